@@ -1,0 +1,23 @@
+import type { AssertionResult } from '@/core/capture/capture';
+
+/** One stored trial of one prompt. Run scores and comparisons are computed from these alone. */
+export interface TrialResult {
+  capture_id: string;
+  prompt_id: string;
+  prompt_text: string;
+  trial: number;
+  model: string | null;
+  /** The provider or the judge could not serve it, so it stays out of scores. */
+  errored: boolean;
+  /** Every assertion passed, and the trial did not end in an error. */
+  passed: boolean;
+  score: number;
+  tool_score: number;
+  untimed_score: number;
+  assertions: AssertionResult[];
+  total_tokens: number | null;
+  usage_estimated: boolean;
+  cost_usd: number | null;
+  /** What it would have cost with a cold cache. */
+  uncached_cost_usd: number | null;
+}

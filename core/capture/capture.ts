@@ -1,0 +1,144 @@
+export const DIALECT_NAMES = ['openai-chat', 'openai-responses', 'anthropic-messages', 'gemini'] as const;
+export type DialectName = (typeof DIALECT_NAMES)[number];
+
+export interface Usage {
+  /** All of the prompt, cache reads and writes included. */
+  input_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+  /** The part of `cache_write_tokens` that was kept for an hour, which costs more. */
+  cache_write_1h_tokens: number;
+  /** Reasoning included. */
+  output_tokens: number;
+  reasoning_tokens: number;
+}
+
+export type Part =
+  | { type: 'text'; text: string }
+  | { type: 'reasoning'; text: string }
+  | { type: 'tool_call'; id: string | null; name: string; arguments: unknown }
+  /** `is_error` is null in dialects that have no error flag. */
+  | { type: 'tool_result'; id: string | null; name: string | null; text: string; is_error: boolean | null }
+  /** Media, a tool that the provider ran itself, or anything else that is shown by its label. */
+  | { type: 'other'; label: string; text: string };
+
+export interface Message {
+  role: 'system' | 'user' | 'assistant' | 'tool';
+  parts: Part[];
+}
+
+export interface ToolDefinition {
+  name: string;
+  /** As the request had it. */
+  definition: unknown;
+}
+
+export interface ModelRequest {
+  model: string | null;
+  /** System text first, as `system` messages. */
+  messages: Message[];
+  tools: ToolDefinition[];
+  /** Set where the provider holds the history. */
+  previous_response_id: string | null;
+}
+
+export interface ModelReply {
+  id: string | null;
+  model: string | null;
+  /** The provider's own clock, in milliseconds since 1970. */
+  created: number | null;
+  parts: Part[];
+  /** Null where the provider reported none. */
+  usage: Usage | null;
+  /** A cost that the provider itself reported. */
+  cost_usd: number | null;
+  error: string | null;
+  stop_reason: string | null;
+  /** A background reply that has not finished. */
+  pending: boolean;
+}
+
+/** What pricing needs to know of one call. */
+export interface Billable {
+  model: string | null;
+  provider: string | null;
+  /** Milliseconds since 1970, where known. */
+  timestamp: number | null;
+  usage: Usage | null;
+  /** From the record or the provider; it wins over every price. */
+  cost_usd: number | null;
+}
+
+/** One model call, read out of its dialect. `usage` and `model` have the record's overrides applied. */
+export interface Exchange extends Billable {
+  dialect: DialectName;
+  status: number;
+  request: ModelRequest;
+  reply: ModelReply;
+  usage_estimated: boolean;
+  duration_ms: number | null;
+  /** The call fetched an earlier reply again, and generated nothing. */
+  polled: boolean;
+}
+
+export interface ToolCall {
+  id: string | null;
+  name: string;
+  arguments: unknown;
+  /** Null until the result is known. */
+  result: string | null;
+  /** Why it failed; null if it did not. */
+  error: string | null;
+  duration_ms: number | null;
+  duration_estimated: boolean;
+}
+
+export interface AssertionResult {
+  type: string;
+  /** Null where it could not be scored. */
+  passed: boolean | null;
+  /** One line that says what is checked, such as `tool_called: read_skill (1)`. */
+  label?: string;
+  expected?: string;
+  actual?: string;
+  /** The assertion's own settings: `tool`, `value`, `times` and so on. */
+  [setting: string]: unknown;
+}
+
+export interface Failure {
+  kind: 'provider' | 'tool' | 'assertion';
+  /** One line that says what went wrong. */
+  message: string;
+}
+
+export interface Scores {
+  tool_score: number;
+  /** What `tool_score` is multiplied by: the share of assertions passed, or 0. */
+  score_factor: number;
+  score: number;
+  /** `score` with every tool duration taken as unknown. */
+  untimed_score: number;
+  /** The first cause, or null if the capture is not failing. */
+  failure: Failure | null;
+}
+
+/** A model at work, as read from a record: the same shape whatever the dialect or origin. */
+export interface Capture extends Scores {
+  /** One for a call, several for a trial. A record with only `messages` has one, ending in its last reply. */
+  exchanges: Exchange[];
+  model: string | null;
+  response_id: string | null;
+  /** The HTTP status of the last exchange. */
+  status: number;
+  timestamp: number | null;
+  duration_ms: number | null;
+  /** Summed over the exchanges. */
+  usage: Usage | null;
+  usage_estimated: boolean;
+  /** The visible text of the last reply. */
+  text: string;
+  /** The last exchange's request followed by its reply. */
+  conversation: Message[];
+  tool_calls: ToolCall[];
+  assertions: AssertionResult[];
+}

@@ -1,0 +1,79 @@
+import type { AssertionResult, DialectName, Usage } from './capture';
+
+/** Where a capture came from. A line that names no origin is an `upload`. */
+export const ORIGINS = ['upload', 'gateway', 'benchmark', 'claude-code', 'codex', 'gemini-cli', 'otlp'] as const;
+export type Origin = (typeof ORIGINS)[number];
+
+/** One model call as it crossed the wire. */
+export interface ExchangeRecord {
+  /** The provider's request body, or `{url, body}` (which may also carry `method`). */
+  request?: unknown;
+  /** The provider's response body (an object, or the text of the body or stream), or `{status, body}`. */
+  response?: unknown;
+  dialect?: DialectName;
+  provider?: string;
+  model?: string;
+  /** Overrides the counts in the bodies. */
+  usage?: Partial<Usage>;
+  usage_estimated?: boolean;
+  /** Overrides every price. */
+  cost_usd?: number;
+  /** When the call began, in ISO 8601. */
+  timestamp?: string;
+  duration_ms?: number;
+  /** Time to first token. */
+  ttft_ms?: number;
+}
+
+export interface ToolCallRecord {
+  id?: string;
+  name: string;
+  arguments?: unknown;
+  result?: unknown;
+  /** A message, or just whether the call failed. Left out, the result's text decides. */
+  error?: string | boolean | null;
+  duration_ms?: number | null;
+  duration_estimated?: boolean;
+}
+
+export interface SkillRef {
+  name: string;
+  version?: number | string;
+}
+
+/**
+ * One line of capture JSONL. The gateway, every importer and the benchmark runner all yield this, the store keeps it
+ * (keys it does not know included), and `export` writes it back.
+ */
+export interface CaptureRecord extends ExchangeRecord {
+  id?: string;
+  /** Marks a call that may be seen again in a later state: under one `id`, the highest revision is kept. */
+  revision?: number;
+  origin?: Origin;
+  /** The provider's id of the reply, where the bodies do not hold it. */
+  response_id?: string;
+  /** In place of `request` and `response`: an OpenAI-style conversation. */
+  messages?: unknown[];
+  /** In place of `request` and `response`: the exchanges of one trial, each priced alone. */
+  calls?: ExchangeRecord[];
+  team?: string;
+  user?: string;
+  project?: string;
+  session?: string;
+  tool_calls?: ToolCallRecord[];
+  assertions?: AssertionResult[];
+  run?: string;
+  prompt?: string;
+  trial?: number;
+  skills?: SkillRef[];
+  /** Why the provider or the judge could not serve this trial. It stays out of its run's scores. */
+  errored?: string;
+  /** A failure that the bodies do not show, such as running out of `max_iterations`. Scores as a provider error. */
+  error?: string;
+  /** The reply broke off: the client hung up or the connection dropped. */
+  partial?: boolean;
+  /** A body was over the size limit, and only its start was kept. */
+  cut?: boolean;
+  /** Keys that Skillgauge filled in. They play no part in telling whether two lines are the same capture. */
+  inferred?: string[];
+}

@@ -1,0 +1,92 @@
+import type { AssertionResult, DialectName, Failure, Message, ToolCall } from './capture';
+import type { CaptureRecord, Origin } from './record';
+
+export interface TokenCounts {
+  input_tokens: number | null;
+  cache_read_tokens: number | null;
+  cache_write_tokens: number | null;
+  output_tokens: number | null;
+  reasoning_tokens: number | null;
+}
+
+/** A capture as lists show it. */
+export interface CaptureSummary extends TokenCounts {
+  id: string;
+  source_id: string | null;
+  timestamp: string;
+  origin: Origin;
+  team: string;
+  project: string | null;
+  user: string | null;
+  session: string | null;
+  run_id: string | null;
+  model: string | null;
+  status: number;
+  duration_ms: number | null;
+  ttft_ms: number | null;
+  usage_estimated: boolean;
+  cost_usd: number | null;
+  tool_score: number;
+  score: number;
+  failing: boolean;
+  failure: Failure | null;
+  partial: boolean;
+  cut: boolean;
+  tool_call_count: number;
+  /** The start of the newest prompt; null for a team that keeps usage only. */
+  preview: string | null;
+}
+
+export const CONTEXT_KINDS = [
+  'system',
+  'skill_listing',
+  'skill',
+  'tool_schema',
+  'history',
+  'tool_result',
+  'user',
+  'unrecorded',
+] as const;
+
+export interface ContextBlock {
+  kind: (typeof CONTEXT_KINDS)[number];
+  name: string;
+  tokens: number;
+}
+
+/** A capture in full. */
+export interface CaptureDetail extends CaptureSummary {
+  dialect: DialectName | null;
+  prompt: string | null;
+  trial: number | null;
+  text: string;
+  conversation: Message[];
+  tool_calls: ToolCall[];
+  assertions: AssertionResult[];
+  context: ContextBlock[];
+  /** The stored line, secrets masked; null where content is not kept. */
+  record: CaptureRecord | null;
+}
+
+export interface Page<T> {
+  items: T[];
+  next_cursor: string | null;
+}
+
+export const COST_GROUPS = ['team', 'model', 'day', 'project', 'user', 'origin'] as const;
+export type CostGroup = (typeof COST_GROUPS)[number];
+
+export interface CostTotal extends Record<keyof TokenCounts, number> {
+  captures: number;
+  /** The sum over priced captures; null if there are unpriced ones and no others. */
+  cost_usd: number | null;
+  unpriced: number;
+  estimated: number;
+}
+
+export type CostRow = CostTotal & Partial<Record<CostGroup, string | null>>;
+
+export interface CostReport {
+  rows: CostRow[];
+  total: CostTotal;
+}

@@ -1,0 +1,25 @@
+/** Neutral codes. Each entry point translates them: to an HTTP status, an exit code or a failed job. */
+export type ErrorCode =
+  'invalid' | 'unauthenticated' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'unavailable';
+
+/** A failure that the user can act on; its message is shown as it is. */
+export class SkillgaugeError extends Error {
+  override readonly name = 'SkillgaugeError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** Goes by name, since the dashboard and the command line each bundle their own copy of the class. */
+export function isSkillgaugeError(error: unknown): error is SkillgaugeError {
+  return error instanceof Error && error.name === 'SkillgaugeError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

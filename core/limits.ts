@@ -1,0 +1,14 @@
+const MB = 1024 * 1024;
+
+/** Input past one of these is refused with a message that names it. */
+export const LIMITS = {
+  /** One line, JSON document or captured body. */
+  documentBytes: 64 * MB,
+  nesting: 200,
+  /** One upload, once unpacked. */
+  uploadBytes: 10 * 1024 * MB,
+  benchmarkBytes: 10 * MB,
+  benchmarkPrompts: 50_000,
+  skillFileBytes: MB,
+  pageSize: 500,
+} as const;

@@ -1,0 +1,67 @@
+import { sql } from 'drizzle-orm';
+import { bigint, boolean, doublePrecision, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import type { Billable, Failure } from '@/core/capture/capture';
+import type { Origin } from '@/core/capture/record';
+import { instant } from './column-types';
+
+/** One narrow row a capture. Its content is kept apart, in `capture_contents`. Money is in 10⁻¹² US dollars. */
+export const captures = pgTable(
+  'captures',
+  {
+    /** Derived from the team and the record, so that the primary key is the duplicate check. */
+    id: uuid().primaryKey(),
+    timestamp: instant().notNull(),
+    input_tokens: bigint({ mode: 'number' }),
+    cache_read_tokens: bigint({ mode: 'number' }),
+    cache_write_tokens: bigint({ mode: 'number' }),
+    cache_write_1h_tokens: bigint({ mode: 'number' }),
+    output_tokens: bigint({ mode: 'number' }),
+    reasoning_tokens: bigint({ mode: 'number' }),
+    cost_pico: bigint({ mode: 'bigint' }),
+    uncached_cost_pico: bigint({ mode: 'bigint' }),
+    tool_score: doublePrecision().notNull(),
+    score_factor: doublePrecision().notNull(),
+    duration_ms: doublePrecision(),
+    ttft_ms: doublePrecision(),
+    revision: doublePrecision(),
+    /** A hash of the provider's reply id. */
+    response_key: bigint({ mode: 'bigint' }),
+    /** Hashes by which the conversation's next request finds this one: see `core/capture/turn-keys.ts`. */
+    turn_key: bigint({ mode: 'bigint' }),
+    history_key: bigint({ mode: 'bigint' }),
+    status: integer().notNull(),
+    tool_call_count: integer().notNull(),
+    usage_estimated: boolean().notNull(),
+    partial: boolean().notNull(),
+    cut: boolean().notNull(),
+    polled: boolean().notNull(),
+    /** Its tool calls have no results yet. */
+    awaiting_results: boolean().notNull(),
+    /** The capture whose request carries those results. */
+    answer_id: uuid(),
+    /** The id that the same call has in another origin, so that it counts once. */
+    twin_id: uuid(),
+    run_id: uuid(),
+    team: text().notNull(),
+    origin: text().$type<Origin>().notNull(),
+    source_id: text(),
+    project: text(),
+    user: text(),
+    session: text(),
+    provider: text(),
+    model: text(),
+    failure_kind: text().$type<Failure['kind']>(),
+    /** Kept only while a trial of several calls is unpriced, since each call is priced alone. */
+    unpriced_calls: jsonb().$type<Billable[]>(),
+  },
+  (table) => [
+    index('captures_time').on(table.timestamp, table.id),
+    index('captures_team').on(table.team, table.timestamp),
+    index('captures_model').on(table.model, table.timestamp),
+    index('captures_failing').on(table.timestamp, table.id).where(sql`${table.failure_kind} is not null`),
+    index('captures_session').on(table.session).where(sql`${table.session} is not null`),
+    index('captures_run').on(table.run_id).where(sql`${table.run_id} is not null`),
+    index('captures_response').on(table.response_key).where(sql`${table.response_key} is not null`),
+    index('captures_turn').on(table.turn_key, table.timestamp).where(sql`${table.turn_key} is not null`),
+  ],
+);

@@ -1,0 +1,43 @@
+import { type Column, inArray, type SQL, sql } from 'drizzle-orm';
+import type { Actor, Role } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
+
+/** `change` covers running benchmarks, adding skills and deciding on proposals. */
+export type Permission = 'ingest' | 'read' | 'change' | 'administer';
+
+const GRANTS: Record<Role, readonly Permission[]> = {
+  ingest: ['ingest'],
+  viewer: ['read'],
+  member: ['ingest', 'read', 'change'],
+  admin: ['ingest', 'read', 'change', 'administer'],
+};
+
+const WORDING: Record<Permission, string> = {
+  ingest: 'add captures to',
+  read: 'read',
+  change: 'make changes in',
+  administer: 'administer',
+};
+
+function teamsWith(actor: Actor, permission: Permission): string[] {
+  return Object.entries(actor.roles)
+    .filter(([, role]) => GRANTS[role].includes(permission))
+    .map(([team]) => team);
+}
+
+export function may(actor: Actor, permission: Permission, team: string): boolean {
+  return actor.admin || teamsWith(actor, permission).includes(team);
+}
+
+export function authorize(actor: Actor, permission: Permission, team: string = actor.team): void {
+  if (may(actor, permission, team)) return;
+  throw new SkillgaugeError('forbidden', `This ${actor.kind} may not ${WORDING[permission]} the team "${team}".`);
+}
+
+/** The condition that keeps a query to the teams that the actor may read. Refuses an actor that may read none. */
+export function readableTeams(actor: Actor, teamColumn: Column): SQL {
+  if (actor.admin) return sql`true`;
+  const teams = teamsWith(actor, 'read');
+  if (teams.length === 0) authorize(actor, 'read');
+  return inArray(teamColumn, teams);
+}
