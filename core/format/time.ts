@@ -1,0 +1,55 @@
+export type Instant = string | number | Date;
+
+const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'] as const;
+const clocks = new Map<string, Intl.DateTimeFormat>();
+
+function clockOf(zone: string): Intl.DateTimeFormat {
+  const clock =
+    clocks.get(zone) ??
+    new Intl.DateTimeFormat('en-US', {
+      timeZone: zone,
+      hourCycle: 'h23',
+      year: 'numeric',
+      month: '2-digit',
+      day: '2-digit',
+      hour: '2-digit',
+      minute: '2-digit',
+      second: '2-digit',
+    });
+  clocks.set(zone, clock);
+  return clock;
+}
+
+/**
+ * What a calendar and a clock in the zone show: `2026-08-04` and `14:05:09`.
+ * Only the digits come from Intl, since Node and browsers disagree on its names and spaces.
+ */
+export function wallClock(instant: Instant, zone: string): { day: string; time: string } {
+  const parts = clockOf(zone).formatToParts(new Date(instant));
+  const { year = '', month, day, hour, minute, second } = Object.fromEntries(parts.map((p) => [p.type, p.value]));
+  return { day: `${year.padStart(4, '0')}-${month}-${day}`, time: `${hour}:${minute}:${second}` };
+}
+
+/** `2026-08-04` as `Aug 4` */
+export function formatMonthDay(day: string): string {
+  const [, month, date] = day.split('-');
+  return `${MONTHS[Number(month) - 1]} ${Number(date)}`;
+}
+
+/** `2026-08-04` as `Aug 4, 2026` */
+export function formatDay(day: string): string {
+  return `${formatMonthDay(day)}, ${day.split('-')[0]}`;
+}
+
+/** `Aug 4, 2026, 14:05:09` */
+export function formatDateTime(instant: Instant, zone: string): string {
+  const { day, time } = wallClock(instant, zone);
+  return `${formatDay(day)}, ${time}`;
+}
+
+/** `Aug 4, 14:05` within the year of `now`, else `Aug 4, 2025` */
+export function formatShortTime(instant: Instant, zone: string, now: Instant): string {
+  const { day, time } = wallClock(instant, zone);
+  const thisYear = day.slice(0, 4) === wallClock(now, zone).day.slice(0, 4);
+  return thisYear ? `${formatMonthDay(day)}, ${time.slice(0, 5)}` : formatDay(day);
+}
