@@ -1,0 +1,32 @@
+import type { ToolCall } from '@/core/capture/capture';
+
+/** What is known of a finished trial. A figure that is unknown is null. */
+export interface AssertionSubject {
+  /** The user's messages, in order. */
+  turns: string[];
+  /** The visible text of the last reply. */
+  text: string;
+  tool_calls: ToolCall[];
+  total_tokens: number | null;
+  cost_usd: number | null;
+  /** Model calls. */
+  steps: number;
+  duration_ms: number | null;
+}
+
+export interface JudgeRequest {
+  system: string;
+  prompt: string;
+}
+
+/** One model call that resolves to the reply's text. If it rejects, the assertion stays unscored. */
+export type Judge = (request: JudgeRequest) => Promise<string>;
+
+export interface Finding {
+  /** Null where it could not be scored; `actual` then says why. */
+  passed: boolean | null;
+  /** What follows the type in a report, such as `read_skill (1)`. */
+  summary: string;
+  expected: string;
+  actual: string;
+}

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import type { ToolCall } from '@/core/capture/capture';
+import { excerpt } from '@/core/text';
+import type { AssertionSubject } from './assertion-kind';
+
+/** How much of a trial an assertion quotes. */
+export const EVIDENCE_LENGTH = 200;
+
+export const toolName = z.string().trim().min(1);
+
+export function countOf(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** With no tool named, every call. */
+export function callsTo(tool: string | undefined, subject: AssertionSubject): ToolCall[] {
+  return subject.tool_calls.filter((call) => tool === undefined || call.name === tool);
+}
+
+/** How often a tool was called or, if never, what was called in its place. */
+export function describeCalls(tool: string | undefined, subject: AssertionSubject): string {
+  const made = callsTo(tool, subject).length;
+  if (made > 0) return countOf(made, 'call');
+  const others = [...new Set(subject.tool_calls.map((call) => call.name))];
+  return others.length === 0 ? '0 calls' : `0 calls (it called ${excerpt(others.join(', '), EVIDENCE_LENGTH)})`;
+}

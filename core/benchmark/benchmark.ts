@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { LIMITS } from '@/core/limits';
+import { parseHostRule } from '@/core/tools/allowed-hosts';
+import { mockSchema } from '@/core/tools/mock';
+import { assertionSchema } from './assertions/assertion';
+import { connectorEntriesSchema } from './connector-entries';
+import { completePrompts, promptSchema } from './prompt-schema';
+import { skillEntrySchema } from './skill-entry';
+
+const label = z.string().trim().min(1).max(200);
+const seconds = z.number().positive().max(86_400);
+
+const hostEntry = z
+  .string()
+  .refine(
+    (entry) => parseHostRule(entry) !== null,
+    'give a host such as api.example.com or *.example.com, with no path',
+  );
+
+const cron = z.string().regex(/^(\S+\s+){4}\S+$/, 'give five cron fields, such as "0 6 * * *" for 06:00 UTC daily');
+
+const promptLimit = `a benchmark holds at most ${LIMITS.benchmarkPrompts.toLocaleString('en-US')} prompts; split the file`;
+
+export const benchmarkFileSchema = z.strictObject({
+  name: label.optional().describe('What the dashboard calls this benchmark; by default, after the file'),
+  description: z.string().optional(),
+  project: label.optional().describe("Labels the run's captures"),
+  model: label.optional().describe('provider/name, or a bare name whose provider is evident'),
+  models: z.array(label).min(1).optional().describe('Several models, each of which runs every prompt'),
+  judge_model: label.optional().describe('Grades the rubrics; by default, the first model'),
+  proposer_model: label.optional().describe('Writes skill fixes; by default, the first model'),
+  system_prompt: z.string().default(''),
+  temperature: z.number().min(0).max(2).optional(),
+  max_output_tokens: z.int().min(1).optional(),
+  skills: z.array(skillEntrySchema).default([]),
+  connectors: connectorEntriesSchema.default([]).describe("MCP servers: the workspace's by name, or defined here"),
+  mocks: z.array(mockSchema).default([]).describe('Canned results; the first that matches a call answers it'),
+  allow_hosts: z.array(hostEntry).default([]).describe("Where http_request may go, besides the skills' own origins"),
+  allow_writes: z
+    .union([z.boolean(), z.array(label)])
+    .default([])
+    .describe('Tools that an unreviewed candidate skill may call to change things; true for all'),
+  baselines: z.array(z.enum(['no_skills', 'no_connectors'])).default([]),
+  trials: z.int().min(1).max(1000).default(1).describe('How often each prompt runs'),
+  concurrency: z.int().min(1).max(1000).default(4).describe('Trials at a time'),
+  max_iterations: z.int().min(1).default(30).describe('Model calls in one trial'),
+  max_cost_usd: z.number().positive().optional().describe('The run stops once it has spent this much'),
+  max_retries: z.int().min(0).max(20).default(3).describe('Further attempts at a model call that the provider failed'),
+  timeout_seconds: seconds.default(300).describe('For one model call'),
+  tool_timeout_seconds: seconds.default(60).describe('For one tool call'),
+  max_result_chars: z.int().min(100).max(10_000_000).default(50_000).describe('A longer tool result is cut'),
+  pass_score: z.number().min(0).max(100).default(80).describe('The score, 0 to 100, that a run must reach'),
+  min_pass_rate: z
+    .number()
+    .min(0)
+    .max(1, 'this is a share from 0 to 1, so 90% is written 0.9')
+    .default(1)
+    .describe('The share of prompts, 0 to 1, that must pass'),
+  jeopardy: z.boolean().default(false).describe('Checks routing before the run'),
+  schedule: cron.optional().describe('When a worker runs this benchmark: five cron fields, in UTC'),
+  common_asserts: z.array(assertionSchema).default([]).describe("Checked on every prompt, before the prompt's own"),
+  prompts: z.array(promptSchema).min(1, 'add at least one prompt').max(LIMITS.benchmarkPrompts, promptLimit),
+});
+
+export const benchmarkSchema = benchmarkFileSchema.transform(({ common_asserts, ...file }, context) => {
+  const models = [...new Set([...(file.model === undefined ? [] : [file.model]), ...(file.models ?? [])])];
+  const [model] = models;
+  if (model === undefined) {
+    context.addIssue({ code: 'custom', message: '"model" is missing; add a line such as "model: gpt-5-mini"' });
+    return z.NEVER;
+  }
+  return { ...file, model, models, prompts: completePrompts(file.prompts, common_asserts, context) };
+});
+
+/** Plain data with every default filled in. `models` holds every model, and `model` is the first of them. */
+export type Benchmark = z.infer<typeof benchmarkSchema>;

@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { mockSchema } from '@/core/tools/mock';
+import { type Assertion, assertionSchema } from './assertions/assertion';
+
+const message = z.string().regex(/\S/, 'a message cannot be empty');
+
+export const promptSchema = z
+  .strictObject({
+    id: z.string().trim().min(1).max(200).optional().describe('What runs are compared by; derived from the text'),
+    text: message.optional().describe("The user's message"),
+    turns: z.array(message).min(1).optional().describe('User messages sent one after another, after "text" if given'),
+    asserts: z.array(assertionSchema).default([]),
+    route: z.string().min(1).optional().describe('The skill or tool that this prompt should lead to'),
+    split: z.enum(['train', 'validation', 'test']).optional(),
+    mocks: z.array(mockSchema).default([]).describe("Tried before the benchmark's own mocks"),
+  })
+  .refine(({ text, turns }) => (text ?? turns) !== undefined, 'a prompt needs "text", or "turns" for a conversation');
+
+type PromptEntry = z.infer<typeof promptSchema>;
+
+export interface BenchmarkPrompt extends PromptEntry {
+  id: string;
+  /** The first message. */
+  text: string;
+  /** Every user message in order, `text` first. */
+  turns: string[];
+}
+
+/** Readable words, then a hash that keeps apart prompts which begin alike. Spacing and position play no part. */
+export function defaultPromptId(turns: string[]): string {
+  const text = turns.map((turn) => turn.normalize().replace(/\s+/g, ' ').trim()).join('\n');
+  const start = text.slice(0, 200).toLowerCase();
+  const words = (start.match(/[\p{L}\p{M}\p{N}]{1,20}/gu) ?? []).slice(0, 5);
+  return [...words, createHash('sha256').update(text).digest('hex').slice(0, 6)].join('-');
+}
+
+/** Gives each prompt its id and turns. A repeated text gets a numbered id; a repeated `id` is a mistake. */
+export function completePrompts(
+  entries: PromptEntry[],
+  common: Assertion[],
+  context: z.RefinementCtx,
+): BenchmarkPrompt[] {
+  const firstWithId = new Map<string, number>();
+  const repeats = new Map<string, number>();
+  return entries.map((entry, index) => {
+    const turns = [...(entry.text === undefined ? [] : [entry.text]), ...(entry.turns ?? [])];
+    let id = entry.id;
+    if (id === undefined) {
+      const derived = defaultPromptId(turns);
+      const count = (repeats.get(derived) ?? 0) + 1;
+      repeats.set(derived, count);
+      id = count === 1 ? derived : `${derived}-${count}`;
+    }
+    const first = firstWithId.get(id);
+    if (first === undefined) firstWithId.set(id, index);
+    else {
+      const message = `duplicate id "${id}": prompt ${first + 1} has it too; give each prompt its own id`;
+      context.addIssue({ code: 'custom', path: ['prompts', index, 'id'], message });
+    }
+    return { ...entry, id, text: turns[0] ?? '', turns, asserts: [...common, ...entry.asserts] };
+  });
+}

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { variableName } from './variables';
+
+export const connectorName = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'a connector is named with up to 64 letters, digits, dots, "-" and "_"');
+
+export const connectorFields = z.strictObject({
+  command: z.string().min(1).optional().describe('The program that speaks MCP over stdio'),
+  args: z.array(z.string()).optional(),
+  cwd: z.string().min(1).optional().describe('Where the command runs, relative to the file that defines it'),
+  env: z
+    .union([z.array(variableName), z.record(variableName, z.string())])
+    .optional()
+    .describe('The only variables that the command gets: a list of names, or names with values'),
+  url: z.string().min(1).optional().describe('The address of a server that speaks streamable HTTP'),
+  headers: z.record(z.string(), z.string()).optional(),
+  load: z.enum(['eager', 'deferred']).optional(),
+  description: z.string().optional(),
+});
+
+/** An MCP server: a local `command` or a `url`. Its texts may refer to variables. */
+export type Connector = z.infer<typeof connectorFields>;
+
+export function checkConnector(connector: Connector, context: z.RefinementCtx): void {
+  const local = connector.command !== undefined;
+  if (local === (connector.url !== undefined)) {
+    context.addIssue({ code: 'custom', message: 'a connector needs either "command" or "url", and not both' });
+    return;
+  }
+  for (const key of local ? (['headers'] as const) : (['args', 'cwd', 'env'] as const)) {
+    if (connector[key] === undefined) continue;
+    const message = `"${key}" only applies to a connector with a "${local ? 'url' : 'command'}"; remove it`;
+    context.addIssue({ code: 'custom', path: [key], message });
+  }
+  if (connector.url !== undefined && !/^(https?:\/\/|\$)/i.test(connector.url)) {
+    context.addIssue({ code: 'custom', path: ['url'], message: 'start the address with http:// or https://' });
+  }
+}
+
+export const connectorSchema = connectorFields.superRefine(checkConnector);

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export const variableName = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, 'give the name of a variable, such as API_KEY, with no "$" and no value');
+
+const REFERENCE = /\$\{([A-Za-z_]\w*)(?::-([^${}]*))?\}|\$([A-Za-z_]\w*)/g;
+
+export interface VariableReference {
+  name: string;
+  /** From `${NAME:-fallback}`. */
+  fallback: string | undefined;
+  /** As it was written. */
+  source: string;
+}
+
+/** Replaces each `${NAME}` and `$NAME` in one pass, so a value that holds a `$` is never filled in again. */
+export function replaceVariables(text: string, replace: (reference: VariableReference) => string): string {
+  return text.replace(REFERENCE, (source: string, braced?: string, fallback?: string, bare?: string) =>
+    replace({ name: braced ?? bare ?? '', fallback, source }),
+  );
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { connectorName } from '@/core/connectors/connector';
+
+const replyShape = {
+  result: z.unknown().optional().describe('Text, or a value that is sent as JSON. For http_request, the body'),
+  error: z.string().min(1).optional().describe('Makes the call fail with this message'),
+  status: z.int().min(100).max(599).optional().describe('For http_request; 200 unless given'),
+};
+
+const replySchema = z.strictObject(replyShape).refine(isReply, 'a reply needs "result", "error" or "status"');
+
+export type MockReply = z.infer<z.ZodObject<typeof replyShape>>;
+
+function isReply(reply: MockReply): boolean {
+  return reply.result !== undefined || reply.error !== undefined || reply.status !== undefined;
+}
+
+export const mockSchema = z
+  .strictObject({
+    tool: z.string().regex(/^[\w-]{1,64}$/, 'a tool is named with up to 64 letters, digits, "-" and "_"'),
+    match: z.record(z.string(), z.unknown()).optional().describe('Arguments that the call must have'),
+    contains: z.string().min(1).optional().describe('Text that must occur somewhere in the arguments'),
+    ...replyShape,
+    sequence: z.array(replySchema).min(1).optional().describe('Replies in order; the last one repeats'),
+    passthrough: z.boolean().optional().describe('Sends the matching calls to the real tool'),
+    connector: connectorName.optional().describe('The connector that this stands in for, which is then not started'),
+    description: z.string().optional().describe('What the model is told of a tool that exists only as a mock'),
+    input_schema: z.record(z.string(), z.unknown()).optional(),
+  })
+  .refine(
+    (mock) => [isReply(mock), mock.sequence !== undefined, mock.passthrough].filter(Boolean).length === 1,
+    'a mock needs exactly one of: a reply ("result", "error", "status"), "sequence" or "passthrough: true"',
+  );
+
+export type Mock = z.infer<typeof mockSchema>;

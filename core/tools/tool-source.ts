@@ -1,0 +1,35 @@
+import type { JsonObject } from '@/core/json';
+
+export const READ_SKILL = 'read_skill';
+export const HTTP_REQUEST = 'http_request';
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** JSON Schema, ready to send to a provider. */
+  input_schema: JsonObject;
+  /** The MCP server that it belongs to; null for a built-in tool. */
+  connector: string | null;
+}
+
+export interface ToolOutcome {
+  /** What the model reads, also when the call failed. */
+  result: string;
+  /** One line on why the call failed; null if it did not. */
+  error: string | null;
+  /** Set when the call never reached a tool: the caller refused it, or no mock had an answer. */
+  withheld?: 'refused' | 'unmocked';
+}
+
+/** Built-in tools, an MCP server or mocks. `call` never throws because a tool failed. */
+export interface ToolSource {
+  tools: ToolSpec[];
+  call(name: string, args: unknown, signal?: AbortSignal): Promise<ToolOutcome>;
+  /** True for GET, HEAD, a GraphQL query, a tool marked read-only, and any call that a mock answers. */
+  isReadOnly(name: string, args: unknown): boolean;
+  close(): Promise<void>;
+}
+
+export function failedCall(reason: string): ToolOutcome {
+  return { result: `Error: ${reason}`, error: reason };
+}

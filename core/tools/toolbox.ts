@@ -1,0 +1,28 @@
+import type { Mock } from './mock';
+import type { ToolSource } from './tool-source';
+
+export interface PlannedCall {
+  name: string;
+  arguments: unknown;
+  read_only: boolean;
+}
+
+export interface TrialOptions {
+  /** The prompt's own mocks. */
+  mocks?: Mock[];
+  /** Returns a reason to refuse the call, which then fails without reaching its tool, or null to let it through. */
+  refuse?: (call: PlannedCall) => string | null;
+}
+
+export type TrialTools = Omit<ToolSource, 'close'>;
+
+/** Every tool of one run. Its results and errors are already capped and free of variables' values. */
+export interface Toolbox {
+  /** What follows the benchmark's system prompt: skills' names, descriptions and variables. Empty with no skills. */
+  skill_listing: string;
+  /** Call it once a trial: each has its own place in the mocks' sequences. */
+  forTrial(options?: TrialOptions): TrialTools;
+  /** Replaces variables' values with their names, for any other text that is sent or stored. */
+  redact(text: string): string;
+  close(): Promise<void>;
+}
