@@ -20,6 +20,15 @@ function clockOf(zone: string): Intl.DateTimeFormat {
   return clock;
 }
 
+export function isTimeZone(zone: string): boolean {
+  try {
+    clockOf(zone);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /**
  * What a calendar and a clock in the zone show: `2026-08-04` and `14:05:09`.
  * Only the digits come from Intl, since Node and browsers disagree on its names and spaces.

@@ -1,0 +1,46 @@
+'use client';
+
+import clsx from 'clsx';
+import { BookText, CircleDollarSign, Gauge, GitPullRequest, LayoutGrid, MessagesSquare, Settings } from 'lucide-react';
+import Link from 'next/link';
+import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { LinkLoading } from '@/components/ui/loading-bar';
+
+const SECTIONS = [
+  { href: '/', label: 'Overview', Icon: LayoutGrid },
+  { href: '/captures', label: 'Captures', Icon: MessagesSquare },
+  { href: '/benchmarks', label: 'Benchmarks', Icon: Gauge, also: ['/runs', '/compare'] },
+  { href: '/skills', label: 'Skills', Icon: BookText },
+  { href: '/proposals', label: 'Proposals', Icon: GitPullRequest },
+  { href: '/costs', label: 'Costs', Icon: CircleDollarSign },
+  { href: '/settings', label: 'Settings', Icon: Settings },
+];
+
+export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNode {
+  const section = `/${usePathname().split('/')[1]}`;
+  return (
+    <nav aria-label="Main" className="flex flex-1 flex-col gap-0.5">
+      {SECTIONS.map(({ href, label, Icon, also }) => {
+        const current = href === section || also?.includes(section);
+        return (
+          <Link
+            key={href}
+            href={href}
+            prefetch={false}
+            onNavigate={onNavigate}
+            aria-current={current ? 'page' : undefined}
+            className={clsx(
+              'flex h-9 items-center gap-2.5 rounded-md px-2 font-medium lg:h-8',
+              current ? 'bg-hover' : 'text-muted hover:bg-hover/60 hover:text-ink',
+            )}
+          >
+            <Icon className={clsx(current && 'text-accent')} />
+            {label}
+            <LinkLoading />
+          </Link>
+        );
+      })}
+    </nav>
+  );
+}

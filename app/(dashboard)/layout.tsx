@@ -1,0 +1,34 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { buttonClass } from '@/components/ui/button';
+import { Logo } from '@/components/ui/logo';
+import { ThemeToggle } from '@/components/viewer/theme-toggle';
+import { Drawer } from './_shell/drawer';
+import { Navigation } from './_shell/navigation';
+
+/** The frame only. It guards nothing: every page and action asks for the actor itself. */
+export default function DashboardLayout({ children }: { children: ReactNode }): ReactNode {
+  const footer = <ThemeToggle />;
+  return (
+    <div className="min-h-dvh lg:pl-52">
+      <a href="#content" className={buttonClass({ className: 'fixed top-2 left-2 z-50 not-focus:-translate-y-16' })}>
+        Skip to content
+      </a>
+      <aside
+        aria-label="Sidebar"
+        className="fixed inset-y-0 left-0 flex w-52 flex-col gap-4 border-r bg-canvas p-3 max-lg:hidden"
+      >
+        <Link href="/" prefetch={false} className="mt-3.5 mb-1 flex px-1">
+          <Logo />
+        </Link>
+        <Navigation />
+        {footer}
+      </aside>
+      <header className="sticky top-0 z-20 flex h-12 items-center gap-2 border-b bg-canvas px-3 lg:hidden">
+        <Drawer footer={footer} />
+        <Logo />
+      </header>
+      <main id="content">{children}</main>
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+'use client';
+
+import { ChevronsUpDown } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { Button } from '@/components/ui/button';
+import type { Message, ToolCall } from '@/core/capture/capture';
+import { conversationSteps, openSteps } from '@/core/format/conversation-steps';
+import { formatCount, plural } from '@/core/format/number';
+import { StepView } from './step-view';
+
+const SPEAKERS = { system: 'System', user: 'User', assistant: 'Assistant', tool: 'Tool' } as const;
+const UNFOLD_STEPS = 100;
+
+interface ConversationViewProps {
+  messages: Message[];
+  /** The capture's own calls, which add durations and results. */
+  toolCalls?: ToolCall[];
+  /** Folds everything before this message, in place of everything before the newest prompt. */
+  fromMessage?: number;
+}
+
+function Fold({ steps, last, onUnfold }: { steps: number; last: boolean; onUnfold: () => void }): ReactNode {
+  const folded = plural(steps, last ? 'later step' : 'earlier step');
+  return (
+    <li className="my-1 flex items-center gap-2 before:h-px before:flex-1 before:bg-line after:h-px after:flex-1 after:bg-line">
+      <Button variant="ghost" size="sm" onClick={onUnfold}>
+        <ChevronsUpDown />
+        Show {steps > UNFOLD_STEPS ? `${formatCount(UNFOLD_STEPS)} of ${folded}` : folded}
+      </Button>
+    </li>
+  );
+}
+
+/** Folded steps are not rendered at all. Give it a `key` where it may be handed another conversation. */
+export function ConversationView({ messages, toolCalls, fromMessage }: ConversationViewProps): ReactNode {
+  const steps = useMemo(() => conversationSteps(messages, toolCalls), [messages, toolCalls]);
+  const [open, setOpen] = useState(() => openSteps(steps, fromMessage));
+  const items: ReactNode[] = [];
+  let folded: number[] = [];
+
+  function closeFold(last: boolean): void {
+    if (folded.length === 0) return;
+    const next = last ? folded.slice(0, UNFOLD_STEPS) : folded.slice(-UNFOLD_STEPS);
+    const unfold = (): void => setOpen(new Set([...open, ...next]));
+    items.push(<Fold key={`fold-${folded[0]}`} steps={folded.length} last={last} onUnfold={unfold} />);
+    folded = [];
+  }
+
+  for (const [index, step] of steps.entries()) {
+    if (!open.has(index)) {
+      folded.push(index);
+      continue;
+    }
+    const newSpeaker = folded.length > 0 || steps[index - 1]?.role !== step.role;
+    closeFold(false);
+    items.push(
+      <li key={index} className="min-w-0">
+        {newSpeaker && <p className="mt-1.5 mb-1 text-xs font-semibold">{SPEAKERS[step.role]}</p>}
+        <StepView step={step} />
+      </li>,
+    );
+  }
+  closeFold(true);
+
+  if (items.length === 0) return <p className="text-muted">This capture holds no messages.</p>;
+  return (
+    <ol aria-label="Conversation" className="flex flex-col gap-2">
+      {items}
+    </ol>
+  );
+}

@@ -1,0 +1,25 @@
+import { FlaskConical } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { isSimulatedModel } from '@/core/format/simulated';
+
+export function SimulatedBadge(): ReactNode {
+  return (
+    <Badge tone="warn" icon={<FlaskConical />} title="Produced by a program that imitates a model, not by a real one">
+      Simulated
+    </Badge>
+  );
+}
+
+/** Use it wherever a model is named, so that the simulated one is always labelled. */
+export function ModelName({ model }: { model: string | null | undefined }): ReactNode {
+  if (!model) return <span className="text-muted">No model</span>;
+  return (
+    <span className="inline-flex max-w-full items-center gap-1.5 align-top">
+      <span className="truncate" title={model}>
+        {model}
+      </span>
+      {isSimulatedModel(model) && <SimulatedBadge />}
+    </span>
+  );
+}

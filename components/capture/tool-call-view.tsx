@@ -1,0 +1,72 @@
+'use client';
+
+import clsx from 'clsx';
+import { Wrench } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { JsonView } from '@/components/text/json-view';
+import { LongText } from '@/components/text/long-text';
+import { Badge } from '@/components/ui/badge';
+import { Disclosure } from '@/components/ui/disclosure';
+import type { ToolCall } from '@/core/capture/capture';
+import { formatDuration } from '@/core/format/duration';
+import { excerpt } from '@/core/text';
+
+export function Labelled({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="min-w-0">
+      <p className="mb-1 text-xs font-medium text-muted">{label}</p>
+      {children}
+    </div>
+  );
+}
+
+function Result({ result }: { result: string | null }): ReactNode {
+  if (result) return <JsonView value={result} />;
+  return <p className="text-muted">{result === null ? 'No result was captured.' : 'The result was empty.'}</p>;
+}
+
+/** One line that opens to the arguments, the result and, if it failed, why. */
+export function ToolCallView({ call, defaultOpen }: { call: ToolCall; defaultOpen?: boolean }): ReactNode {
+  const { name, error, result, duration_ms } = call;
+  return (
+    <Disclosure
+      defaultOpen={defaultOpen}
+      className={clsx('overflow-clip rounded-lg border', error !== null && 'border-bad/35')}
+      summaryClassName="h-9 px-2.5 hover:bg-subtle"
+      summary={
+        <>
+          <Wrench className="size-3.5 text-muted" />
+          <code className="truncate text-xs font-semibold">{name}</code>
+          <code className="flex-1 truncate text-xs text-muted">
+            {excerpt(JSON.stringify(call.arguments ?? {}), 120)}
+          </code>
+          {duration_ms !== null && (
+            <span className="text-xs whitespace-nowrap text-muted tabular-nums">
+              {call.duration_estimated && 'about '}
+              {formatDuration(duration_ms)}
+            </span>
+          )}
+          {error !== null && (
+            <Badge tone="bad" icon>
+              Failed
+            </Badge>
+          )}
+        </>
+      }
+    >
+      <div className="flex flex-col gap-3 border-t p-3">
+        {error !== null && error !== result && (
+          <Labelled label="Error">
+            <LongText text={error} className="text-bad" />
+          </Labelled>
+        )}
+        <Labelled label="Arguments">
+          <JsonView value={call.arguments ?? {}} />
+        </Labelled>
+        <Labelled label="Result">
+          <Result result={result} />
+        </Labelled>
+      </div>
+    </Disclosure>
+  );
+}

@@ -1,0 +1,51 @@
+import clsx from 'clsx';
+import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Column } from './column';
+
+const SHOWN_FROM = { sm: '@max-md:hidden', md: '@max-3xl:hidden', lg: '@max-5xl:hidden' } as const;
+
+const ORDERS = {
+  asc: { name: 'ascending', Icon: ArrowUp },
+  desc: { name: 'descending', Icon: ArrowDown },
+} as const;
+
+export function cellClass<Row>(column: Column<Row>): string {
+  return clsx(
+    'px-2.5 first:pl-4 last:pr-4',
+    column.numeric ? 'text-right' : 'text-left',
+    column.grow ? 'w-full max-w-0 min-w-32 truncate' : 'whitespace-nowrap',
+    column.from && SHOWN_FROM[column.from],
+  );
+}
+
+interface HeaderCellProps<Row> {
+  column: Column<Row>;
+  sorted: keyof typeof ORDERS | false;
+  onSort: () => void;
+}
+
+export function HeaderCell<Row>({ column, sorted, onSort }: HeaderCellProps<Row>): ReactNode {
+  const order = sorted ? ORDERS[sorted] : undefined;
+  const Icon = order?.Icon ?? ChevronsUpDown;
+  return (
+    <th scope="col" aria-sort={order?.name} className={clsx(cellClass(column), 'h-8 text-xs font-medium text-muted')}>
+      {column.sortValue ? (
+        <button
+          type="button"
+          onClick={onSort}
+          className={clsx(
+            'inline-flex h-6 items-center gap-1 hover:text-ink',
+            column.numeric && 'flex-row-reverse',
+            order && 'text-ink',
+          )}
+        >
+          {column.header}
+          <Icon className={clsx('size-3', !order && 'opacity-40')} />
+        </button>
+      ) : (
+        <span className={clsx(column.hideHeader && 'sr-only')}>{column.header}</span>
+      )}
+    </th>
+  );
+}

@@ -1,0 +1,44 @@
+'use client';
+
+import clsx from 'clsx';
+import { type ReactNode, useState } from 'react';
+import { Button } from '@/components/ui/button';
+import { plural } from '@/core/format/number';
+
+const FIRST_CHARACTERS = 1500;
+const FIRST_LINES = 24;
+const STEP = 50_000;
+
+function openingLength(text: string): number {
+  const opening = text.slice(0, FIRST_CHARACTERS).split('\n', FIRST_LINES).join('\n').length;
+  // Hiding a line or two behind a button saves nothing.
+  return text.length - opening < 200 ? text.length : opening;
+}
+
+/** Text of any size, as text: it shows its start and grows by steps, so megabytes never reach the layout at once. */
+export function LongText({ text, className }: { text: string; className?: string }): ReactNode {
+  const [steps, setSteps] = useState(0);
+  const shown = steps === 0 ? openingLength(text) : steps * STEP;
+  const left = text.length - shown;
+  return (
+    <div className="min-w-0">
+      <div className={clsx('whitespace-pre-wrap wrap-anywhere', className)}>
+        {left > 0 ? `${text.slice(0, shown).toWellFormed()}…` : text}
+      </div>
+      {(left > 0 || steps > 0) && (
+        <div className="mt-1 -ml-2 flex flex-wrap font-sans">
+          {left > 0 && (
+            <Button variant="ghost" size="sm" onClick={() => setSteps(steps + 1)}>
+              Show more ({plural(left, 'character')} left)
+            </Button>
+          )}
+          {steps > 0 && (
+            <Button variant="ghost" size="sm" onClick={() => setSteps(0)}>
+              Show less
+            </Button>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+
+interface CardProps {
+  title?: string;
+  description?: ReactNode;
+  actions?: ReactNode;
+  /** No padding, for a table or a list that runs from edge to edge. */
+  flush?: boolean;
+  className?: string;
+  children: ReactNode;
+}
+
+export function Card({ title, description, actions, flush = false, className, children }: CardProps): ReactNode {
+  return (
+    <section aria-label={title} className={clsx('min-w-0 overflow-clip rounded-lg border bg-surface', className)}>
+      {title && (
+        <header
+          className={clsx(
+            'flex flex-wrap items-center justify-between gap-x-4 gap-y-2 px-4 pt-3',
+            flush && 'border-b pb-3',
+          )}
+        >
+          <div className="min-w-0 flex-1 basis-40">
+            <h2 className="font-semibold wrap-anywhere">{title}</h2>
+            {description && <p className="text-muted">{description}</p>}
+          </div>
+          {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+        </header>
+      )}
+      {flush ? children : <div className="p-4">{children}</div>}
+    </section>
+  );
+}

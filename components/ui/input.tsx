@@ -1,0 +1,27 @@
+import clsx from 'clsx';
+import type { ComponentProps, ReactNode } from 'react';
+
+export const CONTROL_CLASS =
+  'min-w-0 rounded-md border border-line-strong bg-surface text-ink shadow-xs placeholder:text-muted focus-visible:-outline-offset-1 disabled:opacity-50';
+
+export function Input({ className, ...rest }: ComponentProps<'input'>): ReactNode {
+  return <input className={clsx(CONTROL_CLASS, 'h-8 px-2.5', className)} {...rest} />;
+}
+
+export function Textarea({ className, ...rest }: ComponentProps<'textarea'>): ReactNode {
+  return <textarea className={clsx(CONTROL_CLASS, 'px-2.5 py-1.5', className)} {...rest} />;
+}
+
+/** A label, with the one control that it names inside it. */
+export function Field({ label, hint, children }: { label: string; hint?: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <div className="flex min-w-0 flex-col gap-1">
+      {/* biome-ignore lint/a11y/noLabelWithoutControl: the control is the child */}
+      <label className="flex flex-col gap-1">
+        <span className="text-xs font-medium">{label}</span>
+        {children}
+      </label>
+      {hint && <p className="text-xs text-muted">{hint}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { TONE_FILL, TONE_ICON, TONE_TEXT, type Tone } from './tone';
+
+interface NoticeProps {
+  tone?: Tone;
+  title?: ReactNode;
+  action?: ReactNode;
+  children?: ReactNode;
+}
+
+/** A message in the flow of a page: a verdict, a warning, the outcome of an action. */
+export function Notice({ tone = 'neutral', title, action, children }: NoticeProps): ReactNode {
+  const Icon = TONE_ICON[tone];
+  return (
+    <div
+      role={tone === 'bad' ? 'alert' : 'status'}
+      className={clsx('flex items-start gap-2.5 rounded-lg px-3 py-2.5', TONE_FILL[tone])}
+    >
+      <Icon className={clsx('mt-0.5', TONE_TEXT[tone])} />
+      <div className="min-w-0 flex-1 wrap-anywhere">
+        {title && <p className={clsx('font-medium', tone !== 'neutral' && TONE_TEXT[tone])}>{title}</p>}
+        {children}
+      </div>
+      {action}
+    </div>
+  );
+}

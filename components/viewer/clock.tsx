@@ -1,0 +1,30 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { createContext, type ReactNode, use, useEffect, useMemo } from 'react';
+import { rememberPreference, ZONE_COOKIE } from './preferences';
+
+interface Clock {
+  zone: string;
+  /** When the server rendered the page, so that the server and the browser agree on "this year". */
+  now: number;
+}
+
+const ClockContext = createContext<Clock>({ zone: 'UTC', now: 0 });
+
+export function useClock(): Clock {
+  return use(ClockContext);
+}
+
+/** Everything renders in the zone that the server knows; if the browser's differs, it tells the server and refreshes. */
+export function ClockProvider({ zone, now, children }: Clock & { children: ReactNode }): ReactNode {
+  const router = useRouter();
+  useEffect(() => {
+    const browserZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+    if (browserZone === zone) return;
+    rememberPreference(ZONE_COOKIE, browserZone);
+    router.refresh();
+  }, [zone, router]);
+  const clock = useMemo(() => ({ zone, now }), [zone, now]);
+  return <ClockContext value={clock}>{children}</ClockContext>;
+}

@@ -1,0 +1,66 @@
+import type { Message, Part, ToolCall } from '@/core/capture/capture';
+import { toolCallsOf } from '@/core/capture/tool-calls';
+
+/** One thing to read in a conversation. A tool call and its result are one step. */
+export type Step = { role: Message['role']; message: number } & (
+  | Exclude<Part, { type: 'tool_call' }>
+  | { type: 'tool_call'; call: ToolCall }
+);
+
+type CallStep = Extract<Step, { type: 'tool_call' }>;
+
+function pairedSteps(messages: Message[]): Step[] {
+  const calls = toolCallsOf(messages);
+  const paired = new Set(calls.map((call) => call.result));
+  const nextCall = calls.values();
+  return messages.flatMap(({ role, parts }, message) =>
+    parts.flatMap((part): Step[] => {
+      if (part.type === 'tool_call') {
+        const call = nextCall.next().value;
+        return call ? [{ role, message, type: 'tool_call', call }] : [];
+      }
+      const redundant =
+        part.type === 'tool_result' ? paired.has(part.text) : part.type !== 'other' && !part.text.trim();
+      return redundant ? [] : [{ role, message, ...part }];
+    }),
+  );
+}
+
+/**
+ * A conversation as it is read. `ownCalls` are the capture's own, which know durations and results that came later:
+ * they take the place of the newest calls of the same name, and follow at the end if the messages do not hold them.
+ */
+export function conversationSteps(messages: Message[], ownCalls: ToolCall[] = []): Step[] {
+  const steps = pairedSteps(messages);
+  const byName = new Map<string, CallStep[]>();
+  for (const step of steps) {
+    if (step.type !== 'tool_call') continue;
+    const named = byName.get(step.call.name) ?? [];
+    named.push(step);
+    byName.set(step.call.name, named);
+  }
+  const unplaced: Step[] = [];
+  for (const call of ownCalls.toReversed()) {
+    const step = byName.get(call.name)?.pop();
+    if (step) step.call = { ...call, result: call.result ?? step.call.result };
+    else unplaced.push({ role: 'assistant', message: messages.length, type: 'tool_call', call });
+  }
+  return steps.concat(unplaced.reverse());
+}
+
+const SHORT_CONVERSATION = 10;
+const OPEN_STEPS = 30;
+
+/**
+ * Which steps start out unfolded: all of a short conversation, else the newest prompt and the last steps after it.
+ * With `fromMessage`, the first steps from that message on.
+ */
+export function openSteps(steps: Step[], fromMessage?: number): Set<number> {
+  const indexes = [...steps.keys()];
+  if (fromMessage !== undefined) {
+    return new Set(indexes.filter((index) => (steps[index]?.message ?? 0) >= fromMessage).slice(0, OPEN_STEPS));
+  }
+  if (steps.length <= SHORT_CONVERSATION) return new Set(indexes);
+  const prompt = steps.findLastIndex((step) => step.role === 'user' && step.type === 'text');
+  return new Set([prompt, ...indexes.slice(prompt + 1).slice(-OPEN_STEPS)]);
+}
