@@ -6,7 +6,10 @@ export default defineConfig({
   test: {
     include: ['**/*.test.ts'],
     exclude: ['node_modules', '.next', 'dist'],
+    globalSetup: 'testing/global-setup.ts',
+    setupFiles: 'testing/clear-environment.ts',
     testTimeout: 60_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
   },
 });

@@ -1,0 +1,92 @@
+import { once } from 'node:events';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Cluster } from './cluster';
+import type { Installation } from './installation';
+import { choosePort } from './port';
+import { probe } from './probe';
+
+export interface RunningServer {
+  port: number;
+  exited: Promise<unknown>;
+  /** `SIGINT` is Postgres's clean stop; `SIGQUIT` writes nothing more. */
+  stop(signal: 'SIGINT' | 'SIGQUIT'): Promise<void>;
+}
+
+/** Sized for bulk COPY on a laptop. `fsync` and `synchronous_commit` keep their safe defaults. */
+const SETTINGS = {
+  listen_addresses: '127.0.0.1',
+  unix_socket_directories: '',
+  max_connections: 300,
+  shared_buffers: '256MB',
+  work_mem: '16MB',
+  maintenance_work_mem: '128MB',
+  wal_level: 'minimal',
+  max_wal_senders: 0,
+  wal_buffers: '16MB',
+  max_wal_size: '2GB',
+  checkpoint_timeout: '15min',
+  random_page_cost: 1.1,
+  jit: 'off',
+  log_checkpoints: 'off',
+  // A failed statement, or the row that a COPY stopped at, may hold captured text.
+  log_min_error_statement: 'panic',
+  log_error_verbosity: 'terse',
+};
+
+function lockFile(installation: Installation): string {
+  return join(installation.folder, 'data', 'postmaster.pid');
+}
+
+function readLockFile(installation: Installation): { pid: number; port: number; ready: boolean } | null {
+  try {
+    const lines = readFileSync(lockFile(installation), 'utf8').split('\n');
+    return { pid: Number(lines[0]), port: Number(lines[3]), ready: lines[7]?.trim() === 'ready' };
+  } catch {
+    return null;
+  }
+}
+
+function running(installation: Installation, pid: number, port: number, exited: Promise<unknown>): RunningServer {
+  return {
+    port,
+    exited,
+    async stop(signal) {
+      // Windows has no signals; pg_ctl knows how Postgres emulates them.
+      if (process.platform === 'win32') installation.run('pg_ctl', ['kill', signal.slice(3), String(pid)]);
+      else process.kill(pid, signal);
+      await exited;
+    },
+  };
+}
+
+/** Takes over a server whose watchdog was killed, or clears the lock file of one that is gone. */
+export async function adoptServer(cluster: Cluster, installation: Installation): Promise<RunningServer | null> {
+  const lock = readLockFile(installation);
+  let state = lock?.port ? await probe(cluster, lock.port) : 'absent';
+  while (lock && state === 'busy') state = await delay(100).then(() => probe(cluster, lock.port));
+  if (!lock || state === 'absent') {
+    rmSync(lockFile(installation), { force: true });
+    return null;
+  }
+  const untilGone = async (): Promise<void> => {
+    while ((await probe(cluster, lock.port)) !== 'absent') await delay(1000);
+  };
+  return running(installation, lock.pid, lock.port, untilGone());
+}
+
+export async function startServer(cluster: Cluster, installation: Installation): Promise<RunningServer> {
+  const port = await choosePort(cluster);
+  const settings = Object.entries({ ...SETTINGS, port, cluster_name: cluster.id });
+  const child = installation.run('postgres', [
+    '-D',
+    join(installation.folderForServer, 'data'),
+    ...settings.flatMap(([name, value]) => ['-c', `${name}=${value}`]),
+  ]);
+  const exited = once(child, 'exit');
+  while (!readLockFile(installation)?.ready) {
+    if (await Promise.race([exited, delay(10)])) throw installation.failure('Postgres did not start');
+  }
+  return running(installation, child.pid as number, port, exited);
+}

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { drizzle } from 'drizzle-orm/postgres-js';
+import { migrate } from 'drizzle-orm/postgres-js/migrator';
+import postgres, { type Sql } from 'postgres';
+import { packagePath } from '@/adapters/package-files';
+import { messageOf, SkillgaugeError } from '@/core/errors';
+
+const UNDEFINED_TABLE = '42P01';
+
+/** Migrations are told apart by the time at which each was generated. */
+async function newestApplied(sql: Sql): Promise<number> {
+  try {
+    const [row] = await sql`select max(created_at) as newest from drizzle.__drizzle_migrations`;
+    return Number(row?.newest ?? 0);
+  } catch (error) {
+    if ((error as { code?: string }).code === UNDEFINED_TABLE) return 0;
+    throw error;
+  }
+}
+
+function newestShipped(): number {
+  const journal = JSON.parse(readFileSync(packagePath('drizzle', 'meta', '_journal.json'), 'utf8'));
+  return journal.entries.at(-1).when;
+}
+
+/** Brings the schema up to date. That costs one query when it already is. */
+export async function migrateDatabase(sql: Sql, url: string): Promise<void> {
+  const [applied, shipped] = [await newestApplied(sql), newestShipped()];
+  if (applied === shipped) return;
+  if (applied > shipped) {
+    throw new SkillgaugeError('conflict', 'This database was set up by a newer Skillgauge. Upgrade to open it.');
+  }
+  // The lock belongs to the connection, so the migration must run on that same one.
+  const single = postgres(url, { max: 1, onnotice: () => {} });
+  try {
+    await single`select pg_advisory_lock(hashtext('skillgauge migrations'))`;
+    await migrate(drizzle(single), { migrationsFolder: packagePath('drizzle') });
+  } catch (error) {
+    const reason = messageOf((error as Error).cause ?? error);
+    throw new SkillgaugeError('unavailable', `The database could not be migrated: ${reason}`, { cause: error });
+  } finally {
+    await single.end();
+  }
+}

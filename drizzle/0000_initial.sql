@@ -1,0 +1,164 @@
+CREATE TABLE "blocks" (
+	"hash" uuid NOT NULL,
+	"team" text NOT NULL,
+	"body" "bytea" NOT NULL,
+	CONSTRAINT "blocks_hash_team_pk" PRIMARY KEY("hash","team")
+);
+--> statement-breakpoint
+CREATE TABLE "capture_contents" (
+	"capture_id" uuid PRIMARY KEY NOT NULL,
+	"preview" text NOT NULL,
+	"failure" text,
+	"block_hashes" uuid[] NOT NULL,
+	"body" "bytea" NOT NULL,
+	"search" "tsvector" NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "captures" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"timestamp" timestamp (3) with time zone NOT NULL,
+	"input_tokens" bigint,
+	"cache_read_tokens" bigint,
+	"cache_write_tokens" bigint,
+	"cache_write_1h_tokens" bigint,
+	"output_tokens" bigint,
+	"reasoning_tokens" bigint,
+	"cost_pico" bigint,
+	"uncached_cost_pico" bigint,
+	"tool_score" double precision NOT NULL,
+	"score_factor" double precision NOT NULL,
+	"duration_ms" double precision,
+	"ttft_ms" double precision,
+	"tool_wait_ms" double precision,
+	"revision" double precision,
+	"response_key" bigint,
+	"turn_key" bigint,
+	"history_key" bigint,
+	"status" integer NOT NULL,
+	"tool_call_count" integer NOT NULL,
+	"usage_estimated" boolean NOT NULL,
+	"partial" boolean NOT NULL,
+	"cut" boolean NOT NULL,
+	"secondhand" boolean NOT NULL,
+	"awaiting_results" boolean NOT NULL,
+	"answer_id" uuid,
+	"twin_id" uuid,
+	"run_id" uuid,
+	"team" text NOT NULL,
+	"origin" text NOT NULL,
+	"source_id" text,
+	"project" text,
+	"user" text,
+	"session" text NOT NULL,
+	"provider" text,
+	"model" text,
+	"requested_model" text,
+	"failure_kind" text,
+	"billed_calls" jsonb
+);
+--> statement-breakpoint
+CREATE TABLE "cost_rollups" (
+	"bucket" timestamp (3) with time zone NOT NULL,
+	"team" text NOT NULL,
+	"model" text,
+	"project" text,
+	"user" text,
+	"origin" text NOT NULL,
+	"captures" bigint NOT NULL,
+	"input_tokens" bigint NOT NULL,
+	"cache_read_tokens" bigint NOT NULL,
+	"cache_write_tokens" bigint NOT NULL,
+	"output_tokens" bigint NOT NULL,
+	"reasoning_tokens" bigint NOT NULL,
+	"cost_pico" numeric NOT NULL,
+	"priced" bigint NOT NULL,
+	"unpriced" bigint NOT NULL,
+	"estimated" bigint NOT NULL,
+	CONSTRAINT "cost_rollups_key" UNIQUE NULLS NOT DISTINCT("bucket","team","model","project","user","origin")
+);
+--> statement-breakpoint
+CREATE TABLE "prices" (
+	"model" text PRIMARY KEY NOT NULL,
+	"price" jsonb NOT NULL,
+	"updated_by" text NOT NULL,
+	"updated_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "runs" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"team" text NOT NULL,
+	"name" text NOT NULL,
+	"project" text,
+	"status" text DEFAULT 'complete' NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "runs_team_name_unique" UNIQUE("team","name")
+);
+--> statement-breakpoint
+CREATE TABLE "skill_files" (
+	"skill_id" uuid NOT NULL,
+	"hash" text NOT NULL,
+	"content" "bytea" NOT NULL,
+	CONSTRAINT "skill_files_skill_id_hash_pk" PRIMARY KEY("skill_id","hash")
+);
+--> statement-breakpoint
+CREATE TABLE "skill_versions" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"skill_id" uuid NOT NULL,
+	"version" integer,
+	"hash" text NOT NULL,
+	"description" text NOT NULL,
+	"files" jsonb NOT NULL,
+	"created_by" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "skill_versions_skill_id_hash_unique" UNIQUE("skill_id","hash"),
+	CONSTRAINT "skill_versions_skill_id_version_unique" UNIQUE("skill_id","version")
+);
+--> statement-breakpoint
+CREATE TABLE "skills" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"team" text NOT NULL,
+	"name" text NOT NULL,
+	"current_version" integer,
+	"path" text,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "skills_team_name_unique" UNIQUE("team","name")
+);
+--> statement-breakpoint
+CREATE TABLE "teams" (
+	"name" text PRIMARY KEY NOT NULL,
+	"keep_content" boolean DEFAULT true NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "trials" (
+	"capture_id" uuid PRIMARY KEY NOT NULL,
+	"run_id" uuid NOT NULL,
+	"prompt_id" text NOT NULL,
+	"prompt_text" text NOT NULL,
+	"trial" integer NOT NULL,
+	"errored" boolean NOT NULL,
+	"passed" boolean NOT NULL,
+	"untimed_score" double precision NOT NULL,
+	"tool_schema_tokens" bigint,
+	"assertions" jsonb NOT NULL,
+	"skills" jsonb NOT NULL
+);
+--> statement-breakpoint
+ALTER TABLE "runs" ADD CONSTRAINT "runs_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "skill_files" ADD CONSTRAINT "skill_files_skill_id_skills_id_fk" FOREIGN KEY ("skill_id") REFERENCES "public"."skills"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "skill_versions" ADD CONSTRAINT "skill_versions_skill_id_skills_id_fk" FOREIGN KEY ("skill_id") REFERENCES "public"."skills"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "skills" ADD CONSTRAINT "skills_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trials" ADD CONSTRAINT "trials_capture_id_captures_id_fk" FOREIGN KEY ("capture_id") REFERENCES "public"."captures"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trials" ADD CONSTRAINT "trials_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "capture_contents_search" ON "capture_contents" USING gin ("search");--> statement-breakpoint
+CREATE INDEX "captures_time" ON "captures" USING btree ("timestamp","id");--> statement-breakpoint
+CREATE INDEX "captures_team" ON "captures" USING btree ("team","timestamp");--> statement-breakpoint
+CREATE INDEX "captures_model" ON "captures" USING btree ("model","timestamp");--> statement-breakpoint
+CREATE INDEX "captures_failing" ON "captures" USING btree ("timestamp","id") WHERE "captures"."failure_kind" is not null;--> statement-breakpoint
+CREATE INDEX "captures_session" ON "captures" USING btree ("session");--> statement-breakpoint
+CREATE INDEX "captures_run" ON "captures" USING btree ("run_id") WHERE "captures"."run_id" is not null;--> statement-breakpoint
+CREATE INDEX "captures_response" ON "captures" USING btree ("response_key","secondhand") WHERE "captures"."response_key" is not null;--> statement-breakpoint
+CREATE INDEX "captures_secondhand" ON "captures" USING btree ("team","timestamp") WHERE "captures"."secondhand";--> statement-breakpoint
+CREATE INDEX "captures_turn" ON "captures" USING btree ("turn_key","timestamp") WHERE "captures"."turn_key" is not null;--> statement-breakpoint
+CREATE INDEX "cost_rollups_unpriced" ON "cost_rollups" USING btree ("model") WHERE "cost_rollups"."unpriced" > 0;--> statement-breakpoint
+CREATE INDEX "trials_run_id_index" ON "trials" USING btree ("run_id");

@@ -1,0 +1,44 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import postgres from 'postgres';
+import { afterAll, beforeAll } from 'vitest';
+import { leasePostgres, type PostgresLease } from '@/adapters/postgres/lease';
+import { closeDatabase, openDatabase } from '@/db/client';
+import { testRunFolder } from './temp-folder';
+
+async function administer(serverUrl: string, statement: string): Promise<void> {
+  const sql = postgres(serverUrl, { max: 1 });
+  await sql.unsafe(statement).finally(() => sql.end());
+}
+
+/**
+ * Gives this test file a fresh, migrated database, open in this process. `DATABASE_URL` names it meanwhile, so threads
+ * use it too; pass `url` to `runCli` as `DATABASE_URL` for a command to do so.
+ */
+export function useTestDatabase(): { readonly url: string } {
+  const database = { url: '' };
+  const name = `test_${randomBytes(8).toString('hex')}`;
+  let serverUrl = process.env.TEST_DATABASE_URL ?? '';
+  let lease: PostgresLease | undefined;
+
+  beforeAll(async () => {
+    if (!serverUrl) {
+      lease = await leasePostgres(join(testRunFolder(), 'database'));
+      serverUrl = lease.url;
+    }
+    await administer(serverUrl, `create database ${name}`);
+    database.url = Object.assign(new URL(serverUrl), { pathname: name }).href;
+    process.env.DATABASE_URL = database.url;
+    await openDatabase();
+  });
+
+  afterAll(async () => {
+    await closeDatabase();
+    delete process.env.DATABASE_URL;
+    // The embedded server's databases go with its folder.
+    if (lease) await lease.release();
+    else await administer(serverUrl, `drop database ${name} with (force)`);
+  });
+
+  return database;
+}
