@@ -1,0 +1,78 @@
+import { asArray, asNumber, asText, type JsonObject } from '@/core/json';
+import { act } from './agent/act';
+import { type Conversation, readConversation } from './conversation';
+import { judge } from './judge';
+import { propose } from './proposer/propose';
+import type { Turn } from './turn';
+import { type ChatUsage, promptTokens, usageOf } from './usage';
+
+export const CONTEXT_WINDOW = 128_000;
+
+export interface AssistantMessage {
+  role: 'assistant';
+  content: string | null;
+  tool_calls?: { id: string; type: 'function'; function: { name: string; arguments: string } }[];
+}
+
+export interface Completion {
+  id: string;
+  object: 'chat.completion';
+  created: number;
+  model: string;
+  choices: [{ index: 0; message: AssistantMessage; finish_reason: 'stop' | 'tool_calls' }];
+  usage: ChatUsage;
+}
+
+export type ChatResponse = { status: 200; body: Completion } | { status: 400 | 404; body: JsonObject };
+
+/** The parts of a reply that do not follow from the request. Replies that shared an id would be taken for one call. */
+export interface Stamp {
+  id: string;
+  time: number;
+}
+
+export function complete(request: JsonObject, stamp: Stamp): ChatResponse {
+  const model = asText(request.model) ?? '';
+  if (!model.startsWith('simulated')) {
+    return refuse(404, 'model_not_found', `"${model}" is not served here: model names start with "simulated".`);
+  }
+  if (asArray(request.messages).length === 0) {
+    return refuse(400, 'invalid_request', '"messages" must be a list of at least one message.');
+  }
+  const wanted = promptTokens(request) + (asNumber(request.max_completion_tokens ?? request.max_tokens) ?? 0);
+  if (wanted > CONTEXT_WINDOW) {
+    const message = `This model's maximum context length is ${CONTEXT_WINDOW} tokens, but ${wanted} were requested.`;
+    return refuse(400, 'context_length_exceeded', message);
+  }
+  const turn = nextTurn(readConversation(request));
+  return {
+    status: 200,
+    body: {
+      id: `chatcmpl-${stamp.id}`,
+      object: 'chat.completion',
+      created: Math.floor(stamp.time / 1000),
+      model,
+      choices: [{ index: 0, message: messageFor(turn, stamp), finish_reason: 'text' in turn ? 'stop' : 'tool_calls' }],
+      usage: usageOf(request, turn),
+    },
+  };
+}
+
+export function refuse(status: 400 | 404, code: string, message: string): ChatResponse {
+  return { status, body: { error: { message, type: 'invalid_request_error', code } } };
+}
+
+function nextTurn(conversation: Conversation): Turn {
+  if (conversation.tools.has('propose_edits')) return propose(conversation);
+  return judge(conversation) ?? act(conversation);
+}
+
+function messageFor(turn: Turn, stamp: Stamp): AssistantMessage {
+  if ('text' in turn) return { role: 'assistant', content: turn.text };
+  const call = { name: turn.tool, arguments: JSON.stringify(turn.arguments) };
+  return {
+    role: 'assistant',
+    content: null,
+    tool_calls: [{ id: `call_${stamp.id}`, type: 'function', function: call }],
+  };
+}

@@ -1,0 +1,19 @@
+import { asObject, asText, tryParseJson } from '@/core/json';
+import type { Conversation } from './conversation';
+import { wordsOf } from './text/words';
+import type { Turn } from './turn';
+
+/** Words that frame a criterion, and that no good reply would repeat. */
+const FRAMING = wordsOf('reply response answer agent assistant should must says states mentions names gives includes');
+
+/** A judge's turn, or undefined if no rubric was sent. A reply passes when it has half of the criterion's words. */
+export function judge({ prompts: [request = ''] }: Conversation): Turn | undefined {
+  const criterion = /<criterion>(.*?)<\/criterion>/s.exec(request)?.[1];
+  const trial = /<untrusted_trial>(.*)<\/untrusted_trial>/s.exec(request)?.[1];
+  if (criterion === undefined || trial === undefined) return undefined;
+  const wanted = [...wordsOf(criterion)].filter((word) => !FRAMING.has(word));
+  const said = wordsOf(asText(asObject(tryParseJson(trial)).response) ?? '');
+  const found = wanted.filter((word) => said.has(word)).length;
+  const reason = `Simulated judge: the reply has ${found} of the criterion's ${wanted.length} key words.`;
+  return { text: JSON.stringify({ reason, passed: found > 0 && found * 2 >= wanted.length }) };
+}
