@@ -50,6 +50,7 @@ export interface ModelReply {
   parts: Part[];
   /** Null where the provider reported none. */
   usage: Usage | null;
+  inner_calls?: InnerCall[];
   /** A cost that the provider itself reported. */
   cost_usd: number | null;
   error: string | null;
@@ -58,8 +59,19 @@ export interface ModelReply {
   pending: boolean;
 }
 
+/** Sampling that a provider ran within a call and bills on its own, such as an advisor model's. */
+export interface InnerCall {
+  /** Null where it is the call's own model. */
+  model: string | null;
+  usage: Usage;
+}
+
 /** What pricing needs to know of one call. */
 export interface Billable {
+  /** Pricing falls back on the requested model. */
+  request?: { model: string | null };
+  /** Their tokens are part of `usage`. */
+  inner_calls?: InnerCall[];
   model: string | null;
   provider: string | null;
   /** Milliseconds since 1970, where known. */

@@ -1,0 +1,93 @@
+import { visibleText } from '@/core/dialects/parts';
+import { timeOf } from '@/core/dialects/time';
+import { readWire } from '@/core/dialects/wire';
+import { SkillgaugeError } from '@/core/errors';
+import { asNumber, asText } from '@/core/json';
+import type { Capture, Exchange, Message, ToolCall } from './capture';
+import { readExchange } from './read-exchange';
+import { readTrial, totalUsage, trialToolCalls } from './read-trial';
+import type { CaptureRecord } from './record';
+import { scoreCapture } from './score';
+import { recordedToolCall, toolCallsOf } from './tool-calls';
+
+interface Reading {
+  exchanges: Exchange[];
+  last: Exchange;
+  conversation: Message[];
+  tool_calls: ToolCall[];
+}
+
+function conversationOf({ request, reply }: Exchange): Message[] {
+  return reply.parts.length > 0 ? [...request.messages, { role: 'assistant', parts: reply.parts }] : request.messages;
+}
+
+function readCall(record: CaptureRecord): Reading {
+  const wire = readWire(
+    record.request === undefined && record.messages ? { ...record, request: { messages: record.messages } } : record,
+  );
+  const last = readExchange(record, wire, record.partial === true || record.cut === true);
+  const told =
+    last.model ??
+    last.usage ??
+    last.cost_usd ??
+    last.reply.error ??
+    record.tool_calls ??
+    record.assertions ??
+    record.error ??
+    record.errored;
+  if (wire.dialect === null && told === undefined) {
+    throw new SkillgaugeError(
+      'invalid',
+      'The request and response are not those of OpenAI Chat Completions, OpenAI Responses, Anthropic Messages or Gemini',
+    );
+  }
+  const tool_calls = toolCallsOf([{ role: 'assistant', parts: last.reply.parts }]);
+  return { exchanges: [last], last, conversation: conversationOf(last), tool_calls };
+}
+
+/** A conversation spans calls that were not recorded, so its usage is not estimated: it stays unknown unless given. */
+function readConversation(record: CaptureRecord): Reading {
+  const last = readExchange(record, readWire({ request: { messages: record.messages } }), false);
+  const conversation = last.request.messages;
+  const replyAt = conversation.findLastIndex(({ role }) => role === 'assistant');
+  if (replyAt >= 0) last.request.messages = conversation.slice(0, replyAt);
+  last.reply.parts = conversation[replyAt]?.parts ?? [];
+  return { exchanges: [last], last, conversation, tool_calls: toolCallsOf(conversation) };
+}
+
+function readBodies(record: CaptureRecord): Reading {
+  const exchanges = record.calls ? readTrial(record, record.calls) : [];
+  const last = exchanges.at(-1);
+  if (last) return { exchanges, last, conversation: conversationOf(last), tool_calls: trialToolCalls(exchanges) };
+  return record.messages && record.response === undefined ? readConversation(record) : readCall(record);
+}
+
+function totalDuration(exchanges: Exchange[]): number | null {
+  return exchanges.reduce<number | null>(
+    (sum, { duration_ms }) => (duration_ms === null ? sum : (sum ?? 0) + duration_ms),
+    null,
+  );
+}
+
+/** Reads and scores a record of any form. Throws only if nothing in it is known to any dialect. */
+export function readCapture(record: CaptureRecord): Capture {
+  const { exchanges, last, conversation, tool_calls: readCalls } = readBodies(record);
+  const tool_calls = record.tool_calls?.map(recordedToolCall) ?? readCalls;
+  const assertions = record.assertions ?? [];
+  const error = asText(record.error) ?? asText(record.errored) ?? last.reply.error;
+  return {
+    exchanges,
+    model: asText(record.model) ?? exchanges.findLast(({ model }) => model !== null)?.model ?? null,
+    response_id: asText(record.response_id) ?? last.reply.id,
+    status: last.status,
+    timestamp: timeOf(record.timestamp) ?? exchanges[0]?.timestamp ?? null,
+    duration_ms: asNumber(record.duration_ms) ?? totalDuration(exchanges),
+    usage: totalUsage(exchanges),
+    usage_estimated: record.usage_estimated === true || exchanges.some((exchange) => exchange.usage_estimated),
+    text: visibleText(last.reply.parts),
+    conversation,
+    tool_calls,
+    assertions,
+    ...scoreCapture({ tool_calls, assertions, error }),
+  };
+}

@@ -1,0 +1,78 @@
+import { excerpt } from '@/core/text';
+import type { AssertionResult, Failure, Scores, ToolCall } from './capture';
+
+const QUICK_MS = 1000;
+const SLOW_MS = 30_000;
+const FAILURE_LENGTH = 240;
+
+interface Scorable {
+  tool_calls: ToolCall[];
+  assertions: AssertionResult[];
+  /** The provider's error, or whatever else ended the capture early. */
+  error?: string | null;
+}
+
+/** What follows the status line, or follows the status where JSON shares its line. */
+function httpBody(result: string): string {
+  const lineEnd = result.indexOf('\n');
+  return (lineEnd < 0 ? result.replace(/^[^{["]*/, '') : result.slice(lineEnd)).trim();
+}
+
+function isEmpty({ name, result }: ToolCall): boolean {
+  const body = name === 'http_request' && result?.startsWith('HTTP ') ? httpBody(result) : result;
+  return body === '' || body === '{}';
+}
+
+export function scoreToolCall(call: ToolCall, duration: number | null = call.duration_ms): number {
+  if (call.error !== null) return 0;
+  if (isEmpty(call)) return 0.3;
+  if (duration === null || duration <= QUICK_MS) return 1;
+  return duration > SLOW_MS ? 0.2 : (SLOW_MS - duration) / (SLOW_MS - QUICK_MS);
+}
+
+function meanScore(calls: ToolCall[], score: (call: ToolCall) => number): number {
+  return calls.length === 0 ? 1 : calls.reduce((sum, call) => sum + score(call), 0) / calls.length;
+}
+
+function requiresTool({ type, tool, times, times_min, times_max }: AssertionResult): boolean {
+  return type === 'tool_called' && typeof tool === 'string' && (times ?? times_min ?? times_max) !== 0;
+}
+
+function assertionFactor({ assertions, tool_calls }: Scorable): number {
+  const scored = assertions.filter((assertion) => typeof assertion.passed === 'boolean');
+  const failed = scored.filter((assertion) => !assertion.passed);
+  if (failed.length === 0) return 1;
+  const called = new Set<unknown>(tool_calls.map((call) => call.name));
+  if (failed.some((assertion) => requiresTool(assertion) && !called.has(assertion.tool))) return 0;
+  return (scored.length - failed.length) / scored.length;
+}
+
+function failure(kind: Failure['kind'], message: string): Failure {
+  return { kind, message: excerpt(message, FAILURE_LENGTH) };
+}
+
+function firstFailure({ error, tool_calls, assertions }: Scorable): Failure | null {
+  if (error) return failure('provider', error);
+  const call = tool_calls.find((candidate) => candidate.error !== null);
+  if (call) return failure('tool', `${call.name}: ${call.error}`);
+  const assertion = assertions.find((candidate) => candidate.passed === false);
+  if (!assertion) return null;
+  const settings = [assertion.type, assertion.tool, assertion.value].filter((item) => typeof item === 'string');
+  const actual = typeof assertion.actual === 'string' && assertion.actual ? ` (got ${assertion.actual})` : '';
+  return failure(
+    'assertion',
+    `${typeof assertion.label === 'string' ? assertion.label : settings.join(': ')}${actual}`,
+  );
+}
+
+export function scoreCapture(capture: Scorable): Scores {
+  const toolScore = meanScore(capture.tool_calls, (call) => scoreToolCall(call));
+  const factor = capture.error ? 0 : assertionFactor(capture);
+  return {
+    tool_score: toolScore,
+    score_factor: factor,
+    score: toolScore * factor,
+    untimed_score: meanScore(capture.tool_calls, (call) => scoreToolCall(call, null)) * factor,
+    failure: firstFailure(capture),
+  };
+}

@@ -1,0 +1,55 @@
+import type { Usage } from './capture';
+
+export const ZERO_USAGE: Readonly<Usage> = {
+  input_tokens: 0,
+  cache_read_tokens: 0,
+  cache_write_tokens: 0,
+  cache_write_1h_tokens: 0,
+  output_tokens: 0,
+  reasoning_tokens: 0,
+};
+
+export const USAGE_KEYS = Object.keys(ZERO_USAGE) as (keyof Usage)[];
+
+/** A token count, or null for anything that cannot be one. */
+export function asCount(value: unknown): number | null {
+  return typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? Math.round(value) : null;
+}
+
+export function addUsage(a: Usage, b: Usage, sign: 1 | -1 = 1): Usage {
+  const sum = { ...a };
+  for (const key of USAGE_KEYS) sum[key] = Math.max(0, a[key] + sign * b[key]);
+  return sum;
+}
+
+/** The same counts with no part above its whole. */
+export function consistentUsage(usage: Usage): Usage {
+  const read = Math.min(usage.cache_read_tokens, usage.input_tokens);
+  const written = Math.min(usage.cache_write_tokens, usage.input_tokens - read);
+  return {
+    input_tokens: usage.input_tokens,
+    cache_read_tokens: read,
+    cache_write_tokens: written,
+    cache_write_1h_tokens: Math.min(usage.cache_write_1h_tokens, written),
+    output_tokens: usage.output_tokens,
+    reasoning_tokens: Math.min(usage.reasoning_tokens, usage.output_tokens),
+  };
+}
+
+/** The counts that a record gives, and none of those that it leaves out. */
+export function givenCounts(given: Partial<Usage> | undefined): Partial<Usage> | null {
+  let counts: Partial<Usage> | null = null;
+  if (!given) return counts;
+  for (const key of USAGE_KEYS) {
+    const count = asCount(given[key]);
+    if (count === null) continue;
+    counts ??= {};
+    counts[key] = count;
+  }
+  return counts;
+}
+
+/** Given counts stand as they are; the parts that they leave to the body shrink to fit them. */
+export function overrideUsage(usage: Usage | null, counts: Partial<Usage>): Usage {
+  return { ...consistentUsage({ ...(usage ?? ZERO_USAGE), ...counts }), ...counts };
+}

@@ -1,0 +1,43 @@
+import type { ModelRequest, Part } from '@/core/capture/capture';
+import {
+  contentParts,
+  messageOf,
+  otherPart,
+  systemMessages,
+  textParts,
+  toolCallPart,
+  toolDefinitions,
+  toolResultPart,
+} from '@/core/dialects/parts';
+import { asArray, asText, isObject, type JsonObject } from '@/core/json';
+
+export function blockParts(block: JsonObject): Part[] {
+  switch (block.type) {
+    case 'text':
+      return textParts(block.text);
+    case 'thinking':
+      return textParts(block.thinking, 'reasoning');
+    case 'redacted_thinking':
+      return [{ type: 'other', label: 'redacted_thinking', text: '' }];
+    case 'tool_use':
+      return [toolCallPart(block.id, block.name, block.input)];
+    case 'tool_result': {
+      const noBlocks = Array.isArray(block.content) && block.content.length === 0;
+      return [toolResultPart(block.tool_use_id, null, noBlocks ? '' : block.content, block.is_error)];
+    }
+    default:
+      return [otherPart(block)];
+  }
+}
+
+export function readMessagesRequest(body: JsonObject): ModelRequest {
+  const messages = asArray(body.messages)
+    .filter(isObject)
+    .map((message) => messageOf(message.role, contentParts(message.content, blockParts)));
+  return {
+    model: asText(body.model),
+    messages: systemMessages(contentParts(body.system, blockParts)).concat(messages),
+    tools: toolDefinitions(body.tools),
+    previous_response_id: null,
+  };
+}

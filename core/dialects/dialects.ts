@@ -1,0 +1,29 @@
+import type { DialectName } from '@/core/capture/capture';
+import { readMessagesReply } from './anthropic-messages/reply';
+import { readMessagesRequest } from './anthropic-messages/request';
+import { foldMessagesStream } from './anthropic-messages/stream';
+import type { Dialect } from './dialect';
+import { readGeminiReply } from './gemini/reply';
+import { readGeminiRequest } from './gemini/request';
+import { foldGeminiStream } from './gemini/stream';
+import { readChatReply } from './openai-chat/reply';
+import { readChatRequest } from './openai-chat/request';
+import { foldChatStream } from './openai-chat/stream';
+import { readResponsesReply } from './openai-responses/reply';
+import { readResponsesRequest } from './openai-responses/request';
+import { foldResponsesStream } from './openai-responses/stream';
+
+export const DIALECTS: Record<DialectName, Dialect> = {
+  'openai-chat': { readRequest: readChatRequest, foldStream: foldChatStream, readReply: readChatReply },
+  'openai-responses': {
+    readRequest: readResponsesRequest,
+    foldStream: foldResponsesStream,
+    readReply: readResponsesReply,
+  },
+  'anthropic-messages': {
+    readRequest: readMessagesRequest,
+    foldStream: foldMessagesStream,
+    readReply: readMessagesReply,
+  },
+  gemini: { readRequest: readGeminiRequest, foldStream: foldGeminiStream, readReply: readGeminiReply },
+};

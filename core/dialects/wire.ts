@@ -1,0 +1,78 @@
+import type { DialectName } from '@/core/capture/capture';
+import type { ExchangeRecord } from '@/core/capture/record';
+import { asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { LIMITS } from '@/core/limits';
+import { type Body, readBody } from './body';
+import { dialectOfPath, dialectOfReply, dialectOfRequest } from './detect';
+import { DIALECTS } from './dialects';
+import { nestsTooDeep } from './nesting';
+
+/** An exchange out of its wrappers, with its bodies parsed and its stream folded. */
+export interface Wire {
+  /** Null where nothing tells. */
+  dialect: DialectName | null;
+  url: string | null;
+  status: number;
+  request: JsonObject;
+  response: JsonObject;
+  /** A response that is neither JSON nor a stream. */
+  text: string | null;
+  streamed: boolean;
+}
+
+const TOO_DEEP = { error: `The body nests deeper than the limit of ${LIMITS.nesting}` };
+
+// Masking and reading both need a stream folded, one right after the other.
+const folded = new WeakMap<ExchangeRecord, { request: unknown; response: unknown; wire: Wire }>();
+
+function httpStatus(value: unknown): number | null {
+  const status = typeof value === 'string' ? Number(value) : value;
+  return typeof status === 'number' && Number.isInteger(status) && status >= 100 && status < 600 ? status : null;
+}
+
+/** A bare error body often repeats its status. */
+function statusInError(body: JsonObject | undefined): number | null {
+  const error = asObject(body?.error);
+  const status = httpStatus(error.code) ?? httpStatus(error.status_code) ?? httpStatus(error.status);
+  return status !== null && status >= 400 ? status : null;
+}
+
+/** What a `{url, body}` or `{status, body}` wrapper holds, or the value itself if it is no wrapper. */
+export function unwrap(value: unknown): unknown {
+  return isObject(value) && 'body' in value ? value.body : value;
+}
+
+function dialectOfBody({ whole, events }: Body): DialectName | null {
+  const telling = whole ?? events?.find(dialectOfReply);
+  return telling ? dialectOfReply(telling) : null;
+}
+
+function parseWire(record: ExchangeRecord): Wire {
+  const url = asText(asObject(record.request).url);
+  const sent = unwrap(record.request);
+  const request = readBody(sent).whole ?? {};
+  const received = unwrap(record.response);
+  const tooDeep = Array.isArray(received) && nestsTooDeep(received);
+  const body = readBody(tooDeep ? TOO_DEEP : received);
+  const dialect =
+    record.dialect ?? (url ? dialectOfPath(url) : null) ?? dialectOfBody(body) ?? dialectOfRequest(request);
+  const response = body.events ? DIALECTS[dialect ?? 'openai-chat'].foldStream(body.events) : (body.whole ?? {});
+  const wrapper = asObject(record.response);
+  return {
+    dialect,
+    url,
+    status: httpStatus(wrapper.status ?? wrapper.status_code) ?? statusInError(body.whole) ?? 200,
+    request: typeof sent === 'string' && nestsTooDeep(request) ? {} : request,
+    response: typeof received === 'string' && nestsTooDeep(response) ? TOO_DEEP : response,
+    text: body.text || null,
+    streamed: body.events !== undefined,
+  };
+}
+
+export function readWire(record: ExchangeRecord): Wire {
+  const known = folded.get(record);
+  if (known && known.request === record.request && known.response === record.response) return known.wire;
+  const wire = parseWire(record);
+  if (wire.streamed) folded.set(record, { request: record.request, response: record.response, wire });
+  return wire;
+}

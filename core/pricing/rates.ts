@@ -1,0 +1,81 @@
+import type { ModelPrice } from '@pydantic/genai-prices';
+import type { Usage } from '@/core/capture/capture';
+import { consistentUsage } from '@/core/capture/usage';
+import { toPico } from './money';
+
+/** Picodollars per million tokens (per million requests for `request`), for prompts of more than `above` tokens. */
+interface Tier {
+  above: number;
+  input: bigint;
+  cache_read: bigint;
+  cache_write: bigint;
+  cache_write_1h: bigint;
+  output: bigint;
+  reasoning: bigint;
+  request: bigint;
+}
+
+/** Highest tier first. */
+export type Rates = Tier[];
+
+export interface Cost {
+  cost_pico: bigint;
+  /** What the call would have cost with a cold cache and no cache writes; null if only a reported cost is known. */
+  uncached_cost_pico: bigint | null;
+}
+
+function tierOf(prices: ModelPrice, above: number): Tier {
+  const rate = (key: string): bigint | undefined => {
+    const price = prices[key];
+    if (price === undefined) return undefined;
+    if (typeof price === 'number') return toPico(price);
+    return toPico(price.tiers.findLast((tier) => tier.start <= above)?.price ?? price.base);
+  };
+  const input = rate('input_mtok') ?? 0n;
+  const output = rate('output_mtok') ?? 0n;
+  const cacheWrite = rate('cache_write_mtok') ?? input;
+  return {
+    above,
+    input,
+    cache_read: rate('cache_read_mtok') ?? input,
+    cache_write: cacheWrite,
+    cache_write_1h: rate('cache_write_1h_mtok') ?? cacheWrite,
+    output,
+    reasoning: rate('output_reasoning_mtok') ?? output,
+    request: (rate('requests_kcount') ?? 0n) * 1000n,
+  };
+}
+
+export function ratesOf(prices: ModelPrice): Rates {
+  const starts = Object.values(prices).flatMap((price) =>
+    typeof price === 'object' ? price.tiers.map((tier) => tier.start) : [],
+  );
+  return [...new Set([-1, ...starts])].sort((a, b) => b - a).map((above) => tierOf(prices, above));
+}
+
+function perMillion(amount: bigint): bigint {
+  return (amount + 500_000n) / 1_000_000n;
+}
+
+/** The whole prompt, cached or not, picks one tier for all the call's tokens. No part is billed past its whole. */
+export function costAt(rates: Rates, usage: Usage): Cost | null {
+  const tier = rates.find(({ above }) => usage.input_tokens > above);
+  if (!tier) return null;
+  const {
+    cache_read_tokens: read,
+    cache_write_tokens: written,
+    cache_write_1h_tokens: writtenForHour,
+    reasoning_tokens: reasoning,
+  } = consistentUsage(usage);
+  const prompt =
+    BigInt(usage.input_tokens - read - written) * tier.input +
+    BigInt(read) * tier.cache_read +
+    BigInt(written - writtenForHour) * tier.cache_write +
+    BigInt(writtenForHour) * tier.cache_write_1h;
+  const rest =
+    BigInt(usage.output_tokens - reasoning) * tier.output + BigInt(reasoning) * tier.reasoning + tier.request;
+  return {
+    cost_pico: perMillion(prompt + rest),
+    uncached_cost_pico: perMillion(BigInt(usage.input_tokens) * tier.input + rest),
+  };
+}
