@@ -1,3 +1,16 @@
+CREATE TABLE "benchmarks" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"team" text NOT NULL,
+	"path" text,
+	"project" text,
+	"baseline_id" uuid,
+	"cron" text,
+	"time_zone" text,
+	"cron_from_file" boolean DEFAULT false NOT NULL,
+	"next_run_at" timestamp (3) with time zone,
+	"schedule_error" text
+);
+--> statement-breakpoint
 CREATE TABLE "blocks" (
 	"hash" uuid NOT NULL,
 	"team" text NOT NULL,
@@ -77,6 +90,27 @@ CREATE TABLE "cost_rollups" (
 	CONSTRAINT "cost_rollups_key" UNIQUE NULLS NOT DISTINCT("bucket","team","model","project","user","origin")
 );
 --> statement-breakpoint
+CREATE TABLE "imported_files" (
+	"key" text PRIMARY KEY NOT NULL,
+	"stamp" text NOT NULL,
+	"accepted" bigint NOT NULL,
+	"rejected_count" bigint NOT NULL,
+	"rejected" jsonb NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "trace_spans" (
+	"team" text NOT NULL,
+	"trace_id" text NOT NULL,
+	"span_id" text NOT NULL,
+	"parent_id" text,
+	"kind" text NOT NULL,
+	"has_usage" boolean NOT NULL,
+	"counted_as" text,
+	"generation" integer NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "trace_spans_team_trace_id_span_id_pk" PRIMARY KEY("team","trace_id","span_id")
+);
+--> statement-breakpoint
 CREATE TABLE "prices" (
 	"model" text PRIMARY KEY NOT NULL,
 	"price" jsonb NOT NULL,
@@ -89,8 +123,36 @@ CREATE TABLE "runs" (
 	"team" text NOT NULL,
 	"name" text NOT NULL,
 	"project" text,
+	"benchmark_id" uuid,
+	"origin" text DEFAULT 'imported' NOT NULL,
+	"purpose" text DEFAULT 'benchmark' NOT NULL,
+	"group_id" uuid,
+	"variant" text,
+	"model" text,
+	"skills" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"spec" json,
+	"plan" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"planned_trials" integer,
+	"pass_score" double precision DEFAULT 80 NOT NULL,
+	"min_pass_rate" double precision DEFAULT 1 NOT NULL,
+	"max_cost_usd" double precision,
+	"spent_usd" double precision,
 	"status" text DEFAULT 'complete' NOT NULL,
+	"stop_reason" text,
+	"stop_message" text,
+	"for_workers" boolean DEFAULT false NOT NULL,
+	"executor" uuid,
+	"heartbeat_at" timestamp (3) with time zone,
+	"cancel_requested" boolean DEFAULT false NOT NULL,
+	"confirm_flips" boolean DEFAULT false NOT NULL,
+	"revision" integer DEFAULT 0 NOT NULL,
+	"summary_revision" integer DEFAULT -1 NOT NULL,
+	"summary" jsonb,
+	"baseline_id" uuid,
+	"verdict" text,
+	"started_by" text,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"finished_at" timestamp (3) with time zone,
 	CONSTRAINT "runs_team_name_unique" UNIQUE("team","name")
 );
 --> statement-breakpoint
@@ -144,7 +206,9 @@ CREATE TABLE "trials" (
 	"skills" jsonb NOT NULL
 );
 --> statement-breakpoint
+ALTER TABLE "benchmarks" ADD CONSTRAINT "benchmarks_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "runs" ADD CONSTRAINT "runs_benchmark_id_benchmarks_id_fk" FOREIGN KEY ("benchmark_id") REFERENCES "public"."benchmarks"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "skill_files" ADD CONSTRAINT "skill_files_skill_id_skills_id_fk" FOREIGN KEY ("skill_id") REFERENCES "public"."skills"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "skill_versions" ADD CONSTRAINT "skill_versions_skill_id_skills_id_fk" FOREIGN KEY ("skill_id") REFERENCES "public"."skills"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "skills" ADD CONSTRAINT "skills_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -161,4 +225,9 @@ CREATE INDEX "captures_response" ON "captures" USING btree ("response_key","seco
 CREATE INDEX "captures_secondhand" ON "captures" USING btree ("team","timestamp") WHERE "captures"."secondhand";--> statement-breakpoint
 CREATE INDEX "captures_turn" ON "captures" USING btree ("turn_key","timestamp") WHERE "captures"."turn_key" is not null;--> statement-breakpoint
 CREATE INDEX "cost_rollups_unpriced" ON "cost_rollups" USING btree ("model") WHERE "cost_rollups"."unpriced" > 0;--> statement-breakpoint
+CREATE INDEX "trace_spans_age" ON "trace_spans" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "runs_time" ON "runs" USING btree ("created_at","id");--> statement-breakpoint
+CREATE INDEX "runs_benchmark" ON "runs" USING btree ("benchmark_id","created_at");--> statement-breakpoint
+CREATE INDEX "runs_group" ON "runs" USING btree ("group_id");--> statement-breakpoint
+CREATE INDEX "runs_active" ON "runs" USING btree ("heartbeat_at") WHERE "runs"."status" in ('queued', 'running');--> statement-breakpoint
 CREATE INDEX "trials_run_id_index" ON "trials" USING btree ("run_id");

@@ -1,0 +1,74 @@
+import { createReadStream, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, SkillgaugeError } from '@/core/errors';
+import type { Bytes } from './byte-stream';
+
+export const STANDARD_INPUT = '-';
+const SKIPPED_FOLDERS = new Set(['.git', 'node_modules']);
+const CHUNK_BYTES = 1024 * 1024;
+
+export interface InputFile {
+  /** As the user gave it, or below a folder that they gave. */
+  path: string;
+  in_folder: boolean;
+  size: number;
+  /** Changes whenever the content may have. Null for a pipe, and for what cannot be read. */
+  stamp: string | null;
+  changed_at: number;
+}
+
+function inputFile(path: string, in_folder: boolean, stats?: Stats): InputFile {
+  if (!stats?.isFile()) return { path, in_folder, size: 0, stamp: null, changed_at: 0 };
+  // Tools can set the modification time back, but not the change time.
+  const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join(':');
+  return { path, in_folder, size: stats.size, stamp, changed_at: stats.ctimeMs };
+}
+
+function* walk(path: string, visited: Set<string>): Generator<InputFile> {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats?.isFile()) yield inputFile(path, true, stats);
+    if (!stats?.isDirectory()) return;
+    const real = realpathSync.native(path);
+    if (visited.has(real)) return;
+    visited.add(real);
+    for (const name of readdirSync(path).sort()) {
+      // macOS puts a "._NAME" of its own beside every file that it copies to another kind of disk.
+      if (!SKIPPED_FOLDERS.has(name) && !name.startsWith('._')) yield* walk(join(path, name), visited);
+    }
+  } catch {
+    // Reading it fails again, and that is reported with the cause.
+    yield inputFile(path, true);
+  }
+}
+
+/** The files at and below these paths. A path that is missing is an error, unless it `mayVanish`. */
+export function listInputFiles(paths: string[], mayVanish: boolean = false): InputFile[] {
+  const visited = new Set<string>();
+  return paths.flatMap((path) => {
+    if (path === STANDARD_INPUT) return inputFile(path, false);
+    try {
+      const stats = statSync(path);
+      return stats.isDirectory() ? [...walk(path, visited)] : inputFile(path, false, stats);
+    } catch (error) {
+      if (mayVanish) return [];
+      const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+      throw new SkillgaugeError('not_found', missing ? `No such file or folder: ${path}` : messageOf(error));
+    }
+  });
+}
+
+/** A file changed a moment ago could change again within one tick of the file system's clock, under the same stamp. */
+export function hasSettled(file: InputFile, now: number): boolean {
+  const tick = file.changed_at % 1000 === 0 ? 2000 : 20;
+  return file.stamp !== null && now - file.changed_at > tick;
+}
+
+/** From `start` to the size at which the file was listed, so that what is read is what its stamp describes. */
+export async function* readInputFile(file: InputFile, start: number = 0): Bytes {
+  if (file.path === STANDARD_INPUT) yield* process.stdin;
+  else if (file.stamp === null) yield* createReadStream(file.path);
+  else if (file.size > start) {
+    yield* createReadStream(file.path, { start, end: file.size - 1, highWaterMark: CHUNK_BYTES });
+  }
+}

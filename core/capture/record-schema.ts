@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { asObject, isObject } from '@/core/json';
+import { excerpt } from '@/core/text';
+import { DIALECT_NAMES } from './capture';
+import { type CaptureRecord, ORIGINS } from './record';
+import { amount, fields, flag, label, listOf, name, text, timestamp } from './record-fields';
+
+const tokens = amount(1e10, 'whole number').optional();
+const milliseconds = amount(1e12);
+
+/** OpenAI's names for the counts mean the same as ours. */
+function withOurNames(usage: unknown): unknown {
+  if (!isObject(usage) || (usage.prompt_tokens ?? usage.completion_tokens) === undefined) return usage;
+  return {
+    input_tokens: usage.prompt_tokens ?? null,
+    cache_read_tokens: asObject(usage.prompt_tokens_details).cached_tokens ?? null,
+    output_tokens: usage.completion_tokens ?? null,
+    reasoning_tokens: asObject(usage.completion_tokens_details).reasoning_tokens ?? null,
+    ...usage,
+  };
+}
+
+const usageSchema = z.preprocess(
+  withOurNames,
+  fields({
+    input_tokens: tokens,
+    cache_read_tokens: tokens,
+    cache_write_tokens: tokens,
+    cache_write_1h_tokens: tokens,
+    output_tokens: tokens,
+    reasoning_tokens: tokens,
+  })
+    .refine(
+      (usage) => (usage.cache_read_tokens ?? 0) + (usage.cache_write_tokens ?? 0) <= (usage.input_tokens ?? Infinity),
+      'must count cache reads and writes within input_tokens',
+    )
+    .refine(
+      (usage) => (usage.reasoning_tokens ?? 0) <= (usage.output_tokens ?? Infinity),
+      'must count reasoning_tokens within output_tokens',
+    ),
+);
+
+const body = z.custom<unknown>(
+  (value) => typeof value === 'object' || typeof value === 'string',
+  'must be an object, or the text of the body',
+);
+
+const exchangeShape = {
+  request: body.optional(),
+  response: body.optional(),
+  dialect: z.enum(DIALECT_NAMES, `must be one of ${DIALECT_NAMES.join(', ')}`).optional(),
+  provider: label.optional(),
+  model: label.optional(),
+  usage: usageSchema.optional(),
+  usage_estimated: flag.optional(),
+  cost_usd: amount(1e6).optional(),
+  timestamp: timestamp.optional(),
+  duration_ms: milliseconds.optional(),
+  ttft_ms: milliseconds.optional(),
+};
+
+const callSchema = fields(exchangeShape, ['response']).refine(
+  (call) => call.request !== undefined && call.response !== undefined,
+  'must have "request" and "response"',
+);
+
+const toolCallSchema = fields(
+  {
+    id: name.optional(),
+    name,
+    error: z.union([text, flag, z.looseObject({}).transform((error) => JSON.stringify(error))]).nullish(),
+    duration_ms: milliseconds.nullish(),
+    duration_estimated: flag.optional(),
+  },
+  ['error', 'duration_ms'],
+);
+
+const recordSchema = fields(
+  {
+    ...exchangeShape,
+    id: name.optional(),
+    revision: amount(Number.MAX_SAFE_INTEGER).optional(),
+    origin: z.enum(ORIGINS, `must be one of ${ORIGINS.join(', ')}`).optional(),
+    response_id: name.optional(),
+    messages: listOf(z.custom<unknown>(isObject, 'must be an object with "role" and "content"')).optional(),
+    calls: listOf(callSchema).optional(),
+    team: label.optional(),
+    user: label.optional(),
+    project: label.optional(),
+    session: label.optional(),
+    tool_calls: listOf(toolCallSchema).optional(),
+    assertions: listOf(fields({ type: text, passed: flag.nullable() }, ['passed'])).optional(),
+    run: label.optional(),
+    prompt: name.optional(),
+    trial: amount(1e9, 'whole number').optional(),
+    skills: listOf(fields({ name: label, version: z.union([z.number(), text]).optional() })).optional(),
+    errored: text.optional(),
+    error: text.optional(),
+    partial: flag.optional(),
+    cut: flag.optional(),
+    inferred: listOf(text).optional(),
+  },
+  ['response'],
+);
+
+function describeIssue(line: unknown, { path, message }: z.core.$ZodIssue): string {
+  const given = path.reduce((value, key) => (value as Record<PropertyKey, unknown> | undefined)?.[key], line);
+  const found = given === undefined ? 'it is missing' : `found ${excerpt(JSON.stringify(given), 80)}`;
+  return `${path.length > 0 ? `"${z.core.toDotPath(path)}"` : 'A capture'} ${message}; ${found}.`;
+}
+
+function missingBodies(record: CaptureRecord): string | null {
+  const hasRequest = record.request !== undefined;
+  const hasResponse = record.response !== undefined && record.response !== null;
+  if ((hasRequest && hasResponse) || record.messages?.length || record.calls) return null;
+  if (hasRequest) return 'It has "request" but no "response".';
+  if (hasResponse) return 'It has "response" but no "request".';
+  return 'Not a capture: it needs "request" and "response", or "messages".';
+}
+
+/** The record, or the reason why the value is none. Checking a checked record changes nothing. */
+export function checkRecord(value: unknown): { record: CaptureRecord } | { reason: string } {
+  const parsed = recordSchema.safeParse(value);
+  if (!parsed.success) {
+    const problems = parsed.error.issues.slice(0, 3).map((issue) => describeIssue(value, issue));
+    return { reason: problems.join(' ') };
+  }
+  const reason = missingBodies(parsed.data);
+  return reason ? { reason } : { record: parsed.data };
+}

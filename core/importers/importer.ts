@@ -1,0 +1,15 @@
+import type { CaptureRecord } from '@/core/capture/record';
+import type { JsonObject } from '@/core/json';
+import type { Span } from './otlp/span';
+import type { Problem } from './split/splitter';
+
+/** Spans become records later, since what a span means depends on the rest of its trace. */
+export type Found = { line: number; record: CaptureRecord } | { line: number; span: Span } | Problem;
+
+/** Reads the entries of one format in one input, keeping what it must remember between them. */
+export interface Importer {
+  recognises(entry: JsonObject): boolean;
+  read(entry: JsonObject, line: number): Found[];
+  /** Gives what it has held back, as it stands. Reading may go on afterwards. */
+  flush(): Found[];
+}

@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import type { Usage } from '@/core/capture/capture';
+import { asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { count, projectOf, wholeUsage } from './logged-call';
+
+const COUNTS = ['input_tokens', 'cached_input_tokens', 'output_tokens', 'reasoning_output_tokens'] as const;
+
+/**
+ * What a Codex log has said about its thread so far. A fork's log opens with its own `session_meta` and then repeats
+ * its parent's lines under new times, so a call's id is made of what such a copy keeps: the first thread of the
+ * family, the turn and the running totals.
+ */
+export class CodexThread {
+  session?: string;
+  project?: string;
+  model?: string;
+  provider?: string;
+  /** How many threads this one descends from. The log with the fewest has a call's true time and session. */
+  ancestors = 0;
+  private family = '';
+  private parent: string | null = null;
+  private turn = '';
+  private total: JsonObject = {};
+
+  readMeta(meta: JsonObject): void {
+    const id = asText(meta.id) ?? '';
+    if (id === this.session) return;
+    const inherited = id === this.parent;
+    if (!inherited) {
+      this.session = id || undefined;
+      this.project = projectOf(meta.cwd);
+      this.provider = asText(meta.model_provider) ?? undefined;
+      this.ancestors = 0;
+      this.turn = '';
+      this.total = {};
+    }
+    const spawn = asObject(asObject(asObject(meta.source).subagent).thread_spawn);
+    this.parent = asText(meta.forked_from_id ?? spawn.parent_thread_id ?? meta.parent_thread_id);
+    this.family = this.parent ?? id;
+    if (this.parent) this.ancestors++;
+  }
+
+  readTurn(context: JsonObject): void {
+    this.turn = asText(context.turn_id) ?? this.turn;
+    this.model = asText(context.model) ?? this.model;
+    this.project = projectOf(context.cwd) ?? this.project;
+  }
+
+  /** The call that a `token_count` event reports. Null if it repeats the last one, as it does for a rate limit. */
+  readCounts(info: JsonObject, timestamp: unknown): { id: string; usage: Usage } | null {
+    const { total_token_usage: total, last_token_usage: last } = info;
+    const before = this.total;
+    if (isObject(total)) {
+      if (COUNTS.every((key) => count(total[key]) === count(before[key]))) return null;
+      this.total = total;
+    }
+    const [input_tokens, cache_read_tokens, output_tokens, reasoning_tokens] = COUNTS.map((key) =>
+      count(isObject(last) ? last[key] : count(this.total[key]) - count(before[key])),
+    );
+    if (!input_tokens && !output_tokens) return null;
+    const cache_write_tokens = count(asObject(last).cache_write_input_tokens);
+    const usage = wholeUsage({ input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, reasoning_tokens });
+    const position = isObject(total) ? COUNTS.map((key) => total[key]) : timestamp;
+    const key = JSON.stringify([this.family, this.turn, position, input_tokens, output_tokens]);
+    return { id: `codex-${createHash('sha256').update(key).digest('hex').slice(0, 24)}`, usage };
+  }
+}

@@ -1,0 +1,65 @@
+import type { Found, Importer } from '@/core/importers/importer';
+import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { type GeminiCall, geminiRecord, loggedTools, partsOf, toolCallOf } from './gemini-cli-call';
+import { projectOf } from './logged-call';
+import { NewInput } from './new-input';
+import { OpenCalls } from './open-calls';
+
+const OPERATIONS = ['$set', '$patch', '$rewindTo'];
+
+function isHeader(entry: JsonObject): boolean {
+  return typeof entry.sessionId === 'string' && ('projectHash' in entry || 'startTime' in entry);
+}
+
+/**
+ * Gemini CLI's `chats/session-*.json`, and the JSONL form: a header, then messages, each written again when it
+ * changes. Rewinding and patching edit the history, but the calls were made and paid for, so they stay.
+ */
+export class GeminiCliLog implements Importer {
+  private readonly calls = new OpenCalls<GeminiCall>(geminiRecord);
+  private readonly input = new NewInput<JsonObject>();
+  private labels: Pick<GeminiCall, 'session' | 'project'> | null = null;
+  /** The call whose tool results the next request carries. */
+  private last: GeminiCall | null = null;
+
+  recognises(entry: JsonObject): boolean {
+    if (isHeader(entry) || entry.type === 'gemini' || OPERATIONS.some((key) => key in entry)) return true;
+    return this.labels !== null && typeof entry.id === 'string' && typeof entry.type === 'string';
+  }
+
+  read(entry: JsonObject, line: number): Found[] {
+    if (isHeader(entry)) {
+      // The log names its working folder only by a hash.
+      const project = projectOf(asArray(entry.directories)[0]) ?? asText(entry.projectHash)?.slice(0, 12);
+      this.labels = { session: asText(entry.sessionId) ?? undefined, project };
+      this.last = null;
+      this.input.take();
+    }
+    const messages = entry.type ? [entry] : asArray(entry.messages ?? asObject(entry.$set).messages);
+    return messages.filter(isObject).flatMap((message) => this.readMessage(message, line));
+  }
+
+  flush(): Found[] {
+    return this.calls.flush();
+  }
+
+  private readMessage(message: JsonObject, line: number): Found[] {
+    if (message.type === 'user') {
+      const parts = partsOf(message.content).filter((part) => !part.functionResponse);
+      if (parts.length > 0) this.input.add({ role: 'user', parts });
+    }
+    if (message.type !== 'gemini') return [];
+    const id = asText(message.id) ?? `${this.labels?.session}/${message.timestamp}`;
+    const call = this.calls.get(id) ?? this.openCall(id, line);
+    call.message = { ...message, tokens: message.tokens ?? call.message.tokens };
+    call.tool_calls = loggedTools(message).map(toolCallOf);
+    return this.calls.put(call);
+  }
+
+  private openCall(id: string, line: number): GeminiCall {
+    const results = loggedTools(this.last?.message ?? {}).flatMap((tool) => partsOf(tool.result));
+    const request = [...(results.length > 0 ? [{ role: 'user', parts: results }] : []), ...this.input.take()];
+    this.last = { id, line, ...this.labels, message: {}, request, tool_calls: [] };
+    return this.last;
+  }
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import type { Problem } from './split/splitter';
+
+/** The list stops here, so that a file of millions of bad lines cannot fill the memory; the count goes on. */
+export const LISTED_AT_MOST = 10_000;
+
+export const importReportSchema = z.object({
+  imported: z.number(),
+  duplicates: z.number(),
+  rejected: z.array(z.object({ file: z.string(), line: z.number(), reason: z.string() })),
+  /** All rejections, listed or not. */
+  rejected_count: z.number(),
+  /** Files in a folder that hold no captures, logs or traces. */
+  passed_over: z.array(z.string()),
+});
+
+export type ImportReport = z.infer<typeof importReportSchema>;
+
+export interface ImportLabels {
+  team?: string;
+  project?: string;
+}
+
+export function emptyReport(): ImportReport {
+  return { imported: 0, duplicates: 0, rejected: [], rejected_count: 0, passed_over: [] };
+}
+
+/** What became of one file or upload. */
+export interface Tally {
+  file: string;
+  /** Stored, or found to be duplicates. */
+  accepted: number;
+  rejected: Problem[];
+  rejected_count: number;
+}
+
+export function emptyTally(file: string): Tally {
+  return { file, accepted: 0, rejected: [], rejected_count: 0 };
+}
+
+export function reject(tally: Tally, { line, reason }: Problem): void {
+  tally.rejected_count++;
+  if (tally.rejected.length < LISTED_AT_MOST) tally.rejected.push({ line, reason });
+}
+
+/** The store answers later than the reader, so a file's lines are put in order here. */
+export function addRejections(report: ImportReport, { file, rejected, rejected_count }: Tally): void {
+  const listed = rejected.toSorted((a, b) => a.line - b.line).slice(0, LISTED_AT_MOST - report.rejected.length);
+  report.rejected.push(...listed.map(({ line, reason }) => ({ file, line, reason })));
+  report.rejected_count += rejected_count;
+}
+
+export function addPassedOver(report: ImportReport, file: string): void {
+  if (report.passed_over.length < LISTED_AT_MOST) report.passed_over.push(file);
+}

@@ -1,0 +1,41 @@
+import { messageOf } from '@/core/errors';
+import { LIMITS } from '@/core/limits';
+import { excerpt } from '@/core/text';
+import { nestsTooDeep } from './nesting';
+import type { Entry, Problem } from './splitter';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** The parser's message may quote the text, which could hold a secret, so only its cause and position are passed on. */
+function syntaxProblem(text: string, line: number, error: unknown): Problem {
+  const message = messageOf(error);
+  const position = Number(/at position (\d+)/.exec(message)?.[1] ?? Number.NaN);
+  if (position >= text.length || message.includes('end of JSON input')) {
+    return { line, reason: 'Not valid JSON: it breaks off before its end.' };
+  }
+  const cause = excerpt(message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, ''), 80);
+  if (Number.isNaN(position)) return { line, reason: `Not valid JSON: ${cause}.` };
+  let [faultLine, lineStart] = [line, 0];
+  for (let at = text.indexOf('\n'); at !== -1 && at < position; at = text.indexOf('\n', at + 1)) {
+    [faultLine, lineStart] = [faultLine + 1, at + 1];
+  }
+  return { line: faultLine, reason: `Not valid JSON: ${cause} at column ${position - lineStart + 1}.` };
+}
+
+/** Null for bytes that hold nothing but white space. */
+export function parseEntry(bytes: Uint8Array, line: number): Entry | null {
+  let text: string;
+  try {
+    text = utf8.decode(bytes).trim();
+  } catch {
+    return { line, reason: 'Not UTF-8 text. Save the file as UTF-8.' };
+  }
+  if (text === '') return null;
+  if (text[0] !== '{' && text[0] !== '[') return { line, reason: 'Not a JSON object.' };
+  if (nestsTooDeep(text)) return { line, reason: `JSON nesting is deeper than the limit of ${LIMITS.nesting}.` };
+  try {
+    return { line, value: JSON.parse(text) };
+  } catch (error) {
+    return syntaxProblem(text, line, error);
+  }
+}

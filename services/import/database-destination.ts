@@ -1,0 +1,28 @@
+import type { Actor } from '@/core/access/actor';
+import type { ImportLabels } from '@/core/importers/report';
+import { authorize } from '@/services/access/authorize';
+import { storeCaptures } from '@/services/captures/store-captures';
+import type { Destination } from './destination';
+import { recallFiles, rememberFiles } from './imported-files';
+import { recallSpans, rememberSpans } from './trace-spans';
+
+export function databaseDestination(actor: Actor, labels: ImportLabels = {}): Destination {
+  const team = labels.team ?? actor.team;
+  authorize(actor, 'ingest', team);
+  // The same file under other labels may give other captures.
+  const scope = JSON.stringify([actor.team, labels.team, labels.project]);
+  return {
+    async store(records) {
+      const outcomes = await storeCaptures(actor, records, labels);
+      return {
+        imported: outcomes.filter(({ status }) => status === 'stored').length,
+        duplicates: outcomes.filter(({ status }) => status === 'duplicate').length,
+        rejected: outcomes.flatMap((outcome, index) => ('reason' in outcome ? { index, reason: outcome.reason } : [])),
+      };
+    },
+    recallSpans: (traceIds) => recallSpans(team, traceIds),
+    rememberSpans: (nodes) => rememberSpans(team, nodes),
+    recallFiles: (files) => recallFiles(scope, files),
+    rememberFiles: (files) => rememberFiles(scope, files),
+  };
+}

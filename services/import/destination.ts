@@ -1,0 +1,20 @@
+import type { InputFile } from '@/adapters/files/input-files';
+import type { CaptureRecord } from '@/core/capture/record';
+import type { SpanNode } from '@/core/importers/otlp/counted-spans';
+import type { Tally } from '@/core/importers/report';
+
+export interface BatchOutcome {
+  imported: number;
+  duplicates: number;
+  rejected: { index: number; reason: string }[];
+}
+
+/** Where an import's records go: this machine's database, or a team's server. */
+export interface Destination {
+  store(records: CaptureRecord[]): Promise<BatchOutcome>;
+  recallSpans(traceIds: string[]): Promise<SpanNode[]>;
+  rememberSpans(nodes: SpanNode[]): Promise<void>;
+  /** What became of those files that were imported before and have not changed. */
+  recallFiles(files: InputFile[]): Promise<Map<InputFile, Tally>>;
+  rememberFiles(files: Map<InputFile, Tally>): Promise<void>;
+}

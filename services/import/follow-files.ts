@@ -1,0 +1,45 @@
+import { buffer } from 'node:stream/consumers';
+import { LRUCache } from 'lru-cache';
+import { type InputFile, readInputFile } from '@/adapters/files/input-files';
+import { HEAD_BYTES } from '@/core/importers/split/choose-splitter';
+import { importFile, readFileInput } from './import-file';
+import type { Input } from './read-input';
+
+/** Each keeps the last calls of its log in memory. Any other file is read from its start when it changes. */
+const FOLLOWED_AT_MOST = 64;
+const MARK_BYTES = 1024;
+
+interface Place {
+  input: Input;
+  offset: number;
+  /** The file's first bytes and those before `offset`, by which a rewritten file is told from a grown one. */
+  mark: Buffer;
+}
+
+async function markOf(file: InputFile, offset: number): Promise<Buffer> {
+  const start = readInputFile({ ...file, size: Math.min(offset, MARK_BYTES) });
+  const end = readInputFile({ ...file, size: offset }, Math.max(0, offset - MARK_BYTES));
+  // A file that has gone matches no mark, and reading it reports why.
+  return Promise.all([buffer(start), buffer(end)]).then(Buffer.concat, () => Buffer.alloc(0));
+}
+
+/** An `importFile` that carries on where it stopped in a file that has only grown since. */
+export function followFiles(): typeof importFile {
+  const places = new LRUCache<string, Place>({ max: FOLLOWED_AT_MOST });
+  return async (sink, file, options) => {
+    const place = places.get(file.path);
+    places.delete(file.path);
+    const mark = await markOf(file, file.size);
+    if (place && file.size >= place.offset && place.mark.equals(await markOf(file, place.offset))) {
+      const input = { ...place.input, chunks: readInputFile(file, place.offset) };
+      const { tally } = await readFileInput(sink, file, input, true);
+      places.set(file.path, { input, offset: file.size, mark });
+      return { tally, complete: false };
+    }
+    const outcome = await importFile(sink, file, options);
+    const { input } = outcome;
+    // Below the head's size, what is written next may still change how the file is split.
+    if (input && !input.packed && file.size >= HEAD_BYTES) places.set(file.path, { input, offset: file.size, mark });
+    return outcome;
+  };
+}

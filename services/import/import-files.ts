@@ -1,0 +1,69 @@
+import type { InputFile } from '@/adapters/files/input-files';
+import { addPassedOver, addRejections, emptyReport, type ImportReport, type Tally } from '@/core/importers/report';
+import { CaptureSink } from './capture-sink';
+import type { Destination } from './destination';
+import { type FileOutcome, importFile } from './import-file';
+
+/** Files are looked up and remembered this many at a time. */
+const GROUP_SIZE = 500;
+
+export interface ImportProgress {
+  bytes: number;
+  total_bytes: number;
+  report: ImportReport;
+}
+
+export interface ImportOptions {
+  growing?: boolean;
+  onProgress?: (progress: ImportProgress) => void;
+  /** Reads one file in place of `importFile`. */
+  read?: typeof importFile;
+}
+
+/** Imports files in order. One that was imported before and has not changed is reported without being read. */
+export async function importFiles(
+  destination: Destination,
+  files: InputFile[],
+  { growing, onProgress, read = importFile }: ImportOptions = {},
+): Promise<ImportReport> {
+  const report = emptyReport();
+  const sink = new CaptureSink(destination, report);
+  const progress = { bytes: 0, total_bytes: files.reduce((sum, file) => sum + file.size, 0), report };
+  const onBytes = (bytes: number): void => {
+    progress.bytes += bytes;
+    onProgress?.(progress);
+  };
+
+  const unreported: [InputFile, FileOutcome][] = [];
+  // A file is remembered only after its captures are committed, so an import that is killed leaves it to the next.
+  const checkpoint = async (): Promise<void> => {
+    await sink.drain();
+    const complete = new Map<InputFile, Tally>();
+    for (const [file, outcome] of unreported.splice(0)) {
+      if (outcome.tally) addRejections(report, outcome.tally);
+      else addPassedOver(report, file.path);
+      if (outcome.tally && outcome.complete) complete.set(file, outcome.tally);
+    }
+    await destination.rememberFiles(complete);
+  };
+
+  for (let at = 0; at < files.length; at += GROUP_SIZE) {
+    const group = files.slice(at, at + GROUP_SIZE);
+    const unchanged = await destination.recallFiles(group);
+    for (const file of group) {
+      const known = unchanged.get(file);
+      if (known) {
+        report.duplicates += known.accepted;
+        onBytes(file.size);
+      }
+      const { tally, complete } = known
+        ? { tally: known, complete: false }
+        : await read(sink, file, { growing, onBytes });
+      unreported.push([file, { tally, complete }]);
+      // Many files full of bad lines must not pile up.
+      if (tally && tally.rejected_count > GROUP_SIZE) await checkpoint();
+    }
+    await checkpoint();
+  }
+  return report;
+}

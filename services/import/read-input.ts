@@ -1,0 +1,70 @@
+import { type Bytes, withHead } from '@/adapters/files/byte-stream';
+import { unpack } from '@/adapters/files/unpack';
+import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
+import { guardAgainstBombs } from '@/core/importers/bomb-guard';
+import { InputReader } from '@/core/importers/input-reader';
+import { LISTED_AT_MOST, reject, type Tally } from '@/core/importers/report';
+import { chooseSplitter, HEAD_BYTES } from '@/core/importers/split/choose-splitter';
+import type { CaptureSink } from './capture-sink';
+
+export interface Input {
+  reader: InputReader;
+  head: Buffer;
+  packed: boolean;
+  chunks: Bytes;
+}
+
+export interface ReadOptions {
+  /** More may be written to it, so a half-written end is no fault. */
+  growing?: boolean;
+  /** In bytes, once unpacked. */
+  limit?: number;
+}
+
+export async function openInput(source: Bytes): Promise<Input> {
+  const { packed, chunks: plain } = await unpack(source);
+  const { head, chunks } = await withHead(plain, HEAD_BYTES);
+  return { reader: new InputReader(chooseSplitter(head)), head, packed, chunks };
+}
+
+/** Keeps the input's faults apart from the store's, which end the whole import. */
+async function* guarded({ reader, packed, chunks }: Input, limit: number): AsyncIterable<Uint8Array | SkillgaugeError> {
+  const checkProgress = guardAgainstBombs(reader);
+  let total = 0;
+  try {
+    for await (const chunk of chunks) {
+      total += chunk.length;
+      if (total > limit) {
+        throw new SkillgaugeError('too_large', `Larger than the limit of ${limit / 2 ** 30} GB once unpacked.`);
+      }
+      yield chunk;
+      if (packed) checkProgress(chunk.length);
+    }
+  } catch (error) {
+    yield isSkillgaugeError(error) ? error : new SkillgaugeError('invalid', `Reading failed: ${messageOf(error)}.`);
+  }
+}
+
+/** Reads an input into the sink. If it breaks off, what came before is kept, and the fault is noted and returned. */
+export async function readInput(
+  sink: CaptureSink,
+  tally: Tally,
+  input: Input,
+  { growing = false, limit = Infinity }: ReadOptions = {},
+): Promise<SkillgaugeError | null> {
+  const { reader } = input;
+  let fault: SkillgaugeError | null = null;
+  for await (const chunk of guarded(input, limit)) {
+    if (chunk instanceof Uint8Array) await sink.add(tally, reader.push(chunk), chunk.length);
+    else fault = chunk;
+  }
+  await sink.add(tally, reader.finish(growing || fault !== null), 0);
+  await sink.resolveSpans(tally);
+  if (fault) {
+    const kept = reader.recognised > 0 ? 'The captures before this line were kept.' : 'Nothing was kept.';
+    // It matters more than any bad line, so it is listed even if the list is full.
+    tally.rejected.length = Math.min(tally.rejected.length, LISTED_AT_MOST - 1);
+    reject(tally, { line: reader.line, reason: `${fault.message} ${kept}` });
+  }
+  return fault;
+}

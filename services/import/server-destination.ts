@@ -1,0 +1,34 @@
+import { LRUCache } from 'lru-cache';
+import { type ServerAccess, uploadCaptures } from '@/adapters/server/upload';
+import type { SpanNode } from '@/core/importers/otlp/counted-spans';
+import type { ImportLabels } from '@/core/importers/report';
+import type { Destination } from './destination';
+
+const SPANS_REMEMBERED = 200_000;
+
+/** Files are read here and only their captures are sent, so nothing else in a folder leaves this machine. */
+export function serverDestination(access: ServerAccess, labels: ImportLabels = {}): Destination {
+  const traces = new LRUCache<string, Map<string, SpanNode>>({
+    maxSize: SPANS_REMEMBERED,
+    sizeCalculation: (nodes) => nodes.size,
+  });
+  return {
+    async store(records) {
+      const body = records.map((record) => JSON.stringify(record)).join('\n');
+      const { imported, duplicates, rejected } = await uploadCaptures(access, body, labels);
+      return { imported, duplicates, rejected: rejected.map(({ line, reason }) => ({ index: line - 1, reason })) };
+    },
+    recallSpans: async (traceIds) => traceIds.flatMap((id) => [...(traces.get(id)?.values() ?? [])]),
+    async rememberSpans(nodes) {
+      for (const node of nodes) {
+        const trace = traces.get(node.trace_id) ?? new Map();
+        // The cache measures an entry only when it is new.
+        traces.delete(node.trace_id);
+        traces.set(node.trace_id, trace.set(node.span_id, node));
+      }
+    },
+    // Only the server knows what it still has.
+    recallFiles: async () => new Map(),
+    rememberFiles: async () => {},
+  };
+}
