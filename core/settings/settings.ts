@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { connectorName, connectorSchema } from '@/core/connectors/connector';
+import { priceOverrideSchema } from '@/core/pricing/price-override';
+import { providerEntriesSchema } from './providers';
+
+/** A heading with every entry commented out reads as null. */
+function section<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
+  return z.preprocess((value) => value ?? {}, schema);
+}
+
+export const settingsSchema = z.strictObject({
+  providers: section(providerEntriesSchema),
+  prices: section(z.record(z.string().min(1), priceOverrideSchema)),
+  connectors: section(z.record(connectorName, connectorSchema)),
+});
+
+/** The content of `skillgauge.yaml`. */
+export type Settings = z.output<typeof settingsSchema>;
+
+export const SETTINGS_FILE = 'skillgauge.yaml';
