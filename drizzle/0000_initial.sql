@@ -186,6 +186,11 @@ CREATE TABLE "skills" (
 	CONSTRAINT "skills_team_name_unique" UNIQUE("team","name")
 );
 --> statement-breakpoint
+CREATE TABLE "system_values" (
+	"name" text PRIMARY KEY NOT NULL,
+	"value" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "teams" (
 	"name" text PRIMARY KEY NOT NULL,
 	"keep_content" boolean DEFAULT true NOT NULL,

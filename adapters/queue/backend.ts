@@ -1,0 +1,57 @@
+import { createPostgresBackend, type Processor, Queue, Worker, type WorkerOptions } from 'bullmq';
+import { Redis } from 'ioredis';
+import { redisUrl } from '@/adapters/env';
+import { messageOf, SkillgaugeError } from '@/core/errors';
+import { openDatabaseUrl } from '@/db/client';
+import { generatedValue } from '@/db/generated-value';
+import type { JobName } from './jobs';
+
+export type JobQueue = Pick<Queue, 'add' | 'upsertJobScheduler' | 'waitUntilReady' | 'close'>;
+export type JobWorker = Pick<Worker, 'waitUntilReady' | 'close'>;
+type WorkerSettings = Omit<WorkerOptions, 'connection'>;
+
+/** BullMQ on Redis if `REDIS_URL` is set, and otherwise on the open database. */
+export interface Backend {
+  queue(name: JobName): JobQueue;
+  worker(name: JobName, processor: Processor, settings: WorkerSettings): JobWorker;
+  /** After its queues and workers. */
+  close(): void;
+}
+
+type ErrorListener = (error: Error) => void;
+
+function postgresBackend(onError: ErrorListener): Backend {
+  const connection = { connectionString: openDatabaseUrl(), schema: 'queue', migrate: true, max: 2 };
+  return {
+    queue: (name) => new Queue(name, { connection }, createPostgresBackend).on('error', onError),
+    worker: (name, processor, settings) =>
+      new Worker(name, processor, { ...settings, connection }, createPostgresBackend).on('error', onError),
+    close: () => {},
+  };
+}
+
+async function redisBackend(url: string, onError: ErrorListener): Promise<Backend> {
+  if (!/^rediss?:\/\//.test(url)) throw new SkillgaugeError('invalid', 'REDIS_URL must look like redis://host:6379.');
+  // Installations that share a Redis must not take each other's jobs.
+  const prefix = `skillgauge-${await generatedValue('installation_id')}`;
+  const connection = new Redis(url, { maxRetriesPerRequest: null, lazyConnect: true });
+  let reason: unknown;
+  connection.on('error', (error) => {
+    reason = error;
+  });
+  await connection.connect().catch((error: unknown) => {
+    connection.disconnect();
+    throw new SkillgaugeError('unavailable', `Cannot connect to the Redis in REDIS_URL: ${messageOf(reason ?? error)}`);
+  });
+  return {
+    queue: (name) => new Queue(name, { connection, prefix }).on('error', onError),
+    worker: (name, processor, settings) =>
+      new Worker(name, processor, { ...settings, connection, prefix }).on('error', onError),
+    close: () => connection.disconnect(),
+  };
+}
+
+export async function openBackend(onError: ErrorListener): Promise<Backend> {
+  const url = redisUrl();
+  return url ? redisBackend(url, onError) : postgresBackend(onError);
+}

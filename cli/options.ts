@@ -1,0 +1,18 @@
+import { type Command, InvalidArgumentError } from 'commander';
+
+/** A parser for an option that takes a whole number. */
+export function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    const range = max === Number.MAX_SAFE_INTEGER ? `of ${min} or more` : `from ${min} to ${max}`;
+    throw new InvalidArgumentError(`Use a whole number ${range}.`);
+  };
+}
+
+/** 0 asks for any free port. */
+export const portNumber: (text: string) => number = wholeNumber(0, 65_535);
+
+/** Ends a command's help with examples, each given without the leading `skillgauge`. */
+export function addExamples(command: Command, examples: string[]): void {
+  command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  skillgauge ${example}`).join('\n')}`);
+}

@@ -1,0 +1,53 @@
+import { isSkillgaugeError, messageOf } from '@/core/errors';
+
+export const EXIT = { fine: 0, checkFailed: 1, couldNotRun: 2 } as const;
+
+let json = false;
+let reported = false;
+
+export function setJsonOutput(wanted: boolean): void {
+  json = wanted;
+}
+
+export function isJsonOutput(): boolean {
+  return json;
+}
+
+/** Shows control characters instead of obeying them. Anything that a user, file or model wrote goes through this. */
+export function safeText(text: string): string {
+  return text.replace(/\r\n/g, '\n').replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, (character) => {
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  });
+}
+
+/** A command's one result: `value` under `--json`, else the text for people, which may carry colours. */
+export function report(value: unknown, forPeople: () => string): void {
+  reported = true;
+  process.stdout.write(`${json ? JSON.stringify(value, null, 2) : forPeople()}\n`);
+}
+
+/** Progress and warnings, which stay out of the result. */
+export function note(text: string): void {
+  process.stderr.write(`${safeText(text)}\n`);
+}
+
+export function setExitCode(code: (typeof EXIT)[keyof typeof EXIT]): void {
+  process.exitCode = code;
+}
+
+/** Tells why the command could not run. Only a fault of ours comes with a stack. */
+export function reportFailure(error: unknown): void {
+  // A failed query's own message is its SQL and parameters; the reason is the cause.
+  const reason = error instanceof Error && 'query' in error && error.cause ? error.cause : error;
+  const expected = isSkillgaugeError(reason) || (reason instanceof Error && 'code' in reason);
+  note(`Error: ${expected || !(reason instanceof Error) ? messageOf(reason) : reason.stack}`);
+  const body = { error: { code: isSkillgaugeError(reason) ? reason.code : 'internal', message: messageOf(reason) } };
+  if (json && !reported) report(body, () => '');
+  setExitCode(EXIT.couldNotRun);
+}
+
+/** Exits once everything written has left the process: a pipe takes large output in its own time. */
+export async function exitWhenFlushed(): Promise<never> {
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+  process.exit();
+}

@@ -1,0 +1,48 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Command } from 'commander';
+import { SkillgaugeError } from '@/core/errors';
+import manifest from '@/package.json';
+import { addExamples } from './options';
+
+/** A file of `cli/commands`: it adds its arguments, options, subcommands and action to the command. */
+interface CommandModule {
+  define(command: Command): void;
+}
+
+/** Only the command that was asked for is loaded, which keeps start-up short. */
+const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModule>][] = [
+  ['serve', 'Start the dashboard, the gateway and the worker', () => import('./commands/serve')],
+  ['keys', 'Create, list and revoke API keys', () => import('./commands/keys')],
+  ['sign-in', 'Print a link that signs the owner in to the dashboard', () => import('./commands/sign-in')],
+  ['web', 'Start the dashboard and the API alone', () => import('./commands/web')],
+  ['worker', 'Start a worker alone', () => import('./commands/worker')],
+];
+
+function useWorkspace(folder: string): void {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new SkillgaugeError('not_found', `The workspace ${folder} is not a folder.`);
+  }
+  process.env.SKILLGAUGE_WORKSPACE = resolve(folder);
+}
+
+export function createProgram(): Command {
+  const program = new Command('skillgauge')
+    .description(manifest.description)
+    .version(manifest.version)
+    .option('--workspace <folder>', 'the folder with skillgauge.yaml, skills and benchmarks (default: the current one)')
+    .option('--json', 'print the result as one JSON value')
+    .helpCommand(false)
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride()
+    .hook('preSubcommand', async (_, command) => {
+      const { workspace } = program.opts<{ workspace?: string }>();
+      if (workspace !== undefined) useWorkspace(workspace);
+      const load = COMMANDS.find(([name]) => name === command.name())?.[2];
+      (await load?.())?.define(command);
+    });
+  for (const [name, summary] of COMMANDS) program.command(name).description(summary);
+  addExamples(program, ['demo', 'serve', 'import ~/.claude/projects', 'run benchmark.yaml --against main', 'help run']);
+  return program;
+}

@@ -1,0 +1,33 @@
+// Bundles the command line, its threads and the watchdog into dist/. Libraries go in too: loading them file by file
+// is most of a short command's time.
+import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const SOURCE_FOLDERS = ['adapters', 'cli', 'demo', 'gateway', 'services', 'worker'];
+
+const entries = SOURCE_FOLDERS.flatMap((folder) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((file) => /\.(thread|process)\.ts$/.test(file))
+    .map((file) => ({ in: `${folder}/${file}`, out: `${folder}/${file.slice(0, -'.ts'.length)}` })),
+);
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  entryPoints: [{ in: 'cli/main.ts', out: 'skillgauge' }, ...entries],
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  external: ['next', 'pg-native'],
+  // Bundled CommonJS libraries still call `require` for Node's own modules.
+  banner: {
+    js: `#!/usr/bin/env node
+import { createRequire as createBundleRequire } from 'node:module';
+const require = createBundleRequire(import.meta.url);`,
+  },
+  logLevel: 'warning',
+}).catch(() => process.exit(1));
+chmodSync('dist/skillgauge.js', 0o755);

@@ -1,0 +1,6 @@
+import type { JobHandlers } from '@/adapters/queue/jobs';
+import { recordHeartbeat } from '@/services/system/health';
+
+export const HANDLERS: JobHandlers = {
+  heartbeat: recordHeartbeat,
+};
