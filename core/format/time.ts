@@ -16,6 +16,8 @@ function clockOf(zone: string): Intl.DateTimeFormat {
       minute: '2-digit',
       second: '2-digit',
     });
+  // Zone names come from cookies and may be spelt in any case, so there is no natural end to them.
+  if (clocks.size >= 100) clocks.clear();
   clocks.set(zone, clock);
   return clock;
 }
@@ -61,4 +63,10 @@ export function formatShortTime(instant: Instant, zone: string, now: Instant): s
   const { day, time } = wallClock(instant, zone);
   const thisYear = day.slice(0, 4) === wallClock(now, zone).day.slice(0, 4);
   return thisYear ? `${formatMonthDay(day)}, ${time.slice(0, 5)}` : formatDay(day);
+}
+
+/** `2026-08-04` as `Aug 2026` */
+export function formatMonth(day: string): string {
+  const [year, month] = day.split('-');
+  return `${MONTHS[Number(month) - 1]} ${year}`;
 }

@@ -1,0 +1,56 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { StatusIcon } from '@/components/ui/status-icon';
+import type { CaptureSummary } from '@/core/capture/views';
+import { formatUsd } from '@/core/format/money';
+import { UNKNOWN } from '@/core/format/number';
+
+const CAUSES = { provider: 'Provider', tool: 'Tool', assertion: 'Assertion' } as const;
+
+export function captureTitle({ preview }: CaptureSummary): string {
+  return preview || (preview === null ? 'Content not kept' : 'No prompt text');
+}
+
+/** A call that used no tokens, such as a refused one, has no price to miss. */
+export function captureCost({ cost_usd, input_tokens }: CaptureSummary): string {
+  return cost_usd === null && input_tokens === null ? UNKNOWN : formatUsd(cost_usd);
+}
+
+/** Says so when a capture is not the whole of what happened. */
+export function CaptureMarks({ capture }: { capture: CaptureSummary }): ReactNode {
+  return (
+    <>
+      {capture.partial && (
+        <Badge tone="warn" title="The reply broke off: the client hung up or the connection dropped">
+          Partial
+        </Badge>
+      )}
+      {capture.cut && (
+        <Badge tone="warn" title="A body was over the size limit, and only its start was kept">
+          Cut
+        </Badge>
+      )}
+    </>
+  );
+}
+
+/** A capture in a list: its outcome, its prompt and, under that, the cause of its failure. */
+export function CaptureLine({ capture }: { capture: CaptureSummary }): ReactNode {
+  const { failing, failure } = capture;
+  return (
+    <span className="flex min-w-0 gap-2.5">
+      <StatusIcon tone={failing ? 'bad' : 'good'} label={failing ? 'Failing' : 'Not failing'} className="mt-0.5" />
+      <span className="min-w-0 flex-1">
+        <span className="flex items-center gap-1.5">
+          <span className={capture.preview ? 'truncate' : 'truncate text-muted'}>{captureTitle(capture)}</span>
+          <CaptureMarks capture={capture} />
+        </span>
+        {failure && (
+          <span className="block truncate text-xs/5 text-bad" title={failure.message}>
+            <span className="font-medium">{CAUSES[failure.kind]}</span> · {failure.message}
+          </span>
+        )}
+      </span>
+    </span>
+  );
+}

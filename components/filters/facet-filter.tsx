@@ -1,0 +1,52 @@
+'use client';
+
+import clsx from 'clsx';
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { type Option, Select } from '@/components/ui/select';
+
+interface FacetFilterProps {
+  /** In the singular, such as "Team". */
+  label: string;
+  options: readonly (Option | string)[];
+  value: string | null;
+  onChange: (value: string | null) => void;
+}
+
+/** Narrows a list to one value. It is left out while there is nothing to choose from. */
+export function FacetFilter({ label, options, value, onChange }: FacetFilterProps): ReactNode {
+  if (options.length === 0 && !value) return null;
+  const listed = options.some((option) => (typeof option === 'string' ? option : option.value) === value);
+  return (
+    <Select
+      aria-label={label}
+      placeholder={`All ${label.toLowerCase()}s`}
+      options={value && !listed ? [value, ...options] : options}
+      value={value ?? ''}
+      onChange={(event) => onChange(event.target.value || null)}
+      className={clsx('max-w-52', value && '[&_select]:border-accent [&_select]:font-medium')}
+    />
+  );
+}
+
+/** A filter that was set by following a link, and can only be removed. */
+export function FilterChip({ label, value, onChange }: Omit<FacetFilterProps, 'options'>): ReactNode {
+  if (!value) return null;
+  return (
+    <span className="inline-flex h-8 max-w-64 items-center gap-1.5 rounded-md border border-accent pr-0.5 pl-2.5">
+      <span className="text-muted">{label}</span>
+      <span className="truncate font-medium" title={value}>
+        {value}
+      </span>
+      <Button
+        variant="ghost"
+        size="icon"
+        aria-label={`Remove the ${label.toLowerCase()} filter`}
+        onClick={() => onChange(null)}
+      >
+        <X className="size-3.5" />
+      </Button>
+    </span>
+  );
+}

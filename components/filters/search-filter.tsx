@@ -1,0 +1,42 @@
+'use client';
+
+import { Search } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { Input } from '@/components/ui/input';
+
+const PAUSE_MS = 300;
+
+interface SearchFilterProps {
+  label: string;
+  value: string | null;
+  onChange: (value: string | null) => void;
+}
+
+/** Searches once typing pauses, and follows the URL when that changes under it, as on Back. */
+export function SearchFilter({ label, value, onChange }: SearchFilterProps): ReactNode {
+  const [draft, setDraft] = useState<string>();
+  const search = useEffectEvent((text: string) => {
+    onChange(text || null);
+    setDraft(undefined);
+  });
+  useEffect(() => {
+    if (draft === undefined) return;
+    const timer = setTimeout(() => search(draft), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [draft]);
+
+  return (
+    <span className="relative min-w-48 flex-1">
+      <Search className="pointer-events-none absolute top-2.25 left-2.5 size-3.5 text-muted" />
+      <Input
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        maxLength={1000}
+        value={draft ?? value ?? ''}
+        onChange={(event) => setDraft(event.target.value)}
+        className="w-full pl-8"
+      />
+    </span>
+  );
+}

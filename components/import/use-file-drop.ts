@@ -1,0 +1,27 @@
+import { useEffect, useEffectEvent, useState } from 'react';
+
+/** Makes the whole window take dropped files. True while some are held over it. */
+export function useFileDrop(onFiles: (files: File[]) => void): boolean {
+  // Entering a child fires before leaving its parent, so the two are counted.
+  const [depth, setDepth] = useState(0);
+
+  const onDrag = useEffectEvent((event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    if (event.type === 'dragenter') setDepth((count) => count + 1);
+    if (event.type === 'dragleave') setDepth((count) => Math.max(count - 1, 0));
+    if (event.type !== 'drop') return;
+    setDepth(0);
+    onFiles([...event.dataTransfer.files]);
+  });
+
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const type of ['dragenter', 'dragover', 'dragleave', 'drop'] as const) {
+      window.addEventListener(type, (event) => onDrag(event), { signal: listening.signal });
+    }
+    return () => listening.abort();
+  }, []);
+
+  return depth > 0;
+}

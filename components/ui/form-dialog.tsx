@@ -1,0 +1,68 @@
+'use client';
+
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { Button } from './button';
+import { Dialog, DialogActions } from './dialog';
+import { Notice } from './notice';
+import { type ActionResult, useAction } from './use-action';
+
+interface FormProps<Value> {
+  /** The label of the button that sends the form. */
+  submit: string;
+  danger?: boolean;
+  action: (form: FormData) => Promise<ActionResult<Value>>;
+  onDone?: (value: Value) => void;
+  /** Shown in place of the form once the action has succeeded. Without it, the dialog closes. */
+  outcome?: (value: Value) => ReactNode;
+  children?: ReactNode;
+}
+
+function Form<Value>({ submit, danger, action, onDone, outcome, children }: FormProps<Value>): ReactNode {
+  const [done, setDone] = useState<{ value: Value }>();
+  const { run, busy, error } = useAction(action, (value) => {
+    setDone({ value });
+    onDone?.(value);
+  });
+
+  // Not the form's `action`: React would empty the fields even when the answer is a refusal.
+  function send(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    run(new FormData(event.currentTarget));
+  }
+
+  if (done && outcome) {
+    return (
+      <>
+        {outcome(done.value)}
+        <DialogActions close="Done" />
+      </>
+    );
+  }
+  return (
+    <form onSubmit={send} className="flex flex-col gap-3">
+      {children}
+      {error && <Notice tone="bad">{error}</Notice>}
+      <DialogActions>
+        <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={busy}>
+          {submit}
+        </Button>
+      </DialogActions>
+    </form>
+  );
+}
+
+type FormDialogProps<Value> = FormProps<Value> & { title: string; description?: ReactNode; trigger: ReactNode };
+
+/** A button that asks for some fields, or just for confirmation, and then runs a server action. */
+export function FormDialog<Value>({ title, description, trigger, onDone, ...form }: FormDialogProps<Value>): ReactNode {
+  const [open, setOpen] = useState(false);
+  function finish(value: Value): void {
+    if (!form.outcome) setOpen(false);
+    onDone?.(value);
+  }
+  return (
+    <Dialog title={title} description={description} trigger={trigger} open={open} onOpenChange={setOpen}>
+      <Form {...form} onDone={finish} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,54 @@
+import { describe, expect, it } from 'vitest';
+import type { Message } from '@/core/capture/capture';
+import { recordedToolCall } from '@/core/capture/tool-calls';
+import { conversationSteps, openSteps } from './conversation-steps';
+
+const say = (role: Message['role'], text: string): Message => ({ role, parts: [{ type: 'text', text }] });
+const call = (id: string): Message => ({
+  role: 'assistant',
+  parts: [{ type: 'tool_call', id, name: 'find', arguments: {} }],
+});
+const result = (id: string, text: string): Message => ({
+  role: 'tool',
+  parts: [{ type: 'tool_result', id, name: null, text, is_error: null }],
+});
+
+describe('conversationSteps', () => {
+  it('joins a call with its result, and keeps a result whose call the provider holds', () => {
+    const steps = conversationSteps([result('old', 'earlier'), call('a'), result('a', 'found'), say('assistant', ' ')]);
+    expect(steps).toMatchObject([
+      { type: 'tool_result', text: 'earlier' },
+      { type: 'tool_call', call: { result: 'found' } },
+    ]);
+  });
+
+  it("puts the capture's own calls on the newest calls, and appends those that the messages lack", () => {
+    const own = [recordedToolCall({ name: 'find', error: 'gone' }), recordedToolCall({ name: 'unseen' })];
+    expect(conversationSteps([call('a'), result('a', 'found'), call('b')], own)).toMatchObject([
+      { call: { result: 'found', error: null } },
+      { call: { error: 'gone' } },
+      { call: { name: 'unseen' } },
+    ]);
+  });
+});
+
+describe('openSteps', () => {
+  const turns = (count: number) =>
+    Array.from({ length: count }, () => [say('user', 'q'), say('assistant', 'a')]).flat();
+
+  it('opens all of a short conversation, and only the newest turn of a long one', () => {
+    expect(openSteps(conversationSteps(turns(2))).size).toBe(4);
+    expect([...openSteps(conversationSteps(turns(500)))]).toEqual([998, 999]);
+  });
+
+  it('keeps the prompt in view above a long tool loop', () => {
+    const open = openSteps(
+      conversationSteps([say('user', 'q'), ...Array.from({ length: 200 }, (_, id) => call(`${id}`))]),
+    );
+    expect([open.has(0), open.has(1), open.has(200)]).toEqual([true, false, true]);
+  });
+
+  it('starts at a given message', () => {
+    expect([...openSteps(conversationSteps(turns(2)), 2)]).toEqual([2, 3]);
+  });
+});

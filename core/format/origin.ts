@@ -1,0 +1,11 @@
+import type { Origin } from '@/core/capture/record';
+
+export const ORIGIN_LABELS: Record<Origin, string> = {
+  upload: 'Upload',
+  gateway: 'Gateway',
+  benchmark: 'Benchmark',
+  'claude-code': 'Claude Code',
+  codex: 'Codex',
+  'gemini-cli': 'Gemini CLI',
+  otlp: 'OpenTelemetry',
+};
