@@ -13,6 +13,7 @@ interface CommandModule {
 /** Only the command that was asked for is loaded, which keeps start-up short. */
 const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModule>][] = [
   ['serve', 'Start the dashboard, the gateway and the worker', () => import('./commands/serve')],
+  ['import', 'Import captures, agent logs and traces', () => import('./commands/import')],
   ['keys', 'Create, list and revoke API keys', () => import('./commands/keys')],
   ['sign-in', 'Print a link that signs the owner in to the dashboard', () => import('./commands/sign-in')],
   ['web', 'Start the dashboard and the API alone', () => import('./commands/web')],

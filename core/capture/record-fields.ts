@@ -2,8 +2,6 @@ import { z } from 'zod';
 import { isObject } from '@/core/json';
 import { parseTimestamp } from './parse-timestamp';
 
-/** Labels are indexed, and Postgres refuses an index entry of over about 2,700 bytes. */
-const LABEL_LENGTH = 500;
 const DECIMAL = /^\s*\d+(\.\d+)?\s*$/;
 
 /** An object that keeps the keys it does not know, and takes null or "" under those it knows as left out. */
@@ -45,8 +43,6 @@ export const name = z.preprocess(
   (value) => (typeof value === 'number' && Math.abs(value) <= Number.MAX_SAFE_INTEGER ? String(value) : value),
   z.string({ error: 'must be text, or a number below 2^53' }),
 );
-
-export const label = name.pipe(z.string().trim().max(LABEL_LENGTH, `must be at most ${LABEL_LENGTH} characters long`));
 
 export const timestamp = z.unknown().transform((value, context) => {
   const parsed = parseTimestamp(value);

@@ -1,23 +1,23 @@
 import { z } from 'zod';
-import { asObject, isObject } from '@/core/json';
+import { readMessagesUsage } from '@/core/dialects/anthropic-messages/usage';
+import { readGeminiUsage } from '@/core/dialects/gemini/usage';
+import { readOpenAiUsage } from '@/core/dialects/openai-chat/usage';
+import { isObject } from '@/core/json';
 import { excerpt } from '@/core/text';
 import { DIALECT_NAMES } from './capture';
 import { type CaptureRecord, ORIGINS } from './record';
-import { amount, fields, flag, label, listOf, name, text, timestamp } from './record-fields';
+import { amount, fields, flag, listOf, name, text, timestamp } from './record-fields';
 
 const tokens = amount(1e10, 'whole number').optional();
 const milliseconds = amount(1e12);
 
-/** OpenAI's names for the counts mean the same as ours. */
+/** A provider's own usage object is read as its dialect counts, since its extra keys would otherwise be ignored. */
 function withOurNames(usage: unknown): unknown {
-  if (!isObject(usage) || (usage.prompt_tokens ?? usage.completion_tokens) === undefined) return usage;
-  return {
-    input_tokens: usage.prompt_tokens ?? null,
-    cache_read_tokens: asObject(usage.prompt_tokens_details).cached_tokens ?? null,
-    output_tokens: usage.completion_tokens ?? null,
-    reasoning_tokens: asObject(usage.completion_tokens_details).reasoning_tokens ?? null,
-    ...usage,
-  };
+  if (!isObject(usage) || 'cache_read_tokens' in usage) return usage;
+  const has = (...keys: string[]): boolean => keys.some((key) => key in usage);
+  if (has('prompt_tokens', 'completion_tokens', 'input_tokens_details')) return readOpenAiUsage(usage) ?? usage;
+  if (has('cache_read_input_tokens', 'cache_creation_input_tokens')) return readMessagesUsage(usage) ?? usage;
+  return readGeminiUsage({ usageMetadata: usage }) ?? usage;
 }
 
 const usageSchema = z.preprocess(
@@ -49,8 +49,8 @@ const exchangeShape = {
   request: body.optional(),
   response: body.optional(),
   dialect: z.enum(DIALECT_NAMES, `must be one of ${DIALECT_NAMES.join(', ')}`).optional(),
-  provider: label.optional(),
-  model: label.optional(),
+  provider: name.optional(),
+  model: name.optional(),
   usage: usageSchema.optional(),
   usage_estimated: flag.optional(),
   cost_usd: amount(1e6).optional(),
@@ -84,16 +84,16 @@ const recordSchema = fields(
     response_id: name.optional(),
     messages: listOf(z.custom<unknown>(isObject, 'must be an object with "role" and "content"')).optional(),
     calls: listOf(callSchema).optional(),
-    team: label.optional(),
-    user: label.optional(),
-    project: label.optional(),
-    session: label.optional(),
+    team: name.optional(),
+    user: name.optional(),
+    project: name.optional(),
+    session: name.optional(),
     tool_calls: listOf(toolCallSchema).optional(),
     assertions: listOf(fields({ type: text, passed: flag.nullable() }, ['passed'])).optional(),
-    run: label.optional(),
+    run: name.optional(),
     prompt: name.optional(),
     trial: amount(1e9, 'whole number').optional(),
-    skills: listOf(fields({ name: label, version: z.union([z.number(), text]).optional() })).optional(),
+    skills: listOf(fields({ name, version: z.union([z.number(), text]).optional() })).optional(),
     errored: text.optional(),
     error: text.optional(),
     partial: flag.optional(),

@@ -53,3 +53,11 @@ export function addRejections(report: ImportReport, { file, rejected, rejected_c
 export function addPassedOver(report: ImportReport, file: string): void {
   if (report.passed_over.length < LISTED_AT_MOST) report.passed_over.push(file);
 }
+
+export function addReport(total: ImportReport, part: ImportReport): void {
+  total.imported += part.imported;
+  total.duplicates += part.duplicates;
+  total.rejected_count += part.rejected_count;
+  total.rejected = total.rejected.concat(part.rejected).slice(0, LISTED_AT_MOST);
+  total.passed_over = [...new Set(total.passed_over.concat(part.passed_over))].slice(0, LISTED_AT_MOST);
+}

@@ -1,7 +1,7 @@
-import type { Actor } from '@/core/access/actor';
+import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import type { ImportLabels } from '@/core/importers/report';
 import { authorize } from '@/services/access/authorize';
-import { storeCaptures } from '@/services/captures/store-captures';
+import { startDatabase } from '@/services/system/database';
 import type { Destination } from './destination';
 import { recallFiles, rememberFiles } from './imported-files';
 import { recallSpans, rememberSpans } from './trace-spans';
@@ -13,6 +13,8 @@ export function databaseDestination(actor: Actor, labels: ImportLabels = {}): De
   const scope = JSON.stringify([actor.team, labels.team, labels.project]);
   return {
     async store(records) {
+      // Loaded late: an import of unchanged files needs neither the dialects nor the price table.
+      const { storeCaptures } = await import('@/services/captures/store-captures');
       const outcomes = await storeCaptures(actor, records, labels);
       return {
         imported: outcomes.filter(({ status }) => status === 'stored').length,
@@ -25,4 +27,9 @@ export function databaseDestination(actor: Actor, labels: ImportLabels = {}): De
     recallFiles: (files) => recallFiles(scope, files),
     rememberFiles: (files) => rememberFiles(scope, files),
   };
+}
+
+export async function openLocalDestination(labels: ImportLabels): Promise<Destination> {
+  await startDatabase();
+  return databaseDestination(LOCAL_ACTOR, labels);
 }

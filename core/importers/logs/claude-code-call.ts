@@ -1,8 +1,10 @@
 import type { Usage } from '@/core/capture/capture';
 import { parseTimestamp } from '@/core/capture/parse-timestamp';
 import type { CaptureRecord } from '@/core/capture/record';
+import { innerCalls, readMessagesUsage } from '@/core/dialects/anthropic-messages/usage';
+import { contentText } from '@/core/dialects/parts';
 import { asArray, asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
-import { count, projectOf, revisionOf, skillRefs, totalTokens, wholeUsage } from './logged-call';
+import { projectOf, revisionOf, skillRefs, totalTokens } from './logged-call';
 import type { OpenCall } from './open-calls';
 
 /** The model name on messages that Claude Code wrote itself. */
@@ -14,6 +16,7 @@ export interface ClaudeCall extends OpenCall {
   request: JsonObject[];
   content: JsonObject[];
   usage?: Usage;
+  logged_usage?: JsonObject;
   stop_reason: unknown;
   /** When each tool call was written, by its id. */
   asked_at: Map<unknown, unknown>;
@@ -23,24 +26,6 @@ export function blocksOf(content: unknown): JsonObject[] {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : asArray(content).filter(isObject);
 }
 
-export function textOf(content: unknown): string {
-  const texts = blocksOf(content).map((block) => asText(block.text) ?? `[${block.type}]`);
-  return typeof content === 'string' ? content : texts.join('\n');
-}
-
-function usageOf(usage: JsonObject): Usage {
-  const cache_read_tokens = count(usage.cache_read_input_tokens);
-  const cache_write_tokens = count(usage.cache_creation_input_tokens);
-  return wholeUsage({
-    input_tokens: count(usage.input_tokens) + cache_read_tokens + cache_write_tokens,
-    cache_read_tokens,
-    cache_write_tokens,
-    cache_write_1h_tokens: count(asObject(usage.cache_creation).ephemeral_1h_input_tokens),
-    output_tokens: count(usage.output_tokens),
-    reasoning_tokens: count(asObject(usage.output_tokens_details).thinking_tokens),
-  });
-}
-
 function isSameBlock(a: JsonObject, b: JsonObject): boolean {
   return a.type === b.type && a.id === b.id && a.text === b.text && a.thinking === b.thinking;
 }
@@ -48,8 +33,9 @@ function isSameBlock(a: JsonObject, b: JsonObject): boolean {
 /** One reply spans several lines, each with a block and the usage so far; a resumed session may repeat them. */
 export function addLine(call: ClaudeCall, entry: JsonObject): void {
   const message = asObject(entry.message);
-  const usage = isObject(message.usage) ? usageOf(message.usage) : undefined;
-  if (usage && totalTokens(usage) >= totalTokens(call.usage)) call.usage = usage;
+  const logged = asObject(message.usage);
+  const usage = readMessagesUsage(logged);
+  if (usage && totalTokens(usage) >= totalTokens(call.usage)) Object.assign(call, { usage, logged_usage: logged });
   call.stop_reason = message.stop_reason ?? call.stop_reason;
   // A thinking block's signature is kilobytes that only the provider can read.
   for (const { signature: _, ...block } of blocksOf(message.content)) {
@@ -68,14 +54,14 @@ function skillsOf(call: ClaudeCall): string[] {
 
 /** Claude Code logs a refused request as a message of its own, such as "API Error: 529 Overloaded". */
 function errorResponse(call: ClaudeCall): JsonObject {
-  const message = textOf(call.content);
+  const message = contentText(call.content);
   const status =
     asNumber(call.entry.apiErrorStatus) ?? Number(/^API Error:? \(?([45]\d\d)\b/.exec(message)?.[1] ?? 500);
   return { status, body: { type: 'error', error: { type: asText(call.entry.error) ?? 'api_error', message } } };
 }
 
 export function claudeRecord(call: ClaudeCall): CaptureRecord & { agent?: string } {
-  const { id, entry, content, usage, tool_calls, stop_reason } = call;
+  const { id, entry, content, usage, logged_usage, tool_calls, stop_reason } = call;
   const model = asText(asObject(entry.message).model) ?? undefined;
   const common = {
     id,
@@ -93,9 +79,18 @@ export function claudeRecord(call: ClaudeCall): CaptureRecord & { agent?: string
     ...common,
     response_id: id,
     model,
-    usage,
+    // Work for another model, such as an advisor, has its own price, which only the reply's own counts can give.
+    usage: innerCalls(logged_usage ?? {}).length > 0 ? undefined : usage,
     skills: skillRefs(skillsOf(call)),
     request: { model, messages: call.request },
-    response: { id, type: 'message', role: 'assistant', model, content: [...content], stop_reason },
+    response: {
+      id,
+      type: 'message',
+      role: 'assistant',
+      model,
+      content: [...content],
+      stop_reason,
+      usage: logged_usage,
+    },
   };
 }

@@ -1,8 +1,9 @@
 import { LRUCache } from 'lru-cache';
+import { contentText } from '@/core/dialects/parts';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
-import { addLine, blocksOf, type ClaudeCall, claudeRecord, SYNTHETIC, textOf } from './claude-code-call';
-import { estimatedDuration, failureText } from './logged-call';
+import { addLine, blocksOf, type ClaudeCall, claudeRecord, SYNTHETIC } from './claude-code-call';
+import { estimatedDuration } from './logged-call';
 import { NewInput } from './new-input';
 import { OpenCalls } from './open-calls';
 
@@ -31,7 +32,7 @@ export class ClaudeCodeLog implements Importer {
     if (entry.type === 'assistant') return this.readReply(entry, line, input);
     if (entry.type === 'user') this.readInput(entry, input);
     if (isObject(attachment) && attachment.type === 'skill_listing') {
-      input.add({ role: 'user', content: `The following skills are available:\n\n${textOf(attachment.content)}` });
+      input.add({ role: 'user', content: `The following skills are available:\n\n${contentText(attachment.content)}` });
     }
     if (isObject(data) && data.type === 'agent_progress') {
       const agentId = data.agentId ?? entry.parentToolUseID;
@@ -86,12 +87,12 @@ export class ClaudeCodeLog implements Importer {
     for (const block of blocksOf(content)) {
       const asked = block.type === 'tool_result' ? this.calls.toolCall(block.tool_use_id) : undefined;
       if (!asked) continue;
-      const result = textOf(block.content);
+      const result = contentText(block.content);
       const duration =
         measured === null
           ? estimatedDuration(asked.call.asked_at.get(block.tool_use_id), entry.timestamp)
           : { duration_ms: measured };
-      Object.assign(asked.tool, { result, error: block.is_error === true && failureText(result) }, duration);
+      Object.assign(asked.tool, { result, error: block.is_error === true }, duration);
     }
   }
 }

@@ -1,9 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { Usage } from '@/core/capture/capture';
+import { asCount } from '@/core/capture/usage';
+import { reportedUsage } from '@/core/importers/reported-usage';
 import { asObject, asText, isObject, type JsonObject } from '@/core/json';
-import { count, projectOf, wholeUsage } from './logged-call';
+import { projectOf } from './logged-call';
 
 const COUNTS = ['input_tokens', 'cached_input_tokens', 'output_tokens', 'reasoning_output_tokens'] as const;
+
+const count = (value: unknown): number => asCount(value) ?? 0;
 
 /**
  * What a Codex log has said about its thread so far. A fork's log opens with its own `session_meta` and then repeats
@@ -58,8 +62,14 @@ export class CodexThread {
       count(isObject(last) ? last[key] : count(this.total[key]) - count(before[key])),
     );
     if (!input_tokens && !output_tokens) return null;
-    const cache_write_tokens = count(asObject(last).cache_write_input_tokens);
-    const usage = wholeUsage({ input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, reasoning_tokens });
+    const cache_write_tokens = asObject(last).cache_write_input_tokens;
+    const usage = reportedUsage({
+      input_tokens,
+      cache_read_tokens,
+      cache_write_tokens,
+      output_tokens,
+      reasoning_tokens,
+    });
     const position = isObject(total) ? COUNTS.map((key) => total[key]) : timestamp;
     const key = JSON.stringify([this.family, this.turn, position, input_tokens, output_tokens]);
     return { id: `codex-${createHash('sha256').update(key).digest('hex').slice(0, 24)}`, usage };

@@ -1,6 +1,7 @@
 import type { ToolCallRecord } from '@/core/capture/record';
-import { asArray, asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
-import { failureText, parseEmbedded } from './logged-call';
+import { contentText } from '@/core/dialects/parts';
+import { parseEmbedded } from '@/core/importers/parse-embedded';
+import { asArray, asNumber, asObject, asText, type JsonObject } from '@/core/json';
 
 const SKILL_READ = /\b(?:cat|sed|head|nl|type|Get-Content)\b[^|;&\n]{0,300}[\\/]([\w.-]+)[\\/]+SKILL\.md/g;
 const SKILL_INJECTED = /^<skill>\s*<name>([^<]{1,200})<\/name>/;
@@ -19,37 +20,27 @@ export function toolCallOf(item: JsonObject): ToolCallRecord {
   };
 }
 
-function outputText(output: unknown): string {
-  if (typeof output === 'string') return output;
-  if (!Array.isArray(output)) return asText(asObject(output).content) ?? JSON.stringify(output ?? null);
-  return output.map((part) => asText(asObject(part).text) ?? `[${asObject(part).type}]`).join('\n');
-}
-
-/** A command's exit code and time are in a header above its output, or in `metadata` around it. */
+/** A command's time is in a header above its output, or in `metadata` around it. */
 export function addOutput(tool: ToolCallRecord, item: JsonObject): void {
-  const result = outputText(item.output ?? item.tools);
-  const metadata = asObject(result.startsWith('{"output"') && asObject(parseEmbedded(result)).metadata);
+  const result = contentText(asObject(item.output).content ?? item.output ?? item.tools);
+  const metadata = result.startsWith('{"output"') ? asObject(asObject(parseEmbedded(result)).metadata) : {};
   const header = result.slice(0, result.indexOf('\nOutput:') + 1);
-  const exitCode = Number(metadata.exit_code ?? /^(?:Process exited with code|Exit code:) (-?\d+)$/m.exec(header)?.[1]);
   const seconds = Number(metadata.duration_seconds ?? /^Wall time: ([\d.]+) seconds$/m.exec(header)?.[1]);
   tool.result = result;
   if (seconds >= 0) tool.duration_ms ??= Math.round(seconds * 1000);
-  if (Number.isNaN(exitCode)) return;
-  const output = asText(asObject(metadata.exit_code && parseEmbedded(result)).output) ?? result.slice(header.length);
-  tool.error = exitCode !== 0 && failureText(`Exit code ${exitCode}. ${output}`);
 }
 
 /** The events that end a patch or an MCP call say whether it worked, which its output does not. */
 export function addEndEvent(tool: ToolCallRecord, event: JsonObject): void {
   if (event.type === 'patch_apply_end') {
-    tool.error = event.success === false && failureText(asText(event.stderr) ?? '');
+    tool.error = event.success === false;
     return;
   }
   const { server, tool: name } = asObject(event.invocation);
   if (server && name) tool.name = `mcp__${server}__${name}`;
   const { Ok: answer, Err: refusal } = asObject(event.result);
-  const failed = refusal !== undefined || (isObject(answer) && (answer.isError ?? answer.is_error) === true);
-  tool.error = failed && failureText(outputText(refusal ?? asObject(answer).content));
+  const { isError, is_error } = asObject(answer);
+  tool.error = asText(refusal) ?? (isError ?? is_error) === true;
   const { secs, nanos } = asObject(event.duration);
   if (typeof secs === 'number') tool.duration_ms = Math.round(secs * 1000 + (asNumber(nanos) ?? 0) / 1e6);
 }

@@ -1,13 +1,17 @@
 import type { Usage } from '@/core/capture/capture';
 import { parseTimestamp } from '@/core/capture/parse-timestamp';
 import type { CaptureRecord, ToolCallRecord } from '@/core/capture/record';
+import { readGeminiUsage } from '@/core/dialects/gemini/usage';
+import { jsonText } from '@/core/dialects/parts';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
-import { count, failureText, revisionOf, skillRefs, wholeUsage } from './logged-call';
+import { revisionOf, skillRefs } from './logged-call';
 import type { OpenCall } from './open-calls';
 
 export interface GeminiCall extends OpenCall, Pick<CaptureRecord, 'session' | 'project'> {
   /** The latest state of the logged message. */
   message: JsonObject;
+  /** The logged tool calls, by the id of the message that holds them. */
+  tools: Map<string, JsonObject[]>;
   request: JsonObject[];
 }
 
@@ -17,34 +21,33 @@ export function partsOf(content: unknown): JsonObject[] {
   return parts.filter(isObject);
 }
 
-export function loggedTools(message: JsonObject): JsonObject[] {
-  return asArray(message.toolCalls).filter(isObject);
-}
-
 export function toolCallOf(tool: JsonObject): ToolCallRecord {
   const call = { id: asText(tool.id) ?? undefined, name: String(tool.name), arguments: tool.args };
   const failed = tool.status === 'error' || tool.status === 'cancelled';
   if (!tool.result && !failed) return call;
   const parts = partsOf(tool.result);
   const answer = asObject(asObject(parts.find((part) => part.functionResponse)?.functionResponse).response);
-  const text = answer.error ?? answer.output ?? parts[0]?.text ?? tool.resultDisplay ?? answer;
-  const result = typeof text === 'string' ? text : JSON.stringify(text);
-  return { ...call, result, error: (failed || answer.error !== undefined) && failureText(result) };
+  const result = jsonText(answer.error ?? answer.output ?? parts[0]?.text ?? tool.resultDisplay ?? answer);
+  if (failed || answer.error !== undefined) return { ...call, result, error: true };
+  // A command that ran is a "success" whatever its exit code, which only its output tells.
+  return tool.name === 'run_shell_command' ? { ...call, result } : { ...call, result, error: false };
 }
 
-function usageOf(tokens: JsonObject): Usage {
-  return wholeUsage({
-    input_tokens: count(tokens.input) + count(tokens.tool),
-    cache_read_tokens: count(tokens.cached),
-    output_tokens: count(tokens.output) + count(tokens.thoughts),
-    reasoning_tokens: count(tokens.thoughts),
-  });
+function usageOf(tokens: JsonObject): Usage | null {
+  const usageMetadata = {
+    promptTokenCount: tokens.input,
+    cachedContentTokenCount: tokens.cached,
+    toolUsePromptTokenCount: tokens.tool,
+    candidatesTokenCount: tokens.output,
+    thoughtsTokenCount: tokens.thoughts,
+  };
+  return readGeminiUsage({ usageMetadata });
 }
 
 /** Null for a message without tokens, which is no call of its own: it is unfinished, or the CLI wrote it. */
 export function geminiRecord({ id, message, request, session, project, tool_calls }: GeminiCall): CaptureRecord | null {
-  if (!isObject(message.tokens)) return null;
-  const usage = usageOf(message.tokens);
+  const usage = usageOf(asObject(message.tokens));
+  if (!usage) return null;
   const model = asText(message.model) ?? undefined;
   const thoughts = asArray(message.thoughts).map(asObject);
   const parts = [

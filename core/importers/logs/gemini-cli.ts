@@ -1,6 +1,6 @@
 import type { Found, Importer } from '@/core/importers/importer';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
-import { type GeminiCall, geminiRecord, loggedTools, partsOf, toolCallOf } from './gemini-cli-call';
+import { type GeminiCall, geminiRecord, partsOf, toolCallOf } from './gemini-cli-call';
 import { projectOf } from './logged-call';
 import { NewInput } from './new-input';
 import { OpenCalls } from './open-calls';
@@ -50,16 +50,21 @@ export class GeminiCliLog implements Importer {
     }
     if (message.type !== 'gemini') return [];
     const id = asText(message.id) ?? `${this.labels?.session}/${message.timestamp}`;
-    const call = this.calls.get(id) ?? this.openCall(id, line);
-    call.message = { ...message, tokens: message.tokens ?? call.message.tokens };
-    call.tool_calls = loggedTools(message).map(toolCallOf);
+    const tools = asArray(message.toolCalls).filter(isObject);
+    // The CLI may log a reply's tool calls as a second message, which has no tokens of its own.
+    const continues = !message.tokens && !message.content && tools.length > 0 && this.input.isEmpty;
+    const continued = continues && this.last?.message.tokens ? this.last : undefined;
+    const call = this.calls.get(id) ?? continued ?? this.openCall(id, line);
+    if (call.id === id) call.message = { ...message, tokens: message.tokens ?? call.message.tokens };
+    call.tools.set(id, tools);
+    call.tool_calls = [...call.tools.values()].flat().map(toolCallOf);
     return this.calls.put(call);
   }
 
   private openCall(id: string, line: number): GeminiCall {
-    const results = loggedTools(this.last?.message ?? {}).flatMap((tool) => partsOf(tool.result));
+    const results = [...(this.last?.tools.values() ?? [])].flat().flatMap((tool) => partsOf(tool.result));
     const request = [...(results.length > 0 ? [{ role: 'user', parts: results }] : []), ...this.input.take()];
-    this.last = { id, line, ...this.labels, message: {}, request, tool_calls: [] };
+    this.last = { id, line, ...this.labels, message: {}, tools: new Map(), request, tool_calls: [] };
     return this.last;
   }
 }

@@ -1,26 +1,6 @@
 import type { Usage } from '@/core/capture/capture';
 import type { SkillRef, ToolCallRecord } from '@/core/capture/record';
-import { nestsTooDeep } from '@/core/importers/split/nesting';
-import { asNumber, asText, tryParseJson } from '@/core/json';
-import { excerpt } from '@/core/text';
-
-export function count(value: unknown): number {
-  return Math.max(0, Math.round(asNumber(value) ?? 0));
-}
-
-/** Fills in what a source does not itemise, and makes each whole at least as large as its parts. */
-export function wholeUsage(counts: Partial<Usage>): Usage {
-  const { cache_read_tokens = 0, cache_write_1h_tokens = 0, reasoning_tokens = 0 } = counts;
-  const cache_write_tokens = Math.max(counts.cache_write_tokens ?? 0, cache_write_1h_tokens);
-  return {
-    input_tokens: Math.max(counts.input_tokens ?? 0, cache_read_tokens + cache_write_tokens),
-    cache_read_tokens,
-    cache_write_tokens,
-    cache_write_1h_tokens,
-    output_tokens: Math.max(counts.output_tokens ?? 0, reasoning_tokens),
-    reasoning_tokens,
-  };
-}
+import { asText } from '@/core/json';
 
 export function totalTokens(usage: Usage | undefined): number {
   return usage ? usage.input_tokens + usage.output_tokens : 0;
@@ -48,13 +28,4 @@ export function skillRefs(names: Iterable<string>): SkillRef[] | undefined {
 export function estimatedDuration(from: unknown, to: unknown): Partial<ToolCallRecord> {
   const gap = Date.parse(String(to)) - Date.parse(String(from));
   return gap >= 0 ? { duration_ms: gap, duration_estimated: true } : {};
-}
-
-export function failureText(result: string): string {
-  return excerpt(result, 300) || 'The tool reported an error.';
-}
-
-/** JSON held in a string, which the check on the line's own nesting has not seen. Undefined for anything else. */
-export function parseEmbedded(value: unknown): unknown {
-  return typeof value === 'string' && !nestsTooDeep(value) ? tryParseJson(value) : undefined;
 }

@@ -5,6 +5,10 @@ const KEPT_AT_MOST = 1000;
 export class NewInput<Item> {
   private items: Item[] = [];
 
+  get isEmpty(): boolean {
+    return this.items.length === 0;
+  }
+
   add(item: Item): void {
     if (this.items.push(item) > KEPT_AT_MOST) this.items.shift();
   }

@@ -1,4 +1,5 @@
-import { parseEmbedded } from '@/core/importers/logs/logged-call';
+import { jsonText } from '@/core/dialects/parts';
+import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
 import { indexedAttributes } from './indexed-attributes';
 import { attribute, type Span } from './span';
@@ -18,10 +19,6 @@ interface ChatToolCall {
   function: { name: string; arguments: string };
 }
 
-export function textOrJson(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value ?? null);
-}
-
 /** Structured attributes come as values or as JSON text. */
 function listAttribute(span: Span, key: string): JsonObject[] {
   const value = span.attributes[key];
@@ -29,7 +26,7 @@ function listAttribute(span: Span, key: string): JsonObject[] {
 }
 
 function toolCall(id: unknown, name: unknown, input: unknown): ChatToolCall {
-  const call = { name: String(name), arguments: textOrJson(input ?? {}) };
+  const call = { name: String(name), arguments: jsonText(input ?? {}) };
   return { id: asText(id) ?? undefined, type: 'function', function: call };
 }
 
@@ -45,10 +42,10 @@ function fromParts(raw: JsonObject): ChatMessage[] {
   const ofType = (type: string): JsonObject[] => parts.filter((part) => part.type === type);
   const joined = (type: string): string | undefined =>
     ofType(type)
-      .map((part) => textOrJson(part.content ?? part.text))
+      .map((part) => jsonText(part.content ?? part.text))
       .join('\n') || undefined;
   const results = ofType('tool_call_response').map((part) =>
-    message('tool', textOrJson(part.response ?? part.result), [], { tool_call_id: part.id }),
+    message('tool', jsonText(part.response ?? part.result), [], { tool_call_id: part.id }),
   );
   const calls = ofType('tool_call').map((part) => toolCall(part.id, part.name, part.arguments));
   const rest = message(raw.role, joined('text'), calls, { reasoning_content: joined('reasoning') });
@@ -84,17 +81,14 @@ function messagesOf(span: Span, side: 'input' | 'output'): ChatMessage[] {
     listAttribute(span, older).flatMap(fromParts),
   ].find((messages) => messages.length > 0);
   const plain = attribute(span, `gen_ai.${side}.messages`, older, `${side}.value`);
-  return structured ?? (plain === undefined ? [] : [message('user', textOrJson(plain), [], {})]);
+  return structured ?? (plain === undefined ? [] : [message('user', jsonText(plain), [], {})]);
 }
 
 export function requestMessages(span: Span): ChatMessage[] {
   const parts = listAttribute(span, 'gen_ai.system_instructions');
-  const plain = asText(span.attributes['gen_ai.system_instructions']);
-  const system =
-    parts.length > 0 || plain
-      ? fromParts({ role: 'system', ...(parts.length > 0 ? { parts } : { content: plain }) })
-      : [];
-  return [...system, ...messagesOf(span, 'input')];
+  const content = asText(span.attributes['gen_ai.system_instructions']);
+  const system = parts.length > 0 ? { parts } : content && { content };
+  return [...(system ? fromParts({ role: 'system', ...system }) : []), ...messagesOf(span, 'input')];
 }
 
 export function replyMessage(span: Span): ChatMessage {

@@ -1,5 +1,5 @@
 import type { Usage } from '@/core/capture/capture';
-import { count, wholeUsage } from '@/core/importers/logs/logged-call';
+import { reportedUsage } from '@/core/importers/reported-usage';
 import { attribute, type Span } from './span';
 
 const NAMES = {
@@ -30,19 +30,7 @@ const NAMES = {
 
 export function spanUsage(span: Span): Usage | undefined {
   if (attribute(span, ...NAMES.input_tokens, ...NAMES.output_tokens) === undefined) return undefined;
-  const read = (key: keyof typeof NAMES): number => count(Number(attribute(span, ...NAMES[key])));
-  const [input, cache_read_tokens, cache_write_tokens] = [
-    read('input_tokens'),
-    read('cache_read_tokens'),
-    read('cache_write_tokens'),
-  ];
-  const cached = cache_read_tokens + cache_write_tokens;
-  return wholeUsage({
-    // The conventions put the cache inside the input, but some instrumentations pass on Anthropic's counts as they are.
-    input_tokens: cached > input ? input + cached : input,
-    cache_read_tokens,
-    cache_write_tokens,
-    output_tokens: read('output_tokens'),
-    reasoning_tokens: read('reasoning_tokens'),
-  });
+  return reportedUsage(
+    Object.fromEntries(Object.entries(NAMES).map(([key, names]) => [key, attribute(span, ...names)])),
+  );
 }

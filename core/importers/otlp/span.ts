@@ -1,3 +1,4 @@
+import { jsonText } from '@/core/dialects/parts';
 import type { JsonObject } from '@/core/json';
 
 /** `model` is one call; `group` is an agent or a chain, whose usage can only be a sum of calls. */
@@ -21,4 +22,9 @@ export interface Span {
 /** The first of these attributes that is set: each convention, and each version of one, has its own name. */
 export function attribute(span: Pick<Span, 'attributes'>, ...keys: string[]): unknown {
   return keys.map((key) => span.attributes[key]).find((value) => value !== undefined && value !== null && value !== '');
+}
+
+export function textAttribute(span: Span, ...keys: string[]): string | undefined {
+  const value = attribute(span, ...keys);
+  return value === undefined ? undefined : jsonText(value);
 }

@@ -43,9 +43,11 @@ function readTrace(spans: FoundSpan[], known: SpanNode[]): { found: Found[]; nod
     if (item.node.counted_as) calls.push(item);
     else if (item.span.kind === 'tool') calls.at(-1)?.tools.push(item.span);
   }
-  const found = calls.map(({ span, line, node, tools }) => {
-    const revision = node.generation * TOOL_RANKS + Math.min(tools.length, TOOL_RANKS - 1);
-    return checkedRecord({ id: `${span.trace_id}-${node.counted_as}`, revision, ...spanRecord(span, tools) }, line);
+  const found = calls.map(({ span, line, node, tools }, index) => {
+    const record = spanRecord(span, tools, calls[index + 1]?.span);
+    const answered = record.tool_calls?.filter((tool) => tool.result !== undefined).length ?? 0;
+    const revision = node.generation * TOOL_RANKS + Math.min(tools.length + answered, TOOL_RANKS - 1);
+    return checkedRecord({ id: `${span.trace_id}-${node.counted_as}`, revision, ...record }, line);
   });
   return { found, nodes: arrivedNodes };
 }

@@ -11,7 +11,7 @@ function endOfString(json: string, opening: number): number {
 }
 
 /** Checked on the text, since parsing millions of open brackets takes seconds and gigabytes. */
-export function nestsTooDeep(json: string): boolean {
+export function exceedsNesting(json: string): boolean {
   let depth = 0;
   for (let at = 0; at < json.length; at++) {
     const code = json.charCodeAt(at);

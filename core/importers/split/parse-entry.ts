@@ -1,7 +1,7 @@
 import { messageOf } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
 import { excerpt } from '@/core/text';
-import { nestsTooDeep } from './nesting';
+import { exceedsNesting } from './nesting';
 import type { Entry, Problem } from './splitter';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -32,7 +32,7 @@ export function parseEntry(bytes: Uint8Array, line: number): Entry | null {
   }
   if (text === '') return null;
   if (text[0] !== '{' && text[0] !== '[') return { line, reason: 'Not a JSON object.' };
-  if (nestsTooDeep(text)) return { line, reason: `JSON nesting is deeper than the limit of ${LIMITS.nesting}.` };
+  if (exceedsNesting(text)) return { line, reason: `JSON nesting is deeper than the limit of ${LIMITS.nesting}.` };
   try {
     return { line, value: JSON.parse(text) };
   } catch (error) {

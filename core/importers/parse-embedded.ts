@@ -1,0 +1,7 @@
+import { tryParseJson } from '@/core/json';
+import { exceedsNesting } from './split/nesting';
+
+/** JSON held in a string, which the check on the line's own nesting has not seen. Undefined for anything else. */
+export function parseEmbedded(value: unknown): unknown {
+  return typeof value === 'string' && !exceedsNesting(value) ? tryParseJson(value) : undefined;
+}
