@@ -1,6 +1,6 @@
 import { HeldBytes } from './held-bytes';
 import { parseEntry } from './parse-entry';
-import { BYTE, type Entry, isBlank, type Splitter } from './splitter';
+import { BYTE, type Entry, type Splitter } from './splitter';
 
 const BYTE_ORDER_MARK = new Set([0xef, 0xbb, 0xbf]);
 
@@ -36,14 +36,11 @@ export class DocumentSplitter implements Splitter {
       this.inValue = false;
     };
     for (let at = 0; at < chunk.length; at++) {
-      const byte = chunk[at] as number;
-      if (this.inString && byte !== BYTE.newline) {
-        this.inString = this.escaped || byte !== BYTE.quote;
-        this.escaped = !this.escaped && byte === BYTE.backslash;
-        continue;
-      }
+      if (this.inString) at = this.passString(chunk, at);
+      const byte = chunk[at];
+      if (byte === undefined) break;
       if (this.inValue && this.endsBefore(byte)) finishBefore(at);
-      if (isBlank(byte)) {
+      if (byte <= BYTE.space) {
         this.passBlank(byte);
         continue;
       }
@@ -65,12 +62,27 @@ export class DocumentSplitter implements Splitter {
     return [];
   }
 
+  /** The first position past the open string. A line break, which no valid string holds, ends it too. */
+  private passString(chunk: Uint8Array, from: number): number {
+    const { newline, quote, backslash } = BYTE;
+    let { escaped } = this;
+    for (let at = from; at < chunk.length; at++) {
+      const byte = chunk[at];
+      if (byte === newline || (byte === quote && !escaped)) {
+        this.inString = false;
+        this.escaped = false;
+        return byte === quote ? at + 1 : at;
+      }
+      escaped = byte === backslash && !escaped;
+    }
+    this.escaped = escaped;
+    return chunk.length;
+  }
+
   private passBlank(byte: number): void {
     if (byte === BYTE.newline) {
       this.line++;
       this.indent = 0;
-      this.inString = false;
-      this.escaped = false;
     } else if (this.indent >= 0) this.indent++;
   }
 

@@ -1,14 +1,14 @@
 import { LIMITS } from '@/core/limits';
 import type { Entry } from './splitter';
 
-export const TOO_LARGE = `Larger than the limit of ${LIMITS.documentBytes / 2 ** 20} MB for one line or document.`;
+const TOO_LARGE = `Larger than the limit of ${LIMITS.documentBytes / 2 ** 20} MB for one line or document.`;
 
 /** The pieces of one entry. Past the size limit they are counted and dropped, so memory stays bounded. */
 export class HeldBytes {
   private pieces: Uint8Array[] = [];
   size = 0;
 
-  constructor(private readonly parse: (bytes: Uint8Array, line: number) => Entry | null) {}
+  constructor(private readonly parse: (bytes: Uint8Array, line: number) => Entry[]) {}
 
   add(piece: Uint8Array): void {
     this.size += piece.length;
@@ -20,8 +20,7 @@ export class HeldBytes {
   peek(line: number): Entry[] {
     if (this.size > LIMITS.documentBytes) return [{ line, reason: TOO_LARGE }];
     const [first, second] = this.pieces;
-    const entry = first && this.parse(second ? Buffer.concat(this.pieces) : first, line);
-    return entry ? [entry] : [];
+    return first ? this.parse(second ? Buffer.concat(this.pieces) : first, line) : [];
   }
 
   take(line: number): Entry[] {

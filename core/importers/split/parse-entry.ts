@@ -22,20 +22,20 @@ function syntaxProblem(text: string, line: number, error: unknown): Problem {
   return { line: faultLine, reason: `Not valid JSON: ${cause} at column ${position - lineStart + 1}.` };
 }
 
-/** Null for bytes that hold nothing but white space. */
-export function parseEntry(bytes: Uint8Array, line: number): Entry | null {
+/** One entry; none for bytes that hold nothing but white space. */
+export function parseEntry(bytes: Uint8Array, line: number): Entry[] {
   let text: string;
   try {
     text = utf8.decode(bytes).trim();
   } catch {
-    return { line, reason: 'Not UTF-8 text. Save the file as UTF-8.' };
+    return [{ line, reason: 'Not UTF-8 text. Save the file as UTF-8.' }];
   }
-  if (text === '') return null;
-  if (text[0] !== '{' && text[0] !== '[') return { line, reason: 'Not a JSON object.' };
-  if (exceedsNesting(text)) return { line, reason: `JSON nesting is deeper than the limit of ${LIMITS.nesting}.` };
+  if (text === '') return [];
+  if (text[0] !== '{' && text[0] !== '[') return [{ line, reason: 'Not a JSON object.' }];
+  if (exceedsNesting(text)) return [{ line, reason: `JSON nesting is deeper than the limit of ${LIMITS.nesting}.` }];
   try {
-    return { line, value: JSON.parse(text) };
+    return [{ line, value: JSON.parse(text) }];
   } catch (error) {
-    return syntaxProblem(text, line, error);
+    return [syntaxProblem(text, line, error)];
   }
 }

@@ -2,11 +2,11 @@ import { decodeTraceRequest } from '@/core/importers/otlp/protobuf';
 import { HeldBytes } from './held-bytes';
 import type { Entry, Splitter } from './splitter';
 
-function decodeEntry(bytes: Uint8Array, line: number): Entry {
+function decodeEntry(bytes: Uint8Array, line: number): Entry[] {
   try {
-    return { line, value: decodeTraceRequest(bytes) };
+    return [{ line, value: decodeTraceRequest(bytes) }];
   } catch {
-    return { line, reason: 'Not a whole OTLP trace request in protobuf.' };
+    return [{ line, reason: 'Not a whole OTLP trace request in protobuf.' }];
   }
 }
 

@@ -21,7 +21,9 @@ export interface Splitter {
 }
 
 export const BYTE = {
+  tab: 0x09,
   newline: 0x0a,
+  carriageReturn: 0x0d,
   space: 0x20,
   quote: 0x22,
   comma: 0x2c,
@@ -32,7 +34,3 @@ export const BYTE = {
   openObject: 0x7b,
   closeObject: 0x7d,
 } as const;
-
-export function isBlank(byte: number | undefined): boolean {
-  return byte === BYTE.space || byte === BYTE.newline || byte === 0x0d || byte === 0x09;
-}

@@ -19,6 +19,7 @@ const cuts = fc.array(fc.nat(), { maxLength: 30 });
 const LAYOUTS = {
   lines: (values) => values.map((value) => JSON.stringify(value)).join('\n'),
   'lines from Windows': (values) => `\uFEFF${values.map((value) => `${JSON.stringify(value)}\r\n\r\n`).join('')}`,
+  'objects joined on one line': (values) => values.map((value) => JSON.stringify(value)).join(''),
   'a list on one line': (values) => JSON.stringify(values),
   'an indented list': (values) => `\uFEFF${JSON.stringify(values, null, 2)}`,
   'a list over lines without indentation': (values) => JSON.stringify(values, null, 1).replace(/^ +/gm, ''),
