@@ -14,10 +14,14 @@ interface CommandModule {
 const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModule>][] = [
   ['serve', 'Start the dashboard, the gateway and the worker', () => import('./commands/serve')],
   ['import', 'Import captures, agent logs and traces', () => import('./commands/import')],
+  ['export', 'Write captures as JSONL that import reads back', () => import('./commands/export')],
+  ['prices', 'List prices and unpriced models, and price captures again', () => import('./commands/prices')],
+  ['teams', 'List teams, and choose what each keeps', () => import('./commands/teams')],
   ['keys', 'Create, list and revoke API keys', () => import('./commands/keys')],
   ['sign-in', 'Print a link that signs the owner in to the dashboard', () => import('./commands/sign-in')],
   ['web', 'Start the dashboard and the API alone', () => import('./commands/web')],
   ['worker', 'Start a worker alone', () => import('./commands/worker')],
+  ['proxy', 'Start the gateway alone', () => import('./commands/proxy')],
 ];
 
 function useWorkspace(folder: string): void {

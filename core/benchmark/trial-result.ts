@@ -15,6 +15,12 @@ export interface TrialResult {
   tool_score: number;
   untimed_score: number;
   assertions: AssertionResult[];
+  /** Why it errored or failed, in one line. */
+  failure: string | null;
+  duration_ms: number | null;
+  input_tokens: number | null;
+  /** The part of `input_tokens` that went on tool definitions, as an estimate. */
+  tool_schema_tokens: number | null;
   total_tokens: number | null;
   usage_estimated: boolean;
   cost_usd: number | null;

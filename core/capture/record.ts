@@ -74,6 +74,13 @@ export interface CaptureRecord extends ExchangeRecord {
   partial?: boolean;
   /** A body was over the size limit, and only its start was kept. */
   cut?: boolean;
+  /** Written by `export` for a capture whose content was not kept: the scores that its bodies would have given. */
+  without_content?: unknown;
   /** Keys that Skillgauge filled in. They play no part in telling whether two lines are the same capture. */
   inferred?: string[];
+}
+
+/** An agent's log or a trace tells of a call after the fact, where the gateway saw it happen. */
+export function isLog(origin: Origin): boolean {
+  return origin !== 'upload' && origin !== 'gateway' && origin !== 'benchmark';
 }

@@ -18,9 +18,11 @@ export interface CaptureSummary extends TokenCounts {
   team: string;
   project: string | null;
   user: string | null;
-  session: string | null;
+  session: string;
   run_id: string | null;
   model: string | null;
+  /** Given where the reply names no model, as with most errors. */
+  requested_model: string | null;
   status: number;
   duration_ms: number | null;
   ttft_ms: number | null;

@@ -23,6 +23,8 @@ export const captures = pgTable(
     score_factor: doublePrecision().notNull(),
     duration_ms: doublePrecision(),
     ttft_ms: doublePrecision(),
+    /** How long after the reply its tool results came back. */
+    tool_wait_ms: doublePrecision(),
     revision: doublePrecision(),
     /** A hash of the provider's reply id. */
     response_key: bigint({ mode: 'bigint' }),
@@ -34,7 +36,8 @@ export const captures = pgTable(
     usage_estimated: boolean().notNull(),
     partial: boolean().notNull(),
     cut: boolean().notNull(),
-    polled: boolean().notNull(),
+    /** From a log, a trace or a poll: the call that it tells of may be stored already. */
+    secondhand: boolean().notNull(),
     /** Its tool calls have no results yet. */
     awaiting_results: boolean().notNull(),
     /** The capture whose request carries those results. */
@@ -47,21 +50,26 @@ export const captures = pgTable(
     source_id: text(),
     project: text(),
     user: text(),
-    session: text(),
+    session: text().notNull(),
     provider: text(),
     model: text(),
+    /** Kept only where the reply names no model, as with most errors. */
+    requested_model: text(),
     failure_kind: text().$type<Failure['kind']>(),
-    /** Kept only while a trial of several calls is unpriced, since each call is priced alone. */
-    unpriced_calls: jsonb().$type<Billable[]>(),
+    /** What repricing needs where the columns do not tell it: a trial's calls, or a cost that was reported. */
+    billed_calls: jsonb().$type<Billable[]>(),
   },
   (table) => [
     index('captures_time').on(table.timestamp, table.id),
     index('captures_team').on(table.team, table.timestamp),
     index('captures_model').on(table.model, table.timestamp),
     index('captures_failing').on(table.timestamp, table.id).where(sql`${table.failure_kind} is not null`),
-    index('captures_session').on(table.session).where(sql`${table.session} is not null`),
+    index('captures_session').on(table.session),
     index('captures_run').on(table.run_id).where(sql`${table.run_id} is not null`),
-    index('captures_response').on(table.response_key).where(sql`${table.response_key} is not null`),
+    index('captures_response').on(table.response_key, table.secondhand).where(sql`${table.response_key} is not null`),
+    index('captures_secondhand').on(table.team, table.timestamp).where(sql`${table.secondhand}`),
     index('captures_turn').on(table.turn_key, table.timestamp).where(sql`${table.turn_key} is not null`),
   ],
 );
+
+export type CaptureRow = typeof captures.$inferSelect;

@@ -1,4 +1,4 @@
-import { boolean, doublePrecision, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import { bigint, boolean, doublePrecision, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
 import type { AssertionResult } from '@/core/capture/capture';
 import type { SkillRef } from '@/core/capture/record';
 import { captures } from './captures';
@@ -20,8 +20,11 @@ export const trials = pgTable(
     errored: boolean().notNull(),
     passed: boolean().notNull(),
     untimed_score: doublePrecision().notNull(),
+    tool_schema_tokens: bigint({ mode: 'number' }),
     assertions: jsonb().$type<AssertionResult[]>().notNull(),
     skills: jsonb().$type<SkillRef[]>().notNull(),
   },
   (table) => [index().on(table.run_id)],
 );
+
+export type TrialRow = typeof trials.$inferSelect;

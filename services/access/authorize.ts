@@ -41,3 +41,8 @@ export function readableTeams(actor: Actor, teamColumn: Column): SQL {
   if (teams.length === 0) authorize(actor, 'read');
   return inArray(teamColumn, teams);
 }
+
+/** For what concerns every team at once. */
+export function authorizeAdmin(actor: Actor, action: string): void {
+  if (!actor.admin) throw new SkillgaugeError('forbidden', `Only an admin may ${action}.`);
+}

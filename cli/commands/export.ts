@@ -1,0 +1,51 @@
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import { addExamples } from '@/cli/options';
+import { isJsonOutput, note } from '@/cli/output';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import type { CaptureFilters } from '@/core/capture/filters';
+import { plural } from '@/core/format/number';
+import { asObject } from '@/core/json';
+import { exportCaptures } from '@/services/captures/export-captures';
+import { startDatabase } from '@/services/system/database';
+
+async function* lines(filters: CaptureFilters, asArray: boolean): AsyncIterable<string> {
+  let count = 0;
+  for await (const record of exportCaptures(LOCAL_ACTOR, filters)) {
+    const line = JSON.stringify(record);
+    yield asArray ? `${count === 0 ? '[' : ','}\n${line}` : `${line}\n`;
+    count++;
+  }
+  if (asArray) yield count === 0 ? '[]\n' : '\n]\n';
+  note(`Exported ${plural(count, 'capture')}.`);
+}
+
+export function define(command: Command): void {
+  command
+    .option('--run <run>', 'the captures of one run, by id or name')
+    .option('--team <name>', 'only this team')
+    .option('--project <name>', 'only this project')
+    .option('--user <name>', 'only this user')
+    .option('--model <name>', 'only this model')
+    .option('--session <id>', 'only this session')
+    .option('--origin <origin>', 'only this origin, such as gateway or claude-code')
+    .option('--failing', 'only failing captures')
+    .option('-q, --q <words>', 'only captures that a search for these words finds')
+    .option('--from <time>', 'from this date or time')
+    .option('--to <time>', 'up to this time, or to the end of this date')
+    .option('--tz <zone>', 'the zone of dates (default: UTC)')
+    .option('--out <file>', 'write to this file, not to standard output')
+    .action(async ({ out, ...filters }: CaptureFilters & { out?: string }) => {
+      await startDatabase();
+      const output = out ? createWriteStream(out, { mode: 0o600 }) : process.stdout;
+      await pipeline(lines(filters, isJsonOutput()), output, { end: Boolean(out) }).catch((error: unknown) => {
+        // A reader such as `head` has seen enough.
+        if (asObject(error).code !== 'EPIPE') throw error;
+      });
+    });
+  addExamples(command, [
+    'export --team search --from 2027-01-01 > january.jsonl',
+    'export --failing | gzip > failing.jsonl.gz',
+  ]);
+}

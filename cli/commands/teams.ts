@@ -1,0 +1,37 @@
+import { Argument, type Command } from 'commander';
+import { addExamples } from '@/cli/options';
+import { report } from '@/cli/output';
+import { table } from '@/cli/table';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { startDatabase } from '@/services/system/database';
+import { listTeams, type Team } from '@/services/teams/list-teams';
+import { setKeepContent } from '@/services/teams/set-keep-content';
+
+function describe(teams: Team[]): string {
+  return table(
+    ['Team', 'Keeps'],
+    teams.map(({ name, keep_content }) => [name, keep_content ? 'content and usage' : 'usage only']),
+  );
+}
+
+export function define(command: Command): void {
+  command
+    .command('list')
+    .description('List the teams')
+    .action(async () => {
+      await startDatabase();
+      const teams = await listTeams(LOCAL_ACTOR);
+      report(teams, () => describe(teams));
+    });
+  command
+    .command('keep')
+    .description("Choose what is kept of a team's captures from now on")
+    .argument('<team>')
+    .addArgument(new Argument('<what>', 'their content too, or their usage only').choices(['content', 'usage']))
+    .action(async (name: string, what: string) => {
+      await startDatabase();
+      const team = await setKeepContent(LOCAL_ACTOR, name, what === 'content');
+      report(team, () => describe([team]));
+    });
+  addExamples(command, ['teams list', 'teams keep legal usage']);
+}

@@ -1,0 +1,43 @@
+import { isLog, type Origin } from './record';
+
+/** What is needed to tell whether two captures of one team are the same model call. */
+export interface Sighting {
+  id: string;
+  origin: Origin;
+  secondhand: boolean;
+  response_key: bigint | null;
+  twin_id: string | null;
+  model: string | null;
+  input_tokens: number | null;
+  output_tokens: number | null;
+  timestamp: Date;
+  duration_ms: number | null;
+}
+
+/** How far a log's time may lie from the gateway's: clocks differ, and a log may be written after the tools ran. */
+export const TWIN_WINDOW_MS = 120_000;
+
+/** Whether two sightings that share a response id are one call. Equal ids alone are not enough: mocks repeat them. */
+export function sameByResponse(a: Sighting, b: Sighting): boolean {
+  if (isLog(a.origin) || isLog(b.origin)) {
+    return a.origin !== b.origin && [a, b].every(({ origin }) => origin === 'gateway' || isLog(origin));
+  }
+  return (a.secondhand || b.secondhand) && a.input_tokens !== null && b.input_tokens !== null;
+}
+
+/** A log may hold the name that was asked for, where the reply adds a date. */
+function sameModel(a: string | null, b: string | null): boolean {
+  const undated = (name: string | null): string | undefined => name?.replace(/-(\d{4}-\d\d-\d\d|\d{8})$/, '');
+  return undated(a) === undated(b);
+}
+
+/** How far apart in time a gateway capture and a log entry are, if they can be one call; else null. */
+export function twinDistance(gateway: Sighting, log: Sighting): number | null {
+  if (gateway.twin_id !== null) return gateway.twin_id === log.id ? -1 : null;
+  if (gateway.response_key !== null && log.response_key !== null) return null;
+  if (gateway.input_tokens === null || gateway.input_tokens !== log.input_tokens) return null;
+  if (gateway.output_tokens !== log.output_tokens || !sameModel(gateway.model, log.model)) return null;
+  const sinceStart = log.timestamp.getTime() - gateway.timestamp.getTime();
+  const distance = Math.max(0, -sinceStart, sinceStart - (gateway.duration_ms ?? 0));
+  return distance <= TWIN_WINDOW_MS ? distance : null;
+}

@@ -1,0 +1,56 @@
+import type { Capture, Message } from './capture';
+
+const WORD = /[\p{L}\p{N}\p{M}]+/gu;
+const ASCII_WORD = /[a-z\d]+/g;
+const NOT_ASCII = /[\u0080-\uffff]/;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]+/gu;
+const LONGEST_WORD = 32;
+
+/** Scripts without spaces are indexed as overlapping pairs of characters. */
+function inPairs(run: string): string {
+  const characters = [...run];
+  return ` ${characters.map((character, index) => character + (characters[index + 1] ?? '')).join(' ')} `;
+}
+
+/** The distinct words of a text, in order. Both the index and queries are made with this. */
+export function searchWords(text: string): string[] {
+  const lower = text.toLowerCase();
+  const words = NOT_ASCII.test(lower)
+    ? lower.normalize().replace(UNSPACED, inPairs).match(WORD)
+    : lower.match(ASCII_WORD);
+  return [
+    ...new Set(words?.map((word) => (word.length > LONGEST_WORD ? [...word].slice(0, LONGEST_WORD).join('') : word))),
+  ];
+}
+
+/** A long prompt tends to hold its question at one end or the other. */
+function bothEnds(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length / 2)} ${text.slice(-length / 2)}`;
+}
+
+function lastText(message: Message | undefined): string {
+  const part = message?.parts.findLast(({ type }) => type === 'text');
+  return part?.type === 'text' ? part.text : '';
+}
+
+const isPrompt = (message: Message): boolean => message.role === 'user' && lastText(message) !== '';
+
+/** What the user last typed. Clients put their own notes before it, so it is its message's last text. */
+export function newestPrompt(capture: Capture): string {
+  return lastText(capture.conversation.findLast(isPrompt));
+}
+
+export function firstPrompt(capture: Capture): string {
+  return lastText(capture.conversation.find(isPrompt));
+}
+
+/** The bounded extract by which a capture is found: newest prompt, reply, errors and tool names. */
+export function searchExtract(capture: Capture): string {
+  const tools = capture.tool_calls.map(({ name, error }) => (error ? `${name} ${error.slice(0, 200)}` : name));
+  return [
+    bothEnds(newestPrompt(capture), 500),
+    bothEnds(capture.text, 400),
+    capture.failure?.message.slice(0, 300),
+    [...new Set(tools)].join(' ').slice(0, 1000),
+  ].join(' ');
+}

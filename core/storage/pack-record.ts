@@ -1,0 +1,116 @@
+import { LRUCache } from 'lru-cache';
+import type { CaptureRecord } from '@/core/capture/record';
+import type { JsonObject } from '@/core/json';
+import { maskSecrets } from '@/core/secrets/mask';
+import { compress, decompress } from './compress';
+import { digest } from './digest';
+import { interleave, type Piece, splitRecord } from './split-record';
+
+export interface Block {
+  hash: string;
+  text: string;
+}
+
+export interface PackedRecord {
+  /** The record with its secrets masked. */
+  record: CaptureRecord;
+  /** The same for two records that say the same, whatever Skillgauge has since filled in. */
+  fingerprint: string;
+  /** Compressed JSON with a gap for each of `blocks`. */
+  body: Buffer;
+  blocks: Block[];
+}
+
+/** JSON text never holds a raw NUL, so one can mark where a block goes. */
+const GAP = '\0';
+
+/** Hashes of masked pieces that this process has met. It only guides the layout: forgetting one costs some space. */
+const met = new LRUCache<string, true>({ max: 100_000 });
+
+interface HashedPiece extends Piece, Block {
+  repeated: boolean;
+  masked: boolean;
+}
+
+function hashPiece({ text: raw, list }: Piece): HashedPiece {
+  const rawHash = digest(raw);
+  if (met.get(rawHash)) return { text: raw, list, hash: rawHash, repeated: true, masked: false };
+  const text = maskSecrets(raw);
+  const masked = text !== raw;
+  const hash = masked ? digest(text) : rawHash;
+  const repeated = masked && met.has(hash);
+  met.set(hash, true);
+  return { text, list, hash, repeated, masked };
+}
+
+/**
+ * A piece stays inline until it repeats. Once a conversation has repeated more than its system message, its new
+ * messages will repeat too, so they become blocks at once and are not stored twice.
+ */
+function chooseBlocks(pieces: HashedPiece[]): boolean[] {
+  const repeats = new Map<number | null, number>();
+  return pieces.map(({ list, repeated }) => {
+    const earlier = repeats.get(list) ?? 0;
+    if (repeated) repeats.set(list, earlier + 1);
+    return repeated || (list !== null && earlier >= 2);
+  });
+}
+
+/** Sets apart what the source said, in a fixed order, from what an export added. The team is kept in the row. */
+function partition(record: CaptureRecord): { said: JsonObject; added: JsonObject | null } {
+  const fields: JsonObject = { ...record };
+  const said: JsonObject = Object.create(null);
+  const added: JsonObject = Object.create(null);
+  for (const key of Object.keys(fields).sort()) {
+    if (key === 'team') continue;
+    (key === 'inferred' || record.inferred?.includes(key) ? added : said)[key] = fields[key];
+  }
+  return { said, added: record.inferred ? added : null };
+}
+
+/** Masks a record and lays it out for storage. */
+export function packRecord(record: CaptureRecord): PackedRecord {
+  const { said, added } = partition(record);
+  const split = splitRecord(said);
+  const glue = split.glue.map((text) => maskSecrets(text));
+  const pieces = split.pieces.map(hashPiece);
+  const fingerprint = digest(
+    interleave(
+      glue,
+      pieces.map(({ hash }) => hash),
+    ),
+  );
+
+  let masked = pieces.some((piece) => piece.masked) || glue.some((text, index) => text !== split.glue[index]);
+  if (added) {
+    const raw = JSON.stringify(added);
+    const text = maskSecrets(raw);
+    const rest = (glue[0] ?? '').slice(1);
+    glue[0] = `${text.slice(0, -1)}${rest === '}' ? '' : ','}${rest}`;
+    masked ||= text !== raw;
+  }
+
+  const isBlock = chooseBlocks(pieces);
+  return {
+    record: masked
+      ? JSON.parse(
+          interleave(
+            glue,
+            pieces.map(({ text }) => text),
+          ),
+        )
+      : record,
+    fingerprint,
+    body: compress(
+      interleave(
+        glue,
+        pieces.map(({ text }, index) => (isBlock[index] ? GAP : text)),
+      ),
+    ),
+    blocks: pieces.filter((_, index) => isBlock[index]),
+  };
+}
+
+export function unpackRecord(body: Buffer, blockTexts: string[]): CaptureRecord {
+  return JSON.parse(interleave(decompress(body).split(GAP), blockTexts));
+}

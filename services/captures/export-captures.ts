@@ -1,0 +1,47 @@
+import { and, asc, eq } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { type CaptureFilters, captureFiltersSchema } from '@/core/capture/filters';
+import type { CaptureRecord } from '@/core/capture/record';
+import { parseInput } from '@/core/parse-input';
+import { db } from '@/db/client';
+import { captureContents } from '@/db/schema/capture-contents';
+import { captures } from '@/db/schema/captures';
+import { runs } from '@/db/schema/runs';
+import { trials } from '@/db/schema/trials';
+import { priceUnpriced } from '@/services/prices/reprice';
+import { captureConditions } from './query/conditions';
+import { beyond, cursorAt } from './query/cursor';
+import { loadRecords, withInferred } from './query/load-records';
+import { usdOrNull } from './query/summary';
+import { usageOnlyRecord } from './query/usage-only-record';
+
+const PAGE = 100;
+
+/** Captures as lines that `import` reads back without loss, oldest first. */
+export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}): AsyncIterable<CaptureRecord> {
+  const conditions = await captureConditions(actor, parseInput(captureFiltersSchema, filters));
+  await priceUnpriced();
+  let cursor: string | undefined;
+  do {
+    const page = await db()
+      .select({ row: captures, trial: trials, run: runs.name })
+      .from(captures)
+      .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
+      .leftJoin(trials, eq(trials.capture_id, captures.id))
+      .leftJoin(runs, eq(runs.id, captures.run_id))
+      .where(and(conditions, beyond(cursor, '>')))
+      .orderBy(asc(captures.timestamp), asc(captures.id))
+      .limit(PAGE);
+    const records = await loadRecords(page.map(({ row }) => row));
+    for (const { row, trial, run } of page) {
+      const filledIn = {
+        timestamp: row.timestamp.toISOString(),
+        session: row.session,
+        cost_usd: usdOrNull(row.cost_pico) ?? undefined,
+      };
+      yield { team: row.team, ...withInferred(records.get(row.id) ?? usageOnlyRecord(row, trial, run), filledIn) };
+    }
+    const last = page[PAGE - 1];
+    cursor = last && cursorAt(last.row);
+  } while (cursor);
+}

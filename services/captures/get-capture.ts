@@ -1,0 +1,49 @@
+import { and, eq } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { readCapture } from '@/core/capture/read-capture';
+import type { CaptureDetail, ContextBlock } from '@/core/capture/views';
+import { splitContext } from '@/core/context/split-context';
+import { SkillgaugeError } from '@/core/errors';
+import { isUuid } from '@/core/storage/digest';
+import { db } from '@/db/client';
+import { captureContents } from '@/db/schema/capture-contents';
+import { captures } from '@/db/schema/captures';
+import { trials } from '@/db/schema/trials';
+import { readableTeams } from '@/services/access/authorize';
+import { priceUnpriced } from '@/services/prices/reprice';
+import { loadRecords } from './query/load-records';
+import { summaryOf } from './query/summary';
+
+/** A capture in full. Another team's capture is as absent as one that does not exist. */
+export async function getCapture(actor: Actor, id: string): Promise<CaptureDetail> {
+  const readable = readableTeams(actor, captures.team);
+  await priceUnpriced();
+  const [found] = isUuid(id)
+    ? await db()
+        .select({ row: captures, trial: trials, preview: captureContents.preview, failure: captureContents.failure })
+        .from(captures)
+        .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
+        .leftJoin(trials, eq(trials.capture_id, captures.id))
+        .where(and(eq(captures.id, id), readable))
+    : [];
+  if (!found) throw new SkillgaugeError('not_found', `There is no capture with the id "${id}".`);
+
+  const { row, trial } = found;
+  const record = (await loadRecords([row])).get(row.id) ?? null;
+  const capture = record && readCapture(record);
+  const unrecorded: ContextBlock[] = row.input_tokens
+    ? [{ kind: 'unrecorded', name: 'Content not kept', tokens: row.input_tokens }]
+    : [];
+  return {
+    ...summaryOf(row, found.preview, found.failure),
+    dialect: capture?.exchanges.at(-1)?.dialect ?? null,
+    prompt: trial?.prompt_id ?? record?.prompt ?? null,
+    trial: trial?.trial ?? record?.trial ?? null,
+    text: capture?.text ?? '',
+    conversation: capture?.conversation ?? [],
+    tool_calls: capture?.tool_calls ?? [],
+    assertions: (capture ?? trial)?.assertions ?? [],
+    context: capture ? splitContext(capture) : unrecorded,
+    record,
+  };
+}

@@ -1,0 +1,32 @@
+import { and, desc, eq } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { type CaptureQuery, captureQuerySchema } from '@/core/capture/filters';
+import type { CaptureSummary, Page } from '@/core/capture/views';
+import { parseInput } from '@/core/parse-input';
+import { db } from '@/db/client';
+import { captureContents } from '@/db/schema/capture-contents';
+import { captures } from '@/db/schema/captures';
+import { priceUnpriced } from '@/services/prices/reprice';
+import { captureConditions } from './query/conditions';
+import { beyond, cursorAt } from './query/cursor';
+import { summaryOf } from './query/summary';
+
+/** One page of captures, newest first. */
+export async function listCaptures(actor: Actor, query: CaptureQuery = {}): Promise<Page<CaptureSummary>> {
+  const { limit, cursor, ...filters } = parseInput(captureQuerySchema, query);
+  const [conditions] = await Promise.all([captureConditions(actor, filters), priceUnpriced()]);
+  const found = await db()
+    .select({ row: captures, preview: captureContents.preview, failure: captureContents.failure })
+    .from(captures)
+    .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
+    .where(and(conditions, beyond(cursor, '<')))
+    .orderBy(desc(captures.timestamp), desc(captures.id))
+    .limit(limit + 1);
+
+  const page = found.slice(0, limit);
+  const last = found.length > limit ? page.at(-1) : undefined;
+  return {
+    items: page.map(({ row, preview, failure }) => summaryOf(row, preview, failure)),
+    next_cursor: last ? cursorAt(last.row) : null,
+  };
+}

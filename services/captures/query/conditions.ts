@@ -1,0 +1,67 @@
+import { and, type Column, eq, gte, inArray, isNotNull, isNull, lt, or, type SQL, sql } from 'drizzle-orm';
+import type { z } from 'zod';
+import type { Actor } from '@/core/access/actor';
+import type { captureFiltersSchema } from '@/core/capture/filters';
+import { searchWords } from '@/core/capture/search-words';
+import { isUuid } from '@/core/storage/digest';
+import { storableLabel } from '@/core/storage/label';
+import { db } from '@/db/client';
+import { captureContents } from '@/db/schema/capture-contents';
+import { captures } from '@/db/schema/captures';
+import { runs } from '@/db/schema/runs';
+import { readableTeams } from '@/services/access/authorize';
+import { resolveRange } from './time-range';
+
+const LABELS = ['team', 'model', 'project', 'user', 'origin'] as const;
+type Label = (typeof LABELS)[number];
+
+/** Keeps captures, or their rollups, to the actor's teams and the labels asked for. */
+export function labelConditions(
+  actor: Actor,
+  table: Record<Label, Column>,
+  filters: Partial<Record<Label, string>>,
+): SQL | undefined {
+  return and(
+    readableTeams(actor, table.team),
+    ...LABELS.map((label) => (filters[label] ? eq(table[label], storableLabel(filters[label])) : undefined)),
+  );
+}
+
+/** Every word must be there. The last may be the start of one, as when someone is still typing. */
+function searchCondition(q: string): SQL {
+  if (isUuid(q.trim())) return eq(captures.id, q.trim());
+  const words = searchWords(q);
+  if (words.length === 0) return sql`false`;
+  const query = `${words.map((word) => `'${word}'`).join(' & ')}:*`;
+  return sql`${captureContents.search} @@ ${query}::tsquery`;
+}
+
+async function runCondition(run: string): Promise<SQL> {
+  const named = await db()
+    .select({ id: runs.id })
+    .from(runs)
+    .where(or(eq(runs.name, storableLabel(run)), isUuid(run) ? eq(runs.id, run) : undefined));
+  return inArray(
+    captures.run_id,
+    named.map(({ id }) => id),
+  );
+}
+
+/** The conditions of a query on captures joined with their contents. */
+export async function captureConditions(
+  actor: Actor,
+  filters: z.output<typeof captureFiltersSchema>,
+): Promise<SQL | undefined> {
+  const labels = labelConditions(actor, captures, filters);
+  const { from, to } = await resolveRange(filters);
+  const { failing, session, run, q } = filters;
+  return and(
+    labels,
+    from && gte(captures.timestamp, from),
+    to && lt(captures.timestamp, to),
+    failing === undefined ? undefined : (failing ? isNotNull : isNull)(captures.failure_kind),
+    session ? eq(captures.session, storableLabel(session)) : undefined,
+    run ? await runCondition(run) : undefined,
+    q?.trim() ? searchCondition(q) : undefined,
+  );
+}

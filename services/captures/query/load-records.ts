@@ -1,0 +1,71 @@
+import { answeredCalls, withResults, withWait } from '@/core/capture/answered-calls';
+import { readCapture } from '@/core/capture/read-capture';
+import type { CaptureRecord } from '@/core/capture/record';
+import { decompress } from '@/core/storage/compress';
+import { unpackRecord } from '@/core/storage/pack-record';
+import { pg } from '@/db/client';
+import type { CaptureRow } from '@/db/schema/captures';
+
+/** Reads back stored records, each block once however many of them use it. */
+async function unpackAll(ids: string[]): Promise<Map<string, CaptureRecord>> {
+  const contents = await pg()<{ id: string; team: string; block_hashes: string[]; body: Buffer }[]>`
+    select id, team, block_hashes, body from captures join capture_contents on capture_id = id where id = any(${ids}::uuid[])`;
+  const hashes = [...new Set(contents.flatMap(({ block_hashes }) => block_hashes))];
+  const teams = [...new Set(contents.map(({ team }) => team))];
+  const blocks = await pg()<{ hash: string; team: string; body: Buffer }[]>`
+    select hash, team, body from blocks where hash = any(${hashes}::uuid[]) and team = any(${teams}::text[])`;
+  const texts = new Map(blocks.map(({ hash, team, body }) => [hash + team, decompress(body)]));
+
+  const textOf = (hash: string, team: string): string => {
+    const text = texts.get(hash + team);
+    if (text === undefined) throw new Error(`The stored block ${hash} is missing.`);
+    return text;
+  };
+  return new Map(
+    contents.map(({ id, team, block_hashes, body }) => [
+      id,
+      unpackRecord(
+        body,
+        block_hashes.map((hash) => textOf(hash, team)),
+      ),
+    ]),
+  );
+}
+
+/** Marks keys as filled in by Skillgauge, so that the line still counts as the same capture. */
+export function withInferred(record: CaptureRecord, fields: CaptureRecord): CaptureRecord {
+  const added = Object.entries(fields).filter(([key, value]) => value !== undefined && !(key in record));
+  if (added.length === 0) return record;
+  return {
+    ...Object.fromEntries(added),
+    ...record,
+    inferred: [...(record.inferred ?? []), ...added.map(([key]) => key)],
+  };
+}
+
+function withAnswer(record: CaptureRecord, answer: CaptureRecord, waitMs: number | null): CaptureRecord {
+  const request = readCapture(answer).exchanges[0]?.request;
+  if (!request) return record;
+  const calls = withResults(readCapture(record).tool_calls, withWait(answeredCalls(request), waitMs));
+  const tool_calls = calls.map((call) => ({
+    ...call,
+    id: call.id ?? undefined,
+    result: call.result ?? undefined,
+    error: call.error ?? false,
+  }));
+  return withInferred(record, { tool_calls });
+}
+
+/** The records of those captures that have content, with the tool results that a later request brought. */
+export async function loadRecords(
+  rows: Pick<CaptureRow, 'id' | 'answer_id' | 'tool_wait_ms'>[],
+): Promise<Map<string, CaptureRecord>> {
+  const stored = await unpackAll(rows.flatMap(({ id, answer_id }) => (answer_id ? [id, answer_id] : id)));
+  const records = new Map<string, CaptureRecord>();
+  for (const { id, answer_id, tool_wait_ms } of rows) {
+    const record = stored.get(id);
+    const answer = answer_id && stored.get(answer_id);
+    if (record) records.set(id, answer ? withAnswer(record, answer, tool_wait_ms) : record);
+  }
+  return records;
+}

@@ -1,0 +1,52 @@
+import type { Failure } from '@/core/capture/capture';
+import type { CaptureSummary } from '@/core/capture/views';
+import { toUsd } from '@/core/pricing/money';
+import type { CaptureRow } from '@/db/schema/captures';
+
+const FAILURE_WITHOUT_CONTENT: Record<Failure['kind'], string> = {
+  provider: 'The provider returned an error',
+  tool: 'A tool call failed',
+  assertion: 'An assertion failed',
+};
+
+export function usdOrNull(pico: bigint | null): number | null {
+  return pico === null ? null : toUsd(pico);
+}
+
+export function failureOf(kind: Failure['kind'] | null, message: string | null): Failure | null {
+  return kind && { kind, message: message ?? FAILURE_WITHOUT_CONTENT[kind] };
+}
+
+export function summaryOf(row: CaptureRow, preview: string | null, failure: string | null): CaptureSummary {
+  return {
+    id: row.id,
+    source_id: row.source_id,
+    timestamp: row.timestamp.toISOString(),
+    origin: row.origin,
+    team: row.team,
+    project: row.project,
+    user: row.user,
+    session: row.session,
+    run_id: row.run_id,
+    model: row.model,
+    requested_model: row.requested_model,
+    status: row.status,
+    duration_ms: row.duration_ms,
+    ttft_ms: row.ttft_ms,
+    input_tokens: row.input_tokens,
+    cache_read_tokens: row.cache_read_tokens,
+    cache_write_tokens: row.cache_write_tokens,
+    output_tokens: row.output_tokens,
+    reasoning_tokens: row.reasoning_tokens,
+    usage_estimated: row.usage_estimated,
+    cost_usd: usdOrNull(row.cost_pico),
+    tool_score: row.tool_score,
+    score: row.tool_score * row.score_factor,
+    failing: row.failure_kind !== null,
+    failure: failureOf(row.failure_kind, failure),
+    partial: row.partial,
+    cut: row.cut,
+    tool_call_count: row.tool_call_count,
+    preview,
+  };
+}

@@ -1,0 +1,42 @@
+import { type SQL, sql } from 'drizzle-orm';
+import { type TimeRange, UTC_OFFSET } from '@/core/capture/filters';
+import { SkillgaugeError } from '@/core/errors';
+import { asObject } from '@/core/json';
+import { db } from '@/db/client';
+
+export interface Bounds {
+  from?: Date;
+  to?: Date;
+}
+
+/** What follows `at time zone`. An offset must be an interval: as text, Postgres reads its sign the POSIX way round. */
+export function zoneOf(tz: string): SQL {
+  return UTC_OFFSET.test(tz) ? sql`${tz}::text::interval` : sql`${tz}::text`;
+}
+
+function epochOf(moment: string | undefined, tz: string, dateShift: number): SQL {
+  if (!moment) return sql`null`;
+  const days = moment.includes('T') ? 0 : dateShift;
+  const instant = /T.*[Z+-]/.test(moment)
+    ? sql`${moment}::text::timestamptz`
+    : sql`(${moment}::text::timestamp + make_interval(days => ${days})) at time zone ${zoneOf(tz)}`;
+  return sql`ceil(extract(epoch from ${instant}) * 1000)::float8`;
+}
+
+/** Turns dates and local times into instants. Postgres does it, so that ranges and days share one set of zone rules. */
+export async function resolveRange({ from, to, tz }: TimeRange): Promise<Bounds> {
+  if (!from && !to && tz === 'UTC') return {};
+  try {
+    const [row] = await db().execute<Record<keyof Bounds, number | null>>(
+      sql`select ${epochOf(from, tz, 0)} as from, ${epochOf(to, tz, 1)} as to, now() at time zone ${zoneOf(tz)}`,
+    );
+    const dateOf = (epoch?: number | null): Date | undefined =>
+      typeof epoch === 'number' ? new Date(epoch) : undefined;
+    return { from: dateOf(row?.from), to: dateOf(row?.to) };
+  } catch (error) {
+    const { code, message } = asObject(asObject(error).cause);
+    if (String(code).startsWith('22'))
+      throw new SkillgaugeError('invalid', `The time range cannot be read: ${message}.`);
+    throw error;
+  }
+}

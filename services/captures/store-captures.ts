@@ -1,0 +1,89 @@
+import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import type { Actor } from '@/core/access/actor';
+import type { CaptureRecord } from '@/core/capture/record';
+import { messageOf } from '@/core/errors';
+import { storableLabel } from '@/core/storage/label';
+import { authorize } from '@/services/access/authorize';
+import { priceOverrides } from '@/services/prices/price-overrides';
+import { commitBatch } from './store/commit-batch';
+import { prepareCapture } from './store/prepare-capture';
+import type { PreparedCapture, StoreOutcome } from './store/prepared-capture';
+
+export type { StoreOutcome };
+
+/** Given for a whole import. They take the place of a line's own. */
+export interface CaptureLabels {
+  team?: string;
+  project?: string;
+}
+
+/** Two queues, so that the next batch is prepared while one commits, and both keep the order of the calls. */
+const preparing = pLimit(1);
+const committing = pLimit(1);
+
+/** Preparing lets go of the thread this often, so that a commit under way, or a page, is not kept waiting. */
+const SLICE_MS = 2;
+
+type Preparation = PreparedCapture | { reason: string };
+
+function withProject(record: CaptureRecord, project: string | undefined): CaptureRecord {
+  if (!project || record.project === project) return record;
+  // A label that the line itself lacks must not make a second import of it look new.
+  const inferred = record.project === undefined ? [...(record.inferred ?? []), 'project'] : record.inferred;
+  return { ...record, project, inferred };
+}
+
+async function prepareAll(actor: Actor, records: CaptureRecord[], labels: CaptureLabels): Promise<Preparation[]> {
+  const prices = await priceOverrides();
+  const prepared: Preparation[] = [];
+  let sliceEnd = performance.now() + SLICE_MS;
+  for (const record of records) {
+    try {
+      const team = storableLabel(labels.team || record.team || actor.team);
+      authorize(actor, 'ingest', team);
+      prepared.push(prepareCapture(withProject(record, labels.project), team, prices));
+    } catch (error) {
+      prepared.push({ reason: messageOf(error) });
+    }
+    if (performance.now() < sliceEnd) continue;
+    await setImmediate();
+    sliceEnd = performance.now() + SLICE_MS;
+  }
+  return prepared;
+}
+
+async function commitAll(prepared: Preparation[]): Promise<StoreOutcome[]> {
+  const outcomes: StoreOutcome[] = new Array(prepared.length);
+  const teams = new Map<string, { places: number[]; captures: PreparedCapture[] }>();
+  for (const [place, item] of prepared.entries()) {
+    if ('reason' in item) {
+      outcomes[place] = { status: 'rejected', reason: item.reason };
+      continue;
+    }
+    const team = teams.get(item.row.team) ?? { places: [], captures: [] };
+    teams.set(item.row.team, team);
+    team.places.push(place);
+    team.captures.push(item);
+  }
+  for (const [team, { places, captures }] of teams) {
+    for (const [index, outcome] of (await commitBatch(team, captures)).entries())
+      outcomes[places[index] ?? 0] = outcome;
+  }
+  return outcomes;
+}
+
+/**
+ * The one way in for captures: masks, prices, scores, links and stores them, and answers for each once it is committed.
+ * It throws only if the database cannot be written; giving the same records again is then safe.
+ */
+export function storeCaptures(
+  actor: Actor,
+  records: CaptureRecord[],
+  labels: CaptureLabels = {},
+): Promise<StoreOutcome[]> {
+  const prepared = preparing(() => prepareAll(actor, records, labels));
+  // The failure is reported when this batch's turn to commit comes, and must not count as unhandled until then.
+  prepared.catch(() => {});
+  return committing(async () => commitAll(await prepared));
+}

@@ -1,0 +1,61 @@
+import type { TransactionSql } from 'postgres';
+import { messageOf } from '@/core/errors';
+import { asObject } from '@/core/json';
+import { pg } from '@/db/client';
+import { copyRows } from '@/db/copy-rows';
+import { captures as capturesTable } from '@/db/schema/captures';
+import { trials } from '@/db/schema/trials';
+import { adjustRollups } from '@/services/costs/rollups';
+import { dropRepeats } from './drop-repeats';
+import { dropTwins } from './drop-twins';
+import { joinRuns } from './join-runs';
+import { linkTurns } from './link-turns';
+import { lockTeam } from './lock-team';
+import type { PreparedCapture, StoreOutcome } from './prepared-capture';
+import { removeCaptures } from './remove-captures';
+import { writeContents } from './write-contents';
+
+async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCapture[]): Promise<StoreOutcome[]> {
+  // The steps below change rows, and a batch that fails is tried again in halves.
+  const captures = prepared.map((capture) => ({ ...capture, row: { ...capture.row } }));
+  const { keep_content } = await lockTeam(tx, team);
+  const { fresh, replaced, known } = await dropTwins(tx, team, await dropRepeats(tx, captures));
+
+  await removeCaptures(tx, replaced);
+  await linkTurns(tx, fresh);
+  const trialRows = await joinRuns(tx, team, keep_content, fresh);
+  await copyRows(
+    tx,
+    capturesTable,
+    fresh.map(({ row }) => row),
+  );
+  await copyRows(tx, trials, trialRows);
+  if (keep_content) await writeContents(tx, team, fresh);
+  await adjustRollups(
+    tx,
+    fresh.map(({ row }) => row.id),
+    1,
+  );
+
+  return captures.map((capture) => ({
+    status: known.has(capture) ? 'duplicate' : 'stored',
+    id: known.get(capture) ?? capture.row.id,
+  }));
+}
+
+/** A value that its column cannot hold, as opposed to a database that is down or full. */
+function isBadValue(error: unknown): boolean {
+  return /^(22|54|ERR_OUT_OF_RANGE)/.test(String(asObject(error).code)) || error instanceof RangeError;
+}
+
+/** Stores one team's captures in one transaction. One that Postgres refuses is singled out, and the rest are kept. */
+export async function commitBatch(team: string, captures: PreparedCapture[]): Promise<StoreOutcome[]> {
+  try {
+    return await pg().begin((tx) => writeBatch(tx, team, captures));
+  } catch (error) {
+    if (!isBadValue(error)) throw error;
+    if (captures.length === 1) return [{ status: 'rejected', reason: `A value cannot be stored: ${messageOf(error)}` }];
+    const half = captures.length >> 1;
+    return [...(await commitBatch(team, captures.slice(0, half))), ...(await commitBatch(team, captures.slice(half)))];
+  }
+}

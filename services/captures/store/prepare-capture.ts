@@ -1,0 +1,150 @@
+import { answeredCalls } from '@/core/capture/answered-calls';
+import type { Billable, Capture } from '@/core/capture/capture';
+import { readCapture } from '@/core/capture/read-capture';
+import { type CaptureRecord, isLog } from '@/core/capture/record';
+import { newestPrompt, searchExtract, searchWords } from '@/core/capture/search-words';
+import { responseKey, type TurnKeys, turnKeys } from '@/core/capture/turn-keys';
+import { SkillgaugeError } from '@/core/errors';
+import { priceCapture } from '@/core/pricing/price-capture';
+import type { PriceOverride } from '@/core/pricing/price-override';
+import { withStreamsMasked } from '@/core/secrets/mask-stream';
+import { asUuid, digest } from '@/core/storage/digest';
+import { storableLabel } from '@/core/storage/label';
+import { type PackedRecord, packRecord } from '@/core/storage/pack-record';
+import { withoutContentSchema } from '@/core/storage/without-content';
+import { excerpt, storableJson, storableText } from '@/core/text';
+import type { ContentRow } from '@/db/schema/capture-contents';
+import type { CaptureRow } from '@/db/schema/captures';
+import { prepareTrial } from './prepare-trial';
+import type { PreparedCapture } from './prepared-capture';
+
+/** Keeps a capture's cost, in 10⁻¹² dollars, inside a bigint. */
+const DEAREST_PICO = 10n ** 18n;
+
+const NO_KEYS: TurnKeys = { turn_key: null, history_key: null, parent: null };
+
+const label = (text: string | null | undefined): string | null => (text ? storableLabel(text) : null);
+
+/** A call that may come again in a later state goes by its id alone; any other by all that it says. */
+function captureId(team: string, { record, fingerprint }: PackedRecord): string {
+  const revisable = record.revision !== undefined && record.id !== undefined;
+  return asUuid(digest(`${team}\0${revisable ? `${record.origin}\0${record.id}` : fingerprint}`));
+}
+
+/** Only single calls that carry their history join up into sessions; logs and trials bring their own results. */
+function keysOf(record: CaptureRecord, { exchanges: [exchange] }: Capture, team: string): TurnKeys {
+  const whole = record.calls ?? record.messages ?? record.run ?? record.revision;
+  if (!exchange || whole !== undefined) return NO_KEYS;
+  return turnKeys(exchange, team, record.inferred?.includes('session') ? undefined : record.session);
+}
+
+function billedCalls(record: CaptureRecord, capture: Capture, timestamp: number): Billable[] {
+  const calls = capture.exchanges.map((exchange) => ({
+    model: exchange.model ?? exchange.request.model,
+    provider: exchange.provider,
+    timestamp: exchange.timestamp ?? timestamp,
+    usage: exchange.usage,
+    cost_usd: exchange.cost_usd,
+  }));
+  if (!record.calls) return calls;
+  // Counts or a cost given for a whole trial override its calls' own.
+  if (record.usage)
+    return calls.slice(-1).map((call) => ({ ...call, usage: capture.usage, cost_usd: record.cost_usd ?? null }));
+  if (record.cost_usd === undefined) return calls;
+  return calls.map((call, index) => ({ ...call, cost_usd: index === 0 ? (record.cost_usd ?? 0) : 0 }));
+}
+
+function contentOf(id: string, { record, body, blocks }: PackedRecord, capture: Capture): ContentRow {
+  const ownId = record.origin === undefined || record.origin === 'upload' ? (record.id?.slice(0, 200) ?? '') : '';
+  const gist = newestPrompt(capture) || capture.text || capture.tool_calls.map(({ name }) => name).join(', ');
+  return {
+    capture_id: id,
+    preview: storableText(excerpt(gist, 120)),
+    failure: capture.failure && storableText(excerpt(capture.failure.message, 300)),
+    block_hashes: blocks.map(({ hash }) => hash),
+    body,
+    search: searchWords(`${searchExtract(capture)} ${ownId}`),
+  };
+}
+
+/** Masks, reads, prices, scores and packs one record. */
+export function prepareCapture(
+  given: CaptureRecord,
+  team: string,
+  prices: Record<string, PriceOverride>,
+): PreparedCapture {
+  const packed = packRecord(withStreamsMasked(given));
+  const { record } = packed;
+  const capture = readCapture(record);
+  const { usage, exchanges } = capture;
+  const last = exchanges.at(-1);
+
+  const id = captureId(team, packed);
+  const origin = record.origin ?? 'upload';
+  const timestamp = Math.trunc(capture.timestamp ?? Date.now());
+  const calls = billedCalls(record, capture, timestamp);
+  const cost = priceCapture(calls, prices);
+  if ([cost.cost_pico, cost.uncached_cost_pico].some((pico) => (pico ?? 0n) > DEAREST_PICO)) {
+    throw new SkillgaugeError('invalid', 'The cost is over the limit of $1,000,000 a capture.');
+  }
+  const { parent, turn_key, history_key } = keysOf(record, capture, team);
+  const bare = record.without_content ? withoutContentSchema.safeParse(record.without_content).data : undefined;
+
+  const row: CaptureRow = {
+    id,
+    timestamp: new Date(timestamp),
+    input_tokens: usage?.input_tokens ?? null,
+    cache_read_tokens: usage?.cache_read_tokens ?? null,
+    cache_write_tokens: usage?.cache_write_tokens ?? null,
+    cache_write_1h_tokens: usage?.cache_write_1h_tokens ?? null,
+    output_tokens: usage?.output_tokens ?? null,
+    reasoning_tokens: usage?.reasoning_tokens ?? null,
+    cost_pico: cost.cost_pico,
+    uncached_cost_pico: cost.uncached_cost_pico,
+    tool_score: (bare ?? capture).tool_score,
+    score_factor: (bare ?? capture).score_factor,
+    duration_ms: capture.duration_ms,
+    ttft_ms: record.ttft_ms ?? null,
+    tool_wait_ms: null,
+    revision: record.revision ?? null,
+    response_key: capture.response_id && origin !== 'benchmark' ? responseKey(team, capture.response_id) : null,
+    turn_key,
+    history_key,
+    status: capture.status,
+    tool_call_count: bare?.tool_call_count ?? capture.tool_calls.length,
+    usage_estimated: capture.usage_estimated,
+    partial: record.partial ?? false,
+    cut: record.cut ?? false,
+    secondhand: isLog(origin) || (last?.polled ?? false),
+    awaiting_results:
+      turn_key !== null &&
+      capture.tool_calls.length > 0 &&
+      capture.tool_calls.every(({ result, error }) => result === null && error === null),
+    answer_id: null,
+    twin_id: null,
+    run_id: null,
+    team,
+    origin,
+    source_id: record.id === undefined ? null : storableText(record.id),
+    project: label(record.project),
+    user: label(record.user),
+    // Starting with the time keeps new sessions together in their index.
+    session: label(record.session) ?? `${timestamp.toString(36)}-${id.slice(0, 8)}`,
+    provider: label(last?.provider),
+    model: label(capture.model),
+    requested_model: capture.model === null ? label(last?.request.model) : null,
+    failure_kind: bare ? bare.failure_kind : (capture.failure?.kind ?? null),
+    billed_calls: calls.length > 1 || calls.some(({ cost_usd }) => cost_usd !== null) ? storableJson(calls) : null,
+  };
+
+  return {
+    row,
+    content: bare ? null : contentOf(id, packed, capture),
+    blocks: packed.blocks,
+    trial: prepareTrial(record, capture, row),
+    parent: parent && last ? { ...parent, answers: answeredCalls(last.request) } : null,
+    session_given: Boolean(record.session),
+    time_given: record.timestamp !== undefined && !record.inferred?.includes('timestamp'),
+    former_id: bare?.id ?? null,
+  };
+}

@@ -1,0 +1,38 @@
+import { defaultPromptId } from '@/core/benchmark/prompt-schema';
+import type { Capture } from '@/core/capture/capture';
+import type { CaptureRecord } from '@/core/capture/record';
+import { firstPrompt } from '@/core/capture/search-words';
+import { splitContext } from '@/core/context/split-context';
+import { storableLabel } from '@/core/storage/label';
+import { storableJson } from '@/core/text';
+import type { CaptureRow } from '@/db/schema/captures';
+import type { PreparedCapture } from './prepared-capture';
+
+const LONGEST_PROMPT_TEXT = 2000;
+
+function toolSchemaTokens(capture: Capture): number | null {
+  if (!capture.usage) return null;
+  return splitContext(capture).reduce((sum, { kind, tokens }) => (kind === 'tool_schema' ? sum + tokens : sum), 0);
+}
+
+/** What a record that names a run adds to it. */
+export function prepareTrial(record: CaptureRecord, capture: Capture, row: CaptureRow): PreparedCapture['trial'] {
+  if (!record.run) return null;
+  const text = firstPrompt(capture);
+  return {
+    run: storableLabel(record.run),
+    prompt_named: record.prompt !== undefined,
+    row: storableJson({
+      capture_id: row.id,
+      prompt_id: record.prompt ?? defaultPromptId([text]),
+      prompt_text: text.slice(0, LONGEST_PROMPT_TEXT),
+      trial: record.trial ?? 1,
+      errored: record.errored !== undefined,
+      passed: row.score_factor === 1 && record.errored === undefined,
+      untimed_score: record.without_content ? row.tool_score * row.score_factor : capture.untimed_score,
+      tool_schema_tokens: toolSchemaTokens(capture),
+      assertions: capture.assertions,
+      skills: record.skills ?? [],
+    }),
+  };
+}

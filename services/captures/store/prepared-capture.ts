@@ -1,0 +1,24 @@
+import type { ToolCall } from '@/core/capture/capture';
+import type { TurnKeys } from '@/core/capture/turn-keys';
+import type { Block } from '@/core/storage/pack-record';
+import type { ContentRow } from '@/db/schema/capture-contents';
+import type { CaptureRow } from '@/db/schema/captures';
+import type { TrialRow } from '@/db/schema/trials';
+
+/** A record with everything worked out that needs no database. */
+export interface PreparedCapture {
+  row: CaptureRow;
+  content: ContentRow | null;
+  blocks: Block[];
+  /** `prompt_named` is false where the prompt's id was made from its words. */
+  trial: { run: string; prompt_named: boolean; row: Omit<TrialRow, 'run_id'> } | null;
+  /** How to find the call before this one in its conversation, and what this one has to tell it. */
+  parent: (NonNullable<TurnKeys['parent']> & { answers: ToolCall[] }) | null;
+  /** The source named the session, so history does not decide it. */
+  session_given: boolean;
+  time_given: boolean;
+  /** The id that it had before an export that could not carry its content. */
+  former_id: string | null;
+}
+
+export type StoreOutcome = { status: 'stored' | 'duplicate'; id: string } | { status: 'rejected'; reason: string };

@@ -1,0 +1,16 @@
+import type { TransactionSql } from 'postgres';
+import { adjustRollups } from '@/services/costs/rollups';
+
+/** Marks the stored summaries of these captures' runs as out of date. */
+export async function touchRunsOf(tx: TransactionSql, ids: string[]): Promise<void> {
+  await tx`update runs set revision = revision + 1 where id in (select run_id from captures where id = any(${ids}::uuid[]))`;
+}
+
+/** Takes captures out, with their share of the totals. Their blocks stay, since others may use them. */
+export async function removeCaptures(tx: TransactionSql, ids: string[]): Promise<void> {
+  if (ids.length === 0) return;
+  await adjustRollups(tx, ids, -1);
+  await touchRunsOf(tx, ids);
+  await tx`delete from capture_contents where capture_id = any(${ids}::uuid[])`;
+  await tx`delete from captures where id = any(${ids}::uuid[])`;
+}

@@ -1,0 +1,69 @@
+import { and, eq, inArray, isNotNull, isNull, or } from 'drizzle-orm';
+import { z } from 'zod';
+import { loadSettings } from '@/adapters/files/workspace';
+import type { Actor } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
+import { parseInput } from '@/core/parse-input';
+import { priceOverrideSchema } from '@/core/pricing/price-override';
+import { storableText } from '@/core/text';
+import { db } from '@/db/client';
+import { captures } from '@/db/schema/captures';
+import { costRollups } from '@/db/schema/cost-rollups';
+import { prices } from '@/db/schema/prices';
+import { authorizeAdmin } from '@/services/access/authorize';
+import { priceOverrides } from './price-overrides';
+import { covers, repriceWhere } from './reprice';
+
+const modelSchema = z.object({ model: z.string().trim().min(1).max(200).transform(storableText) });
+
+function changeableModel(actor: Actor, name: string): string {
+  authorizeAdmin(actor, 'change prices');
+  const { model } = parseInput(modelSchema, { model: name });
+  if (Object.hasOwn(loadSettings().prices, model)) {
+    throw new SkillgaugeError('conflict', `The price of "${model}" is set in skillgauge.yaml. Change it there.`);
+  }
+  return model;
+}
+
+/**
+ * Prices a model's stored captures at today's prices. `past` takes in those that have a cost already, which is right
+ * for mending a mistake, and wrong when a provider has changed its price.
+ */
+export async function repriceCaptures(
+  actor: Actor,
+  model: string,
+  { past }: { past: boolean },
+): Promise<{ repriced: number }> {
+  authorizeAdmin(actor, 'change prices');
+  const overrides = await priceOverrides();
+  const stored = await db().selectDistinct({ name: costRollups.model }).from(costRollups);
+  const names = stored.flatMap(({ name }) => (name !== null && covers(model, name) ? name : []));
+  const mayUseIt = or(inArray(captures.model, names), isNull(captures.model), isNotNull(captures.billed_calls));
+  const repriced = await repriceWhere(and(mayUseIt, past ? undefined : isNull(captures.cost_pico)), overrides, model);
+  return { repriced };
+}
+
+/** Sets a price in US dollars per million tokens, and prices the model's unpriced captures with it. */
+export async function setPrice(
+  actor: Actor,
+  name: string,
+  given: object,
+  options = { past: false },
+): Promise<{ repriced: number }> {
+  const model = changeableModel(actor, name);
+  const change = { price: parseInput(priceOverrideSchema, given), updated_by: actor.name, updated_at: new Date() };
+  await db()
+    .insert(prices)
+    .values({ model, ...change })
+    .onConflictDoUpdate({ target: prices.model, set: change });
+  return repriceCaptures(actor, model, options);
+}
+
+/** Captures keep the cost that they have. */
+export async function removePrice(actor: Actor, name: string): Promise<void> {
+  const removed = await db()
+    .delete(prices)
+    .where(eq(prices.model, changeableModel(actor, name)))
+    .returning();
+  if (removed.length === 0) throw new SkillgaugeError('not_found', `No price has been set for "${name}".`);
+}

@@ -1,0 +1,115 @@
+import { and, asc, eq, gt, isNotNull, isNull, type SQL, sql } from 'drizzle-orm';
+import type { Billable } from '@/core/capture/capture';
+import { aliasesOf, withoutSnapshot } from '@/core/pricing/model-names';
+import { priceCapture } from '@/core/pricing/price-capture';
+import type { PriceOverride } from '@/core/pricing/price-override';
+import { listedRates } from '@/core/pricing/price-table';
+import { db, pg } from '@/db/client';
+import { type CaptureRow, captures } from '@/db/schema/captures';
+import { costRollups } from '@/db/schema/cost-rollups';
+import { beyond, cursorAt } from '@/services/captures/query/cursor';
+import { usageOf } from '@/services/captures/query/usage-only-record';
+import { lockTeam } from '@/services/captures/store/lock-team';
+import { touchRunsOf } from '@/services/captures/store/remove-captures';
+import { adjustRollups } from '@/services/costs/rollups';
+import { priceOverrides } from './price-overrides';
+
+type Overrides = Record<string, PriceOverride>;
+
+const PAGE = 2000;
+
+/** Whether a price under `key` can apply to a model, from some provider or other. */
+export function covers(key: string, model: string): boolean {
+  const names = aliasesOf(model).flatMap((name) => [name, withoutSnapshot(name)]);
+  return aliasesOf(key).some((name) => names.includes(name));
+}
+
+function mayHavePrice(model: string, overrides: Overrides): boolean {
+  return Object.keys(overrides).some((key) => covers(key, model)) || listedRates(model, null, Date.now()) !== null;
+}
+
+function callsOf(row: CaptureRow): Billable[] {
+  const { model, requested_model, provider, timestamp } = row;
+  return (
+    row.billed_calls ?? [
+      { model: model ?? requested_model, provider, timestamp: +timestamp, usage: usageOf(row), cost_usd: null },
+    ]
+  );
+}
+
+async function saveCosts(team: string, rows: CaptureRow[]): Promise<void> {
+  const ids = rows.map(({ id }) => id);
+  const column = (key: 'cost_pico' | 'uncached_cost_pico'): (string | null)[] =>
+    rows.map((row) => row[key]?.toString() ?? null);
+  const revisions = rows.map(({ revision }) => revision);
+  await pg().begin(async (tx) => {
+    await lockTeam(tx, team);
+    await adjustRollups(tx, ids, -1);
+    // A capture that a later state has replaced meanwhile was priced as it came in.
+    await tx`
+      update captures set cost_pico = priced.cost, uncached_cost_pico = priced.uncached
+      from unnest(${ids}::uuid[], ${revisions}::float8[], ${column('cost_pico')}::bigint[], ${column('uncached_cost_pico')}::bigint[])
+        as priced(id, revision, cost, uncached)
+      where captures.id = priced.id and captures.revision is not distinct from priced.revision`;
+    await adjustRollups(tx, ids, 1);
+    await touchRunsOf(tx, ids);
+  });
+}
+
+/** Prices captures again, or with `key` those that have a call which it covers, and says how many changed. */
+export async function repriceWhere(condition: SQL | undefined, overrides: Overrides, key?: string): Promise<number> {
+  let count = 0;
+  let cursor: string | undefined;
+  do {
+    const page = await db()
+      .select()
+      .from(captures)
+      .where(and(condition, isNotNull(captures.input_tokens), beyond(cursor, '>')))
+      .orderBy(asc(captures.timestamp), asc(captures.id))
+      .limit(PAGE);
+    const changed = page.flatMap((row) => {
+      const calls = callsOf(row);
+      if (key && !calls.some(({ model }) => model && covers(key, model))) return [];
+      const cost = priceCapture(calls, overrides);
+      return cost.cost_pico === row.cost_pico && cost.uncached_cost_pico === row.uncached_cost_pico
+        ? []
+        : { ...row, ...cost };
+    });
+    for (const team of new Set(changed.map((row) => row.team))) {
+      await saveCosts(
+        team,
+        changed.filter((row) => row.team === team),
+      );
+    }
+    count += changed.length;
+    const last = page[PAGE - 1];
+    cursor = last && cursorAt(last);
+  } while (cursor);
+  return count;
+}
+
+/** How many captures of each model have tokens and no cost. */
+export function unpricedModels(scope?: SQL): Promise<{ model: string | null; captures: number }[]> {
+  return db()
+    .select({ model: costRollups.model, captures: sql`sum(${costRollups.unpriced})`.mapWith(Number) })
+    .from(costRollups)
+    .where(and(gt(costRollups.unpriced, sql`0`), scope))
+    .groupBy(costRollups.model)
+    .orderBy(costRollups.model);
+}
+
+/** For each model, the prices and the count at which its captures were last tried. */
+const tried = new Map<string | null, string>();
+
+/** Gives a cost to captures whose model has gained a price. Reads call it first, as skillgauge.yaml may have changed. */
+export async function priceUnpriced(): Promise<void> {
+  const models = await unpricedModels();
+  if (models.length === 0) return;
+  const overrides = await priceOverrides();
+  for (const { model, captures: count } of models) {
+    const state = `${count} ${JSON.stringify(overrides)}`;
+    if (tried.get(model) === state || (model !== null && !mayHavePrice(model, overrides))) continue;
+    const ofModel = model === null ? isNull(captures.model) : eq(captures.model, model);
+    if ((await repriceWhere(and(ofModel, isNull(captures.cost_pico)), overrides)) === 0) tried.set(model, state);
+  }
+}
