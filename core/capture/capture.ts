@@ -147,6 +147,8 @@ export interface Capture extends Scores {
   /** Summed over the exchanges. */
   usage: Usage | null;
   usage_estimated: boolean;
+  /** It comes from an agent's log or a trace, which may hold only part of each prompt. */
+  from_log?: boolean;
   /** The visible text of the last reply. */
   text: string;
   /** The last exchange's request followed by its reply. */

@@ -4,11 +4,13 @@ import { readWire } from '@/core/dialects/wire';
 import { SkillgaugeError } from '@/core/errors';
 import { asNumber, asText } from '@/core/json';
 import type { Capture, Exchange, Message, ToolCall } from './capture';
-import { readExchange } from './read-exchange';
+import { readExchange, readSides } from './read-exchange';
 import { readTrial, totalUsage, trialToolCalls } from './read-trial';
-import type { CaptureRecord } from './record';
+import type { CaptureRecord, Origin } from './record';
 import { scoreCapture } from './score';
 import { recordedToolCall, toolCallsOf } from './tool-calls';
+
+const LOG_ORIGINS = new Set<Origin | undefined>(['claude-code', 'codex', 'gemini-cli', 'otlp']);
 
 interface Reading {
   exchanges: Exchange[];
@@ -45,13 +47,15 @@ function readCall(record: CaptureRecord): Reading {
   return { exchanges: [last], last, conversation: conversationOf(last), tool_calls };
 }
 
-/** A conversation spans calls that were not recorded, so its usage is not estimated: it stays unknown unless given. */
+/** A conversation is read as the call that gave its last reply, but all of its tool calls count. */
 function readConversation(record: CaptureRecord): Reading {
-  const last = readExchange(record, readWire({ request: { messages: record.messages } }), false);
-  const conversation = last.request.messages;
+  const wire = readWire({ request: { messages: record.messages } });
+  const { request, reply } = readSides(wire);
+  const conversation = request.messages;
   const replyAt = conversation.findLastIndex(({ role }) => role === 'assistant');
-  if (replyAt >= 0) last.request.messages = conversation.slice(0, replyAt);
-  last.reply.parts = conversation[replyAt]?.parts ?? [];
+  if (replyAt >= 0) request.messages = conversation.slice(0, replyAt);
+  reply.parts = conversation[replyAt]?.parts ?? [];
+  const last = readExchange(record, wire, false, { request, reply });
   return { exchanges: [last], last, conversation, tool_calls: toolCallsOf(conversation) };
 }
 
@@ -84,6 +88,7 @@ export function readCapture(record: CaptureRecord): Capture {
     duration_ms: asNumber(record.duration_ms) ?? totalDuration(exchanges),
     usage: totalUsage(exchanges),
     usage_estimated: record.usage_estimated === true || exchanges.some((exchange) => exchange.usage_estimated),
+    from_log: LOG_ORIGINS.has(record.origin),
     text: visibleText(last.reply.parts),
     conversation,
     tool_calls,

@@ -1,7 +1,7 @@
 import { partsTokens, requestTokens } from '@/core/context/estimate-tokens';
 import { isFreePath, isPollPath, modelOfPath } from '@/core/dialects/detect';
 import type { Dialect } from '@/core/dialects/dialect';
-import { DIALECTS } from '@/core/dialects/dialects';
+import { DIALECTS, FALLBACK_DIALECT } from '@/core/dialects/dialects';
 import { errorMessage } from '@/core/dialects/error-message';
 import { textParts } from '@/core/dialects/parts';
 import { timeOf } from '@/core/dialects/time';
@@ -12,6 +12,7 @@ import type { Exchange, ModelReply, ModelRequest, Usage } from './capture';
 import type { ExchangeRecord } from './record';
 import { givenCounts, overrideUsage, ZERO_USAGE } from './usage';
 
+type Sides = Pick<Exchange, 'request' | 'reply'>;
 type Counted = Pick<Exchange, 'usage' | 'usage_estimated'>;
 
 function readReply(dialect: Dialect, { status, response, text, url }: Wire): ModelReply {
@@ -46,19 +47,27 @@ function usageOfBodies(request: ModelRequest, reply: ModelReply, partial: boolea
   return { usage, usage_estimated: false };
 }
 
-/** One call, with its record's overrides applied. */
-export function readExchange(record: ExchangeRecord, wire: Wire, partial: boolean): Exchange {
-  const dialect = wire.dialect ?? 'openai-chat';
-  const request = DIALECTS[dialect].readRequest(wire.request);
+export function readSides(wire: Wire): Sides {
+  const dialect = DIALECTS[wire.dialect ?? FALLBACK_DIALECT];
+  const request = dialect.readRequest(wire.request);
   request.model ??= wire.url && modelOfPath(wire.url);
-  const reply = readReply(DIALECTS[dialect], wire);
+  return { request, reply: readReply(dialect, wire) };
+}
+
+/** One call, with its record's overrides applied. */
+export function readExchange(
+  record: ExchangeRecord,
+  wire: Wire,
+  partial: boolean,
+  { request, reply }: Sides = readSides(wire),
+): Exchange {
   const given = givenCounts(record.usage);
   const givenWhole = given?.input_tokens !== undefined && given.output_tokens !== undefined;
   const { usage, usage_estimated } = givenWhole
     ? { usage: reply.usage, usage_estimated: false }
     : usageOfBodies(request, reply, partial);
   return {
-    dialect,
+    dialect: wire.dialect ?? FALLBACK_DIALECT,
     status: wire.status,
     request,
     reply,

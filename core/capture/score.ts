@@ -1,3 +1,4 @@
+import { asArray } from '@/core/json';
 import { excerpt } from '@/core/text';
 import type { AssertionResult, Failure, Scores, ToolCall } from './capture';
 
@@ -34,16 +35,29 @@ function meanScore(calls: ToolCall[], score: (call: ToolCall) => number): number
   return calls.length === 0 ? 1 : calls.reduce((sum, call) => sum + score(call), 0) / calls.length;
 }
 
-function requiresTool({ type, tool, times, times_min, times_max }: AssertionResult): boolean {
-  return type === 'tool_called' && typeof tool === 'string' && (times ?? times_min ?? times_max) !== 0;
+/** The tools without which an assertion cannot pass. */
+function requiredTools({ type, tool, tools, times, times_min, times_max }: AssertionResult): unknown[] {
+  switch (type) {
+    case 'tool_called':
+      return (times ?? times_min ?? times_max) === 0 ? [] : [tool];
+    case 'tool_arguments':
+    case 'tool_result_contains':
+      return [tool];
+    case 'tool_order':
+      return asArray(tools);
+    case 'skill_loaded':
+      return ['read_skill'];
+    default:
+      return [];
+  }
 }
 
 function assertionFactor({ assertions, tool_calls }: Scorable): number {
   const scored = assertions.filter((assertion) => typeof assertion.passed === 'boolean');
   const failed = scored.filter((assertion) => !assertion.passed);
   if (failed.length === 0) return 1;
-  const called = new Set<unknown>(tool_calls.map((call) => call.name));
-  if (failed.some((assertion) => requiresTool(assertion) && !called.has(assertion.tool))) return 0;
+  const called = new Set(tool_calls.map((call) => call.name));
+  if (failed.flatMap(requiredTools).some((tool) => typeof tool === 'string' && !called.has(tool))) return 0;
   return (scored.length - failed.length) / scored.length;
 }
 

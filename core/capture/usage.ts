@@ -11,8 +11,9 @@ export const ZERO_USAGE: Readonly<Usage> = {
 
 export const USAGE_KEYS = Object.keys(ZERO_USAGE) as (keyof Usage)[];
 
-/** A token count, or null for anything that cannot be one. */
+/** A token count, as a number or in digits, or null for anything that cannot be one. */
 export function asCount(value: unknown): number | null {
+  if (typeof value === 'string') return /^\d{1,15}$/.test(value) ? Number(value) : null;
   return typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? Math.round(value) : null;
 }
 

@@ -13,6 +13,9 @@ import { readResponsesReply } from './openai-responses/reply';
 import { readResponsesRequest } from './openai-responses/request';
 import { foldResponsesStream } from './openai-responses/stream';
 
+/** Reads what shows no dialect of its own, such as a bare error. */
+export const FALLBACK_DIALECT: DialectName = 'openai-chat';
+
 export const DIALECTS: Record<DialectName, Dialect> = {
   'openai-chat': { readRequest: readChatRequest, foldStream: foldChatStream, readReply: readChatReply },
   'openai-responses': {

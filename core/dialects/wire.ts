@@ -4,7 +4,7 @@ import { asObject, asText, isObject, type JsonObject } from '@/core/json';
 import { LIMITS } from '@/core/limits';
 import { type Body, readBody } from './body';
 import { dialectOfPath, dialectOfReply, dialectOfRequest } from './detect';
-import { DIALECTS } from './dialects';
+import { DIALECTS, FALLBACK_DIALECT } from './dialects';
 import { nestsTooDeep } from './nesting';
 
 /** An exchange out of its wrappers, with its bodies parsed and its stream folded. */
@@ -56,7 +56,7 @@ function parseWire(record: ExchangeRecord): Wire {
   const body = readBody(tooDeep ? TOO_DEEP : received);
   const dialect =
     record.dialect ?? (url ? dialectOfPath(url) : null) ?? dialectOfBody(body) ?? dialectOfRequest(request);
-  const response = body.events ? DIALECTS[dialect ?? 'openai-chat'].foldStream(body.events) : (body.whole ?? {});
+  const response = body.events ? DIALECTS[dialect ?? FALLBACK_DIALECT].foldStream(body.events) : (body.whole ?? {});
   const wrapper = asObject(record.response);
   return {
     dialect,

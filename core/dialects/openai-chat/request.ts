@@ -29,7 +29,8 @@ function callPart(call: JsonObject): Part {
 
 /** The parts of a message in a request, or of a reply's. */
 export function chatParts(message: JsonObject): Part[] {
-  const calls = isObject(message.function_call) ? [message.function_call] : [];
+  // Snowflake sends a blank `function_call` with every reply.
+  const calls = asObject(message.function_call).name ? [message.function_call] : [];
   return [
     ...textParts(
       asText(message.reasoning_content) ?? asText(message.reasoning) ?? thinkingText(message.reasoning_details),

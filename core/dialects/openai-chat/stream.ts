@@ -50,7 +50,8 @@ function addDelta(choice: Choice, delta: JsonObject): void {
     if (part.type === 'reasoning') appendText(choice.message, 'reasoning', part.text);
   }
   for (const fragment of asArray(tool_calls)) if (isObject(fragment)) addCallFragment(choice, fragment);
-  if (isObject(function_call)) addCallFragment(choice, { index: -1, function: function_call });
+  if (Object.values(asObject(function_call)).some(Boolean))
+    addCallFragment(choice, { index: -1, function: function_call });
 }
 
 function choiceAt(choices: Map<number, Choice>, index: number): Choice {
