@@ -45,6 +45,11 @@ describe('checkRecord', () => {
     expect(check(fields).reason).toContain(reason);
   });
 
+  it('does not repeat a key that it finds in a bad value', () => {
+    const key = `sk-proj-${'aB3dE6gH9j'.repeat(5)}`;
+    expect(check({ timestamp: key }).reason).not.toContain(key);
+  });
+
   it('never throws, and leaves a checked record as it is', () => {
     const keys = ['id', 'user', 'usage', 'timestamp', 'trial', 'skills', 'tool_calls', 'messages', 'error', 'other'];
     const value = fc.oneof(fc.jsonValue(), fc.constantFrom(' ', ' a ', '12', 1.7e9, [{ name: 1, error: {} }]));

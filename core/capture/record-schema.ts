@@ -3,6 +3,7 @@ import { readMessagesUsage } from '@/core/dialects/anthropic-messages/usage';
 import { readGeminiUsage } from '@/core/dialects/gemini/usage';
 import { readOpenAiUsage } from '@/core/dialects/openai-chat/usage';
 import { isObject } from '@/core/json';
+import { maskSecrets } from '@/core/secrets/mask';
 import { excerpt } from '@/core/text';
 import { DIALECT_NAMES } from './capture';
 import { type CaptureRecord, ORIGINS } from './record';
@@ -105,7 +106,7 @@ const recordSchema = fields(
 
 function describeIssue(line: unknown, { path, message }: z.core.$ZodIssue): string {
   const given = path.reduce((value, key) => (value as Record<PropertyKey, unknown> | undefined)?.[key], line);
-  const found = given === undefined ? 'it is missing' : `found ${excerpt(JSON.stringify(given), 80)}`;
+  const found = given === undefined ? 'it is missing' : `found ${excerpt(maskSecrets(JSON.stringify(given)), 80)}`;
   return `${path.length > 0 ? `"${z.core.toDotPath(path)}"` : 'A capture'} ${message}; ${found}.`;
 }
 

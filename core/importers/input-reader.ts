@@ -1,11 +1,19 @@
 import { isObject } from '@/core/json';
-import { captureLines, checkedRecord } from './capture-lines';
+import { captureLines } from './capture-lines';
 import type { Found, Importer } from './importer';
 import { ClaudeCodeLog } from './logs/claude-code';
 import { CodexLog } from './logs/codex';
 import { GeminiCliLog } from './logs/gemini-cli';
 import { traceRequests } from './otlp/trace-request';
 import type { Entry, Splitter } from './split/splitter';
+
+export const UNKNOWN_FORMAT =
+  'Not a capture, an agent log or a trace. A capture needs "request" and "response", or "messages".';
+
+/** A Gemini CLI document has `messages` too, so it is asked first. */
+function allImporters(): Importer[] {
+  return [new GeminiCliLog(), captureLines, traceRequests, new CodexLog(), new ClaudeCodeLog()];
+}
 
 /** Turns the bytes of one input into records. Each entry is recognised by itself, so joined files read as well. */
 export class InputReader {
@@ -15,16 +23,10 @@ export class InputReader {
   /** Entries that were not JSON. */
   malformed = 0;
 
-  // A Gemini CLI document has `messages` too, so it is asked first.
-  private readonly importers: Importer[] = [
-    new GeminiCliLog(),
-    captureLines,
-    traceRequests,
-    new CodexLog(),
-    new ClaudeCodeLog(),
-  ];
-
-  constructor(private readonly splitter: Splitter) {}
+  constructor(
+    private readonly splitter: Splitter,
+    private readonly importers: Importer[] = allImporters(),
+  ) {}
 
   get line(): number {
     return this.splitter.line;
@@ -60,7 +62,7 @@ export class InputReader {
   private read(value: unknown, line: number): Found[] {
     if (!isObject(value)) return [{ line, reason: 'Not a JSON object.' }];
     const importer = this.importers.find((candidate) => candidate.recognises(value));
-    if (!importer) return [checkedRecord(value, line)];
+    if (!importer) return [{ line, reason: UNKNOWN_FORMAT }];
     this.recognised++;
     return importer.read(value, line);
   }

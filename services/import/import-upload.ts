@@ -2,6 +2,7 @@ import type { Bytes } from '@/adapters/files/byte-stream';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import { plural } from '@/core/format/number';
+import type { Importer } from '@/core/importers/importer';
 import { addRejections, emptyReport, emptyTally, type ImportLabels, type ImportReport } from '@/core/importers/report';
 import { LIMITS } from '@/core/limits';
 import { CaptureSink } from './capture-sink';
@@ -12,10 +13,14 @@ export interface UploadOptions extends ImportLabels {
   /** The name under which its lines are reported. */
   file?: string;
   limit?: number;
+  /** The formats to take, if not all. */
+  importers?: Importer[];
 }
 
 export interface UploadOutcome {
   report: ImportReport;
+  /** Something in it was in a known format. */
+  recognised: boolean;
   /** Why the upload was not read to its end. What came before is stored. */
   fault: SkillgaugeError | null;
 }
@@ -24,13 +29,18 @@ export interface UploadOutcome {
 export async function importUpload(
   actor: Actor,
   body: Bytes,
-  { file = 'upload', limit = LIMITS.uploadBytes, ...labels }: UploadOptions = {},
+  { file = 'upload', limit = LIMITS.uploadBytes, importers, ...labels }: UploadOptions = {},
 ): Promise<UploadOutcome> {
   const sink = new CaptureSink(databaseDestination(actor, labels), emptyReport());
   const tally = emptyTally(file);
-  const fault = await readInput(sink, tally, await openInput(body), { limit });
+  const input = await openInput(body, importers);
+  const fault = await readInput(sink, tally, input, { limit });
   await sink.drain();
   addRejections(sink.report, tally);
   const kept = `Kept ${plural(tally.accepted, 'capture')} from before that point; sending them again adds nothing.`;
-  return { report: sink.report, fault: fault && new SkillgaugeError(fault.code, `${fault.message} ${kept}`) };
+  return {
+    report: sink.report,
+    recognised: input.reader.recognised > 0,
+    fault: fault && new SkillgaugeError(fault.code, `${fault.message} ${kept}`),
+  };
 }

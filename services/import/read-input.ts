@@ -2,6 +2,7 @@ import { type Bytes, withHead } from '@/adapters/files/byte-stream';
 import { unpack } from '@/adapters/files/unpack';
 import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
 import { guardAgainstBombs } from '@/core/importers/bomb-guard';
+import type { Importer } from '@/core/importers/importer';
 import { InputReader } from '@/core/importers/input-reader';
 import { LISTED_AT_MOST, reject, type Tally } from '@/core/importers/report';
 import { chooseSplitter, HEAD_BYTES } from '@/core/importers/split/choose-splitter';
@@ -21,10 +22,10 @@ export interface ReadOptions {
   limit?: number;
 }
 
-export async function openInput(source: Bytes): Promise<Input> {
+export async function openInput(source: Bytes, importers?: Importer[]): Promise<Input> {
   const { packed, chunks: plain } = await unpack(source);
   const { head, chunks } = await withHead(plain, HEAD_BYTES);
-  return { reader: new InputReader(chooseSplitter(head)), head, packed, chunks };
+  return { reader: new InputReader(chooseSplitter(head), importers), head, packed, chunks };
 }
 
 /** Keeps the input's faults apart from the store's, which end the whole import. */

@@ -42,7 +42,11 @@ export function addLine(call: ClaudeCall, entry: JsonObject): void {
     if (call.content.some((known) => isSameBlock(known, block))) continue;
     call.content.push(block);
     if (block.type !== 'tool_use') continue;
-    call.tool_calls.push({ id: asText(block.id) ?? undefined, name: String(block.name), arguments: block.input });
+    call.tool_calls.push({
+      id: asText(block.id) ?? undefined,
+      name: asText(block.name) ?? 'unknown',
+      arguments: block.input,
+    });
     call.asked_at.set(block.id, entry.timestamp);
   }
 }

@@ -22,7 +22,7 @@ export function partsOf(content: unknown): JsonObject[] {
 }
 
 export function toolCallOf(tool: JsonObject): ToolCallRecord {
-  const call = { id: asText(tool.id) ?? undefined, name: String(tool.name), arguments: tool.args };
+  const call = { id: asText(tool.id) ?? undefined, name: asText(tool.name) ?? 'unknown', arguments: tool.args };
   const failed = tool.status === 'error' || tool.status === 'cancelled';
   if (!tool.result && !failed) return call;
   const parts = partsOf(tool.result);

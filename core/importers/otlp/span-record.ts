@@ -7,6 +7,15 @@ import { replyMessage, requestMessages, toolDefinitions } from './span-messages'
 import { spanToolCalls } from './span-tools';
 import { spanUsage } from './span-usage';
 
+export function spanLabels(span: Span): Pick<CaptureRecord, 'session' | 'user' | 'project'> {
+  const service = textAttribute(span, 'openinference.project.name', 'service.name');
+  return {
+    session: textAttribute(span, 'gen_ai.conversation.id', 'session.id'),
+    user: textAttribute(span, 'user.id', 'enduser.id'),
+    project: service?.startsWith('unknown_service') ? undefined : service,
+  };
+}
+
 /** One model call, with the tools that ran between it and the `next`. */
 export function spanRecord(span: Span, toolSpans: Span[], next: Span | undefined): CaptureRecord {
   const requested = textAttribute(span, 'gen_ai.request.model', 'llm.model_name', 'embedding.model_name');
@@ -25,10 +34,7 @@ export function spanRecord(span: Span, toolSpans: Span[], next: Span | undefined
     model,
     usage: spanUsage(span),
     cost_usd: asNumber(attribute(span, 'llm.cost.total', 'gen_ai.usage.cost')) ?? undefined,
-    session: textAttribute(span, 'gen_ai.conversation.id', 'session.id') ?? span.trace_id,
-    user: textAttribute(span, 'user.id', 'enduser.id'),
-    project:
-      textAttribute(span, 'openinference.project.name', 'service.name')?.replace(/^unknown_service.*/, '') || undefined,
+    ...spanLabels(span),
     error: span.error ?? undefined,
     request: { model: requested, messages: requestMessages(span), ...(tools.length > 0 && { tools }) },
     response: { object: 'chat.completion', model, choices: span.error && !message.content ? [] : [{ message }] },

@@ -2,7 +2,7 @@ import { checkedRecord } from '@/core/importers/capture-lines';
 import type { Found } from '@/core/importers/importer';
 import { countSpans, type SpanNode } from './counted-spans';
 import type { Span } from './span';
-import { spanRecord } from './span-record';
+import { spanLabels, spanRecord } from './span-record';
 import { spanUsage } from './span-usage';
 
 export interface FoundSpan {
@@ -43,8 +43,14 @@ function readTrace(spans: FoundSpan[], known: SpanNode[]): { found: Found[]; nod
     if (item.node.counted_as) calls.push(item);
     else if (item.span.kind === 'tool') calls.at(-1)?.tools.push(item.span);
   }
+  // A conversation and its user are often named on the root span alone.
+  const labels = arrived.map(({ span }) => spanLabels(span));
+  const session = labels.find((own) => own.session)?.session;
+  const user = labels.find((own) => own.user)?.user;
   const found = calls.map(({ span, line, node, tools }, index) => {
     const record = spanRecord(span, tools, calls[index + 1]?.span);
+    record.session ??= session ?? span.trace_id;
+    record.user ??= user;
     const answered = record.tool_calls?.filter((tool) => tool.result !== undefined).length ?? 0;
     const revision = node.generation * TOOL_RANKS + Math.min(tools.length + answered, TOOL_RANKS - 1);
     return checkedRecord({ id: `${span.trace_id}-${node.counted_as}`, revision, ...record }, line);

@@ -132,6 +132,11 @@ describe('OTLP traces', () => {
     expect(read(otlp.span(1, null, CONVENTIONS.OpenInference), next)[0].tool_calls).toMatchObject([{ result: '7' }]);
   });
 
+  it('label a call by the session and user of its trace', () => {
+    const root = otlp.span(1, null, { 'session.id': 'chat-7', 'user.id': 42 });
+    expect(read(otlp.span(2, 1, otlp.chat(1, 1)), root)).toMatchObject([{ session: 'chat-7', user: '42' }]);
+  });
+
   it('survive any parents and any attribute values', () => {
     const keys = [...Object.values(CONVENTIONS).flatMap(Object.keys), 'gen_ai.tool.name', 'gen_ai.tool.definitions'];
     const value = fc.oneof(

@@ -1,7 +1,7 @@
 import { LIMITS } from '@/core/limits';
 import type { Entry } from './splitter';
 
-const TOO_LARGE = `Larger than the limit of ${LIMITS.documentBytes / 2 ** 20} MB for one line or document.`;
+export const TOO_LARGE = `Larger than the limit of ${LIMITS.documentBytes / 2 ** 20} MB for one line or document.`;
 
 /** The pieces of one entry. Past the size limit they are counted and dropped, so memory stays bounded. */
 export class HeldBytes {

@@ -6,10 +6,19 @@ import type { Entry, Problem } from './splitter';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
+/** How much text V8 quotes before an unexpected token, for which it gives no position. */
+const QUOTED_BEFORE = 10;
+
+function faultPosition(text: string, message: string): number {
+  const quoted = /, \.\.\."(.*)"(?:\.\.\.)? is not valid JSON$/s.exec(message)?.[1];
+  if (quoted && text.includes(quoted)) return text.indexOf(quoted) + QUOTED_BEFORE;
+  return Number(/at position (\d+)/.exec(message)?.[1] ?? Number.NaN);
+}
+
 /** The parser's message may quote the text, which could hold a secret, so only its cause and position are passed on. */
 function syntaxProblem(text: string, line: number, error: unknown): Problem {
   const message = messageOf(error);
-  const position = Number(/at position (\d+)/.exec(message)?.[1] ?? Number.NaN);
+  const position = faultPosition(text, message);
   if (position >= text.length || message.includes('end of JSON input')) {
     return { line, reason: 'Not valid JSON: it breaks off before its end.' };
   }

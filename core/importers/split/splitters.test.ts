@@ -60,6 +60,7 @@ describe('splitting', () => {
 
   it('names the line and column of a fault inside a document', () => {
     expect(outline('{\n  "a": 1\n  "b": 2\n}')).toEqual([[3, expect.stringMatching(/Expected ',' .* column 3\./)]]);
+    expect(outline('{\n  "first": 1,\n  "cost": NaN\n}')).toEqual([[3, expect.stringContaining("'N' at column 11.")]]);
   });
 
   it('keeps the items around a broken one in a list', () => {
