@@ -1,14 +1,27 @@
+import { LogOut } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { buttonClass } from '@/components/ui/button';
+import { isSampleData } from '@/adapters/env';
+import { signOut } from '@/app/_server/sign-out';
+import { Button, buttonClass } from '@/components/ui/button';
 import { Logo } from '@/components/ui/logo';
 import { ThemeToggle } from '@/components/viewer/theme-toggle';
 import { Drawer } from './_shell/drawer';
 import { Navigation } from './_shell/navigation';
+import { SampleNotice } from './_shell/sample-notice';
 
 /** The frame only. It guards nothing: every page and action asks for the actor itself. */
 export default function DashboardLayout({ children }: { children: ReactNode }): ReactNode {
-  const footer = <ThemeToggle />;
+  const footer = (
+    <div className="flex items-center justify-between">
+      <ThemeToggle />
+      <form action={signOut}>
+        <Button type="submit" variant="ghost" size="icon" aria-label="Sign out" title="Sign out">
+          <LogOut />
+        </Button>
+      </form>
+    </div>
+  );
   return (
     <div className="min-h-dvh lg:pl-52">
       <a href="#content" className={buttonClass({ className: 'fixed top-2 left-2 z-50 not-focus:-translate-y-16' })}>
@@ -28,7 +41,10 @@ export default function DashboardLayout({ children }: { children: ReactNode }): 
         <Drawer footer={footer} />
         <Logo />
       </header>
-      <main id="content">{children}</main>
+      <main id="content">
+        {isSampleData() && <SampleNotice />}
+        {children}
+      </main>
     </div>
   );
 }

@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { viewerZone } from '@/app/_server/viewer';
+import { CostTotals } from '@/app/(dashboard)/costs/cost-totals';
+import { loadCosts } from '@/app/(dashboard)/costs/load-costs';
+import { loadCostParams } from '@/app/(dashboard)/costs/params';
+import { SpendChart } from '@/app/(dashboard)/costs/spend-chart';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import type { Actor } from '@/core/access/actor';
+import { RANGE_LABELS } from '@/core/format/time-range';
+
+export async function Spend({ actor }: { actor: Actor }): Promise<ReactNode> {
+  const { params, total, chart } = await loadCosts(actor, loadCostParams({ stack: 'team' }), await viewerZone());
+  const all = (
+    <ButtonLink size="sm" href="/costs">
+      All costs
+    </ButtonLink>
+  );
+  return (
+    <Card title={`Spend, ${RANGE_LABELS[params.range ?? 'all'].toLowerCase()}`} actions={all}>
+      <div className="flex flex-col gap-4">
+        <CostTotals total={total} />
+        <SpendChart chart={chart} stack={params.stack} measure={params.measure} height={180} />
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,25 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { orNotFound } from '@/app/_server/outcomes';
+import { requireActor } from '@/app/_server/require-actor';
+import { CaptureLoader } from '@/app/(dashboard)/captures/_detail/capture-loader';
+import { CaptureMarks, captureTitle } from '@/components/capture/capture-line';
+import { Page } from '@/components/ui/page';
+import { excerpt } from '@/core/text';
+import { getCapture } from '@/services/captures/get-capture';
+
+export const metadata: Metadata = { title: 'Capture' };
+
+export default async function CapturePage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  const actor = await requireActor();
+  const capture = await orNotFound(getCapture(actor, (await params).id));
+  return (
+    <Page
+      title={excerpt(captureTitle(capture), 100)}
+      badges={<CaptureMarks capture={capture} />}
+      parent={{ href: '/captures', label: 'Captures' }}
+    >
+      <CaptureLoader id={capture.id} />
+    </Page>
+  );
+}

@@ -1,0 +1,28 @@
+import { createLoader, createSerializer, type inferParserType, parseAsBoolean, parseAsString } from 'nuqs/server';
+import { rangeParams } from '@/components/filters/range-params';
+
+/** Named as in the API, so a query can be carried from one to the other. */
+export const captureParams = {
+  failing: parseAsBoolean,
+  q: parseAsString,
+  team: parseAsString,
+  model: parseAsString,
+  project: parseAsString,
+  user: parseAsString,
+  origin: parseAsString,
+  session: parseAsString,
+  run: parseAsString,
+  ...rangeParams,
+  cursor: parseAsString,
+};
+
+export type CaptureParams = inferParserType<typeof captureParams>;
+
+export const loadCaptureParams = createLoader(captureParams);
+
+const serialize = createSerializer({ ...captureParams, capture: parseAsString });
+
+/** The list with these filters, and with `capture` open in its side panel. */
+export function capturesHref(params: Partial<CaptureParams & { capture: string }>): string {
+  return serialize('/captures', params);
+}

@@ -1,0 +1,51 @@
+'use client';
+
+import dynamic from 'next/dynamic';
+import type { ReactNode } from 'react';
+import { ChartFrame } from '@/components/chart/chart-frame';
+import { seriesColor } from '@/components/chart/palette';
+import type { CostSeries, Measure, Period } from '@/core/format/cost-series';
+import { formatUsd } from '@/core/format/money';
+import { formatCompact } from '@/core/format/number';
+import { isSimulatedModel } from '@/core/format/simulated';
+import { formatDay, formatMonth, formatMonthDay } from '@/core/format/time';
+
+const StackedBars = dynamic(() => import('@/components/chart/stacked-bars').then((chart) => chart.StackedBars), {
+  ssr: false,
+});
+
+const PERIOD_NAMES: Record<Period, { tick: (start: string) => string; title: (start: string) => string }> = {
+  day: { tick: formatMonthDay, title: formatDay },
+  week: { tick: formatMonthDay, title: (start) => `Week of ${formatDay(start)}` },
+  month: { tick: formatMonth, title: formatMonth },
+};
+
+interface SpendChartProps {
+  chart: CostSeries;
+  stack: 'team' | 'model';
+  measure: Measure;
+  height?: number;
+}
+
+export function SpendChart({ chart, stack, measure, height }: SpendChartProps): ReactNode {
+  if (chart.series.length === 0) {
+    return (
+      <p className="py-12 text-center text-muted">
+        No {measure === 'cost' ? 'priced usage' : 'tokens'} to chart in this range.
+      </p>
+    );
+  }
+  const format = measure === 'cost' ? formatUsd : formatCompact;
+  const { tick, title } = PERIOD_NAMES[chart.period];
+  const legend = chart.series.map(({ name, total, rest }, index) => {
+    const label = rest ? `Other ${stack}s` : (name ?? `No ${stack}`);
+    const simulated = stack === 'model' && isSimulatedModel(name);
+    return { label: simulated ? `${label} (simulated)` : label, color: seriesColor(index), value: format(total) };
+  });
+  const bars = chart.points.map(({ start, values }) => ({ key: start, values }));
+  return (
+    <ChartFrame label={`Chart of ${measure} per ${chart.period} by ${stack}`} legend={legend} height={height}>
+      <StackedBars series={legend} bars={bars} formatTick={tick} formatTitle={title} formatValue={format} />
+    </ChartFrame>
+  );
+}

@@ -1,0 +1,81 @@
+'use client';
+
+import { KeyRound } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Column } from '@/components/table/column';
+import { DataTable } from '@/components/table/data-table';
+import { InlineCode } from '@/components/text/code-block';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { Time } from '@/components/viewer/time';
+import type { ApiKey } from '@/core/access/api-key';
+import { deleteKey } from './actions';
+import { NewKeyDialog } from './new-key-dialog';
+
+function Revoke({ apiKey }: { apiKey: ApiKey }): ReactNode {
+  const name = apiKey.name ?? `${apiKey.prefix}…`;
+  return (
+    <FormDialog
+      title={`Revoke the key “${name}”?`}
+      description="Whatever uses it will be refused. This cannot be undone."
+      trigger={
+        <Button size="sm" variant="ghost" className="-my-1" aria-label={`Revoke ${name}`}>
+          Revoke
+        </Button>
+      }
+      submit="Revoke key"
+      danger
+      action={() => deleteKey(apiKey.id)}
+    />
+  );
+}
+
+const COLUMNS: Column<ApiKey>[] = [
+  {
+    id: 'key',
+    header: 'Key',
+    grow: true,
+    cell: ({ name, prefix }) => (
+      <>
+        {name && <span className="mr-2">{name}</span>}
+        <InlineCode>{prefix}…</InlineCode>
+      </>
+    ),
+  },
+  { id: 'team', header: 'Team', cell: (key) => key.team },
+  { id: 'role', header: 'Role', from: 'sm', cell: (key) => <Badge>{key.role}</Badge> },
+  { id: 'created', header: 'Created', from: 'md', cell: (key) => <Time value={key.created_at} /> },
+  {
+    id: 'used',
+    header: 'Last used',
+    from: 'md',
+    cell: (key) => (key.last_used_at ? <Time value={key.last_used_at} /> : <span className="text-muted">Never</span>),
+  },
+  { id: 'actions', header: 'Actions', hideHeader: true, cell: (key) => <Revoke apiKey={key} /> },
+];
+
+export function Keys({ keys, teams }: { keys: ApiKey[]; teams: string[] }): ReactNode {
+  return (
+    <Card
+      title="API keys"
+      description="For scripts, CI and gateways on other machines."
+      actions={<NewKeyDialog teams={teams} />}
+      flush
+    >
+      <DataTable
+        label="API keys"
+        columns={COLUMNS}
+        rows={keys}
+        rowId={(key) => key.id}
+        empty={
+          <EmptyState icon={<KeyRound />} title="No keys yet">
+            The command line on this machine needs none.
+          </EmptyState>
+        }
+      />
+    </Card>
+  );
+}

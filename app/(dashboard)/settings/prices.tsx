@@ -1,0 +1,128 @@
+'use client';
+
+import { CircleCheck, Plus } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { ModelName } from '@/components/capture/model-name';
+import type { Column } from '@/components/table/column';
+import { DataTable } from '@/components/table/data-table';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { Notice } from '@/components/ui/notice';
+import { formatUsd } from '@/core/format/money';
+import { plural, UNKNOWN } from '@/core/format/number';
+import type { PriceOverride } from '@/core/pricing/price-override';
+import type { PriceList } from '@/services/prices/list-prices';
+import { deletePrice } from './actions';
+import { PriceDialog, RATES } from './price-dialog';
+
+/** A model with a price of the user's own, or with captures that have none. */
+interface PriceRow {
+  model: string | null;
+  price?: PriceOverride;
+  source?: 'workspace' | 'settings';
+  captures?: number;
+}
+
+type Report = (message: string) => void;
+
+function RowActions({ row: { model, price, source }, report }: { row: PriceRow; report: Report }): ReactNode {
+  if (model === null || source === 'workspace') return null;
+  const edit = (
+    <Button size="sm" aria-label={`${price ? 'Change the' : 'Add a'} price of ${model}`}>
+      {price ? 'Change' : 'Add a price'}
+    </Button>
+  );
+  return (
+    <span className="-my-1 flex justify-end gap-1">
+      {price && (
+        <FormDialog
+          title={`Remove the price of ${model}?`}
+          description="Stored captures keep their cost. New ones take the built-in price, or are unpriced."
+          trigger={
+            <Button size="sm" variant="ghost" aria-label={`Remove the price of ${model}`}>
+              Remove
+            </Button>
+          }
+          submit="Remove price"
+          danger
+          action={() => deletePrice(model)}
+          onDone={() => report(`Removed the price of ${model}.`)}
+        />
+      )}
+      <PriceDialog trigger={edit} model={model} price={price} onSaved={report} />
+    </span>
+  );
+}
+
+function Model({ row }: { row: PriceRow }): ReactNode {
+  return (
+    <span className="flex flex-wrap items-center gap-x-2">
+      <ModelName model={row.model} />
+      {row.source === 'workspace' && <Badge>Set in skillgauge.yaml</Badge>}
+      {row.captures !== undefined && <Badge tone="warn">{plural(row.captures, 'unpriced capture')}</Badge>}
+    </span>
+  );
+}
+
+function columnsOf(editable: boolean, report: Report): Column<PriceRow>[] {
+  return [
+    { id: 'model', header: 'Model', grow: true, cell: (row) => <Model row={row} /> },
+    ...RATES.slice(0, 4).map(
+      ({ key, label, fallback }): Column<PriceRow> => ({
+        id: key,
+        header: label,
+        numeric: true,
+        from: fallback ? 'md' : 'sm',
+        cell: ({ price }) =>
+          price?.[key] === undefined ? <span className="text-muted">{UNKNOWN}</span> : formatUsd(price[key]),
+      }),
+    ),
+    {
+      id: 'actions',
+      header: 'Actions',
+      hideHeader: true,
+      cell: (row) => editable && <RowActions row={row} report={report} />,
+    },
+  ];
+}
+
+export function Prices({ prices, editable }: { prices: PriceList; editable: boolean }): ReactNode {
+  const [message, setMessage] = useState<string>();
+  const columns = useMemo(() => columnsOf(editable, setMessage), [editable]);
+  const rows = useMemo((): PriceRow[] => [...prices.overrides, ...prices.unpriced], [prices]);
+  const add = (
+    <Button>
+      <Plus />
+      Add a price
+    </Button>
+  );
+  return (
+    <Card
+      title="Prices"
+      description="Well-known models are priced already. Your own prices, per million tokens, override those."
+      actions={editable && <PriceDialog trigger={add} onSaved={setMessage} />}
+      flush
+    >
+      {message && (
+        <div className="border-b p-2">
+          <Notice tone="good">{message}</Notice>
+        </div>
+      )}
+      <DataTable
+        label="Prices"
+        columns={columns}
+        rows={rows}
+        rowId={(row) => `${row.source}:${row.model}`}
+        firstRows={10}
+        empty={
+          <EmptyState icon={<CircleCheck />} title="Nothing is unpriced">
+            A model with no known price will be listed here.
+          </EmptyState>
+        }
+      />
+    </Card>
+  );
+}
