@@ -1,4 +1,5 @@
 # Tracking. Half of these parcels are with a carrier that times out at the first try.
+# That call scores 0 even when the retry works, so a faultless run scores about 83.
 # It runs against the sample shop API. To try a real model, change `model`.
 project: parcel-tracking
 model: simulated/simulated-medium
@@ -47,13 +48,13 @@ prompts:
       - { type: response_contains, value: "delivered" }
       - { type: response_contains, value: "Lille" }
 
-  - id: where-trk-70046
-    text: Where is the parcel with tracking number TRK-70046?
+  - id: where-trk-70089
+    text: Where is the parcel with tracking number TRK-70089?
     split: train
     asserts:
       - { type: tool_called, tool: http_request, times_min: 1, times_max: 2 }
-      - { type: response_contains, value: "at customs" }
-      - { type: response_contains, value: "Poznan" }
+      - { type: response_contains, value: "delivered" }
+      - { type: response_contains, value: "Cork" }
 
   - id: due-trk-70014
     text: When will TRK-70014 arrive, and with whom?

@@ -23,7 +23,7 @@ export function fixRetrying(evidence: Evidence): Fix | undefined {
   const rule = `On HTTP ${statuses}, retry once${hinted ? ', adding any parameter that the error asks for' : ''}.`;
   return {
     skill: withRule(evidence.skill, rule),
-    rationale: `In ${abandoned.length} of the failing traces the agent gave up at the first HTTP ${statuses}, which is a passing fault. The skill never says to try again.`,
+    rationale: `In ${abandoned.length} of the failing traces the agent gave up at the first HTTP ${statuses}, which is transient. The skill never says to try again.`,
   };
 }
 
