@@ -10,5 +10,7 @@ export const LIMITS = {
   benchmarkBytes: 10 * MB,
   benchmarkPrompts: 50_000,
   skillFileBytes: MB,
+  skillFolderFiles: 2000,
+  skillFolderBytes: 50 * MB,
   pageSize: 500,
 } as const;

@@ -19,7 +19,7 @@ const hostEntry = z
 
 const cron = z.string().regex(/^(\S+\s+){4}\S+$/, 'give five cron fields, such as "0 6 * * *" for 06:00 UTC daily');
 
-const promptLimit = `a benchmark holds at most ${LIMITS.benchmarkPrompts.toLocaleString('en-US')} prompts; split the file`;
+const promptLimit = `a benchmark holds at most ${LIMITS.benchmarkPrompts} prompts; split the file`;
 
 export const benchmarkFileSchema = z.strictObject({
   name: label.optional().describe('What the dashboard calls this benchmark; by default, after the file'),
@@ -48,7 +48,7 @@ export const benchmarkFileSchema = z.strictObject({
   max_retries: z.int().min(0).max(20).default(3).describe('Further attempts at a model call that the provider failed'),
   timeout_seconds: seconds.default(300).describe('For one model call'),
   tool_timeout_seconds: seconds.default(60).describe('For one tool call'),
-  max_result_chars: z.int().min(100).max(10_000_000).default(50_000).describe('A longer tool result is cut'),
+  max_result_chars: z.int().min(100).max(1_000_000).default(50_000).describe('A longer tool result is cut'),
   pass_score: z.number().min(0).max(100).default(80).describe('The score, 0 to 100, that a run must reach'),
   min_pass_rate: z
     .number()
@@ -62,15 +62,18 @@ export const benchmarkFileSchema = z.strictObject({
   prompts: z.array(promptSchema).min(1, 'add at least one prompt').max(LIMITS.benchmarkPrompts, promptLimit),
 });
 
-export const benchmarkSchema = benchmarkFileSchema.transform(({ common_asserts, ...file }, context) => {
+export const benchmarkSchema = benchmarkFileSchema.transform((file, context) => {
   const models = [...new Set([...(file.model === undefined ? [] : [file.model]), ...(file.models ?? [])])];
   const [model] = models;
   if (model === undefined) {
     context.addIssue({ code: 'custom', message: '"model" is missing; add a line such as "model: gpt-5-mini"' });
     return z.NEVER;
   }
-  return { ...file, model, models, prompts: completePrompts(file.prompts, common_asserts, context) };
+  return { ...file, model, models, prompts: completePrompts(file.prompts, file.common_asserts, context) };
 });
 
-/** Plain data with every default filled in. `models` holds every model, and `model` is the first of them. */
+/**
+ * Plain data with every default filled in. `models` holds every model, and `model` is the first of them.
+ * Each prompt's `asserts` begin with the common ones.
+ */
 export type Benchmark = z.infer<typeof benchmarkSchema>;

@@ -1,4 +1,12 @@
+import { z } from 'zod';
 import { isObject } from '@/core/json';
+
+/** Leaves are text, so that `007` and `1.10` are kept as they were typed. */
+const wantedValue: z.ZodType = z.lazy(() =>
+  z.union([z.string(), z.null(), z.array(wantedValue), z.record(z.string(), wantedValue)]),
+);
+
+export const matchSchema = z.record(z.string(), wantedValue).describe('Arguments that the call must have');
 
 /**
  * Whether `actual` has everything in `wanted`. An object may have more keys; a list must match item by item.
@@ -16,7 +24,9 @@ export function hasArguments(actual: unknown, wanted: unknown): boolean {
     return isObject(actual) && Object.entries(wanted).every(([key, item]) => hasArguments(actual[key], item));
   }
   if (wanted === null) return actual === null || actual === undefined;
-  return actual !== undefined && typeof actual !== 'object' && String(actual) === String(wanted);
+  if (typeof actual === 'number') return wanted !== '' && actual === Number(wanted);
+  if (typeof actual === 'boolean') return String(actual) === String(wanted).toLowerCase();
+  return actual === String(wanted);
 }
 
 /** Every value in the arguments, one a line, free of JSON's escapes so that text is found as it was written. */

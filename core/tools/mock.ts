@@ -1,8 +1,12 @@
 import { z } from 'zod';
 import { connectorName } from '@/core/connectors/connector';
+import { matchSchema } from './match-arguments';
 
 const replyShape = {
-  result: z.unknown().optional().describe('Text, or a value that is sent as JSON. For http_request, the body'),
+  result: z
+    .union([z.string(), z.array(z.unknown()), z.record(z.string(), z.unknown()), z.null()])
+    .optional()
+    .describe('Text, or a value that is sent as JSON. For http_request, the body'),
   error: z.string().min(1).optional().describe('Makes the call fail with this message'),
   status: z.int().min(100).max(599).optional().describe('For http_request; 200 unless given'),
 };
@@ -18,7 +22,7 @@ function isReply(reply: MockReply): boolean {
 export const mockSchema = z
   .strictObject({
     tool: z.string().regex(/^[\w-]{1,64}$/, 'a tool is named with up to 64 letters, digits, "-" and "_"'),
-    match: z.record(z.string(), z.unknown()).optional().describe('Arguments that the call must have'),
+    match: matchSchema.optional(),
     contains: z.string().min(1).optional().describe('Text that must occur somewhere in the arguments'),
     ...replyShape,
     sequence: z.array(replySchema).min(1).optional().describe('Replies in order; the last one repeats'),

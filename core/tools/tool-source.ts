@@ -27,7 +27,7 @@ export interface ToolSource {
   call(name: string, args: unknown, signal?: AbortSignal): Promise<ToolOutcome>;
   /** True for GET, HEAD, a GraphQL query, a tool marked read-only, and any call that a mock answers. */
   isReadOnly(name: string, args: unknown): boolean;
-  close(): Promise<void>;
+  close?(): Promise<void>;
 }
 
 export function failedCall(reason: string): ToolOutcome {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { formatCount, plural } from '@/core/format/number';
 import type { AssertionSubject, Finding } from './assertion-kind';
-import { countOf } from './tool-evidence';
 
 export const ceilingSchema = z.strictObject({
   type: z.literal(['max_tokens', 'max_cost_usd', 'max_steps', 'max_duration_ms']),
@@ -16,16 +16,16 @@ interface Measure {
 }
 
 const MEASURES: Record<Ceiling['type'], Measure> = {
-  max_tokens: { of: 'total_tokens', show: (amount) => countOf(amount, 'token'), unknown: 'no usage was reported' },
+  max_tokens: { of: 'total_tokens', show: (amount) => plural(amount, 'token'), unknown: 'no usage was reported' },
   max_cost_usd: {
     of: 'cost_usd',
     show: (amount) => `$${amount.toLocaleString('en-US', { maximumFractionDigits: 12 })}`,
     unknown: 'the model has no price; add one under "prices" in skillgauge.yaml',
   },
-  max_steps: { of: 'steps', show: (amount) => countOf(amount, 'model call'), unknown: 'no call was recorded' },
+  max_steps: { of: 'steps', show: (amount) => plural(amount, 'model call'), unknown: 'no call was recorded' },
   max_duration_ms: {
     of: 'duration_ms',
-    show: (amount) => `${amount.toLocaleString('en-US')} ms`,
+    show: (amount) => `${formatCount(amount)} ms`,
     unknown: 'no duration was recorded',
   },
 };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { excerpt } from '@/core/text';
-import { argumentText, hasArguments } from '@/core/tools/match-arguments';
+import { argumentText, hasArguments, matchSchema } from '@/core/tools/match-arguments';
 import type { AssertionSubject, Finding } from './assertion-kind';
 import { findText, quote, searchShape } from './text-search';
 import { callsTo, describeCalls, EVIDENCE_LENGTH, toolName } from './tool-evidence';
@@ -9,7 +9,7 @@ export const toolArgumentsSchema = z
   .strictObject({
     type: z.literal('tool_arguments'),
     tool: toolName,
-    match: z.record(z.string(), z.unknown()).optional().describe('Arguments that the call must have'),
+    match: matchSchema.optional(),
     contains: searchShape.value.optional().describe('Text that must occur somewhere in the arguments'),
     case_sensitive: searchShape.case_sensitive,
     every: z.boolean().optional().describe('Every call must fit, where by default one is enough'),

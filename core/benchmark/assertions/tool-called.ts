@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { plural } from '@/core/format/number';
 import type { AssertionSubject, Finding } from './assertion-kind';
-import { callsTo, countOf, describeCalls, toolName } from './tool-evidence';
+import { callsTo, describeCalls, toolName } from './tool-evidence';
 
 const count = z.int().min(0).optional();
 
@@ -32,7 +33,7 @@ export function checkToolCalled(assertion: z.infer<typeof toolCalledSchema>, sub
 }
 
 function describeRange(min: number, max: number): string {
-  if (min === max) return `exactly ${countOf(min, 'call')}`;
-  if (max === Infinity) return `at least ${countOf(min, 'call')}`;
-  return min === 0 ? `at most ${countOf(max, 'call')}` : `${min} to ${max} calls`;
+  if (min === max) return `exactly ${plural(min, 'call')}`;
+  if (max === Infinity) return `at least ${plural(min, 'call')}`;
+  return min === 0 ? `at most ${plural(max, 'call')}` : `${min} to ${max} calls`;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ToolCall } from '@/core/capture/capture';
+import { plural } from '@/core/format/number';
 import { excerpt } from '@/core/text';
 import type { AssertionSubject } from './assertion-kind';
 
@@ -7,10 +8,6 @@ import type { AssertionSubject } from './assertion-kind';
 export const EVIDENCE_LENGTH = 200;
 
 export const toolName = z.string().trim().min(1);
-
-export function countOf(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 /** With no tool named, every call. */
 export function callsTo(tool: string | undefined, subject: AssertionSubject): ToolCall[] {
@@ -20,7 +17,7 @@ export function callsTo(tool: string | undefined, subject: AssertionSubject): To
 /** How often a tool was called or, if never, what was called in its place. */
 export function describeCalls(tool: string | undefined, subject: AssertionSubject): string {
   const made = callsTo(tool, subject).length;
-  if (made > 0) return countOf(made, 'call');
+  if (made > 0) return plural(made, 'call');
   const others = [...new Set(subject.tool_calls.map((call) => call.name))];
   return others.length === 0 ? '0 calls' : `0 calls (it called ${excerpt(others.join(', '), EVIDENCE_LENGTH)})`;
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { plural } from '@/core/format/number';
 import type { AssertionSubject, Finding } from './assertion-kind';
 import { describeSearch, findText, quote, searchShape } from './text-search';
-import { callsTo, countOf, describeCalls, toolName } from './tool-evidence';
+import { callsTo, describeCalls, toolName } from './tool-evidence';
 
 export const toolResultContainsSchema = z.strictObject({
   type: z.literal(['tool_result_contains', 'tool_result_not_contains']),
@@ -21,7 +22,7 @@ export function checkToolResultContains(
   const otherwise =
     last === undefined
       ? describeCalls(assertion.tool, subject)
-      : `not in ${countOf(results.length, 'result')}; the last was ${quote(last)}`;
+      : `not in ${plural(results.length, 'result')}; the last was ${quote(last)}`;
   return {
     passed: (found !== undefined) === wanted,
     summary: `${tool} → ${quote(assertion.value)}`,

@@ -1,0 +1,51 @@
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import type { Benchmark } from '@/core/benchmark/benchmark';
+import { evalsToBenchmark, ownSkillFolder, readEvals } from '@/core/benchmark/evals';
+import { checkBenchmarkSize } from '@/core/benchmark/parse-benchmark';
+import { SkillgaugeError } from '@/core/errors';
+import { SKILL_FILE, textOf } from '@/core/skills/skill-file';
+import type { FileTree } from './file-tree';
+import { shownPath } from './shown-path';
+
+/** An evals.json as a benchmark, with the skills and input files that its cases name looked up. */
+export async function readEvalsFile(tree: FileTree, path: string, text: string): Promise<Benchmark> {
+  const file = shownPath(path) + tree.suffix;
+  const parsed = readEvals(text, file);
+  const folder = dirname(path);
+  const skill_paths = new Map<string, string>();
+  const attachments = new Map<string, string>();
+  for (const { skill, files } of parsed.evals) {
+    if (skill !== undefined && !skill_paths.has(skill))
+      skill_paths.set(skill, await findSkill(tree, folder, skill, file));
+    for (const name of files ?? []) {
+      attachments.set(name, await readAttachment(tree, resolve(folder, ownSkillFolder(path)), name, file));
+    }
+  }
+  return evalsToBenchmark(parsed, path, { skill_paths, attachments });
+}
+
+/** A case's `skill` is a name, or a path from the root of its repository, which may be any folder above the file. */
+async function findSkill(tree: FileTree, folder: string, skill: string, file: string): Promise<string> {
+  for (let above = folder; ; above = dirname(above)) {
+    for (const candidate of [join(above, skill), join(above, 'skills', skill)]) {
+      if (await tree.find(join(candidate, SKILL_FILE))) return relative(folder, candidate) || '.';
+    }
+    if (above === dirname(above)) {
+      throw new SkillgaugeError(
+        'not_found',
+        `${file}: no folder above this file has ${skill}/${SKILL_FILE}, which a case names.`,
+      );
+    }
+  }
+}
+
+async function readAttachment(tree: FileTree, skillFolder: string, name: string, file: string): Promise<string> {
+  const [root, entry] = [await tree.find(skillFolder), await tree.find(join(skillFolder, name))];
+  if (root === null || entry?.kind !== 'file' || !entry.real.startsWith(join(root.real, sep))) {
+    throw new SkillgaugeError('not_found', `${file}: the input file "${name}" is not in ${shownPath(skillFolder)}.`);
+  }
+  checkBenchmarkSize(entry.size, name);
+  const text = textOf(await tree.read(entry));
+  if (text !== null) return text;
+  throw new SkillgaugeError('invalid', `${file}: the input file "${name}" is not text, so it cannot go into a prompt.`);
+}

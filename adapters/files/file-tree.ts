@@ -1,0 +1,36 @@
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+
+export interface TreeEntry {
+  kind: 'file' | 'folder';
+  size: number;
+  /** Its path with every link resolved. */
+  real: string;
+}
+
+/** Files under absolute paths, as they are on disk or as they were in a commit. */
+export interface FileTree {
+  /** Follows a path in a message, such as ` at main`. */
+  suffix: string;
+  /** Follows links. Null where there is neither a file nor a folder. */
+  find(path: string): Promise<TreeEntry | null>;
+  list(folder: TreeEntry): Promise<string[]>;
+  read(file: TreeEntry): Promise<Uint8Array>;
+}
+
+const NOT_THERE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
+
+export const diskTree: FileTree = {
+  suffix: '',
+  async find(path: string): Promise<TreeEntry | null> {
+    try {
+      const stats = await stat(path);
+      if (!stats.isFile() && !stats.isDirectory()) return null;
+      return { kind: stats.isFile() ? 'file' : 'folder', size: stats.size, real: await realpath(path) };
+    } catch (error) {
+      if (NOT_THERE.has((error as NodeJS.ErrnoException).code ?? '')) return null;
+      throw error;
+    }
+  },
+  list: (folder: TreeEntry): Promise<string[]> => readdir(folder.real),
+  read: (file: TreeEntry): Promise<Uint8Array> => readFile(file.real),
+};

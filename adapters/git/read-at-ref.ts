@@ -1,0 +1,42 @@
+import { realpath } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { type BenchmarkFile, readBenchmarkFile } from '@/adapters/files/benchmark-file';
+import { diskTree, type FileTree } from '@/adapters/files/file-tree';
+import { readSkill } from '@/adapters/files/skill-folder';
+import { SkillgaugeError } from '@/core/errors';
+import type { SkillSnapshot } from '@/core/skills/skill';
+import { commitTree } from './commit-tree';
+import { runGit } from './run-git';
+
+/** The commit that `ref` names in the repository around `folder`; null if there is no such commit or repository. */
+export async function resolveRef(folder: string, ref: string): Promise<string | null> {
+  if (!/^[^-\0][^\0]*$/.test(ref)) return null;
+  // A CI checkout usually has `origin/main` and no `main`.
+  for (const candidate of [ref, `origin/${ref}`]) {
+    const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${candidate}^{commit}`];
+    const commit = (await runGit(folder, args).catch(() => '')).toString().trim();
+    if (/^[\da-f]+$/.test(commit)) return commit;
+  }
+  return null;
+}
+
+/** A benchmark and its skills as they were at `ref`, or null if the file was not there. The work tree is not touched. */
+export async function readBenchmarkAtRef(path: string, ref: string): Promise<BenchmarkFile | null> {
+  const tree = await treeAt(resolve(path), ref);
+  return (await tree.find(resolve(path))) === null ? null : readBenchmarkFile(path, tree);
+}
+
+export async function readSkillAtRef(path: string, ref: string, name?: string): Promise<SkillSnapshot> {
+  return (await readSkill(await treeAt(resolve(path), ref), path, name)).snapshot;
+}
+
+async function treeAt(path: string, ref: string): Promise<FileTree> {
+  let folder = path;
+  while ((await diskTree.find(folder))?.kind !== 'folder') folder = dirname(folder);
+  const root = await realpath(
+    (await runGit(folder, ['rev-parse', '--show-toplevel'])).toString().replace(/\r?\n$/, ''),
+  );
+  const commit = await resolveRef(root, ref);
+  if (commit !== null) return commitTree(root, commit, ref);
+  throw new SkillgaugeError('not_found', `This repository has no commit "${ref}". In a shallow clone, fetch it first.`);
+}

@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import type { Endpoint } from '@/core/connectors/resolve-connector';
+import { messageOf } from '@/core/errors';
+import { LIMITS } from '@/core/limits';
+import manifest from '@/package.json';
+import { supervisedCommand } from './supervised-command';
+
+const STDERR_KEPT = 20_000;
+const GOODBYE_MS = 2000;
+
+export interface Connection {
+  client: Client;
+  /** An error in words, with the last of what a local server wrote to stderr. Not yet redacted. */
+  explain(error: unknown): string;
+  close(): Promise<void>;
+}
+
+/** `folder` is what a command's `cwd` is relative to. */
+export async function connectClient(endpoint: Endpoint, folder: string, timeout: number): Promise<Connection> {
+  const transport = createTransport(endpoint, folder);
+  const client = new Client({ name: 'skillgauge', version: manifest.version });
+  let stderr = '';
+  if (transport instanceof StdioClientTransport) {
+    // Also keeps the pipe drained, without which a talkative server would block.
+    transport.stderr?.on('data', (chunk: Buffer) => {
+      stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT);
+    });
+  }
+
+  function explain(error: unknown): string {
+    const cause = error instanceof Error && error.cause !== undefined ? ` (${messageOf(error.cause)})` : '';
+    const output = client.transport === undefined && stderr.trim() !== '' ? `. It wrote: ${stderr.trim()}` : '';
+    return messageOf(error) + cause + output;
+  }
+
+  async function close(): Promise<void> {
+    if (transport instanceof StreamableHTTPClientTransport) {
+      // Closing aborts the request, so a server that does not answer the goodbye cannot hold up the command.
+      const timer = setTimeout(() => void client.close(), GOODBYE_MS);
+      await Promise.allSettled([transport.terminateSession()]);
+      clearTimeout(timer);
+    }
+    await client.close();
+  }
+
+  try {
+    await client.connect(transport, { timeout });
+  } catch (error) {
+    await close();
+    throw new Error(explain(error));
+  }
+  return { client, explain, close };
+}
+
+function createTransport(endpoint: Endpoint, folder: string): StdioClientTransport | StreamableHTTPClientTransport {
+  if ('url' in endpoint) {
+    return new StreamableHTTPClientTransport(new URL(endpoint.url), { requestInit: { headers: endpoint.headers } });
+  }
+  const cwd = resolve(folder, endpoint.cwd);
+  if (!existsSync(cwd)) throw new Error(`its folder ${cwd} does not exist`);
+  return new StdioClientTransport({
+    ...supervisedCommand(endpoint.command, endpoint.args),
+    cwd,
+    env: endpoint.env,
+    stderr: 'pipe',
+    maxBufferSize: LIMITS.documentBytes,
+  });
+}

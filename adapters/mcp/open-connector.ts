@@ -1,0 +1,79 @@
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { CallToolResultSchema, ListToolsResultSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { Endpoint } from '@/core/connectors/resolve-connector';
+import { messageOf, SkillgaugeError } from '@/core/errors';
+import { isObject } from '@/core/json';
+import { excerpt } from '@/core/text';
+import { type Redact, redactJson } from '@/core/tools/redact-values';
+import { failedCall, type ToolOutcome, type ToolSource } from '@/core/tools/tool-source';
+import { type Connection, connectClient } from './connect-client';
+import { resultText } from './result-text';
+
+const MAX_PAGES = 1000;
+/** `npx` may have to download a server first. */
+const START_TIMEOUT_MS = 60_000;
+/** The caller's signal is a call's time-out, so the SDK's own must never come first. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface ConnectorPlan {
+  name: string;
+  endpoint: Endpoint;
+  /** The folder of the file that defines it. */
+  folder: string;
+}
+
+export async function openConnector({ name, endpoint, folder }: ConnectorPlan, redact: Redact): Promise<ToolSource> {
+  let connection: Connection | undefined;
+  try {
+    connection = await connectClient(endpoint, folder, START_TIMEOUT_MS);
+    return sourceOf(name, connection, redactJson(await listTools(connection.client), redact));
+  } catch (error) {
+    const reason = connection?.explain(error) ?? messageOf(error);
+    await connection?.close();
+    throw new SkillgaugeError(
+      'unavailable',
+      `The connector "${name}" could not be opened: ${excerpt(redact(reason), 1000)}`,
+    );
+  }
+}
+
+async function listTools(client: Client): Promise<Tool[]> {
+  if (client.getServerCapabilities()?.tools === undefined) return [];
+  const tools = new Map<string, Tool>();
+  const followed = new Set<string | undefined>();
+  // An empty cursor is a cursor like any other. The list ends with none, or with one that has been followed.
+  for (let cursor: string | undefined; !followed.has(cursor); ) {
+    if (followed.add(cursor).size > MAX_PAGES) throw new Error(`its list of tools has over ${MAX_PAGES} pages`);
+    const page = await client.request({ method: 'tools/list', params: { cursor } }, ListToolsResultSchema);
+    for (const tool of page.tools) tools.set(tool.name, tool);
+    cursor = page.nextCursor;
+  }
+  return [...tools.values()];
+}
+
+function sourceOf(connector: string, { client, explain, close }: Connection, tools: Tool[]): ToolSource {
+  const readOnly = new Set(tools.filter((tool) => tool.annotations?.readOnlyHint).map((tool) => tool.name));
+  return {
+    tools: tools.map(({ name, description = '', inputSchema }) => ({
+      name,
+      description,
+      input_schema: inputSchema,
+      connector,
+    })),
+    async call(name: string, args: unknown, signal?: AbortSignal): Promise<ToolOutcome> {
+      const fields = args ?? {};
+      if (!isObject(fields)) return failedCall('The arguments are not valid. Send a JSON object.');
+      try {
+        const request = { method: 'tools/call', params: { name, arguments: fields } } as const;
+        const reply = await client.request(request, CallToolResultSchema, { signal, timeout: LONGEST_TIMER_MS });
+        const result = resultText(reply);
+        if (!reply.isError) return { result, error: null };
+        return result.trim() === '' ? failedCall(`${name} failed without saying why.`) : { result, error: result };
+      } catch (error) {
+        return failedCall(explain(error));
+      }
+    },
+    isReadOnly: (name: string): boolean => readOnly.has(name),
+    close,
+  };
+}

@@ -1,0 +1,20 @@
+import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/sdk/types.js';
+
+/** A result as the model reads it. Media is named and not sent: as base64 it would cost tokens and say nothing. */
+export function resultText({ content, structuredContent }: CallToolResult): string {
+  if (content.length === 0 && structuredContent !== undefined) return JSON.stringify(structuredContent);
+  return content.map(blockText).join('\n');
+}
+
+function blockText(block: ContentBlock): string {
+  switch (block.type) {
+    case 'text':
+      return block.text;
+    case 'resource':
+      return 'text' in block.resource ? block.resource.text : `[binary resource: ${block.resource.uri}]`;
+    case 'resource_link':
+      return `[resource: ${block.name} at ${block.uri}]`;
+    default:
+      return `[${block.type}: ${block.mimeType}]`;
+  }
+}

@@ -1,0 +1,91 @@
+import { workspaceRoot } from '@/adapters/files/workspace';
+import type { Benchmark } from '@/core/benchmark/benchmark';
+import type { Connector } from '@/core/connectors/connector';
+import type { Environment } from '@/core/connectors/variables';
+import { SkillgaugeError } from '@/core/errors';
+import type { SkillSnapshot } from '@/core/skills/skill';
+import { type CombinedSource, combineSources } from '@/core/tools/combine-sources';
+import { guardTools } from '@/core/tools/guard-tools';
+import { planTools, type ToolPlan } from '@/core/tools/plan-tools';
+import { readSkillTool } from '@/core/tools/read-skill';
+import { createRedactor, type Redact } from '@/core/tools/redact-values';
+import { createRequestPolicy } from '@/core/tools/request-policy';
+import { skillListing } from '@/core/tools/skill-listing';
+import type { ToolSource } from '@/core/tools/tool-source';
+import type { Toolbox, TrialOptions, TrialTools } from '@/core/tools/toolbox';
+import { withMocks } from '@/core/tools/with-mocks';
+import { httpRequestTool } from './http-request';
+
+export interface OpenToolsOptions {
+  benchmark: Benchmark;
+  /** In the order of `benchmark.skills`; empty for the baseline without skills. */
+  skills: SkillSnapshot[];
+  /** The workspace's, by name. */
+  connectors: Readonly<Record<string, Connector>>;
+  env: Environment;
+  /** The benchmark's folder, where its inline connectors run. */
+  folder: string;
+  /** Where the workspace's connectors run. */
+  workspace?: string;
+}
+
+/** Throws, with nothing left running, if a variable is missing or a connector does not answer. */
+export async function openTools(options: OpenToolsOptions): Promise<Toolbox> {
+  const { benchmark, skills } = options;
+  const plan = planTools(benchmark, options.connectors, options.env);
+  const redact = createRedactor(plan.secrets);
+  const real = combineSources([
+    readSkillTool(skills),
+    httpRequestTool(createRequestPolicy(plan.variables, benchmark.allow_hosts), redact),
+    ...(await openServers(plan, options, redact)),
+  ]);
+  const close = async (): Promise<void> => real.close?.();
+  const ambiguity = findAmbiguousName(benchmark, real);
+  if (ambiguity !== null) {
+    await close();
+    throw new SkillgaugeError('invalid', ambiguity);
+  }
+
+  const attached = new Set(benchmark.connectors.map(({ name }) => name));
+  const { tool_timeout_seconds: timeout_seconds, max_result_chars } = benchmark;
+  const declared = benchmark.skills.map(({ env }) => env);
+  return {
+    skill_listing: redact(skillListing(skills, declared)),
+    forTrial({ mocks = [], refuse }: TrialOptions = {}): TrialTools {
+      // A baseline without connectors goes without their stand-ins too.
+      const active = [...mocks, ...benchmark.mocks].filter(({ connector }) => !connector || attached.has(connector));
+      return guardTools(withMocks(real, active, redact), { refuse, redact, timeout_seconds, max_result_chars });
+    },
+    redact,
+    close,
+  };
+}
+
+async function openServers({ servers }: ToolPlan, options: OpenToolsOptions, redact: Redact): Promise<ToolSource[]> {
+  if (servers.length === 0) return [];
+  // The SDK takes longer to load than a small benchmark takes to run.
+  const { openConnector } = await import('@/adapters/mcp/open-connector');
+  const attempts = await Promise.allSettled(
+    servers.map(({ name, endpoint, inline }) =>
+      openConnector(
+        { name, endpoint, folder: inline ? options.folder : (options.workspace ?? workspaceRoot()) },
+        redact,
+      ),
+    ),
+  );
+  const opened = attempts.flatMap((attempt) => (attempt.status === 'fulfilled' ? attempt.value : []));
+  const failed = attempts.find((attempt) => attempt.status === 'rejected');
+  if (failed === undefined) return opened;
+  await combineSources(opened).close?.();
+  throw failed.reason;
+}
+
+/** No call is ever made under a name that connectors share, so `tool_not_called` would pass whatever happened. */
+function findAmbiguousName(benchmark: Benchmark, { renamed }: CombinedSource): string | null {
+  if (renamed.size === 0) return null;
+  const uses = [...benchmark.mocks, ...benchmark.prompts.flatMap(({ asserts, mocks }) => [...asserts, ...mocks])];
+  const names = uses.flatMap((use) => ('tools' in use ? use.tools : 'tool' in use ? (use.tool ?? []) : []));
+  const name = names.find((candidate) => renamed.has(candidate));
+  if (name === undefined) return null;
+  return `Several connectors have a tool "${name}". In assertions and mocks, write ${renamed.get(name)?.join(' or ')}.`;
+}

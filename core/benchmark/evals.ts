@@ -1,0 +1,103 @@
+import { basename, dirname } from 'node:path';
+import { z } from 'zod';
+import { readYaml } from '@/core/yaml/read-yaml';
+import { type Benchmark, benchmarkSchema } from './benchmark';
+
+/** The format has no place for a model. */
+export const EVALS_MODEL = 'gpt-5-mini';
+
+const sentence = z.string().trim().min(1);
+const checks = z.array(z.union([sentence, z.object({ text: sentence }).transform(({ text }) => text)])).nullish();
+
+/** Other tools keep keys of their own in these files, so unknown ones are passed over. */
+const caseSchema = z
+  .object({
+    id: z.string().optional(),
+    prompt: sentence,
+    expected_output: z.string().trim().nullish(),
+    assertions: checks,
+    expectations: checks,
+    skill: sentence.optional(),
+    files: z.array(sentence).nullish(),
+  })
+  .refine(
+    ({ assertions, expectations, expected_output }) => assertions?.length || expectations?.length || expected_output,
+    'nothing to check; add "assertions", "expectations" or "expected_output"',
+  );
+
+const casesSchema = z
+  .array(caseSchema)
+  .min(1)
+  .superRefine((cases, context) => {
+    const seen = new Set<string>();
+    for (const [index, { id }] of cases.entries()) {
+      if (id === undefined) continue;
+      if (seen.has(id))
+        context.addIssue({
+          code: 'custom',
+          path: [index, 'id'],
+          message: `duplicate id "${id}"; give each case its own`,
+        });
+      seen.add(id);
+    }
+  });
+
+const evalsSchema = z.union([
+  z.object({ skill_name: sentence.optional(), evals: casesSchema }),
+  casesSchema.transform((evals) => ({ skill_name: undefined, evals })),
+]);
+
+export type Evals = z.infer<typeof evalsSchema>;
+
+/** A JSON file with `prompts` is a benchmark file, since JSON is YAML too. */
+export function isEvalsFile(text: string, file: string): boolean {
+  return /\.json$/i.test(file) && (/^\s*\[/.test(text) || (/"evals"\s*:/.test(text) && !/"prompts"\s*:/.test(text)));
+}
+
+export function readEvals(text: string, file: string): Evals {
+  return readYaml(text, file, evalsSchema);
+}
+
+/** What only the files around an evals.json can tell. */
+export interface EvalsSurroundings {
+  /** For each `skill` that a case names, its path relative to the file. */
+  skill_paths: ReadonlyMap<string, string>;
+  /** The text of each of the cases' `files`. */
+  attachments: ReadonlyMap<string, string>;
+}
+
+/** The skill that the file belongs to, relative to the file. */
+export function ownSkillFolder(file: string): string {
+  return basename(dirname(file)) === 'evals' ? '..' : '.';
+}
+
+/** Each check becomes a rubric. A case without checks is judged on its `expected_output`. */
+export function evalsToBenchmark(
+  { skill_name, evals }: Evals,
+  file: string,
+  surroundings?: EvalsSurroundings,
+): Benchmark {
+  const paths = evals.map(({ skill }) =>
+    skill === undefined ? ownSkillFolder(file) : (surroundings?.skill_paths.get(skill) ?? skill),
+  );
+  const prompts = evals.map(({ id, prompt, expected_output, assertions, expectations, skill, files }) => {
+    const reference = expected_output || undefined;
+    const listed = [...(assertions ?? []), ...(expectations ?? [])].map((value) => ({
+      type: 'rubric',
+      value,
+      reference,
+    }));
+    const whole = { type: 'rubric', value: `The agent's work fits this description: ${reference}` };
+    const attached = (files ?? []).map(
+      (name) => `<file name="${name}">\n${surroundings?.attachments.get(name) ?? ''}\n</file>`,
+    );
+    return {
+      id,
+      text: [prompt, ...attached].join('\n\n'),
+      asserts: listed.length > 0 ? listed : [whole],
+      route: skill && basename(skill),
+    };
+  });
+  const skills = [...new Set(paths)].map((path) => ({ path }));
+  return readYaml(JSON.stringify({ project: skill_name, model: EVALS_MODEL, skills, prompts }), file, benchmarkSchema);
+}

@@ -1,0 +1,26 @@
+import { SkillgaugeError } from '@/core/errors';
+import { formatBytes } from '@/core/format/number';
+import { LIMITS } from '@/core/limits';
+import { readYaml } from '@/core/yaml/read-yaml';
+import { rejectAt } from '@/core/yaml/reject-at';
+import { type Benchmark, benchmarkSchema } from './benchmark';
+import { evalsToBenchmark, isEvalsFile, readEvals } from './evals';
+import { patternMistakes } from './pattern-mistakes';
+
+export function checkBenchmarkSize(bytes: number, file: string): void {
+  if (bytes <= LIMITS.benchmarkBytes) return;
+  const limit = formatBytes(LIMITS.benchmarkBytes);
+  throw new SkillgaugeError(
+    'too_large',
+    `${file} is over the limit of ${limit} for a benchmark. Split it into several.`,
+  );
+}
+
+/** Reads a benchmark file or an evals.json. Every mistake is reported with its line in `file`. */
+export async function parseBenchmark(text: string, file: string): Promise<Benchmark> {
+  checkBenchmarkSize(Buffer.byteLength(text), file);
+  if (isEvalsFile(text, file)) return evalsToBenchmark(readEvals(text, file), file);
+  const benchmark = readYaml(text, file, benchmarkSchema);
+  const mistakes = await patternMistakes(benchmark);
+  return mistakes.length === 0 ? benchmark : rejectAt(text, file, mistakes);
+}

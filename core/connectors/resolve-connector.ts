@@ -1,0 +1,57 @@
+import { isAbsolute } from 'node:path';
+import type { Secret } from '@/core/tools/redact-values';
+import type { Connector } from './connector';
+import { type Environment, replaceVariables } from './variables';
+
+export type Endpoint =
+  | { command: string; args: string[]; cwd: string; env: Record<string, string> }
+  | { url: string; headers: Record<string, string> };
+
+export interface ResolvedConnector {
+  endpoint: Endpoint;
+  /** Values that must not show in anything that the server says. */
+  secrets: Secret[];
+  /** Variables that it refers to and that are not set. */
+  missing: string[];
+}
+
+const SECRET_NAME = /key|token|secret|password|authorization|cookie/i;
+
+/** Fills a connector's variables in from `env`. */
+export function resolveConnector(connector: Connector, env: Environment): ResolvedConnector {
+  const secrets: Secret[] = [];
+  const missing = new Set<string>();
+
+  function fill(template: string, onCommandLine: boolean = false): string {
+    return replaceVariables(template, ({ name, fallback, source }) => {
+      // A script's own `$variable` is not meant for us.
+      if (!source.startsWith('${') && name !== name.toUpperCase()) return source;
+      const value = env[name];
+      if (!value && fallback === undefined) missing.add(name);
+      // The model must be able to name files in a folder that the server was started on.
+      if (value && !(onCommandLine && isAbsolute(value))) secrets.push({ name, value });
+      return value || (fallback ?? '');
+    });
+  }
+
+  function fillEach(templates: Record<string, string>): Record<string, string> {
+    const entries = Object.entries(templates).map(([name, template]) => {
+      const value = fill(template);
+      if (value === template && SECRET_NAME.test(name)) secrets.push({ name, value });
+      return [name, value];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  const { command, args = [], cwd = '.', env: named = {}, url = '', headers = {} } = connector;
+  const endpoint: Endpoint =
+    command === undefined
+      ? { url: fill(url), headers: fillEach(headers) }
+      : {
+          command: fill(command, true),
+          args: args.map((arg) => fill(arg, true)),
+          cwd: fill(cwd, true),
+          env: fillEach(Array.isArray(named) ? Object.fromEntries(named.map((name) => [name, `\${${name}}`])) : named),
+        };
+  return { endpoint, secrets, missing: [...missing] };
+}

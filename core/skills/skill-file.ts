@@ -1,0 +1,8 @@
+import { isUtf8 } from 'node:buffer';
+
+export const SKILL_FILE = 'SKILL.md';
+
+/** A file's text without its byte order mark, or null if it is not UTF-8 text. */
+export function textOf(content: Uint8Array): string | null {
+  return isUtf8(content) && !content.includes(0) ? new TextDecoder().decode(content) : null;
+}

@@ -1,0 +1,26 @@
+/** A skill as of its current version. */
+export interface SkillSummary {
+  name: string;
+  description: string;
+  version: number;
+  team: string;
+  /** Its SKILL.md, relative to the workspace if inside it. Null if it was never read from this disk. */
+  path: string | null;
+  /** When the current version was first stored, in ISO 8601. */
+  created_at: string;
+}
+
+export interface VersionSummary {
+  id: string;
+  version: number;
+  hash: string;
+  description: string;
+  files: string[];
+  created_by: string;
+  created_at: string;
+}
+
+export interface SkillDetail extends SkillSummary {
+  /** Newest first, without candidates. */
+  versions: VersionSummary[];
+}

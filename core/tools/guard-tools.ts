@@ -1,0 +1,56 @@
+import { messageOf } from '@/core/errors';
+import { LIMITS } from '@/core/limits';
+import { excerpt } from '@/core/text';
+import { capText } from './cap-text';
+import type { Redact } from './redact-values';
+import { failedCall, HTTP_REQUEST, READ_SKILL, type ToolOutcome, type ToolSource } from './tool-source';
+import type { TrialOptions, TrialTools } from './toolbox';
+
+export interface Guards extends Pick<TrialOptions, 'refuse'> {
+  redact: Redact;
+  timeout_seconds: number;
+  max_result_chars: number;
+}
+
+/** What every call passes through, whatever its tool: the caller's veto, the time-out, redaction and the cap. */
+export function guardTools(source: ToolSource, guards: Guards): TrialTools {
+  const { refuse, redact, timeout_seconds, max_result_chars } = guards;
+
+  async function attempt(name: string, args: unknown, signal: AbortSignal | undefined): Promise<ToolOutcome> {
+    if (signal?.aborted) return failedCall('The call was cancelled.');
+    const refusal = refuse?.({ name, arguments: args, read_only: source.isReadOnly(name, args) }) ?? null;
+    if (refusal !== null) return { ...failedCall(refusal), withheld: 'refused' };
+
+    const controller = new AbortController();
+    const cancel = (): void => controller.abort('The call was cancelled.');
+    const timer = setTimeout(
+      () => controller.abort(`${name} timed out after ${timeout_seconds} s.`),
+      timeout_seconds * 1000,
+    );
+    signal?.addEventListener('abort', cancel);
+    try {
+      const outcome = await source.call(name, args, controller.signal);
+      return controller.signal.aborted && outcome.error !== null ? failedCall(controller.signal.reason) : outcome;
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cancel);
+    }
+  }
+
+  return {
+    tools: source.tools,
+    isReadOnly: source.isReadOnly,
+    async call(name: string, args: unknown, signal?: AbortSignal): Promise<ToolOutcome> {
+      const outcome = await attempt(name, args, signal).catch((error: unknown) => failedCall(messageOf(error)));
+      // Redacted before it is cut, or the cut could leave the start of a value behind.
+      const text = redact(outcome.result);
+      // A skill is what is being measured, so the model reads all of it.
+      const cap = name === READ_SKILL ? Math.max(max_result_chars, LIMITS.skillFileBytes) : max_result_chars;
+      return {
+        ...outcome,
+        result: capText(text, cap, name === HTTP_REQUEST ? '; ask for less, or use select' : ''),
+        error: outcome.error === null ? null : excerpt(redact(outcome.error), 500),
+      };
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import type { Benchmark } from '@/core/benchmark/benchmark';
+import type { Connector } from '@/core/connectors/connector';
+import { type Endpoint, resolveConnector } from '@/core/connectors/resolve-connector';
+import type { Environment } from '@/core/connectors/variables';
+import { SkillgaugeError } from '@/core/errors';
+import type { Mock } from './mock';
+import type { Secret } from './redact-values';
+import type { SkillVariables } from './request-policy';
+import { HTTP_REQUEST } from './tool-source';
+import { isFullyMocked } from './with-mocks';
+
+export interface ToolPlan {
+  /** One for each of the benchmark's skills. */
+  variables: SkillVariables[];
+  /** The connectors to open, which leaves out those that mocks stand in for. */
+  servers: { name: string; endpoint: Endpoint; inline: boolean }[];
+  secrets: Secret[];
+}
+
+/** Works out what a benchmark's tools need, and names everything that is missing at once. */
+export function planTools(
+  benchmark: Benchmark,
+  workspace: Readonly<Record<string, Connector>>,
+  env: Environment,
+): ToolPlan {
+  const missing: string[] = [];
+  const offline = benchmark.prompts.every(({ mocks }) => isFullyMocked(HTTP_REQUEST, [...mocks, ...benchmark.mocks]));
+  const variables = benchmark.skills.map((skill) => {
+    const values = new Map<string, string>();
+    for (const name of skill.env) {
+      // CI systems pass a secret that does not exist as an empty value, and a pasted one often ends in a newline.
+      const value = env[name]?.trim();
+      if (value) values.set(name, value);
+      else if (!offline) missing.push(`${name} (for the skill ${skill.name ?? skill.path})`);
+    }
+    return values;
+  });
+  const secrets = variables.flatMap((values) => [...values].map(([name, value]) => ({ name, value })));
+
+  const mocks = [...benchmark.mocks, ...benchmark.prompts.flatMap((prompt) => prompt.mocks)];
+  const servers = benchmark.connectors
+    .filter(({ name }) => !isStoodInFor(name, mocks))
+    .map(({ name, connector }) => {
+      const resolved = resolveConnector(connector ?? workspaceConnector(name, workspace), env);
+      missing.push(...resolved.missing.map((variable) => `${variable} (for the connector ${name})`));
+      secrets.push(...resolved.secrets);
+      return { name, endpoint: resolved.endpoint, inline: connector !== null };
+    });
+
+  if (missing.length > 0) {
+    const advice = 'Set each one where the benchmark runs, or add mocks for the tools that use it.';
+    throw new SkillgaugeError(
+      'invalid',
+      `The benchmark needs variables that are not set: ${missing.join(', ')}. ${advice}`,
+    );
+  }
+  return { variables, servers, secrets };
+}
+
+function isStoodInFor(connector: string, mocks: Mock[]): boolean {
+  const own = mocks.filter((mock) => mock.connector === connector);
+  return own.length > 0 && !own.some((mock) => mock.passthrough);
+}
+
+function workspaceConnector(name: string, workspace: Readonly<Record<string, Connector>>): Connector {
+  const connector = new Map(Object.entries(workspace)).get(name);
+  if (connector) return connector;
+  const known = Object.keys(workspace).join(', ') || 'none';
+  throw new SkillgaugeError(
+    'invalid',
+    `skillgauge.yaml has no connector "${name}" (it has: ${known}). Add it there, or define it in the benchmark.`,
+  );
+}

@@ -1,0 +1,35 @@
+import { allowsHost } from './allowed-hosts';
+
+/** The variables that one skill declares, with their values. */
+export type SkillVariables = ReadonlyMap<string, string>;
+
+export interface RequestPolicy {
+  /** Every declared variable that is set. */
+  values: ReadonlyMap<string, string>;
+  /** Why a request that carries these variables may not go to this address, or null if it may. */
+  refusal(url: URL, carried: Iterable<string>): string | null;
+}
+
+export function webUrl(text: string, base?: URL): URL | null {
+  const url = URL.canParse(text, base?.href) ? new URL(text, base) : null;
+  return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : null;
+}
+
+export function createRequestPolicy(skills: SkillVariables[], allowHosts: string[]): RequestPolicy {
+  const values = new Map(skills.flatMap((variables) => [...variables]));
+  const origins = new Map([...values].map(([name, value]) => [name, webUrl(value)?.origin]));
+  const destinations = [...[...origins].flatMap(([name, origin]) => (origin ? `\${${name}}` : [])), ...allowHosts];
+
+  function refusal(url: URL, carried: Iterable<string>): string | null {
+    const owners = skills.filter((variables) => [...variables.keys()].some((name) => origins.get(name) === url.origin));
+    if (owners.length === 0) {
+      if (allowHosts.some((entry) => allowsHost(entry, url))) return null;
+      const allowed = destinations.length === 0 ? 'none' : destinations.join(', ');
+      return `${url.origin} is not an allowed origin (allowed: ${allowed}). The benchmark can add it to allow_hosts.`;
+    }
+    const foreign = [...carried].find((name) => !owners.some((variables) => variables.has(name)));
+    return foreign === undefined ? null : `\${${foreign}} may not be sent to another skill's origin.`;
+  }
+
+  return { values, refusal };
+}

@@ -1,0 +1,40 @@
+import { and, eq, sql } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import type { SkillSummary } from '@/core/skills/views';
+import { storableText } from '@/core/text';
+import { db } from '@/db/client';
+import { skills, skillVersions } from '@/db/schema/skills';
+import { authorize, readableTeams } from '@/services/access/authorize';
+
+/** A skill that was only ever pinned has no current version, so its newest stands in. */
+const shownVersion = sql`coalesce(
+  ${skills.current_version},
+  (select max(newest.version) from skill_versions newest where newest.skill_id = ${skills.id})
+)`;
+
+/** By name. With no `team`, the skills of every team that the actor may read. */
+export async function listSkills(
+  actor: Actor,
+  { team, name }: { team?: string; name?: string } = {},
+): Promise<SkillSummary[]> {
+  if (team !== undefined) authorize(actor, 'read', team);
+  const rows = await db()
+    .select({
+      name: skills.name,
+      description: skillVersions.description,
+      version: sql<number>`${skillVersions.version}`,
+      team: skills.team,
+      path: skills.path,
+      created_at: skillVersions.created_at,
+    })
+    .from(skills)
+    .innerJoin(skillVersions, and(eq(skillVersions.skill_id, skills.id), eq(skillVersions.version, shownVersion)))
+    .where(
+      and(
+        team === undefined ? readableTeams(actor, skills.team) : eq(skills.team, storableText(team)),
+        name === undefined ? undefined : eq(skills.name, storableText(name)),
+      ),
+    )
+    .orderBy(skills.name, skills.team);
+  return rows.map((row) => ({ ...row, created_at: row.created_at.toISOString() }));
+}

@@ -1,0 +1,92 @@
+import { and, eq, sql } from 'drizzle-orm';
+import { shownPath } from '@/adapters/files/shown-path';
+import { workspaceRoot } from '@/adapters/files/workspace';
+import type { Actor } from '@/core/access/actor';
+import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
+import { hashContent } from '@/core/skills/snapshot';
+import { storableText } from '@/core/text';
+import { db, type Transaction } from '@/db/client';
+import { skillFiles, skills, skillVersions } from '@/db/schema/skills';
+import { authorize } from '@/services/access/authorize';
+import { ensureTeam } from '@/services/access/teams';
+
+export interface RecordOptions {
+  team?: string;
+  /** The absolute path of the SKILL.md that was just read. It is remembered, so that an approval can write there. */
+  path?: string;
+  /** Makes this the current version. True by default with a `path`; without one, a version is only pinned. */
+  current?: boolean;
+  /** Stores it without a number. It gets one when the same content is recorded for real. */
+  candidate?: boolean;
+}
+
+type Stored = Pick<SkillVersion, 'id' | 'version'>;
+
+const STORED = { id: skillVersions.id, version: skillVersions.version };
+
+/** Content that is new to the team's skill gets the next number; content seen before keeps its own. */
+export async function recordSkillVersion(
+  actor: Actor,
+  snapshot: SkillSnapshot,
+  { team = actor.team, path, current = path !== undefined, candidate = false }: RecordOptions = {},
+): Promise<SkillVersion> {
+  authorize(actor, 'change', team);
+  await ensureTeam(team);
+  const name = storableText(snapshot.name);
+  const stored = await db().transaction(async (tx) => {
+    const skillId = await lockSkill(tx, team, name);
+    const found = await findOrStore(tx, skillId, snapshot, actor);
+    if (candidate) return found;
+    const version = found.version ?? (await giveNumber(tx, skillId, found.id));
+    if (current) {
+      const place = path === undefined ? {} : { path: shownPath(path, workspaceRoot()) };
+      await tx
+        .update(skills)
+        .set({ current_version: version, ...place })
+        .where(eq(skills.id, skillId));
+    }
+    return { id: found.id, version };
+  });
+  return { ...snapshot, ...stored, name, team };
+}
+
+/** Creates the skill if need be. Its row stays locked, so commands that run at once number their versions in turn. */
+async function lockSkill(tx: Transaction, team: string, name: string): Promise<string> {
+  const rows = await tx
+    .insert(skills)
+    .values({ team, name })
+    .onConflictDoUpdate({ target: [skills.team, skills.name], set: { name } })
+    .returning({ id: skills.id });
+  return (rows[0] as { id: string }).id;
+}
+
+async function findOrStore(tx: Transaction, skillId: string, snapshot: SkillSnapshot, actor: Actor): Promise<Stored> {
+  const [known] = await tx
+    .select(STORED)
+    .from(skillVersions)
+    .where(and(eq(skillVersions.skill_id, skillId), eq(skillVersions.hash, snapshot.hash)));
+  if (known) return known;
+
+  const files = snapshot.files.map(({ path, content }) => ({ path, content, hash: hashContent(content) }));
+  await tx
+    .insert(skillFiles)
+    .values(files.map(({ hash, content }) => ({ skill_id: skillId, hash, content: Buffer.from(content) })))
+    .onConflictDoNothing();
+  const rows = await tx
+    .insert(skillVersions)
+    .values({
+      skill_id: skillId,
+      hash: snapshot.hash,
+      description: snapshot.description,
+      files: files.map(({ path, hash }) => ({ path: storableText(path), hash })),
+      created_by: actor.name,
+    })
+    .returning(STORED);
+  return rows[0] as Stored;
+}
+
+async function giveNumber(tx: Transaction, skillId: string, id: string): Promise<number | null> {
+  const next = sql`(select coalesce(max(version), 0) + 1 from skill_versions where skill_id = ${skillId})`;
+  const rows = await tx.update(skillVersions).set({ version: next }).where(eq(skillVersions.id, id)).returning(STORED);
+  return (rows[0] as Stored).version;
+}
