@@ -17,6 +17,7 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModul
   ['export', 'Write captures as JSONL that import reads back', () => import('./commands/export')],
   ['prices', 'List prices and unpriced models, and price captures again', () => import('./commands/prices')],
   ['teams', 'List teams, and choose what each keeps', () => import('./commands/teams')],
+  ['init', 'Create a workspace with a skill and its benchmark', () => import('./commands/init')],
   ['skills', 'Add, list and diff skills', () => import('./commands/skills')],
   ['keys', 'Create, list and revoke API keys', () => import('./commands/keys')],
   ['sign-in', 'Print a link that signs the owner in to the dashboard', () => import('./commands/sign-in')],

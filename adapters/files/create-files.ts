@@ -1,0 +1,24 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+
+export interface CreatedFiles {
+  created: string[];
+  /** Already there, and left as they were. */
+  kept: string[];
+}
+
+/** Writes `files` (path → text) under `folder`, never over anything that exists. */
+export async function createFiles(folder: string, files: Record<string, string>): Promise<CreatedFiles> {
+  const outcome: CreatedFiles = { created: [], kept: [] };
+  for (const [path, text] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    try {
+      await writeFile(join(folder, path), text, { flag: 'wx' });
+      outcome.created.push(path);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      outcome.kept.push(path);
+    }
+  }
+  return outcome;
+}

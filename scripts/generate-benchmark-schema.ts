@@ -1,0 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { packagePath } from '@/adapters/package-files';
+import { benchmarkJsonSchema } from '@/core/benchmark/benchmark-json-schema';
+
+writeFileSync(packagePath('docs', 'benchmark.schema.json'), benchmarkJsonSchema());
