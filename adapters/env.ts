@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
+import { SkillgaugeError } from '@/core/errors';
+import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/settings/ports';
 
 /** A variable that is set to nothing counts as unset, as it does for most tools. */
 function variable(name: string): string | undefined {
@@ -37,4 +39,28 @@ export function publicUrl(): string | undefined {
 /** True while serving the demo, whose every page must say so. */
 export function isSampleData(): boolean {
   return variable('SKILLGAUGE_SAMPLE') === '1';
+}
+
+const DEFAULT_SPOOL_MB = 4096;
+
+/** How much of the disk one gateway's spool may take while captures cannot be stored. */
+export function spoolLimitBytes(): number {
+  const megabytes = Number(variable('SKILLGAUGE_SPOOL_MB') ?? DEFAULT_SPOOL_MB);
+  if (!(megabytes > 0))
+    throw new SkillgaugeError('invalid', 'SKILLGAUGE_SPOOL_MB must be a number above 0, such as 500.');
+  return megabytes * 1024 * 1024;
+}
+
+/** The gateway's address, for pages that show how to use it. `serve` sets it to where its own gateway listens. */
+export function gatewayUrl(): string {
+  return variable('SKILLGAUGE_GATEWAY_URL') ?? `http://${DEFAULT_HOST}:${DEFAULT_GATEWAY_PORT}`;
+}
+
+/** Points this process, and the threads that it starts later, at the demo's folders and away from any real server. */
+export function enterSampleMode(folders: { home: string; workspace: string }): void {
+  process.env.SKILLGAUGE_HOME = folders.home;
+  process.env.SKILLGAUGE_WORKSPACE = folders.workspace;
+  process.env.SKILLGAUGE_SAMPLE = '1';
+  for (const name of ['DATABASE_URL', 'REDIS_URL', 'SKILLGAUGE_URL', 'SKILLGAUGE_GATEWAY_URL'])
+    delete process.env[name];
 }

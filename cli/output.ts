@@ -1,3 +1,4 @@
+import { explainError } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
 
 export const EXIT = { fine: 0, checkFailed: 1, couldNotRun: 2 } as const;
@@ -37,8 +38,7 @@ export function setExitCode(code: (typeof EXIT)[keyof typeof EXIT]): void {
 
 /** Tells why the command could not run. Only a fault of ours comes with a stack. */
 export function reportFailure(error: unknown): void {
-  // A failed query's own message is its SQL and parameters; the reason is the cause.
-  const reason = error instanceof Error && 'query' in error && error.cause ? error.cause : error;
+  const reason = explainError(error);
   const expected = isSkillgaugeError(reason) || (reason instanceof Error && 'code' in reason);
   note(`Error: ${expected || !(reason instanceof Error) ? messageOf(reason) : reason.stack}`);
   const body = { error: { code: isSkillgaugeError(reason) ? reason.code : 'internal', message: messageOf(reason) } };

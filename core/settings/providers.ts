@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { SkillgaugeError } from '@/core/errors';
-import { isLoopback } from '@/core/loopback';
+import { isLocalUrl } from '@/core/loopback';
 import { DEFAULT_GATEWAY_PORT } from './ports';
 
 export const PROVIDER_APIS = ['openai-chat', 'openai-responses', 'anthropic-messages', 'gemini'] as const;
@@ -67,9 +67,8 @@ function urlFromEnvironment(variable: string, env: Environment, gatewayPort: num
   if (!httpUrl.safeParse(value).success) {
     throw new SkillgaugeError('invalid', `${variable} should be an address that starts with http:// or https://.`);
   }
-  const { hostname, port } = new URL(value);
-  const here = isLoopback(hostname) || hostname === '0.0.0.0';
-  return here && [DEFAULT_GATEWAY_PORT, gatewayPort].includes(Number(port)) ? undefined : value;
+  const ours = isLocalUrl(value) && [DEFAULT_GATEWAY_PORT, gatewayPort].includes(Number(new URL(value).port));
+  return ours ? undefined : value;
 }
 
 /** The built-in providers and the workspace's own. The settings win over the variables. */

@@ -1,7 +1,7 @@
 import { pgTable, text } from 'drizzle-orm/pg-core';
 
-/** What every process of one installation must agree on: its id, the session secret, the workers' last sign of life. */
+/** What the processes of one installation tell each other. */
 export const systemValues = pgTable('system_values', {
-  name: text({ enum: ['installation_id', 'session_secret', 'worker_heartbeat'] }).primaryKey(),
+  name: text({ enum: ['installation_id', 'session_secret', 'worker_heartbeat', 'dashboard_url'] }).primaryKey(),
   value: text().notNull(),
 });

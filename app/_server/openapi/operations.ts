@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { captureQuerySchema, costQuerySchema } from '@/core/capture/filters';
 import { importReportSchema } from '@/core/importers/report';
 
 export interface Operation {
@@ -26,6 +27,21 @@ export const OPERATIONS: Operation[] = [
     open: true,
   },
   { id: 'getOpenApi', method: 'get', path: '/api/v1/openapi.json', summary: 'This document' },
+  {
+    id: 'listCaptures',
+    method: 'get',
+    path: '/api/v1/captures',
+    summary: 'Captures, newest first, as {items, next_cursor}',
+    query: captureQuerySchema,
+  },
+  { id: 'getCapture', method: 'get', path: '/api/v1/captures/{id}', summary: 'One capture in full' },
+  {
+    id: 'getCosts',
+    method: 'get',
+    path: '/api/v1/costs',
+    summary: 'Tokens and cost by team, model or day, as {rows, total}',
+    query: costQuerySchema,
+  },
   {
     id: 'importCaptures',
     method: 'post',

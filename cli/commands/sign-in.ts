@@ -1,0 +1,14 @@
+import type { Command } from 'commander';
+import { report } from '@/cli/output';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { createSignInLink } from '@/services/access/sign-in-links';
+import { dashboardUrl } from '@/services/system/dashboard-address';
+import { startDatabase } from '@/services/system/database';
+
+export function define(command: Command): void {
+  command.action(async () => {
+    await startDatabase();
+    const { url, expires_at } = await createSignInLink(LOCAL_ACTOR, await dashboardUrl());
+    report({ url, expires_at }, () => url);
+  });
+}

@@ -1,0 +1,18 @@
+import { pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import type { Role } from '@/core/access/actor';
+import { instant } from './column-types';
+import { teams } from './teams';
+
+export const apiKeys = pgTable('api_keys', {
+  id: uuid().primaryKey().defaultRandom(),
+  hash: text().notNull().unique(),
+  /** The key's first characters, by which people tell it from their others. */
+  prefix: text().notNull(),
+  name: text(),
+  team: text()
+    .notNull()
+    .references(() => teams.name),
+  role: text().$type<Role>().notNull(),
+  created_at: instant().notNull().defaultNow(),
+  last_used_at: instant(),
+});
