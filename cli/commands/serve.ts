@@ -1,0 +1,9 @@
+import type { Command } from 'commander';
+import { addExamples } from '@/cli/options';
+import { serveUntilInterrupted } from '@/cli/serving/serve';
+import { addServeOptions } from '@/cli/serving/serve-options';
+
+export function define(command: Command): void {
+  addServeOptions(command).action(serveUntilInterrupted);
+  addExamples(command, ['serve', 'serve --workspace ~/agents --port 8080 --proxy-port 8081']);
+}

@@ -1,0 +1,28 @@
+import pc from 'picocolors';
+import { databaseUrl, dataFolder, isSampleData } from '@/adapters/env';
+import { workspaceRoot } from '@/adapters/files/workspace';
+import { safeText } from '@/cli/output';
+
+export interface Addresses {
+  sign_in_url: string;
+  url: string;
+  gateway_url: string | null;
+}
+
+export function banner({ sign_in_url, url, gateway_url }: Addresses): string {
+  const rows: [string, string | null][] = [
+    ['Sign in', pc.bold(pc.cyan(sign_in_url))],
+    ['Dashboard', url],
+    ['Gateway', gateway_url],
+    ['Workspace', safeText(workspaceRoot())],
+    ['Data', safeText(databaseUrl() ? 'the database in DATABASE_URL' : dataFolder())],
+  ];
+  return [
+    '',
+    pc.bold(isSampleData() ? 'The Skillgauge demo is running, on sample data.' : 'Skillgauge is running.'),
+    '',
+    ...rows.flatMap(([label, value]) => (value === null ? [] : `  ${pc.dim(label.padEnd(10))} ${value}`)),
+    '',
+    pc.dim('Press Ctrl-C to stop.'),
+  ].join('\n');
+}

@@ -1,0 +1,17 @@
+import { existsSync } from 'node:fs';
+import type { RequestListener } from 'node:http';
+import { packagePath } from '@/adapters/package-files';
+import { SkillgaugeError } from '@/core/errors';
+
+/** Loads the built Next.js app, which answers pages and API routes alike. */
+export async function loadDashboard(hostname: string, port: number): Promise<RequestListener> {
+  if (!existsSync(packagePath('.next', 'BUILD_ID'))) {
+    throw new SkillgaugeError('unavailable', `The dashboard is not built. Run "npm run build" in ${packagePath()}.`);
+  }
+  // The last keeps Next from reading .env files, which the other commands would not see.
+  Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1', __NEXT_PROCESSED_ENV: 'true' });
+  const { default: next } = await import('next');
+  const app = next({ dev: false, dir: packagePath(), hostname, port, quiet: false });
+  await app.prepare();
+  return app.getRequestHandler();
+}

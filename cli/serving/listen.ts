@@ -1,0 +1,23 @@
+import { once } from 'node:events';
+import { type AddressInfo, isIPv6, type Server } from 'node:net';
+import { messageOf, SkillgaugeError } from '@/core/errors';
+
+/** Resolves with the port that the server got. `option` is how the user would choose another. */
+export async function listen(server: Server, host: string, port: number, option: string): Promise<number> {
+  try {
+    await once(server.listen(port, host), 'listening');
+    return (server.address() as AddressInfo).port;
+  } catch (error) {
+    const message =
+      (error as NodeJS.ErrnoException).code === 'EADDRINUSE'
+        ? `Port ${port} is already in use, perhaps by another Skillgauge. Stop that, or choose a port with ${option}.`
+        : `Cannot listen on ${host}, port ${port} (${messageOf(error)}). Check --host and ${option}.`;
+    throw new SkillgaugeError('unavailable', message);
+  }
+}
+
+/** An address at which this machine can reach a server that listens on `host`. */
+export function localUrl(host: string, port: number): string {
+  if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}

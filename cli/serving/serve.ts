@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { publicUrl } from '@/adapters/env';
+import { loadSettings } from '@/adapters/files/workspace';
+import { report } from '@/cli/output';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { createSignInLink } from '@/services/access/sign-in-links';
+import { recordDashboardUrl } from '@/services/system/dashboard-address';
+import { startDatabase } from '@/services/system/database';
+import { type Addresses, banner } from './banner';
+import { loadDashboard } from './dashboard';
+import { listen, localUrl } from './listen';
+import { startRoleThread } from './role-thread';
+import { type AtStop, stayUp } from './stay-up';
+import { startWebServer } from './web-server';
+
+export interface ServeOptions {
+  host: string;
+  port: number;
+  /** Without it the dashboard runs alone, with no gateway and no worker. */
+  proxyPort?: number;
+  /** Runs once the ports are known to be free and the database is up, before anything is served. */
+  prepare?: () => Promise<void>;
+}
+
+async function checkGatewayPort(host: string, port: number): Promise<void> {
+  const probe = createServer();
+  await listen(probe, host, port, '--proxy-port');
+  await once(probe.close(), 'close');
+}
+
+/** Resolves with the gateway's address. */
+async function startGatewayAndWorker(host: string, port: number, atStop: AtStop): Promise<string> {
+  const gateway = startRoleThread('gateway', { host, port });
+  const worker = startRoleThread('worker');
+  for (const role of [gateway, worker]) atStop(async () => (await role).close());
+  const [started] = await Promise.all([gateway, worker]);
+  return localUrl(host, started.port ?? port);
+}
+
+async function start({ host, port, proxyPort, prepare }: ServeOptions, atStop: AtStop): Promise<void> {
+  // What the user may have to fix comes first, while there is nothing to undo.
+  loadSettings();
+  const web = await startWebServer(host, port);
+  atStop(web.close);
+  if (proxyPort) await checkGatewayPort(host, proxyPort);
+
+  await startDatabase();
+  await prepare?.();
+  const [gateway_url, dashboard] = await Promise.all([
+    proxyPort === undefined ? null : startGatewayAndWorker(host, proxyPort, atStop),
+    loadDashboard(host, web.port),
+  ]);
+  if (gateway_url) process.env.SKILLGAUGE_GATEWAY_URL ||= gateway_url;
+
+  const url = publicUrl() ?? localUrl(host, web.port);
+  await recordDashboardUrl(url);
+  const link = await createSignInLink(LOCAL_ACTOR, url);
+  atStop(link.revoke);
+  const addresses: Addresses = { sign_in_url: link.url, url, gateway_url };
+  report(addresses, () => banner(addresses));
+  web.answerWith(dashboard);
+}
+
+/** One process: the dashboard on the main thread, and the gateway and the worker in threads. */
+export function serveUntilInterrupted(options: ServeOptions): Promise<void> {
+  return stayUp((atStop) => start(options, atStop));
+}

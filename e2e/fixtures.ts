@@ -1,0 +1,32 @@
+import { test as base, expect } from '@playwright/test';
+import { type RunningServer, startServe } from '@/testing/start-serve';
+
+type ServeOptions = Parameters<typeof startServe>[0];
+
+/**
+ * `test` for one spec file. It gets a built server of its own, on an empty data folder, as the `server` fixture; `page`
+ * is signed in to it, and a script error on any page fails the test.
+ */
+export function testWithServer(prepare: () => ServeOptions | Promise<ServeOptions> = () => ({})) {
+  return base.extend<object, { server: RunningServer }>({
+    server: [
+      // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+      async ({}, use) => {
+        const server = await startServe(await prepare());
+        await use(server);
+        await server.stop();
+      },
+      { scope: 'worker', timeout: 300_000 },
+    ],
+    baseURL: ({ server }, use) => use(server.url),
+    page: async ({ page, server }, use) => {
+      const errors: Error[] = [];
+      page.on('pageerror', (error) => errors.push(error));
+      await page.request.get(server.signInUrl, { maxRedirects: 0 });
+      await use(page);
+      expect(errors).toEqual([]);
+    },
+  });
+}
+
+export { expect };
