@@ -6,11 +6,9 @@ import { asNumber, asText } from '@/core/json';
 import type { Capture, Exchange, Message, ToolCall } from './capture';
 import { readExchange, readSides } from './read-exchange';
 import { readTrial, totalUsage, trialToolCalls } from './read-trial';
-import type { CaptureRecord, Origin } from './record';
+import { type CaptureRecord, isLog } from './record';
 import { scoreCapture } from './score';
 import { recordedToolCall, toolCallsOf } from './tool-calls';
-
-const LOG_ORIGINS = new Set<Origin | undefined>(['claude-code', 'codex', 'gemini-cli', 'otlp']);
 
 interface Reading {
   exchanges: Exchange[];
@@ -88,7 +86,7 @@ export function readCapture(record: CaptureRecord): Capture {
     duration_ms: asNumber(record.duration_ms) ?? totalDuration(exchanges),
     usage: totalUsage(exchanges),
     usage_estimated: record.usage_estimated === true || exchanges.some((exchange) => exchange.usage_estimated),
-    from_log: LOG_ORIGINS.has(record.origin),
+    from_log: isLog(record.origin ?? 'upload'),
     text: visibleText(last.reply.parts),
     conversation,
     tool_calls,

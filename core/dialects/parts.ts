@@ -81,7 +81,7 @@ export function contentParts(content: unknown, readBlock: (block: JsonObject) =>
   return blocks.flatMap((block) => (isObject(block) ? readBlock(block) : textParts(block)));
 }
 
-export function messageOf(role: unknown, parts: Part[]): Message {
+export function messageFrom(role: unknown, parts: Part[]): Message {
   if (role === 'system' || role === 'developer') return { role: 'system', parts };
   if (role === 'assistant' || role === 'model') return { role: 'assistant', parts };
   const onlyResults = parts.length > 0 && parts.every((part) => part.type === 'tool_result');

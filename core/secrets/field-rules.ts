@@ -60,9 +60,9 @@ export function isCredentialParameter(name: string): boolean {
 }
 
 const namedValues: Rule = {
-  clue: /(?:key|token|secret|password|passwd|authorization|cookie|sig|signature)(?=(?:\\{0,7}"|')? {0,8}[:=])/gi,
+  clue: /[:=](?<=(?:key|token|secret|password|passwd|authorization|cookie|sig|signature)((?:\\{0,7}"|')? {0,8}).)/gi,
   locate(text, clue) {
-    const at = clue.index + clue[0].length;
+    const at = clue.index - (clue[1]?.length ?? 0);
     const [, slash, word = ''] = matchAt(NAME_BEFORE, text, at) ?? [];
     const name = slash ? word.replace(/^(?:u[\da-f]{4}|[nrt])/, '') : word;
     const inQuery = /[?&]/.test(text[at - word.length - 1] ?? '') || word.startsWith('u0026');

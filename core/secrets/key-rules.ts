@@ -21,7 +21,7 @@ function isPhrase(rest: string): boolean {
 
 const prefixedKeys: Rule = {
   // Scanning for the separator and looking back is several times quicker than trying every prefix at every letter.
-  clue: new RegExp(`[-_](?=[\\w-]{10})(?<=(${PREFIXED.map(([prefix]) => prefix).join('|')}))`, 'g'),
+  clue: new RegExp(`[-_](?<=(${PREFIXED.map(([prefix]) => prefix).join('|')}))`, 'g'),
   locate(text, clue) {
     const prefix = clue[1] ?? '';
     const start = clue.index + 1 - prefix.length;

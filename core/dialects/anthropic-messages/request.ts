@@ -1,7 +1,7 @@
 import type { ModelRequest, Part } from '@/core/capture/capture';
 import {
   contentParts,
-  messageOf,
+  messageFrom,
   otherPart,
   systemMessages,
   textParts,
@@ -33,7 +33,7 @@ export function blockParts(block: JsonObject): Part[] {
 export function readMessagesRequest(body: JsonObject): ModelRequest {
   const messages = asArray(body.messages)
     .filter(isObject)
-    .map((message) => messageOf(message.role, contentParts(message.content, blockParts)));
+    .map((message) => messageFrom(message.role, contentParts(message.content, blockParts)));
   return {
     model: asText(body.model),
     messages: systemMessages(contentParts(body.system, blockParts)).concat(messages),

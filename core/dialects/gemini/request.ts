@@ -2,7 +2,7 @@ import type { ModelRequest, Part, ToolDefinition } from '@/core/capture/capture'
 import {
   contentParts,
   jsonText,
-  messageOf,
+  messageFrom,
   otherPart,
   systemMessages,
   textParts,
@@ -56,7 +56,7 @@ export function readGeminiRequest(body: JsonObject): ModelRequest {
   return {
     model: asText(body.model),
     messages: systemMessages(geminiParts(field(config, 'systemInstruction'))).concat(
-      contents.map((content) => messageOf(asObject(content).role, geminiParts(content))),
+      contents.map((content) => messageFrom(asObject(content).role, geminiParts(content))),
     ),
     tools: listOf(config.tools).filter(isObject).flatMap(readTools),
     previous_response_id: null,

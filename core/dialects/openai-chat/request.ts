@@ -1,7 +1,7 @@
 import type { Message, ModelRequest, Part } from '@/core/capture/capture';
 import {
   contentParts,
-  messageOf,
+  messageFrom,
   otherPart,
   textParts,
   toolCallPart,
@@ -44,7 +44,7 @@ export function chatParts(message: JsonObject): Part[] {
 }
 
 function readMessage(message: JsonObject): Message {
-  if (message.role !== 'tool' && message.role !== 'function') return messageOf(message.role, chatParts(message));
+  if (message.role !== 'tool' && message.role !== 'function') return messageFrom(message.role, chatParts(message));
   const flag = message.is_error ?? message.isError ?? (asText(message.error) ? true : message.error);
   const content = message.content ?? asText(message.error);
   return { role: 'tool', parts: [toolResultPart(message.tool_call_id ?? message.id, message.name, content, flag)] };
@@ -57,7 +57,7 @@ export function readChatRequest(body: JsonObject): ModelRequest {
     model: asText(body.model),
     messages:
       prompt.length > 0 && !body.messages
-        ? [messageOf('user', prompt)]
+        ? [messageFrom('user', prompt)]
         : asArray(body.messages).filter(isObject).map(readMessage),
     tools: toolDefinitions(body.tools ?? body.functions),
     previous_response_id: null,

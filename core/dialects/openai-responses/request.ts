@@ -1,7 +1,7 @@
 import type { Message, ModelRequest, Part } from '@/core/capture/capture';
 import {
   contentParts,
-  messageOf,
+  messageFrom,
   otherPart,
   systemMessages,
   textParts,
@@ -50,14 +50,14 @@ export function itemParts(item: JsonObject): Part[] {
 
 function itemMessage(item: JsonObject): Message {
   const parts = itemParts(item);
-  if (isMessage(item)) return messageOf(item.role, parts);
+  if (isMessage(item)) return messageFrom(item.role, parts);
   return { role: parts[0]?.type === 'tool_result' ? 'tool' : 'assistant', parts };
 }
 
 export function readResponsesRequest(body: JsonObject): ModelRequest {
   const messages = systemMessages(textParts(body.instructions));
   for (const item of typeof body.input === 'string' ? [body.input] : asArray(body.input)) {
-    const message = typeof item === 'string' ? messageOf('user', textParts(item)) : itemMessage(asObject(item));
+    const message = typeof item === 'string' ? messageFrom('user', textParts(item)) : itemMessage(asObject(item));
     const last = messages.at(-1);
     // One turn of the model comes back as several items.
     if (message.role !== 'assistant' || last?.role !== 'assistant') messages.push(message);
