@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isTimeZone } from '@/core/format/time';
 import { LIMITS } from '@/core/limits';
 import { ORIGINS } from './record';
 import { COST_GROUPS } from './views';
@@ -24,14 +25,8 @@ const moment = z
 
 export const UTC_OFFSET = /^[+-](0\d|1[0-4]):(00|15|30|45)$/;
 
-function isTimeZone(name: string): boolean {
-  if (/^[+-]/.test(name)) return UTC_OFFSET.test(name);
-  try {
-    return Boolean(new Intl.DateTimeFormat('en', { timeZone: name }));
-  } catch {
-    return false;
-  }
-}
+const isZone = (name: string): boolean =>
+  /^[+-]/.test(name) ? UTC_OFFSET.test(name) : name === 'UTC' || isTimeZone(name);
 
 const timeRange = {
   /** Inclusive. A date, or a time with no offset, is read in `tz`. */
@@ -41,10 +36,7 @@ const timeRange = {
   tz: z
     .string()
     .transform(withPlus)
-    .refine(
-      (name) => name === 'UTC' || isTimeZone(name),
-      'expected a zone such as Europe/Paris, or an offset such as +05:45',
-    )
+    .refine(isZone, 'expected a zone such as Europe/Paris, or an offset such as +05:45')
     .default('UTC'),
 };
 

@@ -21,7 +21,7 @@ export interface CaptureSummary extends TokenCounts {
   session: string;
   run_id: string | null;
   model: string | null;
-  /** Given where the reply names no model, as with most errors. */
+  /** Given where the reply names another model or, as with most errors, none. */
   requested_model: string | null;
   status: number;
   duration_ms: number | null;

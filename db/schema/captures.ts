@@ -53,7 +53,7 @@ export const captures = pgTable(
     session: text().notNull(),
     provider: text(),
     model: text(),
-    /** Kept only where the reply names no model, as with most errors. */
+    /** Kept where the reply names another model, or none. */
     requested_model: text(),
     failure_kind: text().$type<Failure['kind']>(),
     /** What repricing needs where the columns do not tell it: a trial's calls, or a cost that was reported. */

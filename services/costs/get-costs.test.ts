@@ -7,6 +7,7 @@ import { listPrices } from '@/services/prices/list-prices';
 import { chatRecord } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds, teamActor } from '@/testing/stored-captures';
+import { tempFolder } from '@/testing/temp-folder';
 import { getCosts } from './get-costs';
 
 useTestDatabase();
@@ -85,4 +86,15 @@ test('an unknown model is unpriced, not free, until it is given a price; a repor
   expect((await getCosts(own, {})).total.cost_usd).toBe(4.25);
   await setPrice(LOCAL_ACTOR, 'house-model', { input: 3, output: 3 }, { past: true });
   expect((await getCosts(own, {})).total.cost_usd).toBe(6.25);
+});
+
+test('a price added to skillgauge.yaml reaches captures by the name that was requested', async () => {
+  const own = teamActor();
+  const call = chatRecord({ replyModel: 'internal-build-7', tokens: [1_000_000, 0] });
+  await storedIds(own, [{ ...call, request: { ...call.request, model: 'our-deployment' } }]);
+  expect((await getCosts(own, {})).total.unpriced).toBe(1);
+  process.env.SKILLGAUGE_WORKSPACE = tempFolder({
+    'skillgauge.yaml': 'prices:\n  our-deployment: { input: 0.5, output: 1 }\n',
+  });
+  expect((await getCosts(own, {})).total).toMatchObject({ cost_usd: 0.5, unpriced: 0 });
 });

@@ -12,7 +12,7 @@ import { costRollups } from '@/db/schema/cost-rollups';
 import { prices } from '@/db/schema/prices';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { priceOverrides } from './price-overrides';
-import { covers, repriceWhere } from './reprice';
+import { covers, repriceWhere, requestedAs } from './reprice';
 
 const modelSchema = z.object({ model: z.string().trim().min(1).max(200).transform(storableText) });
 
@@ -38,7 +38,7 @@ export async function repriceCaptures(
   const overrides = await priceOverrides();
   const stored = await db().selectDistinct({ name: costRollups.model }).from(costRollups);
   const names = stored.flatMap(({ name }) => (name !== null && covers(model, name) ? name : []));
-  const mayUseIt = or(inArray(captures.model, names), isNull(captures.model), isNotNull(captures.billed_calls));
+  const mayUseIt = or(inArray(captures.model, names), requestedAs([model]), isNotNull(captures.billed_calls));
   const repriced = await repriceWhere(and(mayUseIt, past ? undefined : isNull(captures.cost_pico)), overrides, model);
   return { repriced };
 }

@@ -1,4 +1,4 @@
-import { and, asc, eq, gt, isNotNull, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, asc, eq, gt, inArray, isNotNull, isNull, type SQL, sql } from 'drizzle-orm';
 import type { Billable } from '@/core/capture/capture';
 import { aliasesOf, withoutSnapshot } from '@/core/pricing/model-names';
 import { priceCapture } from '@/core/pricing/price-capture';
@@ -32,9 +32,25 @@ function callsOf(row: CaptureRow): Billable[] {
   const { model, requested_model, provider, timestamp } = row;
   return (
     row.billed_calls ?? [
-      { model: model ?? requested_model, provider, timestamp: +timestamp, usage: usageOf(row), cost_usd: null },
+      {
+        model,
+        request: { model: requested_model },
+        provider,
+        timestamp: +timestamp,
+        usage: usageOf(row),
+        cost_usd: null,
+      },
     ]
   );
+}
+
+function modelsOf({ model, request, inner_calls = [] }: Billable): (string | null | undefined)[] {
+  return [model, request?.model, ...inner_calls.map((inner) => inner.model)];
+}
+
+/** A deployment's price is set under the name that is requested, whatever the reply calls the model. */
+export function requestedAs(keys: string[]): SQL {
+  return inArray(sql`lower(${captures.requested_model})`, keys.flatMap(aliasesOf));
 }
 
 async function saveCosts(team: string, rows: CaptureRow[]): Promise<void> {
@@ -69,7 +85,7 @@ export async function repriceWhere(condition: SQL | undefined, overrides: Overri
       .limit(PAGE);
     const changed = page.flatMap((row) => {
       const calls = callsOf(row);
-      if (key && !calls.some(({ model }) => model && covers(key, model))) return [];
+      if (key && !calls.flatMap(modelsOf).some((model) => model && covers(key, model))) return [];
       const cost = priceCapture(calls, overrides);
       return cost.cost_pico === row.cost_pico && cost.uncached_cost_pico === row.uncached_cost_pico
         ? []
@@ -107,9 +123,15 @@ export async function priceUnpriced(): Promise<void> {
   if (models.length === 0) return;
   const overrides = await priceOverrides();
   for (const { model, captures: count } of models) {
-    const state = `${count} ${JSON.stringify(overrides)}`;
-    if (tried.get(model) === state || (model !== null && !mayHavePrice(model, overrides))) continue;
+    const named = model === null || mayHavePrice(model, overrides);
+    const state = `${named && count} ${JSON.stringify(overrides)}`;
+    if (tried.get(model) === state) continue;
     const ofModel = model === null ? isNull(captures.model) : eq(captures.model, model);
-    if ((await repriceWhere(and(ofModel, isNull(captures.cost_pico)), overrides)) === 0) tried.set(model, state);
+    const candidates = and(
+      ofModel,
+      isNull(captures.cost_pico),
+      named ? undefined : requestedAs(Object.keys(overrides)),
+    );
+    if ((await repriceWhere(candidates, overrides)) === 0) tried.set(model, state);
   }
 }

@@ -38,20 +38,16 @@ function keysOf(record: CaptureRecord, { exchanges: [exchange] }: Capture, team:
   return turnKeys(exchange, team, record.inferred?.includes('session') ? undefined : record.session);
 }
 
-function billedCalls(record: CaptureRecord, capture: Capture, timestamp: number): Billable[] {
-  const calls = capture.exchanges.map((exchange) => ({
-    model: exchange.model ?? exchange.request.model,
+function billedCalls(capture: Capture, timestamp: number): Billable[] {
+  return capture.exchanges.map((exchange) => ({
+    model: exchange.model,
+    request: { model: exchange.request.model },
     provider: exchange.provider,
     timestamp: exchange.timestamp ?? timestamp,
     usage: exchange.usage,
+    inner_calls: exchange.inner_calls,
     cost_usd: exchange.cost_usd,
   }));
-  if (!record.calls) return calls;
-  // Counts or a cost given for a whole trial override its calls' own.
-  if (record.usage)
-    return calls.slice(-1).map((call) => ({ ...call, usage: capture.usage, cost_usd: record.cost_usd ?? null }));
-  if (record.cost_usd === undefined) return calls;
-  return calls.map((call, index) => ({ ...call, cost_usd: index === 0 ? (record.cost_usd ?? 0) : 0 }));
 }
 
 function contentOf(id: string, { record, body, blocks }: PackedRecord, capture: Capture): ContentRow {
@@ -82,7 +78,7 @@ export function prepareCapture(
   const id = captureId(team, packed);
   const origin = record.origin ?? 'upload';
   const timestamp = Math.trunc(capture.timestamp ?? Date.now());
-  const calls = billedCalls(record, capture, timestamp);
+  const calls = billedCalls(capture, timestamp);
   const cost = priceCapture(calls, prices);
   if ([cost.cost_pico, cost.uncached_cost_pico].some((pico) => (pico ?? 0n) > DEAREST_PICO)) {
     throw new SkillgaugeError('invalid', 'The cost is over the limit of $1,000,000 a capture.');
@@ -132,9 +128,12 @@ export function prepareCapture(
     session: label(record.session) ?? `${timestamp.toString(36)}-${id.slice(0, 8)}`,
     provider: label(last?.provider),
     model: label(capture.model),
-    requested_model: capture.model === null ? label(last?.request.model) : null,
+    requested_model: last?.request.model === capture.model ? null : label(last?.request.model),
     failure_kind: bare ? bare.failure_kind : (capture.failure?.kind ?? null),
-    billed_calls: calls.length > 1 || calls.some(({ cost_usd }) => cost_usd !== null) ? storableJson(calls) : null,
+    billed_calls:
+      calls.length > 1 || calls.some((call) => call.cost_usd !== null || call.inner_calls?.length)
+        ? storableJson(calls)
+        : null,
   };
 
   return {
