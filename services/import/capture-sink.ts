@@ -1,6 +1,6 @@
 import type { CaptureRecord } from '@/core/capture/record';
 import type { Found } from '@/core/importers/importer';
-import { type FoundSpan, traceRecords } from '@/core/importers/otlp/trace-records';
+import type { FoundSpan } from '@/core/importers/otlp/trace-records';
 import { type ImportReport, reject, type Tally } from '@/core/importers/report';
 import type { Destination } from './destination';
 
@@ -45,11 +45,7 @@ export class CaptureSink {
   async resolveSpans(tally: Tally): Promise<void> {
     const spans = this.spans.splice(0);
     this.spanBytes = 0;
-    if (spans.length === 0) return;
-    const known = await this.destination.recallSpans([...new Set(spans.map(({ span }) => span.trace_id))]);
-    const { found, nodes } = traceRecords(spans, known);
-    await this.destination.rememberSpans(nodes);
-    await this.add(tally, found, 0);
+    if (spans.length > 0) await this.add(tally, await this.destination.relateSpans(spans), 0);
   }
 
   /** Resolves once everything added so far is stored and counted. */

@@ -1,10 +1,11 @@
 import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import type { ImportLabels } from '@/core/importers/report';
+import { storableLabel } from '@/core/storage/label';
 import { authorize } from '@/services/access/authorize';
 import { startDatabase } from '@/services/system/database';
 import type { Destination } from './destination';
 import { recallFiles, rememberFiles } from './imported-files';
-import { recallSpans, rememberSpans } from './trace-spans';
+import { relateSpans } from './trace-spans';
 
 export function databaseDestination(actor: Actor, labels: ImportLabels = {}): Destination {
   const team = labels.team ?? actor.team;
@@ -22,8 +23,7 @@ export function databaseDestination(actor: Actor, labels: ImportLabels = {}): De
         rejected: outcomes.flatMap((outcome, index) => ('reason' in outcome ? { index, reason: outcome.reason } : [])),
       };
     },
-    recallSpans: (traceIds) => recallSpans(team, traceIds),
-    rememberSpans: (nodes) => rememberSpans(team, nodes),
+    relateSpans: (spans) => relateSpans(storableLabel(team), spans),
     recallFiles: (files) => recallFiles(scope, files),
     rememberFiles: (files) => rememberFiles(scope, files),
   };

@@ -1,6 +1,7 @@
 import type { InputFile } from '@/adapters/files/input-files';
 import type { CaptureRecord } from '@/core/capture/record';
-import type { SpanNode } from '@/core/importers/otlp/counted-spans';
+import type { Found } from '@/core/importers/importer';
+import type { FoundSpan } from '@/core/importers/otlp/trace-records';
 import type { Tally } from '@/core/importers/report';
 
 export interface BatchOutcome {
@@ -12,8 +13,8 @@ export interface BatchOutcome {
 /** Where an import's records go: this machine's database, or a team's server. */
 export interface Destination {
   store(records: CaptureRecord[]): Promise<BatchOutcome>;
-  recallSpans(traceIds: string[]): Promise<SpanNode[]>;
-  rememberSpans(nodes: SpanNode[]): Promise<void>;
+  /** The model calls among these spans, less those that earlier spans of their traces have given. */
+  relateSpans(spans: FoundSpan[]): Promise<Found[]>;
   /** What became of those files that were imported before and have not changed. */
   recallFiles(files: InputFile[]): Promise<Map<InputFile, Tally>>;
   rememberFiles(files: Map<InputFile, Tally>): Promise<void>;

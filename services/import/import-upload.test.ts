@@ -146,6 +146,16 @@ describe('logs and traces', () => {
     expect(await totals(actor)).toMatchObject({ captures: 1, input_tokens: 100 });
   });
 
+  it('count a span and its parent once when their requests come at the same moment', async () => {
+    const actor = teamActor();
+    const spans = [1, 3, 5, 7].flatMap((id) => [
+      otlp.span(id, null, otlp.chat(9, 1)),
+      otlp.span(id + 1, id, otlp.chat(9, 1)),
+    ]);
+    await Promise.all(spans.map((span) => upload(actor, JSON.stringify(otlp.request(span)))));
+    expect(await totals(actor)).toMatchObject({ captures: 4, input_tokens: 36 });
+  });
+
   it('come back whole from an export, as do capture lines', async () => {
     const [from, to] = [teamActor(), teamActor()];
     const own = [

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { type ServerAccess, uploadCaptures } from '@/adapters/server/upload';
 import type { SpanNode } from '@/core/importers/otlp/counted-spans';
+import { traceIdsOf, traceRecords } from '@/core/importers/otlp/trace-records';
 import type { ImportLabels } from '@/core/importers/report';
 import type { Destination } from './destination';
 
@@ -18,14 +19,16 @@ export function serverDestination(access: ServerAccess, labels: ImportLabels = {
       const { imported, duplicates, rejected } = await uploadCaptures(access, body, labels);
       return { imported, duplicates, rejected: rejected.map(({ line, reason }) => ({ index: line - 1, reason })) };
     },
-    recallSpans: async (traceIds) => traceIds.flatMap((id) => [...(traces.get(id)?.values() ?? [])]),
-    async rememberSpans(nodes) {
+    async relateSpans(spans) {
+      const known = traceIdsOf(spans).flatMap((id) => [...(traces.get(id)?.values() ?? [])]);
+      const { found, nodes } = traceRecords(spans, known);
       for (const node of nodes) {
         const trace = traces.get(node.trace_id) ?? new Map();
         // The cache measures an entry only when it is new.
         traces.delete(node.trace_id);
         traces.set(node.trace_id, trace.set(node.span_id, node));
       }
+      return found;
     },
     // Only the server knows what it still has.
     recallFiles: async () => new Map(),

@@ -1,22 +1,27 @@
 import { and, eq, lt, sql } from 'drizzle-orm';
-import type { SpanNode } from '@/core/importers/otlp/counted-spans';
+import type { Found } from '@/core/importers/importer';
+import { type FoundSpan, traceIdsOf, traceRecords } from '@/core/importers/otlp/trace-records';
 import { db } from '@/db/client';
 import { traceSpans } from '@/db/schema/imports';
 
 const ROWS_PER_INSERT = 2000;
 
-export function recallSpans(team: string, traceIds: string[]): Promise<SpanNode[]> {
-  return db()
-    .select()
-    .from(traceSpans)
-    .where(and(eq(traceSpans.team, team), sql`${traceSpans.trace_id} = any(${sql.param(traceIds)})`));
-}
-
-/** A trace's spans arrive within minutes of each other, so each is forgotten after two days. */
-export async function rememberSpans(team: string, nodes: SpanNode[]): Promise<void> {
-  for (let at = 0; at < nodes.length; at += ROWS_PER_INSERT) {
-    const rows = nodes.slice(at, at + ROWS_PER_INSERT).map((node) => ({ ...node, team }));
-    await db().insert(traceSpans).values(rows).onConflictDoNothing();
-  }
-  await db().delete(traceSpans).where(lt(traceSpans.created_at, sql`now() - interval '2 days'`));
+/** The model calls among these spans, given those of the same traces that came in the last two days. */
+export function relateSpans(team: string, spans: FoundSpan[]): Promise<Found[]> {
+  const ofTeam = eq(traceSpans.team, team);
+  return db().transaction(async (tx) => {
+    // Exporters send a span and its parent at the same moment, and each must see the other.
+    await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended(${`spans of ${team}`}, 0))`);
+    const known = await tx
+      .select()
+      .from(traceSpans)
+      .where(and(ofTeam, sql`${traceSpans.trace_id} = any(${sql.param(traceIdsOf(spans))})`));
+    const { found, nodes } = traceRecords(spans, known);
+    for (let at = 0; at < nodes.length; at += ROWS_PER_INSERT) {
+      const rows = nodes.slice(at, at + ROWS_PER_INSERT).map((node) => ({ ...node, team }));
+      await tx.insert(traceSpans).values(rows).onConflictDoNothing();
+    }
+    await tx.delete(traceSpans).where(and(ofTeam, lt(traceSpans.created_at, sql`now() - interval '2 days'`)));
+    return found;
+  });
 }

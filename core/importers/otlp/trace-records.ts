@@ -58,6 +58,10 @@ function readTrace(spans: FoundSpan[], known: SpanNode[]): { found: Found[]; nod
   return { found, nodes: arrivedNodes };
 }
 
+export function traceIdsOf(spans: FoundSpan[]): string[] {
+  return [...new Set(spans.map(({ span }) => span.trace_id))];
+}
+
 /** The model calls among these spans, given the `known` ones of the same traces, and what to remember of them. */
 export function traceRecords(spans: FoundSpan[], known: SpanNode[]): { found: Found[]; nodes: SpanNode[] } {
   const earlier = byTrace(known, (node) => node.trace_id);
