@@ -1,0 +1,57 @@
+import type { AssertionResult } from '@/core/capture/capture';
+import { readCapture } from '@/core/capture/read-capture';
+import type { CaptureRecord } from '@/core/capture/record';
+import { SkillgaugeError } from '@/core/errors';
+import type { Assertion } from './assertions/assertion';
+import type { Judge } from './assertions/assertion-kind';
+import { checkAssertions } from './assertions/check-assertions';
+import type { Benchmark } from './benchmark';
+import type { BenchmarkPrompt } from './prompt-schema';
+import { withoutSkillChecks } from './run-variants';
+import { subjectOf, unscoredReason } from './trial-record';
+import type { TrialResult } from './trial-result';
+
+/** The pinned benchmark with today's thresholds and assertions. A prompt that is gone or reworded keeps its own. */
+export function withAssertionsOf(pinned: Benchmark, current: Benchmark, hadSkills: boolean): Benchmark {
+  const today = new Map(current.prompts.map((prompt) => [prompt.id, hadSkills ? prompt : withoutSkillChecks(prompt)]));
+  const prompts = pinned.prompts.map((prompt) => {
+    const { turns, asserts } = today.get(prompt.id) ?? prompt;
+    return asserts !== prompt.asserts && turns.join('\n') === prompt.turns.join('\n') ? { ...prompt, asserts } : prompt;
+  });
+  if (prompts.every((prompt, index) => prompt === pinned.prompts[index])) {
+    throw new SkillgaugeError('invalid', 'The benchmark file has none of the prompts of this run.');
+  }
+  const { pass_score, min_pass_rate, judge_model = pinned.judge_model } = current;
+  return { ...pinned, prompts, pass_score, min_pass_rate, judge_model };
+}
+
+/** What the judge said of the same rubric before, which still holds for the same conversation. */
+function earlierVerdict(assertion: Assertion, { assertions = [] }: CaptureRecord): AssertionResult | undefined {
+  if (assertion.type !== 'rubric') return undefined;
+  return assertions.find(
+    ({ type, value, reference, passed }) =>
+      type === 'rubric' && passed !== null && value === assertion.value && reference === assertion.reference,
+  );
+}
+
+export function needsJudge({ asserts }: BenchmarkPrompt, record: CaptureRecord): boolean {
+  return asserts.some((assertion) => assertion.type === 'rubric' && !earlierVerdict(assertion, record));
+}
+
+/** The next revision of a stored trial, with the prompt's assertions checked anew. */
+export async function rescoreTrial(
+  record: CaptureRecord,
+  prompt: BenchmarkPrompt,
+  trial: TrialResult,
+  judge: Judge | null,
+): Promise<CaptureRecord> {
+  const { exchanges, tool_calls, duration_ms } = readCapture(record);
+  const subject = subjectOf({ turns: prompt.turns, exchanges, tool_calls, duration_ms, cost_usd: trial.cost_usd });
+  const assertions: AssertionResult[] = [];
+  for (const assertion of prompt.asserts) {
+    const earlier = earlierVerdict(assertion, record);
+    assertions.push(...(earlier ? [earlier] : await checkAssertions([assertion], subject, judge)));
+  }
+  const errored = record.error === undefined ? unscoredReason(assertions) : undefined;
+  return { ...record, assertions, errored, revision: Math.max(Date.now(), (record.revision ?? 0) + 1) };
+}

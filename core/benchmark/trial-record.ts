@@ -1,0 +1,55 @@
+import type { AssertionResult, Exchange } from '@/core/capture/capture';
+import type { CaptureRecord } from '@/core/capture/record';
+import { visibleText } from '@/core/dialects/parts';
+import type { AssertionSubject } from './assertions/assertion-kind';
+import type { RunListing } from './run';
+
+export type RunLabels = Pick<RunListing, 'id' | 'name' | 'team' | 'project' | 'skills'>;
+
+function labelsOf({ team, project }: RunLabels): CaptureRecord {
+  // With a revision the id alone names the capture, so a trial that is run or scored again replaces the earlier one.
+  return { origin: 'benchmark', team, project: project ?? undefined, revision: Date.now() };
+}
+
+/** What makes a capture one trial of a run. */
+export function trialLabels(run: RunLabels, prompt: string, trial: number): CaptureRecord {
+  return {
+    id: `${run.id}/${prompt}/${trial}`,
+    ...labelsOf(run),
+    run: run.name,
+    prompt,
+    trial,
+    skills: run.skills.map(({ name, version }) => ({ name, version: version ?? undefined })),
+  };
+}
+
+/** The session of what a run paid for outside its trials: the judge, and trials that were broken off. */
+export function overheadSession(runId: string): string {
+  return `${runId}/overhead`;
+}
+
+/** Such calls name no `run`, so they count in costs and in no score. */
+export function overheadLabels(run: RunLabels, id: string): CaptureRecord {
+  return { id: `${run.id}/${id}`, ...labelsOf(run), session: overheadSession(run.id) };
+}
+
+/** An assertion that could not be scored must neither pass nor fail a trial, so the trial counts as errored. */
+export function unscoredReason(assertions: readonly AssertionResult[]): string | undefined {
+  const unscored = assertions.find(({ passed }) => passed === null);
+  return unscored && `${unscored.label} could not be scored: ${unscored.actual}`;
+}
+
+type TrialFacts = Pick<AssertionSubject, 'turns' | 'tool_calls' | 'duration_ms' | 'cost_usd'> & {
+  exchanges: Exchange[];
+};
+
+/** A trial as assertions see it, be it fresh or stored. */
+export function subjectOf({ exchanges, ...facts }: TrialFacts): AssertionSubject {
+  const tokens = exchanges.flatMap(({ usage }) => (usage ? usage.input_tokens + usage.output_tokens : []));
+  return {
+    ...facts,
+    text: visibleText(exchanges.at(-1)?.reply.parts ?? []),
+    total_tokens: tokens.length > 0 ? tokens.reduce((total, count) => total + count) : null,
+    steps: exchanges.length,
+  };
+}
