@@ -1,6 +1,8 @@
 /** Every job and its payload. A payload carries ids only, and a job is safe to repeat. */
 export interface JobPayloads {
   heartbeat: Record<string, never>;
+  run: { run_id: string };
+  'tend-runs': Record<string, never>;
 }
 
 export type JobName = keyof JobPayloads;
@@ -15,6 +17,8 @@ export interface JobSettings {
 /** Each name is a queue of its own, so that long jobs never hold up short ones. */
 export const JOBS: Record<JobName, JobSettings> = {
   heartbeat: { concurrency: 1, everyMs: 15_000 },
+  run: { concurrency: 4 },
+  'tend-runs': { concurrency: 1, everyMs: 10_000 },
 };
 
 export interface JobContext {

@@ -1,7 +1,31 @@
-import { pgTable, text, unique, uuid } from 'drizzle-orm/pg-core';
+import { sql } from 'drizzle-orm';
+import {
+  boolean,
+  doublePrecision,
+  index,
+  integer,
+  json,
+  jsonb,
+  pgTable,
+  text,
+  unique,
+  uuid,
+} from 'drizzle-orm/pg-core';
+import type {
+  PlannedPrompt,
+  RunOrigin,
+  RunPurpose,
+  RunSkill,
+  RunSpec,
+  RunStatus,
+  RunSummary,
+  StopReason,
+} from '@/core/benchmark/run';
+import { benchmarks } from './benchmarks';
 import { instant } from './column-types';
 import { teams } from './teams';
 
+/** The defaults describe an imported run, which the capture store creates from a team, a name and a project. */
 export const runs = pgTable(
   'runs',
   {
@@ -12,10 +36,50 @@ export const runs = pgTable(
     /** What a capture's `run` key refers to. */
     name: text().notNull(),
     project: text(),
-    status: text({ enum: ['queued', 'running', 'complete', 'incomplete', 'cancelled'] })
-      .notNull()
-      .default('complete'),
+    benchmark_id: uuid().references(() => benchmarks.id),
+    origin: text().$type<RunOrigin>().notNull().default('imported'),
+    purpose: text().$type<RunPurpose>().notNull().default('benchmark'),
+    group_id: uuid(),
+    variant: text(),
+    model: text(),
+    skills: jsonb().$type<RunSkill[]>().notNull().default([]),
+    /** `json`, since `jsonb` would reorder the keys of mocked results and refuse a NUL in a prompt. */
+    spec: json().$type<RunSpec>(),
+    plan: jsonb().$type<PlannedPrompt[]>().notNull().default([]),
+    planned_trials: integer(),
+    pass_score: doublePrecision().notNull().default(80),
+    min_pass_rate: doublePrecision().notNull().default(1),
+    max_cost_usd: doublePrecision(),
+    spent_usd: doublePrecision(),
+
+    status: text().$type<RunStatus>().notNull().default('complete'),
+    stop_reason: text().$type<StopReason>(),
+    stop_message: text(),
+    /** The workers execute it, and take it up again if one dies. Any other run lives and dies with its process. */
+    for_workers: boolean().notNull().default(false),
+    /** The holder of the lease, which lasts while `heartbeat_at` is fresh. */
+    executor: uuid(),
+    heartbeat_at: instant(),
+    cancel_requested: boolean().notNull().default(false),
+    /** Whether newly failing prompts get fresh trials once it has finished. */
+    confirm_flips: boolean().notNull().default(false),
+
+    /** Goes up whenever one of its captures is written or repriced. `summary` is current while the two agree. */
+    revision: integer().notNull().default(0),
+    summary_revision: integer().notNull().default(-1),
+    summary: jsonb().$type<RunSummary>(),
+    baseline_id: uuid(),
+    verdict: text(),
+
+    started_by: text(),
     created_at: instant().notNull().defaultNow(),
+    finished_at: instant(),
   },
-  (table) => [unique().on(table.team, table.name)],
+  (table) => [
+    unique().on(table.team, table.name),
+    index('runs_time').on(table.created_at, table.id),
+    index('runs_benchmark').on(table.benchmark_id, table.created_at),
+    index('runs_group').on(table.group_id),
+    index('runs_active').on(table.heartbeat_at).where(sql`${table.status} in ('queued', 'running')`),
+  ],
 );

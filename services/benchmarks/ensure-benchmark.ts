@@ -1,0 +1,30 @@
+import { asUuid, digest } from '@/core/storage/digest';
+import { storableLabel } from '@/core/storage/label';
+import { storableText } from '@/core/text';
+import { db } from '@/db/client';
+import { benchmarks } from '@/db/schema/benchmarks';
+import { ensureTeam } from '@/services/access/teams';
+
+export interface BenchmarkIdentity {
+  team: string;
+  /** Null for imported runs, which have one history a project. */
+  path: string | null;
+  project: string | null;
+}
+
+export function benchmarkId({ team, path, project }: BenchmarkIdentity): string {
+  return asUuid(digest(JSON.stringify(path === null ? [team, null, project] : [team, path])));
+}
+
+/** Makes the row if it is new, and returns its id. The caller has checked that its actor may name the team. */
+export async function ensureBenchmark(identity: BenchmarkIdentity): Promise<string> {
+  const id = benchmarkId(identity);
+  const path = identity.path && storableText(identity.path);
+  const project = identity.project && storableLabel(identity.project);
+  await ensureTeam(identity.team);
+  await db()
+    .insert(benchmarks)
+    .values({ id, team: identity.team, path, project })
+    .onConflictDoUpdate({ target: benchmarks.id, set: { project } });
+  return id;
+}

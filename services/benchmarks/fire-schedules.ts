@@ -1,0 +1,68 @@
+import { and, eq, inArray, isNotNull, lte } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { nextFiring } from '@/core/benchmark/next-firing';
+import { messageOf } from '@/core/errors';
+import { storableText } from '@/core/text';
+import { db } from '@/db/client';
+import { type BenchmarkRow, benchmarks } from '@/db/schema/benchmarks';
+import { runs } from '@/db/schema/runs';
+import { authorizeAdmin } from '@/services/access/authorize';
+import { queueRun } from '@/services/runs/queue-run';
+import { selectRuns } from '@/services/runs/run-rows';
+import { ensureBenchmark } from './ensure-benchmark';
+import { scheduleColumns } from './set-schedule';
+import { workspaceBenchmarks } from './workspace-listing';
+
+function update(id: string, columns: Partial<BenchmarkRow>): Promise<unknown> {
+  return db().update(benchmarks).set(columns).where(eq(benchmarks.id, id));
+}
+
+/**
+ * Follows the `schedule` keys of the workspace's files. One applies to each team that has run the file, or else to the
+ * actor's, and yields to a schedule that a person has set.
+ */
+export async function syncFileSchedules(actor: Actor): Promise<void> {
+  authorizeAdmin(actor, 'run schedules');
+  const stored = await db().select().from(benchmarks).where(isNotNull(benchmarks.path));
+  for (const [path, { schedule: cron, project, problem }] of await workspaceBenchmarks()) {
+    if (problem !== null) continue;
+    const rows = stored.filter((row) => row.path === path);
+    const changed = rows
+      .filter((row) => (row.cron === null || row.cron_from_file) && row.cron !== cron)
+      .map(({ id }) => id);
+    if (cron !== null && rows.length === 0) changed.push(await ensureBenchmark({ team: actor.team, path, project }));
+    for (const id of changed) {
+      try {
+        await update(id, scheduleColumns(cron === null ? null : { cron }, true));
+      } catch (error) {
+        await update(id, { cron, cron_from_file: true, next_run_at: null, schedule_error: messageOf(error) });
+      }
+    }
+  }
+}
+
+async function start(actor: Actor, { id, team, path }: BenchmarkRow): Promise<string | null> {
+  const active = await selectRuns(
+    and(eq(runs.benchmark_id, id), eq(runs.started_by, 'schedule'), inArray(runs.status, ['queued', 'running'])),
+  );
+  if (active.length > 0) return 'The last scheduled run had not finished, so this one was left out.';
+  return queueRun({ ...actor, name: 'schedule' }, { benchmark: path ?? '', team }).then(
+    () => null,
+    (error: unknown) => storableText(messageOf(error)),
+  );
+}
+
+/** Queues each benchmark that is due. Firings that were missed while no worker ran count as one. */
+export async function fireSchedules(actor: Actor, now: Date = new Date()): Promise<void> {
+  authorizeAdmin(actor, 'run schedules');
+  const isDue = lte(benchmarks.next_run_at, now);
+  for (const benchmark of await db().select().from(benchmarks).where(isDue)) {
+    // Of several workers, only the one whose update finds it still due goes on.
+    const claimed = await db()
+      .update(benchmarks)
+      .set({ next_run_at: nextFiring(benchmark.cron ?? '', benchmark.time_zone ?? 'UTC', now) })
+      .where(and(eq(benchmarks.id, benchmark.id), isDue))
+      .returning({ id: benchmarks.id });
+    if (claimed.length > 0) await update(benchmark.id, { schedule_error: await start(actor, benchmark) });
+  }
+}

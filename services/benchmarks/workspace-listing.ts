@@ -1,0 +1,60 @@
+import { resolve } from 'node:path';
+import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
+import { workspaceRoot } from '@/adapters/files/workspace';
+import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
+import { messageOf } from '@/core/errors';
+
+/** A benchmark file as it is on disk now. If it cannot be read, `problem` says why and the rest is null. */
+export interface BenchmarkFileFacts {
+  name: string | null;
+  description: string | null;
+  project: string | null;
+  model: string | null;
+  prompts: number | null;
+  trials: number | null;
+  schedule: string | null;
+  problem: string | null;
+}
+
+const UNREAD = {
+  name: null,
+  description: null,
+  project: null,
+  model: null,
+  prompts: null,
+  trials: null,
+  schedule: null,
+};
+
+const known = new Map<string, { stamp: string; facts: BenchmarkFileFacts }>();
+
+async function readFacts(file: string): Promise<BenchmarkFileFacts> {
+  try {
+    const {
+      name = null,
+      description = null,
+      project = null,
+      schedule = null,
+      model,
+      trials,
+      prompts,
+    } = (await readBenchmarkFile(file)).benchmark;
+    return { name, description, project, model, prompts: prompts.length, trials, schedule, problem: null };
+  } catch (error) {
+    return { ...UNREAD, problem: messageOf(error) };
+  }
+}
+
+/** The workspace's benchmarks by path. A sound file is read again only once it changes. */
+export async function workspaceBenchmarks(): Promise<Map<string, BenchmarkFileFacts>> {
+  const found = new Map<string, BenchmarkFileFacts>();
+  for (const { path, stamp } of await findBenchmarkFiles()) {
+    const file = resolve(workspaceRoot(), path);
+    const cached = known.get(file);
+    // A problem may lie in a skill that the file names, and be mended there.
+    const facts = cached?.stamp === stamp && cached.facts.problem === null ? cached.facts : await readFacts(file);
+    known.set(file, { stamp, facts });
+    found.set(path, facts);
+  }
+  return found;
+}

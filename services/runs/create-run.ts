@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto';
+import { sql } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import type { Benchmark } from '@/core/benchmark/benchmark';
+import type { RunPurpose, RunSkill } from '@/core/benchmark/run';
+import { SkillgaugeError } from '@/core/errors';
+import { maskSecrets } from '@/core/secrets/mask';
+import type { SkillVersion } from '@/core/skills/skill';
+import { storableLabel } from '@/core/storage/label';
+import { storableJson } from '@/core/text';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { authorize } from '@/services/access/authorize';
+import { ensureTeam } from '@/services/access/teams';
+import { RUN_COLUMNS, type RunRow } from './run-rows';
+
+export interface NewRun {
+  team: string;
+  /** With the run's own model, trials, prompts and cap filled in. */
+  benchmark: Benchmark;
+  /** One stored version for each of `benchmark.skills`, or none for the baseline without skills. */
+  skills: Array<Pick<SkillVersion, 'id' | 'name' | 'version'>>;
+  folder: string;
+  text?: string;
+  name?: string;
+  benchmark_id?: string | null;
+  purpose?: RunPurpose;
+  /** Runs of one group share their spending cap. By default a run is alone in its own. */
+  group_id?: string | null;
+  variant?: string | null;
+  /** The run to compare it with, in place of the benchmark's pinned baseline or previous run. */
+  baseline_id?: string | null;
+  confirm_flips?: boolean;
+  for_workers?: boolean;
+}
+
+/** Such as `shop-20270102-0824-1f3a`: readable, in order of time, and unique by its end. */
+export function defaultRunName(label: string | undefined, id: string): string {
+  const minute = new Date().toISOString().slice(0, 16).replace(/[-:]/g, '').replace('T', '-');
+  return `${(label ?? 'run').slice(0, 60).replace(/\s+/g, '-')}-${minute}-${id.slice(0, 6)}`;
+}
+
+export function nameTaken(name: string): SkillgaugeError {
+  return new SkillgaugeError(
+    'conflict',
+    `There is a run named "${name}" already. Choose another name, or leave it out.`,
+  );
+}
+
+/** Stores a run as `queued`, with all that it needs pinned. Nothing is called or enqueued. */
+export async function createRun(actor: Actor, run: NewRun): Promise<RunRow> {
+  const { benchmark, skills, folder, text = null, name: givenName, group_id, ...columns } = run;
+  authorize(actor, 'change', run.team);
+  await ensureTeam(run.team);
+  const id = randomUUID();
+  const name = storableLabel(givenName ?? defaultRunName(benchmark.name ?? benchmark.project, id));
+  const [row] = await db()
+    .insert(runs)
+    .values({
+      ...columns,
+      id,
+      name,
+      origin: 'executed',
+      status: 'queued',
+      group_id: group_id ?? id,
+      project: benchmark.project && storableLabel(benchmark.project),
+      model: storableLabel(benchmark.model),
+      skills: skills.map(({ id: version_id, name, version }): RunSkill => ({ name, version, version_id })),
+      spec: { benchmark, text, folder, skill_version_ids: skills.map((skill) => skill.id) },
+      plan: storableJson(benchmark.prompts.map((prompt) => ({ id: prompt.id, text: maskSecrets(prompt.text) }))),
+      planned_trials: benchmark.prompts.length * benchmark.trials,
+      pass_score: benchmark.pass_score,
+      min_pass_rate: benchmark.min_pass_rate,
+      max_cost_usd: benchmark.max_cost_usd,
+      heartbeat_at: run.for_workers ? null : sql`now()`,
+      started_by: actor.name,
+    })
+    .onConflictDoNothing()
+    .returning(RUN_COLUMNS);
+  if (!row) throw nameTaken(name);
+  return row;
+}

@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { runAgent } from '@/core/benchmark/agent-loop';
+import type { Judge } from '@/core/benchmark/assertions/assertion-kind';
+import { checkAssertions } from '@/core/benchmark/assertions/check-assertions';
+import type { Benchmark } from '@/core/benchmark/benchmark';
+import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
+import { overheadLabels, type RunLabels, subjectOf, trialLabels, unscoredReason } from '@/core/benchmark/trial-record';
+import type { AssertionResult, Exchange } from '@/core/capture/capture';
+import type { CaptureRecord } from '@/core/capture/record';
+import type { ModelClient } from '@/core/models/model-call';
+import { toUsd } from '@/core/pricing/money';
+import type { Toolbox, TrialOptions } from '@/core/tools/toolbox';
+
+export interface TrialContext {
+  run: RunLabels;
+  benchmark: Benchmark;
+  agent: ModelClient;
+  judge: Judge | null;
+  toolbox: Toolbox;
+  /** In 10⁻¹² dollars; null if any of the calls has no price. */
+  price(exchanges: Exchange[]): bigint | null;
+  refuse: TrialOptions['refuse'];
+  signal: AbortSignal;
+}
+
+/** An assertion may quote a variable's value, precisely to check that it does not leak. */
+function redacted({ type, ...result }: AssertionResult, { redact }: Toolbox): AssertionResult {
+  for (const [key, value] of Object.entries(result)) if (typeof value === 'string') result[key] = redact(value);
+  return { type, ...result };
+}
+
+/** One trial as its capture. Of one that was stopped midway only the calls that it paid for are left, if any. */
+export async function runTrial(
+  context: TrialContext,
+  prompt: BenchmarkPrompt,
+  trial: number,
+): Promise<CaptureRecord | null> {
+  const { run, benchmark, toolbox } = context;
+  const { max_iterations, temperature, max_output_tokens } = benchmark;
+  const system = toolbox.redact([benchmark.system_prompt, toolbox.skill_listing].filter(Boolean).join('\n\n')) || null;
+  const messages = prompt.turns.map((text) => toolbox.redact(text));
+  const tools = toolbox.forTrial({ mocks: prompt.mocks, refuse: context.refuse });
+
+  const started = Date.now();
+  const task = { system, messages, max_iterations, temperature, max_output_tokens };
+  const { answers, tool_calls, ending } = await runAgent(task, context.agent, tools, context.signal);
+  const work = {
+    timestamp: new Date(started).toISOString(),
+    duration_ms: Date.now() - started,
+    calls: answers.map(({ record }) => record),
+    tool_calls: tool_calls.map((call) => ({ ...call, id: call.id ?? undefined, error: call.error ?? false })),
+  };
+
+  if (ending.kind === 'stopped') {
+    return answers.length > 0 ? { ...overheadLabels(run, `stopped/${randomUUID()}`), ...work, partial: true } : null;
+  }
+  if (ending.kind === 'errored') return { ...trialLabels(run, prompt.id, trial), ...work, errored: ending.message };
+
+  const exchanges = answers.map(({ exchange }) => exchange);
+  const pico = context.price(exchanges);
+  const cost_usd = pico === null ? null : toUsd(pico);
+  const subject = subjectOf({ turns: messages, exchanges, tool_calls, duration_ms: work.duration_ms, cost_usd });
+  const results = await checkAssertions(prompt.asserts, subject, context.judge);
+  const assertions = results.map((result) => redacted(result, toolbox));
+  const outcome = ending.kind === 'failed' ? { error: ending.message } : { errored: unscoredReason(assertions) };
+  return { ...trialLabels(run, prompt.id, trial), ...work, assertions, ...outcome };
+}

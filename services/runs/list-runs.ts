@@ -1,0 +1,67 @@
+import { and, desc, eq, isNull, sql } from 'drizzle-orm';
+import { z } from 'zod';
+import type { Actor } from '@/core/access/actor';
+import { RUN_PURPOSES, RUN_STATUSES, type RunListing } from '@/core/benchmark/run';
+import { summarizeRun } from '@/core/benchmark/summarize-run';
+import type { Page } from '@/core/capture/views';
+import { LIMITS } from '@/core/limits';
+import { parseInput } from '@/core/parse-input';
+import { storableLabel } from '@/core/storage/label';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { readableTeams } from '@/services/access/authorize';
+import { RUN_COLUMNS, type RunRow, toListing } from './run-rows';
+import { refreshRuns } from './store-summary';
+
+export const runQuerySchema = z.object({
+  team: z.string().transform(storableLabel).optional(),
+  benchmark_id: z.guid().optional(),
+  group_id: z.guid().optional(),
+  status: z.enum(RUN_STATUSES).optional(),
+  purpose: z.enum(RUN_PURPOSES).default('benchmark'),
+  /** Runs that used this stored skill version. */
+  skill_version_id: z.guid().optional(),
+  /** False leaves out the other models, versions and baselines that ran beside a run. */
+  variants: z.union([z.boolean(), z.stringbool()]).default(true),
+  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(50),
+  cursor: z.guid().optional(),
+});
+
+export type RunQuery = z.input<typeof runQuerySchema>;
+
+/** A run that came in after the summaries were refreshed has none yet, and is listed as empty. */
+export function storedListing(row: RunRow): RunListing {
+  return toListing(row, row.summary ?? summarizeRun([]).summary);
+}
+
+/** Newest first. */
+export async function listRuns(actor: Actor, query: RunQuery = {}): Promise<Page<RunListing>> {
+  const { team, benchmark_id, group_id, status, purpose, skill_version_id, variants, limit, cursor } = parseInput(
+    runQuerySchema,
+    query,
+  );
+  const scope = and(readableTeams(actor, runs.team), eq(runs.purpose, purpose), team ? eq(runs.team, team) : undefined);
+  await refreshRuns(scope);
+  const rows = await db()
+    .select(RUN_COLUMNS)
+    .from(runs)
+    .where(
+      and(
+        scope,
+        benchmark_id ? eq(runs.benchmark_id, benchmark_id) : undefined,
+        group_id ? eq(runs.group_id, group_id) : undefined,
+        status ? eq(runs.status, status) : undefined,
+        variants ? undefined : isNull(runs.variant),
+        skill_version_id
+          ? sql`${runs.skills} @> jsonb_build_array(jsonb_build_object('version_id', ${skill_version_id}::text))`
+          : undefined,
+        cursor
+          ? sql`(${runs.created_at}, ${runs.name}, ${runs.id}) < (select created_at, name, id from runs where id = ${cursor})`
+          : undefined,
+      ),
+    )
+    .orderBy(desc(runs.created_at), desc(runs.name), desc(runs.id))
+    .limit(limit + 1);
+  const items = rows.slice(0, limit).map(storedListing);
+  return { items, next_cursor: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
+}

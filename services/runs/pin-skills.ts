@@ -1,0 +1,35 @@
+import { resolve } from 'node:path';
+import { readSkillFolder } from '@/adapters/files/skill-folder';
+import type { Actor } from '@/core/access/actor';
+import type { SkillEntry } from '@/core/benchmark/skill-entry';
+import type { SkillVersion } from '@/core/skills/skill';
+import { findSkillVersion } from '@/services/skills/get-version';
+import { recordSkillVersion } from '@/services/skills/record-version';
+
+interface Place {
+  team: string;
+  /** The benchmark's, which paths are relative to. */
+  folder: string;
+}
+
+/** Stores the `versions` that a benchmark wants run beside a skill, without making any of them current. */
+export async function pinOtherVersions(
+  actor: Actor,
+  entry: SkillEntry,
+  name: string,
+  { team, folder }: Place,
+): Promise<SkillVersion[]> {
+  const pinned: SkillVersion[] = [];
+  for (const { version, ref, path = entry.path } of entry.versions) {
+    if (version !== undefined) {
+      pinned.push(await findSkillVersion(actor, { name, version, team }));
+      continue;
+    }
+    const file = resolve(folder, path);
+    const snapshot = await (ref === undefined
+      ? readSkillFolder(file, name)
+      : (await import('@/adapters/git/read-at-ref')).readSkillAtRef(file, ref, name));
+    pinned.push(await recordSkillVersion(actor, snapshot, { team }));
+  }
+  return pinned;
+}

@@ -1,0 +1,122 @@
+import { randomUUID } from 'node:crypto';
+import { dirname } from 'node:path';
+import { type BenchmarkFile, readBenchmarkFile } from '@/adapters/files/benchmark-file';
+import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
+import type { Actor } from '@/core/access/actor';
+import { type BenchmarkOverrides, siblingsOf, withOverrides } from '@/core/benchmark/run-variants';
+import type { SkillVersion } from '@/core/skills/skill';
+import { storableLabel } from '@/core/storage/label';
+import { authorize } from '@/services/access/authorize';
+import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
+import { recordSkillVersion } from '@/services/skills/record-version';
+import { createRun, defaultRunName } from './create-run';
+import { discardRuns } from './discard-runs';
+import { openModels } from './execution/equipment';
+import { pinOtherVersions } from './pin-skills';
+import { resolveAgainst } from './resolve-against';
+import type { RunRow } from './run-rows';
+
+export interface RunRequest extends BenchmarkOverrides {
+  /** An absolute path that the caller trusts: a benchmark can start programs and read variables. */
+  file: string;
+  team?: string;
+  name?: string;
+  /** A run's id or name, or a git ref. */
+  against?: string;
+  /** False leaves newly failing prompts unconfirmed, at no further cost. */
+  confirm?: boolean;
+  for_workers?: boolean;
+}
+
+export interface RunGroup {
+  main: RunRow;
+  /** In the order in which they run: the baseline at a git ref, the main run, its siblings. */
+  runs: RunRow[];
+}
+
+/** One after another, so that version numbers follow the order of the calls. */
+async function recordSkills(
+  actor: Actor,
+  { skills }: BenchmarkFile,
+  team: string,
+  onDisk: boolean,
+): Promise<SkillVersion[]> {
+  const versions: SkillVersion[] = [];
+  for (const { snapshot, path } of skills) {
+    versions.push(await recordSkillVersion(actor, snapshot, { team, path: onDisk ? path : undefined }));
+  }
+  return versions;
+}
+
+/** Reads a benchmark, stores its skills' versions, and creates every run that it asks for as `queued`. */
+export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGroup> {
+  const { file, for_workers = false } = request;
+  const team = storableLabel(request.team ?? actor.team);
+  authorize(actor, 'change', team);
+  const source = await readBenchmarkFile(file);
+  const benchmark = withOverrides(source.benchmark, request);
+  // A worker has keys of its own.
+  if (!for_workers) for (const model of benchmark.models) openModels({ ...benchmark, model });
+  const against =
+    request.against === undefined
+      ? null
+      : await resolveAgainst(actor, request.against, { file, team, benchmark, overrides: request });
+
+  const folder = dirname(file);
+  const project = benchmark.project ?? null;
+  const benchmark_id = await ensureBenchmark({ team, path: await benchmarkPath(file), project });
+  const shared = { team, folder, benchmark_id, for_workers, group_id: randomUUID() };
+  const name = request.name ?? defaultRunName(benchmark.name ?? benchmark.project, shared.group_id);
+  const runs: RunRow[] = [];
+  try {
+    let baseline_id = against && 'run_id' in against ? against.run_id : null;
+    if (against && 'ref' in against && against.source) {
+      const { ref, source: earlier } = against;
+      const skills = await recordSkills(actor, earlier, team, false);
+      const variant = `at ${ref}`;
+      const run = await createRun(actor, {
+        ...shared,
+        benchmark: earlier.benchmark,
+        text: earlier.text,
+        skills,
+        name: `${name} (${variant})`,
+        variant,
+        purpose: 'baseline',
+      });
+      runs.push(run);
+      baseline_id = run.id;
+    }
+
+    const otherVersions: SkillVersion[][] = [];
+    const skills = await recordSkills(actor, source, team, true);
+    for (const [index, entry] of benchmark.skills.entries()) {
+      otherVersions.push(await pinOtherVersions(actor, entry, skills[index]?.name ?? '', { team, folder }));
+    }
+    const confirm_flips = request.confirm ?? true;
+    const main = await createRun(actor, {
+      ...shared,
+      benchmark,
+      skills,
+      text: source.text,
+      name,
+      baseline_id,
+      confirm_flips,
+    });
+    runs.push(main);
+    for (const { label, ...sibling } of siblingsOf(benchmark, skills, otherVersions)) {
+      runs.push(
+        await createRun(actor, {
+          ...shared,
+          ...sibling,
+          name: `${name} (${label})`,
+          variant: label,
+          baseline_id: main.id,
+        }),
+      );
+    }
+    return { main, runs };
+  } catch (error) {
+    await discardRuns(runs);
+    throw error;
+  }
+}

@@ -1,0 +1,85 @@
+import { and, eq, ne } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import type { RunSkill } from '@/core/benchmark/run';
+import { type RunReceipt, type RunReport, runReportSchema } from '@/core/benchmark/run-report';
+import { parseInput } from '@/core/parse-input';
+import { maskSecrets } from '@/core/secrets/mask';
+import { snapshotOf } from '@/core/skills/snapshot';
+import { asUuid, digest } from '@/core/storage/digest';
+import { storableLabel } from '@/core/storage/label';
+import { storableJson } from '@/core/text';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { authorize } from '@/services/access/authorize';
+import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
+import { recordSkillVersion } from '@/services/skills/record-version';
+import { compareFinishedRun } from './compare-finished-run';
+import { shortfallOf } from './execution/shortfall';
+import { RUN_COLUMNS, type RunRow, selectRuns } from './run-rows';
+
+/** Matched by content: a version that the team has keeps its number. A branch's version does not become the current one. */
+async function matchSkills(actor: Actor, team: string, sent: RunReport['skills']): Promise<RunSkill[]> {
+  const skills: RunSkill[] = [];
+  for (const skill of sent) {
+    const files = skill.files.map(({ path, content }) => ({ path, content: Buffer.from(content, 'base64') }));
+    const { id, name, version } = await recordSkillVersion(actor, snapshotOf(files, skill.name), { team });
+    skills.push({ name, version, version_id: id });
+  }
+  return skills;
+}
+
+/** CI jobs reuse names, and two runs under one name would have their captures mixed. */
+async function freeName(team: string, id: string, wanted: string): Promise<string> {
+  const taken = await selectRuns(and(eq(runs.team, team), eq(runs.name, storableLabel(wanted)), ne(runs.id, id)));
+  return storableLabel(taken.length > 0 ? `${wanted}-${id.slice(0, 6)}` : wanted);
+}
+
+/**
+ * Stores a run that was executed elsewhere, as data. The sender reports it once before its captures and once after,
+ * and it counts as complete only when every trial is here.
+ */
+export async function receiveRun(actor: Actor, input: object): Promise<RunReceipt> {
+  const { skills: sentSkills, ...sent } = parseInput(runReportSchema, input);
+  const { source_id, source_group_id, source_baseline_id, path, project = null, ...report } = storableJson(sent);
+  const team = storableLabel(report.team ?? actor.team);
+  authorize(actor, 'change', team);
+  // Derived, so that a sender can neither choose nor touch the id of a run that it did not send.
+  const own = (sourceId: string): string => asUuid(digest(`sent\0${team}\0${sourceId}`));
+  const id = own(source_id);
+
+  const skills = await matchSkills(actor, team, sentSkills);
+  const state = {
+    status: 'incomplete' as const,
+    stop_reason: report.stop_reason ?? null,
+    stop_message: report.stop_message === undefined ? null : maskSecrets(report.stop_message),
+    spent_usd: report.spent_usd ?? null,
+    finished_at: new Date(),
+  };
+  const [row] = (await db()
+    .insert(runs)
+    .values({
+      ...report,
+      ...state,
+      id,
+      team,
+      name: await freeName(team, id, report.name),
+      origin: 'sent',
+      project: project && storableLabel(project),
+      benchmark_id: await ensureBenchmark({ team, path, project }),
+      group_id: own(source_group_id),
+      baseline_id: source_baseline_id && own(source_baseline_id),
+      plan: report.plan.map((prompt) => ({ id: prompt.id, text: maskSecrets(prompt.text) })),
+      skills,
+      started_by: actor.name,
+    })
+    .onConflictDoUpdate({ target: runs.id, set: state })
+    .returning(RUN_COLUMNS)) as [RunRow];
+
+  const shortfall = report.status === 'complete' ? await shortfallOf(row) : null;
+  const ending = shortfall
+    ? { stop_reason: shortfall.reason, stop_message: shortfall.message }
+    : { status: report.status };
+  await db().update(runs).set(ending).where(eq(runs.id, id));
+  if (report.status === 'complete' && !shortfall) await compareFinishedRun(actor, row);
+  return { id, name: row.name, team, skills: row.skills.map(({ name, version }) => ({ name, version: version ?? 0 })) };
+}

@@ -1,0 +1,82 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { and, eq, inArray, isNull, ne, not, sql } from 'drizzle-orm';
+import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
+import type { Actor } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { readableTeams } from '@/services/access/authorize';
+import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
+import type { RunGroup } from './plan-runs';
+import { IS_LEASED } from './run-lease';
+import { loadSpec, type RunRow, requireRunRow, selectRuns } from './run-rows';
+import { LEASE_SECONDS } from './settle-dead-runs';
+
+export interface ResumeOptions {
+  /** A new cap for the whole run, what it has spent so far included. */
+  max_cost_usd?: number;
+  concurrency?: number;
+  confirm?: boolean;
+  for_workers?: boolean;
+}
+
+const POLL_MS = 250;
+
+/** Confirmations and candidates are their starter's to repeat, which alone knows what they may call. */
+const RESUMABLE = inArray(runs.purpose, ['benchmark', 'baseline']);
+
+/** The id of a benchmark file's newest run, which is the one that `--resume` means. */
+export async function latestRunOf(actor: Actor, file: string, team: string = actor.team): Promise<string> {
+  const path = await benchmarkPath(file);
+  const own = eq(runs.benchmark_id, benchmarkId({ team, path, project: null }));
+  const rows = await selectRuns(
+    and(readableTeams(actor, runs.team), own, eq(runs.origin, 'executed'), RESUMABLE, isNull(runs.variant)),
+  );
+  const latest = rows.at(-1);
+  if (!latest) throw new SkillgaugeError('not_found', `${path} has no run to resume.`);
+  return latest.id;
+}
+
+/** Right after a crash the dead process's lease is still fresh. A live one renews it, and so outlasts the wait. */
+export async function waitForLeases({ name, group_id, id }: RunRow): Promise<void> {
+  const deadline = Date.now() + (LEASE_SECONDS + 1) * 1000;
+  while ((await selectRuns(and(eq(runs.group_id, group_id ?? id), IS_LEASED))).length > 0) {
+    if (Date.now() > deadline)
+      throw new SkillgaugeError('conflict', `The run "${name}" is still running in another process.`);
+    await sleep(POLL_MS);
+  }
+}
+
+/** Makes a run and those started beside it `queued` again, unless they are complete. Stored trials are kept. */
+export async function reopenRuns(actor: Actor, ref: string, options: ResumeOptions = {}): Promise<RunGroup> {
+  const named = await requireRunRow(actor, ref, 'change');
+  await loadSpec(named);
+  if (named.purpose === 'candidate' || named.purpose === 'confirmation') {
+    throw new SkillgaugeError('invalid', `"${named.name}" is a ${named.purpose} run, which cannot be resumed.`);
+  }
+  await waitForLeases(named);
+  const { max_cost_usd, concurrency, for_workers = false } = options;
+  const group = and(eq(runs.group_id, named.group_id ?? named.id), RESUMABLE);
+  const unfinished = and(ne(runs.status, 'complete'), not(IS_LEASED));
+  for (const row of await selectRuns(and(group, unfinished))) {
+    const spec = await loadSpec(row);
+    await db()
+      .update(runs)
+      .set({
+        status: 'queued',
+        stop_reason: null,
+        stop_message: null,
+        finished_at: null,
+        cancel_requested: false,
+        executor: null,
+        heartbeat_at: for_workers ? null : sql`now()`,
+        for_workers,
+        max_cost_usd,
+        confirm_flips: row.confirm_flips && options.confirm !== false,
+        spec: concurrency ? { ...spec, benchmark: { ...spec.benchmark, concurrency } } : undefined,
+      })
+      .where(and(eq(runs.id, row.id), unfinished));
+  }
+  const rows = await selectRuns(group);
+  return { main: rows.find(({ variant }) => variant === null) ?? named, runs: rows };
+}

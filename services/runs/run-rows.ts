@@ -1,0 +1,79 @@
+import { and, eq, getTableColumns, or, type SQL } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import type { RunListing, RunSpec, RunSummary } from '@/core/benchmark/run';
+import { runPassed } from '@/core/benchmark/summarize-run';
+import { SkillgaugeError } from '@/core/errors';
+import { isUuid } from '@/core/storage/digest';
+import { storableLabel } from '@/core/storage/label';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
+
+const { spec: _spec, plan: _plan, ...narrowColumns } = getTableColumns(runs);
+
+/** Every column but the two that grow with the benchmark. */
+export const RUN_COLUMNS = narrowColumns;
+
+export type RunRow = Omit<typeof runs.$inferSelect, 'spec' | 'plan'>;
+
+export function selectRuns(condition: SQL | undefined): Promise<RunRow[]> {
+  return db().select(RUN_COLUMNS).from(runs).where(condition).orderBy(runs.created_at, runs.name);
+}
+
+/** By id or by name. Names are unique within a team, and the actor's own team comes first. */
+export async function findRunRow(actor: Actor, ref: string): Promise<RunRow | null> {
+  const named = or(eq(runs.name, storableLabel(ref)), isUuid(ref) ? eq(runs.id, ref) : undefined);
+  const rows = await selectRuns(and(readableTeams(actor, runs.team), named));
+  const row = rows.find(({ id }) => id === ref) ?? rows.find(({ team }) => team === actor.team);
+  if (row || rows.length < 2) return row ?? rows[0] ?? null;
+  const choices = rows.map(({ id, team }) => `${id} (${team})`).join(', ');
+  throw new SkillgaugeError('conflict', `Several teams have a run named "${ref}". Give its id: ${choices}.`);
+}
+
+export async function requireRunRow(actor: Actor, ref: string, permission: Permission = 'read'): Promise<RunRow> {
+  const row = await findRunRow(actor, ref);
+  if (!row) throw new SkillgaugeError('not_found', `There is no run "${ref}".`);
+  authorize(actor, permission, row.team);
+  return row;
+}
+
+export async function loadSpec({ id, name, origin }: Pick<RunRow, 'id' | 'name' | 'origin'>): Promise<RunSpec> {
+  const [row] = await db().select({ spec: runs.spec }).from(runs).where(eq(runs.id, id));
+  if (row?.spec) return row.spec;
+  throw new SkillgaugeError(
+    'invalid',
+    `The run "${name}" was ${origin} as results only, so it cannot be run or scored again here.`,
+  );
+}
+
+export function toListing(row: RunRow, summary: RunSummary): RunListing {
+  const { id, name, team, project, status, stop_reason, stop_message, pass_score, min_pass_rate } = row;
+  return {
+    id,
+    name,
+    team,
+    project,
+    status,
+    passed: runPassed({ ...summary, status, pass_score, min_pass_rate }),
+    ...summary,
+    stop_reason,
+    stop_message,
+    pass_score,
+    min_pass_rate,
+    model: row.model,
+    skills: row.skills,
+    planned_trials: row.planned_trials,
+    spent_usd: summary.cost_usd === null ? row.spent_usd : Math.max(row.spent_usd ?? 0, summary.cost_usd),
+    max_cost_usd: row.max_cost_usd,
+    baseline_id: row.baseline_id,
+    verdict: row.verdict,
+    benchmark_id: row.benchmark_id,
+    origin: row.origin,
+    purpose: row.purpose,
+    group_id: row.group_id,
+    variant: row.variant,
+    started_by: row.started_by,
+    created_at: row.created_at.toISOString(),
+    finished_at: row.finished_at?.toISOString() ?? null,
+  };
+}

@@ -1,0 +1,77 @@
+import type { Actor } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
+import { pg } from '@/db/client';
+import { getSkillVersion } from '@/services/skills/get-version';
+import { createRun } from './create-run';
+import { type ExecuteOptions, executeRun } from './execute-run';
+import { getRunWithTrials, type RunWithTrials } from './get-run';
+import { loadSpec, requireRunRow } from './run-rows';
+
+export interface VariantOptions extends ExecuteOptions {
+  /** The id or name of the run whose spec is run again. */
+  run: string;
+  purpose: 'confirmation' | 'candidate';
+  /** Stored versions, by id, that take the place of the run's skills of the same name. */
+  skill_version_ids?: string[];
+  /** Prompt ids; by default, all. */
+  prompts?: string[];
+  trials?: number;
+  /** The run whose spending cap pays for this, with what it has left; by default, `run`. */
+  charge_to?: string;
+  /** A cap of its own, in place of that; null for none. */
+  max_cost_usd?: number | null;
+}
+
+/** What is left under a run's spending cap, which its siblings and confirmations share; null if it has none. */
+export async function budgetLeft(actor: Actor, ref: string): Promise<number | null> {
+  const { max_cost_usd, group_id } = await requireRunRow(actor, ref);
+  if (max_cost_usd === null) return null;
+  const [group] = await pg()<
+    { spent: number | null }[]
+  >`select sum(spent_usd) as spent from runs where group_id = ${group_id}`;
+  return Math.max(0, max_cost_usd - (group?.spent ?? 0));
+}
+
+/**
+ * Runs fresh trials of a stored run's spec in this process, as a run that stays out of histories. At the cap or on a
+ * cancel it comes back unfinished, with its `stop_reason` and the trials that it has.
+ */
+export async function runVariant(actor: Actor, options: VariantOptions): Promise<RunWithTrials> {
+  const source = await requireRunRow(actor, options.run, 'change');
+  const payer = options.charge_to ? await requireRunRow(actor, options.charge_to, 'change') : source;
+  const { benchmark, folder } = await loadSpec(source);
+
+  const replacements = await Promise.all((options.skill_version_ids ?? []).map((id) => getSkillVersion(actor, id)));
+  const stranger = replacements.find(
+    ({ name, team }) => team !== source.team || !source.skills.some((skill) => skill.name === name),
+  );
+  if (stranger) throw new SkillgaugeError('invalid', `The run "${source.name}" has no skill "${stranger.name}".`);
+  const skills = source.skills.map(
+    ({ name, version, version_id }) =>
+      replacements.find((skill) => skill.name === name) ?? { id: version_id ?? '', name, version },
+  );
+
+  const wanted = options.prompts && new Set(options.prompts);
+  const prompts = benchmark.prompts.filter(({ id }) => wanted?.has(id) ?? true);
+  if (prompts.length === 0) throw new SkillgaugeError('invalid', `The run "${source.name}" has none of those prompts.`);
+
+  const ownCap = options.max_cost_usd !== undefined;
+  const max_cost_usd = (ownCap ? options.max_cost_usd : payer.max_cost_usd) ?? undefined;
+  const { id } = await createRun(actor, {
+    team: source.team,
+    benchmark: {
+      ...benchmark,
+      name: options.purpose,
+      prompts,
+      trials: options.trials ?? benchmark.trials,
+      max_cost_usd,
+    },
+    skills,
+    folder,
+    purpose: options.purpose,
+    benchmark_id: source.benchmark_id,
+    group_id: ownCap ? null : payer.group_id,
+  });
+  await executeRun(actor, id, options);
+  return getRunWithTrials(actor, id);
+}

@@ -1,0 +1,96 @@
+import { eq } from 'drizzle-orm';
+import type { ServerAccess } from '@/adapters/server/call-server';
+import { reportRun } from '@/adapters/server/report-run';
+import { uploadCaptures } from '@/adapters/server/upload';
+import type { Actor } from '@/core/access/actor';
+import type { RunReceipt, RunReport } from '@/core/benchmark/run-report';
+import { overheadSession } from '@/core/benchmark/trial-record';
+import type { CaptureRecord } from '@/core/capture/record';
+import { SkillgaugeError } from '@/core/errors';
+import { db } from '@/db/client';
+import { benchmarks } from '@/db/schema/benchmarks';
+import { runs } from '@/db/schema/runs';
+import { getSkillVersion } from '@/services/skills/get-version';
+import { exportRun } from './export-run';
+import { type RunRow, requireRunRow, selectRuns } from './run-rows';
+
+export interface Destination extends ServerAccess {
+  /** By default, the key's own. */
+  team?: string;
+}
+
+const UPLOAD_CHARACTERS = 8_000_000;
+
+const NOT_ARRIVED = {
+  status: 'incomplete',
+  stop_reason: 'interrupted',
+  stop_message: 'Its results have not arrived yet.',
+} as const;
+
+async function reportOf(actor: Actor, run: RunRow, { team }: Destination): Promise<RunReport> {
+  const [pinned] = await db()
+    .select({ plan: runs.plan, path: benchmarks.path })
+    .from(runs)
+    .innerJoin(benchmarks, eq(benchmarks.id, runs.benchmark_id))
+    .where(eq(runs.id, run.id));
+  const group = await selectRuns(eq(runs.group_id, run.group_id ?? run.id));
+  const skills = await Promise.all(run.skills.map(({ version_id }) => getSkillVersion(actor, version_id ?? '')));
+  return {
+    ...NOT_ARRIVED,
+    source_id: run.id,
+    source_group_id: run.group_id ?? run.id,
+    source_baseline_id: group.find(({ id }) => id === run.baseline_id)?.id,
+    name: run.name,
+    team,
+    project: run.project ?? undefined,
+    path: pinned?.path ?? run.name,
+    purpose: run.purpose,
+    variant: run.variant ?? undefined,
+    model: run.model ?? '',
+    skills: skills.map(({ name, files }) => ({
+      name,
+      files: files.map(({ path, content }) => ({ path, content: Buffer.from(content).toString('base64') })),
+    })),
+    plan: pinned?.plan ?? [],
+    planned_trials: run.planned_trials ?? 1,
+    pass_score: run.pass_score,
+    min_pass_rate: run.min_pass_rate,
+  };
+}
+
+function relabelled({ team: _team, ...record }: CaptureRecord, run: RunRow, receipt: RunReceipt): CaptureRecord {
+  const place = record.run ? { run: receipt.name, skills: receipt.skills } : { session: overheadSession(receipt.id) };
+  return { ...record, id: record.id?.replace(run.id, receipt.id), ...place };
+}
+
+async function upload(destination: Destination, lines: string, { team }: RunReceipt): Promise<void> {
+  const { rejected } = await uploadCaptures(destination, lines, { team });
+  if (rejected[0]) throw new SkillgaugeError('invalid', `The server refused a capture: ${rejected[0].reason}`);
+}
+
+/** Tells the server of a run that is about to start, which shows a wrong address or key before anything is spent. */
+export async function announceRun(actor: Actor, id: string, destination: Destination): Promise<RunReceipt> {
+  return reportRun(destination, await reportOf(actor, await requireRunRow(actor, id), destination));
+}
+
+/** Sends a run that has ended, with its skills and captures, to a team's server. Safe to repeat. */
+export async function sendRun(actor: Actor, id: string, destination: Destination): Promise<RunReceipt> {
+  const run = await requireRunRow(actor, id);
+  const report = await reportOf(actor, run, destination);
+  const receipt = await reportRun(destination, report);
+  let lines = '';
+  for await (const record of exportRun(actor, run.id)) {
+    lines += `${JSON.stringify(relabelled(record, run, receipt))}\n`;
+    if (lines.length < UPLOAD_CHARACTERS) continue;
+    await upload(destination, lines, receipt);
+    lines = '';
+  }
+  if (lines !== '') await upload(destination, lines, receipt);
+  return reportRun(destination, {
+    ...report,
+    status: run.status === 'queued' || run.status === 'running' ? 'incomplete' : run.status,
+    stop_reason: run.stop_reason ?? undefined,
+    stop_message: run.stop_message?.slice(0, 10_000),
+    spent_usd: run.spent_usd ?? undefined,
+  });
+}

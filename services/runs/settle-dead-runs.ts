@@ -1,0 +1,19 @@
+import { pg } from '@/db/client';
+
+/** An executor renews its lease every second, and counts as dead after this long without. */
+export const LEASE_SECONDS = 8;
+
+/**
+ * Puts runs whose executor has died back in the queue, or marks them as interrupted if no worker is to have them. Every
+ * read of runs does this first. `executor` stays, so that one which was only held up takes its run back.
+ */
+export async function settleDeadRuns(): Promise<void> {
+  await pg()`
+    update runs set
+      status = case when cancel_requested then 'cancelled' when for_workers then 'queued' else 'incomplete' end,
+      stop_reason = case when cancel_requested then 'cancelled' when not for_workers then 'interrupted' end,
+      stop_message = case when not (cancel_requested or for_workers) then 'The process that ran it ended before it finished.' end,
+      heartbeat_at = null
+    where status in ('queued', 'running') and (status = 'running' or not for_workers)
+      and heartbeat_at < now() - make_interval(secs => ${LEASE_SECONDS})`;
+}
