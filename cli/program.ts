@@ -13,6 +13,9 @@ interface CommandModule {
 /** Only the command that was asked for is loaded, which keeps start-up short. */
 const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModule>][] = [
   ['serve', 'Start the dashboard, the gateway and the worker', () => import('./commands/serve')],
+  ['run', 'Run a benchmark', () => import('./commands/run')],
+  ['runs', 'List, show, cancel and pin runs', () => import('./commands/runs')],
+  ['rescore', "Check a stored run against today's assertions", () => import('./commands/rescore')],
   ['import', 'Import captures, agent logs and traces', () => import('./commands/import')],
   ['export', 'Write captures as JSONL that import reads back', () => import('./commands/export')],
   ['prices', 'List prices and unpriced models, and price captures again', () => import('./commands/prices')],

@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import { runReceiptSchema, runReportSchema } from '@/core/benchmark/run-report';
 import { captureQuerySchema, costQuerySchema } from '@/core/capture/filters';
 import { importReportSchema } from '@/core/importers/report';
+import { runQuerySchema } from '@/services/runs/list-runs';
+import { queueRunSchema } from '@/services/runs/queue-run';
 
 export interface Operation {
   id: string;
@@ -27,6 +30,7 @@ export const OPERATIONS: Operation[] = [
     open: true,
   },
   { id: 'getOpenApi', method: 'get', path: '/api/v1/openapi.json', summary: 'This document' },
+  { id: 'getMe', method: 'get', path: '/api/v1/me', summary: 'The team and role of the key' },
   {
     id: 'listCaptures',
     method: 'get',
@@ -58,5 +62,28 @@ export const OPERATIONS: Operation[] = [
     summary: 'Receive traces as OTLP over HTTP',
     query: z.object({ team: z.string(), project: z.string() }).partial(),
     body: ['application/json', 'application/x-protobuf'],
+  },
+  { id: 'listRuns', method: 'get', path: '/api/v1/runs', summary: 'Runs, newest first', query: runQuerySchema },
+  {
+    id: 'queueRun',
+    method: 'post',
+    path: '/api/v1/runs',
+    summary: 'Have a worker run a benchmark of the workspace',
+    body: queueRunSchema,
+  },
+  { id: 'getRun', method: 'get', path: '/api/v1/runs/{id}', summary: 'One run with its prompts, by id or name' },
+  {
+    id: 'cancelRun',
+    method: 'post',
+    path: '/api/v1/runs/{id}/cancel',
+    summary: 'Cancel a run and those started beside it',
+  },
+  {
+    id: 'reportRun',
+    method: 'post',
+    path: '/api/v1/runs/reports',
+    summary: 'Store a run that was executed elsewhere, as `run --server` does',
+    body: runReportSchema,
+    answer: runReceiptSchema,
   },
 ];

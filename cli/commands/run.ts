@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { workspaceRoot } from '@/adapters/files/workspace';
+import { interruptSignal } from '@/cli/interrupt';
+import { isJsonOutput, note, report, safeText, setExitCode } from '@/cli/output';
+import { waitForWorkers, withProgress } from '@/cli/running/follow-runs';
+import { presentRun } from '@/cli/running/present-run';
+import { prepareFiles } from '@/cli/running/run-files';
+import { addRunOptions, type RunOptions } from '@/cli/running/run-options';
+import { loadRunResult } from '@/cli/running/run-result';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
+import { planRuns, type RunGroup } from '@/services/runs/plan-runs';
+import { latestRunOf, reopenRuns } from '@/services/runs/resume-run';
+import { executeGroup } from '@/services/runs/run-benchmark';
+import { startDatabase } from '@/services/system/database';
+
+function located(file: string | undefined): string {
+  if (file === undefined)
+    throw new SkillgaugeError('invalid', 'Name a benchmark file, such as: skillgauge run benchmark.yaml');
+  return existsSync(file) ? resolve(file) : resolve(workspaceRoot(), file);
+}
+
+async function groupFor(file: string | undefined, options: RunOptions): Promise<RunGroup> {
+  const { resume, team, name, trials, concurrency, against, confirm } = options;
+  const shared = { concurrency, confirm, max_cost_usd: options.budget, for_workers: options.queue };
+  if (resume === undefined) {
+    const overrides = { trials, models: options.model, baselines: options.baseline };
+    return planRuns(LOCAL_ACTOR, { ...shared, ...overrides, file: located(file), team, name, against });
+  }
+  // In `run --resume FILE`, the option has taken the file for its own value.
+  const ref = resume === true || (file === undefined && existsSync(resume)) ? null : resume;
+  const path = resume === true ? file : resume;
+  const actor = { ...LOCAL_ACTOR, team: team ?? LOCAL_ACTOR.team };
+  return reopenRuns(actor, ref ?? (await latestRunOf(actor, located(path))), shared);
+}
+
+/** False if the command is to end with the runs still in the queue. */
+async function onWorkers(group: RunGroup, options: RunOptions, signal: AbortSignal): Promise<boolean> {
+  await (await import('@/services/runs/queue-run')).dispatchGroup(group);
+  if (options.detach) return false;
+  const needsResult = [options.against, options.out, options.junit, options.markdown, options.server].some(Boolean);
+  if (await waitForWorkers(group, needsResult, signal)) return true;
+  note('No worker is running, so there is no result yet. The run starts when `skillgauge serve` or `worker` does.');
+  return false;
+}
+
+async function run(file: string | undefined, options: RunOptions): Promise<void> {
+  await Promise.all([startDatabase(), prepareFiles(options)]);
+  const group = await groupFor(file, options);
+  const { main } = group;
+  const link =
+    options.server === undefined
+      ? null
+      : await (await import('@/cli/running/to-server')).linkToServer(group, options.server, options.team);
+  const signal = interruptSignal();
+  const title = `Running benchmark: ${main.project ?? main.name}`;
+  if (isJsonOutput()) note(`${title} (run ${main.id})`);
+  else process.stdout.write(`${safeText(title)}\n`);
+
+  if (!options.queue) await withProgress(group, executeGroup(LOCAL_ACTOR, group, { signal }));
+  else if (!(await onWorkers(group, options, signal))) {
+    const { run, url } = await loadRunResult(main.id);
+    return report({ ...run, url }, () => safeText(`Queued ${run.name}: ${url}`));
+  }
+
+  const result = await loadRunResult(main.id);
+  const against = options.against !== undefined || group.runs.some(({ purpose }) => purpose === 'baseline');
+  setExitCode((await presentRun({ ...result, url: link?.url ?? result.url }, options, against)).code);
+  await link?.send();
+}
+
+export function define(command: Command): void {
+  addRunOptions(command.argument('[file]', "a benchmark file, or a skill's evals/evals.json")).action(run);
+}

@@ -1,0 +1,70 @@
+import type { Command } from 'commander';
+import { addExamples, wholeNumber } from '@/cli/options';
+import { report, safeText } from '@/cli/output';
+import { type PresentOptions, presentRun } from '@/cli/running/present-run';
+import { addFileOptions, prepareFiles } from '@/cli/running/run-files';
+import { loadRunResult } from '@/cli/running/run-result';
+import { table } from '@/cli/table';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import type { RunListing } from '@/core/benchmark/run';
+import { formatUsd } from '@/core/format/money';
+import { formatCount, formatScore } from '@/core/format/number';
+import { LIMITS } from '@/core/limits';
+import { pinBaseline, unpinBaseline } from '@/services/benchmarks/pin-baseline';
+import { cancelRun } from '@/services/runs/cancel-run';
+import { getRun } from '@/services/runs/get-run';
+import { listRuns } from '@/services/runs/list-runs';
+import { startDatabase } from '@/services/system/database';
+
+function describe(runs: RunListing[]): string {
+  if (runs.length === 0) return 'No runs yet. Start one with: skillgauge run benchmark.yaml';
+  const rows = runs.map((run) => {
+    const result = run.status === 'complete' ? (run.passed ? 'passing' : 'failing') : run.status;
+    return [
+      run.name,
+      run.team,
+      result,
+      formatScore(run.score),
+      formatCount(run.total_tokens),
+      formatUsd(run.cost_usd),
+      run.verdict ?? '',
+    ];
+  });
+  return table(['Run', 'Team', 'Result', 'Score', 'Tokens', 'Cost', 'Verdict'], rows);
+}
+
+export function define(command: Command): void {
+  const onRun = (name: string, summary: string): Command =>
+    command.command(name).description(summary).argument('<run>', "a run's id or name");
+  command.hook('preAction', () => startDatabase());
+  command
+    .command('list', { isDefault: true })
+    .description('List runs, newest first')
+    .option('--team <name>', 'only this team')
+    .option('--limit <n>', 'how many', wholeNumber(1, LIMITS.pageSize), 20)
+    .action(async (query: { team?: string; limit: number }) => {
+      const { items } = await listRuns(LOCAL_ACTOR, query);
+      report(items, () => describe(items));
+    });
+  addFileOptions(onRun('show', "Print a stored run's report"))
+    .option('--verbose', 'show every prompt of a long benchmark')
+    .action(async (ref: string, options: PresentOptions) => {
+      await prepareFiles(options);
+      await presentRun(await loadRunResult(ref), options);
+    });
+  onRun('cancel', 'Cancel a run, wherever it executes').action(async (ref: string) => {
+    const run = await cancelRun(LOCAL_ACTOR, ref);
+    report(run, () => safeText(`${run.status === 'cancelled' ? 'Cancelled' : 'Stopping'} ${run.name}.`));
+  });
+  onRun('pin', 'Compare new runs of its benchmark with this run').action(async (ref: string) => {
+    await pinBaseline(LOCAL_ACTOR, ref);
+    const run = await getRun(LOCAL_ACTOR, ref);
+    report(run, () => safeText(`New runs are compared with ${run.name}.`));
+  });
+  onRun('unpin', 'Compare each new run of its benchmark with the one before again').action(async (ref: string) => {
+    const run = await getRun(LOCAL_ACTOR, ref);
+    await unpinBaseline(LOCAL_ACTOR, run.benchmark_id ?? '');
+    report(run, () => 'New runs are compared with the run before them.');
+  });
+  addExamples(command, ['runs', 'runs show nightly --junit report.xml', 'runs cancel nightly', 'runs pin release-4']);
+}

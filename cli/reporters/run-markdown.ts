@@ -1,0 +1,48 @@
+import { EXIT } from '@/cli/output';
+import type { Gate } from '@/cli/running/gate';
+import type { RunResult } from '@/cli/running/run-result';
+import type { PromptSummary } from '@/core/benchmark/run';
+import { otherFailures, tallyAssertions } from '@/core/benchmark/run-findings';
+import type { TrialResult } from '@/core/benchmark/trial-result';
+import { formatCount, formatScore } from '@/core/format/number';
+import { markdownTable, quoted } from './markdown';
+import { modelLabel, runFigures, SIBLING_HEADINGS, siblingRow } from './run-figures';
+
+/** GitHub takes a comment of 65,536 characters. */
+const MOST_PROMPTS = 20;
+const MOST_FINDINGS = 3;
+
+const OUTCOMES = { [EXIT.fine]: '✅ Passed', [EXIT.checkFailed]: '❌ Failed', [EXIT.couldNotRun]: '⚠️ No result' };
+
+function promptItem(prompt: PromptSummary, trials: TrialResult[]): string {
+  const failed = tallyAssertions(trials).flatMap(({ label, failure }) =>
+    failure ? `${quoted(label)}: expected ${quoted(failure.expected ?? '')}, got ${quoted(failure.actual ?? '')}` : [],
+  );
+  const findings = [...failed, ...otherFailures(trials).map((failure) => quoted(failure))].slice(0, MOST_FINDINGS);
+  const title = `- ${quoted(prompt.text || prompt.id, 120)} (${prompt.trials_passed} of ${prompt.trials} trials passed)`;
+  return [title, ...findings.map((finding) => `  - ${finding}`)].join('\n');
+}
+
+/** For a job summary or a pull request comment. */
+export function markdownReport({ run, trials, siblings, url }: RunResult, gate: Gate): string {
+  const skills = run.skills.map(({ name, version }) => quoted(`${name} v${version}`)).join(', ');
+  const facts = [
+    ['Score', formatScore(run.score)],
+    ['Model', quoted(modelLabel(run))],
+    ['Skills', skills || 'none'],
+    ...runFigures(run),
+  ];
+  const rows = [run, ...siblings].map(siblingRow).map(([name = '', ...figures]) => [quoted(name), ...figures]);
+  const troubled = run.prompts.filter((prompt) => prompt.trials_passed < prompt.trials);
+  const items = troubled.slice(0, MOST_PROMPTS).map((prompt) => promptItem(prompt, trials.get(prompt.id) ?? []));
+  if (troubled.length > items.length) items.push(`- and ${formatCount(troubled.length - items.length)} more`);
+  const sections = [
+    `## ${OUTCOMES[gate.code]}: ${quoted(run.project ?? run.name)}`,
+    quoted(gate.reason, 600),
+    markdownTable(['This run', ''], facts),
+    ...(siblings.length > 0 ? [markdownTable(SIBLING_HEADINGS, rows)] : []),
+    ...(items.length > 0 ? ['### Prompts with failed trials', items.join('\n')] : []),
+    `[Open the run](${encodeURI(url)})`,
+  ];
+  return `${sections.join('\n\n')}\n`;
+}

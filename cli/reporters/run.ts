@@ -1,0 +1,88 @@
+import pc from 'picocolors';
+import { safeText } from '@/cli/output';
+import type { RunResult } from '@/cli/running/run-result';
+import { table } from '@/cli/table';
+import type { PromptSummary, Run } from '@/core/benchmark/run';
+import { type AssertionTally, otherFailures, standingOf, tallyAssertions } from '@/core/benchmark/run-findings';
+import type { TrialResult } from '@/core/benchmark/trial-result';
+import { formatCount, formatRatio, formatScore, plural } from '@/core/format/number';
+import { excerpt } from '@/core/text';
+import { modelLabel, runFigures, SIBLING_HEADINGS, siblingRow, tokensOf } from './run-figures';
+
+/** In a longer benchmark, the prompts that went well would bury those that did not. */
+const MOST_SHOWN_IN_FULL = 50;
+
+const line = (text: unknown, length: number = 300): string => safeText(excerpt(String(text), length));
+
+function setupLine(run: Run): string {
+  const skills = run.skills.map(({ name, version }) => (version === null ? name : `${name} v${version}`)).join(', ');
+  const trials = (run.planned_trials ?? 0) / run.prompts.length;
+  const facts = [
+    `Model: ${modelLabel(run)}`,
+    `Prompts: ${formatCount(run.prompts.length)}`,
+    `Skills: ${run.skills.length}${skills && ` (${skills})`}`,
+    ...(trials > 1 ? [`Trials: ${trials} each`] : []),
+  ];
+  return safeText(facts.join(' | '));
+}
+
+function assertionLines({ label, passed, trials, failure }: AssertionTally): string[] {
+  if (failure === null) return [`  ${pc.green('✓')} ${line(label)}`];
+  const share = trials > 1 ? pc.dim(` (failed in ${trials - passed} of ${trials} trials)`) : '';
+  const evidence = (['expected', 'actual'] as const).filter((key) => failure[key] !== undefined);
+  return [
+    `  ${pc.red('✗')} ${line(label)}${share}`,
+    ...evidence.map((key) => `      ${pc.dim(`${key}:`.padEnd(9))} ${line(failure[key])}`),
+  ];
+}
+
+function promptLines(prompt: PromptSummary, place: string, trials: TrialResult[]): string[] {
+  const scored = prompt.trials - prompt.trials_errored;
+  const figures = [
+    `Score: ${formatRatio(prompt.score)}`,
+    `Assertions: ${prompt.assertions_passed} passed, ${prompt.assertions_failed} failed`,
+    ...(scored > 1 ? [`Trials: ${prompt.trials_passed} of ${scored} passed`] : []),
+    `Tokens: ${tokensOf(prompt)}`,
+  ];
+  return [
+    '',
+    `${pc.dim(place)} ${pc.bold(`"${line(prompt.text || prompt.id, 110)}"`)}`,
+    ...tallyAssertions(trials).flatMap(assertionLines),
+    ...otherFailures(trials)
+      .slice(0, 3)
+      .map((failure) => `  ${pc.yellow('!')} ${line(failure)}`),
+    pc.dim(`  ${scored > 0 ? figures.join(' / ') : 'Not scored'}`),
+  ];
+}
+
+function promptSection({ run, trials }: RunResult, verbose: boolean): string[] {
+  const everything = verbose || run.prompts.length <= MOST_SHOWN_IN_FULL;
+  const lines: string[] = [];
+  const left = { passing: 0, unrun: 0 };
+  for (const [index, prompt] of run.prompts.entries()) {
+    if (prompt.trials === 0) left.unrun++;
+    else if (!everything && prompt.trials_passed === prompt.trials) left.passing++;
+    else lines.push(...promptLines(prompt, `[${index + 1}/${run.prompts.length}]`, trials.get(prompt.id) ?? []));
+  }
+  if (left.passing > 0)
+    lines.push('', `${plural(left.passing, 'prompt')} passed in every trial; --verbose shows them.`);
+  if (left.unrun > 0) lines.push('', `${plural(left.unrun, 'prompt has', 'prompts have')} not run.`);
+  return lines;
+}
+
+export function describeRun(result: RunResult, verbose: boolean = false): string {
+  const { run, siblings, url } = result;
+  const paint = run.passed ? pc.green : run.status === 'complete' ? pc.red : pc.yellow;
+  const resumable = run.origin === 'executed' && (run.status === 'incomplete' || run.status === 'cancelled');
+  return [
+    setupLine(run),
+    ...promptSection(result, verbose),
+    '',
+    pc.bold(`Run score: ${formatScore(run.score)} — ${paint(safeText(standingOf(run)))}`),
+    ...runFigures(run).map(([label, text]) => `${label}: ${text}`),
+    ...(siblings.length > 0 ? ['', table(SIBLING_HEADINGS, [run, ...siblings].map(siblingRow))] : []),
+    '',
+    pc.dim(safeText(`Run ${run.name}: ${url}`)),
+    ...(resumable ? [`To finish it: skillgauge run --resume ${run.id}`] : []),
+  ].join('\n');
+}

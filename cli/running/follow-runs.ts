@@ -1,0 +1,78 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { note } from '@/cli/output';
+import { progressLine } from '@/cli/progress-line';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { formatUsd } from '@/core/format/money';
+import { formatCount } from '@/core/format/number';
+import { cancelRun } from '@/services/runs/cancel-run';
+import type { RunGroup } from '@/services/runs/plan-runs';
+import { getRunProgress, isBusy, type RunProgress } from '@/services/runs/run-progress';
+import { getHealth } from '@/services/system/health';
+
+const POLL_MS = 400;
+
+/** A worker that has only just started needs a moment to make itself known. */
+const WORKER_GRACE_MS = 3000;
+
+function describeProgress(runs: RunProgress[]): string {
+  const total = (key: 'planned_trials' | 'trials' | 'trials_passed' | 'trials_errored' | 'spent_usd'): number =>
+    runs.reduce((sum, run) => sum + (run[key] ?? 0), 0);
+  if (runs.every(({ status }) => status === 'queued')) return 'Waiting for a worker';
+  const failed = total('trials') - total('trials_passed') - total('trials_errored');
+  return [
+    `${formatCount(total('trials'))} of ${formatCount(total('planned_trials'))} trials`,
+    failed > 0 && `${formatCount(failed)} failed`,
+    total('trials_errored') > 0 && `${formatCount(total('trials_errored'))} errored`,
+    total('spent_usd') > 0 && `${formatUsd(total('spent_usd'))} spent`,
+    runs.some(({ comparing }) => comparing) && 'comparing with the baseline',
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function progressOf({ runs }: RunGroup): Promise<RunProgress[]> {
+  return getRunProgress(
+    LOCAL_ACTOR,
+    runs.map(({ id }) => id),
+  );
+}
+
+/** Shows how far a group has come for as long as `work` takes. */
+export async function withProgress(group: RunGroup, work: Promise<void>): Promise<void> {
+  const line = progressLine();
+  // A look that fails is no reason to stop the run.
+  const timer = setInterval(
+    () =>
+      progressOf(group).then(
+        (runs) => line.show(() => describeProgress(runs)),
+        () => {},
+      ),
+    POLL_MS,
+  );
+  await work.finally(() => {
+    clearInterval(timer);
+    line.clear();
+  });
+}
+
+/** Waits for the workers to finish a group; Ctrl-C cancels it. Unless `patient`, it gives up, with false, if none is up. */
+export async function waitForWorkers(group: RunGroup, patient: boolean, signal: AbortSignal): Promise<boolean> {
+  const line = progressLine();
+  const giveUpAt = patient ? Infinity : Date.now() + WORKER_GRACE_MS;
+  let cancelled = false;
+  try {
+    for (let runs = await progressOf(group); runs.some(isBusy); runs = await progressOf(group)) {
+      const untouched = runs.every(({ status, trials }) => status === 'queued' && trials === 0);
+      if (untouched && Date.now() > giveUpAt && (await getHealth()).worker !== 'ok') return false;
+      if (signal.aborted && !cancelled) {
+        cancelled = true;
+        await cancelRun(LOCAL_ACTOR, group.main.id).catch((error: Error) => note(error.message));
+      }
+      line.show(() => describeProgress(runs));
+      await sleep(POLL_MS);
+    }
+    return true;
+  } finally {
+    line.clear();
+  }
+}

@@ -1,0 +1,19 @@
+import { EXIT, note, report } from '@/cli/output';
+import { describeRun } from '@/cli/reporters/run';
+import { type Gate, gateOf } from './gate';
+import { type FileOptions, writeFiles } from './run-files';
+import type { RunResult } from './run-result';
+
+export interface PresentOptions extends FileOptions {
+  verbose?: boolean;
+}
+
+/** Prints a run and writes its files. The JSON is one Run, with its siblings as a further key. */
+export async function presentRun(result: RunResult, options: PresentOptions, against: boolean = false): Promise<Gate> {
+  const gate = gateOf(result, against);
+  const { run, siblings, url } = result;
+  report({ ...run, siblings, url }, () => describeRun(result, options.verbose));
+  if (gate.code === EXIT.couldNotRun) note(gate.reason);
+  await writeFiles(options, result, gate);
+  return gate;
+}

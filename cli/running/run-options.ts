@@ -1,0 +1,69 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { addExamples, wholeNumber } from '@/cli/options';
+import type { Benchmark } from '@/core/benchmark/benchmark';
+import type { PresentOptions } from './present-run';
+import { addFileOptions } from './run-files';
+
+export interface RunOptions extends PresentOptions {
+  trials?: number;
+  concurrency?: number;
+  model?: string[];
+  baseline?: Benchmark['baselines'];
+  budget?: number;
+  against?: string;
+  confirm: boolean;
+  queue?: boolean;
+  detach?: boolean;
+  resume?: string | true;
+  server?: string;
+  team?: string;
+  name?: string;
+}
+
+export function dollars(text: string): number {
+  const amount = Number(text.replace(/^\$/, ''));
+  if (amount > 0 && amount <= 1e6) return amount;
+  throw new InvalidArgumentError('Use an amount in US dollars above 0, such as 2.50.');
+}
+
+function filled(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('It cannot be empty.');
+  return text.trim();
+}
+
+function models(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').map(filled)];
+}
+
+function baselines(text: string, earlier: string[] = []): string[] {
+  const kinds = text.replaceAll('-', '_').split(',');
+  if (kinds.every((kind) => kind === 'no_skills' || kind === 'no_connectors')) return [...earlier, ...kinds];
+  throw new InvalidArgumentError('Use no_skills or no_connectors.');
+}
+
+export function addRunOptions(command: Command): Command {
+  const resume = new Option('--resume [run]', "finish a run that stopped (default: the file's newest)");
+  const detach = new Option('--detach', 'queue it, and return at once').implies({ queue: true });
+  command
+    .option('--trials <n>', 'how often each prompt runs', wholeNumber(1, 1000))
+    .option('--concurrency <n>', 'trials at a time', wholeNumber(1, 1000))
+    .option('--model <model>', "in place of the file's; repeat it to run several side by side", models)
+    .option('--baseline <kind>', 'also run with no_skills or no_connectors; may be repeated', baselines)
+    .option('--budget <usd>', 'the spending cap for all that this command runs', dollars)
+    .option('--against <run-or-git-ref>', 'let the verdict against this set the exit code', filled)
+    .option('--no-confirm', 'run no fresh trials of newly failing prompts')
+    .option('--queue', 'hand it to the workers, which use their own variables')
+    .addOption(detach.conflicts(['out', 'junit', 'markdown', 'server']))
+    .addOption(resume.conflicts(['trials', 'model', 'baseline', 'name']))
+    .option('--server <url>', "send it, with its skills, to a team's server, with the key in SKILLGAUGE_KEY")
+    .option('--team <name>', 'the team that it belongs to (default: default)', filled)
+    .option('--name <name>', 'a name to know the run by', filled)
+    .option('--verbose', 'show every prompt of a long benchmark');
+  addExamples(command, [
+    'run benchmark.yaml',
+    'run benchmark.yaml --trials 3 --model gpt-5-mini --model claude-haiku-4-5 --baseline no_skills',
+    'run benchmark.yaml --against main --budget 2 --junit report.xml',
+    'run benchmark.yaml --resume',
+  ]);
+  return addFileOptions(command);
+}
