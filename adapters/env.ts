@@ -10,7 +10,9 @@ function variable(name: string): string | undefined {
 
 /** Holds the embedded database and the gateway's spool. */
 export function dataFolder(): string {
-  return resolve(variable('SKILLGAUGE_HOME') ?? envPaths('skillgauge', { suffix: '' }).data);
+  return resolve(
+    /* turbopackIgnore: true */ variable('SKILLGAUGE_HOME') ?? envPaths('skillgauge', { suffix: '' }).data,
+  );
 }
 
 export function databaseUrl(): string | undefined {
@@ -28,7 +30,7 @@ export function serverKey(): string | undefined {
 
 /** `--workspace` sets the variable, which is how threads and the dashboard's bundle learn of it. */
 export function workspaceFolder(): string {
-  return resolve(variable('SKILLGAUGE_WORKSPACE') ?? '.');
+  return resolve(/* turbopackIgnore: true */ variable('SKILLGAUGE_WORKSPACE') ?? '.');
 }
 
 /** Where people reach the dashboard, if that is not the address it listens on. */

@@ -1,0 +1,64 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { readdir, rename, rmdir, stat, utimes } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { dirname, join } from 'node:path';
+import { callsInSegment, makePrivateFolder, type Segment, unlessMissing } from './segment-files';
+
+// Each gateway writes to a folder of its own, named after its machine and process, and touches it as a sign of life.
+export const HEARTBEAT_MS = 1000;
+const SILENT_MS = 5 * HEARTBEAT_MS;
+const MACHINE = createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
+
+export function newOwnerFolder(root: string): string {
+  return join(root, `${MACHINE}-${process.pid}-${randomBytes(4).toString('hex')}`);
+}
+
+export async function showLife(folder: string): Promise<void> {
+  await makePrivateFolder(folder);
+  const now = new Date();
+  await utimes(folder, now, now);
+}
+
+/** Hands what is left in the folder to the next gateway at once. */
+export async function abandon(folder: string): Promise<void> {
+  await unlessMissing(utimes(folder, 0, 0));
+  await removeIfEmpty(folder);
+}
+
+function removeIfEmpty(folder: string): Promise<void> {
+  return rmdir(folder).catch(() => undefined);
+}
+
+function hasExited(owner: string): boolean {
+  const [machine, pid] = owner.split('-');
+  if (machine !== MACHINE) return false;
+  try {
+    process.kill(Number(pid), 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+  }
+}
+
+/** The heartbeat decides where the process id cannot: it was reused, or belongs to another container. */
+async function isOrphaned(root: string, owner: string): Promise<boolean> {
+  const found = await unlessMissing(stat(join(root, owner)));
+  return found?.isDirectory() === true && (hasExited(owner) || Date.now() - found.mtimeMs > SILENT_MS);
+}
+
+/** Moves the segments of dead gateways into `folder`. A rename has one winner, so each goes to one gateway. */
+export async function* adoptOrphans(folder: string): AsyncGenerator<Segment> {
+  const root = dirname(folder);
+  for (const owner of await readdir(root)) {
+    const orphan = join(root, owner);
+    if (orphan === folder || !(await isOrphaned(root, owner))) continue;
+    for (const name of (await unlessMissing(readdir(orphan))) ?? []) {
+      const calls = callsInSegment(name);
+      if (calls === null) continue;
+      const path = join(folder, name);
+      const moved = await unlessMissing(rename(join(orphan, name), path).then(() => stat(path)));
+      if (moved) yield { path, calls, bytes: moved.size };
+    }
+    await removeIfEmpty(orphan);
+  }
+}

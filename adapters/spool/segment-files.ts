@@ -1,0 +1,53 @@
+import { randomBytes } from 'node:crypto';
+import { mkdir, open, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { byteLengthOf, decodeFrames, type Frame } from './frames';
+
+/** One file of frames. It is written once, and deleted when its calls are stored. */
+export interface Segment {
+  path: string;
+  calls: number;
+  bytes: number;
+}
+
+// Names sort by age, and stay unique when another gateway moves the files into its own folder.
+const NAME = /^\d+-[0-9a-f]+-(\d+)\.calls$/;
+
+/** How many calls a file of this name holds; null if it is no segment. */
+export function callsInSegment(name: string): number | null {
+  const calls = NAME.exec(name)?.[1];
+  return calls === undefined ? null : Number(calls);
+}
+
+export function makePrivateFolder(folder: string): Promise<unknown> {
+  return mkdir(folder, { recursive: true, mode: 0o700 });
+}
+
+export function segmentPath(folder: string, calls: number): string {
+  return join(folder, `${Date.now()}-${randomBytes(6).toString('hex')}-${calls}.calls`);
+}
+
+/** Not synced: the page cache outlives a killed process, and most segments are deleted before they reach the disk. */
+export async function writeSegment(path: string, pieces: Buffer[]): Promise<void> {
+  const file = await open(path, 'wx', 0o600);
+  try {
+    const { bytesWritten } = await file.writev(pieces);
+    if (bytesWritten < byteLengthOf(pieces)) throw new Error('the disk is full');
+  } finally {
+    await file.close();
+  }
+}
+
+/** A segment that is gone was taken over by another gateway, and reads as empty. */
+export async function readSegment(path: string): Promise<{ frames: Frame[]; damagedBytes: number }> {
+  return decodeFrames((await unlessMissing(readFile(path))) ?? Buffer.alloc(0));
+}
+
+export async function unlessMissing<T>(operation: Promise<T>): Promise<T | null> {
+  try {
+    return await operation;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return null;
+    throw error;
+  }
+}
