@@ -1,0 +1,55 @@
+import type { CaptureRecord } from '@/core/capture/record';
+import { parseCutJson } from '@/core/dialects/cut-json';
+import { dialectOfPath } from '@/core/dialects/detect';
+import { nestsTooDeep } from '@/core/dialects/nesting';
+import { tryParseJson } from '@/core/json';
+import { cutReply } from './cut-bodies';
+import { type Body, decodeBody } from './decode-body';
+import type { RelayedCall } from './relayed-call';
+import { hasLastEvent, timeToFirstToken } from './stream-progress';
+
+function requestBody({ data, gapAt }: Body): unknown {
+  const text = data.toString('utf8', 0, gapAt);
+  const body = gapAt === undefined ? tryParseJson(text) : parseCutJson(text);
+  return body === undefined || nestsTooDeep(body) ? text : body;
+}
+
+function replyText({ data, gapAt }: Body): string {
+  const text = data.toString('utf8', 0, gapAt);
+  return gapAt === undefined ? text : cutReply(text, data.toString('utf8', gapAt));
+}
+
+/**
+ * The record, and the size of its bodies once decoded. The same call always gives the same record, which is what makes
+ * a second delivery a duplicate.
+ */
+export async function callRecord(
+  call: RelayedCall,
+  sent: Buffer,
+  received: Buffer,
+): Promise<{ record: CaptureRecord; bytes: number }> {
+  const request = await decodeBody(sent, call.request);
+  const response = await decodeBody(received, call.response);
+  const reply = replyText(response);
+  const record: CaptureRecord = {
+    id: call.id,
+    origin: 'gateway',
+    timestamp: new Date(call.started_at).toISOString(),
+    duration_ms: call.duration_ms,
+    provider: call.provider,
+    ...call.labels,
+    request: { method: call.method, url: call.url, body: requestBody(request) },
+    response: { status: call.status, body: reply },
+  };
+  const dialect = call.arrivals && dialectOfPath(call.url);
+  if (dialect && call.arrivals) {
+    const ttft = await timeToFirstToken(dialect, received, call.response, call.arrivals);
+    if (ttft !== undefined) record.ttft_ms = ttft;
+  }
+  if (request.gapAt !== undefined || response.gapAt !== undefined) record.cut = true;
+  if ((call.hung_up || call.broken) && !hasLastEvent(reply)) {
+    record.partial = true;
+    if (call.broken) record.error = call.broken;
+  }
+  return { record, bytes: request.data.length + response.data.length };
+}

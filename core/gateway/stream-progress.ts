@@ -1,0 +1,37 @@
+import type { DialectName } from '@/core/capture/capture';
+import { decodeBody } from './decode-body';
+import type { Arrival, BodyFacts } from './relayed-call';
+
+// Streams open with pings, roles and echoes of the request, none of which the model generated.
+const FIRST_TOKEN: Record<DialectName, RegExp> = {
+  'openai-chat': /"(?:content|text|reasoning|reasoning_content|refusal)":\s*(?:"[^"]|\[\s*\{)|"tool_calls":\s*\[\s*\{/,
+  'openai-responses': /"response\.[a-z_.]+\.delta"|"response\.output_item\.done"/,
+  'anthropic-messages': /"content_block_(?:delta|stop)"/,
+  gemini: /"parts":/,
+};
+
+const LAST_EVENT = /^data: ?(?:\[DONE\]|\{\s*"type":\s*"(?:message_stop|response\.completed)".*\})\r?$/m;
+
+/** Some clients hang up as soon as they have read the last event, which leaves nothing out. */
+export function hasLastEvent(stream: string): boolean {
+  return LAST_EVENT.test(stream);
+}
+
+/** When the first generated token arrived; undefined if none did. */
+export async function timeToFirstToken(
+  dialect: DialectName,
+  reply: Buffer,
+  facts: BodyFacts,
+  arrivals: Arrival[],
+): Promise<number | undefined> {
+  let found: number | undefined;
+  let [low, high] = [0, arrivals.length - 1];
+  while (low <= high) {
+    const middle = (low + high) >> 1;
+    const [bytes, ms] = arrivals[middle] as Arrival;
+    const { data } = await decodeBody(reply.subarray(0, bytes), facts);
+    if (FIRST_TOKEN[dialect].test(data.toString('latin1'))) [found, high] = [ms, middle - 1];
+    else low = middle + 1;
+  }
+  return found;
+}
