@@ -1,0 +1,56 @@
+import { keyActorAt } from '@/adapters/server/key-actor';
+import { type ServerAccess, uploadCaptures } from '@/adapters/server/upload';
+import type { Actor } from '@/core/access/actor';
+import type { CaptureRecord } from '@/core/capture/record';
+import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
+import { maskSecrets } from '@/core/secrets/mask';
+import { withStreamsMasked } from '@/core/secrets/mask-stream';
+import { authorize, may } from '@/services/access/authorize';
+import type { Destination, Refusal } from './destination';
+
+/** Sends captures to a team's server, masked before they leave this machine. */
+export function serverDestination(access: ServerAccess, report: (message: string) => void): Destination {
+  const refusedTeams = new Set<string>();
+  let sender: Actor | undefined;
+  let uploading: Promise<unknown> = Promise.resolve();
+
+  async function check(): Promise<void> {
+    try {
+      const actor = await keyActorAt(access);
+      authorize(actor, 'ingest');
+      sender = actor;
+    } catch (error) {
+      if (!isSkillgaugeError(error) || error.code === 'unavailable') throw error;
+      throw new SkillgaugeError(error.code, `SKILLGAUGE_KEY was refused. ${error.message} Start again with another.`);
+    }
+  }
+
+  /** The server would refuse a team that the key may not name, and the call would be lost over a label. */
+  function withPermittedTeam(record: CaptureRecord): CaptureRecord {
+    const { team, ...unlabelled } = record;
+    if (team === undefined || !sender || may(sender, 'ingest', team)) return record;
+    if (!refusedTeams.has(team))
+      report(`SKILLGAUGE_KEY may not name the team "${team}"; its calls go to "${sender.team}".`);
+    refusedTeams.add(team);
+    return unlabelled;
+  }
+
+  return {
+    open: async () => (sender ? undefined : check()),
+    async store(records: CaptureRecord[]): Promise<Refusal[]> {
+      const refusals: Refusal[] = [];
+      const lines = records.map((record) => maskSecrets(JSON.stringify(withStreamsMasked(withPermittedTeam(record)))));
+      // One at a time, since the server links a call to the one before it.
+      const upload = uploading.then(() => uploadCaptures(access, `${lines.join('\n')}\n`));
+      uploading = upload.catch(() => {});
+      for (const { line, reason } of (await upload).rejected) {
+        const record = records[line - 1];
+        if (!record) throw new Error(reason);
+        refusals.push({ record, reason });
+      }
+      return refusals;
+    },
+    check,
+    close: async () => {},
+  };
+}
