@@ -1,0 +1,62 @@
+import type { Command } from 'commander';
+import { serverKey } from '@/adapters/env';
+import type { ServerAccess } from '@/adapters/server/upload';
+import { interruptSignal, untilInterrupted } from '@/cli/interrupt';
+import { addExamples, portNumber } from '@/cli/options';
+import { note, report } from '@/cli/output';
+import { localUrl } from '@/cli/serving/listen';
+import { SkillgaugeError } from '@/core/errors';
+import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/settings/ports';
+import { startGateway } from '@/gateway/start-gateway';
+
+const GRACE_MS = 30_000;
+
+interface Options {
+  host: string;
+  port?: number;
+  proxyPort: number;
+  server?: string;
+}
+
+function accessTo(server: string): ServerAccess {
+  if (!/^https?:\/\//i.test(server) || !URL.canParse(server)) {
+    throw new SkillgaugeError('invalid', '--server must be a URL such as https://skillgauge.example.com.');
+  }
+  const key = serverKey();
+  if (!key) throw new SkillgaugeError('invalid', '--server needs an API key in SKILLGAUGE_KEY.');
+  return { server, key };
+}
+
+async function proxy({ host, port, proxyPort, server }: Options): Promise<void> {
+  interruptSignal();
+  const access = server === undefined ? undefined : accessTo(server);
+  const gateway = await startGateway({
+    host,
+    port: port ?? proxyPort,
+    server: access,
+    report: note,
+    graceMs: GRACE_MS,
+  });
+  const url = localUrl(host, gateway.port);
+  report({ gateway_url: url }, () =>
+    [
+      `Gateway  ${url}${server ? `, sending captures to ${new URL(server).origin}` : ''}`,
+      `  OPENAI_BASE_URL=${url}/v1`,
+      `  ANTHROPIC_BASE_URL=${url}/anthropic`,
+      `  GOOGLE_GEMINI_BASE_URL=${url}/gemini`,
+    ].join('\n'),
+  );
+  await untilInterrupted();
+  note('Letting calls end and storing their captures. Press Ctrl-C again to stop at once.');
+  await gateway.close();
+}
+
+export function define(command: Command): void {
+  command
+    .option('--proxy-port <number>', 'the port to listen on', portNumber, DEFAULT_GATEWAY_PORT)
+    .option('--port <number>', 'the same as --proxy-port', portNumber)
+    .option('--host <address>', 'the address to listen on; beyond loopback, calls need x-skillgauge-key', DEFAULT_HOST)
+    .option('--server <url>', "send captures to a team's server, with the key in SKILLGAUGE_KEY, and use no database")
+    .action(proxy);
+  addExamples(command, ['proxy', 'proxy --server https://skillgauge.example.com']);
+}

@@ -1,0 +1,60 @@
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import { isBilledCall } from '@/core/dialects/detect';
+import { SkillgaugeError } from '@/core/errors';
+import type { GatewayKeys } from '@/services/gateway/gateway-keys';
+import { refuseWebPages } from './browser-guard';
+import type { CapturePipeline } from './capture-pipeline';
+import { gatewayKeyOf, labelsOf } from './headers';
+import { errorJson, refuse, sendJson } from './own-replies';
+import { Recording } from './recording';
+import { Relay } from './relay';
+import type { Routes } from './routes';
+
+export interface CallContext {
+  routes: Routes;
+  keys: GatewayKeys;
+  needsKey: boolean;
+  captures: CapturePipeline;
+}
+
+function serve(context: CallContext, request: IncomingMessage, response: ServerResponse, keyTeam?: string): void {
+  const { url = '/', method = 'GET', headers } = request;
+  if (url === '/') {
+    const status = {
+      service: 'skillgauge-gateway',
+      providers: context.routes.providers,
+      captures: context.captures.status(),
+    };
+    sendJson(response, 200, Buffer.from(JSON.stringify(status)));
+    return;
+  }
+  const route = context.routes.find(url, headers);
+  // Other offers to upgrade, such as Java's to h2c, are declined by answering as usual.
+  if (headers.upgrade?.toLowerCase().includes('websocket')) {
+    sendJson(response, 426, errorJson(url, route.api, 426, 'WebSockets are not relayed. Use HTTP streaming.'));
+    return;
+  }
+  const isBilled = isBilledCall(method, route.path);
+  const recording = isBilled ? new Recording(request, route, labelsOf(headers, keyTeam)) : undefined;
+  new Relay(request, response, route, recording, context.captures.keep).start();
+}
+
+async function admit(context: CallContext, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const key = gatewayKeyOf(request.headers);
+  if (key !== undefined) {
+    const team = await context.keys.teamOf(key);
+    if (!request.socket.destroyed) serve(context, request, response, team);
+  } else if (context.needsKey) {
+    const advice = 'Make one with `skillgauge keys create --team TEAM --role ingest`.';
+    throw new SkillgaugeError('unauthenticated', `This gateway needs the x-skillgauge-key header. ${advice}`);
+  } else {
+    refuseWebPages(request.headers);
+    serve(context, request, response);
+  }
+}
+
+export function callHandler(context: CallContext): RequestListener {
+  return (request, response) => {
+    admit(context, request, response).catch((error: unknown) => refuse(request.url ?? '/', response, error));
+  };
+}

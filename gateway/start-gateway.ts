@@ -1,0 +1,92 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { loadSettings } from '@/adapters/files/workspace';
+import type { ServerAccess } from '@/adapters/server/upload';
+import { messageOf } from '@/core/errors';
+import { isLoopback } from '@/core/loopback';
+import { type Provider, resolveProviders } from '@/core/settings/providers';
+import { GatewayKeys, keyInDatabase, keyOnServer } from '@/services/gateway/gateway-keys';
+import { openCapturePipeline } from './capture-pipeline';
+import { endCalls } from './end-calls';
+import { callHandler } from './handle-call';
+import { Routes } from './routes';
+import { MOST_HEADER_BYTES, openUpstreams } from './upstreams';
+
+const SERVER_OPTIONS = {
+  // A request's body may take as long as the provider takes to read it.
+  requestTimeout: 0,
+  headersTimeout: 60_000,
+  // Longer than clients and load balancers keep an idle connection, so that they are never surprised by its close.
+  keepAliveTimeout: 120_000,
+  maxHeaderSize: MOST_HEADER_BYTES,
+};
+
+/** Short enough to cut off, capture and store the last calls before a container's ten seconds are up. */
+const GRACE_MS = 6000;
+
+type Report = (message: string) => void;
+
+export interface GatewayOptions {
+  host: string;
+  port: number;
+  /** Sends captures there, and uses no database. */
+  server?: ServerAccess;
+  /** Told of whatever keeps calls from being captured. */
+  report?: Report;
+  /** How long `close` waits for calls under way. */
+  graceMs?: number;
+}
+
+export interface Gateway {
+  port: number;
+  /** Lets the calls under way end, then stores what is in the spool. */
+  close(): Promise<void>;
+}
+
+/** Settings that are broken while the gateway runs, say by a half-saved file, leave the last good ones in force. */
+function providerReader(port: number, report: Report): () => Map<string, Provider> {
+  let providers = resolveProviders(loadSettings(), process.env, port);
+  let problem = '';
+  return () => {
+    try {
+      providers = resolveProviders(loadSettings(), process.env, port);
+      problem = '';
+    } catch (error) {
+      if (problem !== messageOf(error)) report(`The gateway keeps its earlier providers: ${messageOf(error)}`);
+      problem = messageOf(error);
+    }
+    return providers;
+  };
+}
+
+export async function startGateway(options: GatewayOptions): Promise<Gateway> {
+  const { host, port, server, report = console.error, graceMs = GRACE_MS } = options;
+  const captures = await openCapturePipeline(server, report);
+  const listener = createServer(SERVER_OPTIONS);
+  try {
+    await once(listener.listen(port, host), 'listening');
+    const address = listener.address() as AddressInfo;
+    const upstreams = openUpstreams(address);
+    const routes = new Routes(providerReader(address.port, report), upstreams);
+    const handler = callHandler({
+      routes,
+      captures,
+      keys: new GatewayKeys(server ? keyOnServer(server) : keyInDatabase),
+      needsKey: !isLoopback(address.address),
+    });
+    listener.on('request', handler).on('error', (error) => report(`The gateway lost a connection: ${error.message}`));
+    return {
+      port: address.port,
+      async close(): Promise<void> {
+        await endCalls(listener, graceMs);
+        await upstreams.close();
+        await captures.close();
+      },
+    };
+  } catch (error) {
+    listener.close();
+    await captures.close();
+    throw error;
+  }
+}

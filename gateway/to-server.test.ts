@@ -1,0 +1,79 @@
+import { readdirSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { POST as postCaptures } from '@/app/api/v1/captures/route';
+import { GET as getMe } from '@/app/api/v1/me/route';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { createKey } from '@/services/access/keys';
+import { useTestDatabase } from '@/testing/database';
+import { CHAT_PATH, call, capturesOf, filesUnder, providersAt, startProxy, untilStored } from '@/testing/gateway';
+import { runCli } from '@/testing/run-cli';
+import { tempFolder } from '@/testing/temp-folder';
+import { CHAT_STREAM_END, chatEvent, EVENT_STREAM, replying, startUpstream, type Upstream } from '@/testing/upstream';
+
+useTestDatabase();
+let provider: Upstream;
+let server: Upstream;
+let uploaded = '';
+
+beforeAll(async () => {
+  [provider, server] = await Promise.all([startUpstream(), startUpstream()]);
+  // The dashboard's own route handlers, without the wait for Next to build.
+  server.answer = async (request, response) => {
+    const body = request.method === 'POST' ? await text(request) : undefined;
+    uploaded += body ?? '';
+    const headers = request.headers as Record<string, string>;
+    const asked = new Request(`${server.url}${request.url}`, { method: request.method, headers, body });
+    const answer = await (body === undefined ? getMe : postCaptures)(asked, { params: Promise.resolve({}) });
+    response.writeHead(answer.status).end(await answer.text());
+  };
+});
+afterAll(() => Promise.all([provider.close(), server.close()]));
+
+const keyFor = async (team: string) => (await createKey(LOCAL_ACTOR, { team, role: 'ingest' })).key;
+const laptop = (key: string, home = tempFolder(), url = server.url) =>
+  startProxy(['--server', url], { home, env: { ...providersAt(provider.url), SKILLGAUGE_KEY: key } });
+
+it("sends captures to the key's team, masked before they leave, and starts no database", async () => {
+  const home = tempFolder();
+  const proxy = await laptop(await keyFor('laptops'), home);
+  const secret = `sk-proj-${'Zy9xWv8u'.repeat(6)}`;
+  const events = [secret.slice(0, 6), secret.slice(6)].map((content) => chatEvent({ content }));
+  provider.answer = replying(events.join('') + CHAT_STREAM_END, EVENT_STREAM);
+  const body = JSON.stringify({ model: 'gpt-5-mini', messages: [{ role: 'user', content: `Repeat ${secret}` }] });
+  await call(proxy.port, CHAT_PATH, { body, headers: { 'x-skillgauge-project': 'shop' } });
+  await call(proxy.port, CHAT_PATH, { headers: { 'x-skillgauge-team': 'not-ours' } });
+  await call(proxy.port, CHAT_PATH, { headers: { 'x-skillgauge-key': await keyFor('laptops') } });
+  expect((await call(proxy.port, CHAT_PATH, { headers: { 'x-skillgauge-key': await keyFor('others') } })).status).toBe(
+    403,
+  );
+  expect((await call(proxy.port, CHAT_PATH, { headers: { 'x-skillgauge-key': 'wrong' } })).status).toBe(401);
+
+  const [first] = await capturesOf('laptops', 3);
+  expect(first).toMatchObject({ origin: 'gateway', project: 'shop', input_tokens: 100, ttft_ms: expect.any(Number) });
+  expect(uploaded).not.toContain(secret.slice(12));
+  await proxy.waitFor(/may not name the team "not-ours"/);
+  await untilStored(proxy.port);
+  expect([readdirSync(home), filesUnder(home)]).toEqual([['spool'], []]);
+});
+
+it('says that the key is wrong, and keeps the calls for that server until it is put right', async () => {
+  const home = tempFolder();
+  const wrong = await laptop('sg_wrong', home);
+  await wrong.waitFor(/SKILLGAUGE_KEY was refused/);
+  expect((await call(wrong.port, CHAT_PATH)).status).toBe(200);
+  expect((await wrong.stop()).stderr).toContain('keeps 1 call');
+
+  const key = await keyFor('late');
+  await (await laptop(key, home, `${server.url}/another`)).stop();
+  expect(filesUnder(home)).toHaveLength(1);
+  await laptop(key, home, `${server.url}/`);
+  await capturesOf('late', 1);
+});
+
+it('does not start without a key', async () => {
+  const { code, stderr } = await runCli(['proxy', '--port', '0', '--server', server.url], {
+    env: providersAt(provider.url),
+  });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('SKILLGAUGE_KEY')]);
+});
