@@ -14,6 +14,7 @@ interface CommandModule {
 const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModule>][] = [
   ['serve', 'Start the dashboard, the gateway and the worker', () => import('./commands/serve')],
   ['run', 'Run a benchmark', () => import('./commands/run')],
+  ['compare', 'Compare two runs', () => import('./commands/compare')],
   ['runs', 'List, show, cancel and pin runs', () => import('./commands/runs')],
   ['rescore', "Check a stored run against today's assertions", () => import('./commands/rescore')],
   ['import', 'Import captures, agent logs and traces', () => import('./commands/import')],

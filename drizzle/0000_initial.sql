@@ -82,6 +82,21 @@ CREATE TABLE "captures" (
 	"billed_calls" jsonb
 );
 --> statement-breakpoint
+CREATE TABLE "comparisons" (
+	"candidate_id" uuid NOT NULL,
+	"baseline_id" uuid NOT NULL,
+	"brief" jsonb,
+	"brief_key" text,
+	"fresh" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"fresh_key" text,
+	"spent_usd" double precision,
+	"stop" jsonb,
+	"queued" boolean DEFAULT false NOT NULL,
+	"executor" uuid,
+	"heartbeat_at" timestamp (3) with time zone,
+	CONSTRAINT "comparisons_candidate_id_baseline_id_pk" PRIMARY KEY("candidate_id","baseline_id")
+);
+--> statement-breakpoint
 CREATE TABLE "cost_rollups" (
 	"bucket" timestamp (3) with time zone NOT NULL,
 	"team" text NOT NULL,
@@ -274,6 +289,8 @@ CREATE TABLE "verifications" (
 --> statement-breakpoint
 ALTER TABLE "api_keys" ADD CONSTRAINT "api_keys_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "benchmarks" ADD CONSTRAINT "benchmarks_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_candidate_id_runs_id_fk" FOREIGN KEY ("candidate_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_baseline_id_runs_id_fk" FOREIGN KEY ("baseline_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_benchmark_id_benchmarks_id_fk" FOREIGN KEY ("benchmark_id") REFERENCES "public"."benchmarks"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "skill_files" ADD CONSTRAINT "skill_files_skill_id_skills_id_fk" FOREIGN KEY ("skill_id") REFERENCES "public"."skills"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -293,6 +310,7 @@ CREATE INDEX "captures_run" ON "captures" USING btree ("run_id") WHERE "captures
 CREATE INDEX "captures_response" ON "captures" USING btree ("response_key","secondhand") WHERE "captures"."response_key" is not null;--> statement-breakpoint
 CREATE INDEX "captures_secondhand" ON "captures" USING btree ("team","timestamp") WHERE "captures"."secondhand";--> statement-breakpoint
 CREATE INDEX "captures_turn" ON "captures" USING btree ("turn_key","timestamp") WHERE "captures"."turn_key" is not null;--> statement-breakpoint
+CREATE INDEX "comparisons_baseline_id_index" ON "comparisons" USING btree ("baseline_id");--> statement-breakpoint
 CREATE INDEX "cost_rollups_unpriced" ON "cost_rollups" USING btree ("model") WHERE "cost_rollups"."unpriced" > 0;--> statement-breakpoint
 CREATE INDEX "trace_spans_age" ON "trace_spans" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "runs_time" ON "runs" USING btree ("created_at","id");--> statement-breakpoint

@@ -2,6 +2,7 @@
 export interface JobPayloads {
   heartbeat: Record<string, never>;
   run: { run_id: string };
+  confirm: { baseline_id: string; candidate_id: string };
   'tend-runs': Record<string, never>;
 }
 
@@ -18,6 +19,7 @@ export interface JobSettings {
 export const JOBS: Record<JobName, JobSettings> = {
   heartbeat: { concurrency: 1, everyMs: 15_000 },
   run: { concurrency: 4 },
+  confirm: { concurrency: 2 },
   'tend-runs': { concurrency: 1, everyMs: 10_000 },
 };
 

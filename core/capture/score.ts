@@ -61,6 +61,11 @@ function assertionFactor({ assertions, tool_calls }: Scorable): number {
   return (scored.length - failed.length) / scored.length;
 }
 
+/** What an assertion checks. An imported one may have no label, and is named by its settings. */
+export function assertionLabel({ label, type, tool, value }: AssertionResult): string {
+  return typeof label === 'string' ? label : [type, tool, value].filter((item) => typeof item === 'string').join(': ');
+}
+
 function failure(kind: Failure['kind'], message: string): Failure {
   return { kind, message: excerpt(message, FAILURE_LENGTH) };
 }
@@ -71,12 +76,8 @@ function firstFailure({ error, tool_calls, assertions }: Scorable): Failure | nu
   if (call) return failure('tool', `${call.name}: ${call.error}`);
   const assertion = assertions.find((candidate) => candidate.passed === false);
   if (!assertion) return null;
-  const settings = [assertion.type, assertion.tool, assertion.value].filter((item) => typeof item === 'string');
   const actual = typeof assertion.actual === 'string' && assertion.actual ? ` (got ${assertion.actual})` : '';
-  return failure(
-    'assertion',
-    `${typeof assertion.label === 'string' ? assertion.label : settings.join(': ')}${actual}`,
-  );
+  return failure('assertion', `${assertionLabel(assertion)}${actual}`);
 }
 
 export function scoreCapture(capture: Scorable): Scores {

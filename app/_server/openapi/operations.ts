@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { runReceiptSchema, runReportSchema } from '@/core/benchmark/run-report';
 import { captureQuerySchema, costQuerySchema } from '@/core/capture/filters';
 import { importReportSchema } from '@/core/importers/report';
+import { comparisonQuerySchema } from '@/services/comparisons/compare-runs';
 import { runQuerySchema } from '@/services/runs/list-runs';
 import { queueRunSchema } from '@/services/runs/queue-run';
 
@@ -72,6 +73,13 @@ export const OPERATIONS: Operation[] = [
     body: queueRunSchema,
   },
   { id: 'getRun', method: 'get', path: '/api/v1/runs/{id}', summary: 'One run with its prompts, by id or name' },
+  {
+    id: 'compareRuns',
+    method: 'get',
+    path: '/api/v1/comparison',
+    summary: 'The verdict on one run against another, each by id or name',
+    query: comparisonQuerySchema,
+  },
   {
     id: 'cancelRun',
     method: 'post',

@@ -1,0 +1,144 @@
+import type {
+  AssertionComparison,
+  Comparison,
+  PromptChange,
+  PromptComparison,
+  Sides,
+  Tally,
+} from '@/core/comparison/comparison';
+import { formatP } from '@/core/comparison/wording';
+import { formatUsd } from '@/core/format/money';
+import { formatCount, formatDelta, formatPercentDelta, formatRatio, formatScore, plural } from '@/core/format/number';
+import { isSimulatedModel } from '@/core/format/simulated';
+import { excerpt } from '@/core/text';
+
+/** The rest are in the JSON and on the dashboard. */
+const MOST_PROMPTS = 20;
+
+const CHANGE_NAMES: Record<PromptChange, string> = {
+  broken: 'broken',
+  newly_failing: 'newly failing (unconfirmed)',
+  worse: 'worse',
+  flaky: 'flaky',
+  fixed: 'fixed',
+  newly_passing: 'newly passing (unconfirmed)',
+  better: 'better',
+  unchanged: 'unchanged',
+};
+
+function arrow<T>({ baseline, candidate }: Sides<T>, show: (side: T) => string): string {
+  return `${show(baseline)} → ${show(candidate)}`;
+}
+
+function aside(...remarks: Array<string | false | null>): string {
+  const said = remarks.filter(Boolean);
+  return said.length > 0 ? ` (${said.join('; ')})` : '';
+}
+
+const passes = (tally: Tally | null): string => (tally ? `${tally.passed}/${tally.trials}` : 'none');
+
+/** Labelled figures, over the shared prompts. Tokens and cost are for one trial of each. */
+export function figureRows(comparison: Comparison): Array<[label: string, value: string]> {
+  const { totals, score_interval, score_p, growth_p, cost_delta_pct, billed_delta_pct, token_delta_pct, efficiency } =
+    comparison;
+  if (score_interval === null) return [];
+  const interval = `95% interval ${score_interval.map(formatDelta).join(' to ')}`;
+  const score = aside(
+    formatDelta(comparison.score_delta),
+    interval,
+    formatP(score_p ?? 1),
+    comparison.timing_only && 'from tool durations alone',
+  );
+  const growth = (delta: number | null, basis: Comparison['growth_basis']): string =>
+    aside(
+      delta !== null && formatPercentDelta(delta),
+      basis === comparison.growth_basis && delta !== 0 && growth_p !== null && formatP(growth_p),
+      comparison.usage_estimated && 'with estimated usage',
+    );
+  const rows: Array<[string, string] | false> = [
+    ['Score', arrow(totals, (side) => formatScore(side.score)) + score],
+    [
+      'Prompts passing',
+      `${arrow(totals, (side) => formatCount(side.prompts_passed))} of ${formatCount(comparison.prompts.length)}`,
+    ],
+    ['Tokens per run', arrow(totals, (side) => formatCount(side.tokens)) + growth(token_delta_pct, 'tokens')],
+    cost_delta_pct === null
+      ? ['Cost per run', `${arrow(totals, (side) => formatUsd(side.cost_usd))} (growth goes by tokens)`]
+      : ['Cost per run', arrow(totals, (side) => formatUsd(side.uncached_cost_usd)) + growth(cost_delta_pct, 'cost')],
+    cost_delta_pct !== null &&
+      billed_delta_pct !== cost_delta_pct && [
+        'Paid, with caching',
+        arrow(totals, (side) => formatUsd(side.cost_usd)) + aside(formatPercentDelta(billed_delta_pct)),
+      ],
+    efficiency !== null && ['Efficiency', `${formatRatio(efficiency)} points per 1% more tokens`],
+  ];
+  return rows.filter((row) => row !== false);
+}
+
+function assertionLine({ label, actual, ...tallies }: AssertionComparison): string {
+  const failing = tallies.candidate && tallies.candidate.passed < tallies.candidate.trials;
+  return `${excerpt(label, 100)}: ${arrow(tallies, passes)}${aside(failing && actual !== null && `saw ${excerpt(actual, 100)}`)}`;
+}
+
+export interface PromptLines {
+  change: PromptChange;
+  name: string;
+  id: string;
+  figures: string;
+  details: string[];
+}
+
+function promptLines(prompt: PromptComparison): PromptLines {
+  const { id, change, fresh, candidate } = prompt;
+  const assertions = prompt.assertions.filter((assertion) => assertion.change !== 'unchanged').map(assertionLine);
+  const cause =
+    prompt.untimed_delta === 0 && prompt.flip === null
+      ? 'from tool durations alone'
+      : prompt.score_delta < 0 && candidate.failure;
+  return {
+    change,
+    name: CHANGE_NAMES[change],
+    id: excerpt(id, 80),
+    figures: `score ${arrow(prompt, (side) => formatScore(side.score))}, passed ${arrow(prompt, passes)}${fresh ? `, fresh trials ${arrow(fresh, passes)}` : ''}`,
+    details: assertions.length === 0 && cause ? [excerpt(cause, 160)] : assertions,
+  };
+}
+
+export function changedPrompts({ prompts }: Comparison): { shown: PromptLines[]; more: string | null } {
+  const changed = prompts.filter(({ change }) => change !== 'unchanged');
+  const hidden = changed.length - MOST_PROMPTS;
+  return {
+    shown: changed.slice(0, MOST_PROMPTS).map(promptLines),
+    more: hidden > 0 ? `and ${formatCount(hidden)} more` : null,
+  };
+}
+
+/** What limits the comparison, and what its fresh trials cost. `quote` is applied to others' words. */
+export function remarks(
+  { baseline, candidate, left_out, confirmation }: Comparison,
+  quote: (text: string) => string = String,
+): string[] {
+  const leftOut = {
+    only_in_baseline: 'only in the baseline',
+    only_in_candidate: 'only in the candidate',
+    errored: 'with no scored trial in one run',
+  };
+  const { trials, spent_usd, stop, status } = confirmation;
+  return [
+    ...[baseline, candidate].flatMap((run) =>
+      run.status === 'complete' ? [] : `The run ${quote(run.name)} is ${run.status}, so this verdict is provisional.`,
+    ),
+    [baseline, candidate].some(({ model }) => isSimulatedModel(model)) &&
+      'These results come from the simulated model.',
+    ...Object.entries(leftOut).flatMap(([reason, words]) => {
+      const ids = left_out.filter((prompt) => prompt.reason === reason).map(({ id }) => id);
+      return ids.length > 0
+        ? `Left out: ${plural(ids.length, 'prompt')} ${words} (${quote(excerpt(ids.join(', '), 120))}).`
+        : [];
+    }),
+    trials > 0 &&
+      `Flips got ${plural(trials, 'fresh trial')}${aside(spent_usd !== null && formatUsd(spent_usd))}, which count in neither score.`,
+    status !== 'idle' && `Fresh trials are ${status}.`,
+    stop !== null && `Flips are left unconfirmed. ${quote(stop.message)}`,
+  ].filter((remark) => remark !== false);
+}

@@ -1,0 +1,62 @@
+import pc from 'picocolors';
+import { EXIT, safeText } from '@/cli/output';
+import { type Comparison, isRegression, type PromptChange, type Verdict } from '@/core/comparison/comparison';
+import { changedPrompts, figureRows, remarks } from './comparison-lines';
+
+const COLOURS: Partial<Record<Verdict | PromptChange, (text: string) => string>> = {
+  regressed: pc.red,
+  cost_regression: pc.red,
+  broken: pc.red,
+  inconclusive: pc.yellow,
+  newly_failing: pc.yellow,
+  flaky: pc.yellow,
+  improved: pc.green,
+  acceptable: pc.green,
+  fixed: pc.green,
+};
+
+const oneLine = (text: string): string => safeText(text).replace(/\s+/g, ' ');
+
+export function comparisonExitCode({
+  baseline,
+  candidate,
+  prompts,
+  verdict,
+  confirmation,
+}: Comparison): (typeof EXIT)[keyof typeof EXIT] {
+  if (prompts.length === 0 || baseline.status !== 'complete' || candidate.status !== 'complete')
+    return EXIT.couldNotRun;
+  if (isRegression(verdict)) return EXIT.checkFailed;
+  return confirmation.stop?.reason === 'cancelled' ? EXIT.couldNotRun : EXIT.fine;
+}
+
+/** The comparison for a terminal, ending with its verdict. */
+export function describeComparison(comparison: Comparison): string {
+  const { baseline, candidate, differences, verdict, advice, confirmation } = comparison;
+  const rows: Array<[string, string]> = [['Runs', `${baseline.name} → ${candidate.name}`], ...figureRows(comparison)];
+  const width = Math.max(...rows.map(([label]) => label.length)) + 2;
+  const { shown, more } = changedPrompts(comparison);
+  const prompts = shown.flatMap(({ change, name, id, figures, details }) => [
+    `  ${(COLOURS[change] ?? String)(name)}  ${oneLine(id)}  ${pc.dim(figures)}`,
+    ...details.map((detail) => `      ${oneLine(detail)}`),
+  ]);
+  const sections = [
+    rows.map(([label, value]) => pc.dim(label.padEnd(width)) + oneLine(value)),
+    differences.length > 0
+      ? [pc.bold('What differed'), ...differences.map(({ summary }) => `  ${oneLine(summary)}`)]
+      : [],
+    prompts.length > 0 ? [pc.bold('Prompts that changed'), ...prompts, ...(more ? [`  ${more}`] : [])] : [],
+    remarks(comparison).map(oneLine),
+    [
+      (COLOURS[verdict] ?? String)(pc.bold(comparison.headline)),
+      ...(advice ? [advice] : []),
+      ...(confirmation.possible
+        ? [`To confirm the flips: skillgauge compare ${baseline.id} ${candidate.id} --confirm`]
+        : []),
+    ],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}

@@ -1,0 +1,185 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Benchmark } from '@/core/benchmark/benchmark';
+import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
+import type { RunSkill } from '@/core/benchmark/run';
+import type { TrialResult } from '@/core/benchmark/trial-result';
+import type { ModelRequest } from '@/core/capture/capture';
+import { visibleText } from '@/core/dialects/parts';
+import { plural } from '@/core/format/number';
+import { maskSecrets } from '@/core/secrets/mask';
+import { bothSides, type Difference, type PromptComparison, SIDES, type Sides, type SkillChange } from './comparison';
+
+/** What is known of how a run was set up. */
+export interface Setup {
+  model: string | null;
+  trials: readonly TrialResult[];
+  /** Null for a run that came as results only. */
+  benchmark: Benchmark | null;
+  /** The first request of one shared prompt; null where content is not kept. */
+  request: ModelRequest | null;
+}
+
+const SETTINGS = [
+  'temperature',
+  'max_output_tokens',
+  'max_iterations',
+  'max_result_chars',
+  'tool_timeout_seconds',
+  'allow_hosts',
+  'trials',
+] as const;
+
+function someOf(names: string[]): string {
+  return names.length > 5 ? `${names.slice(0, 5).join(', ')} and ${names.length - 5} more` : names.join(', ');
+}
+
+function changedValue(kind: Difference['kind'], name: string, values: Sides<string | null>): Difference[] {
+  if (values.baseline === values.candidate) return [];
+  return [{ kind, summary: `${name}: ${values.baseline ?? 'none'} → ${values.candidate ?? 'none'}`, ...values }];
+}
+
+function noted(kind: Difference['kind'], summary: string): Difference {
+  return { kind, summary, baseline: null, candidate: null };
+}
+
+export function changedSkills(skills: Sides<RunSkill[]>): SkillChange[] {
+  const names = new Set([...skills.candidate, ...skills.baseline].map(({ name }) => name));
+  return [...names]
+    .map((name) => ({ name, ...bothSides((side) => skills[side].find((skill) => skill.name === name) ?? null) }))
+    .filter(({ baseline, candidate }) => {
+      if (!baseline || !candidate) return true;
+      const stored = baseline.version_id && candidate.version_id;
+      return stored ? baseline.version_id !== candidate.version_id : baseline.version !== candidate.version;
+    });
+}
+
+export function versionName(skill: RunSkill | null): string | null {
+  if (!skill) return null;
+  if (skill.version !== null) return `v${skill.version}`;
+  return skill.version_id ? 'candidate' : 'unnumbered';
+}
+
+/** A provider can put a new snapshot behind the same name, which only the replies show. */
+function modelDifference(setups: Sides<Setup>): Difference[] {
+  const asked = changedValue(
+    'model',
+    'Model',
+    bothSides((side) => setups[side].model),
+  );
+  if (asked.length > 0 && SIDES.every((side) => setups[side].benchmark)) return asked;
+  const answered = bothSides((side) =>
+    someOf([...new Set(setups[side].trials.flatMap(({ model, errored }) => (errored ? [] : (model ?? []))))].sort()),
+  );
+  return answered.baseline && answered.candidate ? changedValue('model', 'Model', answered) : [];
+}
+
+function systemDifference(setups: Sides<Setup>): Difference[] {
+  // The benchmark's own text leaves out the skill listing, whose changes belong to the skills.
+  const pinned = SIDES.every((side) => setups[side].benchmark);
+  const texts = bothSides((side) => {
+    const { benchmark, request } = setups[side];
+    if (pinned) return maskSecrets(benchmark?.system_prompt ?? '');
+    return request && visibleText(request.messages.flatMap(({ role, parts }) => (role === 'system' ? parts : [])));
+  });
+  if (texts.baseline === null || texts.candidate === null || texts.baseline === texts.candidate) return [];
+  return [{ kind: 'system_prompt', summary: 'The system prompt differs', ...texts }];
+}
+
+function namedDifferences(what: string, { baseline, candidate }: Sides<Map<string, unknown>>): Difference[] {
+  const names = [...new Set([...baseline.keys(), ...candidate.keys()])];
+  const changes = {
+    added: names.filter((name) => !baseline.has(name)),
+    removed: names.filter((name) => !candidate.has(name)),
+    changed: names.filter(
+      (name) =>
+        baseline.has(name) && candidate.has(name) && !isDeepStrictEqual(baseline.get(name), candidate.get(name)),
+    ),
+  };
+  return Object.entries(changes).flatMap(([how, list]) =>
+    list.length > 0 ? noted('tools', `${what} ${how}: ${someOf(list)}`) : [],
+  );
+}
+
+/** From the requests, since an MCP server can change its tools while the benchmark stays the same. */
+function toolDifferences(setups: Sides<Setup>): Difference[] {
+  if (!SIDES.every((side) => setups[side].request)) return [];
+  return namedDifferences(
+    'Tools',
+    bothSides((side) => new Map(setups[side].request?.tools.map(({ name, definition }) => [name, definition]))),
+  );
+}
+
+function promptDifferences(setups: Sides<Setup>, shared: PromptComparison[]): Difference[] {
+  const planned = bothSides((side) => new Map(setups[side].benchmark?.prompts.map((prompt) => [prompt.id, prompt])));
+  const texts = bothSides((side) => new Map(setups[side].trials.map((trial) => [trial.prompt_id, trial.prompt_text])));
+  const differs = (id: string, key: keyof BenchmarkPrompt, otherwise: boolean): boolean => {
+    const { baseline, candidate } = bothSides((side) => planned[side].get(id));
+    return baseline && candidate ? !isDeepStrictEqual(baseline[key], candidate[key]) : otherwise;
+  };
+  const where = (kind: Difference['kind'], what: string, test: (prompt: PromptComparison) => boolean): Difference[] => {
+    const ids = shared.filter(test).map(({ id }) => id);
+    return ids.length > 0 ? [noted(kind, `${what} in ${plural(ids.length, 'prompt')}: ${someOf(ids)}`)] : [];
+  };
+  const reworded = (id: string): boolean =>
+    SIDES.every((side) => texts[side].get(id)) && texts.baseline.get(id) !== texts.candidate.get(id);
+  return [
+    ...where('assertions', 'Assertions differ', ({ id, assertions }) =>
+      differs(
+        id,
+        'asserts',
+        assertions.some(({ baseline, candidate }) => !baseline || !candidate),
+      ),
+    ),
+    ...where('prompts', 'The text differs', ({ id }) => differs(id, 'turns', reworded(id))),
+    ...where('tools', 'Mocks differ', ({ id }) => differs(id, 'mocks', false)),
+  ];
+}
+
+function benchmarkDifferences(benchmarks: Sides<Benchmark>): Difference[] {
+  const judged = SIDES.every((side) =>
+    benchmarks[side].prompts.some(({ asserts }) => asserts.some(({ type }) => type === 'rubric')),
+  );
+  return [
+    // Connectors and mocks are named and never shown: they can hold credentials.
+    ...namedDifferences(
+      'Connectors',
+      bothSides((side) => new Map(benchmarks[side].connectors.map((entry) => [entry.name, entry]))),
+    ),
+    ...(isDeepStrictEqual(benchmarks.baseline.mocks, benchmarks.candidate.mocks)
+      ? []
+      : [noted('tools', 'Mocks differ')]),
+    ...(judged
+      ? changedValue(
+          'model',
+          'Judge',
+          bothSides((side) => benchmarks[side].judge_model ?? benchmarks[side].model),
+        )
+      : []),
+    ...SETTINGS.flatMap((key) =>
+      changedValue(
+        'setting',
+        key,
+        bothSides((side) => String(benchmarks[side][key] ?? '') || null),
+      ),
+    ),
+  ];
+}
+
+/** Everything but chance that could explain a change, as far as can be told. */
+export function findDifferences(setups: Sides<Setup>, skills: SkillChange[], shared: PromptComparison[]): Difference[] {
+  const { baseline, candidate } = bothSides((side) => setups[side].benchmark);
+  return [
+    ...skills.flatMap((skill) => {
+      const versions = bothSides((side) => versionName(skill[side]));
+      return {
+        ...noted('skill', `Skill ${skill.name}: ${versions.baseline ?? 'none'} → ${versions.candidate ?? 'none'}`),
+        ...versions,
+      };
+    }),
+    ...modelDifference(setups),
+    ...systemDifference(setups),
+    ...toolDifferences(setups),
+    ...promptDifferences(setups, shared),
+    ...(baseline && candidate ? benchmarkDifferences({ baseline, candidate }) : []),
+  ];
+}

@@ -1,0 +1,33 @@
+import type { TrialResult } from '@/core/benchmark/trial-result';
+import { groupBy } from '@/core/group-by';
+import { bothSides, type Sides, type TrialComparison } from './comparison';
+
+export type Trials = [TrialResult, ...TrialResult[]];
+
+/** The scored trials that each run has of one prompt. */
+export interface PromptPair extends Sides<Trials> {
+  id: string;
+  text: string;
+}
+
+function isSome(trials: TrialResult[]): trials is Trials {
+  return trials.length > 0;
+}
+
+/** In order of id, so that nothing depends on the order in which trials finished. */
+export function pairTrials(
+  trials: Sides<readonly TrialResult[]>,
+): { pairs: PromptPair[] } & Pick<TrialComparison, 'left_out'> {
+  const groups = bothSides((side) => groupBy(trials[side], (trial) => trial.prompt_id));
+  const pairs: PromptPair[] = [];
+  const left_out: TrialComparison['left_out'] = [];
+  for (const id of [...new Set([...groups.baseline.keys(), ...groups.candidate.keys()])].sort()) {
+    const own = bothSides((side) => groups[side].get(id));
+    const text = own.candidate?.[0]?.prompt_text || own.baseline?.[0]?.prompt_text || '';
+    const { baseline, candidate } = bothSides((side) => own[side]?.filter((trial) => !trial.errored) ?? []);
+    if (isSome(baseline) && isSome(candidate)) pairs.push({ id, text, baseline, candidate });
+    else if (own.baseline && own.candidate) left_out.push({ id, text, reason: 'errored' });
+    else left_out.push({ id, text, reason: own.baseline ? 'only_in_baseline' : 'only_in_candidate' });
+  }
+  return { pairs, left_out };
+}

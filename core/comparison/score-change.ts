@@ -1,0 +1,37 @@
+import { mean } from '@/core/arithmetic';
+import type { PromptComparison, ScoreChange } from './comparison';
+import { pairedTest } from './paired-test';
+import { ALPHA, SCORE_STEP, tidy } from './thresholds';
+
+export function meanDelta(prompts: readonly PromptComparison[], key: 'score_delta' | 'untimed_delta'): number {
+  return tidy(mean(prompts.map((prompt) => prompt[key])) ?? 0);
+}
+
+/** A move is established only if it also holds with every tool call counted as quick. */
+export function scoreChange(prompts: readonly PromptComparison[]): ScoreChange {
+  if (prompts.length === 0) {
+    return { score_delta: null, score_interval: null, score_p: null, score_established: false, timing_only: false };
+  }
+  const graded = prompts.every(({ flip }) => flip === null);
+  const delta = meanDelta(prompts, 'score_delta');
+  const { p, interval } = pairedTest(
+    prompts.map((prompt) => prompt.score_delta),
+    graded,
+  );
+  const moved = Math.abs(delta) >= SCORE_STEP;
+  const timing_only = moved && Math.sign(delta) * meanDelta(prompts, 'untimed_delta') < SCORE_STEP;
+  return {
+    score_delta: delta,
+    score_interval: [Math.max(-100, interval[0]), Math.min(100, interval[1])],
+    score_p: p,
+    score_established:
+      moved &&
+      !timing_only &&
+      p < ALPHA &&
+      pairedTest(
+        prompts.map((prompt) => prompt.untimed_delta),
+        graded,
+      ).p < ALPHA,
+    timing_only,
+  };
+}

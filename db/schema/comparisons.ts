@@ -1,0 +1,35 @@
+import { boolean, doublePrecision, index, jsonb, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import type { ComparisonBrief, ConfirmationStop, FreshTrial } from '@/core/comparison/comparison';
+import { instant } from './column-types';
+import { runs } from './runs';
+
+/** A comparison is worked out from its runs' trials. This holds what they cannot give, and a brief for histories. */
+export const comparisons = pgTable(
+  'comparisons',
+  {
+    candidate_id: uuid()
+      .notNull()
+      .references(() => runs.id, { onDelete: 'cascade' }),
+    baseline_id: uuid()
+      .notNull()
+      .references(() => runs.id, { onDelete: 'cascade' }),
+
+    brief: jsonb().$type<ComparisonBrief>(),
+    /** The state of the runs and of `fresh` that `brief` was made from. */
+    brief_key: text(),
+
+    fresh: jsonb().$type<FreshTrial[]>().notNull().default([]),
+    /** A digest of the two specs that `fresh` ran under. Scoring a run by new assertions makes those trials void. */
+    fresh_key: text(),
+    spent_usd: doublePrecision(),
+    stop: jsonb().$type<ConfirmationStop>(),
+    /** The workers have been asked to confirm its flips. */
+    queued: boolean().notNull().default(false),
+    /** The process that is confirming, for as long as `heartbeat_at` is fresh. */
+    executor: uuid(),
+    heartbeat_at: instant(),
+  },
+  (table) => [primaryKey({ columns: [table.candidate_id, table.baseline_id] }), index().on(table.baseline_id)],
+);
+
+export type ComparisonRow = typeof comparisons.$inferSelect;

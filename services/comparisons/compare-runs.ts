@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import type { Actor } from '@/core/access/actor';
+import type { Run } from '@/core/benchmark/run';
+import {
+  bothSides,
+  type ComparedRun,
+  type Comparison,
+  type ConfirmMode,
+  isUnconfirmed,
+  type Sides,
+} from '@/core/comparison/comparison';
+import { openFlips } from '@/core/comparison/confirm-flips';
+import { changedSkills, findDifferences } from '@/core/comparison/differences';
+import { findComparison, progressOf } from './comparison-rows';
+import { confirmationObstacle } from './confirmation-obstacle';
+import { loadPair } from './load-pair';
+import { loadSetup } from './load-setup';
+import type { ConfirmOptions } from './run-confirmation';
+import { storeBrief } from './store-brief';
+
+const runRef = z.string({ error: "give a run's id or name" }).min(1);
+
+export const comparisonQuerySchema = z.object({ baseline: runRef, candidate: runRef });
+
+export interface CompareRequest extends Sides<string>, ConfirmOptions {
+  /** Runs fresh trials in this process before answering, which needs `change`. Stored ones count in any case. */
+  confirm?: ConfirmMode;
+}
+
+function comparedRun({ id, name, team, status, origin, model, skills, benchmark_id, created_at }: Run): ComparedRun {
+  return { id, name, team, status, origin, model, skills, benchmark_id, created_at };
+}
+
+/** Compares two runs, given by id or name. Runs that are unfinished or share no prompt are an answer, not an error. */
+export async function compareRuns(actor: Actor, { confirm = 'none', ...request }: CompareRequest): Promise<Comparison> {
+  const pair = await loadPair(actor, request, confirm === 'none' ? 'read' : 'change');
+  const obstacle = confirmationObstacle(pair, request.refuse !== undefined);
+  let stored = await findComparison(pair.ids);
+  let result = pair.compare(stored?.fresh ?? []);
+  if (!obstacle && openFlips(result.prompts, confirm, stored?.fresh ?? []).length > 0) {
+    // Loaded only here, so that reading a comparison does not load the model and tool clients.
+    const { runConfirmation } = await import('./run-confirmation');
+    await runConfirmation(actor, pair.ids, result.prompts, confirm, request);
+    stored = await findComparison(pair.ids);
+    result = pair.compare(stored?.fresh ?? []);
+  }
+
+  const [sample] = result.prompts;
+  const [baseline, candidate] = await Promise.all([
+    loadSetup(pair.baseline, sample?.baseline.capture_id),
+    loadSetup(pair.candidate, sample?.candidate.capture_id),
+    storeBrief(pair, stored, result),
+  ]);
+  const skills = changedSkills(bothSides((side) => pair[side].run.skills));
+  const progress = progressOf(stored);
+  const open = result.prompts.some(isUnconfirmed);
+  return {
+    ...bothSides((side) => comparedRun(pair[side].run)),
+    ...result,
+    skills,
+    differences: findDifferences({ baseline, candidate }, skills, result.prompts),
+    confirmation: { ...progress, stop: open ? (obstacle ?? progress.stop) : null, possible: open && !obstacle },
+  };
+}

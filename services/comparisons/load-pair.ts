@@ -1,0 +1,55 @@
+import { and, gt, inArray, or } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { compareTrials } from '@/core/comparison/compare-trials';
+import { bothSides, type FreshTrial, type Sides, type TrialComparison } from '@/core/comparison/comparison';
+import { db } from '@/db/client';
+import { captures } from '@/db/schema/captures';
+import type { Permission } from '@/services/access/authorize';
+import { getRunWithTrials, type RunWithTrials } from '@/services/runs/get-run';
+import { type RunRow, requireRunRow } from '@/services/runs/run-rows';
+import type { PairIds } from './comparison-rows';
+
+export interface RunPair extends Sides<RunWithTrials> {
+  ids: PairIds;
+  /** As they stood before the trials were read. */
+  revisions: Sides<number>;
+  compare(fresh: FreshTrial[]): TrialComparison;
+}
+
+/** `refs` are ids or names. */
+export async function requirePair(
+  actor: Actor,
+  refs: Sides<string>,
+  permission: Permission,
+): Promise<Sides<RunRow> & { ids: PairIds }> {
+  const baseline = await requireRunRow(actor, refs.baseline, permission);
+  const candidate = await requireRunRow(actor, refs.candidate, permission);
+  return { baseline, candidate, ids: { baseline_id: baseline.id, candidate_id: candidate.id } };
+}
+
+async function usedCache(runIds: string[]): Promise<boolean> {
+  const cached = or(gt(captures.cache_read_tokens, 0), gt(captures.cache_write_tokens, 0));
+  const found = await db()
+    .select({ id: captures.id })
+    .from(captures)
+    .where(and(inArray(captures.run_id, runIds), cached))
+    .limit(1);
+  return found.length > 0;
+}
+
+export async function loadPair(actor: Actor, refs: Sides<string>, permission: Permission = 'read'): Promise<RunPair> {
+  const rows = await requirePair(actor, refs, permission);
+  const [baseline, candidate, cache_used] = await Promise.all([
+    getRunWithTrials(actor, rows.baseline.id),
+    getRunWithTrials(actor, rows.candidate.id),
+    usedCache([rows.baseline.id, rows.candidate.id]),
+  ]);
+  return {
+    baseline,
+    candidate,
+    ids: rows.ids,
+    revisions: bothSides((side) => rows[side].revision),
+    compare: (fresh) =>
+      compareTrials({ baseline: baseline.trials, candidate: candidate.trials }, { fresh, cache_used }),
+  };
+}

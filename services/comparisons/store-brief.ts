@@ -1,0 +1,34 @@
+import { and, eq } from 'drizzle-orm';
+import type { ComparisonBrief, Sides, TrialComparison } from '@/core/comparison/comparison';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { type StoredComparison, saveComparison } from './comparison-rows';
+import type { RunPair } from './load-pair';
+
+export function briefKey(revisions: Sides<number>, freshTrials: number): string {
+  return `${revisions.baseline}/${revisions.candidate}/${freshTrials}`;
+}
+
+/** Keeps the outcome for histories, and on the candidate itself if this is the baseline that it is judged against. */
+export async function storeBrief(
+  pair: RunPair,
+  stored: StoredComparison | null,
+  result: TrialComparison,
+): Promise<ComparisonBrief> {
+  const { baseline_id, candidate_id } = pair.ids;
+  const { verdict, leans_to, headline, score_delta, score_interval, token_delta_pct, cost_delta_pct } = result;
+  const figures = { score_delta, score_interval, token_delta_pct, cost_delta_pct };
+  const brief = { baseline_id, verdict, leans_to, headline, ...figures, shared_prompts: result.prompts.length };
+  const brief_key = briefKey(pair.revisions, stored?.fresh.length ?? 0);
+  if (stored?.brief_key !== brief_key) await saveComparison(pair.ids, { brief, brief_key });
+
+  const { run } = pair.candidate;
+  const judged = brief.shared_prompts > 0 && run.status === 'complete' && pair.baseline.run.status === 'complete';
+  if (judged && run.verdict !== verdict) {
+    await db()
+      .update(runs)
+      .set({ verdict })
+      .where(and(eq(runs.id, candidate_id), eq(runs.baseline_id, baseline_id)));
+  }
+  return brief;
+}
