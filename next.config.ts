@@ -17,7 +17,14 @@ const config: NextConfig = {
   typescript: { ignoreBuildErrors: true },
   // Next would leave it outside the bundle behind a link, which `npm pack` drops.
   transpilePackages: ['pg'],
-  turbopack: { root: process.cwd() },
+  turbopack: {
+    root: process.cwd(),
+    // We read users' files by design, and ship no traced bundle that this could bloat.
+    ignoreIssue: [{ path: '**', title: /Dynamic filesystem access/ }],
+  },
+  // A first start waits for this build, and source maps are a good part of it.
+  experimental: { turbopackSourceMaps: false, turbopackInputSourceMaps: false },
+  agentRules: false,
   images: { unoptimized: true },
   headers: async () => [
     { source: '/:path*', headers: Object.entries(SECURITY_HEADERS).map(([key, value]) => ({ key, value })) },

@@ -31,8 +31,11 @@ export default async function SignInPage(props: { searchParams: Promise<{ link?:
           <p className="text-muted">This is the demo, with sample data. Start it again for a new link.</p>
         ) : (
           <div className="flex flex-col gap-2">
-            <p className="text-muted">For a new link, run this where Skillgauge is installed:</p>
-            <CodeBlock code="npx skillgauge sign-in" />
+            <p className="text-muted">For a new link, run:</p>
+            <CodeBlock code="skillgauge sign-in" />
+            <p className="text-muted">
+              In a clone, that is <InlineCode>npm run skillgauge sign-in</InlineCode>.
+            </p>
           </div>
         )}
       </div>

@@ -1,25 +1,24 @@
-import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { ErrorCode } from '@/core/errors';
+import { HTTP_STATUS } from '@/core/http-status';
 
-export function sendError(response: ServerResponse, status: number, code: string, message: string): void {
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify({ error: { code, message } }));
+const METHOD_NOT_ALLOWED = 405;
+
+export function sendError(response: ServerResponse, code: ErrorCode, message: string): void {
+  response.writeHead(HTTP_STATUS[code], { 'content-type': 'application/json' });
+  response.end(JSON.stringify({ error: { code, message } }));
 }
 
-export function isApiPath(request: IncomingMessage): boolean {
-  return /^\/(api|v1)(\/|\?|$)/.test(request.url ?? '');
-}
-
-/** Next answers a wrong method or a malformed path itself, before any route of ours, and not in the API's shape. */
-export function shapeBareErrors(request: IncomingMessage, response: ServerResponse): void {
-  const end = response.end;
+/** Next answers a method that a route lacks by itself, with no body. This gives that answer the API's error shape. */
+export function shapeWrongMethod(request: IncomingMessage, response: ServerResponse): void {
+  const writeHead = response.writeHead.bind(response);
+  const end = response.end.bind(response);
+  response.writeHead = ((...args: Parameters<ServerResponse['writeHead']>) => {
+    if (args[0] === METHOD_NOT_ALLOWED) response.setHeader('content-type', 'application/json');
+    return writeHead(...args);
+  }) as ServerResponse['writeHead'];
   response.end = ((...args: Parameters<ServerResponse['end']>) => {
-    response.end = end;
-    const { statusCode, headersSent } = response;
-    if (headersSent || statusCode < 400 || String(response.getHeader('content-type')).includes('json')) {
-      return response.end(...args);
-    }
-    response.removeHeader('content-length');
-    const message = `${STATUS_CODES[statusCode]}: ${request.method} ${request.url?.split('?')[0]}`;
-    sendError(response, statusCode, statusCode < 500 ? 'invalid' : 'internal', message);
-    return response;
+    if (response.statusCode !== METHOD_NOT_ALLOWED || response.writableEnded) return end(...args);
+    return end(JSON.stringify({ error: { code: 'invalid', message: `This path does not take ${request.method}.` } }));
   }) as ServerResponse['end'];
 }

@@ -3,7 +3,7 @@ import { createServer, type RequestListener } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { publicUrl } from '@/adapters/env';
 import { isLocalUrl, isLoopback } from '@/core/loopback';
-import { isApiPath, sendError, shapeBareErrors } from './api-errors';
+import { sendError, shapeWrongMethod } from './api-errors';
 import { listen } from './listen';
 
 /** How long a connection may carry nothing at all. An upload that keeps moving has no time limit. */
@@ -23,6 +23,16 @@ function isOurHost(host: string): boolean {
   return isLocalUrl(url) || (URL.parse(url)?.hostname ?? '') === URL.parse(publicUrl() ?? '')?.hostname;
 }
 
+/** Next takes a path that it cannot decode for a fault of its own. */
+function isWellEncoded(path: string): boolean {
+  try {
+    decodeURIComponent(path);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export async function startWebServer(host: string, wantedPort: number): Promise<WebServer> {
   let answerWith: WebServer['answerWith'] = () => {};
   const handler = new Promise<RequestListener>((resolve) => {
@@ -32,9 +42,11 @@ export async function startWebServer(host: string, wantedPort: number): Promise<
   const server = createServer({ requestTimeout: 0, keepAliveTimeout: 75_000 }, async (request, response) => {
     if (isLoopback(host) && !isOurHost(request.headers.host ?? '')) {
       const message = 'Open Skillgauge as 127.0.0.1 or localhost, or set SKILLGAUGE_URL to the address that you use.';
-      return sendError(response, 403, 'forbidden', message);
+      return sendError(response, 'forbidden', message);
     }
-    if (isApiPath(request)) shapeBareErrors(request, response);
+    const path = request.url?.split('?')[0] ?? '';
+    if (!isWellEncoded(path)) return sendError(response, 'invalid', 'The path is not valid percent-encoded UTF-8.');
+    if (/^\/(api|v1)\//.test(path)) shapeWrongMethod(request, response);
     (await handler)(request, response);
   }).setTimeout(SILENCE_MS);
 

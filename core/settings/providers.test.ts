@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { readYaml } from '@/core/yaml/read-yaml';
+import { resolveProviders } from './providers';
+import { settingsSchema } from './settings';
+
+const settings = (text = '') => readYaml(text, 'skillgauge.yaml', settingsSchema);
+
+test('the built-in providers follow their SDKs’ variables', () => {
+  const env = { OPENAI_BASE_URL: 'http://127.0.0.1:9100/v1/', ANTHROPIC_BASE_URL: '', GOOGLE_API_KEY: 'dummy' };
+  expect([...resolveProviders(settings(), env).values()]).toMatchObject([
+    { name: 'openai', base_url: 'http://127.0.0.1:9100/v1', api: 'openai-chat', api_key_env: 'OPENAI_API_KEY' },
+    { name: 'anthropic', base_url: 'https://api.anthropic.com', api: 'anthropic-messages' },
+    { name: 'gemini', base_url: 'https://generativelanguage.googleapis.com', api_key_env: 'GOOGLE_API_KEY' },
+  ]);
+  expect(resolveProviders(settings(), {}).get('gemini')?.api_key_env).toBe('GEMINI_API_KEY');
+});
+
+test.each([
+  ['http://localhost:4701/v1', 'https://api.openai.com/v1'],
+  ['http://[::1]:5000/openai', 'https://api.openai.com/v1'],
+  ['https://llm.example.com:4701/v1', 'https://llm.example.com:4701/v1'],
+])('with the gateway on port 5000, OPENAI_BASE_URL=%s means %s', (OPENAI_BASE_URL, expected) => {
+  expect(resolveProviders(settings(), { OPENAI_BASE_URL }, 5000).get('openai')?.base_url).toBe(expected);
+});
+
+test('the settings add providers and change single keys of built-in ones', () => {
+  const text =
+    'prices:\nproviders:\n  local: { base_url: "http://127.0.0.1:11434/v1" }\n  openai: { api: openai-responses }';
+  const providers = resolveProviders(settings(text), {});
+  expect(providers.get('local')).toMatchObject({ api: 'openai-chat', api_key_env: null });
+  expect(providers.get('openai')).toMatchObject({ api: 'openai-responses', base_url: 'https://api.openai.com/v1' });
+});
+
+test.each([
+  ['local: { api: gemini }', ':2: providers.local: needs a "base_url"'],
+  ['local: { base_url: "localhost:11434" }', 'starts with http://'],
+  ['openai: { api: anthropic }', 'Did you mean "anthropic-messages"?'],
+  ['openai: { api_key_env: sk-dummy }', 'not the key'],
+  ['v1: { base_url: "http://127.0.0.1" }', 'not "v1"'],
+])('refuses the provider %s', (entry, message) => {
+  expect(() => settings(`providers:\n  ${entry}`)).toThrow(message);
+});
