@@ -54,15 +54,18 @@ describe('skillgauge import', SLOW, () => {
     expect(await totals(actor)).toMatchObject({ captures: 8000, input_tokens: 800_000, output_tokens: 80_000 });
   });
 
-  it('follows a growing file until Ctrl-C, and then reports it all', async () => {
+  it('follows a growing file until Ctrl-C, and then reports each bad line once', async () => {
     const actor = teamActor();
-    const text = lines(2);
+    const text = `oops\n${lines(2)}`;
     const options = inFolder({ 'a.jsonl': text.slice(0, -30) });
     const watch = startCli(['import', '.', '--watch', '--json', '--team', actor.team], options);
     await watch.waitFor(/Watching/);
     appendFileSync(join(options.cwd, 'a.jsonl'), text.slice(-30));
     await expect.poll(() => totals(actor), SLOW).toMatchObject({ captures: 2 });
     const result = await watch.stop();
-    expect([result.code, result.json()]).toMatchObject([0, { imported: 2, rejected: [] }]);
+    expect([result.code, result.json()]).toMatchObject([
+      1,
+      { imported: 2, rejected: [{ line: 1 }], rejected_count: 1 },
+    ]);
   });
 });

@@ -8,7 +8,7 @@ import { recallFiles, rememberFiles } from './imported-files';
 import { relateSpans } from './trace-spans';
 
 export function databaseDestination(actor: Actor, labels: ImportLabels = {}): Destination {
-  const team = labels.team ?? actor.team;
+  const team = labels.team || actor.team;
   authorize(actor, 'ingest', team);
   // The same file under other labels may give other captures.
   const scope = JSON.stringify([actor.team, labels.team, labels.project]);

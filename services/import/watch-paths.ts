@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import { hasSettled, type InputFile, listInputFiles, STANDARD_INPUT } from '@/adapters/files/input-files';
 import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
-import type { ImportReport } from '@/core/importers/report';
+import { type ImportReport, LISTED_AT_MOST } from '@/core/importers/report';
 import type { Destination } from './destination';
 import { followFiles } from './follow-files';
 import { importFiles } from './import-files';
@@ -15,6 +16,13 @@ export interface WatchOptions {
   intervalMs?: number;
 }
 
+/** A file that is read from its start again finds the same bad lines, which are told once. */
+function withNewRejections(report: ImportReport, told: LRUCache<string, true>): ImportReport {
+  const rejected = report.rejected.filter((rejection) => !told.has(JSON.stringify(rejection)));
+  for (const rejection of rejected) told.set(JSON.stringify(rejection), true);
+  return { ...report, rejected, rejected_count: report.rejected_count - report.rejected.length + rejected.length };
+}
+
 /** Polls, since file system events are lost on network disks and run out on large trees. Resolves when aborted. */
 export async function watchPaths(
   destination: Destination,
@@ -22,6 +30,7 @@ export async function watchPaths(
   { signal, onReport, onOutage, intervalMs = 1000 }: WatchOptions,
 ): Promise<void> {
   if (paths.includes(STANDARD_INPUT)) throw new SkillgaugeError('invalid', '--watch cannot follow standard input.');
+  const told = new LRUCache<string, true>({ max: LISTED_AT_MOST });
   let read = followFiles();
   let stamps: Map<string, InputFile['stamp']> | undefined;
   while (!signal.aborted) {
@@ -31,7 +40,9 @@ export async function watchPaths(
     const seen = new Map(files.map((file) => [file.path, hasSettled(file, now) ? file.stamp : file.stamp && '']));
     const changed = files.filter((file) => stamps?.get(file.path) !== file.stamp);
     try {
-      if (!stamps || changed.length > 0) onReport(await importFiles(destination, changed, { growing: true, read }));
+      if (!stamps || changed.length > 0) {
+        onReport(withNewRejections(await importFiles(destination, changed, { growing: true, read }), told));
+      }
       stamps = seen;
     } catch (error) {
       if (!stamps || (isSkillgaugeError(error) && error.code !== 'unavailable')) throw error;

@@ -26,6 +26,10 @@ export class CodexThread {
   private turn = '';
   private total: JsonObject = {};
 
+  get hasCounts(): boolean {
+    return Object.keys(this.total).length > 0;
+  }
+
   readMeta(meta: JsonObject): void {
     const id = asText(meta.id) ?? '';
     if (id === this.session) return;
@@ -51,7 +55,7 @@ export class CodexThread {
   }
 
   /** The call that a `token_count` event reports. Null if it repeats the last one, as it does for a rate limit. */
-  readCounts(info: JsonObject, timestamp: unknown): { id: string; usage: Usage } | null {
+  readCounts(info: JsonObject, timestamp: unknown): { id: string; usage: Usage; has_history: boolean } | null {
     const { total_token_usage: total, last_token_usage: last } = info;
     const before = this.total;
     if (isObject(total)) {
@@ -70,8 +74,9 @@ export class CodexThread {
       output_tokens,
       reasoning_tokens,
     });
+    const has_history = count(this.total.input_tokens) > usage.input_tokens;
     const position = isObject(total) ? COUNTS.map((key) => total[key]) : timestamp;
     const key = JSON.stringify([this.family, this.turn, position, input_tokens, output_tokens]);
-    return { id: `codex-${createHash('sha256').update(key).digest('hex').slice(0, 24)}`, usage };
+    return { id: `codex-${createHash('sha256').update(key).digest('hex').slice(0, 24)}`, usage, has_history };
   }
 }

@@ -81,6 +81,11 @@ describe('Codex logs', () => {
     expect(read(fork('child', 'parent', PARENT.slice(1)))[1].id).toBe(read(PARENT)[1].id);
   });
 
+  it("pass over the parent's last counts in a fork that copies no history", () => {
+    const [meta, ...own] = fork('child', 'parent', []);
+    expect(read([meta, PARENT.at(-1), ...own])).toMatchObject([{ usage: { input_tokens: 200 } }]);
+  });
+
   it('keep apart equal counts in sibling forks and in unrelated sessions', () => {
     expect(read(fork('a', 'parent', PARENT))[2].id).not.toBe(read(fork('b', 'parent', PARENT))[2].id);
     expect(read([codex.meta('other'), ...PARENT.slice(1)])[0].id).not.toBe(read(PARENT)[0].id);

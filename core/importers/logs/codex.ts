@@ -57,7 +57,7 @@ export class CodexLog implements Importer {
     this.seen = true;
     const payload = asObject(entry.payload);
     if (entry.type === 'session_meta') this.readMeta(payload);
-    else if (entry.type === 'turn_context') this.thread.readTurn(payload);
+    else if (entry.type === 'turn_context' || payload.type === 'task_started') this.thread.readTurn(payload);
     else if (entry.type === 'response_item') this.readItem(payload, entry.timestamp);
     else if (payload.type === 'token_count') return this.readCounts(asObject(payload.info), entry.timestamp, line);
     else if (payload.type === 'turn_aborted') this.reply = null;
@@ -107,13 +107,16 @@ export class CodexLog implements Importer {
   }
 
   private readCounts(info: JsonObject, loggedAt: unknown, line: number): Found[] {
+    // A fork that copies no history still starts from its parent's last counts, with no reply before them.
+    const opensFork = this.thread.ancestors > 0 && !this.thread.hasCounts;
     const counted = this.thread.readCounts(info, loggedAt);
-    if (!counted) return [];
+    if (!counted || (opensFork && !this.reply && counted.has_history)) return [];
     const { timestamp, request, output, tool_calls } = this.openReply(loggedAt);
     this.reply = null;
-    if (this.calls.get(counted.id)) return [];
+    const { id, usage } = counted;
+    if (this.calls.get(id)) return [];
     const { session, project, model, provider, ancestors } = this.thread;
     const labels = { session, project, model, provider, timestamp: parseTimestamp(timestamp) };
-    return this.calls.put({ ...counted, ...labels, line, ancestors, request, output: output.take(), tool_calls });
+    return this.calls.put({ id, usage, ...labels, line, ancestors, request, output: output.take(), tool_calls });
   }
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { jsonLines, readText } from '@/core/importers/fixtures/read-text';
-import { gemini } from '@/core/importers/fixtures/samples';
+import { captureLine, gemini } from '@/core/importers/fixtures/samples';
 
 const tool = (name, args, status, response) => ({
   id: name,
@@ -41,8 +41,13 @@ describe('Gemini CLI logs', () => {
 
   it('give the same records as JSONL, where messages are written again and rewound calls were still paid for', () => {
     const [user, first, ...rest] = MESSAGES;
-    const lines = [gemini.header, user, gemini.reply('g1', { tokens: null }), { $set: { summary: 'Stock' } }, first];
+    const lines = [gemini.header, user, gemini.reply('g1', { tokens: null }), { $set: { messages: [user] } }, first];
     expect(readText(jsonLines([...lines, ...rest, { $rewindTo: 'u1' }]))).toEqual(fromDocument);
+  });
+
+  it('are not mistaken for a capture that has some of their keys', () => {
+    const line = captureLine(1, { type: 'gemini', ...gemini.header });
+    expect(readText(jsonLines([line])).records).toEqual([line]);
   });
 
   it('keep the tool calls of a message without tokens, on the call that it continues', () => {

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
 import { type GeminiCall, geminiRecord, partsOf, toolCallOf } from './gemini-cli-call';
@@ -8,7 +9,7 @@ import { OpenCalls } from './open-calls';
 const OPERATIONS = ['$set', '$patch', '$rewindTo'];
 
 function isHeader(entry: JsonObject): boolean {
-  return typeof entry.sessionId === 'string' && ('projectHash' in entry || 'startTime' in entry);
+  return typeof entry.sessionId === 'string' && 'projectHash' in entry;
 }
 
 /**
@@ -18,13 +19,18 @@ function isHeader(entry: JsonObject): boolean {
 export class GeminiCliLog implements Importer {
   private readonly calls = new OpenCalls<GeminiCall>(geminiRecord);
   private readonly input = new NewInput<JsonObject>();
+  /** The ids of the user's messages, which may be written again. */
+  private readonly prompts = new LRUCache<string, true>({ max: 1000 });
   private labels: Pick<GeminiCall, 'session' | 'project'> | null = null;
   /** The call whose tool results the next request carries. */
   private last: GeminiCall | null = null;
 
   recognises(entry: JsonObject): boolean {
-    if (isHeader(entry) || entry.type === 'gemini' || OPERATIONS.some((key) => key in entry)) return true;
-    return this.labels !== null && typeof entry.id === 'string' && typeof entry.type === 'string';
+    if ('request' in entry || 'calls' in entry) return false;
+    if (isHeader(entry) || OPERATIONS.some((key) => key in entry)) return true;
+    return (
+      !('messages' in entry) && (entry.type === 'gemini' || (this.labels !== null && typeof entry.type === 'string'))
+    );
   }
 
   read(entry: JsonObject, line: number): Found[] {
@@ -33,6 +39,7 @@ export class GeminiCliLog implements Importer {
       const project = projectOf(asArray(entry.directories)[0]) ?? asText(entry.projectHash)?.slice(0, 12);
       this.labels = { session: asText(entry.sessionId) ?? undefined, project };
       this.last = null;
+      this.prompts.clear();
       this.input.take();
     }
     const messages = entry.type ? [entry] : asArray(entry.messages ?? asObject(entry.$set).messages);
@@ -44,7 +51,8 @@ export class GeminiCliLog implements Importer {
   }
 
   private readMessage(message: JsonObject, line: number): Found[] {
-    if (message.type === 'user') {
+    if (message.type === 'user' && !this.prompts.has(String(message.id))) {
+      if (asText(message.id)) this.prompts.set(String(message.id), true);
       const parts = partsOf(message.content).filter((part) => !part.functionResponse);
       if (parts.length > 0) this.input.add({ role: 'user', parts });
     }
