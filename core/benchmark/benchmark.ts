@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { formatCount } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
 import { parseHostRule } from '@/core/tools/allowed-hosts';
-import { mockSchema } from '@/core/tools/mock';
+import { type Mock, mockSchema } from '@/core/tools/mock';
 import { assertionSchema } from './assertions/assertion';
 import { connectorEntriesSchema } from './connector-entries';
 import { completePrompts, promptSchema } from './prompt-schema';
@@ -17,9 +18,10 @@ const hostEntry = z
     'give a host such as api.example.com or *.example.com, with no path',
   );
 
-const cron = z.string().regex(/^(\S+\s+){4}\S+$/, 'give five cron fields, such as "0 6 * * *" for 06:00 UTC daily');
-
-const promptLimit = `a benchmark holds at most ${LIMITS.benchmarkPrompts} prompts; split the file`;
+// Worded only when needed, since formatting a number loads locale data.
+const promptLimit = {
+  error: (): string => `a benchmark holds at most ${formatCount(LIMITS.benchmarkPrompts)} prompts; split the file`,
+};
 
 export const benchmarkFileSchema = z.strictObject({
   name: label.optional().describe('What the dashboard calls this benchmark; by default, after the file'),
@@ -57,10 +59,26 @@ export const benchmarkFileSchema = z.strictObject({
     .default(1)
     .describe('The share of prompts, 0 to 1, that must pass'),
   jeopardy: z.boolean().default(false).describe('Checks routing before the run'),
-  schedule: cron.optional().describe('When a worker runs this benchmark: five cron fields, in UTC'),
+  schedule: z.string().optional().describe('When a worker runs this benchmark: five cron fields, in UTC'),
   common_asserts: z.array(assertionSchema).default([]).describe("Checked on every prompt, before the prompt's own"),
   prompts: z.array(promptSchema).min(1, 'add at least one prompt').max(LIMITS.benchmarkPrompts, promptLimit),
 });
+
+/** A mock for a connector that is not listed would never be used. */
+function checkStandIns(
+  { connectors, mocks, prompts }: z.infer<typeof benchmarkFileSchema>,
+  context: z.RefinementCtx,
+): void {
+  const check = (list: Mock[], ...path: PropertyKey[]): void => {
+    for (const [index, { connector }] of list.entries()) {
+      if (connector === undefined || connectors.some(({ name }) => name === connector)) continue;
+      const message = `"${connector}" is not under "connectors"; list it there, or remove this key`;
+      context.addIssue({ code: 'custom', path: [...path, 'mocks', index, 'connector'], message });
+    }
+  };
+  check(mocks);
+  for (const [index, prompt] of prompts.entries()) check(prompt.mocks, 'prompts', index);
+}
 
 export const benchmarkSchema = benchmarkFileSchema.transform((file, context) => {
   const models = [...new Set([...(file.model === undefined ? [] : [file.model]), ...(file.models ?? [])])];
@@ -69,6 +87,7 @@ export const benchmarkSchema = benchmarkFileSchema.transform((file, context) => 
     context.addIssue({ code: 'custom', message: '"model" is missing; add a line such as "model: gpt-5-mini"' });
     return z.NEVER;
   }
+  checkStandIns(file, context);
   return { ...file, model, models, prompts: completePrompts(file.prompts, file.common_asserts, context) };
 });
 

@@ -1,6 +1,7 @@
-import { SkillgaugeError } from '@/core/errors';
+import { messageOf, SkillgaugeError } from '@/core/errors';
 import { formatBytes } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
+import type { Mistake } from '@/core/yaml/mistakes';
 import { readYaml } from '@/core/yaml/read-yaml';
 import { rejectAt } from '@/core/yaml/reject-at';
 import { type Benchmark, benchmarkSchema } from './benchmark';
@@ -21,6 +22,17 @@ export async function parseBenchmark(text: string, file: string): Promise<Benchm
   checkBenchmarkSize(Buffer.byteLength(text), file);
   if (isEvalsFile(text, file)) return evalsToBenchmark(readEvals(text, file), file);
   const benchmark = readYaml(text, file, benchmarkSchema);
-  const mistakes = await patternMistakes(benchmark);
+  const mistakes = [...(await patternMistakes(benchmark)), ...(await scheduleMistakes(benchmark))];
   return mistakes.length === 0 ? benchmark : rejectAt(text, file, mistakes);
+}
+
+async function scheduleMistakes({ schedule }: Benchmark): Promise<Mistake[]> {
+  if (schedule === undefined) return [];
+  const { nextFiring } = await import('./next-firing');
+  try {
+    nextFiring(schedule, 'UTC', new Date(0));
+    return [];
+  } catch (error) {
+    return [{ path: ['schedule'], message: messageOf(error) }];
+  }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { connectorName } from '@/core/connectors/connector';
 import { matchSchema } from './match-arguments';
+import { HTTP_REQUEST } from './tool-source';
 
 const replyShape = {
   result: z
@@ -34,6 +35,11 @@ export const mockSchema = z
   .refine(
     (mock) => [isReply(mock), mock.sequence !== undefined, mock.passthrough].filter(Boolean).length === 1,
     'a mock needs exactly one of: a reply ("result", "error", "status"), "sequence" or "passthrough: true"',
+  )
+  .refine(
+    (mock) =>
+      mock.tool === HTTP_REQUEST || [mock, ...(mock.sequence ?? [])].every(({ status }) => status === undefined),
+    'only http_request has a status; use "error" to make another tool fail',
   );
 
 export type Mock = z.infer<typeof mockSchema>;

@@ -36,7 +36,8 @@ export function createRedactor(secrets: Secret[]): Redact {
   const pattern = new RegExp(groups.map((group) => `(${group})`).join('|'), 'gi');
   return (text: string): string =>
     text.replace(pattern, (found: string, ...captured: unknown[]) => {
-      return forms[captured.findIndex((group) => group !== undefined) - 1]?.shown ?? found;
+      const hit = forms[captured.findIndex((group) => group !== undefined) - 1];
+      return hit === undefined || isOtherWord(found, hit.form) ? found : hit.shown;
     });
 }
 
@@ -45,6 +46,11 @@ export function redactJson<T>(value: T, redact: Redact): T {
   if (Array.isArray(value)) return value.map((item) => redactJson(item, redact)) as T;
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [redact(key), redactJson(item, redact)])) as T;
+}
+
+/** Escapes and host names change case on the way, but for a short value another case is another word. */
+function isOtherWord(found: string, form: string): boolean {
+  return form.length < DISTINCTIVE && found !== form && found.toLowerCase() === form.toLowerCase();
 }
 
 /** The credentials within `Bearer abc…` or a URL, which a server may echo without the rest. */
@@ -77,7 +83,10 @@ function formsOf(value: string): string[] {
 }
 
 function patternOf(form: string): string {
-  const pattern = [...form].map(characterPattern).join('');
+  // A run of backslashes is one unit: taken one by one, their escapes could be divided in exponentially many ways.
+  const pattern = form.replace(/\\+|[^a-z\d]/giu, (part) =>
+    part.startsWith('\\') ? String.raw`(?:\\|%(?:25)?5c){${part.length},${4 * part.length}}` : characterPattern(part),
+  );
   // An escape such as `\n` or `%20` before a word ends in a letter or digit, yet is no part of it.
   return form.length < DISTINCTIVE ? String.raw`(?<=^|[^a-z\d]|\\[nrt]|%[\da-f]{2})${pattern}(?![a-z\d])` : pattern;
 }

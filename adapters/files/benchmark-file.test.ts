@@ -1,0 +1,101 @@
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { corpusPath, describeCorpus } from '@/testing/corpus';
+import { tempFolder } from '@/testing/temp-folder';
+import { readBenchmarkFile } from './benchmark-file';
+
+const benchmark = (...paths) =>
+  `model: m\nskills:\n${paths.map((path) => `  - path: ${path}\n`).join('')}prompts: [{text: Hi}]`;
+const read = (path, files) => readBenchmarkFile(join(tempFolder(files), path));
+const names = ({ skills }) => skills.map(({ snapshot }) => snapshot.name);
+
+describe('a benchmark file', () => {
+  it('finds its skills relative to itself', async () => {
+    const files = { 'tests/b.yaml': benchmark('../a/SKILL.md', '..\\b'), 'a/SKILL.md': '# a', 'b/SKILL.md': '# b' };
+    expect(names(await read('tests/b.yaml', files))).toEqual(['a', 'b']);
+  });
+
+  it('names the line of a skill that is missing or named twice', async () => {
+    await expect(read('b.yaml', { 'b.yaml': benchmark('a', 'gone'), 'a/SKILL.md': '# a' })).rejects.toThrow(
+      /b\.yaml:4: skills\[1\]\.path: .*gone.*no such file.*relative/,
+    );
+    await expect(
+      read('b.yaml', { 'b.yaml': benchmark('a', 'b'), 'a/SKILL.md': '# a', 'b/SKILL.md': '# a' }),
+    ).rejects.toThrow(/b\.yaml:4: .*Two skills are named "a"/);
+  });
+
+  it('says why it cannot be read', async () => {
+    await expect(read('b.yaml', {})).rejects.toThrow('no benchmark file');
+    await expect(read('.', {})).rejects.toThrow('is a folder');
+    await expect(read('b.yaml', { 'b.yaml': Buffer.from(benchmark(), 'utf16le') })).rejects.toThrow('Save it as UTF-8');
+  });
+});
+
+describe('an evals.json', () => {
+  const evals = (...cases) => JSON.stringify({ skill_name: 'shop', evals: cases }, null, 2);
+
+  it('becomes judged checks on the skill around it, with input files in the prompt', async () => {
+    const file = await read('evals/evals.json', {
+      'SKILL.md': '# shop',
+      'evals/files/sales.csv': 'day,total',
+      'evals/evals.json': evals(
+        {
+          id: 1,
+          prompt: 'Sum it',
+          expected_output: 'A sum',
+          assertions: ['Has a total'],
+          files: ['evals/files/sales.csv'],
+        },
+        { id: 2, prompt: 'Chart it', expectations: ['Has axes', 'Has a title'] },
+      ),
+    });
+    expect(file.skills[0].snapshot.files).toHaveLength(1);
+    expect(file.benchmark.prompts).toMatchObject([
+      {
+        id: '1',
+        text: expect.stringContaining('day,total'),
+        asserts: [{ type: 'rubric', value: 'Has a total', reference: 'A sum' }],
+      },
+      { id: '2', text: 'Chart it', asserts: [{ value: 'Has axes' }, { value: 'Has a title' }] },
+    ]);
+  });
+
+  it('may be a bare list, or name a skill in each case', async () => {
+    const cases = [{ prompt: 'Tour', expected_output: 'A tour', scenario_type: 'easy' }];
+    const bare = await read('evals.json', { 'SKILL.md': '# tour', 'evals.json': JSON.stringify(cases) });
+    expect(bare.benchmark.prompts[0].asserts).toMatchObject([{ value: expect.stringContaining('A tour') }]);
+
+    const files = { 'eng/tour/SKILL.md': '# tour', 'work/one/evals.json': evals({ ...cases[0], skill: 'eng/tour' }) };
+    expect(names(await read('work/one/evals.json', files))).toEqual(['tour']);
+  });
+
+  it.each([
+    [{ prompt: 'Hi' }, /evals\.json:4: evals\[0\]: nothing to check/],
+    [{ prompt: 'Hi', assertions: ['x'], skill: 'no-such-skill' }, /no-such-skill\/SKILL\.md/],
+    [{ prompt: 'Hi', assertions: ['x'], files: ['../outside.txt'] }, /"\.\.\/outside\.txt" is not in/],
+  ])('refuses the case %j', async (entry, message) => {
+    const files = { 'outside.txt': 'x', 'shop/SKILL.md': '# shop', 'shop/evals/evals.json': evals(entry) };
+    await expect(read('shop/evals/evals.json', files)).rejects.toThrow(message);
+  });
+});
+
+describeCorpus('published evals', () => {
+  it.each([
+    'cro/evals/evals.json',
+    'shadcn/evals/evals.json',
+    'reference-splits/evals/evals.json',
+    'code-tour/evals.json',
+  ])('reads every case and check of %s', async (path) => {
+    const json = JSON.parse(readFileSync(corpusPath('skill-evals', path), 'utf8'));
+    const cases = json.evals ?? json;
+    const folder = tempFolder(
+      Object.fromEntries(cases.map(({ skill = path.split('/')[0] }) => [`${skill}/SKILL.md`, 'A skill.'])),
+    );
+    cpSync(corpusPath('skill-evals', path), join(folder, path));
+    const { prompts } = (await readBenchmarkFile(join(folder, path))).benchmark;
+    expect(prompts.map(({ id, text, asserts }) => [id, text, asserts.length])).toEqual(
+      cases.map((one) => [String(one.id), one.prompt, (one.assertions ?? one.expectations ?? [1]).length]),
+    );
+  });
+});
