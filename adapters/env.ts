@@ -10,9 +10,7 @@ function variable(name: string): string | undefined {
 
 /** Holds the embedded database and the gateway's spool. */
 export function dataFolder(): string {
-  return resolve(
-    /* turbopackIgnore: true */ variable('SKILLGAUGE_HOME') ?? envPaths('skillgauge', { suffix: '' }).data,
-  );
+  return resolve(variable('SKILLGAUGE_HOME') ?? envPaths('skillgauge', { suffix: '' }).data);
 }
 
 export function databaseUrl(): string | undefined {
@@ -30,12 +28,15 @@ export function serverKey(): string | undefined {
 
 /** `--workspace` sets the variable, which is how threads and the dashboard's bundle learn of it. */
 export function workspaceFolder(): string {
-  return resolve(/* turbopackIgnore: true */ variable('SKILLGAUGE_WORKSPACE') ?? '.');
+  return resolve(variable('SKILLGAUGE_WORKSPACE') ?? '.');
 }
 
 /** Where people reach the dashboard, if that is not the address it listens on. */
 export function publicUrl(): string | undefined {
-  return variable('SKILLGAUGE_URL');
+  const url = variable('SKILLGAUGE_URL');
+  if (url === undefined) return undefined;
+  if (/^https?:\/\/[^/]+\/?$/i.test(url) && URL.canParse(url)) return new URL(url).origin;
+  throw new SkillgaugeError('invalid', 'SKILLGAUGE_URL must look like https://skillgauge.example.com, with no path.');
 }
 
 /** True while serving the demo, whose every page must say so. */

@@ -10,10 +10,10 @@ export const RUNS_FROM_SOURCE: boolean = thisFile.endsWith('.ts');
 /** A file or folder that ships with Skillgauge, such as `drizzle` or `skills`. */
 export function packagePath(...parts: string[]): string {
   let root = dirname(thisFile);
-  while (!existsSync(join(/* turbopackIgnore: true */ root, 'package.json')) && root !== dirname(root)) {
+  while (!existsSync(join(root, 'package.json')) && root !== dirname(root)) {
     root = dirname(root);
   }
-  return join(/* turbopackIgnore: true */ root, ...parts);
+  return join(root, ...parts);
 }
 
 /** The file to run for an entry, which is named by its source path less `.ts`. */

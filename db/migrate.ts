@@ -30,6 +30,10 @@ export async function migrateDatabase(sql: Sql, url: string): Promise<void> {
   if (applied > shipped) {
     throw new SkillgaugeError('conflict', 'This database was set up by a newer Skillgauge. Upgrade to open it.');
   }
+  const encoding = (await sql`show server_encoding`)[0]?.server_encoding;
+  if (encoding !== 'UTF8') {
+    throw new SkillgaugeError('invalid', `The database's encoding is ${encoding}. Create one with ENCODING 'UTF8'.`);
+  }
   // The lock belongs to the connection, so the migration must run on that same one.
   const single = postgres(url, { max: 1, onnotice: () => {} });
   try {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Cluster } from './cluster';
+import { type Cluster, stillExists } from './cluster';
 import type { Installation } from './installation';
 import { choosePort } from './port';
 import { probe } from './probe';
@@ -25,10 +25,12 @@ const SETTINGS = {
   wal_level: 'minimal',
   max_wal_senders: 0,
   wal_buffers: '16MB',
-  max_wal_size: '2GB',
+  max_wal_size: '1GB',
   checkpoint_timeout: '15min',
   random_page_cost: 1.1,
   jit: 'off',
+  // Its shared tables outgrow the 64 MB of /dev/shm that a container has by default.
+  enable_parallel_hash: 'off',
   log_checkpoints: 'off',
   // A failed statement, or the row that a COPY stopped at, may hold captured text.
   log_min_error_statement: 'panic',
@@ -86,6 +88,7 @@ export async function startServer(cluster: Cluster, installation: Installation):
   ]);
   const exited = once(child, 'exit');
   while (!readLockFile(installation)?.ready) {
+    if (!stillExists(cluster)) child.kill('SIGQUIT');
     if (await Promise.race([exited, delay(10)])) throw installation.failure('Postgres did not start');
   }
   return running(installation, child.pid as number, port, exited);

@@ -41,6 +41,7 @@ async function startGatewayAndWorker(host: string, port: number, atStop: AtStop)
 async function start({ host, port, proxyPort, prepare }: ServeOptions, atStop: AtStop): Promise<void> {
   // What the user may have to fix comes first, while there is nothing to undo.
   loadSettings();
+  const givenUrl = publicUrl();
   const web = await startWebServer(host, port);
   atStop(web.close);
   if (proxyPort) await checkGatewayPort(host, proxyPort);
@@ -53,7 +54,7 @@ async function start({ host, port, proxyPort, prepare }: ServeOptions, atStop: A
   ]);
   if (gateway_url) process.env.SKILLGAUGE_GATEWAY_URL ||= gateway_url;
 
-  const url = publicUrl() ?? localUrl(host, web.port);
+  const url = givenUrl ?? localUrl(host, web.port);
   await recordDashboardUrl(url);
   const link = await createSignInLink(LOCAL_ACTOR, url);
   atStop(link.revoke);

@@ -2,6 +2,7 @@ import { CORE_SCHEMA, constructFromEvents, EVENT_ID, type Event, mergeTag, parse
 import { SkillgaugeError } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
 import { excerpt } from '@/core/text';
+import { lineAt } from './source-map';
 
 const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 /** What one value costs in memory, roughly, besides its text. */
@@ -43,9 +44,15 @@ function checkAliases(value: unknown, file: string): void {
   }
 }
 
-function likelyFix(reason: string, line: string): string {
+/** Text pasted from a web page has such spaces. The parser trips over them some lines later. */
+function oddSpaceFix(text: string): string | undefined {
+  const offset = text.search(/^ *(- )?([\w-]+:|-)?[\u00a0\u2000-\u200b\u3000]/m);
+  return offset < 0 ? undefined : `Line ${lineAt(text, offset)} has a non-breaking space: type a plain one there.`;
+}
+
+function likelyFix(reason: string, line: string, text: string): string {
+  if (/^```/m.test(text)) return 'Remove the ``` lines around the YAML.';
   if (/^ *\t/.test(line)) return 'Indent with spaces: YAML does not allow tabs there.';
-  if (/^ *[\u00a0\u2000-\u200b\u3000]/.test(line)) return 'Indent with plain spaces: this line has a non-breaking one.';
   if (/null byte|non-printable/.test(reason)) return 'Save the file as UTF-8, without control characters.';
   if (/duplicated mapping key/.test(reason)) return 'Remove one of the two, or start a new list item with "- ".';
   if (/escape/.test(reason)) return 'Use single quotes around text with backslashes.';
@@ -60,7 +67,7 @@ function explain(error: YAMLException, text: string, file: string): SkillgaugeEr
     return new SkillgaugeError('too_large', `${file}:${number}: nested deeper than the limit of ${LIMITS.nesting}.`);
   }
   const line = text.split(/\r\n?|\n/, number).at(-1) ?? '';
-  const fix = likelyFix(error.reason, line.slice(0, 500));
+  const fix = oddSpaceFix(text) ?? likelyFix(error.reason, line.slice(0, 500), text);
   return new SkillgaugeError('invalid', `${file}:${number}: ${excerpt(error.reason, 200)}. ${fix}`);
 }
 

@@ -23,6 +23,8 @@ test.each([
   ['a number out of range', 'model: a\nchecks:\n  - { type: tool_called, times: -1 }', /:3: .*at least 0/],
   ['a tab', 'model: a\nchecks:\n\t- type: contains', /:3: .*Indent with spaces/],
   ['an unquoted colon', '\nmodel: note: this', /:2: .*Put the value in quotes/],
+  ['a pasted space', 'model: a\nenv:\u00a0x\nchecks: []', 'Line 2 has a non-breaking space'],
+  ['a Markdown fence', '```yaml\nmodel: a\n```', 'Remove the ```'],
   ['a repeated key', 'model: a\nmodel: b', /:2: duplicated/],
   ['a backslash', 'model: "\\d+"', /:1: .*single quotes/],
   ['two documents', 'model: a\n---\nmodel: b', 'several YAML documents'],
