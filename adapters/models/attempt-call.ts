@@ -70,7 +70,7 @@ export async function attemptCall(
 
   const kind = classifyFailure(status, text);
   const reason = exchange.reply.error ?? `not a reply of the ${dialect} API: ${text || 'an empty body'}`;
-  const message = excerpt(maskSecrets(`${provider}/${endpoint.model} (HTTP ${status}): ${reason}`), 400);
+  const message = excerpt(maskSecrets(`${provider}/${endpoint.model}: ${reason}`), 400);
   return {
     answer: { ...answer, failure: { kind: kind === 'transient' ? 'unserved' : kind, message } },
     retry: kind === 'transient' ? { after_ms: requestedDelayMs(response.headers, text, Date.now()) } : null,

@@ -1,0 +1,66 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, beforeEach } from 'vitest';
+import type { Actor } from '@/core/access/actor';
+import type { Run } from '@/core/benchmark/run';
+import type { ExecuteOptions } from '@/services/runs/execute-run';
+import type { RunRequest } from '@/services/runs/plan-runs';
+import { runBenchmark } from '@/services/runs/run-benchmark';
+import { type Asked, type MockProvider, type Said, startMockProvider } from './mock-provider';
+import { teamActor } from './stored-captures';
+import { tempFolder } from './temp-folder';
+
+export interface BenchmarkWorkspace {
+  folder: string;
+  file: string;
+  provider: MockProvider;
+  /** A member of a team of this test's own. */
+  actor: Actor;
+  write(benchmark: object): void;
+  writeSkill(body: string): void;
+  /** Runs the file in this process. */
+  run(request?: Partial<RunRequest>, options?: ExecuteOptions): Promise<Run>;
+}
+
+export const SKILLS = [{ path: 'guide/SKILL.md' }];
+
+/** Prompts `q1`, `q2` and so on, each of which wants the word "fine". */
+export function questions(count: number): object[] {
+  return Array.from({ length: count }, (_, index) => ({
+    id: `q${index + 1}`,
+    text: `Question ${index + 1}`,
+    asserts: [{ type: 'response_contains', value: 'fine' }],
+  }));
+}
+
+/** Reads the skill, and answers wrongly where the skill says `Botch <the prompt>.` */
+export function followsSkill({ prompt, results: [skill], system }: Asked): Said {
+  if (!system.includes('guide')) return 'I have no idea.';
+  if (skill === undefined) return { calls: [['read_skill', { name: 'guide' }]] };
+  return skill.includes(`Botch ${prompt}.`) ? 'Botched.' : 'Fine.';
+}
+
+/** Gives each test a workspace with a skill `guide` and a provider `mock`, whose model `small` costs $0.01 a call. */
+export function useBenchmarkWorkspace(): BenchmarkWorkspace {
+  const workspace = {
+    write: (benchmark) =>
+      writeFileSync(workspace.file, JSON.stringify({ project: 'shop', model: 'mock/small', ...benchmark }, null, 1)),
+    writeSkill: (body) =>
+      writeFileSync(
+        join(workspace.folder, 'guide/SKILL.md'),
+        `---\nname: guide\ndescription: How to answer.\n---\n${body}\n`,
+      ),
+    run: (request, options) => runBenchmark(workspace.actor, { file: workspace.file, ...request }, options),
+  } as BenchmarkWorkspace;
+
+  beforeEach(async () => {
+    const provider = await startMockProvider();
+    const settings = { providers: { mock: { base_url: provider.url } }, prices: { small: { input: 10, output: 10 } } };
+    const folder = tempFolder({ 'skillgauge.yaml': JSON.stringify(settings), 'guide/SKILL.md': '' });
+    Object.assign(workspace, { provider, folder, file: join(folder, 'benchmark.yaml'), actor: teamActor() });
+    workspace.writeSkill('Be brief.');
+    process.env.SKILLGAUGE_WORKSPACE = folder;
+  });
+  afterEach(() => workspace.provider.close());
+  return workspace;
+}
