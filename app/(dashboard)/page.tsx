@@ -39,8 +39,10 @@ function Overview({ actor }: { actor: Actor }): ReactNode {
   );
   return (
     <Page title="Overview" description="What needs your attention." actions={actions}>
-      <RecentFailures actor={actor} />
-      <Spend actor={actor} />
+      <div className="grid gap-4 xl:grid-cols-2">
+        <RecentFailures actor={actor} />
+        <Spend actor={actor} />
+      </div>
     </Page>
   );
 }

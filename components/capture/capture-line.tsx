@@ -1,11 +1,12 @@
+import { Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { StatusIcon } from '@/components/ui/status-icon';
 import type { CaptureSummary } from '@/core/capture/views';
 import { formatUsd } from '@/core/format/money';
-import { UNKNOWN } from '@/core/format/number';
+import { plural, UNKNOWN } from '@/core/format/number';
 
-const CAUSES = { provider: 'Provider', tool: 'Tool', assertion: 'Assertion' } as const;
+const CAUSES = { provider: 'Error', tool: 'Tool', assertion: 'Assertion' } as const;
 
 export function captureTitle({ preview }: CaptureSummary): string {
   return preview || (preview === null ? 'Content not kept' : 'No prompt text');
@@ -36,18 +37,28 @@ export function CaptureMarks({ capture }: { capture: CaptureSummary }): ReactNod
 
 /** A capture in a list: its outcome, its prompt and, under that, the cause of its failure. */
 export function CaptureLine({ capture }: { capture: CaptureSummary }): ReactNode {
-  const { failing, failure } = capture;
+  const { failing, failure, tool_call_count } = capture;
   return (
     <span className="flex min-w-0 gap-2.5">
-      <StatusIcon tone={failing ? 'bad' : 'good'} label={failing ? 'Failing' : 'Not failing'} className="mt-0.5" />
+      <StatusIcon
+        tone={failing ? 'bad' : 'good'}
+        label={failing ? 'Failing' : 'Not failing'}
+        className={failing ? 'mt-0.5' : 'mt-0.5 opacity-60'}
+      />
       <span className="min-w-0 flex-1">
         <span className="flex items-center gap-1.5">
           <span className={capture.preview ? 'truncate' : 'truncate text-muted'}>{captureTitle(capture)}</span>
+          {tool_call_count > 0 && (
+            <span title={plural(tool_call_count, 'tool call')} className="flex items-center gap-0.5 text-xs text-muted">
+              <Wrench className="size-3" />
+              {tool_call_count}
+            </span>
+          )}
           <CaptureMarks capture={capture} />
         </span>
         {failure && (
-          <span className="block truncate text-xs/5 text-bad" title={failure.message}>
-            <span className="font-medium">{CAUSES[failure.kind]}</span> · {failure.message}
+          <span className="block truncate text-xs/5 text-muted" title={failure.message}>
+            <span className="mr-1 font-medium text-bad">{CAUSES[failure.kind]}</span> {failure.message}
           </span>
         )}
       </span>

@@ -5,7 +5,7 @@ import { isSimulatedModel } from '@/core/format/simulated';
 
 export function SimulatedBadge(): ReactNode {
   return (
-    <Badge tone="warn" icon={<FlaskConical />} title="Produced by a program that imitates a model, not by a real one">
+    <Badge icon={<FlaskConical />} title="Produced by a program that imitates a model, not by a real one">
       Simulated
     </Badge>
   );

@@ -38,7 +38,8 @@ export function ToolCallView({ call, defaultOpen }: { call: ToolCall; defaultOpe
           <Wrench className="size-3.5 text-muted" />
           <code className="truncate text-xs font-semibold">{name}</code>
           <code className="flex-1 truncate text-xs text-muted">
-            {excerpt(JSON.stringify(call.arguments ?? {}), 120)}
+            {excerpt(JSON.stringify(call.arguments ?? {}), 80)}
+            {result && ` → ${excerpt(result, 120)}`}
           </code>
           {duration_ms !== null && (
             <span className="text-xs whitespace-nowrap text-muted tabular-nums">

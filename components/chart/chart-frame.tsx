@@ -22,7 +22,7 @@ interface ChartFrameProps {
 /** Reserves the chart's height, so that the page does not jump when it is drawn. */
 export function ChartFrame({ label, legend, height = 240, children }: ChartFrameProps): ReactNode {
   return (
-    <figure aria-label={label} className="min-w-0 tabular-nums">
+    <figure aria-label={label} className="min-w-0">
       <div style={{ height }} className="[&_:focus:not(:focus-visible)]:outline-none">
         {children}
       </div>
@@ -49,7 +49,7 @@ export function ChartTooltip({ title, items }: { title: ReactNode; items: Legend
         <p key={item.label} className="flex items-center gap-1.5">
           {item.color && <Swatch color={item.color} />}
           <span className="truncate text-muted">{item.label}</span>
-          <span className="ml-auto pl-3">{item.value}</span>
+          <span className="ml-auto pl-3 tabular-nums">{item.value}</span>
         </p>
       ))}
     </div>

@@ -12,8 +12,8 @@ const ORDERS = {
 
 export function cellClass<Row>(column: Column<Row>): string {
   return clsx(
-    'px-2.5 first:pl-4 last:pr-4',
-    column.numeric ? 'text-right' : 'text-left',
+    'px-2 first:pl-4 last:pr-4 @xl:px-3 @xl:first:pl-4 @xl:last:pr-4',
+    column.numeric ? 'text-right tabular-nums' : 'text-left',
     column.grow ? 'w-full max-w-0 min-w-32 truncate' : 'whitespace-nowrap',
     column.from && SHOWN_FROM[column.from],
   );

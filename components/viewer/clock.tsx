@@ -6,7 +6,7 @@ import { rememberPreference, ZONE_COOKIE } from './preferences';
 
 interface Clock {
   zone: string;
-  /** When the server rendered the page, so that the server and the browser agree on "this year". */
+  /** When the server rendered the page, so that the server and the browser agree on what is recent. */
   now: number;
 }
 

@@ -9,7 +9,11 @@ export function Time({ value, full = false }: { value: Instant; full?: boolean }
   const { zone, now } = useClock();
   const exact = formatDateTime(value, zone);
   return (
-    <time dateTime={new Date(value).toISOString()} title={`${exact} (${zone})`} className="whitespace-nowrap">
+    <time
+      dateTime={new Date(value).toISOString()}
+      title={`${exact} (${zone})`}
+      className={full ? undefined : 'whitespace-nowrap'}
+    >
       {full ? exact : formatShortTime(value, zone, now)}
     </time>
   );

@@ -10,6 +10,7 @@ describe('formatUsd', () => {
     [0, '$0.00'],
     [1204.5, '$1,204.50'],
     [0.5, '$0.50'],
+    [0.035, '$0.0350'],
     [0.03124, '$0.0312'],
     [0.0000423, '$0.000042'],
     [null, 'unpriced'],
@@ -53,8 +54,8 @@ describe('times', () => {
     expect(formatDateTime('2025-12-31T18:15:00Z', 'Asia/Kathmandu')).toBe('Jan 1, 2026, 00:00:00');
   });
 
-  it('names the year only when it is another one', () => {
-    expect(formatShortTime('2026-09-04T14:05:00Z', 'UTC', '2026-12-01')).toBe('Sep 4, 14:05');
+  it('names the year only where the date could be mistaken', () => {
+    expect(formatShortTime('2026-09-04T14:05:00Z', 'UTC', '2027-01-02')).toBe('Sep 4, 14:05');
     expect(formatShortTime('2025-09-04T14:05:00Z', 'UTC', '2026-12-01')).toBe('Sep 4, 2025');
   });
 });

@@ -1,4 +1,4 @@
-import { wallClock } from './time';
+import { DAY_MS, wallClock } from './time';
 
 export const RANGE_LABELS = {
   hour: 'Last hour',
@@ -13,7 +13,6 @@ export const RANGE_LABELS = {
 export type RangePreset = keyof typeof RANGE_LABELS;
 
 const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 
 /** Calendar days have no zone, so counting them in UTC is exact even where clocks change. */
 export function addDays(day: string, days: number): string {

@@ -1,5 +1,7 @@
 export type Instant = string | number | Date;
 
+export const DAY_MS = 86_400_000;
+
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'] as const;
 const clocks = new Map<string, Intl.DateTimeFormat>();
 
@@ -58,11 +60,14 @@ export function formatDateTime(instant: Instant, zone: string): string {
   return `${formatDay(day)}, ${time}`;
 }
 
-/** `Aug 4, 14:05` within the year of `now`, else `Aug 4, 2025` */
+/** Within this much of today, a month and a day can mean only one date. */
+const RECENT_MS = 300 * DAY_MS;
+
+/** `Aug 4, 14:05` if it is recent, else `Aug 4, 2025` */
 export function formatShortTime(instant: Instant, zone: string, now: Instant): string {
   const { day, time } = wallClock(instant, zone);
-  const thisYear = day.slice(0, 4) === wallClock(now, zone).day.slice(0, 4);
-  return thisYear ? `${formatMonthDay(day)}, ${time.slice(0, 5)}` : formatDay(day);
+  const age = new Date(now).getTime() - new Date(instant).getTime();
+  return age < RECENT_MS && age > -DAY_MS ? `${formatMonthDay(day)}, ${time.slice(0, 5)}` : formatDay(day);
 }
 
 /** `2026-08-04` as `Aug 2026` */

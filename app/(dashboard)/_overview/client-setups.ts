@@ -5,7 +5,7 @@ export interface ClientSetup {
   lines: string[];
 }
 
-const IN_SHELL = 'In the shell that starts it.';
+const IN_SHELL = 'Run this in the shell that starts the agent.';
 
 /**
  * What each client needs in order to send its calls through the gateway.
@@ -19,7 +19,7 @@ export function clientSetups(gateway: string, keyed: boolean): ClientSetup[] {
     {
       value: 'claude-code',
       label: 'Claude Code',
-      where: `${IN_SHELL} Tool search must be asked for, or every tool’s schema is sent with every call.`,
+      where: `${IN_SHELL} The second line keeps tool search on, which a custom address would turn off.`,
       lines: [
         `export ANTHROPIC_BASE_URL=${gateway}/anthropic`,
         'export ENABLE_TOOL_SEARCH=true',

@@ -9,6 +9,7 @@ import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
 import { RANGE_LABELS } from '@/core/format/time-range';
 
+/** The totals, which head the overview, and a chart. */
 export async function Spend({ actor }: { actor: Actor }): Promise<ReactNode> {
   const { params, total, chart } = await loadCosts(actor, loadCostParams({ stack: 'team' }), await viewerZone());
   const all = (
@@ -16,12 +17,15 @@ export async function Spend({ actor }: { actor: Actor }): Promise<ReactNode> {
       All costs
     </ButtonLink>
   );
+  const period = RANGE_LABELS[params.range ?? 'all'].toLowerCase();
   return (
-    <Card title={`Spend, ${RANGE_LABELS[params.range ?? 'all'].toLowerCase()}`} actions={all}>
-      <div className="flex flex-col gap-4">
-        <CostTotals total={total} />
-        <SpendChart chart={chart} stack={params.stack} measure={params.measure} height={180} />
+    <>
+      <div className="order-first col-span-full">
+        <CostTotals total={total} period={period} />
       </div>
-    </Card>
+      <Card title={`Cost per ${chart.period} by team`} actions={all}>
+        <SpendChart chart={chart} stack={params.stack} measure={params.measure} height={290} />
+      </Card>
+    </>
   );
 }

@@ -45,6 +45,17 @@ function tokenColumn(key: keyof TokenCounts, header: string): Column<CostRow> {
   return { ...figure(key, header, (row) => row[key], formatCount), from: 'md' };
 }
 
+function shareBar(share: number | null): ReactNode {
+  return (
+    <span className="flex items-center justify-end gap-1">
+      <span aria-hidden className="h-1 w-10 overflow-clip rounded-full bg-hover @3xl:w-32">
+        <span className="block h-full bg-series-1" style={{ width: `${(share ?? 0) * 100}%` }} />
+      </span>
+      <span className="w-11 text-muted">{share && share < 0.001 ? '<0.1%' : formatShare(share)}</span>
+    </span>
+  );
+}
+
 function columnsOf(group: Group, total: number | null): Column<CostRow>[] {
   const share = (row: CostRow): number | null => (total && row.cost_usd !== null ? row.cost_usd / total : null);
   const cost = (usd: number | null): ReactNode => (
@@ -64,7 +75,7 @@ function columnsOf(group: Group, total: number | null): Column<CostRow>[] {
     tokenColumn('output_tokens', 'Output'),
     { ...figure('tokens', 'Tokens', totalTokens, formatCompact), from: 'sm' },
     figure('cost', 'Cost', (row) => row.cost_usd, cost),
-    { ...figure('share', 'Share', share, formatShare), from: 'sm' },
+    { ...figure('share', 'Share', share, shareBar), from: 'sm' },
   ];
 }
 
@@ -101,7 +112,7 @@ export function Breakdown({ group, rows, total, params }: BreakdownProps): React
         rowHref={(row) => capturesOf(row, group, params)}
         sortParam={`${group}_sort`}
         defaultSort={group === 'day' ? '-day' : '-cost'}
-        firstRows={group === 'day' ? 31 : 10}
+        firstRows={group === 'day' ? 14 : 8}
       />
     </Card>
   );

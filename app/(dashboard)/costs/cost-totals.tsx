@@ -10,7 +10,7 @@ function tokens(count: number): ReactNode {
 }
 
 /** The totals, each with what it leaves out or only estimates. */
-export function CostTotals({ total }: { total: CostTotal }): ReactNode {
+export function CostTotals({ total, period }: { total: CostTotal; period?: string }): ReactNode {
   const { unpriced, estimated, input_tokens, output_tokens } = total;
   const missing = (
     <Link href="/settings" prefetch={false} className="link">
@@ -19,7 +19,11 @@ export function CostTotals({ total }: { total: CostTotal }): ReactNode {
   );
   return (
     <Stats>
-      <Stat label="Cost" value={formatUsd(total.cost_usd)} hint={unpriced > 0 ? missing : 'Nothing is unpriced'} />
+      <Stat
+        label={period ? `Cost, ${period}` : 'Cost'}
+        value={formatUsd(total.cost_usd)}
+        hint={unpriced > 0 ? missing : 'Nothing is unpriced'}
+      />
       <Stat
         label="Captures"
         value={formatCount(total.captures)}

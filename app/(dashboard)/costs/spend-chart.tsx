@@ -7,7 +7,7 @@ import { seriesColor } from '@/components/chart/palette';
 import type { CostSeries, Measure, Period } from '@/core/format/cost-series';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
+
 import { formatDay, formatMonth, formatMonthDay } from '@/core/format/time';
 
 const StackedBars = dynamic(() => import('@/components/chart/stacked-bars').then((chart) => chart.StackedBars), {
@@ -39,8 +39,7 @@ export function SpendChart({ chart, stack, measure, height }: SpendChartProps): 
   const { tick, title } = PERIOD_NAMES[chart.period];
   const legend = chart.series.map(({ name, total, rest }, index) => {
     const label = rest ? `Other ${stack}s` : (name ?? `No ${stack}`);
-    const simulated = stack === 'model' && isSimulatedModel(name);
-    return { label: simulated ? `${label} (simulated)` : label, color: seriesColor(index), value: format(total) };
+    return { label, color: seriesColor(index), value: format(total) };
   });
   const bars = chart.points.map(({ start, values }) => ({ key: start, values }));
   return (

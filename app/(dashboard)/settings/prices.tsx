@@ -92,7 +92,10 @@ function columnsOf(editable: boolean, report: Report): Column<PriceRow>[] {
 export function Prices({ prices, editable }: { prices: PriceList; editable: boolean }): ReactNode {
   const [message, setMessage] = useState<string>();
   const columns = useMemo(() => columnsOf(editable, setMessage), [editable]);
-  const rows = useMemo((): PriceRow[] => [...prices.overrides, ...prices.unpriced], [prices]);
+  const rows = useMemo(
+    (): PriceRow[] => [...prices.overrides, ...prices.unpriced.toSorted((a, b) => b.captures - a.captures)],
+    [prices],
+  );
   const add = (
     <Button>
       <Plus />
@@ -116,7 +119,7 @@ export function Prices({ prices, editable }: { prices: PriceList; editable: bool
         columns={columns}
         rows={rows}
         rowId={(row) => `${row.source}:${row.model}`}
-        firstRows={10}
+        firstRows={20}
         empty={
           <EmptyState icon={<CircleCheck />} title="Nothing is unpriced">
             A model with no known price will be listed here.

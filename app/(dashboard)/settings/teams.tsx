@@ -40,7 +40,7 @@ export function Teams({ teams }: { teams: TeamRow[] }): ReactNode {
   return (
     <Card
       title="Teams"
-      description="A team that keeps usage only stores tokens, costs and scores, but no prompts, replies or tool results. It applies to new captures."
+      description="With usage only, new captures keep their tokens, cost and score, but no prompts, replies or tool results."
       flush
     >
       {teams.length === 0 && <p className="px-4 py-3 text-muted">A team appears with its first capture or key.</p>}

@@ -57,7 +57,11 @@ export function CaptureFacts({ capture }: { capture: CaptureDetail }): ReactNode
       <Fact label="Time to first token">{capture.ttft_ms !== null && formatDuration(capture.ttft_ms)}</Fact>
       <Fact label="Score">
         {formatRatio(capture.score)}
-        {notes(capture.tool_score !== capture.score && `tool score ${formatRatio(capture.tool_score)}`)}
+        {notes(
+          capture.tool_call_count > 0 &&
+            capture.tool_score !== capture.score &&
+            `tool score ${formatRatio(capture.tool_score)}`,
+        )}
       </Fact>
       <Fact label="Origin">{ORIGIN_LABELS[capture.origin]}</Fact>
       <Fact label="Team">{linkTo(capturesHref({ team }), team)}</Fact>
@@ -67,10 +71,18 @@ export function CaptureFacts({ capture }: { capture: CaptureDetail }): ReactNode
       {run_id && (
         <Fact label="Run">
           {linkTo(`/runs/${run_id}`, capture.record?.run ?? run_id)}
-          {notes(capture.prompt && `prompt ${capture.prompt}`, capture.trial !== null && `trial ${capture.trial}`)}
-          <span className="text-xs">{linkTo(capturesHref({ run: run_id }), 'Its captures')}</span>
+
+          <span className="text-xs">{linkTo(capturesHref({ run: run_id }), 'All its captures')}</span>
         </Fact>
       )}
+      <Fact label="Prompt">
+        {capture.prompt && (
+          <>
+            {capture.prompt}
+            {notes(capture.trial !== null && `trial ${capture.trial}`)}
+          </>
+        )}
+      </Fact>
     </Facts>
   );
 }

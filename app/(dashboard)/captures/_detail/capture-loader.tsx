@@ -41,7 +41,11 @@ export function CaptureLoader({ id, titled = false }: { id: string; titled?: boo
   // The last capture stays until the next arrives, so that stepping through a list does not flicker.
   const stale = loaded.id !== id;
   return (
-    <div aria-busy={stale} className={clsx('@container', stale && 'opacity-50 transition-opacity delay-150')}>
+    <div
+      data-capture={loaded.id}
+      aria-busy={stale}
+      className={clsx('@container', stale && 'opacity-50 transition-opacity delay-150')}
+    >
       {titled && (
         <div className="mb-4 flex items-center gap-2">
           <h2 className="line-clamp-2 text-base font-semibold wrap-anywhere">{captureTitle(loaded.capture)}</h2>

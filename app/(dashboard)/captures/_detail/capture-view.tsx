@@ -1,23 +1,45 @@
 'use client';
 
+import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
+import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { AssertionList } from '@/components/capture/assertion-list';
 import { ConversationView } from '@/components/capture/conversation-view';
 import { Notice } from '@/components/ui/notice';
 import { type Tab, Tabs } from '@/components/ui/tabs';
+import { isLog } from '@/core/capture/record';
 import type { CaptureDetail } from '@/core/capture/views';
 import { CaptureFacts } from './capture-facts';
 import { ContextSplit } from './context-split';
 import { FailureView } from './failure-view';
 import { RawView } from './raw-view';
 
-function tabsOf({ conversation, tool_calls, assertions, context, record }: CaptureDetail): Tab[] {
+function Conversation({ capture }: { capture: CaptureDetail }): ReactNode {
+  const { id, origin, session, conversation, tool_calls } = capture;
+  return (
+    <>
+      {isLog(origin) && origin !== 'otlp' && (
+        <p className="mb-3 text-muted">
+          A log holds only what was new in this call.{' '}
+          <Link href={capturesHref({ session, capture: id })} prefetch={false} className="link">
+            Step through its session
+          </Link>{' '}
+          for the rest.
+        </p>
+      )}
+      <ConversationView messages={conversation} toolCalls={tool_calls} />
+    </>
+  );
+}
+
+function tabsOf(capture: CaptureDetail): Tab[] {
+  const { assertions, context, record } = capture;
   const tabs: (Tab | false)[] = [
     record !== null && {
       value: 'conversation',
       label: 'Conversation',
-      content: <ConversationView messages={conversation} toolCalls={tool_calls} />,
+      content: <Conversation capture={capture} />,
     },
     assertions.length > 0 && {
       value: 'assertions',
@@ -36,17 +58,20 @@ export function CaptureView({ capture }: { capture: CaptureDetail }): ReactNode 
   const [tab, setTab] = useQueryState('tab', { defaultValue: 'conversation' });
   const tabs = tabsOf(capture);
   return (
-    <div className="flex flex-col gap-4 @4xl:relative @4xl:min-h-160 @4xl:pr-88">
+    <div className="grid grid-cols-1 items-start gap-x-6 @4xl:grid-cols-[minmax(0,1fr)_22rem] @4xl:grid-rows-[auto_1fr]">
       <FailureView capture={capture} />
-      <div className="rounded-lg border p-3 @4xl:absolute @4xl:top-0 @4xl:right-0 @4xl:w-82 @4xl:p-4">
+      <div className="mb-3 rounded-lg border p-3 @4xl:col-start-2 @4xl:row-span-2 @4xl:row-start-1 @4xl:p-4">
         <CaptureFacts capture={capture} />
       </div>
-      {capture.record === null && (
-        <Notice title="No content was kept">
-          The team “{capture.team}” kept usage only when this was captured, so there are no prompts or replies to show.
-        </Notice>
-      )}
-      {tabs.length > 0 && <Tabs label="Parts of the capture" tabs={tabs} value={tab} onChange={setTab} />}
+      <div className="flex flex-col gap-3">
+        {capture.record === null && (
+          <Notice title="No content was kept">
+            The team “{capture.team}” kept usage only when this was captured, so there are no prompts or replies to
+            show.
+          </Notice>
+        )}
+        {tabs.length > 0 && <Tabs label="Parts of the capture" tabs={tabs} value={tab} onChange={setTab} />}
+      </div>
     </div>
   );
 }

@@ -3,29 +3,33 @@ import { AssertionList } from '@/components/capture/assertion-list';
 import { ToolCallView } from '@/components/capture/tool-call-view';
 import { LongText } from '@/components/text/long-text';
 import { Notice } from '@/components/ui/notice';
-import type { Failure } from '@/core/capture/capture';
+import type { AssertionResult, Failure } from '@/core/capture/capture';
 import type { CaptureDetail } from '@/core/capture/views';
 import { plural } from '@/core/format/number';
 
 const SHOWN_CALLS = 5;
 
-function headline({ kind }: Failure, status: number): string {
+const hasFailed = ({ passed }: AssertionResult): boolean => passed === false;
+
+function headline({ kind }: Failure, { status, assertions }: CaptureDetail): string {
   if (kind === 'tool') return 'A tool call failed';
-  if (kind === 'assertion') return 'An assertion failed';
-  return status >= 400 ? `The provider answered with HTTP ${status}` : 'The call ended in an error';
+  const failed = assertions.filter(hasFailed).length;
+  if (kind === 'assertion')
+    return failed > 0 ? `${failed} of ${plural(assertions.length, 'assertion')} failed` : 'An assertion failed';
+  return status >= 400 ? 'The provider returned an error' : 'The call ended in an error';
 }
 
 /** Why a capture is failing, with the evidence: the first failed call is already open. */
 export function FailureView({ capture }: { capture: CaptureDetail }): ReactNode {
-  const { failure, status, record } = capture;
+  const { failure, record } = capture;
   const calls = capture.tool_calls.filter((call) => call.error !== null);
-  const assertions = capture.assertions.filter((assertion) => assertion.passed === false);
+  const assertions = capture.assertions.filter(hasFailed);
   if (!failure && !record?.errored) return null;
   return (
-    <section aria-label="Failure" className="flex flex-col gap-2">
+    <section aria-label="Failure" className="mb-4 flex flex-col gap-2">
       {failure && (
-        <Notice tone="bad" title={headline(failure, status)}>
-          <LongText text={failure.message} />
+        <Notice tone="bad" title={headline(failure, capture)}>
+          {!(failure.kind === 'assertion' && assertions.length > 0) && <LongText text={failure.message} />}
         </Notice>
       )}
       {record?.errored && (

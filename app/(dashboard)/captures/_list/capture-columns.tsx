@@ -22,7 +22,7 @@ function muted(content: ReactNode): ReactNode {
 }
 
 export const CAPTURE_COLUMNS: Column<CaptureSummary>[] = [
-  { id: 'summary', header: 'Prompt', grow: true, cell: (row) => <CaptureLine capture={row} /> },
+  { id: 'summary', header: 'Capture', grow: true, cell: (row) => <CaptureLine capture={row} /> },
   {
     id: 'model',
     header: 'Model',

@@ -1,0 +1,66 @@
+import type { Page } from '@playwright/test';
+import { chatRecord, user } from '@/testing/chat-records';
+import { FAILED_TRIAL, importRecords, jsonl } from './capture-samples';
+import { expect, testWithServer } from './fixtures';
+import { expectAccessible, visit } from './page-checks';
+
+const test = testWithServer();
+test.describe.configure({ mode: 'serial' });
+
+const asking = (text: string) => chatRecord({ id: text, history: [user(text)] });
+
+async function drop(page: Page, files: Record<string, string>) {
+  const dataTransfer = await page.evaluateHandle((contents) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of Object.entries(contents)) transfer.items.add(new File([text], name));
+    return transfer;
+  }, files);
+  await page.dispatchEvent('main', 'dragenter', { dataTransfer });
+  await expect(page.getByText('Drop to import')).toBeVisible();
+  await page.dispatchEvent('main', 'drop', { dataTransfer });
+}
+
+test("an empty install shows the gateway's real address, and notices the first capture", async ({ page, server }) => {
+  await visit(page, '/');
+  await expect(page.getByText(`ANTHROPIC_BASE_URL=${server.gatewayUrl}/anthropic`)).toBeVisible();
+  await expect(page.getByText('Sample data.', { exact: true })).toHaveCount(0);
+  await expectAccessible(page);
+
+  await importRecords(server, [FAILED_TRIAL]);
+  await page.getByRole('region', { name: 'Recent failures' }).getByText('How many kettles').click();
+  await expect(page.getByRole('region', { name: 'Failure' })).toContainText('No route /stok');
+});
+
+test('dropped files show progress, name a bad line and keep the rest', async ({ page }) => {
+  await visit(page, '/captures?team=support');
+  let release = () => {};
+  const held = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route('**/api/v1/captures?*', (route) => held.then(() => route.continue()));
+  await drop(page, {
+    'monday.jsonl': `${jsonl([asking('First')])}{"request": oops}\n${jsonl([asking('Second')])}`,
+    'tuesday.jsonl': jsonl([asking('Second'), asking('Third')]),
+  });
+  await expect(page.getByRole('progressbar', { name: 'Importing monday.jsonl' })).toBeVisible();
+  release();
+
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.getByText('2 captures imported, 1 line rejected')).toBeVisible();
+  await expect(dialog.getByRole('list', { name: 'Rejected lines' })).toContainText(/^Line 2: .*JSON/);
+  await expect(dialog.getByText('1 capture imported, 1 already there')).toBeVisible();
+  await expectAccessible(page);
+  await dialog.getByRole('button', { name: 'Done' }).click();
+  await expect(page.locator('tbody tr')).toHaveCount(3);
+});
+
+test('the file picker imports into a new team', async ({ page }) => {
+  await visit(page, '/captures');
+  await page.getByRole('button', { name: 'Import' }).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Team').fill('R&D');
+  const file = { name: 'one.jsonl', mimeType: 'text/plain', buffer: Buffer.from(jsonl([asking('Picked')])) };
+  await dialog.getByLabel('choose files').setInputFiles(file);
+  await dialog.getByRole('button', { name: 'Done' }).click();
+  await expect(page.getByRole('row', { name: /Picked/ })).toContainText('R&D');
+});
