@@ -131,7 +131,9 @@ CREATE TABLE "trace_spans" (
 	"span_id" text NOT NULL,
 	"parent_id" text,
 	"kind" text NOT NULL,
-	"has_usage" boolean NOT NULL,
+	"usage" text,
+	"start_ms" double precision NOT NULL,
+	"end_ms" double precision NOT NULL,
 	"counted_as" text,
 	"generation" integer NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
@@ -143,6 +145,42 @@ CREATE TABLE "prices" (
 	"price" jsonb NOT NULL,
 	"updated_by" text NOT NULL,
 	"updated_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "proposals" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"team" text NOT NULL,
+	"skill" text NOT NULL,
+	"run_id" uuid NOT NULL,
+	"base_version" integer NOT NULL,
+	"base_version_id" uuid NOT NULL,
+	"candidate_version_id" uuid,
+	"origin" text NOT NULL,
+	"parent_id" uuid,
+	"objective" text NOT NULL,
+	"model" text NOT NULL,
+	"proposer_model" text NOT NULL,
+	"rationale" text DEFAULT '' NOT NULL,
+	"edits" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"evidence" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"flags" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"held_out" boolean DEFAULT false NOT NULL,
+	"effect" jsonb,
+	"comparison" jsonb,
+	"max_cost_usd" double precision,
+	"spent_usd" double precision,
+	"spent_tokens" bigint,
+	"status" text DEFAULT 'preparing' NOT NULL,
+	"reason" text,
+	"stage" text DEFAULT 'queued',
+	"stage_run_id" uuid,
+	"heartbeat_at" timestamp (3) with time zone,
+	"created_by" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"decided_by" text,
+	"decided_at" timestamp (3) with time zone,
+	"approved_version" integer,
+	"written_path" text
 );
 --> statement-breakpoint
 CREATE TABLE "runs" (
@@ -291,6 +329,10 @@ ALTER TABLE "api_keys" ADD CONSTRAINT "api_keys_team_teams_name_fk" FOREIGN KEY 
 ALTER TABLE "benchmarks" ADD CONSTRAINT "benchmarks_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_candidate_id_runs_id_fk" FOREIGN KEY ("candidate_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_baseline_id_runs_id_fk" FOREIGN KEY ("baseline_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "proposals" ADD CONSTRAINT "proposals_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "proposals" ADD CONSTRAINT "proposals_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "proposals" ADD CONSTRAINT "proposals_base_version_id_skill_versions_id_fk" FOREIGN KEY ("base_version_id") REFERENCES "public"."skill_versions"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "proposals" ADD CONSTRAINT "proposals_candidate_version_id_skill_versions_id_fk" FOREIGN KEY ("candidate_version_id") REFERENCES "public"."skill_versions"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_benchmark_id_benchmarks_id_fk" FOREIGN KEY ("benchmark_id") REFERENCES "public"."benchmarks"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "skill_files" ADD CONSTRAINT "skill_files_skill_id_skills_id_fk" FOREIGN KEY ("skill_id") REFERENCES "public"."skills"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -313,6 +355,8 @@ CREATE INDEX "captures_turn" ON "captures" USING btree ("turn_key","timestamp") 
 CREATE INDEX "comparisons_baseline_id_index" ON "comparisons" USING btree ("baseline_id");--> statement-breakpoint
 CREATE INDEX "cost_rollups_unpriced" ON "cost_rollups" USING btree ("model") WHERE "cost_rollups"."unpriced" > 0;--> statement-breakpoint
 CREATE INDEX "trace_spans_age" ON "trace_spans" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "proposals_time" ON "proposals" USING btree ("created_at","id");--> statement-breakpoint
+CREATE INDEX "proposals_status" ON "proposals" USING btree ("status","team","skill");--> statement-breakpoint
 CREATE INDEX "runs_time" ON "runs" USING btree ("created_at","id");--> statement-breakpoint
 CREATE INDEX "runs_benchmark" ON "runs" USING btree ("benchmark_id","created_at");--> statement-breakpoint
 CREATE INDEX "runs_group" ON "runs" USING btree ("group_id");--> statement-breakpoint

@@ -1,4 +1,4 @@
-import { bigint, boolean, index, integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { bigint, doublePrecision, index, integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import type { SpanKind } from '@/core/importers/otlp/span';
 import type { Problem } from '@/core/importers/split/splitter';
 import { instant } from './column-types';
@@ -22,7 +22,9 @@ export const traceSpans = pgTable(
     span_id: text().notNull(),
     parent_id: text(),
     kind: text().$type<SpanKind>().notNull(),
-    has_usage: boolean().notNull(),
+    usage: text(),
+    start_ms: doublePrecision().notNull(),
+    end_ms: doublePrecision().notNull(),
     counted_as: text(),
     generation: integer().notNull(),
     created_at: instant().notNull().defaultNow(),

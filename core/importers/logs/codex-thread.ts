@@ -75,7 +75,7 @@ export class CodexThread {
       reasoning_tokens,
     });
     const has_history = count(this.total.input_tokens) > usage.input_tokens;
-    const position = isObject(total) ? COUNTS.map((key) => total[key]) : timestamp;
+    const position = isObject(total) ? COUNTS.map((key) => count(total[key])) : timestamp;
     const key = JSON.stringify([this.family, this.turn, position, input_tokens, output_tokens]);
     return { id: `codex-${createHash('sha256').update(key).digest('hex').slice(0, 24)}`, usage, has_history };
   }

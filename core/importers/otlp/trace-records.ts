@@ -24,8 +24,11 @@ function byTrace<Item>(items: Item[], traceOf: (item: Item) => string): Map<stri
 
 function nodeOf(span: Span): SpanNode {
   const { trace_id, span_id, parent_id, kind } = span;
-  const has_usage = kind !== 'tool' && spanUsage(span) !== undefined;
-  return { trace_id, span_id, parent_id, kind, has_usage, counted_as: null, generation: 0 };
+  const counts = kind === 'tool' ? undefined : spanUsage(span);
+  const usage = counts ? `${counts.input_tokens}/${counts.output_tokens}` : null;
+  const start_ms = span.start ?? 0;
+  const end_ms = start_ms + (span.duration_ms ?? 0);
+  return { trace_id, span_id, parent_id, kind, usage, start_ms, end_ms, counted_as: null, generation: 0 };
 }
 
 function readTrace(spans: FoundSpan[], known: SpanNode[]): { found: Found[]; nodes: SpanNode[] } {

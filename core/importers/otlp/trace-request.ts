@@ -50,8 +50,8 @@ function readSpan(raw: JsonObject, resource: JsonObject, line: number): Found {
   const own = attributesOf(raw.attributes);
   const ofEvents = attributesOf(asArray(raw.events).flatMap((event) => asArray(asObject(event).attributes)));
   const attributes = { ...resource, ...ofEvents, ...own };
-  const start = Number(field(raw, 'startTimeUnixNano')) / 1e6;
-  const duration = Number(field(raw, 'endTimeUnixNano')) / 1e6 - start;
+  const start = Math.round(Number(field(raw, 'startTimeUnixNano')) / 1e6);
+  const duration = Math.round(Number(field(raw, 'endTimeUnixNano')) / 1e6) - start;
   const { code, message } = asObject(raw.status);
   const cause = asText(message) ?? attribute({ attributes }, 'exception.message', 'error.type') ?? 'The span failed.';
   const span = {
@@ -60,8 +60,8 @@ function readSpan(raw: JsonObject, resource: JsonObject, line: number): Found {
     parent_id: hexId(field(raw, 'parentSpanId')),
     name: asText(raw.name) ?? '',
     kind: kindOf(own),
-    start: start > 0 ? Math.round(start) : null,
-    duration_ms: start > 0 && duration >= 0 ? Math.round(duration) : null,
+    start: start > 0 ? start : null,
+    duration_ms: start > 0 && duration >= 0 ? duration : null,
     error: code === 2 || code === 'STATUS_CODE_ERROR' ? String(cause) : null,
     attributes,
   };

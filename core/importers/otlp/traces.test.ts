@@ -105,6 +105,24 @@ describe('OTLP traces', () => {
     expect(inputs(afterRequests([...NESTED.toReversed(), ...NESTED]))).toEqual([100, 100]);
   });
 
+  it('count a call once in any order, also when the span that links two reports of it comes last', () => {
+    const { startTimeUnixNano, endTimeUnixNano } = otlp.span(1, null, {});
+    const span = (id, attributes) => otlp.span(id, id - 1, attributes, { startTimeUnixNano, endTimeUnixNano });
+    const spans = [span(1, otlp.chat(100, 10)), span(2, {}), span(3, otlp.chat(100, 10)), span(4, otlp.chat(100, 10))];
+    const property = fc.property(fc.shuffledSubarray(spans, { minLength: spans.length }), (order) => {
+      expect(inputs(afterRequests(order))).toEqual([100]);
+    });
+    fc.assert(property, { seed: 1 });
+  });
+
+  it('count equal calls each when they run side by side, before their parents arrive', () => {
+    const call = otlp.span(3, 1, otlp.chat(100, 10));
+    const { startTimeUnixNano, endTimeUnixNano } = call;
+    const sibling = otlp.span(4, 1, otlp.chat(100, 10), { startTimeUnixNano, endTimeUnixNano });
+    const cousin = otlp.span(5, 2, otlp.chat(100, 10), { startTimeUnixNano });
+    expect(afterRequests([call, sibling, cousin])).toHaveLength(3);
+  });
+
   it('count a call that a tool makes beside the call that ran the tool', () => {
     const spans = [otlp.span(1, null, otlp.chat(100, 1)), otlp.span(2, 1, TOOL), otlp.span(3, 2, otlp.chat(300, 1))];
     expect(inputs(read(...spans))).toEqual([100, 300]);
