@@ -67,9 +67,10 @@ test('outlives its database being killed, and exits when its data folder is dele
 
 test('`web` and `worker` run apart on one data folder', async () => {
   const options = { home: tempFolder(), built: true };
-  const web = startCli(['web', '--port', '0'], options);
+  const web = startCli(['web', '--port', '0', '--json'], options);
   started.push(web);
-  const [, url = ''] = await web.waitFor(/Dashboard +(\S+)\n/);
+  await web.waitFor(/}\n/);
+  const { url } = JSON.parse(web.output());
   expect(await health(url)).toEqual({ status: 'ok', worker: 'not_started' });
   started.push(startCli(['worker'], options));
   await expect.poll(() => health(url)).toEqual(HEALTHY);

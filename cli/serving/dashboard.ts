@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import { packagePath } from '@/adapters/package-files';
 import { SkillgaugeError } from '@/core/errors';
@@ -8,10 +8,17 @@ export async function loadDashboard(hostname: string, port: number): Promise<Req
   if (!existsSync(packagePath('.next', 'BUILD_ID'))) {
     throw new SkillgaugeError('unavailable', `The dashboard is not built. Run "npm run build" in ${packagePath()}.`);
   }
-  // The last keeps Next from reading .env files, which the other commands would not see.
-  Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1', __NEXT_PROCESSED_ENV: 'true' });
+  const { config } = JSON.parse(readFileSync(packagePath('.next', 'required-server-files.json'), 'utf8'));
+  Object.assign(process.env, {
+    NODE_ENV: 'production',
+    NEXT_TELEMETRY_DISABLED: '1',
+    // Keeps Next from reading .env files, which the other commands would not see.
+    __NEXT_PROCESSED_ENV: 'true',
+    // As in Next's own standalone server. Compiling next.config.ts at each start is slow, and prints to stdout.
+    __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config),
+  });
   const { default: next } = await import('next');
-  const app = next({ dev: false, dir: packagePath(), hostname, port, quiet: false });
+  const app = next({ dev: false, dir: packagePath(), hostname, port });
   await app.prepare();
   return app.getRequestHandler();
 }
