@@ -51,6 +51,7 @@ async function readText(tree: FileTree, path: string, file: string): Promise<str
     throw new SkillgaugeError('invalid', `${file} is a folder. Name a benchmark file in it.`);
   checkBenchmarkSize(entry.size, file);
   const text = textOf(await tree.read(entry));
-  if (text === null) throw new SkillgaugeError('invalid', `${file} is not UTF-8 text. Save it as UTF-8.`);
+  if (text === null)
+    throw new SkillgaugeError('invalid', `${file} is not UTF-8 text. Save it as UTF-8, with no NUL characters.`);
   return text;
 }

@@ -71,6 +71,8 @@ describe('parseBenchmark', () => {
     [withKeys('mocks: [{tool: t, result: x, connector: trackr}]'), /^b\.yaml:2: .*not under "connectors"/],
     [withKeys('schedule: daily'), /^b\.yaml:2: .*five fields/],
     [withKeys('schedule: 0 25 * * *'), /^b\.yaml:2: schedule: .*25/],
+    ['model: m\nprompts:\n  - text: Where is order #1042?', /^b\.yaml:3: .*comment.*quotes/],
+    [withAssert('type: response_contains\n        value: order #1042'), /^b\.yaml:6: .*comment.*quotes/],
     ['prompts: [{text: Hi}]', /"model" is missing/],
     ['model: m\nprompts: []', /^b\.yaml:2: .*at least one prompt/],
     ['model: m\nprompts:\n  - id: a\n', /^b\.yaml:3: .*needs "text"/],

@@ -5,6 +5,7 @@ import type { Mistake } from '@/core/yaml/mistakes';
 import { readYaml } from '@/core/yaml/read-yaml';
 import { rejectAt } from '@/core/yaml/reject-at';
 import { type Benchmark, benchmarkSchema } from './benchmark';
+import { commentMistakes } from './comment-mistakes';
 import { evalsToBenchmark, isEvalsFile, readEvals } from './evals';
 import { patternMistakes } from './pattern-mistakes';
 
@@ -22,7 +23,11 @@ export async function parseBenchmark(text: string, file: string): Promise<Benchm
   checkBenchmarkSize(Buffer.byteLength(text), file);
   if (isEvalsFile(text, file)) return evalsToBenchmark(readEvals(text, file), file);
   const benchmark = readYaml(text, file, benchmarkSchema);
-  const mistakes = [...(await patternMistakes(benchmark)), ...(await scheduleMistakes(benchmark))];
+  const mistakes = [
+    ...commentMistakes(text, benchmark),
+    ...(await patternMistakes(benchmark)),
+    ...(await scheduleMistakes(benchmark)),
+  ];
   return mistakes.length === 0 ? benchmark : rejectAt(text, file, mistakes);
 }
 

@@ -2,6 +2,7 @@ import { messageOf } from '@/core/errors';
 import type { Mistake } from '@/core/yaml/mistakes';
 import type { Assertion } from './assertions/assertion';
 import type { Benchmark } from './benchmark';
+import { ownAssertions } from './own-assertions';
 
 const RE2_ADVICE = 'Patterns are RE2, which has no lookahead, lookbehind or backreferences';
 
@@ -9,22 +10,12 @@ const RE2_ADVICE = 'Patterns are RE2, which has no lookahead, lookbehind or back
  * Compiles the patterns and JSON schemas. The zod schema does not, because the engines are slow to load and most
  * benchmarks need neither.
  */
-export async function patternMistakes({ common_asserts, prompts }: Benchmark): Promise<Mistake[]> {
-  const lists = [
-    { path: ['common_asserts'], asserts: common_asserts },
-    ...prompts.map(({ asserts }, index) => ({
-      path: ['prompts', index, 'asserts'],
-      asserts: asserts.slice(common_asserts.length),
-    })),
-  ];
+export async function patternMistakes(benchmark: Benchmark): Promise<Mistake[]> {
   const mistakes: Mistake[] = [];
-  for (const { path, asserts } of lists) {
-    for (const [index, assertion] of asserts.entries()) {
-      if (assertion.type !== 'regex' && assertion.type !== 'json_schema') continue;
-      const message = await problemOf(assertion);
-      if (message !== null)
-        mistakes.push({ path: [...path, index, assertion.type === 'regex' ? 'value' : 'schema'], message });
-    }
+  for (const { path, assertion } of ownAssertions(benchmark)) {
+    if (assertion.type !== 'regex' && assertion.type !== 'json_schema') continue;
+    const message = await problemOf(assertion);
+    if (message !== null) mistakes.push({ path: [...path, assertion.type === 'regex' ? 'value' : 'schema'], message });
   }
   return mistakes;
 }

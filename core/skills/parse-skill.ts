@@ -4,7 +4,7 @@ import { excerpt, storableText } from '@/core/text';
 import type { SkillDocument } from './skill';
 
 const NAME_LENGTH = 200;
-const DESCRIPTION_LENGTH = 1024;
+export const DESCRIPTION_LENGTH = 1024;
 
 /**
  * Reads any SKILL.md. What the frontmatter leaves out comes from the heading and the first paragraph.
@@ -18,12 +18,29 @@ export function parseSkill(text: string, folderName: string): SkillDocument {
   return { name: storableText(excerpt(name, NAME_LENGTH)), description: storableText(description), body };
 }
 
-function splitFrontmatter(text: string): { fields: JsonObject; body: string } {
-  const lines = text.trimStart().split('\n');
+export interface SplitSkill {
+  /** The lines between the fences. */
+  lines: string[];
+  fields: JsonObject;
+  /** There is frontmatter, and all of it is YAML. */
+  well_formed: boolean;
+  body: string;
+}
+
+/** `text` has plain newlines. */
+export function splitFrontmatter(text: string): SplitSkill {
+  const all = text.trimStart().split('\n');
   const isFence = (line: string | undefined): boolean => line?.trimEnd() === '---';
-  const end = isFence(lines[0]) ? lines.findIndex((line, index) => index > 0 && isFence(line)) : -1;
-  if (end < 0) return { fields: {}, body: text };
-  return { fields: readFields(lines.slice(1, end)), body: lines.slice(end + 1).join('\n') };
+  const end = isFence(all[0]) ? all.findIndex((line, index) => index > 0 && isFence(line)) : -1;
+  if (end < 0) return { lines: [], fields: {}, well_formed: false, body: text };
+  const lines = all.slice(1, end);
+  const whole = tryYaml(lines.join('\n'));
+  return {
+    lines,
+    fields: whole ?? readFields(lines),
+    well_formed: whole !== null,
+    body: all.slice(end + 1).join('\n'),
+  };
 }
 
 function tryYaml(text: string): JsonObject | null {
@@ -37,8 +54,6 @@ function tryYaml(text: string): JsonObject | null {
 
 /** Where the whole is not YAML (a colon in a description, most often), each key is read alone, as plain text at worst. */
 function readFields(lines: string[]): JsonObject {
-  const whole = tryYaml(lines.join('\n'));
-  if (whole) return whole;
   const entries = lines.join('\n').split(/\n(?=[\w-]+:)/);
   const fields: JsonObject = {};
   for (const key of ['name', 'description']) {

@@ -18,7 +18,8 @@ export function snapshotOf(files: SkillFile[], name?: string, folderName: string
     throw new SkillgaugeError('too_large', `${SKILL_FILE} is over the limit of ${formatBytes(LIMITS.skillFileBytes)}.`);
   }
   const text = textOf(main.content);
-  if (text === null) throw new SkillgaugeError('invalid', `${SKILL_FILE} is not UTF-8 text. Save it as UTF-8.`);
+  if (text === null)
+    throw new SkillgaugeError('invalid', `${SKILL_FILE} is not UTF-8 text. Save it as UTF-8, with no NUL characters.`);
   if (text.trim() === '') throw new SkillgaugeError('invalid', `${SKILL_FILE} is empty.`);
 
   const sorted = files.toSorted((a, b) => (a.path < b.path ? -1 : 1));

@@ -2,6 +2,7 @@ import type { Actor } from '@/core/access/actor';
 import { diffSkills } from '@/core/skills/diff-skills';
 import type { SkillDiff } from '@/core/skills/skill-diff';
 import { skillPatch } from '@/core/skills/skill-patch';
+import { getSkill } from './get-skill';
 import { findSkillVersion } from './get-version';
 
 export interface VersionDiff extends SkillDiff {
@@ -12,13 +13,15 @@ export interface VersionDiff extends SkillDiff {
   patch: string;
 }
 
-/** `to` is the current version unless given, and `from` the one numbered before it. */
+/** `to` is the current version unless given, and `from` the one numbered before it (for v1, the highest). */
 export async function diffSkillVersions(
   actor: Actor,
   { name, team, from, to }: { name: string; team?: string; from?: number; to?: number },
 ): Promise<VersionDiff> {
-  const next = await findSkillVersion(actor, { name, team, version: to });
-  const numbers = { to: next.version as number, from: from ?? Math.max(1, (next.version as number) - 1) };
+  const skill = await getSkill(actor, name, team);
+  const target = to ?? skill.version;
+  const numbers = { from: from ?? (target - 1 || skill.versions.length), to: target };
+  const next = await findSkillVersion(actor, { name, team, version: numbers.to });
   const old = await findSkillVersion(actor, { name, team, version: numbers.from });
   return { name, ...numbers, ...diffSkills(old, next), patch: skillPatch(old, next) };
 }

@@ -55,6 +55,7 @@ describe('checkAssertions', () => {
     ['tool_result_not_contains', { tool: 'search', value: 'HTTP' }, { tool: 'http_request' }],
     ['response_contains', { value: 'products' }, { case_sensitive: true }],
     ['response_contains', { value: 'STRASSE cafe\u0301' }, { value: '4.' }],
+    ['response_contains', { value: '42\u00a0products' }, { value: '42products' }],
     ['response_not_contains', { value: 'sorry' }, { value: 'PRODUCTS' }],
     ['regex', { value: '\\d+ products' }, { case_sensitive: true }],
     ['regex', { value: '^We' }, { negate: true }],

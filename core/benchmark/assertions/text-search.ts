@@ -11,7 +11,8 @@ export type Search = z.infer<z.ZodObject<typeof searchShape>>;
 
 /** Upper case, because lowering depends on a letter's place in its word (Greek sigma) and leaves ß apart from SS. */
 function comparable(text: string, caseSensitive: boolean | undefined): string {
-  const composed = text.normalize();
+  // No-break spaces come with pasted values and in models' numbers, and look like any other.
+  const composed = text.normalize().replace(/[\u00a0\u202f]/g, ' ');
   return caseSensitive ? composed : composed.toUpperCase();
 }
 

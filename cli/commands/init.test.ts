@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { expect, it } from 'vitest';
+import { useTestDatabase } from '@/testing/database';
+import { runCli } from '@/testing/run-cli';
+import { tempFolder } from '@/testing/temp-folder';
+import { chatReply, startUpstream } from '@/testing/upstream';
+
+const database = useTestDatabase();
+
+/** Follows the starter skill, and answers with what the API said. */
+function nextReply(messages) {
+  if (!JSON.stringify(messages.find(({ role }) => role === 'user')).includes('1042')) return chatReply('144');
+  const results = messages.filter(({ role }) => role === 'tool');
+  const call = [
+    { name: 'read_skill', arguments: '{"name": "order-status"}' },
+    { name: 'http_request', arguments: '{"url": "$ORDERS_URL/orders/1042"}' },
+  ][results.length];
+  if (call === undefined) return chatReply(results.at(-1).content);
+  const reply = JSON.parse(chatReply(''));
+  reply.choices[0].message.tool_calls = [{ id: `call_${results.length}`, type: 'function', function: call }];
+  return JSON.stringify(reply);
+}
+
+it('creates a workspace whose benchmark needs only a model', async ({ onTestFinished }) => {
+  const model = await startUpstream();
+  model.answer = async (request, response) => {
+    const reply = nextReply((await json(request)).messages);
+    response.setHeader('content-type', 'application/json').end(reply);
+  };
+  onTestFinished(model.close);
+  const cwd = tempFolder();
+  expect((await runCli(['init'], { cwd })).stdout).toContain('skillgauge run benchmark.yaml');
+
+  const env = { DATABASE_URL: database.url, OPENAI_API_KEY: 'dummy', OPENAI_BASE_URL: model.url };
+  const run = await runCli(['run', 'benchmark.yaml', '--json'], { cwd, env });
+  expect(run.json(), run.stderr).toMatchObject({
+    status: 'complete',
+    passed: true,
+    skills: [{ name: 'order-status', version: 1 }],
+  });
+});
+
+it('never overwrites', async () => {
+  const cwd = tempFolder({ 'team/benchmark.yaml': 'mine' });
+  const { created, kept } = (await runCli(['init', 'team', '--json'], { cwd })).json();
+  expect([created.length, kept]).toEqual([3, ['benchmark.yaml']]);
+  expect(readFileSync(join(cwd, 'team/benchmark.yaml'), 'utf8')).toBe('mine');
+});

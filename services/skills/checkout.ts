@@ -1,0 +1,28 @@
+import { resolve } from 'node:path';
+import { diskTree } from '@/adapters/files/file-tree';
+import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
+import { workspaceRoot } from '@/adapters/files/workspace';
+import type { Actor } from '@/core/access/actor';
+import { pg } from '@/db/client';
+import { listSkills } from './list-skills';
+
+interface SkillName {
+  team: string;
+  name: string;
+}
+
+/** The skill as it is now in the place where it was last seen; null if nothing is there. */
+export async function findCheckout(actor: Actor, { team, name }: SkillName): Promise<LocatedSkill | null> {
+  const [skill] = await listSkills(actor, { team, name });
+  const path = skill?.path && resolve(workspaceRoot(), skill.path);
+  return path && (await diskTree.find(path)) ? readSkill(diskTree, path, name) : null;
+}
+
+/** Lets one change to a skill's files happen at a time, across processes. `work` may use `db()`, but not `pg()`. */
+export async function withSkillLock<Result>({ team, name }: SkillName, work: () => Promise<Result>): Promise<Result> {
+  const { result } = await pg().begin(async (sql) => {
+    await sql`select pg_advisory_xact_lock(hashtextextended(${`skill ${team} ${name}`}, 0))`;
+    return { result: await work() };
+  });
+  return result;
+}

@@ -1,0 +1,33 @@
+import { shownPath } from '@/adapters/files/shown-path';
+import { workspaceRoot } from '@/adapters/files/workspace';
+import { writeSkill } from '@/adapters/files/write-skill';
+import type { Actor } from '@/core/access/actor';
+import { authorize } from '@/services/access/authorize';
+import { findCheckout, withSkillLock } from './checkout';
+import { findSkillVersion } from './get-version';
+import { recordSkillVersion } from './record-version';
+
+export interface RestoredVersion {
+  name: string;
+  version: number;
+  /** Its SKILL.md; null where this machine has no checkout. */
+  written_path: string | null;
+}
+
+/** Makes an earlier version current again, on disk too. What was there is recorded first, so nothing is lost. */
+export async function restoreVersion(
+  actor: Actor,
+  { name, version, team = actor.team }: { name: string; version: number; team?: string },
+): Promise<RestoredVersion> {
+  authorize(actor, 'change', team);
+  const wanted = await findSkillVersion(actor, { name, version, team });
+  return withSkillLock(wanted, async () => {
+    const checkout = await findCheckout(actor, wanted);
+    if (checkout) {
+      await recordSkillVersion(actor, checkout.snapshot, { team, path: checkout.path });
+      await writeSkill(checkout, wanted);
+    }
+    await recordSkillVersion(actor, wanted, { team, current: true });
+    return { name, version, written_path: checkout && shownPath(checkout.path, workspaceRoot()) };
+  });
+}
