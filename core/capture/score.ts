@@ -39,7 +39,8 @@ function meanScore(calls: ToolCall[], score: (call: ToolCall) => number): number
 function requiredTools({ type, tool, tools, times, times_min, times_max }: AssertionResult): unknown[] {
   switch (type) {
     case 'tool_called':
-      return (times ?? times_min ?? times_max) === 0 ? [] : [tool];
+      // An upper bound alone is met by no call at all.
+      return (times ?? times_min ?? (times_max === undefined ? 1 : 0)) === 0 ? [] : [tool];
     case 'tool_arguments':
     case 'tool_result_contains':
       return [tool];
