@@ -213,6 +213,7 @@ CREATE TABLE "runs" (
 	"revision" integer DEFAULT 0 NOT NULL,
 	"summary_revision" integer DEFAULT -1 NOT NULL,
 	"summary" jsonb,
+	"against" text,
 	"baseline_id" uuid,
 	"verdict" text,
 	"started_by" text,

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach } from 'vitest';
@@ -18,6 +19,8 @@ export interface BenchmarkWorkspace {
   actor: Actor;
   write(benchmark: object): void;
   writeSkill(body: string): void;
+  /** Makes the workspace a git repository, with its files as they are on `main`. */
+  commit(): void;
   /** Runs the file in this process. */
   run(request?: Partial<RunRequest>, options?: ExecuteOptions): Promise<Run>;
 }
@@ -50,6 +53,16 @@ export function useBenchmarkWorkspace(): BenchmarkWorkspace {
         join(workspace.folder, 'guide/SKILL.md'),
         `---\nname: guide\ndescription: How to answer.\n---\n${body}\n`,
       ),
+    commit() {
+      const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+      for (const args of [
+        ['init', '-q', '-b', 'main'],
+        ['add', '.'],
+        ['commit', '-q', '-m', 'Start'],
+      ]) {
+        execFileSync('git', [...author, ...args], { cwd: workspace.folder });
+      }
+    },
     run: (request, options) => runBenchmark(workspace.actor, { file: workspace.file, ...request }, options),
   } as BenchmarkWorkspace;
 

@@ -40,7 +40,7 @@ async function groupFor(file: string | undefined, options: RunOptions): Promise<
 async function onWorkers(group: RunGroup, options: RunOptions, signal: AbortSignal): Promise<boolean> {
   await (await import('@/services/runs/queue-run')).dispatchGroup(group);
   if (options.detach) return false;
-  const needsResult = [options.against, options.out, options.junit, options.markdown, options.server].some(Boolean);
+  const needsResult = [group.main.against, options.out, options.junit, options.markdown, options.server].some(Boolean);
   if (await waitForWorkers(group, needsResult, signal)) return true;
   note('No worker is running, so there is no result yet. The run starts when `skillgauge serve` or `worker` does.');
   return false;
@@ -59,15 +59,14 @@ async function run(file: string | undefined, options: RunOptions): Promise<void>
   if (isJsonOutput()) note(`${title} (run ${main.id})`);
   else process.stdout.write(`${safeText(title)}\n`);
 
-  if (!options.queue) await withProgress(group, executeGroup(LOCAL_ACTOR, group, { signal }));
-  else if (!(await onWorkers(group, options, signal))) {
+  const comparison = options.queue ? null : await withProgress(group, executeGroup(LOCAL_ACTOR, group, { signal }));
+  if (options.queue && !(await onWorkers(group, options, signal))) {
     const { run, url } = await loadRunResult(main.id);
     return report({ ...run, url }, () => safeText(`Queued ${run.name}: ${url}`));
   }
 
-  const result = await loadRunResult(main.id);
-  const against = options.against !== undefined || group.runs.some(({ purpose }) => purpose === 'baseline');
-  setExitCode((await presentRun({ ...result, url: link?.url ?? result.url }, options, against)).code);
+  const result = await loadRunResult(main.id, comparison);
+  setExitCode((await presentRun({ ...result, url: link?.url ?? result.url }, options, main.against !== null)).code);
   await link?.send();
 }
 

@@ -5,6 +5,7 @@ import type { PromptSummary } from '@/core/benchmark/run';
 import { otherFailures, tallyAssertions } from '@/core/benchmark/run-findings';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { formatCount, formatScore } from '@/core/format/number';
+import { comparisonMarkdown } from './comparison-markdown';
 import { markdownTable, quoted } from './markdown';
 import { modelLabel, runFigures, SIBLING_HEADINGS, siblingRow } from './run-figures';
 
@@ -24,7 +25,7 @@ function promptItem(prompt: PromptSummary, trials: TrialResult[]): string {
 }
 
 /** For a job summary or a pull request comment. */
-export function markdownReport({ run, trials, siblings, url }: RunResult, gate: Gate): string {
+export function markdownReport({ run, trials, siblings, comparison, url }: RunResult, gate: Gate): string {
   const skills = run.skills.map(({ name, version }) => quoted(`${name} v${version}`)).join(', ');
   const facts = [
     ['Score', formatScore(run.score)],
@@ -38,7 +39,8 @@ export function markdownReport({ run, trials, siblings, url }: RunResult, gate: 
   if (troubled.length > items.length) items.push(`- and ${formatCount(troubled.length - items.length)} more`);
   const sections = [
     `## ${OUTCOMES[gate.code]}: ${quoted(run.project ?? run.name)}`,
-    quoted(gate.reason, 600),
+    ...(gate.reason === comparison?.headline ? [] : [quoted(gate.reason, 600)]),
+    ...(comparison?.prompts.length ? [comparisonMarkdown(comparison).trimEnd()] : []),
     markdownTable(['This run', ''], facts),
     ...(siblings.length > 0 ? [markdownTable(SIBLING_HEADINGS, rows)] : []),
     ...(items.length > 0 ? ['### Prompts with failed trials', items.join('\n')] : []),

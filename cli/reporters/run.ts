@@ -7,6 +7,7 @@ import { type AssertionTally, otherFailures, standingOf, tallyAssertions } from 
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { formatCount, formatRatio, formatScore, plural } from '@/core/format/number';
 import { excerpt } from '@/core/text';
+import { describeComparison } from './comparison';
 import { modelLabel, runFigures, SIBLING_HEADINGS, siblingRow, tokensOf } from './run-figures';
 
 /** In a longer benchmark, the prompts that went well would bury those that did not. */
@@ -71,7 +72,7 @@ function promptSection({ run, trials }: RunResult, verbose: boolean): string[] {
 }
 
 export function describeRun(result: RunResult, verbose: boolean = false): string {
-  const { run, siblings, url } = result;
+  const { run, siblings, comparison, url } = result;
   const paint = run.passed ? pc.green : run.status === 'complete' ? pc.red : pc.yellow;
   const resumable = run.origin === 'executed' && (run.status === 'incomplete' || run.status === 'cancelled');
   return [
@@ -81,6 +82,7 @@ export function describeRun(result: RunResult, verbose: boolean = false): string
     pc.bold(`Run score: ${formatScore(run.score)} — ${paint(safeText(standingOf(run)))}`),
     ...runFigures(run).map(([label, text]) => `${label}: ${text}`),
     ...(siblings.length > 0 ? ['', table(SIBLING_HEADINGS, [run, ...siblings].map(siblingRow))] : []),
+    ...(comparison?.prompts.length ? ['', pc.bold('Against the baseline'), describeComparison(comparison)] : []),
     '',
     pc.dim(safeText(`Run ${run.name}: ${url}`)),
     ...(resumable ? [`To finish it: skillgauge run --resume ${run.id}`] : []),

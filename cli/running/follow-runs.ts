@@ -38,7 +38,7 @@ function progressOf({ runs }: RunGroup): Promise<RunProgress[]> {
 }
 
 /** Shows how far a group has come for as long as `work` takes. */
-export async function withProgress(group: RunGroup, work: Promise<void>): Promise<void> {
+export async function withProgress<T>(group: RunGroup, work: Promise<T>): Promise<T> {
   const line = progressLine();
   // A look that fails is no reason to stop the run.
   const timer = setInterval(
@@ -49,7 +49,7 @@ export async function withProgress(group: RunGroup, work: Promise<void>): Promis
       ),
     POLL_MS,
   );
-  await work.finally(() => {
+  return work.finally(() => {
     clearInterval(timer);
     line.clear();
   });

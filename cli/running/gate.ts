@@ -1,4 +1,5 @@
 import { EXIT } from '@/cli/output';
+import { comparisonExitCode } from '@/cli/reporters/comparison';
 import { standingOf } from '@/core/benchmark/run-findings';
 import type { RunResult } from './run-result';
 
@@ -9,15 +10,16 @@ export interface Gate {
 }
 
 /** With `against`, the verdict decides; without, the run's own thresholds do. */
-export function gateOf({ run, siblings }: RunResult, against: boolean): Gate {
+export function gateOf({ run, siblings, comparison }: RunResult, against: boolean): Gate {
   const unfinished = [run, ...siblings].find(({ status }) => status !== 'complete');
   if (unfinished) return { code: EXIT.couldNotRun, reason: `The run ${unfinished.name} is ${standingOf(unfinished)}` };
   if (!against) return { code: run.passed ? EXIT.fine : EXIT.checkFailed, reason: `The run is ${standingOf(run)}.` };
-  if (run.verdict === null)
-    return {
-      code: EXIT.couldNotRun,
-      reason: 'There is no verdict: the baseline is incomplete, or shares no prompt with this run.',
-    };
-  const failed = run.verdict === 'regressed' || run.verdict === 'cost_regression';
-  return { code: failed ? EXIT.checkFailed : EXIT.fine, reason: `The verdict is ${run.verdict}.` };
+  if (!comparison)
+    return { code: EXIT.couldNotRun, reason: 'There is no verdict: the baseline has none of these prompts.' };
+  const { baseline, headline } = comparison;
+  const reason =
+    baseline.status === 'complete'
+      ? headline
+      : `There is no verdict: the baseline ${baseline.name} is ${baseline.status}.`;
+  return { code: comparisonExitCode(comparison), reason };
 }

@@ -8,11 +8,11 @@ export interface PresentOptions extends FileOptions {
   verbose?: boolean;
 }
 
-/** Prints a run and writes its files. The JSON is one Run, with its siblings as a further key. */
+/** Prints a run and writes its files. The JSON is one Run, with its siblings and comparison as further keys. */
 export async function presentRun(result: RunResult, options: PresentOptions, against: boolean = false): Promise<Gate> {
   const gate = gateOf(result, against);
-  const { run, siblings, url } = result;
-  report({ ...run, siblings, url }, () => describeRun(result, options.verbose));
+  const { run, siblings, comparison, url } = result;
+  report({ ...run, siblings, comparison, url }, () => describeRun(result, options.verbose));
   if (gate.code === EXIT.couldNotRun) note(gate.reason);
   await writeFiles(options, result, gate);
   return gate;

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { addExamples, wholeNumber } from '@/cli/options';
+import { addExamples, dollars, wholeNumber } from '@/cli/options';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { PresentOptions } from './present-run';
 import { addFileOptions } from './run-files';
@@ -18,12 +18,6 @@ export interface RunOptions extends PresentOptions {
   server?: string;
   team?: string;
   name?: string;
-}
-
-export function dollars(text: string): number {
-  const amount = Number(text.replace(/^\$/, ''));
-  if (amount > 0 && amount <= 1e6) return amount;
-  throw new InvalidArgumentError('Use an amount in US dollars above 0, such as 2.50.');
 }
 
 function filled(text: string): string {
@@ -54,7 +48,7 @@ export function addRunOptions(command: Command): Command {
     .option('--no-confirm', 'run no fresh trials of newly failing prompts')
     .option('--queue', 'hand it to the workers, which use their own variables')
     .addOption(detach.conflicts(['out', 'junit', 'markdown', 'server']))
-    .addOption(resume.conflicts(['trials', 'model', 'baseline', 'name']))
+    .addOption(resume.conflicts(['trials', 'model', 'baseline', 'name', 'against']))
     .option('--server <url>', "send it, with its skills, to a team's server, with the key in SKILLGAUGE_KEY")
     .option('--team <name>', 'the team that it belongs to (default: default)', filled)
     .option('--name <name>', 'a name to know the run by', filled)

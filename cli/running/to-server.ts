@@ -4,7 +4,7 @@ import { LOCAL_ACTOR } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import { discardRuns } from '@/services/runs/discard-runs';
 import type { RunGroup } from '@/services/runs/plan-runs';
-import { announceRun, sendRun } from '@/services/runs/send-run';
+import { announceRun, sendGroup } from '@/services/runs/send-run';
 import { runUrl } from './run-result';
 
 export interface ServerLink {
@@ -31,7 +31,7 @@ export async function linkToServer(group: RunGroup, server: string, team: string
   return {
     url,
     async send() {
-      for (const { id } of group.runs) await sendRun(LOCAL_ACTOR, id, destination);
+      await sendGroup(LOCAL_ACTOR, group.main.id, destination);
       note(`Sent to ${url}`);
     },
   };

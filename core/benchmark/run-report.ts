@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SIDES } from '@/core/comparison/comparison';
 import { LIMITS } from '@/core/limits';
 import { RUN_PURPOSES, STOP_REASONS } from './run';
 
@@ -36,6 +37,8 @@ export const runReportSchema = z.strictObject({
   path: z.string().min(1).max(4096),
   purpose: z.enum(RUN_PURPOSES),
   variant: label.optional(),
+  /** For a confirmation run: whose fresh trials these are, in the comparison of its group. */
+  confirms: z.enum(SIDES).optional(),
   model: label,
   skills: z.array(skillSchema).max(1000),
   plan: z.array(z.strictObject({ id: label, text: z.string() })).max(LIMITS.benchmarkPrompts),

@@ -66,6 +66,11 @@ describe('summarizeRun', () => {
     expect(prompts[1]).toMatchObject({ score: null, passed: null });
   });
 
+  it("gives Student's interval over the prompts' scores", () => {
+    const { summary } = summarizeRun([0.4, 0.5, 0.6, 0.7, 0.8].map((score) => trial(`p${score}`, true, { score })));
+    expect(summary.score_interval).toEqual([expect.closeTo(40.37, 1), expect.closeTo(79.63, 1)]);
+  });
+
   it('leaves what is unknown null', () => {
     const { summary } = summarizeRun([trial('a', false, { cost_usd: null })]);
     expect(summary).toMatchObject({

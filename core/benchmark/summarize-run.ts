@@ -1,3 +1,4 @@
+import { known, mean, sum } from '@/core/arithmetic';
 import { toPico, toUsd } from '@/core/pricing/money';
 import type { PlannedPrompt, PromptSummary, RunListing, RunSummary, TrialTotals } from './run';
 import { isActive } from './run';
@@ -8,21 +9,9 @@ const LARGEST_K = 10;
 /** A mean of thirds that should be exactly 80 can come out a hair below it. */
 export const ROUNDING = 1e-9;
 
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
-
-function known(values: ReadonlyArray<number | null>): number[] {
-  return values.filter((value) => value !== null);
-}
-
 function sumOfKnown(values: ReadonlyArray<number | null>): number | null {
   const given = known(values);
   return given.length > 0 ? sum(given) : null;
-}
-
-function mean(values: readonly number[]): number | null {
-  return values.length > 0 ? sum(values) / values.length : null;
 }
 
 function totalsOf(trials: readonly TrialResult[]): TrialTotals {
@@ -75,11 +64,16 @@ function passK(prompts: readonly PromptSummary[]): number[] {
   return figures;
 }
 
+/** The two-sided 95% point of Student's t, by its series in 1 / degrees: within 1% from two degrees of freedom on. */
+function studentCritical(degrees: number): number {
+  return sum([1.96, 2.3723, 2.8225, 2.5558, 1.5895].map((term, power) => term / degrees ** power));
+}
+
 function intervalOf(scores: readonly number[]): [number, number] | null {
   const centre = mean(scores);
   if (centre === null || scores.length < 2) return null;
   const variance = sum(scores.map((score) => (score - centre) ** 2)) / (scores.length - 1);
-  const margin = 1.96 * Math.sqrt(variance / scores.length);
+  const margin = studentCritical(scores.length - 1) * Math.sqrt(variance / scores.length);
   return [Math.max(0, centre - margin), Math.min(100, centre + margin)];
 }
 

@@ -68,6 +68,8 @@ export const runs = pgTable(
     revision: integer().notNull().default(0),
     summary_revision: integer().notNull().default(-1),
     summary: jsonb().$type<RunSummary>(),
+    /** The run or git ref that it was started against, as given. With one, no other baseline stands in. */
+    against: text(),
     baseline_id: uuid(),
     verdict: text(),
 

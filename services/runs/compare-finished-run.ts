@@ -1,13 +1,22 @@
 import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import type { Comparison } from '@/core/comparison/comparison';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { usualBaselineOf } from './find-baseline';
-import type { RunRow } from './run-rows';
+import { findRunRow, type RunRow } from './run-rows';
 
-/** Notes which run a complete run is to be judged against. */
-export async function compareFinishedRun(_actor: Actor, run: RunRow, _signal?: AbortSignal): Promise<void> {
-  if (run.purpose !== 'benchmark') return;
-  const baseline_id = run.baseline_id ?? (await usualBaselineOf(run));
-  if (baseline_id !== null) await db().update(runs).set({ baseline_id }).where(eq(runs.id, run.id));
+/** Compares a complete run with the run that it was started against, else its benchmark's pinned or previous one. */
+export async function compareFinishedRun(actor: Actor, run: RunRow, signal?: AbortSignal): Promise<Comparison | null> {
+  if (run.purpose !== 'benchmark') return null;
+  const baselineId = run.baseline_id ?? (run.against === null && (await usualBaselineOf(run)));
+  const baseline = baselineId && (await findRunRow(actor, baselineId));
+  if (!baseline) return null;
+  await db().update(runs).set({ baseline_id: baseline.id }).where(eq(runs.id, run.id));
+  // Whoever has just changed the model does not expect to pay for the old one again, unless they named its run.
+  const expected = run.against !== null || baseline.model === run.model;
+  const confirm = run.confirm_flips && expected && baseline.team === run.team ? 'regressions' : 'none';
+  // Imported here because confirming executes runs in turn.
+  const { compareRuns } = await import('@/services/comparisons/compare-runs');
+  return compareRuns(actor, { baseline: baseline.id, candidate: run.id, confirm, signal });
 }

@@ -30,6 +30,8 @@ export interface NewRun {
   variant?: string | null;
   /** The run to compare it with, in place of the benchmark's pinned baseline or previous run. */
   baseline_id?: string | null;
+  /** What the user named, if `baseline_id` comes from that. A git ref may have given no baseline. */
+  against?: string;
   confirm_flips?: boolean;
   for_workers?: boolean;
 }

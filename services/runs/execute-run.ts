@@ -2,8 +2,9 @@ import { setMaxListeners } from 'node:events';
 import type { Actor } from '@/core/access/actor';
 import type { RunStatus } from '@/core/benchmark/run';
 import { RunStop } from '@/core/benchmark/run-stop';
-import { createSpendingMeter } from '@/core/benchmark/spending-meter';
+import { createSpendingMeter, type SpendingMeter } from '@/core/benchmark/spending-meter';
 import type { Exchange } from '@/core/capture/capture';
+import type { Comparison } from '@/core/comparison/comparison';
 import { messageOf } from '@/core/errors';
 import { priceCapture } from '@/core/pricing/price-capture';
 import type { TrialOptions } from '@/core/tools/toolbox';
@@ -19,6 +20,8 @@ export interface ExecuteOptions {
   signal?: AbortSignal;
   /** Decides which tool calls an unreviewed skill may make. */
   refuse?: TrialOptions['refuse'];
+  /** Wraps the agent and the judge, for a budget that spans several runs. */
+  metered?: SpendingMeter['metered'];
 }
 
 function statusAfter(run: RunRow, stop: RunStop | null): RunStatus {
@@ -37,9 +40,9 @@ function stopFor(signal: AbortSignal): RunStop | null {
  * repeated, and a run that is not queued is left alone, so this is safe to call twice. If the run cannot start, as with
  * a missing key, it is marked incomplete and the error is thrown.
  */
-export async function executeRun(actor: Actor, id: string, options: ExecuteOptions = {}): Promise<void> {
+export async function executeRun(actor: Actor, id: string, options: ExecuteOptions = {}): Promise<Comparison | null> {
   const run = await requireRunRow(actor, id, 'change');
-  if (run.status !== 'queued') return;
+  if (run.status !== 'queued') return null;
   const [spec, prices] = await Promise.all([loadSpec(run), priceOverrides()]);
   const price = (exchanges: Exchange[]): bigint | null => priceCapture(exchanges, prices).cost_pico;
   const meter = createSpendingMeter({ ...run, price: (exchange) => price([exchange]) });
@@ -51,18 +54,23 @@ export async function executeRun(actor: Actor, id: string, options: ExecuteOptio
   setMaxListeners(0, signal);
 
   const lease = await leaseRun(run.id, meter, stop);
-  if (!lease) return;
+  if (!lease) return null;
   try {
-    await workRun(actor, run, spec, { meter, price, signal, stop, refuse: options.refuse }).catch(
-      async (error: unknown) => {
-        await lease.finish('incomplete', new RunStop('error', messageOf(error)));
-        throw error;
-      },
-    );
+    await workRun(actor, run, spec, {
+      meter,
+      price,
+      signal,
+      stop,
+      refuse: options.refuse,
+      metered: options.metered,
+    }).catch(async (error: unknown) => {
+      await lease.finish('incomplete', new RunStop('error', messageOf(error)));
+      throw error;
+    });
     const shortfall = await shortfallOf(run);
     const reason = shortfall && (stopFor(signal) ?? meter.refusal() ?? shortfall);
     const held = await lease.finish(statusAfter(run, reason), reason);
-    if (held && !reason) await compareFinishedRun(actor, run, signal);
+    return held && !reason ? await compareFinishedRun(actor, run, signal) : null;
   } finally {
     await lease.release();
   }

@@ -9,6 +9,7 @@ import { storableLabel } from '@/core/storage/label';
 import { authorize } from '@/services/access/authorize';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
 import { recordSkillVersion } from '@/services/skills/record-version';
+import { checkModelNames } from './check-models';
 import { createRun, defaultRunName } from './create-run';
 import { discardRuns } from './discard-runs';
 import { openModels } from './execution/equipment';
@@ -55,6 +56,7 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
   authorize(actor, 'change', team);
   const source = await readBenchmarkFile(file);
   const benchmark = withOverrides(source.benchmark, request);
+  checkModelNames([...benchmark.models, benchmark.judge_model ?? benchmark.model], file, source);
   // A worker has keys of its own.
   if (!for_workers) for (const model of benchmark.models) openModels({ ...benchmark, model });
   const against =
@@ -101,6 +103,7 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
       name,
       baseline_id,
       confirm_flips,
+      against: request.against && storableLabel(request.against),
     });
     runs.push(main);
     for (const { label, ...sibling } of siblingsOf(benchmark, skills, otherVersions)) {

@@ -16,6 +16,7 @@ import { recordSkillVersion } from '@/services/skills/record-version';
 import { compareFinishedRun } from './compare-finished-run';
 import { shortfallOf } from './execution/shortfall';
 import { RUN_COLUMNS, type RunRow, selectRuns } from './run-rows';
+import { addConfirmation } from './sent-confirmations';
 
 /** Matched by content: a version that the team has keeps its number. A branch's version does not become the current one. */
 async function matchSkills(actor: Actor, team: string, sent: RunReport['skills']): Promise<RunSkill[]> {
@@ -39,7 +40,7 @@ async function freeName(team: string, id: string, wanted: string): Promise<strin
  * and it counts as complete only when every trial is here.
  */
 export async function receiveRun(actor: Actor, input: object): Promise<RunReceipt> {
-  const { skills: sentSkills, ...sent } = parseInput(runReportSchema, input);
+  const { skills: sentSkills, confirms, ...sent } = parseInput(runReportSchema, input);
   const { source_id, source_group_id, source_baseline_id, path, project = null, ...report } = storableJson(sent);
   const team = storableLabel(report.team ?? actor.team);
   authorize(actor, 'change', team);
@@ -80,6 +81,7 @@ export async function receiveRun(actor: Actor, input: object): Promise<RunReceip
     ? { stop_reason: shortfall.reason, stop_message: shortfall.message }
     : { status: report.status };
   await db().update(runs).set(ending).where(eq(runs.id, id));
+  if (confirms) await addConfirmation(actor, row, confirms);
   if (report.status === 'complete' && !shortfall) await compareFinishedRun(actor, row);
   return { id, name: row.name, team, skills: row.skills.map(({ name, version }) => ({ name, version: version ?? 0 })) };
 }

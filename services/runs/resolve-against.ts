@@ -23,7 +23,7 @@ interface Candidate {
 async function atRef(ref: string, { file, benchmark, overrides }: Candidate): Promise<Against> {
   const { readBenchmarkAtRef, resolveRef } = await import('@/adapters/git/read-at-ref');
   if ((await resolveRef(dirname(file), ref)) === null) {
-    const hint = 'In CI, fetch the branch first, and name it as origin/main.';
+    const hint = 'In a shallow clone, fetch it first.';
     throw new SkillgaugeError(
       'not_found',
       `"${ref}" is neither a run nor a git ref of the benchmark's repository. ${hint}`,

@@ -1,14 +1,21 @@
 import type { Actor } from '@/core/access/actor';
 import type { Run } from '@/core/benchmark/run';
+import type { Comparison } from '@/core/comparison/comparison';
 import { discardRuns } from './discard-runs';
 import { type ExecuteOptions, executeRun } from './execute-run';
 import { getRun } from './get-run';
 import { planRuns, type RunGroup, type RunRequest } from './plan-runs';
 
-/** Executes a group's runs in this process, one after another. If one cannot start, the error is thrown. */
-export async function executeGroup(actor: Actor, { runs }: RunGroup, options: ExecuteOptions = {}): Promise<void> {
+/** Executes a group's runs here, one after another, and gives the main one's comparison. Throws if one cannot start. */
+export async function executeGroup(
+  actor: Actor,
+  { main, runs }: RunGroup,
+  options: ExecuteOptions = {},
+): Promise<Comparison | null> {
   try {
-    for (const { id } of runs) await executeRun(actor, id, options);
+    const comparisons = new Map<string, Comparison | null>();
+    for (const { id } of runs) comparisons.set(id, await executeRun(actor, id, options));
+    return comparisons.get(main.id) ?? null;
   } catch (error) {
     await discardRuns(runs);
     throw error;

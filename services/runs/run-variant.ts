@@ -20,6 +20,8 @@ export interface VariantOptions extends ExecuteOptions {
   charge_to?: string;
   /** A cap of its own, in place of that; null for none. */
   max_cost_usd?: number | null;
+  /** Told the new run's id before its first trial. */
+  onCreated?(id: string): Promise<void>;
 }
 
 /** What is left under a run's spending cap, which its siblings and confirmations share; null if it has none. */
@@ -72,6 +74,7 @@ export async function runVariant(actor: Actor, options: VariantOptions): Promise
     benchmark_id: source.benchmark_id,
     group_id: ownCap ? null : payer.group_id,
   });
+  await options.onCreated?.(id);
   await executeRun(actor, id, options);
   return getRunWithTrials(actor, id);
 }

@@ -13,6 +13,7 @@ import { runs } from '@/db/schema/runs';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { exportRun } from './export-run';
 import { type RunRow, requireRunRow, selectRuns } from './run-rows';
+import { confirmedSide } from './sent-confirmations';
 
 export interface Destination extends ServerAccess {
   /** By default, the key's own. */
@@ -73,9 +74,7 @@ export async function announceRun(actor: Actor, id: string, destination: Destina
   return reportRun(destination, await reportOf(actor, await requireRunRow(actor, id), destination));
 }
 
-/** Sends a run that has ended, with its skills and captures, to a team's server. Safe to repeat. */
-export async function sendRun(actor: Actor, id: string, destination: Destination): Promise<RunReceipt> {
-  const run = await requireRunRow(actor, id);
+async function sendRun(actor: Actor, run: RunRow, destination: Destination): Promise<void> {
   const report = await reportOf(actor, run, destination);
   const receipt = await reportRun(destination, report);
   let lines = '';
@@ -86,11 +85,18 @@ export async function sendRun(actor: Actor, id: string, destination: Destination
     lines = '';
   }
   if (lines !== '') await upload(destination, lines, receipt);
-  return reportRun(destination, {
+  await reportRun(destination, {
     ...report,
+    confirms: await confirmedSide(run),
     status: run.status === 'queued' || run.status === 'running' ? 'incomplete' : run.status,
     stop_reason: run.stop_reason ?? undefined,
     stop_message: run.stop_message?.slice(0, 10_000),
     spent_usd: run.spent_usd ?? undefined,
   });
+}
+
+/** Sends a run that has ended and all that ran beside it, with skills and captures, to a team's server. Safe to repeat. */
+export async function sendGroup(actor: Actor, id: string, destination: Destination): Promise<void> {
+  const { group_id } = await requireRunRow(actor, id);
+  for (const run of await selectRuns(eq(runs.group_id, group_id ?? id))) await sendRun(actor, run, destination);
 }

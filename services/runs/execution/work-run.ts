@@ -14,6 +14,7 @@ import { createTrialStore } from './trial-store';
 
 export interface Shift extends Pick<TrialContext, 'price' | 'refuse' | 'signal'> {
   meter: SpendingMeter;
+  metered?: SpendingMeter['metered'];
   /** Aborts `signal`. */
   stop(reason: RunStop): void;
 }
@@ -26,7 +27,7 @@ export async function workRun(actor: Actor, run: RunRow, spec: RunSpec, shift: S
     meter.metered({
       model: client.model,
       async call(call, callSignal) {
-        const answer = await client.call(call, callSignal);
+        const answer = await (shift.metered?.(client) ?? client).call(call, callSignal);
         if (answer.failure?.kind === 'fatal') stop(new RunStop('error', answer.failure.message));
         return answer;
       },
