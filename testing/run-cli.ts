@@ -41,7 +41,7 @@ export function startCli(args: string[], options: CliOptions = {}): RunningCli {
   const env = { PATH: process.env.PATH, TMPDIR: tmpdir(), HOME: scratch, NO_COLOR: '1', ...command.env };
   const child = spawn(process.execPath, [...command.args, ...args], {
     cwd: options.cwd ?? scratch,
-    env: { ...env, SKILLGAUGE_HOME: options.home ?? tempFolder(), ...options.env },
+    env: { NODE_ENV: 'production', ...env, SKILLGAUGE_HOME: options.home ?? tempFolder(), ...options.env },
   });
   const printed = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {

@@ -1,16 +1,14 @@
 import { z } from 'zod';
+import { DIALECT_NAMES, type DialectName } from '@/core/capture/capture';
 import { SkillgaugeError } from '@/core/errors';
 import { isLocalUrl } from '@/core/loopback';
 import { DEFAULT_GATEWAY_PORT } from './ports';
-
-export const PROVIDER_APIS = ['openai-chat', 'openai-responses', 'anthropic-messages', 'gemini'] as const;
-export type ProviderApi = (typeof PROVIDER_APIS)[number];
 
 export interface Provider {
   name: string;
   /** What the provider's own SDK takes, less a final slash: with `/v1` for OpenAI, with no version for the others. */
   base_url: string;
-  api: ProviderApi;
+  api: DialectName;
   /** Null for a server that wants no key. */
   api_key_env: string | null;
 }
@@ -18,7 +16,7 @@ export interface Provider {
 type Environment = Readonly<Record<string, string | undefined>>;
 
 /** Of several key variables, the first that is set counts, as in the SDK. */
-const BUILT_IN: Record<string, { api: ProviderApi; base_url: string; url_env: string; key_envs: string[] }> = {
+const BUILT_IN: Record<string, { api: DialectName; base_url: string; url_env: string; key_envs: string[] }> = {
   openai: {
     api: 'openai-chat',
     base_url: 'https://api.openai.com/v1',
@@ -46,7 +44,7 @@ export const providerEntriesSchema = z
     z.string().regex(/^(?!v1$)[A-Za-z0-9][\w.-]*$/, 'name it with letters, digits, dots, "-" and "_", and not "v1"'),
     z.strictObject({
       base_url: httpUrl.optional(),
-      api: z.enum(PROVIDER_APIS).optional(),
+      api: z.enum(DIALECT_NAMES).optional(),
       api_key_env: z
         .string()
         .regex(/^[A-Za-z_]\w*$/, 'should be the name of a variable, such as LOCAL_KEY: not the key, and without "$"')
