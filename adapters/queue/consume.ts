@@ -5,6 +5,8 @@ import { excerpt, storableText } from '@/core/text';
 import { openBackend } from './backend';
 import { JOBS, type JobHandler, type JobHandlers, type JobName } from './jobs';
 
+const QUIET_MS = 30_000;
+
 export interface ConsumeOptions {
   log(message: string): void;
   /** How long a job's worker may be silent before another takes the job over. */
@@ -33,11 +35,12 @@ export async function consumeJobs(
   handlers: JobHandlers,
   { log, lockMs = 15_000 }: ConsumeOptions,
 ): Promise<{ close(): Promise<void> }> {
-  let lastComplaint = '';
+  let quietUntil = 0;
   const backend = await openBackend((error) => {
-    // While the queue's server is down, every attempt fails alike.
-    if (error.message !== lastComplaint) log(`Job queue: ${error.message}`);
-    lastComplaint = error.message;
+    // When the queue's server goes down, every connection and every retry has its own error.
+    if (Date.now() < quietUntil) return;
+    quietUntil = Date.now() + QUIET_MS;
+    log(`The job queue had an error and keeps trying: ${error.message}`);
   });
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);

@@ -3,6 +3,7 @@ export interface JobPayloads {
   heartbeat: Record<string, never>;
   run: { run_id: string };
   confirm: { baseline_id: string; candidate_id: string };
+  propose: { proposal_id: string };
   'tend-runs': Record<string, never>;
 }
 
@@ -20,6 +21,7 @@ export const JOBS: Record<JobName, JobSettings> = {
   heartbeat: { concurrency: 1, everyMs: 15_000 },
   run: { concurrency: 4 },
   confirm: { concurrency: 2 },
+  propose: { concurrency: 2 },
   'tend-runs': { concurrency: 1, everyMs: 10_000 },
 };
 

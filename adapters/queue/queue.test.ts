@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { pg } from '@/db/client';
 import { useTestDatabase } from '@/testing/database';
 import { freePort } from '@/testing/free-port';
 import { hasRedis, startRedis } from '@/testing/redis';
@@ -71,7 +72,19 @@ function behavesAsAQueue() {
   });
 }
 
-describe('on Postgres', behavesAsAQueue);
+describe('on Postgres', () => {
+  behavesAsAQueue();
+
+  test('goes on after losing every connection', async () => {
+    const handler = vi.fn();
+    await consume('after', handler);
+    await pg()`
+      select pg_terminate_backend(pid) from pg_stat_activity
+      where datname = current_database() and pid <> pg_backend_pid()`;
+    await add('after');
+    await expect.poll(() => handler.mock.calls.length).toBe(1);
+  });
+});
 
 describe.runIf(hasRedis || process.env.CI)('on Redis (skipped without redis-server, except in CI)', () => {
   let redis: Awaited<ReturnType<typeof startRedis>>;
