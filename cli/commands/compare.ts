@@ -1,12 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { interruptSignal } from '@/cli/interrupt';
-import { addExamples } from '@/cli/options';
+import { addExamples, dollars } from '@/cli/options';
 import { note, report, setExitCode } from '@/cli/output';
 import { comparisonExitCode, describeComparison } from '@/cli/reporters/comparison';
 import { comparisonMarkdown } from '@/cli/reporters/comparison-markdown';
 import { prepareFiles } from '@/cli/running/run-files';
-import { dollars } from '@/cli/running/run-options';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { plural } from '@/core/format/number';
 import { compareRuns } from '@/services/comparisons/compare-runs';
@@ -36,7 +35,7 @@ async function compare(baseline: string, candidate: string, options: CompareOpti
     await dashboardUrl(),
   );
   report(comparison, () => `${describeComparison(comparison)}\n${url}`);
-  setExitCode(comparisonExitCode(comparison));
+  setExitCode(comparisonExitCode(comparison, options.confirm ?? false));
 }
 
 export function define(command: Command): void {

@@ -14,6 +14,7 @@ import { excerpt } from '@/core/text';
 
 /** The rest are in the JSON and on the dashboard. */
 const MOST_PROMPTS = 20;
+const MOST_ASSERTIONS = 3;
 
 const CHANGE_NAMES: Record<PromptChange, string> = {
   broken: 'broken',
@@ -90,7 +91,9 @@ export interface PromptLines {
 
 function promptLines(prompt: PromptComparison): PromptLines {
   const { id, change, fresh, candidate } = prompt;
-  const assertions = prompt.assertions.filter((assertion) => assertion.change !== 'unchanged').map(assertionLine);
+  const changed = prompt.assertions.filter((assertion) => assertion.change !== 'unchanged');
+  const assertions = changed.slice(0, MOST_ASSERTIONS).map(assertionLine);
+  if (changed.length > MOST_ASSERTIONS) assertions.push(`and ${formatCount(changed.length - MOST_ASSERTIONS)} more`);
   const cause =
     prompt.untimed_delta === 0 && prompt.flip === null
       ? 'from tool durations alone'

@@ -17,17 +17,16 @@ const COLOURS: Partial<Record<Verdict | PromptChange, (text: string) => string>>
 
 const oneLine = (text: string): string => safeText(text).replace(/\s+/g, ' ');
 
-export function comparisonExitCode({
-  baseline,
-  candidate,
-  prompts,
-  verdict,
-  confirmation,
-}: Comparison): (typeof EXIT)[keyof typeof EXIT] {
+/** A command that was `confirming`, and was cancelled at it, must not pass for having found nothing. */
+export function comparisonExitCode(
+  comparison: Comparison,
+  confirming: boolean = true,
+): (typeof EXIT)[keyof typeof EXIT] {
+  const { baseline, candidate, prompts, verdict, confirmation } = comparison;
   if (prompts.length === 0 || baseline.status !== 'complete' || candidate.status !== 'complete')
     return EXIT.couldNotRun;
   if (isRegression(verdict)) return EXIT.checkFailed;
-  return confirmation.stop?.reason === 'cancelled' ? EXIT.couldNotRun : EXIT.fine;
+  return confirming && confirmation.stop?.reason === 'cancelled' ? EXIT.couldNotRun : EXIT.fine;
 }
 
 /** The comparison for a terminal, ending with its verdict. */

@@ -20,6 +20,8 @@ export interface CompareOptions {
   fresh?: readonly FreshTrial[];
   /** False if no trial of either run read or wrote a prompt cache. */
   cache_used?: boolean;
+  /** False for runs that came as results only, whose flips can get no fresh trials. */
+  repeatable?: boolean;
 }
 
 function mostPressingFirst(a: PromptComparison, b: PromptComparison): number {
@@ -37,7 +39,7 @@ function moreTrials(prompts: PromptComparison[]): number {
 
 export function compareTrials(
   trials: Sides<readonly TrialResult[]>,
-  { fresh = [], cache_used = true }: CompareOptions = {},
+  { fresh = [], cache_used = true, repeatable = true }: CompareOptions = {},
 ): TrialComparison {
   const { pairs, left_out } = pairTrials(trials);
   const prompts = comparePrompts(pairs, fresh);
@@ -54,7 +56,7 @@ export function compareTrials(
     verdict,
     headline: headlineOf(verdict, leans_to, facts),
     leans_to,
-    advice: suggested_trials === null ? null : adviceOf(facts, suggested_trials),
+    advice: suggested_trials === null ? null : adviceOf(facts, suggested_trials, repeatable),
     suggested_trials,
     ...score,
     ...usage,

@@ -54,8 +54,10 @@ function reasonFor(verdict: Verdict, facts: Measurements): string {
   const growth = growthPhrase(facts);
   const fixed = flipPhrase(facts, 'fixed', 'is confirmed fixed', 'are confirmed fixed');
   switch (verdict) {
-    case 'regressed':
-      return listed([flipPhrase(facts, 'broken', 'is confirmed broken', 'are confirmed broken'), score]);
+    case 'regressed': {
+      const broken = flipPhrase(facts, 'broken', 'is confirmed broken', 'are confirmed broken');
+      return (facts.score_delta ?? 0) <= -SCORE_STEP ? listed([broken, score]) : `${broken}, although ${score}`;
+    }
     case 'cost_regression':
       return `${growth} while ${score}${(facts.score_delta ?? 0) >= SCORE_STEP ? ', too little for the price' : ''}`;
     case 'acceptable':
@@ -83,9 +85,13 @@ export function headlineOf(verdict: Verdict, leaning: Verdict | null, facts: Mea
 }
 
 /** What would settle an inconclusive comparison. */
-export function adviceOf({ prompts, timing_only, estimate_only }: Measurements, trials: number): string {
+export function adviceOf(
+  { prompts, timing_only, estimate_only }: Measurements,
+  trials: number,
+  repeatable: boolean,
+): string {
   const more = `both versions again with more trials (${trials} of each prompt)`;
-  const open = prompts.filter(isUnconfirmed).length;
+  const open = repeatable ? prompts.filter(isUnconfirmed).length : 0;
   if (open > 0)
     return `This could be chance. Confirm ${plural(open, 'flipped prompt')} with fresh trials, or run ${more}.`;
   if (timing_only) return `Tool durations establish nothing. To look for a change behind them, run ${more}.`;

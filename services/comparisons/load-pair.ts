@@ -44,12 +44,13 @@ export async function loadPair(actor: Actor, refs: Sides<string>, permission: Pe
     getRunWithTrials(actor, rows.candidate.id),
     usedCache([rows.baseline.id, rows.candidate.id]),
   ]);
+  const repeatable = baseline.run.origin === 'executed' && candidate.run.origin === 'executed';
   return {
     baseline,
     candidate,
     ids: rows.ids,
     revisions: bothSides((side) => rows[side].revision),
     compare: (fresh) =>
-      compareTrials({ baseline: baseline.trials, candidate: candidate.trials }, { fresh, cache_used }),
+      compareTrials({ baseline: baseline.trials, candidate: candidate.trials }, { fresh, cache_used, repeatable }),
   };
 }

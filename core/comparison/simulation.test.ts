@@ -1,0 +1,32 @@
+import { describe, expect, it } from 'vitest';
+import { simulate } from '@/testing/verdict-simulation';
+
+const SEED = 7301;
+
+describe.each([
+  { prompts: 9, flaky: 0, pass_rate: 1 },
+  { prompts: 9, flaky: 2, pass_rate: 0.8 },
+  { prompts: 9, flaky: 4, pass_rate: 0.2 },
+  { prompts: 9, flaky: 4, pass_rate: 0.5 },
+  { prompts: 9, flaky: 4, pass_rate: 'mixed' as const, partial: true },
+  { prompts: 50, flaky: 0, pass_rate: 1 },
+  { prompts: 50, flaky: 12, pass_rate: 0.8 },
+  { prompts: 50, flaky: 25, pass_rate: 0.5 },
+  { prompts: 50, flaky: 25, pass_rate: 'mixed' as const, partial: true },
+])('$prompts prompts, $flaky of them passing at a rate of $pass_rate', (scenario) => {
+  const comparisons = scenario.prompts === 9 ? 600 : 250;
+
+  it('calls identical versions regressed in at most 5% of comparisons', async () => {
+    const { regressed, calls } = await simulate({ ...scenario, last_prompt: 1 }, comparisons, SEED);
+    expect(regressed).toBeLessThanOrEqual(0.05);
+    expect(calls).toBeLessThan(0.5);
+  });
+
+  it('catches one broken prompt in at least 95%, with under half the calls of five trials of everything', async () => {
+    const figures = await simulate({ ...scenario, last_prompt: 0 }, comparisons / 2, SEED + 1);
+    expect(figures.last_prompt_broken).toBeGreaterThanOrEqual(0.95);
+    expect(figures.regressed).toBeGreaterThanOrEqual(0.95);
+    expect(figures.calls).toBeLessThan(0.5);
+    expect(figures.calls_with_stored_baseline).toBeLessThan(0.5);
+  });
+});
