@@ -1,0 +1,76 @@
+'use client';
+
+import { ChevronsUpDown } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Disclosure } from '@/components/ui/disclosure';
+import { formatCount, plural } from '@/core/format/number';
+import { type Stretch, stretchesOf } from '@/core/skills/diff-layout';
+import type { FileDiff } from '@/core/skills/skill-diff';
+import { type DiffLayout, DiffLines } from './diff-lines';
+
+const STEP_LINES = 400;
+
+export function LineCounts({ added, removed }: { added: number; removed: number }): ReactNode {
+  return (
+    <span className="font-mono text-xs whitespace-nowrap">
+      <span className="text-good">+{formatCount(added)}</span> <span className="text-bad">−{formatCount(removed)}</span>
+    </span>
+  );
+}
+
+function StretchView({ stretch, layout }: { stretch: Stretch; layout: DiffLayout }): ReactNode {
+  const { folded, count, lines } = stretch;
+  const [shown, setShown] = useState(folded ? 0 : STEP_LINES);
+  return (
+    <>
+      <DiffLines lines={lines.slice(0, shown)} layout={layout} />
+      {count > shown && (
+        <button
+          type="button"
+          disabled={lines.length === 0}
+          onClick={() => setShown(shown + STEP_LINES)}
+          className="flex h-7 w-full items-center gap-2 bg-subtle px-4 font-sans text-muted -outline-offset-2 enabled:hover:bg-hover enabled:hover:text-ink"
+        >
+          {lines.length > 0 && <ChevronsUpDown className="size-3.5" />}
+          {plural(count - shown, folded ? 'unchanged line' : 'more line')}
+        </button>
+      )}
+    </>
+  );
+}
+
+interface FileDiffViewProps {
+  file: FileDiff;
+  layout: DiffLayout;
+  /** The newer version, which lets unchanged stretches be unfolded. */
+  text?: string;
+  defaultOpen: boolean;
+}
+
+export function FileDiffView({ file, layout, text, defaultOpen }: FileDiffViewProps): ReactNode {
+  const stretches = useMemo(() => stretchesOf(file, text), [file, text]);
+  return (
+    <Disclosure
+      defaultOpen={defaultOpen}
+      summaryClassName="h-9 px-3 hover:bg-subtle"
+      summary={
+        <>
+          <code className="truncate text-xs font-semibold">{file.path}</code>
+          {file.status !== 'changed' && <Badge className="capitalize">{file.status}</Badge>}
+          <span className="flex-1" />
+          {!file.binary && <LineCounts {...file} />}
+        </>
+      }
+    >
+      <div className="border-t font-mono text-xs/5">
+        {stretches.map((stretch, index) => (
+          <StretchView key={index} stretch={stretch} layout={file.status === 'changed' ? layout : 'unified'} />
+        ))}
+        {stretches.length === 0 && (
+          <p className="px-4 py-2 font-sans text-muted">{file.binary ? 'Not a text file.' : 'An empty file.'}</p>
+        )}
+      </div>
+    </Disclosure>
+  );
+}
