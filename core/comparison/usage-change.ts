@@ -52,7 +52,11 @@ export function usageChange(
   const growth_pct = cost_delta_pct ?? growthOf(tokens);
 
   const isEstimated = (trial: TrialResult): boolean => trial.usage_estimated;
-  const reportedPairs = pairs.map((pair) => bothSides((side) => pair[side].filter((trial) => !isEstimated(trial))));
+  // Without a cache, a cost that departs from the price list came with the line, and owes nothing to its token counts.
+  const hasOwnCost = (trial: TrialResult): boolean =>
+    cost_delta_pct !== null && !cacheUsed && trial.cost_usd !== trial.uncached_cost_usd;
+  const isReported = (trial: TrialResult): boolean => !isEstimated(trial) || hasOwnCost(trial);
+  const reportedPairs = pairs.map((pair) => bothSides((side) => pair[side].filter(isReported)));
   const reported = amountsOf(reportedPairs, cost_delta_pct === null ? 'total_tokens' : uncachedMeasure);
   const growth_p = pValueOf(reported);
   const moved = Math.abs(growth_pct ?? 0) > GROWTH_STEP;

@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import type { Actor } from '@/core/access/actor';
 import type { ComparisonBrief, Sides } from '@/core/comparison/comparison';
 import { groupBy } from '@/core/group-by';
+import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { comparisons } from '@/db/schema/comparisons';
@@ -46,6 +47,7 @@ export async function getHistoryVerdicts(
   runIds?: string[],
 ): Promise<Map<string, ComparisonBrief>> {
   const readable = readableTeams(actor, runs.team);
+  if (!isUuid(benchmarkId)) return new Map();
   const compared = and(readable, inArray(runs.purpose, ['benchmark', 'baseline']));
   await refreshRuns(compared);
   const [rows, [benchmark], stored] = await Promise.all([

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { pinBaseline } from '@/services/benchmarks/pin-baseline';
 import { getRun } from '@/services/runs/get-run';
-import { chatRecord, user } from '@/testing/chat-records';
+import { assistant, chatRecord, user } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds, teamActor } from '@/testing/stored-captures';
 import { compareRuns } from './compare-runs';
@@ -64,6 +64,21 @@ describe('comparing imported runs', () => {
   it('goes by the costs that the lines report for a model without a price', async () => {
     const comparison = await compared({ replyModel: 'own', cost_usd: 0.02 }, { replyModel: 'own', cost_usd: 0.03 });
     expect(comparison).toMatchObject({ verdict: 'cost_regression', cost_delta_pct: 50, token_delta_pct: 0 });
+  });
+
+  it('establishes growth by reported costs, and not by the price of estimated tokens', async () => {
+    const line = (words, cost_usd?) => ({
+      request: undefined,
+      response: undefined,
+      model: 'gpt-5-mini',
+      cost_usd,
+      messages: [user('Hello'), assistant('word '.repeat(words))],
+    });
+    expect(await compared(line(10), line(99))).toMatchObject({ verdict: 'inconclusive', estimate_only: true });
+    expect(await compared(line(10, 0.02), line(99, 0.03))).toMatchObject({
+      verdict: 'cost_regression',
+      cost_delta_pct: 50,
+    });
   });
 
   it('shows slower tools as such', async () => {
