@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
+import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { POST as postCaptures } from '@/app/api/v1/captures/route';
 import { GET as getMe } from '@/app/api/v1/me/route';
@@ -20,8 +21,8 @@ beforeAll(async () => {
   [provider, server] = await Promise.all([startUpstream(), startUpstream()]);
   // The dashboard's own route handlers, without the wait for Next to build.
   server.answer = async (request, response) => {
-    const body = request.method === 'POST' ? await text(request) : undefined;
-    uploaded += body ?? '';
+    const body = request.method === 'POST' ? await buffer(request) : undefined;
+    if (body) uploaded += gunzipSync(body);
     const headers = request.headers as Record<string, string>;
     const asked = new Request(`${server.url}${request.url}`, { method: request.method, headers, body });
     const answer = await (body === undefined ? getMe : postCaptures)(asked, { params: Promise.resolve({}) });
@@ -51,6 +52,7 @@ it("sends captures to the key's team, masked before they leave, and starts no da
 
   const [first] = await capturesOf('laptops', 3);
   expect(first).toMatchObject({ origin: 'gateway', project: 'shop', input_tokens: 100, ttft_ms: expect.any(Number) });
+  expect(uploaded).toContain('Repeat [REDACTED]');
   expect(uploaded).not.toContain(secret.slice(12));
   await proxy.waitFor(/may not name the team "not-ours"/);
   await untilStored(proxy.port);

@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
-import { serverKey } from '@/adapters/env';
-import type { ServerAccess } from '@/adapters/server/upload';
 import { interruptSignal, untilInterrupted } from '@/cli/interrupt';
 import { addExamples, portNumber } from '@/cli/options';
 import { note, report } from '@/cli/output';
+import { serverAccess } from '@/cli/server-access';
 import { localUrl } from '@/cli/serving/listen';
-import { SkillgaugeError } from '@/core/errors';
 import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/settings/ports';
 import { startGateway } from '@/gateway/start-gateway';
 
@@ -18,18 +16,9 @@ interface Options {
   server?: string;
 }
 
-function accessTo(server: string): ServerAccess {
-  if (!/^https?:\/\//i.test(server) || !URL.canParse(server)) {
-    throw new SkillgaugeError('invalid', '--server must be a URL such as https://skillgauge.example.com.');
-  }
-  const key = serverKey();
-  if (!key) throw new SkillgaugeError('invalid', '--server needs an API key in SKILLGAUGE_KEY.');
-  return { server, key };
-}
-
 async function proxy({ host, port, proxyPort, server }: Options): Promise<void> {
   interruptSignal();
-  const access = server === undefined ? undefined : accessTo(server);
+  const access = server === undefined ? undefined : serverAccess(server);
   const gateway = await startGateway({
     host,
     port: port ?? proxyPort,

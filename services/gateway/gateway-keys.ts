@@ -1,19 +1,16 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { ServerAccess } from '@/adapters/server/call-server';
 import { keyActorAt } from '@/adapters/server/key-actor';
-import type { ServerAccess } from '@/adapters/server/upload';
 import type { Actor } from '@/core/access/actor';
-import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
+import { SkillgaugeError } from '@/core/errors';
 import { authorize, may } from '@/services/access/authorize';
+import { isKeyRefusal } from './key-refusal';
 
 const RECHECK_MS = 2000;
 /** How long the one call that prompts a recheck waits for it, before it passes on the earlier answer. */
 const RECHECK_WAIT_MS = 100;
 
 type LookUp = (key: string) => Promise<Actor>;
-
-function isRefusal(error: unknown): error is SkillgaugeError {
-  return isSkillgaugeError(error) && (error.code === 'unauthenticated' || error.code === 'forbidden');
-}
 
 /** Loaded on first use, since most gateways are never sent a key. */
 export async function keyInDatabase(key: string): Promise<Actor> {
@@ -59,7 +56,7 @@ export class GatewayKeys {
       authorize(actor, 'ingest');
       team = actor.team;
     } catch (error) {
-      if (isRefusal(error)) {
+      if (isKeyRefusal(error)) {
         this.known.delete(key);
         throw new SkillgaugeError(error.code, `x-skillgauge-key was refused. ${error.message}`);
       }

@@ -1,12 +1,15 @@
+import { gzipSync } from 'node:zlib';
+import type { ServerAccess } from '@/adapters/server/call-server';
 import { keyActorAt } from '@/adapters/server/key-actor';
-import { type ServerAccess, uploadCaptures } from '@/adapters/server/upload';
+import { uploadCaptures } from '@/adapters/server/upload';
 import type { Actor } from '@/core/access/actor';
 import type { CaptureRecord } from '@/core/capture/record';
-import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
+import { SkillgaugeError } from '@/core/errors';
 import { maskSecrets } from '@/core/secrets/mask';
 import { withStreamsMasked } from '@/core/secrets/mask-stream';
 import { authorize, may } from '@/services/access/authorize';
 import type { Destination, Refusal } from './destination';
+import { isKeyRefusal } from './key-refusal';
 
 /** Sends captures to a team's server, masked before they leave this machine. */
 export function serverDestination(access: ServerAccess, report: (message: string) => void): Destination {
@@ -20,7 +23,7 @@ export function serverDestination(access: ServerAccess, report: (message: string
       authorize(actor, 'ingest');
       sender = actor;
     } catch (error) {
-      if (!isSkillgaugeError(error) || error.code === 'unavailable') throw error;
+      if (!isKeyRefusal(error)) throw error;
       throw new SkillgaugeError(error.code, `SKILLGAUGE_KEY was refused. ${error.message} Start again with another.`);
     }
   }
@@ -40,8 +43,9 @@ export function serverDestination(access: ServerAccess, report: (message: string
     async store(records: CaptureRecord[]): Promise<Refusal[]> {
       const refusals: Refusal[] = [];
       const lines = records.map((record) => maskSecrets(JSON.stringify(withStreamsMasked(withPermittedTeam(record)))));
+      const body = gzipSync(`${lines.join('\n')}\n`, { level: 1 });
       // One at a time, since the server links a call to the one before it.
-      const upload = uploading.then(() => uploadCaptures(access, `${lines.join('\n')}\n`));
+      const upload = uploading.then(() => uploadCaptures(access, body));
       uploading = upload.catch(() => {});
       for (const { line, reason } of (await upload).rejected) {
         const record = records[line - 1];
