@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { dataFolder, spoolLimitBytes } from '@/adapters/env';
-import type { ServerAccess } from '@/adapters/server/upload';
+import type { ServerAccess } from '@/adapters/server/call-server';
 import { Spool } from '@/adapters/spool/spool';
 import { formatBytes, plural } from '@/core/format/number';
 import { Drain } from '@/services/gateway/drain';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Worker } from 'node:worker_threads';
-import type { ServerAccess } from '@/adapters/server/upload';
+import type { ServerAccess } from '@/adapters/server/call-server';
 import { startThread } from '@/adapters/threads';
 import { messageOf } from '@/core/errors';
 import type { Delivery } from '@/services/gateway/drain';
@@ -12,6 +12,7 @@ export type ToThread = { batch: number; paths: string[] } | 'close';
 export type FromThread = { batch: number; delivery: Delivery } | { notice: string };
 
 const CLOSE_MS = 2000;
+const FIRST_PATIENCE_MS = 30_000;
 /** A batch is some megabytes of short-lived objects; with room for them, they die before they are ever copied. */
 const YOUNG_GENERATION_MB = 96;
 
@@ -20,6 +21,7 @@ export class DrainWorker {
   private worker: Worker | undefined;
   private readonly waiting = new Map<number, (delivery: Delivery) => void>();
   private batches = 0;
+  private patienceMs = FIRST_PATIENCE_MS;
 
   constructor(
     private readonly data: ThreadData,
@@ -34,7 +36,8 @@ export class DrainWorker {
   deliver(paths: string[]): Promise<Delivery> {
     const batch = this.batches++;
     this.start().postMessage({ batch, paths } satisfies ToThread);
-    return new Promise((resolve) => this.waiting.set(batch, resolve));
+    const watchdog = setTimeout(() => this.giveUp(), this.patienceMs).unref();
+    return new Promise<Delivery>((resolve) => this.waiting.set(batch, resolve)).finally(() => clearTimeout(watchdog));
   }
 
   async close(): Promise<void> {
@@ -44,12 +47,27 @@ export class DrainWorker {
     await once(worker, 'exit', { signal: AbortSignal.timeout(CLOSE_MS) }).catch(() => worker.terminate());
   }
 
+  /** A connection that went silent would hold its batch for ever. A slow one gets twice as long the next time. */
+  private giveUp(): void {
+    const reason = `storing got no answer in ${this.patienceMs / 1000} s.`;
+    this.patienceMs *= 2;
+    void this.worker?.terminate();
+    this.worker = undefined;
+    this.answerAll({ status: 'down', reason });
+  }
+
+  private answerAll(delivery: Delivery): void {
+    for (const resolve of this.waiting.values()) resolve(delivery);
+    this.waiting.clear();
+  }
+
   private spawn(): Worker {
     let reason = 'it exited';
     const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
-    return startThread('gateway/drain.thread', { workerData: this.data, resourceLimits })
+    const worker: Worker = startThread('gateway/drain.thread', { workerData: this.data, resourceLimits })
       .on('message', (message: FromThread) => {
         if ('notice' in message) return this.report(message.notice);
+        if (message.delivery.status === 'stored') this.patienceMs = FIRST_PATIENCE_MS;
         this.waiting.get(message.batch)?.(message.delivery);
         this.waiting.delete(message.batch);
       })
@@ -57,10 +75,10 @@ export class DrainWorker {
         reason = messageOf(error);
       })
       .on('exit', () => {
+        if (this.worker !== worker) return;
         this.worker = undefined;
-        for (const resolve of this.waiting.values())
-          resolve({ status: 'faulty', reason: `the drain stopped: ${reason}` });
-        this.waiting.clear();
+        this.answerAll({ status: 'faulty', reason: `the drain stopped: ${reason}` });
       });
+    return worker;
   }
 }

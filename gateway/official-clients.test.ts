@@ -91,7 +91,7 @@ describe.each([
     const toolResult = { type: 'tool_result' as const, tool_use_id, content: result, is_error: result === FAILURE };
     messages.push({ role: 'assistant', content }, { role: 'user', content: [toolResult] });
     expect(await ask()).toMatchObject([{ text: ANSWER }]);
-    expect(rig.upstream.requests[0]?.headers['x-api-key']).toBe('dummy-provider-key');
+    expect(rig.upstream.requests[0]?.headers.authorization).toBe('Bearer dummy-provider-key');
     await expectToolLoop(result);
   });
 

@@ -52,6 +52,14 @@ describe('what becomes a capture', () => {
     expect(await rig.captures(2)).toMatchObject([expected, expected]);
   });
 
+  it.each(['', 'chatcmpl-1'])('does not depend on the id "%s" that a provider gives every reply', async (id) => {
+    rig.upstream.answer = replying(JSON.stringify({ ...JSON.parse(chatReply()), id }));
+    await rig.call();
+    await rig.captures(1);
+    await Promise.all([rig.call(), rig.call()]);
+    await rig.captures(3);
+  });
+
   it('includes the usage of embeddings', async () => {
     const model = 'text-embedding-3-small';
     const data = [{ object: 'embedding', index: 0, embedding: [0.1, 0.2] }];

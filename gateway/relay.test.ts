@@ -5,8 +5,9 @@ import { buffer, text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, it, vi } from 'vitest';
 import { useTestDatabase } from '@/testing/database';
-import { answerTo, CHAT_PATH, PATIENCE, useGateway } from '@/testing/gateway';
+import { answerTo, begin, CHAT_PATH, PATIENCE, useGateway } from '@/testing/gateway';
 import { CHAT_REQUEST, CHAT_STREAM_END, chatEvent, chatReply, EVENT_STREAM, replying } from '@/testing/upstream';
+import { startGateway } from './start-gateway';
 
 useTestDatabase();
 const rig = useGateway();
@@ -199,6 +200,15 @@ describe('calls that end early', () => {
     expect(received).toBe(chunk);
     const failure = { kind: 'provider', message: expect.stringContaining('broke off') };
     expect(await rig.capture()).toMatchObject({ partial: true, text: 'And then', failure });
+  });
+
+  it('cuts off a stream that outlasts a shutdown, and stores what came', async () => {
+    const closing = await startGateway({ host: '127.0.0.1', port: 0, graceMs: 10 });
+    rig.upstream.answer = (_request, response) =>
+      response.writeHead(200, EVENT_STREAM).write(chatEvent({ content: 'So far' }));
+    const reply = await answerTo(begin(closing.port, CHAT_PATH, { headers: rig.labelled() }).end(CHAT_REQUEST));
+    await Promise.all([expect(text(reply)).rejects.toThrow('aborted'), closing.close()]);
+    expect(await rig.capture()).toMatchObject({ partial: true, text: 'So far' });
   });
 
   it('passes on an answer that comes before the request has ended, and still captures all of that', async () => {

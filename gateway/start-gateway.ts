@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { loadSettings } from '@/adapters/files/workspace';
-import type { ServerAccess } from '@/adapters/server/upload';
+import type { ServerAccess } from '@/adapters/server/call-server';
 import { messageOf } from '@/core/errors';
 import { isLoopback } from '@/core/loopback';
 import { type Provider, resolveProviders } from '@/core/settings/providers';

@@ -16,7 +16,7 @@ import { tempFolder } from './temp-folder';
 import { CHAT_REQUEST, chatReply, replying, startUpstream, type Upstream } from './upstream';
 
 export const CHAT_PATH = '/v1/chat/completions';
-export const PATIENCE = { timeout: 20_000, interval: 25 };
+export const PATIENCE = { timeout: 45_000, interval: 25 };
 
 export interface CallOptions extends RequestOptions {
   body?: string | Buffer;
