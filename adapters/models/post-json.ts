@@ -35,7 +35,11 @@ export function postJson(url: string, body: string, { headers, timeoutMs, signal
   const given = Object.fromEntries(Object.entries(headers).filter(([, value]) => value));
   let timer: NodeJS.Timeout;
   return new Promise<HttpAnswer>((resolve, reject) => {
-    const options = { method: 'POST', signal, headers: { ...given, 'content-type': 'application/json' } };
+    const options = {
+      method: 'POST',
+      signal,
+      headers: { ...given, 'content-type': 'application/json', 'user-agent': 'skillgauge' },
+    };
     const request = send(url, options, (response) => {
       readText(response).then(
         (text) => resolve({ status: response.statusCode ?? 0, headers: response.headers, text }),

@@ -14,6 +14,8 @@ export async function presentRun(result: RunResult, options: PresentOptions, aga
   const { run, siblings, comparison, url } = result;
   report({ ...run, siblings, comparison, url }, () => describeRun(result, options.verbose));
   if (gate.code === EXIT.couldNotRun) note(gate.reason);
+  if (gate.code === EXIT.fine && !run.passed)
+    note('The run fails its own thresholds, but with --against the verdict sets the exit code.');
   await writeFiles(options, result, gate);
   return gate;
 }

@@ -1,9 +1,11 @@
 import { pg } from '@/db/client';
 import type { RunRow } from './run-rows';
 
-/** Runs that could not start and cost nothing would only clutter a history. Any that has trials or spend stays. */
+/** Runs that could not start would only clutter a history. If any of them has trials or has spent anything, all stay. */
 export async function discardRuns(rows: RunRow[]): Promise<void> {
+  const ids = rows.map(({ id }) => id);
   await pg()`
-    delete from runs where id = any(${rows.map(({ id }) => id)}::uuid[])
-      and spent_usd is null and not exists (select from trials where run_id = runs.id)`;
+    delete from runs where id = any(${ids}::uuid[])
+      and not exists (select from runs where id = any(${ids}::uuid[]) and spent_usd is not null)
+      and not exists (select from trials where run_id = any(${ids}::uuid[]))`;
 }

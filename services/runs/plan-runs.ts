@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { dirname } from 'node:path';
+import { dirname, parse } from 'node:path';
 import { type BenchmarkFile, readBenchmarkFile } from '@/adapters/files/benchmark-file';
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
@@ -12,7 +12,7 @@ import { recordSkillVersion } from '@/services/skills/record-version';
 import { checkModelNames } from './check-models';
 import { createRun, defaultRunName } from './create-run';
 import { discardRuns } from './discard-runs';
-import { openModels } from './execution/equipment';
+import { checkEnvironment } from './execution/equipment';
 import { pinOtherVersions } from './pin-skills';
 import { resolveAgainst } from './resolve-against';
 import type { RunRow } from './run-rows';
@@ -57,8 +57,8 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
   const source = await readBenchmarkFile(file);
   const benchmark = withOverrides(source.benchmark, request);
   checkModelNames([...benchmark.models, benchmark.judge_model ?? benchmark.model], file, source);
-  // A worker has keys of its own.
-  if (!for_workers) for (const model of benchmark.models) openModels({ ...benchmark, model });
+  // A worker has variables of its own.
+  if (!for_workers) checkEnvironment(benchmark);
   const against =
     request.against === undefined
       ? null
@@ -68,7 +68,7 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
   const project = benchmark.project ?? null;
   const benchmark_id = await ensureBenchmark({ team, path: await benchmarkPath(file), project });
   const shared = { team, folder, benchmark_id, for_workers, group_id: randomUUID() };
-  const name = request.name ?? defaultRunName(benchmark.name ?? benchmark.project, shared.group_id);
+  const name = request.name ?? defaultRunName(benchmark.name ?? benchmark.project ?? parse(file).name, shared.group_id);
   const runs: RunRow[] = [];
   try {
     let baseline_id = against && 'run_id' in against ? against.run_id : null;

@@ -104,6 +104,16 @@ describe('stopping and resuming', () => {
     expect((await getCosts(ws.actor, {})).total.cost_usd).toBe(0.05);
   });
 
+  it('confirms flips once a baseline that was incomplete has been resumed', async () => {
+    ws.write({ skills: SKILLS, prompts: questions(3), max_retries: 0, concurrency: 1 });
+    ws.commit();
+    ws.writeSkill('Botch Question 2.');
+    ws.provider.script = (asked) => (ws.provider.asked.length === 1 ? { status: 500 } : followsSkill(asked));
+    const run = await ws.run({ against: 'main' });
+    expect(run).toMatchObject({ status: 'complete', verdict: null });
+    expect((await resume(run.id)).verdict).toBe('regressed');
+  });
+
   it('goes on past the cap only when it is raised', async () => {
     ws.write({ prompts: questions(4), max_cost_usd: 0.02 });
     const { id } = await ws.run();

@@ -57,6 +57,9 @@ export async function reopenRuns(actor: Actor, ref: string, options: ResumeOptio
   await waitForLeases(named);
   const { max_cost_usd, concurrency, for_workers = false } = options;
   const group = and(eq(runs.group_id, named.group_id ?? named.id), RESUMABLE);
+  // The main run holds these for its fresh trials too, which may be all that is left to do.
+  const settings = { max_cost_usd, confirm_flips: options.confirm === false ? false : undefined };
+  if (Object.values(settings).some((value) => value !== undefined)) await db().update(runs).set(settings).where(group);
   const unfinished = and(ne(runs.status, 'complete'), not(IS_LEASED));
   for (const row of await selectRuns(and(group, unfinished))) {
     const spec = await loadSpec(row);
@@ -71,8 +74,6 @@ export async function reopenRuns(actor: Actor, ref: string, options: ResumeOptio
         executor: null,
         heartbeat_at: for_workers ? null : sql`now()`,
         for_workers,
-        max_cost_usd,
-        confirm_flips: row.confirm_flips && options.confirm !== false,
         spec: concurrency ? { ...spec, benchmark: { ...spec.benchmark, concurrency } } : undefined,
       })
       .where(and(eq(runs.id, row.id), unfinished));

@@ -62,6 +62,11 @@ describe('a run', () => {
     expect(versions).toEqual([1, 2, 1]);
   });
 
+  it('has stored every one of many quick trials by the time that it ends', async () => {
+    ws.write({ prompts: questions(70), trials: 3, concurrency: 16 });
+    expect(await ws.run()).toMatchObject({ status: 'complete', trials: 210, cost_usd: 2.1 });
+  });
+
   it('keeps to its concurrency', async () => {
     let [active, most] = [0, 0];
     let release = () => {};
@@ -306,6 +311,19 @@ describe('siblings and variants', () => {
       ['guide v1', 'mock/small', 1, 1, 1],
       ['no skills', 'mock/small', undefined, 0, 1],
     ]);
+  });
+
+  it.each([
+    [{}, 'regressed'],
+    [{ confirm: false }, 'inconclusive'],
+    [{ models: ['mock/large'] }, 'inconclusive'],
+  ])('pays for fresh trials of a flip only where that is expected: %j', async (request, verdict) => {
+    ws.provider.script = followsSkill;
+    ws.write({ skills: SKILLS, prompts: questions(3) });
+    await ws.run();
+    ws.writeSkill('Botch Question 2.');
+    expect(await ws.run(request)).toMatchObject({ verdict, trials: 3 });
+    expect(ws.provider.asked.length > 12).toBe(verdict === 'regressed');
   });
 
   it('runs a variant from what was pinned, out of the history and with its calls vetted', async () => {

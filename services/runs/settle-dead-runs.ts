@@ -3,6 +3,9 @@ import { pg } from '@/db/client';
 /** An executor renews its lease every second, and counts as dead after this long without. */
 export const LEASE_SECONDS = 8;
 
+/** A command has work to do between creating a run and starting it, such as telling a server of it. */
+const START_SECONDS = 60;
+
 /**
  * Puts runs whose executor has died back in the queue, or marks them as interrupted if no worker is to have them. Every
  * read of runs does this first. `executor` stays, so that one which was only held up takes its run back.
@@ -15,5 +18,5 @@ export async function settleDeadRuns(): Promise<void> {
       stop_message = case when not (cancel_requested or for_workers) then 'The process that ran it ended before it finished.' end,
       heartbeat_at = null
     where status in ('queued', 'running') and (status = 'running' or not for_workers)
-      and heartbeat_at < now() - make_interval(secs => ${LEASE_SECONDS})`;
+      and heartbeat_at < now() - make_interval(secs => case status when 'running' then ${LEASE_SECONDS}::int else ${START_SECONDS}::int end)`;
 }

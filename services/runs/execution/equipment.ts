@@ -5,6 +5,7 @@ import type { Actor } from '@/core/access/actor';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { RunSpec } from '@/core/benchmark/run';
 import type { ModelClient } from '@/core/models/model-call';
+import { planTools } from '@/core/tools/plan-tools';
 import type { Toolbox } from '@/core/tools/toolbox';
 import { getSkillVersion } from '@/services/skills/get-version';
 
@@ -29,4 +30,10 @@ export async function openToolbox(actor: Actor, { benchmark, folder, skill_versi
   const skills = await Promise.all(skill_version_ids.map((id) => getSkillVersion(actor, id)));
   const { connectors } = loadSettings();
   return openTools({ benchmark, skills, connectors, env: process.env, folder, workspace: workspaceRoot() });
+}
+
+/** Throws, before anything is spent or started, if this process lacks a key or a variable that the benchmark needs. */
+export function checkEnvironment(benchmark: Benchmark): void {
+  for (const model of benchmark.models) openModels({ ...benchmark, model });
+  planTools(benchmark, loadSettings().connectors, process.env);
 }

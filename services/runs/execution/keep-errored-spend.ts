@@ -13,14 +13,14 @@ export async function keepErroredSpend(run: RunLabels, earlier: TrialResult[], s
   const attempts = new Map([...(await loadTrialRecords(paid)).values()].map((record) => [record.id, record]));
   return {
     ...store,
-    write(record) {
+    write(record, when) {
       const attempt = attempts.get(record.id);
       if (attempt) {
         const { calls, tool_calls, timestamp, revision } = attempt;
         const labels = overheadLabels(run, `errored/${attempt.prompt}/${attempt.trial}/${revision}`);
         void store.write({ ...labels, calls, tool_calls, timestamp });
       }
-      return store.write(record);
+      return store.write(record, when);
     },
   };
 }

@@ -9,9 +9,8 @@ import type { TrialStore } from './trial-store';
 /** With this many prompts in a row unserved the provider is down, and the rest would only wait out their retries. */
 const OUTAGE_PROMPTS = 10;
 
-/** A slower trial is stored before its slot goes on, so a crash cannot cost it. Quicker ones are stored in batches. */
-const WORTH_WAITING_MS = 250;
-const LONGEST_BACKLOG = 500;
+/** A trial is stored before its slot goes on, so that a crash cannot cost it, unless it is one of many that are quick. */
+const BULK = { trials: 200, quick_ms: 500, backlog: 1000 };
 
 function* pendingTrials({ prompts, trials }: Benchmark, finished: TrialResult[]): Generator<[BenchmarkPrompt, number]> {
   const done = new Set(finished.map(({ prompt_id, trial }) => `${trial} ${prompt_id}`));
@@ -36,6 +35,7 @@ export async function runTrials(
 ): Promise<void> {
   const pending = pendingTrials(context.benchmark, finished);
   const unserved = new Set<string>();
+  const many = context.benchmark.prompts.length * context.benchmark.trials > BULK.trials;
 
   async function workThrough(): Promise<void> {
     for (const [prompt, trial] of pending) {
@@ -46,8 +46,9 @@ export async function runTrials(
       else if (unserved.add(prompt.id).size >= OUTAGE_PROMPTS) {
         control.stop(new RunStop('error', `${OUTAGE_PROMPTS} prompts in a row could not be served. ${record.errored}`));
       }
-      const written = store.write(record);
-      if ((record.duration_ms ?? 0) > WORTH_WAITING_MS || store.backlog() > LONGEST_BACKLOG) await written;
+      if (many && (record.duration_ms ?? 0) < BULK.quick_ms && store.backlog() < BULK.backlog)
+        void store.write(record, 'soon');
+      else await store.write(record);
     }
   }
 

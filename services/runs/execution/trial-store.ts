@@ -8,9 +8,12 @@ import { createCaptureWriter } from '@/services/captures/capture-writer';
 /** About a minute in all. These results are paid for, so they outwait a restart of the database. */
 const ATTEMPTS = 9;
 
+/** How long a record that nobody waits for is held back, so that many share one transaction. */
+const GATHER_MS = 150;
+
 export interface TrialStore {
   /** Never rejects: what could not be stored is told to `onLoss`. */
-  write(record: CaptureRecord): Promise<void>;
+  write(record: CaptureRecord, when?: 'now' | 'soon'): Promise<void>;
   backlog(): number;
   flush(): Promise<void>;
 }
@@ -18,6 +21,8 @@ export interface TrialStore {
 export function createTrialStore(actor: Actor, onLoss: (message: string) => void): TrialStore {
   const writer = createCaptureWriter(actor);
   const pending = new Set<Promise<void>>();
+  const flushing = new AbortController();
+  let gathering: Promise<void> | null = null;
 
   async function store(record: CaptureRecord, attempt: number): Promise<void> {
     try {
@@ -30,14 +35,25 @@ export function createTrialStore(actor: Actor, onLoss: (message: string) => void
     }
   }
 
+  function gathered(): Promise<void> {
+    gathering ??= sleep(GATHER_MS, undefined, { signal: flushing.signal })
+      .catch(() => {})
+      .finally(() => {
+        gathering = null;
+      });
+    return gathering;
+  }
+
   return {
-    write(record) {
-      const written: Promise<void> = store(record, 1).finally(() => pending.delete(written));
+    write(record, when = 'now') {
+      const stored = when === 'now' ? store(record, 1) : gathered().then(() => store(record, 1));
+      const written: Promise<void> = stored.finally(() => pending.delete(written));
       pending.add(written);
       return written;
     },
     backlog: () => pending.size,
     async flush() {
+      flushing.abort();
       await Promise.all(pending);
     },
   };
