@@ -22,8 +22,6 @@ const config: NextConfig = {
     // We read users' files by design, and ship no traced bundle that this could bloat.
     ignoreIssue: [{ path: '**', title: /Dynamic filesystem access/ }],
   },
-  // A first start waits for this build, and source maps are a good part of it.
-  experimental: { turbopackSourceMaps: false, turbopackInputSourceMaps: false },
   agentRules: false,
   images: { unoptimized: true },
   headers: async () => [

@@ -14,11 +14,18 @@ export async function loadDashboard(hostname: string, port: number): Promise<Req
     NEXT_TELEMETRY_DISABLED: '1',
     // Keeps Next from reading .env files, which the other commands would not see.
     __NEXT_PROCESSED_ENV: 'true',
-    // As in Next's own standalone server. Compiling next.config.ts at each start is slow, and prints to stdout.
+    // As in Next's own standalone server. It saves compiling next.config.ts at each start.
     __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config),
   });
   const { default: next } = await import('next');
   const app = next({ dev: false, dir: packagePath(), hostname, port });
-  await app.prepare();
+  // Next has no setting to keep its start-up line off stdout, where it would break --json.
+  const { log } = console;
+  console.log = () => {};
+  try {
+    await app.prepare();
+  } finally {
+    console.log = log;
+  }
   return app.getRequestHandler();
 }
