@@ -16,3 +16,9 @@ export const portNumber: (text: string) => number = wholeNumber(0, 65_535);
 export function addExamples(command: Command, examples: string[]): void {
   command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  skillgauge ${example}`).join('\n')}`);
 }
+
+export function dollars(text: string): number {
+  const amount = Number(text.replace(/^\$/, ''));
+  if (amount > 0 && amount <= 1e6) return amount;
+  throw new InvalidArgumentError('Use an amount in US dollars above 0, such as 2.50.');
+}

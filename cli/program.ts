@@ -13,16 +13,21 @@ interface CommandModule {
 /** Only the command that was asked for is loaded, which keeps start-up short. */
 const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModule>][] = [
   ['serve', 'Start the dashboard, the gateway and the worker', () => import('./commands/serve')],
+  ['demo', 'Try it all on sample data, with no key', () => import('./commands/demo')],
   ['run', 'Run a benchmark', () => import('./commands/run')],
   ['compare', 'Compare two runs', () => import('./commands/compare')],
   ['runs', 'List, show, cancel and pin runs', () => import('./commands/runs')],
   ['rescore', "Check a stored run against today's assertions", () => import('./commands/rescore')],
+  ['propose', 'Have a model write a skill fix from a run, and test it', () => import('./commands/propose')],
+  ['approve', 'Approve a proposal, which writes SKILL.md', () => import('./commands/approve')],
+  ['reject', 'Reject a proposal', () => import('./commands/reject')],
+  ['proposals', 'List, show, rebase and cancel proposals', () => import('./commands/proposals')],
   ['import', 'Import captures, agent logs and traces', () => import('./commands/import')],
   ['export', 'Write captures as JSONL that import reads back', () => import('./commands/export')],
   ['prices', 'List prices and unpriced models, and price captures again', () => import('./commands/prices')],
   ['teams', 'List teams, and choose what each keeps', () => import('./commands/teams')],
   ['init', 'Create a workspace with a skill and its benchmark', () => import('./commands/init')],
-  ['skills', 'Add, list and diff skills', () => import('./commands/skills')],
+  ['skills', 'Add, list, diff and restore skills', () => import('./commands/skills')],
   ['keys', 'Create, list and revoke API keys', () => import('./commands/keys')],
   ['sign-in', 'Print a link that signs the owner in to the dashboard', () => import('./commands/sign-in')],
   ['web', 'Start the dashboard and the API alone', () => import('./commands/web')],
@@ -42,14 +47,16 @@ export function createProgram(): Command {
     .description(manifest.description)
     .version(manifest.version)
     .option('--workspace <folder>', 'the folder with skillgauge.yaml, skills and benchmarks (default: the current one)')
+    .option('--demo', "work in the demo's workspace, on its sample data")
     .option('--json', 'print the result as one JSON value')
     .helpCommand(false)
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => {} })
     .exitOverride()
     .hook('preSubcommand', async (_, command) => {
-      const { workspace } = program.opts<{ workspace?: string }>();
+      const { workspace, demo } = program.opts<{ workspace?: string; demo?: boolean }>();
       if (workspace !== undefined) useWorkspace(workspace);
+      if (demo && command.name() !== 'demo') await (await import('@/demo/fill/demo-folders')).joinDemo();
       const load = COMMANDS.find(([name]) => name === command.name())?.[2];
       (await load?.())?.define(command);
     });

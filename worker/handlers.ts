@@ -1,6 +1,7 @@
 import type { JobHandlers } from '@/adapters/queue/jobs';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { workQueuedConfirmation } from '@/services/comparisons/queue-confirmation';
+import { workQueuedProposal } from '@/services/proposals/queue-proposal';
 import { workQueuedRun } from '@/services/runs/work-queued-run';
 import { recordHeartbeat } from '@/services/system/health';
 import { tendRuns } from './tend-runs';
@@ -9,5 +10,6 @@ export const HANDLERS: JobHandlers = {
   heartbeat: recordHeartbeat,
   run: ({ run_id }, { signal }) => workQueuedRun(LOCAL_ACTOR, run_id, signal),
   confirm: (pair, { signal }) => workQueuedConfirmation(LOCAL_ACTOR, pair, signal),
+  propose: ({ proposal_id }, { signal }) => workQueuedProposal(LOCAL_ACTOR, proposal_id, signal),
   'tend-runs': tendRuns,
 };

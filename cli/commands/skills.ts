@@ -8,6 +8,7 @@ import { excerpt } from '@/core/text';
 import { type AddedSkill, addSkills } from '@/services/skills/add-skills';
 import { diffSkillVersions } from '@/services/skills/diff-versions';
 import { listSkills } from '@/services/skills/list-skills';
+import { restoreVersion } from '@/services/skills/restore-version';
 import { startDatabase } from '@/services/system/database';
 
 interface Options {
@@ -63,6 +64,13 @@ async function diff(name: string, from: number | undefined, to: number | undefin
   });
 }
 
+async function restore(name: string, version: number, { team }: Options): Promise<void> {
+  await startDatabase();
+  const result = await restoreVersion(LOCAL_ACTOR, { name, version, team });
+  const where = result.written_path ? `Wrote ${result.written_path}.` : 'Its files are not on this machine.';
+  report(result, () => safeText(`${name} is at v${version} again. ${where}`));
+}
+
 export function define(command: Command): void {
   command
     .command('add')
@@ -85,5 +93,12 @@ export function define(command: Command): void {
     .option('--team <name>', 'the team that owns it (default: default)')
     .option('--patch', "print a patch to apply in the skill's folder")
     .action(diff);
+  command
+    .command('restore')
+    .description('Make an earlier version current again, on disk too')
+    .argument('<name>', 'the skill')
+    .argument('<version>', 'such as v3', versionNumber)
+    .option('--team <name>', 'the team that owns it (default: default)')
+    .action(restore);
   addExamples(command, ['skills add skills/', 'skills list', 'skills diff catalogue v3 v4']);
 }

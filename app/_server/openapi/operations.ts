@@ -3,6 +3,8 @@ import { runReceiptSchema, runReportSchema } from '@/core/benchmark/run-report';
 import { captureQuerySchema, costQuerySchema } from '@/core/capture/filters';
 import { importReportSchema } from '@/core/importers/report';
 import { comparisonQuerySchema } from '@/services/comparisons/compare-runs';
+import { proposalRequestSchema } from '@/services/proposals/create-proposal';
+import { proposalQuerySchema } from '@/services/proposals/list-proposals';
 import { runQuerySchema } from '@/services/runs/list-runs';
 import { queueRunSchema } from '@/services/runs/queue-run';
 
@@ -93,5 +95,46 @@ export const OPERATIONS: Operation[] = [
     summary: 'Store a run that was executed elsewhere, as `run --server` does',
     body: runReportSchema,
     answer: runReceiptSchema,
+  },
+  {
+    id: 'listProposals',
+    method: 'get',
+    path: '/api/v1/proposals',
+    summary: 'Proposals, newest first, as {items, next_cursor}',
+    query: proposalQuerySchema,
+  },
+  {
+    id: 'queueProposal',
+    method: 'post',
+    path: '/api/v1/proposals',
+    summary: 'Have a worker write and test a fix from a run',
+    body: proposalRequestSchema,
+  },
+  { id: 'getProposal', method: 'get', path: '/api/v1/proposals/{id}', summary: 'One proposal in full' },
+  { id: 'getProposalPatch', method: 'get', path: '/api/v1/proposals/{id}/patch', summary: 'Its edit as a patch file' },
+  {
+    id: 'approveProposal',
+    method: 'post',
+    path: '/api/v1/proposals/{id}/approve',
+    summary: 'Approve it, which writes SKILL.md; 409 unless it is pending',
+  },
+  {
+    id: 'rejectProposal',
+    method: 'post',
+    path: '/api/v1/proposals/{id}/reject',
+    summary: 'Reject it',
+    body: z.object({ reason: z.string().optional() }),
+  },
+  {
+    id: 'rebaseProposal',
+    method: 'post',
+    path: '/api/v1/proposals/{id}/rebase',
+    summary: 'Test a stale proposal on the current version, as a new one',
+  },
+  {
+    id: 'cancelProposal',
+    method: 'post',
+    path: '/api/v1/proposals/{id}/cancel',
+    summary: 'Stop one that is being prepared',
   },
 ];

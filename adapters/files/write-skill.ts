@@ -1,0 +1,52 @@
+import { lstat, mkdir, realpath, rm } from 'node:fs/promises';
+import { basename, dirname, join, sep } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { isBenchmarkFile } from '@/core/benchmark/is-benchmark-file';
+import { messageOf, SkillgaugeError } from '@/core/errors';
+import { type ChangedFile, changedFiles } from '@/core/skills/changed-files';
+import type { SkillSnapshot } from '@/core/skills/skill';
+import { SKILL_FILE } from '@/core/skills/skill-file';
+import { shownPath } from './shown-path';
+import type { LocatedSkill } from './skill-folder';
+
+/** Where a path would lead, with the links of the part that exists resolved. */
+async function destination(path: string): Promise<string> {
+  return realpath(path).catch(async () => join(await destination(dirname(path)), basename(path)));
+}
+
+/** A version may have been sent from another machine, so its paths are not trusted. */
+async function obstacle(folder: string, target: string, { path, before, after }: ChangedFile): Promise<string | null> {
+  if (!(await destination(target)).startsWith(join(folder, sep))) return "it lies outside the skill's folder";
+  if (path.split(/[\\/]/).some((part) => part.startsWith('.')) || (after && isBenchmarkFile(basename(path), after))) {
+    return 'dotfiles and benchmarks are no part of a skill';
+  }
+  const exists = (await lstat(target).catch(() => null)) !== null;
+  return exists && !before ? 'a file that is no part of the skill is in its place' : null;
+}
+
+/** Turns a skill on disk into `next`, each file atomically. If any file may not be written, none is. */
+export async function writeSkill({ path: main, snapshot }: LocatedSkill, next: SkillSnapshot): Promise<void> {
+  const folder = await realpath(dirname(main));
+  const isAlone = basename(main).toLowerCase() !== SKILL_FILE.toLowerCase();
+  const changes = changedFiles(snapshot, next).map((file) => ({
+    ...file,
+    target: join(folder, file.path === SKILL_FILE ? basename(main) : file.path),
+  }));
+  const refuse = (target: string, reason: string): SkillgaugeError =>
+    new SkillgaugeError('invalid', `Cannot write ${shownPath(target)}: ${reason}.`);
+
+  for (const { target, ...file } of changes) {
+    const reason =
+      isAlone && file.path !== SKILL_FILE ? 'the skill is a single file' : await obstacle(folder, target, file);
+    if (reason !== null) throw refuse(target, reason);
+  }
+  // SKILL.md goes last, so that it never names a file that is not there yet.
+  for (const { target, after } of changes.toReversed()) {
+    try {
+      await mkdir(dirname(target), { recursive: true });
+      await (after ? writeFileAtomic(target, Buffer.from(after)) : rm(target));
+    } catch (error) {
+      throw refuse(target, messageOf(error));
+    }
+  }
+}

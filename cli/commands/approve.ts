@@ -1,0 +1,13 @@
+import type { Command } from 'commander';
+import { reportDecision } from '@/cli/proposing/report-proposal';
+import { describeApproval } from '@/cli/reporters/proposal';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { approveProposal } from '@/services/proposals/decide-proposal';
+import { startDatabase } from '@/services/system/database';
+
+export function define(command: Command): void {
+  command.argument('<id>', 'a pending proposal').action(async (id: string) => {
+    await startDatabase();
+    await reportDecision(id, approveProposal(LOCAL_ACTOR, id), describeApproval);
+  });
+}

@@ -1,0 +1,63 @@
+import type { Command } from 'commander';
+import { addExamples, wholeNumber } from '@/cli/options';
+import { note, report, safeText } from '@/cli/output';
+import { prepareAndReport, reportDecision, reportProposal } from '@/cli/proposing/report-proposal';
+import { table } from '@/cli/table';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { formatScore, UNKNOWN } from '@/core/format/number';
+import { PROPOSAL_STATUSES, type ProposalListing } from '@/core/improvement/proposal';
+import { LIMITS } from '@/core/limits';
+import { cancelProposal } from '@/services/proposals/decide-proposal';
+import { getProposal } from '@/services/proposals/get-proposal';
+import { listProposals, type ProposalQuery } from '@/services/proposals/list-proposals';
+import { rebaseProposal } from '@/services/proposals/revise-proposal';
+import { startDatabase } from '@/services/system/database';
+
+function rowOf({ id, skill, base_version, status, effect, held_out, flags }: ProposalListing): string[] {
+  const score = effect ? `${formatScore(effect.baseline.score)} → ${formatScore(effect.candidate.score)}` : UNKNOWN;
+  return [id, `${skill} v${base_version}`, status, score, held_out ? 'yes' : 'no', String(flags.length)];
+}
+
+async function list(query: ProposalQuery): Promise<void> {
+  const { items, next_cursor } = await listProposals(LOCAL_ACTOR, query);
+  const headings = ['Proposal', 'Skill', 'Status', 'Score', 'Held out', 'Flags'];
+  const none = 'No proposals. Ask for one with: skillgauge propose RUN';
+  report(items, () => (items.length === 0 ? none : table(headings, items.map(rowOf))));
+  if (next_cursor) note('There are older ones. Narrow the list, or raise --limit.');
+}
+
+async function show(id: string, { patch }: { patch?: boolean }): Promise<void> {
+  if (!patch) return void (await reportProposal(id));
+  const proposal = await getProposal(LOCAL_ACTOR, id);
+  // Only a terminal obeys control characters; in a file the patch must stay exact.
+  report(proposal, () => (process.stdout.isTTY ? safeText(proposal.diff) : proposal.diff).replace(/\n$/, ''));
+}
+
+export function define(command: Command): void {
+  command.hook('preAction', startDatabase);
+  command
+    .command('list', { isDefault: true })
+    .description('List proposals, newest first')
+    .option('--status <list>', `only these: ${PROPOSAL_STATUSES.join(', ')}`)
+    .option('--skill <name>', 'only for this skill')
+    .option('--team <name>', 'only this team')
+    .option('--limit <count>', 'how many (default: 100)', wholeNumber(1, LIMITS.pageSize))
+    .action(list);
+  command
+    .command('show')
+    .description('Show a proposal with its diff and measured effect')
+    .argument('<id>')
+    .option('--patch', "print a patch to apply in the skill's folder")
+    .action(show);
+  command
+    .command('rebase')
+    .description("Test a stale proposal's edits on the current version")
+    .argument('<id>')
+    .action(async (id: string) => prepareAndReport((await rebaseProposal(LOCAL_ACTOR, id)).id));
+  command
+    .command('cancel')
+    .description('Stop a proposal that is being prepared')
+    .argument('<id>')
+    .action((id: string) => reportDecision(id, cancelProposal(LOCAL_ACTOR, id), () => 'Cancelled.'));
+  addExamples(command, ['proposals --status pending', 'proposals show ID --patch']);
+}

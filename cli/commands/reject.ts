@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { reportDecision } from '@/cli/proposing/report-proposal';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { rejectProposal } from '@/services/proposals/decide-proposal';
+import { startDatabase } from '@/services/system/database';
+
+export function define(command: Command): void {
+  command
+    .argument('<id>', 'a pending or stale proposal')
+    .option('--reason <text>', 'why, which later proposers are told')
+    .action(async (id: string, { reason }: { reason?: string }) => {
+      await startDatabase();
+      await reportDecision(id, rejectProposal(LOCAL_ACTOR, id, reason), () => 'Rejected.');
+    });
+}

@@ -1,0 +1,50 @@
+import { interruptSignal } from '@/cli/interrupt';
+import { EXIT, note, report, setExitCode } from '@/cli/output';
+import { describeProposal } from '@/cli/reporters/proposal';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { isSkillgaugeError } from '@/core/errors';
+import type { Proposal } from '@/core/improvement/proposal';
+import { STAGE_LABELS } from '@/core/improvement/wording';
+import { getProposal, getProposalWithChanges } from '@/services/proposals/get-proposal';
+import { dashboardUrl } from '@/services/system/dashboard-address';
+
+export async function reportProposal(id: string): Promise<Proposal> {
+  const { proposal, changes } = await getProposalWithChanges(LOCAL_ACTOR, id);
+  const url = `${await dashboardUrl()}/proposals/${id}`;
+  report(proposal, () => describeProposal(proposal, changes, url));
+  return proposal;
+}
+
+/** Tests a new proposal in this process. A discarded one is an answer like any other; a failed one is not. */
+export async function prepareAndReport(id: string): Promise<void> {
+  const { prepareProposal } = await import('@/services/proposals/prepare-proposal');
+  let shown: string | undefined;
+  await prepareProposal(LOCAL_ACTOR, id, {
+    signal: interruptSignal(),
+    onStage(stage) {
+      if (stage !== shown) note(`${STAGE_LABELS[stage]}…`);
+      shown = stage;
+    },
+  });
+  const { status, reason } = await reportProposal(id);
+  if (status !== 'failed') return;
+  note(`Error: ${reason}`);
+  setExitCode(EXIT.couldNotRun);
+}
+
+/** A proposal that is not open to the decision fails the check, and is reported as it stands. */
+export async function reportDecision(
+  id: string,
+  decision: Promise<Proposal>,
+  describe: (proposal: Proposal) => string,
+): Promise<void> {
+  try {
+    const proposal = await decision;
+    report(proposal, () => describe(proposal));
+  } catch (error) {
+    if (!isSkillgaugeError(error) || error.code !== 'conflict') throw error;
+    note(error.message);
+    report(await getProposal(LOCAL_ACTOR, id), () => 'Nothing was changed.');
+    setExitCode(EXIT.checkFailed);
+  }
+}

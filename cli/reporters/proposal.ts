@@ -1,0 +1,55 @@
+import pc from 'picocolors';
+import { safeText } from '@/cli/output';
+import { formatCount, formatScore } from '@/core/format/number';
+import { isSimulatedModel } from '@/core/format/simulated';
+import type { Effect, Figures, Proposal } from '@/core/improvement/proposal';
+import { describeEffect, describeHeldOut, describeSpend } from '@/core/improvement/wording';
+import type { SkillDiff } from '@/core/skills/skill-diff';
+import { excerpt } from '@/core/text';
+import { describeSkillDiff } from './skill-diff';
+
+const MOST_PROMPTS = 10;
+
+function effectLines(proposal: Proposal, effect: Effect): string[] {
+  const move = (show: (figures: Figures) => string): string => `${show(effect.baseline)} → ${show(effect.candidate)}`;
+  return [
+    pc.bold(describeEffect(effect, proposal.held_out)),
+    describeHeldOut(proposal),
+    ...(isSimulatedModel(proposal.model) ? ['The model is simulated, so this says nothing about a real one.'] : []),
+    '',
+    `Score           ${move(({ score }) => formatScore(score))}`,
+    `Prompts passed  ${move(({ prompts_passed }) => formatCount(prompts_passed))} of ${effect.prompts}`,
+    `Tokens          ${move(({ tokens }) => formatCount(tokens))}`,
+    ...effect.changed
+      .slice(0, MOST_PROMPTS)
+      .map(({ change, text }) => `  ${change.replace('_', ' ').padEnd(14)}${safeText(excerpt(text, 80))}`),
+  ];
+}
+
+function nextStep({ id, status }: Proposal): string[] {
+  if (status === 'stale') return [`The skill has changed since. To test it again: skillgauge proposals rebase ${id}`];
+  return status === 'pending' ? [`To decide: skillgauge approve ${id}, or skillgauge reject ${id}`] : [];
+}
+
+export function describeProposal(proposal: Proposal, changes: SkillDiff | null, url: string): string {
+  const { skill, base_version, status, reason, rationale, effect, flags } = proposal;
+  const sections = [
+    [pc.bold(`Proposal for ${safeText(skill)} v${base_version}: ${status}`), ...(reason ? [safeText(reason)] : [])],
+    effect ? effectLines(proposal, effect) : [],
+    rationale ? [safeText(rationale)] : [],
+    changes ? [describeSkillDiff(changes)] : [],
+    flags.map(({ message }) => pc.yellow(`Check: ${safeText(message)}`)),
+    [pc.dim(`It cost ${describeSpend(proposal)}. ${url}`), ...nextStep(proposal)],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+export function describeApproval({ id, skill, approved_version, written_path }: Proposal): string {
+  const where = written_path
+    ? `Wrote ${written_path}.`
+    : `Its files are not on this machine. In its folder, apply the output of: skillgauge proposals show ${id} --patch`;
+  return safeText(`Approved: ${skill} is now v${approved_version}. ${where}`);
+}

@@ -1,0 +1,43 @@
+import type { TrialResult } from '@/core/benchmark/trial-result';
+import type { Objective } from './proposal';
+
+const MOST_TRACES = 8;
+const MOST_FAILING = 6;
+
+export function isFailing({ passed, failure }: TrialResult): boolean {
+  return !passed || failure !== null;
+}
+
+/** Takes from each group in turn, so that a rare cause is shown before a common one is repeated. */
+function inTurns(trials: readonly TrialResult[], groupOf: (trial: TrialResult) => string): TrialResult[] {
+  const seen = new Map<string, number>();
+  const ranked = trials.map((trial) => {
+    const group = groupOf(trial);
+    const rank = seen.get(group) ?? 0;
+    seen.set(group, rank + 1);
+    return { trial, rank };
+  });
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ trial }) => trial);
+}
+
+function causeOf({ failure, assertions }: TrialResult): string {
+  const failed = assertions.filter(({ passed }) => passed === false).map(({ type }) => type);
+  return [...failed, failure?.replace(/\d+/g, '').slice(0, 60)].join();
+}
+
+/** One trial a prompt, the most telling first: failures of different causes, then the dearest successes. */
+export function chooseEvidence(trials: readonly TrialResult[], objective: Objective): TrialResult[] {
+  const byPrompt = new Map<string, TrialResult>();
+  for (const trial of trials.filter(({ errored }) => !errored)) {
+    if (trial.score < (byPrompt.get(trial.prompt_id)?.score ?? Infinity)) byPrompt.set(trial.prompt_id, trial);
+  }
+  const dearestFirst = [...byPrompt.values()].sort(
+    (a, b) => (b.total_tokens ?? 0) - (a.total_tokens ?? 0) || a.prompt_id.localeCompare(b.prompt_id),
+  );
+  if (objective === 'tokens') return dearestFirst.slice(0, MOST_TRACES);
+  const failing = inTurns(dearestFirst.filter(isFailing), causeOf).slice(0, MOST_FAILING);
+  return [...failing, ...dearestFirst.filter((trial) => !isFailing(trial))].slice(
+    0,
+    Math.min(failing.length + 3, MOST_TRACES),
+  );
+}

@@ -1,0 +1,39 @@
+import { cp, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { packagePath } from '@/adapters/package-files';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import type { CaptureRecord } from '@/core/capture/record';
+import type { SampleApi } from '@/demo/shop/server';
+import { generateTraffic } from '@/demo/traffic/generate-traffic';
+import { storeCaptures } from '@/services/captures/store-captures';
+import type { DemoFolders } from './demo-folders';
+import { storyChapters } from './play-story';
+
+const BATCH = 500;
+
+async function storeTraffic(shop: SampleApi, signal: AbortSignal): Promise<void> {
+  const batch: CaptureRecord[] = [];
+  for await (const record of generateTraffic({ skillsFolder: packagePath('skills'), env: shop.env, now: Date.now() })) {
+    signal.throwIfAborted();
+    if (batch.push(record) === BATCH) await storeCaptures(LOCAL_ACTOR, batch.splice(0));
+  }
+  await storeCaptures(LOCAL_ACTOR, batch);
+}
+
+/** Fills an empty workspace and database by running the product. */
+export async function fillDemo(
+  { workspace, filled }: DemoFolders,
+  shop: SampleApi,
+  { signal, report }: { signal: AbortSignal; report(progress: string): void },
+): Promise<void> {
+  await cp(packagePath('skills'), join(workspace, 'skills'), { recursive: true });
+  const chapters = [
+    { title: 'Playing a month of traffic for four teams', play: () => storeTraffic(shop, signal) },
+    ...storyChapters(workspace, signal),
+  ];
+  for (const [index, { title, play }] of chapters.entries()) {
+    report(`${String(index + 1).padStart(2)}/${chapters.length}  ${title}`);
+    await play();
+  }
+  await writeFile(filled, `${new Date().toISOString()}\n`);
+}

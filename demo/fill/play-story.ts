@@ -1,0 +1,72 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { packagePath } from '@/adapters/package-files';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import type { Run } from '@/core/benchmark/run';
+import { SkillgaugeError } from '@/core/errors';
+import type { Proposal } from '@/core/improvement/proposal';
+import { FAULTS } from '@/demo/story/faults';
+import { HISTORY } from '@/demo/story/history';
+import { type Variant, variantText } from '@/demo/story/variant';
+import { approveProposal } from '@/services/proposals/decide-proposal';
+import { propose } from '@/services/proposals/propose';
+import { runBenchmark } from '@/services/runs/run-benchmark';
+
+export interface Chapter {
+  title: string;
+  play(): Promise<unknown>;
+}
+
+/** The demo's history, as a user would make it: by editing skills, running benchmarks, and asking for fixes. */
+export function storyChapters(workspace: string, signal: AbortSignal): Chapter[] {
+  async function run(skill: string, version: number): Promise<Run> {
+    const file = join(workspace, 'skills', skill, 'benchmark.yaml');
+    const result = await runBenchmark(LOCAL_ACTOR, { file, name: `${skill}-v${version}` }, { signal });
+    if (result.status === 'complete') return result;
+    throw new SkillgaugeError('unavailable', `The sample run of ${skill} did not finish. ${result.stop_message}`);
+  }
+
+  async function runWith(variant: Variant, version: number = 1): Promise<Run> {
+    const path = join('skills', variant.skill, 'SKILL.md');
+    await writeFile(join(workspace, path), variantText(await readFile(packagePath(path), 'utf8'), variant));
+    return run(variant.skill, version);
+  }
+
+  async function proposeFix(fault: Variant): Promise<Proposal> {
+    const proposal = await propose(LOCAL_ACTOR, { run: (await runWith(fault)).id, skill: fault.skill }, { signal });
+    if (proposal.status === 'pending') return proposal;
+    throw new SkillgaugeError(
+      'unavailable',
+      `The sample fix for ${fault.skill} is ${proposal.status}. ${proposal.reason}`,
+    );
+  }
+
+  const fixed = (fault: Variant): Chapter => ({
+    title: `Fixing ${fault.skill} with an approved proposal`,
+    async play() {
+      await approveProposal(LOCAL_ACTOR, (await proposeFix(fault)).id);
+      await run(fault.skill, 2);
+    },
+  });
+  const waiting = (fault: Variant): Chapter => ({
+    title: `Testing a fix for ${fault.skill}, for you to review`,
+    play: () => proposeFix(fault),
+  });
+  const left = (fault: Variant): Chapter => ({
+    title: `Benchmarking ${fault.skill}, which is left for you to fix`,
+    play: () => runWith(fault),
+  });
+
+  return [
+    ...HISTORY.map((variant, index) => ({
+      title: `Benchmarking ${variant.skill} v${index + 1}`,
+      play: () => runWith(variant, index + 1),
+    })),
+    // Before returns-desk, whose benchmark loads this skill too.
+    fixed(FAULTS.over_fetching),
+    waiting(FAULTS.misrouting_description),
+    waiting(FAULTS.wrong_query_name),
+    left(FAULTS.no_retry),
+    left(FAULTS.missing_paging),
+  ];
+}

@@ -1,0 +1,26 @@
+import { resolve } from 'node:path';
+import { diskTree } from '@/adapters/files/file-tree';
+import { shownPath } from '@/adapters/files/shown-path';
+import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
+import type { Actor } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
+import type { ProposalRow } from '@/db/schema/proposals';
+import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
+import { findCheckout } from '@/services/skills/checkout';
+
+/**
+ * A proposal's skill as it is on disk now: where its benchmark has it, whichever folder the command runs in, or else in
+ * a workspace that has moved. Null where this machine has no checkout.
+ */
+export async function checkoutOf(actor: Actor, { run_id, skill, team }: ProposalRow): Promise<LocatedSkill | null> {
+  const run = await requireRunRow(actor, run_id);
+  const { folder, benchmark } = await loadSpec(run);
+  const path = resolve(folder, benchmark.skills[run.skills.findIndex(({ name }) => name === skill)]?.path ?? '');
+  if (await diskTree.find(path)) return readSkill(diskTree, path, skill);
+  const moved = await findCheckout(actor, { name: skill, team });
+  if (moved || !(await diskTree.find(folder))) return moved;
+  throw new SkillgaugeError(
+    'conflict',
+    `${shownPath(path)} has been moved or deleted. Put it back, or run the benchmark again.`,
+  );
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import type { Actor } from '@/core/access/actor';
+import { isActive, type RunSkill } from '@/core/benchmark/run';
+import { SkillgaugeError } from '@/core/errors';
+import { isFailing } from '@/core/improvement/choose-evidence';
+import { OBJECTIVES } from '@/core/improvement/proposal';
+import { idsOf, splitPrompts, trialsOn } from '@/core/improvement/splits';
+import { type Conduct, likeliestSkill } from '@/core/improvement/trial-conduct';
+import { parseInput } from '@/core/parse-input';
+import { storableLabel } from '@/core/storage/label';
+import { db } from '@/db/client';
+import { type ProposalRow, proposals } from '@/db/schema/proposals';
+import { getRunWithTrials } from '@/services/runs/get-run';
+import { loadSpec, type RunRow, requireRunRow } from '@/services/runs/run-rows';
+import { proposerOf } from './steps/ask-proposer';
+import { loadConduct } from './steps/load-conduct';
+
+const label = z.string().trim().min(1).max(200);
+
+export const proposalRequestSchema = z.strictObject({
+  run: z.string({ error: "give a run's id or name" }).min(1),
+  skill: label.optional().describe('By default, the one that the failures point to'),
+  objective: z.enum(OBJECTIVES).optional().describe('By default score, or tokens if nothing fails'),
+  max_cost_usd: z.number().positive().max(1e6).optional().describe("For all its calls; by default, the benchmark's"),
+});
+
+export type ProposalRequest = z.input<typeof proposalRequestSchema>;
+
+function assertFitToLearnFrom({ name, status, purpose, skills }: RunRow): void {
+  if (purpose === 'candidate' || purpose === 'confirmation') {
+    throw new SkillgaugeError('invalid', `"${name}" is a ${purpose} run. Name a run of the whole benchmark.`);
+  }
+  if (skills.length === 0)
+    throw new SkillgaugeError('invalid', `The run "${name}" used no skill, so there is none to fix.`);
+  if (status === 'complete') return;
+  const remedy = isActive(status) ? 'Wait for it to finish.' : 'Resume it, or run the benchmark again.';
+  throw new SkillgaugeError(
+    'conflict',
+    `The run "${name}" is ${status}, so no fix can be tested against it. ${remedy}`,
+  );
+}
+
+function chooseSkill(run: RunRow, wanted: string | undefined, conduct: Conduct[]): RunSkill {
+  const names = run.skills.map(({ name }) => name);
+  const name = wanted ?? likeliestSkill(names, conduct);
+  const skill = run.skills.find((candidate) => candidate.name === name);
+  if (skill) return skill;
+  throw new SkillgaugeError('not_found', `The run "${run.name}" has no skill "${name}". It has: ${names.join(', ')}.`);
+}
+
+export async function insertProposal(values: typeof proposals.$inferInsert): Promise<ProposalRow> {
+  const [row] = await db().insert(proposals).values(values).returning();
+  return row as ProposalRow;
+}
+
+/** Stores a proposal that is yet to be written. Nothing is called or enqueued. */
+export async function createProposal(
+  actor: Actor,
+  input: ProposalRequest,
+  proposerModel?: string,
+): Promise<ProposalRow> {
+  const request = parseInput(proposalRequestSchema, input);
+  const { trials, run: listing } = await getRunWithTrials(actor, request.run);
+  const run = await requireRunRow(actor, listing.id, 'change');
+  const { benchmark } = await loadSpec(run);
+  assertFitToLearnFrom(run);
+
+  const training = trialsOn(idsOf(splitPrompts(benchmark.prompts).train), trials);
+  const skill = chooseSkill(run, request.skill, await loadConduct(training));
+  return insertProposal({
+    team: run.team,
+    skill: skill.name,
+    run_id: run.id,
+    base_version: skill.version as number,
+    base_version_id: skill.version_id as string,
+    origin: 'model',
+    objective: request.objective ?? (training.some(isFailing) ? 'score' : 'tokens'),
+    model: storableLabel(benchmark.model),
+    proposer_model: storableLabel(proposerModel ?? proposerOf(benchmark)),
+    max_cost_usd: request.max_cost_usd ?? benchmark.max_cost_usd,
+    created_by: actor.name,
+  });
+}

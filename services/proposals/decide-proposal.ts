@@ -1,0 +1,99 @@
+import { shownPath } from '@/adapters/files/shown-path';
+import { workspaceRoot } from '@/adapters/files/workspace';
+import { writeSkill } from '@/adapters/files/write-skill';
+import type { Actor } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
+import type { Proposal } from '@/core/improvement/proposal';
+import { maskSecrets } from '@/core/secrets/mask';
+import { storableText } from '@/core/text';
+import type { ProposalRow } from '@/db/schema/proposals';
+import { withSkillLock } from '@/services/skills/checkout';
+import { recordSkillVersion } from '@/services/skills/record-version';
+import { checkoutOf } from './checkout';
+import { getProposal, loadVersions } from './get-proposal';
+import { decidedBy, requireProposalRow, updateProposal } from './proposal-rows';
+
+const LONGEST_REASON = 2000;
+
+function notOpen({ status, skill, base_version }: ProposalRow, verb: string): SkillgaugeError {
+  if (status !== 'stale')
+    return new SkillgaugeError('conflict', `This proposal is ${status}, so it cannot be ${verb}.`);
+  const remedy = 'Rebase it to have it tested on the current version.';
+  return new SkillgaugeError(
+    'conflict',
+    `The skill "${skill}" has changed since v${base_version}, so this proposal is stale. ${remedy}`,
+  );
+}
+
+/** Takes a proposal off the reviewers' hands because another has taken its place. */
+export async function retireProposal(actor: Actor, id: string): Promise<void> {
+  const reason = 'A revised proposal has taken its place.';
+  await updateProposal(id, ['pending', 'stale'], { status: 'discarded', reason, ...decidedBy(actor) });
+}
+
+async function approveLocked(actor: Actor, id: string): Promise<void> {
+  let row = await requireProposalRow(actor, id, 'change');
+  const versions = await loadVersions(actor, row);
+  if (!versions || !['pending', 'stale'].includes(row.status)) throw notOpen(row, 'approved');
+  const { team } = row;
+  const checkout = await checkoutOf(actor, row);
+  // The file holds the edit already if its patch was applied by hand, or an approval died after writing it.
+  const isApplied = row.status === 'pending' && checkout?.snapshot.hash === versions.candidate.hash;
+  if (checkout && !isApplied) {
+    await recordSkillVersion(actor, checkout.snapshot, { team, path: checkout.path });
+    row = await requireProposalRow(actor, id);
+  }
+  if (row.status !== 'pending') throw notOpen(row, 'approved');
+
+  if (checkout) await writeSkill(checkout, versions.candidate);
+  const { version } = await recordSkillVersion(actor, versions.candidate, {
+    team,
+    path: checkout?.path,
+    current: true,
+  });
+  const written_path = checkout && shownPath(checkout.path, workspaceRoot());
+  // A reader in between may have seen the new version, and taken this very proposal for stale.
+  await updateProposal(id, ['pending', 'stale'], {
+    status: 'approved',
+    approved_version: version,
+    written_path,
+    ...decidedBy(actor),
+  });
+  if (row.parent_id) await retireProposal(actor, row.parent_id);
+}
+
+/**
+ * Writes SKILL.md and makes it the skill's next version. It is a `conflict` if the proposal is not pending or the skill
+ * has changed, be it only on disk.
+ */
+export async function approveProposal(actor: Actor, id: string): Promise<Proposal> {
+  const { team, skill } = await requireProposalRow(actor, id, 'change');
+  await withSkillLock({ team, name: skill }, () => approveLocked(actor, id));
+  return getProposal(actor, id);
+}
+
+/** Later proposers are shown the edit with its reason. */
+export async function rejectProposal(actor: Actor, id: string, reason: unknown = ''): Promise<Proposal> {
+  const { team, skill } = await requireProposalRow(actor, id, 'change');
+  if (typeof reason !== 'string' || reason.length > LONGEST_REASON) {
+    throw new SkillgaugeError('invalid', `Give the reason as text of at most ${LONGEST_REASON} characters.`);
+  }
+  const changes = {
+    status: 'rejected' as const,
+    reason: storableText(maskSecrets(reason.trim())) || null,
+    ...decidedBy(actor),
+  };
+  const rejected = await withSkillLock({ team, name: skill }, () => updateProposal(id, ['pending', 'stale'], changes));
+  if (!rejected) throw notOpen(await requireProposalRow(actor, id), 'rejected');
+  return getProposal(actor, id);
+}
+
+/** Whichever process is preparing it stops within a second or so. */
+export async function cancelProposal(actor: Actor, id: string): Promise<Proposal> {
+  await requireProposalRow(actor, id, 'change');
+  const changes = { status: 'failed' as const, stage: null, reason: 'It was cancelled.', ...decidedBy(actor) };
+  if (!(await updateProposal(id, ['preparing'], changes))) {
+    throw new SkillgaugeError('conflict', 'This proposal is no longer being prepared.');
+  }
+  return getProposal(actor, id);
+}

@@ -1,0 +1,65 @@
+import { and, count, desc, eq, inArray, sql } from 'drizzle-orm';
+import { z } from 'zod';
+import type { Actor } from '@/core/access/actor';
+import type { Page } from '@/core/capture/views';
+import { PROPOSAL_STATUSES, type ProposalListing, type ProposalStatus } from '@/core/improvement/proposal';
+import { LIMITS } from '@/core/limits';
+import { parseInput } from '@/core/parse-input';
+import { storableText } from '@/core/text';
+import { db } from '@/db/client';
+import { proposals } from '@/db/schema/proposals';
+import { readableTeams } from '@/services/access/authorize';
+import { LISTED_COLUMNS, settleProposals, toListing } from './proposal-rows';
+
+const label = z.string().transform(storableText);
+
+export const proposalQuerySchema = z.object({
+  status: z
+    .string()
+    .transform((list) => list.split(','))
+    .pipe(z.array(z.enum(PROPOSAL_STATUSES)))
+    .optional()
+    .describe('One status, or several between commas'),
+  team: label.optional(),
+  skill: label.optional(),
+  run: z.guid().optional().describe('The id of the run that it was made from'),
+  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(100),
+  cursor: z.guid('expected the next_cursor of an earlier page').optional(),
+});
+
+export type ProposalQuery = Partial<Record<keyof z.input<typeof proposalQuerySchema>, string | number | null>>;
+
+/** Newest first. */
+export async function listProposals(actor: Actor, query: ProposalQuery = {}): Promise<Page<ProposalListing>> {
+  const { status, team, skill, run, limit, cursor } = parseInput(proposalQuerySchema, query);
+  const wanted = and(
+    readableTeams(actor, proposals.team),
+    status && inArray(proposals.status, status),
+    team ? eq(proposals.team, team) : undefined,
+    skill ? eq(proposals.skill, skill) : undefined,
+    run ? eq(proposals.run_id, run) : undefined,
+    cursor
+      ? sql`(${proposals.created_at}, ${proposals.id}) < (select created_at, id from proposals where id = ${cursor})`
+      : undefined,
+  );
+  await settleProposals();
+  const rows = await db()
+    .select(LISTED_COLUMNS)
+    .from(proposals)
+    .where(wanted)
+    .orderBy(desc(proposals.created_at), desc(proposals.id))
+    .limit(limit + 1);
+  const items = rows.slice(0, limit).map(toListing);
+  return { items, next_cursor: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
+}
+
+export async function countProposals(actor: Actor): Promise<Partial<Record<ProposalStatus, number>>> {
+  const readable = readableTeams(actor, proposals.team);
+  await settleProposals();
+  const rows = await db()
+    .select({ status: proposals.status, count: count() })
+    .from(proposals)
+    .where(readable)
+    .groupBy(proposals.status);
+  return Object.fromEntries(rows.map((row) => [row.status, row.count]));
+}

@@ -1,0 +1,79 @@
+import { and, eq, getTableColumns, inArray, sql } from 'drizzle-orm';
+import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
+import type { Actor } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
+import type { ProposalListing, ProposalStatus } from '@/core/improvement/proposal';
+import { isUuid } from '@/core/storage/digest';
+import { db } from '@/db/client';
+import { type ProposalRow, proposals } from '@/db/schema/proposals';
+import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
+
+/** Longer than the queue takes to hand a dead worker's job to another. */
+const ABANDONED_SECONDS = 120;
+
+const { edits: _edits, evidence: _evidence, comparison: _comparison, ...listed } = getTableColumns(proposals);
+
+/** Every column but the large ones. */
+export const LISTED_COLUMNS = listed;
+
+/**
+ * Every read does this first. A tested proposal is stale exactly while its base is not the skill's current version, and
+ * one whose process has died has failed.
+ */
+export async function settleProposals(): Promise<void> {
+  const fitting = sql`case when skills.current_version <> proposals.base_version then 'stale' else 'pending' end`;
+  await db().execute(sql`
+    update proposals set status = ${fitting} from skills
+    where skills.team = proposals.team and skills.name = proposals.skill
+      and proposals.status in ('pending', 'stale') and proposals.status <> ${fitting}`);
+  await db().execute(sql`
+    update proposals set status = 'failed', stage = null, reason = 'The process that was preparing it ended.'
+    where status = 'preparing' and heartbeat_at < now() - make_interval(secs => ${ABANDONED_SECONDS})`);
+}
+
+export async function requireProposalRow(
+  actor: Actor,
+  id: string,
+  permission: Permission = 'read',
+): Promise<ProposalRow> {
+  const readable = readableTeams(actor, proposals.team);
+  await settleProposals();
+  const [row] = isUuid(id)
+    ? await db()
+        .select()
+        .from(proposals)
+        .where(and(eq(proposals.id, id), readable))
+    : [];
+  if (!row) throw new SkillgaugeError('not_found', `There is no proposal "${id}".`);
+  authorize(actor, permission, row.team);
+  return row;
+}
+
+/** Changes a proposal only while it has one of these statuses, and says whether it had. */
+export async function updateProposal(
+  id: string,
+  statuses: ProposalStatus[],
+  changes: PgUpdateSetSource<typeof proposals>,
+): Promise<boolean> {
+  const rows = await db()
+    .update(proposals)
+    .set(changes)
+    .where(and(eq(proposals.id, id), inArray(proposals.status, statuses)))
+    .returning({ id: proposals.id });
+  return rows.length > 0;
+}
+
+export function decidedBy(actor: Actor): Pick<ProposalRow, 'decided_by' | 'decided_at'> {
+  return { decided_by: actor.name, decided_at: new Date() };
+}
+
+export function toListing(row: Omit<ProposalRow, 'edits' | 'evidence' | 'comparison'>): ProposalListing {
+  const {
+    base_version_id: _base,
+    candidate_version_id: _candidate,
+    stage_run_id: _run,
+    heartbeat_at: _beat,
+    ...shown
+  } = row;
+  return { ...shown, created_at: row.created_at.toISOString(), decided_at: row.decided_at?.toISOString() ?? null };
+}

@@ -1,0 +1,102 @@
+import type { Actor } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
+import { checkText } from '@/core/improvement/check-candidate';
+import { applyEdits } from '@/core/improvement/edits';
+import { editsFromText } from '@/core/improvement/edits-from-text';
+import { withPlainNewlines } from '@/core/improvement/plain-words';
+import type { SkillVersion } from '@/core/skills/skill';
+import { withSkillText } from '@/core/skills/snapshot';
+import { storableJson } from '@/core/text';
+import type { ProposalRow } from '@/db/schema/proposals';
+import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
+import { findSkillVersion } from '@/services/skills/get-version';
+import { recordSkillVersion } from '@/services/skills/record-version';
+import { checkoutOf } from './checkout';
+import { insertProposal } from './create-proposal';
+import { retireProposal } from './decide-proposal';
+import { requireProposalRow } from './proposal-rows';
+
+/** A proposal's edits on the skill as it is now, for a reviewer to go on from. */
+export interface Draft {
+  text: string;
+  /** The version that the text stands on. */
+  base_version: number;
+  /** False if the edits no longer fit, which leaves the current text as it is. */
+  applied: boolean;
+}
+
+async function currentVersion(actor: Actor, row: ProposalRow): Promise<SkillVersion> {
+  const checkout = await checkoutOf(actor, row);
+  if (!checkout) return findSkillVersion(actor, { name: row.skill, team: row.team });
+  return recordSkillVersion(actor, checkout.snapshot, { team: row.team, path: checkout.path });
+}
+
+export async function draftOf(actor: Actor, id: string): Promise<Draft> {
+  const row = await requireProposalRow(actor, id, 'change');
+  const { text, version } = await currentVersion(actor, row);
+  const result = applyEdits(text, row.edits);
+  const applied = 'text' in result;
+  return { text: applied ? result.text : withPlainNewlines(text), base_version: version as number, applied };
+}
+
+async function createSuccessor(
+  actor: Actor,
+  parent: ProposalRow,
+  base: SkillVersion,
+  text: string,
+  origin: ProposalRow['origin'],
+): Promise<ProposalRow> {
+  const { benchmark } = await loadSpec(await requireRunRow(actor, parent.run_id));
+  const change = { before: withPlainNewlines(base.text), after: withPlainNewlines(text) };
+  const snapshot = withSkillText(base, text);
+  const refusal = checkText(change, benchmark.prompts);
+  if (refusal !== null) throw new SkillgaugeError('invalid', refusal);
+  const { team, skill, run_id, objective, model, proposer_model, rationale, evidence, max_cost_usd } = parent;
+  const candidate = await recordSkillVersion(actor, snapshot, { team, candidate: true });
+  const successor = await insertProposal({
+    ...{ team, skill, run_id, objective, model, proposer_model, rationale, evidence, max_cost_usd },
+    origin,
+    parent_id: parent.id,
+    base_version: base.version as number,
+    base_version_id: base.id,
+    candidate_version_id: candidate.id,
+    edits: storableJson(editsFromText(change)),
+    created_by: actor.name,
+  });
+  // One that could still be approved stays, in case its successor does worse.
+  if (parent.base_version_id !== base.id) await retireProposal(actor, parent.id);
+  return successor;
+}
+
+/** A new proposal with a reviewer's own text, yet to be tested. `base_version` is that of the draft they began with. */
+export async function editProposal(
+  actor: Actor,
+  id: string,
+  { text, base_version }: Omit<Draft, 'applied'>,
+): Promise<ProposalRow> {
+  const parent = await requireProposalRow(actor, id, 'change');
+  const base = await currentVersion(actor, parent);
+  if (base.version !== base_version) {
+    throw new SkillgaugeError(
+      'conflict',
+      `The skill became v${base.version} while you were editing. Copy your text, and open the editor again.`,
+    );
+  }
+  return createSuccessor(actor, parent, base, text, 'edited');
+}
+
+/** A new proposal with a stale one's edits on the current version, yet to be tested. */
+export async function rebaseProposal(actor: Actor, id: string): Promise<ProposalRow> {
+  const base = await currentVersion(actor, await requireProposalRow(actor, id, 'change'));
+  const parent = await requireProposalRow(actor, id);
+  if (parent.status !== 'stale')
+    throw new SkillgaugeError('conflict', `This proposal is ${parent.status}. Only a stale one can be rebased.`);
+  const result = applyEdits(base.text, parent.edits);
+  if ('refusal' in result) {
+    throw new SkillgaugeError(
+      'conflict',
+      `The edit no longer fits v${base.version}. ${result.refusal} Edit it, or ask for a new fix.`,
+    );
+  }
+  return createSuccessor(actor, parent, base, result.text, parent.origin === 'edited' ? 'edited' : 'rebased');
+}

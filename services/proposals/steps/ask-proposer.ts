@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto';
+import { openModel } from '@/adapters/models/model-client';
+import type { Benchmark } from '@/core/benchmark/benchmark';
+import { RunStop } from '@/core/benchmark/run-stop';
+import { overheadLabels } from '@/core/benchmark/trial-record';
+import { chooseEvidence } from '@/core/improvement/choose-evidence';
+import { type Refusal, readSuggestion, type Suggestion } from '@/core/improvement/edits';
+import type { EvidenceCapture } from '@/core/improvement/proposal';
+import { type ProposerInput, proposerRequest } from '@/core/improvement/proposer-request';
+import { heldOutPrompts, idsOf } from '@/core/improvement/splits';
+import { type Conduct, trialsAbout } from '@/core/improvement/trial-conduct';
+import { excerpt } from '@/core/text';
+import { storeCaptures } from '@/services/captures/store-captures';
+import { loadCaptures } from './load-conduct';
+import type { Workbench } from './workbench';
+
+export interface Brief extends Pick<ProposerInput, 'skill' | 'objective' | 'rejected'> {
+  /** Of the version to improve. Whatever is not of a training prompt is left out here. */
+  conduct: readonly Conduct[];
+  /** By default, the benchmark's. */
+  model?: string;
+}
+
+export function proposerOf(benchmark: Benchmark): string {
+  return benchmark.proposer_model ?? benchmark.model;
+}
+
+/** One call, which is paid from the budget and stored like any other. Its edits are neither checked nor applied. */
+export async function askProposer(
+  bench: Workbench,
+  { conduct, model = proposerOf(bench.benchmark), ...brief }: Brief,
+): Promise<{ reply: Suggestion | Refusal; evidence: EvidenceCapture[] }> {
+  const train = idsOf(bench.splits.train);
+  const allowed = conduct.filter(({ trial }) => train.has(trial.prompt_id));
+  const chosen = chooseEvidence(trialsAbout(brief.skill.name, allowed), brief.objective);
+  const captures = await loadCaptures(chosen);
+  const { call, shown } = proposerRequest({ ...brief, captures, held_out: heldOutPrompts(bench.splits) });
+
+  const proposer = bench.budget.metered(openModel(model, bench.benchmark));
+  const { record, exchange, failure } = await proposer.call(call, bench.signal);
+  const labels = { ...overheadLabels(bench.run, `proposer/${randomUUID()}`), session: `${bench.run.id}/proposer` };
+  await storeCaptures(bench.actor, [{ ...labels, ...record }]);
+  if (failure) throw new RunStop('error', `The proposer gave no answer: ${failure.message}`);
+
+  const evidence = chosen.slice(0, shown).map(({ capture_id, prompt_id, prompt_text, failure: why }) => ({
+    capture_id,
+    prompt_id,
+    prompt_text: excerpt(prompt_text, 300),
+    failure: why,
+  }));
+  return { reply: readSuggestion(exchange.reply.parts), evidence };
+}

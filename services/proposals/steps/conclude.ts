@@ -1,0 +1,52 @@
+import type { Sides } from '@/core/comparison/comparison';
+import { gainOf } from '@/core/improvement/accept';
+import { costFlags, effectOf, type Step } from '@/core/improvement/effect';
+import { flagFor, flagText } from '@/core/improvement/flag-text';
+import { withPlainNewlines } from '@/core/improvement/plain-words';
+import type { EvidenceCapture, Flag } from '@/core/improvement/proposal';
+import type { SkillSnapshot } from '@/core/skills/skill';
+import { READ_SKILL } from '@/core/tools/tool-source';
+import type { ProposalRow } from '@/db/schema/proposals';
+import { loadCaptures } from './load-conduct';
+import type { Standing } from './test-candidate';
+import type { Workbench } from './workbench';
+
+export type Conclusion = Pick<ProposalRow, 'status' | 'reason' | 'held_out' | 'effect' | 'comparison' | 'flags'>;
+
+const NO_HELD_OUT_GAIN: Flag = {
+  kind: 'no_held_out_gain',
+  message: 'It gained on other prompts, but the test prompts show only that it does no harm.',
+};
+
+/** A tested candidate as a proposal's columns: what was measured last, and what the reviewer should look at. */
+export async function conclude(
+  bench: Workbench,
+  versions: Sides<SkillSnapshot>,
+  { steps, discard }: Standing,
+  evidence: readonly EvidenceCapture[],
+): Promise<Conclusion> {
+  const last = steps.at(-1) as Step;
+  const calls = (await loadCaptures(evidence)).flatMap(({ tool_calls }) => tool_calls);
+  const results = calls.filter(({ name }) => name !== READ_SKILL).map(({ result }) => result ?? '');
+  const change = {
+    before: withPlainNewlines(versions.baseline.text),
+    after: withPlainNewlines(versions.candidate.text),
+  };
+  const flags = [
+    ...flagFor('refused_call', 'It led the agent to calls that were refused as unreviewed writes', [
+      ...bench.policy.refused,
+    ]),
+    ...flagText(change, bench.benchmark.prompts, results),
+    ...(discard === null ? costFlags(last) : []),
+    ...(discard === null && gainOf(last) === null ? [NO_HELD_OUT_GAIN] : []),
+  ];
+  const status = discard === null ? 'pending' : 'discarded';
+  return {
+    status,
+    reason: discard,
+    held_out: last.held_out,
+    effect: effectOf(steps, last),
+    comparison: last.comparison,
+    flags,
+  };
+}

@@ -1,0 +1,40 @@
+import type { TrialResult } from '@/core/benchmark/trial-result';
+import { compareTrials } from '@/core/comparison/compare-trials';
+import type { ConfirmMode, Sides } from '@/core/comparison/comparison';
+import { confirmFlips } from '@/core/comparison/confirm-flips';
+import type { Measurement } from '@/core/improvement/accept';
+import { trialsOn } from '@/core/improvement/splits';
+import { skippedWork } from '@/core/improvement/trial-conduct';
+import { type Evaluation, evaluate } from './evaluate';
+import { loadConduct } from './load-conduct';
+import type { Workbench } from './workbench';
+
+export interface Contest extends Sides<Pick<Evaluation, 'version' | 'reviewed'>> {
+  /** They cover every prompt that is to be measured. */
+  baseline_trials: readonly TrialResult[];
+}
+
+/** Runs the candidate on some prompts and compares it with the baseline, with fresh trials of the flips in `confirm`. */
+export async function measure(
+  bench: Workbench,
+  contest: Contest,
+  prompts: ReadonlySet<string>,
+  confirm: ConfirmMode,
+): Promise<Measurement> {
+  const trials = {
+    baseline: trialsOn(prompts, contest.baseline_trials),
+    candidate: await evaluate(bench, { ...contest.candidate, prompts }),
+  };
+  const first = compareTrials(trials);
+  // Gains that the paired test has established are not worth paying for again.
+  const mode = confirm === 'both' && first.score_established ? 'regressions' : confirm;
+  const { trials: fresh } = await confirmFlips(first.prompts, mode, [], async (side, ids) => {
+    const results = await evaluate(bench, { ...contest[side], prompts: ids, trials: 1 });
+    return {
+      trials: results.map(({ prompt_id, capture_id, passed }) => ({ side, prompt_id, capture_id, passed })),
+      stop: null,
+    };
+  });
+  const skipped_work = skippedWork(await loadConduct(trials.baseline), await loadConduct(trials.candidate));
+  return { trials, comparison: compareTrials(trials, { fresh }), skipped_work };
+}

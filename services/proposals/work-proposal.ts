@@ -1,0 +1,100 @@
+import type { TrialResult } from '@/core/benchmark/trial-result';
+import { checkEdits } from '@/core/improvement/check-candidate';
+import type { EvidenceCapture } from '@/core/improvement/proposal';
+import { idsOf } from '@/core/improvement/splits';
+import type { Conduct } from '@/core/improvement/trial-conduct';
+import { maskSecrets } from '@/core/secrets/mask';
+import type { SkillVersion } from '@/core/skills/skill';
+import { withSkillText } from '@/core/skills/snapshot';
+import { storableJson } from '@/core/text';
+import { capText } from '@/core/tools/cap-text';
+import type { ProposalRow } from '@/db/schema/proposals';
+import { loadTrials } from '@/services/runs/load-trials';
+import { getSkillVersion } from '@/services/skills/get-version';
+import { recordSkillVersion } from '@/services/skills/record-version';
+import { updateProposal } from './proposal-rows';
+import { askProposer } from './steps/ask-proposer';
+import { conclude } from './steps/conclude';
+import { evaluate } from './steps/evaluate';
+import { loadConduct } from './steps/load-conduct';
+import { rejectedEdits } from './steps/rejected-edits';
+import { scoreOnTest, validateCandidate } from './steps/test-candidate';
+import type { Workbench } from './steps/workbench';
+
+const LONGEST_TEXT = 20_000;
+const MOST_KEPT_EDITS = 20;
+
+type Draft = { candidate: SkillVersion; evidence: EvidenceCapture[] } | { refusal: string };
+
+/** The run's own trials, unless the proposal stands on another version than the run did. */
+async function baselineTrials(bench: Workbench, base: SkillVersion): Promise<TrialResult[]> {
+  const { run, benchmark } = bench;
+  if (run.skills.some(({ version_id }) => version_id === base.id))
+    return (await loadTrials([run.id])).get(run.id) ?? [];
+  await bench.onStage('baseline');
+  return evaluate(bench, { version: base, reviewed: true, prompts: idsOf(benchmark.prompts) });
+}
+
+/** What it writes is saved at once, so that another attempt after a crash does not pay the proposer again. */
+async function writeDraft(bench: Workbench, row: ProposalRow, base: SkillVersion, conduct: Conduct[]): Promise<Draft> {
+  await bench.onStage('writing');
+  const brief = {
+    skill: base,
+    objective: row.objective,
+    model: row.proposer_model,
+    rejected: await rejectedEdits(row),
+  };
+  const { reply, evidence } = await askProposer(bench, { ...brief, conduct });
+  await updateProposal(row.id, ['preparing'], { evidence });
+  if ('refusal' in reply) return reply;
+
+  const checked = checkEdits(base.text, reply.edits, bench.benchmark.prompts);
+  const draft =
+    'refusal' in checked
+      ? checked
+      : {
+          evidence,
+          candidate: await recordSkillVersion(bench.actor, withSkillText(base, checked.text), {
+            team: row.team,
+            candidate: true,
+          }),
+        };
+  const kept = (text: string): string => capText(maskSecrets(text), LONGEST_TEXT);
+  const edits = reply.edits
+    .slice(0, MOST_KEPT_EDITS)
+    .map(({ find, replace }) => ({ find: kept(find), replace: kept(replace) }));
+  await updateProposal(row.id, ['preparing'], {
+    ...storableJson({ rationale: kept(reply.rationale), edits }),
+    candidate_version_id: 'candidate' in draft ? draft.candidate.id : null,
+  });
+  return draft;
+}
+
+/** Has the edit written if there is none yet, checks it and tests it. Returns the columns that say how it went. */
+export async function workProposal(bench: Workbench, row: ProposalRow): Promise<Partial<ProposalRow>> {
+  const base = await getSkillVersion(bench.actor, row.base_version_id);
+  const baseline_trials = await baselineTrials(bench, base);
+  const conduct = await loadConduct(baseline_trials);
+  bench.policy.permit(conduct.flatMap(({ kinds }) => kinds));
+
+  const draft = row.candidate_version_id
+    ? { candidate: await getSkillVersion(bench.actor, row.candidate_version_id), evidence: row.evidence }
+    : await writeDraft(bench, row, base, conduct);
+  if ('refusal' in draft) return { status: 'discarded', reason: maskSecrets(draft.refusal) };
+
+  const { candidate, evidence } = draft;
+  const contest = {
+    baseline: { version: base, reviewed: true },
+    candidate: { version: candidate, reviewed: false },
+    baseline_trials,
+  };
+  // A reviewer's edit may be about other prompts than the proposer's was.
+  const batch = new Set(row.origin === 'model' ? evidence.map(({ prompt_id }) => prompt_id) : []);
+  const standing = await scoreOnTest(bench, contest, await validateCandidate(bench, contest, batch));
+  const conclusion = await conclude(bench, { baseline: base, candidate }, standing, evidence);
+  return {
+    ...conclusion,
+    held_out: conclusion.held_out && row.origin !== 'edited',
+    objective: standing.gain ?? row.objective,
+  };
+}

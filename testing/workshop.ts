@@ -1,0 +1,98 @@
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { packagePath } from '@/adapters/package-files';
+import type { Actor } from '@/core/access/actor';
+import { sendJson } from '@/demo/loopback';
+import { complete } from '@/demo/model/complete';
+import { type SampleApi, startSampleApi } from '@/demo/shop/server';
+import { sampleSettings } from '@/demo/story/settings';
+import { type Variant, variantText } from '@/demo/story/variant';
+import { runBenchmark } from '@/services/runs/run-benchmark';
+import { tempFolder } from './temp-folder';
+import { startUpstream, type Upstream } from './upstream';
+
+export interface ChatRequest {
+  messages: { role: string; content: string | null }[];
+  tools?: { function: { name: string } }[];
+}
+
+/** Text, a tool call, or an HTTP status to fail with. */
+export type Scripted = string | { tool: string; arguments: unknown } | number;
+
+function completion(request: ChatRequest, reply: Exclude<Scripted, number>): object {
+  const call = typeof reply === 'object' && { name: reply.tool, arguments: JSON.stringify(reply.arguments) };
+  const message = call ? { tool_calls: [{ id: 'call_1', type: 'function', function: call }] } : { content: reply };
+  const usage = { prompt_tokens: Math.ceil(JSON.stringify(request).length / 4), completion_tokens: 10 };
+  return {
+    object: 'chat.completion',
+    model: 'simulated-medium',
+    choices: [{ message: { role: 'assistant', ...message } }],
+    usage,
+  };
+}
+
+export function edits(...pairs: [find: string, replace: string][]): Scripted {
+  const list = pairs.map(([find, replace]) => ({ find, replace }));
+  return { tool: 'propose_edits', arguments: { rationale: 'A scripted edit.', edits: list } };
+}
+
+/** The sample shop, and a model that is the simulated one in any role for which a test has no script. */
+export function useWorkshop() {
+  let model: Upstream;
+  let shop: SampleApi;
+  let teams = 0;
+  const workshop = {
+    proposer: null as ((request: ChatRequest) => Scripted | Promise<Scripted>) | null,
+    agent: null as ((request: ChatRequest) => Scripted) | null,
+    proposer_requests: [] as ChatRequest[],
+    agent_requests: [] as ChatRequest[],
+
+    /** A workspace of its own, with a team of its own, which this process then works in. */
+    open(files: Record<string, string>, skillPath: string, benchmarkPath: string) {
+      const root = tempFolder({ ...files, 'skillgauge.yaml': sampleSettings(`${model.url}/v1`) });
+      process.env.SKILLGAUGE_WORKSPACE = root;
+      const team = `team-${++teams}`;
+      const actor: Actor = { kind: 'user', name: 'reviewer', team, admin: false, roles: { [team]: 'member' } };
+      const file = join(root, skillPath);
+      return {
+        root,
+        actor,
+        file,
+        env: shop.env,
+        read: () => readFileSync(file, 'utf8'),
+        write: (text: string) => writeFileSync(file, text),
+        run: () => runBenchmark(actor, { file: join(root, benchmarkPath), confirm: false }),
+      };
+    },
+
+    /** The example skills, one of them with a fault. */
+    openExample(fault: Variant) {
+      const place = workshop.open({}, `skills/${fault.skill}/SKILL.md`, `skills/${fault.skill}/benchmark.yaml`);
+      cpSync(packagePath('skills'), join(place.root, 'skills'), { recursive: true });
+      place.write(variantText(place.read(), fault));
+      return place;
+    },
+  };
+
+  beforeAll(async () => {
+    [model, shop] = await Promise.all([startUpstream(), startSampleApi()]);
+    Object.assign(process.env, shop.env);
+    model.answer = async (incoming, response) => {
+      const request = (await json(incoming)) as ChatRequest;
+      const role = request.tools?.[0]?.function.name === 'propose_edits' ? 'proposer' : 'agent';
+      workshop[`${role}_requests`].push(request);
+      const reply = await workshop[role]?.(request);
+      if (typeof reply === 'number') return sendJson(response, reply, { error: { message: 'Scripted failure' } });
+      if (reply !== undefined) return sendJson(response, 200, completion(request, reply));
+      const { status, body } = complete(request, { id: crypto.randomUUID(), time: Date.now() });
+      sendJson(response, status, body);
+    };
+  });
+  beforeEach(() => {
+    Object.assign(workshop, { proposer: null, agent: null, proposer_requests: [], agent_requests: [] });
+  });
+  afterAll(() => Promise.all([model.close(), shop.close()]));
+  return workshop;
+}
