@@ -9,7 +9,10 @@ const LOOKS = [
 /** The list that it returns fills with whatever the page logs as an error from now on. */
 export function consoleErrors(page: Page): string[] {
   const errors: string[] = [];
-  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  page.on(
+    'console',
+    (message) => message.type() === 'error' && errors.push(`${message.text()} ${message.location().url}`),
+  );
   return errors;
 }
 

@@ -14,6 +14,19 @@ const corpus = process.env.CORPUS_DIR;
 const test = testWithServer();
 test.skip(!corpus, 'CORPUS_DIR is not set');
 
+/** Runs in the page, which spares a round trip for each capture: reads the open one, then moves to the next. */
+async function stepThrough(ids: string[]) {
+  const texts: string[] = [];
+  for (const id of ids) {
+    const shown = () => document.querySelector(`[data-capture="${id}"]`);
+    const next = () => document.querySelector<HTMLElement>('[aria-label="Next capture"]:enabled');
+    while (!shown() || !(next() || id === ids.at(-1))) await new Promise((resolve) => setTimeout(resolve, 10));
+    texts.push(shown()?.textContent ?? '');
+    next()?.click();
+  }
+  return texts;
+}
+
 test('every recorded exchange shows its model, tokens, tool calls and text', async ({ page }) => {
   test.slow();
   const folder = join(corpus ?? '', 'wire');
@@ -33,14 +46,14 @@ test('every recorded exchange shows its model, tokens, tool calls and text', asy
   expect(items).toHaveLength(280);
 
   await page.getByRole('table', { name: 'Captures' }).getByRole('link').first().click();
-  for (const { id, source_id } of items) {
+  const texts = await page.evaluate(
+    stepThrough,
+    items.map(({ id }) => id),
+  );
+  for (const [index, { source_id }] of items.entries()) {
     const expected = exchanges.find((exchange) => exchange.id === source_id)?.expect;
     if (!expected) throw new Error(`${source_id} is not in the corpus.`);
-    const shown = await page.waitForFunction(
-      (selector) => document.querySelector(selector)?.textContent,
-      `[data-capture="${id}"]`,
-    );
-    const text = (await shown.jsonValue())?.replace(/\s/g, '');
+    const text = texts[index]?.replace(/\s/g, '');
     const tokens = expected.input_tokens === null ? '' : `Input tokens${formatCount(expected.input_tokens)}`;
     for (const part of [
       expected.model ?? '',
@@ -50,7 +63,6 @@ test('every recorded exchange shows its model, tokens, tool calls and text', asy
     ]) {
       expect(text, source_id ?? '').toContain(part.replace(/\s/g, ''));
     }
-    await page.keyboard.press('j');
   }
   expect(errors).toEqual([]);
 });

@@ -21,8 +21,23 @@ export function Labelled({ label, children }: { label: string; children: ReactNo
 }
 
 function Result({ result }: { result: string | null }): ReactNode {
-  if (result) return <JsonView value={result} />;
-  return <p className="text-muted">{result === null ? 'No result was captured.' : 'The result was empty.'}</p>;
+  // `http_request` puts a status line before the body, which would keep JSON from being shown as a tree.
+  const status = result?.match(/^(HTTP \d{3})\n/)?.[1];
+  const body = status ? result?.slice(status.length + 1) : result;
+  return (
+    <Labelled label={status ? `Result: ${status}` : 'Result'}>
+      {body ? (
+        <JsonView value={body} />
+      ) : (
+        <p className="text-muted">{result === null ? 'None was captured.' : 'Empty.'}</p>
+      )}
+    </Labelled>
+  );
+}
+
+/** An error is often just the start of the result, which is on show anyway. */
+function saysMore(error: string, result: string | null): boolean {
+  return !excerpt(result ?? '', 400).startsWith(excerpt(error, 400).replace(/…$/, ''));
 }
 
 /** One line that opens to the arguments, the result and, if it failed, why. */
@@ -56,7 +71,7 @@ export function ToolCallView({ call, defaultOpen }: { call: ToolCall; defaultOpe
       }
     >
       <div className="flex flex-col gap-3 border-t p-3">
-        {error !== null && error !== result && (
+        {error !== null && saysMore(error, result) && (
           <Labelled label="Error">
             <LongText text={error} className="text-bad" />
           </Labelled>
@@ -64,9 +79,7 @@ export function ToolCallView({ call, defaultOpen }: { call: ToolCall; defaultOpe
         <Labelled label="Arguments">
           <JsonView value={call.arguments ?? {}} />
         </Labelled>
-        <Labelled label="Result">
-          <Result result={result} />
-        </Labelled>
+        <Result result={result} />
       </div>
     </Disclosure>
   );

@@ -23,7 +23,10 @@ interface ChartFrameProps {
 export function ChartFrame({ label, legend, height = 240, children }: ChartFrameProps): ReactNode {
   return (
     <figure aria-label={label} className="min-w-0">
-      <div style={{ height }} className="[&_:focus:not(:focus-visible)]:outline-none">
+      <div
+        style={{ height }}
+        className="rounded-md empty:animate-pulse empty:bg-subtle has-[>template]:bg-subtle [&_:focus:not(:focus-visible)]:outline-none"
+      >
         {children}
       </div>
       {legend && (

@@ -35,7 +35,7 @@ export function SearchFilter({ label, value, onChange }: SearchFilterProps): Rea
         maxLength={1000}
         value={draft ?? value ?? ''}
         onChange={(event) => setDraft(event.target.value)}
-        className="w-full pl-8"
+        className="w-full truncate pl-8"
       />
     </span>
   );

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { Column } from './column';
 
 const SHOWN_FROM = { sm: '@max-md:hidden', md: '@max-3xl:hidden', lg: '@max-5xl:hidden' } as const;
@@ -18,6 +18,13 @@ export function cellClass<Row>(column: Column<Row>): string {
     column.from && SHOWN_FROM[column.from],
   );
 }
+
+function Content<Row>({ column, row }: { column: Column<Row>; row: Row }): ReactNode {
+  return column.cell(row);
+}
+
+/** Memoised, so that moving the selection does not format every cell again. */
+export const CellContent = memo(Content) as typeof Content;
 
 interface HeaderCellProps<Row> {
   column: Column<Row>;

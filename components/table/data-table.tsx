@@ -7,7 +7,8 @@ import { type MouseEvent, type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { LinkLoading } from '@/components/ui/loading-bar';
 import { plural } from '@/core/format/number';
-import { cellClass, HeaderCell } from './cells';
+import { CellContent, cellClass, HeaderCell } from './cells';
+import type { Column } from './column';
 import { type SortedTableOptions, useSortedTable } from './use-sorted-table';
 
 interface DataTableProps<Row> extends SortedTableOptions<Row> {
@@ -42,7 +43,7 @@ export function DataTable<Row extends RowData>(props: DataTableProps<Row>): Reac
   const linked = columns.find((column) => column.link) ?? columns[0];
   if (rows.length === 0 && empty) return empty;
 
-  function rowLink(row: Row, href: string, content: ReactNode): ReactNode {
+  function rowLink(row: Row, href: string, column: Column<Row>): ReactNode {
     const open = (event: { preventDefault: () => void }): void => {
       event.preventDefault();
       onOpen?.(row);
@@ -55,7 +56,7 @@ export function DataTable<Row extends RowData>(props: DataTableProps<Row>): Reac
         onNavigate={onOpen && open}
         className="block truncate -outline-offset-1"
       >
-        {content}
+        <CellContent column={column} row={row} />
         <LinkLoading />
       </Link>
     );
@@ -93,7 +94,7 @@ export function DataTable<Row extends RowData>(props: DataTableProps<Row>): Reac
               >
                 {columns.map((column) => (
                   <td key={column.id} className={clsx(cellClass(column), 'py-2')}>
-                    {href && column === linked ? rowLink(row, href, column.cell(row)) : column.cell(row)}
+                    {href && column === linked ? rowLink(row, href, column) : <CellContent column={column} row={row} />}
                   </td>
                 ))}
               </tr>

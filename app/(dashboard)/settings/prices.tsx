@@ -59,10 +59,15 @@ function RowActions({ row: { model, price, source }, report }: { row: PriceRow; 
 
 function Model({ row }: { row: PriceRow }): ReactNode {
   return (
-    <span className="flex flex-wrap items-center gap-x-2">
+    <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
       <ModelName model={row.model} />
       {row.source === 'workspace' && <Badge>Set in skillgauge.yaml</Badge>}
       {row.captures !== undefined && <Badge tone="warn">{plural(row.captures, 'unpriced capture')}</Badge>}
+      {row.price && (
+        <span className="w-full text-xs/5 text-muted @md:hidden">
+          {formatUsd(row.price.input)} in, {formatUsd(row.price.output)} out
+        </span>
+      )}
     </span>
   );
 }

@@ -11,6 +11,7 @@ import { type Tab, Tabs } from '@/components/ui/tabs';
 import { isLog } from '@/core/capture/record';
 import type { CaptureDetail } from '@/core/capture/views';
 import { CaptureFacts } from './capture-facts';
+import { CaptureLabels } from './capture-labels';
 import { ContextSplit } from './context-split';
 import { FailureView } from './failure-view';
 import { RawView } from './raw-view';
@@ -60,8 +61,9 @@ export function CaptureView({ capture }: { capture: CaptureDetail }): ReactNode 
   return (
     <div className="grid grid-cols-1 items-start gap-x-6 @4xl:grid-cols-[minmax(0,1fr)_22rem] @4xl:grid-rows-[auto_1fr]">
       <FailureView capture={capture} />
-      <div className="mb-3 rounded-lg border p-3 @4xl:col-start-2 @4xl:row-span-2 @4xl:row-start-1 @4xl:p-4">
+      <div className="mb-3 rounded-lg border px-3 pt-3 pb-2 @4xl:col-start-2 @4xl:row-span-2 @4xl:row-start-1">
         <CaptureFacts capture={capture} />
+        <CaptureLabels capture={capture} />
       </div>
       <div className="flex flex-col gap-3">
         {capture.record === null && (

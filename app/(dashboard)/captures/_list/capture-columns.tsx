@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import { CaptureLine, captureCost } from '@/components/capture/capture-line';
-import { ModelName } from '@/components/capture/model-name';
+import { ModelName, SimulatedBadge } from '@/components/capture/model-name';
 import type { Column } from '@/components/table/column';
 import { Time } from '@/components/viewer/time';
 import type { CaptureSummary } from '@/core/capture/views';
 import { formatDuration } from '@/core/format/duration';
 import { formatCompact, formatRatio, UNKNOWN } from '@/core/format/number';
+import { isSimulatedModel } from '@/core/format/simulated';
 
 function tokens({ input_tokens, output_tokens, usage_estimated }: CaptureSummary): ReactNode {
   if (input_tokens === null) return UNKNOWN;
@@ -19,6 +20,20 @@ function tokens({ input_tokens, output_tokens, usage_estimated }: CaptureSummary
 
 function muted(content: ReactNode): ReactNode {
   return <span className="block max-w-52 truncate text-muted">{content}</span>;
+}
+
+/** A narrow table has no model column, so the simulated model is labelled here. */
+function time({ timestamp, model, requested_model }: CaptureSummary): ReactNode {
+  return muted(
+    <>
+      <Time value={timestamp} />
+      {isSimulatedModel(model ?? requested_model) && (
+        <span className="block @3xl:hidden">
+          <SimulatedBadge />
+        </span>
+      )}
+    </>,
+  );
 }
 
 export const CAPTURE_COLUMNS: Column<CaptureSummary>[] = [
@@ -40,5 +55,5 @@ export const CAPTURE_COLUMNS: Column<CaptureSummary>[] = [
   },
   { id: 'duration', header: 'Took', numeric: true, from: 'lg', cell: (row) => muted(formatDuration(row.duration_ms)) },
   { id: 'score', header: 'Score', numeric: true, from: 'lg', cell: (row) => formatRatio(row.score) },
-  { id: 'time', header: 'Time', numeric: true, cell: (row) => muted(<Time value={row.timestamp} />) },
+  { id: 'time', header: 'Time', numeric: true, cell: time },
 ];
