@@ -3,7 +3,7 @@ import { interruptSignal, untilInterrupted } from '@/cli/interrupt';
 import { addExamples, portNumber } from '@/cli/options';
 import { note, report } from '@/cli/output';
 import { serverAccess } from '@/cli/server-access';
-import { localUrl } from '@/cli/serving/listen';
+import { checkPort, localUrl } from '@/cli/serving/listen';
 import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/settings/ports';
 import { startGateway } from '@/gateway/start-gateway';
 
@@ -19,6 +19,7 @@ interface Options {
 async function proxy({ host, port, proxyPort, server }: Options): Promise<void> {
   interruptSignal();
   const access = server === undefined ? undefined : serverAccess(server);
+  await checkPort(host, port ?? proxyPort, '--proxy-port');
   const gateway = await startGateway({
     host,
     port: port ?? proxyPort,

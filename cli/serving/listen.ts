@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type AddressInfo, isIPv6, type Server } from 'node:net';
+import { type AddressInfo, createServer, isIPv6, type Server } from 'node:net';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 
 /** Resolves with the port that the server got. `option` is how the user would choose another. */
@@ -14,6 +14,13 @@ export async function listen(server: Server, host: string, port: number, option:
         : `Cannot listen on ${host}, port ${port} (${messageOf(error)}). Check --host and ${option}.`;
     throw new SkillgaugeError('unavailable', message);
   }
+}
+
+/** Fails as `listen` would, before anything has been started for that port. */
+export async function checkPort(host: string, port: number, option: string): Promise<void> {
+  const probe = createServer();
+  await listen(probe, host, port, option);
+  await once(probe.close(), 'close');
 }
 
 /** An address at which this machine can reach a server that listens on `host`. */

@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { publicUrl } from '@/adapters/env';
 import { loadSettings } from '@/adapters/files/workspace';
 import { report } from '@/cli/output';
@@ -9,7 +7,7 @@ import { recordDashboardUrl } from '@/services/system/dashboard-address';
 import { startDatabase } from '@/services/system/database';
 import { type Addresses, banner } from './banner';
 import { loadDashboard } from './dashboard';
-import { listen, localUrl } from './listen';
+import { checkPort, localUrl } from './listen';
 import { startRoleThread } from './role-thread';
 import { type AtStop, stayUp } from './stay-up';
 import { startWebServer } from './web-server';
@@ -21,12 +19,6 @@ export interface ServeOptions {
   proxyPort?: number;
   /** Runs once the ports are known to be free and the database is up, before anything is served. */
   prepare?: () => Promise<void>;
-}
-
-async function checkGatewayPort(host: string, port: number): Promise<void> {
-  const probe = createServer();
-  await listen(probe, host, port, '--proxy-port');
-  await once(probe.close(), 'close');
 }
 
 /** Resolves with the gateway's address. */
@@ -44,7 +36,7 @@ async function start({ host, port, proxyPort, prepare }: ServeOptions, atStop: A
   const givenUrl = publicUrl();
   const web = await startWebServer(host, port);
   atStop(web.close);
-  if (proxyPort) await checkGatewayPort(host, proxyPort);
+  if (proxyPort) await checkPort(host, proxyPort, '--proxy-port');
 
   await startDatabase();
   await prepare?.();
