@@ -59,6 +59,7 @@ export function PriceDialog({ trigger, model, price, onSaved }: PriceDialogProps
               min={0}
               step="any"
               required={!fallback}
+              autoFocus={model !== undefined && key === 'input'}
               placeholder={fallback}
               defaultValue={price?.[key]}
             />
