@@ -14,6 +14,8 @@ export interface ProposalWithChanges {
   proposal: Proposal;
   /** Its diff word by word; null if its edits were refused, or are not written yet. */
   changes: SkillDiff | null;
+  /** The SKILL.md that it would make. */
+  text: string | undefined;
 }
 
 export async function loadVersions(actor: Actor, row: ProposalRow): Promise<Sides<SkillVersion> | null> {
@@ -34,6 +36,7 @@ export async function getProposalWithChanges(actor: Actor, id: string): Promise<
   const diff = versions ? skillPatch(versions.baseline, versions.candidate) : '';
   return {
     proposal: { ...toListing(listed), diff, edits, evidence, comparison, progress },
+    text: versions?.candidate.text,
     changes: versions && diffSkills(versions.baseline, versions.candidate),
   };
 }
