@@ -12,6 +12,7 @@ import { median, type Row } from './frame/results';
 import { measure } from './frame/usage';
 
 const PEER = 'promptfoo@0.126.0';
+const PEER_HOME = tempFolder();
 const WORDS = ['shop', 'lists', 'products', 'in', 'stock'];
 const ANSWER = 'The shop lists 240 products, and 198 are in stock.';
 
@@ -53,6 +54,7 @@ function peerCommand(node: string, provider: MockProvider, count: number): () =>
   };
   const cwd = tempFolder({ 'config.yaml': dump(config) });
   const env = peerEnvironment({
+    HOME: PEER_HOME,
     OPENAI_API_KEY: 'dummy',
     PROMPTFOO_DISABLE_TELEMETRY: '1',
     PROMPTFOO_DISABLE_UPDATE: '1',
@@ -75,14 +77,14 @@ export async function* run(): AsyncIterable<Row> {
   const server = await startServe({ env: { OPENAI_BASE_URL: provider.url, OPENAI_API_KEY: 'dummy' } });
   const node = peerNode();
   try {
+    // The peer makes its database on its first run.
+    if (node) await peerCommand(node, provider, 1)();
     for (const { work, prompts, rounds, times } of WORKLOADS) {
       const commands = [ourCommand(server, prompts), ...(node ? [peerCommand(node, provider, prompts)] : [])];
       const costs = commands.map((): Cost[] => []);
-      // The first round is not counted: it is where the peer makes its database.
-      for (let round = 0; round <= rounds; round++) {
+      for (let round = 0; round < rounds; round++) {
         for (const [index, command] of commands.entries()) {
-          const cost = await measure([process.pid, postgresPid(server.home)], command);
-          if (round > 0) costs[index]?.push(cost);
+          costs[index]?.push(await measure([process.pid, postgresPid(server.home)], command));
         }
       }
       const [ours, peer] = costs.map(typical) as [Cost, Cost | undefined];

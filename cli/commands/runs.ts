@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { addExamples, wholeNumber } from '@/cli/options';
 import { report, safeText } from '@/cli/output';
+import { shortCost } from '@/cli/reporters/run-figures';
 import { type PresentOptions, presentRun } from '@/cli/running/present-run';
 import { addFileOptions, prepareFiles } from '@/cli/running/run-files';
 import { loadRunResult } from '@/cli/running/run-result';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { RunListing } from '@/core/benchmark/run';
-import { formatUsd } from '@/core/format/money';
 import { formatCount, formatScore } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
 import { pinBaseline, unpinBaseline } from '@/services/benchmarks/pin-baseline';
@@ -26,7 +26,7 @@ function describe(runs: RunListing[]): string {
       result,
       formatScore(run.score),
       formatCount(run.total_tokens),
-      formatUsd(run.cost_usd),
+      shortCost(run),
       run.verdict ?? '',
     ];
   });

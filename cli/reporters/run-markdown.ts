@@ -5,6 +5,7 @@ import type { PromptSummary } from '@/core/benchmark/run';
 import { otherFailures, tallyAssertions } from '@/core/benchmark/run-findings';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { formatCount, formatScore } from '@/core/format/number';
+import { isLocalUrl } from '@/core/loopback';
 import { comparisonMarkdown } from './comparison-markdown';
 import { markdownTable, quoted } from './markdown';
 import { modelLabel, runFigures, SIBLING_HEADINGS, siblingRow } from './run-figures';
@@ -44,7 +45,8 @@ export function markdownReport({ run, trials, siblings, comparison, url }: RunRe
     markdownTable(['This run', ''], facts),
     ...(siblings.length > 0 ? [markdownTable(SIBLING_HEADINGS, rows)] : []),
     ...(items.length > 0 ? ['### Prompts with failed trials', items.join('\n')] : []),
-    `[Open the run](${encodeURI(url)})`,
+    // Nobody who reads a job summary can reach the job's own machine.
+    ...(isLocalUrl(url) ? [] : [`[Open the run](${encodeURI(url)})`]),
   ];
   return `${sections.join('\n\n')}\n`;
 }
