@@ -21,7 +21,8 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  external: ['next', 'pg-native'],
+  // write-file-atomic reads `__filename`, which a bundled module does not have.
+  external: ['next', 'pg-native', 'write-file-atomic'],
   // Bundled CommonJS libraries still call `require` for Node's own modules.
   banner: {
     js: `#!/usr/bin/env node
