@@ -25,9 +25,6 @@ function codeOf(status: number): ErrorCode {
 
 /** One call to a team's server. A refusal is thrown with the server's own code and words. */
 export async function callServer<Answer>({ server, key }: ServerAccess, call: ServerCall<Answer>): Promise<Answer> {
-  if (!/^https?:\/\//i.test(server) || !URL.canParse(server)) {
-    throw new SkillgaugeError('invalid', '--server must be a URL such as https://skillgauge.example.com.');
-  }
   const url = new URL(call.path, server.endsWith('/') ? server : `${server}/`);
   for (const [name, value] of Object.entries(call.query ?? {})) if (value) url.searchParams.set(name, value);
   const { body, signal } = call;

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { serverKey } from '@/adapters/env';
 import { listInputFiles } from '@/adapters/files/input-files';
 import { interruptSignal } from '@/cli/interrupt';
 import { addExamples } from '@/cli/options';
 import { EXIT, note, report, setExitCode } from '@/cli/output';
 import { describeImport, showImportProgress } from '@/cli/reporters/import';
-import { messageOf, SkillgaugeError } from '@/core/errors';
+import { serverAccess } from '@/cli/server-access';
+import { messageOf } from '@/core/errors';
 import { addReport, emptyReport, type ImportLabels, type ImportReport } from '@/core/importers/report';
 import type { Destination } from '@/services/import/destination';
 import { importFiles } from '@/services/import/import-files';
@@ -21,10 +21,8 @@ async function openDestination({ server, team, project }: Options): Promise<Dest
     const { openLocalDestination } = await import('@/services/import/database-destination');
     return openLocalDestination({ team, project });
   }
-  const key = serverKey();
-  if (!key) throw new SkillgaugeError('invalid', '--server needs an API key in SKILLGAUGE_KEY.');
   const { serverDestination } = await import('@/services/import/server-destination');
-  return serverDestination({ server, key }, { team, project });
+  return serverDestination(serverAccess(server), { team, project });
 }
 
 async function importOnce(paths: string[], options: Options): Promise<ImportReport> {

@@ -9,6 +9,7 @@ import { presentRun } from '@/cli/running/present-run';
 import { prepareFiles } from '@/cli/running/run-files';
 import { addRunOptions, type RunOptions } from '@/cli/running/run-options';
 import { loadRunResult } from '@/cli/running/run-result';
+import { serverAccess } from '@/cli/server-access';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import { planRuns, type RunGroup } from '@/services/runs/plan-runs';
@@ -47,13 +48,11 @@ async function onWorkers(group: RunGroup, options: RunOptions, signal: AbortSign
 }
 
 async function run(file: string | undefined, options: RunOptions): Promise<void> {
+  const destination = options.server === undefined ? null : { ...serverAccess(options.server), team: options.team };
   await Promise.all([startDatabase(), prepareFiles(options)]);
   const group = await groupFor(file, options);
   const { main } = group;
-  const link =
-    options.server === undefined
-      ? null
-      : await (await import('@/cli/running/to-server')).linkToServer(group, options.server, options.team);
+  const link = destination && (await (await import('@/cli/running/to-server')).linkToServer(group, destination));
   const signal = interruptSignal();
   const title = `Running benchmark: ${main.project ?? main.name}`;
   if (isJsonOutput()) note(`${title} (run ${main.id})`);

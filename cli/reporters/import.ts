@@ -1,11 +1,11 @@
-import { note, safeText } from '@/cli/output';
+import { safeText } from '@/cli/output';
+import { progressLine } from '@/cli/progress-line';
 import { formatBytes, formatCount, plural } from '@/core/format/number';
 import type { ImportReport } from '@/core/importers/report';
 import type { ImportProgress } from '@/services/import/import-files';
 
 const REJECTIONS_SHOWN = 20;
 const PASSED_OVER_SHOWN = 5;
-const CLEAR_LINE = '\r\x1b[K';
 
 export function describeImport({ imported, duplicates, rejected, rejected_count, passed_over }: ImportReport): string {
   const lines = rejected.slice(0, REJECTIONS_SHOWN).map(({ file, line, reason }) => `${file}:${line}: ${reason}`);
@@ -24,22 +24,14 @@ export function describeImport({ imported, duplicates, rejected, rejected_count,
   return safeText([...lines, `Imported ${counts.join('; ')}.`].join('\n'));
 }
 
-/** One line that is rewritten on a terminal; elsewhere, a new line now and then. */
 export function showImportProgress(): { update(progress: ImportProgress): void; clear(): void } {
-  const { isTTY } = process.stderr;
-  const intervalMs = isTTY ? 200 : 5000;
-  let shownAt = performance.now();
+  const line = progressLine();
   return {
-    update({ bytes, total_bytes, report }) {
-      if (performance.now() - shownAt < intervalMs) return;
-      shownAt = performance.now();
-      const total = total_bytes >= bytes ? ` of ${formatBytes(total_bytes)}` : '';
-      const text = `Read ${formatBytes(bytes)}${total}; imported ${plural(report.imported, 'capture')}`;
-      if (isTTY) process.stderr.write(CLEAR_LINE + text);
-      else note(text);
-    },
-    clear() {
-      if (isTTY) process.stderr.write(CLEAR_LINE);
-    },
+    update: ({ bytes, total_bytes, report }) =>
+      line.show(() => {
+        const total = total_bytes >= bytes ? ` of ${formatBytes(total_bytes)}` : '';
+        return `Read ${formatBytes(bytes)}${total}; imported ${plural(report.imported, 'capture')}`;
+      }),
+    clear: line.clear,
   };
 }

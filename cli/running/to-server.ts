@@ -1,10 +1,8 @@
-import { serverKey } from '@/adapters/env';
 import { note } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { SkillgaugeError } from '@/core/errors';
 import { discardRuns } from '@/services/runs/discard-runs';
 import type { RunGroup } from '@/services/runs/plan-runs';
-import { announceRun, sendGroup } from '@/services/runs/send-run';
+import { announceRun, type Destination, sendGroup } from '@/services/runs/send-run';
 import { runUrl } from './run-result';
 
 export interface ServerLink {
@@ -14,15 +12,12 @@ export interface ServerLink {
 }
 
 /** Announces a group to a team's server before it runs. If the server will not have it, nothing is spent. */
-export async function linkToServer(group: RunGroup, server: string, team: string | undefined): Promise<ServerLink> {
-  const key = serverKey();
-  const destination = { server, key: key ?? '', team };
-  let url = server;
+export async function linkToServer(group: RunGroup, destination: Destination): Promise<ServerLink> {
+  let url = destination.server;
   try {
-    if (!key) throw new SkillgaugeError('invalid', '--server needs an API key in SKILLGAUGE_KEY.');
     for (const { id } of group.runs) {
       const receipt = await announceRun(LOCAL_ACTOR, id, destination);
-      if (id === group.main.id) url = runUrl(server, receipt.id);
+      if (id === group.main.id) url = runUrl(destination.server, receipt.id);
     }
   } catch (error) {
     await discardRuns(group.runs);

@@ -1,32 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { trialResult } from '@/testing/trial-results';
 import { runPassed, summarizeRun } from './summarize-run';
 import type { TrialResult } from './trial-result';
 
 function trial(prompt_id: string, passed: boolean, fields: Partial<TrialResult> = {}): TrialResult {
-  const score = passed ? 1 : 0;
-  return {
-    capture_id: '',
-    prompt_id,
-    prompt_text: prompt_id,
-    trial: 1,
-    model: 'm',
-    errored: false,
-    passed,
-    score,
-    tool_score: 1,
-    untimed_score: score,
-    assertions: [{ type: 'regex', passed }],
-    failure: null,
-    duration_ms: null,
-    input_tokens: 80,
-    tool_schema_tokens: 30,
-    total_tokens: 100,
-    usage_estimated: false,
-    cost_usd: 0.1,
-    uncached_cost_usd: 0.1,
-    ...fields,
-  };
+  const usage = { input_tokens: 80, tool_schema_tokens: 30, total_tokens: 100, cost_usd: 0.1 };
+  return trialResult(prompt_id, passed ? 1 : 0, { assertions: [{ type: 'regex', passed }], ...usage, ...fields });
 }
 
 describe('summarizeRun', () => {

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { type ServerAccess, uploadCaptures } from '@/adapters/server/upload';
+import type { ServerAccess } from '@/adapters/server/call-server';
+import { uploadCaptures } from '@/adapters/server/upload';
 import type { SpanNode } from '@/core/importers/otlp/counted-spans';
 import { traceIdsOf, traceRecords } from '@/core/importers/otlp/trace-records';
 import type { ImportLabels } from '@/core/importers/report';
