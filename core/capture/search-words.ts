@@ -12,15 +12,33 @@ function inPairs(run: string): string {
   return ` ${characters.map((character, index) => character + (characters[index + 1] ?? '')).join(' ')} `;
 }
 
-/** The distinct words of a text, in order. Both the index and queries are made with this. */
-export function searchWords(text: string): string[] {
+/** Nearly every capture has these, so they would fill the index and find nothing. */
+const COMMON = new Set(
+  'a an and are as at be by can do for from has have i if in is it of on or s that the this to was we what when which will with you your'.split(
+    ' ',
+  ),
+);
+
+function wordsOf(text: string): string[] {
   const lower = text.toLowerCase();
-  const words = NOT_ASCII.test(lower)
-    ? lower.normalize().replace(UNSPACED, inPairs).match(WORD)
-    : lower.match(ASCII_WORD);
-  return [
-    ...new Set(words?.map((word) => (word.length > LONGEST_WORD ? [...word].slice(0, LONGEST_WORD).join('') : word))),
-  ];
+  return (
+    (NOT_ASCII.test(lower) ? lower.normalize().replace(UNSPACED, inPairs).match(WORD) : lower.match(ASCII_WORD)) ?? []
+  );
+}
+
+/** The distinct words that a text is found by, in order. */
+export function searchWords(text: string): string[] {
+  const words = new Set<string>();
+  for (const word of wordsOf(text)) {
+    if (!COMMON.has(word)) words.add(word.length > LONGEST_WORD ? [...word].slice(0, LONGEST_WORD).join('') : word);
+  }
+  return [...words];
+}
+
+/** The words to look for. A query of common words alone may still be the start of another word. */
+export function queryWords(query: string): string[] {
+  const words = searchWords(query);
+  return words.length > 0 ? words : wordsOf(query).slice(-1);
 }
 
 /** A long prompt tends to hold its question at one end or the other. */

@@ -62,3 +62,17 @@ test('a secret is masked every time that its message comes, and the masked recor
     expect(JSON.stringify([roundTrip(record), packRecord(record).record])).not.toContain(secret);
   expect(packRecord(roundTrip(record)).fingerprint).toBe(packRecord(record).fingerprint);
 });
+
+test('a recurring message is never taken for one that merely looks like it', () => {
+  const padding = 'x'.repeat(400);
+  const message = { role: 'user', content: padding, count: 1 };
+  const lookalikes = [
+    { ...message, content: `${padding.slice(0, 7)}y${padding.slice(8)}` },
+    { ...message, count: 2 },
+    { count: 1, role: 'user', content: padding },
+  ];
+  const stored = (item) => JSON.stringify(roundTrip({ messages: [item] }).messages[0]);
+  for (const item of [message, message, message, ...lookalikes]) expect(stored(item)).toBe(JSON.stringify(item));
+  message.count = 3;
+  expect(stored(message)).toBe(JSON.stringify(message));
+});

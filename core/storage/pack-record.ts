@@ -1,10 +1,9 @@
-import { LRUCache } from 'lru-cache';
 import type { CaptureRecord } from '@/core/capture/record';
 import type { JsonObject } from '@/core/json';
 import { maskSecrets } from '@/core/secrets/mask';
 import { compress, decompress } from './compress';
 import { digest } from './digest';
-import { interleave, type Piece, splitRecord } from './split-record';
+import { interleave, type SplitRecord, splitRecord } from './split-record';
 
 export interface Block {
   hash: string;
@@ -24,32 +23,14 @@ export interface PackedRecord {
 /** JSON text never holds a raw NUL, so one can mark where a block goes. */
 const GAP = '\0';
 
-/** Hashes of masked pieces that this process has met. It only guides the layout: forgetting one costs some space. */
-const met = new LRUCache<string, true>({ max: 100_000 });
-
-interface HashedPiece extends Piece, Block {
-  repeated: boolean;
-  masked: boolean;
-}
-
-function hashPiece({ text: raw, list }: Piece): HashedPiece {
-  const rawHash = digest(raw);
-  if (met.get(rawHash)) return { text: raw, list, hash: rawHash, repeated: true, masked: false };
-  const text = maskSecrets(raw);
-  const masked = text !== raw;
-  const hash = masked ? digest(text) : rawHash;
-  const repeated = masked && met.has(hash);
-  met.set(hash, true);
-  return { text, list, hash, repeated, masked };
-}
-
 /**
  * A piece stays inline until it repeats. Once a conversation has repeated more than its system message, its new
  * messages will repeat too, so they become blocks at once and are not stored twice.
  */
-function chooseBlocks(pieces: HashedPiece[]): boolean[] {
+function chooseBlocks({ pieces, lists }: SplitRecord): boolean[] {
   const repeats = new Map<number | null, number>();
-  return pieces.map(({ list, repeated }) => {
+  return pieces.map(({ repeated }, index) => {
+    const list = lists[index] ?? null;
     const earlier = repeats.get(list) ?? 0;
     if (repeated) repeats.set(list, earlier + 1);
     return repeated || (list !== null && earlier >= 2);
@@ -73,13 +54,8 @@ export function packRecord(record: CaptureRecord): PackedRecord {
   const { said, added } = partition(record);
   const split = splitRecord(said);
   const glue = split.glue.map((text) => maskSecrets(text));
-  const pieces = split.pieces.map(hashPiece);
-  const fingerprint = digest(
-    interleave(
-      glue,
-      pieces.map(({ hash }) => hash),
-    ),
-  );
+  const { pieces } = split;
+  const fingerprint = digest(interleave(glue, pieces, ({ hash }) => hash));
 
   let masked = pieces.some((piece) => piece.masked) || glue.some((text, index) => text !== split.glue[index]);
   if (added) {
@@ -90,27 +66,15 @@ export function packRecord(record: CaptureRecord): PackedRecord {
     masked ||= text !== raw;
   }
 
-  const isBlock = chooseBlocks(pieces);
+  const isBlock = chooseBlocks(split);
   return {
-    record: masked
-      ? JSON.parse(
-          interleave(
-            glue,
-            pieces.map(({ text }) => text),
-          ),
-        )
-      : record,
+    record: masked ? JSON.parse(interleave(glue, pieces, ({ text }) => text)) : record,
     fingerprint,
-    body: compress(
-      interleave(
-        glue,
-        pieces.map(({ text }, index) => (isBlock[index] ? GAP : text)),
-      ),
-    ),
+    body: compress(interleave(glue, pieces, ({ text }, index) => (isBlock[index] ? GAP : text))),
     blocks: pieces.filter((_, index) => isBlock[index]),
   };
 }
 
 export function unpackRecord(body: Buffer, blockTexts: string[]): CaptureRecord {
-  return JSON.parse(interleave(decompress(body).split(GAP), blockTexts));
+  return JSON.parse(interleave(decompress(body).split(GAP), blockTexts, String));
 }

@@ -1,20 +1,13 @@
 import { isObject, type JsonObject } from '@/core/json';
-
-/** A stretch of a record's JSON that may recur in other records. */
-export interface Piece {
-  text: string;
-  /** Pieces of one conversation share a number; a system prompt or a tool list has none. */
-  list: number | null;
-}
+import { type Piece, pieceOf } from './piece';
 
 /** A record's JSON is `glue[0] + pieces[0] + glue[1] + …`, so there is one more glue than pieces. */
 export interface SplitRecord {
   glue: string[];
   pieces: Piece[];
+  /** For each piece, the number of the conversation that it is a message of, if any. */
+  lists: (number | null)[];
 }
-
-/** Below this, the reference to a block costs about as much as the text. */
-const SMALLEST_PIECE = 200;
 
 const WRAPPERS = new Set(['request', 'body']);
 const LISTS = new Set(['messages', 'input', 'contents', 'system']);
@@ -24,17 +17,19 @@ const WHOLES = new Set(['tools', 'functions', 'system', 'instructions', 'systemI
 export function splitRecord(record: JsonObject): SplitRecord {
   const glue: string[] = [];
   const pieces: Piece[] = [];
+  const lists: SplitRecord['lists'] = [];
   let pending = '';
-  let lists = 0;
+  let listCount = 0;
 
   function writePiece(value: unknown, list: number | null): void {
-    const text = JSON.stringify(value) ?? 'null';
-    if (text.length < SMALLEST_PIECE) {
-      pending += text;
+    const piece = pieceOf(value);
+    if (typeof piece === 'string') {
+      pending += piece;
       return;
     }
     glue.push(pending);
-    pieces.push({ text, list });
+    pieces.push(piece);
+    lists.push(list);
     pending = '';
   }
 
@@ -51,7 +46,7 @@ export function splitRecord(record: JsonObject): SplitRecord {
     if (WRAPPERS.has(key) && isObject(value)) writeObject(value);
     else if (key === 'calls' && Array.isArray(value) && value.every(isObject)) writeArray(value, writeObject);
     else if (LISTS.has(key) && Array.isArray(value)) {
-      const list = lists++;
+      const list = listCount++;
       writeArray(value, (item) => writePiece(item, list));
     } else if (WHOLES.has(key)) writePiece(value, null);
     else pending += JSON.stringify(value);
@@ -71,9 +66,9 @@ export function splitRecord(record: JsonObject): SplitRecord {
 
   writeObject(record);
   glue.push(pending);
-  return { glue, pieces };
+  return { glue, pieces, lists };
 }
 
-export function interleave(glue: string[], fillings: string[]): string {
-  return glue.reduce((text, next, index) => text + fillings[index - 1] + next);
+export function interleave<Item>(glue: string[], items: Item[], textOf: (item: Item, index: number) => string): string {
+  return items.reduce((text, item, index) => text + textOf(item, index) + glue[index + 1], glue[0] ?? '');
 }

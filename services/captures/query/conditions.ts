@@ -2,7 +2,7 @@ import { and, type Column, eq, gte, inArray, isNotNull, isNull, lt, or, type SQL
 import type { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import type { captureFiltersSchema } from '@/core/capture/filters';
-import { searchWords } from '@/core/capture/search-words';
+import { queryWords } from '@/core/capture/search-words';
 import { isUuid } from '@/core/storage/digest';
 import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
@@ -30,7 +30,7 @@ export function labelConditions(
 /** Every word must be there. The last may be the start of one, as when someone is still typing. */
 function searchCondition(q: string): SQL {
   if (isUuid(q.trim())) return eq(captures.id, q.trim());
-  const words = searchWords(q);
+  const words = queryWords(q);
   if (words.length === 0) return sql`false`;
   const query = `${words.map((word) => `'${word}'`).join(' & ')}:*`;
   return sql`${captureContents.search} @@ ${query}::tsquery`;
