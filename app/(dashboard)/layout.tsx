@@ -2,16 +2,25 @@ import { LogOut } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { isSampleData } from '@/adapters/env';
+import { currentActor } from '@/app/_server/require-actor';
 import { signOut } from '@/app/_server/sign-out';
 import { Button, buttonClass } from '@/components/ui/button';
 import { Logo } from '@/components/ui/logo';
 import { ThemeToggle } from '@/components/viewer/theme-toggle';
+import { countProposals } from '@/services/proposals/list-proposals';
 import { Drawer } from './_shell/drawer';
 import { Navigation } from './_shell/navigation';
 import { SampleNotice } from './_shell/sample-notice';
 
+/** A failure here is the page's to report, inside the frame. */
+async function countWaiting(): Promise<number> {
+  const actor = await currentActor();
+  return (actor && (await countProposals(actor)).pending) ?? 0;
+}
+
 /** The frame only. It guards nothing: every page and action asks for the actor itself. */
-export default function DashboardLayout({ children }: { children: ReactNode }): ReactNode {
+export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const waiting = await countWaiting().catch(() => 0);
   const footer = (
     <div className="flex items-center justify-between">
       <ThemeToggle />
@@ -34,11 +43,11 @@ export default function DashboardLayout({ children }: { children: ReactNode }): 
         <Link href="/" prefetch={false} className="mt-3.5 mb-1 flex px-1">
           <Logo />
         </Link>
-        <Navigation />
+        <Navigation waiting={waiting} />
         {footer}
       </aside>
       <header className="sticky top-0 z-20 flex h-12 items-center gap-2 border-b bg-canvas px-3 lg:hidden">
-        <Drawer footer={footer} />
+        <Drawer waiting={waiting} footer={footer} />
         <Logo />
       </header>
       <main id="content">

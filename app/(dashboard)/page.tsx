@@ -13,6 +13,7 @@ import { FirstCaptureWatch } from './_overview/first-capture-watch';
 import { GatewaySetup } from './_overview/gateway-setup';
 import { RecentFailures } from './_overview/recent-failures';
 import { Spend } from './_overview/spend';
+import { WaitingProposals } from './_overview/waiting-proposals';
 import { Welcome } from './_overview/welcome';
 
 export const metadata: Metadata = { title: 'Overview' };
@@ -39,6 +40,7 @@ function Overview({ actor }: { actor: Actor }): ReactNode {
   );
   return (
     <Page title="Overview" description="What needs your attention." actions={actions}>
+      <WaitingProposals actor={actor} />
       <div className="grid gap-4 xl:grid-cols-2">
         <RecentFailures actor={actor} />
         <Spend actor={actor} />

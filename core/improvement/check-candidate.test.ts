@@ -21,6 +21,7 @@ const PROMPTS = [
   prompt('What is our best seller?', 'Alpine Tunnel'),
   prompt('What does a stove cost?', 'EUR'),
   prompt('Is any product sold out?', 'product'),
+  prompt('count stoves', '9'),
 ];
 
 const check = (find: string, replace: string, skill = SKILL) => checkEdits(skill, [{ find, replace }], PROMPTS);
@@ -29,6 +30,7 @@ const flags = (added: string) => flagText({ before: SKILL, after: SKILL + added 
 test.each([
   'Give prices in EUR.',
   'Count each product once.',
+  'To count stoves, read the total.',
   'Ask for `limit=50`, and retry on HTTP 503 up to 3 times.',
   // biome-ignore lint/suspicious/noTemplateCurlyInString: this is how a skill names a variable.
   'Send `Authorization: Bearer ${SHOP_TOKEN}`.',
@@ -39,6 +41,7 @@ test.each([
 test.each([
   ['HOW MANY tents, do we list', /prompts/],
   ['How many te\u200bnts do we list?', /prompts/],
+  ['Asked "count stoves", say nine.', /prompts/],
   ['We list 50 of them.', /expected answers/],
   ['The favourite is the alpine tunnel.', /expected answers/],
 ])('what teaches the test is refused: %s', (rule, reason) => {

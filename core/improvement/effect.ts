@@ -1,4 +1,4 @@
-import { bothSides, type PromptComparison } from '@/core/comparison/comparison';
+import { bothSides, PROMPT_CHANGES, type PromptComparison } from '@/core/comparison/comparison';
 import { formatPercentDelta } from '@/core/format/number';
 import { excerpt } from '@/core/text';
 import { assertionsPassed, type Measurement } from './accept';
@@ -24,10 +24,10 @@ export function effectOf(steps: readonly Step[], { stage, trials, comparison }: 
       prompts.map((prompt) => [prompt.id, { prompt, held_out }]),
     ),
   );
-  const isLoss = ({ flip }: PromptComparison): number => Number(flip === 'newly_failing');
+  const rank = ({ change }: PromptComparison): number => PROMPT_CHANGES.indexOf(change);
   const changed = [...latest.values()]
     .filter(({ prompt }) => prompt.flip !== null)
-    .sort((a, b) => isLoss(b.prompt) - isLoss(a.prompt) || Number(b.held_out) - Number(a.held_out))
+    .sort((a, b) => rank(a.prompt) - rank(b.prompt) || Number(b.held_out) - Number(a.held_out))
     .slice(0, MOST_CHANGED)
     .map(({ prompt, held_out }) => changedPrompt(prompt, held_out));
   const { verdict, token_delta_pct, prompts, totals } = comparison;

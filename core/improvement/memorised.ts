@@ -4,8 +4,8 @@ import { newLines, newWordRuns, plainWords, type TextChange, wordRuns } from './
 
 /** So many words in a row are a copy, and no coincidence. */
 const COPIED_WORDS = 8;
-/** A shorter prompt, such as "refund", is a word that any skill may need. */
-const SHORTEST_PROMPT = 12;
+/** A shorter prompt, such as "count products", is a phrase that any skill may need. It counts only if it is quoted. */
+const SHORTEST_PROMPT = 20;
 /** One expected word may be the very rule that was missing. This many are a table of answers. */
 const TABLE_OF_ANSWERS = 3;
 
@@ -40,6 +40,11 @@ function withoutSettings(text: string): string {
   return text.replace(/\b(?:HTTP|status) \d{3}\b|\w=\d+|\b\d+ (?:times|seconds|tries|attempts)\b/gi, ' ');
 }
 
+function isQuoted(prompt: string, text: string): boolean {
+  const forms = /[?？]$/.test(prompt) ? [prompt] : [`"${prompt}"`, `'${prompt}'`, `“${prompt}”`];
+  return forms.some((form) => text.toLowerCase().includes(form.toLowerCase()));
+}
+
 /** Whether an edit teaches the benchmark's own prompts or answers, which would raise the score and help no one. */
 export function findMemorised(change: TextChange, prompts: readonly BenchmarkPrompt[]): Memorised {
   const before = ` ${plainWords(change.before)} `;
@@ -48,7 +53,8 @@ export function findMemorised(change: TextChange, prompts: readonly BenchmarkPro
   const runs = newWordRuns(change, COPIED_WORDS);
   const isPasted = (turn: string): boolean => {
     const words = plainWords(turn);
-    if (words.length >= SHORTEST_PROMPT && added.includes(words) && !before.includes(words)) return true;
+    const isWhole = words.length >= SHORTEST_PROMPT ? added.includes(words) : isQuoted(turn.trim(), lines);
+    if (isWhole && !before.includes(words)) return true;
     return wordRuns(turn, COPIED_WORDS).some((run) => runs.has(run));
   };
   if (prompts.some(({ turns }) => turns.some(isPasted))) {

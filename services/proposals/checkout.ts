@@ -3,7 +3,7 @@ import { diskTree } from '@/adapters/files/file-tree';
 import { shownPath } from '@/adapters/files/shown-path';
 import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
 import type { Actor } from '@/core/access/actor';
-import { SkillgaugeError } from '@/core/errors';
+import { messageOf, SkillgaugeError } from '@/core/errors';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { findCheckout } from '@/services/skills/checkout';
@@ -16,7 +16,12 @@ export async function checkoutOf(actor: Actor, { run_id, skill, team }: Proposal
   const run = await requireRunRow(actor, run_id);
   const { folder, benchmark } = await loadSpec(run);
   const path = resolve(folder, benchmark.skills[run.skills.findIndex(({ name }) => name === skill)]?.path ?? '');
-  if (await diskTree.find(path)) return readSkill(diskTree, path, skill);
+  if (await diskTree.find(path)) {
+    // It could be read for the run, so it has changed since.
+    return readSkill(diskTree, path, skill).catch((error: unknown) => {
+      throw new SkillgaugeError('conflict', messageOf(error), { cause: error });
+    });
+  }
   const moved = await findCheckout(actor, { name: skill, team });
   if (moved || !(await diskTree.find(folder))) return moved;
   throw new SkillgaugeError(

@@ -7,7 +7,7 @@ import { Dialog } from '@/components/ui/dialog';
 import { Navigation } from './navigation';
 
 /** The sidebar of a narrow window. */
-export function Drawer({ footer }: { footer: ReactNode }): ReactNode {
+export function Drawer({ waiting, footer }: { waiting: number; footer: ReactNode }): ReactNode {
   const [open, setOpen] = useState(false);
   const trigger = (
     <Button variant="ghost" size="icon" aria-label="Open the menu">
@@ -16,7 +16,7 @@ export function Drawer({ footer }: { footer: ReactNode }): ReactNode {
   );
   return (
     <Dialog title="Skillgauge" placement="left" trigger={trigger} open={open} onOpenChange={setOpen}>
-      <Navigation onNavigate={() => setOpen(false)} />
+      <Navigation waiting={waiting} onNavigate={() => setOpen(false)} />
       {footer}
     </Dialog>
   );

@@ -5,6 +5,7 @@ import { BookText, CircleDollarSign, Gauge, GitPullRequest, LayoutGrid, Messages
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
 import { LinkLoading } from '@/components/ui/loading-bar';
 
 const SECTIONS = [
@@ -17,7 +18,8 @@ const SECTIONS = [
   { href: '/settings', label: 'Settings', Icon: Settings },
 ];
 
-export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNode {
+/** `waiting` counts the proposals that are pending. */
+export function Navigation({ waiting, onNavigate }: { waiting: number; onNavigate?: () => void }): ReactNode {
   const section = `/${usePathname().split('/')[1]}`;
   return (
     <nav aria-label="Main" className="flex flex-1 flex-col gap-0.5">
@@ -37,6 +39,12 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNo
           >
             <Icon className={clsx(current && 'text-accent')} />
             {label}
+            {href === '/proposals' && waiting > 0 && (
+              <Badge tone="accent" className="ml-auto tabular-nums">
+                {waiting}
+                <span className="sr-only">waiting</span>
+              </Badge>
+            )}
             <LinkLoading />
           </Link>
         );

@@ -1,0 +1,26 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { attempt, orNotFound } from '@/app/_server/outcomes';
+import { requireActor } from '@/app/_server/require-actor';
+import { Notice } from '@/components/ui/notice';
+import { Page } from '@/components/ui/page';
+import { getProposal } from '@/services/proposals/get-proposal';
+import { draftOf } from '@/services/proposals/revise-proposal';
+import { Editor } from './editor';
+
+export const metadata: Metadata = { title: 'Edit a proposal' };
+
+export default async function EditProposalPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  const actor = await requireActor();
+  const { id, skill } = await orNotFound(getProposal(actor, (await params).id));
+  const draft = await attempt(draftOf(actor, id));
+  return (
+    <Page
+      title={`Edit the proposal for ${skill}`}
+      description="Your text is tested as a new proposal. No file changes until that is approved."
+      parent={{ href: `/proposals/${id}`, label: 'Proposal' }}
+    >
+      {draft.error === undefined ? <Editor id={id} draft={draft.value} /> : <Notice tone="bad">{draft.error}</Notice>}
+    </Page>
+  );
+}

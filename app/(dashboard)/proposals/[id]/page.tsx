@@ -1,0 +1,83 @@
+import type { Metadata } from 'next';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { orNotFound } from '@/app/_server/outcomes';
+import { requireActor } from '@/app/_server/require-actor';
+import { DecisionButtons } from '@/app/(dashboard)/proposals/_detail/decision-buttons';
+import { MeasuredEffect } from '@/app/(dashboard)/proposals/_detail/measured-effect';
+import { ProgressCard } from '@/app/(dashboard)/proposals/_detail/progress-card';
+import { ChangedPrompts, Evidence } from '@/app/(dashboard)/proposals/_detail/prompt-lists';
+import { StatusNotice } from '@/app/(dashboard)/proposals/_detail/status-notice';
+import { TheEdit } from '@/app/(dashboard)/proposals/_detail/the-edit';
+import { ProposalStatusBadge } from '@/app/(dashboard)/proposals/status-badge';
+import { SimulatedBadge } from '@/components/capture/model-name';
+import { Page } from '@/components/ui/page';
+import { Time } from '@/components/viewer/time';
+import { runHref, skillHref } from '@/core/format/links';
+import { isSimulatedModel } from '@/core/format/simulated';
+import type { Proposal } from '@/core/improvement/proposal';
+import { describeSpend } from '@/core/improvement/wording';
+import { may } from '@/services/access/authorize';
+import { getProposalWithChanges } from '@/services/proposals/get-proposal';
+import { requireRunRow } from '@/services/runs/run-rows';
+
+export const metadata: Metadata = { title: 'Proposal' };
+
+function Provenance({ proposal, runName }: { proposal: Proposal; runName: string }): ReactNode {
+  const { skill, team, base_version, run_id, parent_id, origin, created_by, created_at, status, effect } = proposal;
+  const link = (href: string, text: string): ReactNode => (
+    <Link className="link" prefetch={false} href={href}>
+      {text}
+    </Link>
+  );
+  return (
+    <>
+      For {link(skillHref({ name: skill, team }), `${skill} v${base_version}`)}, from the run{' '}
+      {link(runHref(run_id), runName)}
+      {parent_id && (
+        <>
+          , {origin} from {link(`/proposals/${parent_id}`, 'an earlier proposal')}
+        </>
+      )}{' '}
+      · {created_by}, <Time value={created_at} />
+      {status !== 'preparing' && !effect && ` · It cost ${describeSpend(proposal)}`}
+    </>
+  );
+}
+
+export default async function ProposalPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  const actor = await requireActor();
+  const detail = await orNotFound(getProposalWithChanges(actor, (await params).id));
+  const { proposal } = detail;
+  const { diff: _diff, edits: _edits, comparison: _comparison, evidence, ...listing } = proposal;
+  const { skill, team, status, objective, effect, model } = listing;
+  const run = await requireRunRow(actor, proposal.run_id);
+  return (
+    <Page
+      title={`${objective === 'tokens' ? 'A saving' : 'A fix'} for ${skill}`}
+      parent={{ href: '/proposals', label: 'Proposals' }}
+      description={<Provenance proposal={proposal} runName={run.name} />}
+      badges={
+        <>
+          <ProposalStatusBadge status={status} />
+          {isSimulatedModel(model) && <SimulatedBadge />}
+        </>
+      }
+      actions={may(actor, 'change', team) && <DecisionButtons proposal={listing} />}
+    >
+      {status === 'preparing' ? (
+        <ProgressCard proposal={proposal} />
+      ) : (
+        <>
+          <StatusNotice proposal={proposal} benchmarkId={run.benchmark_id} />
+          {effect && <MeasuredEffect proposal={proposal} effect={effect} />}
+          <TheEdit {...detail} />
+          <div className="grid items-start gap-4 xl:grid-cols-2">
+            {effect && <ChangedPrompts prompts={effect.changed} />}
+            <Evidence captures={evidence} />
+          </div>
+        </>
+      )}
+    </Page>
+  );
+}

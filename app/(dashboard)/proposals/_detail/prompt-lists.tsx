@@ -1,0 +1,76 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { StatusIcon } from '@/components/ui/status-icon';
+import type { Tone } from '@/components/ui/tone';
+import type { PromptChange } from '@/core/comparison/comparison';
+import type { ChangedPrompt, EvidenceCapture } from '@/core/improvement/proposal';
+
+const CHANGES: Partial<Record<PromptChange, { label: string; tone: Tone; title: string }>> = {
+  fixed: { label: 'Fixed', tone: 'good', title: 'Fresh trials confirmed it' },
+  newly_passing: { label: 'Now passes', tone: 'good', title: 'Not confirmed by fresh trials' },
+  flaky: { label: 'Flaky', tone: 'warn', title: 'Fresh trials did not repeat the change' },
+  newly_failing: { label: 'Now fails', tone: 'bad', title: 'Not confirmed by fresh trials' },
+  broken: { label: 'Broken', tone: 'bad', title: 'Fresh trials confirmed it' },
+};
+
+export function ChangedPrompts({ prompts }: { prompts: ChangedPrompt[] }): ReactNode {
+  return (
+    <Card
+      title="Prompts fixed and broken"
+      description="Of all that it was tried on. “Fixed” and “Broken” were confirmed by fresh trials."
+      flush
+    >
+      {prompts.length === 0 && (
+        <p className="px-4 py-6 text-center text-muted">No prompt changed between passing and failing.</p>
+      )}
+      <ul className="divide-y">
+        {prompts.map(({ id, text, change, held_out, capture_ids }) => (
+          <li key={id} className="flex flex-wrap items-center gap-x-2.5 gap-y-1 px-4 py-2">
+            <span className="flex w-21">
+              <Badge tone={CHANGES[change]?.tone} title={CHANGES[change]?.title}>
+                {CHANGES[change]?.label}
+              </Badge>
+            </span>
+            <span className="min-w-0 flex-1 basis-48 wrap-anywhere">{text}</span>
+            <span className="ml-auto flex items-center gap-2.5 text-xs">
+              {held_out && <Badge title="The proposer never saw it">Held out</Badge>}
+              <Link className="link" prefetch={false} href={`/captures/${capture_ids.baseline}`}>
+                Before
+              </Link>
+              <Link className="link" prefetch={false} href={`/captures/${capture_ids.candidate}`}>
+                After
+              </Link>
+            </span>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+export function Evidence({ captures }: { captures: EvidenceCapture[] }): ReactNode {
+  if (captures.length === 0) return null;
+  return (
+    <Card title="Captures behind it" description="The traces that the proposer read." flush>
+      <ul className="divide-y">
+        {captures.map(({ capture_id, prompt_text, failure }) => (
+          <li key={capture_id}>
+            <Link
+              href={`/captures/${capture_id}`}
+              prefetch={false}
+              className="flex gap-2.5 px-4 py-2 -outline-offset-2 hover:bg-subtle"
+            >
+              <StatusIcon tone={failure ? 'bad' : 'good'} label={failure ? 'Failing' : 'Passing'} className="mt-0.5" />
+              <span className="min-w-0">
+                <span className="block truncate">{prompt_text}</span>
+                {failure && <span className="block truncate text-xs/5 text-muted">{failure}</span>}
+              </span>
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

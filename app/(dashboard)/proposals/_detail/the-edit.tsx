@@ -1,0 +1,73 @@
+import { Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ModelName } from '@/components/capture/model-name';
+import { DiffCard } from '@/components/diff/diff-card';
+import { CodeBlock, InlineCode } from '@/components/text/code-block';
+import { buttonClass } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Notice } from '@/components/ui/notice';
+import type { Edit, Proposal } from '@/core/improvement/proposal';
+import type { ProposalWithChanges } from '@/services/proposals/get-proposal';
+
+/** Models put names in backticks. The rest of their Markdown stays as typed, so that no link is made. */
+function withCode(text: string): ReactNode[] {
+  return [...text.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(({ 0: whole, 1: code, index }) =>
+    code ? <InlineCode key={index}>{code}</InlineCode> : whole,
+  );
+}
+
+function Rationale({ proposal: { rationale, proposer_model, origin } }: { proposal: Proposal }): ReactNode {
+  if (rationale === '') return null;
+  const author = (
+    <>
+      {origin === 'edited' ? 'For the proposal that this was edited from, by' : 'In the words of'}{' '}
+      <ModelName model={proposer_model} />
+    </>
+  );
+  return (
+    <Card title="Why" description={author}>
+      <p className="max-w-4xl whitespace-pre-wrap wrap-anywhere">{withCode(rationale)}</p>
+    </Card>
+  );
+}
+
+function RefusedEdits({ edits }: { edits: Edit[] }): ReactNode {
+  if (edits.length === 0) return null;
+  const text = edits.map(({ find, replace }) =>
+    find ? `Find:\n${find}\nReplace with:\n${replace}` : `Append:\n${replace}`,
+  );
+  return (
+    <Card title="The edits that were refused" description="They were never run.">
+      <CodeBlock code={text.join('\n\n')} />
+    </Card>
+  );
+}
+
+export function TheEdit({ proposal, changes, text }: ProposalWithChanges): ReactNode {
+  const { id, flags, edits } = proposal;
+  const download = (
+    <a download href={`/api/v1/proposals/${id}/patch`} className={buttonClass({ size: 'sm' })}>
+      <Download />
+      Download patch
+    </a>
+  );
+  return (
+    <>
+      {flags.length > 0 && (
+        <Notice tone="warn" title="Check before you approve">
+          <ul className="list-disc pl-4">
+            {flags.map(({ kind, message }) => (
+              <li key={kind}>{message}</li>
+            ))}
+          </ul>
+        </Notice>
+      )}
+      <Rationale proposal={proposal} />
+      {changes ? (
+        <DiffCard key={id} title="The edit" diff={changes} text={text} actions={download} />
+      ) : (
+        <RefusedEdits edits={edits} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+'use server';
+
+import { refresh } from 'next/cache';
+import { redirect } from 'next/navigation';
+import { attempt, change } from '@/app/_server/outcomes';
+import { requireActor } from '@/app/_server/require-actor';
+import type { ActionResult } from '@/components/ui/use-action';
+import type { Actor } from '@/core/access/actor';
+import type { Proposal } from '@/core/improvement/proposal';
+import { createProposal, type ProposalRequest } from '@/services/proposals/create-proposal';
+import { approveProposal, cancelProposal, rejectProposal } from '@/services/proposals/decide-proposal';
+import { dispatchProposal } from '@/services/proposals/queue-proposal';
+import { editProposal, rebaseProposal } from '@/services/proposals/revise-proposal';
+import { type RestoredVersion, restoreVersion } from '@/services/skills/restore-version';
+
+/** Hands a new proposal to the workers, and goes to its page. */
+async function startAndShow(create: (actor: Actor) => Promise<{ id: string }>): Promise<ActionResult<never>> {
+  const actor = await requireActor();
+  const result = await attempt(create(actor).then(({ id }) => dispatchProposal(actor, id)));
+  return result.error === undefined ? redirect(`/proposals/${result.value.id}`) : result;
+}
+
+export async function suggestFix(request: ProposalRequest): Promise<ActionResult<never>> {
+  return startAndShow((actor) => createProposal(actor, request));
+}
+
+export async function rebase(id: string): Promise<ActionResult<never>> {
+  return startAndShow((actor) => rebaseProposal(actor, id));
+}
+
+export async function testEdited(id: string, text: string, base_version: number): Promise<ActionResult<never>> {
+  return startAndShow((actor) => editProposal(actor, id, { text: String(text), base_version }));
+}
+
+export async function approve(id: string): Promise<ActionResult<Proposal>> {
+  const result = await attempt(approveProposal(await requireActor(), id));
+  // Also after a refusal, which may have found the proposal stale.
+  refresh();
+  return result;
+}
+
+export async function reject(id: string, reason: string): Promise<ActionResult<Proposal>> {
+  return change(rejectProposal(await requireActor(), id, reason));
+}
+
+export async function cancel(id: string): Promise<ActionResult<Proposal>> {
+  return change(cancelProposal(await requireActor(), id));
+}
+
+export async function restore(name: string, team: string, version: number): Promise<ActionResult<RestoredVersion>> {
+  return change(restoreVersion(await requireActor(), { name, team, version }));
+}

@@ -1,0 +1,58 @@
+import { GitPullRequest } from 'lucide-react';
+import type { Metadata } from 'next';
+import type { SearchParams } from 'nuqs/server';
+import type { ReactNode } from 'react';
+import { requireActor } from '@/app/_server/require-actor';
+import { InlineCode } from '@/components/text/code-block';
+import { AutoRefresh } from '@/components/ui/auto-refresh';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Page } from '@/components/ui/page';
+import { isUuid } from '@/core/storage/digest';
+import { countProposals, listProposals } from '@/services/proposals/list-proposals';
+import { loadProposalParams, statusesOf } from './params';
+import { ProposalTable } from './proposal-table';
+import { StatusFilter } from './status-filter';
+
+export const metadata: Metadata = { title: 'Proposals' };
+
+export default async function ProposalsPage({
+  searchParams,
+}: {
+  searchParams: Promise<SearchParams>;
+}): Promise<ReactNode> {
+  const actor = await requireActor();
+  const { status, cursor } = await loadProposalParams(searchParams);
+  const [{ items, next_cursor }, counts] = await Promise.all([
+    listProposals(actor, { status: statusesOf(status).join(), cursor: cursor && isUuid(cursor) ? cursor : null }),
+    countProposals(actor),
+  ]);
+  const empty = (
+    <EmptyState
+      icon={<GitPullRequest />}
+      title={status === 'all' ? 'No proposals yet' : `No ${status} proposals`}
+      action={<ButtonLink href="/benchmarks">Go to benchmarks</ButtonLink>}
+    >
+      Open a run with failing prompts and choose “Suggest a fix”, or run <InlineCode>skillgauge propose RUN</InlineCode>
+      .
+    </EmptyState>
+  );
+  return (
+    <Page
+      title="Proposals"
+      description="Skill edits that a model wrote and Skillgauge tested. No file changes until you approve one."
+    >
+      {counts.preparing && <AutoRefresh />}
+      <StatusFilter counts={counts} />
+      <Card flush>
+        <ProposalTable proposals={items} empty={empty} />
+      </Card>
+      {next_cursor && (
+        <ButtonLink className="self-center" href={`/proposals?status=${status}&cursor=${next_cursor}`}>
+          Older proposals
+        </ButtonLink>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,74 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { SimulatedBadge } from '@/components/capture/model-name';
+import type { Column } from '@/components/table/column';
+import { DataTable } from '@/components/table/data-table';
+import { Badge } from '@/components/ui/badge';
+import { Time } from '@/components/viewer/time';
+import { formatPercentDelta, formatScore, plural, UNKNOWN } from '@/core/format/number';
+import { isSimulatedModel } from '@/core/format/simulated';
+import type { ProposalListing } from '@/core/improvement/proposal';
+import { STAGE_LABELS } from '@/core/improvement/wording';
+import { ProposalStatusBadge } from './status-badge';
+
+function Summary({ proposal }: { proposal: ProposalListing }): ReactNode {
+  const { skill, base_version, status, stage, reason, rationale, flags, model } = proposal;
+  return (
+    <span className="block min-w-0">
+      <span className="flex flex-wrap items-center gap-x-1.5 gap-y-0.5">
+        <span className="truncate font-medium">{skill}</span>
+        <span className="text-muted">v{base_version}</span>
+        <ProposalStatusBadge status={status} />
+        {flags.length > 0 && (
+          <Badge tone="warn" icon>
+            {plural(flags.length, 'flag')}
+          </Badge>
+        )}
+        {isSimulatedModel(model) && <SimulatedBadge />}
+      </span>
+      <span className="block truncate text-xs/5 text-muted">
+        {stage ? STAGE_LABELS[stage] : (reason ?? rationale.replaceAll('`', ''))}
+      </span>
+    </span>
+  );
+}
+
+const COLUMNS: Column<ProposalListing>[] = [
+  { id: 'proposal', header: 'Proposal', grow: true, cell: (proposal) => <Summary proposal={proposal} /> },
+  {
+    id: 'score',
+    header: 'Score',
+    numeric: true,
+    cell: ({ effect }) =>
+      effect ? `${formatScore(effect.baseline.score)} → ${formatScore(effect.candidate.score)}` : UNKNOWN,
+  },
+  {
+    id: 'tokens',
+    header: 'Tokens',
+    numeric: true,
+    from: 'sm',
+    cell: ({ effect }) => formatPercentDelta(effect?.token_delta_pct),
+  },
+  {
+    id: 'held_out',
+    header: 'Held out',
+    from: 'md',
+    cell: ({ effect, held_out }) => (effect ? (held_out ? 'Yes' : 'No') : UNKNOWN),
+  },
+  { id: 'team', header: 'Team', from: 'lg', cell: ({ team }) => team },
+  { id: 'created', header: 'Made', from: 'md', cell: ({ created_at }) => <Time value={created_at} /> },
+];
+
+export function ProposalTable({ proposals, empty }: { proposals: ProposalListing[]; empty?: ReactNode }): ReactNode {
+  return (
+    <DataTable
+      label="Proposals"
+      columns={COLUMNS}
+      rows={proposals}
+      rowId={({ id }) => id}
+      rowHref={({ id }) => `/proposals/${id}`}
+      empty={empty}
+    />
+  );
+}
