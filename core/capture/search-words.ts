@@ -1,4 +1,5 @@
-import type { Capture, Message } from './capture';
+import { asObject, asText } from '@/core/json';
+import type { Capture, Message, ToolCall } from './capture';
 
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 const ASCII_WORD = /[a-z\d]+/g;
@@ -62,11 +63,23 @@ export function firstPrompt(capture: Capture): string {
   return lastText(capture.conversation.find(isPrompt));
 }
 
+/** What a list shows of a capture. A call in an agent's log may have no prompt or text, only tools. */
+export function gistOf(capture: Capture): string {
+  const told = ({ name, arguments: given }: ToolCall): string => {
+    const texts = typeof given === 'string' ? [given] : Object.values(asObject(given)).flat();
+    return `${name} ${texts
+      .flatMap((text) => asText(text)?.slice(0, 120) ?? [])
+      .slice(0, 4)
+      .join(' ')}`.trim();
+  };
+  return newestPrompt(capture) || capture.text || capture.tool_calls.slice(0, 4).map(told).join(', ');
+}
+
 /** The bounded extract by which a capture is found: newest prompt, reply, errors and tool names. */
 export function searchExtract(capture: Capture): string {
   const tools = capture.tool_calls.map(({ name, error }) => (error ? `${name} ${error.slice(0, 200)}` : name));
   return [
-    bothEnds(newestPrompt(capture), 500),
+    bothEnds(newestPrompt(capture) || (capture.text ? '' : gistOf(capture)), 500),
     bothEnds(capture.text, 400),
     capture.failure?.message.slice(0, 300),
     [...new Set(tools)].join(' ').slice(0, 1000),

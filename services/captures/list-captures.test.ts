@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { assistant, chatRecord, user } from '@/testing/chat-records';
+import { assistant, callsTool, chatRecord, user } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds, teamActor } from '@/testing/stored-captures';
 import { captureFacets } from './capture-facets';
@@ -75,4 +75,12 @@ test('a team sees its own captures alone, and an ingest key sees none', async ()
   expect(await captureFacets(theirs)).toEqual({ teams: [theirs.team], models: ['gpt-5-mini'], projects: ['secret'] });
   await expect(getCapture(mine, id)).rejects.toMatchObject({ code: 'not_found' });
   await expect(listCaptures(teamActor('ingest', theirs.team))).rejects.toMatchObject({ code: 'forbidden' });
+});
+
+test('a call with no prompt or text is shown, and found, by its tool and arguments', async () => {
+  const actor = teamActor();
+  await storedIds(actor, [
+    chatRecord({ history: [], reply: callsTool('c1', 'shell', { command: ['git', 'status'], timeout: 5 }) }),
+  ]);
+  expect((await listCaptures(actor, { q: 'git status' })).items).toMatchObject([{ preview: 'shell git status' }]);
 });

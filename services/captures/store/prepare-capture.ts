@@ -2,7 +2,7 @@ import { answeredCalls } from '@/core/capture/answered-calls';
 import type { Billable, Capture } from '@/core/capture/capture';
 import { readCapture } from '@/core/capture/read-capture';
 import { type CaptureRecord, isLog } from '@/core/capture/record';
-import { newestPrompt, searchExtract, searchWords } from '@/core/capture/search-words';
+import { gistOf, searchExtract, searchWords } from '@/core/capture/search-words';
 import { responseKey, type TurnKeys, turnKeys } from '@/core/capture/turn-keys';
 import { SkillgaugeError } from '@/core/errors';
 import { priceCapture } from '@/core/pricing/price-capture';
@@ -52,10 +52,9 @@ function billedCalls(capture: Capture, timestamp: number): Billable[] {
 
 function contentOf(id: string, { record, body, blocks }: PackedRecord, capture: Capture): ContentRow {
   const ownId = record.origin === undefined || record.origin === 'upload' ? (record.id?.slice(0, 200) ?? '') : '';
-  const gist = newestPrompt(capture) || capture.text || capture.tool_calls.map(({ name }) => name).join(', ');
   return {
     capture_id: id,
-    preview: storableText(excerpt(gist, 120)),
+    preview: storableText(excerpt(gistOf(capture), 120)),
     failure: capture.failure && storableText(excerpt(capture.failure.message, 300)),
     block_hashes: blocks.map(({ hash }) => hash),
     body,
