@@ -19,10 +19,9 @@ async function demo({ reset, ...options }: ServeOptions & { reset?: boolean }): 
     throw new SkillgaugeError('conflict', `The demo is running already, as process ${other.pid}. ${remedy}`);
   }
   const isEmpty = reset || !existsSync(folders.filled);
-  if (isEmpty) {
-    await rm(folders.filled, { force: true });
+  for (const path of isEmpty ? [folders.filled, folders.home, folders.workspace] : []) {
     // A killed demo's database may still be writing its last files.
-    await rm(folders.root, { recursive: true, force: true, maxRetries: 10 });
+    await rm(path, { recursive: true, force: true, maxRetries: 10 });
   }
   await mkdir(folders.workspace, { recursive: true });
 

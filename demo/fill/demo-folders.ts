@@ -4,7 +4,6 @@ import { dataFolder, enterSampleMode } from '@/adapters/env';
 import { SkillgaugeError } from '@/core/errors';
 
 export interface DemoFolders {
-  root: string;
   home: string;
   workspace: string;
   /** Written last, so that a fill that was interrupted is not taken for a whole one. */
@@ -21,9 +20,9 @@ export interface RunningDemo {
 
 /** Points this process at the demo's own folders, and takes the user's provider keys out of its reach. */
 export function enterDemo(): DemoFolders {
-  const root = join(dataFolder(), 'demo');
+  const root = join(dataFolder(), 'skillgauge-demo');
   const within = (name: string): string => join(root, name);
-  const folders = { root, home: within('data'), workspace: within('workspace') };
+  const folders = { home: within('data'), workspace: within('workspace') };
   enterSampleMode(folders);
   for (const name of Object.keys(process.env)) {
     if (/_(?:API_KEY|BASE_URL)$|^SKILLGAUGE_KEY$/.test(name)) delete process.env[name];
