@@ -38,10 +38,9 @@ export const text = z.string({ error: 'must be text' });
 
 export const flag = z.boolean({ error: 'must be true or false' });
 
-/** JSON.parse has already rounded a number past 2^53, so two different ids could pass for one. */
 export const name = z.preprocess(
-  (value) => (typeof value === 'number' && Math.abs(value) <= Number.MAX_SAFE_INTEGER ? String(value) : value),
-  z.string({ error: 'must be text, or a number below 2^53' }),
+  (value) => (typeof value === 'number' ? String(value) : value),
+  z.string({ error: 'must be text or a number' }),
 );
 
 export const timestamp = z.unknown().transform((value, context) => {

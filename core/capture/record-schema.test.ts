@@ -36,7 +36,7 @@ describe('checkRecord', () => {
       { timestamp: '01/02/2026' },
       '"timestamp" must be ISO 8601, such as 2026-01-31T09:30:00Z, or Unix time; found "01/02',
     ],
-    [{ id: 2 ** 60 }, 'below 2^53'],
+    [{ id: true }, 'text or a number'],
     [{ dialect: 'cohere' }, 'must be one of openai-chat'],
     [{ tool_calls: [{ result: 'ok' }] }, '"tool_calls[0].name"'],
     [{ assertions: [{ type: 'regex', passed: 'no' }] }, '"assertions[0].passed" must be true or false'],

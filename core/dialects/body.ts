@@ -1,5 +1,6 @@
 import { createParser } from 'eventsource-parser';
-import { isObject, type JsonObject, tryParseJson } from '@/core/json';
+import { isObject, type JsonObject } from '@/core/json';
+import { tryParseExactJson } from '@/core/json-text';
 import { parseCutJson } from './cut-json';
 
 /** A body in the one of its forms that it came in. */
@@ -17,7 +18,7 @@ function parseEvents(text: string): JsonObject[] {
   const parser = createParser({
     onEvent: ({ event, data }) => {
       if (data === '[DONE]') return;
-      const value = tryParseJson(data) ?? parseCutJson(data);
+      const value = tryParseExactJson(data) ?? parseCutJson(data);
       if (event === 'error' && !(isObject(value) && value.error)) events.push({ type: 'error', error: value ?? data });
       else if (isObject(value)) events.push(value);
     },
@@ -35,7 +36,7 @@ export function readBody(body: unknown): Body {
   if (typeof body !== 'string') return {};
   const text = body.trimStart();
   if (EVENT_STREAM.test(text)) return { events: parseEvents(text) };
-  const value = /^[{[]/.test(text) ? (tryParseJson(text) ?? parseCutJson(text)) : undefined;
+  const value = /^[{[]/.test(text) ? (tryParseExactJson(text) ?? parseCutJson(text)) : undefined;
   if (Array.isArray(value)) return { events: value.filter(isObject) };
   return isObject(value) ? { whole: value } : { text };
 }

@@ -1,17 +1,9 @@
-import { tryParseJson } from '@/core/json';
+import { endOfString, tryParseExactJson } from '@/core/json-text';
 import { LIMITS } from '@/core/limits';
 
 /** Half a sentence is worth keeping. Half a model's name, an id or a number would be a wrong one. */
 const PROSE_KEY = /^"(?:text|content|delta|thinking|reasoning|reasoning_content|arguments|partial_json|message)"$/;
 const USAGE_KEY = /^"usage(?:Metadata|_metadata)?"$/;
-
-function endOfString(text: string, start: number): number {
-  for (let at = start + 1; at < text.length; at++) {
-    if (text[at] === '\\') at++;
-    else if (text[at] === '"') return at;
-  }
-  return -1;
-}
 
 /** The value of a JSON text that broke off, as far as it got; undefined if it is no such text. */
 export function parseCutJson(text: string): unknown {
@@ -28,10 +20,10 @@ export function parseCutJson(text: string): unknown {
     const char = text[at];
     if (char === '"') {
       const end = endOfString(text, at);
-      if (end < 0) {
+      if (end === text.length) {
         if (!inValue || !PROSE_KEY.test(key)) break;
         const kept = text.slice(0, Math.max(at + 1, text.lastIndexOf('\\')));
-        return tryParseJson(`${text}"${closers}`) ?? tryParseJson(`${kept}"${closers}`);
+        return tryParseExactJson(`${text}"${closers}`) ?? tryParseExactJson(`${kept}"${closers}`);
       }
       if (inValue || closers[0] === ']') keepUpTo(end + 1);
       else key = text.slice(at, end + 1);
@@ -50,5 +42,5 @@ export function parseCutJson(text: string): unknown {
       if (!inValue) keepUpTo(at);
     }
   }
-  return tryParseJson(text.slice(0, whole.end) + whole.closers);
+  return tryParseExactJson(text.slice(0, whole.end) + whole.closers);
 }

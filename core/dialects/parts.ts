@@ -1,5 +1,6 @@
 import type { Message, Part, ToolDefinition } from '@/core/capture/capture';
-import { asArray, asObject, asText, isObject, type JsonObject, tryParseJson } from '@/core/json';
+import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { tryParseExactJson } from '@/core/json-text';
 import { nestsTooDeep } from './nesting';
 
 const MEDIA = /^(?:input_|output_)?(image|audio|video|file|document)(?:_url)?$/;
@@ -37,7 +38,7 @@ export function otherPart(block: JsonObject): Part {
 /** Arguments that are not valid JSON stay as the text that the model wrote; none at all mean `{}`. */
 export function toolCallPart(id: unknown, name: unknown, input: unknown): Part {
   const parsed =
-    typeof input === 'string' ? (input.trim() === '' ? {} : (tryParseJson(input) ?? input)) : (input ?? {});
+    typeof input === 'string' ? (input.trim() === '' ? {} : (tryParseExactJson(input) ?? input)) : (input ?? {});
   return {
     type: 'tool_call',
     id: asText(id),

@@ -2,16 +2,20 @@ import type { CaptureRecord } from '@/core/capture/record';
 import { parseCutJson } from '@/core/dialects/cut-json';
 import { dialectOfPath } from '@/core/dialects/detect';
 import { nestsTooDeep } from '@/core/dialects/nesting';
-import { tryParseJson } from '@/core/json';
+import { tryParseExactJson } from '@/core/json-text';
+import { LIMITS } from '@/core/limits';
 import { cutReply } from './cut-bodies';
 import { type Body, decodeBody } from './decode-body';
 import type { RelayedCall } from './relayed-call';
 import { hasLastEvent, timeToFirstToken } from './stream-progress';
 
+/** A body lies two levels down in its record, which must pass the limit when it is sent on or exported. */
+const BODY_NESTING = LIMITS.nesting - 2;
+
 function requestBody({ data, gapAt }: Body): unknown {
   const text = data.toString('utf8', 0, gapAt);
-  const body = gapAt === undefined ? tryParseJson(text) : parseCutJson(text);
-  return body === undefined || nestsTooDeep(body) ? text : body;
+  const body = gapAt === undefined ? tryParseExactJson(text) : parseCutJson(text);
+  return body === undefined || nestsTooDeep(body, BODY_NESTING) ? text : body;
 }
 
 function replyText({ data, gapAt }: Body): string {

@@ -1,12 +1,13 @@
 import { errorIn } from '@/core/dialects/error-message';
 import { appendText } from '@/core/dialects/parts';
-import { asArray, asObject, asText, isObject, type JsonObject, tryParseJson } from '@/core/json';
+import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { tryParseExactJson } from '@/core/json-text';
 
 const STREAMED_FIELDS = ['text', 'thinking', 'partial_json', 'signature', 'content'];
 
 function finishBlock({ partial_json, ...block }: JsonObject): JsonObject {
   const json = asText(partial_json);
-  return json ? { ...block, input: tryParseJson(json) ?? json } : block;
+  return json ? { ...block, input: tryParseExactJson(json) ?? json } : block;
 }
 
 /** Later counts replace earlier ones field by field; a null replaces nothing. */

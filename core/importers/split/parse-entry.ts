@@ -1,7 +1,7 @@
 import { messageOf } from '@/core/errors';
+import { exceedsNesting, parseExactJson } from '@/core/json-text';
 import { LIMITS } from '@/core/limits';
 import { excerpt } from '@/core/text';
-import { exceedsNesting } from './nesting';
 import type { Entry, Problem } from './splitter';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -43,7 +43,7 @@ export function parseEntry(bytes: Uint8Array, line: number): Entry[] {
   if (text[0] !== '{' && text[0] !== '[') return [{ line, reason: 'Not a JSON object.' }];
   if (exceedsNesting(text)) return [{ line, reason: `JSON nesting is deeper than the limit of ${LIMITS.nesting}.` }];
   try {
-    return [{ line, value: JSON.parse(text) }];
+    return [{ line, value: parseExactJson(text) }];
   } catch (error) {
     return [syntaxProblem(text, line, error)];
   }
