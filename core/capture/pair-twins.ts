@@ -1,3 +1,4 @@
+import { groupBy } from '@/core/group-by';
 import { isLog } from './record';
 import { type Sighting, sameByResponse, twinDistance } from './same-call';
 
@@ -7,16 +8,8 @@ export interface Twins {
   dropped: Sighting;
 }
 
-function groupBy<Key>(sightings: Sighting[], keyOf: (sighting: Sighting) => Key | null): Sighting[][] {
-  const groups = new Map<Key, Sighting[]>();
-  for (const sighting of sightings) {
-    const key = keyOf(sighting);
-    if (key === null) continue;
-    const group = groups.get(key);
-    if (group) group.push(sighting);
-    else groups.set(key, [sighting]);
-  }
-  return [...groups.values()].filter((group) => group.length > 1);
+function sharing<Key>(sightings: Sighting[], keyOf: (sighting: Sighting) => Key | null): Sighting[][] {
+  return [...groupBy(sightings, keyOf)].flatMap(([key, group]) => (key !== null && group.length > 1 ? [group] : []));
 }
 
 /**
@@ -36,7 +29,7 @@ export function pairTwins(stored: Sighting[], incoming: Sighting[]): Twins[] {
   };
 
   const rank = ({ origin, secondhand }: Sighting): number => Number(secondhand) + Number(isLog(origin));
-  for (const group of groupBy(all, ({ response_key }) => response_key)) {
+  for (const group of sharing(all, ({ response_key }) => response_key)) {
     const ranked = group.sort((a, b) => rank(a) - rank(b));
     for (const [index, echo] of ranked.entries()) {
       if (!echo.secondhand) continue;
@@ -48,12 +41,13 @@ export function pairTwins(stored: Sighting[], incoming: Sighting[]): Twins[] {
   }
 
   // Without an id, a gateway capture stands for one log entry at most: the nearest in time.
-  for (const group of groupBy(all, ({ input_tokens }) => input_tokens)) {
+  for (const group of sharing(all, ({ input_tokens }) => input_tokens)) {
     const logs = group.filter((sighting) => isLog(sighting.origin));
     const gateways = logs.length > 0 ? group.filter(({ origin }) => origin === 'gateway') : [];
+    const newLogs = logs.filter((log) => isNew.has(log));
     const candidates = gateways.flatMap((gateway) =>
-      logs.flatMap((log) => {
-        const distance = isNew.has(gateway) || isNew.has(log) ? twinDistance(gateway, log) : null;
+      (isNew.has(gateway) ? logs : newLogs).flatMap((log) => {
+        const distance = twinDistance(gateway, log);
         return distance === null ? [] : { gateway, log, distance };
       }),
     );

@@ -8,6 +8,7 @@ export interface Sighting {
   response_key: bigint | null;
   twin_id: string | null;
   model: string | null;
+  requested_model: string | null;
   input_tokens: number | null;
   output_tokens: number | null;
   timestamp: Date;
@@ -25,10 +26,10 @@ export function sameByResponse(a: Sighting, b: Sighting): boolean {
   return (a.secondhand || b.secondhand) && a.input_tokens !== null && b.input_tokens !== null;
 }
 
-/** A log may hold the name that was asked for, where the reply adds a date. */
-function sameModel(a: string | null, b: string | null): boolean {
+/** A log may hold the name that was asked for, where the reply adds a date or names the model behind an alias. */
+function sameModel(gateway: Sighting, log: Sighting): boolean {
   const undated = (name: string | null): string | undefined => name?.replace(/-(\d{4}-\d\d-\d\d|\d{8})$/, '');
-  return undated(a) === undated(b);
+  return undated(gateway.model) === undated(log.model) || (log.model !== null && log.model === gateway.requested_model);
 }
 
 /** How far apart in time a gateway capture and a log entry are, if they can be one call; else null. */
@@ -36,7 +37,7 @@ export function twinDistance(gateway: Sighting, log: Sighting): number | null {
   if (gateway.twin_id !== null) return gateway.twin_id === log.id ? -1 : null;
   if (gateway.response_key !== null && log.response_key !== null) return null;
   if (gateway.input_tokens === null || gateway.input_tokens !== log.input_tokens) return null;
-  if (gateway.output_tokens !== log.output_tokens || !sameModel(gateway.model, log.model)) return null;
+  if (gateway.output_tokens !== log.output_tokens || !sameModel(gateway, log)) return null;
   const sinceStart = log.timestamp.getTime() - gateway.timestamp.getTime();
   const distance = Math.max(0, -sinceStart, sinceStart - (gateway.duration_ms ?? 0));
   return distance <= TWIN_WINDOW_MS ? distance : null;

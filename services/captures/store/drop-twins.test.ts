@@ -51,6 +51,13 @@ describe.each([
     ]);
   });
 
+  test('a log that names the alias that was asked for matches the model behind it', async () => {
+    const aliased = gateway('g', { request: { model: 'gemini-flash-latest' }, replyModel: 'gemini-2.5-flash' });
+    expect(await originsAfter(order([aliased], [log('l', { replyModel: 'gemini-flash-latest' })]))).toEqual([
+      'gateway',
+    ]);
+  });
+
   test.each([
     ['other counts', { tokens: [100, 11] }],
     ['another model', { replyModel: 'gpt-5-mini' }],

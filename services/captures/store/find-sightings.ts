@@ -2,8 +2,8 @@ import type { TransactionSql } from 'postgres';
 import { isLog } from '@/core/capture/record';
 import { type Sighting, TWIN_WINDOW_MS } from '@/core/capture/same-call';
 
-const COLUMNS = `id, origin, secondhand, response_key::text, twin_id, model, input_tokens::float8, output_tokens::float8,
-  timestamp, duration_ms`;
+const COLUMNS = `id, origin, secondhand, response_key::text, twin_id, model, requested_model, input_tokens::float8,
+  output_tokens::float8, timestamp, duration_ms`;
 
 /** The gateway's time is that of a call's start, so a long call may have begun this much before its log entry. */
 const LONGEST_CALL_MS = 600_000;
