@@ -22,7 +22,7 @@ export interface Wire {
 
 const TOO_DEEP = { error: `The body nests deeper than the limit of ${LIMITS.nesting}` };
 
-// Masking and reading both need a stream folded, one right after the other.
+// Masking and reading both need a reply parsed and folded, one right after the other.
 const folded = new WeakMap<ExchangeRecord, { request: unknown; response: unknown; wire: Wire }>();
 
 function httpStatus(value: unknown): number | null {
@@ -73,6 +73,7 @@ export function readWire(record: ExchangeRecord): Wire {
   const known = folded.get(record);
   if (known && known.request === record.request && known.response === record.response) return known.wire;
   const wire = parseWire(record);
-  if (wire.streamed) folded.set(record, { request: record.request, response: record.response, wire });
+  if (wire.streamed || typeof unwrap(record.response) === 'string')
+    folded.set(record, { request: record.request, response: record.response, wire });
   return wire;
 }

@@ -1,7 +1,9 @@
 import type { CaptureRecord, ExchangeRecord } from '@/core/capture/record';
-import { readWire, unwrap } from '@/core/dialects/wire';
-import { asObject, isObject } from '@/core/json';
+import { readWire, unwrap, type Wire } from '@/core/dialects/wire';
+import { asObject, isObject, type JsonObject } from '@/core/json';
+import { endOfString } from '@/core/json-text';
 import { maskSecrets, maskUrl } from './mask';
+import { withBlocksMasked } from './mask-blocks';
 
 const KEPT_HEADERS =
   /^(?:content-type|user-agent|anthropic-(?:version|beta)|openai-beta|(?:x-)?request-id|retry-after)$/i;
@@ -18,8 +20,27 @@ function withoutCredentials(side: unknown): unknown {
   return url === side.url ? clean : { ...clean, url };
 }
 
-function mayBeStream(body: unknown): boolean {
-  return Array.isArray(body) || (typeof body === 'string' && !/^\s*\{/.test(body));
+/** Responses repeats its reply whole at the end, so its joined reply says nothing of what the deltas held. */
+const TEXT_DELTA = /"delta":\s*"/g;
+
+function deltasHoldSecret(stream: unknown): boolean {
+  const text = typeof stream === 'string' ? stream : JSON.stringify(stream);
+  let joined = '';
+  for (const { index, 0: opening } of text.matchAll(TEXT_DELTA)) {
+    const start = index + opening.length;
+    joined += text.slice(start, endOfString(text, start - 1));
+  }
+  return maskSecrets(joined) !== joined;
+}
+
+/** The whole reply, masked, if it holds a secret that masking its pieces one by one could miss; else null. */
+function maskedReply({ dialect, response, streamed }: Wire, body: unknown): JsonObject | null {
+  const reply = withBlocksMasked(response);
+  if (!streamed) return reply === response ? null : reply;
+  const joined = JSON.stringify(reply);
+  const masked = maskSecrets(joined);
+  const found = reply !== response || masked !== joined || (dialect === 'openai-responses' && deltasHoldSecret(body));
+  return found ? JSON.parse(masked) : null;
 }
 
 function maskExchange<T extends ExchangeRecord>(exchange: T): T {
@@ -29,20 +50,18 @@ function maskExchange<T extends ExchangeRecord>(exchange: T): T {
     if (clean !== record[side]) record = { ...record, [side]: clean };
   }
   const body = unwrap(record.response);
-  if (!mayBeStream(body)) return record;
+  if (body === undefined) return record;
   const wire = readWire(record);
-  if (!wire.streamed) return record;
-  const joined = JSON.stringify(wire.response);
-  const masked = maskSecrets(joined);
-  if (masked === joined) return record;
+  const reply = maskedReply(wire, body);
+  if (!reply) return record;
   const wrapper = body === record.response ? {} : asObject(record.response);
-  return { ...record, response: { ...wrapper, status: wire.status, body: JSON.parse(masked) } };
+  return { ...record, response: { ...wrapper, status: wire.status, body: reply } };
 }
 
 /**
  * Deals with the secrets that `maskSecrets` cannot see in a serialised record. A key may be split across a stream's
- * deltas, so a stream whose joined reply holds one is replaced by that reply, masked. Headers are cut to an allow-list
- * and URLs masked. A record that needs none of this comes back as the same object.
+ * deltas or a reply's blocks, so a reply that holds one once joined is replaced by that, masked. Headers are cut to an
+ * allow-list and URLs masked. A record that needs none of this comes back as the same object.
  */
 export function withStreamsMasked(record: CaptureRecord): CaptureRecord {
   const masked = maskExchange(record);

@@ -148,6 +148,32 @@ describe('withStreamsMasked', () => {
     expect(readCapture(withStreamsMasked({ request: {}, response })).tool_calls[0]?.arguments).toEqual(['[REDACTED]']);
   });
 
+  it.each([
+    ['Anthropic', (blocks) => ({ type: 'message', content: blocks })],
+    ['Gemini', (parts) => JSON.stringify({ candidates: [{ content: { parts } }] })],
+    ['Responses', (blocks) => ({ output: blocks.map((block) => ({ type: 'message', content: [block] })) })],
+  ])('masks a key split across the text blocks of a reply from %s', (_, replyOf) => {
+    const recordOf = (...texts) => ({ request: {}, response: replyOf(texts.map((text) => ({ type: 'text', text }))) });
+    const masked = withStreamsMasked(recordOf('Use sk-a1B2', `${BODY} now`));
+    expect(JSON.stringify(masked)).not.toContain(BODY);
+    expect(readCapture(masked).text).toBe('Use [REDACTED] now');
+    const clean = recordOf('Use ', 'no key');
+    expect(withStreamsMasked(clean)).toBe(clean);
+  });
+
+  it('masks a key in Responses deltas that the final event does not repeat', () => {
+    const events = [
+      ...['sk-a1B2', BODY].map((delta) => ({ type: 'response.output_text.delta', output_index: 0, delta })),
+      { type: 'response.completed', response: { output: [{ type: 'message', content: [{ text: 'Done.' }] }] } },
+    ];
+    const masked = withStreamsMasked({
+      request: {},
+      response: events.map((e) => `data: ${JSON.stringify(e)}\n\n`).join(''),
+    });
+    expect(JSON.stringify(masked)).not.toContain(BODY);
+    expect(readCapture(masked).text).toBe('Done.');
+  });
+
   it('keeps only harmless headers', () => {
     const headers = { 'Content-Type': 'text/plain', Cookie: 'a=b', 'x-custom-auth': 'c' };
     const kept = { 'Content-Type': 'text/plain' };
