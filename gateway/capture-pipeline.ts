@@ -20,7 +20,7 @@ export interface CaptureStatus {
 }
 
 export interface CapturePipeline {
-  keep(frame: Buffer[]): void;
+  keep(frame: Buffer[] | Promise<Buffer[]>): void;
   status(): CaptureStatus;
   close(): Promise<void>;
 }
@@ -53,14 +53,25 @@ export async function openCapturePipeline(
   }
   const lossTimer = setInterval(reportLosses, LOSS_REPORT_MS).unref();
 
+  function append(frame: Buffer[]): void {
+    spool.append(frame);
+    if (reportedLosses === 0) reportLosses();
+  }
+  const unready = new Set<Promise<unknown>>();
+
   return {
-    keep(frame: Buffer[]): void {
-      spool.append(frame);
-      if (reportedLosses === 0) reportLosses();
+    keep(frame: Buffer[] | Promise<Buffer[]>): void {
+      if (Array.isArray(frame)) {
+        append(frame);
+        return;
+      }
+      const appended: Promise<unknown> = frame.then(append).finally(() => unready.delete(appended));
+      unready.add(appended);
     },
     status: () => ({ waiting: spool.waiting, not_captured: spool.dropped, problem: drain.problem }),
     async close(): Promise<void> {
       clearInterval(lossTimer);
+      await Promise.all(unready);
       await spool.flush();
       await drain.finish(LAST_DRAIN_MS);
       await worker.close();

@@ -104,6 +104,14 @@ describe('what becomes a capture', () => {
 });
 
 describe('compression', () => {
+  it("does not hide the caller's key in an error that quotes it", async () => {
+    const key = '0123456789abcdef0123456789abcdef';
+    const body = gzipSync(JSON.stringify({ error: { message: `Unknown credential ${key}` } }));
+    rig.upstream.answer = (_, response) => response.writeHead(401, { 'content-encoding': 'gzip' }).end(body);
+    expect((await rig.call(CHAT_PATH, { headers: { 'api-key': key } })).bytes).toEqual(body);
+    expect((await rig.capture()).failure?.message).toBe('HTTP 401: Unknown credential [REDACTED]');
+  });
+
   it.each<[string, (text: string) => Buffer]>([
     ['gzip', gzipSync],
     ['deflate', deflateSync],

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { encodeFrame } from '@/adapters/spool/frames';
 import { BodyCopy } from '@/core/gateway/body-copy';
+import { type Body, decodeBody } from '@/core/gateway/decode-body';
 import type { Arrival, Labels, RelayedCall } from '@/core/gateway/relayed-call';
 import { maskSecrets } from '@/core/secrets/mask';
 import { MASK } from '@/core/secrets/rule';
@@ -57,7 +58,8 @@ export class Recording {
       this.arrivals.push([this.received.bytes, this.elapsed()]);
   }
 
-  frame(ending: Ending): Buffer[] {
+  /** A promise only for a compressed error, which has to be unpacked before it can be masked. */
+  frame(ending: Ending): Buffer[] | Promise<Buffer[]> {
     const call: RelayedCall = {
       id: randomUUID(),
       provider: this.route.provider,
@@ -73,17 +75,21 @@ export class Recording {
       hung_up: ending.hung_up,
       broken: ending.broken,
     };
-    return encodeFrame(JSON.stringify(call), this.sent.kept(), this.reply());
+    const reply = this.received.kept();
+    if (this.status < 300) return encodeFrame(JSON.stringify(call), this.sent.kept(), reply);
+    const body = { data: Buffer.concat(reply), gapAt: this.received.gapAt };
+    if (!this.encoding) return this.errorFrame(call, body);
+    return decodeBody(body.data, call.response).then((decoded) => this.errorFrame(call, decoded));
   }
 
   /** Providers quote a rejected key, or the whole URL, in their errors. */
-  private reply(): Buffer[] {
-    if (this.status < 300 || this.encoding || this.received.gapAt !== undefined) return this.received.kept();
+  private errorFrame(call: RelayedCall, { data, gapAt }: Body): Buffer[] {
     const text = credentialsOf(this.request.headers, this.route.path).reduce(
       (masked, credential) => masked.replaceAll(credential, MASK),
-      Buffer.concat(this.received.kept()).toString('latin1'),
+      data.toString('latin1', 0, gapAt),
     );
-    return [Buffer.from(text, 'latin1')];
+    const response = { gap_at: gapAt && text.length };
+    return encodeFrame(JSON.stringify({ ...call, response }), this.sent.kept(), [Buffer.from(text, 'latin1')]);
   }
 
   private elapsed(): number {

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { PassThrough } from 'node:stream';
 import type { Dispatcher } from 'undici';
+import type { CapturePipeline } from './capture-pipeline';
 import { requestHeaders, responseHeaders } from './headers';
 import { errorJson, sendJson } from './own-replies';
 import type { Ending, Recording } from './recording';
@@ -31,7 +32,7 @@ export class Relay implements Dispatcher.DispatchHandler {
     private readonly response: ServerResponse,
     private readonly route: Route,
     private readonly recording: Recording | undefined,
-    private readonly keep: (frame: Buffer[]) => void,
+    private readonly keep: CapturePipeline['keep'],
   ) {
     this.writer = new ReplyWriter(response, this);
   }
