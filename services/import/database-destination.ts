@@ -23,7 +23,7 @@ export function databaseDestination(actor: Actor, labels: ImportLabels = {}): De
         rejected: outcomes.flatMap((outcome, index) => ('reason' in outcome ? { index, reason: outcome.reason } : [])),
       };
     },
-    relateSpans: (spans) => relateSpans(storableLabel(team), spans),
+    relateSpans: (spans) => relateSpans(actor, storableLabel(team), spans),
     recallFiles: (files) => recallFiles(scope, files),
     rememberFiles: (files) => rememberFiles(scope, files),
   };

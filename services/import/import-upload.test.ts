@@ -36,6 +36,17 @@ describe('an upload', () => {
     });
   });
 
+  it('keeps the digits of 64-bit ids, and lines apart that differ only in them', async () => {
+    const actor = teamActor();
+    const ids = ['12345678901234567891', '12345678901234567892'];
+    const call = (id) => `{"function":{"name":"get","arguments":"{\\"order\\":${id}}"}}`;
+    const line = (id) => `{"id":${id},"request":{},"response":{"choices":[{"message":{"tool_calls":[${call(id)}]}}]}}`;
+    await upload(actor, ids.map(line).join('\n'));
+    const { items } = await listCaptures(actor, {});
+    expect(items.map(({ source_id }) => source_id).sort()).toEqual(ids);
+    expect((await getCapture(actor, items[0].id)).tool_calls[0].arguments).toEqual({ order: items[0].source_id });
+  });
+
   it('is refused for a team that the key may not add to', async () => {
     await expect(upload(teamActor('viewer'), lines(1))).rejects.toMatchObject({ code: 'forbidden' });
     await expect(upload(teamActor(), lines(1), { team: 'other' })).rejects.toMatchObject({ code: 'forbidden' });
@@ -154,6 +165,35 @@ describe('logs and traces', () => {
     ]);
     await Promise.all(spans.map((span) => upload(actor, JSON.stringify(otlp.request(span)))));
     expect(await totals(actor)).toMatchObject({ captures: 4, input_tokens: 36 });
+  });
+
+  it('give a call the tool results that later requests bring, once each', async () => {
+    const actor = teamActor();
+    const send = (span) => upload(actor, JSON.stringify(otlp.request(span)));
+    const messages = (role, parts) => JSON.stringify([{ role, parts }]);
+    const asked = messages(
+      'assistant',
+      ['a', 'b', 'c'].map((id) => ({ type: 'tool_call', id, name: 'stock' })),
+    );
+    const answer = messages('tool', [{ type: 'tool_call_response', id: 'c', response: 'seven' }]);
+    const ran = (id) => ({ 'gen_ai.tool.name': 'stock', 'gen_ai.tool.call.id': id, 'gen_ai.tool.call.result': id });
+    const call = otlp.span(1, null, { ...otlp.chat(100, 10), 'gen_ai.output.messages': asked });
+    const tools = [
+      otlp.span(2, null, ran('a')),
+      otlp.span(3, null, ran('b'), { status: { code: 2, message: 'Down' } }),
+    ];
+    await send(call);
+    await Promise.all(tools.map(send));
+    await send(otlp.span(4, null, { ...otlp.chat(150, 5), 'gen_ai.input.messages': answer }));
+    for (const span of [call, ...tools]) await send(span);
+
+    expect(await totals(actor)).toMatchObject({ captures: 2, input_tokens: 250 });
+    const [failing] = (await listCaptures(actor, { failing: true })).items;
+    expect((await getCapture(actor, failing.id)).tool_calls).toMatchObject([
+      { result: 'a', error: null, duration_ms: 250 },
+      { result: 'b', error: 'Down' },
+      { result: 'seven', error: null },
+    ]);
   });
 
   it('come back whole from an export, as do capture lines', async () => {

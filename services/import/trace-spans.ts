@@ -1,4 +1,5 @@
 import { and, eq, lt, sql } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
 import type { Found } from '@/core/importers/importer';
 import { type FoundSpan, traceIdsOf, traceRecords } from '@/core/importers/otlp/trace-records';
 import { db } from '@/db/client';
@@ -7,7 +8,7 @@ import { traceSpans } from '@/db/schema/imports';
 const ROWS_PER_INSERT = 2000;
 
 /** The model calls among these spans, given those of the same traces that came in the last two days. */
-export function relateSpans(team: string, spans: FoundSpan[]): Promise<Found[]> {
+export function relateSpans(actor: Actor, team: string, spans: FoundSpan[]): Promise<Found[]> {
   const ofTeam = eq(traceSpans.team, team);
   return db().transaction(async (tx) => {
     // Exporters send a span and its parent at the same moment, and each must see the other.
@@ -16,12 +17,14 @@ export function relateSpans(team: string, spans: FoundSpan[]): Promise<Found[]> 
       .select()
       .from(traceSpans)
       .where(and(ofTeam, sql`${traceSpans.trace_id} = any(${sql.param(traceIdsOf(spans))})`));
-    const { found, nodes } = traceRecords(spans, known);
+    const { found, late, nodes } = traceRecords(spans, known);
     for (let at = 0; at < nodes.length; at += ROWS_PER_INSERT) {
       const rows = nodes.slice(at, at + ROWS_PER_INSERT).map((node) => ({ ...node, team }));
       await tx.insert(traceSpans).values(rows).onConflictDoNothing();
     }
     await tx.delete(traceSpans).where(and(ofTeam, lt(traceSpans.created_at, sql`now() - interval '2 days'`)));
+    // Within the lock, or two tools that end together would each overwrite the other's result.
+    if (late.length > 0) await (await import('./add-late-tools')).addLateTools(actor, team, late);
     return found;
   });
 }

@@ -4,7 +4,7 @@ import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asNumber, asObject, asText } from '@/core/json';
 import { attribute, type Span, textAttribute } from './span';
 import { replyMessage, requestMessages, toolDefinitions } from './span-messages';
-import { spanToolCalls } from './span-tools';
+import { askedTools, withToolSpans } from './span-tools';
 import { spanUsage } from './span-usage';
 
 export function spanLabels(span: Span): Pick<CaptureRecord, 'session' | 'user' | 'project'> {
@@ -38,6 +38,6 @@ export function spanRecord(span: Span, toolSpans: Span[], next: Span | undefined
     error: span.error ?? undefined,
     request: { model: requested, messages: requestMessages(span), ...(tools.length > 0 && { tools }) },
     response: { object: 'chat.completion', model, choices: span.error && !message.content ? [] : [{ message }] },
-    tool_calls: spanToolCalls(message, toolSpans, next && message.tool_calls ? requestMessages(next) : []),
+    tool_calls: withToolSpans(askedTools(message), toolSpans, next),
   };
 }

@@ -3,9 +3,12 @@ import { jsonText } from '@/core/dialects/parts';
 import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asArray, asObject, asText } from '@/core/json';
 import { attribute, type Span, textAttribute } from './span';
-import type { ChatMessage } from './span-messages';
+import { type ChatMessage, requestMessages } from './span-messages';
 
-function ranTool(span: Span): ToolCallRecord {
+/** `span_id` names the span that ran the tool, so that one which is sent twice is added once. */
+type TracedTool = ToolCallRecord & { span_id?: string };
+
+function ranTool(span: Span): TracedTool {
   const input = attribute(span, 'gen_ai.tool.call.arguments', 'gcp.vertex.agent.tool_call_args', 'input.value');
   const result = attribute(span, 'gen_ai.tool.call.result', 'gcp.vertex.agent.tool_response', 'output.value');
   return {
@@ -15,23 +18,44 @@ function ranTool(span: Span): ToolCallRecord {
     result: result === undefined ? (span.error ?? undefined) : jsonText(result),
     error: span.error ?? undefined,
     duration_ms: span.duration_ms,
+    span_id: span.span_id,
   };
 }
 
-/**
- * The calls that a reply asked for, then any tool spans that match none of them. A result comes from the span that
- * ran the tool, or else from the next request.
- */
-export function spanToolCalls(reply: ChatMessage, toolSpans: Span[], nextRequest: ChatMessage[]): ToolCallRecord[] {
-  const ran = toolSpans.map(ranTool);
-  const results = new Map(nextRequest.map(({ tool_call_id, content }) => [tool_call_id, content]));
-  const asked = asArray(reply.tool_calls).map((raw) => {
-    const id = asText(asObject(raw).id) ?? undefined;
+export function askedTools(reply: ChatMessage): ToolCallRecord[] {
+  return asArray(reply.tool_calls).map((raw) => {
     const { name, arguments: input } = asObject(asObject(raw).function);
-    const at = ran.findIndex((tool) => (tool.id && id ? tool.id === id : tool.name === name));
-    const [run] = at === -1 ? [] : ran.splice(at, 1);
-    const result = run?.result ?? (id && results.get(id)) ?? undefined;
-    return { ...run, id, name: asText(name) ?? 'unknown', arguments: parseEmbedded(input) ?? input, result };
+    return {
+      id: asText(asObject(raw).id) ?? undefined,
+      name: asText(name) ?? 'unknown',
+      arguments: parseEmbedded(input) ?? input,
+    };
   });
-  return [...asked, ...ran];
+}
+
+/**
+ * These calls with their results, then any tool spans that match none of them. A result comes from the span that ran
+ * the tool, or else from the request of the `next` model call.
+ */
+export function withToolSpans(calls: TracedTool[], toolSpans: Span[], next: Span | undefined): TracedTool[] {
+  const added = new Set(calls.map(({ span_id }) => span_id));
+  const ran = toolSpans.filter(({ span_id }) => !added.has(span_id)).map(ranTool);
+  const request = next && calls.length > 0 ? requestMessages(next) : [];
+  const results = new Map(request.map(({ tool_call_id, content }) => [tool_call_id, content]));
+  const answered = calls.map((call) => {
+    const { id, name, span_id } = call;
+    const at = span_id ? -1 : ran.findIndex((tool) => (tool.id && id ? tool.id === id : tool.name === name));
+    const [run] = at === -1 ? [] : ran.splice(at, 1);
+    const result = run?.result ?? call.result ?? (id && results.get(id)) ?? undefined;
+    return { ...call, ...run, id, name, arguments: call.arguments, result };
+  });
+  return [...answered, ...ran];
+}
+
+/** How much is known of a call's tools. It only grows as more of the trace arrives. */
+export function toolProgress(calls: TracedTool[] = []): number {
+  return calls.reduce(
+    (sum, { span_id, result }) => sum + Number(span_id !== undefined) + Number(result !== undefined),
+    0,
+  );
 }

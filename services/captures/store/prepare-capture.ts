@@ -8,7 +8,7 @@ import { SkillgaugeError } from '@/core/errors';
 import { priceCapture } from '@/core/pricing/price-capture';
 import type { PriceOverride } from '@/core/pricing/price-override';
 import { withStreamsMasked } from '@/core/secrets/mask-stream';
-import { asUuid, digest } from '@/core/storage/digest';
+import { captureId } from '@/core/storage/capture-id';
 import { storableLabel } from '@/core/storage/label';
 import { type PackedRecord, packRecord } from '@/core/storage/pack-record';
 import { withoutContentSchema } from '@/core/storage/without-content';
@@ -24,12 +24,6 @@ const DEAREST_PICO = 10n ** 18n;
 const NO_KEYS: TurnKeys = { turn_key: null, history_key: null, parent: null };
 
 const label = (text: string | null | undefined): string | null => (text ? storableLabel(text) : null);
-
-/** A call that may come again in a later state goes by its id alone; any other by all that it says. */
-function captureId(team: string, { record, fingerprint }: PackedRecord): string {
-  const revisable = record.revision !== undefined && record.id !== undefined;
-  return asUuid(digest(`${team}\0${revisable ? `${record.origin}\0${record.id}` : fingerprint}`));
-}
 
 /** Only single calls that carry their history join up into sessions; logs and trials bring their own results. */
 function keysOf(record: CaptureRecord, { exchanges: [exchange] }: Capture, team: string): TurnKeys {
@@ -113,6 +107,7 @@ export function prepareCapture(
     secondhand: isLog(origin) || (last?.polled ?? false),
     awaiting_results:
       turn_key !== null &&
+      record.tool_calls === undefined &&
       capture.tool_calls.length > 0 &&
       capture.tool_calls.every(({ result, error }) => result === null && error === null),
     answer_id: null,

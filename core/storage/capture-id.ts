@@ -1,0 +1,16 @@
+import type { CaptureRecord } from '@/core/capture/record';
+import { asUuid, digest } from './digest';
+
+/** A call that may come again in a later state goes by its source's id alone. */
+export function revisableId(team: string, { origin, id }: Pick<CaptureRecord, 'origin' | 'id'>): string {
+  return asUuid(digest(`${team}\0${origin}\0${id}`));
+}
+
+/** Any other goes by all that it says. */
+export function captureId(
+  team: string,
+  { record, fingerprint }: { record: CaptureRecord; fingerprint: string },
+): string {
+  const revisable = record.revision !== undefined && record.id !== undefined;
+  return revisable ? revisableId(team, record) : asUuid(digest(`${team}\0${fingerprint}`));
+}
