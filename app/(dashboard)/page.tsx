@@ -12,6 +12,7 @@ import { listTeams } from '@/services/teams/list-teams';
 import { FirstCaptureWatch } from './_overview/first-capture-watch';
 import { GatewaySetup } from './_overview/gateway-setup';
 import { RecentFailures } from './_overview/recent-failures';
+import { Regressions } from './_overview/regressions';
 import { Spend } from './_overview/spend';
 import { WaitingProposals } from './_overview/waiting-proposals';
 import { Welcome } from './_overview/welcome';
@@ -40,6 +41,7 @@ function Overview({ actor }: { actor: Actor }): ReactNode {
   );
   return (
     <Page title="Overview" description="What needs your attention." actions={actions}>
+      <Regressions actor={actor} />
       <WaitingProposals actor={actor} />
       <div className="grid gap-4 xl:grid-cols-2">
         <RecentFailures actor={actor} />

@@ -6,26 +6,14 @@ import type {
   Sides,
   Tally,
 } from '@/core/comparison/comparison';
-import { formatP } from '@/core/comparison/wording';
+import { CHANGE_NAMES, formatP } from '@/core/comparison/wording';
 import { formatUsd } from '@/core/format/money';
-import { formatCount, formatDelta, formatPercentDelta, formatRatio, formatScore, plural } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
+import { formatCount, formatDelta, formatPercentDelta, formatRatio, formatScore } from '@/core/format/number';
 import { excerpt } from '@/core/text';
 
 /** The rest are in the JSON and on the dashboard. */
 const MOST_PROMPTS = 20;
 const MOST_ASSERTIONS = 3;
-
-const CHANGE_NAMES: Record<PromptChange, string> = {
-  broken: 'broken',
-  newly_failing: 'newly failing (unconfirmed)',
-  worse: 'worse',
-  flaky: 'flaky',
-  fixed: 'fixed',
-  newly_passing: 'newly passing (unconfirmed)',
-  better: 'better',
-  unchanged: 'unchanged',
-};
 
 function arrow<T>({ baseline, candidate }: Sides<T>, show: (side: T) => string): string {
   return `${show(baseline)} → ${show(candidate)}`;
@@ -114,34 +102,4 @@ export function changedPrompts({ prompts }: Comparison): { shown: PromptLines[];
     shown: changed.slice(0, MOST_PROMPTS).map(promptLines),
     more: hidden > 0 ? `and ${formatCount(hidden)} more` : null,
   };
-}
-
-/** What limits the comparison, and what its fresh trials cost. `quote` is applied to others' words. */
-export function remarks(
-  { baseline, candidate, left_out, confirmation }: Comparison,
-  quote: (text: string) => string = String,
-): string[] {
-  const leftOut = {
-    only_in_baseline: 'only in the baseline',
-    only_in_candidate: 'only in the candidate',
-    errored: 'with no scored trial in one run',
-  };
-  const { trials, spent_usd, stop, status } = confirmation;
-  return [
-    ...[baseline, candidate].flatMap((run) =>
-      run.status === 'complete' ? [] : `The run ${quote(run.name)} is ${run.status}, so this verdict is provisional.`,
-    ),
-    [baseline, candidate].some(({ model }) => isSimulatedModel(model)) &&
-      'These results come from the simulated model.',
-    ...Object.entries(leftOut).flatMap(([reason, words]) => {
-      const ids = left_out.filter((prompt) => prompt.reason === reason).map(({ id }) => id);
-      return ids.length > 0
-        ? `Left out: ${plural(ids.length, 'prompt')} ${words} (${quote(excerpt(ids.join(', '), 120))}).`
-        : [];
-    }),
-    trials > 0 &&
-      `Flips got ${plural(trials, 'fresh trial')}${aside(spent_usd !== null && formatUsd(spent_usd))}, which count in neither score.`,
-    status !== 'idle' && `Fresh trials are ${status}.`,
-    stop !== null && `Flips are left unconfirmed. ${quote(stop.message)}`,
-  ].filter((remark) => remark !== false);
 }

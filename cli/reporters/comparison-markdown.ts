@@ -1,5 +1,6 @@
 import type { Comparison } from '@/core/comparison/comparison';
-import { changedPrompts, figureRows, remarks } from './comparison-lines';
+import { remarks } from '@/core/comparison/remarks';
+import { changedPrompts, figureRows } from './comparison-lines';
 import { markdownTable, quoted } from './markdown';
 
 /** For a pull request or a job summary. It leads with the verdict. */

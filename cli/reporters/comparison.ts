@@ -1,7 +1,8 @@
 import pc from 'picocolors';
 import { EXIT, safeText } from '@/cli/output';
 import { type Comparison, isRegression, type PromptChange, type Verdict } from '@/core/comparison/comparison';
-import { changedPrompts, figureRows, remarks } from './comparison-lines';
+import { remarks } from '@/core/comparison/remarks';
+import { changedPrompts, figureRows } from './comparison-lines';
 
 const COLOURS: Partial<Record<Verdict | PromptChange, (text: string) => string>> = {
   regressed: pc.red,

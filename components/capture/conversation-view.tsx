@@ -15,8 +15,8 @@ interface ConversationViewProps {
   messages: Message[];
   /** The capture's own calls, which add durations and results. */
   toolCalls?: ToolCall[];
-  /** Folds everything before this message, in place of everything before the newest prompt. */
-  fromMessage?: number;
+  /** Marks and opens this step, and folds everything before it in place of everything before the newest prompt. */
+  fromStep?: number;
 }
 
 function Fold({ steps, last, onUnfold }: { steps: number; last: boolean; onUnfold: () => void }): ReactNode {
@@ -32,9 +32,9 @@ function Fold({ steps, last, onUnfold }: { steps: number; last: boolean; onUnfol
 }
 
 /** Folded steps are not rendered at all. Give it a `key` where it may be handed another conversation. */
-export function ConversationView({ messages, toolCalls, fromMessage }: ConversationViewProps): ReactNode {
+export function ConversationView({ messages, toolCalls, fromStep }: ConversationViewProps): ReactNode {
   const steps = useMemo(() => conversationSteps(messages, toolCalls), [messages, toolCalls]);
-  const [open, setOpen] = useState(() => openSteps(steps, fromMessage));
+  const [open, setOpen] = useState(() => openSteps(steps, fromStep));
   const items: ReactNode[] = [];
   let folded: number[] = [];
 
@@ -54,9 +54,13 @@ export function ConversationView({ messages, toolCalls, fromMessage }: Conversat
     const newSpeaker = folded.length > 0 || steps[index - 1]?.role !== step.role;
     closeFold(false);
     items.push(
-      <li key={index} className="min-w-0">
+      <li
+        key={index}
+        aria-current={index === fromStep || undefined}
+        className="min-w-0 border-accent aria-[current]:border-l-2 aria-[current]:pl-3"
+      >
         {newSpeaker && <p className="mt-1.5 mb-1 text-xs font-semibold">{SPEAKERS[step.role]}</p>}
-        <StepView step={step} />
+        <StepView step={step} open={index === fromStep} />
       </li>,
     );
   }

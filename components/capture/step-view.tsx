@@ -28,10 +28,10 @@ function Aside({ label, text }: { label: string; text: string }): ReactNode {
   );
 }
 
-export function StepView({ step }: { step: Step }): ReactNode {
+export function StepView({ step, open }: { step: Step; open?: boolean }): ReactNode {
   switch (step.type) {
     case 'tool_call':
-      return <ToolCallView call={step.call} />;
+      return <ToolCallView call={step.call} defaultOpen={open} />;
     case 'tool_result':
       return (
         <Labelled label={`${step.is_error ? 'Error from' : 'Result of'} ${step.name ?? 'an earlier tool call'}`}>

@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { Lines } from '@/components/text/lines';
 import { Stat, Stats } from '@/components/ui/stat';
 import type { SideTotals, TrialComparison } from '@/core/comparison/comparison';
 import { formatP } from '@/core/comparison/wording';
@@ -9,10 +10,6 @@ import { formatCount, formatDelta, formatPercentDelta, formatRatio, formatScore 
 /** Coloured only where the change is established, so that noise never looks like news. */
 function Change({ text, gain }: { text: string; gain: number | null | false }): ReactNode {
   return <span className={clsx(gain && (gain > 0 ? 'text-good' : 'text-bad'))}>{text}</span>;
-}
-
-function lines(...parts: Array<string | false | null>): ReactNode {
-  return <span className="whitespace-pre-line">{parts.filter(Boolean).join('\n')}</span>;
 }
 
 /** The change in score, tokens and cost over the shared prompts. Tokens and cost are for one trial of each. */
@@ -33,39 +30,56 @@ export function ComparisonFigures({ comparison }: { comparison: TrialComparison 
       <Stat
         label="Score"
         value={<Change text={formatDelta(score_delta)} gain={comparison.score_established && score_delta} />}
-        hint={lines(
-          both('score', formatScore) + (score_p === null ? '' : `, ${formatP(score_p)}`),
-          score_interval && `95%: ${score_interval.map(formatDelta).join(' to ')}`,
-          comparison.timing_only && 'From tool durations alone',
-        )}
+        hint={
+          <Lines
+            of={[
+              both('score', formatScore) + (score_p === null ? '' : `, ${formatP(score_p)}`),
+              score_interval && `95%: ${score_interval.map(formatDelta).join(' to ')}`,
+              comparison.timing_only && 'From tool durations alone',
+            ]}
+          />
+        }
       />
       <Stat
         label="Prompts passing"
         value={both('prompts_passed', formatCount)}
-        hint={lines(
-          `of ${formatCount(prompts.length)} shared`,
-          flips('newly_failing') > 0 && `${formatCount(flips('newly_failing'))} newly failing`,
-          flips('newly_passing') > 0 && `${formatCount(flips('newly_passing'))} newly passing`,
-        )}
+        hint={
+          <Lines
+            of={[
+              `of ${formatCount(prompts.length)} shared`,
+              flips('newly_failing') > 0 && `${formatCount(flips('newly_failing'))} newly failing`,
+              flips('newly_passing') > 0 && `${formatCount(flips('newly_passing'))} newly passing`,
+            ]}
+          />
+        }
       />
       <Stat
         label="Tokens per run"
         value={growth(token_delta_pct)}
-        hint={lines(
-          both('tokens', formatCount) + chance('tokens', token_delta_pct),
-          efficiency !== null && `${formatRatio(efficiency)} points per 1% more`,
-          usage_estimated && 'With estimated usage',
-        )}
+        hint={
+          <Lines
+            of={[
+              both('tokens', formatCount) + chance('tokens', token_delta_pct),
+              efficiency !== null && `${formatRatio(efficiency)} points per 1% more`,
+              usage_estimated && 'With estimated usage',
+            ]}
+          />
+        }
       />
       <Stat
         label="Cost per run"
         value={growth(cost_delta_pct)}
-        hint={lines(
-          both(cost_delta_pct === null ? 'cost_usd' : 'uncached_cost_usd', formatUsd) + chance('cost', cost_delta_pct),
-          cost_delta_pct !== null &&
-            billed_delta_pct !== cost_delta_pct &&
-            `${formatPercentDelta(billed_delta_pct)} as paid, with caching`,
-        )}
+        hint={
+          <Lines
+            of={[
+              both(cost_delta_pct === null ? 'cost_usd' : 'uncached_cost_usd', formatUsd) +
+                chance('cost', cost_delta_pct),
+              cost_delta_pct !== null &&
+                billed_delta_pct !== cost_delta_pct &&
+                `${formatPercentDelta(billed_delta_pct)} as paid, with caching`,
+            ]}
+          />
+        }
       />
     </Stats>
   );

@@ -12,6 +12,17 @@ export const VERDICT_NAMES: Record<Verdict, string> = {
   inconclusive: 'Inconclusive',
 };
 
+export const CHANGE_NAMES: Record<PromptChange, string> = {
+  broken: 'broken',
+  newly_failing: 'newly failing (unconfirmed)',
+  worse: 'worse',
+  flaky: 'flaky',
+  fixed: 'fixed',
+  newly_passing: 'newly passing (unconfirmed)',
+  better: 'better',
+  unchanged: 'unchanged',
+};
+
 export const LEANINGS: Record<Verdict, string> = {
   regressed: 'a regression',
   cost_regression: 'a cost regression',

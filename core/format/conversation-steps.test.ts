@@ -48,7 +48,7 @@ describe('openSteps', () => {
     expect([open.has(0), open.has(1), open.has(200)]).toEqual([true, false, true]);
   });
 
-  it('starts at a given message', () => {
+  it('starts at a given step', () => {
     expect([...openSteps(conversationSteps(turns(2)), 2)]).toEqual([2, 3]);
   });
 });

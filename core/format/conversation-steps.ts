@@ -53,13 +53,11 @@ const OPEN_STEPS = 30;
 
 /**
  * Which steps start out unfolded: all of a short conversation, else the newest prompt and the last steps after it.
- * With `fromMessage`, the first steps from that message on.
+ * With `fromStep`, the first steps from that one on.
  */
-export function openSteps(steps: Step[], fromMessage?: number): Set<number> {
+export function openSteps(steps: Step[], fromStep?: number): Set<number> {
   const indexes = [...steps.keys()];
-  if (fromMessage !== undefined) {
-    return new Set(indexes.filter((index) => (steps[index]?.message ?? 0) >= fromMessage).slice(0, OPEN_STEPS));
-  }
+  if (fromStep !== undefined) return new Set(indexes.slice(fromStep, fromStep + OPEN_STEPS));
   if (steps.length <= SHORT_CONVERSATION) return new Set(indexes);
   const prompt = steps.findLastIndex((step) => step.role === 'user' && step.type === 'text');
   return new Set([prompt, ...indexes.slice(prompt + 1).slice(-OPEN_STEPS)]);

@@ -1,0 +1,60 @@
+'use client';
+
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { TrialLink } from '@/components/run/trial-link';
+import { TextLink } from '@/components/ui/text-link';
+import type { HistoryPoint } from '@/core/benchmark/history';
+import type { GridRow } from '@/core/benchmark/prompt-grid';
+import { runHref } from '@/core/format/links';
+import { formatCount } from '@/core/format/number';
+
+const PROMPT_CELL = 'sticky left-0 w-full max-w-0 min-w-36 truncate px-4 text-left @2xl:min-w-56';
+
+/** A client component, so that a cell crosses the network as a few numbers and not as markup. */
+export function GridTable({ runs, rows }: { runs: HistoryPoint[]; rows: GridRow[] }): ReactNode {
+  return (
+    // Reversed, it starts scrolled to the newest run.
+    <div className="@container flex flex-row-reverse overflow-x-auto">
+      <table aria-label="Prompts by run" className="min-w-full shrink-0 [&_tr>:last-child]:pr-4">
+        <thead className="border-b bg-subtle text-xs text-muted">
+          <tr>
+            <th scope="col" className={clsx(PROMPT_CELL, 'bg-subtle font-medium')}>
+              Prompt
+            </th>
+            {runs.map(({ id, name, mark, score }) => (
+              <th key={id} scope="col" className="px-0.5 py-1 font-normal">
+                <TextLink
+                  href={runHref(id)}
+                  title={mark ? `${name}: ${mark}` : name}
+                  aria-label={name}
+                  className="block w-7 rounded tabular-nums hover:bg-hover"
+                >
+                  <span className="block h-4 truncate font-medium text-ink">{mark?.match(/v\d+/)?.[0]}</span>
+                  {formatCount(score)}
+                </TextLink>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ id, text, cells }) => (
+            <tr key={id} className="bg-surface hover:bg-subtle">
+              <th scope="row" title={`${id}: ${text}`} className={clsx(PROMPT_CELL, 'bg-inherit font-normal')}>
+                <span className="mr-1 font-medium">{id}</span> <span className="text-muted">{text}</span>
+              </th>
+              {runs.map((run, index) => {
+                const cell = cells[index];
+                return (
+                  <td key={run.id} className="p-0.5">
+                    {cell && <TrialLink captureId={cell.capture_id} tally={cell} label={`${id} in ${run.name}`} />}
+                  </td>
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import type { Actor } from '@/core/access/actor';
+import type { RunListing } from '@/core/benchmark/run';
+import type { ComparisonBrief } from '@/core/comparison/comparison';
+import { getBenchmarkHistory } from '@/services/benchmarks/benchmark-history';
+import { getHistoryVerdicts } from '@/services/comparisons/history-verdicts';
+
+export interface History {
+  /** The history itself, oldest first. */
+  main: RunListing[];
+  /** With the other models, versions and baselines of the same stretch of time. */
+  all: RunListing[];
+  briefs: Map<string, ComparisonBrief>;
+}
+
+export async function loadHistory(actor: Actor, id: string, last: number): Promise<History> {
+  const [main, everything] = await Promise.all([
+    getBenchmarkHistory(actor, id, { limit: last }),
+    getBenchmarkHistory(actor, id, { variants: true }),
+  ]);
+  const since = main[0]?.created_at ?? '';
+  const beside = everything.filter((run) => run.variant !== null && run.created_at >= since);
+  const all = [...main, ...beside].sort((a, b) => a.created_at.localeCompare(b.created_at));
+  const briefs = await getHistoryVerdicts(
+    actor,
+    id,
+    all.map((run) => run.id),
+  );
+  // An imported run has no verdict until a history has shown it.
+  const judged = (run: RunListing): RunListing => {
+    const brief = briefs.get(run.id);
+    return brief?.shared_prompts ? { ...run, baseline_id: brief.baseline_id, verdict: brief.verdict } : run;
+  };
+  return { main: main.map(judged), all: all.map(judged), briefs };
+}

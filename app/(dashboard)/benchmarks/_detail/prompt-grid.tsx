@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import { CapturePreview } from '@/app/(dashboard)/runs/capture-preview';
+import { NoPrompts, PromptFilters } from '@/components/filters/prompt-filters';
+import { UrlPager } from '@/components/filters/url-controls';
+import { Card } from '@/components/ui/card';
+import type { Actor } from '@/core/access/actor';
+import { historyPoints } from '@/core/benchmark/history';
+import { GRID_FILTERS } from '@/core/benchmark/prompt-grid';
+import type { RunListing } from '@/core/benchmark/run';
+import { pageOf } from '@/core/format/page-of';
+import { searchPrompts } from '@/core/format/search-list';
+import { getPromptGrid } from '@/services/benchmarks/get-prompt-grid';
+import { GridTable } from './grid-table';
+import type { BenchmarkParams } from './params';
+
+const PAGE_PROMPTS = 40;
+const PAGE_RUNS = 30;
+
+const MEANINGS = {
+  all: 'Oldest run first, each under its score. A cell opens its capture.',
+  failing: 'Prompts that failed in the newest of these runs.',
+  changed: 'Prompts that passed in one of these runs and failed in another.',
+  flaky: 'Prompts that both passed and failed with the same model and skill versions.',
+} as const;
+
+interface PromptGridProps {
+  actor: Actor;
+  /** Oldest first. */
+  runs: RunListing[];
+  params: BenchmarkParams;
+}
+
+export async function PromptGrid({ actor, runs, params }: PromptGridProps): Promise<ReactNode> {
+  const { show, q } = params;
+  const stretch = pageOf(historyPoints(runs).reverse(), params.runs, PAGE_RUNS);
+  const columns = stretch.items.reverse();
+  const shown = runs.filter((run) => columns.some(({ id }) => id === run.id));
+  const rows = searchPrompts(await getPromptGrid(actor, shown), q);
+  const { items, paging } = pageOf(show === 'all' ? rows : rows.filter((row) => row[show]), params.page, PAGE_PROMPTS);
+  const sizes = GRID_FILTERS.map((filter) => [filter, rows.filter((row) => row[filter]).length]);
+  const counts = { all: rows.length, ...Object.fromEntries(sizes) };
+  return (
+    <Card
+      title="Prompts by run"
+      description={MEANINGS[show]}
+      actions={<PromptFilters show={show} counts={counts} />}
+      flush
+    >
+      <CapturePreview>
+        {items.length > 0 ? <GridTable runs={columns} rows={items} /> : <NoPrompts show={show} search={q} />}
+      </CapturePreview>
+      <div className="flex min-h-1.5 flex-wrap justify-between">
+        <UrlPager param="page" label="prompts" paging={paging} />
+        <UrlPager param="runs" label="runs, from the newest" paging={stretch.paging} />
+      </div>
+    </Card>
+  );
+}

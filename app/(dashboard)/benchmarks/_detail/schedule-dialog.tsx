@@ -1,0 +1,58 @@
+'use client';
+
+import { CalendarClock } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { saveSchedule } from '@/app/(dashboard)/benchmarks/actions';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { Field, Input } from '@/components/ui/input';
+import { Segmented } from '@/components/ui/segmented';
+import type { ActionResult } from '@/components/ui/use-action';
+import { useClock } from '@/components/viewer/clock';
+import type { BenchmarkListing } from '@/services/benchmarks/list-benchmarks';
+
+const PRESETS = [
+  { value: '0 6 * * *', label: 'Daily' },
+  { value: '0 6 * * 1-5', label: 'Weekdays' },
+  { value: '0 6 * * 1', label: 'Mondays' },
+];
+
+function Fields({ benchmark: { schedule, file } }: { benchmark: BenchmarkListing }): ReactNode {
+  const { zone } = useClock();
+  const [cron, setCron] = useState(schedule?.cron ?? '');
+  const presets = [{ value: '', label: file?.schedule ? 'As in the file' : 'Never' }, ...PRESETS];
+  return (
+    <>
+      <Segmented label="How often" options={presets} value={cron} onChange={setCron} />
+      <Field label="Cron expression" hint="Minute, hour, day of the month, month, day of the week.">
+        <Input name="cron" className="font-mono" value={cron} onChange={(event) => setCron(event.target.value)} />
+      </Field>
+      <Field label="Time zone">
+        <Input name="time_zone" defaultValue={schedule?.time_zone ?? zone} />
+      </Field>
+    </>
+  );
+}
+
+export function ScheduleDialog({ benchmark }: { benchmark: BenchmarkListing }): ReactNode {
+  function save(form: FormData): Promise<ActionResult<void>> {
+    const read = (name: string): string => String(form.get(name)).trim();
+    return saveSchedule(benchmark.id, read('cron') ? { cron: read('cron'), time_zone: read('time_zone') } : null);
+  }
+  return (
+    <FormDialog
+      title="Run on a schedule"
+      description="A worker starts each run, and each one costs what a run by hand does."
+      submit="Save"
+      action={save}
+      trigger={
+        <Button>
+          <CalendarClock />
+          Schedule
+        </Button>
+      }
+    >
+      <Fields benchmark={benchmark} />
+    </FormDialog>
+  );
+}

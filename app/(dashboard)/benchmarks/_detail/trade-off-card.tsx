@@ -1,0 +1,72 @@
+'use client';
+
+import dynamic from 'next/dynamic';
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { ModelName } from '@/components/capture/model-name';
+import { ChartFrame } from '@/components/chart/chart-frame';
+import { Card } from '@/components/ui/card';
+import { TextLink } from '@/components/ui/text-link';
+import type { TradeOffs } from '@/core/benchmark/trade-offs';
+import { runHref } from '@/core/format/links';
+import { formatUsd } from '@/core/format/money';
+import { formatCompact, formatScore, plural } from '@/core/format/number';
+
+const TradeOffScatter = dynamic(
+  () => import('@/components/chart/trade-off-scatter').then((chart) => chart.TradeOffScatter),
+  { ssr: false },
+);
+
+const BASES = {
+  cost_usd: { title: 'Score against cost', format: formatUsd, note: 'Cost is for one trial of each prompt.' },
+  tokens: {
+    title: 'Score against tokens',
+    format: formatCompact,
+    note: 'No run is priced, so tokens stand in for cost.',
+  },
+} as const;
+
+export function TradeOffCard({ tradeOffs }: { tradeOffs: TradeOffs }): ReactNode {
+  const router = useRouter();
+  const { basis, points, best, left_out } = tradeOffs;
+  if (points.length < 2) return null;
+  const { title, format, note } = BASES[basis];
+  const leftOut = left_out > 0 ? ` Leaves out ${plural(left_out, 'unpriced run')}.` : '';
+  return (
+    <Card title={title} description={`Higher and further left is better. ${note}${leftOut}`}>
+      <div className="grid gap-x-8 gap-y-4 lg:grid-cols-[minmax(0,1fr)_24rem]">
+        <ChartFrame label={`Chart of ${title.toLowerCase()}`} height={220}>
+          <TradeOffScatter tradeOffs={tradeOffs} formatPrice={format} onOpen={(id) => router.push(runHref(id))} />
+        </ChartFrame>
+        <div className="min-w-0">
+          <h3 className="font-medium">Best trade-offs</h3>
+          <p className="text-xs text-muted">No other run scored as much for less.</p>
+          <ol aria-label="Best trade-offs" className="mt-2 max-h-48 divide-y overflow-y-auto">
+            {best.map(({ id, name, model, versions, score, price }, index) => (
+              <li key={id}>
+                <TextLink
+                  href={runHref(id)}
+                  className="flex items-center gap-2.5 py-1.5 -outline-offset-2 hover:bg-subtle"
+                >
+                  <span className="grid size-4.5 shrink-0 place-items-center rounded-full bg-accent text-[11px] font-semibold text-surface">
+                    {index + 1}
+                  </span>
+                  <span className="min-w-0 flex-1">
+                    <span className="block truncate font-medium">{name}</span>
+                    <span className="flex gap-2 text-xs/5 text-muted *:min-w-0">
+                      <ModelName model={model} />
+                      <span className="truncate">{versions}</span>
+                    </span>
+                  </span>
+                  <span className="text-right tabular-nums">
+                    {formatScore(score)} <span className="block text-xs/5 text-muted">{format(price)}</span>
+                  </span>
+                </TextLink>
+              </li>
+            ))}
+          </ol>
+        </div>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,19 @@
+'use server';
+
+import { change } from '@/app/_server/outcomes';
+import { requireActor } from '@/app/_server/require-actor';
+import type { ActionResult } from '@/components/ui/use-action';
+import { pinBaseline, unpinBaseline } from '@/services/benchmarks/pin-baseline';
+import { type ScheduleInput, setSchedule } from '@/services/benchmarks/set-schedule';
+
+export async function pinRun(runId: string): Promise<ActionResult<void>> {
+  return change(pinBaseline(await requireActor(), runId));
+}
+
+export async function unpinRun(benchmarkId: string): Promise<ActionResult<void>> {
+  return change(unpinBaseline(await requireActor(), benchmarkId));
+}
+
+export async function saveSchedule(benchmarkId: string, schedule: ScheduleInput | null): Promise<ActionResult<void>> {
+  return change(setSchedule(await requireActor(), benchmarkId, schedule));
+}

@@ -1,0 +1,121 @@
+'use client';
+
+import { CalendarClock } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { SimulatedBadge } from '@/components/capture/model-name';
+import { Sparkline } from '@/components/chart/sparkline';
+import { VerdictBadge } from '@/components/comparison/verdict-badge';
+import { RunStatus } from '@/components/run/run-status';
+import type { Column } from '@/components/table/column';
+import { DataTable } from '@/components/table/data-table';
+import { Badge } from '@/components/ui/badge';
+import { TextLink } from '@/components/ui/text-link';
+import { Time } from '@/components/viewer/time';
+import { benchmarkHref, compareHref, runHref } from '@/core/format/links';
+import { formatCount, formatScore } from '@/core/format/number';
+import { isSimulatedModel } from '@/core/format/simulated';
+import type { BenchmarkStanding } from '@/services/benchmarks/list-standings';
+import { RunDialog } from './run-dialog';
+
+function Name({ benchmark }: { benchmark: BenchmarkStanding }): ReactNode {
+  const { name, path, team, file, latest, schedule } = benchmark;
+  return (
+    <>
+      <span className="flex items-center gap-1.5">
+        <span className="truncate font-medium">{name}</span>
+        {isSimulatedModel(latest?.model ?? file?.model) && <SimulatedBadge />}
+        {schedule && <CalendarClock role="img" aria-label="Scheduled" className="size-3.5 text-muted" />}
+      </span>
+      {file?.problem ? (
+        <span className="line-clamp-3 text-xs/5 whitespace-pre-line text-bad wrap-anywhere">{file.problem}</span>
+      ) : (
+        <span className="block truncate text-xs/5 text-muted">
+          {team} · {path ?? 'imported runs'}
+        </span>
+      )}
+    </>
+  );
+}
+
+function Status({ benchmark: { file, latest } }: { benchmark: BenchmarkStanding }): ReactNode {
+  if (file?.problem)
+    return (
+      <Badge tone="bad" icon>
+        Cannot run
+      </Badge>
+    );
+  if (!latest) return <Badge>Never run</Badge>;
+  return (
+    <TextLink href={runHref(latest.id)} className="flex w-fit hover:opacity-80">
+      <RunStatus run={latest} />
+    </TextLink>
+  );
+}
+
+function Verdict({ benchmark: { judged, brief } }: { benchmark: BenchmarkStanding }): ReactNode {
+  if (!judged || !brief) return null;
+  return (
+    <TextLink
+      href={compareHref({ baseline: brief.baseline_id, candidate: judged.id })}
+      className="flex w-fit hover:opacity-80"
+    >
+      <VerdictBadge verdict={brief.verdict} title={brief.headline} />
+    </TextLink>
+  );
+}
+
+const scoreOf = ({ judged, latest }: BenchmarkStanding): number | null => (judged ?? latest)?.score ?? null;
+
+const COLUMNS: Column<BenchmarkStanding>[] = [
+  {
+    id: 'name',
+    header: 'Benchmark',
+    grow: true,
+    sortValue: (row) => row.name,
+    cell: (row) => <Name benchmark={row} />,
+  },
+  { id: 'status', header: 'Status', from: 'sm', cell: (row) => <Status benchmark={row} /> },
+  { id: 'score', header: 'Score', numeric: true, sortValue: scoreOf, cell: (row) => formatScore(scoreOf(row)) },
+  { id: 'trend', header: 'Trend', from: 'md', cell: (row) => <Sparkline scores={row.trend} /> },
+  { id: 'verdict', header: 'Verdict', from: 'md', cell: (row) => <Verdict benchmark={row} /> },
+  {
+    id: 'runs',
+    header: 'Runs',
+    numeric: true,
+    from: 'lg',
+    sortValue: (row) => row.runs,
+    cell: (row) => formatCount(row.runs),
+  },
+  {
+    id: 'last',
+    header: 'Last run',
+    numeric: true,
+    from: 'lg',
+    sortValue: ({ latest }) => latest && Date.parse(latest.created_at),
+    cell: ({ latest }) => <span className="text-muted">{latest && <Time value={latest.created_at} />}</span>,
+  },
+];
+
+/** `ownTeams` are those in which the viewer may start runs. */
+export function BenchmarkTable({
+  benchmarks,
+  ownTeams,
+}: {
+  benchmarks: BenchmarkStanding[];
+  ownTeams: string[];
+}): ReactNode {
+  const columns = useMemo(() => {
+    const cell = (row: BenchmarkStanding): ReactNode =>
+      ownTeams.includes(row.team) && <RunDialog benchmark={row} small />;
+    return [...COLUMNS, { id: 'run', header: 'Run', hideHeader: true, cell }];
+  }, [ownTeams]);
+  return (
+    <DataTable
+      label="Benchmarks"
+      columns={columns}
+      rows={benchmarks}
+      rowId={(row) => row.id}
+      rowHref={(row) => benchmarkHref(row.id)}
+    />
+  );
+}

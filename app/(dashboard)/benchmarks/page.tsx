@@ -1,0 +1,51 @@
+import { Gauge, SearchX } from 'lucide-react';
+import type { Metadata } from 'next';
+import type { SearchParams } from 'nuqs/server';
+import type { ReactNode } from 'react';
+import { requireActor } from '@/app/_server/require-actor';
+import { loadTeamSearch, TeamSearch } from '@/components/filters/team-search';
+import { InlineCode } from '@/components/text/code-block';
+import { AutoRefresh } from '@/components/ui/auto-refresh';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Page } from '@/components/ui/page';
+import { isActive } from '@/core/benchmark/run';
+import { searchList } from '@/core/format/search-list';
+import { may } from '@/services/access/authorize';
+import { listStandings } from '@/services/benchmarks/list-standings';
+import { BenchmarkTable } from './benchmark-table';
+
+export const metadata: Metadata = { title: 'Benchmarks' };
+
+export default async function BenchmarksPage({
+  searchParams,
+}: {
+  searchParams: Promise<SearchParams>;
+}): Promise<ReactNode> {
+  const actor = await requireActor();
+  const { team, q } = await loadTeamSearch(searchParams);
+  const all = await listStandings(actor);
+  const teams = [...new Set(all.map((benchmark) => benchmark.team))];
+  const ofTeam = all.filter((benchmark) => !team || benchmark.team === team);
+  const shown = searchList(ofTeam, q, ({ name, path }) => `${name} ${path ?? ''}`);
+  return (
+    <Page title="Benchmarks" description="Tests for your skills: the workspace’s benchmark files, and imported runs.">
+      {all.some(({ latest }) => latest && isActive(latest.status)) && <AutoRefresh everyMs={3000} />}
+      {all.length > 0 && <TeamSearch label="benchmarks" teams={teams} team={team} />}
+      <Card flush>
+        {shown.length > 0 && (
+          <BenchmarkTable benchmarks={shown} ownTeams={teams.filter((name) => may(actor, 'change', name))} />
+        )}
+        {shown.length === 0 && all.length > 0 && (
+          <EmptyState icon={<SearchX />} title="No benchmarks match these filters" />
+        )}
+        {all.length === 0 && (
+          <EmptyState icon={<Gauge />} title="No benchmarks yet">
+            A benchmark is a YAML file of prompts and assertions. Run <InlineCode>skillgauge init</InlineCode> in the
+            workspace for one to start from, and it shows here.
+          </EmptyState>
+        )}
+      </Card>
+    </Page>
+  );
+}

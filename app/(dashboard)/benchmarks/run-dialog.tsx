@@ -1,0 +1,45 @@
+'use client';
+
+import { Play } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { startRun } from '@/app/(dashboard)/runs/actions';
+import { CapField, readLimits, TrialsField } from '@/app/(dashboard)/runs/limit-fields';
+import { ModelName } from '@/components/capture/model-name';
+import { Button } from '@/components/ui/button';
+import { Fact, Facts } from '@/components/ui/facts';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { runHref } from '@/core/format/links';
+import { formatUsd } from '@/core/format/money';
+import { formatCount } from '@/core/format/number';
+import type { BenchmarkListing } from '@/services/benchmarks/list-benchmarks';
+
+/** Renders nothing unless the benchmark has a sound file in this workspace. */
+export function RunDialog({ benchmark, small = false }: { benchmark: BenchmarkListing; small?: boolean }): ReactNode {
+  const router = useRouter();
+  const { name, path, team, file, latest } = benchmark;
+  if (path === null || file === null || file.problem !== null) return null;
+  return (
+    <FormDialog
+      title={`Run ${name}`}
+      description="It runs with the file and its skills as they are on disk now."
+      submit="Start the run"
+      action={(form) => startRun({ benchmark: path, team, ...readLimits(form) })}
+      onDone={(id) => router.push(runHref(id))}
+      trigger={
+        <Button variant={small ? 'secondary' : 'primary'} size={small ? 'sm' : 'md'} aria-label={`Run ${name}`}>
+          <Play />
+          Run
+        </Button>
+      }
+    >
+      <ModelName model={file.model} />
+      <Facts>
+        <Fact label="Prompts">{formatCount(file.prompts)}</Fact>
+        <Fact label="The last run cost">{latest && formatUsd(latest.spent_usd)}</Fact>
+      </Facts>
+      <TrialsField trials={file.trials} />
+      <CapField hint="Left empty, the file’s own cap holds, if it has one." />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,112 @@
+import clsx from 'clsx';
+import { type ReactNode, Suspense } from 'react';
+import { AssertionChanges } from '@/components/comparison/assertion-changes';
+import { ChangeBadge } from '@/components/comparison/change-badge';
+import { NoPrompts, PromptFilters } from '@/components/filters/prompt-filters';
+import { UrlPager } from '@/components/filters/url-controls';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Skeleton } from '@/components/ui/skeleton';
+import type { Actor } from '@/core/access/actor';
+import type { PromptComparison, Sides, Tally } from '@/core/comparison/comparison';
+import { formatCount, formatScore } from '@/core/format/number';
+import { pageOf } from '@/core/format/page-of';
+import { searchPrompts } from '@/core/format/search-list';
+import { excerpt } from '@/core/text';
+import { Conversations } from './conversations';
+import { type CompareParams, conversationsHref } from './params';
+
+const PAGE_SIZE = 10;
+
+function passes({ baseline, candidate }: Sides<Tally>): string {
+  return `${baseline.passed}/${baseline.trials} → ${candidate.passed}/${candidate.trials}`;
+}
+
+function PromptItem({
+  prompt,
+  href,
+  current,
+}: {
+  prompt: PromptComparison;
+  href: string;
+  current: boolean;
+}): ReactNode {
+  const { id, text, change, baseline, candidate, fresh } = prompt;
+  const assertions = prompt.assertions.filter((assertion) => assertion.change !== 'unchanged');
+  const figures = [
+    `Score ${formatScore(baseline.score)} → ${formatScore(candidate.score)}`,
+    `passed ${passes(prompt)}`,
+    fresh && `fresh trials ${passes(fresh)}`,
+    `tokens ${formatCount(baseline.tokens)} → ${formatCount(candidate.tokens)}`,
+  ];
+  return (
+    <li
+      aria-current={current || undefined}
+      className={clsx('flex flex-col gap-2 px-4 py-2.5', current && 'shadow-[inset_2px_0_var(--color-accent)]')}
+    >
+      <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1.5">
+        <div className="min-w-0 flex-1 basis-64">
+          <p className="flex items-center gap-2">
+            <ChangeBadge change={change} />
+            <span className="truncate">
+              <span className="mr-1 font-medium">{id}</span> <span className="text-muted">{excerpt(text, 200)}</span>
+            </span>
+          </p>
+          <p className="mt-0.5 text-xs/5 text-muted tabular-nums">{figures.filter(Boolean).join(' · ')}</p>
+        </div>
+        <ButtonLink size="sm" href={href} aria-label={`Conversations of ${id}`}>
+          Conversations
+        </ButtonLink>
+      </div>
+      <AssertionChanges assertions={assertions} />
+      {assertions.length === 0 && prompt.score_delta < 0 && candidate.failure && (
+        <p className="text-xs/5 text-bad wrap-anywhere">{candidate.failure}</p>
+      )}
+    </li>
+  );
+}
+
+interface ComparedPromptsProps {
+  actor: Actor;
+  prompts: PromptComparison[];
+  params: CompareParams;
+}
+
+export function ComparedPrompts({ actor, prompts, params }: ComparedPromptsProps): ReactNode {
+  if (prompts.length === 0) return null;
+  const isChanged = ({ change }: PromptComparison): boolean => change !== 'unchanged';
+  const show = params.show ?? (prompts.some(isChanged) ? 'changed' : 'all');
+  const all = searchPrompts(prompts, params.q);
+  const lists = { changed: all.filter(isChanged), all };
+  const { items, paging } = pageOf(lists[show], params.page, PAGE_SIZE);
+  const chosen = prompts.find(({ id }) => id === params.prompt) ?? items[0];
+  const counts = { changed: lists.changed.length, all: all.length };
+  return (
+    <>
+      <Card
+        title="Prompts"
+        description="Baseline → candidate, the most pressing first."
+        actions={<PromptFilters show={show} counts={counts} />}
+        flush
+      >
+        {items.length === 0 && <NoPrompts show={show} search={params.q} />}
+        <ul aria-label="Compared prompts" className="divide-y">
+          {items.map((prompt) => (
+            <PromptItem
+              key={prompt.id}
+              prompt={prompt}
+              href={conversationsHref(params, prompt.id)}
+              current={prompt === chosen}
+            />
+          ))}
+        </ul>
+        <UrlPager param="page" label="prompts" paging={paging} />
+      </Card>
+      <div id="conversations" className="scroll-mt-16">
+        <Suspense fallback={<Skeleton label="Loading the conversations" />}>
+          {chosen && <Conversations actor={actor} prompt={chosen} />}
+        </Suspense>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,58 @@
+import { LoaderCircle, RefreshCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { confirmFlips } from '@/app/(dashboard)/runs/actions';
+import { WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
+import { VerdictBanner } from '@/components/comparison/verdict-banner';
+import { ActionButton } from '@/components/ui/action-button';
+import { AutoRefresh } from '@/components/ui/auto-refresh';
+import type { Actor } from '@/core/access/actor';
+import { isActive } from '@/core/benchmark/run';
+import { bothSides, type Comparison, isUnconfirmed } from '@/core/comparison/comparison';
+import { remarks } from '@/core/comparison/remarks';
+import { plural } from '@/core/format/number';
+import { may } from '@/services/access/authorize';
+import { MoreTrialsDialog } from './more-trials-dialog';
+
+interface ComparisonVerdictProps {
+  actor: Actor;
+  comparison: Comparison;
+  /** Further actions. */
+  children?: ReactNode;
+}
+
+/** The verdict, what limits it, and the ways to settle it. It follows fresh trials while they run. */
+export function ComparisonVerdict({ actor, comparison, children }: ComparisonVerdictProps): ReactNode {
+  const { verdict, headline, advice, confirmation, prompts, suggested_trials } = comparison;
+  const runs = [comparison.baseline, comparison.candidate];
+  const ids = bothSides((side) => comparison[side].id);
+  const busy = confirmation.status !== 'idle';
+  const mayRun = !busy && runs.every(({ team, origin }) => origin === 'executed' && may(actor, 'change', team));
+  const approved = runs.every(({ skills }) => skills.every(({ version }) => version !== null));
+  const actions = (
+    <>
+      {busy && <LoaderCircle role="img" aria-label="Confirming" className="animate-spin text-muted" />}
+      {mayRun && confirmation.possible && (
+        <ActionButton
+          variant="primary"
+          action={confirmFlips.bind(null, ids)}
+          title="Runs fresh trials of them on both versions"
+        >
+          <RefreshCw />
+          Confirm {plural(prompts.filter(isUnconfirmed).length, 'flip')}
+        </ActionButton>
+      )}
+      {mayRun && approved && suggested_trials !== null && <MoreTrialsDialog ids={ids} trials={suggested_trials} />}
+      {children}
+    </>
+  );
+  return (
+    <>
+      {(busy || runs.some(({ status }) => isActive(status))) && <AutoRefresh everyMs={1500} />}
+      <VerdictBanner verdict={verdict} headline={headline} actions={actions}>
+        {advice && <p>{advice}</p>}
+        <p className="text-muted empty:hidden">{remarks(comparison).join(' ')}</p>
+      </VerdictBanner>
+      {confirmation.status === 'queued' && <WorkerNotice />}
+    </>
+  );
+}

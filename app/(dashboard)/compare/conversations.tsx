@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import { CapturePreview } from '@/app/(dashboard)/runs/capture-preview';
+import { ConversationView } from '@/components/capture/conversation-view';
+import { OutcomeMark } from '@/components/run/outcome-mark';
+import { LongText } from '@/components/text/long-text';
+import { buttonClass } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import type { Actor } from '@/core/access/actor';
+import { bothSides, type PromptComparison, SIDES } from '@/core/comparison/comparison';
+import { findParting, type Parting } from '@/core/comparison/parting';
+import { conversationSteps } from '@/core/format/conversation-steps';
+import { plural } from '@/core/format/number';
+import { getCapture } from '@/services/captures/get-capture';
+
+function describe({ shared, by }: Parting): string {
+  if (by === null) return 'Both said and called the same things.';
+  const how = by === 'result' ? 'the same call gets another result' : 'they act differently';
+  return shared === 0 ? 'They differ from the first step.' : `After ${plural(shared, 'step')} in common, ${how}.`;
+}
+
+/** A typical trial of the prompt from each run, from the step at which they part. */
+export async function Conversations({ actor, prompt }: { actor: Actor; prompt: PromptComparison }): Promise<ReactNode> {
+  const [baseline, candidate] = await Promise.all([
+    getCapture(actor, prompt.baseline.capture_id),
+    getCapture(actor, prompt.candidate.capture_id),
+  ]);
+  const captures = { baseline, candidate };
+  const steps = bothSides((side) => conversationSteps(captures[side].conversation, captures[side].tool_calls));
+  const parting = findParting(steps);
+  const comparable = SIDES.every((side) => steps[side].length > 0);
+  return (
+    <Card title={`Conversations: ${prompt.id}`} description={comparable && describe(parting)} flush>
+      {prompt.text && (
+        <div className="border-b px-4 py-3">
+          <LongText text={prompt.text} className="rounded-lg bg-hover/70 px-3 py-2" />
+        </div>
+      )}
+      <CapturePreview>
+        <div className="grid gap-px bg-line md:grid-cols-2">
+          {SIDES.map((side) => {
+            const { id, trial, conversation, tool_calls } = captures[side];
+            const ended = comparable && parting.by !== null && parting.at[side] === null;
+            const fromStep = comparable && parting.by ? (parting.at[side] ?? steps[side].length) : undefined;
+            return (
+              <section
+                key={id + side}
+                aria-label={`The ${side}’s conversation`}
+                className="min-w-0 bg-surface px-4 py-3"
+              >
+                <header className="mb-1 flex items-center gap-2">
+                  <OutcomeMark tally={prompt[side]} />
+                  <h3 className="font-semibold capitalize">{side}</h3>
+                  <span className="flex-1 text-xs text-muted">
+                    {prompt[side].trials > 1 && `Trial ${trial}, a typical one`}
+                  </span>
+                  <a href={`/captures/${id}`} className={buttonClass({ size: 'sm' })}>
+                    Open the capture
+                  </a>
+                </header>
+                <ConversationView messages={conversation} toolCalls={tool_calls} fromStep={fromStep} />
+                {ended && <p className="mt-2 text-muted">It ends here.</p>}
+              </section>
+            );
+          })}
+        </div>
+      </CapturePreview>
+    </Card>
+  );
+}

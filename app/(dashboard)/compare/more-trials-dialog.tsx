@@ -1,0 +1,27 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { runPairAgain } from '@/app/(dashboard)/runs/actions';
+import { CapField, readLimits, TrialsField } from '@/app/(dashboard)/runs/limit-fields';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/form-dialog';
+import type { Sides } from '@/core/comparison/comparison';
+import { runHref } from '@/core/format/links';
+
+export function MoreTrialsDialog({ ids, trials }: { ids: Sides<string>; trials: number }): ReactNode {
+  const router = useRouter();
+  return (
+    <FormDialog
+      title="Run both again with more trials"
+      description="Two new runs repeat these with the prompts, model and skill versions that each had, and are then compared."
+      submit="Start both runs"
+      action={(form) => runPairAgain(ids, readLimits(form))}
+      onDone={(id) => router.push(runHref(id))}
+      trigger={<Button>Run more trials</Button>}
+    >
+      <TrialsField trials={trials} />
+      <CapField hint="For both together. Left empty, the candidate’s cap holds, if it had one." />
+    </FormDialog>
+  );
+}

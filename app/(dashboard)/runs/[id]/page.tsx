@@ -1,0 +1,101 @@
+import type { Metadata } from 'next';
+import type { SearchParams } from 'nuqs/server';
+import type { ReactNode } from 'react';
+import { orNotFound } from '@/app/_server/outcomes';
+import { requireActor } from '@/app/_server/require-actor';
+import { capturesHref } from '@/app/(dashboard)/captures/params';
+import { SuggestFixButton } from '@/app/(dashboard)/proposals/suggest-fix-button';
+import { loadRun } from '@/app/(dashboard)/runs/_detail/load-run';
+import { loadPromptParams, PromptList } from '@/app/(dashboard)/runs/_detail/prompt-list';
+import { RunFigures } from '@/app/(dashboard)/runs/_detail/run-figures';
+import { RunProgressCard } from '@/app/(dashboard)/runs/_detail/run-progress-card';
+import { StoppedNotice } from '@/app/(dashboard)/runs/_detail/stopped-notice';
+import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
+import { ModelName } from '@/components/capture/model-name';
+import { BriefBanner } from '@/components/comparison/brief-banner';
+import { RunStatus } from '@/components/run/run-status';
+import { SkillVersions } from '@/components/run/skill-versions';
+import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
+import { Page } from '@/components/ui/page';
+import { Time } from '@/components/viewer/time';
+import type { RunListing } from '@/core/benchmark/run';
+import { benchmarkHref } from '@/core/format/links';
+import { may } from '@/services/access/authorize';
+
+export const metadata: Metadata = { title: 'Run' };
+
+const PURPOSES = {
+  benchmark: null,
+  baseline: 'Run as a baseline',
+  confirmation: 'Fresh trials of a comparison',
+  candidate: 'Test of a proposal',
+} as const;
+
+const ORIGINS = { executed: null, imported: 'Imported', sent: 'Sent from another machine' } as const;
+
+function Setup({ run }: { run: RunListing }): ReactNode {
+  return (
+    <span className="flex flex-wrap gap-x-4 gap-y-0.5">
+      <ModelName model={run.model} />
+      <SkillVersions run={run} />
+      <span>Team {run.team}</span>
+      <span>
+        <Time value={run.created_at} />
+        {run.started_by && ` by ${run.started_by}`}
+      </span>
+    </span>
+  );
+}
+
+interface RunPageProps {
+  params: Promise<{ id: string }>;
+  searchParams: Promise<SearchParams>;
+}
+
+export default async function RunPage({ params, searchParams }: RunPageProps): Promise<ReactNode> {
+  const actor = await requireActor();
+  const { run, trials, group, busy, benchmark, brief } = await orNotFound(loadRun(actor, (await params).id));
+  const mayChange = may(actor, 'change', run.team);
+  const kind = PURPOSES[run.purpose] ?? ORIGINS[run.origin];
+  return (
+    <Page
+      title={run.name}
+      parent={
+        benchmark
+          ? { href: benchmarkHref(benchmark.id), label: benchmark.name }
+          : { href: '/benchmarks', label: 'Benchmarks' }
+      }
+      description={<Setup run={run} />}
+      badges={
+        <>
+          <RunStatus run={run} />
+          {kind && <Badge>{kind}</Badge>}
+        </>
+      }
+      actions={
+        <>
+          <ButtonLink href={capturesHref({ run: run.id })}>Captures</ButtonLink>
+          {mayChange && <SuggestFixButton run={run} />}
+        </>
+      }
+    >
+      {busy ? (
+        <RunProgressCard run={run} progress={busy} mayChange={mayChange} />
+      ) : (
+        <StoppedNotice run={run} group={group} mayChange={mayChange} />
+      )}
+      {brief && <BriefBanner brief={brief} run={run} />}
+      {run.trials > 0 && <RunFigures run={run} />}
+      {group.length > 1 && (
+        <RunsCard
+          title="Run together"
+          description="The other models, versions and baselines that were started with this run."
+          runs={group}
+          currentId={run.id}
+        />
+      )}
+      <PromptList run={run} trials={trials} params={await loadPromptParams(searchParams)} />
+    </Page>
+  );
+}

@@ -1,0 +1,47 @@
+import type { Actor } from '@/core/access/actor';
+import { isActive, type RunListing } from '@/core/benchmark/run';
+import type { ComparisonBrief } from '@/core/comparison/comparison';
+import { LIMITS } from '@/core/limits';
+import { type BenchmarkListing, listBenchmarks } from '@/services/benchmarks/list-benchmarks';
+import { getHistoryVerdicts } from '@/services/comparisons/history-verdicts';
+import { getRunWithTrials, type RunWithTrials } from '@/services/runs/get-run';
+import { listRuns } from '@/services/runs/list-runs';
+import { getRunProgress, isBusy, type RunProgress } from '@/services/runs/run-progress';
+
+export interface RunView extends RunWithTrials {
+  /** The run with those that were started beside it, in the order in which they run. */
+  group: RunListing[];
+  /** The progress of each of those, while any has work left. */
+  busy: RunProgress[] | null;
+  benchmark: BenchmarkListing | undefined;
+  brief: ComparisonBrief | undefined;
+}
+
+async function loadGroup(actor: Actor, run: RunListing): Promise<RunListing[]> {
+  const { group_id, purpose } = run;
+  if (group_id === null || purpose === 'candidate' || purpose === 'confirmation') return [run];
+  const query = { group_id, limit: LIMITS.pageSize };
+  const pages = await Promise.all([listRuns(actor, query), listRuns(actor, { ...query, purpose: 'baseline' })]);
+  return pages.flatMap(({ items }) => items).reverse();
+}
+
+export async function loadRun(actor: Actor, id: string): Promise<RunView> {
+  const { run, trials } = await getRunWithTrials(actor, id);
+  const [group, benchmarks] = await Promise.all([loadGroup(actor, run), listBenchmarks(actor)]);
+  const progress = await getRunProgress(
+    actor,
+    group.map((member) => member.id),
+  );
+  // What was read a moment before the end still counts as busy, so that the page is rendered once more.
+  const busy = progress.some(isBusy) || [run, ...group].some(({ status }) => isActive(status));
+  const settled = !progress.some((member) => member.id === run.id && isBusy(member));
+  const briefs = settled && run.benchmark_id ? await getHistoryVerdicts(actor, run.benchmark_id, [run.id]) : null;
+  return {
+    run,
+    trials,
+    group,
+    busy: busy ? progress : null,
+    benchmark: benchmarks.find((benchmark) => benchmark.id === run.benchmark_id),
+    brief: briefs?.get(run.id),
+  };
+}

@@ -1,0 +1,78 @@
+import type { ReactNode } from 'react';
+import { runCost } from '@/components/run/run-columns';
+import { Lines } from '@/components/text/lines';
+import { Stat, Stats } from '@/components/ui/stat';
+import type { RunListing } from '@/core/benchmark/run';
+import { formatUsd } from '@/core/format/money';
+import { formatCount, formatRatio, formatScore, formatShare, plural } from '@/core/format/number';
+
+export function RunFigures({ run }: { run: RunListing }): ReactNode {
+  const { score_interval, prompts_passed, prompts_failed, pass_k, tool_schema_tokens, unpriced } = run;
+  const spent = formatUsd(run.spent_usd);
+  return (
+    <Stats>
+      <Stat
+        label="Score"
+        value={formatScore(run.score)}
+        hint={
+          <Lines
+            of={[
+              score_interval && `95%: ${score_interval.map(formatScore).join(' to ')}`,
+              `Needs ${formatScore(run.pass_score)}`,
+            ]}
+          />
+        }
+      />
+      <Stat
+        label="Pass rate"
+        value={formatShare(run.pass_rate)}
+        hint={
+          <Lines
+            of={[
+              `${formatCount(prompts_passed)} of ${plural(prompts_passed + prompts_failed, 'prompt')}`,
+              `Needs ${formatShare(run.min_pass_rate)}`,
+            ]}
+          />
+        }
+      />
+      {pass_k.length > 1 && (
+        <Stat
+          label={`pass^${pass_k.length}`}
+          value={formatRatio(pass_k.at(-1))}
+          hint={
+            <Lines of={[`All of ${pass_k.length} trials pass`, `From pass^1: ${pass_k.map(formatRatio).join(', ')}`]} />
+          }
+        />
+      )}
+      <Stat
+        label={run.usage_estimated ? 'Tokens, estimated' : 'Tokens'}
+        value={formatCount(run.total_tokens)}
+        hint={
+          tool_schema_tokens !== null && (
+            <Lines
+              of={[`${formatCount(tool_schema_tokens)} in tool schemas`, `${formatCount(run.data_tokens)} in data`]}
+            />
+          )
+        }
+      />
+      <Stat
+        label="Tokens per assertion passed"
+        value={formatCount(run.tokens_per_assertion_passed)}
+        hint={`${formatCount(run.assertions_passed)} passed, ${formatCount(run.assertions_failed)} failed`}
+      />
+      <Stat
+        label="Cost"
+        value={runCost(run)}
+        hint={
+          <Lines
+            of={[
+              `For ${plural(run.trials, 'trial')}`,
+              unpriced > 0 && `${formatCount(unpriced)} unpriced`,
+              run.cost_usd !== null && spent !== runCost(run) && `${spent} with the judge and broken-off trials`,
+            ]}
+          />
+        }
+      />
+    </Stats>
+  );
+}

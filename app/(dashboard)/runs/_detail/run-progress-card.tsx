@@ -1,0 +1,62 @@
+import { Square } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { stopRun } from '@/app/(dashboard)/runs/actions';
+import { WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
+import { ActionButton } from '@/components/ui/action-button';
+import { AutoRefresh } from '@/components/ui/auto-refresh';
+import { Card } from '@/components/ui/card';
+import { Progress } from '@/components/ui/progress';
+import { known, sum } from '@/core/arithmetic';
+import { isActive, type RunListing } from '@/core/benchmark/run';
+import { formatUsd } from '@/core/format/money';
+import { formatCount, plural } from '@/core/format/number';
+import type { RunProgress } from '@/services/runs/run-progress';
+
+interface RunProgressCardProps {
+  run: RunListing;
+  /** Of the run and of those beside it. */
+  progress: RunProgress[];
+  mayChange: boolean;
+}
+
+export function RunProgressCard({ run, progress, mayChange }: RunProgressCardProps): ReactNode {
+  const total = (key: 'trials' | 'planned_trials' | 'trials_passed' | 'trials_errored'): number =>
+    sum(progress.map((member) => member[key] ?? 0));
+  const [done, planned, passed, errored] = [
+    total('trials'),
+    total('planned_trials'),
+    total('trials_passed'),
+    total('trials_errored'),
+  ];
+  const spent = known(progress.map((member) => member.spent_usd));
+  const trialsLeft = progress.some(({ status }) => isActive(status));
+  const waiting = trialsLeft && !progress.some(({ status, comparing }) => status === 'running' || comparing);
+  const facts = [
+    `${formatCount(done)} of ${plural(planned, 'trial')}${progress.length > 1 ? ` in ${progress.length} runs` : ''}`,
+    `${formatCount(passed)} passed`,
+    `${formatCount(done - passed - errored)} failed`,
+    errored > 0 && `${formatCount(errored)} errored`,
+    spent.length > 0 &&
+      `${formatUsd(sum(spent))} spent${run.max_cost_usd === null ? '' : ` of ${formatUsd(run.max_cost_usd)}`}`,
+  ];
+  const cancel = mayChange && (
+    <ActionButton size="sm" action={stopRun.bind(null, run.id)}>
+      <Square />
+      Cancel
+    </ActionButton>
+  );
+  const working = trialsLeft ? 'Running' : 'Comparing with the baseline, and confirming flips';
+  return (
+    <>
+      <AutoRefresh />
+      {waiting && <WorkerNotice />}
+      <Card
+        title={waiting ? 'Waiting for a worker' : working}
+        description={facts.filter(Boolean).join(' · ')}
+        actions={cancel}
+      >
+        <Progress label="Trials done" value={trialsLeft && planned > 0 ? done / planned : null} />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,78 @@
+import type { Metadata } from 'next';
+import type { SearchParams } from 'nuqs/server';
+import type { ReactNode } from 'react';
+import { orNotFound } from '@/app/_server/outcomes';
+import { requireActor } from '@/app/_server/require-actor';
+import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
+import { loadSkill, loadSkillParams } from '@/app/(dashboard)/skills/_detail/load-skill';
+import { VersionEffect } from '@/app/(dashboard)/skills/_detail/version-effect';
+import { VersionPicker } from '@/app/(dashboard)/skills/_detail/version-picker';
+import { VersionsCard } from '@/app/(dashboard)/skills/_detail/versions-card';
+import { DiffCard } from '@/components/diff/diff-card';
+import { CodeBlock } from '@/components/text/code-block';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { Page } from '@/components/ui/page';
+import { plural } from '@/core/format/number';
+import { diffSkills } from '@/core/skills/diff-skills';
+import { may } from '@/services/access/authorize';
+
+export const metadata: Metadata = { title: 'Skill' };
+
+interface SkillPageProps {
+  params: Promise<{ name: string }>;
+  searchParams: Promise<SearchParams>;
+}
+
+export default async function SkillPage({ params, searchParams }: SkillPageProps): Promise<ReactNode> {
+  const actor = await requireActor();
+  const query = await loadSkillParams(searchParams);
+  // Next hands a page its path segments still encoded.
+  const view = await orNotFound(loadSkill(actor, decodeURIComponent((await params).name), query));
+  const { skill, from, to } = view;
+  const runs = view.runs.filter(({ skills }) =>
+    skills.some(({ version_id }) => version_id === to.id || version_id === from?.id),
+  );
+  return (
+    <Page
+      title={skill.name}
+      parent={{ href: '/skills', label: 'Skills' }}
+      badges={<Badge>v{skill.version}</Badge>}
+      description={
+        <>
+          <p className="line-clamp-2">{skill.description}</p>
+          <p className="mt-0.5 flex flex-wrap gap-x-4">
+            {skill.path && <span>{skill.path}</span>}
+            <span>Team {skill.team}</span>
+          </p>
+        </>
+      }
+      actions={<VersionPicker view={view} />}
+    >
+      <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_21rem]">
+        <section aria-label="Measured effect" className="flex min-w-0 flex-col gap-3 xl:sticky xl:top-4 xl:order-last">
+          <VersionEffect actor={actor} view={view} benchmark={query.benchmark} />
+        </section>
+        {from ? (
+          <DiffCard
+            key={from.id + to.id}
+            title={`v${from.version} → v${to.version}`}
+            diff={diffSkills(from, to)}
+            text={to.text}
+          />
+        ) : (
+          <Card
+            title={`SKILL.md in v${to.version}`}
+            description={to.files.length > 1 && `With ${plural(to.files.length - 1, 'other file')}.`}
+          >
+            <CodeBlock code={to.text} />
+          </Card>
+        )}
+      </div>
+      <VersionsCard view={view} mayChange={may(actor, 'change', skill.team)} />
+      {runs.length > 0 && (
+        <RunsCard title={`Runs of ${from ? `v${from.version} and ` : ''}v${to.version}`} runs={runs} />
+      )}
+    </Page>
+  );
+}

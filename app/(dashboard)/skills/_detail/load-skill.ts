@@ -1,0 +1,41 @@
+import { createLoader, type inferParserType, parseAsInteger, parseAsString } from 'nuqs/server';
+import type { Actor } from '@/core/access/actor';
+import type { RunListing } from '@/core/benchmark/run';
+import type { SkillVersion } from '@/core/skills/skill';
+import type { SkillDetail } from '@/core/skills/views';
+import { getSkill } from '@/services/skills/get-skill';
+import { findSkillVersion } from '@/services/skills/get-version';
+import { listSkillRuns } from '@/services/skills/list-skill-runs';
+import { listSkills } from '@/services/skills/list-skills';
+
+const skillParams = { team: parseAsString, from: parseAsInteger, to: parseAsInteger, benchmark: parseAsString };
+
+export const loadSkillParams = createLoader(skillParams);
+
+export interface SkillView {
+  skill: SkillDetail;
+  /** Null where one version is shown on its own. */
+  from: SkillVersion | null;
+  to: SkillVersion;
+  /** Of every version, newest first. */
+  runs: RunListing[];
+}
+
+/** By default, the current version against the one before it, in the actor's team or else the first that has it. */
+export async function loadSkill(
+  actor: Actor,
+  name: string,
+  params: inferParserType<typeof skillParams>,
+): Promise<SkillView> {
+  const owners = (await listSkills(actor, { name })).map((skill) => skill.team);
+  const team = params.team ?? (owners.includes(actor.team) ? actor.team : owners[0]);
+  const skill = await getSkill(actor, name, team);
+  const target = params.to ?? skill.version;
+  const source = params.from ?? target - 1;
+  const [from, to, runs] = await Promise.all([
+    source === 0 || source === target ? null : findSkillVersion(actor, { name, team, version: source }),
+    findSkillVersion(actor, { name, team, version: target }),
+    listSkillRuns(actor, skill),
+  ]);
+  return { skill, from, to, runs };
+}

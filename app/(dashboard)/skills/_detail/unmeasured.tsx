@@ -1,0 +1,69 @@
+import { Play } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { runVersion } from '@/app/(dashboard)/runs/actions';
+import { WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
+import { SimulatedBadge } from '@/components/capture/model-name';
+import { ActionButton } from '@/components/ui/action-button';
+import { AutoRefresh } from '@/components/ui/auto-refresh';
+import { ButtonLink } from '@/components/ui/button';
+import { Notice } from '@/components/ui/notice';
+import { TextLink } from '@/components/ui/text-link';
+import type { Actor } from '@/core/access/actor';
+import { isActive, type RunListing } from '@/core/benchmark/run';
+import { runHref } from '@/core/format/links';
+import { formatScore, formatShare, plural } from '@/core/format/number';
+import { isSimulatedModel } from '@/core/format/simulated';
+import type { SkillVersion } from '@/core/skills/skill';
+import { runsOfVersion } from '@/core/skills/version-pairs';
+import { may } from '@/services/access/authorize';
+
+interface UnmeasuredProps {
+  actor: Actor;
+  version: SkillVersion;
+  runs: RunListing[];
+  /** A run to repeat with this version. */
+  template: RunListing | undefined;
+}
+
+/** Where a version stands when there is no pair of runs to compare. */
+export function Unmeasured({ actor, version: { id, version, team }, runs, template }: UnmeasuredProps): ReactNode {
+  const own = runsOfVersion(runs, id);
+  const active = own.find(({ status }) => isActive(status));
+  const complete = own.filter(({ status }) => status === 'complete');
+  const done = complete.find((run) => !template || run.benchmark_id === template.benchmark_id);
+  const shown = active ?? done;
+  if (shown) {
+    return (
+      <>
+        {shown.status === 'queued' && <WorkerNotice />}
+        <Notice
+          tone={active ? 'accent' : 'neutral'}
+          title={active ? `v${version} is being run` : `v${version} scored ${formatScore(shown.score)}`}
+        >
+          {active && <AutoRefresh everyMs={1500} />}
+          {active ? `${plural(shown.trials, 'trial')} done` : `${formatShare(shown.pass_rate)} of the prompts passed`}{' '}
+          in <TextLink href={runHref(shown.id)}>{shown.name}</TextLink>.{' '}
+          {isSimulatedModel(shown.model) && <SimulatedBadge />}
+        </Notice>
+      </>
+    );
+  }
+  return (
+    <Notice tone="warn" title={`v${version} has no complete run${complete.length > 0 ? ' of the same benchmark' : ''}`}>
+      <p>
+        {template
+          ? `Its effect is unknown. It can be run as ${template.name} was, without changing any file.`
+          : 'Its effect is unknown. Run a benchmark that uses it.'}
+      </p>
+      <div className="mt-2 flex flex-wrap items-center gap-2">
+        {!template && <ButtonLink href="/benchmarks">Go to the benchmarks</ButtonLink>}
+        {template && may(actor, 'change', team) && (
+          <ActionButton variant="primary" action={runVersion.bind(null, template.id, id)}>
+            <Play />
+            Run v{version}
+          </ActionButton>
+        )}
+      </div>
+    </Notice>
+  );
+}

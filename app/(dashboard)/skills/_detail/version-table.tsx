@@ -1,0 +1,78 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { SimulatedBadge } from '@/components/capture/model-name';
+import type { Column } from '@/components/table/column';
+import { DataTable } from '@/components/table/data-table';
+import { Badge } from '@/components/ui/badge';
+import { Time } from '@/components/viewer/time';
+import { perTrialOfEach } from '@/core/benchmark/history';
+import type { RunListing } from '@/core/benchmark/run';
+import { formatUsd } from '@/core/format/money';
+import { formatCount, formatScore, UNKNOWN } from '@/core/format/number';
+import { isSimulatedModel } from '@/core/format/simulated';
+import type { VersionSummary } from '@/core/skills/views';
+
+export interface VersionRow extends VersionSummary {
+  href: string;
+  current: boolean;
+  runs: number;
+  latest: RunListing | undefined;
+  /** A button, for a version that may be restored. */
+  restore: ReactNode;
+}
+
+const COLUMNS: Column<VersionRow>[] = [
+  {
+    id: 'version',
+    header: 'Version',
+    grow: true,
+    cell: ({ version, current, latest, created_at, created_by }) => (
+      <>
+        <span className="flex items-center gap-1.5 font-medium">
+          v{version} {current && <Badge tone="accent">Current</Badge>}
+          {isSimulatedModel(latest?.model) && <SimulatedBadge />}
+        </span>
+        <span className="block truncate text-xs/5 text-muted">
+          <Time value={created_at} /> by {created_by}
+        </span>
+      </>
+    ),
+  },
+  { id: 'runs', header: 'Runs', numeric: true, from: 'sm', cell: ({ runs }) => formatCount(runs) },
+  {
+    id: 'score',
+    header: 'Score',
+    numeric: true,
+    cell: ({ latest }) => (latest ? formatScore(latest.score) : 'No run'),
+  },
+  {
+    id: 'tokens',
+    header: 'Tokens per run',
+    numeric: true,
+    from: 'md',
+    cell: ({ latest }) => formatCount(latest && perTrialOfEach(latest, latest.total_tokens)),
+  },
+  {
+    id: 'cost',
+    header: 'Cost per run',
+    numeric: true,
+    from: 'md',
+    cell: ({ latest }) => (latest ? formatUsd(perTrialOfEach(latest, latest.cost_usd)) : UNKNOWN),
+  },
+  { id: 'restore', header: 'Restore', hideHeader: true, numeric: true, cell: ({ restore }) => restore },
+];
+
+export function VersionTable({ rows, selectedId }: { rows: VersionRow[]; selectedId: string }): ReactNode {
+  return (
+    <DataTable
+      label="Versions"
+      columns={COLUMNS}
+      rows={rows}
+      rowId={(row) => row.id}
+      rowHref={(row) => row.href}
+      selectedId={selectedId}
+      firstRows={10}
+    />
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { RestoreVersionButton } from '@/app/(dashboard)/proposals/restore-version-button';
+import { Card } from '@/components/ui/card';
+import { skillHref } from '@/core/format/links';
+import { runsOfVersion } from '@/core/skills/version-pairs';
+import type { SkillView } from './load-skill';
+import { type VersionRow, VersionTable } from './version-table';
+
+export function VersionsCard({
+  view: { skill, to, runs },
+  mayChange,
+}: {
+  view: SkillView;
+  mayChange: boolean;
+}): ReactNode {
+  const { name, team } = skill;
+  const rows = skill.versions.map((summary): VersionRow => {
+    const { id, version } = summary;
+    const own = runsOfVersion(runs, id);
+    // The skill's own benchmark, and its main model, say most about it.
+    const [latest] = own
+      .filter(({ status }) => status === 'complete')
+      .sort((a, b) => a.skills.length - b.skills.length || +(a.variant !== null) - +(b.variant !== null));
+    const current = version === skill.version;
+    const restore = mayChange && !current && <RestoreVersionButton name={name} team={team} version={version} />;
+    return { ...summary, href: skillHref({ name, team, to: version }), current, runs: own.length, latest, restore };
+  });
+  return (
+    <Card title="Versions" description="Open one to see what it changed. The figures are from its latest run." flush>
+      <VersionTable rows={rows} selectedId={to.id} />
+    </Card>
+  );
+}

@@ -1,0 +1,68 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { SimulatedBadge } from '@/components/capture/model-name';
+import { VerdictBadge } from '@/components/comparison/verdict-badge';
+import type { Column } from '@/components/table/column';
+import { DataTable } from '@/components/table/data-table';
+import { Time } from '@/components/viewer/time';
+import type { RunListing } from '@/core/benchmark/run';
+import { skillHref } from '@/core/format/links';
+import { formatScore } from '@/core/format/number';
+import { isSimulatedModel } from '@/core/format/simulated';
+import type { SkillSummary } from '@/core/skills/views';
+
+export interface SkillRow extends SkillSummary {
+  /** A benchmark's latest run, if it used the current version. */
+  run: Pick<RunListing, 'score' | 'verdict' | 'model'> | null;
+}
+
+const COLUMNS: Column<SkillRow>[] = [
+  {
+    id: 'name',
+    header: 'Skill',
+    grow: true,
+    sortValue: (skill) => skill.name,
+    cell: ({ name, description, run }) => (
+      <>
+        <span className="flex items-center gap-1.5">
+          <span className="truncate font-medium">{name}</span>
+          {isSimulatedModel(run?.model) && <SimulatedBadge />}
+        </span>
+        <span className="block truncate text-xs/5 text-muted">{description || 'No description'}</span>
+      </>
+    ),
+  },
+  { id: 'team', header: 'Team', from: 'md', sortValue: (skill) => skill.team, cell: (skill) => skill.team },
+  {
+    id: 'version',
+    header: 'Version',
+    numeric: true,
+    sortValue: (skill) => skill.version,
+    cell: (skill) => `v${skill.version}`,
+  },
+  {
+    id: 'score',
+    header: 'Score',
+    numeric: true,
+    sortValue: ({ run }) => run?.score ?? null,
+    cell: ({ run }) => formatScore(run?.score),
+  },
+  { id: 'verdict', header: 'Verdict', from: 'sm', cell: ({ run }) => <VerdictBadge verdict={run?.verdict} /> },
+  {
+    id: 'changed',
+    header: 'Changed',
+    numeric: true,
+    from: 'md',
+    sortValue: (skill) => Date.parse(skill.created_at),
+    cell: (skill) => (
+      <span className="text-muted">
+        <Time value={skill.created_at} />
+      </span>
+    ),
+  },
+];
+
+export function SkillTable({ skills }: { skills: SkillRow[] }): ReactNode {
+  return <DataTable label="Skills" columns={COLUMNS} rows={skills} rowId={skillHref} rowHref={skillHref} />;
+}

@@ -1,0 +1,67 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { CartesianGrid, Scatter, ScatterChart, Tooltip, XAxis, YAxis } from 'recharts';
+import type { TradeOff, TradeOffs } from '@/core/benchmark/trade-offs';
+import { AXIS_PROPS, GRID_PROPS, REST_COLOR, seriesColor, TOOLTIP_PROPS } from './palette';
+import { RunTooltip } from './run-tooltip';
+
+interface TradeOffScatterProps {
+  tradeOffs: TradeOffs;
+  formatPrice: (price: number) => string;
+  onOpen: (id: string) => void;
+}
+
+/** Brings recharts with it, so load it with `next/dynamic`. The best are numbered, cheapest first. */
+export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOpen }: TradeOffScatterProps): ReactNode {
+  const places = new Map(best.map(({ id }, index) => [id, index + 1]));
+
+  function shape({ cx, cy, payload }: { cx?: number; cy?: number; payload?: TradeOff }): ReactNode {
+    const place = places.get(payload?.id ?? '');
+    return (
+      <g className="cursor-pointer">
+        <circle
+          cx={cx}
+          cy={cy}
+          r={place ? 9 : 5}
+          fill={place ? 'var(--color-accent)' : REST_COLOR}
+          stroke="var(--color-surface)"
+        />
+        <text x={cx} y={cy} dy="0.35em" textAnchor="middle" className="fill-surface text-[11px] font-semibold">
+          {place}
+        </text>
+      </g>
+    );
+  }
+  const shared = {
+    shape,
+    isAnimationActive: false,
+    onClick: ({ payload }: { payload?: TradeOff }) => payload && onOpen(payload.id),
+  };
+
+  return (
+    <ScatterChart responsive width="100%" height="100%" margin={{ top: 12, right: 24 }}>
+      <CartesianGrid {...GRID_PROPS} />
+      <XAxis
+        {...AXIS_PROPS}
+        type="number"
+        dataKey="price"
+        height={24}
+        tickFormatter={(price: number) => formatPrice(price)}
+      />
+      <YAxis {...AXIS_PROPS} type="number" dataKey="score" width={44} domain={[0, 100]} />
+      <Tooltip
+        {...TOOLTIP_PROPS}
+        cursor={false}
+        content={({ payload }) => <RunTooltip point={payload[0]?.payload} />}
+      />
+      <Scatter {...shared} data={points.filter(({ id }) => !places.has(id))} />
+      <Scatter
+        {...shared}
+        data={best}
+        line={{ stroke: seriesColor(0), strokeDasharray: '4 3' }}
+        lineJointType="stepAfter"
+      />
+    </ScatterChart>
+  );
+}

@@ -1,0 +1,32 @@
+import { GitCompareArrows } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ButtonLink } from '@/components/ui/button';
+import type { ComparisonBrief } from '@/core/comparison/comparison';
+import { compareHref } from '@/core/format/links';
+import { formatDelta, formatPercentDelta, plural } from '@/core/format/number';
+import { VerdictBanner } from './verdict-banner';
+
+/** How a run compares with its baseline, and the way to the whole comparison. */
+export function BriefBanner({ brief, run }: { brief: ComparisonBrief; run: { id: string } }): ReactNode {
+  const { verdict, headline, baseline_id, shared_prompts, score_delta, score_interval } = brief;
+  const figures = [
+    score_interval && `score ${formatDelta(score_delta)} (95%: ${score_interval.map(formatDelta).join(' to ')})`,
+    brief.token_delta_pct !== null && `tokens ${formatPercentDelta(brief.token_delta_pct)}`,
+    brief.cost_delta_pct !== null && `cost ${formatPercentDelta(brief.cost_delta_pct)}`,
+  ];
+  const link = (
+    <ButtonLink href={compareHref({ baseline: baseline_id, candidate: run.id })}>
+      <GitCompareArrows />
+      See what changed
+    </ButtonLink>
+  );
+  return (
+    <VerdictBanner verdict={verdict} headline={headline} actions={link}>
+      {shared_prompts > 0 && (
+        <p>
+          Against its baseline, over {plural(shared_prompts, 'prompt')}: {figures.filter(Boolean).join(', ')}.
+        </p>
+      )}
+    </VerdictBanner>
+  );
+}

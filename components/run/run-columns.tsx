@@ -1,0 +1,73 @@
+import type { ReactNode } from 'react';
+import { ModelName } from '@/components/capture/model-name';
+import { VerdictBadge } from '@/components/comparison/verdict-badge';
+import type { Column } from '@/components/table/column';
+import { Badge } from '@/components/ui/badge';
+import { TextLink } from '@/components/ui/text-link';
+import { Time } from '@/components/viewer/time';
+import type { RunListing } from '@/core/benchmark/run';
+import { compareHref } from '@/core/format/links';
+import { formatUsd } from '@/core/format/money';
+import { formatCount, formatScore, formatShare, UNKNOWN } from '@/core/format/number';
+import { RunStatus } from './run-status';
+
+function RunName({ run: { name, origin, variant, skills, model } }: { run: RunListing }): ReactNode {
+  const versions = skills.map((skill) => `${skill.name}${skill.version === null ? '' : ` v${skill.version}`}`);
+  return (
+    <>
+      <span className="flex items-center gap-1.5">
+        <span className="truncate font-medium" title={name}>
+          {name}
+        </span>
+        {origin === 'imported' && <Badge>Imported</Badge>}
+        {variant !== null && !name.includes(variant) && <Badge>{variant}</Badge>}
+      </span>
+      <span className="flex items-center gap-x-3 text-xs/5 text-muted *:min-w-0">
+        <ModelName model={model} />
+        <span className="truncate @max-xl:hidden">{versions.join(', ')}</span>
+      </span>
+    </>
+  );
+}
+
+function VerdictLink({ run: { id, baseline_id, verdict } }: { run: RunListing }): ReactNode {
+  if (verdict === null || baseline_id === null) return <span className="text-muted">{UNKNOWN}</span>;
+  return (
+    <TextLink href={compareHref({ baseline: baseline_id, candidate: id })} className="flex w-fit hover:opacity-80">
+      <VerdictBadge verdict={verdict} title="Open the comparison" />
+    </TextLink>
+  );
+}
+
+export function runCost({ cost_usd, total_tokens }: Pick<RunListing, 'cost_usd' | 'total_tokens'>): string {
+  return cost_usd === null && total_tokens === null ? UNKNOWN : formatUsd(cost_usd);
+}
+
+function figure(
+  id: 'score' | 'pass_rate' | 'total_tokens' | 'cost_usd',
+  header: string,
+): Omit<Column<RunListing>, 'cell'> {
+  return { id, header, numeric: true, sortValue: (run) => run[id] };
+}
+
+export const RUN_TABLE_COLUMNS: Column<RunListing>[] = [
+  { id: 'name', header: 'Run', grow: true, link: true, cell: (run) => <RunName run={run} /> },
+  { id: 'status', header: 'Status', from: 'md', cell: (run) => <RunStatus run={run} /> },
+  { ...figure('score', 'Score'), cell: (run) => formatScore(run.score) },
+  { ...figure('pass_rate', 'Pass rate'), from: 'lg', cell: (run) => formatShare(run.pass_rate) },
+  { ...figure('total_tokens', 'Tokens'), from: 'md', cell: (run) => formatCount(run.total_tokens) },
+  { ...figure('cost_usd', 'Cost'), from: 'md', cell: runCost },
+  { id: 'verdict', header: 'Verdict', from: 'sm', cell: (run) => <VerdictLink run={run} /> },
+  {
+    id: 'started',
+    header: 'Started',
+    numeric: true,
+    from: 'lg',
+    sortValue: (run) => Date.parse(run.created_at),
+    cell: (run) => (
+      <span className="text-muted">
+        <Time value={run.created_at} />
+      </span>
+    ),
+  },
+];

@@ -1,0 +1,29 @@
+import type { HistoryPoint } from './history';
+import { ROUNDING } from './summarize-run';
+
+export interface TradeOff extends HistoryPoint {
+  /** In dollars or tokens, by the basis. */
+  price: number;
+}
+
+export interface TradeOffs {
+  /** Tokens stand in for cost where no run is priced. */
+  basis: 'cost_usd' | 'tokens';
+  points: TradeOff[];
+  /** Cheapest first: the runs that no other beats without costing more. Of equals, the newest. */
+  best: TradeOff[];
+  /** Complete runs with no price on this basis. */
+  left_out: number;
+}
+
+/** `history` is oldest first. An unfinished run is no offer, since its score covers only some prompts. */
+export function tradeOffs(history: HistoryPoint[]): TradeOffs {
+  const complete = history.filter((point) => point.complete);
+  const basis = complete.some((point) => point.cost_usd !== null) ? 'cost_usd' : 'tokens';
+  const points = complete.flatMap((point) => (point[basis] === null ? [] : { ...point, price: point[basis] }));
+  const best: TradeOff[] = [];
+  for (const point of points.toReversed().sort((a, b) => a.price - b.price || b.score - a.score)) {
+    if (point.score > (best.at(-1)?.score ?? -1) + ROUNDING) best.push(point);
+  }
+  return { basis, points, best, left_out: complete.length - points.length };
+}

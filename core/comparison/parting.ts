@@ -1,0 +1,40 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Step } from '@/core/format/conversation-steps';
+import { READ_SKILL } from '@/core/tools/tool-source';
+import { bothSides, type Sides } from './comparison';
+
+export interface Parting {
+  /** How many steps the two have in common first. */
+  shared: number;
+  /** The index of each side's first step of its own; null for a side that ends there. */
+  at: Sides<number | null>;
+  /** `result`: the same call was answered differently. Null if they never part. */
+  by: 'action' | 'result' | null;
+}
+
+/** Instructions and skill text are what was changed on purpose, and reasoning is never worded the same twice. */
+function isCompared(step: Step): boolean {
+  return step.role !== 'system' && step.type !== 'reasoning';
+}
+
+function actionOf(step: Step): unknown {
+  return step.type === 'tool_call' ? [step.call.name, step.call.arguments] : [step.role, step.type, step.text.trim()];
+}
+
+function resultOf(step: Step): unknown {
+  if (step.type !== 'tool_call') return null;
+  const { name, result, error } = step.call;
+  return name === READ_SKILL ? error : [result, error];
+}
+
+/** Where two conversations first differ in what was said, called or answered. */
+export function findParting(conversations: Sides<Step[]>): Parting {
+  const compared = bothSides((side) => [...conversations[side].entries()].filter(([, step]) => isCompared(step)));
+  for (let shared = 0; ; shared++) {
+    const at = bothSides((side) => compared[side][shared]?.[0] ?? null);
+    const { baseline, candidate } = bothSides((side) => compared[side][shared]?.[1]);
+    if (!baseline || !candidate) return { shared, at, by: baseline || candidate ? 'action' : null };
+    if (!isDeepStrictEqual(actionOf(baseline), actionOf(candidate))) return { shared, at, by: 'action' };
+    if (!isDeepStrictEqual(resultOf(baseline), resultOf(candidate))) return { shared, at, by: 'result' };
+  }
+}

@@ -1,0 +1,29 @@
+type Query = Record<string, string | number | null | undefined>;
+
+function withQuery(path: string, query: Query): string {
+  const given = Object.entries(query).flatMap(([key, value]) => (value == null ? [] : [[key, String(value)]]));
+  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+export function benchmarkHref(id: string): string {
+  return `/benchmarks/${id}`;
+}
+
+export function runHref(id: string): string {
+  return `/runs/${id}`;
+}
+
+export function compareHref(query: { baseline: string; candidate: string } & Query): string {
+  return withQuery('/compare', query);
+}
+
+interface SkillLink {
+  name: string;
+  team: string;
+  from?: number | null;
+  to?: number | null;
+}
+
+export function skillHref({ name, team, from, to }: SkillLink): string {
+  return withQuery(`/skills/${encodeURIComponent(name)}`, { team, from, to });
+}

@@ -1,0 +1,38 @@
+import type { RunListing } from '@/core/benchmark/run';
+import type { Sides } from '@/core/comparison/comparison';
+import { groupBy } from '@/core/group-by';
+
+/** The runs that say something about a skill version: not those that had their connectors taken away. */
+export function runsOfVersion(runs: RunListing[], versionId: string): RunListing[] {
+  return runs.filter(
+    ({ skills, variant }) => variant !== 'no connectors' && skills.some(({ version_id }) => version_id === versionId),
+  );
+}
+
+/** Lower is fairer: the same model counts most, then the same other skills, then having been compared before. */
+function unfairness({ baseline, candidate }: Sides<RunListing>): number {
+  const others = candidate.skills.filter(
+    (skill) => !baseline.skills.some(({ version_id }) => version_id === skill.version_id),
+  );
+  return (
+    4 * +(baseline.model !== candidate.model) + 2 * +(others.length > 1) + +(candidate.baseline_id !== baseline.id)
+  );
+}
+
+/**
+ * For each benchmark that has run both versions to the end, the two runs that differ least in anything else, and of
+ * those the newest. `runs` are newest first. The benchmark with the fewest skills leads, as the skill's own.
+ */
+export function versionPairs(runs: RunListing[], versionIds: Sides<string>): Array<Sides<RunListing>> {
+  const complete = runs.filter(({ status }) => status === 'complete');
+  return [...groupBy(complete, (run) => run.benchmark_id).values()]
+    .flatMap((group) => {
+      const baselines = runsOfVersion(group, versionIds.baseline);
+      const pairs = runsOfVersion(group, versionIds.candidate).flatMap((candidate) =>
+        baselines.map((baseline) => ({ baseline, candidate })),
+      );
+      if (pairs.length === 0) return [];
+      return pairs.reduce((best, pair) => (unfairness(pair) < unfairness(best) ? pair : best));
+    })
+    .sort((a, b) => a.candidate.skills.length - b.candidate.skills.length);
+}

@@ -1,0 +1,81 @@
+import { randomUUID } from 'node:crypto';
+import type { Actor } from '@/core/access/actor';
+import type { Sides } from '@/core/comparison/comparison';
+import { SkillgaugeError } from '@/core/errors';
+import { parseInput } from '@/core/parse-input';
+import { getSkillVersion } from '@/services/skills/get-version';
+import { createRun, type NewRun } from './create-run';
+import { dispatchRuns } from './dispatch-runs';
+import { dispatchGroup, queueRunSchema } from './queue-run';
+import { reopenRuns } from './resume-run';
+import { loadSpec, type RunRow, requireRunRow } from './run-rows';
+
+const limitsSchema = queueRunSchema.pick({ trials: true, max_cost_usd: true });
+
+export interface RunLimits {
+  trials?: number;
+  max_cost_usd?: number;
+}
+
+/** A new run for the workers, of all that `source` pinned. */
+async function copyOf(source: RunRow, limits: RunLimits): Promise<NewRun> {
+  const { benchmark, folder } = await loadSpec(source);
+  if (source.purpose === 'candidate' || source.skills.some(({ version }) => version === null)) {
+    throw new SkillgaugeError('conflict', `"${source.name}" tested a proposal, so only its proposal can run it again.`);
+  }
+  const { trials = benchmark.trials, max_cost_usd = benchmark.max_cost_usd } = parseInput(limitsSchema, limits);
+  return {
+    team: source.team,
+    benchmark: { ...benchmark, trials, max_cost_usd },
+    skills: source.skills.map(({ name, version, version_id }) => ({ id: version_id ?? '', name, version })),
+    folder,
+    benchmark_id: source.benchmark_id,
+    for_workers: true,
+  };
+}
+
+/** Has the workers finish a run that stopped early. Its stored trials are kept. */
+export async function queueResume(actor: Actor, ref: string, limits: RunLimits = {}): Promise<void> {
+  const { max_cost_usd } = parseInput(limitsSchema, limits);
+  await reopenRuns(actor, ref, { max_cost_usd, for_workers: true });
+  await dispatchRuns();
+}
+
+/** Runs both sides of a comparison again, under one cap and outside the history. Returns the new candidate's id. */
+export async function queuePairAgain(actor: Actor, refs: Sides<string>, limits: RunLimits): Promise<string> {
+  const candidate = await copyOf(await requireRunRow(actor, refs.candidate, 'change'), limits);
+  const source = await requireRunRow(actor, refs.baseline, 'change');
+  const baseline = await copyOf(source, { ...limits, max_cost_usd: candidate.benchmark.max_cost_usd });
+  const group_id = randomUUID();
+  const first = await createRun(actor, { ...baseline, group_id, purpose: 'baseline', variant: 'baseline again' });
+  const main = await createRun(actor, {
+    ...candidate,
+    group_id,
+    variant: 'candidate again',
+    baseline_id: first.id,
+    against: first.name,
+    confirm_flips: true,
+  });
+  await dispatchGroup({ main, runs: [first, main] });
+  return main.id;
+}
+
+/** Runs what `ref` ran with another version of one of its skills, outside the history. No file is touched. */
+export async function queueVersionRun(actor: Actor, ref: string, versionId: string): Promise<string> {
+  const source = await requireRunRow(actor, ref, 'change');
+  const copy = await copyOf(source, {});
+  const skill = await getSkillVersion(actor, versionId);
+  const place = copy.skills.findIndex(({ name }) => name === skill.name);
+  if (place < 0 || skill.team !== source.team || skill.version === null) {
+    throw new SkillgaugeError('invalid', `The run "${source.name}" cannot take that version of "${skill.name}".`);
+  }
+  const main = await createRun(actor, {
+    ...copy,
+    skills: copy.skills.with(place, skill),
+    variant: `${skill.name} v${skill.version}`,
+    baseline_id: source.id,
+    confirm_flips: true,
+  });
+  await dispatchGroup({ main, runs: [main] });
+  return main.id;
+}
