@@ -2,7 +2,7 @@ import type { Message, Part, ToolCall } from '@/core/capture/capture';
 import { toolCallsOf } from '@/core/capture/tool-calls';
 
 /** One thing to read in a conversation. A tool call and its result are one step. */
-export type Step = { role: Message['role']; message: number } & (
+export type Step = { role: Message['role'] } & (
   | Exclude<Part, { type: 'tool_call' }>
   | { type: 'tool_call'; call: ToolCall }
 );
@@ -13,15 +13,15 @@ function pairedSteps(messages: Message[]): Step[] {
   const calls = toolCallsOf(messages);
   const paired = new Set(calls.map((call) => call.result));
   const nextCall = calls.values();
-  return messages.flatMap(({ role, parts }, message) =>
+  return messages.flatMap(({ role, parts }) =>
     parts.flatMap((part): Step[] => {
       if (part.type === 'tool_call') {
         const call = nextCall.next().value;
-        return call ? [{ role, message, type: 'tool_call', call }] : [];
+        return call ? [{ role, type: 'tool_call', call }] : [];
       }
       const redundant =
         part.type === 'tool_result' ? paired.has(part.text) : part.type !== 'other' && !part.text.trim();
-      return redundant ? [] : [{ role, message, ...part }];
+      return redundant ? [] : [{ role, ...part }];
     }),
   );
 }
@@ -43,7 +43,7 @@ export function conversationSteps(messages: Message[], ownCalls: ToolCall[] = []
   for (const call of ownCalls.toReversed()) {
     const step = byName.get(call.name)?.pop();
     if (step) step.call = { ...call, result: call.result ?? step.call.result };
-    else unplaced.push({ role: 'assistant', message: messages.length, type: 'tool_call', call });
+    else unplaced.push({ role: 'assistant', type: 'tool_call', call });
   }
   return steps.concat(unplaced.reverse());
 }

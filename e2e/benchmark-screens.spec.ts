@@ -1,0 +1,213 @@
+import type { Page } from '@playwright/test';
+import type { Run } from '@/core/benchmark/run';
+import type { Comparison } from '@/core/comparison/comparison';
+import { formatUsd } from '@/core/format/money';
+import {
+  formatCount,
+  formatDelta,
+  formatPercentDelta,
+  formatRatio,
+  formatScore,
+  formatShare,
+} from '@/core/format/number';
+import { type MockProvider, startMockProvider } from '@/testing/mock-provider';
+import { obeysSkill, stat, storyWorkspace, writeGuide } from './benchmark-story';
+import { expect, testWithServer } from './fixtures';
+import { expectAccessible, visit } from './page-checks';
+
+let provider: MockProvider;
+let first: Run;
+let second: Run;
+let comparison: Comparison;
+
+const test = testWithServer(async () => {
+  provider = await startMockProvider(obeysSkill);
+  return { cwd: storyWorkspace(provider) };
+});
+
+test.describe.configure({ mode: 'serial' });
+
+test.beforeAll(async ({ server }) => {
+  const json = async (...args: string[]) => (await server.cli([...args, '--json'])).json();
+  first = await json('run', 'benchmark.yaml', '--name', 'first');
+  writeGuide(server.workspace, 'Botch Question 2.');
+  second = await json('run', 'benchmark.yaml', '--name', 'second', '--model', 'mock/small', '--model', 'mock/large');
+  comparison = await json('compare', 'first', 'second');
+  expect(comparison.verdict).toBe('regressed');
+});
+
+test.afterAll(() => provider.close());
+
+async function expectComparison(page: Page) {
+  const { headline, score_delta, score_interval, totals, token_delta_pct, cost_delta_pct } = comparison;
+  await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(headline);
+  await expect(stat(page, 'Score')).toContainText(
+    `${formatDelta(score_delta)}${formatScore(first.score)} → ${formatScore(second.score)}`,
+  );
+  await expect(stat(page, 'Score')).toContainText(`95%: ${score_interval?.map(formatDelta).join(' to ')}`);
+  await expect(stat(page, 'Tokens per run')).toContainText(
+    formatPercentDelta(token_delta_pct) + formatCount(totals.baseline.tokens),
+  );
+  await expect(stat(page, 'Cost per run')).toContainText(
+    formatPercentDelta(cost_delta_pct) + formatUsd(totals.baseline.cost_usd),
+  );
+  await expect(page.locator('del')).toHaveText('Answer');
+  await expect(page.locator('ins')).toHaveText('Botch');
+}
+
+test('the list has the latest score and verdict, and names the line of a mistake', async ({ page }) => {
+  await visit(page, '/benchmarks');
+  const row = page.getByRole('row', { name: 'shop' });
+  await expect(row).toContainText(`Failing${formatScore(second.score)}Regressed`);
+  await expect(row.getByRole('img', { name: 'Last scores' })).toHaveAccessibleName(
+    `Last scores: 100.0, ${formatScore(second.score)}`,
+  );
+  await expect(page.getByRole('row', { name: 'broken.yaml' })).toContainText(/broken\.yaml\D+4.*txet/);
+  await expectAccessible(page);
+});
+
+test('a benchmark shows its history, trade-offs and grid', async ({ page }) => {
+  await visit(page, `/benchmarks/${second.benchmark_id}`);
+  const scores = page.getByRole('figure', { name: 'Chart of the score' });
+  await expect(scores).toContainText(`Latest${formatScore(second.score)}`);
+  await expect(scores).toContainText(second.score_interval?.map(formatScore).join(' to ') ?? 'an interval');
+  await expect(scores.locator('[data-flag]')).toHaveCount(1);
+  await expect(scores.getByText('v2', { exact: true })).toBeVisible();
+  await expect(page.getByRole('figure', { name: 'Chart of tokens' })).toContainText(
+    `Latest${formatCount(comparison.totals.candidate.tokens)}`,
+  );
+  await expect(page.getByRole('list', { name: 'Best trade-offs' }).getByRole('listitem')).toHaveText([
+    `1firstmock/smallv1100.0 ${formatUsd(comparison.totals.baseline.cost_usd)}`,
+  ]);
+  await expectAccessible(page);
+
+  const grid = page.getByRole('table', { name: 'Prompts by run' });
+  await expect(grid.getByRole('link', { name: ': failed' })).toHaveCount(first.prompts_failed + second.prompts_failed);
+  await page.getByRole('button', { name: 'Flaky 0' }).click();
+  await expect(page.getByText('No flaky prompts')).toBeVisible();
+  await page.getByRole('button', { name: 'Changed 1' }).click();
+  await expect(page).toHaveURL(/show=changed/);
+  await expect(grid.getByRole('rowheader')).toHaveText(['q2 Question 2']);
+  await grid.getByRole('link', { name: 'q2 in second: failed' }).click();
+  await expect(page.getByRole('region', { name: 'Capture' })).toContainText('Botched.');
+});
+
+test('a run shows the figures of the command line, its siblings and the failing capture', async ({ page }) => {
+  await visit(page, `/runs/${second.id}`);
+  const figures = {
+    Score: formatScore(second.score),
+    'Pass rate': formatShare(second.pass_rate),
+    'pass^2': formatRatio(second.pass_k[1]),
+    Tokens: formatCount(second.total_tokens),
+    'Tokens per assertion passed': formatCount(second.tokens_per_assertion_passed),
+    Cost: formatUsd(second.cost_usd),
+  };
+  for (const [label, value] of Object.entries(figures))
+    await expect(stat(page, label).locator('dd').first()).toHaveText(value);
+  await expect(stat(page, 'Tokens')).toContainText(`${formatCount(second.tool_schema_tokens)} in tool schemas`);
+  await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(comparison.headline);
+  await expect(page.getByRole('row', { name: 'mock/large' })).toContainText('100.0');
+  await expect(page.getByRole('list', { name: 'Assertions' })).toContainText(/Expected.*fine.*Actual.*Botched/);
+  await expectAccessible(page);
+  await page.getByRole('link', { name: 'Open the failing capture' }).click();
+  await expect(page.getByRole('region', { name: 'Capture' })).toContainText('Botched.');
+});
+
+test('the overview leads to the regression, down to where the conversations part', async ({ page }) => {
+  await visit(page, '/');
+  await page.getByRole('region', { name: 'Regressions' }).getByRole('link', { name: 'shop' }).click();
+  await expect(page).toHaveURL(`/compare?baseline=${first.id}&candidate=${second.id}`);
+  await expectComparison(page);
+  await expect(page.getByRole('list', { name: 'Compared prompts' })).toContainText(/^brokenq2.*Actual.*Botched/);
+  await expect(page.getByText('After 2 steps in common, they act differently.')).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Conversation' }).locator('[aria-current]')).toContainText([
+    'Fine.',
+    'Botched.',
+  ]);
+  await expectAccessible(page);
+
+  await page.getByRole('button', { name: 'All 4' }).click();
+  await page.getByRole('link', { name: 'Conversations of q3' }).click();
+  await expect(page.getByRole('region', { name: 'Conversations: q3' })).toContainText(
+    'Both said and called the same things.',
+  );
+});
+
+test('the last two versions of a skill are two clicks from home', async ({ page }) => {
+  await visit(page, '/');
+  await page.getByRole('link', { name: 'Skills', exact: true }).click();
+  await page.getByRole('table', { name: 'Skills' }).getByRole('link', { name: 'guide' }).click();
+  await expectComparison(page);
+  await expectAccessible(page);
+  await expect(page.getByText('Rule 1 stays')).toHaveCount(0);
+  await page.getByRole('button', { name: 'Unified' }).click();
+  await page.getByRole('button', { name: '13 unchanged lines' }).click();
+  await expect(page.getByText('Rule 1 stays')).toHaveCount(1);
+  await page.getByLabel('To version').selectOption('1');
+  await expect(page.getByText('v1 scored 100.0')).toBeVisible();
+});
+
+test('runs are picked, pinned and scheduled', async ({ page }) => {
+  await visit(page, `/benchmarks/${second.benchmark_id}`);
+  await page.getByRole('button', { name: 'Pin first as the baseline' }).click();
+  await expect(page.getByText('New runs are compared with first')).toBeVisible();
+
+  await page.getByRole('button', { name: 'Schedule' }).click();
+  await page.getByLabel('Cron expression').fill('every day');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByRole('dialog')).toContainText('five fields');
+  await page.getByLabel('Cron expression').fill('0 6 29 2 *');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByText('Next run')).toContainText('Feb 29');
+
+  await page.getByLabel('Pick second', { exact: true }).check();
+  await page.getByLabel('Pick first').check();
+  await page.getByRole('link', { name: 'Compare', exact: true }).click();
+  await expect(page).toHaveURL(`/compare?baseline=${first.id}&candidate=${second.id}`);
+});
+
+test('a version with no run says so, and is run and confirmed from its page', async ({ page, server }) => {
+  writeGuide(server.workspace, 'Answer every question.');
+  await server.cli(['skills', 'add', 'guide']);
+  await visit(page, '/skills/guide');
+  await expect(page.getByText('v3 has no complete run')).toBeVisible();
+  await page.getByRole('button', { name: 'Run v3' }).click();
+  const verdict = page.getByRole('region', { name: 'Verdict' });
+  await expect(verdict).toContainText('Inconclusive');
+  await expect(page.getByRole('button', { name: 'Run more trials' })).toBeVisible();
+  await page.getByRole('button', { name: 'Confirm 1 flip' }).click();
+  await expect(verdict).toContainText('Improved: 1 prompt is confirmed fixed');
+});
+
+test('a run starts from the page, shows its progress, and can be cancelled and resumed', async ({ page, server }) => {
+  provider.script = (asked) => (asked.prompt === 'Question 4' ? new Promise(() => {}) : obeysSkill(asked));
+  await visit(page, '/benchmarks');
+  await page.getByRole('button', { name: 'Run shop' }).click();
+  await page.getByLabel('Trials of each prompt').fill('1');
+  await page.getByRole('button', { name: 'Start the run' }).click();
+  await expect(page.getByRole('progressbar')).toHaveAttribute('aria-valuenow', '75');
+  await expect(page.getByText('3 of 4 trials')).toBeVisible();
+  await expectAccessible(page);
+
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByText('This run has 3 of its 4 trials scored')).toBeVisible();
+  provider.script = obeysSkill;
+  await page.getByRole('button', { name: 'Resume' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Resume' }).click();
+  await expect(page.getByRole('region', { name: 'Verdict' })).toBeVisible();
+
+  const id = new URL(page.url()).pathname.split('/').at(-1) ?? '';
+  const stored = (await server.cli(['compare', 'first', id, '--json'])).json();
+  await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(stored.headline);
+  await expect(stat(page, 'Pass rate')).toContainText('4 of 4 prompts');
+});
+
+test('addresses that lead nowhere say so, and no page shows without a sign-in', async ({ page, server }) => {
+  const missing = ['/runs/none', '/benchmarks/none', '/skills/none', '/skills/guide?to=9'];
+  for (const path of missing) expect((await page.goto(path))?.status()).toBe(404);
+  await page.goto('/compare?baseline=first&candidate=none');
+  await expect(page.getByText('There is no run "none".')).toBeVisible();
+  for (const path of [...missing, '/benchmarks', '/skills', '/compare']) {
+    expect((await fetch(server.url + path, { redirect: 'manual' })).headers.get('location')).toContain('/sign-in');
+  }
+});

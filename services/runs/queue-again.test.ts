@@ -1,0 +1,79 @@
+import { describe, expect, it } from 'vitest';
+import { getBenchmarkHistory } from '@/services/benchmarks/benchmark-history';
+import { getPromptGrid } from '@/services/benchmarks/get-prompt-grid';
+import { listStandings } from '@/services/benchmarks/list-standings';
+import { listSkillRuns } from '@/services/skills/list-skill-runs';
+import { followsSkill, questions, SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
+import { useTestDatabase } from '@/testing/database';
+import { teamActor } from '@/testing/stored-captures';
+import { executeRun } from './execute-run';
+import { getRun } from './get-run';
+import { queuePairAgain, queueResume, queueVersionRun } from './queue-again';
+import { runVariant } from './run-variant';
+
+useTestDatabase();
+const ws = useBenchmarkWorkspace();
+
+async function twoVersions() {
+  ws.provider.script = followsSkill;
+  ws.write({ skills: SKILLS, prompts: questions(2) });
+  const first = await ws.run();
+  ws.writeSkill('Botch Question 2.');
+  const second = await ws.run({ confirm: false });
+  return { first, second, ids: { baseline: first.id, candidate: second.id } };
+}
+
+describe('running again', () => {
+  it('repeats both sides with more trials, and leaves the history as it was', async () => {
+    const { first, ids } = await twoVersions();
+    const queued = await getRun(ws.actor, await queuePairAgain(ws.actor, ids, { trials: 3 }));
+    await executeRun(ws.actor, queued.baseline_id ?? '');
+    expect(await executeRun(ws.actor, queued.id)).toMatchObject({
+      verdict: 'regressed',
+      baseline: { skills: [{ version: 1 }] },
+      prompts: [{ id: 'q2', baseline: { passed: 3 }, candidate: { passed: 0, trials: 3 } }, { id: 'q1' }],
+    });
+    expect(await getBenchmarkHistory(ws.actor, first.benchmark_id ?? '')).toHaveLength(2);
+  });
+
+  it('runs a stored version in place of the one on disk', async () => {
+    const { first, second } = await twoVersions();
+    const id = await queueVersionRun(ws.actor, second.id, first.skills[0]?.version_id ?? '');
+    await executeRun(ws.actor, id);
+    const [newest] = await listSkillRuns(ws.actor, { team: ws.actor.team, name: 'guide' });
+    expect(newest).toMatchObject({ id, score: 100, variant: 'guide v1', baseline_id: second.id });
+  });
+
+  it('resumes under a higher cap', async () => {
+    ws.write({ prompts: questions(4), concurrency: 1, max_cost_usd: 0.015 });
+    const { id, status } = await ws.run();
+    expect(status).toBe('incomplete');
+    await queueResume(ws.actor, id, { max_cost_usd: 5 });
+    await executeRun(ws.actor, id);
+    expect(await getRun(ws.actor, id)).toMatchObject({ status: 'complete', trials: 4 });
+  });
+
+  it("refuses a proposal's run, a viewer and a number of trials that makes no sense", async () => {
+    const { second, ids } = await twoVersions();
+    const { run } = await runVariant(ws.actor, { run: second.id, purpose: 'candidate' });
+    await expect(queuePairAgain(ws.actor, { ...ids, candidate: run.id }, {})).rejects.toThrow('tested a proposal');
+    const viewer = { ...ws.actor, roles: { [ws.actor.team]: 'viewer' as const } };
+    await expect(queuePairAgain(viewer, ids, {})).rejects.toMatchObject({ code: 'forbidden' });
+    await expect(queuePairAgain(ws.actor, ids, { trials: 0 })).rejects.toMatchObject({ code: 'invalid' });
+  });
+});
+
+describe('what the pages read', () => {
+  it('is the standing and the grid, for the own team only', async () => {
+    const { first, second } = await twoVersions();
+    expect(await listStandings(ws.actor)).toMatchObject([
+      { trend: [100, second.score], judged: { id: second.id }, brief: { baseline_id: first.id } },
+    ]);
+    expect(await getPromptGrid(ws.actor, [first, second])).toMatchObject([
+      { id: 'q2', text: 'Question 2', failing: true, cells: [{ passed: 1 }, { passed: 0, trials: 1 }] },
+      { id: 'q1', failing: false },
+    ]);
+    expect(await getPromptGrid(teamActor(), [first, second])).toEqual([]);
+    expect(await listSkillRuns(teamActor(), { team: ws.actor.team, name: 'guide' })).toEqual([]);
+  });
+});
