@@ -74,7 +74,9 @@ export function toolCallsOf(messages: Message[]): ToolCall[] {
 /** A tool call as a record's own `tool_calls` give it. */
 export function recordedToolCall(record: ToolCallRecord): ToolCall {
   const result = record.result === undefined || record.result === null ? null : contentText(record.result);
-  const flag = record.error === undefined ? null : Boolean(record.error);
+  // For `http_request` the status decides, so a null there does not vouch for the call.
+  const unsaid = record.error === undefined || (record.error === null && record.name === 'http_request');
+  const flag = unsaid ? null : Boolean(record.error);
   return {
     id: asText(record.id),
     name: record.name,

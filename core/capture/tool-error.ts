@@ -19,6 +19,12 @@ const ERROR_OPENING = new RegExp(
     .join('|'),
 );
 
+/** A result that is nothing but this sentence. A longer one may be a log that the tool has read. */
+const FAILURE_SENTENCE = /^Failed to [^\n]{1,300}\s*$/;
+/** Pydantic AI ends a failed tool's message with it. */
+const RETRY_ADVICE = '\n\nFix the errors and try again.';
+const FAILURE_KEY = /"(?:errors?|isError|is_error|exit_code)"|"(?:success|ok)":\s*false/;
+
 /** Codex puts the code in a header above `Output:`, and Claude Code on the first line. */
 const EXIT_IN_HEADER = /^(?:Exit code:?|Process exited with code) (-?\d+)\s*$/m;
 const SHELL_HEADER = /^(?:Exit code|Command: |Chunk ID: |Wall time: |Process exited)/;
@@ -42,7 +48,12 @@ function objectError(result: JsonObject): string | null {
   const flag = result.isError ?? result.is_error;
   if (flag === false) return null;
   if (flag === true) return asText(asObject(asArray(result.content)[0]).text) ?? '';
-  if (result.error === true) return asText(result.message) ?? '';
+  if (result.error === true || result.success === false || result.ok === false || result.status === 'error') {
+    return errorValue(result.error) ?? asText(result.message) ?? '';
+  }
+  // GraphQL lists errors beside partial data too, and a linter lists those that it found.
+  const onlyErrors = Object.entries(result).every(([key, value]) => key === 'errors' || value === null);
+  if (onlyErrors && asArray(result.errors).length > 0) return asText(asObject(asArray(result.errors)[0]).message);
   const code = asObject(result.metadata).exit_code ?? result.exit_code;
   if (typeof code === 'number' && code !== 0) return `Exit code ${code}`;
   return errorValue(result.error);
@@ -52,9 +63,11 @@ function objectError(result: JsonObject): string | null {
 export function errorInResult(result: string): string | null {
   const text = result.trimStart();
   if (!text.startsWith('{')) {
-    return ERROR_OPENING.test(text.slice(0, HEAD_LENGTH)) ? describeError(text) : exitError(text);
+    const failed =
+      ERROR_OPENING.test(text.slice(0, HEAD_LENGTH)) || FAILURE_SENTENCE.test(text) || text.endsWith(RETRY_ADVICE);
+    return failed ? describeError(text) : exitError(text);
   }
-  if (!/"(?:error|isError|is_error|exit_code)"/.test(text)) return null;
+  if (!FAILURE_KEY.test(text)) return null;
   const error = objectError(asObject(tryParseJson(text)));
   return error === null ? null : describeError(error || text);
 }
