@@ -83,6 +83,21 @@ describe('what becomes a capture', () => {
     expect(counted.toSorted()).toEqual([100, 7]);
   });
 
+  it('joins the calls of a conversation that OpenAI holds, with their tool results', async () => {
+    const call_id = 'call_9fQ2xL0aZ';
+    const turns = [
+      ['Stock?', [{ type: 'function_call', call_id, name: 'lookup', arguments: '{}' }]],
+      [[{ type: 'function_call_output', call_id, output: 'Error: offline' }], []],
+    ];
+    for (const [input, output] of turns) {
+      rig.upstream.answer = replying(JSON.stringify({ object: 'response', model: 'gpt-5-mini', output }));
+      await rig.call('/v1/responses', { body: JSON.stringify({ conversation: 'conv_1', input }) });
+    }
+    const captures = await rig.captures(2);
+    expect(captures.map(({ session }) => session)).toEqual(['conv_1', 'conv_1']);
+    expect(captures.flatMap(({ failure }) => failure?.message ?? [])).toEqual([expect.stringContaining('offline')]);
+  });
+
   it('survives NUL, lone surrogates, deep nesting and bodies that are not JSON', async () => {
     const bodies = [
       asking('a\0b\ud800'),

@@ -50,15 +50,26 @@ function historyKey(history: Message[]): bigint {
   return shortDigest(`${turns.length}\0${textOf(turns[0])}\0${turns.length > 1 ? textOf(turns.at(-1)) : ''}`);
 }
 
+function callKeys(scope: string, id: string | null | undefined): bigint[] {
+  return id && id.length >= SHORTEST_UNIQUE_ID ? [shortDigest(`${scope}\0${id}`)] : [];
+}
+
 /** By call id, which survives a trimmed history, and by history, for replies that have no such id. */
 function replyKeys(scope: string, history: bigint, reply: Part[], both: boolean): bigint[] {
   const calls = reply.filter((part) => part.type === 'tool_call');
-  const id = calls[0]?.id ?? '';
-  const keys = id.length >= SHORTEST_UNIQUE_ID ? [shortDigest(`${scope}\0${id}`)] : [];
+  const keys = callKeys(scope, calls[0]?.id);
   if (both || keys.length === 0) {
     keys.push(shortDigest(`${scope}\0${history}\0${visibleText(reply).trim()}\0${calls.map(({ name }) => name)}`));
   }
   return keys;
+}
+
+/** Where the provider holds the conversation, only the ids of the results tell which reply they answer. */
+function parentByResults(scope: string, messages: Message[]): TurnKeys['parent'] {
+  const turn_keys = messages
+    .flatMap(({ parts }) => parts)
+    .flatMap((part) => (part.type === 'tool_result' ? callKeys(scope, part.id) : []));
+  return turn_keys.length > 0 ? { turn_keys, history_key: null, response_key: null } : null;
 }
 
 /** `session` is the label that the client gave, if any: calls with different labels never join. */
@@ -72,7 +83,7 @@ export function turnKeys({ request, reply }: Exchange, team: string, session: st
     return { turn_key, history_key, parent: { turn_keys: [], history_key: null, response_key } };
   }
   const turn = lastAssistantTurn(request.messages);
-  if (!turn) return { turn_key, history_key, parent: null };
+  if (!turn) return { turn_key, history_key, parent: parentByResults(scope, request.messages) };
   const before = historyKey(request.messages.slice(0, turn.start));
   const parts = request.messages.slice(turn.start, turn.end).flatMap((message) => message.parts);
   const parent = { turn_keys: replyKeys(scope, before, parts, true), history_key: before, response_key: null };

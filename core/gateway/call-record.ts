@@ -2,6 +2,7 @@ import type { CaptureRecord } from '@/core/capture/record';
 import { parseCutJson } from '@/core/dialects/cut-json';
 import { dialectOfPath } from '@/core/dialects/detect';
 import { nestsTooDeep } from '@/core/dialects/nesting';
+import { asObject, asText } from '@/core/json';
 import { tryParseExactJson } from '@/core/json-text';
 import { LIMITS } from '@/core/limits';
 import { cutReply } from './cut-bodies';
@@ -16,6 +17,12 @@ function requestBody({ data, gapAt }: Body): unknown {
   const text = data.toString('utf8', 0, gapAt);
   const body = gapAt === undefined ? tryParseExactJson(text) : parseCutJson(text);
   return body === undefined || nestsTooDeep(body, BODY_NESTING) ? text : body;
+}
+
+/** OpenAI can hold a conversation under an id, and its calls then share no history. */
+function conversationOf(body: unknown): string | undefined {
+  const { conversation } = asObject(body);
+  return asText(asObject(conversation).id ?? conversation) ?? undefined;
 }
 
 function replyText({ data, gapAt }: Body): string {
@@ -35,6 +42,7 @@ export async function callRecord(
   const request = await decodeBody(sent, call.request);
   const response = await decodeBody(received, call.response);
   const reply = replyText(response);
+  const body = requestBody(request);
   const record: CaptureRecord = {
     id: call.id,
     origin: 'gateway',
@@ -42,7 +50,8 @@ export async function callRecord(
     duration_ms: call.duration_ms,
     provider: call.provider,
     ...call.labels,
-    request: { method: call.method, url: call.url, body: requestBody(request) },
+    session: call.labels.session ?? conversationOf(body),
+    request: { method: call.method, url: call.url, body },
     response: { status: call.status, body: reply },
   };
   const dialect = call.arrivals && dialectOfPath(call.url);
