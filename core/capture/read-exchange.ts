@@ -47,6 +47,11 @@ function usageOfBodies(request: ModelRequest, reply: ModelReply, partial: boolea
   return { usage, usage_estimated: false };
 }
 
+/** A line without a URL shows a poll by a background reply to a request that asks nothing. */
+function isPoll({ url, response }: Wire, request: ModelRequest): boolean {
+  return url === null ? response.background === true && request.messages.length === 0 : isPollPath(url);
+}
+
 export function readSides(wire: Wire): Sides {
   const dialect = DIALECTS[wire.dialect ?? FALLBACK_DIALECT];
   const request = dialect.readRequest(wire.request);
@@ -79,6 +84,6 @@ export function readExchange(
     inner_calls: given ? undefined : reply.inner_calls,
     cost_usd: asNumber(record.cost_usd) ?? reply.cost_usd,
     duration_ms: asNumber(record.duration_ms),
-    polled: wire.url !== null && isPollPath(wire.url),
+    polled: isPoll(wire, request),
   };
 }

@@ -93,6 +93,6 @@ test('a background reply counts once however often it is polled', async () => {
     { request: { url, body: { input: 'Go', background: true } }, response: { ...reply, status: 'queued' } },
   ]);
   await storedIds(actor, [poll('1'), poll('2')]);
-  await storedIds(actor, [poll('3')]);
+  await storedIds(actor, [poll('3'), { ...poll('4'), request: {} }]);
   expect((await getCosts(actor, {})).total).toMatchObject({ input_tokens: 40, output_tokens: 2, unpriced: 0 });
 });
