@@ -38,6 +38,8 @@ describe('routes', () => {
 
   it.each([
     ['/v1/messages?beta=true', {}, '/anthropic/v1/messages'],
+    ['/v1/v1/messages', {}, '/anthropic/v1/messages'],
+    ['/v1/v1beta/models', {}, '/gemini/v1beta/models'],
     ['/v1/messages/count_tokens', {}, '/anthropic/v1/messages/count_tokens'],
     ['/v1/models', { 'x-api-key': 'dummy' }, '/anthropic/v1/models'],
     [CHAT_PATH, { authorization: 'Bearer sk-ant-dummy' }, `/anthropic${CHAT_PATH}`],

@@ -20,8 +20,9 @@ type Base = Route & { query: string };
 
 /** The built-in provider that a call was meant for, where its path or key shows that this is not OpenAI. */
 function meantFor(url: string, headers: IncomingHttpHeaders): string | undefined {
-  if (/^\/v1\/(?:messages|complete)(?:[/?]|$)/.test(url)) return 'anthropic';
-  if (/^\/v1(?:alpha|beta)|^[^?]*(?::|%3A)(?:\w*(?:generate|embed)Contents?|countTokens)\b/i.test(url)) return 'gemini';
+  if (/^\/v1(?:\/v1)?\/+(?:messages|complete)(?:[/?]|$)/.test(url)) return 'anthropic';
+  if (/^(?:\/v1)?\/v1(?:alpha|beta)|^[^?]*(?::|%3A)(?:\w*(?:generate|embed)Contents?|countTokens)\b/i.test(url))
+    return 'gemini';
   const bearer = headers.authorization ?? '';
   if (headers['x-api-key'] || headers['anthropic-version'] || bearer.includes(' sk-ant-')) return 'anthropic';
   if (headers['x-goog-api-key'] || /[?&]key=/.test(url) || bearer.includes(' AIza')) return 'gemini';
@@ -30,7 +31,8 @@ function meantFor(url: string, headers: IncomingHttpHeaders): string | undefined
 
 function advice(provider: string, url: string, headers: IncomingHttpHeaders): string {
   const base = `http://${headers.host ?? '127.0.0.1'}/${provider}`;
-  return `This call looks meant for ${provider}: set the base URL to ${base}, so that it goes to ${base}${url.split('?')[0]}.`;
+  const path = url.replace(/^\/v1(?=\/v1)|\?.*/g, '');
+  return `This call looks meant for ${provider}: set the base URL to ${base}, so that it goes to ${base}${path}.`;
 }
 
 function joinPath(base: Base, rest: string): string {
