@@ -98,3 +98,9 @@ test('a price added to skillgauge.yaml reaches captures by the name that was req
   });
   expect((await getCosts(own, {})).total).toMatchObject({ cost_usd: 0.5, unpriced: 0 });
 });
+
+test('a range from year 1 to year 9999 is all time', async () => {
+  const range = { from: '0001-01-01', to: '9999-12-31', tz: 'Asia/Tokyo' };
+  expect(await getCosts(actor, range)).toEqual(await getCosts(actor, {}));
+  expect((await listCaptures(actor, range)).items).toHaveLength(50);
+});

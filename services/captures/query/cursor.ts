@@ -10,7 +10,7 @@ export function cursorAt({ timestamp, id }: Pick<CaptureRow, 'timestamp' | 'id'>
 
 export function beyond(cursor: string | undefined, direction: '<' | '>'): SQL | undefined {
   if (!cursor) return undefined;
-  const [, time, id = ''] = /^(-?\d{1,14})_(.*)$/.exec(cursor) ?? [];
+  const [, time, id = ''] = /^(\d{1,14})_(.*)$/.exec(cursor) ?? [];
   if (!isUuid(id)) throw new SkillgaugeError('invalid', 'cursor: expected the next_cursor of an earlier page');
   const instant = new Date(Number(time)).toISOString();
   return sql`(${captures.timestamp}, ${captures.id}) ${sql.raw(direction)} (${instant}::timestamptz, ${id}::uuid)`;

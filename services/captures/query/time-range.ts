@@ -9,6 +9,9 @@ export interface Bounds {
   to?: Date;
 }
 
+/** People write years 1 and 9999 for an open end, which a zone can push past what ISO 8601 spells in four digits. */
+const LATEST = Date.UTC(9999, 11, 31);
+
 /** What follows `at time zone`. An offset must be an interval: as text, Postgres reads its sign the POSIX way round. */
 export function zoneOf(tz: string): SQL {
   return UTC_OFFSET.test(tz) ? sql`${tz}::text::interval` : sql`${tz}::text`;
@@ -31,7 +34,7 @@ export async function resolveRange({ from, to, tz }: TimeRange): Promise<Bounds>
       sql`select ${epochOf(from, tz, 0)} as from, ${epochOf(to, tz, 1)} as to, now() at time zone ${zoneOf(tz)}`,
     );
     const dateOf = (epoch?: number | null): Date | undefined =>
-      typeof epoch === 'number' ? new Date(epoch) : undefined;
+      typeof epoch === 'number' ? new Date(Math.min(Math.max(epoch, 0), LATEST)) : undefined;
     return { from: dateOf(row?.from), to: dateOf(row?.to) };
   } catch (error) {
     const { code, message } = asObject(asObject(error).cause);
