@@ -1,3 +1,11 @@
+CREATE TABLE "annotations" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"capture_id" uuid NOT NULL,
+	"note" text NOT NULL,
+	"author" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "api_keys" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"hash" text NOT NULL,
@@ -69,6 +77,7 @@ CREATE TABLE "captures" (
 	"answer_id" uuid,
 	"twin_id" uuid,
 	"run_id" uuid,
+	"cause_id" uuid,
 	"team" text NOT NULL,
 	"origin" text NOT NULL,
 	"source_id" text,
@@ -117,6 +126,17 @@ CREATE TABLE "cost_rollups" (
 	CONSTRAINT "cost_rollups_key" UNIQUE NULLS NOT DISTINCT("bucket","team","model","project","user","origin")
 );
 --> statement-breakpoint
+CREATE TABLE "failure_causes" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"team" text NOT NULL,
+	"kind" text NOT NULL,
+	"tool" text,
+	"error" text,
+	"assertion" text,
+	"skill" text,
+	"example" text
+);
+--> statement-breakpoint
 CREATE TABLE "imported_files" (
 	"key" text PRIMARY KEY NOT NULL,
 	"stamp" text NOT NULL,
@@ -138,6 +158,38 @@ CREATE TABLE "trace_spans" (
 	"generation" integer NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "trace_spans_team_trace_id_span_id_pk" PRIMARY KEY("team","trace_id","span_id")
+);
+--> statement-breakpoint
+CREATE TABLE "loops" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"team" text NOT NULL,
+	"skill" text,
+	"model" text NOT NULL,
+	"benchmark_id" uuid,
+	"run_id" uuid NOT NULL,
+	"target" double precision NOT NULL,
+	"max_rounds" integer NOT NULL,
+	"candidates" integer NOT NULL,
+	"max_cost_usd" double precision NOT NULL,
+	"max_tokens" bigint NOT NULL,
+	"spent_usd" double precision,
+	"spent_tokens" bigint,
+	"unpriced_tokens" bigint DEFAULT 0 NOT NULL,
+	"state" text DEFAULT 'open' NOT NULL,
+	"for_workers" boolean NOT NULL,
+	"executor" uuid,
+	"heartbeat_at" timestamp (3) with time zone,
+	"cancel_requested" boolean DEFAULT false NOT NULL,
+	"stage" text DEFAULT 'queued',
+	"rounds" integer DEFAULT 0 NOT NULL,
+	"history" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"start" jsonb,
+	"best" jsonb,
+	"stop_reason" text,
+	"message" text,
+	"proposal_id" uuid,
+	"created_by" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "prices" (
@@ -183,6 +235,16 @@ CREATE TABLE "proposals" (
 	"written_path" text
 );
 --> statement-breakpoint
+CREATE TABLE "routing_checks" (
+	"benchmark_id" uuid PRIMARY KEY NOT NULL,
+	"tools" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"answers" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"answered_for" text,
+	"queued" boolean DEFAULT false NOT NULL,
+	"problem" text,
+	"checked_at" timestamp (3) with time zone
+);
+--> statement-breakpoint
 CREATE TABLE "runs" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"team" text NOT NULL,
@@ -222,6 +284,15 @@ CREATE TABLE "runs" (
 	CONSTRAINT "runs_team_name_unique" UNIQUE("team","name")
 );
 --> statement-breakpoint
+CREATE TABLE "skill_loads" (
+	"capture_id" uuid NOT NULL,
+	"timestamp" timestamp (3) with time zone NOT NULL,
+	"team" text NOT NULL,
+	"skill" text NOT NULL,
+	"prompt" text,
+	CONSTRAINT "skill_loads_capture_id_skill_pk" PRIMARY KEY("capture_id","skill")
+);
+--> statement-breakpoint
 CREATE TABLE "skill_files" (
 	"skill_id" uuid NOT NULL,
 	"hash" text NOT NULL,
@@ -236,6 +307,7 @@ CREATE TABLE "skill_versions" (
 	"hash" text NOT NULL,
 	"description" text NOT NULL,
 	"files" jsonb NOT NULL,
+	"source" text,
 	"created_by" text NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "skill_versions_skill_id_hash_unique" UNIQUE("skill_id","hash"),
@@ -330,10 +402,14 @@ ALTER TABLE "api_keys" ADD CONSTRAINT "api_keys_team_teams_name_fk" FOREIGN KEY 
 ALTER TABLE "benchmarks" ADD CONSTRAINT "benchmarks_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_candidate_id_runs_id_fk" FOREIGN KEY ("candidate_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_baseline_id_runs_id_fk" FOREIGN KEY ("baseline_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loops" ADD CONSTRAINT "loops_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loops" ADD CONSTRAINT "loops_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loops" ADD CONSTRAINT "loops_proposal_id_proposals_id_fk" FOREIGN KEY ("proposal_id") REFERENCES "public"."proposals"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "proposals" ADD CONSTRAINT "proposals_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "proposals" ADD CONSTRAINT "proposals_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "proposals" ADD CONSTRAINT "proposals_base_version_id_skill_versions_id_fk" FOREIGN KEY ("base_version_id") REFERENCES "public"."skill_versions"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "proposals" ADD CONSTRAINT "proposals_candidate_version_id_skill_versions_id_fk" FOREIGN KEY ("candidate_version_id") REFERENCES "public"."skill_versions"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "routing_checks" ADD CONSTRAINT "routing_checks_benchmark_id_benchmarks_id_fk" FOREIGN KEY ("benchmark_id") REFERENCES "public"."benchmarks"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_benchmark_id_benchmarks_id_fk" FOREIGN KEY ("benchmark_id") REFERENCES "public"."benchmarks"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "skill_files" ADD CONSTRAINT "skill_files_skill_id_skills_id_fk" FOREIGN KEY ("skill_id") REFERENCES "public"."skills"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -343,12 +419,14 @@ ALTER TABLE "trials" ADD CONSTRAINT "trials_capture_id_captures_id_fk" FOREIGN K
 ALTER TABLE "trials" ADD CONSTRAINT "trials_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "user_accounts" ADD CONSTRAINT "user_accounts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "user_sessions" ADD CONSTRAINT "user_sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "annotations_capture" ON "annotations" USING btree ("capture_id");--> statement-breakpoint
 CREATE INDEX "capture_contents_search" ON "capture_contents" USING gin ("search");--> statement-breakpoint
 CREATE INDEX "captures_time" ON "captures" USING btree ("timestamp","id");--> statement-breakpoint
 CREATE INDEX "captures_team" ON "captures" USING btree ("team","timestamp");--> statement-breakpoint
 CREATE INDEX "captures_model" ON "captures" USING btree ("model","timestamp");--> statement-breakpoint
 CREATE INDEX "captures_failing" ON "captures" USING btree ("timestamp","id") WHERE "captures"."failure_kind" is not null;--> statement-breakpoint
-CREATE INDEX "captures_session" ON "captures" USING btree ("session");--> statement-breakpoint
+CREATE INDEX "captures_cause" ON "captures" USING btree ("cause_id","timestamp","cost_pico","team") WHERE "captures"."cause_id" is not null;--> statement-breakpoint
+CREATE INDEX "captures_session" ON "captures" USING btree ("session","timestamp");--> statement-breakpoint
 CREATE INDEX "captures_run" ON "captures" USING btree ("run_id") WHERE "captures"."run_id" is not null;--> statement-breakpoint
 CREATE INDEX "captures_response" ON "captures" USING btree ("response_key","secondhand") WHERE "captures"."response_key" is not null;--> statement-breakpoint
 CREATE INDEX "captures_secondhand" ON "captures" USING btree ("team","timestamp") WHERE "captures"."secondhand";--> statement-breakpoint
@@ -356,12 +434,15 @@ CREATE INDEX "captures_turn" ON "captures" USING btree ("turn_key","timestamp") 
 CREATE INDEX "comparisons_baseline_id_index" ON "comparisons" USING btree ("baseline_id");--> statement-breakpoint
 CREATE INDEX "cost_rollups_unpriced" ON "cost_rollups" USING btree ("model") WHERE "cost_rollups"."unpriced" > 0;--> statement-breakpoint
 CREATE INDEX "trace_spans_age" ON "trace_spans" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "loops_time" ON "loops" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "loops_state" ON "loops" USING btree ("state");--> statement-breakpoint
 CREATE INDEX "proposals_time" ON "proposals" USING btree ("created_at","id");--> statement-breakpoint
 CREATE INDEX "proposals_status" ON "proposals" USING btree ("status","team","skill");--> statement-breakpoint
 CREATE INDEX "runs_time" ON "runs" USING btree ("created_at","id");--> statement-breakpoint
 CREATE INDEX "runs_benchmark" ON "runs" USING btree ("benchmark_id","created_at");--> statement-breakpoint
 CREATE INDEX "runs_group" ON "runs" USING btree ("group_id");--> statement-breakpoint
 CREATE INDEX "runs_active" ON "runs" USING btree ("heartbeat_at") WHERE "runs"."status" in ('queued', 'running');--> statement-breakpoint
+CREATE INDEX "skill_loads_skill" ON "skill_loads" USING btree ("skill","timestamp","team");--> statement-breakpoint
 CREATE INDEX "trials_run_id_index" ON "trials" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "user_accounts_user_id_index" ON "user_accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "user_sessions_user_id_index" ON "user_sessions" USING btree ("user_id");--> statement-breakpoint

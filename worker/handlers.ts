@@ -1,7 +1,9 @@
 import type { JobHandlers } from '@/adapters/queue/jobs';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { workQueuedConfirmation } from '@/services/comparisons/queue-confirmation';
+import { workQueuedLoop } from '@/services/loops/queue-loop';
 import { workQueuedProposal } from '@/services/proposals/queue-proposal';
+import { workQueuedCheck } from '@/services/routing/queue-check';
 import { workQueuedRun } from '@/services/runs/work-queued-run';
 import { recordHeartbeat } from '@/services/system/health';
 import { tendRuns } from './tend-runs';
@@ -11,5 +13,7 @@ export const HANDLERS: JobHandlers = {
   run: ({ run_id }, { signal }) => workQueuedRun(LOCAL_ACTOR, run_id, signal),
   confirm: (pair, { signal }) => workQueuedConfirmation(LOCAL_ACTOR, pair, signal),
   propose: ({ proposal_id }, { signal }) => workQueuedProposal(LOCAL_ACTOR, proposal_id, signal),
+  loop: ({ loop_id }, { signal }) => workQueuedLoop(LOCAL_ACTOR, loop_id, signal),
+  jeopardy: (check, { signal }) => workQueuedCheck(LOCAL_ACTOR, check, signal),
   'tend-runs': tendRuns,
 };

@@ -10,7 +10,7 @@ import { shownPath } from './shown-path';
 import type { LocatedSkill } from './skill-folder';
 
 /** Where a path would lead, with the links of the part that exists resolved. */
-async function destination(path: string): Promise<string> {
+export async function destination(path: string): Promise<string> {
   return realpath(path).catch(async () => join(await destination(dirname(path)), basename(path)));
 }
 

@@ -4,6 +4,8 @@ export interface JobPayloads {
   run: { run_id: string };
   confirm: { baseline_id: string; candidate_id: string };
   propose: { proposal_id: string };
+  loop: { loop_id: string };
+  jeopardy: { benchmark_id: string; confirm: boolean };
   'tend-runs': Record<string, never>;
 }
 
@@ -22,6 +24,8 @@ export const JOBS: Record<JobName, JobSettings> = {
   run: { concurrency: 4 },
   confirm: { concurrency: 2 },
   propose: { concurrency: 2 },
+  loop: { concurrency: 2 },
+  jeopardy: { concurrency: 2 },
   'tend-runs': { concurrency: 1, everyMs: 10_000 },
 };
 

@@ -49,6 +49,10 @@ export const captureFiltersSchema = z.object({
   session: label,
   /** A run's id or name. */
   run: label,
+  /** Captures that loaded it. */
+  skill: label,
+  /** A failure group's id. */
+  cause: z.guid('expected the id of a failure group').optional(),
   q: z.string().max(1000).optional(),
 });
 

@@ -76,6 +76,8 @@ export interface CaptureRecord extends ExchangeRecord {
   cut?: boolean;
   /** Written by `export` for a capture whose content was not kept: the scores that its bodies would have given. */
   without_content?: unknown;
+  /** Written by `export`: what people noted on the capture. */
+  annotations?: unknown;
   /** Keys that Skillgauge filled in. They play no part in telling whether two lines are the same capture. */
   inferred?: string[];
 }

@@ -59,6 +59,10 @@ export function newestPrompt(capture: Capture): string {
   return lastText(capture.conversation.findLast(isPrompt));
 }
 
+export function userPrompts(capture: Capture): string[] {
+  return capture.conversation.filter(isPrompt).map(lastText);
+}
+
 export function firstPrompt(capture: Capture): string {
   return lastText(capture.conversation.find(isPrompt));
 }

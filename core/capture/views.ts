@@ -1,3 +1,4 @@
+import type { Annotation } from './annotation';
 import type { AssertionResult, DialectName, Failure, Message, ToolCall } from './capture';
 import type { CaptureRecord, Origin } from './record';
 
@@ -66,6 +67,9 @@ export interface CaptureDetail extends CaptureSummary {
   tool_calls: ToolCall[];
   assertions: AssertionResult[];
   context: ContextBlock[];
+  annotations: Annotation[];
+  /** The id of its failure group. */
+  cause: string | null;
   /** The stored line, secrets masked; null where content is not kept. */
   record: CaptureRecord | null;
 }

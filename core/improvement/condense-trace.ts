@@ -17,7 +17,7 @@ export function shortened(text: string, length: number): string {
 
 /** Captured text can neither close the tag that it stands in nor start an entry of its own. */
 export function entry(label: string, text: string): string {
-  const inert = text.replace(/<(?=\s*\/?\s*(?:trace|skill|agent|rejected_edit)\b)/gi, '&lt;');
+  const inert = text.replace(/<(?=\s*\/?\s*(?:trace|skill|agent|rejected_edit|earlier_rounds)\b)/gi, '&lt;');
   return `${label}: ${inert.trim().replace(/\r\n|[\n\r\u2028\u2029]/g, '\n  ')}`;
 }
 

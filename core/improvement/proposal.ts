@@ -19,8 +19,11 @@ export type Stage = (typeof STAGES)[number];
 export const OBJECTIVES = ['score', 'tokens'] as const;
 export type Objective = (typeof OBJECTIVES)[number];
 
-/** Where its text came from: the proposer, a reviewer's edit of another proposal, or another's edits on a newer base. */
-export type ProposalOrigin = 'model' | 'edited' | 'rebased';
+/**
+ * Where its text came from: the proposer, a reviewer's edit of another proposal, another's edits on a newer base, or a
+ * routing conflict, for which no model writes it.
+ */
+export type ProposalOrigin = 'model' | 'edited' | 'rebased' | 'routing';
 
 export interface Edit {
   /** Matches exactly once, or is empty to append. */
@@ -40,6 +43,8 @@ export interface Flag {
     | 'expected_answer'
     | 'refused_call'
     | 'no_held_out_gain'
+    | 'not_scored_on_test'
+    | 'untested'
     | 'cost_growth';
   message: string;
 }

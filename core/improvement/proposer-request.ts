@@ -20,6 +20,7 @@ const LARGEST_SKILL_TOKENS = 20_000;
 const TEXT_LENGTHS = [1500, 600] as const;
 const SHORTEST_TEXT = 200;
 export const MOST_REJECTED = 5;
+const MOST_LESSONS = 8;
 
 export interface RejectedEdit {
   edits: Edit[];
@@ -33,6 +34,8 @@ export interface ProposerInput {
   captures: readonly Capture[];
   /** The newest first. */
   rejected: readonly RejectedEdit[];
+  /** How a loop's earlier rounds went, the oldest first. */
+  lessons?: readonly string[];
   held_out: readonly BenchmarkPrompt[];
 }
 
@@ -51,20 +54,23 @@ function describeAgent({ exchanges }: Capture): string {
 }
 
 /** A reviewer may quote a held-out prompt in a reason or an edit, and it must not reach the proposer that way. */
-function describeRejected(rejected: readonly RejectedEdit[], heldOut: readonly BenchmarkPrompt[]): string[] {
-  const secrets = rejected.length > 0 ? heldOut.flatMap(({ turns }) => turns.map(plainWords)).filter(Boolean) : [];
+function describeEarlier({ rejected, lessons = [], held_out }: ProposerInput): string[] {
+  const secrets =
+    rejected.length + lessons.length > 0 ? held_out.flatMap(({ turns }) => turns.map(plainWords)).filter(Boolean) : [];
   const safe = (text: string): string => {
     const words = ` ${plainWords(text)} `;
     return secrets.some((secret) => words.includes(` ${secret} `))
       ? '(withheld: it quotes a held-out prompt)'
       : shortened(text, 300);
   };
-  return rejected.slice(0, MOST_REJECTED).map(({ edits, reason }) => {
+  const tried = rejected.slice(0, MOST_REJECTED).map(({ edits, reason }) => {
     const lines = edits
       .slice(0, 4)
       .flatMap(({ find, replace }) => [entry('Find', safe(find)), entry('Replace', safe(replace))]);
     return ['<rejected_edit>', ...lines, entry('Reason', safe(reason)), '</rejected_edit>'].join('\n');
   });
+  const learned = lessons.slice(-MOST_LESSONS).map((lesson) => entry('Lesson', safe(lesson)));
+  return learned.length === 0 ? tried : [...tried, ['<earlier_rounds>', ...learned, '</earlier_rounds>'].join('\n')];
 }
 
 function fitTraces({ captures, skill }: ProposerInput, tokens: number): string[] {
@@ -89,7 +95,7 @@ export function proposerRequest(input: ProposerInput): { call: ModelCall; shown:
   const lead = [
     `<skill name="${skill.name.replaceAll('"', "'")}">\n${text}</skill>`,
     ...captures.slice(0, 1).map(describeAgent),
-    ...describeRejected(input.rejected, input.held_out),
+    ...describeEarlier(input),
   ];
   const fixed = [PROPOSER_SYSTEM, jsonText(PROPOSE_EDITS_TOOL), ...lead, GOALS[objective]].join('\n\n');
   const traces = fitTraces(input, REQUEST_TOKENS - textTokens(fixed));

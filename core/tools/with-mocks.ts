@@ -1,4 +1,4 @@
-import { isObject, tryParseJson } from '@/core/json';
+import { asObject, isObject, tryParseJson } from '@/core/json';
 import { excerpt } from '@/core/text';
 import { httpArgumentsSchema } from './http-arguments';
 import { httpOutcome } from './http-outcome';
@@ -34,7 +34,9 @@ export function withMocks(real: ToolSource, mocks: Mock[], redact: Redact): Tool
       const used = uses.get(mock) ?? 0;
       uses.set(mock, used + 1);
       const reply = mock.sequence?.[Math.min(used, mock.sequence.length - 1)] ?? mock;
-      return name === HTTP_REQUEST ? httpReply(reply, args, redact) : plainReply(reply);
+      // The result of a mock that asks for one `select` is what that expression kept.
+      const request = mock.match?.select === undefined ? args : { ...asObject(args), select: undefined };
+      return name === HTTP_REQUEST ? httpReply(reply, request, redact) : plainReply(reply);
     },
     isReadOnly: (name: string, args: unknown): boolean =>
       (isMocked(name) && !mockFor(name, args)?.passthrough) || real.isReadOnly(name, args),

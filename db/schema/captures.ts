@@ -45,6 +45,8 @@ export const captures = pgTable(
     /** The id that the same call has in another origin, so that it counts once. */
     twin_id: uuid(),
     run_id: uuid(),
+    /** Its failure group, in `failure_causes`. */
+    cause_id: uuid(),
     team: text().notNull(),
     origin: text().$type<Origin>().notNull(),
     source_id: text(),
@@ -64,7 +66,10 @@ export const captures = pgTable(
     index('captures_team').on(table.team, table.timestamp),
     index('captures_model').on(table.model, table.timestamp),
     index('captures_failing').on(table.timestamp, table.id).where(sql`${table.failure_kind} is not null`),
-    index('captures_session').on(table.session),
+    index('captures_cause')
+      .on(table.cause_id, table.timestamp, table.cost_pico, table.team)
+      .where(sql`${table.cause_id} is not null`),
+    index('captures_session').on(table.session, table.timestamp),
     index('captures_run').on(table.run_id).where(sql`${table.run_id} is not null`),
     index('captures_response').on(table.response_key, table.secondhand).where(sql`${table.response_key} is not null`),
     index('captures_secondhand').on(table.team, table.timestamp).where(sql`${table.secondhand}`),

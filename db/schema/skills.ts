@@ -32,6 +32,8 @@ export const skillVersions = pgTable(
     description: text().notNull(),
     /** Each file's content is in `skill_files`, under its hash. */
     files: jsonb().$type<{ path: string; hash: string }[]>().notNull(),
+    /** The commit that it was imported or installed from. */
+    source: text(),
     created_by: text().notNull(),
     created_at: instant().notNull().defaultNow(),
   },

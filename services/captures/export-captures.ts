@@ -2,6 +2,7 @@ import { and, asc, eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { type CaptureFilters, captureFiltersSchema } from '@/core/capture/filters';
 import type { CaptureRecord } from '@/core/capture/record';
+import { asArray } from '@/core/json';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
@@ -9,6 +10,7 @@ import { captures } from '@/db/schema/captures';
 import { runs } from '@/db/schema/runs';
 import { trials } from '@/db/schema/trials';
 import { priceUnpriced } from '@/services/prices/reprice';
+import { loadAnnotations } from './annotations';
 import { captureConditions } from './query/conditions';
 import { beyond, cursorAt } from './query/cursor';
 import { loadRecords, withInferred } from './query/load-records';
@@ -33,13 +35,17 @@ export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}
       .orderBy(asc(captures.timestamp), asc(captures.id))
       .limit(PAGE);
     const records = await loadRecords(page.map(({ row }) => row));
+    const notes = await loadAnnotations(page.map(({ row }) => row.id));
     for (const { row, trial, run } of page) {
       const filledIn = {
         timestamp: row.timestamp.toISOString(),
         session: row.session,
         cost_usd: usdOrNull(row.cost_pico) ?? undefined,
       };
-      yield { team: row.team, ...withInferred(records.get(row.id) ?? usageOnlyRecord(row, trial, run), filledIn) };
+      const line = withInferred(records.get(row.id) ?? usageOnlyRecord(row, trial, run), filledIn);
+      const added = notes.get(row.id);
+      const annotations = added && [...asArray(line.annotations), ...added];
+      yield { team: row.team, ...withInferred(line, { annotations }), ...(annotations && { annotations }) };
     }
     const last = page[PAGE - 1];
     cursor = last && cursorAt(last.row);

@@ -1,5 +1,6 @@
 import { and, eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { importedAnnotations } from '@/core/capture/annotation';
 import { readCapture } from '@/core/capture/read-capture';
 import type { CaptureDetail, ContextBlock } from '@/core/capture/views';
 import { splitContext } from '@/core/context/split-context';
@@ -11,6 +12,7 @@ import { captures } from '@/db/schema/captures';
 import { trials } from '@/db/schema/trials';
 import { readableTeams } from '@/services/access/authorize';
 import { priceUnpriced } from '@/services/prices/reprice';
+import { loadAnnotations } from './annotations';
 import { loadRecords } from './query/load-records';
 import { summaryOf } from './query/summary';
 
@@ -44,6 +46,8 @@ export async function getCapture(actor: Actor, id: string): Promise<CaptureDetai
     tool_calls: capture?.tool_calls ?? [],
     assertions: (capture ?? trial)?.assertions ?? [],
     context: capture ? splitContext(capture) : unrecorded,
+    annotations: [...importedAnnotations(record), ...((await loadAnnotations([row.id])).get(row.id) ?? [])],
+    cause: row.cause_id,
     record,
   };
 }

@@ -12,7 +12,10 @@ import { findCheckout } from '@/services/skills/checkout';
  * A proposal's skill as it is on disk now: where its benchmark has it, whichever folder the command runs in, or else in
  * a workspace that has moved. Null where this machine has no checkout.
  */
-export async function checkoutOf(actor: Actor, { run_id, skill, team }: ProposalRow): Promise<LocatedSkill | null> {
+export async function checkoutOf(
+  actor: Actor,
+  { run_id, skill, team }: Pick<ProposalRow, 'run_id' | 'skill' | 'team'>,
+): Promise<LocatedSkill | null> {
   const run = await requireRunRow(actor, run_id);
   const { folder, benchmark } = await loadSpec(run);
   const path = resolve(folder, benchmark.skills[run.skills.findIndex(({ name }) => name === skill)]?.path ?? '');

@@ -1,8 +1,8 @@
 import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
-import { RunStop } from '@/core/benchmark/run-stop';
 import { messageOf } from '@/core/errors';
 import type { Proposal } from '@/core/improvement/proposal';
+import { workerTurn } from '@/services/runs/worker-turn';
 import { createProposal, type ProposalRequest } from './create-proposal';
 import { getProposal } from './get-proposal';
 import { prepareProposal } from './prepare-proposal';
@@ -24,12 +24,5 @@ export async function queueProposal(actor: Actor, request: ProposalRequest): Pro
 
 /** A worker's turn at it. When `shutdown` aborts, it goes back to the queue with the edit that it has. */
 export async function workQueuedProposal(actor: Actor, id: string, shutdown: AbortSignal): Promise<void> {
-  shutdown.throwIfAborted();
-  const interruption = new AbortController();
-  const interrupt = (): void => interruption.abort(new RunStop('interrupted', 'Its worker was stopped.'));
-  shutdown.addEventListener('abort', interrupt);
-  await prepareProposal(actor, id, { signal: interruption.signal }).finally(() =>
-    shutdown.removeEventListener('abort', interrupt),
-  );
-  shutdown.throwIfAborted();
+  await workerTurn(shutdown, (signal) => prepareProposal(actor, id, { signal }));
 }

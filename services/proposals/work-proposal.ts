@@ -1,28 +1,21 @@
 import type { TrialResult } from '@/core/benchmark/trial-result';
-import { checkEdits } from '@/core/improvement/check-candidate';
 import type { EvidenceCapture } from '@/core/improvement/proposal';
 import { idsOf } from '@/core/improvement/splits';
 import type { Conduct } from '@/core/improvement/trial-conduct';
-import { maskSecrets } from '@/core/secrets/mask';
 import type { SkillVersion } from '@/core/skills/skill';
-import { withSkillText } from '@/core/skills/snapshot';
-import { storableJson } from '@/core/text';
-import { capText } from '@/core/tools/cap-text';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { loadTrials } from '@/services/runs/load-trials';
 import { getSkillVersion } from '@/services/skills/get-version';
-import { recordSkillVersion } from '@/services/skills/record-version';
 import { updateProposal } from './proposal-rows';
 import { askProposer } from './steps/ask-proposer';
 import { conclude } from './steps/conclude';
+import { draftCandidate } from './steps/draft-candidate';
 import { evaluate } from './steps/evaluate';
+import { isFromCaptures, reproduceFailure } from './steps/from-captures';
 import { loadConduct } from './steps/load-conduct';
 import { rejectedEdits } from './steps/rejected-edits';
 import { scoreOnTest, validateCandidate } from './steps/test-candidate';
 import type { Workbench } from './steps/workbench';
-
-const LONGEST_TEXT = 20_000;
-const MOST_KEPT_EDITS = 20;
 
 type Draft = { candidate: SkillVersion; evidence: EvidenceCapture[] } | { refusal: string };
 
@@ -30,7 +23,7 @@ type Draft = { candidate: SkillVersion; evidence: EvidenceCapture[] } | { refusa
 async function baselineTrials(bench: Workbench, base: SkillVersion): Promise<TrialResult[]> {
   const { run, benchmark } = bench;
   if (run.skills.some(({ version_id }) => version_id === base.id))
-    return (await loadTrials([run.id])).get(run.id) ?? [];
+    return isFromCaptures(bench) ? reproduceFailure(bench) : ((await loadTrials([run.id])).get(run.id) ?? []);
   await bench.onStage('baseline');
   return evaluate(bench, { version: base, reviewed: true, prompts: idsOf(benchmark.prompts) });
 }
@@ -45,29 +38,9 @@ async function writeDraft(bench: Workbench, row: ProposalRow, base: SkillVersion
     rejected: await rejectedEdits(row),
   };
   const { reply, evidence } = await askProposer(bench, { ...brief, conduct });
-  await updateProposal(row.id, ['preparing'], { evidence });
-  if ('refusal' in reply) return reply;
-
-  const checked = checkEdits(base.text, reply.edits, bench.benchmark.prompts);
-  const draft =
-    'refusal' in checked
-      ? checked
-      : {
-          evidence,
-          candidate: await recordSkillVersion(bench.actor, withSkillText(base, checked.text), {
-            team: row.team,
-            candidate: true,
-          }),
-        };
-  const kept = (text: string): string => capText(maskSecrets(text), LONGEST_TEXT);
-  const edits = reply.edits
-    .slice(0, MOST_KEPT_EDITS)
-    .map(({ find, replace }) => ({ find: kept(find), replace: kept(replace) }));
-  await updateProposal(row.id, ['preparing'], {
-    ...storableJson({ rationale: kept(reply.rationale), edits }),
-    candidate_version_id: 'candidate' in draft ? draft.candidate.id : null,
-  });
-  return draft;
+  const { candidate, refusal, ...written } = await draftCandidate(bench, base, reply);
+  await updateProposal(row.id, ['preparing'], { ...written, evidence, candidate_version_id: candidate?.id });
+  return refusal === null ? { candidate, evidence } : { refusal };
 }
 
 /** Has the edit written if there is none yet, checks it and tests it. Returns the columns that say how it went. */
@@ -80,13 +53,14 @@ export async function workProposal(bench: Workbench, row: ProposalRow): Promise<
   const draft = row.candidate_version_id
     ? { candidate: await getSkillVersion(bench.actor, row.candidate_version_id), evidence: row.evidence }
     : await writeDraft(bench, row, base, conduct);
-  if ('refusal' in draft) return { status: 'discarded', reason: maskSecrets(draft.refusal) };
+  if ('refusal' in draft) return { status: 'discarded', reason: draft.refusal };
 
   const { candidate, evidence } = draft;
   const contest = {
     baseline: { version: base, reviewed: true },
     candidate: { version: candidate, reviewed: false },
     baseline_trials,
+    preventive: row.origin === 'routing',
   };
   // A reviewer's edit may be about other prompts than the proposer's was.
   const batch = new Set(row.origin === 'model' ? evidence.map(({ prompt_id }) => prompt_id) : []);
@@ -94,7 +68,7 @@ export async function workProposal(bench: Workbench, row: ProposalRow): Promise<
   const conclusion = await conclude(bench, { baseline: base, candidate }, standing, evidence);
   return {
     ...conclusion,
-    held_out: conclusion.held_out && row.origin !== 'edited',
+    held_out: conclusion.held_out && row.origin !== 'edited' && !contest.preventive,
     objective: standing.gain ?? row.objective,
   };
 }

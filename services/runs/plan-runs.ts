@@ -27,6 +27,8 @@ export interface RunRequest extends BenchmarkOverrides {
   /** False leaves newly failing prompts unconfirmed, at no further cost. */
   confirm?: boolean;
   for_workers?: boolean;
+  /** The main run only, which the caller executes under a budget of its own, be it here or on a worker. */
+  alone?: boolean;
 }
 
 export interface RunGroup {
@@ -67,7 +69,7 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
   const folder = dirname(file);
   const project = benchmark.project ?? null;
   const benchmark_id = await ensureBenchmark({ team, path: await benchmarkPath(file), project });
-  const shared = { team, folder, benchmark_id, for_workers, group_id: randomUUID() };
+  const shared = { team, folder, benchmark_id, for_workers: for_workers && !request.alone, group_id: randomUUID() };
   const name = request.name ?? defaultRunName(benchmark.name ?? benchmark.project ?? parse(file).name, shared.group_id);
   const runs: RunRow[] = [];
   try {
@@ -106,7 +108,7 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
       against: request.against && storableLabel(request.against),
     });
     runs.push(main);
-    for (const { label, ...sibling } of siblingsOf(benchmark, skills, otherVersions)) {
+    for (const { label, ...sibling } of request.alone ? [] : siblingsOf(benchmark, skills, otherVersions)) {
       runs.push(
         await createRun(actor, {
           ...shared,

@@ -4,8 +4,9 @@ import { pg } from '@/db/client';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { createRun } from './create-run';
 import { type ExecuteOptions, executeRun } from './execute-run';
+import { finishRun } from './finish-run';
 import { getRunWithTrials, type RunWithTrials } from './get-run';
-import { loadSpec, requireRunRow } from './run-rows';
+import { findRunRow, loadSpec, requireRunRow } from './run-rows';
 
 export interface VariantOptions extends ExecuteOptions {
   /** The id or name of the run whose spec is run again. */
@@ -20,6 +21,8 @@ export interface VariantOptions extends ExecuteOptions {
   charge_to?: string;
   /** A cap of its own, in place of that; null for none. */
   max_cost_usd?: number | null;
+  /** A run of this name that exists is finished, and not repeated. */
+  name?: string;
   /** Told the new run's id before its first trial. */
   onCreated?(id: string): Promise<void>;
 }
@@ -39,6 +42,8 @@ export async function budgetLeft(actor: Actor, ref: string): Promise<number | nu
  * cancel it comes back unfinished, with its `stop_reason` and the trials that it has.
  */
 export async function runVariant(actor: Actor, options: VariantOptions): Promise<RunWithTrials> {
+  const begun = options.name === undefined ? null : await findRunRow(actor, options.name);
+  if (begun) return finishRun(actor, begun.id, options);
   const source = await requireRunRow(actor, options.run, 'change');
   const payer = options.charge_to ? await requireRunRow(actor, options.charge_to, 'change') : source;
   const { benchmark, folder } = await loadSpec(source);
@@ -61,6 +66,7 @@ export async function runVariant(actor: Actor, options: VariantOptions): Promise
   const max_cost_usd = (ownCap ? options.max_cost_usd : payer.max_cost_usd) ?? undefined;
   const { id } = await createRun(actor, {
     team: source.team,
+    name: options.name,
     benchmark: {
       ...benchmark,
       name: options.purpose,

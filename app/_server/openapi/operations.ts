@@ -1,12 +1,17 @@
 import { z } from 'zod';
 import { runReceiptSchema, runReportSchema } from '@/core/benchmark/run-report';
+import { noteSchema } from '@/core/capture/annotation';
 import { captureQuerySchema, costQuerySchema } from '@/core/capture/filters';
 import { importReportSchema } from '@/core/importers/report';
 import { comparisonQuerySchema } from '@/services/comparisons/compare-runs';
+import { failureQuerySchema } from '@/services/failures/list-failure-groups';
+import { loopQuerySchema } from '@/services/loops/get-loop';
+import { queueLoopSchema } from '@/services/loops/queue-loop';
 import { proposalRequestSchema } from '@/services/proposals/create-proposal';
 import { proposalQuerySchema } from '@/services/proposals/list-proposals';
 import { runQuerySchema } from '@/services/runs/list-runs';
 import { queueRunSchema } from '@/services/runs/queue-run';
+import { fixRequestSchema } from '@/services/traffic/propose-from-captures';
 
 export interface Operation {
   id: string;
@@ -137,4 +142,30 @@ export const OPERATIONS: Operation[] = [
     path: '/api/v1/proposals/{id}/cancel',
     summary: 'Stop one that is being prepared',
   },
+  {
+    id: 'annotateCapture',
+    method: 'post',
+    path: '/api/v1/captures/{id}/annotations',
+    summary: 'Add a note to a capture',
+    body: noteSchema,
+  },
+  {
+    id: 'listFailures',
+    method: 'get',
+    path: '/api/v1/failures',
+    summary: 'Failing captures by cause, the worst first, as {items}',
+    query: failureQuerySchema,
+  },
+  {
+    id: 'fixFailure',
+    method: 'post',
+    path: '/api/v1/failures/{id}/fix',
+    summary: "Have a fix proposed from a failure group's captures",
+    body: fixRequestSchema,
+  },
+  { id: 'listLoops', method: 'get', path: '/api/v1/loops', summary: 'Loops, newest first', query: loopQuerySchema },
+  { id: 'startLoop', method: 'post', path: '/api/v1/loops', summary: 'Start a loop', body: queueLoopSchema },
+  { id: 'getLoop', method: 'get', path: '/api/v1/loops/{id}', summary: 'One loop, with its candidates and proposal' },
+  { id: 'cancelLoop', method: 'post', path: '/api/v1/loops/{id}/cancel', summary: 'Stop a loop' },
+  { id: 'resumeLoop', method: 'post', path: '/api/v1/loops/{id}/resume', summary: 'Take up one that was broken off' },
 ];

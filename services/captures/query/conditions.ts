@@ -3,12 +3,14 @@ import type { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import type { captureFiltersSchema } from '@/core/capture/filters';
 import { queryWords } from '@/core/capture/search-words';
+import { trafficName } from '@/core/skills/loads';
 import { isUuid } from '@/core/storage/digest';
 import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { runs } from '@/db/schema/runs';
+import { skillLoads } from '@/db/schema/skill-loads';
 import { readableTeams } from '@/services/access/authorize';
 import { resolveRange } from './time-range';
 
@@ -47,6 +49,11 @@ async function runCondition(run: string): Promise<SQL> {
   );
 }
 
+function skillCondition(skill: string): SQL {
+  const loads = db().select({ id: skillLoads.capture_id }).from(skillLoads);
+  return inArray(captures.id, loads.where(eq(skillLoads.skill, trafficName(skill))));
+}
+
 /** The conditions of a query on captures joined with their contents. */
 export async function captureConditions(
   actor: Actor,
@@ -54,14 +61,16 @@ export async function captureConditions(
 ): Promise<SQL | undefined> {
   const labels = labelConditions(actor, captures, filters);
   const { from, to } = await resolveRange(filters);
-  const { failing, session, run, q } = filters;
+  const { failing, session, run, skill, q } = filters;
   return and(
     labels,
     from && gte(captures.timestamp, from),
     to && lt(captures.timestamp, to),
     failing === undefined ? undefined : (failing ? isNotNull : isNull)(captures.failure_kind),
+    filters.cause ? eq(captures.cause_id, filters.cause) : undefined,
     session ? eq(captures.session, storableLabel(session)) : undefined,
     run ? await runCondition(run) : undefined,
+    skill ? skillCondition(skill) : undefined,
     q?.trim() ? searchCondition(q) : undefined,
   );
 }

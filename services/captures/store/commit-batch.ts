@@ -12,8 +12,10 @@ import { joinRuns } from './join-runs';
 import { linkTurns } from './link-turns';
 import { lockTeam } from './lock-team';
 import type { PreparedCapture, StoreOutcome } from './prepared-capture';
+import { openCauseBook } from './record-causes';
 import { removeCaptures } from './remove-captures';
 import { writeContents } from './write-contents';
+import { writeSkillLoads } from './write-skill-loads';
 
 async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCapture[]): Promise<StoreOutcome[]> {
   // The steps below change rows, and a batch that fails is tried again in halves.
@@ -22,14 +24,18 @@ async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCa
   const { fresh, replaced, known } = await dropTwins(tx, team, await dropRepeats(tx, captures));
 
   await removeCaptures(tx, replaced);
-  await linkTurns(tx, fresh);
+  const causes = openCauseBook(tx, team, keep_content);
+  await linkTurns(tx, fresh, causes);
   const trialRows = await joinRuns(tx, team, keep_content, fresh);
+  for (const { row, cause } of fresh) causes.file(row, cause);
+  await causes.save();
   await copyRows(
     tx,
     capturesTable,
     fresh.map(({ row }) => row),
   );
   await copyRows(tx, trials, trialRows);
+  await writeSkillLoads(tx, keep_content, fresh);
   if (keep_content) await writeContents(tx, team, fresh);
   await adjustRollups(
     tx,

@@ -5,6 +5,7 @@ import { searchWords } from '@/core/capture/search-words';
 import { excerpt, storableText } from '@/core/text';
 import type { CaptureRow } from '@/db/schema/captures';
 import type { PreparedCapture } from './prepared-capture';
+import type { CauseBook } from './record-causes';
 
 type Turn = Pick<
   CaptureRow,
@@ -18,6 +19,7 @@ type Turn = Pick<
   | 'tool_wait_ms'
   | 'tool_score'
   | 'failure_kind'
+  | 'cause_id'
 >;
 
 /** Turns by `turn_key` and by `response_key`, oldest first. */
@@ -27,7 +29,7 @@ type TurnIndex = Map<bigint, Turn[]>;
 const CANDIDATES = 64;
 
 const COLUMNS = `id, session, timestamp, duration_ms, history_key::text, awaiting_results, answer_id, tool_wait_ms,
-  tool_score, failure_kind`;
+  tool_score, failure_kind, cause_id`;
 
 function addTurn(index: TurnIndex, key: bigint | null, turn: Turn): void {
   if (key === null) return;
@@ -87,24 +89,35 @@ function answer(turn: Turn, { row, parent, time_given }: PreparedCapture): strin
 
 async function updateStored(tx: TransactionSql, answered: Map<Turn, string | null>): Promise<void> {
   if (answered.size === 0) return;
-  const changes = [...answered].map(([{ id, answer_id, tool_wait_ms, tool_score, failure_kind }, failure]) => {
-    return { id, answer_id, tool_wait_ms, tool_score, failure_kind, failure, words: searchWords(failure ?? '') };
-  });
+  const changes = [...answered].map(
+    ([{ id, answer_id, tool_wait_ms, tool_score, failure_kind, cause_id }, failure]) => {
+      return {
+        id,
+        answer_id,
+        tool_wait_ms,
+        tool_score,
+        failure_kind,
+        cause_id,
+        failure,
+        words: searchWords(failure ?? ''),
+      };
+    },
+  );
   await tx`
     with change as (
       select * from json_to_recordset(${tx.json(changes)}::json) as _(id uuid, answer_id uuid, tool_wait_ms float8,
-        tool_score float8, failure_kind text, failure text, words text[])
+        tool_score float8, failure_kind text, cause_id uuid, failure text, words text[])
     ), content as (
       update capture_contents set failure = change.failure, search = search || array_to_tsvector(change.words)
       from change where capture_id = change.id and change.failure is not null
     )
     update captures set awaiting_results = false, answer_id = change.answer_id, tool_wait_ms = change.tool_wait_ms,
-      tool_score = change.tool_score, failure_kind = change.failure_kind
+      tool_score = change.tool_score, failure_kind = change.failure_kind, cause_id = change.cause_id
     from change where captures.id = change.id`;
 }
 
 /** Joins each capture to the session of the call before it, and gives that call its tool results. */
-export async function linkTurns(tx: TransactionSql, captures: PreparedCapture[]): Promise<void> {
+export async function linkTurns(tx: TransactionSql, captures: PreparedCapture[], causes: CauseBook): Promise<void> {
   const index = await storedTurns(tx, captures);
   if (!captures.some(({ parent }) => parent)) return;
   const incoming = new Map<Turn, PreparedCapture>(captures.map((capture) => [capture.row, capture]));
@@ -121,6 +134,7 @@ export async function linkTurns(tx: TransactionSql, captures: PreparedCapture[])
     if (!turn.awaiting_results || !capture.parent?.answers.length) continue;
 
     const failure = answer(turn, capture);
+    if (failure) causes.file(turn, capture.parent.cause);
     const unsaved = incoming.get(turn);
     if (!unsaved) answeredStored.set(turn, failure);
     else if (failure && unsaved.content) {

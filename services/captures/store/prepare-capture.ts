@@ -5,9 +5,11 @@ import { type CaptureRecord, isLog } from '@/core/capture/record';
 import { gistOf, searchExtract, searchWords } from '@/core/capture/search-words';
 import { responseKey, type TurnKeys, turnKeys } from '@/core/capture/turn-keys';
 import { SkillgaugeError } from '@/core/errors';
+import { causeOf, causeOfCalls } from '@/core/failures/cause';
 import { priceCapture } from '@/core/pricing/price-capture';
 import type { PriceOverride } from '@/core/pricing/price-override';
 import { withStreamsMasked } from '@/core/secrets/mask-stream';
+import { skillLoads } from '@/core/skills/loads';
 import { captureId } from '@/core/storage/capture-id';
 import { storableLabel } from '@/core/storage/label';
 import { type PackedRecord, packRecord } from '@/core/storage/pack-record';
@@ -113,6 +115,7 @@ export function prepareCapture(
     answer_id: null,
     twin_id: null,
     run_id: null,
+    cause_id: null,
     team,
     origin,
     source_id: record.id === undefined ? null : storableText(record.id),
@@ -130,12 +133,16 @@ export function prepareCapture(
         : null,
   };
 
+  const answers = parent && last ? answeredCalls(last.request) : [];
+  const named = record.skills?.length === 1 ? (record.skills[0]?.name ?? null) : null;
   return {
     row,
+    cause: bare ? null : causeOf(capture, named),
     content: bare ? null : contentOf(id, packed, capture),
     blocks: packed.blocks,
     trial: prepareTrial(record, capture, row),
-    parent: parent && last ? { ...parent, answers: answeredCalls(last.request) } : null,
+    loads: skillLoads(record, capture),
+    parent: parent && last ? { ...parent, answers, cause: causeOfCalls(answers, last.request.messages, named) } : null,
     session_given: Boolean(record.session),
     time_given: record.timestamp !== undefined && !record.inferred?.includes('timestamp'),
     former_id: bare?.id ?? null,

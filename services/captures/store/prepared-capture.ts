@@ -1,5 +1,7 @@
 import type { ToolCall } from '@/core/capture/capture';
 import type { TurnKeys } from '@/core/capture/turn-keys';
+import type { Cause } from '@/core/failures/cause';
+import type { SkillLoad } from '@/core/skills/loads';
 import type { Block } from '@/core/storage/pack-record';
 import type { ContentRow } from '@/db/schema/capture-contents';
 import type { CaptureRow } from '@/db/schema/captures';
@@ -12,8 +14,10 @@ export interface PreparedCapture {
   blocks: Block[];
   /** `prompt_named` is false where the prompt's id was made from its words. */
   trial: { run: string; prompt_named: boolean; row: Omit<TrialRow, 'run_id'> } | null;
+  loads: SkillLoad[];
   /** How to find the call before this one in its conversation, and what this one has to tell it. */
-  parent: (NonNullable<TurnKeys['parent']> & { answers: ToolCall[] }) | null;
+  parent: (NonNullable<TurnKeys['parent']> & { answers: ToolCall[]; cause: Cause | null }) | null;
+  cause: Cause | null;
   /** The source named the session, so history does not decide it. */
   session_given: boolean;
   time_given: boolean;

@@ -12,5 +12,6 @@ export async function removeCaptures(tx: TransactionSql, ids: string[]): Promise
   await adjustRollups(tx, ids, -1);
   await touchRunsOf(tx, ids);
   await tx`delete from capture_contents where capture_id = any(${ids}::uuid[])`;
+  await tx`delete from skill_loads where capture_id = any(${ids}::uuid[])`;
   await tx`delete from captures where id = any(${ids}::uuid[])`;
 }

@@ -14,7 +14,7 @@ import { storeCaptures } from '@/services/captures/store-captures';
 import { loadCaptures } from './load-conduct';
 import type { Workbench } from './workbench';
 
-export interface Brief extends Pick<ProposerInput, 'skill' | 'objective' | 'rejected'> {
+export interface Brief extends Pick<ProposerInput, 'skill' | 'objective' | 'rejected' | 'lessons'> {
   /** Of the version to improve. Whatever is not of a training prompt is left out here. */
   conduct: readonly Conduct[];
   /** By default, the benchmark's. */

@@ -7,6 +7,7 @@ import type { EvidenceCapture, Flag } from '@/core/improvement/proposal';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { READ_SKILL } from '@/core/tools/tool-source';
 import type { ProposalRow } from '@/db/schema/proposals';
+import { untestedFlags } from './from-captures';
 import { loadCaptures } from './load-conduct';
 import type { Standing } from './test-candidate';
 import type { Workbench } from './workbench';
@@ -37,9 +38,20 @@ export async function conclude(
       ...bench.policy.refused,
     ]),
     ...flagText(change, bench.benchmark.prompts, results),
-    ...(discard === null ? costFlags(last) : []),
-    ...(discard === null && gainOf(last) === null ? [NO_HELD_OUT_GAIN] : []),
   ];
+  const untested = await untestedFlags(bench, steps);
+  if (untested.length > 0) {
+    return {
+      status: 'pending',
+      reason: null,
+      held_out: false,
+      effect: null,
+      comparison: null,
+      flags: [...untested, ...flags],
+    };
+  }
+  if (discard === null)
+    flags.push(...costFlags(last), ...(gainOf(last) === null && steps.some(gainOf) ? [NO_HELD_OUT_GAIN] : []));
   const status = discard === null ? 'pending' : 'discarded';
   return {
     status,

@@ -19,4 +19,6 @@ export interface Workbench {
   signal: AbortSignal;
   onStage(stage: Stage): Promise<void>;
   onRun(runId: string): Promise<void>;
+  /** The name of the next run. One that an earlier attempt began under it is not paid for again. */
+  nameRun?(): string;
 }

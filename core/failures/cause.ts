@@ -1,0 +1,110 @@
+import type { Capture, Failure, Message, ToolCall } from '@/core/capture/capture';
+import { assertionLabel } from '@/core/capture/score';
+import { asText } from '@/core/json';
+import { skillOfCall, trafficName } from '@/core/skills/loads';
+import { excerpt } from '@/core/text';
+
+const LONGEST_NAME = 200;
+const LONGEST_ERROR = 240;
+
+/** What failing captures have in common, and one's own words for it. */
+export interface Cause {
+  kind: Failure['kind'];
+  tool: string | null;
+  /** With ids, numbers, paths and quoted values taken out. */
+  error: string | null;
+  assertion: string | null;
+  skill: string | null;
+  /** The error or assertion as one capture had it. It plays no part in grouping. */
+  example: string | null;
+}
+
+export interface FailureGroup extends Cause {
+  /** The `cause` filter of the captures takes it. */
+  id: string;
+  team: string;
+  captures: number;
+  /** What the failing captures cost; null if none has a price. */
+  wasted_usd: number | null;
+  first_seen: string;
+  last_seen: string;
+}
+
+const JSON_MESSAGE = /[{[].*?"(?:message|detail|error)" ?: ?"((?:[^"\\]|\\.)+).*/;
+const CODE = /\b(?:HTTP|[Ss]tatus|[Cc]ode):? \d{1,3}\b/;
+const QUOTED = /(?<!\w)(['"`]).*?\1(?!\w)/;
+const WORD = /[^\s,;()[\]{}"'`]+/;
+const PARTS = new RegExp([CODE, QUOTED, WORD].map(({ source }) => source).join('|'), 'g');
+
+/** An error body's own message says more than the JSON around it. */
+function gistOf(error: string): string {
+  const line = excerpt(error, 2 * LONGEST_ERROR).replace(JSON_MESSAGE, (_, message: string) =>
+    message.replace(/\\(?=["/\\])/g, ''),
+  );
+  return excerpt(line, LONGEST_ERROR);
+}
+
+/** The same text for errors that differ only in the record, file or value that they are about. */
+export function normaliseError(error: string): string {
+  const general = gistOf(error).replace(PARTS, (part) => {
+    if (/^['"`]/.test(part)) return '…';
+    return !CODE.test(part) && /[\d/\\@]|\w\.\w/.test(part) ? '…' : part;
+  });
+  // Well short of where an error may have been cut, since that place moves with the values in it.
+  return general
+    .replace(/…(?:[ ,]*…)+/g, '…')
+    .slice(0, 100)
+    .toWellFormed();
+}
+
+type Call = Pick<ToolCall, 'name' | 'arguments'>;
+
+/** The skill that was loaded last. */
+export function skillInUse(conversation: readonly Message[], calls: readonly Call[] = []): string | null {
+  const made = conversation.flatMap(({ parts }) => parts.filter((part) => part.type === 'tool_call'));
+  const name = [...made, ...calls].map(skillOfCall).findLast(Boolean);
+  return name ? trafficName(name) : null;
+}
+
+function causeFrom(kind: Cause['kind'], text: string, tool: string | null, skill: string | null): Cause {
+  const general = normaliseError(text);
+  return {
+    kind,
+    tool: tool && excerpt(tool, LONGEST_NAME),
+    error: kind === 'assertion' ? null : general,
+    assertion: kind === 'assertion' ? general : null,
+    skill: skill && excerpt(skill, LONGEST_NAME),
+    example: gistOf(text),
+  };
+}
+
+/** Null if none of the calls failed. `named` stands in where the conversation loads no skill. */
+export function causeOfCalls(
+  calls: readonly ToolCall[],
+  conversation: readonly Message[],
+  named: string | null = null,
+): Cause | null {
+  const at = calls.findIndex(({ error }) => error !== null);
+  const call = calls[at];
+  if (!call) return null;
+  const skill = skillInUse([], calls.slice(0, at + 1)) ?? skillInUse(conversation) ?? named;
+  return causeFrom('tool', call.error ?? '', call.name, skill);
+}
+
+/** Null for a capture that is not failing. A provider's error is no skill's doing, unless the agent ran out of steps. */
+export function causeOf(capture: Capture, named: string | null): Cause | null {
+  const { failure, conversation, tool_calls, assertions, status } = capture;
+  if (failure === null) return null;
+  if (failure.kind === 'tool') return causeOfCalls(tool_calls, conversation, named);
+  const skill = skillInUse(conversation, tool_calls) ?? named;
+  const failed = assertions.find(({ passed }) => passed === false);
+  if (failure.kind === 'provider' || !failed)
+    return causeFrom('provider', failure.message, null, status < 400 ? skill : null);
+  return causeFrom('assertion', assertionLabel(failed), asText(failed.tool), asText(failed.skill) ?? skill);
+}
+
+/** For a team that keeps usage only. */
+export function causeWithoutText(kind: Cause['kind'], status: number = 0): Cause {
+  const error = kind === 'provider' && status >= 400 ? `HTTP ${status}` : null;
+  return { kind, tool: null, error, assertion: null, skill: null, example: error };
+}

@@ -1,0 +1,22 @@
+import { boolean, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import type { Candidate } from '@/core/routing/routing';
+import { benchmarks } from './benchmarks';
+import { instant } from './column-types';
+
+/** What a benchmark's last routing check learned from the outside. The rest is quick to work out again. */
+export const routingChecks = pgTable('routing_checks', {
+  benchmark_id: uuid()
+    .primaryKey()
+    .references(() => benchmarks.id),
+  /** As its connectors listed them. */
+  tools: jsonb().$type<Candidate[]>().notNull().default([]),
+  /** The model's choice by prompt. It holds while the model and the listing still hash to `answered_for`. */
+  answers: jsonb().$type<[text: string, route: string | null][]>().notNull().default([]),
+  answered_for: text(),
+  queued: boolean().notNull().default(false),
+  /** Why the last check on a worker failed. */
+  problem: text(),
+  checked_at: instant(),
+});
+
+export type RoutingCheckRow = typeof routingChecks.$inferSelect;

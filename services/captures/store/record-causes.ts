@@ -1,0 +1,41 @@
+import type { TransactionSql } from 'postgres';
+import { type Cause, causeWithoutText } from '@/core/failures/cause';
+import { asUuid, digest } from '@/core/storage/digest';
+import { storableJson } from '@/core/text';
+import type { CaptureRow } from '@/db/schema/captures';
+
+type Failing = Pick<CaptureRow, 'cause_id' | 'failure_kind'> & Partial<Pick<CaptureRow, 'status' | 'run_id'>>;
+
+/** One batch's causes. */
+export interface CauseBook {
+  /** Sets the row's `cause_id` if it is failing. `cause` is null where its content was not to be had. */
+  file(row: Failing, cause: Cause | null): void;
+  save(): Promise<void>;
+}
+
+export function openCauseBook(tx: TransactionSql, team: string, keepContent: boolean): CauseBook {
+  const causes = new Map<string, Cause>();
+  const trials: Failing[] = [];
+  return {
+    file(row, known) {
+      if (row.failure_kind === null || row.cause_id !== null) return;
+      const cause = (keepContent && known) || causeWithoutText(row.failure_kind, row.status);
+      row.cause_id = asUuid(
+        digest(JSON.stringify([team, cause.kind, cause.tool, cause.error, cause.assertion, cause.skill])),
+      );
+      if (!causes.has(row.cause_id)) causes.set(row.cause_id, cause);
+      if (row.run_id) trials.push(row);
+    },
+    async save() {
+      if (causes.size === 0) return;
+      const rows = [...causes].map(([id, cause]) => ({ id, team, ...storableJson(cause) }));
+      await tx`insert into failure_causes select * from json_populate_recordset(null::failure_causes, ${tx.json(rows)}::json)
+        on conflict do nothing`;
+      if (trials.length === 0) return;
+      // What fails while a candidate is tried, or a flip confirmed, is no news of anything in use.
+      const tryouts = await tx<{ id: string }[]>`
+        select id from runs where id = any(${[...new Set(trials.flatMap(({ run_id }) => run_id ?? []))]}::uuid[]) and purpose <> 'benchmark'`;
+      for (const row of trials) if (tryouts.some(({ id }) => id === row.run_id)) row.cause_id = null;
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import { and, count, desc, eq, gte, isNotNull, lt, max, min, sql } from 'drizzle-orm';
+import { z } from 'zod';
+import type { Actor } from '@/core/access/actor';
+import { captureFiltersSchema } from '@/core/capture/filters';
+import type { FailureGroup } from '@/core/failures/cause';
+import { LIMITS } from '@/core/limits';
+import { parseInput } from '@/core/parse-input';
+import { db } from '@/db/client';
+import { captures } from '@/db/schema/captures';
+import type { failureCauses } from '@/db/schema/failure-causes';
+import { labelConditions } from '@/services/captures/query/conditions';
+import { usdOrNull } from '@/services/captures/query/summary';
+import { resolveRange } from '@/services/captures/query/time-range';
+import { priceUnpriced } from '@/services/prices/reprice';
+
+export const failureQuerySchema = captureFiltersSchema
+  .pick({ team: true, model: true, project: true, origin: true, from: true, to: true, tz: true, cause: true })
+  .extend({
+    sort: z.enum(['count', 'cost']).default('count').describe('What ranks first; the other breaks ties'),
+    limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(100),
+  });
+
+export type FailureQuery = z.input<typeof failureQuerySchema>;
+
+/** Failing captures by cause, the worst first. By team and time it reads one index, which holds no passing capture. */
+export async function listFailureGroups(actor: Actor, query: FailureQuery = {}): Promise<FailureGroup[]> {
+  const { sort, limit, cause, ...filters } = parseInput(failureQuerySchema, query);
+  const [{ from, to }] = await Promise.all([resolveRange(filters), priceUnpriced()]);
+  const wasted = sql<string | null>`sum(${captures.cost_pico})`;
+  const ranks = [desc(count()), sql`${wasted} desc nulls last`];
+  const groups = await db()
+    .select({
+      cause: sql<
+        typeof failureCauses.$inferSelect
+      >`(select to_json(failure_causes) from failure_causes where failure_causes.id = cause_id)`,
+      captures: count(),
+      wasted,
+      first: min(captures.timestamp),
+      last: max(captures.timestamp),
+    })
+    .from(captures)
+    .where(
+      and(
+        cause ? eq(captures.cause_id, cause) : isNotNull(captures.cause_id),
+        labelConditions(actor, captures, filters),
+        from && gte(captures.timestamp, from),
+        to && lt(captures.timestamp, to),
+      ),
+    )
+    .groupBy(captures.cause_id)
+    .orderBy(...(sort === 'cost' ? ranks.reverse() : ranks), captures.cause_id)
+    .limit(limit);
+  return groups.map((group) => ({
+    ...group.cause,
+    captures: group.captures,
+    wasted_usd: usdOrNull(group.wasted === null ? null : BigInt(group.wasted)),
+    first_seen: (group.first as Date).toISOString(),
+    last_seen: (group.last as Date).toISOString(),
+  }));
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import type { Actor } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
+import { LOOP_DEFAULTS, TOKENS_PER_DOLLAR } from '@/core/improvement/loop';
+import { splitPrompts } from '@/core/improvement/splits';
+import { parseInput } from '@/core/parse-input';
+import { db } from '@/db/client';
+import { type LoopRow, loops } from '@/db/schema/loops';
+import { discardRuns } from '@/services/runs/discard-runs';
+import { planRuns } from '@/services/runs/plan-runs';
+import { loadSpec, type RunRow } from '@/services/runs/run-rows';
+
+const label = z.string().trim().min(1).max(200);
+
+export const loopOptionsSchema = z.strictObject({
+  team: label.optional(),
+  skill: label.optional().describe('By default, the one that the failures point to'),
+  target: z.number().min(0).max(100).default(LOOP_DEFAULTS.target).describe('The score at which it stops'),
+  max_cost_usd: z.number().positive().max(1e6).default(LOOP_DEFAULTS.max_cost_usd).describe('For all its calls'),
+  max_tokens: z.int().positive().optional().describe('The budget of a model that has no price'),
+  max_rounds: z.int().min(1).max(100).default(LOOP_DEFAULTS.max_rounds),
+  candidates: z.int().min(1).max(8).default(LOOP_DEFAULTS.candidates).describe('Edits tried in each round'),
+});
+
+export type LoopOptions = z.input<typeof loopOptionsSchema>;
+
+type Settings = Omit<z.output<typeof loopOptionsSchema>, 'max_tokens'> & { max_tokens: number };
+
+export function loopSettings(options: LoopOptions): Settings {
+  const settings = parseInput(loopOptionsSchema, options);
+  return { ...settings, max_tokens: settings.max_tokens ?? Math.ceil(settings.max_cost_usd * TOKENS_PER_DOLLAR) };
+}
+
+async function assertImprovable(run: RunRow, skill: string | undefined): Promise<void> {
+  const names = run.skills.map(({ name }) => name);
+  if (names.length === 0)
+    throw new SkillgaugeError('invalid', 'The benchmark has no skill, so there is none to improve.');
+  if (skill !== undefined && !names.includes(skill))
+    throw new SkillgaugeError('not_found', `The benchmark has no skill "${skill}". It has: ${names.join(', ')}.`);
+  splitPrompts((await loadSpec(run)).benchmark.prompts);
+}
+
+/** Pins the benchmark at `file`, a path that the caller trusts, and stores a loop on it. Nothing is called or enqueued. */
+export async function createLoop(
+  actor: Actor,
+  file: string,
+  options: LoopOptions,
+  for_workers: boolean,
+): Promise<LoopRow> {
+  const settings = loopSettings(options);
+  const { main } = await planRuns(actor, { file, team: settings.team, confirm: false, alone: true, for_workers });
+  await assertImprovable(main, settings.skill).catch(async (error: unknown) => {
+    await discardRuns([main]);
+    throw error;
+  });
+  const { id: run_id, team, benchmark_id, model } = main;
+  const [row] = await db()
+    .insert(loops)
+    .values({ ...settings, team, run_id, benchmark_id, model: model ?? '', for_workers, created_by: actor.name })
+    .returning();
+  return row as LoopRow;
+}

@@ -1,0 +1,67 @@
+import { setMaxListeners } from 'node:events';
+import type { Actor } from '@/core/access/actor';
+import { RunStop } from '@/core/benchmark/run-stop';
+import { isSkillgaugeError, messageOf } from '@/core/errors';
+import { pointOf } from '@/core/improvement/loop-progress';
+import { storableText } from '@/core/text';
+import { db } from '@/db/client';
+import { proposals } from '@/db/schema/proposals';
+import { finalProposal } from './final-proposal';
+import { type LoopBench, openLoopBench } from './loop-bench';
+import { leaseLoop } from './loop-lease';
+import { requireLoopRow } from './loop-rows';
+import type { Search } from './play-round';
+import { openSearch, playRounds, type Stop } from './search';
+
+const UNFINISHED = { status: 'discarded', reason: 'The loop stopped before it was fully tested.' } as const;
+const NO_FIRST_RUN = 'The budget ran out before the benchmark had run once. Raise it, and start again.';
+
+/** What broke a step off. Whatever is thrown after an abort is owed to the abort. */
+function causeOf(error: unknown, signal: AbortSignal): unknown {
+  if (!signal.aborted) return error;
+  return signal.reason instanceof RunStop ? signal.reason : new RunStop('cancelled', 'The loop was cancelled.');
+}
+
+async function workLoop(bench: LoopBench): Promise<void> {
+  const { row, save } = bench.lease;
+  let search: Search | undefined;
+  let stop: Stop;
+  try {
+    search = await openSearch(bench);
+    stop = await playRounds(bench, search);
+  } catch (error) {
+    const cause = causeOf(error, bench.signal);
+    if (!(cause instanceof RunStop) || (cause.reason !== 'budget' && cause.reason !== 'cancelled')) throw cause;
+    stop = { stop_reason: cause.reason, message: cause.reason === 'budget' && !search ? NO_FIRST_RUN : undefined };
+  }
+  for (const entry of row.history) if (entry.status === 'testing') Object.assign(entry, UNFINISHED);
+  await save({ ...stop, history: row.history, best: search && pointOf(search.leader.trials) });
+
+  const proposal = search && (await finalProposal(bench, search));
+  await db().transaction(async (tx) => {
+    const [made] = proposal ? await tx.insert(proposals).values(proposal).returning({ id: proposals.id }) : [];
+    await save({ state: 'finished', stage: null, proposal_id: made?.id }, tx);
+  });
+}
+
+/**
+ * Takes a loop to its end in this process, from wherever it was left. One that has finished, or that a live process
+ * has, is left alone. `signal` cancels it; aborted with a `RunStop` whose reason is `interrupted`, it leaves it open.
+ */
+export async function executeLoop(actor: Actor, id: string, signal?: AbortSignal): Promise<void> {
+  await requireLoopRow(actor, id, 'change');
+  const lease = await leaseLoop(id);
+  if (!lease) return;
+  const either = AbortSignal.any([lease.signal, ...(signal ? [signal] : [])]);
+  setMaxListeners(0, either);
+  try {
+    await workLoop(await openLoopBench(actor, lease, either));
+  } catch (error) {
+    const cause = causeOf(error, either);
+    if (cause instanceof RunStop && cause.reason === 'interrupted') return;
+    await lease.save({ state: 'failed', stage: null, message: storableText(messageOf(cause)) });
+    if (!(cause instanceof RunStop || isSkillgaugeError(cause))) throw cause;
+  } finally {
+    await lease.release();
+  }
+}

@@ -1,0 +1,93 @@
+import { RunStop } from '@/core/benchmark/run-stop';
+import { compareTrials } from '@/core/comparison/compare-trials';
+import { bothSides } from '@/core/comparison/comparison';
+import { assertionGain } from '@/core/improvement/accept';
+import { editsFromText } from '@/core/improvement/edits-from-text';
+import type { Step } from '@/core/improvement/effect';
+import { withPlainNewlines } from '@/core/improvement/plain-words';
+import type { Flag } from '@/core/improvement/proposal';
+import { idsOf, trialsOn } from '@/core/improvement/splits';
+import { storableLabel } from '@/core/storage/label';
+import { storableJson } from '@/core/text';
+import type { proposals } from '@/db/schema/proposals';
+import { proposerOf } from '@/services/proposals/steps/ask-proposer';
+import { conclude } from '@/services/proposals/steps/conclude';
+import { type Standing, scoreOnTest, validateCandidate } from '@/services/proposals/steps/test-candidate';
+import { benchFor, type LoopBench } from './loop-bench';
+import type { Search } from './play-round';
+
+const CUT_SHORT: Flag = {
+  kind: 'not_scored_on_test',
+  message:
+    'The loop stopped before its final test. The edit was picked on these prompts, so the figures may flatter it.',
+};
+
+/** A leader was measured against the one before it, and its proposal replaces the version that the loop began with. */
+function againstBase({ base }: Search, standing: Standing): Standing {
+  const steps = standing.steps.map((step): Step => {
+    const trials = { ...step.trials, baseline: trialsOn(idsOf(step.comparison.prompts), base.trials) };
+    return { ...step, trials, comparison: compareTrials(trials) };
+  });
+  const gain = steps.some((step) => assertionGain(step) > 0) ? 'score' : 'tokens';
+  return {
+    steps,
+    discard: null,
+    gain,
+    gained_held_out: steps.some((step) => step.held_out && assertionGain(step) > 0),
+  };
+}
+
+/** Scores the leader on the test split, once, and makes one proposal of all the kept edits. Null if none was kept. */
+export async function finalProposal(shared: LoopBench, search: Search): Promise<typeof proposals.$inferInsert | null> {
+  const { base, leader, history } = search;
+  if (leader.standing === null) return null;
+  const bench = benchFor(shared, 'final', search.permitted);
+  const kept = history.filter(({ status }) => status === 'kept');
+  for (const kind of kept.flatMap(({ refused }) => refused)) bench.policy.refused.add(kind);
+  const versions = { baseline: base.version, candidate: leader.version };
+  const contest = {
+    ...bothSides((side) => ({ version: versions[side], reviewed: side === 'baseline' })),
+    baseline_trials: base.trials,
+  };
+
+  const picked = kept.length > 1 ? againstBase(search, leader.standing) : leader.standing;
+  bench.budget.reserveFor([]);
+  // With no prompts to spare, edits of several rounds are at least measured together.
+  const retest = kept.length > 1 && bench.splits.test.length === 0;
+  const tested = await (retest
+    ? validateCandidate(bench, contest, new Set())
+    : scoreOnTest(bench, contest, picked)
+  ).catch((error: unknown) => {
+    if (error instanceof RunStop && (error.reason === 'budget' || error.reason === 'cancelled')) return null;
+    throw error;
+  });
+  const standing = tested ?? { ...picked, steps: picked.steps.toSorted((a, b) => +a.held_out - +b.held_out) };
+
+  const evidence = [
+    ...new Map(kept.flatMap((each) => each.evidence).map((shown) => [shown.capture_id, shown])).values(),
+  ];
+  const conclusion = await conclude(bench, versions, standing, evidence);
+  return storableJson({
+    ...conclusion,
+    ...bench.budget.spent(),
+    flags: tested ? conclusion.flags : [CUT_SHORT, ...conclusion.flags],
+    team: bench.run.team,
+    skill: base.version.name,
+    run_id: bench.run.id,
+    base_version: base.version.version as number,
+    base_version_id: base.version.id,
+    candidate_version_id: leader.version.id,
+    origin: 'model',
+    objective: standing.gain ?? 'score',
+    stage: null,
+    model: storableLabel(bench.benchmark.model),
+    proposer_model: storableLabel(proposerOf(bench.benchmark)),
+    rationale: kept.map(({ rationale }) => rationale).join('\n\n'),
+    edits: editsFromText({
+      before: withPlainNewlines(base.version.text),
+      after: withPlainNewlines(leader.version.text),
+    }),
+    evidence,
+    created_by: bench.lease.row.created_by,
+  });
+}

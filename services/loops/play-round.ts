@@ -1,0 +1,127 @@
+import type { TrialResult } from '@/core/benchmark/trial-result';
+import { isFailing } from '@/core/improvement/choose-evidence';
+import type { LoopCandidate } from '@/core/improvement/loop';
+import { byMerit, lessonsOf, pointOf, trialsAfter } from '@/core/improvement/loop-progress';
+import type { RejectedEdit } from '@/core/improvement/proposer-request';
+import { idsOf, trialsOn } from '@/core/improvement/splits';
+import type { SkillVersion } from '@/core/skills/skill';
+import { askProposer } from '@/services/proposals/steps/ask-proposer';
+import { draftCandidate } from '@/services/proposals/steps/draft-candidate';
+import { loadConduct } from '@/services/proposals/steps/load-conduct';
+import { rejectedEdits } from '@/services/proposals/steps/rejected-edits';
+import { type Standing, validateCandidate } from '@/services/proposals/steps/test-candidate';
+import { getSkillVersion } from '@/services/skills/get-version';
+import { benchFor, type LoopBench } from './loop-bench';
+
+/** Edits of this loop that are shown in full. The rest of the room is for those that reviewers turned down. */
+const OWN_REJECTED = 3;
+
+/** The best version so far. */
+export interface Leader {
+  version: SkillVersion;
+  /** Of the training and validation prompts. */
+  trials: TrialResult[];
+  /** How it fared against the leader before it; null for the version that the loop began with. */
+  standing: Standing | null;
+}
+
+export interface Search {
+  /** The version that the loop began with, and its trials of every prompt. */
+  base: Pick<Leader, 'version' | 'trials'>;
+  leader: Leader;
+  /** The kinds of call that the base made, which are all that a candidate may use to change things. */
+  permitted: string[];
+  history: LoopCandidate[];
+}
+
+async function writeCandidate(
+  bench: LoopBench,
+  { base, leader, history }: Search,
+  round: number,
+): Promise<LoopCandidate> {
+  await bench.onStage('writing');
+  const skill = leader.version;
+  const training = trialsOn(idsOf(bench.splits.train), leader.trials);
+  const own = history.flatMap(({ status, edits, reason }): RejectedEdit[] =>
+    status === 'discarded' && edits.length > 0 ? [{ edits, reason: reason ?? '' }] : [],
+  );
+  const { reply, evidence } = await askProposer(bench, {
+    skill,
+    objective: training.some(isFailing) ? 'score' : 'tokens',
+    conduct: await loadConduct(training),
+    rejected: [
+      ...own.slice(-OWN_REJECTED).reverse(),
+      ...(await rejectedEdits({ team: skill.team, skill: skill.name })),
+    ],
+    lessons: lessonsOf(history),
+  });
+  const { candidate, refusal, ...written } = await draftCandidate(bench, skill, reply);
+  const isRepeat = [base.version.id, ...history.map(({ version_id }) => version_id)].includes(candidate?.id ?? '');
+  const reason = isRepeat ? 'The same text has been tried before.' : refusal;
+  const version_id = reason === null ? (candidate?.id ?? null) : null;
+  return {
+    ...written,
+    round,
+    status: reason ? 'discarded' : 'testing',
+    reason,
+    evidence,
+    version_id,
+    point: null,
+    refused: [],
+  };
+}
+
+/** Fills in how the entry did, and returns it as a leader if it beats the present one. */
+async function testCandidate(
+  shared: LoopBench,
+  search: Search,
+  entry: LoopCandidate,
+  id: string,
+): Promise<Leader | null> {
+  const { leader, history } = search;
+  const bench = benchFor(shared, String(history.indexOf(entry) + 1), search.permitted);
+  const save = (): Promise<void> => {
+    entry.refused = [...new Set([...entry.refused, ...bench.policy.refused])];
+    return bench.lease.save({ history });
+  };
+  const version = await getSkillVersion(bench.actor, id);
+  const contest = {
+    baseline: { version: leader.version, reviewed: leader.standing === null },
+    candidate: { version, reviewed: false },
+    baseline_trials: leader.trials,
+  };
+  const batch = new Set(entry.evidence.map(({ prompt_id }) => prompt_id));
+  const standing = await validateCandidate({ ...bench, onRun: save }, contest, batch);
+  const trials = trialsAfter(leader.trials, standing.steps);
+  entry.point = { ...pointOf(trials), partial: trials.some((trial) => leader.trials.includes(trial)) };
+  if (standing.discard !== null) Object.assign(entry, { status: 'discarded', reason: standing.discard });
+  await save();
+  return standing.discard === null ? { version, trials, standing } : null;
+}
+
+/** Writes and tests a round's candidates, taking those that are in the history already from there. The best one leads. */
+export async function playRound(bench: LoopBench, search: Search, round: number): Promise<void> {
+  const { history } = search;
+  const { row, save } = bench.lease;
+  const winners: { entry: LoopCandidate; leader: Leader }[] = [];
+  try {
+    for (let place = 0; place < row.candidates; place++) {
+      let entry = history.filter((each) => each.round === round)[place];
+      if (!entry && row.stop_reason !== null) break;
+      if (!entry) {
+        entry = await writeCandidate(bench, search, round);
+        history.push(entry);
+        await save({ history, rounds: round });
+      }
+      if (entry.status === 'discarded' || entry.version_id === null) continue;
+      const leader = await testCandidate(bench, search, entry, entry.version_id);
+      if (leader) winners.push({ entry, leader });
+    }
+  } finally {
+    // A round that is cut short keeps what it has proved.
+    winners.sort((a, b) => byMerit(a.leader.standing?.steps ?? [], b.leader.standing?.steps ?? []));
+    for (const [rank, { entry }] of winners.entries()) entry.status = rank === 0 ? 'kept' : 'outdone';
+    search.leader = winners[0]?.leader ?? search.leader;
+  }
+  await save({ history, best: pointOf(search.leader.trials) });
+}

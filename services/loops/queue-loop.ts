@@ -1,0 +1,78 @@
+import { and, eq, ne } from 'drizzle-orm';
+import { z } from 'zod';
+import { benchmarkInWorkspace } from '@/adapters/files/workspace-benchmarks';
+import { enqueue } from '@/adapters/queue/enqueue';
+import type { Actor } from '@/core/access/actor';
+import { messageOf, SkillgaugeError } from '@/core/errors';
+import { isGoing, type Loop } from '@/core/improvement/loop';
+import { parseInput } from '@/core/parse-input';
+import { db } from '@/db/client';
+import { loops } from '@/db/schema/loops';
+import { authorize } from '@/services/access/authorize';
+import { queueRunSchema } from '@/services/runs/queue-run';
+import { workerTurn } from '@/services/runs/worker-turn';
+import { createLoop, loopOptionsSchema } from './create-loop';
+import { executeLoop } from './execute-loop';
+import { getLoop } from './get-loop';
+import { IS_FREE, requireLoopRow } from './loop-rows';
+
+export const queueLoopSchema = z.strictObject({
+  benchmark: queueRunSchema.shape.benchmark,
+  ...loopOptionsSchema.shape,
+});
+
+export type QueueLoopInput = z.input<typeof queueLoopSchema>;
+
+/** If the queue cannot be reached the loop fails, so that it does not start after its caller was told otherwise. */
+export async function dispatchLoop(actor: Actor, id: string): Promise<Loop> {
+  await enqueue('loop', { loop_id: id }).catch(async (error: unknown) => {
+    await db()
+      .update(loops)
+      .set({ state: 'failed', stage: null, message: messageOf(error) })
+      .where(eq(loops.id, id));
+    throw error;
+  });
+  return getLoop(actor, id);
+}
+
+/** Starts a loop on a benchmark of the workspace, on the workers. */
+export async function queueLoop(actor: Actor, input: QueueLoopInput): Promise<Loop> {
+  const { benchmark, ...options } = parseInput(queueLoopSchema, input);
+  authorize(actor, 'change', options.team);
+  return dispatchLoop(actor, (await createLoop(actor, await benchmarkInWorkspace(benchmark), options, true)).id);
+}
+
+/** Has the workers take up a loop that failed or lost its process. */
+export async function resumeLoop(actor: Actor, id: string): Promise<Loop> {
+  const { status } = await requireLoopRow(actor, id, 'change');
+  if (isGoing(status) || status === 'finished')
+    throw new SkillgaugeError('conflict', `This loop is ${status}, so it cannot be resumed.`);
+  await db()
+    .update(loops)
+    .set({ state: 'open', for_workers: true, stage: 'queued', message: null })
+    .where(and(eq(loops.id, id), ne(loops.state, 'finished')));
+  return dispatchLoop(actor, id);
+}
+
+/** A running loop stops within about a second. What it has kept so far still becomes a proposal, at no further cost. */
+export async function cancelLoop(actor: Actor, id: string): Promise<Loop> {
+  const { status } = await requireLoopRow(actor, id, 'change');
+  if (status === 'finished') throw new SkillgaugeError('conflict', 'This loop has finished already.');
+  await db().update(loops).set({ cancel_requested: true }).where(eq(loops.id, id));
+  // Where no process has it, this one winds it up from what is stored.
+  await executeLoop(actor, id);
+  return getLoop(actor, id);
+}
+
+/** Offers the workers every loop whose worker died, or whose job was lost. */
+export async function dispatchLoops(): Promise<void> {
+  const waiting = and(eq(loops.state, 'open'), eq(loops.for_workers, true), IS_FREE);
+  for (const { id } of await db().select({ id: loops.id }).from(loops).where(waiting))
+    await enqueue('loop', { loop_id: id });
+}
+
+/** A worker's turn at it. When `shutdown` aborts, it goes back to the queue with all that it has done. */
+export async function workQueuedLoop(actor: Actor, id: string, shutdown: AbortSignal): Promise<void> {
+  if ((await requireLoopRow(actor, id)).state !== 'open') return;
+  await workerTurn(shutdown, (signal) => executeLoop(actor, id, signal));
+}

@@ -1,0 +1,58 @@
+import { isFailing } from '@/core/improvement/choose-evidence';
+import type { LoopStopReason } from '@/core/improvement/loop';
+import { isPlateau, meetsTarget, pointOf } from '@/core/improvement/loop-progress';
+import { idsOf, trialsOn } from '@/core/improvement/splits';
+import { likeliestSkill } from '@/core/improvement/trial-conduct';
+import { finishBaseline } from '@/services/proposals/steps/evaluate';
+import { loadConduct } from '@/services/proposals/steps/load-conduct';
+import { getSkillVersion } from '@/services/skills/get-version';
+import type { LoopBench } from './loop-bench';
+import { playRound, type Search } from './play-round';
+
+const NOTHING_TO_LEARN =
+  'Only test prompts fall short of the target, and the proposer is never shown those. Add prompts like them with "split: train".';
+
+export interface Stop {
+  stop_reason: LoopStopReason;
+  message?: string;
+}
+
+/** Runs the skill as it is, and settles which of the benchmark's skills the loop works on. */
+export async function openSearch(bench: LoopBench): Promise<Search> {
+  const { run, splits, lease } = bench;
+  const trials = await finishBaseline(bench);
+  const conduct = await loadConduct(trials);
+  const train = idsOf(splits.train);
+  const names = run.skills.map(({ name }) => name);
+  const training = conduct.filter(({ trial }) => train.has(trial.prompt_id));
+  const skill = lease.row.skill ?? likeliestSkill(names, training);
+  const version = await getSkillVersion(bench.actor, run.skills.find(({ name }) => name === skill)?.version_id ?? '');
+  const seen = trialsOn(idsOf([...splits.train, ...splits.validation]), trials);
+  await lease.save({ skill, start: pointOf(seen) });
+  return {
+    base: { version, trials },
+    leader: { version, trials: seen, standing: null },
+    permitted: conduct.flatMap(({ kinds }) => kinds),
+    history: lease.row.history,
+  };
+}
+
+function stopAfter({ lease: { row } }: LoopBench, { base, leader, history }: Search, round: number): Stop | null {
+  if (round < row.rounds) return null;
+  if (row.stop_reason !== null) return { stop_reason: row.stop_reason };
+  const isMet = meetsTarget(pointOf(leader.trials), row.target);
+  if (isMet && (leader.standing || meetsTarget(pointOf(base.trials), row.target))) return { stop_reason: 'target' };
+  if (isMet && !leader.trials.some(isFailing)) return { stop_reason: 'plateau', message: NOTHING_TO_LEARN };
+  if (round >= row.max_rounds) return { stop_reason: 'rounds' };
+  return isPlateau(history, round) ? { stop_reason: 'plateau' } : null;
+}
+
+/** Round after round until one of the stops. The budget and a cancel end it with a `RunStop`. */
+export async function playRounds(bench: LoopBench, search: Search): Promise<Stop> {
+  for (let round = 0; ; round++) {
+    const stop = stopAfter(bench, search, round);
+    if (stop) return stop;
+    if (search.leader.standing) bench.budget.reserveFor(trialsOn(idsOf(bench.splits.test), search.base.trials));
+    await playRound(bench, search, round + 1);
+  }
+}

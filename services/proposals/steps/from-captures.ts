@@ -1,0 +1,37 @@
+import { RunStop } from '@/core/benchmark/run-stop';
+import type { TrialResult } from '@/core/benchmark/trial-result';
+import type { ToolCall } from '@/core/capture/capture';
+import type { Side } from '@/core/comparison/comparison';
+import { isFailing } from '@/core/improvement/choose-evidence';
+import type { Step } from '@/core/improvement/effect';
+import { flagFor } from '@/core/improvement/flag-text';
+import type { Flag } from '@/core/improvement/proposal';
+import { FROM_CAPTURES } from '@/core/traffic/mocked-benchmark';
+import { unansweredCalls } from '@/core/traffic/mocks';
+import { finishBaseline } from './evaluate';
+import { loadCaptures } from './load-conduct';
+import type { Workbench } from './workbench';
+
+export function isFromCaptures({ run }: Workbench): boolean {
+  return run.variant === FROM_CAPTURES && run.benchmark_id === null;
+}
+
+/** Runs a benchmark that was built from captures for the first time, to see that the failure happens again. */
+export async function reproduceFailure(bench: Workbench): Promise<TrialResult[]> {
+  const trials = await finishBaseline(bench);
+  if (trials.some(isFailing)) return trials;
+  throw new RunStop('error', 'The failure did not happen again with the current skill, so there is nothing to fix.');
+}
+
+/** Recorded results can only judge an edit that leads to recorded calls. Empty if they could. */
+export async function untestedFlags(bench: Workbench, steps: readonly Step[]): Promise<Flag[]> {
+  if (!isFromCaptures(bench)) return [];
+  const callsOf = async (side: Side): Promise<ToolCall[]> =>
+    (await loadCaptures(steps.flatMap(({ trials }) => trials[side]))).flatMap(({ tool_calls }) => tool_calls);
+  const calls = unansweredCalls(await callsOf('baseline'), await callsOf('candidate'));
+  return flagFor(
+    'untested',
+    'It is untested, because it leads to calls whose results are in none of the captures',
+    calls,
+  );
+}

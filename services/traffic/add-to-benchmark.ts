@@ -1,0 +1,123 @@
+import { realpath } from 'node:fs/promises';
+import { dirname, isAbsolute, relative } from 'node:path';
+import { z } from 'zod';
+import { type BenchmarkTarget, benchmarkTarget, writeBenchmark } from '@/adapters/files/benchmark-target';
+import { shownPath } from '@/adapters/files/shown-path';
+import { workspaceRoot } from '@/adapters/files/workspace';
+import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
+import type { Actor } from '@/core/access/actor';
+import type { Assertion } from '@/core/benchmark/assertions/assertion';
+import { parseBenchmark } from '@/core/benchmark/parse-benchmark';
+import { SkillgaugeError } from '@/core/errors';
+import { skillInUse } from '@/core/failures/cause';
+import { parseInput } from '@/core/parse-input';
+import { mocksOf } from '@/core/traffic/mocks';
+import { type PromptEntry, toYaml, withPrompt, wordingOf } from '@/core/traffic/prompt-yaml';
+import { suggestAssertions } from '@/core/traffic/suggest-assertions';
+import type { Turn } from '@/core/traffic/turn';
+import { pg } from '@/db/client';
+import type { CaptureRow } from '@/db/schema/captures';
+import { requireCaptureRow } from '@/services/captures/query/capture-row';
+import { findCheckout } from '@/services/skills/checkout';
+import { benchmarkModel, loadTurn } from './load-turn';
+
+/** Choices only. The text that is written is always made here, from the capture. */
+const choicesSchema = z.strictObject({
+  path: z.string().trim().min(1, 'name a file').max(500),
+  /** Places in the list of suggested assertions. */
+  left_out: z.array(z.int()).max(100).default([]),
+  reply_contains: z.string().trim().max(1000).default(''),
+  mocks: z.boolean().default(true),
+});
+
+export type PromptChoices = z.input<typeof choicesSchema>;
+
+export interface PromptOffer {
+  assertions: Assertion[];
+  mocks: number;
+  /** The workspace's benchmarks. */
+  paths: string[];
+  /** The one in the folder of the skill that was used, if there is one. */
+  likeliest: string | null;
+}
+
+export interface PromptPreview {
+  path: string;
+  is_new: boolean;
+  /** Exactly what the file gains. */
+  added: string;
+}
+
+interface Source {
+  row: CaptureRow;
+  turn: Turn;
+  /** The skill that it used, if this workspace has it. */
+  skill: { name: string; path: string } | null;
+}
+
+async function loadSource(actor: Actor, id: string): Promise<Source> {
+  const row = await requireCaptureRow(actor, id, 'change');
+  const turn = await loadTurn(row);
+  if (!turn)
+    throw new SkillgaugeError(
+      'invalid',
+      'What the user asked was not kept with this capture, so it cannot be a prompt.',
+    );
+  const name = skillInUse([], turn.tool_calls);
+  const checkout = name === null ? null : await findCheckout(actor, { team: row.team, name });
+  return { row, turn, skill: name && checkout ? { name, path: await realpath(checkout.path) } : null };
+}
+
+export async function offerPrompt(actor: Actor, id: string): Promise<PromptOffer> {
+  const { turn, skill } = await loadSource(actor, id);
+  const paths = (await findBenchmarkFiles()).map(({ path }) => path).filter((path) => /\.ya?ml$/.test(path));
+  const home = skill && shownPath(skill.path, await realpath(workspaceRoot()));
+  const likeliest = paths.find((path) => home && !isAbsolute(home) && dirname(path) === dirname(home)) ?? null;
+  return { assertions: suggestAssertions(turn), mocks: mocksOf(turn.tool_calls, turn.tools).length, paths, likeliest };
+}
+
+async function compose(
+  { row, turn, skill }: Source,
+  input: PromptChoices,
+): Promise<{ target: BenchmarkTarget; text: string; added: string }> {
+  const { path, left_out, reply_contains, mocks } = parseInput(choicesSchema, input);
+  const target = await benchmarkTarget(path);
+  const asserts = suggestAssertions(turn).filter((_, index) => !left_out.includes(index));
+  if (reply_contains) asserts.push({ type: 'response_contains', value: reply_contains });
+  const canned = mocks ? mocksOf(turn.tool_calls, turn.tools) : [];
+  const prompt: PromptEntry = { ...wordingOf(turn.asked), asserts, mocks: canned.length > 0 ? canned : undefined };
+  if (target.text !== null) return { target, ...(await withPrompt(target.text, target.path, prompt)) };
+
+  const text = toYaml({
+    model: benchmarkModel(row) || 'gpt-5-mini',
+    system_prompt: turn.system_prompt || undefined,
+    skills: skill ? [{ ...skill, path: relative(dirname(target.file), skill.path).replaceAll('\\', '/') }] : undefined,
+    prompts: [prompt],
+  });
+  await parseBenchmark(text, target.path);
+  return { target, text, added: text };
+}
+
+/** Nothing is written. */
+export async function previewPrompt(actor: Actor, id: string, choices: PromptChoices): Promise<PromptPreview> {
+  const { target, added } = await compose(await loadSource(actor, id), choices);
+  return { path: target.path, is_new: target.text === null, added };
+}
+
+/** Writes what was `shown`, or nothing. Two people who add to one file take turns. */
+export async function addPrompt(
+  actor: Actor,
+  id: string,
+  choices: PromptChoices,
+  shown: string,
+): Promise<{ path: string }> {
+  const source = await loadSource(actor, id);
+  return pg().begin(async (sql) => {
+    await sql`select pg_advisory_xact_lock(hashtextextended('benchmark files', 0))`;
+    const { target, text, added } = await compose(source, choices);
+    if (added !== shown)
+      throw new SkillgaugeError('conflict', 'The file or the capture has changed. Look at the text again.');
+    await writeBenchmark(target, text);
+    return { path: target.path };
+  });
+}

@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest';
+import type { CaptureRecord } from '@/core/capture/record';
+import { listFailureGroups } from '@/services/failures/list-failure-groups';
+import { approveProposal } from '@/services/proposals/decide-proposal';
+import { getProposal } from '@/services/proposals/get-proposal';
+import { prepareProposal } from '@/services/proposals/prepare-proposal';
+import { addSkills } from '@/services/skills/add-skills';
+import { useTestDatabase } from '@/testing/database';
+import { storedIds } from '@/testing/stored-captures';
+import { lookupVisit, ORDERS_SKILL } from '@/testing/visits';
+import { edits, useWorkshop } from '@/testing/workshop';
+import { proposeFromCaptures } from './propose-from-captures';
+
+useTestDatabase();
+const workshop = useWorkshop();
+
+const failing = (order: number) => lookupVisit({ order, path: 'order', result: 'HTTP 404\nUse /orders' });
+
+/** The same order, asked for in other words, by an agent that happened on the right path. */
+const lucky = (order: number): CaptureRecord[] =>
+  JSON.parse(
+    JSON.stringify(lookupVisit({ order, day: 2 }))
+      .replaceAll('What is', 'Tell me')
+      .replaceAll('"call_', '"other_'),
+  );
+
+async function suggestFix(records: CaptureRecord[], inLibrary?: string) {
+  const place = workshop.open({ 'orders/SKILL.md': inLibrary ?? '' }, 'orders/SKILL.md', '');
+  const { actor } = place;
+  if (inLibrary) await addSkills(actor, [place.file]);
+  workshop.proposer = () => edits(['/order/', '/orders/']);
+  workshop.agent = ({ messages }) => {
+    const [skill, result] = messages.filter(({ role }) => role === 'tool').map(({ content }) => content ?? '');
+    if (skill === undefined) return { tool: 'read_skill', arguments: { name: 'orders' } };
+    const order = /\d+/.exec(messages.find(({ role }) => role === 'user')?.content ?? '')?.[0];
+    return result ?? { tool: 'http_request', arguments: { url: `${/https:.*\//.exec(skill)?.[0]}${order}` } };
+  };
+  await storedIds(actor, records);
+  const [group] = await listFailureGroups(actor);
+  const { id } = await proposeFromCaptures(actor, group?.id ?? '', { model: 'simulated/simulated-medium' });
+  await prepareProposal(actor, id);
+  expect(await listFailureGroups(actor)).toEqual([group]);
+  return { ...place, proposal: await getProposal(actor, id) };
+}
+
+test('captures alone give a tested fix, where some of them hold the calls that it leads to', async () => {
+  const { actor, proposal } = await suggestFix([21, 22].flatMap((order) => [...failing(order), ...lucky(order)]));
+  expect(proposal).toMatchObject({
+    skill: 'orders',
+    status: 'pending',
+    held_out: false,
+    flags: [],
+    effect: { prompts: 4, candidate: { score: 100 } },
+  });
+  expect(proposal.diff).toContain('+Call GET https://shop.example/orders/');
+  expect(await approveProposal(actor, proposal.id)).toMatchObject({ approved_version: 2, written_path: null });
+});
+
+test("an edit that leads to calls which were never recorded is untested, and says which; the library's skill is the one edited", async () => {
+  const { actor, proposal, read } = await suggestFix([...failing(31), ...failing(32)], `${ORDERS_SKILL}Be kind.\n`);
+  expect(proposal).toMatchObject({ status: 'pending', held_out: false, effect: null, comparison: null });
+  expect(proposal.flags[0]).toEqual({
+    kind: 'untested',
+    message: expect.stringContaining('https://shop.example/orders/31'),
+  });
+  await approveProposal(actor, proposal.id);
+  expect(read()).toBe(`${ORDERS_SKILL.replace('/order/', '/orders/')}Be kind.\n`);
+});
+
+test('a failure that the current skill no longer has asks no proposer', async () => {
+  const { proposal } = await suggestFix([...failing(41), ...lucky(41)], ORDERS_SKILL.replace('/order/', '/orders/'));
+  expect(proposal).toMatchObject({ status: 'failed', reason: expect.stringContaining('did not happen again') });
+  expect(workshop.proposer_requests).toEqual([]);
+});

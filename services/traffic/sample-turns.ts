@@ -1,0 +1,64 @@
+import { and, desc, eq, gt, isNull, ne, type SQL } from 'drizzle-orm';
+import { readCapture } from '@/core/capture/read-capture';
+import { skillInUse } from '@/core/failures/cause';
+import { MOST_FAILING, MOST_PASSING } from '@/core/traffic/mocked-benchmark';
+import type { Turn } from '@/core/traffic/turn';
+import { db } from '@/db/client';
+import { type CaptureRow, captures } from '@/db/schema/captures';
+import { loadRecords } from '@/services/captures/query/load-records';
+import { loadTurn } from './load-turn';
+
+/** How far back the search goes, so that its cost does not grow with the team's traffic. */
+const SEARCHED = 300;
+const MOST_TRIES = 40;
+
+function newest(condition: SQL | undefined, limit: number): Promise<CaptureRow[]> {
+  return db().select().from(captures).where(condition).orderBy(desc(captures.timestamp)).limit(limit);
+}
+
+/** Turns that fit, each with another question than those `taken`. */
+async function distinctTurns(
+  rows: CaptureRow[],
+  most: number,
+  taken: Turn[],
+  fits: (turn: Turn) => boolean,
+): Promise<Turn[]> {
+  const turns: Turn[] = [];
+  for (const row of rows.slice(0, MOST_TRIES)) {
+    const turn = await loadTurn(row);
+    const isNew = ![...taken, ...turns].some(({ asked }) => asked.join() === turn?.asked.join());
+    if (turn && isNew && fits(turn) && turns.push(turn) === most) break;
+  }
+  return turns;
+}
+
+export function newestOfGroup(causeId: string, limit: number = MOST_TRIES): Promise<CaptureRow[]> {
+  return newest(eq(captures.cause_id, causeId), limit);
+}
+
+/** The newest turns of a failure group, and some in which the same skill did well. */
+export async function sampleTurns(
+  group: { id: string; team: string },
+  skill: string,
+): Promise<{ failing: Turn[]; passing: Turn[] }> {
+  const failing = await distinctTurns(await newestOfGroup(group.id), MOST_FAILING, [], () => true);
+  const rows = await newest(
+    and(
+      eq(captures.team, group.team),
+      isNull(captures.failure_kind),
+      gt(captures.tool_call_count, 0),
+      ne(captures.origin, 'benchmark'),
+    ),
+    SEARCHED,
+  );
+  const records = await loadRecords(rows);
+  const using = rows.filter(({ id }) => {
+    const record = records.get(id);
+    const capture = record && readCapture(record);
+    return capture && skillInUse(capture.conversation, capture.tool_calls) === skill;
+  });
+  const wentWell = ({ tool_calls, assertions }: Turn): boolean =>
+    tool_calls.every(({ error }) => error === null) && assertions.every(({ passed }) => passed !== false);
+  const oneEach = [...new Map(using.map((row) => [row.session, row])).values()];
+  return { failing, passing: await distinctTurns(oneEach, MOST_PASSING, failing, wentWell) };
+}
