@@ -10,7 +10,9 @@ import {
   formatScore,
   formatShare,
 } from '@/core/format/number';
+import { assistant, user } from '@/testing/chat-records';
 import { type MockProvider, startMockProvider } from '@/testing/mock-provider';
+import { tempFolder } from '@/testing/temp-folder';
 import { obeysSkill, stat, storyWorkspace, writeGuide } from './benchmark-story';
 import { expect, testWithServer } from './fixtures';
 import { expectAccessible, visit } from './page-checks';
@@ -107,7 +109,7 @@ test('a run shows the figures of the command line, its siblings and the failing 
   await expect(stat(page, 'Tokens')).toContainText(`${formatCount(second.tool_schema_tokens)} in tool schemas`);
   await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(comparison.headline);
   await expect(page.getByRole('row', { name: 'mock/large' })).toContainText('100.0');
-  await expect(page.getByRole('list', { name: 'Assertions' })).toContainText(/Expected.*fine.*Actual.*Botched/);
+  await expect(page.getByRole('list', { name: 'Assertions' })).toContainText(/expected.*fine.*actual.*Botched/);
   await expectAccessible(page);
   await page.getByRole('link', { name: 'Open the failing capture' }).click();
   await expect(page.getByRole('region', { name: 'Capture' })).toContainText('Botched.');
@@ -118,7 +120,10 @@ test('the overview leads to the regression, down to where the conversations part
   await page.getByRole('region', { name: 'Regressions' }).getByRole('link', { name: 'shop' }).click();
   await expect(page).toHaveURL(`/compare?baseline=${first.id}&candidate=${second.id}`);
   await expectComparison(page);
-  await expect(page.getByRole('list', { name: 'Compared prompts' })).toContainText(/^brokenq2.*Actual.*Botched/);
+  await expect(page.getByRole('list', { name: 'Compared prompts' })).toContainText(
+    /^brokenq2.*response_contains: fine/,
+  );
+  await expect(page.getByRole('list', { name: 'Assertions' })).toContainText(/Actual, in the candidate.*Botched/);
   await expect(page.getByText('After 2 steps in common, they act differently.')).toBeVisible();
   await expect(page.getByRole('list', { name: 'Conversation' }).locator('[aria-current]')).toContainText([
     'Fine.',
@@ -200,6 +205,40 @@ test('a run starts from the page, shows its progress, and can be cancelled and r
   const stored = (await server.cli(['compare', 'first', id, '--json'])).json();
   await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(stored.headline);
   await expect(stat(page, 'Pass rate')).toContainText('4 of 4 prompts');
+});
+
+test('imported runs have a history, and a prompt that flips with nothing changed is flaky', async ({
+  page,
+  server,
+}) => {
+  const lines = [true, false].map((passed, day) =>
+    JSON.stringify({
+      project: 'elsewhere',
+      run: `night-${day + 1}`,
+      prompt: '<b>a</b>',
+      timestamp: `2026-08-0${day + 1}T10:00:00Z`,
+      model: 'gpt-5-mini',
+      messages: [user('Stock?'), assistant(`Night ${day}`)],
+      assertions: [{ type: 'response_contains', passed }],
+    }),
+  );
+  await server.cli(['import', tempFolder({ 'runs.jsonl': lines.join('\n') })]);
+  const { headline } = (await server.cli(['compare', 'night-1', 'night-2', '--json'])).json();
+  await visit(page, '/benchmarks');
+  await page.getByRole('link', { name: 'elsewhere' }).click();
+  await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(headline);
+  await expect(page.getByRole('button', { name: 'Flaky 1' })).toBeVisible();
+  await expect(page.getByRole('rowheader')).toContainText('<b>a</b>');
+  await expect(page.getByRole('button', { name: 'Run elsewhere' })).toHaveCount(0);
+});
+
+test('an inconclusive comparison is run again with more trials', async ({ page }) => {
+  await visit(page, `/compare?baseline=${second.id}&candidate=${first.id}`);
+  await page.getByRole('button', { name: 'Run more trials' }).click();
+  await page.getByLabel('Trials of each prompt').fill('3');
+  await page.getByRole('button', { name: 'Start both runs' }).click();
+  await page.getByRole('link', { name: 'See what changed' }).click();
+  await expect(page.getByRole('list', { name: 'Compared prompts' })).toContainText('passed 0/3 → 3/3');
 });
 
 test('addresses that lead nowhere say so, and no page shows without a sign-in', async ({ page, server }) => {

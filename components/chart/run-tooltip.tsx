@@ -13,6 +13,7 @@ export function RunTooltip({ point }: { point: HistoryPoint | undefined }): Reac
     { label: 'Started', value: <Time value={point.created_at} /> },
     { label: 'Model', value: <ModelName model={point.model} /> },
     { label: 'Skills', value: point.versions },
+    { label: 'Prompts', value: formatCount(point.prompts) },
     { label: 'Score', value: `${formatScore(point.score)}${point.complete ? '' : ', unfinished'}` },
     { label: '95% interval', value: point.score_interval?.map(formatScore).join(' to ') },
     { label: 'Tokens', value: formatCount(point.tokens) },

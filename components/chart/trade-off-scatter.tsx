@@ -3,8 +3,11 @@
 import type { ReactNode } from 'react';
 import { CartesianGrid, Scatter, ScatterChart, Tooltip, XAxis, YAxis } from 'recharts';
 import type { TradeOff, TradeOffs } from '@/core/benchmark/trade-offs';
+import { excerpt } from '@/core/text';
 import { AXIS_PROPS, GRID_PROPS, REST_COLOR, seriesColor, TOOLTIP_PROPS } from './palette';
 import { RunTooltip } from './run-tooltip';
+
+const MOST_LABELLED = 8;
 
 interface TradeOffScatterProps {
   tradeOffs: TradeOffs;
@@ -30,6 +33,11 @@ export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOp
         <text x={cx} y={cy} dy="0.35em" textAnchor="middle" className="fill-surface text-[11px] font-semibold">
           {place}
         </text>
+        {points.length <= MOST_LABELLED && (
+          <text x={cx} y={cy} dy={21} textAnchor="middle" {...AXIS_PROPS.tick}>
+            {excerpt(payload?.variant ?? payload?.versions ?? '', 24)}
+          </text>
+        )}
       </g>
     );
   }
@@ -46,10 +54,18 @@ export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOp
         {...AXIS_PROPS}
         type="number"
         dataKey="price"
+        domain={['auto', 'auto']}
+        padding={{ left: 16, right: 16 }}
         height={24}
         tickFormatter={(price: number) => formatPrice(price)}
       />
-      <YAxis {...AXIS_PROPS} type="number" dataKey="score" width={44} domain={[0, 100]} />
+      <YAxis
+        {...AXIS_PROPS}
+        type="number"
+        dataKey="score"
+        width={44}
+        domain={[(lowest: number) => Math.max(0, 20 * Math.floor((lowest - 5) / 20)), 100]}
+      />
       <Tooltip
         {...TOOLTIP_PROPS}
         cursor={false}

@@ -1,7 +1,51 @@
 import type { ReactNode } from 'react';
 import { OutcomeMark } from '@/components/run/outcome-mark';
 import { LongText } from '@/components/text/long-text';
-import { type AssertionComparison, SIDES } from '@/core/comparison/comparison';
+import { StatusIcon } from '@/components/ui/status-icon';
+import type { Tone } from '@/components/ui/tone';
+import { type AssertionComparison, type PromptComparison, SIDES } from '@/core/comparison/comparison';
+import { formatCount } from '@/core/format/number';
+import { excerpt } from '@/core/text';
+
+const MOST_NAMED = 4;
+
+const TONES: Record<AssertionComparison['change'], Tone> = {
+  newly_failing: 'bad',
+  worse: 'warn',
+  newly_passing: 'good',
+  better: 'good',
+  added: 'neutral',
+  removed: 'neutral',
+  unchanged: 'neutral',
+};
+
+/** The assertions that changed, by name alone. */
+export function ChangedAssertions({ prompt }: { prompt: PromptComparison }): ReactNode {
+  const changed = prompt.assertions.filter(({ change }) => change !== 'unchanged');
+  return (
+    <p className="flex flex-wrap gap-x-4 text-xs/5 empty:hidden">
+      {changed.slice(0, MOST_NAMED).map(({ label, change }, index) => (
+        <span key={index} title={change.replace('_', ' ')} className="flex min-w-0 items-center gap-1">
+          <StatusIcon tone={TONES[change]} label={change.replace('_', ' ')} className="size-3.5" />
+          <code className="truncate">{excerpt(label, 80)}</code>
+        </span>
+      ))}
+      {changed.length > MOST_NAMED && (
+        <span className="text-muted">and {formatCount(changed.length - MOST_NAMED)} more</span>
+      )}
+    </p>
+  );
+}
+
+function Evidence({ assertion: { expected, actual, candidate } }: { assertion: AssertionComparison }): ReactNode {
+  const side = candidate && candidate.passed < candidate.trials ? 'candidate' : 'baseline';
+  return (
+    <div className="text-muted">
+      {expected !== null && <LongText text={`Expected: ${expected}`} />}
+      {actual !== null && <LongText text={`Actual, in the ${side}: ${actual}`} />}
+    </div>
+  );
+}
 
 /** Each assertion's outcome in the baseline and in the candidate, with what a failing trial saw. */
 export function AssertionChanges({ assertions }: { assertions: AssertionComparison[] }): ReactNode {
@@ -20,10 +64,7 @@ export function AssertionChanges({ assertions }: { assertions: AssertionComparis
           })}
           <div className="ml-1.5 min-w-0 flex-1 pt-0.5 text-xs/5">
             <LongText text={assertion.label} className="font-mono font-medium" />
-            {assertion.expected !== null && (
-              <LongText text={`Expected: ${assertion.expected}`} className="text-muted" />
-            )}
-            {assertion.actual !== null && <LongText text={`Actual: ${assertion.actual}`} className="text-muted" />}
+            <Evidence assertion={assertion} />
           </div>
         </li>
       ))}

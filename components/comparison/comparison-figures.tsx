@@ -22,8 +22,8 @@ export function ComparisonFigures({ comparison }: { comparison: TrialComparison 
   const growth = (delta: number | null): ReactNode => (
     <Change text={formatPercentDelta(delta)} gain={growth_established && delta !== null && -delta} />
   );
-  const chance = (basis: typeof growth_basis, delta: number | null): string =>
-    basis === growth_basis && delta && growth_p !== null ? `, ${formatP(growth_p)}` : '';
+  const chance = (basis: typeof growth_basis, delta: number | null): string | false =>
+    basis === growth_basis && delta !== 0 && growth_p !== null && formatP(growth_p);
   const flips = (flip: string): number => prompts.filter((prompt) => prompt.flip === flip).length;
   return (
     <Stats>
@@ -33,8 +33,9 @@ export function ComparisonFigures({ comparison }: { comparison: TrialComparison 
         hint={
           <Lines
             of={[
-              both('score', formatScore) + (score_p === null ? '' : `, ${formatP(score_p)}`),
+              both('score', formatScore),
               score_interval && `95%: ${score_interval.map(formatDelta).join(' to ')}`,
+              score_p !== null && formatP(score_p),
               comparison.timing_only && 'From tool durations alone',
             ]}
           />
@@ -59,7 +60,8 @@ export function ComparisonFigures({ comparison }: { comparison: TrialComparison 
         hint={
           <Lines
             of={[
-              both('tokens', formatCount) + chance('tokens', token_delta_pct),
+              both('tokens', formatCount),
+              chance('tokens', token_delta_pct),
               efficiency !== null && `${formatRatio(efficiency)} points per 1% more`,
               usage_estimated && 'With estimated usage',
             ]}
@@ -72,8 +74,8 @@ export function ComparisonFigures({ comparison }: { comparison: TrialComparison 
         hint={
           <Lines
             of={[
-              both(cost_delta_pct === null ? 'cost_usd' : 'uncached_cost_usd', formatUsd) +
-                chance('cost', cost_delta_pct),
+              both(cost_delta_pct === null ? 'cost_usd' : 'uncached_cost_usd', formatUsd),
+              chance('cost', cost_delta_pct),
               cost_delta_pct !== null &&
                 billed_delta_pct !== cost_delta_pct &&
                 `${formatPercentDelta(billed_delta_pct)} as paid, with caching`,

@@ -4,6 +4,8 @@ import type { RunListing, RunSkill } from './run';
 export interface HistoryPoint
   extends Pick<RunListing, 'id' | 'name' | 'created_at' | 'model' | 'variant' | 'verdict' | 'score_interval'> {
   complete: boolean;
+  /** How many were scored. */
+  prompts: number;
   score: number;
   tokens: number | null;
   cost_usd: number | null;
@@ -49,6 +51,7 @@ export function historyPoints(runs: RunListing[]): HistoryPoint[] {
     return {
       ...{ id, name, created_at, model, variant, verdict, score, score_interval },
       complete: run.status === 'complete',
+      prompts: run.prompts_passed + run.prompts_failed,
       tokens: perTrialOfEach(run, run.total_tokens),
       cost_usd: run.unpriced > 0 ? null : perTrialOfEach(run, run.cost_usd),
       versions: versionsOf(skills, skills.length > 1),

@@ -8,8 +8,9 @@ import { tradeOffs } from './trade-offs';
 const priced = (id: string, score: number, cost_usd: number) => runListing(id, { score, cost_usd, unpriced: 0 });
 const of = (runs: RunListing[]) => tradeOffs(historyPoints(runs));
 
-test('keeps the newest of equals, and no unfinished or unpriced run', () => {
+test('keeps the newest of equals, and no run that is unfinished, unpriced or of another size', () => {
   const { best, left_out } = of([
+    { ...priced('short', 100, 0.1), prompts_passed: 1 },
     priced('old', 90, 2),
     priced('cheap', 60, 1),
     priced('new', 90, 2),
@@ -18,7 +19,7 @@ test('keeps the newest of equals, and no unfinished or unpriced run', () => {
     runListing('unpriced'),
   ]);
   expect(best.map(({ id }) => id)).toEqual(['cheap', 'new']);
-  expect(left_out).toBe(1);
+  expect(left_out).toBe(2);
 });
 
 test('goes by tokens where nothing is priced', () => {

@@ -12,15 +12,17 @@ export interface TradeOffs {
   points: TradeOff[];
   /** Cheapest first: the runs that no other beats without costing more. Of equals, the newest. */
   best: TradeOff[];
-  /** Complete runs with no price on this basis. */
+  /** Complete runs with no price on this basis, or with another number of prompts than the newest. */
   left_out: number;
 }
 
 /** `history` is oldest first. An unfinished run is no offer, since its score covers only some prompts. */
 export function tradeOffs(history: HistoryPoint[]): TradeOffs {
   const complete = history.filter((point) => point.complete);
-  const basis = complete.some((point) => point.cost_usd !== null) ? 'cost_usd' : 'tokens';
-  const points = complete.flatMap((point) => (point[basis] === null ? [] : { ...point, price: point[basis] }));
+  // A run of fewer prompts would look like a bargain.
+  const alike = complete.filter((point) => point.prompts === complete.at(-1)?.prompts);
+  const basis = alike.some((point) => point.cost_usd !== null) ? 'cost_usd' : 'tokens';
+  const points = alike.flatMap((point) => (point[basis] === null ? [] : { ...point, price: point[basis] }));
   const best: TradeOff[] = [];
   for (const point of points.toReversed().sort((a, b) => a.price - b.price || b.score - a.score)) {
     if (point.score > (best.at(-1)?.score ?? -1) + ROUNDING) best.push(point);

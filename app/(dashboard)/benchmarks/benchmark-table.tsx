@@ -53,7 +53,7 @@ function Status({ benchmark: { file, latest } }: { benchmark: BenchmarkStanding 
 }
 
 function Verdict({ benchmark: { judged, brief } }: { benchmark: BenchmarkStanding }): ReactNode {
-  if (!judged || !brief) return null;
+  if (!judged || !brief) return judged && <span className="text-muted">No baseline</span>;
   return (
     <TextLink
       href={compareHref({ baseline: brief.baseline_id, candidate: judged.id })}

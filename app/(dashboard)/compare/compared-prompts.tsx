@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { type ReactNode, Suspense } from 'react';
-import { AssertionChanges } from '@/components/comparison/assertion-changes';
+import { ChangedAssertions } from '@/components/comparison/assertion-changes';
 import { ChangeBadge } from '@/components/comparison/change-badge';
 import { NoPrompts, PromptFilters } from '@/components/filters/prompt-filters';
 import { UrlPager } from '@/components/filters/url-controls';
@@ -16,7 +16,7 @@ import { excerpt } from '@/core/text';
 import { Conversations } from './conversations';
 import { type CompareParams, conversationsHref } from './params';
 
-const PAGE_SIZE = 10;
+const PAGE_SIZE = 8;
 
 function passes({ baseline, candidate }: Sides<Tally>): string {
   return `${baseline.passed}/${baseline.trials} → ${candidate.passed}/${candidate.trials}`;
@@ -32,7 +32,6 @@ function PromptItem({
   current: boolean;
 }): ReactNode {
   const { id, text, change, baseline, candidate, fresh } = prompt;
-  const assertions = prompt.assertions.filter((assertion) => assertion.change !== 'unchanged');
   const figures = [
     `Score ${formatScore(baseline.score)} → ${formatScore(candidate.score)}`,
     `passed ${passes(prompt)}`,
@@ -42,26 +41,23 @@ function PromptItem({
   return (
     <li
       aria-current={current || undefined}
-      className={clsx('flex flex-col gap-2 px-4 py-2.5', current && 'shadow-[inset_2px_0_var(--color-accent)]')}
+      className={clsx('px-4 py-2', current && 'shadow-[inset_2px_0_var(--color-accent)]')}
     >
       <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1.5">
         <div className="min-w-0 flex-1 basis-64">
-          <p className="flex items-center gap-2">
+          <p className="flex items-center gap-x-2 max-sm:flex-wrap">
             <ChangeBadge change={change} />
             <span className="truncate">
               <span className="mr-1 font-medium">{id}</span> <span className="text-muted">{excerpt(text, 200)}</span>
             </span>
           </p>
           <p className="mt-0.5 text-xs/5 text-muted tabular-nums">{figures.filter(Boolean).join(' · ')}</p>
+          <ChangedAssertions prompt={prompt} />
         </div>
         <ButtonLink size="sm" href={href} aria-label={`Conversations of ${id}`}>
           Conversations
         </ButtonLink>
       </div>
-      <AssertionChanges assertions={assertions} />
-      {assertions.length === 0 && prompt.score_delta < 0 && candidate.failure && (
-        <p className="text-xs/5 text-bad wrap-anywhere">{candidate.failure}</p>
-      )}
     </li>
   );
 }

@@ -33,7 +33,7 @@ export function ComparisonVerdict({ actor, comparison, children }: ComparisonVer
       {busy && <LoaderCircle role="img" aria-label="Confirming" className="animate-spin text-muted" />}
       {mayRun && confirmation.possible && (
         <ActionButton
-          variant="primary"
+          variant={verdict === 'inconclusive' ? 'primary' : 'secondary'}
           action={confirmFlips.bind(null, ids)}
           title="Runs fresh trials of them on both versions"
         >

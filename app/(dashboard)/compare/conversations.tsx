@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { CapturePreview } from '@/app/(dashboard)/runs/capture-preview';
 import { ConversationView } from '@/components/capture/conversation-view';
+import { AssertionChanges } from '@/components/comparison/assertion-changes';
 import { OutcomeMark } from '@/components/run/outcome-mark';
 import { LongText } from '@/components/text/long-text';
 import { buttonClass } from '@/components/ui/button';
@@ -27,14 +28,15 @@ export async function Conversations({ actor, prompt }: { actor: Actor; prompt: P
   const captures = { baseline, candidate };
   const steps = bothSides((side) => conversationSteps(captures[side].conversation, captures[side].tool_calls));
   const parting = findParting(steps);
+  const unexplained = prompt.assertions.every(({ actual }) => actual === null) && prompt.candidate.failure;
   const comparable = SIDES.every((side) => steps[side].length > 0);
   return (
     <Card title={`Conversations: ${prompt.id}`} description={comparable && describe(parting)} flush>
-      {prompt.text && (
-        <div className="border-b px-4 py-3">
-          <LongText text={prompt.text} className="rounded-lg bg-hover/70 px-3 py-2" />
-        </div>
-      )}
+      <div className="flex flex-col gap-3 border-b px-4 py-3 empty:hidden">
+        {prompt.text && <LongText text={prompt.text} className="rounded-lg bg-hover/70 px-3 py-2" />}
+        <AssertionChanges assertions={prompt.assertions} />
+        {unexplained && <LongText text={unexplained} className="text-bad" />}
+      </div>
       <CapturePreview>
         <div className="grid gap-px bg-line md:grid-cols-2">
           {SIDES.map((side) => {

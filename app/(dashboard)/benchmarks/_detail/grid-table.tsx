@@ -23,7 +23,7 @@ export function GridTable({ runs, rows }: { runs: HistoryPoint[]; rows: GridRow[
               Prompt
             </th>
             {runs.map(({ id, name, mark, score }) => (
-              <th key={id} scope="col" className="px-0.5 py-1 font-normal">
+              <th key={id} scope="col" className="px-px py-1 font-normal">
                 <TextLink
                   href={runHref(id)}
                   title={mark ? `${name}: ${mark}` : name}
@@ -37,7 +37,7 @@ export function GridTable({ runs, rows }: { runs: HistoryPoint[]; rows: GridRow[
             ))}
           </tr>
         </thead>
-        <tbody>
+        <tbody className="divide-y divide-line/60">
           {rows.map(({ id, text, cells }) => (
             <tr key={id} className="bg-surface hover:bg-subtle">
               <th scope="row" title={`${id}: ${text}`} className={clsx(PROMPT_CELL, 'bg-inherit font-normal')}>
@@ -46,7 +46,7 @@ export function GridTable({ runs, rows }: { runs: HistoryPoint[]; rows: GridRow[
               {runs.map((run, index) => {
                 const cell = cells[index];
                 return (
-                  <td key={run.id} className="p-0.5">
+                  <td key={run.id} className="px-px py-0.5">
                     {cell && <TrialLink captureId={cell.capture_id} tally={cell} label={`${id} in ${run.name}`} />}
                   </td>
                 );

@@ -31,7 +31,8 @@ export function TradeOffCard({ tradeOffs }: { tradeOffs: TradeOffs }): ReactNode
   const { basis, points, best, left_out } = tradeOffs;
   if (points.length < 2) return null;
   const { title, format, note } = BASES[basis];
-  const leftOut = left_out > 0 ? ` Leaves out ${plural(left_out, 'unpriced run')}.` : '';
+  const leftOut =
+    left_out > 0 ? ` Leaves out ${plural(left_out, 'run')} with no price or another number of prompts.` : '';
   return (
     <Card title={title} description={`Higher and further left is better. ${note}${leftOut}`}>
       <div className="grid gap-x-8 gap-y-4 lg:grid-cols-[minmax(0,1fr)_24rem]">
@@ -55,7 +56,7 @@ export function TradeOffCard({ tradeOffs }: { tradeOffs: TradeOffs }): ReactNode
                     <span className="block truncate font-medium">{name}</span>
                     <span className="flex gap-2 text-xs/5 text-muted *:min-w-0">
                       <ModelName model={model} />
-                      <span className="truncate">{versions}</span>
+                      <span className="max-w-1/2 shrink-0 truncate">{versions}</span>
                     </span>
                   </span>
                   <span className="text-right tabular-nums">

@@ -1,7 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { AssertionList } from '@/components/capture/assertion-list';
-import { OutcomeMark } from '@/components/run/outcome-mark';
 import { runCost } from '@/components/run/run-columns';
 import { TrialLink } from '@/components/run/trial-link';
 import { LongText } from '@/components/text/long-text';
@@ -55,11 +54,15 @@ function Overhead({
   );
 }
 
-/** The assertions are those of one trial: a failing one, if there is any. */
-function Detail({ prompt, trials }: { prompt: PromptSummary; trials: TrialResult[] }): ReactNode {
+/** Failed trials first, then errored ones. */
+function byUrgency(trials: TrialResult[]): TrialResult[] {
   const urgency = ({ passed, errored }: TrialResult): number => (errored ? 1 : passed ? 2 : 0);
-  const ordered = trials.toSorted((a, b) => urgency(a) - urgency(b) || a.trial - b.trial);
-  const [shown] = ordered;
+  return trials.toSorted((a, b) => urgency(a) - urgency(b) || a.trial - b.trial);
+}
+
+/** The assertions are those of the first trial. */
+function Detail({ prompt, trials }: { prompt: PromptSummary; trials: TrialResult[] }): ReactNode {
+  const [shown] = trials;
   return (
     <div className="flex flex-col gap-2.5 px-4 pb-3 @xl:pl-9.5">
       <LongText text={prompt.text} className="rounded-lg bg-hover/70 px-3 py-2" />
@@ -79,7 +82,7 @@ function Detail({ prompt, trials }: { prompt: PromptSummary; trials: TrialResult
             <span className="mr-1 text-xs text-muted">Above is trial {shown.trial}. All trials:</span>
           )}
           {trials.length > 1 &&
-            ordered
+            trials
               .slice(0, MOST_TRIALS)
               .map(({ capture_id, trial, passed, errored }) => (
                 <TrialLink
@@ -108,13 +111,11 @@ export function PromptRow({
   open: boolean;
 }): ReactNode {
   const { id, text, score, trials_passed, trials_errored } = prompt;
+  const ordered = byUrgency(trials);
+  const tally = { passed: trials_passed, trials: trials.length - trials_errored };
   const summary = (
     <>
-      {trials.length > 0 ? (
-        <OutcomeMark tally={{ passed: trials_passed, trials: trials.length - trials_errored }} />
-      ) : (
-        <span role="img" aria-label="no result" className="h-6 w-7 shrink-0 rounded border border-dashed" />
-      )}
+      <span className="h-6 w-7 shrink-0 rounded border border-dashed" />
       <span className="min-w-0 flex-1 truncate">
         <span className="mr-1 font-medium">{id}</span>{' '}
         <span className="text-muted">{excerpt(text, LINE_CHARACTERS)}</span>
@@ -128,14 +129,18 @@ export function PromptRow({
     </>
   );
   return (
-    <li>
+    <li className="relative">
+      {/* It lies over its place in the row, since a button cannot hold a link. */}
+      <span className="absolute top-2 left-9.5 flex">
+        {ordered[0] && <TrialLink captureId={ordered[0].capture_id} tally={tally} label={id} />}
+      </span>
       <Disclosure
         key={String(open)}
         defaultOpen={open}
         summary={summary}
         summaryClassName="h-10 gap-2! px-4 hover:bg-subtle"
       >
-        <Detail prompt={prompt} trials={trials} />
+        <Detail prompt={prompt} trials={ordered} />
       </Disclosure>
     </li>
   );

@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { SimulatedBadge } from '@/components/capture/model-name';
+import { ModelName } from '@/components/capture/model-name';
 import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
@@ -10,7 +10,6 @@ import { perTrialOfEach } from '@/core/benchmark/history';
 import type { RunListing } from '@/core/benchmark/run';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatScore, UNKNOWN } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
 import type { VersionSummary } from '@/core/skills/views';
 
 export interface VersionRow extends VersionSummary {
@@ -27,11 +26,10 @@ const COLUMNS: Column<VersionRow>[] = [
     id: 'version',
     header: 'Version',
     grow: true,
-    cell: ({ version, current, latest, created_at, created_by }) => (
+    cell: ({ version, current, created_at, created_by }) => (
       <>
         <span className="flex items-center gap-1.5 font-medium">
           v{version} {current && <Badge tone="accent">Current</Badge>}
-          {isSimulatedModel(latest?.model) && <SimulatedBadge />}
         </span>
         <span className="block truncate text-xs/5 text-muted">
           <Time value={created_at} /> by {created_by}
@@ -39,6 +37,7 @@ const COLUMNS: Column<VersionRow>[] = [
       </>
     ),
   },
+  { id: 'model', header: 'Model', from: 'lg', cell: ({ latest }) => latest && <ModelName model={latest.model} /> },
   { id: 'runs', header: 'Runs', numeric: true, from: 'sm', cell: ({ runs }) => formatCount(runs) },
   {
     id: 'score',

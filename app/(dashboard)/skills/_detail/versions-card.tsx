@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import { RestoreVersionButton } from '@/app/(dashboard)/proposals/restore-version-button';
+import { SimulatedBadge } from '@/components/capture/model-name';
 import { Card } from '@/components/ui/card';
 import { skillHref } from '@/core/format/links';
+import { isSimulatedModel } from '@/core/format/simulated';
 import { runsOfVersion } from '@/core/skills/version-pairs';
 import type { SkillView } from './load-skill';
 import { type VersionRow, VersionTable } from './version-table';
@@ -26,7 +28,12 @@ export function VersionsCard({
     return { ...summary, href: skillHref({ name, team, to: version }), current, runs: own.length, latest, restore };
   });
   return (
-    <Card title="Versions" description="Open one to see what it changed. The figures are from its latest run." flush>
+    <Card
+      title="Versions"
+      description="Open one to see what it changed. The figures are from its latest run."
+      actions={rows.some(({ latest }) => isSimulatedModel(latest?.model)) && <SimulatedBadge />}
+      flush
+    >
       <VersionTable rows={rows} selectedId={to.id} />
     </Card>
   );
