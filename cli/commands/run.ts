@@ -1,27 +1,21 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { workspaceRoot } from '@/adapters/files/workspace';
 import { interruptSignal } from '@/cli/interrupt';
 import { isJsonOutput, note, report, safeText, setExitCode } from '@/cli/output';
+import { describeJeopardy } from '@/cli/reporters/jeopardy';
 import { waitForWorkers, withProgress } from '@/cli/running/follow-runs';
+import { located } from '@/cli/running/located';
 import { presentRun } from '@/cli/running/present-run';
 import { prepareFiles } from '@/cli/running/run-files';
 import { addRunOptions, type RunOptions } from '@/cli/running/run-options';
 import { loadRunResult } from '@/cli/running/run-result';
 import { serverAccess } from '@/cli/server-access';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { SkillgaugeError } from '@/core/errors';
+import type { Jeopardy } from '@/services/routing/check-benchmark';
 import { planRuns, type RunGroup } from '@/services/runs/plan-runs';
 import { latestRunOf, reopenRuns } from '@/services/runs/resume-run';
 import { executeGroup } from '@/services/runs/run-benchmark';
 import { startDatabase } from '@/services/system/database';
-
-function located(file: string | undefined): string {
-  if (file === undefined)
-    throw new SkillgaugeError('invalid', 'Name a benchmark file, such as: skillgauge run benchmark.yaml');
-  return existsSync(file) ? resolve(file) : resolve(workspaceRoot(), file);
-}
 
 async function groupFor(file: string | undefined, options: RunOptions): Promise<RunGroup> {
   const { resume, team, name, trials, concurrency, against, confirm } = options;
@@ -58,7 +52,10 @@ async function run(file: string | undefined, options: RunOptions): Promise<void>
   if (isJsonOutput()) note(`${title} (run ${main.id})`);
   else process.stdout.write(`${safeText(title)}\n`);
 
-  const comparison = options.queue ? null : await withProgress(group, executeGroup(LOCAL_ACTOR, group, { signal }));
+  const onRouting = (found: Jeopardy): void => void process.stderr.write(`${describeJeopardy(found, true)}\n\n`);
+  const comparison = options.queue
+    ? null
+    : await withProgress(group, executeGroup(LOCAL_ACTOR, group, { signal, onRouting }));
   if (options.queue && !(await onWorkers(group, options, signal))) {
     const { run, url } = await loadRunResult(main.id);
     return report({ ...run, url }, () => safeText(`Queued ${run.name}: ${url}`));

@@ -27,3 +27,7 @@ interface SkillLink {
 export function skillHref({ name, team, from, to }: SkillLink): string {
   return withQuery(`/skills/${encodeURIComponent(name)}`, { team, from, to });
 }
+
+export function routingHref(target: { benchmark: string } | { team: string }): string {
+  return withQuery('/routing', target);
+}

@@ -9,6 +9,7 @@ import { messageOf } from '@/core/errors';
 import { priceCapture } from '@/core/pricing/price-capture';
 import type { TrialOptions } from '@/core/tools/toolbox';
 import { priceOverrides } from '@/services/prices/price-overrides';
+import type { Jeopardy } from '@/services/routing/check-benchmark';
 import { compareFinishedRun } from './compare-finished-run';
 import { shortfallOf } from './execution/shortfall';
 import { workRun } from './execution/work-run';
@@ -22,6 +23,8 @@ export interface ExecuteOptions {
   refuse?: TrialOptions['refuse'];
   /** Wraps the agent and the judge, for a budget that spans several runs. */
   metered?: SpendingMeter['metered'];
+  /** Gets the check that `jeopardy: true` asks for, before the first trial. */
+  onRouting?(jeopardy: Jeopardy): void;
 }
 
 function statusAfter(run: RunRow, stop: RunStop | null): RunStatus {
@@ -63,6 +66,7 @@ export async function executeRun(actor: Actor, id: string, options: ExecuteOptio
       stop,
       refuse: options.refuse,
       metered: options.metered,
+      onRouting: options.onRouting,
     }).catch(async (error: unknown) => {
       await lease.finish('incomplete', new RunStop('error', messageOf(error)));
       throw error;
@@ -70,7 +74,12 @@ export async function executeRun(actor: Actor, id: string, options: ExecuteOptio
     const shortfall = await shortfallOf(run);
     const reason = shortfall && (stopFor(signal) ?? meter.refusal() ?? shortfall);
     const held = await lease.finish(statusAfter(run, reason), reason);
-    return held && !reason ? await compareFinishedRun(actor, run, signal) : null;
+    if (!held || reason) return null;
+    const comparison = await compareFinishedRun(actor, run, signal);
+    // The next worker finds every trial stored, and goes on with the fresh ones.
+    if (comparison?.confirmation.stop && statusAfter(run, stopFor(signal)) === 'queued')
+      await lease.finish('queued', null);
+    return comparison;
   } finally {
     await lease.release();
   }

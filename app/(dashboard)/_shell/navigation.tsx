@@ -1,7 +1,17 @@
 'use client';
 
 import clsx from 'clsx';
-import { BookText, CircleDollarSign, Gauge, GitPullRequest, LayoutGrid, MessagesSquare, Settings } from 'lucide-react';
+import {
+  BookText,
+  CircleDollarSign,
+  Gauge,
+  GitPullRequest,
+  LayoutGrid,
+  MessagesSquare,
+  Settings,
+  Split,
+  TriangleAlert,
+} from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
@@ -11,9 +21,11 @@ import { LinkLoading } from '@/components/ui/loading-bar';
 const SECTIONS = [
   { href: '/', label: 'Overview', Icon: LayoutGrid },
   { href: '/captures', label: 'Captures', Icon: MessagesSquare },
+  { href: '/failures', label: 'Failures', Icon: TriangleAlert },
   { href: '/benchmarks', label: 'Benchmarks', Icon: Gauge, also: ['/runs', '/compare'] },
   { href: '/skills', label: 'Skills', Icon: BookText },
-  { href: '/proposals', label: 'Proposals', Icon: GitPullRequest },
+  { href: '/routing', label: 'Routing', Icon: Split },
+  { href: '/proposals', label: 'Proposals', Icon: GitPullRequest, also: ['/loops'] },
   { href: '/costs', label: 'Costs', Icon: CircleDollarSign },
   { href: '/settings', label: 'Settings', Icon: Settings },
 ];

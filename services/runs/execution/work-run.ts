@@ -1,20 +1,25 @@
+import { heldTrials } from '@/adapters/files/held-trials';
 import type { Actor } from '@/core/access/actor';
 import type { RunSpec } from '@/core/benchmark/run';
 import { RunStop } from '@/core/benchmark/run-stop';
 import type { SpendingMeter } from '@/core/benchmark/spending-meter';
 import type { ModelClient } from '@/core/models/model-call';
+import type { Jeopardy } from '@/services/routing/check-benchmark';
 import { loadTrials } from '@/services/runs/load-trials';
 import type { RunRow } from '@/services/runs/run-rows';
-import { openModels, openToolbox } from './equipment';
+import { openModels, openToolbox, redactorFor } from './equipment';
 import { keepErroredSpend } from './keep-errored-spend';
 import { recordedJudge } from './recorded-judge';
 import type { TrialContext } from './run-trial';
 import { runTrials } from './run-trials';
 import { createTrialStore } from './trial-store';
 
+const SHORTEST_ON_WIRE = 12;
+
 export interface Shift extends Pick<TrialContext, 'price' | 'refuse' | 'signal'> {
   meter: SpendingMeter;
   metered?: SpendingMeter['metered'];
+  onRouting?(jeopardy: Jeopardy): void;
   /** Aborts `signal`. */
   stop(reason: RunStop): void;
 }
@@ -34,17 +39,35 @@ export async function workRun(actor: Actor, run: RunRow, spec: RunSpec, shift: S
     });
 
   const models = openModels(spec.benchmark);
-  const earlier = (await loadTrials([run.id])).get(run.id) ?? [];
+  const { team, benchmark_id, purpose, variant } = run;
+  if (spec.benchmark.jeopardy && benchmark_id && purpose === 'benchmark' && variant === null) {
+    const { checkPinned } = await import('@/services/routing/check-benchmark');
+    const jeopardy = await checkPinned(actor, { team, benchmark_id }, spec);
+    shift.onRouting?.(jeopardy);
+  }
   const plainStore = createTrialStore(actor, (message) => stop(new RunStop('error', message)));
+  const held = heldTrials(run.id);
+  await Promise.all(held.left().map((record) => plainStore.write(record)));
+  const earlier = (await loadTrials([run.id])).get(run.id) ?? [];
   const store = await keepErroredSpend(run, earlier, plainStore);
   const toolbox = await openToolbox(actor, spec);
   try {
-    const judge = models.judge && recordedJudge(run, guarded(models.judge), store, signal);
-    const context = { ...shift, run, benchmark: spec.benchmark, agent: guarded(models.agent), judge, toolbox };
+    const judge = models.judge && recordedJudge(run, guarded(models.judge), store, toolbox.redact, signal);
+    const redactWire = redactorFor(spec.benchmark, SHORTEST_ON_WIRE);
+    const context = {
+      ...shift,
+      run,
+      benchmark: spec.benchmark,
+      agent: guarded(models.agent),
+      judge,
+      toolbox,
+      redactWire,
+    };
     const finished = earlier.filter((trial) => !trial.errored);
     // At the cap, calls that are under way are paid for, and may finish their trials.
-    await runTrials(context, finished, store, { stop, halted: () => signal.aborted || meter.refusal() !== null });
+    await runTrials(context, finished, store, { stop, halted: () => signal.aborted || meter.refusal() !== null }, held);
   } finally {
     await Promise.all([store.flush(), toolbox.close()]);
+    held.clear();
   }
 }

@@ -12,6 +12,8 @@ import { PromptGrid } from '@/app/(dashboard)/benchmarks/_detail/prompt-grid';
 import { ScheduleDialog } from '@/app/(dashboard)/benchmarks/_detail/schedule-dialog';
 import { TradeOffCard } from '@/app/(dashboard)/benchmarks/_detail/trade-off-card';
 import { RunDialog } from '@/app/(dashboard)/benchmarks/run-dialog';
+import { RecentLoops } from '@/app/(dashboard)/loops/recent-loops';
+import { StartLoopButton } from '@/app/(dashboard)/loops/start-loop-button';
 import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
 import { ModelName } from '@/components/capture/model-name';
 import { BriefBanner } from '@/components/comparison/brief-banner';
@@ -19,6 +21,7 @@ import { UrlSelect } from '@/components/filters/url-controls';
 import { RunStatus } from '@/components/run/run-status';
 import { SkillVersions } from '@/components/run/skill-versions';
 import { InlineCode } from '@/components/text/code-block';
+import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
@@ -26,6 +29,7 @@ import { Skeleton } from '@/components/ui/skeleton';
 import { Time } from '@/components/viewer/time';
 import { historyPoints } from '@/core/benchmark/history';
 import { tradeOffs } from '@/core/benchmark/trade-offs';
+import { routingHref } from '@/core/format/links';
 import { formatCount } from '@/core/format/number';
 import { may } from '@/services/access/authorize';
 import { type BenchmarkListing, getBenchmark } from '@/services/benchmarks/list-benchmarks';
@@ -80,7 +84,11 @@ export default async function BenchmarkPage({ params, searchParams }: BenchmarkP
           {benchmark.runs > WINDOWS[0] && (
             <UrlSelect param="last" label="Runs to show" options={WINDOW_OPTIONS} value={String(query.last)} />
           )}
+          {benchmark.file && <ButtonLink href={routingHref({ benchmark: id })}>Routing</ButtonLink>}
           {mayChange && (benchmark.file || benchmark.schedule) && <ScheduleDialog benchmark={benchmark} />}
+          {mayChange && benchmark.path && benchmark.file?.problem === null && (
+            <StartLoopButton path={benchmark.path} team={benchmark.team} />
+          )}
           {mayChange && <RunDialog benchmark={benchmark} />}
         </>
       }
@@ -96,6 +104,7 @@ export default async function BenchmarkPage({ params, searchParams }: BenchmarkP
           </Suspense>
         </>
       )}
+      <RecentLoops actor={actor} benchmark={id} />
       {all.length > 0 ? (
         <RunsCard
           title="Runs"

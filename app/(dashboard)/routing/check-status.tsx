@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import { WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
+import { ModelName } from '@/components/capture/model-name';
+import { ActionButton } from '@/components/ui/action-button';
+import { AutoRefresh } from '@/components/ui/auto-refresh';
+import { Notice } from '@/components/ui/notice';
+import { Time } from '@/components/viewer/time';
+import { plural } from '@/core/format/number';
+import type { BenchmarkListing } from '@/services/benchmarks/list-benchmarks';
+import type { ViewedScope } from '@/services/routing/view-routing';
+import { startCheck } from './actions';
+
+interface CheckStatusProps {
+  benchmark: BenchmarkListing;
+  scope: ViewedScope;
+  /** Those that the model has not been asked about. */
+  closeCalls: number;
+  mayChange: boolean;
+}
+
+/** What only a worker can add: the connectors' tools, and the model's answers. */
+export function CheckStatus({
+  benchmark,
+  scope: { check, connected },
+  closeCalls,
+  mayChange,
+}: CheckStatusProps): ReactNode {
+  if (check?.queued) {
+    return (
+      <>
+        <AutoRefresh />
+        <Notice tone="accent">A check is under way.</Notice>
+        <WorkerNotice />
+      </>
+    );
+  }
+  const button = (label: string, confirm: boolean): ReactNode =>
+    mayChange && (
+      <ActionButton size="sm" action={startCheck.bind(null, benchmark.path ?? '', benchmark.team, confirm)}>
+        {label}
+      </ActionButton>
+    );
+  return (
+    <>
+      {check?.problem && (
+        <Notice tone="bad" title="The last check did not finish">
+          {check.problem}
+        </Notice>
+      )}
+      {connected && (
+        <Notice action={button('List tools', false)}>
+          {check?.checked_at ? (
+            <>
+              The connectors’ tools are as listed <Time value={check.checked_at.toISOString()} />.
+            </>
+          ) : (
+            'The connectors’ tools are left out until they have been listed.'
+          )}
+        </Notice>
+      )}
+      {closeCalls > 0 && (
+        <Notice action={button('Ask the model', true)}>
+          <ModelName model={benchmark.file?.model} /> can settle {plural(closeCalls, 'close call')}, at one call each.
+        </Notice>
+      )}
+    </>
+  );
+}

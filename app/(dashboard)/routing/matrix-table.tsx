@@ -1,0 +1,84 @@
+import clsx from 'clsx';
+import type { CSSProperties, ReactNode } from 'react';
+import { sum } from '@/core/arithmetic';
+import type { Matrix } from '@/core/routing/matrices';
+
+/** Any deeper and the figure in a cell could not be read. */
+const DEEPEST_PERCENT = 55;
+
+function tint(colour: string, share: number): CSSProperties {
+  return {
+    backgroundColor: `color-mix(in srgb, var(--color-${colour}) ${Math.round(share * DEEPEST_PERCENT)}%, var(--color-subtle))`,
+  };
+}
+
+interface MatrixTableProps {
+  label: string;
+  matrix: Matrix;
+  kind: 'similarity' | 'confusion';
+}
+
+/** Columns go by their rows' numbers, which keeps them narrow whatever the names. */
+export function MatrixTable({ label, matrix: { rows, columns, cells }, kind }: MatrixTableProps): ReactNode {
+  function cell(name: string, row: number, other: string | null, column: number): ReactNode {
+    const values = cells[row] ?? [];
+    const value = values[column] ?? 0;
+    if (kind === 'similarity' && row === column) return <td key={other} />;
+    const [figure, style, title] =
+      kind === 'similarity'
+        ? [Math.round(value * 100), tint('series-1', Math.sqrt(value)), `${name} and ${other}`]
+        : [
+            value,
+            tint(row === column ? 'good' : 'bad', value && 0.3 + (0.5 * value) / sum(values)),
+            `Expected ${name}, went to ${other ?? 'nothing'}`,
+          ];
+    return (
+      <td
+        key={other}
+        title={title}
+        style={style}
+        className={clsx('h-8 min-w-9 rounded px-1 text-center', figure === 0 && 'text-muted')}
+      >
+        {figure}
+      </td>
+    );
+  }
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <div tabIndex={0} className="relative overflow-x-auto">
+      <table aria-label={label} className="border-separate border-spacing-0.5 text-xs tabular-nums">
+        <thead>
+          <tr>
+            <td className="sticky left-0 bg-surface" />
+            {columns.map((name, at) => (
+              <th
+                key={name}
+                scope="col"
+                title={name ?? undefined}
+                className="max-w-32 truncate px-1 pb-1 font-medium text-muted"
+              >
+                {at < rows.length ? at + 1 : (name ?? 'Nothing')}
+                {at < rows.length && <span className="sr-only"> {name}</span>}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((name, row) => (
+            <tr key={name}>
+              <th
+                scope="row"
+                title={name}
+                className="sticky left-0 max-w-32 truncate bg-surface pr-2 text-left font-normal sm:max-w-64"
+              >
+                <span className="mr-1.5 inline-block w-4 text-right text-muted">{row + 1}</span>
+                {name}
+              </th>
+              {columns.map((other, column) => cell(name, row, other, column))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+import type { Metadata } from 'next';
+import { createLoader, parseAsInteger, parseAsString, parseAsStringLiteral, type SearchParams } from 'nuqs/server';
+import type { ReactNode } from 'react';
+import { attempt } from '@/app/_server/outcomes';
+import { requireActor } from '@/app/_server/require-actor';
+import { UrlSegmented, UrlSelect } from '@/components/filters/url-controls';
+import { Notice } from '@/components/ui/notice';
+import { Page } from '@/components/ui/page';
+import { METHODS } from '@/core/routing/routing';
+import { may } from '@/services/access/authorize';
+import { listBenchmarks } from '@/services/benchmarks/list-benchmarks';
+import { viewScope } from '@/services/routing/view-routing';
+import { listSkills } from '@/services/skills/list-skills';
+import { CheckStatus } from './check-status';
+import { RoutingView } from './routing-view';
+
+export const metadata: Metadata = { title: 'Routing' };
+
+const loadParams = createLoader({
+  benchmark: parseAsString,
+  team: parseAsString,
+  method: parseAsStringLiteral(METHODS).withDefault('default'),
+  show: parseAsStringLiteral(['risk', 'all']).withDefault('risk'),
+  page: parseAsInteger.withDefault(1),
+});
+
+const METHOD_OPTIONS = [
+  { value: 'default', label: 'Default' },
+  { value: 'jaccard', label: 'Jaccard' },
+];
+
+export default async function RoutingPage({
+  searchParams,
+}: {
+  searchParams: Promise<SearchParams>;
+}): Promise<ReactNode> {
+  const actor = await requireActor();
+  const [query, listed, skills] = await Promise.all([
+    loadParams(searchParams),
+    listBenchmarks(actor),
+    listSkills(actor),
+  ]);
+  const teams = [...new Set(skills.map(({ team }) => team))].sort();
+  const team = query.team ?? (teams.includes(actor.team) ? actor.team : (teams[0] ?? actor.team));
+  const benchmarks = listed.filter(({ file }) => file !== null);
+  const benchmark = benchmarks.find(({ id }) => id === query.benchmark);
+  const target = query.benchmark ? { benchmark: query.benchmark } : { team };
+  const scope = await attempt(viewScope(actor, target));
+  const sources = [
+    { value: '', label: 'The whole library' },
+    ...benchmarks.map(({ id, name, team }) => ({ value: id, label: teams.length > 1 ? `${name} (${team})` : name })),
+  ];
+  const controls = (
+    <>
+      <UrlSelect param="benchmark" label="Skills to route among" options={sources} value={query.benchmark ?? ''} />
+      {!query.benchmark && teams.length > 1 && (
+        <UrlSelect param="team" label="Team" options={teams.map((value) => ({ value, label: value }))} value={team} />
+      )}
+      <UrlSegmented param="method" label="Method" options={METHOD_OPTIONS} value={query.method} />
+    </>
+  );
+  return (
+    <Page
+      title="Routing"
+      description="Where each prompt is likely to go, predicted from words alone."
+      actions={controls}
+    >
+      {scope.error === undefined ? (
+        <RoutingView actor={actor} target={target} scope={scope.value} query={query}>
+          {(closeCalls) =>
+            benchmark && (
+              <CheckStatus
+                benchmark={benchmark}
+                scope={scope.value}
+                closeCalls={closeCalls}
+                mayChange={may(actor, 'change', benchmark.team)}
+              />
+            )
+          }
+        </RoutingView>
+      ) : (
+        <Notice tone="bad" title="Routing cannot be checked">
+          {scope.error}
+        </Notice>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { Notice } from '@/components/ui/notice';
+import type { Actor } from '@/core/access/actor';
+import type { Takeover } from '@/core/routing/routing';
+import { describeTakeover } from '@/core/routing/takeovers';
+import { excerpt } from '@/core/text';
+import type { Scope } from '@/services/routing/benchmark-scope';
+import { takeoversOf } from '@/services/routing/skill-takeovers';
+import { listSkills } from '@/services/skills/list-skills';
+
+const SHOWN = 3;
+
+export function TakeoverNotices({ takeovers }: { takeovers: Takeover[] }): ReactNode {
+  return takeovers.slice(0, SHOWN).map((takeover) => (
+    <Notice key={describeTakeover(takeover)} tone="warn" title={describeTakeover(takeover)}>
+      Since it was added or last reworded. One is “{excerpt(takeover.prompts[0] ?? '', 160)}”
+    </Notice>
+  ));
+}
+
+/** For the skills that changed last. */
+export async function RecentTakeovers({ actor, scope }: { actor: Actor; scope: Scope }): Promise<ReactNode> {
+  const skills = await listSkills(actor, { team: scope.team });
+  const newest = skills.sort((a, b) => b.created_at.localeCompare(a.created_at)).slice(0, SHOWN);
+  const takeovers = await Promise.all(newest.map(({ name }) => takeoversOf(actor, scope, name)));
+  return <TakeoverNotices takeovers={takeovers.flat()} />;
+}

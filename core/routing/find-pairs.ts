@@ -1,0 +1,58 @@
+import { groupBy } from '@/core/group-by';
+import { createExplainer } from './explain-pair';
+import type { Profile } from './profile';
+import { rounded } from './router';
+import type { Method, Pair, RoutedPrompt } from './routing';
+import { similarityRows } from './scorers';
+import { areSiblings } from './siblings';
+import { best } from './vector-space';
+import { jaccard } from './words';
+
+const ALIKE = 0.5;
+/** Pairs grow with the square, so past this many candidates each lists its nearest few. */
+const EVERY_PAIR_UP_TO = 100;
+const NEAREST = 3;
+
+/** The two between which a prompt is at risk. */
+export function sidesOf({ risk, route, rival, expected, candidates }: RoutedPrompt): [string, string] | null {
+  if (risk === null || route === null) return null;
+  const other = risk === 'misrouted' ? expected : rival === route ? candidates[0]?.name : rival;
+  return other && other !== route ? [route, other] : null;
+}
+
+export function findPairs(profiles: readonly Profile[], prompts: readonly RoutedPrompt[], method: Method): Pair[] {
+  const count = profiles.length;
+  const positions = new Map(profiles.map(({ name }, at) => [name, at]));
+  const keyOf = (one: number, other: number): number => Math.min(one, other) * count + Math.max(one, other);
+  const disputes = groupBy(prompts, (prompt) => {
+    const [one, other] = sidesOf(prompt)?.map((name) => positions.get(name)) ?? [];
+    return one === undefined || other === undefined ? null : keyOf(one, other);
+  });
+  const disputed = groupBy(
+    [...disputes.keys()].filter((key) => key !== null),
+    (key) => Math.floor(key / count),
+  );
+
+  const similarities = new Map<number, number>();
+  const rowOf = similarityRows(profiles);
+  for (let at = 0; at < count; at++) {
+    const row = rowOf(at);
+    const near = count <= EVERY_PAIR_UP_TO ? [...row.keys()] : best(row, NEAREST + 1);
+    for (const other of [...near, ...(disputed.get(at) ?? []).map((key) => key % count)])
+      if (other !== at) similarities.set(keyOf(at, other), rounded(row[other] as number));
+  }
+
+  const explain = createExplainer(profiles);
+  const pairs = [...similarities].map(([key, similarity]): Pair => {
+    const [a, b] = [profiles[Math.floor(key / count)], profiles[key % count]] as [Profile, Profile];
+    const atRisk = disputes.get(key) ?? [];
+    const overlap = rounded(jaccard(a.description_words, b.description_words));
+    const siblings = method === 'default' && areSiblings(a, b);
+    const conflict = atRisk.length > 0 || (!siblings && (method === 'jaccard' ? overlap : similarity) >= ALIKE);
+    const pair = { a: a.name, b: b.name, jaccard: overlap, conflict, similarity, siblings, prompts: atRisk.length };
+    return conflict ? { ...pair, ...explain(a, b, atRisk) } : pair;
+  });
+  return pairs.sort(
+    (x, y) => Number(y.conflict) - Number(x.conflict) || y.prompts - x.prompts || y.similarity - x.similarity,
+  );
+}

@@ -1,0 +1,43 @@
+import { plural } from '@/core/format/number';
+import { profilesOf } from './profile';
+import { createRouter } from './router';
+import type { Candidate, Probe, Takeover } from './routing';
+
+/**
+ * The prompts that changed skills draw away from others. `previous` has each one's earlier description, or null if it
+ * is new. Examples count as prompts here and teach nothing, since a model sees descriptions alone.
+ */
+export function findTakeovers(
+  candidates: readonly Candidate[],
+  probes: readonly Probe[],
+  previous: ReadonlyMap<string, string | null>,
+): Takeover[] {
+  const now = candidates.map((candidate) => ({ ...candidate, examples: [] }));
+  const earlier = now.flatMap((candidate) => {
+    const description = previous.get(candidate.name);
+    return description === null ? [] : { ...candidate, description: description ?? candidate.description };
+  });
+  const existed = new Set(earlier.map(({ name }) => name));
+  if (existed.size === 0) return [];
+  const [before, after] = [createRouter(profilesOf(earlier)), createRouter(profilesOf(now))];
+  const owners = new Map<string, string | null>();
+  for (const { name, examples } of candidates) for (const text of examples) owners.set(text, name);
+  for (const { text, expected } of probes) owners.set(text, expected ?? owners.get(text) ?? null);
+
+  const takeovers = new Map<string, Takeover>();
+  for (const [text, owner] of owners) {
+    const skill = after(text).route;
+    if (skill === null || skill === owner || !previous.has(skill)) continue;
+    const was = before(text).route;
+    const from = owner ?? was;
+    if (was === skill || from === null || !existed.has(from)) continue;
+    const key = JSON.stringify([skill, from]);
+    if (!takeovers.has(key)) takeovers.set(key, { skill, from, prompts: [] });
+    takeovers.get(key)?.prompts.push(text);
+  }
+  return [...takeovers.values()].sort((a, b) => b.prompts.length - a.prompts.length);
+}
+
+export function describeTakeover({ skill, from, prompts }: Takeover): string {
+  return `${skill} takes ${plural(prompts.length, 'prompt')} from ${from}`;
+}

@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
+import { openModel } from '@/adapters/models/model-client';
+import type { Actor } from '@/core/access/actor';
+import { RunStop } from '@/core/benchmark/run-stop';
+import { modelChoice } from '@/core/routing/model-choice';
+import { readSkillTool } from '@/core/tools/read-skill';
+import { skillListing } from '@/core/tools/skill-listing';
+import type { ToolSpec } from '@/core/tools/tool-source';
+import { createCaptureWriter } from '@/services/captures/capture-writer';
+import { openBudget, type Spend } from '@/services/proposals/steps/budget';
+import type { Subject } from './benchmark-scope';
+
+export interface Confirmation extends Spend {
+  model: string;
+  asked: number;
+  /** Why some close calls have no answer. */
+  stopped: string | null;
+}
+
+interface Questions extends Subject {
+  team: string;
+  tools: ToolSpec[];
+  texts: string[];
+  signal?: AbortSignal;
+}
+
+/** One call for each text, with the listing and nothing else. No tool is run. Every call is stored as a capture. */
+export async function askModel(
+  actor: Actor,
+  { benchmark, skills, tools, team, texts, signal }: Questions,
+): Promise<{ answers: Map<string, string | null>; confirmation: Confirmation }> {
+  const budget = await openBudget({
+    max_cost_usd: benchmark.max_cost_usd ?? null,
+    spent_usd: null,
+    spent_tokens: null,
+  });
+  const model = budget.metered(openModel(benchmark.model, benchmark));
+  const { temperature, max_output_tokens, project } = benchmark;
+  const call = { system: skillListing(skills, []) || null, tools: [...readSkillTool(skills).tools, ...tools] };
+  const names = new Set([...skills, ...tools].map(({ name }) => name));
+  const writer = createCaptureWriter(actor);
+  const session = `routing/${randomUUID()}`;
+  const answers = new Map<string, string | null>();
+  let stopped: string | null = null;
+
+  async function ask(text: string, at: number): Promise<void> {
+    if (stopped !== null) return;
+    const turns = [{ role: 'user', text } as const];
+    const { record, exchange, failure } = await model.call({ ...call, turns, temperature, max_output_tokens }, signal);
+    if (failure) stopped ??= failure.message;
+    else answers.set(text, modelChoice(exchange.reply.parts, names));
+    await writer.write({ id: `${session}/${at}`, origin: 'benchmark', team, project, session, ...record });
+  }
+
+  await pLimit(benchmark.concurrency).map(texts, (text, at) =>
+    ask(text, at).catch((error: unknown) => {
+      if (!(error instanceof RunStop || signal?.aborted)) throw error;
+      stopped ??= error instanceof RunStop ? error.message : 'It was interrupted.';
+    }),
+  );
+  return { answers, confirmation: { model: benchmark.model, asked: answers.size, ...budget.spent(), stopped } };
+}

@@ -1,0 +1,81 @@
+import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
+import { listTools } from '@/adapters/tools/list-tools';
+import type { Actor } from '@/core/access/actor';
+import type { RunSpec } from '@/core/benchmark/run';
+import { checkRouting } from '@/core/routing/check-routing';
+import type { Method, RoutingReport } from '@/core/routing/routing';
+import { storableLabel } from '@/core/storage/label';
+import { authorize } from '@/services/access/authorize';
+import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
+import { getSkillVersion } from '@/services/skills/get-version';
+import { askModel, type Confirmation } from './ask-model';
+import { benchmarkScope, listingHash, readSubject, type Subject, toolCandidate } from './benchmark-scope';
+import { saveCheck } from './check-rows';
+
+export interface Jeopardy extends RoutingReport {
+  benchmark_id: string;
+  warnings: string[];
+  /** Null unless the model was to be asked. */
+  confirmation: Confirmation | null;
+}
+
+export interface JeopardyOptions {
+  method?: Method;
+  /** Asks the benchmark's model about the close calls. Without it, no model is called. */
+  confirm?: boolean;
+  signal?: AbortSignal;
+}
+
+interface Owner {
+  team: string;
+  benchmark_id: string;
+}
+
+async function check(
+  actor: Actor,
+  { team, benchmark_id }: Owner,
+  subject: Subject,
+  { method, confirm, signal }: JeopardyOptions = {},
+): Promise<Jeopardy> {
+  const listing = await listTools(subject.benchmark, subject.folder, true);
+  const tools = listing.tools.map(toolCandidate);
+  const scope = await benchmarkScope(team, subject, tools);
+  const warnings = [
+    ...listing.skipped.map(
+      ({ name, missing }) => `The tools of "${name}" are left out: ${missing.join(', ')} is not set.`,
+    ),
+    ...scope.warnings,
+  ];
+  const report = checkRouting(scope.candidates, scope.probes, { method });
+  await saveCheck(benchmark_id, { tools, problem: null, checked_at: new Date() });
+  if (!confirm) return { ...report, benchmark_id, warnings, confirmation: null };
+
+  const texts = [...new Set(report.prompts.filter(({ conflict }) => conflict).map(({ text }) => text))];
+  const { answers, confirmation } = await askModel(actor, { ...subject, team, tools: listing.tools, texts, signal });
+  if (answers.size > 0)
+    await saveCheck(benchmark_id, { answers: [...answers], answered_for: listingHash(subject, scope) });
+  return { ...checkRouting(scope.candidates, scope.probes, { method, answers }), benchmark_id, warnings, confirmation };
+}
+
+export async function openBenchmark(actor: Actor, file: string, given: string): Promise<Owner & { subject: Subject }> {
+  const team = storableLabel(given);
+  authorize(actor, 'change', team);
+  const subject = await readSubject(file);
+  const project = subject.benchmark.project ?? null;
+  return { team, subject, benchmark_id: await ensureBenchmark({ team, path: await benchmarkPath(file), project }) };
+}
+
+/** `file` is an absolute path that the caller trusts, since the benchmark's connectors are started to list their tools. */
+export async function checkBenchmark(
+  actor: Actor,
+  { file, team = actor.team, ...options }: JeopardyOptions & { file: string; team?: string },
+): Promise<Jeopardy> {
+  const { subject, ...owner } = await openBenchmark(actor, file, team);
+  return check(actor, owner, subject, options);
+}
+
+/** The same for what a run has pinned. The caller has checked that its actor may execute that run. */
+export async function checkPinned(actor: Actor, owner: Owner, spec: RunSpec): Promise<Jeopardy> {
+  const skills = await Promise.all(spec.skill_version_ids.map((id) => getSkillVersion(actor, id)));
+  return check(actor, owner, { ...spec, skills });
+}

@@ -1,0 +1,23 @@
+import type { Candidate } from '@/core/routing/routing';
+import { trafficName } from '@/core/skills/loads';
+import { pg } from '@/db/client';
+
+const NEWEST_LOADS = 100;
+
+/** Adds to each skill's examples the requests for which real traffic loaded it, in captures that are not failing. */
+export async function withLearnedExamples(team: string, skills: readonly Candidate[]): Promise<Candidate[]> {
+  const rows = await pg()<{ skill: string; prompts: string[] }[]>`
+    select wanted.skill, array_agg(distinct loads.prompt) as prompts
+    from unnest(${[...new Set(skills.map(({ name }) => trafficName(name)))]}::text[]) as wanted (skill)
+    cross join lateral (
+      select prompt from skill_loads join captures on captures.id = capture_id
+      where skill = wanted.skill and skill_loads.team = ${team} and prompt is not null and failure_kind is null
+      order by skill_loads.timestamp desc limit ${NEWEST_LOADS}
+    ) loads
+    group by wanted.skill`;
+  const learned = new Map(rows.map(({ skill, prompts }) => [skill, prompts]));
+  return skills.map((skill) => ({
+    ...skill,
+    examples: [...new Set([...skill.examples, ...(learned.get(trafficName(skill.name)) ?? [])])],
+  }));
+}

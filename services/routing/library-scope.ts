@@ -1,0 +1,44 @@
+import { resolve } from 'node:path';
+import { workspaceRoot } from '@/adapters/files/workspace';
+import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
+import type { Actor } from '@/core/access/actor';
+import { messageOf } from '@/core/errors';
+import { expectedRoute } from '@/core/routing/expected-route';
+import type { Candidate, Probe } from '@/core/routing/routing';
+import { listSkills } from '@/services/skills/list-skills';
+import { readSubject, type Scope, type Subject } from './benchmark-scope';
+import { withLearnedExamples } from './learned-examples';
+
+/** In a benchmark of one skill and no tools, a prompt is meant for that skill unless it says otherwise. */
+function probesOf({ benchmark, skills }: Subject, names: ReadonlySet<string>): Probe[] {
+  const alone = skills.length === 1 && benchmark.connectors.length === 0 ? (skills[0]?.name ?? null) : null;
+  return benchmark.prompts
+    .filter(({ route }) => route === undefined || names.has(route))
+    .map((prompt) => {
+      const declines = prompt.asserts.some(({ type }) => type === 'skill_not_loaded' || type === 'tool_not_called');
+      return { text: prompt.text, expected: expectedRoute(prompt, names) ?? (declines ? null : alone) };
+    });
+}
+
+/** A team's current skills, with the prompts and examples of every benchmark in the workspace that uses one of them. */
+export async function libraryScope(actor: Actor, team: string): Promise<Scope> {
+  const skills = new Map<string, Candidate>();
+  for (const { name, description } of await listSkills(actor, { team }))
+    skills.set(name, { name, kind: 'skill', description, examples: [] });
+  const names = new Set(skills.keys());
+  const probes = new Map<string, Probe>();
+  const warnings: string[] = [];
+  for (const { path } of names.size > 0 ? await findBenchmarkFiles() : []) {
+    const subject = await readSubject(resolve(workspaceRoot(), path)).catch((error: unknown) => {
+      warnings.push(`A benchmark's prompts are left out. ${messageOf(error)}`);
+    });
+    if (!subject?.skills.some(({ name }) => names.has(name))) continue;
+    for (const [at, { name }] of subject.skills.entries()) {
+      const skill = skills.get(name);
+      if (skill) skill.examples = skill.examples.concat(subject.benchmark.skills[at]?.examples ?? []);
+    }
+    for (const probe of probesOf(subject, names)) if (!probes.get(probe.text)?.expected) probes.set(probe.text, probe);
+  }
+  const candidates = await withLearnedExamples(team, [...skills.values()]);
+  return { team, candidates, probes: [...probes.values()], warnings };
+}

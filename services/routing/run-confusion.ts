@@ -1,0 +1,63 @@
+import { and, desc, eq, type SQL } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { expectedRoute } from '@/core/routing/expected-route';
+import type { Outcome } from '@/core/routing/matrices';
+import type { RoutedPrompt } from '@/core/routing/routing';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { readableTeams } from '@/services/access/authorize';
+import { loadConduct } from '@/services/proposals/steps/load-conduct';
+import { IN_HISTORY } from '@/services/runs/find-baseline';
+import { loadTrials } from '@/services/runs/load-trials';
+import { loadSpec, RUN_COLUMNS, type RunRow } from '@/services/runs/run-rows';
+import type { Scope } from './benchmark-scope';
+
+export interface RunRoutes {
+  run: Pick<RunRow, 'id' | 'name'>;
+  outcomes: Outcome[];
+  /** How many outcomes have a prediction in place of a stated route. */
+  predicted: number;
+}
+
+export async function newestCompleteRun(actor: Actor, condition: SQL | undefined): Promise<RunRow | null> {
+  const complete = and(IN_HISTORY, eq(runs.status, 'complete'), eq(runs.origin, 'executed'));
+  const [run] = await db()
+    .select(RUN_COLUMNS)
+    .from(runs)
+    .where(and(readableTeams(actor, runs.team), complete, condition))
+    .orderBy(desc(runs.created_at))
+    .limit(1);
+  return run ?? null;
+}
+
+/** Where each trial of a benchmark's newest complete run should have gone, and where it went first. */
+export async function runRoutes(
+  actor: Actor,
+  benchmarkId: string,
+  { candidates }: Scope,
+  routed: readonly RoutedPrompt[],
+): Promise<RunRoutes | null> {
+  const run = await newestCompleteRun(actor, eq(runs.benchmark_id, benchmarkId));
+  if (!run) return null;
+  const tools = new Set(candidates.flatMap(({ kind, name }) => (kind === 'tool' ? name : [])));
+  const names = new Set([...tools, ...run.skills.map(({ name }) => name)]);
+  const prompts = new Map((await loadSpec(run)).benchmark.prompts.map((prompt) => [prompt.id, prompt]));
+  const predictions = new Map(routed.map(({ text, route }) => [text, route]));
+  const trials = ((await loadTrials([run.id])).get(run.id) ?? []).filter(({ errored }) => !errored);
+
+  const routes: RunRoutes = { run: { id: run.id, name: run.name }, outcomes: [], predicted: 0 };
+  for (const conduct of await loadConduct(trials)) {
+    const prompt = prompts.get(conduct.trial.prompt_id);
+    const stated = prompt && expectedRoute(prompt, names);
+    const expected = stated ?? (prompt && predictions.get(prompt.text));
+    if (!expected) continue;
+    // A skill may tell the agent to call a tool, so each is judged among its own kind first.
+    const [skill, tool] = [
+      conduct.skills.find((name) => names.has(name)),
+      conduct.tools.find((name) => tools.has(name)),
+    ];
+    routes.outcomes.push({ expected, actual: (tools.has(expected) ? (tool ?? skill) : (skill ?? tool)) ?? null });
+    if (!stated) routes.predicted++;
+  }
+  return routes;
+}
