@@ -28,12 +28,16 @@ export function describeEffect({ baseline, candidate, prompts, token_delta_pct }
 /** How far the figures can be trusted. */
 export function describeHeldOut({ held_out, origin, status, effect }: ProposalListing): string {
   if (held_out) return 'Held out: the proposer never saw the prompts that these figures come from.';
+  if (origin === 'routing') return 'Not held out: a routing check, which reads every prompt, led to it.';
   if (origin === 'edited') return 'Not held out: it was edited by a person, who can read every prompt.';
   if (status === 'discarded' && effect?.stage !== 'testing')
     return 'Not held out: these are prompts that the proposer could learn from.';
   return 'Not held out: the benchmark has too few prompts to set some aside, so these are the ones that the proposer learned from, and the gain may not carry over. About 12 prompts are enough.';
 }
 
-export function describeSpend({ spent_usd, spent_tokens }: ProposalListing): string {
+export function describeSpend({
+  spent_usd,
+  spent_tokens,
+}: Pick<ProposalListing, 'spent_usd' | 'spent_tokens'>): string {
   return spent_tokens === null ? 'nothing' : `${formatUsd(spent_usd)}, ${formatCompact(spent_tokens)} tokens`;
 }

@@ -25,7 +25,10 @@ export interface Draft {
   applied: boolean;
 }
 
-async function currentVersion(actor: Actor, row: ProposalRow): Promise<SkillVersion> {
+export async function currentVersion(
+  actor: Actor,
+  row: Pick<ProposalRow, 'team' | 'skill' | 'run_id'>,
+): Promise<SkillVersion> {
   const checkout = await checkoutOf(actor, row);
   if (!checkout) return findSkillVersion(actor, { name: row.skill, team: row.team });
   return recordSkillVersion(actor, checkout.snapshot, { team: row.team, path: checkout.path });
@@ -39,6 +42,28 @@ export async function draftOf(actor: Actor, id: string): Promise<Draft> {
   return { text: applied ? result.text : withPlainNewlines(text), base_version: version as number, applied };
 }
 
+type WrittenEdit = Pick<
+  ProposalRow,
+  'base_version' | 'base_version_id' | 'candidate_version_id' | 'edits' | 'created_by'
+>;
+
+/** Checks a text that no proposer wrote, stores it as a candidate, and gives a proposal's columns for it. */
+export async function writtenEdit(actor: Actor, runId: string, base: SkillVersion, text: string): Promise<WrittenEdit> {
+  const { benchmark } = await loadSpec(await requireRunRow(actor, runId));
+  const change = { before: withPlainNewlines(base.text), after: withPlainNewlines(text) };
+  const snapshot = withSkillText(base, text);
+  const refusal = checkText(change, benchmark.prompts);
+  if (refusal !== null) throw new SkillgaugeError('invalid', refusal);
+  const candidate = await recordSkillVersion(actor, snapshot, { team: base.team, candidate: true });
+  return {
+    base_version: base.version as number,
+    base_version_id: base.id,
+    candidate_version_id: candidate.id,
+    edits: storableJson(editsFromText(change)),
+    created_by: actor.name,
+  };
+}
+
 async function createSuccessor(
   actor: Actor,
   parent: ProposalRow,
@@ -46,22 +71,12 @@ async function createSuccessor(
   text: string,
   origin: ProposalRow['origin'],
 ): Promise<ProposalRow> {
-  const { benchmark } = await loadSpec(await requireRunRow(actor, parent.run_id));
-  const change = { before: withPlainNewlines(base.text), after: withPlainNewlines(text) };
-  const snapshot = withSkillText(base, text);
-  const refusal = checkText(change, benchmark.prompts);
-  if (refusal !== null) throw new SkillgaugeError('invalid', refusal);
   const { team, skill, run_id, objective, model, proposer_model, rationale, evidence, max_cost_usd } = parent;
-  const candidate = await recordSkillVersion(actor, snapshot, { team, candidate: true });
   const successor = await insertProposal({
     ...{ team, skill, run_id, objective, model, proposer_model, rationale, evidence, max_cost_usd },
-    origin,
+    ...(await writtenEdit(actor, run_id, base, text)),
+    origin: parent.origin === 'routing' ? parent.origin : origin,
     parent_id: parent.id,
-    base_version: base.version as number,
-    base_version_id: base.id,
-    candidate_version_id: candidate.id,
-    edits: storableJson(editsFromText(change)),
-    created_by: actor.name,
   });
   // One that could still be approved stays, in case its successor does worse.
   if (parent.base_version_id !== base.id) await retireProposal(actor, parent.id);

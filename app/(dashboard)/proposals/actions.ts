@@ -11,6 +11,7 @@ import { createProposal, type ProposalRequest } from '@/services/proposals/creat
 import { approveProposal, cancelProposal, rejectProposal } from '@/services/proposals/decide-proposal';
 import { dispatchProposal } from '@/services/proposals/queue-proposal';
 import { editProposal, rebaseProposal } from '@/services/proposals/revise-proposal';
+import { type DescriptionRequest, proposeDescription } from '@/services/routing/propose-description';
 import { type RestoredVersion, restoreVersion } from '@/services/skills/restore-version';
 
 /** Hands a new proposal to the workers, and goes to its page. */
@@ -22,6 +23,10 @@ async function startAndShow(create: (actor: Actor) => Promise<{ id: string }>): 
 
 export async function suggestFix(request: ProposalRequest): Promise<ActionResult<never>> {
   return startAndShow((actor) => createProposal(actor, request));
+}
+
+export async function proposeWording(request: DescriptionRequest): Promise<ActionResult<never>> {
+  return startAndShow((actor) => proposeDescription(actor, request));
 }
 
 export async function rebase(id: string): Promise<ActionResult<never>> {

@@ -12,6 +12,8 @@ import type { Workbench } from './workbench';
 export interface Contest extends Sides<Pick<Evaluation, 'version' | 'reviewed'>> {
   /** They cover every prompt that is to be measured. */
   baseline_trials: readonly TrialResult[];
+  /** The candidate is for a risk that the prompts need not show, so it is enough that it does no harm. */
+  preventive?: boolean;
 }
 
 /** Runs the candidate on some prompts and compares it with the baseline, with fresh trials of the flips in `confirm`. */

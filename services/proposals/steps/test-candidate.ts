@@ -33,7 +33,7 @@ async function takeStep(bench: Workbench, contest: Contest, standing: Standing, 
   const gain = gainOf(step);
   // A gain that held-out prompts have shown once need not show again, so the test split reports and does not select.
   const mustGain = !held_out || (!standing.gained_held_out && couldShowGain(step, standing.gain ?? 'score'));
-  const fallsShort = gain === null && (mustGain || assertionGain(step) < 0);
+  const fallsShort = gain === null && ((mustGain && !contest.preventive) || assertionGain(step) < 0);
   return {
     steps: [...standing.steps, step],
     discard: harmOf(step) ?? (fallsShort ? noGainReason(step, plan.where) : null),

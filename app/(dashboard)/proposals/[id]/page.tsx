@@ -9,7 +9,7 @@ import { ProgressCard } from '@/app/(dashboard)/proposals/_detail/progress-card'
 import { ChangedPrompts, Evidence } from '@/app/(dashboard)/proposals/_detail/prompt-lists';
 import { StatusNotice } from '@/app/(dashboard)/proposals/_detail/status-notice';
 import { TheEdit } from '@/app/(dashboard)/proposals/_detail/the-edit';
-import { ProposalStatusBadge } from '@/app/(dashboard)/proposals/status-badge';
+import { ProposalStatusBadge, UntestedBadge } from '@/app/(dashboard)/proposals/status-badge';
 import { SimulatedBadge } from '@/components/capture/model-name';
 import { Page } from '@/components/ui/page';
 import { Time } from '@/components/viewer/time';
@@ -18,12 +18,21 @@ import { isSimulatedModel } from '@/core/format/simulated';
 import type { Proposal } from '@/core/improvement/proposal';
 import { describeSpend } from '@/core/improvement/wording';
 import { may } from '@/services/access/authorize';
+import { listLoops } from '@/services/loops/get-loop';
 import { getProposalWithChanges } from '@/services/proposals/get-proposal';
 import { requireRunRow } from '@/services/runs/run-rows';
 
 export const metadata: Metadata = { title: 'Proposal' };
 
-function Provenance({ proposal, runName }: { proposal: Proposal; runName: string }): ReactNode {
+function Provenance({
+  proposal,
+  runName,
+  loopId,
+}: {
+  proposal: Proposal;
+  runName: string;
+  loopId?: string;
+}): ReactNode {
   const { skill, team, base_version, run_id, parent_id, origin, created_by, created_at, status, effect } = proposal;
   const link = (href: string, text: string): ReactNode => (
     <Link className="link" prefetch={false} href={href}>
@@ -34,9 +43,10 @@ function Provenance({ proposal, runName }: { proposal: Proposal; runName: string
     <>
       For {link(skillHref({ name: skill, team }), `${skill} v${base_version}`)}, from the run{' '}
       {link(runHref(run_id), runName)}
+      {loopId && <>, by {link(`/loops/${loopId}`, 'a loop')}</>}
       {parent_id && (
         <>
-          , {origin} from {link(`/proposals/${parent_id}`, 'an earlier proposal')}
+          , {origin === 'routing' ? 'made' : origin} from {link(`/proposals/${parent_id}`, 'an earlier proposal')}
         </>
       )}{' '}
       · {created_by}, <Time value={created_at} />
@@ -51,15 +61,19 @@ export default async function ProposalPage({ params }: { params: Promise<{ id: s
   const { proposal } = detail;
   const { diff: _diff, edits: _edits, comparison: _comparison, evidence, ...listing } = proposal;
   const { skill, team, status, objective, effect, model } = listing;
-  const run = await requireRunRow(actor, proposal.run_id);
+  const [run, [loop]] = await Promise.all([
+    requireRunRow(actor, proposal.run_id),
+    listLoops(actor, { proposal: proposal.id }),
+  ]);
   return (
     <Page
       title={`${objective === 'tokens' ? 'A saving' : 'A fix'} for ${skill}`}
       parent={{ href: '/proposals', label: 'Proposals' }}
-      description={<Provenance proposal={proposal} runName={run.name} />}
+      description={<Provenance proposal={proposal} runName={run.name} loopId={loop?.id} />}
       badges={
         <>
           <ProposalStatusBadge status={status} />
+          <UntestedBadge flags={proposal.flags} />
           {isSimulatedModel(model) && <SimulatedBadge />}
         </>
       }

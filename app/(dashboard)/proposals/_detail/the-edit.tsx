@@ -10,7 +10,7 @@ import type { Edit, Proposal } from '@/core/improvement/proposal';
 import type { ProposalWithChanges } from '@/services/proposals/get-proposal';
 
 /** Models put names in backticks. The rest of their Markdown stays as typed, so that no link is made. */
-function withCode(text: string): ReactNode[] {
+export function withCode(text: string): ReactNode[] {
   return [...text.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(({ 0: whole, 1: code, index }) =>
     code ? <InlineCode key={index}>{code}</InlineCode> : whole,
   );
@@ -25,20 +25,23 @@ function Rationale({ proposal: { rationale, proposer_model, origin } }: { propos
     </>
   );
   return (
-    <Card title="Why" description={author}>
+    <Card title="Why" description={origin === 'routing' ? 'From a routing check' : author}>
       <p className="max-w-4xl whitespace-pre-wrap wrap-anywhere">{withCode(rationale)}</p>
     </Card>
   );
 }
 
+export function describeEdits(edits: Edit[]): string {
+  return edits
+    .map(({ find, replace }) => (find ? `Find:\n${find}\nReplace with:\n${replace}` : `Append:\n${replace}`))
+    .join('\n\n');
+}
+
 function RefusedEdits({ edits }: { edits: Edit[] }): ReactNode {
   if (edits.length === 0) return null;
-  const text = edits.map(({ find, replace }) =>
-    find ? `Find:\n${find}\nReplace with:\n${replace}` : `Append:\n${replace}`,
-  );
   return (
     <Card title="The edits that were refused" description="They were never run.">
-      <CodeBlock code={text.join('\n\n')} />
+      <CodeBlock code={describeEdits(edits)} />
     </Card>
   );
 }
