@@ -1,12 +1,9 @@
 import type { AddressInfo, Socket } from 'node:net';
 import { Agent, buildConnector, type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { hasProxy, NO_TIME_LIMIT } from '@/adapters/outbound';
 import { isLoopback } from '@/core/loopback';
 
 export const MOST_HEADER_BYTES = 64 * 1024;
-
-// A model may think for many minutes before its first byte, so only the client decides when to give up.
-const NO_TIME_LIMIT = { headersTimeout: 0, bodyTimeout: 0 };
-const PROXY_VARIABLES = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy'];
 
 export interface Upstreams {
   dispatcherFor(hostname: string): Dispatcher;
@@ -35,7 +32,7 @@ function connectorAvoiding(listener: AddressInfo): buildConnector.connector {
 export function openUpstreams(listener: AddressInfo): Upstreams {
   const options = { ...NO_TIME_LIMIT, maxHeaderSize: MOST_HEADER_BYTES, connect: connectorAvoiding(listener) };
   const direct = new Agent(options);
-  const proxied = PROXY_VARIABLES.some((name) => process.env[name]) ? new EnvHttpProxyAgent(options) : undefined;
+  const proxied = hasProxy() ? new EnvHttpProxyAgent(options) : undefined;
   return {
     dispatcherFor: (hostname) => (proxied && !isLoopback(hostname) ? proxied : direct),
     async close(): Promise<void> {

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { outboundFetch } from '@/adapters/outbound';
 import type { Endpoint } from '@/core/connectors/resolve-connector';
 import { messageOf } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
@@ -58,7 +59,10 @@ export async function connectClient(endpoint: Endpoint, folder: string, timeout:
 
 function createTransport(endpoint: Endpoint, folder: string): StdioClientTransport | StreamableHTTPClientTransport {
   if ('url' in endpoint) {
-    return new StreamableHTTPClientTransport(new URL(endpoint.url), { requestInit: { headers: endpoint.headers } });
+    return new StreamableHTTPClientTransport(new URL(endpoint.url), {
+      requestInit: { headers: endpoint.headers },
+      fetch: outboundFetch,
+    });
   }
   const cwd = resolve(folder, endpoint.cwd);
   if (!existsSync(cwd)) throw new Error(`its folder ${cwd} does not exist`);

@@ -1,5 +1,6 @@
-import { request as httpRequest, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
+import { request as httpRequest, type IncomingHttpHeaders } from 'node:http';
 import { request as httpsRequest } from 'node:https';
+import { needsProxy, outboundFetch } from '@/adapters/outbound';
 import { LIMITS } from '@/core/limits';
 
 export interface HttpAnswer {
@@ -14,10 +15,16 @@ interface PostOptions {
   signal?: AbortSignal;
 }
 
-async function readText(response: IncomingMessage): Promise<string> {
-  const chunks: Buffer[] = [];
+interface Post {
+  method: 'POST';
+  headers: Record<string, string>;
+  signal: AbortSignal;
+}
+
+async function readText(body: AsyncIterable<Uint8Array> | null): Promise<string> {
+  const chunks: Uint8Array[] = [];
   let bytes = 0;
-  for await (const chunk of response as AsyncIterable<Buffer>) {
+  for await (const chunk of body ?? []) {
     bytes += chunk.length;
     if (bytes > LIMITS.documentBytes)
       throw new Error(`the reply is over the limit of ${LIMITS.documentBytes >> 20} MB`);
@@ -26,27 +33,44 @@ async function readText(response: IncomingMessage): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-/**
- * On node:http, which costs no start-up time and a fraction of `fetch`'s time a call. Redirects are not followed, so a
- * key goes to no other host.
- */
-export function postJson(url: string, body: string, { headers, timeoutMs, signal }: PostOptions): Promise<HttpAnswer> {
+/** On node:http, which costs no start-up time and a fraction of `fetch`'s time a call. */
+function postDirectly(url: string, body: string, post: Post): Promise<HttpAnswer> {
   const send = url.startsWith('https:') ? httpsRequest : httpRequest;
-  const given = Object.fromEntries(Object.entries(headers).filter(([, value]) => value));
-  let timer: NodeJS.Timeout;
-  return new Promise<HttpAnswer>((resolve, reject) => {
-    const options = {
-      method: 'POST',
-      signal,
-      headers: { ...given, 'content-type': 'application/json', 'user-agent': 'skillgauge' },
-    };
-    const request = send(url, options, (response) => {
-      readText(response).then(
-        (text) => resolve({ status: response.statusCode ?? 0, headers: response.headers, text }),
-        reject,
-      );
+  return new Promise((resolve, reject) => {
+    const request = send(url, post, (response) => {
+      const { statusCode: status = 0, headers } = response;
+      readText(response).then((text) => resolve({ status, headers, text }), reject);
     });
-    timer = setTimeout(() => request.destroy(new Error(`timed out after ${timeoutMs / 1000} s`)), timeoutMs);
     request.on('error', reject).end(body);
-  }).finally(() => clearTimeout(timer));
+  });
+}
+
+async function postThroughProxy(url: string, body: string, post: Post): Promise<HttpAnswer> {
+  const response = await outboundFetch(url, { ...post, body, redirect: 'manual' }).catch((error: Error) => {
+    // All that `fetch` itself says is "fetch failed".
+    throw error.cause ?? error;
+  });
+  const headers = Object.fromEntries(response.headers);
+  return { status: response.status, headers, text: await readText(response.body) };
+}
+
+/** Redirects are not followed, so a key goes to no other host. */
+export async function postJson(url: string, body: string, options: PostOptions): Promise<HttpAnswer> {
+  const { timeoutMs, signal } = options;
+  signal?.throwIfAborted();
+  const headers: Post['headers'] = { 'content-type': 'application/json', 'user-agent': 'skillgauge' };
+  for (const [name, value] of Object.entries(options.headers)) if (value) headers[name] = value;
+  const ending = new AbortController();
+  const cancel = (): void => ending.abort(signal?.reason);
+  const timer = setTimeout(() => ending.abort(new Error(`timed out after ${timeoutMs / 1000} s`)), timeoutMs);
+  signal?.addEventListener('abort', cancel);
+  try {
+    const send = needsProxy(url) ? postThroughProxy : postDirectly;
+    return await send(url, body, { method: 'POST', headers, signal: ending.signal });
+  } catch (error) {
+    throw ending.signal.reason ?? error;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', cancel);
+  }
 }

@@ -1,4 +1,5 @@
 import { unescape as unescapeUrl } from 'node:querystring';
+import { outboundFetch } from '@/adapters/outbound';
 import { messageOf } from '@/core/errors';
 import { asObject, asText } from '@/core/json';
 import { HTTP_REQUEST_TOOL, httpArgumentsSchema, isReadOnlyRequest } from '@/core/tools/http-arguments';
@@ -68,7 +69,7 @@ function send(url: URL, request: OutgoingRequest, signal: AbortSignal | undefine
     );
   }
   const { method, body } = request;
-  return fetch(url.origin + url.pathname + url.search, {
+  return outboundFetch(url.origin + url.pathname + url.search, {
     method,
     headers,
     body: body?.text,
