@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { noteGatewayPort } from '@/adapters/files/gateway-ports';
 import { loadSettings } from '@/adapters/files/workspace';
 import type { ServerAccess } from '@/adapters/server/call-server';
 import { messageOf } from '@/core/errors';
@@ -76,9 +77,11 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
       needsKey: !isLoopback(address.address),
     });
     listener.on('request', handler).on('error', (error) => report(`The gateway lost a connection: ${error.message}`));
+    const forgetPort = noteGatewayPort(address.port);
     return {
       port: address.port,
       async close(): Promise<void> {
+        forgetPort();
         await endCalls(listener, graceMs);
         await upstreams.close();
         await captures.close();

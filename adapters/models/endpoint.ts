@@ -1,3 +1,4 @@
+import { gatewayPorts } from '@/adapters/files/gateway-ports';
 import { loadSettings } from '@/adapters/files/workspace';
 import type { DialectName } from '@/core/capture/capture';
 import { SkillgaugeError } from '@/core/errors';
@@ -33,7 +34,7 @@ function keyOf({ api_key_env }: Provider, model: string): string | undefined {
 }
 
 export function findEndpoint(model: string): Endpoint {
-  const providers = resolveProviders(loadSettings(), process.env);
+  const providers = resolveProviders(loadSettings(), process.env, ...gatewayPorts());
   const parts = splitModelName(model, [...providers.keys()]);
   const provider = providers.get(parts.provider) as Provider;
   return {

@@ -1,9 +1,11 @@
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
+import { noteGatewayPort } from '@/adapters/files/gateway-ports';
 import { runAgent } from '@/core/benchmark/agent-loop';
 import { freePort } from '@/testing/free-port';
 import { tempFolder } from '@/testing/temp-folder';
 import { chatReply, replying, startUpstream, type Upstream } from '@/testing/upstream';
+import { findEndpoint } from './endpoint';
 import { openModel } from './model-client';
 
 const KEY = 'plain-words-as-a-key';
@@ -252,4 +254,13 @@ describe('naming a model', () => {
     await openModel('mock/meta/llama-4', OPTIONS).call(HELLO);
     expect(bodies).toEqual([{ model: 'meta/llama-4', messages: [{ role: 'user', content: 'Hello' }] }]);
   });
+});
+
+it('passes over a base URL that leads to a running gateway of ours, on any port', () => {
+  process.env.OPENAI_API_KEY = KEY;
+  process.env.OPENAI_BASE_URL = `${upstream.url}/v1`;
+  const forget = noteGatewayPort(Number(new URL(upstream.url).port));
+  expect(findEndpoint('gpt-5-mini').base_url).toBe('https://api.openai.com/v1');
+  forget();
+  expect(findEndpoint('gpt-5-mini').base_url).toBe(`${upstream.url}/v1`);
 });

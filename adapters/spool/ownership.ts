@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readdir, rename, rmdir, stat, utimes } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
+import { hasEnded } from '@/adapters/process-ended';
 import { callsInSegment, makePrivateFolder, type Segment, unlessMissing } from './segment-files';
 
 // Each gateway writes to a folder of its own, named after its machine and process, and touches it as a sign of life.
@@ -31,13 +32,7 @@ function removeIfEmpty(folder: string): Promise<void> {
 
 function hasExited(owner: string): boolean {
   const [machine, pid] = owner.split('-');
-  if (machine !== MACHINE) return false;
-  try {
-    process.kill(Number(pid), 0);
-    return false;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH';
-  }
+  return machine === MACHINE && hasEnded(Number(pid));
 }
 
 /** The heartbeat decides where the process id cannot: it was reused, or belongs to another container. */

@@ -59,13 +59,13 @@ export const providerEntriesSchema = z
   });
 
 /** A shell that sends its agents through our gateway must not make the gateway, or a benchmark, call it in turn. */
-function urlFromEnvironment(variable: string, env: Environment, gatewayPort: number): string | undefined {
+function urlFromEnvironment(variable: string, env: Environment, gatewayPorts: number[]): string | undefined {
   const value = env[variable]?.trim();
   if (!value) return undefined;
   if (!httpUrl.safeParse(value).success) {
     throw new SkillgaugeError('invalid', `${variable} should be an address that starts with http:// or https://.`);
   }
-  const ours = isLocalUrl(value) && [DEFAULT_GATEWAY_PORT, gatewayPort].includes(Number(new URL(value).port));
+  const ours = isLocalUrl(value) && [DEFAULT_GATEWAY_PORT, ...gatewayPorts].includes(Number(new URL(value).port));
   return ours ? undefined : value;
 }
 
@@ -73,13 +73,13 @@ function urlFromEnvironment(variable: string, env: Environment, gatewayPort: num
 export function resolveProviders(
   settings: { providers: z.output<typeof providerEntriesSchema> },
   env: Environment,
-  gatewayPort: number = DEFAULT_GATEWAY_PORT,
+  ...gatewayPorts: number[]
 ): Map<string, Provider> {
   const providers = new Map<string, Provider>();
   for (const name of new Set([...Object.keys(BUILT_IN), ...Object.keys(settings.providers)])) {
     const entry = settings.providers[name];
     const usual = Object.hasOwn(BUILT_IN, name) ? BUILT_IN[name] : undefined;
-    const url = entry?.base_url ?? (usual && (urlFromEnvironment(usual.url_env, env, gatewayPort) ?? usual.base_url));
+    const url = entry?.base_url ?? (usual && (urlFromEnvironment(usual.url_env, env, gatewayPorts) ?? usual.base_url));
     providers.set(name, {
       name,
       base_url: (url ?? '').replace(/\/+$/, ''),
