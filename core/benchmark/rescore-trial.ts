@@ -2,13 +2,14 @@ import type { AssertionResult } from '@/core/capture/capture';
 import { readCapture } from '@/core/capture/read-capture';
 import type { CaptureRecord } from '@/core/capture/record';
 import { SkillgaugeError } from '@/core/errors';
+import type { Redact } from '@/core/tools/redact-values';
 import type { Assertion } from './assertions/assertion';
 import type { Judge } from './assertions/assertion-kind';
 import { checkAssertions } from './assertions/check-assertions';
 import type { Benchmark } from './benchmark';
 import type { BenchmarkPrompt } from './prompt-schema';
 import { withoutSkillChecks } from './run-variants';
-import { subjectOf, unscoredReason } from './trial-record';
+import { redactedResult, subjectOf, unscoredReason } from './trial-record';
 import type { TrialResult } from './trial-result';
 
 /** The pinned benchmark with today's thresholds and assertions. A prompt that is gone or reworded keeps its own. */
@@ -44,13 +45,15 @@ export async function rescoreTrial(
   prompt: BenchmarkPrompt,
   trial: TrialResult,
   judge: Judge | null,
+  redact: Redact,
 ): Promise<CaptureRecord> {
   const { exchanges, tool_calls, duration_ms } = readCapture(record);
   const subject = subjectOf({ turns: prompt.turns, exchanges, tool_calls, duration_ms, cost_usd: trial.cost_usd });
   const assertions: AssertionResult[] = [];
   for (const assertion of prompt.asserts) {
     const earlier = earlierVerdict(assertion, record);
-    assertions.push(...(earlier ? [earlier] : await checkAssertions([assertion], subject, judge)));
+    const results = earlier ? [earlier] : await checkAssertions([assertion], subject, judge);
+    assertions.push(...results.map((result) => redactedResult(result, redact)));
   }
   const errored = record.error === undefined ? unscoredReason(assertions) : undefined;
   return { ...record, assertions, errored, revision: Math.max(Date.now(), (record.revision ?? 0) + 1) };

@@ -1,6 +1,7 @@
 import type { AssertionResult, Exchange } from '@/core/capture/capture';
 import type { CaptureRecord } from '@/core/capture/record';
 import { visibleText } from '@/core/dialects/parts';
+import { type Redact, redactJson } from '@/core/tools/redact-values';
 import type { AssertionSubject } from './assertions/assertion-kind';
 import type { RunListing } from './run';
 
@@ -52,4 +53,10 @@ export function subjectOf({ exchanges, ...facts }: TrialFacts): AssertionSubject
     total_tokens: tokens.length > 0 ? tokens.reduce((total, count) => total + count) : null,
     steps: exchanges.length,
   };
+}
+
+/** An assertion may quote a variable's value, precisely to check that it does not leak. */
+export function redactedResult({ type, ...result }: AssertionResult, redact: Redact): AssertionResult {
+  for (const [key, value] of Object.entries(result)) result[key] = redactJson(value, redact);
+  return { type, ...result };
 }

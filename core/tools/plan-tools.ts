@@ -35,7 +35,6 @@ export function planTools(
     }
     return values;
   });
-  const secrets = variables.flatMap((values) => [...values].map(([name, value]) => ({ name, value })));
 
   const mocks = [...benchmark.mocks, ...benchmark.prompts.flatMap((prompt) => prompt.mocks)];
   const servers = benchmark.connectors
@@ -43,7 +42,6 @@ export function planTools(
     .map(({ name, connector }) => {
       const resolved = resolveConnector(connector ?? workspaceConnector(name, workspace), env);
       missing.push(...resolved.missing.map((variable) => `${variable} (for the connector ${name})`));
-      secrets.push(...resolved.secrets);
       return { name, endpoint: resolved.endpoint, inline: connector !== null };
     });
 
@@ -54,7 +52,19 @@ export function planTools(
       `The benchmark needs variables that are not set: ${missing.join(', ')}. ${advice}`,
     );
   }
-  return { variables, servers, secrets };
+  return { variables, servers, secrets: secretsOf(benchmark, workspace, env) };
+}
+
+/** The values that a benchmark's results must not show, as far as `env` has them. */
+export function secretsOf(
+  { skills, connectors }: Benchmark,
+  workspace: Readonly<Record<string, Connector>>,
+  env: Environment,
+): Secret[] {
+  return [
+    ...skills.flatMap((skill) => skill.env.flatMap((name) => (env[name] ? { name, value: env[name] } : []))),
+    ...connectors.flatMap(({ name, connector }) => resolveConnector(connector ?? workspace[name] ?? {}, env).secrets),
+  ];
 }
 
 function isStoodInFor(connector: string, mocks: Mock[]): boolean {

@@ -12,7 +12,7 @@ import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
 import { compareFinishedRun } from './compare-finished-run';
-import { openJudge } from './execution/equipment';
+import { openJudge, redactorFor } from './execution/equipment';
 import { recordedJudge } from './execution/recorded-judge';
 import { shortfallOf } from './execution/shortfall';
 import { createTrialStore } from './execution/trial-store';
@@ -67,9 +67,10 @@ export async function rescoreRun(actor: Actor, ref: string, options: RescoreOpti
 
   const losses: string[] = [];
   const store = createTrialStore(actor, (message) => losses.push(message));
-  const judge = judged ? recordedJudge(run, openJudge(benchmark), store) : null;
+  const redact = redactorFor(benchmark);
+  const judge = judged ? recordedJudge(run, openJudge(benchmark), store, redact) : null;
   await pLimit(benchmark.concurrency).map(work, async ({ record, prompt, trial }) => {
-    void store.write(await rescoreTrial(record, prompt, trial, judge));
+    void store.write(await rescoreTrial(record, prompt, trial, judge, redact));
   });
   await store.flush();
   if (losses[0]) throw new SkillgaugeError('unavailable', losses[0]);

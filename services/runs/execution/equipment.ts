@@ -5,7 +5,8 @@ import type { Actor } from '@/core/access/actor';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { RunSpec } from '@/core/benchmark/run';
 import type { ModelClient } from '@/core/models/model-call';
-import { planTools } from '@/core/tools/plan-tools';
+import { planTools, secretsOf } from '@/core/tools/plan-tools';
+import { createRedactor, type Redact } from '@/core/tools/redact-values';
 import type { Toolbox } from '@/core/tools/toolbox';
 import { getSkillVersion } from '@/services/skills/get-version';
 
@@ -30,6 +31,12 @@ export async function openToolbox(actor: Actor, { benchmark, folder, skill_versi
   const skills = await Promise.all(skill_version_ids.map((id) => getSkillVersion(actor, id)));
   const { connectors } = loadSettings();
   return openTools({ benchmark, skills, connectors, env: process.env, folder, workspace: workspaceRoot() });
+}
+
+/** Hides this process's values of a benchmark's variables, or only those of at least `shortest` characters. */
+export function redactorFor(benchmark: Benchmark, shortest: number = 0): Redact {
+  const secrets = secretsOf(benchmark, loadSettings().connectors, process.env);
+  return createRedactor(secrets.filter(({ value }) => value.length >= shortest));
 }
 
 /** Throws, before anything is spent or started, if this process lacks a key or a variable that the benchmark needs. */

@@ -3,13 +3,20 @@ import type { Judge } from '@/core/benchmark/assertions/assertion-kind';
 import { overheadLabels, type RunLabels } from '@/core/benchmark/trial-record';
 import { visibleText } from '@/core/dialects/parts';
 import type { ModelClient } from '@/core/models/model-call';
+import type { Redact } from '@/core/tools/redact-values';
 import type { TrialStore } from './trial-store';
 
 /** A judge whose every call is stored as the run's overhead. */
-export function recordedJudge(run: RunLabels, model: ModelClient, store: TrialStore, signal?: AbortSignal): Judge {
+export function recordedJudge(
+  run: RunLabels,
+  model: ModelClient,
+  store: TrialStore,
+  redact: Redact,
+  signal?: AbortSignal,
+): Judge {
   return async ({ system, prompt }) => {
     const { record, exchange, failure } = await model.call(
-      { system, turns: [{ role: 'user', text: prompt }], tools: [] },
+      { system, turns: [{ role: 'user', text: redact(prompt) }], tools: [] },
       signal,
     );
     void store.write({ ...overheadLabels(run, `judge/${randomUUID()}`), ...record });

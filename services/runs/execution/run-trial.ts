@@ -4,11 +4,19 @@ import type { Judge } from '@/core/benchmark/assertions/assertion-kind';
 import { checkAssertions } from '@/core/benchmark/assertions/check-assertions';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
-import { overheadLabels, type RunLabels, subjectOf, trialLabels, unscoredReason } from '@/core/benchmark/trial-record';
-import type { AssertionResult, Exchange } from '@/core/capture/capture';
+import {
+  overheadLabels,
+  type RunLabels,
+  redactedResult,
+  subjectOf,
+  trialLabels,
+  unscoredReason,
+} from '@/core/benchmark/trial-record';
+import type { Exchange } from '@/core/capture/capture';
 import type { CaptureRecord } from '@/core/capture/record';
 import type { ModelClient } from '@/core/models/model-call';
 import { toUsd } from '@/core/pricing/money';
+import { type Redact, redactJson } from '@/core/tools/redact-values';
 import type { Toolbox, TrialOptions } from '@/core/tools/toolbox';
 
 export interface TrialContext {
@@ -17,16 +25,12 @@ export interface TrialContext {
   agent: ModelClient;
   judge: Judge | null;
   toolbox: Toolbox;
+  /** Redacts only the values that are too long to be a word of the provider's own JSON. */
+  redactWire: Redact;
   /** In 10⁻¹² dollars; null if any of the calls has no price. */
   price(exchanges: Exchange[]): bigint | null;
   refuse: TrialOptions['refuse'];
   signal: AbortSignal;
-}
-
-/** An assertion may quote a variable's value, precisely to check that it does not leak. */
-function redacted({ type, ...result }: AssertionResult, { redact }: Toolbox): AssertionResult {
-  for (const [key, value] of Object.entries(result)) if (typeof value === 'string') result[key] = redact(value);
-  return { type, ...result };
 }
 
 /** One trial as its capture. Of one that was stopped midway only the calls that it paid for are left, if any. */
@@ -44,13 +48,16 @@ export async function runTrial(
   const started = Date.now();
   const task = { system, messages, max_iterations, temperature, max_output_tokens };
   const { answers, tool_calls, ending } = await runAgent(task, context.agent, tools, context.signal);
-  const work = {
+  const asDone = {
     timestamp: new Date(started).toISOString(),
     duration_ms: Date.now() - started,
     calls: answers.map(({ record }) => record),
     tool_calls: tool_calls.map((call) => ({ ...call, id: call.id ?? undefined, error: call.error ?? false })),
   };
 
+  // The model is shown no value, but may have pieced one together or known it.
+  const said = JSON.stringify(answers.map(({ turn }) => turn));
+  const work = context.redactWire(said) === said ? asDone : redactJson(asDone, context.redactWire);
   if (ending.kind === 'stopped') {
     return answers.length > 0 ? { ...overheadLabels(run, `stopped/${randomUUID()}`), ...work, partial: true } : null;
   }
@@ -61,7 +68,7 @@ export async function runTrial(
   const cost_usd = pico === null ? null : toUsd(pico);
   const subject = subjectOf({ turns: messages, exchanges, tool_calls, duration_ms: work.duration_ms, cost_usd });
   const results = await checkAssertions(prompt.asserts, subject, context.judge);
-  const assertions = results.map((result) => redacted(result, toolbox));
+  const assertions = results.map((result) => redactedResult(result, toolbox.redact));
   const outcome = ending.kind === 'failed' ? { error: ending.message } : { errored: unscoredReason(assertions) };
   return { ...trialLabels(run, prompt.id, trial), ...work, assertions, ...outcome };
 }
