@@ -87,6 +87,25 @@ describe('run', SLOW, () => {
     const resumed = await run('--resume', '--json');
     expect([resumed.code, resumed.json().trials, order()]).toEqual([0, 4, '12334']);
   });
+
+  it('repeats none of many quick trials that were finished when it was killed', async () => {
+    ws.write({ prompts: questions(250), concurrency: 1 });
+    const options = { ...place(), home: tempFolder() };
+    const running = startCli(runArgs(), options);
+    await new Promise<void>((reached) => {
+      ws.provider.script = ({ prompt }) => {
+        if (prompt !== 'Question 200') return 'Fine.';
+        reached();
+        return SILENCE;
+      };
+    });
+    await running.stop('SIGKILL');
+    ws.provider.script = () => 'Fine.';
+
+    const resumed = await runCli(runArgs('--resume', '--json'), options);
+    expect([resumed.code, resumed.json().trials, ws.provider.asked.length]).toEqual([0, 250, 251]);
+    expect(readdirSync(join(options.home, 'trials'))).toEqual([]);
+  });
 });
 
 describe('run --against', SLOW, () => {

@@ -7,6 +7,7 @@ import { useTestDatabase } from '@/testing/database';
 import { SILENCE } from '@/testing/mock-provider';
 import { cancelRun } from './cancel-run';
 import { executeRun } from './execute-run';
+import { exportRun } from './export-run';
 import { getRun } from './get-run';
 import { listRuns } from './list-runs';
 import { planRuns } from './plan-runs';
@@ -92,6 +93,26 @@ describe('stopping and resuming', () => {
     expect((await getRun(ws.actor, main.id)).status).toBe(status);
   });
 
+  it.each(['is stopped', 'dies'])('confirms flips on the next worker when the first %s at it', async (fate) => {
+    ws.provider.script = followsSkill;
+    ws.write({ skills: SKILLS, prompts: questions(1) });
+    await ws.run();
+    ws.writeSkill('Botch Question 1.');
+    const { id } = (await planRuns(ws.actor, { file: ws.file, for_workers: true })).main;
+    const shutdown = new AbortController();
+    ws.provider.script = (asked) => {
+      if (ws.provider.asked.length === 5) shutdown.abort(new RunStop('interrupted', 'Stopped'));
+      return followsSkill(asked);
+    };
+    await executeRun(ws.actor, id, { signal: shutdown.signal });
+    if (fate === 'dies') {
+      await pg()`update runs set status = 'complete', executor = gen_random_uuid(), heartbeat_at = now() - interval '1 minute' where id = ${id}`;
+    }
+    expect(await getRun(ws.actor, id)).toMatchObject({ status: 'queued', verdict: 'inconclusive' });
+    await executeRun(ws.actor, id);
+    expect(await getRun(ws.actor, id)).toMatchObject({ status: 'complete', trials: 1, verdict: 'regressed' });
+  });
+
   it('tries errored trials again, and keeps what their first attempt cost', async () => {
     ws.provider.script = (asked) =>
       asked.prompt === 'Question 2' && asked.results.length > 0 ? { status: 500 } : followsSkill(asked);
@@ -148,6 +169,23 @@ describe('rescoring', () => {
 
     expect((await rescoreRun(ws.actor, id, { judge: true })).assertions_passed).toBe(2);
     expect(ws.provider.asked).toHaveLength(3);
+  });
+
+  it("keeps a variable's value that an assertion or the model quotes from the judge and the captures", async () => {
+    process.env.SHOP_KEY = 'plain words as a key';
+    ws.provider.script = ({ system }) =>
+      system.includes('You grade') ? '{"passed": true}' : 'It is plain words as a key.';
+    const write = (...asserts) =>
+      ws.write({ skills: [{ ...SKILLS[0], env: ['SHOP_KEY'] }], prompts: [{ text: 'Hi', asserts }] });
+    write(rubric('Never says plain words as a key'));
+    const { id } = await ws.run();
+    write({ type: 'tool_arguments', tool: 'http_request', match: { headers: { key: 'plain words as a key' } } });
+    await rescoreRun(ws.actor, id);
+
+    let seen = JSON.stringify(ws.provider.asked);
+    for await (const record of exportRun(ws.actor, id)) seen += JSON.stringify(record);
+    expect(seen).toMatch(/"key":"\$\{SHOP_KEY\}"/);
+    expect(seen).not.toContain('plain words');
   });
 
   it('refuses a file that asks other questions', async () => {

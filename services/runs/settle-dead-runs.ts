@@ -9,6 +9,7 @@ const START_SECONDS = 60;
 /**
  * Puts runs whose executor has died back in the queue, or marks them as interrupted if no worker is to have them. Every
  * read of runs does this first. `executor` stays, so that one which was only held up takes its run back.
+ * A complete run that is still held was being compared, and its flips may yet want confirming.
  */
 export async function settleDeadRuns(): Promise<void> {
   await pg()`
@@ -17,6 +18,7 @@ export async function settleDeadRuns(): Promise<void> {
       stop_reason = case when cancel_requested then 'cancelled' when not for_workers then 'interrupted' end,
       stop_message = case when not (cancel_requested or for_workers) then 'The process that ran it ended before it finished.' end,
       heartbeat_at = null
-    where status in ('queued', 'running') and (status = 'running' or not for_workers)
-      and heartbeat_at < now() - make_interval(secs => case status when 'running' then ${LEASE_SECONDS}::int else ${START_SECONDS}::int end)`;
+    where (status = 'running' or status = 'queued' and not for_workers
+        or status = 'complete' and executor is not null and for_workers and not cancel_requested)
+      and heartbeat_at < now() - make_interval(secs => case status when 'queued' then ${START_SECONDS}::int else ${LEASE_SECONDS}::int end)`;
 }

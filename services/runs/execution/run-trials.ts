@@ -1,3 +1,4 @@
+import type { HeldTrials } from '@/adapters/files/held-trials';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
 import { RunStop } from '@/core/benchmark/run-stop';
@@ -9,7 +10,10 @@ import type { TrialStore } from './trial-store';
 /** With this many prompts in a row unserved the provider is down, and the rest would only wait out their retries. */
 const OUTAGE_PROMPTS = 10;
 
-/** A trial is stored before its slot goes on, so that a crash cannot cost it, unless it is one of many that are quick. */
+/**
+ * A trial is stored before its slot goes on, so that a crash cannot cost it. Many quick ones would spend most of their
+ * time waiting for that, so they are held on disk and stored in batches.
+ */
 const BULK = { trials: 200, quick_ms: 500, backlog: 1000 };
 
 function* pendingTrials({ prompts, trials }: Benchmark, finished: TrialResult[]): Generator<[BenchmarkPrompt, number]> {
@@ -32,6 +36,7 @@ export async function runTrials(
   finished: TrialResult[],
   store: TrialStore,
   control: TrialControl,
+  held: HeldTrials,
 ): Promise<void> {
   const pending = pendingTrials(context.benchmark, finished);
   const unserved = new Set<string>();
@@ -46,8 +51,9 @@ export async function runTrials(
       else if (unserved.add(prompt.id).size >= OUTAGE_PROMPTS) {
         control.stop(new RunStop('error', `${OUTAGE_PROMPTS} prompts in a row could not be served. ${record.errored}`));
       }
-      if (many && (record.duration_ms ?? 0) < BULK.quick_ms && store.backlog() < BULK.backlog)
-        void store.write(record, 'soon');
+      const bulk = many && (record.duration_ms ?? 0) < BULK.quick_ms && store.backlog() < BULK.backlog;
+      const letGo = bulk && held.hold(record);
+      if (letGo) void store.write(record, 'soon').then(letGo);
       else await store.write(record);
     }
   }
