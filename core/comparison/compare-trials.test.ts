@@ -59,10 +59,30 @@ describe('the verdict', () => {
     );
     expect(result.advice).toContain('Confirm 1 flipped prompt');
     expect(compare(oneFailing, nine(1)).leans_to).toBe('improved');
-    expect(compare(trialResults([1, 1, 1]), trialResults([0, 0, 0]))).toMatchObject({
+    expect(compare(trialResults([1, 1]), trialResults([0, 0]))).toMatchObject({
       verdict: 'inconclusive',
       score_interval: [-100, 100],
     });
+  });
+
+  it.each([3, 4, 5])('is regressed when all %i prompts newly fail', (count) => {
+    const run = (score) => trialResults(Array(count).fill(score));
+    expect(compare(run(1), run(0)).verdict).toBe('regressed');
+  });
+
+  it('pairs the trials of one or two prompts, so that more trials can settle them', () => {
+    const run = (trials, score, total) =>
+      Array.from({ length: trials }, (_, trial) => trialResults([score, score], { trial, ...tokens(total) })).flat();
+    expect(compare(run(1, 1, 1000), run(1, 1, 2000))).toMatchObject({ verdict: 'inconclusive', suggested_trials: 4 });
+    expect(compare(run(4, 1, 1000), run(4, 1, 2000)).verdict).toBe('cost_regression');
+    expect(compare(run(4, 1, 1000), run(4, 0, 1000))).toMatchObject({ verdict: 'regressed', score_delta: -100 });
+  });
+
+  it("goes by each prompt's own rate of growth", () => {
+    const run = (totals) => totals.map((total, index) => trialResult(`p${index}`, 1, tokens(total)));
+    expect(compare(run([500, 2000, 12_000]), run([1000, 4000, 24_000])).verdict).toBe('cost_regression');
+    const oneLong = (short, long) => run([...Array(30).fill(short), long]);
+    expect(compare(oneLong(100, 10_000), oneLong(50, 15_000)).verdict).toBe('inconclusive');
   });
 
   it('is not unchanged when flips cancel out', () => {

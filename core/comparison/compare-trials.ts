@@ -9,7 +9,7 @@ import {
   type Sides,
   type TrialComparison,
 } from './comparison';
-import { pairTrials } from './pair-trials';
+import { pairTrials, testedPairs } from './pair-trials';
 import { scoreChange } from './score-change';
 import { mostlyPassed } from './tally';
 import { usageChange } from './usage-change';
@@ -43,7 +43,8 @@ export function compareTrials(
 ): TrialComparison {
   const { pairs, left_out } = pairTrials(trials);
   const prompts = comparePrompts(pairs, fresh);
-  const score = scoreChange(prompts);
+  const tested = testedPairs(pairs);
+  const score = scoreChange(prompts, tested === pairs ? prompts : comparePrompts(tested, []));
   const { usage, totals } = usageChange(pairs, cache_used);
   const facts = { ...score, ...usage, prompts };
 

@@ -1,6 +1,7 @@
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { groupBy } from '@/core/group-by';
 import { bothSides, type Sides, type TrialComparison } from './comparison';
+import { FEWEST_TESTED } from './paired-test';
 
 export type Trials = [TrialResult, ...TrialResult[]];
 
@@ -30,4 +31,18 @@ export function pairTrials(
     else left_out.push({ id, text, reason: own.baseline ? 'only_in_baseline' : 'only_in_candidate' });
   }
   return { pairs, left_out };
+}
+
+/** What the tests count as a pair: a prompt, or each of its trials where the prompts are too few and equally often tried. */
+export function testedPairs(pairs: PromptPair[]): PromptPair[] {
+  const counts = new Set(pairs.flatMap(({ baseline, candidate }) => [baseline.length, candidate.length]));
+  if (pairs.length >= FEWEST_TESTED || counts.size > 1) return pairs;
+  return pairs.flatMap((pair) => {
+    const { baseline, candidate } = bothSides((side) => pair[side].toSorted((a, b) => a.trial - b.trial));
+    return baseline.map((trial, index) => ({
+      ...pair,
+      baseline: [trial],
+      candidate: [candidate[index] as TrialResult],
+    }));
+  });
 }

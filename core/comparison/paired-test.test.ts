@@ -56,8 +56,8 @@ describe('signFlipTest', () => {
 
 describe('pairedTest', () => {
   it('leaves 0 out of the interval exactly when p is under 0.05', () => {
-    const property = fc.property(fc.oneof(differences(6), differences(40)), fc.boolean(), (values, graded) => {
-      const { p, interval } = pairedTest(values, graded);
+    const property = fc.property(fc.oneof(differences(6), differences(40)), (values) => {
+      const { p, interval } = pairedTest(values);
       expect(interval[0] > 0 || interval[1] < 0).toBe(p < 0.05);
       expect(sum(values) / values.length).toSatisfy((mean) => mean >= interval[0] - 1e-6 && mean <= interval[1] + 1e-6);
     });
@@ -65,29 +65,28 @@ describe('pairedTest', () => {
   });
 
   it('gives the mirrored answer with the runs swapped', () => {
-    const property = fc.property(differences(40), fc.boolean(), (values, graded) => {
-      const { p, interval } = pairedTest(values, graded);
-      const swapped = pairedTest(
-        values.map((value) => -value),
-        graded,
-      );
+    const property = fc.property(differences(40), (values) => {
+      const { p, interval } = pairedTest(values);
+      const swapped = pairedTest(values.map((value) => -value));
       expect(swapped.p).toBe(p);
       expect(-swapped.interval[1]).toBeCloseTo(interval[0], 6);
     });
     fc.assert(property, SEEDED);
   });
 
-  it.each([3, 4, 5])("uses Student's t for %i graded pairs, whose p is 0.05 at the interval's end", (count) => {
+  it.each([3, 4, 5])("uses Student's t for %i pairs, whose p is 0.05 at the interval's end", (count) => {
     const values = [12, 9, 14, 7, 11].slice(0, count);
-    const [low] = pairedTest(values, true).interval;
+    const [low] = pairedTest(values).interval;
     expect(low).toBeGreaterThan(0);
-    expect(
-      pairedTest(
-        values.map((value) => value - low),
-        true,
-      ).p,
-    ).toBeCloseTo(0.05, 6);
-    expect(pairedTest(values, false).p).toBeGreaterThan(0.05);
-    expect(pairedTest(Array(count).fill(0), true).p).toBe(1);
+    expect(pairedTest(values.map((value) => value - low)).p).toBeCloseTo(0.05, 6);
+    expect(pairedTest(Array(count).fill(0)).p).toBe(1);
+  });
+
+  it.each([3, 4, 5])('finds a drop in under 2.5%% of the outcomes of %i prompts that each toss a coin', (count) => {
+    let outcomes: number[][] = [[]];
+    for (let pair = 0; pair < count; pair++)
+      outcomes = outcomes.flatMap((earlier) => [-100, 0, 0, 100].map((difference) => [...earlier, difference]));
+    const drops = outcomes.filter((values) => sum(values) < 0 && pairedTest(values).p < 0.05);
+    expect(drops.length / outcomes.length).toSatisfy((share) => share > 0 && share < 0.025);
   });
 });

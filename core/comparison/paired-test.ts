@@ -15,13 +15,16 @@ const STUDENT: Record<number, Student> = {
   5: { within: (angle) => Math.sin(angle) * (1 + Math.cos(angle) ** 2 / 2), critical: 2.776445105 },
 };
 
+/** With fewer, no test can reject. */
+export const FEWEST_TESTED = 3;
+
 /**
- * The sign-flip test, except with 3 to 5 pairs, where it could never reject: there Student's t stands in, provided
- * that the differences are `graded` quantities and not flips between passing and failing.
+ * The sign-flip test, except with 3 to 5 pairs, where it could never reject: there Student's t stands in. That holds
+ * for passing and failing too, since between like versions a pair flips one way with a chance of at most 1/4.
  */
-export function pairedTest(differences: readonly number[], graded: boolean): TestResult {
+export function pairedTest(differences: readonly number[]): TestResult {
   const pairs = differences.length;
-  const student = graded ? STUDENT[pairs] : undefined;
+  const student = STUDENT[pairs];
   if (!student) return signFlipTest(differences);
   const centre = tidy(mean(differences) ?? 0);
   const error = Math.sqrt(sum(differences.map((value) => (value - centre) ** 2)) / (pairs - 1) / pairs);

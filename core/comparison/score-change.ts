@@ -8,16 +8,12 @@ export function meanDelta(prompts: readonly PromptComparison[], key: 'score_delt
 }
 
 /** A move is established only if it also holds with every tool call counted as quick. */
-export function scoreChange(prompts: readonly PromptComparison[]): ScoreChange {
+export function scoreChange(prompts: readonly PromptComparison[], tested: readonly PromptComparison[]): ScoreChange {
   if (prompts.length === 0) {
     return { score_delta: null, score_interval: null, score_p: null, score_established: false, timing_only: false };
   }
-  const graded = prompts.every(({ flip }) => flip === null);
   const delta = meanDelta(prompts, 'score_delta');
-  const { p, interval } = pairedTest(
-    prompts.map((prompt) => prompt.score_delta),
-    graded,
-  );
+  const { p, interval } = pairedTest(tested.map((pair) => pair.score_delta));
   const moved = Math.abs(delta) >= SCORE_STEP;
   const timing_only = moved && Math.sign(delta) * meanDelta(prompts, 'untimed_delta') < SCORE_STEP;
   return {
@@ -25,13 +21,7 @@ export function scoreChange(prompts: readonly PromptComparison[]): ScoreChange {
     score_interval: [Math.max(-100, interval[0]), Math.min(100, interval[1])],
     score_p: p,
     score_established:
-      moved &&
-      !timing_only &&
-      p < ALPHA &&
-      pairedTest(
-        prompts.map((prompt) => prompt.untimed_delta),
-        graded,
-      ).p < ALPHA,
+      moved && !timing_only && p < ALPHA && pairedTest(tested.map((pair) => pair.untimed_delta)).p < ALPHA,
     timing_only,
   };
 }

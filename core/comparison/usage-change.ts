@@ -1,7 +1,7 @@
 import { known, mean, sum } from '@/core/arithmetic';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { bothSides, type Sides, type SideTotals, type UsageChange } from './comparison';
-import type { PromptPair } from './pair-trials';
+import { type PromptPair, testedPairs } from './pair-trials';
 import { pairedTest } from './paired-test';
 import { ALPHA, GROWTH_STEP, tidy } from './thresholds';
 
@@ -27,23 +27,19 @@ function growthOf(amounts: Amounts): number | null {
   return baseline && candidate !== null ? tidy((100 * (candidate - baseline)) / baseline) : null;
 }
 
+/** Each pair counts by its own rate of change, or the long prompts would drown out the short ones. */
 function pValueOf(amounts: Amounts): number | null {
-  const scale = mean(amounts.map(({ baseline }) => baseline));
-  return scale
-    ? pairedTest(
-        amounts.map(({ baseline, candidate }) => tidy((100 * (candidate - baseline)) / scale)),
-        true,
-      ).p
-    : null;
+  const growth = growthOf(amounts);
+  if (growth === null) return null;
+  const rates = amounts.map(({ baseline, candidate }) => tidy((candidate - baseline) / (candidate + baseline || 1)));
+  // Many small savings are no evidence for a growth that one long prompt makes, nor the other way round.
+  return sum(rates) * growth < 0 ? 1 : pairedTest(rates).p;
 }
 
 export type UsageTotals = Sides<Pick<SideTotals, 'tokens' | 'cost_usd' | 'uncached_cost_usd'>>;
 
 /** Where no cache was used, what was paid is the uncached cost, also for a model whose lines bring their own. */
-export function usageChange(
-  pairs: readonly PromptPair[],
-  cacheUsed: boolean,
-): { usage: UsageChange; totals: UsageTotals } {
+export function usageChange(pairs: PromptPair[], cacheUsed: boolean): { usage: UsageChange; totals: UsageTotals } {
   const uncachedMeasure = cacheUsed ? 'uncached_cost_usd' : 'cost_usd';
   const tokens = amountsOf(pairs, 'total_tokens');
   const billed = amountsOf(pairs, 'cost_usd');
@@ -56,7 +52,7 @@ export function usageChange(
   const hasOwnCost = (trial: TrialResult): boolean =>
     cost_delta_pct !== null && !cacheUsed && trial.cost_usd !== trial.uncached_cost_usd;
   const isReported = (trial: TrialResult): boolean => !isEstimated(trial) || hasOwnCost(trial);
-  const reportedPairs = pairs.map((pair) => bothSides((side) => pair[side].filter(isReported)));
+  const reportedPairs = testedPairs(pairs).map((pair) => bothSides((side) => pair[side].filter(isReported)));
   const reported = amountsOf(reportedPairs, cost_delta_pct === null ? 'total_tokens' : uncachedMeasure);
   const growth_p = pValueOf(reported);
   const moved = Math.abs(growth_pct ?? 0) > GROWTH_STEP;
