@@ -73,6 +73,7 @@ describe('parseBenchmark', () => {
     [withKeys('schedule: 0 25 * * *'), /^b\.yaml:2: schedule: .*25/],
     ['model: m\nprompts:\n  - text: Where is order #1042?', /^b\.yaml:3: .*comment.*quotes/],
     [withAssert('type: response_contains\n        value: order #1042'), /^b\.yaml:6: .*comment.*quotes/],
+    ['model: m\nprompts:\n  - turns:\n      - Hi\n      - Cancel order #1042', /^b\.yaml:3: .*comment.*quotes/],
     ['prompts: [{text: Hi}]', /"model" is missing/],
     ['model: m\nprompts: []', /^b\.yaml:2: .*at least one prompt/],
     ['model: m\nprompts:\n  - id: a\n', /^b\.yaml:3: .*needs "text"/],
@@ -142,3 +143,11 @@ describe('the published JSON Schema', () => {
     expect(validate(load(withKeys('trails: 3')))).toBe(false);
   });
 });
+
+it.each(['Hi # 1 of 3', 'Hi #greeting', 'Hi    #1 of 3', '"Hi" #1'])(
+  'takes what follows in `text: %s` for a comment',
+  async (line) => {
+    const { prompts } = await parseBenchmark(`model: m\nprompts:\n  - text: ${line}\n`, 'b.yaml');
+    expect(prompts[0].text).toBe('Hi');
+  },
+);
