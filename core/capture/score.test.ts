@@ -41,6 +41,15 @@ it('multiplies the mean tool score by the share of assertions passed', () => {
   });
 });
 
+it('requires no call of a tool that has only an upper bound', () => {
+  const bounded = (bounds: object) => [
+    { type: 'tool_called', tool: 'other', ...bounds, passed: false },
+    { type: 'response_contains', passed: true },
+  ];
+  const scores = [{ times_max: 2 }, { times_min: 1, times_max: 2 }].map((bounds) => score([], bounded(bounds)).score);
+  expect(scores).toEqual([0.5, 0]);
+});
+
 it('is zero only when a required tool was never called', () => {
   const assertions = [
     { type: 'tool_called', tool: 'tool', times: 2, passed: false },
