@@ -29,6 +29,7 @@ export function define(command: Command): void {
     .option('--user <name>', 'only this user')
     .option('--model <name>', 'only this model')
     .option('--session <id>', 'only this session')
+    .option('--skill <name>', 'only captures that loaded this skill')
     .option('--origin <origin>', 'only this origin, such as gateway or claude-code')
     .option('--failing', 'only failing captures')
     .option('-q, --q <words>', 'only captures that a search for these words finds')

@@ -1,37 +1,18 @@
 import type { Message, ModelRequest, Part } from '@/core/capture/capture';
 import type { ContextBlock } from '@/core/capture/views';
-import { asObject, asText } from '@/core/json';
+import { findListing } from '@/core/skills/listing';
+import { SKILL_TOOLS, skillOfCall } from '@/core/skills/loads';
 import { partTokens, textTokens, toolTokens } from './estimate-tokens';
 
 type Call = Extract<Part, { type: 'tool_call' }>;
 
-const SKILL_TOOLS = new Set(['read_skill', 'Skill', 'activate_skill']);
-
-/** How Skillgauge and the Agent Skills format, Codex, and Claude Code open and close their listings. */
-const LISTINGS = [
-  ['<skills_instructions>', '</skills_instructions>'],
-  ['<available_skills>', '</available_skills>'],
-  ['The following skills are available', '</system-reminder>'],
-] as const;
-
 /** Claude Code answers `Skill` with a short note, and sends the skill itself as the user's next text. */
 const INJECTED_SKILL = /^Base directory for this skill: [^\n]*?([^/\\\n]{1,100})[/\\]?\n/;
-
-function listingTokens(text: string): number {
-  for (const [opening, closing] of LISTINGS) {
-    const start = text.indexOf(opening);
-    if (start < 0) continue;
-    const end = text.indexOf(closing, start);
-    if (end >= 0) return textTokens(text.slice(start, end + closing.length));
-  }
-  return 0;
-}
 
 function resultBlock(name: string | null, call: Call | undefined, tokens: number): ContextBlock {
   const tool = call?.name ?? name ?? 'unknown';
   if (!SKILL_TOOLS.has(tool)) return { kind: 'tool_result', name: tool, tokens };
-  const input = asObject(call?.arguments);
-  return { kind: 'skill', name: asText(input.name ?? input.skill ?? input.command) ?? tool, tokens };
+  return { kind: 'skill', name: (call && skillOfCall(call)) ?? tool, tokens };
 }
 
 /** Where the user's newest turn begins: it may span several messages, and tool calls may have followed it. */
@@ -60,7 +41,7 @@ export function sizeRequest({ messages, tools }: ModelRequest): ContextBlock[] {
       }
       const text = part.type === 'text' && role !== 'assistant' ? part.text : '';
       const skill = INJECTED_SKILL.exec(text.slice(0, 500))?.[1];
-      const listing = skill ? 0 : listingTokens(text);
+      const listing = skill ? 0 : textTokens(findListing(text));
       if (listing > 0) blocks.push({ kind: 'skill_listing', name: 'skill_listing', tokens: listing });
       blocks.push(skill ? { kind: 'skill', name: skill, tokens } : { kind, name: kind, tokens: tokens - listing });
     }

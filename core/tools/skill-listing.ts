@@ -1,3 +1,4 @@
+import { listingEntry } from '@/core/skills/listing';
 import type { SkillSnapshot } from '@/core/skills/skill';
 
 /**
@@ -9,9 +10,9 @@ export function skillListing(skills: SkillSnapshot[], variables: string[][]): st
     const names = [...new Set(variables.flat())];
     return names.length === 0 ? '' : `Variables for http_request: ${references(names)}`;
   }
-  const lines = skills.flatMap(({ name, description }, index) => {
+  const lines = skills.flatMap((skill, index) => {
     const names = variables[index] ?? [];
-    const entry = `- ${name}: ${description.replace(/\s+/g, ' ')}`;
+    const entry = listingEntry(skill);
     return names.length === 0 ? entry : [entry, `  Variables: ${references(names)}`];
   });
   const lead = 'When a skill fits the request, load it with read_skill and follow it.';

@@ -12,6 +12,8 @@ export const captureParams = {
   origin: parseAsString,
   session: parseAsString,
   run: parseAsString,
+  cause: parseAsString,
+  skill: parseAsString,
   ...rangeParams,
   cursor: parseAsString,
 };

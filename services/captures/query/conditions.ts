@@ -31,7 +31,8 @@ export function labelConditions(
 
 /** Every word must be there. The last may be the start of one, as when someone is still typing. */
 function searchCondition(q: string): SQL {
-  if (isUuid(q.trim())) return eq(captures.id, q.trim());
+  const ids = q.trim().split(/\s+/);
+  if (ids.every(isUuid)) return inArray(captures.id, ids);
   const words = queryWords(q);
   if (words.length === 0) return sql`false`;
   const query = `${words.map((word) => `'${word}'`).join(' & ')}:*`;

@@ -24,7 +24,7 @@ interface CaptureFiltersProps {
 }
 
 export function CaptureFilters({ params, facets, onChange, children }: CaptureFiltersProps): ReactNode {
-  function bind(name: 'q' | 'team' | 'model' | 'project' | 'origin' | 'user' | 'session' | 'run'): {
+  function bind(name: 'q' | 'team' | 'model' | 'project' | 'origin' | 'user' | 'session' | 'run' | 'cause' | 'skill'): {
     value: string | null;
     onChange: (value: string | null) => void;
   } {
@@ -47,7 +47,9 @@ export function CaptureFilters({ params, facets, onChange, children }: CaptureFi
       <RangeFilter value={params} fallback="all" onChange={onChange} />
       <FilterChip label="User" {...bind('user')} />
       <FilterChip label="Session" {...bind('session')} />
+      <FilterChip label="Loads skill" {...bind('skill')} />
       <FilterChip label="Run" {...bind('run')} />
+      <FilterChip label="Cause" {...bind('cause')} value={params.cause?.slice(0, 8) ?? null} />
       {children}
     </search>
   );
