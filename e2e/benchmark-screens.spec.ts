@@ -124,7 +124,7 @@ test('the overview leads to the regression, down to where the conversations part
     /^brokenq2.*response_contains: fine/,
   );
   await expect(page.getByRole('list', { name: 'Assertions' })).toContainText(/Actual, in the candidate.*Botched/);
-  await expect(page.getByText('After 2 steps in common, they act differently.')).toBeVisible();
+  await expect(page.getByText('up to the marked step, where they act differently')).toBeVisible();
   await expect(page.getByRole('list', { name: 'Conversation' }).locator('[aria-current]')).toContainText([
     'Fine.',
     'Botched.',

@@ -34,7 +34,7 @@ export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOp
           {place}
         </text>
         {points.length <= MOST_LABELLED && (
-          <text x={cx} y={cy} dy={21} textAnchor="middle" {...AXIS_PROPS.tick}>
+          <text x={cx} y={cy} dy={-13} textAnchor="middle" {...AXIS_PROPS.tick}>
             {excerpt(payload?.variant ?? payload?.versions ?? '', 24)}
           </text>
         )}
@@ -48,7 +48,7 @@ export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOp
   };
 
   return (
-    <ScatterChart responsive width="100%" height="100%" margin={{ top: 12, right: 24 }}>
+    <ScatterChart responsive width="100%" height="100%" margin={{ top: 26, right: 24 }}>
       <CartesianGrid {...GRID_PROPS} />
       <XAxis
         {...AXIS_PROPS}
@@ -64,7 +64,7 @@ export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOp
         type="number"
         dataKey="score"
         width={44}
-        domain={[(lowest: number) => Math.max(0, 20 * Math.floor((lowest - 5) / 20)), 100]}
+        domain={[(lowest: number) => Math.max(0, 100 - 40 * Math.ceil((105 - lowest) / 40)), 100]}
       />
       <Tooltip
         {...TOOLTIP_PROPS}

@@ -24,6 +24,7 @@ export function ComparisonFigures({ comparison }: { comparison: TrialComparison 
   );
   const chance = (basis: typeof growth_basis, delta: number | null): string | false =>
     basis === growth_basis && delta !== 0 && growth_p !== null && formatP(growth_p);
+  const cached = cost_delta_pct !== null && billed_delta_pct !== cost_delta_pct;
   const flips = (flip: string): number => prompts.filter((prompt) => prompt.flip === flip).length;
   return (
     <Stats>
@@ -69,16 +70,14 @@ export function ComparisonFigures({ comparison }: { comparison: TrialComparison 
         }
       />
       <Stat
-        label="Cost per run"
+        label={cached ? 'Cost per run, uncached' : 'Cost per run'}
         value={growth(cost_delta_pct)}
         hint={
           <Lines
             of={[
               both(cost_delta_pct === null ? 'cost_usd' : 'uncached_cost_usd', formatUsd),
               chance('cost', cost_delta_pct),
-              cost_delta_pct !== null &&
-                billed_delta_pct !== cost_delta_pct &&
-                `${formatPercentDelta(billed_delta_pct)} as paid, with caching`,
+              cached && `${formatPercentDelta(billed_delta_pct)} as paid, with caching`,
             ]}
           />
         }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { RunListing } from '@/core/benchmark/run';
 import { runListing, skillAt } from '@/testing/run-listings';
-import { versionPairs } from './version-pairs';
+import { tellingRun, versionPairs } from './version-pairs';
 
 const v2 = (id: string, rest: Partial<RunListing> = {}) => runListing(id, { skills: [skillAt(2)], ...rest });
 const pairs = (runs: RunListing[]) =>
@@ -30,4 +30,11 @@ test('never pairs across benchmarks, and leads with the one that has the fewest 
     runListing(id, { benchmark_id: 'wide', skills: [skillAt(version), skillAt(1, 'other')] });
   expect(pairs([wide('w2', 2), runListing('old')])).toEqual([]);
   expect(pairs([wide('w2', 2), wide('w1', 1), v2('new'), runListing('old')])).toEqual(['old new', 'w1 w2']);
+});
+
+test('goes by the main model, though another ran beside it later', () => {
+  const side = { model: 'large', variant: 'large' };
+  const runs = [v2('new-large', side), v2('new'), runListing('old-large', side), runListing('old')];
+  expect(pairs(runs)).toEqual(['old new']);
+  expect(tellingRun(runs, 'guide-2')?.id).toBe('new');
 });

@@ -9,14 +9,30 @@ export function runsOfVersion(runs: RunListing[], versionId: string): RunListing
   );
 }
 
-/** Lower is fairer: the same model counts most, then the same other skills, then having been compared before. */
+/** A run that went beside the main one with another model has that model as its variant. */
+function isSideModel({ variant, model }: RunListing): boolean {
+  return variant !== null && variant === model;
+}
+
+/** Of `runs`, newest first, the complete one that says most about a version: its own benchmark's, with the main model. */
+export function tellingRun(runs: RunListing[], versionId: string): RunListing | undefined {
+  return runsOfVersion(runs, versionId)
+    .filter(({ status }) => status === 'complete')
+    .sort((a, b) => a.skills.length - b.skills.length || +isSideModel(a) - +isSideModel(b))[0];
+}
+
+/** Lower is fairer. Each drawback outweighs all those after it. */
 function unfairness({ baseline, candidate }: Sides<RunListing>): number {
-  const others = candidate.skills.filter(
+  const changed = candidate.skills.filter(
     (skill) => !baseline.skills.some(({ version_id }) => version_id === skill.version_id),
   );
-  return (
-    4 * +(baseline.model !== candidate.model) + 2 * +(others.length > 1) + +(candidate.baseline_id !== baseline.id)
-  );
+  const drawbacks = [
+    baseline.model !== candidate.model,
+    changed.length > 1,
+    isSideModel(candidate),
+    candidate.baseline_id !== baseline.id,
+  ];
+  return drawbacks.reduce((total, holds) => 2 * total + +holds, 0);
 }
 
 /**

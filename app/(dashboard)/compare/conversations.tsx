@@ -10,13 +10,14 @@ import type { Actor } from '@/core/access/actor';
 import { bothSides, type PromptComparison, SIDES } from '@/core/comparison/comparison';
 import { findParting, type Parting } from '@/core/comparison/parting';
 import { conversationSteps } from '@/core/format/conversation-steps';
-import { plural } from '@/core/format/number';
 import { getCapture } from '@/services/captures/get-capture';
 
 function describe({ shared, by }: Parting): string {
   if (by === null) return 'Both said and called the same things.';
   const how = by === 'result' ? 'the same call gets another result' : 'they act differently';
-  return shared === 0 ? 'They differ from the first step.' : `After ${plural(shared, 'step')} in common, ${how}.`;
+  return shared === 0
+    ? 'They differ from the first step.'
+    : `They go the same way up to the marked step, where ${how}.`;
 }
 
 /** A typical trial of the prompt from each run, from the step at which they part. */

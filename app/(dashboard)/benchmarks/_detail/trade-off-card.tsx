@@ -18,7 +18,7 @@ const TradeOffScatter = dynamic(
 );
 
 const BASES = {
-  cost_usd: { title: 'Score against cost', format: formatUsd, note: 'Cost is for one trial of each prompt.' },
+  cost_usd: { title: 'Score against cost', format: formatUsd, note: 'Cost is as paid, for one trial of each prompt.' },
   tokens: {
     title: 'Score against tokens',
     format: formatCompact,

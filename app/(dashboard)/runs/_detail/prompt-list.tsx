@@ -12,7 +12,6 @@ import { groupBy } from '@/core/group-by';
 import { PromptHeadings, PromptRow } from './prompt-row';
 
 const PAGE_SIZE = 50;
-const OPEN_FAILURES = 3;
 
 const promptParams = {
   show: parseAsStringLiteral(['all', 'failing', 'flaky']).withDefault('all'),
@@ -51,7 +50,7 @@ export function PromptList({ run, trials, params: { show, q, page } }: PromptLis
                   key={prompt.id}
                   prompt={prompt}
                   trials={trialsOf.get(prompt.id) ?? []}
-                  open={prompt.passed === false && index < OPEN_FAILURES}
+                  open={prompt.passed === false && index === 0}
                 />
               ))}
             </ul>

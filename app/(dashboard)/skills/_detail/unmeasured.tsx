@@ -14,7 +14,7 @@ import { runHref } from '@/core/format/links';
 import { formatScore, formatShare, plural } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/format/simulated';
 import type { SkillVersion } from '@/core/skills/skill';
-import { runsOfVersion } from '@/core/skills/version-pairs';
+import { runsOfVersion, tellingRun } from '@/core/skills/version-pairs';
 import { may } from '@/services/access/authorize';
 
 interface UnmeasuredProps {
@@ -29,8 +29,10 @@ interface UnmeasuredProps {
 export function Unmeasured({ actor, version: { id, version, team }, runs, template }: UnmeasuredProps): ReactNode {
   const own = runsOfVersion(runs, id);
   const active = own.find(({ status }) => isActive(status));
-  const complete = own.filter(({ status }) => status === 'complete');
-  const done = complete.find((run) => !template || run.benchmark_id === template.benchmark_id);
+  const done = tellingRun(
+    own.filter((run) => !template || run.benchmark_id === template.benchmark_id),
+    id,
+  );
   const shown = active ?? done;
   if (shown) {
     return (
@@ -49,7 +51,7 @@ export function Unmeasured({ actor, version: { id, version, team }, runs, templa
     );
   }
   return (
-    <Notice tone="warn" title={`v${version} has no complete run${complete.length > 0 ? ' of the same benchmark' : ''}`}>
+    <Notice tone="warn" title={`v${version} has no complete run${tellingRun(own, id) ? ' of the same benchmark' : ''}`}>
       <p>
         {template
           ? `Its effect is unknown. It can be run as ${template.name} was, without changing any file.`

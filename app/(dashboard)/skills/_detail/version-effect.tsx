@@ -10,7 +10,7 @@ import type { Actor } from '@/core/access/actor';
 import type { RunListing } from '@/core/benchmark/run';
 import { bothSides, type Sides } from '@/core/comparison/comparison';
 import { compareHref, runHref } from '@/core/format/links';
-import { runsOfVersion, versionPairs } from '@/core/skills/version-pairs';
+import { tellingRun, versionPairs } from '@/core/skills/version-pairs';
 import { compareRuns } from '@/services/comparisons/compare-runs';
 import type { SkillView } from './load-skill';
 import { Unmeasured } from './unmeasured';
@@ -61,8 +61,8 @@ export function VersionEffect({ actor, view: { skill, from, to, runs }, benchmar
   const pair = pairs.find(({ candidate }) => candidate.benchmark_id === benchmark) ?? pairs[0];
   if (!pair) {
     const versions = from ? [from, to] : [to];
-    const likeliest = [...versions.flatMap(({ id }) => runsOfVersion(runs, id)), ...runs];
-    const template = likeliest.find((run) => run.status === 'complete' && run.origin === 'executed');
+    const repeatable = runs.filter(({ origin }) => origin === 'executed');
+    const [template] = [...versions, ...skill.versions].flatMap(({ id }) => tellingRun(repeatable, id) ?? []);
     return versions.map((version) => (
       <Unmeasured key={version.id} actor={actor} version={version} runs={runs} template={template} />
     ));

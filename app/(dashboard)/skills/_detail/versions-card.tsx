@@ -4,7 +4,7 @@ import { SimulatedBadge } from '@/components/capture/model-name';
 import { Card } from '@/components/ui/card';
 import { skillHref } from '@/core/format/links';
 import { isSimulatedModel } from '@/core/format/simulated';
-import { runsOfVersion } from '@/core/skills/version-pairs';
+import { runsOfVersion, tellingRun } from '@/core/skills/version-pairs';
 import type { SkillView } from './load-skill';
 import { type VersionRow, VersionTable } from './version-table';
 
@@ -19,10 +19,7 @@ export function VersionsCard({
   const rows = skill.versions.map((summary): VersionRow => {
     const { id, version } = summary;
     const own = runsOfVersion(runs, id);
-    // The skill's own benchmark, and its main model, say most about it.
-    const [latest] = own
-      .filter(({ status }) => status === 'complete')
-      .sort((a, b) => a.skills.length - b.skills.length || +(a.variant !== null) - +(b.variant !== null));
+    const latest = tellingRun(runs, id);
     const current = version === skill.version;
     const restore = mayChange && !current && <RestoreVersionButton name={name} team={team} version={version} />;
     return { ...summary, href: skillHref({ name, team, to: version }), current, runs: own.length, latest, restore };
