@@ -1,36 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { packagePath } from '@/adapters/package-files';
-import type { RunningServer } from '@/demo/loopback';
-import { startSimulatedModel } from '@/demo/model/server';
-import { startSampleApi } from '@/demo/shop/server';
-import { FAULTS } from '@/demo/story/faults';
-import { sampleSettings } from '@/demo/story/settings';
-import { variantText } from '@/demo/story/variant';
-import { tempFolder } from '@/testing/temp-folder';
-import { expect, testWithServer } from './fixtures';
+import { CORRECT, SKILL, testWithFaultySkill, WORKER } from './faulty-workspace';
+import { expect } from './fixtures';
 import { expectAccessible, visit } from './page-checks';
 
-const SKILL = 'skills/sales-reports/SKILL.md';
-const BENCHMARK = 'skills/sales-reports/benchmark.yaml';
-const CORRECT = readFileSync(packagePath(SKILL), 'utf8');
-const WORKER = { timeout: 90_000 };
-
-const standIns: RunningServer[] = [];
-
-const test = testWithServer(async () => {
-  const [shop, model] = await Promise.all([startSampleApi(), startSimulatedModel()]);
-  standIns.push(shop, model);
-  const cwd = tempFolder({
-    'skillgauge.yaml': sampleSettings(model.url),
-    [SKILL]: variantText(CORRECT, FAULTS.wrong_query_name),
-    [BENCHMARK]: readFileSync(packagePath(BENCHMARK)),
-  });
-  return { cwd, env: shop.env };
-});
-
-test.afterAll(() => Promise.all(standIns.map((server) => server.close())));
+const test = testWithFaultySkill();
 
 /** Resolves with the finished run's score. */
 async function runBenchmark(page: Page, suggestion: string): Promise<number> {

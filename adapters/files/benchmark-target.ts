@@ -15,6 +15,8 @@ export interface BenchmarkTarget {
   path: string;
   /** Null for a file that is not there yet. A byte order mark is part of it. */
   text: string | null;
+  /** The names of those that it has. */
+  skills: string[];
 }
 
 /** Dot folders hold CI workflows and other tools' settings, where a YAML file would be more than data. */
@@ -29,9 +31,9 @@ export async function benchmarkTarget(given: string): Promise<BenchmarkTarget> {
     const rule = 'Name a .yaml file inside the workspace and outside its dot folders, such as benchmarks/traffic.yaml.';
     throw new SkillgaugeError('invalid', `A benchmark cannot be written to "${given}". ${rule}`);
   }
-  if (!(await stat(file).catch(() => null))) return { file, path, text: null };
-  await readBenchmarkFile(await benchmarkInWorkspace(path));
-  return { file, path, text: await readFile(file, 'utf8') };
+  if (!(await stat(file).catch(() => null))) return { file, path, text: null, skills: [] };
+  const { skills } = await readBenchmarkFile(await benchmarkInWorkspace(path));
+  return { file, path, text: await readFile(file, 'utf8'), skills: skills.map(({ snapshot }) => snapshot.name) };
 }
 
 export async function writeBenchmark({ file, path, text: before }: BenchmarkTarget, text: string): Promise<void> {

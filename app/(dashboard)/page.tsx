@@ -14,6 +14,7 @@ import { GatewaySetup } from './_overview/gateway-setup';
 import { RecentFailures } from './_overview/recent-failures';
 import { Regressions } from './_overview/regressions';
 import { Spend } from './_overview/spend';
+import { TopCauses } from './_overview/top-causes';
 import { WaitingProposals } from './_overview/waiting-proposals';
 import { Welcome } from './_overview/welcome';
 
@@ -43,6 +44,7 @@ function Overview({ actor }: { actor: Actor }): ReactNode {
     <Page title="Overview" description="What needs your attention." actions={actions}>
       <Regressions actor={actor} />
       <WaitingProposals actor={actor} />
+      <TopCauses actor={actor} />
       <div className="grid gap-4 xl:grid-cols-2">
         <RecentFailures actor={actor} />
         <Spend actor={actor} />

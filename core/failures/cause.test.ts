@@ -23,6 +23,12 @@ test.each([
   expect(normaliseError(a)).not.toBe(normaliseError(b));
 });
 
+test('a value that the error repeats from the call is taken out', () => {
+  const error = (city: string) =>
+    normaliseError(`No warehouse ${city}.`, { url: `https://a.example/stock?warehouse=${city}&n=1` });
+  expect([error('leeds'), error('lyon')]).toEqual(['No warehouse …', 'No warehouse …']);
+});
+
 test('ids never tell errors apart', () => {
   fc.assert(
     fc.property(

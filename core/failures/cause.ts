@@ -3,6 +3,7 @@ import { assertionLabel } from '@/core/capture/score';
 import { asText } from '@/core/json';
 import { skillOfCall, trafficName } from '@/core/skills/loads';
 import { excerpt } from '@/core/text';
+import { argumentText } from '@/core/tools/match-arguments';
 
 const LONGEST_NAME = 200;
 const LONGEST_ERROR = 240;
@@ -30,6 +31,9 @@ export interface FailureGroup extends Cause {
   last_seen: string;
 }
 
+/** These look for each prompt's own answer, so what they look for says nothing of the cause. */
+const ANSWER_CHECKS = new Set(['response_contains', 'regex']);
+
 const JSON_MESSAGE = /[{[].*?"(?:message|detail|error)" ?: ?"((?:[^"\\]|\\.)+).*/;
 const CODE = /\b(?:HTTP|[Ss]tatus|[Cc]ode):? \d{1,3}\b/;
 const QUOTED = /(?<!\w)(['"`]).*?\1(?!\w)/;
@@ -44,11 +48,18 @@ function gistOf(error: string): string {
   return excerpt(line, LONGEST_ERROR);
 }
 
+/** The one-word values of a call, with the parts of a URL taken apart. */
+function valuesIn(given: unknown): Set<string> {
+  const lines = argumentText(given).slice(0, 2000).split('\n');
+  return new Set(lines.filter((line) => !line.includes(' ')).flatMap((line) => line.split(/\/|[?&][^=]*=/)));
+}
+
 /** The same text for errors that differ only in the record, file or value that they are about. */
-export function normaliseError(error: string): string {
+export function normaliseError(error: string, callArguments?: unknown): string {
+  const values = valuesIn(callArguments);
   const general = gistOf(error).replace(PARTS, (part) => {
-    if (/^['"`]/.test(part)) return '…';
-    return !CODE.test(part) && /[\d/\\@]|\w\.\w/.test(part) ? '…' : part;
+    if (CODE.exec(part)?.index === 0) return part;
+    return /^['"`]|[\d/\\@]|\w\.\w/.test(part) || values.has(part.replace(/[.:]$/, '')) ? '…' : part;
   });
   // Well short of where an error may have been cut, since that place moves with the values in it.
   return general
@@ -66,16 +77,10 @@ export function skillInUse(conversation: readonly Message[], calls: readonly Cal
   return name ? trafficName(name) : null;
 }
 
-function causeFrom(kind: Cause['kind'], text: string, tool: string | null, skill: string | null): Cause {
-  const general = normaliseError(text);
-  return {
-    kind,
-    tool: tool && excerpt(tool, LONGEST_NAME),
-    error: kind === 'assertion' ? null : general,
-    assertion: kind === 'assertion' ? general : null,
-    skill: skill && excerpt(skill, LONGEST_NAME),
-    example: gistOf(text),
-  };
+function causeFrom(kind: Cause['kind'], text: string, parts: Partial<Cause>): Cause {
+  const { tool = null, error = null, assertion = null, skill = null } = parts;
+  const short = (name: string | null): string | null => name && excerpt(name, LONGEST_NAME);
+  return { kind, tool: short(tool), error, assertion: short(assertion), skill: short(skill), example: gistOf(text) };
 }
 
 /** Null if none of the calls failed. `named` stands in where the conversation loads no skill. */
@@ -86,9 +91,9 @@ export function causeOfCalls(
 ): Cause | null {
   const at = calls.findIndex(({ error }) => error !== null);
   const call = calls[at];
-  if (!call) return null;
+  if (!call || call.error === null) return null;
   const skill = skillInUse([], calls.slice(0, at + 1)) ?? skillInUse(conversation) ?? named;
-  return causeFrom('tool', call.error ?? '', call.name, skill);
+  return causeFrom('tool', call.error, { tool: call.name, error: normaliseError(call.error, call.arguments), skill });
 }
 
 /** Null for a capture that is not failing. A provider's error is no skill's doing, unless the agent ran out of steps. */
@@ -98,9 +103,15 @@ export function causeOf(capture: Capture, named: string | null): Cause | null {
   if (failure.kind === 'tool') return causeOfCalls(tool_calls, conversation, named);
   const skill = skillInUse(conversation, tool_calls) ?? named;
   const failed = assertions.find(({ passed }) => passed === false);
-  if (failure.kind === 'provider' || !failed)
-    return causeFrom('provider', failure.message, null, status < 400 ? skill : null);
-  return causeFrom('assertion', assertionLabel(failed), asText(failed.tool), asText(failed.skill) ?? skill);
+  if (failure.kind === 'provider' || !failed) {
+    return causeFrom('provider', failure.message, {
+      error: normaliseError(failure.message),
+      skill: status < 400 ? skill : null,
+    });
+  }
+  const label = assertionLabel(failed);
+  const assertion = ANSWER_CHECKS.has(failed.type) ? failed.type : normaliseError(label);
+  return causeFrom('assertion', label, { tool: asText(failed.tool), assertion, skill: asText(failed.skill) ?? skill });
 }
 
 /** For a team that keeps usage only. */

@@ -9,6 +9,7 @@ import { type LoopRow, loops } from '@/db/schema/loops';
 import { discardRuns } from '@/services/runs/discard-runs';
 import { planRuns } from '@/services/runs/plan-runs';
 import { loadSpec, type RunRow } from '@/services/runs/run-rows';
+import { listTeams } from '@/services/teams/list-teams';
 
 const label = z.string().trim().min(1).max(200);
 
@@ -31,12 +32,17 @@ export function loopSettings(options: LoopOptions): Settings {
   return { ...settings, max_tokens: settings.max_tokens ?? Math.ceil(settings.max_cost_usd * TOKENS_PER_DOLLAR) };
 }
 
-async function assertImprovable(run: RunRow, skill: string | undefined): Promise<void> {
+async function assertImprovable(actor: Actor, run: RunRow, skill: string | undefined): Promise<void> {
   const names = run.skills.map(({ name }) => name);
   if (names.length === 0)
     throw new SkillgaugeError('invalid', 'The benchmark has no skill, so there is none to improve.');
   if (skill !== undefined && !names.includes(skill))
     throw new SkillgaugeError('not_found', `The benchmark has no skill "${skill}". It has: ${names.join(', ')}.`);
+  if ((await listTeams(actor)).some(({ name, keep_content }) => name === run.team && !keep_content))
+    throw new SkillgaugeError(
+      'invalid',
+      `Edits are written from conversations, and the team "${run.team}" keeps usage only.`,
+    );
   splitPrompts((await loadSpec(run)).benchmark.prompts);
 }
 
@@ -49,7 +55,7 @@ export async function createLoop(
 ): Promise<LoopRow> {
   const settings = loopSettings(options);
   const { main } = await planRuns(actor, { file, team: settings.team, confirm: false, alone: true, for_workers });
-  await assertImprovable(main, settings.skill).catch(async (error: unknown) => {
+  await assertImprovable(actor, main, settings.skill).catch(async (error: unknown) => {
     await discardRuns([main]);
     throw error;
   });

@@ -47,6 +47,7 @@ test("any call of a turn gives the whole turn's prompt, and exactly what was sho
     ],
   });
   expect(added).not.toContain('x-shop');
+  expect(previews[0]?.warning).toContain('"orders", which this benchmark lacks');
 });
 
 test('a new file is a benchmark that reaches nothing', async () => {

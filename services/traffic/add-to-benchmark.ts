@@ -19,6 +19,7 @@ import { pg } from '@/db/client';
 import type { CaptureRow } from '@/db/schema/captures';
 import { requireCaptureRow } from '@/services/captures/query/capture-row';
 import { findCheckout } from '@/services/skills/checkout';
+import { listSkills } from '@/services/skills/list-skills';
 import { benchmarkModel, loadTurn } from './load-turn';
 
 /** Choices only. The text that is written is always made here, from the capture. */
@@ -46,6 +47,8 @@ export interface PromptPreview {
   is_new: boolean;
   /** Exactly what the file gains. */
   added: string;
+  /** What would keep the prompt from passing there. */
+  warning: string | null;
 }
 
 interface Source {
@@ -64,7 +67,9 @@ async function loadSource(actor: Actor, id: string): Promise<Source> {
       'What the user asked was not kept with this capture, so it cannot be a prompt.',
     );
   const name = skillInUse([], turn.tool_calls);
-  const checkout = name === null ? null : await findCheckout(actor, { team: row.team, name });
+  const known = name === null ? [] : (await listSkills(actor, { name })).filter(({ path }) => path);
+  const entry = known.find(({ team }) => team === row.team) ?? known[0];
+  const checkout = entry && (await findCheckout(actor, entry));
   return { row, turn, skill: name && checkout ? { name, path: await realpath(checkout.path) } : null };
 }
 
@@ -100,8 +105,14 @@ async function compose(
 
 /** Nothing is written. */
 export async function previewPrompt(actor: Actor, id: string, choices: PromptChoices): Promise<PromptPreview> {
-  const { target, added } = await compose(await loadSource(actor, id), choices);
-  return { path: target.path, is_new: target.text === null, added };
+  const source = await loadSource(actor, id);
+  const { target, added } = await compose(source, choices);
+  const used = skillInUse([], source.turn.tool_calls);
+  const isListed = used === null || (target.text === null ? source.skill !== null : target.skills.includes(used));
+  const warning = isListed
+    ? null
+    : `The agent used the skill "${used}", which this benchmark lacks. Add it under "skills".`;
+  return { path: target.path, is_new: target.text === null, added, warning };
 }
 
 /** Writes what was `shown`, or nothing. Two people who add to one file take turns. */

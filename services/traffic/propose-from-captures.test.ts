@@ -61,7 +61,9 @@ test("an edit that leads to calls which were never recorded is untested, and say
   expect(proposal).toMatchObject({ status: 'pending', held_out: false, effect: null, comparison: null });
   expect(proposal.flags[0]).toEqual({
     kind: 'untested',
-    message: expect.stringContaining('https://shop.example/orders/31'),
+    message: expect.stringContaining(
+      '2 calls that none of the captures has a result for, such as http_request https://shop.example/orders/3',
+    ),
   });
   await approveProposal(actor, proposal.id);
   expect(read()).toBe(`${ORDERS_SKILL.replace('/order/', '/orders/')}Be kind.\n`);

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { viewerZone } from '@/app/_server/viewer';
+import { GroupSummary } from '@/app/(dashboard)/failures/group-summary';
 import { resolveRange } from '@/components/filters/range-params';
 import { ImportButton, Importer } from '@/components/import/importer';
 import { Page } from '@/components/ui/page';
@@ -31,6 +32,7 @@ export default async function CapturesPage({
         description="Every model call and benchmark trial, newest first."
         actions={<ImportButton />}
       >
+        {params.cause && <GroupSummary actor={actor} cause={params.cause} />}
         <CaptureBrowser page={page} facets={facets} />
       </Page>
     </Importer>

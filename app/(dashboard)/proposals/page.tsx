@@ -3,6 +3,7 @@ import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
+import { RecentLoops } from '@/app/(dashboard)/loops/recent-loops';
 import { InlineCode } from '@/components/text/code-block';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { ButtonLink } from '@/components/ui/button';
@@ -53,6 +54,7 @@ export default async function ProposalsPage({
           Older proposals
         </ButtonLink>
       )}
+      <RecentLoops actor={actor} />
     </Page>
   );
 }

@@ -10,7 +10,7 @@ import { formatPercentDelta, formatScore, plural, UNKNOWN } from '@/core/format/
 import { isSimulatedModel } from '@/core/format/simulated';
 import type { ProposalListing } from '@/core/improvement/proposal';
 import { STAGE_LABELS } from '@/core/improvement/wording';
-import { ProposalStatusBadge } from './status-badge';
+import { ProposalStatusBadge, UntestedBadge } from './status-badge';
 
 function Summary({ proposal }: { proposal: ProposalListing }): ReactNode {
   const { skill, base_version, status, stage, reason, rationale, flags, model } = proposal;
@@ -20,6 +20,7 @@ function Summary({ proposal }: { proposal: ProposalListing }): ReactNode {
         <span className="truncate font-medium">{skill}</span>
         <span className="text-muted">v{base_version}</span>
         <ProposalStatusBadge status={status} />
+        <UntestedBadge flags={flags} />
         {flags.length > 0 && (
           <Badge tone="warn" icon>
             {plural(flags.length, 'flag')}

@@ -2,7 +2,7 @@ import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import type { Tone } from '@/components/ui/tone';
-import type { ProposalStatus } from '@/core/improvement/proposal';
+import type { Flag, ProposalStatus } from '@/core/improvement/proposal';
 
 const LOOKS: Record<ProposalStatus, { label: string; tone: Tone }> = {
   preparing: { label: 'Preparing', tone: 'neutral' },
@@ -21,4 +21,8 @@ export function ProposalStatusBadge({ status }: { status: ProposalStatus }): Rea
       {label}
     </Badge>
   );
+}
+
+export function UntestedBadge({ flags }: { flags: Flag[] }): ReactNode {
+  return flags.some(({ kind }) => kind === 'untested') && <Badge tone="warn">Untested</Badge>;
 }

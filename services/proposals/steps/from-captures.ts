@@ -2,10 +2,11 @@ import { RunStop } from '@/core/benchmark/run-stop';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import type { ToolCall } from '@/core/capture/capture';
 import type { Side } from '@/core/comparison/comparison';
+import { plural } from '@/core/format/number';
 import { isFailing } from '@/core/improvement/choose-evidence';
 import type { Step } from '@/core/improvement/effect';
-import { flagFor } from '@/core/improvement/flag-text';
 import type { Flag } from '@/core/improvement/proposal';
+import { excerpt } from '@/core/text';
 import { FROM_CAPTURES } from '@/core/traffic/mocked-benchmark';
 import { unansweredCalls } from '@/core/traffic/mocks';
 import { finishBaseline } from './evaluate';
@@ -29,9 +30,7 @@ export async function untestedFlags(bench: Workbench, steps: readonly Step[]): P
   const callsOf = async (side: Side): Promise<ToolCall[]> =>
     (await loadCaptures(steps.flatMap(({ trials }) => trials[side]))).flatMap(({ tool_calls }) => tool_calls);
   const calls = unansweredCalls(await callsOf('baseline'), await callsOf('candidate'));
-  return flagFor(
-    'untested',
-    'It is untested, because it leads to calls whose results are in none of the captures',
-    calls,
-  );
+  if (calls[0] === undefined) return [];
+  const reason = `it leads to ${plural(calls.length, 'call')} that none of the captures has a result for`;
+  return [{ kind: 'untested', message: `It is untested, because ${reason}, such as ${excerpt(calls[0], 200)}` }];
 }

@@ -95,6 +95,7 @@ export default async function BenchmarkPage({ params, searchParams }: BenchmarkP
     >
       <BenchmarkNotices benchmark={benchmark} runs={all} />
       {judged && brief && <BriefBanner brief={brief} run={judged} />}
+      <RecentLoops actor={actor} benchmark={id} />
       {points.length > 0 && (
         <>
           <HistoryCharts points={points} />
@@ -104,7 +105,6 @@ export default async function BenchmarkPage({ params, searchParams }: BenchmarkP
           </Suspense>
         </>
       )}
-      <RecentLoops actor={actor} benchmark={id} />
       {all.length > 0 ? (
         <RunsCard
           title="Runs"

@@ -10,6 +10,7 @@ import { Notice } from '@/components/ui/notice';
 import { type Tab, Tabs } from '@/components/ui/tabs';
 import { isLog } from '@/core/capture/record';
 import type { CaptureDetail } from '@/core/capture/views';
+import { CaptureActions } from './capture-actions';
 import { CaptureFacts } from './capture-facts';
 import { CaptureLabels } from './capture-labels';
 import { ContextSplit } from './context-split';
@@ -64,6 +65,7 @@ export function CaptureView({ capture }: { capture: CaptureDetail }): ReactNode 
       <div className="mb-3 rounded-lg border px-3 pt-3 pb-2 @4xl:col-start-2 @4xl:row-span-2 @4xl:row-start-1">
         <CaptureFacts capture={capture} />
         <CaptureLabels capture={capture} />
+        <CaptureActions capture={capture} />
       </div>
       <div className="flex flex-col gap-3">
         {capture.record === null && (

@@ -1,0 +1,113 @@
+'use client';
+
+import { ListPlus } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { add, offer, preview } from '@/app/(dashboard)/captures/actions';
+import { InlineCode } from '@/components/text/code-block';
+import { Button } from '@/components/ui/button';
+import { Dialog, DialogActions } from '@/components/ui/dialog';
+import { Notice } from '@/components/ui/notice';
+import { Skeleton } from '@/components/ui/skeleton';
+import { type ActionResult, useAction } from '@/components/ui/use-action';
+import type { PromptOffer, PromptPreview } from '@/services/traffic/add-to-benchmark';
+import { type Choices, firstChoices, PromptChoices } from './prompt-choices';
+
+function Review({
+  id,
+  choices,
+  shown,
+  onBack,
+}: {
+  id: string;
+  choices: Choices;
+  shown: PromptPreview;
+  onBack: () => void;
+}): ReactNode {
+  const [isWritten, setWritten] = useState(false);
+  const { run, busy, error } = useAction(add, () => setWritten(true));
+  const file = <InlineCode>{shown.path}</InlineCode>;
+  if (isWritten) {
+    return (
+      <>
+        <Notice tone="good" title="The prompt was added">
+          It is in {file}. Run the benchmark to see how it does.
+        </Notice>
+        <DialogActions close="Done" />
+      </>
+    );
+  }
+  return (
+    <>
+      <p className="wrap-anywhere">
+        Exactly this {shown.is_new ? 'becomes the new file' : 'is added to'} {file}. It may end up in git, so check it
+        for personal data.
+      </p>
+      <pre className="whitespace-pre-wrap wrap-anywhere rounded-md border bg-subtle px-3 py-2 font-mono text-xs/5">
+        {shown.added.replace(/^\r?\n/, '')}
+      </pre>
+      {shown.warning && <Notice tone="warn">{shown.warning}</Notice>}
+      {error && <Notice tone="bad">{error}</Notice>}
+      <DialogActions>
+        <Button onClick={onBack}>Back</Button>
+        <Button variant="primary" busy={busy} onClick={() => run(id, choices, shown.added)}>
+          Write it
+        </Button>
+      </DialogActions>
+    </>
+  );
+}
+
+function Steps({ id, offered }: { id: string; offered: PromptOffer }): ReactNode {
+  const [choices, setChoices] = useState(firstChoices(offered));
+  const [shown, setShown] = useState<PromptPreview>();
+  const { run, busy, error } = useAction(preview, setShown);
+  if (shown) return <Review id={id} choices={choices} shown={shown} onBack={() => setShown(undefined)} />;
+  return (
+    <form
+      className="flex flex-col gap-3"
+      onSubmit={(event) => {
+        event.preventDefault();
+        run(id, choices);
+      }}
+    >
+      <PromptChoices offered={offered} choices={choices} onChange={(change) => setChoices({ ...choices, ...change })} />
+      {error && <Notice tone="bad">{error}</Notice>}
+      <DialogActions>
+        <Button type="submit" variant="primary" busy={busy}>
+          Show the YAML
+        </Button>
+      </DialogActions>
+    </form>
+  );
+}
+
+function Loader({ id }: { id: string }): ReactNode {
+  const [offered, setOffered] = useState<ActionResult<PromptOffer>>();
+  useEffect(() => {
+    offer(id).then(setOffered, () => setOffered({ error: 'The capture could not be read. Try again.' }));
+  }, [id]);
+  if (!offered) return <Skeleton label="Reading the capture" />;
+  return offered.error === undefined ? (
+    <Steps id={id} offered={offered.value} />
+  ) : (
+    <Notice tone="bad">{offered.error}</Notice>
+  );
+}
+
+export function AddToBenchmark({ id }: { id: string }): ReactNode {
+  const trigger = (
+    <Button size="sm">
+      <ListPlus />
+      Add to benchmark
+    </Button>
+  );
+  return (
+    <Dialog
+      title="Add to benchmark"
+      description="What the user asked becomes a prompt. You see the text before it is written."
+      trigger={trigger}
+    >
+      <Loader id={id} />
+    </Dialog>
+  );
+}

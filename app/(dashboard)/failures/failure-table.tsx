@@ -1,0 +1,53 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { type CaptureParams, capturesHref } from '@/app/(dashboard)/captures/params';
+import type { Column } from '@/components/table/column';
+import { DataTable } from '@/components/table/data-table';
+import { Time } from '@/components/viewer/time';
+import type { FailureGroup } from '@/core/failures/cause';
+import { causeContext, causeTitle } from '@/core/failures/wording';
+import { formatUsd } from '@/core/format/money';
+import { formatCount } from '@/core/format/number';
+import { FixGroupButton } from './fix-group-button';
+
+const COLUMNS: Column<FailureGroup>[] = [
+  {
+    id: 'cause',
+    header: 'Cause',
+    grow: true,
+    cell: (group) => (
+      <span className="block min-w-0" title={causeTitle(group)}>
+        <span className="block truncate font-medium">{causeTitle(group)}</span>
+        <span className="block truncate text-xs/5 text-muted">
+          {causeContext(group)} · team {group.team}
+        </span>
+      </span>
+    ),
+  },
+  { id: 'captures', header: 'Captures', numeric: true, cell: ({ captures }) => formatCount(captures) },
+  { id: 'wasted', header: 'Wasted', numeric: true, from: 'sm', cell: ({ wasted_usd }) => formatUsd(wasted_usd) },
+  { id: 'first', header: 'First seen', from: 'md', cell: ({ first_seen }) => <Time value={first_seen} /> },
+  { id: 'last', header: 'Last seen', from: 'md', cell: ({ last_seen }) => <Time value={last_seen} /> },
+  { id: 'fix', header: 'Fix', hideHeader: true, from: 'md', cell: (group) => <FixGroupButton group={group} /> },
+];
+
+interface FailureTableProps {
+  groups: FailureGroup[];
+  /** Those that the groups were counted under, so that a row opens as many captures as it says. */
+  filters: Partial<CaptureParams>;
+  empty?: ReactNode;
+}
+
+export function FailureTable({ groups, filters, empty }: FailureTableProps): ReactNode {
+  return (
+    <DataTable
+      label="Failures by cause"
+      columns={COLUMNS}
+      rows={groups}
+      rowId={({ id }) => id}
+      rowHref={({ id }) => capturesHref({ ...filters, cause: id })}
+      empty={empty}
+    />
+  );
+}

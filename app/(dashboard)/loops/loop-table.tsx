@@ -1,0 +1,51 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { SimulatedBadge } from '@/components/capture/model-name';
+import type { Column } from '@/components/table/column';
+import { DataTable } from '@/components/table/data-table';
+import { Time } from '@/components/viewer/time';
+import { formatScore, UNKNOWN } from '@/core/format/number';
+import { isSimulatedModel } from '@/core/format/simulated';
+import type { LoopListing } from '@/core/improvement/loop';
+import { describeBudget } from '@/core/improvement/loop-wording';
+import { LoopBadge } from './loop-badge';
+
+const COLUMNS: Column<LoopListing>[] = [
+  {
+    id: 'loop',
+    header: 'Skill',
+    grow: true,
+    cell: (loop) => (
+      <span className="flex items-center gap-1.5">
+        <span className="truncate font-medium">{loop.skill ?? 'Not chosen yet'}</span>
+        <LoopBadge loop={loop} />
+        <span className="flex max-sm:hidden">{isSimulatedModel(loop.model) && <SimulatedBadge />}</span>
+      </span>
+    ),
+  },
+  {
+    id: 'score',
+    header: 'Score',
+    numeric: true,
+    cell: ({ start, best }) =>
+      start ? `${formatScore(start.score)} → ${formatScore((best ?? start).score)}` : UNKNOWN,
+  },
+  { id: 'rounds', header: 'Rounds', numeric: true, from: 'sm', cell: ({ rounds }) => rounds },
+  { id: 'spent', header: 'Spent', numeric: true, from: 'md', cell: describeBudget },
+  { id: 'team', header: 'Team', from: 'lg', cell: ({ team }) => team },
+  { id: 'started', header: 'Started', from: 'md', cell: ({ created_at }) => <Time value={created_at} /> },
+];
+
+export function LoopTable({ loops, empty }: { loops: LoopListing[]; empty?: ReactNode }): ReactNode {
+  return (
+    <DataTable
+      label="Loops"
+      columns={COLUMNS}
+      rows={loops}
+      rowId={({ id }) => id}
+      rowHref={({ id }) => `/loops/${id}`}
+      empty={empty}
+    />
+  );
+}

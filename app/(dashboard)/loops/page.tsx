@@ -1,0 +1,41 @@
+import { Repeat } from 'lucide-react';
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { requireActor } from '@/app/_server/require-actor';
+import { InlineCode } from '@/components/text/code-block';
+import { AutoRefresh } from '@/components/ui/auto-refresh';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Page } from '@/components/ui/page';
+import { isGoing } from '@/core/improvement/loop';
+import { LIMITS } from '@/core/limits';
+import { listLoops } from '@/services/loops/get-loop';
+import { LoopTable } from './loop-table';
+
+export const metadata: Metadata = { title: 'Loops' };
+
+export default async function LoopsPage(): Promise<ReactNode> {
+  const loops = await listLoops(await requireActor(), { limit: LIMITS.pageSize });
+  const empty = (
+    <EmptyState
+      icon={<Repeat />}
+      title="No loops yet"
+      action={<ButtonLink href="/benchmarks">Go to benchmarks</ButtonLink>}
+    >
+      Open a benchmark and choose “Improve in a loop”, or run <InlineCode>skillgauge loop FILE</InlineCode>.
+    </EmptyState>
+  );
+  return (
+    <Page
+      title="Loops"
+      parent={{ href: '/proposals', label: 'Proposals' }}
+      description="Rounds of editing and testing a skill, each loop ending in one proposal."
+    >
+      {loops.some(({ status }) => isGoing(status)) && <AutoRefresh />}
+      <Card flush>
+        <LoopTable loops={loops} empty={empty} />
+      </Card>
+    </Page>
+  );
+}

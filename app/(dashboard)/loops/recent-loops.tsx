@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { AutoRefresh } from '@/components/ui/auto-refresh';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import type { Actor } from '@/core/access/actor';
+import { isGoing } from '@/core/improvement/loop';
+import { listLoops } from '@/services/loops/get-loop';
+import { LoopTable } from './loop-table';
+
+/** Of one benchmark, or of all. Renders nothing where there has been none. */
+export async function RecentLoops({ actor, benchmark }: { actor: Actor; benchmark?: string }): Promise<ReactNode> {
+  const loops = await listLoops(actor, { benchmark, limit: 3 });
+  if (loops.length === 0) return null;
+  const all = (
+    <ButtonLink size="sm" href="/loops">
+      All loops
+    </ButtonLink>
+  );
+  return (
+    <Card title="Recent loops" actions={all} flush>
+      {!benchmark && loops.some(({ status }) => isGoing(status)) && <AutoRefresh />}
+      <LoopTable loops={loops} />
+    </Card>
+  );
+}

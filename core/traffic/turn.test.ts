@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { readCapture } from '@/core/capture/read-capture';
+import type { JsonObject } from '@/core/json';
+import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
+import { mocksOf } from './mocks';
+import { turnOf } from './turn';
+
+const ping = (id: string) => callsTool(id, 'ping', { host: 'a', port: 80 });
+
+test("a log's turn runs from one user message to the next, and a retried call becomes a sequence", () => {
+  const logged = (history: JsonObject[], result?: string) =>
+    readCapture(
+      chatRecord({
+        origin: 'claude-code',
+        history,
+        reply: result ? ping('c') : assistant('Up'),
+        tool_calls: result ? [{ name: 'ping', arguments: { host: 'a', port: 80 }, result }] : [],
+      }),
+    );
+  const own = logged([toolResult('c', 'Error: busy')], 'pong');
+  const session = [
+    logged([user('Is it up?')], 'old'),
+    logged([user('Is it up?')], 'Error: busy'),
+    own,
+    logged([toolResult('c', 'pong')]),
+    logged([user('Thanks')], 'new'),
+  ];
+  const turn = turnOf(session, own);
+  expect(turn).toMatchObject({ asked: ['Is it up?'], reply: 'Up' });
+  expect(mocksOf(turn.tool_calls, [])).toEqual([
+    {
+      tool: 'ping',
+      match: { host: 'a', port: '80' },
+      sequence: [{ result: 'Error: busy', error: 'Error: busy' }, { result: 'pong' }],
+    },
+  ]);
+});
+
+test('a follow-up brings the messages and results before it, and not the skill listing', () => {
+  const system = { role: 'system', content: 'Be kind.\n\n<available_skills>\n- a: b\n</available_skills>\nBe brief.' };
+  const own = readCapture(
+    chatRecord({
+      history: [system, user('Is it up?'), ping('c'), toolResult('c', 'pong'), assistant('Up'), user('Sure?')],
+    }),
+  );
+  expect(turnOf([own], own)).toMatchObject({
+    asked: ['Is it up?', 'Sure?'],
+    tool_calls: [{ result: 'pong' }],
+    system_prompt: expect.stringMatching(/^Be kind\.\s+Be brief\.$/),
+  });
+});
