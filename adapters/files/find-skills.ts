@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { SkillgaugeError } from '@/core/errors';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { diskTree } from './file-tree';
 
@@ -18,4 +19,17 @@ export async function findSkills(path: string): Promise<string[]> {
     if (entry.isDirectory() || linkedSkill) found.push(...(await findSkills(child)));
   }
   return found;
+}
+
+/** The skills at or below paths that a user typed, each once. A path that has none is a mistake. */
+export async function findSkillsIn(paths: string[]): Promise<string[]> {
+  const files = new Map<string, string>();
+  for (const path of paths) {
+    if ((await diskTree.find(path)) === null)
+      throw new SkillgaugeError('not_found', `There is no file or folder ${path}.`);
+    const found = await findSkills(path);
+    if (found.length === 0) throw new SkillgaugeError('not_found', `There is no ${SKILL_FILE} in or below ${path}.`);
+    for (const file of found) files.set(resolve(file), file);
+  }
+  return [...files.values()];
 }

@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { diskTree, type FileTree, type TreeEntry } from '@/adapters/files/file-tree';
 import { runGit } from './run-git';
 
-const LINK_MODE = '120000';
+export const LINK_MODE = '120000';
 const MAX_LINKS = 20;
 
 interface GitObject {
@@ -63,8 +63,8 @@ export function commitTree(root: string, commit: string, ref: string): FileTree 
   };
 }
 
-async function listObjects(root: string, id: string): Promise<Map<string, GitObject>> {
-  const lines = (await runGit(root, ['ls-tree', '-z', '--long', id])).toString().split('\0').slice(0, -1);
+export async function listObjects(root: string, id: string, flags: string[] = []): Promise<Map<string, GitObject>> {
+  const lines = (await runGit(root, ['ls-tree', '-z', '--long', ...flags, id])).toString().split('\0').slice(0, -1);
   return new Map(
     lines.map((line) => {
       const tab = line.indexOf('\t');

@@ -30,12 +30,15 @@ export async function readSkillAtRef(path: string, ref: string, name?: string): 
   return (await readSkill(await treeAt(resolve(path), ref), path, name)).snapshot;
 }
 
-async function treeAt(path: string, ref: string): Promise<FileTree> {
+/** The real path of the work tree around a path, which need not exist. */
+export async function repositoryRoot(path: string): Promise<string> {
   let folder = path;
   while ((await diskTree.find(folder))?.kind !== 'folder') folder = dirname(folder);
-  const root = await realpath(
-    (await runGit(folder, ['rev-parse', '--show-toplevel'])).toString().replace(/\r?\n$/, ''),
-  );
+  return realpath((await runGit(folder, ['rev-parse', '--show-toplevel'])).toString().replace(/\r?\n$/, ''));
+}
+
+async function treeAt(path: string, ref: string): Promise<FileTree> {
+  const root = await repositoryRoot(path);
   const commit = await resolveRef(root, ref);
   if (commit !== null) return commitTree(root, commit, ref);
   throw new SkillgaugeError('not_found', `This repository has no commit "${ref}". In a shallow clone, fetch it first.`);

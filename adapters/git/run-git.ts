@@ -6,16 +6,15 @@ import { LIMITS } from '@/core/limits';
 import { excerpt } from '@/core/text';
 
 /** Git's output, from the repository that holds `folder`. */
-export async function runGit(folder: string, args: string[]): Promise<Buffer> {
+export async function runGit(folder: string, args: string[], variables: Record<string, string> = {}): Promise<Buffer> {
   // Inside a git hook these name the hook's repository, whatever the folder.
   const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, ...env } = process.env;
-  const options = { env, encoding: 'buffer', maxBuffer: LIMITS.documentBytes } as const;
+  const options = { env: { ...env, ...variables }, encoding: 'buffer', maxBuffer: LIMITS.documentBytes } as const;
   try {
     return (await promisify(execFile)('git', ['-C', folder, ...args], options)).stdout;
   } catch (error) {
     const { code, stderr } = asObject(error);
-    if (code === 'ENOENT')
-      throw new SkillgaugeError('unavailable', 'Reading a git ref needs git, which is not installed.');
+    if (code === 'ENOENT') throw new SkillgaugeError('unavailable', 'This needs git, which is not installed.');
     throw new SkillgaugeError('not_found', `git: ${excerpt(String(stderr), 300)}`, { cause: error });
   }
 }

@@ -28,6 +28,26 @@ it('warns of two skills with one name, and goes on past one that it cannot read'
   const cwd = tempFolder({ 'a/SKILL.md': '# twin\nOne.', 'b/SKILL.md': '', 'c/SKILL.md': '# twin\nTwo.' });
   const result = await skills(cwd, 'add', '.', '--team', 'twins', '--json');
   expect(result.code).toBe(1);
-  expect(result.json()).toMatchObject({ skills: [{ version: 1 }, { version: 2 }], rejected: [{ file: 'b/SKILL.md' }] });
-  expect(result.stderr).toMatch(/two files have the skill name "twin".*c\/SKILL.md.*a\/SKILL.md/);
+  expect(result.json()).toMatchObject({
+    skills: [{ name: 'twin' }, { name: 'twin-c' }],
+    rejected: [{ file: 'b/SKILL.md' }],
+  });
+  expect(result.stderr).toMatch(/two files have the skill name "twin".*a\/SKILL.md.*c\/SKILL.md/);
+});
+
+it('lints with no database, and exits 1 on errors only', async () => {
+  const cwd = tempFolder({
+    'good/SKILL.md': '---\r\nname: good\r\ndescription: Counts.\r\n---\r\nCount.\r\n',
+    'bad/SKILL.md': '---\nname: Bad\ndescription: Counts.\n---\nCount.\n',
+  });
+  const lint = (...args) => runCli(['skills', 'lint', ...args], { cwd, env: { DATABASE_URL: 'unusable' } });
+  expect(await lint('good')).toMatchObject({ code: 0, stdout: expect.stringContaining('good/SKILL.md:1: warning') });
+  const bad = await lint('.', '--json');
+  expect(bad.code).toBe(1);
+  expect(bad.json().findings[0]).toMatchObject({
+    file: 'bad/SKILL.md',
+    line: 2,
+    rule: 'name-format',
+    fix: 'Write "name: bad".',
+  });
 });

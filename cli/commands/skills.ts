@@ -1,19 +1,25 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { AGENTS } from '@/adapters/files/install-folder';
 import { addExamples } from '@/cli/options';
 import { EXIT, note, report, safeText, setExitCode } from '@/cli/output';
+import { describeLint } from '@/cli/reporters/lint';
 import { describeSkillDiff } from '@/cli/reporters/skill-diff';
+import { describeUsage } from '@/cli/reporters/skill-usage';
+import { add, install } from '@/cli/skills/adding';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { describeTokenChange } from '@/core/skills/skill-tokens';
 import { excerpt } from '@/core/text';
-import { type AddedSkill, addSkills } from '@/services/skills/add-skills';
 import { diffSkillVersions } from '@/services/skills/diff-versions';
+import { getSkillUsage } from '@/services/skills/get-usage';
+import { lintSkills } from '@/services/skills/lint-skills';
 import { listSkills } from '@/services/skills/list-skills';
 import { restoreVersion } from '@/services/skills/restore-version';
+import { syncWorkspace } from '@/services/skills/sync-workspace';
 import { startDatabase } from '@/services/system/database';
 
 interface Options {
   team?: string;
-  name?: string;
   patch?: boolean;
 }
 
@@ -23,42 +29,38 @@ function versionNumber(text: string): number {
   return Number(digits);
 }
 
-function changeOf({ version, previous_version }: AddedSkill): string {
-  if (previous_version === null) return 'new';
-  return previous_version === version ? 'unchanged' : `was v${previous_version}`;
+/** Starts the database, and takes in what has changed on disk. */
+async function openLibrary(): Promise<void> {
+  await startDatabase();
+  for (const notice of (await syncWorkspace(LOCAL_ACTOR)).notices) note(`Warning: ${notice}`);
 }
 
-async function add(paths: string[], options: Options): Promise<void> {
+async function lint(paths: string[], { failOnWarnings }: { failOnWarnings?: boolean }): Promise<void> {
+  const result = await lintSkills(LOCAL_ACTOR, paths);
+  report(result, () => describeLint(result));
+  if (result.errors > 0 || (failOnWarnings && result.warnings > 0)) setExitCode(EXIT.checkFailed);
+}
+
+async function usage({ team }: Options): Promise<void> {
   await startDatabase();
-  const result = await addSkills(LOCAL_ACTOR, paths, options);
-  for (const { name, version, path, previous_version, previous_path } of result.skills) {
-    if (previous_path === null) continue;
-    note(
-      `Warning: two files have the skill name "${name}". ${path} is now its v${version}; ${previous_path} is kept ` +
-        `as v${previous_version}. If they are different skills, add one again with --name.`,
-    );
-  }
-  for (const { reason } of result.rejected) note(`Not added: ${reason}`);
-  const rows = result.skills.map((skill) => [skill.name, `v${skill.version}`, changeOf(skill), skill.path]);
-  report(result, () =>
-    rows.length === 0 ? 'No skill was added.' : table(['Skill', 'Version', 'Change', 'From'], rows),
-  );
-  if (result.rejected.length > 0) setExitCode(EXIT.checkFailed);
+  const skills = await getSkillUsage(LOCAL_ACTOR, { team });
+  report(skills, () => describeUsage(skills));
 }
 
 async function list({ team }: Options): Promise<void> {
-  await startDatabase();
+  await openLibrary();
   const skills = await listSkills(LOCAL_ACTOR, { team });
   const rows = skills.map((skill) => [skill.name, `v${skill.version}`, skill.team, excerpt(skill.description, 70)]);
-  const none = 'No skills yet. Run a benchmark, or add those in this folder with: skillgauge skills add .';
+  const none = 'No skills yet. Put one in this workspace, or use skills add PATH or skills install GIT_URL.';
   report(skills, () => (rows.length === 0 ? none : table(['Skill', 'Version', 'Team', 'Description'], rows)));
 }
 
 async function diff(name: string, from: number | undefined, to: number | undefined, options: Options): Promise<void> {
-  await startDatabase();
+  await openLibrary();
   const result = await diffSkillVersions(LOCAL_ACTOR, { name, from, to, team: options.team });
   report(result, () => {
-    if (!options.patch) return `${safeText(name)} v${result.from} → v${result.to}\n${describeSkillDiff(result)}`;
+    if (!options.patch)
+      return `${safeText(name)} v${result.from} → v${result.to}\n${describeTokenChange(result.tokens)}\n${describeSkillDiff(result)}`;
     // Only a terminal obeys control characters; in a file the patch must stay exact.
     return (process.stdout.isTTY ? safeText(result.patch) : result.patch).replace(/\n$/, '');
   });
@@ -78,7 +80,32 @@ export function define(command: Command): void {
     .argument('<path...>', 'SKILL.md files, or folders to search for them')
     .option('--team <name>', 'the team that owns them (default: default)')
     .option('--name <name>', 'record them under this name')
+    .option('--history', 'record each commit that changed them as a version first')
     .action(add);
+  command
+    .command('install')
+    .description('Copy skills from a git repository, running nothing in it')
+    .argument('<git-url>', "a repository's URL or path, or a folder's address on GitHub")
+    .addOption(
+      new Option('--agent <name>', "into this agent's folder (default: the workspace's skills/)").choices(AGENTS),
+    )
+    .option('--skill <name...>', 'only these, by name or by folder')
+    .option('--ref <ref>', 'a branch, tag or full commit id (default: the default branch)')
+    .option('--force', 'replace a folder that differs, keeping a copy of it')
+    .option('--benchmarks', 'copy their benchmarks too; one with a schedule then runs by itself')
+    .option('--team <name>', 'the team that owns them (default: default)')
+    .action(install);
+  command
+    .command('lint')
+    .description('Check skills against the Agent Skills format and the context budget')
+    .argument('<path...>', 'SKILL.md files, or folders to search for them')
+    .option('--fail-on-warnings', 'exit 1 on warnings as well as errors')
+    .action(lint);
+  command
+    .command('usage')
+    .description('Show how often real traffic lists and loads each skill, and what that costs')
+    .option('--team <name>', "only this team's traffic")
+    .action(usage);
   command
     .command('list')
     .description('List skills with their current versions')
@@ -100,5 +127,10 @@ export function define(command: Command): void {
     .argument('<version>', 'such as v3', versionNumber)
     .option('--team <name>', 'the team that owns it (default: default)')
     .action(restore);
-  addExamples(command, ['skills add skills/', 'skills list', 'skills diff catalogue v3 v4']);
+  addExamples(command, [
+    'skills lint skills/',
+    'skills add skills/catalogue --history',
+    'skills diff catalogue v3 v4',
+    'skills install https://github.com/anthropics/skills --skill mcp-builder --agent claude',
+  ]);
 }

@@ -3,13 +3,14 @@ import { loadSettings } from '@/adapters/files/workspace';
 import { report } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { createSignInLink } from '@/services/access/sign-in-links';
+import { watchWorkspace } from '@/services/skills/watch-workspace';
 import { recordDashboardUrl } from '@/services/system/dashboard-address';
 import { startDatabase } from '@/services/system/database';
 import { type Addresses, banner } from './banner';
 import { loadDashboard } from './dashboard';
 import { checkPort, localUrl } from './listen';
 import { startRoleThread } from './role-thread';
-import { type AtStop, stayUp } from './stay-up';
+import { type AtStop, logFault, stayUp } from './stay-up';
 import { startWebServer } from './web-server';
 
 export interface ServeOptions {
@@ -53,6 +54,8 @@ async function start({ host, port, proxyPort, prepare }: ServeOptions, atStop: A
   const addresses: Addresses = { sign_in_url: link.url, url, gateway_url };
   report(addresses, () => banner(addresses));
   web.answerWith(dashboard);
+  // Here and not in a job: a worker on another machine may have another state of the same files.
+  atStop(watchWorkspace(LOCAL_ACTOR, logFault));
 }
 
 /** One process: the dashboard on the main thread, and the gateway and the worker in threads. */

@@ -9,7 +9,7 @@ const GRACE_MS = 8000;
 
 export type AtStop = (close: () => Promise<unknown>) => void;
 
-function logFault(error: unknown): void {
+export function logFault(error: unknown): void {
   const reason = explainError(error);
   note(`Unexpected error: ${reason instanceof Error ? reason.stack : reason}`);
 }

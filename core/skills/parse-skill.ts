@@ -43,6 +43,11 @@ export function splitFrontmatter(text: string): SplitSkill {
   };
 }
 
+/** Frontmatter with no end, as in a file that is saved while it is being typed. */
+export function isUnclosed(text: string): boolean {
+  return /^---[ \t]*\r?\n[\w-]+:/.test(text) && !/\n---[ \t]*\r?$/m.test(text);
+}
+
 function tryYaml(text: string): JsonObject | null {
   try {
     // Failsafe, so that `name: 007` stays text.

@@ -3,6 +3,7 @@ export interface SkillSummary {
   name: string;
   description: string;
   version: number;
+  hash: string;
   team: string;
   /** Its SKILL.md, relative to the workspace if inside it. Null if it was never read from this disk. */
   path: string | null;
@@ -16,6 +17,8 @@ export interface VersionSummary {
   hash: string;
   description: string;
   files: string[];
+  /** The commit that it was imported or installed from. */
+  source: string | null;
   created_by: string;
   created_at: string;
 }

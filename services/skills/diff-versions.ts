@@ -1,7 +1,9 @@
 import type { Actor } from '@/core/access/actor';
+import { tokenCounter } from '@/core/context/count-tokens';
 import { diffSkills } from '@/core/skills/diff-skills';
 import type { SkillDiff } from '@/core/skills/skill-diff';
 import { skillPatch } from '@/core/skills/skill-patch';
+import { type SkillTokens, skillTokens } from '@/core/skills/skill-tokens';
 import { getSkill } from './get-skill';
 import { findSkillVersion } from './get-version';
 
@@ -11,6 +13,7 @@ export interface VersionDiff extends SkillDiff {
   to: number;
   /** The same change as a unified patch, to apply in the skill's folder. */
   patch: string;
+  tokens: { from: SkillTokens; to: SkillTokens };
 }
 
 /** `to` is the current version unless given, and `from` the one numbered before it (for v1, the highest). */
@@ -23,5 +26,7 @@ export async function diffSkillVersions(
   const numbers = { from: from ?? (target - 1 || skill.versions.length), to: target };
   const next = await findSkillVersion(actor, { name, team, version: numbers.to });
   const old = await findSkillVersion(actor, { name, team, version: numbers.from });
-  return { name, ...numbers, ...diffSkills(old, next), patch: skillPatch(old, next) };
+  const count = await tokenCounter();
+  const tokens = { from: skillTokens(old, count), to: skillTokens(next, count) };
+  return { name, ...numbers, ...diffSkills(old, next), patch: skillPatch(old, next), tokens };
 }

@@ -23,6 +23,7 @@ export async function listSkills(
       name: skills.name,
       description: skillVersions.description,
       version: sql<number>`${skillVersions.version}`,
+      hash: skillVersions.hash,
       team: skills.team,
       path: skills.path,
       created_at: skillVersions.created_at,

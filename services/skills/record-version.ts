@@ -10,6 +10,8 @@ import { skillFiles, skills, skillVersions } from '@/db/schema/skills';
 import { authorize } from '@/services/access/authorize';
 import { ensureTeam } from '@/services/access/teams';
 
+type Made = { source?: string; created_by?: string; created_at?: Date };
+
 export interface RecordOptions {
   team?: string;
   /** The absolute path of the SKILL.md that was just read. It is remembered, so that an approval can write there. */
@@ -18,6 +20,8 @@ export interface RecordOptions {
   current?: boolean;
   /** Stores it without a number. It gets one when the same content is recorded for real. */
   candidate?: boolean;
+  /** Where, when and by whom it was made, if that was not here and now. */
+  made?: Made;
 }
 
 type Stored = Pick<SkillVersion, 'id' | 'version'>;
@@ -28,14 +32,14 @@ const STORED = { id: skillVersions.id, version: skillVersions.version };
 export async function recordSkillVersion(
   actor: Actor,
   snapshot: SkillSnapshot,
-  { team = actor.team, path, current = path !== undefined, candidate = false }: RecordOptions = {},
+  { team = actor.team, path, current = path !== undefined, candidate = false, made }: RecordOptions = {},
 ): Promise<SkillVersion> {
   authorize(actor, 'change', team);
   await ensureTeam(team);
   const name = storableText(snapshot.name);
   const stored = await db().transaction(async (tx) => {
     const skillId = await lockSkill(tx, team, name);
-    const found = await findOrStore(tx, skillId, snapshot, actor);
+    const found = await findOrStore(tx, skillId, snapshot, { created_by: actor.name, ...made });
     if (candidate) return found;
     const version = found.version ?? (await giveNumber(tx, skillId, found.id));
     if (current) {
@@ -60,7 +64,12 @@ async function lockSkill(tx: Transaction, team: string, name: string): Promise<s
   return (rows[0] as { id: string }).id;
 }
 
-async function findOrStore(tx: Transaction, skillId: string, snapshot: SkillSnapshot, actor: Actor): Promise<Stored> {
+async function findOrStore(
+  tx: Transaction,
+  skillId: string,
+  snapshot: SkillSnapshot,
+  made: Made & { created_by: string },
+): Promise<Stored> {
   const [known] = await tx
     .select(STORED)
     .from(skillVersions)
@@ -79,7 +88,7 @@ async function findOrStore(tx: Transaction, skillId: string, snapshot: SkillSnap
       hash: snapshot.hash,
       description: snapshot.description,
       files: files.map(({ path, hash }) => ({ path: storableText(path), hash })),
-      created_by: actor.name,
+      ...made,
     })
     .returning(STORED);
   return rows[0] as Stored;

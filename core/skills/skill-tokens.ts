@@ -1,0 +1,28 @@
+import type { TokenCounter } from '@/core/context/count-tokens';
+import { formatCount } from '@/core/format/number';
+import { listingEntry } from './listing';
+import type { SkillSnapshot } from './skill';
+
+export interface SkillTokens {
+  /** Its name and description, paid on every call. */
+  listing: number;
+  /** Its SKILL.md, paid on every call after a load. */
+  body: number;
+}
+
+export function skillTokens(
+  skill: Pick<SkillSnapshot, 'name' | 'description' | 'text'>,
+  count: TokenCounter,
+): SkillTokens {
+  return { listing: count(listingEntry(skill)), body: count(skill.text.replaceAll('\r\n', '\n')) };
+}
+
+/** Such as `Tokens: listing 31 (unchanged), body 580 → 1,020 (+440).` */
+export function describeTokenChange({ from, to }: { from: SkillTokens; to: SkillTokens }): string {
+  const parts = (['listing', 'body'] as const).map((part) => {
+    const change = to[part] - from[part];
+    if (change === 0) return `${part} ${formatCount(to[part])} (unchanged)`;
+    return `${part} ${formatCount(from[part])} → ${formatCount(to[part])} (${change > 0 ? '+' : ''}${formatCount(change)})`;
+  });
+  return `Tokens: ${parts.join(', ')}.`;
+}

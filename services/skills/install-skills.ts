@@ -1,0 +1,120 @@
+import { basename, join } from 'node:path';
+import { type Agent, backUpFolder, compareFolder, skillsFolder, writeFolder } from '@/adapters/files/install-folder';
+import { shownPath } from '@/adapters/files/shown-path';
+import { withFetchedCommit, withoutCredentials } from '@/adapters/git/fetch-commit';
+import { type InstallFile, openRepository, type Repository } from '@/adapters/git/repository-skills';
+import type { Actor } from '@/core/access/actor';
+import { isBenchmarkFile } from '@/core/benchmark/is-benchmark-file';
+import { messageOf, SkillgaugeError } from '@/core/errors';
+import { type GitSource, parseGitSource } from '@/core/skills/git-source';
+import { SKILL_FILE } from '@/core/skills/skill-file';
+import { validName } from '@/core/skills/skill-name';
+import { snapshotOf } from '@/core/skills/snapshot';
+import { authorizeAdmin } from '@/services/access/authorize';
+import { type AddReport, addSkills } from './add-skills';
+
+export interface InstallOptions {
+  team?: string;
+  agent?: Agent;
+  ref?: string;
+  /** Names, or folders of the repository. By default, every skill. */
+  skill?: string[];
+  force?: boolean;
+  /** A benchmark in the workspace can carry a schedule, and so run by itself. They are therefore left out unless asked for. */
+  benchmarks?: boolean;
+}
+
+export interface InstallReport extends AddReport {
+  commit: string;
+  replaced: { path: string; backup: string }[];
+  benchmarks_left_out: string[];
+}
+
+interface Offered {
+  name: string;
+  hash: string;
+  files: InstallFile[];
+}
+
+async function readOffered(repository: Repository, folder: string, source: GitSource): Promise<Offered> {
+  const files = await repository.filesOf(folder);
+  const { name, hash } = snapshotOf(files, undefined, folder === '.' ? source.name : basename(folder));
+  return { name, hash, files };
+}
+
+/** Copies a repository's skills into the workspace or an agent's folder, and records them. Nothing of it is run. */
+export async function installSkills(actor: Actor, url: string, options: InstallOptions = {}): Promise<InstallReport> {
+  authorizeAdmin(actor, 'install skills on this machine');
+  const source = parseGitSource(url, options.ref);
+  const { team, skill: wanted = [] } = options;
+  const shownUrl = withoutCredentials(source.url);
+
+  return withFetchedCommit(source, async (fetched) => {
+    const repository = await openRepository(fetched);
+    const report: InstallReport = {
+      commit: fetched.commit,
+      skills: [],
+      rejected: [],
+      replaced: [],
+      benchmarks_left_out: [],
+    };
+    const installed = new Map<string, { folder: string; hash: string }>();
+    const unmatched = new Set(wanted);
+    const isWanted = (...names: string[]): boolean => {
+      for (const name of names) unmatched.delete(name);
+      return wanted.length === 0 || names.some((name) => wanted.includes(name));
+    };
+
+    async function install(folder: string, { name, hash, files: all }: Offered): Promise<void> {
+      const target = join(skillsFolder(options.agent), validName(name));
+      const earlier = installed.get(target);
+      if (earlier?.hash === hash) return;
+      if (earlier)
+        throw new Error(
+          `${earlier.folder} has the same name, "${name}". To have this one instead, pass --skill ${folder} --force.`,
+        );
+      const tests = options.benchmarks
+        ? []
+        : all.filter(({ path, content }) => isBenchmarkFile(basename(path), content));
+      const files = all.filter((file) => !tests.includes(file));
+      const state = await compareFolder(target, files);
+      if (state === 'different') {
+        if (!options.force)
+          throw new Error(`${shownPath(target)} exists and differs. Pass --force to replace it; a copy is kept.`);
+        report.replaced.push({ path: shownPath(target), backup: await backUpFolder(target) });
+        // What was there stays in the history, if it was a skill at all.
+        await addSkills(actor, [target], { team }).catch(() => {});
+      }
+      if (state !== 'same') await writeFolder(target, files, state === 'different');
+      installed.set(target, { folder, hash });
+      report.benchmarks_left_out.push(...tests.map(({ path }) => `${folder}/${path}`));
+    }
+
+    const within = repository.folders.filter(
+      (folder) => !source.folder || `${folder}/`.startsWith(`${source.folder}/`),
+    );
+    if (within.length === 0)
+      throw new SkillgaugeError('not_found', `There is no ${SKILL_FILE} in ${withoutCredentials(url)}.`);
+    for (const folder of within) {
+      let chosen = isWanted(folder, basename(folder));
+      try {
+        const offered = await readOffered(repository, folder, source);
+        chosen = isWanted(offered.name) || chosen;
+        if (chosen) await install(folder, offered);
+      } catch (error) {
+        if (chosen) report.rejected.push({ file: folder, reason: `${folder}: ${messageOf(error)}` });
+      }
+    }
+    for (const name of unmatched) {
+      report.rejected.push({
+        file: name,
+        reason: `There is no skill "${name}". The repository has: ${within.join(', ')}.`,
+      });
+    }
+    const added = await addSkills(actor, [...installed.keys()], {
+      team,
+      source: `${fetched.commit.slice(0, 7)} of ${shownUrl}`,
+    });
+    return { ...report, skills: added.skills, rejected: [...report.rejected, ...added.rejected] };
+  });
+}

@@ -1,0 +1,47 @@
+import { basename, dirname, parse, resolve } from 'node:path';
+import { diskTree } from '@/adapters/files/file-tree';
+import { shownPath } from '@/adapters/files/shown-path';
+import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
+import { workspaceRoot } from '@/adapters/files/workspace';
+import type { Actor } from '@/core/access/actor';
+import { parseSkill } from '@/core/skills/parse-skill';
+import { SKILL_FILE } from '@/core/skills/skill-file';
+import { distinctName } from '@/core/skills/skill-name';
+import type { SkillSummary } from '@/core/skills/views';
+import { findSkillVersion } from './get-version';
+
+export function pathOnDisk({ path }: SkillSummary): string | null {
+  return path && resolve(workspaceRoot(), path);
+}
+
+/**
+ * Whether the file at a stored skill's path, which now calls itself `name`, is still that skill: it is if the skill
+ * was given another name than its own all along, and is not if its author has renamed it.
+ */
+export async function isStillSkill(actor: Actor, stored: SkillSummary, name: string): Promise<boolean> {
+  if (stored.name === name) return true;
+  const path = pathOnDisk(stored) ?? '';
+  const { text } = await findSkillVersion(actor, stored);
+  return (
+    parseSkill(text, basename(path) === SKILL_FILE ? basename(dirname(path)) : parse(path).name).name !== stored.name
+  );
+}
+
+export interface Namesake extends LocatedSkill {
+  /** What the newcomer is called if both are kept. */
+  free_name: string;
+}
+
+/** The other file that already holds a skill's name in a team's library, if it is still there. */
+export async function findNamesake(
+  { snapshot, path }: LocatedSkill,
+  library: SkillSummary[],
+): Promise<Namesake | null> {
+  const holder = library.find(({ name }) => name === snapshot.name);
+  const held = holder && pathOnDisk(holder);
+  const other = held && held !== path ? await readSkill(diskTree, held).catch(() => null) : null;
+  if (!other) return null;
+  const taken = (name: string): boolean => library.some((skill) => skill.name === name);
+  const [own, first] = [shownPath(path, workspaceRoot()), shownPath(other.path, workspaceRoot())];
+  return { ...other, free_name: distinctName(snapshot.name, own, first, taken) };
+}

@@ -1,0 +1,87 @@
+import { diskTree } from '@/adapters/files/file-tree';
+import { shownPath } from '@/adapters/files/shown-path';
+import { readSkill } from '@/adapters/files/skill-folder';
+import { workspaceRoot } from '@/adapters/files/workspace';
+import { findWorkspaceSkills, skillState } from '@/adapters/files/workspace-skills';
+import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
+import { isSkillgaugeError } from '@/core/errors';
+import { groupBy } from '@/core/group-by';
+import { isUnclosed } from '@/core/skills/parse-skill';
+import type { SkillSummary } from '@/core/skills/views';
+import { may } from '@/services/access/authorize';
+import { getSkill } from './get-skill';
+import { listSkills } from './list-skills';
+import { findNamesake, isStillSkill, pathOnDisk } from './place-skill';
+import { recordSkillVersion } from './record-version';
+
+/** The files are the owner's, whoever happens to be looking when they are read. */
+const WORKSPACE: Actor = { ...LOCAL_ACTOR, name: 'workspace' };
+
+export interface SyncReport {
+  /** Files that could not be taken in, and skills that had to be given another name, as sentences. */
+  notices: string[];
+}
+
+async function recordEdit(path: string, owner: SkillSummary): Promise<void> {
+  const { snapshot } = await readSkill(diskTree, path, owner.name);
+  await recordSkillVersion(WORKSPACE, snapshot, { team: owner.team, path });
+}
+
+/** Returns a notice if the name was taken. */
+async function recordNew(path: string, library: SkillSummary[]): Promise<string | null> {
+  const skill = await readSkill(diskTree, path);
+  const { name, hash } = skill.snapshot;
+  const namesake = await findNamesake(skill, library);
+  // A copy, as for a second agent, is no other skill.
+  if (namesake && (await getSkill(WORKSPACE, name)).versions.some((version) => version.hash === hash)) return null;
+  const kept = await recordSkillVersion(WORKSPACE, { ...skill.snapshot, name: namesake?.free_name ?? name }, { path });
+  library.unshift(...(await listSkills(WORKSPACE, kept)));
+  return (
+    namesake &&
+    `${shownPath(path, workspaceRoot())} has the name of another skill, "${name}", so it is kept as "${kept.name}".`
+  );
+}
+
+async function syncFile(
+  path: string,
+  owners: SkillSummary[],
+  library: SkillSummary[],
+  quietMs: number,
+): Promise<string | null> {
+  const state = await skillState(path);
+  if (quietMs > 0 && Date.now() - state.changed_at < quietMs) return null;
+  const outdated = owners.filter(({ hash }) => hash !== state.hash);
+  if (owners.length > 0 && outdated.length === 0) return null;
+  if (isUnclosed((await readSkill(diskTree, path)).snapshot.text)) {
+    return `${shownPath(path, workspaceRoot())}: The frontmatter is never closed. It is taken in once it ends with "---".`;
+  }
+  let owned = outdated.length < owners.length;
+  for (const owner of outdated) {
+    if (!(await isStillSkill(WORKSPACE, owner, state.name))) continue;
+    await recordEdit(path, owner);
+    owned = true;
+  }
+  return owned ? null : recordNew(path, library);
+}
+
+/**
+ * Takes in the workspace's skills, and the edits to every skill that was read from this disk. A skill that changed
+ * within `quietMs` is left for later.
+ */
+export async function syncWorkspace(actor: Actor, { quietMs = 0 }: { quietMs?: number } = {}): Promise<SyncReport> {
+  const [stored, found] = await Promise.all([listSkills(WORKSPACE), findWorkspaceSkills()]);
+  const owners = groupBy(stored, pathOnDisk);
+  const library = stored.filter(({ team }) => team === WORKSPACE.team);
+  const notices: string[] = [];
+  for (const path of new Set([...owners.keys(), ...found])) {
+    if (path === null) continue;
+    const notice = await syncFile(path, owners.get(path) ?? [], library, quietMs).catch((error: unknown) => {
+      if (!isSkillgaugeError(error)) throw error;
+      // A skill whose file has gone keeps its history.
+      return error.code === 'not_found' ? null : error.message;
+    });
+    const team = owners.get(path)?.[0]?.team ?? WORKSPACE.team;
+    if (notice && may(actor, 'read', team)) notices.push(notice);
+  }
+  return { notices };
+}
