@@ -1,7 +1,7 @@
 import { loadSettings } from '@/adapters/files/workspace';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { resolveConnector } from '@/core/connectors/resolve-connector';
-import { planTools } from '@/core/tools/plan-tools';
+import { isStoodInFor } from '@/core/tools/plan-tools';
 import { HTTP_REQUEST, READ_SKILL, type ToolSpec } from '@/core/tools/tool-source';
 import { openTools } from './open-tools';
 
@@ -15,24 +15,23 @@ export interface ToolListing {
 export async function listTools(benchmark: Benchmark, folder: string, start: boolean): Promise<ToolListing> {
   const { connectors: workspace } = loadSettings();
   const skipped: ToolListing['skipped'] = [];
-  const anyValue = new Proxy({}, { get: (): string => 'set' });
-  const { servers } = planTools({ ...benchmark, skills: [] }, workspace, anyValue);
+  const mocks = [...benchmark.mocks, ...benchmark.prompts.flatMap((prompt) => prompt.mocks)];
   const connectors = benchmark.connectors.filter(({ name, connector }) => {
     const definition = connector ?? workspace[name];
-    if (!definition || !servers.some((server) => server.name === name)) return true;
+    if (!definition || isStoodInFor(name, mocks)) return true;
     const { missing } = resolveConnector(definition, process.env);
     if (start && missing.length === 0) return true;
     skipped.push({ name, missing });
     return false;
   });
   const toolbox = await openTools({
-    benchmark: { ...benchmark, skills: [], connectors },
+    benchmark: { ...benchmark, skills: [], connectors, connector_load: 'eager' },
     skills: [],
     connectors: workspace,
     env: process.env,
     folder,
   });
-  const { tools } = toolbox.forTrial({ mocks: benchmark.prompts.flatMap(({ mocks }) => mocks) });
+  const { tools } = toolbox.forTrial({ mocks });
   await toolbox.close();
   return { tools: tools.filter(({ name }) => name !== HTTP_REQUEST && name !== READ_SKILL), skipped };
 }

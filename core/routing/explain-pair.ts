@@ -2,25 +2,28 @@ import { DESCRIPTION_LENGTH } from '@/core/skills/parse-skill';
 import type { Profile } from './profile';
 import type { Explanation, RoutedPrompt } from './routing';
 import { countEach } from './vector-space';
-import { type Term, termsOf } from './words';
+import { stemsOf, type Term, termsOf } from './words';
 
 const MOST_WORDS = 6;
 const WORDS_IN_FIX = 4;
-const BODY_LENGTH = 4000;
+const PROSE_LENGTH = 4000;
+/** Every word of a prompt this short is likely to be about its subject. */
+const SHORT_PROMPT = 6;
 /** Code, addresses and variables say how a skill works, and not what it is for. */
 const NOT_PROSE = /```[\s\S]*?(?:```|$)|`[^`]*`|\S*[/$]\S*/g;
+
+const proseOf = (text: string): Term[] => termsOf(text.slice(0, PROSE_LENGTH).replace(NOT_PROSE, ' '));
 
 const wordsIn = (terms: Term[]): string[] => terms.map(({ word }) => word);
 
 /** The owner's description, with what it lacks of its own words and a pointer to the other for that one's. */
 function fixFor(own: Profile, ownWords: Term[], other: Profile, otherWords: Term[]): Explanation['fix'] {
   const list = (terms: Term[]): string => wordsIn(terms.slice(0, WORDS_IN_FIX)).join(', ');
-  const missing = list(ownWords.filter(({ stem }) => !own.stems.has(stem)));
-  const theirs = own.description.includes(other.name) ? '' : list(otherWords);
+  const missing = list(ownWords.filter(({ stem }) => !own.stems.has(stem) && !stemsOf(own.name_terms).includes(stem)));
+  const theirs = missing && own.description.includes(other.name) ? '' : list(otherWords);
   const added = [missing && `Use for: ${missing}.`, theirs && `For ${theirs}, use ${other.name}.`].filter(Boolean);
   const description = [own.description.replace(/(?<=[\p{L}\p{N}])$/u, '.'), ...added].join(' ');
-  const fits = own.kind === 'skill' && added.length > 0 && description.length <= DESCRIPTION_LENGTH;
-  return fits ? { skill: own.name, description } : null;
+  return own.kind === 'skill' && added.length > 0 ? { skill: own.name, description } : null;
 }
 
 export function createExplainer(
@@ -31,28 +34,30 @@ export function createExplainer(
 
   /** Repeated words first, and of those the ones that few descriptions have. */
   function ranked(terms: Term[]): Term[] {
-    const counts = countEach(terms.map(({ stem }) => stem));
+    const counts = countEach(stemsOf(terms));
     const weight = ({ stem }: Term): number => (counts.get(stem) ?? 0) / Math.sqrt(spread.get(stem) ?? 1);
     const distinct = new Map(terms.toReversed().map((term) => [term.stem, term]));
     return [...distinct.values()].reverse().sort((x, y) => weight(y) - weight(x));
   }
 
   function vocabularyOf(profile: Profile): Term[] {
-    const { name_terms, terms, examples, body = '' } = profile;
+    const { name_terms, terms, example_terms, body = '' } = profile;
     const vocabulary =
       vocabularies.get(profile) ??
-      ranked([
-        ...[name_terms, name_terms, terms, terms].flat(),
-        ...termsOf(`${examples.join(' ')} ${body.slice(0, BODY_LENGTH).replace(NOT_PROSE, ' ')}`),
-      ]);
+      ranked([...[name_terms, name_terms, terms, terms, ...example_terms].flat(), ...proseOf(body)]);
     vocabularies.set(profile, vocabulary);
     return vocabulary;
   }
 
   /** What its own prompts at risk say comes first, then what it alone knows of. */
   function telling(own: Profile, other: Profile, atRisk: readonly RoutedPrompt[]): Term[] {
-    const asked = (side: Profile): Term[] =>
-      ranked(atRisk.flatMap(({ expected, text }) => (expected === side.name ? termsOf(text) : [])));
+    const asked = (side: Profile): Term[] => {
+      const known = new Set(stemsOf(vocabularyOf(side)));
+      const prompts = atRisk.filter(({ expected }) => expected === side.name).map(({ text }) => proseOf(text));
+      return ranked(
+        prompts.flatMap((terms) => terms.filter(({ stem }) => terms.length <= SHORT_PROMPT || known.has(stem))),
+      );
+    };
     const taken = new Set([...asked(other), ...vocabularyOf(other)].map(({ stem }) => stem));
     const isNew = ({ stem }: Term): boolean => !taken.has(stem) && Boolean(taken.add(stem));
     return [...asked(own), ...vocabularyOf(own)]
@@ -78,7 +83,7 @@ export function createExplainer(
       collide: wordsIn(collide),
       tell_a: wordsIn(forA),
       tell_b: wordsIn(forB),
-      fix: fixes[0] ?? fixes[1] ?? null,
+      fix: fixes.find((fix) => fix && fix.description.length <= DESCRIPTION_LENGTH) ?? fixes[0] ?? fixes[1] ?? null,
     };
   };
 }

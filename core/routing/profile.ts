@@ -1,5 +1,6 @@
 import type { Candidate } from './routing';
-import { spacedName, type Term, termsOf, wordsOf } from './words';
+import { countEach } from './vector-space';
+import { spacedName, stemsOf, type Term, termsOf, wordsOf } from './words';
 
 /** A candidate with its texts taken apart. */
 export interface Profile extends Candidate {
@@ -7,6 +8,11 @@ export interface Profile extends Candidate {
   /** Of the sentences that say what it is for. */
   terms: Term[];
   stems: Set<string>;
+  example_terms: Term[][];
+  /** How often the description has each stem. */
+  uses: Map<string, number>;
+  /** How many of its texts have each stem: the name, the description and each example. */
+  mentions: Map<string, number>;
   /** For the Jaccard figures: every word of the description, and those with the name's. */
   description_words: Set<string>;
   words: Set<string>;
@@ -32,12 +38,17 @@ export function profilesOf(candidates: readonly Candidate[]): Profile[] {
   return candidates.map((candidate) => {
     const name = spacedName(candidate.name);
     const terms = termsOf(claimsOf(candidate, names));
+    const name_terms = termsOf(name);
+    const example_terms = candidate.examples.map(termsOf);
     const words = wordsOf(candidate.description);
     return {
       ...candidate,
-      name_terms: termsOf(name),
+      name_terms,
       terms,
-      stems: new Set(terms.map(({ stem }) => stem)),
+      stems: new Set(stemsOf(terms)),
+      example_terms,
+      uses: countEach(stemsOf(terms)),
+      mentions: countEach([name_terms, terms, ...example_terms].flatMap((text) => [...new Set(stemsOf(text))])),
       description_words: new Set(words),
       words: new Set([...wordsOf(name), ...words]),
     };

@@ -1,7 +1,7 @@
 import type { Profile } from './profile';
 import type { Method, Routing } from './routing';
 import { defaultScorer, jaccardScorer } from './scorers';
-import { decidingWord } from './siblings';
+import { decidingWord, leadsByChance } from './siblings';
 import { best } from './vector-space';
 import { jaccard, termsOf, wordsOf } from './words';
 
@@ -34,9 +34,12 @@ function decideByJaccard([first, second]: Scored[]): Decision {
 function decide(ranked: Scored[], text: string): Decision {
   const top = ranked[0]?.score ?? 0;
   const close = ranked.filter(({ score }) => top > NOISE && score >= top * CLOSE_SHARE).map(({ profile }) => profile);
-  const terms = close.length > 1 ? termsOf(text) : [];
+  const terms = termsOf(text);
   const standing = close.filter((own) => !close.some((other) => other !== own && decidingWord(terms, other, own)));
-  const [winner, rival] = standing.length > 0 ? standing : close;
+  const [winner, next] = standing.length > 0 ? standing : close;
+  const rival =
+    next ??
+    ranked.find(({ profile }) => winner && profile !== winner && leadsByChance(terms, winner, profile))?.profile;
   const beaten = close.find((profile) => profile !== winner);
   return {
     route: winner?.name ?? null,

@@ -52,7 +52,7 @@ export interface Explanation {
   /** Words that would speak for one side only. */
   tell_a: string[];
   tell_b: string[];
-  /** Null between two tools, whose descriptions are their server's. */
+  /** A draft. Null between two tools, whose descriptions are their server's, and where no word tells the two apart. */
   fix: { skill: string; description: string } | null;
 }
 

@@ -1,11 +1,9 @@
 import type { Profile } from './profile';
 import { accumulate, createVectorSpace, invert } from './vector-space';
-import { fragmentsOf, type Term, termsOf, wordsOf } from './words';
+import { fragmentsOf, stemsOf, type Term, termsOf, wordsOf } from './words';
 
 /** A text's score with each candidate, from 0 to 1. */
 export type Scorer = (text: string) => Float64Array;
-
-export const stemsOf = (terms: Term[]): string[] => terms.map(({ stem }) => stem);
 
 /** Three ways to look at a text, and the share of each in a score: its words, their pieces, and its two-word phrases. */
 const VIEWS: [share: number, features: (terms: Term[]) => string[]][] = [
@@ -19,9 +17,9 @@ const LENGTH_SLOPE = 0.15;
 
 export function defaultScorer(profiles: readonly Profile[]): Scorer {
   // The name counts twice: it is the author's own summary.
-  const texts = profiles.map(({ name_terms, terms, examples }) => [
+  const texts = profiles.map(({ name_terms, terms, example_terms }) => [
     [...name_terms, ...name_terms, ...terms],
-    ...examples.map(termsOf),
+    ...example_terms,
   ]);
   const spaces = VIEWS.map(([share, features]) => ({
     share,

@@ -2,6 +2,7 @@ import { plural } from '@/core/format/number';
 import { profilesOf } from './profile';
 import { createRouter } from './router';
 import type { Candidate, Probe, Takeover } from './routing';
+import { termsOf } from './words';
 
 /**
  * The prompts that changed skills draw away from others. `previous` has each one's earlier description, or null if it
@@ -17,9 +18,9 @@ export function findTakeovers(
     const description = previous.get(candidate.name);
     return description === null ? [] : { ...candidate, description: description ?? candidate.description };
   });
-  const existed = new Set(earlier.map(({ name }) => name));
+  const existed = new Map(profilesOf(earlier).map((profile) => [profile.name, profile]));
   if (existed.size === 0) return [];
-  const [before, after] = [createRouter(profilesOf(earlier)), createRouter(profilesOf(now))];
+  const [before, after] = [createRouter([...existed.values()]), createRouter(profilesOf(now))];
   const owners = new Map<string, string | null>();
   for (const { name, examples } of candidates) for (const text of examples) owners.set(text, name);
   for (const { text, expected } of probes) owners.set(text, expected ?? owners.get(text) ?? null);
@@ -31,6 +32,8 @@ export function findTakeovers(
     const was = before(text).route;
     const from = owner ?? was;
     if (was === skill || from === null || !existed.has(from)) continue;
+    // A prompt that went somewhere on pieces of words alone was never really that skill's.
+    if (owner === null && !termsOf(text).some(({ stem }) => existed.get(from)?.mentions.has(stem))) continue;
     const key = JSON.stringify([skill, from]);
     if (!takeovers.has(key)) takeovers.set(key, { skill, from, prompts: [] });
     takeovers.get(key)?.prompts.push(text);

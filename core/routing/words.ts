@@ -47,6 +47,10 @@ export function termsOf(text: string): Term[] {
     .map((word) => ({ word, stem: stemmer(word) }));
 }
 
+export function stemsOf(terms: readonly Term[]): string[] {
+  return terms.map(({ stem }) => stem);
+}
+
 /** `PDFReader` and `readPdf` as words. */
 export function spacedName(name: string): string {
   return name.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})/gu, ' ');

@@ -67,7 +67,7 @@ export function secretsOf(
   ];
 }
 
-function isStoodInFor(connector: string, mocks: Mock[]): boolean {
+export function isStoodInFor(connector: string, mocks: Mock[]): boolean {
   const own = mocks.filter((mock) => mock.connector === connector);
   return own.length > 0 && !own.some((mock) => mock.passthrough);
 }

@@ -21,7 +21,7 @@ interface CheckStatusProps {
 /** What only a worker can add: the connectors' tools, and the model's answers. */
 export function CheckStatus({
   benchmark,
-  scope: { check, connected },
+  scope: { check, connected, answers },
   closeCalls,
   mayChange,
 }: CheckStatusProps): ReactNode {
@@ -56,6 +56,12 @@ export function CheckStatus({
           ) : (
             'The connectors’ tools are left out until they have been listed.'
           )}
+        </Notice>
+      )}
+      {Boolean(answers?.size) && (
+        <Notice>
+          The routes below include the answers of <ModelName model={benchmark.file?.model} /> on{' '}
+          {plural(answers?.size ?? 0, 'close call')}.
         </Notice>
       )}
       {closeCalls > 0 && (

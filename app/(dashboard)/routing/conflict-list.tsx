@@ -7,7 +7,7 @@ import type { Pair } from '@/core/routing/routing';
 import { may } from '@/services/access/authorize';
 import { FixDialog } from './fix-dialog';
 
-const MOST_PAIRS = 30;
+const MOST_PAIRS = 8;
 
 function Words({ label, words = [], tone }: { label: string; words?: string[]; tone: Tone }): ReactNode {
   return (

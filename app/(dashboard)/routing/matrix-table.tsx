@@ -20,13 +20,16 @@ interface MatrixTableProps {
 
 /** Columns go by their rows' numbers, which keeps them narrow whatever the names. */
 export function MatrixTable({ label, matrix: { rows, columns, cells }, kind }: MatrixTableProps): ReactNode {
+  // Real descriptions seldom pass 0.4, so a fixed scale would leave most maps pale.
+  const brightest = Math.max(0.4, ...cells.flatMap((values, row) => values.filter((_, column) => column !== row)));
+
   function cell(name: string, row: number, other: string | null, column: number): ReactNode {
     const values = cells[row] ?? [];
     const value = values[column] ?? 0;
     if (kind === 'similarity' && row === column) return <td key={other} />;
     const [figure, style, title] =
       kind === 'similarity'
-        ? [Math.round(value * 100), tint('series-1', Math.sqrt(value)), `${name} and ${other}`]
+        ? [Math.round(value * 100), tint('series-1', value / brightest), `${name} and ${other}`]
         : [
             value,
             tint(row === column ? 'good' : 'bad', value && 0.3 + (0.5 * value) / sum(values)),

@@ -21,6 +21,7 @@ const loadParams = createLoader({
   team: parseAsString,
   method: parseAsStringLiteral(METHODS).withDefault('default'),
   show: parseAsStringLiteral(['risk', 'all']).withDefault('risk'),
+  pairs: parseAsInteger.withDefault(1),
   page: parseAsInteger.withDefault(1),
 });
 

@@ -8,7 +8,7 @@ import type { RoutedPrompt } from '@/core/routing/routing';
 import { RISK_LABELS } from '@/core/routing/wording';
 import { excerpt } from '@/core/text';
 
-const PAGE_SIZE = 15;
+const PAGE_SIZE = 10;
 
 function PromptRow({ prompt }: { prompt: RoutedPrompt }): ReactNode {
   const { text, risk, route, expected, candidates, model_route, decided_by } = prompt;

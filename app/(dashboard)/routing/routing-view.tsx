@@ -1,5 +1,7 @@
+import clsx from 'clsx';
 import { Split } from 'lucide-react';
 import { type ReactNode, Suspense } from 'react';
+import { UrlPager } from '@/components/filters/url-controls';
 import { InlineCode } from '@/components/text/code-block';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -8,6 +10,7 @@ import { Stat, Stats } from '@/components/ui/stat';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
 import { formatCount, plural } from '@/core/format/number';
+import { pageOf } from '@/core/format/page-of';
 import { checkRouting } from '@/core/routing/check-routing';
 import { similarityMatrix } from '@/core/routing/matrices';
 import { profilesOf } from '@/core/routing/profile';
@@ -20,11 +23,15 @@ import { PromptsCard } from './prompts-card';
 import { RecentTakeovers } from './takeover-notices';
 import { TryPrompt } from './try-prompt';
 
+/** The most rows with which the heat map fits beside the prompt box. */
+const SIDE_BY_SIDE = 8;
+const PAIRS_A_PAGE = 8;
+
 interface RoutingViewProps {
   actor: Actor;
   target: Target;
   scope: ViewedScope;
-  query: { method: Method; show: 'risk' | 'all'; page: number };
+  query: { method: Method; show: 'risk' | 'all'; page: number; pairs: number };
   /** Notices, given the close calls that have no answer from the model. */
   children(closeCalls: number): ReactNode;
 }
@@ -34,6 +41,7 @@ export function RoutingView({ actor, target, scope, query, children }: RoutingVi
   const { method } = query;
   const { prompts, pairs } = checkRouting(candidates, probes, { method, answers });
   const conflicts = pairs.filter(({ conflict }) => conflict);
+  const shown = pageOf(conflicts, query.pairs, PAIRS_A_PAGE);
   const closeCalls = prompts.filter(({ conflict }) => conflict);
   const labelled = prompts.filter(({ expected }) => expected !== null);
   const tools = candidates.filter(({ kind }) => kind === 'tool').length;
@@ -82,12 +90,11 @@ export function RoutingView({ actor, target, scope, query, children }: RoutingVi
           <RecentTakeovers actor={actor} scope={scope} />
         </Suspense>
       )}
-      <div className="grid gap-4 xl:grid-cols-2">
+      <div className={clsx('grid gap-4', heat.rows.length > 1 && heat.rows.length <= SIDE_BY_SIDE && 'xl:grid-cols-2')}>
         <TryPrompt key={JSON.stringify([target, method])} target={target} method={method} />
         {heat.rows.length > 1 && (
           <Card
             title="Similarity"
-            className={heat.rows.length > 10 ? 'xl:col-span-2 xl:row-start-2' : undefined}
             description={`How alike the descriptions are, from 0 to 100.${heat.total > heat.rows.length ? ` These are the ${heat.rows.length} of ${formatCount(heat.total)} that collide most.` : ''}`}
           >
             <MatrixTable label="Similarity" matrix={heat} kind="similarity" />
@@ -97,7 +104,8 @@ export function RoutingView({ actor, target, scope, query, children }: RoutingVi
       <PromptsCard prompts={prompts} show={query.show} page={query.page} />
       {conflicts.length > 0 && (
         <Card title="Colliding pairs" flush>
-          <ConflictList actor={actor} team={team} pairs={conflicts} />
+          <ConflictList actor={actor} team={team} pairs={shown.items} />
+          <UrlPager param="pairs" label="pairs" paging={shown.paging} />
         </Card>
       )}
       {'benchmark' in target && (

@@ -13,7 +13,7 @@ const SHOWN = 3;
 export function TakeoverNotices({ takeovers }: { takeovers: Takeover[] }): ReactNode {
   return takeovers.slice(0, SHOWN).map((takeover) => (
     <Notice key={describeTakeover(takeover)} tone="warn" title={describeTakeover(takeover)}>
-      Since it was added or last reworded. One is “{excerpt(takeover.prompts[0] ?? '', 160)}”
+      With its present description, it draws “{excerpt(takeover.prompts[0] ?? '', 100)}”
     </Notice>
   ));
 }
