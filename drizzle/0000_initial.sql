@@ -1,3 +1,20 @@
+CREATE TABLE "alerts" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"team" text NOT NULL,
+	"kind" text NOT NULL,
+	"subject" text NOT NULL,
+	"title" text NOT NULL,
+	"text" text NOT NULL,
+	"path" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"closed_at" timestamp (3) with time zone,
+	"delivery" text NOT NULL,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"next_attempt_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"delivery_error" text,
+	CONSTRAINT "alerts_team_kind_subject_unique" UNIQUE("team","kind","subject")
+);
+--> statement-breakpoint
 CREATE TABLE "annotations" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"capture_id" uuid NOT NULL,
@@ -36,6 +53,13 @@ CREATE TABLE "blocks" (
 	"team" text NOT NULL,
 	"body" "bytea" NOT NULL,
 	CONSTRAINT "blocks_hash_team_pk" PRIMARY KEY("hash","team")
+);
+--> statement-breakpoint
+CREATE TABLE "budgets" (
+	"team" text PRIMARY KEY NOT NULL,
+	"monthly_usd" double precision NOT NULL,
+	"thresholds" integer[] NOT NULL,
+	"tz" text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "capture_contents" (
@@ -87,6 +111,8 @@ CREATE TABLE "captures" (
 	"provider" text,
 	"model" text,
 	"requested_model" text,
+	"active_skill" text,
+	"mcp_server" text,
 	"failure_kind" text,
 	"billed_calls" jsonb
 );
@@ -108,11 +134,16 @@ CREATE TABLE "comparisons" (
 --> statement-breakpoint
 CREATE TABLE "cost_rollups" (
 	"bucket" timestamp (3) with time zone NOT NULL,
+	"key" "bytea" NOT NULL,
 	"team" text NOT NULL,
 	"model" text,
 	"project" text,
 	"user" text,
 	"origin" text NOT NULL,
+	"skill" text,
+	"server" text,
+	"traffic" text NOT NULL,
+	"failing" boolean NOT NULL,
 	"captures" bigint NOT NULL,
 	"input_tokens" bigint NOT NULL,
 	"cache_read_tokens" bigint NOT NULL,
@@ -120,10 +151,11 @@ CREATE TABLE "cost_rollups" (
 	"output_tokens" bigint NOT NULL,
 	"reasoning_tokens" bigint NOT NULL,
 	"cost_pico" numeric NOT NULL,
+	"saved_pico" numeric NOT NULL,
 	"priced" bigint NOT NULL,
 	"unpriced" bigint NOT NULL,
 	"estimated" bigint NOT NULL,
-	CONSTRAINT "cost_rollups_key" UNIQUE NULLS NOT DISTINCT("bucket","team","model","project","user","origin")
+	CONSTRAINT "cost_rollups_bucket_key_pk" PRIMARY KEY("bucket","key")
 );
 --> statement-breakpoint
 CREATE TABLE "failure_causes" (
@@ -400,6 +432,7 @@ CREATE TABLE "verifications" (
 --> statement-breakpoint
 ALTER TABLE "api_keys" ADD CONSTRAINT "api_keys_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "benchmarks" ADD CONSTRAINT "benchmarks_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "budgets" ADD CONSTRAINT "budgets_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_candidate_id_runs_id_fk" FOREIGN KEY ("candidate_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_baseline_id_runs_id_fk" FOREIGN KEY ("baseline_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loops" ADD CONSTRAINT "loops_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -419,6 +452,8 @@ ALTER TABLE "trials" ADD CONSTRAINT "trials_capture_id_captures_id_fk" FOREIGN K
 ALTER TABLE "trials" ADD CONSTRAINT "trials_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "user_accounts" ADD CONSTRAINT "user_accounts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "user_sessions" ADD CONSTRAINT "user_sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "alerts_time" ON "alerts" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "alerts_due" ON "alerts" USING btree ("next_attempt_at") WHERE "alerts"."delivery" = 'pending';--> statement-breakpoint
 CREATE INDEX "annotations_capture" ON "annotations" USING btree ("capture_id");--> statement-breakpoint
 CREATE INDEX "capture_contents_search" ON "capture_contents" USING gin ("search");--> statement-breakpoint
 CREATE INDEX "captures_time" ON "captures" USING btree ("timestamp","id");--> statement-breakpoint

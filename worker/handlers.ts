@@ -1,5 +1,8 @@
 import type { JobHandlers } from '@/adapters/queue/jobs';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { deliverAlerts } from '@/services/alerts/deliver-alerts';
+import { raiseAlerts } from '@/services/alerts/raise-alerts';
+import { raiseBloatAlerts } from '@/services/alerts/raise-bloat-alerts';
 import { workQueuedConfirmation } from '@/services/comparisons/queue-confirmation';
 import { workQueuedLoop } from '@/services/loops/queue-loop';
 import { workQueuedProposal } from '@/services/proposals/queue-proposal';
@@ -15,5 +18,7 @@ export const HANDLERS: JobHandlers = {
   propose: ({ proposal_id }, { signal }) => workQueuedProposal(LOCAL_ACTOR, proposal_id, signal),
   loop: ({ loop_id }, { signal }) => workQueuedLoop(LOCAL_ACTOR, loop_id, signal),
   jeopardy: (check, { signal }) => workQueuedCheck(LOCAL_ACTOR, check, signal),
+  alerts: (_, { signal }) => raiseAlerts(LOCAL_ACTOR).finally(() => deliverAlerts(LOCAL_ACTOR, signal)),
+  'bloat-alerts': () => raiseBloatAlerts(LOCAL_ACTOR),
   'tend-runs': tendRuns,
 };

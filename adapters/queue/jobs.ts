@@ -6,6 +6,8 @@ export interface JobPayloads {
   propose: { proposal_id: string };
   loop: { loop_id: string };
   jeopardy: { benchmark_id: string; confirm: boolean };
+  alerts: Record<string, never>;
+  'bloat-alerts': Record<string, never>;
   'tend-runs': Record<string, never>;
 }
 
@@ -26,6 +28,8 @@ export const JOBS: Record<JobName, JobSettings> = {
   propose: { concurrency: 2 },
   loop: { concurrency: 2 },
   jeopardy: { concurrency: 2 },
+  alerts: { concurrency: 1, everyMs: 30_000 },
+  'bloat-alerts': { concurrency: 1, everyMs: 3_600_000 },
   'tend-runs': { concurrency: 1, everyMs: 10_000 },
 };
 

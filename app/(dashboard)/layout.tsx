@@ -7,20 +7,23 @@ import { signOut } from '@/app/_server/sign-out';
 import { Button, buttonClass } from '@/components/ui/button';
 import { Logo } from '@/components/ui/logo';
 import { ThemeToggle } from '@/components/viewer/theme-toggle';
+import { countOpenAlerts } from '@/services/alerts/list-alerts';
 import { countProposals } from '@/services/proposals/list-proposals';
 import { Drawer } from './_shell/drawer';
-import { Navigation } from './_shell/navigation';
+import { Navigation, type Waiting } from './_shell/navigation';
 import { SampleNotice } from './_shell/sample-notice';
 
 /** A failure here is the page's to report, inside the frame. */
-async function countWaiting(): Promise<number> {
+async function countWaiting(): Promise<Waiting> {
   const actor = await currentActor();
-  return (actor && (await countProposals(actor)).pending) ?? 0;
+  if (!actor) return {};
+  const [proposals, alerts] = await Promise.all([countProposals(actor), countOpenAlerts(actor)]);
+  return { '/proposals': proposals.pending, '/alerts': alerts };
 }
 
 /** The frame only. It guards nothing: every page and action asks for the actor itself. */
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const waiting = await countWaiting().catch(() => 0);
+  const waiting = await countWaiting().catch(() => ({}));
   const footer = (
     <div className="flex items-center justify-between">
       <ThemeToggle />

@@ -1,6 +1,6 @@
 import { Plug } from 'lucide-react';
 import type { Metadata } from 'next';
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
 import { ImportButton, Importer } from '@/components/import/importer';
 import { Button } from '@/components/ui/button';
@@ -14,7 +14,9 @@ import { GatewaySetup } from './_overview/gateway-setup';
 import { RecentFailures } from './_overview/recent-failures';
 import { Regressions } from './_overview/regressions';
 import { Spend } from './_overview/spend';
+import { SpendAlerts } from './_overview/spend-alerts';
 import { TopCauses } from './_overview/top-causes';
+import { TopSavings } from './_overview/top-savings';
 import { WaitingProposals } from './_overview/waiting-proposals';
 import { Welcome } from './_overview/welcome';
 
@@ -43,12 +45,16 @@ function Overview({ actor }: { actor: Actor }): ReactNode {
   return (
     <Page title="Overview" description="What needs your attention." actions={actions}>
       <Regressions actor={actor} />
+      <SpendAlerts actor={actor} />
       <WaitingProposals actor={actor} />
       <TopCauses actor={actor} />
       <div className="grid gap-4 xl:grid-cols-2">
         <RecentFailures actor={actor} />
         <Spend actor={actor} />
       </div>
+      <Suspense>
+        <TopSavings actor={actor} />
+      </Suspense>
     </Page>
   );
 }

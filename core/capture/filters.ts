@@ -28,29 +28,51 @@ export const UTC_OFFSET = /^[+-](0\d|1[0-4]):(00|15|30|45)$/;
 const isZone = (name: string): boolean =>
   /^[+-]/.test(name) ? UTC_OFFSET.test(name) : name === 'UTC' || isTimeZone(name);
 
+export const timeZoneSchema = z
+  .string()
+  .transform(withPlus)
+  .refine(isZone, 'expected a zone such as Europe/Paris, or an offset such as +05:45')
+  .default('UTC');
+
+/** A list, which a URL or a command line may give as one text with commas. */
+export function commaList<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[], unknown> {
+  return z
+    .preprocess((value) => (typeof value === 'string' ? value.split(/[\s,]+/).filter(Boolean) : value), z.array(item))
+    .transform((items) => [...new Set(items)]);
+}
+
 const timeRange = {
   /** Inclusive. A date, or a time with no offset, is read in `tz`. */
   from: moment,
   /** A time is exclusive; a date takes in that whole day. */
   to: moment,
-  tz: z
-    .string()
-    .transform(withPlus)
-    .refine(isZone, 'expected a zone such as Europe/Paris, or an offset such as +05:45')
-    .default('UTC'),
+  tz: timeZoneSchema,
 };
 
-const labels = { team: label, model: label, project: label, user: label, origin: z.enum(ORIGINS).optional() };
+const labels = {
+  team: label,
+  model: label,
+  project: label,
+  user: label,
+  origin: z.enum(ORIGINS).optional(),
+  server: label,
+  traffic: z.enum(['real', 'benchmark']).optional(),
+  failing: z.union([z.boolean(), z.stringbool()], { error: 'expected true or false' }).optional(),
+  /** Captures that have none of these. */
+  without: commaList(z.enum(['model', 'project', 'user', 'skill', 'server'])).optional(),
+};
 
 export const captureFiltersSchema = z.object({
   ...labels,
   ...timeRange,
-  failing: z.union([z.boolean(), z.stringbool()], { error: 'expected true or false' }).optional(),
   session: label,
   /** A run's id or name. */
   run: label,
   /** Captures that loaded it. */
   skill: label,
+  /** Captures whose cost counts towards it. */
+  active_skill: label,
+  usage: z.enum(['unpriced', 'estimated', 'cached']).optional(),
   /** A failure group's id. */
   cause: z.guid('expected the id of a failure group').optional(),
   q: z.string().max(1000).optional(),
@@ -61,20 +83,29 @@ export const captureQuerySchema = captureFiltersSchema.extend({
   cursor: z.string().optional(),
 });
 
-export const costQuerySchema = z.object({
+export const costFiltersSchema = z.object({
   ...labels,
   ...timeRange,
-  group_by: z
-    .preprocess(
-      (value) => (typeof value === 'string' ? value.split(/[\s,]+/).filter(Boolean) : value),
-      z.array(z.enum(COST_GROUPS)),
-    )
-    .transform((groups) => [...new Set(groups)])
-    .default([]),
+  /** Captures whose cost counts towards it. */
+  skill: label,
+});
+
+export const costQuerySchema = costFiltersSchema.extend({ group_by: commaList(z.enum(COST_GROUPS)).default([]) });
+
+export const findingQuerySchema = z.object({ team: label, model: label, project: label, user: label, ...timeRange });
+
+export const sessionQuerySchema = z.object({
+  session: z.string(),
+  team: label,
+  page: z.coerce.number().int().min(1).default(1),
 });
 
 /** What the services take. They check it themselves, so URL parameters can be passed as they come. */
 export type CaptureFilters = z.input<typeof captureFiltersSchema>;
 export type CaptureQuery = z.input<typeof captureQuerySchema>;
 export type CostQuery = z.input<typeof costQuerySchema>;
+export type FindingQuery = z.input<typeof findingQuerySchema>;
+export type SessionQuery = z.input<typeof sessionQuerySchema>;
 export type TimeRange = Pick<z.output<typeof costQuerySchema>, 'from' | 'to' | 'tz'>;
+export type CostFilterInput = z.input<typeof costFiltersSchema>;
+export type CostFilters = z.output<typeof costFiltersSchema>;

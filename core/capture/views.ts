@@ -55,6 +55,8 @@ export interface ContextBlock {
   kind: (typeof CONTEXT_KINDS)[number];
   name: string;
   tokens: number;
+  /** For a tool's schema, the MCP server that its name shows. */
+  server?: string;
 }
 
 /** A capture in full. */
@@ -79,7 +81,7 @@ export interface Page<T> {
   next_cursor: string | null;
 }
 
-export const COST_GROUPS = ['team', 'model', 'day', 'project', 'user', 'origin'] as const;
+export const COST_GROUPS = ['team', 'model', 'day', 'project', 'user', 'origin', 'skill', 'server', 'traffic'] as const;
 export type CostGroup = (typeof COST_GROUPS)[number];
 
 export interface CostTotal extends Record<keyof TokenCounts, number> {

@@ -28,6 +28,18 @@ export function skillHref({ name, team, from, to }: SkillLink): string {
   return withQuery(`/skills/${encodeURIComponent(name)}`, { team, from, to });
 }
 
+export function sessionContextHref({ session, team }: { session: string; team: string }): string {
+  return withQuery('/context/session', { session, team });
+}
+
 export function routingHref(target: { benchmark: string } | { team: string }): string {
   return withQuery('/routing', target);
+}
+
+export function teamCostsHref(query: { team: string; from: string; tz: string }): string {
+  return withQuery('/costs', query);
+}
+
+export function contextHref(query: { team: string }): string {
+  return withQuery('/context', query);
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { webhookSchema } from '@/core/alerts/webhook';
 import { connectorName, connectorSchema } from '@/core/connectors/connector';
 import { priceOverrideSchema } from '@/core/pricing/price-override';
 import { providerEntriesSchema } from './providers';
@@ -12,6 +13,7 @@ export const settingsSchema = z.strictObject({
   providers: section(providerEntriesSchema),
   prices: section(z.record(z.string().min(1), priceOverrideSchema)),
   connectors: section(z.record(connectorName, connectorSchema)),
+  alerts: section(z.strictObject({ webhook: webhookSchema.nullish() })),
 });
 
 /** The content of `skillgauge.yaml`. */

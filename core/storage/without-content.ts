@@ -7,6 +7,8 @@ export const withoutContentSchema = z.object({
   score_factor: z.number().min(0).max(1),
   tool_call_count: z.int32().min(0),
   failure_kind: z.enum(['provider', 'tool', 'assertion']).nullable(),
+  active_skill: z.string().nullish(),
+  mcp_server: z.string().nullish(),
 });
 
 export type WithoutContent = z.infer<typeof withoutContentSchema>;

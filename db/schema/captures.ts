@@ -57,6 +57,9 @@ export const captures = pgTable(
     model: text(),
     /** Kept where the reply names another model, or none. */
     requested_model: text(),
+    /** What its cost counts towards: see `core/costs/cost-keys.ts`. */
+    active_skill: text(),
+    mcp_server: text(),
     failure_kind: text().$type<Failure['kind']>(),
     /** What repricing needs where the columns do not tell it: a trial's calls, or a cost that was reported. */
     billed_calls: jsonb().$type<Billable[]>(),

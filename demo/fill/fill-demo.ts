@@ -4,10 +4,12 @@ import { packagePath } from '@/adapters/package-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { CaptureRecord } from '@/core/capture/record';
 import type { SampleApi } from '@/demo/shop/server';
+import { escalations } from '@/demo/traffic/escalations';
 import { generateTraffic } from '@/demo/traffic/generate-traffic';
 import { storeCaptures } from '@/services/captures/store-captures';
 import type { DemoFolders } from './demo-folders';
 import { storyChapters } from './play-story';
+import { setSampleBudgets } from './set-budgets';
 
 const BATCH = 500;
 
@@ -17,7 +19,7 @@ async function storeTraffic(shop: SampleApi, signal: AbortSignal): Promise<void>
     signal.throwIfAborted();
     if (batch.push(record) === BATCH) await storeCaptures(LOCAL_ACTOR, batch.splice(0));
   }
-  await storeCaptures(LOCAL_ACTOR, batch);
+  await storeCaptures(LOCAL_ACTOR, [...batch, ...escalations(Date.now())]);
 }
 
 /** Fills an empty workspace and database by running the product. */
@@ -30,6 +32,7 @@ export async function fillDemo(
   const chapters = [
     { title: 'Playing a month of traffic for four teams', play: () => storeTraffic(shop, signal) },
     ...storyChapters(workspace, signal),
+    { title: 'Setting budgets and raising alerts', play: setSampleBudgets },
   ];
   for (const [index, { title, play }] of chapters.entries()) {
     report(`${String(index + 1).padStart(2)}/${chapters.length}  ${title}`);

@@ -8,7 +8,7 @@ import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import type { failureCauses } from '@/db/schema/failure-causes';
-import { labelConditions } from '@/services/captures/query/conditions';
+import { CAPTURE_LABELS, labelConditions } from '@/services/captures/query/conditions';
 import { usdOrNull } from '@/services/captures/query/summary';
 import { resolveRange } from '@/services/captures/query/time-range';
 import { priceUnpriced } from '@/services/prices/reprice';
@@ -42,7 +42,7 @@ export async function listFailureGroups(actor: Actor, query: FailureQuery = {}):
     .where(
       and(
         cause ? eq(captures.cause_id, cause) : isNotNull(captures.cause_id),
-        labelConditions(actor, captures, filters),
+        labelConditions(actor, CAPTURE_LABELS, filters),
         from && gte(captures.timestamp, from),
         to && lt(captures.timestamp, to),
       ),

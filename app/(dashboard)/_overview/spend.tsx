@@ -11,7 +11,8 @@ import { RANGE_LABELS } from '@/core/format/time-range';
 
 /** The totals, which head the overview, and a chart. */
 export async function Spend({ actor }: { actor: Actor }): Promise<ReactNode> {
-  const { params, total, chart } = await loadCosts(actor, loadCostParams({ stack: 'team' }), await viewerZone());
+  const costs = await loadCosts(actor, loadCostParams({ stack: 'team' }), await viewerZone());
+  const { params, chart } = costs;
   const all = (
     <ButtonLink size="sm" href="/costs">
       All costs
@@ -21,7 +22,7 @@ export async function Spend({ actor }: { actor: Actor }): Promise<ReactNode> {
   return (
     <>
       <div className="order-first col-span-full">
-        <CostTotals total={total} period={period} />
+        <CostTotals costs={costs} period={period} />
       </div>
       <Card title={`Cost per ${chart.period} by team`} actions={all}>
         <SpendChart chart={chart} stack={params.stack} measure={params.measure} height={290} />

@@ -2,10 +2,12 @@
 
 import clsx from 'clsx';
 import {
+  Bell,
   BookText,
   CircleDollarSign,
   Gauge,
   GitPullRequest,
+  Layers,
   LayoutGrid,
   MessagesSquare,
   Settings,
@@ -27,11 +29,15 @@ const SECTIONS = [
   { href: '/routing', label: 'Routing', Icon: Split },
   { href: '/proposals', label: 'Proposals', Icon: GitPullRequest, also: ['/loops'] },
   { href: '/costs', label: 'Costs', Icon: CircleDollarSign },
+  { href: '/alerts', label: 'Alerts', Icon: Bell },
+  { href: '/context', label: 'Context', Icon: Layers },
   { href: '/settings', label: 'Settings', Icon: Settings },
 ];
 
-/** `waiting` counts the proposals that are pending. */
-export function Navigation({ waiting, onNavigate }: { waiting: number; onNavigate?: () => void }): ReactNode {
+/** How many things wait for the viewer, by section. */
+export type Waiting = Partial<Record<string, number>>;
+
+export function Navigation({ waiting, onNavigate }: { waiting: Waiting; onNavigate?: () => void }): ReactNode {
   const section = `/${usePathname().split('/')[1]}`;
   return (
     <nav aria-label="Main" className="flex flex-1 flex-col gap-0.5">
@@ -51,9 +57,9 @@ export function Navigation({ waiting, onNavigate }: { waiting: number; onNavigat
           >
             <Icon className={clsx(current && 'text-accent')} />
             {label}
-            {href === '/proposals' && waiting > 0 && (
+            {Boolean(waiting[href]) && (
               <Badge tone="accent" className="ml-auto tabular-nums">
-                {waiting}
+                {waiting[href]}
                 <span className="sr-only">waiting</span>
               </Badge>
             )}

@@ -14,6 +14,11 @@ export const captureParams = {
   run: parseAsString,
   cause: parseAsString,
   skill: parseAsString,
+  active_skill: parseAsString,
+  server: parseAsString,
+  traffic: parseAsString,
+  without: parseAsString,
+  usage: parseAsString,
   ...rangeParams,
   cursor: parseAsString,
 };

@@ -1,31 +1,38 @@
 'use client';
 
+import { ListFilter } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { ModelName } from '@/components/capture/model-name';
 import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import type { CostRow, CostTotal, TokenCounts } from '@/core/capture/views';
+import type { CostTotal, TokenCounts } from '@/core/capture/views';
+import { type ComparedRow, changePct, GROUP_NAMES } from '@/core/costs/views';
 import { totalTokens } from '@/core/format/cost-series';
 import { formatUsd } from '@/core/format/money';
-import { formatCompact, formatCount, formatShare } from '@/core/format/number';
+import { formatCompact, formatCount, formatPercentDelta, formatShare } from '@/core/format/number';
 import { formatDay } from '@/core/format/time';
-import type { CostParams } from './params';
+import { behindHref, type CostParams, costsHref } from './params';
 
-type Group = 'team' | 'model' | 'day';
+type Group = 'team' | CostParams['by'];
 
-const GROUPS: Record<Group, { header: string; name: (row: CostRow) => ReactNode }> = {
-  team: { header: 'Team', name: (row) => row.team },
-  model: { header: 'Model', name: (row) => <ModelName model={row.model} /> },
-  day: { header: 'Day', name: (row) => formatDay(row.day ?? '') },
+const NOTES: Partial<Record<Group, string>> = {
+  skill: 'A call counts towards the skill that its conversation read last.',
+  server: 'A call counts towards the server that its conversation called last.',
 };
 
-function Name({ group, row }: { group: Group; row: CostRow }): ReactNode {
+function nameOf(group: Group, value: string | null | undefined): ReactNode {
+  if (!value) return <span className="text-muted">No {GROUP_NAMES[group]}</span>;
+  if (group === 'day') return formatDay(value);
+  return group === 'model' ? <ModelName model={value} /> : value;
+}
+
+function Name({ group, row }: { group: Group; row: ComparedRow }): ReactNode {
   return (
     <span className="flex flex-wrap items-center gap-x-1.5">
-      <span className="truncate">{GROUPS[group].name(row)}</span>
+      <span className="truncate">{nameOf(group, row[group])}</span>
       {row.unpriced > 0 && row.cost_usd !== null && <Badge tone="warn">{formatCount(row.unpriced)} unpriced</Badge>}
       {row.estimated > 0 && <Badge>{formatCount(row.estimated)} estimated</Badge>}
     </span>
@@ -35,13 +42,13 @@ function Name({ group, row }: { group: Group; row: CostRow }): ReactNode {
 function figure(
   id: string,
   header: string,
-  value: (row: CostRow) => number | null,
+  value: (row: ComparedRow) => number | null,
   format: (value: number | null) => ReactNode,
-): Column<CostRow> {
+): Column<ComparedRow> {
   return { id, header, numeric: true, sortValue: value, cell: (row) => format(value(row)) };
 }
 
-function tokenColumn(key: keyof TokenCounts, header: string): Column<CostRow> {
+function tokenColumn(key: keyof TokenCounts, header: string): Column<ComparedRow> {
   return { ...figure(key, header, (row) => row[key], formatCount), from: 'md' };
 }
 
@@ -56,15 +63,33 @@ function shareBar(share: number | null): ReactNode {
   );
 }
 
-function columnsOf(group: Group, total: number | null): Column<CostRow>[] {
-  const share = (row: CostRow): number | null => (total && row.cost_usd !== null ? row.cost_usd / total : null);
+function columnsOf(group: Group, total: number | null, params: CostParams): Column<ComparedRow>[] {
+  const share = (row: ComparedRow): number | null => (total && row.cost_usd !== null ? row.cost_usd / total : null);
   const cost = (usd: number | null): ReactNode => (
     <span className={usd === null ? 'text-warn' : 'font-medium'}>{formatUsd(usd)}</span>
+  );
+  const change = (row: ComparedRow): number | null => changePct(row.cost_usd, row.previous_usd);
+  const changeCell = (row: ComparedRow): ReactNode => (
+    <span className="text-muted" title={`${formatUsd(row.previous_usd)} the period before`}>
+      {row.previous_usd === 0 && row.cost_usd ? 'new' : formatPercentDelta(change(row))}
+    </span>
+  );
+  const only = (row: ComparedRow): ReactNode => (
+    <ButtonLink
+      variant="ghost"
+      size="icon"
+      className="-my-1"
+      href={costsHref(narrowed(params, group, row))}
+      aria-label={`Show only ${row[group] ?? 'these'}`}
+      title="Filter the page to this row"
+    >
+      <ListFilter className="size-3.5" />
+    </ButtonLink>
   );
   return [
     {
       id: group,
-      header: GROUPS[group].header,
+      header: GROUP_NAMES[group].replace(/./, (first) => first.toUpperCase()),
       grow: true,
       sortValue: (row) => row[group] ?? null,
       cell: (row) => <Name group={group} row={row} />,
@@ -75,41 +100,47 @@ function columnsOf(group: Group, total: number | null): Column<CostRow>[] {
     tokenColumn('output_tokens', 'Output'),
     { ...figure('tokens', 'Tokens', totalTokens, formatCompact), from: 'sm' },
     figure('cost', 'Cost', (row) => row.cost_usd, cost),
+    { id: 'change', header: 'Change', numeric: true, sortValue: change, cell: changeCell, from: 'sm' },
     { ...figure('share', 'Share', share, shareBar), from: 'sm' },
+    { id: 'only', header: 'Filter', hideHeader: true, cell: only },
   ];
 }
 
-/** The captures behind a row. Those that name no model cannot be asked for by name. */
-function capturesOf(
-  row: CostRow,
-  group: Group,
-  { range, from, to, tz, team, model, project }: CostParams,
-): string | null {
-  const filters = { range: range === 'all' ? null : range, from, to, tz, team, model, project };
+/** The page's filters, narrowed to one row. */
+function narrowed(params: CostParams, group: Group, row: ComparedRow): CostParams {
   const value = row[group];
-  if (!value) return null;
-  if (group !== 'day') return capturesHref({ ...filters, [group]: value });
-  // The last hour is the one range that takes in less than a whole day.
-  return capturesHref(range === 'hour' ? filters : { ...filters, range: null, from: value, to: value });
+  if (!value) return { ...params, without: [...new Set([...(params.without?.split(',') ?? []), group])].join() };
+  if (group !== 'day') return { ...params, [group]: value };
+  // The last hour, and an end that is a time, take in less than the whole day.
+  if (params.range === 'hour' && !params.from && !params.to) return params;
+  const within = (end: string | null): string => (end?.startsWith(value) ? end : value);
+  return { ...params, range: null, from: within(params.from), to: within(params.to) };
 }
 
 interface BreakdownProps {
   group: Group;
-  rows: CostRow[];
+  rows: ComparedRow[];
   total: CostTotal;
   params: CostParams;
+  /** Whether the period before has anything to compare with. */
+  compared: boolean;
+  actions?: ReactNode;
 }
 
-export function Breakdown({ group, rows, total, params }: BreakdownProps): ReactNode {
-  const columns = useMemo(() => columnsOf(group, total.cost_usd), [group, total.cost_usd]);
+export function Breakdown({ group, rows, total, params, compared, actions }: BreakdownProps): ReactNode {
+  const columns = useMemo(
+    () => columnsOf(group, total.cost_usd, params).filter(({ id }) => id !== 'change' || (compared && group !== 'day')),
+    [group, total.cost_usd, params, compared],
+  );
   return (
-    <Card title={`By ${group}`} flush>
+    <Card title={`By ${GROUP_NAMES[group]}`} description={NOTES[group]} actions={actions} flush>
       <DataTable
-        label={`Cost by ${group}`}
+        key={group}
+        label={`Cost by ${GROUP_NAMES[group]}`}
         columns={columns}
         rows={rows}
         rowId={(row) => JSON.stringify(row[group])}
-        rowHref={(row) => capturesOf(row, group, params)}
+        rowHref={(row) => behindHref(narrowed(params, group, row))}
         sortParam={`${group}_sort`}
         defaultSort={group === 'day' ? '-day' : '-cost'}
         firstRows={group === 'day' ? 14 : 8}

@@ -1,9 +1,11 @@
 'use client';
 
 import { useQueryStates } from 'nuqs';
-import { type ReactNode, useTransition } from 'react';
-import { FacetFilter } from '@/components/filters/facet-filter';
+import { type ReactNode, type SubmitEvent, useTransition } from 'react';
+import { FacetFilter, FilterChip } from '@/components/filters/facet-filter';
 import { RangeFilter } from '@/components/filters/range-filter';
+import { Button } from '@/components/ui/button';
+import { Input } from '@/components/ui/input';
 import { LoadingBar } from '@/components/ui/loading-bar';
 import { Segmented } from '@/components/ui/segmented';
 import type { RangePreset } from '@/core/format/time-range';
@@ -20,27 +22,74 @@ const STACKS = [
   { value: 'team', label: 'By team' },
 ] as const;
 
+const TRAFFIC = [
+  { value: 'real', label: 'Real traffic' },
+  { value: 'benchmark', label: 'Benchmarks' },
+];
+
+type Filter = 'team' | 'model' | 'project' | 'traffic' | 'user' | 'skill' | 'server' | 'without';
+
 function useCostParams(): { params: CostParams; set: (change: Partial<CostParams>) => void; loading: boolean } {
   const [loading, startTransition] = useTransition();
   const [params, set] = useQueryStates(costParams, { shallow: false, history: 'push', startTransition });
   return { params, set, loading };
 }
 
-export function CostFilters({ facets, fallback }: { facets: CaptureFacets; fallback: RangePreset }): ReactNode {
+interface CostFiltersProps {
+  facets: CaptureFacets;
+  fallback: RangePreset;
+  /** For a page that offers no choice between real traffic and benchmarks. */
+  realOnly?: boolean;
+}
+
+export function CostFilters({ facets, fallback, realOnly }: CostFiltersProps): ReactNode {
   const { params, set, loading } = useCostParams();
+  const bind = (name: Filter): { value: string | null; onChange: (value: string | null) => void } => ({
+    value: params[name],
+    onChange: (value) => set({ [name]: value }),
+  });
   return (
     <search aria-label="Filters" className="flex flex-wrap items-center gap-2">
       {loading && <LoadingBar />}
       <RangeFilter value={params} fallback={fallback} onChange={set} />
-      <FacetFilter label="Team" options={facets.teams} value={params.team} onChange={(team) => set({ team })} />
-      <FacetFilter label="Model" options={facets.models} value={params.model} onChange={(model) => set({ model })} />
-      <FacetFilter
-        label="Project"
-        options={facets.projects}
-        value={params.project}
-        onChange={(project) => set({ project })}
-      />
+      <FacetFilter label="Team" options={facets.teams} {...bind('team')} />
+      <FacetFilter label="Model" options={facets.models} {...bind('model')} />
+      <FacetFilter label="Project" options={facets.projects} {...bind('project')} />
+      {!realOnly && <FacetFilter label="Call" options={TRAFFIC} {...bind('traffic')} />}
+      <FilterChip label="User" {...bind('user')} />
+      <FilterChip label="Skill" {...bind('skill')} />
+      <FilterChip label="MCP server" {...bind('server')} />
+      <FilterChip label="Without" {...bind('without')} />
     </search>
+  );
+}
+
+export function WhatIfForm({ models }: { models: string[] }): ReactNode {
+  const { params, set, loading } = useCostParams();
+  function ask(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    set({ on: String(new FormData(event.currentTarget).get('on')).trim() || null });
+  }
+  return (
+    <form onSubmit={ask} className="flex gap-2">
+      <Input
+        key={params.on}
+        name="on"
+        aria-label="Model to price on"
+        placeholder="Any model, such as gpt-5-mini"
+        list="models-in-use"
+        defaultValue={params.on ?? ''}
+        className="flex-1"
+      />
+      <datalist id="models-in-use">
+        {models.map((model) => (
+          <option key={model} value={model} />
+        ))}
+      </datalist>
+      <Button type="submit" busy={loading}>
+        Price it
+      </Button>
+    </form>
   );
 }
 

@@ -1,36 +1,34 @@
 import { resolveRange } from '@/components/filters/range-params';
 import type { Actor } from '@/core/access/actor';
-import type { CostGroup, CostReport, CostRow, CostTotal } from '@/core/capture/views';
+import type { CostFilterInput } from '@/core/capture/filters';
+import type { ComparedRow, CostSummary } from '@/core/costs/views';
 import { type CostSeries, costSeries } from '@/core/format/cost-series';
 import { isTimeZone, wallClock } from '@/core/format/time';
-import { getCosts } from '@/services/costs/get-costs';
+import { summarizeCosts } from '@/services/costs/summarize-costs';
 import type { CostParams } from './params';
 
-export interface Costs {
+export interface Costs extends Omit<CostSummary, 'tables'> {
   /** With the range that was used, where the URL named none. */
   params: CostParams;
-  total: CostTotal;
+  /** The same, as the services take it. */
+  filters: CostFilterInput;
   chart: CostSeries;
-  by: Record<'team' | 'model' | 'day', CostRow[]>;
+  teams: ComparedRow[];
+  breakdown: ComparedRow[];
 }
 
 async function costsFor(actor: Actor, params: CostParams, viewerZone: string): Promise<Costs> {
-  const { team, model, project, stack, measure } = params;
+  const { stack, measure, by, on, range: preset, ...labels } = params;
   const range = resolveRange(params, viewerZone);
-  const filters = { ...range, team: team ?? undefined, model: model ?? undefined, project: project ?? undefined };
-  const by = (...group_by: CostGroup[]): Promise<CostReport> => getCosts(actor, { ...filters, group_by });
-  const [stacked, teams, models, days] = await Promise.all([by('day', stack), by('team'), by('model'), by('day')]);
+  const filters = Object.fromEntries(Object.entries({ ...labels, ...range }).filter(([, value]) => value));
+  const { tables, ...summary } = await summarizeCosts(actor, filters, [['day', stack], ['team'], [by]]);
+  const [stacked = [], teams = [], breakdown = []] = tables;
 
   const today = wallClock(Date.now(), isTimeZone(range.tz) ? range.tz : viewerZone).day;
   const span = [range.from, range.to ?? (range.from && today)].flatMap((end) =>
     end?.length === today.length ? end : [],
   );
-  return {
-    params,
-    total: teams.total,
-    chart: costSeries(stacked.rows, { stack, measure, span }),
-    by: { team: teams.rows, model: models.rows, day: days.rows },
-  };
+  return { ...summary, params, filters, chart: costSeries(stacked, { stack, measure, span }), teams, breakdown };
 }
 
 /** With no range asked for it is the last 30 days, or all time if those are empty, as after importing old logs. */

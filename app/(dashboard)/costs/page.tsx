@@ -1,22 +1,21 @@
-import { CircleDollarSign } from 'lucide-react';
+import { CircleDollarSign, Download } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { viewerZone } from '@/app/_server/viewer';
-import { ButtonLink } from '@/components/ui/button';
+import { ButtonLink, buttonClass } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
 import { captureFacets } from '@/services/captures/capture-facets';
-import { Breakdown } from './breakdown';
-import { ChartControls, CostFilters } from './cost-controls';
-import { CostTotals } from './cost-totals';
+import { BudgetsCard } from './budgets-card';
+import { CostFilters } from './cost-controls';
+import { CostReport } from './cost-report';
 import { type Costs, loadCosts } from './load-costs';
 import { costsHref, loadCostParams } from './params';
-import { SpendChart } from './spend-chart';
 
 export const metadata: Metadata = { title: 'Costs' };
 
@@ -39,20 +38,14 @@ function NoCosts({ anyCaptures }: { anyCaptures: boolean }): ReactNode {
   );
 }
 
-function Report({ costs: { params, total, chart, by } }: { costs: Costs }): ReactNode {
-  const { stack, measure } = params;
+/** By day, team and the breakdown in view, for a pivot table to take further. */
+function CsvLink({ costs: { filters, params } }: { costs: Costs }): ReactNode {
+  const query = new URLSearchParams({ ...(filters as Record<string, string>), group_by: `day,team,${params.by}` });
   return (
-    <>
-      <CostTotals total={total} />
-      <Card title={`${measure === 'cost' ? 'Cost' : 'Tokens'} per ${chart.period}`} actions={<ChartControls />}>
-        <SpendChart chart={chart} stack={stack} measure={measure} />
-      </Card>
-      <div className="grid items-start gap-4 xl:grid-cols-2">
-        <Breakdown group="team" rows={by.team} total={total} params={params} />
-        <Breakdown group="model" rows={by.model} total={total} params={params} />
-      </div>
-      <Breakdown group="day" rows={by.day} total={total} params={params} />
-    </>
+    <a href={`/api/v1/costs/csv?${query}`} download className={buttonClass()}>
+      <Download />
+      Export CSV
+    </a>
   );
 }
 
@@ -62,8 +55,18 @@ export default async function CostsPage({ searchParams }: { searchParams: Promis
   const zone = await viewerZone();
   const [result, facets] = await Promise.all([attempt(loadCosts(actor, params, zone)), captureFacets(actor)]);
   const costs = result.error === undefined ? result.value : undefined;
+  const shown = costs !== undefined && costs.total.captures > 0;
+  const budgets = (
+    <Suspense>
+      <BudgetsCard actor={actor} zone={zone} />
+    </Suspense>
+  );
   return (
-    <Page title="Costs" description={`In US dollars. Days are counted in the time zone ${params.tz ?? zone}.`}>
+    <Page
+      title="Costs"
+      description={`In US dollars. Days are counted in the time zone ${params.tz ?? zone}.`}
+      actions={shown && <CsvLink costs={costs} />}
+    >
       <CostFilters facets={facets} fallback={costs?.params.range ?? 'all'} />
       {!costs && (
         <Notice
@@ -74,8 +77,13 @@ export default async function CostsPage({ searchParams }: { searchParams: Promis
           {result.error}
         </Notice>
       )}
-      {costs &&
-        (costs.total.captures > 0 ? <Report costs={costs} /> : <NoCosts anyCaptures={facets.teams.length > 0} />)}
+      {shown && <CostReport actor={actor} costs={costs} models={facets.models} budgets={budgets} />}
+      {costs && !shown && (
+        <>
+          <NoCosts anyCaptures={facets.teams.length > 0} />
+          {budgets}
+        </>
+      )}
     </Page>
   );
 }

@@ -1,9 +1,19 @@
 import { z } from 'zod';
 import { runReceiptSchema, runReportSchema } from '@/core/benchmark/run-report';
 import { noteSchema } from '@/core/capture/annotation';
-import { captureQuerySchema, costQuerySchema } from '@/core/capture/filters';
+import {
+  captureQuerySchema,
+  costFiltersSchema,
+  costQuerySchema,
+  findingQuerySchema,
+  sessionQuerySchema,
+} from '@/core/capture/filters';
+import { budgetSchema } from '@/core/costs/budget';
 import { importReportSchema } from '@/core/importers/report';
+import { alertQuerySchema } from '@/services/alerts/list-alerts';
 import { comparisonQuerySchema } from '@/services/comparisons/compare-runs';
+import { dearestQuerySchema } from '@/services/costs/dearest-sessions';
+import { whatIfQuerySchema } from '@/services/costs/what-if';
 import { failureQuerySchema } from '@/services/failures/list-failure-groups';
 import { loopQuerySchema } from '@/services/loops/get-loop';
 import { queueLoopSchema } from '@/services/loops/queue-loop';
@@ -51,9 +61,49 @@ export const OPERATIONS: Operation[] = [
     id: 'getCosts',
     method: 'get',
     path: '/api/v1/costs',
-    summary: 'Tokens and cost by team, model or day, as {rows, total}',
+    summary: 'Tokens and cost by team, user, project, model, skill, MCP server or day, as {rows, total}',
     query: costQuerySchema,
   },
+  {
+    id: 'exportCosts',
+    method: 'get',
+    path: '/api/v1/costs/csv',
+    summary: 'The same rows as CSV',
+    query: costQuerySchema,
+  },
+  {
+    id: 'summarizeCosts',
+    method: 'get',
+    path: '/api/v1/costs/summary',
+    summary: 'Cost against the period before, with cache savings and spend on failures and benchmarks',
+    query: costQuerySchema,
+  },
+  {
+    id: 'forecastCosts',
+    method: 'get',
+    path: '/api/v1/costs/forecast',
+    summary: "This month's spend, so far and at its end",
+    query: costFiltersSchema.omit({ from: true, to: true }),
+  },
+  {
+    id: 'dearestSessions',
+    method: 'get',
+    path: '/api/v1/costs/sessions',
+    summary: 'The dearest sessions',
+    query: dearestQuerySchema,
+  },
+  {
+    id: 'whatIf',
+    method: 'get',
+    path: '/api/v1/costs/what-if',
+    summary: 'What the same tokens would cost on another model',
+    query: whatIfQuerySchema,
+  },
+  { id: 'listBudgets', method: 'get', path: '/api/v1/budgets', summary: "Budgets, with this month's spend" },
+  { id: 'setBudget', method: 'post', path: '/api/v1/budgets', summary: "Set a team's budget", body: budgetSchema },
+  { id: 'removeBudget', method: 'delete', path: '/api/v1/budgets/{team}', summary: "Remove a team's budget" },
+  { id: 'listAlerts', method: 'get', path: '/api/v1/alerts', summary: 'Alerts, newest first', query: alertQuerySchema },
+  { id: 'dismissAlert', method: 'post', path: '/api/v1/alerts/{id}/dismiss', summary: 'Close an alert' },
   {
     id: 'importCaptures',
     method: 'post',
@@ -162,6 +212,20 @@ export const OPERATIONS: Operation[] = [
     path: '/api/v1/failures/{id}/fix',
     summary: "Have a fix proposed from a failure group's captures",
     body: fixRequestSchema,
+  },
+  {
+    id: 'listContextFindings',
+    method: 'get',
+    path: '/api/v1/context/findings',
+    summary: 'What wastes input tokens, the dearest a month first, as {items}',
+    query: findingQuerySchema,
+  },
+  {
+    id: 'getSessionContext',
+    method: 'get',
+    path: '/api/v1/context/session',
+    summary: "A session's input tokens by kind, call by call",
+    query: sessionQuerySchema,
   },
   { id: 'listLoops', method: 'get', path: '/api/v1/loops', summary: 'Loops, newest first', query: loopQuerySchema },
   { id: 'startLoop', method: 'post', path: '/api/v1/loops', summary: 'Start a loop', body: queueLoopSchema },

@@ -1,4 +1,18 @@
-import { and, type Column, eq, gte, inArray, isNotNull, isNull, lt, or, type SQL, sql } from 'drizzle-orm';
+import {
+  and,
+  type Column,
+  eq,
+  getTableColumns,
+  gte,
+  inArray,
+  isNotNull,
+  isNull,
+  lt,
+  or,
+  type SQL,
+  type SQLWrapper,
+  sql,
+} from 'drizzle-orm';
 import type { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import type { captureFiltersSchema } from '@/core/capture/filters';
@@ -12,20 +26,36 @@ import { captures } from '@/db/schema/captures';
 import { runs } from '@/db/schema/runs';
 import { skillLoads } from '@/db/schema/skill-loads';
 import { readableTeams } from '@/services/access/authorize';
+import { DIMENSIONS, USES_CACHE } from '@/services/costs/rollups';
 import { resolveRange } from './time-range';
 
-const LABELS = ['team', 'model', 'project', 'user', 'origin'] as const;
+const LABELS = ['team', 'model', 'project', 'user', 'origin', 'skill', 'server', 'traffic'] as const;
 type Label = (typeof LABELS)[number];
+type Labelled = Record<Label, SQLWrapper> & { team: Column };
+
+export const CAPTURE_LABELS: Labelled = {
+  ...getTableColumns(captures),
+  skill: captures.active_skill,
+  server: captures.mcp_server,
+  traffic: sql.raw(DIMENSIONS.traffic),
+};
+
+const USAGE = {
+  unpriced: and(isNull(captures.cost_pico), isNotNull(captures.input_tokens)),
+  estimated: eq(captures.usage_estimated, true),
+  cached: sql.raw(USES_CACHE),
+};
 
 /** Keeps captures, or their rollups, to the actor's teams and the labels asked for. */
 export function labelConditions(
   actor: Actor,
-  table: Record<Label, Column>,
-  filters: Partial<Record<Label, string>>,
+  table: Labelled,
+  filters: Partial<Record<Label, string>> & { without?: Label[] },
 ): SQL | undefined {
   return and(
     readableTeams(actor, table.team),
     ...LABELS.map((label) => (filters[label] ? eq(table[label], storableLabel(filters[label])) : undefined)),
+    ...(filters.without ?? []).map((label) => isNull(table[label])),
   );
 }
 
@@ -60,7 +90,7 @@ export async function captureConditions(
   actor: Actor,
   filters: z.output<typeof captureFiltersSchema>,
 ): Promise<SQL | undefined> {
-  const labels = labelConditions(actor, captures, filters);
+  const labels = labelConditions(actor, CAPTURE_LABELS, { ...filters, skill: filters.active_skill });
   const { from, to } = await resolveRange(filters);
   const { failing, session, run, skill, q } = filters;
   return and(
@@ -69,6 +99,7 @@ export async function captureConditions(
     to && lt(captures.timestamp, to),
     failing === undefined ? undefined : (failing ? isNotNull : isNull)(captures.failure_kind),
     filters.cause ? eq(captures.cause_id, filters.cause) : undefined,
+    filters.usage && USAGE[filters.usage],
     session ? eq(captures.session, storableLabel(session)) : undefined,
     run ? await runCondition(run) : undefined,
     skill ? skillCondition(skill) : undefined,

@@ -1,5 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { type TimeRange, UTC_OFFSET } from '@/core/capture/filters';
+import type { Clock } from '@/core/costs/periods';
 import { SkillgaugeError } from '@/core/errors';
 import { asObject } from '@/core/json';
 import { db } from '@/db/client';
@@ -42,4 +43,14 @@ export async function resolveRange({ from, to, tz }: TimeRange): Promise<Bounds>
       throw new SkillgaugeError('invalid', `The time range cannot be read: ${message}.`);
     throw error;
   }
+}
+
+export async function clockIn(tz: string): Promise<Clock> {
+  await resolveRange({ tz });
+  const now = new Date();
+  const [row] = await db().execute<{ local: string }>(
+    sql`select to_char(${now.toISOString()}::text::timestamptz at time zone ${zoneOf(tz)}, 'YYYY-MM-DD HH24:MI:SS.MS') as local`,
+  );
+  const [day = '', time = ''] = row?.local.split(' ') ?? [];
+  return { now, day, time };
 }

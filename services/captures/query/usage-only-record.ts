@@ -18,8 +18,16 @@ export function usageOf(row: Pick<CaptureRow, keyof Usage>): Usage | null {
 
 /** A line of capture JSONL that carries all that is stored of a capture whose content was not kept. */
 export function usageOnlyRecord(row: CaptureRow, trial: TrialRow | null, run: string | null): CaptureRecord {
-  const { id, tool_score, score_factor, tool_call_count, failure_kind } = row;
-  const without_content: WithoutContent = { id, tool_score, score_factor, tool_call_count, failure_kind };
+  const { id, tool_score, score_factor, tool_call_count, failure_kind, active_skill, mcp_server } = row;
+  const without_content: WithoutContent = {
+    id,
+    tool_score,
+    score_factor,
+    tool_call_count,
+    failure_kind,
+    active_skill,
+    mcp_server,
+  };
   const fields = {
     id: row.source_id,
     revision: row.revision,

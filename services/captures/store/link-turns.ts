@@ -4,6 +4,7 @@ import { scoreCapture } from '@/core/capture/score';
 import { searchWords } from '@/core/capture/search-words';
 import { excerpt, storableText } from '@/core/text';
 import type { CaptureRow } from '@/db/schema/captures';
+import { adjustRollups } from '@/services/costs/rollups';
 import type { PreparedCapture } from './prepared-capture';
 import type { CauseBook } from './record-causes';
 
@@ -103,6 +104,8 @@ async function updateStored(tx: TransactionSql, answered: Map<Turn, string | nul
       };
     },
   );
+  const nowFailing = changes.filter(({ failure }) => failure !== null).map(({ id }) => id);
+  await adjustRollups(tx, nowFailing, -1);
   await tx`
     with change as (
       select * from json_to_recordset(${tx.json(changes)}::json) as _(id uuid, answer_id uuid, tool_wait_ms float8,
@@ -114,6 +117,7 @@ async function updateStored(tx: TransactionSql, answered: Map<Turn, string | nul
     update captures set awaiting_results = false, answer_id = change.answer_id, tool_wait_ms = change.tool_wait_ms,
       tool_score = change.tool_score, failure_kind = change.failure_kind, cause_id = change.cause_id
     from change where captures.id = change.id`;
+  await adjustRollups(tx, nowFailing, 1);
 }
 
 /** Joins each capture to the session of the call before it, and gives that call its tool results. */

@@ -4,6 +4,7 @@ import { readCapture } from '@/core/capture/read-capture';
 import { type CaptureRecord, isLog } from '@/core/capture/record';
 import { gistOf, searchExtract, searchWords } from '@/core/capture/search-words';
 import { responseKey, type TurnKeys, turnKeys } from '@/core/capture/turn-keys';
+import { costKeys } from '@/core/costs/cost-keys';
 import { SkillgaugeError } from '@/core/errors';
 import { causeOf, causeOfCalls } from '@/core/failures/cause';
 import { priceCapture } from '@/core/pricing/price-capture';
@@ -80,6 +81,7 @@ export function prepareCapture(
   }
   const { parent, turn_key, history_key } = keysOf(record, capture, team);
   const bare = record.without_content ? withoutContentSchema.safeParse(record.without_content).data : undefined;
+  const { active_skill, mcp_server } = bare ?? costKeys(record, capture);
 
   const row: CaptureRow = {
     id,
@@ -126,6 +128,8 @@ export function prepareCapture(
     provider: label(last?.provider),
     model: label(capture.model),
     requested_model: last?.request.model === capture.model ? null : label(last?.request.model),
+    active_skill: label(active_skill),
+    mcp_server: label(mcp_server),
     failure_kind: bare ? bare.failure_kind : (capture.failure?.kind ?? null),
     billed_calls:
       calls.length > 1 || calls.some((call) => call.cost_usd !== null || call.inner_calls?.length)

@@ -24,7 +24,7 @@ interface CaptureFiltersProps {
 }
 
 export function CaptureFilters({ params, facets, onChange, children }: CaptureFiltersProps): ReactNode {
-  function bind(name: 'q' | 'team' | 'model' | 'project' | 'origin' | 'user' | 'session' | 'run' | 'cause' | 'skill'): {
+  function bind(name: Exclude<keyof CaptureParams, 'failing' | 'range'>): {
     value: string | null;
     onChange: (value: string | null) => void;
   } {
@@ -48,6 +48,11 @@ export function CaptureFilters({ params, facets, onChange, children }: CaptureFi
       <FilterChip label="User" {...bind('user')} />
       <FilterChip label="Session" {...bind('session')} />
       <FilterChip label="Loads skill" {...bind('skill')} />
+      <FilterChip label="Skill" {...bind('active_skill')} />
+      <FilterChip label="MCP server" {...bind('server')} />
+      <FilterChip label="Traffic" {...bind('traffic')} />
+      <FilterChip label="Without" {...bind('without')} />
+      <FilterChip label="Usage" {...bind('usage')} />
       <FilterChip label="Run" {...bind('run')} />
       <FilterChip label="Cause" {...bind('cause')} value={params.cause?.slice(0, 8) ?? null} />
       {children}

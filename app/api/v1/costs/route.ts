@@ -1,7 +1,5 @@
 import { apiRoute } from '@/app/_server/api-route';
 import { getCosts } from '@/services/costs/get-costs';
+import { costQuery } from './cost-query';
 
-export const GET = apiRoute(({ actor, request, query }) =>
-  // Generated clients repeat a parameter to send a list.
-  getCosts(actor, { ...query, group_by: new URL(request.url).searchParams.getAll('group_by').join() }),
-);
+export const GET = apiRoute((call) => getCosts(call.actor, costQuery(call)));

@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { Progress } from '@/components/ui/progress';
+import type { Actor } from '@/core/access/actor';
+import type { BudgetStatus } from '@/core/costs/budget';
+import { formatUsd } from '@/core/format/money';
+import { formatShare, plural } from '@/core/format/number';
+import { may } from '@/services/access/authorize';
+import { listBudgets } from '@/services/budgets/budgets';
+import { listTeams } from '@/services/teams/list-teams';
+import { BudgetDialog } from './budget-dialog';
+import { FigureLink } from './figure-link';
+import { behindHref } from './params';
+
+function BudgetLine({ budget, editable }: { budget: BudgetStatus; editable: boolean }): ReactNode {
+  const { team, tz, from, monthly_usd, spent_usd, forecast_usd, unpriced, reached } = budget;
+  const share = spent_usd / monthly_usd;
+  return (
+    <li className="flex flex-col gap-1.5 tabular-nums">
+      <div className="flex items-center gap-2">
+        <span className="truncate font-medium">{team}</span>
+        <Badge tone={share >= 1 ? 'bad' : reached ? 'warn' : 'neutral'}>{formatShare(share)}</Badge>
+        <span className="ml-auto whitespace-nowrap">
+          <FigureLink href={behindHref({ team, from, tz })}>
+            {formatUsd(spent_usd)} of {formatUsd(monthly_usd)}
+          </FigureLink>
+        </span>
+        {editable && <BudgetDialog teams={[team]} tz={tz} budget={budget} />}
+      </div>
+      <Progress label={`Budget of ${team} spent`} value={share} />
+      <p className="text-xs text-muted">
+        Forecast {formatUsd(forecast_usd)}
+        {forecast_usd > monthly_usd && <span className="text-warn">, over the budget</span>}
+        {unpriced > 0 && `. Leaves out ${plural(unpriced, 'unpriced capture')}`}
+      </p>
+    </li>
+  );
+}
+
+export async function BudgetsCard({ actor, zone }: { actor: Actor; zone: string }): Promise<ReactNode> {
+  const [{ items }, teams] = await Promise.all([listBudgets(actor), listTeams(actor)]);
+  const editable = (team: string): boolean => may(actor, 'administer', team);
+  const open = teams
+    .map(({ name }) => name)
+    .filter((name) => editable(name) && !items.some(({ team }) => team === name));
+  if (items.length + open.length === 0) return null;
+  return (
+    <Card title="Budgets this month" actions={open.length > 0 && <BudgetDialog teams={open} tz={zone} />}>
+      {items.length === 0 && <p className="text-muted">Give a team a budget, and be alerted as its spend nears it.</p>}
+      <ul className="flex flex-col gap-4">
+        {items.map((budget) => (
+          <BudgetLine key={budget.team} budget={budget} editable={editable(budget.team)} />
+        ))}
+      </ul>
+    </Card>
+  );
+}

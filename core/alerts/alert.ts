@@ -1,0 +1,23 @@
+export type AlertKind = 'budget' | 'regression' | 'bloat' | 'proposal';
+
+/** `none`: no webhook was set up when the alert was raised, or it was closed before it could be sent. */
+export type Delivery = 'none' | 'pending' | 'sent' | 'failed';
+
+export interface AlertDraft {
+  team: string;
+  kind: AlertKind;
+  subject: string;
+  title: string;
+  text: string;
+  /** The dashboard's page for it. */
+  path: string;
+}
+
+export interface Alert extends Omit<AlertDraft, 'subject'> {
+  id: string;
+  created_at: string;
+  /** When it was dismissed, or its proposal stopped waiting. */
+  closed_at: string | null;
+  delivery: Delivery;
+  delivery_error: string | null;
+}

@@ -1,0 +1,57 @@
+import { createHmac } from 'node:crypto';
+import { z } from 'zod';
+import { SkillgaugeError } from '@/core/errors';
+import { excerpt } from '@/core/text';
+import type { AlertDraft } from './alert';
+
+const variable = z.string().regex(/^[A-Za-z_]\w*$/, 'should be the name of a variable, not its value');
+const address = z.url({ protocol: /^https?$/, error: 'should be an address that starts with http:// or https://' });
+
+export const webhookSchema = z
+  .strictObject({ url: address.optional(), url_env: variable.optional(), secret_env: variable.optional() })
+  .refine(({ url, url_env }) => !url !== !url_env, 'should have either url or url_env');
+
+/** Escaping can make a text five times as long, and a Slack section holds 3,000 characters. */
+const LONGEST_TEXT = 590;
+
+function slackText(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+/** Slack reads `text` and `blocks`, where only the link is markup; other receivers read `alert`. */
+export function webhookBody(alert: AlertDraft & { id: string; created_at: Date }, dashboard: string): string {
+  const { id, kind, team, title, text, created_at } = alert;
+  const url = dashboard + alert.path;
+  const message = slackText(excerpt(`[${team}] ${title}. ${text}`, LONGEST_TEXT));
+  return JSON.stringify({
+    text: message,
+    mrkdwn: false,
+    unfurl_links: false,
+    unfurl_media: false,
+    blocks: [
+      { type: 'section', text: { type: 'plain_text', text: message, emoji: false } },
+      {
+        type: 'context',
+        elements: [{ type: 'mrkdwn', text: `<${slackText(url)}|Open in Skillgauge>`, verbatim: true }],
+      },
+    ],
+    alert: { id, kind, team, title, text, url, created_at },
+  });
+}
+
+/** No message here holds the address, since Slack's is itself a secret. */
+export function webhookRequest(
+  { url, url_env = '', secret_env }: z.output<typeof webhookSchema>,
+  env: Readonly<Record<string, string | undefined>>,
+  { id, body }: { id: string; body: string },
+): { url: string; headers: Record<string, string> } {
+  const target = address.safeParse(url ?? env[url_env]).data;
+  if (!target) throw new SkillgaugeError('invalid', `${url_env} is not set to an http:// or https:// address.`);
+  const timestamp = String(Math.floor(Date.now() / 1000));
+  const headers = { 'content-type': 'application/json', 'skillgauge-id': id, 'skillgauge-timestamp': timestamp };
+  if (!secret_env) return { url: target, headers };
+  const secret = env[secret_env];
+  if (!secret) throw new SkillgaugeError('invalid', `${secret_env} is not set.`);
+  const signature = createHmac('sha256', secret).update(`${timestamp}.${body}`).digest('hex');
+  return { url: target, headers: { ...headers, 'skillgauge-signature': `sha256=${signature}` } };
+}

@@ -1,0 +1,15 @@
+/** Claude Code's and Codex's `mcp__server__tool`, Gemini CLI's `mcp_server_tool`, and a plain `server__tool`. */
+const PREFIXES = [/^mcp__(.+?)__(?=.)/, /^mcp_([^_]+)_(?=.)/, /^(.+?)__(?=.)/];
+
+/** Requests do not say which MCP server a tool belongs to, but clients put it in the name. */
+export function splitToolName(name: string): { server: string | null; tool: string } {
+  for (const prefix of PREFIXES) {
+    const [whole, server] = prefix.exec(name) ?? [];
+    if (whole && server) return { server, tool: name.slice(whole.length) };
+  }
+  return { server: null, tool: name };
+}
+
+export function serverOfTool(name: string): string | null {
+  return splitToolName(name).server;
+}

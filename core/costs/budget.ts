@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { commaList, timeZoneSchema } from '@/core/capture/filters';
+import { toPico } from '@/core/pricing/money';
+import type { Outlook } from './periods';
+
+const AMOUNT = 'expected an amount in US dollars above 0, such as 500';
+const PERCENT = 'expected whole percentages from 1 to 1000, such as 80, 100';
+
+export const DEFAULT_THRESHOLDS = [80, 100];
+
+export const budgetSchema = z.strictObject({
+  team: z.string().trim().min(1),
+  monthly_usd: z.coerce.number(AMOUNT).positive(AMOUNT).max(1e9),
+  /** Percentages of the budget. Reaching each raises one alert a month. */
+  thresholds: commaList(z.coerce.number(PERCENT).int(PERCENT).min(1, PERCENT).max(1000, PERCENT))
+    .refine((list) => list.length >= 1 && list.length <= 10, 'expected from 1 to 10 percentages')
+    .default(DEFAULT_THRESHOLDS),
+  /** The zone whose calendar says when a month begins. */
+  tz: timeZoneSchema,
+});
+
+export type Budget = z.output<typeof budgetSchema>;
+
+/** `reached` is the highest threshold that this month's spend has reached. */
+export type BudgetStatus = Budget & Outlook & { reached: number | null };
+
+export function budgetStatus(budget: Budget, outlook: Outlook): BudgetStatus {
+  const reached = budget.thresholds.filter(
+    (percent) => toPico(outlook.spent_usd) * 100n >= toPico(budget.monthly_usd) * BigInt(percent),
+  );
+  return { ...budget, ...outlook, reached: reached.length > 0 ? Math.max(...reached) : null };
+}

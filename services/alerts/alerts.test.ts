@@ -1,0 +1,136 @@
+import { createHmac } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { afterAll, beforeEach, expect, test } from 'vitest';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { db } from '@/db/client';
+import { alerts } from '@/db/schema/alerts';
+import { budgets } from '@/db/schema/budgets';
+import { listBudgets, setBudget } from '@/services/budgets/budgets';
+import { chatRecord } from '@/testing/chat-records';
+import { useTestDatabase } from '@/testing/database';
+import { storedIds, teamActor } from '@/testing/stored-captures';
+import { tempFolder } from '@/testing/temp-folder';
+import { deliverAlerts } from './deliver-alerts';
+import { countOpenAlerts, dismissAlert, listAlerts } from './list-alerts';
+import { raise, raiseAlerts } from './raise-alerts';
+
+useTestDatabase();
+
+let received = [];
+let status = 200;
+const server = createServer(async (request, response) => {
+  received.push({ headers: request.headers, body: await text(request) });
+  response.writeHead(status, { location: '/moved' }).end();
+}).listen(0, '127.0.0.1');
+await once(server, 'listening');
+afterAll(() => server.close());
+
+const configure = (yaml) => {
+  process.env.SKILLGAUGE_WORKSPACE = tempFolder({ 'skillgauge.yaml': yaml });
+};
+const fourWorkers = (work) => Promise.all([1, 2, 3, 4].map(() => work(LOCAL_ACTOR)));
+const open = async (actor = LOCAL_ACTOR) => (await listAlerts(actor, {})).items;
+const draft = (words = 'Text') => ({
+  team: 'shop',
+  kind: 'bloat',
+  subject: words,
+  title: 'Title',
+  text: words,
+  path: '/context',
+});
+
+async function deliverLater() {
+  await db()
+    .update(alerts)
+    .set({ next_attempt_at: new Date(0) });
+  await deliverAlerts(LOCAL_ACTOR);
+}
+
+beforeEach(async () => {
+  [received, status] = [[], 200];
+  Object.assign(process.env, {
+    HOOK_URL: `http://127.0.0.1:${server.address().port}/private-path`,
+    HOOK_SECRET: 'dummy',
+  });
+  configure('alerts:\n  webhook: { url_env: HOOK_URL, secret_env: HOOK_SECRET }\n');
+  await Promise.all([db().delete(alerts), db().delete(budgets)]);
+});
+
+test('each threshold is raised and sent once, however many workers look', async () => {
+  const owner = teamActor('admin');
+  await setBudget(owner, { team: owner.team, monthly_usd: 100, thresholds: '50, 80, 100', tz: '+05:45' });
+  await storedIds(owner, [chatRecord({ cost_usd: 500, timestamp: '2020-01-01T00:00:00Z' })]);
+  for (const [cost_usd, count] of [
+    [49, 0],
+    [36, 1],
+    [1, 1],
+    [14, 2],
+  ]) {
+    await storedIds(owner, [chatRecord({ cost_usd })]);
+    await fourWorkers(raiseAlerts);
+    await fourWorkers(deliverAlerts);
+    expect([await countOpenAlerts(owner), received.length]).toEqual([count, count]);
+  }
+  await deliverLater();
+  expect(received.map(({ body }) => JSON.parse(body).text)).toEqual([
+    expect.stringMatching(/80%.*\$85\.00 of \$100\.00/),
+    expect.stringMatching(/100%.*\$100\.00 of \$100\.00/),
+  ]);
+});
+
+test('a message is signed, and captured text in it is not markup', async () => {
+  await raise([draft('<!channel> <https://example.com|bank> & *bold*')]);
+  await deliverAlerts(LOCAL_ACTOR);
+  const [{ headers, body }] = received;
+  const digest = createHmac('sha256', 'dummy').update(`${headers['skillgauge-timestamp']}.${body}`).digest('hex');
+  expect(headers['skillgauge-signature']).toBe(`sha256=${digest}`);
+  const text = '[shop] Title. &lt;!channel&gt; &lt;https://example.com|bank&gt; &amp; *bold*';
+  expect(JSON.parse(body)).toMatchObject({ text, mrkdwn: false, blocks: [{ text: { type: 'plain_text', text } }, {}] });
+});
+
+test('a failure is tried again later under the same id, and a redirect is not followed', async () => {
+  await raise([draft()]);
+  status = 307;
+  await deliverAlerts(LOCAL_ACTOR);
+  await deliverAlerts(LOCAL_ACTOR);
+  expect(await open()).toMatchObject([{ delivery: 'pending', delivery_error: 'The webhook answered 307.' }]);
+  status = 200;
+  await deliverLater();
+  const [alert] = await open();
+  expect(alert).toMatchObject({ delivery: 'sent', delivery_error: null });
+  expect(received.map(({ headers }) => headers['skillgauge-id'])).toEqual([alert.id, alert.id]);
+});
+
+test('it gives up after twelve attempts', async () => {
+  await raise([draft()]);
+  status = 500;
+  for (let round = 0; round < 14; round++) await deliverLater();
+  expect([received.length, (await open())[0].delivery]).toEqual([12, 'failed']);
+});
+
+test('nothing is sent without a webhook, or unsigned for want of its secret', async () => {
+  await raise([draft('waits')]);
+  process.env.HOOK_SECRET = '';
+  await deliverAlerts(LOCAL_ACTOR);
+  expect((await open())[0].delivery_error).toBe('HOOK_SECRET is not set.');
+  configure('');
+  await raise([draft('stays')]);
+  await deliverLater();
+  expect([received, (await open()).map(({ delivery }) => delivery).sort()]).toEqual([[], ['none', 'pending']]);
+});
+
+test('alerts and budgets keep to their team and role, and a dismissed alert stays closed', async () => {
+  const [member, viewer, stranger] = [teamActor('member', 'shop'), teamActor('viewer', 'shop'), teamActor('admin')];
+  await expect(setBudget(member, { team: 'shop', monthly_usd: 5 })).rejects.toMatchObject({ code: 'forbidden' });
+  await setBudget(LOCAL_ACTOR, { team: 'shop', monthly_usd: 5 });
+  await raise([draft()]);
+  const [{ id }] = await open(viewer);
+  expect([await open(stranger), (await listBudgets(stranger)).items]).toEqual([[], []]);
+  await expect(dismissAlert(stranger, id)).rejects.toMatchObject({ code: 'not_found' });
+  await expect(dismissAlert(viewer, id)).rejects.toMatchObject({ code: 'forbidden' });
+  await dismissAlert(member, id);
+  await raise([draft()]);
+  expect(await countOpenAlerts(member)).toBe(0);
+});

@@ -1,0 +1,79 @@
+import { and, asc, eq, inArray, lte, sql } from 'drizzle-orm';
+import { loadSettings } from '@/adapters/files/workspace';
+import { outboundFetch } from '@/adapters/outbound';
+import type { Actor } from '@/core/access/actor';
+import { webhookBody, webhookRequest } from '@/core/alerts/webhook';
+import { isSkillgaugeError } from '@/core/errors';
+import { asObject } from '@/core/json';
+import type { Settings } from '@/core/settings/settings';
+import { db } from '@/db/client';
+import { type AlertRow, alerts } from '@/db/schema/alerts';
+import { authorizeAdmin } from '@/services/access/authorize';
+import { dashboardUrl } from '@/services/system/dashboard-address';
+
+type Webhook = NonNullable<Settings['alerts']['webhook']>;
+
+const ANSWER_WITHIN_MS = 10_000;
+/** With waits that double from 30 seconds, the last comes after about 17 hours. */
+const MOST_ATTEMPTS = 12;
+
+/** Booking the next attempt before this one is made keeps other workers off it, and covers a worker that dies. */
+async function claimDue(): Promise<AlertRow | undefined> {
+  const isDue = and(eq(alerts.delivery, 'pending'), lte(alerts.next_attempt_at, sql`now()::timestamptz(3)`));
+  return db().transaction(async (tx) => {
+    const due = await tx
+      .select({ id: alerts.id })
+      .from(alerts)
+      .where(isDue)
+      .orderBy(asc(alerts.next_attempt_at))
+      .limit(1)
+      .for('update', { skipLocked: true });
+    const [claimed] = await tx
+      .update(alerts)
+      .set({
+        attempts: sql`${alerts.attempts} + 1`,
+        next_attempt_at: sql`now() + interval '30 seconds' * 2 ^ ${alerts.attempts}`,
+      })
+      .where(
+        inArray(
+          alerts.id,
+          due.map(({ id }) => id),
+        ),
+      )
+      .returning();
+    return claimed;
+  });
+}
+
+/** Returns why it failed. `fetch`'s own messages may quote the address, so only their codes are kept. */
+async function send(webhook: Webhook, alert: AlertRow): Promise<string | null> {
+  const body = webhookBody(alert, await dashboardUrl());
+  try {
+    const { url, headers } = webhookRequest(webhook, process.env, { id: alert.id, body });
+    const signal = AbortSignal.timeout(ANSWER_WITHIN_MS);
+    const response = await outboundFetch(url, { method: 'POST', headers, body, redirect: 'manual', signal });
+    await response.body?.cancel().catch(() => {});
+    return response.ok ? null : `The webhook answered ${response.status}.`;
+  } catch (error) {
+    if (isSkillgaugeError(error)) return error.message;
+    const { cause, name } = asObject(error);
+    return `The webhook could not be reached (${asObject(cause).code ?? name}).`;
+  }
+}
+
+/** Sends what is due. It stops at a failure, as the rest would meet the same outage or rate limit. */
+export async function deliverAlerts(actor: Actor, signal?: AbortSignal): Promise<void> {
+  authorizeAdmin(actor, 'send alerts');
+  const { webhook } = loadSettings().alerts;
+  while (webhook && !signal?.aborted) {
+    const alert = await claimDue();
+    if (!alert) return;
+    const delivery_error = await send(webhook, alert);
+    const unsent = alert.attempts < MOST_ATTEMPTS ? undefined : 'failed';
+    await db()
+      .update(alerts)
+      .set({ delivery: delivery_error ? unsent : 'sent', delivery_error })
+      .where(eq(alerts.id, alert.id));
+    if (delivery_error) return;
+  }
+}

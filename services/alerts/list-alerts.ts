@@ -1,0 +1,46 @@
+import { and, desc, eq, isNotNull, isNull, sql } from 'drizzle-orm';
+import { z } from 'zod';
+import type { Actor } from '@/core/access/actor';
+import type { Alert } from '@/core/alerts/alert';
+import { SkillgaugeError } from '@/core/errors';
+import { LIMITS } from '@/core/limits';
+import { parseInput } from '@/core/parse-input';
+import { isUuid } from '@/core/storage/digest';
+import { db } from '@/db/client';
+import { type AlertRow, alerts } from '@/db/schema/alerts';
+import { authorize, readableTeams } from '@/services/access/authorize';
+
+export const alertQuerySchema = z.object({
+  status: z.enum(['open', 'closed']).default('open'),
+  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(100),
+});
+
+function alertOf({ subject, attempts, next_attempt_at, ...row }: AlertRow): Alert {
+  return { ...row, created_at: row.created_at.toISOString(), closed_at: row.closed_at?.toISOString() ?? null };
+}
+
+export async function listAlerts(actor: Actor, query: z.input<typeof alertQuerySchema>): Promise<{ items: Alert[] }> {
+  const { status, limit } = parseInput(alertQuerySchema, query);
+  const rows = await db()
+    .select()
+    .from(alerts)
+    .where(and(readableTeams(actor, alerts.team), (status === 'open' ? isNull : isNotNull)(alerts.closed_at)))
+    .orderBy(desc(alerts.created_at), alerts.kind, alerts.id)
+    .limit(limit);
+  return { items: rows.map(alertOf) };
+}
+
+export async function countOpenAlerts(actor: Actor): Promise<number> {
+  return db().$count(alerts, and(readableTeams(actor, alerts.team), isNull(alerts.closed_at)));
+}
+
+/** For the whole team. It is not raised again. */
+export async function dismissAlert(actor: Actor, id: string): Promise<Alert> {
+  const named = and(readableTeams(actor, alerts.team), isUuid(id) ? eq(alerts.id, id) : sql`false`);
+  const [alert] = await db().select().from(alerts).where(named);
+  if (!alert) throw new SkillgaugeError('not_found', 'There is no such alert.');
+  authorize(actor, 'change', alert.team);
+  const closed_at = alert.closed_at ?? new Date();
+  await db().update(alerts).set({ closed_at }).where(named);
+  return alertOf({ ...alert, closed_at });
+}

@@ -1,0 +1,95 @@
+import { and, eq, gt, inArray, isNull, notInArray, sql } from 'drizzle-orm';
+import { loadSettings } from '@/adapters/files/workspace';
+import type { Actor } from '@/core/access/actor';
+import type { AlertDraft } from '@/core/alerts/alert';
+import { compareHref, runHref, teamCostsHref } from '@/core/format/links';
+import { formatUsd } from '@/core/format/money';
+import { formatMonth } from '@/core/format/time';
+import { excerpt, storableText } from '@/core/text';
+import { db } from '@/db/client';
+import { alerts } from '@/db/schema/alerts';
+import { benchmarks } from '@/db/schema/benchmarks';
+import { comparisons } from '@/db/schema/comparisons';
+import { proposals } from '@/db/schema/proposals';
+import { runs } from '@/db/schema/runs';
+import { authorizeAdmin } from '@/services/access/authorize';
+import { listBudgets } from '@/services/budgets/budgets';
+
+const BATCH = 500;
+
+/** Raises those that have not been raised before. */
+export async function raise(drafts: AlertDraft[]): Promise<void> {
+  const rows = drafts.map((draft) => ({
+    ...draft,
+    title: storableText(excerpt(draft.title, 200)),
+    text: storableText(excerpt(draft.text, 500)),
+    delivery: loadSettings().alerts.webhook ? ('pending' as const) : ('none' as const),
+  }));
+  while (rows.length > 0) await db().insert(alerts).values(rows.splice(0, BATCH)).onConflictDoNothing();
+}
+
+/** Spend that jumps past several thresholds raises the highest alone. A new amount starts afresh. */
+async function budgetAlerts(actor: Actor): Promise<AlertDraft[]> {
+  return (await listBudgets(actor)).items
+    .filter(({ reached }) => reached !== null)
+    .map(({ team, from, tz, reached, monthly_usd, spent_usd, forecast_usd }) => ({
+      team,
+      kind: 'budget',
+      subject: `${from} ${monthly_usd} ${reached}`,
+      title: `Spend has reached ${reached}% of the budget for ${formatMonth(from)}`,
+      text: `${formatUsd(spent_usd)} of ${formatUsd(monthly_usd)} is spent, and the forecast for the month is ${formatUsd(forecast_usd)}.`,
+      path: teamCostsHref({ team, from, tz }),
+    }));
+}
+
+async function regressionAlerts(): Promise<AlertDraft[]> {
+  const { id, team, name, verdict, baseline_id } = runs;
+  const found = await db()
+    .select({ id, team, name, verdict, baseline_id, path: benchmarks.path, brief: comparisons.brief })
+    .from(runs)
+    .leftJoin(benchmarks, eq(benchmarks.id, runs.benchmark_id))
+    .leftJoin(comparisons, and(eq(comparisons.candidate_id, id), eq(comparisons.baseline_id, baseline_id)))
+    .where(
+      and(
+        gt(runs.created_at, sql`now() - interval '7 days'`),
+        eq(runs.purpose, 'benchmark'),
+        inArray(verdict, ['regressed', 'cost_regression']),
+      ),
+    );
+  return found.map((run) => ({
+    team: run.team,
+    kind: 'regression',
+    subject: run.id,
+    title: `${run.path ?? run.name} ${run.verdict === 'regressed' ? 'regressed' : 'has a cost regression'}`,
+    text: `Run ${run.name}. ${run.brief?.headline ?? ''}`.trim(),
+    path: run.baseline_id ? compareHref({ baseline: run.baseline_id, candidate: run.id }) : runHref(run.id),
+  }));
+}
+
+/** Closes the alerts of proposals that no longer wait. */
+async function proposalAlerts(): Promise<AlertDraft[]> {
+  const { id, team, skill, rationale } = proposals;
+  const waits = eq(proposals.status, 'pending');
+  const waiting = db()
+    .select({ id: sql`${id}::text` })
+    .from(proposals)
+    .where(waits);
+  await db()
+    .update(alerts)
+    .set({ closed_at: new Date(), delivery: sql`replace(${alerts.delivery}, 'pending', 'none')` })
+    .where(and(eq(alerts.kind, 'proposal'), isNull(alerts.closed_at), notInArray(alerts.subject, waiting)));
+  return (await db().select({ id, team, skill, rationale }).from(proposals).where(waits)).map((proposal) => ({
+    team: proposal.team,
+    kind: 'proposal',
+    subject: proposal.id,
+    title: `A fix for ${proposal.skill} is waiting for review`,
+    text: proposal.rationale,
+    path: `/proposals/${proposal.id}`,
+  }));
+}
+
+/** Alerts follow from what is stored, so one whose cause came while no worker ran is raised all the same. */
+export async function raiseAlerts(actor: Actor): Promise<void> {
+  authorizeAdmin(actor, 'raise alerts');
+  await raise([...(await regressionAlerts()), ...(await proposalAlerts()), ...(await budgetAlerts(actor))]);
+}

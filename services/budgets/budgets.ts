@@ -1,0 +1,48 @@
+import { eq } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { type Budget, type BudgetStatus, budgetSchema, budgetStatus } from '@/core/costs/budget';
+import { outlookOf, outlookSpan } from '@/core/costs/periods';
+import { SkillgaugeError } from '@/core/errors';
+import { groupBy } from '@/core/group-by';
+import { parseInput } from '@/core/parse-input';
+import { storableLabel } from '@/core/storage/label';
+import { db } from '@/db/client';
+import { budgets } from '@/db/schema/budgets';
+import { authorize, readableTeams } from '@/services/access/authorize';
+import { ensureTeam } from '@/services/access/teams';
+import { clockIn } from '@/services/captures/query/time-range';
+import { getCosts } from '@/services/costs/get-costs';
+
+/** With this month's spend, benchmarks included, since they are on the same bill. */
+export async function listBudgets(actor: Actor): Promise<{ items: BudgetStatus[] }> {
+  const all = await db().select().from(budgets).where(readableTeams(actor, budgets.team));
+  const items: BudgetStatus[] = [];
+  for (const [tz, inZone] of groupBy(all, (budget) => budget.tz)) {
+    const clock = await clockIn(tz);
+    const { rows } = await getCosts(actor, { ...outlookSpan(clock), tz, group_by: ['team', 'day'] });
+    const days = groupBy(rows, ({ team }) => team);
+    items.push(...inZone.map((budget) => budgetStatus(budget, outlookOf(days.get(budget.team) ?? [], clock))));
+  }
+  return { items: items.sort((a, b) => a.team.localeCompare(b.team)) };
+}
+
+export async function setBudget(actor: Actor, given: object): Promise<Budget> {
+  const { team, thresholds, ...rest } = parseInput(budgetSchema, given);
+  const budget = { team: storableLabel(team), ...rest, thresholds: thresholds.toSorted((a, b) => a - b) };
+  authorize(actor, 'administer', budget.team);
+  // A zone that Postgres does not know would stop every team's budget from being checked.
+  await clockIn(budget.tz);
+  await ensureTeam(budget.team);
+  await db().insert(budgets).values(budget).onConflictDoUpdate({ target: budgets.team, set: budget });
+  return budget;
+}
+
+export async function removeBudget(actor: Actor, team: string): Promise<Budget> {
+  authorize(actor, 'administer', team);
+  const [removed] = await db()
+    .delete(budgets)
+    .where(eq(budgets.team, storableLabel(team)))
+    .returning();
+  if (!removed) throw new SkillgaugeError('not_found', `The team "${team}" has no budget.`);
+  return removed;
+}
