@@ -14,5 +14,8 @@ export function describeUsage(skills: SkillUsage[]): string {
     formatCompact(listed?.tokens),
     listed ? formatUsd(listed.cost_usd) : UNKNOWN,
   ]);
-  return table(['Skill', 'Loads', 'Failing', 'Cost per load', 'Listed on', 'Listing tokens', 'Listing cost'], rows);
+  return table(
+    ['Skill', 'Loads', 'Failing', 'Cost per load', 'Listed on', 'Tokens on listing', 'Spent on listing'],
+    rows,
+  );
 }

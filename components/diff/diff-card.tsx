@@ -21,16 +21,19 @@ interface DiffCardProps {
   diff: SkillDiff;
   /** The newer text of the first file, SKILL.md, which lets its unchanged stretches be unfolded. */
   text?: string;
+  /** A line under the counts, such as the change in tokens. */
+  note?: string;
   actions?: ReactNode;
 }
 
 /** What changed in a skill's files, down to the word. Give it a `key` where it may be handed another diff. */
-export function DiffCard({ title, diff, text, actions }: DiffCardProps): ReactNode {
+export function DiffCard({ title, diff, text, note, actions }: DiffCardProps): ReactNode {
   const [layout, setLayout] = useQueryState('layout', parseAsStringLiteral(DIFF_LAYOUTS).withDefault('split'));
   const changed = diff.files.length > 0;
   const description = changed && (
     <>
       {plural(diff.files.length, 'file')} changed <LineCounts {...diff} />
+      {note && <span className="block">{note}</span>}
     </>
   );
   const controls = (

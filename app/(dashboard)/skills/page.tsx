@@ -1,17 +1,25 @@
 import { BookText, SearchX } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
 import { loadTeamSearch, TeamSearch } from '@/components/filters/team-search';
 import { InlineCode } from '@/components/text/code-block';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
+import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
+import { tokenCounter } from '@/core/context/count-tokens';
 import { searchList } from '@/core/format/search-list';
+import { listingEntry } from '@/core/skills/listing';
 import { listStandings } from '@/services/benchmarks/list-standings';
+import { getSkillUsage } from '@/services/skills/get-usage';
 import { listSkills } from '@/services/skills/list-skills';
+import { syncWorkspace } from '@/services/skills/sync-workspace';
+import { NeverLoadedNotice, TrafficCard } from './_library/traffic-card';
 import { type SkillRow, SkillTable } from './skill-table';
+
+const NOTICES_SHOWN = 5;
 
 export const metadata: Metadata = { title: 'Skills' };
 
@@ -22,7 +30,10 @@ export default async function SkillsPage({
 }): Promise<ReactNode> {
   const actor = await requireActor();
   const { team, q } = await loadTeamSearch(searchParams);
-  const [all, standings] = await Promise.all([listSkills(actor), listStandings(actor)]);
+  const { notices } = await syncWorkspace(actor);
+  const [all, standings, count] = await Promise.all([listSkills(actor), listStandings(actor), tokenCounter()]);
+  // Not awaited, so that the library shows while a large store is still being summed.
+  const usage = getSkillUsage(actor);
   const ofTeam = all.filter((skill) => !team || skill.team === team);
   // Where several benchmarks use a skill, the one with the fewest others is taken as its own.
   const runs = standings
@@ -34,21 +45,39 @@ export default async function SkillsPage({
         owner === skill.team &&
         skills.some(({ name, version, version_id }) => version_id && name === skill.name && version === skill.version),
     );
-    return { ...skill, run: run ? { score: run.score, verdict: run.verdict, model: run.model } : null };
+    return {
+      ...skill,
+      listing_tokens: count(listingEntry(skill)),
+      run: run ? { score: run.score, verdict: run.verdict, model: run.model } : null,
+    };
   });
   return (
     <Page title="Skills" description="Every version of every skill, and what each change did.">
+      {notices.length > 0 && (
+        <Notice tone="warn" title="Some files in the workspace need a look">
+          {notices.slice(0, NOTICES_SHOWN).map((notice) => (
+            <p key={notice}>{notice}</p>
+          ))}
+        </Notice>
+      )}
+      <Suspense>
+        <NeverLoadedNotice usage={usage} />
+      </Suspense>
       {all.length > 0 && <TeamSearch label="skills" teams={all.map((skill) => skill.team)} team={team} />}
       <Card flush>
         {rows.length > 0 && <SkillTable skills={rows} />}
         {rows.length === 0 && all.length > 0 && <EmptyState icon={<SearchX />} title="No skills match these filters" />}
         {all.length === 0 && (
           <EmptyState icon={<BookText />} title="No skills yet">
-            A skill shows here once a benchmark has run it, or after{' '}
-            <InlineCode>skillgauge skills add FOLDER</InlineCode>. Each change to it then becomes a version.
+            Every SKILL.md in the workspace shows here, and each change to it becomes a version. Bring in others with{' '}
+            <InlineCode>skillgauge skills add FOLDER</InlineCode> or{' '}
+            <InlineCode>skillgauge skills install GIT_URL</InlineCode>.
           </EmptyState>
         )}
       </Card>
+      <Suspense>
+        <TrafficCard usage={usage} library={all} search={q} />
+      </Suspense>
     </Page>
   );
 }

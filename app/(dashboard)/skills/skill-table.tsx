@@ -8,11 +8,12 @@ import { DataTable } from '@/components/table/data-table';
 import { Time } from '@/components/viewer/time';
 import type { RunListing } from '@/core/benchmark/run';
 import { skillHref } from '@/core/format/links';
-import { formatScore } from '@/core/format/number';
+import { formatCount, formatScore } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/format/simulated';
 import type { SkillSummary } from '@/core/skills/views';
 
 export interface SkillRow extends SkillSummary {
+  listing_tokens: number;
   /** A benchmark's latest run, if it used the current version. */
   run: Pick<RunListing, 'score' | 'verdict' | 'model'> | null;
 }
@@ -40,6 +41,14 @@ const COLUMNS: Column<SkillRow>[] = [
     numeric: true,
     sortValue: (skill) => skill.version,
     cell: (skill) => `v${skill.version}`,
+  },
+  {
+    id: 'listing',
+    header: 'Listing tokens',
+    numeric: true,
+    from: 'md',
+    sortValue: (skill) => skill.listing_tokens,
+    cell: (skill) => formatCount(skill.listing_tokens),
   },
   {
     id: 'score',

@@ -22,9 +22,11 @@ function yamlFindings(lines: string[], opening: number): Finding[] {
     const { mark, reason } = cause instanceof YAMLException ? cause : { mark: undefined, reason: 'it cannot be read' };
     const index = Math.min(mark?.line ?? 0, lines.length - 1);
     const key = /^([\w-]{1,64}): +(?:[@`%*]|[^"'].*:(?: |$))/.exec(lines[index] ?? '')?.[1];
-    const fix = key
-      ? `Quote the value of "${key}", or write "${key}: >-" and indent the value on the next line. Plain YAML text cannot hold ": " or start with "@".`
-      : 'Give each key once, indent with spaces, and close every quote and bracket.';
+    const fix = lines.some((line) => line.includes('\u00a0'))
+      ? 'Replace the no-break spaces (U+00A0) with plain ones.'
+      : key
+        ? `Quote the value of "${key}", or write "${key}: >-" and indent the value on the next line. Plain YAML text cannot hold ": " or start with "@".`
+        : 'Give each key once, indent with spaces, and close every quote and bracket.';
     return [error('frontmatter-yaml', opening + 1 + index, `The frontmatter is not valid YAML: ${reason}.`, fix)];
   }
 }

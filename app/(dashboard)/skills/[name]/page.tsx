@@ -1,21 +1,28 @@
 import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import { SkillRouting } from '@/app/(dashboard)/routing/skill-routing';
 import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
 import { loadSkill, loadSkillParams } from '@/app/(dashboard)/skills/_detail/load-skill';
 import { VersionEffect } from '@/app/(dashboard)/skills/_detail/version-effect';
 import { VersionPicker } from '@/app/(dashboard)/skills/_detail/version-picker';
 import { VersionsCard } from '@/app/(dashboard)/skills/_detail/versions-card';
+import { LintCard } from '@/app/(dashboard)/skills/_library/lint-card';
+import { SkillFigures } from '@/app/(dashboard)/skills/_library/skill-figures';
 import { DiffCard } from '@/components/diff/diff-card';
 import { CodeBlock } from '@/components/text/code-block';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Page } from '@/components/ui/page';
+import { tokenCounter } from '@/core/context/count-tokens';
 import { plural } from '@/core/format/number';
 import { diffSkills } from '@/core/skills/diff-skills';
+import { describeTokenChange, skillTokens } from '@/core/skills/skill-tokens';
 import { may } from '@/services/access/authorize';
+import { getSkillUsage } from '@/services/skills/get-usage';
+import { inspectSkill } from '@/services/skills/inspect-skill';
 
 export const metadata: Metadata = { title: 'Skill' };
 
@@ -30,6 +37,11 @@ export default async function SkillPage({ params, searchParams }: SkillPageProps
   // Next hands a page its path segments still encoded.
   const view = await orNotFound(loadSkill(actor, decodeURIComponent((await params).name), query));
   const { skill, from, to } = view;
+  const [inspection, [usage], count] = await Promise.all([
+    inspectSkill(actor, skill),
+    getSkillUsage(actor, { name: skill.name }),
+    tokenCounter(),
+  ]);
   const runs = view.runs.filter(({ skills }) =>
     skills.some(({ version_id }) => version_id === to.id || version_id === from?.id),
   );
@@ -49,6 +61,7 @@ export default async function SkillPage({ params, searchParams }: SkillPageProps
       }
       actions={<VersionPicker view={view} />}
     >
+      <SkillFigures {...inspection} usage={usage} />
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_21rem]">
         <section aria-label="Measured effect" className="flex min-w-0 flex-col gap-3 xl:sticky xl:top-4 xl:order-last">
           <VersionEffect actor={actor} view={view} benchmark={query.benchmark} />
@@ -59,6 +72,7 @@ export default async function SkillPage({ params, searchParams }: SkillPageProps
             title={`v${from.version} → v${to.version}`}
             diff={diffSkills(from, to)}
             text={to.text}
+            note={describeTokenChange({ from: skillTokens(from, count), to: skillTokens(to, count) })}
           />
         ) : (
           <Card
@@ -69,6 +83,10 @@ export default async function SkillPage({ params, searchParams }: SkillPageProps
           </Card>
         )}
       </div>
+      <LintCard findings={inspection.findings} version={skill.version} />
+      <Suspense>
+        <SkillRouting actor={actor} team={skill.team} name={skill.name} />
+      </Suspense>
       <VersionsCard view={view} mayChange={may(actor, 'change', skill.team)} />
       {runs.length > 0 && (
         <RunsCard title={`Runs of ${from ? `v${from.version} and ` : ''}v${to.version}`} runs={runs} />

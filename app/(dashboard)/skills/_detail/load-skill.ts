@@ -7,6 +7,7 @@ import { getSkill } from '@/services/skills/get-skill';
 import { findSkillVersion } from '@/services/skills/get-version';
 import { listSkillRuns } from '@/services/skills/list-skill-runs';
 import { listSkills } from '@/services/skills/list-skills';
+import { syncWorkspace } from '@/services/skills/sync-workspace';
 
 const skillParams = { team: parseAsString, from: parseAsInteger, to: parseAsInteger, benchmark: parseAsString };
 
@@ -27,6 +28,7 @@ export async function loadSkill(
   name: string,
   params: inferParserType<typeof skillParams>,
 ): Promise<SkillView> {
+  await syncWorkspace(actor);
   const owners = (await listSkills(actor, { name })).map((skill) => skill.team);
   const team = params.team ?? (owners.includes(actor.team) ? actor.team : owners[0]);
   const skill = await getSkill(actor, name, team);

@@ -26,13 +26,14 @@ const COLUMNS: Column<VersionRow>[] = [
     id: 'version',
     header: 'Version',
     grow: true,
-    cell: ({ version, current, created_at, created_by }) => (
+    cell: ({ version, current, created_at, created_by, source }) => (
       <>
         <span className="flex items-center gap-1.5 font-medium">
           v{version} {current && <Badge tone="accent">Current</Badge>}
         </span>
         <span className="block truncate text-xs/5 text-muted">
           <Time value={created_at} /> by {created_by}
+          {source && ` · ${source}`}
         </span>
       </>
     ),
