@@ -11,6 +11,7 @@ import { may } from '@/services/access/authorize';
 import { listBenchmarks } from '@/services/benchmarks/list-benchmarks';
 import { viewScope } from '@/services/routing/view-routing';
 import { listSkills } from '@/services/skills/list-skills';
+import { syncWorkspace } from '@/services/skills/sync-workspace';
 import { CheckStatus } from './check-status';
 import { RoutingView } from './routing-view';
 
@@ -36,6 +37,7 @@ export default async function RoutingPage({
   searchParams: Promise<SearchParams>;
 }): Promise<ReactNode> {
   const actor = await requireActor();
+  await syncWorkspace(actor);
   const [query, listed, skills] = await Promise.all([
     loadParams(searchParams),
     listBenchmarks(actor),
