@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { FINDING_LABELS, type Finding } from '@/core/context/findings/finding';
 import { startCli } from '@/testing/run-cli';
 import { startServe } from '@/testing/start-serve';
 import { tempFolder } from '@/testing/temp-folder';
@@ -24,7 +25,7 @@ test('after a fill that was killed, every page has content and says that it is s
   const first = async (path: string) => (await (await page.request.get(`/api/v1/${path}`)).json()).items[0];
   const [capture, run, proposal] = await Promise.all(['captures', 'runs', 'proposals?status=pending'].map(first));
   const paths = [
-    ...['', 'captures', 'benchmarks', 'skills', 'proposals', 'costs', 'settings'],
+    ...['', 'captures', 'benchmarks', 'skills', 'proposals', 'costs', 'alerts', 'settings'],
     `captures/${capture.id}`,
     `benchmarks/${run.benchmark_id}`,
     `runs/${run.id}`,
@@ -39,12 +40,28 @@ test('after a fill that was killed, every page has content and says that it is s
   }
 });
 
+test('its traffic shows every kind of context finding', async ({ page }) => {
+  const { items } = await (await page.request.get('/api/v1/context/findings')).json();
+  expect(new Set(items.map(({ kind }: Finding) => kind))).toEqual(new Set(Object.keys(FINDING_LABELS)));
+  await page.goto('/');
+  await expect(page.getByRole('region', { name: 'Top savings' })).toContainText('Warehouse packing handbook');
+});
+
 test('its history has a gain and a regression', async ({ server }) => {
   const verdict = async (from: number) => {
     const runs = [from, from + 1].map((version) => `product-catalogue-v${version}`);
     return (await server.cli(['--demo', 'compare', ...runs, '--json'])).json().verdict;
   };
   expect([await verdict(2), await verdict(3)]).toEqual(['regressed', 'improved']);
+});
+
+test('it has a budget near its limit, cache savings, MCP servers and alerts', async ({ page }) => {
+  const api = async (path: string) => (await page.request.get(`/api/v1/${path}`)).json();
+  const { rows, cache } = await api('costs/summary?group_by=server');
+  expect(rows).toContainEqual(expect.objectContaining({ server: 'tickets' }));
+  expect(cache.saved_usd).toBeGreaterThan(0);
+  const kinds = async () => new Set((await api('alerts')).items.map(({ kind }: { kind: string }) => kind));
+  await expect.poll(kinds).toEqual(new Set(['budget', 'regression', 'proposal', 'bloat']));
 });
 
 test('a reviewer edits one proposal and rejects the result', async ({ page }) => {

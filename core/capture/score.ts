@@ -36,7 +36,7 @@ function meanScore(calls: ToolCall[], score: (call: ToolCall) => number): number
 }
 
 /** The tools without which an assertion cannot pass. */
-function requiredTools({ type, tool, tools, times, times_min, times_max }: AssertionResult): unknown[] {
+export function requiredTools({ type, tool, tools, times, times_min, times_max }: AssertionResult): unknown[] {
   switch (type) {
     case 'tool_called':
       // An upper bound alone is met by no call at all.

@@ -1,18 +1,67 @@
-import type { Message, ModelRequest, Part } from '@/core/capture/capture';
+import type { Message, ModelRequest, Part, ToolDefinition } from '@/core/capture/capture';
 import type { ContextBlock } from '@/core/capture/views';
+import { jsonText, toolDefinitions } from '@/core/dialects/parts';
+import { asObject } from '@/core/json';
 import { findListing } from '@/core/skills/listing';
 import { SKILL_TOOLS, skillOfCall } from '@/core/skills/loads';
+import { excerpt } from '@/core/text';
 import { partTokens, textTokens, toolTokens } from './estimate-tokens';
 
 type Call = Extract<Part, { type: 'tool_call' }>;
 
+export interface PromptPiece extends ContextBlock {
+  /** What it was read from. A part that holds a skill listing gives two pieces, and only the first has this. */
+  source?: { message: number; part: Part };
+}
+
 /** Claude Code answers `Skill` with a short note, and sends the skill itself as the user's next text. */
 const INJECTED_SKILL = /^Base directory for this skill: [^\n]*?([^/\\\n]{1,100})[/\\]?\n/;
+const LISTING = { kind: 'skill_listing', name: 'Skill listing' } as const;
 
-function resultBlock(name: string | null, call: Call | undefined, tokens: number): ContextBlock {
+/** Captures that are read together share their tool lists, which are then measured once. */
+const measured = new WeakMap<object, PromptPiece[]>();
+
+function toolPieces(tool: ToolDefinition): PromptPiece[] {
+  const definition = asObject(tool.definition);
+  // OpenAI's Responses API nests a server's tools in a namespace.
+  if (definition.type === 'namespace') {
+    const prefix = `${tool.name.replace(/__$/, '')}__`;
+    return toolDefinitions(definition.tools).map((inner) => ({
+      kind: 'tool_schema',
+      name: prefix + inner.name,
+      tokens: toolTokens(inner),
+    }));
+  }
+  const listing = SKILL_TOOLS.has(tool.name) ? textTokens(findListing(jsonText(definition))) : 0;
+  const tokens = toolTokens(tool);
+  return [
+    { kind: 'tool_schema', name: tool.name, tokens: tokens - listing },
+    { ...LISTING, tokens: Math.min(listing, tokens) },
+  ];
+}
+
+function sizeTool(tool: ToolDefinition): PromptPiece[] {
+  const key = asObject(tool.definition);
+  const pieces = measured.get(key) ?? toolPieces(tool);
+  measured.set(key, pieces);
+  return pieces;
+}
+
+function resultBlock(name: string | null, call: Call | undefined): Omit<ContextBlock, 'tokens'> {
   const tool = call?.name ?? name ?? 'unknown';
-  if (!SKILL_TOOLS.has(tool)) return { kind: 'tool_result', name: tool, tokens };
-  return { kind: 'skill', name: (call && skillOfCall(call)) ?? tool, tokens };
+  if (!SKILL_TOOLS.has(tool)) return { kind: 'tool_result', name: tool };
+  return { kind: 'skill', name: (call && skillOfCall(call)) ?? tool };
+}
+
+function saidBlock(role: Message['role'], part: Part, isNewest: boolean): Omit<ContextBlock, 'tokens'> {
+  const text = part.type === 'text' ? part.text : '';
+  const skill = role !== 'assistant' && INJECTED_SKILL.exec(text.slice(0, 500))?.[1];
+  if (skill) return { kind: 'skill', name: skill };
+  const opening = (): string => excerpt(text, 60) || (part.type === 'other' ? part.label : role);
+  if (role === 'system') return { kind: 'system', name: opening() };
+  if (role === 'user') return isNewest ? { kind: 'user', name: opening() } : { kind: 'history', name: 'User messages' };
+  const name = part.type === 'tool_call' ? 'Tool calls' : part.type === 'reasoning' ? 'Reasoning' : 'Replies';
+  return { kind: 'history', name };
 }
 
 /** Where the user's newest turn begins: it may span several messages, and tool calls may have followed it. */
@@ -23,28 +72,23 @@ function newestTurn(messages: Message[]): number {
   return messages.findLastIndex(({ role }, index) => index < last && role === 'assistant') + 1;
 }
 
-/** The pieces of a prompt with their estimated sizes. One kind and name may come up many times. */
-export function sizeRequest({ messages, tools }: ModelRequest): ContextBlock[] {
-  const blocks = tools.map(
-    (tool): ContextBlock => ({ kind: 'tool_schema', name: tool.name, tokens: toolTokens(tool) }),
-  );
+/** The pieces of a prompt with their estimated sizes, in the order that a cache sees them: tools come first. */
+export function sizeRequest({ messages, tools }: ModelRequest): PromptPiece[] {
+  const pieces = tools.flatMap(sizeTool);
   const calls = new Map<string | null, Call>();
   const turnStart = newestTurn(messages);
-  messages.forEach(({ role, parts }, index) => {
-    const kind = role === 'system' ? 'system' : role === 'user' && index >= turnStart ? 'user' : 'history';
+  messages.forEach(({ role, parts }, message) => {
     for (const part of parts) {
-      const tokens = partTokens(part);
       if (part.type === 'tool_call') calls.set(part.id ?? part.name, part);
-      if (part.type === 'tool_result') {
-        blocks.push(resultBlock(part.name, calls.get(part.id) ?? calls.get(part.name), tokens));
-        continue;
-      }
-      const text = part.type === 'text' && role !== 'assistant' ? part.text : '';
-      const skill = INJECTED_SKILL.exec(text.slice(0, 500))?.[1];
-      const listing = skill ? 0 : textTokens(findListing(text));
-      if (listing > 0) blocks.push({ kind: 'skill_listing', name: 'skill_listing', tokens: listing });
-      blocks.push(skill ? { kind: 'skill', name: skill, tokens } : { kind, name: kind, tokens: tokens - listing });
+      const block =
+        part.type === 'tool_result'
+          ? resultBlock(part.name, calls.get(part.id) ?? calls.get(part.name))
+          : saidBlock(role, part, message >= turnStart);
+      const mayList = part.type === 'text' && role !== 'assistant' && block.kind !== 'skill';
+      const listing = mayList ? textTokens(findListing(part.text)) : 0;
+      pieces.push({ ...block, tokens: partTokens(part) - listing, source: { message, part } });
+      pieces.push({ ...LISTING, tokens: listing });
     }
   });
-  return blocks.filter(({ tokens }) => tokens > 0);
+  return pieces.filter(({ tokens }) => tokens > 0);
 }

@@ -22,14 +22,14 @@ it('names every kind of block, and adds up to the reported total', () => {
     { messages, tools: [{ function: { name: 'orders' } }, { name: 'later', defer_loading: true }] },
     1777,
   );
-  expect(blocks.map(({ kind, name }) => (kind === name ? kind : `${kind} ${name}`))).toEqual([
-    'system',
-    'skill_listing',
+  expect(blocks.map(({ kind, name }) => `${kind} ${name}`)).toEqual([
+    expect.stringMatching(/^system Be brief/),
+    'skill_listing Skill listing',
     'skill returns',
     'tool_schema orders',
-    'history',
+    'history Tool calls',
     'tool_result orders',
-    'user',
+    'user Refund it',
   ]);
   expect(blocks.reduce((sum, { tokens }) => sum + tokens, 0)).toBe(1777);
   expect((blocks[5]?.tokens ?? 0) / (blocks[2]?.tokens ?? 0)).toBeCloseTo(10, 0);
@@ -41,6 +41,39 @@ it('does not blame the user for a prompt that a log left out', () => {
     { kind: 'unrecorded', tokens: 19_998 },
   ]);
   expect(split(short, 20_000)).toMatchObject([{ kind: 'user', tokens: 20_000 }]);
+});
+
+it('does not stretch a long tool result over what the log left out', () => {
+  const messages = [{ role: 'tool', tool_call_id: '1', content: 'x'.repeat(40_000) }];
+  expect(split({ messages }, 25_000, { origin: 'claude-code' })).toMatchObject([
+    { kind: 'tool_result', tokens: 10_000 },
+    { kind: 'unrecorded', tokens: 15_000 },
+  ]);
+});
+
+it('keeps system blocks apart, and finds a listing in the description of the skill tool', () => {
+  const system = ['Be brief.', 'House rules'].map((text) => ({ type: 'text', text }));
+  const tools = [{ name: 'Skill', description: '<available_skills>- returns: Refunds</available_skills>' }];
+  const blocks = split({ system, tools, max_tokens: 9, ...short }, 1000, { dialect: 'anthropic-messages' });
+  expect(blocks.map(({ name }) => name).sort()).toEqual([
+    'Be brief.',
+    'House rules',
+    'Say more',
+    'Skill',
+    'Skill listing',
+  ]);
+});
+
+it("names each tool's server, however its client writes it", () => {
+  const names = ['mcp__my_git__log', 'mcp_notes_read_page', 'files__read', 'read_skill'];
+  const nested = { type: 'namespace', name: 'mcp__tracker', tools: [{ type: 'function', name: 'open' }] };
+  const blocks = split({ input: 'Hi', tools: [...names.map((name) => ({ type: 'function', name })), nested] }, 1000);
+  expect(Object.fromEntries(blocks.map(({ name, server }) => [name, server]))).toEqual({
+    mcp__my_git__log: 'my_git',
+    mcp_notes_read_page: 'notes',
+    files__read: 'files',
+    mcp__tracker__open: 'tracker',
+  });
 });
 
 it('counts what the provider holds as history', () => {

@@ -1,26 +1,39 @@
+import { sum } from '@/core/arithmetic';
 import type { Capture, Exchange } from '@/core/capture/capture';
 import { CONTEXT_KINDS, type ContextBlock } from '@/core/capture/views';
 import { apportion } from './apportion';
 import { sizeRequest } from './size-request';
+import { serverOfTool } from './tool-server';
 
 /** No tokenizer, and no framing that a provider adds, takes a prompt this far past its estimate. */
-const PLAUSIBLE_RATIO = 3;
-const PLAUSIBLE_FRAMING = 1000;
+const PLAUSIBLE = { ratio: 3, framing: 1000 };
+/** With no tools there is little framing, and a record that lists none has most often left them out. */
+const PLAUSIBLE_WITHOUT_TOOLS = { ratio: 1.5, framing: 200 };
+
+/** The reported tokens that the record does not show, given that it shows `seen`. */
+export function unseenTokens({ request, usage }: Exchange, seen: number, fromLog: boolean): number {
+  const reported = usage?.input_tokens ?? 0;
+  const { ratio, framing } = request.tools.length > 0 ? PLAUSIBLE : PLAUSIBLE_WITHOUT_TOOLS;
+  const lacksMuch = fromLog && reported > seen * ratio + framing;
+  return seen === 0 || lacksMuch || request.previous_response_id !== null ? Math.max(reported - seen, 0) : 0;
+}
 
 function splitExchange(exchange: Exchange, fromLog: boolean): ContextBlock[] {
   const reported = exchange.usage?.input_tokens ?? 0;
   if (reported === 0) return [];
-  const blocks = sizeRequest(exchange.request);
-  const sizes = blocks.map(({ tokens }) => tokens);
-  const seen = sizes.reduce((a, b) => a + b, 0);
-  const heldByProvider = exchange.request.previous_response_id !== null;
-  const lacksMost = fromLog && reported > seen * PLAUSIBLE_RATIO + PLAUSIBLE_FRAMING;
-  if (seen === 0 || lacksMost || (heldByProvider && reported > seen)) {
-    const kind = heldByProvider ? 'history' : 'unrecorded';
-    return [...blocks, { kind, name: kind, tokens: reported - seen }];
-  }
-  const shares = apportion(reported, sizes);
-  return blocks.map((block, index) => ({ ...block, tokens: shares[index] ?? 0 }));
+  const pieces = sizeRequest(exchange.request);
+  const sizes = pieces.map(({ tokens }) => tokens);
+  const unseen = unseenTokens(exchange, sum(sizes), fromLog);
+  const shares = apportion(reported - unseen, sizes);
+  const blocks = pieces.map(({ kind, name }, index): ContextBlock => {
+    const server = kind === 'tool_schema' ? serverOfTool(name) : null;
+    return { kind, name, tokens: shares[index] ?? 0, ...(server && { server }) };
+  });
+  return blocks.concat(
+    exchange.request.previous_response_id === null
+      ? { kind: 'unrecorded', name: 'Not in the record', tokens: unseen }
+      : { kind: 'history', name: 'Held by the provider', tokens: unseen },
+  );
 }
 
 /** What a capture's `input_tokens` went on, by kind and then by size. The blocks add up to it exactly. */

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { CaptureRecord } from '@/core/capture/record';
 import type { JsonObject } from '@/core/json';
 import { maskSecrets } from '@/core/secrets/mask';
@@ -73,6 +74,17 @@ export function packRecord(record: CaptureRecord): PackedRecord {
     body: compress(interleave(glue, pieces, ({ text }, index) => (isBlock[index] ? GAP : text))),
     blocks: pieces.filter((_, index) => isBlock[index]),
   };
+}
+
+/** Stands where a block goes while a body is parsed. No record can hold it. */
+const MARK = randomUUID();
+
+/** `unpackRecord` for blocks that are parsed already. The records that it gives share them, and must not be changed. */
+export function unpackSharing(body: Buffer, blockValues: unknown[]): CaptureRecord {
+  const text = interleave(decompress(body).split(GAP), blockValues, (_, index) => `"${MARK}${index}"`);
+  return JSON.parse(text, (_, value) =>
+    typeof value === 'string' && value.startsWith(MARK) ? blockValues[Number(value.slice(MARK.length))] : value,
+  );
 }
 
 export function unpackRecord(body: Buffer, blockTexts: string[]): CaptureRecord {

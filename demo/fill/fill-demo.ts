@@ -6,8 +6,10 @@ import type { CaptureRecord } from '@/core/capture/record';
 import type { SampleApi } from '@/demo/shop/server';
 import { escalations } from '@/demo/traffic/escalations';
 import { generateTraffic } from '@/demo/traffic/generate-traffic';
+import { wastefulTraffic } from '@/demo/traffic/wasteful-traffic';
 import { storeCaptures } from '@/services/captures/store-captures';
 import type { DemoFolders } from './demo-folders';
+import { hideATool } from './hide-a-tool';
 import { storyChapters } from './play-story';
 import { setSampleBudgets } from './set-budgets';
 
@@ -15,9 +17,11 @@ const BATCH = 500;
 
 async function storeTraffic(shop: SampleApi, signal: AbortSignal): Promise<void> {
   const batch: CaptureRecord[] = [];
-  for await (const record of generateTraffic({ skillsFolder: packagePath('skills'), env: shop.env, now: Date.now() })) {
-    signal.throwIfAborted();
-    if (batch.push(record) === BATCH) await storeCaptures(LOCAL_ACTOR, batch.splice(0));
+  for (const generate of [generateTraffic, wastefulTraffic]) {
+    for await (const record of generate({ skillsFolder: packagePath('skills'), env: shop.env, now: Date.now() })) {
+      signal.throwIfAborted();
+      if (batch.push(record) === BATCH) await storeCaptures(LOCAL_ACTOR, batch.splice(0));
+    }
   }
   await storeCaptures(LOCAL_ACTOR, [...batch, ...escalations(Date.now())]);
 }
@@ -31,6 +35,7 @@ export async function fillDemo(
   await cp(packagePath('skills'), join(workspace, 'skills'), { recursive: true });
   const chapters = [
     { title: 'Playing a month of traffic for four teams', play: () => storeTraffic(shop, signal) },
+    hideATool(workspace, signal),
     ...storyChapters(workspace, signal),
     { title: 'Setting budgets and raising alerts', play: setSampleBudgets },
   ];

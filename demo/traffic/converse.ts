@@ -6,6 +6,8 @@ import { type ChatResponse, complete, type Stamp } from '@/demo/model/complete';
 export interface Agent {
   model: string;
   system_prompt: string;
+  /** Sent again before each of the user's turns. */
+  reminder?: string;
   toolbox: Toolbox;
   max_tokens?: number;
 }
@@ -30,6 +32,7 @@ export async function* converse(agent: Agent, turns: string[], stamp: () => Stam
   const messages: object[] = [{ role: 'system', content: `${agent.system_prompt}\n\n${toolbox.skill_listing}` }];
 
   for (const turn of turns) {
+    if (agent.reminder) messages.push({ role: 'system', content: agent.reminder });
     messages.push({ role: 'user', content: turn });
     for (let answered = false; !answered; ) {
       const request = { model, max_tokens, tools, messages: [...messages] };

@@ -10,9 +10,9 @@ import type { Visit } from './schedule';
 
 /** Holds one conversation, and records each model call as the gateway would. Only times and ids are made up. */
 export async function* playVisit(visit: Visit, toolbox: Toolbox, random: Random): AsyncGenerator<CaptureRecord> {
-  const { team, project, system_prompt, scripts } = visit.workload;
+  const { team, project, system_prompt, reminder, scripts } = visit.workload;
   const [model] = random.weighted(Object.entries(visit.setup.models), ([, share]) => share);
-  const agent = { model, system_prompt, toolbox, max_tokens: visit.setup.max_tokens };
+  const agent = { model, system_prompt, reminder, toolbox, max_tokens: visit.setup.max_tokens };
   const session = `sample-${random.hex(12)}`;
   let clock = visit.time;
   const stamp = (): Stamp => ({ id: random.hex(24), time: clock });

@@ -18,6 +18,7 @@ export interface Workload {
   team: string;
   project: string;
   system_prompt: string;
+  reminder?: string;
   skills: string[];
   /** Conversations a day. */
   weekday: number;

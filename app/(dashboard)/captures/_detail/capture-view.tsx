@@ -49,7 +49,7 @@ function tabsOf(capture: CaptureDetail): Tab[] {
       count: assertions.length,
       content: <AssertionList assertions={assertions} />,
     },
-    context.length > 0 && { value: 'context', label: 'Context', content: <ContextSplit blocks={context} /> },
+    context.length > 0 && { value: 'context', label: 'Context', content: <ContextSplit capture={capture} /> },
     record !== null && { value: 'raw', label: 'Raw', content: <RawView record={record} /> },
   ];
   return tabs.filter((tab) => tab !== false);

@@ -1,0 +1,100 @@
+import { CircleCheck, Layers } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { attempt } from '@/app/_server/outcomes';
+import { Swatch } from '@/components/chart/chart-frame';
+import { KindBar, kindSeries } from '@/components/context/kind-bar';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Notice } from '@/components/ui/notice';
+import { Stat, Stats } from '@/components/ui/stat';
+import type { Actor } from '@/core/access/actor';
+import { known, sum } from '@/core/arithmetic';
+import type { FindingQuery } from '@/core/capture/filters';
+import { coverageNote, type FindingReport } from '@/core/context/findings/finding';
+import { formatUsd } from '@/core/format/money';
+import { formatCompact, formatCount, formatShare } from '@/core/format/number';
+import { getFindings } from '@/services/context/get-findings';
+import { FindingList } from './finding-list';
+
+function Totals({ report: { items, input_tokens } }: { report: FindingReport }): ReactNode {
+  const total = sum(Object.values(input_tokens));
+  const costs = known(items.map(({ cost_usd }) => cost_usd));
+  const unpriced = items.length - costs.length;
+  const flagged = sum(items.map(({ kind, tokens, calls }) => (kind === 'hidden_tools' ? 0 : tokens * calls)));
+  return (
+    <>
+      <Stats>
+        <Stat
+          label="Possible saving a month"
+          value={formatUsd(unpriced > 0 && costs.length === 0 ? null : sum(costs))}
+          hint={unpriced > 0 ? `Not counting ${formatCount(unpriced)} unpriced` : 'At most, cache prices included'}
+        />
+        <Stat label="Findings" value={formatCount(items.length)} />
+        <Stat
+          label="Input tokens"
+          value={formatCompact(total)}
+          hint={total > 0 && `${formatShare(flagged / total)} of them in findings`}
+        />
+      </Stats>
+      {total > 0 && (
+        <Card title="Where input tokens go">
+          <div className="-mt-3">
+            <KindBar tokens={input_tokens} />
+          </div>
+          <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs">
+            {kindSeries(input_tokens).map(({ kind, label, color }) => (
+              <li key={kind} className="flex items-center gap-1.5">
+                <Swatch color={color} /> {label}{' '}
+                <span className="text-muted">{formatShare(input_tokens[kind] / total)}</span>
+              </li>
+            ))}
+          </ul>
+        </Card>
+      )}
+    </>
+  );
+}
+
+export async function AuditReport({ actor, query }: { actor: Actor; query: FindingQuery }): Promise<ReactNode> {
+  const result = await attempt(getFindings(actor, query));
+  if (result.error !== undefined) {
+    return (
+      <Notice
+        tone="bad"
+        title="These filters cannot be applied"
+        action={<ButtonLink href="/context">Clear filters</ButtonLink>}
+      >
+        {result.error}
+      </Notice>
+    );
+  }
+  const report = result.value;
+  if (report.captures === 0 && report.items.length === 0) {
+    return (
+      <Card>
+        <EmptyState
+          icon={<Layers />}
+          title="No traffic to audit here"
+          action={<ButtonLink href="/">Connect an agent</ButtonLink>}
+        >
+          The audit reads the prompts of real traffic. It leaves out benchmark runs, and teams that keep usage only.
+        </EmptyState>
+      </Card>
+    );
+  }
+  return (
+    <>
+      <Totals report={report} />
+      <Card title="Findings, the dearest first" description={coverageNote(report)} flush>
+        {report.items.length > 0 ? (
+          <FindingList findings={report.items} />
+        ) : (
+          <EmptyState icon={<CircleCheck />} title="No waste found">
+            The audit looked for unused and hidden tools, bloat, repeated text and oversized results.
+          </EmptyState>
+        )}
+      </Card>
+    </>
+  );
+}

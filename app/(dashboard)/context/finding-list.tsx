@@ -1,0 +1,81 @@
+import type { ReactNode } from 'react';
+import { TokenLines } from '@/components/context/token-lines';
+import { Badge } from '@/components/ui/badge';
+import { TextLink } from '@/components/ui/text-link';
+import { Time } from '@/components/viewer/time';
+import { FINDING_LABELS, type Finding } from '@/core/context/findings/finding';
+import { formatUsd } from '@/core/format/money';
+import { formatCount, plural } from '@/core/format/number';
+import { formatDay } from '@/core/format/time';
+
+/** A finding in two lines, with its monthly cost at the side. */
+export function FindingHead({ finding, children }: { finding: Finding; children: ReactNode }): ReactNode {
+  const { kind, tokens, calls, since, team, cost_usd } = finding;
+  return (
+    <div className="flex items-start justify-between gap-4">
+      <div className="min-w-0">
+        <div className="flex flex-wrap items-center gap-x-2">
+          <Badge tone={kind === 'bloat' ? 'warn' : 'neutral'}>{FINDING_LABELS[kind]}</Badge>
+          <h3 className="min-w-0 font-medium wrap-anywhere">{children}</h3>
+        </div>
+        <p className="mt-0.5 text-xs/5 text-muted wrap-anywhere">
+          {formatCount(tokens)} tokens on each of {plural(calls, 'call')} · since {formatDay(since)} · team {team}
+        </p>
+      </div>
+      <p className="shrink-0 text-right tabular-nums">
+        <span className="block font-semibold">{formatUsd(cost_usd)}</span>
+        {cost_usd !== null && <span className="text-xs text-muted">a month</span>}
+      </p>
+    </div>
+  );
+}
+
+function Evidence({ finding: { evidence, last_seen, spent_usd, unpriced_calls } }: { finding: Finding }): ReactNode {
+  const last = evidence.length - 1;
+  return (
+    <>
+      <p className="flex flex-wrap gap-x-3">
+        <span className="font-medium">Evidence:</span>
+        {evidence.map((id, index) => (
+          <TextLink key={id} href={`/captures/${id}?tab=context`}>
+            {index === 0 ? 'First capture' : index === last ? 'Latest capture' : `Capture ${index + 1}`}
+          </TextLink>
+        ))}
+      </p>
+      <p className="text-xs/5 text-muted">
+        Last seen <Time value={last_seen} />.{spent_usd !== null && ` It cost ${formatUsd(spent_usd)} in this range.`}
+        {unpriced_calls > 0 && ` No price is known for ${plural(unpriced_calls, 'call')}.`}
+      </p>
+    </>
+  );
+}
+
+export function FindingList({ findings }: { findings: Finding[] }): ReactNode {
+  return (
+    <ol aria-label="Findings" className="divide-y">
+      {findings.map((finding) => (
+        <li key={finding.id} id={finding.id} className="px-4 py-3 target:bg-subtle">
+          <FindingHead finding={finding}>{finding.name}</FindingHead>
+          <div className="mt-2 grid grid-cols-1 gap-x-8 gap-y-2 md:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+            <div className="flex flex-col gap-1 wrap-anywhere">
+              <p>{finding.summary}</p>
+              <p>
+                <span className="font-medium">Next step:</span> {finding.next_step}
+              </p>
+              <Evidence finding={finding} />
+            </div>
+            {finding.parts.length > 0 && (
+              <div className="self-start rounded-md bg-subtle px-3 py-2 text-xs">
+                <p className="mb-0.5 flex justify-between font-medium">
+                  {finding.kind === 'unused_tools' ? 'Heaviest tools' : 'Heaviest fields of a result'}{' '}
+                  <span>Tokens</span>
+                </p>
+                <TokenLines lines={finding.parts} most={4} />
+              </div>
+            )}
+          </div>
+        </li>
+      ))}
+    </ol>
+  );
+}

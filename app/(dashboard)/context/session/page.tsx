@@ -1,0 +1,46 @@
+import type { Metadata } from 'next';
+import { notFound } from 'next/navigation';
+import { createLoader, parseAsInteger, parseAsString, type SearchParams } from 'nuqs/server';
+import type { ReactNode } from 'react';
+import { orNotFound } from '@/app/_server/outcomes';
+import { requireActor } from '@/app/_server/require-actor';
+import { capturesHref } from '@/app/(dashboard)/captures/params';
+import { UrlPager } from '@/components/filters/url-controls';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Page } from '@/components/ui/page';
+import { plural } from '@/core/format/number';
+import { getSessionContext } from '@/services/context/get-session-context';
+import { TurnChart, TurnTable } from './turns';
+
+export const metadata: Metadata = { title: 'Session context' };
+
+const loadParams = createLoader({ session: parseAsString, team: parseAsString, page: parseAsInteger.withDefault(1) });
+
+export default async function SessionPage({
+  searchParams,
+}: {
+  searchParams: Promise<SearchParams>;
+}): Promise<ReactNode> {
+  const actor = await requireActor();
+  const params = await loadParams(searchParams);
+  if (!params.session) notFound();
+  const query = { session: params.session, team: params.team ?? undefined, page: Math.max(params.page, 1) };
+  const { session, team, turns, paging } = await orNotFound(getSessionContext(actor, query));
+  return (
+    <Page
+      title={`Session ${session}`}
+      description={`${plural(paging.total, 'capture')} of team ${team}. Each turn is one model call.`}
+      parent={{ href: '/context', label: 'Context' }}
+      actions={<ButtonLink href={capturesHref({ session, team })}>Open its captures</ButtonLink>}
+    >
+      <Card title="Input tokens per turn" description="The totals are as reported; the split is an estimate.">
+        <TurnChart turns={turns} />
+      </Card>
+      <Card flush>
+        <TurnTable turns={turns} />
+        <UrlPager param="page" label="captures" paging={paging} />
+      </Card>
+    </Page>
+  );
+}

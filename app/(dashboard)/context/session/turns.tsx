@@ -1,0 +1,69 @@
+'use client';
+
+import dynamic from 'next/dynamic';
+import type { ReactNode } from 'react';
+import { ChartFrame } from '@/components/chart/chart-frame';
+import { kindSeries } from '@/components/context/kind-bar';
+import type { Column } from '@/components/table/column';
+import { DataTable } from '@/components/table/data-table';
+import { Time } from '@/components/viewer/time';
+import type { SessionTurn } from '@/core/context/session-context';
+import { formatCompact, formatCount } from '@/core/format/number';
+
+const StackedBars = dynamic(() => import('@/components/chart/stacked-bars').then((chart) => chart.StackedBars), {
+  ssr: false,
+});
+
+const seriesOf = (turns: SessionTurn[]): ReturnType<typeof kindSeries> =>
+  kindSeries(...turns.map(({ context }) => context));
+
+export function TurnChart({ turns }: { turns: SessionTurn[] }): ReactNode {
+  const series = seriesOf(turns);
+  const bars = turns.map(({ turn, context }) => ({
+    key: String(turn),
+    values: series.map(({ kind }) => context[kind]),
+  }));
+  return (
+    <ChartFrame label="Chart of input tokens per turn by kind" legend={series}>
+      <StackedBars
+        series={series}
+        bars={bars}
+        formatTick={String}
+        formatTitle={(turn) => `Turn ${turn}`}
+        formatValue={formatCompact}
+      />
+    </ChartFrame>
+  );
+}
+
+export function TurnTable({ turns }: { turns: SessionTurn[] }): ReactNode {
+  const count = (header: string, of: (turn: SessionTurn) => number | null, from?: 'lg'): Column<SessionTurn> => ({
+    id: header,
+    header,
+    numeric: true,
+    from,
+    cell: (turn) => formatCount(of(turn)),
+  });
+  const columns: Column<SessionTurn>[] = [
+    { id: 'turn', header: 'Turn', cell: ({ turn }) => turn },
+    { id: 'time', header: 'Time', from: 'md', cell: ({ timestamp }) => <Time value={timestamp} /> },
+    {
+      id: 'prompt',
+      header: 'Prompt',
+      grow: true,
+      cell: ({ preview }) => <span className="block truncate">{preview}</span>,
+    },
+    ...seriesOf(turns).map(({ kind, label }) => count(label, ({ context }) => context[kind], 'lg')),
+    count('Input', ({ input_tokens }) => input_tokens),
+    count('Cached', ({ cache_read_tokens }) => cache_read_tokens),
+  ];
+  return (
+    <DataTable
+      label="Input tokens per turn"
+      columns={columns}
+      rows={turns}
+      rowId={({ turn }) => String(turn)}
+      rowHref={({ capture }) => `/captures/${capture}?tab=context`}
+    />
+  );
+}

@@ -1,0 +1,154 @@
+import { LRUCache } from 'lru-cache';
+import type { Capture, Exchange, Message } from '@/core/capture/capture';
+import { type CaptureRecord, isLog } from '@/core/capture/record';
+import { requiredTools } from '@/core/capture/score';
+import { partsTokens, textTokens } from '@/core/context/estimate-tokens';
+import { type KindTokens, tokensByKind, tokensOf } from '@/core/context/kinds';
+import { type PromptPiece, sizeRequest } from '@/core/context/size-request';
+import { unseenTokens } from '@/core/context/split-context';
+import { asArray, isObject } from '@/core/json';
+import type { PriceOverride } from '@/core/pricing/price-override';
+import { SKILL_TOOLS } from '@/core/skills/loads';
+import { type Chunk, chunkText } from './chunk-text';
+import { heaviestFields } from './heaviest-fields';
+import { type PromptPrice, promptPrice } from './prompt-price';
+
+/** Sizes and positions (`at`) are estimates by bytes; the call's `scale` turns them into reported tokens. */
+interface Stretch {
+  at: number;
+  tokens: number;
+}
+
+export interface SeenTool extends Stretch {
+  name: string;
+}
+
+export interface SeenResult extends Stretch {
+  tool: string;
+  call_id: string | null;
+  /** False for a result that the record reports and its request does not hold. */
+  sent: boolean;
+  /** The size of what the model wrote next. */
+  answer_tokens: number;
+  fields: ReturnType<typeof heaviestFields>;
+}
+
+/** What the audit keeps of one model call: none of its content, beyond names and the openings of chunks. */
+export interface Observation {
+  price: PromptPrice | null;
+  scale: number;
+  /** Reported tokens that come before everything in the record. */
+  unseen: number;
+  /** The record holds only what was new in this call. */
+  incremental: boolean;
+  kinds: KindTokens;
+  tools: SeenTool[];
+  called: string[];
+  /** System and user text. */
+  texts: (Stretch & { message: number; system: boolean; chunks: Chunk[] })[];
+  results: SeenResult[];
+  /** The deferred tools that its trial's failed assertions needed, and that no search brought up. */
+  hidden: { server: string; name: string }[];
+}
+
+export const LARGE_RESULT_TOKENS = 2500;
+
+const toolLists = new LRUCache<string, SeenTool[]>({ max: 200 });
+const fieldLists = new LRUCache<string, SeenResult['fields']>({
+  max: 200,
+  maxSize: 8e6,
+  sizeCalculation: (_, text) => text.length,
+});
+
+/** Calls that carry the same tools keep one list between them. */
+function shared(tools: SeenTool[]): SeenTool[] {
+  const key = tools.map(({ name, tokens }) => `${name} ${tokens}`).join();
+  if (!toolLists.has(key)) toolLists.set(key, tools);
+  return toolLists.get(key) ?? tools;
+}
+
+function fieldsOf(text: string, tokens: number): SeenResult['fields'] {
+  if (tokens < LARGE_RESULT_TOKENS) return [];
+  const fields = fieldLists.get(text) ?? heaviestFields(text);
+  fieldLists.set(text, fields);
+  return fields;
+}
+
+/** For each message, the size of the model's next turn. */
+function answerSizes(messages: Message[], replyTokens: number): number[] {
+  const sizes: number[] = [];
+  let next = replyTokens;
+  for (const { role, parts } of messages.toReversed()) {
+    sizes.push(next);
+    if (role === 'assistant') next = partsTokens(parts);
+  }
+  return sizes.reverse();
+}
+
+function contentsOf(
+  pieces: PromptPiece[],
+  { request, reply }: Exchange,
+): Pick<Observation, 'tools' | 'texts' | 'results'> {
+  const { tools, texts, results }: ReturnType<typeof contentsOf> = { tools: [], texts: [], results: [] };
+  const answers = answerSizes(request.messages, partsTokens(reply.parts));
+  let at = 0;
+  for (const { kind, name, tokens, source } of pieces) {
+    const { part, message = 0 } = source ?? {};
+    const role = request.messages[message]?.role;
+    if (kind === 'tool_schema') tools.push({ name, at, tokens });
+    else if (part?.type === 'text' && role !== 'assistant') {
+      texts.push({ at, tokens, message, system: role === 'system', chunks: chunkText(part.text) });
+    } else if (part?.type === 'tool_result' && kind === 'tool_result') {
+      const [answer_tokens, fields] = [answers[message] ?? 0, fieldsOf(part.text, tokens)];
+      results.push({ at, tokens, tool: name, call_id: part.id, sent: true, answer_tokens, fields });
+    }
+    at += tokens;
+  }
+  return { tools: shared(tools), texts, results };
+}
+
+function reportedResults({ tool_calls, text }: Capture, at: number): SeenResult[] {
+  return tool_calls.flatMap(({ id, name, result }) => {
+    if (result === null || SKILL_TOOLS.has(name)) return [];
+    const tokens = textTokens(result);
+    const fields = fieldsOf(result, tokens);
+    return { at, tokens, tool: name, call_id: id, sent: false, answer_tokens: textTokens(text), fields };
+  });
+}
+
+function hiddenTools({ deferred_tools }: CaptureRecord, { assertions }: Capture): Observation['hidden'] {
+  const needed = new Set(assertions.filter(({ passed }) => passed === false).flatMap(requiredTools));
+  return asArray(deferred_tools)
+    .filter(isObject)
+    .flatMap(({ server, name, found }) =>
+      needed.has(name) && !found ? { server: String(server), name: String(name) } : [],
+    );
+}
+
+/** One observation for each model call of a capture. */
+export function observe(record: CaptureRecord, capture: Capture, prices: Record<string, PriceOverride>): Observation[] {
+  const origin = record.origin ?? 'upload';
+  const earlier = capture.conversation.flatMap(({ parts }) => parts).filter((part) => part.type === 'tool_call');
+  const called = [...new Set([...earlier, ...capture.tool_calls].map(({ name }) => name))];
+  const hidden = hiddenTools(record, capture);
+  return capture.exchanges.map((exchange, index) => {
+    const pieces = sizeRequest(exchange.request);
+    const seen = tokensOf(pieces);
+    const unseen = unseenTokens(exchange, seen, isLog(origin));
+    const scale = ((exchange.usage?.input_tokens ?? 0) - unseen) / (seen || 1);
+    const { results, ...contents } = contentsOf(pieces, exchange);
+    const heldByProvider = exchange.request.previous_response_id !== null;
+    const scaled = pieces.map(({ kind, tokens }) => ({ kind, tokens: tokens * scale }));
+    return {
+      ...contents,
+      price: promptPrice({ ...exchange, timestamp: exchange.timestamp ?? capture.timestamp }, prices),
+      scale,
+      unseen,
+      incremental: heldByProvider || (isLog(origin) && origin !== 'otlp'),
+      kinds: tokensByKind([...scaled, { kind: heldByProvider ? 'history' : 'unrecorded', tokens: unseen }]),
+      called,
+      hidden,
+      results: index === 0 ? results.concat(reportedResults(capture, seen)) : results,
+    };
+  });
+}

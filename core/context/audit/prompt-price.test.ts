@@ -1,0 +1,34 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { readCapture } from '@/core/capture/read-capture';
+import { toUsd } from '@/core/pricing/money';
+import { priceCall } from '@/core/pricing/price-call';
+import { promptPrice, stretchCost } from './prompt-price';
+
+it('prices the stretches of a prompt so that they add up to its bill, in any tier', () => {
+  const count = fc.integer({ min: 0, max: 150_000 });
+  fc.assert(
+    fc.property(count, count, count, count, fc.nat(100), (read, brief, hour, plain, percent) => {
+      const all = read + brief + hour + plain + 1;
+      const usage = {
+        input_tokens: all,
+        cache_read_tokens: read,
+        cache_write_tokens: brief + hour,
+        cache_write_1h_tokens: hour,
+        output_tokens: 0,
+      };
+      const [call] = readCapture({
+        request: {},
+        response: {},
+        model: 'claude-sonnet-4-5',
+        timestamp: '2026-01-05T00:00:00Z',
+        usage,
+      }).exchanges;
+      const price = (call && promptPrice(call, {})) ?? [];
+      const cut = (all * percent) / 100;
+      const billed = call && priceCall(call, {})?.cost_pico;
+      expect(stretchCost(price, 0, cut) + stretchCost(price, cut, all - cut)).toBeCloseTo(toUsd(billed ?? -1n), 4);
+    }),
+    { seed: 1 },
+  );
+});

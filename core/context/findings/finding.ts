@@ -1,0 +1,61 @@
+import type { KindTokens } from '@/core/context/kinds';
+import { formatCount, plural } from '@/core/format/number';
+
+export const FINDING_LABELS = {
+  unused_tools: 'Unused tools',
+  bloat: 'Bloat',
+  repeated: 'Repeated text',
+  oversized_result: 'Oversized result',
+  hidden_tools: 'Hidden tool',
+} as const;
+
+export type FindingKind = keyof typeof FINDING_LABELS;
+
+export interface Finding {
+  /** The same from one audit to the next. */
+  id: string;
+  kind: FindingKind;
+  team: string;
+  /** The server, the tool, or the opening words of the text. */
+  name: string;
+  /** On an average call that carries it. */
+  tokens: number;
+  /** For 30 days at its pace so far; null if none of its calls has a price. */
+  cost_usd: number | null;
+  /** Within the range. */
+  spent_usd: number | null;
+  /** The day of `first_seen`, in the zone that was asked for. */
+  since: string;
+  first_seen: string;
+  last_seen: string;
+  calls: number;
+  unpriced_calls: number;
+  summary: string;
+  next_step: string;
+  /** The unused tools, or a result's fields, the heaviest first. */
+  parts: { name: string; tokens: number }[];
+  /** The ids of captures that show it, from the first to the latest. */
+  evidence: string[];
+}
+
+export interface FindingReport {
+  items: Finding[];
+  /** What the traffic's input tokens went on. */
+  input_tokens: KindTokens;
+  /** Captures of traffic in the range that have their content, and how many of them were read. */
+  captures: number;
+  captures_read: number;
+  /** The figures are scaled up from a sample. */
+  sampled: boolean;
+}
+
+/** Unpriced findings come last, by tokens. */
+export function byMonthlyCost(a: Finding, b: Finding): number {
+  return (b.cost_usd ?? -1) - (a.cost_usd ?? -1) || b.tokens * b.calls - a.tokens * a.calls || a.id.localeCompare(b.id);
+}
+
+export function coverageNote({ captures, captures_read, sampled }: FindingReport): string {
+  return sampled
+    ? `Estimates, scaled up from a sample of ${formatCount(captures_read)} of about ${plural(captures, 'capture')}.`
+    : `Estimates, from ${plural(captures, 'capture')} of traffic.`;
+}

@@ -1,0 +1,59 @@
+import { LARGE_RESULT_TOKENS, type SeenResult } from '@/core/context/audit/observe';
+import { tokensOf } from '@/core/context/kinds';
+import { formatCount, formatShare } from '@/core/format/number';
+import { groupBy } from '@/core/group-by';
+import type { Finding } from './finding';
+import { charge, findingOf, reportedSize, type Tally, type Traffic } from './tally';
+
+const FEWEST_RESULTS = 3;
+const SMALLEST_SHARE = 0.1;
+const FIELDS = 5;
+
+/** What the model wrote next is the only sign of how much it needed. */
+function isOversized({ tokens, answer_tokens }: SeenResult): boolean {
+  return tokens >= LARGE_RESULT_TOKENS && answer_tokens < tokens / 10;
+}
+
+function fieldSizes(results: SeenResult[]): Finding['parts'] {
+  const fields = results.flatMap(({ fields, tokens }) =>
+    fields.map(({ path, share }) => ({ path, tokens: share * tokens })),
+  );
+  return [...groupBy(fields, ({ path }) => path)]
+    .map(([name, own]) => ({ name, tokens: tokensOf(own) / results.length }))
+    .sort((a, b) => b.tokens - a.tokens)
+    .slice(0, FIELDS);
+}
+
+/** Tools that often return much and lead to little. A result is paid for again on each call that has it as history. */
+export function findOversizedResults(traffic: Traffic): Finding[] {
+  const all = traffic.calls.flatMap((call) =>
+    call.weight > 0 ? call.results.map((result) => ({ call, result })) : [],
+  );
+  return [...groupBy(all, ({ result }) => result.tool)].flatMap(([tool, reported]) => {
+    // What a record reports comes again in the next request, and must not count twice.
+    const sent = reported.filter(({ result }) => result.sent);
+    const copies = sent.length > 0 ? sent : reported;
+    const distinct = [
+      ...new Map(
+        copies.map(({ call, result }) => [`${call.session} ${result.call_id} ${result.tokens}`, result]),
+      ).values(),
+    ];
+    const large = distinct.filter(isOversized);
+    const share = large.length / distinct.length;
+    if (tool === 'unknown' || large.length < FEWEST_RESULTS || share < SMALLEST_SHARE) return [];
+
+    const tally: Tally = new Map();
+    for (const { call, result } of copies) if (isOversized(result)) charge(tally, call, result.at, result.tokens);
+    const inTokens = reportedSize(tally.keys());
+    const parts = fieldSizes(large).map(({ name, tokens }) => ({ name, tokens: inTokens(tokens) }));
+    return findingOf(traffic, tool, tally, {
+      kind: 'oversized_result',
+      name: tool,
+      summary: `${formatShare(share)} of its results were large, ${formatCount(inTokens(tokensOf(large) / large.length))} tokens on average, and the model’s next turn was under a tenth of that.`,
+      next_step: parts[0]
+        ? `Ask for only the fields that are needed, or have the tool leave out ${parts[0].name}, and page long lists.`
+        : 'Have the tool return an excerpt or a page, with a way to ask for more.',
+      parts,
+    });
+  });
+}

@@ -1,0 +1,95 @@
+import { sum } from '@/core/arithmetic';
+import { UTC_OFFSET } from '@/core/capture/filters';
+import type { Observation } from '@/core/context/audit/observe';
+import { stretchCost } from '@/core/context/audit/prompt-price';
+import { DAY_MS, wallClock } from '@/core/format/time';
+import { digest } from '@/core/storage/digest';
+import type { Finding } from './finding';
+
+export interface AuditedCall extends Observation {
+  capture: string;
+  session: string;
+  /** Its project and model: as near as labels come to telling one agent from another. */
+  agent: string;
+  time: number;
+  /** How many calls of the range it stands for: 0 for one that was read only to date or rule out a finding. */
+  weight: number;
+}
+
+/** One team's calls, oldest first. */
+export interface Traffic {
+  team: string;
+  zone: string;
+  calls: AuditedCall[];
+}
+
+/** What one finding takes up of each call that carries it, in reported tokens. */
+export type Tally = Map<AuditedCall, { tokens: number; usd: number }>;
+
+type Wording = Pick<Finding, 'kind' | 'name' | 'summary' | 'next_step'> & Partial<Pick<Finding, 'parts'>>;
+
+const MONTH_DAYS = 30;
+const EVIDENCE = 5;
+
+export function charge(tally: Tally, call: AuditedCall, at: number, size: number): void {
+  const entry = tally.get(call) ?? { tokens: 0, usd: 0 };
+  entry.tokens += size * call.scale;
+  entry.usd += stretchCost(call.price ?? [], call.unseen + at * call.scale, size * call.scale);
+  tally.set(call, entry);
+}
+
+function dayOf(time: number, zone: string): string {
+  if (!UTC_OFFSET.test(zone)) return wallClock(time, zone).day;
+  // Node 20's Intl takes no offsets.
+  return wallClock(time - Date.parse(`1970-01-01T00:00:00${zone}`), 'UTC').day;
+}
+
+function spread<Item>(items: Item[], count: number): Item[] {
+  const places = Array.from({ length: count }, (_, index) => Math.round((index * (items.length - 1)) / (count - 1)));
+  return [...new Set(places.flatMap((place) => items[place] ?? []))];
+}
+
+/**
+ * Prices a tally; nothing if none of it falls in the range. Its pace is taken from its first call in the range to the
+ * team's last, so one that began lately counts in full and one that has stopped fades.
+ */
+export function findingOf(
+  traffic: Traffic,
+  key: string,
+  tally: Tally,
+  wording: Wording,
+  fewestDays: number = 1,
+): Finding[] {
+  const all = [...tally].map(([call, entry]) => ({ call, ...entry })).sort((a, b) => a.call.time - b.call.time);
+  const billed = all.filter(({ call }) => call.weight > 0 && call.scale > 0);
+  const [first, last, start] = [all[0], all.at(-1), billed[0]];
+  if (!first || !last || !start) return [];
+  const total = (of: (entry: (typeof all)[number]) => number): number =>
+    sum(billed.map((entry) => of(entry) * entry.call.weight));
+  const calls = total(() => 1);
+  const spent_usd = billed.some(({ call }) => call.price) ? total(({ usd }) => usd) : null;
+  const days = Math.max(((traffic.calls.at(-1)?.time ?? 0) - start.call.time) / DAY_MS, fewestDays);
+  const finding = {
+    id: digest(`${traffic.team}\0${wording.kind}\0${key}`),
+    team: traffic.team,
+    ...wording,
+    tokens: Math.round(total(({ tokens }) => tokens) / calls),
+    cost_usd: spent_usd === null ? null : (spent_usd * MONTH_DAYS) / days,
+    spent_usd,
+    since: dayOf(first.call.time, traffic.zone),
+    first_seen: new Date(first.call.time).toISOString(),
+    last_seen: new Date(last.call.time).toISOString(),
+    calls: Math.round(calls),
+    unpriced_calls: Math.round(total(({ call }) => (call.price ? 0 : 1))),
+    parts: wording.parts ?? [],
+    evidence: spread([...new Set(all.map(({ call }) => call.capture))], EVIDENCE),
+  };
+  return [finding];
+}
+
+/** Estimated sizes as the providers of these calls count them. */
+export function reportedSize(calls: Iterable<AuditedCall>): (size: number) => number {
+  const scales = [...calls].flatMap(({ scale }) => scale || []);
+  const scale = sum(scales) / (scales.length || 1);
+  return (size) => Math.round(size * scale);
+}

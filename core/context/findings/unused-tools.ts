@@ -1,0 +1,79 @@
+import { tokensOf } from '@/core/context/kinds';
+import { splitToolName } from '@/core/context/tool-server';
+import { plural } from '@/core/format/number';
+import { groupBy } from '@/core/group-by';
+import type { Finding } from './finding';
+import { type AuditedCall, charge, findingOf, reportedSize, type Tally, type Traffic } from './tally';
+
+/** No agent uses every tool of a server soon, so it takes more to blame part of one. */
+const ENOUGH = {
+  server: { calls: 10, tokens: 200 },
+  part: { calls: 30, tokens: 2000 },
+  loose: { calls: 10, tokens: 500 },
+};
+
+interface Offer {
+  name: string;
+  tokens: number;
+  server: string | null;
+  tool: string;
+  calls: number;
+}
+
+function offersOf(calls: AuditedCall[]): Offer[] {
+  const offers = new Map<string, Offer>();
+  for (const [tools, carriers] of groupBy(calls, (call) => call.tools)) {
+    for (const { name, tokens } of tools) {
+      const before = offers.get(name)?.calls ?? 0;
+      offers.set(name, { name, tokens, ...splitToolName(name), calls: before + carriers.length });
+    }
+  }
+  return [...offers.values()].sort((a, b) => b.tokens - a.tokens);
+}
+
+function wordingOf(
+  server: string | null,
+  unused: Offer[],
+  offered: number,
+): Pick<Finding, 'name' | 'summary' | 'next_step'> {
+  if (server !== null && unused.length === offered) {
+    return {
+      name: server,
+      summary: `This server’s ${plural(offered, 'tool')} went with every call counted here, and none was called.`,
+      next_step: `Detach ${server} from this agent, or set load: deferred on its connector so that it costs only a name.`,
+    };
+  }
+  const others = unused.length > 1 ? ` and ${plural(unused.length - 1, 'more tool')}` : '';
+  return {
+    name: `${unused[0]?.tool}${others}`,
+    summary: `${unused.length} of ${plural(offered, 'tool')} ${server ? `from ${server}` : 'outside any server'} went uncalled.`,
+    next_step: server
+      ? `Have ${server} offer only the tools in use, or set load: deferred on its connector.`
+      : 'Take these out of the tool list, or defer them behind a tool search.',
+  };
+}
+
+/** One finding a server, and one for tools whose names show no server. */
+export function findUnusedTools(traffic: Traffic): Finding[] {
+  const called = new Set(traffic.calls.flatMap((call) => call.called));
+  const counted = traffic.calls.filter(({ weight, scale }) => weight > 0 && scale > 0);
+  return [...groupBy(offersOf(counted), ({ server }) => server)].flatMap(([server, offers]) => {
+    // A tool in a namespace is called by its own name.
+    const idle = offers.filter(({ name, tool }) => !called.has(name) && !called.has(tool));
+    const enough = ENOUGH[server === null ? 'loose' : idle.length === offers.length ? 'server' : 'part'];
+    const unused = idle.filter(({ calls }) => calls >= enough.calls);
+    if (tokensOf(unused) < enough.tokens) return [];
+
+    const names = new Set(unused.map(({ name }) => name));
+    const tally: Tally = new Map();
+    for (const call of counted) {
+      for (const { name, at, tokens } of call.tools) if (names.has(name)) charge(tally, call, at, tokens);
+    }
+    const reported = reportedSize(tally.keys());
+    return findingOf(traffic, server ?? '', tally, {
+      kind: 'unused_tools',
+      ...wordingOf(server, unused, offers.length - idle.length + unused.length),
+      parts: unused.map(({ name, tokens }) => ({ name, tokens: reported(tokens) })),
+    });
+  });
+}

@@ -1,0 +1,22 @@
+import type { Paging } from '@/core/format/page-of';
+import type { KindTokens } from './kinds';
+
+/** One model call. A trial's capture gives several. */
+export interface SessionTurn {
+  /** From 1. */
+  turn: number;
+  capture: string;
+  timestamp: string;
+  preview: string | null;
+  input_tokens: number | null;
+  cache_read_tokens: number | null;
+  context: KindTokens;
+}
+
+export interface SessionContext {
+  session: string;
+  team: string;
+  turns: SessionTurn[];
+  /** In captures. */
+  paging: Paging;
+}

@@ -1,0 +1,81 @@
+import type { FindingReport } from '@/core/context/findings/finding';
+import type { SessionContext } from '@/core/context/session-context';
+import { formatUsd } from '@/core/format/money';
+import { formatCount } from '@/core/format/number';
+import { formatDay } from '@/core/format/time';
+import {
+  agentTraffic,
+  deferredTrial,
+  issueList,
+  OWN_TOOLS,
+  prose,
+  SYSTEM,
+  sampleServer,
+} from '@/testing/agent-traffic';
+import { importRecords, MARKUP } from './capture-samples';
+import { expect, testWithServer } from './fixtures';
+import { consoleErrors, expectAccessible, visit } from './page-checks';
+
+const test = testWithServer();
+test.use({ timezoneId: 'UTC' });
+
+const traffic = agentTraffic({
+  tools: [...OWN_TOOLS, ...sampleServer('calendar', 8)],
+  system: ({ day }) => (day >= 3 ? `${SYSTEM}\n\n${MARKUP}\n${prose(73, 73_000)}` : SYSTEM),
+  ask: (question) => `${prose(5, 2000)}\n\n${question}`,
+  result: ({ conversation, turn }) => ((conversation + turn) % 3 === 0 ? issueList(conversation) : 'Done'),
+});
+
+test.beforeAll(({ server }) => importRecords(server, [...traffic, deferredTrial(1, false)]));
+
+test("the findings are the API's and the command's, in their order", async ({ page, server }) => {
+  const errors = consoleErrors(page);
+  const { items }: FindingReport = await (await page.request.get('/api/v1/context/findings')).json();
+  expect(new Set(items.map(({ kind }) => kind)).size).toBe(5);
+  expect((await server.cli(['context', '--json'])).json().items).toEqual(items);
+
+  await visit(page, '/');
+  await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Context' }).click();
+  const rows = page.getByRole('list', { name: 'Findings' }).locator('> li');
+  await expect(rows).toHaveCount(items.length);
+  for (const [index, { name, cost_usd, tokens, since }] of items.entries()) {
+    await expect(rows.nth(index).getByRole('heading')).toHaveText(name);
+    for (const text of [
+      `${formatUsd(cost_usd)}a month`,
+      `${formatCount(tokens)} tokens`,
+      `since ${formatDay(since)}`,
+    ]) {
+      await expect(rows.nth(index)).toContainText(text);
+    }
+  }
+  const total = items.reduce((sum, { cost_usd }) => sum + (cost_usd ?? 0), 0);
+  await expect(page.getByRole('definition').first()).toHaveText(formatUsd(total));
+  await expectAccessible(page);
+  expect(errors).toEqual([]);
+
+  await visit(page, '/context?to=2026-09-03');
+  await expect(rows).toHaveCount(items.length - 1);
+});
+
+test('evidence leads to a context sheet, and that to its session', async ({ page }) => {
+  const errors = consoleErrors(page);
+  await visit(page, '/context');
+  await page.getByRole('link', { name: 'First capture' }).first().click();
+  await expect(page.getByText('Each share is an estimate')).toBeVisible();
+  await page.getByRole('button', { name: /Tool schemas/ }).click();
+  await page.getByRole('button', { name: /calendar \(8 tools\)/ }).click();
+  await expect(page.getByText('action7', { exact: true })).toBeVisible();
+
+  await page.getByRole('link', { name: 'See the session turn by turn' }).click();
+  const rows = page.getByRole('table', { name: 'Input tokens per turn' }).locator('tbody tr');
+  await expect(rows).toHaveCount(4);
+  const { turns }: SessionContext = await (
+    await page.request.get(`/api/v1/context/session${new URL(page.url()).search}`)
+  ).json();
+  for (const [index, { input_tokens, context }] of turns.entries()) {
+    for (const tokens of [input_tokens, context.system])
+      await expect(rows.nth(index)).toContainText(formatCount(tokens));
+  }
+  await expectAccessible(page);
+  expect(errors).toEqual([]);
+});

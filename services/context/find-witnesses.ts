@@ -1,0 +1,45 @@
+import { and, gt, type SQL, sql } from 'drizzle-orm';
+import { searchWords } from '@/core/capture/search-words';
+import type { Finding } from '@/core/context/findings/finding';
+import type { AuditedCall } from '@/core/context/findings/tally';
+import { captureContents } from '@/db/schema/capture-contents';
+import { captures } from '@/db/schema/captures';
+import { inSample, type Picked, pickCaptures, within } from './sample-captures';
+
+const MOST_FINDINGS = 20;
+const MOST_WITNESSES = 200;
+/** How much denser than the sample the look at a text's start is, and over how many sampled calls before it. */
+const CLOSER = { times: 30, calls: 5 };
+
+function callsOfTools({ parts }: Finding): SQL | undefined {
+  const names = parts
+    .map(({ name }) => searchWords(name).map((word) => `'${word}'`))
+    .filter((words) => words.length > 0);
+  const query = names.map((words) => `(${words.join(' & ')})`).join(' | ');
+  return and(gt(captures.tool_call_count, 0), sql`${captureContents.search} @@ ${query}::tsquery`);
+}
+
+function runUp({ first_seen }: Finding, calls: AuditedCall[], share: number): SQL | undefined {
+  const to = new Date(first_seen);
+  const from = calls.filter(({ time }) => time < +to).at(-CLOSER.calls)?.time;
+  return and(within({ from: from === undefined ? undefined : new Date(from), to }), inSample(share * CLOSER.times));
+}
+
+/**
+ * A sample can miss a server's rare calls, and the first calls that carried a text. These captures settle both: the
+ * search index finds the former, and a closer look at the time before its first sighting the latter.
+ */
+export async function findWitnesses(
+  traffic: SQL | undefined,
+  findings: Finding[],
+  calls: AuditedCall[],
+  share: number,
+): Promise<Picked[]> {
+  const witnesses: Picked[] = [];
+  for (const finding of findings.slice(0, MOST_FINDINGS)) {
+    if (finding.kind !== 'unused_tools' && finding.kind !== 'bloat') continue;
+    const wanted = finding.kind === 'bloat' ? runUp(finding, calls, share) : callsOfTools(finding);
+    witnesses.push(...(await pickCaptures(and(traffic, wanted), 0, MOST_WITNESSES)));
+  }
+  return witnesses;
+}

@@ -1,0 +1,70 @@
+import { and, asc, count, desc, eq, max } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { type SessionQuery, sessionQuerySchema } from '@/core/capture/filters';
+import { readCapture } from '@/core/capture/read-capture';
+import type { CaptureRecord } from '@/core/capture/record';
+import { tokensByKind } from '@/core/context/kinds';
+import type { SessionContext, SessionTurn } from '@/core/context/session-context';
+import { splitContext } from '@/core/context/split-context';
+import { SkillgaugeError } from '@/core/errors';
+import { parseInput } from '@/core/parse-input';
+import { storableLabel } from '@/core/storage/label';
+import { db } from '@/db/client';
+import { captureContents } from '@/db/schema/capture-contents';
+import { captures } from '@/db/schema/captures';
+import { CAPTURE_LABELS, labelConditions } from '@/services/captures/query/conditions';
+import { readRecords } from './read-records';
+
+const PAGE_SIZE = 200;
+
+type Split = Pick<SessionTurn, 'input_tokens' | 'cache_read_tokens' | 'context'>;
+
+function splitsOf(record: CaptureRecord): Split[] {
+  const { exchanges, from_log } = readCapture(record);
+  return exchanges.map((exchange) => ({
+    input_tokens: exchange.usage?.input_tokens ?? null,
+    cache_read_tokens: exchange.usage?.cache_read_tokens ?? null,
+    context: tokensByKind(splitContext({ exchanges: [exchange], from_log })),
+  }));
+}
+
+/** A session's context, call by call. Where teams share a session's name and none is given, the latest is meant. */
+export async function getSessionContext(actor: Actor, query: SessionQuery): Promise<SessionContext> {
+  const { session, page: wanted, ...labels } = parseInput(sessionQuerySchema, query);
+  const named = and(labelConditions(actor, CAPTURE_LABELS, labels), eq(captures.session, storableLabel(session)));
+  const [found] = await db()
+    .select({ team: captures.team, total: count() })
+    .from(captures)
+    .where(named)
+    .groupBy(captures.team)
+    .orderBy(desc(max(captures.timestamp)))
+    .limit(1);
+  if (!found) throw new SkillgaugeError('not_found', `There is no session "${session}".`);
+
+  const { team, total } = found;
+  const page = Math.min(wanted, Math.ceil(total / PAGE_SIZE));
+  const { id, timestamp, input_tokens, cache_read_tokens } = captures;
+  const rows = await db()
+    .select({ id, timestamp, input_tokens, cache_read_tokens, preview: captureContents.preview })
+    .from(captures)
+    .leftJoin(captureContents, eq(captureContents.capture_id, id))
+    .where(and(named, eq(captures.team, team)))
+    .orderBy(asc(timestamp), asc(input_tokens), asc(id))
+    .limit(PAGE_SIZE)
+    .offset((page - 1) * PAGE_SIZE);
+  const splits = new Map<string, Split[]>();
+  const ids = rows.map((row) => row.id);
+  for await (const [capture, record] of readRecords(team, ids)) splits.set(capture, splitsOf(record));
+
+  const turns = rows.flatMap(({ id: capture, timestamp: time, preview, ...usage }) => {
+    const notKept = { ...usage, context: tokensByKind([{ kind: 'unrecorded', tokens: usage.input_tokens ?? 0 }]) };
+    return (splits.get(capture) ?? [notKept]).map((split) => ({
+      capture,
+      timestamp: time.toISOString(),
+      preview,
+      ...split,
+    }));
+  });
+  const numbered = turns.map((turn, index) => ({ turn: (page - 1) * PAGE_SIZE + index + 1, ...turn }));
+  return { session, team, turns: numbered, paging: { page, size: PAGE_SIZE, total } };
+}

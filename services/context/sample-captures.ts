@@ -1,0 +1,82 @@
+import { and, desc, eq, gt, gte, isNotNull, isNull, lt, lte, ne, type SQL, sql } from 'drizzle-orm';
+import { asUuid } from '@/core/storage/digest';
+import { db } from '@/db/client';
+import { captureContents } from '@/db/schema/capture-contents';
+import { type CaptureRow, captures } from '@/db/schema/captures';
+import { costRollups } from '@/db/schema/cost-rollups';
+import type { Bounds } from '@/services/captures/query/time-range';
+
+const { id, team, timestamp, session, project, model, revision, cost_pico } = captures;
+const COLUMNS = { id, team, timestamp, session, project, model, revision, cost_pico };
+
+export type Picked = Pick<CaptureRow, keyof typeof COLUMNS> & { weight: number };
+
+/** What one audit reads at most, over all teams. */
+export interface Budget {
+  captures: number;
+  tokens: number;
+}
+
+const FEWEST_A_TEAM = 40;
+const BUCKET_MS = 15 * 60_000;
+
+export const IS_TRAFFIC: SQL | undefined = and(ne(captures.origin, 'benchmark'), isNull(captures.run_id));
+
+export const IS_FAILED_TRIAL: SQL | undefined = and(isNotNull(captures.run_id), isNotNull(captures.failure_kind));
+
+export function within({ from, to }: Bounds): SQL | undefined {
+  return and(from && gte(captures.timestamp, from), to && lt(captures.timestamp, to));
+}
+
+/** The share of each team's traffic that the budget covers. What small teams leave of it goes to the large ones. */
+export async function sampleShares(
+  labels: SQL | undefined,
+  { from, to }: Bounds,
+  budget: Budget,
+): Promise<Map<string, number>> {
+  const { bucket, traffic } = costRollups;
+  const teams = await db()
+    .select({
+      team: costRollups.team,
+      count: sql`sum(${costRollups.captures})`.mapWith(Number),
+      tokens: sql`sum(${costRollups.input_tokens})`.mapWith(Number),
+    })
+    .from(costRollups)
+    .where(and(labels, eq(traffic, 'real'), from && gt(bucket, new Date(+from - BUCKET_MS)), to && lt(bucket, to)))
+    .groupBy(costRollups.team);
+  const loads = teams
+    .map(({ team, count, tokens }) => ({
+      team,
+      count,
+      load: Math.max(count / budget.captures, tokens / budget.tokens),
+    }))
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => a.load - b.load);
+  let left = 1;
+  return new Map(
+    loads.map(({ team, count, load }, index) => {
+      const granted = Math.min(load, left / (loads.length - index));
+      left -= granted;
+      return [team, Math.min(Math.max(granted / load, FEWEST_A_TEAM / count), 1)];
+    }),
+  );
+}
+
+/** Captures that still have their content, the newest first. */
+export async function pickCaptures(where: SQL | undefined, weight: number, limit: number): Promise<Picked[]> {
+  const rows = await db()
+    .select(COLUMNS)
+    .from(captures)
+    .innerJoin(captureContents, eq(captureContents.capture_id, captures.id))
+    .where(where)
+    .orderBy(desc(captures.timestamp))
+    .limit(limit);
+  return rows.map((row) => ({ ...row, weight })).reverse();
+}
+
+/** Ids are hashes, so the lowest of them are a fair sample, the same one each time, that the primary key finds. */
+export function inSample(share: number): SQL | undefined {
+  if (share >= 1) return undefined;
+  const top = Math.floor(share * 2 ** 48).toString(16);
+  return lte(captures.id, asUuid(top.padStart(12, '0').padEnd(32, 'f')));
+}
