@@ -2,7 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { z } from 'zod';
 import { postJson } from '@/adapters/models/post-json';
+import { callServer } from '@/adapters/server/call-server';
 import { toolsFor } from '@/testing/benchmark-tools';
 import { replying, startUpstream, type Upstream } from '@/testing/upstream';
 
@@ -47,6 +49,11 @@ it('sends http_request through the proxy', async () => {
   const outcome = await tools.call('http_request', { url: remote, headers: { 'x-trace': 't' } });
   expect([outcome.result, tunnels]).toEqual(['HTTP 200\n{"a":1}', [new URL(remote).host]]);
   expect(upstream.requests.at(-1)?.headers['x-trace']).toBe('t');
+});
+
+it("reaches a team's server through the proxy", async () => {
+  const answer = await callServer({ server: remote, key: 'k' }, { path: 'api', answer: z.object({ a: z.number() }) });
+  expect([answer, tunnels]).toEqual([{ a: 1 }, [new URL(remote).host]]);
 });
 
 it('times a call out behind the proxy too', async () => {

@@ -1,5 +1,6 @@
-import { request } from 'undici';
+import { EnvHttpProxyAgent, request } from 'undici';
 import type { z } from 'zod';
+import { needsProxy } from '@/adapters/outbound';
 import { type ErrorCode, messageOf, SkillgaugeError } from '@/core/errors';
 import { HTTP_STATUS } from '@/core/http-status';
 import { asObject, asText, tryParseJson } from '@/core/json';
@@ -19,6 +20,8 @@ interface ServerCall<Answer> {
   signal?: AbortSignal;
 }
 
+let proxy: EnvHttpProxyAgent | undefined;
+
 function codeOf(status: number): ErrorCode {
   return (Object.keys(HTTP_STATUS) as ErrorCode[]).find((code) => HTTP_STATUS[code] === status) ?? 'unavailable';
 }
@@ -29,7 +32,15 @@ export async function callServer<Answer>({ server, key }: ServerAccess, call: Se
   for (const [name, value] of Object.entries(call.query ?? {})) if (value) url.searchParams.set(name, value);
   const { body, signal } = call;
   const headers = { authorization: `Bearer ${key}`, 'content-type': body?.type };
-  const { status, json } = await request(url, { method: body ? 'POST' : 'GET', headers, body: body?.content, signal })
+  if (needsProxy(url)) proxy ??= new EnvHttpProxyAgent();
+  const dispatcher = needsProxy(url) ? proxy : undefined;
+  const { status, json } = await request(url, {
+    method: body ? 'POST' : 'GET',
+    headers,
+    body: body?.content,
+    signal,
+    dispatcher,
+  })
     .then(async (response) => ({ status: response.statusCode, json: tryParseJson(await response.body.text()) }))
     .catch((error: NodeJS.ErrnoException) => {
       const reason = messageOf(error) || error.code;
