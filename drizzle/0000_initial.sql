@@ -132,6 +132,13 @@ CREATE TABLE "comparisons" (
 	CONSTRAINT "comparisons_candidate_id_baseline_id_pk" PRIMARY KEY("candidate_id","baseline_id")
 );
 --> statement-breakpoint
+CREATE TABLE "connector_checks" (
+	"fingerprint" text PRIMARY KEY NOT NULL,
+	"listing" jsonb,
+	"problem" text,
+	"checked_at" timestamp (3) with time zone NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "cost_rollups" (
 	"bucket" timestamp (3) with time zone NOT NULL,
 	"key" "bytea" NOT NULL,
@@ -476,7 +483,7 @@ CREATE INDEX "proposals_status" ON "proposals" USING btree ("status","team","ski
 CREATE INDEX "runs_time" ON "runs" USING btree ("created_at","id");--> statement-breakpoint
 CREATE INDEX "runs_benchmark" ON "runs" USING btree ("benchmark_id","created_at");--> statement-breakpoint
 CREATE INDEX "runs_group" ON "runs" USING btree ("group_id");--> statement-breakpoint
-CREATE INDEX "runs_active" ON "runs" USING btree ("heartbeat_at") WHERE "runs"."status" in ('queued', 'running');--> statement-breakpoint
+CREATE INDEX "runs_active" ON "runs" USING btree ("heartbeat_at") WHERE "runs"."status" in ('queued', 'running') or "runs"."executor" is not null;--> statement-breakpoint
 CREATE INDEX "skill_loads_skill" ON "skill_loads" USING btree ("skill","timestamp","team");--> statement-breakpoint
 CREATE INDEX "trials_run_id_index" ON "trials" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "user_accounts_user_id_index" ON "user_accounts" USING btree ("user_id");--> statement-breakpoint

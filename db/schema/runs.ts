@@ -82,6 +82,8 @@ export const runs = pgTable(
     index('runs_time').on(table.created_at, table.id),
     index('runs_benchmark').on(table.benchmark_id, table.created_at),
     index('runs_group').on(table.group_id),
-    index('runs_active').on(table.heartbeat_at).where(sql`${table.status} in ('queued', 'running')`),
+    index('runs_active')
+      .on(table.heartbeat_at)
+      .where(sql`${table.status} in ('queued', 'running') or ${table.executor} is not null`),
   ],
 );
