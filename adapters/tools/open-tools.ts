@@ -1,10 +1,12 @@
 import { workspaceRoot } from '@/adapters/files/workspace';
 import type { Benchmark } from '@/core/benchmark/benchmark';
+import { attachedTo, connectorListing } from '@/core/connectors/attached';
 import type { Connector } from '@/core/connectors/connector';
 import type { Environment } from '@/core/connectors/variables';
 import { SkillgaugeError } from '@/core/errors';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { type CombinedSource, combineSources } from '@/core/tools/combine-sources';
+import { deferTools, SEARCH_TOOL } from '@/core/tools/defer-tools';
 import { guardTools } from '@/core/tools/guard-tools';
 import { planTools, type ToolPlan } from '@/core/tools/plan-tools';
 import { readSkillTool } from '@/core/tools/read-skill';
@@ -34,8 +36,12 @@ export async function openTools(options: OpenToolsOptions): Promise<Toolbox> {
   const { benchmark, skills } = options;
   const plan = planTools(benchmark, options.connectors, options.env);
   const redact = createRedactor(plan.secrets);
+  const connected = attachedTo(benchmark, options.connectors);
+  const deferred = new Set(connected.flatMap(({ name, load }) => (load === 'deferred' ? name : [])));
   const real = combineSources([
     readSkillTool(skills),
+    // Each trial answers its own searches. This holds the name, in case a server has a tool of that name too.
+    { ...combineSources([]), tools: deferred.size > 0 ? [SEARCH_TOOL] : [] },
     httpRequestTool(createRequestPolicy(plan.variables, benchmark.allow_hosts), redact),
     ...(await openServers(plan, options, redact)),
   ]);
@@ -51,10 +57,12 @@ export async function openTools(options: OpenToolsOptions): Promise<Toolbox> {
   const declared = benchmark.skills.map(({ env }) => env);
   return {
     skill_listing: redact(skillListing(skills, declared)),
+    connector_listing: redact(connectorListing(connected)),
     forTrial({ mocks = [], refuse }: TrialOptions = {}): TrialTools {
       // A baseline without connectors goes without their stand-ins too.
       const active = [...mocks, ...benchmark.mocks].filter(({ connector }) => !connector || attached.has(connector));
-      return guardTools(withMocks(real, active, redact), { refuse, redact, timeout_seconds, max_result_chars });
+      const tools = deferTools(withMocks(real, active, redact), deferred);
+      return guardTools(tools, { refuse, redact, timeout_seconds, max_result_chars });
     },
     redact,
     close,

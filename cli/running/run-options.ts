@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addExamples, dollars, wholeNumber } from '@/cli/options';
-import type { Benchmark } from '@/core/benchmark/benchmark';
+import { BASELINES, type Benchmark } from '@/core/benchmark/benchmark';
 import type { PresentOptions } from './present-run';
 import { addFileOptions } from './run-files';
 
@@ -31,8 +31,8 @@ function models(text: string, earlier: string[] = []): string[] {
 
 function baselines(text: string, earlier: string[] = []): string[] {
   const kinds = text.replaceAll('-', '_').split(',');
-  if (kinds.every((kind) => kind === 'no_skills' || kind === 'no_connectors')) return [...earlier, ...kinds];
-  throw new InvalidArgumentError('Use no_skills or no_connectors.');
+  if (kinds.every((kind) => BASELINES.some((known) => known === kind))) return [...earlier, ...kinds];
+  throw new InvalidArgumentError(`Use ${BASELINES.join(', ')}, or several with commas.`);
 }
 
 export function addRunOptions(command: Command): Command {
@@ -42,7 +42,7 @@ export function addRunOptions(command: Command): Command {
     .option('--trials <n>', 'how often each prompt runs', wholeNumber(1, 1000))
     .option('--concurrency <n>', 'trials at a time', wholeNumber(1, 1000))
     .option('--model <model>', "in place of the file's; repeat it to run several side by side", models)
-    .option('--baseline <kind>', 'also run with no_skills or no_connectors; may be repeated', baselines)
+    .option('--baseline <kind>', `also run that way (${BASELINES.join(', ')}); may be repeated`, baselines)
     .option('--budget <usd>', 'the spending cap for all that this command runs', dollars)
     .option('--against <run-or-git-ref>', 'let the verdict against this set the exit code', filled)
     .option('--no-confirm', 'run no fresh trials of newly failing prompts')
@@ -57,6 +57,7 @@ export function addRunOptions(command: Command): Command {
     'run benchmark.yaml',
     'run benchmark.yaml --trials 3 --model gpt-5-mini --model claude-haiku-4-5 --baseline no_skills',
     'run benchmark.yaml --against main --budget 2 --junit report.xml',
+    'run benchmark.yaml --baseline eager,deferred,no_connectors',
     'run benchmark.yaml --resume',
   ]);
   return addFileOptions(command);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LOADS } from '@/core/connectors/connector';
 import { formatCount } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
 import { parseHostRule } from '@/core/tools/allowed-hosts';
@@ -7,6 +8,8 @@ import { assertionSchema } from './assertions/assertion';
 import { connectorEntriesSchema } from './connector-entries';
 import { completePrompts, promptSchema } from './prompt-schema';
 import { skillEntrySchema } from './skill-entry';
+
+export const BASELINES = ['no_skills', 'no_connectors', ...LOADS] as const;
 
 const label = z.string().trim().min(1).max(200);
 const seconds = z.number().positive().max(86_400);
@@ -36,13 +39,14 @@ export const benchmarkFileSchema = z.strictObject({
   max_output_tokens: z.int().min(1).optional(),
   skills: z.array(skillEntrySchema).default([]),
   connectors: connectorEntriesSchema.default([]).describe("MCP servers: the workspace's by name, or defined here"),
+  connector_load: z.enum(LOADS).optional().describe('How every connector loads, whatever its own `load` says'),
   mocks: z.array(mockSchema).default([]).describe('Canned results; the first that matches a call answers it'),
   allow_hosts: z.array(hostEntry).default([]).describe("Where http_request may go, besides the skills' own origins"),
   allow_writes: z
     .union([z.boolean(), z.array(label)])
     .default([])
     .describe('Tools that an unreviewed candidate skill may call to change things; true for all'),
-  baselines: z.array(z.enum(['no_skills', 'no_connectors'])).default([]),
+  baselines: z.array(z.enum(BASELINES)).default([]),
   trials: z.int().min(1).max(1000).default(1).describe('How often each prompt runs'),
   concurrency: z.int().min(1).max(1000).default(4).describe('Trials at a time'),
   max_iterations: z.int().min(1).default(30).describe('Model calls in one trial'),

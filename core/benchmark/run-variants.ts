@@ -1,3 +1,5 @@
+import { attachedTo } from '@/core/connectors/attached';
+import { LOADS, type Registry } from '@/core/connectors/connector';
 import { READ_SKILL } from '@/core/tools/tool-source';
 import type { Benchmark } from './benchmark';
 import type { BenchmarkPrompt } from './prompt-schema';
@@ -47,6 +49,7 @@ export function siblingsOf<Skill extends { id: string; name: string; version: nu
   benchmark: Benchmark,
   skills: Skill[],
   otherVersions: Skill[][],
+  registry: Registry,
 ): Variant<Skill>[] {
   const variants: Variant<Skill>[] = [];
   for (const model of benchmark.models.slice(1))
@@ -61,6 +64,11 @@ export function siblingsOf<Skill extends { id: string; name: string; version: nu
   if (benchmark.baselines.includes('no_skills')) {
     const prompts = benchmark.prompts.map(withoutSkillChecks);
     variants.push({ label: 'no skills', benchmark: { ...benchmark, prompts }, skills: [] });
+  }
+  for (const connector_load of LOADS.filter((load) => benchmark.baselines.includes(load))) {
+    // Where every connector loads that way already, the main run is this baseline.
+    if (attachedTo(benchmark, registry).every(({ load }) => load === connector_load)) continue;
+    variants.push({ label: `${connector_load} connectors`, benchmark: { ...benchmark, connector_load }, skills });
   }
   if (benchmark.baselines.includes('no_connectors')) {
     variants.push({ label: 'no connectors', benchmark: { ...benchmark, connectors: [] }, skills });

@@ -36,6 +36,15 @@ export interface ToolCallRecord {
   duration_estimated?: boolean;
 }
 
+/** A tool that began a trial behind `search_tools`. */
+export interface DeferredTool {
+  server: string;
+  /** As the model would call it. */
+  name: string;
+  /** A search returned it. */
+  found: boolean;
+}
+
 export interface SkillRef {
   name: string;
   version?: number | string;
@@ -66,6 +75,7 @@ export interface CaptureRecord extends ExchangeRecord {
   prompt?: string;
   trial?: number;
   skills?: SkillRef[];
+  deferred_tools?: DeferredTool[];
   /** Why the provider or the judge could not serve this trial. It stays out of its run's scores. */
   errored?: string;
   /** A failure that the bodies do not show, such as running out of `max_iterations`. Scores as a provider error. */

@@ -1,9 +1,12 @@
 import { z } from 'zod';
-import { variableName } from './variables';
+import { referenceTo, variableName } from './variables';
 
 export const connectorName = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'a connector is named with up to 64 letters, digits, dots, "-" and "_"');
+
+export const LOADS = ['eager', 'deferred'] as const;
+export type Load = (typeof LOADS)[number];
 
 export const connectorFields = z.strictObject({
   command: z.string().min(1).optional().describe('The program that speaks MCP over stdio'),
@@ -15,12 +18,29 @@ export const connectorFields = z.strictObject({
     .describe('The only variables that the command gets: a list of names, or names with values'),
   url: z.string().min(1).optional().describe('The address of a server that speaks streamable HTTP'),
   headers: z.record(z.string(), z.string()).optional(),
-  load: z.enum(['eager', 'deferred']).optional(),
+  load: z
+    .enum(LOADS)
+    .optional()
+    .describe('A deferred server costs only its name until the model searches for its tools'),
   description: z.string().optional(),
 });
 
 /** An MCP server: a local `command` or a `url`. Its texts may refer to variables. */
 export type Connector = z.infer<typeof connectorFields>;
+
+/** A workspace's connectors, by name. */
+export type Registry = Readonly<Record<string, Connector>>;
+
+/** Its `env` with each name's text, whichever way it was written. */
+export function envOf({ env = {} }: Connector): Record<string, string> {
+  return Array.isArray(env) ? Object.fromEntries(env.map((name) => [name, referenceTo(name)])) : env;
+}
+
+/** A server that was left out. */
+export interface Skipped {
+  name: string;
+  reason: string;
+}
 
 export function checkConnector(connector: Connector, context: z.RefinementCtx): void {
   const local = connector.command !== undefined;

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import type { Secret } from '@/core/tools/redact-values';
-import type { Connector } from './connector';
-import { type Environment, replaceVariables } from './variables';
+import { type Connector, envOf } from './connector';
+import { type Environment, isMeantForUs, replaceVariables } from './variables';
 
 export type Endpoint =
   | { command: string; args: string[]; cwd: string; env: Record<string, string> }
@@ -24,8 +24,7 @@ export function resolveConnector(connector: Connector, env: Environment): Resolv
 
   function fill(template: string, onCommandLine: boolean = false): string {
     return replaceVariables(template, ({ name, fallback, source }) => {
-      // A script's own `$variable` is not meant for us.
-      if (!source.startsWith('${') && name !== name.toUpperCase()) return source;
+      if (!isMeantForUs({ name, fallback, source })) return source;
       const value = env[name];
       if (!value && fallback === undefined) missing.add(name);
       // The model must be able to name files in a folder that the server was started on.
@@ -43,7 +42,7 @@ export function resolveConnector(connector: Connector, env: Environment): Resolv
     return Object.fromEntries(entries);
   }
 
-  const { command, args = [], cwd = '.', env: named = {}, url = '', headers = {} } = connector;
+  const { command, args = [], cwd = '.', url = '', headers = {} } = connector;
   const endpoint: Endpoint =
     command === undefined
       ? { url: fill(url), headers: fillEach(headers) }
@@ -51,7 +50,7 @@ export function resolveConnector(connector: Connector, env: Environment): Resolv
           command: fill(command, true),
           args: args.map((arg) => fill(arg, true)),
           cwd: fill(cwd, true),
-          env: fillEach(Array.isArray(named) ? Object.fromEntries(named.map((name) => [name, `\${${name}}`])) : named),
+          env: fillEach(envOf(connector)),
         };
   return { endpoint, secrets, missing: [...missing] };
 }

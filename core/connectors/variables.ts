@@ -16,6 +16,32 @@ export interface VariableReference {
   source: string;
 }
 
+/** A script's own `$variable` is not meant for us. */
+export function isMeantForUs({ name, source }: VariableReference): boolean {
+  return source.startsWith('${') || name === name.toUpperCase();
+}
+
+/** `${NAME}`, or `${NAME:-fallback}`. */
+export function referenceTo(name: string, fallback?: string): string {
+  return `\${${name}${fallback === undefined ? '' : `:-${fallback}`}}`;
+}
+
+/** The variables that a connector's text refers to. */
+export function referencesIn(text: string): VariableReference[] {
+  const references = [...text.matchAll(REFERENCE)].map(([source, braced, fallback, bare]) => ({
+    name: braced ?? bare ?? '',
+    fallback,
+    source,
+  }));
+  return references.filter(isMeantForUs);
+}
+
+export function fillVariables(text: string, env: Environment): string {
+  return replaceVariables(text, (found) =>
+    isMeantForUs(found) ? env[found.name] || (found.fallback ?? '') : found.source,
+  );
+}
+
 /** Replaces each `${NAME}` and `$NAME` in one pass, so a value that holds a `$` is never filled in again. */
 export function replaceVariables(text: string, replace: (reference: VariableReference) => string): string {
   return text.replace(REFERENCE, (source: string, braced?: string, fallback?: string, bare?: string) =>

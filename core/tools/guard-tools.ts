@@ -3,7 +3,7 @@ import { LIMITS } from '@/core/limits';
 import { excerpt } from '@/core/text';
 import { capText } from './cap-text';
 import type { Redact } from './redact-values';
-import { failedCall, HTTP_REQUEST, READ_SKILL, type ToolOutcome, type ToolSource } from './tool-source';
+import { failedCall, HTTP_REQUEST, READ_SKILL, type ToolOutcome, type ToolSpec } from './tool-source';
 import type { TrialOptions, TrialTools } from './toolbox';
 
 export interface Guards extends Pick<TrialOptions, 'refuse'> {
@@ -13,7 +13,7 @@ export interface Guards extends Pick<TrialOptions, 'refuse'> {
 }
 
 /** What every call passes through, whatever its tool: the caller's veto, the time-out, redaction and the cap. */
-export function guardTools(source: ToolSource, guards: Guards): TrialTools {
+export function guardTools(source: TrialTools, guards: Guards): TrialTools {
   const { refuse, redact, timeout_seconds, max_result_chars } = guards;
 
   async function attempt(name: string, args: unknown, signal: AbortSignal | undefined): Promise<ToolOutcome> {
@@ -38,7 +38,10 @@ export function guardTools(source: ToolSource, guards: Guards): TrialTools {
   }
 
   return {
-    tools: source.tools,
+    get tools(): ToolSpec[] {
+      return source.tools;
+    },
+    deferredTools: source.deferredTools,
     isReadOnly: source.isReadOnly,
     async call(name: string, args: unknown, signal?: AbortSignal): Promise<ToolOutcome> {
       const outcome = await attempt(name, args, signal).catch((error: unknown) => failedCall(messageOf(error)));

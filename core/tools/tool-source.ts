@@ -2,6 +2,7 @@ import type { JsonObject } from '@/core/json';
 
 export const READ_SKILL = 'read_skill';
 export const HTTP_REQUEST = 'http_request';
+export const SEARCH_TOOLS = 'search_tools';
 
 export interface ToolSpec {
   name: string;

@@ -1,3 +1,4 @@
+import type { DeferredTool } from '@/core/capture/record';
 import type { Mock } from './mock';
 import type { ToolSource } from './tool-source';
 
@@ -14,12 +15,17 @@ export interface TrialOptions {
   refuse?: (call: PlannedCall) => string | null;
 }
 
-export type TrialTools = Omit<ToolSource, 'close'>;
+/** Its `tools` grow as the model's searches load deferred ones. */
+export interface TrialTools extends Omit<ToolSource, 'close'> {
+  deferredTools(): DeferredTool[];
+}
 
 /** Every tool of one run. Its results and errors are already capped and free of variables' values. */
 export interface Toolbox {
   /** What follows the benchmark's system prompt: skills' names, descriptions and variables. Empty with no skills. */
   skill_listing: string;
+  /** What follows that: the connected servers. Empty with none. */
+  connector_listing: string;
   /** Call it once a trial: each has its own place in the mocks' sequences. */
   forTrial(options?: TrialOptions): TrialTools;
   /** Replaces variables' values with their names, for any other text that is sent or stored. */

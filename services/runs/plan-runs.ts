@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { dirname, parse } from 'node:path';
 import { type BenchmarkFile, readBenchmarkFile } from '@/adapters/files/benchmark-file';
+import { loadSettings } from '@/adapters/files/workspace';
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
 import { type BenchmarkOverrides, siblingsOf, withOverrides } from '@/core/benchmark/run-variants';
@@ -108,7 +109,9 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
       against: request.against && storableLabel(request.against),
     });
     runs.push(main);
-    for (const { label, ...sibling } of request.alone ? [] : siblingsOf(benchmark, skills, otherVersions)) {
+    for (const { label, ...sibling } of request.alone
+      ? []
+      : siblingsOf(benchmark, skills, otherVersions, loadSettings().connectors)) {
       runs.push(
         await createRun(actor, {
           ...shared,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { ToolCall } from '@/core/capture/capture';
 import { plural } from '@/core/format/number';
 import { excerpt } from '@/core/text';
+import { SEARCH_TOOLS } from '@/core/tools/tool-source';
 import type { AssertionSubject } from './assertion-kind';
 
 /** How much of a trial an assertion quotes. */
@@ -9,9 +10,9 @@ export const EVIDENCE_LENGTH = 200;
 
 export const toolName = z.string().trim().min(1);
 
-/** With no tool named, every call. */
+/** With no tool named, every call but the searches, so that an assertion means the same however connectors load. */
 export function callsTo(tool: string | undefined, subject: AssertionSubject): ToolCall[] {
-  return subject.tool_calls.filter((call) => tool === undefined || call.name === tool);
+  return subject.tool_calls.filter((call) => (tool === undefined ? call.name !== SEARCH_TOOLS : call.name === tool));
 }
 
 /** How often a tool was called or, if never, what was called in its place. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { excerpt } from '@/core/text';
+import { SEARCH_TOOLS } from '@/core/tools/tool-source';
 import type { AssertionSubject, Finding } from './assertion-kind';
 import { EVIDENCE_LENGTH, toolName } from './tool-evidence';
 
@@ -10,7 +11,9 @@ export const toolOrderSchema = z.strictObject({
 });
 
 export function checkToolOrder({ tools, exact }: z.infer<typeof toolOrderSchema>, subject: AssertionSubject): Finding {
-  const called = subject.tool_calls.map((call) => call.name);
+  const called = subject.tool_calls
+    .map(({ name }) => name)
+    .filter((name) => name !== SEARCH_TOOLS || tools.includes(name));
   const reached = called.reduce((next, name) => (name === tools[next] ? next + 1 : next), 0);
   const order = tools.join(' → ');
   return {

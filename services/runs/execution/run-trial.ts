@@ -41,14 +41,19 @@ export async function runTrial(
 ): Promise<CaptureRecord | null> {
   const { run, benchmark, toolbox } = context;
   const { max_iterations, temperature, max_output_tokens } = benchmark;
-  const system = toolbox.redact([benchmark.system_prompt, toolbox.skill_listing].filter(Boolean).join('\n\n')) || null;
+  const system =
+    toolbox.redact(
+      [benchmark.system_prompt, toolbox.skill_listing, toolbox.connector_listing].filter(Boolean).join('\n\n'),
+    ) || null;
   const messages = prompt.turns.map((text) => toolbox.redact(text));
   const tools = toolbox.forTrial({ mocks: prompt.mocks, refuse: context.refuse });
 
   const started = Date.now();
   const task = { system, messages, max_iterations, temperature, max_output_tokens };
   const { answers, tool_calls, ending } = await runAgent(task, context.agent, tools, context.signal);
+  const deferred = tools.deferredTools();
   const asDone = {
+    ...(deferred.length > 0 && { deferred_tools: deferred }),
     timestamp: new Date(started).toISOString(),
     duration_ms: Date.now() - started,
     calls: answers.map(({ record }) => record),
