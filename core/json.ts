@@ -31,3 +31,10 @@ export function tryParseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** Without the keys whose value is unset, false, or an empty text, list or object. */
+export function withoutEmpty(fields: JsonObject): JsonObject {
+  const isFilled = (value: unknown): boolean =>
+    Boolean(value && (typeof value !== 'object' || Object.keys(value).length));
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => isFilled(value)));
+}

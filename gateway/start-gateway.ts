@@ -37,6 +37,8 @@ export interface GatewayOptions {
   report?: Report;
   /** How long `close` waits for calls under way. */
   graceMs?: number;
+  /** False keeps `launch` from sending other clients through it. */
+  shared?: boolean;
 }
 
 export interface Gateway {
@@ -77,7 +79,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
       needsKey: !isLoopback(address.address),
     });
     listener.on('request', handler).on('error', (error) => report(`The gateway lost a connection: ${error.message}`));
-    const forgetPort = noteGatewayPort(address.port);
+    const forgetPort = noteGatewayPort(address.port, options.shared);
     return {
       port: address.port,
       async close(): Promise<void> {

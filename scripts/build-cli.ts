@@ -22,7 +22,8 @@ await build({
   platform: 'node',
   target: 'node20.19',
   // write-file-atomic reads `__filename`, which a bundled module does not have.
-  external: ['next', 'pg-native', 'write-file-atomic'],
+  // jsonc-parser loads its parts through a `require` that a bundler cannot follow.
+  external: ['jsonc-parser', 'next', 'pg-native', 'write-file-atomic'],
   // Bundled CommonJS libraries still call `require` for Node's own modules.
   banner: {
     js: `#!/usr/bin/env node

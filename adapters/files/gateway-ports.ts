@@ -5,22 +5,25 @@ import { hasEnded } from '@/adapters/process-ended';
 
 // Each gateway leaves an empty file named PORT-PID, by which other commands know a base URL for our own.
 
+const PRIVATE = '-private';
+
 function folder(): string {
   return join(dataFolder(), 'gateways');
 }
 
 /** Returns the function that takes the note away again. */
-export function noteGatewayPort(port: number): () => void {
-  const file = join(folder(), `${port}-${process.pid}`);
+export function noteGatewayPort(port: number, shared: boolean = true): () => void {
+  const file = join(folder(), `${port}-${process.pid}${shared ? '' : PRIVATE}`);
   mkdirSync(folder(), { recursive: true });
   writeFileSync(file, '');
   return (): void => rmSync(file, { force: true });
 }
 
 /** The ports of the gateways that are running on this data folder. */
-export function gatewayPorts(): number[] {
+export function gatewayPorts(which: 'all' | 'shared' = 'all'): number[] {
   const notes = existsSync(folder()) ? readdirSync(folder()) : [];
   return notes.flatMap((note) => {
+    if (which === 'shared' && note.endsWith(PRIVATE)) return [];
     const [port = 0, pid = 0] = note.split('-').map(Number);
     return pid > 0 && !hasEnded(pid) ? port : [];
   });

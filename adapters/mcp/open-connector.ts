@@ -20,12 +20,14 @@ export interface ConnectorPlan {
   endpoint: Endpoint;
   /** The folder of the file that defines it. */
   folder: string;
+  timeout_ms?: number;
 }
 
-export async function openConnector({ name, endpoint, folder }: ConnectorPlan, redact: Redact): Promise<ToolSource> {
+export async function openConnector(plan: ConnectorPlan, redact: Redact): Promise<ToolSource> {
+  const { name, endpoint, folder, timeout_ms = START_TIMEOUT_MS } = plan;
   let connection: Connection | undefined;
   try {
-    connection = await connectClient(endpoint, folder, START_TIMEOUT_MS);
+    connection = await connectClient(endpoint, folder, timeout_ms);
     return sourceOf(name, connection, redactJson(await listTools(connection.client), redact));
   } catch (error) {
     const reason = connection?.explain(error) ?? messageOf(error);

@@ -1,0 +1,49 @@
+import { existsSync, statSync } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
+import type { Connector } from '@/core/connectors/connector';
+import { resolveConnector } from '@/core/connectors/resolve-connector';
+import { messageOf } from '@/core/errors';
+import { createRedactor } from '@/core/tools/redact-values';
+import { webUrl } from '@/core/tools/request-policy';
+import type { ToolSpec } from '@/core/tools/tool-source';
+
+export function isInstalled(command: string, cwd: string, path: string = process.env.PATH ?? ''): boolean {
+  const windows = process.platform === 'win32';
+  const endings = ['', ...(windows ? (process.env.PATHEXT ?? '').split(';') : [])];
+  return (/[/\\]/.test(command) ? ['.'] : path.split(delimiter)).some((folder) =>
+    endings.some((ending) => {
+      const file = resolve(cwd, folder, command + ending);
+      const stats = existsSync(file) ? statSync(file) : null;
+      return stats?.isFile() && (windows || (stats.mode & 0o111) !== 0);
+    }),
+  );
+}
+
+/** Why this process cannot dial the connector, as far as that shows without trying. Null if nothing is in the way. */
+export function obstacleTo(connector: Connector, workspace: string): string | null {
+  const { endpoint, missing, secrets } = resolveConnector(connector, process.env);
+  if (missing.length > 0) return `${missing.join(' and ')} ${missing.length > 1 ? 'are' : 'is'} not set`;
+  if ('url' in endpoint) return webUrl(endpoint.url) ? null : 'its url is not an http:// or https:// address';
+  const redact = createRedactor(secrets);
+  const cwd = resolve(workspace, endpoint.cwd);
+  if (!existsSync(cwd)) return redact(`its folder ${cwd} does not exist`);
+  if (isInstalled(endpoint.command, cwd, endpoint.env.PATH)) return null;
+  return redact(`the command "${endpoint.command}" was not found`);
+}
+
+export type Dialled = { tools: ToolSpec[]; problem: null } | { tools: null; problem: string };
+
+/** Starts or calls the connector, asks for its tools and closes it again. */
+export async function dial(name: string, connector: Connector, folder: string, timeout_ms?: number): Promise<Dialled> {
+  const problem = obstacleTo(connector, folder);
+  if (problem !== null) return { tools: null, problem };
+  const { openConnector } = await import('./open-connector');
+  const { endpoint, secrets } = resolveConnector(connector, process.env);
+  try {
+    const source = await openConnector({ name, endpoint, folder, timeout_ms }, createRedactor(secrets));
+    await source.close?.();
+    return { tools: source.tools, problem: null };
+  } catch (error) {
+    return { tools: null, problem: messageOf(error).replace(/^The connector "[^"]+" /, 'it ') };
+  }
+}

@@ -1,0 +1,76 @@
+import { Argument, type Command } from 'commander';
+import { addExamples } from '@/cli/options';
+import { EXIT, note, report, safeText, setExitCode } from '@/cli/output';
+import { describeAdditions, describeAudit, describeList, skippedLine } from '@/cli/reporters/connectors';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { CLIENTS, type Client } from '@/core/connectors/clients/client';
+import { PRESETS } from '@/core/connectors/presets';
+import { plural } from '@/core/format/number';
+import { type Additions, addPresets, importConnectors } from '@/services/connectors/add-connectors';
+import { exportConnectors } from '@/services/connectors/export-connectors';
+import { listConnectors } from '@/services/connectors/list-connectors';
+
+async function list({ dial }: { dial: boolean }): Promise<void> {
+  const connectors = await listConnectors(LOCAL_ACTOR, dial);
+  report(connectors, () => describeList(connectors));
+}
+
+function reportAdditions(additions: Additions): void {
+  report(additions, () => describeAdditions(additions));
+  if (additions.added.length + additions.unchanged.length === 0) setExitCode(EXIT.checkFailed);
+}
+
+async function audit(targets: string[], { all = false }: { all?: boolean }): Promise<void> {
+  // Only this subcommand needs the database.
+  await (await import('@/services/system/database')).startDatabase();
+  const { auditConnectors } = await import('@/services/connectors/audit-connectors');
+  const result = await auditConnectors(LOCAL_ACTOR, targets);
+  report(result, () => describeAudit(result, all));
+}
+
+function exportFor(client: Client, options: { out?: string; replace?: boolean }): void {
+  const result = exportConnectors(LOCAL_ACTOR, client, options);
+  for (const skipped of result.skipped) note(skippedLine(skipped));
+  if (result.secrets.length > 0) {
+    note(`Secrets in skillgauge.yaml were not copied. Set these to their values: ${result.secrets.join(', ')}`);
+  }
+  const written = `Wrote ${plural(Object.keys(result.servers).length, 'server')} to ${options.out}`;
+  report(result, () => safeText(options.out === undefined ? result.config.trimEnd() : written));
+}
+
+export function define(command: Command): void {
+  command
+    .command('list')
+    .description('Show which connectors can be dialled now, and why not')
+    .option('--no-dial', 'start nothing: only check variables, commands and folders')
+    .action(list);
+  command
+    .command('add')
+    .description('Add official servers to the registry')
+    .argument('<preset...>', Object.keys(PRESETS).join(', '))
+    .action((names: string[]) => reportAdditions(addPresets(LOCAL_ACTOR, names)));
+  command
+    .command('import')
+    .description("Add the servers of a client's config to the registry, without their secrets")
+    .argument('<file>', "Claude Code's .mcp.json or ~/.claude.json, Codex's config.toml or Gemini CLI's settings.json")
+    .action((file: string) => reportAdditions(importConnectors(LOCAL_ACTOR, file)));
+  command
+    .command('audit')
+    .description('Count tokens per tool, and find tools that could be merged')
+    .argument('[target...]', "connectors' names, saved tool lists or servers' URLs (default: the registry)")
+    .option('--all', 'show every tool and finding')
+    .action(audit);
+  command
+    .command('export')
+    .description('Translate the registry for a client')
+    .addArgument(new Argument('<client>').choices(CLIENTS))
+    .option('--out <file>', "merge it into the client's config, in place of printing it")
+    .option('--replace', "overwrite that file's servers of the same name")
+    .action(exportFor);
+  addExamples(command, [
+    'mcp import ~/.codex/config.toml',
+    'mcp add github playwright',
+    'mcp audit github saved-tools.json',
+    'mcp export claude --out .mcp.json',
+  ]);
+}

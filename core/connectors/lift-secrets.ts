@@ -1,0 +1,106 @@
+import { maskSecrets } from '@/core/secrets/mask';
+import { looksRandom } from '@/core/secrets/rule';
+import { type Connector, envOf } from './connector';
+import { isMeantForUs, referencesIn, referenceTo, replaceVariables } from './variables';
+
+const SECRET_WORD =
+  /(?:key|token|secret|passw(?:or)?d|passphrase|authorization|cookie|credentials?|signature|(?<![a-z])(?:auth|bearer|pass|pwd|pat|sig))(?![a-z])/i;
+const ABOUT_A_SECRET = /(?:file|path|dir|url|uri|type|mode|name|method|env|var)$/i;
+const SCHEME = /^(?:Bearer|Basic|Token) /i;
+const ASSIGNMENT =
+  /(?<![\w-])(-[\w-]{1,60} +(?!-)|[\w-]{1,60}(?:=|: ?)(?!\/\/))(?=(["']?)((?:Bearer |Basic |Token )?[^\s&"']{1,4000}))/gi;
+const URL_PASSWORD = /(:\/\/[^\s/:@]{0,200}:)([^\s/]{1,500})(?=@)/g;
+const URL_PART = /(?<=[/=])[\w-]{20,500}(?=[/?&@]|$)/g;
+
+/** Gives the variable that stands for a secret. `wanted` is the name that suits it. */
+export type Lift = (wanted: string, secret: string) => string;
+
+export function variableFor(...words: string[]): string {
+  const name = words
+    .join('_')
+    .toUpperCase()
+    .replace(/[^A-Z\d]+/g, '_');
+  return name.replace(/^_|_$/g, '').replace(/^(?=\d)/, 'MCP_');
+}
+
+/** What is written out in a text, as opposed to named. */
+function literalPart(text: string): string {
+  return replaceVariables(text, (found) => (isMeantForUs(found) ? (found.fallback ?? '') : found.source));
+}
+
+function isOpaque(text: string): boolean {
+  return /^[\w+=-]{20,}$/.test(text) && text.split(/[_-]/).some((run) => run.length >= 12 && looksRandom(run));
+}
+
+function isSecret(name: string, value: string): boolean {
+  const literal = literalPart(value).replace(SCHEME, '');
+  if (!/[\p{L}\d]/u.test(literal) || /^(?:true|false|none|[01]|~?\/.*\.\w{2,5})$/i.test(literal)) return false;
+  return SECRET_WORD.test(name) && !ABOUT_A_SECRET.test(name);
+}
+
+/** The connector with a variable in place of each secret that was written out. In doubt, a value counts as one. */
+export function liftSecrets(server: string, connector: Connector, lift: Lift): Connector {
+  function whole(wanted: string, value: string): string {
+    const scheme = SCHEME.exec(value)?.[0] ?? '';
+    const secret = value.slice(scheme.length);
+    const [reference] = referencesIn(secret);
+    const named = reference?.source === secret && reference.fallback ? reference.name : wanted;
+    return scheme + referenceTo(lift(named, secret));
+  }
+
+  /** Secrets within a URL or a command line are taken out one by one, so that the rest stays readable. */
+  function within(wanted: string, text: string): string {
+    let rest = '';
+    let copied = 0;
+    for (const { 0: lead, 2: quote = '', 3: value = '', index } of text.matchAll(ASSIGNMENT)) {
+      const name = lead.replace(/[=: ]+$/, '');
+      if (index < copied || !isSecret(name, value) || /(?:\$\{|:\/\/)$/.test(text.slice(Math.max(0, index - 3), index)))
+        continue;
+      const start = index + lead.length + quote.length;
+      rest += text.slice(copied, start) + whole(/^[A-Z\d_]+$/.test(name) ? name : variableFor(server, name), value);
+      copied = start + value.length;
+    }
+    rest = (rest + text.slice(copied)).replace(URL_PASSWORD, (found: string, user: string, password: string) =>
+      isSecret('password', password) ? user + whole(variableFor(server, 'password'), password) : found,
+    );
+    if (/^https?:/i.test(rest)) {
+      rest = rest.replace(URL_PART, (part) => (isOpaque(part) ? whole(variableFor(server, 'key'), part) : part));
+    }
+    const left = literalPart(rest);
+    return maskSecrets(left) !== left || isOpaque(left.replace(SCHEME, '')) ? whole(wanted, text) : rest;
+  }
+
+  const named = (name: string, wanted: string, value: string): string =>
+    isSecret(name, value) ? whole(wanted, value) : within(wanted, value);
+  const each = (texts: Record<string, string>, wanted: (name: string) => string): Record<string, string> =>
+    Object.fromEntries(Object.entries(texts).map(([name, value]) => [name, named(name, wanted(name), value)]));
+
+  const { command, args, env, url, headers } = connector;
+  return {
+    ...connector,
+    ...(command && { command: within(variableFor(server, 'command'), command) }),
+    ...(args && {
+      args: args.map((arg, index) => {
+        const flag = (!arg.startsWith('-') && /^--?[\w-]+$/.exec(args[index - 1] ?? '')?.[0]) || '';
+        return named(flag, variableFor(server, flag.length > 2 ? flag : 'secret'), arg);
+      }),
+    }),
+    ...(env && { env: each(envOf(connector), (name) => name) }),
+    ...(url && { url: within(variableFor(server, 'url'), url) }),
+    ...(headers && {
+      headers: each(headers, (name) =>
+        variableFor(server, name.replace(/^x-/i, '').replace(/^authorization$/i, 'token')),
+      ),
+    }),
+  };
+}
+
+/** A `Lift` that fills `secrets`, and never gives two different ones the same name. */
+export function liftInto(secrets: Map<string, string>, prefix: string = ''): Lift {
+  return (wanted, secret) => {
+    let name = prefix + wanted;
+    for (let attempt = 2; (secrets.get(name) ?? secret) !== secret; attempt++) name = `${prefix}${wanted}_${attempt}`;
+    secrets.set(name, secret);
+    return name;
+  };
+}

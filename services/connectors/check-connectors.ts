@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto';
+import { inArray } from 'drizzle-orm';
+import pLimit from 'p-limit';
+import { loadSettings, workspaceRoot } from '@/adapters/files/workspace';
+import { dial, obstacleTo } from '@/adapters/mcp/check-connector';
+import type { Actor } from '@/core/access/actor';
+import type { Findings, ServerTools } from '@/core/connectors/audit/audit';
+import { findOverlaps } from '@/core/connectors/audit/find-overlaps';
+import { findRestMirrors } from '@/core/connectors/audit/find-rest-mirrors';
+import { findSequences } from '@/core/connectors/audit/find-sequences';
+import { measureTools } from '@/core/connectors/audit/tool-list';
+import type { Connector, Registry } from '@/core/connectors/connector';
+import { type CheckedConnector, viewOf } from '@/core/connectors/view';
+import { tokenCounter } from '@/core/context/count-tokens';
+import { storableJson } from '@/core/text';
+import { db } from '@/db/client';
+import { connectorChecks } from '@/db/schema/connector-checks';
+import { authorize, authorizeAdmin } from '@/services/access/authorize';
+import { DIALLED_AT_ONCE } from './list-connectors';
+import { recentCalls } from './recent-calls';
+
+function fingerprintOf(name: string, { load: _, description: __, ...endpoint }: Connector): string {
+  return createHash('sha256')
+    .update(JSON.stringify([name, endpoint]))
+    .digest('hex');
+}
+
+export interface Check {
+  name: string;
+  listing: ServerTools | null;
+  problem: string | null;
+}
+
+/** Dials connectors, by default the registry's, measures their tools and keeps the result for the dashboard. */
+export async function checkConnectors(
+  actor: Actor,
+  connectors: Registry = loadSettings().connectors,
+): Promise<Check[]> {
+  authorizeAdmin(actor, 'dial connectors');
+  return pLimit(DIALLED_AT_ONCE).map(Object.entries(connectors), async ([name, connector]) => {
+    const { tools, problem } = await dial(name, connector, workspaceRoot());
+    const listing = tools && measureTools(name, tools, await tokenCounter());
+    const set = { ...storableJson({ problem, ...(listing && { listing }) }), checked_at: new Date() };
+    await db()
+      .insert(connectorChecks)
+      .values({ fingerprint: fingerprintOf(name, connector), ...set })
+      .onConflictDoUpdate({ target: connectorChecks.fingerprint, set });
+    return { name, listing, problem };
+  });
+}
+
+/** The registry with each connector's last check. It starts nothing. */
+export async function checkedConnectors(actor: Actor): Promise<CheckedConnector[]> {
+  authorize(actor, 'read');
+  const entries = Object.entries(loadSettings().connectors);
+  const fingerprints = entries.map(([name, connector]) => fingerprintOf(name, connector));
+  const rows = await db().select().from(connectorChecks).where(inArray(connectorChecks.fingerprint, fingerprints));
+  return entries.map(([name, connector], index) => {
+    const row = rows.find(({ fingerprint }) => fingerprint === fingerprints[index]);
+    return {
+      ...viewOf(name, connector),
+      listing: row?.listing ?? null,
+      problem: row ? row.problem : obstacleTo(connector, workspaceRoot()),
+      checked_at: row?.checked_at.toISOString() ?? null,
+    };
+  });
+}
+
+export async function findingsFor(actor: Actor, servers: ServerTools[]): Promise<Findings> {
+  const sequences = findSequences(servers, await recentCalls(actor));
+  return { overlaps: findOverlaps(servers), rest_mirrors: findRestMirrors(servers), sequences };
+}

@@ -1,0 +1,34 @@
+import { and, desc, gt, ne } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { readCapture } from '@/core/capture/read-capture';
+import type { SeenCall } from '@/core/connectors/audit/find-sequences';
+import { db } from '@/db/client';
+import { captures } from '@/db/schema/captures';
+import { readableTeams } from '@/services/access/authorize';
+import { loadRecords } from '@/services/captures/query/load-records';
+
+const NEWEST = 1000;
+const PAGE = 100;
+
+/** The tool calls of the newest traffic, by session. Benchmarks stay out: their trials repeat by design. */
+export async function recentCalls(actor: Actor): Promise<SeenCall[][]> {
+  const newest = await db()
+    .select({ id: captures.id, team: captures.team, session: captures.session })
+    .from(captures)
+    .where(and(readableTeams(actor, captures.team), gt(captures.tool_call_count, 0), ne(captures.origin, 'benchmark')))
+    .orderBy(desc(captures.timestamp), desc(captures.id))
+    .limit(NEWEST);
+  const rows = newest.reverse();
+  const sessions = new Map<string, SeenCall[]>();
+  for (let start = 0; start < rows.length; start += PAGE) {
+    const page = rows.slice(start, start + PAGE);
+    const records = await loadRecords(page.map(({ id }) => ({ id, answer_id: null, tool_wait_ms: null })));
+    for (const { id, team, session } of page) {
+      const record = records.get(id);
+      const calls = sessions.get(`${team}\n${session}`) ?? [];
+      for (const { name } of record ? readCapture(record).tool_calls : []) calls.push({ name, capture_id: id });
+      sessions.set(`${team}\n${session}`, calls);
+    }
+  }
+  return [...sessions.values()];
+}
