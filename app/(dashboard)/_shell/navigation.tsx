@@ -10,6 +10,7 @@ import {
   Layers,
   LayoutGrid,
   MessagesSquare,
+  Plug,
   Settings,
   Split,
   TriangleAlert,
@@ -31,6 +32,7 @@ const SECTIONS = [
   { href: '/costs', label: 'Costs', Icon: CircleDollarSign },
   { href: '/alerts', label: 'Alerts', Icon: Bell },
   { href: '/context', label: 'Context', Icon: Layers },
+  { href: '/connectors', label: 'Connectors', Icon: Plug },
   { href: '/settings', label: 'Settings', Icon: Settings },
 ];
 
