@@ -52,7 +52,7 @@ test('a capture takes a note, and becomes the prompt that was shown', async ({ p
   await page.getByRole('button', { name: 'Show the YAML' }).click();
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('has this prompt already');
   await benchmark.selectOption('');
-  await page.getByLabel('New file').fill('traffic.yaml');
+  await page.getByRole('textbox', { name: 'New file' }).fill('traffic.yaml');
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Show the YAML' }).click();
   const shown = await page.getByRole('dialog').locator('pre').textContent();

@@ -29,6 +29,10 @@ test('a value that the error repeats from the call is taken out', () => {
   expect([error('leeds'), error('lyon')]).toEqual(['No warehouse …', 'No warehouse …']);
 });
 
+test('an error about no value stays as it is', () => {
+  expect(normaliseError('HTTP 429: Slow down.')).toBe('HTTP 429: Slow down.');
+});
+
 test('ids never tell errors apart', () => {
   fc.assert(
     fc.property(

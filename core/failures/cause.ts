@@ -51,7 +51,12 @@ function gistOf(error: string): string {
 /** The one-word values of a call, with the parts of a URL taken apart. */
 function valuesIn(given: unknown): Set<string> {
   const lines = argumentText(given).slice(0, 2000).split('\n');
-  return new Set(lines.filter((line) => !line.includes(' ')).flatMap((line) => line.split(/\/|[?&][^=]*=/)));
+  return new Set(
+    lines
+      .filter((line) => !line.includes(' '))
+      .flatMap((line) => line.split(/\/|[?&][^=]*=/))
+      .filter(Boolean),
+  );
 }
 
 /** The same text for errors that differ only in the record, file or value that they are about. */

@@ -53,7 +53,7 @@ async function exported(actor) {
 
 const comparable = (captures) =>
   captures
-    .map(({ id: _id, team: _team, run_id: _run, record: _record, ...rest }) => rest)
+    .map(({ id: _id, team: _team, run_id: _run, cause: _cause, record: _record, ...rest }) => rest)
     .sort((a, b) => a.source_id.localeCompare(b.source_id));
 
 test.each([true, false])(

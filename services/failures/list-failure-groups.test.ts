@@ -43,6 +43,7 @@ test('failures are grouped by cause, whether their results come in the same batc
   ]);
   expect((await listFailureGroups(actor, { sort: 'cost' }))[0]?.kind).toBe('assertion');
   expect(await listFailureGroups(actor, { from: '2026-03-02', to: '2026-03-04' })).toMatchObject([{ captures: 1 }]);
+  expect(await listFailureGroups(actor, { traffic: 'real' })).toEqual(groups);
   expect(await listFailureGroups(teamActor(), { cause: groups[0]?.id })).toEqual([]);
 });
 

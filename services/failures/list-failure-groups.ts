@@ -14,7 +14,17 @@ import { resolveRange } from '@/services/captures/query/time-range';
 import { priceUnpriced } from '@/services/prices/reprice';
 
 export const failureQuerySchema = captureFiltersSchema
-  .pick({ team: true, model: true, project: true, origin: true, from: true, to: true, tz: true, cause: true })
+  .pick({
+    team: true,
+    model: true,
+    project: true,
+    origin: true,
+    traffic: true,
+    from: true,
+    to: true,
+    tz: true,
+    cause: true,
+  })
   .extend({
     sort: z.enum(['count', 'cost']).default('count').describe('What ranks first; the other breaks ties'),
     limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(100),

@@ -30,8 +30,8 @@ export default async function FailuresPage({
   searchParams: Promise<SearchParams>;
 }): Promise<ReactNode> {
   const actor = await requireActor();
-  const { team, model, project, range, from, to, tz } = await loadCaptureParams(searchParams);
-  const filters = { team, model, project, range, from, to, tz };
+  const { team, model, project, traffic, range, from, to, tz } = await loadCaptureParams(searchParams);
+  const filters = { team, model, project, traffic, range, from, to, tz };
   const sort = (await searchParams).rank === 'cost' ? 'cost' : 'count';
   const query = { ...filters, ...resolveRange(filters, await viewerZone()), sort, limit: 200 } as FailureQuery;
   const [groups, facets] = await Promise.all([attempt(listFailureGroups(actor, query)), captureFacets(actor)]);
