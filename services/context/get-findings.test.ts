@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { DIALECT_NAMES } from '@/core/capture/capture';
@@ -97,6 +98,15 @@ describe('bloat', () => {
 
   test.each<[string, Habits]>([
     ['a large prompt that was always there', { system: () => NOTE }],
+    [
+      'a prompt that was tried for a few minutes',
+      {
+        days: 1,
+        perDay: 40,
+        turns: 1,
+        system: ({ conversation }) => (conversation >= 20 && conversation < 23 ? NOTE : SYSTEM),
+      },
+    ],
     ['a short note', { system: ({ day }) => SYSTEM + (day >= 3 ? RULES : '') }],
     ['a rewritten prompt', { system: ({ day }) => prose(day >= 3 ? 1 : 2, 20_000) }],
     ['a text on a few calls', { days: 12, system: ({ conversation }) => (conversation % 4 === 3 ? NOTE : SYSTEM) }],
@@ -225,6 +235,18 @@ test('a sample scales up, and still has the start day and the one call to a serv
     whole.items.map(({ kind, name, spent_usd }) => ({ kind, name, spent_usd: near(spent_usd ?? 0, 0.3) })),
   );
   expect(sample.items[0]?.since).toBe('2026-09-11');
+});
+
+describeCorpus('in real conversations', () => {
+  test('an airline agent with an ordinary policy prompt has no bloat and no repeated text', async () => {
+    const runs = JSON.parse(gunzipSync(readFileSync(corpusPath('tau', 'tau1-airline-gpt-4o.json.gz'))).toString());
+    const records = runs.map(({ traj }: { traj: unknown[] }, hour: number) => ({
+      messages: traj,
+      model: 'gpt-4o',
+      timestamp: new Date(Date.UTC(2026, 8, 1, hour)).toISOString(),
+    }));
+    expect(await getFindings(await stored(records))).toMatchObject({ captures: 200, items: [] });
+  });
 });
 
 describeCorpus('with real tool lists', () => {

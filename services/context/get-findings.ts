@@ -53,7 +53,7 @@ async function findInTraffic(traffic: Traffic): Promise<Finding[]> {
   const found: Finding[][] = [];
   for (const finder of [findUnusedTools, findBloat, findRepeated, findOversizedResults]) {
     await setImmediate();
-    found.push(finder(traffic));
+    found.push(await finder(traffic));
   }
   return found.flat().sort(byMonthlyCost);
 }

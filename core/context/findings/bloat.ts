@@ -11,8 +11,10 @@ const FEWEST_CALLS = 5;
 /** A document that one conversation pasted, and resends as its history, rides on nothing else. */
 const FEWEST_SESSIONS = 3;
 const FEWEST_CALLS_BEFORE = 3;
+/** A spell that is over, and was shorter than both of these, was somebody trying a prompt out. */
+const PASSING = { calls: 20, ms: 3_600_000 };
 /** Bounds the work where prompts are assembled from very many recurring snippets. */
-const MOST_PASSAGES = 300;
+const MOST_PASSAGES = 100;
 
 interface Ride {
   passage: Passage;
@@ -25,29 +27,31 @@ interface Ride {
 
 /** The spell in which a passage was on most of its agents' calls. A stray early copy does not move its start. */
 function rideOf(passage: Passage, calls: AuditedCall[]): Ride[] {
-  const carrying = new Set(passage.calls);
-  const agents = new Set(passage.calls.map((index) => calls[index]?.agent));
-  const peers = calls.flatMap((call, index) =>
-    agents.has(call.agent) ? { call, index, has: carrying.has(index) } : [],
-  );
+  const carrying = new Set(passage.calls.flatMap((index) => calls[index] ?? []));
+  const agents = new Set([...carrying].map(({ agent }) => agent));
+  const peers = calls.filter(({ agent }) => agents.has(agent));
   let best = { score: 0, from: 0, to: 0 };
   let [score, from] = [0, 0];
   // The best-scoring stretch. Misses weigh little, so that gaps in its first days do not cut those days off.
-  peers.forEach(({ has }, place) => {
+  peers.forEach((call, place) => {
     if (score <= 0) [score, from] = [0, place];
-    score += has ? 5 : -1;
+    score += carrying.has(call) ? 5 : -1;
     if (score > best.score) best = { score, from, to: place + 1 };
   });
   const spell = peers.slice(best.from, best.to);
-  const carriers = spell.flatMap(({ call, has }) => (has ? call : []));
-  const before = peers.slice(0, best.from).flatMap(({ call, has }) => (has ? [] : call));
+  const carriers = spell.filter((call) => carrying.has(call));
+  const before = peers.slice(0, best.from).filter((call) => !carrying.has(call));
   const share = carriers.length / spell.length;
   const sessions = new Set(carriers.map(({ session }) => session)).size;
   const rides = share > 0.5 && carriers.length >= FEWEST_CALLS && sessions >= FEWEST_SESSIONS;
   // So many calls without it would not have come first by chance, had it been there all along.
   const began =
     before.length >= FEWEST_CALLS_BEFORE && (1 - share) ** new Set(before.map(({ session }) => session)).size < 0.01;
-  return rides && began ? [{ passage, start: spell[0]?.index ?? 0, share, before, carriers }] : [];
+  const lasted = (carriers.at(-1)?.time ?? 0) - (carriers[0]?.time ?? 0);
+  const passing = best.to < peers.length && carriers.length < PASSING.calls && lasted < PASSING.ms;
+  return rides && began && !passing
+    ? [{ passage, start: calls.findIndex((call) => call === spell[0]), share, before, carriers }]
+    : [];
 }
 
 function typicalText(calls: AuditedCall[]): number {
@@ -55,10 +59,10 @@ function typicalText(calls: AuditedCall[]): number {
 }
 
 /** Large texts that were not there before and then came with most calls, wherever in a message they stand. */
-export function findBloat(traffic: Traffic): Finding[] {
+export async function findBloat(traffic: Traffic): Promise<Finding[]> {
   const { calls } = traffic;
   const walk = walkCopies(calls, 'first');
-  const rides = passagesOf(walk, FEWEST_CALLS)
+  const rides = (await passagesOf(walk, FEWEST_CALLS))
     .filter(({ tokens }) => tokens >= SMALLEST_PASSAGE_TOKENS)
     .sort((a, b) => b.tokens - a.tokens)
     .slice(0, MOST_PASSAGES)
@@ -71,7 +75,7 @@ export function findBloat(traffic: Traffic): Finding[] {
     const size = tokensOf(passages);
     return size >= LARGE_TOKENS && growth >= size / 2 ? { ...textOf(passages, start), share: main?.share } : [];
   });
-  chargeTexts(walk, calls, texts);
+  await chargeTexts(walk, calls, texts);
   return texts.flatMap(({ chunks, tally, share }) =>
     findingOf(traffic, String(chunks.reduce((least, { key }) => Math.min(least, key), 2 ** 53)), tally, {
       kind: 'bloat',

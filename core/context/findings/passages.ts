@@ -1,9 +1,10 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Chunk } from '@/core/context/audit/chunk-text';
 import { groupBy } from '@/core/group-by';
 import { type AuditedCall, charge, type Tally } from './tally';
 
 /** Visits the copies of chunks that matter to a finder, call by call, with where each stands in its prompt. */
-export type Walk = (visit: (chunk: Chunk, call: number, at: number) => void) => void;
+export type Walk = (visit: (chunk: Chunk, call: number, at: number) => void) => Promise<void>;
 
 /** Chunks that always come in the same calls, and so belong to one text. */
 export interface Passage {
@@ -14,12 +15,15 @@ export interface Passage {
   tokens: number;
 }
 
-/** Every chunk of system and user text, with whether an earlier message of its conversation had it too. */
+const CALLS_AT_A_TIME = 100;
+
+/** The chunks of system and user text that are new to their conversation, or those that an earlier message had too. */
 export function walkCopies(calls: AuditedCall[], wanted: 'first' | 'later'): Walk {
-  return (visit) => {
+  return async (visit) => {
     const sessions = new Map<string, Map<number, number>>();
     let counter = 0;
-    calls.forEach((call, index) => {
+    for (const [index, call] of calls.entries()) {
+      if (index % CALLS_AT_A_TIME === 0) await setImmediate();
       // Where each record holds only what was new, the earlier messages are in the session's earlier calls.
       const remembers = wanted === 'later' && call.incremental;
       const firstIn = (remembers && sessions.get(call.session)) || new Map<number, number>();
@@ -37,13 +41,13 @@ export function walkCopies(calls: AuditedCall[], wanted: 'first' | 'later'): Wal
           at += chunk.tokens;
         }
       }
-    });
+    }
   };
 }
 
-export function passagesOf(walk: Walk, fewestCalls: number): Passage[] {
+export async function passagesOf(walk: Walk, fewestCalls: number): Promise<Passage[]> {
   const met = new Map<number, { chunk: Chunk; calls: number[]; signature: number; copies: number; most: number }>();
-  walk((chunk, call) => {
+  await walk((chunk, call) => {
     let entry = met.get(chunk.key);
     if (!entry) {
       entry = { chunk, calls: [], signature: 0, copies: 0, most: 0 };
@@ -77,10 +81,10 @@ export function textOf(passages: Passage[], from: number): Text {
   return { chunks, tally: new Map(), from };
 }
 
-export function chargeTexts(walk: Walk, calls: AuditedCall[], texts: Text[]): void {
+export async function chargeTexts(walk: Walk, calls: AuditedCall[], texts: Text[]): Promise<void> {
   const owners = new Map(texts.flatMap((text) => text.chunks.map(({ key }) => [key, text] as const)));
   if (owners.size === 0) return;
-  walk((chunk, index, at) => {
+  await walk((chunk, index, at) => {
     const [text, call] = [owners.get(chunk.key), calls[index]];
     if (text && call && index >= text.from) charge(text.tally, call, at, chunk.tokens);
   });

@@ -10,12 +10,12 @@ const SMALLEST_PASSAGE_TOKENS = 60;
 const ENOUGH_TOKENS = 300;
 
 /** Text that several messages of one conversation each hold. History that is merely resent holds it once. */
-export function findRepeated(traffic: Traffic): Finding[] {
+export async function findRepeated(traffic: Traffic): Promise<Finding[]> {
   const { calls } = traffic;
   const walk = walkCopies(calls, 'later');
-  const passages = passagesOf(walk, 1).filter(({ chunks }) => tokensOf(chunks) >= SMALLEST_PASSAGE_TOKENS);
+  const passages = (await passagesOf(walk, 1)).filter(({ chunks }) => tokensOf(chunks) >= SMALLEST_PASSAGE_TOKENS);
   const texts = [...groupBy(passages, (passage) => passage.calls[0] ?? 0)].map(([from, parts]) => textOf(parts, from));
-  chargeTexts(walk, calls, texts);
+  await chargeTexts(walk, calls, texts);
   return texts.flatMap(({ chunks, tally }) => {
     const sessions = new Map<string, number>();
     for (const [{ session, incremental, scale }, { tokens }] of tally) {

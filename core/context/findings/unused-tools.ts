@@ -1,3 +1,4 @@
+import type { SeenTool } from '@/core/context/audit/observe';
 import { tokensOf } from '@/core/context/kinds';
 import { splitToolName } from '@/core/context/tool-server';
 import { plural } from '@/core/format/number';
@@ -20,15 +21,26 @@ interface Offer {
   calls: number;
 }
 
-function offersOf(calls: AuditedCall[]): Offer[] {
+function offersOf(lists: Map<SeenTool[], AuditedCall[]>): Offer[] {
   const offers = new Map<string, Offer>();
-  for (const [tools, carriers] of groupBy(calls, (call) => call.tools)) {
+  for (const [tools, carriers] of lists) {
     for (const { name, tokens } of tools) {
       const before = offers.get(name)?.calls ?? 0;
       offers.set(name, { name, tokens, ...splitToolName(name), calls: before + carriers.length });
     }
   }
   return [...offers.values()].sort((a, b) => b.tokens - a.tokens);
+}
+
+/** Neighbours in a tool list are priced as one. */
+function stretchesOf(tools: SeenTool[]): SeenTool[] {
+  const stretches: SeenTool[] = [];
+  for (const tool of tools) {
+    const last = stretches.at(-1);
+    if (last && last.at + last.tokens === tool.at) last.tokens += tool.tokens;
+    else stretches.push({ ...tool });
+  }
+  return stretches;
 }
 
 function wordingOf(
@@ -57,7 +69,8 @@ function wordingOf(
 export function findUnusedTools(traffic: Traffic): Finding[] {
   const called = new Set(traffic.calls.flatMap((call) => call.called));
   const counted = traffic.calls.filter(({ weight, scale }) => weight > 0 && scale > 0);
-  return [...groupBy(offersOf(counted), ({ server }) => server)].flatMap(([server, offers]) => {
+  const lists = groupBy(counted, ({ tools }) => tools);
+  return [...groupBy(offersOf(lists), ({ server }) => server)].flatMap(([server, offers]) => {
     // A tool in a namespace is called by its own name.
     const idle = offers.filter(({ name, tool }) => !called.has(name) && !called.has(tool));
     const enough = ENOUGH[server === null ? 'loose' : idle.length === offers.length ? 'server' : 'part'];
@@ -66,8 +79,10 @@ export function findUnusedTools(traffic: Traffic): Finding[] {
 
     const names = new Set(unused.map(({ name }) => name));
     const tally: Tally = new Map();
-    for (const call of counted) {
-      for (const { name, at, tokens } of call.tools) if (names.has(name)) charge(tally, call, at, tokens);
+    for (const [tools, carriers] of lists) {
+      for (const { at, tokens } of stretchesOf(tools.filter(({ name }) => names.has(name)))) {
+        for (const call of carriers) charge(tally, call, at, tokens);
+      }
     }
     const reported = reportedSize(tally.keys());
     return findingOf(traffic, server ?? '', tally, {
