@@ -21,7 +21,16 @@ const REQUEST = /^(?:(GET|HEAD|POST|PUT|PATCH|DELETE) )?((?:\$\{?\w+\}?|https?:\
 /** `{name}`, but not `${NAME}`. */
 export const PLACEHOLDER = /(?<!\$)\{(\w+)\}/g;
 
+/** A bare path that another passage calls with a query only refers to that request, as a rule about it does. */
 export function recipesOf(skill: string): Recipe[] {
+  const requests = requestsIn(skill);
+  return requests.filter(
+    ({ target, purpose }) =>
+      /\b(?:call|send|use)\b/i.test(purpose) || !requests.some((other) => other.target.startsWith(`${target}?`)),
+  );
+}
+
+function requestsIn(skill: string): Recipe[] {
   return passagesOf(skill).flatMap((passage) => {
     const code = codeIn(passage);
     // A variable on its own is the base URL being introduced, unless a method stands before it.
