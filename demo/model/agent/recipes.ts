@@ -21,22 +21,15 @@ const REQUEST = /^(?:(GET|HEAD|POST|PUT|PATCH|DELETE) )?((?:\$\{?\w+\}?|https?:\
 /** `{name}`, but not `${NAME}`. */
 export const PLACEHOLDER = /(?<!\$)\{(\w+)\}/g;
 
-/** A bare path that another passage calls with a query only refers to that request, as a rule about it does. */
 export function recipesOf(skill: string): Recipe[] {
-  const requests = requestsIn(skill);
-  return requests.filter(
-    ({ target, purpose }) =>
-      /\b(?:call|send|use)\b/i.test(purpose) || !requests.some((other) => other.target.startsWith(`${target}?`)),
-  );
-}
-
-function requestsIn(skill: string): Recipe[] {
   return passagesOf(skill).flatMap((passage) => {
     const code = codeIn(passage);
     // A variable on its own is the base URL being introduced, unless a method stands before it.
     const request = code.map((span) => REQUEST.exec(span)).find((match) => match?.[1] || match?.[2]?.includes('/'));
     if (!request) return [];
     const [, method = 'GET', path = ''] = request;
+    // A rule that names the bare path of other requests is about them, and no request of its own.
+    if (skill.includes(`${path}?`) && !/\b(?:call|send|use)\b/i.test(withoutCode(passage))) return [];
     const parameters = code.filter((span) => /^\w+=\S+$/.test(span));
     const select = /`select`[^`]*`([^`]+)`/.exec(passage)?.[1];
     const reported = /\b(?:report|answer with|give|show)\b(.*?)(?:\.\s|$)/is.exec(passage.split(path)[1] ?? '')?.[1];
