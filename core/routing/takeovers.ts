@@ -4,6 +4,16 @@ import { createRouter } from './router';
 import type { Candidate, Probe, Takeover } from './routing';
 import { termsOf } from './words';
 
+/** A route that rests on pieces of words alone is too weak to be won or lost. */
+function firmRouter(candidates: Candidate[]): (text: string) => string | null {
+  const profiles = new Map(profilesOf(candidates).map((profile) => [profile.name, profile]));
+  const router = createRouter([...profiles.values()]);
+  return (text) => {
+    const profile = profiles.get(router(text).route ?? '');
+    return profile && termsOf(text).some(({ stem }) => profile.mentions.has(stem)) ? profile.name : null;
+  };
+}
+
 /**
  * The prompts that changed skills draw away from others. `previous` has each one's earlier description, or null if it
  * is new. Examples count as prompts here and teach nothing, since a model sees descriptions alone.
@@ -18,22 +28,20 @@ export function findTakeovers(
     const description = previous.get(candidate.name);
     return description === null ? [] : { ...candidate, description: description ?? candidate.description };
   });
-  const existed = new Map(profilesOf(earlier).map((profile) => [profile.name, profile]));
+  const existed = new Set(earlier.map(({ name }) => name));
   if (existed.size === 0) return [];
-  const [before, after] = [createRouter([...existed.values()]), createRouter(profilesOf(now))];
+  const [before, after] = [firmRouter(earlier), firmRouter(now)];
   const owners = new Map<string, string | null>();
   for (const { name, examples } of candidates) for (const text of examples) owners.set(text, name);
   for (const { text, expected } of probes) owners.set(text, expected ?? owners.get(text) ?? null);
 
   const takeovers = new Map<string, Takeover>();
   for (const [text, owner] of owners) {
-    const skill = after(text).route;
+    const skill = after(text);
     if (skill === null || skill === owner || !previous.has(skill)) continue;
-    const was = before(text).route;
+    const was = before(text);
     const from = owner ?? was;
     if (was === skill || from === null || !existed.has(from)) continue;
-    // A prompt that went somewhere on pieces of words alone was never really that skill's.
-    if (owner === null && !termsOf(text).some(({ stem }) => existed.get(from)?.mentions.has(stem))) continue;
     const key = JSON.stringify([skill, from]);
     if (!takeovers.has(key)) takeovers.set(key, { skill, from, prompts: [] });
     takeovers.get(key)?.prompts.push(text);
