@@ -5,6 +5,7 @@ import type { Actor } from '@/core/access/actor';
 import { messageOf } from '@/core/errors';
 import { expectedRoute } from '@/core/routing/expected-route';
 import type { Candidate, Probe } from '@/core/routing/routing';
+import { parseSkill } from '@/core/skills/parse-skill';
 import { listSkills } from '@/services/skills/list-skills';
 import { readSubject, type Scope, type Subject } from './benchmark-scope';
 import { withLearnedExamples } from './learned-examples';
@@ -33,9 +34,11 @@ export async function libraryScope(actor: Actor, team: string): Promise<Scope> {
       warnings.push(`A benchmark's prompts are left out. ${messageOf(error)}`);
     });
     if (!subject?.skills.some(({ name }) => names.has(name))) continue;
-    for (const [at, { name }] of subject.skills.entries()) {
+    for (const [at, { name, text }] of subject.skills.entries()) {
       const skill = skills.get(name);
-      if (skill) skill.examples = skill.examples.concat(subject.benchmark.skills[at]?.examples ?? []);
+      if (!skill) continue;
+      skill.examples = skill.examples.concat(subject.benchmark.skills[at]?.examples ?? []);
+      skill.body ??= parseSkill(text, name).body;
     }
     for (const probe of probesOf(subject, names)) if (!probes.get(probe.text)?.expected) probes.set(probe.text, probe);
   }
