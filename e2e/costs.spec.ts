@@ -1,9 +1,11 @@
+import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
 import type { CostReport } from '@/core/capture/views';
+import { GROUP_NAMES } from '@/core/costs/views';
 import { formatUsd } from '@/core/format/money';
-import { formatCount } from '@/core/format/number';
+import { formatCount, formatPercentDelta } from '@/core/format/number';
 import { formatDay } from '@/core/format/time';
-import { chatRecord } from '@/testing/chat-records';
+import { callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import { importRecords } from './capture-samples';
 import { expect, testWithServer } from './fixtures';
 import { consoleErrors, expectAccessible, visit } from './page-checks';
@@ -13,10 +15,19 @@ const test = testWithServer();
 test.use({ timezoneId: ZONE });
 
 const MODELS = ['gpt-5-mini', 'gpt-4o', 'house-model'];
+const USES_TOOLS = [
+  callsTool('1', 'read_skill', { name: 'orders' }),
+  toolResult('1', 'Look orders up.'),
+  callsTool('2', 'mcp__github__search'),
+  toolResult('2', '[]'),
+];
 const records = Array.from({ length: 30 }, (_, index) =>
   chatRecord({
     team: index % 2 ? 'shop' : 'support',
     replyModel: MODELS[index % 3],
+    history: [user(`Question ${index}`), ...(index % 5 === 1 ? USES_TOOLS : [])],
+    ...(index % 4 === 1 && { user: 'night-shift', project: 'help-desk', usage: { cache_read_tokens: 8000 } }),
+    ...(index === 6 && { run: 'nightly', prompt: 'stock', assertions: [{ type: 'regex', passed: false }] }),
     tokens: [10_000 * (index + 1), 700],
     usage_estimated: index < 4,
     timestamp: new Date(Date.UTC(2025, 9, 1, 5 * index)).toISOString(),
@@ -27,19 +38,22 @@ test.beforeAll(({ server }) => importRecords(server, records));
 
 const rowsBy = (page: Page, group: string) => page.getByRole('table', { name: `Cost by ${group}` }).locator('tbody tr');
 
-test("the figures are the API's, by team, model and day in the viewer's zone", async ({ page }) => {
+test("the figures are the API's, for every grouping, in the viewer's zone", async ({ page }) => {
   const errors = consoleErrors(page);
   await visit(page, '/costs');
   await expect(page.getByText(ZONE)).toBeVisible();
   await expect(page.getByLabel('Time range')).toHaveValue('all');
 
-  for (const group of ['team', 'model', 'day'] as const) {
+  for (const group of ['team', 'model', 'project', 'user', 'skill', 'server', 'day'] as const) {
+    const label = GROUP_NAMES[group];
+    if (group !== 'team')
+      await page.getByRole('group', { name: 'Group by' }).getByRole('button', { name: label }).click();
     const report: CostReport = await (await page.request.get(`/api/v1/costs?group_by=${group}&tz=${ZONE}`)).json();
     await expect(page.getByRole('definition').first()).toHaveText(formatUsd(report.total.cost_usd));
-    await expect(rowsBy(page, group)).toHaveCount(report.rows.length);
+    await expect(rowsBy(page, label)).toHaveCount(report.rows.length);
     for (const row of report.rows) {
-      const name = group === 'day' ? formatDay(row.day ?? '') : (row[group] ?? '');
-      const cells = rowsBy(page, group).filter({ hasText: name }).locator('td');
+      const name = group === 'day' ? formatDay(row.day ?? '') : (row[group] ?? `No ${label}`);
+      const cells = rowsBy(page, label).filter({ hasText: name }).locator('td');
       await expect(cells.nth(1)).toHaveText(formatCount(row.captures));
       await expect(cells.nth(2)).toHaveText(formatCount(row.input_tokens));
       await expect(cells.nth(6)).toHaveText(formatUsd(row.cost_usd));
@@ -63,7 +77,7 @@ test('a table keeps its order over a reload, with unpriced rows last', async ({ 
 });
 
 test('a row opens exactly the captures behind it', async ({ page }) => {
-  await visit(page, '/costs?team=shop');
+  await visit(page, '/costs?team=shop&by=day');
   await expect(page.getByText(ZONE)).toBeVisible();
   const captures = rowsBy(page, 'day').filter({ hasText: 'Oct 2, 2025' }).locator('td').nth(1);
   await expect(captures).toHaveText('2');
@@ -80,4 +94,81 @@ test('an empty range offers a way out', async ({ page }) => {
   await page.getByLabel('Time range').selectOption('Last 7 days');
   await page.getByRole('link', { name: 'Show all costs' }).click();
   await expect(rowsBy(page, 'team')).toHaveCount(2);
+});
+
+const stat = (page: Page, label: string) =>
+  page.locator('dl > div').filter({ has: page.getByRole('term').getByText(label) });
+const capturesListed = (page: Page) => page.getByRole('table', { name: 'Captures' }).locator('tbody tr');
+
+test("the summary, sessions, what-if and CSV are the API's", async ({ page }) => {
+  const range = 'from=2025-10-02&to=2025-10-03';
+  const api = async (path: string, more = '') =>
+    (await page.request.get(`/api/v1/costs${path}?${range}&tz=${ZONE}${more}`)).json();
+  const [summary, sessions, other] = await Promise.all([
+    api('/summary'),
+    api('/sessions'),
+    api('/what-if', '&on=gpt-5'),
+  ]);
+  await visit(page, `/costs?${range}`);
+  await expect(page.getByText(ZONE)).toBeVisible();
+
+  const change = formatPercentDelta((summary.total.cost_usd / summary.previous.total.cost_usd - 1) * 100);
+  await expect(page.getByText(`${change} on ${formatUsd(summary.previous.total.cost_usd)}`)).toBeVisible();
+  const figures = {
+    'Saved by caching': summary.cache.saved_usd,
+    'Spent on failures': summary.failing.cost_usd,
+    'Spent on benchmarks': summary.benchmark.cost_usd,
+  };
+  for (const [label, usd] of Object.entries(figures)) {
+    expect(usd).toBeGreaterThan(0);
+    await expect(stat(page, label).getByRole('definition').first()).toHaveText(formatUsd(usd));
+  }
+  const dearest = page.getByRole('region', { name: 'Dearest sessions' }).getByRole('link').first();
+  await expect(dearest).toContainText(sessions.items[0].session);
+  await expect(dearest).toContainText(formatUsd(sessions.items[0].cost_usd));
+
+  await page.getByLabel('Model to price on').fill('gpt-5');
+  await page.getByRole('button', { name: 'Price it' }).click();
+  await expect(page.getByText(`${formatUsd(other.cost_usd)} in place of ${formatUsd(other.actual_usd)}`)).toBeVisible();
+
+  const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Export CSV').click()]);
+  const lines = (await readFile(await download.path(), 'utf8')).trim().split('\n');
+  expect(lines).toHaveLength((await api('', '&group_by=day,team,model')).rows.length + 1);
+
+  await stat(page, 'Spent on failures').getByRole('link').click();
+  await expect(capturesListed(page)).toHaveCount(summary.failing.captures);
+});
+
+test('a row filters the page, and the row for none opens its captures', async ({ page }) => {
+  await visit(page, '/costs?by=skill');
+  await expect(page.getByText(ZONE)).toBeVisible();
+  await page.getByRole('link', { name: 'Show only orders' }).click();
+  await expect(rowsBy(page, 'skill')).toHaveCount(1);
+  await page.getByRole('button', { name: 'Remove the skill filter' }).click();
+  await page.getByRole('link', { name: 'No skill' }).click();
+  await expect(capturesListed(page)).toHaveCount(24);
+});
+
+test('a budget that is nearly spent raises an alert, which can be dismissed', async ({ page, server }) => {
+  test.slow();
+  await importRecords(server, [chatRecord({ team: 'shop', cost_usd: 9 })]);
+  await visit(page, '/costs');
+  await expect(page.getByText(ZONE)).toBeVisible();
+  await page.getByRole('button', { name: 'Set a budget' }).click();
+  await page.getByRole('dialog').getByLabel('Team').selectOption('shop');
+  await page.getByLabel('US dollars a month').fill('10');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByRole('link', { name: '$9.00 of $10.00' })).toBeVisible();
+  const forecast = await (await page.request.get(`/api/v1/costs/forecast?tz=${ZONE}`)).json();
+  await expect(stat(page, 'Forecast')).toContainText(`${formatUsd(forecast.spent_usd)} so far`);
+
+  const open = async () => (await (await page.request.get('/api/v1/alerts')).json()).items;
+  await expect.poll(open, { timeout: 90_000 }).toHaveLength(1);
+  await visit(page, '/');
+  await expect(page.getByRole('region', { name: 'Spending alerts' })).toContainText('80% of the budget');
+  await page.getByRole('link', { name: /^Alerts\s*1/ }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Alerts');
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Dismiss' }).click();
+  await expect(page.getByText('No open alerts')).toBeVisible();
 });

@@ -23,12 +23,15 @@ test('after a fill that was killed, every page has content and says that it is s
 }) => {
   expect(existsSync(join(server.home, 'postgres'))).toBe(false);
   const first = async (path: string) => (await (await page.request.get(`/api/v1/${path}`)).json()).items[0];
-  const [capture, run, proposal] = await Promise.all(['captures', 'runs', 'proposals?status=pending'].map(first));
+  const [capture, run, proposal, loop] = await Promise.all(
+    ['captures', 'runs', 'proposals?status=pending', 'loops'].map(first),
+  );
   const paths = [
     ...['', 'captures', 'benchmarks', 'skills', 'proposals', 'costs', 'alerts', 'settings'],
     `captures/${capture.id}`,
     `benchmarks/${run.benchmark_id}`,
     `runs/${run.id}`,
+    `loops/${loop.id}`,
     'compare?baseline=product-catalogue-v2&candidate=product-catalogue-v3',
     'skills/product-catalogue?from=3&to=4',
     `proposals/${proposal.id}`,

@@ -60,8 +60,8 @@ async function regressionAlerts(): Promise<AlertDraft[]> {
     team: run.team,
     kind: 'regression',
     subject: run.id,
-    title: `${run.path ?? run.name} ${run.verdict === 'regressed' ? 'regressed' : 'has a cost regression'}`,
-    text: `Run ${run.name}. ${run.brief?.headline ?? ''}`.trim(),
+    title: `The run ${run.name} ${run.verdict === 'regressed' ? 'regressed' : 'has a cost regression'}`,
+    text: [run.brief?.headline, run.path && `Benchmark: ${run.path}`].filter(Boolean).join(' '),
     path: run.baseline_id ? compareHref({ baseline: run.baseline_id, candidate: run.id }) : runHref(run.id),
   }));
 }

@@ -9,6 +9,7 @@ import {
   GitPullRequest,
   Layers,
   LayoutGrid,
+  type LucideIcon,
   MessagesSquare,
   Plug,
   Settings,
@@ -21,19 +22,46 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { LinkLoading } from '@/components/ui/loading-bar';
 
-const SECTIONS = [
-  { href: '/', label: 'Overview', Icon: LayoutGrid },
-  { href: '/captures', label: 'Captures', Icon: MessagesSquare },
-  { href: '/failures', label: 'Failures', Icon: TriangleAlert },
-  { href: '/benchmarks', label: 'Benchmarks', Icon: Gauge, also: ['/runs', '/compare'] },
-  { href: '/skills', label: 'Skills', Icon: BookText },
-  { href: '/routing', label: 'Routing', Icon: Split },
-  { href: '/proposals', label: 'Proposals', Icon: GitPullRequest, also: ['/loops'] },
-  { href: '/costs', label: 'Costs', Icon: CircleDollarSign },
-  { href: '/alerts', label: 'Alerts', Icon: Bell },
-  { href: '/context', label: 'Context', Icon: Layers },
-  { href: '/connectors', label: 'Connectors', Icon: Plug },
-  { href: '/settings', label: 'Settings', Icon: Settings },
+interface Section {
+  href: string;
+  label: string;
+  Icon: LucideIcon;
+  /** Other pages that count as this section. */
+  also?: string[];
+}
+
+const GROUPS: { title?: string; sections: Section[] }[] = [
+  { sections: [{ href: '/', label: 'Overview', Icon: LayoutGrid }] },
+  {
+    title: 'Traffic',
+    sections: [
+      { href: '/captures', label: 'Captures', Icon: MessagesSquare },
+      { href: '/failures', label: 'Failures', Icon: TriangleAlert },
+      { href: '/costs', label: 'Costs', Icon: CircleDollarSign },
+      { href: '/context', label: 'Context', Icon: Layers },
+    ],
+  },
+  {
+    title: 'Quality',
+    sections: [
+      { href: '/benchmarks', label: 'Benchmarks', Icon: Gauge, also: ['/runs', '/compare'] },
+      { href: '/proposals', label: 'Proposals', Icon: GitPullRequest, also: ['/loops'] },
+    ],
+  },
+  {
+    title: 'Library',
+    sections: [
+      { href: '/skills', label: 'Skills', Icon: BookText },
+      { href: '/routing', label: 'Routing', Icon: Split },
+      { href: '/connectors', label: 'Connectors', Icon: Plug },
+    ],
+  },
+  {
+    sections: [
+      { href: '/alerts', label: 'Alerts', Icon: Bell },
+      { href: '/settings', label: 'Settings', Icon: Settings },
+    ],
+  },
 ];
 
 /** How many things wait for the viewer, by section. */
@@ -41,34 +69,40 @@ export type Waiting = Partial<Record<string, number>>;
 
 export function Navigation({ waiting, onNavigate }: { waiting: Waiting; onNavigate?: () => void }): ReactNode {
   const section = `/${usePathname().split('/')[1]}`;
+  function link({ href, label, Icon, also }: Section): ReactNode {
+    const current = href === section || also?.includes(section);
+    return (
+      <Link
+        key={href}
+        href={href}
+        prefetch={false}
+        onNavigate={onNavigate}
+        aria-current={current ? 'page' : undefined}
+        className={clsx(
+          'flex h-9 items-center gap-2.5 rounded-md px-2 font-medium lg:h-8',
+          current ? 'bg-hover' : 'text-muted hover:bg-hover/60 hover:text-ink',
+        )}
+      >
+        <Icon className={clsx(current && 'text-accent')} />
+        {label}
+        {Boolean(waiting[href]) && (
+          <Badge tone="accent" className="ml-auto tabular-nums">
+            {waiting[href]}
+            <span className="sr-only">waiting</span>
+          </Badge>
+        )}
+        <LinkLoading />
+      </Link>
+    );
+  }
   return (
-    <nav aria-label="Main" className="flex flex-1 flex-col gap-0.5">
-      {SECTIONS.map(({ href, label, Icon, also }) => {
-        const current = href === section || also?.includes(section);
-        return (
-          <Link
-            key={href}
-            href={href}
-            prefetch={false}
-            onNavigate={onNavigate}
-            aria-current={current ? 'page' : undefined}
-            className={clsx(
-              'flex h-9 items-center gap-2.5 rounded-md px-2 font-medium lg:h-8',
-              current ? 'bg-hover' : 'text-muted hover:bg-hover/60 hover:text-ink',
-            )}
-          >
-            <Icon className={clsx(current && 'text-accent')} />
-            {label}
-            {Boolean(waiting[href]) && (
-              <Badge tone="accent" className="ml-auto tabular-nums">
-                {waiting[href]}
-                <span className="sr-only">waiting</span>
-              </Badge>
-            )}
-            <LinkLoading />
-          </Link>
-        );
-      })}
+    <nav aria-label="Main" className="-m-1 flex flex-1 flex-col gap-3 overflow-y-auto p-1">
+      {GROUPS.map(({ title, sections }) => (
+        <div key={sections[0]?.href} className="flex flex-col gap-0.5 last:mt-auto">
+          {title && <p className="px-2 py-0.5 text-xs text-muted">{title}</p>}
+          {sections.map(link)}
+        </div>
+      ))}
     </nav>
   );
 }

@@ -55,7 +55,7 @@ function tokenColumn(key: keyof TokenCounts, header: string): Column<ComparedRow
 function shareBar(share: number | null): ReactNode {
   return (
     <span className="flex items-center justify-end gap-1">
-      <span aria-hidden className="h-1 w-10 overflow-clip rounded-full bg-hover @3xl:w-32">
+      <span aria-hidden className="h-1 w-10 overflow-clip rounded-full bg-hover @6xl:w-32">
         <span className="block h-full bg-series-1" style={{ width: `${(share ?? 0) * 100}%` }} />
       </span>
       <span className="w-11 text-muted">{share && share < 0.001 ? '<0.1%' : formatShare(share)}</span>
@@ -94,7 +94,7 @@ function columnsOf(group: Group, total: number | null, params: CostParams): Colu
       sortValue: (row) => row[group] ?? null,
       cell: (row) => <Name group={group} row={row} />,
     },
-    figure('captures', 'Captures', (row) => row.captures, formatCount),
+    { ...figure('captures', 'Captures', (row) => row.captures, formatCount), from: 'sm' },
     tokenColumn('input_tokens', 'Input'),
     tokenColumn('cache_read_tokens', 'Cache reads'),
     tokenColumn('output_tokens', 'Output'),

@@ -21,7 +21,7 @@ export function CostParts({ costs, outlook }: { costs: Costs; outlook: Outlook }
       <Stat
         label={`Forecast for ${formatMonth(outlook.from)}`}
         value={amount(outlook.forecast_usd, thisMonth)}
-        hint={`${formatUsd(outlook.spent_usd)} so far, then the last week's pace`}
+        hint={`${formatUsd(outlook.spent_usd)} so far`}
       />
       <Stat
         label={lost ? 'Lost to cache writes' : 'Saved by caching'}

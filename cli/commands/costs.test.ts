@@ -1,0 +1,32 @@
+import { beforeAll, expect, test } from 'vitest';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { chatRecord } from '@/testing/chat-records';
+import { useTestDatabase } from '@/testing/database';
+import { runCli } from '@/testing/run-cli';
+import { storedIds } from '@/testing/stored-captures';
+
+const database = useTestDatabase();
+const cli = (...args: string[]) => runCli(args, { env: { DATABASE_URL: database.url } });
+
+beforeAll(async () => {
+  await storedIds(LOCAL_ACTOR, [chatRecord({ team: 'shop', cost_usd: 3 }), chatRecord({ team: 'help', cost_usd: 4 })]);
+});
+
+test('it prints a table, CSV or JSON, and names a wrong group', async () => {
+  const [text, csv, json, wrong] = await Promise.all([
+    cli('costs'),
+    cli('costs', '--team', 'shop', '--by', 'team,skill', '--csv'),
+    cli('costs', '--sessions', '1', '--json'),
+    cli('costs', '--by', 'colour'),
+  ]);
+  expect(text.stdout).toMatch(/help .*\$4\.00.*\nshop .*\$3\.00.*\n\nTotal +\$7\.00/);
+  expect(csv.stdout).toMatch(/"estimated"\r\n"shop",,1,100,0,0,10,0,3,0,0\r\n$/);
+  expect(json.json().items).toMatchObject([{ team: 'help', cost_usd: 4 }]);
+  expect(wrong).toMatchObject({ code: 2, stderr: expect.stringContaining('"skill"') });
+});
+
+test('a budget is set, listed and removed', async () => {
+  await cli('budgets', 'set', 'shop', '$5', '--thresholds', '90,50');
+  expect((await cli('budgets', 'list')).stdout).toMatch(/shop +\$5\.00 +\$3\.00 .* 60% +50%, 90%/);
+  expect((await cli('budgets', 'remove', 'shop', '--json')).json()).toMatchObject({ team: 'shop' });
+});
