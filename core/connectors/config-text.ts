@@ -7,6 +7,12 @@ import { lineAt } from '@/core/yaml/source-map';
 
 // These errors never quote the file, since the line at fault may hold a secret.
 
+function likelyFix(text: string): string {
+  if (/^```/m.test(text)) return ' Remove the ``` lines.';
+  if (/[“”]/.test(text)) return ' Use straight quotes in place of curly ones.';
+  return text.includes('\u00a0') ? ' Replace its non-breaking spaces with plain ones.' : '';
+}
+
 /** JSON that may have comments and trailing commas. */
 export function readJsonc(text: string, file: string): unknown {
   const errors: ParseError[] = [];
@@ -21,7 +27,10 @@ export function readJsonc(text: string, file: string): unknown {
   const cause = printParseErrorCode(first.error)
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();
-  throw new SkillgaugeError('invalid', `${file}:${lineAt(text, first.offset)}: not valid JSON (${cause}).`);
+  throw new SkillgaugeError(
+    'invalid',
+    `${file}:${lineAt(text, first.offset)}: not valid JSON (${cause}).${likelyFix(text)}`,
+  );
 }
 
 export function readToml(text: string, file: string): JsonObject {
@@ -29,6 +38,9 @@ export function readToml(text: string, file: string): JsonObject {
     return parseToml(text, { integersAsBigInt: 'asNeeded' });
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    throw new SkillgaugeError('invalid', `${file}:${error.line}: ${error.message.split('\n', 1)[0]}.`);
+    throw new SkillgaugeError(
+      'invalid',
+      `${file}:${error.line}: ${error.message.split('\n', 1)[0]}.${likelyFix(text)}`,
+    );
   }
 }

@@ -1,4 +1,4 @@
-import { Document, isMap, isScalar, parseDocument, visit } from 'yaml';
+import { Document, isMap, isNode, isScalar, parseDocument, visit } from 'yaml';
 import type { Registry } from './connector';
 
 const STYLE = { lineWidth: 0, flowCollectionPadding: false };
@@ -23,7 +23,8 @@ function withEntries(text: string, added: Registry): string {
   const document: Document = parseDocument(text);
   const root = document.contents;
   const column = (offset: number): number => offset - (text.lastIndexOf('\n', offset - 1) + 1);
-  if (root === null) return inserted(text, text.length, asBlock({ connectors: added }, 0));
+  if (root === null || (isScalar(root) && root.source === ''))
+    return inserted(text, text.length, asBlock({ connectors: added }, 0));
   if (isMap(root) && !root.flow && root.range) {
     const section = root.items.find(({ key }) => isScalar(key) && key.value === 'connectors');
     const { key, value } = section ?? {};
@@ -38,7 +39,10 @@ function withEntries(text: string, added: Registry): string {
   }
   if (!isMap(root)) document.contents = document.createNode({});
   const section = document.get('connectors', true);
-  if (!isMap(section) || section.items.length === 0) document.set('connectors', document.createNode({}));
+  if (!isMap(section) || section.items.length === 0) {
+    const commentBefore = isNode(section) ? section.comment : null;
+    document.set('connectors', Object.assign(document.createNode({}), { commentBefore }));
+  }
   for (const [name, connector] of Object.entries(added)) document.setIn(['connectors', name], connector);
   return document.toString(STYLE);
 }

@@ -7,6 +7,8 @@ const SECRET_WORD =
   /(?:key|token|secret|passw(?:or)?d|passphrase|authorization|cookie|credentials?|signature|(?<![a-z])(?:auth|bearer|pass|pwd|pat|sig))(?![a-z])/i;
 const ABOUT_A_SECRET = /(?:file|path|dir|url|uri|type|mode|name|method|env|var)$/i;
 const SCHEME = /^(?:Bearer|Basic|Token) /i;
+/** A server's own word before a variable, as in `ApiKey ${KEY}` or `session=${ID}`. */
+const OWN_SCHEME = /^[A-Za-z_-]{1,20}[ =](?=\$)/;
 const ASSIGNMENT =
   /(?<![\w-])(-[\w-]{1,60} +(?!-)|[\w-]{1,60}(?:=|: ?)(?!\/\/))(?=(["']?)((?:Bearer |Basic |Token )?[^\s&"']{1,4000}))/gi;
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,200}:)([^\s/]{1,500})(?=@)/g;
@@ -33,7 +35,7 @@ function isOpaque(text: string): boolean {
 }
 
 function isSecret(name: string, value: string): boolean {
-  const literal = literalPart(value).replace(SCHEME, '');
+  const literal = literalPart(value.replace(OWN_SCHEME, '')).replace(SCHEME, '');
   if (!/[\p{L}\d]/u.test(literal) || /^(?:true|false|none|[01]|~?\/.*\.\w{2,5})$/i.test(literal)) return false;
   return SECRET_WORD.test(name) && !ABOUT_A_SECRET.test(name);
 }

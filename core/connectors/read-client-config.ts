@@ -47,7 +47,7 @@ function connectorOf(entry: unknown): Connector | string {
   if (!parsed.success) return problem(parsed.error);
   const { type, command, args, cwd, description, httpUrl, url = httpUrl, ...server } = parsed.data;
   if (!server.enabled || server.disabled) return 'it is turned off there';
-  const transport = httpUrl ? 'http' : (type ?? (/\/sse\/?(\?|$)/.test(url ?? '') ? 'sse' : 'http'));
+  const transport = httpUrl ? 'http' : type || (/\/sse\/?(\?|$)/.test(url ?? '') ? 'sse' : 'http');
   if (!/stdio|http/i.test(transport))
     return `it speaks "${transport}", and Skillgauge speaks stdio and streamable HTTP`;
 

@@ -1,30 +1,50 @@
-import { best, createVectorSpace } from '@/core/routing/vector-space';
+import { best, countEach, createVectorSpace } from '@/core/routing/vector-space';
 import { spacedName, termsOf } from '@/core/routing/words';
-import type { Overlap, ServerTools } from './audit';
+import type { Overlap, ServerTools, ToolRef } from './audit';
+import { operationOf } from './find-rest-mirrors';
 
 /** The cosine from which two descriptions read alike. */
 const ALIKE = 0.7;
-const PER_TOOL = 2;
-/** Every tool is compared with every other, so past this many only the dearest are. */
+/** `get_tag` and `delete_tag` read alike, yet their names tell them apart, unless the text is all but a copy. */
+const COPIED = 0.97;
+const PER_TOOL = 3;
+/** Every tool is compared with every other, so this many are the limit. */
 const MOST_TOOLS = 5000;
+/** From this many tools on, a word that nearly all of them have is the server's boilerplate. */
+const MANY_TOOLS = 10;
+
+interface Described {
+  ref: ToolRef;
+  operation: number | undefined;
+  stems: string[];
+}
+
+function describe({ name: server, tools }: ServerTools): Described[] {
+  const texts = tools.map(({ name, description }) => termsOf(description || spacedName(name)).map(({ stem }) => stem));
+  const spread = countEach(texts.flatMap((stems) => [...new Set(stems)]));
+  const tells = (stem: string): boolean => tools.length < MANY_TOOLS || (spread.get(stem) ?? 0) < 0.8 * tools.length;
+  return tools.map(({ name }, index) => {
+    const all = texts[index] ?? [];
+    return {
+      ref: { server, tool: name },
+      operation: operationOf(name),
+      stems: all.some(tells) ? all.filter(tells) : all,
+    };
+  });
+}
 
 /** Pairs of tools, on one server or two, whose descriptions say nearly the same. The most alike come first. */
 export function findOverlaps(servers: ServerTools[]): Overlap[] {
-  const tools = servers
-    .flatMap(({ name: server, tools }) => tools.map((tool) => ({ server, ...tool })))
-    .sort((a, b) => b.tokens - a.tokens)
-    .slice(0, MOST_TOOLS)
-    .map(({ server, name, description }) => ({
-      ref: { server, tool: name },
-      stems: termsOf(description || spacedName(name)).map(({ stem }) => stem),
-    }));
+  const tools = servers.flatMap(describe).slice(0, MOST_TOOLS);
   const space = createVectorSpace(tools.map(({ stems }) => [stems]));
-  const overlaps = tools.flatMap(({ ref: a, stems }, index) => {
+  const overlaps = tools.flatMap((tool, index) => {
     const scores = new Float64Array(tools.length);
-    space(stems, 1, scores);
-    return best(scores.fill(0, 0, index + 1), PER_TOOL).flatMap((other) => {
-      const [b, similarity = 0] = [tools[other]?.ref, scores[other]];
-      return b && similarity >= ALIKE ? { a, b, similarity: Number(similarity.toFixed(2)) } : [];
+    space(tool.stems, 1, scores);
+    return best(scores.fill(0, 0, index + 1), PER_TOOL).flatMap((at) => {
+      const [other = tool, similarity = 0] = [tools[at], scores[at]];
+      const differ = (tool.operation ?? other.operation) !== (other.operation ?? tool.operation);
+      if (similarity < (differ ? COPIED : ALIKE)) return [];
+      return { a: tool.ref, b: other.ref, similarity: Number(similarity.toFixed(2)) };
     });
   });
   return overlaps.sort((one, other) => other.similarity - one.similarity);

@@ -19,6 +19,11 @@ function singular(word: string): string {
   return word.replace(/ies$/, 'y').replace(/(?<=ch|sh|ss|x)es$|(?<!s|u)s$/, '');
 }
 
+/** Which of reading, listing, creating, updating and deleting a tool's name says that it does. */
+export function operationOf(name: string): number | undefined {
+  return OPERATIONS.get(wordsOf(spacedName(name)).find((word) => OPERATIONS.has(word)) ?? '');
+}
+
 function endpointsOf(tools: ToolCost[]): Endpoint[] {
   const named = tools.map((tool) => ({
     tool,
@@ -26,7 +31,7 @@ function endpointsOf(tools: ToolCost[]): Endpoint[] {
   }));
   return named.flatMap(({ tool, words }) => {
     const at = words.findIndex((word) => OPERATIONS.has(word));
-    const operation = OPERATIONS.get(words[at] ?? '');
+    const operation = operationOf(tool.name);
     // In `jira_get_issue` the resource follows the verb, and in `issues_get` it comes before.
     const nouns = (at === words.length - 1 ? words.slice(0, at).slice(-1) : words.slice(at + 1)).map(singular);
     return operation === undefined || nouns.length === 0 ? [] : { ...tool, operation, nouns };

@@ -1,0 +1,101 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: this is how a connector names a variable.
+import { chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { packagePath } from '@/adapters/package-files';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { readJsonc, readToml } from '@/core/connectors/config-text';
+import { listCaptures } from '@/services/captures/list-captures';
+import { useTestDatabase } from '@/testing/database';
+import { runCli, startCli } from '@/testing/run-cli';
+import { tempFolder } from '@/testing/temp-folder';
+import { toolLoop } from '@/testing/tool-loop-replies';
+import { startUpstream } from '@/testing/upstream';
+
+const database = useTestDatabase();
+const GEMINI_SETTINGS = readFileSync(packagePath('core/connectors/fixtures/gemini.json'), 'utf8');
+
+/** A workspace, and a PATH that holds only Node and a stand-in for this client. */
+async function setUp(client: string) {
+  const upstream = await startUpstream();
+  upstream.answer = toolLoop('anthropic-messages', false);
+  onTestFinished(upstream.close);
+  const PATH = tempFolder({ [client]: readFileSync(packagePath('cli/commands/fixtures/stand-in-client.cjs')) });
+  chmodSync(join(PATH, client), 0o755);
+  symlinkSync(process.execPath, join(PATH, 'node'));
+  const connectors = {
+    desk: { command: 'node', args: ['desk.js'], env: ['DESK_TOKEN'] },
+    tracker: { url: upstream.url, headers: { 'x-api-key': 'Key $DESK_TOKEN', Authorization: 'Bearer secret-typed' } },
+    keyless: { command: 'node', env: ['UNSET_KEY'] },
+  };
+  const cwd = tempFolder({
+    'skillgauge.yaml': JSON.stringify({ providers: { anthropic: { base_url: upstream.url } }, connectors }),
+  });
+  const HOME = tempFolder({ '.gemini/settings.json': GEMINI_SETTINGS });
+  return { cwd, home: tempFolder(), env: { PATH, HOME, DATABASE_URL: database.url, DESK_TOKEN: 'secret-set' } };
+}
+
+test('Claude Code gets a gateway of its own and a private config that names its secrets', async () => {
+  const launched = await runCli(
+    ['launch', 'claude', '--project', 'shop', '--', '-p', 'Hi', '--json'],
+    await setUp('claude'),
+  );
+  const { args, env, config } = launched.json();
+  expect(launched.code).toBe(3);
+  expect(args).toEqual(['--mcp-config', config.file, '-p', 'Hi', '--json']);
+  expect(env).toMatchObject({ ENABLE_TOOL_SEARCH: 'true', SKILLGAUGE_MCP_TRACKER_TOKEN: 'secret-typed' });
+  expect(JSON.parse(config.text).mcpServers).toEqual({
+    desk: { type: 'stdio', command: 'node', args: ['desk.js'], env: { DESK_TOKEN: '${DESK_TOKEN}' } },
+    tracker: {
+      type: 'http',
+      url: expect.any(String),
+      headers: { 'x-api-key': 'Key ${DESK_TOKEN}', Authorization: 'Bearer ${SKILLGAUGE_MCP_TRACKER_TOKEN}' },
+    },
+  });
+  expect([config.mode, existsSync(config.file)]).toEqual([0o600, false]);
+  expect(launched.stderr).toContain('Skipped keyless: UNSET_KEY is not set');
+  expect((await listCaptures(LOCAL_ACTOR, { project: 'shop' })).items).toHaveLength(1);
+});
+
+test('Codex gets the running gateway and its servers as overrides, with no secret among them', async () => {
+  const options = await setUp('codex');
+  const proxy = startCli(['proxy', '--port', '0'], options);
+  onTestFinished(async () => void (await proxy.stop()));
+  const [, gateway] = await proxy.waitFor(/Gateway +(\S+)\n/);
+  const { args, env } = (await runCli(['launch', 'codex', '--', 'exec', 'Hi'], options)).json();
+  expect(args.join()).not.toContain('secret-');
+  expect(readToml(args.filter((arg: string) => arg.includes('=')).join('\n'), 'arguments')).toMatchObject({
+    model_provider: 'skillgauge',
+    model_providers: { skillgauge: { base_url: `${gateway}/v1`, env_key: 'OPENAI_API_KEY', wire_api: 'responses' } },
+    mcp_servers: {
+      desk: { command: 'node', cwd: options.cwd, env_vars: ['DESK_TOKEN'] },
+      tracker: { env_http_headers: { 'x-api-key': 'SKILLGAUGE_MCP_TRACKER_X_API_KEY' } },
+    },
+  });
+  expect(env.SKILLGAUGE_MCP_TRACKER_X_API_KEY).toBe('Key secret-set');
+});
+
+test("Gemini CLI's settings hold the servers while it runs, and are put back though it is terminated", async () => {
+  const options = await setUp('gemini');
+  const running = startCli(['launch', 'gemini', '--', 'wait'], options);
+  await running.waitFor(/"mode":\d+/);
+  const launched = await running.stop('SIGTERM');
+  const { env, config } = launched.json();
+  expect(env.GOOGLE_GEMINI_BASE_URL).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/gemini$/);
+  expect(readJsonc(config.text, 'settings')).toMatchObject({
+    security: { auth: { selectedType: 'gemini-api-key' } },
+    mcpServers: { desk: { env: { DESK_TOKEN: '${DESK_TOKEN}' } }, tracker: { timeout: 5000 }, db: {} },
+  });
+  expect([launched.code, config.mode]).toEqual([143, 0o600]);
+  expect(launched.stderr).toContain('its own server of that name');
+  expect(readFileSync(config.file, 'utf8')).toBe(GEMINI_SETTINGS);
+});
+
+test('a missing client, and an address that is no gateway, are explained', async () => {
+  const options = await setUp('codex');
+  expect((await runCli(['launch', 'gemini'], options)).stderr).toContain('npm i -g @google/gemini-cli');
+  const other = await startUpstream();
+  onTestFinished(other.close);
+  const refused = await runCli(['launch', 'codex', '--gateway', other.url], options);
+  expect(refused).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('No gateway answers') });
+});
