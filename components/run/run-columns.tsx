@@ -31,7 +31,7 @@ function RunName({ run: { name, origin, variant, skills, model } }: { run: RunLi
 }
 
 function VerdictLink({ run: { id, baseline_id, verdict } }: { run: RunListing }): ReactNode {
-  if (verdict === null || baseline_id === null) return <span className="text-muted">{UNKNOWN}</span>;
+  if (verdict === null || baseline_id === null) return <span className="text-muted @max-md:hidden">{UNKNOWN}</span>;
   return (
     <TextLink href={compareHref({ baseline: baseline_id, candidate: id })} className="flex w-fit hover:opacity-80">
       <VerdictBadge verdict={verdict} title="Open the comparison" />
@@ -52,12 +52,12 @@ function figure(
 
 export const RUN_TABLE_COLUMNS: Column<RunListing>[] = [
   { id: 'name', header: 'Run', grow: true, link: true, cell: (run) => <RunName run={run} /> },
-  { id: 'status', header: 'Status', from: 'md', cell: (run) => <RunStatus run={run} /> },
+  { id: 'status', header: 'Status', from: 'md', fold: true, cell: (run) => <RunStatus run={run} /> },
   { ...figure('score', 'Score'), cell: (run) => formatScore(run.score) },
   { ...figure('pass_rate', 'Pass rate'), from: 'lg', cell: (run) => formatShare(run.pass_rate) },
   { ...figure('total_tokens', 'Tokens'), from: 'md', cell: (run) => formatCount(run.total_tokens) },
   { ...figure('cost_usd', 'Cost'), from: 'md', cell: runCost },
-  { id: 'verdict', header: 'Verdict', from: 'sm', cell: (run) => <VerdictLink run={run} /> },
+  { id: 'verdict', header: 'Verdict', from: 'sm', fold: true, cell: (run) => <VerdictLink run={run} /> },
   {
     id: 'started',
     header: 'Started',

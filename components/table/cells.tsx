@@ -5,6 +5,8 @@ import type { Column } from './column';
 
 const SHOWN_FROM = { sm: '@max-md:hidden', md: '@max-3xl:hidden', lg: '@max-5xl:hidden' } as const;
 
+const FOLDED_UNTIL = { sm: '@md:hidden', md: '@3xl:hidden', lg: '@5xl:hidden' } as const;
+
 const ORDERS = {
   asc: { name: 'ascending', Icon: ArrowUp },
   desc: { name: 'descending', Icon: ArrowDown },
@@ -25,6 +27,20 @@ function Content<Row>({ column, row }: { column: Column<Row>; row: Row }): React
 
 /** Memoised, so that moving the selection does not format every cell again. */
 export const CellContent = memo(Content) as typeof Content;
+
+export function FoldedCells<Row>({ columns, row }: { columns: readonly Column<Row>[]; row: Row }): ReactNode {
+  const folded = columns.filter(({ fold }) => fold);
+  if (folded.length === 0) return null;
+  return (
+    <div className="flex flex-wrap gap-x-1.5">
+      {folded.map((column) => (
+        <div key={column.id} className={clsx('mt-1 empty:hidden', FOLDED_UNTIL[column.from ?? 'sm'])}>
+          <CellContent column={column} row={row} />
+        </div>
+      ))}
+    </div>
+  );
+}
 
 interface HeaderCellProps<Row> {
   column: Column<Row>;

@@ -14,6 +14,8 @@ export interface Column<Row> {
   grow?: boolean;
   /** Hides the column while the table is narrower than this. */
   from?: 'sm' | 'md' | 'lg';
+  /** While it is hidden, its cell shows under that of the growing column. For a status, which no reader can do without. */
+  fold?: boolean;
   /** Wraps the cell in the row's link. The first column does, unless another asks. */
   link?: boolean;
 }

@@ -7,7 +7,7 @@ import { type MouseEvent, type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { LinkLoading } from '@/components/ui/loading-bar';
 import { plural } from '@/core/format/number';
-import { CellContent, cellClass, HeaderCell } from './cells';
+import { CellContent, cellClass, FoldedCells, HeaderCell } from './cells';
 import type { Column } from './column';
 import { type SortedTableOptions, useSortedTable } from './use-sorted-table';
 
@@ -95,6 +95,7 @@ export function DataTable<Row extends RowData>(props: DataTableProps<Row>): Reac
                 {columns.map((column) => (
                   <td key={column.id} className={clsx(cellClass(column), 'py-2')}>
                     {href && column === linked ? rowLink(row, href, column) : <CellContent column={column} row={row} />}
+                    {column.grow && <FoldedCells columns={columns} row={row} />}
                   </td>
                 ))}
               </tr>

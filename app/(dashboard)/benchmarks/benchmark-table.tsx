@@ -53,7 +53,7 @@ function Status({ benchmark: { file, latest } }: { benchmark: BenchmarkStanding 
 }
 
 function Verdict({ benchmark: { judged, brief } }: { benchmark: BenchmarkStanding }): ReactNode {
-  if (!judged || !brief) return judged && <span className="text-muted">No baseline</span>;
+  if (!judged || !brief) return judged && <span className="text-muted @max-3xl:hidden">No baseline</span>;
   return (
     <TextLink
       href={compareHref({ baseline: brief.baseline_id, candidate: judged.id })}
@@ -74,10 +74,10 @@ const COLUMNS: Column<BenchmarkStanding>[] = [
     sortValue: (row) => row.name,
     cell: (row) => <Name benchmark={row} />,
   },
-  { id: 'status', header: 'Status', from: 'sm', cell: (row) => <Status benchmark={row} /> },
+  { id: 'status', header: 'Status', from: 'sm', fold: true, cell: (row) => <Status benchmark={row} /> },
   { id: 'score', header: 'Score', numeric: true, sortValue: scoreOf, cell: (row) => formatScore(scoreOf(row)) },
   { id: 'trend', header: 'Trend', from: 'md', cell: (row) => <Sparkline scores={row.trend} /> },
-  { id: 'verdict', header: 'Verdict', from: 'md', cell: (row) => <Verdict benchmark={row} /> },
+  { id: 'verdict', header: 'Verdict', from: 'md', fold: true, cell: (row) => <Verdict benchmark={row} /> },
   {
     id: 'runs',
     header: 'Runs',

@@ -57,7 +57,13 @@ const COLUMNS: Column<SkillRow>[] = [
     sortValue: ({ run }) => run?.score ?? null,
     cell: ({ run }) => formatScore(run?.score),
   },
-  { id: 'verdict', header: 'Verdict', from: 'sm', cell: ({ run }) => <VerdictBadge verdict={run?.verdict} /> },
+  {
+    id: 'verdict',
+    header: 'Verdict',
+    from: 'sm',
+    fold: true,
+    cell: ({ run }) => <VerdictBadge verdict={run?.verdict} />,
+  },
   {
     id: 'changed',
     header: 'Changed',
