@@ -22,6 +22,16 @@ import { Welcome } from './_overview/welcome';
 
 export const metadata: Metadata = { title: 'Overview' };
 
+/** It is hidden while none of its sections has anything to show. */
+function Group({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="mb-3 hidden flex-col gap-3 has-[section]:flex">
+      <p className="text-xs font-medium tracking-wide text-muted uppercase">{title}</p>
+      {children}
+    </div>
+  );
+}
+
 /** Each section loads its own data, and may render nothing. The most urgent comes first. */
 function Overview({ actor }: { actor: Actor }): ReactNode {
   const connect = (
@@ -44,17 +54,21 @@ function Overview({ actor }: { actor: Actor }): ReactNode {
   );
   return (
     <Page title="Overview" description="What needs your attention." actions={actions}>
-      <Regressions actor={actor} />
-      <SpendAlerts actor={actor} />
-      <WaitingProposals actor={actor} />
-      <TopCauses actor={actor} />
-      <div className="grid gap-4 xl:grid-cols-2">
+      <Group title="Benchmarks and fixes">
+        <Regressions actor={actor} />
+        <WaitingProposals actor={actor} />
+      </Group>
+      <Group title="Failures">
+        <TopCauses actor={actor} />
         <RecentFailures actor={actor} />
+      </Group>
+      <Group title="Spending">
+        <SpendAlerts actor={actor} />
         <Spend actor={actor} />
-      </div>
-      <Suspense>
-        <TopSavings actor={actor} />
-      </Suspense>
+        <Suspense>
+          <TopSavings actor={actor} />
+        </Suspense>
+      </Group>
     </Page>
   );
 }

@@ -14,7 +14,7 @@ import { isSimulatedModel } from '@/core/format/simulated';
 import { listCaptures } from '@/services/captures/list-captures';
 
 export async function RecentFailures({ actor }: { actor: Actor }): Promise<ReactNode> {
-  const { items } = await listCaptures(actor, { failing: true, limit: 6 });
+  const { items } = await listCaptures(actor, { failing: true, limit: 4 });
   const all = (
     <ButtonLink size="sm" href={capturesHref({ failing: items.length > 0 || null })}>
       {items.length > 0 ? 'All failing captures' : 'All captures'}

@@ -9,7 +9,7 @@ import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
 import { RANGE_LABELS } from '@/core/format/time-range';
 
-/** The totals, which head the overview, and a chart. */
+/** The totals of the default range, and a chart. */
 export async function Spend({ actor }: { actor: Actor }): Promise<ReactNode> {
   const costs = await loadCosts(actor, loadCostParams({ stack: 'team' }), await viewerZone());
   const { params, chart } = costs;
@@ -21,11 +21,9 @@ export async function Spend({ actor }: { actor: Actor }): Promise<ReactNode> {
   const period = RANGE_LABELS[params.range ?? 'all'].toLowerCase();
   return (
     <>
-      <div className="order-first col-span-full">
-        <CostTotals costs={costs} period={period} />
-      </div>
+      <CostTotals costs={costs} period={period} />
       <Card title={`Cost per ${chart.period} by team`} actions={all}>
-        <SpendChart chart={chart} stack={params.stack} measure={params.measure} height={290} />
+        <SpendChart chart={chart} stack={params.stack} measure={params.measure} height={220} />
       </Card>
     </>
   );
