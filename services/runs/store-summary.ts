@@ -1,4 +1,5 @@
 import { and, eq, lt, ne, type SQL } from 'drizzle-orm';
+import pLimit from 'p-limit';
 import type { RunSummary } from '@/core/benchmark/run';
 import { summarizeRun } from '@/core/benchmark/summarize-run';
 import type { TrialResult } from '@/core/benchmark/trial-result';
@@ -24,8 +25,9 @@ export async function storeSummary(row: RunRow, summary: RunSummary, trials: Tri
 /** Brings the status and the stored summary of the matching runs up to date, so that a list reads no trials. */
 export async function refreshRuns(condition: SQL | undefined): Promise<void> {
   await Promise.all([settleDeadRuns(), priceUnpriced()]);
-  for (const row of await selectRuns(and(condition, ne(runs.summary_revision, runs.revision)))) {
+  const outdated = await selectRuns(and(condition, ne(runs.summary_revision, runs.revision)));
+  await pLimit(4).map(outdated, async (row) => {
     const trials = (await loadTrials([row.id])).get(row.id) ?? [];
     await storeSummary(row, summarizeRun(trials).summary, trials);
-  }
+  });
 }

@@ -1,34 +1,21 @@
-import { Gauge } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import { type ReactNode, Suspense } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
-import { BenchmarkNotices } from '@/app/(dashboard)/benchmarks/_detail/benchmark-notices';
-import { HistoryCharts } from '@/app/(dashboard)/benchmarks/_detail/history-charts';
-import { loadHistory } from '@/app/(dashboard)/benchmarks/_detail/load-history';
+import { HistoryView } from '@/app/(dashboard)/benchmarks/_detail/history-view';
 import { loadBenchmarkParams, WINDOWS } from '@/app/(dashboard)/benchmarks/_detail/params';
-import { PromptGrid } from '@/app/(dashboard)/benchmarks/_detail/prompt-grid';
 import { ScheduleDialog } from '@/app/(dashboard)/benchmarks/_detail/schedule-dialog';
-import { TradeOffCard } from '@/app/(dashboard)/benchmarks/_detail/trade-off-card';
 import { RunDialog } from '@/app/(dashboard)/benchmarks/run-dialog';
-import { RecentLoops } from '@/app/(dashboard)/loops/recent-loops';
 import { StartLoopButton } from '@/app/(dashboard)/loops/start-loop-button';
-import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
 import { ModelName } from '@/components/capture/model-name';
-import { BriefBanner } from '@/components/comparison/brief-banner';
 import { UrlSelect } from '@/components/filters/url-controls';
 import { RunStatus } from '@/components/run/run-status';
 import { SkillVersions } from '@/components/run/skill-versions';
-import { InlineCode } from '@/components/text/code-block';
 import { ButtonLink } from '@/components/ui/button';
-import { Card } from '@/components/ui/card';
-import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
 import { Skeleton } from '@/components/ui/skeleton';
 import { Time } from '@/components/viewer/time';
-import { historyPoints } from '@/core/benchmark/history';
-import { tradeOffs } from '@/core/benchmark/trade-offs';
 import { routingHref } from '@/core/format/links';
 import { formatCount } from '@/core/format/number';
 import { may } from '@/services/access/authorize';
@@ -66,13 +53,8 @@ export default async function BenchmarkPage({ params, searchParams }: BenchmarkP
   const actor = await requireActor();
   const benchmark = await orNotFound(getBenchmark(actor, (await params).id));
   const query = await loadBenchmarkParams(searchParams);
-  const { id, baseline_id, latest } = benchmark;
-  const { main, all, briefs } = await loadHistory(actor, id, query.last);
-  const points = historyPoints(main);
-  const judged = main.findLast(({ status }) => status === 'complete');
-  const brief = judged && briefs.get(judged.id);
+  const { id, latest } = benchmark;
   const mayChange = may(actor, 'change', benchmark.team);
-  const pinned = all.find((run) => run.id === baseline_id)?.name ?? 'an older run';
   return (
     <Page
       title={benchmark.name}
@@ -93,37 +75,9 @@ export default async function BenchmarkPage({ params, searchParams }: BenchmarkP
         </>
       }
     >
-      <BenchmarkNotices benchmark={benchmark} runs={all} />
-      {judged && brief && <BriefBanner brief={brief} run={judged} />}
-      <RecentLoops actor={actor} benchmark={id} />
-      {points.length > 0 && (
-        <>
-          <HistoryCharts points={points} />
-          <TradeOffCard tradeOffs={tradeOffs(historyPoints(all))} />
-          <Suspense fallback={<Skeleton label="Loading the prompts" />}>
-            <PromptGrid actor={actor} runs={main} params={query} />
-          </Suspense>
-        </>
-      )}
-      {all.length > 0 ? (
-        <RunsCard
-          title="Runs"
-          description={
-            baseline_id
-              ? `New runs are compared with ${pinned}, the pinned baseline.`
-              : 'Each run is compared with the one before it, unless you pin a baseline.'
-          }
-          runs={all.toReversed()}
-          pinning={mayChange ? { benchmark_id: id, baseline_id } : undefined}
-        />
-      ) : (
-        <Card>
-          <EmptyState icon={<Gauge />} title="This benchmark has not run yet">
-            Start it from this page or with <InlineCode>skillgauge run {benchmark.path}</InlineCode>. Its scores, costs
-            and regressions then show here.
-          </EmptyState>
-        </Card>
-      )}
+      <Suspense fallback={<Skeleton label="Comparing the runs" />}>
+        <HistoryView actor={actor} benchmark={benchmark} query={query} />
+      </Suspense>
     </Page>
   );
 }
