@@ -3,34 +3,12 @@
 import { Check, Pencil, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { approve, cancel, rebase, reject, suggestFix } from '@/app/(dashboard)/proposals/actions';
+import { ActionButton } from '@/components/ui/action-button';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Textarea } from '@/components/ui/input';
-import { type ActionResult, useAction } from '@/components/ui/use-action';
 import { plural } from '@/core/format/number';
 import type { ProposalListing } from '@/core/improvement/proposal';
-
-interface ActionButtonProps {
-  action: () => Promise<ActionResult<unknown>>;
-  variant?: 'primary' | 'secondary';
-  children: ReactNode;
-}
-
-function ActionButton({ action, variant = 'primary', children }: ActionButtonProps): ReactNode {
-  const { run, busy, error } = useAction(action);
-  return (
-    <>
-      <Button variant={variant} busy={busy} onClick={() => run()}>
-        {children}
-      </Button>
-      {error && (
-        <p role="alert" className="max-w-md basis-full text-bad wrap-anywhere">
-          {error}
-        </p>
-      )}
-    </>
-  );
-}
 
 function Reject({ id }: { id: string }): ReactNode {
   return (
@@ -89,7 +67,7 @@ export function DecisionButtons({ proposal }: { proposal: ProposalListing }): Re
       {isOpen && <Reject id={id} />}
       {status === 'pending' && <Approve proposal={proposal} />}
       {status === 'stale' && (
-        <ActionButton action={() => rebase(id)}>
+        <ActionButton variant="primary" action={() => rebase(id)}>
           <RefreshCw />
           Rebase and test
         </ActionButton>
