@@ -56,3 +56,24 @@ test('a team that keeps usage only keeps no text of its causes', async () => {
     /order|http|404 /i,
   );
 });
+
+test("a failure in an agent's log has the skill that its session loaded before it, in this batch or an earlier one", async () => {
+  const actor = teamActor();
+  const logged = (session: string, second: number, call: object) =>
+    chatRecord({
+      origin: 'claude-code',
+      session,
+      timestamp: `2026-03-01T09:00:0${second}Z`,
+      tool_calls: [{ name: 'Bash', arguments: {}, result: 'ok', ...call }],
+    });
+  const load = { name: 'Skill', arguments: { skill: 'ops:deploy' } };
+  const fail = { error: 'Exit code 1' };
+  await storedIds(actor, [logged('a', 3, fail), logged('a', 1, fail), logged('a', 2, load), logged('b', 3, fail)]);
+  await storedIds(actor, [logged('a', 4, fail)]);
+  await storedIds(actor, [logged('a', 5, fail)]);
+  expect(await listFailureGroups(actor)).toMatchObject([
+    { skill: 'deploy', captures: 3 },
+    { skill: null, captures: 2 },
+  ]);
+  expect((await listCaptures(actor, { active_skill: 'deploy' })).items).toHaveLength(4);
+});

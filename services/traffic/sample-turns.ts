@@ -1,11 +1,8 @@
 import { and, desc, eq, gt, isNull, ne, type SQL } from 'drizzle-orm';
-import { readCapture } from '@/core/capture/read-capture';
-import { skillInUse } from '@/core/failures/cause';
 import { MOST_FAILING, MOST_PASSING } from '@/core/traffic/mocked-benchmark';
 import type { Turn } from '@/core/traffic/turn';
 import { db } from '@/db/client';
 import { type CaptureRow, captures } from '@/db/schema/captures';
-import { loadRecords } from '@/services/captures/query/load-records';
 import { loadTurn } from './load-turn';
 
 /** How far back the search goes, so that its cost does not grow with the team's traffic. */
@@ -51,12 +48,7 @@ export async function sampleTurns(
     ),
     SEARCHED,
   );
-  const records = await loadRecords(rows);
-  const using = rows.filter(({ id }) => {
-    const record = records.get(id);
-    const capture = record && readCapture(record);
-    return capture && skillInUse(capture.conversation, capture.tool_calls) === skill;
-  });
+  const using = rows.filter(({ active_skill }) => active_skill === skill);
   const wentWell = ({ tool_calls, assertions }: Turn): boolean =>
     tool_calls.every(({ error }) => error === null) && assertions.every(({ passed }) => passed !== false);
   const oneEach = [...new Map(using.map((row) => [row.session, row])).values()];

@@ -6,6 +6,7 @@ import { copyRows } from '@/db/copy-rows';
 import { captures as capturesTable } from '@/db/schema/captures';
 import { trials } from '@/db/schema/trials';
 import { adjustRollups } from '@/services/costs/rollups';
+import { carrySkills } from './carry-skills';
 import { dropRepeats } from './drop-repeats';
 import { dropTwins } from './drop-twins';
 import { joinRuns } from './join-runs';
@@ -24,6 +25,7 @@ async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCa
   const { fresh, replaced, known } = await dropTwins(tx, team, await dropRepeats(tx, captures));
 
   await removeCaptures(tx, replaced);
+  await carrySkills(tx, team, fresh);
   const causes = openCauseBook(tx, team, keep_content);
   await linkTurns(tx, fresh, causes);
   const trialRows = await joinRuns(tx, team, keep_content, fresh);
