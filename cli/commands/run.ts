@@ -45,7 +45,8 @@ async function run(file: string | undefined, options: RunOptions): Promise<void>
   const destination = options.server === undefined ? null : { ...serverAccess(options.server), team: options.team };
   await Promise.all([startDatabase(), prepareFiles(options)]);
   const group = await groupFor(file, options);
-  const { main } = group;
+  const { main, warnings = [] } = group;
+  for (const warning of warnings) note(`Warning: ${warning}`);
   const link = destination && (await (await import('@/cli/running/to-server')).linkToServer(group, destination));
   const signal = interruptSignal();
   const title = `Running benchmark: ${main.project ?? main.name}`;

@@ -9,6 +9,7 @@ import type { SkillVersion } from '@/core/skills/skill';
 import { storableLabel } from '@/core/storage/label';
 import { authorize } from '@/services/access/authorize';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
+import { namesakeWarnings } from '@/services/skills/place-skill';
 import { recordSkillVersion } from '@/services/skills/record-version';
 import { checkModelNames } from './check-models';
 import { createRun, defaultRunName } from './create-run';
@@ -36,6 +37,7 @@ export interface RunGroup {
   main: RunRow;
   /** In the order in which they run: the baseline at a git ref, the main run, its siblings. */
   runs: RunRow[];
+  warnings?: string[];
 }
 
 /** One after another, so that version numbers follow the order of the calls. */
@@ -93,6 +95,7 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
     }
 
     const otherVersions: SkillVersion[][] = [];
+    const warnings = await namesakeWarnings(actor, team, source.skills);
     const skills = await recordSkills(actor, source, team, true);
     for (const [index, entry] of benchmark.skills.entries()) {
       otherVersions.push(await pinOtherVersions(actor, entry, skills[index]?.name ?? '', { team, folder }));
@@ -122,7 +125,7 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
         }),
       );
     }
-    return { main, runs };
+    return { main, runs, warnings };
   } catch (error) {
     await discardRuns(runs);
     throw error;

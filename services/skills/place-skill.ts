@@ -9,6 +9,7 @@ import { SKILL_FILE } from '@/core/skills/skill-file';
 import { distinctName } from '@/core/skills/skill-name';
 import type { SkillSummary } from '@/core/skills/views';
 import { findSkillVersion } from './get-version';
+import { listSkills } from './list-skills';
 
 export function pathOnDisk({ path }: SkillSummary): string | null {
   return path && resolve(workspaceRoot(), path);
@@ -44,4 +45,20 @@ export async function findNamesake(
   const taken = (name: string): boolean => library.some((skill) => skill.name === name);
   const [own, first] = [shownPath(path, workspaceRoot()), shownPath(other.path, workspaceRoot())];
   return { ...other, free_name: distinctName(snapshot.name, own, first, taken) };
+}
+
+/** For a benchmark's skills, which keep the names that it gives them and so become versions of their namesakes. */
+export async function namesakeWarnings(actor: Actor, team: string, skills: readonly LocatedSkill[]): Promise<string[]> {
+  const library = await listSkills(actor, { team });
+  const warnings: string[] = [];
+  for (const skill of skills) {
+    const other = await findNamesake(skill, library);
+    if (other === null || other.snapshot.hash === skill.snapshot.hash) continue;
+    const [own, first] = [skill, other].map(({ path }) => shownPath(path, workspaceRoot()));
+    warnings.push(
+      `two files have the skill name "${skill.snapshot.name}". ${own} is now its current version, in place of ${first}. ` +
+        `If they are different skills, give this one another "name" in the benchmark.`,
+    );
+  }
+  return warnings;
 }
