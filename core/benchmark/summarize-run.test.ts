@@ -47,8 +47,16 @@ describe('summarizeRun', () => {
   });
 
   it("gives Student's interval over the prompts' scores", () => {
-    const { summary } = summarizeRun([0.4, 0.5, 0.6, 0.7, 0.8].map((score) => trial(`p${score}`, true, { score })));
-    expect(summary.score_interval).toEqual([expect.closeTo(40.37, 1), expect.closeTo(79.63, 1)]);
+    const { summary } = summarizeRun(Array.from({ length: 10 }, (_, at) => trial(`p${at}`, true, { score: at % 2 })));
+    expect(summary.score_interval).toEqual([expect.closeTo(12.3, 1), expect.closeTo(87.7, 1)]);
+  });
+
+  it.each([
+    [1, 66.37, 100],
+    [0, 0, 33.63],
+  ])('gives nine prompts that all score %d the exact binomial interval', (score, low, high) => {
+    const { summary } = summarizeRun(Array.from({ length: 9 }, (_, at) => trial(`p${at}`, true, { score })));
+    expect(summary.score_interval).toEqual([expect.closeTo(low, 1), expect.closeTo(high, 1)]);
   });
 
   it('leaves what is unknown null', () => {

@@ -69,12 +69,17 @@ function studentCritical(degrees: number): number {
   return sum([1.96, 2.3723, 2.8225, 2.5558, 1.5895].map((term, power) => term / degrees ** power));
 }
 
+/** Student's, but never so narrow that it rules out a share of worst or best prompts which so few could have missed. */
 function intervalOf(scores: readonly number[]): [number, number] | null {
   const centre = mean(scores);
   if (centre === null || scores.length < 2) return null;
   const variance = sum(scores.map((score) => (score - centre) ** 2)) / (scores.length - 1);
   const margin = studentCritical(scores.length - 1) * Math.sqrt(variance / scores.length);
-  return [Math.max(0, centre - margin), Math.min(100, centre + margin)];
+  const unseen = 1 - 0.025 ** (1 / scores.length);
+  return [
+    Math.max(0, centre - Math.max(margin, unseen * centre)),
+    Math.min(100, centre + Math.max(margin, unseen * (100 - centre))),
+  ];
 }
 
 /** Prompts come in the order of `plan`, then in that of their first trial. */
