@@ -2,7 +2,7 @@ import type { TrialResult } from '@/core/benchmark/trial-result';
 import type { ToolCall } from '@/core/capture/capture';
 import { asObject, asText } from '@/core/json';
 import { READ_SKILL } from '@/core/tools/tool-source';
-import { kindOfCall } from './call-policy';
+import { kindOfCall } from './call-kind';
 import { isFailing } from './choose-evidence';
 
 /** What the agent did in one trial, without the texts. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { asObject, tryParseJson } from '@/core/json';
+import { queryFields } from './request-fields';
 import { HTTP_REQUEST, type ToolSpec } from './tool-source';
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
@@ -49,8 +50,11 @@ export const httpArgumentsSchema = z
 export type HttpArguments = z.infer<typeof httpArgumentsSchema>;
 
 /** GET, HEAD, or a POST of GraphQL queries. In doubt, a request counts as a write. */
-export function isReadOnlyRequest({ method, headers, body = '' }: HttpArguments): boolean {
+export function isReadOnlyRequest({ url, method, headers, body = '' }: HttpArguments): boolean {
   if (Object.keys(headers).some((name) => /^x-(http-)?method/i.test(name))) return false;
+  const asksForWrite = ([name, value]: [string, string]): boolean =>
+    name === '_method' || (name === 'query' && /^\s*mutation\b[^{]*\{/.test(value));
+  if (queryFields(url).some(asksForWrite)) return false;
   if (method !== 'POST') return method === 'GET' || method === 'HEAD';
   const operations = [tryParseJson(body)].flat().map((operation) => asObject(operation).query);
   return operations.length > 0 && operations.every(isGraphQlQuery);
