@@ -1,3 +1,4 @@
+import type { Sql, TransactionSql } from 'postgres';
 import { answeredCalls, withResults, withWait } from '@/core/capture/answered-calls';
 import { readCapture } from '@/core/capture/read-capture';
 import type { CaptureRecord } from '@/core/capture/record';
@@ -7,12 +8,12 @@ import { pg } from '@/db/client';
 import type { CaptureRow } from '@/db/schema/captures';
 
 /** Reads back stored records, each block once however many of them use it. */
-async function unpackAll(ids: string[]): Promise<Map<string, CaptureRecord>> {
-  const contents = await pg()<{ id: string; team: string; block_hashes: string[]; body: Buffer }[]>`
+export async function unpackAll(ids: string[], sql: Sql | TransactionSql = pg()): Promise<Map<string, CaptureRecord>> {
+  const contents = await sql<{ id: string; team: string; block_hashes: string[]; body: Buffer }[]>`
     select id, team, block_hashes, body from captures join capture_contents on capture_id = id where id = any(${ids}::uuid[])`;
   const hashes = [...new Set(contents.flatMap(({ block_hashes }) => block_hashes))];
   const teams = [...new Set(contents.map(({ team }) => team))];
-  const blocks = await pg()<{ hash: string; team: string; body: Buffer }[]>`
+  const blocks = await sql<{ hash: string; team: string; body: Buffer }[]>`
     select hash, team, body from blocks where hash = any(${hashes}::uuid[]) and team = any(${teams}::text[])`;
   const texts = new Map(blocks.map(({ hash, team, body }) => [hash + team, decompress(body)]));
 

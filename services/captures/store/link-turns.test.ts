@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { listCaptures } from '@/services/captures/list-captures';
+import { listFailureGroups } from '@/services/failures/list-failure-groups';
 import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { details, storedIds, teamActor } from '@/testing/stored-captures';
@@ -114,5 +115,27 @@ describe.each([
       tool_score: 0.3,
       tool_calls: [{ name: 'lookup', result: '{}', duration_ms: null }],
     });
+  });
+
+  test.each([1, 2])('a failed result in such a history is named for its tool, %d stored at a time', async (size) => {
+    const reply = (id, output) => ({ id, object: 'response', status: 'completed', model: 'gpt-5-mini', output });
+    const records = [
+      {
+        request: { model: 'gpt-5-mini', input: 'Stock?' },
+        response: reply('resp_1', [{ type: 'function_call', call_id: 'c1', name: 'lookup', arguments: '{}' }]),
+      },
+      {
+        request: {
+          previous_response_id: 'resp_1',
+          input: [{ type: 'function_call_output', call_id: 'c1', output: 'Error: no such item' }],
+        },
+        response: reply('resp_2', []),
+      },
+    ];
+    const actor = teamActor();
+    while (records.length > 0) await store(actor, records.splice(0, size));
+    const { items } = await listCaptures(actor, { failing: true });
+    expect(items).toMatchObject([{ failure: { message: expect.stringMatching(/^lookup: /) } }]);
+    expect(await listFailureGroups(actor, {})).toMatchObject([{ tool: 'lookup' }]);
   });
 });

@@ -1,9 +1,12 @@
 import type { TransactionSql } from 'postgres';
 import { withWait } from '@/core/capture/answered-calls';
+import { readCapture } from '@/core/capture/read-capture';
 import { scoreCapture } from '@/core/capture/score';
 import { searchWords } from '@/core/capture/search-words';
+import { causeOfCalls } from '@/core/failures/cause';
 import { excerpt, storableText } from '@/core/text';
 import type { CaptureRow } from '@/db/schema/captures';
+import { unpackAll } from '@/services/captures/query/load-records';
 import { adjustRollups } from '@/services/costs/rollups';
 import type { PreparedCapture } from './prepared-capture';
 import type { CauseBook } from './record-causes';
@@ -74,6 +77,25 @@ function chooseParent(index: TurnIndex, { parent, row }: PreparedCapture): Turn 
     .reduce<Turn | undefined>((best, turn) => (best && fit(best) > fit(turn) ? best : turn), undefined);
 }
 
+/** Where the provider holds the history, a failed result comes without its call, and only the reply names the tool. */
+async function withToolNames(
+  tx: TransactionSql,
+  turn: Turn,
+  unsaved: PreparedCapture | undefined,
+  capture: PreparedCapture,
+): Promise<PreparedCapture> {
+  const { parent } = capture;
+  if (!parent?.cause || parent.response_key === null) return capture;
+  const stored = unsaved ? undefined : (await unpackAll([turn.id], tx)).get(turn.id);
+  const calls = unsaved?.awaited ?? (stored ? readCapture(stored).tool_calls : []);
+  const answers = parent.answers.map((call) => ({
+    ...call,
+    name: calls.find(({ id }) => id === call.id)?.name ?? call.name,
+  }));
+  const cause = { ...parent.cause, tool: causeOfCalls(answers, [])?.tool ?? null };
+  return { ...capture, parent: { ...parent, answers, cause } };
+}
+
 /** Scores a reply by the results that the next request brought. Returns why it now fails, if it newly does. */
 function answer(turn: Turn, { row, parent, time_given }: PreparedCapture): string | null {
   const wait = time_given && turn.duration_ms !== null ? +row.timestamp - +turn.timestamp - turn.duration_ms : null;
@@ -137,9 +159,10 @@ export async function linkTurns(tx: TransactionSql, captures: PreparedCapture[],
     if (!capture.session_given) capture.row.session = turn.session;
     if (!turn.awaiting_results || !capture.parent?.answers.length) continue;
 
-    const failure = answer(turn, capture);
-    if (failure) causes.file(turn, capture.parent.cause);
     const unsaved = incoming.get(turn);
+    const named = await withToolNames(tx, turn, unsaved, capture);
+    const failure = answer(turn, named);
+    if (failure) causes.file(turn, named.parent?.cause ?? null);
     if (!unsaved) answeredStored.set(turn, failure);
     else if (failure && unsaved.content) {
       const search = [...new Set([...unsaved.content.search, ...searchWords(failure)])];

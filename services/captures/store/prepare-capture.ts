@@ -147,6 +147,7 @@ export function prepareCapture(
     trial: prepareTrial(record, capture, row),
     loads: skillLoads(record, capture),
     parent: parent && last ? { ...parent, answers, cause: causeOfCalls(answers, last.request.messages, named) } : null,
+    awaited: row.awaiting_results ? capture.tool_calls.map(({ id, name }) => ({ id, name })) : [],
     session_given: Boolean(record.session),
     time_given: record.timestamp !== undefined && !record.inferred?.includes('timestamp'),
     former_id: bare?.id ?? null,

@@ -17,6 +17,8 @@ export interface PreparedCapture {
   loads: SkillLoad[];
   /** How to find the call before this one in its conversation, and what this one has to tell it. */
   parent: (NonNullable<TurnKeys['parent']> & { answers: ToolCall[]; cause: Cause | null }) | null;
+  /** The calls whose results a later request is to bring. */
+  awaited: Pick<ToolCall, 'id' | 'name'>[];
   cause: Cause | null;
   /** The source named the session, so history does not decide it. */
   session_given: boolean;
