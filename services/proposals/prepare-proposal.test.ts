@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { enqueue } from '@/adapters/queue/enqueue';
 import { RunStop } from '@/core/benchmark/run-stop';
+import { pg } from '@/db/client';
 import { getCosts } from '@/services/costs/get-costs';
 import { listRuns } from '@/services/runs/list-runs';
 import { listSkills } from '@/services/skills/list-skills';
@@ -12,6 +14,9 @@ import { getProposal } from './get-proposal';
 import { listProposals } from './list-proposals';
 import { prepareProposal } from './prepare-proposal';
 import { propose } from './propose';
+import { redispatchProposals } from './queue-proposal';
+
+vi.mock('@/adapters/queue/enqueue');
 
 useTestDatabase();
 const workshop = useWorkshop();
@@ -105,4 +110,15 @@ test('the list is filtered and paged', async () => {
   expect([...first.items, ...second.items].map(({ id }) => id)).toEqual([ids[0], ids[2]]);
   expect(second.next_cursor).toBeNull();
   await expect(listProposals(place.actor, { status: 'open' })).rejects.toThrow(/status/);
+});
+
+test('one whose job was lost is offered again, unlike one that is new or under way', async () => {
+  const place = openTiny(workshop);
+  const request = { run: (await place.run()).id };
+  const [lost, held] = await Promise.all([1, 2, 3].map(() => createProposal(place.actor, request)));
+  await pg()`update proposals set created_at = now() - interval '2 minutes' where id in (${lost.id}, ${held.id})`;
+  await pg()`update proposals set heartbeat_at = now() where id = ${held.id}`;
+  await redispatchProposals();
+  expect(enqueue).toHaveBeenCalledWith('propose', { proposal_id: lost.id });
+  expect(enqueue).toHaveBeenCalledOnce();
 });

@@ -1,7 +1,10 @@
+import { and, eq, isNull, sql } from 'drizzle-orm';
 import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
 import { messageOf } from '@/core/errors';
 import type { Proposal } from '@/core/improvement/proposal';
+import { db } from '@/db/client';
+import { proposals } from '@/db/schema/proposals';
 import { workerTurn } from '@/services/runs/worker-turn';
 import { createProposal, type ProposalRequest } from './create-proposal';
 import { getProposal } from './get-proposal';
@@ -20,6 +23,14 @@ export async function dispatchProposal(actor: Actor, id: string): Promise<Propos
 /** Has the workers make and test a proposal. */
 export async function queueProposal(actor: Actor, request: ProposalRequest): Promise<Proposal> {
   return dispatchProposal(actor, (await createProposal(actor, request)).id);
+}
+
+/** Offers the workers those that still wait, since a job can be lost. A new one may be about to start in a command. */
+export async function redispatchProposals(): Promise<void> {
+  const isOld = sql`${proposals.created_at} < now() - interval '1 minute'`;
+  const waiting = and(eq(proposals.status, 'preparing'), isNull(proposals.heartbeat_at), isOld);
+  for (const { id } of await db().select({ id: proposals.id }).from(proposals).where(waiting))
+    await enqueue('propose', { proposal_id: id });
 }
 
 /** A worker's turn at it. When `shutdown` aborts, it goes back to the queue with the edit that it has. */
