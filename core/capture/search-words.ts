@@ -1,5 +1,6 @@
 import { asObject, asText } from '@/core/json';
-import type { Capture, Message, ToolCall } from './capture';
+import type { Capture, ToolCall } from './capture';
+import { newestPrompt } from './user-prompts';
 
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 const ASCII_WORD = /[a-z\d]+/g;
@@ -47,26 +48,6 @@ function bothEnds(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length / 2)} ${text.slice(-length / 2)}`;
 }
 
-function lastText(message: Message | undefined): string {
-  const part = message?.parts.findLast(({ type }) => type === 'text');
-  return part?.type === 'text' ? part.text : '';
-}
-
-const isPrompt = (message: Message): boolean => message.role === 'user' && lastText(message) !== '';
-
-/** What the user last typed. Clients put their own notes before it, so it is its message's last text. */
-export function newestPrompt(capture: Capture): string {
-  return lastText(capture.conversation.findLast(isPrompt));
-}
-
-export function userPrompts(capture: Capture): string[] {
-  return capture.conversation.filter(isPrompt).map(lastText);
-}
-
-export function firstPrompt(capture: Capture): string {
-  return lastText(capture.conversation.find(isPrompt));
-}
-
 /** What a list shows of a capture. A call in an agent's log may have no prompt or text, only tools. */
 export function gistOf(capture: Capture): string {
   const told = ({ name, arguments: given }: ToolCall): string => {
@@ -76,14 +57,14 @@ export function gistOf(capture: Capture): string {
       .slice(0, 4)
       .join(' ')}`.trim();
   };
-  return newestPrompt(capture) || capture.text || capture.tool_calls.slice(0, 4).map(told).join(', ');
+  return newestPrompt(capture.conversation) || capture.text || capture.tool_calls.slice(0, 4).map(told).join(', ');
 }
 
 /** The bounded extract by which a capture is found: newest prompt, reply, errors and tool names. */
 export function searchExtract(capture: Capture): string {
   const tools = capture.tool_calls.map(({ name, error }) => (error ? `${name} ${error.slice(0, 200)}` : name));
   return [
-    bothEnds(newestPrompt(capture) || (capture.text ? '' : gistOf(capture)), 500),
+    bothEnds(newestPrompt(capture.conversation) || (capture.text ? '' : gistOf(capture)), 500),
     bothEnds(capture.text, 400),
     capture.failure?.message.slice(0, 300),
     [...new Set(tools)].join(' ').slice(0, 1000),

@@ -1,5 +1,6 @@
 import type { Capture, Message, ToolCall } from '@/core/capture/capture';
 import type { CaptureRecord } from '@/core/capture/record';
+import { newestPrompt } from '@/core/capture/user-prompts';
 import { asObject, asText } from '@/core/json';
 import { storableLabel } from '@/core/storage/label';
 import { excerpt, storableText } from '@/core/text';
@@ -35,18 +36,12 @@ function loadedBy(call: Call): string | null {
   return skill && (asText(asObject(call.arguments).file) || 'SKILL.md') === 'SKILL.md' ? trafficName(skill) : null;
 }
 
-/** What agents put in the user's mouth: reminders, environments, listings and skills. */
-const INJECTED = /^\s*(<[\w-]+>|The following skills are available|Base directory for this skill)/;
-
 function promptBefore(conversation: Message[], skill: string): string | null {
   const loading = conversation.findLastIndex(({ parts }) =>
     parts.some((part) => part.type === 'tool_call' && loadedBy(part) === skill),
   );
-  const typed = conversation
-    .slice(0, loading < 0 ? undefined : loading)
-    .flatMap(({ role, parts }) => (role === 'user' ? parts : []))
-    .findLast((part) => part.type === 'text' && !INJECTED.test(part.text));
-  return typed?.type === 'text' ? storableText(excerpt(typed.text, PROMPT_LENGTH)) : null;
+  const typed = newestPrompt(conversation.slice(0, loading < 0 ? undefined : loading));
+  return typed ? storableText(excerpt(typed, PROMPT_LENGTH)) : null;
 }
 
 /** The skills that a capture of real traffic loads. A trial has none: its `skills` are those that it was offered. */

@@ -49,3 +49,29 @@ test('a follow-up brings the messages and results before it, and not the skill l
     system_prompt: expect.stringMatching(/^Be kind\.\s+Be brief\.$/),
   });
 });
+
+test("Claude Code's listing and skill text are not what the user asked, and its load becomes a run's", () => {
+  const load = { name: 'Skill', arguments: { skill: 'ops:uptime' }, result: 'Launching skill: ops:uptime' };
+  const logged = (history: JsonObject[], call: { name: string; arguments: JsonObject; result: string }) =>
+    readCapture(chatRecord({ origin: 'claude-code', history, tool_calls: [call] }));
+  const first = logged(
+    [user('<command-name>/ide</command-name>'), user('Is it up?'), user('The following skills are available:\n- a')],
+    load,
+  );
+  const own = logged([user('Base directory for this skill: /skills/uptime\n\n# Uptime\nPing it.')], {
+    name: 'ping',
+    arguments: {},
+    result: 'pong',
+  });
+  const turn = turnOf([first, own], own);
+  expect(turn).toMatchObject({
+    asked: ['Is it up?'],
+    tool_calls: [{ name: 'read_skill', arguments: { name: 'uptime' }, result: '# Uptime\nPing it.' }, { name: 'ping' }],
+  });
+  expect(mocksOf(turn.tool_calls, []).map(({ tool }) => tool)).toEqual(['ping']);
+});
+
+test('a question that an app wraps in a tag is still what was asked', () => {
+  const own = readCapture(chatRecord({ history: [user('<user_query>Is it up?</user_query>')] }));
+  expect(turnOf([own], own).asked).toEqual(['<user_query>Is it up?</user_query>']);
+});

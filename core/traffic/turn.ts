@@ -1,7 +1,9 @@
-import type { AssertionResult, Capture, ToolCall, ToolDefinition } from '@/core/capture/capture';
-import { userPrompts } from '@/core/capture/search-words';
+import type { AssertionResult, Capture, Message, ToolCall, ToolDefinition } from '@/core/capture/capture';
 import { toolCallsOf } from '@/core/capture/tool-calls';
+import { injectedBody, userPrompts } from '@/core/capture/user-prompts';
 import { visibleText } from '@/core/dialects/parts';
+import { skillOfCall, trafficName } from '@/core/skills/loads';
+import { READ_SKILL } from '@/core/tools/tool-source';
 import { callSignature } from './mocks';
 
 /** All that an agent did in answer to a user's message, which may have taken many model calls. */
@@ -16,11 +18,19 @@ export interface Turn {
   assertions: AssertionResult[];
 }
 
+/** A run loads skills with its own tool. A mock of another agent's would keep the skill's text from the model. */
+function asInRun(call: ToolCall, messages: readonly Message[]): ToolCall {
+  const skill = skillOfCall(call);
+  if (skill === null || call.name === READ_SKILL) return call;
+  const name = trafficName(skill);
+  return { ...call, name: READ_SKILL, arguments: { name }, result: injectedBody(messages, name) };
+}
+
 /** The model calls that answer the same message as `own`. Where a log leaves out the history, they follow that message. */
 function callsOfTurn(session: readonly Capture[], own: Capture): Capture[] {
   let current = '';
   const keys = session.map((capture, index) => {
-    const asked = userPrompts(capture);
+    const asked = userPrompts(capture.conversation);
     if (asked.length > 0) current = capture.from_log ? String(index) : JSON.stringify(asked);
     return current;
   });
@@ -39,9 +49,10 @@ export function turnOf(session: readonly Capture[], own: Capture): Turn {
   const known = new Set(made.map(callSignature));
   const earlier = answered(toolCallsOf(last.conversation)).filter((call) => !known.has(callSignature(call)));
   const system = first.conversation.filter(({ role }) => role === 'system').map(({ parts }) => visibleText(parts));
+  const messages = (own.from_log ? members : [last]).flatMap(({ conversation }) => conversation);
   return {
-    asked: userPrompts(first).filter((text) => text.trim() !== ''),
-    tool_calls: [...earlier, ...made],
+    asked: userPrompts(first.conversation),
+    tool_calls: [...earlier, ...made].map((call) => asInRun(call, messages)),
     reply: last.text,
     // A run lists its own skills.
     system_prompt: system

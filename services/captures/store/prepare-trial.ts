@@ -1,7 +1,7 @@
 import { defaultPromptId } from '@/core/benchmark/prompt-schema';
 import type { Capture } from '@/core/capture/capture';
 import type { CaptureRecord } from '@/core/capture/record';
-import { firstPrompt } from '@/core/capture/search-words';
+import { firstPrompt } from '@/core/capture/user-prompts';
 import { splitContext } from '@/core/context/split-context';
 import { storableLabel } from '@/core/storage/label';
 import { storableJson } from '@/core/text';
@@ -18,7 +18,7 @@ function toolSchemaTokens(capture: Capture): number | null {
 /** What a record that names a run adds to it. */
 export function prepareTrial(record: CaptureRecord, capture: Capture, row: CaptureRow): PreparedCapture['trial'] {
   if (!record.run) return null;
-  const text = firstPrompt(capture);
+  const text = firstPrompt(capture.conversation);
   return {
     run: storableLabel(record.run),
     prompt_named: record.prompt !== undefined,
