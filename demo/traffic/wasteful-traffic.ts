@@ -46,11 +46,19 @@ function handbook(): string {
   return text;
 }
 
-function withIdleServers(toolbox: Toolbox): Toolbox {
+/** Adds two servers that nothing calls, and indents each JSON result as a debugging client would. */
+function wastefully(toolbox: Toolbox): Toolbox {
   const idle = ['wiki', 'calendar'].flatMap(sampleServerTools);
   const forTrial: Toolbox['forTrial'] = () => {
     const trial = toolbox.forTrial();
-    return { ...trial, tools: [...trial.tools, ...idle] };
+    const call: typeof trial.call = async (name, args) => {
+      const outcome = await trial.call(name, args);
+      return {
+        ...outcome,
+        result: outcome.result.replace(/^\{.*\}$/m, (json) => JSON.stringify(JSON.parse(json), null, 4)),
+      };
+    };
+    return { ...trial, call, tools: [...trial.tools, ...idle] };
   };
   return { ...toolbox, forTrial };
 }
@@ -59,7 +67,7 @@ function withIdleServers(toolbox: Toolbox): Toolbox {
 export async function* wastefulTraffic({ skillsFolder, env, now }: TrafficOptions): AsyncGenerator<CaptureRecord> {
   const random = seededRandom(7);
   const { skills, setup } = WORKLOAD;
-  const toolbox = withIdleServers(await openSampleTools(skillsFolder, skills, setup.variants, env));
+  const toolbox = wastefully(await openSampleTools(skillsFolder, skills, setup.variants, env));
   const bloated = { ...WORKLOAD, system_prompt: `${WORKLOAD.system_prompt}\n\n${handbook()}` };
   try {
     for (let daysAgo = DAYS; daysAgo > 0; daysAgo--) {

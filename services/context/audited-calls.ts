@@ -24,7 +24,7 @@ const inTurn = pLimit(1);
 const keyOf = ({ id, revision, cost_pico }: Picked): string => `${id} ${revision} ${cost_pico}`;
 
 /** The model calls of these captures of one team, oldest first. */
-export function auditedCalls(team: string, picked: Picked[]): Promise<AuditedCall[]> {
+export function auditedCalls(team: string, picked: Picked[], from: Date = new Date(0)): Promise<AuditedCall[]> {
   return inTurn(async () => {
     const rows = new Map(picked.map((row) => [row.id, { row, calls: observed.get(keyOf(row)) }]));
     const prices = await priceOverrides();
@@ -42,8 +42,10 @@ export function auditedCalls(team: string, picked: Picked[]): Promise<AuditedCal
           ...call,
           capture: id,
           session,
+          project,
           agent: `${project} ${model}`,
           time: +timestamp,
+          earlier: timestamp < from,
           weight,
         })),
       )

@@ -131,6 +131,12 @@ describe('unused tools', () => {
     expect(await findings({ dialect: 'anthropic-messages', tools: [...OWN_TOOLS, ...deferred] })).toEqual([]);
   });
 
+  test('are judged by the range alone', async () => {
+    const call: Habits['call'] = ({ day }) => (day === 0 ? 'mcp__calendar__action2' : 'mcp__shop__action0');
+    const records = agentTraffic({ ...withIdle, call });
+    expect(await audit(records, { from: '2026-09-02' })).toMatchObject([{ name: 'calendar', since: '2026-09-02' }]);
+  });
+
   test('include the idle part of a large server, and tools of no server', async () => {
     const loose = { name: 'draw_chart', description: prose(1, 3000), input_schema: {} };
     const items = await findings({ tools: [...sampleServer('shop', 30), loose] });
@@ -199,7 +205,7 @@ test('a deferred tool is hidden if a failed trial needed it and no search found 
       kind: 'hidden_tools',
       name: 'mcp__tracker__open_ticket',
       calls: 2,
-      next_step: expect.stringContaining('load: eager on tracker'),
+      next_step: expect.stringContaining('“load: eager” on tracker'),
     },
   ]);
   expect(await audit([deferredTrial(1, true), deferredTrial(2, false, true)])).toEqual([]);

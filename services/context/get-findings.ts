@@ -42,6 +42,7 @@ const MOST_FINDINGS = 200;
 interface Sample {
   team: string;
   zone: string;
+  from?: Date;
   /** The team's traffic under the filters, in the range and the time before it. */
   all: SQL | undefined;
   /** The smaller of the shares that were read of the range and of the time before it. */
@@ -61,17 +62,18 @@ async function findInTraffic(traffic: Traffic): Promise<Finding[]> {
 async function auditTeam({
   team,
   zone,
+  from,
   all,
   share,
   picked,
 }: Sample): Promise<{ items: Finding[]; calls: AuditedCall[] }> {
-  const calls = await auditedCalls(team, picked);
+  const calls = await auditedCalls(team, picked, from);
   const items = await findInTraffic({ team, zone, calls });
   const witnesses = share < 1 ? await findWitnesses(all, items, calls, share) : [];
   if (witnesses.length === 0) return { items, calls };
   // A capture that is in both keeps the weight that it has in the sample.
   return {
-    items: await findInTraffic({ team, zone, calls: await auditedCalls(team, [...witnesses, ...picked]) }),
+    items: await findInTraffic({ team, zone, calls: await auditedCalls(team, [...witnesses, ...picked], from) }),
     calls,
   };
 }
@@ -116,7 +118,14 @@ export async function getFindings(
       ...(await pickCaptures(and(all, within(earlier), inSample(earlierShare)), 0, budget.captures)),
       ...(await pickCaptures(and(all, within(range), inSample(share)), 1 / share, 2 * budget.captures)),
     ];
-    const audit = await auditTeam({ team, zone: filters.tz, all, share: Math.min(share, earlierShare), picked });
+    const audit = await auditTeam({
+      team,
+      zone: filters.tz,
+      from: range.from,
+      all,
+      share: Math.min(share, earlierShare),
+      picked,
+    });
     items.push(audit.items);
     counted.push(audit.calls.filter(({ weight }) => weight > 0));
   }

@@ -10,7 +10,7 @@ import { formatDay } from '@/core/format/time';
 
 /** A finding in two lines, with its monthly cost at the side. */
 export function FindingHead({ finding, children }: { finding: Finding; children: ReactNode }): ReactNode {
-  const { kind, tokens, calls, since, team, cost_usd } = finding;
+  const { kind, tokens, calls, since, team, project, cost_usd } = finding;
   return (
     <div className="flex items-start justify-between gap-4">
       <div className="min-w-0">
@@ -20,6 +20,7 @@ export function FindingHead({ finding, children }: { finding: Finding; children:
         </div>
         <p className="mt-0.5 text-xs/5 text-muted wrap-anywhere">
           {formatCount(tokens)} tokens on each of {plural(calls, 'call')} · since {formatDay(since)} · team {team}
+          {project && ` · project ${project}`}
         </p>
       </div>
       <p className="shrink-0 text-right tabular-nums">

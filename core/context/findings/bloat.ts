@@ -47,11 +47,11 @@ function rideOf(passage: Passage, calls: AuditedCall[]): Ride[] {
   // So many calls without it would not have come first by chance, had it been there all along.
   const began =
     before.length >= FEWEST_CALLS_BEFORE && (1 - share) ** new Set(before.map(({ session }) => session)).size < 0.01;
-  const lasted = (carriers.at(-1)?.time ?? 0) - (carriers[0]?.time ?? 0);
+  const [first, last] = [carriers[0], carriers.at(-1)];
+  if (!first || !last) return [];
+  const lasted = last.time - first.time;
   const passing = best.to < peers.length && carriers.length < PASSING.calls && lasted < PASSING.ms;
-  return rides && began && !passing
-    ? [{ passage, start: calls.findIndex((call) => call === spell[0]), share, before, carriers }]
-    : [];
+  return rides && began && !passing ? [{ passage, start: calls.indexOf(first), share, before, carriers }] : [];
 }
 
 function typicalText(calls: AuditedCall[]): number {

@@ -16,6 +16,8 @@ export interface Finding {
   id: string;
   kind: FindingKind;
   team: string;
+  /** Where all of its calls have the same one. */
+  project: string | null;
   /** The server, the tool, or the opening words of the text. */
   name: string;
   /** On an average call that carries it. */

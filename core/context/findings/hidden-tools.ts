@@ -19,7 +19,7 @@ export function findHiddenTools(trials: Traffic): Finding[] {
     const server = own[0]?.tool.server;
     const failed = plural(new Set(own.map(({ call }) => call.capture)).size, 'benchmark trial');
     const summary = `${failed} needed this tool and failed: ${server} is deferred, and no search brought the tool up. The cost is that of their prompts.`;
-    const next_step = `Set load: eager on ${server}, or name the tool in the skill so that the model searches for it.`;
+    const next_step = `Set “load: eager” on ${server}, or name the tool in the skill so that the model searches for it.`;
     return findingOf(trials, name, tally, { kind: 'hidden_tools', name, summary, next_step }, FEWEST_DAYS);
   });
 }

@@ -9,9 +9,12 @@ import type { Finding } from './finding';
 export interface AuditedCall extends Observation {
   capture: string;
   session: string;
+  project: string | null;
   /** Its project and model: as near as labels come to telling one agent from another. */
   agent: string;
   time: number;
+  /** It was made before the range. */
+  earlier: boolean;
   /** How many calls of the range it stands for: 0 for one that was read only to date or rule out a finding. */
   weight: number;
 }
@@ -72,6 +75,7 @@ export function findingOf(
   const finding = {
     id: digest(`${traffic.team}\0${wording.kind}\0${key}`),
     team: traffic.team,
+    project: billed.every(({ call }) => call.project === start.call.project) ? start.call.project : null,
     ...wording,
     tokens: Math.round(total(({ tokens }) => tokens) / calls),
     cost_usd: spent_usd === null ? null : (spent_usd * MONTH_DAYS) / days,

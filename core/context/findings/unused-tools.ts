@@ -51,8 +51,8 @@ function wordingOf(
   if (server !== null && unused.length === offered) {
     return {
       name: server,
-      summary: `This server’s ${plural(offered, 'tool')} went with every call counted here, and none was called.`,
-      next_step: `Detach ${server} from this agent, or set load: deferred on its connector so that it costs only a name.`,
+      summary: `The model was offered this server’s ${plural(offered, 'tool')}, and never called it.`,
+      next_step: `Detach ${server} from this agent, or set “load: deferred” on its connector so that it costs only a name.`,
     };
   }
   const others = unused.length > 1 ? ` and ${plural(unused.length - 1, 'more tool')}` : '';
@@ -60,14 +60,14 @@ function wordingOf(
     name: `${unused[0]?.tool}${others}`,
     summary: `${unused.length} of ${plural(offered, 'tool')} ${server ? `from ${server}` : 'outside any server'} went uncalled.`,
     next_step: server
-      ? `Have ${server} offer only the tools in use, or set load: deferred on its connector.`
+      ? `Have ${server} offer only the tools in use, or set “load: deferred” on its connector.`
       : 'Take these out of the tool list, or defer them behind a tool search.',
   };
 }
 
 /** One finding a server, and one for tools whose names show no server. */
 export function findUnusedTools(traffic: Traffic): Finding[] {
-  const called = new Set(traffic.calls.flatMap((call) => call.called));
+  const called = new Set(traffic.calls.flatMap((call) => (call.earlier ? [] : call.called)));
   const counted = traffic.calls.filter(({ weight, scale }) => weight > 0 && scale > 0);
   const lists = groupBy(counted, ({ tools }) => tools);
   return [...groupBy(offersOf(lists), ({ server }) => server)].flatMap(([server, offers]) => {
