@@ -39,5 +39,7 @@ export function describeSpend({
   spent_usd,
   spent_tokens,
 }: Pick<ProposalListing, 'spent_usd' | 'spent_tokens'>): string {
-  return spent_tokens === null ? 'nothing' : `${formatUsd(spent_usd)}, ${formatCompact(spent_tokens)} tokens`;
+  if (spent_tokens === null) return 'nothing';
+  const tokens = formatCompact(spent_tokens);
+  return spent_usd === null ? `${tokens} unpriced tokens` : `${formatUsd(spent_usd)}, ${tokens} tokens`;
 }

@@ -4,9 +4,12 @@ import { shownPath } from '@/adapters/files/shown-path';
 import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
 import type { Actor } from '@/core/access/actor';
 import { messageOf, SkillgaugeError } from '@/core/errors';
+import type { SkillVersion } from '@/core/skills/skill';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { findCheckout } from '@/services/skills/checkout';
+import { findSkillVersion } from '@/services/skills/get-version';
+import { recordSkillVersion } from '@/services/skills/record-version';
 
 /**
  * A proposal's skill as it is on disk now: where its benchmark has it, whichever folder the command runs in, or else in
@@ -31,4 +34,13 @@ export async function checkoutOf(
     'conflict',
     `${shownPath(path)} has been moved or deleted. Put it back, or run the benchmark again.`,
   );
+}
+
+export async function currentVersion(
+  actor: Actor,
+  row: Pick<ProposalRow, 'team' | 'skill' | 'run_id'>,
+): Promise<SkillVersion> {
+  const checkout = await checkoutOf(actor, row);
+  if (!checkout) return findSkillVersion(actor, { name: row.skill, team: row.team });
+  return recordSkillVersion(actor, checkout.snapshot, { team: row.team, path: checkout.path });
 }

@@ -12,6 +12,7 @@ import { db } from '@/db/client';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
 import { getRunWithTrials } from '@/services/runs/get-run';
 import { loadSpec, type RunRow, requireRunRow } from '@/services/runs/run-rows';
+import { currentVersion } from './checkout';
 import { proposerOf } from './steps/ask-proposer';
 import { loadConduct } from './steps/load-conduct';
 
@@ -67,12 +68,14 @@ export async function createProposal(
 
   const training = trialsOn(idsOf(splitPrompts(benchmark.prompts).train), trials);
   const skill = chooseSkill(run, request.skill, await loadConduct(training));
+  // An edit of a version that is no longer current would be stale before it was paid for.
+  const base = await currentVersion(actor, { team: run.team, skill: skill.name, run_id: run.id });
   return insertProposal({
     team: run.team,
     skill: skill.name,
     run_id: run.id,
-    base_version: skill.version as number,
-    base_version_id: skill.version_id as string,
+    base_version: base.version as number,
+    base_version_id: base.id,
     origin: 'model',
     objective: request.objective ?? (training.some(isFailing) ? 'score' : 'tokens'),
     model: storableLabel(benchmark.model),

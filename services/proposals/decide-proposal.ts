@@ -16,6 +16,7 @@ import { decidedBy, requireProposalRow, updateProposal } from './proposal-rows';
 const LONGEST_REASON = 2000;
 
 function notOpen({ status, skill, base_version }: ProposalRow, verb: string): SkillgaugeError {
+  if (status === verb) return new SkillgaugeError('conflict', `This proposal has already been ${verb}.`);
   if (status !== 'stale')
     return new SkillgaugeError('conflict', `This proposal is ${status}, so it cannot be ${verb}.`);
   const remedy = 'Rebase it to have it tested on the current version.';

@@ -1,3 +1,4 @@
+import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import type { Sides } from '@/core/comparison/comparison';
 import type { Proposal } from '@/core/improvement/proposal';
@@ -5,9 +6,10 @@ import { diffSkills } from '@/core/skills/diff-skills';
 import type { SkillVersion } from '@/core/skills/skill';
 import type { SkillDiff } from '@/core/skills/skill-diff';
 import { skillPatch } from '@/core/skills/skill-patch';
-import type { ProposalRow } from '@/db/schema/proposals';
+import { type ProposalRow, proposals } from '@/db/schema/proposals';
 import { getRunProgress } from '@/services/runs/run-progress';
 import { getSkillVersion } from '@/services/skills/get-version';
+import { noticeEdits } from './notice-edits';
 import { requireProposalRow, toListing } from './proposal-rows';
 
 export interface ProposalWithChanges {
@@ -30,6 +32,7 @@ async function progressOf(actor: Actor, { status, stage_run_id }: ProposalRow): 
 }
 
 export async function getProposalWithChanges(actor: Actor, id: string): Promise<ProposalWithChanges> {
+  await noticeEdits(eq(proposals.id, (await requireProposalRow(actor, id)).id));
   const row = await requireProposalRow(actor, id);
   const [versions, progress] = await Promise.all([loadVersions(actor, row), progressOf(actor, row)]);
   const { edits, evidence, comparison, ...listed } = row;

@@ -9,6 +9,7 @@ import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
 import { readableTeams } from '@/services/access/authorize';
+import { noticeEdits } from './notice-edits';
 import { LISTED_COLUMNS, settleProposals, toListing } from './proposal-rows';
 
 const label = z.string().transform(storableText);
@@ -42,6 +43,7 @@ export async function listProposals(actor: Actor, query: ProposalQuery = {}): Pr
       ? sql`(${proposals.created_at}, ${proposals.id}) < (select created_at, id from proposals where id = ${cursor})`
       : undefined,
   );
+  await noticeEdits(readableTeams(actor, proposals.team));
   await settleProposals();
   const rows = await db()
     .select(LISTED_COLUMNS)

@@ -17,11 +17,15 @@ const { edits: _edits, evidence: _evidence, comparison: _comparison, ...listed }
 export const LISTED_COLUMNS = listed;
 
 /**
- * Every read does this first. A tested proposal is stale exactly while its base is not the skill's current version, and
- * one whose process has died has failed.
+ * Every read does this first. A tested proposal is stale exactly while the skill's current version is neither its base
+ * nor its own patch, applied by hand. One whose process has died has failed.
  */
 export async function settleProposals(): Promise<void> {
-  const fitting = sql`case when skills.current_version <> proposals.base_version then 'stale' else 'pending' end`;
+  const isApplied = sql`
+    exists (select from skill_versions where id = proposals.candidate_version_id and version = skills.current_version)
+    and not exists (select from proposals as twin
+      where twin.status = 'approved' and twin.candidate_version_id = proposals.candidate_version_id)`;
+  const fitting = sql`case when skills.current_version <> proposals.base_version and not (${isApplied}) then 'stale' else 'pending' end`;
   await db().execute(sql`
     update proposals set status = ${fitting} from skills
     where skills.team = proposals.team and skills.name = proposals.skill

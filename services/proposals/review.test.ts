@@ -88,6 +88,32 @@ test('an edit on disk that no run has seen is kept, and the proposal can be reba
   expect(workshop.proposer_requests).toHaveLength(1);
 });
 
+test('an edit on disk shows before anyone acts, to a viewer too, and undoing it brings the proposal back', async () => {
+  const { actor, id, write } = await pending();
+  const viewer = { ...actor, roles: { [actor.team]: 'viewer' as const } };
+  write(`${TINY_SKILL}Be brief.\n`);
+  expect((await listProposals(viewer, { status: 'stale' })).items).toMatchObject([{ id }]);
+  write(TINY_SKILL);
+  expect((await approveProposal(actor, id)).status).toBe('approved');
+});
+
+test('approving an edit makes another proposal of the same edit stale', async () => {
+  const { actor, id, run_id } = await pending();
+  const twin = await propose(actor, { run: run_id });
+  await approveProposal(actor, id);
+  await expect(approveProposal(actor, twin.id)).rejects.toThrow(/stale/);
+});
+
+test('a fix asked of an older run is written for the skill as it is now', async () => {
+  const place = openTiny(workshop);
+  const run = await place.run();
+  place.write(`${TINY_SKILL}Be brief.\n`);
+  const proposal = await propose(place.actor, { run: run.id });
+  expect(proposal).toMatchObject({ status: 'pending', base_version: 2 });
+  await approveProposal(place.actor, proposal.id);
+  expect(place.read()).toBe(`${FIXED}Be brief.\n`);
+});
+
 test('a rebase says so when the anchor has gone', async () => {
   const { actor, id, write } = await pending();
   write(TINY_SKILL.replace('English', 'Welsh'));
@@ -115,6 +141,7 @@ test("a reviewer's own text is checked and tested before it can be approved", as
 test('a patch that was applied by hand can still be approved', async () => {
   const { actor, id, write } = await pending();
   write(FIXED);
+  expect((await getProposal(actor, id)).status).toBe('pending');
   expect(await approveProposal(actor, id)).toMatchObject({ status: 'approved', approved_version: 2 });
 });
 

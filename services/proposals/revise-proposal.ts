@@ -9,9 +9,8 @@ import { withSkillText } from '@/core/skills/snapshot';
 import { storableJson } from '@/core/text';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
-import { findSkillVersion } from '@/services/skills/get-version';
 import { recordSkillVersion } from '@/services/skills/record-version';
-import { checkoutOf } from './checkout';
+import { currentVersion } from './checkout';
 import { insertProposal } from './create-proposal';
 import { retireProposal } from './decide-proposal';
 import { requireProposalRow } from './proposal-rows';
@@ -23,15 +22,6 @@ export interface Draft {
   base_version: number;
   /** False if the edits no longer fit, which leaves the current text as it is. */
   applied: boolean;
-}
-
-export async function currentVersion(
-  actor: Actor,
-  row: Pick<ProposalRow, 'team' | 'skill' | 'run_id'>,
-): Promise<SkillVersion> {
-  const checkout = await checkoutOf(actor, row);
-  if (!checkout) return findSkillVersion(actor, { name: row.skill, team: row.team });
-  return recordSkillVersion(actor, checkout.snapshot, { team: row.team, path: checkout.path });
 }
 
 export async function draftOf(actor: Actor, id: string): Promise<Draft> {

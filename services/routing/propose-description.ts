@@ -9,8 +9,9 @@ import { storableText } from '@/core/text';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { runs } from '@/db/schema/runs';
 import { authorize } from '@/services/access/authorize';
+import { currentVersion } from '@/services/proposals/checkout';
 import { insertProposal } from '@/services/proposals/create-proposal';
-import { currentVersion, writtenEdit } from '@/services/proposals/revise-proposal';
+import { writtenEdit } from '@/services/proposals/revise-proposal';
 import { loadSpec } from '@/services/runs/run-rows';
 import { newestCompleteRun } from './run-confusion';
 

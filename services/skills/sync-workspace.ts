@@ -15,7 +15,7 @@ import { findNamesake, isStillSkill, pathOnDisk } from './place-skill';
 import { recordSkillVersion } from './record-version';
 
 /** The files are the owner's, whoever happens to be looking when they are read. */
-const WORKSPACE: Actor = { ...LOCAL_ACTOR, name: 'workspace' };
+export const WORKSPACE: Actor = { ...LOCAL_ACTOR, name: 'workspace' };
 
 export interface SyncReport {
   /** Files that could not be taken in, and skills that had to be given another name, as sentences. */
