@@ -11,7 +11,14 @@ export function RunTooltip({ point }: { point: HistoryPoint | undefined }): Reac
   if (!point) return null;
   const items = [
     { label: 'Started', value: <Time value={point.created_at} /> },
-    { label: 'Model', value: <ModelName model={point.model} /> },
+    {
+      label: 'Model',
+      value: (
+        <span className="block max-w-48">
+          <ModelName model={point.model} />
+        </span>
+      ),
+    },
     { label: 'Skills', value: point.versions },
     { label: 'Prompts', value: formatCount(point.prompts) },
     { label: 'Score', value: `${formatScore(point.score)}${point.complete ? '' : ', unfinished'}` },

@@ -12,7 +12,10 @@ import { formatCount, formatScore, formatShare, UNKNOWN } from '@/core/format/nu
 import { RunStatus } from './run-status';
 
 function RunName({ run: { name, origin, variant, skills, model } }: { run: RunListing }): ReactNode {
-  const versions = skills.map((skill) => `${skill.name}${skill.version === null ? '' : ` v${skill.version}`}`);
+  // A lone skill's name would push its version, which is what tells the runs apart, out of a narrow cell.
+  const versions = skills.map(({ name, version }) =>
+    version === null ? name : `${skills.length > 1 ? `${name} ` : ''}v${version}`,
+  );
   return (
     <>
       <span className="flex items-center gap-1.5">
@@ -23,8 +26,8 @@ function RunName({ run: { name, origin, variant, skills, model } }: { run: RunLi
         {variant !== null && !name.includes(variant) && <Badge>{variant}</Badge>}
       </span>
       <span className="flex items-center gap-x-3 text-xs/5 text-muted *:min-w-0">
+        <span className="max-w-1/2 shrink-0 truncate empty:hidden">{versions.join(', ')}</span>
         <ModelName model={model} />
-        <span className="truncate @max-xl:hidden">{versions.join(', ')}</span>
       </span>
     </>
   );

@@ -43,7 +43,7 @@ export function standingOf(run: RunListing): string {
   const reasons = [];
   if ((run.pass_rate ?? 0) < run.min_pass_rate - ROUNDING) {
     const prompts = `${formatCount(run.prompts_passed)} of ${formatCount(run.prompts_passed + run.prompts_failed)}`;
-    reasons.push(`${prompts} prompts passed, and ${formatShare(run.min_pass_rate)} must`);
+    reasons.push(`${prompts} prompts passed (${formatShare(run.min_pass_rate)} needed)`);
   }
   if ((run.score ?? 0) < run.pass_score - ROUNDING) reasons.push(`the score is under ${formatScore(run.pass_score)}`);
   return `failing: ${reasons.join('; ')}`;

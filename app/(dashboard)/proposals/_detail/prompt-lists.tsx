@@ -1,19 +1,10 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { ChangeBadge } from '@/components/comparison/change-badge';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { StatusIcon } from '@/components/ui/status-icon';
-import type { Tone } from '@/components/ui/tone';
-import type { PromptChange } from '@/core/comparison/comparison';
 import type { ChangedPrompt, EvidenceCapture } from '@/core/improvement/proposal';
-
-const CHANGES: Partial<Record<PromptChange, { label: string; tone: Tone; title: string }>> = {
-  fixed: { label: 'Fixed', tone: 'good', title: 'Fresh trials confirmed it' },
-  newly_passing: { label: 'Now passes', tone: 'good', title: 'Not confirmed by fresh trials' },
-  flaky: { label: 'Flaky', tone: 'warn', title: 'Fresh trials did not repeat the change' },
-  newly_failing: { label: 'Now fails', tone: 'bad', title: 'Not confirmed by fresh trials' },
-  broken: { label: 'Broken', tone: 'bad', title: 'Fresh trials confirmed it' },
-};
 
 export function ChangedPrompts({ prompts }: { prompts: ChangedPrompt[] }): ReactNode {
   return (
@@ -27,15 +18,11 @@ export function ChangedPrompts({ prompts }: { prompts: ChangedPrompt[] }): React
       )}
       <ul className="divide-y">
         {prompts.map(({ id, text, change, held_out, capture_ids }) => (
-          <li key={id} className="flex flex-wrap items-center gap-x-2.5 gap-y-1 px-4 py-2">
-            <span className="flex w-21">
-              <Badge tone={CHANGES[change]?.tone} title={CHANGES[change]?.title}>
-                {CHANGES[change]?.label}
-              </Badge>
-            </span>
-            <span className="min-w-0 flex-1 basis-48 wrap-anywhere">{text}</span>
+          <li key={id} className="flex flex-wrap items-center gap-x-1.5 gap-y-0.5 px-4 py-2">
+            <p className="basis-full wrap-anywhere">{text}</p>
+            <ChangeBadge change={change} />
+            {held_out && <Badge title="The proposer never saw it">Held out</Badge>}
             <span className="ml-auto flex items-center gap-2.5 text-xs">
-              {held_out && <Badge title="The proposer never saw it">Held out</Badge>}
               <Link className="link" prefetch={false} href={`/captures/${capture_ids.baseline}`}>
                 Before
               </Link>
