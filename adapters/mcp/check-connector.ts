@@ -22,7 +22,7 @@ export function isInstalled(command: string, cwd: string, path: string = process
 /** Why this process cannot dial the connector, as far as that shows without trying. Null if nothing is in the way. */
 export function obstacleTo(connector: Connector, workspace: string): string | null {
   const { endpoint, missing, secrets } = resolveConnector(connector, process.env);
-  if (missing.length > 0) return `${missing.join(' and ')} ${missing.length > 1 ? 'are' : 'is'} not set`;
+  if (missing.length > 0) return `${missing.join(', ')} ${missing.length > 1 ? 'are' : 'is'} not set`;
   if ('url' in endpoint) return webUrl(endpoint.url) ? null : 'its url is not an http:// or https:// address';
   const redact = createRedactor(secrets);
   const cwd = resolve(workspace, endpoint.cwd);

@@ -61,6 +61,16 @@ test.each([
   expect(again.json()).toMatchObject({ added: [], unchanged: Object.keys(connectors) });
 });
 
+test("an imported secret does not take over another connector's variable", async () => {
+  const cwd = workspace({ desk: { command: 'desk', env: ['API_KEY'] } });
+  const mcpServers = { shop: { command: 'shop', env: { API_KEY: 'made-up' } }, desk: { command: 'another' } };
+  const file = join(tempFolder({ 'mcp.json': JSON.stringify({ mcpServers }) }), 'mcp.json');
+  expect((await mcp(cwd, 'import', file, '--json')).json()).toMatchObject({
+    added: [{ name: 'shop', needs: ['API_KEY_2'] }],
+    skipped: [{ name: 'desk' }],
+  });
+});
+
 test('a broken config is named by line, and the line is not shown', async () => {
   const cwd = tempFolder({ 'config.toml': '[mcp_servers.a]\nenv = { KEY = made-up }\n' });
   const { code, stderr } = await mcp(cwd, 'import', 'config.toml');

@@ -36,6 +36,13 @@ export function envOf({ env = {} }: Connector): Record<string, string> {
   return Array.isArray(env) ? Object.fromEntries(env.map((name) => [name, referenceTo(name)])) : env;
 }
 
+export function mapTexts(
+  texts: Record<string, string>,
+  change: (name: string, text: string) => string,
+): Record<string, string> {
+  return Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, change(name, text)]));
+}
+
 /** A server that was left out. */
 export interface Skipped {
   name: string;

@@ -17,6 +17,7 @@ const PLACES: ((secret: string) => Connector)[] = [
   (secret) => ({ command: 'relay', args: ['--header', `Authorization: Bearer ${secret}`] }),
   (secret) => ({ command: 'sh', args: ['-c', `DEBUG=1 desk --token ${secret} --port 1`] }),
   (secret) => ({ url: `https://example.com/mcp?region=eu&key=${secret}` }),
+  (secret) => ({ url: `https://${secret}@example.com/mcp` }),
   (secret) => ({ url: `https://example.com/s/${secret}/mcp` }),
   (secret) => ({ url: 'https://example.com', headers: { Authorization: `Bearer ${secret}` } }),
   (secret) => ({ url: 'https://example.com', headers: { 'x-anything': secret } }),
@@ -37,6 +38,9 @@ test('a secret leaves the connector wherever it stands, and its variable puts it
 });
 
 test.each([
+  [{ PGPASS: 'hunter' }, { PGPASS: '${PGPASS}' }],
+  [{ ID: '550e8400-e29b-41d4-a716-446655440000' }, { ID: '${ID}' }],
+  [{ DB: 'Server=db;Password=two words;' }, { DB: '${DB}' }],
   [{ PASSWORD: 'hunter' }, { PASSWORD: '${PASSWORD}' }],
   [{ PASSWORD: 'pa$Sword' }, { PASSWORD: '${PASSWORD}' }],
   [{ TOKEN: '${DESK_TOKEN:-hunter}' }, { TOKEN: '${DESK_TOKEN}' }],

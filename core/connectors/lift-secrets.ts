@@ -1,18 +1,21 @@
 import { maskSecrets } from '@/core/secrets/mask';
-import { looksRandom } from '@/core/secrets/rule';
-import { type Connector, envOf } from './connector';
+import { looksRandom, matchAt } from '@/core/secrets/rule';
+import { type Connector, envOf, mapTexts } from './connector';
 import { isMeantForUs, referencesIn, referenceTo, replaceVariables } from './variables';
 
 const SECRET_WORD =
-  /(?:key|token|secret|passw(?:or)?d|passphrase|authorization|cookie|credentials?|signature|(?<![a-z])(?:auth|bearer|pass|pwd|pat|sig))(?![a-z])/i;
+  /(?:key|token|secret|passw(?:or)?d|passphrase|pass|authorization|cookie|credentials?|signature|(?<![a-z])(?:auth|bearer|pwd|pat|sig))(?![a-z])/i;
 const ABOUT_A_SECRET = /(?:file|path|dir|url|uri|type|mode|name|method|env|var)$/i;
+const PLAIN_HEADER = /version|region|type|accept|agent|encoding/i;
 const SCHEME = /^(?:Bearer|Basic|Token) /i;
 /** A server's own word before a variable, as in `ApiKey ${KEY}` or `session=${ID}`. */
 const OWN_SCHEME = /^[A-Za-z_-]{1,20}[ =](?=\$)/;
-const ASSIGNMENT =
-  /(?<![\w-])(-[\w-]{1,60} +(?!-)|[\w-]{1,60}(?:=|: ?)(?!\/\/))(?=(["']?)((?:Bearer |Basic |Token )?[^\s&"']{1,4000}))/gi;
+const ASSIGNMENT = /(?<![\w-])(?:-[\w-]{1,60} +(?!-)|[\w-]{1,60}(?:=|: ?)(?!\/\/))/g;
+const ASSIGNED = /(["']?)((?:Bearer |Basic |Token )?[^\s&"']{1,4000})/iy;
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,200}:)([^\s/]{1,500})(?=@)/g;
-const URL_PART = /(?<=[/=])[\w-]{20,500}(?=[/?&@]|$)/g;
+const URL_PART = /(?<=[/=])[\w-]{20,500}(?=[/?&]|$)/g;
+/** With no password after it, the user in a web address is a token. */
+const URL_USER = /(?<=:\/\/)[^\s/:@$]{1,500}(?=:?@)/;
 
 /** Gives the variable that stands for a secret. `wanted` is the name that suits it. */
 export type Lift = (wanted: string, secret: string) => string;
@@ -31,6 +34,7 @@ function literalPart(text: string): string {
 }
 
 function isOpaque(text: string): boolean {
+  if (/^(?:[\da-f]{8}-[\da-f-]{27}|(?:sk|pat|key|token|secret)[-_][\w-]*\d[\w-]*)$/i.test(text)) return true;
   return /^[\w+=-]{20,}$/.test(text) && text.split(/[_-]/).some((run) => run.length >= 12 && looksRandom(run));
 }
 
@@ -54,10 +58,13 @@ export function liftSecrets(server: string, connector: Connector, lift: Lift): C
   function within(wanted: string, text: string): string {
     let rest = '';
     let copied = 0;
-    for (const { 0: lead, 2: quote = '', 3: value = '', index } of text.matchAll(ASSIGNMENT)) {
+    for (const { 0: lead, index } of text.matchAll(ASSIGNMENT)) {
       const name = lead.replace(/[=: ]+$/, '');
-      if (index < copied || !isSecret(name, value) || /(?:\$\{|:\/\/)$/.test(text.slice(Math.max(0, index - 3), index)))
-        continue;
+      // `${TOKEN:-…}` and `://token:…@` look like assignments, and are not.
+      const isOther = index < copied || /(?:\$\{|:\/\/)$/.test(text.slice(Math.max(0, index - 3), index));
+      if (isOther || !SECRET_WORD.test(name)) continue;
+      const [, quote = '', value = ''] = matchAt(ASSIGNED, text, index + lead.length) ?? [];
+      if (!isSecret(name, value)) continue;
       const start = index + lead.length + quote.length;
       rest += text.slice(copied, start) + whole(/^[A-Z\d_]+$/.test(name) ? name : variableFor(server, name), value);
       copied = start + value.length;
@@ -66,6 +73,7 @@ export function liftSecrets(server: string, connector: Connector, lift: Lift): C
       isSecret('password', password) ? user + whole(variableFor(server, 'password'), password) : found,
     );
     if (/^https?:/i.test(rest)) {
+      rest = rest.replace(URL_USER, (token) => whole(variableFor(server, 'token'), token));
       rest = rest.replace(URL_PART, (part) => (isOpaque(part) ? whole(variableFor(server, 'key'), part) : part));
     }
     const left = literalPart(rest);
@@ -74,8 +82,18 @@ export function liftSecrets(server: string, connector: Connector, lift: Lift): C
 
   const named = (name: string, wanted: string, value: string): string =>
     isSecret(name, value) ? whole(wanted, value) : within(wanted, value);
-  const each = (texts: Record<string, string>, wanted: (name: string) => string): Record<string, string> =>
-    Object.fromEntries(Object.entries(texts).map(([name, value]) => [name, named(name, wanted(name), value)]));
+
+  /** Only in a URL is it plain where a secret ends, so any other value that holds one goes whole. */
+  function field(name: string, wanted: string, value: string): string {
+    const holdsSecret = liftSecrets(server, { args: [value] }, () => 'ANY').args?.[0] !== value;
+    return holdsSecret && !/^[\w+]+:\/\//.test(value) ? whole(wanted, value) : named(name, wanted, value);
+  }
+
+  function header(name: string, value: string): string {
+    const wanted = variableFor(server, name.replace(/^x-/i, '').replace(/^authorization$/i, 'token'));
+    const mayBeKey = /^[^\s$]{8,}$/.test(value) && looksRandom(value) && !PLAIN_HEADER.test(name);
+    return mayBeKey ? whole(wanted, value) : field(name, wanted, value);
+  }
 
   const { command, args, env, url, headers } = connector;
   return {
@@ -87,13 +105,9 @@ export function liftSecrets(server: string, connector: Connector, lift: Lift): C
         return named(flag, variableFor(server, flag.length > 2 ? flag : 'secret'), arg);
       }),
     }),
-    ...(env && { env: each(envOf(connector), (name) => name) }),
+    ...(env && { env: mapTexts(envOf(connector), (name, value) => field(name, name, value)) }),
     ...(url && { url: within(variableFor(server, 'url'), url) }),
-    ...(headers && {
-      headers: each(headers, (name) =>
-        variableFor(server, name.replace(/^x-/i, '').replace(/^authorization$/i, 'token')),
-      ),
-    }),
+    ...(headers && { headers: mapTexts(headers, header) }),
   };
 }
 

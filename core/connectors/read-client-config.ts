@@ -3,7 +3,7 @@ import { SkillgaugeError } from '@/core/errors';
 import { asObject, isObject, type JsonObject, withoutEmpty } from '@/core/json';
 import { readJsonc, readToml } from './config-text';
 import { type Connector, connectorSchema, type Skipped } from './connector';
-import { referenceTo } from './variables';
+import { referenceTo, variableName } from './variables';
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const texts = z.record(z.string(), scalar).default({});
@@ -15,7 +15,10 @@ const serverSchema = z.object({
   command: optional,
   args: z.array(scalar).default([]),
   cwd: optional,
-  env: texts,
+  env: texts.refine(
+    (env) => Object.keys(env).every((name) => variableName.safeParse(name).success),
+    'one of its names is not a variable',
+  ),
   env_vars: z.array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)])).default([]),
   url: optional,
   httpUrl: optional,

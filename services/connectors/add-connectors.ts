@@ -38,7 +38,8 @@ function addServers(servers: ClientServer[], skipped: Skipped[]): Additions {
   const secrets = new Map(
     inUse.flatMap(([name, connector]) => viewOf(name, connector).needs.map((need) => [need, ''])),
   );
-  for (const { name, connector: given, ignored } of servers) {
+  const knownFirst = servers.toSorted((a, b) => Number(registry.has(b.name)) - Number(registry.has(a.name)));
+  for (const { name, connector: given, ignored } of knownFirst) {
     const connector = liftSecrets(name, given, liftInto(secrets));
     const earlier = registry.get(name);
     if (earlier === undefined) {
@@ -47,7 +48,10 @@ function addServers(servers: ClientServer[], skipped: Skipped[]): Additions {
       result.added.push({ name, needs, ignored });
       result.secrets.push(...needs.filter((need) => secrets.get(need) && !result.secrets.includes(need)));
     } else if (isDeepStrictEqual(endpointOf(earlier), endpointOf(connector))) result.unchanged.push(name);
-    else skipped.push({ name, reason: `${SETTINGS_FILE} has another connector of that name` });
+    else {
+      skipped.push({ name, reason: `${SETTINGS_FILE} has another connector of that name` });
+      for (const need of viewOf(name, earlier).needs) secrets.set(need, '');
+    }
   }
   if (result.added.length === 0) return result;
 

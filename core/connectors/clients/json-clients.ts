@@ -1,4 +1,4 @@
-import { type Connector, envOf } from '@/core/connectors/connector';
+import { type Connector, envOf, mapTexts } from '@/core/connectors/connector';
 import { isMeantForUs, referenceTo, replaceVariables } from '@/core/connectors/variables';
 import type { JsonObject } from '@/core/json';
 import { folderOf, type Setting } from './client';
@@ -11,7 +11,7 @@ function braced(text: string): string {
 }
 
 function eachBraced(texts: Record<string, string>): Record<string, string> {
-  return Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, braced(text)]));
+  return mapTexts(texts, (_, text) => braced(text));
 }
 
 function remote({ url = '', headers = {} }: Connector): JsonObject {
