@@ -3,9 +3,9 @@ import { addExamples, dollars } from '@/cli/options';
 import { prepareAndReport, reportProposal } from '@/cli/proposing/report-proposal';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { OBJECTIVES, type Objective } from '@/core/improvement/proposal';
-import { createProposal } from '@/services/proposals/create-proposal';
 import { dispatchProposal } from '@/services/proposals/queue-proposal';
 import { startDatabase } from '@/services/system/database';
+import { proposeFromRun } from '@/services/traffic/propose-from-run';
 
 interface Options {
   skill?: string;
@@ -17,7 +17,7 @@ interface Options {
 
 async function propose(run: string, { skill, objective, model, budget, queue }: Options): Promise<void> {
   await startDatabase();
-  const { id } = await createProposal(LOCAL_ACTOR, { run, skill, objective, max_cost_usd: budget }, model);
+  const { id } = await proposeFromRun(LOCAL_ACTOR, { run, skill, objective, max_cost_usd: budget }, model);
   if (!queue) return prepareAndReport(id);
   await dispatchProposal(LOCAL_ACTOR, id);
   await reportProposal(id);

@@ -8,7 +8,7 @@ import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import type { failureCauses } from '@/db/schema/failure-causes';
-import { CAPTURE_LABELS, labelConditions } from '@/services/captures/query/conditions';
+import { CAPTURE_LABELS, labelConditions, runCondition } from '@/services/captures/query/conditions';
 import { usdOrNull } from '@/services/captures/query/summary';
 import { resolveRange } from '@/services/captures/query/time-range';
 import { priceUnpriced } from '@/services/prices/reprice';
@@ -24,6 +24,7 @@ export const failureQuerySchema = captureFiltersSchema
     to: true,
     tz: true,
     cause: true,
+    run: true,
   })
   .extend({
     sort: z.enum(['count', 'cost']).default('count').describe('What ranks first; the other breaks ties'),
@@ -34,7 +35,7 @@ export type FailureQuery = z.input<typeof failureQuerySchema>;
 
 /** Failing captures by cause, the worst first. By team and time it reads one index, which holds no passing capture. */
 export async function listFailureGroups(actor: Actor, query: FailureQuery = {}): Promise<FailureGroup[]> {
-  const { sort, limit, cause, ...filters } = parseInput(failureQuerySchema, query);
+  const { sort, limit, cause, run, ...filters } = parseInput(failureQuerySchema, query);
   const [{ from, to }] = await Promise.all([resolveRange(filters), priceUnpriced()]);
   const wasted = sql<string | null>`sum(${captures.cost_pico})`;
   const ranks = [desc(count()), sql`${wasted} desc nulls last`];
@@ -53,6 +54,7 @@ export async function listFailureGroups(actor: Actor, query: FailureQuery = {}):
       and(
         cause ? eq(captures.cause_id, cause) : isNotNull(captures.cause_id),
         labelConditions(actor, CAPTURE_LABELS, filters),
+        run ? await runCondition(run) : undefined,
         from && gte(captures.timestamp, from),
         to && lt(captures.timestamp, to),
       ),

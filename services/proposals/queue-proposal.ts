@@ -6,7 +6,8 @@ import type { Proposal } from '@/core/improvement/proposal';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
 import { workerTurn } from '@/services/runs/worker-turn';
-import { createProposal, type ProposalRequest } from './create-proposal';
+import { proposeFromRun } from '@/services/traffic/propose-from-run';
+import type { ProposalRequest } from './create-proposal';
 import { getProposal } from './get-proposal';
 import { prepareProposal } from './prepare-proposal';
 import { updateProposal } from './proposal-rows';
@@ -22,7 +23,7 @@ export async function dispatchProposal(actor: Actor, id: string): Promise<Propos
 
 /** Has the workers make and test a proposal. */
 export async function queueProposal(actor: Actor, request: ProposalRequest): Promise<Proposal> {
-  return dispatchProposal(actor, (await createProposal(actor, request)).id);
+  return dispatchProposal(actor, (await proposeFromRun(actor, request)).id);
 }
 
 /** Offers the workers those that still wait, since a job can be lost. A new one may be about to start in a command. */

@@ -10,6 +10,7 @@ import { storedIds } from '@/testing/stored-captures';
 import { lookupVisit, ORDERS_SKILL } from '@/testing/visits';
 import { edits, useWorkshop } from '@/testing/workshop';
 import { proposeFromCaptures } from './propose-from-captures';
+import { proposeFromRun } from './propose-from-run';
 
 useTestDatabase();
 const workshop = useWorkshop();
@@ -24,7 +25,7 @@ const lucky = (order: number): CaptureRecord[] =>
       .replaceAll('"call_', '"other_'),
   );
 
-async function suggestFix(records: CaptureRecord[], inLibrary?: string) {
+async function suggestFix(records: CaptureRecord[], inLibrary?: string, run?: string) {
   const place = workshop.open({ 'orders/SKILL.md': inLibrary ?? '' }, 'orders/SKILL.md', '');
   const { actor } = place;
   if (inLibrary) await addSkills(actor, [place.file]);
@@ -37,7 +38,10 @@ async function suggestFix(records: CaptureRecord[], inLibrary?: string) {
   };
   await storedIds(actor, records);
   const [group] = await listFailureGroups(actor);
-  const { id } = await proposeFromCaptures(actor, group?.id ?? '', { model: 'simulated/simulated-medium' });
+  const model = 'simulated/simulated-medium';
+  const { id } = await (run
+    ? proposeFromRun(actor, { run }, model)
+    : proposeFromCaptures(actor, group?.id ?? '', { model }));
   await prepareProposal(actor, id);
   expect(await listFailureGroups(actor)).toEqual([group]);
   return { ...place, proposal: await getProposal(actor, id) };
@@ -73,4 +77,15 @@ test('a failure that the current skill no longer has asks no proposer', async ()
   const { proposal } = await suggestFix([...failing(41), ...lucky(41)], ORDERS_SKILL.replace('/order/', '/orders/'));
   expect(proposal).toMatchObject({ status: 'failed', reason: expect.stringContaining('did not happen again') });
   expect(workshop.proposer_requests).toEqual([]);
+});
+
+test('an imported run is fixed from its captures', async () => {
+  const trial = (calls: CaptureRecord[], prompt: string): CaptureRecord => ({ run: 'nightly', prompt, calls });
+  const records = [trial(failing(51), 'failing'), trial(lucky(51), 'lucky')];
+  const { actor, proposal } = await suggestFix(records, undefined, 'nightly');
+  expect(proposal).toMatchObject({ skill: 'orders', status: 'pending' });
+  expect(proposal.diff).toContain('+Call GET https://shop.example/orders/');
+  await expect(proposeFromRun(actor, { run: 'nightly', skill: 'refunds' })).rejects.toThrow(
+    'the skill "refunds" in use',
+  );
 });

@@ -69,7 +69,7 @@ function searchCondition(q: string): SQL {
   return sql`${captureContents.search} @@ ${query}::tsquery`;
 }
 
-async function runCondition(run: string): Promise<SQL> {
+export async function runCondition(run: string): Promise<SQL> {
   const named = await db()
     .select({ id: runs.id })
     .from(runs)
