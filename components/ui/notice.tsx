@@ -15,14 +15,14 @@ export function Notice({ tone = 'neutral', title, action, children }: NoticeProp
   return (
     <div
       role={tone === 'bad' ? 'alert' : 'status'}
-      className={clsx('flex items-start gap-2.5 rounded-lg px-3 py-2.5', TONE_FILL[tone])}
+      className={clsx('flex flex-wrap items-start gap-2.5 rounded-lg px-3 py-2.5', TONE_FILL[tone])}
     >
       <Icon className={clsx('mt-0.5', TONE_TEXT[tone])} />
-      <div className="min-w-0 flex-1 wrap-anywhere">
+      <div className="min-w-0 flex-1 basis-48 wrap-anywhere">
         {title && <p className={clsx('font-medium', tone !== 'neutral' && TONE_TEXT[tone])}>{title}</p>}
         {children}
       </div>
-      {action}
+      {action && <div className="ml-6.5 flex flex-wrap items-center gap-2.5">{action}</div>}
     </div>
   );
 }
