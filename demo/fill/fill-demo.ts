@@ -8,6 +8,7 @@ import { escalations } from '@/demo/traffic/escalations';
 import { generateTraffic } from '@/demo/traffic/generate-traffic';
 import { wastefulTraffic } from '@/demo/traffic/wasteful-traffic';
 import { storeCaptures } from '@/services/captures/store-captures';
+import { auditServers } from './audit-servers';
 import type { DemoFolders } from './demo-folders';
 import { hideATool } from './hide-a-tool';
 import { storyChapters } from './play-story';
@@ -35,6 +36,7 @@ export async function fillDemo(
   await cp(packagePath('skills'), join(workspace, 'skills'), { recursive: true });
   const chapters = [
     { title: 'Playing a month of traffic for four teams', play: () => storeTraffic(shop, signal) },
+    { title: 'Auditing three connectors', play: () => auditServers(workspace) },
     hideATool(workspace, signal),
     ...storyChapters(workspace, signal),
     { title: 'Setting budgets and raising alerts', play: setSampleBudgets },
