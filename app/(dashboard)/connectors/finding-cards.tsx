@@ -5,6 +5,7 @@ import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
 import { ADVICE, type ServerTools } from '@/core/connectors/audit/audit';
 import { formatRatio, plural } from '@/core/format/number';
+import { excerpt } from '@/core/text';
 import { findingsFor } from '@/services/connectors/check-connectors';
 
 const SHOWN = 5;
@@ -69,7 +70,7 @@ export async function FindingCards({ actor, servers }: { actor: Actor; servers: 
         none="No resource has a tool for each operation."
         items={rest_mirrors.map(({ server, resource, tools, tokens }) => ({
           tools: `${server}: ${resource}`,
-          detail: `${plural(tokens, 'token')} in ${tools.join(', ')}`,
+          detail: `${plural(tokens, 'token')} in ${plural(tools.length, 'tool')}: ${excerpt(tools.join(', '), 120)}`,
         }))}
       />
       <FindingCard
