@@ -122,3 +122,16 @@ test('one whose job was lost is offered again, unlike one that is new or under w
   expect(enqueue).toHaveBeenCalledWith('propose', { proposal_id: lost.id });
   expect(enqueue).toHaveBeenCalledOnce();
 });
+
+test('it says so when every failing prompt is held out', async () => {
+  const prompt = (text, value, split) => ({ text, split, asserts: [{ type: 'response_contains', value }] });
+  const prompts = [
+    prompt('Welcome the plumber', 'Cheers', 'train'),
+    prompt('Welcome him in French', 'Bonjour', 'test'),
+  ];
+  const place = openTiny(workshop, { prompts });
+  expect(await propose(place.actor, { run: (await place.run()).id })).toMatchObject({
+    status: 'discarded',
+    reason: expect.stringContaining('Every failing prompt is held out'),
+  });
+});

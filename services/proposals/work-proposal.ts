@@ -1,6 +1,7 @@
 import type { TrialResult } from '@/core/benchmark/trial-result';
+import { isFailing } from '@/core/improvement/choose-evidence';
 import type { EvidenceCapture } from '@/core/improvement/proposal';
-import { idsOf } from '@/core/improvement/splits';
+import { idsOf, trialsOn } from '@/core/improvement/splits';
 import type { Conduct } from '@/core/improvement/trial-conduct';
 import type { SkillVersion } from '@/core/skills/skill';
 import type { ProposalRow } from '@/db/schema/proposals';
@@ -43,6 +44,12 @@ async function writeDraft(bench: Workbench, row: ProposalRow, base: SkillVersion
   return refusal === null ? { candidate, evidence } : { refusal };
 }
 
+/** Without this, a fix that had nothing to go on would look like a poor proposer. */
+function withAdvice(reason: string, { splits }: Workbench, trials: TrialResult[]): string {
+  if (!trials.some(isFailing) || trialsOn(idsOf(splits.train), trials).some(isFailing)) return reason;
+  return `${reason} Every failing prompt is held out, so the proposer saw no failure. Give one of them "split: train".`;
+}
+
 /** Has the edit written if there is none yet, checks it and tests it. Returns the columns that say how it went. */
 export async function workProposal(bench: Workbench, row: ProposalRow): Promise<Partial<ProposalRow>> {
   const base = await getSkillVersion(bench.actor, row.base_version_id);
@@ -53,7 +60,7 @@ export async function workProposal(bench: Workbench, row: ProposalRow): Promise<
   const draft = row.candidate_version_id
     ? { candidate: await getSkillVersion(bench.actor, row.candidate_version_id), evidence: row.evidence }
     : await writeDraft(bench, row, base, conduct);
-  if ('refusal' in draft) return { status: 'discarded', reason: draft.refusal };
+  if ('refusal' in draft) return { status: 'discarded', reason: withAdvice(draft.refusal, bench, baseline_trials) };
 
   const { candidate, evidence } = draft;
   const contest = {
@@ -68,6 +75,7 @@ export async function workProposal(bench: Workbench, row: ProposalRow): Promise<
   const conclusion = await conclude(bench, { baseline: base, candidate }, standing, evidence);
   return {
     ...conclusion,
+    reason: conclusion.reason && withAdvice(conclusion.reason, bench, baseline_trials),
     held_out: conclusion.held_out && row.origin !== 'edited' && !contest.preventive,
     objective: standing.gain ?? row.objective,
   };
