@@ -8,6 +8,9 @@ import type { Proposal } from '@/core/improvement/proposal';
 import { FAULTS } from '@/demo/story/faults';
 import { HISTORY } from '@/demo/story/history';
 import { type Variant, variantText } from '@/demo/story/variant';
+import { createLoop } from '@/services/loops/create-loop';
+import { executeLoop } from '@/services/loops/execute-loop';
+import { getLoop } from '@/services/loops/get-loop';
 import { approveProposal } from '@/services/proposals/decide-proposal';
 import { propose } from '@/services/proposals/propose';
 import { runBenchmark } from '@/services/runs/run-benchmark';
@@ -19,8 +22,10 @@ export interface Chapter {
 
 /** The demo's history, as a user would make it: by editing skills, running benchmarks, and asking for fixes. */
 export function storyChapters(workspace: string, signal: AbortSignal): Chapter[] {
+  const benchmarkOf = (skill: string): string => join(workspace, 'skills', skill, 'benchmark.yaml');
+
   async function run(skill: string, version: number): Promise<Run> {
-    const file = join(workspace, 'skills', skill, 'benchmark.yaml');
+    const file = benchmarkOf(skill);
     const result = await runBenchmark(LOCAL_ACTOR, { file, name: `${skill}-v${version}` }, { signal });
     if (result.status === 'complete') return result;
     throw new SkillgaugeError('unavailable', `The sample run of ${skill} did not finish. ${result.stop_message}`);
@@ -52,6 +57,20 @@ export function storyChapters(workspace: string, signal: AbortSignal): Chapter[]
     title: `Testing a fix for ${fault.skill}, for you to review`,
     play: () => proposeFix(fault),
   });
+  const looped = (fault: Variant): Chapter => ({
+    title: `Improving ${fault.skill} in a loop, for you to review`,
+    async play() {
+      await runWith(fault);
+      const { id } = await createLoop(LOCAL_ACTOR, benchmarkOf(fault.skill), { target: 95 }, false);
+      await executeLoop(LOCAL_ACTOR, id, signal);
+      const { proposal, message, stop_reason } = await getLoop(LOCAL_ACTOR, id);
+      if (proposal?.status === 'pending' && stop_reason === 'target') return;
+      throw new SkillgaugeError(
+        'unavailable',
+        `The sample loop on ${fault.skill} fell short. ${message ?? stop_reason}`,
+      );
+    },
+  });
   const left = (fault: Variant): Chapter => ({
     title: `Benchmarking ${fault.skill}, which is left for you to fix`,
     play: () => runWith(fault),
@@ -65,7 +84,7 @@ export function storyChapters(workspace: string, signal: AbortSignal): Chapter[]
     // Before returns-desk, whose benchmark loads this skill too.
     fixed(FAULTS.over_fetching),
     waiting(FAULTS.misrouting_description),
-    waiting(FAULTS.wrong_query_name),
+    looped(FAULTS.wrong_query_name),
     left(FAULTS.no_retry),
     left(FAULTS.missing_paging),
   ];
