@@ -3,13 +3,17 @@ import { join } from 'node:path';
 import { afterAll, beforeEach, expect, test } from 'vitest';
 import { packagePath } from '@/adapters/package-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { snapshotOf } from '@/core/skills/snapshot';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { getCosts } from '@/services/costs/get-costs';
+import { withLearnedExamples } from '@/services/routing/learned-examples';
+import { recordSkillVersion } from '@/services/skills/record-version';
 import { assistant, callsTool, toolResult, user } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { startMockProvider } from '@/testing/mock-provider';
 import { CLOSE_CALL, DESK, favoursBilling, routingWorkspace, skillFile } from '@/testing/routing-workspace';
 import { runCli } from '@/testing/run-cli';
+import { teamActor } from '@/testing/stored-captures';
 
 const database = useTestDatabase();
 const provider = await startMockProvider();
@@ -46,7 +50,7 @@ test('reports skills and MCP tools with no key, variable or model call', async (
   expect(result.stderr).toMatch(/"locked" are left out: LOCKED_KEY[\s\S]*no skill or listed tool: typo/);
 });
 
-test("learns from its own team's successful loads alone", async () => {
+test('learns from successful loads, but not from a team that has its own skill of that name', async () => {
   const load = (team: string, text: string, error: string | false) => ({
     team,
     messages: [
@@ -61,10 +65,23 @@ test("learns from its own team's successful loads alone", async () => {
     load('learns', 'Printer jams', false),
     load('learns', 'Zebra quiz', 'No such skill'),
     load('other', 'Yoga mix', false),
+    load('borrows', 'Kayak hire', false),
   ]);
-  const prompts = ['My printer jammed', 'Zebra quiz', 'Yoga mix'].map((text) => ({ text }));
+  const own = snapshotOf([{ path: 'SKILL.md', content: Buffer.from('Relax.') }], 'support');
+  await recordSkillVersion(LOCAL_ACTOR, own, { team: 'other' });
+  const prompts = ['My printer jammed', 'Zebra quiz', 'Yoga mix', 'Kayak hire'].map((text) => ({ text }));
   const result = await jeopardy({ prompts }, '--team', 'learns', '--strict');
-  expect(result.json().prompts).toMatchObject([{ route: 'support' }, { route: null }, { route: null }]);
+  expect(result.json().prompts).toMatchObject([
+    { route: 'support' },
+    { route: null },
+    { route: null },
+    { route: 'support' },
+  ]);
+  const member = teamActor('member', 'learns');
+  const [skill] = await withLearnedExamples(member, 'learns', [
+    { name: 'support', kind: 'skill', description: '', examples: [] },
+  ]);
+  expect(skill.examples).toEqual(['Printer jams']);
   expect([result.code, provider.asked]).toEqual([0, []]);
 });
 

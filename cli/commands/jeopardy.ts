@@ -49,7 +49,7 @@ export function define(command: Command): void {
     .addOption(new Option('--method <name>', 'how to score').choices(METHODS).default('default'))
     .option('--confirm', "ask the benchmark's model about the close calls")
     .option('--strict', 'exit 1 if a prompt is at risk')
-    .option('--team <name>', 'whose captures to learn from (default: default)')
+    .option('--team <name>', 'the team that it belongs to')
     .addOption(new Option('--queue', 'hand the check to the workers').conflicts(['strict', 'method']))
     .action(jeopardy);
   addExamples(command, ['jeopardy benchmark.yaml', 'jeopardy benchmark.yaml --confirm --strict']);

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
+import type { Actor } from '@/core/access/actor';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { expectedRoute } from '@/core/routing/expected-route';
 import type { Candidate, Probe } from '@/core/routing/routing';
@@ -39,14 +40,19 @@ export function listingHash({ benchmark }: Subject, { candidates }: Scope): stri
   return hashContent(JSON.stringify([benchmark.model, candidates.map(({ name, description }) => [name, description])]));
 }
 
-export async function benchmarkScope(team: string, { benchmark, skills }: Subject, tools: Candidate[]): Promise<Scope> {
+export async function benchmarkScope(
+  actor: Actor,
+  team: string,
+  { benchmark, skills }: Subject,
+  tools: Candidate[],
+): Promise<Scope> {
   const own = skills.map(({ name, description, text }, at): Candidate => {
     const examples = benchmark.skills[at]?.examples ?? [];
     return { name, kind: 'skill', description, examples, body: parseSkill(text, name).body };
   });
   const skillNames = new Set(own.map(({ name }) => name));
   const candidates = [
-    ...(await withLearnedExamples(team, own)),
+    ...(await withLearnedExamples(actor, team, own)),
     ...tools.map((tool) => (skillNames.has(tool.name) ? { ...tool, name: `${tool.name} (tool)` } : tool)),
   ];
   const names = new Set(candidates.map(({ name }) => name));

@@ -39,7 +39,7 @@ async function check(
 ): Promise<Jeopardy> {
   const listing = await listTools(subject.benchmark, subject.folder, true);
   const tools = listing.tools.map(toolCandidate);
-  const scope = await benchmarkScope(team, subject, tools);
+  const scope = await benchmarkScope(actor, team, subject, tools);
   const warnings = [
     ...listing.skipped.map(
       ({ name, missing }) => `The tools of "${name}" are left out: ${missing.join(', ')} is not set.`,

@@ -42,6 +42,6 @@ export async function libraryScope(actor: Actor, team: string): Promise<Scope> {
     }
     for (const probe of probesOf(subject, names)) if (!probes.get(probe.text)?.expected) probes.set(probe.text, probe);
   }
-  const candidates = await withLearnedExamples(team, [...skills.values()]);
+  const candidates = await withLearnedExamples(actor, team, [...skills.values()]);
   return { team, candidates, probes: [...probes.values()], warnings };
 }

@@ -28,6 +28,7 @@ export async function viewScope(actor: Actor, target: Target): Promise<ViewedSco
   const { tools, skipped } = await listTools(subject.benchmark, subject.folder, false);
   const connected = skipped.length > 0;
   const scope = await benchmarkScope(
+    actor,
     team,
     subject,
     connected && check?.checked_at ? check.tools : tools.map(toolCandidate),
