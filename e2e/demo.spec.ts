@@ -69,7 +69,10 @@ test('it has a budget near its limit, cache savings, MCP servers and alerts', as
 
 test('a reviewer edits one proposal and rejects the result', async ({ page }) => {
   await page.goto('/proposals');
-  await page.getByRole('link', { name: /sales-reports/ }).click();
+  await page
+    .getByRole('link', { name: /sales-reports/ })
+    .and(page.locator('[href^="/proposals/"]'))
+    .click();
   await page.getByRole('link', { name: 'Edit and test' }).click();
   const editor = page.getByLabel('SKILL.md');
   await editor.fill(`${await editor.inputValue()}- Name the month in the answer.\n`);
