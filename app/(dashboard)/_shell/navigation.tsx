@@ -99,7 +99,7 @@ export function Navigation({ waiting, onNavigate }: { waiting: Waiting; onNaviga
     <nav aria-label="Main" className="-m-1 flex flex-1 flex-col gap-3 overflow-y-auto p-1">
       {GROUPS.map(({ title, sections }) => (
         <div key={sections[0]?.href} className="flex flex-col gap-0.5 last:mt-auto">
-          {title && <p className="px-2 py-0.5 text-xs text-muted">{title}</p>}
+          {title && <p className="px-2 py-0.5 text-[11px] tracking-wide text-muted uppercase">{title}</p>}
           {sections.map(link)}
         </div>
       ))}
