@@ -28,7 +28,7 @@ test("an empty install shows the gateway's real address, and notices the first c
 
   await importRecords(server, [FAILED_TRIAL]);
   await page.getByRole('region', { name: 'Recent failures' }).getByText('How many kettles').click();
-  await expect(page.getByRole('region', { name: 'Failure' })).toContainText('No route /stok');
+  await expect(page.getByRole('region', { name: 'Failure', exact: true })).toContainText('No route /stok');
 });
 
 test('dropped files show progress, name a bad line and keep the rest', async ({ page }) => {
