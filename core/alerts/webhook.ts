@@ -8,7 +8,7 @@ const variable = z.string().regex(/^[A-Za-z_]\w*$/, 'should be the name of a var
 const address = z.url({ protocol: /^https?$/, error: 'should be an address that starts with http:// or https://' });
 
 export const webhookSchema = z
-  .strictObject({ url: address.optional(), url_env: variable.optional(), secret_env: variable.optional() })
+  .strictObject({ url: address.optional(), url_env: variable.optional(), secret_env: variable })
   .refine(({ url, url_env }) => !url !== !url_env, 'should have either url or url_env');
 
 /** Escaping can make a text five times as long, and a Slack section holds 3,000 characters. */
@@ -48,10 +48,14 @@ export function webhookRequest(
   const target = address.safeParse(url ?? env[url_env]).data;
   if (!target) throw new SkillgaugeError('invalid', `${url_env} is not set to an http:// or https:// address.`);
   const timestamp = String(Math.floor(Date.now() / 1000));
-  const headers = { 'content-type': 'application/json', 'skillgauge-id': id, 'skillgauge-timestamp': timestamp };
-  if (!secret_env) return { url: target, headers };
   const secret = env[secret_env];
   if (!secret) throw new SkillgaugeError('invalid', `${secret_env} is not set.`);
   const signature = createHmac('sha256', secret).update(`${timestamp}.${body}`).digest('hex');
-  return { url: target, headers: { ...headers, 'skillgauge-signature': `sha256=${signature}` } };
+  const headers = {
+    'content-type': 'application/json',
+    'skillgauge-id': id,
+    'skillgauge-timestamp': timestamp,
+    'skillgauge-signature': `sha256=${signature}`,
+  };
+  return { url: target, headers };
 }

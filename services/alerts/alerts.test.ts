@@ -121,6 +121,11 @@ test('nothing is sent without a webhook, or unsigned for want of its secret', as
   expect([received, (await open()).map(({ delivery }) => delivery).sort()]).toEqual([[], ['none', 'pending']]);
 });
 
+test('a webhook that names no secret is refused', async () => {
+  configure('alerts:\n  webhook: { url_env: HOOK_URL }\n');
+  await expect(deliverAlerts(LOCAL_ACTOR)).rejects.toThrow(/skillgauge\.yaml.*secret_env/);
+});
+
 test('alerts and budgets keep to their team and role, and a dismissed alert stays closed', async () => {
   const [member, viewer, stranger] = [teamActor('member', 'shop'), teamActor('viewer', 'shop'), teamActor('admin')];
   await expect(setBudget(member, { team: 'shop', monthly_usd: 5 })).rejects.toMatchObject({ code: 'forbidden' });
