@@ -7,6 +7,7 @@ import { approveProposal } from '@/services/proposals/decide-proposal';
 import { propose } from '@/services/proposals/propose';
 import { runBenchmark } from '@/services/runs/run-benchmark';
 import { agentTraffic, FIRST_DAY, prose, SYSTEM } from '@/testing/agent-traffic';
+import { chatRecord } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds, teamActor } from '@/testing/stored-captures';
 import { openTiny, TINY_SKILL } from '@/testing/tiny-benchmark';
@@ -36,6 +37,26 @@ test('a proposal has an alert while it waits, and a regression gets one', async 
   expect(await open()).toMatchObject([
     { kind: 'regression', text: expect.stringContaining('Regressed'), path: expect.stringContaining(worse.id) },
   ]);
+});
+
+test('an imported run that regressed raises its alert though nobody has looked at it', async () => {
+  const actor = teamActor();
+  for (const [run, passed, age] of [
+    ['before', true, 2],
+    ['after', false, 1],
+  ]) {
+    const line = {
+      run,
+      timestamp: new Date(Date.now() - age * DAY_MS).toISOString(),
+      assertions: [{ type: 'check', passed }],
+    };
+    await storedIds(
+      actor,
+      Array.from({ length: 9 }, (_, index) => chatRecord({ ...line, prompt: `p${index}` })),
+    );
+  }
+  await raiseAlerts(LOCAL_ACTOR);
+  expect((await listAlerts(actor, {})).items).toMatchObject([{ title: 'The run after regressed' }]);
 });
 
 test('new bloat is raised once as its traffic grows, and clean traffic raises nothing', async () => {

@@ -14,6 +14,7 @@ import { proposals } from '@/db/schema/proposals';
 import { runs } from '@/db/schema/runs';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { listBudgets } from '@/services/budgets/budgets';
+import { judgeImportedRuns } from '@/services/comparisons/history-verdicts';
 
 const BATCH = 500;
 
@@ -42,20 +43,16 @@ async function budgetAlerts(actor: Actor): Promise<AlertDraft[]> {
     }));
 }
 
-async function regressionAlerts(): Promise<AlertDraft[]> {
+async function regressionAlerts(actor: Actor): Promise<AlertDraft[]> {
+  const isRecent = and(gt(runs.created_at, sql`now() - interval '7 days'`), eq(runs.purpose, 'benchmark'));
+  await judgeImportedRuns(actor, isRecent);
   const { id, team, name, verdict, baseline_id } = runs;
   const found = await db()
     .select({ id, team, name, verdict, baseline_id, path: benchmarks.path, brief: comparisons.brief })
     .from(runs)
     .leftJoin(benchmarks, eq(benchmarks.id, runs.benchmark_id))
     .leftJoin(comparisons, and(eq(comparisons.candidate_id, id), eq(comparisons.baseline_id, baseline_id)))
-    .where(
-      and(
-        gt(runs.created_at, sql`now() - interval '7 days'`),
-        eq(runs.purpose, 'benchmark'),
-        inArray(verdict, ['regressed', 'cost_regression']),
-      ),
-    );
+    .where(and(isRecent, inArray(verdict, ['regressed', 'cost_regression'])));
   return found.map((run) => ({
     team: run.team,
     kind: 'regression',
@@ -91,5 +88,5 @@ async function proposalAlerts(): Promise<AlertDraft[]> {
 /** Alerts follow from what is stored, so one whose cause came while no worker ran is raised all the same. */
 export async function raiseAlerts(actor: Actor): Promise<void> {
   authorizeAdmin(actor, 'raise alerts');
-  await raise([...(await regressionAlerts()), ...(await proposalAlerts()), ...(await budgetAlerts(actor))]);
+  await raise([...(await regressionAlerts(actor)), ...(await proposalAlerts()), ...(await budgetAlerts(actor))]);
 }

@@ -1,4 +1,4 @@
-import { and, eq, inArray, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNull, type SQL, sql } from 'drizzle-orm';
 import pLimit from 'p-limit';
 import type { Actor } from '@/core/access/actor';
 import type { ComparisonBrief, Sides } from '@/core/comparison/comparison';
@@ -83,4 +83,22 @@ export async function getHistoryVerdicts(
     return [candidate.id, brief];
   });
   return new Map(entries);
+}
+
+/** An imported run never finishes here, so nothing else gives it a verdict until somebody looks at its history. */
+export async function judgeImportedRuns(actor: Actor, condition: SQL | undefined): Promise<void> {
+  const imported = and(readableTeams(actor, runs.team), eq(runs.origin, 'imported'), condition);
+  await refreshRuns(imported);
+  const unjudged = await db()
+    .select({ id: runs.id, benchmark_id: runs.benchmark_id })
+    .from(runs)
+    .where(and(imported, eq(runs.status, 'complete'), isNull(runs.baseline_id)));
+  for (const [benchmarkId, own] of groupBy(unjudged, ({ benchmark_id }) => benchmark_id)) {
+    if (benchmarkId)
+      await getHistoryVerdicts(
+        actor,
+        benchmarkId,
+        own.map(({ id }) => id),
+      );
+  }
 }
