@@ -159,3 +159,20 @@ test('no label in the CSV can run as a formula', async () => {
     [`"0","'=1+1"`, `"1","'@SUM(A1)"`, '"2","a;=b,""c"""'].map((labels) => `${labels},1,100,0,0,10,0,0.5,0,0`),
   );
 });
+
+test("an agent's log counts towards the server that its session called last, as gateway traffic does", async () => {
+  const actor = teamActor();
+  const logged = (second: number, name: string) =>
+    chatRecord({
+      origin: 'claude-code',
+      session: 'a',
+      timestamp: `2026-03-01T09:00:0${second}Z`,
+      tool_calls: [{ name, arguments: {}, result: 'ok' }],
+    });
+  await storedIds(actor, [logged(1, 'Bash'), logged(2, 'mcp__github__search'), logged(3, 'Bash')]);
+  await storedIds(actor, [logged(4, 'Bash')]);
+  expect((await getCosts(actor, { group_by: ['server'] })).rows).toMatchObject([
+    { server: 'github', captures: 3 },
+    { server: null, captures: 1 },
+  ]);
+});
