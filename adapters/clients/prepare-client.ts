@@ -7,6 +7,7 @@ import { inlineToml } from '@/core/connectors/clients/codex';
 import type { Servers } from '@/core/connectors/clients/translate';
 import type { Skipped } from '@/core/connectors/connector';
 import { lendToGemini } from './gemini-settings';
+import { ifKilled } from './if-killed';
 
 export interface Launch {
   gateway: string;
@@ -72,7 +73,13 @@ function gemini({ gateway, headers, servers }: Launch): PreparedClient {
     GOOGLE_GEMINI_BASE_URL: `${gateway}/gemini`,
     ...withHeaders('GEMINI_CLI_CUSTOM_HEADERS', ', ', headers),
   };
-  return { args: [], env, ...lendToGemini(servers) };
+  const { skipped, cleanUp: restore } = lendToGemini(servers);
+  const callOff = ifKilled(['launch', 'gemini', '--undo', String(process.pid)]);
+  const cleanUp = (): void => {
+    callOff();
+    restore();
+  };
+  return { args: [], env, skipped, cleanUp };
 }
 
 /** Points a client at the gateway and hands it the servers, each in the way that the client takes them. */

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: this is how a connector names a variable.
-import { chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { packagePath } from '@/adapters/package-files';
@@ -89,6 +89,24 @@ test("Gemini CLI's settings hold the servers while it runs, and are put back tho
   expect([launched.code, config.mode]).toEqual([143, 0o600]);
   expect(launched.stderr).toContain('its own server of that name');
   expect(readFileSync(config.file, 'utf8')).toBe(GEMINI_SETTINGS);
+});
+
+test("Gemini CLI's sign-in comes back after launches that overlap, the last of them killed outright", async () => {
+  const options = await setUp('gemini');
+  const file = join(options.env.HOME, '.gemini/settings.json');
+  const own = { security: { auth: { selectedType: 'oauth-personal' } }, mcpServers: { mine: { command: 'mine' } } };
+  writeFileSync(file, JSON.stringify(own));
+  const start = async () => {
+    const running = startCli(['launch', 'gemini', '--', 'wait'], options);
+    const [, pid] = await running.waitFor(/"pid":(\d+)/);
+    return { running, pid: Number(pid) };
+  };
+  const [first, second] = [await start(), await start()];
+  await first.running.stop('SIGTERM');
+  expect(readFileSync(file, 'utf8')).toContain('gemini-api-key');
+  second.running.child.kill('SIGKILL');
+  process.kill(second.pid);
+  await expect.poll(() => readJsonc(readFileSync(file, 'utf8'), file), { timeout: 30_000 }).toEqual(own);
 });
 
 test('a missing client, and an address that is no gateway, are explained', async () => {

@@ -1,4 +1,5 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { restoreGemini } from '@/adapters/clients/gemini-settings';
 import { prepareClient } from '@/adapters/clients/prepare-client';
 import { runClient } from '@/adapters/clients/run-client';
 import { serverKey } from '@/adapters/env';
@@ -20,7 +21,7 @@ const NEEDS: Record<Client, { package: string; key?: string; base_url: string }>
   gemini: { package: '@google/gemini-cli', key: 'GEMINI_API_KEY', base_url: 'GOOGLE_GEMINI_BASE_URL' },
 };
 
-type Options = GatewayChoice & Partial<Record<(typeof LABELS)[number], string>>;
+type Options = GatewayChoice & Partial<Record<(typeof LABELS)[number] | 'undo', string>>;
 
 function headerText(text: string): string {
   if (/^[ -~]+$/.test(text) && !text.includes(',')) return text.trim();
@@ -34,6 +35,7 @@ function headersFor(options: Options): Record<string, string> {
 }
 
 async function launch(client: Client, args: string[], options: Options): Promise<void> {
+  if (options.undo !== undefined) return restoreGemini(Number(options.undo));
   const needs = NEEDS[client];
   if (!isInstalled(client, process.cwd())) {
     throw new SkillgaugeError(
@@ -73,6 +75,7 @@ export function define(command: Command): void {
         'gateway',
       ),
     )
+    .addOption(new Option('--undo <pid>', "put Gemini CLI's settings back after that launch was killed").hideHelp())
     .action(launch);
   for (const label of LABELS)
     command.option(`--${label} <name>`, `the ${label} that its captures belong to`, headerText);
