@@ -1,5 +1,10 @@
-/** Claude Code's and Codex's `mcp__server__tool`, Gemini CLI's `mcp_server_tool`, and a plain `server__tool`. */
-const PREFIXES = [/^mcp__(.+?)__(?=.)/, /^mcp_([^_]+)_(?=.)/, /^(.+?)__(?=.)/];
+/** Claude Code's and Codex's `mcp__server__tool`, Gemini CLI's `mcp_server_tool`, and a plain `server__tool` or `server.tool`. */
+const PREFIXES = [
+  /^mcp__(.+?)__(?=.)/,
+  /^mcp_([^_]+)_(?=.)/,
+  /^(.+?)__(?=.)/,
+  /^(?!functions\b|default_api\b)([\w-]+)[./:](?=.)/,
+];
 
 /** Requests do not say which MCP server a tool belongs to, but clients put it in the name. */
 export function splitToolName(name: string): { server: string | null; tool: string } {

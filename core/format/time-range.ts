@@ -12,7 +12,7 @@ export const RANGE_LABELS = {
 
 export type RangePreset = keyof typeof RANGE_LABELS;
 
-const HOUR_MS = 3_600_000;
+export const HOUR_MS = 3_600_000;
 
 /** Calendar days have no zone, so counting them in UTC is exact even where clocks change. */
 export function addDays(day: string, days: number): string {

@@ -84,6 +84,35 @@ describe('bloat', () => {
     expect(await findings({ system, days: 10, turns: 1 })).toMatchObject([{ kind: 'bloat', since: '2026-09-05' }]);
   });
 
+  test.each<[string, (record: CaptureRecord, late: boolean) => CaptureRecord]>([
+    ['one session that lasts for days', (record) => ({ ...record, session: 'one' })],
+    [
+      'an agent that changed its model on the same day',
+      (record, late) => (late ? { ...record, model: 'gpt-5' } : record),
+    ],
+  ])('is found in %s', async (_, change) => {
+    const records = agentTraffic(noteFromDay3).map((record, index) => change(record, index >= 36));
+    expect(await audit(records)).toMatchObject([{ kind: 'bloat', since: '2026-09-04' }]);
+  });
+
+  test('is found after only two sessions, where it comes and goes within each', async () => {
+    const system: Habits['system'] = ({ day, turn }) => (day >= 2 && turn !== 1 ? SYSTEM + NOTE : SYSTEM);
+    expect(await findings({ system, perDay: 1, turns: 4 })).toMatchObject([{ kind: 'bloat', since: '2026-09-03' }]);
+  });
+
+  test('is not the history of one long session, or the prompt of a second model that works beside the first', async () => {
+    const ask: Habits['ask'] = (text, at) => (at.conversation === 17 && at.turn === 0 ? NOTE : text);
+    const hourly = (record: CaptureRecord, index: number) => ({
+      ...record,
+      timestamp: new Date(index * 3_600_000).toISOString(),
+    });
+    expect(await audit(agentTraffic({ turns: 6, ask }).map(hourly))).toEqual([]);
+    const beside = agentTraffic(noteFromDay3)
+      .slice(36)
+      .map((record) => ({ ...record, model: 'gpt-5' }));
+    expect(await audit([...agentTraffic(), ...beside])).toEqual([]);
+  });
+
   test('is dated from before the range, in the zone asked for, and priced within it', async () => {
     const actor = await stored(agentTraffic(noteFromDay3));
     const first = async (query: FindingQuery) => (await getFindings(actor, query)).items[0];
@@ -121,7 +150,21 @@ describe('bloat', () => {
   ])('is not %s', async (_, habits) => expect(await findings(habits)).toEqual([]));
 });
 
+test("a client's reminder at the end of each tool result is repeated text", async () => {
+  const result: Habits['result'] = ({ turn }) =>
+    `${prose(turn, 300)}\n<system-reminder>${prose(5, 1500)}</system-reminder>`;
+  expect(await findings({ result, turns: 4 })).toMatchObject([
+    { kind: 'repeated', name: expect.stringContaining('<system-reminder>') },
+  ]);
+});
+
 describe('unused tools', () => {
+  test('name a server written with a dot, though a tool of no server shares a name with one of its own', async () => {
+    const dotted = sampleServer('calendar', 8).map((tool, index) => ({ ...tool, name: `calendar.action${index}` }));
+    const tools = [...dotted, { name: 'action0', description: 'Acts', input_schema: {} }];
+    expect(await findings({ tools, call: () => 'action0' })).toMatchObject([{ name: 'calendar' }]);
+  });
+
   test('spare a server that was called once, or hardly offered, or deferred', async () => {
     const call: Habits['call'] = ({ conversation }) =>
       conversation === 7 ? 'mcp__calendar__action2' : `mcp__shop__action${conversation % 3}`;

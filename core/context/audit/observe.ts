@@ -44,7 +44,7 @@ export interface Observation {
   kinds: KindTokens;
   tools: SeenTool[];
   called: string[];
-  /** System and user text. */
+  /** System and user text, and the reminders that a client adds to tool results. */
   texts: (Stretch & { message: number; system: boolean; chunks: Chunk[] })[];
   results: SeenResult[];
   /** The deferred tools that its trial's failed assertions needed, and that no search brought up. */
@@ -52,6 +52,8 @@ export interface Observation {
 }
 
 export const LARGE_RESULT_TOKENS = 2500;
+/** Claude Code ends tool results with its own standing instructions, under this tag. */
+const REMINDER = '<system-reminder>';
 
 const toolLists = new LRUCache<string, SeenTool[]>({ max: 200 });
 const fieldLists = new LRUCache<string, SeenResult['fields']>({
@@ -101,6 +103,12 @@ function contentsOf(
     } else if (part?.type === 'tool_result' && kind === 'tool_result') {
       const [answer_tokens, fields] = [answers[message] ?? 0, fieldsOf(part.text, tokens)];
       results.push({ at, tokens, tool: name, call_id: part.id, sent: true, answer_tokens, fields });
+      const start = part.text.indexOf(REMINDER);
+      if (start >= 0) {
+        const reminder = part.text.slice(start);
+        const size = textTokens(reminder);
+        texts.push({ at: at + tokens - size, tokens: size, message, system: false, chunks: chunkText(reminder) });
+      }
     }
     at += tokens;
   }

@@ -1,5 +1,6 @@
 import { tokensOf } from '@/core/context/kinds';
 import { formatShare } from '@/core/format/number';
+import { HOUR_MS } from '@/core/format/time-range';
 import { groupBy } from '@/core/group-by';
 import type { Finding } from './finding';
 import { chargeTexts, type Passage, passagesOf, textOf, walkCopies } from './passages';
@@ -9,10 +10,10 @@ const LARGE_TOKENS = 2000;
 const SMALLEST_PASSAGE_TOKENS = 50;
 const FEWEST_CALLS = 5;
 /** A document that one conversation pasted, and resends as its history, rides on nothing else. */
-const FEWEST_SESSIONS = 3;
+const FEWEST_OCCASIONS = 3;
 const FEWEST_CALLS_BEFORE = 3;
 /** A spell that is over, and was shorter than both of these, was somebody trying a prompt out. */
-const PASSING = { calls: 20, ms: 3_600_000 };
+const PASSING = { calls: 20, ms: HOUR_MS };
 /** Bounds the work where prompts are assembled from very many recurring snippets. */
 const MOST_PASSAGES = 100;
 
@@ -23,6 +24,45 @@ interface Ride {
   /** The same agents' calls before it began, and those that carry it. */
   before: AuditedCall[];
   carriers: AuditedCall[];
+}
+
+/** Whether the call brings the passage itself, in its system text or its newest message, and not as history. */
+function bringsAfresh({ texts, results }: AuditedCall, key: number | undefined): boolean {
+  const newest = texts.at(-1);
+  const isAnswered = results.some(({ sent, at }) => sent && at > (newest?.at ?? 0));
+  return texts.some(
+    (text) =>
+      (text.system || (text.message === newest?.message && !isAnswered)) &&
+      text.chunks.some((chunk) => chunk.key === key),
+  );
+}
+
+/** A session is one occasion, except that each hour counts in which it goes on sending the passage afresh. */
+function occasionsOf({ chunks }: Passage, carriers: AuditedCall[]): number {
+  const sessions = new Set(carriers.map(({ session }) => session)).size;
+  if (sessions >= FEWEST_OCCASIONS) return sessions;
+  const fresh = carriers.filter((call) => bringsAfresh(call, chunks[0]?.key));
+  return new Set(fresh.map(({ session, time }) => `${session} ${Math.floor(time / HOUR_MS)}`)).size;
+}
+
+/** How many separate chances the passage had to show in the calls before its spell. */
+function chancesIn(before: AuditedCall[], spell: AuditedCall[], carrying: Set<AuditedCall>): number {
+  const sessions = new Set(before.map(({ session }) => session)).size;
+  const carriedIn = new Set([...carrying].map(({ session }) => session));
+  // Where whole sessions have it or lack it, one session's calls are a single chance.
+  const comesAndGoes = spell.some((call) => !carrying.has(call) && carriedIn.has(call.session));
+  return Math.max(sessions, comesAndGoes ? before.filter(({ session }) => !carriedIn.has(session)).length : 0);
+}
+
+/** An agent that has moved to another model is known by its project and the opening of its system text. */
+function onEarlierModels(first: AuditedCall, calls: AuditedCall[]): AuditedCall[] {
+  const openingOf = ({ texts }: AuditedCall): number | undefined => texts.find(({ system }) => system)?.chunks[0]?.key;
+  const opening = openingOf(first);
+  if (opening === undefined) return [];
+  const alike = calls.filter((call) => call.project === first.project && openingOf(call) === opening);
+  // A model that stays in use beside this one is another agent's, such as a helper with a short prompt.
+  const hasMoved = alike.every(({ time, agent }) => time < first.time || agent === first.agent);
+  return hasMoved ? alike.filter(({ time }) => time < first.time) : [];
 }
 
 /** The spell in which a passage was on most of its agents' calls. A stray early copy does not move its start. */
@@ -40,15 +80,14 @@ function rideOf(passage: Passage, calls: AuditedCall[]): Ride[] {
   });
   const spell = peers.slice(best.from, best.to);
   const carriers = spell.filter((call) => carrying.has(call));
-  const before = peers.slice(0, best.from).filter((call) => !carrying.has(call));
-  const share = carriers.length / spell.length;
-  const sessions = new Set(carriers.map(({ session }) => session)).size;
-  const rides = share > 0.5 && carriers.length >= FEWEST_CALLS && sessions >= FEWEST_SESSIONS;
-  // So many calls without it would not have come first by chance, had it been there all along.
-  const began =
-    before.length >= FEWEST_CALLS_BEFORE && (1 - share) ** new Set(before.map(({ session }) => session)).size < 0.01;
   const [first, last] = [carriers[0], carriers.at(-1)];
   if (!first || !last) return [];
+  const earlier = best.from >= FEWEST_CALLS_BEFORE ? peers.slice(0, best.from) : onEarlierModels(first, calls);
+  const before = earlier.filter((call) => !carrying.has(call));
+  const share = carriers.length / spell.length;
+  const rides = share > 0.5 && carriers.length >= FEWEST_CALLS && occasionsOf(passage, carriers) >= FEWEST_OCCASIONS;
+  // So many calls without it would not have come first by chance, had it been there all along.
+  const began = before.length >= FEWEST_CALLS_BEFORE && (1 - share) ** chancesIn(before, spell, carrying) < 0.01;
   const lasted = last.time - first.time;
   const passing = best.to < peers.length && carriers.length < PASSING.calls && lasted < PASSING.ms;
   return rides && began && !passing ? [{ passage, start: calls.indexOf(first), share, before, carriers }] : [];

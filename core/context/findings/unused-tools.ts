@@ -70,9 +70,11 @@ export function findUnusedTools(traffic: Traffic): Finding[] {
   const called = new Set(traffic.calls.flatMap((call) => (call.earlier ? [] : call.called)));
   const counted = traffic.calls.filter(({ weight, scale }) => weight > 0 && scale > 0);
   const lists = groupBy(counted, ({ tools }) => tools);
-  return [...groupBy(offersOf(lists), ({ server }) => server)].flatMap(([server, offers]) => {
-    // A tool in a namespace is called by its own name.
-    const idle = offers.filter(({ name, tool }) => !called.has(name) && !called.has(tool));
+  const all = offersOf(lists);
+  const offered = new Set(all.map(({ name }) => name));
+  return [...groupBy(all, ({ server }) => server)].flatMap(([server, offers]) => {
+    // A tool in a namespace is called by its own name, unless another tool goes by just that.
+    const idle = offers.filter(({ name, tool }) => !called.has(name) && (offered.has(tool) || !called.has(tool)));
     const enough = ENOUGH[server === null ? 'loose' : idle.length === offers.length ? 'server' : 'part'];
     const unused = idle.filter(({ calls }) => calls >= enough.calls);
     if (tokensOf(unused) < enough.tokens) return [];
