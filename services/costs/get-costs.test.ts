@@ -40,6 +40,8 @@ beforeAll(async () => {
 test.each([
   ['UTC'],
   ['Europe/Paris'],
+  ['CET', 'Europe/Paris'],
+  ['IST', 'Asia/Kolkata'],
   ['Asia/Kathmandu'],
   ['+05:45', 'Asia/Kathmandu'],
   ['-03:00', 'America/Sao_Paulo'],

@@ -13,9 +13,14 @@ export interface Bounds {
 /** People write years 1 and 9999 for an open end, which a zone can push past what ISO 8601 spells in four digits. */
 const LATEST = Date.UTC(9999, 11, 31);
 
+/** Postgres reads CET or IST as a fixed offset, and not always that of the zone which the pages mean by it. */
+function regionOf(tz: string): string {
+  return tz.includes('/') ? tz : new Intl.DateTimeFormat('en', { timeZone: tz }).resolvedOptions().timeZone;
+}
+
 /** What follows `at time zone`. An offset must be an interval: as text, Postgres reads its sign the POSIX way round. */
 export function zoneOf(tz: string): SQL {
-  return UTC_OFFSET.test(tz) ? sql`${tz}::text::interval` : sql`${tz}::text`;
+  return UTC_OFFSET.test(tz) ? sql`${tz}::text::interval` : sql`${regionOf(tz)}::text`;
 }
 
 function epochOf(moment: string | undefined, tz: string, dateShift: number): SQL {
