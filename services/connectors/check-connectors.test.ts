@@ -28,9 +28,13 @@ test('a member reads the last check, which holds until the endpoint changes, and
   expect(await checkedConnectors(member)).toMatchObject([{ listing: null, problem: 'DESK_KEY is not set' }]);
 });
 
-test("recurring calls come only from the reader's own teams", async () => {
+test("recurring calls come only from the reader's own teams, and not from imported runs", async () => {
   const [ours, theirs] = [teamActor(), teamActor()];
   await storeCaptures(ours, ticketTraffic());
+  await storeCaptures(
+    theirs,
+    ticketTraffic().map((record) => ({ ...record, run: 'nightly' })),
+  );
   const servers = (await checkConnectors(LOCAL_ACTOR, { desk: listedServer() })).flatMap(
     ({ listing }) => listing ?? [],
   );

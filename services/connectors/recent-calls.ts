@@ -1,4 +1,4 @@
-import { and, desc, gt, ne } from 'drizzle-orm';
+import { and, desc, gt } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { readCapture } from '@/core/capture/read-capture';
 import type { SeenCall } from '@/core/connectors/audit/find-sequences';
@@ -6,6 +6,7 @@ import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import { readableTeams } from '@/services/access/authorize';
 import { loadRecords } from '@/services/captures/query/load-records';
+import { IS_TRAFFIC } from '@/services/context/sample-captures';
 
 const NEWEST = 1000;
 const PAGE = 100;
@@ -15,7 +16,7 @@ export async function recentCalls(actor: Actor): Promise<SeenCall[][]> {
   const newest = await db()
     .select({ id: captures.id, team: captures.team, session: captures.session })
     .from(captures)
-    .where(and(readableTeams(actor, captures.team), gt(captures.tool_call_count, 0), ne(captures.origin, 'benchmark')))
+    .where(and(readableTeams(actor, captures.team), gt(captures.tool_call_count, 0), IS_TRAFFIC))
     .orderBy(desc(captures.timestamp), desc(captures.id))
     .limit(NEWEST);
   const rows = newest.reverse();
