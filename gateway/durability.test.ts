@@ -65,6 +65,7 @@ afterAll(async () => {
 const proxy = (env: object = {}) =>
   startProxy([], { home, env: { ...providersAt(upstream.url), DATABASE_URL: postgres.url, ...env } });
 const noDatabase = async () => ({ DATABASE_URL: `postgres://nobody@127.0.0.1:${await freePort()}/none` });
+const spooled = () => filesUnder(join(home, 'spool'));
 const totals = () => vi.waitFor(async () => (await getCosts(LOCAL_ACTOR, { team })).total, PATIENCE);
 
 async function callMany(port: number, count: number) {
@@ -98,7 +99,7 @@ it('fails no call while Postgres is down, and stores each once afterwards', {
   await untilStored(port);
   expect(new Set(statuses)).toEqual(new Set([200]));
   expect(await totals()).toMatchObject({ captures: statuses.length, input_tokens: 100 * statuses.length });
-  expect(filesUnder(home)).toEqual([]);
+  expect(spooled()).toEqual([]);
 });
 
 it('loses no call to kill -9, stores none twice, and gets past a torn tail', async () => {
@@ -106,7 +107,7 @@ it('loses no call to kill -9, stores none twice, and gets past a torn tail', asy
   await callMany(killed.port, 40);
   await delay(1000);
   await killed.stop('SIGKILL');
-  const [segment = ''] = filesUnder(home);
+  const [segment = ''] = spooled();
   appendFileSync(segment, readFileSync(segment).subarray(0, 100));
   // As if a gateway had stored these calls, and was killed before it could delete them.
   const twin = join(dirname(segment), '..', 'elsewhere-1-0');
@@ -115,7 +116,7 @@ it('loses no call to kill -9, stores none twice, and gets past a torn tail', asy
 
   const heirs = await Promise.all([proxy(), proxy()]);
   await Promise.all(heirs.map(({ port }) => callMany(port, 5)));
-  await vi.waitFor(() => expect(filesUnder(home)).toEqual([]), PATIENCE);
+  await vi.waitFor(() => expect(spooled()).toEqual([]), PATIENCE);
   await Promise.all(heirs.map(({ port }) => untilStored(port)));
   expect(await totals()).toMatchObject({ captures: 50, output_tokens: 500 });
   expect(heirs.map((heir) => heir.output()).join()).toContain('Skipped 100 torn or damaged bytes');
@@ -128,7 +129,7 @@ it('lets calls pass when the spool is full, and counts those it could not captur
   expect([waiting + not_captured, not_captured > 0]).toEqual([40, true]);
   const { code, stderr } = await full.stop();
   expect([code, stderr]).toEqual([0, expect.stringContaining(`${not_captured} calls passed without being captured`)]);
-  expect(filesUnder(home).reduce((sum, path) => sum + statSync(path).size, 0)).toBeLessThan(0.01 * 2 ** 20);
+  expect(spooled().reduce((sum, path) => sum + statSync(path).size, 0)).toBeLessThan(0.01 * 2 ** 20);
   await proxy();
   await capturesOf(team, waiting);
 });
@@ -149,7 +150,7 @@ it('writes no credential to the spool or the database, and keeps the spool to it
 
   expect(filesHolding(home, 'Incorrect key')).toHaveLength(1);
   expect(filesHolding(home, secret)).toEqual([]);
-  const modes = filesUnder(home).flatMap((path) => [path, dirname(path)].map((each) => statSync(each).mode & 0o077));
+  const modes = spooled().flatMap((path) => [path, dirname(path)].map((each) => statSync(each).mode & 0o077));
   expect(new Set(modes)).toEqual(new Set([0]));
 
   await proxy();
@@ -172,6 +173,6 @@ it('lets a stream end when told to stop, and stores it before exiting', async ()
   await once(source.end(chatEvent({ content: 'and after' }) + CHAT_STREAM_END), 'finish');
 
   expect(await received).toContain('[DONE]');
-  expect([(await stopped).code, filesUnder(home)]).toEqual([0, []]);
+  expect([(await stopped).code, spooled()]).toEqual([0, []]);
   expect(await capturesOf(team, 1)).toMatchObject([{ text: 'Before, and after', partial: false }]);
 });
