@@ -8,6 +8,8 @@ export default defineConfig({
     exclude: ['node_modules', '.next', 'dist'],
     globalSetup: 'testing/global-setup.ts',
     setupFiles: 'testing/clear-environment.ts',
+    // Much of the time goes on waiting for servers, so a spare core is not needed.
+    maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000 } },

@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, it } from 'vitest';
@@ -56,7 +57,7 @@ it("sends captures to the key's team, masked before they leave, and starts no da
   expect(uploaded).not.toContain(secret.slice(12));
   await proxy.waitFor(/may not name the team "not-ours"/);
   await untilStored(proxy.port);
-  expect([readdirSync(home), filesUnder(home)]).toEqual([['spool'], []]);
+  expect([readdirSync(home), filesUnder(join(home, 'spool'))]).toEqual([['gateways', 'spool'], []]);
 });
 
 it('says that the key is wrong, and keeps the calls for that server until it is put right', async () => {
@@ -68,7 +69,7 @@ it('says that the key is wrong, and keeps the calls for that server until it is 
 
   const key = await keyFor('late');
   await (await laptop(key, home, `${server.url}/another`)).stop();
-  expect(filesUnder(home)).toHaveLength(1);
+  expect(filesUnder(join(home, 'spool'))).toHaveLength(1);
   await laptop(key, home, `${server.url}/`);
   await capturesOf('late', 1);
 });
