@@ -8,7 +8,14 @@ import { segmentDeliverer } from './deliver-segments';
 import type { Destination } from './destination';
 import { Drain } from './drain';
 
-const CALL = { url: 'http://127.0.0.1/v1/chat/completions', started_at: 0, status: 200, request: {}, response: {} };
+const CALL = {
+  url: 'http://127.0.0.1/v1/chat/completions',
+  labels: {},
+  started_at: 0,
+  status: 200,
+  request: {},
+  response: {},
+};
 
 /** A spool and its drain, in front of a destination that has the given faults. */
 async function draining(faults: Partial<Destination>) {
