@@ -1,12 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { assistant, chatRecord, user } from '@/testing/chat-records';
+import { compress } from './compress';
 import { packRecord, unpackRecord } from './pack-record';
 
 const roundTrip = (record) => {
   const { body, blocks } = packRecord(record);
   return unpackRecord(
-    body,
+    compress(body),
     blocks.map(({ text }) => text),
   );
 };

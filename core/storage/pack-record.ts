@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { CaptureRecord } from '@/core/capture/record';
 import type { JsonObject } from '@/core/json';
 import { maskSecrets } from '@/core/secrets/mask';
-import { compress, decompress } from './compress';
+import { decompress } from './compress';
 import { digest } from './digest';
 import { interleave, type SplitRecord, splitRecord } from './split-record';
 
@@ -16,8 +16,8 @@ export interface PackedRecord {
   record: CaptureRecord;
   /** The same for two records that say the same, whatever Skillgauge has since filled in. */
   fingerprint: string;
-  /** Compressed JSON with a gap for each of `blocks`. */
-  body: Buffer;
+  /** JSON with a gap for each of `blocks`. It is stored compressed. */
+  body: string;
   blocks: Block[];
 }
 
@@ -71,7 +71,7 @@ export function packRecord(record: CaptureRecord): PackedRecord {
   return {
     record: masked ? JSON.parse(interleave(glue, pieces, ({ text }) => text)) : record,
     fingerprint,
-    body: compress(interleave(glue, pieces, ({ text }, index) => (isBlock[index] ? GAP : text))),
+    body: interleave(glue, pieces, ({ text }, index) => (isBlock[index] ? GAP : text)),
     blocks: pieces.filter((_, index) => isBlock[index]),
   };
 }

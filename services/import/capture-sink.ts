@@ -6,8 +6,8 @@ import type { Destination } from './destination';
 
 const BATCH_RECORDS = 500;
 const BATCH_BYTES = 16 * 2 ** 20;
-/** One batch is prepared while the one before it commits. */
-const BATCHES_IN_FLIGHT = 2;
+/** One batch is read, and one prepared, while the one before them commits. */
+const BATCHES_IN_FLIGHT = 3;
 
 interface Queued {
   tally: Tally;

@@ -16,10 +16,9 @@ import { storableLabel } from '@/core/storage/label';
 import { type PackedRecord, packRecord } from '@/core/storage/pack-record';
 import { withoutContentSchema } from '@/core/storage/without-content';
 import { excerpt, storableJson, storableText } from '@/core/text';
-import type { ContentRow } from '@/db/schema/capture-contents';
 import type { CaptureRow } from '@/db/schema/captures';
 import { prepareTrial } from './prepare-trial';
-import type { PreparedCapture } from './prepared-capture';
+import type { PreparedCapture, PreparedContent } from './prepared-capture';
 
 /** Keeps a capture's cost, in 10⁻¹² dollars, inside a bigint. */
 const DEAREST_PICO = 10n ** 18n;
@@ -47,7 +46,7 @@ function billedCalls(capture: Capture, timestamp: number): Billable[] {
   }));
 }
 
-function contentOf(id: string, { record, body, blocks }: PackedRecord, capture: Capture): ContentRow {
+function contentOf(id: string, { record, body, blocks }: PackedRecord, capture: Capture): PreparedContent {
   const ownId = record.origin === undefined || record.origin === 'upload' ? (record.id?.slice(0, 200) ?? '') : '';
   return {
     capture_id: id,

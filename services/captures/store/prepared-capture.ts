@@ -7,10 +7,13 @@ import type { ContentRow } from '@/db/schema/capture-contents';
 import type { CaptureRow } from '@/db/schema/captures';
 import type { TrialRow } from '@/db/schema/trials';
 
+/** Its body is compressed only once it is certain to be stored. */
+export type PreparedContent = Omit<ContentRow, 'body'> & { body: string };
+
 /** A record with everything worked out that needs no database. */
 export interface PreparedCapture {
   row: CaptureRow;
-  content: ContentRow | null;
+  content: PreparedContent | null;
   blocks: Block[];
   /** `prompt_named` is false where the prompt's id was made from its words. */
   trial: { run: string; prompt_named: boolean; row: Omit<TrialRow, 'run_id'> } | null;
