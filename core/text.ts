@@ -15,7 +15,7 @@ export function storableJson<T>(value: T): T {
 export function excerpt(text: string, length: number): string {
   const line = text
     .slice(0, length * 4)
-    .replace(/\s+/g, ' ')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
     .trim();
   return line.length > length ? `${line.slice(0, length - 1).toWellFormed()}…` : line;
 }

@@ -488,4 +488,8 @@ CREATE INDEX "skill_loads_skill" ON "skill_loads" USING btree ("skill","timestam
 CREATE INDEX "trials_run_id_index" ON "trials" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "user_accounts_user_id_index" ON "user_accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "user_sessions_user_id_index" ON "user_sessions" USING btree ("user_id");--> statement-breakpoint
-CREATE INDEX "verifications_identifier_index" ON "verifications" USING btree ("identifier");
+CREATE INDEX "verifications_identifier_index" ON "verifications" USING btree ("identifier");--> statement-breakpoint
+-- Settings that drizzle's schema cannot express. `npm run db:generate` appends this file to the migration.
+-- Bodies arrive compressed, and Postgres would otherwise try to compress each again.
+ALTER TABLE "capture_contents" ALTER COLUMN "body" SET STORAGE EXTERNAL;--> statement-breakpoint
+ALTER TABLE "blocks" ALTER COLUMN "body" SET STORAGE EXTERNAL;

@@ -66,9 +66,10 @@ function replyKeys(scope: string, history: bigint, reply: Part[], both: boolean)
 
 /** Where the provider holds the conversation, only the ids of the results tell which reply they answer. */
 function parentByResults(scope: string, messages: Message[]): TurnKeys['parent'] {
-  const turn_keys = messages
-    .flatMap(({ parts }) => parts)
-    .flatMap((part) => (part.type === 'tool_result' ? callKeys(scope, part.id) : []));
+  const turn_keys: bigint[] = [];
+  for (const { parts } of messages) {
+    for (const part of parts) if (part.type === 'tool_result') turn_keys.push(...callKeys(scope, part.id));
+  }
   return turn_keys.length > 0 ? { turn_keys, history_key: null, response_key: null } : null;
 }
 

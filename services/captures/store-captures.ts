@@ -7,8 +7,9 @@ import { storableLabel } from '@/core/storage/label';
 import { authorize } from '@/services/access/authorize';
 import { priceOverrides } from '@/services/prices/price-overrides';
 import { commitBatch } from './store/commit-batch';
+import { compressContents } from './store/compress-contents';
 import { prepareCapture } from './store/prepare-capture';
-import type { PreparedCapture, StoreOutcome } from './store/prepared-capture';
+import type { Preparation, PreparedCapture, StoreOutcome } from './store/prepared-capture';
 
 export type { StoreOutcome };
 
@@ -25,8 +26,6 @@ const committing = pLimit(1);
 /** Preparing lets go of the thread this often, so that a commit under way, or a page, is not kept waiting. */
 const SLICE_MS = 2;
 
-type Preparation = PreparedCapture | { reason: string };
-
 function withProject(record: CaptureRecord, project: string | undefined): CaptureRecord {
   if (!project || record.project === project) return record;
   // A label that the line itself lacks must not make a second import of it look new.
@@ -34,9 +33,13 @@ function withProject(record: CaptureRecord, project: string | undefined): Captur
   return { ...record, project, inferred };
 }
 
-async function prepareAll(actor: Actor, records: CaptureRecord[], labels: CaptureLabels): Promise<Preparation[]> {
+async function prepareAll(
+  actor: Actor,
+  records: CaptureRecord[],
+  labels: CaptureLabels,
+): Promise<Preparation<string>[]> {
   const prices = await priceOverrides();
-  const prepared: Preparation[] = [];
+  const prepared: Preparation<string>[] = [];
   let sliceEnd = performance.now() + SLICE_MS;
   for (const record of records) {
     try {
@@ -82,7 +85,7 @@ export function storeCaptures(
   records: CaptureRecord[],
   labels: CaptureLabels = {},
 ): Promise<StoreOutcome[]> {
-  const prepared = preparing(() => prepareAll(actor, records, labels));
+  const prepared = preparing(() => prepareAll(actor, records, labels)).then(compressContents);
   // The failure is reported when this batch's turn to commit comes, and must not count as unhandled until then.
   prepared.catch(() => {});
   return committing(async () => commitAll(await prepared));

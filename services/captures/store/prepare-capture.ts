@@ -46,7 +46,7 @@ function billedCalls(capture: Capture, timestamp: number): Billable[] {
   }));
 }
 
-function contentOf(id: string, { record, body, blocks }: PackedRecord, capture: Capture): PreparedContent {
+function contentOf(id: string, { record, body, blocks }: PackedRecord, capture: Capture): PreparedContent<string> {
   const ownId = record.origin === undefined || record.origin === 'upload' ? (record.id?.slice(0, 200) ?? '') : '';
   return {
     capture_id: id,
@@ -63,7 +63,7 @@ export function prepareCapture(
   given: CaptureRecord,
   team: string,
   prices: Record<string, PriceOverride>,
-): PreparedCapture {
+): PreparedCapture<string> {
   const packed = packRecord(withStreamsMasked(given));
   const { record } = packed;
   const capture = readCapture(record);

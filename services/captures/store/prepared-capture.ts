@@ -7,13 +7,13 @@ import type { ContentRow } from '@/db/schema/capture-contents';
 import type { CaptureRow } from '@/db/schema/captures';
 import type { TrialRow } from '@/db/schema/trials';
 
-/** Its body is compressed only once it is certain to be stored. */
-export type PreparedContent = Omit<ContentRow, 'body'> & { body: string };
+/** Its body is text until it has been compressed. */
+export type PreparedContent<Body> = Omit<ContentRow, 'body'> & { body: Body };
 
 /** A record with everything worked out that needs no database. */
-export interface PreparedCapture {
+export interface PreparedCapture<Body = Buffer> {
   row: CaptureRow;
-  content: PreparedContent | null;
+  content: PreparedContent<Body> | null;
   blocks: Block[];
   /** `prompt_named` is false where the prompt's id was made from its words. */
   trial: { run: string; prompt_named: boolean; row: Omit<TrialRow, 'run_id'> } | null;
@@ -29,5 +29,7 @@ export interface PreparedCapture {
   /** The id that it had before an export that could not carry its content. */
   former_id: string | null;
 }
+
+export type Preparation<Body = Buffer> = PreparedCapture<Body> | { reason: string };
 
 export type StoreOutcome = { status: 'stored' | 'duplicate'; id: string } | { status: 'rejected'; reason: string };

@@ -5,13 +5,6 @@ import { blocks } from '@/db/schema/blocks';
 import { captureContents } from '@/db/schema/capture-contents';
 import type { PreparedCapture } from './prepared-capture';
 
-async function compressed<Row extends { body: string }>(
-  rows: Row[],
-): Promise<(Omit<Row, 'body'> & { body: Buffer })[]> {
-  const bodies = await compressAll(rows.map(({ body }) => body));
-  return rows.map((row, index) => ({ ...row, body: bodies[index] as Buffer }));
-}
-
 /** Writes the captures' content, and those of their blocks that the team does not have yet. */
 export async function writeContents(tx: TransactionSql, team: string, captures: PreparedCapture[]): Promise<void> {
   const texts = new Map<string, string>();
@@ -21,8 +14,9 @@ export async function writeContents(tx: TransactionSql, team: string, captures: 
       select replace(hash::text, '-', '') as hash from blocks where hash = any(${[...texts.keys()]}::uuid[]) and team = ${team}`;
     for (const { hash } of present) texts.delete(hash);
   }
-  const newBlocks = [...texts].map(([hash, body]) => ({ hash, team, body }));
+  const bodies = await compressAll([...texts.values()]);
+  const newBlocks = [...texts.keys()].map((hash, index) => ({ hash, team, body: bodies[index] as Buffer }));
   const contents = captures.flatMap(({ content }) => content ?? []);
-  await copyRows(tx, blocks, await compressed(newBlocks));
-  await copyRows(tx, captureContents, await compressed(contents));
+  await copyRows(tx, blocks, newBlocks);
+  await copyRows(tx, captureContents, contents);
 }
