@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { SkillgaugeError } from '@/core/errors';
 import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/settings/ports';
+import { LOG_LEVELS, type LogLevel } from './log';
 
 /** A variable that is set to nothing counts as unset, as it does for most tools. */
 function variable(name: string): string | undefined {
@@ -52,6 +53,23 @@ export function spoolLimitBytes(): number {
   if (!(megabytes > 0))
     throw new SkillgaugeError('invalid', 'SKILLGAUGE_SPOOL_MB must be a number above 0, such as 500.');
   return megabytes * 1024 * 1024;
+}
+
+/** Short enough to wind up before a container's ten seconds are over. */
+const DEFAULT_GRACE_SECONDS = 7;
+
+/** How long a server that is told to stop lets calls, uploads and jobs under way end. */
+export function graceMs(defaultSeconds: number = DEFAULT_GRACE_SECONDS): number {
+  const seconds = Number(variable('SKILLGAUGE_GRACE_SECONDS') ?? defaultSeconds);
+  if (seconds >= 0 && seconds <= 86_400) return seconds * 1000;
+  throw new SkillgaugeError('invalid', 'SKILLGAUGE_GRACE_SECONDS must be a number from 0 to 86400, such as 60.');
+}
+
+export function logLevel(): LogLevel {
+  const wanted = variable('SKILLGAUGE_LOG_LEVEL')?.toLowerCase() ?? 'info';
+  const level = LOG_LEVELS.find((known) => known === wanted);
+  if (level) return level;
+  throw new SkillgaugeError('invalid', `SKILLGAUGE_LOG_LEVEL must be one of ${LOG_LEVELS.join(', ')}.`);
 }
 
 /** The gateway's address, for pages that show how to use it. `serve` sets it to where its own gateway listens. */
