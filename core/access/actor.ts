@@ -1,4 +1,8 @@
-export const ROLES = ['ingest', 'viewer', 'member', 'admin'] as const;
+/** What a person can be in a team, from the least to the most. */
+export const TEAM_ROLES = ['viewer', 'member', 'admin'] as const;
+export type TeamRole = (typeof TEAM_ROLES)[number];
+
+export const ROLES = ['ingest', ...TEAM_ROLES] as const;
 export type Role = (typeof ROLES)[number];
 
 export const DEFAULT_TEAM = 'default';
@@ -8,9 +12,12 @@ export interface Actor {
   kind: 'local' | 'user' | 'key';
   /** How approvals and other records name this actor. */
   name: string;
+  /** What tells it from others of that name: a person's email address, or a key's prefix. */
+  handle?: string;
+  user_id?: string;
   /** Where its captures, skills and runs go unless it names another team. */
   team: string;
-  /** An admin may do everything in every team. */
+  /** A server admin may do everything in every team. */
   admin: boolean;
   roles: Readonly<Record<string, Role>>;
 }

@@ -13,6 +13,7 @@ export const apiKeys = pgTable('api_keys', {
     .notNull()
     .references(() => teams.name),
   role: text().$type<Role>().notNull(),
+  created_by: text(),
   created_at: instant().notNull().defaultNow(),
   last_used_at: instant(),
 });

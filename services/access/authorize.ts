@@ -29,20 +29,28 @@ export function may(actor: Actor, permission: Permission, team: string): boolean
   return actor.admin || teamsWith(actor, permission).includes(team);
 }
 
+export function mayAnywhere(actor: Actor, permission: Permission): boolean {
+  return actor.admin || teamsWith(actor, permission).length > 0;
+}
+
 export function authorize(actor: Actor, permission: Permission, team: string = actor.team): void {
   if (may(actor, permission, team)) return;
   throw new SkillgaugeError('forbidden', `This ${actor.kind} may not ${WORDING[permission]} the team "${team}".`);
 }
 
-/** The condition that keeps a query to the teams that the actor may read. Refuses an actor that may read none. */
-export function readableTeams(actor: Actor, teamColumn: Column): SQL {
+/** The condition that keeps a query to the teams where the actor has the permission. Refuses an actor with none. */
+export function permittedTeams(actor: Actor, permission: Permission, teamColumn: Column): SQL {
   if (actor.admin) return sql`true`;
-  const teams = teamsWith(actor, 'read');
-  if (teams.length === 0) authorize(actor, 'read');
+  const teams = teamsWith(actor, permission);
+  if (teams.length === 0) authorize(actor, permission);
   return inArray(teamColumn, teams);
+}
+
+export function readableTeams(actor: Actor, teamColumn: Column): SQL {
+  return permittedTeams(actor, 'read', teamColumn);
 }
 
 /** For what concerns every team at once. */
 export function authorizeAdmin(actor: Actor, action: string): void {
-  if (!actor.admin) throw new SkillgaugeError('forbidden', `Only an admin may ${action}.`);
+  if (!actor.admin) throw new SkillgaugeError('forbidden', `Only a server admin may ${action}.`);
 }

@@ -1,0 +1,46 @@
+import type { Actor } from '@/core/access/actor';
+
+/** Everything that the audit log records, with the words that lead up to its target. */
+export const AUDIT_ACTIONS = {
+  'proposal.approve': 'Approved a fix to',
+  'proposal.reject': 'Rejected a fix to',
+  'skill.restore': 'Restored an earlier version of',
+  'key.create': 'Created the key',
+  'key.revoke': 'Revoked the key',
+  'invitation.create': 'Invited',
+  'invitation.revoke': 'Revoked the invitation of',
+  'invitation.accept': 'Accepted the invitation of',
+  'role.change': 'Changed the role of',
+  'user.remove': 'Removed the account of',
+  'user.email': 'Set the email address',
+  'password.change': 'Changed the password of',
+  'password.link': 'Made a reset link for',
+  'password.reset': 'Reset the password of',
+  'price.set': 'Set the price of',
+  'price.remove': 'Removed the price of',
+  'price.reprice': 'Repriced',
+  'budget.set': 'Set the budget of',
+  'budget.remove': 'Removed the budget of',
+  'team.create': 'Created the team',
+  'team.keep': 'Changed what is kept for',
+} as const;
+
+export type AuditAction = keyof typeof AUDIT_ACTIONS;
+
+/** Flat facts such as counts, ids and settings. Never a secret, nor captured content. */
+export type AuditDetail = Record<string, string | number | boolean | null | undefined>;
+
+export interface AuditEvent {
+  action: AuditAction;
+  /** Null for what concerns the whole server, which only server admins then see. */
+  team: string | null;
+  target: string;
+  detail?: AuditDetail;
+}
+
+export interface AuditEntry extends Required<AuditEvent> {
+  id: number;
+  timestamp: Date;
+  actor_kind: Actor['kind'];
+  actor: string;
+}
