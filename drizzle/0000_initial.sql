@@ -4,7 +4,7 @@ CREATE TABLE "account_links" (
 	"purpose" text NOT NULL,
 	"email" text NOT NULL,
 	"admin" boolean DEFAULT false NOT NULL,
-	"roles" jsonb DEFAULT '{}'::jsonb NOT NULL,
+	"teams" jsonb DEFAULT '[]'::jsonb NOT NULL,
 	"created_by" text,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	"expires_at" timestamp (3) with time zone NOT NULL,
@@ -85,6 +85,13 @@ CREATE TABLE "budgets" (
 	"monthly_usd" double precision NOT NULL,
 	"thresholds" integer[] NOT NULL,
 	"tz" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "capture_arrivals" (
+	"transaction" "xid8" DEFAULT pg_current_xact_id() NOT NULL,
+	"stored_at" timestamp (3) with time zone DEFAULT clock_timestamp() NOT NULL,
+	"team" text NOT NULL,
+	"ids" uuid[] NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "capture_contents" (
@@ -463,6 +470,8 @@ CREATE TABLE "users" (
 	"email_verified" boolean DEFAULT false NOT NULL,
 	"image" text,
 	"admin" boolean DEFAULT false NOT NULL,
+	"home_team" text,
+	"signed_in_at" timestamp with time zone,
 	CONSTRAINT "users_email_unique" UNIQUE("email")
 );
 --> statement-breakpoint
@@ -504,6 +513,7 @@ CREATE INDEX "alerts_time" ON "alerts" USING btree ("created_at");--> statement-
 CREATE INDEX "alerts_due" ON "alerts" USING btree ("next_attempt_at") WHERE "alerts"."delivery" = 'pending';--> statement-breakpoint
 CREATE INDEX "annotations_capture" ON "annotations" USING btree ("capture_id");--> statement-breakpoint
 CREATE INDEX "audit_entries_team_id_index" ON "audit_entries" USING btree ("team","id");--> statement-breakpoint
+CREATE INDEX "capture_arrivals_time" ON "capture_arrivals" USING btree ("stored_at");--> statement-breakpoint
 CREATE INDEX "capture_contents_search" ON "capture_contents" USING gin ("search");--> statement-breakpoint
 CREATE INDEX "captures_time" ON "captures" USING btree ("timestamp","id");--> statement-breakpoint
 CREATE INDEX "captures_team" ON "captures" USING btree ("team","timestamp");--> statement-breakpoint
