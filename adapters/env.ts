@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { SkillgaugeError } from '@/core/errors';
@@ -38,6 +39,18 @@ export function publicUrl(): string | undefined {
   if (url === undefined) return undefined;
   if (/^https?:\/\/[^/]+\/?$/i.test(url) && URL.canParse(url)) return new URL(url).origin;
   throw new SkillgaugeError('invalid', 'SKILLGAUGE_URL must look like https://skillgauge.example.com, with no path.');
+}
+
+/** The reverse proxies whose word on a client's address is taken. */
+export function trustedProxies(): string[] {
+  const proxies =
+    variable('SKILLGAUGE_TRUSTED_PROXIES')
+      ?.split(/[\s,]+/)
+      .filter(Boolean) ?? [];
+  const wrong = proxies.find((proxy) => !isIP(proxy.replace(/\/\d{1,3}$/, '')));
+  if (wrong === undefined) return proxies;
+  const advice = 'SKILLGAUGE_TRUSTED_PROXIES must list addresses or ranges, such as 127.0.0.1,10.0.0.0/24';
+  throw new SkillgaugeError('invalid', `${advice}, and "${wrong}" is neither.`);
 }
 
 /** True while serving the demo, whose every page must say so. */

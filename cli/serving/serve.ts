@@ -1,8 +1,8 @@
-import { publicUrl } from '@/adapters/env';
+import { publicUrl, trustedProxies } from '@/adapters/env';
 import { loadSettings } from '@/adapters/files/workspace';
 import { report } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { createSignInLink } from '@/services/access/sign-in-links';
+import { holdSignInLink } from '@/services/access/sign-in-links';
 import { watchWorkspace } from '@/services/skills/watch-workspace';
 import { recordDashboardUrl } from '@/services/system/dashboard-address';
 import { startDatabase } from '@/services/system/database';
@@ -34,6 +34,7 @@ async function startGatewayAndWorker(host: string, port: number, atStop: AtStop)
 async function start({ host, port, proxyPort, prepare }: ServeOptions, atStop: AtStop): Promise<void> {
   // What the user may have to fix comes first, while there is nothing to undo.
   loadSettings();
+  trustedProxies();
   const givenUrl = publicUrl();
   const web = await startWebServer(host, port);
   atStop(web.close);
@@ -49,7 +50,7 @@ async function start({ host, port, proxyPort, prepare }: ServeOptions, atStop: A
 
   const url = givenUrl ?? localUrl(host, web.port);
   await recordDashboardUrl(url);
-  const link = await createSignInLink(LOCAL_ACTOR, url);
+  const link = await holdSignInLink(LOCAL_ACTOR, url);
   atStop(link.revoke);
   const addresses: Addresses = { sign_in_url: link.url, url, gateway_url };
   report(addresses, () => banner(addresses));

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { publicUrl } from '@/adapters/env';
+import { PATH_HEADER, PEER_HEADER } from '@/core/access/request-headers';
 import { isLocalUrl, isLoopback } from '@/core/loopback';
 import { sendError, shapeWrongMethod } from './api-errors';
 import { listen } from './listen';
@@ -47,6 +48,7 @@ export async function startWebServer(host: string, wantedPort: number): Promise<
     const path = request.url?.split('?')[0] ?? '';
     if (!isWellEncoded(path)) return sendError(response, 'invalid', 'The path is not valid percent-encoded UTF-8.');
     if (/^\/(api|v1)\//.test(path)) shapeWrongMethod(request, response);
+    Object.assign(request.headers, { [PEER_HEADER]: request.socket.remoteAddress ?? '', [PATH_HEADER]: request.url });
     (await handler)(request, response);
   }).setTimeout(SILENCE_MS);
 

@@ -1,14 +1,12 @@
 import { z } from 'zod';
 import { ROLES, type Role } from './actor';
+import { nameSchema } from './fields';
 
-const label = z
-  .string('is required')
-  .trim()
-  .min(1, 'should not be empty')
-  .max(200)
-  .regex(/^\P{Cc}*$/u, 'should not contain control characters');
-
-export const newKeySchema = z.object({ team: label, role: z.enum(ROLES).default('member'), name: label.optional() });
+export const newKeySchema = z.object({
+  team: nameSchema,
+  role: z.enum(ROLES).default('member'),
+  name: nameSchema.optional(),
+});
 
 /** All that is kept of a key. */
 export interface ApiKey {
@@ -17,6 +15,7 @@ export interface ApiKey {
   name: string | null;
   team: string;
   role: Role;
+  created_by: string | null;
   created_at: Date;
   last_used_at: Date | null;
 }

@@ -21,7 +21,6 @@ export const AUDIT_ACTIONS = {
   'price.reprice': 'Repriced',
   'budget.set': 'Set the budget of',
   'budget.remove': 'Removed the budget of',
-  'team.create': 'Created the team',
   'team.keep': 'Changed what is kept for',
 } as const;
 

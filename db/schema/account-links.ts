@@ -1,5 +1,5 @@
 import { boolean, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
-import type { TeamRole } from '@/core/access/actor';
+import type { Membership } from '@/core/access/person';
 import { instant } from './column-types';
 import { users } from './users';
 
@@ -11,9 +11,11 @@ export const accountLinks = pgTable('account_links', {
   email: text().notNull(),
   /** What an invitation grants. */
   admin: boolean().notNull().default(false),
-  roles: jsonb().$type<Record<string, TeamRole>>().notNull().default({}),
+  teams: jsonb().$type<Membership[]>().notNull().default([]),
   /** Null for the command line. */
   created_by: text().references(() => users.id, { onDelete: 'cascade' }),
   created_at: instant().notNull().defaultNow(),
   expires_at: instant().notNull(),
 });
+
+export type AccountLink = typeof accountLinks.$inferSelect;

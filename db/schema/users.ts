@@ -16,6 +16,8 @@ export const users = pgTable('users', {
   emailVerified: boolean('email_verified').notNull().default(false),
   image: text(),
   admin: boolean().notNull().default(false),
+  home_team: text(),
+  signed_in_at: timestamp(ZONED),
 });
 
 const ofUser = {

@@ -17,6 +17,6 @@ export async function authenticateKey(token: string): Promise<Actor> {
   if (Date.now() - (key.last_used_at?.getTime() ?? 0) > LAST_USED_GRAIN_MS) {
     await db().update(apiKeys).set({ last_used_at: new Date() }).where(eq(apiKeys.id, key.id));
   }
-  const { team, role } = key;
-  return { kind: 'key', name: key.name ?? key.prefix, team, admin: role === 'admin', roles: { [team]: role } };
+  const { team, role, name, prefix } = key;
+  return { kind: 'key', name: name ?? prefix, handle: prefix, team, admin: role === 'admin', roles: { [team]: role } };
 }

@@ -1,46 +1,65 @@
-import { eq, getTableColumns } from 'drizzle-orm';
+import { and, eq, getTableColumns, ne, type SQL } from 'drizzle-orm';
 import type { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { type ApiKey, newKeySchema } from '@/core/access/api-key';
 import { hashToken, KEY_PREFIX, newToken } from '@/core/access/token';
+import type { AuditEvent } from '@/core/audit/audit-entry';
 import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import { isUuid } from '@/core/storage/digest';
+import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { apiKeys } from '@/db/schema/api-keys';
-import { authorizeAdmin } from './authorize';
+import { recordAudit } from '@/services/audit/record-audit';
+import { authorize, authorizeAdmin, permittedTeams } from './authorize';
 import { ensureTeam } from './teams';
 
 const PREFIX_LENGTH = KEY_PREFIX.length + 8;
 
 const { hash: _, ...shown } = getTableColumns(apiKeys);
 
+/** An admin key reaches every team, so it is no business of the admins of the one that it names. */
+function managedBy(actor: Actor): SQL | undefined {
+  return and(permittedTeams(actor, 'administer', apiKeys.team), actor.admin ? undefined : ne(apiKeys.role, 'admin'));
+}
+
+function about({ team, role, prefix, name }: ApiKey): Omit<AuditEvent, 'action'> {
+  return { team: role === 'admin' ? null : team, target: prefix, detail: { name, role } };
+}
+
 /** The only time that the key itself can be seen. Creates the team if it is new. */
 export async function createKey(actor: Actor, input: z.input<typeof newKeySchema>): Promise<ApiKey & { key: string }> {
-  authorizeAdmin(actor, 'create keys');
   const wanted = parseInput(newKeySchema, input);
+  authorize(actor, 'administer', wanted.team);
+  if (wanted.role === 'admin') authorizeAdmin(actor, 'create an admin key');
   const key = KEY_PREFIX + newToken();
-  await ensureTeam(wanted.team);
-  const [row] = await db()
-    .insert(apiKeys)
-    .values({ ...wanted, hash: hashToken(key), prefix: key.slice(0, PREFIX_LENGTH) })
-    .returning(shown);
-  return { key, ...(row as ApiKey) };
+  return db().transaction(async (tx) => {
+    await ensureTeam(wanted.team, tx);
+    const [row] = await tx
+      .insert(apiKeys)
+      .values({ ...wanted, hash: hashToken(key), prefix: key.slice(0, PREFIX_LENGTH), created_by: actor.name })
+      .returning(shown);
+    await recordAudit(actor, { action: 'key.create', ...about(row as ApiKey) }, tx);
+    return { key, ...(row as ApiKey) };
+  });
 }
 
 export async function listKeys(actor: Actor): Promise<ApiKey[]> {
-  authorizeAdmin(actor, 'list keys');
-  return db().select(shown).from(apiKeys).orderBy(apiKeys.team, apiKeys.created_at);
+  return db().select(shown).from(apiKeys).where(managedBy(actor)).orderBy(apiKeys.team, apiKeys.created_at);
 }
 
 /** Takes the key's id, its prefix or the key itself. */
 export async function revokeKey(actor: Actor, which: string): Promise<ApiKey> {
-  authorizeAdmin(actor, 'revoke keys');
-  const byText = which.length === PREFIX_LENGTH ? eq(apiKeys.prefix, which) : eq(apiKeys.hash, hashToken(which));
-  const [row] = await db()
-    .delete(apiKeys)
-    .where(isUuid(which) ? eq(apiKeys.id, which) : byText)
-    .returning(shown);
-  if (!row) throw new SkillgaugeError('not_found', 'No key has that id or prefix.');
-  return row;
+  const managed = managedBy(actor);
+  const byText =
+    which.length === PREFIX_LENGTH ? eq(apiKeys.prefix, storableText(which)) : eq(apiKeys.hash, hashToken(which));
+  return db().transaction(async (tx) => {
+    const [row] = await tx
+      .delete(apiKeys)
+      .where(and(managed, isUuid(which) ? eq(apiKeys.id, which) : byText))
+      .returning(shown);
+    if (!row) throw new SkillgaugeError('not_found', 'No key has that id or prefix.');
+    await recordAudit(actor, { action: 'key.revoke', ...about(row) }, tx);
+    return row;
+  });
 }

@@ -1,18 +1,31 @@
-import { type Actor, DEFAULT_TEAM } from '@/core/access/actor';
+import { eq } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { actorOf } from '@/core/access/person';
+import { db } from '@/db/client';
+import { users } from '@/db/schema/users';
+import { findPerson } from '@/services/people/person-rows';
 import { auth } from './auth';
 
-/** The `Set-Cookie` values of a new session, or null if the link is wrong or has expired. */
-export async function signInWithLink(token: string, headers: Headers): Promise<string[] | null> {
-  const response = await (await auth()).api.signInWithLink({ body: { token }, headers, asResponse: true });
-  return response.ok ? response.headers.getSetCookie() : null;
+/** The `Set-Cookie` values of a new session. */
+export type SessionCookies = string[];
+
+export async function noteSignIn(id: string): Promise<void> {
+  await db().update(users).set({ signed_in_at: new Date() }).where(eq(users.id, id));
 }
 
-/** Who a request's cookie belongs to, if anyone. */
+/** The caller has made sure of who is asking. */
+export async function startSession(id: string): Promise<SessionCookies> {
+  const { headers } = await (await auth()).api.startSession({ body: { id }, returnHeaders: true });
+  await noteSignIn(id);
+  return headers.getSetCookie();
+}
+
+/** Who a request's cookie belongs to, if anyone. Nothing is cached, so a change of roles holds from the next request. */
 export async function authenticateSession(headers: Headers): Promise<Actor | null> {
   if (!headers.has('cookie')) return null;
   const session = await (await auth()).api.getSession({ headers });
-  if (!session) return null;
-  return { kind: 'user', name: session.user.name, team: DEFAULT_TEAM, admin: session.user.admin, roles: {} };
+  const person = session && (await findPerson({ id: session.user.id }));
+  return person ? actorOf(person) : null;
 }
 
 /** Deletes the session, after which its cookie is worthless. */

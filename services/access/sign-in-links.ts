@@ -1,39 +1,56 @@
 import { randomUUID } from 'node:crypto';
-import { and, eq, gt, lt } from 'drizzle-orm';
+import { and, eq, gt, lt, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { OWNER } from '@/core/access/person';
 import { hashToken, newToken } from '@/core/access/token';
 import { db } from '@/db/client';
 import { users, verifications } from '@/db/schema/users';
 import { authorizeAdmin } from './authorize';
 
 const LIFETIME_MS = 24 * 60 * 60 * 1000;
-
-/** Stands for whoever can open the data folder. It has no password, and its address cannot exist. */
-const OWNER = { id: 'owner', name: 'owner', email: 'owner@skillgauge.invalid', admin: true };
-
-export interface SignInLink {
-  url: string;
-  expires_at: Date;
-  revoke(): Promise<unknown>;
-}
+const RENEWAL_MS = 10_000;
+const LEASE = sql`now() + interval '1 minute'`;
 
 function identifierOf(token: string): string {
   return `sign-in-link:${hashToken(token)}`;
 }
 
-/** A link that signs the owner in. It can be used again, in another browser say, until it expires or is revoked. */
-export async function createSignInLink(actor: Actor, dashboardUrl: string): Promise<SignInLink> {
+async function storeLink(actor: Actor, base: string, expiresAt: Date | SQL): Promise<{ id: string; url: string }> {
   authorizeAdmin(actor, 'create a sign-in link');
-  const [id, token, expiresAt] = [randomUUID(), newToken(), new Date(Date.now() + LIFETIME_MS)];
+  const [id, token] = [randomUUID(), newToken()];
   await db().insert(users).values(OWNER).onConflictDoNothing();
-  await db().delete(verifications).where(lt(verifications.expiresAt, new Date()));
+  await db()
+    .delete(verifications)
+    .where(lt(verifications.createdAt, new Date(Date.now() - LIFETIME_MS)));
   await db()
     .insert(verifications)
     .values({ id, identifier: identifierOf(token), value: OWNER.id, expiresAt });
+  return { id, url: new URL(`/sign-in/link?token=${token}`, base).href };
+}
+
+/** A link that signs the owner in. It can be used again, in another browser say, until it expires. */
+export async function createSignInLink(actor: Actor, dashboardUrl: string): Promise<{ url: string; expires_at: Date }> {
+  const expires_at = new Date(Date.now() + LIFETIME_MS);
+  return { url: (await storeLink(actor, dashboardUrl, expires_at)).url, expires_at };
+}
+
+/** The link that a server prints. It works only while this process renews it, so that a killed one leaves none behind. */
+export async function holdSignInLink(
+  actor: Actor,
+  dashboardUrl: string,
+): Promise<{ url: string; revoke(): Promise<void> }> {
+  const { id, url } = await storeLink(actor, dashboardUrl, LEASE);
+  const expiresAt = sql`least(${LEASE}, ${verifications.createdAt} + make_interval(secs => ${LIFETIME_MS / 1000}))`;
+  const renew = async (): Promise<unknown> =>
+    db().update(verifications).set({ expiresAt }).where(eq(verifications.id, id));
+  // The next renewal makes up for one that the database missed.
+  const timer = setInterval(() => renew().catch(() => {}), RENEWAL_MS).unref();
   return {
-    url: new URL(`/sign-in/link?token=${token}`, dashboardUrl).href,
-    expires_at: expiresAt,
-    revoke: async () => db().delete(verifications).where(eq(verifications.id, id)),
+    url,
+    async revoke() {
+      clearInterval(timer);
+      await db().delete(verifications).where(eq(verifications.id, id));
+    },
   };
 }
 
@@ -41,6 +58,6 @@ export async function userIdOfLink(token: string): Promise<string | null> {
   const [link] = await db()
     .select()
     .from(verifications)
-    .where(and(eq(verifications.identifier, identifierOf(token)), gt(verifications.expiresAt, new Date())));
+    .where(and(eq(verifications.identifier, identifierOf(token)), gt(verifications.expiresAt, sql`now()`)));
   return link?.value ?? null;
 }

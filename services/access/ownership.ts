@@ -1,0 +1,31 @@
+import { filesOfSkill, ownerOf, ownersOf, placeInWorkspace } from '@/adapters/files/file-owners';
+import type { LocatedSkill } from '@/adapters/files/skill-folder';
+import type { Actor } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
+import { SETTINGS_FILE } from '@/core/settings/settings';
+import { may } from './authorize';
+
+/** Refuses files that `skillgauge.yaml` gives to another team than this one. Only its readers are told its name. */
+export async function assertOpenTo(actor: Actor, team: string, paths: string[]): Promise<void> {
+  const owner = (await ownersOf(paths)).find((found) => found !== null && found !== team);
+  if (!owner) return;
+  const file = await placeInWorkspace(paths[0] ?? '');
+  const whom = may(actor, 'read', owner) ? `the team "${owner}"` : 'another team';
+  throw new SkillgaugeError('forbidden', `${SETTINGS_FILE} gives ${file} to ${whom}, so "${team}" may not use it.`);
+}
+
+/** A skill is all the files of its folder, so one that holds another team's folder is closed too. */
+export function assertSkillOpenTo(actor: Actor, team: string, { path, snapshot }: LocatedSkill): Promise<void> {
+  return assertOpenTo(actor, team, [path, ...filesOfSkill(path, snapshot.files)]);
+}
+
+/** A file that no team owns may be rewritten only by somebody who may make changes in every team that relies on it. */
+export async function assertNotShared(actor: Actor, team: string, path: string, reliant: string[]): Promise<void> {
+  if (reliant.every((other) => may(actor, 'change', other)) || (await ownerOf(path)) !== null) return;
+  const shown = await placeInWorkspace(path);
+  throw new SkillgaugeError(
+    'forbidden',
+    `Another team relies on ${shown} too, so "${team}" may not rewrite it. Ask a server admin to, or give it an owner ` +
+      `in ${SETTINGS_FILE}: teams: { ${JSON.stringify(team)}: { paths: [${JSON.stringify(shown)}] } }`,
+  );
+}

@@ -1,0 +1,37 @@
+import { isAPIError } from 'better-auth/api';
+import { z } from 'zod';
+import { emailSchema } from '@/core/access/fields';
+import { SkillgaugeError } from '@/core/errors';
+import { parseInput } from '@/core/parse-input';
+import { auth } from './auth';
+import { limitAttempts } from './limit-attempts';
+import { passwordHashOf } from './passwords';
+import { noteSignIn, type SessionCookies, startSession } from './sessions';
+import { userIdOfLink } from './sign-in-links';
+
+const credentialsSchema = z.object({ email: emailSchema, password: z.string('is required') });
+
+/** Null if the link is wrong or has expired. */
+export async function signInWithLink(token: string): Promise<SessionCookies | null> {
+  const id = await userIdOfLink(token);
+  return id === null ? null : startSession(id);
+}
+
+/** The one place where a password is checked. better-auth takes as long over an unknown email as over a known one. */
+export async function signInWithPassword(
+  given: object,
+  headers: Headers,
+  refusal = 'The email or the password is wrong.',
+): Promise<SessionCookies> {
+  const body = parseInput(credentialsSchema, given);
+  return limitAttempts(body.email, headers, async () => {
+    const hash = await passwordHashOf(body.email);
+    const signedIn = await (await auth()).api.signInEmail({ body, returnHeaders: true }).catch((error: unknown) => {
+      if (!isAPIError(error) || error.statusCode >= 500) throw error;
+    });
+    // Checking is slow, and a change of password meanwhile could not end a session that did not exist yet.
+    if (hash !== (await passwordHashOf(body.email)) || !signedIn) throw new SkillgaugeError('unauthenticated', refusal);
+    await noteSignIn(signedIn.response.user.id);
+    return signedIn.headers.getSetCookie();
+  });
+}

@@ -1,0 +1,82 @@
+import { and, desc, eq, gt } from 'drizzle-orm';
+import { z } from 'zod';
+import { type Actor, TEAM_ROLES } from '@/core/access/actor';
+import { emailSchema, nameSchema } from '@/core/access/fields';
+import { INVITATION_DAYS, type Invitation, OWNER, type Rights } from '@/core/access/person';
+import { SkillgaugeError } from '@/core/errors';
+import { parseInput } from '@/core/parse-input';
+import { type Database, db, type Transaction } from '@/db/client';
+import { accountLinks } from '@/db/schema/account-links';
+import { users } from '@/db/schema/users';
+import { authorize, authorizeAdmin } from '@/services/access/authorize';
+import { ensureTeam } from '@/services/access/teams';
+import { dashboardUrl } from '@/services/system/dashboard-address';
+import { dropLinks, type IssuedLink, issueLink } from './account-links';
+import { changePeople } from './person-rows';
+import { auditRights, authorizeSomeTeam, covers, seenBy } from './reach';
+
+const invitationSchema = z
+  .object({
+    email: emailSchema.refine((email) => email !== OWNER.email, 'is reserved'),
+    admin: z.boolean().default(false),
+    teams: z
+      .array(z.object({ team: nameSchema, role: z.enum(TEAM_ROLES) }))
+      .refine((teams) => new Set(teams.map(({ team }) => team)).size === teams.length, 'should name each team once')
+      .default([]),
+    days: z.number().int().min(1).max(INVITATION_DAYS.most).default(INVITATION_DAYS.usual),
+  })
+  .refine(({ admin, teams }) => admin || teams.length > 0, 'Name a team, or invite a server admin.');
+
+export type NewInvitation = z.input<typeof invitationSchema>;
+export type ListedInvitation = Invitation & { manageable: boolean };
+
+/** The answer is the same whether or not the email has an account. Creates the teams that are new. */
+export async function invite(actor: Actor, given: NewInvitation): Promise<IssuedLink & Rights> {
+  authorizeSomeTeam(actor);
+  const wanted = parseInput(invitationSchema, given);
+  const { email, admin, teams } = wanted;
+  if (admin) authorizeAdmin(actor, 'invite a server admin');
+  for (const { team } of teams) authorize(actor, 'administer', team);
+  const named = new Set(teams.map(({ team }) => team));
+  const base = await dashboardUrl();
+  return changePeople(async (tx) => {
+    for (const team of named) await ensureTeam(team, tx);
+    // People invite again when a link has gone astray, so the one that this repeats must stop working.
+    const repeats = (old: Rights): boolean => (admin || !old.admin) && old.teams.every(({ team }) => named.has(team));
+    await dropLinks(tx, wanted, (old) => old.purpose === 'invitation' && repeats(old));
+    await auditRights(actor, { action: 'invitation.create', target: email }, wanted, tx);
+    return { ...(await issueLink(actor, { purpose: 'invitation', ...wanted }, base, tx)), admin, teams };
+  });
+}
+
+function openInvitations(tx: Database | Transaction): Promise<Invitation[]> {
+  const { id, email, admin, teams, expires_at } = accountLinks;
+  return tx
+    .select({ id, email, admin, teams, invited_by: users.name, expires_at })
+    .from(accountLinks)
+    .leftJoin(users, eq(users.id, accountLinks.created_by))
+    .where(and(eq(accountLinks.purpose, 'invitation'), gt(expires_at, new Date())))
+    .orderBy(desc(accountLinks.created_at));
+}
+
+export async function listInvitations(actor: Actor): Promise<ListedInvitation[]> {
+  authorizeSomeTeam(actor);
+  return (await openInvitations(db())).flatMap((invitation) => seenBy(actor, invitation));
+}
+
+/** Takes an invitation's id, or an email for all of its invitations. */
+export async function revokeInvitations(actor: Actor, which: string): Promise<Invitation[]> {
+  authorizeSomeTeam(actor);
+  const wanted = which.trim().toLowerCase();
+  return changePeople(async (tx) => {
+    const revoked = (await openInvitations(tx)).filter(
+      (open) => [open.id, open.email].includes(wanted) && covers(actor, open),
+    );
+    if (revoked.length === 0) throw new SkillgaugeError('not_found', `There is no open invitation "${which}".`);
+    for (const invitation of revoked) {
+      await tx.delete(accountLinks).where(eq(accountLinks.id, invitation.id));
+      await auditRights(actor, { action: 'invitation.revoke', target: invitation.email }, invitation, tx);
+    }
+    return revoked;
+  });
+}
