@@ -10,6 +10,7 @@ import { db } from '@/db/client';
 import { budgets } from '@/db/schema/budgets';
 import { authorize, readableTeams } from '@/services/access/authorize';
 import { ensureTeam } from '@/services/access/teams';
+import { recordAudit } from '@/services/audit/record-audit';
 import { clockIn } from '@/services/captures/query/time-range';
 import { getCosts } from '@/services/costs/get-costs';
 
@@ -32,17 +33,23 @@ export async function setBudget(actor: Actor, given: object): Promise<Budget> {
   authorize(actor, 'administer', budget.team);
   // A zone that Postgres does not know would stop every team's budget from being checked.
   await clockIn(budget.tz);
-  await ensureTeam(budget.team);
-  await db().insert(budgets).values(budget).onConflictDoUpdate({ target: budgets.team, set: budget });
+  await db().transaction(async (tx) => {
+    await ensureTeam(budget.team, tx);
+    await tx.insert(budgets).values(budget).onConflictDoUpdate({ target: budgets.team, set: budget });
+    await recordAudit(actor, { action: 'budget.set', team: budget.team, target: budget.team, detail: rest }, tx);
+  });
   return budget;
 }
 
 export async function removeBudget(actor: Actor, team: string): Promise<Budget> {
   authorize(actor, 'administer', team);
-  const [removed] = await db()
-    .delete(budgets)
-    .where(eq(budgets.team, storableLabel(team)))
-    .returning();
-  if (!removed) throw new SkillgaugeError('not_found', `The team "${team}" has no budget.`);
-  return removed;
+  return db().transaction(async (tx) => {
+    const [removed] = await tx
+      .delete(budgets)
+      .where(eq(budgets.team, storableLabel(team)))
+      .returning();
+    if (!removed) throw new SkillgaugeError('not_found', `The team "${team}" has no budget.`);
+    await recordAudit(actor, { action: 'budget.remove', team: removed.team, target: removed.team }, tx);
+    return removed;
+  });
 }

@@ -11,6 +11,7 @@ import { captures } from '@/db/schema/captures';
 import { costRollups } from '@/db/schema/cost-rollups';
 import { prices } from '@/db/schema/prices';
 import { authorizeAdmin } from '@/services/access/authorize';
+import { recordAudit } from '@/services/audit/record-audit';
 import { priceOverrides } from './price-overrides';
 import { covers, repriceWhere, requestedAs } from './reprice';
 
@@ -40,6 +41,9 @@ export async function repriceCaptures(
   const names = stored.flatMap(({ name }) => (name !== null && covers(model, name) ? name : []));
   const mayUseIt = or(inArray(captures.model, names), requestedAs([model]), isNotNull(captures.billed_calls));
   const repriced = await repriceWhere(and(mayUseIt, past ? undefined : isNull(captures.cost_pico)), overrides, model);
+  if (repriced > 0) {
+    await recordAudit(actor, { action: 'price.reprice', team: null, target: model, detail: { captures: repriced } });
+  }
   return { repriced };
 }
 
@@ -52,18 +56,22 @@ export async function setPrice(
 ): Promise<{ repriced: number }> {
   const model = changeableModel(actor, name);
   const change = { price: parseInput(priceOverrideSchema, given), updated_by: actor.name, updated_at: new Date() };
-  await db()
-    .insert(prices)
-    .values({ model, ...change })
-    .onConflictDoUpdate({ target: prices.model, set: change });
+  await db().transaction(async (tx) => {
+    await tx
+      .insert(prices)
+      .values({ model, ...change })
+      .onConflictDoUpdate({ target: prices.model, set: change });
+    await recordAudit(actor, { action: 'price.set', team: null, target: model, detail: { ...change.price } }, tx);
+  });
   return repriceCaptures(actor, model, options);
 }
 
 /** Captures keep the cost that they have. */
 export async function removePrice(actor: Actor, name: string): Promise<void> {
-  const removed = await db()
-    .delete(prices)
-    .where(eq(prices.model, changeableModel(actor, name)))
-    .returning();
-  if (removed.length === 0) throw new SkillgaugeError('not_found', `No price has been set for "${name}".`);
+  const model = changeableModel(actor, name);
+  await db().transaction(async (tx) => {
+    const [removed] = await tx.delete(prices).where(eq(prices.model, model)).returning();
+    if (!removed) throw new SkillgaugeError('not_found', `No price has been set for "${name}".`);
+    await recordAudit(actor, { action: 'price.remove', team: null, target: model, detail: { ...removed.price } }, tx);
+  });
 }

@@ -6,7 +6,9 @@ import { SkillgaugeError } from '@/core/errors';
 import type { Proposal } from '@/core/improvement/proposal';
 import { maskSecrets } from '@/core/secrets/mask';
 import { storableText } from '@/core/text';
+import { db } from '@/db/client';
 import type { ProposalRow } from '@/db/schema/proposals';
+import { recordAudit } from '@/services/audit/record-audit';
 import { withSkillLock } from '@/services/skills/checkout';
 import { recordSkillVersion } from '@/services/skills/record-version';
 import { checkoutOf } from './checkout';
@@ -32,6 +34,21 @@ export async function retireProposal(actor: Actor, id: string): Promise<void> {
   await updateProposal(id, ['pending', 'stale'], { status: 'discarded', reason, ...decidedBy(actor) });
 }
 
+/** Says whether the proposal was still open. The reason stays out of the audit log, as it may quote captures. */
+function decide(
+  actor: Actor,
+  row: ProposalRow,
+  changes: Partial<ProposalRow> & { status: 'approved' | 'rejected' },
+): Promise<boolean> {
+  const action = changes.status === 'approved' ? 'proposal.approve' : 'proposal.reject';
+  const detail = { proposal: row.id, base_version: row.base_version, version: changes.approved_version };
+  return db().transaction(async (tx) => {
+    const wasOpen = await updateProposal(row.id, ['pending', 'stale'], { ...changes, ...decidedBy(actor) }, tx);
+    if (wasOpen) await recordAudit(actor, { action, team: row.team, target: row.skill, detail }, tx);
+    return wasOpen;
+  });
+}
+
 async function approveLocked(actor: Actor, id: string): Promise<void> {
   let row = await requireProposalRow(actor, id, 'change');
   const versions = await loadVersions(actor, row);
@@ -54,12 +71,7 @@ async function approveLocked(actor: Actor, id: string): Promise<void> {
   });
   const written_path = checkout && shownPath(checkout.path, workspaceRoot());
   // A reader in between may have seen the new version, and taken this very proposal for stale.
-  await updateProposal(id, ['pending', 'stale'], {
-    status: 'approved',
-    approved_version: version,
-    written_path,
-    ...decidedBy(actor),
-  });
+  await decide(actor, row, { status: 'approved', approved_version: version, written_path });
   if (row.parent_id) await retireProposal(actor, row.parent_id);
 }
 
@@ -75,16 +87,12 @@ export async function approveProposal(actor: Actor, id: string): Promise<Proposa
 
 /** Later proposers are shown the edit with its reason. */
 export async function rejectProposal(actor: Actor, id: string, reason: unknown = ''): Promise<Proposal> {
-  const { team, skill } = await requireProposalRow(actor, id, 'change');
+  const row = await requireProposalRow(actor, id, 'change');
   if (typeof reason !== 'string' || reason.length > LONGEST_REASON) {
     throw new SkillgaugeError('invalid', `Give the reason as text of at most ${LONGEST_REASON} characters.`);
   }
-  const changes = {
-    status: 'rejected' as const,
-    reason: storableText(maskSecrets(reason.trim())) || null,
-    ...decidedBy(actor),
-  };
-  const rejected = await withSkillLock({ team, name: skill }, () => updateProposal(id, ['pending', 'stale'], changes));
+  const changes = { status: 'rejected' as const, reason: storableText(maskSecrets(reason.trim())) || null };
+  const rejected = await withSkillLock({ team: row.team, name: row.skill }, () => decide(actor, row, changes));
   if (!rejected) throw notOpen(await requireProposalRow(actor, id), 'rejected');
   return getProposal(actor, id);
 }

@@ -4,7 +4,7 @@ import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import type { ProposalListing, ProposalStatus } from '@/core/improvement/proposal';
 import { isUuid } from '@/core/storage/digest';
-import { db } from '@/db/client';
+import { type Database, db, type Transaction } from '@/db/client';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
 import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
 
@@ -58,8 +58,9 @@ export async function updateProposal(
   id: string,
   statuses: ProposalStatus[],
   changes: PgUpdateSetSource<typeof proposals>,
+  tx: Database | Transaction = db(),
 ): Promise<boolean> {
-  const rows = await db()
+  const rows = await tx
     .update(proposals)
     .set(changes)
     .where(and(eq(proposals.id, id), inArray(proposals.status, statuses)))

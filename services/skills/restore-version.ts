@@ -3,6 +3,7 @@ import { workspaceRoot } from '@/adapters/files/workspace';
 import { writeSkill } from '@/adapters/files/write-skill';
 import type { Actor } from '@/core/access/actor';
 import { authorize } from '@/services/access/authorize';
+import { recordAudit } from '@/services/audit/record-audit';
 import { findCheckout, withSkillLock } from './checkout';
 import { findSkillVersion } from './get-version';
 import { recordSkillVersion } from './record-version';
@@ -28,6 +29,7 @@ export async function restoreVersion(
       await writeSkill(checkout, wanted);
     }
     await recordSkillVersion(actor, wanted, { team, current: true });
+    await recordAudit(actor, { action: 'skill.restore', team, target: name, detail: { version } });
     return { name, version, written_path: checkout && shownPath(checkout.path, workspaceRoot()) };
   });
 }

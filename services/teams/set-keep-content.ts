@@ -1,15 +1,22 @@
 import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { teams } from '@/db/schema/teams';
 import { authorize } from '@/services/access/authorize';
 import { ensureTeam } from '@/services/access/teams';
+import { recordAudit } from '@/services/audit/record-audit';
 import type { Team } from './list-teams';
 
 /** Chooses whether the team's captures keep their content from now on. What is stored already stays as it is. */
-export async function setKeepContent(actor: Actor, name: string, keep_content: boolean): Promise<Team> {
+export async function setKeepContent(actor: Actor, team: string, keep_content: boolean): Promise<Team> {
+  const name = storableLabel(team);
   authorize(actor, 'administer', name);
-  await ensureTeam(name);
-  await db().update(teams).set({ keep_content }).where(eq(teams.name, name));
+  const detail = { keeps: keep_content ? 'content and usage' : 'usage only' };
+  await db().transaction(async (tx) => {
+    await ensureTeam(name, tx);
+    await tx.update(teams).set({ keep_content }).where(eq(teams.name, name));
+    await recordAudit(actor, { action: 'team.keep', team: name, target: name, detail }, tx);
+  });
   return { name, keep_content };
 }
