@@ -197,6 +197,18 @@ CREATE TABLE "cost_rollups" (
 	CONSTRAINT "cost_rollups_bucket_key_pk" PRIMARY KEY("bucket","key")
 );
 --> statement-breakpoint
+CREATE TABLE "loose_blocks" (
+	"team" text NOT NULL,
+	"hash" uuid NOT NULL,
+	"mark" uuid DEFAULT gen_random_uuid() NOT NULL,
+	CONSTRAINT "loose_blocks_team_hash_pk" PRIMARY KEY("team","hash")
+);
+--> statement-breakpoint
+CREATE TABLE "tombstones" (
+	"key" uuid PRIMARY KEY NOT NULL,
+	"deleted_at" timestamp (3) with time zone NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "failure_causes" (
 	"id" uuid PRIMARY KEY NOT NULL,
 	"team" text NOT NULL,
@@ -206,6 +218,19 @@ CREATE TABLE "failure_causes" (
 	"assertion" text,
 	"skill" text,
 	"example" text
+);
+--> statement-breakpoint
+CREATE TABLE "gateway_reports" (
+	"id" text PRIMARY KEY NOT NULL,
+	"sender" text NOT NULL,
+	"host" text,
+	"not_captured" bigint NOT NULL,
+	"dismissed" bigint DEFAULT 0 NOT NULL,
+	"lost_at" timestamp (3) with time zone,
+	"waiting" bigint DEFAULT 0 NOT NULL,
+	"state" text DEFAULT 'ok' NOT NULL,
+	"problem" text,
+	"reported_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "imported_files" (
@@ -416,6 +441,9 @@ CREATE TABLE "system_values" (
 CREATE TABLE "teams" (
 	"name" text PRIMARY KEY NOT NULL,
 	"keep_content" boolean DEFAULT true NOT NULL,
+	"retention_days" integer,
+	"expired_until" timestamp (3) with time zone,
+	"erases" boolean DEFAULT false NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint

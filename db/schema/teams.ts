@@ -1,9 +1,15 @@
-import { boolean, pgTable, text } from 'drizzle-orm/pg-core';
+import { boolean, integer, pgTable, text } from 'drizzle-orm/pg-core';
 import { instant } from './column-types';
 
 export const teams = pgTable('teams', {
   name: text().primaryKey(),
   /** False for a team that keeps usage only. */
   keep_content: boolean().notNull().default(true),
+  /** Content older than this is dropped. Null keeps it for ever. */
+  retention_days: integer(),
+  /** Captures from before this time have lost their content to retention. */
+  expired_until: instant(),
+  /** Something of its has been deleted or has expired, so its writers must mind `tombstones` and `loose_blocks`. */
+  erases: boolean().notNull().default(false),
   created_at: instant().notNull().defaultNow(),
 });
