@@ -96,6 +96,7 @@ CREATE TABLE "capture_arrivals" (
 --> statement-breakpoint
 CREATE TABLE "capture_contents" (
 	"capture_id" uuid PRIMARY KEY NOT NULL,
+	"day" integer NOT NULL,
 	"preview" text NOT NULL,
 	"failure" text,
 	"block_hashes" uuid[] NOT NULL,
@@ -195,6 +196,33 @@ CREATE TABLE "cost_rollups" (
 	"unpriced" bigint NOT NULL,
 	"estimated" bigint NOT NULL,
 	CONSTRAINT "cost_rollups_bucket_key_pk" PRIMARY KEY("bucket","key")
+);
+--> statement-breakpoint
+CREATE TABLE "cost_totals" (
+	"layer" integer NOT NULL,
+	"bucket" timestamp (3) with time zone NOT NULL,
+	"key" "bytea" NOT NULL,
+	"team" text NOT NULL,
+	"model" text,
+	"project" text,
+	"user" text,
+	"origin" text NOT NULL,
+	"skill" text,
+	"server" text,
+	"traffic" text NOT NULL,
+	"failing" boolean NOT NULL,
+	"captures" bigint NOT NULL,
+	"input_tokens" bigint NOT NULL,
+	"cache_read_tokens" bigint NOT NULL,
+	"cache_write_tokens" bigint NOT NULL,
+	"output_tokens" bigint NOT NULL,
+	"reasoning_tokens" bigint NOT NULL,
+	"cost_pico" numeric NOT NULL,
+	"saved_pico" numeric NOT NULL,
+	"priced" bigint NOT NULL,
+	"unpriced" bigint NOT NULL,
+	"estimated" bigint NOT NULL,
+	CONSTRAINT "cost_totals_layer_bucket_key_pk" PRIMARY KEY("layer","bucket","key")
 );
 --> statement-breakpoint
 CREATE TABLE "loose_blocks" (
@@ -335,6 +363,8 @@ CREATE TABLE "proposals" (
 	"reason" text,
 	"stage" text DEFAULT 'queued',
 	"stage_run_id" uuid,
+	"for_workers" boolean DEFAULT false NOT NULL,
+	"executor" uuid,
 	"heartbeat_at" timestamp (3) with time zone,
 	"created_by" text NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
@@ -344,12 +374,19 @@ CREATE TABLE "proposals" (
 	"written_path" text
 );
 --> statement-breakpoint
+CREATE TABLE "provider_limits" (
+	"provider" text PRIMARY KEY NOT NULL,
+	"next_at" timestamp (3) with time zone,
+	"paused_until" timestamp (3) with time zone
+);
+--> statement-breakpoint
 CREATE TABLE "routing_checks" (
 	"benchmark_id" uuid PRIMARY KEY NOT NULL,
 	"tools" jsonb DEFAULT '[]'::jsonb NOT NULL,
 	"answers" jsonb DEFAULT '[]'::jsonb NOT NULL,
 	"answered_for" text,
 	"queued" boolean DEFAULT false NOT NULL,
+	"queued_confirm" boolean DEFAULT false NOT NULL,
 	"problem" text,
 	"checked_at" timestamp (3) with time zone
 );
@@ -368,6 +405,7 @@ CREATE TABLE "runs" (
 	"skills" jsonb DEFAULT '[]'::jsonb NOT NULL,
 	"spec" json,
 	"plan" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"source_ids" uuid[],
 	"planned_trials" integer,
 	"pass_score" double precision DEFAULT 80 NOT NULL,
 	"min_pass_rate" double precision DEFAULT 1 NOT NULL,
@@ -377,6 +415,7 @@ CREATE TABLE "runs" (
 	"stop_reason" text,
 	"stop_message" text,
 	"for_workers" boolean DEFAULT false NOT NULL,
+	"crew" jsonb,
 	"executor" uuid,
 	"heartbeat_at" timestamp (3) with time zone,
 	"cancel_requested" boolean DEFAULT false NOT NULL,
@@ -391,6 +430,15 @@ CREATE TABLE "runs" (
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	"finished_at" timestamp (3) with time zone,
 	CONSTRAINT "runs_team_name_unique" UNIQUE("team","name")
+);
+--> statement-breakpoint
+CREATE TABLE "session_costs" (
+	"earliest" timestamp (3) with time zone NOT NULL,
+	"latest" timestamp (3) with time zone NOT NULL,
+	"session" text NOT NULL,
+	"team" text NOT NULL,
+	"cost_pico" numeric NOT NULL,
+	CONSTRAINT "session_costs_session_team_pk" PRIMARY KEY("session","team")
 );
 --> statement-breakpoint
 CREATE TABLE "skill_loads" (
@@ -417,6 +465,7 @@ CREATE TABLE "skill_versions" (
 	"description" text NOT NULL,
 	"files" jsonb NOT NULL,
 	"source" text,
+	"from_disk" boolean DEFAULT false NOT NULL,
 	"created_by" text NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "skill_versions_skill_id_hash_unique" UNIQUE("skill_id","hash"),
@@ -444,6 +493,7 @@ CREATE TABLE "teams" (
 	"retention_days" integer,
 	"expired_until" timestamp (3) with time zone,
 	"erases" boolean DEFAULT false NOT NULL,
+	"sweep_due" uuid,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
@@ -512,6 +562,11 @@ CREATE TABLE "verifications" (
 	"expires_at" timestamp with time zone NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "workers" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"heartbeat_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 ALTER TABLE "account_links" ADD CONSTRAINT "account_links_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "api_keys" ADD CONSTRAINT "api_keys_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "benchmarks" ADD CONSTRAINT "benchmarks_team_teams_name_fk" FOREIGN KEY ("team") REFERENCES "public"."teams"("name") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -542,10 +597,12 @@ CREATE INDEX "alerts_due" ON "alerts" USING btree ("next_attempt_at") WHERE "ale
 CREATE INDEX "annotations_capture" ON "annotations" USING btree ("capture_id");--> statement-breakpoint
 CREATE INDEX "audit_entries_team_id_index" ON "audit_entries" USING btree ("team","id");--> statement-breakpoint
 CREATE INDEX "capture_arrivals_time" ON "capture_arrivals" USING btree ("stored_at");--> statement-breakpoint
-CREATE INDEX "capture_contents_search" ON "capture_contents" USING gin ("search");--> statement-breakpoint
+CREATE INDEX "capture_contents_search" ON "capture_contents" USING gin ("search",(array["day"]));--> statement-breakpoint
 CREATE INDEX "captures_time" ON "captures" USING btree ("timestamp","id");--> statement-breakpoint
 CREATE INDEX "captures_team" ON "captures" USING btree ("team","timestamp");--> statement-breakpoint
 CREATE INDEX "captures_model" ON "captures" USING btree ("model","timestamp");--> statement-breakpoint
+CREATE INDEX "captures_project" ON "captures" USING btree ("project","timestamp") WHERE "captures"."project" is not null;--> statement-breakpoint
+CREATE INDEX "captures_user" ON "captures" USING btree ("user","timestamp") WHERE "captures"."user" is not null;--> statement-breakpoint
 CREATE INDEX "captures_failing" ON "captures" USING btree ("timestamp","id") WHERE "captures"."failure_kind" is not null;--> statement-breakpoint
 CREATE INDEX "captures_cause" ON "captures" USING btree ("cause_id","timestamp","cost_pico","team") WHERE "captures"."cause_id" is not null;--> statement-breakpoint
 CREATE INDEX "captures_session" ON "captures" USING btree ("session","timestamp");--> statement-breakpoint
@@ -554,7 +611,6 @@ CREATE INDEX "captures_response" ON "captures" USING btree ("response_key","seco
 CREATE INDEX "captures_secondhand" ON "captures" USING btree ("team","timestamp") WHERE "captures"."secondhand";--> statement-breakpoint
 CREATE INDEX "captures_turn" ON "captures" USING btree ("turn_key","timestamp") WHERE "captures"."turn_key" is not null;--> statement-breakpoint
 CREATE INDEX "comparisons_baseline_id_index" ON "comparisons" USING btree ("baseline_id");--> statement-breakpoint
-CREATE INDEX "cost_rollups_unpriced" ON "cost_rollups" USING btree ("model") WHERE "cost_rollups"."unpriced" > 0;--> statement-breakpoint
 CREATE INDEX "trace_spans_age" ON "trace_spans" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "loops_time" ON "loops" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "loops_state" ON "loops" USING btree ("state");--> statement-breakpoint
@@ -566,6 +622,7 @@ CREATE INDEX "runs_time" ON "runs" USING btree ("created_at","id");--> statement
 CREATE INDEX "runs_benchmark" ON "runs" USING btree ("benchmark_id","created_at");--> statement-breakpoint
 CREATE INDEX "runs_group" ON "runs" USING btree ("group_id");--> statement-breakpoint
 CREATE INDEX "runs_active" ON "runs" USING btree ("heartbeat_at") WHERE "runs"."status" in ('queued', 'running') or "runs"."executor" is not null;--> statement-breakpoint
+CREATE INDEX "session_costs_cost" ON "session_costs" USING btree ("cost_pico");--> statement-breakpoint
 CREATE INDEX "skill_loads_skill" ON "skill_loads" USING btree ("skill","timestamp","team");--> statement-breakpoint
 CREATE INDEX "trials_run_id_index" ON "trials" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "user_accounts_user_id_index" ON "user_accounts" USING btree ("user_id");--> statement-breakpoint
@@ -574,4 +631,6 @@ CREATE INDEX "verifications_identifier_index" ON "verifications" USING btree ("i
 -- Settings that drizzle's schema cannot express. `npm run db:generate` appends this file to the migration.
 -- Bodies arrive compressed, and Postgres would otherwise try to compress each again.
 ALTER TABLE "capture_contents" ALTER COLUMN "body" SET STORAGE EXTERNAL;--> statement-breakpoint
-ALTER TABLE "blocks" ALTER COLUMN "body" SET STORAGE EXTERNAL;
+ALTER TABLE "blocks" ALTER COLUMN "body" SET STORAGE EXTERNAL;--> statement-breakpoint
+-- Written before every limited model call, and worthless after a crash.
+ALTER TABLE "provider_limits" SET UNLOGGED;

@@ -11,6 +11,7 @@ import {
   unique,
   uuid,
 } from 'drizzle-orm/pg-core';
+import type { Crew } from '@/core/benchmark/crew';
 import type {
   PlannedPrompt,
   RunOrigin,
@@ -46,6 +47,8 @@ export const runs = pgTable(
     /** `json`, since `jsonb` would reorder the keys of mocked results and refuse a NUL in a prompt. */
     spec: json().$type<RunSpec>(),
     plan: jsonb().$type<PlannedPrompt[]>().notNull().default([]),
+    /** For a benchmark that was made of captures: those that its spec may quote. */
+    source_ids: uuid().array(),
     planned_trials: integer(),
     pass_score: doublePrecision().notNull().default(80),
     min_pass_rate: doublePrecision().notNull().default(1),
@@ -57,7 +60,9 @@ export const runs = pgTable(
     stop_message: text(),
     /** The workers execute it, and take it up again if one dies. Any other run lives and dies with its process. */
     for_workers: boolean().notNull().default(false),
-    /** The holder of the lease, which lasts while `heartbeat_at` is fresh. */
+    /** The processes that are on it, and their trials. Null until the first has joined. */
+    crew: jsonb().$type<Crew>(),
+    /** The oldest of those. The run is held while `heartbeat_at`, which any of them renews, is fresh. */
     executor: uuid(),
     heartbeat_at: instant(),
     cancel_requested: boolean().notNull().default(false),

@@ -1,4 +1,4 @@
-import { boolean, integer, pgTable, text } from 'drizzle-orm/pg-core';
+import { boolean, integer, pgTable, text, uuid } from 'drizzle-orm/pg-core';
 import { instant } from './column-types';
 
 export const teams = pgTable('teams', {
@@ -7,9 +7,11 @@ export const teams = pgTable('teams', {
   keep_content: boolean().notNull().default(true),
   /** Content older than this is dropped. Null keeps it for ever. */
   retention_days: integer(),
-  /** Captures from before this time have lost their content to retention. */
+  /** Captures up to this time have lost their content to retention. */
   expired_until: instant(),
   /** Something of its has been deleted or has expired, so its writers must mind `tombstones` and `loose_blocks`. */
   erases: boolean().notNull().default(false),
+  /** Set anew whenever it loses content, and cleared by the sweep that began after that. */
+  sweep_due: uuid(),
   created_at: instant().notNull().defaultNow(),
 });

@@ -12,6 +12,7 @@ import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { authorize } from '@/services/access/authorize';
 import { ensureTeam } from '@/services/access/teams';
+import { assertStillOpen } from '@/services/benchmarks/owned-benchmark';
 import { RUN_COLUMNS, type RunRow } from './run-rows';
 
 export interface NewRun {
@@ -32,6 +33,7 @@ export interface NewRun {
   baseline_id?: string | null;
   /** What the user named, if `baseline_id` comes from that. A git ref may have given no baseline. */
   against?: string;
+  source_ids?: string[] | null;
   confirm_flips?: boolean;
   for_workers?: boolean;
 }
@@ -53,6 +55,7 @@ export function nameTaken(name: string): SkillgaugeError {
 export async function createRun(actor: Actor, run: NewRun): Promise<RunRow> {
   const { benchmark, skills, folder, text = null, name: givenName, group_id, ...columns } = run;
   authorize(actor, 'change', run.team);
+  await assertStillOpen(actor, run);
   await ensureTeam(run.team);
   const id = randomUUID();
   const name = storableLabel(givenName ?? defaultRunName(benchmark.name ?? benchmark.project, id));

@@ -78,6 +78,7 @@ export async function runVariant(actor: Actor, options: VariantOptions): Promise
     folder,
     purpose: options.purpose,
     benchmark_id: source.benchmark_id,
+    source_ids: source.source_ids,
     group_id: ownCap ? null : payer.group_id,
   });
   await options.onCreated?.(id);

@@ -25,8 +25,10 @@ async function sessionAround({ id, team, session, timestamp }: CaptureRow): Prom
   return [...before.reverse(), ...after];
 }
 
+export type StoredTurn = Turn & { source_ids: string[] };
+
 /** The turn that a capture belongs to; null where its content, or what the user asked, was not kept. */
-export async function loadTurn(row: CaptureRow): Promise<Turn | null> {
+export async function loadTurn(row: CaptureRow): Promise<StoredTurn | null> {
   const record = (await loadRecords([row])).get(row.id);
   if (!record) return null;
   const own = readCapture(record);
@@ -34,7 +36,7 @@ export async function loadTurn(row: CaptureRow): Promise<Turn | null> {
   const records = isWhole ? [[row.id, record] as const] : await loadRecords(await sessionAround(row));
   const session = [...records].map(([id, each]) => (id === row.id ? own : readCapture(each)));
   const turn = turnOf(session, own);
-  return turn.asked.length > 0 ? turn : null;
+  return turn.asked.length > 0 ? { ...turn, source_ids: [...records].map(([id]) => id) } : null;
 }
 
 /** A capture's model as a benchmark names it. The provider counts only if this workspace has one of that name. */

@@ -112,6 +112,7 @@ export async function proposeFromCaptures(actor: Actor, groupId: string, input: 
     folder,
     purpose: 'baseline',
     variant: FROM_CAPTURES,
+    source_ids: [...new Set(turns.flatMap(({ source_ids }) => source_ids))],
   });
   return insertProposal({
     team,

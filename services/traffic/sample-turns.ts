@@ -3,7 +3,7 @@ import { MOST_FAILING, MOST_PASSING } from '@/core/traffic/mocked-benchmark';
 import type { Turn } from '@/core/traffic/turn';
 import { db } from '@/db/client';
 import { type CaptureRow, captures } from '@/db/schema/captures';
-import { loadTurn } from './load-turn';
+import { loadTurn, type StoredTurn } from './load-turn';
 
 /** How far back the search goes, so that its cost does not grow with the team's traffic. */
 const SEARCHED = 300;
@@ -19,8 +19,8 @@ async function distinctTurns(
   most: number,
   taken: Turn[],
   fits: (turn: Turn) => boolean,
-): Promise<Turn[]> {
-  const turns: Turn[] = [];
+): Promise<StoredTurn[]> {
+  const turns: StoredTurn[] = [];
   for (const row of rows.slice(0, MOST_TRIES)) {
     const turn = await loadTurn(row);
     const isNew = ![...taken, ...turns].some(({ asked }) => asked.join() === turn?.asked.join());
@@ -37,7 +37,7 @@ export function newestOfGroup(causeId: string, limit: number = MOST_TRIES): Prom
 export async function sampleTurns(
   group: { id: string; team: string },
   skill: string,
-): Promise<{ failing: Turn[]; passing: Turn[] }> {
+): Promise<{ failing: StoredTurn[]; passing: StoredTurn[] }> {
   const failing = await distinctTurns(await newestOfGroup(group.id), MOST_FAILING, [], () => true);
   const rows = await newest(
     and(

@@ -9,20 +9,25 @@ import { adjustRollups } from '@/services/costs/rollups';
 import { carrySkills } from './carry-skills';
 import { dropRepeats } from './drop-repeats';
 import { dropTwins } from './drop-twins';
+import { findDeleted } from './find-deleted';
 import { joinRuns } from './join-runs';
 import { linkTurns } from './link-turns';
 import { lockTeam } from './lock-team';
 import type { PreparedCapture, StoreOutcome } from './prepared-capture';
 import { openCauseBook } from './record-causes';
 import { removeCaptures } from './remove-captures';
+import { spareBlocks } from './spare-blocks';
 import { writeContents } from './write-contents';
 import { writeSkillLoads } from './write-skill-loads';
 
 async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCapture[]): Promise<StoreOutcome[]> {
   // The steps below change rows, and a batch that fails is tried again in halves.
   const captures = prepared.map((capture) => ({ ...capture, row: { ...capture.row } }));
-  const { keep_content } = await lockTeam(tx, team);
-  const { fresh, replaced, known } = await dropTwins(tx, team, await dropRepeats(tx, captures));
+  const { keep_content, erases } = await lockTeam(tx, team);
+  const deleted = erases ? await findDeleted(tx, team, captures) : new Set<PreparedCapture>();
+  const wanted = captures.filter((capture) => !deleted.has(capture));
+  const { fresh, replaced, known } = await dropTwins(tx, team, await dropRepeats(tx, wanted));
+  for (const capture of deleted) known.set(capture, capture.row.id);
 
   await removeCaptures(tx, replaced);
   await carrySkills(tx, team, fresh);
@@ -38,6 +43,7 @@ async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCa
   );
   await copyRows(tx, trials, trialRows);
   await writeSkillLoads(tx, keep_content, fresh);
+  if (keep_content && erases) await spareBlocks(tx, team, fresh);
   if (keep_content) await writeContents(tx, team, fresh);
   await adjustRollups(
     tx,

@@ -6,12 +6,20 @@ export async function touchRunsOf(tx: TransactionSql, ids: string[]): Promise<vo
   await tx`update runs set revision = revision + 1 where id in (select run_id from captures where id = any(${ids}::uuid[]))`;
 }
 
-/** Takes captures out, with their share of the totals. Their blocks stay, since others may use them. */
+/** Their blocks are left to a sweep, since others may use them. */
+export async function removeContents(tx: TransactionSql, ids: string[]): Promise<void> {
+  await tx`
+    with gone as (delete from capture_contents where capture_id = any(${ids}::uuid[]) returning capture_id, block_hashes)
+    insert into loose_blocks (team, hash) select distinct team, unnest(block_hashes) from gone join captures on id = capture_id
+    on conflict (team, hash) do update set mark = excluded.mark`;
+}
+
+/** Takes captures out, with their share of the totals. */
 export async function removeCaptures(tx: TransactionSql, ids: string[]): Promise<void> {
   if (ids.length === 0) return;
   await adjustRollups(tx, ids, -1);
   await touchRunsOf(tx, ids);
-  await tx`delete from capture_contents where capture_id = any(${ids}::uuid[])`;
+  await removeContents(tx, ids);
   await tx`delete from skill_loads where capture_id = any(${ids}::uuid[])`;
   await tx`delete from captures where id = any(${ids}::uuid[])`;
 }
