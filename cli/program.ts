@@ -35,8 +35,11 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModul
   ['skills', 'Add, install, lint, diff and restore skills', () => import('./commands/skills')],
   ['mcp', 'List, import, audit and export MCP connectors', () => import('./commands/mcp')],
   ['launch', 'Start Claude Code, Codex or Gemini CLI through the gateway', () => import('./commands/launch')],
+  ['users', 'Invite, list and remove people, and change their roles', () => import('./commands/users')],
+  ['audit', 'Show who changed what', () => import('./commands/audit')],
   ['keys', 'Create, list and revoke API keys', () => import('./commands/keys')],
   ['sign-in', 'Print a link that signs the owner in to the dashboard', () => import('./commands/sign-in')],
+  ['doctor', 'Check the set-up, and say how to mend it', () => import('./commands/doctor')],
   ['web', 'Start the dashboard and the API alone', () => import('./commands/web')],
   ['worker', 'Start a worker alone', () => import('./commands/worker')],
   ['proxy', 'Start the gateway alone', () => import('./commands/proxy')],
@@ -47,6 +50,11 @@ function useWorkspace(folder: string): void {
     throw new SkillgaugeError('not_found', `The workspace ${folder} is not a folder.`);
   }
   process.env.SKILLGAUGE_WORKSPACE = resolve(folder);
+}
+
+export async function loadCommand(command: Command): Promise<void> {
+  const load = COMMANDS.find(([name]) => name === command.name())?.[2];
+  (await load?.())?.define(command);
 }
 
 export function createProgram(): Command {
@@ -64,8 +72,7 @@ export function createProgram(): Command {
       const { workspace, demo } = program.opts<{ workspace?: string; demo?: boolean }>();
       if (workspace !== undefined) useWorkspace(workspace);
       if (demo && command.name() !== 'demo') await (await import('@/demo/fill/demo-folders')).joinDemo();
-      const load = COMMANDS.find(([name]) => name === command.name())?.[2];
-      (await load?.())?.define(command);
+      await loadCommand(command);
     });
   for (const [name, summary] of COMMANDS) program.command(name).description(summary);
   addExamples(program, ['demo', 'serve', 'import ~/.claude/projects', 'run benchmark.yaml --against main', 'help run']);

@@ -14,3 +14,5 @@ export const LIMITS = {
   skillFolderBytes: 50 * MB,
   pageSize: 500,
 } as const;
+
+export const PASSWORD_LENGTH = { min: 12, max: 128 } as const;

@@ -54,7 +54,7 @@ test('a team that keeps usage only shows tokens and no content', async ({ page, 
 
 test('a key is shown once, works, and is refused once revoked', async ({ page, request }) => {
   const dialog = page.getByRole('dialog');
-  await visit(page, '/settings');
+  await visit(page, '/settings/keys');
   await page.getByRole('button', { name: 'Create a key' }).click();
   await dialog.getByLabel('Name').fill('Nightly');
   await dialog.getByRole('button', { name: 'Create key' }).click();

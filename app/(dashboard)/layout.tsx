@@ -1,21 +1,22 @@
-import { LogOut } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { isSampleData } from '@/adapters/env';
 import { currentActor } from '@/app/_server/require-actor';
-import { signOut } from '@/app/_server/sign-out';
-import { Button, buttonClass } from '@/components/ui/button';
+import { buttonClass } from '@/components/ui/button';
 import { Logo } from '@/components/ui/logo';
+import { AccessProvider } from '@/components/viewer/access';
 import { ThemeToggle } from '@/components/viewer/theme-toggle';
+import type { Actor } from '@/core/access/actor';
+import { teamsWith } from '@/services/access/authorize';
 import { countOpenAlerts } from '@/services/alerts/list-alerts';
 import { countProposals } from '@/services/proposals/list-proposals';
+import { AccountMenu } from './_shell/account-menu';
 import { Drawer } from './_shell/drawer';
+import { LossNotice } from './_shell/loss-notice';
 import { Navigation, type Waiting } from './_shell/navigation';
 import { SampleNotice } from './_shell/sample-notice';
 
-/** A failure here is the page's to report, inside the frame. */
-async function countWaiting(): Promise<Waiting> {
-  const actor = await currentActor();
+async function countWaiting(actor: Actor | null): Promise<Waiting> {
   if (!actor) return {};
   const [proposals, alerts] = await Promise.all([countProposals(actor), countOpenAlerts(actor)]);
   return { '/proposals': proposals.pending, '/alerts': alerts };
@@ -23,15 +24,14 @@ async function countWaiting(): Promise<Waiting> {
 
 /** The frame only. It guards nothing: every page and action asks for the actor itself. */
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const waiting = await countWaiting().catch(() => ({}));
+  // A failure here is the page's to report, inside the frame.
+  const actor = await currentActor().catch(() => null);
+  const waiting = await countWaiting(actor).catch(() => ({}));
+  const access = { admin: actor?.admin ?? false, changeable: actor ? teamsWith(actor, 'change') : [] };
   const footer = (
-    <div className="flex items-center justify-between">
+    <div className="flex flex-col gap-2 border-t pt-2">
+      {actor && <AccountMenu actor={actor} />}
       <ThemeToggle />
-      <form action={signOut}>
-        <Button type="submit" variant="ghost" size="icon" aria-label="Sign out" title="Sign out">
-          <LogOut />
-        </Button>
-      </form>
     </div>
   );
   return (
@@ -55,7 +55,8 @@ export default async function DashboardLayout({ children }: { children: ReactNod
       </header>
       <main id="content">
         {isSampleData() && <SampleNotice />}
-        {children}
+        <LossNotice />
+        <AccessProvider access={access}>{children}</AccessProvider>
       </main>
     </div>
   );

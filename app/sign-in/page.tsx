@@ -1,44 +1,69 @@
 import type { Metadata } from 'next';
 import { redirect } from 'next/navigation';
+import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { isSampleData } from '@/adapters/env';
+import { signIn } from '@/app/_entry/actions';
+import { EntryCard } from '@/app/_entry/entry-card';
+import { EntryForm } from '@/app/_entry/entry-form';
+import { loadEntryParams } from '@/app/_entry/params';
 import { currentActor } from '@/app/_server/require-actor';
 import { CodeBlock, InlineCode } from '@/components/text/code-block';
-import { Logo } from '@/components/ui/logo';
 import { Notice } from '@/components/ui/notice';
+import { returnPath } from '@/core/access/return-path';
+import { hasPasswords } from '@/services/people/has-passwords';
 
 export const metadata: Metadata = { title: 'Sign in' };
 
-export default async function SignInPage(props: { searchParams: Promise<{ link?: string }> }): Promise<ReactNode> {
-  if (await currentActor()) redirect('/');
-  const { link } = await props.searchParams;
+function ByLink(): ReactNode {
   const sample = isSampleData();
   return (
-    <main className="grid min-h-dvh place-items-center bg-canvas p-4">
-      <div className="flex w-full max-w-sm flex-col gap-4 rounded-xl border bg-surface p-6 shadow-xs">
-        <Logo />
-        <h1 className="text-lg font-semibold">Sign in</h1>
-        {link === 'expired' && (
-          <Notice tone="bad" title="That link no longer works">
-            A link lasts until its server stops, and a day at most.
-          </Notice>
-        )}
+    <>
+      <p>
+        Open the sign-in link that <InlineCode>skillgauge {sample ? 'demo' : 'serve'}</InlineCode> printed in your
+        terminal.
+      </p>
+      {sample ? (
+        <p className="text-muted">This is the demo, with sample data. Start it again for a new link.</p>
+      ) : (
+        <div className="flex flex-col gap-2 text-muted">
+          <p>For a new link, run:</p>
+          <CodeBlock code="skillgauge sign-in" />
+          <p>
+            In a clone, that is <InlineCode>npm run skillgauge sign-in</InlineCode>.
+          </p>
+          <p className="mt-1 border-t pt-3">If someone else runs this server, ask them for an invitation.</p>
+        </div>
+      )}
+    </>
+  );
+}
+
+function ByPassword({ next }: { next: string }): ReactNode {
+  return (
+    <>
+      <EntryForm action={signIn} submit="Sign in" hidden={{ next }} password="current" />
+      <div className="flex flex-col gap-2 border-t pt-3 text-muted">
+        <p>No account, or forgot your password? Ask an admin of your team for a link.</p>
         <p>
-          Open the sign-in link that <InlineCode>skillgauge {sample ? 'demo' : 'serve'}</InlineCode> printed in your
-          terminal.
+          If you run this server, <InlineCode>skillgauge sign-in</InlineCode> prints one.
         </p>
-        {sample ? (
-          <p className="text-muted">This is the demo, with sample data. Start it again for a new link.</p>
-        ) : (
-          <div className="flex flex-col gap-2">
-            <p className="text-muted">For a new link, run:</p>
-            <CodeBlock code="skillgauge sign-in" />
-            <p className="text-muted">
-              In a clone, that is <InlineCode>npm run skillgauge sign-in</InlineCode>.
-            </p>
-          </div>
-        )}
       </div>
-    </main>
+    </>
+  );
+}
+
+export default async function SignInPage(props: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+  const { link, next } = await loadEntryParams(props.searchParams);
+  if (await currentActor()) redirect(returnPath(next));
+  return (
+    <EntryCard title="Sign in">
+      {link === 'expired' && (
+        <Notice tone="bad" title="That link no longer works">
+          A link lasts until its server stops, and a day at most.
+        </Notice>
+      )}
+      {(await hasPasswords()) ? <ByPassword next={returnPath(next)} /> : <ByLink />}
+    </EntryCard>
   );
 }

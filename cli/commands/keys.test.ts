@@ -16,8 +16,8 @@ test('a key is a member of its new team, is stored hashed, and ends when revoked
   expect(JSON.stringify(await pg()`select * from api_keys`)).not.toContain(key.slice(prefix.length));
   expect((await keys('list')).json()).toMatchObject([{ prefix, team: 'shop', last_used_at: expect.any(String) }]);
 
-  await expect(createKey(actor, { team: 'shop', role: 'admin' })).rejects.toThrow('Only an admin');
-  await expect(listKeys(actor)).rejects.toThrow('Only an admin');
+  await expect(createKey(actor, { team: 'shop', role: 'viewer' })).rejects.toThrow('may not administer');
+  await expect(listKeys(actor)).rejects.toThrow('may not administer');
 
   expect((await keys('revoke', prefix)).code).toBe(0);
   await expect(authenticateKey(key)).rejects.toMatchObject({ code: 'unauthenticated' });

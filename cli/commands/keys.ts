@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { addExamples } from '@/cli/options';
 import { isJsonOutput, note, report, safeText } from '@/cli/output';
+import { dayOf } from '@/cli/reporters/people';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR, ROLES, type Role } from '@/core/access/actor';
 import type { ApiKey } from '@/core/access/api-key';
@@ -9,15 +10,14 @@ import { startDatabase } from '@/services/system/database';
 
 function keyTable(keys: ApiKey[]): string {
   if (keys.length === 0) return 'No keys yet. Make one with: skillgauge keys create --team NAME';
-  const day = (date: Date | null): string => date?.toISOString().slice(0, 10) ?? 'never';
   return table(
     ['Key', 'Team', 'Role', 'Name', 'Created', 'Last used'],
-    keys.map((key) => [key.prefix, key.team, key.role, key.name ?? '', day(key.created_at), day(key.last_used_at)]),
+    keys.map((key) => [key.prefix, key.team, key.role, key.name ?? '', dayOf(key.created_at), dayOf(key.last_used_at)]),
   );
 }
 
 export function define(command: Command): void {
-  command.hook('preAction', startDatabase);
+  command.hook('preAction', () => startDatabase());
 
   command
     .command('create')

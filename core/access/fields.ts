@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PASSWORD_LENGTH } from '@/core/limits';
 
 /** The name of a team, a key or a person. */
 export const nameSchema = z
@@ -13,8 +14,6 @@ export const emailSchema = z
   .trim()
   .toLowerCase()
   .pipe(z.email('should be an address such as name@example.com').max(254));
-
-export const PASSWORD_LENGTH = { min: 12, max: 128 } as const;
 
 export const passwordSchema = z
   .string('is required')

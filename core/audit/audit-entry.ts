@@ -22,9 +22,20 @@ export const AUDIT_ACTIONS = {
   'budget.set': 'Set the budget of',
   'budget.remove': 'Removed the budget of',
   'team.keep': 'Changed what is kept for',
+  'losses.dismiss': 'Dismissed the loss of',
+  'team.retention': 'Changed how long content is kept for',
+  'capture.delete': 'Deleted the capture',
+  'session.delete': 'Deleted the session',
+  'user.delete': 'Deleted the captures of the user',
+  'backup.restore': 'Restored the backup',
 } as const;
 
 export type AuditAction = keyof typeof AUDIT_ACTIONS;
+
+/** The actions' first words, by which they can be asked for together. */
+export const AUDIT_SUBJECTS: string[] = [
+  ...new Set(Object.keys(AUDIT_ACTIONS).map((name) => name.replace(/\..*/, ''))),
+];
 
 /** Flat facts such as counts, ids and settings. Never a secret, nor captured content. */
 export type AuditDetail = Record<string, string | number | boolean | null | undefined>;
@@ -42,4 +53,10 @@ export interface AuditEntry extends Required<AuditEvent> {
   timestamp: Date;
   actor_kind: Actor['kind'];
   actor: string;
+}
+
+export function describeDetail({ from, to, ...rest }: AuditDetail): string {
+  const facts = Object.entries(rest).filter(([, value]) => value !== null && value !== undefined);
+  const change = from === undefined && to === undefined ? [] : [`${from ?? 'none'} → ${to ?? 'none'}`];
+  return [...change, ...facts.map(([name, value]) => `${name.replaceAll('_', ' ')}: ${value}`)].join(', ');
 }

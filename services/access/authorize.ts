@@ -19,7 +19,8 @@ const WORDING: Record<Permission, string> = {
   administer: 'administer',
 };
 
-function teamsWith(actor: Actor, permission: Permission): string[] {
+/** By role: a server admin has every permission in the other teams too. */
+export function teamsWith(actor: Actor, permission: Permission): string[] {
   return Object.entries(actor.roles)
     .filter(([, role]) => GRANTS[role].includes(permission))
     .map(([team]) => team);
@@ -35,7 +36,10 @@ export function mayAnywhere(actor: Actor, permission: Permission): boolean {
 
 export function authorize(actor: Actor, permission: Permission, team: string = actor.team): void {
   if (may(actor, permission, team)) return;
-  throw new SkillgaugeError('forbidden', `This ${actor.kind} may not ${WORDING[permission]} the team "${team}".`);
+  throw new SkillgaugeError(
+    'forbidden',
+    `${actor.kind === 'key' ? 'This key' : 'You'} may not ${WORDING[permission]} the team "${team}".`,
+  );
 }
 
 /** The condition that keeps a query to the teams where the actor has the permission. Refuses an actor with none. */

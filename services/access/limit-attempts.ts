@@ -22,8 +22,7 @@ function clientAddress(headers: Headers): string {
   return getIP(new Headers({ 'x-forwarded-for': hops }), options) ?? peer;
 }
 
-/** Resolves with the minutes to wait, or with 0 if the bucket had room. */
-async function count(bucket: string, limit: number): Promise<number> {
+async function countIn(bucket: string): Promise<{ count: number; seconds: number }> {
   const [row] = await db()
     .insert(attempts)
     .values({ bucket, count: 1, ends_at: sql`now() + ${WINDOW}` })
@@ -32,7 +31,7 @@ async function count(bucket: string, limit: number): Promise<number> {
       count: attempts.count,
       seconds: sql`extract(epoch from ${attempts.ends_at} - now())`.mapWith(Number),
     });
-  return row && row.count > limit ? Math.max(1, Math.round(row.seconds / 60)) : 0;
+  return row as NonNullable<typeof row>;
 }
 
 /**
@@ -54,9 +53,10 @@ export async function limitAttempts<Value>(
   await db().delete(attempts).where(lte(attempts.ends_at, sql`now()`));
   // In this order, an attempt that its address may not make never reaches the account's count.
   for (const limit of ['address', 'pair', 'account'] as const) {
-    const minutes = await count(buckets[limit], ATTEMPT_LIMITS[limit]);
-    if (minutes === 0) continue;
-    log.warn('Too many sign-in attempts', { address, limit });
+    const { count, seconds } = await countIn(buckets[limit]);
+    if (count <= ATTEMPT_LIMITS[limit]) continue;
+    if (count === ATTEMPT_LIMITS[limit] + 1) log.warn('Too many sign-in attempts', { address, limit });
+    const minutes = Math.max(1, Math.round(seconds / 60));
     throw new SkillgaugeError('forbidden', `Too many attempts. Try again in ${plural(minutes, 'minute')}.`);
   }
   const value = await check();

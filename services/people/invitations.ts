@@ -1,8 +1,8 @@
-import { and, desc, eq, gt } from 'drizzle-orm';
+import { and, desc, eq, gt, inArray } from 'drizzle-orm';
 import { z } from 'zod';
 import { type Actor, TEAM_ROLES } from '@/core/access/actor';
 import { emailSchema, nameSchema } from '@/core/access/fields';
-import { INVITATION_DAYS, type Invitation, OWNER, type Rights } from '@/core/access/person';
+import { actorOf, INVITATION_DAYS, type Invitation, OWNER, type Rights } from '@/core/access/person';
 import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import { type Database, db, type Transaction } from '@/db/client';
@@ -12,7 +12,7 @@ import { authorize, authorizeAdmin } from '@/services/access/authorize';
 import { ensureTeam } from '@/services/access/teams';
 import { dashboardUrl } from '@/services/system/dashboard-address';
 import { dropLinks, type IssuedLink, issueLink } from './account-links';
-import { changePeople } from './person-rows';
+import { changePeople, selectPeople } from './person-rows';
 import { auditRights, authorizeSomeTeam, covers, seenBy } from './reach';
 
 const invitationSchema = z
@@ -49,14 +49,25 @@ export async function invite(actor: Actor, given: NewInvitation): Promise<Issued
   });
 }
 
-function openInvitations(tx: Database | Transaction): Promise<Invitation[]> {
-  const { id, email, admin, teams, expires_at } = accountLinks;
-  return tx
-    .select({ id, email, admin, teams, invited_by: users.name, expires_at })
+/** Leaves out those whose maker has lost the right to make them, which no longer work. */
+async function openInvitations(tx: Database | Transaction): Promise<Invitation[]> {
+  const links = await tx
+    .select()
     .from(accountLinks)
-    .leftJoin(users, eq(users.id, accountLinks.created_by))
-    .where(and(eq(accountLinks.purpose, 'invitation'), gt(expires_at, new Date())))
+    .where(and(eq(accountLinks.purpose, 'invitation'), gt(accountLinks.expires_at, new Date())))
     .orderBy(desc(accountLinks.created_at));
+  const makers = await selectPeople(
+    inArray(
+      users.id,
+      links.flatMap(({ created_by }) => created_by ?? []),
+    ),
+    tx,
+  );
+  return links.flatMap(({ id, email, admin, teams, created_by, expires_at }) => {
+    const maker = makers.find((person) => person.id === created_by);
+    const invitation = { id, email, admin, teams, invited_by: maker?.name ?? null, expires_at };
+    return !maker || covers(actorOf(maker), invitation) ? invitation : [];
+  });
 }
 
 export async function listInvitations(actor: Actor): Promise<ListedInvitation[]> {

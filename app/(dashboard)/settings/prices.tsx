@@ -110,7 +110,7 @@ export function Prices({ prices, editable }: { prices: PriceList; editable: bool
   return (
     <Card
       title="Prices"
-      description="Well-known models are priced already. Your own prices, per million tokens, override those."
+      description={`Well-known models are priced already. ${editable ? 'Your own' : 'A server admin’s'} prices, per million tokens, override those.`}
       actions={editable && <PriceDialog trigger={add} onSaved={setMessage} />}
       flush
     >

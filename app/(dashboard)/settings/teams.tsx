@@ -30,6 +30,7 @@ function TeamSetting({ team }: { team: TeamRow }): ReactNode {
         aria-label={`Keep usage only for ${team.name}`}
         checked={usageOnly}
         disabled={!team.editable}
+        title={team.editable ? undefined : 'Only an admin of this team can change it'}
         onCheckedChange={run}
       />
     </li>

@@ -2,6 +2,7 @@
 
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { deleteKey } from '@/app/(dashboard)/settings/actions';
 import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { InlineCode } from '@/components/text/code-block';
@@ -12,7 +13,6 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Time } from '@/components/viewer/time';
 import type { ApiKey } from '@/core/access/api-key';
-import { deleteKey } from './actions';
 import { NewKeyDialog } from './new-key-dialog';
 
 function Revoke({ apiKey }: { apiKey: ApiKey }): ReactNode {
@@ -45,19 +45,28 @@ const COLUMNS: Column<ApiKey>[] = [
       </>
     ),
   },
-  { id: 'team', header: 'Team', cell: (key) => key.team },
-  { id: 'role', header: 'Role', from: 'sm', cell: (key) => <Badge>{key.role}</Badge> },
-  { id: 'created', header: 'Created', from: 'md', cell: (key) => <Time value={key.created_at} /> },
+  { id: 'team', header: 'Team', cell: (key) => <span className="block max-w-28 truncate">{key.team}</span> },
+  { id: 'role', header: 'Role', from: 'sm', fold: true, cell: (key) => <Badge>{key.role}</Badge> },
+  {
+    id: 'created',
+    header: 'Created',
+    from: 'md',
+    cell: ({ created_at, created_by }) => (
+      <span className="block max-w-56 truncate">
+        <Time value={created_at} /> {created_by && <span className="text-muted">by {created_by}</span>}
+      </span>
+    ),
+  },
   {
     id: 'used',
     header: 'Last used',
-    from: 'md',
+    from: 'sm',
     cell: (key) => (key.last_used_at ? <Time value={key.last_used_at} /> : <span className="text-muted">Never</span>),
   },
   { id: 'actions', header: 'Actions', hideHeader: true, cell: (key) => <Revoke apiKey={key} /> },
 ];
 
-export function Keys({ keys, teams }: { keys: ApiKey[]; teams: string[] }): ReactNode {
+export function KeyTable({ keys, teams }: { keys: ApiKey[]; teams: string[] }): ReactNode {
   return (
     <Card
       title="API keys"

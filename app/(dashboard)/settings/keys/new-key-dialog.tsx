@@ -2,15 +2,15 @@
 
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { addKey } from '@/app/(dashboard)/settings/actions';
+import { ShownOnce } from '@/app/(dashboard)/settings/shown-once';
 import { TeamInput } from '@/components/filters/team-input';
-import { CodeBlock } from '@/components/text/code-block';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Input } from '@/components/ui/input';
-import { Notice } from '@/components/ui/notice';
 import { Select } from '@/components/ui/select';
-import { DEFAULT_TEAM, ROLES, type Role } from '@/core/access/actor';
-import { addKey } from './actions';
+import { useAccess } from '@/components/viewer/access';
+import { ROLES, type Role } from '@/core/access/actor';
 
 const ROLE_LABELS: Record<Role, string> = {
   ingest: 'Ingest: only adds captures',
@@ -19,18 +19,9 @@ const ROLE_LABELS: Record<Role, string> = {
   admin: 'Admin: everything, in every team',
 };
 
-function showOnce({ key }: { key: string }): ReactNode {
-  return (
-    <>
-      <Notice tone="warn" title="Copy the key now">
-        Only its hash is kept, so it cannot be shown again.
-      </Notice>
-      <CodeBlock code={key} />
-    </>
-  );
-}
-
 export function NewKeyDialog({ teams }: { teams: string[] }): ReactNode {
+  const { admin } = useAccess();
+  const roles = ROLES.filter((role) => admin || role !== 'admin');
   return (
     <FormDialog
       title="Create an API key"
@@ -42,19 +33,19 @@ export function NewKeyDialog({ teams }: { teams: string[] }): ReactNode {
       }
       submit="Create key"
       action={(form) => addKey(String(form.get('team')), form.get('role') as Role, String(form.get('name')).trim())}
-      outcome={showOnce}
+      outcome={({ key }) => <ShownOnce title="Copy the key now" secret={key} />}
     >
       <Field label="Name" hint="Optional. It helps to know later where the key is used.">
         <Input name="name" autoComplete="off" placeholder="CI" />
       </Field>
-      <Field label="Team" hint="A new name creates the team.">
-        <TeamInput name="team" required teams={teams} defaultValue={DEFAULT_TEAM} />
+      <Field label="Team" hint={admin && 'A new name creates the team.'}>
+        <TeamInput name="team" required teams={teams} defaultValue={teams[0]} />
       </Field>
       <Field label="Role">
         <Select
           name="role"
           defaultValue="member"
-          options={ROLES.map((value) => ({ value, label: ROLE_LABELS[value] }))}
+          options={roles.map((value) => ({ value, label: ROLE_LABELS[value] }))}
         />
       </Field>
     </FormDialog>

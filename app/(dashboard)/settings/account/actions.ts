@@ -1,0 +1,20 @@
+'use server';
+
+import { headers } from 'next/headers';
+import { keepSession } from '@/app/_server/keep-session';
+import { attempt, change } from '@/app/_server/outcomes';
+import { requirePerson } from '@/app/_server/require-actor';
+import type { ActionResult } from '@/components/ui/use-action';
+import { changePassword, claimAccount, saveProfile } from '@/services/people/own-account';
+
+export async function editProfile(fields: object): Promise<ActionResult<void>> {
+  return change(saveProfile(await requirePerson(), fields));
+}
+
+export async function replacePassword(fields: object): Promise<ActionResult<void>> {
+  return attempt(keepSession(changePassword(await requirePerson(), fields, await headers())));
+}
+
+export async function setCredentials(fields: object): Promise<ActionResult<void>> {
+  return attempt(keepSession(claimAccount(await requirePerson(), fields)));
+}

@@ -1,0 +1,61 @@
+'use client';
+
+import { useQueryStates } from 'nuqs';
+import { type ReactNode, useTransition } from 'react';
+import { RangeFilter } from '@/components/filters/range-filter';
+import { SearchFilter } from '@/components/filters/search-filter';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { LoadingBar } from '@/components/ui/loading-bar';
+import { Notice } from '@/components/ui/notice';
+import { Select } from '@/components/ui/select';
+import type { ActionResult } from '@/components/ui/use-action';
+import { AUDIT_SUBJECTS } from '@/core/audit/audit-entry';
+import type { AuditPage } from '@/services/audit/list-audit';
+import { AuditTable } from './audit-table';
+import { auditParams } from './params';
+
+export function AuditBrowser({ page, teams }: { page: ActionResult<AuditPage>; teams: string[] }): ReactNode {
+  const [loading, startTransition] = useTransition();
+  const [params, setParams] = useQueryStates(auditParams, { shallow: false, history: 'push', startTransition });
+  const show = (change: Partial<typeof params>): void => void setParams({ cursor: null, ...change });
+  const older = page.error === undefined ? page.value.next_cursor : null;
+
+  function choice(param: 'team' | 'action', label: string, options: string[]): ReactNode {
+    const value = params[param];
+    return (
+      <Select
+        aria-label={label}
+        placeholder={`All ${label.toLowerCase()}s`}
+        options={[...new Set(value ? [...options, value] : options)].sort()}
+        value={value ?? ''}
+        onChange={(event) => show({ [param]: event.target.value || null })}
+      />
+    );
+  }
+
+  return (
+    <div className="flex flex-col gap-3">
+      {loading && <LoadingBar />}
+      <search aria-label="Filters" className="flex flex-wrap items-center gap-2">
+        <SearchFilter label="Search the audit log" value={params.q} onChange={(q) => show({ q })} />
+        {(teams.length > 1 || params.team) && choice('team', 'Team', teams)}
+        {choice('action', 'Kind', AUDIT_SUBJECTS)}
+        <RangeFilter value={params} fallback="all" onChange={show} />
+      </search>
+      {page.error === undefined ? (
+        <Card flush>
+          <AuditTable entries={page.value.items} />
+        </Card>
+      ) : (
+        <Notice tone="bad" action={<Button onClick={() => setParams(null)}>Clear the filters</Button>}>
+          {page.error}
+        </Notice>
+      )}
+      <div className="flex justify-end gap-2">
+        {params.cursor && <Button onClick={() => show({})}>Newest</Button>}
+        {older && <Button onClick={() => show({ cursor: older })}>Older</Button>}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+'use client';
+
+import { KeyRound, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/form-dialog';
+import type { ActionResult } from '@/components/ui/use-action';
+import { useAccess } from '@/components/viewer/access';
+import { OWNER } from '@/core/access/person';
+import type { ListedPerson } from '@/services/people/list-people';
+import { makeResetLink, removeAccount, saveRoles } from './actions';
+import { linkOutcome } from './link-outcome';
+import { RightsFields, readTeams } from './rights-fields';
+
+interface PersonActionsProps {
+  person: ListedPerson;
+  teams: string[];
+  isViewer: boolean;
+}
+
+function RolesDialog({ person, teams, isViewer }: PersonActionsProps): ReactNode {
+  const askAdmin = useAccess().admin && person.id !== OWNER.id;
+  function save(form: FormData): Promise<ActionResult<unknown>> {
+    // Of two entries for a team the later one counts, so only the teams that were taken off the form are left.
+    const leaving = person.teams.map(({ team }) => ({ team, role: null }));
+    return saveRoles(person.id, {
+      teams: [...leaving, ...readTeams(form)],
+      admin: askAdmin ? form.has('admin') : undefined,
+    });
+  }
+  return (
+    <FormDialog
+      title={`Roles of ${person.name}`}
+      description={
+        isViewer ? 'These are your own. You cannot take back a role that you give up.' : 'A change holds at once.'
+      }
+      trigger={
+        <Button size="sm" aria-label={`Change the roles of ${person.name}`}>
+          Roles
+        </Button>
+      }
+      submit="Save roles"
+      action={save}
+    >
+      <RightsFields teams={teams} initial={person} askAdmin={askAdmin} />
+    </FormDialog>
+  );
+}
+
+export function PersonActions(props: PersonActionsProps): ReactNode {
+  const { id, name, email, manageable } = props.person;
+  const offered = manageable && !props.isViewer;
+  const iconButton = (label: string, icon: ReactNode): ReactNode => (
+    <Button variant="ghost" size="icon" aria-label={label} title={label}>
+      {icon}
+    </Button>
+  );
+  return (
+    <span className="-my-1 flex items-center gap-0.5">
+      <RolesDialog {...props} />
+      {offered && email !== null && (
+        <FormDialog
+          title={`Reset the password of ${name}`}
+          description="You get a link to pass on, with which they choose a new one. The old one works until then."
+          trigger={iconButton(`Reset the password of ${name}`, <KeyRound />)}
+          submit="Create the link"
+          action={() => makeResetLink(id)}
+          outcome={linkOutcome}
+        />
+      )}
+      {offered && (
+        <FormDialog
+          title={`Remove the account of ${name}?`}
+          description="They are signed out at once. What they did stays on record, and API keys that they made work until you revoke them."
+          trigger={iconButton(`Remove the account of ${name}`, <Trash2 />)}
+          submit="Remove account"
+          danger
+          action={() => removeAccount(id)}
+        />
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,42 @@
+import type { Metadata } from 'next';
+import type { SearchParams } from 'nuqs/server';
+import type { ReactNode } from 'react';
+import { join } from '@/app/_entry/actions';
+import { DeadLink, EntryCard } from '@/app/_entry/entry-card';
+import { EntryForm } from '@/app/_entry/entry-form';
+import { loadEntryParams } from '@/app/_entry/params';
+import { attempt } from '@/app/_server/outcomes';
+import { currentActor } from '@/app/_server/require-actor';
+import { Notice } from '@/components/ui/notice';
+import { describeRights } from '@/core/access/person';
+import { readInvitation } from '@/services/people/accept-invitation';
+
+export const metadata: Metadata = { title: 'Invitation' };
+
+export default async function JoinPage(props: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+  const { token } = await loadEntryParams(props.searchParams);
+  const [found, actor] = await Promise.all([attempt(readInvitation(token)), currentActor()]);
+  if (found.error !== undefined) return <DeadLink reason={found.error} />;
+  const { email, has_account } = found.value;
+  return (
+    <EntryCard title="You are invited">
+      <p>
+        You will be <strong className="font-medium">{describeRights(found.value)}</strong>.{' '}
+        {has_account ? 'Give your password to add that to your account.' : 'Choose a name and a password.'}
+      </p>
+      {actor && actor.handle !== email && (
+        <Notice tone="warn">
+          You are signed in as {actor.name}. Accepting switches this browser to the invited account.
+        </Notice>
+      )}
+      <EntryForm
+        action={join}
+        submit="Accept the invitation"
+        hidden={{ token }}
+        email={email}
+        askName={!has_account}
+        password={has_account ? 'current' : 'new'}
+      />
+    </EntryCard>
+  );
+}

@@ -1,0 +1,30 @@
+import type { Metadata } from 'next';
+import { redirect } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { EntryCard } from '@/app/_entry/entry-card';
+import { requirePerson } from '@/app/_server/require-actor';
+import { signOut } from '@/app/_server/sign-out';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { mayAnywhere } from '@/services/access/authorize';
+
+export const metadata: Metadata = { title: 'No team' };
+
+export default async function NoTeamPage(): Promise<ReactNode> {
+  const actor = await requirePerson();
+  if (mayAnywhere(actor, 'read')) redirect('/');
+  return (
+    <EntryCard title="You are not in a team">
+      <p>
+        Captures, skills and benchmarks all belong to teams. Ask an admin of yours to invite{' '}
+        <strong className="font-medium">{actor.handle}</strong>, and open the link that they send you.
+      </p>
+      <form action={signOut} className="flex flex-wrap gap-2">
+        <ButtonLink href="/" variant="primary">
+          Check again
+        </ButtonLink>
+        <ButtonLink href="/settings/account">Your account</ButtonLink>
+        <Button type="submit">Sign out</Button>
+      </form>
+    </EntryCard>
+  );
+}

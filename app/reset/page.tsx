@@ -1,0 +1,29 @@
+import type { Metadata } from 'next';
+import type { SearchParams } from 'nuqs/server';
+import type { ReactNode } from 'react';
+import { choosePassword } from '@/app/_entry/actions';
+import { DeadLink, EntryCard } from '@/app/_entry/entry-card';
+import { EntryForm } from '@/app/_entry/entry-form';
+import { loadEntryParams } from '@/app/_entry/params';
+import { attempt } from '@/app/_server/outcomes';
+import { readResetLink } from '@/services/people/reset-password';
+
+export const metadata: Metadata = { title: 'New password' };
+
+export default async function ResetPage(props: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+  const { token } = await loadEntryParams(props.searchParams);
+  const found = await attempt(readResetLink(token));
+  if (found.error !== undefined) return <DeadLink reason={found.error} />;
+  return (
+    <EntryCard title="Choose a new password">
+      <p>This signs you in here, and out everywhere else.</p>
+      <EntryForm
+        action={choosePassword}
+        submit="Save the password"
+        hidden={{ token }}
+        email={found.value.email}
+        password="new"
+      />
+    </EntryCard>
+  );
+}

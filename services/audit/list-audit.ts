@@ -1,0 +1,63 @@
+import { and, desc, eq, gte, inArray, lt, sql } from 'drizzle-orm';
+import { z } from 'zod';
+import type { Actor } from '@/core/access/actor';
+import { AUDIT_ACTIONS, AUDIT_SUBJECTS, type AuditAction, type AuditEntry } from '@/core/audit/audit-entry';
+import { captureFiltersSchema } from '@/core/capture/filters';
+import { LIMITS } from '@/core/limits';
+import { parseInput } from '@/core/parse-input';
+import { storableText } from '@/core/text';
+import { db } from '@/db/client';
+import { auditEntries as entries } from '@/db/schema/audit-entries';
+import { permittedTeams } from '@/services/access/authorize';
+import { resolveRange } from '@/services/captures/query/time-range';
+
+const ACTIONS = Object.keys(AUDIT_ACTIONS) as AuditAction[];
+const { from, to, tz } = captureFiltersSchema.shape;
+
+export const auditQuerySchema = z.object({
+  team: z.string().transform(storableText).optional(),
+  action: z
+    .enum([...AUDIT_SUBJECTS, ...ACTIONS])
+    .optional()
+    .describe('An action such as key.revoke, or its first word for all of that kind'),
+  q: z.string().trim().transform(storableText).optional().describe('Text in the actor, the target or the details'),
+  from,
+  to,
+  tz,
+  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(100),
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}$/, 'expected the next_cursor of an earlier answer')
+    .optional(),
+});
+
+export interface AuditPage {
+  items: AuditEntry[];
+  next_cursor: string | null;
+}
+
+/** Newest first. A team's admins see its entries, and server admins also those that belong to no team. */
+export async function listAudit(actor: Actor, query: object): Promise<AuditPage> {
+  const permitted = permittedTeams(actor, 'administer', entries.team);
+  const { team, action, q, limit, cursor, ...range } = parseInput(auditQuerySchema, query);
+  const bounds = await resolveRange(range);
+  const actions = ACTIONS.filter((known) => known === action || known.startsWith(`${action}.`));
+  const text = sql`concat_ws(' ', ${entries.actor}, ${entries.target}, ${entries.detail})`;
+  const rows = await db()
+    .select()
+    .from(entries)
+    .where(
+      and(
+        permitted,
+        team ? eq(entries.team, team) : undefined,
+        action ? inArray(entries.action, actions) : undefined,
+        q ? sql`strpos(lower(${text}), lower(${q})) > 0` : undefined,
+        bounds.from && gte(entries.timestamp, bounds.from),
+        bounds.to && lt(entries.timestamp, bounds.to),
+        cursor ? lt(entries.id, Number(cursor)) : undefined,
+      ),
+    )
+    .orderBy(desc(entries.id))
+    .limit(limit + 1);
+  return { items: rows.slice(0, limit), next_cursor: rows.length > limit ? String(rows[limit - 1]?.id) : null };
+}
