@@ -4,6 +4,8 @@ import { FileUp } from 'lucide-react';
 import { createContext, type ReactNode, use } from 'react';
 import { TeamInput } from '@/components/filters/team-input';
 import { Field } from '@/components/ui/input';
+import { Notice } from '@/components/ui/notice';
+import { useMayChange } from '@/components/viewer/access';
 
 export interface ImportControls {
   teams: string[];
@@ -27,6 +29,7 @@ export function useImport(): ImportControls {
 /** The team to import into, and a file picker. Dropping is handled for the whole window. */
 export function DropArea(): ReactNode {
   const { teams, defaultTeam, team, setTeam, add } = useImport();
+  if (!useMayChange()) return <Notice>A viewer cannot import. Ask an admin of your team to make you a member.</Notice>;
   return (
     <div className="flex flex-1 flex-col gap-3">
       <Field label="Team">

@@ -5,6 +5,7 @@ import { usePathname } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
+import { useAccess, useMayChange } from '@/components/viewer/access';
 import { DropArea, ImportContext, useImport } from './drop-area';
 import { UploadRow } from './upload-row';
 import { useFileDrop } from './use-file-drop';
@@ -31,13 +32,17 @@ function DropOverlay({ team }: { team: string }): ReactNode {
 export function Importer({ teams, defaultTeam, suggestedTeam, children }: ImporterProps): ReactNode {
   const [open, setOpen] = useState(false);
   const [chosenTeam, setTeam] = useState<string>();
-  const team = chosenTeam ?? suggestedTeam ?? '';
+  const { admin, changeable } = useAccess();
+  const wanted = [chosenTeam, suggestedTeam, defaultTeam].find((name) => name && changeable.includes(name));
+  // Only a server admin can leave the choice to the file.
+  const team = admin ? (chosenTeam ?? suggestedTeam ?? '') : (wanted ?? changeable[0] ?? '');
+  const mayImport = useMayChange();
   const { uploads, busy, add: enqueue, clear } = useUploads();
   const dragging = useFileDrop(add);
   const elsewhere = usePathname() !== '/captures';
 
   function add(files: File[]): void {
-    enqueue(files, team.trim());
+    if (mayImport) enqueue(files, team.trim());
     setOpen(true);
   }
 
@@ -47,9 +52,11 @@ export function Importer({ teams, defaultTeam, suggestedTeam, children }: Import
   }
 
   return (
-    <ImportContext value={{ teams, defaultTeam, team, setTeam, add, busy, show: () => setOpen(true) }}>
+    <ImportContext
+      value={{ teams: admin ? teams : changeable, defaultTeam, team, setTeam, add, busy, show: () => setOpen(true) }}
+    >
       {children}
-      {dragging && <DropOverlay team={team.trim()} />}
+      {dragging && mayImport && <DropOverlay team={team.trim()} />}
       <Dialog
         title="Import captures"
         description="Importing a file twice adds nothing."
@@ -80,6 +87,7 @@ export function Importer({ teams, defaultTeam, suggestedTeam, children }: Import
 
 export function ImportButton(): ReactNode {
   const { busy, show } = useImport();
+  if (!useMayChange()) return null;
   return (
     <Button onClick={show}>
       {busy ? <LoaderCircle className="animate-spin" /> : <Upload />}

@@ -34,7 +34,7 @@ export async function GatewaySetup(): Promise<ReactNode> {
       {keyed && (
         <p className="text-muted">
           Set <InlineCode>SKILLGAUGE_KEY</InlineCode> to an ingest key from{' '}
-          <Link href="/settings" className="link">
+          <Link href="/settings/keys" className="link">
             Settings
           </Link>
           .

@@ -5,12 +5,14 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Input } from '@/components/ui/input';
+import { useMayChange } from '@/components/viewer/access';
 import type { FailureGroup } from '@/core/failures/cause';
 import { fixGroup } from './actions';
 
 /** Renders nothing for failures in which no skill was in use. */
-export function FixGroupButton({ group: { id, skill } }: { group: FailureGroup }): ReactNode {
-  if (skill === null) return null;
+export function FixGroupButton({ group: { id, skill, team } }: { group: FailureGroup }): ReactNode {
+  const mayChange = useMayChange(team);
+  if (skill === null || !mayChange) return null;
   return (
     <FormDialog
       title={`Suggest a fix for ${skill}`}
