@@ -1,9 +1,17 @@
-import { isSkillgaugeError, SkillgaugeError } from './errors';
+import { isSkillgaugeError, messageOf, SkillgaugeError } from './errors';
 
 /** Sockets, postgres.js's own codes, and the SQL states for a lost connection or a server that stops or starts. */
 const UNREACHABLE = /^(ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|CONNECT(ION)?_\w+|08\w{3}|57P0[123]|53300)$/;
 /** NUL in text or in jsonb. */
 const UNSTORABLE = /^(22021|22P05)$/;
+
+const DISK_FULL = '53100';
+const DATABASE_FULL = "The database's disk is full.";
+
+/** Goes by the words, which are all that is left of the cause in a server's answer. */
+export function isDatabaseFull(error: unknown): boolean {
+  return messageOf(explainError(error)).includes(DATABASE_FULL);
+}
 
 /** The error to show. A failed query's own message is its SQL and parameters, which may hold captured text. */
 export function explainError(error: unknown): unknown {
@@ -11,6 +19,15 @@ export function explainError(error: unknown): unknown {
   const reason = (error.cause ?? error) as NodeJS.ErrnoException;
   const code = reason.code ?? '';
   if (UNREACHABLE.test(code)) return new SkillgaugeError('unavailable', `The database cannot be reached (${code}).`);
+  if (code === DISK_FULL) {
+    const advice = 'Make room and try again: what was stored is kept, and is not stored twice.';
+    return new SkillgaugeError('unavailable', `${DATABASE_FULL} ${advice}`);
+  }
   if (UNSTORABLE.test(code)) return new SkillgaugeError('invalid', 'The input contains a NUL character.');
   return reason;
+}
+
+export function isDatabaseDown(error: unknown): boolean {
+  if (!(error instanceof Error) || isSkillgaugeError(error)) return false;
+  return UNREACHABLE.test(((error.cause ?? error) as NodeJS.ErrnoException).code ?? '');
 }

@@ -23,3 +23,8 @@ export function isSkillgaugeError(error: unknown): error is SkillgaugeError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A full disk, a used-up quota or a limit on the size of files. */
+export function isOutOfSpace(error: unknown): boolean {
+  return error instanceof Error && 'code' in error && ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(String(error.code));
+}

@@ -1,21 +1,27 @@
-import { createHash } from 'node:crypto';
-import { join } from 'node:path';
-import { dataFolder, spoolLimitBytes } from '@/adapters/env';
+import { setTimeout as delay } from 'node:timers/promises';
+import { spoolLimitBytes } from '@/adapters/env';
+import { measure } from '@/adapters/metrics/measure';
 import type { ServerAccess } from '@/adapters/server/call-server';
 import { Spool } from '@/adapters/spool/spool';
-import { formatBytes, plural } from '@/core/format/number';
-import { Drain } from '@/services/gateway/drain';
+import { spoolRoot } from '@/adapters/spool/spool-root';
+import { plural } from '@/core/format/number';
+import { type SpoolState, STUCK_SECONDS } from '@/core/system/gateway-report';
+import { type Delivery, Drain } from '@/services/gateway/drain';
 import { DrainWorker } from './drain-worker';
+import { reportTroubles } from './trouble-reports';
 
 const LAST_DRAIN_MS = 15_000;
-const LOSS_REPORT_MS = 10_000;
+const LAST_REPORT_MS = 2000;
 
 export interface CaptureStatus {
+  state: SpoolState;
   /** Calls in the spool. */
   waiting: number;
-  /** Calls since the start that passed while the spool was full. */
+  bytes: number;
+  oldest_seconds: number;
+  /** Calls since the start that passed and will never be stored. */
   not_captured: number;
-  /** Why captures are waiting; null while storing works. */
+  /** Why captures are waiting or being lost; null while storing works. */
   problem: string | null;
 }
 
@@ -25,58 +31,61 @@ export interface CapturePipeline {
   close(): Promise<void>;
 }
 
-/** A folder for each destination, so that what was meant for one server never goes to another. */
-function spoolRoot(server: ServerAccess | undefined): string {
-  if (!server) return join(dataFolder(), 'spool', 'database');
-  const address = new URL(server.server).href.replace(/\/+$/, '');
-  return join(dataFolder(), 'spool', `server-${createHash('sha256').update(address).digest('hex').slice(0, 16)}`);
-}
-
 /** The spool, and the drain that empties it. */
 export async function openCapturePipeline(
   server: ServerAccess | undefined,
   report: (message: string) => void,
 ): Promise<CapturePipeline> {
-  const maxBytes = spoolLimitBytes();
-  const spool = new Spool({ root: spoolRoot(server), maxBytes, onSegment: () => drain.wake(), onProblem: report });
+  const root = spoolRoot(server?.server);
+  const spool = new Spool({ root, maxBytes: spoolLimitBytes(), onSegment: () => drain.wake(), onProblem: report });
   const worker = new DrainWorker({ server }, report);
-  const drain = new Drain(spool, (paths) => worker.deliver(paths), report);
+  const drain = new Drain(spool, (paths) => worker.deliver({ paths }).then(counted), report);
   await spool.open();
   worker.start();
+  const troubles = reportTroubles(spool, status, (reports) => worker.deliver({ reports }));
 
-  let reportedLosses = 0;
-  function reportLosses(): void {
-    if (spool.dropped === reportedLosses) return;
-    reportedLosses = spool.dropped;
-    const limit = `SKILLGAUGE_SPOOL_MB allows ${formatBytes(maxBytes)}`;
-    report(`The spool is full (${limit}): ${plural(reportedLosses, 'call')} passed without being captured.`);
+  function counted(delivery: Delivery): Delivery {
+    if (delivery.status !== 'stored') return delivery;
+    measure('captures_total', { outcome: 'stored' }, delivery.stored);
+    spool.losses.add(delivery.rejected, 'rejected', 'Some were damaged, or refused by the store.');
+    return delivery;
   }
-  const lossTimer = setInterval(reportLosses, LOSS_REPORT_MS).unref();
 
-  function append(frame: Buffer[]): void {
-    spool.append(frame);
-    if (reportedLosses === 0) reportLosses();
+  function status(): CaptureStatus {
+    const { waiting, bytes, oldestSeconds, noRoom } = spool;
+    const isStuck = oldestSeconds >= STUCK_SECONDS;
+    const waitsFor = drain.problem ?? (isStuck ? drain.fault : null);
+    return {
+      state: noRoom ? 'full' : isStuck ? 'stuck' : 'ok',
+      waiting,
+      bytes,
+      oldest_seconds: oldestSeconds,
+      not_captured: spool.losses.tally.count,
+      problem: [noRoom, waitsFor].filter(Boolean).join(' Storing waits: ') || null,
+    };
   }
+
   const unready = new Set<Promise<unknown>>();
 
   return {
     keep(frame: Buffer[] | Promise<Buffer[]>): void {
       if (Array.isArray(frame)) {
-        append(frame);
+        spool.append(frame);
         return;
       }
-      const appended: Promise<unknown> = frame.then(append).finally(() => unready.delete(appended));
+      const appended: Promise<unknown> = frame
+        .then((ready) => spool.append(ready))
+        .finally(() => unready.delete(appended));
       unready.add(appended);
     },
-    status: () => ({ waiting: spool.waiting, not_captured: spool.dropped, problem: drain.problem }),
+    status,
     async close(): Promise<void> {
-      clearInterval(lossTimer);
       await Promise.all(unready);
       await spool.flush();
       await drain.finish(LAST_DRAIN_MS);
-      await worker.close();
       await spool.close();
-      reportLosses();
+      await Promise.race([troubles.close(), delay(LAST_REPORT_MS, null, { ref: false })]);
+      await worker.close();
       if (spool.waiting > 0) report(`The spool keeps ${plural(spool.waiting, 'call')} for the next start to store.`);
     },
   };

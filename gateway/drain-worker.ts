@@ -3,12 +3,14 @@ import type { Worker } from 'node:worker_threads';
 import type { ServerAccess } from '@/adapters/server/call-server';
 import { startThread } from '@/adapters/threads';
 import { messageOf } from '@/core/errors';
+import type { GatewayReport } from '@/core/system/gateway-report';
 import type { Delivery } from '@/services/gateway/drain';
 
 export interface ThreadData {
   server: ServerAccess | undefined;
 }
-export type ToThread = { batch: number; paths: string[] } | 'close';
+export type Parcel = { paths: string[] } | { reports: GatewayReport[] };
+export type ToThread = ({ batch: number } & Parcel) | 'close';
 export type FromThread = { batch: number; delivery: Delivery } | { notice: string };
 
 const CLOSE_MS = 2000;
@@ -33,9 +35,9 @@ export class DrainWorker {
     return this.worker;
   }
 
-  deliver(paths: string[]): Promise<Delivery> {
+  deliver(parcel: Parcel): Promise<Delivery> {
     const batch = this.batches++;
-    this.start().postMessage({ batch, paths } satisfies ToThread);
+    this.start().postMessage({ batch, ...parcel } satisfies ToThread);
     const watchdog = setTimeout(() => this.giveUp(), this.patienceMs).unref();
     return new Promise<Delivery>((resolve) => this.waiting.set(batch, resolve)).finally(() => clearTimeout(watchdog));
   }
@@ -67,7 +69,7 @@ export class DrainWorker {
     const worker: Worker = startThread('gateway/drain.thread', { workerData: this.data, resourceLimits })
       .on('message', (message: FromThread) => {
         if ('notice' in message) return this.report(message.notice);
-        if (message.delivery.status === 'stored') this.patienceMs = FIRST_PATIENCE_MS;
+        if (message.delivery.status === 'stored' && message.delivery.stored > 0) this.patienceMs = FIRST_PATIENCE_MS;
         this.waiting.get(message.batch)?.(message.delivery);
         this.waiting.delete(message.batch);
       })

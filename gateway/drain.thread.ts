@@ -1,8 +1,10 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { messageOf } from '@/core/errors';
+import type { GatewayReport } from '@/core/system/gateway-report';
 import { segmentDeliverer } from '@/services/gateway/deliver-segments';
 import type { Destination } from '@/services/gateway/destination';
+import type { Delivery } from '@/services/gateway/drain';
 import type { FromThread, ThreadData, ToThread } from './drain-worker';
 
 function send(message: FromThread): void {
@@ -22,9 +24,22 @@ async function openDestination({ server }: ThreadData): Promise<Destination> {
 const destination = await openDestination(workerData as ThreadData);
 const deliver = segmentDeliverer(destination, report);
 
+async function passOn(reports: GatewayReport[]): Promise<Delivery> {
+  try {
+    await destination.open();
+    await destination.report(reports);
+    return { status: 'stored', stored: 0, rejected: 0 };
+  } catch (error) {
+    return { status: 'down', reason: messageOf(error) };
+  }
+}
+
 parentPort?.on('message', async (message: ToThread) => {
   if (message !== 'close') {
-    send({ batch: message.batch, delivery: await deliver(message.paths) });
+    send({
+      batch: message.batch,
+      delivery: await ('paths' in message ? deliver(message.paths) : passOn(message.reports)),
+    });
     return;
   }
   await destination.close();

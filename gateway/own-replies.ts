@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import { measure } from '@/adapters/metrics/measure';
 import type { DialectName } from '@/core/capture/capture';
 import { dialectOfPath } from '@/core/dialects/detect';
 import { errorBody } from '@/core/dialects/error-body';
@@ -22,6 +23,7 @@ export function sendJson(response: ServerResponse, status: number, body: Buffer)
 
 export function refuse(url: string, response: ServerResponse, error: unknown): void {
   const status = isSkillgaugeError(error) ? HTTP_STATUS[error.code] : 500;
+  measure('relayed_calls_total', { provider: '', outcome: 'refused' });
   if (response.headersSent) response.destroy();
   else sendJson(response, status, errorJson(url, 'openai-chat', status, messageOf(error)));
 }

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { PassThrough } from 'node:stream';
 import type { Dispatcher } from 'undici';
+import { measure } from '@/adapters/metrics/measure';
 import type { CapturePipeline } from './capture-pipeline';
 import { requestHeaders, responseHeaders } from './headers';
 import { errorJson, sendJson } from './own-replies';
@@ -13,6 +14,8 @@ const WHOLE_BODY_BYTES = 64 * 1024;
 /** The status that nginx made customary for a client that left before any answer. */
 const CLIENT_LEFT = 499;
 const HUNG_UP = 'the client hung up before the provider answered.';
+
+type Outcome = 'ok' | 'provider_error' | 'unreachable' | 'broken' | 'hung_up';
 
 /** A failure to connect over several addresses has a code but no message. */
 function reasonOf(error: NodeJS.ErrnoException): string {
@@ -80,7 +83,7 @@ export class Relay implements Dispatcher.DispatchHandler {
 
   onResponseEnd(): void {
     this.writer.end();
-    this.finish({});
+    this.finish(this.response.statusCode < 400 ? 'ok' : 'provider_error');
   }
 
   onResponseError(_controller: Dispatcher.DispatchController, error: Error): void {
@@ -88,10 +91,10 @@ export class Relay implements Dispatcher.DispatchHandler {
     const { provider, origin } = this.route;
     if (this.response.headersSent) {
       this.writer.breakOff();
-      this.finish({ broken: `The reply from ${provider} broke off: ${reasonOf(error)}` });
+      this.finish('broken', { broken: `The reply from ${provider} broke off: ${reasonOf(error)}` });
     } else {
       sendJson(this.response, 502, this.ownError(502, `no answer from ${provider} at ${origin}: ${reasonOf(error)}`));
-      this.finish({});
+      this.finish('unreachable');
     }
   }
 
@@ -117,7 +120,7 @@ export class Relay implements Dispatcher.DispatchHandler {
     if (this.ending) return;
     // A request that was never sent in full cost nothing, and leaves no capture.
     if (!this.response.headersSent && this.dispatched && this.request.complete) this.ownError(CLIENT_LEFT, HUNG_UP);
-    this.finish({ hung_up: true });
+    this.finish('hung_up', { hung_up: true });
     this.controller?.abort(new Error(HUNG_UP));
   }
 
@@ -129,7 +132,8 @@ export class Relay implements Dispatcher.DispatchHandler {
   }
 
   /** A provider may answer before the request has ended. The rest is still read, for the client and the capture. */
-  private finish(ending: Ending): void {
+  private finish(outcome: Outcome, ending: Ending = {}): void {
+    measure('relayed_calls_total', { provider: this.route.provider, outcome });
     this.ending = ending;
     const { request, recording } = this;
     if (this.streamedBody) request.unpipe(this.streamedBody).resume();

@@ -1,15 +1,17 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { graceMs as defaultGraceMs } from '@/adapters/env';
 import { noteGatewayPort } from '@/adapters/files/gateway-ports';
 import { loadSettings } from '@/adapters/files/workspace';
+import { gracefulClose } from '@/adapters/graceful-close';
+import { log } from '@/adapters/log';
 import type { ServerAccess } from '@/adapters/server/call-server';
 import { messageOf } from '@/core/errors';
 import { isLoopback } from '@/core/loopback';
 import { type Provider, resolveProviders } from '@/core/settings/providers';
 import { GatewayKeys, keyInDatabase, keyOnServer } from '@/services/gateway/gateway-keys';
-import { openCapturePipeline } from './capture-pipeline';
-import { endCalls } from './end-calls';
+import { type CaptureStatus, openCapturePipeline } from './capture-pipeline';
 import { callHandler } from './handle-call';
 import { Routes } from './routes';
 import { MOST_HEADER_BYTES, openUpstreams } from './upstreams';
@@ -22,9 +24,6 @@ const SERVER_OPTIONS = {
   keepAliveTimeout: 120_000,
   maxHeaderSize: MOST_HEADER_BYTES,
 };
-
-/** Short enough to cut off, capture and store the last calls before a container's ten seconds are up. */
-const GRACE_MS = 6000;
 
 type Report = (message: string) => void;
 
@@ -43,6 +42,7 @@ export interface GatewayOptions {
 
 export interface Gateway {
   port: number;
+  status(): CaptureStatus;
   /** Lets the calls under way end, then stores what is in the spool. */
   close(): Promise<void>;
 }
@@ -64,9 +64,10 @@ function providerReader(port: number, report: Report): () => Map<string, Provide
 }
 
 export async function startGateway(options: GatewayOptions): Promise<Gateway> {
-  const { host, port, server, report = console.error, graceMs = GRACE_MS } = options;
+  const { host, port, server, report = log.warn, graceMs = defaultGraceMs() } = options;
   const captures = await openCapturePipeline(server, report);
   const listener = createServer(SERVER_OPTIONS);
+  const endCalls = gracefulClose(listener);
   try {
     await once(listener.listen(port, host), 'listening');
     const address = listener.address() as AddressInfo;
@@ -82,9 +83,10 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     const forgetPort = noteGatewayPort(address.port, options.shared);
     return {
       port: address.port,
+      status: captures.status,
       async close(): Promise<void> {
         forgetPort();
-        await endCalls(listener, graceMs);
+        await endCalls(graceMs);
         await upstreams.close();
         await captures.close();
       },

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { dataFolder } from '@/adapters/env';
 import { hasEnded } from '@/adapters/process-ended';
+import { isOutOfSpace } from '@/core/errors';
 
 // Each gateway leaves an empty file named PORT-PID, by which other commands know a base URL for our own.
 
@@ -14,8 +15,13 @@ function folder(): string {
 /** Returns the function that takes the note away again. */
 export function noteGatewayPort(port: number, shared: boolean = true): () => void {
   const file = join(folder(), `${port}-${process.pid}${shared ? '' : PRIVATE}`);
-  mkdirSync(folder(), { recursive: true });
-  writeFileSync(file, '');
+  try {
+    mkdirSync(folder(), { recursive: true });
+    writeFileSync(file, '');
+  } catch (error) {
+    // Calls must pass on a full disk too.
+    if (!isOutOfSpace(error)) throw error;
+  }
   return (): void => rmSync(file, { force: true });
 }
 

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, open, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { byteLengthOf, decodeFrames, type Frame } from './frames';
 
 /** One file of frames. It is written once, and deleted when its calls are stored. */
@@ -19,6 +19,11 @@ export function callsInSegment(name: string): number | null {
   return calls === undefined ? null : Number(calls);
 }
 
+/** When a segment was written, in milliseconds since 1970. */
+export function writtenAt(path: string): number {
+  return Number.parseInt(basename(path), 10);
+}
+
 export function makePrivateFolder(folder: string): Promise<unknown> {
   return mkdir(folder, { recursive: true, mode: 0o700 });
 }
@@ -32,10 +37,23 @@ export async function writeSegment(path: string, pieces: Buffer[]): Promise<void
   const file = await open(path, 'wx', 0o600);
   try {
     const { bytesWritten } = await file.writev(pieces);
-    if (bytesWritten < byteLengthOf(pieces)) throw new Error('the disk is full');
+    if (bytesWritten < byteLengthOf(pieces)) throw Object.assign(new Error('the disk is full'), { code: 'ENOSPC' });
   } finally {
     await file.close();
   }
+}
+
+const PROBE_BYTES = 1024 * 1024;
+
+/** Tries it out, since free space says nothing of quotas and limits. */
+export async function hasRoom(folder: string): Promise<boolean> {
+  const path = join(folder, `${randomBytes(6).toString('hex')}.probe`);
+  return writeFile(path, Buffer.alloc(PROBE_BYTES))
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => rm(path, { force: true }));
 }
 
 /** A segment that is gone was taken over by another gateway, and reads as empty. */

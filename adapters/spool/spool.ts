@@ -1,8 +1,12 @@
 import { rm } from 'node:fs/promises';
-import { messageOf } from '@/core/errors';
+import { basename } from 'node:path';
+import { isOutOfSpace, messageOf } from '@/core/errors';
+import { formatBytes } from '@/core/format/number';
+import { secondsSince } from '@/core/system/gateway-report';
 import { byteLengthOf } from './frames';
+import { Losses } from './losses';
 import { abandon, adoptOrphans, HEARTBEAT_MS, newOwnerFolder, showLife } from './ownership';
-import { type Segment, segmentPath, writeSegment } from './segment-files';
+import { hasRoom, type Segment, segmentPath, writeSegment, writtenAt } from './segment-files';
 
 /** What the store takes best in one transaction. */
 export const BATCH = { calls: 500, bytes: 16 * 1024 * 1024 } as const;
@@ -12,6 +16,8 @@ const QUIET_DELAY_MS = 20;
 const BUSY_DELAY_MS = 250;
 const BUSY_CALLS = 8;
 const UNWRITTEN_BYTES = 256 * 1024 * 1024;
+/** How long calls stay in memory while writes fail. Any longer, and a kill would lose them without a count. */
+const RETRY_MS = 2000;
 
 export interface SpoolOptions {
   root: string;
@@ -24,9 +30,13 @@ export interface SpoolOptions {
 export class Spool {
   /** On disk, oldest first. */
   segments: Segment[] = [];
-  /** Calls that were turned away for want of room. */
-  dropped = 0;
+  /** Why calls are being turned away; null while there is room. */
+  noRoom: string | null = null;
+  readonly root: string;
   readonly folder: string;
+  readonly losses: Losses;
+  private failingSince: number | undefined;
+  private lastProblem = '';
   private unwritten: Buffer[][] = [];
   private unwrittenBytes = 0;
   private writtenBytes = 0;
@@ -36,23 +46,40 @@ export class Spool {
   private diskWork: Promise<void> = Promise.resolve();
 
   constructor(private readonly options: SpoolOptions) {
+    this.root = options.root;
     this.folder = newOwnerFolder(options.root);
+    this.losses = new Losses(options.root, basename(this.folder), options.onProblem);
   }
 
   get waiting(): number {
     return this.segments.reduce((sum, segment) => sum + segment.calls, this.unwritten.length);
   }
 
+  get bytes(): number {
+    return this.writtenBytes + this.unwrittenBytes;
+  }
+
+  get oldestSeconds(): number {
+    return this.segments[0] ? secondsSince(writtenAt(this.segments[0].path)) : 0;
+  }
+
+  /** A disk that is full from the start is no reason to refuse calls. */
   async open(): Promise<void> {
-    await showLife(this.folder);
+    await showLife(this.folder).catch((error: NodeJS.ErrnoException) => {
+      if (!isOutOfSpace(error)) throw error;
+    });
     await this.inTurn(() => this.lookAround());
-    this.heartbeat = setInterval(() => this.inTurn(() => this.lookAround()), HEARTBEAT_MS).unref();
+    this.heartbeat = setInterval(() => this.beat(), HEARTBEAT_MS).unref();
   }
 
   append(frame: Buffer[]): void {
     const bytes = this.unwrittenBytes + byteLengthOf(frame);
-    if (bytes > UNWRITTEN_BYTES || this.writtenBytes + bytes > this.options.maxBytes) {
-      this.dropped += 1;
+    if (this.writtenBytes + bytes > this.options.maxBytes) {
+      this.turnAway(1, `The spool is full: SKILLGAUGE_SPOOL_MB allows ${formatBytes(this.options.maxBytes)}.`);
+      return;
+    }
+    if (bytes > UNWRITTEN_BYTES) {
+      this.turnAway(1, `The disk of ${this.root} does not keep up with the calls.`);
       return;
     }
     this.unwritten.push(frame);
@@ -76,14 +103,36 @@ export class Spool {
 
   async close(): Promise<void> {
     clearInterval(this.heartbeat);
+    this.failingSince = 0;
     await this.flush();
+    this.losses.log(0);
+    await this.inTurn(() => this.losses.save());
     await this.inTurn(() => abandon(this.folder));
+  }
+
+  private beat(): void {
+    void this.inTurn(() => this.lookAround());
+    if (this.flushTimer === undefined) void this.inTurn(() => this.write());
+    void this.inTurn(() => this.losses.save());
+    this.losses.log();
+  }
+
+  private turnAway(calls: number, reason: string): void {
+    this.noRoom = reason;
+    this.losses.add(calls, 'lost', reason);
+  }
+
+  /** Once, and not at every heartbeat for as long as it lasts. */
+  private complain(error: unknown): void {
+    const problem = (error as NodeJS.ErrnoException).code ?? messageOf(error);
+    if (problem !== this.lastProblem) this.options.onProblem(`The spool in ${this.root} failed: ${messageOf(error)}`);
+    this.lastProblem = problem;
   }
 
   private inTurn(work: () => Promise<unknown>): Promise<void> {
     this.diskWork = this.diskWork.then(work).then(
       () => undefined,
-      (error: unknown) => this.options.onProblem(`The spool in ${this.options.root} failed: ${messageOf(error)}`),
+      (error: unknown) => this.complain(error),
     );
     return this.diskWork;
   }
@@ -96,19 +145,38 @@ export class Spool {
     try {
       await writeSegment(segment.path, this.unwritten.flat());
     } catch (error) {
+      this.failingSince ??= Date.now();
+      if (Date.now() - this.failingSince >= RETRY_MS) {
+        this.letGo(segment);
+        const cause = isOutOfSpace(error) ? 'is full' : `cannot be written (${messageOf(error)})`;
+        this.turnAway(calls, `The disk of ${this.root} ${cause}.`);
+      }
       await rm(segment.path, { force: true });
       throw error;
     }
-    this.unwritten.splice(0, calls);
-    this.unwrittenBytes -= segment.bytes;
+    this.letGo(segment);
+    [this.failingSince, this.lastProblem] = [undefined, ''];
     this.delayMs = calls < BUSY_CALLS ? QUIET_DELAY_MS : BUSY_DELAY_MS;
     this.add(segment);
     this.options.onSegment();
   }
 
+  private letGo({ calls, bytes }: Segment): void {
+    this.unwritten.splice(0, calls);
+    this.unwrittenBytes -= bytes;
+  }
+
+  /** Not while the spool is still nearly full, which a small call that just fits does not disprove. */
+  private recover(): void {
+    if (!this.noRoom || this.failingSince !== undefined || this.writtenBytes > this.options.maxBytes / 2) return;
+    this.noRoom = null;
+    this.options.onProblem('The spool has room again.');
+  }
+
   private async lookAround(): Promise<void> {
     await showLife(this.folder);
-    if (this.flushTimer === undefined) await this.write();
+    if (this.noRoom && this.unwritten.length === 0 && (await hasRoom(this.folder))) this.failingSince = undefined;
+    this.recover();
     let adopted = false;
     for await (const segment of adoptOrphans(this.folder)) {
       this.add(segment);

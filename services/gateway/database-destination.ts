@@ -4,6 +4,7 @@ import { SkillgaugeError } from '@/core/errors';
 import { pg } from '@/db/client';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { startDatabase, stopDatabase } from '@/services/system/database';
+import { recordGatewayReports } from '@/services/system/gateway-reports';
 import type { Destination, Refusal } from './destination';
 
 export function databaseDestination(actor: Actor): Destination {
@@ -15,6 +16,7 @@ export function databaseDestination(actor: Actor): Destination {
         outcome.status === 'rejected' ? [{ record: records[index] as CaptureRecord, reason: outcome.reason }] : [],
       );
     },
+    report: (reports) => recordGatewayReports(actor, { reports }),
     async check(): Promise<void> {
       await startDatabase();
       try {

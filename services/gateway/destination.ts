@@ -1,4 +1,5 @@
 import type { CaptureRecord } from '@/core/capture/record';
+import type { GatewayReport } from '@/core/system/gateway-report';
 
 export interface Refusal {
   record: CaptureRecord;
@@ -11,6 +12,7 @@ export interface Destination {
   open(): Promise<void>;
   /** Resolves once the records are committed, with those that were refused. */
   store(records: CaptureRecord[]): Promise<Refusal[]>;
+  report(reports: GatewayReport[]): Promise<unknown>;
   /** Throws, saying why, if nothing can be stored just now. */
   check(): Promise<void>;
   close(): Promise<void>;

@@ -25,6 +25,7 @@ async function draining(faults: Partial<Destination>) {
   const destination: Destination = {
     open: async () => {},
     close: async () => {},
+    report: async () => {},
     check: faults.check ?? (async () => {}),
     async store(records) {
       const refusals = (await faults.store?.(records)) ?? [];

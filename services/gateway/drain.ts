@@ -2,7 +2,8 @@ import type { Segment } from '@/adapters/spool/segment-files';
 import { BATCH, type Spool } from '@/adapters/spool/spool';
 
 /** `down`: nothing can be stored just now. `faulty`: storing works, but not for something in these segments. */
-export type Delivery = { status: 'stored' } | { status: 'down' | 'faulty'; reason: string };
+export type Delivery =
+  { status: 'stored'; stored: number; rejected: number } | { status: 'down' | 'faulty'; reason: string };
 
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 1000;
@@ -12,6 +13,8 @@ const FAULTY_RETRY_MS = 60_000;
 export class Drain {
   /** Why captures are waiting; null while storing works. */
   problem: string | null = null;
+  /** Why the last segment that goes alone could not be stored. */
+  fault: string | null = null;
   private readonly inFlight = new Set<Segment>();
   /** Segments from a faulty batch go alone, each from the given time on, so that they hold up no others. */
   private readonly suspects = new WeakMap<Segment, number>();
@@ -102,6 +105,7 @@ export class Drain {
   }
 
   private onFaulty(batch: Segment[], reason: string): void {
+    this.fault = reason;
     for (const segment of batch) {
       const again = this.suspects.has(segment);
       this.suspects.set(segment, again ? Date.now() + FAULTY_RETRY_MS : 0);

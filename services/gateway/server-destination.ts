@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
-import type { ServerAccess } from '@/adapters/server/call-server';
+import { z } from 'zod';
+import { callServer, type ServerAccess } from '@/adapters/server/call-server';
 import { keyActorAt } from '@/adapters/server/key-actor';
 import { uploadCaptures } from '@/adapters/server/upload';
 import type { Actor } from '@/core/access/actor';
@@ -7,6 +8,7 @@ import type { CaptureRecord } from '@/core/capture/record';
 import { SkillgaugeError } from '@/core/errors';
 import { maskSecrets } from '@/core/secrets/mask';
 import { withStreamsMasked } from '@/core/secrets/mask-stream';
+import type { GatewayReport } from '@/core/system/gateway-report';
 import { authorize, may } from '@/services/access/authorize';
 import type { Destination, Refusal } from './destination';
 import { isKeyRefusal } from './key-refusal';
@@ -53,6 +55,10 @@ export function serverDestination(access: ServerAccess, report: (message: string
         refusals.push({ record, reason });
       }
       return refusals;
+    },
+    report(reports: GatewayReport[]): Promise<unknown> {
+      const body = { type: 'application/json', content: JSON.stringify({ reports }) };
+      return callServer(access, { path: 'api/v1/gateways', body, answer: z.object({ recorded: z.number() }) });
     },
     check,
     close: async () => {},

@@ -1,0 +1,30 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { secondsSince } from '@/core/system/gateway-report';
+import { callsInSegment, writtenAt } from './segment-files';
+import { readTallies, type Tally } from './tallies';
+
+export interface SpoolOnDisk {
+  waiting: number;
+  oldest_seconds: number;
+  tallies: Tally[];
+}
+
+async function namesIn(folder: string): Promise<string[]> {
+  return readdir(folder).catch(() => []);
+}
+
+/** What the gateways of one destination have on this disk, running or not. It reads names only. */
+export async function inspectSpool(root: string): Promise<SpoolOnDisk> {
+  let [waiting, oldest] = [0, Date.now()];
+  const owners = await namesIn(root);
+  for (const owner of owners) {
+    for (const name of await namesIn(join(root, owner))) {
+      const calls = callsInSegment(name);
+      if (calls === null) continue;
+      waiting += calls;
+      oldest = Math.min(oldest, writtenAt(name));
+    }
+  }
+  return { waiting, oldest_seconds: secondsSince(oldest), tallies: owners.length > 0 ? await readTallies(root) : [] };
+}

@@ -1,0 +1,46 @@
+import { measure } from '@/adapters/metrics/measure';
+import { plural } from '@/core/format/number';
+import { removeTally, type Tally, writeTally } from './tallies';
+
+const QUIET_MS = 10_000;
+
+/** Counts the calls that one gateway could not capture: in the log, in the metrics, and on disk for after a restart. */
+export class Losses {
+  tally: Tally;
+  private saved: Tally;
+  private logged = { count: 0, at: 0 };
+  private reason = '';
+
+  constructor(
+    private readonly root: string,
+    id: string,
+    private readonly report: (message: string) => void,
+  ) {
+    this.tally = { id, count: 0, at: 0 };
+    this.saved = this.tally;
+  }
+
+  add(calls: number, outcome: 'lost' | 'rejected', reason: string): void {
+    measure('captures_total', { outcome }, calls);
+    if (calls === 0) return;
+    this.tally = { id: this.tally.id, count: this.tally.count + calls, at: Date.now() };
+    this.reason = reason;
+    this.log();
+  }
+
+  /** Says how many there are by now, but not more often than every few seconds. */
+  log(quietMs: number = QUIET_MS): void {
+    const { count } = this.tally;
+    if (count === this.logged.count || Date.now() - this.logged.at < quietMs) return;
+    this.logged = { count, at: Date.now() };
+    this.report(`${plural(count, 'call')} passed without being captured so far. ${this.reason}`);
+  }
+
+  async save(): Promise<void> {
+    const { tally, saved } = this;
+    if (tally === saved) return;
+    await writeTally(this.root, tally);
+    this.saved = tally;
+    await removeTally(this.root, saved);
+  }
+}
