@@ -20,7 +20,7 @@ async function serve() {
 }
 
 const health = (url: string) => fetch(`${url}/api/health`).then((response) => response.json());
-const HEALTHY = { status: 'ok', worker: 'ok' };
+const HEALTHY = { status: 'ok', worker: 'ok', queue: 'ok', spool: 'ok', not_captured: 0 };
 
 for (const [signal, code] of [
   ['SIGINT', 0],
@@ -31,7 +31,7 @@ for (const [signal, code] of [
     await expect.poll(() => health(server.url)).toEqual(HEALTHY);
     const pids = processTree(server.child.pid as number).map(({ pid }) => pid);
     expect(pids).toContain(postgresPid(server.home));
-    expect(await server.stop(signal)).toMatchObject({ code, stderr: '' });
+    expect(await server.stop(signal)).toMatchObject({ code, stderr: expect.not.stringMatching(/"(warn|error)"/) });
     await expect.poll(() => pids.flatMap((pid) => processInfo(pid) ?? [])).toEqual([]);
     expect(existsSync(join(server.home, 'postgres/server/data/postmaster.pid'))).toBe(false);
   });
@@ -69,9 +69,8 @@ test('`web` and `worker` run apart on one data folder', async () => {
   const options = { home: tempFolder(), built: true };
   const web = startCli(['web', '--port', '0', '--json'], options);
   started.push(web);
-  await web.waitFor(/}\n/);
-  const { url } = JSON.parse(web.output());
-  expect(await health(url)).toEqual({ status: 'ok', worker: 'not_started' });
+  const { url } = JSON.parse((await web.waitFor(/^{\n[^}]+}/))[0]);
+  expect(await health(url)).toEqual({ ...HEALTHY, worker: 'not_started' });
   started.push(startCli(['worker'], options));
   await expect.poll(() => health(url)).toEqual(HEALTHY);
 });

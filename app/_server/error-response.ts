@@ -1,3 +1,4 @@
+import { logFault } from '@/adapters/log';
 import { explainError } from '@/core/database-errors';
 import { isSkillgaugeError } from '@/core/errors';
 import { HTTP_STATUS } from '@/core/http-status';
@@ -6,7 +7,7 @@ import { HTTP_STATUS } from '@/core/http-status';
 export function errorResponse(thrown: unknown): Response {
   const error = explainError(thrown);
   if (!isSkillgaugeError(error)) {
-    console.error(error instanceof Error ? error.stack : error);
+    logFault(error);
     const message = "Something went wrong. The server's log has the details.";
     return Response.json({ error: { code: 'internal', message } }, { status: 500 });
   }

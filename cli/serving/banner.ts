@@ -7,13 +7,15 @@ export interface Addresses {
   sign_in_url: string;
   url: string;
   gateway_url: string | null;
+  status_url?: string;
 }
 
-export function banner({ sign_in_url, url, gateway_url }: Addresses): string {
+export function banner({ sign_in_url, url, gateway_url, status_url }: Addresses): string {
   const rows: [string, string | null][] = [
     ['Sign in', pc.bold(pc.cyan(sign_in_url))],
     ['Dashboard', url],
     ['Gateway', gateway_url],
+    ['Status', status_url ?? null],
     ['Workspace', safeText(workspaceRoot())],
     ['Data', safeText(databaseUrl() ? 'the database in DATABASE_URL' : dataFolder())],
   ];

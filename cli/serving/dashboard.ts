@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import { packagePath } from '@/adapters/package-files';
 import { SkillgaugeError } from '@/core/errors';
+import { localUrl } from './listen';
 
 /** Loads the built Next.js app, which answers pages and API routes alike. */
 export async function loadDashboard(hostname: string, port: number): Promise<RequestListener> {
@@ -14,6 +15,8 @@ export async function loadDashboard(hostname: string, port: number): Promise<Req
     NEXT_TELEMETRY_DISABLED: '1',
     // Keeps Next from reading .env files, which the other commands would not see.
     __NEXT_PROCESSED_ENV: 'true',
+    // Next fetches the page that an action redirects to, and must ask nobody but this server for it.
+    __NEXT_PRIVATE_ORIGIN: localUrl(hostname, port),
     // As in Next's own standalone server. It saves compiling next.config.ts at each start.
     __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config),
   });

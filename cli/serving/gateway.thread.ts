@@ -1,6 +1,6 @@
 import { workerData } from 'node:worker_threads';
-import { note } from '@/cli/output';
 import { startGateway } from '@/gateway/start-gateway';
+import { observeGateway } from './observe-gateway';
 import { runRole } from './role-thread';
 
-await runRole(() => startGateway({ ...workerData, report: note }));
+await runRole('proxy', () => startGateway(workerData).then(observeGateway));

@@ -1,11 +1,15 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { parentPort, type Worker } from 'node:worker_threads';
+import { MessageChannel, MessagePort, parentPort, type Worker } from 'node:worker_threads';
+import { log } from '@/adapters/log';
 import { startThread } from '@/adapters/threads';
-import { note } from '@/cli/output';
 import { type ErrorCode, isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
+import type { RoleName } from '@/core/system/roles';
+import { observe } from './observe';
+import { includeThread, type Snapshot, takeSnapshot } from './start-metrics';
 
 const RESTART_DELAY_MS = 1000;
+const SNAPSHOT_WITHIN_MS = 3000;
 
 /** The gateway or the worker. */
 export interface Role {
@@ -15,12 +19,16 @@ export interface Role {
 
 type Started = { port?: number } | { code: ErrorCode; message: string };
 
-/** The thread's side: tells how its start went, and closes the role when asked. */
-export async function runRole(start: () => Promise<Role>): Promise<void> {
+/** The thread's side: tells how its start went, sends its metrics to any port that it is given, and closes when asked. */
+export async function runRole(name: RoleName, start: () => Promise<Role>): Promise<void> {
   const tell = (started: Started): void => parentPort?.postMessage(started);
   try {
+    observe(name);
     const role = await start();
-    parentPort?.once('message', () => role.close().finally(() => process.exit()));
+    parentPort?.on('message', async (message: MessagePort | 'close') => {
+      if (message instanceof MessagePort) message.postMessage(await takeSnapshot());
+      else await role.close().finally(() => process.exit());
+    });
     tell({ port: role.port });
   } catch (error) {
     tell({ code: isSkillgaugeError(error) ? error.code : 'unavailable', message: messageOf(error) });
@@ -32,8 +40,16 @@ async function launch(name: string, workerData: object): Promise<{ thread: Worke
   const thread = startThread(`cli/serving/${name}.thread`, { workerData });
   const [started] = (await once(thread, 'message')) as [Started];
   if ('code' in started) throw new SkillgaugeError(started.code, started.message);
-  thread.on('error', (error) => note(`The ${name} failed and is starting again: ${error.stack}`));
+  thread.on('error', (error) => log.error(`The ${name} failed and is starting again.`, { stack: error.stack }));
   return { thread, port: started.port };
+}
+
+async function snapshotOf(thread: Worker): Promise<Snapshot> {
+  const { port1, port2 } = new MessageChannel();
+  thread.postMessage(port2, [port2]);
+  const signal = AbortSignal.timeout(SNAPSHOT_WITHIN_MS);
+  const [snapshot] = await once(port1, 'message', { signal }).finally(() => port1.close());
+  return snapshot;
 }
 
 /** Runs a role in a thread of its own, so that a heavy page never delays it, and starts it again if it crashes. */
@@ -50,12 +66,13 @@ export async function startRoleThread(name: 'gateway' | 'worker', options: objec
         if (closing) thread.postMessage('close');
         await new Promise((resolve) => thread.once('exit', resolve));
       } catch (error) {
-        note(`The ${name} could not start again: ${messageOf(error)}`);
+        log.error(`The ${name} could not start again: ${messageOf(error)}`);
       }
       if (!closing) await delay(RESTART_DELAY_MS);
     }
   }
   const ended = keepRunning();
+  includeThread(() => snapshotOf(thread));
 
   return {
     port: first.port,

@@ -1,19 +1,28 @@
 import { publicUrl, trustedProxies } from '@/adapters/env';
 import { loadSettings } from '@/adapters/files/workspace';
+import { log, logFault } from '@/adapters/log';
 import { report } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { holdSignInLink } from '@/services/access/sign-in-links';
 import { watchWorkspace } from '@/services/skills/watch-workspace';
 import { recordDashboardUrl } from '@/services/system/dashboard-address';
 import { startDatabase } from '@/services/system/database';
+import { getHealth } from '@/services/system/health';
+import { readMetrics } from '@/services/system/read-metrics';
 import { type Addresses, banner } from './banner';
 import { loadDashboard } from './dashboard';
 import { checkPort, localUrl } from './listen';
+import { observe } from './observe';
+import { observeRequests } from './observe-requests';
 import { startRoleThread } from './role-thread';
-import { type AtStop, logFault, stayUp } from './stay-up';
+import { type StatusOptions, startStatusServer } from './status-server';
+import { type AtStop, stayUp } from './stay-up';
 import { startWebServer } from './web-server';
 
-export interface ServeOptions {
+/** For storing what is in the spool, once the calls have ended. */
+const LAST_STORE_MS = 20_000;
+
+export interface ServeOptions extends StatusOptions {
   host: string;
   port: number;
   /** Without it the dashboard runs alone, with no gateway and no worker. */
@@ -26,12 +35,14 @@ export interface ServeOptions {
 async function startGatewayAndWorker(host: string, port: number, atStop: AtStop): Promise<string> {
   const gateway = startRoleThread('gateway', { host, port });
   const worker = startRoleThread('worker');
-  for (const role of [gateway, worker]) atStop(async () => (await role).close());
+  atStop(async () => (await gateway).close(), LAST_STORE_MS);
+  atStop(async () => (await worker).close());
   const [started] = await Promise.all([gateway, worker]);
   return localUrl(host, started.port ?? port);
 }
 
-async function start({ host, port, proxyPort, prepare }: ServeOptions, atStop: AtStop): Promise<void> {
+async function start({ host, port, proxyPort, prepare, ...status }: ServeOptions, atStop: AtStop): Promise<void> {
+  observe('web');
   // What the user may have to fix comes first, while there is nothing to undo.
   loadSettings();
   trustedProxies();
@@ -39,6 +50,7 @@ async function start({ host, port, proxyPort, prepare }: ServeOptions, atStop: A
   const web = await startWebServer(host, port);
   atStop(web.close);
   if (proxyPort) await checkPort(host, proxyPort, '--proxy-port');
+  const status_url = await startStatusServer(status, { health: getHealth, metrics: () => readMetrics(LOCAL_ACTOR) });
 
   await startDatabase();
   await prepare?.();
@@ -52,9 +64,10 @@ async function start({ host, port, proxyPort, prepare }: ServeOptions, atStop: A
   await recordDashboardUrl(url);
   const link = await holdSignInLink(LOCAL_ACTOR, url);
   atStop(link.revoke);
-  const addresses: Addresses = { sign_in_url: link.url, url, gateway_url };
+  const addresses: Addresses = { sign_in_url: link.url, url, gateway_url, status_url };
   report(addresses, () => banner(addresses));
-  web.answerWith(dashboard);
+  log.info('Started.', { port: web.port });
+  web.answerWith(observeRequests(dashboard));
   // Here and not in a job: a worker on another machine may have another state of the same files.
   atStop(watchWorkspace(LOCAL_ACTOR, logFault));
 }

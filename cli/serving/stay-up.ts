@@ -1,32 +1,31 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { graceMs } from '@/adapters/env';
+import { log, logFault } from '@/adapters/log';
 import { interruptSignal, untilInterrupted } from '@/cli/interrupt';
-import { note } from '@/cli/output';
-import { explainError } from '@/core/database-errors';
 import { stopDatabase, whenDatabaseIsLost } from '@/services/system/database';
 
 /** What is not done by then is safe to drop: captures are spooled and jobs are taken up again. */
-const GRACE_MS = 8000;
+const WIND_UP_MS = 3000;
 
-export type AtStop = (close: () => Promise<unknown>) => void;
-
-export function logFault(error: unknown): void {
-  const reason = explainError(error);
-  note(`Unexpected error: ${reason instanceof Error ? reason.stack : reason}`);
-}
+/** `windUpMs` is how long the closing may go on after the grace time. */
+export type AtStop = (close: () => Promise<unknown>, windUpMs?: number) => void;
 
 /** Runs a server until Ctrl-C. Whatever `start` has opened is closed again, also when it fails halfway. */
 export async function stayUp(start: (atStop: AtStop) => Promise<void>): Promise<void> {
-  const closers: Parameters<AtStop>[0][] = [];
+  const closers: (() => Promise<unknown>)[] = [];
+  const atStop: AtStop = (close, windUpMs = WIND_UP_MS) =>
+    closers.push(() => Promise.race([close(), delay(graceMs() + windUpMs)]));
   const interrupted = untilInterrupted();
   try {
-    await Promise.race([start((close) => closers.push(close)), interrupted]);
+    await Promise.race([start(atStop), interrupted]);
     if (interruptSignal().aborted) return;
     // One request's stray error must not take the gateway from everyone else.
-    process.removeAllListeners('uncaughtException').on('uncaughtException', logFault);
+    process.removeAllListeners('uncaughtException').on('uncaughtException', (error) => logFault(error));
     const lost = await Promise.race([interrupted, whenDatabaseIsLost()]);
     if (lost) throw lost;
+    log.info('Letting work under way end. A second Ctrl-C stops at once.', { grace_seconds: graceMs() / 1000 });
   } finally {
-    await Promise.race([Promise.allSettled(closers.map((close) => close())), delay(GRACE_MS)]);
+    await Promise.allSettled(closers.map((close) => close()));
     await stopDatabase({ stopNow: true });
   }
 }

@@ -1,5 +1,4 @@
-import { note } from '@/cli/output';
-import { startWorker } from '@/worker/start-worker';
 import { runRole } from './role-thread';
+import { startWorkerRole } from './worker-role';
 
-await runRole(() => startWorker(note));
+await runRole('worker', startWorkerRole);
