@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import { gatewayPorts } from '@/adapters/files/gateway-ports';
+import { addExamples, portNumber } from '@/cli/options';
+import { EXIT, report, setExitCode } from '@/cli/output';
+import { describeChecks } from '@/cli/reporters/doctor';
+import { checkPort } from '@/cli/serving/listen';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { messageOf } from '@/core/errors';
+import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST, DEFAULT_WEB_PORT } from '@/core/settings/ports';
+import { type Check, type Finding, failure, fine, warning } from '@/core/system/check';
+import { dashboardUrl } from '@/services/system/dashboard-address';
+import { diagnose } from '@/services/system/doctor/diagnose';
+
+interface Options {
+  host: string;
+  port?: number;
+  proxyPort?: number;
+}
+
+/** A default port that is taken fails nothing, since the server may be meant to run on another. */
+async function checkPorts({ host, port, proxyPort }: Options): Promise<Check[]> {
+  const dashboard = await dashboardUrl().then(
+    (url) => Number(new URL(url).port),
+    () => null,
+  );
+  const gateways = await Promise.resolve()
+    .then(() => gatewayPorts())
+    .catch((): number[] => []);
+  const ours = gateways.length > 0 ? [dashboard, ...gateways] : [];
+  async function look(given: number | undefined, usual: number, option: string): Promise<Finding> {
+    const wanted = given ?? usual;
+    try {
+      await checkPort(host, wanted, option);
+      return fine(`${wanted} is free`);
+    } catch (error) {
+      if (ours.includes(wanted)) return fine(`${wanted} is in use by this Skillgauge`);
+      const fix = `Unless it is this Skillgauge that listens there, give \`serve\` another ${option}.`;
+      return (given === undefined ? warning : failure)(messageOf(error), fix);
+    }
+  }
+  return [
+    { name: 'Dashboard port', ...(await look(port, DEFAULT_WEB_PORT, '--port')) },
+    { name: 'Gateway port', ...(await look(proxyPort, DEFAULT_GATEWAY_PORT, '--proxy-port')) },
+  ];
+}
+
+export function define(command: Command): void {
+  command
+    .option('--port <port>', `the dashboard's port to check (default: ${DEFAULT_WEB_PORT})`, portNumber)
+    .option('--proxy-port <port>', `the gateway's port to check (default: ${DEFAULT_GATEWAY_PORT})`, portNumber)
+    .option('--host <host>', 'the address to check them on', DEFAULT_HOST)
+    .action(async (options: Options) => {
+      const checks = [...(await diagnose(LOCAL_ACTOR)), ...(await checkPorts(options))];
+      const ok = checks.every(({ status }) => status !== 'fail');
+      report({ ok, checks }, () => describeChecks(checks));
+      if (!ok) setExitCode(EXIT.checkFailed);
+    });
+  addExamples(command, ['doctor', 'doctor --workspace ~/agents --port 8080 --json']);
+}

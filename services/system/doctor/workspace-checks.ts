@@ -1,0 +1,57 @@
+import { dirname, resolve } from 'node:path';
+import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
+import { readSkillFolder } from '@/adapters/files/skill-folder';
+import { loadSettings, workspaceRoot } from '@/adapters/files/workspace';
+import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
+import { findWorkspaceSkills } from '@/adapters/files/workspace-skills';
+import { messageOf } from '@/core/errors';
+import { plural } from '@/core/format/number';
+import { resolveProviders } from '@/core/settings/providers';
+import { SETTINGS_FILE, type Settings } from '@/core/settings/settings';
+import { type Check, check, type Finding, failure, fine, skipped } from '@/core/system/check';
+import { checkModelNames } from '@/services/runs/check-models';
+import { checkConnectors, checkKeys, modelsOf, type ReadBenchmark } from './needs-checks';
+
+/** A line for each file that cannot be read, or else one for them all. */
+async function checkFiles(noun: string, files: string[], read: (file: string) => Promise<unknown>): Promise<Finding[]> {
+  const failures: Finding[] = [];
+  for (const file of files) {
+    await read(file).catch((error: unknown) =>
+      failures.push(failure(messageOf(error), 'Correct the file, or move it out of the workspace.')),
+    );
+  }
+  return failures.length > 0 ? failures : [fine(`${plural(files.length, noun)} in ${workspaceRoot()}`)];
+}
+
+export async function checkWorkspace(): Promise<Check[]> {
+  let settings: Settings | undefined;
+  const settingsChecks = await check(SETTINGS_FILE, 'Correct what it names; docs/settings.md lists every key.', () => {
+    const providers = resolveProviders(loadSettings(), process.env);
+    settings = loadSettings();
+    return fine(`Providers: ${[...providers.keys()].join(', ')}`);
+  });
+
+  const benchmarks: ReadBenchmark[] = [];
+  async function readBenchmark(path: string): Promise<void> {
+    const file = resolve(workspaceRoot(), path);
+    const read = await readBenchmarkFile(file);
+    checkModelNames(modelsOf(read.benchmark), file, read);
+    benchmarks.push({ path, folder: dirname(file), benchmark: read.benchmark });
+  }
+  const unlisted = 'See that the workspace can be read, or name another with --workspace.';
+  const fileChecks = [
+    ...(await check('Skills', unlisted, async () => checkFiles('skill', await findWorkspaceSkills(), readSkillFolder))),
+    ...(await check('Benchmarks', unlisted, async () => {
+      if (!settings) return skipped(`Needs ${SETTINGS_FILE}`);
+      return checkFiles(
+        'benchmark',
+        (await findBenchmarkFiles()).map(({ path }) => path),
+        readBenchmark,
+      );
+    })),
+  ];
+  const needs = settings
+    ? [...(await checkKeys(settings, benchmarks)), ...(await checkConnectors(settings, benchmarks))]
+    : ['Keys', 'Connectors'].map((name) => ({ name, ...skipped(`Needs ${SETTINGS_FILE}`) }));
+  return [...settingsChecks, ...fileChecks, ...needs];
+}
