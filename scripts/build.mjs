@@ -12,6 +12,7 @@ const BUILD_FILES = [
   'postcss.config.mjs',
   'scripts/build-cli.ts',
 ];
+const SERVER_FILES = '.next/required-server-files.json';
 const STAMP = 'dist/sources.sha256';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -67,5 +68,8 @@ if (!existsSync('.next/BUILD_ID') || !existsSync(STAMP) || readFileSync(STAMP, '
   step('Building the dashboard', ['node_modules/next/dist/bin/next', 'build']);
   const linked = existsSync('.next/node_modules') ? readdirSync('.next/node_modules') : [];
   if (linked.length > 0) fail(`npm pack would drop the links to ${linked.join(', ')}. Add them to transpilePackages.`);
+  // Next notes the folder that it built in. Nothing needs that later, and it would ship in the tarball.
+  const here = JSON.stringify(process.cwd());
+  writeFileSync(SERVER_FILES, readFileSync(SERVER_FILES, 'utf8').replaceAll(here, '"."'));
   writeFileSync(STAMP, sources);
 }

@@ -13,6 +13,8 @@ export interface CliOptions {
   env?: Record<string, string>;
   /** Runs `dist/` and not the source. `npm test` builds first and makes this the default. */
   built?: boolean;
+  /** An installed `skillgauge` to run in place of this checkout's. */
+  program?: string;
 }
 
 export interface CliResult {
@@ -39,7 +41,7 @@ export function startCli(args: string[], options: CliOptions = {}): RunningCli {
   const command = built ? { args: [packagePath('dist', 'skillgauge.js')], env: {} } : nodeCommand('cli/main');
   const scratch = tempFolder();
   const env = { PATH: process.env.PATH, TMPDIR: tmpdir(), HOME: scratch, NO_COLOR: '1', ...command.env };
-  const child = spawn(process.execPath, [...command.args, ...args], {
+  const child = spawn(options.program ?? process.execPath, options.program ? args : [...command.args, ...args], {
     cwd: options.cwd ?? scratch,
     env: { NODE_ENV: 'production', ...env, SKILLGAUGE_HOME: options.home ?? tempFolder(), ...options.env },
   });

@@ -14,8 +14,8 @@ export interface RunningServer extends RunningCli {
 
 /** Starts the built `serve`, or `demo`, on free ports in a cleared environment. Needs `npm run build`. */
 export async function startServe(options: CliOptions & { command?: 'serve' | 'demo' } = {}): Promise<RunningServer> {
-  const { command = 'serve', home = tempFolder(), cwd = tempFolder(), env } = options;
-  const shared = { home, cwd, env, built: true };
+  const { command = 'serve', home = tempFolder(), cwd = tempFolder(), env, program } = options;
+  const shared = { home, cwd, env, program, built: true };
   const server = startCli([command, '--port', '0', '--proxy-port', '0'], shared);
   const [, signInUrl = '', url = '', gatewayUrl = ''] = await server.waitFor(
     /Sign in +(\S+)\s+Dashboard +(\S+)\s+Gateway +(\S+)\n/,

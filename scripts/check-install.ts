@@ -1,0 +1,76 @@
+// Installs Skillgauge as a user would, in empty folders outside the checkout, and tries `demo`, `import` and `run` there.
+// Usage: npm run check:install [-- WAY...], with the ways tarball, global and git. The last installs the newest commit.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { packagePath } from '@/adapters/package-files';
+import { tempFolder } from '@/testing/temp-folder';
+import { tryInstalled } from './try-installed';
+
+interface Packed {
+  filename: string;
+  size: number;
+  unpackedSize: number;
+  files: { path: string }[];
+}
+
+const UNWANTED = /(^|\/)(cache|fixtures|node_modules|\.env[^/]*)(\/|$)|\.(test|spec)\.|\.map$|\.tsx?$/;
+
+const root = tempFolder();
+process.env.SKILLGAUGE_TEST_FOLDER = root;
+
+function npm(cwd: string, ...args: string[]): string {
+  // `npm run` exports this checkout's own settings, which a user's install does not have.
+  const own = /^npm_(?!config_(registry|cache|cafile|userconfig)$)/;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !own.test(name))) as NodeJS.ProcessEnv;
+  return execFileSync('npm', args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
+}
+
+function pack(): string {
+  const [packed]: [Packed] = JSON.parse(npm(packagePath(), 'pack', '--json', '--pack-destination', root));
+  const { filename, size, unpackedSize, files } = packed;
+  const tarball = join(root, filename);
+  assert.deepEqual(
+    files.filter(({ path }) => UNWANTED.test(path)),
+    [],
+  );
+  const content = execFileSync('tar', ['-xzOf', tarball], { maxBuffer: 2 * unpackedSize });
+  const namesCheckout = ['"', '/'].some((end) => content.includes(`"${packagePath()}${end}`));
+  assert.ok(!namesCheckout, 'The tarball names the folder that it was built in.');
+  const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
+  console.log(`${filename}: ${megabytes(size)}, ${megabytes(unpackedSize)} unpacked, ${files.length} files`);
+  return tarball;
+}
+
+let packedFile: string | undefined;
+const tarball = (): string => (packedFile ??= pack());
+
+function installInProject(folder: string, source: string): string {
+  writeFileSync(join(folder, 'package.json'), '{"private": true}');
+  npm(folder, 'install', '--prefer-offline', source);
+  return join(folder, 'node_modules/.bin/skillgauge');
+}
+
+/** Each installs into the folder, and returns the program. */
+const WAYS: Record<string, (folder: string) => string> = {
+  tarball: (folder) => installInProject(folder, tarball()),
+  global(folder) {
+    npm(folder, 'install', '--prefer-offline', '--global', '--prefix', folder, '--ignore-scripts', tarball());
+    return join(folder, 'bin/skillgauge');
+  },
+  git: (folder) => installInProject(folder, `git+${pathToFileURL(packagePath())}`),
+};
+
+try {
+  for (const way of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WAYS)) {
+    const install = WAYS[way] ?? assert.fail(`Unknown way "${way}". Use ${Object.keys(WAYS).join(', ')}.`);
+    const [folder, started] = [join(root, `${way} install`), Date.now()];
+    mkdirSync(folder);
+    await tryInstalled(install(folder), folder);
+    console.log(`${way}: demo, import and run work (${Math.round((Date.now() - started) / 1000)} s)`);
+  }
+} finally {
+  rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+}
