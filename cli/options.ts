@@ -12,8 +12,22 @@ export function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER):
 /** 0 asks for any free port. */
 export const portNumber: (text: string) => number = wholeNumber(0, 65_535);
 
-/** Ends a command's help with examples, each given without the leading `skillgauge`. */
+const EXAMPLES = new WeakMap<Command, string[]>();
+
+export function examplesOf(command: Command): string[] {
+  return EXAMPLES.get(command) ?? [];
+}
+
+/**
+ * Ends a command's help with examples, each given without the leading `skillgauge`. The subcommands that it has by now
+ * show those that name them.
+ */
 export function addExamples(command: Command, examples: string[]): void {
+  EXAMPLES.set(command, examples);
+  for (const subcommand of command.parent ? command.commands : []) {
+    const own = examples.filter((example) => `${example} `.startsWith(`${command.name()} ${subcommand.name()} `));
+    if (own.length > 0) addExamples(subcommand, own);
+  }
   command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  skillgauge ${example}`).join('\n')}`);
 }
 

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addExamples } from '@/cli/options';
 import { reportDecision } from '@/cli/proposing/report-proposal';
 import { describeApproval } from '@/cli/reporters/proposal';
 import { LOCAL_ACTOR } from '@/core/access/actor';
@@ -10,4 +11,5 @@ export function define(command: Command): void {
     await startDatabase();
     await reportDecision(id, approveProposal(LOCAL_ACTOR, id), describeApproval);
   });
+  addExamples(command, ['approve ID']);
 }

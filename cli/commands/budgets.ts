@@ -35,7 +35,7 @@ export function define(command: Command): void {
   command
     .command('set')
     .description("Set or replace a team's monthly budget")
-    .argument('<team>')
+    .argument('<team>', "the team's name")
     .argument('<usd>', 'US dollars a month', dollars)
     .option('--thresholds <percentages>', 'when to alert', DEFAULT_THRESHOLDS.join())
     .option('--tz <zone>', 'the zone in which a month begins', 'UTC')
@@ -47,10 +47,10 @@ export function define(command: Command): void {
   command
     .command('remove')
     .description("Remove a team's budget")
-    .argument('<team>')
+    .argument('<team>', "the team's name")
     .action(async (team: string) => {
       await startDatabase();
       report(await removeBudget(LOCAL_ACTOR, team), () => `${safeText(team)} has no budget now.`);
     });
-  addExamples(command, ['budgets set support 500 --thresholds 50,80,100', 'budgets list']);
+  addExamples(command, ['budgets set support 500 --thresholds 50,80,100', 'budgets list', 'budgets remove support']);
 }

@@ -67,7 +67,7 @@ async function launch(client: Client, args: string[], options: Options): Promise
 
 export function define(command: Command): void {
   command
-    .addArgument(new Argument('<client>').choices(CLIENTS))
+    .addArgument(new Argument('<client>', 'the agent to start').choices(CLIENTS))
     .argument('[args...]', "the client's own arguments, after --")
     .option('--gateway <url>', 'the gateway to use, with the key in SKILLGAUGE_KEY if it needs one')
     .addOption(

@@ -63,11 +63,12 @@ export function define(command: Command): void {
   command
     .command('export')
     .description('Translate the registry for a client')
-    .addArgument(new Argument('<client>').choices(CLIENTS))
+    .addArgument(new Argument('<client>', 'whose format to write').choices(CLIENTS))
     .option('--out <file>', "merge it into the client's config, in place of printing it")
     .option('--replace', "overwrite that file's servers of the same name")
     .action(exportFor);
   addExamples(command, [
+    'mcp list --no-dial',
     'mcp import ~/.codex/config.toml',
     'mcp add github playwright',
     'mcp audit github saved-tools.json',

@@ -41,7 +41,7 @@ export function define(command: Command): void {
   command
     .command('reprice')
     .description("Price all of a model's captures again, after mending a wrong price")
-    .argument('<model>')
+    .argument('<model>', "the model's name")
     .action(async (model: string) => {
       await startDatabase();
       const result = await repriceCaptures(LOCAL_ACTOR, model, { past: true });

@@ -46,18 +46,23 @@ export function define(command: Command): void {
   command
     .command('show')
     .description('Show a proposal with its diff and measured effect')
-    .argument('<id>')
+    .argument('<id>', 'a proposal')
     .option('--patch', "print a patch to apply in the skill's folder")
     .action(show);
   command
     .command('rebase')
     .description("Test a stale proposal's edits on the current version")
-    .argument('<id>')
+    .argument('<id>', 'a stale proposal')
     .action(async (id: string) => prepareAndReport((await rebaseProposal(LOCAL_ACTOR, id)).id));
   command
     .command('cancel')
     .description('Stop a proposal that is being prepared')
-    .argument('<id>')
+    .argument('<id>', 'a proposal that is being prepared')
     .action((id: string) => reportDecision(id, cancelProposal(LOCAL_ACTOR, id), () => 'Cancelled.'));
-  addExamples(command, ['proposals --status pending', 'proposals show ID --patch']);
+  addExamples(command, [
+    'proposals list --status pending',
+    'proposals show ID --patch',
+    'proposals rebase ID',
+    'proposals cancel ID',
+  ]);
 }

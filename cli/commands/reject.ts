@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addExamples } from '@/cli/options';
 import { reportDecision } from '@/cli/proposing/report-proposal';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { rejectProposal } from '@/services/proposals/decide-proposal';
@@ -12,4 +13,5 @@ export function define(command: Command): void {
       await startDatabase();
       await reportDecision(id, rejectProposal(LOCAL_ACTOR, id, reason), () => 'Rejected.');
     });
+  addExamples(command, ['reject ID --reason "Paging belongs in the tool"']);
 }

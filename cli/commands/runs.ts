@@ -66,5 +66,12 @@ export function define(command: Command): void {
     await unpinBaseline(LOCAL_ACTOR, run.benchmark_id ?? '');
     report(run, () => 'New runs are compared with the run before them.');
   });
-  addExamples(command, ['runs', 'runs show nightly --junit report.xml', 'runs cancel nightly', 'runs pin release-4']);
+  addExamples(command, [
+    'runs',
+    'runs list --team support --limit 5',
+    'runs show nightly --junit report.xml',
+    'runs cancel nightly',
+    'runs pin release-4',
+    'runs unpin release-4',
+  ]);
 }

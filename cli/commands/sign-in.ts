@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addExamples } from '@/cli/options';
 import { report } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { createSignInLink } from '@/services/access/sign-in-links';
@@ -11,4 +12,5 @@ export function define(command: Command): void {
     const { url, expires_at } = await createSignInLink(LOCAL_ACTOR, await dashboardUrl());
     report({ url, expires_at }, () => url);
   });
+  addExamples(command, ['sign-in', '--demo sign-in']);
 }

@@ -130,7 +130,10 @@ export function define(command: Command): void {
   addExamples(command, [
     'skills lint skills/',
     'skills add skills/catalogue --history',
+    'skills list',
+    'skills usage --team support',
     'skills diff catalogue v3 v4',
+    'skills restore catalogue v3',
     'skills install https://github.com/anthropics/skills --skill mcp-builder --agent claude',
   ]);
 }

@@ -26,7 +26,7 @@ export function define(command: Command): void {
   command
     .command('keep')
     .description("Choose what is kept of a team's captures from now on")
-    .argument('<team>')
+    .argument('<team>', "the team's name")
     .addArgument(new Argument('<what>', 'their content too, or their usage only').choices(['content', 'usage']))
     .action(async (name: string, what: string) => {
       await startDatabase();

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
+import { addExamples } from '@/cli/options';
 import { serveUntilInterrupted } from '@/cli/serving/serve';
 import { addWebOptions } from '@/cli/serving/serve-options';
 
 export function define(command: Command): void {
   addWebOptions(command).action(serveUntilInterrupted);
+  addExamples(command, ['web --host 0.0.0.0 --port 8080']);
 }
