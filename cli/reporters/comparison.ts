@@ -1,4 +1,5 @@
 import pc from 'picocolors';
+import { nextCommand } from '@/cli/next-command';
 import { EXIT, safeText } from '@/cli/output';
 import { type Comparison, isRegression, type PromptChange, type Verdict } from '@/core/comparison/comparison';
 import { remarks } from '@/core/comparison/remarks';
@@ -51,7 +52,7 @@ export function describeComparison(comparison: Comparison): string {
       (COLOURS[verdict] ?? String)(pc.bold(comparison.headline)),
       ...(advice ? [advice] : []),
       ...(confirmation.possible
-        ? [`To confirm the flips: skillgauge compare ${baseline.id} ${candidate.id} --confirm`]
+        ? [`To confirm the flips: ${nextCommand(`compare ${baseline.id} ${candidate.id} --confirm`)}`]
         : []),
     ],
   ];

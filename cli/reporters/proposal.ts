@@ -1,4 +1,5 @@
 import pc from 'picocolors';
+import { nextCommand } from '@/cli/next-command';
 import { safeText } from '@/cli/output';
 import { formatCount, formatScore } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/format/simulated';
@@ -20,15 +21,16 @@ function effectLines(proposal: Proposal, effect: Effect): string[] {
     `Score           ${move(({ score }) => formatScore(score))}`,
     `Prompts passed  ${move(({ prompts_passed }) => formatCount(prompts_passed))} of ${effect.prompts}`,
     `Tokens          ${move(({ tokens }) => formatCount(tokens))}`,
-    ...effect.changed
-      .slice(0, MOST_PROMPTS)
-      .map(({ change, text }) => `  ${change.replace('_', ' ').padEnd(14)}${safeText(excerpt(text, 80))}`),
+    ...effect.changed.slice(0, MOST_PROMPTS).map(({ change, text, held_out }) => {
+      return `  ${change.replace('_', ' ').padEnd(14)}${safeText(excerpt(text, 80))}${held_out ? ' (held out)' : ''}`;
+    }),
   ];
 }
 
 function nextStep({ id, status }: Proposal): string[] {
-  if (status === 'stale') return [`The skill has changed since. To test it again: skillgauge proposals rebase ${id}`];
-  return status === 'pending' ? [`To decide: skillgauge approve ${id}, or skillgauge reject ${id}`] : [];
+  if (status === 'stale')
+    return [`The skill has changed since. To test it again: ${nextCommand(`proposals rebase ${id}`)}`];
+  return status === 'pending' ? [`To decide: ${nextCommand(`approve ${id}`)}, or ${nextCommand(`reject ${id}`)}`] : [];
 }
 
 export function describeProposal(proposal: Proposal, changes: SkillDiff | null, url: string): string {
@@ -50,6 +52,6 @@ export function describeProposal(proposal: Proposal, changes: SkillDiff | null, 
 export function describeApproval({ id, skill, approved_version, written_path }: Proposal): string {
   const where = written_path
     ? `Wrote ${written_path}.`
-    : `Its files are not on this machine. In its folder, apply the output of: skillgauge proposals show ${id} --patch`;
+    : `Its files are not on this machine. In its folder, apply the output of: ${nextCommand(`proposals show ${id} --patch`)}`;
   return safeText(`Approved: ${skill} is now v${approved_version}. ${where}`);
 }

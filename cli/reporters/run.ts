@@ -1,4 +1,5 @@
 import pc from 'picocolors';
+import { nextCommand } from '@/cli/next-command';
 import { safeText } from '@/cli/output';
 import type { RunResult } from '@/cli/running/run-result';
 import { table } from '@/cli/table';
@@ -85,6 +86,6 @@ export function describeRun(result: RunResult, verbose: boolean = false): string
     ...(comparison?.prompts.length ? ['', pc.bold('Against the baseline'), describeComparison(comparison)] : []),
     '',
     pc.dim(safeText(`Run ${run.name}: ${url}`)),
-    ...(resumable ? [`To finish it: skillgauge run --resume ${run.id}`] : []),
+    ...(resumable ? [`To finish it: ${nextCommand(`run --resume ${run.id}`)}`] : []),
   ].join('\n');
 }
