@@ -42,11 +42,9 @@ export function commaList<Item extends z.ZodType>(item: Item): z.ZodType<z.outpu
 }
 
 const timeRange = {
-  /** Inclusive. A date, or a time with no offset, is read in `tz`. */
-  from: moment,
-  /** A time is exclusive; a date takes in that whole day. */
-  to: moment,
-  tz: timeZoneSchema,
+  from: moment.describe('Inclusive. A date, or a time with no offset, is read in `tz`'),
+  to: moment.describe('A time is exclusive; a date takes in that whole day'),
+  tz: timeZoneSchema.describe('A zone such as Europe/Paris, or an offset such as +05:45'),
 };
 
 const labels = {
@@ -55,42 +53,43 @@ const labels = {
   project: label,
   user: label,
   origin: z.enum(ORIGINS).optional(),
-  server: label,
+  server: label.describe('The MCP server that its cost counts towards'),
   traffic: z.enum(['real', 'benchmark']).optional(),
-  failing: z.union([z.boolean(), z.stringbool()], { error: 'expected true or false' }).optional(),
-  /** Captures that have none of these. */
-  without: commaList(z.enum(['model', 'project', 'user', 'skill', 'server'])).optional(),
+  failing: z
+    .union([z.boolean(), z.stringbool()], { error: 'expected true or false' })
+    .optional()
+    .describe('True keeps captures in which the provider, a tool call or an assertion failed'),
+  without: commaList(z.enum(['model', 'project', 'user', 'skill', 'server']))
+    .optional()
+    .describe('Captures that have none of these'),
 };
 
 export const captureFiltersSchema = z.object({
   ...labels,
   ...timeRange,
   session: label,
-  /** A run's id or name. */
-  run: label,
-  /** Captures that loaded it. */
-  skill: label,
-  /** Captures whose cost counts towards it. */
-  active_skill: label,
+  run: label.describe("A run's id or name"),
+  skill: label.describe('Captures that loaded it'),
+  active_skill: label.describe('Captures whose cost counts towards it'),
   usage: z.enum(['unpriced', 'estimated', 'cached']).optional(),
-  /** A failure group's id. */
-  cause: z.guid('expected the id of a failure group').optional(),
-  q: z.string().max(1000).optional(),
+  cause: z.guid('expected the id of a failure group').optional().describe("A failure group's id"),
+  q: z.string().max(1000).optional().describe('Captures that have every word; the last may be the start of one'),
 });
 
 export const captureQuerySchema = captureFiltersSchema.extend({
   limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(50),
-  cursor: z.string().optional(),
+  cursor: z.string().optional().describe('The `next_cursor` of the page before'),
 });
 
 export const costFiltersSchema = z.object({
   ...labels,
   ...timeRange,
-  /** Captures whose cost counts towards it. */
-  skill: label,
+  skill: label.describe('Captures whose cost counts towards it'),
 });
 
-export const costQuerySchema = costFiltersSchema.extend({ group_by: commaList(z.enum(COST_GROUPS)).default([]) });
+export const costQuerySchema = costFiltersSchema.extend({
+  group_by: commaList(z.enum(COST_GROUPS)).default([]).describe('Between commas'),
+});
 
 export const findingQuerySchema = z.object({ team: label, model: label, project: label, user: label, ...timeRange });
 

@@ -11,12 +11,11 @@ export const DEFAULT_THRESHOLDS = [80, 100];
 export const budgetSchema = z.strictObject({
   team: z.string().trim().min(1),
   monthly_usd: z.coerce.number(AMOUNT).positive(AMOUNT).max(1e9),
-  /** Percentages of the budget. Reaching each raises one alert a month. */
   thresholds: commaList(z.coerce.number(PERCENT).int(PERCENT).min(1, PERCENT).max(1000, PERCENT))
     .refine((list) => list.length >= 1 && list.length <= 10, 'expected from 1 to 10 percentages')
-    .default(DEFAULT_THRESHOLDS),
-  /** The zone whose calendar says when a month begins. */
-  tz: timeZoneSchema,
+    .default(DEFAULT_THRESHOLDS)
+    .describe('Percentages of the budget. Reaching each raises one alert a month'),
+  tz: timeZoneSchema.describe('The zone whose calendar says when a month begins'),
 });
 
 export type Budget = z.output<typeof budgetSchema>;

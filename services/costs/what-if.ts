@@ -19,7 +19,7 @@ import { priceOverrides } from '@/services/prices/price-overrides';
 import { priceUnpriced } from '@/services/prices/reprice';
 
 export const whatIfQuerySchema = costFiltersSchema.extend({
-  on: z.string('expected the name of a model').trim().max(200),
+  on: z.string('expected the name of a model').trim().max(200).describe('The other model'),
 });
 
 const COUNTS: (keyof Usage)[] = [

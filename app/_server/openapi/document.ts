@@ -3,12 +3,13 @@ import { HTTP_STATUS } from '@/core/http-status';
 import type { JsonObject } from '@/core/json';
 import manifest from '@/package.json';
 import { OPERATIONS, type Operation } from './operations';
+import { SHAPES } from './shapes';
 
 const errorSchema = z.object({
   error: z.object({ code: z.enum([...Object.keys(HTTP_STATUS), 'internal']), message: z.string() }),
 });
 
-function jsonSchema(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
+export function jsonSchema(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
   const { $schema: _, ...rest } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
   return rest;
 }
@@ -31,16 +32,22 @@ function parametersOf({ path, query }: Operation): JsonObject[] {
   ];
 }
 
+/** The first part of the path that says something, such as `captures`. */
+export function topicOf({ path }: Operation): string {
+  return path.split(/[/.]/).find((part) => !['', 'api', 'v1'].includes(part)) ?? '';
+}
+
 function describe(operation: Operation): JsonObject {
-  const { id, summary, body, answer, status = 200, open } = operation;
+  const { id, summary, body, answer, returns = 'Success', media, status = 200, open } = operation;
   const content = Array.isArray(body) ? Object.fromEntries(body.map((type) => [type, {}])) : body && jsonContent(body);
   return {
     operationId: id,
+    tags: [topicOf(operation)],
     summary,
     parameters: parametersOf(operation),
     requestBody: content && { required: true, content },
     responses: {
-      [status]: { description: 'Success', content: jsonContent(answer) },
+      [status]: { description: returns, content: media ? { [media]: {} } : jsonContent(answer) },
       default: { $ref: '#/components/responses/error' },
     },
     security: open ? [] : undefined,
@@ -58,6 +65,7 @@ export function openApiDocument(): JsonObject {
     security: [{ key: [] }],
     paths,
     components: {
+      schemas: Object.fromEntries([...SHAPES].map(([name, schema]) => [name, jsonSchema(schema)])),
       securitySchemes: { key: { type: 'http', scheme: 'bearer' } },
       responses: { error: { description: 'The call failed', content: jsonContent(errorSchema) } },
     },

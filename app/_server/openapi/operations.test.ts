@@ -21,3 +21,11 @@ test('parameters come from the schemas that check them', () => {
     '/api/v1/captures/{id}': { get: { parameters: [{ name: 'id', in: 'path', required: true }] } },
   });
 });
+
+test('every call says what it answers, and every reference leads to a schema', () => {
+  expect(OPERATIONS.filter(({ answer, returns }) => !answer && !returns).map(({ id }) => id)).toEqual([]);
+  const document = openApiDocument();
+  const references = [...JSON.stringify(document).matchAll(/"\$ref":"#\/(.*?)"/g)].map(([, path = '']) => path);
+  expect(references).toContain('components/schemas/Run');
+  for (const path of new Set(references)) expect(document).toHaveProperty(path.split('/'));
+});

@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { ORIGINS } from '@/core/capture/record';
+import { type CaptureDetail, type CaptureSummary, CONTEXT_KINDS, type TokenCounts } from '@/core/capture/views';
+import type { Finding } from '@/core/context/findings/finding';
+import type { FailureGroup } from '@/core/failures/cause';
+import { count, fields, maybeNumber, maybeText, shape, text, time } from './shapes';
+
+const failureKind = z.enum(['provider', 'tool', 'assertion']);
+
+export const tokenCounts = shape<TokenCounts>('TokenCounts', {
+  input_tokens: maybeNumber.describe('The whole prompt, cache reads and writes included'),
+  cache_read_tokens: maybeNumber,
+  cache_write_tokens: maybeNumber,
+  output_tokens: maybeNumber.describe('Reasoning included'),
+  reasoning_tokens: maybeNumber,
+});
+
+export const captureSummary = shape<CaptureSummary>(
+  'CaptureSummary',
+  {
+    id: text,
+    source_id: maybeText.describe('The id that its source gave it'),
+    timestamp: time,
+    origin: z.enum(ORIGINS),
+    team: text,
+    project: maybeText,
+    user: maybeText,
+    session: text,
+    run_id: maybeText,
+    model: maybeText.describe('The one that the response names'),
+    status: count.describe("The provider's HTTP status"),
+    duration_ms: maybeNumber,
+    usage_estimated: z.boolean().describe('The reply reported no usage'),
+    cost_usd: maybeNumber.describe('Null if unpriced'),
+    tool_score: count.describe('From 0 to 1'),
+    score: count.describe('From 0 to 1'),
+    failing: z.boolean().describe('The provider, a tool call or an assertion failed'),
+    failure: z.object({ kind: failureKind, message: text }).nullable().describe('The first thing that failed'),
+    preview: maybeText.describe('The start of the newest prompt'),
+  },
+  tokenCounts,
+);
+
+const toolCall = shape<CaptureDetail['tool_calls'][number]>('ToolCall', {
+  name: text,
+  arguments: z.unknown(),
+  result: maybeText.describe('Null until it is known'),
+  error: maybeText.describe('Null unless it failed'),
+  duration_ms: maybeNumber,
+});
+
+export const annotation = z.object({ note: text, author: text, created_at: time });
+
+export const capture = shape<CaptureDetail>(
+  'Capture',
+  {
+    text: text.describe('The reply'),
+    tool_calls: z.array(toolCall),
+    assertions: z.array(z.object({ type: text, passed: z.boolean().nullable() })).describe('With their own settings'),
+    context: z
+      .array(z.object({ kind: z.enum(CONTEXT_KINDS), name: text, tokens: count }))
+      .describe('Sums to `input_tokens`'),
+    annotations: z.array(annotation),
+    cause: maybeText.describe('The id of its failure group'),
+    record: fields<NonNullable<CaptureDetail['record']>>({})
+      .nullable()
+      .describe('Its line of capture JSONL, secrets masked'),
+  },
+  captureSummary,
+);
+
+export const failureGroup = shape<FailureGroup>('FailureGroup', {
+  id: text.describe('The `cause` filter of the captures takes it'),
+  team: text,
+  kind: failureKind,
+  tool: maybeText,
+  error: maybeText.describe('With ids, numbers, paths and quoted values taken out'),
+  assertion: maybeText,
+  skill: maybeText,
+  captures: count,
+  wasted_usd: maybeNumber.describe('What those captures cost'),
+  first_seen: time,
+  last_seen: time,
+});
+
+export const finding = shape<Finding>('Finding', {
+  id: text.describe('The same from one audit to the next'),
+  kind: z.enum(['unused_tools', 'bloat', 'repeated', 'oversized_result', 'hidden_tools']),
+  team: text,
+  project: maybeText.describe('Null unless all its calls share one'),
+  name: text.describe("The server, the tool, or the text's opening words"),
+  tokens: count.describe('On an average call that carries it'),
+  calls: count,
+  cost_usd: maybeNumber.describe('For a month; null if none of its calls has a price'),
+  spent_usd: maybeNumber.describe('Within the range'),
+  unpriced_calls: count.describe('Left out of both costs'),
+  since: text.describe('The day of `first_seen`, in `tz`'),
+  first_seen: time,
+  last_seen: time,
+  summary: text.describe('What was seen'),
+  next_step: text.describe('What to do'),
+  parts: z
+    .array(z.object({ name: text, tokens: count }))
+    .describe('The unused tools, or the heaviest fields of a JSON result'),
+  evidence: z.array(text).describe('The ids of up to five captures'),
+});

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { RUN_STATUSES, type Run, type RunListing, STOP_REASONS } from '@/core/benchmark/run';
+import { type Comparison, PROMPT_CHANGES, type TrialComparison, VERDICTS } from '@/core/comparison/comparison';
+import type { Loop, LoopListing } from '@/core/improvement/loop';
+import { PROPOSAL_STATUSES, type Proposal, type ProposalListing, STAGES } from '@/core/improvement/proposal';
+import { count, fields, interval, maybeNumber, maybeText, shape, text, time } from './shapes';
+
+export const runSummary = shape<RunListing>('RunSummary', {
+  id: text,
+  name: text,
+  team: text,
+  model: maybeText,
+  skills: z.array(fields<Run['skills'][number]>({ name: text, version: maybeNumber })),
+  status: z.enum(RUN_STATUSES),
+  stop_reason: z.enum(STOP_REASONS).nullable().describe('Why it is not complete'),
+  trials: count.describe('Its progress, out of `planned_trials`'),
+  planned_trials: maybeNumber,
+  passed: z.boolean().nullable().describe('Null while it is queued or running'),
+  score: maybeNumber.describe('From 0 to 100'),
+  score_interval: interval,
+  pass_rate: maybeNumber.describe('From 0 to 1'),
+  assertions_passed: count,
+  assertions_failed: count,
+  total_tokens: maybeNumber,
+  tokens_per_assertion_passed: maybeNumber,
+  cost_usd: maybeNumber.describe('Of its trials, without the judge'),
+  baseline_id: maybeText.describe('The run that it was compared with when it finished'),
+  verdict: maybeText.describe('Against that run'),
+  created_at: time,
+});
+
+const prompt = fields<Run['prompts'][number]>({ id: text, text, score: maybeNumber, passed: z.boolean().nullable() });
+
+export const run = shape<Run>('Run', { prompts: z.array(prompt).describe('Scores are from 0 to 1') }, runSummary);
+
+export const comparison: z.ZodType<TrialComparison> = shape<Comparison>('Comparison', {
+  verdict: z.enum(VERDICTS),
+  headline: text.describe('One sentence that states it'),
+  leans_to: z.enum(VERDICTS).nullable().describe('For `inconclusive`'),
+  score_delta: maybeNumber.describe('In points'),
+  score_interval: interval,
+  score_p: maybeNumber,
+  token_delta_pct: maybeNumber,
+  cost_delta_pct: maybeNumber.describe('At uncached prices; null where either run is unpriced'),
+  efficiency: maybeNumber.describe('Points gained per percent of token growth; null unless tokens grew'),
+  prompts: z.array(fields<Comparison['prompts'][number]>({ id: text, text, change: z.enum(PROMPT_CHANGES) })),
+});
+
+export const proposalSummary = shape<ProposalListing>('ProposalSummary', {
+  id: text,
+  team: text,
+  skill: text,
+  base_version: count,
+  status: z.enum(PROPOSAL_STATUSES),
+  stage: z.enum(STAGES).nullable().describe('Null unless it is `preparing`'),
+  held_out: z.boolean().describe('It was judged on prompts that the proposer never saw'),
+  rationale: text,
+  reason: maybeText.describe('Why it was discarded or rejected, or why it failed'),
+  flags: z
+    .array(fields<Proposal['flags'][number]>({ message: text }))
+    .describe('What to read closely, each with a `kind`'),
+  run_id: text,
+  spent_usd: maybeNumber,
+  approved_version: maybeNumber,
+  created_at: time,
+});
+
+export const proposal = shape<Proposal>(
+  'Proposal',
+  {
+    diff: text.describe("A patch for the skill's folder"),
+    comparison: comparison.nullable().describe('Null if the edit never ran'),
+  },
+  proposalSummary,
+);
+
+export const loopSummary = shape<LoopListing>('LoopSummary', {
+  id: text,
+  team: text,
+  skill: maybeText,
+  status: z.enum(['queued', 'running', 'interrupted', 'failed', 'finished']),
+  stop_reason: z.enum(['target', 'budget', 'rounds', 'plateau', 'cancelled']).nullable(),
+  message: maybeText.describe('Why it failed, or what else there is to say of its end'),
+  rounds: count,
+  spent_usd: maybeNumber,
+  proposal_id: maybeText,
+  created_at: time,
+});
+
+const candidate = fields<Loop['history'][number]>({ round: count, rationale: text, reason: maybeText });
+
+export const loop = shape<Loop>(
+  'Loop',
+  {
+    history: z.array(candidate).describe('The edits that it tried, each with its `status` and `edits`'),
+    proposal: proposal.nullable().describe('Null if no edit was kept'),
+  },
+  loopSummary,
+);
