@@ -1,0 +1,11 @@
+import { packagePath } from '@/adapters/package-files';
+import { apiReference } from './api-reference';
+import { cliReference } from './cli-reference';
+
+/** Path → what the code says that it should hold. */
+export async function generatedPages(): Promise<[string, string][]> {
+  return [
+    [packagePath('docs', 'cli.md'), `${await cliReference()}\n`],
+    [packagePath('docs', 'api.md'), `${apiReference()}\n`],
+  ];
+}
