@@ -1,5 +1,5 @@
 import { statfs } from 'node:fs/promises';
-import { dataFolder, graceMs, logLevel, publicUrl, spoolLimitBytes } from '@/adapters/env';
+import { dataFolder, graceMs, logLevel, publicUrl, spoolLimitBytes, trustedProxies } from '@/adapters/env';
 import { hasRoom, makePrivateFolder } from '@/adapters/spool/segment-files';
 import { formatBytes } from '@/core/format/number';
 import { isLocalUrl } from '@/core/loopback';
@@ -37,7 +37,7 @@ export function checkDataFolder(): Promise<Check[]> {
 }
 
 export async function checkVariables(): Promise<Check[]> {
-  const readers = [spoolLimitBytes, graceMs, logLevel];
+  const readers = [spoolLimitBytes, graceMs, logLevel, trustedProxies];
   const checks = await Promise.all(
     readers.map((read) =>
       check('Variables', 'Correct the variable, or unset it for its default.', () => {
