@@ -8,6 +8,7 @@ export interface JobPayloads {
   jeopardy: { benchmark_id: string; confirm: boolean };
   alerts: Record<string, never>;
   'bloat-alerts': Record<string, never>;
+  retention: Record<string, never>;
   'tend-runs': Record<string, never>;
 }
 
@@ -23,13 +24,14 @@ export interface JobSettings {
 /** Each name is a queue of its own, so that long jobs never hold up short ones. */
 export const JOBS: Record<JobName, JobSettings> = {
   heartbeat: { concurrency: 1, everyMs: 15_000 },
-  run: { concurrency: 4 },
+  run: { concurrency: 1 },
   confirm: { concurrency: 2 },
   propose: { concurrency: 2 },
   loop: { concurrency: 2 },
   jeopardy: { concurrency: 2 },
   alerts: { concurrency: 1, everyMs: 30_000 },
   'bloat-alerts': { concurrency: 1, everyMs: 3_600_000 },
+  retention: { concurrency: 1, everyMs: 3_600_000 },
   'tend-runs': { concurrency: 1, everyMs: 10_000 },
 };
 

@@ -5,6 +5,8 @@ const MARKER = Buffer.from([0xff, 0x53, 0x47, 0x01]);
 const CHECKSUM_AT = 4;
 const LENGTHS_AT = 8;
 const HEADER_BYTES = 20;
+/** The facts of a frame whose call was deleted. */
+const BLANK = '';
 
 export interface Frame {
   facts: string;
@@ -47,6 +49,15 @@ function frameAt(data: Buffer, start: number): { frame: Frame; end: number } | n
   };
 }
 
+/** What to write over one of the frames in `data`, and where, so that it holds nothing and is passed over. */
+export function blankFrame(data: Buffer, { facts, request, response }: Frame): { start: number; pieces: Buffer[] } {
+  const factsBytes = Buffer.byteLength(facts);
+  return {
+    start: request.byteOffset - data.byteOffset - factsBytes - HEADER_BYTES,
+    pieces: encodeFrame(BLANK, [Buffer.alloc(factsBytes + request.length + response.length)], []),
+  };
+}
+
 /** Every whole frame. A torn or damaged one is passed over, and reading resumes at the next marker. */
 export function decodeFrames(data: Buffer): { frames: Frame[]; damagedBytes: number } {
   const frames: Frame[] = [];
@@ -55,7 +66,7 @@ export function decodeFrames(data: Buffer): { frames: Frame[]; damagedBytes: num
   while (start !== -1) {
     const found = frameAt(data, start);
     if (found) {
-      frames.push(found.frame);
+      if (found.frame.facts !== BLANK) frames.push(found.frame);
       damagedBytes -= found.end - start;
     }
     start = data.indexOf(MARKER, found?.end ?? start + 1);

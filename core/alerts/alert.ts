@@ -1,5 +1,8 @@
 export type AlertKind = 'budget' | 'regression' | 'bloat' | 'proposal';
 
+/** In a bloat alert, all that follows this is captured text. */
+export const BLOAT_QUOTE = 'It begins: ';
+
 /** `none`: no webhook was set up when the alert was raised, or it was closed before it could be sent. */
 export type Delivery = 'none' | 'pending' | 'sent' | 'failed';
 

@@ -1,6 +1,7 @@
 import type { Annotation } from './annotation';
 import type { AssertionResult, DialectName, Failure, Message, ToolCall } from './capture';
 import type { CaptureRecord, Origin } from './record';
+import type { Span } from './timing';
 
 export interface TokenCounts {
   input_tokens: number | null;
@@ -69,9 +70,14 @@ export interface CaptureDetail extends CaptureSummary {
   tool_calls: ToolCall[];
   assertions: AssertionResult[];
   context: ContextBlock[];
+  timing: Span[];
   annotations: Annotation[];
   /** The id of its failure group. */
   cause: string | null;
+  /** The reader administers its team. */
+  deletable: boolean;
+  /** It has no content, and is as old as those that lost theirs to the team's retention period. */
+  content_expired: boolean;
   /** The stored line, secrets masked; null where content is not kept. */
   record: CaptureRecord | null;
 }
@@ -79,6 +85,14 @@ export interface CaptureDetail extends CaptureSummary {
 export interface Page<T> {
   items: T[];
   next_cursor: string | null;
+}
+
+/** What the live tail answers. */
+export interface Arrivals {
+  items: CaptureSummary[];
+  /** More arrived than `items` can hold, or `since` is too long ago to tell: list the captures afresh. */
+  overflowed: boolean;
+  next_since: string;
 }
 
 export const COST_GROUPS = ['team', 'model', 'day', 'project', 'user', 'origin', 'skill', 'server', 'traffic'] as const;

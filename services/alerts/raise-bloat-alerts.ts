@@ -1,4 +1,5 @@
 import type { Actor } from '@/core/access/actor';
+import { BLOAT_QUOTE } from '@/core/alerts/alert';
 import { contextHref } from '@/core/format/links';
 import { formatUsd } from '@/core/format/money';
 import { plural } from '@/core/format/number';
@@ -20,7 +21,7 @@ export async function raiseBloatAlerts(actor: Actor): Promise<void> {
         kind: 'bloat',
         subject: id,
         title: `A text of ${plural(tokens, 'token')} began riding on most calls on ${formatDay(since)}`,
-        text: `${cost_usd === null ? '' : `It costs about ${formatUsd(cost_usd)} a month. `}It begins: ${name}`,
+        text: `${cost_usd === null ? '' : `It costs about ${formatUsd(cost_usd)} a month. `}${BLOAT_QUOTE}${name}`,
         path: contextHref({ team }),
       })),
   );

@@ -2,6 +2,7 @@ import { and, eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { importedAnnotations } from '@/core/capture/annotation';
 import { readCapture } from '@/core/capture/read-capture';
+import { timingOf } from '@/core/capture/timing';
 import type { CaptureDetail, ContextBlock } from '@/core/capture/views';
 import { splitContext } from '@/core/context/split-context';
 import { SkillgaugeError } from '@/core/errors';
@@ -9,8 +10,9 @@ import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
+import { teams } from '@/db/schema/teams';
 import { trials } from '@/db/schema/trials';
-import { readableTeams } from '@/services/access/authorize';
+import { may, readableTeams } from '@/services/access/authorize';
 import { priceUnpriced } from '@/services/prices/reprice';
 import { loadAnnotations } from './annotations';
 import { loadRecords } from './query/load-records';
@@ -22,8 +24,15 @@ export async function getCapture(actor: Actor, id: string): Promise<CaptureDetai
   await priceUnpriced();
   const [found] = isUuid(id)
     ? await db()
-        .select({ row: captures, trial: trials, preview: captureContents.preview, failure: captureContents.failure })
+        .select({
+          row: captures,
+          trial: trials,
+          preview: captureContents.preview,
+          failure: captureContents.failure,
+          expired_until: teams.expired_until,
+        })
         .from(captures)
+        .innerJoin(teams, eq(teams.name, captures.team))
         .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
         .leftJoin(trials, eq(trials.capture_id, captures.id))
         .where(and(eq(captures.id, id), readable))
@@ -46,8 +55,11 @@ export async function getCapture(actor: Actor, id: string): Promise<CaptureDetai
     tool_calls: capture?.tool_calls ?? [],
     assertions: (capture ?? trial)?.assertions ?? [],
     context: capture ? splitContext(capture) : unrecorded,
+    timing: record && capture ? timingOf(capture, record) : [],
     annotations: [...importedAnnotations(record), ...((await loadAnnotations([row.id])).get(row.id) ?? [])],
     cause: row.cause_id,
+    deletable: may(actor, 'administer', row.team),
+    content_expired: record === null && found.expired_until !== null && row.timestamp <= found.expired_until,
     record,
   };
 }

@@ -5,10 +5,9 @@ import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { createRun, type NewRun } from './create-run';
-import { dispatchRuns } from './dispatch-runs';
 import { dispatchGroup, queueRunSchema } from './queue-run';
 import { reopenRuns } from './resume-run';
-import { loadSpec, type RunRow, requireRunRow } from './run-rows';
+import { assertOneTeam, loadSpec, type RunRow, requireRunRow } from './run-rows';
 
 const limitsSchema = queueRunSchema.pick({ trials: true, max_cost_usd: true });
 
@@ -30,6 +29,7 @@ async function copyOf(source: RunRow, limits: RunLimits): Promise<NewRun> {
     skills: source.skills.map(({ name, version, version_id }) => ({ id: version_id ?? '', name, version })),
     folder,
     benchmark_id: source.benchmark_id,
+    source_ids: source.source_ids,
     for_workers: true,
   };
 }
@@ -37,14 +37,14 @@ async function copyOf(source: RunRow, limits: RunLimits): Promise<NewRun> {
 /** Has the workers finish a run that stopped early. Its stored trials are kept. */
 export async function queueResume(actor: Actor, ref: string, limits: RunLimits = {}): Promise<void> {
   const { max_cost_usd } = parseInput(limitsSchema, limits);
-  await reopenRuns(actor, ref, { max_cost_usd, for_workers: true });
-  await dispatchRuns();
+  await dispatchGroup(await reopenRuns(actor, ref, { max_cost_usd, for_workers: true }));
 }
 
 /** Runs both sides of a comparison again, under one cap and outside the history. Returns the new candidate's id. */
 export async function queuePairAgain(actor: Actor, refs: Sides<string>, limits: RunLimits): Promise<string> {
   const candidate = await copyOf(await requireRunRow(actor, refs.candidate, 'change'), limits);
   const source = await requireRunRow(actor, refs.baseline, 'change');
+  assertOneTeam(source, candidate);
   const baseline = await copyOf(source, { ...limits, max_cost_usd: candidate.benchmark.max_cost_usd });
   const group_id = randomUUID();
   const first = await createRun(actor, { ...baseline, group_id, purpose: 'baseline', variant: 'baseline again' });

@@ -12,6 +12,7 @@ const TABS: { href: string; label: string; shownTo: (actor: Actor) => boolean }[
   { href: '/settings', label: 'General', shownTo: (actor) => mayAnywhere(actor, 'read') },
   { href: '/settings/people', label: 'People', shownTo: teamAdmins },
   { href: '/settings/keys', label: 'API keys', shownTo: teamAdmins },
+  { href: '/settings/data', label: 'Data', shownTo: teamAdmins },
   { href: '/settings/audit', label: 'Audit log', shownTo: teamAdmins },
   { href: '/settings/system', label: 'System', shownTo: (actor) => actor.admin },
   { href: '/settings/account', label: 'Your account', shownTo: anyone },

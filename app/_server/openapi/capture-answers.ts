@@ -62,6 +62,7 @@ export const capture = shape<CaptureDetail>(
       .describe('Sums to `input_tokens`'),
     annotations: z.array(annotation),
     cause: maybeText.describe('The id of its failure group'),
+    content_expired: z.boolean().describe("Its content was dropped under the team's retention period"),
     record: fields<NonNullable<CaptureDetail['record']>>({})
       .nullable()
       .describe('Its line of capture JSONL, secrets masked'),

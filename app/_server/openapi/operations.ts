@@ -10,6 +10,8 @@ import {
   sessionQuerySchema,
 } from '@/core/capture/filters';
 import { budgetSchema } from '@/core/costs/budget';
+import { deletionRequestSchema, deletionSchema } from '@/core/erasure/deletion';
+import { retentionChangeSchema, retentionRequestSchema, retentionSchema } from '@/core/erasure/retention';
 import { importReportSchema } from '@/core/importers/report';
 import { healthSchema } from '@/core/system/health';
 import { alertQuerySchema } from '@/services/alerts/list-alerts';
@@ -397,5 +399,28 @@ export const OPERATIONS: Operation[] = [
     path: '/api/v1/loops/{id}/resume',
     summary: 'Take up a loop that was broken off',
     answer: loop,
+  },
+  {
+    id: 'deleteCaptures',
+    method: 'post',
+    path: '/api/v1/deletions',
+    summary: "Count, and delete for good, a capture, a session or a user's captures",
+    body: deletionRequestSchema,
+    answer: deletionSchema,
+  },
+  {
+    id: 'listRetention',
+    method: 'get',
+    path: '/api/v1/retention',
+    summary: 'How long each team keeps content',
+    answer: listOf(retentionSchema),
+  },
+  {
+    id: 'setRetention',
+    method: 'post',
+    path: '/api/v1/retention',
+    summary: "Count what a team's retention period would drop, and set it",
+    body: retentionRequestSchema,
+    answer: retentionChangeSchema,
   },
 ];

@@ -1,15 +1,17 @@
 'use client';
 
-import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { AssertionList } from '@/components/capture/assertion-list';
 import { ConversationView } from '@/components/capture/conversation-view';
+import { ToolCallDetail } from '@/components/capture/tool-call-view';
+import { Waterfall } from '@/components/capture/waterfall';
 import { Notice } from '@/components/ui/notice';
 import { type Tab, Tabs } from '@/components/ui/tabs';
-import { isLog } from '@/core/capture/record';
+import { TextLink } from '@/components/ui/text-link';
+import { type CaptureRecord, isLog, isWhole } from '@/core/capture/record';
 import type { CaptureDetail } from '@/core/capture/views';
+import { sessionHref } from '@/core/format/links';
 import { CaptureActions } from './capture-actions';
 import { CaptureFacts } from './capture-facts';
 import { CaptureLabels } from './capture-labels';
@@ -17,21 +19,21 @@ import { ContextSplit } from './context-split';
 import { FailureView } from './failure-view';
 import { RawView } from './raw-view';
 
-function Conversation({ capture }: { capture: CaptureDetail }): ReactNode {
-  const { id, origin, session, conversation, tool_calls } = capture;
+function Conversation({ capture, record }: { capture: CaptureDetail; record: CaptureRecord }): ReactNode {
+  const { id, origin, session, team, conversation, tool_calls, timing } = capture;
+  const calls = tool_calls.values();
+  const spans = timing.map((span) => ({ ...span, call: span.kind === 'tool' ? calls.next().value : undefined }));
   return (
-    <>
+    <div className="flex flex-col gap-4">
+      <Waterfall spans={spans} firstRows={8} detailOf={({ call }) => call && <ToolCallDetail call={call} />} />
       {isLog(origin) && origin !== 'otlp' && (
-        <p className="mb-3 text-muted">
+        <p className="text-muted">
           A log holds only what was new in this call.{' '}
-          <Link href={capturesHref({ session, capture: id })} prefetch={false} className="link">
-            Step through its session
-          </Link>{' '}
-          for the rest.
+          <TextLink href={sessionHref({ session, team, at: id })}>Read its session</TextLink> for the rest.
         </p>
       )}
-      <ConversationView messages={conversation} toolCalls={tool_calls} />
-    </>
+      <ConversationView messages={conversation} toolCalls={tool_calls} whole={isWhole(record)} />
+    </div>
   );
 }
 
@@ -41,7 +43,7 @@ function tabsOf(capture: CaptureDetail): Tab[] {
     record !== null && {
       value: 'conversation',
       label: 'Conversation',
-      content: <Conversation capture={capture} />,
+      content: <Conversation capture={capture} record={record} />,
     },
     assertions.length > 0 && {
       value: 'assertions',
@@ -69,9 +71,11 @@ export function CaptureView({ capture }: { capture: CaptureDetail }): ReactNode 
       </div>
       <div className="flex flex-col gap-3">
         {capture.record === null && (
-          <Notice title="No content was kept">
-            The team “{capture.team}” kept usage only when this was captured, so there are no prompts or replies to
-            show.
+          <Notice title={capture.content_expired ? 'Its content has expired' : 'No content was kept'}>
+            {capture.content_expired
+              ? `It is past the retention period of the team “${capture.team}”.`
+              : `The team “${capture.team}” kept usage only, or this call repeated one that was deleted.`}{' '}
+            Its tokens, cost and score remain, but no prompts or replies.
           </Notice>
         )}
         {tabs.length > 0 && <Tabs label="Parts of the capture" tabs={tabs} value={tab} onChange={setTab} />}

@@ -1,0 +1,24 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Review } from '@/components/ui/review';
+import { type Deletion, type DeletionRequest, describeDeletion } from '@/core/erasure/deletion';
+import { deleteData } from './actions';
+
+const FOR_GOOD = 'Importing the same calls again will not bring them back. Earlier backups keep their copy.';
+
+interface DeletionReviewProps {
+  request: DeletionRequest;
+  onDone: (deletion: Deletion) => void;
+}
+
+export function DeletionReview({ request, onDone }: DeletionReviewProps): ReactNode {
+  return (
+    <Review
+      act={(confirm) => deleteData({ ...request, confirm })}
+      describe={(deletion) => [...describeDeletion(deletion), FOR_GOOD]}
+      submit="Delete for good"
+      onDone={onDone}
+    />
+  );
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { plural } from '@/core/format/number';
+
+export const MOST_RETENTION_DAYS = 36_500;
+
+export const retentionRequestSchema = z.strictObject({
+  team: z.string().min(1),
+  days: z
+    .union([z.int().min(1).max(MOST_RETENTION_DAYS), z.literal('off')], {
+      error: `Use a whole number from 1 to ${MOST_RETENTION_DAYS}, or "off".`,
+    })
+    .describe('How long content is kept, or "off" to keep it for ever'),
+  confirm: z.boolean().default(false).describe('Without it nothing changes, and the answer says what would go'),
+});
+
+export type RetentionRequest = z.input<typeof retentionRequestSchema>;
+
+export const retentionSchema = z.object({ team: z.string(), days: z.int().nullable() });
+
+export type Retention = z.infer<typeof retentionSchema>;
+
+export const retentionChangeSchema = retentionSchema.extend({
+  saved: z.boolean(),
+  expiring: z.int().describe('Captures that are past the period already'),
+});
+
+export type RetentionChange = z.infer<typeof retentionChangeSchema>;
+
+export function describePeriod(days: number | null): string {
+  return days === null ? 'for ever' : `for ${plural(days, 'day')}`;
+}
+
+export function describeRetention({ team, days, saved, expiring }: RetentionChange): string[] {
+  const period = `The team ${team} ${saved ? 'keeps' : 'will keep'} content ${describePeriod(days)}.`;
+  if (days === null) return [period];
+  const older = `${plural(expiring, 'older capture')} ${expiring === 1 ? 'loses' : 'lose'}`;
+  return [
+    period,
+    expiring === 0
+      ? 'No capture with content is that old yet.'
+      : `${older} prompts, replies and tool results for good; cost, scores and verdicts stay.`,
+  ];
+}

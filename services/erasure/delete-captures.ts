@@ -1,0 +1,76 @@
+import { eq } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { type Deletion, type DeletionRequest, deletionRequestSchema } from '@/core/erasure/deletion';
+import { tombstoneKey } from '@/core/erasure/tombstones';
+import { parseInput } from '@/core/parse-input';
+import { storableLabel } from '@/core/storage/label';
+import { db, pg } from '@/db/client';
+import { tombstones } from '@/db/schema/erasures';
+import { teams } from '@/db/schema/teams';
+import { recordAudit } from '@/services/audit/record-audit';
+import { usdOrNull } from '@/services/captures/query/summary';
+import { dropContent } from './drop-content';
+import { eraseCaptures, forgetAnswers } from './erase-captures';
+import { findRepeating } from './find-repeating';
+import { HAS_CONTENT, inBatches } from './in-batches';
+import { doomedBy, planDeletion, type Share } from './plan-deletion';
+import { purgeSpool } from './purge-spool';
+import { sweepTeam, unquoteAlerts } from './sweep-team';
+
+/** Waits for the writer that holds the team. Those after it turn away what the tombstone stands for. */
+function announce(actor: Actor, { kind, target }: DeletionRequest, share: Share, deleted_at: Date): Promise<void> {
+  const { team, captures, sessions, repeating } = share;
+  return db().transaction(async (tx) => {
+    await tx.update(teams).set({ erases: true }).where(eq(teams.name, team));
+    await tx
+      .insert(tombstones)
+      .values({ key: kind === 'capture' ? target : tombstoneKey(team, kind, target), deleted_at })
+      .onConflictDoUpdate({ target: tombstones.key, set: { deleted_at } });
+    await recordAudit(actor, { action: `${kind}.delete`, team, target, detail: { captures, sessions, repeating } }, tx);
+  });
+}
+
+/** The captures themselves go last, so that asking again finishes a deletion that was interrupted. */
+async function deleteShare(actor: Actor, request: DeletionRequest, share: Share): Promise<Share> {
+  const { team } = share;
+  const at = new Date();
+  await announce(actor, request, share, at);
+  const doomed = doomedBy(request);
+  const { sessions, ids } = await findRepeating(team, doomed);
+  const repeating = await inBatches(
+    team,
+    () => pg()`id = any(${ids}::uuid[]) and ${HAS_CONTENT()}`,
+    (tx, batch) => dropContent(tx, team, batch),
+  );
+  const captures = await inBatches(team, doomed, async (tx, batch) => {
+    await forgetAnswers(tx, team, sessions, batch);
+    await eraseCaptures(tx, team, batch, { at, wholeSessions: request.kind === 'session' });
+  });
+  await purgeSpool(team);
+  if (captures > 0) await unquoteAlerts(team, at);
+  await sweepTeam(team);
+  return { ...share, captures, repeating };
+}
+
+/** Counts a capture, a session or a user's captures, and with `confirm` deletes them for good. */
+export async function deleteCaptures(actor: Actor, input: object): Promise<Deletion> {
+  const given = parseInput(deletionRequestSchema, input);
+  const request = { ...given, target: storableLabel(given.target) };
+  const shares: Share[] = [];
+  for (const share of await planDeletion(actor, request)) {
+    shares.push(request.confirm ? await deleteShare(actor, request, share) : share);
+  }
+  const total = (key: 'captures' | 'sessions' | 'repeating'): number =>
+    shares.reduce((sum, share) => sum + share[key], 0);
+  const costs = shares.flatMap(({ cost_pico }) => (cost_pico === null ? [] : BigInt(cost_pico)));
+  return {
+    kind: request.kind,
+    target: request.target,
+    deleted: request.confirm,
+    teams: shares.map(({ team }) => team),
+    captures: total('captures'),
+    sessions: total('sessions'),
+    cost_usd: usdOrNull(costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : null),
+    repeating: total('repeating'),
+  };
+}

@@ -1,0 +1,47 @@
+import type { TransactionSql } from 'postgres';
+import type { CaptureRow } from '@/db/schema/captures';
+import { openCauseBook } from '@/services/captures/store/record-causes';
+import { removeContents } from '@/services/captures/store/remove-captures';
+
+type Failing = Pick<CaptureRow, 'id' | 'cause_id' | 'failure_kind' | 'status'>;
+
+/** Moves captures to failure groups that have no words. The groups that they leave take an example from another. */
+export async function forgetCauses(tx: TransactionSql, team: string, ids: string[]): Promise<void> {
+  const rows = await tx<Failing[]>`
+    select id, cause_id, failure_kind, status from captures where id = any(${ids}::uuid[]) and cause_id is not null`;
+  if (rows.length === 0) return;
+  const moved = rows.map((row): Failing => ({ ...row, cause_id: null }));
+  const causes = openCauseBook(tx, team, false);
+  for (const row of moved) causes.file(row, null);
+  await causes.save();
+  await tx`
+    update captures set cause_id = moved.cause_id
+    from json_to_recordset(${tx.json(moved)}::json) as moved(id uuid, cause_id uuid) where captures.id = moved.id`;
+  await tx`
+    update failure_causes set example = (
+      select failure from captures join capture_contents on capture_id = id
+      where cause_id = failure_causes.id order by timestamp desc limit 1)
+    where id = any(${rows.map(({ cause_id }) => cause_id)}::uuid[]) and example is distinct from error`;
+}
+
+/**
+ * Leaves captures as a team that keeps usage only would have stored them. The caller holds the team's lock, and calls
+ * `sweepTeam` at its end for the copies that are not kept capture by capture.
+ */
+export async function dropContent(tx: TransactionSql, team: string, ids: string[]): Promise<void> {
+  await forgetCauses(tx, team, ids);
+  await Promise.all([
+    removeContents(tx, ids),
+    tx`delete from annotations where capture_id = any(${ids}::uuid[])`,
+    tx`update skill_loads set prompt = null where capture_id = any(${ids}::uuid[])`,
+    tx`
+      update trials set prompt_text = '', assertions = (
+        select coalesce(jsonb_agg(jsonb_build_object('type', item->'type', 'passed', item->'passed')), '[]')
+        from jsonb_array_elements(assertions) as item)
+      where capture_id = any(${ids}::uuid[])`,
+    // It quotes the error of a trial that could not be served.
+    tx`
+      update runs set stop_message = null
+      where stop_reason = 'error' and id in (select run_id from trials where capture_id = any(${ids}::uuid[]) and errored)`,
+  ]);
+}

@@ -1,0 +1,73 @@
+import type { TransactionSql } from 'postgres';
+import { searchWords } from '@/core/capture/search-words';
+import { tombstoneKeys } from '@/core/erasure/tombstones';
+import { addTombstones } from '@/services/captures/store/find-deleted';
+import { removeCaptures } from '@/services/captures/store/remove-captures';
+import { dropContent, forgetCauses } from './drop-content';
+
+interface Erased {
+  id: string;
+  twin_id: string | null;
+  run_id: string | null;
+  response_key: string | null;
+  turn_key: string | null;
+}
+
+/** A call whose tool failed quotes the error from the request after it. That request is among `ids`. */
+export async function forgetAnswers(
+  tx: TransactionSql,
+  team: string,
+  sessions: string[],
+  ids: string[],
+): Promise<void> {
+  if (sessions.length === 0) return;
+  const asking = await tx<{ id: string; failure: string }[]>`
+    select id, failure from captures join capture_contents on capture_id = id
+    where session = any(${sessions}::text[]) and answer_id = any(${ids}::uuid[]) and failure_kind = 'tool' and failure is not null`;
+  for (const { id, failure } of asking) {
+    await tx`
+      update capture_contents set failure = null, search = ts_delete(search, ${searchWords(failure)}::text[])
+      where capture_id = ${id}`;
+  }
+  await forgetCauses(
+    tx,
+    team,
+    asking.map(({ id }) => id),
+  );
+}
+
+/** An imported run is nothing but its captures. */
+async function removeEmptyRuns(tx: TransactionSql, ids: string[]): Promise<void> {
+  await tx`
+    with gone as (
+      delete from runs where id = any(${ids}::uuid[]) and origin = 'imported'
+        and not exists (select from trials where run_id = runs.id)
+        and not exists (select from proposals where run_id = runs.id)
+        and not exists (select from loops where run_id = runs.id)
+      returning id
+    ), unpinned as (update benchmarks set baseline_id = null where baseline_id in (select id from gone))
+    update runs set baseline_id = null, verdict = null
+    where baseline_id in (select id from gone) and id not in (select id from gone)`;
+}
+
+/** Removes captures and leaves their tombstones. With `wholeSessions`, those also stop the calls that follow them. */
+export async function eraseCaptures(
+  tx: TransactionSql,
+  team: string,
+  ids: string[],
+  { at, wholeSessions }: { at: Date; wholeSessions: boolean },
+): Promise<void> {
+  const rows = await tx<Erased[]>`
+    select id, twin_id, run_id, response_key::text, turn_key::text from captures where id = any(${ids}::uuid[])`;
+  const keys = rows.flatMap(({ id, twin_id, response_key, turn_key }) => [
+    id,
+    twin_id ?? id,
+    ...tombstoneKeys(team, 'reply', [response_key]),
+    ...tombstoneKeys(team, 'turn', wholeSessions ? [turn_key, response_key] : []),
+  ]);
+  await addTombstones(tx, keys, at);
+  await dropContent(tx, team, ids);
+  await removeCaptures(tx, ids);
+  const runs = rows.flatMap(({ run_id }) => run_id ?? []);
+  if (runs.length > 0) await removeEmptyRuns(tx, runs);
+}

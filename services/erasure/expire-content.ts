@@ -1,0 +1,44 @@
+import type { Actor } from '@/core/access/actor';
+import { pg } from '@/db/client';
+import { authorize, authorizeAdmin } from '@/services/access/authorize';
+import { dropContent } from './drop-content';
+import { HAS_CONTENT, inBatches } from './in-batches';
+import { cutoffOf } from './retention';
+import { sweepTeam, unquoteAlerts } from './sweep-team';
+
+async function expireBefore(team: string, days: number, signal?: AbortSignal): Promise<void> {
+  const cutoff = cutoffOf(days);
+  // A period that is lengthened or turned off meanwhile saves what has not gone yet.
+  const stands = pg()`exists (select from teams where name = ${team} and retention_days <= ${days})`;
+  await inBatches(
+    team,
+    () => pg()`timestamp < ${cutoff} and ${HAS_CONTENT()} and ${stands}`,
+    async (tx, ids) => {
+      await dropContent(tx, team, ids);
+      await tx`
+        update teams set expired_until = greatest(expired_until, (select max(timestamp) from captures where id = any(${ids}::uuid[])))
+        where name = ${team}`;
+    },
+    signal,
+  );
+  await pg()`
+    delete from annotations using captures
+    where captures.id = capture_id and team = ${team} and timestamp < ${cutoff} and created_at < ${cutoff}`;
+  await pg()`delete from trace_spans where team = ${team} and created_at < ${cutoff}`;
+  await unquoteAlerts(team, cutoff);
+}
+
+/** Drops the content that is past the team's period, and finishes any sweep that is due. */
+export async function expireContent(actor: Actor, team: string, signal?: AbortSignal): Promise<void> {
+  authorize(actor, 'administer', team);
+  const [set] = await pg()<{ days: number | null }[]>`select retention_days as days from teams where name = ${team}`;
+  if (set?.days) await expireBefore(team, set.days, signal);
+  const [due] = await pg()`select from teams where name = ${team} and sweep_due is not null`;
+  if (due) await sweepTeam(team);
+}
+
+export async function expireAllContent(actor: Actor, signal?: AbortSignal): Promise<void> {
+  authorizeAdmin(actor, "expire every team's content");
+  const teams = await pg()<{ name: string }[]>`select name from teams where retention_days is not null or erases`;
+  for (const { name } of teams) await expireContent(actor, name, signal);
+}

@@ -1,0 +1,49 @@
+import { readCapture } from '@/core/capture/read-capture';
+import { repeatsReply, replyMarks } from '@/core/erasure/repeats';
+import { pg } from '@/db/client';
+import { readRecords } from '@/services/context/read-records';
+import { type Condition, HAS_CONTENT } from './in-batches';
+
+/** A label can put any number of conversations in one session. So many calls in a row without a repeat end the search. */
+const PATIENCE = 500;
+
+async function repeatingIn(team: string, session: string, doomed: Condition): Promise<string[]> {
+  const own = await pg()<{ id: string; timestamp: Date; answer_id: string | null }[]>`
+    select id, timestamp, answer_id from captures where team = ${team} and session = ${session} and ${doomed()} order by timestamp`;
+  const marks = new Set<string>();
+  const ids = own.map(({ id }) => id);
+  for await (const [, record] of readRecords(team, ids))
+    for (const mark of replyMarks(readCapture(record))) marks.add(mark);
+
+  const answers = new Set(own.flatMap(({ answer_id }) => answer_id ?? []));
+  const later = await pg()<{ id: string; timestamp: Date }[]>`
+    select id, timestamp from captures
+    where team = ${team} and session = ${session} and (${doomed()}) is not true and ${HAS_CONTENT()}
+      and (timestamp >= ${own[0]?.timestamp ?? null} or id = any(${[...answers]}::uuid[]))
+    order by timestamp`;
+  const times = new Map(later.map(({ id, timestamp }) => [id, +timestamp]));
+  const last = +(own.at(-1)?.timestamp ?? 0);
+  const repeating: string[] = [];
+  let misses = 0;
+  for await (const [id, record] of readRecords(team, [...times.keys()])) {
+    if (answers.has(id) || repeatsReply(readCapture(record), marks)) {
+      repeating.push(id);
+      misses = 0;
+    } else if ((times.get(id) ?? 0) > last && ++misses === PATIENCE) break;
+  }
+  return repeating;
+}
+
+/**
+ * Where only part of a session is to go: those sessions, and their other captures that would keep it readable. An agent
+ * sends its history again with each call, and a tool's result is in the next request alone.
+ */
+export async function findRepeating(team: string, doomed: Condition): Promise<{ sessions: string[]; ids: string[] }> {
+  const rows = await pg()<{ session: string }[]>`
+    select session from (select distinct session from captures where team = ${team} and ${doomed()}) own
+    where exists (select from captures where session = own.session and team = ${team} and (${doomed()}) is not true)`;
+  const sessions = rows.map(({ session }) => session);
+  const ids: string[][] = [];
+  for (const session of sessions) ids.push(await repeatingIn(team, session, doomed));
+  return { sessions, ids: ids.flat() };
+}

@@ -1,0 +1,49 @@
+import type { Actor } from '@/core/access/actor';
+import type { DeletionKind, DeletionRequest } from '@/core/erasure/deletion';
+import { SkillgaugeError } from '@/core/errors';
+import { pg } from '@/db/client';
+import { requireCaptureRow } from '@/services/captures/query/capture-row';
+import { findRepeating } from './find-repeating';
+import type { Condition } from './in-batches';
+import { listRetention, requireAdministered } from './retention';
+
+const COLUMNS: Record<DeletionKind, string> = { capture: 'id', session: 'session', user: 'user' };
+
+/** One team's part in a deletion. */
+export interface Share {
+  team: string;
+  captures: number;
+  sessions: number;
+  cost_pico: string | null;
+  repeating: number;
+}
+
+export function doomedBy({ kind, target }: DeletionRequest): Condition {
+  return () => pg()`${pg()(COLUMNS[kind])} = ${target}`;
+}
+
+async function teamsOf(actor: Actor, { kind, target, team }: DeletionRequest): Promise<string[]> {
+  if (team !== undefined) await requireAdministered(actor, team);
+  if (kind === 'capture') {
+    const row = await requireCaptureRow(actor, target, 'administer');
+    if ((team ?? row.team) === row.team) return [row.team];
+    throw new SkillgaugeError('not_found', `That capture belongs to the team "${row.team}".`);
+  }
+  return team === undefined ? (await listRetention(actor)).map((each) => each.team) : [team];
+}
+
+/** A team that was named takes part even with nothing stored, since calls may still be on their way. */
+export async function planDeletion(actor: Actor, request: DeletionRequest): Promise<Share[]> {
+  const { kind, target, team: named } = request;
+  const doomed = doomedBy(request);
+  const found = await pg()<Omit<Share, 'repeating'>[]>`
+    select team, count(*)::int as captures, count(distinct session)::int as sessions, sum(cost_pico)::text as cost_pico
+    from captures where team = any(${await teamsOf(actor, request)}::text[]) and ${doomed()} group by team order by team`;
+  if (found.length === 0) {
+    if (named !== undefined) return [{ team: named, captures: 0, sessions: 0, cost_pico: null, repeating: 0 }];
+    throw new SkillgaugeError('not_found', `No capture has the ${kind} "${target}".`);
+  }
+  const shares: Share[] = [];
+  for (const share of found) shares.push({ ...share, repeating: (await findRepeating(share.team, doomed)).ids.length });
+  return shares;
+}

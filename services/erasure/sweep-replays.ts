@@ -1,0 +1,50 @@
+import type { RunSpec } from '@/core/benchmark/run';
+import { pg } from '@/db/client';
+import { dropContent } from './drop-content';
+import { asWriter, HAS_CONTENT, inBatches } from './in-batches';
+
+const REASON = 'A capture that it was made from has been deleted or has expired.';
+
+/**
+ * A fix for a failure group is tested on a benchmark made of captures. Once one of those is gone, so are the prompts and
+ * recorded results of every run of it, the content of their trials, and what its proposals show of them.
+ */
+export async function sweepReplays(team: string): Promise<void> {
+  const found = await pg()<{ id: string }[]>`
+    select id from runs where team = ${team} and exists (
+      select from unnest(source_ids) as source where not exists (select from capture_contents where capture_id = source))`;
+  if (found.length === 0) return;
+  const ids = found.map(({ id }) => id);
+  await inBatches(
+    team,
+    () => pg()`run_id = any(${ids}::uuid[]) and ${HAS_CONTENT()}`,
+    (tx, captures) => dropContent(tx, team, captures),
+  );
+  await asWriter(team, async (tx) => {
+    // Their prompts' ids are made of the user's words.
+    await tx`
+      update trials set prompt_id = left(md5(prompt_id), 12)
+      where run_id = any(${ids}::uuid[]) and prompt_id like '%-%'`;
+    const pinned = await tx<{ id: string; spec: RunSpec }[]>`
+      select id, spec from runs where id = any(${ids}::uuid[]) and plan <> '[]'`;
+    for (const { id, spec } of pinned) {
+      const emptied: RunSpec = {
+        ...spec,
+        text: null,
+        benchmark: { ...spec.benchmark, system_prompt: '', prompts: [] },
+      };
+      await tx`
+        update runs set spec = ${JSON.stringify(emptied)}::text::json, plan = '[]', revision = revision + 1,
+          cancel_requested = status in ('queued', 'running')
+        where id = ${id}`;
+    }
+    await tx`update comparisons set fresh = '[]', brief = null, brief_key = null where candidate_id = any(${ids}::uuid[])`;
+    await tx`
+      update proposals set status = 'discarded', stage = null, reason = ${REASON}
+      where run_id = any(${ids}::uuid[]) and status in ('preparing', 'pending', 'stale')`;
+    await tx`
+      update proposals set evidence = '[]', flags = '[]', comparison = null, effect = effect || '{"changed": []}',
+        reason = case when status in ('discarded', 'failed') then ${REASON} else reason end
+      where run_id = any(${ids}::uuid[])`;
+  });
+}
