@@ -206,7 +206,7 @@ CREATE TABLE "cost_totals" (
 	"model" text,
 	"project" text,
 	"user" text,
-	"origin" text NOT NULL,
+	"origin" text,
 	"skill" text,
 	"server" text,
 	"traffic" text NOT NULL,
@@ -611,6 +611,7 @@ CREATE INDEX "captures_response" ON "captures" USING btree ("response_key","seco
 CREATE INDEX "captures_secondhand" ON "captures" USING btree ("team","timestamp") WHERE "captures"."secondhand";--> statement-breakpoint
 CREATE INDEX "captures_turn" ON "captures" USING btree ("turn_key","timestamp") WHERE "captures"."turn_key" is not null;--> statement-breakpoint
 CREATE INDEX "comparisons_baseline_id_index" ON "comparisons" USING btree ("baseline_id");--> statement-breakpoint
+CREATE INDEX "cost_rollups_user" ON "cost_rollups" USING btree ("user","bucket") WHERE "cost_rollups"."user" is not null;--> statement-breakpoint
 CREATE INDEX "trace_spans_age" ON "trace_spans" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "loops_time" ON "loops" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "loops_state" ON "loops" USING btree ("state");--> statement-breakpoint
@@ -633,4 +634,9 @@ CREATE INDEX "verifications_identifier_index" ON "verifications" USING btree ("i
 ALTER TABLE "capture_contents" ALTER COLUMN "body" SET STORAGE EXTERNAL;--> statement-breakpoint
 ALTER TABLE "blocks" ALTER COLUMN "body" SET STORAGE EXTERNAL;--> statement-breakpoint
 -- Written before every limited model call, and worthless after a crash.
-ALTER TABLE "provider_limits" SET UNLOGGED;
+ALTER TABLE "provider_limits" SET UNLOGGED;--> statement-breakpoint
+-- Sums are updated in place, which needs room on their page.
+ALTER TABLE "cost_totals" SET (fillfactor = 80);--> statement-breakpoint
+-- No plan depends on the statistics of these, which would be most of the cost of an ANALYZE.
+ALTER TABLE "capture_contents" ALTER COLUMN "search" SET STATISTICS 0, ALTER COLUMN "block_hashes" SET STATISTICS 0,
+  ALTER COLUMN "body" SET STATISTICS 0, ALTER COLUMN "preview" SET STATISTICS 0, ALTER COLUMN "failure" SET STATISTICS 0;

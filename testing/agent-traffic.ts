@@ -9,7 +9,7 @@ export interface SampleTool {
   input_schema: object;
 }
 
-type Step = { user: string } | { said: string } | { id: string; tool: string; result?: string };
+export type Step = { user: string } | { said: string } | { id: string; tool: string; input?: object; result?: string };
 
 /** Days count from 0, and conversations from 0 over all days. */
 export interface Moment {
@@ -65,29 +65,32 @@ function wire(step: Step, dialect: DialectName): object {
       ? { role: 'user' in step ? role : 'model', parts: [{ text }] }
       : { role, content: text };
   }
-  const { id, tool: name, result } = step;
+  const { id, tool: name, input = {}, result } = step;
   const forms: Record<DialectName, [call: object, result: object]> = {
     'openai-chat': [
-      { role: 'assistant', tool_calls: [{ id, type: 'function', function: { name, arguments: '{}' } }] },
+      {
+        role: 'assistant',
+        tool_calls: [{ id, type: 'function', function: { name, arguments: JSON.stringify(input) } }],
+      },
       { role: 'tool', tool_call_id: id, content: result },
     ],
     'openai-responses': [
-      { type: 'function_call', call_id: id, name, arguments: '{}' },
+      { type: 'function_call', call_id: id, name, arguments: JSON.stringify(input) },
       { type: 'function_call_output', call_id: id, output: result },
     ],
     'anthropic-messages': [
-      { role: 'assistant', content: [{ type: 'tool_use', id, name, input: {} }] },
+      { role: 'assistant', content: [{ type: 'tool_use', id, name, input }] },
       { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content: result }] },
     ],
     gemini: [
-      { role: 'model', parts: [{ functionCall: { id, name, args: {} } }] },
+      { role: 'model', parts: [{ functionCall: { id, name, args: input } }] },
       { role: 'user', parts: [{ functionResponse: { id, name, response: { output: result } } }] },
     ],
   };
   return forms[dialect][result === undefined ? 0 : 1];
 }
 
-function bodies(dialect: DialectName, system: string, tools: SampleTool[], steps: Step[]): CaptureRecord {
+export function bodies(dialect: DialectName, system: string, tools: SampleTool[], steps: Step[]): CaptureRecord {
   const messages = steps.map((step) => wire(step, dialect));
   const reply = messages.pop();
   const functions = tools.map(({ input_schema, ...tool }) => ({ ...tool, parameters: input_schema }));

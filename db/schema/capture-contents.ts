@@ -1,4 +1,6 @@
-import { index, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import { sql } from 'drizzle-orm';
+import { index, integer, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import { DAY_MS } from '@/core/format/time';
 import { bytea, tsvector } from './column-types';
 
 /** Everything of a capture that people or models wrote. A team that keeps usage only has no rows here. */
@@ -6,6 +8,8 @@ export const captureContents = pgTable(
   'capture_contents',
   {
     capture_id: uuid().primaryKey(),
+    /** The capture's UTC day since 1970. It is in the search index, so that the newest matches are found first. */
+    day: integer().notNull(),
     preview: text().notNull(),
     failure: text(),
     /** The blocks that fill the gaps in `body`, in order. */
@@ -14,7 +18,11 @@ export const captureContents = pgTable(
     body: bytea().notNull(),
     search: tsvector().notNull(),
   },
-  (table) => [index('capture_contents_search').using('gin', table.search)],
+  (table) => [index('capture_contents_search').using('gin', table.search, sql`(array[${table.day}])`)],
 );
 
 export type ContentRow = typeof captureContents.$inferSelect;
+
+export function dayNumber(time: Date): number {
+  return Math.floor(+time / DAY_MS);
+}

@@ -68,6 +68,8 @@ export const captures = pgTable(
     index('captures_time').on(table.timestamp, table.id),
     index('captures_team').on(table.team, table.timestamp),
     index('captures_model').on(table.model, table.timestamp),
+    index('captures_project').on(table.project, table.timestamp).where(sql`${table.project} is not null`),
+    index('captures_user').on(table.user, table.timestamp).where(sql`${table.user} is not null`),
     index('captures_failing').on(table.timestamp, table.id).where(sql`${table.failure_kind} is not null`),
     index('captures_cause')
       .on(table.cause_id, table.timestamp, table.cost_pico, table.team)

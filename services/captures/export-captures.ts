@@ -1,19 +1,18 @@
-import { and, asc, eq } from 'drizzle-orm';
+import { asc, eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { type CaptureFilters, captureFiltersSchema } from '@/core/capture/filters';
 import type { CaptureRecord } from '@/core/capture/record';
 import { asArray } from '@/core/json';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
-import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { runs } from '@/db/schema/runs';
 import { trials } from '@/db/schema/trials';
 import { priceUnpriced } from '@/services/prices/reprice';
 import { loadAnnotations } from './annotations';
-import { captureConditions } from './query/conditions';
-import { beyond, cursorAt } from './query/cursor';
+import { cursorAt } from './query/cursor';
 import { loadRecords, withInferred } from './query/load-records';
+import { narrowCaptures } from './query/narrow-captures';
 import { usdOrNull } from './query/summary';
 import { usageOnlyRecord } from './query/usage-only-record';
 
@@ -21,17 +20,16 @@ const PAGE = 100;
 
 /** Captures as lines that `import` reads back without loss, oldest first. */
 export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}): AsyncIterable<CaptureRecord> {
-  const conditions = await captureConditions(actor, parseInput(captureFiltersSchema, filters));
+  const wanted = parseInput(captureFiltersSchema, filters);
   await priceUnpriced();
   let cursor: string | undefined;
   do {
     const page = await db()
       .select({ row: captures, trial: trials, run: runs.name })
       .from(captures)
-      .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
       .leftJoin(trials, eq(trials.capture_id, captures.id))
       .leftJoin(runs, eq(runs.id, captures.run_id))
-      .where(and(conditions, beyond(cursor, '>')))
+      .where(await narrowCaptures(actor, wanted, { limit: PAGE, cursor, direction: '>' }))
       .orderBy(asc(captures.timestamp), asc(captures.id))
       .limit(PAGE);
     const records = await loadRecords(page.map(({ row }) => row));

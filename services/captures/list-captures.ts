@@ -1,4 +1,4 @@
-import { and, desc, eq } from 'drizzle-orm';
+import { desc, eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { type CaptureQuery, captureQuerySchema } from '@/core/capture/filters';
 import type { CaptureSummary, Page } from '@/core/capture/views';
@@ -7,19 +7,22 @@ import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { priceUnpriced } from '@/services/prices/reprice';
-import { captureConditions } from './query/conditions';
-import { beyond, cursorAt } from './query/cursor';
+import { cursorAt } from './query/cursor';
+import { narrowCaptures } from './query/narrow-captures';
 import { summaryOf } from './query/summary';
 
 /** One page of captures, newest first. */
 export async function listCaptures(actor: Actor, query: CaptureQuery = {}): Promise<Page<CaptureSummary>> {
   const { limit, cursor, ...filters } = parseInput(captureQuerySchema, query);
-  const [conditions] = await Promise.all([captureConditions(actor, filters), priceUnpriced()]);
+  const [conditions] = await Promise.all([
+    narrowCaptures(actor, filters, { limit: limit + 1, cursor, direction: '<' }),
+    priceUnpriced(),
+  ]);
   const found = await db()
     .select({ row: captures, preview: captureContents.preview, failure: captureContents.failure })
     .from(captures)
     .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
-    .where(and(conditions, beyond(cursor, '<')))
+    .where(conditions)
     .orderBy(desc(captures.timestamp), desc(captures.id))
     .limit(limit + 1);
 

@@ -16,7 +16,6 @@ import { DAY_MS } from '@/core/format/time';
 import { groupBy } from '@/core/group-by';
 import { parseInput } from '@/core/parse-input';
 import { captures } from '@/db/schema/captures';
-import { costRollups } from '@/db/schema/cost-rollups';
 import { CAPTURE_LABELS, labelConditions } from '@/services/captures/query/conditions';
 import { resolveRange } from '@/services/captures/query/time-range';
 import { priceUnpriced } from '@/services/prices/reprice';
@@ -100,10 +99,9 @@ export async function getFindings(
     from: new Date(Math.max(Number(range.from ?? 0) - LOOK_BACK.ms, 0)),
     to: range.from ?? new Date(0),
   };
-  const rollups = labelConditions(actor, costRollups, filters);
   const [shares, earlierShares] = await Promise.all([
-    sampleShares(rollups, range, budget),
-    sampleShares(rollups, earlier, {
+    sampleShares(actor, filters, range, budget),
+    sampleShares(actor, filters, earlier, {
       captures: budget.captures * LOOK_BACK.budget,
       tokens: budget.tokens * LOOK_BACK.budget,
     }),

@@ -1,10 +1,14 @@
-import { and, desc, eq, gt, gte, isNotNull, isNull, lt, lte, ne, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, gte, isNotNull, isNull, lt, lte, ne, type SQL, sql } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import type { CostFilters } from '@/core/capture/filters';
 import { asUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { type CaptureRow, captures } from '@/db/schema/captures';
-import { costRollups } from '@/db/schema/cost-rollups';
+import { rollupConditions } from '@/services/captures/query/conditions';
 import type { Bounds } from '@/services/captures/query/time-range';
+import { labelsOf } from '@/services/costs/rollup-layers';
+import { rollupRows } from '@/services/costs/rollup-rows';
 
 const { id, team, timestamp, session, project, model, revision, cost_pico } = captures;
 const COLUMNS = { id, team, timestamp, session, project, model, revision, cost_pico };
@@ -18,7 +22,6 @@ export interface Budget {
 }
 
 const FEWEST_A_TEAM = 40;
-const BUCKET_MS = 15 * 60_000;
 
 export const IS_TRAFFIC: SQL | undefined = and(ne(captures.origin, 'benchmark'), isNull(captures.run_id));
 
@@ -30,20 +33,14 @@ export function within({ from, to }: Bounds): SQL | undefined {
 
 /** The share of each team's traffic that the budget covers. What small teams leave of it goes to the large ones. */
 export async function sampleShares(
-  labels: SQL | undefined,
-  { from, to }: Bounds,
+  actor: Actor,
+  filters: Partial<CostFilters>,
+  bounds: Bounds,
   budget: Budget,
 ): Promise<Map<string, number>> {
-  const { bucket, traffic } = costRollups;
-  const teams = await db()
-    .select({
-      team: costRollups.team,
-      count: sql`sum(${costRollups.captures})`.mapWith(Number),
-      tokens: sql`sum(${costRollups.input_tokens})`.mapWith(Number),
-    })
-    .from(costRollups)
-    .where(and(labels, eq(traffic, 'real'), from && gt(bucket, new Date(+from - BUCKET_MS)), to && lt(bucket, to)))
-    .groupBy(costRollups.team);
+  const rows = rollupRows(bounds, labelsOf(filters), rollupConditions(actor, { ...filters, traffic: 'real' }));
+  const teams = await db().execute<{ team: string; count: number; tokens: number }>(sql`
+    select team, sum(captures)::float8 as count, sum(input_tokens)::float8 as tokens from ${rows} group by team`);
   const loads = teams
     .map(({ team, count, tokens }) => ({
       team,

@@ -1,15 +1,20 @@
-import { desc, sql } from 'drizzle-orm';
+import { and, desc, eq, gte, lt, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
+import type { CostFilters } from '@/core/capture/filters';
 import { costFiltersSchema } from '@/core/capture/filters';
 import { capturesBehind } from '@/core/costs/captures-behind';
 import type { SessionCost } from '@/core/costs/views';
 import { LIMITS } from '@/core/limits';
 import { parseInput } from '@/core/parse-input';
 import { toUsd } from '@/core/pricing/money';
+import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
+import { sessionCosts } from '@/db/schema/session-costs';
+import { readableTeams } from '@/services/access/authorize';
 import { captureConditions } from '@/services/captures/query/conditions';
+import { resolveRange } from '@/services/captures/query/time-range';
 import { priceUnpriced } from '@/services/prices/reprice';
 import { MEASURES } from './rollups';
 
@@ -17,30 +22,58 @@ export const dearestQuerySchema = costFiltersSchema.extend({
   limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(10),
 });
 
+/** How many of the sessions that are dearest in all are added up under the filters, as multiples of the limit. */
+const TRIES = [3, 30];
+
+type Sums = Omit<SessionCost, 'cost_usd' | 'started_at'> & { pico: string; started: number };
+
+function addUp(wanted: SQL | undefined, limit: number, among?: { team: string; session: string }[]): Promise<Sums[]> {
+  const sums = sql`select team, session, count(*)::int as captures, sum(${sql.raw(MEASURES.unpriced)})::int as unpriced,
+    sum(cost_pico) as pico, (extract(epoch from min(timestamp)) * 1000)::float8 as started from ${captures} where ${wanted}`;
+  const groups = among
+    ? sql`select sums.* from json_to_recordset(${JSON.stringify(among)}::text::json) as among(team text, session text),
+        lateral (${sums} and session = among.session and team = among.team group by team, session) as sums`
+    : sql`${sums} group by team, session`;
+  return db().execute<Sums>(
+    sql`select * from (${groups}) as _ where pico > 0 order by pico desc, team, session limit ${limit}`,
+  );
+}
+
+/** A session's part is at most its whole cost, so a list is settled once its last beats the whole of each left out. */
+async function findDearest(actor: Actor, filters: CostFilters, limit: number): Promise<Sums[]> {
+  const wanted = await captureConditions(actor, capturesBehind(filters));
+  const [{ from, to }] = await Promise.all([resolveRange(filters), priceUnpriced()]);
+  const { team, session, cost_pico, earliest, latest } = sessionCosts;
+  const inScope = and(
+    readableTeams(actor, team),
+    filters.team ? eq(team, storableLabel(filters.team)) : undefined,
+    from && gte(latest, from),
+    to && lt(earliest, to),
+  );
+  // One person's captures are few, and have an index.
+  for (const times of filters.user ? [] : TRIES) {
+    const dearest = await db()
+      .select({ team, session, cost_pico })
+      .from(sessionCosts)
+      .where(inScope)
+      .orderBy(desc(cost_pico))
+      .limit(times * limit + 1);
+    const [rows, next] = [await addUp(wanted, limit, dearest), dearest[times * limit]];
+    if (!next || BigInt(rows[limit - 1]?.pico ?? 0) > BigInt(next.cost_pico)) return rows;
+  }
+  return addUp(wanted, limit);
+}
+
 /** Each session counts only those of its captures that the filters keep. */
 export async function dearestSessions(
   actor: Actor,
   query: z.input<typeof dearestQuerySchema>,
 ): Promise<{ items: SessionCost[] }> {
   const { limit, ...filters } = parseInput(dearestQuerySchema, query);
-  const wanted = await captureConditions(actor, capturesBehind(filters));
-  await priceUnpriced();
-  const { team, session, timestamp, cost_pico } = captures;
-  const pico = sql`sum(${cost_pico})`;
-  const items = await db()
-    .select({
-      team,
-      session,
-      captures: sql`count(*)`.mapWith(Number),
-      unpriced: sql`sum(${sql.raw(MEASURES.unpriced)})`.mapWith(Number),
-      cost_usd: sql`${pico}`.mapWith((sum: string) => toUsd(BigInt(sum))),
-      started_at: sql`min(${timestamp})`.mapWith((time: string) => new Date(time).toISOString()),
-    })
-    .from(captures)
-    .where(wanted)
-    .groupBy(team, session)
-    .having(sql`${pico} > 0`)
-    .orderBy(desc(pico), team, session)
-    .limit(limit);
+  const items = (await findDearest(actor, filters, limit)).map(({ pico, started, ...row }) => ({
+    ...row,
+    cost_usd: toUsd(BigInt(pico)),
+    started_at: new Date(started).toISOString(),
+  }));
   return { items };
 }

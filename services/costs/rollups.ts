@@ -1,6 +1,5 @@
 import type { TransactionSql } from 'postgres';
-
-export const BUCKET_MS = 15 * 60_000;
+import { BUCKET_MS, DETAILS, LAYERS } from './rollup-layers';
 
 export const USES_CACHE = 'cache_read_tokens + cache_write_tokens > 0';
 
@@ -38,18 +37,54 @@ export const COLUMNS = Object.keys(DIMENSIONS)
   .join();
 
 const SOURCES = Object.values(DIMENSIONS).join();
-
 const NAMES = Object.keys(MEASURES);
+const KEY = `sha256(convert_to(row(${COLUMNS})::text, 'utf8'))`;
+const ADD = NAMES.map((name) => `${name} = r.${name} + excluded.${name}`).join();
+const LAYER_ROWS = LAYERS.map(({ id, ms, details }) => `(${id}, interval '${ms} ms', '{${details}}'::text[])`).join();
+const LAYER_LABELS = Object.keys(DIMENSIONS).map((name) =>
+  DETAILS.some((detail) => detail === name) ? `case when '${name}' = any(details) then "${name}" end` : name,
+);
 
+/** One statement, which answers with the places of the rows that it emptied. */
 const ADJUST = `
-  insert into cost_rollups as r (bucket, key, ${COLUMNS}, ${NAMES})
-  select date_bin('${BUCKET_MS} ms', timestamp, 'epoch'), sha256(convert_to(row(${SOURCES})::text, 'utf8')), ${SOURCES},
-    ${Object.values(MEASURES).map((measure) => `$2::int * sum(${measure})`)}
-  from captures where id = any($1::uuid[])
-  group by 1, ${SOURCES}
-  on conflict (bucket, key) do update set ${NAMES.map((name) => `${name} = r.${name} + excluded.${name}`)}`;
+  with changed as (
+    select timestamp, session, team, model, project, "user", origin, active_skill, mcp_server, run_id, failure_kind,
+      input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, reasoning_tokens, cost_pico, uncached_cost_pico,
+      usage_estimated
+    from captures where id = any($1::uuid[])
+  ), quarters (bucket, ${COLUMNS}, ${NAMES}) as (
+    select date_bin('${BUCKET_MS} ms', timestamp, 'epoch'), ${SOURCES},
+      ${Object.values(MEASURES).map((measure) => `$2::int * sum(${measure})`)}
+    from changed group by 1, ${SOURCES}
+  ), rollups as (
+    insert into cost_rollups as r (key, bucket, ${COLUMNS}, ${NAMES}) select ${KEY}, * from quarters
+    on conflict (bucket, key) do update set ${ADD} returning ctid, captures
+  ), layered (layer, bucket, ${COLUMNS}, ${NAMES}) as (
+    select layer, date_bin(span, bucket, 'epoch'), ${LAYER_LABELS}, ${NAMES.map((name) => `sum(${name})`)}
+    from quarters, (values ${LAYER_ROWS}) as _(layer, span, details) group by 1, 2, ${LAYER_LABELS}
+  ), totals as (
+    insert into cost_totals as r (key, layer, bucket, ${COLUMNS}, ${NAMES}) select ${KEY}, * from layered
+    on conflict (layer, bucket, key) do update set ${ADD} returning ctid, captures
+  ), sessions as (
+    insert into session_costs as r (session, team, earliest, latest, cost_pico)
+    select session, team, min(timestamp), max(timestamp), $2::int * sum(cost_pico) from changed where cost_pico > 0
+    group by session, team
+    on conflict (session, team) do update set cost_pico = r.cost_pico + excluded.cost_pico,
+      earliest = least(r.earliest, excluded.earliest), latest = greatest(r.latest, excluded.latest)
+    returning ctid, cost_pico
+  )
+  select (select array_agg(ctid)::text from rollups where captures = 0) as cost_rollups,
+    (select array_agg(ctid)::text from totals where captures = 0) as cost_totals,
+    (select array_agg(ctid)::text from sessions where cost_pico = 0) as session_costs`;
 
-/** Adds stored captures to the rollups, or takes them out, in the transaction that writes them. */
+/**
+ * Adds stored captures to the rollups, or takes them out, in the transaction that writes them. A row that is left
+ * empty goes, since its labels may name a person or a session that is being deleted.
+ */
 export async function adjustRollups(tx: TransactionSql, ids: string[], sign: 1 | -1): Promise<void> {
-  if (ids.length > 0) await tx.unsafe(ADJUST, [ids, sign]);
+  if (ids.length === 0) return;
+  const [emptied = {}] = await tx.unsafe<Record<string, string | null>[]>(ADJUST, [ids, sign]);
+  for (const [table, places] of Object.entries(emptied)) {
+    if (places) await tx.unsafe(`delete from ${table} where ctid = any($1::text::tid[])`, [places]);
+  }
 }

@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNotNull, isNull, or } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull, isNull, or, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { loadSettings } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
@@ -8,10 +8,10 @@ import { priceOverrideSchema } from '@/core/pricing/price-override';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
-import { costRollups } from '@/db/schema/cost-rollups';
 import { prices } from '@/db/schema/prices';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
+import { allTime } from '@/services/costs/rollup-rows';
 import { priceOverrides } from './price-overrides';
 import { covers, repriceWhere, requestedAs } from './reprice';
 
@@ -37,7 +37,7 @@ export async function repriceCaptures(
 ): Promise<{ repriced: number }> {
   authorizeAdmin(actor, 'change prices');
   const overrides = await priceOverrides();
-  const stored = await db().selectDistinct({ name: costRollups.model }).from(costRollups);
+  const stored = await db().execute<{ name: string | null }>(sql`select distinct model as name from ${allTime([])}`);
   const names = stored.flatMap(({ name }) => (name !== null && covers(model, name) ? name : []));
   const mayUseIt = or(inArray(captures.model, names), requestedAs([model]), isNotNull(captures.billed_calls));
   const repriced = await repriceWhere(and(mayUseIt, past ? undefined : isNull(captures.cost_pico)), overrides, model);

@@ -1,4 +1,4 @@
-import { and, asc, eq, gt, inArray, isNotNull, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, asc, eq, inArray, isNotNull, isNull, type SQL, sql } from 'drizzle-orm';
 import type { Billable } from '@/core/capture/capture';
 import { aliasesOf, withoutSnapshot } from '@/core/pricing/model-names';
 import { priceCapture } from '@/core/pricing/price-capture';
@@ -6,11 +6,11 @@ import type { PriceOverride } from '@/core/pricing/price-override';
 import { listedRates } from '@/core/pricing/price-table';
 import { db, pg } from '@/db/client';
 import { type CaptureRow, captures } from '@/db/schema/captures';
-import { costRollups } from '@/db/schema/cost-rollups';
 import { beyond, cursorAt } from '@/services/captures/query/cursor';
 import { usageOf } from '@/services/captures/query/usage-only-record';
 import { lockTeam } from '@/services/captures/store/lock-team';
 import { touchRunsOf } from '@/services/captures/store/remove-captures';
+import { allTime } from '@/services/costs/rollup-rows';
 import { adjustRollups } from '@/services/costs/rollups';
 import { priceOverrides } from './price-overrides';
 
@@ -106,12 +106,9 @@ export async function repriceWhere(condition: SQL | undefined, overrides: Overri
 
 /** How many captures of each model have tokens and no cost. */
 export function unpricedModels(scope?: SQL): Promise<{ model: string | null; captures: number }[]> {
-  return db()
-    .select({ model: costRollups.model, captures: sql`sum(${costRollups.unpriced})`.mapWith(Number) })
-    .from(costRollups)
-    .where(and(gt(costRollups.unpriced, sql`0`), scope))
-    .groupBy(costRollups.model)
-    .orderBy(costRollups.model);
+  return db().execute<{ model: string | null; captures: number }>(sql`
+    select model, sum(unpriced)::float8 as captures from ${allTime([])} where unpriced > 0 and ${scope ?? sql`true`}
+    group by model order by model`);
 }
 
 /** For each model, the prices and the count at which its captures were last tried. */

@@ -15,7 +15,7 @@ import {
 } from 'drizzle-orm';
 import type { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import type { captureFiltersSchema } from '@/core/capture/filters';
+import type { CostFilters, captureFiltersSchema } from '@/core/capture/filters';
 import { queryWords } from '@/core/capture/search-words';
 import { trafficName } from '@/core/skills/loads';
 import { isUuid } from '@/core/storage/digest';
@@ -23,11 +23,14 @@ import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
+import { costRollups } from '@/db/schema/cost-rollups';
 import { runs } from '@/db/schema/runs';
 import { skillLoads } from '@/db/schema/skill-loads';
 import { readableTeams } from '@/services/access/authorize';
 import { DIMENSIONS, USES_CACHE } from '@/services/costs/rollups';
 import { resolveRange } from './time-range';
+
+export type Filters = z.output<typeof captureFiltersSchema>;
 
 const LABELS = ['team', 'model', 'project', 'user', 'origin', 'skill', 'server', 'traffic'] as const;
 type Label = (typeof LABELS)[number];
@@ -59,14 +62,23 @@ export function labelConditions(
   );
 }
 
-/** Every word must be there. The last may be the start of one, as when someone is still typing. */
+/** Keeps rollups to the actor's teams and to all of the filters but their time range. */
+export function rollupConditions(actor: Actor, filters: Partial<CostFilters>): SQL | undefined {
+  const failing = filters.failing === undefined ? undefined : eq(costRollups.failing, filters.failing);
+  return and(labelConditions(actor, costRollups, filters), failing);
+}
+
+const idsIn = (q: string): string[] => q.trim().split(/\s+/);
+
+/** A tsquery that wants every word; the last may be the start of one, as when someone is still typing. Ids are no words. */
+export function wordQuery(q: string = ''): string | null {
+  const words = idsIn(q).every(isUuid) ? [] : queryWords(q);
+  return words.length > 0 ? `${words.map((word) => `'${word}'`).join(' & ')}:*` : null;
+}
+
 function searchCondition(q: string): SQL {
-  const ids = q.trim().split(/\s+/);
-  if (ids.every(isUuid)) return inArray(captures.id, ids);
-  const words = queryWords(q);
-  if (words.length === 0) return sql`false`;
-  const query = `${words.map((word) => `'${word}'`).join(' & ')}:*`;
-  return sql`${captureContents.search} @@ ${query}::tsquery`;
+  const words = wordQuery(q);
+  return words ? sql`${captureContents.search} @@ ${words}::tsquery` : inArray(captures.id, idsIn(q).filter(isUuid));
 }
 
 export async function runCondition(run: string): Promise<SQL> {
@@ -86,10 +98,7 @@ function skillCondition(skill: string): SQL {
 }
 
 /** The conditions of a query on captures joined with their contents. */
-export async function captureConditions(
-  actor: Actor,
-  filters: z.output<typeof captureFiltersSchema>,
-): Promise<SQL | undefined> {
+export async function captureConditions(actor: Actor, filters: Filters): Promise<SQL | undefined> {
   const labels = labelConditions(actor, CAPTURE_LABELS, { ...filters, skill: filters.active_skill });
   const { from, to } = await resolveRange(filters);
   const { failing, session, run, skill, q } = filters;

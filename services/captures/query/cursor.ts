@@ -1,17 +1,35 @@
-import { type SQL, sql } from 'drizzle-orm';
+import { asc, desc, type SQL, sql } from 'drizzle-orm';
 import { SkillgaugeError } from '@/core/errors';
 import { isUuid } from '@/core/storage/digest';
 import { type CaptureRow, captures } from '@/db/schema/captures';
 
+export type Place = Pick<CaptureRow, 'timestamp' | 'id'>;
+
+/** Up to `limit` captures past `cursor`, going back in time (`<`) or forward. */
+export interface Slice {
+  limit: number;
+  cursor?: string;
+  direction: '<' | '>';
+}
+
 /** A place in the order by time and id. Unlike an offset, it holds while new captures arrive. */
-export function cursorAt({ timestamp, id }: Pick<CaptureRow, 'timestamp' | 'id'>): string {
+export function cursorAt({ timestamp, id }: Place): string {
   return `${timestamp.getTime()}_${id}`;
 }
 
-export function beyond(cursor: string | undefined, direction: '<' | '>'): SQL | undefined {
-  if (!cursor) return undefined;
+export function placeOf(cursor: string): Place {
   const [, time, id = ''] = /^(\d{1,14})_(.*)$/.exec(cursor) ?? [];
   if (!isUuid(id)) throw new SkillgaugeError('invalid', 'cursor: expected the next_cursor of an earlier page');
-  const instant = new Date(Number(time)).toISOString();
-  return sql`(${captures.timestamp}, ${captures.id}) ${sql.raw(direction)} (${instant}::timestamptz, ${id}::uuid)`;
+  return { timestamp: new Date(Number(time)), id };
+}
+
+export function beyond(cursor: string | undefined, direction: Slice['direction']): SQL | undefined {
+  if (!cursor) return undefined;
+  const { timestamp, id } = placeOf(cursor);
+  return sql`(${captures.timestamp}, ${captures.id}) ${sql.raw(direction)} (${timestamp.toISOString()}::timestamptz, ${id}::uuid)`;
+}
+
+export function timeOrder(direction: Slice['direction']): SQL {
+  const order = direction === '<' ? desc : asc;
+  return sql`${order(captures.timestamp)}, ${order(captures.id)}`;
 }

@@ -16,6 +16,7 @@ import { storableLabel } from '@/core/storage/label';
 import { type PackedRecord, packRecord } from '@/core/storage/pack-record';
 import { withoutContentSchema } from '@/core/storage/without-content';
 import { excerpt, storableJson, storableText } from '@/core/text';
+import { dayNumber } from '@/db/schema/capture-contents';
 import type { CaptureRow } from '@/db/schema/captures';
 import { prepareTrial } from './prepare-trial';
 import type { PreparedCapture, PreparedContent } from './prepared-capture';
@@ -46,10 +47,11 @@ function billedCalls(capture: Capture, timestamp: number): Billable[] {
   }));
 }
 
-function contentOf(id: string, { record, body, blocks }: PackedRecord, capture: Capture): PreparedContent<string> {
+function contentOf(row: CaptureRow, { record, body, blocks }: PackedRecord, capture: Capture): PreparedContent<string> {
   const ownId = record.origin === undefined || record.origin === 'upload' ? (record.id?.slice(0, 200) ?? '') : '';
   return {
-    capture_id: id,
+    capture_id: row.id,
+    day: dayNumber(row.timestamp),
     preview: storableText(excerpt(gistOf(capture), 120)),
     failure: capture.failure && storableText(excerpt(capture.failure.message, 300)),
     block_hashes: blocks.map(({ hash }) => hash),
@@ -141,7 +143,7 @@ export function prepareCapture(
   return {
     row,
     cause: bare ? null : causeOf(capture, named),
-    content: bare ? null : contentOf(id, packed, capture),
+    content: bare ? null : contentOf(row, packed, capture),
     blocks: packed.blocks,
     trial: prepareTrial(record, capture, row),
     loads: skillLoads(record, capture),

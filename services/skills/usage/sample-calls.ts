@@ -1,5 +1,8 @@
+import { and, eq, sql } from 'drizzle-orm';
 import { LISTING_DAYS } from '@/core/skills/usage';
-import { pg } from '@/db/client';
+import { db, pg } from '@/db/client';
+import { costRollups } from '@/db/schema/cost-rollups';
+import { rollupRows } from '@/services/costs/rollup-rows';
 
 export interface SampledCall {
   /** The capture that shows what this call was offered. A log tells that only at the start of a session. */
@@ -15,23 +18,23 @@ export interface SampledCall {
 
 /** Ids are hashes, so the lowest are a fair sample, and one that changes little as traffic comes in. */
 export async function sampleCalls(team: string, size: number): Promise<{ total: number; sample: SampledCall[] }> {
-  const [span] = await pg()<{ since: Date | null; total: number }[]>`
-    with traffic as not materialized (select * from cost_rollups where team = ${team} and origin <> 'benchmark' and captures > 0)
-    select min(bucket) as since, coalesce(sum(priced + unpriced), 0)::float8 as total from traffic
-    where bucket >= (select least(max(bucket), now()) - make_interval(days => ${LISTING_DAYS}) from traffic)`;
-  if (!span?.since) return { total: 0, sample: [] };
-  const drawn = await pg()<(SampledCall & { in_run: boolean })[]>`
+  const [newest] = await pg()<{ since: Date }[]>`
+    select least(timestamp, now()) - make_interval(days => ${LISTING_DAYS}) as since from captures
+    where team = ${team} and origin <> 'benchmark' and run_id is null order by timestamp desc limit 1`;
+  if (!newest) return { total: 0, sample: [] };
+  const traffic = and(eq(costRollups.team, team), eq(costRollups.traffic, 'real'));
+  const [{ total = 0 } = {}] = await db().execute<{ total?: number }>(sql`
+    select coalesce(sum(priced + unpriced), 0)::float8 as total from ${rollupRows({ from: newest.since }, [], traffic)}`);
+  const sample = await pg()<SampledCall[]>`
     select timestamp, model, provider, input_tokens::float8, cache_read_tokens::float8, cache_write_tokens::float8,
-      cache_write_1h_tokens::float8, run_id is not null as in_run,
+      cache_write_1h_tokens::float8,
       case when secondhand and revision is not null
         then (select id from captures where session = drawn.session and team = ${team} order by timestamp limit 1)
         else id end as shown_by
     from (
       select * from captures
-      where team = ${team} and timestamp >= ${span.since} and origin <> 'benchmark' and input_tokens is not null
+      where team = ${team} and timestamp >= ${newest.since} and origin <> 'benchmark' and run_id is null and input_tokens is not null
       order by id limit ${size}
     ) drawn`;
-  // The rollups count imported trials as well, so their share of the sample comes off the total.
-  const sample = drawn.filter(({ in_run }) => !in_run);
-  return { total: drawn.length < size ? sample.length : (span.total * sample.length) / size, sample };
+  return { total, sample };
 }

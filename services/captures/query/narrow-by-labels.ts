@@ -1,0 +1,85 @@
+import { and, eq, gte, lt, lte, type SQL, sql } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { trafficName } from '@/core/skills/loads';
+import { captures } from '@/db/schema/captures';
+import { costRollups } from '@/db/schema/cost-rollups';
+import { skillLoads } from '@/db/schema/skill-loads';
+import { readableTeams } from '@/services/access/authorize';
+import { BUCKET_MS, DETAILS, LONGEST_MS, labelsOf, layersWith } from '@/services/costs/rollup-layers';
+import { allTime } from '@/services/costs/rollup-rows';
+import { USES_CACHE } from '@/services/costs/rollups';
+import { type Filters, rollupConditions } from './conditions';
+import { placeOf, type Slice, timeOrder } from './cursor';
+import { type Bounds, resolveRange } from './time-range';
+
+/** A query for the times, as `bucket`, at which matches may begin within `ms`. */
+interface Guide {
+  ms: number;
+  buckets(bounds: Bounds): SQL;
+}
+
+const USAGE = { unpriced: 'unpriced > 0', estimated: 'estimated > 0', cached: USES_CACHE };
+
+/** One of these alone has an index in order of time. A session, run or cause is few enough for any other filter. */
+function hasIndex(actor: Actor, filters: Filters): boolean {
+  const { team, model, project, user, failing, origin, server, traffic, active_skill, usage, without } = filters;
+  if (filters.session || filters.run || filters.cause) return true;
+  if (origin || server || traffic || active_skill || usage || without?.length || failing === false) return false;
+  const teams = team ? 1 : actor.admin ? 0 : Object.keys(actor.roles).length;
+  return teams + [model, project, user, failing].filter(Boolean).length <= 1;
+}
+
+function loadsGuide(actor: Actor, skill: string): Guide {
+  const { timestamp } = skillLoads;
+  const wanted = and(readableTeams(actor, skillLoads.team), eq(skillLoads.skill, trafficName(skill)));
+  return {
+    ms: 1,
+    buckets: ({ from, to }) => sql`select distinct timestamp as bucket from ${skillLoads}
+      where ${and(wanted, from && gte(timestamp, from), to && lte(timestamp, to))}`,
+  };
+}
+
+/** The longest sums tell at once between which weeks there are matches, if any, and the shortest in which quarters. */
+function rollupsGuide(actor: Actor, { active_skill: skill, usage, ...rest }: Filters): Guide {
+  const filters = { ...rest, skill };
+  const used = usage && sql.raw(USAGE[usage]);
+  const details = labelsOf(filters);
+  const weeksWith = (kept: string[]): SQL => {
+    const dropped = DETAILS.filter((name) => !kept.includes(name));
+    const without = filters.without?.filter((name) => name === 'model' || kept.includes(name));
+    const own = { ...filters, ...Object.fromEntries(dropped.map((name) => [name, undefined])), without };
+    return sql`select bucket from ${allTime(kept)} where ${and(rollupConditions(actor, own), used)}`;
+  };
+  const layers = layersWith(details).length > 0 ? [details] : details.map((name) => [name]);
+  const weeks = sql.join(layers.map(weeksWith), sql` intersect `);
+  const { bucket } = costRollups;
+  return {
+    ms: BUCKET_MS,
+    buckets: ({ from, to }) => sql`with weeks as (${weeks}) select distinct bucket from ${costRollups}
+      where bucket >= (select min(bucket) from weeks) and bucket < (select max(bucket) from weeks) + ${`${LONGEST_MS} ms`}::interval
+        and ${and(rollupConditions(actor, filters), used, from && gte(bucket, new Date(+from - BUCKET_MS)), to && lte(bucket, to))}`,
+  };
+}
+
+/** Where no index follows the filters in order of time, this keeps a slice's conditions to the times that have matches. */
+export async function narrowByLabels(
+  actor: Actor,
+  filters: Filters,
+): Promise<(conditions: SQL | undefined, slice: Slice) => SQL | undefined> {
+  if (!filters.skill && hasIndex(actor, filters)) return (conditions) => conditions;
+  const guide = filters.skill ? loadsGuide(actor, filters.skill) : rollupsGuide(actor, filters);
+  const range = await resolveRange(filters);
+  return (conditions, { limit, cursor, direction }) => {
+    const bounds = cursor ? { ...range, [direction === '<' ? 'to' : 'from']: placeOf(cursor).timestamp } : range;
+    const [order, byBucket] = [timeOrder(direction), sql.raw(direction === '<' ? 'bucket desc' : 'bucket')];
+    const inBucket = and(
+      gte(captures.timestamp, sql`bucket`),
+      lt(captures.timestamp, sql`bucket + ${`${guide.ms} ms`}::interval`),
+    );
+    return sql`${captures.id} = any(array(
+      select id from (${guide.buckets(bounds)} order by ${byBucket}) as guide, lateral (
+        select id, timestamp from ${captures} where ${and(inBucket, conditions)} order by ${order} limit ${limit}
+      ) as ${captures} order by ${byBucket}, ${order} limit ${limit}
+    ))`;
+  };
+}

@@ -1,0 +1,20 @@
+import { and, inArray, type SQL } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { captures } from '@/db/schema/captures';
+import { captureConditions, type Filters, wordQuery } from './conditions';
+import { beyond, type Slice } from './cursor';
+import { narrowByLabels } from './narrow-by-labels';
+import { searchInOrder } from './search-in-order';
+
+/**
+ * A condition on `captures` alone that leaves no capture which the filters refuse, and at least the slice of those which
+ * they keep. Sorting and limiting what it leaves is quick however rare the matches are, which `captureConditions` is not.
+ */
+export async function narrowCaptures(actor: Actor, filters: Filters, slice: Slice): Promise<SQL | undefined> {
+  const words = wordQuery(filters.q);
+  const conditions = await captureConditions(actor, words ? { ...filters, q: undefined } : filters);
+  const byLabels = await narrowByLabels(actor, filters);
+  const narrowed = (part: Slice): SQL | undefined =>
+    byLabels(and(conditions, beyond(part.cursor, part.direction)), part);
+  return words ? inArray(captures.id, await searchInOrder(words, { conditions, narrowed }, slice)) : narrowed(slice);
+}

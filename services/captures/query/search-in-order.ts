@@ -1,0 +1,89 @@
+import { and, type SQL, sql } from 'drizzle-orm';
+import { DAY_MS } from '@/core/format/time';
+import { db } from '@/db/client';
+import { dayNumber } from '@/db/schema/capture-contents';
+import { captures } from '@/db/schema/captures';
+import { beyond, cursorAt, type Place, type Slice, timeOrder } from './cursor';
+
+/** The other filters of a search. */
+interface Scope {
+  conditions: SQL | undefined;
+  narrowed(slice: Slice): SQL | undefined;
+}
+
+const FIRST_BUDGET = 500;
+const SPANS_IN_DAYS = [1, 4, 16, 64, 256];
+const NIL = '00000000-0000-0000-0000-000000000000';
+
+/** Tries the next `budget` captures one by one. `last` is the last of them, or missing if they were all that is left. */
+async function walk(
+  words: string,
+  scope: Scope,
+  slice: Slice,
+  budget: number,
+): Promise<{ ids: string[]; last?: Place }> {
+  const order = timeOrder(slice.direction);
+  const [{ ids = [], ms, id } = {}] = await db().execute<{ ids?: string[]; ms?: number; id?: string }>(sql`
+    with next as (
+      select id, timestamp from ${captures} where ${scope.narrowed({ ...slice, limit: budget })} order by ${order} limit ${budget}
+    )
+    select last.*, array(
+      select id from (select * from next as ${captures} order by ${order} offset 0) as ${captures}
+      where (select search @@ ${words}::tsquery from capture_contents where capture_id = id) order by ${order} limit ${slice.limit}
+    ) as ids
+    from (select) as _ left join (
+      select id, (extract(epoch from timestamp) * 1000)::float8 as ms from next as ${captures} order by ${order} offset ${budget - 1}
+    ) as last on true`);
+  return { ids, last: id ? { id, timestamp: new Date(ms ?? 0) } : undefined };
+}
+
+/** Asks the index, for some days or for all. Gives null where it has more than `budget` captures, in scope or not. */
+async function lookUp(
+  words: string,
+  scope: Scope,
+  slice: Slice,
+  budget: number,
+  days?: number[],
+): Promise<string[] | null> {
+  const wanted = and(scope.conditions, beyond(slice.cursor, slice.direction));
+  // As subqueries, the words and days are hidden from the planner, whose guess at them could make it read the whole table.
+  const [row] = await db().execute<{ ids: string[] | null }>(sql`
+    with found as materialized (
+      select capture_id from capture_contents where search @@ (select ${words}::tsquery)
+        ${days && sql`and array[day] && (select ${`{${days}}`}::text::int[])`}
+    )
+    select case when cardinality(hits) <= ${budget} then array(
+      select id from unnest(hits) as hit, lateral (select id, timestamp from ${captures} where id = hit and ${wanted} offset 0) as ${captures}
+      order by ${timeOrder(slice.direction)} limit ${slice.limit}
+    ) end as ids
+    from (select array(select * from found limit ${budget + 1}) as hits offset 0) as _`);
+  return row?.ids ?? null;
+}
+
+/**
+ * The ids of a slice of the captures that have these words. The index knows no order, and walking the captures in order
+ * is slow for a rare word, so the two take turns on a growing budget. Neither then costs much more than the better one.
+ */
+export async function searchInOrder(words: string, scope: Scope, slice: Slice): Promise<string[]> {
+  const found: string[] = [];
+  const back = slice.direction === '<';
+  let { cursor } = slice;
+  const rest = (): Slice => ({ ...slice, cursor, limit: slice.limit - found.length });
+  for (let budget = Math.max(FIRST_BUDGET, slice.limit); found.length < slice.limit; budget *= 4) {
+    const { ids, last } = await walk(words, scope, rest(), budget);
+    if (found.push(...ids) === slice.limit || !last) break;
+    cursor = cursorAt(last);
+    const all = await lookUp(words, scope, rest(), budget);
+    if (all) return [...found, ...all];
+
+    let day = dayNumber(last.timestamp);
+    for (const span of SPANS_IN_DAYS) {
+      const days = Array.from({ length: span }, (_, index) => (back ? day - index : day + index));
+      const within = await lookUp(words, scope, rest(), 2 * budget, days);
+      if (!within || found.push(...within) === slice.limit) break;
+      day += back ? -span : span;
+      cursor = cursorAt({ timestamp: new Date(Math.max(back ? day + 1 : day, 0) * DAY_MS), id: NIL });
+    }
+  }
+  return found;
+}

@@ -1,0 +1,24 @@
+import { and, eq, gt, lt, sql } from 'drizzle-orm';
+import { DAY_MS } from '@/core/format/time';
+import { db } from '@/db/client';
+import { costTotals } from '@/db/schema/cost-rollups';
+import { type Bounds, zoneOf } from '@/services/captures/query/time-range';
+import { LONGEST_MS } from './rollup-layers';
+import type { Cuts } from './rollup-rows';
+
+/**
+ * Midnight in a zone, on the days around which there are captures. Around a change of its clocks, midnight by both
+ * the old and the new offset is there, since either may be where the date changes.
+ */
+export async function dayCuts({ from, to }: Bounds, tz: string): Promise<Cuts> {
+  const { layer, bucket } = costTotals;
+  const within = and(eq(layer, 0), from && gt(bucket, new Date(+from - LONGEST_MS)), to && lt(bucket, to));
+  const rows = await db().execute<{ cut: number }>(sql`
+    select distinct (2 * second + shift - extract(epoch from to_timestamp(second) at time zone ${zoneOf(tz)})::float8) * 1000 as cut
+    from (select distinct bucket from ${costTotals} where ${within}) as busy,
+      generate_series(0, ${LONGEST_MS / DAY_MS}::int) as day,
+      lateral (select extract(epoch from bucket)::float8 + day * 86400 as second) as _,
+      unnest(array[-86400, 0, 86400]) as shift
+    order by cut`);
+  return { at: rows.map(({ cut }) => cut), at_most_apart: 2 * DAY_MS };
+}
