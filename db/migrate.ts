@@ -3,7 +3,7 @@ import { drizzle } from 'drizzle-orm/postgres-js';
 import { migrate } from 'drizzle-orm/postgres-js/migrator';
 import postgres, { type Sql } from 'postgres';
 import { packagePath } from '@/adapters/package-files';
-import { messageOf, SkillgaugeError } from '@/core/errors';
+import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
 
 const UNDEFINED_TABLE = '42P01';
 
@@ -18,18 +18,21 @@ async function newestApplied(sql: Sql): Promise<number> {
   }
 }
 
-function newestShipped(): number {
+export function newestShipped(): number {
   const journal = JSON.parse(readFileSync(packagePath('drizzle', 'meta', '_journal.json'), 'utf8'));
   return journal.entries.at(-1).when;
+}
+
+function refuseNewer(applied: number): void {
+  if (applied <= newestShipped()) return;
+  throw new SkillgaugeError('conflict', 'This database was set up by a newer Skillgauge. Upgrade to open it.');
 }
 
 /** Brings the schema up to date. That costs one query when it already is. */
 export async function migrateDatabase(sql: Sql, url: string): Promise<void> {
   const [applied, shipped] = [await newestApplied(sql), newestShipped()];
   if (applied === shipped) return;
-  if (applied > shipped) {
-    throw new SkillgaugeError('conflict', 'This database was set up by a newer Skillgauge. Upgrade to open it.');
-  }
+  refuseNewer(applied);
   const encoding = (await sql`show server_encoding`)[0]?.server_encoding;
   if (encoding !== 'UTF8') {
     throw new SkillgaugeError('invalid', `The database's encoding is ${encoding}. Create one with ENCODING 'UTF8'.`);
@@ -38,8 +41,11 @@ export async function migrateDatabase(sql: Sql, url: string): Promise<void> {
   const single = postgres(url, { max: 1, onnotice: () => {} });
   try {
     await single`select pg_advisory_lock(hashtext('skillgauge migrations'))`;
+    // A newer program may have been the one that held the lock.
+    refuseNewer(await newestApplied(single));
     await migrate(drizzle(single), { migrationsFolder: packagePath('drizzle') });
   } catch (error) {
+    if (isSkillgaugeError(error)) throw error;
     const reason = messageOf((error as Error).cause ?? error);
     throw new SkillgaugeError('unavailable', `The database could not be migrated: ${reason}`, { cause: error });
   } finally {

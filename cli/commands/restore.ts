@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import { addExamples } from '@/cli/options';
+import { report } from '@/cli/output';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { describeCounts } from '@/core/backup/manifest';
+import { formatDateTime } from '@/core/format/time';
+import { restore } from '@/services/backup/restore';
+import { startDatabase } from '@/services/system/database';
+
+export function define(command: Command): void {
+  command
+    .argument('<file>', 'a file that "backup" wrote')
+    .option('--replace', 'discard the data that the database holds')
+    .action(async (file: string, options: { replace?: boolean }) => {
+      await startDatabase();
+      const backup = await restore(LOCAL_ACTOR, file, options);
+      const taken = formatDateTime(backup.created_at, 'UTC');
+      report(backup, () => `Restored ${describeCounts(backup.counts)}, from the backup of ${taken} (UTC).`);
+    });
+  addExamples(command, ['restore monday.backup', 'restore monday.backup --replace']);
+}

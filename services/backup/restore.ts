@@ -1,0 +1,90 @@
+import { basename, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { TransactionSql } from 'postgres';
+import { checkBackup, type OpenBackup, readBackup } from '@/adapters/backup/read-backup';
+import type { Actor } from '@/core/access/actor';
+import type { BackupReport, Layout, Manifest } from '@/core/backup/manifest';
+import { SkillgaugeError } from '@/core/errors';
+import { asObject } from '@/core/json';
+import { dataTables, liftTimeouts, listed, resumeSequences, withColumns } from '@/db/catalogue';
+import { pg } from '@/db/client';
+import { newestShipped } from '@/db/migrate';
+import { authorizeAdmin } from '@/services/access/authorize';
+import { recordAudit } from '@/services/audit/record-audit';
+import { requireReplaceable } from './require-replaceable';
+
+const LOCK_TRIES = 60;
+/** The SQL states of a lock that was not had in time, and of a deadlock. */
+const BUSY = /^(55P03|40P01)$/;
+/** Those of a value that its column cannot hold, and of a broken constraint. */
+const BAD_ROWS = /^(22|23|08P01)/;
+
+function requireFit(file: string, { version, schema, tables }: Manifest, own: Layout[]): void {
+  if (schema > newestShipped()) {
+    throw new SkillgaugeError(
+      'conflict',
+      `${file} was written by a newer Skillgauge (${version}). Upgrade to restore it.`,
+    );
+  }
+  if (isDeepStrictEqual(tables, own)) return;
+  throw new SkillgaugeError(
+    'conflict',
+    `${file} has other tables than this version. Restore it with the Skillgauge that wrote it (${version}), and then upgrade.`,
+  );
+}
+
+/** Lets go within half a second and tries again, so that a server's queries are not the ones to lose a deadlock. */
+async function lockAll(tx: TransactionSql, tables: Layout[]): Promise<void> {
+  await tx`set local lock_timeout = 500`;
+  for (let tries = 0; tries < LOCK_TRIES; tries++) {
+    try {
+      await tx.savepoint((attempt) => attempt.unsafe(`lock table ${listed(tables)}`));
+      await tx`set local lock_timeout = 0`;
+      return;
+    } catch (error) {
+      if (!BUSY.test(String(asObject(error).code))) throw error;
+    }
+  }
+  throw new SkillgaugeError('unavailable', 'The database stays busy, perhaps with a backup. Nothing was changed.');
+}
+
+async function load(tx: TransactionSql, file: string, tables: Layout[], backup: OpenBackup): Promise<void> {
+  await tx.unsafe(`truncate ${listed(tables)} restart identity`);
+  for (const table of tables) {
+    const copy = await tx.unsafe(`copy ${withColumns(table)} from stdin (format binary, freeze)`).writable();
+    await pipeline(backup.table(), copy).catch((error: Error) => {
+      if (!BAD_ROWS.test(String(asObject(error).code))) throw error;
+      throw new SkillgaugeError(
+        'invalid',
+        `${file} has bad rows in ${table.name} (${error.message}). Nothing was changed.`,
+      );
+    });
+  }
+  await backup.finish();
+  await resumeSequences(tx, tables);
+  await tx.unsafe(`analyze ${listed(tables)}`);
+}
+
+/** Puts a backup in the database's place, in one transaction. A server that runs meanwhile waits, and carries on. */
+export async function restore(actor: Actor, file: string, { replace = false } = {}): Promise<BackupReport> {
+  authorizeAdmin(actor, 'restore a backup');
+  const tables = await dataTables(pg());
+  const report = await readBackup(file, async (backup) => {
+    await checkBackup(file);
+    requireFit(file, backup.manifest, tables);
+    // Asked before the locks too, so that a refusal holds up nobody.
+    await requireReplaceable(pg(), tables, replace);
+    await pg().begin(async (tx) => {
+      await liftTimeouts(tx);
+      await lockAll(tx, tables);
+      await requireReplaceable(tx, tables, replace);
+      await load(tx, file, tables, backup);
+    });
+    const { version, created_at, counts } = backup.manifest;
+    return { file: resolve(file), bytes: backup.bytes, version, created_at, counts };
+  });
+  const detail = { created_at: report.created_at, replace, ...report.counts };
+  await recordAudit(actor, { action: 'backup.restore', team: null, target: basename(file), detail });
+  return report;
+}
