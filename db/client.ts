@@ -20,7 +20,7 @@ const holder = globalThis as { skillgaugeDatabase?: { opening?: Promise<void>; o
 holder.skillgaugeDatabase ??= {};
 const state = holder.skillgaugeDatabase;
 
-function createPool(url: string): Sql {
+function createPool(url: string, application_name: string): Sql {
   return postgres(url, {
     max: 8,
     idle_timeout: 60,
@@ -29,11 +29,11 @@ function createPool(url: string): Sql {
     backoff: (attempt) => Math.min(0.05 * 2 ** attempt, 1),
     unref_sockets: true,
     onnotice: () => {},
-    connection: { application_name: 'skillgauge' },
+    connection: { application_name },
   });
 }
 
-async function connect(): Promise<void> {
+async function connect(application: string): Promise<void> {
   const external = databaseUrl();
   if (external && !/^postgres(ql)?:\/\//.test(external)) {
     throw new SkillgaugeError('invalid', 'DATABASE_URL must look like postgres://user:password@host:5432/database.');
@@ -42,7 +42,7 @@ async function connect(): Promise<void> {
   const url = external ?? (lease as PostgresLease).url;
   try {
     // Drizzle replaces the date and JSON conversions of the client that it is given, so it gets its own.
-    state.open = { url, lease, pg: createPool(url), db: drizzle(createPool(url)) };
+    state.open = { url, lease, pg: createPool(url, application), db: drizzle(createPool(url, application)) };
     await migrateDatabase(state.open.pg, url);
   } catch (error) {
     await disconnect();
@@ -61,8 +61,8 @@ async function disconnect(options?: { stopNow?: boolean }): Promise<void> {
 }
 
 /** Connects to `DATABASE_URL`, or else starts or joins the embedded server, and migrates. Safe to call again. */
-export function openDatabase(): Promise<void> {
-  state.opening ??= connect().catch((error: unknown) => {
+export function openDatabase(application: string = 'skillgauge'): Promise<void> {
+  state.opening ??= connect(application).catch((error: unknown) => {
     state.opening = undefined;
     throw error;
   });
@@ -73,6 +73,10 @@ export async function closeDatabase(options?: { stopNow?: boolean }): Promise<vo
   await state.opening?.catch(() => {});
   state.opening = undefined;
   await disconnect(options);
+}
+
+export function isDatabaseOpen(): boolean {
+  return state.open !== undefined;
 }
 
 function connection(): Connection {

@@ -6,8 +6,8 @@ import { tempFolder } from './temp-folder';
 export const hasRedis: boolean = spawnSync('redis-server', ['--version']).status === 0;
 
 /** A `redis-server` of the test's own, which keeps nothing on disk. */
-export async function startRedis(): Promise<{ url: string; stop(): Promise<unknown> }> {
-  const port = await freePort();
+export async function startRedis(atPort?: number): Promise<{ url: string; stop(): Promise<unknown> }> {
+  const port = atPort ?? (await freePort());
   const server = spawn('redis-server', ['--bind', '127.0.0.1', '--port', String(port), '--save', ''], {
     cwd: tempFolder(),
   });

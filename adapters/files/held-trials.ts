@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dataFolder } from '@/adapters/env';
 import type { CaptureRecord } from '@/core/capture/record';
@@ -10,34 +10,46 @@ import { maskSecrets } from '@/core/secrets/mask';
 export interface HeldTrials {
   /** Returns the function that lets go of the trial, or null if the disk would not take it. */
   hold(record: CaptureRecord): (() => void) | null;
-  /** What an executor that was killed has left. */
-  left(): CaptureRecord[];
-  clear(): void;
+  /** What other executors hold here, or left when they were killed. */
+  left(): { record: CaptureRecord; letGo(): void }[];
+  /** Removes the folder if it is empty. */
+  tidy(): void;
+}
+
+/** Workers on one data folder share a run's folder, so any file may be gone by now. */
+function orNull<T>(operation: () => T): T | null {
+  try {
+    return operation();
+  } catch {
+    return null;
+  }
 }
 
 export function heldTrials(runId: string): HeldTrials {
   const folder = join(dataFolder(), 'trials', runId);
-  let made = false;
+  const own = randomUUID();
+  const remover = (name: string) => (): void => rmSync(join(folder, name), { force: true });
+  let [count, made] = [0, false];
   return {
     hold(record) {
-      const file = join(folder, randomUUID());
-      try {
+      const name = `${own}-${count++}`;
+      const letGo = orNull(() => {
         if (!made) mkdirSync(folder, { recursive: true, mode: 0o700 });
-        made = true;
-        writeFileSync(file, maskSecrets(JSON.stringify(record)), { mode: 0o600 });
-      } catch {
-        return null;
-      }
-      return (): void => rmSync(file, { force: true });
+        writeFileSync(join(folder, name), maskSecrets(JSON.stringify(record)), { mode: 0o600 });
+        return remover(name);
+      });
+      made = letGo !== null;
+      return letGo;
     },
-    // A file that the kill cut short is no JSON.
     left: () =>
-      (existsSync(folder) ? readdirSync(folder) : [])
-        .map((name) => tryParseJson(readFileSync(join(folder, name), 'utf8')))
-        .filter(isObject),
-    clear(): void {
-      rmSync(folder, { recursive: true, force: true });
-      made = false;
-    },
+      (orNull(() => readdirSync(folder)) ?? []).flatMap((name) => {
+        if (name.startsWith(own)) return [];
+        const record = tryParseJson(orNull(() => readFileSync(join(folder, name), 'utf8')) ?? '');
+        if (isObject(record)) return { record, letGo: remover(name) };
+        // A file that the kill cut short is no JSON.
+        remover(name)();
+        return [];
+      }),
+    tidy: () => void orNull(() => rmdirSync(folder)),
   };
 }

@@ -21,6 +21,7 @@ export interface Endpoint extends WireTarget {
   dialect: DialectName;
   wire: Wire;
   key: string | undefined;
+  requests_per_minute: number | null;
 }
 
 function keyOf({ api_key_env }: Provider, model: string): string | undefined {
@@ -44,5 +45,6 @@ export function findEndpoint(model: string): Endpoint {
     dialect: provider.api,
     wire: WIRES[provider.api],
     key: keyOf(provider, model),
+    requests_per_minute: provider.requests_per_minute,
   };
 }

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import type { ModelAnswer, ModelCall, ModelClient } from '@/core/models/model-call';
 import { backoffMs } from '@/core/models/retry-delay';
 import { attemptCall } from './attempt-call';
 import { findEndpoint } from './endpoint';
+import { pauseLeftMs, pauseProvider, takeTurnMs } from './provider-turns';
 
 export interface ModelOptions {
   /** For one attempt. */
@@ -19,16 +21,32 @@ const LONGEST_WAIT_MS = 5 * 60_000;
  */
 export function openModel(model: string, { timeout_seconds, max_retries }: ModelOptions): ModelClient {
   const endpoint = findEndpoint(model);
-  // A `retry-after` speaks for the account, so it holds back every call and not only the one that got it.
-  let pausedUntil = 0;
+  const { provider, requests_per_minute } = endpoint;
+  // One turn at a time, so that a run with many calls waiting cannot book the provider up ahead of the others.
+  const inLine = pLimit(1);
+
+  async function awaitTurn(signal?: AbortSignal): Promise<void> {
+    for (;;) {
+      signal?.throwIfAborted();
+      const turn = requests_per_minute === null ? 0 : await takeTurnMs(provider, requests_per_minute);
+      if (turn >= 1) await sleep(turn, undefined, { signal });
+      const pause = await pauseLeftMs(provider);
+      if (pause === 0) return;
+      await sleep(pause, undefined, { signal });
+    }
+  }
 
   async function call(request: ModelCall, signal?: AbortSignal): Promise<ModelAnswer> {
+    let waited_ms = 0;
     for (let attempt = 0; ; attempt++) {
-      while (Date.now() < pausedUntil) await sleep(pausedUntil - Date.now(), undefined, { signal });
+      const asked = Date.now();
+      await (requests_per_minute === null ? awaitTurn(signal) : inLine(awaitTurn, signal));
+      waited_ms += Date.now() - asked;
       const { answer, retry } = await attemptCall(endpoint, request, timeout_seconds * 1000, signal);
-      if (!retry || attempt >= max_retries || (retry.after_ms ?? 0) > LONGEST_WAIT_MS) return answer;
+      const isWorthWaiting = retry !== null && (retry.after_ms ?? 0) <= LONGEST_WAIT_MS;
+      if (isWorthWaiting && retry.after_ms) await pauseProvider(provider, retry.after_ms);
+      if (!isWorthWaiting || attempt >= max_retries) return { ...answer, waited_ms };
       if (retry.after_ms === null) await sleep(backoffMs(attempt, Math.random()), undefined, { signal });
-      else pausedUntil = Math.max(pausedUntil, Date.now() + retry.after_ms);
     }
   }
 

@@ -1,13 +1,16 @@
-import { createPostgresBackend, type Processor, Queue, Worker, type WorkerOptions } from 'bullmq';
+import { createPostgresBackend, type JobScheduler, type Processor, Queue, Worker, type WorkerOptions } from 'bullmq';
 import { Redis } from 'ioredis';
 import { redisUrl } from '@/adapters/env';
 import { messageOf, SkillgaugeError } from '@/core/errors';
+import { withinTime } from '@/core/within-time';
 import { openDatabaseUrl } from '@/db/client';
 import { generatedValue } from '@/db/generated-value';
 import type { JobName } from './jobs';
 
-export type JobQueue = Pick<Queue, 'add' | 'upsertJobScheduler' | 'waitUntilReady' | 'close'>;
-export type JobWorker = Pick<Worker, 'waitUntilReady' | 'close'>;
+export type JobQueue = Pick<Queue, 'add' | 'getJobCounts' | 'upsertJobScheduler' | 'waitUntilReady' | 'close'>;
+export type JobWorker = Pick<Worker, 'waitUntilReady' | 'close'> & {
+  jobScheduler: Promise<Pick<JobScheduler, 'getScheduler'>>;
+};
 type WorkerSettings = Omit<WorkerOptions, 'connection'>;
 
 /** BullMQ on Redis if `REDIS_URL` is set, and otherwise on the open database. */
@@ -17,6 +20,8 @@ export interface Backend {
   /** After its queues and workers. */
   close(): void;
 }
+
+const CONNECT_WITHIN_MS = 3000;
 
 type ErrorListener = (error: Error) => void;
 
@@ -39,7 +44,7 @@ async function redisBackend(url: string, onError: ErrorListener): Promise<Backen
   connection.on('error', (error) => {
     reason = error;
   });
-  await connection.connect().catch((error: unknown) => {
+  await withinTime(connection.connect(), CONNECT_WITHIN_MS, 'It').catch((error: unknown) => {
     connection.disconnect();
     throw new SkillgaugeError('unavailable', `Cannot connect to the Redis in REDIS_URL: ${messageOf(reason ?? error)}`);
   });

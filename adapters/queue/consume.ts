@@ -1,11 +1,17 @@
 import { setMaxListeners } from 'node:events';
 import { type Job, type Processor, WaitingError } from 'bullmq';
+import { timeJob } from '@/adapters/metrics/job-metrics';
 import { messageOf } from '@/core/errors';
 import { excerpt, storableText } from '@/core/text';
+import { withinTime } from '@/core/within-time';
 import { openBackend } from './backend';
 import { JOBS, type JobHandler, type JobHandlers, type JobName } from './jobs';
+import { keepRepeating } from './keep-repeating';
 
 const QUIET_MS = 30_000;
+
+/** BullMQ's own close waits for ever on a server that is down. A job that is left so goes to another worker. */
+const CLOSE_WITHIN_MS = 5000;
 
 export interface ConsumeOptions {
   log(message: string): void;
@@ -16,7 +22,7 @@ export interface ConsumeOptions {
 function processorFor(handler: JobHandler<never>, signal: AbortSignal, log: ConsumeOptions['log']): Processor {
   return async (job: Job, token?: string) => {
     try {
-      await handler(job.data as never, { signal });
+      await timeJob(job.name, signal, () => handler(job.data as never, { signal }));
     } catch (error) {
       if (signal.aborted) {
         await job.moveToWait(token);
@@ -48,10 +54,6 @@ export async function consumeJobs(
   const workers = await Promise.all(
     (Object.keys(JOBS) as JobName[]).map(async (name) => {
       const { concurrency, everyMs } = JOBS[name];
-      if (everyMs) {
-        const queue = backend.queue(name);
-        await queue.upsertJobScheduler(name, { every: everyMs }, { name, data: {} }).finally(() => queue.close());
-      }
       const worker = backend.worker(name, processorFor(handlers[name], stopping.signal, log), {
         concurrency,
         lockDuration: lockMs,
@@ -62,6 +64,7 @@ export async function consumeJobs(
         removeOnFail: { count: 100 },
       });
       await worker.waitUntilReady();
+      if (everyMs) await keepRepeating(backend, worker, { name, everyMs, checkMs: lockMs / 3 }, stopping.signal);
       return worker;
     }),
   );
@@ -70,7 +73,8 @@ export async function consumeJobs(
     async close() {
       const closed = Promise.all(workers.map((worker) => worker.close()));
       stopping.abort();
-      await closed.finally(() => backend.close());
+      await withinTime(closed, CLOSE_WITHIN_MS, 'The job queue').catch((error: Error) => log(error.message));
+      backend.close();
     },
   };
 }

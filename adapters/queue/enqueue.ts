@@ -1,14 +1,12 @@
-import { setTimeout as delay } from 'node:timers/promises';
-import { SkillgaugeError } from '@/core/errors';
+import { log } from '@/adapters/log';
+import { messageOf } from '@/core/errors';
+import { withinTime } from '@/core/within-time';
 import type { JobName, JobPayloads } from './jobs';
 
-const ANSWER_WITHIN_MS = 10_000;
+const ANSWER_WITHIN_MS = 2000;
 
-/**
- * Hands a job to the workers; it waits in the queue if none is running. The same job is not added again while it waits
- * or runs. Jobs are rare and long, so each call connects anew and leaves nothing open.
- */
-export async function enqueue<Name extends JobName>(name: Name, payload: JobPayloads[Name]): Promise<void> {
+/** Jobs are rare and long, so each connects anew and leaves nothing open. */
+async function addJob<Name extends JobName>(name: Name, payload: JobPayloads[Name]): Promise<void> {
   const { openBackend } = await import('./backend');
   // The call itself rejects with any error that matters.
   const backend = await openBackend(() => {});
@@ -19,10 +17,18 @@ export async function enqueue<Name extends JobName>(name: Name, payload: JobPayl
       backoff: { type: 'exponential', delay: 2000 },
       deduplication: { id: JSON.stringify(payload) },
     });
-    if (!(await Promise.race([added, delay(ANSWER_WITHIN_MS, null, { ref: false })]))) {
-      throw new SkillgaugeError('unavailable', 'The job queue does not answer.');
-    }
+    await withinTime(added, ANSWER_WITHIN_MS, 'The job queue');
   } finally {
-    await queue.close().finally(() => backend.close());
+    await withinTime(queue.close(), ANSWER_WITHIN_MS, 'The job queue').finally(() => backend.close());
   }
+}
+
+/**
+ * Hands a job to the workers; it waits in the queue if none is running. The same job is not added again while it waits
+ * or runs. It never rejects: the work is in Postgres already, from where the workers take whatever has no job.
+ */
+export async function enqueue<Name extends JobName>(name: Name, payload: JobPayloads[Name]): Promise<void> {
+  await addJob(name, payload).catch((error: unknown) =>
+    log.warn(`The work is saved, and may start late. ${messageOf(error)}`, { job: name }),
+  );
 }

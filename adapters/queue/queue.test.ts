@@ -98,5 +98,6 @@ describe.runIf(hasRedis || process.env.CI)('on Redis (skipped without redis-serv
 
 test('says so when Redis cannot be reached', async () => {
   process.env.REDIS_URL = `redis://127.0.0.1:${await freePort()}`;
-  await expect(add('lost')).rejects.toThrow(/REDIS_URL: connect ECONNREFUSED/);
+  await expect(openBackend(() => {})).rejects.toThrow(/REDIS_URL: connect ECONNREFUSED/);
+  await expect(add('left to the workers')).resolves.toBeUndefined();
 });

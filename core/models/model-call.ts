@@ -41,6 +41,8 @@ export interface ModelAnswer {
   /** What to append to the conversation. */
   turn: Turn;
   failure: ModelFailure | null;
+  /** How long a rate limit held the call back, which is no part of the model's own time. */
+  waited_ms?: number;
 }
 
 export interface ModelClient {

@@ -11,6 +11,8 @@ export interface Provider {
   api: DialectName;
   /** Null for a server that wants no key. */
   api_key_env: string | null;
+  /** For the calls that Skillgauge makes itself, in all processes together. */
+  requests_per_minute: number | null;
 }
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -49,6 +51,7 @@ export const providerEntriesSchema = z
         .string()
         .regex(/^[A-Za-z_]\w*$/, 'should be the name of a variable, such as LOCAL_KEY: not the key, and without "$"')
         .optional(),
+      requests_per_minute: z.number().min(0.1, 'should be at least 0.1; leave it out for no limit').max(1e9).optional(),
     }),
   )
   .superRefine((entries, context) => {
@@ -85,6 +88,7 @@ export function resolveProviders(
       base_url: (url ?? '').replace(/\/+$/, ''),
       api: entry?.api ?? usual?.api ?? 'openai-chat',
       api_key_env: entry?.api_key_env ?? usual?.key_envs.find((key) => env[key]) ?? usual?.key_envs.at(-1) ?? null,
+      requests_per_minute: entry?.requests_per_minute ?? null,
     });
   }
   return providers;

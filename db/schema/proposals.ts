@@ -55,6 +55,9 @@ export const proposals = pgTable(
     stage: text().$type<Stage>().default('queued'),
     /** The candidate's latest run, whose trials tell the stage's progress. */
     stage_run_id: uuid(),
+    /** The workers prepare it, and take it up again if one dies. */
+    for_workers: boolean().notNull().default(false),
+    executor: uuid(),
     /** Fresh while a process is preparing it, and null while it waits for one. */
     heartbeat_at: instant(),
 

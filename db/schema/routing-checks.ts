@@ -14,6 +14,8 @@ export const routingChecks = pgTable('routing_checks', {
   answers: jsonb().$type<[text: string, route: string | null][]>().notNull().default([]),
   answered_for: text(),
   queued: boolean().notNull().default(false),
+  /** Whether the queued check is to ask the model too. */
+  queued_confirm: boolean().notNull().default(false),
   /** Why the last check on a worker failed. */
   problem: text(),
   checked_at: instant(),

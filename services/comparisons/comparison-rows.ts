@@ -1,8 +1,8 @@
 import { and, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
+import { LEASE_SECONDS } from '@/core/benchmark/crew';
 import type { ConfirmationProgress } from '@/core/comparison/comparison';
 import { db } from '@/db/client';
 import { type ComparisonRow, comparisons } from '@/db/schema/comparisons';
-import { LEASE_SECONDS } from '@/services/runs/settle-dead-runs';
 
 export type PairIds = Pick<ComparisonRow, 'baseline_id' | 'candidate_id'>;
 

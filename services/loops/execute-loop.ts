@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Actor } from '@/core/access/actor';
 import { RunStop } from '@/core/benchmark/run-stop';
+import { isDatabaseDown } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
 import { pointOf } from '@/core/improvement/loop-progress';
 import { storableText } from '@/core/text';
@@ -59,6 +60,7 @@ export async function executeLoop(actor: Actor, id: string, signal?: AbortSignal
   } catch (error) {
     const cause = causeOf(error, either);
     if (cause instanceof RunStop && cause.reason === 'interrupted') return;
+    if (lease.row.for_workers && isDatabaseDown(cause)) throw cause;
     await lease.save({ state: 'failed', stage: null, message: storableText(messageOf(cause)) });
     if (!(cause instanceof RunStop || isSkillgaugeError(cause))) throw cause;
   } finally {

@@ -1,12 +1,12 @@
 import { and, desc, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { LEASE_SECONDS } from '@/core/benchmark/crew';
 import { SkillgaugeError } from '@/core/errors';
 import type { LoopListing, LoopStatus } from '@/core/improvement/loop';
 import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { type LoopRow, loops } from '@/db/schema/loops';
 import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
-import { LEASE_SECONDS } from '@/services/runs/settle-dead-runs';
 
 export const IS_FREE: SQL<boolean> = sql`(${loops.executor} is null or ${loops.heartbeat_at} < now() - make_interval(secs => ${LEASE_SECONDS}))`;
 

@@ -3,10 +3,10 @@ import { and, eq, ne } from 'drizzle-orm';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
-import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { type LoopRow, loops } from '@/db/schema/loops';
 import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
+import { teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { createLoop, type LoopOptions, loopSettings } from './create-loop';
@@ -26,7 +26,7 @@ async function hasDied(actor: Actor, { id, heartbeat_at }: LoopRow): Promise<boo
 async function findUnfinished(actor: Actor, file: string, { team, skill }: LoopOptions): Promise<LoopRow | null> {
   const { text, skills } = await readBenchmarkFile(file);
   const benchmark = benchmarkId({
-    team: storableLabel(team ?? actor.team),
+    team: await teamOfBenchmark(actor, file, team),
     path: await benchmarkPath(file),
     project: null,
   });

@@ -1,14 +1,13 @@
 import { and, eq, ne } from 'drizzle-orm';
 import { z } from 'zod';
-import { benchmarkInWorkspace } from '@/adapters/files/workspace-benchmarks';
 import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
-import { messageOf, SkillgaugeError } from '@/core/errors';
+import { SkillgaugeError } from '@/core/errors';
 import { isGoing, type Loop } from '@/core/improvement/loop';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { loops } from '@/db/schema/loops';
-import { authorize } from '@/services/access/authorize';
+import { benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
 import { queueRunSchema } from '@/services/runs/queue-run';
 import { workerTurn } from '@/services/runs/worker-turn';
 import { createLoop, loopOptionsSchema } from './create-loop';
@@ -23,23 +22,16 @@ export const queueLoopSchema = z.strictObject({
 
 export type QueueLoopInput = z.input<typeof queueLoopSchema>;
 
-/** If the queue cannot be reached the loop fails, so that it does not start after its caller was told otherwise. */
 export async function dispatchLoop(actor: Actor, id: string): Promise<Loop> {
-  await enqueue('loop', { loop_id: id }).catch(async (error: unknown) => {
-    await db()
-      .update(loops)
-      .set({ state: 'failed', stage: null, message: messageOf(error) })
-      .where(eq(loops.id, id));
-    throw error;
-  });
+  await enqueue('loop', { loop_id: id });
   return getLoop(actor, id);
 }
 
 /** Starts a loop on a benchmark of the workspace, on the workers. */
 export async function queueLoop(actor: Actor, input: QueueLoopInput): Promise<Loop> {
   const { benchmark, ...options } = parseInput(queueLoopSchema, input);
-  authorize(actor, 'change', options.team);
-  return dispatchLoop(actor, (await createLoop(actor, await benchmarkInWorkspace(benchmark), options, true)).id);
+  const { file, team } = await benchmarkToRun(actor, benchmark, options.team);
+  return dispatchLoop(actor, (await createLoop(actor, file, { ...options, team }, true)).id);
 }
 
 /** Has the workers take up a loop that failed or lost its process. */

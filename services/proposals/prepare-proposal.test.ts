@@ -112,11 +112,11 @@ test('the list is filtered and paged', async () => {
   await expect(listProposals(place.actor, { status: 'open' })).rejects.toThrow(/status/);
 });
 
-test('one whose job was lost is offered again, unlike one that is new or under way', async () => {
+test('one whose job was lost is offered again, unlike one that a command made or that is under way', async () => {
   const place = openTiny(workshop);
   const request = { run: (await place.run()).id };
   const [lost, held] = await Promise.all([1, 2, 3].map(() => createProposal(place.actor, request)));
-  await pg()`update proposals set created_at = now() - interval '2 minutes' where id in (${lost.id}, ${held.id})`;
+  await pg()`update proposals set for_workers = true, heartbeat_at = now() - interval '1 hour' where id in (${lost.id}, ${held.id})`;
   await pg()`update proposals set heartbeat_at = now() where id = ${held.id}`;
   await redispatchProposals();
   expect(enqueue).toHaveBeenCalledWith('propose', { proposal_id: lost.id });

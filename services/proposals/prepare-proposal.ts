@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Actor } from '@/core/access/actor';
 import { RunStop } from '@/core/benchmark/run-stop';
+import { isDatabaseDown } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
 import { createCallPolicy } from '@/core/improvement/call-policy';
 import type { Stage } from '@/core/improvement/proposal';
@@ -9,7 +10,7 @@ import { storableJson } from '@/core/text';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { leaseProposal } from './proposal-lease';
-import { requireProposalRow, updateProposal } from './proposal-rows';
+import { requireProposalRow } from './proposal-rows';
 import { openBudget } from './steps/budget';
 import { workProposal } from './work-proposal';
 
@@ -36,9 +37,7 @@ export async function prepareProposal(actor: Actor, id: string, options: Prepare
   if (!lease) return;
   const signal = AbortSignal.any([lease.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
-  const save = async (changes: Partial<ProposalRow>): Promise<void> => {
-    await updateProposal(id, ['preparing'], { ...storableJson(changes), ...budget.spent() });
-  };
+  const save = (changes: Partial<ProposalRow>): Promise<void> => lease.save(storableJson(changes));
 
   try {
     const bench = {
@@ -57,6 +56,7 @@ export async function prepareProposal(actor: Actor, id: string, options: Prepare
     };
     await save({ ...(await workProposal(bench, row)), stage: null });
   } catch (error) {
+    if (row.for_workers && isDatabaseDown(error)) throw error;
     await save({
       stage: null,
       ...(signal.aborted ? stoppedBy(signal) : { status: 'failed', reason: messageOf(error) }),

@@ -8,7 +8,7 @@ import { type Database, db, type Transaction } from '@/db/client';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
 import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
 
-/** Longer than the queue takes to hand a dead worker's job to another. */
+/** A command that is silent for this long has ended. A worker's proposal goes to another worker instead. */
 const ABANDONED_SECONDS = 120;
 
 const { edits: _edits, evidence: _evidence, comparison: _comparison, ...listed } = getTableColumns(proposals);
@@ -32,7 +32,7 @@ export async function settleProposals(): Promise<void> {
       and proposals.status in ('pending', 'stale') and proposals.status <> ${fitting}`);
   await db().execute(sql`
     update proposals set status = 'failed', stage = null, reason = 'The process that was preparing it ended.'
-    where status = 'preparing' and heartbeat_at < now() - make_interval(secs => ${ABANDONED_SECONDS})`);
+    where status = 'preparing' and not for_workers and heartbeat_at < now() - make_interval(secs => ${ABANDONED_SECONDS})`);
 }
 
 export async function requireProposalRow(
@@ -77,6 +77,8 @@ export function toListing(row: Omit<ProposalRow, 'edits' | 'evidence' | 'compari
     base_version_id: _base,
     candidate_version_id: _candidate,
     stage_run_id: _run,
+    for_workers: _queued,
+    executor: _executor,
     heartbeat_at: _beat,
     ...shown
   } = row;

@@ -1,32 +1,38 @@
-import { benchmarkInWorkspace } from '@/adapters/files/workspace-benchmarks';
+import { eq } from 'drizzle-orm';
 import { enqueue } from '@/adapters/queue/enqueue';
 import type { JobPayloads } from '@/adapters/queue/jobs';
 import type { Actor } from '@/core/access/actor';
 import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
-import { authorize } from '@/services/access/authorize';
+import { db } from '@/db/client';
+import { routingChecks } from '@/db/schema/routing-checks';
 import { getBenchmark } from '@/services/benchmarks/list-benchmarks';
+import { benchmarkToRun, visibleBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { checkBenchmark, openBenchmark } from './check-benchmark';
-import { saveCheck } from './check-rows';
+import { findCheck, saveCheck } from './check-rows';
 
 export async function benchmarkFile(actor: Actor, id: string): Promise<{ file: string; team: string }> {
   const { path, team } = await getBenchmark(actor, id);
   if (path === null) throw new SkillgaugeError('invalid', 'These runs were imported, so there is no file to check.');
-  return { file: await benchmarkInWorkspace(path), team };
+  return { file: await visibleBenchmark(actor, path), team };
 }
 
 /** Has a worker check a benchmark of the workspace, with the worker's connectors and keys. Returns the benchmark's id. */
 export async function queueCheck(
   actor: Actor,
-  { path, team = actor.team, confirm = false }: { path: string; team?: string; confirm?: boolean },
+  { path, team: named, confirm = false }: { path: string; team?: string; confirm?: boolean },
 ): Promise<string> {
-  authorize(actor, 'change', team);
-  const { benchmark_id } = await openBenchmark(actor, await benchmarkInWorkspace(path), team);
-  await saveCheck(benchmark_id, { queued: true, problem: null });
-  await enqueue('jeopardy', { benchmark_id, confirm }).catch(async (error: unknown) => {
-    await saveCheck(benchmark_id, { queued: false });
-    throw error;
-  });
+  const { file, team } = await benchmarkToRun(actor, path, named);
+  const { benchmark_id } = await openBenchmark(actor, file, team);
+  await saveCheck(benchmark_id, { queued: true, queued_confirm: confirm, problem: null });
+  await enqueue('jeopardy', { benchmark_id, confirm });
   return benchmark_id;
+}
+
+/** Offers the workers every check that still waits, since its job may have been lost. */
+export async function redispatchChecks(): Promise<void> {
+  const { benchmark_id, queued_confirm: confirm, queued } = routingChecks;
+  for (const check of await db().select({ benchmark_id, confirm }).from(routingChecks).where(eq(queued, true)))
+    await enqueue('jeopardy', check);
 }
 
 export async function workQueuedCheck(
@@ -34,6 +40,7 @@ export async function workQueuedCheck(
   { benchmark_id, confirm }: JobPayloads['jeopardy'],
   signal: AbortSignal,
 ): Promise<void> {
+  if (!(await findCheck(benchmark_id))?.queued) return;
   try {
     const { confirmation } = await checkBenchmark(actor, {
       ...(await benchmarkFile(actor, benchmark_id)),

@@ -5,8 +5,8 @@ import { SkillgaugeError } from '@/core/errors';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { getRun } from './get-run';
-import { IS_LEASED } from './run-lease';
 import { requireRunRow } from './run-rows';
+import { IS_LEASED } from './settle-dead-runs';
 
 /** Cancels a run, with those that were started beside it. One that is running stops within about a second. */
 export async function cancelRun(actor: Actor, ref: string): Promise<Run> {

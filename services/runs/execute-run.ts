@@ -1,20 +1,21 @@
 import { setMaxListeners } from 'node:events';
 import type { Actor } from '@/core/access/actor';
-import type { RunStatus } from '@/core/benchmark/run';
 import { RunStop } from '@/core/benchmark/run-stop';
 import { createSpendingMeter, type SpendingMeter } from '@/core/benchmark/spending-meter';
 import type { Exchange } from '@/core/capture/capture';
 import type { Comparison } from '@/core/comparison/comparison';
-import { messageOf } from '@/core/errors';
+import { isDatabaseDown } from '@/core/database-errors';
 import { priceCapture } from '@/core/pricing/price-capture';
 import type { TrialOptions } from '@/core/tools/toolbox';
 import { priceOverrides } from '@/services/prices/price-overrides';
 import type { Jeopardy } from '@/services/routing/check-benchmark';
 import { compareFinishedRun } from './compare-finished-run';
-import { shortfallOf } from './execution/shortfall';
+import { joinRun } from './execution/join-run';
+import { CANCELLED, leaveRun, releaseRun } from './execution/leave-run';
+import { openShift } from './execution/open-shift';
+import { outwait } from './execution/outwait';
 import { workRun } from './execution/work-run';
-import { leaseRun } from './run-lease';
-import { loadSpec, type RunRow, requireRunRow } from './run-rows';
+import { loadSpec, requireRunRow } from './run-rows';
 
 export interface ExecuteOptions {
   /** Cancels the run. Aborted with a `RunStop`, it ends the run for that reason instead. */
@@ -27,28 +28,34 @@ export interface ExecuteOptions {
   onRouting?(jeopardy: Jeopardy): void;
 }
 
-function statusAfter(run: RunRow, stop: RunStop | null): RunStatus {
-  if (stop === null) return 'complete';
-  if (stop.reason === 'cancelled') return 'cancelled';
-  return stop.reason === 'interrupted' && run.for_workers ? 'queued' : 'incomplete';
+export interface WorkerOptions {
+  /** The worker that this is. If it cannot serve the run, the run is left to the others. */
+  worker?: string;
+  /** Once this aborts, the trials under way are finished and the rest are left to other workers. */
+  windDown?: AbortSignal;
 }
 
 function stopFor(signal: AbortSignal): RunStop | null {
   if (!signal.aborted) return null;
-  return signal.reason instanceof RunStop ? signal.reason : new RunStop('cancelled', 'The run was cancelled.');
+  return signal.reason instanceof RunStop ? signal.reason : CANCELLED;
 }
 
 /**
- * Executes a queued run in this process, then compares it with its baseline. Trials that are stored already are not
- * repeated, and a run that is not queued is left alone, so this is safe to call twice. If the run cannot start, as with
- * a missing key, it is marked incomplete and the error is thrown.
+ * Works on a run in this process: alone on a command's, beside the other workers on theirs. Whoever finds it complete
+ * compares it with its baseline. Stored trials are not repeated, and a run with no room is left alone, so this is safe
+ * to call twice. If this process cannot start on it, as with a missing key, the error is thrown, and the run is marked
+ * incomplete unless another worker may yet serve it.
  */
-export async function executeRun(actor: Actor, id: string, options: ExecuteOptions = {}): Promise<Comparison | null> {
+export async function executeRun(
+  actor: Actor,
+  id: string,
+  options: ExecuteOptions & WorkerOptions = {},
+): Promise<Comparison | null> {
   const run = await requireRunRow(actor, id, 'change');
-  if (run.status !== 'queued') return null;
+  if (run.status !== 'queued' && run.status !== 'running') return null;
   const [spec, prices] = await Promise.all([loadSpec(run), priceOverrides()]);
   const price = (exchanges: Exchange[]): bigint | null => priceCapture(exchanges, prices).cost_pico;
-  const meter = createSpendingMeter({ ...run, price: (exchange) => price([exchange]) });
+  const meter = createSpendingMeter({ ...run, spent_usd: null, price: (exchange) => price([exchange]) });
 
   const stopper = new AbortController();
   const stop = (reason: RunStop): void => stopper.abort(reason);
@@ -56,31 +63,31 @@ export async function executeRun(actor: Actor, id: string, options: ExecuteOptio
   // Every call under way listens to it.
   setMaxListeners(0, signal);
 
-  const lease = await leaseRun(run.id, meter, stop);
-  if (!lease) return null;
+  const joined = await joinRun(run, spec.benchmark.concurrency);
+  if (!joined) return null;
+  const { shift_id, is_first } = joined;
+  const shift = openShift(run, shift_id, meter, stop);
+  const leave = async (reason: RunStop | null, errored: number[]): Promise<boolean> => {
+    await shift.settle();
+    return outwait(() => leaveRun(run, { shift_id, worker: options.worker, stop: reason, errored }));
+  };
+
   try {
-    await workRun(actor, run, spec, {
-      meter,
-      price,
-      signal,
-      stop,
-      refuse: options.refuse,
-      metered: options.metered,
-      onRouting: options.onRouting,
-    }).catch(async (error: unknown) => {
-      await lease.finish('incomplete', new RunStop('error', messageOf(error)));
+    const errored = await workRun(actor, run, spec, { ...options, shift, is_first, meter, price, signal, stop }).catch(
+      async (error: unknown) => {
+        await leave(RunStop.from(error), []);
+        throw error;
+      },
+    );
+    if (!(await leave(stopFor(signal) ?? meter.refusal(), errored))) return null;
+    const comparison = await compareFinishedRun(actor, run, signal).catch(async (error: unknown) => {
+      await outwait(() => releaseRun(run.id, shift_id, run.for_workers && isDatabaseDown(error)));
       throw error;
     });
-    const shortfall = await shortfallOf(run);
-    const reason = shortfall && (stopFor(signal) ?? meter.refusal() ?? shortfall);
-    const held = await lease.finish(statusAfter(run, reason), reason);
-    if (!held || reason) return null;
-    const comparison = await compareFinishedRun(actor, run, signal);
-    // The next worker finds every trial stored, and goes on with the fresh ones.
-    if (comparison?.confirmation.stop && statusAfter(run, stopFor(signal)) === 'queued')
-      await lease.finish('queued', null);
+    const cutShort = Boolean(comparison?.confirmation.stop) && stopFor(signal)?.reason === 'interrupted';
+    await outwait(() => releaseRun(run.id, shift_id, run.for_workers && cutShort));
     return comparison;
   } finally {
-    await lease.release();
+    await shift.close();
   }
 }

@@ -9,7 +9,7 @@ import { getRunWithTrials, type RunWithTrials } from './get-run';
 export async function finishRun(actor: Actor, id: string, options: ExecuteOptions): Promise<RunWithTrials> {
   await db()
     .update(runs)
-    .set({ status: 'queued', cancel_requested: false, executor: null, heartbeat_at: sql`now()` })
+    .set({ status: 'queued', cancel_requested: false, crew: null, executor: null, heartbeat_at: sql`now()` })
     .where(and(eq(runs.id, id), ne(runs.status, 'complete')));
   await executeRun(actor, id, options);
   return getRunWithTrials(actor, id);

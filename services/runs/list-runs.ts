@@ -19,10 +19,11 @@ export const runQuerySchema = z.object({
   group_id: z.guid().optional(),
   status: z.enum(RUN_STATUSES).optional(),
   purpose: z.enum(RUN_PURPOSES).default('benchmark'),
-  /** Runs that used this stored skill version. */
-  skill_version_id: z.guid().optional(),
-  /** False leaves out the other models, versions and baselines that ran beside a run. */
-  variants: z.union([z.boolean(), z.stringbool()]).default(true),
+  skill_version_id: z.guid().optional().describe('Runs that used this stored skill version'),
+  variants: z
+    .union([z.boolean(), z.stringbool()])
+    .default(true)
+    .describe('False leaves out the other models, versions and baselines that ran beside a run'),
   limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(50),
   cursor: z.guid().optional(),
 });
@@ -56,7 +57,7 @@ export async function listRuns(actor: Actor, query: RunQuery = {}): Promise<Page
           ? sql`${runs.skills} @> jsonb_build_array(jsonb_build_object('version_id', ${skill_version_id}::text))`
           : undefined,
         cursor
-          ? sql`(${runs.created_at}, ${runs.name}, ${runs.id}) < (select created_at, name, id from runs where id = ${cursor})`
+          ? sql`(${runs.created_at}, ${runs.name}, ${runs.id}) < (select created_at, name, id from runs where id = ${cursor} and ${scope})`
           : undefined,
       ),
     )

@@ -1,4 +1,4 @@
-import { asc, eq, inArray } from 'drizzle-orm';
+import { and, asc, eq, inArray } from 'drizzle-orm';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
@@ -7,7 +7,7 @@ import { trials } from '@/db/schema/trials';
 import { failureOf, usdOrNull } from '@/services/captures/query/summary';
 
 /** The stored trials of runs that the caller has already been allowed to read, by run id, in order of time. */
-export async function loadTrials(runIds: string[]): Promise<Map<string, TrialResult[]>> {
+export async function loadTrials(runIds: string[], promptId?: string): Promise<Map<string, TrialResult[]>> {
   const { model, tool_score, score_factor, duration_ms, input_tokens, output_tokens, usage_estimated } = captures;
   const { cost_pico, uncached_cost_pico, failure_kind } = captures;
   const rows = await db()
@@ -30,7 +30,7 @@ export async function loadTrials(runIds: string[]): Promise<Map<string, TrialRes
     .from(trials)
     .innerJoin(captures, eq(captures.id, trials.capture_id))
     .leftJoin(captureContents, eq(captureContents.capture_id, trials.capture_id))
-    .where(inArray(trials.run_id, runIds))
+    .where(and(inArray(trials.run_id, runIds), promptId === undefined ? undefined : eq(trials.prompt_id, promptId)))
     .orderBy(asc(captures.timestamp), asc(trials.prompt_id), asc(trials.trial));
 
   const results = new Map(runIds.map((id): [string, TrialResult[]] => [id, []]));

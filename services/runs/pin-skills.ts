@@ -3,6 +3,7 @@ import { readSkillFolder } from '@/adapters/files/skill-folder';
 import type { Actor } from '@/core/access/actor';
 import type { SkillEntry } from '@/core/benchmark/skill-entry';
 import type { SkillVersion } from '@/core/skills/skill';
+import { assertOpenTo } from '@/services/access/ownership';
 import { findSkillVersion } from '@/services/skills/get-version';
 import { recordSkillVersion } from '@/services/skills/record-version';
 
@@ -26,10 +27,11 @@ export async function pinOtherVersions(
       continue;
     }
     const file = resolve(folder, path);
+    await assertOpenTo(actor, team, [file]);
     const snapshot = await (ref === undefined
       ? readSkillFolder(file, name)
       : (await import('@/adapters/git/read-at-ref')).readSkillAtRef(file, ref, name));
-    pinned.push(await recordSkillVersion(actor, snapshot, { team }));
+    pinned.push(await recordSkillVersion(actor, snapshot, { team, from_disk: true }));
   }
   return pinned;
 }

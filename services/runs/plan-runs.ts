@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { dirname, parse } from 'node:path';
-import { type BenchmarkFile, readBenchmarkFile } from '@/adapters/files/benchmark-file';
+import type { BenchmarkFile } from '@/adapters/files/benchmark-file';
 import { loadSettings } from '@/adapters/files/workspace';
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
 import { type BenchmarkOverrides, siblingsOf, withOverrides } from '@/core/benchmark/run-variants';
 import type { SkillVersion } from '@/core/skills/skill';
 import { storableLabel } from '@/core/storage/label';
-import { authorize } from '@/services/access/authorize';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
+import { readBenchmarkFor, teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { namesakeWarnings } from '@/services/skills/place-skill';
 import { recordSkillVersion } from '@/services/skills/record-version';
 import { checkModelNames } from './check-models';
@@ -49,7 +49,9 @@ async function recordSkills(
 ): Promise<SkillVersion[]> {
   const versions: SkillVersion[] = [];
   for (const { snapshot, path } of skills) {
-    versions.push(await recordSkillVersion(actor, snapshot, { team, path: onDisk ? path : undefined }));
+    versions.push(
+      await recordSkillVersion(actor, snapshot, { team, path: onDisk ? path : undefined, from_disk: true }),
+    );
   }
   return versions;
 }
@@ -57,9 +59,8 @@ async function recordSkills(
 /** Reads a benchmark, stores its skills' versions, and creates every run that it asks for as `queued`. */
 export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGroup> {
   const { file, for_workers = false } = request;
-  const team = storableLabel(request.team ?? actor.team);
-  authorize(actor, 'change', team);
-  const source = await readBenchmarkFile(file);
+  const team = await teamOfBenchmark(actor, file, request.team);
+  const source = await readBenchmarkFor(actor, team, file);
   const benchmark = withOverrides(source.benchmark, request);
   checkModelNames([...benchmark.models, benchmark.judge_model ?? benchmark.model], file, source);
   // A worker has variables of its own.

@@ -78,7 +78,7 @@ describe('stopping and resuming', () => {
 
   it('stops an executor whose run another has taken over, and leaves the run to that one', async () => {
     const { id, ended } = await startStuck();
-    await pg()`update runs set executor = gen_random_uuid(), heartbeat_at = now() + interval '1 hour' where id = ${id}`;
+    await pg()`update runs set crew = null, heartbeat_at = now() + interval '1 hour' where id = ${id}`;
     await ended;
     expect((await getRun(ws.actor, id)).status).toBe('running');
   });

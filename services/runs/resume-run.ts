@@ -2,15 +2,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { and, eq, inArray, isNull, ne, not, sql } from 'drizzle-orm';
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
+import { LEASE_SECONDS } from '@/core/benchmark/crew';
 import { SkillgaugeError } from '@/core/errors';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { readableTeams } from '@/services/access/authorize';
 import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
+import { assertStillOpen, teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import type { RunGroup } from './plan-runs';
-import { IS_LEASED } from './run-lease';
 import { loadSpec, type RunRow, requireRunRow, selectRuns } from './run-rows';
-import { LEASE_SECONDS } from './settle-dead-runs';
+import { IS_LEASED } from './settle-dead-runs';
 
 export interface ResumeOptions {
   /** A new cap for the whole run, what it has spent so far included. */
@@ -26,7 +27,8 @@ const POLL_MS = 250;
 const RESUMABLE = inArray(runs.purpose, ['benchmark', 'baseline']);
 
 /** The id of a benchmark file's newest run, which is the one that `--resume` means. */
-export async function latestRunOf(actor: Actor, file: string, team: string = actor.team): Promise<string> {
+export async function latestRunOf(actor: Actor, file: string, named?: string): Promise<string> {
+  const team = await teamOfBenchmark(actor, file, named);
   const path = await benchmarkPath(file);
   const own = eq(runs.benchmark_id, benchmarkId({ team, path, project: null }));
   const rows = await selectRuns(
@@ -50,7 +52,7 @@ export async function waitForLeases({ name, group_id, id }: RunRow): Promise<voi
 /** Makes a run and those started beside it `queued` again, unless they are complete. Stored trials are kept. */
 export async function reopenRuns(actor: Actor, ref: string, options: ResumeOptions = {}): Promise<RunGroup> {
   const named = await requireRunRow(actor, ref, 'change');
-  await loadSpec(named);
+  await assertStillOpen(actor, { ...named, ...(await loadSpec(named)) });
   if (named.purpose === 'candidate' || named.purpose === 'confirmation') {
     throw new SkillgaugeError('invalid', `"${named.name}" is a ${named.purpose} run, which cannot be resumed.`);
   }
@@ -71,6 +73,7 @@ export async function reopenRuns(actor: Actor, ref: string, options: ResumeOptio
         stop_message: null,
         finished_at: null,
         cancel_requested: false,
+        crew: null,
         executor: null,
         heartbeat_at: for_workers ? null : sql`now()`,
         for_workers,

@@ -5,14 +5,15 @@ import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { trials } from '@/db/schema/trials';
 import { readableTeams } from '@/services/access/authorize';
-import { IS_LEASED } from './run-lease';
-import { settleDeadRuns } from './settle-dead-runs';
+import { IS_LEASED, settleDeadRuns } from './settle-dead-runs';
 
 export interface RunProgress {
   id: string;
   status: RunStatus;
   /** Its trials are done, and it is being compared with its baseline, perhaps with fresh trials of flipped prompts. */
   comparing: boolean;
+  /** How many workers are on it; 0 for a run that a command executes. */
+  workers: number;
   planned_trials: number | null;
   trials: number;
   trials_passed: number;
@@ -32,6 +33,7 @@ export async function getRunProgress(actor: Actor, ids: string[]): Promise<RunPr
       id: runs.id,
       status: runs.status,
       comparing: sql<boolean>`${runs.finished_at} is not null and ${IS_LEASED}`,
+      workers: sql<number>`case when ${runs.for_workers} and ${IS_LEASED} then coalesce(jsonb_array_length(${runs.crew} -> 'shifts'), 0) else 0 end`,
       planned_trials: runs.planned_trials,
       trials: sql<number>`count(${trials.run_id})::int`,
       trials_passed: sql<number>`count(*) filter (where ${trials.passed})::int`,

@@ -9,12 +9,12 @@ import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
 
-const { spec: _spec, plan: _plan, ...narrowColumns } = getTableColumns(runs);
+const { spec: _spec, plan: _plan, crew: _crew, ...narrowColumns } = getTableColumns(runs);
 
-/** Every column but the two that grow with the benchmark. */
+/** Every column but those that grow with the benchmark. */
 export const RUN_COLUMNS = narrowColumns;
 
-export type RunRow = Omit<typeof runs.$inferSelect, 'spec' | 'plan'>;
+export type RunRow = Omit<typeof runs.$inferSelect, 'spec' | 'plan' | 'crew'>;
 
 export function selectRuns(condition: SQL | undefined): Promise<RunRow[]> {
   return db().select(RUN_COLUMNS).from(runs).where(condition).orderBy(runs.created_at, runs.name);
@@ -35,6 +35,15 @@ export async function requireRunRow(actor: Actor, ref: string, permission: Permi
   if (!row) throw new SkillgaugeError('not_found', `There is no run "${ref}".`);
   authorize(actor, permission, row.team);
   return row;
+}
+
+/** A run shows its baseline's id and verdict to its own team, and a group of runs is cancelled and paid for as one. */
+export function assertOneTeam(baseline: RunRow, { team }: Pick<RunRow, 'team'>): void {
+  if (baseline.team === team) return;
+  throw new SkillgaugeError(
+    'invalid',
+    `The run "${baseline.name}" belongs to "${baseline.team}", and not to "${team}".`,
+  );
 }
 
 export async function loadSpec({ id, name, origin }: Pick<RunRow, 'id' | 'name' | 'origin'>): Promise<RunSpec> {

@@ -1,14 +1,18 @@
+import { type SQL, sql } from 'drizzle-orm';
+import { LEASE_SECONDS } from '@/core/benchmark/crew';
 import { pg } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import type { RunRow } from './run-rows';
 
-/** An executor renews its lease every second, and counts as dead after this long without. */
-export const LEASE_SECONDS = 8;
+/** A live executor holds the run, be it for its trials or for the comparison that follows them. */
+export const IS_LEASED: SQL<boolean> = sql`coalesce(${runs.executor} is not null and ${runs.heartbeat_at} > now() - make_interval(secs => ${LEASE_SECONDS}), false)`;
 
 /** A command has work to do between creating a run and starting it, such as telling a server of it. */
 const START_SECONDS = 60;
 
 /**
- * Puts runs whose executor has died back in the queue, or marks them as interrupted if no worker is to have them. Every
- * read of runs does this first. `executor` stays, so that one which was only held up takes its run back.
+ * Puts runs whose executors have all died back in the queue, or marks them as interrupted if no worker is to have them. Every
+ * read of runs does this first. `crew` stays, so that a shift which was only held up takes its run back.
  * A complete run that is still held was being compared, and its flips may yet want confirming.
  */
 export async function settleDeadRuns(): Promise<void> {
@@ -21,4 +25,9 @@ export async function settleDeadRuns(): Promise<void> {
     where (status = 'running' or status = 'queued' and not for_workers
         or status = 'complete' and executor is not null and for_workers and not cancel_requested)
       and heartbeat_at < now() - make_interval(secs => case status when 'queued' then ${START_SECONDS}::int else ${LEASE_SECONDS}::int end)`;
+}
+
+/** The runs that wait their turn in a command live by the heartbeat of the one that it is executing. */
+export async function keepGroupWaiting({ group_id }: Pick<RunRow, 'group_id'>): Promise<void> {
+  await pg()`update runs set heartbeat_at = now() where group_id = ${group_id} and status = 'queued' and not for_workers`;
 }

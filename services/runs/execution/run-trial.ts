@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { sum } from '@/core/arithmetic';
 import { runAgent } from '@/core/benchmark/agent-loop';
 import type { Judge } from '@/core/benchmark/assertions/assertion-kind';
 import { checkAssertions } from '@/core/benchmark/assertions/check-assertions';
@@ -29,7 +30,7 @@ export interface TrialContext {
   redactWire: Redact;
   /** In 10⁻¹² dollars; null if any of the calls has no price. */
   price(exchanges: Exchange[]): bigint | null;
-  refuse: TrialOptions['refuse'];
+  refuse?: TrialOptions['refuse'];
   signal: AbortSignal;
 }
 
@@ -55,7 +56,7 @@ export async function runTrial(
   const asDone = {
     ...(deferred.length > 0 && { deferred_tools: deferred }),
     timestamp: new Date(started).toISOString(),
-    duration_ms: Date.now() - started,
+    duration_ms: Date.now() - started - sum(answers.map(({ waited_ms = 0 }) => waited_ms)),
     calls: answers.map(({ record }) => record),
     tool_calls: tool_calls.map((call) => ({ ...call, id: call.id ?? undefined, error: call.error ?? false })),
   };
@@ -63,9 +64,9 @@ export async function runTrial(
   // The model is shown no value, but may have pieced one together or known it.
   const said = JSON.stringify(answers.map(({ turn }) => turn));
   const work = context.redactWire(said) === said ? asDone : redactJson(asDone, context.redactWire);
-  if (ending.kind === 'stopped') {
-    return answers.length > 0 ? { ...overheadLabels(run, `stopped/${randomUUID()}`), ...work, partial: true } : null;
-  }
+  const brokenOff = (): CaptureRecord | null =>
+    answers.length > 0 ? { ...overheadLabels(run, `stopped/${randomUUID()}`), ...work, partial: true } : null;
+  if (ending.kind === 'stopped') return brokenOff();
   if (ending.kind === 'errored') return { ...trialLabels(run, prompt.id, trial), ...work, errored: ending.message };
 
   const exchanges = answers.map(({ exchange }) => exchange);
@@ -74,6 +75,9 @@ export async function runTrial(
   const subject = subjectOf({ turns: messages, exchanges, tool_calls, duration_ms: work.duration_ms, cost_usd });
   const results = await checkAssertions(prompt.asserts, subject, context.judge);
   const assertions = results.map((result) => redactedResult(result, toolbox.redact));
+  // A judge that was cut off by a cancel or a shutdown has not failed.
+  if (context.signal.aborted && context.signal.reason?.reason !== 'error' && unscoredReason(assertions))
+    return brokenOff();
   const outcome = ending.kind === 'failed' ? { error: ending.message } : { errored: unscoredReason(assertions) };
   return { ...trialLabels(run, prompt.id, trial), ...work, assertions, ...outcome };
 }

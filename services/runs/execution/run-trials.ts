@@ -1,9 +1,9 @@
-import type { HeldTrials } from '@/adapters/files/held-trials';
+import { measure } from '@/adapters/metrics/measure';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
 import { RunStop } from '@/core/benchmark/run-stop';
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import { storableText } from '@/core/text';
+import type { EarlierTrials } from './earlier-trials';
+import type { Claim, OpenShift } from './open-shift';
 import { runTrial, type TrialContext } from './run-trial';
 import type { TrialStore } from './trial-store';
 
@@ -16,47 +16,65 @@ const OUTAGE_PROMPTS = 10;
  */
 const BULK = { trials: 200, quick_ms: 500, backlog: 1000 };
 
-function* pendingTrials({ prompts, trials }: Benchmark, finished: TrialResult[]): Generator<[BenchmarkPrompt, number]> {
-  const done = new Set(finished.map(({ prompt_id, trial }) => `${trial} ${prompt_id}`));
-  for (const prompt of prompts) {
-    for (let trial = 1; trial <= trials; trial++)
-      if (!done.has(`${trial} ${storableText(prompt.id)}`)) yield [prompt, trial];
-  }
-}
-
 export interface TrialControl {
+  shift: OpenShift;
+  earlier: EarlierTrials;
+  store: TrialStore;
   /** True once no further trial should start. */
   halted(): boolean;
   stop(reason: RunStop): void;
 }
 
-/** Runs the trials that are not among `finished`, `concurrency` at a time. */
-export async function runTrials(
-  context: TrialContext,
-  finished: TrialResult[],
-  store: TrialStore,
-  control: TrialControl,
-  held: HeldTrials,
-): Promise<void> {
-  const pending = pendingTrials(context.benchmark, finished);
-  const unserved = new Set<string>();
-  const many = context.benchmark.prompts.length * context.benchmark.trials > BULK.trials;
+/** The plan is every trial of the first prompt, then of the second, and so on. */
+function plannedAt({ prompts, trials }: Benchmark, place: number): [BenchmarkPrompt, number] {
+  return [prompts[Math.floor(place / trials)] as BenchmarkPrompt, (place % trials) + 1];
+}
 
-  async function workThrough(): Promise<void> {
-    for (const [prompt, trial] of pending) {
-      if (control.halted()) return;
-      const record = await runTrial(context, prompt, trial);
-      if (!record) continue;
-      if (record.errored === undefined) unserved.clear();
-      else if (unserved.add(prompt.id).size >= OUTAGE_PROMPTS) {
-        control.stop(new RunStop('error', `${OUTAGE_PROMPTS} prompts in a row could not be served. ${record.errored}`));
-      }
-      const bulk = many && (record.duration_ms ?? 0) < BULK.quick_ms && store.backlog() < BULK.backlog;
-      const letGo = bulk && held.hold(record);
-      if (letGo) void store.write(record, 'soon').then(letGo);
-      else await store.write(record);
-    }
+/** Runs the trials that the shift is dealt, and returns those that errored. */
+export async function runTrials(context: TrialContext, control: TrialControl): Promise<number[]> {
+  const { benchmark } = context;
+  const { shift, earlier, store } = control;
+  const many = benchmark.prompts.length * benchmark.trials > BULK.trials;
+  const unserved = new Set<string>();
+  const errored: number[] = [];
+
+  function isScored(place: number): boolean {
+    const [prompt, trial] = plannedAt(benchmark, place);
+    return earlier.isScored(prompt.id, trial);
   }
 
-  await Promise.all(Array.from({ length: context.benchmark.concurrency }, workThrough));
+  async function work(claim: Claim): Promise<void> {
+    const [prompt, trial] = plannedAt(benchmark, claim.trial);
+    if (claim.second_hand) await earlier.lookAgain(prompt.id);
+    if (isScored(claim.trial)) return claim.stored();
+    const outcome = await runTrial(context, prompt, trial);
+    if (!outcome || shift.isLost()) return;
+    const record = { ...outcome, revision: claim.revision };
+    if (record.partial) return void (await store.write(record));
+    measure('trials_total', { outcome: record.errored === undefined ? 'scored' : 'errored' });
+    if (record.errored === undefined) unserved.clear();
+    else {
+      errored.push(claim.trial);
+      if (unserved.add(prompt.id).size >= OUTAGE_PROMPTS)
+        control.stop(new RunStop('error', `${OUTAGE_PROMPTS} prompts in a row could not be served. ${record.errored}`));
+    }
+    earlier.keepSpend(prompt.id, trial);
+    const bulk = many && (record.duration_ms ?? 0) < BULK.quick_ms && store.backlog() < BULK.backlog;
+    const later = bulk && store.writeLater(record);
+    const written = (later || store.write(record)).then((isStored) => isStored && claim.stored());
+    if (!later) await written;
+  }
+
+  const underWay = new Set<Promise<void>>();
+  for await (const claim of shift.claims(isScored, control.halted)) {
+    const working: Promise<void> = work(claim)
+      .catch((error: unknown) => control.stop(RunStop.from(error)))
+      .finally(() => {
+        underWay.delete(working);
+        claim.ended();
+      });
+    underWay.add(working);
+  }
+  await Promise.all(underWay);
+  return errored;
 }

@@ -1,38 +1,48 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { heldTrials } from '@/adapters/files/held-trials';
 import type { Actor } from '@/core/access/actor';
+import { RunStop } from '@/core/benchmark/run-stop';
 import type { CaptureRecord } from '@/core/capture/record';
-import { messageOf } from '@/core/errors';
-import { backoffMs } from '@/core/models/retry-delay';
 import { createCaptureWriter } from '@/services/captures/capture-writer';
-
-/** About a minute in all. These results are paid for, so they outwait a restart of the database. */
-const ATTEMPTS = 9;
+import { outwait } from './outwait';
 
 /** How long a record that nobody waits for is held back, so that many share one transaction. */
 const GATHER_MS = 150;
 
 export interface TrialStore {
-  /** Never rejects: what could not be stored is told to `onLoss`. */
-  write(record: CaptureRecord, when?: 'now' | 'soon'): Promise<void>;
+  /** Never rejects: what could not be stored is told to `onLoss`, and gives false. */
+  write(record: CaptureRecord): Promise<boolean>;
+  /** Holds the record on disk and stores it with the next batch. Null if the disk would not take it. */
+  writeLater(record: CaptureRecord): Promise<boolean> | null;
+  /** Stores what a process that was killed has left on this disk. */
+  recover(): Promise<void>;
   backlog(): number;
   flush(): Promise<void>;
 }
 
-export function createTrialStore(actor: Actor, onLoss: (message: string) => void): TrialStore {
+export function createTrialStore(actor: Actor, runId: string, onLoss: (reason: RunStop) => void): TrialStore {
   const writer = createCaptureWriter(actor);
-  const pending = new Set<Promise<void>>();
+  const held = heldTrials(runId);
+  const pending = new Set<Promise<boolean>>();
   const flushing = new AbortController();
   let gathering: Promise<void> | null = null;
 
-  async function store(record: CaptureRecord, attempt: number): Promise<void> {
+  async function store(record: CaptureRecord, letGo?: () => void): Promise<boolean> {
     try {
-      const outcome = await writer.write(record);
-      if (outcome.status === 'rejected') onLoss(`A trial could not be stored: ${outcome.reason}`);
+      const outcome = await outwait(() => writer.write(record));
+      letGo?.();
+      if (outcome.status !== 'rejected') return true;
+      onLoss(new RunStop('error', `A trial could not be stored: ${outcome.reason}`));
     } catch (error) {
-      if (attempt === ATTEMPTS) return onLoss(`Trials could not be stored: ${messageOf(error)}`);
-      await sleep(backoffMs(attempt - 1, Math.random()));
-      return store(record, attempt + 1);
+      onLoss(RunStop.from(error, 'Trials could not be stored: '));
     }
+    return false;
+  }
+
+  function track(stored: Promise<boolean>): Promise<boolean> {
+    const written: Promise<boolean> = stored.finally(() => pending.delete(written));
+    pending.add(written);
+    return written;
   }
 
   function gathered(): Promise<void> {
@@ -45,16 +55,19 @@ export function createTrialStore(actor: Actor, onLoss: (message: string) => void
   }
 
   return {
-    write(record, when = 'now') {
-      const stored = when === 'now' ? store(record, 1) : gathered().then(() => store(record, 1));
-      const written: Promise<void> = stored.finally(() => pending.delete(written));
-      pending.add(written);
-      return written;
+    write: (record) => track(store(record)),
+    writeLater(record) {
+      const letGo = held.hold(record);
+      return letGo && track(gathered().then(() => store(record, letGo)));
+    },
+    async recover() {
+      await Promise.all(held.left().map(({ record, letGo }) => store(record, letGo)));
     },
     backlog: () => pending.size,
     async flush() {
       flushing.abort();
       await Promise.all(pending);
+      held.tidy();
     },
   };
 }

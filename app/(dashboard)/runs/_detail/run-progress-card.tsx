@@ -31,6 +31,7 @@ export function RunProgressCard({ run, progress, mayChange }: RunProgressCardPro
   const spent = known(progress.map((member) => member.spent_usd));
   const trialsLeft = progress.some(({ status }) => isActive(status));
   const waiting = trialsLeft && !progress.some(({ status, comparing }) => status === 'running' || comparing);
+  const workers = Math.max(0, ...progress.map((member) => member.workers));
   const facts = [
     `${formatCount(done)} of ${plural(planned, 'trial')}${progress.length > 1 ? ` in ${progress.length} runs` : ''}`,
     `${formatCount(passed)} passed`,
@@ -38,6 +39,7 @@ export function RunProgressCard({ run, progress, mayChange }: RunProgressCardPro
     errored > 0 && `${formatCount(errored)} errored`,
     spent.length > 0 &&
       `${formatUsd(sum(spent))} spent${run.max_cost_usd === null ? '' : ` of ${formatUsd(run.max_cost_usd)}`}`,
+    workers > 0 && `on ${plural(workers, 'worker')}`,
   ];
   const cancel = mayChange && (
     <ActionButton size="sm" action={stopRun.bind(null, run.id)}>

@@ -1,0 +1,40 @@
+import { and, eq, inArray } from 'drizzle-orm';
+import { known, sum } from '@/core/arithmetic';
+import { outstanding } from '@/core/benchmark/crew';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { liveWorkers } from '@/services/workers/live-workers';
+
+export interface RunBacklog {
+  workers: number;
+  runs_queued: number;
+  runs_running: number;
+  /** Of those runs, and not yet stored. A resumed run counts in full until its stored trials have been passed over. */
+  trials_waiting: number;
+  oldest_queued_at: Date | null;
+  /** When a trial of one of those runs was last stored. */
+  last_progress_at: Date | null;
+}
+
+/** What the workers have before them, in all teams. It holds counts alone, so it takes no actor. */
+export async function getRunBacklog(): Promise<RunBacklog> {
+  const { status, crew, planned_trials, created_at } = runs;
+  const [workers, active] = await Promise.all([
+    liveWorkers(),
+    db()
+      .select({ status, crew, planned_trials, created_at })
+      .from(runs)
+      .where(and(eq(runs.for_workers, true), inArray(status, ['queued', 'running'])))
+      .orderBy(created_at),
+  ]);
+  const queued = active.filter((run) => run.status === 'queued');
+  const progress = known(active.map((run) => run.crew?.progress_at ?? null));
+  return {
+    workers: workers.length,
+    runs_queued: queued.length,
+    runs_running: active.length - queued.length,
+    trials_waiting: sum(active.map((run) => (run.crew ? outstanding(run.crew) : (run.planned_trials ?? 0)))),
+    oldest_queued_at: queued[0]?.created_at ?? null,
+    last_progress_at: progress.length > 0 ? new Date(Math.max(...progress)) : null,
+  };
+}
