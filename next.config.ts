@@ -2,15 +2,6 @@ import type { NextConfig } from 'next';
 
 process.env.NEXT_TELEMETRY_DISABLED = '1';
 
-const SECURITY_HEADERS = {
-  // Captured text must never make the browser call out, even through an image.
-  'Content-Security-Policy':
-    "connect-src 'self'; img-src 'self' data: blob:; form-action 'self'; object-src 'none'; base-uri 'none'; frame-ancestors 'none'",
-  'Referrer-Policy': 'same-origin',
-  'X-Content-Type-Options': 'nosniff',
-  'X-Frame-Options': 'DENY',
-};
-
 const config: NextConfig = {
   poweredByHeader: false,
   // `npm run typecheck` does that, and need not hold up a first start.
@@ -24,9 +15,6 @@ const config: NextConfig = {
   },
   agentRules: false,
   images: { unoptimized: true },
-  headers: async () => [
-    { source: '/:path*', headers: Object.entries(SECURITY_HEADERS).map(([key, value]) => ({ key, value })) },
-  ],
 };
 
 export default config;

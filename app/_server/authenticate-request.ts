@@ -1,14 +1,9 @@
 import { publicUrl } from '@/adapters/env';
 import type { Actor } from '@/core/access/actor';
+import { comesFrom, onlyReads } from '@/core/access/cross-site';
 import { SkillgaugeError } from '@/core/errors';
 import { authenticateKey } from '@/services/access/authenticate-key';
 import { authenticateSession } from '@/services/access/sessions';
-
-/** SameSite cookies are not enough: every port of a host counts as the same site. */
-function isFromOurPages(headers: Headers): boolean {
-  const host = URL.parse(headers.get('origin') ?? '')?.host;
-  return host !== undefined && [headers.get('host'), URL.parse(publicUrl() ?? '')?.host].includes(host);
-}
 
 /** A bearer key if the request has one, else the dashboard's cookie. */
 export async function authenticateRequest({ headers, method }: Request): Promise<Actor> {
@@ -19,7 +14,8 @@ export async function authenticateRequest({ headers, method }: Request): Promise
     const advice = 'Send "Authorization: Bearer <key>". `skillgauge keys create --team NAME` makes one.';
     throw new SkillgaugeError('unauthenticated', `This call needs a key. ${advice}`);
   }
-  if (!['GET', 'HEAD'].includes(method) && !isFromOurPages(headers)) {
+  const ours = [headers.get('host'), URL.parse(publicUrl() ?? '')?.host];
+  if (!onlyReads(method) && !comesFrom(headers.get('origin'), ours)) {
     throw new SkillgaugeError('forbidden', "Only the dashboard's own pages may make changes with its cookie.");
   }
   return actor;

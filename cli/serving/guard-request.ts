@@ -8,7 +8,7 @@ import { isLocalUrl, isLoopback } from '@/core/loopback';
 /** Paths that take a key, or nothing, and never answer with a page. */
 export function isApiPath({ url = '' }: IncomingMessage): boolean {
   // Dot segments are resolved first, as the router resolves them.
-  return /^\/(api\/|v1\/|metrics$)/.test(URL.parse(url, 'http://localhost')?.pathname ?? '');
+  return /^\/(api\/|v1\/|metrics$)/.test(URL.parse(`http://localhost${url}`)?.pathname ?? '');
 }
 
 /** Any other name may be that of a web page which has pointed its own DNS at this machine. */
