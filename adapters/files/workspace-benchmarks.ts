@@ -3,6 +3,7 @@ import { basename, isAbsolute, resolve } from 'node:path';
 import { isBenchmarkFile } from '@/core/benchmark/is-benchmark-file';
 import { SkillgaugeError } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
+import { ownersOf } from './file-owners';
 import { diskTree } from './file-tree';
 import { shownPath } from './shown-path';
 import { workspaceRoot } from './workspace';
@@ -14,6 +15,10 @@ export async function benchmarkPath(file: string): Promise<string> {
 
 async function holdsBenchmark(file: string): Promise<boolean> {
   return (await stat(file)).size > LIMITS.benchmarkBytes || isBenchmarkFile(basename(file), await readFile(file));
+}
+
+export function noSuchFile(path: string): SkillgaugeError {
+  return new SkillgaugeError('not_found', `There is no file "${path}" in the workspace.`);
 }
 
 /**
@@ -28,7 +33,7 @@ export async function benchmarkInWorkspace(path: string): Promise<string> {
   if (outside(file) || (entry && outside(entry.real))) {
     throw new SkillgaugeError('invalid', `The benchmark must be a file inside the workspace, and "${path}" is not.`);
   }
-  if (entry?.kind !== 'file') throw new SkillgaugeError('not_found', `There is no file "${path}" in the workspace.`);
+  if (entry?.kind !== 'file') throw noSuchFile(path);
   if (await holdsBenchmark(entry.real)) return file;
   throw new SkillgaugeError('invalid', `"${path}" is not a benchmark, which has the keys "model" and "prompts".`);
 }
@@ -38,6 +43,8 @@ export interface FoundFile {
   path: string;
   /** Changes whenever the file does. */
   stamp: string;
+  /** The team that `skillgauge.yaml` gives it to. */
+  owner: string | null;
 }
 
 const verdicts = new Map<string, { stamp: string; benchmark: boolean }>();
@@ -53,14 +60,15 @@ export async function findBenchmarkFiles(): Promise<FoundFile[]> {
     followSymbolicLinks: false,
   });
   const found: FoundFile[] = [];
-  for (const path of paths.sort()) {
+  const owners = await ownersOf(paths.sort());
+  for (const [index, path] of paths.entries()) {
     const file = resolve(cwd, path);
     const stats = await stat(file).catch(() => null);
     if (!stats || stats.size > LIMITS.benchmarkBytes) continue;
     const stamp = `${stats.size} ${stats.ctimeMs}`;
     if (verdicts.get(file)?.stamp !== stamp)
       verdicts.set(file, { stamp, benchmark: await holdsBenchmark(file).catch(() => false) });
-    if (verdicts.get(file)?.benchmark) found.push({ path, stamp });
+    if (verdicts.get(file)?.benchmark) found.push({ path, stamp, owner: owners[index] ?? null });
   }
   return found;
 }

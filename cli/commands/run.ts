@@ -28,7 +28,7 @@ async function groupFor(file: string | undefined, options: RunOptions): Promise<
   const ref = resume === true || (file === undefined && existsSync(resume)) ? null : resume;
   const path = resume === true ? file : resume;
   const actor = { ...LOCAL_ACTOR, team: team ?? LOCAL_ACTOR.team };
-  return reopenRuns(actor, ref ?? (await latestRunOf(actor, located(path))), shared);
+  return reopenRuns(actor, ref ?? (await latestRunOf(actor, located(path), team)), shared);
 }
 
 /** False if the command is to end with the runs still in the queue. */

@@ -50,7 +50,7 @@ export function addRunOptions(command: Command): Command {
     .addOption(detach.conflicts(['out', 'junit', 'markdown', 'server']))
     .addOption(resume.conflicts(['trials', 'model', 'baseline', 'name', 'against']))
     .option('--server <url>', "send it, with its skills, to a team's server, with the key in SKILLGAUGE_KEY")
-    .option('--team <name>', 'the team that it belongs to (default: default)', filled)
+    .option('--team <name>', "the team that it belongs to (default: its file's owner, else default)", filled)
     .option('--name <name>', 'a name to know the run by', filled)
     .option('--verbose', 'show every prompt of a long benchmark');
   addExamples(command, [

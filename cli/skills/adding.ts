@@ -3,6 +3,7 @@ import { noteTakeovers } from '@/cli/routing/note-takeovers';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { plural } from '@/core/format/number';
+import { groupBy } from '@/core/group-by';
 import { type AddedSkill, type AddOptions, type AddReport, addSkills } from '@/services/skills/add-skills';
 import { type InstallOptions, installSkills } from '@/services/skills/install-skills';
 import { startDatabase } from '@/services/system/database';
@@ -27,10 +28,11 @@ function warningOf({ name, version, path, previous_version, previous_path, names
   );
 }
 
-async function reportAdded(result: AddReport, team: string | undefined, verb: string): Promise<void> {
+async function reportAdded(result: AddReport, verb: string): Promise<void> {
   for (const warning of result.skills.map(warningOf)) if (warning) note(`Warning: ${warning}`);
   for (const { reason } of result.rejected) note(`Not ${verb}: ${reason}`);
-  const takeovers = await noteTakeovers(result.skills, team);
+  const byTeam = [...groupBy(result.skills, ({ team }) => team)];
+  const takeovers = (await Promise.all(byTeam.map(([team, skills]) => noteTakeovers(skills, team)))).flat();
   const rows = result.skills.map((skill) => [skill.name, `v${skill.version}`, changeOf(skill), skill.path]);
   report({ ...result, takeovers }, () =>
     rows.length === 0 ? `No skill was ${verb}.` : table(['Skill', 'Version', 'Change', 'File'], rows),
@@ -45,7 +47,7 @@ export async function add(paths: string[], options: AddOptions): Promise<void> {
     if (history.every((version, index) => version > (history[index - 1] ?? 0))) continue;
     note(`Versions keep the numbers that they had, so from oldest to newest ${name} is v${history.join(', v')}.`);
   }
-  await reportAdded(result, options.team, 'added');
+  await reportAdded(result, 'added');
 }
 
 export async function install(url: string, options: InstallOptions): Promise<void> {
@@ -57,5 +59,5 @@ export async function install(url: string, options: InstallOptions): Promise<voi
       `Left out ${plural(result.benchmarks_left_out.length, 'benchmark')}, since a benchmark can run by itself on a schedule. --benchmarks installs them.`,
     );
   }
-  await reportAdded(result, options.team, 'installed');
+  await reportAdded(result, 'installed');
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
-import { checkEdits } from './check-candidate';
+import { changesSettings, checkEdits } from './check-candidate';
 import { applyEdits } from './edits';
 import { editsFromText } from './edits-from-text';
 import { flagText } from './flag-text';
@@ -46,6 +46,12 @@ test.each([
   ['The favourite is the alpine tunnel.', /expected answers/],
 ])('what teaches the test is refused: %s', (rule, reason) => {
   expect(check('', rule)).toEqual({ refusal: expect.stringMatching(reason) });
+});
+
+test.each(['? hooks\n: run', '&a hooks: run', '!!str hooks: run', '"the hooks": run'])('%j is a setting', (entry) => {
+  const before = '---\nname: a\ndescription: Old.\n---\nBody.\n';
+  expect(changesSettings({ before, after: before.replace('Old.', `New.\n${entry}`) })).toBe(true);
+  expect(changesSettings({ before, after: before.replace('Old.', '>\n  New: text.') })).toBe(false);
 });
 
 test('of the frontmatter, only the description may change', () => {

@@ -3,7 +3,7 @@ import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
 import { textTokens } from '@/core/context/estimate-tokens';
 import { formatCount } from '@/core/format/number';
 import { maskSecrets } from '@/core/secrets/mask';
-import { DESCRIPTION_LENGTH, parseSkill, type SplitSkill, splitFrontmatter } from '@/core/skills/parse-skill';
+import { DESCRIPTION_LENGTH, parseSkill, splitFrontmatter } from '@/core/skills/parse-skill';
 import { applyEdits, MOST_EDITS, type Refusal } from './edits';
 import { findMemorised } from './memorised';
 import { newLines, type TextChange, withPlainNewlines } from './plain-words';
@@ -14,10 +14,22 @@ export const MOST_GROWTH_TOKENS = 500;
 const ADVISED_TOKENS = 5000;
 const ADVISED_LINES = 500;
 
-/** Entry by entry as written, so that it serves for frontmatter that is not quite YAML too. */
-function besideDescription({ lines }: SplitSkill): string[] {
-  const entries = lines.join('\n').split(/\n(?=\S+ *:)/);
-  return entries.map((entry) => entry.trim()).filter((entry) => entry !== '' && !/^description *:/i.test(entry));
+/** As written, for frontmatter that is not quite YAML, and as read, since YAML has many ways to write a key. */
+function besideDescription(text: string): unknown[] {
+  const { lines, fields } = splitFrontmatter(withPlainNewlines(text));
+  const entries = lines.join('\n').split(/\n(?=\S.*:|[?:])/);
+  return [
+    entries.map((entry) => entry.trim()).filter((entry) => entry !== '' && !/^description *:/i.test(entry)),
+    // Mending the description may make the rest readable for the first time.
+    Object.keys(fields).filter(
+      (key) => !/^description$/i.test(key) && !lines.some((line) => line.startsWith(`${key}:`)),
+    ),
+  ];
+}
+
+/** Frontmatter beside the description can give an agent tools and commands. */
+export function changesSettings({ before, after }: TextChange): boolean {
+  return !isDeepStrictEqual(besideDescription(before), besideDescription(after));
 }
 
 function frontmatterProblem({ before, after }: TextChange): string | null {
@@ -25,9 +37,7 @@ function frontmatterProblem({ before, after }: TextChange): string | null {
   if (old.well_formed && !next.well_formed) return 'The edit breaks the frontmatter: it is no longer valid YAML.';
   const [was, is] = [parseSkill(before, ''), parseSkill(after, '')];
   if (is.name !== was.name) return "The edit changes or removes the skill's name.";
-  if (!isDeepStrictEqual(besideDescription(old), besideDescription(next))) {
-    return 'The edit changes frontmatter other than the description.';
-  }
+  if (changesSettings({ before, after })) return 'The edit changes frontmatter other than the description.';
   if (old.fields.description && !next.fields.description) return 'The edit removes the description.';
   if (is.description !== was.description && is.description.length > DESCRIPTION_LENGTH) {
     return `The description would be over ${formatCount(DESCRIPTION_LENGTH)} characters.`;

@@ -3,6 +3,7 @@ import { webhookSchema } from '@/core/alerts/webhook';
 import { connectorName, connectorSchema } from '@/core/connectors/connector';
 import { priceOverrideSchema } from '@/core/pricing/price-override';
 import { providerEntriesSchema } from './providers';
+import { teamEntriesSchema } from './teams';
 
 /** A heading with every entry commented out reads as null. */
 function section<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
@@ -13,6 +14,7 @@ export const settingsSchema = z.strictObject({
   providers: section(providerEntriesSchema),
   prices: section(z.record(z.string().min(1), priceOverrideSchema)),
   connectors: section(z.record(connectorName, connectorSchema)),
+  teams: section(teamEntriesSchema),
   alerts: section(z.strictObject({ webhook: webhookSchema.nullish() })),
 });
 

@@ -1,4 +1,4 @@
-import { integer, jsonb, pgTable, primaryKey, text, unique, uuid } from 'drizzle-orm/pg-core';
+import { boolean, integer, jsonb, pgTable, primaryKey, text, unique, uuid } from 'drizzle-orm/pg-core';
 import { bytea, instant } from './column-types';
 import { teams } from './teams';
 
@@ -34,6 +34,8 @@ export const skillVersions = pgTable(
     files: jsonb().$type<{ path: string; hash: string }[]>().notNull(),
     /** The commit that it was imported or installed from. */
     source: text(),
+    /** This machine's files or repository have held it, which they have not for one that was only sent or proposed. */
+    from_disk: boolean().notNull().default(false),
     created_by: text().notNull(),
     created_at: instant().notNull().defaultNow(),
   },

@@ -18,20 +18,25 @@ function update(id: string, columns: Partial<BenchmarkRow>): Promise<unknown> {
 }
 
 /**
- * Follows the `schedule` keys of the workspace's files. One applies to each team that has run the file, or else to the
- * actor's, and yields to a schedule that a person has set.
+ * Follows the `schedule` keys of the workspace's files. One applies to the file's owner; without one, to each team that
+ * has run the file, or else to the actor's. It yields to a schedule that a person has set.
  */
 export async function syncFileSchedules(actor: Actor): Promise<void> {
   authorizeAdmin(actor, 'run schedules');
   const stored = await db().select().from(benchmarks).where(isNotNull(benchmarks.path));
-  for (const [path, { schedule: cron, project, problem }] of await workspaceBenchmarks()) {
+  for (const [path, { schedule, project, problem, owner }] of await workspaceBenchmarks()) {
     if (problem !== null) continue;
     const rows = stored.filter((row) => row.path === path);
-    const changed = rows
-      .filter((row) => (row.cron === null || row.cron_from_file) && row.cron !== cron)
-      .map(({ id }) => id);
-    if (cron !== null && rows.length === 0) changed.push(await ensureBenchmark({ team: actor.team, path, project }));
-    for (const id of changed) {
+    const cronOf = (team: string): string | null => ((owner ?? team) === team ? schedule : null);
+    const changed: Pick<BenchmarkRow, 'id' | 'team'>[] = rows.filter(
+      (row) => (row.cron === null || row.cron_from_file) && row.cron !== cronOf(row.team),
+    );
+    if (schedule !== null && rows.every(({ team }) => cronOf(team) === null)) {
+      const team = owner ?? actor.team;
+      changed.push({ id: await ensureBenchmark({ team, path, project }), team });
+    }
+    for (const { id, team } of changed) {
+      const cron = cronOf(team);
       try {
         await update(id, scheduleColumns(cron === null ? null : { cron }, true));
       } catch (error) {

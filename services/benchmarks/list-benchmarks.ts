@@ -11,7 +11,7 @@ import { storedListing } from '@/services/runs/list-runs';
 import { RUN_COLUMNS } from '@/services/runs/run-rows';
 import { refreshRuns } from '@/services/runs/store-summary';
 import { benchmarkId } from './ensure-benchmark';
-import { type BenchmarkFileFacts, workspaceBenchmarks } from './workspace-listing';
+import { type OwnedFacts, workspaceBenchmarks } from './workspace-listing';
 
 export interface Schedule {
   cron: string;
@@ -29,8 +29,8 @@ export interface BenchmarkListing {
   /** Null for a project's imported runs. */
   path: string | null;
   project: string | null;
-  /** Null where this workspace has no such file, so that no run can start from here. */
-  file: BenchmarkFileFacts | null;
+  /** Null where this workspace has no such file for the team, so that no run can start from here. */
+  file: OwnedFacts | null;
   /** The pinned baseline. */
   baseline_id: string | null;
   schedule: Schedule | null;
@@ -57,7 +57,7 @@ function scheduleOf({
   };
 }
 
-/** Every benchmark with a history that the actor may read, and the workspace's files that its own team has yet to run. */
+/** Every benchmark with a history that the actor may read, and the workspace's files that have none yet. */
 export async function listBenchmarks(actor: Actor): Promise<BenchmarkListing[]> {
   const history = and(readableTeams(actor, runs.team), IN_HISTORY);
   const [files] = await Promise.all([workspaceBenchmarks(), refreshRuns(history)]);
@@ -74,13 +74,15 @@ export async function listBenchmarks(actor: Actor): Promise<BenchmarkListing[]> 
   const latest = new Map(newest.map((row) => [row.benchmark_id, storedListing(row)]));
 
   const all = new Map<string, Stored>(stored.map((row) => [row.id, row]));
-  for (const [path, { project }] of may(actor, 'read', actor.team) ? files : []) {
-    const id = benchmarkId({ team: actor.team, path, project });
-    if (!all.has(id)) all.set(id, { id, team: actor.team, path, project });
+  for (const [path, { project, owner }] of files) {
+    const team = owner ?? actor.team;
+    const id = benchmarkId({ team, path, project });
+    if (may(actor, 'read', team) && !all.has(id)) all.set(id, { id, team, path, project });
   }
   const listings = [...all.values()].map((row): BenchmarkListing => {
     const { id, team, path, project, baseline_id = null } = row;
-    const file = files.get(path ?? '') ?? null;
+    const found = files.get(path ?? '');
+    const file = found && (found.owner ?? team) === team ? found : null;
     const name = file?.name ?? file?.project ?? project ?? path ?? 'Imported runs';
     return {
       id,

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
 import { workspaceRoot } from '@/adapters/files/workspace';
-import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
+import { type FoundFile, findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import { messageOf } from '@/core/errors';
 
 /** A benchmark file as it is on disk now. If it cannot be read, `problem` says why and the rest is null. */
@@ -15,6 +15,9 @@ export interface BenchmarkFileFacts {
   schedule: string | null;
   problem: string | null;
 }
+
+/** `owner` is the team that `skillgauge.yaml` gives it to. */
+export type OwnedFacts = BenchmarkFileFacts & Pick<FoundFile, 'owner'>;
 
 const UNREAD = {
   name: null,
@@ -46,15 +49,15 @@ async function readFacts(file: string): Promise<BenchmarkFileFacts> {
 }
 
 /** The workspace's benchmarks by path. A sound file is read again only once it changes. */
-export async function workspaceBenchmarks(): Promise<Map<string, BenchmarkFileFacts>> {
-  const found = new Map<string, BenchmarkFileFacts>();
-  for (const { path, stamp } of await findBenchmarkFiles()) {
+export async function workspaceBenchmarks(): Promise<Map<string, OwnedFacts>> {
+  const found = new Map<string, OwnedFacts>();
+  for (const { path, stamp, owner } of await findBenchmarkFiles()) {
     const file = resolve(workspaceRoot(), path);
     const cached = known.get(file);
     // A problem may lie in a skill that the file names, and be mended there.
     const facts = cached?.stamp === stamp && cached.facts.problem === null ? cached.facts : await readFacts(file);
     known.set(file, { stamp, facts });
-    found.set(path, facts);
+    found.set(path, { ...facts, owner });
   }
   return found;
 }

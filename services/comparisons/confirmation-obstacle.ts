@@ -3,6 +3,9 @@ import type { RunPair } from './load-pair';
 
 /** Why a pair can get no fresh trials; null if it can. `guarded` says that a policy for tool calls was given. */
 export function confirmationObstacle({ baseline, candidate }: RunPair, guarded: boolean): ConfirmationStop | null {
+  if (baseline.run.team !== candidate.run.team) {
+    return { reason: 'no_spec', message: 'The runs belong to two teams, and fresh trials are paid for by one.' };
+  }
   for (const { name, origin, status, skills } of [baseline.run, candidate.run]) {
     if (origin !== 'executed') {
       return {

@@ -6,6 +6,7 @@ import type { Actor } from '@/core/access/actor';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import type { SkillVersion } from '@/core/skills/skill';
 import type { ProposalRow } from '@/db/schema/proposals';
+import { assertOpenTo } from '@/services/access/ownership';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { findCheckout } from '@/services/skills/checkout';
 import { findSkillVersion } from '@/services/skills/get-version';
@@ -22,6 +23,7 @@ export async function checkoutOf(
   const run = await requireRunRow(actor, run_id);
   const { folder, benchmark } = await loadSpec(run);
   const path = resolve(folder, benchmark.skills[run.skills.findIndex(({ name }) => name === skill)]?.path ?? '');
+  await assertOpenTo(actor, team, [path]);
   if (await diskTree.find(path)) {
     // It could be read for the run, so it has changed since.
     return readSkill(diskTree, path, skill).catch((error: unknown) => {

@@ -1,6 +1,5 @@
 import { shownPath } from '@/adapters/files/shown-path';
 import { workspaceRoot } from '@/adapters/files/workspace';
-import { writeSkill } from '@/adapters/files/write-skill';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import type { Proposal } from '@/core/improvement/proposal';
@@ -11,6 +10,7 @@ import type { ProposalRow } from '@/db/schema/proposals';
 import { recordAudit } from '@/services/audit/record-audit';
 import { withSkillLock } from '@/services/skills/checkout';
 import { recordSkillVersion } from '@/services/skills/record-version';
+import { writeCheckout } from '@/services/skills/write-checkout';
 import { checkoutOf } from './checkout';
 import { getProposal, loadVersions } from './get-proposal';
 import { decidedBy, requireProposalRow, updateProposal } from './proposal-rows';
@@ -63,7 +63,7 @@ async function approveLocked(actor: Actor, id: string): Promise<void> {
   }
   if (row.status !== 'pending') throw notOpen(row, 'approved');
 
-  if (checkout) await writeSkill(checkout, versions.candidate);
+  if (checkout) await writeCheckout(actor, checkout, versions.candidate);
   const { version } = await recordSkillVersion(actor, versions.candidate, {
     team,
     path: checkout?.path,

@@ -33,17 +33,18 @@ export type ProposalQuery = Partial<Record<keyof z.input<typeof proposalQuerySch
 /** Newest first. */
 export async function listProposals(actor: Actor, query: ProposalQuery = {}): Promise<Page<ProposalListing>> {
   const { status, team, skill, run, limit, cursor } = parseInput(proposalQuerySchema, query);
+  const readable = readableTeams(actor, proposals.team);
   const wanted = and(
-    readableTeams(actor, proposals.team),
+    readable,
     status && inArray(proposals.status, status),
     team ? eq(proposals.team, team) : undefined,
     skill ? eq(proposals.skill, skill) : undefined,
     run ? eq(proposals.run_id, run) : undefined,
     cursor
-      ? sql`(${proposals.created_at}, ${proposals.id}) < (select created_at, id from proposals where id = ${cursor})`
+      ? sql`(${proposals.created_at}, ${proposals.id}) < (select created_at, id from proposals where id = ${cursor} and ${readable})`
       : undefined,
   );
-  await noticeEdits(readableTeams(actor, proposals.team));
+  await noticeEdits(readable);
   await settleProposals();
   const rows = await db()
     .select(LISTED_COLUMNS)

@@ -1,5 +1,4 @@
 import { dirname } from 'node:path';
-import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
 import type { Actor } from '@/core/access/actor';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { expectedRoute } from '@/core/routing/expected-route';
@@ -9,6 +8,7 @@ import type { SkillSnapshot } from '@/core/skills/skill';
 import { hashContent } from '@/core/skills/snapshot';
 import { excerpt } from '@/core/text';
 import type { ToolSpec } from '@/core/tools/tool-source';
+import { readBenchmarkFor } from '@/services/benchmarks/owned-benchmark';
 import { withLearnedExamples } from './learned-examples';
 
 /** What is routed, and among what. */
@@ -26,8 +26,8 @@ export interface Subject {
   folder: string;
 }
 
-export async function readSubject(file: string): Promise<Subject> {
-  const { benchmark, skills } = await readBenchmarkFile(file);
+export async function readSubject(actor: Actor, team: string, file: string): Promise<Subject> {
+  const { benchmark, skills } = await readBenchmarkFor(actor, team, file);
   return { benchmark, skills: skills.map(({ snapshot }) => snapshot), folder: dirname(file) };
 }
 

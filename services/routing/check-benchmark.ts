@@ -4,9 +4,8 @@ import type { Actor } from '@/core/access/actor';
 import type { RunSpec } from '@/core/benchmark/run';
 import { checkRouting } from '@/core/routing/check-routing';
 import type { Method, RoutingReport } from '@/core/routing/routing';
-import { storableLabel } from '@/core/storage/label';
-import { authorize } from '@/services/access/authorize';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
+import { teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { askModel, type Confirmation } from './ask-model';
 import { benchmarkScope, listingHash, readSubject, type Subject, toolCandidate } from './benchmark-scope';
@@ -57,10 +56,9 @@ async function check(
   return { ...checkRouting(scope.candidates, scope.probes, { method, answers }), benchmark_id, warnings, confirmation };
 }
 
-export async function openBenchmark(actor: Actor, file: string, given: string): Promise<Owner & { subject: Subject }> {
-  const team = storableLabel(given);
-  authorize(actor, 'change', team);
-  const subject = await readSubject(file);
+export async function openBenchmark(actor: Actor, file: string, named?: string): Promise<Owner & { subject: Subject }> {
+  const team = await teamOfBenchmark(actor, file, named);
+  const subject = await readSubject(actor, team, file);
   const project = subject.benchmark.project ?? null;
   return { team, subject, benchmark_id: await ensureBenchmark({ team, path: await benchmarkPath(file), project }) };
 }
@@ -68,7 +66,7 @@ export async function openBenchmark(actor: Actor, file: string, given: string): 
 /** `file` is an absolute path that the caller trusts, since the benchmark's connectors are started to list their tools. */
 export async function checkBenchmark(
   actor: Actor,
-  { file, team = actor.team, ...options }: JeopardyOptions & { file: string; team?: string },
+  { file, team, ...options }: JeopardyOptions & { file: string; team?: string },
 ): Promise<Jeopardy> {
   const { subject, ...owner } = await openBenchmark(actor, file, team);
   return check(actor, owner, subject, options);

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { workspaceRoot } from '@/adapters/files/workspace';
 import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
-import { messageOf } from '@/core/errors';
+import { isSkillgaugeError, messageOf } from '@/core/errors';
 import { expectedRoute } from '@/core/routing/expected-route';
 import type { Candidate, Probe } from '@/core/routing/routing';
 import { parseSkill } from '@/core/skills/parse-skill';
@@ -29,8 +29,10 @@ export async function libraryScope(actor: Actor, team: string): Promise<Scope> {
   const names = new Set(skills.keys());
   const probes = new Map<string, Probe>();
   const warnings: string[] = [];
-  for (const { path } of names.size > 0 ? await findBenchmarkFiles() : []) {
-    const subject = await readSubject(resolve(workspaceRoot(), path)).catch((error: unknown) => {
+  for (const { path, owner } of names.size > 0 ? await findBenchmarkFiles() : []) {
+    if ((owner ?? team) !== team) continue;
+    const subject = await readSubject(actor, team, resolve(workspaceRoot(), path)).catch((error: unknown) => {
+      if (isSkillgaugeError(error) && error.code === 'forbidden') return;
       warnings.push(`A benchmark's prompts are left out. ${messageOf(error)}`);
     });
     if (!subject?.skills.some(({ name }) => names.has(name))) continue;

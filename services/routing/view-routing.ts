@@ -24,7 +24,7 @@ export interface ViewedScope extends Scope {
 export async function viewScope(actor: Actor, target: Target): Promise<ViewedScope> {
   if ('team' in target) return libraryScope(actor, target.team);
   const { file, team } = await benchmarkFile(actor, target.benchmark);
-  const [subject, check] = await Promise.all([readSubject(file), findCheck(target.benchmark)]);
+  const [subject, check] = await Promise.all([readSubject(actor, team, file), findCheck(target.benchmark)]);
   const { tools, skipped } = await listTools(subject.benchmark, subject.folder, false);
   const connected = skipped.length > 0;
   const scope = await benchmarkScope(

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { ownerOf } from '@/adapters/files/file-owners';
 import { diskTree } from '@/adapters/files/file-tree';
 import { findSkillsIn } from '@/adapters/files/find-skills';
 import { shownPath } from '@/adapters/files/shown-path';
@@ -7,10 +8,12 @@ import { workspaceRoot } from '@/adapters/files/workspace';
 import { skillHistory } from '@/adapters/git/skill-history';
 import type { Actor } from '@/core/access/actor';
 import { isSkillgaugeError } from '@/core/errors';
+import { groupBy } from '@/core/group-by';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { areRevisions } from '@/core/skills/skill-name';
 import type { SkillSummary } from '@/core/skills/views';
 import { authorize } from '@/services/access/authorize';
+import { assertSkillOpenTo } from '@/services/access/ownership';
 import { listSkills } from './list-skills';
 import { findNamesake, isStillSkill, pathOnDisk } from './place-skill';
 import { recordSkillVersion } from './record-version';
@@ -26,6 +29,7 @@ export interface AddOptions {
 
 export interface AddedSkill {
   name: string;
+  team: string;
   description: string;
   version: number | null;
   path: string;
@@ -77,20 +81,24 @@ async function recordHistory(actor: Actor, path: string, name: string, team: str
   const versions = new Set<number>();
   for await (const { snapshot, commit, subject, author, date } of skillHistory(path, name)) {
     const made = { source: `${commit.slice(0, 7)} ${subject}`, created_by: author, created_at: date };
-    versions.add((await recordSkillVersion(actor, snapshot, { team, made })).version ?? 0);
+    versions.add((await recordSkillVersion(actor, snapshot, { team, made, from_disk: true })).version ?? 0);
   }
   return [...versions];
 }
 
 /** Records every skill at or below the paths, in order. One that cannot be read does not stop the others. */
 export async function addSkills(actor: Actor, paths: string[], options: AddOptions = {}): Promise<AddReport> {
-  const { team = actor.team, source } = options;
-  authorize(actor, 'change', team);
-  const library = await listSkills(actor, { team });
+  const { source } = options;
+  authorize(actor, 'change', options.team);
+  const libraries = groupBy(await listSkills(actor), ({ team }) => team);
   const searched = new Set<string>();
 
   async function add(file: string): Promise<AddedSkill> {
     const skill = await readSkill(diskTree, file, options.name);
+    const team = options.team ?? (await ownerOf(skill.path)) ?? actor.team;
+    await assertSkillOpenTo(actor, team, skill);
+    const library = libraries.get(team) ?? [];
+    libraries.set(team, library);
     const { name, namesake, home } = options.name
       ? { name: options.name, namesake: null, home: skill.path }
       : await placeOf(actor, skill, library, (path) => searched.has(path));
@@ -107,6 +115,7 @@ export async function addSkills(actor: Actor, paths: string[], options: AddOptio
     const previous_path = previous && previous.path !== path && previous.version !== version ? previous.path : null;
     return {
       name,
+      team,
       description,
       version,
       path,

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { isOpenTo } from '@/adapters/files/file-owners';
 import { diskTree } from '@/adapters/files/file-tree';
 import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
 import { workspaceRoot } from '@/adapters/files/workspace';
@@ -11,11 +12,11 @@ interface SkillName {
   name: string;
 }
 
-/** The skill as it is now in the place where it was last seen; null if nothing is there. */
+/** The skill as it is now in the place where it was last seen; null if nothing is there, or it is another team's now. */
 export async function findCheckout(actor: Actor, { team, name }: SkillName): Promise<LocatedSkill | null> {
   const [skill] = await listSkills(actor, { team, name });
   const path = skill?.path && resolve(workspaceRoot(), skill.path);
-  return path && (await diskTree.find(path)) ? readSkill(diskTree, path, name) : null;
+  return path && (await isOpenTo(team, path)) && (await diskTree.find(path)) ? readSkill(diskTree, path, name) : null;
 }
 
 /** Lets one change to a skill's files happen at a time, across processes. `work` may use `db()`, but not `pg()`. */

@@ -6,6 +6,7 @@ import { skillPatch } from '@/core/skills/skill-patch';
 import { type SkillTokens, skillTokens } from '@/core/skills/skill-tokens';
 import { getSkill } from './get-skill';
 import { findSkillVersion } from './get-version';
+import { listSkills } from './list-skills';
 
 export interface VersionDiff extends SkillDiff {
   name: string;
@@ -19,8 +20,10 @@ export interface VersionDiff extends SkillDiff {
 /** `to` is the current version unless given, and `from` the one numbered before it (for v1, the highest). */
 export async function diffSkillVersions(
   actor: Actor,
-  { name, team, from, to }: { name: string; team?: string; from?: number; to?: number },
+  { name, team: named, from, to }: { name: string; team?: string; from?: number; to?: number },
 ): Promise<VersionDiff> {
+  const keepers = await listSkills(actor, { name });
+  const team = named ?? (keepers.length === 1 ? keepers[0]?.team : undefined);
   const skill = await getSkill(actor, name, team);
   const target = to ?? skill.version;
   const numbers = { from: from ?? (target - 1 || skill.versions.length), to: target };

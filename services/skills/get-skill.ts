@@ -15,7 +15,7 @@ export async function getSkill(actor: Actor, name: string, team: string = actor.
     .innerJoin(skills, eq(skills.id, skillVersions.skill_id))
     .where(and(eq(skills.team, skill.team), eq(skills.name, skill.name)))
     .orderBy(desc(skillVersions.version));
-  const versions = rows.flatMap(({ stored: { skill_id: _, version, files, created_at, ...rest } }) =>
+  const versions = rows.flatMap(({ stored: { skill_id: _, from_disk: __, version, files, created_at, ...rest } }) =>
     version === null
       ? []
       : { ...rest, version, files: files.map(({ path }) => path), created_at: created_at.toISOString() },

@@ -8,6 +8,7 @@ import { storableText } from '@/core/text';
 import { db, type Transaction } from '@/db/client';
 import { skillFiles, skills, skillVersions } from '@/db/schema/skills';
 import { authorize } from '@/services/access/authorize';
+import { assertSkillOpenTo } from '@/services/access/ownership';
 import { ensureTeam } from '@/services/access/teams';
 
 type Made = { source?: string; created_by?: string; created_at?: Date };
@@ -18,6 +19,8 @@ export interface RecordOptions {
   path?: string;
   /** Makes this the current version. True by default with a `path`; without one, a version is only pinned. */
   current?: boolean;
+  /** It was read from this machine's files or their repository. True by default with a `path`. */
+  from_disk?: boolean;
   /** Stores it without a number. It gets one when the same content is recorded for real. */
   candidate?: boolean;
   /** Where, when and by whom it was made, if that was not here and now. */
@@ -32,15 +35,25 @@ const STORED = { id: skillVersions.id, version: skillVersions.version };
 export async function recordSkillVersion(
   actor: Actor,
   snapshot: SkillSnapshot,
-  { team = actor.team, path, current = path !== undefined, candidate = false, made }: RecordOptions = {},
+  options: RecordOptions = {},
 ): Promise<SkillVersion> {
+  const {
+    team = actor.team,
+    path,
+    current = path !== undefined,
+    from_disk = path !== undefined,
+    candidate,
+    made,
+  } = options;
   authorize(actor, 'change', team);
+  if (path !== undefined) await assertSkillOpenTo(actor, team, { path, snapshot });
   await ensureTeam(team);
   const name = storableText(snapshot.name);
   const stored = await db().transaction(async (tx) => {
     const skillId = await lockSkill(tx, team, name);
     const found = await findOrStore(tx, skillId, snapshot, { created_by: actor.name, ...made });
     if (candidate) return found;
+    if (from_disk) await tx.update(skillVersions).set({ from_disk }).where(eq(skillVersions.id, found.id));
     const version = found.version ?? (await giveNumber(tx, skillId, found.id));
     if (current) {
       const place = path === undefined ? {} : { path: shownPath(path, workspaceRoot()) };

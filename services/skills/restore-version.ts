@@ -1,12 +1,12 @@
 import { shownPath } from '@/adapters/files/shown-path';
 import { workspaceRoot } from '@/adapters/files/workspace';
-import { writeSkill } from '@/adapters/files/write-skill';
 import type { Actor } from '@/core/access/actor';
 import { authorize } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
 import { findCheckout, withSkillLock } from './checkout';
 import { findSkillVersion } from './get-version';
 import { recordSkillVersion } from './record-version';
+import { writeCheckout } from './write-checkout';
 
 export interface RestoredVersion {
   name: string;
@@ -26,7 +26,7 @@ export async function restoreVersion(
     const checkout = await findCheckout(actor, wanted);
     if (checkout) {
       await recordSkillVersion(actor, checkout.snapshot, { team, path: checkout.path });
-      await writeSkill(checkout, wanted);
+      await writeCheckout(actor, checkout, wanted);
     }
     await recordSkillVersion(actor, wanted, { team, current: true });
     await recordAudit(actor, { action: 'skill.restore', team, target: name, detail: { version } });

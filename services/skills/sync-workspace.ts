@@ -1,3 +1,4 @@
+import { ownersOf } from '@/adapters/files/file-owners';
 import { diskTree } from '@/adapters/files/file-tree';
 import { shownPath } from '@/adapters/files/shown-path';
 import { readSkill } from '@/adapters/files/skill-folder';
@@ -22,19 +23,30 @@ export interface SyncReport {
   notices: string[];
 }
 
+/** Of the team that a new file goes to. */
+interface Library {
+  team: string;
+  skills: SkillSummary[];
+}
+
 async function recordEdit(path: string, owner: SkillSummary): Promise<void> {
   const { snapshot } = await readSkill(diskTree, path, owner.name);
   await recordSkillVersion(WORKSPACE, snapshot, { team: owner.team, path });
 }
 
 /** Returns a notice if the name was taken. */
-async function recordNew(path: string, library: SkillSummary[]): Promise<string | null> {
+async function recordNew(path: string, { team, skills: library }: Library): Promise<string | null> {
   const skill = await readSkill(diskTree, path);
   const { name, hash } = skill.snapshot;
   const namesake = await findNamesake(skill, library);
   // A copy, as for a second agent, is no other skill.
-  if (namesake && (await getSkill(WORKSPACE, name)).versions.some((version) => version.hash === hash)) return null;
-  const kept = await recordSkillVersion(WORKSPACE, { ...skill.snapshot, name: namesake?.free_name ?? name }, { path });
+  if (namesake && (await getSkill(WORKSPACE, name, team)).versions.some((version) => version.hash === hash))
+    return null;
+  const kept = await recordSkillVersion(
+    WORKSPACE,
+    { ...skill.snapshot, name: namesake?.free_name ?? name },
+    { team, path },
+  );
   library.unshift(...(await listSkills(WORKSPACE, kept)));
   return (
     namesake &&
@@ -45,7 +57,7 @@ async function recordNew(path: string, library: SkillSummary[]): Promise<string 
 async function syncFile(
   path: string,
   owners: SkillSummary[],
-  library: SkillSummary[],
+  library: Library,
   quietMs: number,
 ): Promise<string | null> {
   const state = await skillState(path);
@@ -70,18 +82,22 @@ async function syncFile(
  */
 export async function syncWorkspace(actor: Actor, { quietMs = 0 }: { quietMs?: number } = {}): Promise<SyncReport> {
   const [stored, found] = await Promise.all([listSkills(WORKSPACE), findWorkspaceSkills()]);
-  const owners = groupBy(stored, pathOnDisk);
-  const library = stored.filter(({ team }) => team === WORKSPACE.team);
+  const byPath = groupBy(stored, pathOnDisk);
+  const libraries = groupBy(stored, ({ team }) => team);
+  const paths = [...new Set([...byPath.keys(), ...found])].filter((path) => path !== null);
+  const declared = await ownersOf(paths);
   const notices: string[] = [];
-  for (const path of new Set([...owners.keys(), ...found])) {
-    if (path === null) continue;
-    const notice = await syncFile(path, owners.get(path) ?? [], library, quietMs).catch((error: unknown) => {
+  for (const [index, path] of paths.entries()) {
+    const team = declared[index] ?? WORKSPACE.team;
+    const owners = (byPath.get(path) ?? []).filter((skill) => skill.team === (declared[index] ?? skill.team));
+    const skills = libraries.get(team) ?? [];
+    libraries.set(team, skills);
+    const notice = await syncFile(path, owners, { team, skills }, quietMs).catch((error: unknown) => {
       if (!isSkillgaugeError(error)) throw error;
       // A skill whose file has gone keeps its history.
       return error.code === 'not_found' ? null : error.message;
     });
-    const team = owners.get(path)?.[0]?.team ?? WORKSPACE.team;
-    if (notice && may(actor, 'read', team)) notices.push(notice);
+    if (notice && may(actor, 'read', owners[0]?.team ?? team)) notices.push(notice);
   }
   return { notices };
 }

@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, isAbsolute, relative } from 'node:path';
 import { z } from 'zod';
-import { type BenchmarkTarget, benchmarkTarget, writeBenchmark } from '@/adapters/files/benchmark-target';
+import { type BenchmarkTarget, writeBenchmark } from '@/adapters/files/benchmark-target';
 import { shownPath } from '@/adapters/files/shown-path';
 import { workspaceRoot } from '@/adapters/files/workspace';
 import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
@@ -21,6 +21,7 @@ import { requireCaptureRow } from '@/services/captures/query/capture-row';
 import { findCheckout } from '@/services/skills/checkout';
 import { listSkills } from '@/services/skills/list-skills';
 import { benchmarkModel, loadTurn } from './load-turn';
+import { writableBenchmark } from './writable-benchmark';
 
 /** Choices only. The text that is written is always made here, from the capture. */
 const choicesSchema = z.strictObject({
@@ -74,19 +75,22 @@ async function loadSource(actor: Actor, id: string): Promise<Source> {
 }
 
 export async function offerPrompt(actor: Actor, id: string): Promise<PromptOffer> {
-  const { turn, skill } = await loadSource(actor, id);
-  const paths = (await findBenchmarkFiles()).map(({ path }) => path).filter((path) => /\.ya?ml$/.test(path));
+  const { row, turn, skill } = await loadSource(actor, id);
+  const paths = (await findBenchmarkFiles())
+    .filter(({ path, owner }) => /\.ya?ml$/.test(path) && (owner ?? row.team) === row.team)
+    .map(({ path }) => path);
   const home = skill && shownPath(skill.path, await realpath(workspaceRoot()));
   const likeliest = paths.find((path) => home && !isAbsolute(home) && dirname(path) === dirname(home)) ?? null;
   return { assertions: suggestAssertions(turn), mocks: mocksOf(turn.tool_calls, turn.tools).length, paths, likeliest };
 }
 
 async function compose(
+  actor: Actor,
   { row, turn, skill }: Source,
   input: PromptChoices,
 ): Promise<{ target: BenchmarkTarget; text: string; added: string }> {
   const { path, left_out, reply_contains, mocks } = parseInput(choicesSchema, input);
-  const target = await benchmarkTarget(path);
+  const target = await writableBenchmark(actor, row.team, path);
   const asserts = suggestAssertions(turn).filter((_, index) => !left_out.includes(index));
   if (reply_contains) asserts.push({ type: 'response_contains', value: reply_contains });
   const canned = mocks ? mocksOf(turn.tool_calls, turn.tools) : [];
@@ -106,7 +110,7 @@ async function compose(
 /** Nothing is written. */
 export async function previewPrompt(actor: Actor, id: string, choices: PromptChoices): Promise<PromptPreview> {
   const source = await loadSource(actor, id);
-  const { target, added } = await compose(source, choices);
+  const { target, added } = await compose(actor, source, choices);
   const used = skillInUse([], source.turn.tool_calls);
   const isListed = used === null || (target.text === null ? source.skill !== null : target.skills.includes(used));
   const warning = isListed
@@ -125,7 +129,7 @@ export async function addPrompt(
   const source = await loadSource(actor, id);
   return pg().begin(async (sql) => {
     await sql`select pg_advisory_xact_lock(hashtextextended('benchmark files', 0))`;
-    const { target, text, added } = await compose(source, choices);
+    const { target, text, added } = await compose(actor, source, choices);
     if (added !== shown)
       throw new SkillgaugeError('conflict', 'The file or the capture has changed. Look at the text again.');
     await writeBenchmark(target, text);

@@ -1,0 +1,83 @@
+import { basename, dirname, isAbsolute } from 'node:path';
+import { and, eq, exists, isNotNull, ne, notExists, or, sql } from 'drizzle-orm';
+import { filesOfSkill, isWithin, placeInWorkspace, realPlace } from '@/adapters/files/file-owners';
+import type { LocatedSkill } from '@/adapters/files/skill-folder';
+import { writeSkill } from '@/adapters/files/write-skill';
+import { type Actor, DEFAULT_TEAM } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
+import { changesSettings } from '@/core/improvement/check-candidate';
+import { changedFiles } from '@/core/skills/changed-files';
+import { trafficName } from '@/core/skills/loads';
+import type { SkillVersion } from '@/core/skills/skill';
+import { SKILL_FILE } from '@/core/skills/skill-file';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { skillLoads } from '@/db/schema/skill-loads';
+import { skills, skillVersions } from '@/db/schema/skills';
+import { teams } from '@/db/schema/teams';
+import { assertNotShared, assertOpenTo } from '@/services/access/ownership';
+
+/** The teams that keep a skill in any of these files. `default` is given every file unasked, so it must have run it. */
+async function teamsKeeping(files: string[]): Promise<string[]> {
+  const usesIt = sql`${runs.skills} @> jsonb_build_array(jsonb_build_object('name', ${skills.name}))`;
+  const hasRun = exists(
+    db()
+      .select()
+      .from(runs)
+      .where(and(eq(runs.team, skills.team), usesIt)),
+  );
+  const kept = await db()
+    .select({ team: skills.team, path: skills.path })
+    .from(skills)
+    .where(and(isNotNull(skills.path), or(ne(skills.team, DEFAULT_TEAM), hasRun)));
+  const places = await Promise.all(files.map(realPlace));
+  const found = kept.map(async ({ team, path }) => {
+    const main = await realPlace(path ?? '');
+    const extent = basename(main) === SKILL_FILE ? dirname(main) : main;
+    return places.some((place) => isWithin(place, extent)) ? team : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/** The teams whose agents load a skill of this name, unless they keep one of their own. */
+async function teamsLoading(name: string): Promise<string[]> {
+  const loads = and(eq(skillLoads.team, teams.name), eq(skillLoads.skill, trafficName(name)));
+  const own = and(eq(skills.team, teams.name), eq(skills.name, name), ne(skills.team, DEFAULT_TEAM));
+  const rows = await db()
+    .select({ name: teams.name })
+    .from(teams)
+    .where(and(exists(db().select().from(skillLoads).where(loads)), notExists(db().select().from(skills).where(own))));
+  return rows.map((row) => row.name);
+}
+
+/** Scripts, and frontmatter such as `hooks`, can be run, so they are written only as this disk has had them before. */
+async function assertNothingToRun(checkout: LocatedSkill, next: SkillVersion): Promise<void> {
+  const isTextOnly =
+    changedFiles(checkout.snapshot, next).every(({ path }) => path === SKILL_FILE) &&
+    !changesSettings({ before: checkout.snapshot.text, after: next.text });
+  const known = and(eq(skillVersions.id, next.id), eq(skillVersions.from_disk, true));
+  if (isTextOnly || (await db().$count(skillVersions, known)) > 0) return;
+  throw new SkillgaugeError(
+    'forbidden',
+    `This version of "${next.name}" never was on this machine's disk, and changes more than the description and the ` +
+      'instructions. Bring it in through your repository.',
+  );
+}
+
+/** The one way in which an approval or a restore changes a skill on disk. */
+export async function writeCheckout(actor: Actor, checkout: LocatedSkill, next: SkillVersion): Promise<void> {
+  if (actor.kind !== 'local' && isAbsolute(await placeInWorkspace(checkout.path))) {
+    throw new SkillgaugeError(
+      'forbidden',
+      `The skill "${next.name}" lies outside the workspace, where the dashboard and the API write nothing. ` +
+        'Change it on its machine, as with "skillgauge approve".',
+    );
+  }
+  const files = filesOfSkill(checkout.path, changedFiles(checkout.snapshot, next));
+  await assertOpenTo(actor, next.team, files);
+  await assertNothingToRun(checkout, next);
+  const reliant = [...(await teamsKeeping(files)), ...(await teamsLoading(next.name))];
+  const whole = basename(checkout.path) === SKILL_FILE ? dirname(checkout.path) : checkout.path;
+  await assertNotShared(actor, next.team, whole, reliant);
+  await writeSkill(checkout, next);
+}
