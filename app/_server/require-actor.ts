@@ -1,4 +1,4 @@
-import { headers } from 'next/headers';
+import { cookies, headers } from 'next/headers';
 import { redirect } from 'next/navigation';
 import { cache } from 'react';
 import type { Actor } from '@/core/access/actor';
@@ -7,8 +7,10 @@ import { returnPath } from '@/core/access/return-path';
 import { mayAnywhere } from '@/services/access/authorize';
 import { authenticateSession } from '@/services/access/sessions';
 
-/** Looked up once a request, however many components ask. */
-export const currentActor: () => Promise<Actor | null> = cache(async () => authenticateSession(await headers()));
+/** Looked up once a request, however many components ask. Unlike `headers()`, `cookies()` has what an action just set. */
+export const currentActor: () => Promise<Actor | null> = cache(async () =>
+  authenticateSession(new Headers({ cookie: (await cookies()).toString() })),
+);
 
 /** For the few pages that are open to a person in no team. */
 export async function requirePerson(): Promise<Actor> {

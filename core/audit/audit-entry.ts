@@ -9,7 +9,7 @@ export const AUDIT_ACTIONS = {
   'key.revoke': 'Revoked the key',
   'invitation.create': 'Invited',
   'invitation.revoke': 'Revoked the invitation of',
-  'invitation.accept': 'Accepted the invitation of',
+  'invitation.accept': 'Joined as',
   'role.change': 'Changed the role of',
   'user.remove': 'Removed the account of',
   'user.email': 'Set the email address',

@@ -22,7 +22,7 @@ export async function startSession(id: string): Promise<SessionCookies> {
 
 /** Who a request's cookie belongs to, if anyone. Nothing is cached, so a change of roles holds from the next request. */
 export async function authenticateSession(headers: Headers): Promise<Actor | null> {
-  if (!headers.has('cookie')) return null;
+  if (!headers.get('cookie')) return null;
   const session = await (await auth()).api.getSession({ headers });
   const person = session && (await findPerson({ id: session.user.id }));
   return person ? actorOf(person) : null;

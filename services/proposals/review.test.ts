@@ -11,7 +11,9 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { LOCAL_ACTOR } from '@/core/access/actor';
 import { snapshotOf } from '@/core/skills/snapshot';
+import { listAudit } from '@/services/audit/list-audit';
 import { getSkill } from '@/services/skills/get-skill';
 import { recordSkillVersion } from '@/services/skills/record-version';
 import { restoreVersion } from '@/services/skills/restore-version';
@@ -55,6 +57,18 @@ test('approval writes the file as it was saved, makes the next version, and reco
   expect((await getSkill(actor, 'greeter')).version).toBe(2);
   await expect(approveProposal(actor, id)).rejects.toMatchObject(CONFLICT);
   await expect(rejectProposal(actor, id)).rejects.toMatchObject(CONFLICT);
+  expect((await listAudit(LOCAL_ACTOR, { q: id })).items).toMatchObject([
+    { action: 'proposal.approve', actor: 'reviewer', team: actor.team, target: 'greeter', detail: { version: 2 } },
+  ]);
+});
+
+test('a rejection is in the audit log, and its reason is not', async () => {
+  const { actor, id } = await pending();
+  await rejectProposal(actor, id, 'It quotes a customer');
+  const { items } = await listAudit(LOCAL_ACTOR, { q: id });
+  expect(items.map(({ action, detail }) => [action, detail])).toEqual([
+    ['proposal.reject', { proposal: id, base_version: 1 }],
+  ]);
 });
 
 test('of simultaneous approvals one wins, and the other proposal is stale', async () => {

@@ -9,6 +9,9 @@ import { ModelName } from '@/components/capture/model-name';
 import { Button } from '@/components/ui/button';
 import { Fact, Facts } from '@/components/ui/facts';
 import { FormDialog } from '@/components/ui/form-dialog';
+import { Field } from '@/components/ui/input';
+import { Select } from '@/components/ui/select';
+import { useAccess } from '@/components/viewer/access';
 import { runHref } from '@/core/format/links';
 import { formatUsd } from '@/core/format/money';
 import { formatCount } from '@/core/format/number';
@@ -17,14 +20,16 @@ import type { BenchmarkListing } from '@/services/benchmarks/list-benchmarks';
 /** Renders nothing unless the benchmark has a sound file in this workspace. */
 export function RunDialog({ benchmark, small = false }: { benchmark: BenchmarkListing; small?: boolean }): ReactNode {
   const router = useRouter();
+  const { changeable } = useAccess();
   const { name, path, team, file, latest } = benchmark;
   if (path === null || file === null || file.problem !== null) return null;
+  const teams = [...new Set([team, ...(file.owner === null ? changeable : [])])];
   return (
     <FormDialog
       title={`Run ${name}`}
       description="It runs with the file and its skills as they are on disk now."
       submit="Start the run"
-      action={(form) => startRun({ benchmark: path, team, ...readLimits(form) })}
+      action={(form) => startRun({ benchmark: path, team: String(form.get('team') ?? team), ...readLimits(form) })}
       onDone={(id) => router.push(runHref(id))}
       trigger={
         <Button variant={small ? 'secondary' : 'primary'} size={small ? 'sm' : 'md'} aria-label={`Run ${name}`}>
@@ -38,6 +43,11 @@ export function RunDialog({ benchmark, small = false }: { benchmark: BenchmarkLi
         <Fact label="Prompts">{formatCount(file.prompts)}</Fact>
         <Fact label="The last run cost">{latest && formatUsd(latest.spent_usd)}</Fact>
       </Facts>
+      {teams.length > 1 && (
+        <Field label="Team" hint="The run joins this team’s history, and counts towards its costs.">
+          <Select name="team" options={teams} />
+        </Field>
+      )}
       <TrialsField trials={file.trials} />
       <CapField hint="Left empty, the file’s own cap holds, if it has one." />
     </FormDialog>

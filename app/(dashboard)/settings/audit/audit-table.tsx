@@ -39,7 +39,7 @@ const COLUMNS: Column<AuditEntry>[] = [
     header: 'Team',
     from: 'sm',
     fold: true,
-    cell: ({ team }) => team && <span className="block max-w-32 truncate @max-md:text-xs">{team}</span>,
+    cell: ({ team }) => team && <span className="block max-w-32 truncate @3xl:max-w-48 @max-md:text-xs">{team}</span>,
   },
   { id: 'who', header: 'Who', from: 'md', fold: true, cell: (entry) => <Who entry={entry} /> },
 ];

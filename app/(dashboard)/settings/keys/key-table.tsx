@@ -45,7 +45,11 @@ const COLUMNS: Column<ApiKey>[] = [
       </>
     ),
   },
-  { id: 'team', header: 'Team', cell: (key) => <span className="block max-w-28 truncate">{key.team}</span> },
+  {
+    id: 'team',
+    header: 'Team',
+    cell: (key) => <span className="block max-w-24 truncate @3xl:max-w-48">{key.team}</span>,
+  },
   { id: 'role', header: 'Role', from: 'sm', fold: true, cell: (key) => <Badge>{key.role}</Badge> },
   {
     id: 'created',

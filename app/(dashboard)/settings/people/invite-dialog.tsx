@@ -8,10 +8,10 @@ import { Field, Input } from '@/components/ui/input';
 import { useAccess } from '@/components/viewer/access';
 import { invitePerson } from './actions';
 import { linkOutcome } from './link-outcome';
-import { RightsFields, readTeams } from './rights-fields';
+import { newRow, RightsFields, readTeams } from './rights-fields';
 
 export function InviteDialog({ teams }: { teams: string[] }): ReactNode {
-  const first = teams.slice(0, 1).map((team) => ({ team, role: 'member' as const }));
+  const { admin } = useAccess();
   return (
     <FormDialog
       title="Invite someone"
@@ -31,7 +31,7 @@ export function InviteDialog({ teams }: { teams: string[] }): ReactNode {
       <Field label="Email">
         <Input name="email" type="email" required autoComplete="off" placeholder="name@example.com" />
       </Field>
-      <RightsFields teams={teams} initial={{ admin: false, teams: first }} askAdmin={useAccess().admin} />
+      <RightsFields teams={teams} initial={{ admin: false, teams: [newRow(teams, admin)] }} askAdmin={admin} />
     </FormDialog>
   );
 }

@@ -11,7 +11,15 @@ import type { Membership, Rights } from '@/core/access/person';
 
 export function readTeams(form: FormData): Membership[] {
   const roles = form.getAll('role');
-  return form.getAll('team').map((team, index) => ({ team: String(team).trim(), role: roles[index] as TeamRole }));
+  const rows = form
+    .getAll('team')
+    .map((team, index) => ({ team: String(team).trim(), role: roles[index] as TeamRole }));
+  return rows.filter(({ team }) => team !== '');
+}
+
+/** A server admin types the team, and a text that is there already would hide the browser's suggestions. */
+export function newRow([first = '']: string[], admin: boolean): Membership {
+  return { team: admin ? '' : first, role: 'member' };
 }
 
 interface RightsFieldsProps {
@@ -36,10 +44,9 @@ export function RightsFields({ teams, initial, askAdmin }: RightsFieldsProps): R
             <TeamInput
               name="team"
               aria-label="Team"
-              required
               teams={team ? [team, ...unused] : unused}
               value={team}
-              placeholder="A new team"
+              placeholder="Choose or name a team"
               onChange={(event) => edit(index, { team: event.target.value })}
               className="flex-1"
             />
@@ -62,11 +69,7 @@ export function RightsFields({ teams, initial, askAdmin }: RightsFieldsProps): R
           </div>
         ))}
         {(admin || unused.length > 0) && (
-          <Button
-            size="sm"
-            className="self-start"
-            onClick={() => setRows([...rows, { team: unused[0] ?? '', role: 'member' }])}
-          >
+          <Button size="sm" className="self-start" onClick={() => setRows([...rows, newRow(unused, admin)])}>
             <Plus />
             Add a team
           </Button>
