@@ -599,12 +599,13 @@ CREATE INDEX "audit_entries_team_id_index" ON "audit_entries" USING btree ("team
 CREATE INDEX "capture_arrivals_time" ON "capture_arrivals" USING btree ("stored_at");--> statement-breakpoint
 CREATE INDEX "capture_contents_search" ON "capture_contents" USING gin ("search",(array["day"]));--> statement-breakpoint
 CREATE INDEX "captures_time" ON "captures" USING btree ("timestamp","id");--> statement-breakpoint
-CREATE INDEX "captures_team" ON "captures" USING btree ("team","timestamp");--> statement-breakpoint
+CREATE INDEX "captures_team" ON "captures" USING btree ("team","timestamp","id");--> statement-breakpoint
 CREATE INDEX "captures_model" ON "captures" USING btree ("model","timestamp");--> statement-breakpoint
 CREATE INDEX "captures_project" ON "captures" USING btree ("project","timestamp") WHERE "captures"."project" is not null;--> statement-breakpoint
 CREATE INDEX "captures_user" ON "captures" USING btree ("user","timestamp") WHERE "captures"."user" is not null;--> statement-breakpoint
 CREATE INDEX "captures_failing" ON "captures" USING btree ("timestamp","id") WHERE "captures"."failure_kind" is not null;--> statement-breakpoint
 CREATE INDEX "captures_cause" ON "captures" USING btree ("cause_id","timestamp","cost_pico","team") WHERE "captures"."cause_id" is not null;--> statement-breakpoint
+CREATE INDEX "captures_irregular" ON "captures" USING btree ("timestamp") WHERE (billed_calls is not null or (cost_pico is null) <> (input_tokens is null) or input_tokens > 128000 or cache_write_1h_tokens > 0);--> statement-breakpoint
 CREATE INDEX "captures_session" ON "captures" USING btree ("session","timestamp");--> statement-breakpoint
 CREATE INDEX "captures_run" ON "captures" USING btree ("run_id") WHERE "captures"."run_id" is not null;--> statement-breakpoint
 CREATE INDEX "captures_response" ON "captures" USING btree ("response_key","secondhand") WHERE "captures"."response_key" is not null;--> statement-breakpoint

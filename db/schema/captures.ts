@@ -1,8 +1,17 @@
+import type { SQL } from 'drizzle-orm';
 import { sql } from 'drizzle-orm';
 import { bigint, boolean, doublePrecision, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
 import type { Billable, Failure } from '@/core/capture/capture';
 import type { Origin } from '@/core/capture/record';
 import { instant } from './column-types';
+
+/** Few models charge more for a prompt that is no longer than this. */
+export const SHORT_PROMPT_TOKENS = 128_000;
+
+/** The captures of which the rollups say too little to price them on another model. */
+export const IS_IRREGULAR: SQL = sql.raw(
+  `(billed_calls is not null or (cost_pico is null) <> (input_tokens is null) or input_tokens > ${SHORT_PROMPT_TOKENS} or cache_write_1h_tokens > 0)`,
+);
 
 /** One narrow row a capture. Its content is kept apart, in `capture_contents`. Money is in 10⁻¹² US dollars. */
 export const captures = pgTable(
@@ -66,7 +75,7 @@ export const captures = pgTable(
   },
   (table) => [
     index('captures_time').on(table.timestamp, table.id),
-    index('captures_team').on(table.team, table.timestamp),
+    index('captures_team').on(table.team, table.timestamp, table.id),
     index('captures_model').on(table.model, table.timestamp),
     index('captures_project').on(table.project, table.timestamp).where(sql`${table.project} is not null`),
     index('captures_user').on(table.user, table.timestamp).where(sql`${table.user} is not null`),
@@ -74,6 +83,7 @@ export const captures = pgTable(
     index('captures_cause')
       .on(table.cause_id, table.timestamp, table.cost_pico, table.team)
       .where(sql`${table.cause_id} is not null`),
+    index('captures_irregular').on(table.timestamp).where(IS_IRREGULAR),
     index('captures_session').on(table.session, table.timestamp),
     index('captures_run').on(table.run_id).where(sql`${table.run_id} is not null`),
     index('captures_response').on(table.response_key, table.secondhand).where(sql`${table.response_key} is not null`),

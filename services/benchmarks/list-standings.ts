@@ -1,9 +1,14 @@
-import pLimit from 'p-limit';
+import { and, eq, inArray, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import type { RunListing } from '@/core/benchmark/run';
 import type { ComparisonBrief } from '@/core/comparison/comparison';
-import { getHistoryVerdicts } from '@/services/comparisons/history-verdicts';
-import { getBenchmarkHistory } from './benchmark-history';
+import { groupBy } from '@/core/group-by';
+import { runs } from '@/db/schema/runs';
+import { readableTeams } from '@/services/access/authorize';
+import { verdictsOf } from '@/services/comparisons/history-verdicts';
+import { IN_HISTORY } from '@/services/runs/find-baseline';
+import { storedListing } from '@/services/runs/list-runs';
+import { type RunRow, selectRuns } from '@/services/runs/run-rows';
 import { type BenchmarkListing, listBenchmarks } from './list-benchmarks';
 
 const TREND_RUNS = 12;
@@ -16,15 +21,33 @@ export interface BenchmarkStanding extends BenchmarkListing {
   brief: ComparisonBrief | null;
 }
 
-async function standingOf(actor: Actor, benchmark: BenchmarkListing): Promise<BenchmarkStanding> {
-  const recent = benchmark.runs > 0 ? await getBenchmarkHistory(actor, benchmark.id, { limit: TREND_RUNS }) : [];
-  const complete = recent.filter(({ status }) => status === 'complete');
-  const judged = complete.at(-1) ?? null;
-  const brief = judged && (await getHistoryVerdicts(actor, benchmark.id, [judged.id])).get(judged.id);
-  return { ...benchmark, trend: complete.flatMap(({ score }) => score ?? []), judged, brief: brief ?? null };
+/** The complete ones among each benchmark's last runs, oldest first. */
+function recentRuns(actor: Actor, benchmarkIds: string[]): Promise<RunRow[]> {
+  const recent = sql`select recent.id from unnest(${`{${benchmarkIds}}`}::text::uuid[]) as benchmark(id), lateral (
+    select id from ${runs} where benchmark_id = benchmark.id and ${and(readableTeams(actor, runs.team), IN_HISTORY)}
+    order by created_at desc, name desc limit ${TREND_RUNS}
+  ) as recent`;
+  return selectRuns(and(sql`${runs.id} = any(array(${recent}))`, eq(runs.status, 'complete')));
 }
 
 /** Every benchmark with where it stands. A run that is under way or was cancelled hides no earlier verdict. */
 export async function listStandings(actor: Actor): Promise<BenchmarkStanding[]> {
-  return pLimit(4).map(await listBenchmarks(actor), (benchmark) => standingOf(actor, benchmark));
+  const benchmarks = await listBenchmarks(actor);
+  const recent = await recentRuns(
+    actor,
+    benchmarks.map(({ id }) => id),
+  );
+  const complete = groupBy(recent.map(storedListing), ({ benchmark_id }) => benchmark_id);
+  const newest = [...complete.values()].flatMap((own) => own.at(-1)?.id ?? []);
+  const briefs = await verdictsOf(actor, inArray(runs.id, newest));
+  return benchmarks.map((benchmark) => {
+    const own = complete.get(benchmark.id) ?? [];
+    const judged = own.at(-1) ?? null;
+    return {
+      ...benchmark,
+      trend: own.flatMap(({ score }) => score ?? []),
+      judged,
+      brief: briefs.get(judged?.id ?? '') ?? null,
+    };
+  });
 }

@@ -1,46 +1,87 @@
 import { and, eq, inArray, isNull, type SQL, sql } from 'drizzle-orm';
+import { alias } from 'drizzle-orm/pg-core';
 import pLimit from 'p-limit';
 import type { Actor } from '@/core/access/actor';
-import type { ComparisonBrief, Sides } from '@/core/comparison/comparison';
-import { groupBy } from '@/core/group-by';
+import type { ComparisonBrief } from '@/core/comparison/comparison';
 import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { comparisons } from '@/db/schema/comparisons';
 import { runs } from '@/db/schema/runs';
 import { readableTeams } from '@/services/access/authorize';
-import { type RunRow, selectRuns } from '@/services/runs/run-rows';
+import type { RunRow } from '@/services/runs/run-rows';
 import { refreshRuns } from '@/services/runs/store-summary';
 import { findComparison } from './comparison-rows';
 import { loadPair } from './load-pair';
 import { briefKey, storeBrief } from './store-brief';
 
-/** Each complete run of a benchmark, oldest first, with what it is judged against. */
-function pairsOf(rows: RunRow[], pinned: string | null, elsewhere: RunRow[]): Array<Sides<RunRow>> {
-  const byId = new Map([...rows, ...elsewhere].map((row) => [row.id, row]));
-  const pairs: Array<Sides<RunRow>> = [];
-  let previous: string | null = null;
-  for (const candidate of rows) {
-    if (candidate.purpose !== 'benchmark' || candidate.status !== 'complete') continue;
-    // An executed run keeps the baseline that it had when it finished.
-    const own = candidate.origin === 'imported' ? null : candidate.baseline_id;
-    const baseline = byId.get(own ?? (pinned === candidate.id ? null : pinned) ?? previous ?? '');
-    if (baseline?.status === 'complete') pairs.push({ baseline, candidate });
-    if (candidate.variant === null) previous = candidate.id;
-  }
-  return pairs;
+interface Pair {
+  candidate: Pick<RunRow, 'id' | 'revision' | 'origin' | 'baseline_id' | 'verdict'>;
+  baseline: Pick<RunRow, 'id' | 'revision'>;
+  kept: ComparisonBrief | null;
+  key: string | null;
+  fresh: number;
 }
 
-async function workOut(actor: Actor, { baseline, candidate }: Sides<RunRow>): Promise<ComparisonBrief> {
+const baselines = alias(runs, 'baselines');
+
+/** An executed run keeps the baseline that it had when it finished. Else it is the pinned one, or the run before. */
+const JUDGED_AGAINST = sql`coalesce(
+  case when ${runs.origin} <> 'imported' then ${runs.baseline_id} end,
+  nullif(${benchmarks.baseline_id}, ${runs.id}),
+  (
+    select id from runs as earlier
+    where benchmark_id = ${runs.benchmark_id} and purpose = 'benchmark' and status = 'complete' and variant is null
+      and created_at <= ${runs.created_at} and (created_at, name) < (${runs.created_at}, ${runs.name})
+    order by created_at desc, name desc limit 1
+  )
+)`;
+
+/** Complete runs, each with what it is judged against and the stored outcome of that. */
+function selectPairs(actor: Actor, wanted: SQL | undefined): Promise<Pair[]> {
+  const { id, revision, origin, baseline_id, verdict } = runs;
+  const complete = and(eq(runs.purpose, 'benchmark'), eq(runs.status, 'complete'), eq(baselines.status, 'complete'));
+  return db()
+    .select({
+      candidate: { id, revision, origin, baseline_id, verdict },
+      baseline: { id: baselines.id, revision: baselines.revision },
+      kept: comparisons.brief,
+      key: comparisons.brief_key,
+      fresh: sql<number>`coalesce(jsonb_array_length(${comparisons.fresh}), 0)`,
+    })
+    .from(runs)
+    .innerJoin(benchmarks, eq(benchmarks.id, runs.benchmark_id))
+    .innerJoin(baselines, eq(baselines.id, JUDGED_AGAINST))
+    .leftJoin(comparisons, and(eq(comparisons.candidate_id, id), eq(comparisons.baseline_id, baselines.id)))
+    .where(and(readableTeams(actor, runs.team), readableTeams(actor, baselines.team), complete, wanted))
+    .orderBy(runs.created_at, runs.name);
+}
+
+async function briefOf(actor: Actor, { baseline, candidate, kept, key, fresh }: Pair): Promise<ComparisonBrief> {
+  if (kept && key === briefKey({ baseline: baseline.revision, candidate: candidate.revision }, fresh)) return kept;
   const pair = await loadPair(actor, { baseline: baseline.id, candidate: candidate.id });
   const stored = await findComparison(pair.ids);
   return storeBrief(pair, stored, pair.compare(stored?.fresh ?? []));
 }
 
-/**
- * By run id, the verdict of each of a benchmark's runs against its pinned baseline or previous run. Only those are
- * worked out whose runs have changed since the last look. `runIds` keeps to the runs that are shown.
- */
+/** By run id, the verdicts of the matching runs, whose summaries are up to date. Only those that changed are worked out. */
+export async function verdictsOf(actor: Actor, wanted: SQL | undefined): Promise<Map<string, ComparisonBrief>> {
+  const entries = await pLimit(4).map(
+    await selectPairs(actor, wanted),
+    async (pair): Promise<[string, ComparisonBrief]> => {
+      const { baseline, candidate } = pair;
+      const brief = await briefOf(actor, pair);
+      const verdict = brief.shared_prompts > 0 ? brief.verdict : null;
+      if (candidate.origin === 'imported' && (candidate.baseline_id !== baseline.id || candidate.verdict !== verdict)) {
+        await db().update(runs).set({ baseline_id: baseline.id, verdict }).where(eq(runs.id, candidate.id));
+      }
+      return [candidate.id, brief];
+    },
+  );
+  return new Map(entries);
+}
+
+/** Each of a benchmark's runs against its pinned baseline or previous run. `runIds` keeps to the runs that are shown. */
 export async function getHistoryVerdicts(
   actor: Actor,
   benchmarkId: string,
@@ -48,57 +89,13 @@ export async function getHistoryVerdicts(
 ): Promise<Map<string, ComparisonBrief>> {
   const readable = readableTeams(actor, runs.team);
   if (!isUuid(benchmarkId)) return new Map();
-  const compared = and(readable, inArray(runs.purpose, ['benchmark', 'baseline']));
-  await refreshRuns(compared);
-  const [rows, [benchmark], stored] = await Promise.all([
-    selectRuns(and(compared, eq(runs.benchmark_id, benchmarkId))),
-    db().select({ pinned: benchmarks.baseline_id }).from(benchmarks).where(eq(benchmarks.id, benchmarkId)),
-    db()
-      .select({
-        id: runs.id,
-        brief: comparisons.brief,
-        key: comparisons.brief_key,
-        fresh: sql<number>`jsonb_array_length(${comparisons.fresh})`,
-      })
-      .from(comparisons)
-      .innerJoin(runs, eq(runs.id, comparisons.candidate_id))
-      .where(and(readable, eq(runs.benchmark_id, benchmarkId))),
-  ]);
-  const here = new Set(rows.map(({ id }) => id));
-  const foreign = rows.flatMap(({ baseline_id }) => (baseline_id === null || here.has(baseline_id) ? [] : baseline_id));
-  const elsewhere = foreign.length > 0 ? await selectRuns(and(readable, inArray(runs.id, foreign))) : [];
-
-  const shown = runIds ? new Set(runIds) : here;
-  const pairs = pairsOf(rows, benchmark?.pinned ?? null, elsewhere).filter(({ candidate }) => shown.has(candidate.id));
-  const briefs = groupBy(stored, ({ id }) => id);
-  const entries = await pLimit(4).map(pairs, async ({ baseline, candidate }): Promise<[string, ComparisonBrief]> => {
-    const kept = briefs.get(candidate.id)?.find(({ brief }) => brief?.baseline_id === baseline.id);
-    const current =
-      kept && kept.key === briefKey({ baseline: baseline.revision, candidate: candidate.revision }, kept.fresh);
-    const brief = (current && kept.brief) || (await workOut(actor, { baseline, candidate }));
-    const verdict = brief.shared_prompts > 0 ? brief.verdict : null;
-    if (candidate.origin === 'imported' && (candidate.baseline_id !== baseline.id || candidate.verdict !== verdict)) {
-      await db().update(runs).set({ baseline_id: baseline.id, verdict }).where(eq(runs.id, candidate.id));
-    }
-    return [candidate.id, brief];
-  });
-  return new Map(entries);
+  await refreshRuns(and(readable, inArray(runs.purpose, ['benchmark', 'baseline'])));
+  return verdictsOf(actor, and(eq(runs.benchmark_id, benchmarkId), runIds && inArray(runs.id, runIds)));
 }
 
 /** An imported run never finishes here, so nothing else gives it a verdict until somebody looks at its history. */
 export async function judgeImportedRuns(actor: Actor, condition: SQL | undefined): Promise<void> {
   const imported = and(readableTeams(actor, runs.team), eq(runs.origin, 'imported'), condition);
   await refreshRuns(imported);
-  const unjudged = await db()
-    .select({ id: runs.id, benchmark_id: runs.benchmark_id })
-    .from(runs)
-    .where(and(imported, eq(runs.status, 'complete'), isNull(runs.baseline_id)));
-  for (const [benchmarkId, own] of groupBy(unjudged, ({ benchmark_id }) => benchmark_id)) {
-    if (benchmarkId)
-      await getHistoryVerdicts(
-        actor,
-        benchmarkId,
-        own.map(({ id }) => id),
-      );
-  }
+  await verdictsOf(actor, and(imported, isNull(runs.baseline_id)));
 }

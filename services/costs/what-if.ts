@@ -1,8 +1,9 @@
-import { and, isNotNull, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
 import type { Usage } from '@/core/capture/capture';
+import type { CostFilters } from '@/core/capture/filters';
 import { costFiltersSchema } from '@/core/capture/filters';
 import { capturesBehind } from '@/core/costs/captures-behind';
 import type { WhatIf } from '@/core/costs/views';
@@ -13,10 +14,14 @@ import { overrideRates } from '@/core/pricing/override-rates';
 import { listedRates } from '@/core/pricing/price-table';
 import { type Cost, costAt, type Rates } from '@/core/pricing/rates';
 import { db } from '@/db/client';
-import { captures } from '@/db/schema/captures';
-import { captureConditions } from '@/services/captures/query/conditions';
+import { captures, IS_IRREGULAR, SHORT_PROMPT_TOKENS } from '@/db/schema/captures';
+import { captureConditions, rollupConditions } from '@/services/captures/query/conditions';
+import { resolveRange } from '@/services/captures/query/time-range';
 import { priceOverrides } from '@/services/prices/price-overrides';
 import { priceUnpriced } from '@/services/prices/reprice';
+import { labelsOf } from './rollup-layers';
+import { rollupRows } from './rollup-rows';
+import { MEASURES } from './rollups';
 
 export const whatIfQuerySchema = costFiltersSchema.extend({
   on: z.string('expected the name of a model').trim().max(200).describe('The other model'),
@@ -33,31 +38,59 @@ const COUNTS: (keyof Usage)[] = [
 
 type TierSums = Record<keyof Usage | 'tier' | 'requests' | 'captures', number> & { actual_pico: string | null };
 
-/** Within a tier the price is linear, so Postgres sorts the requests into tiers and only the sums are priced. */
-function sumByTier(wanted: SQL | undefined, rates: Rates): Promise<TierSums[]> {
+/** Each request of the captures in `irregular`, in its tier. */
+function requestsOf(rates: Rates): SQL {
   const tierOf = rates.map(({ above }, tier) => `when input_tokens > ${above} then ${tier}`).join(' ');
-  return db().execute<TierSums>(sql`
-    select case ${sql.raw(tierOf)} end as tier, count(input_tokens)::int as requests, sum(first)::int as captures,
-      sum(cost_pico * first)::text as actual_pico, ${sql.raw(COUNTS.map((name) => `sum(${name})::float8 as ${name}`).join())}
+  return sql`
+    select case ${sql.raw(tierOf)} end, cost_pico is not null, (input_tokens is not null)::int, first, cost_pico * first, ${sql.raw(COUNTS.join())}
     from (
-      select 1 as first, cost_pico, ${sql.raw(COUNTS.join())} from ${captures} where ${and(wanted, isNull(captures.billed_calls))}
+      select 1 as first, cost_pico, ${sql.raw(COUNTS.join())} from irregular where billed_calls is null and input_tokens is not null
       union all
       select (place = 1)::int, cost_pico, ${sql.raw(COUNTS.map((name) => `(call->'usage'->>'${name}')::bigint`).join())}
-      from ${captures}, jsonb_array_elements(billed_calls) with ordinality as _(call, place)
-      where ${and(wanted, isNotNull(captures.billed_calls))}
-    ) as requests
-    group by 1, cost_pico is null`);
+      from (select * from irregular where input_tokens is not null) as _, jsonb_array_elements(billed_calls) with ordinality as calls(call, place)
+    ) as requests`;
+}
+
+/**
+ * Within a tier the price is linear, so only sums are priced. The rollups are taken for one priced request a capture in
+ * the first tier, and the captures of which that is untrue are taken out of them and sorted into tiers one by one.
+ */
+async function sumByTier(actor: Actor, filters: CostFilters, rates: Rates): Promise<TierSums[]> {
+  const [conditions, bounds] = await Promise.all([
+    captureConditions(actor, capturesBehind(filters)),
+    resolveRange(filters),
+  ]);
+  const first = sql.raw(`${rates.length - 1}, true`);
+  const rolledUp = COUNTS.map((name) => (name in MEASURES ? name : '0'));
+  const taken = sql.raw(
+    ['(cost_pico is not null)::int', '(cost_pico is not null)::int', 'cost_pico', ...rolledUp]
+      .map((value) => `-${value}`)
+      .join(),
+  );
+  const oneByOne = rates.some(({ above }) => above >= 0 && above < SHORT_PROMPT_TOKENS) ? sql`true` : IS_IRREGULAR;
+  return db().execute<TierSums>(sql`
+    with irregular as materialized (
+      select cost_pico, billed_calls, ${sql.raw(COUNTS.join())} from ${captures} where ${and(conditions, oneByOne)}
+    )
+    select tier, sum(requests)::int as requests, sum(captures)::int as captures,
+      case when priced then sum(pico)::text end as actual_pico, ${sql.raw(COUNTS.map((name) => `sum(${name})::float8 as ${name}`).join())}
+    from (
+      select ${first}, priced, priced, cost_pico, ${sql.raw(rolledUp.join())}
+      from ${rollupRows(bounds, labelsOf(filters), rollupConditions(actor, filters))}
+      union all select ${first}, ${taken} from irregular
+      union all ${requestsOf(rates)}
+    ) as parts (tier, priced, requests, captures, pico, ${sql.raw(COUNTS.join())})
+    group by tier, priced`);
 }
 
 /** What the same tokens would cost at today's prices of the model `on`. Each request of a trial finds its own tier. */
 export async function whatIf(actor: Actor, query: z.input<typeof whatIfQuerySchema>): Promise<WhatIf> {
   const { on: model, ...filters } = parseInput(whatIfQuerySchema, query);
-  const wanted = and(await captureConditions(actor, capturesBehind(filters)), isNotNull(captures.input_tokens));
   const rates = overrideRates(model, null, await priceOverrides()) ?? listedRates(model, null, Date.now());
   if (!rates)
     throw new SkillgaugeError('invalid', `No price is known for "${model}". Check the name, or set its price.`);
   await priceUnpriced();
-  const found = await sumByTier(wanted, rates);
+  const found = await sumByTier(actor, filters, rates);
 
   const costOf = (sums: TierSums): Cost | null => {
     const tier = rates[sums.tier];

@@ -5,6 +5,7 @@ import { authorize } from '@/services/access/authorize';
 import { startDatabase } from '@/services/system/database';
 import type { Destination } from './destination';
 import { recallFiles, rememberFiles } from './imported-files';
+import { settleImport } from './settle-import';
 import { relateSpans } from './trace-spans';
 
 export function databaseDestination(actor: Actor, labels: ImportLabels = {}): Destination {
@@ -26,6 +27,7 @@ export function databaseDestination(actor: Actor, labels: ImportLabels = {}): De
     relateSpans: (spans) => relateSpans(actor, storableLabel(team), spans),
     recallFiles: (files) => recallFiles(scope, files),
     rememberFiles: (files) => rememberFiles(scope, files),
+    settle: settleImport,
   };
 }
 

@@ -18,4 +18,6 @@ export interface Destination {
   /** What became of those files that were imported before and have not changed. */
   recallFiles(files: InputFile[]): Promise<Map<InputFile, Tally>>;
   rememberFiles(files: Map<InputFile, Tally>): Promise<void>;
+  /** Told how many captures a whole import added, once they are stored. */
+  settle?(imported: number): Promise<void>;
 }

@@ -65,5 +65,6 @@ export async function importFiles(
     }
     await checkpoint();
   }
+  await destination.settle?.(report.imported);
   return report;
 }

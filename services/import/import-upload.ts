@@ -8,6 +8,7 @@ import { LIMITS } from '@/core/limits';
 import { CaptureSink } from './capture-sink';
 import { databaseDestination } from './database-destination';
 import { openInput, readInput } from './read-input';
+import { settleImport } from './settle-import';
 
 export interface UploadOptions extends ImportLabels {
   /** The name under which its lines are reported. */
@@ -36,6 +37,7 @@ export async function importUpload(
   const input = await openInput(body, importers);
   const fault = await readInput(sink, tally, input, { limit });
   await sink.drain();
+  await settleImport(sink.report.imported);
   addRejections(sink.report, tally);
   const kept = `Kept ${plural(tally.accepted, 'capture')} from before that point; sending them again adds nothing.`;
   return {
