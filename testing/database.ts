@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import postgres from 'postgres';
 import { afterAll, beforeAll } from 'vitest';
 import { leasePostgres, type PostgresLease } from '@/adapters/postgres/lease';
-import { closeDatabase, openDatabase } from '@/db/client';
+import { closeDatabase, openDatabase, pg } from '@/db/client';
 import { testRunFolder } from './temp-folder';
 
 async function administer(serverUrl: string, statement: string): Promise<void> {
@@ -41,4 +41,11 @@ export function useTestDatabase(): { readonly url: string } {
   });
 
   return database;
+}
+
+/** Paths are kept relative to the workspace, so the teams of an earlier test would rely on the next one's files. */
+export async function forgetWorkspace(): Promise<void> {
+  await pg()`update skills set path = null`;
+  await pg()`update benchmarks set path = null`;
+  await pg()`delete from skill_loads`;
 }

@@ -10,6 +10,7 @@ import { type SampleApi, startSampleApi } from '@/demo/shop/server';
 import { sampleSettings } from '@/demo/story/settings';
 import { type Variant, variantText } from '@/demo/story/variant';
 import { runBenchmark } from '@/services/runs/run-benchmark';
+import { forgetWorkspace } from './database';
 import { tempFolder } from './temp-folder';
 import { startUpstream, type Upstream } from './upstream';
 
@@ -90,7 +91,8 @@ export function useWorkshop() {
       sendJson(response, status, body);
     };
   });
-  beforeEach(() => {
+  beforeEach(async () => {
+    await forgetWorkspace();
     Object.assign(workshop, { proposer: null, agent: null, proposer_requests: [], agent_requests: [] });
   });
   afterAll(() => Promise.all([model.close(), shop.close()]));

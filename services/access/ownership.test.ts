@@ -4,7 +4,6 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { loadSettings } from '@/adapters/files/workspace';
 import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import { snapshotOf } from '@/core/skills/snapshot';
-import { pg } from '@/db/client';
 import { syncFileSchedules } from '@/services/benchmarks/fire-schedules';
 import { listBenchmarks } from '@/services/benchmarks/list-benchmarks';
 import { listCaptures } from '@/services/captures/list-captures';
@@ -23,7 +22,7 @@ import { restoreVersion } from '@/services/skills/restore-version';
 import { syncWorkspace } from '@/services/skills/sync-workspace';
 import { addPrompt, offerPrompt, previewPrompt } from '@/services/traffic/add-to-benchmark';
 import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
-import { useTestDatabase } from '@/testing/database';
+import { forgetWorkspace, useTestDatabase } from '@/testing/database';
 import { type MockProvider, startMockProvider } from '@/testing/mock-provider';
 import { teamActor } from '@/testing/stored-captures';
 import { tempFolder } from '@/testing/temp-folder';
@@ -34,8 +33,7 @@ beforeAll(async () => {
   provider = await startMockProvider();
 });
 afterAll(() => provider.close());
-// Paths are kept relative to the workspace, and each test has another.
-beforeEach(() => pg()`truncate teams cascade`.then(() => {}));
+beforeEach(forgetWorkspace);
 
 const FILE = 'shop/benchmark.yaml';
 const benchmarkOf = (path: string, more = {}) =>

@@ -203,14 +203,14 @@ test('restoring a version loses nothing, and can be undone', async () => {
   expect([read(), readFileSync(notes, 'utf8')]).toEqual([FIXED, 'Unrecorded']);
 });
 
-test.each(['../escaped.md', '.env', 'tests.yaml'])('a version from elsewhere cannot restore %s', async (path) => {
+test.each(['../escaped.md', '.env', 'tests.yaml'])('no version can restore %s', async (path) => {
   const { actor, file, read, run } = openTiny(workshop);
   await run();
   const files = [
     { path: 'SKILL.md', content: Buffer.from(FIXED) },
     { path, content: Buffer.from('model: x\nprompts: []\n') },
   ];
-  await recordSkillVersion(actor, snapshotOf(files));
+  await recordSkillVersion(actor, snapshotOf(files), { from_disk: true });
   await expect(restoreVersion(actor, { name: 'greeter', version: 2 })).rejects.toThrow(/Cannot write/);
   expect([read(), existsSync(join(dirname(file), path))]).toEqual([TINY_SKILL, false]);
 });
