@@ -24,6 +24,11 @@ export function trialLabels(run: RunLabels, prompt: string, trial: number): Capt
   };
 }
 
+/** The session of the proposer's calls about a run. */
+export function proposerSession(runId: string): string {
+  return `${runId}/proposer`;
+}
+
 /** The session of what a run paid for outside its trials: the judge, and trials that were broken off. */
 export function overheadSession(runId: string): string {
   return `${runId}/overhead`;

@@ -31,7 +31,7 @@ export type Deletion = z.infer<typeof deletionSchema>;
 export function describeDeletion({ deleted, teams, captures, sessions, cost_usd, repeating }: Deletion): string[] {
   const where = `${plural(sessions, 'session')} of ${teams.length === 1 ? 'the team' : 'the teams'} ${teams.join(', ')}`;
   const what = `${plural(captures, 'capture')} in ${where}`;
-  const later = `${plural(repeating, 'later capture')} that ${repeating === 1 ? 'repeats' : 'repeat'} this`;
+  const later = `${plural(repeating, 'later capture')} that ${repeating === 1 ? 'repeats' : 'repeat'} ${captures === 1 ? 'it' : 'them'}`;
   return [
     deleted ? `Deleted ${what}.` : `This deletes ${what}, for good.`,
     ...(cost_usd ? [`The cost history ${deleted ? 'lost' : 'loses'} ${formatUsd(cost_usd)}.`] : []),

@@ -3,12 +3,12 @@ import { plural } from '@/core/format/number';
 
 export const MOST_RETENTION_DAYS = 36_500;
 
+const PERIODS = `Use a whole number from 1 to ${MOST_RETENTION_DAYS}, or "off".`;
+
 export const retentionRequestSchema = z.strictObject({
   team: z.string().min(1),
   days: z
-    .union([z.int().min(1).max(MOST_RETENTION_DAYS), z.literal('off')], {
-      error: `Use a whole number from 1 to ${MOST_RETENTION_DAYS}, or "off".`,
-    })
+    .union([z.int().min(1, PERIODS).max(MOST_RETENTION_DAYS, PERIODS), z.literal('off')], PERIODS)
     .describe('How long content is kept, or "off" to keep it for ever'),
   confirm: z.boolean().default(false).describe('Without it nothing changes, and the answer says what would go'),
 });

@@ -1,3 +1,4 @@
+import { overheadSession, proposerSession } from '@/core/benchmark/trial-record';
 import { readCapture } from '@/core/capture/read-capture';
 import { repeatsReply, replyMarks } from '@/core/erasure/repeats';
 import { pg } from '@/db/client';
@@ -34,8 +35,23 @@ async function repeatingIn(team: string, session: string, doomed: Condition): Pr
   return repeating;
 }
 
+/** The judge's and the proposer's calls for these runs, which quote their trials. */
+export function quotingTrials(runIds: string[]): Condition {
+  const sessions = runIds.flatMap((id) => [overheadSession(id), proposerSession(id)]);
+  return () => pg()`session = any(${sessions}::text[])`;
+}
+
+async function quotingDoomed(team: string, doomed: Condition): Promise<string[]> {
+  const runs = await pg()<{ run_id: string }[]>`
+    select distinct run_id from captures where team = ${team} and ${doomed()} and run_id is not null`;
+  const quoting = quotingTrials(runs.map(({ run_id }) => run_id));
+  const rows = await pg()<{ id: string }[]>`
+    select id from captures where team = ${team} and ${quoting()} and (${doomed()}) is not true and ${HAS_CONTENT()}`;
+  return rows.map(({ id }) => id);
+}
+
 /**
- * Where only part of a session is to go: those sessions, and their other captures that would keep it readable. An agent
+ * Where only part of a session is to go: those sessions, and the other captures that would keep it readable. An agent
  * sends its history again with each call, and a tool's result is in the next request alone.
  */
 export async function findRepeating(team: string, doomed: Condition): Promise<{ sessions: string[]; ids: string[] }> {
@@ -43,7 +59,7 @@ export async function findRepeating(team: string, doomed: Condition): Promise<{ 
     select session from (select distinct session from captures where team = ${team} and ${doomed()}) own
     where exists (select from captures where session = own.session and team = ${team} and (${doomed()}) is not true)`;
   const sessions = rows.map(({ session }) => session);
-  const ids: string[][] = [];
+  const ids = [await quotingDoomed(team, doomed)];
   for (const session of sessions) ids.push(await repeatingIn(team, session, doomed));
   return { sessions, ids: ids.flat() };
 }

@@ -1,6 +1,7 @@
 import type { RunSpec } from '@/core/benchmark/run';
 import { pg } from '@/db/client';
 import { dropContent } from './drop-content';
+import { quotingTrials } from './find-repeating';
 import { asWriter, HAS_CONTENT, inBatches } from './in-batches';
 
 const REASON = 'A capture that it was made from has been deleted or has expired.';
@@ -17,7 +18,7 @@ export async function sweepReplays(team: string): Promise<void> {
   const ids = found.map(({ id }) => id);
   await inBatches(
     team,
-    () => pg()`run_id = any(${ids}::uuid[]) and ${HAS_CONTENT()}`,
+    () => pg()`(run_id = any(${ids}::uuid[]) or ${quotingTrials(ids)()}) and ${HAS_CONTENT()}`,
     (tx, captures) => dropContent(tx, team, captures),
   );
   await asWriter(team, async (tx) => {
@@ -25,6 +26,7 @@ export async function sweepReplays(team: string): Promise<void> {
     await tx`
       update trials set prompt_id = left(md5(prompt_id), 12)
       where run_id = any(${ids}::uuid[]) and prompt_id like '%-%'`;
+    await tx`update captures set source_id = null where run_id = any(${ids}::uuid[]) or ${quotingTrials(ids)()}`;
     const pinned = await tx<{ id: string; spec: RunSpec }[]>`
       select id, spec from runs where id = any(${ids}::uuid[]) and plan <> '[]'`;
     for (const { id, spec } of pinned) {

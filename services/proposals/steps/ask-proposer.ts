@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { openModel } from '@/adapters/models/model-client';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { RunStop } from '@/core/benchmark/run-stop';
-import { overheadLabels } from '@/core/benchmark/trial-record';
+import { overheadLabels, proposerSession } from '@/core/benchmark/trial-record';
 import { chooseEvidence } from '@/core/improvement/choose-evidence';
 import { type Refusal, readSuggestion, type Suggestion } from '@/core/improvement/edits';
 import type { EvidenceCapture } from '@/core/improvement/proposal';
@@ -38,7 +38,7 @@ export async function askProposer(
 
   const proposer = bench.budget.metered(openModel(model, bench.benchmark));
   const { record, exchange, failure } = await proposer.call(call, bench.signal);
-  const labels = { ...overheadLabels(bench.run, `proposer/${randomUUID()}`), session: `${bench.run.id}/proposer` };
+  const labels = { ...overheadLabels(bench.run, `proposer/${randomUUID()}`), session: proposerSession(bench.run.id) };
   await storeCaptures(bench.actor, [{ ...labels, ...record }]);
   if (failure) throw new RunStop('error', `The proposer gave no answer: ${failure.message}`);
 
