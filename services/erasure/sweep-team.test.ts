@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { pg } from '@/db/client';
+import { listFailureGroups } from '@/services/failures/list-failure-groups';
+import { getProposal } from '@/services/proposals/get-proposal';
+import { prepareProposal } from '@/services/proposals/prepare-proposal';
+import { getRun } from '@/services/runs/get-run';
+import { proposeFromCaptures } from '@/services/traffic/propose-from-captures';
+import { useTestDatabase } from '@/testing/database';
+import { newMarker } from '@/testing/marked-traffic';
+import { storedIds } from '@/testing/stored-captures';
+import { tablesHolding } from '@/testing/table-contents';
+import { lookupVisit } from '@/testing/visits';
+import { edits, useWorkshop } from '@/testing/workshop';
+import { deleteCaptures } from './delete-captures';
+import { expireContent } from './expire-content';
+import { setRetention } from './retention';
+
+useTestDatabase();
+const workshop = useWorkshop();
+
+/** A tested proposal for a failure group, whose user's question and tool error hold the marker. */
+async function proposalQuoting(marker: string) {
+  const { actor } = workshop.open({ 'orders/SKILL.md': '' }, 'orders/SKILL.md', '');
+  workshop.proposer = () => edits(['/order/', '/orders/']);
+  workshop.agent = ({ messages }) => {
+    const [skill, result] = messages.filter(({ role }) => role === 'tool').map(({ content }) => content ?? '');
+    if (skill === undefined) return { tool: 'read_skill', arguments: { name: 'orders' } };
+    return result ?? { tool: 'http_request', arguments: { url: `${/https:.*\//.exec(skill)?.[0]}21` } };
+  };
+  const failing = JSON.stringify(lookupVisit({ order: 21, path: 'order', result: `HTTP 404\nNot for ${marker}` }));
+  const lucky = JSON.stringify(lookupVisit({ order: 21, day: 2 })).replaceAll('"call_', '"other_');
+  const marked = JSON.parse(failing.replaceAll('What is', marker)).map((record: object) => ({
+    ...record,
+    user: 'ada',
+  }));
+  await storedIds(actor, [...marked, ...JSON.parse(lucky)]);
+  const [group] = await listFailureGroups(actor);
+  const { id } = await proposeFromCaptures(actor, group?.id ?? '', { model: 'simulated/simulated-medium' });
+  await prepareProposal(actor, id);
+  expect(await tablesHolding(marker)).toEqual(expect.arrayContaining(['proposals', 'runs', 'trials']));
+  return getProposal(actor, id);
+}
+
+test('a benchmark made of captures, its trials and its proposal lose what they copied', async () => {
+  const marker = newMarker();
+  const { id, team, run_id, status, diff } = await proposalQuoting(marker);
+  expect(status).toBe('pending');
+  await deleteCaptures(LOCAL_ACTOR, { kind: 'user', target: 'ada', team, confirm: true });
+  expect(await tablesHolding(marker)).toEqual([]);
+  expect(await getProposal(LOCAL_ACTOR, id)).toMatchObject({ status: 'discarded', diff, evidence: [] });
+  expect(await getRun(LOCAL_ACTOR, run_id)).toMatchObject({
+    status: 'complete',
+    prompts: [{ text: '' }, { text: '' }],
+  });
+});
+
+test("a proposal keeps its figures, and loses its quotes, when its trials' content expires", async () => {
+  const marker = newMarker();
+  const before = await proposalQuoting(marker);
+  const { id, team } = before;
+  await pg()`update runs set source_ids = null where team = ${team}`;
+  await pg()`update captures set timestamp = timestamp - interval '9 days' where team = ${team}`;
+  await setRetention(LOCAL_ACTOR, { team, days: 7, confirm: true });
+  await expireContent(LOCAL_ACTOR, team);
+  const after = await getProposal(LOCAL_ACTOR, id);
+  expect(JSON.stringify(before)).toContain(`Not for ${marker}`);
+  expect(JSON.stringify(after)).not.toMatch(new RegExp(`Not for ${marker}|${marker} `));
+  expect(after).toMatchObject({
+    status: 'pending',
+    effect: { verdict: before.effect?.verdict, candidate: before.effect?.candidate },
+  });
+});
