@@ -9,7 +9,7 @@ import { getRunBacklog } from '@/services/runs/run-backlog';
 import { getRunProgress } from '@/services/runs/run-progress';
 import { followsSkill, questions, SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { useTestDatabase } from '@/testing/database';
-import { gateModel } from '@/testing/gated-model';
+import { gateModel, sharesOf } from '@/testing/gated-model';
 import { SILENCE } from '@/testing/mock-provider';
 import { createRunTaker, type RunTaker } from './take-runs';
 
@@ -51,12 +51,9 @@ async function sharedRun(benchmark: object) {
 test("a worker joins in mid-run, within the run's concurrency, and each trial runs once", async () => {
   const { id, gate } = await sharedRun({ prompts: questions(20), trials: 2 });
   expect(await getRunBacklog()).toMatchObject({ workers: 2, runs_running: 1, trials_waiting: 40 });
-  const shares = async () => {
-    if (gate.waiting.length === 4 && ws.provider.asked.length === 4) gate.answer();
-    return (await pg()`select jsonb_path_query_array(crew, '$.shifts.slots') as slots from runs where id = ${id}`)[0]
-      ?.slots;
-  };
-  await expect.poll(shares).toEqual([2, 2]);
+  await expect.poll(() => sharesOf(id)).toEqual([4, 0]);
+  gate.answer();
+  await expect.poll(() => sharesOf(id)).toEqual([2, 2]);
   await expect.poll(() => gate.waiting.length).toBe(4);
   gate.open();
   await run(id).toMatchObject({ status: 'complete', trials: 40, cost_usd: 0.4, spent_usd: 0.4 });

@@ -67,26 +67,28 @@ export async function executeRun(
   if (!joined) return null;
   const { shift_id, is_first } = joined;
   const shift = openShift(run, shift_id, meter, stop);
-  const leave = async (reason: RunStop | null, errored: number[]): Promise<boolean> => {
+  const release = (again: boolean): Promise<void> =>
+    outwait(() => releaseRun(run.id, shift_id, run.for_workers && again));
+
+  async function conclude(reason: RunStop | null, errored: number[]): Promise<Comparison | null> {
     await shift.settle();
-    return outwait(() => leaveRun(run, { shift_id, worker: options.worker, stop: reason, errored }));
-  };
+    if (!(await outwait(() => leaveRun(run, { shift_id, worker: options.worker, stop: reason, errored })))) return null;
+    const comparison = await compareFinishedRun(actor, run, signal).catch(async (error: unknown) => {
+      await release(isDatabaseDown(error));
+      throw error;
+    });
+    await release(Boolean(comparison?.confirmation.stop) && stopFor(signal)?.reason === 'interrupted');
+    return comparison;
+  }
 
   try {
     const errored = await workRun(actor, run, spec, { ...options, shift, is_first, meter, price, signal, stop }).catch(
       async (error: unknown) => {
-        await leave(RunStop.from(error), []);
+        await conclude(RunStop.from(error), []);
         throw error;
       },
     );
-    if (!(await leave(stopFor(signal) ?? meter.refusal(), errored))) return null;
-    const comparison = await compareFinishedRun(actor, run, signal).catch(async (error: unknown) => {
-      await outwait(() => releaseRun(run.id, shift_id, run.for_workers && isDatabaseDown(error)));
-      throw error;
-    });
-    const cutShort = Boolean(comparison?.confirmation.stop) && stopFor(signal)?.reason === 'interrupted';
-    await outwait(() => releaseRun(run.id, shift_id, run.for_workers && cutShort));
-    return comparison;
+    return await conclude(stopFor(signal) ?? meter.refusal(), errored);
   } finally {
     await shift.close();
   }

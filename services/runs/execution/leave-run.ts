@@ -26,13 +26,10 @@ function withFindings(crew: Crew, { worker, stop, errored }: Parting): Crew {
   return { ...crew, declined: [...crew.declined, worker], returned: [...new Set([...errored, ...crew.returned])] };
 }
 
-/** How a run that lacks trials ends once its last shift leaves; null if it is to wait for another worker. */
-async function endingOf(run: RunRow, crew: Crew, parting: Parting, shortfall: RunStop): Promise<Crew['stop']> {
-  const { worker, stop } = parting;
-  if (!run.for_workers || stop?.reason === 'cancelled') return stop ?? shortfall;
-  if (crew.stop) return crew.stop;
-  if (stop?.reason === 'error') return worker && !declinedByAll(crew, await liveWorkers()) ? null : stop;
-  return unclaimed(crew) > 0 ? null : shortfall;
+/** Why a run that lacks trials ends as its last shift leaves; null if it is to wait for another worker. */
+function endingOf(run: RunRow, crew: Crew, stop: RunStop | null, shortfall: RunStop): Crew['stop'] {
+  if (!run.for_workers || stop?.reason === 'cancelled' || stop?.reason === 'error') return stop ?? shortfall;
+  return crew.stop ?? (unclaimed(crew) > 0 ? null : shortfall);
 }
 
 /**
@@ -40,7 +37,7 @@ async function endingOf(run: RunRow, crew: Crew, parting: Parting, shortfall: Ru
  * the run complete: it then stays on, to compare the run with its baseline.
  */
 export async function leaveRun(run: RunRow, parting: Parting): Promise<boolean> {
-  const { shift_id } = parting;
+  const { shift_id, worker, stop } = parting;
   const left = await changeCrew(run.id, async (row): Promise<{ changes: CrewChanges } | null> => {
     const present = row.crew && withoutDead(row.crew, row, shift_id);
     const own = present?.shifts.find(({ id }) => id === shift_id);
@@ -51,8 +48,12 @@ export async function leaveRun(run: RunRow, parting: Parting): Promise<boolean> 
     );
     if (crew.shifts.length > 0) return { changes: { crew } };
 
+    // Even with every trial stored, a worker that can serve the run is better placed to confirm its flips.
+    const hasFailed = worker !== undefined && stop?.reason === 'error' && !row.cancel_requested;
+    if (hasFailed && !declinedByAll(crew, await liveWorkers())) return { changes: { crew, status: 'queued' } };
+
     const shortfall = await shortfallOf(run);
-    const ending = shortfall && (row.cancel_requested ? CANCELLED : await endingOf(run, crew, parting, shortfall));
+    const ending = shortfall && (row.cancel_requested ? CANCELLED : endingOf(run, crew, stop, shortfall));
     if (shortfall && !ending) return { changes: { crew, status: 'queued' } };
     const status: RunStatus = !ending ? 'complete' : ending.reason === 'cancelled' ? 'cancelled' : 'incomplete';
     return {

@@ -12,7 +12,7 @@ import { reportShift } from './report-shift';
 
 const BEAT_MS = 1000;
 
-/** How often a shift with no share asks for one. Quick trials are claimed this far ahead, up to `MOST_AHEAD`. */
+/** How often a shift with no share asks for one. A worker claims quick trials this far ahead, up to `MOST_AHEAD`. */
 const ASK_MS = 250;
 const MOST_AHEAD = 500;
 
@@ -51,8 +51,8 @@ export function openShift(run: RunRow, id: string, meter: SpendingMeter, stop: (
     // The report gives these back, so none may start until the answer has come.
     dealt = [];
     const told = [...done];
-    const ahead = Math.min(MOST_AHEAD, Math.floor((started * ASK_MS) / Math.max(Date.now() - answeredAt, ASK_MS / 4)));
-    const demand = isScored && { isScored, ahead };
+    const pace = Math.floor((started * ASK_MS) / Math.max(Date.now() - answeredAt, ASK_MS / 4));
+    const demand = isScored && { isScored, ahead: run.for_workers ? Math.min(pace, MOST_AHEAD) : MOST_AHEAD };
     const answer = await reportShift(run, {
       id,
       held: [...held],
@@ -114,8 +114,7 @@ export function openShift(run: RunRow, id: string, meter: SpendingMeter, stop: (
           else if (limit > 0 && (busy >= limit || (isDry && dealt.length === 0))) await changed();
           else {
             await inTurn(report).catch(changed);
-            if (limit === 0 && !isDry) await changed();
-            else if (dealt.length === 0 && busy > 0) await changed();
+            if (dealt.length === 0 && (busy > 0 || !isDry)) await changed();
           }
         }
       } finally {
@@ -123,10 +122,7 @@ export function openShift(run: RunRow, id: string, meter: SpendingMeter, stop: (
       }
     },
     isLost: () => isLost,
-    async settle() {
-      // Whatever is still held was broken off, and goes back with the shift.
-      await outwait(() => inTurn(report));
-    },
+    settle: () => outwait(() => inTurn(report)),
     close() {
       clearInterval(timer);
       return inTurn(() => {});

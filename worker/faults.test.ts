@@ -1,0 +1,168 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Redis } from 'ioredis';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { closeDatabase, openDatabase, pg } from '@/db/client';
+import { getConfirmationProgress, queueConfirmation } from '@/services/comparisons/queue-confirmation';
+import { getCosts } from '@/services/costs/get-costs';
+import { getLoop } from '@/services/loops/get-loop';
+import { queueLoop } from '@/services/loops/queue-loop';
+import { getProposal } from '@/services/proposals/get-proposal';
+import { queueProposal } from '@/services/proposals/queue-proposal';
+import { getRun } from '@/services/runs/get-run';
+import { queueRun } from '@/services/runs/queue-run';
+import { getRunProgress } from '@/services/runs/run-progress';
+import { questions, SKILLS } from '@/testing/benchmark-workspace';
+import { type GatedModel, gateModel, sharesOf } from '@/testing/gated-model';
+import { type MockProvider, startMockProvider } from '@/testing/mock-provider';
+import { hasRedis, startRedis } from '@/testing/redis';
+import { type RunningCli, startCli } from '@/testing/run-cli';
+import { type StoppablePostgres, startStoppablePostgres } from '@/testing/stoppable-postgres';
+import { tempFolder } from '@/testing/temp-folder';
+
+const TRIALS = 40;
+
+let postgres: StoppablePostgres;
+let provider: MockProvider;
+let workspace: string;
+let redis: Awaited<ReturnType<typeof startRedis>> | undefined;
+const workers = new Map<string, RunningCli>();
+
+beforeAll(async () => {
+  [postgres, provider] = await Promise.all([startStoppablePostgres(), startMockProvider()]);
+  const mock = { base_url: provider.url, api_key_env: 'MOCK_KEY' };
+  const prompts = [{ text: 'Hi', asserts: [{ type: 'response_contains', value: 'splendid' }] }];
+  workspace = tempFolder({
+    'guide/SKILL.md': '---\nname: guide\ndescription: How to answer.\n---\nBe brief.\n',
+    'guided.yaml': JSON.stringify({ model: 'mock/small', skills: SKILLS, prompts }),
+    'skillgauge.yaml': JSON.stringify({ providers: { mock }, prices: { small: { input: 10, output: 10 } } }),
+  });
+  Object.assign(process.env, { DATABASE_URL: postgres.url, SKILLGAUGE_WORKSPACE: workspace });
+  await openDatabase();
+});
+
+afterAll(async () => {
+  await Promise.all([closeDatabase(), provider.close()]);
+  await postgres.stop();
+});
+
+/** Each has a data folder of its own, and its name for a key, by which the provider tells who calls. */
+async function startWorker(name: string, env: object = { MOCK_KEY: name }) {
+  const shared = { DATABASE_URL: postgres.url, REDIS_URL: redis?.url ?? '', SKILLGAUGE_GRACE_SECONDS: '0.2' };
+  const worker = startCli(['worker'], { cwd: workspace, env: { ...shared, ...env } });
+  workers.set(name, worker);
+  await worker.waitFor(/waiting for jobs/);
+}
+
+const callers = ({ waiting }: GatedModel) => new Set(waiting.map(({ headers }) => headers.authorization));
+
+let count = 0;
+
+/** Queues a run, and returns once some trials are stored and `sharers` workers have a call waiting. */
+async function midRun(sharers: number) {
+  const gate = gateModel(provider);
+  const team = `team-${++count}`;
+  writeFileSync(join(workspace, `${team}.yaml`), JSON.stringify({ model: 'mock/small', prompts: questions(TRIALS) }));
+  const { id } = await queueRun(LOCAL_ACTOR, { benchmark: `${team}.yaml`, team });
+  await expect.poll(() => sharesOf(id)).toHaveLength(sharers);
+  let rounds = 0;
+  const isShared = () => {
+    if (gate.waiting.length < 4) return false;
+    if (rounds++ > 0 && callers(gate).size === sharers) return true;
+    gate.answer();
+  };
+  await expect.poll(isShared).toBe(true);
+  return { id, team, gate };
+}
+
+async function expectExact({ id, team }: { id: string; team: string }) {
+  await expect.poll(() => getRun(LOCAL_ACTOR, id)).toMatchObject({ status: 'complete' });
+  expect(await getRun(LOCAL_ACTOR, id)).toMatchObject({ trials: TRIALS, score: 100, total_tokens: TRIALS * 1000 });
+  const { rows } = await getCosts(LOCAL_ACTOR, { group_by: ['team'] });
+  expect(rows.find((row) => row.team === team)).toMatchObject({ captures: TRIALS, cost_usd: 0.4 });
+}
+
+describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('with the queue on %s', (queue) => {
+  beforeAll(async () => {
+    redis = queue === 'Redis' ? await startRedis() : undefined;
+    process.env.REDIS_URL = redis?.url ?? '';
+    await Promise.all(['a', 'b', 'c'].map((name) => startWorker(name)));
+  });
+
+  afterAll(async () => {
+    await Promise.all([...workers.values()].map((worker) => worker.stop('SIGKILL')));
+    workers.clear();
+    await redis?.stop();
+    await pg()`delete from workers`;
+  });
+
+  test('a run outlives one worker that is killed and one that is paused, which later records nothing', async () => {
+    const run = await midRun(3);
+    const paused = workers.get('b') as RunningCli;
+    await workers.get('c')?.stop('SIGKILL');
+    paused.child.kill('SIGSTOP');
+    run.gate.open();
+    await expectExact(run);
+    const stored = () => pg()`select id, revision from captures order by id`;
+    const before = await stored();
+    paused.child.kill('SIGCONT');
+    // It is back at work, and so has dealt with the answers that it got while it was paused.
+    const next = await midRun(2);
+    next.gate.open();
+    await expectExact(next);
+    expect(await stored()).toEqual(expect.arrayContaining(before));
+    await expectExact(run);
+  });
+
+  test('a run outlives a restart of Postgres, and pays for no trial twice', async () => {
+    provider.asked.length = 0;
+    const run = await midRun(2);
+    await postgres.stop();
+    run.gate.open();
+    await postgres.start();
+    await expect.poll(() => pg()`select`.then(() => true)).toBe(true);
+    await expectExact(run);
+    expect(provider.asked).toHaveLength(TRIALS);
+  });
+
+  test.runIf(queue === 'Redis')('a run outlives FLUSHALL, and the repeating jobs come back', async () => {
+    const run = await midRun(2);
+    const client = new Redis(redis?.url ?? '');
+    await client.flushall().finally(() => client.disconnect());
+    await pg()`delete from system_values where name = 'worker_heartbeat'`;
+    run.gate.open();
+    await expectExact(run);
+    await expect.poll(() => pg()`select from system_values where name = 'worker_heartbeat'`).toHaveLength(1);
+  });
+
+  test.runIf(queue === 'Redis')('work accepted while Redis is down is done once an empty one is up', async () => {
+    const run = await midRun(2);
+    await redis?.stop();
+    run.gate.open();
+    const request = { benchmark: 'guided.yaml', team: 'guided' };
+    const queued = [await queueRun(LOCAL_ACTOR, request), await queueRun(LOCAL_ACTOR, request)];
+    for (const { id } of queued) await expect.poll(() => getRun(LOCAL_ACTOR, id)).toMatchObject({ status: 'complete' });
+    await expectExact(run);
+
+    const pair = { baseline: queued[0].id, candidate: queued[1].id };
+    expect(await queueConfirmation(LOCAL_ACTOR, pair)).toMatchObject({ status: 'queued' });
+    const proposal = await queueProposal(LOCAL_ACTOR, { run: pair.candidate });
+    const loop = await queueLoop(LOCAL_ACTOR, { ...request, max_rounds: 1 });
+    redis = await startRedis(Number(new URL(redis?.url ?? '').port));
+    await expect.poll(() => getConfirmationProgress(LOCAL_ACTOR, pair)).toMatchObject({ status: 'idle' });
+    // The model proposes no edit, which a worker has found out by asking it.
+    await expect.poll(() => getProposal(LOCAL_ACTOR, proposal.id)).toMatchObject({ status: 'discarded' });
+    await expect.poll(() => getLoop(LOCAL_ACTOR, loop.id)).toMatchObject({ status: 'finished' });
+  });
+
+  test('SIGTERM hands trials back, and a worker without the key spoils nothing', async () => {
+    await startWorker('keyless', {});
+    const run = await midRun(2);
+    await workers.get('keyless')?.waitFor(/cannot serve a run.*MOCK_KEY/);
+    expect((await workers.get('a')?.stop('SIGTERM'))?.code).toBe(0);
+    expect(await getRunProgress(LOCAL_ACTOR, [run.id])).toMatchObject([{ workers: 1, trials_errored: 0 }]);
+    run.gate.open();
+    await expectExact(run);
+  });
+});
