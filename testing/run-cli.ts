@@ -62,7 +62,9 @@ export function startCli(args: string[], options: CliOptions = {}): RunningCli {
       new Promise((resolve, reject) => {
         const look = (): void => {
           const match = output().match(pattern);
-          if (match) resolve(match);
+          if (!match) return;
+          for (const stream of [child.stdout, child.stderr]) stream.off('data', look);
+          resolve(match);
         };
         for (const stream of [child.stdout, child.stderr]) stream.on('data', look);
         look();
