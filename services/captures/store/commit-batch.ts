@@ -5,6 +5,7 @@ import { pg } from '@/db/client';
 import { copyRows } from '@/db/copy-rows';
 import { captures as capturesTable } from '@/db/schema/captures';
 import { trials } from '@/db/schema/trials';
+import { noteArrivals } from '@/services/captures/tail/note-arrivals';
 import { adjustRollups } from '@/services/costs/rollups';
 import { carrySkills } from './carry-skills';
 import { dropRepeats } from './drop-repeats';
@@ -32,7 +33,7 @@ async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCa
   await removeCaptures(tx, replaced);
   await carrySkills(tx, team, fresh);
   const causes = openCauseBook(tx, team, keep_content);
-  await linkTurns(tx, fresh, causes);
+  const answered = await linkTurns(tx, fresh, causes);
   const trialRows = await joinRuns(tx, team, keep_content, fresh);
   for (const { row, cause } of fresh) causes.file(row, cause);
   await causes.save();
@@ -45,11 +46,8 @@ async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCa
   await writeSkillLoads(tx, keep_content, fresh);
   if (keep_content && erases) await spareBlocks(tx, team, fresh);
   if (keep_content) await writeContents(tx, team, fresh);
-  await adjustRollups(
-    tx,
-    fresh.map(({ row }) => row.id),
-    1,
-  );
+  const ids = fresh.map(({ row }) => row.id);
+  await Promise.all([adjustRollups(tx, ids, 1), noteArrivals(tx, team, [...ids, ...answered])]);
 
   return captures.map((capture) => ({
     status: known.has(capture) ? 'duplicate' : 'stored',

@@ -142,10 +142,10 @@ async function updateStored(tx: TransactionSql, answered: Map<Turn, string | nul
   await adjustRollups(tx, nowFailing, 1);
 }
 
-/** Joins each capture to the session of the call before it, and gives that call its tool results. */
-export async function linkTurns(tx: TransactionSql, captures: PreparedCapture[], causes: CauseBook): Promise<void> {
+/** Joins each capture to the session of the call before it, and gives that call its tool results. Returns the stored ones that changed. */
+export async function linkTurns(tx: TransactionSql, captures: PreparedCapture[], causes: CauseBook): Promise<string[]> {
   const index = await storedTurns(tx, captures);
-  if (!captures.some(({ parent }) => parent)) return;
+  if (!captures.some(({ parent }) => parent)) return [];
   const incoming = new Map<Turn, PreparedCapture>(captures.map((capture) => [capture.row, capture]));
   const answeredStored = new Map<Turn, string | null>();
 
@@ -170,4 +170,5 @@ export async function linkTurns(tx: TransactionSql, captures: PreparedCapture[],
     }
   }
   await updateStored(tx, answeredStored);
+  return [...answeredStored.keys()].map(({ id }) => id);
 }
