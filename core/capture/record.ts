@@ -96,3 +96,8 @@ export interface CaptureRecord extends ExchangeRecord {
 export function isLog(origin: Origin): boolean {
   return origin !== 'upload' && origin !== 'gateway' && origin !== 'benchmark';
 }
+
+/** A trial or a list of messages is a conversation from its start, where a single call repeats the calls before it. */
+export function isWhole({ calls, messages, response }: CaptureRecord): boolean {
+  return calls !== undefined || (messages !== undefined && response === undefined);
+}

@@ -1,9 +1,10 @@
 import { answeredCalls } from '@/core/capture/answered-calls';
 import type { Billable, Capture } from '@/core/capture/capture';
 import { readCapture } from '@/core/capture/read-capture';
-import { type CaptureRecord, isLog } from '@/core/capture/record';
+import { type CaptureRecord, isLog, isWhole } from '@/core/capture/record';
 import { gistOf, searchExtract, searchWords } from '@/core/capture/search-words';
 import { responseKey, type TurnKeys, turnKeys } from '@/core/capture/turn-keys';
+import { firstPrompt } from '@/core/capture/user-prompts';
 import { costKeys } from '@/core/costs/cost-keys';
 import { SkillgaugeError } from '@/core/errors';
 import { causeOf, causeOfCalls } from '@/core/failures/cause';
@@ -49,14 +50,16 @@ function billedCalls(capture: Capture, timestamp: number): Billable[] {
 
 function contentOf(row: CaptureRow, { record, body, blocks }: PackedRecord, capture: Capture): PreparedContent<string> {
   const ownId = record.origin === undefined || record.origin === 'upload' ? (record.id?.slice(0, 200) ?? '') : '';
+  // A whole conversation is known by what it set out to do. Its newest prompt is often just a goodbye.
+  const opening = isWhole(record) ? excerpt(firstPrompt(capture.conversation), 120) : '';
   return {
     capture_id: row.id,
     day: dayNumber(row.timestamp),
-    preview: storableText(excerpt(gistOf(capture), 120)),
+    preview: storableText(opening || excerpt(gistOf(capture), 120)),
     failure: capture.failure && storableText(excerpt(capture.failure.message, 300)),
     block_hashes: blocks.map(({ hash }) => hash),
     body,
-    search: searchWords(`${searchExtract(capture)} ${ownId}`),
+    search: searchWords(`${searchExtract(capture)} ${opening} ${ownId}`),
   };
 }
 
