@@ -44,7 +44,7 @@ test('one click on a failing capture shows the conversation, the failed call and
     await expect(failure).toContainText(text);
   }
   await expect(panel(page).getByRole('list', { name: 'Conversation' })).toContainText('I could not find out.');
-  await expect(panel(page)).toContainText('Time to first token310 ms');
+  await expect(panel(page)).toContainText('first token 310 ms');
   await expectAccessible(page);
 
   await page.reload();
@@ -85,7 +85,7 @@ test("dates are the viewer's, and a filter that makes no sense says why", async 
 
   await visit(page, '/captures?from=yesterday');
   await expect(page.getByText('from: expected a date')).toBeVisible();
-  await page.getByRole('button', { name: 'Clear filters' }).click();
+  await page.getByRole('link', { name: 'Clear filters' }).click();
   await expect(rows(page)).toHaveCount(50);
 });
 

@@ -4,7 +4,7 @@ import { Badge } from '@/components/ui/badge';
 import { StatusIcon } from '@/components/ui/status-icon';
 import type { CaptureSummary } from '@/core/capture/views';
 import { formatUsd } from '@/core/format/money';
-import { plural, UNKNOWN } from '@/core/format/number';
+import { formatCompact, plural, UNKNOWN } from '@/core/format/number';
 
 const CAUSES = { provider: 'Error', tool: 'Tool', assertion: 'Assertion' } as const;
 
@@ -15,6 +15,16 @@ export function captureTitle({ preview }: CaptureSummary): string {
 /** A call that used no tokens, such as a refused one, has no price to miss. */
 export function captureCost({ cost_usd, input_tokens }: CaptureSummary): string {
   return cost_usd === null && input_tokens === null ? UNKNOWN : formatUsd(cost_usd);
+}
+
+export function captureTokens({ input_tokens, output_tokens, usage_estimated }: CaptureSummary): ReactNode {
+  if (input_tokens === null) return UNKNOWN;
+  return (
+    <span title={usage_estimated ? 'Estimated: the provider reported no usage' : undefined}>
+      {usage_estimated && '~'}
+      {formatCompact(input_tokens)} / {formatCompact(output_tokens)}
+    </span>
+  );
 }
 
 /** Says so when a capture is not the whole of what happened. */

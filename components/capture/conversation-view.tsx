@@ -1,22 +1,28 @@
 'use client';
 
+import clsx from 'clsx';
 import { ChevronsUpDown } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import type { Message, ToolCall } from '@/core/capture/capture';
-import { conversationSteps, openSteps } from '@/core/format/conversation-steps';
+import { bothEnds, conversationSteps, openSteps, type Step } from '@/core/format/conversation-steps';
 import { formatCount, plural } from '@/core/format/number';
 import { StepView } from './step-view';
 
 const SPEAKERS = { system: 'System', user: 'User', assistant: 'Assistant', tool: 'Tool' } as const;
 const UNFOLD_STEPS = 100;
 
-interface ConversationViewProps {
+interface Folding {
+  /** None of it repeats an earlier call, so only the middle of a very long one is folded. */
+  whole?: boolean;
+  /** Marks and opens this step, and folds everything before it in place of everything before the newest prompt. */
+  fromStep?: number;
+}
+
+interface ConversationViewProps extends Folding {
   messages: Message[];
   /** The capture's own calls, which add durations and results. */
   toolCalls?: ToolCall[];
-  /** Marks and opens this step, and folds everything before it in place of everything before the newest prompt. */
-  fromStep?: number;
 }
 
 function Fold({ steps, last, onUnfold }: { steps: number; last: boolean; onUnfold: () => void }): ReactNode {
@@ -32,9 +38,8 @@ function Fold({ steps, last, onUnfold }: { steps: number; last: boolean; onUnfol
 }
 
 /** Folded steps are not rendered at all. Give it a `key` where it may be handed another conversation. */
-export function ConversationView({ messages, toolCalls, fromStep }: ConversationViewProps): ReactNode {
-  const steps = useMemo(() => conversationSteps(messages, toolCalls), [messages, toolCalls]);
-  const [open, setOpen] = useState(() => openSteps(steps, fromStep));
+export function StepList({ steps, fromStep, whole }: Folding & { steps: Step[] }): ReactNode {
+  const [open, setOpen] = useState(() => (whole ? bothEnds(steps) : openSteps(steps, fromStep)));
   const items: ReactNode[] = [];
   let folded: number[] = [];
 
@@ -59,7 +64,9 @@ export function ConversationView({ messages, toolCalls, fromStep }: Conversation
         aria-current={index === fromStep || undefined}
         className="min-w-0 border-accent aria-[current]:border-l-2 aria-[current]:pl-3"
       >
-        {newSpeaker && <p className="mt-1.5 mb-1 text-xs font-semibold">{SPEAKERS[step.role]}</p>}
+        {newSpeaker && (
+          <p className={clsx('mb-1 text-xs font-semibold', index > 0 && 'mt-1.5')}>{SPEAKERS[step.role]}</p>
+        )}
         <StepView step={step} open={index === fromStep} />
       </li>,
     );
@@ -72,4 +79,9 @@ export function ConversationView({ messages, toolCalls, fromStep }: Conversation
       {items}
     </ol>
   );
+}
+
+export function ConversationView({ messages, toolCalls, ...folding }: ConversationViewProps): ReactNode {
+  const steps = useMemo(() => conversationSteps(messages, toolCalls), [messages, toolCalls]);
+  return <StepList steps={steps} {...folding} />;
 }

@@ -40,6 +40,23 @@ function saysMore(error: string, result: string | null): boolean {
   return !excerpt(result ?? '', 400).startsWith(excerpt(error, 400).replace(/…$/, ''));
 }
 
+export function ToolCallDetail({ call }: { call: ToolCall }): ReactNode {
+  const { error, result } = call;
+  return (
+    <div className="flex flex-col gap-3">
+      {error !== null && saysMore(error, result) && (
+        <Labelled label="Error">
+          <LongText text={error} className="text-bad" />
+        </Labelled>
+      )}
+      <Labelled label="Arguments">
+        <JsonView value={call.arguments ?? {}} />
+      </Labelled>
+      <Result result={result} />
+    </div>
+  );
+}
+
 /** One line that opens to the arguments, the result and, if it failed, why. */
 export function ToolCallView({ call, defaultOpen }: { call: ToolCall; defaultOpen?: boolean }): ReactNode {
   const { name, error, result, duration_ms } = call;
@@ -58,7 +75,7 @@ export function ToolCallView({ call, defaultOpen }: { call: ToolCall; defaultOpe
           </code>
           {duration_ms !== null && (
             <span className="text-xs whitespace-nowrap text-muted tabular-nums">
-              {call.duration_estimated && 'about '}
+              {call.duration_estimated && '~'}
               {formatDuration(duration_ms)}
             </span>
           )}
@@ -70,16 +87,8 @@ export function ToolCallView({ call, defaultOpen }: { call: ToolCall; defaultOpe
         </>
       }
     >
-      <div className="flex flex-col gap-3 border-t p-3">
-        {error !== null && saysMore(error, result) && (
-          <Labelled label="Error">
-            <LongText text={error} className="text-bad" />
-          </Labelled>
-        )}
-        <Labelled label="Arguments">
-          <JsonView value={call.arguments ?? {}} />
-        </Labelled>
-        <Result result={result} />
+      <div className="border-t p-3">
+        <ToolCallDetail call={call} />
       </div>
     </Disclosure>
   );

@@ -12,20 +12,24 @@ interface FacetFilterProps {
   options: readonly (Option | string)[];
   value: string | null;
   onChange: (value: string | null) => void;
+  /** Keeps its place while it has no options, for options that arrive later. */
+  steady?: boolean;
 }
 
 /** Narrows a list to one value. It is left out while there is nothing to choose from. */
-export function FacetFilter({ label, options, value, onChange }: FacetFilterProps): ReactNode {
-  if (options.length === 0 && !value) return null;
+export function FacetFilter({ label, options, value, onChange, steady }: FacetFilterProps): ReactNode {
+  const isEmpty = options.length === 0 && !value;
+  if (isEmpty && !steady) return null;
   const listed = options.some((option) => (typeof option === 'string' ? option : option.value) === value);
   return (
     <Select
       aria-label={label}
+      disabled={isEmpty}
       placeholder={`All ${label.toLowerCase()}s`}
       options={value && !listed ? [value, ...options] : options}
       value={value ?? ''}
       onChange={(event) => onChange(event.target.value || null)}
-      className={clsx('max-w-52', value && '[&_select]:border-accent [&_select]:font-medium')}
+      className={clsx('max-w-52', isEmpty && 'opacity-55', value && '[&_select]:border-accent [&_select]:font-medium')}
     />
   );
 }

@@ -3,10 +3,14 @@
 import { type ReactNode, useState } from 'react';
 import { Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
+import { useClock } from '@/components/viewer/clock';
+import { formatPeriod } from '@/core/format/period';
+import { formatDateTime } from '@/core/format/time';
 import { RANGE_LABELS, type RangePreset } from '@/core/format/time-range';
 import { PRESETS, type RangeParams } from './range-params';
 
 const CUSTOM = 'custom';
+const EXACT = 'exact';
 const OPTIONS = [
   ...PRESETS.map((value) => ({ value, label: RANGE_LABELS[value] })),
   { value: CUSTOM, label: 'Choose dates' },
@@ -19,15 +23,31 @@ interface RangeFilterProps {
   onChange: (change: Partial<RangeParams>) => void;
 }
 
+/** Date inputs cannot hold instants, such as those of a histogram's bar, so these are named in words. */
+function exactLabel({ from, to }: RangeParams, zone: string): string | null {
+  const isInstant = (end: string | null): end is string =>
+    /T.*(Z|[+-]\d\d:\d\d)$/.test(end ?? '') && Date.parse(end ?? '') > 0;
+  if (!isInstant(from)) return null;
+  if (!to) return `Since ${formatDateTime(from, zone)}`;
+  return isInstant(to) ? formatPeriod(from, to, zone) : null;
+}
+
 export function RangeFilter({ value, fallback, onChange }: RangeFilterProps): ReactNode {
-  const [choosing, setChoosing] = useState(false);
-  const custom = choosing || Boolean(value.from || value.to);
+  // Choosing ends when the range changes in any other way, as on Back.
+  const key = `${value.range} ${value.from} ${value.to}`;
+  const [choosingAt, setChoosingAt] = useState<string>();
+  const choosing = choosingAt === key;
+  const { zone } = useClock();
+  const exact = choosing ? null : exactLabel(value, zone);
+  const custom = !exact && (choosing || Boolean(value.from || value.to));
 
   function choose(choice: string): void {
     const range = PRESETS.find((preset) => preset === choice);
-    setChoosing(!range);
+    setChoosingAt(range ? undefined : key);
     if (range) onChange({ range, from: null, to: null });
   }
+
+  const dayOf = (end: 'from' | 'to'): string | null => value[end]?.slice(0, 10) ?? null;
 
   function dayInput(end: 'from' | 'to', label: string): ReactNode {
     return (
@@ -35,8 +55,10 @@ export function RangeFilter({ value, fallback, onChange }: RangeFilterProps): Re
         type="date"
         aria-label={label}
         max="9999-12-31"
-        value={value[end]?.slice(0, 10) ?? ''}
-        onChange={(event) => onChange({ range: null, [end]: event.target.value || null })}
+        value={dayOf(end) ?? ''}
+        onChange={(event) => {
+          onChange({ range: null, from: dayOf('from'), to: dayOf('to'), [end]: event.target.value || null });
+        }}
       />
     );
   }
@@ -45,8 +67,9 @@ export function RangeFilter({ value, fallback, onChange }: RangeFilterProps): Re
     <>
       <Select
         aria-label="Time range"
-        options={OPTIONS}
-        value={custom ? CUSTOM : (value.range ?? fallback)}
+        options={exact ? [{ value: EXACT, label: exact }, ...OPTIONS] : OPTIONS}
+        value={exact ? EXACT : custom ? CUSTOM : (value.range ?? fallback)}
+        className={exact ? '[&_select]:border-accent [&_select]:font-medium' : undefined}
         onChange={(event) => choose(event.target.value)}
       />
       {custom && (

@@ -5,7 +5,7 @@ import { type MouseEvent, type ReactNode, useEffect, useState } from 'react';
 import { Button } from './button';
 
 /** The Clipboard API exists only on HTTPS and loopback, and a team's server may be on neither. */
-async function copyText(text: string, beside: HTMLElement): Promise<void> {
+export async function copyText(text: string, beside: HTMLElement): Promise<void> {
   if (window.isSecureContext) return navigator.clipboard.writeText(text);
   const field = Object.assign(document.createElement('textarea'), { value: text, className: 'sr-only' });
   beside.after(field);

@@ -1,8 +1,11 @@
 import type { ReactNode } from 'react';
 
-/** Small labelled values in a grid. */
-export function Facts({ children }: { children: ReactNode }): ReactNode {
-  return <dl className="grid grid-cols-[repeat(auto-fill,minmax(8.5rem,1fr))] gap-x-4 gap-y-3">{children}</dl>;
+/** Small labelled values in a grid. `narrow` is for figures alone. */
+export function Facts({ narrow, children }: { narrow?: boolean; children: ReactNode }): ReactNode {
+  const columns = narrow
+    ? 'grid-cols-[repeat(auto-fit,minmax(5.5rem,1fr))]'
+    : 'grid-cols-[repeat(auto-fill,minmax(8.5rem,1fr))]';
+  return <dl className={`grid gap-x-4 gap-y-3 ${columns}`}>{children}</dl>;
 }
 
 /** Left out when it has no value. */

@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 interface SegmentedProps<Value extends string> {
   label: string;
   /** An option with an icon shows the icon alone. */
-  options: readonly { value: Value; label: string; icon?: ReactNode }[];
+  options: readonly { value: Value; label: string; icon?: ReactNode; count?: string }[];
   value: Value | undefined;
   onChange: (value: Value) => void;
 }
@@ -29,6 +29,12 @@ export function Segmented<Value extends string>({ label, options, value, onChang
           )}
         >
           {option.icon ?? option.label}
+          {option.count !== undefined && (
+            <span className="inline-block min-w-9 pl-1 text-right text-xs font-normal text-muted tabular-nums">
+              {' '}
+              {option.count}
+            </span>
+          )}
         </button>
       ))}
     </fieldset>

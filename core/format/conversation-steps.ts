@@ -62,3 +62,9 @@ export function openSteps(steps: Step[], fromStep?: number): Set<number> {
   const prompt = steps.findLastIndex((step) => step.role === 'user' && step.type === 'text');
   return new Set([prompt, ...indexes.slice(prompt + 1).slice(-OPEN_STEPS)]);
 }
+
+/** Which steps start out unfolded where none is repeated history: how it began and how it ended. */
+export function bothEnds(steps: Step[]): Set<number> {
+  const indexes = [...steps.keys()];
+  return new Set([...indexes.slice(0, OPEN_STEPS), ...indexes.slice(-OPEN_STEPS)]);
+}

@@ -28,6 +28,11 @@ export function skillHref({ name, team, from, to }: SkillLink): string {
   return withQuery(`/skills/${encodeURIComponent(name)}`, { team, from, to });
 }
 
+/** `at` is the id of the capture to scroll to. */
+export function sessionHref(query: { session: string; team: string | null; at?: string }): string {
+  return withQuery('/captures/session', query) + (query.at ? `#${query.at}` : '');
+}
+
 export function sessionContextHref({ session, team }: { session: string; team: string }): string {
   return withQuery('/context/session', { session, team });
 }

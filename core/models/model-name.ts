@@ -6,14 +6,18 @@ const EVIDENT_PROVIDERS: ReadonlyArray<[RegExp, string]> = [
   [/^(?:models\/)?(?:gemini|gemma)-/i, 'gemini'],
 ];
 
+export function evidentProvider(model: string): string | undefined {
+  return EVIDENT_PROVIDERS.find(([pattern]) => pattern.test(model))?.[1];
+}
+
 /** Splits `provider/name`. Only the first slash counts, since names such as `meta-llama/llama-4` have their own. */
 export function splitModelName(model: string, providers: readonly string[]): { provider: string; name: string } {
   const [prefix = '', ...rest] = model.split('/');
   const name = rest.join('/');
   if (name !== '' && providers.includes(prefix)) return { provider: prefix, name };
 
-  const evident = EVIDENT_PROVIDERS.find(([pattern]) => pattern.test(model));
-  if (evident) return { provider: evident[1], name: model };
+  const evident = evidentProvider(model);
+  if (evident) return { provider: evident, name: model };
 
   const cause = name === '' ? `It is not evident who serves the model "${model}"` : `There is no provider "${prefix}"`;
   throw new SkillgaugeError(

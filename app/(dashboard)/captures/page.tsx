@@ -7,14 +7,29 @@ import { viewerZone } from '@/app/_server/viewer';
 import { GroupSummary } from '@/app/(dashboard)/failures/group-summary';
 import { resolveRange } from '@/components/filters/range-params';
 import { ImportButton, Importer } from '@/components/import/importer';
+import { ButtonLink } from '@/components/ui/button';
+import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
+import type { Actor } from '@/core/access/actor';
 import type { CaptureQuery } from '@/core/capture/filters';
-import { captureFacets } from '@/services/captures/capture-facets';
 import { listCaptures } from '@/services/captures/list-captures';
-import { CaptureBrowser } from './_list/capture-browser';
-import { loadCaptureParams } from './params';
+import { newerCursor } from '@/services/captures/newer-cursor';
+import { tailCaptures } from '@/services/captures/tail/tail-captures';
+import { listTeams } from '@/services/teams/list-teams';
+import { CaptureBrowser, type Listing } from './_list/capture-browser';
+import { apiQuery, type CaptureParams, loadCaptureParams } from './params';
 
 export const metadata: Metadata = { title: 'Captures' };
+
+/** The rows alone. The browser asks for the counts afterwards, so that they hold nothing up. */
+async function loadListing(actor: Actor, { cursor, live, range, ...given }: CaptureParams): Promise<Listing> {
+  const filters = { ...given, ...resolveRange({ ...given, range }, await viewerZone()) };
+  const query = { ...filters, cursor } as CaptureQuery;
+  // The tail's place is taken first: a capture stored in between then comes twice, and not never.
+  const since = live && !cursor ? (await tailCaptures(actor)).next_since : null;
+  const [page, newer_cursor] = await Promise.all([listCaptures(actor, query), newerCursor(actor, query)]);
+  return { page, query: apiQuery(filters), newer_cursor, since };
+}
 
 export default async function CapturesPage({
   searchParams,
@@ -23,17 +38,26 @@ export default async function CapturesPage({
 }): Promise<ReactNode> {
   const actor = await requireActor();
   const params = await loadCaptureParams(searchParams);
-  const query = { ...params, ...resolveRange(params, await viewerZone()) } as CaptureQuery;
-  const [page, facets] = await Promise.all([attempt(listCaptures(actor, query)), captureFacets(actor)]);
+  const [listing, teams] = await Promise.all([attempt(loadListing(actor, params)), listTeams(actor)]);
   return (
-    <Importer teams={facets.teams} defaultTeam={actor.team} suggestedTeam={params.team}>
+    <Importer teams={teams.map(({ name }) => name)} defaultTeam={actor.team} suggestedTeam={params.team}>
       <Page
         title="Captures"
         description="Every model call and benchmark trial, newest first."
         actions={<ImportButton />}
       >
         {params.cause && <GroupSummary actor={actor} cause={params.cause} />}
-        <CaptureBrowser page={page} facets={facets} />
+        {listing.error === undefined ? (
+          <CaptureBrowser listing={listing.value} />
+        ) : (
+          <Notice
+            tone="bad"
+            title="These filters cannot be applied"
+            action={<ButtonLink href="/captures">Clear filters</ButtonLink>}
+          >
+            {listing.error}
+          </Notice>
+        )}
       </Page>
     </Importer>
   );

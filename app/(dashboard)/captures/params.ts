@@ -21,6 +21,7 @@ export const captureParams = {
   usage: parseAsString,
   ...rangeParams,
   cursor: parseAsString,
+  live: parseAsBoolean,
 };
 
 export type CaptureParams = inferParserType<typeof captureParams>;
@@ -28,6 +29,10 @@ export type CaptureParams = inferParserType<typeof captureParams>;
 export const loadCaptureParams = createLoader(captureParams);
 
 const serialize = createSerializer({ ...captureParams, capture: parseAsString });
+
+export function apiQuery(filters: Partial<CaptureParams>): string {
+  return serialize(filters).slice(1);
+}
 
 /** The list with these filters, and with `capture` open in its side panel. */
 export function capturesHref(params: Partial<CaptureParams & { capture: string }>): string {

@@ -1,46 +1,63 @@
 'use client';
 
-import { Layers, MessageSquarePlus } from 'lucide-react';
+import { Layers, MessageSquarePlus, MessagesSquare } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { DeleteCapture } from '@/app/(dashboard)/captures/_delete/delete-capture';
 import { annotate } from '@/app/(dashboard)/captures/actions';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Textarea } from '@/components/ui/input';
+import { useMayChange } from '@/components/viewer/access';
 import { Time } from '@/components/viewer/time';
+import { isWhole } from '@/core/capture/record';
 import type { CaptureDetail } from '@/core/capture/views';
+import { sessionHref } from '@/core/format/links';
 import { AddToBenchmark } from './add-to-benchmark';
+import { CopyCurl } from './copy-curl';
 
 /** What a person can do with a capture, and the notes that people have left on it. */
-export function CaptureActions({ capture: { id, record, cause, annotations } }: { capture: CaptureDetail }): ReactNode {
+export function CaptureActions({ capture }: { capture: CaptureDetail }): ReactNode {
+  const { id, team, session, record, cause, annotations, deletable } = capture;
+  const mayChange = useMayChange(team);
   const [notes, setNotes] = useState(annotations);
   return (
     <>
-      <div className="mt-2 flex flex-wrap gap-2 border-t pt-3 pb-1">
-        {record && <AddToBenchmark id={id} />}
-        <FormDialog
-          title="Add a note"
-          description="It is shown on this capture to everyone who can read it."
-          submit="Save the note"
-          action={(form) => annotate(id, String(form.get('note')))}
-          onDone={(note) => setNotes([...notes, note])}
-          trigger={
-            <Button size="sm">
-              <MessageSquarePlus />
-              Add a note
-            </Button>
-          }
-        >
-          <Field label="Note">
-            <Textarea name="note" required rows={4} maxLength={4000} />
-          </Field>
-        </FormDialog>
+      <div className="mt-2 flex flex-wrap gap-1.5 border-t pt-3 pb-1">
+        {!(record && isWhole(record)) && (
+          <ButtonLink size="sm" href={sessionHref({ session, team, at: id })}>
+            <MessagesSquare />
+            Whole session
+          </ButtonLink>
+        )}
         {cause && (
           <ButtonLink size="sm" href={capturesHref({ cause })}>
             <Layers />
             Same cause
           </ButtonLink>
         )}
+        {record && <CopyCurl record={record} />}
+        {record && mayChange && <AddToBenchmark id={id} />}
+        {mayChange && (
+          <FormDialog
+            title="Add a note"
+            description="It is shown on this capture to everyone who can read it."
+            submit="Save the note"
+            action={(form) => annotate(id, String(form.get('note')))}
+            onDone={(note) => setNotes([...notes, note])}
+            trigger={
+              <Button size="sm">
+                <MessageSquarePlus />
+                Add a note
+              </Button>
+            }
+          >
+            <Field label="Note">
+              <Textarea name="note" required rows={4} maxLength={4000} />
+            </Field>
+          </FormDialog>
+        )}
+        {deletable && <DeleteCapture team={team} session={session} capture={id} />}
       </div>
       {notes.length > 0 && (
         <ul aria-label="Notes" className="mt-2 mb-1 flex flex-col gap-2">

@@ -2,14 +2,12 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 
 import { captureCost } from '@/components/capture/capture-line';
-import { SimulatedBadge } from '@/components/capture/model-name';
+import { ModelName } from '@/components/capture/model-name';
 import { Fact, Facts } from '@/components/ui/facts';
 import { Time } from '@/components/viewer/time';
 import type { CaptureDetail } from '@/core/capture/views';
 import { formatDuration } from '@/core/format/duration';
 import { formatCount, formatRatio } from '@/core/format/number';
-
-import { isSimulatedModel } from '@/core/format/simulated';
 
 /** Small print under a value; lines that do not apply are left out. */
 function notes(...lines: (string | false | 0 | null)[]): ReactNode {
@@ -18,49 +16,58 @@ function notes(...lines: (string | false | 0 | null)[]): ReactNode {
 
 export function CaptureFacts({ capture }: { capture: CaptureDetail }): ReactNode {
   const { cache_read_tokens, cache_write_tokens, reasoning_tokens } = capture;
-  const model = capture.model ?? capture.requested_model;
   const estimated = capture.usage_estimated && 'estimated';
   const unpriced = capture.cost_usd === null && capture.input_tokens !== null;
   return (
-    <Facts>
-      <Fact label="Model">
-        {model ?? 'None named'} {isSimulatedModel(model) && <SimulatedBadge />}
-      </Fact>
-      <Fact label="Input tokens">
-        {formatCount(capture.input_tokens)}
-        {notes(
-          estimated,
-          cache_read_tokens && `${formatCount(cache_read_tokens)} read from cache`,
-          cache_write_tokens && `${formatCount(cache_write_tokens)} written to cache`,
-        )}
-      </Fact>
-      <Fact label="Output tokens">
-        {formatCount(capture.output_tokens)}
-        {notes(estimated, reasoning_tokens && `${formatCount(reasoning_tokens)} reasoning`)}
-      </Fact>
-      <Fact label="Cost">
-        {captureCost(capture)}
-        {unpriced ? (
-          <Link href="/settings" prefetch={false} className="link block text-xs">
-            Add a price
-          </Link>
-        ) : (
-          notes(estimated)
-        )}
-      </Fact>
-      <Fact label="Time">
-        <Time value={capture.timestamp} full />
-      </Fact>
-      <Fact label="Took">{capture.duration_ms !== null && formatDuration(capture.duration_ms)}</Fact>
-      <Fact label="Time to first token">{capture.ttft_ms !== null && formatDuration(capture.ttft_ms)}</Fact>
-      <Fact label="Score">
-        {formatRatio(capture.score)}
-        {notes(
-          capture.tool_call_count > 0 &&
-            capture.tool_score !== capture.score &&
-            `tool score ${formatRatio(capture.tool_score)}`,
-        )}
-      </Fact>
-    </Facts>
+    <>
+      <p className="mb-2.5 flex flex-wrap justify-between gap-x-4 border-b pb-2.5">
+        <span className="min-w-0 font-medium">
+          <ModelName model={capture.model ?? capture.requested_model} />
+        </span>
+        <span className="text-muted">
+          <Time value={capture.timestamp} full />
+        </span>
+      </p>
+      <Facts narrow>
+        <Fact label="Input tokens">
+          {formatCount(capture.input_tokens)}
+          {notes(
+            estimated,
+            cache_read_tokens && `${formatCount(cache_read_tokens)} from cache`,
+            cache_write_tokens && `${formatCount(cache_write_tokens)} to cache`,
+          )}
+        </Fact>
+        <Fact label="Output tokens">
+          {formatCount(capture.output_tokens)}
+          {notes(estimated, reasoning_tokens && `${formatCount(reasoning_tokens)} reasoning`)}
+        </Fact>
+        <Fact label="Cost">
+          {captureCost(capture)}
+          {unpriced ? (
+            <Link href="/settings" prefetch={false} className="link block text-xs">
+              Add a price
+            </Link>
+          ) : (
+            notes(estimated)
+          )}
+        </Fact>
+        <Fact label="Took">
+          {capture.duration_ms === null ? (
+            <span className="text-muted">Unknown</span>
+          ) : (
+            formatDuration(capture.duration_ms)
+          )}
+          {notes(capture.ttft_ms !== null && `first token ${formatDuration(capture.ttft_ms)}`)}
+        </Fact>
+        <Fact label="Score">
+          {formatRatio(capture.score)}
+          {notes(
+            capture.tool_call_count > 0 &&
+              capture.tool_score !== capture.score &&
+              `tool score ${formatRatio(capture.tool_score)}`,
+          )}
+        </Fact>
+      </Facts>
+    </>
   );
 }

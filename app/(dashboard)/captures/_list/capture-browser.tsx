@@ -2,33 +2,44 @@
 
 import clsx from 'clsx';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { DataTable } from '@/components/table/data-table';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { LoadingBar } from '@/components/ui/loading-bar';
-import { Notice } from '@/components/ui/notice';
-import type { ActionResult } from '@/components/ui/use-action';
+import { useFetched } from '@/components/ui/use-fetched';
+import type { Bar, CaptureCounts } from '@/core/capture/counts';
 import type { CaptureSummary, Page } from '@/core/capture/views';
 import { plural } from '@/core/format/number';
-import type { CaptureFacets } from '@/services/captures/capture-facets';
 import { CAPTURE_COLUMNS } from './capture-columns';
 import { CaptureFilters } from './capture-filters';
 import { CapturePanel } from './capture-panel';
+import { LiveStatus } from './live-controls';
+import { MatchSummary } from './match-summary';
 import { activeFilters, NoCaptures } from './no-captures';
 import { type CaptureList, useCaptureList } from './use-capture-list';
+import { useLiveTail } from './use-live-tail';
 
-const NO_PAGE: Page<CaptureSummary> = { items: [], next_cursor: null };
+export interface Listing {
+  page: Page<CaptureSummary>;
+  /** The filters as the API takes them. */
+  query: string;
+  newer_cursor: string | null;
+  /** Where the live tail begins; null while it is off. */
+  since: string | null;
+}
 
-function Pager({ list, count }: { list: CaptureList; count: number }): ReactNode {
+function Pager({ list, count, trimmed }: { list: CaptureList; count: number; trimmed: boolean }): ReactNode {
   const { newerPage, olderPage, loading } = list;
-  if (!newerPage && !olderPage) return count > 0 && <p className="text-muted">{plural(count, 'capture')}</p>;
+  if (trimmed)
+    return <p className="text-muted">These are the last {count} to arrive. Turn Live off to page further back.</p>;
+  if (!newerPage && !olderPage) return null;
   return (
     <nav aria-label="Pages" className="flex items-center gap-2">
       <p className="flex-1 text-muted">{plural(count, 'capture')} on this page</p>
       <Button disabled={!newerPage || loading} onClick={newerPage}>
         <ChevronLeft />
-        {list.skipsToNewest ? 'Newest' : 'Newer'}
+        Newer
       </Button>
       <Button disabled={!olderPage || loading} onClick={olderPage}>
         Older
@@ -38,45 +49,56 @@ function Pager({ list, count }: { list: CaptureList; count: number }): ReactNode
   );
 }
 
-export function CaptureBrowser({
-  page,
-  facets,
-}: {
-  page: ActionResult<Page<CaptureSummary>>;
-  facets: CaptureFacets;
-}): ReactNode {
-  const shown = page.error === undefined ? page.value : NO_PAGE;
-  const list = useCaptureList(shown);
-  const clear = (
-    <Button variant="ghost" onClick={() => list.filter(null)}>
-      Clear filters
-    </Button>
-  );
+export function CaptureBrowser({ listing }: { listing: Listing }): ReactNode {
+  const table = useRef<HTMLDivElement>(null);
+  const tail = useLiveTail(listing.page, listing.query, listing.since, isBeingRead);
+  const list = useCaptureList(tail.page, listing.newer_cursor);
+  const counts = useFetched<CaptureCounts>(`/api/v1/captures/counts?${listing.query}`, tail.revision);
+  const rows = tail.page.items;
+  const isFiltered = activeFilters(list.params).length > 0;
+
+  function isBeingRead(): boolean {
+    const body = table.current?.querySelector('tbody');
+    if (!body) return false;
+    return list.openId !== null || body.matches(':hover, :has(:focus-visible)') || body.getBoundingClientRect().top < 0;
+  }
+
+  function narrow({ from, to }: Bar): void {
+    list.filter({ range: null, live: null, from: new Date(from).toISOString(), to: new Date(to).toISOString() });
+  }
+
+  function showArrivals(): void {
+    tail.show();
+    window.scrollTo({ top: 0 });
+  }
+
   return (
     <>
       {list.loading && <LoadingBar />}
-      <CaptureFilters params={list.params} facets={facets} onChange={list.filter}>
-        {activeFilters(list.params).length > 0 && clear}
+      <CaptureFilters params={list.params} counts={counts.value} onChange={list.filter}>
+        {isFiltered && (
+          <Button variant="ghost" onClick={() => list.filter(null)}>
+            Clear filters
+          </Button>
+        )}
       </CaptureFilters>
-      {page.error === undefined ? (
-        <Card flush className={clsx('transition-opacity', list.loading && 'opacity-60 delay-150')}>
+      {rows.length > 0 && <MatchSummary counts={counts} onNarrow={narrow} />}
+      {listing.since && <LiveStatus tail={tail} onShow={showArrivals} />}
+      <div ref={table} className={clsx('transition-opacity', list.loading && 'opacity-60 delay-150')}>
+        <Card flush>
           <DataTable
             label="Captures"
             columns={CAPTURE_COLUMNS}
-            rows={shown.items}
+            rows={rows}
             rowId={(row) => row.id}
             rowHref={(row) => `/captures/${row.id}`}
             onOpen={(row) => list.open(row.id)}
             selectedId={list.openId}
-            empty={<NoCaptures params={list.params} onClear={() => list.filter(null)} />}
+            empty={<NoCaptures params={list.params} onChange={list.filter} />}
           />
         </Card>
-      ) : (
-        <Notice tone="bad" title="These filters cannot be applied">
-          {page.error}
-        </Notice>
-      )}
-      <Pager list={list} count={shown.items.length} />
+      </div>
+      <Pager list={list} count={rows.length} trimmed={tail.trimmed} />
       {list.openId && (
         <CapturePanel
           id={list.openId}

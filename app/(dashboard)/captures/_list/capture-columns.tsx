@@ -1,31 +1,22 @@
 import type { ReactNode } from 'react';
-import { CaptureLine, captureCost } from '@/components/capture/capture-line';
+import { CaptureLine, captureCost, captureTokens } from '@/components/capture/capture-line';
 import { ModelName, SimulatedBadge } from '@/components/capture/model-name';
 import type { Column } from '@/components/table/column';
 import { Time } from '@/components/viewer/time';
-import type { CaptureSummary } from '@/core/capture/views';
 import { formatDuration } from '@/core/format/duration';
-import { formatCompact, formatRatio, UNKNOWN } from '@/core/format/number';
+import { formatRatio } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/format/simulated';
-
-function tokens({ input_tokens, output_tokens, usage_estimated }: CaptureSummary): ReactNode {
-  if (input_tokens === null) return UNKNOWN;
-  return (
-    <span title={usage_estimated ? 'Estimated: the provider reported no usage' : undefined}>
-      {usage_estimated && '~'}
-      {formatCompact(input_tokens)} / {formatCompact(output_tokens)}
-    </span>
-  );
-}
+import type { ListedCapture } from '@/core/format/tail-rows';
 
 function muted(content: ReactNode): ReactNode {
   return <span className="block max-w-52 truncate text-muted">{content}</span>;
 }
 
 /** A narrow table has no model column, so the simulated model is labelled here. */
-function time({ timestamp, model, requested_model }: CaptureSummary): ReactNode {
+function time({ timestamp, model, requested_model, arrived }: ListedCapture): ReactNode {
   return muted(
     <>
+      {arrived && <span className="mr-1.5 text-xs font-medium text-accent">New</span>}
       <Time value={timestamp} />
       {isSimulatedModel(model ?? requested_model) && (
         <span className="block @3xl:hidden">
@@ -36,7 +27,7 @@ function time({ timestamp, model, requested_model }: CaptureSummary): ReactNode 
   );
 }
 
-export const CAPTURE_COLUMNS: Column<CaptureSummary>[] = [
+export const CAPTURE_COLUMNS: Column<ListedCapture>[] = [
   { id: 'summary', header: 'Capture', grow: true, cell: (row) => <CaptureLine capture={row} /> },
   {
     id: 'model',
@@ -45,7 +36,7 @@ export const CAPTURE_COLUMNS: Column<CaptureSummary>[] = [
     cell: (row) => muted(<ModelName model={row.model ?? row.requested_model} />),
   },
   { id: 'team', header: 'Team', from: 'lg', cell: (row) => muted(row.team) },
-  { id: 'tokens', header: 'Tokens in / out', numeric: true, from: 'md', cell: tokens },
+  { id: 'tokens', header: 'Tokens in / out', numeric: true, from: 'md', cell: captureTokens },
   {
     id: 'cost',
     header: 'Cost',

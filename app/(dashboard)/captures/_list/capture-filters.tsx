@@ -5,26 +5,56 @@ import type { CaptureParams } from '@/app/(dashboard)/captures/params';
 import { FacetFilter, FilterChip } from '@/components/filters/facet-filter';
 import { RangeFilter } from '@/components/filters/range-filter';
 import { SearchFilter } from '@/components/filters/search-filter';
+import { ButtonLink } from '@/components/ui/button';
 import { Segmented } from '@/components/ui/segmented';
+import type { Option } from '@/components/ui/select';
+import { type CaptureCounts, FACETS, type Facet } from '@/core/capture/counts';
+import type { Origin } from '@/core/capture/record';
+import { sessionHref } from '@/core/format/links';
+import { formatCompact, formatCount } from '@/core/format/number';
 import { ORIGIN_LABELS } from '@/core/format/origin';
-import type { CaptureFacets } from '@/services/captures/capture-facets';
+import { LiveButton } from './live-controls';
 
-const OUTCOMES = [
-  { value: 'all', label: 'All' },
-  { value: 'failing', label: 'Failing' },
-] as const;
-
-const ORIGINS = Object.entries(ORIGIN_LABELS).map(([value, label]) => ({ value, label }));
+const FACET_LABELS: Record<Facet, string> = {
+  team: 'Team',
+  model: 'Model',
+  project: 'Project',
+  user: 'User',
+  origin: 'Origin',
+};
 
 interface CaptureFiltersProps {
   params: CaptureParams;
-  facets: CaptureFacets;
+  /** Undefined until they have arrived. */
+  counts: CaptureCounts | undefined;
   onChange: (change: Partial<CaptureParams>) => void;
   children: ReactNode;
 }
 
-export function CaptureFilters({ params, facets, onChange, children }: CaptureFiltersProps): ReactNode {
-  function bind(name: Exclude<keyof CaptureParams, 'failing' | 'range'>): {
+/** The chosen value goes without its count, which would change the width of its control with every new capture. */
+function optionsOf(facet: Facet, chosen: string | null, counts: CaptureCounts | undefined): Option[] {
+  const { values = [], capped = false } = counts?.facets[facet] ?? {};
+  const nameOf = (value: string): string => (facet === 'origin' ? ORIGIN_LABELS[value as Origin] : value);
+  const others = values
+    .filter(({ value }) => value !== chosen)
+    .map(({ value, captures }) => ({
+      value,
+      label: `${nameOf(value)} (${formatCount(captures)}${capped ? '+' : ''})`,
+    }));
+  return chosen ? [{ value: chosen, label: nameOf(chosen) }, ...others] : others;
+}
+
+function outcomesOf(counts: CaptureCounts | undefined): { value: string; label: string; count: string }[] {
+  const count = (name: 'captures' | 'failing'): string =>
+    counts ? `${formatCompact(counts.outcome[name])}${counts.outcome.capped ? '+' : ''}` : '';
+  return [
+    { value: 'all', label: 'All', count: count('captures') },
+    { value: 'failing', label: 'Failing', count: count('failing') },
+  ];
+}
+
+export function CaptureFilters({ params, counts, onChange, children }: CaptureFiltersProps): ReactNode {
+  function bind(name: Exclude<keyof CaptureParams, 'failing' | 'range' | 'live'>): {
     value: string | null;
     onChange: (value: string | null) => void;
   } {
@@ -32,30 +62,52 @@ export function CaptureFilters({ params, facets, onChange, children }: CaptureFi
   }
 
   return (
-    <search aria-label="Filters" className="flex flex-wrap items-center gap-2">
-      <Segmented
-        label="Outcome"
-        options={OUTCOMES}
-        value={params.failing ? 'failing' : 'all'}
-        onChange={(outcome) => onChange({ failing: outcome === 'failing' || null })}
-      />
-      <SearchFilter label="Search prompts, replies, errors, tools" {...bind('q')} />
-      <FacetFilter label="Team" options={facets.teams} {...bind('team')} />
-      <FacetFilter label="Model" options={facets.models} {...bind('model')} />
-      <FacetFilter label="Project" options={facets.projects} {...bind('project')} />
-      <FacetFilter label="Origin" options={ORIGINS} {...bind('origin')} />
-      <RangeFilter value={params} fallback="all" onChange={onChange} />
-      <FilterChip label="User" {...bind('user')} />
-      <FilterChip label="Session" {...bind('session')} />
-      <FilterChip label="Loads skill" {...bind('skill')} />
-      <FilterChip label="Skill" {...bind('active_skill')} />
-      <FilterChip label="MCP server" {...bind('server')} />
-      <FilterChip label="Traffic" {...bind('traffic')} />
-      <FilterChip label="Without" {...bind('without')} />
-      <FilterChip label="Usage" {...bind('usage')} />
-      <FilterChip label="Run" {...bind('run')} />
-      <FilterChip label="Cause" {...bind('cause')} value={params.cause?.slice(0, 8) ?? null} />
-      {children}
+    <search aria-label="Filters" className="flex flex-col gap-2">
+      <div className="flex flex-wrap items-center gap-2">
+        <SearchFilter label="Search prompts, replies, errors, tools" {...bind('q')} />
+        <RangeFilter value={params} fallback="all" onChange={onChange} />
+        <LiveButton
+          live={params.live === true && !params.cursor}
+          onChange={(live) => onChange(live ? { live, to: null } : { live: null })}
+        />
+      </div>
+      <div className="flex flex-wrap items-center gap-2">
+        <Segmented
+          label="Outcome"
+          options={outcomesOf(counts)}
+          value={params.failing ? 'failing' : 'all'}
+          onChange={(outcome) => onChange({ failing: outcome === 'failing' || null })}
+        />
+        {FACETS.map((facet) => (
+          <FacetFilter
+            key={facet}
+            steady
+            label={FACET_LABELS[facet]}
+            options={optionsOf(facet, params[facet], counts)}
+            {...bind(facet)}
+          />
+        ))}
+        <FilterChip
+          label="Outcome"
+          value={params.failing === false ? 'Not failing' : null}
+          onChange={() => onChange({ failing: null })}
+        />
+        <FilterChip label="Session" {...bind('session')} />
+        <FilterChip label="Loads skill" {...bind('skill')} />
+        <FilterChip label="Skill" {...bind('active_skill')} />
+        <FilterChip label="MCP server" {...bind('server')} />
+        <FilterChip label="Traffic" {...bind('traffic')} />
+        <FilterChip label="Without" {...bind('without')} />
+        <FilterChip label="Usage" {...bind('usage')} />
+        <FilterChip label="Run" {...bind('run')} />
+        <FilterChip label="Cause" {...bind('cause')} value={params.cause?.slice(0, 8) ?? null} />
+        {params.session && (
+          <ButtonLink href={sessionHref({ session: params.session, team: params.team })}>
+            Read as one conversation
+          </ButtonLink>
+        )}
+        {children}
+      </div>
     </search>
   );
 }

@@ -6,6 +6,10 @@ import type { CaptureSummary, Page } from '@/core/capture/views';
 /** Undefined where there is nowhere to go. */
 type Move = (() => void) | undefined;
 
+const NO_FILTERS = Object.fromEntries(
+  Object.keys(captureParams).flatMap((name) => (name === 'live' ? [] : [[name, null]])),
+);
+
 export interface CaptureList {
   params: CaptureParams;
   loading: boolean;
@@ -13,8 +17,6 @@ export interface CaptureList {
   filter: (change: Partial<CaptureParams> | null) => void;
   newerPage: Move;
   olderPage: Move;
-  /** True where `newerPage` goes to the very start, because this page was reached by a link. */
-  skipsToNewest: boolean;
   openId: string | null;
   open: (id: string | null) => void;
   openPrevious: Move;
@@ -22,58 +24,53 @@ export interface CaptureList {
 }
 
 /** The list's state, all of it in the URL. Filters and pages ask the server; opening a capture does not. */
-export function useCaptureList({ items, next_cursor }: Page<CaptureSummary>): CaptureList {
+export function useCaptureList({ items, next_cursor }: Page<CaptureSummary>, newerCursor: string | null): CaptureList {
   const [loading, startTransition] = useTransition();
   const [params, setParams] = useQueryStates(captureParams, { shallow: false, history: 'push', startTransition });
   const [openId, setOpenId] = useQueryState('capture', parseAsString);
-  // A cursor leads one way only, so the way back is remembered.
-  const [cameFrom] = useState(() => new Map<string, string | null>());
+
+  const index = items.findIndex((item) => item.id === openId);
 
   // Stepping past the end of a page opens the near end of the next one, once that has arrived.
-  const [crossing, setCrossing] = useState<{ from: CaptureSummary[]; at: number }>();
+  const [crossing, setCrossing] = useState<{ from: CaptureSummary[]; by: 1 | -1 }>();
   useEffect(() => {
     if (!crossing || crossing.from === items) return;
     setCrossing(undefined);
-    void setOpenId(items.at(crossing.at)?.id ?? null);
-  }, [crossing, items, setOpenId]);
+    // The first page moves on as captures arrive, and may hold the open one too.
+    const near = index >= 0 ? items[index + crossing.by] : items.at(crossing.by === 1 ? 0 : -1);
+    if (near) void setOpenId(near.id);
+  }, [crossing, items, index, setOpenId]);
 
-  const index = items.findIndex((item) => item.id === openId);
   const { cursor } = params;
 
   function turnTo(target: string | null): void {
     void setParams({ cursor: target }, { scroll: true });
   }
 
-  const newerPage: Move = cursor ? () => turnTo(cameFrom.get(cursor) ?? null) : undefined;
-  const olderPage: Move = next_cursor
-    ? () => {
-        cameFrom.set(next_cursor, cursor);
-        turnTo(next_cursor);
-      }
-    : undefined;
-  const skipsToNewest = cursor !== null && !cameFrom.has(cursor);
+  const newerPage: Move = cursor ? () => turnTo(newerCursor) : undefined;
+  const olderPage: Move = next_cursor ? () => turnTo(next_cursor) : undefined;
 
-  function step(by: 1 | -1, turnPage: Move, at: number): Move {
-    if (index < 0 || loading) return undefined;
+  function step(by: 1 | -1, turnPage: Move): Move {
+    if (loading || crossing) return undefined;
+    // From a capture that is not in the list, as after a change of filter, the next is its first.
     const neighbour = items[index + by];
     if (neighbour) return () => void setOpenId(neighbour.id);
-    if (!turnPage) return undefined;
+    if (!turnPage || index < 0) return undefined;
     return () => {
       turnPage();
-      setCrossing({ from: items, at });
+      setCrossing({ from: items, by });
     };
   }
 
   return {
     params,
     loading,
-    filter: (change) => void setParams(change && { ...change, cursor: null }),
+    filter: (change) => void setParams({ ...(change ?? NO_FILTERS), cursor: null }),
     newerPage,
     olderPage,
-    skipsToNewest,
     openId,
     open: (id) => void setOpenId(id, { history: id && openId ? 'replace' : 'push' }),
-    openPrevious: step(-1, skipsToNewest ? undefined : newerPage, -1),
-    openNext: step(1, olderPage, 0),
+    openPrevious: step(-1, newerPage),
+    openNext: step(1, olderPage),
   };
 }

@@ -1,0 +1,127 @@
+'use client';
+
+import clsx from 'clsx';
+import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from 'react';
+import { useClock } from '@/components/viewer/clock';
+import { type Bar, totalOf } from '@/core/capture/counts';
+import { formatCount, plural } from '@/core/format/number';
+import { formatPeriod } from '@/core/format/period';
+import { TimeAxis } from './time-axis';
+
+/** Stripes, so that failing captures stand apart without their colour. */
+export const FAILING_FILL =
+  'bg-bad bg-[repeating-linear-gradient(135deg,transparent_0_3px,var(--color-surface)_3px_4px)]';
+
+function together(bars: Bar[]): Bar {
+  return { from: bars[0]?.from ?? 0, to: bars.at(-1)?.to ?? 0, ...totalOf(bars) };
+}
+
+/** One capture among thousands still gets a mark. */
+function Segment({ count, most, className }: { count: number; most: number; className: string }): ReactNode {
+  return count > 0 && <div className={clsx('min-h-0.75', className)} style={{ height: `${(100 * count) / most}%` }} />;
+}
+
+/** Captures over time. A click, a drag or Enter narrows the list to those bars. */
+export function Histogram({ bars, onNarrow }: { bars: Bar[]; onNarrow: (range: Bar) => void }): ReactNode {
+  const { zone } = useClock();
+  const [pointed, setPointed] = useState<number>();
+  const [anchor, setAnchor] = useState<number>();
+  const last = bars.length - 1;
+  const within = (index: number): number => Math.max(0, Math.min(last, index));
+  const at = within(pointed ?? last);
+  const spanTo = (index: number): Bar[] =>
+    bars.slice(Math.min(anchor ?? index, index), Math.max(anchor ?? index, index) + 1);
+  const chosen = spanTo(at);
+  const total = together(chosen);
+  const most = Math.max(...bars.map(({ captures }) => captures));
+  const reading = `${formatPeriod(total.from, total.to, zone)}: ${plural(total.captures, 'capture')}, ${formatCount(total.failing)} failing`;
+
+  function barUnder({ clientX, currentTarget }: PointerEvent<HTMLElement>): number {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    return within(Math.floor(((clientX - left) / width) * bars.length));
+  }
+
+  function press(event: PointerEvent<HTMLElement>): void {
+    if (event.button !== 0) return;
+    event.currentTarget.setPointerCapture(event.pointerId);
+    setAnchor(barUnder(event));
+    setPointed(barUnder(event));
+  }
+
+  function letGo(): void {
+    setAnchor(undefined);
+    setPointed(undefined);
+  }
+
+  function narrowTo(index: number): void {
+    onNarrow(together(spanTo(index)));
+    letGo();
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const moves: Record<string, number> = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: last };
+    const target = moves[event.key];
+    if (event.altKey || event.metaKey) return;
+    if (event.key === 'Enter' || event.key === ' ') narrowTo(at);
+    else if (target === undefined) return;
+    else {
+      setAnchor(event.shiftKey ? (anchor ?? at) : undefined);
+      setPointed(within(target));
+    }
+    event.preventDefault();
+  }
+
+  return (
+    <div className="group relative">
+      <div
+        role="slider"
+        tabIndex={0}
+        aria-label="Captures over time"
+        aria-describedby="histogram-keys"
+        aria-valuemin={0}
+        aria-valuemax={last}
+        aria-valuenow={at}
+        aria-valuetext={reading}
+        onPointerDown={press}
+        onPointerMove={(event) => setPointed(barUnder(event))}
+        onPointerUp={(event) => anchor !== undefined && narrowTo(barUnder(event))}
+        onPointerLeave={letGo}
+        onPointerCancel={letGo}
+        onKeyDown={onKeyDown}
+        onFocus={() => setPointed(at)}
+        onBlur={letGo}
+        className="flex h-14 cursor-crosshair touch-pan-y border-b border-line-strong select-none"
+      >
+        {bars.map((bar) => (
+          <div
+            key={bar.from}
+            className={clsx(
+              'flex min-w-0 flex-1 flex-col justify-end sm:px-px',
+              pointed !== undefined && chosen.includes(bar) && 'bg-accent/15',
+            )}
+          >
+            <Segment count={bar.captures - bar.failing} most={most} className="bg-series-rest" />
+            <Segment count={bar.failing} most={most} className={FAILING_FILL} />
+          </div>
+        ))}
+      </div>
+      <TimeAxis bars={bars} />
+      <p
+        className={clsx(
+          'pointer-events-none absolute top-15 z-10 max-w-full rounded-md border bg-surface px-2 py-1 text-xs shadow-lg',
+          pointed === undefined && 'hidden',
+        )}
+        style={{
+          left: `${(100 * (at + 0.5)) / bars.length}%`,
+          translate: `${(-100 * (at + 0.5)) / bars.length}%`,
+          width: 'max-content',
+        }}
+      >
+        {reading}
+        <span id="histogram-keys" className="hidden text-muted group-has-focus-visible:block">
+          ← → to move, with Shift to take in more, Enter to narrow
+        </span>
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+export const FACETS = ['team', 'model', 'project', 'user', 'origin'] as const;
+export type Facet = (typeof FACETS)[number];
+
+/** Where the rollups cannot answer, only the newest so many matches are counted. */
+export const COUNT_LIMIT = 2000;
+
+export interface Tally {
+  captures: number;
+  failing: number;
+}
+
+/** `value` is null for the captures that have none. */
+export type Group = Tally & { value: string | null };
+
+export interface FacetCounts {
+  /** The commonest first. */
+  values: { value: string; captures: number }[];
+  /** Counting stopped at the limit, so each count is a floor. */
+  capped: boolean;
+}
+
+/** `from` is inclusive and `to` is not, both in milliseconds since 1970. */
+export interface Bar extends Tally {
+  from: number;
+  to: number;
+}
+
+/** Each facet, and the outcome, is counted under every filter but its own. */
+export interface CaptureCounts extends Tally {
+  capped: boolean;
+  outcome: Tally & { capped: boolean };
+  facets: Record<Facet, FacetCounts>;
+  histogram: Bar[];
+}
+
+export function totalOf(tallies: Tally[]): Tally {
+  const sum = (name: keyof Tally): number => tallies.reduce((total, tally) => total + tally[name], 0);
+  return { captures: sum('captures'), failing: sum('failing') };
+}
+
+const MOST_VALUES = 500;
+
+export function commonest(groups: Group[]): FacetCounts['values'] {
+  return groups
+    .flatMap(({ value, captures }) => (value === null ? [] : { value, captures }))
+    .sort((a, b) => b.captures - a.captures || (a.value < b.value ? -1 : 1))
+    .slice(0, MOST_VALUES);
+}

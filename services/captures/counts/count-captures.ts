@@ -1,0 +1,61 @@
+import type { Actor } from '@/core/access/actor';
+import {
+  type CaptureCounts,
+  COUNT_LIMIT,
+  commonest,
+  FACETS,
+  type Facet,
+  type Group,
+  totalOf,
+} from '@/core/capture/counts';
+import { type CaptureFilters, captureFiltersSchema } from '@/core/capture/filters';
+import { groupBy } from '@/core/group-by';
+import { parseInput } from '@/core/parse-input';
+import type { Filters } from '@/services/captures/query/conditions';
+import { resolveRange } from '@/services/captures/query/time-range';
+import { barsOfMatches, barsOfRollups } from './draw-bars';
+import { firstMatches, type Match } from './first-matches';
+import { rollupsKnow, sumByFacet } from './sum-rollups';
+
+/** How many captures match, by facet, outcome and time. It takes the filters of the list. */
+export async function countCaptures(actor: Actor, query: CaptureFilters = {}): Promise<CaptureCounts> {
+  const filters = parseInput(captureFiltersSchema, query);
+  const bounds = await resolveRange(filters);
+
+  // Every facet that is not itself filtered by shares one search.
+  const searches = new Map<string, Promise<Match[]>>();
+  function newest(wanted: Filters): Promise<Match[]> {
+    const key = JSON.stringify(wanted);
+    const search = searches.get(key) ?? firstMatches(actor, wanted, { limit: COUNT_LIMIT, direction: '<' });
+    searches.set(key, search);
+    return search;
+  }
+
+  async function countBy(facet: Facet, wanted: Filters): Promise<{ groups: Group[]; capped: boolean }> {
+    if (rollupsKnow(wanted, facet)) return { groups: await sumByFacet(actor, wanted, bounds, facet), capped: false };
+    const matches = await newest(wanted);
+    const groups = [...groupBy(matches, (match) => match[facet])].map(([value, own]) => ({ value, ...totalOf(own) }));
+    return { groups, capped: matches.length === COUNT_LIMIT };
+  }
+
+  const [matching, outcome, facets] = await Promise.all([
+    countBy('team', filters),
+    countBy('team', { ...filters, failing: undefined }),
+    Promise.all(
+      FACETS.map(async (facet) => {
+        const { groups, capped } = await countBy(facet, { ...filters, [facet]: undefined });
+        return [facet, { values: commonest(groups), capped }];
+      }),
+    ),
+  ]);
+  const total = totalOf(matching.groups);
+  return {
+    ...total,
+    capped: matching.capped,
+    outcome: { ...totalOf(outcome.groups), capped: outcome.capped },
+    facets: Object.fromEntries(facets),
+    histogram: rollupsKnow(filters)
+      ? await barsOfRollups(actor, filters, bounds, total.captures)
+      : barsOfMatches(await newest(filters), filters, bounds),
+  };
+}

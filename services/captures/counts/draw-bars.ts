@@ -1,0 +1,45 @@
+import type { Actor } from '@/core/access/actor';
+import { type Bar, COUNT_LIMIT } from '@/core/capture/counts';
+import { barEdges, fillBars, type Point } from '@/core/capture/histogram';
+import { DAY_MS, isTimeZone } from '@/core/format/time';
+import type { Filters } from '@/services/captures/query/conditions';
+import type { Bounds } from '@/services/captures/query/time-range';
+import { BUCKET_MS } from '@/services/costs/rollup-layers';
+import { firstMatches } from './first-matches';
+import { detailsOf, sumByTime } from './sum-rollups';
+
+const LONGEST_BY_QUARTERS = 8 * DAY_MS;
+
+const zoneOf = ({ tz }: Filters): string => (isTimeZone(tz) ? tz : 'UTC');
+
+/** The range that was asked for. Where it has a start it runs up to now, and else the matches give it its ends. */
+function extentOf({ from, to }: Bounds, oldest: Point, newest: Point): { from: number; to: number } {
+  const last = newest.time + 1;
+  const now = Math.max(last, Date.now());
+  return { from: from ? +from : oldest.time, to: to ? Math.min(+to, now) : from ? now : last };
+}
+
+/** `matches` are newest first. Where they stop at the limit, so do the bars: nothing is known of the time before. */
+export function barsOfMatches(matches: Point[], filters: Filters, bounds: Bounds): Bar[] {
+  const [newest, oldest] = [matches[0], matches.at(-1)];
+  if (!newest || !oldest) return [];
+  const counted = matches.length === COUNT_LIMIT ? { ...bounds, from: new Date(oldest.time) } : bounds;
+  const range = { ...extentOf(bounds, oldest, newest), from: Number(counted.from ?? oldest.time) };
+  return fillBars(barEdges(range, counted, zoneOf(filters)), matches.toReversed());
+}
+
+export async function barsOfRollups(actor: Actor, filters: Filters, bounds: Bounds, total: number): Promise<Bar[]> {
+  if (total === 0) return [];
+  const [[oldest], [newest]] = await Promise.all([
+    firstMatches(actor, filters, { limit: 1, direction: '>' }),
+    firstMatches(actor, filters, { limit: 1, direction: '<' }),
+  ]);
+  if (!newest || !oldest) return [];
+  const range = extentOf(bounds, oldest, newest);
+  // Sums by project, user and the like are kept for UTC's days, and a bar shorter than any sum is counted one by one.
+  const edges =
+    detailsOf(filters).length > 0 && range.to - range.from > LONGEST_BY_QUARTERS
+      ? barEdges(range, bounds, 'UTC', DAY_MS)
+      : barEdges(range, bounds, zoneOf(filters), total > COUNT_LIMIT ? BUCKET_MS : 0);
+  return fillBars(edges, await sumByTime(actor, filters, edges));
+}

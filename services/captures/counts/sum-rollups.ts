@@ -1,0 +1,47 @@
+import { type SQL, sql } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import type { Facet, Group } from '@/core/capture/counts';
+import type { CostFilters } from '@/core/capture/filters';
+import type { Point } from '@/core/capture/histogram';
+import { db } from '@/db/client';
+import { type Filters, rollupConditions } from '@/services/captures/query/conditions';
+import type { Bounds } from '@/services/captures/query/time-range';
+import { labelsOf, layersWith } from '@/services/costs/rollup-layers';
+import { rollupRows } from '@/services/costs/rollup-rows';
+
+const TALLY = sql.raw(
+  'sum(captures)::float8 as captures, coalesce(sum(captures) filter (where failing), 0)::float8 as failing',
+);
+
+const forRollups = (filters: Filters): CostFilters => ({ ...filters, skill: filters.active_skill });
+
+/** Whether there are sums by these filters and this facet whose number does not grow with the captures. */
+export function rollupsKnow(filters: Filters, facet: Facet = 'team'): boolean {
+  const { q, session, run, skill, usage, cause } = filters;
+  return (
+    !(q?.trim() || session || run || skill || usage || cause) && layersWith([...detailsOf(filters), facet]).length > 0
+  );
+}
+
+export function detailsOf(filters: Filters): string[] {
+  return labelsOf(forRollups(filters));
+}
+
+async function sumBy<Row>(key: SQL, rows: SQL): Promise<Row[]> {
+  const found = await db().execute(
+    sql`select ${key}, ${TALLY} from ${rows} group by 1 having sum(captures) > 0 order by 1`,
+  );
+  return [...found] as Row[];
+}
+
+export function sumByFacet(actor: Actor, filters: Filters, bounds: Bounds, facet: Facet): Promise<Group[]> {
+  const wanted = rollupConditions(actor, forRollups(filters));
+  return sumBy(sql`${sql.identifier(facet)} as value`, rollupRows(bounds, [...detailsOf(filters), facet], wanted));
+}
+
+/** From the first of `edges` to the last. No point takes in captures from both sides of one. */
+export function sumByTime(actor: Actor, filters: Filters, edges: number[]): Promise<Point[]> {
+  const bounds = { from: new Date(edges[0] ?? 0), to: new Date(edges.at(-1) ?? 0) };
+  const rows = rollupRows(bounds, detailsOf(filters), rollupConditions(actor, forRollups(filters)), { at: edges });
+  return sumBy(sql`(extract(epoch from bucket) * 1000)::float8 as time`, rows);
+}

@@ -1,0 +1,108 @@
+import { and, asc, count, desc, eq, getTableColumns, isNotNull, max, min, type SQL, sql, sum } from 'drizzle-orm';
+import type { z } from 'zod';
+import type { Actor } from '@/core/access/actor';
+import { sessionQuerySchema } from '@/core/capture/filters';
+import type { Session } from '@/core/capture/session';
+import { SkillgaugeError } from '@/core/errors';
+import { parseInput } from '@/core/parse-input';
+import { storableLabel } from '@/core/storage/label';
+import { db } from '@/db/client';
+import { captureContents } from '@/db/schema/capture-contents';
+import { captures } from '@/db/schema/captures';
+import { MEASURES } from '@/services/costs/rollups';
+import { CAPTURE_LABELS, labelConditions } from './query/conditions';
+import { failureOf, usdOrNull } from './query/summary';
+import { readTurns } from './read-turns';
+
+const querySchema = sessionQuerySchema.extend({ at: sessionQuerySchema.shape.team });
+
+const PAGE_SIZE = 50;
+const LISTED_FAILURES = 5;
+
+/** Calls that share a time, as those of a file without times do, are in the order in which their history grew. */
+const ORDER = [asc(captures.timestamp), asc(captures.input_tokens), asc(captures.id)];
+
+/** The session's first failing captures and the one called `at`, each with its place. */
+async function landmarks(
+  within: SQL | undefined,
+  at: string,
+): Promise<{ failures: Session['failures']; turn?: number }> {
+  const turn = sql`row_number() over (order by ${sql.join(ORDER, sql`, `)})`.mapWith(Number).as('turn');
+  const placed = db()
+    .select({ id: captures.id, kind: captures.failure_kind, turn })
+    .from(captures)
+    .where(within)
+    .as('placed');
+  const [failing, [wanted]] = await Promise.all([
+    db()
+      .select({ id: placed.id, turn: placed.turn, kind: placed.kind, message: captureContents.failure })
+      .from(placed)
+      .leftJoin(captureContents, eq(captureContents.capture_id, placed.id))
+      .where(isNotNull(placed.kind))
+      .orderBy(asc(placed.turn))
+      .limit(LISTED_FAILURES),
+    at
+      ? db()
+          .select({ turn: placed.turn })
+          .from(placed)
+          .where(sql`${placed.id}::text = ${storableLabel(at)}`)
+      : [],
+  ]);
+  const failures = failing.map(({ kind, message, ...place }) => ({
+    ...place,
+    message: failureOf(kind, message)?.message ?? '',
+  }));
+  return { failures, turn: wanted?.turn };
+}
+
+/**
+ * A page of a session, as one conversation: the `page` given, else the one with the capture `at`. Where teams share a
+ * session's name and none is given, the latest is meant.
+ */
+export async function getSession(actor: Actor, query: z.input<typeof querySchema>): Promise<Session> {
+  const { session, page: wanted, at = '', ...labels } = parseInput(querySchema, query);
+  const named = and(labelConditions(actor, CAPTURE_LABELS, labels), eq(captures.session, storableLabel(session)));
+  const [found] = await db()
+    .select({
+      team: captures.team,
+      total: count(),
+      failing: count(captures.failure_kind),
+      first: min(captures.timestamp),
+      last: max(captures.timestamp),
+      input_tokens: sum(captures.input_tokens).mapWith(Number),
+      output_tokens: sum(captures.output_tokens).mapWith(Number),
+      cost: sum(captures.cost_pico).mapWith(BigInt),
+      unpriced: sum(sql.raw(MEASURES.unpriced)).mapWith(Number),
+    })
+    .from(captures)
+    .where(named)
+    .groupBy(captures.team)
+    .orderBy(desc(max(captures.timestamp)))
+    .limit(1);
+  if (!found?.first || !found.last) throw new SkillgaugeError('not_found', `There is no session "${session}".`);
+
+  const { total, first, last, cost, ...totals } = found;
+  const within = and(named, eq(captures.team, found.team));
+  const { failures, turn } = await landmarks(within, query.page ? '' : at);
+  const page = Math.min(turn ? Math.ceil(turn / PAGE_SIZE) : wanted, Math.ceil(total / PAGE_SIZE));
+  // The turn before a page tells what its first turn repeats.
+  const before = Number(page > 1);
+  const rows = await db()
+    .select({ ...getTableColumns(captures), preview: captureContents.preview, failure: captureContents.failure })
+    .from(captures)
+    .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
+    .where(within)
+    .orderBy(...ORDER)
+    .limit(PAGE_SIZE + before)
+    .offset((page - 1) * PAGE_SIZE - before);
+  return {
+    session,
+    ...totals,
+    started_at: first.toISOString(),
+    ended_at: last.toISOString(),
+    cost_usd: usdOrNull(cost),
+    failures,
+    turns: (await readTurns(found.team, rows)).slice(before),
+    paging: { page, size: PAGE_SIZE, total },
+  };
+}

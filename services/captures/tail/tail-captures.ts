@@ -1,0 +1,94 @@
+import { and, desc, eq, gte, type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
+import type { Actor } from '@/core/access/actor';
+import { captureFiltersSchema } from '@/core/capture/filters';
+import type { Arrivals } from '@/core/capture/views';
+import { SkillgaugeError } from '@/core/errors';
+import { asObject } from '@/core/json';
+import { parseInput } from '@/core/parse-input';
+import { storableLabel } from '@/core/storage/label';
+import { db } from '@/db/client';
+import { captureArrivals } from '@/db/schema/capture-arrivals';
+import { captureContents } from '@/db/schema/capture-contents';
+import { captures } from '@/db/schema/captures';
+import { readableTeams } from '@/services/access/authorize';
+import { captureConditions } from '@/services/captures/query/conditions';
+import { summaryOf } from '@/services/captures/query/summary';
+import { ARRIVALS_KEPT_MS } from './note-arrivals';
+
+export const tailQuerySchema = captureFiltersSchema.extend({
+  since: z.string().optional().describe('The `next_since` of the last answer'),
+});
+
+const MOST_ITEMS = 200;
+const MOST_IDS = 20_000;
+/** How long a transaction may take to commit once it has noted its arrivals. */
+const COMMIT_MS = ARRIVALS_KEPT_MS / 2;
+
+interface Place {
+  time: number;
+  /** Which transactions had committed. Neither a clock nor a sequence can say so: writers commit out of turn. */
+  snapshot: string;
+}
+
+/** Now, or the place that `since` names. Postgres reads the snapshot, so that it is the judge of its form. */
+async function placeOf(since?: string): Promise<Place> {
+  const refusal = new SkillgaugeError('invalid', 'since: expected the next_since of an earlier answer');
+  const [, time, snapshot = null] = /^(\d{1,14})_([\d:,]+)$/.exec(since ?? '') ?? [];
+  if (since && !time) throw refusal;
+  const [place] = await db()
+    .execute<{ time: number; snapshot: string }>(sql`
+      select coalesce(${time ?? null}::float8, floor(extract(epoch from now()) * 1000)) as time,
+        coalesce(${snapshot}::pg_snapshot, pg_current_snapshot())::text as snapshot`)
+    .catch((error: unknown) => {
+      throw asObject(asObject(error).cause).code === '22P02' ? refusal : error;
+    });
+  return place as Place;
+}
+
+async function idsBetween(actor: Actor, team: string | undefined, last: Place, now: Place): Promise<string[]> {
+  const seenAt = ({ snapshot }: Place): SQL =>
+    sql`pg_visible_in_snapshot(${captureArrivals.transaction}, ${snapshot}::pg_snapshot)`;
+  const rows = await db()
+    .select({ id: sql<string>`unnest(${captureArrivals.ids})` })
+    .from(captureArrivals)
+    .where(
+      and(
+        readableTeams(actor, captureArrivals.team),
+        team ? eq(captureArrivals.team, storableLabel(team)) : undefined,
+        gte(captureArrivals.stored_at, new Date(last.time - COMMIT_MS)),
+        sql`${seenAt(now)} and not ${seenAt(last)}`,
+      ),
+    )
+    .limit(MOST_IDS + 1);
+  return rows.map(({ id }) => id);
+}
+
+/**
+ * The matching captures that were stored or changed since an earlier answer, whatever their own time. The place is all
+ * in `since`, so any process can answer.
+ */
+export async function tailCaptures(actor: Actor, query: z.input<typeof tailQuerySchema> = {}): Promise<Arrivals> {
+  const { since, ...filters } = parseInput(tailQuerySchema, query);
+  const [conditions, now, last] = await Promise.all([
+    captureConditions(actor, filters),
+    placeOf(),
+    since && placeOf(since),
+  ]);
+  const nothing = { items: [], overflowed: false, next_since: `${now.time}_${now.snapshot}` };
+  if (!last) return nothing;
+  const ids = await idsBetween(actor, filters.team, last, now);
+  const pruned = now.time - last.time > ARRIVALS_KEPT_MS - COMMIT_MS;
+  if (pruned || ids.length > MOST_IDS) return { ...nothing, overflowed: true };
+  if (ids.length === 0) return nothing;
+
+  const found = await db()
+    .select({ row: captures, preview: captureContents.preview, failure: captureContents.failure })
+    .from(captures)
+    .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
+    .where(and(sql`${captures.id} = any(${`{${ids}}`}::uuid[])`, conditions))
+    .orderBy(desc(captures.timestamp), desc(captures.id))
+    .limit(MOST_ITEMS + 1);
+  const items = found.slice(0, MOST_ITEMS).map(({ row, preview, failure }) => summaryOf(row, preview, failure));
+  return { ...nothing, items, overflowed: found.length > MOST_ITEMS };
+}
