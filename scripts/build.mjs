@@ -9,6 +9,7 @@ const BUILD_FILES = [
   'package.json',
   'package-lock.json',
   'next.config.ts',
+  'instrumentation-client.ts',
   'postcss.config.mjs',
   'scripts/build-cli.ts',
 ];
@@ -56,8 +57,13 @@ if (major < 20 || (major === 20 && minor < 19)) {
 }
 
 if (!isInstalled()) {
-  // npm calls this script at the end of an install. One that left out the build tools wants no build.
-  if (process.env.npm_lifecycle_event === 'prepare') process.exit(0);
+  const { npm_lifecycle_event: event, npm_command: command, npm_config_global: isGlobal } = process.env;
+  if (event === 'prepare' && command !== 'pack' && command !== 'link') {
+    // npm would report success, and leave no program.
+    if (isGlobal === 'true') fail('npm cannot build Skillgauge in a global install. Run "npm pack", and install that.');
+    // This is the end of an install that left out the build tools, and wants no build.
+    process.exit(0);
+  }
   const npm = process.env.npm_execpath ?? fail('Run this through npm: npm run build');
   step('Installing packages', [npm, 'ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund']);
 }
