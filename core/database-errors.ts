@@ -13,9 +13,15 @@ export function isDatabaseFull(error: unknown): boolean {
   return messageOf(explainError(error)).includes(DATABASE_FULL);
 }
 
+/** An error in the middle of a COPY comes without its query. */
+function isFromDatabase(error: Error): boolean {
+  const { code } = error as NodeJS.ErrnoException;
+  return 'query' in error || error.name === 'PostgresError' || String(code).startsWith('CONNECTION_');
+}
+
 /** The error to show. A failed query's own message is its SQL and parameters, which may hold captured text. */
 export function explainError(error: unknown): unknown {
-  if (!(error instanceof Error) || isSkillgaugeError(error) || !('query' in error)) return error;
+  if (!(error instanceof Error) || isSkillgaugeError(error) || !isFromDatabase(error)) return error;
   const reason = (error.cause ?? error) as NodeJS.ErrnoException;
   const code = reason.code ?? '';
   if (UNREACHABLE.test(code)) return new SkillgaugeError('unavailable', `The database cannot be reached (${code}).`);

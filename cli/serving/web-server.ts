@@ -1,4 +1,4 @@
-import { createServer, type RequestListener } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
 import { graceMs } from '@/adapters/env';
 import { gracefulClose } from '@/adapters/graceful-close';
 import { PATH_HEADER, PEER_HEADER } from '@/core/access/request-headers';
@@ -27,6 +27,11 @@ function isWellEncoded(path: string): boolean {
   }
 }
 
+/** An upload that was refused halfway would stay paused: its sender might never read why, nor the server stop in time. */
+function discardRest(request: IncomingMessage): void {
+  if (!request.complete) request.unpipe().removeAllListeners('data').removeAllListeners('readable').resume();
+}
+
 export async function startWebServer(host: string, wantedPort: number): Promise<WebServer> {
   let answerWith: WebServer['answerWith'] = () => {};
   const handler = new Promise<RequestListener>((resolve) => {
@@ -41,6 +46,7 @@ export async function startWebServer(host: string, wantedPort: number): Promise<
     if (!isWellEncoded(path)) return sendError(response, 'invalid', 'The path is not valid percent-encoded UTF-8.');
     if (/^\/(api|v1)\//.test(path)) shapeWrongMethod(request, response);
     Object.assign(request.headers, { [PEER_HEADER]: request.socket.remoteAddress ?? '', [PATH_HEADER]: request.url });
+    response.once('finish', () => discardRest(request));
     (await handler)(request, response);
   }).setTimeout(SILENCE_MS);
   const endRequests = gracefulClose(server);

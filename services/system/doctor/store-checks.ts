@@ -1,4 +1,5 @@
 import { databaseUrl, redisUrl } from '@/adapters/env';
+import { isDatabaseFull } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
 import { formatBytes } from '@/core/format/number';
 import { maskSecrets } from '@/core/secrets/mask';
@@ -13,8 +14,17 @@ const OLDEST_REDIS = '5';
 /** Time enough to create the embedded database, or to recover it after a crash. */
 const OPEN_WITHIN_MS = 60_000;
 
+export function openForChecks(): Promise<void> {
+  return withinTime(startDatabase(), OPEN_WITHIN_MS, 'The database');
+}
+
+/** Postgres does not tell how much room its disk has, so this takes a little and gives it back. */
+function isFull(): Promise<boolean> {
+  const probe = pg()`create temporary table room on commit drop as select generate_series(1, 20000)`;
+  return probe.then(() => false, isDatabaseFull);
+}
+
 async function describeDatabase(): Promise<Finding> {
-  await withinTime(startDatabase(), OPEN_WITHIN_MS, 'The database');
   const [facts] = await pg()<{ version: string; encoding: string; read_only: string; bytes: string }[]>`
     select split_part(current_setting('server_version'), ' ', 1) as version,
       current_setting('server_encoding') as encoding, current_setting('transaction_read_only') as read_only,
@@ -25,15 +35,17 @@ async function describeDatabase(): Promise<Finding> {
     return failure(`${name} is too old.`, `Upgrade it to ${OLDEST_POSTGRES} or newer.`);
   if (read_only === 'on')
     return failure(`${name} can only be read.`, 'Point DATABASE_URL at the primary, and see that its disk has room.');
+  if (await isFull())
+    return failure(`${name} has no room on its disk.`, 'Make room there. Until then, captures wait in the spool.');
   return fine(`${name}, ${encoding}, ${formatBytes(Number(bytes))}, schema up to date`);
 }
 
-export function checkDatabase(): Promise<Check[]> {
+export function checkDatabase(opening: Promise<void>): Promise<Check[]> {
   const fix = databaseUrl()
     ? 'See that DATABASE_URL names a running server, a UTF-8 database and a user who may create tables. Unset it for the embedded Postgres.'
     : 'See that the data folder has room, and read postgres/postgres.log in it.';
   return check('Database', fix, () =>
-    describeDatabase().catch((error: unknown) => {
+    opening.then(describeDatabase).catch((error: unknown) => {
       if (!isSkillgaugeError(error) || error.code !== 'conflict') throw error;
       return failure(
         maskSecrets(messageOf(error)),
