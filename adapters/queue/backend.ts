@@ -1,11 +1,11 @@
-import { createPostgresBackend, type JobScheduler, type Processor, Queue, Worker, type WorkerOptions } from 'bullmq';
+import { type JobScheduler, type Processor, Queue, Worker, type WorkerOptions } from 'bullmq';
 import { Redis } from 'ioredis';
 import { redisUrl } from '@/adapters/env';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { withinTime } from '@/core/within-time';
-import { openDatabaseUrl } from '@/db/client';
 import { generatedValue } from '@/db/generated-value';
 import type { JobName } from './jobs';
+import { postgresBackend } from './postgres-backend';
 
 export type JobQueue = Pick<Queue, 'add' | 'getJobCounts' | 'upsertJobScheduler' | 'waitUntilReady' | 'close'>;
 export type JobWorker = Pick<Worker, 'waitUntilReady' | 'close'> & {
@@ -24,16 +24,6 @@ export interface Backend {
 const CONNECT_WITHIN_MS = 3000;
 
 type ErrorListener = (error: Error) => void;
-
-function postgresBackend(onError: ErrorListener): Backend {
-  const connection = { connectionString: openDatabaseUrl(), schema: 'queue', migrate: true, max: 2 };
-  return {
-    queue: (name) => new Queue(name, { connection }, createPostgresBackend).on('error', onError),
-    worker: (name, processor, settings) =>
-      new Worker(name, processor, { ...settings, connection }, createPostgresBackend).on('error', onError),
-    close: () => {},
-  };
-}
 
 async function redisBackend(url: string, onError: ErrorListener): Promise<Backend> {
   if (!/^rediss?:\/\//.test(url)) throw new SkillgaugeError('invalid', 'REDIS_URL must look like redis://host:6379.');

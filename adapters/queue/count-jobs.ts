@@ -17,7 +17,6 @@ export async function countJobs(): Promise<JobCounts[]> {
   const backend = await openBackend(() => {});
   async function countEach(): Promise<JobCounts[]> {
     const counts: JobCounts[] = [];
-    // In turn, since on Postgres each queue has a connection of its own.
     for (const name of Object.keys(JOBS) as JobName[]) {
       const queue = backend.queue(name);
       const found = await queue.getJobCounts('waiting', 'active', 'failed').finally(() => queue.close());
