@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { measure } from '@/adapters/metrics/measure';
 import type { Actor } from '@/core/access/actor';
 import type { CaptureRecord } from '@/core/capture/record';
 import { messageOf } from '@/core/errors';
@@ -73,6 +74,7 @@ async function commitAll(prepared: Preparation[]): Promise<StoreOutcome[]> {
     for (const [index, outcome] of (await commitBatch(team, captures)).entries())
       outcomes[places[index] ?? 0] = outcome;
   }
+  for (const { status } of outcomes) measure('captures_total', { outcome: status });
   return outcomes;
 }
 
