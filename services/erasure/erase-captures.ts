@@ -21,12 +21,12 @@ export async function forgetAnswers(
   ids: string[],
 ): Promise<void> {
   if (sessions.length === 0) return;
-  const asking = await tx<{ id: string; failure: string }[]>`
-    select id, failure from captures join capture_contents on capture_id = id
-    where session = any(${sessions}::text[]) and answer_id = any(${ids}::uuid[]) and failure_kind = 'tool' and failure is not null`;
+  const asking = await tx<{ id: string; failure: string | null }[]>`
+    select id, failure from captures left join capture_contents on capture_id = id
+    where session = any(${sessions}::text[]) and answer_id = any(${ids}::uuid[]) and failure_kind = 'tool'`;
   for (const { id, failure } of asking) {
     await tx`
-      update capture_contents set failure = null, search = ts_delete(search, ${searchWords(failure)}::text[])
+      update capture_contents set failure = null, search = ts_delete(search, ${searchWords(failure ?? '')}::text[])
       where capture_id = ${id}`;
   }
   await forgetCauses(

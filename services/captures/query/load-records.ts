@@ -17,6 +17,14 @@ export async function unpackAll(ids: string[], sql: Sql | TransactionSql = pg())
     select hash, team, body from blocks where hash = any(${hashes}::uuid[]) and team = any(${teams}::text[])`;
   const texts = new Map(blocks.map(({ hash, team, body }) => [hash + team, decompress(body)]));
 
+  const broken = contents.filter(({ block_hashes, team }) => block_hashes.some((hash) => !texts.has(hash + team)));
+  if (broken.length > 0) {
+    // Content may have been deleted, and its blocks freed, between the two queries.
+    const [left] =
+      await sql`select from capture_contents where capture_id = any(${broken.map(({ id }) => id)}::uuid[])`;
+    if (!left) return unpackAll(ids, sql);
+  }
+
   const textOf = (hash: string, team: string): string => {
     const text = texts.get(hash + team);
     if (text === undefined) throw new Error(`The stored block ${hash} is missing.`);
