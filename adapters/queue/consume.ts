@@ -11,7 +11,7 @@ import { keepRepeating } from './keep-repeating';
 const QUIET_MS = 30_000;
 
 /** BullMQ's own close waits for ever on a server that is down. A job that is left so goes to another worker. */
-const CLOSE_WITHIN_MS = 5000;
+const CLOSE_WITHIN_MS = 2500;
 
 export interface ConsumeOptions {
   log(message: string): void;
