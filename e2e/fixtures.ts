@@ -5,7 +5,7 @@ type ServeOptions = Parameters<typeof startServe>[0];
 
 /**
  * `test` for one spec file. It gets a built server of its own, on an empty data folder, as the `server` fixture; `page`
- * is signed in to it, and a script error on any page fails the test.
+ * is signed in to it, and a script error or a breach of the content security policy on any page fails the test.
  */
 export function testWithServer(prepare: () => ServeOptions | Promise<ServeOptions> = () => ({})) {
   return base.extend<object, { server: RunningServer }>({
@@ -22,6 +22,9 @@ export function testWithServer(prepare: () => ServeOptions | Promise<ServeOption
     page: async ({ page, server }, use) => {
       const errors: Error[] = [];
       page.on('pageerror', (error) => errors.push(error));
+      await page.exposeFunction('reportViolation', (text: string) => errors.push(new Error(text)));
+      await page.addInitScript(`addEventListener('securitypolicyviolation', (event) =>
+        reportViolation(\`\${event.effectiveDirective} blocked \${event.blockedURI} in \${event.sourceFile} on \${location}\`))`);
       await page.request.get(server.signInUrl, { maxRedirects: 0 });
       await use(page);
       expect(errors).toEqual([]);

@@ -117,7 +117,7 @@ describe.runIf(process.env.SKILLGAUGE_TEST_BUILT)('access', () => {
       expected(entry, rule, caller)[0] === (rule.gives ?? 'ok');
     const input = await rule.input(ours);
     const isRead = /^(GET|page)/.test(entry);
-    const before = await holdingsOf(ours);
+    const [before] = await holdingsOf([ours]);
     for (const caller of callers.filter((each) => !isLetIn(each))) {
       await check(entry, rule, caller, input);
       if (isRead && rule.own && caller.team === theirs) await check(entry, rule, caller, { ...input, team: ours.name });
@@ -128,13 +128,13 @@ describe.runIf(process.env.SKILLGAUGE_TEST_BUILT)('access', () => {
       const forged = await call(url, entry, input, { ...admin, origin: 'http://127.0.0.1:1' });
       expect(forged.text).toContain("Only the dashboard's own pages");
     }
-    expect(await holdingsOf(ours)).toEqual(before);
+    const [after, bystander] = await holdingsOf([ours, theirs]);
+    expect(after).toEqual(before);
 
-    const bystander = await holdingsOf(theirs);
     for (const caller of callers.filter(isLetIn))
       await check(entry, rule, caller, isRead ? input : await rule.input(ours));
     // A server admin's list looks at every team, and works out what is due for each.
-    if (!isRead) expect(await holdingsOf(theirs)).toEqual(bystander);
+    if (!isRead) expect(await holdingsOf([theirs])).toEqual([bystander]);
   });
 
   test('the marker does show to its own team, so that its absence means something', () => {

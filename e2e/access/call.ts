@@ -19,7 +19,8 @@ interface BuiltAction {
   workers: Record<string, unknown>;
 }
 
-const REFUSAL = /may not|^Only an? |^There is no |^This link has been used/;
+const REFUSAL = /may not|^Only an? |^There is no |^No key has|^This link has been used/;
+const REFUSING_PAGE = />(This page is for admins|These runs cannot be compared|You may not make changes)/;
 
 const { encodeReply } = createRequire(import.meta.url)('next/dist/compiled/react-server-dom-turbopack/client.edge') as {
   encodeReply(values: unknown): Promise<string | FormData>;
@@ -60,7 +61,7 @@ function outcomeOf({ status, headers }: Response, body: string, isAction: boolea
     return REFUSAL.test(error) ? 'refused' : 'invalid';
   }
   if (status === 401) return 'unauthenticated';
-  if (status === 403 || status === 404 || body.includes('This page is for admins')) return 'refused';
+  if (status === 403 || status === 404 || REFUSING_PAGE.test(body)) return 'refused';
   return status < 400 ? 'ok' : 'invalid';
 }
 
