@@ -83,6 +83,18 @@ async function expectExact({ id, team }: { id: string; team: string }) {
   expect(rows.find((row) => row.team === team)).toMatchObject({ captures: TRIALS, cost_usd: 0.4 });
 }
 
+test("a command's own run outlives a restart of Postgres", async () => {
+  const gate = gateModel(provider);
+  writeFileSync(join(workspace, 'own.yaml'), JSON.stringify({ model: 'mock/small', prompts: questions(TRIALS) }));
+  const env = { DATABASE_URL: postgres.url, MOCK_KEY: 'own' };
+  const command = startCli(['run', 'own.yaml', '--team', 'own', '--json'], { cwd: workspace, env });
+  await expect.poll(() => gate.waiting).toHaveLength(4);
+  await postgres.stop();
+  gate.open();
+  await postgres.start();
+  await expectExact((await command.ended).json());
+});
+
 describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('with the queue on %s', (queue) => {
   beforeAll(async () => {
     redis = queue === 'Redis' ? await startRedis() : undefined;

@@ -7,7 +7,7 @@ import type { SpendingMeter } from '@/core/benchmark/spending-meter';
 import type { RunRow } from '@/services/runs/run-rows';
 import { keepGroupWaiting } from '@/services/runs/settle-dead-runs';
 import { CANCELLED } from './leave-run';
-import { outwait } from './outwait';
+import { outwait, PATIENCE_MS } from './outwait';
 import { reportShift } from './report-shift';
 
 const BEAT_MS = 1000;
@@ -43,12 +43,13 @@ export function openShift(run: RunRow, id: string, meter: SpendingMeter, stop: (
   const events = new EventEmitter();
   let isScored: Demand['isScored'] | null = null;
   let dealt: Omit<Claim, 'ended' | 'stored'>[] = [];
-  let [limit, busy, started, answeredAt] = [0, 0, 0, 0];
+  let [limit, busy, started, answeredAt] = [0, 0, 0, Date.now()];
   let [isDry, isLost] = [false, false];
 
   async function report(): Promise<void> {
     const doubted = new Set(dealt.flatMap(({ trial, second_hand }) => (second_hand ? trial : [])));
     // The report gives these back, so none may start until the answer has come.
+    isDry &&= dealt.length === 0;
     dealt = [];
     const told = [...done];
     const pace = Math.floor((started * ASK_MS) / Math.max(Date.now() - answeredAt, ASK_MS / 4));
@@ -78,6 +79,10 @@ export function openShift(run: RunRow, id: string, meter: SpendingMeter, stop: (
   }
   // A beat that fails is made up for by the next.
   const timer = setInterval(() => beat().catch(() => {}), BEAT_MS);
+
+  function giveUpInTime(error: unknown): void {
+    if (Date.now() - answeredAt > PATIENCE_MS) stop(RunStop.from(error));
+  }
 
   async function changed(): Promise<void> {
     const pause = setTimeout(() => events.emit('change'), ASK_MS);
@@ -113,7 +118,7 @@ export function openShift(run: RunRow, id: string, meter: SpendingMeter, stop: (
           else if (busy === 0 && isDry && dealt.length === 0 && inTurn.activeCount === 0) return;
           else if (limit > 0 && (busy >= limit || (isDry && dealt.length === 0))) await changed();
           else {
-            await inTurn(report).catch(changed);
+            await inTurn(report).catch(giveUpInTime);
             if (dealt.length === 0 && (busy > 0 || !isDry)) await changed();
           }
         }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { backoffMs } from '@/core/models/retry-delay';
 
-const PATIENCE_MS = 60_000;
+export const PATIENCE_MS: number = 60_000;
 
 /** The backoff stops growing at 2 s, well within the lease that starts again with the database. */
 const LONGEST_STEP = 2;
