@@ -38,7 +38,9 @@ const cwd = tempFolder({
   'skillgauge.yaml': JSON.stringify({ providers: { mock: { base_url: provider.url } }, prices: { [MODEL]: PRICE } }),
   'benchmark.yaml': JSON.stringify({ model: `mock/${MODEL}`, trials: 2, concurrency: 4, prompts }),
 });
-const options = { home, cwd, built: true, env: { REDIS_URL: queue?.url ?? '' } };
+// V8 takes far longer than a soak to grow into its space for short-lived objects, which would look like a leak or hide one.
+const env = { REDIS_URL: queue?.url ?? '', NODE_OPTIONS: '--max-semi-space-size=4' };
+const options = { home, cwd, built: true, env };
 const sql = postgres(lease.url, { max: 1 });
 const members: Member[] = [];
 

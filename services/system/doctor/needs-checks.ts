@@ -8,7 +8,7 @@ import { resolveConnector } from '@/core/connectors/resolve-connector';
 import { messageOf } from '@/core/errors';
 import { plural } from '@/core/format/number';
 import { splitModelName } from '@/core/models/model-name';
-import { resolveProviders } from '@/core/settings/providers';
+import { type Provider, resolveProviders } from '@/core/settings/providers';
 import type { Settings } from '@/core/settings/settings';
 import { type Check, check, type Finding, failure, fine, warning } from '@/core/system/check';
 import { planTools } from '@/core/tools/plan-tools';
@@ -19,36 +19,40 @@ export interface ReadBenchmark {
   benchmark: Benchmark;
 }
 
-const WHERE = 'in the environment of `skillgauge run` and of the workers';
+const WHERE = 'wherever `skillgauge run` or a worker runs';
 
-export function modelsOf({ models, judge_model }: Benchmark): string[] {
-  return judge_model ? [...models, judge_model] : models;
+/** The variables of the providers that it calls. Throws for a model that no provider serves. */
+function keysOf({ model, models, judge_model, proposer_model }: Benchmark, providers: Map<string, Provider>): string[] {
+  return [...models, judge_model ?? model, proposer_model ?? model].flatMap(
+    (name) => providers.get(splitModelName(name, [...providers.keys()]).provider)?.api_key_env ?? [],
+  );
 }
 
-/** Only a warning: capturing needs no key, and this machine need not be the one that runs benchmarks. */
+/** Only warnings: capturing needs no key, and this machine need not be the one that runs benchmarks. */
 export function checkKeys(settings: Settings, benchmarks: ReadBenchmark[]): Promise<Check[]> {
-  return check('Keys', 'Correct the model in the benchmark that names it.', () => {
+  return check('Keys', 'Correct the providers.', () => {
     const providers = resolveProviders(settings, process.env);
-    const needed = new Map<string, Set<string>>();
-    const findings: Finding[] = [];
+    const present = new Set<string>();
+    const pathsByLack = new Map<string, Set<string>>();
     for (const { path, benchmark } of benchmarks) {
-      for (const model of [...modelsOf(benchmark), benchmark.proposer_model ?? benchmark.model]) {
-        const variable = providers.get(splitModelName(model, [...providers.keys()]).provider)?.api_key_env;
-        if (variable) needed.set(variable, (needed.get(variable) ?? new Set<string>()).add(path));
-      }
+      const lacks = (what: string): unknown =>
+        pathsByLack.set(what, (pathsByLack.get(what) ?? new Set<string>()).add(path));
       try {
+        for (const variable of keysOf(benchmark, providers)) {
+          if (process.env[variable]?.trim()) present.add(variable);
+          else lacks(`${variable} is not set.`);
+        }
         planTools(benchmark, settings.connectors, process.env);
       } catch (error) {
-        findings.push(warning(`${path}: ${messageOf(error)}`, 'Until then, this benchmark cannot run here.'));
+        lacks(messageOf(error));
       }
     }
-    for (const [variable, [first, ...others]] of needed) {
-      if (process.env[variable]?.trim()) continue;
-      const users = others.length > 0 ? `${first} and ${plural(others.length, 'other')} need` : `${first} needs`;
-      findings.push(warning(`${variable} is not set, and ${users} it.`, `Set it ${WHERE}.`));
-    }
-    if (findings.length > 0) return findings;
-    return fine(needed.size > 0 ? `Set: ${[...needed.keys()].join(', ')}` : 'No benchmark needs one');
+    if (pathsByLack.size === 0)
+      return fine(present.size > 0 ? `Set: ${[...present].join(', ')}` : 'No benchmark needs one');
+    return [...pathsByLack].map(([lack, [first, ...others]]) => {
+      const paths = others.length > 0 ? `${first} and ${plural(others.length, 'other')}` : first;
+      return warning(lack, `To run ${paths}, provide that ${WHERE}.`);
+    });
   });
 }
 

@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
+import { shownPath } from '@/adapters/files/shown-path';
 import { readSkillFolder } from '@/adapters/files/skill-folder';
 import { loadSettings, workspaceRoot } from '@/adapters/files/workspace';
 import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
@@ -9,18 +10,21 @@ import { plural } from '@/core/format/number';
 import { resolveProviders } from '@/core/settings/providers';
 import { SETTINGS_FILE, type Settings } from '@/core/settings/settings';
 import { type Check, check, type Finding, failure, fine, skipped } from '@/core/system/check';
-import { checkModelNames } from '@/services/runs/check-models';
-import { checkConnectors, checkKeys, modelsOf, type ReadBenchmark } from './needs-checks';
+import { checkConnectors, checkKeys, type ReadBenchmark } from './needs-checks';
 
 /** A line for each file that cannot be read, or else one for them all. */
 async function checkFiles(noun: string, files: string[], read: (file: string) => Promise<unknown>): Promise<Finding[]> {
   const failures: Finding[] = [];
-  for (const file of files) {
+  // Test data is often broken on purpose.
+  const meant = files.filter(
+    (file) => !shownPath(resolve(workspaceRoot(), file), workspaceRoot()).split('/').includes('fixtures'),
+  );
+  for (const file of meant) {
     await read(file).catch((error: unknown) =>
       failures.push(failure(messageOf(error), 'Correct the file, or move it out of the workspace.')),
     );
   }
-  return failures.length > 0 ? failures : [fine(`${plural(files.length, noun)} in ${workspaceRoot()}`)];
+  return failures.length > 0 ? failures : [fine(`${plural(meant.length, noun)} in ${workspaceRoot()}`)];
 }
 
 export async function checkWorkspace(): Promise<Check[]> {
@@ -34,9 +38,8 @@ export async function checkWorkspace(): Promise<Check[]> {
   const benchmarks: ReadBenchmark[] = [];
   async function readBenchmark(path: string): Promise<void> {
     const file = resolve(workspaceRoot(), path);
-    const read = await readBenchmarkFile(file);
-    checkModelNames(modelsOf(read.benchmark), file, read);
-    benchmarks.push({ path, folder: dirname(file), benchmark: read.benchmark });
+    const { benchmark } = await readBenchmarkFile(file);
+    benchmarks.push({ path, folder: dirname(file), benchmark });
   }
   const unlisted = 'See that the workspace can be read, or name another with --workspace.';
   const fileChecks = [
