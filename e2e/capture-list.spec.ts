@@ -57,9 +57,9 @@ test('a click, a drag or the keyboard narrows the range, and Back widens it', as
   const expectNarrowed = async (label: string, count: number) => {
     await expect(range).toHaveText(label);
     await expect(rows(page)).toHaveCount(count);
-    await expect(matches(page)).toContainText(`${count} captures`);
+    await expect(matches(page)).toHaveText(new RegExp(`^${count} captures`));
     await page.goBack();
-    await expect(matches(page)).toContainText('144 captures');
+    await expect(matches(page)).toHaveText(/^144 captures/);
   };
 
   await page.mouse.click(...bar(5));

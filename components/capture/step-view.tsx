@@ -5,6 +5,7 @@ import { JsonView } from '@/components/text/json-view';
 import { LongText } from '@/components/text/long-text';
 import { Badge } from '@/components/ui/badge';
 import { Disclosure } from '@/components/ui/disclosure';
+import { isTyped } from '@/core/capture/user-prompts';
 import type { Step } from '@/core/format/conversation-steps';
 import { excerpt } from '@/core/text';
 import { Labelled, ToolCallView } from './tool-call-view';
@@ -44,6 +45,7 @@ export function StepView({ step, open }: { step: Step; open?: boolean }): ReactN
       return <Aside label={step.label} text={step.text} />;
     case 'text':
       if (step.role === 'system') return <Aside label="Instructions" text={step.text} />;
+      if (step.role === 'user' && !isTyped(step)) return <Aside label="Added by the client" text={step.text} />;
       return (
         <div className={step.role === 'user' ? 'rounded-lg bg-hover/70 px-3 py-2' : 'py-0.5'}>
           <LongText text={step.text.trim()} />

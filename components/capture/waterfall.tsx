@@ -7,6 +7,10 @@ import { Button } from '@/components/ui/button';
 import { endOf, type Span } from '@/core/capture/timing';
 import { formatDuration } from '@/core/format/duration';
 import { plural } from '@/core/format/number';
+import { isSimulatedModel } from '@/core/format/simulated';
+
+/** `number` is that of the turn which it begins, in a session. */
+type Numbered = Span & { number?: number };
 
 const ICONS: Record<Span['kind'], LucideIcon> = {
   model: Sparkles,
@@ -52,7 +56,7 @@ function describe({ kind, start_ms, ttft_ms }: Span): string {
   return ttft_ms === null ? start : `${start}, first token after ${formatDuration(ttft_ms)}`;
 }
 
-function Row({ span, total, detail }: { span: Span; total: number; detail: ReactNode }): ReactNode {
+function Row({ span, total, detail }: { span: Numbered; total: number; detail: ReactNode }): ReactNode {
   const [open, setOpen] = useState(false);
   const { kind, name, duration_ms, estimated, failed } = span;
   const Icon = ICONS[kind];
@@ -71,6 +75,7 @@ function Row({ span, total, detail }: { span: Span; total: number; detail: React
         ) : (
           <Icon className="size-3.5 text-muted" />
         )}
+        {span.number && <span className="text-muted tabular-nums">{span.number}</span>}
         <span className="truncate">{name}</span>
       </span>
       <span role="img" aria-label={describe(span)} title={describe(span)} className="relative h-3">
@@ -107,6 +112,7 @@ function keyOf(spans: Span[]): string {
   const [first, ...others] = spans.flatMap(({ ttft_ms }) => ttft_ms ?? []);
   const marks = [
     first !== undefined && `Pale: until the first token${others.length > 0 ? '' : `, ${formatDuration(first)}`}`,
+    spans.some(({ kind, name }) => kind === 'model' && isSimulatedModel(name)) && 'Simulated model',
     spans.some(({ estimated }) => estimated) && '~ estimated from the gap between two events',
     spans.some((span) => span.start_ms === null && span.duration_ms !== null) && 'Dashed: start unknown',
     spans.some((span) => span.start_ms !== null && span.duration_ms === null) && '◇ length unknown',
@@ -122,7 +128,7 @@ interface WaterfallProps<Timed> {
   detailOf: (span: Timed) => ReactNode;
 }
 
-export function Waterfall<Timed extends Span>({ spans, firstRows, detailOf }: WaterfallProps<Timed>): ReactNode {
+export function Waterfall<Timed extends Numbered>({ spans, firstRows, detailOf }: WaterfallProps<Timed>): ReactNode {
   const [shown, setShown] = useState(spans.length <= firstRows + 2 ? spans.length : firstRows);
   const total = spans.reduce((latest, span) => (span.kind === 'pause' ? latest : Math.max(latest, endOf(span))), 0);
   if (total === 0 && spans.every(({ duration_ms }) => duration_ms === null)) {

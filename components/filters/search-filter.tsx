@@ -26,7 +26,7 @@ export function SearchFilter({ label, value, onChange }: SearchFilterProps): Rea
   }, [draft]);
 
   return (
-    <span className="relative min-w-48 flex-1">
+    <span className="relative min-w-36 flex-1">
       <Search className="pointer-events-none absolute top-2.25 left-2.5 size-3.5 text-muted" />
       <Input
         type="search"

@@ -3,6 +3,7 @@ export type Facet = (typeof FACETS)[number];
 
 /** Where the rollups cannot answer, only the newest so many matches are counted. */
 export const COUNT_LIMIT = 2000;
+export const SEARCH_COUNT_LIMIT = 500;
 
 export interface Tally {
   captures: number;

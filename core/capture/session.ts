@@ -18,6 +18,8 @@ export interface Turn {
 export interface Session {
   session: string;
   team: string;
+  /** The start of its first prompt; null where that is not kept. */
+  preview: string | null;
   started_at: string;
   ended_at: string;
   input_tokens: number | null;

@@ -12,7 +12,7 @@ const INJECTED = new RegExp(
   `^\\s*(?:$|<(?:${CLIENT_TAGS})>|# AGENTS\\.md instructions|The following skills are available|${BODY_LEAD})`,
 );
 
-const isTyped = (part: Part): boolean => part.type === 'text' && !INJECTED.test(part.text);
+export const isTyped = (part: Part): boolean => part.type === 'text' && !INJECTED.test(part.text);
 
 function typedText(message: Message | undefined): string {
   const part = message?.role === 'user' ? message.parts.findLast(isTyped) : undefined;

@@ -1,5 +1,6 @@
 import type { Message, Part, ToolCall } from '@/core/capture/capture';
 import { toolCallsOf } from '@/core/capture/tool-calls';
+import { isTyped } from '@/core/capture/user-prompts';
 
 /** One thing to read in a conversation. A tool call and its result are one step. */
 export type Step = { role: Message['role'] } & (
@@ -59,7 +60,7 @@ export function openSteps(steps: Step[], fromStep?: number): Set<number> {
   const indexes = [...steps.keys()];
   if (fromStep !== undefined) return new Set(indexes.slice(fromStep, fromStep + OPEN_STEPS));
   if (steps.length <= SHORT_CONVERSATION) return new Set(indexes);
-  const prompt = steps.findLastIndex((step) => step.role === 'user' && step.type === 'text');
+  const prompt = steps.findLastIndex((step) => step.role === 'user' && step.type === 'text' && isTyped(step));
   return new Set([prompt, ...indexes.slice(prompt + 1).slice(-OPEN_STEPS)]);
 }
 

@@ -60,7 +60,7 @@ test('a later page repeats nothing, is found by a capture on it, and shortens a 
   ]);
   const ids = await storedIds(actor, callsOf([SYSTEM, ...talk.flat()]));
   const session = await getSession(actor, { session: 'chat', at: ids[51] });
-  expect(session.paging).toEqual({ page: 2, size: 50, total: 52 });
+  expect(session).toMatchObject({ preview: 'Q0', paging: { page: 2, size: 50, total: 52 } });
   expect(said(session)[0]).toEqual(['Q50', 'A50']);
   expect(session.turns.map(({ shortened }) => shortened)).toEqual([false, true]);
   expect(JSON.stringify(session).length).toBeLessThan(30_000);

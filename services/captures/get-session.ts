@@ -12,7 +12,7 @@ import { captures } from '@/db/schema/captures';
 import { MEASURES } from '@/services/costs/rollups';
 import { CAPTURE_LABELS, labelConditions } from './query/conditions';
 import { failureOf, usdOrNull } from './query/summary';
-import { readTurns } from './read-turns';
+import { readTurns, type TurnRow } from './read-turns';
 
 const querySchema = sessionQuerySchema.extend({ at: sessionQuerySchema.shape.team });
 
@@ -21,6 +21,17 @@ const LISTED_FAILURES = 5;
 
 /** Calls that share a time, as those of a file without times do, are in the order in which their history grew. */
 const ORDER = [asc(captures.timestamp), asc(captures.input_tokens), asc(captures.id)];
+
+function inOrder(within: SQL | undefined, limit: number, offset: number): Promise<TurnRow[]> {
+  return db()
+    .select({ ...getTableColumns(captures), preview: captureContents.preview, failure: captureContents.failure })
+    .from(captures)
+    .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
+    .where(within)
+    .orderBy(...ORDER)
+    .limit(limit)
+    .offset(offset);
+}
 
 /** The session's first failing captures and the one called `at`, each with its place. */
 async function landmarks(
@@ -87,16 +98,11 @@ export async function getSession(actor: Actor, query: z.input<typeof querySchema
   const page = Math.min(turn ? Math.ceil(turn / PAGE_SIZE) : wanted, Math.ceil(total / PAGE_SIZE));
   // The turn before a page tells what its first turn repeats.
   const before = Number(page > 1);
-  const rows = await db()
-    .select({ ...getTableColumns(captures), preview: captureContents.preview, failure: captureContents.failure })
-    .from(captures)
-    .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
-    .where(within)
-    .orderBy(...ORDER)
-    .limit(PAGE_SIZE + before)
-    .offset((page - 1) * PAGE_SIZE - before);
+  const rows = await inOrder(within, PAGE_SIZE + before, (page - 1) * PAGE_SIZE - before);
+  const [opening] = before ? await inOrder(within, 1, 0) : rows;
   return {
     session,
+    preview: opening?.preview ?? null,
     ...totals,
     started_at: first.toISOString(),
     ended_at: last.toISOString(),

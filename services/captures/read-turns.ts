@@ -8,7 +8,7 @@ import type { CaptureRow } from '@/db/schema/captures';
 import { readRecords } from '@/services/context/read-records';
 import { summaryOf } from './query/summary';
 
-type Row = CaptureRow & { preview: string | null; failure: string | null };
+export type TurnRow = CaptureRow & { preview: string | null; failure: string | null };
 
 function resultsIn(answer: CaptureRecord | undefined, waitMs: number | null): ToolCall[] {
   const request = answer && readCapture(answer).exchanges[0]?.request;
@@ -16,7 +16,7 @@ function resultsIn(answer: CaptureRecord | undefined, waitMs: number | null): To
 }
 
 /** Consecutive captures of one session. Their records share the history that they repeat, so it is in memory once. */
-export async function readTurns(team: string, rows: Row[]): Promise<Turn[]> {
+export async function readTurns(team: string, rows: TurnRow[]): Promise<Turn[]> {
   const records = new Map<string | null, CaptureRecord>();
   const ids = new Set(rows.flatMap(({ id, answer_id }) => (answer_id ? [id, answer_id] : id)));
   for await (const [id, record] of readRecords(team, [...ids])) records.set(id, record);

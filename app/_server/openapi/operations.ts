@@ -12,7 +12,7 @@ import {
 import { budgetSchema } from '@/core/costs/budget';
 import { deletionRequestSchema, deletionSchema } from '@/core/erasure/deletion';
 import { retentionChangeSchema, retentionRequestSchema, retentionSchema } from '@/core/erasure/retention';
-import { importReportSchema } from '@/core/importers/report';
+import { importReportSchema } from '@/core/importers/report-schema';
 import { healthSchema } from '@/core/system/health';
 import { alertQuerySchema } from '@/services/alerts/list-alerts';
 import { auditQuerySchema } from '@/services/audit/list-audit';
@@ -103,7 +103,7 @@ export const OPERATIONS: Operation[] = [
     summary: 'How many captures match, by outcome, team, model, project, user, origin and time',
     query: captureFiltersSchema,
     returns:
-      '`{captures, failing, capped, outcome, facets, histogram}`. Where `capped` is true, only the newest 2,000 matches were counted',
+      '`{captures, failing, capped, outcome, facets, histogram}`. Where `capped` is true, only the newest matches were counted',
   },
   {
     id: 'tailCaptures',
@@ -209,7 +209,10 @@ export const OPERATIONS: Operation[] = [
     path: '/api/v1/captures',
     summary:
       'Import capture JSONL, an agent log or a trace file, plain or gzipped. Bad lines are reported, with status 200',
-    query: importLabels.extend({ file: z.string().optional().describe('Its name in the report') }),
+    query: importLabels.extend({
+      file: z.string().optional().describe('Its name in the report'),
+      in_folder: z.boolean().optional().describe('It was found in a folder: pass it over if it holds nothing known'),
+    }),
     body: ['application/octet-stream'],
     answer: importReportSchema,
   },

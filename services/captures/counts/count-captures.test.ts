@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { COUNT_LIMIT, FACETS, totalOf } from '@/core/capture/counts';
+import { FACETS, SEARCH_COUNT_LIMIT, totalOf } from '@/core/capture/counts';
 import { listCaptures } from '@/services/captures/list-captures';
 import { newerCursor } from '@/services/captures/newer-cursor';
 import { chatRecord, user } from '@/testing/chat-records';
@@ -66,12 +66,12 @@ test('nothing of another team is counted', async () => {
 
 test('a search is counted up to the limit and says so, while the rollups count all', async () => {
   const busy = teamActor();
-  const records = Array.from({ length: COUNT_LIMIT + 100 }, (_, n) =>
+  const records = Array.from({ length: SEARCH_COUNT_LIMIT + 100 }, (_, n) =>
     chatRecord({ timestamp: new Date(START + n * 1000).toISOString() }),
   );
   await storedIds(busy, records);
   const searched = await countCaptures(busy, { q: 'hello' });
-  expect(searched).toMatchObject({ captures: COUNT_LIMIT, capped: true, facets: { model: { capped: true } } });
+  expect(searched).toMatchObject({ captures: SEARCH_COUNT_LIMIT, capped: true, facets: { model: { capped: true } } });
   expect(searched.histogram[0].from).toBe(START + 100_000);
   expect(await countCaptures(busy)).toMatchObject({ captures: records.length, capped: false });
 });

@@ -6,6 +6,7 @@ import {
   FACETS,
   type Facet,
   type Group,
+  SEARCH_COUNT_LIMIT,
   totalOf,
 } from '@/core/capture/counts';
 import { type CaptureFilters, captureFiltersSchema } from '@/core/capture/filters';
@@ -17,6 +18,9 @@ import { barsOfMatches, barsOfRollups } from './draw-bars';
 import { firstMatches, type Match } from './first-matches';
 import { rollupsKnow, sumByFacet } from './sum-rollups';
 
+/** Each match of a search is found by trying many captures, so fewer of them are counted. */
+const limitOf = ({ q }: Filters): number => (q?.trim() ? SEARCH_COUNT_LIMIT : COUNT_LIMIT);
+
 /** How many captures match, by facet, outcome and time. It takes the filters of the list. */
 export async function countCaptures(actor: Actor, query: CaptureFilters = {}): Promise<CaptureCounts> {
   const filters = parseInput(captureFiltersSchema, query);
@@ -26,7 +30,7 @@ export async function countCaptures(actor: Actor, query: CaptureFilters = {}): P
   const searches = new Map<string, Promise<Match[]>>();
   function newest(wanted: Filters): Promise<Match[]> {
     const key = JSON.stringify(wanted);
-    const search = searches.get(key) ?? firstMatches(actor, wanted, { limit: COUNT_LIMIT, direction: '<' });
+    const search = searches.get(key) ?? firstMatches(actor, wanted, { limit: limitOf(wanted), direction: '<' });
     searches.set(key, search);
     return search;
   }
@@ -35,7 +39,7 @@ export async function countCaptures(actor: Actor, query: CaptureFilters = {}): P
     if (rollupsKnow(wanted, facet)) return { groups: await sumByFacet(actor, wanted, bounds, facet), capped: false };
     const matches = await newest(wanted);
     const groups = [...groupBy(matches, (match) => match[facet])].map(([value, own]) => ({ value, ...totalOf(own) }));
-    return { groups, capped: matches.length === COUNT_LIMIT };
+    return { groups, capped: matches.length === limitOf(wanted) };
   }
 
   const [matching, outcome, facets] = await Promise.all([
@@ -56,6 +60,6 @@ export async function countCaptures(actor: Actor, query: CaptureFilters = {}): P
     facets: Object.fromEntries(facets),
     histogram: rollupsKnow(filters)
       ? await barsOfRollups(actor, filters, bounds, total.captures)
-      : barsOfMatches(await newest(filters), filters, bounds),
+      : barsOfMatches(await newest(filters), matching.capped, filters, bounds),
   };
 }

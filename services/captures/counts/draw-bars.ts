@@ -19,11 +19,11 @@ function extentOf({ from, to }: Bounds, oldest: Point, newest: Point): { from: n
   return { from: from ? +from : oldest.time, to: to ? Math.min(+to, now) : from ? now : last };
 }
 
-/** `matches` are newest first. Where they stop at the limit, so do the bars: nothing is known of the time before. */
-export function barsOfMatches(matches: Point[], filters: Filters, bounds: Bounds): Bar[] {
+/** `matches` are newest first. Where they are `capped`, so are the bars: nothing is known of the time before. */
+export function barsOfMatches(matches: Point[], capped: boolean, filters: Filters, bounds: Bounds): Bar[] {
   const [newest, oldest] = [matches[0], matches.at(-1)];
   if (!newest || !oldest) return [];
-  const counted = matches.length === COUNT_LIMIT ? { ...bounds, from: new Date(oldest.time) } : bounds;
+  const counted = capped ? { ...bounds, from: new Date(oldest.time) } : bounds;
   const range = { ...extentOf(bounds, oldest, newest), from: Number(counted.from ?? oldest.time) };
   return fillBars(barEdges(range, counted, zoneOf(filters)), matches.toReversed());
 }

@@ -16,7 +16,7 @@ export function CaptureLabels({ capture }: { capture: CaptureDetail }): ReactNod
     { name: 'Run', text: run_id && (record?.run ?? run_id), href: `/runs/${run_id}` },
     { name: 'Prompt', text: prompt },
     { name: 'Trial', text: trial?.toString() },
-    { name: 'See', text: run_id && 'its captures', href: capturesHref({ run: run_id }) },
+    { name: 'See', text: run_id && 'the run’s captures', href: capturesHref({ run: run_id }) },
   ];
   return (
     <dl className="mt-3 flex flex-wrap gap-x-4 border-t pt-2 text-xs/6">

@@ -18,7 +18,7 @@ function together(bars: Bar[]): Bar {
 
 /** One capture among thousands still gets a mark. */
 function Segment({ count, most, className }: { count: number; most: number; className: string }): ReactNode {
-  return count > 0 && <div className={clsx('min-h-0.75', className)} style={{ height: `${(100 * count) / most}%` }} />;
+  return count > 0 && <div className={clsx('min-h-0.5', className)} style={{ height: `${(100 * count) / most}%` }} />;
 }
 
 /** Captures over time. A click, a drag or Enter narrows the list to those bars. */
@@ -90,7 +90,7 @@ export function Histogram({ bars, onNarrow }: { bars: Bar[]; onNarrow: (range: B
         onKeyDown={onKeyDown}
         onFocus={() => setPointed(at)}
         onBlur={letGo}
-        className="flex h-14 cursor-crosshair touch-pan-y border-b border-line-strong select-none"
+        className="flex h-16 cursor-crosshair touch-pan-y border-b border-line-strong select-none"
       >
         {bars.map((bar) => (
           <div
@@ -108,7 +108,7 @@ export function Histogram({ bars, onNarrow }: { bars: Bar[]; onNarrow: (range: B
       <TimeAxis bars={bars} />
       <p
         className={clsx(
-          'pointer-events-none absolute top-15 z-10 max-w-full rounded-md border bg-surface px-2 py-1 text-xs shadow-lg',
+          'pointer-events-none absolute top-17 z-10 max-w-full rounded-md border bg-surface px-2 py-1 text-xs shadow-lg',
           pointed === undefined && 'hidden',
         )}
         style={{

@@ -39,7 +39,7 @@ export function MatchSummary({
     <section
       aria-label="Matches"
       aria-busy={stale}
-      className={clsx('-my-1 h-25', stale && 'opacity-50 transition-opacity delay-150')}
+      className={clsx('-my-1 h-27', stale && 'opacity-50 transition-opacity delay-150')}
     >
       {value && <Totals counts={value} />}
       {value && value.histogram.length > 0 && <Histogram bars={value.histogram} onNarrow={onNarrow} />}

@@ -9,6 +9,7 @@ import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { ButtonLink } from '@/components/ui/button';
 import { Page } from '@/components/ui/page';
 import { sessionContextHref } from '@/core/format/links';
+import { excerpt } from '@/core/text';
 import { may } from '@/services/access/authorize';
 import { getSession } from '@/services/captures/get-session';
 import { SessionFigures } from './session-figures';
@@ -42,8 +43,8 @@ export default async function SessionPage({
   const { session, team } = found;
   return (
     <Page
-      title="Session"
-      description={`${session}, team ${team}`}
+      title={excerpt(found.preview || 'Session', 100)}
+      description={`Session ${session}, team ${team}`}
       parent={{ href: '/captures', label: 'Captures' }}
       actions={
         <>

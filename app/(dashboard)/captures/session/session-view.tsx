@@ -1,7 +1,7 @@
 'use client';
 
 import { parseAsInteger, useQueryState } from 'nuqs';
-import { type ReactNode, useMemo, useTransition } from 'react';
+import { type ReactNode, useTransition } from 'react';
 import { Waterfall } from '@/components/capture/waterfall';
 import { UrlPager } from '@/components/filters/url-controls';
 import { Button } from '@/components/ui/button';
@@ -23,8 +23,11 @@ export function SessionView({
     'page',
     parseAsInteger.withOptions({ shallow: false, history: 'push', scroll: true, startTransition }),
   );
-  const spans = useMemo(() => sessionTiming(turns), [turns]);
   const first = (paging.page - 1) * paging.size + 1;
+  const spans = sessionTiming(turns).map((span) => ({
+    ...span,
+    number: span.turn === undefined || span.kind === 'tool' ? undefined : first + span.turn,
+  }));
 
   function turnAt(index: number = -1): ReactNode {
     const turn = turns[index];
