@@ -78,7 +78,7 @@ export function define(command: Command): void {
     .command('add')
     .description('Record skills, or new versions of them')
     .argument('<path...>', 'SKILL.md files, or folders to search for them')
-    .option('--team <name>', 'the team that owns them (default: default)')
+    .option('--team <name>', "the team that owns them (default: their folder's owner, else default)")
     .option('--name <name>', 'record them under this name')
     .option('--history', 'record each commit that changed them as a version first')
     .action(add);
@@ -93,7 +93,7 @@ export function define(command: Command): void {
     .option('--ref <ref>', 'a branch, tag or full commit id (default: the default branch)')
     .option('--force', 'replace a folder that differs, keeping a copy of it')
     .option('--benchmarks', 'copy their benchmarks too; one with a schedule then runs by itself')
-    .option('--team <name>', 'the team that owns them (default: default)')
+    .option('--team <name>', "the team that owns them (default: their folder's owner, else default)")
     .action(install);
   command
     .command('lint')
@@ -117,7 +117,7 @@ export function define(command: Command): void {
     .argument('<name>', 'the skill')
     .argument('[from]', 'such as v3 (default: the one before the current version)', versionNumber)
     .argument('[to]', 'such as v4 (default: the current version)', versionNumber)
-    .option('--team <name>', 'the team that owns it (default: default)')
+    .option('--team <name>', 'the team that owns it, if several have one of that name')
     .option('--patch', "print a patch to apply in the skill's folder")
     .action(diff);
   command
@@ -125,7 +125,7 @@ export function define(command: Command): void {
     .description('Make an earlier version current again, on disk too')
     .argument('<name>', 'the skill')
     .argument('<version>', 'such as v3', versionNumber)
-    .option('--team <name>', 'the team that owns it (default: default)')
+    .option('--team <name>', 'the team that owns it, if several have one of that name')
     .action(restore);
   addExamples(command, [
     'skills lint skills/',

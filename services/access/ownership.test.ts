@@ -20,6 +20,7 @@ import { listSkills } from '@/services/skills/list-skills';
 import { recordSkillVersion } from '@/services/skills/record-version';
 import { restoreVersion } from '@/services/skills/restore-version';
 import { syncWorkspace } from '@/services/skills/sync-workspace';
+import { teamOfSkill } from '@/services/skills/team-of-skill';
 import { addPrompt, offerPrompt, previewPrompt } from '@/services/traffic/add-to-benchmark';
 import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import { forgetWorkspace, useTestDatabase } from '@/testing/database';
@@ -122,7 +123,7 @@ describe('a folder that a team owns', () => {
   });
 
   test('closes to a team that used it before', async () => {
-    const { theirs, giveToUs, run, write, text, name, read } = open();
+    const { ours, theirs, giveToUs, run, write, text, name, read } = open();
     const { id } = await run(theirs);
     giveToUs();
     write('shop/SKILL.md', text('Two.'));
@@ -134,6 +135,7 @@ describe('a folder that a team owns', () => {
     await expect(queueResume(theirs, id)).rejects.toThrow('to another team');
     expect(await restoreVersion(theirs, { name, version: 1 })).toMatchObject({ written_path: null });
     expect(read('shop/SKILL.md')).toContain('Two.');
+    expect(await teamOfSkill(LOCAL_ACTOR, name)).toBe(ours.team);
 
     const capture = await captureOf(theirs);
     expect((await offerPrompt(theirs, capture)).paths).toEqual([]);

@@ -6,7 +6,7 @@ import { skillPatch } from '@/core/skills/skill-patch';
 import { type SkillTokens, skillTokens } from '@/core/skills/skill-tokens';
 import { getSkill } from './get-skill';
 import { findSkillVersion } from './get-version';
-import { listSkills } from './list-skills';
+import { teamOfSkill } from './team-of-skill';
 
 export interface VersionDiff extends SkillDiff {
   name: string;
@@ -22,8 +22,7 @@ export async function diffSkillVersions(
   actor: Actor,
   { name, team: named, from, to }: { name: string; team?: string; from?: number; to?: number },
 ): Promise<VersionDiff> {
-  const keepers = await listSkills(actor, { name });
-  const team = named ?? (keepers.length === 1 ? keepers[0]?.team : undefined);
+  const team = named ?? (await teamOfSkill(actor, name));
   const skill = await getSkill(actor, name, team);
   const target = to ?? skill.version;
   const numbers = { from: from ?? (target - 1 || skill.versions.length), to: target };

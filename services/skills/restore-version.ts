@@ -6,6 +6,7 @@ import { recordAudit } from '@/services/audit/record-audit';
 import { findCheckout, withSkillLock } from './checkout';
 import { findSkillVersion } from './get-version';
 import { recordSkillVersion } from './record-version';
+import { teamOfSkill } from './team-of-skill';
 import { writeCheckout } from './write-checkout';
 
 export interface RestoredVersion {
@@ -18,8 +19,9 @@ export interface RestoredVersion {
 /** Makes an earlier version current again, on disk too. What was there is recorded first, so nothing is lost. */
 export async function restoreVersion(
   actor: Actor,
-  { name, version, team = actor.team }: { name: string; version: number; team?: string },
+  { name, version, team: named }: { name: string; version: number; team?: string },
 ): Promise<RestoredVersion> {
+  const team = named ?? (await teamOfSkill(actor, name));
   authorize(actor, 'change', team);
   const wanted = await findSkillVersion(actor, { name, version, team });
   return withSkillLock(wanted, async () => {
