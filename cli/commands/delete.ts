@@ -3,7 +3,8 @@ import { addConfirmOptions, type ConfirmOptions, confirmed } from '@/cli/confirm
 import { addExamples } from '@/cli/options';
 import { report, safeText } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { DELETION_KINDS, type DeletionKind, describeDeletion } from '@/core/erasure/deletion';
+import { DELETION_KINDS, type DeletionKind } from '@/core/erasure/deletion';
+import { describeDeletion } from '@/core/erasure/wording';
 import { deleteCaptures } from '@/services/erasure/delete-captures';
 import { startDatabase } from '@/services/system/database';
 

@@ -4,7 +4,7 @@ import { addExamples } from '@/cli/options';
 import { report, safeText } from '@/cli/output';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { describePeriod, describeRetention } from '@/core/erasure/retention';
+import { describePeriod, describeRetention } from '@/core/erasure/wording';
 import { expireContent } from '@/services/erasure/expire-content';
 import { listRetention, setRetention } from '@/services/erasure/retention';
 import { startDatabase } from '@/services/system/database';

@@ -1,6 +1,4 @@
 import { z } from 'zod';
-import { formatUsd } from '@/core/format/money';
-import { plural } from '@/core/format/number';
 
 export const DELETION_KINDS = ['capture', 'session', 'user'] as const;
 export type DeletionKind = (typeof DELETION_KINDS)[number];
@@ -26,15 +24,3 @@ export const deletionSchema = z.object({
 });
 
 export type Deletion = z.infer<typeof deletionSchema>;
-
-/** The same sentences in the terminal and the browser, before and after. */
-export function describeDeletion({ deleted, teams, captures, sessions, cost_usd, repeating }: Deletion): string[] {
-  const where = `${plural(sessions, 'session')} of ${teams.length === 1 ? 'the team' : 'the teams'} ${teams.join(', ')}`;
-  const what = `${plural(captures, 'capture')} in ${where}`;
-  const later = `${plural(repeating, 'later capture')} that ${repeating === 1 ? 'repeats' : 'repeat'} ${captures === 1 ? 'it' : 'them'}`;
-  return [
-    deleted ? `Deleted ${what}.` : `This deletes ${what}, for good.`,
-    ...(cost_usd ? [`The cost history ${deleted ? 'lost' : 'loses'} ${formatUsd(cost_usd)}.`] : []),
-    ...(repeating ? [`The content of ${later} ${deleted ? 'went' : 'goes'} too; cost and scores stay.`] : []),
-  ];
-}

@@ -1,7 +1,5 @@
 import { z } from 'zod';
-import { plural } from '@/core/format/number';
-
-export const MOST_RETENTION_DAYS = 36_500;
+import { MOST_RETENTION_DAYS } from './wording';
 
 const PERIODS = `Use a whole number from 1 to ${MOST_RETENTION_DAYS}, or "off".`;
 
@@ -25,19 +23,3 @@ export const retentionChangeSchema = retentionSchema.extend({
 });
 
 export type RetentionChange = z.infer<typeof retentionChangeSchema>;
-
-export function describePeriod(days: number | null): string {
-  return days === null ? 'for ever' : `for ${plural(days, 'day')}`;
-}
-
-export function describeRetention({ team, days, saved, expiring }: RetentionChange): string[] {
-  const period = `The team ${team} ${saved ? 'keeps' : 'will keep'} content ${describePeriod(days)}.`;
-  if (days === null) return [period];
-  const older = `${plural(expiring, 'older capture')} ${expiring === 1 ? 'loses' : 'lose'}`;
-  return [
-    period,
-    expiring === 0
-      ? 'No capture with content is that old yet.'
-      : `${older} prompts, replies and tool results for good; cost, scores and verdicts stay.`,
-  ];
-}

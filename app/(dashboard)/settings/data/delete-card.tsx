@@ -7,7 +7,8 @@ import { Dialog } from '@/components/ui/dialog';
 import { Field, Input } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { Select } from '@/components/ui/select';
-import { type Deletion, type DeletionKind, describeDeletion } from '@/core/erasure/deletion';
+import type { Deletion, DeletionKind } from '@/core/erasure/deletion';
+import { describeDeletion } from '@/core/erasure/wording';
 import { DeletionReview } from './deletion-review';
 
 const KINDS: Record<DeletionKind, { label: string; field: string }> = {

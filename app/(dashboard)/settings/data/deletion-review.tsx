@@ -2,7 +2,8 @@
 
 import type { ReactNode } from 'react';
 import { Review } from '@/components/ui/review';
-import { type Deletion, type DeletionRequest, describeDeletion } from '@/core/erasure/deletion';
+import type { Deletion, DeletionRequest } from '@/core/erasure/deletion';
+import { describeDeletion } from '@/core/erasure/wording';
 import { deleteData } from './actions';
 
 const FOR_GOOD = 'Importing the same calls again will not bring them back. Earlier backups keep their copy.';

@@ -6,13 +6,8 @@ import { Card } from '@/components/ui/card';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
 import { Field, Input } from '@/components/ui/input';
 import { Review } from '@/components/ui/review';
-import {
-  describePeriod,
-  describeRetention,
-  MOST_RETENTION_DAYS,
-  type Retention,
-  type RetentionRequest,
-} from '@/core/erasure/retention';
+import type { Retention, RetentionRequest } from '@/core/erasure/retention';
+import { describePeriod, describeRetention, MOST_RETENTION_DAYS } from '@/core/erasure/wording';
 import { saveRetention } from './actions';
 
 function PeriodForm({ team, days, onSaved }: Retention & { onSaved: () => void }): ReactNode {

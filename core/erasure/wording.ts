@@ -1,0 +1,34 @@
+// The same sentences in the terminal and the browser. They are apart from the schemas, which would bring zod into pages.
+import { formatUsd } from '@/core/format/money';
+import { plural } from '@/core/format/number';
+import type { Deletion } from './deletion';
+import type { RetentionChange } from './retention';
+
+export const MOST_RETENTION_DAYS = 36_500;
+
+export function describeDeletion({ deleted, teams, captures, sessions, cost_usd, repeating }: Deletion): string[] {
+  const where = `${plural(sessions, 'session')} of ${teams.length === 1 ? 'the team' : 'the teams'} ${teams.join(', ')}`;
+  const what = `${plural(captures, 'capture')} in ${where}`;
+  const later = `${plural(repeating, 'later capture')} that ${repeating === 1 ? 'repeats' : 'repeat'} ${captures === 1 ? 'it' : 'them'}`;
+  return [
+    deleted ? `Deleted ${what}.` : `This deletes ${what}, for good.`,
+    ...(cost_usd ? [`The cost history ${deleted ? 'lost' : 'loses'} ${formatUsd(cost_usd)}.`] : []),
+    ...(repeating ? [`The content of ${later} ${deleted ? 'went' : 'goes'} too; cost and scores stay.`] : []),
+  ];
+}
+
+export function describePeriod(days: number | null): string {
+  return days === null ? 'for ever' : `for ${plural(days, 'day')}`;
+}
+
+export function describeRetention({ team, days, saved, expiring }: RetentionChange): string[] {
+  const period = `The team ${team} ${saved ? 'keeps' : 'will keep'} content ${describePeriod(days)}.`;
+  if (days === null) return [period];
+  const older = `${plural(expiring, 'older capture')} ${expiring === 1 ? 'loses' : 'lose'}`;
+  return [
+    period,
+    expiring === 0
+      ? 'No capture with content is that old yet.'
+      : `${older} prompts, replies and tool results for good; cost, scores and verdicts stay.`,
+  ];
+}
