@@ -85,7 +85,8 @@ export function Histogram({ bars, onNarrow }: { bars: Bar[]; onNarrow: (range: B
         onPointerDown={press}
         onPointerMove={(event) => setPointed(barUnder(event))}
         onPointerUp={(event) => anchor !== undefined && narrowTo(barUnder(event))}
-        onPointerLeave={letGo}
+        // A pointer that drifts off must not undo what the keyboard has chosen.
+        onPointerLeave={({ currentTarget }) => currentTarget.matches(':focus-visible') || letGo()}
         onPointerCancel={letGo}
         onKeyDown={onKeyDown}
         onFocus={() => setPointed(at)}
