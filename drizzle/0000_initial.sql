@@ -97,6 +97,7 @@ CREATE TABLE "capture_arrivals" (
 CREATE TABLE "capture_contents" (
 	"capture_id" uuid PRIMARY KEY NOT NULL,
 	"day" integer NOT NULL,
+	"team_name" text NOT NULL,
 	"preview" text NOT NULL,
 	"failure" text,
 	"block_hashes" uuid[] NOT NULL,
@@ -597,7 +598,7 @@ CREATE INDEX "alerts_due" ON "alerts" USING btree ("next_attempt_at") WHERE "ale
 CREATE INDEX "annotations_capture" ON "annotations" USING btree ("capture_id");--> statement-breakpoint
 CREATE INDEX "audit_entries_team_id_index" ON "audit_entries" USING btree ("team","id");--> statement-breakpoint
 CREATE INDEX "capture_arrivals_time" ON "capture_arrivals" USING btree ("stored_at");--> statement-breakpoint
-CREATE INDEX "capture_contents_search" ON "capture_contents" USING gin ("search",(array["day"]));--> statement-breakpoint
+CREATE INDEX "capture_contents_search" ON "capture_contents" USING gin ("search",(array["day"]),(array["team_name"]));--> statement-breakpoint
 CREATE INDEX "captures_time" ON "captures" USING btree ("timestamp","id");--> statement-breakpoint
 CREATE INDEX "captures_team" ON "captures" USING btree ("team","timestamp","id");--> statement-breakpoint
 CREATE INDEX "captures_model" ON "captures" USING btree ("model","timestamp");--> statement-breakpoint

@@ -5,13 +5,13 @@ import { assistant, callsTool, chatRecord, toolResult, user } from './chat-recor
 
 export const VARIED = { start: Date.UTC(2026, 0, 1), span: 120 * DAY_MS };
 
-/** Captures over four months with every label, some at the same instant. The word `every7x` is in every seventh. */
+/** Captures over four months with every label, some at the same instant. The word `every3x` is in every third. */
 export function variedCaptures(count: number): CaptureRecord[] {
   const random = seededRandom(4);
   const skewed = (prefix: string): string | undefined =>
     random.fraction() < 0.2 ? undefined : `${prefix}-${Math.floor(random.fraction() ** 3 * 4)}`;
   return Array.from({ length: count }, (_, n) => {
-    const words = [1, 3, 7, 400].flatMap((step) => (n % step === 0 ? `every${step}x` : []));
+    const words = [3, 25, 400].flatMap((step) => (n % step === 0 ? `every${step}x` : []));
     const offset = random.between(0, VARIED.span / 1000) * 1000;
     const searched = n % 5 === 0 ? [callsTool('a', 'mcp__github__search'), toolResult('a', 'Found')] : [];
     return chatRecord({

@@ -8,8 +8,9 @@ export const captureContents = pgTable(
   'capture_contents',
   {
     capture_id: uuid().primaryKey(),
-    /** The capture's UTC day since 1970. It is in the search index, so that the newest matches are found first. */
+    /** The capture's UTC day since 1970, and its team: the search index has both, to leave out other matches. */
     day: integer().notNull(),
+    team_name: text().notNull(),
     preview: text().notNull(),
     failure: text(),
     /** The blocks that fill the gaps in `body`, in order. */
@@ -18,7 +19,14 @@ export const captureContents = pgTable(
     body: bytea().notNull(),
     search: tsvector().notNull(),
   },
-  (table) => [index('capture_contents_search').using('gin', table.search, sql`(array[${table.day}])`)],
+  (table) => [
+    index('capture_contents_search').using(
+      'gin',
+      table.search,
+      sql`(array[${table.day}])`,
+      sql`(array[${table.team_name}])`,
+    ),
+  ],
 );
 
 export type ContentRow = typeof captureContents.$inferSelect;

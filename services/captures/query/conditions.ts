@@ -92,9 +92,10 @@ export async function runCondition(run: string): Promise<SQL> {
   );
 }
 
+/** A value and not a set, which would be built anew wherever the condition is tried. */
 function skillCondition(skill: string): SQL {
-  const loads = db().select({ id: skillLoads.capture_id }).from(skillLoads);
-  return inArray(captures.id, loads.where(eq(skillLoads.skill, trafficName(skill))));
+  const loaded = and(eq(skillLoads.capture_id, captures.id), eq(skillLoads.skill, trafficName(skill)));
+  return sql`(select true from ${skillLoads} where ${loaded})`;
 }
 
 /** The conditions of a query on captures joined with their contents. */

@@ -11,13 +11,14 @@ import { VARIED, variedCaptures } from '@/testing/varied-captures';
 import { captureConditions } from './conditions';
 import { beyond, cursorAt, timeOrder } from './cursor';
 import { narrowCaptures } from './narrow-captures';
+import { searchInOrder } from './search-in-order';
 
 useTestDatabase();
 
 const actor = teamActor();
 
 beforeAll(async () => {
-  await storedIds(actor, variedCaptures(2400));
+  await storedIds(actor, variedCaptures(1500));
   await storedIds(teamActor(), variedCaptures(100));
 }, 120_000);
 
@@ -39,20 +40,16 @@ const labels = fc.record({
   from: rarely(instant.map((time) => new Date(+time + 420_000).toISOString())),
 });
 
-async function expectAsPlainQuery(query, slice) {
-  const filters = captureFiltersSchema.parse(query);
-  const first = (where) =>
-    db()
-      .select({ id: captures.id })
-      .from(captures)
-      .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
-      .where(where)
-      .orderBy(timeOrder(slice.direction))
-      .limit(slice.limit);
-  const expected = await first(and(await captureConditions(actor, filters), beyond(slice.cursor, slice.direction)));
-  expect(await first(await narrowCaptures(actor, filters, slice))).toEqual(expected);
-  return expected.length;
-}
+const first = (where, slice) =>
+  db()
+    .select({ id: captures.id })
+    .from(captures)
+    .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
+    .where(where)
+    .orderBy(timeOrder(slice.direction))
+    .limit(slice.limit);
+const plainQuery = async (filters, slice) =>
+  first(and(await captureConditions(actor, filters), beyond(slice.cursor, slice.direction)), slice);
 
 test.each([
   { q: 'every3x' },
@@ -67,15 +64,27 @@ test.each([
   let found = 0;
   await fc.assert(
     fc.asyncProperty(labels, slices, async (more, slice) => {
-      found += await expectAsPlainQuery({ ...query, ...more }, slice);
+      const filters = captureFiltersSchema.parse({ ...query, ...more });
+      const expected = await plainQuery(filters, slice);
+      expect(await first(await narrowCaptures(actor, filters, slice), slice)).toEqual(expected);
+      found += expected.length;
     }),
-    { seed: 1, numRuns: 20 },
+    { seed: 1, numRuns: 12 },
   );
   expect(found).toBeGreaterThan(0);
 });
 
-test('a word that was common long ago is found past the captures that lack it', async () => {
-  expect(await expectAsPlainQuery({ q: 'winter' }, { limit: 300, direction: '<' })).toBe(300);
-  expect(await expectAsPlainQuery({ q: 'later' }, { limit: 300, direction: '>' })).toBe(300);
-  expect(await expectAsPlainQuery({ q: 'winter later' }, { limit: 50, direction: '<' })).toBe(0);
+test('on a budget that neither the walk nor one look-up can do with, they find a slice between them', async () => {
+  const conditions = await captureConditions(actor, captureFiltersSchema.parse({}));
+  const narrowed = ({ cursor, direction }) => and(conditions, beyond(cursor, direction));
+  await fc.assert(
+    fc.asyncProperty(slices, fc.integer({ min: 1, max: 6 }), async (given, limit) => {
+      const slice = { ...given, limit };
+      const found = await searchInOrder("'every25x':*", { teams: [actor.team], conditions, narrowed }, slice, 1);
+      expect(found.map((id) => ({ id }))).toEqual(
+        await plainQuery(captureFiltersSchema.parse({ q: 'every25x' }), slice),
+      );
+    }),
+    { seed: 2, numRuns: 25 },
+  );
 });

@@ -7,11 +7,14 @@ import { beyond, cursorAt, type Place, type Slice, timeOrder } from './cursor';
 
 /** The other filters of a search. */
 interface Scope {
+  /** No match is outside these. */
+  teams: string[] | null;
   conditions: SQL | undefined;
   narrowed(slice: Slice): SQL | undefined;
 }
 
-const FIRST_BUDGET = 500;
+/** A word in a tenth of all captures is walked for up to this budget, since the index would first list them all. */
+const LONGEST_WALK = 32_000;
 const SPANS_IN_DAYS = [1, 4, 16, 64, 256];
 const NIL = '00000000-0000-0000-0000-000000000000';
 
@@ -37,6 +40,13 @@ async function walk(
   return { ids, last: id ? { id, timestamp: new Date(ms ?? 0) } : undefined };
 }
 
+/** Ids are hashes, so the lowest are a fair sample. */
+async function isCommon(words: string): Promise<boolean> {
+  const hits = await db().execute(sql`
+    select from (select search from capture_contents order by capture_id limit 100) as sample where search @@ ${words}::tsquery`);
+  return hits.length >= 10;
+}
+
 /** Asks the index, for some days or for all. Gives null where it has more than `budget` captures, in scope or not. */
 async function lookUp(
   words: string,
@@ -51,6 +61,7 @@ async function lookUp(
     with found as materialized (
       select capture_id from capture_contents where search @@ (select ${words}::tsquery)
         ${days && sql`and array[day] && (select ${`{${days}}`}::text::int[])`}
+        ${scope.teams ? sql`and array[team_name] && array(select json_array_elements_text(${JSON.stringify(scope.teams)}::text::json))` : undefined}
     )
     select case when cardinality(hits) <= ${budget} then array(
       select id from unnest(hits) as hit, lateral (select id, timestamp from ${captures} where id = hit and ${wanted} offset 0) as ${captures}
@@ -64,15 +75,21 @@ async function lookUp(
  * The ids of a slice of the captures that have these words. The index knows no order, and walking the captures in order
  * is slow for a rare word, so the two take turns on a growing budget. Neither then costs much more than the better one.
  */
-export async function searchInOrder(words: string, scope: Scope, slice: Slice): Promise<string[]> {
+export async function searchInOrder(
+  words: string,
+  scope: Scope,
+  slice: Slice,
+  firstBudget: number = 500,
+): Promise<string[]> {
   const found: string[] = [];
   const back = slice.direction === '<';
   let { cursor } = slice;
   const rest = (): Slice => ({ ...slice, cursor, limit: slice.limit - found.length });
-  for (let budget = Math.max(FIRST_BUDGET, slice.limit); found.length < slice.limit; budget *= 4) {
+  for (let budget = Math.max(firstBudget, 2 * slice.limit); found.length < slice.limit; budget *= 4) {
     const { ids, last } = await walk(words, scope, rest(), budget);
     if (found.push(...ids) === slice.limit || !last) break;
     cursor = cursorAt(last);
+    if (budget < LONGEST_WALK && (await isCommon(words))) continue;
     const all = await lookUp(words, scope, rest(), budget);
     if (all) return [...found, ...all];
 

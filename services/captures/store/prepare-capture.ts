@@ -55,6 +55,7 @@ function contentOf(row: CaptureRow, { record, body, blocks }: PackedRecord, capt
   return {
     capture_id: row.id,
     day: dayNumber(row.timestamp),
+    team_name: row.team,
     preview: storableText(opening || excerpt(gistOf(capture), 120)),
     failure: capture.failure && storableText(excerpt(capture.failure.message, 300)),
     block_hashes: blocks.map(({ hash }) => hash),

@@ -31,20 +31,19 @@ export async function loadFigures(teams: string[], skill: string | null): Promis
         select capture_id from skill_loads where skill = counted.skill and team = any(${teams}::text[])
         order by timestamp desc limit ${LOADS_EXAMINED}
       ) latest join captures load on load.id = capture_id, lateral (
-        select (array_agg(id order by place) filter (where failure_kind is not null))[1] as failure,
+        select (array_agg(id order by timestamp) filter (where failure_kind is not null))[1] as failure,
           sum(input_tokens + output_tokens) as tokens,
           case when every(cost_pico is not null or input_tokens is null) then sum(cost_pico) end as pico
         from (
-          select *, row_number() over turn as place,
-            bool_or(tool_call_count = 0) over (turn rows between unbounded preceding and 1 preceding) as answered,
-            bool_or(id <> load.id and exists (select from skill_loads where capture_id = id)) over turn as moved_on
-          from (
-            select id, timestamp, failure_kind, input_tokens, output_tokens, cost_pico, tool_call_count from captures
+          select *, count(*) filter (where tool_call_count = 0 or moved_on) over before as ends from (
+            select id, timestamp, failure_kind, input_tokens, output_tokens, cost_pico, tool_call_count,
+              id <> load.id and (select true from skill_loads where capture_id = id limit 1) is true as moved_on
+            from captures
             where session = load.session and team = load.team and (timestamp > load.timestamp or id = load.id)
               and timestamp >= load.timestamp
             order by timestamp limit ${LONGEST_WORK}
-          ) calls window turn as (order by timestamp, id)
-        ) work where answered is not true and not moved_on
+          ) calls window before as (order by timestamp rows between unbounded preceding and 1 preceding)
+        ) work where ends < 1 and not moved_on
       ) outcome
     ) figures`;
   return new Map(

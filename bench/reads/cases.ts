@@ -1,0 +1,112 @@
+import { packagePath } from '@/adapters/package-files';
+import { findEntries } from '@/e2e/access/find-entries';
+import type { Subjects } from './subjects';
+import { RARE_WORD } from './traffic';
+
+const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
+const MONTH = `from=${daysAgo(30)}`;
+
+/** `{name}` stands for one of the subjects. */
+const LISTS = [
+  '',
+  'failing=true',
+  'cursor={cursor}',
+  'project={team}-lab',
+  'user={team}-1',
+  'user=nobody',
+  'project={team}-batch&origin=gateway',
+  'model=in-house-7b&failing=true&server=lab',
+  'cause={cause}',
+  'session={session}',
+  'run={run}',
+  'skill={skill}',
+  'q=ticket',
+  'q=stream',
+  `q=${RARE_WORD}`,
+  'q=zzyzx',
+  'q=ticket&user=nobody',
+  `from=${daysAgo(80)}&to=${daysAgo(10)}&tz=America/New_York`,
+];
+const queries = (...all: string[]): string[] => all.map((query) => query && `?${query}`);
+const PAIR = 'baseline={baseline}&candidate={run}';
+
+/** What follows a route's path, or with a leading slash stands for it. A route that is not here is read as it is. */
+const VARIANTS: Record<string, string[]> = {
+  '/captures': queries('', 'failing=true', 'user={team}-1', 'q=ticket', 'q=zzyzx', 'cause={cause}', 'cursor={cursor}'),
+  '/captures/[id]': ['/captures/{capture}'],
+  '/captures/session': queries('session={session}'),
+  '/context/session': queries('session={session}'),
+  '/costs': queries('', 'range=all', 'tz=Asia/Kolkata', 'by=user', 'project={team}-app&by=skill', 'on=gemini-2.5-pro'),
+  '/failures': queries('', 'range=all&project={team}-app'),
+  '/compare': queries(PAIR),
+  '/routing': queries('', 'benchmark={benchmark}'),
+  '/benchmarks/[id]': ['/benchmarks/{benchmark}'],
+  '/runs/[id]': ['/runs/{run}'],
+  '/skills/[name]': ['/skills/{skill}?team={team}'],
+  '/proposals/[id]': ['/proposals/{proposal}'],
+  '/proposals/[id]/edit': ['/proposals/{proposal}/edit'],
+  '/loops/[id]': ['/loops/{loop}'],
+  '/api/v1/captures': queries(...LISTS),
+  '/api/v1/captures/counts': queries(...LISTS.filter((query) => !query.startsWith('cursor'))),
+  '/api/v1/captures/[id]': ['/api/v1/captures/{capture}'],
+  '/api/v1/costs': queries(
+    '',
+    'group_by=team,model,day',
+    `group_by=day&${MONTH}&tz=America/New_York`,
+    'group_by=user',
+    'group_by=user,skill',
+  ),
+  '/api/v1/costs/csv': queries(`group_by=day,team,model&${MONTH}`),
+  '/api/v1/costs/summary': queries(`group_by=team&${MONTH}`),
+  '/api/v1/costs/sessions': queries('', MONTH, 'model=in-house-7b'),
+  '/api/v1/costs/what-if': queries(`on=gemini-2.5-pro&${MONTH}`),
+  '/api/v1/failures': queries('', MONTH),
+  '/api/v1/context/session': queries('session={session}'),
+  '/api/v1/comparison': queries(PAIR),
+  '/api/v1/runs/[id]': ['/api/v1/runs/{run}'],
+  '/api/v1/proposals/[id]': ['/api/v1/proposals/{proposal}'],
+  '/api/v1/proposals/[id]/patch': ['/api/v1/proposals/{proposal}/patch'],
+  '/api/v1/loops/[id]': ['/api/v1/loops/{loop}'],
+};
+
+/** Every page and GET route in the source. One with a parameter and no variant above fails, and so is not missed. */
+export function everyUrl(): string[] {
+  const paths = findEntries(packagePath()).flatMap((entry) => /^(?:GET|page) (\S+)$/i.exec(entry)?.[1] ?? []);
+  return paths
+    .filter((path) => !path.includes('[[...'))
+    .flatMap((path) => (VARIANTS[path] ?? ['']).map((variant) => (variant.startsWith('/') ? variant : path + variant)));
+}
+
+/** What a page asks for once it is in the browser, before its content is all there. */
+export function fetchedBy(url: string): string[] {
+  const [path = '', query = ''] = url.split('?');
+  if (path === '/captures') return [`/api/v1/captures/counts?${query}`];
+  return path === '/captures/{capture}' ? [`/api/v1${path}`] : [];
+}
+
+export const COMMANDS: string[] = [
+  'audit',
+  'budgets list',
+  'compare {baseline} {run}',
+  'context',
+  'context --session {session}',
+  'costs --by team,model,day',
+  'doctor',
+  'export --run {run}',
+  'jeopardy skills/{skill}/benchmark.yaml',
+  'keys list',
+  'mcp list',
+  'prices list',
+  'proposals list',
+  'proposals show {proposal}',
+  'runs list',
+  'runs show {run}',
+  'skills list',
+  'skills usage',
+  'teams list',
+  'users list',
+];
+
+export function fillIn(template: string, subjects: Subjects): string {
+  return template.replace(/\{(\w+)\}/g, (_, name: keyof Subjects) => subjects[name]);
+}

@@ -1,0 +1,89 @@
+import { pg } from '@/db/client';
+import { adjustRollups } from '@/services/costs/rollups';
+import { BLOATED_PROJECT, SPAN_MS } from './traffic';
+
+/** The tables that grow with use. One that has rows for a capture names the column with its id. */
+const TABLES = {
+  runs: null,
+  captures: 'id',
+  capture_contents: 'capture_id',
+  trials: 'capture_id',
+  skill_loads: 'capture_id',
+  comparisons: null,
+  proposals: null,
+  loops: null,
+};
+const DAY = 'floor(extract(epoch from timestamp) / 86400)';
+const ID = /^(id|(capture|answer|twin|run|group|baseline|candidate|parent|proposal|stage_run)_id)$/;
+const EARLIER = `n * interval '37 min'`;
+
+/**
+ * When copy `n` of each capture is. Traffic is rotated through the span, so that each day has the variety of ten.
+ * Trials stay with their runs, and the project whose prompt grew keeps the day on which it did.
+ */
+const copiesOf = (times: number): string => `
+  select id, n, case when moved < first then moved + interval '${SPAN_MS} ms' else moved end as timestamp from (
+    select id, n, min(timestamp) over () - interval '6 hours' as first, timestamp - ${EARLIER}
+      - case when run_id is null and project <> '${BLOATED_PROJECT}' then n * interval '9 days' else '0' end as moved
+    from captures, generate_series(1, ${times - 1}) as n
+  ) as _ order by 3`;
+
+function copyOf({ name, type }: { name: string; type: string }): string {
+  if (type === 'uuid' && ID.test(name)) return `md5(t.${name}::text || n)::uuid`;
+  if (name === 'timestamp') return 'copies.timestamp';
+  if (name === 'day') return DAY;
+  if (type === 'timestamptz') return `t.${name} - ${EARLIER}`;
+  if (name.endsWith('_key') && type === 'int8') return `hashint8extended(t.${name}, n)`;
+  return name === 'session' || name === 'name' ? `t.${name} || '-' || n` : `t."${name}"`;
+}
+
+export async function rebuildRollups(): Promise<void> {
+  await pg()`truncate cost_rollups, cost_totals, session_costs`;
+  for await (const rows of pg()<{ id: string }[]>`select id from captures order by timestamp`.cursor(50_000)) {
+    await pg().begin((tx) =>
+      adjustRollups(
+        tx,
+        rows.map(({ id }) => id),
+        1,
+      ),
+    );
+  }
+}
+
+/** Runs are made today. This spreads each benchmark's over the span of the traffic, their captures with them. */
+export async function spreadRuns(): Promise<void> {
+  await pg()`
+    with place as (
+      select id, now() - interval '1 hour' - ${SPAN_MS}::float8 * interval '1 ms' * 0.95
+        * percent_rank() over (partition by team, project order by created_at desc, length(name) desc, name desc) - created_at as shift
+      from runs
+    ), moved as (
+      update captures set timestamp = timestamp + shift from place where run_id = place.id
+    )
+    update runs set created_at = created_at + shift, finished_at = finished_at + shift from place where runs.id = place.id`;
+  await pg().unsafe(`update capture_contents set day = ${DAY} from captures where id = capture_id`);
+}
+
+/** Makes `times` as much of all that grows with use. The indexes are built afterwards, which is several times faster. */
+export async function multiply(times: number): Promise<void> {
+  const indexes = await pg()<{ name: string; definition: string }[]>`
+    select indexname as name, indexdef as definition from pg_indexes
+    where tablename = any(${Object.keys(TABLES)}::text[]) and indexname not in (select conname from pg_constraint)`;
+  await pg().begin(async (tx) => {
+    await tx.unsafe(`create temporary table copies on commit drop as ${copiesOf(times)}`);
+    await tx`set local maintenance_work_mem = '1GB'`;
+    for (const { name } of indexes) await tx`drop index ${tx(name)}`;
+    for (const [table, capture] of Object.entries(TABLES)) {
+      const columns = await tx<{ name: string; type: string }[]>`
+        select column_name as name, udt_name as type from information_schema.columns
+        where table_name = ${table} and is_generated = 'NEVER'`;
+      const rows = capture
+        ? `copies, lateral (select * from ${table} where ${capture} = copies.id offset 0) as t`
+        : `${table} as t, generate_series(1, ${times - 1}) as n`;
+      await tx.unsafe(
+        `insert into ${table} (${columns.map(({ name }) => `"${name}"`)}) select ${columns.map(copyOf)} from ${rows}`,
+      );
+    }
+    for (const { definition } of indexes) await tx.unsafe(definition);
+  });
+}
