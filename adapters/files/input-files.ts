@@ -1,10 +1,10 @@
 import { createReadStream, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, SkillgaugeError } from '@/core/errors';
+import { isSkippedName } from '@/core/importers/folder-files';
 import type { Bytes } from './byte-stream';
 
 export const STANDARD_INPUT = '-';
-const SKIPPED_FOLDERS = new Set(['.git', 'node_modules']);
 const CHUNK_BYTES = 1024 * 1024;
 
 export interface InputFile {
@@ -33,8 +33,7 @@ function* walk(path: string, visited: Set<string>): Generator<InputFile> {
     if (visited.has(real)) return;
     visited.add(real);
     for (const name of readdirSync(path).sort()) {
-      // macOS puts a "._NAME" of its own beside every file that it copies to another kind of disk.
-      if (!SKIPPED_FOLDERS.has(name) && !name.startsWith('._')) yield* walk(join(path, name), visited);
+      if (!isSkippedName(name)) yield* walk(join(path, name), visited);
     }
   } catch {
     // Reading it fails again, and that is reported with the cause.

@@ -1,4 +1,5 @@
-import { type ImportLabels, type ImportReport, importReportSchema } from '@/core/importers/report';
+import type { ImportLabels, ImportReport } from '@/core/importers/report';
+import { importReportSchema } from '@/core/importers/report-schema';
 import { callServer, type ServerAccess } from './call-server';
 
 /** Sends anything that `import` reads to a team's server, and resolves once it is stored there. Safe to repeat. */

@@ -6,6 +6,7 @@ import { TeamInput } from '@/components/filters/team-input';
 import { Field } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { useMayChange } from '@/components/viewer/access';
+import { fileSource, pickedFolder, type Source } from './sources';
 
 export interface ImportControls {
   teams: string[];
@@ -13,7 +14,7 @@ export interface ImportControls {
   defaultTeam: string;
   team: string;
   setTeam: (team: string) => void;
-  add: (files: File[]) => void;
+  add: (sources: Source[]) => void;
   show: () => void;
   busy: boolean;
 }
@@ -26,7 +27,32 @@ export function useImport(): ImportControls {
   return controls;
 }
 
-/** The team to import into, and a file picker. Dropping is handled for the whole window. */
+interface PickerProps {
+  folder?: boolean;
+  onPick: (files: File[]) => void;
+  children: string;
+}
+
+function Picker({ folder, onPick, children }: PickerProps): ReactNode {
+  return (
+    <label className="link relative cursor-pointer outline-accent has-focus-visible:outline-2">
+      {children}
+      <input
+        type="file"
+        multiple
+        {...(folder && { webkitdirectory: '' })}
+        className="sr-only"
+        onChange={({ target }) => {
+          onPick([...(target.files ?? [])]);
+          // Otherwise choosing the same file again would not count as a change.
+          target.value = '';
+        }}
+      />
+    </label>
+  );
+}
+
+/** The team to import into, and pickers. Dropping is handled for the whole window. */
 export function DropArea(): ReactNode {
   const { teams, defaultTeam, team, setTeam, add } = useImport();
   if (!useMayChange()) return <Notice>A viewer cannot import. Ask an admin of your team to make you a member.</Notice>;
@@ -40,25 +66,18 @@ export function DropArea(): ReactNode {
           onChange={(event) => setTeam(event.target.value)}
         />
       </Field>
-      <label className="relative flex flex-1 cursor-pointer flex-col items-center justify-center gap-1 rounded-lg border border-dashed border-line-strong bg-subtle px-4 py-7 text-center outline-accent hover:border-accent has-focus-visible:outline-2">
+      <div className="flex flex-1 flex-col items-center justify-center gap-1 rounded-lg border border-dashed border-line-strong bg-subtle px-4 py-7 text-center">
         <FileUp className="mb-1 size-5 text-muted" />
-        <span className="font-medium">
-          Drop files here, or <span className="link">choose files</span>
-        </span>
-        <span className="text-xs text-balance text-muted">
+        <p className="font-medium">
+          Drop here, or <Picker onPick={(files) => add(files.map(fileSource))}>choose files</Picker> or{' '}
+          <Picker folder onPick={(files) => add([pickedFolder(files)])}>
+            a folder
+          </Picker>
+        </p>
+        <p className="text-xs text-balance text-muted">
           Capture JSONL, agent logs or OpenTelemetry traces, plain or gzipped
-        </span>
-        <input
-          type="file"
-          multiple
-          className="sr-only"
-          onChange={({ target }) => {
-            add([...(target.files ?? [])]);
-            // Otherwise choosing the same file again would not count as a change.
-            target.value = '';
-          }}
-        />
-      </label>
+        </p>
+      </div>
     </div>
   );
 }

@@ -7,6 +7,7 @@ import { Button, ButtonLink } from '@/components/ui/button';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
 import { useAccess, useMayChange } from '@/components/viewer/access';
 import { DropArea, ImportContext, useImport } from './drop-area';
+import type { Source } from './sources';
 import { UploadRow } from './upload-row';
 import { useFileDrop } from './use-file-drop';
 import { useUploads } from './use-uploads';
@@ -41,8 +42,8 @@ export function Importer({ teams, defaultTeam, suggestedTeam, children }: Import
   const dragging = useFileDrop(add);
   const elsewhere = usePathname() !== '/captures';
 
-  function add(files: File[]): void {
-    if (mayImport) enqueue(files, team.trim());
+  function add(sources: Source[]): void {
+    if (mayImport) enqueue(sources, team.trim());
     setOpen(true);
   }
 

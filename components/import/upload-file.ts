@@ -1,14 +1,17 @@
 import { apiErrorMessage } from '@/components/ui/api-error';
 import type { ImportReport } from '@/core/importers/report';
 
-const NOT_SENT =
-  'It could not be read, or the server could not be reached. To import a whole folder, run skillgauge import on it.';
+const NOT_SENT = 'It could not be read, or the server could not be reached.';
 
 /** Sends the file as it is, straight from the disk. XMLHttpRequest, because fetch does not report upload progress. */
-export function uploadFile(file: File, team: string, onProgress: (sentBytes: number) => void): Promise<ImportReport> {
+export function uploadFile(
+  file: File,
+  query: Record<string, string>,
+  onProgress: (sentBytes: number) => void,
+): Promise<ImportReport> {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open('POST', `/api/v1/captures?${new URLSearchParams({ ...(team && { team }), file: file.name })}`);
+    request.open('POST', `/api/v1/captures?${new URLSearchParams(query)}`);
     request.setRequestHeader('content-type', 'application/octet-stream');
     request.responseType = 'json';
     request.upload.onprogress = (event) => onProgress(event.loaded);

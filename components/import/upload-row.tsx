@@ -4,69 +4,86 @@ import { Progress } from '@/components/ui/progress';
 import { StatusIcon } from '@/components/ui/status-icon';
 import { formatBytes, formatCount, plural } from '@/core/format/number';
 import type { ImportReport } from '@/core/importers/report';
-import { isFinished, type Upload } from './use-uploads';
+import type { Upload } from './use-uploads';
+
+type Outcome = NonNullable<Upload['outcome']>;
 
 const SHOWN_REJECTIONS = 20;
+const SHOWN_ERRORS = 3;
 
-function Outcome({ report }: { report: ImportReport }): ReactNode {
-  const { imported, duplicates, rejected, rejected_count } = report;
+function Rejections({ report, folder }: { report: ImportReport; folder: boolean }): ReactNode {
+  const { rejected, rejected_count } = report;
+  const listing = (): string => rejected.map(({ file, line, reason }) => `${file}:${line}: ${reason}`).join('\n');
+  return (
+    <div className="mt-1.5 flex items-start rounded-md bg-warn-soft py-1 pr-1 pl-2.5 text-xs/5">
+      <ul aria-label="Rejected lines" className="min-w-0 flex-1 py-1">
+        {rejected.slice(0, SHOWN_REJECTIONS).map(({ file, line, reason }, index) => (
+          <li key={index} className="wrap-anywhere">
+            <span className="font-medium text-warn">{folder ? `${file}, line ${line}` : `Line ${line}`}:</span> {reason}
+          </li>
+        ))}
+        {rejected_count > SHOWN_REJECTIONS && <li>…and {formatCount(rejected_count - SHOWN_REJECTIONS)} more</li>}
+      </ul>
+      <CopyButton label="Copy the rejected lines" text={listing} />
+    </div>
+  );
+}
+
+function Results({ outcome: { report, errors }, source }: { outcome: Outcome; source: Upload['source'] }): ReactNode {
+  const { imported, duplicates, rejected_count, passed_over } = report;
+  if (source.files.length === 0) return <p className="text-muted">It has no JSON or JSONL files, plain or gzipped.</p>;
   const counts = [
-    `${plural(imported, 'capture')} imported`,
+    errors.length < source.files.length && `${plural(imported, 'capture')} imported`,
     duplicates > 0 && `${formatCount(duplicates)} already there`,
     rejected_count > 0 && `${plural(rejected_count, 'line')} rejected`,
+    passed_over.length > 0 && `${plural(passed_over.length, 'unrelated file')} passed over`,
   ];
-  const listing = (): string => rejected.map(({ file, line, reason }) => `${file}:${line}: ${reason}`).join('\n');
   return (
     <>
       <p className="text-muted">{counts.filter(Boolean).join(', ')}</p>
-      {rejected.length > 0 && (
-        <div className="mt-1.5 flex items-start rounded-md bg-warn-soft py-1 pr-1 pl-2.5 text-xs/5">
-          <ul aria-label="Rejected lines" className="min-w-0 flex-1 py-1">
-            {rejected.slice(0, SHOWN_REJECTIONS).map(({ line, reason }, index) => (
-              <li key={index} className="wrap-anywhere">
-                <span className="font-medium text-warn">Line {line}:</span> {reason}
-              </li>
-            ))}
-            {rejected_count > SHOWN_REJECTIONS && <li>…and {formatCount(rejected_count - SHOWN_REJECTIONS)} more</li>}
-          </ul>
-          <CopyButton label="Copy the rejected lines" text={listing} />
-        </div>
+      {errors.slice(0, SHOWN_ERRORS).map((error) => (
+        <p key={error} className="text-bad wrap-anywhere">
+          {error}
+        </p>
+      ))}
+      {errors.length > SHOWN_ERRORS && (
+        <p className="text-bad">…and {plural(errors.length - SHOWN_ERRORS, 'more file')}</p>
       )}
+      {rejected_count > 0 && <Rejections report={report} folder={source.folder} />}
     </>
   );
 }
 
-function Verdict({ report }: { report: ImportReport | undefined }): ReactNode {
-  const kept = report ? report.imported + report.duplicates : 0;
-  if (kept === 0) return <StatusIcon tone="bad" label="Nothing imported" />;
-  return report?.rejected_count ? (
+function Verdict({ report, errors }: Outcome): ReactNode {
+  if (report.imported + report.duplicates === 0) return <StatusIcon tone="bad" label="Nothing imported" />;
+  return report.rejected_count + errors.length > 0 ? (
     <StatusIcon tone="warn" label="Partly imported" />
   ) : (
     <StatusIcon tone="good" label="Imported" />
   );
 }
 
-function stage({ file, sent }: Upload): string {
+function stage({ source, size, sent, outcome }: Upload): string {
+  if (outcome) return `${source.folder ? `${plural(source.files.length, 'file')}, ` : ''}${formatBytes(size)}`;
   if (sent === null) return 'Waiting';
-  return sent < file.size ? `${formatBytes(sent)} of ${formatBytes(file.size)}` : 'Storing';
+  return sent < size ? `${formatBytes(sent)} of ${formatBytes(size)}` : 'Storing';
 }
 
 export function UploadRow({ upload }: { upload: Upload }): ReactNode {
-  const { file, sent, report, error } = upload;
-  const finished = isFinished(upload);
+  const { source, size, sent, outcome } = upload;
   return (
     <li className="px-3 py-2.5">
       <div className="flex items-center gap-2">
-        {finished && <Verdict report={report} />}
-        <span className="flex-1 truncate font-medium">{file.name}</span>
-        <span className="text-xs whitespace-nowrap text-muted tabular-nums">
-          {finished ? formatBytes(file.size) : stage(upload)}
-        </span>
+        {outcome && <Verdict {...outcome} />}
+        <span className="flex-1 truncate font-medium">{source.name}</span>
+        <span className="text-xs whitespace-nowrap text-muted tabular-nums">{stage(upload)}</span>
       </div>
-      <div role="status" className={finished ? 'pl-6' : 'pt-2'}>
-        {!finished && <Progress label={`Importing ${file.name}`} value={(sent ?? 0) / (file.size || 1)} />}
-        {report && <Outcome report={report} />}
-        {error && <p className="text-bad wrap-anywhere">{error}</p>}
+      <div role="status" className={outcome ? 'pl-6' : 'pt-2'}>
+        {outcome ? (
+          <Results outcome={outcome} source={source} />
+        ) : (
+          <Progress label={`Importing ${source.name}`} value={(sent ?? 0) / (size || 1)} />
+        )}
       </div>
     </li>
   );

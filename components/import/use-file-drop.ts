@@ -1,7 +1,8 @@
 import { useEffect, useEffectEvent, useState } from 'react';
+import { droppedSources, type Source } from './sources';
 
-/** Makes the whole window take dropped files. True while some are held over it. */
-export function useFileDrop(onFiles: (files: File[]) => void): boolean {
+/** Makes the whole window take dropped files and folders. True while some are held over it. */
+export function useFileDrop(onDrop: (sources: Source[]) => void): boolean {
   // Entering a child fires before leaving its parent, so the two are counted.
   const [depth, setDepth] = useState(0);
 
@@ -12,7 +13,7 @@ export function useFileDrop(onFiles: (files: File[]) => void): boolean {
     if (event.type === 'dragleave') setDepth((count) => Math.max(count - 1, 0));
     if (event.type !== 'drop') return;
     setDepth(0);
-    onFiles([...event.dataTransfer.files]);
+    void droppedSources(event.dataTransfer.items).then(onDrop);
   });
 
   useEffect(() => {

@@ -1,26 +1,24 @@
 import { useRouter } from 'next/navigation';
 import { useEffect, useRef, useState } from 'react';
 import { messageOf } from '@/core/errors';
-import type { ImportReport } from '@/core/importers/report';
+import { addReport, emptyReport, type ImportReport } from '@/core/importers/report';
+import type { Source } from './sources';
 import { uploadFile } from './upload-file';
 
 export interface Upload {
   id: number;
-  file: File;
+  source: Source;
+  size: number;
   /** Null while it waits for its turn. */
   sent: number | null;
-  report?: ImportReport;
-  error?: string;
-}
-
-export function isFinished({ report, error }: Upload): boolean {
-  return report !== undefined || error !== undefined;
+  /** Set once every file has been tried. */
+  outcome?: { report: ImportReport; errors: string[] };
 }
 
 interface Uploads {
   uploads: Upload[];
   busy: boolean;
-  add: (files: File[], team: string) => void;
+  add: (sources: Source[], team: string) => void;
   clear: () => void;
 }
 
@@ -29,7 +27,7 @@ export function useUploads(): Uploads {
   const router = useRouter();
   const [uploads, setUploads] = useState<Upload[]>([]);
   const queue = useRef({ count: 0, last: Promise.resolve() });
-  const busy = !uploads.every(isFinished);
+  const busy = uploads.some(({ outcome }) => !outcome);
 
   useEffect(() => {
     if (!busy) return;
@@ -38,21 +36,32 @@ export function useUploads(): Uploads {
     return () => window.removeEventListener('beforeunload', warn);
   }, [busy]);
 
-  async function send({ id, file }: Upload, team: string): Promise<void> {
+  async function send({ id, source: { files, folder } }: Upload, team: string): Promise<void> {
     const update = (change: Partial<Upload>): void =>
       setUploads((all) => all.map((upload) => (upload.id === id ? { ...upload, ...change } : upload)));
-    update({ sent: 0 });
-    try {
-      const report = await uploadFile(file, team, (sent) => update({ sent }));
-      update({ report });
-      if (report.imported > 0) router.refresh();
-    } catch (error) {
-      update({ error: messageOf(error) });
+    const report = emptyReport();
+    const errors: string[] = [];
+    let before = 0;
+    for (const { path, file } of files) {
+      update({ sent: before });
+      const query = { file: path, ...(team && { team }), ...(folder && { in_folder: 'true' }) };
+      try {
+        addReport(report, await uploadFile(file, query, (sent) => update({ sent: before + sent })));
+      } catch (error) {
+        errors.push(folder ? `${path}: ${messageOf(error)}` : messageOf(error));
+      }
+      before += file.size;
     }
+    update({ outcome: { report, errors } });
+    // A file that broke off keeps the captures before that point.
+    if (report.imported + errors.length > 0) router.refresh();
   }
 
-  function add(files: File[], team: string): void {
-    const added = files.map((file) => ({ id: queue.current.count++, file, sent: null }));
+  function add(sources: Source[], team: string): void {
+    const added = sources.map((source) => {
+      const size = source.files.reduce((sum, { file }) => sum + file.size, 0);
+      return { id: queue.current.count++, source, size, sent: null };
+    });
     setUploads((all) => [...all, ...added]);
     for (const upload of added) queue.current.last = queue.current.last.then(() => send(upload, team));
   }

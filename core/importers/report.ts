@@ -1,18 +1,9 @@
-import { z } from 'zod';
+import type { z } from 'zod';
+import type { importReportSchema } from './report-schema';
 import type { Problem } from './split/splitter';
 
 /** The list stops here, so that a file of millions of bad lines cannot fill the memory; the count goes on. */
 export const LISTED_AT_MOST = 10_000;
-
-export const importReportSchema = z.object({
-  imported: z.number(),
-  duplicates: z.number(),
-  rejected: z.array(z.object({ file: z.string(), line: z.number(), reason: z.string() })),
-  /** All rejections, listed or not. */
-  rejected_count: z.number(),
-  /** Files in a folder that hold no captures, logs or traces. */
-  passed_over: z.array(z.string()),
-});
 
 export type ImportReport = z.infer<typeof importReportSchema>;
 

@@ -1,5 +1,6 @@
 import type { Bytes } from '@/adapters/files/byte-stream';
 import { hasSettled, type InputFile, readInputFile } from '@/adapters/files/input-files';
+import { hasJsonName, isUnrelated } from '@/core/importers/folder-files';
 import { emptyTally, type Tally } from '@/core/importers/report';
 import { mayHoldCaptures } from '@/core/importers/split/choose-splitter';
 import type { CaptureSink } from './capture-sink';
@@ -17,20 +18,11 @@ export interface FileOptions {
   onBytes?: (bytes: number) => void;
 }
 
-const JSON_LINES_NAME = /\.(jsonl|ndjson)(\.gz)?$/i;
-const JSON_NAME = /\.json(\.gz)?$/i;
-
 export async function* observed(source: Bytes, onBytes?: (bytes: number) => void): Bytes {
   for await (const chunk of source) {
     onBytes?.(chunk.length);
     yield chunk;
   }
-}
-
-/** A folder holds all sorts. A file with nothing known in it is at fault only if its name promised otherwise. */
-function isUnrelated({ path, in_folder }: InputFile, { reader }: Input): boolean {
-  if (!in_folder || reader.recognised > 0 || JSON_LINES_NAME.test(path)) return false;
-  return !JSON_NAME.test(path) || reader.malformed === 0;
 }
 
 export async function readFileInput(
@@ -42,7 +34,7 @@ export async function readFileInput(
   const tally = emptyTally(file.path);
   const fault = await readInput(sink, tally, input, { growing });
   const complete = !fault && !(growing && input.reader.unfinished);
-  return { tally: !fault && isUnrelated(file, input) ? null : tally, complete };
+  return { tally: !fault && file.in_folder && isUnrelated(file.path, input.reader) ? null : tally, complete };
 }
 
 export async function importFile(
@@ -52,7 +44,7 @@ export async function importFile(
 ): Promise<FileOutcome & { input?: Input }> {
   const settled = hasSettled(file, Date.now());
   const input = await openInput(observed(readInputFile(file), onBytes));
-  const named = !file.in_folder || JSON_LINES_NAME.test(file.path) || JSON_NAME.test(file.path);
+  const named = !file.in_folder || hasJsonName(file.path);
   if (!named && input.head.length > 0 && !mayHoldCaptures(input.head)) {
     // Leaving the loop closes the file.
     for await (const _ of input.chunks) break;

@@ -2,8 +2,16 @@ import type { Bytes } from '@/adapters/files/byte-stream';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import { plural } from '@/core/format/number';
+import { isUnrelated } from '@/core/importers/folder-files';
 import type { Importer } from '@/core/importers/importer';
-import { addRejections, emptyReport, emptyTally, type ImportLabels, type ImportReport } from '@/core/importers/report';
+import {
+  addPassedOver,
+  addRejections,
+  emptyReport,
+  emptyTally,
+  type ImportLabels,
+  type ImportReport,
+} from '@/core/importers/report';
 import { LIMITS } from '@/core/limits';
 import { CaptureSink } from './capture-sink';
 import { databaseDestination } from './database-destination';
@@ -13,6 +21,8 @@ import { settleImport } from './settle-import';
 export interface UploadOptions extends ImportLabels {
   /** The name under which its lines are reported. */
   file?: string;
+  /** It was not chosen by itself, so it may be about something else. */
+  in_folder?: boolean;
   limit?: number;
   /** The formats to take, if not all. */
   importers?: Importer[];
@@ -30,7 +40,7 @@ export interface UploadOutcome {
 export async function importUpload(
   actor: Actor,
   body: Bytes,
-  { file = 'upload', limit = LIMITS.uploadBytes, importers, ...labels }: UploadOptions = {},
+  { file = 'upload', in_folder, limit = LIMITS.uploadBytes, importers, ...labels }: UploadOptions = {},
 ): Promise<UploadOutcome> {
   const sink = new CaptureSink(databaseDestination(actor, labels), emptyReport());
   const tally = emptyTally(file);
@@ -38,7 +48,8 @@ export async function importUpload(
   const fault = await readInput(sink, tally, input, { limit });
   await sink.drain();
   await settleImport(sink.report.imported);
-  addRejections(sink.report, tally);
+  if (in_folder && !fault && isUnrelated(file, input.reader)) addPassedOver(sink.report, file);
+  else addRejections(sink.report, tally);
   const kept = `Kept ${plural(tally.accepted, 'capture')} from before that point; sending them again adds nothing.`;
   return {
     report: sink.report,
