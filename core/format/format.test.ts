@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { formatDuration } from './duration';
-import { formatUsd } from './money';
+import { formatUsd, usdColumn } from './money';
 import { formatBytes, formatCount, formatDelta, formatPercentDelta, plural, UNKNOWN } from './number';
 import { formatDateTime, formatShortTime } from './time';
 
@@ -10,11 +10,18 @@ describe('formatUsd', () => {
     [0, '$0.00'],
     [1204.5, '$1,204.50'],
     [0.5, '$0.50'],
+    [0.12003, '$0.1200'],
     [0.035, '$0.0350'],
     [0.03124, '$0.0312'],
     [0.0000423, '$0.000042'],
     [null, 'unpriced'],
   ])('writes %s as %s', (usd, text) => expect(formatUsd(usd)).toBe(text));
+
+  it('writes a column to the same places', () => {
+    const column = (...amounts) => amounts.map(usdColumn(amounts));
+    expect(column(6.12, 0.3545, 0.0017, 0, null)).toEqual(['$6.12', '$0.35', '<$0.01', '$0.00', 'unpriced']);
+    expect(column(0.3545, 0.12003, 0.0017)).toEqual(['$0.3545', '$0.1200', '$0.0017']);
+  });
 
   it('stays within 5% of any cost above zero', () => {
     const near = fc.property(fc.double({ min: 1e-12, max: 1e9, noNaN: true }), (usd) => {

@@ -10,6 +10,18 @@ export function formatUsd(usd: number | null | undefined): string {
   if (usd == null) return 'unpriced';
   const size = Math.abs(usd);
   if (size === 0 || size >= 1) return inCents(usd);
-  // Whole cents, as on a price list or an axis, need no further places.
-  return size >= 0.001 ? toFourPlaces(usd).replace(/00$/, '') : toTwoDigits(usd);
+  // A price, a cap or a tick of an axis is in whole cents. A measured cost that merely rounds to them keeps its places.
+  if (size >= 0.01 && Math.abs(size * 100 - Math.round(size * 100)) < 1e-9) return inCents(usd);
+  return size >= 0.001 ? toFourPlaces(usd) : toTwoDigits(usd);
+}
+
+/** `$0.35`, `<$0.01` */
+export function formatCents(usd: number | null | undefined): string {
+  if (usd == null) return formatUsd(usd);
+  return usd > 0 && usd < 0.005 ? '<$0.01' : inCents(usd);
+}
+
+/** For amounts that are read against each other: once one of them reaches a dollar, all are in cents. */
+export function usdColumn(amounts: (number | null)[]): typeof formatUsd {
+  return amounts.some((usd) => usd !== null && usd >= 1) ? formatCents : formatUsd;
 }

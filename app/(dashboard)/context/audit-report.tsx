@@ -9,9 +9,9 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Notice } from '@/components/ui/notice';
 import { Stat, Stats } from '@/components/ui/stat';
 import type { Actor } from '@/core/access/actor';
-import { known, sum } from '@/core/arithmetic';
+import { sum } from '@/core/arithmetic';
 import type { FindingQuery } from '@/core/capture/filters';
-import { coverageNote, type FindingReport } from '@/core/context/findings/finding';
+import { coverageNote, type FindingReport, possibleSaving } from '@/core/context/findings/finding';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatCount, formatShare } from '@/core/format/number';
 import { getFindings } from '@/services/context/get-findings';
@@ -19,15 +19,14 @@ import { FindingList } from './finding-list';
 
 function Totals({ report: { items, input_tokens } }: { report: FindingReport }): ReactNode {
   const total = sum(Object.values(input_tokens));
-  const costs = known(items.map(({ cost_usd }) => cost_usd));
-  const unpriced = items.length - costs.length;
+  const unpriced = items.filter(({ cost_usd }) => cost_usd === null).length;
   const flagged = sum(items.map(({ kind, tokens, calls }) => (kind === 'hidden_tools' ? 0 : tokens * calls)));
   return (
     <>
       <Stats>
         <Stat
           label="Possible saving a month"
-          value={formatUsd(unpriced > 0 && costs.length === 0 ? null : sum(costs))}
+          value={formatUsd(possibleSaving(items))}
           hint={unpriced > 0 ? `Not counting ${formatCount(unpriced)} unpriced` : 'At most, cache prices included'}
         />
         <Stat label="Findings" value={formatCount(items.length)} />

@@ -4,12 +4,18 @@ import { Badge } from '@/components/ui/badge';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import { FINDING_LABELS, type Finding } from '@/core/context/findings/finding';
-import { formatUsd } from '@/core/format/money';
+import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount, plural } from '@/core/format/number';
 import { formatDay } from '@/core/format/time';
 
+interface FindingHeadProps {
+  finding: Finding;
+  cost: string;
+  children: ReactNode;
+}
+
 /** A finding in two lines, with its monthly cost at the side. */
-export function FindingHead({ finding, children }: { finding: Finding; children: ReactNode }): ReactNode {
+export function FindingHead({ finding, cost, children }: FindingHeadProps): ReactNode {
   const { kind, tokens, calls, since, team, project, cost_usd } = finding;
   return (
     <div className="flex items-start justify-between gap-4">
@@ -24,7 +30,7 @@ export function FindingHead({ finding, children }: { finding: Finding; children:
         </p>
       </div>
       <p className="shrink-0 text-right tabular-nums">
-        <span className="block font-semibold">{formatUsd(cost_usd)}</span>
+        <span className="block font-semibold">{cost}</span>
         {cost_usd !== null && <span className="text-xs text-muted">a month</span>}
       </p>
     </div>
@@ -52,11 +58,14 @@ function Evidence({ finding: { evidence, last_seen, spent_usd, unpriced_calls } 
 }
 
 export function FindingList({ findings }: { findings: Finding[] }): ReactNode {
+  const usd = usdColumn(findings.map(({ cost_usd }) => cost_usd));
   return (
     <ol aria-label="Findings" className="divide-y">
       {findings.map((finding) => (
         <li key={finding.id} id={finding.id} className="px-4 py-3 target:bg-subtle">
-          <FindingHead finding={finding}>{finding.name}</FindingHead>
+          <FindingHead finding={finding} cost={usd(finding.cost_usd)}>
+            {finding.name}
+          </FindingHead>
           <div className="mt-2 grid grid-cols-1 gap-x-8 gap-y-2 md:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
             <div className="flex flex-col gap-1 wrap-anywhere">
               <p>{finding.summary}</p>

@@ -11,7 +11,7 @@ import { Card } from '@/components/ui/card';
 import type { CostTotal, TokenCounts } from '@/core/capture/views';
 import { type ComparedRow, changePct, GROUP_NAMES } from '@/core/costs/views';
 import { totalTokens } from '@/core/format/cost-series';
-import { formatUsd } from '@/core/format/money';
+import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCompact, formatCount, formatPercentDelta, formatShare } from '@/core/format/number';
 import { formatDay } from '@/core/format/time';
 import { behindHref, type CostParams, costsHref } from './params';
@@ -66,7 +66,9 @@ function shareBar(share: number | null): ReactNode {
 function columnsOf(group: Group, total: number | null, params: CostParams): Column<ComparedRow>[] {
   const share = (row: ComparedRow): number | null => (total && row.cost_usd !== null ? row.cost_usd / total : null);
   const cost = (usd: number | null): ReactNode => (
-    <span className={usd === null ? 'text-warn' : 'font-medium'}>{formatUsd(usd)}</span>
+    <span className={usd === null ? 'text-warn' : 'font-medium'} title={formatUsd(usd)}>
+      {usdColumn([total])(usd)}
+    </span>
   );
   const change = (row: ComparedRow): number | null => changePct(row.cost_usd, row.previous_usd);
   const changeCell = (row: ComparedRow): ReactNode => (

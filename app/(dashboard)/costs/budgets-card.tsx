@@ -1,10 +1,10 @@
-import type { ReactNode } from 'react';
+import { cache, type ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Progress } from '@/components/ui/progress';
 import type { Actor } from '@/core/access/actor';
 import type { BudgetStatus } from '@/core/costs/budget';
-import { formatUsd } from '@/core/format/money';
+import { formatCents, formatUsd } from '@/core/format/money';
 import { formatShare, plural } from '@/core/format/number';
 import { may } from '@/services/access/authorize';
 import { listBudgets } from '@/services/budgets/budgets';
@@ -13,24 +13,30 @@ import { BudgetDialog } from './budget-dialog';
 import { FigureLink } from './figure-link';
 import { behindHref } from './params';
 
+/** Once a request, however many parts of a page show them. */
+export const loadBudgets: typeof listBudgets = cache(listBudgets);
+
 function BudgetLine({ budget, editable }: { budget: BudgetStatus; editable: boolean }): ReactNode {
   const { team, tz, from, monthly_usd, spent_usd, forecast_usd, unpriced, reached } = budget;
   const share = spent_usd / monthly_usd;
+  const usd = monthly_usd >= 0.1 ? formatCents : formatUsd;
   return (
     <li className="flex flex-col gap-1.5 tabular-nums">
       <div className="flex items-center gap-2">
         <span className="truncate font-medium">{team}</span>
-        <Badge tone={share >= 1 ? 'bad' : reached ? 'warn' : 'neutral'}>{formatShare(share)}</Badge>
+        <Badge tone={share >= 1 ? 'bad' : reached ? 'warn' : 'neutral'} icon={share >= 1 || reached !== null}>
+          {formatShare(share)}
+        </Badge>
         <span className="ml-auto whitespace-nowrap">
           <FigureLink href={behindHref({ team, from, tz })}>
-            {formatUsd(spent_usd)} of {formatUsd(monthly_usd)}
+            {usd(spent_usd)} of {usd(monthly_usd)}
           </FigureLink>
         </span>
         {editable && <BudgetDialog teams={[team]} tz={tz} budget={budget} />}
       </div>
       <Progress label={`Budget of ${team} spent`} value={share} />
       <p className="text-xs text-muted">
-        Forecast {formatUsd(forecast_usd)}
+        Forecast {usd(forecast_usd)}
         {forecast_usd > monthly_usd && <span className="text-warn">, over the budget</span>}
         {unpriced > 0 && `. Leaves out ${plural(unpriced, 'unpriced capture')}`}
       </p>
@@ -39,7 +45,7 @@ function BudgetLine({ budget, editable }: { budget: BudgetStatus; editable: bool
 }
 
 export async function BudgetsCard({ actor, zone }: { actor: Actor; zone: string }): Promise<ReactNode> {
-  const [{ items }, teams] = await Promise.all([listBudgets(actor), listTeams(actor)]);
+  const [{ items }, teams] = await Promise.all([loadBudgets(actor), listTeams(actor)]);
   const editable = (team: string): boolean => may(actor, 'administer', team);
   const open = teams
     .map(({ name }) => name)

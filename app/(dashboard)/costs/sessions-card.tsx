@@ -3,7 +3,7 @@ import { Card } from '@/components/ui/card';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import type { Actor } from '@/core/access/actor';
-import { formatUsd } from '@/core/format/money';
+import { usdColumn } from '@/core/format/money';
 import { formatCount, plural } from '@/core/format/number';
 import { dearestSessions } from '@/services/costs/dearest-sessions';
 import type { Costs } from './load-costs';
@@ -12,6 +12,7 @@ import { behindHref } from './params';
 export async function SessionsCard({ actor, costs }: { actor: Actor; costs: Costs }): Promise<ReactNode> {
   const { items } = await dearestSessions(actor, { ...costs.filters, limit: 6 });
   if (items.length === 0) return null;
+  const usd = usdColumn(items.map(({ cost_usd }) => cost_usd));
   return (
     <Card title="Dearest sessions" flush>
       <ul className="divide-y">
@@ -28,7 +29,7 @@ export async function SessionsCard({ actor, costs }: { actor: Actor; costs: Cost
                   {unpriced > 0 && `, ${formatCount(unpriced)} unpriced`} · <Time value={started_at} />
                 </span>
               </span>
-              <span className="font-medium tabular-nums">{formatUsd(cost_usd)}</span>
+              <span className="font-medium tabular-nums">{usd(cost_usd)}</span>
             </TextLink>
           </li>
         ))}

@@ -5,9 +5,8 @@ import type { ReactNode } from 'react';
 import { ChartFrame } from '@/components/chart/chart-frame';
 import { seriesColor } from '@/components/chart/palette';
 import type { CostSeries, Measure, Period } from '@/core/format/cost-series';
-import { formatUsd } from '@/core/format/money';
+import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCompact } from '@/core/format/number';
-
 import { formatDay, formatMonth, formatMonthDay } from '@/core/format/time';
 
 const StackedBars = dynamic(() => import('@/components/chart/stacked-bars').then((chart) => chart.StackedBars), {
@@ -37,9 +36,10 @@ export function SpendChart({ chart, stack, measure, height }: SpendChartProps): 
   }
   const format = measure === 'cost' ? formatUsd : formatCompact;
   const { tick, title } = PERIOD_NAMES[chart.period];
+  const formatTotal = measure === 'cost' ? usdColumn(chart.series.map(({ total }) => total)) : format;
   const legend = chart.series.map(({ name, total, rest }, index) => {
     const label = rest ? `Other ${stack}s` : (name ?? `No ${stack}`);
-    return { label, color: seriesColor(index), value: format(total) };
+    return { label, color: seriesColor(index), value: formatTotal(total) };
   });
   const bars = chart.points.map(({ start, values }) => ({ key: start, values }));
   return (

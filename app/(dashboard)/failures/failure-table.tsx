@@ -1,17 +1,17 @@
 'use client';
 
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { type CaptureParams, capturesHref } from '@/app/(dashboard)/captures/params';
 import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Time } from '@/components/viewer/time';
 import type { FailureGroup } from '@/core/failures/cause';
 import { causeContext, causeTitle } from '@/core/failures/wording';
-import { formatUsd } from '@/core/format/money';
+import { type formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount } from '@/core/format/number';
 import { FixGroupButton } from './fix-group-button';
 
-const COLUMNS: Column<FailureGroup>[] = [
+const columnsWith = (usd: typeof formatUsd): Column<FailureGroup>[] => [
   {
     id: 'cause',
     header: 'Cause',
@@ -26,7 +26,7 @@ const COLUMNS: Column<FailureGroup>[] = [
     ),
   },
   { id: 'captures', header: 'Captures', numeric: true, cell: ({ captures }) => formatCount(captures) },
-  { id: 'wasted', header: 'Wasted', numeric: true, from: 'sm', cell: ({ wasted_usd }) => formatUsd(wasted_usd) },
+  { id: 'wasted', header: 'Wasted', numeric: true, from: 'sm', cell: ({ wasted_usd }) => usd(wasted_usd) },
   { id: 'first', header: 'First seen', from: 'md', cell: ({ first_seen }) => <Time value={first_seen} /> },
   { id: 'last', header: 'Last seen', from: 'md', cell: ({ last_seen }) => <Time value={last_seen} /> },
   { id: 'fix', header: 'Fix', hideHeader: true, from: 'md', cell: (group) => <FixGroupButton group={group} /> },
@@ -40,10 +40,11 @@ interface FailureTableProps {
 }
 
 export function FailureTable({ groups, filters, empty }: FailureTableProps): ReactNode {
+  const columns = useMemo(() => columnsWith(usdColumn(groups.map(({ wasted_usd }) => wasted_usd))), [groups]);
   return (
     <DataTable
       label="Failures by cause"
-      columns={COLUMNS}
+      columns={columns}
       rows={groups}
       rowId={({ id }) => id}
       rowHref={({ id }) => capturesHref({ ...filters, cause: id })}

@@ -1,3 +1,4 @@
+import { known, sum } from '@/core/arithmetic';
 import type { KindTokens } from '@/core/context/kinds';
 import { formatCount, plural } from '@/core/format/number';
 
@@ -60,4 +61,10 @@ export function coverageNote({ captures, captures_read, sampled }: FindingReport
   return sampled
     ? `Estimates, scaled up from a sample of ${formatCount(captures_read)} of about ${plural(captures, 'capture')}.`
     : `Estimates, from ${plural(captures, 'capture')} of traffic.`;
+}
+
+/** A month, over the findings that have a price. Null if there are findings and none has. */
+export function possibleSaving(findings: Finding[]): number | null {
+  const costs = known(findings.map(({ cost_usd }) => cost_usd));
+  return findings.length > 0 && costs.length === 0 ? null : sum(costs);
 }
