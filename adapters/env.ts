@@ -90,6 +90,11 @@ export function gatewayUrl(): string {
   return variable('SKILLGAUGE_GATEWAY_URL') ?? `http://${DEFAULT_HOST}:${DEFAULT_GATEWAY_PORT}`;
 }
 
+/** The `--host` of this process. `serve` and `web` set the variable, which is how the dashboard's bundle learns of it. */
+export function listeningHost(): string {
+  return variable('SKILLGAUGE_LISTENING_HOST') ?? DEFAULT_HOST;
+}
+
 /** Points this process, and the threads that it starts later, at the demo's folders and away from any real server. */
 export function enterSampleMode(folders: { home: string; workspace: string }): void {
   process.env.SKILLGAUGE_HOME = folders.home;

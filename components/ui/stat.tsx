@@ -7,10 +7,10 @@ export function Stats({ children }: { children: ReactNode }): ReactNode {
 
 export function Stat({ label, value, hint }: { label: string; value: ReactNode; hint?: ReactNode }): ReactNode {
   return (
-    <div className="min-w-0 flex-1 basis-36 bg-surface px-4 py-3">
+    <div className="relative min-w-0 flex-1 basis-36 bg-surface px-4 py-3">
       <dt className="text-xs font-medium text-muted">{label}</dt>
       <dd className="mt-1 text-xl font-semibold tracking-tight tabular-nums">{value}</dd>
-      {hint && <dd className="mt-0.5 text-xs text-muted tabular-nums">{hint}</dd>}
+      {hint && <dd className="mt-0.5 text-xs text-muted tabular-nums wrap-anywhere">{hint}</dd>}
     </div>
   );
 }

@@ -1,3 +1,5 @@
+import type { Connection } from './connection';
+
 export interface ClientSetup {
   value: string;
   label: string;
@@ -7,14 +9,28 @@ export interface ClientSetup {
 
 const IN_SHELL = 'Run this in the shell that starts the agent.';
 
-/**
- * What each client needs in order to send its calls through the gateway.
- * `keyed` is for a gateway that listens beyond loopback, and so asks for a Skillgauge key.
- */
-export function clientSetups(gateway: string, keyed: boolean): ClientSetup[] {
-  const ifKeyed = (line: string): string[] => (keyed ? [line] : []);
-  const header = 'x-skillgauge-key: $SKILLGAUGE_KEY';
-  const headers = ifKeyed("  defaultHeaders: { 'x-skillgauge-key': process.env.SKILLGAUGE_KEY },");
+type Carriers = Record<'header' | 'toml' | 'script', string>;
+
+/** The label, as each kind of client is told to send it. */
+function carriers(label: NonNullable<Connection['label']>): Carriers {
+  if (label === 'key') {
+    return {
+      header: 'x-skillgauge-key: $SKILLGAUGE_KEY',
+      toml: 'env_http_headers = { "x-skillgauge-key" = "SKILLGAUGE_KEY" }',
+      script: "  defaultHeaders: { 'x-skillgauge-key': process.env.SKILLGAUGE_KEY },",
+    };
+  }
+  return {
+    header: `x-skillgauge-team: ${label.team}`,
+    toml: `http_headers = { "x-skillgauge-team" = "${label.team}" }`,
+    script: `  defaultHeaders: { 'x-skillgauge-team': '${label.team}' },`,
+  };
+}
+
+/** What each client needs in order to send its calls through the gateway. */
+export function clientSetups({ gateway, label }: Pick<Connection, 'gateway' | 'label'>): ClientSetup[] {
+  const labelled = (line: (carried: Carriers) => string): string[] => (label ? [line(carriers(label))] : []);
+  const headers = labelled(({ script }) => script);
   return [
     {
       value: 'claude-code',
@@ -23,7 +39,7 @@ export function clientSetups(gateway: string, keyed: boolean): ClientSetup[] {
       lines: [
         `export ANTHROPIC_BASE_URL=${gateway}/anthropic`,
         'export ENABLE_TOOL_SEARCH=true',
-        ...ifKeyed(`export ANTHROPIC_CUSTOM_HEADERS="${header}"`),
+        ...labelled(({ header }) => `export ANTHROPIC_CUSTOM_HEADERS="${header}"`),
       ],
     },
     {
@@ -38,7 +54,7 @@ export function clientSetups(gateway: string, keyed: boolean): ClientSetup[] {
         `base_url = "${gateway}/v1"`,
         'env_key = "OPENAI_API_KEY"',
         'wire_api = "responses"',
-        ...ifKeyed('env_http_headers = { "x-skillgauge-key" = "SKILLGAUGE_KEY" }'),
+        ...labelled(({ toml }) => toml),
       ],
     },
     {
@@ -47,7 +63,7 @@ export function clientSetups(gateway: string, keyed: boolean): ClientSetup[] {
       where: `${IN_SHELL} Sign in with an API key: Google sign-in ignores this address.`,
       lines: [
         `export GOOGLE_GEMINI_BASE_URL=${gateway}/gemini`,
-        ...ifKeyed(`export GEMINI_CLI_CUSTOM_HEADERS="${header}"`),
+        ...labelled(({ header }) => `export GEMINI_CLI_CUSTOM_HEADERS="${header}"`),
       ],
     },
     {

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { cache, type ReactNode } from 'react';
 import { SimulatedBadge } from '@/components/capture/model-name';
 import { Sparkline } from '@/components/chart/sparkline';
 import { ButtonLink } from '@/components/ui/button';
@@ -11,11 +11,12 @@ import type { RunListing } from '@/core/benchmark/run';
 import { standingOf } from '@/core/benchmark/run-findings';
 import { isRegression } from '@/core/comparison/comparison';
 import { compareHref, runHref } from '@/core/format/links';
-import { plural } from '@/core/format/number';
+import { formatCount, plural, UNKNOWN } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/format/simulated';
 import { type BenchmarkStanding, listStandings } from '@/services/benchmarks/list-standings';
+import { Tile } from './tile';
 
-const MOST_SHOWN = 5;
+const MOST_SHOWN = 4;
 
 interface Concern {
   benchmark: BenchmarkStanding;
@@ -36,28 +37,49 @@ function concernOf(benchmark: BenchmarkStanding): Concern | [] {
   return { benchmark, run, regressed: false, text: standingOf(run), href: runHref(run.id) };
 }
 
-/** By each benchmark's last complete run. It renders nothing until there is one. */
-export async function Regressions({ actor }: { actor: Actor }): Promise<ReactNode> {
+interface Standing {
+  benchmarks: number;
+  /** Regressions first. */
+  concerns: Concern[];
+  regressions: number;
+}
+
+/** By each benchmark's last complete run. */
+const loadStanding: (actor: Actor) => Promise<Standing> = cache(async (actor) => {
   const judged = (await listStandings(actor)).filter((benchmark) => benchmark.judged);
-  if (judged.length === 0) return null;
   const concerns = judged.flatMap(concernOf).sort((a, b) => +b.regressed - +a.regressed);
-  const regressions = concerns.filter(({ regressed }) => regressed).length;
-  const failing = concerns.length - regressions;
-  const others = failing > 0 ? `, and ${plural(failing, 'is', 'are')} failing with no new regression` : '';
-  const description = `Of ${plural(judged.length, 'benchmark')}, ${regressions || 'none'} regressed in the last run${others}.`;
+  return { benchmarks: judged.length, concerns, regressions: concerns.filter(({ regressed }) => regressed).length };
+});
+
+export async function RegressionsTile({ actor }: { actor: Actor }): Promise<ReactNode> {
+  const { benchmarks, concerns, regressions } = await loadStanding(actor);
+  const failing = concerns.filter(({ run }) => !run.passed && run.origin !== 'imported').length;
+  const hint =
+    failing > 0
+      ? `${formatCount(failing)} of ${plural(benchmarks, 'benchmark')} failing`
+      : `In ${plural(benchmarks, 'benchmark')}`;
+  return (
+    <Tile
+      label="Regressions"
+      href="/benchmarks"
+      urgency={regressions > 0 && 'bad'}
+      hint={benchmarks > 0 ? hint : 'No benchmark has run yet'}
+    >
+      {benchmarks > 0 ? formatCount(regressions) : UNKNOWN}
+    </Tile>
+  );
+}
+
+export async function Regressions({ actor }: { actor: Actor }): Promise<ReactNode> {
+  const { concerns } = await loadStanding(actor);
+  if (concerns.length === 0) return null;
   const all = (
     <ButtonLink size="sm" href="/benchmarks">
-      All benchmarks
+      {concerns.length > MOST_SHOWN ? `${formatCount(concerns.length - MOST_SHOWN)} more` : 'All benchmarks'}
     </ButtonLink>
   );
   return (
-    <Card
-      title="Regressions and failing benchmarks"
-      description={description}
-      actions={all}
-      flush
-      className="[&:not(:has(li))>header]:border-0"
-    >
+    <Card title="Regressions and failing benchmarks" actions={all} flush>
       <ul className="divide-y">
         {concerns.slice(0, MOST_SHOWN).map(({ benchmark: { id, name, trend }, run, regressed, text, href }) => (
           <li key={id}>
@@ -74,9 +96,9 @@ export async function Regressions({ actor }: { actor: Actor }): Promise<ReactNod
                 </span>
                 <span className="block text-xs/5 text-muted first-letter:uppercase">{text}</span>
               </span>
-              <span className="flex items-center gap-6 text-xs text-muted max-sm:hidden">
-                <Sparkline scores={trend} />
+              <span className="flex flex-col items-end self-start text-xs/5 text-muted max-sm:hidden">
                 <Time value={run.created_at} />
+                {regressed && <Sparkline scores={trend} />}
               </span>
             </TextLink>
           </li>

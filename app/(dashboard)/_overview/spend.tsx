@@ -1,30 +1,69 @@
-import type { ReactNode } from 'react';
+import { cache, type ReactNode } from 'react';
 import { viewerZone } from '@/app/_server/viewer';
-import { CostTotals } from '@/app/(dashboard)/costs/cost-totals';
-import { loadCosts } from '@/app/(dashboard)/costs/load-costs';
-import { loadCostParams } from '@/app/(dashboard)/costs/params';
+import { loadBudgets } from '@/app/(dashboard)/costs/budgets-card';
+import { type Costs, loadCosts } from '@/app/(dashboard)/costs/load-costs';
+import { behindHref, costsHref, loadCostParams } from '@/app/(dashboard)/costs/params';
 import { SpendChart } from '@/app/(dashboard)/costs/spend-chart';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
-import { RANGE_LABELS } from '@/core/format/time-range';
+import type { BudgetStatus } from '@/core/costs/budget';
+import { formatUsd } from '@/core/format/money';
+import { formatCount, formatShare, plural } from '@/core/format/number';
+import type { RangePreset } from '@/core/format/time-range';
+import { type Scope, Tile } from './tile';
 
-/** The totals of the default range, and a chart. */
-export async function Spend({ actor }: { actor: Actor }): Promise<ReactNode> {
-  const costs = await loadCosts(actor, loadCostParams({ stack: 'team' }), await viewerZone());
-  const { params, chart } = costs;
+const costsIn: (actor: Actor, range: RangePreset) => Promise<Costs> = cache(async (actor, range) =>
+  loadCosts(actor, loadCostParams({ stack: 'team', range }), await viewerZone()),
+);
+
+const shareSpent = ({ spent_usd, monthly_usd }: BudgetStatus): number => spent_usd / monthly_usd;
+
+export async function FailingTile({ actor, range }: Scope): Promise<ReactNode> {
+  const { failing, total } = await costsIn(actor, range);
+  const share = failing.captures > 0 ? formatShare(failing.captures / total.captures) : 'None';
+  return (
+    <Tile
+      label="Failing captures"
+      href={behindHref({ range }, { failing: failing.captures > 0 || null })}
+      hint={`${share} of ${plural(total.captures, 'capture')}`}
+    >
+      {formatCount(failing.captures)}
+    </Tile>
+  );
+}
+
+/** A budget that has reached an alert's threshold matters more than anything else about the total. */
+export async function SpendTile({ actor, range }: Scope): Promise<ReactNode> {
+  const [{ total }, budgets] = await Promise.all([costsIn(actor, range), loadBudgets(actor)]);
+  const [tightest] = budgets.items.filter(({ reached }) => reached).sort((a, b) => shareSpent(b) - shareSpent(a));
+  const priced = total.unpriced > 0 ? `Leaves out ${formatCount(total.unpriced)} unpriced` : 'Nothing is unpriced';
+  return (
+    <Tile
+      label="Cost"
+      href={costsHref({ range })}
+      urgency={tightest && (shareSpent(tightest) >= 1 ? 'bad' : 'warn')}
+      hint={tightest ? `${tightest.team} is at ${formatShare(shareSpent(tightest))} of its budget` : priced}
+    >
+      {formatUsd(total.cost_usd)}
+    </Tile>
+  );
+}
+
+export async function Spend({ actor, range }: Scope): Promise<ReactNode> {
+  const { params, chart, total } = await costsIn(actor, range);
   const all = (
-    <ButtonLink size="sm" href="/costs">
+    <ButtonLink size="sm" href={costsHref({ range })}>
       All costs
     </ButtonLink>
   );
-  const period = RANGE_LABELS[params.range ?? 'all'].toLowerCase();
   return (
-    <>
-      <CostTotals costs={costs} period={period} />
-      <Card title={`Cost per ${chart.period} by team`} actions={all}>
-        <SpendChart chart={chart} stack={params.stack} measure={params.measure} height={220} />
-      </Card>
-    </>
+    <Card
+      title={`Cost per ${chart.period} by team`}
+      description={total.unpriced > 0 && `Leaves out ${plural(total.unpriced, 'unpriced capture')}.`}
+      actions={all}
+    >
+      <SpendChart chart={chart} stack={params.stack} measure={params.measure} height={200} />
+    </Card>
   );
 }

@@ -1,36 +1,65 @@
-import type { ReactNode } from 'react';
+import { cache, type ReactNode } from 'react';
 import { viewerZone } from '@/app/_server/viewer';
 import { FindingHead } from '@/app/(dashboard)/context/finding-list';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { Stat } from '@/components/ui/stat';
 import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
-import { presetStart } from '@/core/format/time-range';
+import { type FindingReport, possibleSaving } from '@/core/context/findings/finding';
+import { formatUsd, usdColumn } from '@/core/format/money';
+import { plural } from '@/core/format/number';
+import { presetStart, type RangePreset } from '@/core/format/time-range';
 import { getFindings } from '@/services/context/get-findings';
+import { type Scope, Tile } from './tile';
 
-const PAGE = '/context?range=30d';
+const LABEL = 'Possible saving';
+const TITLE = 'Top savings';
 
-export async function TopSavings({ actor }: { actor: Actor }): Promise<ReactNode> {
+const findingsIn: (actor: Actor, range: RangePreset) => Promise<FindingReport> = cache(async (actor, range) => {
   const tz = await viewerZone();
-  const { items, sampled } = await getFindings(actor, { from: presetStart('30d', tz, Date.now()), tz });
+  return getFindings(actor, { from: presetStart(range, tz, Date.now()), tz });
+});
+
+export function PendingSavingsTile(): ReactNode {
+  return <Stat label={LABEL} value="…" hint="Reading the prompts" />;
+}
+
+export async function SavingsTile({ actor, range }: Scope): Promise<ReactNode> {
+  const { items } = await findingsIn(actor, range);
+  const hint = items.length > 0 ? `A month, from ${plural(items.length, 'finding')}` : 'No wasted context found';
+  return (
+    <Tile label={LABEL} href={`/context?range=${range}`} hint={hint}>
+      {formatUsd(possibleSaving(items))}
+    </Tile>
+  );
+}
+
+export function PendingSavings(): ReactNode {
+  return (
+    <Card title={TITLE}>
+      <div role="status" aria-label="Looking for wasted context" className="h-40 animate-pulse rounded-md bg-subtle" />
+    </Card>
+  );
+}
+
+export async function TopSavings({ actor, range }: Scope): Promise<ReactNode> {
+  const { items, sampled } = await findingsIn(actor, range);
   if (items.length === 0) return null;
+  const page = `/context?range=${range}`;
   const all = (
-    <ButtonLink size="sm" href={PAGE}>
+    <ButtonLink size="sm" href={page}>
       All findings
     </ButtonLink>
   );
+  const usd = usdColumn(items.map(({ cost_usd }) => cost_usd));
   return (
-    <Card
-      title="Top savings"
-      description={`Estimated from ${sampled ? 'a sample of ' : ''}the last 30 days.`}
-      actions={all}
-      flush
-    >
+    <Card title={TITLE} description={sampled ? 'Estimated from a sample.' : 'Estimated.'} actions={all} flush>
       <ol className="divide-y">
         {items.slice(0, 3).map((finding) => (
           <li key={finding.id} className="px-4 py-2.5">
-            <FindingHead finding={finding}>
-              <TextLink href={`${PAGE}#${finding.id}`} className="hover:underline">
+            <FindingHead finding={finding} cost={usd(finding.cost_usd)}>
+              <TextLink href={`${page}#${finding.id}`} className="line-clamp-1 hover:underline">
                 {finding.name}
               </TextLink>
             </FindingHead>

@@ -3,10 +3,27 @@ import { ProposalTable } from '@/app/(dashboard)/proposals/proposal-table';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
-import { listProposals } from '@/services/proposals/list-proposals';
+import { formatCount } from '@/core/format/number';
+import { countProposals, listProposals } from '@/services/proposals/list-proposals';
+import { Tile } from './tile';
+
+export async function ProposalsTile({ actor }: { actor: Actor }): Promise<ReactNode> {
+  const { pending = 0, preparing = 0 } = await countProposals(actor);
+  const hint = pending > 0 ? 'Waiting for a decision' : 'Nothing is waiting';
+  return (
+    <Tile
+      label="Fixes to review"
+      href="/proposals"
+      urgency={pending > 0 && 'warn'}
+      hint={preparing > 0 ? `${formatCount(preparing)} being tested` : hint}
+    >
+      {formatCount(pending)}
+    </Tile>
+  );
+}
 
 export async function WaitingProposals({ actor }: { actor: Actor }): Promise<ReactNode> {
-  const { items } = await listProposals(actor, { status: 'pending', limit: 5 });
+  const { items } = await listProposals(actor, { status: 'pending', limit: 4 });
   if (items.length === 0) return null;
   const all = (
     <ButtonLink size="sm" href="/proposals">

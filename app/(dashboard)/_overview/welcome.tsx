@@ -1,27 +1,43 @@
+import { MessagesSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { DropArea } from '@/components/import/drop-area';
 import { CodeBlock, InlineCode } from '@/components/text/code-block';
 import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Page } from '@/components/ui/page';
+import { TextLink } from '@/components/ui/text-link';
+import type { Actor } from '@/core/access/actor';
+import type { Connection } from './connection';
+import { FirstCaptureWatch } from './first-capture-watch';
 import { GatewaySetup } from './gateway-setup';
+import { KeyNeeded } from './key-needed';
 
 const LOG_FOLDERS = ['~/.claude/projects', '~/.codex/sessions', '~/.gemini/tmp'];
 
-/** The three ways to a first capture. */
-export function Welcome(): ReactNode {
+interface WaysInProps {
+  actor: Actor;
+  connection: Connection;
+}
+
+function WaysIn({ actor, connection }: WaysInProps): ReactNode {
   return (
     <>
+      <KeyNeeded actor={actor} connection={connection} />
       <div className="grid gap-4 md:grid-cols-2">
-        <Card title="Drop a file" description="Calls that you have already recorded.">
+        <Card title="Drop a file or a folder" description="Calls that you have already recorded.">
           <DropArea />
         </Card>
         <Card title="Import agent logs" description="Claude Code, Codex and Gemini CLI already log every call.">
           <div className="flex flex-col gap-2">
             {LOG_FOLDERS.map((folder) => (
-              <CodeBlock key={folder} code={`skillgauge import ${folder}`} />
+              <CodeBlock key={folder} code={`skillgauge import ${folder}${connection.flags}`} />
             ))}
             <p className="mt-1 text-muted">
-              Add <InlineCode>--watch</InlineCode> to follow the logs as they grow. Recognisable secrets are masked
-              before anything is stored.
+              Add <InlineCode>--watch</InlineCode> to follow the logs as they grow, or drop one of these folders on this
+              page. Recognisable secrets are masked before anything is stored.
+            </p>
+            <p className="text-muted">
+              In a clone, <InlineCode>npm link</InlineCode> puts the command on your path.
             </p>
           </div>
         </Card>
@@ -30,12 +46,36 @@ export function Welcome(): ReactNode {
         title="Capture live calls"
         description="The gateway relays each call unchanged, with your own provider key, and keeps a copy."
       >
-        <GatewaySetup />
+        <GatewaySetup connection={connection} />
       </Card>
       <p className="text-muted">
-        To look around first, <InlineCode>skillgauge demo</InlineCode> starts a separate copy filled with sample data.
-        It needs no key.
+        To test a skill first, <TextLink href="/benchmarks">run a benchmark</TextLink>. To look around,{' '}
+        <InlineCode>skillgauge demo</InlineCode> starts a separate copy with sample data, and needs no key.
       </p>
     </>
+  );
+}
+
+/** The first screen, until there is a capture that the viewer may read. */
+export function Welcome({ actor, connection }: { actor: Actor; connection: Connection | null }): ReactNode {
+  return (
+    <Page
+      title="Welcome to Skillgauge"
+      description={
+        connection && 'Bring in what your agents did, in any of three ways, to see what failed and what it cost.'
+      }
+      actions={<FirstCaptureWatch />}
+    >
+      {connection ? (
+        <WaysIn actor={actor} connection={connection} />
+      ) : (
+        <Card>
+          <EmptyState icon={<MessagesSquare />} title="Your team has no captures yet">
+            They show here once a member brings some in. To do that yourself, ask an admin of your team to make you a
+            member.
+          </EmptyState>
+        </Card>
+      )}
+    </Page>
   );
 }

@@ -19,7 +19,7 @@ const ROLE_LABELS: Record<Role, string> = {
   admin: 'Admin: everything, in every team',
 };
 
-export function NewKeyDialog({ teams }: { teams: string[] }): ReactNode {
+export function NewKeyDialog({ teams, defaultRole = 'member' }: { teams: string[]; defaultRole?: Role }): ReactNode {
   const { admin } = useAccess();
   const roles = ROLES.filter((role) => admin || role !== 'admin');
   return (
@@ -44,7 +44,7 @@ export function NewKeyDialog({ teams }: { teams: string[] }): ReactNode {
       <Field label="Role">
         <Select
           name="role"
-          defaultValue="member"
+          defaultValue={defaultRole}
           options={roles.map((value) => ({ value, label: ROLE_LABELS[value] }))}
         />
       </Field>
