@@ -6,7 +6,6 @@ import { ClockProvider } from '@/components/viewer/clock';
 import './globals.css';
 
 export const metadata: Metadata = {
-  title: { default: 'Skillgauge', template: '%s · Skillgauge' },
   description: 'Capture what AI agents do, benchmark their skills, and test fixes before you approve them.',
 };
 

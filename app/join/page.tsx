@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { join } from '@/app/_entry/actions';
@@ -10,8 +9,6 @@ import { currentActor } from '@/app/_server/require-actor';
 import { Notice } from '@/components/ui/notice';
 import { describeRights } from '@/core/access/person';
 import { readInvitation } from '@/services/people/accept-invitation';
-
-export const metadata: Metadata = { title: 'Invitation' };
 
 export default async function JoinPage(props: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
   const { token } = await loadEntryParams(props.searchParams);

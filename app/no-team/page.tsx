@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { EntryCard } from '@/app/_entry/entry-card';
@@ -6,8 +5,6 @@ import { requirePerson } from '@/app/_server/require-actor';
 import { signOut } from '@/app/_server/sign-out';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { mayAnywhere } from '@/services/access/authorize';
-
-export const metadata: Metadata = { title: 'No team' };
 
 export default async function NoTeamPage(): Promise<ReactNode> {
   const actor = await requirePerson();

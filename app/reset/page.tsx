@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { choosePassword } from '@/app/_entry/actions';
@@ -7,8 +6,6 @@ import { EntryForm } from '@/app/_entry/entry-form';
 import { loadEntryParams } from '@/app/_entry/params';
 import { attempt } from '@/app/_server/outcomes';
 import { readResetLink } from '@/services/people/reset-password';
-
-export const metadata: Metadata = { title: 'New password' };
 
 export default async function ResetPage(props: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
   const { token } = await loadEntryParams(props.searchParams);

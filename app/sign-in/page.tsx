@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import { redirect } from 'next/navigation';
 import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
@@ -12,8 +11,6 @@ import { CodeBlock, InlineCode } from '@/components/text/code-block';
 import { Notice } from '@/components/ui/notice';
 import { returnPath } from '@/core/access/return-path';
 import { hasPasswords } from '@/services/people/has-passwords';
-
-export const metadata: Metadata = { title: 'Sign in' };
 
 function ByLink(): ReactNode {
   const sample = isSampleData();

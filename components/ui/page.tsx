@@ -1,9 +1,12 @@
 import { ChevronLeft } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Title } from './title';
 
 interface PageProps {
-  title: ReactNode;
+  title: string;
+  /** What the browser's tab says, where the title alone would not tell. Null leaves that to a child. */
+  tab?: string | null;
   description?: ReactNode;
   /** Shown beside the title. */
   badges?: ReactNode;
@@ -14,9 +17,10 @@ interface PageProps {
 }
 
 /** The frame of every page: its header, then its children in an evenly spaced column. */
-export function Page({ title, description, badges, actions, parent, children }: PageProps): ReactNode {
+export function Page({ title, tab = title, description, badges, actions, parent, children }: PageProps): ReactNode {
   return (
     <div className="mx-auto flex w-full max-w-360 flex-col gap-4 px-4 py-5 lg:px-8 lg:py-7">
+      {tab && <Title>{tab}</Title>}
       <header className="mb-1 flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
         <div className="min-w-0 flex-1 basis-56">
           {parent && (

@@ -1,5 +1,4 @@
 import { Bell } from 'lucide-react';
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
@@ -9,8 +8,6 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
 import { listAlerts } from '@/services/alerts/list-alerts';
 import { AlertList } from './alert-list';
-
-export const metadata: Metadata = { title: 'Alerts' };
 
 const STATUSES = [
   { value: 'open', label: 'Open' },

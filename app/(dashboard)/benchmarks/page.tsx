@@ -1,5 +1,4 @@
 import { Gauge, SearchX } from 'lucide-react';
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
@@ -14,8 +13,6 @@ import { searchList } from '@/core/format/search-list';
 import { may } from '@/services/access/authorize';
 import { listStandings } from '@/services/benchmarks/list-standings';
 import { BenchmarkTable } from './benchmark-table';
-
-export const metadata: Metadata = { title: 'Benchmarks' };
 
 export default async function BenchmarksPage({
   searchParams,

@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { attempt } from '@/app/_server/outcomes';
@@ -18,8 +17,6 @@ import { tailCaptures } from '@/services/captures/tail/tail-captures';
 import { listTeams } from '@/services/teams/list-teams';
 import { CaptureBrowser, type Listing } from './_list/capture-browser';
 import { apiQuery, type CaptureParams, loadCaptureParams } from './params';
-
-export const metadata: Metadata = { title: 'Captures' };
 
 /** The rows alone. The browser asks for the counts afterwards, so that they hold nothing up. */
 async function loadListing(actor: Actor, { cursor, live, range, ...given }: CaptureParams): Promise<Listing> {

@@ -1,5 +1,4 @@
 import { ArrowLeftRight, GitCompareArrows } from 'lucide-react';
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { attempt } from '@/app/_server/outcomes';
@@ -16,8 +15,6 @@ import { ComparedRuns } from './compared-runs';
 import { ComparisonVerdict } from './comparison-verdict';
 import { OtherDifferences, SkillChanges } from './differences';
 import { loadCompareParams } from './params';
-
-export const metadata: Metadata = { title: 'Comparison' };
 
 const BENCHMARKS = { href: '/benchmarks', label: 'Benchmarks' };
 
@@ -56,6 +53,7 @@ export default async function ComparePage({
   return (
     <Page
       title="Comparison"
+      tab={`${baseline.name} → ${candidate.name}`}
       parent={candidate.benchmark_id ? { href: benchmarkHref(candidate.benchmark_id), label: 'Benchmark' } : BENCHMARKS}
       description={`${candidate.name} against ${baseline.name}`}
       actions={

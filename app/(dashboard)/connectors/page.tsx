@@ -1,5 +1,4 @@
 import { Plug } from 'lucide-react';
-import type { Metadata } from 'next';
 import { type ReactNode, Suspense } from 'react';
 import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
@@ -19,8 +18,6 @@ import { checkNow } from './actions';
 import { FindingCards } from './finding-cards';
 import { ServerList } from './server-list';
 import { ToolTable } from './tool-table';
-
-export const metadata: Metadata = { title: 'Connectors' };
 
 function tokensOf(connectors: CheckedConnector[], wanted: Load): string {
   const loaded = connectors.filter(({ load }) => load === wanted);

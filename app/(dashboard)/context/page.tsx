@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import { type ReactNode, Suspense } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
@@ -11,8 +10,6 @@ import { Skeleton } from '@/components/ui/skeleton';
 import type { FindingQuery } from '@/core/capture/filters';
 import { captureFacets } from '@/services/captures/capture-facets';
 import { AuditReport } from './audit-report';
-
-export const metadata: Metadata = { title: 'Context' };
 
 export default async function ContextPage({
   searchParams,

@@ -1,5 +1,4 @@
 import { CircleDollarSign, Download } from 'lucide-react';
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import { type ReactNode, Suspense } from 'react';
 import { attempt } from '@/app/_server/outcomes';
@@ -16,8 +15,6 @@ import { CostFilters } from './cost-controls';
 import { CostReport } from './cost-report';
 import { type Costs, loadCosts } from './load-costs';
 import { costsHref, loadCostParams } from './params';
-
-export const metadata: Metadata = { title: 'Costs' };
 
 function NoCosts({ anyCaptures }: { anyCaptures: boolean }): ReactNode {
   const action = anyCaptures ? (

@@ -1,5 +1,4 @@
 import { CircleCheck } from 'lucide-react';
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { attempt } from '@/app/_server/outcomes';
@@ -16,8 +15,6 @@ import { Page } from '@/components/ui/page';
 import { captureFacets } from '@/services/captures/capture-facets';
 import { type FailureQuery, listFailureGroups } from '@/services/failures/list-failure-groups';
 import { FailureTable } from './failure-table';
-
-export const metadata: Metadata = { title: 'Failures' };
 
 const RANKS = [
   { value: 'count', label: 'Most frequent' },

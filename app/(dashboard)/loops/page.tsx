@@ -1,5 +1,4 @@
 import { Repeat } from 'lucide-react';
-import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
 import { InlineCode } from '@/components/text/code-block';
@@ -12,8 +11,6 @@ import { isGoing } from '@/core/improvement/loop';
 import { LIMITS } from '@/core/limits';
 import { listLoops } from '@/services/loops/get-loop';
 import { LoopTable } from './loop-table';
-
-export const metadata: Metadata = { title: 'Loops' };
 
 export default async function LoopsPage(): Promise<ReactNode> {
   const loops = await listLoops(await requireActor(), { limit: LIMITS.pageSize });

@@ -1,5 +1,4 @@
 import { GitPullRequest } from 'lucide-react';
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
@@ -15,8 +14,6 @@ import { countProposals, listProposals } from '@/services/proposals/list-proposa
 import { loadProposalParams, statusesOf } from './params';
 import { ProposalTable } from './proposal-table';
 import { StatusFilter } from './status-filter';
-
-export const metadata: Metadata = { title: 'Proposals' };
 
 export default async function ProposalsPage({
   searchParams,

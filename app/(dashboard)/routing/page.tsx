@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import { createLoader, parseAsInteger, parseAsString, parseAsStringLiteral, type SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { attempt } from '@/app/_server/outcomes';
@@ -14,8 +13,6 @@ import { listSkills } from '@/services/skills/list-skills';
 import { syncWorkspace } from '@/services/skills/sync-workspace';
 import { CheckStatus } from './check-status';
 import { RoutingView } from './routing-view';
-
-export const metadata: Metadata = { title: 'Routing' };
 
 const loadParams = createLoader({
   benchmark: parseAsString,

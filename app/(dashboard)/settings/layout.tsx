@@ -23,7 +23,7 @@ export default async function SettingsLayout({ children }: { children: ReactNode
   const actor = await currentActor();
   const tabs = TABS.filter(({ shownTo }) => actor && shownTo(actor)).map(({ href, label }) => ({ href, label }));
   return (
-    <Page title="Settings">
+    <Page title="Settings" tab={null}>
       <div className="flex max-w-5xl flex-col gap-5">
         <SettingsTabs tabs={tabs} />
         {children}

@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
 import { may } from '@/services/access/authorize';
@@ -6,8 +5,6 @@ import { listPrices } from '@/services/prices/list-prices';
 import { listTeams } from '@/services/teams/list-teams';
 import { Prices } from './prices';
 import { Teams } from './teams';
-
-export const metadata: Metadata = { title: 'Settings' };
 
 export default async function SettingsPage(): Promise<ReactNode> {
   const actor = await requireActor();

@@ -4,11 +4,14 @@ import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { LinkLoading } from '@/components/ui/loading-bar';
+import { Title } from '@/components/ui/title';
 
 export function SettingsTabs({ tabs }: { tabs: { href: string; label: string }[] }): ReactNode {
   const path = usePathname();
+  const current = tabs.find(({ href }) => href === path);
   return (
     <nav aria-label="Settings" className="-mt-2 flex flex-wrap gap-x-5 shadow-[inset_0_-1px_var(--color-line)]">
+      <Title>{current ? `${current.label} · Settings` : 'Settings'}</Title>
       {tabs.map(({ href, label }) => (
         <Link
           key={href}

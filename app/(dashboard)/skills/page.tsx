@@ -1,5 +1,4 @@
 import { BookText, SearchX } from 'lucide-react';
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import { type ReactNode, Suspense } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
@@ -20,8 +19,6 @@ import { NeverLoadedNotice, TrafficCard } from './_library/traffic-card';
 import { type SkillRow, SkillTable } from './skill-table';
 
 const NOTICES_SHOWN = 5;
-
-export const metadata: Metadata = { title: 'Skills' };
 
 export default async function SkillsPage({
   searchParams,

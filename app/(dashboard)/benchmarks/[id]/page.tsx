@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import { type ReactNode, Suspense } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
@@ -20,8 +19,6 @@ import { routingHref } from '@/core/format/links';
 import { formatCount } from '@/core/format/number';
 import { may } from '@/services/access/authorize';
 import { type BenchmarkListing, getBenchmark } from '@/services/benchmarks/list-benchmarks';
-
-export const metadata: Metadata = { title: 'Benchmark' };
 
 const WINDOW_OPTIONS = WINDOWS.map((last) => ({ value: String(last), label: `Last ${formatCount(last)} runs` }));
 
@@ -58,6 +55,7 @@ export default async function BenchmarkPage({ params, searchParams }: BenchmarkP
   return (
     <Page
       title={benchmark.name}
+      tab={`Benchmark ${benchmark.name}`}
       parent={{ href: '/benchmarks', label: 'Benchmarks' }}
       badges={latest && <RunStatus run={latest} />}
       description={<About benchmark={benchmark} />}

@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
@@ -7,8 +6,6 @@ import { CaptureMarks, captureTitle } from '@/components/capture/capture-line';
 import { Page } from '@/components/ui/page';
 import { excerpt } from '@/core/text';
 import { getCapture } from '@/services/captures/get-capture';
-
-export const metadata: Metadata = { title: 'Capture' };
 
 export default async function CapturePage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   const actor = await requireActor();

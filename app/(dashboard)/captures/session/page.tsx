@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import { notFound } from 'next/navigation';
 import { createLoader, parseAsInteger, parseAsString, type SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
@@ -14,8 +13,6 @@ import { may } from '@/services/access/authorize';
 import { getSession } from '@/services/captures/get-session';
 import { SessionFigures } from './session-figures';
 import { SessionView } from './session-view';
-
-export const metadata: Metadata = { title: 'Session' };
 
 const loadParams = createLoader({
   session: parseAsString,

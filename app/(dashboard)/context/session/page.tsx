@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import { notFound } from 'next/navigation';
 import { createLoader, parseAsInteger, parseAsString, type SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
@@ -12,8 +11,6 @@ import { Page } from '@/components/ui/page';
 import { plural } from '@/core/format/number';
 import { getSessionContext } from '@/services/context/get-session-context';
 import { TurnChart, TurnTable } from './turns';
-
-export const metadata: Metadata = { title: 'Session context' };
 
 const loadParams = createLoader({ session: parseAsString, team: parseAsString, page: parseAsInteger.withDefault(1) });
 

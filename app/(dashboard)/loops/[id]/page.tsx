@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
@@ -22,8 +21,6 @@ import { budgetUsed, isGoing, type Loop, type LoopPoint } from '@/core/improveme
 import { describeBudget } from '@/core/improvement/loop-wording';
 import { may } from '@/services/access/authorize';
 import { getLoop } from '@/services/loops/get-loop';
-
-export const metadata: Metadata = { title: 'Loop' };
 
 function Figures({ loop }: { loop: Loop }): ReactNode {
   const { start, best, target, rounds, max_rounds, spent_usd, spent_tokens, unpriced_tokens } = loop;

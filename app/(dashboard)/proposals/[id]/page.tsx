@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
@@ -21,8 +20,6 @@ import { may } from '@/services/access/authorize';
 import { listLoops } from '@/services/loops/get-loop';
 import { getProposalWithChanges } from '@/services/proposals/get-proposal';
 import { requireRunRow } from '@/services/runs/run-rows';
-
-export const metadata: Metadata = { title: 'Proposal' };
 
 function Provenance({
   proposal,

@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
@@ -22,8 +21,6 @@ import { Time } from '@/components/viewer/time';
 import type { RunListing } from '@/core/benchmark/run';
 import { benchmarkHref } from '@/core/format/links';
 import { may } from '@/services/access/authorize';
-
-export const metadata: Metadata = { title: 'Run' };
 
 const PURPOSES = {
   benchmark: null,
@@ -61,6 +58,7 @@ export default async function RunPage({ params, searchParams }: RunPageProps): P
   return (
     <Page
       title={run.name}
+      tab={`Run ${run.name}`}
       parent={
         benchmark
           ? { href: benchmarkHref(benchmark.id), label: benchmark.name }

@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { requirePerson } from '@/app/_server/require-actor';
 import { RightsBadges } from '@/app/(dashboard)/settings/people/rights-badges';
@@ -7,8 +6,6 @@ import { mayAnywhere } from '@/services/access/authorize';
 import { ownAccount } from '@/services/people/own-account';
 import { listTeams } from '@/services/teams/list-teams';
 import { CredentialsDialog, PasswordDialog, ProfileDialog } from './dialogs';
-
-export const metadata: Metadata = { title: 'Your account' };
 
 export default async function AccountPage(): Promise<ReactNode> {
   const actor = await requirePerson();

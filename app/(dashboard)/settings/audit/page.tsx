@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import { createLoader, type SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { attempt } from '@/app/_server/outcomes';
@@ -10,8 +9,6 @@ import { listAudit } from '@/services/audit/list-audit';
 import { administeredTeams } from '@/services/teams/administered-teams';
 import { AuditBrowser } from './audit-browser';
 import { auditParams } from './params';
-
-export const metadata: Metadata = { title: 'Audit log' };
 
 const loadAuditParams = createLoader(auditParams);
 

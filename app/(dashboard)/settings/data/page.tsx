@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
 import { AdminsOnly } from '@/app/(dashboard)/settings/admins-only';
@@ -8,8 +7,6 @@ import { mayAnywhere } from '@/services/access/authorize';
 import { listRetention } from '@/services/erasure/retention';
 import { DeleteCard } from './delete-card';
 import { RetentionCard } from './retention-card';
-
-export const metadata: Metadata = { title: 'Data' };
 
 export default async function DataPage(): Promise<ReactNode> {
   const actor = await requireActor();

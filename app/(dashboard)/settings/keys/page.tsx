@@ -1,12 +1,9 @@
-import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
 import { AdminsOnly } from '@/app/(dashboard)/settings/admins-only';
 import { listKeys } from '@/services/access/keys';
 import { administeredTeams } from '@/services/teams/administered-teams';
 import { KeyTable } from './key-table';
-
-export const metadata: Metadata = { title: 'API keys' };
 
 export default async function KeysPage(): Promise<ReactNode> {
   const actor = await requireActor();

@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
@@ -13,8 +12,6 @@ import { administeredTeams } from '@/services/teams/administered-teams';
 import { InvitationTable } from './invitation-table';
 import { InviteDialog } from './invite-dialog';
 import { PeopleTable } from './people-table';
-
-export const metadata: Metadata = { title: 'People' };
 
 /** Fewer than this are taken in at a glance. */
 const SEARCHABLE_FROM = 8;

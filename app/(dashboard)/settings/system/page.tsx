@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import { type ReactNode, Suspense } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
@@ -7,8 +6,6 @@ import { getSystem } from '@/services/system/get-system';
 import { SetUpChecks } from './set-up-checks';
 import { SystemFigures } from './system-figures';
 import { TroubledGateways } from './troubled-gateways';
-
-export const metadata: Metadata = { title: 'System' };
 
 export default async function SystemPage(): Promise<ReactNode> {
   const actor = await requireActor();

@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { SearchParams } from 'nuqs/server';
 import { type ReactNode, Suspense } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
@@ -24,8 +23,6 @@ import { may } from '@/services/access/authorize';
 import { getSkillUsage } from '@/services/skills/get-usage';
 import { inspectSkill } from '@/services/skills/inspect-skill';
 
-export const metadata: Metadata = { title: 'Skill' };
-
 interface SkillPageProps {
   params: Promise<{ name: string }>;
   searchParams: Promise<SearchParams>;
@@ -48,6 +45,7 @@ export default async function SkillPage({ params, searchParams }: SkillPageProps
   return (
     <Page
       title={skill.name}
+      tab={`Skill ${skill.name} ${from ? `v${from.version} → ` : ''}v${to.version}`}
       parent={{ href: '/skills', label: 'Skills' }}
       badges={<Badge>v{skill.version}</Badge>}
       description={

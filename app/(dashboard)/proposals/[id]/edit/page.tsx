@@ -1,4 +1,3 @@
-import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { attempt, orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
@@ -7,8 +6,6 @@ import { Page } from '@/components/ui/page';
 import { getProposal } from '@/services/proposals/get-proposal';
 import { draftOf } from '@/services/proposals/revise-proposal';
 import { Editor } from './editor';
-
-export const metadata: Metadata = { title: 'Edit a proposal' };
 
 export default async function EditProposalPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   const actor = await requireActor();
