@@ -83,7 +83,7 @@ const ADJUST = `
  */
 export async function adjustRollups(tx: TransactionSql, ids: string[], sign: 1 | -1): Promise<void> {
   if (ids.length === 0) return;
-  const [emptied = {}] = await tx.unsafe<Record<string, string | null>[]>(ADJUST, [ids, sign]);
+  const [emptied = {}] = await tx.unsafe<Record<string, string | null>[]>(ADJUST, [ids, sign], { prepare: true });
   for (const [table, places] of Object.entries(emptied)) {
     if (places) await tx.unsafe(`delete from ${table} where ctid = any($1::text::tid[])`, [places]);
   }
