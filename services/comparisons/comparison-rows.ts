@@ -1,8 +1,8 @@
 import { and, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
-import { LEASE_SECONDS } from '@/core/benchmark/crew';
 import type { ConfirmationProgress } from '@/core/comparison/comparison';
 import { db } from '@/db/client';
 import { type ComparisonRow, comparisons } from '@/db/schema/comparisons';
+import { isBeating } from '@/services/workers/lease';
 
 export type PairIds = Pick<ComparisonRow, 'baseline_id' | 'candidate_id'>;
 
@@ -10,7 +10,7 @@ export interface StoredComparison extends ComparisonRow {
   running: boolean;
 }
 
-export const IS_CONFIRMING: SQL<boolean> = sql`coalesce(${comparisons.heartbeat_at} > now() - make_interval(secs => ${LEASE_SECONDS}), false)`;
+export const IS_CONFIRMING: SQL<boolean> = isBeating(comparisons.heartbeat_at);
 
 export const SPECS_DIGEST: SQL<string> = sql`(
   select string_agg(md5(spec::text), '' order by id) from runs

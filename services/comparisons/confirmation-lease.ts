@@ -5,9 +5,8 @@ import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import type { ConfirmationStop } from '@/core/comparison/comparison';
 import { db } from '@/db/client';
 import { comparisons } from '@/db/schema/comparisons';
+import { BEAT_MS, keepBeating } from '@/services/workers/lease';
 import { IS_CONFIRMING, isPair, type PairIds } from './comparison-rows';
-
-const BEAT_MS = 1000;
 
 export interface ConfirmationLease {
   /** False if another process has taken over. */
@@ -35,12 +34,11 @@ export async function leaseConfirmation(pair: PairIds, signal?: AbortSignal): Pr
     if (signal?.aborted) return null;
     await sleep(BEAT_MS);
   }
-  // A beat that fails is made up for by the next.
-  const timer = setInterval(() => update({ heartbeat_at: sql`now()` }).catch(() => {}), BEAT_MS);
+  const stopBeating = keepBeating(() => update({ heartbeat_at: sql`now()` }));
   return {
     save: (changes) => update(changes),
     async release(stop) {
-      clearInterval(timer);
+      stopBeating();
       await update({ executor: null, heartbeat_at: null, stop });
     },
   };

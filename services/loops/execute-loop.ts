@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import type { Actor } from '@/core/access/actor';
 import { RunStop } from '@/core/benchmark/run-stop';
 import { isDatabaseDown } from '@/core/database-errors';
@@ -7,6 +6,7 @@ import { pointOf } from '@/core/improvement/loop-progress';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
+import { eitherSignal } from '@/services/workers/either-signal';
 import { finalProposal } from './final-proposal';
 import { type LoopBench, openLoopBench } from './loop-bench';
 import { leaseLoop } from './loop-lease';
@@ -53,8 +53,7 @@ export async function executeLoop(actor: Actor, id: string, signal?: AbortSignal
   await requireLoopRow(actor, id, 'change');
   const lease = await leaseLoop(id);
   if (!lease) return;
-  const either = AbortSignal.any([lease.signal, ...(signal ? [signal] : [])]);
-  setMaxListeners(0, either);
+  const either = eitherSignal(lease.signal, signal);
   try {
     await workLoop(await openLoopBench(actor, lease, either));
   } catch (error) {

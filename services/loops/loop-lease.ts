@@ -4,9 +4,8 @@ import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import { RunStop } from '@/core/benchmark/run-stop';
 import { type Database, db, type Transaction } from '@/db/client';
 import { type LoopRow, loops } from '@/db/schema/loops';
+import { keepBeating } from '@/services/workers/lease';
 import { IS_FREE } from './loop-rows';
-
-const BEAT_MS = 1000;
 
 export interface LoopLease {
   /** As it stood when the lease was taken. */
@@ -44,14 +43,13 @@ export async function leaseLoop(id: string): Promise<LoopLease | null> {
   }
 
   await save({});
-  // A beat that fails is made up for by the next.
-  const timer = setInterval(() => save({}).catch(() => {}), BEAT_MS);
+  const stopBeating = keepBeating(() => save({}));
   return {
     row,
     signal: controller.signal,
     save,
     async release() {
-      clearInterval(timer);
+      stopBeating();
       await db().update(loops).set({ executor: null }).where(own);
     },
   };

@@ -1,14 +1,14 @@
 import { and, desc, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { LEASE_SECONDS } from '@/core/benchmark/crew';
 import { SkillgaugeError } from '@/core/errors';
 import type { LoopListing, LoopStatus } from '@/core/improvement/loop';
 import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { type LoopRow, loops } from '@/db/schema/loops';
 import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
+import { isBeating } from '@/services/workers/lease';
 
-export const IS_FREE: SQL<boolean> = sql`(${loops.executor} is null or ${loops.heartbeat_at} < now() - make_interval(secs => ${LEASE_SECONDS}))`;
+export const IS_FREE: SQL<boolean> = sql`(${loops.executor} is null or not ${isBeating(loops.heartbeat_at)})`;
 
 const STATUS = sql<LoopStatus>`case when ${loops.state} <> 'open' then ${loops.state} when not ${IS_FREE} then 'running'
   when ${loops.for_workers} then 'queued' else 'interrupted' end`;

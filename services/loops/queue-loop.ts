@@ -10,7 +10,7 @@ import { loops } from '@/db/schema/loops';
 import { assertStillOpen, benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
 import { queueRunSchema } from '@/services/runs/queue-run';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
-import { workerTurn } from '@/services/runs/worker-turn';
+import { workerTurn } from '@/services/workers/worker-turn';
 import { createLoop, loopOptionsSchema } from './create-loop';
 import { executeLoop } from './execute-loop';
 import { getLoop } from './get-loop';

@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import type { Actor } from '@/core/access/actor';
 import { RunStop } from '@/core/benchmark/run-stop';
 import { isDatabaseDown } from '@/core/database-errors';
@@ -9,6 +8,7 @@ import { splitPrompts } from '@/core/improvement/splits';
 import { storableJson } from '@/core/text';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
+import { eitherSignal } from '@/services/workers/either-signal';
 import { leaseProposal } from './proposal-lease';
 import { requireProposalRow } from './proposal-rows';
 import { openBudget } from './steps/budget';
@@ -35,8 +35,7 @@ export async function prepareProposal(actor: Actor, id: string, options: Prepare
   const [{ benchmark }, budget] = await Promise.all([loadSpec(run), openBudget(row)]);
   const lease = await leaseProposal(id, budget);
   if (!lease) return;
-  const signal = AbortSignal.any([lease.signal, ...(options.signal ? [options.signal] : [])]);
-  setMaxListeners(0, signal);
+  const signal = eitherSignal(lease.signal, options.signal);
   const save = (changes: Partial<ProposalRow>): Promise<void> => lease.save(storableJson(changes));
 
   try {

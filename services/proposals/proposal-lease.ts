@@ -1,15 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
-import { LEASE_SECONDS } from '@/core/benchmark/crew';
 import { RunStop } from '@/core/benchmark/run-stop';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
+import { isBeating, keepBeating } from '@/services/workers/lease';
 import type { Budget } from './steps/budget';
 
-const BEAT_MS = 1000;
-
-export const IS_FREE: SQL<boolean> = sql`coalesce(${proposals.heartbeat_at} < now() - make_interval(secs => ${LEASE_SECONDS}), true)`;
+export const IS_FREE: SQL<boolean> = sql`not ${isBeating(proposals.heartbeat_at)}`;
 
 type Changes = PgUpdateSetSource<typeof proposals>;
 
@@ -39,13 +37,12 @@ export async function leaseProposal(id: string, budget: Budget): Promise<Proposa
     if (!(await update({ ...changes, heartbeat_at: sql`now()`, ...budget.spent() }, isPreparing, isOwn)))
       controller.abort(new RunStop('cancelled', 'The proposal was cancelled.'));
   }
-  // A beat that fails is made up for by the next.
-  const timer = setInterval(() => save({}).catch(() => {}), BEAT_MS);
+  const stopBeating = keepBeating(() => save({}));
   return {
     signal: controller.signal,
     save,
     async release() {
-      clearInterval(timer);
+      stopBeating();
       await update({ executor: null, heartbeat_at: null, stage_run_id: null, ...budget.spent() }, isOwn);
     },
   };

@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import type { Actor } from '@/core/access/actor';
 import { RunStop } from '@/core/benchmark/run-stop';
 import { createSpendingMeter, type SpendingMeter } from '@/core/benchmark/spending-meter';
@@ -9,6 +8,7 @@ import { priceCapture } from '@/core/pricing/price-capture';
 import type { TrialOptions } from '@/core/tools/toolbox';
 import { priceOverrides } from '@/services/prices/price-overrides';
 import type { Jeopardy } from '@/services/routing/check-benchmark';
+import { eitherSignal } from '@/services/workers/either-signal';
 import { compareFinishedRun } from './compare-finished-run';
 import { joinRun } from './execution/join-run';
 import { CANCELLED, leaveRun, releaseRun } from './execution/leave-run';
@@ -59,9 +59,7 @@ export async function executeRun(
 
   const stopper = new AbortController();
   const stop = (reason: RunStop): void => stopper.abort(reason);
-  const signal = AbortSignal.any([stopper.signal, ...(options.signal ? [options.signal] : [])]);
-  // Every call under way listens to it.
-  setMaxListeners(0, signal);
+  const signal = eitherSignal(stopper.signal, options.signal);
 
   const joined = await joinRun(run, spec.benchmark.concurrency);
   if (!joined) return null;

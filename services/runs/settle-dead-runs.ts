@@ -2,10 +2,11 @@ import { type SQL, sql } from 'drizzle-orm';
 import { LEASE_SECONDS } from '@/core/benchmark/crew';
 import { pg } from '@/db/client';
 import { runs } from '@/db/schema/runs';
+import { isBeating } from '@/services/workers/lease';
 import type { RunRow } from './run-rows';
 
 /** A live executor holds the run, be it for its trials or for the comparison that follows them. */
-export const IS_LEASED: SQL<boolean> = sql`coalesce(${runs.executor} is not null and ${runs.heartbeat_at} > now() - make_interval(secs => ${LEASE_SECONDS}), false)`;
+export const IS_LEASED: SQL<boolean> = sql`(${runs.executor} is not null and ${isBeating(runs.heartbeat_at)})`;
 
 /** A command has work to do between creating a run and starting it, such as telling a server of it. */
 const START_SECONDS = 60;

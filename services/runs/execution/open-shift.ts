@@ -6,11 +6,10 @@ import { RunStop } from '@/core/benchmark/run-stop';
 import type { SpendingMeter } from '@/core/benchmark/spending-meter';
 import type { RunRow } from '@/services/runs/run-rows';
 import { keepGroupWaiting } from '@/services/runs/settle-dead-runs';
+import { keepBeating } from '@/services/workers/lease';
 import { CANCELLED } from './leave-run';
 import { outwait, PATIENCE_MS } from './outwait';
 import { reportShift } from './report-shift';
-
-const BEAT_MS = 1000;
 
 /** How often a shift with no share asks for one. A worker claims quick trials this far ahead, up to `MOST_AHEAD`. */
 const ASK_MS = 250;
@@ -77,8 +76,7 @@ export function openShift(run: RunRow, id: string, meter: SpendingMeter, stop: (
     if (inTurn.activeCount === 0) await inTurn(report).finally(() => events.emit('change'));
     if (!run.for_workers) await keepGroupWaiting(run);
   }
-  // A beat that fails is made up for by the next.
-  const timer = setInterval(() => beat().catch(() => {}), BEAT_MS);
+  const stopBeating = keepBeating(beat);
 
   function giveUpInTime(error: unknown): void {
     if (Date.now() - answeredAt > PATIENCE_MS) stop(RunStop.from(error));
@@ -129,7 +127,7 @@ export function openShift(run: RunRow, id: string, meter: SpendingMeter, stop: (
     isLost: () => isLost,
     settle: () => outwait(() => inTurn(report)),
     close() {
-      clearInterval(timer);
+      stopBeating();
       return inTurn(() => {});
     },
   };
