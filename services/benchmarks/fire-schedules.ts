@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNotNull, lte } from 'drizzle-orm';
+import { and, eq, isNotNull, lte } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { nextFiring } from '@/core/benchmark/next-firing';
 import { messageOf } from '@/core/errors';
@@ -8,7 +8,7 @@ import { type BenchmarkRow, benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { queueRun } from '@/services/runs/queue-run';
-import { selectRuns } from '@/services/runs/run-rows';
+import { IS_ACTIVE, selectRuns } from '@/services/runs/run-rows';
 import { ensureBenchmark } from './ensure-benchmark';
 import { scheduleColumns } from './set-schedule';
 import { workspaceBenchmarks } from './workspace-listing';
@@ -47,9 +47,7 @@ export async function syncFileSchedules(actor: Actor): Promise<void> {
 }
 
 async function start(actor: Actor, { id, team, path }: BenchmarkRow): Promise<string | null> {
-  const active = await selectRuns(
-    and(eq(runs.benchmark_id, id), eq(runs.started_by, 'schedule'), inArray(runs.status, ['queued', 'running'])),
-  );
+  const active = await selectRuns(and(eq(runs.benchmark_id, id), eq(runs.started_by, 'schedule'), IS_ACTIVE));
   if (active.length > 0) return 'The last scheduled run had not finished, so this one was left out.';
   return queueRun({ ...actor, name: 'schedule' }, { benchmark: path ?? '', team }).then(
     () => null,

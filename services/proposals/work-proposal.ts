@@ -24,7 +24,7 @@ type Draft = { candidate: SkillVersion; evidence: EvidenceCapture[] } | { refusa
 async function baselineTrials(bench: Workbench, base: SkillVersion): Promise<TrialResult[]> {
   const { run, benchmark } = bench;
   if (run.skills.some(({ version_id }) => version_id === base.id))
-    return isFromCaptures(bench) ? reproduceFailure(bench) : ((await loadTrials([run.id])).get(run.id) ?? []);
+    return isFromCaptures(bench) ? reproduceFailure(bench) : loadTrials(run.id);
   await bench.onStage('baseline');
   return evaluate(bench, { version: base, reviewed: true, prompts: idsOf(benchmark.prompts) });
 }

@@ -43,7 +43,7 @@ export async function runRoutes(
   const names = new Set([...tools, ...run.skills.map(({ name }) => name)]);
   const prompts = new Map((await loadSpec(run)).benchmark.prompts.map((prompt) => [prompt.id, prompt]));
   const predictions = new Map(routed.map(({ text, route }) => [text, route]));
-  const trials = ((await loadTrials([run.id])).get(run.id) ?? []).filter(({ errored }) => !errored);
+  const trials = (await loadTrials(run.id)).filter(({ errored }) => !errored);
 
   const routes: RunRoutes = { run: { id: run.id, name: run.name }, outcomes: [], predicted: 0 };
   for (const conduct of await loadConduct(trials)) {

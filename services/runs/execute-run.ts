@@ -1,4 +1,5 @@
 import type { Actor } from '@/core/access/actor';
+import { isActive } from '@/core/benchmark/run';
 import { RunStop } from '@/core/benchmark/run-stop';
 import { createSpendingMeter, type SpendingMeter } from '@/core/benchmark/spending-meter';
 import type { Exchange } from '@/core/capture/capture';
@@ -52,7 +53,7 @@ export async function executeRun(
   options: ExecuteOptions & WorkerOptions = {},
 ): Promise<Comparison | null> {
   const run = await requireRunRow(actor, id, 'change');
-  if (run.status !== 'queued' && run.status !== 'running') return null;
+  if (!isActive(run.status)) return null;
   const [spec, prices] = await Promise.all([loadSpec(run), priceOverrides()]);
   const price = (exchanges: Exchange[]): bigint | null => priceCapture(exchanges, prices).cost_pico;
   const meter = createSpendingMeter({ ...run, spent_usd: null, price: (exchange) => price([exchange]) });

@@ -21,11 +21,10 @@ export async function getRunWithTrials(actor: Actor, ref: string): Promise<RunWi
   await Promise.all([settleDeadRuns(), priceUnpriced()]);
   // The row is read before the trials, so a run that reads as finished never lacks any.
   const row = await requireRunRow(actor, ref);
-  const [loaded, [planned]] = await Promise.all([
-    loadTrials([row.id]),
+  const [trials, [planned]] = await Promise.all([
+    loadTrials(row.id),
     db().select({ plan: runs.plan }).from(runs).where(eq(runs.id, row.id)),
   ]);
-  const trials = loaded.get(row.id) ?? [];
   const { summary, prompts } = summarizeRun(trials, planned?.plan);
   const current = row.summary_revision === row.revision ? row : await storeSummary(row, summary, trials);
   return { run: { ...toListing(current, summary), prompts }, trials };

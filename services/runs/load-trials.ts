@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray } from 'drizzle-orm';
+import { and, asc, eq } from 'drizzle-orm';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
@@ -6,8 +6,8 @@ import { captures } from '@/db/schema/captures';
 import { trials } from '@/db/schema/trials';
 import { failureOf, usdOrNull } from '@/services/captures/query/summary';
 
-/** The stored trials of runs that the caller has already been allowed to read, by run id, in order of time. */
-export async function loadTrials(runIds: string[], promptId?: string): Promise<Map<string, TrialResult[]>> {
+/** The stored trials of a run that the caller has already been allowed to read, in order of time. */
+export async function loadTrials(runId: string, promptId?: string): Promise<TrialResult[]> {
   const { model, tool_score, score_factor, duration_ms, input_tokens, output_tokens, usage_estimated } = captures;
   const { cost_pico, uncached_cost_pico, failure_kind } = captures;
   const rows = await db()
@@ -30,13 +30,12 @@ export async function loadTrials(runIds: string[], promptId?: string): Promise<M
     .from(trials)
     .innerJoin(captures, eq(captures.id, trials.capture_id))
     .leftJoin(captureContents, eq(captureContents.capture_id, trials.capture_id))
-    .where(and(inArray(trials.run_id, runIds), promptId === undefined ? undefined : eq(trials.prompt_id, promptId)))
+    .where(and(eq(trials.run_id, runId), promptId === undefined ? undefined : eq(trials.prompt_id, promptId)))
     .orderBy(asc(captures.timestamp), asc(trials.prompt_id), asc(trials.trial));
 
-  const results = new Map(runIds.map((id): [string, TrialResult[]] => [id, []]));
-  for (const { trial, row, failure } of rows) {
-    const { run_id, skills: _skills, ...own } = trial;
-    results.get(run_id)?.push({
+  return rows.map(({ trial, row, failure }) => {
+    const { run_id: _run, skills: _skills, ...own } = trial;
+    return {
       ...own,
       model: row.model,
       score: row.tool_score * row.score_factor,
@@ -48,7 +47,6 @@ export async function loadTrials(runIds: string[], promptId?: string): Promise<M
       usage_estimated: row.usage_estimated,
       cost_usd: usdOrNull(row.cost_pico),
       uncached_cost_usd: usdOrNull(row.uncached_cost_pico),
-    });
-  }
-  return results;
+    };
+  });
 }

@@ -10,7 +10,7 @@ import { readableTeams } from '@/services/access/authorize';
 import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
 import { assertStillOpen, teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import type { RunGroup } from './plan-runs';
-import { loadSpec, type RunRow, requireRunRow, selectRuns } from './run-rows';
+import { inGroupOf, loadSpec, type RunRow, requireRunRow, selectRuns } from './run-rows';
 import { IS_LEASED } from './settle-dead-runs';
 
 export interface ResumeOptions {
@@ -40,11 +40,11 @@ export async function latestRunOf(actor: Actor, file: string, named?: string): P
 }
 
 /** Right after a crash the dead process's lease is still fresh. A live one renews it, and so outlasts the wait. */
-export async function waitForLeases({ name, group_id, id }: RunRow): Promise<void> {
+async function waitForLeases(run: RunRow): Promise<void> {
   const deadline = Date.now() + (LEASE_SECONDS + 1) * 1000;
-  while ((await selectRuns(and(eq(runs.group_id, group_id ?? id), IS_LEASED))).length > 0) {
+  while ((await selectRuns(and(inGroupOf(run), IS_LEASED))).length > 0) {
     if (Date.now() > deadline)
-      throw new SkillgaugeError('conflict', `The run "${name}" is still running in another process.`);
+      throw new SkillgaugeError('conflict', `The run "${run.name}" is still running in another process.`);
     await sleep(POLL_MS);
   }
 }
@@ -58,7 +58,7 @@ export async function reopenRuns(actor: Actor, ref: string, options: ResumeOptio
   }
   await waitForLeases(named);
   const { max_cost_usd, concurrency, for_workers = false } = options;
-  const group = and(eq(runs.group_id, named.group_id ?? named.id), RESUMABLE);
+  const group = and(inGroupOf(named), RESUMABLE);
   // The main run holds these for its fresh trials too, which may be all that is left to do.
   const settings = { max_cost_usd, confirm_flips: options.confirm === false ? false : undefined };
   if (Object.values(settings).some((value) => value !== undefined)) await db().update(runs).set(settings).where(group);

@@ -1,9 +1,10 @@
-import { and, eq, inArray } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { known, sum } from '@/core/arithmetic';
 import { outstanding } from '@/core/benchmark/crew';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { liveWorkers } from '@/services/workers/live-workers';
+import { IS_ACTIVE } from './run-rows';
 
 export interface RunBacklog {
   workers: number;
@@ -24,7 +25,7 @@ export async function getRunBacklog(): Promise<RunBacklog> {
     db()
       .select({ status, crew, planned_trials, created_at })
       .from(runs)
-      .where(and(eq(runs.for_workers, true), inArray(status, ['queued', 'running'])))
+      .where(and(eq(runs.for_workers, true), IS_ACTIVE))
       .orderBy(created_at),
   ]);
   const queued = active.filter((run) => run.status === 'queued');

@@ -1,4 +1,4 @@
-import { and, eq, getTableColumns, or, type SQL } from 'drizzle-orm';
+import { and, eq, getTableColumns, inArray, or, type SQL } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import type { RunListing, RunSpec, RunSummary } from '@/core/benchmark/run';
 import { runPassed } from '@/core/benchmark/summarize-run';
@@ -15,6 +15,13 @@ const { spec: _spec, plan: _plan, crew: _crew, ...narrowColumns } = getTableColu
 export const RUN_COLUMNS = narrowColumns;
 
 export type RunRow = Omit<typeof runs.$inferSelect, 'spec' | 'plan' | 'crew'>;
+
+export const IS_ACTIVE: SQL = inArray(runs.status, ['queued', 'running']);
+
+/** A run and those that were started beside it. */
+export function inGroupOf({ id, group_id }: Pick<RunRow, 'id' | 'group_id'>): SQL {
+  return eq(runs.group_id, group_id ?? id);
+}
 
 export function selectRuns(condition: SQL | undefined): Promise<RunRow[]> {
   return db().select(RUN_COLUMNS).from(runs).where(condition).orderBy(runs.created_at, runs.name);

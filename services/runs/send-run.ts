@@ -12,7 +12,7 @@ import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { exportRun } from './export-run';
-import { type RunRow, requireRunRow, selectRuns } from './run-rows';
+import { inGroupOf, type RunRow, requireRunRow, selectRuns } from './run-rows';
 import { confirmedSide } from './sent-confirmations';
 
 export interface Destination extends ServerAccess {
@@ -34,7 +34,7 @@ async function reportOf(actor: Actor, run: RunRow, { team }: Destination): Promi
     .from(runs)
     .innerJoin(benchmarks, eq(benchmarks.id, runs.benchmark_id))
     .where(eq(runs.id, run.id));
-  const group = await selectRuns(eq(runs.group_id, run.group_id ?? run.id));
+  const group = await selectRuns(inGroupOf(run));
   const skills = await Promise.all(run.skills.map(({ version_id }) => getSkillVersion(actor, version_id ?? '')));
   return {
     ...NOT_ARRIVED,
@@ -97,6 +97,6 @@ async function sendRun(actor: Actor, run: RunRow, destination: Destination): Pro
 
 /** Sends a run that has ended and all that ran beside it, with skills and captures, to a team's server. Safe to repeat. */
 export async function sendGroup(actor: Actor, id: string, destination: Destination): Promise<void> {
-  const { group_id } = await requireRunRow(actor, id);
-  for (const run of await selectRuns(eq(runs.group_id, group_id ?? id))) await sendRun(actor, run, destination);
+  const group = inGroupOf(await requireRunRow(actor, id));
+  for (const run of await selectRuns(group)) await sendRun(actor, run, destination);
 }

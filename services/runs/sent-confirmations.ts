@@ -1,17 +1,15 @@
-import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import type { FreshTrial, Side } from '@/core/comparison/comparison';
-import { runs } from '@/db/schema/runs';
 import { compareRuns } from '@/services/comparisons/compare-runs';
 import { findComparison, saveComparison } from '@/services/comparisons/comparison-rows';
 import { loadTrials } from './load-trials';
-import { type RunRow, selectRuns } from './run-rows';
+import { inGroupOf, type RunRow, selectRuns } from './run-rows';
 
 // A verdict may rest on fresh trials. They travel with `--server`, so that the team's dashboard agrees with CI.
 
 /** The main run of a run's group and its baseline, if that ran in the same group. */
-async function pairOf({ id, group_id }: RunRow): Promise<{ baseline_id: string; candidate_id: string } | null> {
-  const group = await selectRuns(eq(runs.group_id, group_id ?? id));
+async function pairOf(member: RunRow): Promise<{ baseline_id: string; candidate_id: string } | null> {
+  const group = await selectRuns(inGroupOf(member));
   const main = group.find(({ purpose, variant }) => purpose === 'benchmark' && variant === null);
   const baseline = group.find((run) => run.id === main?.baseline_id);
   return main && baseline ? { baseline_id: baseline.id, candidate_id: main.id } : null;
@@ -21,7 +19,7 @@ async function pairOf({ id, group_id }: RunRow): Promise<{ baseline_id: string; 
 export async function confirmedSide(run: RunRow): Promise<Side | undefined> {
   const pair = run.purpose === 'confirmation' && (await pairOf(run));
   if (!pair) return undefined;
-  const own = new Set((await loadTrials([run.id])).get(run.id)?.map(({ capture_id }) => capture_id));
+  const own = new Set((await loadTrials(run.id)).map(({ capture_id }) => capture_id));
   return (await findComparison(pair))?.fresh.find(({ capture_id }) => own.has(capture_id))?.side;
 }
 
@@ -31,7 +29,7 @@ export async function addConfirmation(actor: Actor, run: RunRow, side: Side): Pr
   if (!pair) return;
   const earlier = (await findComparison(pair))?.fresh ?? [];
   const known = new Set(earlier.map(({ capture_id }) => capture_id));
-  const added = ((await loadTrials([run.id])).get(run.id) ?? [])
+  const added = (await loadTrials(run.id))
     .filter(({ errored, capture_id }) => !errored && !known.has(capture_id))
     .map(({ prompt_id, capture_id, passed }): FreshTrial => ({ side, prompt_id, capture_id, passed }));
   if (added.length === 0) return;

@@ -27,7 +27,7 @@ export async function refreshRuns(condition: SQL | undefined): Promise<void> {
   await Promise.all([settleDeadRuns(), priceUnpriced()]);
   const outdated = await selectRuns(and(condition, ne(runs.summary_revision, runs.revision)));
   await pLimit(4).map(outdated, async (row) => {
-    const trials = (await loadTrials([row.id])).get(row.id) ?? [];
+    const trials = await loadTrials(row.id);
     await storeSummary(row, summarizeRun(trials).summary, trials);
   });
 }

@@ -24,7 +24,7 @@ export async function loadEarlierTrials(run: RunLabels, store: TrialStore): Prom
 
   async function look(prompt?: string): Promise<void> {
     await store.recover();
-    const stored = (await loadTrials([run.id], prompt && storableText(prompt))).get(run.id) ?? [];
+    const stored = await loadTrials(run.id, prompt && storableText(prompt));
     for (const { prompt_id, trial, errored } of stored) if (!errored) scored.add(keyOf(prompt_id, trial));
     const paid = stored.filter((trial) => trial.errored && trial.total_tokens !== null);
     if (paid.length === 0) return;
