@@ -1,14 +1,14 @@
 import { createHmac } from 'node:crypto';
 import { z } from 'zod';
 import { SkillgaugeError } from '@/core/errors';
+import { httpUrl } from '@/core/input-fields';
 import { excerpt } from '@/core/text';
 import type { AlertDraft } from './alert';
 
 const variable = z.string().regex(/^[A-Za-z_]\w*$/, 'should be the name of a variable, not its value');
-const address = z.url({ protocol: /^https?$/, error: 'should be an address that starts with http:// or https://' });
 
 export const webhookSchema = z
-  .strictObject({ url: address.optional(), url_env: variable.optional(), secret_env: variable })
+  .strictObject({ url: httpUrl.optional(), url_env: variable.optional(), secret_env: variable })
   .refine(({ url, url_env }) => !url !== !url_env, 'should have either url or url_env');
 
 /** Escaping can make a text five times as long, and a Slack section holds 3,000 characters. */

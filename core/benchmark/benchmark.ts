@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LOADS } from '@/core/connectors/connector';
 import { formatCount } from '@/core/format/number';
+import { label } from '@/core/input-fields';
 import { LIMITS } from '@/core/limits';
 import { parseHostRule } from '@/core/tools/allowed-hosts';
 import { type Mock, mockSchema } from '@/core/tools/mock';
@@ -11,7 +12,6 @@ import { skillEntrySchema } from './skill-entry';
 
 export const BASELINES = ['no_skills', 'no_connectors', ...LOADS] as const;
 
-const label = z.string().trim().min(1).max(200);
 const seconds = z.number().positive().max(86_400);
 
 const hostEntry = z

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { label } from '@/core/input-fields';
 import { mockSchema } from '@/core/tools/mock';
 import { type Assertion, assertionSchema } from './assertions/assertion';
 
@@ -7,7 +8,7 @@ const message = z.string().regex(/\S/, 'a message cannot be empty');
 
 export const promptSchema = z
   .strictObject({
-    id: z.string().trim().min(1).max(200).optional().describe('What runs are compared by; derived from the text'),
+    id: label.optional().describe('What runs are compared by; derived from the text'),
     text: message.optional().describe("The user's message"),
     turns: z.array(message).min(1).optional().describe('User messages sent one after another, after "text" if given'),
     asserts: z.array(assertionSchema).default([]),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { variableName } from '@/core/connectors/variables';
+import { label } from '@/core/input-fields';
 
 const otherVersion = z
   .strictObject({
@@ -10,7 +11,7 @@ const otherVersion = z
   .refine((entry) => Object.keys(entry).length === 1, 'give exactly one of "version", "ref" and "path"');
 
 export const skillEntrySchema = z.strictObject({
-  name: z.string().trim().min(1).max(200).optional().describe('Replaces the name in SKILL.md'),
+  name: label.optional().describe('Replaces the name in SKILL.md'),
   path: z.string().min(1).describe('SKILL.md or its folder, relative to this file'),
   env: z.array(variableName).default([]).describe('Variables that http_request fills in; the model sees only names'),
   examples: z.array(z.string().min(1)).default([]).describe('Requests that are meant for this skill'),

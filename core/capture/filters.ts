@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isTimeZone } from '@/core/format/time';
-import { LIMITS } from '@/core/limits';
+import { pageLimit } from '@/core/input-fields';
 import { ORIGINS } from './record';
 import { COST_GROUPS } from './views';
 
@@ -77,7 +77,7 @@ export const captureFiltersSchema = z.object({
 });
 
 export const captureQuerySchema = captureFiltersSchema.extend({
-  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(50),
+  limit: pageLimit.default(50),
   cursor: z.string().optional().describe('The `next_cursor` of the page before'),
 });
 

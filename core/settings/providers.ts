@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { DIALECT_NAMES, type DialectName } from '@/core/capture/capture';
 import { SkillgaugeError } from '@/core/errors';
+import { httpUrl } from '@/core/input-fields';
 import { isLocalUrl } from '@/core/loopback';
 import { DEFAULT_GATEWAY_PORT } from './ports';
 
@@ -38,8 +39,6 @@ const BUILT_IN: Record<string, { api: DialectName; base_url: string; url_env: st
     key_envs: ['GOOGLE_API_KEY', 'GEMINI_API_KEY'],
   },
 };
-
-const httpUrl = z.url({ protocol: /^https?$/, error: 'should be an address that starts with http:// or https://' });
 
 export const providerEntriesSchema = z
   .record(

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import type { Alert } from '@/core/alerts/alert';
 import { SkillgaugeError } from '@/core/errors';
-import { LIMITS } from '@/core/limits';
+import { pageLimit } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
 import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
@@ -12,7 +12,7 @@ import { authorize, readableTeams } from '@/services/access/authorize';
 
 export const alertQuerySchema = z.object({
   status: z.enum(['open', 'closed']).default('open'),
-  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(100),
+  limit: pageLimit.default(100),
 });
 
 function alertOf({ subject, attempts, next_attempt_at, ...row }: AlertRow): Alert {

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { AUDIT_ACTIONS, AUDIT_SUBJECTS, type AuditAction, type AuditEntry } from '@/core/audit/audit-entry';
 import { captureFiltersSchema } from '@/core/capture/filters';
-import { LIMITS } from '@/core/limits';
+import { pageLimit } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
@@ -24,7 +24,7 @@ export const auditQuerySchema = z.object({
   from,
   to,
   tz,
-  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(100),
+  limit: pageLimit.default(100),
   cursor: z
     .string()
     .regex(/^\d{1,15}$/, 'expected the next_cursor of an earlier answer')

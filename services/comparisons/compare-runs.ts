@@ -11,14 +11,13 @@ import {
 } from '@/core/comparison/comparison';
 import { openFlips } from '@/core/comparison/confirm-flips';
 import { changedSkills, findDifferences } from '@/core/comparison/differences';
+import { runRef } from '@/core/input-fields';
 import { findComparison, progressOf } from './comparison-rows';
 import { confirmationObstacle } from './confirmation-obstacle';
 import { loadPair } from './load-pair';
 import { loadSetup } from './load-setup';
 import type { ConfirmOptions } from './run-confirmation';
 import { storeBrief } from './store-brief';
-
-const runRef = z.string({ error: "give a run's id or name" }).min(1);
 
 export const comparisonQuerySchema = z.object({ baseline: runRef, candidate: runRef });
 

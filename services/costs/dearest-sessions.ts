@@ -1,11 +1,11 @@
 import { and, desc, eq, gte, lt, type SQL, sql } from 'drizzle-orm';
-import { z } from 'zod';
+import type { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import type { CostFilters } from '@/core/capture/filters';
 import { costFiltersSchema } from '@/core/capture/filters';
 import { capturesBehind } from '@/core/costs/captures-behind';
 import type { SessionCost } from '@/core/costs/views';
-import { LIMITS } from '@/core/limits';
+import { pageLimit } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
 import { toUsd } from '@/core/pricing/money';
 import { storableLabel } from '@/core/storage/label';
@@ -19,7 +19,7 @@ import { priceUnpriced } from '@/services/prices/reprice';
 import { MEASURES } from './rollups';
 
 export const dearestQuerySchema = costFiltersSchema.extend({
-  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(10),
+  limit: pageLimit.default(10),
 });
 
 /** How many of the sessions that are dearest in all are added up under the filters, as multiples of the limit. */

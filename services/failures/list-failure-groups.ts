@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { captureFiltersSchema } from '@/core/capture/filters';
 import type { FailureGroup } from '@/core/failures/cause';
-import { LIMITS } from '@/core/limits';
+import { pageLimit } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
@@ -28,7 +28,7 @@ export const failureQuerySchema = captureFiltersSchema
   })
   .extend({
     sort: z.enum(['count', 'cost']).default('count').describe('What ranks first; the other breaks ties'),
-    limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(100),
+    limit: pageLimit.default(100),
   });
 
 export type FailureQuery = z.input<typeof failureQuerySchema>;

@@ -3,6 +3,7 @@ import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import { LOOP_DEFAULTS, TOKENS_PER_DOLLAR } from '@/core/improvement/loop';
 import { splitPrompts } from '@/core/improvement/splits';
+import { label, spendingCap } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { type LoopRow, loops } from '@/db/schema/loops';
@@ -11,13 +12,11 @@ import { planRuns } from '@/services/runs/plan-runs';
 import { loadSpec, type RunRow } from '@/services/runs/run-rows';
 import { listTeams } from '@/services/teams/list-teams';
 
-const label = z.string().trim().min(1).max(200);
-
 export const loopOptionsSchema = z.strictObject({
   team: label.optional(),
   skill: label.optional().describe('By default, the one that the failures point to'),
   target: z.number().min(0).max(100).default(LOOP_DEFAULTS.target).describe('The score at which it stops'),
-  max_cost_usd: z.number().positive().max(1e6).default(LOOP_DEFAULTS.max_cost_usd).describe('For all its calls'),
+  max_cost_usd: spendingCap.default(LOOP_DEFAULTS.max_cost_usd).describe('For all its calls'),
   max_tokens: z.int().positive().optional().describe('The budget of a model that has no price'),
   max_rounds: z.int().min(1).max(100).default(LOOP_DEFAULTS.max_rounds),
   candidates: z.int().min(1).max(8).default(LOOP_DEFAULTS.candidates).describe('Edits tried in each round'),

@@ -2,7 +2,7 @@ import { and, eq } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import type { Loop, LoopListing } from '@/core/improvement/loop';
-import { LIMITS } from '@/core/limits';
+import { pageLimit } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
 import { loops } from '@/db/schema/loops';
 import { getProposal } from '@/services/proposals/get-proposal';
@@ -11,7 +11,7 @@ import { requireLoopRow, selectLoops, toListing } from './loop-rows';
 export const loopQuerySchema = z.object({
   benchmark: z.guid().optional().describe("A benchmark's id"),
   proposal: z.guid().optional().describe('The id of the proposal that it ended in'),
-  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(50),
+  limit: pageLimit.default(50),
 });
 
 export async function getLoop(actor: Actor, id: string): Promise<Loop> {

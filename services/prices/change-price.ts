@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { loadSettings } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
+import { label } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
 import { priceOverrideSchema } from '@/core/pricing/price-override';
 import { storableText } from '@/core/text';
@@ -15,7 +16,7 @@ import { allTime } from '@/services/costs/rollup-rows';
 import { priceOverrides } from './price-overrides';
 import { covers, repriceWhere, requestedAs } from './reprice';
 
-const modelSchema = z.object({ model: z.string().trim().min(1).max(200).transform(storableText) });
+const modelSchema = z.object({ model: label.transform(storableText) });
 
 function changeableModel(actor: Actor, name: string): string {
   authorizeAdmin(actor, 'change prices');

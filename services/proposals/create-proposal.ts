@@ -6,6 +6,7 @@ import { isFailing } from '@/core/improvement/choose-evidence';
 import { OBJECTIVES } from '@/core/improvement/proposal';
 import { idsOf, splitPrompts, trialsOn } from '@/core/improvement/splits';
 import { type Conduct, likeliestSkill } from '@/core/improvement/trial-conduct';
+import { label, runRef, spendingCap } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
 import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
@@ -16,13 +17,11 @@ import { currentVersion } from './checkout';
 import { proposerOf } from './steps/ask-proposer';
 import { loadConduct } from './steps/load-conduct';
 
-const label = z.string().trim().min(1).max(200);
-
 export const proposalRequestSchema = z.strictObject({
-  run: z.string({ error: "give a run's id or name" }).min(1),
+  run: runRef,
   skill: label.optional().describe('By default, the one that the failures point to'),
   objective: z.enum(OBJECTIVES).optional().describe('By default score, or tokens if nothing fails'),
-  max_cost_usd: z.number().positive().max(1e6).optional().describe("For all its calls; by default, the benchmark's"),
+  max_cost_usd: spendingCap.optional().describe("For all its calls; by default, the benchmark's"),
 });
 
 export type ProposalRequest = z.input<typeof proposalRequestSchema>;

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import type { Page } from '@/core/capture/views';
 import { PROPOSAL_STATUSES, type ProposalListing, type ProposalStatus } from '@/core/improvement/proposal';
-import { LIMITS } from '@/core/limits';
+import { pageLimit } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
@@ -24,7 +24,7 @@ export const proposalQuerySchema = z.object({
   team: label.optional(),
   skill: label.optional(),
   run: z.guid().optional().describe('The id of the run that it was made from'),
-  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(100),
+  limit: pageLimit.default(100),
   cursor: z.guid('expected the next_cursor of an earlier page').optional(),
 });
 

@@ -4,7 +4,7 @@ import type { Actor } from '@/core/access/actor';
 import { RUN_PURPOSES, RUN_STATUSES, type RunListing } from '@/core/benchmark/run';
 import { summarizeRun } from '@/core/benchmark/summarize-run';
 import type { Page } from '@/core/capture/views';
-import { LIMITS } from '@/core/limits';
+import { pageLimit } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
 import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
@@ -24,7 +24,7 @@ export const runQuerySchema = z.object({
     .union([z.boolean(), z.stringbool()])
     .default(true)
     .describe('False leaves out the other models, versions and baselines that ran beside a run'),
-  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(50),
+  limit: pageLimit.default(50),
   cursor: z.guid().optional(),
 });
 

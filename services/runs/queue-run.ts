@@ -2,13 +2,12 @@ import { z } from 'zod';
 import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
 import type { Run } from '@/core/benchmark/run';
+import { label, spendingCap } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
 import { benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
 import { getRun } from './get-run';
 import { planRuns, type RunGroup } from './plan-runs';
 import { assertOneTeam, requireRunRow } from './run-rows';
-
-const label = z.string().trim().min(1).max(200);
 
 /** Nothing here can add a command, a variable or a host: those come from the file alone. */
 export const queueRunSchema = z.strictObject({
@@ -20,7 +19,7 @@ export const queueRunSchema = z.strictObject({
   name: label.optional(),
   trials: z.int().min(1).max(1000).optional(),
   concurrency: z.int().min(1).max(1000).optional(),
-  max_cost_usd: z.number().positive().max(1e6).optional(),
+  max_cost_usd: spendingCap.optional(),
   against: label.optional().describe('The id or name of a run to compare with'),
   confirm: z.boolean().optional().describe('False runs no fresh trials of newly failing prompts'),
 });
