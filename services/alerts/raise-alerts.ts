@@ -2,6 +2,7 @@ import { and, eq, gt, inArray, isNull, notInArray, sql } from 'drizzle-orm';
 import { loadSettings } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import type { AlertDraft } from '@/core/alerts/alert';
+import { batchesOf } from '@/core/batches';
 import { compareHref, runHref, teamCostsHref } from '@/core/format/links';
 import { formatUsd } from '@/core/format/money';
 import { formatMonth } from '@/core/format/time';
@@ -26,7 +27,7 @@ export async function raise(drafts: AlertDraft[]): Promise<void> {
     text: storableText(excerpt(draft.text, 500)),
     delivery: loadSettings().alerts.webhook ? ('pending' as const) : ('none' as const),
   }));
-  while (rows.length > 0) await db().insert(alerts).values(rows.splice(0, BATCH)).onConflictDoNothing();
+  for (const batch of batchesOf(rows, BATCH)) await db().insert(alerts).values(batch).onConflictDoNothing();
 }
 
 /** Spend that jumps past several thresholds raises the highest alone. A new amount starts afresh. */

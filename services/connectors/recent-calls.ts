@@ -1,11 +1,12 @@
 import { and, desc, gt } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { batchesOf } from '@/core/batches';
 import { readCapture } from '@/core/capture/read-capture';
 import type { SeenCall } from '@/core/connectors/audit/find-sequences';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import { readableTeams } from '@/services/access/authorize';
-import { loadRecords } from '@/services/captures/query/load-records';
+import { loadOwnRecords } from '@/services/captures/load-own-records';
 import { IS_TRAFFIC } from '@/services/context/sample-captures';
 
 const NEWEST = 1000;
@@ -19,11 +20,9 @@ export async function recentCalls(actor: Actor): Promise<SeenCall[][]> {
     .where(and(readableTeams(actor, captures.team), gt(captures.tool_call_count, 0), IS_TRAFFIC))
     .orderBy(desc(captures.timestamp), desc(captures.id))
     .limit(NEWEST);
-  const rows = newest.reverse();
   const sessions = new Map<string, SeenCall[]>();
-  for (let start = 0; start < rows.length; start += PAGE) {
-    const page = rows.slice(start, start + PAGE);
-    const records = await loadRecords(page.map(({ id }) => ({ id, answer_id: null, tool_wait_ms: null })));
+  for (const page of batchesOf(newest.reverse(), PAGE)) {
+    const records = await loadOwnRecords(page.map(({ id }) => id));
     for (const { id, team, session } of page) {
       const record = records.get(id);
       const calls = sessions.get(`${team}\n${session}`) ?? [];

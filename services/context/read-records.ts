@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
+import { batchesOf } from '@/core/batches';
 import type { CaptureRecord } from '@/core/capture/record';
 import { decompress } from '@/core/storage/compress';
 import { unpackSharing } from '@/core/storage/pack-record';
@@ -14,10 +15,10 @@ const KEPT_CHARACTERS = 32e6;
  */
 export async function* readRecords(team: string, ids: string[]): AsyncGenerator<[string, CaptureRecord]> {
   const kept = new LRUCache<string, { value: unknown }>({ maxSize: KEPT_CHARACTERS });
-  for (let start = 0; start < ids.length; start += BATCH) {
+  for (const batch of batchesOf(ids, BATCH)) {
     const contents = await pg()<{ id: string; block_hashes: string[]; body: Buffer }[]>`
       select capture_id as id, block_hashes, body from capture_contents
-      where capture_id = any(${ids.slice(start, start + BATCH)}::uuid[])`;
+      where capture_id = any(${batch}::uuid[])`;
     const blocks = new Map(contents.flatMap(({ block_hashes }) => block_hashes.map((hash) => [hash, kept.get(hash)])));
     const missing = [...blocks].flatMap(([hash, block]) => (block ? [] : hash));
     const fetched = await pg()<{ hash: string; body: Buffer }[]>`

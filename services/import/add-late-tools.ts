@@ -1,7 +1,7 @@
 import type { Actor } from '@/core/access/actor';
 import { type LateTools, withLateTools } from '@/core/importers/otlp/late-tools';
 import { revisableId } from '@/core/storage/capture-id';
-import { loadRecords } from '@/services/captures/query/load-records';
+import { loadOwnRecords } from '@/services/captures/load-own-records';
 import { storeCaptures } from '@/services/captures/store-captures';
 
 /** Gives stored calls the tool results that came after them. A call whose content was not kept stays as it is. */
@@ -9,7 +9,7 @@ export async function addLateTools(actor: Actor, team: string, late: LateTools[]
   // Batches commit in order, so this waits for a call that came a moment ago.
   await storeCaptures(actor, []);
   const idOf = ({ id }: LateTools): string => revisableId(team, { origin: 'otlp', id });
-  const stored = await loadRecords(late.map((item) => ({ id: idOf(item), answer_id: null, tool_wait_ms: null })));
+  const stored = await loadOwnRecords(late.map(idOf));
   const revised = late.flatMap((item) => {
     const record = stored.get(idOf(item));
     return (record && withLateTools(record, item)) ?? [];

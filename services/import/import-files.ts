@@ -1,4 +1,5 @@
 import type { InputFile } from '@/adapters/files/input-files';
+import { batchesOf } from '@/core/batches';
 import { addPassedOver, addRejections, emptyReport, type ImportReport, type Tally } from '@/core/importers/report';
 import { CaptureSink } from './capture-sink';
 import type { Destination } from './destination';
@@ -47,8 +48,7 @@ export async function importFiles(
     await destination.rememberFiles(complete);
   };
 
-  for (let at = 0; at < files.length; at += GROUP_SIZE) {
-    const group = files.slice(at, at + GROUP_SIZE);
+  for (const group of batchesOf(files, GROUP_SIZE)) {
     const unchanged = await destination.recallFiles(group);
     for (const file of group) {
       const known = unchanged.get(file);

@@ -1,5 +1,6 @@
 import { and, eq, lt, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { batchesOf } from '@/core/batches';
 import type { Found } from '@/core/importers/importer';
 import { type FoundSpan, traceIdsOf, traceRecords } from '@/core/importers/otlp/trace-records';
 import { db } from '@/db/client';
@@ -18,8 +19,8 @@ export function relateSpans(actor: Actor, team: string, spans: FoundSpan[]): Pro
       .from(traceSpans)
       .where(and(ofTeam, sql`${traceSpans.trace_id} = any(${sql.param(traceIdsOf(spans))})`));
     const { found, late, nodes } = traceRecords(spans, known);
-    for (let at = 0; at < nodes.length; at += ROWS_PER_INSERT) {
-      const rows = nodes.slice(at, at + ROWS_PER_INSERT).map((node) => ({ ...node, team }));
+    for (const batch of batchesOf(nodes, ROWS_PER_INSERT)) {
+      const rows = batch.map((node) => ({ ...node, team }));
       await tx.insert(traceSpans).values(rows).onConflictDoNothing();
     }
     await tx.delete(traceSpans).where(and(ofTeam, lt(traceSpans.created_at, sql`now() - interval '2 days'`)));

@@ -1,3 +1,4 @@
+import { batchesOf } from '@/core/batches';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import type { Capture } from '@/core/capture/capture';
 import { readCapture } from '@/core/capture/read-capture';
@@ -23,8 +24,7 @@ export async function loadCaptures(trials: readonly Pick<TrialResult, 'capture_i
 /** A batch at a time, so that a large run's conversations are never all in memory. */
 export async function loadConduct(trials: readonly TrialResult[]): Promise<Conduct[]> {
   const conduct: Conduct[] = [];
-  for (let start = 0; start < trials.length; start += BATCH) {
-    const batch = trials.slice(start, start + BATCH);
+  for (const batch of batchesOf(trials, BATCH)) {
     const captures = await loadCaptures(batch);
     conduct.push(...batch.map((trial, index) => conductOf(trial, captures[index]?.tool_calls ?? [])));
   }

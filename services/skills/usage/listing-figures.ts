@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { known, sum } from '@/core/arithmetic';
+import { batchesOf } from '@/core/batches';
 import { readCapture } from '@/core/capture/read-capture';
 import { tokenCounter } from '@/core/context/count-tokens';
 import { groupBy } from '@/core/group-by';
@@ -8,7 +9,7 @@ import { priceCall } from '@/core/pricing/price-call';
 import type { PriceOverride } from '@/core/pricing/price-override';
 import { listedSkills } from '@/core/skills/listing';
 import type { ListingFigures } from '@/core/skills/usage';
-import { loadRecords } from '@/services/captures/query/load-records';
+import { loadOwnRecords } from '@/services/captures/load-own-records';
 import { priceOverrides } from '@/services/prices/price-overrides';
 import { type SampledCall, sampleCalls } from './sample-calls';
 
@@ -22,9 +23,8 @@ const listings = new LRUCache<string, Listing>({ maxSize: 500_000, sizeCalculati
 
 async function readListings(ids: string[]): Promise<void> {
   const unread = [...new Set(ids)].filter((id) => !listings.has(id));
-  for (let start = 0; start < unread.length; start += READ_AT_ONCE) {
-    const rows = unread.slice(start, start + READ_AT_ONCE).map((id) => ({ id, answer_id: null, tool_wait_ms: null }));
-    for (const [id, record] of await loadRecords(rows)) {
+  for (const batch of batchesOf(unread, READ_AT_ONCE)) {
+    for (const [id, record] of await loadOwnRecords(batch)) {
       const entries = readCapture(record).exchanges.flatMap(({ request }) => [...listedSkills(request)]);
       const count = entries.length > 0 ? await tokenCounter() : (): number => 0;
       const bySkill = [...groupBy(entries, ([skill]) => skill)];

@@ -1,0 +1,7 @@
+import type { CaptureRecord } from '@/core/capture/record';
+import { loadRecords } from '@/services/captures/query/load-records';
+
+/** Records as they were stored, without the tool results that later calls brought. The caller may read these. */
+export function loadOwnRecords(ids: readonly string[]): Promise<Map<string, CaptureRecord>> {
+  return loadRecords(ids.map((id) => ({ id, answer_id: null, tool_wait_ms: null })));
+}
