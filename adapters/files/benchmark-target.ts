@@ -3,10 +3,10 @@ import { dirname, isAbsolute, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { readBenchmarkFile } from './benchmark-file';
+import { destination } from './containment';
 import { shownPath } from './shown-path';
 import { workspaceRoot } from './workspace';
 import { benchmarkInWorkspace } from './workspace-benchmarks';
-import { destination } from './write-skill';
 
 export interface BenchmarkTarget {
   /** With links resolved. */

@@ -1,9 +1,10 @@
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { evalsToBenchmark, ownSkillFolder, readEvals } from '@/core/benchmark/evals';
 import { checkBenchmarkSize } from '@/core/benchmark/parse-benchmark';
 import { SkillgaugeError } from '@/core/errors';
 import { SKILL_FILE, textOf } from '@/core/skills/skill-file';
+import { isBelow } from './containment';
 import type { FileTree } from './file-tree';
 import { shownPath } from './shown-path';
 
@@ -41,7 +42,7 @@ async function findSkill(tree: FileTree, folder: string, skill: string, file: st
 
 async function readAttachment(tree: FileTree, skillFolder: string, name: string, file: string): Promise<string> {
   const [root, entry] = [await tree.find(skillFolder), await tree.find(join(skillFolder, name))];
-  if (root === null || entry?.kind !== 'file' || !entry.real.startsWith(join(root.real, sep))) {
+  if (root === null || entry?.kind !== 'file' || !isBelow(entry.real, root.real)) {
     throw new SkillgaugeError('not_found', `${file}: the input file "${name}" is not in ${shownPath(skillFolder)}.`);
   }
   checkBenchmarkSize(entry.size, name);

@@ -1,12 +1,8 @@
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { SKILL_FILE } from '@/core/skills/skill-file';
+import { destination, isWithin } from './containment';
 import { shownPath } from './shown-path';
 import { loadSettings, workspaceRoot } from './workspace';
-import { destination } from './write-skill';
-
-export function isWithin(path: string, folder: string): boolean {
-  return !isAbsolute(shownPath(path, folder));
-}
 
 /** Where a path leads, be it absolute or relative to the workspace, and whether or not anything is there. */
 export function realPlace(path: string): Promise<string> {

@@ -7,6 +7,7 @@ import { LIMITS } from '@/core/limits';
 import { SETTINGS_FILE } from '@/core/settings/settings';
 import type { SkillFile } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
+import { isBelow } from './containment';
 import { diskTree, type FileTree, type TreeEntry } from './file-tree';
 import { type IgnoreRules, isIgnored, rulesAbove, rulesIn } from './git-ignore';
 
@@ -51,7 +52,7 @@ async function listFiles(tree: FileTree, root: TreeEntry): Promise<Listed[]> {
         if (entry.real === path) await walk(entry, rules);
         continue;
       }
-      if (entry.real.startsWith(root.real + sep)) bytes += entry.size;
+      if (isBelow(entry.real, root.real)) bytes += entry.size;
       if (bytes > LIMITS.skillFolderBytes) throw overLimit(formatBytes(LIMITS.skillFolderBytes));
       files.push({ ...entry, name, path });
     }

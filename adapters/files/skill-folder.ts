@@ -1,10 +1,11 @@
-import { basename, dirname, join, parse, resolve, sep } from 'node:path';
+import { basename, dirname, parse, resolve } from 'node:path';
 import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
 import { formatBytes } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { snapshotOf } from '@/core/skills/snapshot';
+import { isBelow } from './containment';
 import { diskTree, type FileTree } from './file-tree';
 import { shownPath } from './shown-path';
 import { readOtherSkillFiles } from './skill-files';
@@ -33,7 +34,7 @@ export async function readSkill(tree: FileTree, path: string, name?: string): Pr
 async function snapshotAt(tree: FileTree, file: string, name: string | undefined): Promise<SkillSnapshot> {
   const [main, folder] = [await tree.find(file), await tree.find(dirname(file))];
   if (main?.kind !== 'file' || folder === null) throw new SkillgaugeError('not_found', 'There is no such file.');
-  if (!main.real.startsWith(join(folder.real, sep))) {
+  if (!isBelow(main.real, folder.real)) {
     throw new SkillgaugeError(
       'invalid',
       'This is a link that leads outside its folder. Give the path of the skill itself.',

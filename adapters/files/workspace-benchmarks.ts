@@ -1,8 +1,9 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
-import { basename, isAbsolute, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { isBenchmarkFile } from '@/core/benchmark/is-benchmark-file';
 import { SkillgaugeError } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
+import { isWithin } from './containment';
 import { ownersOf } from './file-owners';
 import { diskTree } from './file-tree';
 import { shownPath } from './shown-path';
@@ -29,7 +30,7 @@ export async function benchmarkInWorkspace(path: string): Promise<string> {
   const root = await realpath(workspaceRoot());
   const file = resolve(workspaceRoot(), path);
   const entry = await diskTree.find(file);
-  const outside = (where: string): boolean => [root, workspaceRoot()].every((top) => isAbsolute(shownPath(where, top)));
+  const outside = (where: string): boolean => [root, workspaceRoot()].every((top) => !isWithin(where, top));
   if (outside(file) || (entry && outside(entry.real))) {
     throw new SkillgaugeError('invalid', `The benchmark must be a file inside the workspace, and "${path}" is not.`);
   }

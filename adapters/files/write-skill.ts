@@ -1,22 +1,18 @@
 import { lstat, mkdir, realpath, rm } from 'node:fs/promises';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { isBenchmarkFile } from '@/core/benchmark/is-benchmark-file';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { type ChangedFile, changedFiles } from '@/core/skills/changed-files';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
+import { destination, isBelow } from './containment';
 import { shownPath } from './shown-path';
 import type { LocatedSkill } from './skill-folder';
 
-/** Where a path would lead, with the links of the part that exists resolved. */
-export async function destination(path: string): Promise<string> {
-  return realpath(path).catch(async () => join(await destination(dirname(path)), basename(path)));
-}
-
 /** A version may have been sent from another machine, so its paths are not trusted. */
 async function obstacle(folder: string, target: string, { path, before, after }: ChangedFile): Promise<string | null> {
-  if (!(await destination(target)).startsWith(join(folder, sep))) return "it lies outside the skill's folder";
+  if (!isBelow(await destination(target), folder)) return "it lies outside the skill's folder";
   if (path.split(/[\\/]/).some((part) => part.startsWith('.')) || (after && isBenchmarkFile(basename(path), after))) {
     return 'dotfiles and benchmarks are no part of a skill';
   }

@@ -1,4 +1,5 @@
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { isBelow } from '@/adapters/files/containment';
 import { diskTree, type FileTree, type TreeEntry } from '@/adapters/files/file-tree';
 import { runGit } from './run-git';
 
@@ -49,7 +50,7 @@ export function commitTree(root: string, commit: string, ref: string): FileTree 
     const entry = await diskTree.find(path);
     if (entry?.real === root) return { ...entry, id: commit };
     // A link from outside into the work tree leads into the commit.
-    const entersTree = entry !== null && entry.real !== path && entry.real.startsWith(root + sep);
+    const entersTree = entry !== null && entry.real !== path && isBelow(entry.real, root);
     return entersTree ? find(entry.real, links + 1) : entry;
   }
 

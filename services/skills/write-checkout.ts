@@ -1,6 +1,7 @@
 import { basename, dirname, isAbsolute } from 'node:path';
 import { and, eq, exists, isNotNull, ne, notExists, or, sql } from 'drizzle-orm';
-import { filesOfSkill, isWithin, placeInWorkspace, realPlace } from '@/adapters/files/file-owners';
+import { isWithin } from '@/adapters/files/containment';
+import { filesOfSkill, placeInWorkspace, realPlace } from '@/adapters/files/file-owners';
 import type { LocatedSkill } from '@/adapters/files/skill-folder';
 import { writeSkill } from '@/adapters/files/write-skill';
 import { type Actor, DEFAULT_TEAM } from '@/core/access/actor';
