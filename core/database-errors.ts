@@ -1,4 +1,4 @@
-import { isSkillgaugeError, messageOf, SkillgaugeError } from './errors';
+import { isSkillgaugeError, messageOf, SkillgaugeError, systemCode } from './errors';
 
 /** Sockets, postgres.js's own codes, and the SQL states for a lost connection or a server that stops or starts. */
 const UNREACHABLE = /^(ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|CONNECT(ION)?_\w+|08\w{3}|57P0[123]|53300)$/;
@@ -15,15 +15,14 @@ export function isDatabaseFull(error: unknown): boolean {
 
 /** An error in the middle of a COPY comes without its query. */
 function isFromDatabase(error: Error): boolean {
-  const { code } = error as NodeJS.ErrnoException;
-  return 'query' in error || error.name === 'PostgresError' || String(code).startsWith('CONNECTION_');
+  return 'query' in error || error.name === 'PostgresError' || systemCode(error).startsWith('CONNECTION_');
 }
 
 /** The error to show. A failed query's own message is its SQL and parameters, which may hold captured text. */
 export function explainError(error: unknown): unknown {
   if (!(error instanceof Error) || isSkillgaugeError(error) || !isFromDatabase(error)) return error;
-  const reason = (error.cause ?? error) as NodeJS.ErrnoException;
-  const code = reason.code ?? '';
+  const reason = error.cause ?? error;
+  const code = systemCode(reason);
   if (UNREACHABLE.test(code)) return new SkillgaugeError('unavailable', `The database cannot be reached (${code}).`);
   if (code === DISK_FULL) {
     const advice = 'Make room and try again: what was stored is kept, and is not stored twice.';
@@ -35,5 +34,5 @@ export function explainError(error: unknown): unknown {
 
 export function isDatabaseDown(error: unknown): boolean {
   if (!(error instanceof Error) || isSkillgaugeError(error)) return false;
-  return UNREACHABLE.test(((error.cause ?? error) as NodeJS.ErrnoException).code ?? '');
+  return UNREACHABLE.test(systemCode(error.cause ?? error));
 }

@@ -1,3 +1,5 @@
+import { asObject } from './json';
+
 /** Neutral codes. Each entry point translates them: to an HTTP status, an exit code or a failed job. */
 export type ErrorCode =
   'invalid' | 'unauthenticated' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'unavailable';
@@ -24,7 +26,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The code that Node or a driver gave an error, such as `ENOENT`. Empty if it has none. */
+export function systemCode(error: unknown): string {
+  return String(asObject(error).code ?? '');
+}
+
 /** A full disk, a used-up quota or a limit on the size of files. */
 export function isOutOfSpace(error: unknown): boolean {
-  return error instanceof Error && 'code' in error && ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(String(error.code));
+  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(systemCode(error));
 }

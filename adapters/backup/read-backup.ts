@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import { type Manifest, manifestSchema } from '@/core/backup/manifest';
-import { SkillgaugeError } from '@/core/errors';
+import { SkillgaugeError, systemCode } from '@/core/errors';
 import { tryParseJson } from '@/core/json';
 import { CHUNK_BYTES, FORMAT, LENGTH_BYTES, SIGNATURE } from './format';
 
@@ -61,7 +61,7 @@ async function* readChunks(file: string, start: number): AsyncGenerator<Buffer> 
       }
     }
   } catch (error) {
-    const { code = '' } = error as NodeJS.ErrnoException;
+    const code = systemCode(error);
     throw code.startsWith('Z_') ? bad(file, code === 'Z_BUF_ERROR' ? CUT : DAMAGED) : error;
   }
   if (held.length > 0) throw bad(file, DAMAGED);

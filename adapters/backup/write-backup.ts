@@ -4,7 +4,7 @@ import { realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { messageOf, SkillgaugeError } from '@/core/errors';
+import { messageOf, SkillgaugeError, systemCode } from '@/core/errors';
 import { CHUNK_BYTES, FORMAT, LENGTH_BYTES, type Section, SIGNATURE } from './format';
 
 const REASONS: Record<string, string> = {
@@ -58,7 +58,7 @@ export async function writeBackup(
   } catch (error) {
     await rm(partial, { force: true });
     if (!(error instanceof Error && 'syscall' in error) && !signal?.aborted) throw error;
-    const reason = signal?.aborted ? 'it was interrupted' : REASONS[(error as NodeJS.ErrnoException).code ?? ''];
+    const reason = signal?.aborted ? 'it was interrupted' : REASONS[systemCode(error)];
     throw new SkillgaugeError('unavailable', `No backup was written to ${file}: ${reason ?? messageOf(error)}.`);
   }
 }

@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { systemCode } from '@/core/errors';
 
 export interface CreatedFiles {
   created: string[];
@@ -16,7 +17,7 @@ export async function createFiles(folder: string, files: Record<string, string>)
       await writeFile(join(folder, path), text, { flag: 'wx' });
       outcome.created.push(path);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      if (systemCode(error) !== 'EEXIST') throw error;
       outcome.kept.push(path);
     }
   }

@@ -1,4 +1,5 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { systemCode } from '@/core/errors';
 
 export interface TreeEntry {
   kind: 'file' | 'folder';
@@ -27,7 +28,7 @@ export const diskTree: FileTree = {
       if (!stats.isFile() && !stats.isDirectory()) return null;
       return { kind: stats.isFile() ? 'file' : 'folder', size: stats.size, real: await realpath(path) };
     } catch (error) {
-      if (NOT_THERE.has((error as NodeJS.ErrnoException).code ?? '')) return null;
+      if (NOT_THERE.has(systemCode(error))) return null;
       throw error;
     }
   },

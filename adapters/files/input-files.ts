@@ -1,6 +1,6 @@
 import { createReadStream, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, SkillgaugeError } from '@/core/errors';
+import { messageOf, SkillgaugeError, systemCode } from '@/core/errors';
 import { isSkippedName } from '@/core/importers/folder-files';
 import type { Bytes } from './byte-stream';
 
@@ -51,7 +51,7 @@ export function listInputFiles(paths: string[], mayVanish: boolean = false): Inp
       return stats.isDirectory() ? [...walk(path, visited)] : inputFile(path, false, stats);
     } catch (error) {
       if (mayVanish) return [];
-      const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+      const missing = systemCode(error) === 'ENOENT';
       throw new SkillgaugeError('not_found', missing ? `No such file or folder: ${path}` : messageOf(error));
     }
   });

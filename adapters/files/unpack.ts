@@ -1,5 +1,5 @@
 import { createGunzip, type Gunzip } from 'node:zlib';
-import { messageOf, SkillgaugeError } from '@/core/errors';
+import { messageOf, SkillgaugeError, systemCode } from '@/core/errors';
 import { type Bytes, withHead } from './byte-stream';
 
 /** Unlike `pipeline`, this ends only after the last write is done, or zlib would drop that write's output on a cut. */
@@ -23,9 +23,9 @@ async function* gunzipped(source: Bytes): Bytes {
     yield* gunzip;
   } catch (error) {
     for (let rest = gunzip.read(); rest; rest = gunzip.read()) yield rest;
-    const { code } = error as NodeJS.ErrnoException;
+    const code = systemCode(error);
     if (code === 'Z_BUF_ERROR') throw new SkillgaugeError('invalid', 'The gzip data is cut: it breaks off early.');
-    if (code?.startsWith('Z_')) throw new SkillgaugeError('invalid', `The gzip data is damaged: ${messageOf(error)}.`);
+    if (code.startsWith('Z_')) throw new SkillgaugeError('invalid', `The gzip data is damaged: ${messageOf(error)}.`);
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, SkillgaugeError } from '@/core/errors';
+import { messageOf, SkillgaugeError, systemCode } from '@/core/errors';
 
 /** The embedded database of one data folder. */
 export interface Cluster {
@@ -55,7 +55,7 @@ export function stillExists(cluster: Cluster): boolean {
     return readCluster(cluster.folder).id === cluster.id;
   } catch (error) {
     // Running out of file handles, say, is no reason to stop a database.
-    return (error as NodeJS.ErrnoException).code !== 'ENOENT';
+    return systemCode(error) !== 'ENOENT';
   }
 }
 

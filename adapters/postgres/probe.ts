@@ -1,4 +1,5 @@
 import postgres from 'postgres';
+import { systemCode } from '@/core/errors';
 import { type Cluster, connectionUrl } from './cluster';
 
 /** `busy` is a server that is starting, recovering, stopping or not answering. */
@@ -13,7 +14,7 @@ export async function probe(cluster: Cluster, port: number): Promise<ServerState
     const [row] = await sql`show cluster_name`;
     return row?.cluster_name === cluster.id ? 'ready' : 'absent';
   } catch (error) {
-    return BUSY_CODES.includes((error as { code?: string }).code ?? '') ? 'busy' : 'absent';
+    return BUSY_CODES.includes(systemCode(error)) ? 'busy' : 'absent';
   } finally {
     await sql.end({ timeout: 0 });
   }

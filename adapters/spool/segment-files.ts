@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { systemCode } from '@/core/errors';
 import { byteLengthOf, decodeFrames, type Frame } from './frames';
 
 /** One file of frames. It is written once, and deleted when its calls are stored. */
@@ -65,7 +66,7 @@ export async function unlessMissing<T>(operation: Promise<T>): Promise<T | null>
   try {
     return await operation;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return null;
+    if (systemCode(error) === 'ENOENT') return null;
     throw error;
   }
 }

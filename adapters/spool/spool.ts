@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { isOutOfSpace, messageOf } from '@/core/errors';
+import { isOutOfSpace, messageOf, systemCode } from '@/core/errors';
 import { formatBytes } from '@/core/format/number';
 import { secondsSince } from '@/core/system/gateway-report';
 import { byteLengthOf } from './frames';
@@ -65,7 +65,7 @@ export class Spool {
 
   /** A disk that is full from the start is no reason to refuse calls. */
   async open(): Promise<void> {
-    await showLife(this.folder).catch((error: NodeJS.ErrnoException) => {
+    await showLife(this.folder).catch((error: unknown) => {
       if (!isOutOfSpace(error)) throw error;
     });
     await this.inTurn(() => this.lookAround());
@@ -124,7 +124,7 @@ export class Spool {
 
   /** Once, and not at every heartbeat for as long as it lasts. */
   private complain(error: unknown): void {
-    const problem = (error as NodeJS.ErrnoException).code ?? messageOf(error);
+    const problem = systemCode(error) || messageOf(error);
     if (problem !== this.lastProblem) this.options.onProblem(`The spool in ${this.root} failed: ${messageOf(error)}`);
     this.lastProblem = problem;
   }

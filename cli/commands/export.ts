@@ -5,8 +5,8 @@ import { addExamples } from '@/cli/options';
 import { isJsonOutput, note } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { CaptureFilters } from '@/core/capture/filters';
+import { systemCode } from '@/core/errors';
 import { plural } from '@/core/format/number';
-import { asObject } from '@/core/json';
 import { exportCaptures } from '@/services/captures/export-captures';
 import { startDatabase } from '@/services/system/database';
 
@@ -42,7 +42,7 @@ export function define(command: Command): void {
       const output = out ? createWriteStream(out, { mode: 0o600 }) : process.stdout;
       await pipeline(lines(filters, isJsonOutput()), output, { end: Boolean(out) }).catch((error: unknown) => {
         // A reader such as `head` has seen enough.
-        if (asObject(error).code !== 'EPIPE') throw error;
+        if (systemCode(error) !== 'EPIPE') throw error;
       });
     });
   addExamples(command, [

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, isIPv6, type Server } from 'node:net';
-import { messageOf, SkillgaugeError } from '@/core/errors';
+import { messageOf, SkillgaugeError, systemCode } from '@/core/errors';
 
 /** Resolves with the port that the server got. `option` is how the user would choose another. */
 export async function listen(server: Server, host: string, port: number, option: string): Promise<number> {
@@ -9,7 +9,7 @@ export async function listen(server: Server, host: string, port: number, option:
     return (server.address() as AddressInfo).port;
   } catch (error) {
     const message =
-      (error as NodeJS.ErrnoException).code === 'EADDRINUSE'
+      systemCode(error) === 'EADDRINUSE'
         ? `Port ${port} is already in use, perhaps by another Skillgauge. Stop that, or choose a port with ${option}.`
         : `Cannot listen on ${host}, port ${port} (${messageOf(error)}). Check --host and ${option}.`;
     throw new SkillgaugeError('unavailable', message);
