@@ -45,3 +45,8 @@ test('a day is a bar, also when the clocks change on it, and weeks begin on Mond
   expect(named(400)[0].name).toBe('Feb 23 – Mar 1, 2026');
   expect(named(3)[0].name).toBe('Mar 1, 2026, 13:00 – 14:00');
 });
+
+test('captures of one moment are one bar among many', () => {
+  const from = Date.UTC(2026, 0);
+  expect(barEdges({ from, to: from + 1 }, {}, 'UTC').length).toBeGreaterThan(20);
+});

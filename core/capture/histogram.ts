@@ -5,6 +5,7 @@ import type { Bar, Tally } from './counts';
 export type Point = Tally & { time: number };
 
 export const MOST_BARS = 96;
+const FEWEST_BARS = 24;
 
 interface Range {
   from: number;
@@ -38,11 +39,13 @@ function offsetAt(instant: number, zone: string): number {
  */
 export function barEdges(range: Range, limits: { from?: Date; to?: Date }, zone: string, grain: number = 0): number[] {
   const step = barLength(range.to - range.from, grain);
-  const offset = offsetAt(range.from, zone);
+  // A file without times is stored within a second, which would make one bar as wide as the page.
+  const from = Math.max(Math.min(range.from, range.to - FEWEST_BARS * step), Number(limits.from ?? 0));
+  const offset = offsetAt(from, zone);
   const instantOf = (local: number): number =>
     local - (step > HOUR_MS ? offsetAt(local - offsetAt(local - offset, zone), zone) : offset);
-  let local = Math.floor((range.from + offset - FIRST_MONDAY) / step) * step + FIRST_MONDAY;
-  let last = Math.max(Math.min(instantOf(local), range.from), Number(limits.from ?? 0));
+  let local = Math.floor((from + offset - FIRST_MONDAY) / step) * step + FIRST_MONDAY;
+  let last = Math.max(Math.min(instantOf(local), from), Number(limits.from ?? 0));
   const edges = [last];
   while (last < range.to) {
     local += step;
