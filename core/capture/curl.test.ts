@@ -48,9 +48,7 @@ const EXPECTED = {
     { 'x-api-key': 'dummy-anthropic', 'anthropic-version': '2023-06-01' },
   ],
   gemini: [
-    expect.stringMatching(
-      /^\/generativelanguage.googleapis.com\/v1beta\/models\/gemini-[\w.-]+:streamGenerateContent\?alt=sse$/,
-    ),
+    '/generativelanguage.googleapis.com/v1beta/models/model-1:streamGenerateContent?alt=sse',
     { 'x-goog-api-key': 'dummy-gemini' },
   ],
 };
@@ -58,7 +56,7 @@ const EXPECTED = {
 test.each(DIALECT_NAMES)("%s goes to its provider's path with its key header and the same body", async (dialect) => {
   const { request, stream } = loadFixture(dialect);
   const [url, headers] = EXPECTED[dialect];
-  const received = await replay({ request, response: stream });
+  const received = await replay({ request, response: stream, provider: dialect.split('-')[0] });
   expect(received).toMatchObject({ method: 'POST', url, headers: { 'content-type': 'application/json', ...headers } });
   expect(received.body).toEqual(JSON.parse(request));
 });
