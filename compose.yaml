@@ -1,4 +1,4 @@
-# docs/operations.md#containers says how to start this.
+# docs/containers.md says how to start this.
 name: skillgauge
 
 x-environment: &environment

@@ -59,7 +59,7 @@ it('goes on past each failure, and shows no password', async () => {
   };
   const { port } = holder.address() as AddressInfo;
   const { code, failed, skipped, stdout, stderr } = await doctor({ cwd, env, home: join(cwd, 'a-file') }, port);
-  expect([code, Object.keys(skipped)]).toEqual([1, ['Workers']]);
+  expect([code, Object.keys(skipped)]).toEqual([1, ['Workers', 'Spool']]);
   expect(Object.keys(failed).join()).toBe(
     'Data folder,Variables,Database,Redis,Skills,Benchmarks,Connectors,SKILLGAUGE_URL,Dashboard port',
   );

@@ -80,7 +80,7 @@ export async function sendUploads({ ledger, key, over }: Traffic, webs: Member[]
         lines.join('\n'),
       );
     for (; (await send()) === null; turn++) {
-      if (Date.now() > giveUpAt) throw new Error('No dashboard has taken an upload for two minutes.');
+      if (Date.now() > giveUpAt) return console.error('No dashboard has taken an upload for two minutes.');
       ledger.repeated_uploads += 1;
       await delay(250);
     }

@@ -65,6 +65,9 @@ export function checkSpool(hasDatabase: boolean): Promise<Check[]> {
       ...(health ? lost(health.not_captured, dismiss) : unreported(local)),
       ...forServers.flatMap((spool) => [...waitingOnDisk(spool, 'proxy --server URL'), ...unreported(spool)]),
     ];
-    return findings.length > 0 ? findings : fine('No call is stuck, and none was lost');
+    if (findings.length > 0) return findings;
+    return health
+      ? fine('No call is stuck, and none was lost')
+      : skipped('None is stuck here; losses need the database');
   });
 }

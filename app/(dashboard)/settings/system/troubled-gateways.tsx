@@ -14,7 +14,7 @@ export function TroubledGateways({ gateways }: { gateways: TroubledGateway[] }):
   return (
     <Card
       title="Gateways that lost calls or cannot store them"
-      description="The calls themselves passed. Those that were not captured are missing from captures and costs for good."
+      description="The calls passed, but lost ones are missing from captures and costs."
       actions={hasLosses && <ActionButton action={dismissLostCalls}>Dismiss the count</ActionButton>}
       flush
     >
@@ -35,7 +35,7 @@ export function TroubledGateways({ gateways }: { gateways: TroubledGateway[] }):
               )}
               {state !== 'ok' && waiting ? <span>{plural(waiting, 'call')} waiting</span> : null}
             </p>
-            {problem && <p className="text-muted">{problem}</p>}
+            {problem && <p className="text-muted">{state === 'ok' ? `At the time: ${problem}` : problem}</p>}
           </li>
         ))}
         {gateways.length > SHOWN && (
