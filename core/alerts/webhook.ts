@@ -45,7 +45,7 @@ export function webhookRequest(
   env: Readonly<Record<string, string | undefined>>,
   { id, body }: { id: string; body: string },
 ): { url: string; headers: Record<string, string> } {
-  const target = address.safeParse(url ?? env[url_env]).data;
+  const target = httpUrl.safeParse(url ?? env[url_env]).data;
   if (!target) throw new SkillgaugeError('invalid', `${url_env} is not set to an http:// or https:// address.`);
   const timestamp = String(Math.floor(Date.now() / 1000));
   const secret = env[secret_env];
