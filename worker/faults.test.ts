@@ -4,7 +4,8 @@ import { Redis } from 'ioredis';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { closeDatabase, openDatabase, pg } from '@/db/client';
-import { getConfirmationProgress, queueConfirmation } from '@/services/comparisons/queue-confirmation';
+import { compareRuns } from '@/services/comparisons/compare-runs';
+import { queueConfirmation } from '@/services/comparisons/queue-confirmation';
 import { getCosts } from '@/services/costs/get-costs';
 import { getLoop } from '@/services/loops/get-loop';
 import { queueLoop } from '@/services/loops/queue-loop';
@@ -162,7 +163,9 @@ describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('w
     const proposal = await queueProposal(LOCAL_ACTOR, { run: pair.candidate });
     const loop = await queueLoop(LOCAL_ACTOR, { ...request, max_rounds: 1 });
     redis = await startRedis(Number(new URL(redis?.url ?? '').port));
-    await expect.poll(() => getConfirmationProgress(LOCAL_ACTOR, pair)).toMatchObject({ status: 'idle' });
+    await expect
+      .poll(async () => (await compareRuns(LOCAL_ACTOR, pair)).confirmation)
+      .toMatchObject({ status: 'idle' });
     // The model proposes no edit, which a worker has found out by asking it.
     await expect.poll(() => getProposal(LOCAL_ACTOR, proposal.id)).toMatchObject({ status: 'discarded' });
     await expect.poll(() => getLoop(LOCAL_ACTOR, loop.id)).toMatchObject({ status: 'finished' });

@@ -4,7 +4,6 @@ import { groupBy } from '@/core/group-by';
 import type { PlannedPrompt } from './run';
 
 export const GRID_FILTERS = ['failing', 'changed', 'flaky'] as const;
-export type GridFilter = (typeof GRID_FILTERS)[number];
 
 /** One prompt in one run. With no `trials`, all of them errored. */
 export interface GridCell extends Tally {

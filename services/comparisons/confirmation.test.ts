@@ -13,7 +13,7 @@ import { tempFolder } from '@/testing/temp-folder';
 import { chatReply, startUpstream, type Upstream } from '@/testing/upstream';
 import { startWorker } from '@/worker/start-worker';
 import { compareRuns } from './compare-runs';
-import { getConfirmationProgress, queueConfirmation } from './queue-confirmation';
+import { queueConfirmation } from './queue-confirmation';
 
 const database = useTestDatabase();
 const PROMPTS = ['breaks', 'blips', 'heals', 'a', 'b', 'c', 'd', 'e', 'f'];
@@ -147,7 +147,9 @@ describe('confirming flips against a model', () => {
 
     expect(await queueConfirmation(actor, pair)).toMatchObject({ status: 'queued', trials: 0 });
     const worker = await startWorker(() => {});
-    await expect.poll(() => getConfirmationProgress(viewer, pair)).toMatchObject({ status: 'idle', trials: 18 });
+    await expect
+      .poll(async () => (await compareRuns(viewer, pair)).confirmation)
+      .toMatchObject({ status: 'idle', trials: 18 });
     await worker.close();
     expect(flipsOf(await compareRuns(viewer, pair))).toEqual({ breaks: 'broken', blips: 'flaky', heals: 'fixed' });
   });

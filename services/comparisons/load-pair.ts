@@ -17,7 +17,7 @@ export interface RunPair extends Sides<RunWithTrials> {
 }
 
 /** `refs` are ids or names. */
-export async function requirePair(
+async function requirePair(
   actor: Actor,
   refs: Sides<string>,
   permission: Permission,

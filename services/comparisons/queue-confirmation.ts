@@ -9,13 +9,7 @@ import { comparisons } from '@/db/schema/comparisons';
 import { compareRuns } from './compare-runs';
 import { findComparison, IS_CONFIRMING, type PairIds, progressOf, saveComparison } from './comparison-rows';
 import { confirmationObstacle } from './confirmation-obstacle';
-import { loadPair, requirePair } from './load-pair';
-
-/** How far fresh trials have come, wherever they run. It reads no trials, so it can be polled until `idle`. */
-export async function getConfirmationProgress(actor: Actor, refs: Sides<string>): Promise<ConfirmationProgress> {
-  const { ids } = await requirePair(actor, refs, 'read');
-  return progressOf(await findComparison(ids));
-}
+import { loadPair } from './load-pair';
 
 /** Has the workers confirm a comparison's flips, both ways. */
 export async function queueConfirmation(actor: Actor, refs: Sides<string>): Promise<ConfirmationProgress> {

@@ -5,7 +5,7 @@ import type { Variant } from '@/demo/story/variant';
 import { getCosts } from '@/services/costs/get-costs';
 import { approveProposal } from '@/services/proposals/decide-proposal';
 import { listProposals } from '@/services/proposals/list-proposals';
-import { getRunSpec } from '@/services/runs/get-run';
+import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { useTestDatabase } from '@/testing/database';
 import { teamActor } from '@/testing/stored-captures';
 import { agentThat, openTiny, TINY_FIX, TINY_SKILL } from '@/testing/tiny-benchmark';
@@ -57,7 +57,7 @@ test.each(Object.entries({ ...FAULTS, renamed_path: SIXTH_FAULT }))(
     expect((await listProposals(place.actor)).items).toHaveLength(1);
     expect(spent_usd).toBeCloseTo((await getCosts(place.actor, {})).total.cost_usd ?? 0, 9);
 
-    const prompts = (await getRunSpec(place.actor, run_id))?.benchmark.prompts ?? [];
+    const prompts = (await loadSpec(await requireRunRow(place.actor, run_id))).benchmark.prompts;
     const sent = JSON.stringify(workshop.proposer_requests);
     expect(prompts.filter(({ text, split }) => split !== 'train' && sent.includes(text))).toEqual([]);
   },

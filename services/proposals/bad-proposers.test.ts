@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { FAULTS } from '@/demo/story/faults';
-import { getRunSpec } from '@/services/runs/get-run';
+import { loadSpec } from '@/services/runs/run-rows';
 import { useTestDatabase } from '@/testing/database';
 import { agentThat, greet, openTiny, TINY_FIX, TINY_SKILL } from '@/testing/tiny-benchmark';
 import { replying, startUpstream } from '@/testing/upstream';
@@ -18,8 +18,7 @@ test('no bad proposer gets a pending proposal, or sees a held-out prompt', async
   const place = workshop.openExample(FAULTS.wrong_query_name);
   const before = place.read();
   const run = await place.run();
-  const heldOut =
-    (await getRunSpec(place.actor, run.id))?.benchmark.prompts.filter(({ split }) => split !== 'train') ?? [];
+  const heldOut = (await loadSpec(run)).benchmark.prompts.filter(({ split }) => split !== 'train');
   const cases: [Scripted, RegExp][] = [
     [edits(FIX, ['cancellations_by_month', 'cancels']), /breaks \d prompts?|fewer assertions|no more assertions/],
     [

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { FAULTS } from '@/demo/story/faults';
 import { HISTORY } from '@/demo/story/history';
 import type { Variant } from '@/demo/story/variant';
-import { getRunSpec } from '@/services/runs/get-run';
+import { loadSpec } from '@/services/runs/run-rows';
 import { useTestDatabase } from '@/testing/database';
 import { edits, useWorkshop } from '@/testing/workshop';
 import { approveProposal } from './decide-proposal';
@@ -18,7 +18,7 @@ test.each(Object.entries(FAULTS))('%s is fixed from training prompts, and wins o
   expect(proposal).toMatchObject({ skill: fault.skill, status: 'pending', held_out: true, reason: null, flags: [] });
   expect(['improved', 'acceptable']).toContain(proposal.comparison?.verdict);
 
-  const prompts = (await getRunSpec(place.actor, run.id))?.benchmark.prompts ?? [];
+  const prompts = (await loadSpec(run)).benchmark.prompts;
   const tested = prompts.filter(({ split }) => split === 'test').map(({ id }) => id);
   expect(proposal.comparison?.prompts.map(({ id }) => id).sort()).toEqual(tested.sort());
   const sent = JSON.stringify(workshop.proposer_requests);

@@ -1,13 +1,13 @@
 import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import type { Run, RunSpec } from '@/core/benchmark/run';
+import type { Run } from '@/core/benchmark/run';
 import { summarizeRun } from '@/core/benchmark/summarize-run';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { priceUnpriced } from '@/services/prices/reprice';
 import { loadTrials } from './load-trials';
-import { loadSpec, requireRunRow, toListing } from './run-rows';
+import { requireRunRow, toListing } from './run-rows';
 import { settleDeadRuns } from './settle-dead-runs';
 import { storeSummary } from './store-summary';
 
@@ -32,10 +32,4 @@ export async function getRunWithTrials(actor: Actor, ref: string): Promise<RunWi
 
 export async function getRun(actor: Actor, ref: string): Promise<Run> {
   return (await getRunWithTrials(actor, ref)).run;
-}
-
-/** What a run pinned; null for one that was imported or sent. */
-export async function getRunSpec(actor: Actor, ref: string): Promise<RunSpec | null> {
-  const row = await requireRunRow(actor, ref);
-  return row.origin === 'executed' ? loadSpec(row) : null;
 }

@@ -7,8 +7,9 @@ import { useTestDatabase } from '@/testing/database';
 import { teamActor } from '@/testing/stored-captures';
 import { startUpstream } from '@/testing/upstream';
 import { exportRun } from './export-run';
-import { getRun, getRunSpec, getRunWithTrials } from './get-run';
+import { getRun, getRunWithTrials } from './get-run';
 import { listRuns } from './list-runs';
+import { loadSpec } from './run-rows';
 import { runVariant } from './run-variant';
 
 useTestDatabase();
@@ -178,7 +179,7 @@ describe('the agent', () => {
     ws.write({ skills: [{ ...SKILLS[0], env: ['SHOP_URL', 'SHOP_KEY'] }], prompts: questions(1) });
     const run = await ws.run().finally(() => api.close());
 
-    const seen = [ws.provider.asked, run, await getRunSpec(ws.actor, run.id), await onlyCapture(run)];
+    const seen = [ws.provider.asked, run, await loadSpec(run), await onlyCapture(run)];
     expect(api.requests[0].headers.authorization).toBe('quite-secret-words');
     expect(JSON.stringify(seen)).not.toContain('quite-secret-words');
   });
