@@ -21,6 +21,20 @@ export function safeText(text: string): string {
   });
 }
 
+export function oneLine(text: string): string {
+  return safeText(text).replace(/\s+/g, ' ');
+}
+
+/** Only a terminal obeys control characters. In a file, a patch or a CSV must stay exact. */
+export function exactText(text: string): string {
+  return process.stdout.isTTY ? safeText(text) : text;
+}
+
+/** Groups of lines with a blank line between them. Empty groups are left out. */
+export function paragraphs(groups: string[][]): string {
+  return groups.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
+}
+
 /** A command's one result: `value` under `--json`, else the text for people, which may carry colours. */
 export function report(value: unknown, forPeople: () => string): void {
   reported = true;

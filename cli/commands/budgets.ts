@@ -24,11 +24,11 @@ function describe(budgets: BudgetStatus[]): string {
 }
 
 export function define(command: Command): void {
+  command.hook('preAction', () => startDatabase());
   command
     .command('list')
     .description("List the budgets, with this month's spend and forecast")
     .action(async () => {
-      await startDatabase();
       const budgets = await listBudgets(LOCAL_ACTOR);
       report(budgets, () => describe(budgets.items));
     });
@@ -40,7 +40,6 @@ export function define(command: Command): void {
     .option('--thresholds <percentages>', 'when to alert', DEFAULT_THRESHOLDS.join())
     .option('--tz <zone>', 'the zone in which a month begins', 'UTC')
     .action(async (team: string, monthly_usd: number, options: object) => {
-      await startDatabase();
       const budget = await setBudget(LOCAL_ACTOR, { team, monthly_usd, ...options });
       report(budget, () => `The budget of ${safeText(budget.team)} is ${formatUsd(monthly_usd)} a month.`);
     });
@@ -49,7 +48,6 @@ export function define(command: Command): void {
     .description("Remove a team's budget")
     .argument('<team>', "the team's name")
     .action(async (team: string) => {
-      await startDatabase();
       report(await removeBudget(LOCAL_ACTOR, team), () => `${safeText(team)} has no budget now.`);
     });
   addExamples(command, ['budgets set support 500 --thresholds 50,80,100', 'budgets list', 'budgets remove support']);

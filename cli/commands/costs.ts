@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { addExamples, wholeNumber } from '@/cli/options';
-import { isJsonOutput, report, safeText } from '@/cli/output';
+import { exactText, isJsonOutput, report } from '@/cli/output';
 import { describeCosts, describeSessions, describeWhatIf } from '@/cli/reporters/costs';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { type CostFilterInput, costQuerySchema } from '@/core/capture/filters';
@@ -26,7 +26,7 @@ async function showCosts({ by, csv, sessions, on, mcpServer, ...filters }: Optio
     report(found, () => describeSessions(found.items));
   } else if (csv && !isJsonOutput()) {
     const text = await exportCosts(LOCAL_ACTOR, query);
-    process.stdout.write(process.stdout.isTTY ? safeText(text) : text);
+    process.stdout.write(exactText(text));
   } else {
     const summary = await summarizeCosts(LOCAL_ACTOR, query);
     const forecast = await forecastCosts(LOCAL_ACTOR, query);

@@ -30,11 +30,11 @@ function describe({ overrides, unpriced }: PriceList): string {
 }
 
 export function define(command: Command): void {
+  command.hook('preAction', () => startDatabase());
   command
     .command('list')
     .description('List your own prices, per million tokens, and the models that have none')
     .action(async () => {
-      await startDatabase();
       const prices = await listPrices(LOCAL_ACTOR);
       report(prices, () => describe(prices));
     });
@@ -43,7 +43,6 @@ export function define(command: Command): void {
     .description("Price all of a model's captures again, after mending a wrong price")
     .argument('<model>', "the model's name")
     .action(async (model: string) => {
-      await startDatabase();
       const result = await repriceCaptures(LOCAL_ACTOR, model, { past: true });
       report(result, () => `The cost of ${plural(result.repriced, 'capture')} changed.`);
     });

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { addExamples, wholeNumber } from '@/cli/options';
-import { note, report, safeText } from '@/cli/output';
+import { exactText, note, report } from '@/cli/output';
 import { prepareAndReport, reportDecision, reportProposal } from '@/cli/proposing/report-proposal';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
@@ -29,8 +29,7 @@ async function list(query: ProposalQuery): Promise<void> {
 async function show(id: string, { patch }: { patch?: boolean }): Promise<void> {
   if (!patch) return void (await reportProposal(id));
   const proposal = await getProposal(LOCAL_ACTOR, id);
-  // Only a terminal obeys control characters; in a file the patch must stay exact.
-  report(proposal, () => (process.stdout.isTTY ? safeText(proposal.diff) : proposal.diff).replace(/\n$/, ''));
+  report(proposal, () => exactText(proposal.diff).replace(/\n$/, ''));
 }
 
 export function define(command: Command): void {

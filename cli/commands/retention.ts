@@ -10,11 +10,11 @@ import { listRetention, setRetention } from '@/services/erasure/retention';
 import { startDatabase } from '@/services/system/database';
 
 export function define(command: Command): void {
+  command.hook('preAction', () => startDatabase());
   command
     .command('list')
     .description('Show how long each team keeps content')
     .action(async () => {
-      await startDatabase();
       const periods = await listRetention(LOCAL_ACTOR);
       const rows = periods.map(({ team, days }) => [team, describePeriod(days)]);
       report(periods, () => (rows.length > 0 ? table(['Team', 'Keeps content'], rows) : 'There is no team yet.'));
@@ -24,7 +24,6 @@ export function define(command: Command): void {
     .argument('<team>', "the team's name")
     .argument('<days>', 'a number of days, or "off" to keep content for ever')
     .action(async (team: string, period: string, options: ConfirmOptions) => {
-      await startDatabase();
       const days = /^\d+$/.test(period) ? Number(period) : period;
       const change = await confirmed(
         { ...options, yes: options.yes || days === 'off' },

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { addExamples, wholeNumber } from '@/cli/options';
 import { report, safeText } from '@/cli/output';
-import { shortCost } from '@/cli/reporters/run-figures';
 import { type PresentOptions, presentRun } from '@/cli/running/present-run';
 import { addFileOptions, prepareFiles } from '@/cli/running/run-files';
 import { loadRunResult } from '@/cli/running/run-result';
@@ -9,6 +8,7 @@ import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { RunListing } from '@/core/benchmark/run';
 import { formatCount, formatScore } from '@/core/format/number';
+import { runCost } from '@/core/format/run-cost';
 import { LIMITS } from '@/core/limits';
 import { pinBaseline, unpinBaseline } from '@/services/benchmarks/pin-baseline';
 import { cancelRun } from '@/services/runs/cancel-run';
@@ -26,7 +26,7 @@ function describe(runs: RunListing[]): string {
       result,
       formatScore(run.score),
       formatCount(run.total_tokens),
-      shortCost(run),
+      runCost(run),
       run.verdict ?? '',
     ];
   });

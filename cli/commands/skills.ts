@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AGENTS } from '@/adapters/files/install-folder';
 import { addExamples } from '@/cli/options';
-import { EXIT, note, report, safeText, setExitCode } from '@/cli/output';
+import { EXIT, exactText, note, report, safeText, setExitCode } from '@/cli/output';
 import { describeLint } from '@/cli/reporters/lint';
 import { describeSkillDiff } from '@/cli/reporters/skill-diff';
 import { describeUsage } from '@/cli/reporters/skill-usage';
@@ -61,8 +61,7 @@ async function diff(name: string, from: number | undefined, to: number | undefin
   report(result, () => {
     if (!options.patch)
       return `${safeText(name)} v${result.from} → v${result.to}\n${describeTokenChange(result.tokens)}\n${describeSkillDiff(result)}`;
-    // Only a terminal obeys control characters; in a file the patch must stay exact.
-    return (process.stdout.isTTY ? safeText(result.patch) : result.patch).replace(/\n$/, '');
+    return exactText(result.patch).replace(/\n$/, '');
   });
 }
 

@@ -15,11 +15,11 @@ function describe(teams: Team[]): string {
 }
 
 export function define(command: Command): void {
+  command.hook('preAction', () => startDatabase());
   command
     .command('list')
     .description('List the teams')
     .action(async () => {
-      await startDatabase();
       const teams = await listTeams(LOCAL_ACTOR);
       report(teams, () => describe(teams));
     });
@@ -29,7 +29,6 @@ export function define(command: Command): void {
     .argument('<team>', "the team's name")
     .addArgument(new Argument('<what>', 'their content too, or their usage only').choices(['content', 'usage']))
     .action(async (name: string, what: string) => {
-      await startDatabase();
       const team = await setKeepContent(LOCAL_ACTOR, name, what === 'content');
       report(team, () => describe([team]));
     });

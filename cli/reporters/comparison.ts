@@ -1,6 +1,6 @@
 import pc from 'picocolors';
 import { nextCommand } from '@/cli/next-command';
-import { EXIT, safeText } from '@/cli/output';
+import { EXIT, oneLine, paragraphs } from '@/cli/output';
 import { type Comparison, isRegression, type PromptChange, type Verdict } from '@/core/comparison/comparison';
 import { remarks } from '@/core/comparison/remarks';
 import { changedPrompts, figureRows } from './comparison-lines';
@@ -16,8 +16,6 @@ const COLOURS: Partial<Record<Verdict | PromptChange, (text: string) => string>>
   acceptable: pc.green,
   fixed: pc.green,
 };
-
-const oneLine = (text: string): string => safeText(text).replace(/\s+/g, ' ');
 
 /** A command that was `confirming`, and was cancelled at it, must not pass for having found nothing. */
 export function comparisonExitCode(
@@ -41,7 +39,7 @@ export function describeComparison(comparison: Comparison): string {
     `  ${(COLOURS[change] ?? String)(name)}  ${oneLine(id)}  ${pc.dim(figures)}`,
     ...details.map((detail) => `      ${oneLine(detail)}`),
   ]);
-  const sections = [
+  return paragraphs([
     rows.map(([label, value]) => pc.dim(label.padEnd(width)) + oneLine(value)),
     differences.length > 0
       ? [pc.bold('What differed'), ...differences.map(({ summary }) => `  ${oneLine(summary)}`)]
@@ -55,9 +53,5 @@ export function describeComparison(comparison: Comparison): string {
         ? [`To confirm the flips: ${nextCommand(`compare ${baseline.id} ${candidate.id} --confirm`)}`]
         : []),
     ],
-  ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+  ]);
 }

@@ -1,6 +1,6 @@
 import pc from 'picocolors';
 import { nextCommand } from '@/cli/next-command';
-import { safeText } from '@/cli/output';
+import { paragraphs, safeText } from '@/cli/output';
 import { formatCount, formatScore } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/format/simulated';
 import type { Effect, Figures, Proposal } from '@/core/improvement/proposal';
@@ -35,18 +35,14 @@ function nextStep({ id, status }: Proposal): string[] {
 
 export function describeProposal(proposal: Proposal, changes: SkillDiff | null, url: string): string {
   const { skill, base_version, status, reason, rationale, effect, flags } = proposal;
-  const sections = [
+  return paragraphs([
     [pc.bold(`Proposal for ${safeText(skill)} v${base_version}: ${status}`), ...(reason ? [safeText(reason)] : [])],
     effect ? effectLines(proposal, effect) : [],
     rationale ? [safeText(rationale)] : [],
     changes ? [describeSkillDiff(changes)] : [],
     flags.map(({ message }) => pc.yellow(`Check: ${safeText(message)}`)),
     [pc.dim(`It cost ${describeSpend(proposal)}. ${url}`), ...nextStep(proposal)],
-  ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+  ]);
 }
 
 export function describeApproval({ id, skill, approved_version, written_path }: Proposal): string {

@@ -1,6 +1,7 @@
 import type { RunListing, TrialTotals } from '@/core/benchmark/run';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatRatio, formatScore, formatShare, plural, UNKNOWN } from '@/core/format/number';
+import { runCost } from '@/core/format/run-cost';
 import { isSimulatedModel } from '@/core/format/simulated';
 
 export function modelLabel({ model }: RunListing): string {
@@ -13,14 +14,9 @@ export function tokensOf({ total_tokens, tool_schema_tokens, data_tokens, usage_
   return `${total} (input: ${formatCount(tool_schema_tokens)} tool schemas, ${formatCount(data_tokens)} data)`;
 }
 
-/** A run that has used no tokens is not "unpriced". */
-export function shortCost({ cost_usd, total_tokens }: RunListing): string {
-  return cost_usd === null && total_tokens === null ? UNKNOWN : formatUsd(cost_usd);
-}
-
 function costOf(run: RunListing): string {
   const { cost_usd, unpriced, spent_usd } = run;
-  if (cost_usd === null) return shortCost(run);
+  if (cost_usd === null) return runCost(run);
   const all = formatUsd(spent_usd);
   const notes = [
     unpriced > 0 && plural(unpriced, 'unpriced trial'),
@@ -52,6 +48,6 @@ export const SIBLING_HEADINGS = ['Run', 'Score', 'Pass rate', 'Tokens', 'Cost', 
 
 export function siblingRow(run: RunListing): string[] {
   const standing = run.status === 'complete' ? run.variant && (run.verdict ?? UNKNOWN) : run.status;
-  const figures = [formatScore(run.score), formatShare(run.pass_rate), formatCount(run.total_tokens), shortCost(run)];
+  const figures = [formatScore(run.score), formatShare(run.pass_rate), formatCount(run.total_tokens), runCost(run)];
   return [run.variant ?? modelLabel(run), ...figures, standing ?? ''];
 }

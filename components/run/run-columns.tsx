@@ -7,8 +7,8 @@ import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import type { RunListing } from '@/core/benchmark/run';
 import { compareHref } from '@/core/format/links';
-import { formatUsd } from '@/core/format/money';
 import { formatCount, formatScore, formatShare, UNKNOWN } from '@/core/format/number';
+import { runCost } from '@/core/format/run-cost';
 import { RunStatus } from './run-status';
 
 function RunName({ run: { name, origin, variant, skills, model } }: { run: RunListing }): ReactNode {
@@ -40,10 +40,6 @@ function VerdictLink({ run: { id, baseline_id, verdict } }: { run: RunListing })
       <VerdictBadge verdict={verdict} title="Open the comparison" />
     </TextLink>
   );
-}
-
-export function runCost({ cost_usd, total_tokens }: Pick<RunListing, 'cost_usd' | 'total_tokens'>): string {
-  return cost_usd === null && total_tokens === null ? UNKNOWN : formatUsd(cost_usd);
 }
 
 function figure(

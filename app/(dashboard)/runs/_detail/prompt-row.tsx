@@ -1,7 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { AssertionList } from '@/components/capture/assertion-list';
-import { runCost } from '@/components/run/run-columns';
 import { TrialLink } from '@/components/run/trial-link';
 import { LongText } from '@/components/text/long-text';
 import { buttonClass } from '@/components/ui/button';
@@ -10,6 +9,7 @@ import type { PromptSummary } from '@/core/benchmark/run';
 import { otherFailures } from '@/core/benchmark/run-findings';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { formatCount, formatScore, formatShare, UNKNOWN } from '@/core/format/number';
+import { runCost } from '@/core/format/run-cost';
 import { excerpt } from '@/core/text';
 
 const MOST_TRIALS = 40;

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { runCost } from '@/components/run/run-columns';
 import { Lines } from '@/components/text/lines';
 import { Stat, Stats } from '@/components/ui/stat';
 import type { RunListing } from '@/core/benchmark/run';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatRatio, formatScore, formatShare, plural } from '@/core/format/number';
+import { runCost } from '@/core/format/run-cost';
 
 export function RunFigures({ run }: { run: RunListing }): ReactNode {
   const { score_interval, prompts_passed, prompts_failed, pass_k, tool_schema_tokens, unpriced } = run;
