@@ -1,11 +1,11 @@
 import { type JobScheduler, type Processor, Queue, Worker, type WorkerOptions } from 'bullmq';
 import { Redis } from 'ioredis';
 import { redisUrl } from '@/adapters/env';
-import { messageOf, SkillgaugeError } from '@/core/errors';
 import { withinTime } from '@/core/within-time';
 import { generatedValue } from '@/db/generated-value';
 import type { JobName } from './jobs';
 import { postgresBackend } from './postgres-backend';
+import { cannotConnect, checkRedisUrl } from './redis-errors';
 
 export type JobQueue = Pick<Queue, 'add' | 'getJobCounts' | 'upsertJobScheduler' | 'waitUntilReady' | 'close'>;
 export type JobWorker = Pick<Worker, 'waitUntilReady' | 'close'> & {
@@ -26,7 +26,7 @@ const CONNECT_WITHIN_MS = 3000;
 type ErrorListener = (error: Error) => void;
 
 async function redisBackend(url: string, onError: ErrorListener): Promise<Backend> {
-  if (!/^rediss?:\/\//.test(url)) throw new SkillgaugeError('invalid', 'REDIS_URL must look like redis://host:6379.');
+  checkRedisUrl(url);
   // Installations that share a Redis must not take each other's jobs.
   const prefix = `skillgauge-${await generatedValue('installation_id')}`;
   const connection = new Redis(url, { maxRetriesPerRequest: null, lazyConnect: true });
@@ -36,7 +36,7 @@ async function redisBackend(url: string, onError: ErrorListener): Promise<Backen
   });
   await withinTime(connection.connect(), CONNECT_WITHIN_MS, 'It').catch((error: unknown) => {
     connection.disconnect();
-    throw new SkillgaugeError('unavailable', `Cannot connect to the Redis in REDIS_URL: ${messageOf(reason ?? error)}`);
+    throw cannotConnect(reason ?? error);
   });
   return {
     queue: (name) => new Queue(name, { connection, prefix }).on('error', onError),

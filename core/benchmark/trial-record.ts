@@ -1,3 +1,4 @@
+import { sum } from '@/core/arithmetic';
 import type { AssertionResult, Exchange } from '@/core/capture/capture';
 import type { CaptureRecord } from '@/core/capture/record';
 import { visibleText } from '@/core/dialects/parts';
@@ -55,7 +56,7 @@ export function subjectOf({ exchanges, ...facts }: TrialFacts): AssertionSubject
   return {
     ...facts,
     text: visibleText(exchanges.at(-1)?.reply.parts ?? []),
-    total_tokens: tokens.length > 0 ? tokens.reduce((total, count) => total + count) : null,
+    total_tokens: tokens.length > 0 ? sum(tokens) : null,
     steps: exchanges.length,
   };
 }

@@ -1,14 +1,13 @@
 import type { Message, Part, ToolCall } from '@/core/capture/capture';
 import { toolCallsOf } from '@/core/capture/tool-calls';
 import { isTyped } from '@/core/capture/user-prompts';
+import { groupBy } from '@/core/group-by';
 
 /** One thing to read in a conversation. A tool call and its result are one step. */
 export type Step = { role: Message['role'] } & (
   | Exclude<Part, { type: 'tool_call' }>
   | { type: 'tool_call'; call: ToolCall }
 );
-
-type CallStep = Extract<Step, { type: 'tool_call' }>;
 
 function pairedSteps(messages: Message[]): Step[] {
   const calls = toolCallsOf(messages);
@@ -33,13 +32,8 @@ function pairedSteps(messages: Message[]): Step[] {
  */
 export function conversationSteps(messages: Message[], ownCalls: ToolCall[] = []): Step[] {
   const steps = pairedSteps(messages);
-  const byName = new Map<string, CallStep[]>();
-  for (const step of steps) {
-    if (step.type !== 'tool_call') continue;
-    const named = byName.get(step.call.name) ?? [];
-    named.push(step);
-    byName.set(step.call.name, named);
-  }
+  const calls = steps.filter((step) => step.type === 'tool_call');
+  const byName = groupBy(calls, ({ call }) => call.name);
   const unplaced: Step[] = [];
   for (const call of ownCalls.toReversed()) {
     const step = byName.get(call.name)?.pop();

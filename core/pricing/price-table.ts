@@ -1,9 +1,8 @@
 import { type ConditionalPrice, calcPrice, findProvider, type ModelInfo } from '@pydantic/genai-prices';
 import { LRUCache } from 'lru-cache';
+import { DAY_MS } from '@/core/format/time';
 import { aliasesOf } from './model-names';
 import { type Rates, ratesOf } from './rates';
-
-const DAY_MS = 86_400_000;
 
 interface Period {
   covers: (time: number) => boolean;

@@ -1,6 +1,7 @@
 import type { ToolCall, ToolDefinition } from '@/core/capture/capture';
 import { groupBy } from '@/core/group-by';
 import { asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { MASK } from '@/core/secrets/rule';
 import { capText } from '@/core/tools/cap-text';
 import { httpArgumentsSchema } from '@/core/tools/http-arguments';
 import { type Mock, type MockReply, mockSchema } from '@/core/tools/mock';
@@ -8,7 +9,6 @@ import { HTTP_REQUEST, READ_SKILL } from '@/core/tools/tool-source';
 
 /** A run cuts a result here by default. */
 const LONGEST_RESULT = 50_000;
-const MASK = '[REDACTED]';
 
 type Call = Pick<ToolCall, 'name' | 'arguments'>;
 

@@ -1,8 +1,8 @@
+import { DAY_MS } from '@/core/format/time';
+import { HOUR_MS } from '@/core/format/time-range';
 import type { Random } from '@/demo/random';
 import { type Setup, WORKLOADS, type Workload } from './workloads';
 
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 const DAYS = 30;
 /** Longer than any conversation, so that none ends in the future. */
 const MARGIN_MS = HOUR_MS / 6;

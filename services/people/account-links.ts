@@ -3,12 +3,12 @@ import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import { actorOf, type Person } from '@/core/access/person';
 import { hashToken, newToken } from '@/core/access/token';
 import { SkillgaugeError } from '@/core/errors';
+import { DAY_MS } from '@/core/format/time';
 import type { Transaction } from '@/db/client';
 import { type AccountLink, accountLinks } from '@/db/schema/account-links';
 import { findPerson } from './person-rows';
 import { covers } from './reach';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const PAGES = { invitation: '/join', reset: '/reset' } as const;
 
 export interface IssuedLink {

@@ -1,3 +1,4 @@
+import { sum } from '@/core/arithmetic';
 import type { Usage } from '@/core/capture/capture';
 import { asCount, consistentUsage, ZERO_USAGE } from '@/core/capture/usage';
 import { asArray, asObject, type JsonObject } from '@/core/json';
@@ -9,7 +10,7 @@ function embeddingUsage(body: JsonObject): Usage | null {
     const embedding = asObject(asObject(item).embeddings ?? item);
     return asCount(field(asObject(embedding.statistics), 'tokenCount')) ?? [];
   });
-  return counts.length > 0 ? { ...ZERO_USAGE, input_tokens: counts.reduce((sum, count) => sum + count) } : null;
+  return counts.length > 0 ? { ...ZERO_USAGE, input_tokens: sum(counts) } : null;
 }
 
 /** Gemini counts thinking apart from the reply, and what its own tools fetched apart from the prompt. */
