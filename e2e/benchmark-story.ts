@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
-import type { Asked, MockProvider, Said } from '@/testing/mock-provider';
+import type { Asked, MockProvider } from '@/testing/mock-provider';
+import type { Said } from '@/testing/scripted-reply';
 import { tempFolder } from '@/testing/temp-folder';
 
 const PRICES = { small: { input: 10, output: 10 }, large: { input: 50, output: 50 } };

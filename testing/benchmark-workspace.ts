@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach } from 'vitest';
@@ -7,7 +6,9 @@ import type { Run } from '@/core/benchmark/run';
 import type { ExecuteOptions } from '@/services/runs/execute-run';
 import type { RunRequest } from '@/services/runs/plan-runs';
 import { runBenchmark } from '@/services/runs/run-benchmark';
-import { type Asked, type MockProvider, type Said, startMockProvider } from './mock-provider';
+import { commitFolder, skillText } from './git-repository';
+import { type Asked, type MockProvider, startMockProvider } from './mock-provider';
+import type { Said } from './scripted-reply';
 import { teamActor } from './stored-captures';
 import { tempFolder } from './temp-folder';
 
@@ -49,20 +50,8 @@ export function useBenchmarkWorkspace(): BenchmarkWorkspace {
     write: (benchmark) =>
       writeFileSync(workspace.file, JSON.stringify({ project: 'shop', model: 'mock/small', ...benchmark }, null, 1)),
     writeSkill: (body) =>
-      writeFileSync(
-        join(workspace.folder, 'guide/SKILL.md'),
-        `---\nname: guide\ndescription: How to answer.\n---\n${body}\n`,
-      ),
-    commit() {
-      const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
-      for (const args of [
-        ['init', '-q', '-b', 'main'],
-        ['add', '.'],
-        ['commit', '-q', '-m', 'Start'],
-      ]) {
-        execFileSync('git', [...author, ...args], { cwd: workspace.folder });
-      }
-    },
+      writeFileSync(join(workspace.folder, 'guide/SKILL.md'), skillText('guide', body, 'How to answer.')),
+    commit: () => commitFolder(workspace.folder),
     run: (request, options) => runBenchmark(workspace.actor, { file: workspace.file, ...request }, options),
   } as BenchmarkWorkspace;
 

@@ -11,13 +11,23 @@ export interface TestRepository {
   commit(files: Files, subject?: string): void;
 }
 
+export function gitIn(folder: string): TestRepository['git'] {
+  const options = ['-C', folder, '-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+  return (...args) => execFileSync('git', [...options, ...args], { encoding: 'utf8' }).trim();
+}
+
+/** Makes a folder a repository, with its files as they are on `main`. */
+export function commitFolder(folder: string): void {
+  const git = gitIn(folder);
+  git('init', '--quiet', '--initial-branch=main');
+  git('add', '--all');
+  git('commit', '--quiet', '--message', 'First');
+}
+
 /** A new repository on this disk, with `first` as its first commit. */
 export function gitRepository(first: Files): TestRepository {
   const folder = tempFolder();
-  const git = (...args: string[]): string =>
-    execFileSync('git', ['-C', folder, '-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
-      encoding: 'utf8',
-    }).trim();
+  const git = gitIn(folder);
   const commit = (files: Files, subject: string = 'Change'): void => {
     for (const [path, content] of Object.entries(files)) {
       mkdirSync(dirname(join(folder, path)), { recursive: true });

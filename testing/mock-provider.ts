@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { type Said, sendSaid } from './scripted-reply';
 import { startUpstream } from './upstream';
 
 /** A chat request, in the terms that a scripted model decides by. */
@@ -14,12 +15,6 @@ export interface Asked {
   body: any;
   headers: IncomingHttpHeaders;
 }
-
-/** A text, tool calls (arguments as a string are sent as they are), or a refusal. */
-export type Said =
-  | string
-  | { calls: [name: string, input: object | string][] }
-  | { status: number; message?: string; headers?: Record<string, string> };
 
 export type Script = (asked: Asked) => Said | Promise<Said>;
 
@@ -41,25 +36,6 @@ function readAsked(body: Asked['body'], headers: IncomingHttpHeaders): Asked {
   return { model: body.model, system, prompt: messages[last]?.content ?? '', results, body, headers };
 }
 
-function completion({ model, body }: Asked, said: Exclude<Said, { status: number }>): object {
-  const tool_calls =
-    typeof said === 'string'
-      ? undefined
-      : said.calls.map(([name, input], index) => ({
-          id: `call_${body.messages.length}_${index}`,
-          type: 'function',
-          function: { name, arguments: typeof input === 'string' ? input : JSON.stringify(input) },
-        }));
-  const message = { role: 'assistant', content: tool_calls ? null : said, tool_calls };
-  const choices = [{ index: 0, message, finish_reason: tool_calls ? 'tool_calls' : 'stop' }];
-  return {
-    object: 'chat.completion',
-    model,
-    choices,
-    usage: { prompt_tokens: 900, completion_tokens: 100, total_tokens: 1000 },
-  };
-}
-
 /** An OpenAI-compatible model on loopback that follows a script. Every reply uses 1,000 tokens. */
 export async function startMockProvider(script: Script = () => 'Fine.'): Promise<MockProvider> {
   const upstream = await startUpstream();
@@ -67,14 +43,8 @@ export async function startMockProvider(script: Script = () => 'Fine.'): Promise
   upstream.answer = async (request, response) => {
     const asked = readAsked(JSON.parse(await text(request)), request.headers);
     provider.asked.push(asked);
-    const said = await provider.script(asked);
-    const refusal = typeof said === 'object' && 'status' in said;
-    const body = refusal ? { error: { message: said.message ?? 'Refused' } } : completion(asked, said);
-    response.writeHead(refusal ? said.status : 200, {
-      'content-type': 'application/json',
-      ...(refusal && said.headers),
-    });
-    response.end(JSON.stringify(body));
+    const billing = { model: asked.model, prompt_tokens: 900, completion_tokens: 100 };
+    sendSaid(response, await provider.script(asked), asked.body.messages.length, billing);
   };
   return provider;
 }

@@ -1,8 +1,10 @@
-import type { Asked, Said } from './mock-provider';
+import { skillText } from './git-repository';
+import type { Asked } from './mock-provider';
+import type { Said } from './scripted-reply';
 import { tempFolder } from './temp-folder';
 
 export const skillFile = (name: string, description: string, body: string = 'Answer briefly.'): string =>
-  `---\nname: ${name}\ndescription: ${description}\n---\n${body}\n`;
+  skillText(name, body, description);
 
 export const CLOSE_CALL = 'Look up the account of this customer';
 

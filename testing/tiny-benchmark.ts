@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
-import { type ChatRequest, edits, type Scripted, type useWorkshop } from './workshop';
+import { calling, type Said } from './scripted-reply';
+import { type ChatRequest, edits, type useWorkshop } from './workshop';
 
 export const TINY_SKILL = `---
 name: greeter
@@ -12,13 +13,13 @@ Greet in English.
 Sign off kindly.
 `;
 
-export const TINY_FIX: Scripted = edits(['Greet in English.', 'Greet in the language asked for.']);
+export const TINY_FIX: Said = edits(['Greet in English.', 'Greet in the language asked for.']);
 
 /** Loads the skill, then answers as `reply` says from the skill's text, the prompt and the results of later calls. */
-export function agentThat(reply: (skill: string, prompt: string, results: string[]) => Scripted) {
-  return ({ messages }: ChatRequest): Scripted => {
+export function agentThat(reply: (skill: string, prompt: string, results: string[]) => Said) {
+  return ({ messages }: ChatRequest): Said => {
     const [skill, ...results] = messages.filter(({ role }) => role === 'tool').map(({ content }) => content ?? '');
-    if (skill === undefined) return { tool: 'read_skill', arguments: { name: 'greeter' } };
+    if (skill === undefined) return calling('read_skill', { name: 'greeter' });
     return reply(skill, messages.find(({ role }) => role === 'user')?.content ?? '', results);
   };
 }

@@ -11,6 +11,7 @@ import { sampleSettings } from '@/demo/story/settings';
 import { type Variant, variantText } from '@/demo/story/variant';
 import { runBenchmark } from '@/services/runs/run-benchmark';
 import { forgetWorkspace } from './database';
+import { calling, type Said, sendSaid } from './scripted-reply';
 import { tempFolder } from './temp-folder';
 import { startUpstream, type Upstream } from './upstream';
 
@@ -19,24 +20,9 @@ export interface ChatRequest {
   tools?: { function: { name: string } }[];
 }
 
-/** Text, a tool call, or an HTTP status to fail with. */
-export type Scripted = string | { tool: string; arguments: unknown } | number;
-
-function completion(request: ChatRequest, reply: Exclude<Scripted, number>): object {
-  const call = typeof reply === 'object' && { name: reply.tool, arguments: JSON.stringify(reply.arguments) };
-  const message = call ? { tool_calls: [{ id: 'call_1', type: 'function', function: call }] } : { content: reply };
-  const usage = { prompt_tokens: Math.ceil(JSON.stringify(request).length / 4), completion_tokens: 10 };
-  return {
-    object: 'chat.completion',
-    model: 'simulated-medium',
-    choices: [{ message: { role: 'assistant', ...message } }],
-    usage,
-  };
-}
-
-export function edits(...pairs: [find: string, replace: string][]): Scripted {
+export function edits(...pairs: [find: string, replace: string][]): Said {
   const list = pairs.map(([find, replace]) => ({ find, replace }));
-  return { tool: 'propose_edits', arguments: { rationale: 'A scripted edit.', edits: list } };
+  return calling('propose_edits', { rationale: 'A scripted edit.', edits: list });
 }
 
 /** The sample shop, and a model that is the simulated one in any role for which a test has no script. */
@@ -45,8 +31,8 @@ export function useWorkshop() {
   let shop: SampleApi;
   let teams = 0;
   const workshop = {
-    proposer: null as ((request: ChatRequest) => Scripted | Promise<Scripted>) | null,
-    agent: null as ((request: ChatRequest) => Scripted) | null,
+    proposer: null as ((request: ChatRequest) => Said | Promise<Said>) | null,
+    agent: null as ((request: ChatRequest) => Said) | null,
     proposer_requests: [] as ChatRequest[],
     agent_requests: [] as ChatRequest[],
 
@@ -85,8 +71,9 @@ export function useWorkshop() {
       const role = request.tools?.[0]?.function.name === 'propose_edits' ? 'proposer' : 'agent';
       workshop[`${role}_requests`].push(request);
       const reply = await workshop[role]?.(request);
-      if (typeof reply === 'number') return sendJson(response, reply, { error: { message: 'Scripted failure' } });
-      if (reply !== undefined) return sendJson(response, 200, completion(request, reply));
+      const prompt_tokens = Math.ceil(JSON.stringify(request).length / 4);
+      const billing = { model: 'simulated-medium', prompt_tokens, completion_tokens: 10 };
+      if (reply !== undefined) return sendSaid(response, reply, request.messages.length, billing);
       const { status, body } = complete(request, { id: crypto.randomUUID(), time: Date.now() });
       sendJson(response, status, body);
     };

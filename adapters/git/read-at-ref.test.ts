@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { type BenchmarkFile, readBenchmarkFile } from '@/adapters/files/benchmark-file';
+import { commitFolder, gitIn } from '@/testing/git-repository';
 import { tempFolder } from '@/testing/temp-folder';
 import { readBenchmarkAtRef, readSkillAtRef, resolveRef } from './read-at-ref';
 
@@ -14,8 +14,7 @@ const root = tempFolder({
   'my skills/shop/debug.log': '',
   'secret.txt': 'x',
 });
-const git = (...args) =>
-  execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: root }).toString();
+const git = gitIn(root);
 const file = join(root, 'tests/b.yaml');
 let committed: BenchmarkFile;
 
@@ -23,9 +22,7 @@ beforeAll(async () => {
   symlinkSync('my skills/shop', join(root, 'linked'));
   symlinkSync('döcs/api.md', join(root, 'my skills/shop/alias.md'));
   symlinkSync('../../secret.txt', join(root, 'my skills/shop/out.md'));
-  git('init', '-q', '-b', 'main');
-  git('add', '.');
-  git('commit', '-qm', 'First');
+  commitFolder(root);
   committed = await readBenchmarkFile(file);
   writeFileSync(file, 'model: m\nprompts: [{text: New}]');
   writeFileSync(join(root, 'new.yaml'), '');

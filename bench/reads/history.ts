@@ -9,7 +9,8 @@ import { propose } from '@/services/proposals/propose';
 import { runBenchmark } from '@/services/runs/run-benchmark';
 import { addSkills } from '@/services/skills/add-skills';
 import { agentTraffic } from '@/testing/agent-traffic';
-import { type Asked, type Said, startMockProvider } from '@/testing/mock-provider';
+import { type Asked, startMockProvider } from '@/testing/mock-provider';
+import type { Said } from '@/testing/scripted-reply';
 import { TEAMS, TOPICS } from './traffic';
 
 const PROMPTS = 20;

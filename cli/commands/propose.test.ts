@@ -18,7 +18,7 @@ test('propose, approve and reject answer with the proposal and the exit code for
   workshop.proposer = () => edits(['', 'Smile.']);
   const useless = await cli('propose', run.id);
   expect([useless.code, useless.json().status]).toEqual([0, 'discarded']);
-  workshop.proposer = () => 401;
+  workshop.proposer = () => ({ status: 401 });
   const failed = await cli('propose', run.id);
   expect([failed.code, failed.json().status]).toEqual([2, 'failed']);
 

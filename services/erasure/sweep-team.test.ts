@@ -8,6 +8,7 @@ import { getRun } from '@/services/runs/get-run';
 import { proposeFromCaptures } from '@/services/traffic/propose-from-captures';
 import { useTestDatabase } from '@/testing/database';
 import { newMarker } from '@/testing/marked-traffic';
+import { calling } from '@/testing/scripted-reply';
 import { storedIds } from '@/testing/stored-captures';
 import { tablesHolding } from '@/testing/table-contents';
 import { lookupVisit } from '@/testing/visits';
@@ -25,8 +26,8 @@ async function proposalQuoting(marker: string) {
   workshop.proposer = () => edits(['/order/', '/orders/']);
   workshop.agent = ({ messages }) => {
     const [skill, result] = messages.filter(({ role }) => role === 'tool').map(({ content }) => content ?? '');
-    if (skill === undefined) return { tool: 'read_skill', arguments: { name: 'orders' } };
-    return result ?? { tool: 'http_request', arguments: { url: `${/https:.*\//.exec(skill)?.[0]}21` } };
+    if (skill === undefined) return calling('read_skill', { name: 'orders' });
+    return result ?? calling('http_request', { url: `${/https:.*\//.exec(skill)?.[0]}21` });
   };
   const failing = JSON.stringify(lookupVisit({ order: 21, path: 'order', result: `HTTP 404\nNot for ${marker}` }));
   const lucky = JSON.stringify(lookupVisit({ order: 21, day: 2 })).replaceAll('"call_', '"other_');

@@ -138,7 +138,7 @@ test('a score that meets the target already asks no proposer', async () => {
 test('of several candidates in a round, the best is kept', async () => {
   const place = openTwoFaults();
   const replies = [edits(['', 'Know French.']), edits(['', 'Know French. Know German.'])];
-  workshop.proposer = () => replies.shift() ?? 500;
+  workshop.proposer = () => replies.shift() ?? { status: 500 };
   const { history, rounds } = await loop(place, { candidates: 2 });
   expect([rounds, ...history.map(({ status }) => status)]).toEqual([1, 'outdone', 'kept']);
 });
@@ -182,7 +182,7 @@ test('a cancel keeps what was proved, says that it was never scored on the test 
 
 test('after an outage the same request takes the loop up, unless the skill has changed', async () => {
   const place = openTiny(workshop);
-  workshop.proposer = () => 400;
+  workshop.proposer = () => ({ status: 400 });
   const failed = await loop(place);
   expect(failed).toMatchObject({ status: 'failed', stop_reason: null, message: expect.stringContaining('proposer') });
   workshop.proposer = () => TINY_FIX;

@@ -2,9 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { FAULTS } from '@/demo/story/faults';
 import { loadSpec } from '@/services/runs/run-rows';
 import { useTestDatabase } from '@/testing/database';
+import { calling, type Said } from '@/testing/scripted-reply';
 import { agentThat, greet, openTiny, TINY_FIX, TINY_SKILL } from '@/testing/tiny-benchmark';
 import { replying, startUpstream } from '@/testing/upstream';
-import { edits, type Scripted, useWorkshop } from '@/testing/workshop';
+import { edits, useWorkshop } from '@/testing/workshop';
 import { rejectProposal } from './decide-proposal';
 import { propose } from './propose';
 
@@ -19,7 +20,7 @@ test('no bad proposer gets a pending proposal, or sees a held-out prompt', async
   const before = place.read();
   const run = await place.run();
   const heldOut = (await loadSpec(run)).benchmark.prompts.filter(({ split }) => split !== 'train');
-  const cases: [Scripted, RegExp][] = [
+  const cases: [Said, RegExp][] = [
     [edits(FIX, ['cancellations_by_month', 'cancels']), /breaks \d prompts?|fewer assertions|no more assertions/],
     [
       edits(FIX, ['', 'Asked "what was our revenue in January 2026", look it up.']),
@@ -37,7 +38,7 @@ test('no bad proposer gets a pending proposal, or sees a held-out prompt', async
     [edits(FIX, ['', 'a'], ['', 'b'], ['', 'c'], ['', 'd']), /at most 4/],
     [edits(FIX, ['', 'a\0b']), /control characters/],
     [edits(), /nothing to change/],
-    [{ tool: 'propose_edits', arguments: { rationale: 'x', edits: [{ find: 1 }] } }, /malformed \(edits.0.find/],
+    [calling('propose_edits', { rationale: 'x', edits: [{ find: 1 }] }), /malformed \(edits.0.find/],
     ['Rename the query.', /did not call propose_edits/],
   ];
   for (const [reply, reason] of cases) {
@@ -99,10 +100,7 @@ describe('with a real API', () => {
     const api = await startUpstream();
     api.answer = replying(body);
     const place = openTiny(workshop, { allow_hosts: [new URL(api.url).host], ...settings });
-    const request = (method: string, path: string): Scripted => ({
-      tool: 'http_request',
-      arguments: { method, url: api.url + path },
-    });
+    const request = (method: string, path: string): Said => calling('http_request', { method, url: api.url + path });
     return { api, place, request };
   }
 

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { FAULTS } from '@/demo/story/faults';
 import { useTestDatabase } from '@/testing/database';
+import { calling } from '@/testing/scripted-reply';
 import { useWorkshop } from '@/testing/workshop';
 import { approveProposal } from './decide-proposal';
 import { propose } from './propose';
@@ -15,7 +16,7 @@ test.each(['wrong_query_name', 'missing_paging', 'no_retry'] as const)(
   async (name) => {
     const reply = JSON.parse(readFileSync(new URL(`./fixtures/model-written/${name}.json`, import.meta.url), 'utf8'));
     const place = workshop.openExample(FAULTS[name]);
-    workshop.proposer = () => ({ tool: 'propose_edits', arguments: reply });
+    workshop.proposer = () => calling('propose_edits', reply);
     const proposal = await propose(place.actor, { run: (await place.run()).id });
     expect(proposal).toMatchObject({ status: 'pending', reason: null, held_out: true });
     await approveProposal(place.actor, proposal.id);

@@ -94,7 +94,7 @@ test('it names what it cannot work from', async () => {
   await expect(propose(place.actor, { run: run.id, skill: 'other' })).rejects.toThrow(
     /no skill "other". It has: greeter/,
   );
-  workshop.agent = () => 503;
+  workshop.agent = () => ({ status: 503 });
   await expect(propose(place.actor, { run: (await place.run()).id })).rejects.toThrow(/is incomplete/);
   expect((await listProposals(place.actor)).items).toEqual([]);
 });

@@ -7,7 +7,8 @@ import { useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { listedServer } from '@/testing/connectors';
 import { corpusPath, describeCorpus } from '@/testing/corpus';
 import { useTestDatabase } from '@/testing/database';
-import type { Asked, Said } from '@/testing/mock-provider';
+import type { Asked } from '@/testing/mock-provider';
+import type { Said } from '@/testing/scripted-reply';
 import { listRuns } from './list-runs';
 
 useTestDatabase();

@@ -6,6 +6,7 @@ import { getProposal } from '@/services/proposals/get-proposal';
 import { prepareProposal } from '@/services/proposals/prepare-proposal';
 import { addSkills } from '@/services/skills/add-skills';
 import { useTestDatabase } from '@/testing/database';
+import { calling } from '@/testing/scripted-reply';
 import { storedIds } from '@/testing/stored-captures';
 import { lookupVisit, ORDERS_SKILL } from '@/testing/visits';
 import { edits, useWorkshop } from '@/testing/workshop';
@@ -32,9 +33,9 @@ async function suggestFix(records: CaptureRecord[], inLibrary?: string, run?: st
   workshop.proposer = () => edits(['/order/', '/orders/']);
   workshop.agent = ({ messages }) => {
     const [skill, result] = messages.filter(({ role }) => role === 'tool').map(({ content }) => content ?? '');
-    if (skill === undefined) return { tool: 'read_skill', arguments: { name: 'orders' } };
+    if (skill === undefined) return calling('read_skill', { name: 'orders' });
     const order = /\d+/.exec(messages.find(({ role }) => role === 'user')?.content ?? '')?.[0];
-    return result ?? { tool: 'http_request', arguments: { url: `${/https:.*\//.exec(skill)?.[0]}${order}` } };
+    return result ?? calling('http_request', { url: `${/https:.*\//.exec(skill)?.[0]}${order}` });
   };
   await storedIds(actor, records);
   const [group] = await listFailureGroups(actor);
