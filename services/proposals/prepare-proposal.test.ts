@@ -57,7 +57,7 @@ test.each(['proposer', 'agent'] as const)(
   async (role) => {
     const place = openTiny(workshop);
     const run = await place.run();
-    workshop[role] = () => 503;
+    workshop[role] = () => ({ status: 503 });
     expect(await propose(place.actor, { run: run.id })).toMatchObject({
       status: 'failed',
       stage: null,
