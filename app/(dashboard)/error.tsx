@@ -7,6 +7,12 @@ import { InlineCode } from '@/components/text/code-block';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
+import { type Outage, useOutage } from './_shell/use-outage';
+
+const OUTAGES: Record<Outage, { title: string; advice: string }> = {
+  server: { title: 'The server cannot be reached', advice: 'It may be restarting, or your network may be down.' },
+  database: { title: 'The database is not answering', advice: 'On the server, “skillgauge doctor” tells why.' },
+};
 
 export default function PageError({
   error,
@@ -22,19 +28,21 @@ export default function PageError({
       router.refresh();
       reset();
     });
+  const outage = useOutage(retry);
   return (
     <Page title="Something went wrong">
       <EmptyState
         icon={<TriangleAlert />}
-        title="This page could not be loaded"
+        title={outage ? OUTAGES[outage].title : 'This page could not be loaded'}
         action={
           <Button busy={retrying} onClick={retry}>
             Try again
           </Button>
         }
       >
-        The server or its database may be down.{' '}
-        {error.digest ? (
+        {outage ? (
+          `${OUTAGES[outage].advice} This page comes back by itself.`
+        ) : error.digest ? (
           <>
             The server’s log has the cause, under <InlineCode>{error.digest}</InlineCode>.
           </>

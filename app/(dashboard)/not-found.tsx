@@ -12,7 +12,7 @@ export default function NotFound(): ReactNode {
         title="There is nothing at this address"
         action={<ButtonLink href="/">Go to the overview</ButtonLink>}
       >
-        The link may be mistyped, or point to something in a team that you cannot read.
+        The link may be mistyped, or point to something that was deleted or is in a team that you cannot read.
       </EmptyState>
     </Page>
   );

@@ -41,6 +41,7 @@ export default async function SessionPage({
   return (
     <Page
       title={excerpt(found.preview || 'Session', 100)}
+      tab={`Session ${session}`}
       description={`Session ${session}, team ${team}`}
       parent={{ href: '/captures', label: 'Captures' }}
       actions={

@@ -27,6 +27,7 @@ export default async function SessionPage({
   return (
     <Page
       title={`Session ${session}`}
+      tab={`Context of session ${session}`}
       description={`${plural(paging.total, 'capture')} of team ${team}. Each turn is one model call.`}
       parent={{ href: '/context', label: 'Context' }}
       actions={<ButtonLink href={capturesHref({ session, team })}>Open its captures</ButtonLink>}
