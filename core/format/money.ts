@@ -25,3 +25,8 @@ export function formatCents(usd: number | null | undefined): string {
 export function usdColumn(amounts: (number | null)[]): typeof formatUsd {
   return amounts.some((usd) => usd !== null && usd >= 1) ? formatCents : formatUsd;
 }
+
+/** `$0.30 of $5.00`. Against a budget, fractions of a cent are noise. */
+export function formatSpentOf(spent: number, limit: number): string {
+  return `${(limit >= 0.1 ? formatCents : formatUsd)(spent)} of ${formatUsd(limit)}`;
+}

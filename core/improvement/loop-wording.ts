@@ -1,4 +1,4 @@
-import { formatUsd } from '@/core/format/money';
+import { formatSpentOf } from '@/core/format/money';
 import { formatCompact, formatScore, plural } from '@/core/format/number';
 import { type LoopCandidate, type LoopListing, type LoopStopReason, PATIENCE } from './loop';
 
@@ -32,7 +32,7 @@ export function describeStop(loop: LoopListing): string {
 
 /** Such as "$0.42 of $5.00", or in tokens for a model that has no price. */
 export function describeBudget({ spent_usd, max_cost_usd, unpriced_tokens, max_tokens }: LoopListing): string {
-  const dollars = `${formatUsd(spent_usd ?? 0)} of ${formatUsd(max_cost_usd)}`;
+  const dollars = formatSpentOf(spent_usd ?? 0, max_cost_usd);
   if (unpriced_tokens === 0) return dollars;
   const tokens = `${formatCompact(unpriced_tokens)} of ${formatCompact(max_tokens)} unpriced tokens`;
   return spent_usd === null ? tokens : `${dollars}, and ${tokens}`;

@@ -4,7 +4,7 @@ import type { Actor } from '@/core/access/actor';
 import type { AlertDraft } from '@/core/alerts/alert';
 import { batchesOf } from '@/core/batches';
 import { compareHref, runHref, teamCostsHref } from '@/core/format/links';
-import { formatUsd } from '@/core/format/money';
+import { formatSpentOf, formatUsd } from '@/core/format/money';
 import { formatMonth } from '@/core/format/time';
 import { excerpt, storableText } from '@/core/text';
 import { db } from '@/db/client';
@@ -39,7 +39,7 @@ async function budgetAlerts(actor: Actor): Promise<AlertDraft[]> {
       kind: 'budget',
       subject: `${from} ${monthly_usd} ${reached}`,
       title: `Spend has reached ${reached}% of the budget for ${formatMonth(from)}`,
-      text: `${formatUsd(spent_usd)} of ${formatUsd(monthly_usd)} is spent, and the forecast for the month is ${formatUsd(forecast_usd)}.`,
+      text: `${formatSpentOf(spent_usd, monthly_usd)} is spent, and the forecast for the month is ${formatUsd(forecast_usd)}.`,
       path: teamCostsHref({ team, from, tz }),
     }));
 }

@@ -22,6 +22,13 @@ async function exported(actor) {
 }
 
 describe('an upload', () => {
+  it('passes over unrelated JSON from a folder, but not a file that was chosen or is broken', async () => {
+    const read = async (body, in_folder) => (await upload(teamActor(), body, { file: 'a.json', in_folder })).report;
+    expect(await read('{"theme": "dark"}', true)).toMatchObject({ passed_over: ['a.json'], rejected_count: 0 });
+    expect(await read('{"theme": "dark"}', false)).toMatchObject({ passed_over: [], rejected_count: 1 });
+    expect(await read('{"request":', true)).toMatchObject({ passed_over: [], rejected_count: 1 });
+  });
+
   it('reports bad lines by number, keeps the rest, and adds nothing the second time', async () => {
     const actor = teamActor();
     const foreign = captureLine('x', { team: 'someone-else' });

@@ -45,10 +45,10 @@ function Registry({ actor, connectors }: { actor: Actor; connectors: CheckedConn
     <>
       {checked ? (
         <Stats>
-          <Stat label="Ready" value={`${ready.length} of ${connectors.length}`} hint="at the last check" />
+          <Stat label="Ready" value={`${ready.length} of ${connectors.length}`} hint="At the last check" />
           <Stat label="Tools" value={servers.length > 0 ? formatCount(tools.length) : UNKNOWN} />
-          <Stat label="Eager tokens" value={tokensOf(connectors, 'eager')} hint="sent with every call" />
-          <Stat label="Deferred tokens" value={tokensOf(connectors, 'deferred')} hint="kept behind a search" />
+          <Stat label="Eager tokens" value={tokensOf(connectors, 'eager')} hint="Sent with every call" />
+          <Stat label="Deferred tokens" value={tokensOf(connectors, 'deferred')} hint="Kept behind a search" />
         </Stats>
       ) : (
         <Notice title="Their tools have not been counted yet">

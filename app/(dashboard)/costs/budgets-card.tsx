@@ -4,7 +4,7 @@ import { Card } from '@/components/ui/card';
 import { Progress } from '@/components/ui/progress';
 import type { Actor } from '@/core/access/actor';
 import type { BudgetStatus } from '@/core/costs/budget';
-import { formatCents, formatUsd } from '@/core/format/money';
+import { formatSpentOf, usdColumn } from '@/core/format/money';
 import { formatShare, plural } from '@/core/format/number';
 import { may } from '@/services/access/authorize';
 import { listBudgets } from '@/services/budgets/budgets';
@@ -19,7 +19,6 @@ export const loadBudgets: typeof listBudgets = cache(listBudgets);
 function BudgetLine({ budget, editable }: { budget: BudgetStatus; editable: boolean }): ReactNode {
   const { team, tz, from, monthly_usd, spent_usd, forecast_usd, unpriced, reached } = budget;
   const share = spent_usd / monthly_usd;
-  const usd = monthly_usd >= 0.1 ? formatCents : formatUsd;
   return (
     <li className="flex flex-col gap-1.5 tabular-nums">
       <div className="flex items-center gap-2">
@@ -28,15 +27,13 @@ function BudgetLine({ budget, editable }: { budget: BudgetStatus; editable: bool
           {formatShare(share)}
         </Badge>
         <span className="ml-auto whitespace-nowrap">
-          <FigureLink href={behindHref({ team, from, tz })}>
-            {usd(spent_usd)} of {usd(monthly_usd)}
-          </FigureLink>
+          <FigureLink href={behindHref({ team, from, tz })}>{formatSpentOf(spent_usd, monthly_usd)}</FigureLink>
         </span>
         {editable && <BudgetDialog teams={[team]} tz={tz} budget={budget} />}
       </div>
       <Progress label={`Budget of ${team} spent`} value={share} />
       <p className="text-xs text-muted">
-        Forecast {usd(forecast_usd)}
+        Forecast {usdColumn([monthly_usd])(forecast_usd)}
         {forecast_usd > monthly_usd && <span className="text-warn">, over the budget</span>}
         {unpriced > 0 && `. Leaves out ${plural(unpriced, 'unpriced capture')}`}
       </p>

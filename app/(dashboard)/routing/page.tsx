@@ -24,8 +24,8 @@ const loadParams = createLoader({
 });
 
 const METHOD_OPTIONS = [
-  { value: 'default', label: 'Default' },
-  { value: 'jaccard', label: 'Jaccard' },
+  { value: 'default', label: 'Weighted words' },
+  { value: 'jaccard', label: 'Plain Jaccard' },
 ];
 
 export default async function RoutingPage({
