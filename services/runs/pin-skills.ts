@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { BenchmarkFile } from '@/adapters/files/benchmark-file';
 import { readSkillFolder } from '@/adapters/files/skill-folder';
 import type { Actor } from '@/core/access/actor';
 import type { SkillEntry } from '@/core/benchmark/skill-entry';
@@ -11,6 +12,22 @@ interface Place {
   team: string;
   /** The benchmark's, which paths are relative to. */
   folder: string;
+}
+
+/** One after another, so that version numbers follow the order of the calls. */
+export async function recordSkills(
+  actor: Actor,
+  { skills }: BenchmarkFile,
+  team: string,
+  onDisk: boolean,
+): Promise<SkillVersion[]> {
+  const versions: SkillVersion[] = [];
+  for (const { snapshot, path } of skills) {
+    versions.push(
+      await recordSkillVersion(actor, snapshot, { team, path: onDisk ? path : undefined, from_disk: true }),
+    );
+  }
+  return versions;
 }
 
 /** Stores the `versions` that a benchmark wants run beside a skill, without making any of them current. */

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { dirname, parse } from 'node:path';
-import type { BenchmarkFile } from '@/adapters/files/benchmark-file';
 import { loadSettings } from '@/adapters/files/workspace';
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
@@ -10,13 +9,12 @@ import { storableLabel } from '@/core/storage/label';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
 import { readBenchmarkFor, teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { namesakeWarnings } from '@/services/skills/place-skill';
-import { recordSkillVersion } from '@/services/skills/record-version';
 import { checkModelNames } from './check-models';
-import { createRun, defaultRunName } from './create-run';
+import { createRun, defaultRunName, type NewRun } from './create-run';
 import { discardRuns } from './discard-runs';
 import { checkEnvironment } from './execution/equipment';
-import { pinOtherVersions } from './pin-skills';
-import { resolveAgainst } from './resolve-against';
+import { pinOtherVersions, recordSkills } from './pin-skills';
+import { type Against, resolveAgainst } from './resolve-against';
 import type { RunRow } from './run-rows';
 
 export interface RunRequest extends BenchmarkOverrides {
@@ -40,20 +38,26 @@ export interface RunGroup {
   warnings?: string[];
 }
 
-/** One after another, so that version numbers follow the order of the calls. */
-async function recordSkills(
+/** The benchmark as it was at a git ref. Null if it then shared no prompt with today's. */
+async function planBaseline(
   actor: Actor,
-  { skills }: BenchmarkFile,
-  team: string,
-  onDisk: boolean,
-): Promise<SkillVersion[]> {
-  const versions: SkillVersion[] = [];
-  for (const { snapshot, path } of skills) {
-    versions.push(
-      await recordSkillVersion(actor, snapshot, { team, path: onDisk ? path : undefined, from_disk: true }),
-    );
-  }
-  return versions;
+  shared: Omit<NewRun, 'benchmark' | 'skills'>,
+  name: string,
+  { ref, source }: Extract<Against, { ref: string }>,
+): Promise<RunRow | null> {
+  if (!source) return null;
+  const skills = await recordSkills(actor, source, shared.team, false);
+  const variant = `at ${ref}`;
+  const { benchmark, text } = source;
+  return createRun(actor, {
+    ...shared,
+    benchmark,
+    text,
+    skills,
+    name: `${name} (${variant})`,
+    variant,
+    purpose: 'baseline',
+  });
 }
 
 /** Reads a benchmark, stores its skills' versions, and creates every run that it asks for as `queued`. */
@@ -77,23 +81,9 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
   const name = request.name ?? defaultRunName(benchmark.name ?? benchmark.project ?? parse(file).name, shared.group_id);
   const runs: RunRow[] = [];
   try {
-    let baseline_id = against && 'run_id' in against ? against.run_id : null;
-    if (against && 'ref' in against && against.source) {
-      const { ref, source: earlier } = against;
-      const skills = await recordSkills(actor, earlier, team, false);
-      const variant = `at ${ref}`;
-      const run = await createRun(actor, {
-        ...shared,
-        benchmark: earlier.benchmark,
-        text: earlier.text,
-        skills,
-        name: `${name} (${variant})`,
-        variant,
-        purpose: 'baseline',
-      });
-      runs.push(run);
-      baseline_id = run.id;
-    }
+    const atRef = against && 'ref' in against ? await planBaseline(actor, shared, name, against) : null;
+    if (atRef) runs.push(atRef);
+    const baseline_id = against && 'run_id' in against ? against.run_id : (atRef?.id ?? null);
 
     const otherVersions: SkillVersion[][] = [];
     const warnings = await namesakeWarnings(actor, team, source.skills);
@@ -113,18 +103,10 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
       against: request.against && storableLabel(request.against),
     });
     runs.push(main);
-    for (const { label, ...sibling } of request.alone
-      ? []
-      : siblingsOf(benchmark, skills, otherVersions, loadSettings().connectors)) {
-      runs.push(
-        await createRun(actor, {
-          ...shared,
-          ...sibling,
-          name: `${name} (${label})`,
-          variant: label,
-          baseline_id: main.id,
-        }),
-      );
+    const siblings = request.alone ? [] : siblingsOf(benchmark, skills, otherVersions, loadSettings().connectors);
+    for (const { label, ...sibling } of siblings) {
+      const place = { name: `${name} (${label})`, variant: label, baseline_id: main.id };
+      runs.push(await createRun(actor, { ...shared, ...sibling, ...place }));
     }
     return { main, runs, warnings };
   } catch (error) {

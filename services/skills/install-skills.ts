@@ -1,10 +1,9 @@
 import { basename, join } from 'node:path';
-import { type Agent, backUpFolder, compareFolder, skillsFolder, writeFolder } from '@/adapters/files/install-folder';
+import { type Agent, skillsFolder } from '@/adapters/files/install-folder';
 import { shownPath } from '@/adapters/files/shown-path';
 import { withFetchedCommit, withoutCredentials } from '@/adapters/git/fetch-commit';
 import { type InstallFile, openRepository, type Repository } from '@/adapters/git/repository-skills';
 import type { Actor } from '@/core/access/actor';
-import { isBenchmarkFile } from '@/core/benchmark/is-benchmark-file';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { type GitSource, parseGitSource } from '@/core/skills/git-source';
 import { SKILL_FILE } from '@/core/skills/skill-file';
@@ -12,16 +11,13 @@ import { validName } from '@/core/skills/skill-name';
 import { snapshotOf } from '@/core/skills/snapshot';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { type AddReport, addSkills } from './add-skills';
+import { type CopyOptions, copySkill } from './copy-skill';
 
-export interface InstallOptions {
-  team?: string;
+export interface InstallOptions extends CopyOptions {
   agent?: Agent;
   ref?: string;
   /** Names, or folders of the repository. By default, every skill. */
   skill?: string[];
-  force?: boolean;
-  /** A benchmark in the workspace can carry a schedule, and so run by itself. They are therefore left out unless asked for. */
-  benchmarks?: boolean;
 }
 
 export interface InstallReport extends AddReport {
@@ -65,7 +61,7 @@ export async function installSkills(actor: Actor, url: string, options: InstallO
       return wanted.length === 0 || names.some((name) => wanted.includes(name));
     };
 
-    async function install(folder: string, { name, hash, files: all }: Offered): Promise<void> {
+    async function install(folder: string, { name, hash, files }: Offered): Promise<void> {
       const target = join(skillsFolder(options.agent), validName(name));
       const earlier = installed.get(target);
       if (earlier?.hash === hash) return;
@@ -73,21 +69,10 @@ export async function installSkills(actor: Actor, url: string, options: InstallO
         throw new Error(
           `${earlier.folder} has the same name, "${name}". To have this one instead, pass --skill ${folder} --force.`,
         );
-      const tests = options.benchmarks
-        ? []
-        : all.filter(({ path, content }) => isBenchmarkFile(basename(path), content));
-      const files = all.filter((file) => !tests.includes(file));
-      const state = await compareFolder(target, files);
-      if (state === 'different') {
-        if (!options.force)
-          throw new Error(`${shownPath(target)} exists and differs. Pass --force to replace it; a copy is kept.`);
-        report.replaced.push({ path: shownPath(target), backup: await backUpFolder(target) });
-        // What was there stays in the history, if it was a skill at all.
-        await addSkills(actor, [target], { team }).catch(() => {});
-      }
-      if (state !== 'same') await writeFolder(target, files, state === 'different');
+      const { backup, left_out } = await copySkill(actor, target, files, options);
+      if (backup) report.replaced.push({ path: shownPath(target), backup });
       installed.set(target, { folder, hash });
-      report.benchmarks_left_out.push(...tests.map(({ path }) => `${folder}/${path}`));
+      report.benchmarks_left_out.push(...left_out.map((path) => `${folder}/${path}`));
     }
 
     const within = repository.folders.filter(
