@@ -12,7 +12,7 @@ export interface SampleTool {
 export type Step = { user: string } | { said: string } | { id: string; tool: string; input?: object; result?: string };
 
 /** Days count from 0, and conversations from 0 over all days. */
-export interface Moment {
+interface Moment {
   day: number;
   conversation: number;
   turn: number;

@@ -5,7 +5,7 @@ import { describe } from 'vitest';
 const folder = process.env.CORPUS_DIR;
 
 /** Whether `CORPUS_DIR` names the recorded traffic, logs and skills that are too large to ship. */
-export const hasCorpus: boolean = Boolean(folder);
+const hasCorpus: boolean = Boolean(folder);
 
 export function corpusPath(...parts: string[]): string {
   if (!folder) throw new Error('CORPUS_DIR is not set.');

@@ -50,7 +50,7 @@ async function sharedRun(benchmark: object) {
 
 test("a worker joins in mid-run, within the run's concurrency, and each trial runs once", async () => {
   const { id, gate } = await sharedRun({ prompts: questions(20), trials: 2 });
-  expect(await getRunBacklog()).toMatchObject({ workers: 2, runs_running: 1, trials_waiting: 40 });
+  expect(await getRunBacklog()).toMatchObject({ workers: 2, oldest_queued_at: null, trials_waiting: 40 });
   await expect.poll(() => sharesOf(id)).toEqual([4, 0]);
   gate.answer();
   await expect.poll(() => sharesOf(id)).toEqual([2, 2]);
@@ -123,7 +123,11 @@ test('a worker that stops finishes the trials under way, and starts no more', as
   gate.open();
   await closed;
   expect(await getRun(ws.actor, id)).toMatchObject({ status: 'queued', trials: 4 });
-  expect(await getRunBacklog()).toMatchObject({ workers: 0, runs_queued: 1, last_progress_at: expect.any(Date) });
+  expect(await getRunBacklog()).toMatchObject({
+    workers: 0,
+    oldest_queued_at: expect.any(Date),
+    last_progress_at: expect.any(Date),
+  });
 });
 
 test('a trial that outlasts the grace time at its judge is handed back, not errored', async () => {

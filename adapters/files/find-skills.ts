@@ -7,7 +7,7 @@ import { diskTree } from './file-tree';
 const PASSED_OVER = new Set(['.git', 'node_modules']);
 
 /** The skills at or below a path, in name order. A file stands for itself, and a skill's own folder is not searched. */
-export async function findSkills(path: string): Promise<string[]> {
+async function findSkills(path: string): Promise<string[]> {
   if ((await diskTree.find(path))?.kind !== 'folder') return [path];
   if (await diskTree.find(join(path, SKILL_FILE))) return [join(path, SKILL_FILE)];
   const found: string[] = [];

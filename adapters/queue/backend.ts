@@ -7,7 +7,7 @@ import type { JobName } from './jobs';
 import { postgresBackend } from './postgres-backend';
 import { cannotConnect, checkRedisUrl } from './redis-errors';
 
-export type JobQueue = Pick<Queue, 'add' | 'getJobCounts' | 'upsertJobScheduler' | 'waitUntilReady' | 'close'>;
+type JobQueue = Pick<Queue, 'add' | 'getJobCounts' | 'upsertJobScheduler' | 'waitUntilReady' | 'close'>;
 export type JobWorker = Pick<Worker, 'waitUntilReady' | 'close'> & {
   jobScheduler: Promise<Pick<JobScheduler, 'getScheduler'>>;
 };

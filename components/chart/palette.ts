@@ -1,4 +1,4 @@
-export const SERIES_COLORS = [1, 2, 3, 4, 5, 6, 7].map((number) => `var(--color-series-${number})`);
+const SERIES_COLORS = [1, 2, 3, 4, 5, 6, 7].map((number) => `var(--color-series-${number})`);
 
 /** For "everything else", and for series past the last colour. */
 export const REST_COLOR = 'var(--color-series-rest)';

@@ -13,7 +13,7 @@ export interface AgentTask extends Pick<ModelCall, 'system' | 'temperature' | 'm
 }
 
 /** `failed` is the agent's own doing, `errored` the provider's, and `stopped` ours: a cancel or the spending cap. */
-export type AgentEnding =
+type AgentEnding =
   { kind: 'answered' } | { kind: 'failed' | 'errored'; message: string } | { kind: 'stopped'; cause: unknown };
 
 export interface AgentTranscript {

@@ -4,7 +4,7 @@ import { readYaml } from '@/core/yaml/read-yaml';
 import { type Benchmark, benchmarkSchema } from './benchmark';
 
 /** The format has no place for a model. */
-export const EVALS_MODEL = 'gpt-5-mini';
+const EVALS_MODEL = 'gpt-5-mini';
 
 const sentence = z.string().trim().min(1);
 const checks = z.array(z.union([sentence, z.object({ text: sentence }).transform(({ text }) => text)])).nullish();

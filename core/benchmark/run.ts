@@ -8,8 +8,7 @@ export const RUN_PURPOSES = ['benchmark', 'baseline', 'confirmation', 'candidate
 export type RunPurpose = (typeof RUN_PURPOSES)[number];
 
 /** Only an `executed` run has a spec. One that was `imported`, or `sent` with `--server`, is data and cannot be run. */
-export const RUN_ORIGINS = ['executed', 'imported', 'sent'] as const;
-export type RunOrigin = (typeof RUN_ORIGINS)[number];
+export type RunOrigin = 'executed' | 'imported' | 'sent';
 
 /** Why a run is not complete. */
 export const STOP_REASONS = ['budget', 'cancelled', 'interrupted', 'error'] as const;

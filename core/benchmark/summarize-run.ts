@@ -35,7 +35,7 @@ function totalsOf(trials: readonly TrialResult[]): TrialTotals {
   };
 }
 
-export function summarizePrompt({ id, text }: PlannedPrompt, trials: readonly TrialResult[]): PromptSummary {
+function summarizePrompt({ id, text }: PlannedPrompt, trials: readonly TrialResult[]): PromptSummary {
   const scored = trials.filter((trial) => !trial.errored);
   const totals = totalsOf(trials);
   return {

@@ -24,7 +24,7 @@ function isEmpty({ name, result }: ToolCall): boolean {
   return body === '' || body === '{}';
 }
 
-export function scoreToolCall(call: ToolCall, duration: number | null = call.duration_ms): number {
+function scoreToolCall(call: ToolCall, duration: number | null = call.duration_ms): number {
   if (call.error !== null) return 0;
   if (isEmpty(call)) return 0.3;
   if (duration === null || duration <= QUICK_MS) return 1;

@@ -14,7 +14,7 @@ interface Queue {
 }
 
 /** Why a result is a failure, or null. An explicit flag wins over what the text looks like. */
-export function errorOfResult({ text, is_error }: Pick<ToolResult, 'text' | 'is_error'>): string | null {
+function errorOfResult({ text, is_error }: Pick<ToolResult, 'text' | 'is_error'>): string | null {
   if (is_error === false) return null;
   return errorInResult(text) ?? (is_error ? describeError(text) : null);
 }

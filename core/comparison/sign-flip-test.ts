@@ -5,7 +5,7 @@ import { ALPHA, tidy } from './thresholds';
 const BLOCK = 14;
 
 /** With fewer pairs, even a unanimous move has p = 2 / 2ⁿ above 0.05. */
-export const FEWEST_PAIRS = 6;
+const FEWEST_PAIRS = 6;
 
 export interface TestResult {
   /** Two-sided. */

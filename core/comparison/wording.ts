@@ -23,7 +23,7 @@ export const CHANGE_NAMES: Record<PromptChange, string> = {
   unchanged: 'unchanged',
 };
 
-export const LEANINGS: Record<Verdict, string> = {
+const LEANINGS: Record<Verdict, string> = {
   regressed: 'a regression',
   cost_regression: 'a cost regression',
   acceptable: 'an acceptable gain',

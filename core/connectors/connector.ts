@@ -8,7 +8,7 @@ export const connectorName = z
 export const LOADS = ['eager', 'deferred'] as const;
 export type Load = (typeof LOADS)[number];
 
-export const connectorFields = z.strictObject({
+const connectorFields = z.strictObject({
   command: z.string().min(1).optional().describe('The program that speaks MCP over stdio'),
   args: z.array(z.string()).optional(),
   cwd: z.string().min(1).optional().describe('Where the command runs, relative to the file that defines it'),
@@ -49,7 +49,7 @@ export interface Skipped {
   reason: string;
 }
 
-export function checkConnector(connector: Connector, context: z.RefinementCtx): void {
+function checkConnector(connector: Connector, context: z.RefinementCtx): void {
   const local = connector.command !== undefined;
   if (local === (connector.url !== undefined)) {
     context.addIssue({ code: 'custom', message: 'a connector needs either "command" or "url", and not both' });

@@ -4,7 +4,7 @@ import { SkillgaugeError } from '@/core/errors';
 import { plainWords } from './plain-words';
 
 /** With fewer, a held-out quarter is too small to say anything. */
-export const FEWEST_FOR_SPLITS = 12;
+const FEWEST_FOR_SPLITS = 12;
 
 type Split = NonNullable<BenchmarkPrompt['split']>;
 

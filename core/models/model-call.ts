@@ -4,7 +4,7 @@ import type { ToolSpec } from '@/core/tools/tool-source';
 
 export type ModelTool = Pick<ToolSpec, 'name' | 'description' | 'input_schema'>;
 
-export interface ToolAnswer {
+interface ToolAnswer {
   id: string | null;
   name: string;
   text: string;

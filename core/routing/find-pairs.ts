@@ -14,7 +14,7 @@ const EVERY_PAIR_UP_TO = 100;
 const NEAREST = 3;
 
 /** The two between which a prompt is at risk. */
-export function sidesOf({ risk, route, rival, expected, candidates }: RoutedPrompt): [string, string] | null {
+function sidesOf({ risk, route, rival, expected, candidates }: RoutedPrompt): [string, string] | null {
   if (risk === null || route === null) return null;
   const other = risk === 'misrouted' ? expected : rival === route ? candidates[0]?.name : rival;
   return other && other !== route ? [route, other] : null;

@@ -19,7 +19,7 @@ export const SEARCH_TOOL: ToolSpec = {
 const argumentsSchema = z.object({ query: z.string().trim().min(1).max(10_000) });
 
 /** What a tool is found by, and what tells it from the others. The name counts twice. */
-export function toolTerms({ name, description }: Pick<ToolSpec, 'name' | 'description'>): string[] {
+function toolTerms({ name, description }: Pick<ToolSpec, 'name' | 'description'>): string[] {
   return termsOf(`${spacedName(name)} ${spacedName(name)} ${description.slice(0, 2000)}`).map(({ stem }) => stem);
 }
 

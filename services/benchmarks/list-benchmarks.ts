@@ -13,7 +13,7 @@ import { refreshRuns } from '@/services/runs/store-summary';
 import { benchmarkId } from './ensure-benchmark';
 import { type OwnedFacts, workspaceBenchmarks } from './workspace-listing';
 
-export interface Schedule {
+interface Schedule {
   cron: string;
   time_zone: string;
   from_file: boolean;

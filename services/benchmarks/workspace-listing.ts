@@ -5,7 +5,7 @@ import { type FoundFile, findBenchmarkFiles } from '@/adapters/files/workspace-b
 import { messageOf } from '@/core/errors';
 
 /** A benchmark file as it is on disk now. If it cannot be read, `problem` says why and the rest is null. */
-export interface BenchmarkFileFacts {
+interface BenchmarkFileFacts {
   name: string | null;
   description: string | null;
   project: string | null;

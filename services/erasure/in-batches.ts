@@ -3,7 +3,7 @@ import { pg } from '@/db/client';
 import { lockTeam } from '@/services/captures/store/lock-team';
 
 /** As many as a writer commits at once, so that the team's imports wait no longer than they do for each other. */
-export const BATCH = 500;
+const BATCH = 500;
 
 /** A condition on the columns of `captures`. A function, since a fragment of SQL can be awaited by mistake. */
 export type Condition = () => PendingQuery<Row[]>;

@@ -4,7 +4,7 @@ import type { Found } from '@/core/importers/importer';
 import type { FoundSpan } from '@/core/importers/otlp/trace-records';
 import type { Tally } from '@/core/importers/report';
 
-export interface BatchOutcome {
+interface BatchOutcome {
   imported: number;
   duplicates: number;
   rejected: { index: number; reason: string }[];

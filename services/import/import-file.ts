@@ -18,7 +18,7 @@ export interface FileOptions {
   onBytes?: (bytes: number) => void;
 }
 
-export async function* observed(source: Bytes, onBytes?: (bytes: number) => void): Bytes {
+async function* observed(source: Bytes, onBytes?: (bytes: number) => void): Bytes {
   for await (const chunk of source) {
     onBytes?.(chunk.length);
     yield chunk;

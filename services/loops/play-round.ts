@@ -17,7 +17,7 @@ import { benchFor, type LoopBench } from './loop-bench';
 const OWN_REJECTED = 3;
 
 /** The best version so far. */
-export interface Leader {
+interface Leader {
   version: SkillVersion;
   /** Of the training and validation prompts. */
   trials: TrialResult[];

@@ -44,7 +44,7 @@ export function defaultRunName(label: string | undefined, id: string): string {
   return `${(label ?? 'run').slice(0, 60).replace(/\s+/g, '-')}-${minute}-${id.slice(0, 6)}`;
 }
 
-export function nameTaken(name: string): SkillgaugeError {
+function nameTaken(name: string): SkillgaugeError {
   return new SkillgaugeError(
     'conflict',
     `There is a run named "${name}" already. Choose another name, or leave it out.`,

@@ -8,9 +8,7 @@ import { IS_ACTIVE } from './run-rows';
 
 export interface RunBacklog {
   workers: number;
-  runs_queued: number;
-  runs_running: number;
-  /** Of those runs, and not yet stored. A resumed run counts in full until its stored trials have been passed over. */
+  /** Of the runs that are queued or running, and not yet stored. A resumed run counts in full until its stored trials have been passed over. */
   trials_waiting: number;
   oldest_queued_at: Date | null;
   /** When a trial of one of those runs was last stored. */
@@ -28,14 +26,12 @@ export async function getRunBacklog(): Promise<RunBacklog> {
       .where(and(eq(runs.for_workers, true), IS_ACTIVE))
       .orderBy(created_at),
   ]);
-  const queued = active.filter((run) => run.status === 'queued');
+
   const progress = known(active.map((run) => run.crew?.progress_at ?? null));
   return {
     workers: workers.length,
-    runs_queued: queued.length,
-    runs_running: active.length - queued.length,
     trials_waiting: sum(active.map((run) => (run.crew ? outstanding(run.crew) : (run.planned_trials ?? 0)))),
-    oldest_queued_at: queued[0]?.created_at ?? null,
+    oldest_queued_at: active.find((run) => run.status === 'queued')?.created_at ?? null,
     last_progress_at: progress.length > 0 ? new Date(Math.max(...progress)) : null,
   };
 }

@@ -11,7 +11,7 @@ export const jsonSchemaSchema = z.strictObject({
 });
 
 /** The whole text as JSON, or else its first fenced block; undefined if neither is JSON. */
-export function jsonIn(text: string): unknown {
+function jsonIn(text: string): unknown {
   const whole = tryParseJson(text);
   return whole === undefined ? tryParseJson(text.split('```', 3)[1]?.replace(/^json/i, '') ?? '') : whole;
 }

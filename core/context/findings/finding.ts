@@ -10,7 +10,7 @@ export const FINDING_LABELS = {
   hidden_tools: 'Hidden tool',
 } as const;
 
-export type FindingKind = keyof typeof FINDING_LABELS;
+type FindingKind = keyof typeof FINDING_LABELS;
 
 export interface Finding {
   /** The same from one audit to the next. */
