@@ -28,8 +28,11 @@ export function serverKey(): string | undefined {
   return variable('SKILLGAUGE_KEY');
 }
 
-/** `--workspace` sets the variable, which is how threads and the dashboard's bundle learn of it. */
-export function workspaceFolder(): string {
+/**
+ * The folder that holds `skillgauge.yaml`, skills and benchmarks. `--workspace` sets the variable, which is how threads
+ * and the dashboard's bundle learn of it.
+ */
+export function workspaceRoot(): string {
   return resolve(variable('SKILLGAUGE_WORKSPACE') ?? '.');
 }
 

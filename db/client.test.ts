@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ensureTeam } from '@/services/access/teams';
+import { ensureTeam } from '@/services/teams/ensure-team';
 import { useTestDatabase } from '@/testing/database';
 import { closeDatabase, db, openDatabase, pg } from './client';
 import { teams } from './schema/teams';

@@ -1,7 +1,7 @@
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { fireSchedules, syncFileSchedules } from '@/services/benchmarks/fire-schedules';
 import { redispatchConfirmations } from '@/services/comparisons/queue-confirmation';
-import { dispatchLoops } from '@/services/loops/queue-loop';
+import { redispatchLoops } from '@/services/loops/queue-loop';
 import { redispatchProposals } from '@/services/proposals/queue-proposal';
 import { redispatchChecks } from '@/services/routing/queue-check';
 
@@ -12,7 +12,7 @@ let syncedAt = 0;
 
 /** Offers again the work whose worker died or whose job was lost, and starts the runs that are due. */
 export async function tendRuns(): Promise<void> {
-  await dispatchLoops();
+  await redispatchLoops();
   await redispatchProposals();
   await redispatchConfirmations();
   await redispatchChecks();

@@ -1,11 +1,11 @@
 import { mkdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { workspaceRoot } from '@/adapters/env';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { readBenchmarkFile } from './benchmark-file';
 import { destination } from './containment';
 import { shownPath } from './shown-path';
-import { workspaceRoot } from './workspace';
 import { benchmarkInWorkspace } from './workspace-benchmarks';
 
 export interface BenchmarkTarget {

@@ -1,8 +1,9 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { workspaceRoot } from '@/adapters/env';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { destination, isWithin } from './containment';
 import { shownPath } from './shown-path';
-import { loadSettings, workspaceRoot } from './workspace';
+import { loadSettings } from './workspace';
 
 /** Where a path leads, be it absolute or relative to the workspace, and whether or not anything is there. */
 export function realPlace(path: string): Promise<string> {

@@ -1,9 +1,8 @@
 import { cp, lstat, mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { dataFolder } from '@/adapters/env';
+import { dataFolder, workspaceRoot } from '@/adapters/env';
 import type { InstallFile } from '@/adapters/git/repository-skills';
-import { workspaceRoot } from './workspace';
 
 /** Where each agent looks for its user's skills. */
 const AGENT_HOMES = {

@@ -1,5 +1,6 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
+import { workspaceRoot } from '@/adapters/env';
 import { isBenchmarkFile } from '@/core/benchmark/is-benchmark-file';
 import { SkillgaugeError } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
@@ -7,7 +8,6 @@ import { isWithin } from './containment';
 import { ownersOf } from './file-owners';
 import { diskTree } from './file-tree';
 import { shownPath } from './shown-path';
-import { workspaceRoot } from './workspace';
 
 /** What a benchmark's history goes by: its path in the workspace with links resolved, or its whole path outside it. */
 export async function benchmarkPath(file: string): Promise<string> {

@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { workspaceRoot } from '@/adapters/env';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { diskTree, type FileTree } from './file-tree';
 import { readSkill } from './skill-folder';
-import { workspaceRoot } from './workspace';
 
 const AGENT_FOLDERS = '.{agents,claude,codex,gemini}/skills';
 

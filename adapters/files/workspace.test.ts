@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { workspaceRoot } from '@/adapters/env';
 import { tempFolder } from '@/testing/temp-folder';
-import { loadSettings, workspaceRoot } from './workspace';
+import { loadSettings } from './workspace';
 
 test('settings are empty without a file, and are read again only when it changes', () => {
   process.env.SKILLGAUGE_WORKSPACE = tempFolder();

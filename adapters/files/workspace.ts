@@ -1,17 +1,12 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { workspaceFolder } from '@/adapters/env';
+import { workspaceRoot } from '@/adapters/env';
 import { SkillgaugeError } from '@/core/errors';
 import { SETTINGS_FILE, type Settings, settingsSchema } from '@/core/settings/settings';
 import { textOf } from '@/core/skills/skill-file';
 import { readYaml } from '@/core/yaml/read-yaml';
 
 let cached: { version: string; settings: Settings } | undefined;
-
-/** The folder that holds `skillgauge.yaml`, skills and benchmarks. */
-export function workspaceRoot(): string {
-  return workspaceFolder();
-}
 
 function readText(file: string): string {
   const text = textOf(readFileSync(file));

@@ -1,4 +1,4 @@
-import { workspaceRoot } from '@/adapters/files/workspace';
+import { workspaceRoot } from '@/adapters/env';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { attachedTo, connectorListing } from '@/core/connectors/attached';
 import type { Connector } from '@/core/connectors/connector';

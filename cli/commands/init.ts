@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { workspaceRoot } from '@/adapters/env';
 import { createFiles } from '@/adapters/files/create-files';
 import { shownPath } from '@/adapters/files/shown-path';
-import { workspaceRoot } from '@/adapters/files/workspace';
 import { addExamples } from '@/cli/options';
 import { report, safeText } from '@/cli/output';
 import { STARTER_BENCHMARK, starterFiles } from '@/core/workspace/starter-files';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { workspaceRoot } from '@/adapters/files/workspace';
+import { workspaceRoot } from '@/adapters/env';
 import { SkillgaugeError } from '@/core/errors';
 
 /** A benchmark file from the current folder, or else from the workspace. */

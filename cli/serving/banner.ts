@@ -1,6 +1,5 @@
 import pc from 'picocolors';
-import { databaseUrl, dataFolder, isSampleData } from '@/adapters/env';
-import { workspaceRoot } from '@/adapters/files/workspace';
+import { databaseUrl, dataFolder, isSampleData, workspaceRoot } from '@/adapters/env';
 import { safeText } from '@/cli/output';
 
 export interface Addresses {

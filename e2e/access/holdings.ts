@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
-import { workspaceRoot } from '@/adapters/files/workspace';
+import { workspaceRoot } from '@/adapters/env';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { pg } from '@/db/client';
 import { settleProposals } from '@/services/proposals/proposal-rows';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { workspaceRoot } from '@/adapters/files/workspace';
+import { workspaceRoot } from '@/adapters/env';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { pg } from '@/db/client';
 import { createKey } from '@/services/access/keys';

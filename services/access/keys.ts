@@ -11,8 +11,8 @@ import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { apiKeys } from '@/db/schema/api-keys';
 import { recordAudit } from '@/services/audit/record-audit';
+import { ensureTeam } from '@/services/teams/ensure-team';
 import { authorize, authorizeAdmin, permittedTeams } from './authorize';
-import { ensureTeam } from './teams';
 
 const PREFIX_LENGTH = KEY_PREFIX.length + 8;
 

@@ -3,7 +3,7 @@ import { storableLabel } from '@/core/storage/label';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
-import { ensureTeam } from '@/services/access/teams';
+import { ensureTeam } from '@/services/teams/ensure-team';
 
 export interface BenchmarkIdentity {
   team: string;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
+import { workspaceRoot } from '@/adapters/env';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
-import { workspaceRoot } from '@/adapters/files/workspace';
 import { type FoundFile, findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import { messageOf } from '@/core/errors';
 

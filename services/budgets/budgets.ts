@@ -9,10 +9,10 @@ import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { budgets } from '@/db/schema/budgets';
 import { authorize, readableTeams } from '@/services/access/authorize';
-import { ensureTeam } from '@/services/access/teams';
 import { recordAudit } from '@/services/audit/record-audit';
 import { clockIn } from '@/services/captures/query/time-range';
 import { getCosts } from '@/services/costs/get-costs';
+import { ensureTeam } from '@/services/teams/ensure-team';
 
 /** With this month's spend, benchmarks included, since they are on the same bill. */
 export async function listBudgets(actor: Actor): Promise<{ items: BudgetStatus[] }> {

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
+import { workspaceRoot } from '@/adapters/env';
 import { readConfigFile, readIfThere } from '@/adapters/files/config-file';
-import { loadSettings, workspaceRoot } from '@/adapters/files/workspace';
+import { loadSettings } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import { type Connector, envOf, type Skipped } from '@/core/connectors/connector';
 import { addToRegistry } from '@/core/connectors/edit-registry';

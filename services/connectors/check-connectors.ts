@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { inArray } from 'drizzle-orm';
 import pLimit from 'p-limit';
-import { loadSettings, workspaceRoot } from '@/adapters/files/workspace';
+import { workspaceRoot } from '@/adapters/env';
+import { loadSettings } from '@/adapters/files/workspace';
 import { dial, obstacleTo } from '@/adapters/mcp/check-connector';
 import type { Actor } from '@/core/access/actor';
 import type { Findings, ServerTools } from '@/core/connectors/audit/audit';

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { workspaceRoot } from '@/adapters/env';
 import { readIfThere, writePrivately } from '@/adapters/files/config-file';
-import { loadSettings, workspaceRoot } from '@/adapters/files/workspace';
+import { loadSettings } from '@/adapters/files/workspace';
 import { obstacleTo } from '@/adapters/mcp/check-connector';
 import type { Actor } from '@/core/access/actor';
 import type { Client, Setting } from '@/core/connectors/clients/client';

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
-import { loadSettings, workspaceRoot } from '@/adapters/files/workspace';
+import { workspaceRoot } from '@/adapters/env';
+import { loadSettings } from '@/adapters/files/workspace';
 import { dial, obstacleTo } from '@/adapters/mcp/check-connector';
 import type { Actor } from '@/core/access/actor';
 import { type ConnectorView, viewOf } from '@/core/connectors/view';

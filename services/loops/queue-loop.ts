@@ -60,7 +60,7 @@ export async function cancelLoop(actor: Actor, id: string): Promise<Loop> {
 }
 
 /** Offers the workers every loop whose worker died, or whose job was lost. */
-export async function dispatchLoops(): Promise<void> {
+export async function redispatchLoops(): Promise<void> {
   const waiting = and(eq(loops.state, 'open'), eq(loops.for_workers, true), IS_FREE);
   for (const { id } of await db().select({ id: loops.id }).from(loops).where(waiting))
     await enqueue('loop', { loop_id: id });

@@ -1,5 +1,5 @@
+import { workspaceRoot } from '@/adapters/env';
 import { shownPath } from '@/adapters/files/shown-path';
-import { workspaceRoot } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import type { Proposal } from '@/core/improvement/proposal';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { workspaceRoot } from '@/adapters/files/workspace';
+import { workspaceRoot } from '@/adapters/env';
 import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
 import { isSkillgaugeError, messageOf } from '@/core/errors';

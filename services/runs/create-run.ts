@@ -11,8 +11,8 @@ import { storableJson } from '@/core/text';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { authorize } from '@/services/access/authorize';
-import { ensureTeam } from '@/services/access/teams';
 import { assertStillOpen } from '@/services/benchmarks/owned-benchmark';
+import { ensureTeam } from '@/services/teams/ensure-team';
 import { RUN_COLUMNS, type RunRow } from './run-rows';
 
 export interface NewRun {

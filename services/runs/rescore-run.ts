@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { eq } from 'drizzle-orm';
 import pLimit from 'p-limit';
+import { workspaceRoot } from '@/adapters/env';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
-import { workspaceRoot } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { needsJudge, rescoreTrial, withAssertionsOf } from '@/core/benchmark/rescore-trial';

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
+import { workspaceRoot } from '@/adapters/env';
 import { ownerOf } from '@/adapters/files/file-owners';
 import { diskTree } from '@/adapters/files/file-tree';
 import { findSkillsIn } from '@/adapters/files/find-skills';
 import { shownPath } from '@/adapters/files/shown-path';
 import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
-import { workspaceRoot } from '@/adapters/files/workspace';
 import { skillHistory } from '@/adapters/git/skill-history';
 import type { Actor } from '@/core/access/actor';
 import { isSkillgaugeError } from '@/core/errors';

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
+import { workspaceRoot } from '@/adapters/env';
 import { isOpenTo } from '@/adapters/files/file-owners';
 import { diskTree } from '@/adapters/files/file-tree';
 import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
-import { workspaceRoot } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import { pg } from '@/db/client';
 import { listSkills } from './list-skills';

@@ -1,8 +1,8 @@
 import { basename, dirname, parse, resolve } from 'node:path';
+import { workspaceRoot } from '@/adapters/env';
 import { diskTree } from '@/adapters/files/file-tree';
 import { shownPath } from '@/adapters/files/shown-path';
 import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
-import { workspaceRoot } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import { parseSkill } from '@/core/skills/parse-skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';

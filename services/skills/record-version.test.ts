@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { workspaceRoot } from '@/adapters/files/workspace';
+import { workspaceRoot } from '@/adapters/env';
 import { skillOf } from '@/testing/benchmark-tools';
 import { useTestDatabase } from '@/testing/database';
 import { teamActor } from '@/testing/stored-captures';

@@ -1,6 +1,6 @@
 import { and, eq, sql } from 'drizzle-orm';
+import { workspaceRoot } from '@/adapters/env';
 import { shownPath } from '@/adapters/files/shown-path';
-import { workspaceRoot } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
 import { hashContent } from '@/core/skills/snapshot';
@@ -9,7 +9,7 @@ import { db, type Transaction } from '@/db/client';
 import { skillFiles, skills, skillVersions } from '@/db/schema/skills';
 import { authorize } from '@/services/access/authorize';
 import { assertSkillOpenTo } from '@/services/access/ownership';
-import { ensureTeam } from '@/services/access/teams';
+import { ensureTeam } from '@/services/teams/ensure-team';
 
 type Made = { source?: string; created_by?: string; created_at?: Date };
 

@@ -1,5 +1,5 @@
+import { workspaceRoot } from '@/adapters/env';
 import { shownPath } from '@/adapters/files/shown-path';
-import { workspaceRoot } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import { authorize } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';

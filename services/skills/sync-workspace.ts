@@ -1,8 +1,8 @@
+import { workspaceRoot } from '@/adapters/env';
 import { ownersOf } from '@/adapters/files/file-owners';
 import { diskTree } from '@/adapters/files/file-tree';
 import { shownPath } from '@/adapters/files/shown-path';
 import { readSkill } from '@/adapters/files/skill-folder';
-import { workspaceRoot } from '@/adapters/files/workspace';
 import { findWorkspaceSkills, skillState } from '@/adapters/files/workspace-skills';
 import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import { isSkillgaugeError } from '@/core/errors';

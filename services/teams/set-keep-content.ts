@@ -4,8 +4,8 @@ import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { teams } from '@/db/schema/teams';
 import { authorize } from '@/services/access/authorize';
-import { ensureTeam } from '@/services/access/teams';
 import { recordAudit } from '@/services/audit/record-audit';
+import { ensureTeam } from './ensure-team';
 import type { Team } from './list-teams';
 
 /** Chooses whether the team's captures keep their content from now on. What is stored already stays as it is. */

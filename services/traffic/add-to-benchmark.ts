@@ -1,9 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, isAbsolute, relative } from 'node:path';
 import { z } from 'zod';
+import { workspaceRoot } from '@/adapters/env';
 import { type BenchmarkTarget, writeBenchmark } from '@/adapters/files/benchmark-target';
 import { shownPath } from '@/adapters/files/shown-path';
-import { workspaceRoot } from '@/adapters/files/workspace';
 import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
 import type { Assertion } from '@/core/benchmark/assertions/assertion';

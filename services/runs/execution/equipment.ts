@@ -1,4 +1,5 @@
-import { loadSettings, workspaceRoot } from '@/adapters/files/workspace';
+import { workspaceRoot } from '@/adapters/env';
+import { loadSettings } from '@/adapters/files/workspace';
 import { openModel } from '@/adapters/models/model-client';
 import { openTools } from '@/adapters/tools/open-tools';
 import type { Actor } from '@/core/access/actor';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import which from 'which';
-import { workspaceRoot } from '@/adapters/files/workspace';
+import { workspaceRoot } from '@/adapters/env';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { Connector } from '@/core/connectors/connector';
 import { resolveConnector } from '@/core/connectors/resolve-connector';

@@ -1,8 +1,9 @@
 import { dirname, resolve } from 'node:path';
+import { workspaceRoot } from '@/adapters/env';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
 import { shownPath } from '@/adapters/files/shown-path';
 import { readSkillFolder } from '@/adapters/files/skill-folder';
-import { loadSettings, workspaceRoot } from '@/adapters/files/workspace';
+import { loadSettings } from '@/adapters/files/workspace';
 import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import { findWorkspaceSkills } from '@/adapters/files/workspace-skills';
 import { messageOf } from '@/core/errors';
