@@ -2,7 +2,7 @@ import { drizzle, type PostgresJsDatabase } from 'drizzle-orm/postgres-js';
 import postgres, { type Sql } from 'postgres';
 import { databaseUrl, dataFolder } from '@/adapters/env';
 import { leasePostgres, type PostgresLease } from '@/adapters/postgres/lease';
-import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
+import { isSkillgaugeError, messageOf, SkillgaugeError, systemCode } from '@/core/errors';
 import { migrateDatabase } from './migrate';
 
 export type Database = PostgresJsDatabase & { $client: Sql };
@@ -48,7 +48,7 @@ async function connect(application: string): Promise<void> {
     await disconnect();
     if (isSkillgaugeError(error)) throw error;
     const which = external ? 'the database in DATABASE_URL' : 'the embedded database';
-    const reason = messageOf(error) || (error as { code?: string }).code;
+    const reason = messageOf(error) || systemCode(error);
     throw new SkillgaugeError('unavailable', `Cannot connect to ${which}: ${reason}`, { cause: error });
   }
 }

@@ -3,7 +3,7 @@ import { drizzle } from 'drizzle-orm/postgres-js';
 import { migrate } from 'drizzle-orm/postgres-js/migrator';
 import postgres, { type Sql } from 'postgres';
 import { packagePath } from '@/adapters/package-files';
-import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
+import { isSkillgaugeError, messageOf, SkillgaugeError, systemCode } from '@/core/errors';
 
 const UNDEFINED_TABLE = '42P01';
 
@@ -13,7 +13,7 @@ async function newestApplied(sql: Sql): Promise<number> {
     const [row] = await sql`select max(created_at) as newest from drizzle.__drizzle_migrations`;
     return Number(row?.newest ?? 0);
   } catch (error) {
-    if ((error as { code?: string }).code === UNDEFINED_TABLE) return 0;
+    if (systemCode(error) === UNDEFINED_TABLE) return 0;
     throw error;
   }
 }

@@ -1,5 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
+import which from 'which';
 import type { Connector } from '@/core/connectors/connector';
 import { resolveConnector } from '@/core/connectors/resolve-connector';
 import { messageOf } from '@/core/errors';
@@ -8,15 +9,9 @@ import { webUrl } from '@/core/tools/request-policy';
 import type { ToolSpec } from '@/core/tools/tool-source';
 
 export function isInstalled(command: string, cwd: string, path: string = process.env.PATH ?? ''): boolean {
-  const windows = process.platform === 'win32';
-  const endings = ['', ...(windows ? (process.env.PATHEXT ?? '').split(';') : [])];
-  return (/[/\\]/.test(command) ? ['.'] : path.split(delimiter)).some((folder) =>
-    endings.some((ending) => {
-      const file = resolve(cwd, folder, command + ending);
-      const stats = existsSync(file) ? statSync(file) : null;
-      return stats?.isFile() && (windows || (stats.mode & 0o111) !== 0);
-    }),
-  );
+  const folders = path.split(delimiter).map((folder) => resolve(cwd, folder));
+  const wanted = /[/\\]/.test(command) ? resolve(cwd, command) : command;
+  return which.sync(wanted, { path: folders.join(delimiter), nothrow: true }) !== null;
 }
 
 /** Why this process cannot dial the connector, as far as that shows without trying. Null if nothing is in the way. */

@@ -5,8 +5,7 @@ import type { TransactionSql } from 'postgres';
 import { checkBackup, type OpenBackup, readBackup } from '@/adapters/backup/read-backup';
 import type { Actor } from '@/core/access/actor';
 import type { BackupReport, Layout, Manifest } from '@/core/backup/manifest';
-import { SkillgaugeError } from '@/core/errors';
-import { asObject } from '@/core/json';
+import { SkillgaugeError, systemCode } from '@/core/errors';
 import { dataTables, liftTimeouts, listed, resumeSequences, withColumns } from '@/db/catalogue';
 import { pg } from '@/db/client';
 import { newestShipped } from '@/db/migrate';
@@ -43,7 +42,7 @@ async function lockAll(tx: TransactionSql, tables: Layout[]): Promise<void> {
       await tx`set local lock_timeout = 0`;
       return;
     } catch (error) {
-      if (!BUSY.test(String(asObject(error).code))) throw error;
+      if (!BUSY.test(systemCode(error))) throw error;
     }
   }
   throw new SkillgaugeError('unavailable', 'The database stays busy, perhaps with a backup. Nothing was changed.');
@@ -54,7 +53,7 @@ async function load(tx: TransactionSql, file: string, tables: Layout[], backup: 
   for (const table of tables) {
     const copy = await tx.unsafe(`copy ${withColumns(table)} from stdin (format binary, freeze)`).writable();
     await pipeline(backup.table(), copy).catch((error: Error) => {
-      if (!BAD_ROWS.test(String(asObject(error).code))) throw error;
+      if (!BAD_ROWS.test(systemCode(error))) throw error;
       throw new SkillgaugeError(
         'invalid',
         `${file} has bad rows in ${table.name} (${error.message}). Nothing was changed.`,

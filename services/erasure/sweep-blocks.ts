@@ -1,3 +1,4 @@
+import { batchesOf } from '@/core/batches';
 import { pg } from '@/db/client';
 import { lockTeam } from '@/services/captures/store/lock-team';
 
@@ -42,9 +43,7 @@ export async function sweepBlocks(team: string): Promise<void> {
   let after: string | undefined;
   do {
     const verdicts = await judgeBlocks(team, after);
-    for (let at = 0; at < verdicts.length; at += SETTLED_AT_ONCE) {
-      await settleBlocks(team, verdicts.slice(at, at + SETTLED_AT_ONCE));
-    }
+    for (const batch of batchesOf(verdicts, SETTLED_AT_ONCE)) await settleBlocks(team, batch);
     after = verdicts[JUDGED_AT_ONCE - 1]?.hash;
   } while (after);
 }
