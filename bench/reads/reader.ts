@@ -1,11 +1,13 @@
+import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
+import { nodeCommand } from '@/adapters/node-command';
+import { peerEnvironment } from '@/bench/frame/peers';
 import { seconds } from '@/bench/frame/results';
 import { chatRecord } from '@/testing/chat-records';
 import { runCli, startCli } from '@/testing/run-cli';
 import { fetchedBy, fillIn } from './cases';
-import { inInstall } from './fill';
-import { subjectsOf, type Viewer } from './subjects';
+import type { Subjects, Viewer } from './subjects';
 
 /** An install with its dashboard running. Times are in seconds. */
 export interface Reader {
@@ -24,10 +26,9 @@ const FOR_ADMINS = /^\/(metrics|settings\/|api\/v1\/(audit|retention))/;
 
 /** It starts `web` alone, since a worker's hourly audit would be timed along with whatever it met. */
 export async function startReader(home: string, cwd: string): Promise<Reader> {
-  const subjects = await inInstall(home, async () => ({
-    admin: await subjectsOf('admin'),
-    member: await subjectsOf('member'),
-  }));
+  const { args, env } = nodeCommand('bench/reads/print-subjects');
+  const printed = execFileSync(process.execPath, [...args, home], { env: peerEnvironment(env) });
+  const subjects: Record<Viewer, Subjects> = JSON.parse(printed.toString());
   const server = startCli(['web', '--port', '0'], { home, cwd });
   const [, origin] = await server.waitFor(/Dashboard +(\S+)\n/);
 

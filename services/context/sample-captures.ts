@@ -71,9 +71,12 @@ export async function pickCaptures(where: SQL | undefined, weight: number, limit
   return rows.map((row) => ({ ...row, weight })).reverse();
 }
 
-/** Ids are hashes, so the lowest of them are a fair sample, the same one each time, that the primary key finds. */
+/** Ids are hashes, so those up to this one are a fair sample, the same one each time, that an index finds. */
+export function lastIdOf(share: number): string {
+  const top = Math.min(Math.floor(share * 2 ** 48), 2 ** 48 - 1).toString(16);
+  return asUuid(top.padStart(12, '0').padEnd(32, 'f'));
+}
+
 export function inSample(share: number): SQL | undefined {
-  if (share >= 1) return undefined;
-  const top = Math.floor(share * 2 ** 48).toString(16);
-  return lte(captures.id, asUuid(top.padStart(12, '0').padEnd(32, 'f')));
+  return share >= 1 ? undefined : lte(captures.id, lastIdOf(share));
 }

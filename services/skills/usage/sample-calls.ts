@@ -2,6 +2,7 @@ import { and, eq, sql } from 'drizzle-orm';
 import { LISTING_DAYS } from '@/core/skills/usage';
 import { db, pg } from '@/db/client';
 import { costRollups } from '@/db/schema/cost-rollups';
+import { lastIdOf } from '@/services/context/sample-captures';
 import { rollupRows } from '@/services/costs/rollup-rows';
 
 export interface SampledCall {
@@ -34,6 +35,7 @@ export async function sampleCalls(team: string, size: number): Promise<{ total: 
     from (
       select * from captures
       where team = ${team} and timestamp >= ${newest.since} and origin <> 'benchmark' and run_id is null and input_tokens is not null
+        and id <= ${lastIdOf((2 * size) / total)}
       order by id limit ${size}
     ) drawn`;
   return { total, sample };
