@@ -82,11 +82,6 @@ export interface CaptureDetail extends CaptureSummary {
   record: CaptureRecord | null;
 }
 
-export interface Page<T> {
-  items: T[];
-  next_cursor: string | null;
-}
-
 /** What the live tail answers. */
 export interface Arrivals {
   items: CaptureSummary[];

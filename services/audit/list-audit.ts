@@ -4,6 +4,7 @@ import type { Actor } from '@/core/access/actor';
 import { AUDIT_ACTIONS, AUDIT_SUBJECTS, type AuditAction, type AuditEntry } from '@/core/audit/audit-entry';
 import { captureFiltersSchema } from '@/core/capture/filters';
 import { pageLimit } from '@/core/input-fields';
+import { type Page, pageFrom } from '@/core/page';
 import { parseInput } from '@/core/parse-input';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
@@ -31,13 +32,8 @@ export const auditQuerySchema = z.object({
     .optional(),
 });
 
-export interface AuditPage {
-  items: AuditEntry[];
-  next_cursor: string | null;
-}
-
 /** Newest first. A team's admins see its entries, and server admins also those that belong to no team. */
-export async function listAudit(actor: Actor, query: object): Promise<AuditPage> {
+export async function listAudit(actor: Actor, query: object): Promise<Page<AuditEntry>> {
   const permitted = permittedTeams(actor, 'administer', entries.team);
   const { team, action, q, limit, cursor, ...range } = parseInput(auditQuerySchema, query);
   const bounds = await resolveRange(range);
@@ -59,5 +55,5 @@ export async function listAudit(actor: Actor, query: object): Promise<AuditPage>
     )
     .orderBy(desc(entries.id))
     .limit(limit + 1);
-  return { items: rows.slice(0, limit), next_cursor: rows.length > limit ? String(rows[limit - 1]?.id) : null };
+  return pageFrom(rows, limit, ({ id }) => String(id));
 }

@@ -1,7 +1,8 @@
 import { desc, eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { type CaptureQuery, captureQuerySchema } from '@/core/capture/filters';
-import type { CaptureSummary, Page } from '@/core/capture/views';
+import type { CaptureSummary } from '@/core/capture/views';
+import type { Page } from '@/core/page';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';

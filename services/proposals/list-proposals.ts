@@ -1,9 +1,9 @@
 import { and, count, desc, eq, inArray, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import type { Page } from '@/core/capture/views';
 import { PROPOSAL_STATUSES, type ProposalListing, type ProposalStatus } from '@/core/improvement/proposal';
 import { pageLimit } from '@/core/input-fields';
+import { type Page, pageFrom } from '@/core/page';
 import { parseInput } from '@/core/parse-input';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
@@ -52,8 +52,7 @@ export async function listProposals(actor: Actor, query: ProposalQuery = {}): Pr
     .where(wanted)
     .orderBy(desc(proposals.created_at), desc(proposals.id))
     .limit(limit + 1);
-  const items = rows.slice(0, limit).map(toListing);
-  return { items, next_cursor: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
+  return pageFrom(rows.map(toListing), limit, ({ id }) => id);
 }
 
 export async function countProposals(actor: Actor): Promise<Partial<Record<ProposalStatus, number>>> {

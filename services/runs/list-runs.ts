@@ -3,8 +3,8 @@ import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { RUN_PURPOSES, RUN_STATUSES, type RunListing } from '@/core/benchmark/run';
 import { summarizeRun } from '@/core/benchmark/summarize-run';
-import type { Page } from '@/core/capture/views';
 import { pageLimit } from '@/core/input-fields';
+import { type Page, pageFrom } from '@/core/page';
 import { parseInput } from '@/core/parse-input';
 import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
@@ -63,6 +63,5 @@ export async function listRuns(actor: Actor, query: RunQuery = {}): Promise<Page
     )
     .orderBy(desc(runs.created_at), desc(runs.name), desc(runs.id))
     .limit(limit + 1);
-  const items = rows.slice(0, limit).map(storedListing);
-  return { items, next_cursor: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
+  return pageFrom(rows.map(storedListing), limit, ({ id }) => id);
 }

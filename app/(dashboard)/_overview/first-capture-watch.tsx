@@ -2,7 +2,8 @@
 
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect } from 'react';
-import type { CaptureSummary, Page } from '@/core/capture/views';
+import type { CaptureSummary } from '@/core/capture/views';
+import type { Page } from '@/core/page';
 
 const POLL_MS = 1500;
 

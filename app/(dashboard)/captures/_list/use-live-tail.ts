@@ -1,9 +1,10 @@
 import { useRouter } from 'next/navigation';
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { fetchJson } from '@/components/ui/use-fetched';
-import type { Arrivals, CaptureSummary, Page } from '@/core/capture/views';
+import type { Arrivals, CaptureSummary } from '@/core/capture/views';
 import { messageOf } from '@/core/errors';
 import { type ListedCapture, MOST_ROWS, withArrivals } from '@/core/format/tail-rows';
+import type { Page } from '@/core/page';
 
 const POLL_MS = 1500;
 const RECOUNT_MS = 3000;

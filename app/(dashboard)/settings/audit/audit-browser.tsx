@@ -10,12 +10,12 @@ import { LoadingBar } from '@/components/ui/loading-bar';
 import { Notice } from '@/components/ui/notice';
 import { Select } from '@/components/ui/select';
 import type { ActionResult } from '@/components/ui/use-action';
-import { AUDIT_SUBJECTS } from '@/core/audit/audit-entry';
-import type { AuditPage } from '@/services/audit/list-audit';
+import { AUDIT_SUBJECTS, type AuditEntry } from '@/core/audit/audit-entry';
+import type { Page } from '@/core/page';
 import { AuditTable } from './audit-table';
 import { auditParams } from './params';
 
-export function AuditBrowser({ page, teams }: { page: ActionResult<AuditPage>; teams: string[] }): ReactNode {
+export function AuditBrowser({ page, teams }: { page: ActionResult<Page<AuditEntry>>; teams: string[] }): ReactNode {
   const [loading, startTransition] = useTransition();
   const [params, setParams] = useQueryStates(auditParams, { shallow: false, history: 'push', startTransition });
   const show = (change: Partial<typeof params>): void => void setParams({ cursor: null, ...change });
