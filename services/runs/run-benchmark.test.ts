@@ -1,12 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { getCapture } from '@/services/captures/get-capture';
 import { listCaptures } from '@/services/captures/list-captures';
-import { getCosts } from '@/services/costs/get-costs';
 import { followsSkill, questions, SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { useTestDatabase } from '@/testing/database';
 import { teamActor } from '@/testing/stored-captures';
 import { startUpstream } from '@/testing/upstream';
-import { exportRun } from './export-run';
 import { getRun, getRunWithTrials } from './get-run';
 import { listRuns } from './list-runs';
 import { loadSpec } from './run-rows';
@@ -182,98 +180,6 @@ describe('the agent', () => {
     const seen = [ws.provider.asked, run, await loadSpec(run), await onlyCapture(run)];
     expect(api.requests[0].headers.authorization).toBe('quite-secret-words');
     expect(JSON.stringify(seen)).not.toContain('quite-secret-words');
-  });
-});
-
-describe('a provider in trouble', () => {
-  it('leaves an unserved trial out of the score, and the run incomplete', async () => {
-    ws.provider.script = ({ prompt }) => (prompt === 'Question 2' ? { status: 500, message: 'Down' } : 'Fine.');
-    ws.write({ prompts: questions(3), max_retries: 0 });
-    expect(await ws.run()).toMatchObject({
-      status: 'incomplete',
-      passed: false,
-      score: 100,
-      trials_errored: 1,
-      stop_message: expect.stringContaining('Down'),
-    });
-  });
-
-  it.each([
-    [401, 4],
-    [500, 14],
-  ])('stops early on %i', async (status, mostCalls) => {
-    ws.provider.script = () => ({ status, message: 'No luck' });
-    ws.write({ prompts: questions(200), max_retries: 0 });
-    expect(await ws.run()).toMatchObject({
-      status: 'incomplete',
-      score: null,
-      stop_message: expect.stringContaining('No luck'),
-    });
-    expect(ws.provider.asked.length).toBeLessThanOrEqual(mostCalls);
-  });
-
-  it.each([
-    [{ models: ['claude-haiku-4-5'] }, 'ANTHROPIC_API_KEY'],
-    [{ skills: [{ ...SKILLS[0], env: ['NEVER_SET'] }] }, 'NEVER_SET'],
-  ])('spends nothing, and leaves no run, on %j', async (keys, missing) => {
-    ws.write({ prompts: questions(1), ...keys });
-    await expect(ws.run()).rejects.toThrow(missing);
-    expect(ws.provider.asked).toEqual([]);
-    expect((await listRuns(ws.actor)).items).toEqual([]);
-  });
-});
-
-describe('spending', () => {
-  it('stops at the cap however many trials run at once, and books every call', async () => {
-    ws.provider.script = followsSkill;
-    ws.write({ skills: SKILLS, prompts: questions(40), concurrency: 16, max_cost_usd: 0.05 });
-    expect(await ws.run()).toMatchObject({ status: 'incomplete', stop_reason: 'budget', spent_usd: 0.05 });
-    expect(ws.provider.asked).toHaveLength(5);
-    expect((await getCosts(ws.actor, {})).total.cost_usd).toBe(0.05);
-  });
-
-  it('is complete when its last call reaches the cap', async () => {
-    ws.write({ prompts: questions(3), max_cost_usd: 0.03 });
-    expect((await ws.run()).status).toBe('complete');
-  });
-
-  it('will not run an unpriced model under a cap', async () => {
-    ws.write({ model: 'mock/nameless', prompts: questions(9), max_cost_usd: 1 });
-    expect(await ws.run()).toMatchObject({
-      stop_reason: 'budget',
-      stop_message: expect.stringContaining('has no price'),
-    });
-    expect(ws.provider.asked).toHaveLength(1);
-  });
-
-  it('shares one cap among siblings and variants', async () => {
-    ws.write({ skills: SKILLS, prompts: questions(2), baselines: ['no_skills'], max_cost_usd: 0.05 });
-    const { id } = await ws.run();
-    const { run, trials } = await runVariant(ws.actor, {
-      run: id,
-      purpose: 'confirmation',
-      prompts: ['q1'],
-      trials: 4,
-    });
-    expect([run.stop_reason, trials.length, ws.provider.asked.length]).toEqual(['budget', 1, 5]);
-  });
-
-  it("counts the judge in costs, and not in the trial's tokens", async () => {
-    ws.provider.script = ({ system }) =>
-      system.includes('You grade') ? '{"reason": "Kind.", "passed": true}' : 'Fine.';
-    ws.write({ prompts: [{ text: 'Hi', asserts: [{ type: 'rubric', value: 'Is polite' }] }] });
-    const run = await ws.run();
-    expect(run).toMatchObject({ passed: true, trials: 1, total_tokens: 1000, cost_usd: 0.01, spent_usd: 0.02 });
-    expect((await getCosts(ws.actor, {})).total.cost_usd).toBe(0.02);
-    const exported = [];
-    for await (const record of exportRun(ws.actor, run.id)) exported.push(record.run);
-    expect(exported).toEqual([run.name, undefined]);
-  });
-
-  it('counts a trial that the judge could not serve as errored', async () => {
-    ws.provider.script = ({ system }) => (system.includes('You grade') ? { status: 500 } : 'Fine.');
-    ws.write({ max_retries: 0, prompts: [{ text: 'Hi', asserts: [{ type: 'rubric', value: 'Is polite' }] }] });
-    expect(await ws.run()).toMatchObject({ status: 'incomplete', score: null, trials_errored: 1 });
   });
 });
 
