@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
@@ -101,8 +102,16 @@ test('a backup that fails half way leaves the earlier one, and nothing else', as
 });
 
 test('refuses a folder, and a place that does not exist', async () => {
-  await expect(backupTarget(folder)).rejects.toThrow('is not a file');
+  for (const name of [folder, join(folder, 'new/'), '', '-'])
+    await expect(backupTarget(name)).rejects.toThrow('is not a file');
   await expect(backupTarget(join(folder, 'none', 'backup'))).rejects.toThrow('does not exist');
   await expect(checkBackup(folder)).rejects.toThrow('is not a file');
   await expect(checkBackup(join(folder, 'none'))).rejects.toThrow('There is no file');
+});
+
+test('a backup replaces an earlier one or an empty file, and no other', async () => {
+  const folder = tempFolder({ empty: '', 'calls.jsonl': '{}\n' });
+  await writeBackup(await backupTarget(join(folder, 'empty')), Readable.from([]));
+  await expect(backupTarget(join(folder, 'empty'))).resolves.toContain('empty');
+  await expect(backupTarget(join(folder, 'calls.jsonl'))).rejects.toThrow('exists and is no backup');
 });

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
+import { createReadStream, createWriteStream } from 'node:fs';
 import { realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { messageOf, SkillgaugeError, systemCode } from '@/core/errors';
@@ -33,11 +34,21 @@ async function* signed(packed: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   yield* packed;
 }
 
-/** Where the file goes: through a link, and never over a folder or a device. */
+/** An empty file is one that was made for the purpose, as by `mktemp`. */
+async function isReplaceable(file: string): Promise<boolean> {
+  const head = await buffer(createReadStream(file, { end: SIGNATURE.length - 1 }));
+  return SIGNATURE.startsWith(head.toString('latin1'));
+}
+
+/** Where the file goes: through a link, and over nothing but an earlier backup. */
 export async function backupTarget(file: string): Promise<string> {
   const existing = await stat(file).catch(() => null);
-  if (existing?.isFile()) return realpath(file);
-  if (existing) throw new SkillgaugeError('invalid', `${file} is not a file. Name the file to write.`);
+  if (existing?.isFile()) {
+    if (await isReplaceable(file)) return realpath(file);
+    throw new SkillgaugeError('conflict', `${file} exists and is no backup. Name another file, or remove that one.`);
+  }
+  if (existing || /(^-?|[/\\])$/.test(file))
+    throw new SkillgaugeError('invalid', `"${file}" is not a file. Name the file to write.`);
   if ((await stat(dirname(file)).catch(() => null))?.isDirectory()) return file;
   throw new SkillgaugeError('not_found', `The folder ${dirname(file)} does not exist.`);
 }

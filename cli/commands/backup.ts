@@ -9,7 +9,7 @@ import { backUp } from '@/services/backup/back-up';
 import { startDatabase } from '@/services/system/database';
 
 export function define(command: Command): void {
-  command.argument('<file>', 'the file to write; one that exists is replaced').action(async (file: string) => {
+  command.argument('<file>', 'the file to write; an earlier backup there is replaced').action(async (file: string) => {
     await startDatabase();
     const backup = await backUp(LOCAL_ACTOR, file, interruptSignal());
     report(backup, () =>
