@@ -1,21 +1,83 @@
-import type { Capture, Part } from '@/core/capture/capture';
+import type { Capture, Message, Part } from '@/core/capture/capture';
 import { digest } from '@/core/storage/digest';
 
+/** Shorter texts and ids, such as "Done." or "call_0", turn up in other people's conversations too. */
+const TELLING = { text: 200, id: 12 };
+
+/** Up to so many questions with one stock reply are also matched in part, which takes a comparison with each. */
+const MATCHED_IN_PART = 100;
+
+/** Stands for the reply of a call that got none. */
+const NO_REPLY = '';
+
+type Mark = { key: string; telling: boolean };
+
 /** Clients reword what they send back, but keep a reply's text and the ids of its tool calls. */
-function marksOf(part: Part): string[] {
-  if (part.type === 'tool_call') return [part.id ?? digest(JSON.stringify([part.name, part.arguments]))];
-  if (part.type === 'tool_result') return part.id ? [part.id] : [];
-  return part.type === 'text' && part.text.trim() ? [digest(part.text.trim())] : [];
+function marksOf(part: Part): Mark[] {
+  if ('id' in part && part.id) return [{ key: part.id, telling: part.id.length >= TELLING.id }];
+  if (part.type !== 'text' && part.type !== 'tool_call') return [];
+  const text = part.type === 'text' ? part.text.trim() : JSON.stringify([part.name, part.arguments]);
+  return text ? [{ key: digest(text), telling: text.length >= TELLING.text }] : [];
 }
 
-/** What a later request shows if it repeats this capture's replies, or brings the results of its tool calls. */
-export function replyMarks({ exchanges }: Capture): string[] {
-  return exchanges.flatMap(({ reply }) => reply.parts.flatMap(marksOf));
+interface Turn {
+  /** The texts that a user or a tool sent since the reply before. */
+  asked: string[];
+  marks: Mark[];
 }
 
-export function repeatsReply({ exchanges }: Capture, marks: ReadonlySet<string>): boolean {
+/** The last one has no marks yet, if the request ends with a question. */
+function turnsOf(messages: Message[]): Turn[] {
+  let turn: Turn = { asked: [], marks: [] };
+  const turns = [turn];
+  for (const { role, parts } of messages) {
+    if (role === 'assistant') turn.marks.push(...parts.flatMap(marksOf));
+    else if (role !== 'system') {
+      // A request that goes on from a stored response has the results of its tool calls, and not the calls.
+      if (turns.length === 1 && turn.marks.length === 0)
+        turn.marks.push(...parts.filter(({ type }) => type === 'tool_result').flatMap(marksOf));
+      if (turn.marks.length > 0) {
+        turn = { asked: [], marks: [] };
+        turns.push(turn);
+      }
+      turn.asked.push(...parts.flatMap((part) => ('text' in part && part.text.trim()) || []));
+    }
+  }
+  return turns;
+}
+
+/** What some captures said: by the key of each mark of their replies, the questions that it answered. */
+export type Said = Map<string, Set<string>>;
+
+export function noteSaid(said: Said, { exchanges }: Capture): void {
+  for (const { request, reply } of exchanges) {
+    const asked = turnsOf(request.messages).at(-1)?.asked ?? [];
+    const keys = reply.parts.flatMap(marksOf).map(({ key }) => key);
+    for (const key of keys.length > 0 ? keys : [NO_REPLY]) {
+      const questions = said.get(key) ?? new Set();
+      for (const text of key === NO_REPLY ? [asked.join()] : asked) questions.add(text);
+      said.set(key, questions);
+    }
+  }
+}
+
+/** In part too, since a client may add context to the newest question alone. A history that was cut has none. */
+function isSameQuestion(asked: string[], questions: Set<string>): boolean {
+  if (asked.length === 0 || asked.some((text) => questions.has(text))) return true;
+  if (questions.size > MATCHED_IN_PART) return false;
+  return [...questions].some((whole) => asked.some((text) => whole.includes(text) || text.includes(whole)));
+}
+
+/** Whether a capture's request has one of those replies, or asks again what got no reply. */
+export function repeatsSaid({ exchanges }: Capture, said: Said): boolean {
   return exchanges
-    .flatMap(({ request }) => request.messages)
-    .flatMap(({ role, parts }) => parts.filter(({ type }) => role === 'assistant' || type === 'tool_result'))
-    .some((part) => marksOf(part).some((mark) => marks.has(mark)));
+    .flatMap(({ request }) => turnsOf(request.messages))
+    .some(
+      ({ asked, marks }) =>
+        (asked.length > 0 && said.get(NO_REPLY)?.has(asked.join())) ||
+        marks.some(({ key, telling }) => {
+          const questions = said.get(key);
+          return questions && (telling || isSameQuestion(asked, questions));
+        }),
+    );
 }

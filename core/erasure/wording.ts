@@ -7,13 +7,17 @@ import type { RetentionChange } from './retention';
 export const MOST_RETENTION_DAYS = 36_500;
 
 export function describeDeletion({ deleted, teams, captures, sessions, cost_usd, repeating }: Deletion): string[] {
+  const turnedAway = `Calls made up to now ${deleted ? 'are' : 'will be'} turned away if they still arrive.`;
+  if (captures === 0) return [`No such capture is stored in the team ${teams.join()}. ${turnedAway}`];
   const where = `${plural(sessions, 'session')} of ${teams.length === 1 ? 'the team' : 'the teams'} ${teams.join(', ')}`;
   const what = `${plural(captures, 'capture')} in ${where}`;
-  const later = `${plural(repeating, 'later capture')} that ${repeating === 1 ? 'repeats' : 'repeat'} ${captures === 1 ? 'it' : 'them'}`;
+  const them = captures === 1 ? 'it' : 'them';
+  const later = `${plural(repeating, 'later capture')} that ${repeating === 1 ? 'repeats' : 'repeat'} ${them}`;
   return [
     deleted ? `Deleted ${what}.` : `This deletes ${what}, for good.`,
     ...(cost_usd ? [`The cost history ${deleted ? 'lost' : 'loses'} ${formatUsd(cost_usd)}.`] : []),
     ...(repeating ? [`The content of ${later} ${deleted ? 'went' : 'goes'} too; cost and scores stay.`] : []),
+    `Importing ${them} again will not bring ${them} back.`,
   ];
 }
 

@@ -1,6 +1,6 @@
 import { overheadSession, proposerSession } from '@/core/benchmark/trial-record';
 import { readCapture } from '@/core/capture/read-capture';
-import { repeatsReply, replyMarks } from '@/core/erasure/repeats';
+import { noteSaid, repeatsSaid, type Said } from '@/core/erasure/repeats';
 import { pg } from '@/db/client';
 import { readRecords } from '@/services/context/read-records';
 import { type Condition, HAS_CONTENT } from './in-batches';
@@ -11,10 +11,9 @@ const PATIENCE = 500;
 async function repeatingIn(team: string, session: string, doomed: Condition): Promise<string[]> {
   const own = await pg()<{ id: string; timestamp: Date; answer_id: string | null }[]>`
     select id, timestamp, answer_id from captures where team = ${team} and session = ${session} and ${doomed()} order by timestamp`;
-  const marks = new Set<string>();
+  const said: Said = new Map();
   const ids = own.map(({ id }) => id);
-  for await (const [, record] of readRecords(team, ids))
-    for (const mark of replyMarks(readCapture(record))) marks.add(mark);
+  for await (const [, record] of readRecords(team, ids)) noteSaid(said, readCapture(record));
 
   const answers = new Set(own.flatMap(({ answer_id }) => answer_id ?? []));
   const later = await pg()<{ id: string; timestamp: Date }[]>`
@@ -27,7 +26,7 @@ async function repeatingIn(team: string, session: string, doomed: Condition): Pr
   const repeating: string[] = [];
   let misses = 0;
   for await (const [id, record] of readRecords(team, [...times.keys()])) {
-    if (answers.has(id) || repeatsReply(readCapture(record), marks)) {
+    if (answers.has(id) || repeatsSaid(readCapture(record), said)) {
       repeating.push(id);
       misses = 0;
     } else if ((times.get(id) ?? 0) > last && ++misses === PATIENCE) break;
