@@ -7,6 +7,7 @@ import { comparisonExitCode, describeComparison } from '@/cli/reporters/comparis
 import { comparisonMarkdown } from '@/cli/reporters/comparison-markdown';
 import { prepareFiles } from '@/cli/running/run-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { compareHref } from '@/core/format/links';
 import { plural } from '@/core/format/number';
 import { compareRuns } from '@/services/comparisons/compare-runs';
 import { dashboardUrl } from '@/services/system/dashboard-address';
@@ -31,7 +32,7 @@ async function compare(baseline: string, candidate: string, options: CompareOpti
   });
   if (options.markdown) await writeFile(options.markdown, comparisonMarkdown(comparison));
   const url = new URL(
-    `/compare?baseline=${comparison.baseline.id}&candidate=${comparison.candidate.id}`,
+    compareHref({ baseline: comparison.baseline.id, candidate: comparison.candidate.id }),
     await dashboardUrl(),
   );
   report(comparison, () => `${describeComparison(comparison)}\n${url}`);

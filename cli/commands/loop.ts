@@ -7,6 +7,7 @@ import { EXIT, note, report, setExitCode } from '@/cli/output';
 import { describeCandidate, describeLoop } from '@/cli/reporters/loop';
 import { describeProposal } from '@/cli/reporters/proposal';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { loopHref, proposalHref } from '@/core/format/links';
 import { formatCount } from '@/core/format/number';
 import { LOOP_DEFAULTS, TOKENS_PER_DOLLAR } from '@/core/improvement/loop';
 import { createLoop, type LoopOptions } from '@/services/loops/create-loop';
@@ -50,9 +51,9 @@ async function reportLoop(id: string): Promise<void> {
   const [loop, site] = await Promise.all([getLoop(LOCAL_ACTOR, id), dashboardUrl()]);
   const made = loop.proposal && (await getProposalWithChanges(LOCAL_ACTOR, loop.proposal.id));
   const proposal = made
-    ? `\n\n${describeProposal(made.proposal, made.changes, `${site}/proposals/${made.proposal.id}`)}`
+    ? `\n\n${describeProposal(made.proposal, made.changes, site + proposalHref(made.proposal.id))}`
     : '';
-  report(loop, () => describeLoop(loop, `${site}/loops/${id}`) + proposal);
+  report(loop, () => describeLoop(loop, site + loopHref(id)) + proposal);
   if (loop.status !== 'failed') return;
   note(`Error: ${loop.message}\nThe same command takes it up from here.`);
   setExitCode(EXIT.couldNotRun);

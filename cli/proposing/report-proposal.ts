@@ -3,6 +3,7 @@ import { EXIT, note, report, setExitCode } from '@/cli/output';
 import { describeProposal } from '@/cli/reporters/proposal';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { isSkillgaugeError } from '@/core/errors';
+import { proposalHref } from '@/core/format/links';
 import type { Proposal } from '@/core/improvement/proposal';
 import { STAGE_LABELS } from '@/core/improvement/wording';
 import { getProposal, getProposalWithChanges } from '@/services/proposals/get-proposal';
@@ -10,7 +11,7 @@ import { dashboardUrl } from '@/services/system/dashboard-address';
 
 export async function reportProposal(id: string): Promise<Proposal> {
   const { proposal, changes } = await getProposalWithChanges(LOCAL_ACTOR, id);
-  const url = `${await dashboardUrl()}/proposals/${id}`;
+  const url = (await dashboardUrl()) + proposalHref(id);
   report(proposal, () => describeProposal(proposal, changes, url));
   return proposal;
 }

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { Tally } from '@/core/comparison/comparison';
+import { captureHref } from '@/core/format/links';
 import { MARK_CLASS, outcomeLook } from './outcome-mark';
 
 /** An outcome that opens its capture. `label` says whose outcome it is. */
@@ -8,7 +9,7 @@ export function TrialLink({ captureId, tally, label }: { captureId: string; tall
   const { name, className, content } = outcomeLook(tally);
   return (
     <a
-      href={`/captures/${captureId}`}
+      href={captureHref(captureId)}
       title={`${label}: ${name}`}
       className={clsx(MARK_CLASS, className, 'ring-line-strong hover:ring-2')}
     >

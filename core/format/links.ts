@@ -13,6 +13,18 @@ export function runHref(id: string): string {
   return `/runs/${id}`;
 }
 
+export function captureHref(id: string): string {
+  return `/captures/${id}`;
+}
+
+export function proposalHref(id: string): string {
+  return `/proposals/${id}`;
+}
+
+export function loopHref(id: string): string {
+  return `/loops/${id}`;
+}
+
 export function compareHref(query: { baseline: string; candidate: string } & Query): string {
   return withQuery('/compare', query);
 }

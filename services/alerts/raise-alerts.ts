@@ -3,7 +3,7 @@ import { loadSettings } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import type { AlertDraft } from '@/core/alerts/alert';
 import { batchesOf } from '@/core/batches';
-import { compareHref, runHref, teamCostsHref } from '@/core/format/links';
+import { compareHref, proposalHref, runHref, teamCostsHref } from '@/core/format/links';
 import { formatSpentOf, formatUsd } from '@/core/format/money';
 import { formatMonth } from '@/core/format/time';
 import { excerpt, storableText } from '@/core/text';
@@ -82,7 +82,7 @@ async function proposalAlerts(): Promise<AlertDraft[]> {
     subject: proposal.id,
     title: `A fix for ${proposal.skill} is waiting for review`,
     text: proposal.rationale,
-    path: `/proposals/${proposal.id}`,
+    path: proposalHref(proposal.id),
   }));
 }
 

@@ -10,6 +10,7 @@ import type { Actor } from '@/core/access/actor';
 import { bothSides, type PromptComparison, SIDES } from '@/core/comparison/comparison';
 import { findParting, type Parting } from '@/core/comparison/parting';
 import { conversationSteps } from '@/core/format/conversation-steps';
+import { captureHref } from '@/core/format/links';
 import { getCapture } from '@/services/captures/get-capture';
 
 function describe({ shared, by }: Parting): string {
@@ -56,7 +57,7 @@ export async function Conversations({ actor, prompt }: { actor: Actor; prompt: P
                   <span className="flex-1 text-xs text-muted">
                     {prompt[side].trials > 1 && `Trial ${trial}, a typical one`}
                   </span>
-                  <a href={`/captures/${id}`} className={buttonClass({ size: 'sm' })}>
+                  <a href={captureHref(id)} className={buttonClass({ size: 'sm' })}>
                     Open the capture
                   </a>
                 </header>

@@ -4,6 +4,7 @@ import { Disclosure } from '@/components/ui/disclosure';
 import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
 import { ADVICE, type ServerTools } from '@/core/connectors/audit/audit';
+import { captureHref } from '@/core/format/links';
 import { formatRatio, plural } from '@/core/format/number';
 import { excerpt } from '@/core/text';
 import { findingsFor } from '@/services/connectors/check-connectors';
@@ -82,7 +83,7 @@ export async function FindingCards({ actor, servers }: { actor: Actor; servers: 
           detail: (
             <>
               {plural(count, 'time')} in {plural(sessions, 'session')} ·{' '}
-              <TextLink href={`/captures/${capture_id}`} className="link underline">
+              <TextLink href={captureHref(capture_id)} className="link underline">
                 See one
               </TextLink>
             </>

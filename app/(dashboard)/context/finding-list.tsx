@@ -4,6 +4,7 @@ import { Badge } from '@/components/ui/badge';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import { FINDING_LABELS, type Finding } from '@/core/context/findings/finding';
+import { captureHref } from '@/core/format/links';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount, plural } from '@/core/format/number';
 import { formatDay } from '@/core/format/time';
@@ -44,7 +45,7 @@ function Evidence({ finding: { evidence, last_seen, spent_usd, unpriced_calls } 
       <p className="flex flex-wrap gap-x-3">
         <span className="font-medium">Evidence:</span>
         {evidence.map((id, index) => (
-          <TextLink key={id} href={`/captures/${id}?tab=context`}>
+          <TextLink key={id} href={`${captureHref(id)}?tab=context`}>
             {index === 0 ? 'First capture' : index === last ? 'Latest capture' : `Capture ${index + 1}`}
           </TextLink>
         ))}

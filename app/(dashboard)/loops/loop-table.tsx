@@ -5,6 +5,7 @@ import { SimulatedBadge } from '@/components/capture/model-name';
 import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Time } from '@/components/viewer/time';
+import { loopHref } from '@/core/format/links';
 import { formatScore, UNKNOWN } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/format/simulated';
 import type { LoopListing } from '@/core/improvement/loop';
@@ -44,7 +45,7 @@ export function LoopTable({ loops, empty }: { loops: LoopListing[]; empty?: Reac
       columns={COLUMNS}
       rows={loops}
       rowId={({ id }) => id}
-      rowHref={({ id }) => `/loops/${id}`}
+      rowHref={({ id }) => loopHref(id)}
       empty={empty}
     />
   );

@@ -6,6 +6,7 @@ import { attempt, change } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
 import type { Actor } from '@/core/access/actor';
+import { proposalHref } from '@/core/format/links';
 import type { Proposal } from '@/core/improvement/proposal';
 import { createProposal, type ProposalRequest } from '@/services/proposals/create-proposal';
 import { approveProposal, cancelProposal, rejectProposal } from '@/services/proposals/decide-proposal';
@@ -18,7 +19,7 @@ import { type RestoredVersion, restoreVersion } from '@/services/skills/restore-
 async function startAndShow(create: (actor: Actor) => Promise<{ id: string }>): Promise<ActionResult<never>> {
   const actor = await requireActor();
   const result = await attempt(create(actor).then(({ id }) => dispatchProposal(actor, id)));
-  return result.error === undefined ? redirect(`/proposals/${result.value.id}`) : result;
+  return result.error === undefined ? redirect(proposalHref(result.value.id)) : result;
 }
 
 export async function suggestFix(request: ProposalRequest): Promise<ActionResult<never>> {

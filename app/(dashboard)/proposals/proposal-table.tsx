@@ -6,6 +6,7 @@ import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
 import { Time } from '@/components/viewer/time';
+import { proposalHref } from '@/core/format/links';
 import { formatPercentDelta, formatScore, plural, UNKNOWN } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/format/simulated';
 import type { ProposalListing } from '@/core/improvement/proposal';
@@ -68,7 +69,7 @@ export function ProposalTable({ proposals, empty }: { proposals: ProposalListing
       columns={COLUMNS}
       rows={proposals}
       rowId={({ id }) => id}
-      rowHref={({ id }) => `/proposals/${id}`}
+      rowHref={({ id }) => proposalHref(id)}
       empty={empty}
     />
   );

@@ -10,6 +10,7 @@ import { LoadingBar } from '@/components/ui/loading-bar';
 import { useFetched } from '@/components/ui/use-fetched';
 import type { Bar, CaptureCounts } from '@/core/capture/counts';
 import type { CaptureSummary } from '@/core/capture/views';
+import { captureHref } from '@/core/format/links';
 import { plural } from '@/core/format/number';
 import type { Page } from '@/core/page';
 import { CAPTURE_COLUMNS } from './capture-columns';
@@ -92,7 +93,7 @@ export function CaptureBrowser({ listing }: { listing: Listing }): ReactNode {
             columns={CAPTURE_COLUMNS}
             rows={rows}
             rowId={(row) => row.id}
-            rowHref={(row) => `/captures/${row.id}`}
+            rowHref={(row) => captureHref(row.id)}
             onOpen={(row) => list.open(row.id)}
             selectedId={list.openId}
             empty={<NoCaptures params={list.params} onChange={list.filter} />}

@@ -5,6 +5,7 @@ import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { CaptureLoader } from '@/app/(dashboard)/captures/_detail/capture-loader';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-button';
+import { captureHref } from '@/core/format/links';
 
 interface CapturePanelProps {
   id: string;
@@ -26,7 +27,7 @@ function isTaken(event: KeyboardEvent): boolean {
 /** Not modal: the list beside it stays in use. */
 export function CapturePanel({ id, onPrevious, onNext, onClose }: CapturePanelProps): ReactNode {
   const body = useRef<HTMLDivElement>(null);
-  const page = `/captures/${encodeURIComponent(id)}`;
+  const page = captureHref(encodeURIComponent(id));
 
   function close(): void {
     selectedRowLink()?.focus();

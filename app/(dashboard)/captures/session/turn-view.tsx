@@ -7,6 +7,7 @@ import { TextLink } from '@/components/ui/text-link';
 import { useClock } from '@/components/viewer/clock';
 import type { Turn } from '@/core/capture/session';
 import { formatDuration } from '@/core/format/duration';
+import { captureHref } from '@/core/format/links';
 import { formatCount } from '@/core/format/number';
 import { formatDateTime, wallClock } from '@/core/format/time';
 
@@ -14,7 +15,7 @@ import { formatDateTime, wallClock } from '@/core/format/time';
 export function TurnView({ turn: { capture, steps, shortened }, number }: { turn: Turn; number: number }): ReactNode {
   const { zone } = useClock();
   const { id, timestamp, failure, duration_ms } = capture;
-  const href = `/captures/${id}`;
+  const href = captureHref(id);
   return (
     <div className="grid grid-cols-1 gap-x-6 gap-y-2 md:grid-cols-[13rem_minmax(0,1fr)]">
       <div className="text-xs/5 text-muted tabular-nums">

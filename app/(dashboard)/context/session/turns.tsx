@@ -8,6 +8,7 @@ import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Time } from '@/components/viewer/time';
 import type { SessionTurn } from '@/core/context/session-context';
+import { captureHref } from '@/core/format/links';
 import { formatCompact, formatCount } from '@/core/format/number';
 
 const StackedBars = dynamic(() => import('@/components/chart/stacked-bars').then((chart) => chart.StackedBars), {
@@ -63,7 +64,7 @@ export function TurnTable({ turns }: { turns: SessionTurn[] }): ReactNode {
       columns={columns}
       rows={turns}
       rowId={({ turn }) => String(turn)}
-      rowHref={({ capture }) => `/captures/${capture}?tab=context`}
+      rowHref={({ capture }) => `${captureHref(capture)}?tab=context`}
     />
   );
 }

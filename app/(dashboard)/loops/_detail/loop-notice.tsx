@@ -3,6 +3,7 @@ import { WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
+import { proposalHref } from '@/core/format/links';
 import { isGoing, type Loop } from '@/core/improvement/loop';
 import { describeStop } from '@/core/improvement/loop-wording';
 import { describeEffect, STAGE_LABELS } from '@/core/improvement/wording';
@@ -36,7 +37,7 @@ export function LoopNotice({ loop }: { loop: Loop }): ReactNode {
         {proposal.effect && describeEffect(proposal.effect, proposal.held_out)}{' '}
         {!isPending && `The proposal is ${proposal.status}.`} {proposal.reason}
       </p>
-      <ButtonLink className="mt-2" variant={isPending ? 'primary' : 'secondary'} href={`/proposals/${proposal.id}`}>
+      <ButtonLink className="mt-2" variant={isPending ? 'primary' : 'secondary'} href={proposalHref(proposal.id)}>
         {isPending ? 'Review the proposal' : 'See the proposal'}
       </ButtonLink>
     </Notice>

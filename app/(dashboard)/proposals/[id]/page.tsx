@@ -12,7 +12,7 @@ import { ProposalStatusBadge, UntestedBadge } from '@/app/(dashboard)/proposals/
 import { SimulatedBadge } from '@/components/capture/model-name';
 import { Page } from '@/components/ui/page';
 import { Time } from '@/components/viewer/time';
-import { runHref, skillHref } from '@/core/format/links';
+import { loopHref, proposalHref, runHref, skillHref } from '@/core/format/links';
 import { isSimulatedModel } from '@/core/format/simulated';
 import type { Proposal } from '@/core/improvement/proposal';
 import { describeSpend } from '@/core/improvement/wording';
@@ -40,10 +40,10 @@ function Provenance({
     <>
       For {link(skillHref({ name: skill, team }), `${skill} v${base_version}`)}, from the run{' '}
       {link(runHref(run_id), runName)}
-      {loopId && <>, by {link(`/loops/${loopId}`, 'a loop')}</>}
+      {loopId && <>, by {link(loopHref(loopId), 'a loop')}</>}
       {parent_id && (
         <>
-          , {origin === 'routing' ? 'made' : origin} from {link(`/proposals/${parent_id}`, 'an earlier proposal')}
+          , {origin === 'routing' ? 'made' : origin} from {link(proposalHref(parent_id), 'an earlier proposal')}
         </>
       )}{' '}
       · {created_by}, <Time value={created_at} />

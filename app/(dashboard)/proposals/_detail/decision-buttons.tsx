@@ -7,6 +7,7 @@ import { ActionButton } from '@/components/ui/action-button';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Textarea } from '@/components/ui/input';
+import { proposalHref } from '@/core/format/links';
 import { plural } from '@/core/format/number';
 import type { ProposalListing } from '@/core/improvement/proposal';
 
@@ -60,7 +61,7 @@ export function DecisionButtons({ proposal }: { proposal: ProposalListing }): Re
   const isOpen = status === 'pending' || status === 'stale';
   return (
     <>
-      <ButtonLink href={`/proposals/${id}/edit`}>
+      <ButtonLink href={`${proposalHref(id)}/edit`}>
         <Pencil />
         Edit and test
       </ButtonLink>

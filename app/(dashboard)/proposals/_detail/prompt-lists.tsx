@@ -4,6 +4,7 @@ import { ChangeBadge } from '@/components/comparison/change-badge';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { StatusIcon } from '@/components/ui/status-icon';
+import { captureHref } from '@/core/format/links';
 import type { ChangedPrompt, EvidenceCapture } from '@/core/improvement/proposal';
 
 export function ChangedPrompts({ prompts }: { prompts: ChangedPrompt[] }): ReactNode {
@@ -23,10 +24,10 @@ export function ChangedPrompts({ prompts }: { prompts: ChangedPrompt[] }): React
             <ChangeBadge change={change} />
             {held_out && <Badge title="The proposer never saw it">Held out</Badge>}
             <span className="ml-auto flex items-center gap-2.5 text-xs">
-              <Link className="link" prefetch={false} href={`/captures/${capture_ids.baseline}`}>
+              <Link className="link" prefetch={false} href={captureHref(capture_ids.baseline)}>
                 Before
               </Link>
-              <Link className="link" prefetch={false} href={`/captures/${capture_ids.candidate}`}>
+              <Link className="link" prefetch={false} href={captureHref(capture_ids.candidate)}>
                 After
               </Link>
             </span>
@@ -45,7 +46,7 @@ export function Evidence({ captures }: { captures: EvidenceCapture[] }): ReactNo
         {captures.map(({ capture_id, prompt_text, failure }) => (
           <li key={capture_id}>
             <Link
-              href={`/captures/${capture_id}`}
+              href={captureHref(capture_id)}
               prefetch={false}
               className="flex gap-2.5 px-4 py-2 -outline-offset-2 hover:bg-subtle"
             >

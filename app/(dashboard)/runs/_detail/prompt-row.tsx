@@ -8,6 +8,7 @@ import { Disclosure } from '@/components/ui/disclosure';
 import type { PromptSummary } from '@/core/benchmark/run';
 import { otherFailures } from '@/core/benchmark/run-findings';
 import type { TrialResult } from '@/core/benchmark/trial-result';
+import { captureHref } from '@/core/format/links';
 import { formatCount, formatScore, formatShare, UNKNOWN } from '@/core/format/number';
 import { runCost } from '@/core/format/run-cost';
 import { excerpt } from '@/core/text';
@@ -75,7 +76,7 @@ function Detail({ prompt, trials }: { prompt: PromptSummary; trials: TrialResult
       {!shown && <p className="text-muted">No trial has finished.</p>}
       {shown && (
         <div className="flex flex-wrap items-center gap-1">
-          <a href={`/captures/${shown.capture_id}`} className={buttonClass({ size: 'sm', className: 'mr-2' })}>
+          <a href={captureHref(shown.capture_id)} className={buttonClass({ size: 'sm', className: 'mr-2' })}>
             {shown.passed ? 'Open the capture' : 'Open the failing capture'}
           </a>
           {trials.length > 1 && (

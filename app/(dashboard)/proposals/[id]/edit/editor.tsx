@@ -6,6 +6,7 @@ import { Button, ButtonLink } from '@/components/ui/button';
 import { Field, Textarea } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { useAction } from '@/components/ui/use-action';
+import { proposalHref } from '@/core/format/links';
 import type { Draft } from '@/services/proposals/revise-proposal';
 
 export function Editor({ id, draft }: { id: string; draft: Draft }): ReactNode {
@@ -28,7 +29,7 @@ export function Editor({ id, draft }: { id: string; draft: Draft }): ReactNode {
       </Field>
       {error && <Notice tone="bad">{error}</Notice>}
       <div className="flex justify-end gap-2">
-        <ButtonLink href={`/proposals/${id}`}>Cancel</ButtonLink>
+        <ButtonLink href={proposalHref(id)}>Cancel</ButtonLink>
         <Button variant="primary" busy={busy} onClick={() => run()}>
           Test this text
         </Button>

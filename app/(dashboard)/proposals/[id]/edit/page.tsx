@@ -3,6 +3,7 @@ import { attempt, orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
+import { proposalHref } from '@/core/format/links';
 import { getProposal } from '@/services/proposals/get-proposal';
 import { draftOf } from '@/services/proposals/revise-proposal';
 import { Editor } from './editor';
@@ -15,7 +16,7 @@ export default async function EditProposalPage({ params }: { params: Promise<{ i
     <Page
       title={`Edit the proposal for ${skill}`}
       description="Your text is tested as a new proposal. No file changes until that is approved."
-      parent={{ href: `/proposals/${id}`, label: 'Proposal' }}
+      parent={{ href: proposalHref(id), label: 'Proposal' }}
     >
       {draft.error === undefined ? <Editor id={id} draft={draft.value} /> : <Notice tone="bad">{draft.error}</Notice>}
     </Page>
