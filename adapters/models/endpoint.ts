@@ -40,7 +40,7 @@ export function findEndpoint(model: string): Endpoint {
   const provider = providers.get(parts.provider) as Provider;
   return {
     provider: provider.name,
-    base_url: provider.base_url.replace(/\/+$/, ''),
+    base_url: provider.base_url,
     model: parts.name,
     dialect: provider.api,
     wire: WIRES[provider.api],

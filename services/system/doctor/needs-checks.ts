@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
-import which from 'which';
+import { resolve } from 'node:path';
 import { workspaceRoot } from '@/adapters/env';
+import { isInstalled } from '@/adapters/mcp/check-connector';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { Connector } from '@/core/connectors/connector';
 import { resolveConnector } from '@/core/connectors/resolve-connector';
@@ -56,15 +56,13 @@ export function checkKeys(settings: Settings, benchmarks: ReadBenchmark[]): Prom
   });
 }
 
-async function troubleOf(name: string, connector: Connector, folder: string): Promise<Finding[]> {
+function troubleOf(name: string, connector: Connector, folder: string): Finding[] {
   const { endpoint, missing } = resolveConnector(connector, process.env);
   if (missing.length > 0) return [warning(`${name} needs ${missing.join(', ')}.`, `Set that ${WHERE}.`)];
   if ('url' in endpoint) return [];
   const cwd = resolve(folder, endpoint.cwd);
   if (!existsSync(cwd)) return [failure(`${name}: there is no folder ${connector.cwd}.`, 'Correct its "cwd".')];
-  const { command, env } = endpoint;
-  if (await which(basename(command) === command ? command : resolve(cwd, command), { path: env.PATH, nothrow: true }))
-    return [];
+  if (isInstalled(endpoint.command, cwd, endpoint.env.PATH)) return [];
   return [
     failure(
       `${name}: the command "${connector.command}" was not found.`,
@@ -75,16 +73,16 @@ async function troubleOf(name: string, connector: Connector, folder: string): Pr
 
 /** Starts none of them, and calls none. */
 export function checkConnectors(settings: Settings, benchmarks: ReadBenchmark[]): Promise<Check[]> {
-  return check('Connectors', 'Correct the connector.', async () => {
+  return check('Connectors', 'Correct the connector.', () => {
     const looks = [
       ...Object.entries(settings.connectors).map(([name, connector]) => troubleOf(name, connector, workspaceRoot())),
       ...benchmarks.flatMap(({ path, folder, benchmark }) =>
         benchmark.connectors.flatMap(({ name, connector }) =>
-          connector ? troubleOf(`${name} in ${path}`, connector, folder) : [],
+          connector ? [troubleOf(`${name} in ${path}`, connector, folder)] : [],
         ),
       ),
     ];
-    const findings = (await Promise.all(looks)).flat();
+    const findings = looks.flat();
     if (findings.length > 0) return findings;
     return fine(
       looks.length > 0 ? `${plural(looks.length, 'connector')}, with every command and variable found` : 'None',
