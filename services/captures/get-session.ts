@@ -10,17 +10,14 @@ import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { MEASURES } from '@/services/costs/rollups';
-import { CAPTURE_LABELS, labelConditions } from './query/conditions';
 import { failureOf, usdOrNull } from './query/summary';
 import { readTurns, type TurnRow } from './read-turns';
+import { inSession, SESSION_ORDER } from './session-captures';
 
 const querySchema = sessionQuerySchema.extend({ at: sessionQuerySchema.shape.team });
 
 const PAGE_SIZE = 50;
 const LISTED_FAILURES = 5;
-
-/** Calls that share a time, as those of a file without times do, are in the order in which their history grew. */
-const ORDER = [asc(captures.timestamp), asc(captures.input_tokens), asc(captures.id)];
 
 function inOrder(within: SQL | undefined, limit: number, offset: number): Promise<TurnRow[]> {
   return db()
@@ -28,7 +25,7 @@ function inOrder(within: SQL | undefined, limit: number, offset: number): Promis
     .from(captures)
     .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
     .where(within)
-    .orderBy(...ORDER)
+    .orderBy(...SESSION_ORDER)
     .limit(limit)
     .offset(offset);
 }
@@ -38,7 +35,7 @@ async function landmarks(
   within: SQL | undefined,
   at: string,
 ): Promise<{ failures: Session['failures']; turn?: number }> {
-  const turn = sql`row_number() over (order by ${sql.join(ORDER, sql`, `)})`.mapWith(Number).as('turn');
+  const turn = sql`row_number() over (order by ${sql.join(SESSION_ORDER, sql`, `)})`.mapWith(Number).as('turn');
   const placed = db()
     .select({ id: captures.id, kind: captures.failure_kind, turn })
     .from(captures)
@@ -72,7 +69,7 @@ async function landmarks(
  */
 export async function getSession(actor: Actor, query: z.input<typeof querySchema>): Promise<Session> {
   const { session, page: wanted, at = '', ...labels } = parseInput(querySchema, query);
-  const named = and(labelConditions(actor, CAPTURE_LABELS, labels), eq(captures.session, storableLabel(session)));
+  const named = inSession(actor, session, labels);
   const [found] = await db()
     .select({
       team: captures.team,

@@ -1,4 +1,4 @@
-import { and, asc, count, desc, eq, max } from 'drizzle-orm';
+import { and, count, desc, eq, max } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { type SessionQuery, sessionQuerySchema } from '@/core/capture/filters';
 import { readCapture } from '@/core/capture/read-capture';
@@ -8,11 +8,10 @@ import type { SessionContext, SessionTurn } from '@/core/context/session-context
 import { splitContext } from '@/core/context/split-context';
 import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
-import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
-import { CAPTURE_LABELS, labelConditions } from '@/services/captures/query/conditions';
+import { inSession, SESSION_ORDER } from '@/services/captures/session-captures';
 import { readRecords } from './read-records';
 
 const PAGE_SIZE = 200;
@@ -31,7 +30,7 @@ function splitsOf(record: CaptureRecord): Split[] {
 /** A session's context, call by call. Where teams share a session's name and none is given, the latest is meant. */
 export async function getSessionContext(actor: Actor, query: SessionQuery): Promise<SessionContext> {
   const { session, page: wanted, ...labels } = parseInput(sessionQuerySchema, query);
-  const named = and(labelConditions(actor, CAPTURE_LABELS, labels), eq(captures.session, storableLabel(session)));
+  const named = inSession(actor, session, labels);
   const [found] = await db()
     .select({ team: captures.team, total: count() })
     .from(captures)
@@ -49,7 +48,7 @@ export async function getSessionContext(actor: Actor, query: SessionQuery): Prom
     .from(captures)
     .leftJoin(captureContents, eq(captureContents.capture_id, id))
     .where(and(named, eq(captures.team, team)))
-    .orderBy(asc(timestamp), asc(input_tokens), asc(id))
+    .orderBy(...SESSION_ORDER)
     .limit(PAGE_SIZE)
     .offset((page - 1) * PAGE_SIZE);
   const splits = new Map<string, Split[]>();
