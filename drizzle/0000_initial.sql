@@ -613,6 +613,8 @@ CREATE INDEX "captures_response" ON "captures" USING btree ("response_key","seco
 CREATE INDEX "captures_secondhand" ON "captures" USING btree ("team","timestamp") WHERE "captures"."secondhand";--> statement-breakpoint
 CREATE INDEX "captures_turn" ON "captures" USING btree ("turn_key","timestamp") WHERE "captures"."turn_key" is not null;--> statement-breakpoint
 CREATE INDEX "comparisons_baseline_id_index" ON "comparisons" USING btree ("baseline_id");--> statement-breakpoint
+CREATE INDEX "cost_rollups_team" ON "cost_rollups" USING btree ("team","bucket");--> statement-breakpoint
+CREATE INDEX "cost_rollups_model" ON "cost_rollups" USING btree ("model","bucket");--> statement-breakpoint
 CREATE INDEX "cost_rollups_user" ON "cost_rollups" USING btree ("user","bucket") WHERE "cost_rollups"."user" is not null;--> statement-breakpoint
 CREATE INDEX "trace_spans_age" ON "trace_spans" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "loops_time" ON "loops" USING btree ("created_at");--> statement-breakpoint

@@ -43,6 +43,12 @@ async function storeTraffic(count: number): Promise<void> {
   await Promise.all([committing, storeCaptures(LOCAL_ACTOR, batch)]);
 }
 
+/** The statistics are those that an import leaves. The vacuum is what autovacuum would do within a minute or so. */
+async function settle(captures: number): Promise<void> {
+  await settleImport(captures);
+  await pg()`vacuum`;
+}
+
 /** Fills a data folder, unless an earlier run finished doing so. */
 async function once(home: string, fill: () => Promise<void>): Promise<void> {
   if (existsSync(`${home}.filled`)) return;
@@ -64,8 +70,7 @@ export async function fillInstalls(folder: string): Promise<Installs> {
       await rebuildRollups();
       const [trials] = await pg()`select count(*)::int from captures`;
       await storeTraffic(SMALL_CAPTURES - trials?.count);
-      await settleImport(SMALL_CAPTURES);
-      await pg()`vacuum analyze`;
+      await settle(SMALL_CAPTURES);
     }),
   );
   await once(large, async () => {
@@ -73,7 +78,7 @@ export async function fillInstalls(folder: string): Promise<Installs> {
     await inInstall(large, async () => {
       await multiply(10);
       await rebuildRollups();
-      await pg()`vacuum analyze`;
+      await settle(10 * SMALL_CAPTURES);
     });
   });
   return { workspace, small, large };

@@ -31,6 +31,8 @@ const sums = {
 /** Sums of `captures` by every label and by quarter of an hour, the grain at which every time zone's day begins. */
 export const costRollups = pgTable('cost_rollups', sums, (table) => [
   primaryKey({ columns: [table.bucket, table.key] }),
+  index('cost_rollups_team').on(table.team, table.bucket),
+  index('cost_rollups_model').on(table.model, table.bucket),
   index('cost_rollups_user').on(table.user, table.bucket).where(sql`${table.user} is not null`),
 ]);
 

@@ -15,7 +15,10 @@ function callsOfTools({ parts }: Finding): SQL | undefined {
   const names = parts
     .map(({ name }) => searchWords(name).map((word) => `'${word}'`))
     .filter((words) => words.length > 0);
-  const query = names.map((words) => `(${words.join(' & ')})`).join(' | ');
+  // The index takes ten times as long if the server's name is repeated for each of its tools.
+  const shared = names[0]?.filter((word) => names.every((words) => words.includes(word))) ?? [];
+  const own = names.map((words) => words.filter((word) => !shared.includes(word)).join(' & '));
+  const query = [...shared, ...(own.length === 0 || own.includes('') ? [] : [`(${own.join(' | ')})`])].join(' & ');
   return and(gt(captures.tool_call_count, 0), sql`${captureContents.search} @@ ${query}::tsquery`);
 }
 

@@ -17,6 +17,7 @@ import { captureConditions } from '@/services/captures/query/conditions';
 import { resolveRange } from '@/services/captures/query/time-range';
 import { priceUnpriced } from '@/services/prices/reprice';
 import { MEASURES } from './rollups';
+import { sumCosts, sumOf } from './sum-costs';
 
 export const dearestQuerySchema = costFiltersSchema.extend({
   limit: pageLimit.default(10),
@@ -24,6 +25,7 @@ export const dearestQuerySchema = costFiltersSchema.extend({
 
 /** How many of the sessions that are dearest in all are added up under the filters, as multiples of the limit. */
 const TRIES = [3, 30];
+const FEW_CAPTURES = 30_000;
 
 type Sums = Omit<SessionCost, 'cost_usd' | 'started_at'> & { pico: string; started: number };
 
@@ -39,6 +41,12 @@ function addUp(wanted: SQL | undefined, limit: number, among?: { team: string; s
   );
 }
 
+/** Whether the filters that have an index leave so few captures that adding them all up is quicker than another try. */
+async function leavesFew(actor: Actor, { team, model, project, user, from, to, tz }: CostFilters): Promise<boolean> {
+  const [sums = []] = await sumCosts(actor, { team, model, project, user, from, to, tz }, [[]]);
+  return sumOf(sums, 'captures') < FEW_CAPTURES;
+}
+
 /** A session's part is at most its whole cost, so a list is settled once its last beats the whole of each left out. */
 async function findDearest(actor: Actor, filters: CostFilters, limit: number): Promise<Sums[]> {
   const wanted = await captureConditions(actor, capturesBehind(filters));
@@ -50,8 +58,7 @@ async function findDearest(actor: Actor, filters: CostFilters, limit: number): P
     from && gte(latest, from),
     to && lt(earliest, to),
   );
-  // One person's captures are few, and have an index.
-  for (const times of filters.user ? [] : TRIES) {
+  for (const times of TRIES) {
     const dearest = await db()
       .select({ team, session, cost_pico })
       .from(sessionCosts)
@@ -60,6 +67,7 @@ async function findDearest(actor: Actor, filters: CostFilters, limit: number): P
       .limit(times * limit + 1);
     const [rows, next] = [await addUp(wanted, limit, dearest), dearest[times * limit]];
     if (!next || BigInt(rows[limit - 1]?.pico ?? 0) > BigInt(next.cost_pico)) return rows;
+    if (await leavesFew(actor, filters)) break;
   }
   return addUp(wanted, limit);
 }
