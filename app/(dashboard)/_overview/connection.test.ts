@@ -6,15 +6,15 @@ const LAPTOP = { dashboard: 'http://localhost:4700', gateway: 'http://127.0.0.1:
 const SERVER = 'https://gauge.example.com';
 
 test.each([
-  ['the owner on a laptop', {}, 'default', { gateway: 'http://127.0.0.1:5000', label: null, flags: '' }],
-  ['a member of a team there', {}, 'R&D', { label: { team: 'R&D' }, flags: ' --team "R&D"' }],
-  ['a team whose name no header holds', {}, '研发 $(id)', { label: 'key', flags: ' --server http://localhost:4700' }],
+  ['the owner on a laptop', {}, 'default', { gateway: 'http://127.0.0.1:5000', label: null, server: null }],
+  ['a member of a team there', {}, 'R&D', { label: { team: 'R&D' }, server: LAPTOP.dashboard }],
+  ['a team whose name no header holds', {}, '研发 $(id)', { label: 'key', server: LAPTOP.dashboard }],
   ['a container', { listensOn: '0.0.0.0' }, 'default', { gateway: 'http://127.0.0.1:5000', label: 'key' }],
   [
     'a server that listens everywhere',
     { listensOn: '0.0.0.0', dashboard: SERVER },
     'shop',
-    { gateway: 'http://gauge.example.com:5000', label: 'key', flags: ` --server ${SERVER}` },
+    { gateway: 'http://gauge.example.com:5000', label: 'key', server: SERVER },
   ],
   ['a gateway with a name', { gateway: `${SERVER}/gw/` }, 'shop', { gateway: `${SERVER}/gw`, label: 'key' }],
   [
@@ -24,7 +24,17 @@ test.each([
     { gateway: 'http://127.0.0.1:4701', label: null, ownGateway: true },
   ],
 ])('the way in for %s', (_, differences, team, expected) => {
-  expect(connectionFor({ ...LAPTOP, ...differences }, team)).toMatchObject({ ownGateway: false, ...expected });
+  expect(connectionFor({ ...LAPTOP, ...differences }, { team, admin: team === 'default' })).toMatchObject({
+    ownGateway: false,
+    ...expected,
+  });
+});
+
+test('an invited member of the default team imports through the server too', () => {
+  expect(connectionFor(LAPTOP, { team: 'default', admin: false })).toMatchObject({
+    label: null,
+    server: LAPTOP.dashboard,
+  });
 });
 
 test("every client's lines carry the key or the team, and neither where none is needed", () => {

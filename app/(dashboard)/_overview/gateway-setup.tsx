@@ -24,7 +24,7 @@ export function GatewaySetup({ connection }: { connection: Connection }): ReactN
       {connection.ownGateway && (
         <Step
           where="This server’s gateway takes calls from its own machine only. Start one on yours, which sends its captures here:"
-          lines={[`skillgauge proxy${connection.flags}`]}
+          lines={[`skillgauge proxy --server ${connection.server}`]}
         />
       )}
       <Tabs label="Client" tabs={tabs} />

@@ -7,11 +7,11 @@ import { administeredTeams } from '@/services/teams/administered-teams';
 import type { Connection } from './connection';
 
 export async function KeyNeeded({ actor, connection }: { actor: Actor; connection: Connection }): Promise<ReactNode> {
-  if (connection.label !== 'key' && !connection.ownGateway) return null;
   const teams = await administeredTeams(actor);
   return (
     <Notice tone="accent" action={teams.length > 0 && <NewKeyDialog teams={teams} defaultRole="ingest" />}>
-      The commands and lines below need a key of your team: <InlineCode>export SKILLGAUGE_KEY=sgk_…</InlineCode>
+      {connection.label === 'key' ? 'What follows needs' : 'The skillgauge commands below need'} a key of your team:{' '}
+      <InlineCode>export SKILLGAUGE_KEY=sgk_…</InlineCode>
       {teams.length === 0 && ' Ask an admin of your team for an ingest key.'}
     </Notice>
   );

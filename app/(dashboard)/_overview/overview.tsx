@@ -37,7 +37,7 @@ function ConnectDialog({ actor, connection }: { actor: Actor; connection: Connec
       description="Point it at the gateway, and every call is captured."
       trigger={trigger}
     >
-      <KeyNeeded actor={actor} connection={connection} />
+      {(connection.label === 'key' || connection.ownGateway) && <KeyNeeded actor={actor} connection={connection} />}
       <GatewaySetup connection={connection} />
     </Dialog>
   );

@@ -8,10 +8,9 @@ import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import type { Actor } from '@/core/access/actor';
 import type { RunListing } from '@/core/benchmark/run';
-import { standingOf } from '@/core/benchmark/run-findings';
 import { isRegression } from '@/core/comparison/comparison';
 import { compareHref, runHref } from '@/core/format/links';
-import { formatCount, plural, UNKNOWN } from '@/core/format/number';
+import { formatCount, formatScore, plural, UNKNOWN } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/format/simulated';
 import { type BenchmarkStanding, listStandings } from '@/services/benchmarks/list-standings';
 import { Tile } from './tile';
@@ -34,7 +33,9 @@ function concernOf(benchmark: BenchmarkStanding): Concern | [] {
     return { benchmark, run, regressed: true, text: brief.headline, href };
   }
   if (!run || run.passed || run.origin === 'imported') return [];
-  return { benchmark, run, regressed: false, text: standingOf(run), href: runHref(run.id) };
+  const prompts = plural(run.prompts_passed + run.prompts_failed, 'prompt');
+  const text = `Failing: ${formatCount(run.prompts_passed)} of ${prompts} passed, score ${formatScore(run.score)}`;
+  return { benchmark, run, regressed: false, text, href: runHref(run.id) };
 }
 
 interface Standing {
@@ -75,7 +76,7 @@ export async function Regressions({ actor }: { actor: Actor }): Promise<ReactNod
   if (concerns.length === 0) return null;
   const all = (
     <ButtonLink size="sm" href="/benchmarks">
-      {concerns.length > MOST_SHOWN ? `${formatCount(concerns.length - MOST_SHOWN)} more` : 'All benchmarks'}
+      All benchmarks
     </ButtonLink>
   );
   return (
@@ -94,7 +95,7 @@ export async function Regressions({ actor }: { actor: Actor }): Promise<ReactNod
                   <span className="truncate font-medium">{name}</span>
                   {isSimulatedModel(run.model) && <SimulatedBadge />}
                 </span>
-                <span className="block text-xs/5 text-muted first-letter:uppercase">{text}</span>
+                <span className="block text-xs/5 text-muted">{text}</span>
               </span>
               <span className="flex flex-col items-end self-start text-xs/5 text-muted max-sm:hidden">
                 <Time value={run.created_at} />

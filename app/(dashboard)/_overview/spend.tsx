@@ -43,7 +43,7 @@ export async function SpendTile({ actor, range }: Scope): Promise<ReactNode> {
       label="Cost"
       href={costsHref({ range })}
       urgency={tightest && (shareSpent(tightest) >= 1 ? 'bad' : 'warn')}
-      hint={tightest ? `${tightest.team} is at ${formatShare(shareSpent(tightest))} of its budget` : priced}
+      hint={tightest ? `${tightest.team}: ${formatShare(shareSpent(tightest))} of budget` : priced}
     >
       {formatUsd(total.cost_usd)}
     </Tile>

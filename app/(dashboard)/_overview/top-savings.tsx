@@ -38,7 +38,7 @@ export async function SavingsTile({ actor, range }: Scope): Promise<ReactNode> {
 export function PendingSavings(): ReactNode {
   return (
     <Card title={TITLE}>
-      <div role="status" aria-label="Looking for wasted context" className="h-40 animate-pulse rounded-md bg-subtle" />
+      <div role="status" aria-label="Looking for wasted context" className="h-36 animate-pulse rounded-md bg-subtle" />
     </Card>
   );
 }
@@ -54,12 +54,17 @@ export async function TopSavings({ actor, range }: Scope): Promise<ReactNode> {
   );
   const usd = usdColumn(items.map(({ cost_usd }) => cost_usd));
   return (
-    <Card title={TITLE} description={sampled ? 'Estimated from a sample.' : 'Estimated.'} actions={all} flush>
+    <Card
+      title={TITLE}
+      description={`Estimated from ${sampled ? 'a sample of ' : ''}your traffic.`}
+      actions={all}
+      flush
+    >
       <ol className="divide-y">
         {items.slice(0, 3).map((finding) => (
           <li key={finding.id} className="px-4 py-2.5">
-            <FindingHead finding={finding} cost={usd(finding.cost_usd)}>
-              <TextLink href={`${page}#${finding.id}`} className="line-clamp-1 hover:underline">
+            <FindingHead finding={finding} cost={usd(finding.cost_usd)} brief>
+              <TextLink href={`${page}#${finding.id}`} className="hover:underline">
                 {finding.name}
               </TextLink>
             </FindingHead>

@@ -9,5 +9,5 @@ export async function viewerConnection(actor: Actor): Promise<Connection | null>
   const team = may(actor, 'ingest', actor.team) ? actor.team : teamsWith(actor, 'ingest')[0];
   if (team === undefined) return null;
   const dashboard = publicUrl() ?? `http://${(await headers()).get('host')}`;
-  return connectionFor({ dashboard, gateway: gatewayUrl(), listensOn: listeningHost() }, team);
+  return connectionFor({ dashboard, gateway: gatewayUrl(), listensOn: listeningHost() }, { team, admin: actor.admin });
 }

@@ -22,7 +22,7 @@ interface WaysInProps {
 function WaysIn({ actor, connection }: WaysInProps): ReactNode {
   return (
     <>
-      <KeyNeeded actor={actor} connection={connection} />
+      {connection.server && <KeyNeeded actor={actor} connection={connection} />}
       <div className="grid gap-4 md:grid-cols-2">
         <Card title="Drop a file or a folder" description="Calls that you have already recorded.">
           <DropArea />
@@ -30,7 +30,10 @@ function WaysIn({ actor, connection }: WaysInProps): ReactNode {
         <Card title="Import agent logs" description="Claude Code, Codex and Gemini CLI already log every call.">
           <div className="flex flex-col gap-2">
             {LOG_FOLDERS.map((folder) => (
-              <CodeBlock key={folder} code={`skillgauge import ${folder}${connection.flags}`} />
+              <CodeBlock
+                key={folder}
+                code={`skillgauge import ${folder}${connection.server ? ` --server ${connection.server}` : ''}`}
+              />
             ))}
             <p className="mt-1 text-muted">
               Add <InlineCode>--watch</InlineCode> to follow the logs as they grow, or drop one of these folders on this
@@ -61,6 +64,7 @@ export function Welcome({ actor, connection }: { actor: Actor; connection: Conne
   return (
     <Page
       title="Welcome to Skillgauge"
+      tab="Welcome"
       description={
         connection && 'Bring in what your agents did, in any of three ways, to see what failed and what it cost.'
       }

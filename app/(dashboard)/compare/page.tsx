@@ -25,7 +25,7 @@ function NoComparison({ title, children }: { title: string; children: ReactNode 
         <EmptyState
           icon={<GitCompareArrows />}
           title={title}
-          action={<ButtonLink href="/benchmarks">Go to the benchmarks</ButtonLink>}
+          action={<ButtonLink href="/benchmarks">Go to benchmarks</ButtonLink>}
         >
           {children}
         </EmptyState>

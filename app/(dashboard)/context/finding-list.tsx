@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { TokenLines } from '@/components/context/token-lines';
 import { Badge } from '@/components/ui/badge';
@@ -12,20 +13,23 @@ import { formatDay } from '@/core/format/time';
 interface FindingHeadProps {
   finding: Finding;
   cost: string;
+  /** Cuts each line short where it would wrap. */
+  brief?: boolean;
   children: ReactNode;
 }
 
 /** A finding in two lines, with its monthly cost at the side. */
-export function FindingHead({ finding, cost, children }: FindingHeadProps): ReactNode {
+export function FindingHead({ finding, cost, brief, children }: FindingHeadProps): ReactNode {
   const { kind, tokens, calls, since, team, project, cost_usd } = finding;
+  const fit = brief ? 'truncate' : 'wrap-anywhere';
   return (
     <div className="flex items-start justify-between gap-4">
       <div className="min-w-0">
-        <div className="flex flex-wrap items-center gap-x-2">
+        <div className={clsx('flex items-center gap-x-2', !brief && 'flex-wrap')}>
           <Badge tone={kind === 'bloat' ? 'warn' : 'neutral'}>{FINDING_LABELS[kind]}</Badge>
-          <h3 className="min-w-0 font-medium wrap-anywhere">{children}</h3>
+          <h3 className={clsx('min-w-0 font-medium', fit)}>{children}</h3>
         </div>
-        <p className="mt-0.5 text-xs/5 text-muted wrap-anywhere">
+        <p className={clsx('mt-0.5 text-xs/5 text-muted', fit)}>
           {formatCount(tokens)} tokens on each of {plural(calls, 'call')} · since {formatDay(since)} · team {team}
           {project && ` · project ${project}`}
         </p>
