@@ -7,17 +7,23 @@ const SHOWN_FROM = { sm: '@max-md:hidden', md: '@max-3xl:hidden', lg: '@max-5xl:
 
 const FOLDED_UNTIL = { sm: '@md:hidden', md: '@3xl:hidden', lg: '@5xl:hidden' } as const;
 
+const LAST_UNTIL = { sm: '@max-md:pr-4', md: '@max-3xl:pr-4!', lg: '@max-5xl:pr-4!' } as const;
+
 const ORDERS = {
   asc: { name: 'ascending', Icon: ArrowUp },
   desc: { name: 'descending', Icon: ArrowDown },
 } as const;
 
-export function cellClass<Row>(column: Column<Row>): string {
+export function cellClass<Row>(column: Column<Row>, columns: readonly Column<Row>[]): string {
+  // Where all that follow are hidden, it is the last, and needs the margin of one.
+  const later = columns.slice(columns.indexOf(column) + 1).map(({ from }) => from);
+  const next = ([undefined, 'sm', 'md', 'lg'] as const).find((from) => later.includes(from));
   return clsx(
     'px-2 first:pl-4 last:pr-4 @xl:px-3 @xl:first:pl-4 @xl:last:pr-4',
     column.numeric ? 'text-right tabular-nums' : 'text-left',
     column.grow ? 'w-full max-w-0 min-w-32 truncate' : 'whitespace-nowrap',
     column.from && SHOWN_FROM[column.from],
+    next && LAST_UNTIL[next],
   );
 }
 
@@ -44,15 +50,16 @@ export function FoldedCells<Row>({ columns, row }: { columns: readonly Column<Ro
 
 interface HeaderCellProps<Row> {
   column: Column<Row>;
+  className?: string;
   sorted: keyof typeof ORDERS | false;
   onSort: () => void;
 }
 
-export function HeaderCell<Row>({ column, sorted, onSort }: HeaderCellProps<Row>): ReactNode {
+export function HeaderCell<Row>({ column, className, sorted, onSort }: HeaderCellProps<Row>): ReactNode {
   const order = sorted ? ORDERS[sorted] : undefined;
   const Icon = order?.Icon ?? ChevronsUpDown;
   return (
-    <th scope="col" aria-sort={order?.name} className={clsx(cellClass(column), 'h-8 text-xs font-medium text-muted')}>
+    <th scope="col" aria-sort={order?.name} className={clsx(className, 'h-8 text-xs font-medium text-muted')}>
       {column.sortValue ? (
         <button
           type="button"

@@ -41,6 +41,7 @@ export function DataTable<Row extends RowData>(props: DataTableProps<Row>): Reac
   const [shown, setShown] = useState(firstRows);
   const rows = table.getRowModel().rows;
   const linked = columns.find((column) => column.link) ?? columns[0];
+  const classes = new Map(columns.map((column) => [column, cellClass(column, columns)]));
   if (rows.length === 0 && empty) return empty;
 
   function rowLink(row: Row, href: string, column: Column<Row>): ReactNode {
@@ -71,6 +72,7 @@ export function DataTable<Row extends RowData>(props: DataTableProps<Row>): Reac
               <HeaderCell
                 key={column.id}
                 column={column}
+                className={classes.get(column)}
                 sorted={table.getColumn(column.id)?.getIsSorted() ?? false}
                 onSort={() => table.getColumn(column.id)?.toggleSorting()}
               />
@@ -93,7 +95,7 @@ export function DataTable<Row extends RowData>(props: DataTableProps<Row>): Reac
                 )}
               >
                 {columns.map((column) => (
-                  <td key={column.id} className={clsx(cellClass(column), 'py-2')}>
+                  <td key={column.id} className={clsx(classes.get(column), 'py-2')}>
                     {href && column === linked ? rowLink(row, href, column) : <CellContent column={column} row={row} />}
                     {column.grow && <FoldedCells columns={columns} row={row} />}
                   </td>

@@ -17,6 +17,8 @@ import { formatCompact, formatCount, formatShare } from '@/core/format/number';
 import { getFindings } from '@/services/context/get-findings';
 import { FindingList } from './finding-list';
 
+const UNRECORDED = 'Agent logs and traces leave most of a prompt unrecorded. Calls through the gateway show all of it.';
+
 function Totals({ report: { items, input_tokens } }: { report: FindingReport }): ReactNode {
   const total = sum(Object.values(input_tokens));
   const unpriced = items.filter(({ cost_usd }) => cost_usd === null).length;
@@ -37,7 +39,7 @@ function Totals({ report: { items, input_tokens } }: { report: FindingReport }):
         />
       </Stats>
       {total > 0 && (
-        <Card title="Where input tokens go">
+        <Card title="Where input tokens go" description={input_tokens.unrecorded > 0 && UNRECORDED}>
           <div className="-mt-3">
             <KindBar tokens={input_tokens} />
           </div>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { CaptureParams } from '@/app/(dashboard)/captures/params';
 import { Stat, Stats } from '@/components/ui/stat';
 import type { Outlook } from '@/core/costs/periods';
-import { formatUsd } from '@/core/format/money';
+import { usdColumn } from '@/core/format/money';
 import { formatShare, plural } from '@/core/format/number';
 import { formatMonth } from '@/core/format/time';
 import { FigureLink } from './figure-link';
@@ -11,8 +11,9 @@ import { behindHref } from './params';
 
 export function CostParts({ costs, outlook }: { costs: Costs; outlook: Outlook }): ReactNode {
   const { params, cache, failing, real, benchmark } = costs;
+  const format = usdColumn([costs.total.cost_usd]);
   const amount = (usd: number | null, more: Partial<CaptureParams>, after: string = ''): ReactNode => (
-    <FigureLink href={behindHref(params, more)}>{formatUsd(usd) + after}</FigureLink>
+    <FigureLink href={behindHref(params, more)}>{format(usd) + after}</FigureLink>
   );
   const thisMonth = { range: null, from: outlook.from, to: null };
   const lost = (cache.saved_usd ?? 0) < 0;
@@ -21,7 +22,7 @@ export function CostParts({ costs, outlook }: { costs: Costs; outlook: Outlook }
       <Stat
         label={`Forecast for ${formatMonth(outlook.from)}`}
         value={amount(outlook.forecast_usd, thisMonth)}
-        hint={`${formatUsd(outlook.spent_usd)} so far`}
+        hint={`${format(outlook.spent_usd)} so far`}
       />
       <Stat
         label={lost ? 'Lost to cache writes' : 'Saved by caching'}

@@ -9,7 +9,7 @@ import type { Costs } from './load-costs';
 import { behindHref } from './params';
 
 /** The totals, each with what it leaves out or only estimates. */
-export function CostTotals({ costs, period }: { costs: Costs; period?: string }): ReactNode {
+export function CostTotals({ costs }: { costs: Costs }): ReactNode {
   const { total, previous, params } = costs;
   const { unpriced, estimated, input_tokens, output_tokens } = total;
   const linked = (figure: ReactNode): ReactNode => <FigureLink href={behindHref(params)}>{figure}</FigureLink>;
@@ -38,7 +38,7 @@ export function CostTotals({ costs, period }: { costs: Costs; period?: string })
   );
   return (
     <Stats>
-      <Stat label={period ? `Cost, ${period}` : 'Cost'} value={linked(formatUsd(total.cost_usd))} hint={costHint} />
+      <Stat label="Cost" value={linked(formatUsd(total.cost_usd))} hint={costHint} />
       <Stat
         label="Captures"
         value={linked(formatCount(total.captures))}
