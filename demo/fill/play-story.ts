@@ -8,6 +8,7 @@ import type { Proposal } from '@/core/improvement/proposal';
 import { FAULTS } from '@/demo/story/faults';
 import { HISTORY } from '@/demo/story/history';
 import { type Variant, variantText } from '@/demo/story/variant';
+import { compareRuns } from '@/services/comparisons/compare-runs';
 import { createLoop } from '@/services/loops/create-loop';
 import { executeLoop } from '@/services/loops/execute-loop';
 import { getLoop } from '@/services/loops/get-loop';
@@ -81,6 +82,17 @@ export function storyChapters(workspace: string, signal: AbortSignal): Chapter[]
       title: `Benchmarking ${variant.skill} v${index + 1}`,
       play: () => runWith(variant, index + 1),
     })),
+    {
+      title: 'Confirming the gain of v2 with fresh trials',
+      // Five flips in one trial each could be chance, and would leave the first verdict that people see undecided.
+      play: () =>
+        compareRuns(LOCAL_ACTOR, {
+          baseline: 'product-catalogue-v1',
+          candidate: 'product-catalogue-v2',
+          confirm: 'both',
+          signal,
+        }),
+    },
     // Before returns-desk, whose benchmark loads this skill too.
     fixed(FAULTS.over_fetching),
     waiting(FAULTS.misrouting_description),
