@@ -180,4 +180,25 @@ describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('w
     run.gate.open();
     await expectExact(run);
   });
+
+  test('a worker without the key leaves a proposal and a loop to one that has it, or else fails them', async () => {
+    const request = { benchmark: 'guided.yaml', team: `keyed-${++count}` };
+    const { id: run } = await queueRun(LOCAL_ACTOR, request);
+    await expect.poll(() => getRun(LOCAL_ACTOR, run)).toMatchObject({ status: 'complete' });
+    // It stands for the paused worker, whose own lease could run out.
+    await pg()`insert into workers values (gen_random_uuid(), now() + interval '1 hour')`;
+    workers.get('b')?.child.kill('SIGSTOP');
+    const proposal = await queueProposal(LOCAL_ACTOR, { run });
+    const loop = await queueLoop(LOCAL_ACTOR, { ...request, max_rounds: 1 });
+    for (const job of ['propose', 'loop']) await workers.get('keyless')?.waitFor(new RegExp(`"${job}".*MOCK_KEY`));
+    workers.get('b')?.child.kill('SIGCONT');
+    await expect.poll(() => getProposal(LOCAL_ACTOR, proposal.id)).toMatchObject({ status: 'discarded' });
+    await expect.poll(() => getLoop(LOCAL_ACTOR, loop.id)).toMatchObject({ status: 'finished' });
+
+    await workers.get('b')?.stop('SIGTERM');
+    await pg()`delete from workers`;
+    const { id } = await queueProposal(LOCAL_ACTOR, { run });
+    const failed = { status: 'failed', reason: expect.stringContaining('MOCK_KEY') };
+    await expect.poll(() => getProposal(LOCAL_ACTOR, id)).toMatchObject(failed);
+  });
 });

@@ -1,6 +1,7 @@
 import { graceMs } from '@/adapters/env';
 import { consumeJobs } from '@/adapters/queue/consume';
 import { startWorkerDatabase } from '@/services/workers/cut-off-frozen';
+import { declineFor } from './decline-job';
 import { HANDLERS } from './handlers';
 import { createRunTaker } from './take-runs';
 
@@ -9,7 +10,7 @@ export async function startWorker(log: (message: string) => void): Promise<{ clo
   await startWorkerDatabase();
   const runs = createRunTaker();
   // The queue comes first, so that a worker which cannot reach it has taken no run.
-  const jobs = await consumeJobs({ ...HANDLERS, run: runs.wake }, { log });
+  const jobs = await consumeJobs({ ...HANDLERS, run: runs.wake }, { log, decline: declineFor(runs.worker) });
   await runs.start();
   return {
     async close() {

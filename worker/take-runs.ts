@@ -26,6 +26,8 @@ interface Place {
 }
 
 export interface RunTaker {
+  /** The id by which this worker is known to be up. */
+  worker: string;
   start(): Promise<void>;
   /** Looks for runs now, without waiting for the next look. */
   wake(): Promise<void>;
@@ -82,6 +84,7 @@ export function createRunTaker(turnMs: number = TURN_MS): RunTaker {
   }
 
   return {
+    worker,
     async start() {
       await markAlive(worker);
       isOpen = true;

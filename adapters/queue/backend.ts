@@ -8,7 +8,7 @@ import { postgresBackend } from './postgres-backend';
 import { cannotConnect, checkRedisUrl } from './redis-errors';
 
 type JobQueue = Pick<Queue, 'add' | 'getJobCounts' | 'upsertJobScheduler' | 'waitUntilReady' | 'close'>;
-export type JobWorker = Pick<Worker, 'waitUntilReady' | 'close'> & {
+export type JobWorker = Pick<Worker, 'waitUntilReady' | 'pause' | 'resume' | 'close'> & {
   jobScheduler: Promise<Pick<JobScheduler, 'getScheduler'>>;
 };
 type WorkerSettings = Omit<WorkerOptions, 'connection'>;

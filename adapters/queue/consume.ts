@@ -13,16 +13,33 @@ const QUIET_MS = 30_000;
 /** BullMQ's own close waits for ever on a server that is down. A job that is left so goes to another worker. */
 const CLOSE_WITHIN_MS = 2500;
 
+/** A worker that has declined a job takes no other of its kind for this long, so that the job goes to another. */
+const REST_MS = 2000;
+
 export interface ConsumeOptions {
   log(message: string): void;
   /** How long a job's worker may be silent before another takes the job over. */
   lockMs?: number;
+  /** Given who has declined a job so far. Null takes the job; a new such list puts it back on the queue. */
+  decline?(name: JobName, payload: never, declined: string[]): Promise<string[] | null>;
 }
 
-function processorFor(handler: JobHandler<never>, signal: AbortSignal, log: ConsumeOptions['log']): Processor {
+interface Turn extends ConsumeOptions {
+  signal: AbortSignal;
+  rest(): Promise<void>;
+}
+
+function processorFor(handler: JobHandler<never>, { signal, log, decline, rest }: Turn): Processor {
   return async (job: Job, token?: string) => {
+    const { declined: before = [], ...payload } = job.data;
+    const declined = await decline?.(job.name as JobName, payload as never, before);
+    if (declined) {
+      await Promise.all([rest(), job.updateData({ ...payload, declined })]);
+      await job.moveToWait(token);
+      throw new WaitingError();
+    }
     try {
-      await timeJob(job.name, signal, () => handler(job.data as never, { signal }));
+      await timeJob(job.name, signal, () => handler(payload as never, { signal }));
     } catch (error) {
       if (signal.aborted) {
         await job.moveToWait(token);
@@ -39,7 +56,7 @@ function processorFor(handler: JobHandler<never>, signal: AbortSignal, log: Cons
 /** Works through every queue until it is closed. */
 export async function consumeJobs(
   handlers: JobHandlers,
-  { log, lockMs = 15_000 }: ConsumeOptions,
+  { log, decline, lockMs = 15_000 }: ConsumeOptions,
 ): Promise<{ close(): Promise<void> }> {
   let quietUntil = 0;
   const backend = await openBackend((error) => {
@@ -54,7 +71,12 @@ export async function consumeJobs(
   const workers = await Promise.all(
     (Object.keys(JOBS) as JobName[]).map(async (name) => {
       const { concurrency, everyMs } = JOBS[name];
-      const worker = backend.worker(name, processorFor(handlers[name], stopping.signal, log), {
+      const { signal } = stopping;
+      function rest(): Promise<void> {
+        setTimeout(() => signal.aborted || worker.resume(), REST_MS).unref();
+        return worker.pause(true);
+      }
+      const worker = backend.worker(name, processorFor(handlers[name], { signal, log, decline, rest }), {
         concurrency,
         lockDuration: lockMs,
         stalledInterval: lockMs / 3,
@@ -64,7 +86,7 @@ export async function consumeJobs(
         removeOnFail: { count: 100 },
       });
       await worker.waitUntilReady();
-      if (everyMs) await keepRepeating(backend, worker, { name, everyMs, checkMs: lockMs / 3 }, stopping.signal);
+      if (everyMs) await keepRepeating(backend, worker, { name, everyMs, checkMs: lockMs / 3 }, signal);
       return worker;
     }),
   );
