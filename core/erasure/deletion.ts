@@ -21,6 +21,7 @@ export const deletionSchema = z.object({
   sessions: z.int(),
   cost_usd: z.number().nullable().describe('What the cost history loses'),
   repeating: z.int().describe('Later captures that repeat these, and so lose their content and keep their cost'),
+  proposals: z.int().describe('Open proposals that were made from those captures, and so are discarded'),
 });
 
 export type Deletion = z.infer<typeof deletionSchema>;

@@ -20,6 +20,7 @@ export type Retention = z.infer<typeof retentionSchema>;
 export const retentionChangeSchema = retentionSchema.extend({
   saved: z.boolean(),
   expiring: z.int().describe('Captures that are past the period already'),
+  proposals: z.int().describe('Open proposals that were made from those captures, and so are discarded'),
 });
 
 export type RetentionChange = z.infer<typeof retentionChangeSchema>;

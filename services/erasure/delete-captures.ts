@@ -60,7 +60,7 @@ export async function deleteCaptures(actor: Actor, input: object): Promise<Delet
   for (const share of await planDeletion(actor, request)) {
     shares.push(request.confirm ? await deleteShare(actor, request, share) : share);
   }
-  const total = (key: 'captures' | 'sessions' | 'repeating'): number =>
+  const total = (key: 'captures' | 'sessions' | 'repeating' | 'proposals'): number =>
     shares.reduce((sum, share) => sum + share[key], 0);
   const costs = shares.flatMap(({ cost_pico }) => (cost_pico === null ? [] : BigInt(cost_pico)));
   return {
@@ -72,5 +72,6 @@ export async function deleteCaptures(actor: Actor, input: object): Promise<Delet
     sessions: total('sessions'),
     cost_usd: usdOrNull(costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : null),
     repeating: total('repeating'),
+    proposals: total('proposals'),
   };
 }

@@ -6,6 +6,7 @@ import { requireCaptureRow } from '@/services/captures/query/capture-row';
 import { findRepeating } from './find-repeating';
 import type { Condition } from './in-batches';
 import { listRetention, requireAdministered } from './retention';
+import { countDiscarded } from './sweep-replays';
 
 const COLUMNS: Record<DeletionKind, string> = { capture: 'id', session: 'session', user: 'user' };
 
@@ -16,6 +17,7 @@ export interface Share {
   sessions: number;
   cost_pico: string | null;
   repeating: number;
+  proposals: number;
 }
 
 export function doomedBy({ kind, target }: DeletionRequest): Condition {
@@ -36,14 +38,19 @@ async function teamsOf(actor: Actor, { kind, target, team }: DeletionRequest): P
 export async function planDeletion(actor: Actor, request: DeletionRequest): Promise<Share[]> {
   const { kind, target, team: named } = request;
   const doomed = doomedBy(request);
-  const found = await pg()<Omit<Share, 'repeating'>[]>`
+  const found = await pg()<Omit<Share, 'repeating' | 'proposals'>[]>`
     select team, count(*)::int as captures, count(distinct session)::int as sessions, sum(cost_pico)::text as cost_pico
     from captures where team = any(${await teamsOf(actor, request)}::text[]) and ${doomed()} group by team order by team`;
   if (found.length === 0) {
-    if (named !== undefined) return [{ team: named, captures: 0, sessions: 0, cost_pico: null, repeating: 0 }];
+    if (named !== undefined)
+      return [{ team: named, captures: 0, sessions: 0, cost_pico: null, repeating: 0, proposals: 0 }];
     throw new SkillgaugeError('not_found', `No capture has the ${kind} "${target}".`);
   }
   const shares: Share[] = [];
-  for (const share of found) shares.push({ ...share, repeating: (await findRepeating(share.team, doomed)).ids.length });
+  for (const share of found) {
+    const { ids } = await findRepeating(share.team, doomed);
+    const proposals = await countDiscarded(share.team, () => pg()`(${doomed()} or id = any(${ids}::uuid[]))`);
+    shares.push({ ...share, repeating: ids.length, proposals });
+  }
   return shares;
 }

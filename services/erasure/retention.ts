@@ -10,6 +10,7 @@ import { teams } from '@/db/schema/teams';
 import { authorize, permittedTeams } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
 import { HAS_CONTENT } from './in-batches';
+import { countDiscarded } from './sweep-replays';
 
 export function cutoffOf(days: number): Date {
   return new Date(Date.now() - days * DAY_MS);
@@ -42,13 +43,14 @@ export async function setRetention(actor: Actor, input: object): Promise<Retenti
   await requireAdministered(actor, team);
   const days = given === 'off' ? null : given;
   const expiring = days === null ? 0 : await countExpiring(team, days);
+  const proposals = days === null ? 0 : await countDiscarded(team, () => pg()`timestamp < ${cutoffOf(days)}`);
   if (confirm) {
     await db().transaction(async (tx) => {
       await tx.update(teams).set({ retention_days: days }).where(eq(teams.name, team));
       await recordAudit(actor, { action: 'team.retention', team, target: team, detail: { days: given, expiring } }, tx);
     });
   }
-  return { team, days, saved: confirm, expiring };
+  return { team, days, saved: confirm, expiring, proposals };
 }
 
 /** `setRetention` for a server, whose workers start on it at once. */

@@ -2,9 +2,19 @@ import type { RunSpec } from '@/core/benchmark/run';
 import { pg } from '@/db/client';
 import { dropContent } from './drop-content';
 import { quotingTrials } from './find-repeating';
-import { asWriter, HAS_CONTENT, inBatches } from './in-batches';
+import { asWriter, type Condition, HAS_CONTENT, inBatches } from './in-batches';
 
 const REASON = 'A capture that it was made from has been deleted or has expired.';
+const OPEN = ['preparing', 'pending', 'stale'];
+
+/** How many open proposals `sweepReplays` discards, once these captures have lost their content. */
+export async function countDiscarded(team: string, going: Condition): Promise<number> {
+  const found = await pg()`
+    select from proposals join runs on runs.id = run_id
+    where proposals.team = ${team} and proposals.status = any(${OPEN}::text[])
+      and exists (select from captures where captures.id = any(source_ids) and ${going()})`;
+  return found.length;
+}
 
 /**
  * A fix for a failure group is tested on a benchmark made of captures. Once one of those is gone, so are the prompts and
@@ -43,7 +53,7 @@ export async function sweepReplays(team: string): Promise<void> {
     await tx`update comparisons set fresh = '[]', brief = null, brief_key = null where candidate_id = any(${ids}::uuid[])`;
     await tx`
       update proposals set status = 'discarded', stage = null, reason = ${REASON}
-      where run_id = any(${ids}::uuid[]) and status in ('preparing', 'pending', 'stale')`;
+      where run_id = any(${ids}::uuid[]) and status = any(${OPEN}::text[])`;
     await tx`
       update proposals set evidence = '[]', flags = '[]', comparison = null, effect = effect || '{"changed": []}',
         reason = case when status in ('discarded', 'failed') then ${REASON} else reason end

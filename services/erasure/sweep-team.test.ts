@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { describeDeletion } from '@/core/erasure/wording';
 import { pg } from '@/db/client';
 import { listFailureGroups } from '@/services/failures/list-failure-groups';
 import { getProposal } from '@/services/proposals/get-proposal';
@@ -47,7 +48,10 @@ test('a benchmark made of captures, its trials and its proposal lose what they c
   const marker = newMarker();
   const { id, team, run_id, status, diff } = await proposalQuoting(marker);
   expect(status).toBe('pending');
-  await deleteCaptures(LOCAL_ACTOR, { kind: 'user', target: 'ada', team, confirm: true });
+  expect(await setRetention(LOCAL_ACTOR, { team, days: 36_500 })).toMatchObject({ proposals: 0 });
+  expect(await setRetention(LOCAL_ACTOR, { team, days: 1 })).toMatchObject({ proposals: 1 });
+  const deletion = await deleteCaptures(LOCAL_ACTOR, { kind: 'user', target: 'ada', team, confirm: true });
+  expect(describeDeletion(deletion)).toContain('That discarded 1 open proposal made from this content.');
   expect(await tablesHolding(marker)).toEqual([]);
   expect(await getProposal(LOCAL_ACTOR, id)).toMatchObject({ status: 'discarded', diff, evidence: [] });
   expect(await getRun(LOCAL_ACTOR, run_id)).toMatchObject({

@@ -6,7 +6,7 @@ import type { Deletion, DeletionRequest } from '@/core/erasure/deletion';
 import { describeDeletion } from '@/core/erasure/wording';
 import { deleteData } from './actions';
 
-const FOR_GOOD = 'Importing the same calls again will not bring them back. Earlier backups keep their copy.';
+const BACKUPS = 'Earlier backups keep their copy.';
 
 interface DeletionReviewProps {
   request: DeletionRequest;
@@ -17,7 +17,7 @@ export function DeletionReview({ request, onDone }: DeletionReviewProps): ReactN
   return (
     <Review
       act={(confirm) => deleteData({ ...request, confirm })}
-      describe={(deletion) => [...describeDeletion(deletion), FOR_GOOD]}
+      describe={(deletion) => [...describeDeletion(deletion), BACKUPS]}
       submit="Delete for good"
       onDone={onDone}
     />
