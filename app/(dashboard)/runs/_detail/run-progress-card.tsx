@@ -47,7 +47,11 @@ export function RunProgressCard({ run, progress, mayChange }: RunProgressCardPro
       Cancel
     </ActionButton>
   );
-  const working = trialsLeft ? 'Running' : 'Comparing with the baseline, and confirming flips';
+  // A run that ended, or was cancelled, while the page was being read has one more refresh to come.
+  const ending = progress.some(({ comparing }) => comparing)
+    ? 'Comparing with the baseline, and confirming flips'
+    : 'Ending';
+  const working = trialsLeft ? 'Running' : ending;
   return (
     <>
       <AutoRefresh />
