@@ -7,10 +7,11 @@ RUN npm ci --no-audit --no-fund \
   && rm -rf .next/cache
 
 FROM node:22-bookworm-slim
-# git is for `skills install` and `run --against`.
+# git is for `skills install` and `run --against`. It would refuse a mounted workspace that another user owns.
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends ca-certificates git \
   && rm -rf /var/lib/apt/lists/* \
+  && git config --system --add safe.directory /workspace \
   && install --directory --owner node --group node /data /workspace \
   && ln -s /app/dist/skillgauge.js /usr/local/bin/skillgauge
 WORKDIR /app

@@ -7,6 +7,10 @@ x-environment: &environment
   SKILLGAUGE_URL: ${SKILLGAUGE_URL:-http://localhost:4700}
   SKILLGAUGE_GATEWAY_URL: ${SKILLGAUGE_GATEWAY_URL:-http://localhost:4701}
   SKILLGAUGE_GRACE_SECONDS: 60
+  # Passed on if .env has them.
+  SKILLGAUGE_TRUSTED_PROXIES:
+  SKILLGAUGE_SPOOL_MB:
+  SKILLGAUGE_LOG_LEVEL:
 
 x-role: &role
   build: .
