@@ -44,7 +44,13 @@ export function StackedBars({ series, bars, formatTick, formatTitle, formatValue
     >
       <CartesianGrid {...GRID_PROPS} />
       <XAxis {...AXIS_PROPS} dataKey="key" tickFormatter={formatTick} minTickGap={28} height={24} />
-      <YAxis {...AXIS_PROPS} width="auto" niceTicks="snap125" tickFormatter={(value: number) => formatValue(value)} />
+      <YAxis
+        {...AXIS_PROPS}
+        width="auto"
+        niceTicks="snap125"
+        tickCount={6}
+        tickFormatter={(value: number) => formatValue(value)}
+      />
       <Tooltip {...TOOLTIP_PROPS} content={({ label }) => tooltipOf(label)} />
       {series.map(({ label, color }, index) => (
         <Bar

@@ -21,7 +21,7 @@ function Name({ benchmark }: { benchmark: BenchmarkStanding }): ReactNode {
   const { name, path, team, file, latest, schedule } = benchmark;
   return (
     <>
-      <span className="flex items-center gap-1.5">
+      <span className="flex flex-wrap items-center gap-x-1.5">
         <span className="truncate font-medium">{name}</span>
         {isSimulatedModel(latest?.model ?? file?.model) && <SimulatedBadge />}
         {schedule && <CalendarClock role="img" aria-label="Scheduled" className="size-3.5 text-muted" />}

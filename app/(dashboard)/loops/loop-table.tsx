@@ -18,10 +18,10 @@ const COLUMNS: Column<LoopListing>[] = [
     header: 'Skill',
     grow: true,
     cell: (loop) => (
-      <span className="flex items-center gap-1.5">
+      <span className="flex flex-wrap items-center gap-x-1.5">
         <span className="truncate font-medium">{loop.skill ?? 'Not chosen yet'}</span>
         <LoopBadge loop={loop} />
-        <span className="flex max-sm:hidden">{isSimulatedModel(loop.model) && <SimulatedBadge />}</span>
+        {isSimulatedModel(loop.model) && <SimulatedBadge />}
       </span>
     ),
   },

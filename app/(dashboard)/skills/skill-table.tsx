@@ -26,7 +26,7 @@ const COLUMNS: Column<SkillRow>[] = [
     sortValue: (skill) => skill.name,
     cell: ({ name, description, run }) => (
       <>
-        <span className="flex items-center gap-1.5">
+        <span className="flex flex-wrap items-center gap-x-1.5">
           <span className="truncate font-medium">{name}</span>
           {isSimulatedModel(run?.model) && <SimulatedBadge />}
         </span>
