@@ -2,6 +2,7 @@
 // is most of a short command's time.
 import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import manifest from '@/package.json';
 
 const SOURCE_FOLDERS = ['adapters', 'cli', 'demo', 'gateway', 'services', 'worker'];
 
@@ -21,9 +22,10 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
+  // `dependencies` are the packages that cannot be bundled.
   // write-file-atomic reads `__filename`, which a bundled module does not have.
   // jsonc-parser loads its parts through a `require` that a bundler cannot follow.
-  external: ['jsonc-parser', 'next', 'pg-native', 'write-file-atomic'],
+  external: [...Object.keys(manifest.dependencies), 'pg-native'],
   // Bundled CommonJS libraries still call `require` for Node's own modules.
   banner: {
     js: `#!/usr/bin/env node
