@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { jsonSchema, topicOf } from '@/app/_server/openapi/document';
-import { OPERATIONS, type Operation } from '@/app/_server/openapi/operations';
+import type { Operation } from '@/app/_server/openapi/operation';
+import { OPERATIONS } from '@/app/_server/openapi/operations';
 import { SHAPES } from '@/app/_server/openapi/shapes';
 import { captureQuerySchema } from '@/core/capture/filters';
 import { HTTP_STATUS } from '@/core/http-status';

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { HTTP_STATUS } from '@/core/http-status';
 import type { JsonObject } from '@/core/json';
 import manifest from '@/package.json';
-import { OPERATIONS, type Operation } from './operations';
+import type { Operation } from './operation';
+import { OPERATIONS } from './operations';
 import { SHAPES } from './shapes';
 
 const errorSchema = z.object({
