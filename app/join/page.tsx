@@ -18,7 +18,7 @@ export default async function JoinPage(props: { searchParams: Promise<SearchPara
   return (
     <EntryCard title="You are invited">
       <p>
-        You will be <strong className="font-medium">{describeRights(found.value)}</strong>.{' '}
+        You join as <strong className="font-medium">{describeRights(found.value)}</strong>.{' '}
         {has_account ? 'Give your password to add that to your account.' : 'Choose a name and a password.'}
       </p>
       {actor && actor.handle !== email && (
