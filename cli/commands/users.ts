@@ -96,7 +96,7 @@ export function define(command: Command): void {
     .action(async (email: string) => reportLink(await createResetLink(LOCAL_ACTOR, named(email))));
   command
     .command('remove')
-    .description("Remove a person's account, and end their sessions")
+    .description("Remove a person's account, their sessions and all but the ingest keys that they made")
     .argument('<email>', EMAIL)
     .action(async (email: string) => {
       report(await removePerson(LOCAL_ACTOR, named(email)), () => safeText(`Removed ${email}.`));

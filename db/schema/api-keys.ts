@@ -2,6 +2,7 @@ import { pgTable, text, uuid } from 'drizzle-orm/pg-core';
 import type { Role } from '@/core/access/actor';
 import { instant } from './column-types';
 import { teams } from './teams';
+import { users } from './users';
 
 export const apiKeys = pgTable('api_keys', {
   id: uuid().primaryKey().defaultRandom(),
@@ -14,6 +15,8 @@ export const apiKeys = pgTable('api_keys', {
     .references(() => teams.name),
   role: text().$type<Role>().notNull(),
   created_by: text(),
+  /** The person who made it, and so has seen it. Null for the command line's. */
+  maker_id: text().references(() => users.id, { onDelete: 'set null' }),
   created_at: instant().notNull().defaultNow(),
   last_used_at: instant(),
 });

@@ -2,13 +2,14 @@ import { and, eq, getTableColumns, ne, type SQL } from 'drizzle-orm';
 import type { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { type ApiKey, newKeySchema } from '@/core/access/api-key';
+import { outranks, type Rights, roleIn } from '@/core/access/person';
 import { hashToken, KEY_PREFIX, newToken } from '@/core/access/token';
 import type { AuditEvent } from '@/core/audit/audit-entry';
 import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import { isUuid } from '@/core/storage/digest';
 import { storableText } from '@/core/text';
-import { db } from '@/db/client';
+import { db, type Transaction } from '@/db/client';
 import { apiKeys } from '@/db/schema/api-keys';
 import { recordAudit } from '@/services/audit/record-audit';
 import { ensureTeam } from '@/services/teams/ensure-team';
@@ -16,7 +17,7 @@ import { authorize, authorizeAdmin, permittedTeams } from './authorize';
 
 const PREFIX_LENGTH = KEY_PREFIX.length + 8;
 
-const { hash: _, ...shown } = getTableColumns(apiKeys);
+const { hash: _, maker_id: __, ...shown } = getTableColumns(apiKeys);
 
 /** An admin key reaches every team, so it is no business of the admins of the one that it names. */
 function managedBy(actor: Actor): SQL | undefined {
@@ -33,11 +34,12 @@ export async function createKey(actor: Actor, input: z.input<typeof newKeySchema
   authorize(actor, 'administer', wanted.team);
   if (wanted.role === 'admin') authorizeAdmin(actor, 'create an admin key');
   const key = KEY_PREFIX + newToken();
+  const maker = { created_by: actor.name, maker_id: actor.user_id };
   return db().transaction(async (tx) => {
     await ensureTeam(wanted.team, tx);
     const [row] = await tx
       .insert(apiKeys)
-      .values({ ...wanted, hash: hashToken(key), prefix: key.slice(0, PREFIX_LENGTH), created_by: actor.name })
+      .values({ ...wanted, ...maker, hash: hashToken(key), prefix: key.slice(0, PREFIX_LENGTH) })
       .returning(shown);
     await recordAudit(actor, { action: 'key.create', ...about(row as ApiKey) }, tx);
     return { key, ...(row as ApiKey) };
@@ -62,4 +64,20 @@ export async function revokeKey(actor: Actor, which: string): Promise<ApiKey> {
     await recordAudit(actor, { action: 'key.revoke', ...about(row) }, tx);
     return row;
   });
+}
+
+/**
+ * A key's maker may have kept a copy, so those that give more than the rights which they have left are revoked. Ingest
+ * keys stay: they read nothing, and the team's traffic depends on them.
+ */
+export async function revokeKeysBeyond(actor: Actor, maker: string, left: Rights, tx: Transaction): Promise<void> {
+  if (left.admin) return;
+  const made = await tx.select(shown).from(apiKeys).where(eq(apiKeys.maker_id, maker));
+  const beyond = made.filter(
+    ({ role, team }) => role === 'admin' || (role !== 'ingest' && outranks(role, roleIn(left, team))),
+  );
+  for (const key of beyond) {
+    await tx.delete(apiKeys).where(eq(apiKeys.id, key.id));
+    await recordAudit(actor, { action: 'key.revoke', ...about(key) }, tx);
+  }
 }

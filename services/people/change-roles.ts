@@ -9,6 +9,7 @@ import type { Transaction } from '@/db/client';
 import { memberships } from '@/db/schema/memberships';
 import { users } from '@/db/schema/users';
 import { authorize, authorizeAdmin } from '@/services/access/authorize';
+import { revokeKeysBeyond } from '@/services/access/keys';
 import { recordAudit } from '@/services/audit/record-audit';
 import { ensureTeam } from '@/services/teams/ensure-team';
 import { dropLinks } from './account-links';
@@ -61,6 +62,7 @@ export async function changeRoles(actor: Actor, who: Who, given: RoleChange): Pr
       await recordAudit(actor, { action: 'role.change', team, target: person.email ?? person.name, detail }, tx);
     }
     const after = (await findPerson({ id: person.id }, tx)) as Person;
+    await revokeKeysBeyond(actor, after.id, after, tx);
     return { admin: after.admin, teams: seenBy(actor, after)[0]?.teams ?? [] };
   });
 }

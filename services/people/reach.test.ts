@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { LOCAL_ACTOR } from '@/core/access/actor';
+import { LOCAL_ACTOR, ROLES } from '@/core/access/actor';
 import { authenticateKey } from '@/services/access/authenticate-key';
 import { createKey, listKeys, revokeKey } from '@/services/access/keys';
+import { listAudit } from '@/services/audit/list-audit';
 import { useTestDatabase } from '@/testing/database';
 import { actorWith, signedInPerson, tokenOf } from '@/testing/people';
 import { changeRoles } from './change-roles';
@@ -103,6 +104,25 @@ test("a team's admin manages its keys below admin", async () => {
   expect(await listKeys(actor)).toMatchObject([{ id, created_by: actor.name }]);
   await revokeKey(actor, id);
   await refused(authenticateKey(key), 'unauthenticated');
+});
+
+test('nobody keeps, through a key that they made, a right that they have lost', async () => {
+  const maker = await signedInPerson({ roles: { kept: 'admin' }, admin: true });
+  await signedInPerson({ admin: true });
+  for (const role of ROLES) await createKey(maker.actor, { team: 'kept', role, name: `made ${role}` });
+  await createKey(maker.actor, { team: 'elsewhere', role: 'viewer', name: 'made elsewhere' });
+  await createKey(LOCAL_ACTOR, { team: 'kept', name: 'made locally' });
+  const left = async () => (await listKeys(LOCAL_ACTOR)).flatMap(({ name }) => name?.match(/^made (.*)/)?.[1] ?? []);
+
+  await changeRoles(LOCAL_ACTOR, maker, as('member', 'kept'));
+  expect(await left()).toHaveLength(6);
+  await changeRoles(LOCAL_ACTOR, maker, { admin: false });
+  expect(await left()).toEqual(['ingest', 'viewer', 'member', 'locally']);
+  await changeRoles(LOCAL_ACTOR, maker, as('viewer', 'kept'));
+  expect(await left()).toEqual(['ingest', 'viewer', 'locally']);
+  await removePerson(LOCAL_ACTOR, maker);
+  expect(await left()).toEqual(['ingest', 'locally']);
+  expect((await listAudit(LOCAL_ACTOR, { action: 'key.revoke', q: 'made ' })).items).toHaveLength(4);
 });
 
 test('the home team is one that the person chose, while they are in it', async () => {

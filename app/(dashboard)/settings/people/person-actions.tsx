@@ -32,7 +32,9 @@ function RolesDialog({ person, teams, isViewer }: PersonActionsProps): ReactNode
     <FormDialog
       title={`Roles of ${person.name}`}
       description={
-        isViewer ? 'These are your own. You cannot take back a role that you give up.' : 'A change holds at once.'
+        isViewer
+          ? 'These are your own. You cannot take back a role that you give up, and API keys that you made with more than you keep are revoked.'
+          : 'A change holds at once. API keys that they made with more than their new role are revoked.'
       }
       trigger={
         <Button size="sm" aria-label={`Change the roles of ${person.name}`}>
@@ -71,7 +73,7 @@ export function PersonActions(props: PersonActionsProps): ReactNode {
       {offered && (
         <FormDialog
           title={`Remove the account of ${name}?`}
-          description="They are signed out at once. What they did stays on record, and API keys that they made work until you revoke them."
+          description="They are signed out at once, and the API keys that they made are revoked, except ingest keys. What they did stays on record."
           trigger={iconButton(`Remove the account of ${name}`, <Trash2 />)}
           submit="Remove account"
           danger
