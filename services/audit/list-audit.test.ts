@@ -3,10 +3,12 @@ import { LOCAL_ACTOR } from '@/core/access/actor';
 import { pg } from '@/db/client';
 import { createKey, listKeys, revokeKey } from '@/services/access/keys';
 import { removeBudget, setBudget } from '@/services/budgets/budgets';
+import { storeCaptures } from '@/services/captures/store-captures';
 import { changeRoles } from '@/services/people/change-roles';
 import { invite } from '@/services/people/invitations';
-import { removePrice, setPrice } from '@/services/prices/change-price';
+import { removePrice, repriceCaptures, setPrice } from '@/services/prices/change-price';
 import { setKeepContent } from '@/services/teams/set-keep-content';
+import { chatRecord } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { signedInPerson, tokenOf } from '@/testing/people';
 import { listAudit } from './list-audit';
@@ -65,4 +67,15 @@ test('a change that cannot be recorded is not made', async () => {
   await pg()`alter table audit_entries add check (team <> 'unrecorded')`;
   await expect(createKey(LOCAL_ACTOR, { team: 'unrecorded' })).rejects.toThrow('audit_entries');
   expect((await listKeys(LOCAL_ACTOR)).map(({ team }) => team)).toEqual(['shop']);
+});
+
+test('a repricing is on record before it changes a cost, and only if it does', async () => {
+  await storeCaptures(LOCAL_ACTOR, [chatRecord({ replyModel: 'own-model' })]);
+  await setPrice(LOCAL_ACTOR, 'own-model', { input: 1, output: 1 });
+  await setPrice(LOCAL_ACTOR, 'own-model', { input: 2, output: 2 });
+  await pg()`alter table audit_entries add check (actor <> 'unrecorded')`;
+  const reprice = (name: string) => repriceCaptures({ ...LOCAL_ACTOR, name }, 'own-model', { past: true });
+  await expect(reprice('unrecorded')).rejects.toThrow('audit_entries');
+  expect(await reprice('recorded')).toEqual({ repriced: 1 });
+  expect(await actions({ action: 'price.reprice' })).toHaveLength(2);
 });

@@ -41,10 +41,11 @@ export async function repriceCaptures(
   const stored = await db().execute<{ name: string | null }>(sql`select distinct model as name from ${allTime([])}`);
   const names = stored.flatMap(({ name }) => (name !== null && covers(model, name) ? name : []));
   const mayUseIt = or(inArray(captures.model, names), requestedAs([model]), isNotNull(captures.billed_calls));
-  const repriced = await repriceWhere(and(mayUseIt, past ? undefined : isNull(captures.cost_pico)), overrides, model);
-  if (repriced > 0) {
-    await recordAudit(actor, { action: 'price.reprice', team: null, target: model, detail: { captures: repriced } });
-  }
+  const detail = { captures: past ? 'all' : 'unpriced' };
+  const repriced = await repriceWhere(and(mayUseIt, past ? undefined : isNull(captures.cost_pico)), overrides, {
+    key: model,
+    announce: () => recordAudit(actor, { action: 'price.reprice', team: null, target: model, detail }),
+  });
   return { repriced };
 }
 

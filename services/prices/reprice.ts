@@ -72,8 +72,15 @@ async function saveCosts(team: string, rows: CaptureRow[]): Promise<void> {
   });
 }
 
-/** Prices captures again, or with `key` those that have a call which it covers, and says how many changed. */
-export async function repriceWhere(condition: SQL | undefined, overrides: Overrides, key?: string): Promise<number> {
+/**
+ * Prices captures again, or with `key` those that have a call which it covers, and says how many changed. It saves a page
+ * at a time, so what must not be lost if it is cut short goes in `announce`, which runs before the first change.
+ */
+export async function repriceWhere(
+  condition: SQL | undefined,
+  overrides: Overrides,
+  { key, announce }: { key?: string; announce?: () => Promise<void> } = {},
+): Promise<number> {
   let count = 0;
   let cursor: string | undefined;
   do {
@@ -91,6 +98,7 @@ export async function repriceWhere(condition: SQL | undefined, overrides: Overri
         ? []
         : { ...row, ...cost };
     });
+    if (count === 0 && changed.length > 0) await announce?.();
     for (const team of new Set(changed.map((row) => row.team))) {
       await saveCosts(
         team,

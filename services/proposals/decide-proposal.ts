@@ -5,12 +5,12 @@ import { SkillgaugeError } from '@/core/errors';
 import type { Proposal } from '@/core/improvement/proposal';
 import { maskSecrets } from '@/core/secrets/mask';
 import { storableText } from '@/core/text';
-import { db } from '@/db/client';
+import { db, type Transaction } from '@/db/client';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { recordAudit } from '@/services/audit/record-audit';
 import { withSkillLock } from '@/services/skills/checkout';
 import { recordSkillVersion } from '@/services/skills/record-version';
-import { writeCheckout } from '@/services/skills/write-checkout';
+import { makeCurrent } from '@/services/skills/write-checkout';
 import { checkoutOf } from './checkout';
 import { getProposal, loadVersions } from './get-proposal';
 import { decidedBy, requireProposalRow, updateProposal } from './proposal-rows';
@@ -35,18 +35,17 @@ export async function retireProposal(actor: Actor, id: string): Promise<void> {
 }
 
 /** Says whether the proposal was still open. The reason stays out of the audit log, as it may quote captures. */
-function decide(
+async function decide(
   actor: Actor,
   row: ProposalRow,
   changes: Partial<ProposalRow> & { status: 'approved' | 'rejected' },
+  tx: Transaction,
 ): Promise<boolean> {
   const action = changes.status === 'approved' ? 'proposal.approve' : 'proposal.reject';
   const detail = { proposal: row.id, base_version: row.base_version, version: changes.approved_version };
-  return db().transaction(async (tx) => {
-    const wasOpen = await updateProposal(row.id, ['pending', 'stale'], { ...changes, ...decidedBy(actor) }, tx);
-    if (wasOpen) await recordAudit(actor, { action, team: row.team, target: row.skill, detail }, tx);
-    return wasOpen;
-  });
+  const wasOpen = await updateProposal(row.id, ['pending', 'stale'], { ...changes, ...decidedBy(actor) }, tx);
+  if (wasOpen) await recordAudit(actor, { action, team: row.team, target: row.skill, detail }, tx);
+  return wasOpen;
 }
 
 async function approveLocked(actor: Actor, id: string): Promise<void> {
@@ -63,15 +62,10 @@ async function approveLocked(actor: Actor, id: string): Promise<void> {
   }
   if (row.status !== 'pending') throw notOpen(row, 'approved');
 
-  if (checkout) await writeCheckout(actor, checkout, versions.candidate);
-  const { version } = await recordSkillVersion(actor, versions.candidate, {
-    team,
-    path: checkout?.path,
-    current: true,
-  });
   const written_path = checkout && shownPath(checkout.path, workspaceRoot());
-  // A reader in between may have seen the new version, and taken this very proposal for stale.
-  await decide(actor, row, { status: 'approved', approved_version: version, written_path });
+  await makeCurrent(actor, checkout, versions.candidate, (tx, approved_version) =>
+    decide(actor, row, { status: 'approved', approved_version, written_path }, tx),
+  );
   if (row.parent_id) await retireProposal(actor, row.parent_id);
 }
 
@@ -92,7 +86,9 @@ export async function rejectProposal(actor: Actor, id: string, reason: unknown =
     throw new SkillgaugeError('invalid', `Give the reason as text of at most ${LONGEST_REASON} characters.`);
   }
   const changes = { status: 'rejected' as const, reason: storableText(maskSecrets(reason.trim())) || null };
-  const rejected = await withSkillLock({ team: row.team, name: row.skill }, () => decide(actor, row, changes));
+  const rejected = await withSkillLock({ team: row.team, name: row.skill }, () =>
+    db().transaction((tx) => decide(actor, row, changes, tx)),
+  );
   if (!rejected) throw notOpen(await requireProposalRow(actor, id), 'rejected');
   return getProposal(actor, id);
 }

@@ -11,8 +11,9 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { LOCAL_ACTOR } from '@/core/access/actor';
+import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import { snapshotOf } from '@/core/skills/snapshot';
+import { pg } from '@/db/client';
 import { listAudit } from '@/services/audit/list-audit';
 import { getSkill } from '@/services/skills/get-skill';
 import { recordSkillVersion } from '@/services/skills/record-version';
@@ -60,6 +61,18 @@ test('approval writes the file as it was saved, makes the next version, and reco
   expect((await listAudit(LOCAL_ACTOR, { q: id })).items).toMatchObject([
     { action: 'proposal.approve', actor: 'reviewer', team: actor.team, target: 'greeter', detail: { version: 2 } },
   ]);
+});
+
+test('an approval or a restore that cannot be recorded changes neither the file nor the version', async () => {
+  const { actor, id, read } = await pending();
+  const unrecorded = async (work: (actor: Actor) => Promise<unknown>) =>
+    expect(work({ ...actor, name: 'unrecorded' })).rejects.toThrow('audit_entries');
+  await pg()`alter table audit_entries add check (actor <> 'unrecorded')`;
+  await unrecorded((who) => approveProposal(who, id));
+  expect([read(), (await getSkill(actor, 'greeter')).version]).toEqual([TINY_SKILL, 1]);
+  await approveProposal(actor, id);
+  await unrecorded((who) => restoreVersion(who, { name: 'greeter', version: 1 }));
+  expect([read(), (await getSkill(actor, 'greeter')).version]).toEqual([FIXED, 2]);
 });
 
 test('a rejection is in the audit log, and its reason is not', async () => {

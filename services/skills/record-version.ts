@@ -25,6 +25,8 @@ export interface RecordOptions {
   candidate?: boolean;
   /** Where, when and by whom it was made, if that was not here and now. */
   made?: Made;
+  /** Runs last in the transaction that numbers the version, which is undone if this fails. */
+  alongside?: (tx: Transaction, version: number | null) => Promise<unknown>;
 }
 
 type Stored = Pick<SkillVersion, 'id' | 'version'>;
@@ -44,6 +46,7 @@ export async function recordSkillVersion(
     from_disk = path !== undefined,
     candidate,
     made,
+    alongside,
   } = options;
   authorize(actor, 'change', team);
   if (path !== undefined) await assertSkillOpenTo(actor, team, { path, snapshot });
@@ -62,6 +65,7 @@ export async function recordSkillVersion(
         .set({ current_version: version, ...place })
         .where(eq(skills.id, skillId));
     }
+    await alongside?.(tx, version);
     return { id: found.id, version };
   });
   return { ...snapshot, ...stored, name, team };

@@ -7,7 +7,7 @@ import { findCheckout, withSkillLock } from './checkout';
 import { findSkillVersion } from './get-version';
 import { recordSkillVersion } from './record-version';
 import { teamOfSkill } from './team-of-skill';
-import { writeCheckout } from './write-checkout';
+import { makeCurrent } from './write-checkout';
 
 export interface RestoredVersion {
   name: string;
@@ -26,12 +26,10 @@ export async function restoreVersion(
   const wanted = await findSkillVersion(actor, { name, version, team });
   return withSkillLock(wanted, async () => {
     const checkout = await findCheckout(actor, wanted);
-    if (checkout) {
-      await recordSkillVersion(actor, checkout.snapshot, { team, path: checkout.path });
-      await writeCheckout(actor, checkout, wanted);
-    }
-    await recordSkillVersion(actor, wanted, { team, current: true });
-    await recordAudit(actor, { action: 'skill.restore', team, target: name, detail: { version } });
+    if (checkout) await recordSkillVersion(actor, checkout.snapshot, { team, path: checkout.path });
+    await makeCurrent(actor, checkout, wanted, (tx) =>
+      recordAudit(actor, { action: 'skill.restore', team, target: name, detail: { version } }, tx),
+    );
     return { name, version, written_path: checkout && shownPath(checkout.path, workspaceRoot()) };
   });
 }

@@ -11,12 +11,13 @@ import { changedFiles } from '@/core/skills/changed-files';
 import { trafficName } from '@/core/skills/loads';
 import type { SkillVersion } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
-import { db } from '@/db/client';
+import { db, type Transaction } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { skillLoads } from '@/db/schema/skill-loads';
 import { skills, skillVersions } from '@/db/schema/skills';
 import { teams } from '@/db/schema/teams';
 import { assertNotShared, assertOpenTo } from '@/services/access/ownership';
+import { recordSkillVersion } from './record-version';
 
 /** The teams that keep a skill in any of these files. `default` is given every file unasked, so it must have run it. */
 async function teamsKeeping(files: string[]): Promise<string[]> {
@@ -65,8 +66,7 @@ async function assertNothingToRun(checkout: LocatedSkill, next: SkillVersion): P
   );
 }
 
-/** The one way in which an approval or a restore changes a skill on disk. */
-export async function writeCheckout(actor: Actor, checkout: LocatedSkill, next: SkillVersion): Promise<void> {
+async function assertRewritable(actor: Actor, checkout: LocatedSkill, next: SkillVersion): Promise<void> {
   if (actor.kind !== 'local' && isAbsolute(await placeInWorkspace(checkout.path))) {
     throw new SkillgaugeError(
       'forbidden',
@@ -80,5 +80,26 @@ export async function writeCheckout(actor: Actor, checkout: LocatedSkill, next: 
   const reliant = [...(await teamsKeeping(files)), ...(await teamsLoading(next.name))];
   const whole = basename(checkout.path) === SKILL_FILE ? dirname(checkout.path) : checkout.path;
   await assertNotShared(actor, next.team, whole, reliant);
-  await writeSkill(checkout, next);
+}
+
+/**
+ * The one way in which an approval or a restore makes a version current, on disk too where there is a checkout. The
+ * files are written last in the transaction that `record`s the decision, so one that cannot be recorded changes none.
+ */
+export async function makeCurrent(
+  actor: Actor,
+  checkout: LocatedSkill | null,
+  next: SkillVersion,
+  record: (tx: Transaction, version: number | null) => Promise<unknown>,
+): Promise<void> {
+  if (checkout) await assertRewritable(actor, checkout, next);
+  await recordSkillVersion(actor, next, {
+    team: next.team,
+    path: checkout?.path,
+    current: true,
+    async alongside(tx, version) {
+      await record(tx, version);
+      if (checkout) await writeSkill(checkout, next);
+    },
+  });
 }
