@@ -28,8 +28,7 @@ export async function readBenchmarkFile(path: string, tree: FileTree = diskTree)
   const skills: LocatedSkill[] = [];
   for (const [index, entry] of benchmark.skills.entries()) {
     try {
-      // Backslashes, so that a file written on Windows runs elsewhere.
-      const skill = await readSkill(tree, resolve(dirname(absolute), entry.path.replaceAll('\\', '/')), entry.name);
+      const skill = await readSkill(tree, resolve(dirname(absolute), entry.path), entry.name);
       if (skills.some(({ snapshot }) => snapshot.name === skill.snapshot.name)) {
         const fix = 'Give one another "name", or list it under the "versions" of the first.';
         throw new SkillgaugeError('invalid', `Two skills are named "${skill.snapshot.name}". ${fix}`);

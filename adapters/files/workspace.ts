@@ -5,6 +5,7 @@ import { SkillgaugeError } from '@/core/errors';
 import { SETTINGS_FILE, type Settings, settingsSchema } from '@/core/settings/settings';
 import { textOf } from '@/core/skills/skill-file';
 import { readYaml } from '@/core/yaml/read-yaml';
+import { rejectAt } from '@/core/yaml/reject-at';
 
 let cached: { version: string; settings: Settings } | undefined;
 
@@ -26,4 +27,16 @@ export function loadSettings(): Settings {
     cached = { version, settings: readYaml(stats ? readText(file) : '', SETTINGS_FILE, settingsSchema) };
   }
   return cached.settings;
+}
+
+/** Not part of loading, since a gateway or a worker may have the settings without the files. */
+export function checkTeamPaths(): void {
+  const mistakes = Object.entries(loadSettings().teams).flatMap(([team, { paths }]) =>
+    paths.flatMap((path, index) =>
+      existsSync(join(workspaceRoot(), path))
+        ? []
+        : { path: ['teams', team, 'paths', index], message: `there is no "${path}" in the workspace` },
+    ),
+  );
+  if (mistakes.length > 0) rejectAt(readText(join(workspaceRoot(), SETTINGS_FILE)), SETTINGS_FILE, mistakes);
 }

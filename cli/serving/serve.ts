@@ -1,8 +1,9 @@
 import { publicUrl, trustedProxies } from '@/adapters/env';
-import { loadSettings } from '@/adapters/files/workspace';
+import { checkTeamPaths, loadSettings } from '@/adapters/files/workspace';
 import { log, logFault } from '@/adapters/log';
 import { report } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { messageOf } from '@/core/errors';
 import { holdSignInLink } from '@/services/access/sign-in-links';
 import { watchWorkspace } from '@/services/skills/watch-workspace';
 import { recordDashboardUrl } from '@/services/system/dashboard-address';
@@ -45,6 +46,12 @@ async function start({ host, port, proxyPort, prepare, ...status }: ServeOptions
   observe('web');
   // What the user may have to fix comes first, while there is nothing to undo.
   loadSettings();
+  try {
+    checkTeamPaths();
+  } catch (error) {
+    // Files with no owner are closed meanwhile, so this is no reason to keep the gateway down.
+    log.warn(messageOf(error));
+  }
   trustedProxies();
   const givenUrl = publicUrl();
   const web = await startWebServer(host, port);

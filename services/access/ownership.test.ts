@@ -21,6 +21,7 @@ import { recordSkillVersion } from '@/services/skills/record-version';
 import { restoreVersion } from '@/services/skills/restore-version';
 import { syncWorkspace } from '@/services/skills/sync-workspace';
 import { teamOfSkill } from '@/services/skills/team-of-skill';
+import { checkWorkspace } from '@/services/system/doctor/workspace-checks';
 import { addPrompt, offerPrompt, previewPrompt } from '@/services/traffic/add-to-benchmark';
 import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import { forgetWorkspace, useTestDatabase } from '@/testing/database';
@@ -141,6 +142,25 @@ describe('a folder that a team owns', () => {
     expect((await offerPrompt(theirs, capture)).paths).toEqual([]);
     for (const path of [FILE, 'shop/new.yaml'])
       await expect(previewPrompt(theirs, capture, { path })).rejects.toThrow('to another team');
+  });
+
+  test('is known by a path with backslashes too', async () => {
+    const { theirs, giveToUs, run } = open({ 'outer.yaml': benchmarkOf('shop\\SKILL.md') });
+    const { id } = await run(theirs, 'outer.yaml');
+    giveToUs();
+    await expect(queuePairAgain(theirs, { baseline: id, candidate: id }, {})).rejects.toThrow('to another team');
+  });
+
+  test('does not fall to everyone when its path is mistyped', async () => {
+    const { ours, theirs, declare, name, run } = open({ 'mine/b.yaml': benchmarkOf('', { skills: [] }) });
+    declare({ [ours.team]: { paths: ['shpo'] }, [theirs.team]: { paths: ['mine'] } });
+    const cause = /skillgauge.yaml:1: teams.*paths\[0\]: there is no "shpo"/;
+    await expect(run(LOCAL_ACTOR)).rejects.toThrow(cause);
+    await expect(queueRun(theirs, { benchmark: FILE })).rejects.toThrow(/^skillgauge.yaml gives a team a path that/);
+    expect((await syncWorkspace(LOCAL_ACTOR)).notices).toEqual([expect.stringMatching(cause)]);
+    expect(await listSkills(LOCAL_ACTOR, { name })).toEqual([]);
+    expect((await checkWorkspace())[0]).toMatchObject({ status: 'fail', detail: expect.stringMatching(cause) });
+    expect((await run(theirs, 'mine/b.yaml')).status).toBe('complete');
   });
 
   test.each([

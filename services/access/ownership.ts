@@ -1,13 +1,29 @@
-import { filesOfSkill, ownerOf, ownersOf, placeInWorkspace } from '@/adapters/files/file-owners';
+import { filesOfSkill, ownerOf, ownersOf, placeInWorkspace, realPlace } from '@/adapters/files/file-owners';
+import { diskTree } from '@/adapters/files/file-tree';
 import type { LocatedSkill } from '@/adapters/files/skill-folder';
+import { checkTeamPaths } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
-import { SkillgaugeError } from '@/core/errors';
+import { messageOf, SkillgaugeError } from '@/core/errors';
 import { SETTINGS_FILE } from '@/core/settings/settings';
 import { may } from './authorize';
 
+/** While a team's path leads nowhere, any file with no owner may be the one that was meant, or that has been moved. */
+async function assertMeantForAll(actor: Actor, path: string): Promise<void> {
+  try {
+    checkTeamPaths();
+  } catch (error) {
+    if (!(await diskTree.find(await realPlace(path)))) return;
+    const cause = actor.admin ? messageOf(error) : `${SETTINGS_FILE} gives a team a path that does not exist`;
+    throw new SkillgaugeError('invalid', `${cause}. Until that is mended, files that no team owns cannot be used.`);
+  }
+}
+
 /** Refuses files that `skillgauge.yaml` gives to another team than this one. Only its readers are told its name. */
 export async function assertOpenTo(actor: Actor, team: string, paths: string[]): Promise<void> {
-  const owner = (await ownersOf(paths)).find((found) => found !== null && found !== team);
+  const owners = await ownersOf(paths);
+  const unowned = paths[owners.indexOf(null)];
+  if (unowned !== undefined) await assertMeantForAll(actor, unowned);
+  const owner = owners.find((found) => found !== null && found !== team);
   if (!owner) return;
   const file = await placeInWorkspace(paths[0] ?? '');
   const whom = may(actor, 'read', owner) ? `the team "${owner}"` : 'another team';

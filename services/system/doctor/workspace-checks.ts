@@ -3,7 +3,7 @@ import { workspaceRoot } from '@/adapters/env';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
 import { shownPath } from '@/adapters/files/shown-path';
 import { readSkillFolder } from '@/adapters/files/skill-folder';
-import { loadSettings } from '@/adapters/files/workspace';
+import { checkTeamPaths, loadSettings } from '@/adapters/files/workspace';
 import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import { findWorkspaceSkills } from '@/adapters/files/workspace-skills';
 import { messageOf } from '@/core/errors';
@@ -33,6 +33,7 @@ export async function checkWorkspace(): Promise<Check[]> {
   const settingsChecks = await check(SETTINGS_FILE, 'Correct what it names; docs/settings.md lists every key.', () => {
     const providers = resolveProviders(loadSettings(), process.env);
     settings = loadSettings();
+    checkTeamPaths();
     return fine(`Providers: ${[...providers.keys()].join(', ')}`);
   });
 
