@@ -7,9 +7,9 @@ import { SYSTEM_OPERATIONS } from './system-operations';
 
 /** The public API. A test holds this list to the route files. */
 export const OPERATIONS: Operation[] = [
-  ...SYSTEM_OPERATIONS,
   ...CAPTURE_OPERATIONS,
   ...COST_OPERATIONS,
   ...RUN_OPERATIONS,
   ...PROPOSAL_OPERATIONS,
+  ...SYSTEM_OPERATIONS,
 ];
