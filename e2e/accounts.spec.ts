@@ -1,12 +1,12 @@
 import type { Browser, Page } from '@playwright/test';
 import { chatRecord, user } from '@/testing/chat-records';
 import type { RunningServer } from '@/testing/start-serve';
+import { acceptInvitation, PASSWORD } from './accept-invitation';
 import { importRecords } from './capture-samples';
 import { expect, testWithServer } from './fixtures';
 import { expectAccessible, visit } from './page-checks';
 
 const test = testWithServer();
-const PASSWORD = 'a few plain words';
 
 test.beforeAll(({ server }) =>
   importRecords(
@@ -15,19 +15,9 @@ test.beforeAll(({ server }) =>
   ),
 );
 
-async function accept(browser: Browser, link: string, name: string): Promise<Page> {
-  const page = await browser.newPage();
-  await page.goto(link);
-  await page.getByLabel('Your name').fill(name);
-  await page.getByLabel('Password').fill(PASSWORD);
-  await page.getByRole('button', { name: 'Accept the invitation' }).click();
-  await expect(page).toHaveURL('/');
-  return page;
-}
-
 async function invited(browser: Browser, server: RunningServer, name: string, ...options: string[]): Promise<Page> {
   const { url } = (await server.cli(['users', 'invite', `${name}@example.com`, ...options, '--json'])).json();
-  return accept(browser, url, name);
+  return acceptInvitation(await browser.newPage(), url, name);
 }
 
 async function signIn(page: Page, email: string, password: string): Promise<void> {
@@ -49,7 +39,7 @@ test('an invited viewer sees one team, follows a shared link, and is out once re
   await dialog.getByRole('button', { name: 'Create the link' }).click();
   const link = await dialog.getByText(/join\?token=/).innerText();
 
-  const reader = await accept(browser, link, 'Reader');
+  const reader = await acceptInvitation(await browser.newPage(), link, 'Reader');
   await reader.getByRole('button', { name: 'Sign out' }).click();
   await expect(reader).toHaveURL('/sign-in');
   await reader.goto(link);
@@ -66,7 +56,6 @@ test('an invited viewer sees one team, follows a shared link, and is out once re
   await expect(reader.getByText('This page is for admins')).toBeVisible();
 
   await visit(page, '/settings/people');
-  await expectAccessible(page);
   await page.getByRole('button', { name: 'Change the roles of Reader' }).click();
   await dialog.getByRole('button', { name: 'Remove from shop' }).click();
   await dialog.getByRole('button', { name: 'Save roles' }).click();
@@ -88,7 +77,6 @@ test('an invited viewer sees one team, follows a shared link, and is out once re
     'Joined',
     'Invited',
   ]);
-  await expectAccessible(page);
 });
 
 test('a member of two teams chooses where an import goes, and changes their password', async ({ browser, server }) => {

@@ -65,7 +65,6 @@ test('the list has the latest score and verdict, and names the line of a mistake
     `Last scores: 100.0, ${formatScore(second.score)}`,
   );
   await expect(page.getByRole('row', { name: 'broken.yaml' })).toContainText(/broken\.yaml\D+4.*txet/);
-  await expectAccessible(page);
 });
 
 test('a benchmark shows its history, trade-offs and grid', async ({ page }) => {
@@ -81,7 +80,6 @@ test('a benchmark shows its history, trade-offs and grid', async ({ page }) => {
   await expect(page.getByRole('list', { name: 'Best trade-offs' }).getByRole('listitem')).toHaveText([
     `1firstmock/smallv1100.0 ${formatUsd(comparison.totals.baseline.cost_usd)}`,
   ]);
-  await expectAccessible(page);
 
   const grid = page.getByRole('table', { name: 'Prompts by run' });
   await expect(grid.getByRole('link', { name: ': failed' })).toHaveCount(first.prompts_failed + second.prompts_failed);
@@ -110,7 +108,6 @@ test('a run shows the figures of the command line, its siblings and the failing 
   await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(comparison.headline);
   await expect(page.getByRole('row', { name: 'mock/large' })).toContainText('100.0');
   await expect(page.getByRole('list', { name: 'Assertions' })).toContainText(/expected.*fine.*actual.*Botched/);
-  await expectAccessible(page);
   await page.getByRole('link', { name: 'Open the failing capture' }).click();
   await expect(page.getByRole('region', { name: 'Capture' })).toContainText('Botched.');
 });
@@ -129,7 +126,6 @@ test('the overview leads to the regression, down to where the conversations part
     'Fine.',
     'Botched.',
   ]);
-  await expectAccessible(page);
 
   await page.getByRole('button', { name: 'All 4' }).click();
   await page.getByRole('link', { name: 'Conversations of q3' }).click();
@@ -138,12 +134,11 @@ test('the overview leads to the regression, down to where the conversations part
   );
 });
 
-test('the last two versions of a skill are two clicks from home', async ({ page }) => {
+test('a skill opens on the difference of its last two versions', async ({ page }) => {
   await visit(page, '/');
   await page.getByRole('link', { name: 'Skills', exact: true }).click();
   await page.getByRole('table', { name: 'Skills' }).getByRole('link', { name: 'guide' }).click();
   await expectComparison(page);
-  await expectAccessible(page);
   await expect(page.getByText('Rule 1 stays')).toHaveCount(0);
   await page.getByRole('button', { name: 'Unified' }).click();
   await page.getByRole('button', { name: '13 unchanged lines' }).click();

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listedServer, ticketTraffic } from '@/testing/connectors';
 import { expect, testWithServer } from './fixtures';
-import { consoleErrors, expectAccessible, visit } from './page-checks';
+import { consoleErrors, visit } from './page-checks';
 
 const test = testWithServer();
 
@@ -36,6 +36,5 @@ test("the page shows the audit's figures and findings, and no secret", async ({ 
   await expect(card('Tools that mirror REST endpoints')).toContainText('desk: ticket');
   await expect(card('Calls that recur together')).toContainText('list_tickets → get_ticket → update_ticket');
   expect(await page.content()).not.toContain('typed-in-secret');
-  await expectAccessible(page);
   expect(errors).toEqual([]);
 });

@@ -27,7 +27,6 @@ test.beforeAll(async ({ server }) => {
 
 test('a retention period shows what will go, and the worker then drops it', async ({ page, server }) => {
   await visit(page, '/settings/data');
-  await expectAccessible(page);
   await page.getByRole('button', { name: 'Change the retention of legal' }).click();
   const dialog = page.getByRole('dialog');
   await dialog.getByLabel('Days to keep content').fill('30');

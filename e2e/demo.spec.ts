@@ -1,9 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FINDING_LABELS, type Finding } from '@/core/context/findings/finding';
+import { formatCents } from '@/core/format/money';
+import { presetStart } from '@/core/format/time-range';
 import { startCli } from '@/testing/run-cli';
 import { startServe } from '@/testing/start-serve';
 import { tempFolder } from '@/testing/temp-folder';
+import { clicksFromHome } from './count-clicks';
 import { expect, testWithServer } from './fixtures';
 
 const test = testWithServer(async () => {
@@ -17,30 +20,10 @@ const test = testWithServer(async () => {
 
 test.describe.configure({ mode: 'serial' });
 
-test('after a fill that was killed, every page has content and says that it is sample data', async ({
-  page,
-  server,
-}) => {
+test('after a fill that was killed, it starts over in a folder of its own', async ({ page, server }) => {
   expect(existsSync(join(server.home, 'postgres'))).toBe(false);
-  const first = async (path: string) => (await (await page.request.get(`/api/v1/${path}`)).json()).items[0];
-  const [capture, run, proposal, loop] = await Promise.all(
-    ['captures', 'runs', 'proposals?status=pending', 'loops'].map(first),
-  );
-  const paths = [
-    ...['', 'captures', 'benchmarks', 'skills', 'proposals', 'costs', 'alerts', 'settings'],
-    `captures/${capture.id}`,
-    `benchmarks/${run.benchmark_id}`,
-    `runs/${run.id}`,
-    `loops/${loop.id}`,
-    'compare?baseline=product-catalogue-v2&candidate=product-catalogue-v3',
-    'skills/product-catalogue?from=3&to=4',
-    `proposals/${proposal.id}`,
-    `proposals/${proposal.id}/edit`,
-  ];
-  for (const path of paths) {
-    expect((await page.goto(`/${path}`))?.status(), path).toBe(200);
-    await expect(page.getByRole('note').filter({ hasText: 'Sample data' }), path).toBeVisible();
-  }
+  const { items } = await (await page.request.get('/api/v1/runs')).json();
+  expect(items.filter(({ name }: { name: string }) => name === 'product-catalogue-v1')).toHaveLength(1);
 });
 
 test('its traffic shows every kind of context finding', async ({ page }) => {
@@ -50,12 +33,12 @@ test('its traffic shows every kind of context finding', async ({ page }) => {
   await expect(page.getByRole('region', { name: 'Top savings' })).toContainText('Warehouse packing handbook');
 });
 
-test('its history has a gain and a regression', async ({ server }) => {
+test('its history has a gain that costs tokens, a regression and its repair', async ({ server }) => {
   const verdict = async (from: number) => {
     const runs = [from, from + 1].map((version) => `product-catalogue-v${version}`);
     return (await server.cli(['--demo', 'compare', ...runs, '--json'])).json().verdict;
   };
-  expect([await verdict(2), await verdict(3)]).toEqual(['regressed', 'improved']);
+  expect(await Promise.all([1, 2, 3].map(verdict))).toEqual(['acceptable', 'regressed', 'improved']);
 });
 
 test('it has a budget near its limit, cache savings, MCP servers and alerts', async ({ page }) => {
@@ -65,6 +48,60 @@ test('it has a budget near its limit, cache savings, MCP servers and alerts', as
   expect(cache.saved_usd).toBeGreaterThan(0);
   const kinds = async () => new Set((await api('alerts')).items.map(({ kind }: { kind: string }) => kind));
   await expect.poll(kinds).toEqual(new Set(['budget', 'regression', 'proposal', 'bloat']));
+});
+
+test.describe('at most three clicks from the home page', () => {
+  test('a failing capture and its cause', async ({ page }) => {
+    const clicks = await clicksFromHome(page, async () => {
+      await page
+        .getByRole('region', { name: 'Top causes' })
+        .getByRole('link', { name: /^HTTP 503/ })
+        .click();
+      await page.getByRole('table', { name: 'Captures' }).getByRole('link').first().click();
+      const failure = page.getByRole('region', { name: 'Failure', exact: true });
+      await expect(failure).toContainText(/http_request.*TRK-\d+.*HTTP 503.*The carrier did not answer/s);
+    });
+    expect(clicks).toBe(2);
+  });
+
+  test('v3 of a skill against v4', async ({ page }) => {
+    const clicks = await clicksFromHome(page, async () => {
+      await page.getByRole('link', { name: 'Skills', exact: true }).click();
+      await page
+        .getByRole('table', { name: 'Skills', exact: true })
+        .getByRole('link', { name: 'product-catalogue' })
+        .click();
+      await expect(page.getByRole('region', { name: 'v3 → v4' }).locator('ins').first()).toHaveText('price_eur');
+      await expect(page.getByRole('region', { name: 'Measured effect' })).toContainText(/Improved.*50\.0 → 100\.0/);
+    });
+    expect(clicks).toBe(2);
+  });
+
+  test('approving an edit', async ({ page, server }) => {
+    const onDisk = () =>
+      readFileSync(join(server.home, 'skillgauge-demo/workspace/skills/returns-desk/SKILL.md'), 'utf8');
+    const before = onDisk();
+    const clicks = await clicksFromHome(page, async () => {
+      await page.getByRole('region', { name: 'Fixes waiting' }).getByRole('link', { name: 'returns-desk' }).click();
+      await expect(page.getByRole('region', { name: 'The edit' })).toContainText('description:');
+      await page.getByRole('button', { name: 'Approve' }).click();
+      await page.getByRole('button', { name: 'Approve and write' }).click();
+      await expect(page.getByText('Approved as v2')).toBeVisible();
+    });
+    expect(clicks).toBe(3);
+    expect(onDisk()).not.toBe(before);
+  });
+
+  test("a team's cost", async ({ page }) => {
+    const from = presetStart('30d', 'UTC', Date.now());
+    const { total } = await (await page.request.get(`/api/v1/costs?team=finance&from=${from}`)).json();
+    const clicks = await clicksFromHome(page, async () => {
+      await page.getByRole('link', { name: /^Cost: / }).click();
+      const row = page.getByRole('table', { name: 'Cost by team' }).getByRole('row', { name: 'finance' });
+      await expect(row).toContainText(formatCents(total.cost_usd));
+    });
+    expect(clicks).toBe(1);
+  });
 });
 
 test('a reviewer edits one proposal and rejects the result', async ({ page }) => {

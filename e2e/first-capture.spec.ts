@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { chatRecord, user } from '@/testing/chat-records';
+import { tempFolder } from '@/testing/temp-folder';
+import { acceptInvitation } from './accept-invitation';
 import { FAILED_TRIAL, importRecords, jsonl } from './capture-samples';
 import { expect, testWithServer } from './fixtures';
 import { expectAccessible, visit } from './page-checks';
@@ -63,4 +66,41 @@ test('the file picker imports into a new team', async ({ page }) => {
   await dialog.getByLabel('choose files').setInputFiles(file);
   await dialog.getByRole('button', { name: 'Done' }).click();
   await expect(page.getByRole('row', { name: /Picked/ })).toContainText('R&D');
+});
+
+test('a dropped folder is one row, whose unrelated files are passed over', async ({ page }) => {
+  const folder = tempFolder({
+    'logs/a/monday.jsonl': jsonl([asking('In a folder'), asking('Beside it')]),
+    'logs/b/c/broken.jsonl': '{"request": oops}\n',
+    'logs/settings.json': '{"theme": "dark"}',
+    'logs/notes.md': 'Not read',
+    'logs/node_modules/other.jsonl': jsonl([asking('Not read')]),
+  });
+  await visit(page, '/');
+  // Only the browser itself can make the entries of a folder.
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [join(folder, 'logs')], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await browser.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
+  }
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.getByText('2 captures imported, 1 line rejected, 1 unrelated file passed over')).toBeVisible();
+  await expect(dialog.getByRole('list', { name: 'Rejected lines' })).toContainText('logs/b/c/broken.jsonl, line 1');
+
+  await dialog.getByLabel('a folder').setInputFiles(join(folder, 'logs'));
+  await expect(dialog.getByText('0 captures imported, 2 already there, 1 line rejected')).toBeVisible();
+});
+
+test('old captures fill the overview, whose range is in the address', async ({ page, server }) => {
+  const { url } = (await server.cli(['users', 'invite', 'new@example.com', '--team', 'archive', '--json'])).json();
+  await acceptInvitation(page, url, 'Newcomer');
+  await expect(page.getByText('x-skillgauge-team: archive')).toBeVisible();
+  await importRecords(server, [{ ...FAILED_TRIAL, team: 'archive', timestamp: '2024-03-01T00:00:00Z' }]);
+  const causes = page.getByRole('region', { name: 'Top causes of failure' });
+  await expect(causes).toContainText('HTTP 404');
+  await page.getByLabel('Time range').selectOption('7d');
+  await expect(page).toHaveURL('/?range=7d');
+  await expect(causes).toHaveCount(0);
+  await page.goBack();
+  await expect(causes).toBeVisible();
 });

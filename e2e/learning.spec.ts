@@ -20,7 +20,6 @@ test('a loop goes from the benchmark page to one proposal, and changes no file',
   await expect(page.getByText('Target reached')).toBeVisible(WORKER);
   await expect(page.getByRole('region', { name: 'Candidates' })).toContainText(/Round 1\s*Kept/);
   await expect(page.getByRole('figure').locator('circle')).toHaveCount(2);
-  await expectAccessible(page);
   await page.getByRole('link', { name: 'Review the proposal' }).click();
   await expect(page.getByRole('link', { name: 'a loop' })).toBeVisible();
   expect(readFileSync(join(server.workspace, SKILL), 'utf8')).toContain('monthly_revenue');
@@ -29,7 +28,6 @@ test('a loop goes from the benchmark page to one proposal, and changes no file',
 test('a cause opens its captures, and a fix that their results cannot judge is untested', async ({ page }) => {
   test.slow();
   await visit(page, '/failures');
-  await expectAccessible(page);
   await page.getByRole('link', { name: /Unknown query/ }).click();
   await expect(page.getByText(/\d+ captures in all/)).toBeVisible();
   await page.getByRole('button', { name: 'Suggest a fix' }).click();

@@ -24,7 +24,6 @@ test('the library shows skills from the workspace, their traffic, and an edit as
   const traffic = page.getByRole('table', { name: 'Skills in traffic' });
   await expect(traffic.getByRole('row', { name: /weather/ })).toContainText('Never loaded');
   await expect(traffic.getByRole('row', { name: /orders/ })).toContainText('33.3%');
-  await expectAccessible(page);
 
   const edited = skillText('orders', 'Call the new API.\nSee [the fields](fields.md).').replaceAll('\n', '\r\n');
   writeFileSync(join(server.workspace, 'skills/orders/SKILL.md'), edited);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { CORRECT, SKILL, testWithFaultySkill, WORKER } from './faulty-workspace';
 import { expect } from './fixtures';
-import { expectAccessible, visit } from './page-checks';
+import { visit } from './page-checks';
 
 const test = testWithFaultySkill();
 
@@ -40,7 +40,6 @@ test('from a failing run to an approved fix and a better score', async ({ page, 
     await expect(page.getByRole('link', { name: /^Proposals 1/ })).toBeVisible();
     const patch = await page.getByRole('link', { name: 'Download patch' }).getAttribute('href');
     expect(await (await page.request.get(patch ?? '')).text()).toMatch(/^\+.*revenue_by_month/m);
-    await expectAccessible(page);
     expect(onDisk()).toContain('monthly_revenue');
   });
 

@@ -14,7 +14,6 @@ test('adding a price prices the captures, and changing it prices them again', as
   const cost = async () => (await (await page.request.get('/api/v1/costs?model=house-model')).json()).total.cost_usd;
   const dialog = page.getByRole('dialog');
   await visit(page, '/settings');
-  await expectAccessible(page);
   await page.getByRole('button', { name: 'Add a price of house-model' }).click();
   await dialog.getByLabel('Input').fill('2');
   await dialog.getByLabel('Output').fill('99999999');
@@ -82,7 +81,6 @@ test('every page says that it is sample data, and none opens without signing in'
 test('a chosen theme is in the HTML itself, and a narrow window has a drawer', async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 800 });
   await visit(page, '/');
-  await expectAccessible(page);
   await page.getByRole('button', { name: 'Open the menu' }).click();
   await page.getByRole('button', { name: 'Dark theme' }).click();
   await page.getByRole('link', { name: 'Costs', exact: true }).click();

@@ -1,0 +1,71 @@
+import type { Page } from '@playwright/test';
+import { packagePath } from '@/adapters/package-files';
+import type { RunningServer } from '@/testing/start-serve';
+import { acceptInvitation } from './accept-invitation';
+import { findEntries } from './access/find-entries';
+import { expect, testWithServer } from './fixtures';
+import { PAGES, type Samples } from './page-addresses';
+import { consoleErrors, pageFaults } from './page-checks';
+
+const test = testWithServer(() => ({ command: 'demo' }));
+
+async function findSamples(page: Page, server: RunningServer): Promise<Samples> {
+  const list = async (path: string) => (await (await page.request.get(`/api/v1/${path}`)).json()).items;
+  const cli = async (...args: string[]) => (await server.cli(['--demo', ...args, '--json'])).json();
+  const invite = async (email: string) => (await cli('users', 'invite', email, '--team', 'support')).url;
+  const [[capture], runs, [proposal], [loop]] = await Promise.all(
+    ['captures?failing=true&team=support', 'runs', 'proposals?status=pending', 'loops'].map(list),
+  );
+  const run = runs.find(({ name }: { name: string }) => name === 'product-catalogue-v3');
+  const [invitation, accepted] = await Promise.all([
+    invite('invited@example.com'),
+    invite('left@example.com'),
+    cli('keys', 'create', '--team', 'support'),
+  ]);
+  await acceptInvitation(page, accepted, 'Left');
+  await cli('users', 'role', 'left@example.com', 'support', 'none');
+  return {
+    capture: capture.id,
+    session: String(new URLSearchParams({ session: capture.session, team: capture.team })),
+    benchmark: run.benchmark_id,
+    run: run.id,
+    proposal: proposal.id,
+    loop: loop.id,
+    invitation,
+    reset: (await cli('users', 'reset', 'left@example.com')).url,
+  };
+}
+
+test('every page in the source has an entry in e2e/page-addresses.ts', () => {
+  const pages = findEntries(packagePath()).filter((entry) => entry.startsWith('page '));
+  expect(
+    Object.keys(PAGES)
+      .map((route) => `page ${route}`)
+      .sort(),
+  ).toEqual(pages.sort());
+});
+
+test('every page is sound in light, in dark and at 390 px, and has a title of its own', async ({ page, server }) => {
+  test.setTimeout(900_000);
+  const context = page.context();
+  const owner = await context.cookies();
+  const samples = await findSamples(page, server);
+  const cookies = { owner, 'in no team': await context.cookies(), 'signed out': [] };
+  const errors = consoleErrors(page);
+  const titles = new Set<string>();
+
+  for (const [route, { address, visitor, shows }] of Object.entries(PAGES)) {
+    await test.step(route, async () => {
+      await context.clearCookies({ name: /session/ });
+      await context.addCookies(cookies[visitor ?? 'owner']);
+      expect((await page.goto(address?.(samples) ?? route))?.status()).toBe(200);
+      await expect.soft(page.getByRole('main')).toContainText(shows);
+      if (!visitor) await expect(page.getByRole('note').filter({ hasText: 'Sample data' })).toBeVisible();
+      await expect(page.locator('main .animate-pulse, main figure > div:not(:has(svg))')).toHaveCount(0);
+      expect.soft([...(await pageFaults(page)), ...errors.splice(0)], route).toEqual([]);
+      await expect(page.locator('head > title')).toHaveCount(1);
+      titles.add(await page.title());
+    });
+  }
+  expect([...titles].filter((title) => /. · Skillgauge$/.test(title))).toHaveLength(Object.keys(PAGES).length);
+});
