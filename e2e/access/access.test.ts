@@ -19,6 +19,8 @@ interface Caller {
   /** Null for a server admin, and for whoever is nobody. */
   team: SeededTeam | null;
   person?: string;
+  /** What they may do in a third team, which holds nothing. */
+  elsewhere?: Need[];
 }
 
 /** Written out here, and not taken from the code under test. */
@@ -29,6 +31,15 @@ const NEEDS: Record<TeamRole | 'ingest' | 'server', Need[]> = {
   admin: ['anyone', 'signed in', 'ingest', 'read', 'change', 'administer'],
   server: ['anyone', 'signed in', 'ingest', 'read', 'change', 'administer', 'server'],
 };
+
+/** These show no secret of a seeded team's, so a leak in them could show only as a number. */
+const FIGURES_ONLY = [
+  'GET /api/v1/costs/forecast',
+  'GET /api/v1/costs/what-if',
+  'GET /api/v1/context/findings',
+  'GET /api/v1/budgets',
+  'page /connectors',
+];
 
 // It calls the built dashboard, which `npm test` makes first.
 describe.runIf(process.env.SKILLGAUGE_TEST_BUILT)('access', () => {
@@ -76,6 +87,9 @@ describe.runIf(process.env.SKILLGAUGE_TEST_BUILT)('access', () => {
     await addPerson('server admin', null, 'admin');
     await addKey("another team's key", theirs, 'member');
     await addPerson("another team's admin", theirs, 'admin');
+    const { cookie, id } = await signedInPerson({ roles: { [ours.name]: 'viewer', cedar: 'admin' } });
+    const name = 'viewer who is an admin elsewhere';
+    callers.push({ name, headers: { cookie }, may: NEEDS.viewer, elsewhere: NEEDS.admin, team: ours, person: id });
     [, url = ''] = await server.waitFor(/Dashboard +(\S+)\n/);
   });
   afterAll(() => server.stop());
@@ -85,7 +99,7 @@ describe.runIf(process.env.SKILLGAUGE_TEST_BUILT)('access', () => {
     if (need === 'anyone') return [gives];
     if (!takesKeys && !caller.person) return ['sent to sign in'];
     if (!caller.may.includes('signed in')) return ['unauthenticated'];
-    if (!caller.may.includes(need)) return ['refused'];
+    if (!caller.may.includes(need)) return own && caller.elsewhere?.includes(need) ? [gives] : ['refused'];
     if (caller.team !== theirs) return [gives];
     return own ? [gives, 'refused'] : ['refused'];
   }
@@ -98,13 +112,15 @@ describe.runIf(process.env.SKILLGAUGE_TEST_BUILT)('access', () => {
         : caller.headers;
     const { outcome, text } = await call(url, entry, input, headers);
     expect.soft(expected(entry, rule, caller), `${caller.name}: ${text.slice(-400)}`).toContain(outcome);
-    if (caller.team === ours && text.includes(ours.marker)) shown.add(entry);
+    if (caller.team === ours && ours.secrets.some((secret) => secret !== ours.name && text.includes(secret)))
+      shown.add(entry);
     if (caller.may.includes('server') && outcome === 'ok') return;
 
     const sent = JSON.stringify(input, (_, value) => (value instanceof FormData ? [...value] : value));
     const hidden = [ours, theirs].flatMap((team) => {
       if (team !== caller.team) return team.secrets;
-      return caller.may.includes('read') ? [] : team.secrets.filter((secret) => secret !== team.name);
+      const mayRead = caller.may.includes(rule.need === 'administer' ? 'administer' : 'read');
+      return mayRead ? [] : team.secrets.filter((secret) => secret !== team.name);
     });
     const leaked = hidden.filter((secret) => text.includes(secret) && !sent.includes(secret));
     expect.soft(leaked, `${caller.name} is shown`).toEqual([]);
@@ -137,10 +153,29 @@ describe.runIf(process.env.SKILLGAUGE_TEST_BUILT)('access', () => {
     if (!isRead) expect(await holdingsOf([theirs])).toEqual([bystander]);
   });
 
-  test('the marker does show to its own team, so that its absence means something', () => {
-    expect([...shown]).toEqual(
-      expect.arrayContaining(['GET /api/v1/captures', 'page /runs/[id]', 'action captures preview']),
+  test("a team's secrets do show to it, so that their absence means something", () => {
+    const reads = Object.keys(RULES).filter((entry) => RULES[entry]?.need === 'read');
+    expect(reads.filter((entry) => !shown.has(entry) && !FIGURES_ONLY.includes(entry))).toEqual([]);
+  });
+
+  test("another team's traffic moves no figure, which no secret would give away", async () => {
+    const reads = Object.entries(RULES).filter(([entry]) =>
+      /^GET \/api\/v1\/(captures|costs|context|budgets|failures)/.test(entry),
     );
+    const answersTo = (who: string) =>
+      Promise.all(
+        reads.map(async ([entry, rule]) => {
+          const { headers = {} } = callers.find(({ name }) => name === who) ?? {};
+          const { body } = await call(url, entry, await rule.input(ours), headers);
+          return [entry, body.replace(/"(next_since":"[^"]*|forecast_usd":[^,}]*)/g, '')];
+        }),
+      ).then(Object.fromEntries);
+    const [viewer, admin] = [await answersTo('viewer key'), await answersTo('admin key')];
+    await theirs.traffic();
+    expect(await answersTo('viewer key')).toEqual(viewer);
+    const seenByAdmin = await answersTo('admin key');
+    for (const entry of FIGURES_ONLY.filter((each) => each.startsWith('GET')))
+      expect(seenByAdmin[entry], entry).not.toEqual(admin[entry]);
   });
 
   test('the build has no action or method that the source was not found to have', async () => {

@@ -11,6 +11,7 @@ export interface Answer {
   outcome: Outcome;
   /** Its headers and its body. */
   text: string;
+  body: string;
 }
 
 interface BuiltAction {
@@ -86,5 +87,9 @@ export async function call(url: string, entry: string, input: Input, headers: Re
     redirect: 'manual',
   });
   const body = await response.text();
-  return { outcome: outcomeOf(response, body, entry.startsWith('action')), text: `${[...response.headers]}\n${body}` };
+  return {
+    outcome: outcomeOf(response, body, entry.startsWith('action')),
+    body,
+    text: `${[...response.headers]}\n${body}`,
+  };
 }

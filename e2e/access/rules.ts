@@ -49,7 +49,7 @@ export const RULES: Record<string, Rule> = {
   'POST /api/v1/captures': aimed('ingest', (t) => ({ query: { team: t.name }, ...chatRecord({ id: t.unique() }) })),
   'GET /api/v1/captures': own('read', () => ({ q: 'question' })),
   'GET /api/v1/captures/counts': own('read'),
-  'GET /api/v1/captures/tail': own('read'),
+  'GET /api/v1/captures/tail': own('read', (t) => t.arrivals()),
   'GET /api/v1/captures/[id]': aimed('read', (t) => withId(t.capture)),
   'POST /api/v1/captures/[id]/annotations': aimed('change', (t) => ({ id: t.capture, note: 'Seen' })),
   'GET /api/v1/costs': own('read', () => ({ group_by: 'team,project,user' })),

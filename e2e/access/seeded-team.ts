@@ -51,10 +51,12 @@ export async function seedTeam(name: string, marker: string) {
       { name: marker, error: marker },
     ],
   };
-  const [capture = ''] = await storedIds(actor, [
-    chatRecord({ ...labels, ...failed, history, reply: assistant(marker) }),
-    chatRecord({ ...labels, history, replyModel: `model-${marker}` }),
-  ]);
+  const traffic = () =>
+    storedIds(actor, [
+      chatRecord({ ...labels, ...failed, id: unique(), history, reply: assistant(marker) }),
+      chatRecord({ ...labels, id: unique(), history, replyModel: `model-${marker}` }),
+    ]);
+  const [capture = ''] = await traffic();
   const failure = (await listFailureGroups(actor, { traffic: 'real' }))[0]?.id ?? '';
   const ids = {
     capture,
@@ -63,7 +65,7 @@ export async function seedTeam(name: string, marker: string) {
     benchmark: second.benchmark_id ?? '',
     version: first.skills[0]?.version_id ?? '',
   };
-  const secrets = [marker, name, first.id, ...Object.values(ids)];
+  const secrets = [marker, name, skill, session, first.id, ...Object.values(ids)];
   const secret = ({ id }: { id: string }): string => {
     secrets.push(id);
     return id;
@@ -72,7 +74,9 @@ export async function seedTeam(name: string, marker: string) {
 
   const team = {
     ...ids,
-    ...{ name, marker, secrets, skill, session, file, unique },
+    ...{ name, marker, secrets, skill, session, file, unique, traffic },
+    /** A live tail's place just now, at which no transaction had committed: every team's captures come after it. */
+    arrivals: () => ({ since: `${Date.now()}_3:3:` }),
     runs: { baseline: first.id, candidate: second.id },
     queuedRun: async () => secret(await queueRun(actor, { benchmark: file })),
     key: async () => secret(await createKey(LOCAL_ACTOR, { team: name, name: marker })),
