@@ -4,10 +4,9 @@ import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { viewerZone } from '@/app/_server/viewer';
 import { GroupSummary } from '@/app/(dashboard)/failures/group-summary';
+import { BadFilters } from '@/components/filters/bad-filters';
 import { resolveRange } from '@/components/filters/range-params';
 import { ImportButton, Importer } from '@/components/import/importer';
-import { ButtonLink } from '@/components/ui/button';
-import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
 import type { Actor } from '@/core/access/actor';
 import type { CaptureQuery } from '@/core/capture/filters';
@@ -47,13 +46,7 @@ export default async function CapturesPage({
         {listing.error === undefined ? (
           <CaptureBrowser listing={listing.value} />
         ) : (
-          <Notice
-            tone="bad"
-            title="These filters cannot be applied"
-            action={<ButtonLink href="/captures">Clear filters</ButtonLink>}
-          >
-            {listing.error}
-          </Notice>
+          <BadFilters page="/captures">{listing.error}</BadFilters>
         )}
       </Page>
     </Importer>

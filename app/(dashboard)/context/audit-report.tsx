@@ -3,10 +3,10 @@ import type { ReactNode } from 'react';
 import { attempt } from '@/app/_server/outcomes';
 import { Swatch } from '@/components/chart/chart-frame';
 import { KindBar, kindSeries } from '@/components/context/kind-bar';
+import { BadFilters } from '@/components/filters/bad-filters';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import { Notice } from '@/components/ui/notice';
 import { Stat, Stats } from '@/components/ui/stat';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
@@ -60,15 +60,7 @@ function Totals({ report: { items, input_tokens } }: { report: FindingReport }):
 export async function AuditReport({ actor, query }: { actor: Actor; query: FindingQuery }): Promise<ReactNode> {
   const result = await attempt(getFindings(actor, query));
   if (result.error !== undefined) {
-    return (
-      <Notice
-        tone="bad"
-        title="These filters cannot be applied"
-        action={<ButtonLink href="/context">Clear filters</ButtonLink>}
-      >
-        {result.error}
-      </Notice>
-    );
+    return <BadFilters page="/context">{result.error}</BadFilters>;
   }
   const report = result.value;
   if (report.captures === 0 && report.items.length === 0) {

@@ -4,10 +4,10 @@ import { type ReactNode, Suspense } from 'react';
 import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { viewerZone } from '@/app/_server/viewer';
+import { BadFilters } from '@/components/filters/bad-filters';
 import { ButtonLink, buttonClass } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
 import { captureFacets } from '@/services/captures/capture-facets';
 import { BudgetsCard } from './budgets-card';
@@ -65,15 +65,7 @@ export default async function CostsPage({ searchParams }: { searchParams: Promis
       actions={shown && <CsvLink costs={costs} />}
     >
       <CostFilters facets={facets} fallback={costs?.params.range ?? 'all'} />
-      {!costs && (
-        <Notice
-          tone="bad"
-          title="These filters cannot be applied"
-          action={<ButtonLink href="/costs">Clear filters</ButtonLink>}
-        >
-          {result.error}
-        </Notice>
-      )}
+      {!costs && <BadFilters page="/costs">{result.error}</BadFilters>}
       {shown && <CostReport actor={actor} costs={costs} models={facets.models} budgets={budgets} />}
       {costs && !shown && (
         <>
