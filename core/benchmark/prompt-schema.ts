@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { label } from '@/core/input-fields';
 import { mockSchema } from '@/core/tools/mock';
 import { type Assertion, assertionSchema } from './assertions/assertion';
+import { openingWords } from './opening-words';
 
 const message = z.string().regex(/\S/, 'a message cannot be empty');
 
@@ -31,9 +32,7 @@ export interface BenchmarkPrompt extends PromptEntry {
 /** Readable words, then a hash that keeps apart prompts which begin alike. Spacing and position play no part. */
 export function defaultPromptId(turns: string[]): string {
   const text = turns.map((turn) => turn.normalize().replace(/\s+/g, ' ').trim()).join('\n');
-  const start = text.slice(0, 200).toLowerCase();
-  const words = (start.match(/[\p{L}\p{M}\p{N}]{1,20}/gu) ?? []).slice(0, 5);
-  return [...words, createHash('sha256').update(text).digest('hex').slice(0, 6)].join('-');
+  return [...openingWords(text), createHash('sha256').update(text).digest('hex').slice(0, 6)].join('-');
 }
 
 /** Gives each prompt its id and turns. A repeated text gets a numbered id; a repeated `id` is a mistake. */

@@ -4,6 +4,7 @@ import { ChangedAssertions } from '@/components/comparison/assertion-changes';
 import { ChangeBadge } from '@/components/comparison/change-badge';
 import { NoPrompts, PromptFilters } from '@/components/filters/prompt-filters';
 import { UrlPager } from '@/components/filters/url-controls';
+import { PromptName } from '@/components/run/prompt-name';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Skeleton } from '@/components/ui/skeleton';
@@ -48,7 +49,7 @@ function PromptItem({
           <p className="flex items-center gap-x-2 max-sm:flex-wrap">
             <ChangeBadge change={change} />
             <span className="truncate">
-              <span className="mr-1 font-medium">{id}</span> <span className="text-muted">{excerpt(text, 200)}</span>
+              <PromptName id={id} text={excerpt(text, 200)} />
             </span>
           </p>
           <p className="mt-0.5 text-xs/5 text-muted tabular-nums">{figures.filter(Boolean).join(' · ')}</p>

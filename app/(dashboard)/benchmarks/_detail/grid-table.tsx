@@ -2,6 +2,7 @@
 
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { PromptName } from '@/components/run/prompt-name';
 import { TrialLink } from '@/components/run/trial-link';
 import { TextLink } from '@/components/ui/text-link';
 import type { HistoryPoint } from '@/core/benchmark/history';
@@ -41,7 +42,7 @@ export function GridTable({ runs, rows }: { runs: HistoryPoint[]; rows: GridRow[
           {rows.map(({ id, text, cells }) => (
             <tr key={id} className="bg-surface hover:bg-subtle">
               <th scope="row" title={`${id}: ${text}`} className={clsx(PROMPT_CELL, 'bg-inherit font-normal')}>
-                <span className="mr-1 font-medium">{id}</span> <span className="text-muted">{text}</span>
+                <PromptName id={id} text={text} />
               </th>
               {runs.map((run, index) => {
                 const cell = cells[index];

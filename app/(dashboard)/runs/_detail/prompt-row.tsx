@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { AssertionList } from '@/components/capture/assertion-list';
+import { PromptName } from '@/components/run/prompt-name';
 import { TrialLink } from '@/components/run/trial-link';
 import { LongText } from '@/components/text/long-text';
 import { buttonClass } from '@/components/ui/button';
@@ -118,8 +119,7 @@ export function PromptRow({
     <>
       <span className="h-6 w-7 shrink-0 rounded border border-dashed" />
       <span className="min-w-0 flex-1 truncate">
-        <span className="mr-1 font-medium">{id}</span>{' '}
-        <span className="text-muted">{excerpt(text, LINE_CHARACTERS)}</span>
+        <PromptName id={id} text={excerpt(text, LINE_CHARACTERS)} />
       </span>
       <span className={CELLS.score}>{formatScore(score === null ? null : 100 * score)}</span>
       <span className={CELLS.tokens}>{formatCount(prompt.total_tokens)}</span>
