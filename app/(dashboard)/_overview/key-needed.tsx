@@ -10,8 +10,8 @@ export async function KeyNeeded({ actor, connection }: { actor: Actor; connectio
   const teams = await administeredTeams(actor);
   return (
     <Notice tone="accent" action={teams.length > 0 && <NewKeyDialog teams={teams} defaultRole="ingest" />}>
-      {connection.label === 'key' ? 'What follows needs' : 'The skillgauge commands below need'} a key of your team:{' '}
-      <InlineCode>export SKILLGAUGE_KEY=sgk_…</InlineCode>
+      {connection.label === 'key' ? 'The lines to copy below' : 'The skillgauge commands below'} need a key of your
+      team: <InlineCode>export SKILLGAUGE_KEY=sgk_…</InlineCode>
       {teams.length === 0 && ' Ask an admin of your team for an ingest key.'}
     </Notice>
   );
