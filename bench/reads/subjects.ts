@@ -34,7 +34,7 @@ export async function subjectsOf(viewer: Viewer): Promise<Subjects> {
     select captures.id as capture, session, cause_id as cause, runs.id as run, baseline_id as baseline, benchmark_id as benchmark,
       (select id from proposals where team = ${team} and status = 'pending' order by created_at desc limit 1) as proposal,
       (select id from loops where team = ${VIEWERS.member} order by created_at desc limit 1) as loop
-    from (select * from captures where team = ${team} and failure_kind = 'tool' order by timestamp desc limit 1) as captures, runs
+    from (select * from captures where team = ${team} and cause_id is not null order by failure_kind <> 'tool', timestamp desc limit 1) as captures, runs
     where runs.team = ${team} and runs.name = ${`${skill}-v10`}`;
   if (!deep || !found) throw new Error(`The team ${team} is not filled.`);
   const { cookie } = await signedInPerson({ admin, roles: { [team]: 'member' } });
