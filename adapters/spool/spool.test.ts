@@ -11,7 +11,8 @@ const frame = (facts: string) => encodeFrame(facts, [Buffer.from('asked')], [Buf
 
 describe('frames', () => {
   const bytes = fc.uint8Array().map((array) => Buffer.from(array));
-  const calls = fc.array(fc.tuple(fc.string({ unit: 'grapheme' }), fc.array(bytes), fc.array(bytes)), { minLength: 1 });
+  const facts = fc.string({ unit: 'grapheme', minLength: 1 });
+  const calls = fc.array(fc.tuple(facts, fc.array(bytes), fc.array(bytes)), { minLength: 1 });
 
   it('give back what was written, and all but the one that was torn or damaged', () => {
     const property = fc.property(calls, fc.nat(), fc.nat(), fc.boolean(), (written, which, where, torn) => {
@@ -33,6 +34,11 @@ describe('frames', () => {
       expect(decodeFrames(Buffer.concat(encoded.with(index, damaged)))).toEqual(rest);
     });
     fc.assert(property, { seed: 1 });
+  });
+
+  it('pass over one without facts, which stands for a deleted call and is no damage', () => {
+    const read = decodeFrames(Buffer.concat(['first', '', 'last'].flatMap(frame)));
+    expect(read).toMatchObject({ frames: [{ facts: 'first' }, { facts: 'last' }], damagedBytes: 0 });
   });
 });
 
