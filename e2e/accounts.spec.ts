@@ -85,7 +85,7 @@ test('a member of two teams chooses where an import goes, and changes their pass
   await page.getByRole('button', { name: 'Import' }).click();
   await page.getByRole('dialog').getByLabel('Team').selectOption('web');
   const buffer = Buffer.from(JSON.stringify(chatRecord({ history: [user('Dropped in')] })));
-  await page.locator('input[type=file]').setInputFiles({ name: 'one.jsonl', mimeType: 'text/plain', buffer });
+  await page.getByLabel('choose files').setInputFiles({ name: 'one.jsonl', mimeType: 'text/plain', buffer });
   const teams = async () =>
     (await (await page.request.get('/api/v1/costs?group_by=team')).json()).rows
       .map(({ team }: { team: string }) => team)

@@ -61,7 +61,7 @@ test('every page is sound in light, in dark and at 390 px, and has a title of it
       expect((await page.goto(address?.(samples) ?? route))?.status()).toBe(200);
       await expect.soft(page.getByRole('main')).toContainText(shows);
       if (!visitor) await expect(page.getByRole('note').filter({ hasText: 'Sample data' })).toBeVisible();
-      await expect(page.locator('main .animate-pulse, main figure > div:not(:has(svg))')).toHaveCount(0);
+      await expect(page.locator('main .animate-pulse, main figure > :is(:empty, :has(> template))')).toHaveCount(0);
       expect.soft([...(await pageFaults(page)), ...errors.splice(0)], route).toEqual([]);
       await expect(page.locator('head > title')).toHaveCount(1);
       titles.add(await page.title());
