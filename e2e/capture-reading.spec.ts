@@ -72,3 +72,13 @@ test('a session reads as one conversation, from its failure or from any of its c
   expect(errors).toEqual([]);
   expect((await page.goto('/captures/session?session=none'))?.status()).toBe(404);
 });
+
+test("a provider's long error is shown to its end, and its cause is not called unpriced", async ({ page, server }) => {
+  const message = `${'The request has a field that is not known. '.repeat(12)}Send "file_id" in its place.`;
+  await importRecords(server, [{ ...chatRecord({ team: 'refused' }), status: 400, response: { error: { message } } }]);
+  await visit(page, '/failures?team=refused');
+  await expect(page.locator('tbody tr')).not.toContainText('unpriced');
+  await page.locator('tbody tr').getByRole('link').first().click();
+  await page.getByRole('table', { name: 'Captures' }).getByRole('link').click();
+  await expect(page.getByRole('region', { name: 'Failure', exact: true })).toContainText(message);
+});

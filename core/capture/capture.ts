@@ -155,4 +155,6 @@ export interface Capture extends Scores {
   conversation: Message[];
   tool_calls: ToolCall[];
   assertions: AssertionResult[];
+  /** What the call as a whole ended in, uncut. */
+  error: string | null;
 }

@@ -91,6 +91,7 @@ export function readCapture(record: CaptureRecord): Capture {
     conversation,
     tool_calls,
     assertions,
+    error,
     ...scoreCapture({ tool_calls, assertions, error }),
   };
 }

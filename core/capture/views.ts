@@ -66,6 +66,8 @@ export interface CaptureDetail extends CaptureSummary {
   prompt: string | null;
   trial: number | null;
   text: string;
+  /** The provider's error in full, of which `failure` has the start. */
+  error: string | null;
   conversation: Message[];
   tool_calls: ToolCall[];
   assertions: AssertionResult[];

@@ -51,6 +51,7 @@ export async function getCapture(actor: Actor, id: string): Promise<CaptureDetai
     prompt: trial?.prompt_id ?? record?.prompt ?? null,
     trial: trial?.trial ?? record?.trial ?? null,
     text: capture?.text ?? '',
+    error: capture?.error ?? null,
     conversation: capture?.conversation ?? [],
     tool_calls: capture?.tool_calls ?? [],
     assertions: (capture ?? trial)?.assertions ?? [],

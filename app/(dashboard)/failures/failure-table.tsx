@@ -8,7 +8,7 @@ import { Time } from '@/components/viewer/time';
 import type { FailureGroup } from '@/core/failures/cause';
 import { causeContext, causeTitle } from '@/core/failures/wording';
 import { type formatUsd, usdColumn } from '@/core/format/money';
-import { formatCount } from '@/core/format/number';
+import { formatCount, UNKNOWN } from '@/core/format/number';
 import { FixGroupButton } from './fix-group-button';
 
 const columnsWith = (usd: typeof formatUsd): Column<FailureGroup>[] => [
@@ -26,7 +26,14 @@ const columnsWith = (usd: typeof formatUsd): Column<FailureGroup>[] => [
     ),
   },
   { id: 'captures', header: 'Captures', numeric: true, cell: ({ captures }) => formatCount(captures) },
-  { id: 'wasted', header: 'Wasted', numeric: true, from: 'sm', cell: ({ wasted_usd }) => usd(wasted_usd) },
+  {
+    id: 'wasted',
+    header: 'Wasted',
+    numeric: true,
+    from: 'sm',
+    // A refused call reports no usage, which is not the same as lacking a price.
+    cell: ({ kind, wasted_usd }) => (wasted_usd === null && kind === 'provider' ? UNKNOWN : usd(wasted_usd)),
+  },
   { id: 'first', header: 'First seen', from: 'md', cell: ({ first_seen }) => <Time value={first_seen} /> },
   { id: 'last', header: 'Last seen', from: 'md', cell: ({ last_seen }) => <Time value={last_seen} /> },
   { id: 'fix', header: 'Fix', hideHeader: true, from: 'md', cell: (group) => <FixGroupButton group={group} /> },

@@ -55,6 +55,7 @@ export const capture = shape<CaptureDetail>(
   'Capture',
   {
     text: text.describe('The reply'),
+    error: maybeText.describe("The provider's error in full"),
     tool_calls: z.array(toolCall),
     assertions: z.array(z.object({ type: text, passed: z.boolean().nullable() })).describe('With their own settings'),
     context: z

@@ -25,16 +25,18 @@ export function FailureView({ capture }: { capture: CaptureDetail }): ReactNode 
   const calls = capture.tool_calls.filter((call) => call.error !== null);
   const assertions = capture.assertions.filter(hasFailed);
   if (!failure && !record?.errored) return null;
+  // The stored message is an excerpt, and without content it only names the kind of failure.
+  const message = record && (capture.error ?? failure?.message);
   return (
     <section aria-label="Failure" className="mb-4 flex flex-col gap-2">
       {failure && (
         <Notice tone="bad" title={headline(failure, capture)}>
-          {!(failure.kind === 'assertion' && assertions.length > 0) && <LongText text={failure.message} />}
+          {message && !(failure.kind === 'assertion' && assertions.length > 0) && <LongText text={message} />}
         </Notice>
       )}
       {record?.errored && (
         <Notice tone="warn" title="This trial could not be served, so it stays out of its run’s scores">
-          {record.errored !== failure?.message && <LongText text={record.errored} />}
+          {record.errored !== message && <LongText text={record.errored} />}
         </Notice>
       )}
       {calls.slice(0, SHOWN_CALLS).map((call, index) => (
