@@ -32,6 +32,9 @@ export function HistoryLines({ points, measure, onOpen }: HistoryLinesProps): Re
   const byId = new Map(points.map((point) => [point.id, point]));
   const isScore = measure === 'score';
 
+  // The tokens of a run that stopped early would read as a saving.
+  const plotted = (point: HistoryPoint): number | null => (isScore || point.complete ? point[measure] : null);
+
   function dot({ cx, cy, index }: { cx?: number; cy?: number; index: number }): ReactNode {
     const point = points[index];
     if (!point || cx == null || cy == null) return null;
@@ -90,7 +93,7 @@ export function HistoryLines({ points, measure, onOpen }: HistoryLinesProps): Re
           isAnimationActive={false}
         />
       )}
-      <Line dataKey={measure} stroke={color} strokeWidth={2} dot={dot} isAnimationActive={false} />
+      <Line dataKey={plotted} connectNulls stroke={color} strokeWidth={2} dot={dot} isAnimationActive={false} />
     </ComposedChart>
   );
 }

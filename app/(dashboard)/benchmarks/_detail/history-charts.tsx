@@ -42,7 +42,7 @@ export function HistoryCharts({ points }: { points: HistoryPoint[] }): ReactNode
           <HistoryLines points={points} measure="score" onOpen={open} />
         </ChartFrame>
       </Card>
-      <Card title="Tokens per run" description="For one trial of each prompt.">
+      <Card title="Tokens per run" description="For one trial of each prompt, in complete runs.">
         <ChartFrame label="Chart of tokens over runs" legend={tokens} height={220}>
           <HistoryLines points={points} measure="tokens" onOpen={open} />
         </ChartFrame>
