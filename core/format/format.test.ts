@@ -63,6 +63,7 @@ describe('times', () => {
 
   it('names the year only where the date could be mistaken', () => {
     expect(formatShortTime('2026-09-04T14:05:00Z', 'UTC', '2027-01-02')).toBe('Sep 4, 14:05');
+    expect(formatShortTime('2026-04-10T14:05:00Z', 'UTC', '2027-01-02')).toBe('Apr 10, 2026');
     expect(formatShortTime('2025-09-04T14:05:00Z', 'UTC', '2026-12-01')).toBe('Sep 4, 2025');
   });
 });

@@ -60,8 +60,8 @@ export function formatDateTime(instant: Instant, zone: string): string {
   return `${formatDay(day)}, ${time}`;
 }
 
-/** Within this much of today, a month and a day can mean only one date. */
-const RECENT_MS = 300 * DAY_MS;
+/** Within this much of today, a month and a day are not mistaken for a date to come. */
+const RECENT_MS = 180 * DAY_MS;
 
 /** `Aug 4, 14:05` if it is recent, else `Aug 4, 2025` */
 export function formatShortTime(instant: Instant, zone: string, now: Instant): string {
