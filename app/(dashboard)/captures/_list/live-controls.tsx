@@ -24,8 +24,8 @@ export function LiveStatus({ tail: { waiting, error }, onShow }: { tail: LiveTai
   return (
     <div role="status" className="sticky top-14 z-10 -mb-4 h-0 pl-4 sm:pl-24 lg:top-2">
       {error ? (
-        <p className="w-fit translate-y-1 rounded-md bg-warn-soft px-2.5 py-1 text-xs font-medium text-warn shadow-lg">
-          {error} The live tail keeps trying, and will catch up.
+        <p className="mr-4 w-fit translate-y-1 rounded-md bg-warn-soft px-2.5 py-1 text-xs font-medium text-warn shadow-lg">
+          {error} The live tail keeps trying.
         </p>
       ) : (
         waiting > 0 && (

@@ -39,9 +39,7 @@ export function RunFigures({ run }: { run: RunListing }): ReactNode {
         <Stat
           label={`pass^${pass_k.length}`}
           value={formatRatio(pass_k.at(-1))}
-          hint={
-            <Lines of={[`All of ${pass_k.length} trials pass`, `From pass^1: ${pass_k.map(formatRatio).join(', ')}`]} />
-          }
+          hint={<Lines of={[`All of ${pass_k.length} trials pass`, `pass^1 is ${formatRatio(pass_k[0])}`]} />}
         />
       )}
       <Stat

@@ -18,6 +18,13 @@ interface PersonActionsProps {
   isViewer: boolean;
 }
 
+function describeChange({ id }: ListedPerson, isViewer: boolean): string {
+  if (id === OWNER.id) return 'The owner is always a server admin, and may do everything in every team.';
+  return isViewer
+    ? 'If you lower your own role, you may need another admin to raise it again. Any API key of your making that can do more than you is revoked.'
+    : 'A change takes effect at once. Any API key of their making that can then do more than they can is revoked.';
+}
+
 function RolesDialog({ person, teams, isViewer }: PersonActionsProps): ReactNode {
   const askAdmin = useAccess().admin && person.id !== OWNER.id;
   function save(form: FormData): Promise<ActionResult<unknown>> {
@@ -31,11 +38,7 @@ function RolesDialog({ person, teams, isViewer }: PersonActionsProps): ReactNode
   return (
     <FormDialog
       title={`Roles of ${person.name}`}
-      description={
-        isViewer
-          ? 'These are your own. You cannot take back a role that you give up, and API keys that you made with more than you keep are revoked.'
-          : 'A change holds at once. API keys that they made with more than their new role are revoked.'
-      }
+      description={describeChange(person, isViewer)}
       trigger={
         <Button size="sm" aria-label={`Change the roles of ${person.name}`}>
           Roles
