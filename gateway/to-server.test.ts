@@ -4,6 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { POST as postCaptures } from '@/app/api/v1/captures/route';
+import { POST as postReports } from '@/app/api/v1/gateways/route';
 import { GET as getMe } from '@/app/api/v1/me/route';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { createKey } from '@/services/access/keys';
@@ -23,10 +24,12 @@ beforeAll(async () => {
   // The dashboard's own route handlers, without the wait for Next to build.
   server.answer = async (request, response) => {
     const body = request.method === 'POST' ? await buffer(request) : undefined;
-    if (body) uploaded += gunzipSync(body);
+    const isUpload = request.url?.includes('/captures');
+    if (body && isUpload) uploaded += gunzipSync(body);
     const headers = request.headers as Record<string, string>;
     const asked = new Request(`${server.url}${request.url}`, { method: request.method, headers, body });
-    const answer = await (body === undefined ? getMe : postCaptures)(asked, { params: Promise.resolve({}) });
+    const route = body === undefined ? getMe : isUpload ? postCaptures : postReports;
+    const answer = await route(asked, { params: Promise.resolve({}) });
     response.writeHead(answer.status).end(await answer.text());
   };
 });
@@ -55,7 +58,7 @@ it("sends captures to the key's team, masked before they leave, and starts no da
   expect(first).toMatchObject({ origin: 'gateway', project: 'shop', input_tokens: 100, ttft_ms: expect.any(Number) });
   expect(uploaded).toContain('Repeat [REDACTED]');
   expect(uploaded).not.toContain(secret.slice(12));
-  await proxy.waitFor(/may not name the team "not-ours"/);
+  await proxy.waitFor(/may not name the team \\"not-ours\\"/);
   await untilStored(proxy.port);
   expect([readdirSync(home), filesUnder(join(home, 'spool'))]).toEqual([['gateways', 'spool'], []]);
 });
