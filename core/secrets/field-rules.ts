@@ -76,7 +76,7 @@ const namedValues: Rule = {
 const URL_SECRET = /([^\s/:@"\\]{0,200}:)([^\s/"\\?#]{1,200})@|(hooks\.slack\.com\/services\/)([\w/]{20,200})/y;
 
 const urlSecrets: Rule = {
-  clue: /:\/\//g,
+  clue: /:\/\/(?=[^\s/"\\]{1,402}@|hooks)/g,
   locate(text, { index }) {
     const [, user, password, hook, path] = matchAt(URL_SECRET, text, index + 3) ?? [];
     const start = index + 3 + (user ?? hook ?? '').length;
