@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { encodeFrame } from '@/adapters/spool/frames';
 import { makePrivateFolder, readSegment, segmentPath, writeSegment } from '@/adapters/spool/segment-files';
@@ -54,7 +55,8 @@ test.each(['user', 'session'])("a deleted %s's calls leave every spool, and are 
   await deliver([await spool(tempFolder(), { team }, calls.slice(0, 1))]);
   const [stored] = (await listCaptures(admin)).items;
   const local = await spool(here, { team }, [...calls.slice(1, 2), ...markedConversation('other', { user: 'bo' })]);
-  await spool(here, { team }, calls.slice(2));
+  // The last call sorts before the one that it follows, as it may where two gateways share a folder.
+  renameSync(await spool(here, { team }, calls.slice(2)), join(dirname(local), '1-0-1.calls'));
   await spool(elsewhere, { team }, calls.slice(1));
 
   await deleteCaptures(admin, { kind, target: kind === 'user' ? 'ada' : stored?.session, confirm: true });

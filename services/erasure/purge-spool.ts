@@ -18,11 +18,9 @@ async function readCall(team: string, { facts, request, response }: Frame): Prom
   return prepare(request, response).catch(() => prepare(Buffer.alloc(0), Buffer.alloc(0)));
 }
 
-/**
- * Overwrites the team's deleted calls in this data folder's spool, whether or not its gateway runs. A gateway elsewhere
- * removes its own when it delivers them, and they are turned away.
- */
-export async function purgeSpool(team: string): Promise<void> {
+/** Goes through the spool once, and counts the calls that it overwrote. */
+async function purgeOnce(team: string): Promise<number> {
+  let purged = 0;
   for (const path of await waitingSegments()) {
     await blankCalls(path, async (frames) => {
       const calls: (PreparedCapture<string> & { frame: Frame })[] = [];
@@ -30,7 +28,19 @@ export async function purgeSpool(team: string): Promise<void> {
         const call = await readCall(team, frame);
         if (call) calls.push({ ...call, frame });
       }
-      return [...(await findDeleted(pg(), team, calls))].map(({ frame }) => frame);
+      const deleted = await findDeleted(pg(), team, calls);
+      purged += deleted.size;
+      return [...deleted].map(({ frame }) => frame);
     });
   }
+  return purged;
+}
+
+/**
+ * Overwrites the team's deleted calls in this data folder's spool, whether or not its gateway runs. A gateway elsewhere
+ * removes its own when it delivers them, and they are turned away.
+ */
+export async function purgeSpool(team: string): Promise<void> {
+  // A call may be known only through the one before it, which another gateway may have spooled later.
+  if ((await purgeOnce(team)) > 0) await purgeSpool(team);
 }
