@@ -103,6 +103,13 @@ export interface ToolCall {
   error: string | null;
   duration_ms: number | null;
   duration_estimated: boolean;
+  /**
+   * In a trial: one of the agent's own tools, such as its shell, or a look for a skill file that is not there. It scores
+   * 1 whatever came of it, since the assertions judge that.
+   */
+  own?: boolean;
+  /** What the client calls this tool, where `name` is the built-in agent's name for it. */
+  client_name?: string;
 }
 
 export interface AssertionResult {

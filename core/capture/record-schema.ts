@@ -72,6 +72,8 @@ const toolCallSchema = fields(
     error: z.union([text, flag, z.looseObject({}).transform((error) => JSON.stringify(error))]).nullish(),
     duration_ms: milliseconds.nullish(),
     duration_estimated: flag.optional(),
+    own: flag.optional(),
+    client_name: name.optional(),
   },
   ['error', 'duration_ms'],
 );

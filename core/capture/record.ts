@@ -34,6 +34,8 @@ export interface ToolCallRecord {
   error?: string | boolean | null;
   duration_ms?: number | null;
   duration_estimated?: boolean;
+  own?: boolean;
+  client_name?: string;
 }
 
 /** A tool that began a trial behind `search_tools`. */

@@ -85,5 +85,7 @@ export function recordedToolCall(record: ToolCallRecord): ToolCall {
     error: asText(record.error) ?? errorOfResult({ text: result ?? '', is_error: flag }),
     duration_ms: asNumber(record.duration_ms),
     duration_estimated: record.duration_estimated === true,
+    ...(record.own && { own: true }),
+    ...(record.client_name && { client_name: record.client_name }),
   };
 }

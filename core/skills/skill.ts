@@ -10,6 +10,7 @@ export interface SkillFile {
   /** Relative to the skill's folder, with forward slashes. */
   path: string;
   content: Uint8Array;
+  executable?: boolean;
 }
 
 /** The content of a skill's folder at one moment. */

@@ -3,6 +3,10 @@ import type { JsonObject } from '@/core/json';
 export const READ_SKILL = 'read_skill';
 export const HTTP_REQUEST = 'http_request';
 export const SEARCH_TOOLS = 'search_tools';
+export const BASH = 'bash';
+export const READ_FILE = 'read_file';
+export const WRITE_FILE = 'write_file';
+export const EDIT_FILE = 'edit_file';
 
 export interface ToolSpec {
   name: string;
@@ -20,6 +24,8 @@ export interface ToolOutcome {
   error: string | null;
   /** Set when the call never reached a tool: the caller refused it, or no mock had an answer. */
   withheld?: 'refused' | 'unmocked';
+  /** See `ToolCall`. */
+  own?: boolean;
 }
 
 /** Built-in tools, an MCP server or mocks. `call` never throws because a tool failed. */
