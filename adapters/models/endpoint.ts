@@ -21,10 +21,12 @@ export interface Endpoint extends WireTarget {
   dialect: DialectName;
   wire: Wire;
   key: string | undefined;
+  /** The key is a coding client's bearer token. */
+  is_token: boolean;
   requests_per_minute: number | null;
 }
 
-function keyOf({ api_key_env }: Provider, model: string): string | undefined {
+function keyOf(api_key_env: string | null, model: string): string | undefined {
   if (!api_key_env) return undefined;
   const key = process.env[api_key_env]?.trim();
   if (!key) throw new SkillgaugeError('invalid', `The model ${model} needs a key: set ${api_key_env}.`);
@@ -34,17 +36,23 @@ function keyOf({ api_key_env }: Provider, model: string): string | undefined {
   return key;
 }
 
-export function findEndpoint(model: string): Endpoint {
+export function providerOf(model: string): { provider: Provider; name: string } {
   const providers = resolveProviders(loadSettings(), process.env, ...gatewayPorts());
   const parts = splitModelName(model, [...providers.keys()]);
-  const provider = providers.get(parts.provider) as Provider;
+  return { provider: providers.get(parts.provider) as Provider, name: parts.name };
+}
+
+/** With `token_variable`, that variable signs the calls in place of the provider's key. */
+export function findEndpoint(model: string, token_variable: string | null = null): Endpoint {
+  const { provider, name } = providerOf(model);
   return {
     provider: provider.name,
     base_url: provider.base_url,
-    model: parts.name,
+    model: name,
     dialect: provider.api,
     wire: WIRES[provider.api],
-    key: keyOf(provider, model),
+    key: keyOf(token_variable ?? provider.api_key_env, model),
+    is_token: token_variable !== null,
     requests_per_minute: provider.requests_per_minute,
   };
 }

@@ -1,5 +1,6 @@
-import type { Exchange } from '@/core/capture/capture';
+import type { DialectName, Exchange } from '@/core/capture/capture';
 import type { ExchangeRecord } from '@/core/capture/record';
+import type { JsonObject } from '@/core/json';
 import type { ToolSpec } from '@/core/tools/tool-source';
 
 export type ModelTool = Pick<ToolSpec, 'name' | 'description' | 'input_schema'>;
@@ -25,6 +26,18 @@ export interface ModelCall {
   max_output_tokens?: number;
 }
 
+/** A request that an agent's own program wrote. It is signed, and sent as it is. */
+export interface ClientRequest {
+  dialect: DialectName;
+  /** With its API version and query, such as `/v1/messages?beta=true`. */
+  path: string;
+  /** Without credentials. */
+  headers: Record<string, string>;
+  body: JsonObject;
+  /** It asks another model than the run's, or only counts tokens, so its failure says nothing of other calls. */
+  incidental: boolean;
+}
+
 export interface ModelFailure {
   /**
    * `context`: the conversation outgrew the model, which is the agent's own doing. `unserved`: no answer after every
@@ -43,11 +56,13 @@ export interface ModelAnswer {
   failure: ModelFailure | null;
   /** How long a rate limit held the call back, which is no part of the model's own time. */
   waited_ms?: number;
+  /** For a `ClientRequest`: what to answer the client with. */
+  response?: { status: number; content_type: string; text: string };
 }
 
 export interface ModelClient {
   /** The model as the user named it. */
   model: string;
   /** A provider's refusal is a `failure`. It rejects only when `signal` aborts or a spending cap stops it. */
-  call(call: ModelCall, signal?: AbortSignal): Promise<ModelAnswer>;
+  call(call: ModelCall | ClientRequest, signal?: AbortSignal): Promise<ModelAnswer>;
 }
