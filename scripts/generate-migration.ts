@@ -1,24 +1,19 @@
-// Rewrites the one initial migration from db/schema. Once a release is out, add migrations with drizzle-kit instead.
-import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+// Adds a migration for what changed in db/schema. With --custom it adds an empty one, for SQL that moves data.
+import { spawnSync } from 'node:child_process';
+import { parseArgs } from 'node:util';
 
-const DRAFT = 'node_modules/.cache/skillgauge-migration';
-const SQL_FILE = '0000_initial.sql';
-
-rmSync(DRAFT, { recursive: true, force: true });
-const options = ['--dialect=postgresql', '--schema=./db/schema/*.ts', `--out=${DRAFT}`, '--name=initial'];
-const log = execFileSync(process.execPath, ['node_modules/drizzle-kit/bin.cjs', 'generate', ...options]);
-// drizzle-kit exits with 0 even when the schema does not load.
-if (!existsSync(`${DRAFT}/${SQL_FILE}`)) throw new Error(`No migration was generated.\n${log}`);
-appendFileSync(`${DRAFT}/${SQL_FILE}`, `--> statement-breakpoint\n${readFileSync('db/schema/tuning.sql', 'utf8')}`);
-
-const current = existsSync(`drizzle/${SQL_FILE}`) ? readFileSync(`drizzle/${SQL_FILE}`, 'utf8') : '';
-if (current === readFileSync(`${DRAFT}/${SQL_FILE}`, 'utf8')) {
-  console.log('The migration is up to date.');
-} else {
-  mkdirSync('drizzle/meta', { recursive: true });
-  for (const file of [SQL_FILE, 'meta/0000_snapshot.json', 'meta/_journal.json']) {
-    renameSync(`${DRAFT}/${file}`, `drizzle/${file}`);
-  }
-  console.log(`Wrote drizzle/${SQL_FILE}. Data folders made with the old one must be deleted.`);
+const { values, positionals } = parseArgs({ options: { custom: { type: 'boolean' } }, allowPositionals: true });
+const [name = ''] = positionals;
+if (positionals.length !== 1 || !/^[a-z][a-z0-9_-]*$/.test(name)) {
+  console.error('Name the migration in lower case: npm run db:generate -- NAME [--custom]');
+  process.exit(2);
 }
+
+const options = ['--dialect=postgresql', '--schema=./db/schema/*.ts', '--out=drizzle', `--name=${name}`];
+if (values.custom) options.push('--custom');
+// It keeps the terminal, where it asks whether a column was renamed. It exits with 0 even when the schema does not load.
+const { status, stderr } = spawnSync(process.execPath, ['node_modules/drizzle-kit/bin.cjs', 'generate', ...options], {
+  stdio: ['inherit', 'inherit', 'pipe'],
+});
+process.stderr.write(stderr);
+process.exitCode = status === 0 && stderr.length === 0 ? 0 : 1;

@@ -1,5 +1,6 @@
 import postgres from 'postgres';
 import { expect, onTestFinished, test } from 'vitest';
+import journal from '@/drizzle/meta/_journal.json';
 import { questions } from '@/testing/benchmark-workspace';
 import { startMockProvider } from '@/testing/mock-provider';
 import { runCli, startCli } from '@/testing/run-cli';
@@ -26,7 +27,7 @@ test('two of each role start at once on an empty database, and serve as one', { 
     started.map(async (role, index) => (await role.waitFor(READY[roles[index]]))[1]),
   );
   const [one, other] = [link, otherLink].map((url) => new URL(url).origin);
-  expect(await sql`select from drizzle.__drizzle_migrations`).toHaveLength(1);
+  expect(await sql`select from drizzle.__drizzle_migrations`).toHaveLength(journal.entries.length);
   expect(await sql`select from workers`).toHaveLength(2);
 
   const signedIn = await fetch(link, { redirect: 'manual' });
