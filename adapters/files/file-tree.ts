@@ -6,6 +6,8 @@ export interface TreeEntry {
   size: number;
   /** Its path with every link resolved. */
   real: string;
+  /** Unset where files have no such mode. */
+  executable?: boolean;
 }
 
 /** Files under absolute paths, as they are on disk or as they were in a commit. */
@@ -18,6 +20,8 @@ export interface FileTree {
   read(file: TreeEntry): Promise<Uint8Array>;
 }
 
+export const HAS_FILE_MODES = process.platform !== 'win32';
+
 const NOT_THERE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
 
 export const diskTree: FileTree = {
@@ -26,7 +30,9 @@ export const diskTree: FileTree = {
     try {
       const stats = await stat(path);
       if (!stats.isFile() && !stats.isDirectory()) return null;
-      return { kind: stats.isFile() ? 'file' : 'folder', size: stats.size, real: await realpath(path) };
+      // As in git, the owner's bit decides.
+      const executable = HAS_FILE_MODES ? (stats.mode & 0o100) !== 0 : undefined;
+      return { kind: stats.isFile() ? 'file' : 'folder', size: stats.size, real: await realpath(path), executable };
     } catch (error) {
       if (NOT_THERE.has(systemCode(error))) return null;
       throw error;

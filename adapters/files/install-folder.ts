@@ -2,7 +2,8 @@ import { cp, lstat, mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { dataFolder, workspaceRoot } from '@/adapters/env';
-import type { InstallFile } from '@/adapters/git/repository-skills';
+import type { SkillFile } from '@/core/skills/skill';
+import { diskTree } from './file-tree';
 
 /** Where each agent looks for its user's skills. */
 const AGENT_HOMES = {
@@ -19,9 +20,10 @@ export function skillsFolder(agent?: Agent): string {
 }
 
 /** `same` if the folder has these very files, whatever else the user has put beside them. */
-export async function compareFolder(folder: string, files: InstallFile[]): Promise<'absent' | 'same' | 'different'> {
+export async function compareFolder(folder: string, files: SkillFile[]): Promise<'absent' | 'same' | 'different'> {
   if ((await lstat(folder).catch(() => null)) === null) return 'absent';
-  for (const { path, content } of files) {
+  for (const { path, content, executable } of files) {
+    if ((await diskTree.find(join(folder, path)))?.executable !== executable) return 'different';
     if (!(await readFile(join(folder, path)).catch(() => null))?.equals(content)) return 'different';
   }
   return 'same';
@@ -37,7 +39,7 @@ export async function backUpFolder(folder: string): Promise<string> {
 }
 
 /** Writes the files aside and moves them into place whole, so that no agent sees half a skill. */
-export async function writeFolder(folder: string, files: InstallFile[], replace: boolean): Promise<void> {
+export async function writeFolder(folder: string, files: SkillFile[], replace: boolean): Promise<void> {
   await mkdir(dirname(folder), { recursive: true });
   const staging = await mkdtemp(join(dirname(folder), '.installing-'));
   try {

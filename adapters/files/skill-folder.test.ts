@@ -1,4 +1,4 @@
-import { symlinkSync, truncateSync } from 'node:fs';
+import { chmodSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { tempFolder } from '@/testing/temp-folder';
@@ -76,4 +76,53 @@ it('names the file and the limit that a skill is over', async () => {
     code: 'too_large',
     message: expect.stringContaining('1 MB'),
   });
+});
+
+it('leaves out what a benchmark in the folder brings into its trials, unless SKILL.md refers to it', async () => {
+  const root = tempFolder({
+    'SKILL.md': `${SKILL}Run \`./scripts/total.sh\`, then checks/lint.sh. Read the input, and old-sales.csv.`,
+    'scripts/total.sh': '',
+    'scripts/helper.sh': '',
+    'checks/lint.sh': '',
+    'checks/verify.sh': '',
+    'input/a.csv': '',
+    'sales.csv': '',
+    'answer.txt': '42',
+    'notes.md': '',
+    'tests/benchmark.yaml': `
+      files: [../input, ../scripts, .., ../.., missing]
+      common_asserts: [{ type: command, run: "true", files: ../answer.txt }]
+      prompts:
+        - { text: Go, files: ../sales.csv, asserts: [{ type: command, run: sh verify.sh, files: [../checks/] }] }
+      agent: codex`.replaceAll('\n      ', '\n'),
+  });
+  symlinkSync('answer.txt', join(root, 'alias.txt'));
+  expect(await pathsIn(root)).toEqual([
+    'SKILL.md',
+    'checks/lint.sh',
+    'notes.md',
+    'scripts/helper.sh',
+    'scripts/total.sh',
+  ]);
+});
+
+it("does not count a benchmark's inputs towards the limits", async () => {
+  const root = tempFolder({
+    'SKILL.md': SKILL,
+    'tests.yaml': 'model: m\nfiles: input\nprompts: []',
+    ...Object.fromEntries(Array.from({ length: 2001 }, (_, n) => [`input/${n}`, ''])),
+  });
+  truncateSync(join(root, 'input/0'), 2 ** 26);
+  expect(await pathsIn(root)).toEqual(['SKILL.md']);
+});
+
+it("changes the hash with a script's mode, and not with that of SKILL.md", async () => {
+  const root = tempFolder({ 'SKILL.md': SKILL, 'run.sh': '' });
+  const { hash } = await readSkillFolder(root);
+  chmodSync(join(root, 'SKILL.md'), 0o755);
+  expect((await readSkillFolder(root)).hash).toBe(hash);
+  chmodSync(join(root, 'run.sh'), 0o700);
+  const changed = await readSkillFolder(root);
+  expect(changed.files[1].executable).toBe(true);
+  expect(changed.hash).not.toBe(hash);
 });

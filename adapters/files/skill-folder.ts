@@ -3,7 +3,7 @@ import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
 import { formatBytes } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
 import type { SkillSnapshot } from '@/core/skills/skill';
-import { SKILL_FILE } from '@/core/skills/skill-file';
+import { SKILL_FILE, textOf } from '@/core/skills/skill-file';
 import { snapshotOf } from '@/core/skills/snapshot';
 import { isBelow } from './containment';
 import { diskTree, type FileTree } from './file-tree';
@@ -47,7 +47,8 @@ async function snapshotAt(tree: FileTree, file: string, name: string | undefined
     );
   }
   const alone = basename(file).toLowerCase() !== SKILL_FILE.toLowerCase();
-  const others = alone ? [] : (await readOtherSkillFiles(tree, folder)).filter(({ path }) => path !== basename(file));
-  const files = [{ path: SKILL_FILE, content: await tree.read(main) }, ...others];
+  const content = await tree.read(main);
+  const others = alone ? [] : await readOtherSkillFiles(tree, folder, textOf(content) ?? '');
+  const files = [{ path: SKILL_FILE, content }, ...others.filter(({ path }) => path !== basename(file))];
   return snapshotOf(files, name, alone ? parse(file).name : basename(dirname(file)));
 }

@@ -1,9 +1,10 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { isBelow } from '@/adapters/files/containment';
-import { diskTree, type FileTree, type TreeEntry } from '@/adapters/files/file-tree';
+import { diskTree, type FileTree, HAS_FILE_MODES, type TreeEntry } from '@/adapters/files/file-tree';
 import { runGit } from './run-git';
 
 export const LINK_MODE = '120000';
+const EXECUTABLE_MODE = '100755';
 const MAX_LINKS = 20;
 
 interface GitObject {
@@ -40,8 +41,9 @@ export function commitTree(root: string, commit: string, ref: string): FileTree 
 
     const object = (await childrenOf(parent.id)).get(basename(path));
     if (object === undefined || object.type === 'commit') return null;
+    const executable = HAS_FILE_MODES ? object.mode === EXECUTABLE_MODE : undefined;
     if (object.mode !== LINK_MODE)
-      return { kind: object.type === 'tree' ? 'folder' : 'file', size: object.size, real, id: object.id };
+      return { kind: object.type === 'tree' ? 'folder' : 'file', size: object.size, real, id: object.id, executable };
     const target = (await runGit(root, ['cat-file', 'blob', object.id])).toString();
     return links < MAX_LINKS ? find(resolve(parent.real, target), links + 1) : null;
   }

@@ -10,18 +10,12 @@ import { SKILL_FILE } from '@/core/skills/skill-file';
 import { commitTree, LINK_MODE, listObjects } from './commit-tree';
 import type { FetchedCommit } from './fetch-commit';
 
-export interface InstallFile extends SkillFile {
-  executable: boolean;
-}
-
 export interface Repository {
   /** The folders that hold a skill, those in dot-folders last; `.` is the root. */
   folders: string[];
   /** A skill's files less dotfiles and submodules, with a copy in place of each link. Throws if a link leads outside. */
-  filesOf(folder: string): Promise<InstallFile[]>;
+  filesOf(folder: string): Promise<SkillFile[]>;
 }
-
-const EXECUTABLE_MODE = '100755';
 
 function skillFolders(paths: string[]): string[] {
   const all = new Set(
@@ -38,7 +32,7 @@ export async function openRepository({ root, commit }: FetchedCommit): Promise<R
   const objects = await listObjects(root, commit, ['-r']);
   const tree = commitTree(root, commit, commit);
 
-  async function filesOf(folder: string): Promise<InstallFile[]> {
+  async function filesOf(folder: string): Promise<SkillFile[]> {
     const found: Array<{ path: string; entry: TreeEntry }> = [];
     let [count, bytes] = [0, 0];
     async function walk(inRepository: string, inSkill: string, above: string[]): Promise<void> {
@@ -66,7 +60,7 @@ export async function openRepository({ root, commit }: FetchedCommit): Promise<R
     return pLimit(8).map(found, async ({ path, entry }) => ({
       path,
       content: await tree.read(entry),
-      executable: objects.get(shownPath(entry.real, root))?.mode === EXECUTABLE_MODE,
+      executable: entry.executable,
     }));
   }
 

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { readSkillFolder } from '@/adapters/files/skill-folder';
 import { getRun } from '@/services/runs/get-run';
 import { listRuns } from '@/services/runs/list-runs';
 import { followsSkill, questions, SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
@@ -33,6 +34,21 @@ function hangOnThird() {
 }
 
 describe('run', SLOW, () => {
+  it("keeps results that it leaves in a skill's folder out of the skill", async () => {
+    ws.write({ skills: SKILLS, prompts: questions(2) });
+    const inSkill = (name: string) => join(ws.folder, 'guide', name);
+    writeFileSync(inSkill('data.jsonl'), '{"trial": 1, "prompt": "Hi"}\n{"trial": 2}\n');
+    const files = ['--junit', inSkill('a.xml'), '--markdown', inSkill('b.md'), '--out', inSkill('c')];
+    writeFileSync(inSkill('d'), (await run(...files, '--name', 'one', '--json')).stdout);
+    writeFileSync(inSkill('e'), (await run('--name', 'two')).stdout);
+    const compare = ['compare', 'one', 'two', '--json', '--markdown', inSkill('f')];
+    writeFileSync(inSkill('g'), (await runCli(compare, place())).stdout);
+
+    expect(readdirSync(inSkill('.'))).toHaveLength(9);
+    expect((await readSkillFolder(inSkill('.'))).files.map(({ path }) => path)).toEqual(['SKILL.md', 'data.jsonl']);
+    expect((await newest()).skills).toMatchObject([{ version: 1 }]);
+  });
+
   it('reports each assertion, and writes JUnit, Markdown and captures', async () => {
     ws.provider.script = ({ prompt }) => (prompt === 'Question 1' ? 'Fine.' : '<b>@all</b> `no` | \x1b[2J');
     ws.write({ prompts: questions(2) });

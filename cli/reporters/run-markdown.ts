@@ -16,6 +16,8 @@ const MOST_FINDINGS = 3;
 
 const OUTCOMES = { [EXIT.fine]: '✅ Passed', [EXIT.checkFailed]: '❌ Failed', [EXIT.couldNotRun]: '⚠️ No result' };
 
+export const UNFINISHED_REPORT = `## ${OUTCOMES[EXIT.couldNotRun]}: ${quoted('the command did not finish')}\n`;
+
 function promptItem(prompt: PromptSummary, trials: TrialResult[]): string {
   const failed = tallyAssertions(trials).flatMap(({ label, failure }) =>
     failure ? `${quoted(label)}: expected ${quoted(failure.expected ?? '')}, got ${quoted(failure.actual ?? '')}` : [],

@@ -1,6 +1,6 @@
 import pc from 'picocolors';
 import { safeText } from '@/cli/output';
-import type { DiffLine, FileDiff, SkillDiff } from '@/core/skills/skill-diff';
+import { type DiffLine, describeModeChange, type FileDiff, type SkillDiff } from '@/core/skills/skill-diff';
 
 const STYLES = {
   context: { mark: ' ', colour: String },
@@ -14,8 +14,11 @@ export function describeSkillDiff({ files }: SkillDiff): string {
   return files.flatMap(fileLines).join('\n');
 }
 
-function fileLines({ path, status, binary, added, removed, hunks }: FileDiff): string[] {
-  const summary = `${status}, ${binary ? 'not text' : `+${added} -${removed}`}`;
+function fileLines(file: FileDiff): string[] {
+  const { path, status, binary, added, removed, hunks } = file;
+  const summary = [status, describeModeChange(file), binary ? 'not text' : `+${added} -${removed}`]
+    .filter(Boolean)
+    .join(', ');
   const title = `${pc.bold(safeText(path))} ${pc.dim(`(${summary})`)}`;
   return [title, ...hunks.flatMap(({ header, lines }) => [pc.cyan(header), ...lines.map(lineText)])];
 }

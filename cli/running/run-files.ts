@@ -1,10 +1,10 @@
 import { createWriteStream } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { junitReport } from '@/cli/reporters/run-junit';
-import { markdownReport } from '@/cli/reporters/run-markdown';
+import { markdownReport, UNFINISHED_REPORT } from '@/cli/reporters/run-markdown';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { RunListing } from '@/core/benchmark/run';
 import type { Gate } from './gate';
@@ -31,6 +31,8 @@ export async function prepareFiles({ out, junit, markdown }: FileOptions): Promi
     await mkdir(dirname(file), { recursive: true });
     await writeFile(file, '');
   }
+  // An empty file could not be told from one of a skill's own.
+  if (markdown && (await stat(markdown)).isFile()) await writeFile(markdown, UNFINISHED_REPORT);
 }
 
 async function writeCaptures(folder: string, { id, name }: RunListing): Promise<void> {

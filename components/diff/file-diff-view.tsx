@@ -6,7 +6,7 @@ import { Badge } from '@/components/ui/badge';
 import { Disclosure } from '@/components/ui/disclosure';
 import { formatCount, plural } from '@/core/format/number';
 import { type Stretch, stretchesOf } from '@/core/skills/diff-layout';
-import type { FileDiff } from '@/core/skills/skill-diff';
+import { describeModeChange, type FileDiff } from '@/core/skills/skill-diff';
 import { type DiffLayout, DiffLines } from './diff-lines';
 
 const STEP_LINES = 400;
@@ -50,6 +50,8 @@ interface FileDiffViewProps {
 
 export function FileDiffView({ file, layout, text, defaultOpen }: FileDiffViewProps): ReactNode {
   const stretches = useMemo(() => stretchesOf(file, text), [file, text]);
+  const mode = describeModeChange(file);
+  const noLines = file.status === 'changed' ? 'Its text is the same.' : 'An empty file.';
   return (
     <Disclosure
       defaultOpen={defaultOpen}
@@ -58,6 +60,7 @@ export function FileDiffView({ file, layout, text, defaultOpen }: FileDiffViewPr
         <>
           <code className="truncate text-xs font-semibold">{file.path}</code>
           {file.status !== 'changed' && <Badge className="capitalize">{file.status}</Badge>}
+          {mode && <Badge>{mode}</Badge>}
           <span className="flex-1" />
           {!file.binary && <LineCounts {...file} />}
         </>
@@ -68,7 +71,7 @@ export function FileDiffView({ file, layout, text, defaultOpen }: FileDiffViewPr
           <StretchView key={index} stretch={stretch} layout={file.status === 'changed' ? layout : 'unified'} />
         ))}
         {stretches.length === 0 && (
-          <p className="px-4 py-2 font-sans text-muted">{file.binary ? 'Not a text file.' : 'An empty file.'}</p>
+          <p className="px-4 py-2 font-sans text-muted">{file.binary ? 'Not a text file.' : noLines}</p>
         )}
       </div>
     </Disclosure>

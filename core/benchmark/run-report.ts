@@ -16,7 +16,7 @@ const relativePath = z
 const skillSchema = z.strictObject({
   name: z.string().min(1).max(200),
   files: z
-    .array(z.strictObject({ path: relativePath, content: z.base64() }))
+    .array(z.strictObject({ path: relativePath, content: z.base64(), executable: z.boolean().optional() }))
     .max(LIMITS.skillFolderFiles)
     .refine((files) => new Set(files.map(({ path }) => path)).size === files.length, 'a file is listed twice'),
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyPatch } from 'diff';
 import fc from 'fast-check';
@@ -10,6 +10,7 @@ import { corpusPath, describeCorpus } from '@/testing/corpus';
 import { tempFolder } from '@/testing/temp-folder';
 import { diffSkills } from './diff-skills';
 import { skillPatch } from './skill-patch';
+import { snapshotOf } from './snapshot';
 
 const skill = (text) => skillOf({ 'SKILL.md': text });
 const linesOf = (diff) => diff.files.flatMap((file) => file.hunks.flatMap((hunk) => hunk.lines));
@@ -105,4 +106,21 @@ describeCorpus('published histories', () => {
       expectLinesFromTheTexts(from, to);
     }
   });
+});
+
+it('shows a change of mode alone, and writes it into the patch', () => {
+  const version = (text, executable) =>
+    snapshotOf([
+      { path: 'SKILL.md', content: Buffer.from(text) },
+      { path: 'run it.sh', content: Buffer.from('true\n'), executable },
+    ]);
+  expect(diffSkills(version('a\n', true), version('a\n', false)).files).toMatchObject([
+    { path: 'run it.sh', status: 'changed', executable: false, hunks: [] },
+  ]);
+  expect(diffSkills(version('a\n', undefined), version('a\n', true)).files).toEqual([]);
+
+  const folder = tempFolder({ 'SKILL.md': 'a\n', 'run it.sh': 'true\n' });
+  execFileSync('git', ['apply'], { cwd: folder, input: skillPatch(version('a\n', false), version('b\n', true)) });
+  expect(readFileSync(join(folder, 'SKILL.md'), 'utf8')).toBe('b\n');
+  expect(statSync(join(folder, 'run it.sh')).mode & 0o100).toBe(0o100);
 });

@@ -13,8 +13,11 @@ const KINDS: Record<string, DiffLine['kind']> = { ' ': 'context', '-': 'removed'
 export function diffSkills(from: SkillSnapshot, to: SkillSnapshot): SkillDiff {
   const budget = { steps: MARK_STEPS };
   const files = changedFiles(from, to)
-    .map((file) => diffFile(file, budget))
-    .filter(({ status, binary, hunks }) => status !== 'changed' || binary || hunks.length > 0);
+    .map((file): FileDiff => ({ ...diffFile(file, budget), executable: file.executable }))
+    .filter(
+      ({ status, binary, hunks, executable }) =>
+        status !== 'changed' || binary || executable !== undefined || hunks.length > 0,
+    );
   const total = (key: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[key], 0);
   return { files, added: total('added'), removed: total('removed') };
 }

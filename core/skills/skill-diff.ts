@@ -23,6 +23,8 @@ export interface FileDiff {
   status: 'added' | 'removed' | 'changed';
   /** Not text, so it has no hunks. */
   binary: boolean;
+  /** Set only if that changed: whether the file is now executable. */
+  executable?: boolean;
   added: number;
   removed: number;
   hunks: DiffHunk[];
@@ -33,4 +35,9 @@ export interface SkillDiff {
   files: FileDiff[];
   added: number;
   removed: number;
+}
+
+export function describeModeChange({ executable }: FileDiff): string | null {
+  if (executable === undefined) return null;
+  return executable ? 'now executable' : 'no longer executable';
 }

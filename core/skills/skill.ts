@@ -10,6 +10,7 @@ export interface SkillFile {
   /** Relative to the skill's folder, with forward slashes. */
   path: string;
   content: Uint8Array;
+  /** Unset for SKILL.md, and where modes are unknown: on Windows, and in a version that 0.1.0 stored. */
   executable?: boolean;
 }
 
@@ -17,6 +18,7 @@ export interface SkillFile {
 export interface SkillSnapshot {
   name: string;
   description: string;
+  /** Of its files' paths and bytes, and of which are executable. */
   hash: string;
   /** The text of SKILL.md. */
   text: string;

@@ -10,6 +10,16 @@ export function hashContent(content: Uint8Array | string): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
+/** The same for two skills that differ only in which files are executable. */
+export function hashWithoutModes(sorted: SkillFile[]): string {
+  return hashContent(sorted.map((file) => `${hashContent(file.content)} ${file.path}\0`).join(''));
+}
+
+/** Whether it is known which of a skill's files are executable. */
+export function hasModes({ files }: SkillSnapshot): boolean {
+  return files.length === 1 || files.some(({ executable }) => executable !== undefined);
+}
+
 /** `name` replaces the one in SKILL.md; `folderName` stands in if SKILL.md has none. Neither changes the hash. */
 export function snapshotOf(files: SkillFile[], name?: string, folderName: string = 'skill'): SkillSnapshot {
   const main = files.find((file) => file.path === SKILL_FILE);
@@ -22,8 +32,12 @@ export function snapshotOf(files: SkillFile[], name?: string, folderName: string
     throw new SkillgaugeError('invalid', `${SKILL_FILE} is not UTF-8 text. Save it as UTF-8, with no NUL characters.`);
   if (text.trim() === '') throw new SkillgaugeError('invalid', `${SKILL_FILE} is empty.`);
 
-  const sorted = files.toSorted((a, b) => (a.path < b.path ? -1 : 1));
-  const hash = hashContent(sorted.map((file) => `${hashContent(file.content)} ${file.path}\0`).join(''));
+  const sorted = files
+    .map((file): SkillFile => (file === main ? { path: file.path, content: file.content } : file))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+  const programs = sorted.flatMap(({ path, executable }) => (executable ? path : []));
+  const plain = hashWithoutModes(sorted);
+  const hash = programs.length === 0 ? plain : hashContent([plain, ...programs].join('\0'));
   const document = parseSkill(text, folderName);
   return { name: name ?? document.name, description: document.description, hash, text, files: sorted };
 }

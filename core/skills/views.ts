@@ -4,6 +4,8 @@ export interface SkillSummary {
   description: string;
   version: number;
   hash: string;
+  /** Null for a version that 0.1.0 stored, until its files have been read again. */
+  hash_with_modes: string | null;
   team: string;
   /** Its SKILL.md, relative to the workspace if inside it. Null if it was never read from this disk. */
   path: string | null;

@@ -29,9 +29,14 @@ export const skillVersions = pgTable(
     /** Null for a candidate. */
     version: integer(),
     hash: text().notNull(),
+    /**
+     * The hash that reading it from disk gives. It differs from `hash` only for a version that was stored without file
+     * modes and has learnt them since, and is null until then.
+     */
+    hash_with_modes: text(),
     description: text().notNull(),
     /** Each file's content is in `skill_files`, under its hash. */
-    files: jsonb().$type<{ path: string; hash: string }[]>().notNull(),
+    files: jsonb().$type<{ path: string; hash: string; executable?: boolean }[]>().notNull(),
     /** The commit that it was imported or installed from. */
     source: text(),
     /** This machine's files or repository have held it, which they have not for one that was only sent or proposed. */
@@ -39,7 +44,7 @@ export const skillVersions = pgTable(
     created_by: text().notNull(),
     created_at: instant().notNull().defaultNow(),
   },
-  (table) => [unique().on(table.skill_id, table.hash), unique().on(table.skill_id, table.version)],
+  (table) => [unique().on(table.skill_id, table.hash_with_modes), unique().on(table.skill_id, table.version)],
 );
 
 /** Most edits touch SKILL.md alone, so versions share their other files. */

@@ -3,6 +3,7 @@ import { and, eq, ne } from 'drizzle-orm';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
+import { changedFiles } from '@/core/skills/changed-files';
 import { db } from '@/db/client';
 import { type LoopRow, loops } from '@/db/schema/loops';
 import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
@@ -35,7 +36,9 @@ async function findUnfinished(actor: Actor, file: string, { team, skill }: LoopO
   if (!loop || (skill !== undefined && skill !== loop.skill)) return null;
   const spec = await loadSpec(await requireRunRow(actor, loop.run_id));
   const pinned = await Promise.all(spec.skill_version_ids.map((id) => getSkillVersion(actor, id)));
-  const isSame = spec.text === text && pinned.every(({ hash }, index) => hash === skills[index]?.snapshot.hash);
+  const isSame =
+    spec.text === text &&
+    pinned.every((version, index) => skills[index] && changedFiles(version, skills[index].snapshot).length === 0);
   return isSame && (await hasDied(actor, loop)) ? loop : null;
 }
 

@@ -4,6 +4,7 @@ import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import type { Proposal } from '@/core/improvement/proposal';
 import { maskSecrets } from '@/core/secrets/mask';
+import { changedFiles } from '@/core/skills/changed-files';
 import { storableText } from '@/core/text';
 import { db, type Transaction } from '@/db/client';
 import type { ProposalRow } from '@/db/schema/proposals';
@@ -55,7 +56,8 @@ async function approveLocked(actor: Actor, id: string): Promise<void> {
   const { team } = row;
   const checkout = await checkoutOf(actor, row);
   // The file holds the edit already if its patch was applied by hand, or an approval died after writing it.
-  const isApplied = row.status === 'pending' && checkout?.snapshot.hash === versions.candidate.hash;
+  const isApplied =
+    row.status === 'pending' && checkout && changedFiles(checkout.snapshot, versions.candidate).length === 0;
   if (checkout && !isApplied) {
     await recordSkillVersion(actor, checkout.snapshot, { team, path: checkout.path });
     row = await requireProposalRow(actor, id);

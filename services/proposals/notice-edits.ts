@@ -11,7 +11,7 @@ import { checkoutOf, currentVersion } from './checkout';
 export async function noticeEdits(condition: SQL | undefined): Promise<void> {
   const { team, skill, run_id, status, base_version_id, created_at } = proposals;
   const rows = await db()
-    .selectDistinctOn([team, skill], { team, skill, run_id, hash: skillVersions.hash })
+    .selectDistinctOn([team, skill], { team, skill, run_id, hash: skillVersions.hash_with_modes })
     .from(proposals)
     .innerJoin(skillVersions, eq(skillVersions.id, base_version_id))
     .where(and(eq(status, 'pending'), condition))

@@ -22,7 +22,11 @@ import { addConfirmation } from './sent-confirmations';
 async function matchSkills(actor: Actor, team: string, sent: RunReport['skills']): Promise<RunSkill[]> {
   const skills: RunSkill[] = [];
   for (const skill of sent) {
-    const files = skill.files.map(({ path, content }) => ({ path, content: Buffer.from(content, 'base64') }));
+    const files = skill.files.map(({ path, content, executable = false }) => ({
+      path,
+      content: Buffer.from(content, 'base64'),
+      executable,
+    }));
     const { id, name, version } = await recordSkillVersion(actor, snapshotOf(files, skill.name), { team });
     skills.push({ name, version, version_id: id });
   }

@@ -50,7 +50,11 @@ async function reportOf(actor: Actor, run: RunRow, { team }: Destination): Promi
     model: run.model ?? '',
     skills: skills.map(({ name, files }) => ({
       name,
-      files: files.map(({ path, content }) => ({ path, content: Buffer.from(content).toString('base64') })),
+      files: files.map(({ path, content, executable }) => ({
+        path,
+        content: Buffer.from(content).toString('base64'),
+        executable: executable || undefined,
+      })),
     })),
     plan: pinned?.plan ?? [],
     planned_trials: run.planned_trials ?? 1,

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { backUpFolder, compareFolder, writeFolder } from '@/adapters/files/install-folder';
 import { shownPath } from '@/adapters/files/shown-path';
-import type { InstallFile } from '@/adapters/git/repository-skills';
 import type { Actor } from '@/core/access/actor';
 import { isBenchmarkFile } from '@/core/benchmark/is-benchmark-file';
+import type { SkillFile } from '@/core/skills/skill';
 import { addSkills } from './add-skills';
 
 export interface CopyOptions {
@@ -21,12 +21,7 @@ interface Copied {
 }
 
 /** Makes `target` hold a skill's files. A folder that differs is replaced only with `force`. */
-export async function copySkill(
-  actor: Actor,
-  target: string,
-  all: InstallFile[],
-  options: CopyOptions,
-): Promise<Copied> {
+export async function copySkill(actor: Actor, target: string, all: SkillFile[], options: CopyOptions): Promise<Copied> {
   const tests = options.benchmarks ? [] : all.filter(({ path, content }) => isBenchmarkFile(basename(path), content));
   const files = all.filter((file) => !tests.includes(file));
   const state = await compareFolder(target, files);

@@ -44,7 +44,7 @@ async function load(condition: SQL | undefined): Promise<SkillVersion | null> {
     .where(and(eq(skillFiles.skill_id, skill_id), inArray(skillFiles.hash, hashes)));
   const byHash = new Map(contents.map(({ hash, content }) => [hash, content]));
   const snapshot = snapshotOf(
-    files.map(({ path, hash }) => ({ path, content: byHash.get(hash) as Buffer })),
+    files.map(({ hash, ...file }) => ({ ...file, content: byHash.get(hash) as Buffer })),
     row.name,
   );
   return { ...snapshot, id, version, team: row.team };

@@ -2,10 +2,11 @@ import { basename, join } from 'node:path';
 import { type Agent, skillsFolder } from '@/adapters/files/install-folder';
 import { shownPath } from '@/adapters/files/shown-path';
 import { withFetchedCommit, withoutCredentials } from '@/adapters/git/fetch-commit';
-import { type InstallFile, openRepository, type Repository } from '@/adapters/git/repository-skills';
+import { openRepository, type Repository } from '@/adapters/git/repository-skills';
 import type { Actor } from '@/core/access/actor';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { type GitSource, parseGitSource } from '@/core/skills/git-source';
+import type { SkillFile } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { validName } from '@/core/skills/skill-name';
 import { snapshotOf } from '@/core/skills/snapshot';
@@ -29,7 +30,7 @@ export interface InstallReport extends AddReport {
 interface Offered {
   name: string;
   hash: string;
-  files: InstallFile[];
+  files: SkillFile[];
 }
 
 async function readOffered(repository: Repository, folder: string, source: GitSource): Promise<Offered> {

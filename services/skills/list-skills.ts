@@ -24,6 +24,7 @@ export async function listSkills(
       description: skillVersions.description,
       version: sql<number>`${skillVersions.version}`,
       hash: skillVersions.hash,
+      hash_with_modes: skillVersions.hash_with_modes,
       team: skills.team,
       path: skills.path,
       created_at: skillVersions.created_at,

@@ -1,9 +1,9 @@
-import { and, eq, sql } from 'drizzle-orm';
+import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
 import { workspaceRoot } from '@/adapters/env';
 import { shownPath } from '@/adapters/files/shown-path';
 import type { Actor } from '@/core/access/actor';
 import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
-import { hashContent } from '@/core/skills/snapshot';
+import { hashContent, hashWithoutModes, hasModes } from '@/core/skills/snapshot';
 import { storableText } from '@/core/text';
 import { db, type Transaction } from '@/db/client';
 import { skillFiles, skills, skillVersions } from '@/db/schema/skills';
@@ -54,7 +54,9 @@ export async function recordSkillVersion(
   const name = storableText(snapshot.name);
   const stored = await db().transaction(async (tx) => {
     const skillId = await lockSkill(tx, team, name);
-    const found = await findOrStore(tx, skillId, snapshot, { created_by: actor.name, ...made });
+    const found =
+      (await findStored(tx, skillId, snapshot, from_disk || Boolean(candidate))) ??
+      (await store(tx, skillId, snapshot, { created_by: actor.name, ...made }));
     if (candidate) return found;
     if (from_disk) await tx.update(skillVersions).set({ from_disk }).where(eq(skillVersions.id, found.id));
     const version = found.version ?? (await giveNumber(tx, skillId, found.id));
@@ -81,30 +83,68 @@ async function lockSkill(tx: Transaction, team: string, name: string): Promise<s
   return (rows[0] as { id: string }).id;
 }
 
-async function findOrStore(
+function listedFiles({ files }: SkillSnapshot): (typeof skillVersions.$inferSelect)['files'] {
+  return files.map(({ path, content, executable }) => ({
+    path: storableText(path),
+    hash: hashContent(content),
+    executable,
+  }));
+}
+
+/**
+ * A version that was stored without file modes is the same as any with its content. It takes the first modes that this
+ * machine sees it with, so an upgrade changes no skill, and a `chmod` after that does.
+ */
+async function findStored(
+  tx: Transaction,
+  skillId: string,
+  snapshot: SkillSnapshot,
+  isLocal: boolean,
+): Promise<Stored | undefined> {
+  const { skill_id, hash, hash_with_modes, created_at } = skillVersions;
+  const find = async (condition: SQL | undefined): Promise<Stored | undefined> =>
+    (
+      await tx
+        .select(STORED)
+        .from(skillVersions)
+        .where(and(eq(skill_id, skillId), condition))
+        .orderBy(created_at)
+    )[0];
+  if (!hasModes(snapshot)) return find(eq(hash, snapshot.hash));
+  const exact = await find(eq(hash_with_modes, snapshot.hash));
+  if (exact) return exact;
+  const modeless = await find(and(eq(hash, hashWithoutModes(snapshot.files)), isNull(hash_with_modes)));
+  if (modeless && isLocal) {
+    const modes = { hash_with_modes: snapshot.hash, files: listedFiles(snapshot) };
+    await tx.update(skillVersions).set(modes).where(eq(skillVersions.id, modeless.id));
+  }
+  return modeless;
+}
+
+async function store(
   tx: Transaction,
   skillId: string,
   snapshot: SkillSnapshot,
   made: Made & { created_by: string },
 ): Promise<Stored> {
-  const [known] = await tx
-    .select(STORED)
-    .from(skillVersions)
-    .where(and(eq(skillVersions.skill_id, skillId), eq(skillVersions.hash, snapshot.hash)));
-  if (known) return known;
-
-  const files = snapshot.files.map(({ path, content }) => ({ path, content, hash: hashContent(content) }));
   await tx
     .insert(skillFiles)
-    .values(files.map(({ hash, content }) => ({ skill_id: skillId, hash, content: Buffer.from(content) })))
+    .values(
+      snapshot.files.map(({ content }) => ({
+        skill_id: skillId,
+        hash: hashContent(content),
+        content: Buffer.from(content),
+      })),
+    )
     .onConflictDoNothing();
   const rows = await tx
     .insert(skillVersions)
     .values({
       skill_id: skillId,
       hash: snapshot.hash,
+      hash_with_modes: hasModes(snapshot) ? snapshot.hash : null,
       description: snapshot.description,
-      files: files.map(({ path, hash }) => ({ path: storableText(path), hash })),
+      files: listedFiles(snapshot),
       ...made,
     })
     .returning(STORED);

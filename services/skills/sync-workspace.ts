@@ -8,6 +8,7 @@ import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import { isSkillgaugeError } from '@/core/errors';
 import { groupBy } from '@/core/group-by';
 import { isUnclosed } from '@/core/skills/parse-skill';
+import { hashWithoutModes } from '@/core/skills/snapshot';
 import type { SkillSummary } from '@/core/skills/views';
 import { may } from '@/services/access/authorize';
 import { getSkill } from './get-skill';
@@ -37,10 +38,11 @@ async function recordEdit(path: string, owner: SkillSummary): Promise<void> {
 /** Returns a notice if the name was taken. */
 async function recordNew(path: string, { team, skills: library }: Library): Promise<string | null> {
   const skill = await readSkill(diskTree, path);
-  const { name, hash } = skill.snapshot;
+  const { name, hash, files } = skill.snapshot;
   const namesake = await findNamesake(skill, library);
   // A copy, as for a second agent, is no other skill.
-  if (namesake && (await getSkill(WORKSPACE, name, team)).versions.some((version) => version.hash === hash))
+  const hashes = [hash, hashWithoutModes(files)];
+  if (namesake && (await getSkill(WORKSPACE, name, team)).versions.some((version) => hashes.includes(version.hash)))
     return null;
   const kept = await recordSkillVersion(
     WORKSPACE,
@@ -62,7 +64,7 @@ async function syncFile(
 ): Promise<string | null> {
   const state = await skillState(path);
   if (quietMs > 0 && Date.now() - state.changed_at < quietMs) return null;
-  const outdated = owners.filter(({ hash }) => hash !== state.hash);
+  const outdated = owners.filter(({ hash, hash_with_modes }) => (hash_with_modes ?? hash) !== state.hash);
   if (owners.length > 0 && outdated.length === 0) return null;
   if (isUnclosed((await readSkill(diskTree, path)).snapshot.text)) {
     return `${shownPath(path, workspaceRoot())}: The frontmatter is never closed. It is taken in once it ends with "---".`;

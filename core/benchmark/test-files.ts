@@ -1,0 +1,47 @@
+import { isSkillgaugeError } from '@/core/errors';
+import { asArray, asObject } from '@/core/json';
+import { parseYaml } from '@/core/yaml/parse-yaml';
+
+/** A file or folder that a benchmark brings into its trials. */
+export interface TestPath {
+  /** As written, relative to the benchmark. */
+  path: string;
+  /** Named by a `command` assertion, and not by `files`. */
+  verifier: boolean;
+}
+
+function pathsIn(value: unknown, verifier: boolean): TestPath[] {
+  const { files, prompts, turns, asserts, common_asserts } = asObject(value);
+  const below = (lists: unknown[], isAssertion: boolean): TestPath[] =>
+    lists.flatMap(asArray).flatMap((item) => pathsIn(item, isAssertion));
+  return [
+    ...[files].flat().flatMap((path) => (typeof path === 'string' ? { path, verifier } : [])),
+    ...below([prompts, turns], false),
+    ...below([asserts, common_asserts], true),
+  ];
+}
+
+/** Read without the schema, so that a mistake elsewhere in the benchmark exposes none of them. */
+export function testPathsOf(benchmarkText: string): TestPath[] {
+  if (!benchmarkText.includes('files')) return [];
+  try {
+    return pathsIn(parseYaml(benchmarkText, '').value, false);
+  } catch (error) {
+    if (isSkillgaugeError(error)) return [];
+    throw error;
+  }
+}
+
+/** Whether a text names this path, and not a longer one. A folder's path ends with a slash. */
+function names(text: string, path: string): boolean {
+  const literal = path.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  return new RegExp(`(?<![\\w.-])${literal}${path.endsWith('/') ? '' : '(?![\\w/-]|\\.\\w)'}`).test(text);
+}
+
+/**
+ * Whether SKILL.md refers to a file that a benchmark brings in through `named`. Both paths are relative to the skill.
+ * A folder of inputs counts as a whole, since a script needs its neighbours; of a verifier's, only the very file does.
+ */
+export function refersTo(skillText: string, file: string, named: TestPath): boolean {
+  return names(skillText, file) || (!named.verifier && names(skillText, `${named.path}/`));
+}
