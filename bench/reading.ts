@@ -1,5 +1,5 @@
 // CPU time of each pure step of ingest, over the recorded traffic: CORPUS_DIR=… npx tsx bench/reading.ts
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DIALECT_NAMES } from '@/core/capture/capture';
 import { readCapture } from '@/core/capture/read-capture';
@@ -24,14 +24,13 @@ function microsecondsEach<T>(items: T[], step: (item: T) => unknown): number {
   return (user + system) / ROUNDS / items.length;
 }
 
-const records = DIALECT_NAMES.flatMap((name) =>
-  readFileSync(join(corpus, 'wire', `${name}.jsonl`), 'utf8')
-    .trim()
-    .split('\n'),
-).map((line): CaptureRecord => {
-  const { request, response } = JSON.parse(line);
-  return { request, response };
-});
+const records = DIALECT_NAMES.map((name) => join(corpus, 'wire', `${name}.jsonl`))
+  .filter(existsSync)
+  .flatMap((file) => readFileSync(file, 'utf8').trim().split('\n'))
+  .map((line): CaptureRecord => {
+    const { request, response } = JSON.parse(line);
+    return { request, response };
+  });
 const lines = records.map((record) => JSON.stringify(record));
 const captures = records.map(readCapture);
 const bytes = Buffer.byteLength(lines.join('')) / lines.length;

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { encodeFrame } from '@/adapters/spool/frames';
+import { countHeaders } from '@/core/dialects/bedrock-converse/usage';
 import { BodyCopy } from '@/core/gateway/body-copy';
 import { type Body, decodeBody } from '@/core/gateway/decode-body';
 import type { Arrival, Labels, RelayedCall } from '@/core/gateway/relayed-call';
@@ -34,6 +35,8 @@ export class Recording {
   private readonly clockStart = performance.now();
   private status = 0;
   private encoding: string | undefined;
+  private awsEvents: true | undefined;
+  private counts: RelayedCall['count_headers'];
   private arrivals: Arrival[] | undefined;
 
   constructor(
@@ -49,7 +52,9 @@ export class Recording {
   begin(status: number, headers: IncomingHttpHeaders): void {
     this.status = status;
     this.encoding = headers['content-encoding']?.toString();
-    if (isStream(this.route.path, headers)) this.arrivals = [];
+    this.awsEvents = String(headers['content-type']).includes('vnd.amazon.eventstream') || undefined;
+    this.counts = countHeaders(headers);
+    if (this.awsEvents || isStream(this.route.path, headers)) this.arrivals = [];
   }
 
   receive(chunk: Buffer): void {
@@ -70,7 +75,8 @@ export class Recording {
       duration_ms: this.elapsed(),
       status: this.status,
       request: { encoding: this.request.headers['content-encoding'], gap_at: this.sent.gapAt },
-      response: { encoding: this.encoding, gap_at: this.received.gapAt },
+      response: { encoding: this.encoding, gap_at: this.received.gapAt, aws_events: this.awsEvents },
+      count_headers: this.counts,
       arrivals: this.arrivals,
       hung_up: ending.hung_up,
       broken: ending.broken,
@@ -78,7 +84,7 @@ export class Recording {
     const reply = this.received.kept();
     if (this.status < 300) return encodeFrame(JSON.stringify(call), this.sent.kept(), reply);
     const body = { data: Buffer.concat(reply), gapAt: this.received.gapAt };
-    if (!this.encoding) return this.errorFrame(call, body);
+    if (!this.encoding && !this.awsEvents) return this.errorFrame(call, body);
     return decodeBody(body.data, call.response).then((decoded) => this.errorFrame(call, decoded));
   }
 

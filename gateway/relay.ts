@@ -14,6 +14,10 @@ const WHOLE_BODY_BYTES = 64 * 1024;
 /** The status that nginx made customary for a client that left before any answer. */
 const CLIENT_LEFT = 499;
 const HUNG_UP = 'the client hung up before the provider answered.';
+/** AWS's own answer blames the secret key, and quotes the session token. */
+const SIGNATURE_REFUSED =
+  'AWS refused the request’s signature. A Signature Version 4 covers the host and path, so one made for the gateway’s ' +
+  'address cannot pass, and the gateway holds no key to sign again. Use a Bedrock API key (AWS_BEARER_TOKEN_BEDROCK).';
 
 type Outcome = 'ok' | 'provider_error' | 'unreachable' | 'broken' | 'hung_up';
 
@@ -71,6 +75,12 @@ export class Relay implements Dispatcher.DispatchHandler {
     text?: string,
   ): void {
     if (status < 200) return;
+    if (status === 403 && String(headers['x-amzn-errortype']).startsWith('InvalidSignatureException')) {
+      sendJson(this.response, status, this.ownError(status, SIGNATURE_REFUSED));
+      this.finish('provider_error');
+      controller.abort(new Error(SIGNATURE_REFUSED));
+      return;
+    }
     // undici decodes the reason phrase as UTF-8, and Node refuses to send most of what lies beyond ASCII.
     const reason = text !== undefined && /^[ -~]+$/.test(text) ? text : undefined;
     this.writer.begin(status, reason, responseHeaders(controller.rawHeaders as Buffer[], headers));

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Dispatcher } from 'undici';
+import { isBedrockPath } from '@/core/dialects/detect';
 import { SkillgaugeError } from '@/core/errors';
 import type { Provider } from '@/core/settings/providers';
 import type { Upstreams } from './upstreams';
@@ -23,6 +24,7 @@ function meantFor(url: string, headers: IncomingHttpHeaders): string | undefined
   if (/^\/v1(?:\/v1)?\/+(?:messages|complete)(?:[/?]|$)/.test(url)) return 'anthropic';
   if (/^(?:\/v1)?\/v1(?:alpha|beta)|^[^?]*(?::|%3A)(?:\w*(?:generate|embed)Contents?|countTokens)\b/i.test(url))
     return 'gemini';
+  if (isBedrockPath(url) || headers.authorization?.startsWith('AWS4-')) return 'bedrock';
   const bearer = headers.authorization ?? '';
   if (headers['x-api-key'] || headers['anthropic-version'] || bearer.includes(' sk-ant-')) return 'anthropic';
   if (headers['x-goog-api-key'] || /[?&]key=/.test(url) || bearer.includes(' AIza')) return 'gemini';

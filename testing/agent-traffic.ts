@@ -61,6 +61,7 @@ export function sampleServer(server: string, count: number, length: number = 600
 function wire(step: Step, dialect: DialectName): object {
   if (!('id' in step)) {
     const [role, text] = 'user' in step ? ['user', step.user] : ['assistant', step.said];
+    if (dialect === 'bedrock-converse') return { role, content: [{ text }] };
     return dialect === 'gemini'
       ? { role: 'user' in step ? role : 'model', parts: [{ text }] }
       : { role, content: text };
@@ -81,6 +82,10 @@ function wire(step: Step, dialect: DialectName): object {
     'anthropic-messages': [
       { role: 'assistant', content: [{ type: 'tool_use', id, name, input }] },
       { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content: result }] },
+    ],
+    'bedrock-converse': [
+      { role: 'assistant', content: [{ toolUse: { toolUseId: id, name, input } }] },
+      { role: 'user', content: [{ toolResult: { toolUseId: id, content: [{ text: result }] } }] },
     ],
     gemini: [
       { role: 'model', parts: [{ functionCall: { id, name, args: input } }] },
@@ -116,6 +121,19 @@ export function bodies(dialect: DialectName, system: string, tools: SampleTool[]
       model: 'claude-sonnet-4-5',
       request: { system, messages, tools },
       response: { type: 'message', ...reply },
+    },
+    'bedrock-converse': {
+      model: 'us.anthropic.claude-sonnet-4-5-20250929-v1:0',
+      request: {
+        system: [{ text: system }],
+        messages,
+        toolConfig: {
+          tools: tools.map(({ input_schema, ...tool }) => ({
+            toolSpec: { ...tool, inputSchema: { json: input_schema } },
+          })),
+        },
+      },
+      response: { output: { message: reply } },
     },
     gemini: {
       model: 'gemini-2.5-flash',

@@ -23,3 +23,6 @@ export function describeCorpus(name: string, body: () => void): void {
   if (hasCorpus) describe(name, body);
   else describe(name, (test) => test.skip('is skipped because CORPUS_DIR is not set', () => {}));
 }
+
+/** The dialects of which there is recorded traffic. */
+export const RECORDED_DIALECTS = ['openai-chat', 'openai-responses', 'anthropic-messages', 'gemini'] as const;

@@ -103,7 +103,7 @@ export function useGateway() {
   };
   beforeAll(async () => {
     rig.upstream = await startUpstream();
-    Object.assign(process.env, providersAt(rig.upstream.url));
+    Object.assign(process.env, providersAt(rig.upstream.url, `  bedrock: { base_url: "${rig.upstream.url}" }\n`));
     rig.gateway = await startGateway({ host: '127.0.0.1', port: 0 });
   });
   beforeEach(() => {

@@ -80,11 +80,35 @@ const gemini: Replies = (callsTool, responseId) => {
   return { whole, events: (callsTool ? [whole] : halves(ANSWER).map((text) => holding({ text }))).map(event) };
 };
 
+/** The events are as a record holds them; `awsEventStream` gives their form on the wire. */
+const converse: Replies = (callsTool, toolUseId) => {
+  const usage = { inputTokens: 100, outputTokens: 10, totalTokens: 110 };
+  const stopReason = callsTool ? 'tool_use' : 'end_turn';
+  const toolUse = { toolUseId, name: 'weather' };
+  const content = [callsTool ? { toolUse: { ...toolUse, input: ARGUMENTS } } : { text: ANSWER }];
+  const deltas = callsTool
+    ? halves(ARGUMENTS_TEXT).map((input) => ({ toolUse: { input } }))
+    : halves(ANSWER).map((text) => ({ text }));
+  const events = [
+    { messageStart: { role: 'assistant' } },
+    ...(callsTool ? [{ contentBlockStart: { contentBlockIndex: 0, start: { toolUse } } }] : []),
+    ...deltas.map((delta) => ({ contentBlockDelta: { contentBlockIndex: 0, delta } })),
+    { contentBlockStop: { contentBlockIndex: 0 } },
+    { messageStop: { stopReason } },
+    { metadata: { usage, metrics: { latencyMs: 5 } } },
+  ];
+  return {
+    whole: { output: { message: { role: 'assistant', content } }, stopReason, usage },
+    events: events.map(event),
+  };
+};
+
 export const TOOL_LOOP_REPLIES: Record<DialectName, Replies> = {
   'openai-chat': chat,
   'openai-responses': responses,
   'anthropic-messages': messages,
   gemini,
+  'bedrock-converse': converse,
 };
 
 export function toolLoop(dialect: DialectName, stream: boolean): Answer {

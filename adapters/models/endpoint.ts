@@ -10,7 +10,7 @@ import { openaiChatWire } from './wires/openai-chat';
 import { openaiResponsesWire } from './wires/openai-responses';
 import type { Wire, WireTarget } from './wires/wire';
 
-const WIRES: Record<DialectName, Wire> = {
+const WIRES: Partial<Record<DialectName, Wire>> = {
   'openai-chat': openaiChatWire,
   'openai-responses': openaiResponsesWire,
   'anthropic-messages': anthropicMessagesWire,
@@ -45,12 +45,14 @@ export function providerOf(model: string): { provider: Provider; name: string } 
 /** With `token_variable`, that variable signs the calls in place of the provider's key. */
 export function findEndpoint(model: string, token_variable: string | null = null): Endpoint {
   const { provider, name } = providerOf(model);
+  const wire = WIRES[provider.api];
+  if (!wire) throw new SkillgaugeError('invalid', `A benchmark cannot call ${model}, whose API is ${provider.api}.`);
   return {
     provider: provider.name,
     base_url: provider.base_url,
     model: name,
     dialect: provider.api,
-    wire: WIRES[provider.api],
+    wire,
     key: keyOf(token_variable ?? provider.api_key_env, model),
     is_token: token_variable !== null,
     requests_per_minute: provider.requests_per_minute,

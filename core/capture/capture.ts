@@ -1,4 +1,10 @@
-export const DIALECT_NAMES = ['openai-chat', 'openai-responses', 'anthropic-messages', 'gemini'] as const;
+export const DIALECT_NAMES = [
+  'openai-chat',
+  'openai-responses',
+  'anthropic-messages',
+  'gemini',
+  'bedrock-converse',
+] as const;
 export type DialectName = (typeof DIALECT_NAMES)[number];
 
 export interface Usage {

@@ -6,10 +6,9 @@ import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { loadFixture } from '@/core/dialects/fixtures/load-fixture';
 import { assistant, chatRecord, user } from '@/testing/chat-records';
-import { corpusLines, describeCorpus } from '@/testing/corpus';
+import { corpusLines, describeCorpus, RECORDED_DIALECTS } from '@/testing/corpus';
 import { tempFolder } from '@/testing/temp-folder';
 import { startUpstream, type Upstream } from '@/testing/upstream';
-import { DIALECT_NAMES } from './capture';
 import { curlOf } from './curl';
 
 const KEYS = { OPENAI_API_KEY: 'dummy-openai', ANTHROPIC_API_KEY: 'dummy-anthropic', GEMINI_API_KEY: 'dummy-gemini' };
@@ -53,12 +52,32 @@ const EXPECTED = {
   ],
 };
 
-test.each(DIALECT_NAMES)("%s goes to its provider's path with its key header and the same body", async (dialect) => {
-  const { request, stream } = loadFixture(dialect);
-  const [url, headers] = EXPECTED[dialect];
-  const received = await replay({ request, response: stream, provider: dialect.split('-')[0] });
-  expect(received).toMatchObject({ method: 'POST', url, headers: { 'content-type': 'application/json', ...headers } });
-  expect(received.body).toEqual(JSON.parse(request));
+test.each(RECORDED_DIALECTS)(
+  "%s goes to its provider's path with its key header and the same body",
+  async (dialect) => {
+    const { request, stream } = loadFixture(dialect);
+    const [url, headers] = EXPECTED[dialect];
+    const received = await replay({ request, response: stream, provider: dialect.split('-')[0] });
+    expect(received).toMatchObject({
+      method: 'POST',
+      url,
+      headers: { 'content-type': 'application/json', ...headers },
+    });
+    expect(received.body).toEqual(JSON.parse(request));
+  },
+);
+
+test('a call to Bedrock goes to its own region with a Bedrock API key, and to no lookalike', async () => {
+  const body = JSON.parse(loadFixture('bedrock-converse').request);
+  const at = (host: string) => ({ request: { url: `https://${host}/model/amazon.nova-pro-v1%3A0/converse`, body } });
+  expect(
+    await replay(at('bedrock-runtime.eu-west-1.amazonaws.com'), { AWS_BEARER_TOKEN_BEDROCK: 'dummy' }),
+  ).toMatchObject({
+    url: '/bedrock-runtime.eu-west-1.amazonaws.com/model/amazon.nova-pro-v1%3A0/converse',
+    headers: { authorization: 'Bearer dummy' },
+    body,
+  });
+  expect(curlOf(at('bedrock-runtime.s3-eu-west-1.amazonaws.com')).command).toContain('REPLAY_URL');
 });
 
 test('whatever the text holds, and however long it is, it arrives as it was and the shell does nothing with it', async () => {
@@ -131,7 +150,7 @@ test('a request that was not kept whole has no command', () => {
 });
 
 describeCorpus('recorded traffic', () => {
-  test.each(DIALECT_NAMES)(
+  test.each(RECORDED_DIALECTS)(
     'each %s request keeps its body, and its address if that is the provider’s own',
     (dialect) => {
       for (const record of corpusLines('wire', `${dialect}.jsonl`)) {

@@ -38,7 +38,7 @@ function readCall(record: CaptureRecord): Reading {
   if (wire.dialect === null && told === undefined) {
     throw new SkillgaugeError(
       'invalid',
-      'The request and response are not those of OpenAI Chat Completions, OpenAI Responses, Anthropic Messages or Gemini',
+      'The request and response are not those of OpenAI Chat Completions, OpenAI Responses, Anthropic Messages, Gemini or Bedrock',
     );
   }
   const tool_calls = toolCallsOf([{ role: 'assistant', parts: last.reply.parts }]);

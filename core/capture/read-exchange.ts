@@ -1,11 +1,13 @@
 import { partsTokens, requestTokens } from '@/core/context/estimate-tokens';
+import { invocationUsage } from '@/core/dialects/bedrock-converse/usage';
 import { isFreePath, isPollPath, modelOfPath } from '@/core/dialects/detect';
 import type { Dialect } from '@/core/dialects/dialect';
 import { DIALECTS, FALLBACK_DIALECT } from '@/core/dialects/dialects';
 import { errorMessage } from '@/core/dialects/error-message';
+import { hasLastEvent } from '@/core/dialects/last-event';
 import { textParts } from '@/core/dialects/parts';
 import { timeOf } from '@/core/dialects/time';
-import type { Wire } from '@/core/dialects/wire';
+import { unwrap, type Wire } from '@/core/dialects/wire';
 import { asNumber, asText } from '@/core/json';
 import { providerOfUrl } from '@/core/pricing/price-table';
 import type { Exchange, ModelReply, ModelRequest, Usage } from './capture';
@@ -15,12 +17,13 @@ import { givenCounts, overrideUsage, ZERO_USAGE } from './usage';
 type Sides = Pick<Exchange, 'request' | 'reply'>;
 type Counted = Pick<Exchange, 'usage' | 'usage_estimated'>;
 
-function readReply(dialect: Dialect, { status, response, text, url }: Wire): ModelReply {
+function readReply(dialect: Dialect, { status, response, headers, text, url }: Wire): ModelReply {
   const reply = dialect.readReply(url !== null && status < 400 && isFreePath(url) ? {} : response);
   if (status >= 400) {
     const said = reply.error ?? (text || Object.keys(response).length > 0 ? errorMessage(text ?? response) : '');
     return { ...reply, model: null, error: said ? `HTTP ${status}: ${said}` : `HTTP ${status}` };
   }
+  reply.usage ??= invocationUsage(response, headers);
   if (text === null) return reply;
   // A page of HTML comes from a proxy or a sign-in wall, not from a model.
   if (text.startsWith('<')) return { ...reply, error: `The reply is a web page: ${errorMessage(text)}` };
@@ -47,6 +50,11 @@ function usageOfBodies(request: ModelRequest, reply: ModelReply, partial: boolea
   return { usage, usage_estimated: false };
 }
 
+function brokeOff({ response }: ExchangeRecord, { streamed }: Wire): boolean {
+  const stream = unwrap(response);
+  return streamed && typeof stream === 'string' && !hasLastEvent(stream);
+}
+
 /** A line without a URL shows a poll by a background reply to a request that asks nothing. */
 function isPoll({ url, response }: Wire, request: ModelRequest): boolean {
   return url === null ? response.background === true && request.messages.length === 0 : isPollPath(url);
@@ -70,7 +78,7 @@ export function readExchange(
   const givenWhole = given?.input_tokens !== undefined && given.output_tokens !== undefined;
   const { usage, usage_estimated } = givenWhole
     ? { usage: reply.usage, usage_estimated: false }
-    : usageOfBodies(request, reply, partial);
+    : usageOfBodies(request, reply, partial || (reply.stop_reason === null && brokeOff(record, wire)));
   return {
     dialect: wire.dialect ?? FALLBACK_DIALECT,
     status: wire.status,

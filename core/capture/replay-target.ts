@@ -12,6 +12,8 @@ interface Home {
 }
 
 const BEARER = 'Authorization: Bearer';
+/** Bedrock has an address in each region. */
+const BEDROCK_ORIGINS = /^https:\/\/bedrock-runtime(?:-fips)?\.[a-z]{2}(?:-gov)?-[a-z]+-\d\.amazonaws\.com$/;
 
 const OPENAI = {
   provider: 'openai',
@@ -40,6 +42,15 @@ const HOMES: Record<DialectName, Home> = {
     usualPath: '/v1beta/models/MODEL:generateContent',
     keyVariable: 'GEMINI_API_KEY',
     keyHeader: 'x-goog-api-key:',
+  },
+  'bedrock-converse': {
+    provider: 'bedrock',
+    // Only a captured URL tells the region.
+    origin: '',
+    paths: /^\/model\/[\w.:%-]+\/(?:converse(?:-stream)?|invoke(?:-with-response-stream)?)$/,
+    usualPath: '/model/MODEL/converse',
+    keyVariable: 'AWS_BEARER_TOKEN_BEDROCK',
+    keyHeader: BEARER,
   },
 };
 
@@ -74,8 +85,11 @@ function foreignKeyHeader({ hostname = '' }: Partial<URL>, home: Home): string {
 
 /** Anyone who can add a capture writes its URL, so a provider's key goes only to that provider's own address. */
 export function replayTarget(call: CalledAs): ReplayTarget {
-  const home = HOMES[call.dialect];
-  const url = URL.parse(call.url ?? usualUrl(call, home));
+  const url = URL.parse(call.url ?? usualUrl(call, HOMES[call.dialect]));
+  const home =
+    url && BEDROCK_ORIGINS.test(url.origin)
+      ? { ...HOMES['bedrock-converse'], origin: url.origin }
+      : HOMES[call.dialect];
   if (url?.origin !== home.origin || !home.paths.test(url.pathname)) {
     return { url: null, keyVariable: 'REPLAY_KEY', keyHeader: foreignKeyHeader(url ?? {}, home) };
   }

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
-import { type Capture, DIALECT_NAMES } from '@/core/capture/capture';
+import type { Capture } from '@/core/capture/capture';
 import { readCapture } from '@/core/capture/read-capture';
 import { splitContext } from '@/core/context/split-context';
 import { maskSecrets } from '@/core/secrets/mask';
 import { withStreamsMasked } from '@/core/secrets/mask-stream';
-import { corpusLines, corpusPath, describeCorpus } from '@/testing/corpus';
+import { corpusLines, corpusPath, describeCorpus, RECORDED_DIALECTS } from '@/testing/corpus';
 import { readWire } from './wire';
 
 interface Recorded {
@@ -33,7 +33,7 @@ function reading({ model, usage, usage_estimated, tool_calls, text }: Capture) {
 }
 
 describeCorpus('recorded provider traffic', () => {
-  const exchanges = DIALECT_NAMES.flatMap((name) => corpusLines<Recorded>('wire', `${name}.jsonl`));
+  const exchanges = RECORDED_DIALECTS.flatMap((name) => corpusLines<Recorded>('wire', `${name}.jsonl`));
 
   it.each(exchanges)('reads $id', ({ request, response, dialect, tags, expect: expected }) => {
     const record = { request, response };

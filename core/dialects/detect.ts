@@ -1,7 +1,12 @@
 import type { DialectName } from '@/core/capture/capture';
 import { asArray, asObject, asText, type JsonObject } from '@/core/json';
 
+/** The model's id is percent-encoded, but not every client encodes the slash within an ARN. */
+const BEDROCK = /\/model\/(.+)\/(?:converse(?:-stream)?|invoke(?:-with-response-stream)?|count-tokens)$/;
+const INVOKE_MODEL = /\/model\/.+\/invoke(?:-with-response-stream)?$/;
+
 const GENERATING: [RegExp, DialectName][] = [
+  [/\/model\/.+\/converse(?:-stream)?$/, 'bedrock-converse'],
   [/\/(?:completions|embeddings)$/, 'openai-chat'],
   [/\/responses(?:\/compact)?$/, 'openai-responses'],
   [
@@ -18,6 +23,7 @@ const FREE: [RegExp, DialectName][] = [
   [/\/messages\/count_tokens$/, 'anthropic-messages'],
   [/\/responses\/(?:input_tokens|[^/]+\/input_items)$/, 'openai-responses'],
   [/:countTokens$/, 'gemini'],
+  [/\/model\/.+\/count-tokens$/, 'bedrock-converse'],
 ];
 
 const POLL = /\/responses\/(?!compact$|input_tokens$)[^/]+(?:\/cancel)?$/;
@@ -37,6 +43,10 @@ export function dialectOfPath(path: string): DialectName | null {
   return match(GENERATING, bare) ?? match(FREE, bare) ?? (POLL.test(bare) ? 'openai-responses' : null);
 }
 
+export function isBedrockPath(path: string): boolean {
+  return BEDROCK.test(barePath(path));
+}
+
 /** The path fetches a reply that an earlier call began. */
 export function isPollPath(path: string): boolean {
   return POLL.test(barePath(path));
@@ -51,12 +61,15 @@ export function isFreePath(path: string): boolean {
 export function isBilledCall(method: string, path: string): boolean {
   const verb = method.toUpperCase();
   if (isPollPath(path)) return verb === 'GET' || verb === 'POST';
-  return verb === 'POST' && match(GENERATING, barePath(path)) !== null;
+  const bare = barePath(path);
+  return verb === 'POST' && (match(GENERATING, bare) !== null || INVOKE_MODEL.test(bare));
 }
 
-/** Gemini, Vertex and Azure name the model or its deployment in the path. */
+/** Gemini, Vertex, Azure and Bedrock name the model or its deployment in the path. */
 export function modelOfPath(path: string): string | null {
-  return /\/(?:models|tunedModels|deployments)\/([^/:]+)[:/]/.exec(barePath(path))?.[1] ?? null;
+  const bare = barePath(path);
+  const bedrock = BEDROCK.exec(bare)?.[1]?.replace(/%2F/gi, '/');
+  return bedrock ?? /\/(?:models|tunedModels|deployments)\/([^/:]+)[:/]/.exec(bare)?.[1] ?? null;
 }
 
 const GEMINI_REPLY_KEYS = [
@@ -74,6 +87,7 @@ export function dialectOfReply(body: JsonObject): DialectName | null {
   if (body.choices) return 'openai-chat';
   if (kind.startsWith('response') || Array.isArray(body.output)) return 'openai-responses';
   if (/^(?:message|content_block)/.test(kind) || Array.isArray(body.content)) return 'anthropic-messages';
+  if (asObject(body.output).message ?? body.messageStart ?? body.contentBlockDelta) return 'bedrock-converse';
   if (GEMINI_REPLY_KEYS.some((key) => body[key])) return 'gemini';
   const usage = asObject(body.usage);
   if ('prompt_tokens' in usage || kind === 'list') return 'openai-chat';
@@ -87,8 +101,15 @@ function hasAnthropicBlocks(message: unknown): boolean {
   });
 }
 
+/** Converse's blocks have no `type`. */
+function isConverseRequest(body: JsonObject): boolean {
+  const { type, text } = asObject(asArray(asObject(asArray(body.messages)[0]).content)[0]);
+  return Boolean(body.inferenceConfig ?? body.toolConfig) || (type === undefined && text !== undefined);
+}
+
 export function dialectOfRequest(body: JsonObject): DialectName | null {
   if (body.contents) return 'gemini';
+  if (isConverseRequest(body)) return 'bedrock-converse';
   if (Array.isArray(body.messages)) {
     const anthropic =
       body.system ??

@@ -19,12 +19,15 @@ describe.each(DIALECT_NAMES)('%s', (dialect) => {
   const events = [...stream.matchAll(/^data: (\{.*)$/gm)].map(([, json]) => JSON.parse(json ?? ''));
   const whole = readCapture({ request: JSON.parse(request), response: JSON.parse(reply) });
 
+  // Converse gives a reply no id, and does not count reasoning apart.
+  const converse = dialect === 'bedrock-converse';
+
   it('is recognised and read from its bodies alone', () => {
     expect(whole).toMatchObject({
       model: 'model-1',
-      response_id: 'reply-1',
+      response_id: converse ? null : 'reply-1',
       text: 'Let me check.',
-      usage: { input_tokens: 120, cache_read_tokens: 100, output_tokens: 30, reasoning_tokens: 10 },
+      usage: { input_tokens: 120, cache_read_tokens: 100, output_tokens: 30, reasoning_tokens: converse ? 0 : 10 },
       usage_estimated: false,
       tool_calls: [{ id: 'call-1', name: 'stock', arguments: { sku: 'K-1' }, result: null }],
       exchanges: [{ dialect, request: { tools: [{ name: 'stock' }] } }],
@@ -71,7 +74,7 @@ describe.each(DIALECT_NAMES)('%s', (dialect) => {
   });
 
   it('fails on an error inside a 200 stream', () => {
-    const response = eventStream(...events.slice(0, 2), errorBody(dialect, 529, 'Overloaded'));
+    const response = eventStream(...events.slice(0, 2), errorBody(converse ? null : dialect, 529, 'Overloaded'));
     expect(readCapture({ request, response })).toMatchObject({
       status: 200,
       score: 0,
@@ -81,7 +84,7 @@ describe.each(DIALECT_NAMES)('%s', (dialect) => {
 
   it.each([
     [errorBody(dialect, 502, 'No way'), 'HTTP 502: No way'],
-    [JSON.stringify([errorBody(dialect, 502, 'No way')]), 'HTTP 502: No way'],
+    [JSON.stringify([errorBody(converse ? null : dialect, 502, 'No way')]), 'HTTP 502: No way'],
     ['<html><head><title>Bad Gateway</title></head></html>', 'HTTP 502: Bad Gateway'],
     ['upstream\nreset', 'HTTP 502: upstream reset'],
     [{ detail: 'No way' }, 'HTTP 502: No way'],

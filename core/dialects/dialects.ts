@@ -2,6 +2,9 @@ import type { DialectName } from '@/core/capture/capture';
 import { readMessagesReply } from './anthropic-messages/reply';
 import { readMessagesRequest } from './anthropic-messages/request';
 import { foldMessagesStream } from './anthropic-messages/stream';
+import { readConverseReply } from './bedrock-converse/reply';
+import { readConverseRequest } from './bedrock-converse/request';
+import { foldConverseStream } from './bedrock-converse/stream';
 import type { Dialect } from './dialect';
 import { readGeminiReply } from './gemini/reply';
 import { readGeminiRequest } from './gemini/request';
@@ -29,4 +32,9 @@ export const DIALECTS: Record<DialectName, Dialect> = {
     readReply: readMessagesReply,
   },
   gemini: { readRequest: readGeminiRequest, foldStream: foldGeminiStream, readReply: readGeminiReply },
+  'bedrock-converse': {
+    readRequest: readConverseRequest,
+    foldStream: foldConverseStream,
+    readReply: readConverseReply,
+  },
 };

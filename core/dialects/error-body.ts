@@ -17,5 +17,6 @@ export function errorBody(dialect: DialectName | null, status: number, message: 
       : { type: 'invalid_request_error', gemini: 'INVALID_ARGUMENT' });
   if (dialect === 'anthropic-messages') return { type: 'error', error: { type, message } };
   if (dialect === 'gemini') return { error: { code: status, message, status: gemini } };
+  if (dialect === 'bedrock-converse') return { message };
   return { error: { message, type, param: null, code: null } };
 }

@@ -2,8 +2,9 @@ import type { DialectName } from '@/core/capture/capture';
 import type { ExchangeRecord } from '@/core/capture/record';
 import { asObject, asText, isObject, type JsonObject } from '@/core/json';
 import { LIMITS } from '@/core/limits';
+import { INVOCATION_METRICS } from './bedrock-converse/usage';
 import { type Body, readBody } from './body';
-import { dialectOfPath, dialectOfReply, dialectOfRequest } from './detect';
+import { dialectOfPath, dialectOfReply, dialectOfRequest, isBedrockPath } from './detect';
 import { DIALECTS, FALLBACK_DIALECT } from './dialects';
 import { nestsTooDeep } from './nesting';
 
@@ -15,6 +16,8 @@ export interface Wire {
   status: number;
   request: JsonObject;
   response: JsonObject;
+  /** The few of the reply's that the record kept. */
+  headers: JsonObject;
   /** A response that is neither JSON nor a stream. */
   text: string | null;
   streamed: boolean;
@@ -47,6 +50,17 @@ function dialectOfBody({ whole, events }: Body): DialectName | null {
   return telling ? dialectOfReply(telling) : null;
 }
 
+/** InvokeModel takes each model's own format. Those that imitate neither Anthropic nor OpenAI are read as Bedrock's. */
+function dialectOfInvocation(body: Body, request: JsonObject): DialectName {
+  const shown = dialectOfBody(body) ?? (request.messages ? dialectOfRequest(request) : null);
+  return shown === null || shown === 'gemini' ? 'bedrock-converse' : shown;
+}
+
+function dialectOf(url: string | null, body: Body, request: JsonObject): DialectName | null {
+  const byPath = url && (dialectOfPath(url) ?? (isBedrockPath(url) ? dialectOfInvocation(body, request) : null));
+  return byPath || (dialectOfBody(body) ?? dialectOfRequest(request));
+}
+
 function parseWire(record: ExchangeRecord): Wire {
   const url = asText(asObject(record.request).url);
   const sent = unwrap(record.request);
@@ -54,9 +68,10 @@ function parseWire(record: ExchangeRecord): Wire {
   const received = unwrap(record.response);
   const tooDeep = Array.isArray(received) && nestsTooDeep(received);
   const body = readBody(tooDeep ? TOO_DEEP : received);
-  const dialect =
-    record.dialect ?? (url ? dialectOfPath(url) : null) ?? dialectOfBody(body) ?? dialectOfRequest(request);
+  const dialect = record.dialect ?? dialectOf(url, body, request);
   const response = body.events ? DIALECTS[dialect ?? FALLBACK_DIALECT].foldStream(body.events) : (body.whole ?? {});
+  const metrics = body.events?.at(-1)?.[INVOCATION_METRICS];
+  if (metrics) response[INVOCATION_METRICS] = metrics;
   const wrapper = asObject(record.response);
   return {
     dialect,
@@ -64,6 +79,7 @@ function parseWire(record: ExchangeRecord): Wire {
     status: httpStatus(wrapper.status ?? wrapper.status_code) ?? statusInError(body.whole) ?? 200,
     request: typeof sent === 'string' && nestsTooDeep(request) ? {} : request,
     response: typeof received === 'string' && nestsTooDeep(response) ? TOO_DEEP : response,
+    headers: asObject(wrapper.headers),
     text: body.text || null,
     streamed: body.events !== undefined,
   };

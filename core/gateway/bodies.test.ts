@@ -52,7 +52,13 @@ describe('timeToFirstToken', () => {
     const arrivals = pieces.map((_, index): Arrival => [Buffer.concat(pieces.slice(0, index + 1)).length, 10 * index]);
     return [Buffer.concat(pieces), arrivals];
   }
-  const FIRST_WITH_CONTENT = { 'openai-chat': 20, 'openai-responses': 30, 'anthropic-messages': 40, gemini: 10 };
+  const FIRST_WITH_CONTENT = {
+    'openai-chat': 20,
+    'openai-responses': 30,
+    'anthropic-messages': 40,
+    gemini: 10,
+    'bedrock-converse': 20,
+  };
 
   it.each(DIALECT_NAMES)('passes over the pings and openings of %s, compressed or not', async (dialect) => {
     const events = [': ping\n\n', ...TOOL_LOOP_REPLIES[dialect](false, 'id').events].map((event) => Buffer.from(event));

@@ -1,14 +1,17 @@
+import { readSides } from '@/core/capture/read-exchange';
 import type { CaptureRecord } from '@/core/capture/record';
 import { parseCutJson } from '@/core/dialects/cut-json';
 import { dialectOfPath } from '@/core/dialects/detect';
+import { hasLastEvent } from '@/core/dialects/last-event';
 import { nestsTooDeep } from '@/core/dialects/nesting';
+import { readWire } from '@/core/dialects/wire';
 import { asObject, asText } from '@/core/json';
 import { tryParseExactJson } from '@/core/json-text';
 import { LIMITS } from '@/core/limits';
 import { cutReply } from './cut-bodies';
 import { type Body, decodeBody } from './decode-body';
 import type { RelayedCall } from './relayed-call';
-import { hasLastEvent, timeToFirstToken } from './stream-progress';
+import { timeToFirstToken } from './stream-progress';
 
 /** A body lies two levels down in its record, which must pass the limit when it is sent on or exported. */
 const BODY_NESTING = LIMITS.nesting - 2;
@@ -28,6 +31,21 @@ function conversationOf(body: unknown): string | undefined {
 function replyText({ data, gapAt }: Body): string {
   const text = data.toString('utf8', 0, gapAt);
   return gapAt === undefined ? text : cutReply(text, data.toString('utf8', gapAt));
+}
+
+/** For a reply that shows no last event. A proxy that gives up on a stream often ends it as if all were well. */
+function whatIsMissing(call: RelayedCall, record: CaptureRecord): Pick<CaptureRecord, 'partial' | 'error'> {
+  if (call.broken) return { partial: true, error: call.broken };
+  if (call.hung_up) return { partial: true };
+  if (!call.arrivals || call.status >= 300 || record.cut) return {};
+  const wire = readWire(record);
+  const { error, stop_reason, usage, pending } = readSides(wire).reply;
+  if (error !== null || pending) return {};
+  if (stop_reason === null)
+    return { partial: true, error: `The reply from ${call.provider} ended before its last event` };
+  // Some servers of Chat Completions never send `[DONE]`, and some answer a request for a stream whole.
+  const awaitsUsage = usage === null && asObject(wire.request.stream_options).include_usage === true;
+  return !wire.streamed || (wire.dialect === 'openai-chat' && !awaitsUsage) ? {} : { partial: true };
 }
 
 /**
@@ -52,17 +70,14 @@ export async function callRecord(
     ...call.labels,
     session: call.labels.session ?? conversationOf(body),
     request: { method: call.method, url: call.url, body },
-    response: { status: call.status, body: reply },
+    response: { status: call.status, body: reply, ...(call.count_headers && { headers: call.count_headers }) },
   };
-  const dialect = call.arrivals && dialectOfPath(call.url);
-  if (dialect && call.arrivals) {
-    const ttft = await timeToFirstToken(dialect, received, call.response, call.arrivals);
+  if (call.arrivals) {
+    const ttft = await timeToFirstToken(dialectOfPath(call.url), received, call.response, call.arrivals);
     if (ttft !== undefined) record.ttft_ms = ttft;
   }
   if (request.gapAt !== undefined || response.gapAt !== undefined) record.cut = true;
-  if ((call.hung_up || call.broken) && !hasLastEvent(reply)) {
-    record.partial = true;
-    if (call.broken) record.error = call.broken;
-  }
+  // Some clients hang up as soon as they have read the last event, which leaves nothing out.
+  if (!(call.arrivals && hasLastEvent(reply))) Object.assign(record, whatIsMissing(call, record));
   return { record, bytes: request.data.length + response.data.length };
 }

@@ -48,7 +48,7 @@ async function undo(encoding: string, data: Buffer, copy: BodyCopy): Promise<voi
   }
 }
 
-/** Undoes a body's content encodings. One that is torn, damaged or huge gives as much as could be read. */
+/** Undoes a body's content encodings and AWS's framing. One that is torn, damaged or huge gives as much as could be read. */
 export async function decodeBody(data: Buffer, facts: BodyFacts): Promise<Body> {
   let body: Body = { data, gapAt: facts.gap_at };
   for (const encoding of facts.encoding?.toLowerCase().split(',').reverse() ?? []) {
@@ -57,5 +57,10 @@ export async function decodeBody(data: Buffer, facts: BodyFacts): Promise<Body> 
     const decoded = Buffer.concat(copy.kept());
     body = { data: decoded, gapAt: copy.gapAt ?? (body.gapAt === undefined ? undefined : decoded.length) };
   }
-  return body;
+  if (!facts.aws_events) return body;
+  const { awsEventsAsText } = await import('@/core/dialects/aws-event-stream');
+  const start = awsEventsAsText(body.data.subarray(0, body.gapAt));
+  if (body.gapAt === undefined) return { data: Buffer.from(start), gapAt: undefined };
+  const end = awsEventsAsText(body.data.subarray(body.gapAt));
+  return { data: Buffer.from(start + end), gapAt: Buffer.byteLength(start) };
 }

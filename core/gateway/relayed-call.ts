@@ -1,4 +1,5 @@
 import type { CaptureRecord } from '@/core/capture/record';
+import type { JsonObject } from '@/core/json';
 
 export type Labels = Pick<CaptureRecord, 'team' | 'project' | 'user' | 'session'>;
 
@@ -10,6 +11,8 @@ export interface BodyFacts {
   encoding?: string;
   /** Set for a body past the size limit: the offset at which its middle was left out. */
   gap_at?: number;
+  /** The body is a binary event stream from AWS. */
+  aws_events?: boolean;
 }
 
 /** All that the spool holds of a call besides its bodies. It has no place for any other header. */
@@ -26,6 +29,8 @@ export interface RelayedCall {
   status: number;
   request: BodyFacts;
   response: BodyFacts;
+  /** The headers in which Bedrock gives token counts. */
+  count_headers?: JsonObject;
   /** The first few, and only for a streamed reply. */
   arrivals?: Arrival[];
   /** The client left before the reply ended. */

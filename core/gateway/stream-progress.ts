@@ -8,18 +8,19 @@ const FIRST_TOKEN: Record<DialectName, RegExp> = {
   'openai-responses': /"response\.[a-z_.]+\.delta"|"response\.output_item\.done"/,
   'anthropic-messages': /"content_block_(?:delta|stop)"/,
   gemini: /"parts":/,
+  'bedrock-converse': /"contentBlock(?:Delta|Stop)":|"(?:generation|outputText)":\s*"[^"]/,
 };
 
-const LAST_EVENT = /^data: ?(?:\[DONE\]|\{\s*"type":\s*"(?:message_stop|response\.completed)".*\})\r?$/m;
-
-/** Some clients hang up as soon as they have read the last event, which leaves nothing out. */
-export function hasLastEvent(stream: string): boolean {
-  return LAST_EVENT.test(stream);
-}
+/** Bedrock's InvokeModel streams in the model's own format, which its path does not tell. */
+const ANY_FIRST_TOKEN = new RegExp(
+  Object.values(FIRST_TOKEN)
+    .map(({ source }) => source)
+    .join('|'),
+);
 
 /** When the first generated token arrived; undefined if none did. */
 export async function timeToFirstToken(
-  dialect: DialectName,
+  dialect: DialectName | null,
   reply: Buffer,
   facts: BodyFacts,
   arrivals: Arrival[],
@@ -30,7 +31,8 @@ export async function timeToFirstToken(
     const middle = (low + high) >> 1;
     const [bytes, ms] = arrivals[middle] as Arrival;
     const { data } = await decodeBody(reply.subarray(0, bytes), facts);
-    if (FIRST_TOKEN[dialect].test(data.toString('latin1'))) [found, high] = [ms, middle - 1];
+    if ((dialect ? FIRST_TOKEN[dialect] : ANY_FIRST_TOKEN).test(data.toString('latin1')))
+      [found, high] = [ms, middle - 1];
     else low = middle + 1;
   }
   return found;

@@ -14,7 +14,8 @@ function costOf(call: Billable, usage: Usage, overrides: Record<string, PriceOve
     overrideRates(model, call.provider, overrides) ??
     // A deployment or an alias is known to its user by the name that they request.
     (requested !== null && requested !== model ? overrideRates(requested, call.provider, overrides) : null) ??
-    listedRates(model, call.provider, call.timestamp ?? Date.now());
+    // Claude's reply on Bedrock leaves out the inference profile, which sets the price.
+    listedRates(requested?.startsWith('global.') ? requested : model, call.provider, call.timestamp ?? Date.now());
   return rates && costAt(rates, usage);
 }
 

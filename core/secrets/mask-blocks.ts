@@ -6,6 +6,7 @@ function textBlocks(reply: JsonObject): JsonObject[] {
   const messages = [
     reply,
     ...asArray(reply.output),
+    asObject(reply.output).message,
     ...asArray(reply.choices).map((choice) => asObject(choice).message),
     ...asArray(reply.candidates).map((candidate) => asObject(candidate).content),
   ];

@@ -1,4 +1,5 @@
 import type { CaptureRecord, ExchangeRecord } from '@/core/capture/record';
+import { isCountHeader } from '@/core/dialects/bedrock-converse/usage';
 import { readWire, unwrap, type Wire } from '@/core/dialects/wire';
 import { asObject, isObject, type JsonObject } from '@/core/json';
 import { endOfString } from '@/core/json-text';
@@ -13,7 +14,9 @@ function withoutCredentials(side: unknown): unknown {
   if (!isObject(side)) return side;
   let clean = side;
   if (side.headers !== undefined) {
-    const kept = Object.entries(asObject(side.headers)).filter(([name]) => KEPT_HEADERS.test(name));
+    const kept = Object.entries(asObject(side.headers)).filter(
+      ([name]) => KEPT_HEADERS.test(name) || isCountHeader(name),
+    );
     clean = { ...clean, headers: Object.fromEntries(kept) };
   }
   const url = typeof side.url === 'string' ? maskUrl(side.url) : side.url;
