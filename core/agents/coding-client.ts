@@ -41,6 +41,8 @@ export interface CodingClient {
   program: string;
   /** The npm package that installs it. */
   package: string;
+  /** Other programs that it cannot work without, each with the system package that has it. */
+  needs: readonly { program: string; package: string }[];
   /** What it can speak, the preferred one first. */
   dialects: readonly DialectName[];
   /** Variables that hold a bearer token which the client takes in place of an API key. */

@@ -1,3 +1,4 @@
+import { withScriptCalls } from '@/core/agents/clients/codex-script';
 import type { Message, ModelRequest, Part, ToolCall } from './capture';
 import { toolCallsOf } from './tool-calls';
 import { lastAssistantTurn } from './turn-keys';
@@ -15,7 +16,7 @@ function callsImpliedBy(messages: Message[]): Message {
 export function answeredCalls({ messages }: ModelRequest): ToolCall[] {
   const turn = lastAssistantTurn(messages);
   const calls = toolCallsOf(turn ? messages.slice(turn.start) : [callsImpliedBy(messages), ...messages]);
-  return calls.some(({ result }) => result !== null) ? calls : [];
+  return calls.some(({ result }) => result !== null) ? withScriptCalls(calls) : [];
 }
 
 /** Calls that were answered together took, as far as anyone can tell, the time between reply and next request. */

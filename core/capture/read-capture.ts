@@ -1,3 +1,4 @@
+import { withScriptCalls } from '@/core/agents/clients/codex-script';
 import { visibleText } from '@/core/dialects/parts';
 import { timeOf } from '@/core/dialects/time';
 import { readWire } from '@/core/dialects/wire';
@@ -74,7 +75,7 @@ function totalDuration(exchanges: Exchange[]): number | null {
 /** Reads and scores a record of any form. Throws only if nothing in it is known to any dialect. */
 export function readCapture(record: CaptureRecord): Capture {
   const { exchanges, last, conversation, tool_calls: readCalls } = readBodies(record);
-  const tool_calls = record.tool_calls?.map(recordedToolCall) ?? readCalls;
+  const tool_calls = record.tool_calls?.map(recordedToolCall) ?? withScriptCalls(readCalls);
   const assertions = record.assertions ?? [];
   const error = asText(record.error) ?? asText(record.errored) ?? last.reply.error;
   return {

@@ -1,3 +1,4 @@
+import { CLIENT_PROFILES, exitError } from '@/core/agents/clients/profiles';
 import { asArray, asObject, asText, isObject, type JsonObject, tryParseJson } from '@/core/json';
 import { excerpt } from '@/core/text';
 
@@ -9,11 +10,12 @@ const ERROR_OPENING = new RegExp(
   [
     /(?:Error|ERROR)(?: *[:!]| *$| +(?:- |\d{3}\b|code\b|in\b|while\b|when\b|from\b|occurred\b|(?!handling|logging|reporting|tracking|monitoring)[a-z]+ing\b))(?! *(?:0|\(?[Nn]one\)?|null)\s*(?:\n|$))/,
     /(?:error|fatal)(?:\[\w+\])?: (?!(?:0|none|null|false)\b)/,
-    /\[(?:Tool error|Operation Cancelled)\]/,
+    /\[Tool error\]/,
     /(?:[\w.]+\.)?[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?: /,
-    /(?:Exception: |Traceback \(most recent call last\)|<tool_use_error>|MCP error -?\d+|An error occurred\b)/,
-    /(?:Tool (?:call|execution) failed|tool call error|apply_patch verification failed|(?:exec_command|write_stdin) failed|failed to parse function arguments)/,
+    /(?:Exception: |Traceback \(most recent call last\)|MCP error -?\d+|An error occurred\b)/,
+    /Tool (?:call|execution) failed/,
     /HTTP(?:\/[\d.]+)? [45]\d\d\b/,
+    ...CLIENT_PROFILES.map(({ failure }) => failure),
   ]
     .map((pattern) => `^${pattern.source}`)
     .join('|'),
@@ -25,16 +27,9 @@ const FAILURE_SENTENCE = /^Failed to [^\n]{1,300}\s*$/;
 const RETRY_ADVICE = '\n\nFix the errors and try again.';
 const FAILURE_KEY = /"(?:errors?|isError|is_error|exit_code)"|"(?:success|ok)":\s*false/;
 
-/** Codex puts the code in a header above `Output:`, and Claude Code on the first line. */
-const EXIT_IN_HEADER = /^(?:Exit code:?|Process exited with code) (-?\d+)\s*$/m;
-const SHELL_HEADER = /^(?:Exit code|Command: |Chunk ID: |Wall time: |Process exited)/;
-/** Gemini CLI puts it below the output, followed by nothing but process details. */
-const EXIT_IN_FOOTER = /(?:^|\n)Exit Code: (-?\d+)(?:\n(?:Signal|Background PIDs|Process Group PGID): [^\n]*)*\s*$/;
-
-function exitError(text: string): string | null {
-  const header = SHELL_HEADER.test(text) ? (text.slice(0, 20_000).split(/^Output:/m, 1)[0] ?? '') : '';
-  const code = EXIT_IN_HEADER.exec(header)?.[1] ?? EXIT_IN_FOOTER.exec(text.slice(-HEAD_LENGTH))?.[1];
-  return code === undefined || Number(code) === 0 ? null : `Exit code ${code}`;
+/** Each coding agent has its own way to state a command's exit code. */
+function exitInResult(text: string): string | null {
+  return exitError(CLIENT_PROFILES.map(({ exitCode }) => exitCode?.(text)).find(Boolean));
 }
 
 function errorValue(error: unknown): string | null {
@@ -61,11 +56,11 @@ function objectError(result: JsonObject): string | null {
 
 /** Why a tool failed, going by its result alone; null for a result that merely speaks of errors. */
 export function errorInResult(result: string): string | null {
-  const text = result.trimStart();
+  const text = CLIENT_PROFILES.reduce((wrapped, { unwrap }) => unwrap?.(wrapped) ?? wrapped, result).trimStart();
   if (!text.startsWith('{')) {
     const failed =
       ERROR_OPENING.test(text.slice(0, HEAD_LENGTH)) || FAILURE_SENTENCE.test(text) || text.endsWith(RETRY_ADVICE);
-    return failed ? describeError(text) : exitError(text);
+    return failed ? describeError(text) : exitInResult(text);
   }
   if (!FAILURE_KEY.test(text)) return null;
   const error = objectError(asObject(tryParseJson(text)));

@@ -23,12 +23,18 @@ function isMessage(item: JsonObject): boolean {
   return item.type === 'message' || (item.type === undefined && item.role !== undefined);
 }
 
+/** Codex offers each MCP server as a namespace, which a call names apart from the tool. */
+export function toolNameOf({ name, namespace }: JsonObject): string | null {
+  const server = asText(namespace)?.replace(/_+$/, '');
+  return server?.startsWith('mcp__') ? `${server}__${asText(name)?.replace(/^_+/, '')}` : asText(name);
+}
+
 /** The parts of an item of a request's input, or of a reply's output. */
 export function itemParts(item: JsonObject): Part[] {
   if (isMessage(item)) return contentParts(item.content, blockParts);
   switch (item.type) {
     case 'function_call':
-      return [toolCallPart(item.call_id ?? item.id, item.name, item.arguments)];
+      return [toolCallPart(item.call_id ?? item.id, toolNameOf(item), item.arguments)];
     case 'custom_tool_call':
       return [toolCallPart(item.call_id ?? item.id, item.name, item.input)];
     case 'function_call_output':
@@ -51,12 +57,25 @@ export function itemParts(item: JsonObject): Part[] {
 function itemMessage(item: JsonObject): Message {
   const parts = itemParts(item);
   if (isMessage(item)) return messageFrom(item.role, parts);
+  // What one of Codex's agents tells another is no part of the model's turn.
+  if (item.type === 'agent_message') return { role: 'user', parts };
   return { role: parts[0]?.type === 'tool_result' ? 'tool' : 'assistant', parts };
+}
+
+/** `functions` is the namespace of the tools that have none. */
+function withoutDefaultNamespace(tool: unknown): unknown[] {
+  const { type, name, tools } = asObject(tool);
+  return type === 'namespace' && name === 'functions' ? asArray(tools) : [tool];
 }
 
 export function readResponsesRequest(body: JsonObject): ModelRequest {
   const messages = systemMessages(textParts(body.instructions));
+  const tools = [...asArray(body.tools)];
   for (const item of typeof body.input === 'string' ? [body.input] : asArray(body.input)) {
+    if (asObject(item).type === 'additional_tools') {
+      for (const tool of asArray(asObject(item).tools)) tools.push(tool);
+      continue;
+    }
     const message = typeof item === 'string' ? messageFrom('user', textParts(item)) : itemMessage(asObject(item));
     const last = messages.at(-1);
     // One turn of the model comes back as several items.
@@ -66,7 +85,7 @@ export function readResponsesRequest(body: JsonObject): ModelRequest {
   return {
     model: asText(body.model),
     messages,
-    tools: toolDefinitions(body.tools),
+    tools: toolDefinitions(tools.flatMap(withoutDefaultNamespace)),
     previous_response_id: asText(body.previous_response_id),
   };
 }

@@ -1,0 +1,12 @@
+import type { ClientName, CodingClient } from '@/core/agents/coding-client';
+import { CLAUDE_CODE } from './claude-code';
+import { CODEX } from './codex';
+import { GEMINI } from './gemini';
+import { OPENCODE } from './opencode';
+
+export const CLIENTS: Record<ClientName, CodingClient> = {
+  'claude-code': CLAUDE_CODE,
+  codex: CODEX,
+  gemini: GEMINI,
+  opencode: OPENCODE,
+};
