@@ -29,6 +29,7 @@ export function runListing(id: string, rest: Partial<RunListing> = {}): RunListi
     skills: [skillAt(1)],
     planned_trials: 2,
     spent_usd: null,
+    unpriced_tokens: 0,
     max_cost_usd: null,
     baseline_id: null,
     verdict: null,

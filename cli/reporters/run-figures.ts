@@ -1,4 +1,5 @@
 import type { RunListing, TrialTotals } from '@/core/benchmark/run';
+import { tokenCapNote } from '@/core/benchmark/spend';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatRatio, formatScore, formatShare, plural, UNKNOWN } from '@/core/format/number';
 import { runCost } from '@/core/format/run-cost';
@@ -35,6 +36,8 @@ export function runFigures(run: RunListing): [string, string][] {
     ['Tokens per assertion passed', formatCount(run.tokens_per_assertion_passed)],
     ['Cost', costOf(run)],
   ];
+  const byTokens = tokenCapNote(run);
+  if (byTokens) figures.push(['Spending cap', byTokens]);
   if (run.pass_k.length > 1) {
     figures.push([
       'Reliability',

@@ -12,6 +12,7 @@ export interface Shift {
   /** Claimed, and not yet stored. */
   trials: number[];
   spent_usd: number | null;
+  unpriced_tokens?: number;
 }
 
 /** Who executes a run, and which trials each has. Every trial is stored, or claimed by one shift, or still to be had. */

@@ -1,8 +1,9 @@
 import { sum } from '@/core/arithmetic';
 import { type Crew, outstanding, type Shift } from './crew';
+import type { Spend } from './spend';
 
 /** What a shift tells with each beat. It can be told twice, as when the answer was lost, with no harm done. */
-export interface ShiftReport {
+export interface ShiftReport extends Spend {
   id: string;
   /** Under way, or waiting to be stored. */
   held: number[];
@@ -10,7 +11,6 @@ export interface ShiftReport {
   done: number[];
   /** How many trials are under way. */
   busy: number;
-  spent_usd: number | null;
   /** Null if it wants no trials. */
   demand: Demand | null;
 }
@@ -31,7 +31,7 @@ export interface Deal {
   second_hand: number[];
 }
 
-/** The cap of a run that several workers may share, and what has been spent under it. */
+/** The cap of a run that several workers may share, and how much of it is used up. */
 export interface SharedCap {
   max_cost_usd: number;
   spent_usd: number;
@@ -61,10 +61,10 @@ export function dealTrials(before: Crew, report: ShiftReport, now: number, cap: 
   const crew = structuredClone(before);
   const own = crew.shifts.find(({ id }) => id === report.id);
   if (!own) return null;
-  const { held, done, busy, demand, spent_usd } = report;
+  const { held, done, busy, demand, spent_usd, unpriced_tokens } = report;
   const started = new Set([...held, ...done]);
   const unstarted = own.trials.filter((trial) => !started.has(trial));
-  Object.assign(own, { trials: held, beat_at: now, spent_usd });
+  Object.assign(own, { trials: held, beat_at: now, spent_usd, unpriced_tokens });
   if (done.length > 0) crew.progress_at = now;
   crew.returned.unshift(...unstarted);
 

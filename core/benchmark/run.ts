@@ -107,6 +107,8 @@ export interface RunListing extends RunSummary {
   planned_trials: number | null;
   /** All that it paid for: `cost_usd`, the judge and trials that were broken off. */
   spent_usd: number | null;
+  /** Of the calls that have no price, which count against the cap by tokens. */
+  unpriced_tokens: number;
   max_cost_usd: number | null;
   /** The run that it was compared with when it finished, and the outcome. */
   baseline_id: string | null;

@@ -1,13 +1,14 @@
 import type { Exchange } from '@/core/capture/capture';
-import { formatUsd } from '@/core/format/money';
 import type { ModelClient } from '@/core/models/model-call';
-import { toPico, toUsd } from '@/core/pricing/money';
+import { toUsd } from '@/core/pricing/money';
 import { RunStop } from './run-stop';
+import { addSpend, capUsed, describeCapReached, NOTHING_SPENT, type Spend } from './spend';
 
 export interface MeterOptions {
   max_cost_usd: number | null;
-  /** From an earlier attempt at the same run. */
-  spent_usd: number | null;
+  /** By an earlier attempt at the same work. */
+  spent?: Spend;
+  tokens_per_dollar?: number;
   /** In 10⁻¹² dollars; null if the call has no price. */
   price(exchange: Exchange): bigint | null;
 }
@@ -15,38 +16,38 @@ export interface MeterOptions {
 export interface SpendingMeter {
   /** The client with the cap checked before each call, and each call's cost counted after it. */
   metered(client: ModelClient): ModelClient;
-  /** Null until a call has been priced. */
-  spentUsd(): number | null;
-  /** What the other runs under the same cap have spent. */
-  setSpentElsewhere(usd: number): void;
+  spent(): Spend;
+  /** What the other runs and workers under the same cap have spent. */
+  setSpentElsewhere(spend: Spend): void;
   /** Why a call has been refused, if one has. */
   refusal(): RunStop | null;
 }
 
 /** A call's cost is known only afterwards, so calls go one at a time near the cap, which is passed by about one call. */
-export function createSpendingMeter({ max_cost_usd, spent_usd, price }: MeterOptions): SpendingMeter {
-  const cap = max_cost_usd === null ? null : toPico(max_cost_usd);
+export function createSpendingMeter(options: MeterOptions): SpendingMeter {
+  const { max_cost_usd: cap, tokens_per_dollar, price } = options;
   const waiting: Array<() => void> = [];
-  let spent = spent_usd === null ? null : toPico(spent_usd);
-  let elsewhere = 0n;
-  let dearest: bigint | null = null;
-  let inFlight = 0n;
+  let spent = addSpend(NOTHING_SPENT, options.spent ?? NOTHING_SPENT);
+  let elsewhere: Spend = NOTHING_SPENT;
+  let dearest: number | null = null;
+  let inFlight = 0;
   let refusal: RunStop | null = null;
 
-  const total = (): bigint => (spent ?? 0n) + elsewhere;
+  const total = (): Spend => addSpend(spent, elsewhere);
+  const used = (): number => capUsed(total(), tokens_per_dollar);
   const mustWait = (): boolean =>
-    cap !== null && inFlight > 0n && (dearest === null || total() + inFlight * dearest >= cap);
+    cap !== null && inFlight > 0 && (dearest === null || used() + inFlight * dearest >= cap);
 
-  function count(exchange: Exchange, model: string): void {
-    if (exchange.usage === null && exchange.cost_usd === null) return;
+  function count(exchange: Exchange): void {
+    const { usage, cost_usd } = exchange;
+    if (usage === null && cost_usd === null) return;
     const cost = price(exchange);
-    if (cost !== null) {
-      spent = (spent ?? 0n) + cost;
-      if (dearest === null || cost > dearest) dearest = cost;
-    } else if (cap !== null) {
-      const remedy = `Add "${exchange.model ?? model}" under "prices" in skillgauge.yaml.`;
-      refusal ??= new RunStop('budget', `The spending cap cannot be kept, because ${model} has no price. ${remedy}`);
-    }
+    const call: Spend =
+      cost === null
+        ? { spent_usd: null, unpriced_tokens: (usage?.input_tokens ?? 0) + (usage?.output_tokens ?? 0) }
+        : { spent_usd: toUsd(cost), unpriced_tokens: 0 };
+    spent = addSpend(spent, call);
+    dearest = Math.max(dearest ?? 0, capUsed(call, tokens_per_dollar));
   }
 
   return {
@@ -54,14 +55,14 @@ export function createSpendingMeter({ max_cost_usd, spent_usd, price }: MeterOpt
       model: client.model,
       async call(call, signal) {
         while (mustWait()) await new Promise<void>((resolve) => waiting.push(resolve));
-        if (cap !== null && total() >= cap) {
-          refusal ??= new RunStop('budget', `The spending cap of ${formatUsd(max_cost_usd)} was reached.`);
+        if (cap !== null && used() >= cap) {
+          refusal ??= new RunStop('budget', describeCapReached(cap, total(), tokens_per_dollar));
         }
         if (refusal) throw refusal;
         inFlight++;
         try {
           const answer = await client.call(call, signal);
-          count(answer.exchange, client.model);
+          count(answer.exchange);
           return answer;
         } finally {
           inFlight--;
@@ -69,9 +70,9 @@ export function createSpendingMeter({ max_cost_usd, spent_usd, price }: MeterOpt
         }
       },
     }),
-    spentUsd: () => (spent === null ? null : toUsd(spent)),
-    setSpentElsewhere: (usd) => {
-      elsewhere = toPico(usd);
+    spent: () => spent,
+    setSpentElsewhere: (spend) => {
+      elsewhere = spend;
     },
     refusal: () => refusal,
   };

@@ -1,9 +1,7 @@
+import { capUsed } from '@/core/benchmark/spend';
 import type { Edit, EvidenceCapture, Proposal, Stage } from './proposal';
 
 export const LOOP_DEFAULTS = { target: 100, max_cost_usd: 5, max_rounds: 8, candidates: 1 } as const;
-
-/** Unless told otherwise, each dollar of the budget stands for this many tokens of a model that has no price. */
-export const TOKENS_PER_DOLLAR = 400_000;
 
 /** So many rounds in a row with nothing kept are a plateau. */
 export const PATIENCE = 3;
@@ -82,5 +80,5 @@ type Books = Pick<LoopListing, 'max_cost_usd' | 'max_tokens' | 'spent_usd' | 'un
 
 /** From 0 to 1. Priced and unpriced calls draw on the same budget, each at its own rate. */
 export function budgetUsed({ max_cost_usd, max_tokens, spent_usd, unpriced_tokens }: Books): number {
-  return (spent_usd ?? 0) / max_cost_usd + unpriced_tokens / max_tokens;
+  return capUsed({ spent_usd, unpriced_tokens }, max_tokens / max_cost_usd) / max_cost_usd;
 }

@@ -1,3 +1,4 @@
+import type { Provider } from '@pydantic/genai-prices';
 import { jsonb, pgTable, text } from 'drizzle-orm/pg-core';
 import type { PriceOverride } from '@/core/pricing/price-override';
 import { instant } from './column-types';
@@ -8,4 +9,13 @@ export const prices = pgTable('prices', {
   price: jsonb().$type<PriceOverride>().notNull(),
   updated_by: text().notNull(),
   updated_at: instant().notNull().defaultNow(),
+});
+
+/** The price table that `prices update` last brought in. It has one row at most. */
+export const priceTables = pgTable('price_tables', {
+  updated_at: instant().primaryKey(),
+  updated_by: text().notNull(),
+  /** A URL or a file's name. */
+  source: text().notNull(),
+  providers: jsonb().$type<Provider[]>().notNull(),
 });

@@ -48,6 +48,8 @@ export const proposals = pgTable(
     comparison: jsonb().$type<TrialComparison>(),
     max_cost_usd: doublePrecision(),
     spent_usd: doublePrecision(),
+    /** Of the calls that have no price, which count against the cap by tokens. */
+    unpriced_tokens: bigint({ mode: 'number' }).notNull().default(0),
     spent_tokens: bigint({ mode: 'number' }),
 
     status: text().$type<ProposalStatus>().notNull().default('preparing'),

@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import {
+  bigint,
   boolean,
   doublePrecision,
   index,
@@ -54,6 +55,8 @@ export const runs = pgTable(
     min_pass_rate: doublePrecision().notNull().default(1),
     max_cost_usd: doublePrecision(),
     spent_usd: doublePrecision(),
+    /** Of the calls that have no price, which count against the cap by tokens. */
+    unpriced_tokens: bigint({ mode: 'number' }).notNull().default(0),
 
     status: text().$type<RunStatus>().notNull().default('complete'),
     stop_reason: text().$type<StopReason>(),

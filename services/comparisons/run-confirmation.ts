@@ -1,9 +1,9 @@
 import type { Actor } from '@/core/access/actor';
+import { addSpend, capUsed, describeCapReached, NOTHING_SPENT, type Spend } from '@/core/benchmark/spend';
 import type { ConfirmationStop, ConfirmMode, Side } from '@/core/comparison/comparison';
 import { type Batch, confirmFlips } from '@/core/comparison/confirm-flips';
 import type { FlippedPrompt } from '@/core/comparison/flip-rule';
 import { isSkillgaugeError } from '@/core/errors';
-import { formatUsd } from '@/core/format/money';
 import { storableJson } from '@/core/text';
 import type { ExecuteOptions } from '@/services/runs/execute-run';
 import { budgetLeft, runVariant } from '@/services/runs/run-variant';
@@ -22,9 +22,9 @@ const TAKEN_OVER: ConfirmationStop = {
   message: 'Another process has taken the fresh trials over.',
 };
 
-function capReached(ownCap: number | null | undefined): ConfirmationStop {
-  const cap = ownCap == null ? "The run's spending cap" : `The spending cap of ${formatUsd(ownCap)}`;
-  return { reason: 'budget', message: `${cap} was reached.` };
+function capReached(ownCap: number | null | undefined, spent: Spend): ConfirmationStop {
+  const message = ownCap == null ? "The run's spending cap was reached." : describeCapReached(ownCap, spent);
+  return { reason: 'budget', message };
 }
 
 /** Runs fresh trials of the flips that `mode` asks about, and stores them batch by batch with the comparison. */
@@ -42,13 +42,15 @@ export async function runConfirmation(
   try {
     const stored = await findComparison(pair);
     let fresh = stored?.fresh ?? [];
-    let spent = 0;
+    let spent = NOTHING_SPENT;
     const isSpent = async (): Promise<boolean> =>
-      ownCap === undefined ? (await budgetLeft(actor, pair.candidate_id)) === 0 : ownCap !== null && spent >= ownCap;
+      ownCap === undefined
+        ? (await budgetLeft(actor, pair.candidate_id)) === 0
+        : ownCap !== null && capUsed(spent) >= ownCap;
 
     const runBatch = async (side: Side, promptIds: string[]): Promise<Batch> => {
-      const max_cost_usd = ownCap && ownCap - spent;
-      if (await isSpent()) return { trials: [], stop: capReached(ownCap) };
+      const max_cost_usd = ownCap && ownCap - capUsed(spent);
+      if (await isSpent()) return { trials: [], stop: capReached(ownCap, spent) };
       options.onBatch?.(side, promptIds);
       const variant = { run: pair[`${side}_id`], prompts: promptIds, trials: 1, charge_to: pair.candidate_id };
       const { run, trials: results } = await runVariant(actor, {
@@ -62,11 +64,11 @@ export async function runConfirmation(
         errored ? [] : { side, prompt_id, capture_id, passed },
       );
       fresh = fresh.concat(trials);
-      spent += run.spent_usd ?? 0;
-      const spent_usd = run.spent_usd === null ? undefined : (stored?.spent_usd ?? 0) + spent;
+      spent = addSpend(spent, run);
+      const spent_usd = run.spent_usd === null ? undefined : (stored?.spent_usd ?? 0) + (spent.spent_usd ?? 0);
       if (!(await lease.save({ fresh, fresh_key: SPECS_DIGEST, spent_usd }))) return { trials, stop: TAKEN_OVER };
       // The run's own message would name what was left of the cap.
-      if (run.stop_reason === 'budget' && (await isSpent())) return { trials, stop: capReached(ownCap) };
+      if (run.stop_reason === 'budget' && (await isSpent())) return { trials, stop: capReached(ownCap, spent) };
       return {
         trials,
         stop: run.stop_reason && { reason: run.stop_reason, message: run.stop_message ?? 'The trials were stopped.' },

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
+import { TOKENS_PER_DOLLAR } from '@/core/benchmark/spend';
 import { SkillgaugeError } from '@/core/errors';
-import { LOOP_DEFAULTS, TOKENS_PER_DOLLAR } from '@/core/improvement/loop';
+import { LOOP_DEFAULTS } from '@/core/improvement/loop';
 import { splitPrompts } from '@/core/improvement/splits';
 import { label, spendingCap } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';

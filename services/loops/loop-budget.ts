@@ -3,9 +3,7 @@ import { sum } from '@/core/arithmetic';
 import { createSpendingMeter, type SpendingMeter } from '@/core/benchmark/spending-meter';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import type { Exchange } from '@/core/capture/capture';
-import { budgetUsed } from '@/core/improvement/loop';
 import type { ModelClient } from '@/core/models/model-call';
-import { toPico } from '@/core/pricing/money';
 import { priceCapture } from '@/core/pricing/price-capture';
 import { loops } from '@/db/schema/loops';
 import { priceOverrides } from '@/services/prices/price-overrides';
@@ -25,21 +23,10 @@ export interface LoopBudget extends Budget {
 export async function openLoopBudget({ row, save }: LoopLease): Promise<LoopBudget> {
   const { max_cost_usd, max_tokens } = row;
   const [prices, books] = await Promise.all([priceOverrides(), openBudget({ ...row, max_cost_usd: null })]);
-  const asDollars = (tokens: number): number => (tokens * max_cost_usd) / max_tokens;
-  let { unpriced_tokens } = row;
-
-  function price(exchange: Exchange): bigint {
-    const { cost_pico } = priceCapture([exchange], prices);
-    if (cost_pico !== null) return cost_pico;
-    const tokens = (exchange.usage?.input_tokens ?? 0) + (exchange.usage?.output_tokens ?? 0);
-    unpriced_tokens += tokens;
-    return toPico(asDollars(tokens));
-  }
-
-  function openMeter(reserve: number): SpendingMeter {
-    const spent_usd = max_cost_usd * budgetUsed({ ...row, ...books.spent(), unpriced_tokens });
-    return createSpendingMeter({ max_cost_usd: max_cost_usd - reserve, spent_usd, price });
-  }
+  const tokens_per_dollar = max_tokens / max_cost_usd;
+  const price = (exchange: Exchange): bigint | null => priceCapture([exchange], prices).cost_pico;
+  const openMeter = (reserve: number): SpendingMeter =>
+    createSpendingMeter({ max_cost_usd: max_cost_usd - reserve, spent: books.spent(), tokens_per_dollar, price });
 
   let meter = openMeter(0);
   return {
@@ -47,7 +34,7 @@ export async function openLoopBudget({ row, save }: LoopLease): Promise<LoopBudg
       model: client.model,
       async call(call, signal) {
         const answer = await meter.metered(books.metered(client)).call(call, signal);
-        const { spent_usd, spent_tokens } = books.spent();
+        const { spent_usd, spent_tokens, unpriced_tokens } = books.spent();
         // Saves of calls that end together may land in any order, and one that fails is made up for by the next.
         await save({
           spent_usd: sql`greatest(${loops.spent_usd}, ${spent_usd})`,
@@ -60,7 +47,7 @@ export async function openLoopBudget({ row, save }: LoopLease): Promise<LoopBudg
     refusal: () => meter.refusal(),
     spent: books.spent,
     reserveFor(trials) {
-      const pass = sum(trials.map(({ cost_usd, total_tokens }) => cost_usd ?? asDollars(total_tokens ?? 0)));
+      const pass = sum(trials.map(({ cost_usd, total_tokens }) => cost_usd ?? (total_tokens ?? 0) / tokens_per_dollar));
       meter = openMeter(Math.min(pass * TEST_PASSES, max_cost_usd * LARGEST_RESERVE));
     },
   };

@@ -8,10 +8,10 @@ import { readSkillTool } from '@/core/tools/read-skill';
 import { skillListing } from '@/core/tools/skill-listing';
 import type { ToolSpec } from '@/core/tools/tool-source';
 import { createCaptureWriter } from '@/services/captures/capture-writer';
-import { openBudget, type Spend } from '@/services/proposals/steps/budget';
+import { type Books, openBudget } from '@/services/proposals/steps/budget';
 import type { Subject } from './benchmark-scope';
 
-export interface Confirmation extends Spend {
+export interface Confirmation extends Books {
   model: string;
   asked: number;
   /** Why some close calls have no answer. */
@@ -32,8 +32,6 @@ export async function askModel(
 ): Promise<{ answers: Map<string, string | null>; confirmation: Confirmation }> {
   const budget = await openBudget({
     max_cost_usd: benchmark.max_cost_usd ?? null,
-    spent_usd: null,
-    spent_tokens: null,
   });
   const model = budget.metered(openModel(benchmark.model, benchmark));
   const { temperature, max_output_tokens, project } = benchmark;

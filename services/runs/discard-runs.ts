@@ -6,6 +6,6 @@ export async function discardRuns(rows: RunRow[]): Promise<void> {
   const ids = rows.map(({ id }) => id);
   await pg()`
     delete from runs where id = any(${ids}::uuid[])
-      and not exists (select from runs where id = any(${ids}::uuid[]) and spent_usd is not null)
+      and not exists (select from runs where id = any(${ids}::uuid[]) and (spent_usd is not null or unpriced_tokens > 0))
       and not exists (select from trials where run_id = any(${ids}::uuid[]))`;
 }

@@ -56,7 +56,7 @@ export async function executeRun(
   if (!isActive(run.status)) return null;
   const [spec, prices] = await Promise.all([loadSpec(run), priceOverrides()]);
   const price = (exchanges: Exchange[]): bigint | null => priceCapture(exchanges, prices).cost_pico;
-  const meter = createSpendingMeter({ ...run, spent_usd: null, price: (exchange) => price([exchange]) });
+  const meter = createSpendingMeter({ max_cost_usd: run.max_cost_usd, price: (exchange) => price([exchange]) });
 
   const stopper = new AbortController();
   const stop = (reason: RunStop): void => stopper.abort(reason);

@@ -4,7 +4,7 @@ import { followsSkill, questions, SKILLS, useBenchmarkWorkspace } from '@/testin
 import { useTestDatabase } from '@/testing/database';
 import { exportRun } from './export-run';
 import { listRuns } from './list-runs';
-import { runVariant } from './run-variant';
+import { budgetLeft, runVariant } from './run-variant';
 
 useTestDatabase();
 const ws = useBenchmarkWorkspace();
@@ -61,13 +61,24 @@ describe('spending', () => {
     expect((await ws.run()).status).toBe('complete');
   });
 
-  it('will not run an unpriced model under a cap', async () => {
-    ws.write({ model: 'mock/nameless', prompts: questions(9), max_cost_usd: 1 });
+  it('counts an unpriced model by its tokens, and says so', async () => {
+    ws.write({ model: 'mock/nameless', prompts: questions(9), concurrency: 8, max_cost_usd: 0.01 });
     expect(await ws.run()).toMatchObject({
       stop_reason: 'budget',
-      stop_message: expect.stringContaining('has no price'),
+      stop_message: expect.stringContaining('count by tokens, 400,000 to the dollar'),
+      spent_usd: null,
+      unpriced_tokens: 4000,
     });
-    expect(ws.provider.asked).toHaveLength(1);
+    expect(ws.provider.asked).toHaveLength(4);
+  });
+
+  it("shares an unpriced model's cap among siblings and variants", async () => {
+    const keys = { skills: SKILLS, prompts: questions(2), baselines: ['no_skills'], max_cost_usd: 0.0125 };
+    ws.write({ model: 'mock/nameless', ...keys });
+    const { id, status } = await ws.run();
+    expect([status, await budgetLeft(ws.actor, id)]).toEqual(['complete', expect.closeTo(0.0025, 9)]);
+    const { run } = await runVariant(ws.actor, { run: id, purpose: 'confirmation', prompts: ['q1'], trials: 4 });
+    expect([run.stop_reason, ws.provider.asked.length]).toEqual(['budget', 5]);
   });
 
   it('shares one cap among siblings and variants', async () => {

@@ -80,6 +80,7 @@ export function toListing(row: RunRow, summary: RunSummary): RunListing {
     skills: row.skills,
     planned_trials: row.planned_trials,
     spent_usd: summary.cost_usd === null ? row.spent_usd : Math.max(row.spent_usd ?? 0, summary.cost_usd),
+    unpriced_tokens: row.unpriced_tokens,
     max_cost_usd: row.max_cost_usd,
     baseline_id: row.baseline_id,
     verdict: row.verdict,

@@ -1,9 +1,13 @@
+import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { capUsed, NOTHING_SPENT } from '@/core/benchmark/spend';
 import { SkillgaugeError } from '@/core/errors';
-import { pg } from '@/db/client';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { createRun } from './create-run';
 import { type ExecuteOptions, executeRun } from './execute-run';
+import { GROUP_SPENT } from './execution/crew-rows';
 import { finishRun } from './finish-run';
 import { getRunWithTrials, type RunWithTrials } from './get-run';
 import { findRunRow, loadSpec, requireRunRow } from './run-rows';
@@ -29,12 +33,10 @@ export interface VariantOptions extends ExecuteOptions {
 
 /** What is left under a run's spending cap, which its siblings and confirmations share; null if it has none. */
 export async function budgetLeft(actor: Actor, ref: string): Promise<number | null> {
-  const { max_cost_usd, group_id } = await requireRunRow(actor, ref);
+  const { id, max_cost_usd } = await requireRunRow(actor, ref);
   if (max_cost_usd === null) return null;
-  const [group] = await pg()<
-    { spent: number | null }[]
-  >`select sum(spent_usd) as spent from runs where group_id = ${group_id}`;
-  return Math.max(0, max_cost_usd - (group?.spent ?? 0));
+  const [group] = await db().select({ spent: GROUP_SPENT }).from(runs).where(eq(runs.id, id));
+  return Math.max(0, max_cost_usd - capUsed(group?.spent ?? NOTHING_SPENT));
 }
 
 /**

@@ -5,8 +5,9 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Input } from '@/components/ui/input';
+import { TOKENS_PER_DOLLAR } from '@/core/benchmark/spend';
 import { formatCount } from '@/core/format/number';
-import { LOOP_DEFAULTS, TOKENS_PER_DOLLAR } from '@/core/improvement/loop';
+import { LOOP_DEFAULTS } from '@/core/improvement/loop';
 import { startLoop } from './actions';
 
 export function StartLoopButton({ path, team }: { path: string; team: string }): ReactNode {

@@ -1,6 +1,7 @@
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import type { Clock, Crew } from '@/core/benchmark/crew';
+import type { Spend } from '@/core/benchmark/spend';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 
@@ -11,21 +12,33 @@ export const CLOCK: Record<keyof Clock, SQL<number>> = {
   up_since: epochMs('pg_postmaster_start_time()'),
 };
 
-type Columns = Pick<typeof runs.$inferSelect, 'crew' | 'status' | 'cancel_requested' | 'spent_usd' | 'finished_at'>;
+/** Of a row of `runs`: what all the runs under its cap have spent. */
+export const GROUP_SPENT: SQL<Spend> = sql<Spend>`(
+  select json_build_object('spent_usd', sum(spent_usd::numeric), 'unpriced_tokens', coalesce(sum(unpriced_tokens), 0))
+  from runs as member where member.group_id = runs.group_id)`;
+
+type Columns = Pick<typeof runs.$inferSelect, 'crew' | 'status' | 'cancel_requested' | keyof Spend | 'finished_at'>;
 
 export interface CrewRow extends Columns, Clock {
   /** By all the runs under this run's cap. */
-  group_spent_usd: number;
+  group_spent: Spend;
 }
 
 export type CrewChanges = PgUpdateSetSource<typeof runs> & { crew: Crew };
 
 function readCrew(id: string): Promise<CrewRow[]> {
-  const { crew, status, cancel_requested, spent_usd, finished_at } = runs;
-  const group_spent_usd = sql<number>`(
-    select coalesce(sum(spent_usd::numeric), 0)::float8 from runs as member where member.group_id = runs.group_id)`;
+  const { crew, status, cancel_requested, spent_usd, unpriced_tokens, finished_at } = runs;
   return db()
-    .select({ crew, status, cancel_requested, spent_usd, finished_at, group_spent_usd, ...CLOCK })
+    .select({
+      crew,
+      status,
+      cancel_requested,
+      spent_usd,
+      unpriced_tokens,
+      finished_at,
+      group_spent: GROUP_SPENT,
+      ...CLOCK,
+    })
     .from(runs)
     .where(eq(runs.id, id));
 }

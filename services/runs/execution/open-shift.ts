@@ -59,7 +59,7 @@ export function openShift(run: RunRow, id: string, meter: SpendingMeter, stop: (
       done: told,
       busy,
       demand,
-      spent_usd: meter.spentUsd(),
+      ...meter.spent(),
     });
     isLost = !answer;
     if (!answer) return stop(new RunStop('interrupted', 'Another process has taken the run over.'));

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Lines } from '@/components/text/lines';
 import { Stat, Stats } from '@/components/ui/stat';
 import type { RunListing } from '@/core/benchmark/run';
+import { tokenCapNote } from '@/core/benchmark/spend';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatRatio, formatScore, formatShare, plural } from '@/core/format/number';
 import { runCost } from '@/core/format/run-cost';
@@ -9,6 +10,7 @@ import { runCost } from '@/core/format/run-cost';
 export function RunFigures({ run }: { run: RunListing }): ReactNode {
   const { score_interval, prompts_passed, prompts_failed, pass_k, tool_schema_tokens, unpriced } = run;
   const spent = formatUsd(run.spent_usd);
+  const byTokens = tokenCapNote(run);
   return (
     <Stats>
       <Stat
@@ -67,6 +69,7 @@ export function RunFigures({ run }: { run: RunListing }): ReactNode {
               `For ${plural(run.trials, 'trial')}`,
               unpriced > 0 && `${formatCount(unpriced)} unpriced`,
               run.cost_usd !== null && spent !== runCost(run) && `${spent} with the judge and broken-off trials`,
+              byTokens !== null && `Spending cap: ${byTokens}`,
             ]}
           />
         }
