@@ -12,6 +12,16 @@ export const LIMITS = {
   skillFileBytes: MB,
   skillFolderFiles: 2000,
   skillFolderBytes: 50 * MB,
+  /** What a benchmark's `files` may copy into its trials. */
+  inputFiles: 10_000,
+  inputFileBytes: 64 * MB,
+  inputFilesBytes: 256 * MB,
+  /** What is kept of the files that one trial changed. The rest is listed or counted, and not refused. */
+  keptFiles: 200,
+  keptFileBytes: MB,
+  keptFilesBytes: 4 * MB,
+  /** A trial's command that writes more is killed. */
+  commandOutputBytes: 64 * MB,
   pageSize: 500,
 } as const;
 

@@ -6,15 +6,17 @@ import manifest from '@/package.json';
 
 const SOURCE_FOLDERS = ['adapters', 'cli', 'demo', 'gateway', 'services', 'worker'];
 
-const entries = SOURCE_FOLDERS.flatMap((folder) =>
+function entriesNamed(pattern: RegExp): { in: string; out: string }[] {
+  return SOURCE_FOLDERS.flatMap((folder) =>
   readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((file) => /\.(thread|process)\.ts$/.test(file))
+    .filter((file) => pattern.test(file))
     .map((file) => ({ in: `${folder}/${file}`, out: `${folder}/${file.slice(0, -'.ts'.length)}` })),
 );
+}
 
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: [{ in: 'cli/main.ts', out: 'skillgauge' }, ...entries],
+  entryPoints: [{ in: 'cli/main.ts', out: 'skillgauge' }, ...entriesNamed(/\.(thread|process)\.ts$/)],
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
@@ -34,4 +36,6 @@ const require = createBundleRequire(import.meta.url);`,
   },
   logLevel: 'warning',
 }).catch(() => process.exit(1));
+// A script is piped into another Node, so it shares no chunk.
+await build({ entryPoints: entriesNamed(/\.script\.ts$/), outdir: 'dist', bundle: true, platform: 'node' });
 chmodSync('dist/skillgauge.js', 0o755);

@@ -14,6 +14,7 @@ export const settingsSchema = z.strictObject({
   providers: section(providerEntriesSchema),
   prices: section(z.record(z.string().min(1), priceOverrideSchema)),
   connectors: section(z.record(connectorName, connectorSchema)),
+  sandbox: section(z.strictObject({ programs: z.array(z.string().min(1)).default([]) })),
   teams: section(teamEntriesSchema),
   alerts: section(z.strictObject({ webhook: webhookSchema.nullish() })),
 });
