@@ -8,10 +8,10 @@ const SOURCE_FOLDERS = ['adapters', 'cli', 'demo', 'gateway', 'services', 'worke
 
 function entriesNamed(pattern: RegExp): { in: string; out: string }[] {
   return SOURCE_FOLDERS.flatMap((folder) =>
-  readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((file) => pattern.test(file))
-    .map((file) => ({ in: `${folder}/${file}`, out: `${folder}/${file.slice(0, -'.ts'.length)}` })),
-);
+    readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((file) => pattern.test(file))
+      .map((file) => ({ in: `${folder}/${file}`, out: `${folder}/${file.slice(0, -'.ts'.length)}` })),
+  );
 }
 
 rmSync('dist', { recursive: true, force: true });

@@ -25,6 +25,8 @@ export function runListing(id: string, rest: Partial<RunListing> = {}): RunListi
     passed: true,
     pass_score: 80,
     min_pass_rate: 1,
+    agent: 'builtin',
+    agent_version: null,
     model: 'small',
     skills: [skillAt(1)],
     planned_trials: 2,

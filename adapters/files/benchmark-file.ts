@@ -11,6 +11,9 @@ import { shownPath } from './shown-path';
 import { type LocatedSkill, readSkill } from './skill-folder';
 
 export interface BenchmarkFile {
+  /** Absolute, and in `tree`. */
+  path: string;
+  tree: FileTree;
   text: string;
   benchmark: Benchmark;
   /** In the order of `benchmark.skills`. */
@@ -40,7 +43,7 @@ export async function readBenchmarkFile(path: string, tree: FileTree = diskTree)
       rejectAt(text, file, [{ path: ['skills', index, 'path'], message: messageOf(error) + hint }]);
     }
   }
-  return { text, benchmark, skills };
+  return { path: absolute, tree, text, benchmark, skills };
 }
 
 async function readText(tree: FileTree, path: string, file: string): Promise<string> {

@@ -43,3 +43,10 @@ async function treeAt(path: string, ref: string): Promise<FileTree> {
   if (commit !== null) return commitTree(root, commit, ref);
   throw new SkillgaugeError('not_found', `This repository has no commit "${ref}". In a shallow clone, fetch it first.`);
 }
+
+export function isIgnoredByGit(path: string): Promise<boolean> {
+  return runGit(dirname(path), ['check-ignore', '--quiet', '--', path]).then(
+    () => true,
+    () => false,
+  );
+}

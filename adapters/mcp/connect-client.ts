@@ -3,7 +3,9 @@ import { resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { outboundFetch } from '@/adapters/outbound';
+import type { LocalServer } from '@/adapters/sandbox/open-sandbox';
 import type { Endpoint } from '@/core/connectors/resolve-connector';
 import { messageOf } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
@@ -20,9 +22,18 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-/** `folder` is what a command's `cwd` is relative to. */
-export async function connectClient(endpoint: Endpoint, folder: string, timeout: number): Promise<Connection> {
-  const transport = createTransport(endpoint, folder);
+/** A server to start or call, where `folder` is what a command's `cwd` is relative to, or one running in a sandbox. */
+export type ServerPlace = { endpoint: Endpoint; folder: string } | { server: LocalServer };
+
+/** The SDK's transport for servers is lines of JSON on any two streams, which serves a client as well. */
+function streamTransport({ input, output }: LocalServer): StdioServerTransport {
+  const transport = new StdioServerTransport(output, input, { maxBufferSize: LIMITS.documentBytes });
+  output.on('close', () => void transport.close());
+  return transport;
+}
+
+export async function connectClient(place: ServerPlace, timeout: number): Promise<Connection> {
+  const transport = 'server' in place ? streamTransport(place.server) : createTransport(place.endpoint, place.folder);
   const client = new Client({ name: 'skillgauge', version: manifest.version });
   let stderr = '';
   if (transport instanceof StdioClientTransport) {
@@ -52,6 +63,7 @@ export async function connectClient(endpoint: Endpoint, folder: string, timeout:
     await client.connect(transport, { timeout });
   } catch (error) {
     await close();
+    if ('server' in place) stderr = await place.server.errors().catch(() => '');
     throw new Error(explain(error));
   }
   return { client, explain, close };

@@ -1,12 +1,11 @@
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { CallToolResultSchema, ListToolsResultSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
-import type { Endpoint } from '@/core/connectors/resolve-connector';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { isObject } from '@/core/json';
 import { excerpt } from '@/core/text';
 import { type Redact, redactJson } from '@/core/tools/redact-values';
 import { failedCall, type ToolOutcome, type ToolSource } from '@/core/tools/tool-source';
-import { type Connection, connectClient } from './connect-client';
+import { type Connection, connectClient, type ServerPlace } from './connect-client';
 import { resultText } from './result-text';
 
 const MAX_PAGES = 1000;
@@ -15,19 +14,13 @@ const START_TIMEOUT_MS = 60_000;
 /** The caller's signal is a call's time-out, so the SDK's own must never come first. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export interface ConnectorPlan {
-  name: string;
-  endpoint: Endpoint;
-  /** The folder of the file that defines it. */
-  folder: string;
-  timeout_ms?: number;
-}
+export type ConnectorPlan = ServerPlace & { name: string; timeout_ms?: number };
 
 export async function openConnector(plan: ConnectorPlan, redact: Redact): Promise<ToolSource> {
-  const { name, endpoint, folder, timeout_ms = START_TIMEOUT_MS } = plan;
+  const { name, timeout_ms = START_TIMEOUT_MS } = plan;
   let connection: Connection | undefined;
   try {
-    connection = await connectClient(endpoint, folder, timeout_ms);
+    connection = await connectClient(plan, timeout_ms);
     return sourceOf(name, connection, redactJson(await listTools(connection.client), redact));
   } catch (error) {
     const reason = connection?.explain(error) ?? messageOf(error);

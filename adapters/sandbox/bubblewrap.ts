@@ -20,7 +20,14 @@ export const UNPRIVILEGED_UID = 60_999;
 /** What programs need of /etc. The rest may hold passwords, or settings that would steer a client. */
 const SETTINGS =
   /^(?:alternatives|ld\.so\..*|localtime|timezone|os-release|debian_version|mime\.types|magic|protocols|services|fonts|papersize|terminfo|xml|sgml|ca-certificates|crypto-policies|perl|python[\d.]*|matplotlibrc|R|java.*|ImageMagick.*|ghostscript|libreoffice|texmf|chromium\.d|groff)$/;
-const CERTIFICATES = ['ssl/certs', 'ssl/cert.pem', 'ssl/openssl.cnf', 'pki/ca-trust', 'pki/tls/certs', 'pki/tls/cert.pem'];
+const CERTIFICATES = [
+  'ssl/certs',
+  'ssl/cert.pem',
+  'ssl/openssl.cnf',
+  'pki/ca-trust',
+  'pki/tls/certs',
+  'pki/tls/cert.pem',
+];
 const CACHES = ['/var/cache/fontconfig', '/var/lib/libreoffice', '/var/lib/texmf', '/var/lib/ghostscript'];
 
 const INSTALLERS = {
@@ -59,7 +66,9 @@ function optionsFor({ system, programs, hidden }: Visibility, diskBytes: number)
     ...sized('/'),
     ...['--perms', '1777', '--dir', '/tmp', '--proc', '/proc', '--dev', '/dev', ...sized('/dev/shm')],
     ...shared.flatMap(bind),
-    ...covered.flatMap((path) => (lstatSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path])),
+    ...covered.flatMap((path) =>
+      lstatSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path],
+    ),
     ...programs.flatMap(bind),
     ...['/dev', ...covered.filter((path) => lstatSync(path).isDirectory())].flatMap((path) => ['--remount-ro', path]),
   ];
@@ -92,7 +101,8 @@ function remedyFor(errors: string): string {
 export async function bubblewrapObstacle(visibility: Visibility): Promise<Obstacle | null> {
   const program = which.sync('bwrap', { nothrow: true });
   if (program === null) {
-    const [, install] = Object.entries(INSTALLERS).find(([name]) => existsSync(`/usr/bin/${name}`) || existsSync(`/sbin/${name}`)) ?? [];
+    const [, install] =
+      Object.entries(INSTALLERS).find(([name]) => existsSync(`/usr/bin/${name}`) || existsSync(`/sbin/${name}`)) ?? [];
     return { cause: 'bubblewrap is not installed', remedy: install ? `Run: ${install}` : 'Install bubblewrap.' };
   }
   try {

@@ -43,7 +43,9 @@ export function proxyVariables(hosts: string[], origin: string): Record<string, 
   if (hosts.length === 0) return {};
   const proxied = hosts.filter((entry) => loopbackTargets([entry]).length === 0);
   if (proxied.length === 0) return {};
-  const direct = ['localhost', '127.0.0.1'].filter((name) => !proxied.some((entry) => parseHostRule(entry)?.hostname === name));
+  const direct = ['localhost', '127.0.0.1'].filter(
+    (name) => !proxied.some((entry) => parseHostRule(entry)?.hostname === name),
+  );
   const variables = { HTTP_PROXY: origin, HTTPS_PROXY: origin, NO_PROXY: direct.join(',') };
   const lowerCase = Object.entries(variables).map(([name, value]) => [name.toLowerCase(), value]);
   return { ...variables, ...Object.fromEntries(lowerCase), NODE_USE_ENV_PROXY: '1' };
@@ -100,10 +102,18 @@ export function openNetwork({ hosts, refuse }: NetworkRules): TrialNetwork {
     const reason = url.protocol === 'http:' ? refusal(method, url) : 'Use CONNECT for https.';
     if (reason !== null) return void response.writeHead(403).end(`${reason}\n`);
     // The host is the one that was allowed, whatever the header says.
-    const { 'proxy-connection': _, ...headers } = { ...incoming.headers, host: url.host, connection: 'close' } as IncomingMessage['headers'];
+    const { 'proxy-connection': _, ...headers } = {
+      ...incoming.headers,
+      host: url.host,
+      connection: 'close',
+    } as IncomingMessage['headers'];
     const outgoing = viaCompanyProxy(url, method, url.href, headers) ?? request(url, { method, headers });
-    outgoing.on('response', (answer) => pipeline(answer, response.writeHead(answer.statusCode ?? 502, answer.rawHeaders), () => {}));
-    outgoing.on('error', ({ message }) => (response.headersSent ? response.destroy() : response.writeHead(502).end(`${message}\n`)));
+    outgoing.on('response', (answer) =>
+      pipeline(answer, response.writeHead(answer.statusCode ?? 502, answer.rawHeaders), () => {}),
+    );
+    outgoing.on('error', ({ message }) =>
+      response.headersSent ? response.destroy() : response.writeHead(502).end(`${message}\n`),
+    );
     response.on('close', () => outgoing.destroy());
     incoming.pipe(outgoing);
   }

@@ -33,8 +33,8 @@ export interface OpenSandbox extends Sandbox {
   /** The address, as the trial sees it, at which `serve` answers. */
   origin: string;
   serve(listener: RequestListener | null): void;
-  /** Starts a program that is spoken to over its standard streams. `cwd` is relative to the folder. */
-  start(command: string[], cwd: string, env: Record<string, string>): Promise<LocalServer>;
+  /** Starts a program in the folder that is spoken to over its standard streams. */
+  start(command: string[], env: Record<string, string>): Promise<LocalServer>;
 }
 
 const GIT_SETTINGS = '[user]\n\tname = Agent\n\temail = agent@localhost\n[init]\n\tdefaultBranch = main\n';
@@ -104,9 +104,10 @@ export async function openSandbox(options: SandboxOptions): Promise<OpenSandbox>
   const { root, folder, home, scratch, isolated } = layout;
   const network = openNetwork(options.network);
   // Without a network of its own, the trial's port is one of this machine's.
-  const servers: Server[] = isolated ? [] : [createServer(network.accept).listen(0, '127.0.0.1')];
-  if (servers[0]) await once(servers[0], 'listening');
-  let port = (servers[0]?.address() as AddressInfo | undefined)?.port ?? 0;
+  const own = isolated ? null : createServer(network.accept).listen(0, '127.0.0.1');
+  if (own) await once(own, 'listening');
+  let port = own ? (own.address() as AddressInfo).port : 0;
+  const servers: { close(): void }[] = own ? [own] : [];
   const { ask, close: endSupervisor } = startSupervisor(launchFor(options, layout, port));
 
   async function close(): Promise<void> {
@@ -164,9 +165,10 @@ export async function openSandbox(options: SandboxOptions): Promise<OpenSandbox>
         signal?.removeEventListener('abort', kill);
       }
     },
-    async start(command, cwd, env) {
-      const { value: id, handles } = await ask('start', command, cwd, env);
+    async start(command, env) {
+      const { value: id, handles } = await ask('start', command, env);
       const [input, output] = (handles as Socket[]).map((socket) => socket.on('error', () => {})) as [Socket, Socket];
+      servers.push({ close: () => input.destroy() }, { close: () => output.destroy() });
       return { input, output, errors: async () => (await ask('errorsOf', id)).value };
     },
     write: async (files, replace = false) => (await ask('write', files, replace)).value,

@@ -42,7 +42,8 @@ class Output {
     this.tail.push(chunk.subarray(first));
     this.bytes += chunk.length;
     this.tailBytes += chunk.length - first;
-    while (this.tailBytes - (this.tail[0]?.length ?? Infinity) >= this.half) this.tailBytes -= this.tail.shift()?.length ?? 0;
+    while (this.tailBytes - (this.tail[0]?.length ?? Infinity) >= this.half)
+      this.tailBytes -= this.tail.shift()?.length ?? 0;
   }
 
   text(): string {
@@ -60,7 +61,10 @@ function openStreams(scratch: string, input: string | undefined, count: number):
     execFileSync('mkfifo', paths);
     if (input) writeFileSync(join(folder, 'input'), input);
     const readers = paths.map((path) => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK));
-    const fds = [openSync(input ? join(folder, 'input') : '/dev/null', 'r'), ...paths.map((path) => openSync(path, 'w'))];
+    const fds = [
+      openSync(input ? join(folder, 'input') : '/dev/null', 'r'),
+      ...paths.map((path) => openSync(path, 'w')),
+    ];
     return { fds, pipes: readers.map((fd) => new Socket({ fd, writable: false })) };
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -79,7 +83,12 @@ export async function runCommand(
   let limit: string | null = null;
   try {
     const stdio = [fds[0], fds[1], fds.at(-1)];
-    const child = spawn(program, args, { cwd, env: { ...env, ...options.env }, stdio, detached: true });
+    const child = spawn(program, args, {
+      cwd,
+      env: { ...env, ...options.env } as NodeJS.ProcessEnv,
+      stdio,
+      detached: true,
+    });
     onStart(child);
     for (const [index, output] of outputs.entries()) {
       pipes[index]?.on('data', (chunk: Buffer) => {

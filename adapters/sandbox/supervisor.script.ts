@@ -62,7 +62,9 @@ function endProcesses(): void {
 /** Makes a file's path a row of real folders with nothing at its end. */
 function clearWay(path: string): void {
   let above = layout.root;
-  for (const name of dirname(path).slice(layout.root.length + 1).split(sep)) {
+  for (const name of dirname(path)
+    .slice(layout.root.length + 1)
+    .split(sep)) {
     above = join(above, name);
     if (fs.lstatSync(above, { throwIfNoEntry: false })?.isDirectory()) fs.chmodSync(above, 0o755);
     else fs.rmSync(above, { force: true });
@@ -111,11 +113,17 @@ const operations = {
   },
 
   /** Starts a server, and hands over its input and then its output. Gives the id that `errorsOf` takes. */
-  async start(id: number, [program = '', ...args]: string[], cwd: string, env: Record<string, string>): Promise<number> {
-    const child = spawn(program, args, { cwd: absolute(cwd), env: { ...place.env, ...env }, detached: true });
+  async start(id: number, [program = '', ...args]: string[], env: Record<string, string>): Promise<number> {
+    const child = spawn(program, args, {
+      cwd: place.cwd,
+      env: { ...place.env, ...env } as NodeJS.ProcessEnv,
+      detached: true,
+    });
     children.set(id, child);
     await once(child, 'spawn');
-    child.stderr.on('data', (chunk) => serverErrors.set(id, `${serverErrors.get(id) ?? ''}${chunk}`.slice(-STDERR_KEPT)));
+    child.stderr.on('data', (chunk) =>
+      serverErrors.set(id, `${serverErrors.get(id) ?? ''}${chunk}`.slice(-STDERR_KEPT)),
+    );
     for (const stream of [child.stdin, child.stdout]) await send({ id }, stream as unknown as SendHandle);
     return id;
   },

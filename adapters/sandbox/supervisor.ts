@@ -12,7 +12,8 @@ export interface Launch {
   options?: string;
 }
 
-type Arguments<Name extends keyof Operations> = Parameters<Operations[Name]> extends [number, ...infer Rest] ? Rest : [];
+type Arguments<Name extends keyof Operations> =
+  Parameters<Operations[Name]> extends [number, ...infer Rest] ? Rest : [];
 
 export interface Answer<Name extends keyof Operations> {
   value: Awaited<ReturnType<Operations[Name]>>;
@@ -36,7 +37,9 @@ function supervisorScript(): string {
   const entry = entryFile('adapters/sandbox/supervisor.script');
   if (!RUNS_FROM_SOURCE) return readFileSync(entry, 'utf8');
   const esbuild: typeof import('esbuild') = createRequire(packagePath('package.json'))('esbuild');
-  return esbuild.buildSync({ entryPoints: [entry], bundle: true, platform: 'node', write: false }).outputFiles[0]?.text ?? '';
+  return (
+    esbuild.buildSync({ entryPoints: [entry], bundle: true, platform: 'node', write: false }).outputFiles[0]?.text ?? ''
+  );
 }
 
 export function startSupervisor({ command, options }: Launch): Supervisor {

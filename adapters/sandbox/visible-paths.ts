@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import which from 'which';
 import { dataFolder, workspaceRoot } from '@/adapters/env';
-import { isBelow } from '@/adapters/files/containment';
+import { isBelow, isWithin } from '@/adapters/files/containment';
 import { loadSettings } from '@/adapters/files/workspace';
 import { SkillgaugeError } from '@/core/errors';
 
@@ -29,8 +29,9 @@ const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin', '/usr/local/sbin', '/usr/sbin', '/sbin'];
 const MODULES = `${sep}node_modules${sep}`;
 
-const existing = (paths: string[]): string[] => [...new Set(paths.filter(existsSync).map((path) => realpathSync(path)))];
-const isWithin = (path: string, folder: string): boolean => path === folder || isBelow(path, folder);
+const existing = (paths: string[]): string[] => [
+  ...new Set(paths.filter(existsSync).map((path) => realpathSync(path))),
+];
 
 /** The user's home, the data folder and the workspace, and the benchmark's own `paths`. */
 export function hiddenPaths(paths: string[]): string[] {
@@ -65,9 +66,20 @@ export function visibilityOf(hidden: string[], programs: string[]): Visibility {
   const shown = [...new Set([...node, ...configured, ...programs])].filter((path) => !isShown(path));
   return {
     system,
-    hidden: hidden.filter((path) => !hidden.some((other) => other !== path && isBelow(path, other) && system.some((folder) => isBelow(other, folder)))),
+    hidden: hidden.filter(
+      (path) =>
+        !hidden.some(
+          (other) => other !== path && isBelow(path, other) && system.some((folder) => isBelow(other, folder)),
+        ),
+    ),
     programs: shown.filter((path) => !shown.some((other) => other !== path && isBelow(path, other))),
-    path: [...new Set([...existing(configured.map((folder) => join(folder, 'bin'))), ...userPath.filter(isShown), ...SYSTEM_PATH])],
+    path: [
+      ...new Set([
+        ...existing(configured.map((folder) => join(folder, 'bin'))),
+        ...userPath.filter(isShown),
+        ...SYSTEM_PATH,
+      ]),
+    ],
   };
 }
 
@@ -94,7 +106,9 @@ const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|pl|php|sh|bash|jar)$/;
 export function locateProgram([name = '', ...args]: string[], folder: string, hidden: string[]): Program | null {
   const isOnPath = !name.includes('/');
   const fileAt = (path: string): string | null =>
-    existsSync(resolve(folder, path)) && statSync(resolve(folder, path)).isFile() ? realpathSync(resolve(folder, path)) : null;
+    existsSync(resolve(folder, path)) && statSync(resolve(folder, path)).isFile()
+      ? realpathSync(resolve(folder, path))
+      : null;
   const scripts = args.map((arg) => (SCRIPT.test(arg) ? fileAt(arg) : null));
   const rest = args.map((arg, index) => scripts[index] ?? arg);
   const paths = scripts.flatMap((script) => (script ? pathsFor(script, false, hidden) : []));
@@ -106,5 +120,8 @@ export function locateProgram([name = '', ...args]: string[], folder: string, hi
   }
   const program = found && fileAt(found);
   if (!program) return null;
-  return { command: [found === own ? own : program, ...rest], paths: [...pathsFor(program, isOnPath, hidden), ...paths] };
+  return {
+    command: [found === own ? own : program, ...rest],
+    paths: [...pathsFor(program, isOnPath, hidden), ...paths],
+  };
 }

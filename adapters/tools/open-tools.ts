@@ -38,13 +38,14 @@ export async function openTools(options: OpenToolsOptions): Promise<Toolbox> {
   const redact = createRedactor(plan.secrets);
   const connected = attachedTo(benchmark, options.connectors);
   const deferred = new Set(connected.flatMap(({ name, load }) => (load === 'deferred' ? name : [])));
-  const real = combineSources([
+  const shared = [
     readSkillTool(skills),
     // Each trial answers its own searches. This holds the name, in case a server has a tool of that name too.
     { ...combineSources([]), tools: deferred.size > 0 ? [SEARCH_TOOL] : [] },
     httpRequestTool(createRequestPolicy(plan.variables, benchmark.allow_hosts), redact),
     ...(await openServers(plan, options, redact)),
-  ]);
+  ];
+  const real = combineSources(shared);
   const close = async (): Promise<void> => real.close?.();
   const ambiguity = findAmbiguousName(benchmark, real);
   if (ambiguity !== null) {
@@ -58,10 +59,11 @@ export async function openTools(options: OpenToolsOptions): Promise<Toolbox> {
   return {
     skill_listing: redact(skillListing(skills, declared)),
     connector_listing: redact(connectorListing(connected)),
-    forTrial({ mocks = [], refuse }: TrialOptions = {}): TrialTools {
+    forTrial({ mocks = [], refuse, sources = [] }: TrialOptions = {}): TrialTools {
       // A baseline without connectors goes without their stand-ins too.
       const active = [...mocks, ...benchmark.mocks].filter(({ connector }) => !connector || attached.has(connector));
-      const tools = deferTools(withMocks(real, active, redact), deferred);
+      const all = sources.length === 0 ? real : combineSources([...shared, ...sources]);
+      const tools = deferTools(withMocks(all, active, redact), deferred);
       return guardTools(tools, { refuse, redact, timeout_seconds, max_result_chars });
     },
     redact,
@@ -69,7 +71,8 @@ export async function openTools(options: OpenToolsOptions): Promise<Toolbox> {
   };
 }
 
-async function openServers({ servers }: ToolPlan, options: OpenToolsOptions, redact: Redact): Promise<ToolSource[]> {
+async function openServers(plan: ToolPlan, options: OpenToolsOptions, redact: Redact): Promise<ToolSource[]> {
+  const servers = plan.servers.filter(({ per_trial }) => !per_trial);
   if (servers.length === 0) return [];
   // The SDK takes longer to load than a small benchmark takes to run.
   const { openConnector } = await import('@/adapters/mcp/open-connector');

@@ -21,7 +21,13 @@ async function groupFor(file: string | undefined, options: RunOptions): Promise<
   const { resume, team, name, trials, concurrency, against, confirm } = options;
   const shared = { concurrency, confirm, max_cost_usd: options.budget, for_workers: options.queue };
   if (resume === undefined) {
-    const overrides = { trials, models: options.model, baselines: options.baseline };
+    const overrides = {
+      trials,
+      models: options.model,
+      agents: options.agent,
+      shell: options.shell,
+      baselines: options.baseline,
+    };
     return planRuns(LOCAL_ACTOR, { ...shared, ...overrides, file: located(file), team, name, against });
   }
   // In `run --resume FILE`, the option has taken the file for its own value.
@@ -43,6 +49,7 @@ async function onWorkers(group: RunGroup, options: RunOptions, signal: AbortSign
 
 async function run(file: string | undefined, options: RunOptions): Promise<void> {
   const destination = options.server === undefined ? null : { ...serverAccess(options.server), team: options.team };
+  if (!options.sandbox) (await import('@/adapters/sandbox/open-sandbox')).switchSandboxOff();
   await Promise.all([startDatabase(), prepareFiles(options)]);
   const group = await groupFor(file, options);
   const { main, warnings = [] } = group;

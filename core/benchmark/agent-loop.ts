@@ -1,51 +1,21 @@
-import type { Part, ToolCall } from '@/core/capture/capture';
-import { jsonText } from '@/core/dialects/parts';
-import { isObject } from '@/core/json';
+import { type Agent, type AgentEnding, type AgentTranscript, endingFor, outOfIterations } from '@/core/agents/agent';
+import type { ToolCall } from '@/core/capture/capture';
 import type { ModelAnswer, ModelCall, ModelClient, Turn } from '@/core/models/model-call';
-import { excerpt } from '@/core/text';
-import { failedCall, type ToolOutcome } from '@/core/tools/tool-source';
-import type { TrialTools } from '@/core/tools/toolbox';
+import { FOLDER_NOTE } from '@/core/tools/folder-tools';
+import { timedCall } from '@/core/tools/timed-call';
+import { BASH } from '@/core/tools/tool-source';
+import type { Toolbox, TrialTools } from '@/core/tools/toolbox';
+import type { Benchmark } from './benchmark';
 
-export interface AgentTask extends Pick<ModelCall, 'system' | 'temperature' | 'max_output_tokens'> {
+export interface LoopTask extends Pick<ModelCall, 'system' | 'temperature' | 'max_output_tokens'> {
   /** The user's messages. Each is sent once the model has answered the one before. */
   messages: readonly string[];
   max_iterations: number;
 }
 
-/** `failed` is the agent's own doing, `errored` the provider's, and `stopped` ours: a cancel or the spending cap. */
-type AgentEnding =
-  { kind: 'answered' } | { kind: 'failed' | 'errored'; message: string } | { kind: 'stopped'; cause: unknown };
-
-export interface AgentTranscript {
-  answers: ModelAnswer[];
-  tool_calls: ToolCall[];
-  ending: AgentEnding;
-}
-
-type AskedCall = Extract<Part, { type: 'tool_call' }>;
-
-function attempt(call: AskedCall, tools: TrialTools, signal?: AbortSignal): ToolOutcome | Promise<ToolOutcome> {
-  if (isObject(call.arguments)) return tools.call(call.name, call.arguments, signal);
-  return failedCall(`the arguments are not a JSON object: ${excerpt(jsonText(call.arguments), 200)}`);
-}
-
-async function callTool(call: AskedCall, tools: TrialTools, signal?: AbortSignal): Promise<ToolCall> {
-  const started = performance.now();
-  const outcome = await attempt(call, tools, signal);
-  const duration_ms = Math.round(performance.now() - started);
-  return {
-    id: call.id,
-    name: call.name,
-    arguments: call.arguments,
-    ...outcome,
-    duration_ms,
-    duration_estimated: false,
-  };
-}
-
 /** Lets the model work through a task with its tools. It knows nothing of scores, and never rejects. */
 export async function runAgent(
-  { messages, max_iterations, ...settings }: AgentTask,
+  { messages, max_iterations, ...settings }: LoopTask,
   model: ModelClient,
   tools: TrialTools,
   signal?: AbortSignal,
@@ -67,9 +37,9 @@ export async function runAgent(
       const asked = answer.exchange.reply.parts.filter((part) => part.type === 'tool_call');
       if (asked.length === 0) return { kind: 'answered' };
 
-      const made = await Promise.all(asked.map((call) => callTool(call, tools, signal)));
-      signal?.throwIfAborted();
+      const made = await Promise.all(asked.map((call) => timedCall(call, tools, signal)));
       tool_calls.push(...made);
+      signal?.throwIfAborted();
       turns.push({
         role: 'tool',
         answers: made.map(({ id, name, result, error }) => ({
@@ -80,13 +50,28 @@ export async function runAgent(
         })),
       });
     }
-    return { kind: 'failed', message: `No final answer within max_iterations (${max_iterations})` };
+    throw outOfIterations(max_iterations);
   }
 
   let ending: AgentEnding = { kind: 'answered' };
   for (const text of messages) {
-    ending = await answerMessage(text).catch((cause: unknown) => ({ kind: 'stopped' as const, cause }));
+    ending = await answerMessage(text).catch(endingFor);
     if (ending.kind !== 'answered') break;
   }
   return { answers, tool_calls, ending };
+}
+
+/** The built-in agent: that loop, with a system prompt that lists the skills and connectors. */
+export function builtinAgent(benchmark: Benchmark, toolbox: Toolbox): Agent {
+  const { system_prompt, max_iterations, temperature, max_output_tokens } = benchmark;
+  const sections = [toolbox.redact(system_prompt), toolbox.skill_listing, toolbox.connector_listing];
+  return {
+    skills_folder: 'skills',
+    paths: [],
+    run({ messages, model, tools, sandbox, signal }) {
+      const hasShell = sandbox !== null && tools.tools.some(({ name, connector }) => name === BASH && !connector);
+      const system = [...sections, hasShell && FOLDER_NOTE].filter(Boolean).join('\n\n') || null;
+      return runAgent({ system, messages, max_iterations, temperature, max_output_tokens }, model, tools, signal);
+    },
+  };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { agentChoiceSchema } from '@/core/agents/agent-choice';
 import { LOADS } from '@/core/connectors/connector';
 import { formatCount } from '@/core/format/number';
 import { label } from '@/core/input-fields';
@@ -7,6 +8,7 @@ import { parseHostRule } from '@/core/tools/allowed-hosts';
 import { type Mock, mockSchema } from '@/core/tools/mock';
 import { assertionSchema } from './assertions/assertion';
 import { connectorEntriesSchema } from './connector-entries';
+import { filesSchema, type PinnedFiles } from './input-files';
 import { completePrompts, promptSchema } from './prompt-schema';
 import { skillEntrySchema } from './skill-entry';
 
@@ -32,6 +34,8 @@ export const benchmarkFileSchema = z.strictObject({
   project: label.optional().describe("Labels the run's captures"),
   model: label.optional().describe('provider/name, or a bare name whose provider is evident'),
   models: z.array(label).min(1).optional().describe('Several models, each of which runs every prompt'),
+  agent: agentChoiceSchema.optional().describe('Who works on the prompts; by default, the built-in agent'),
+  agents: z.array(agentChoiceSchema).min(1).optional().describe('Several agents, each on the models that it can use'),
   judge_model: label.optional().describe('Grades the rubrics; by default, the first model'),
   proposer_model: label.optional().describe('Writes skill fixes; by default, the first model'),
   system_prompt: z.string().default(''),
@@ -40,8 +44,14 @@ export const benchmarkFileSchema = z.strictObject({
   skills: z.array(skillEntrySchema).default([]),
   connectors: connectorEntriesSchema.default([]).describe("MCP servers: the workspace's by name, or defined here"),
   connector_load: z.enum(LOADS).optional().describe('How every connector loads, whatever its own `load` says'),
+  files: filesSchema.optional().describe("A folder's content, or a list of paths, copied into each trial's folder"),
+  setup: z.string().trim().min(1).optional().describe("A shell command that runs in each trial's folder first"),
+  shell: z.boolean().optional().describe('Gives the built-in agent a shell and file tools; implied by files and setup'),
   mocks: z.array(mockSchema).default([]).describe('Canned results; the first that matches a call answers it'),
-  allow_hosts: z.array(hostEntry).default([]).describe("Where http_request may go, besides the skills' own origins"),
+  allow_hosts: z
+    .array(hostEntry)
+    .default([])
+    .describe("Where http_request and commands may go, besides the skills' own origins"),
   allow_writes: z
     .union([z.boolean(), z.array(label)])
     .default([])
@@ -54,6 +64,8 @@ export const benchmarkFileSchema = z.strictObject({
   max_retries: z.int().min(0).max(20).default(3).describe('Further attempts at a model call that the provider failed'),
   timeout_seconds: seconds.default(300).describe('For one model call'),
   tool_timeout_seconds: seconds.default(60).describe('For one tool call'),
+  trial_timeout_seconds: seconds.optional().describe("For an agent's work on one trial; 900 where it has a folder"),
+  max_disk_mb: z.int().min(1).max(65_536).optional().describe('What one trial may write; 1024 by default'),
   max_result_chars: z.int().min(100).max(1_000_000).default(50_000).describe('A longer tool result is cut'),
   pass_score: z.number().min(0).max(100).default(80).describe('The score, 0 to 100, that a run must reach'),
   min_pass_rate: z
@@ -99,4 +111,7 @@ export const benchmarkSchema = benchmarkFileSchema.transform((file, context) => 
  * Plain data with every default filled in. `models` holds every model, and `model` is the first of them.
  * Each prompt's `asserts` begin with the common ones.
  */
-export type Benchmark = z.infer<typeof benchmarkSchema>;
+export type Benchmark = z.infer<typeof benchmarkSchema> & {
+  /** Set once a run has stored the files that it names. */
+  pinned_files?: PinnedFiles;
+};

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { label } from '@/core/input-fields';
 import { mockSchema } from '@/core/tools/mock';
 import { type Assertion, assertionSchema } from './assertions/assertion';
+import { filesSchema } from './input-files';
 import { openingWords } from './opening-words';
 
 const message = z.string().regex(/\S/, 'a message cannot be empty');
@@ -16,6 +17,8 @@ export const promptSchema = z
     route: z.string().min(1).optional().describe('The skill or tool that this prompt should lead to'),
     split: z.enum(['train', 'validation', 'test']).optional(),
     mocks: z.array(mockSchema).default([]).describe("Tried before the benchmark's own mocks"),
+    files: filesSchema.optional().describe("Copied into the trial's folder, after the benchmark's own"),
+    setup: z.string().trim().min(1).optional().describe("A shell command that runs after the benchmark's own"),
   })
   .refine(({ text, turns }) => (text ?? turns) !== undefined, 'a prompt needs "text", or "turns" for a conversation');
 

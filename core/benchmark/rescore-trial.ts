@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { AssertionResult } from '@/core/capture/capture';
 import { readCapture } from '@/core/capture/read-capture';
 import type { CaptureRecord } from '@/core/capture/record';
@@ -6,6 +7,7 @@ import type { Redact } from '@/core/tools/redact-values';
 import type { Assertion } from './assertions/assertion';
 import type { Judge } from './assertions/assertion-kind';
 import { checkAssertions } from './assertions/check-assertions';
+import { needsFiles } from './assertions/folder-assertions';
 import type { Benchmark } from './benchmark';
 import type { BenchmarkPrompt } from './prompt-schema';
 import { withoutSkillChecks } from './run-variants';
@@ -17,7 +19,15 @@ export function withAssertionsOf(pinned: Benchmark, current: Benchmark, hadSkill
   const today = new Map(current.prompts.map((prompt) => [prompt.id, hadSkills ? prompt : withoutSkillChecks(prompt)]));
   const prompts = pinned.prompts.map((prompt) => {
     const { turns, asserts } = today.get(prompt.id) ?? prompt;
-    return asserts !== prompt.asserts && turns.join('\n') === prompt.turns.join('\n') ? { ...prompt, asserts } : prompt;
+    if (asserts === prompt.asserts || turns.join('\n') !== prompt.turns.join('\n')) return prompt;
+    const known = new Set(prompt.asserts.map((assertion) => JSON.stringify(assertion)));
+    const added = asserts.find((assertion) => needsFiles(assertion) && !known.has(JSON.stringify(assertion)));
+    if (added === undefined) return { ...prompt, asserts };
+    const reason = "the trials' folders are gone. Run the benchmark again.";
+    throw new SkillgaugeError(
+      'invalid',
+      `The new ${added.type} assertion of "${prompt.id}" cannot be checked: ${reason}`,
+    );
   });
   if (prompts.every((prompt, index) => prompt === pinned.prompts[index])) {
     throw new SkillgaugeError('invalid', 'The benchmark file has none of the prompts of this run.');
@@ -26,8 +36,18 @@ export function withAssertionsOf(pinned: Benchmark, current: Benchmark, hadSkill
   return { ...pinned, prompts, pass_score, min_pass_rate, judge_model };
 }
 
-/** What the judge said of the same rubric before, which still holds for the same conversation. */
+/** What the judge said of the same rubric before, or the same look at the folder showed, which still holds. */
 function earlierVerdict(assertion: Assertion, { assertions = [] }: CaptureRecord): AssertionResult | undefined {
+  if (needsFiles(assertion)) {
+    const isSame = ({
+      passed: _,
+      label: _label,
+      expected: _expected,
+      actual: _actual,
+      ...settings
+    }: AssertionResult): boolean => isDeepStrictEqual(settings, JSON.parse(JSON.stringify(assertion)));
+    return assertions.find(isSame);
+  }
   if (assertion.type !== 'rubric') return undefined;
   return assertions.find(
     ({ type, value, reference, passed }) =>
@@ -47,8 +67,9 @@ export async function rescoreTrial(
   judge: Judge | null,
   redact: Redact,
 ): Promise<CaptureRecord> {
-  const { exchanges, tool_calls, duration_ms } = readCapture(record);
-  const subject = subjectOf({ turns: prompt.turns, exchanges, tool_calls, duration_ms, cost_usd: trial.cost_usd });
+  const { exchanges, tool_calls, duration_ms, text } = readCapture(record);
+  const facts = { exchanges, tool_calls, duration_ms, text, file_changes: record.file_changes };
+  const subject = subjectOf({ ...facts, turns: prompt.turns, cost_usd: trial.cost_usd });
   const assertions: AssertionResult[] = [];
   for (const assertion of prompt.asserts) {
     const earlier = earlierVerdict(assertion, record);

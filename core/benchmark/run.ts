@@ -102,6 +102,10 @@ export interface RunListing extends RunSummary {
   pass_score: number;
   min_pass_rate: number;
   model: string | null;
+  /** Null for a run that does not say, as an imported one. */
+  agent: string | null;
+  /** A coding client's, once the run has begun. */
+  agent_version: string | null;
   skills: RunSkill[];
   /** With `trials`, its progress. Null for an imported run. */
   planned_trials: number | null;

@@ -3,7 +3,7 @@ import { variableName } from '@/core/connectors/variables';
 import { label } from '@/core/input-fields';
 
 /** Backslashes are taken too, so that a file written on Windows runs elsewhere. */
-const filePath = z
+export const filePath = z
   .string()
   .min(1)
   .overwrite((path) => path.replaceAll('\\', '/'));

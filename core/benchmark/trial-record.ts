@@ -46,16 +46,18 @@ export function unscoredReason(assertions: readonly AssertionResult[]): string |
   return unscored && `${unscored.label} could not be scored: ${unscored.actual}`;
 }
 
-type TrialFacts = Pick<AssertionSubject, 'turns' | 'tool_calls' | 'duration_ms' | 'cost_usd'> & {
+type TrialFacts = Pick<AssertionSubject, 'turns' | 'tool_calls' | 'duration_ms' | 'cost_usd' | 'file_changes'> & {
+  /** The agent's last reply, where that need not be the model's. */
+  text?: string;
   exchanges: Exchange[];
 };
 
 /** A trial as assertions see it, be it fresh or stored. */
-export function subjectOf({ exchanges, ...facts }: TrialFacts): AssertionSubject {
+export function subjectOf({ exchanges, text, ...facts }: TrialFacts): AssertionSubject {
   const tokens = exchanges.flatMap(({ usage }) => (usage ? usage.input_tokens + usage.output_tokens : []));
   return {
     ...facts,
-    text: visibleText(exchanges.at(-1)?.reply.parts ?? []),
+    text: text ?? visibleText(exchanges.at(-1)?.reply.parts ?? []),
     total_tokens: tokens.length > 0 ? sum(tokens) : null,
     steps: exchanges.length,
   };

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { maskSecrets } from '@/core/secrets/mask';
+import { capText } from '@/core/tools/cap-text';
+import { type Redact, redactJson } from '@/core/tools/redact-values';
 
 export const fileChangeSchema = z.object({
   /** Relative to the trial's folder. */
@@ -26,3 +29,34 @@ export type FileChange = z.infer<typeof fileChangeSchema>;
 
 /** What a trial did to its folder, from the end of `setup` to the end of the agent's work. */
 export type FileChanges = z.infer<typeof fileChangesSchema>;
+
+/** Text has variables' values hidden. Other content cannot be masked, so it is not kept if it holds a secret. */
+export function withoutSecrets({ files, omitted }: FileChanges, redact: Redact): FileChanges {
+  const cleared = files.map(({ base64, ...change }): FileChange => {
+    const bytes = Buffer.from(base64 ?? '', 'base64').toString('latin1');
+    const isClean = base64 !== undefined && maskSecrets(redact(bytes)) === bytes && maskSecrets(base64) === base64;
+    return { ...redactJson(change, redact), change: change.change, ...(isClean && { base64 }) };
+  });
+  return { files: cleared, omitted };
+}
+
+/** The changes for a model to read, in about `length` characters. Short files leave their share to the longer. */
+export function describeChanges({ files, omitted }: FileChanges, length: number): object[] {
+  const texts = files
+    .flatMap(({ before, after }) => [before ?? [], after ?? []].flat())
+    .sort((a, b) => a.length - b.length);
+  let [left, share] = [length, length];
+  for (const [index, text] of texts.entries()) {
+    share = Math.floor(left / (texts.length - index));
+    if (text.length > share) break;
+    left -= text.length;
+  }
+  const described = files.map(({ base64: _, before, after, ...change }) => ({
+    ...change,
+    ...(before !== undefined && { before: capText(before, share) }),
+    ...(change.change !== 'deleted' && {
+      after: after === undefined ? '[not text, or too large to keep]' : capText(after, share),
+    }),
+  }));
+  return omitted > 0 ? [...described, { further_changed_files: omitted }] : described;
+}

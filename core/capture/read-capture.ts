@@ -88,7 +88,7 @@ export function readCapture(record: CaptureRecord): Capture {
     usage: totalUsage(exchanges),
     usage_estimated: record.usage_estimated === true || exchanges.some((exchange) => exchange.usage_estimated),
     from_log: isLog(record.origin ?? 'upload'),
-    text: visibleText(last.reply.parts),
+    text: typeof record.reply_text === 'string' ? record.reply_text : visibleText(last.reply.parts),
     conversation,
     tool_calls,
     assertions,

@@ -6,6 +6,7 @@ import { isObject } from '@/core/json';
 import { maskSecrets } from '@/core/secrets/mask';
 import { excerpt } from '@/core/text';
 import { DIALECT_NAMES } from './capture';
+import { fileChangesSchema } from './file-changes';
 import { type CaptureRecord, ORIGINS } from './record';
 import { amount, fields, flag, listOf, name, text, timestamp } from './record-fields';
 
@@ -97,6 +98,8 @@ const recordSchema = fields(
     prompt: name.optional(),
     trial: amount(1e9, 'whole number').optional(),
     skills: listOf(fields({ name, version: z.union([z.number(), text]).optional() })).optional(),
+    reply_text: text.optional(),
+    file_changes: fileChangesSchema.optional(),
     errored: text.optional(),
     error: text.optional(),
     partial: flag.optional(),

@@ -1,4 +1,5 @@
 import type { AssertionResult, DialectName, Usage } from './capture';
+import type { FileChanges } from './file-changes';
 
 /** Where a capture came from. A line that names no origin is an `upload`. */
 export const ORIGINS = ['upload', 'gateway', 'benchmark', 'claude-code', 'codex', 'gemini-cli', 'otlp'] as const;
@@ -78,6 +79,9 @@ export interface CaptureRecord extends ExchangeRecord {
   trial?: number;
   skills?: SkillRef[];
   deferred_tools?: DeferredTool[];
+  /** The reply of an agent that is a program, which need not be its model's last. */
+  reply_text?: string;
+  file_changes?: FileChanges;
   /** Why the provider or the judge could not serve this trial. It stays out of its run's scores. */
   errored?: string;
   /** A failure that the bodies do not show, such as running out of `max_iterations`. Scores as a provider error. */

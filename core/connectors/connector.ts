@@ -22,6 +22,7 @@ const connectorFields = z.strictObject({
     .enum(LOADS)
     .optional()
     .describe('A deferred server costs only its name until the model searches for its tools'),
+  per_trial: z.boolean().optional().describe("In a benchmark, it is started for each trial, in that trial's sandbox"),
   description: z.string().optional(),
 });
 
@@ -55,7 +56,7 @@ function checkConnector(connector: Connector, context: z.RefinementCtx): void {
     context.addIssue({ code: 'custom', message: 'a connector needs either "command" or "url", and not both' });
     return;
   }
-  for (const key of local ? (['headers'] as const) : (['args', 'cwd', 'env'] as const)) {
+  for (const key of local ? (['headers'] as const) : (['args', 'cwd', 'env', 'per_trial'] as const)) {
     if (connector[key] === undefined) continue;
     const message = `"${key}" only applies to a connector with a "${local ? 'url' : 'command'}"; remove it`;
     context.addIssue({ code: 'custom', path: [key], message });

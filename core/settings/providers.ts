@@ -40,6 +40,13 @@ const BUILT_IN: Record<string, { api: DialectName; base_url: string; url_env: st
   },
 };
 
+/** A model's maker speaks its own API and no other, where another host may speak several. */
+export function isVendorHost(base_url: string): boolean {
+  return ['openai', 'anthropic', 'gemini'].some(
+    (name) => URL.parse(BUILT_IN[name]?.base_url ?? '')?.host === URL.parse(base_url)?.host,
+  );
+}
+
 export const providerEntriesSchema = z
   .record(
     z.string().regex(/^(?!v1$)[A-Za-z0-9][\w.-]*$/, 'name it with letters, digits, dots, "-" and "_", and not "v1"'),

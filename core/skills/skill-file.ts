@@ -6,3 +6,8 @@ export const SKILL_FILE = 'SKILL.md';
 export function textOf(content: Uint8Array): string | null {
   return isUtf8(content) && !content.includes(0) ? new TextDecoder().decode(content) : null;
 }
+
+/** A skill may be named anything, and still needs one folder of its own. */
+export function skillFolderName(name: string): string {
+  return name.replace(/^\.|[/\\\0]/g, '-');
+}

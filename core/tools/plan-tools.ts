@@ -13,7 +13,7 @@ export interface ToolPlan {
   /** One for each of the benchmark's skills. */
   variables: SkillVariables[];
   /** The connectors to open, which leaves out those that mocks stand in for. */
-  servers: { name: string; endpoint: Endpoint; inline: boolean }[];
+  servers: { name: string; endpoint: Endpoint; inline: boolean; per_trial: boolean }[];
   secrets: Secret[];
 }
 
@@ -40,9 +40,15 @@ export function planTools(
   const servers = benchmark.connectors
     .filter(({ name }) => !isStoodInFor(name, mocks))
     .map(({ name, connector }) => {
-      const resolved = resolveConnector(connector ?? workspaceConnector(name, workspace), env);
+      const definition = connector ?? workspaceConnector(name, workspace);
+      const resolved = resolveConnector(definition, env);
       missing.push(...resolved.missing.map((variable) => `${variable} (for the connector ${name})`));
-      return { name, endpoint: resolved.endpoint, inline: connector !== null };
+      return {
+        name,
+        endpoint: resolved.endpoint,
+        inline: connector !== null,
+        per_trial: definition.per_trial === true,
+      };
     });
 
   if (missing.length > 0) {

@@ -15,6 +15,16 @@ export function webUrl(text: string, base?: URL): URL | null {
   return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : null;
 }
 
+/**
+ * The origins that a trial's commands may reach for its skills. Commands hold every skill's variables, so an origin counts
+ * only if each of those variables may go there.
+ */
+export function sharedOrigins(skills: SkillVariables[]): string[] {
+  const { values, refusal } = createRequestPolicy(skills, []);
+  const urls = [...values.values()].flatMap((value) => webUrl(value) ?? []);
+  return [...new Set(urls.filter((url) => refusal(url, values.keys()) === null).map(({ origin }) => origin))];
+}
+
 export function createRequestPolicy(skills: SkillVariables[], allowHosts: string[]): RequestPolicy {
   const values = new Map(skills.flatMap((variables) => [...variables]));
   const origins = new Map([...values].map(([name, value]) => [name, webUrl(value)?.origin]));

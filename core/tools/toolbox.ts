@@ -11,6 +11,8 @@ export interface PlannedCall {
 export interface TrialOptions {
   /** The prompt's own mocks. */
   mocks?: Mock[];
+  /** The tools that live in the trial's folder. */
+  sources?: ToolSource[];
   /** Returns a reason to refuse the call, which then fails without reaching its tool, or null to let it through. */
   refuse?: (call: PlannedCall) => string | null;
 }

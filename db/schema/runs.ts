@@ -44,6 +44,9 @@ export const runs = pgTable(
     group_id: uuid(),
     variant: text(),
     model: text(),
+    agent: text(),
+    /** Set by the first process to work on the run. One that has another version may not go on with it. */
+    agent_version: text(),
     skills: jsonb().$type<RunSkill[]>().notNull().default([]),
     /** `json`, since `jsonb` would reorder the keys of mocked results and refuse a NUL in a prompt. */
     spec: json().$type<RunSpec>(),

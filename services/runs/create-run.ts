@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { agentLabel } from '@/core/agents/agent-choice';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { RunPurpose, RunSkill } from '@/core/benchmark/run';
 import { SkillgaugeError } from '@/core/errors';
@@ -70,6 +71,7 @@ export async function createRun(actor: Actor, run: NewRun): Promise<RunRow> {
       group_id: group_id ?? id,
       project: benchmark.project && storableLabel(benchmark.project),
       model: storableLabel(benchmark.model),
+      agent: storableLabel(agentLabel(benchmark.agent)),
       skills: skills.map(({ id: version_id, name, version }): RunSkill => ({ name, version, version_id })),
       spec: { benchmark, text, folder, skill_version_ids: skills.map((skill) => skill.id) },
       plan: storableJson(benchmark.prompts.map((prompt) => ({ id: prompt.id, text: maskSecrets(prompt.text) }))),

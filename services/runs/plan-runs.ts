@@ -3,7 +3,9 @@ import { dirname, parse } from 'node:path';
 import { loadSettings } from '@/adapters/files/workspace';
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
-import { type BenchmarkOverrides, siblingsOf, withOverrides } from '@/core/benchmark/run-variants';
+import { BUILTIN } from '@/core/agents/agent-choice';
+import type { Benchmark } from '@/core/benchmark/benchmark';
+import { type BenchmarkOverrides, type Pairing, siblingsOf, withOverrides } from '@/core/benchmark/run-variants';
 import type { SkillVersion } from '@/core/skills/skill';
 import { storableLabel } from '@/core/storage/label';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
@@ -13,6 +15,7 @@ import { checkModelNames } from './check-models';
 import { createRun, defaultRunName, type NewRun } from './create-run';
 import { discardRuns } from './discard-runs';
 import { checkEnvironment } from './execution/equipment';
+import { pinInputFiles } from './input-files';
 import { pinOtherVersions, recordSkills } from './pin-skills';
 import { type Against, resolveAgainst } from './resolve-against';
 import type { RunRow } from './run-rows';
@@ -38,6 +41,11 @@ export interface RunGroup {
   warnings?: string[];
 }
 
+async function pairingsOf({ agents, models }: Benchmark): Promise<Pairing[]> {
+  if (agents === undefined) return models.map((model) => ({ agent: BUILTIN, model }));
+  return (await import('@/adapters/agents/open-agent')).pairAgents(agents, models);
+}
+
 /** The benchmark as it was at a git ref. Null if it then shared no prompt with today's. */
 async function planBaseline(
   actor: Actor,
@@ -48,7 +56,8 @@ async function planBaseline(
   if (!source) return null;
   const skills = await recordSkills(actor, source, shared.team, false);
   const variant = `at ${ref}`;
-  const { benchmark, text } = source;
+  const { text } = source;
+  const benchmark = { ...(await pinInputFiles(shared.team, source)), ...(await pairingsOf(source.benchmark))[0] };
   return createRun(actor, {
     ...shared,
     benchmark,
@@ -65,16 +74,19 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
   const { file, for_workers = false } = request;
   const team = await teamOfBenchmark(actor, file, request.team);
   const source = await readBenchmarkFor(actor, team, file);
-  const benchmark = withOverrides(source.benchmark, request);
-  checkModelNames([...benchmark.models, benchmark.judge_model ?? benchmark.model], file, source);
+  const asked = withOverrides(source.benchmark, request);
+  checkModelNames([...asked.models, asked.judge_model ?? asked.model], file, source);
+  const folder = dirname(file);
+  const pairings = await pairingsOf(asked);
   // A worker has variables of its own.
-  if (!for_workers) checkEnvironment(benchmark);
+  if (!for_workers)
+    for (const pairing of pairings) await checkEnvironment({ benchmark: { ...asked, ...pairing }, folder });
+  const benchmark = { ...(await pinInputFiles(team, { ...source, benchmark: asked })), ...pairings[0] };
   const against =
     request.against === undefined
       ? null
       : await resolveAgainst(actor, request.against, { file, team, benchmark, overrides: request });
 
-  const folder = dirname(file);
   const project = benchmark.project ?? null;
   const benchmark_id = await ensureBenchmark({ team, path: await benchmarkPath(file), project });
   const shared = { team, folder, benchmark_id, for_workers: for_workers && !request.alone, group_id: randomUUID() };
@@ -87,6 +99,8 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
 
     const otherVersions: SkillVersion[][] = [];
     const warnings = await namesakeWarnings(actor, team, source.skills);
+    const unused = asked.models.filter((model) => !pairings.some((pairing) => pairing.model === model));
+    warnings.push(...unused.map((model) => `None of the agents can use ${model}, so it is left out.`));
     const skills = await recordSkills(actor, source, team, true);
     for (const [index, entry] of benchmark.skills.entries()) {
       otherVersions.push(await pinOtherVersions(actor, entry, skills[index]?.name ?? '', { team, folder }));
@@ -103,9 +117,12 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
       against: request.against && storableLabel(request.against),
     });
     runs.push(main);
-    const siblings = request.alone ? [] : siblingsOf(benchmark, skills, otherVersions, loadSettings().connectors);
-    for (const { label, ...sibling } of siblings) {
-      const place = { name: `${name} (${label})`, variant: label, baseline_id: main.id };
+    const siblings = request.alone
+      ? []
+      : siblingsOf(benchmark, skills, otherVersions, loadSettings().connectors, pairings);
+    for (const { label, baseline, ...sibling } of siblings) {
+      const { id } = runs.find(({ variant }) => variant === baseline) ?? main;
+      const place = { name: `${name} (${label})`, variant: label, baseline_id: id };
       runs.push(await createRun(actor, { ...shared, ...sibling, ...place }));
     }
     return { main, runs, warnings };

@@ -1,5 +1,6 @@
 import { and, eq, getTableColumns, inArray, or, type SQL } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { BUILTIN } from '@/core/agents/agent-choice';
 import type { RunListing, RunSpec, RunSummary } from '@/core/benchmark/run';
 import { runPassed } from '@/core/benchmark/summarize-run';
 import { SkillgaugeError } from '@/core/errors';
@@ -77,6 +78,8 @@ export function toListing(row: RunRow, summary: RunSummary): RunListing {
     pass_score,
     min_pass_rate,
     model: row.model,
+    agent: row.agent ?? (row.origin === 'executed' ? BUILTIN : null),
+    agent_version: row.agent_version,
     skills: row.skills,
     planned_trials: row.planned_trials,
     spent_usd: summary.cost_usd === null ? row.spent_usd : Math.max(row.spent_usd ?? 0, summary.cost_usd),

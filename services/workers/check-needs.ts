@@ -9,9 +9,9 @@ import { checkEnvironment } from '@/services/runs/execution/equipment';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 
 async function checkRun(actor: Actor, id: string): Promise<Benchmark> {
-  const { benchmark } = await loadSpec(await requireRunRow(actor, id));
-  checkEnvironment({ ...benchmark, models: [benchmark.model] });
-  return benchmark;
+  const spec = await loadSpec(await requireRunRow(actor, id));
+  await checkEnvironment(spec);
+  return spec.benchmark;
 }
 
 /** For each job that calls a model, a check that throws if this process lacks a key or a variable for it. */

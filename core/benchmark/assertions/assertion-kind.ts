@@ -1,4 +1,14 @@
+import type { FileCopy } from '@/core/benchmark/input-files';
 import type { ToolCall } from '@/core/capture/capture';
+import type { FileChanges } from '@/core/capture/file-changes';
+import type { CommandResult, Sandbox } from '@/core/sandbox/sandbox';
+
+/** A trial's folder once its agent has ended. */
+export interface FolderView {
+  read: Sandbox['read'];
+  /** Copies a verifier's files in, and runs it. */
+  verify(verifier: { run: string; files?: FileCopy[] }): Promise<CommandResult>;
+}
 
 /** What is known of a finished trial. A figure that is unknown is null. */
 export interface AssertionSubject {
@@ -12,6 +22,10 @@ export interface AssertionSubject {
   /** Model calls. */
   steps: number;
   duration_ms: number | null;
+  /** For a trial with a folder. */
+  file_changes?: FileChanges;
+  /** Only while that folder exists. */
+  folder?: FolderView;
 }
 
 export interface JudgeRequest {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ceilingSchema } from './ceiling';
+import { commandSchema, fileContainsSchema, fileExistsSchema } from './folder-assertions';
 import { jsonSchemaSchema } from './json-schema';
 import { regexSchema } from './regex';
 import { responseContainsSchema } from './response-contains';
@@ -23,6 +24,9 @@ export const assertionSchema = z.discriminatedUnion('type', [
   skillLoadedSchema,
   ceilingSchema,
   rubricSchema,
+  fileExistsSchema,
+  fileContainsSchema,
+  commandSchema,
 ]);
 
 export type Assertion = z.infer<typeof assertionSchema>;

@@ -2,6 +2,7 @@ import type { AssertionResult } from '@/core/capture/capture';
 import type { Assertion } from './assertion';
 import type { AssertionSubject, Finding, Judge } from './assertion-kind';
 import { checkCeiling } from './ceiling';
+import { checkFolder } from './folder-assertions';
 import { checkJsonSchema } from './json-schema';
 import { checkRegex } from './regex';
 import { checkResponseContains } from './response-contains';
@@ -56,6 +57,10 @@ function check(assertion: Assertion, subject: AssertionSubject, judge: Judge | n
     case 'max_steps':
     case 'max_duration_ms':
       return checkCeiling(assertion, subject);
+    case 'file_exists':
+    case 'file_contains':
+    case 'command':
+      return checkFolder(assertion, subject.folder);
     case 'rubric':
       return checkRubric(assertion, subject, judge);
   }

@@ -1,3 +1,4 @@
+import { describeChanges } from '@/core/capture/file-changes';
 import { asObject, asText, tryParseJson } from '@/core/json';
 import { capText } from '@/core/tools/cap-text';
 import type { AssertionSubject, JudgeRequest } from './assertion-kind';
@@ -9,6 +10,7 @@ Pass the trial only if the evidence shows that the criterion is met.
 Reply with one JSON object and nothing else: {"reason": "<one or two sentences that cite the evidence>", "passed": <true or false>}`;
 
 const RESPONSE_LENGTH = 40_000;
+const FILES_LENGTH = 80_000;
 /** Shared among the calls, so that a long trial costs the judge no more than a short one. */
 const TOOL_CALLS_LENGTH = 40_000;
 
@@ -31,6 +33,7 @@ export function judgeRequest(
       result: capText(call.result ?? call.error ?? '', share),
       failed: call.error !== null,
     })),
+    ...(subject.file_changes && { changed_files: describeChanges(subject.file_changes, FILES_LENGTH) }),
     response: capText(subject.text, RESPONSE_LENGTH),
   };
   // With "</" escaped as JSON allows, nothing in the trial can close the tag around it.

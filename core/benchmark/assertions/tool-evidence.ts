@@ -10,9 +10,14 @@ export const EVIDENCE_LENGTH = 200;
 
 export const toolName = z.string().trim().min(1);
 
+/** A client's tool answers to its own name too. */
+export function isCallTo(tool: string | undefined, call: ToolCall): boolean {
+  return call.name === tool || (tool !== undefined && call.client_name === tool);
+}
+
 /** With no tool named, every call but the searches, so that an assertion means the same however connectors load. */
 export function callsTo(tool: string | undefined, subject: AssertionSubject): ToolCall[] {
-  return subject.tool_calls.filter((call) => (tool === undefined ? call.name !== SEARCH_TOOLS : call.name === tool));
+  return subject.tool_calls.filter((call) => (tool === undefined ? call.name !== SEARCH_TOOLS : isCallTo(tool, call)));
 }
 
 /** How often a tool was called or, if never, what was called in its place. */

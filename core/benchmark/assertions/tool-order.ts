@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { excerpt } from '@/core/text';
 import { SEARCH_TOOLS } from '@/core/tools/tool-source';
 import type { AssertionSubject, Finding } from './assertion-kind';
-import { EVIDENCE_LENGTH, toolName } from './tool-evidence';
+import { EVIDENCE_LENGTH, isCallTo, toolName } from './tool-evidence';
 
 export const toolOrderSchema = z.strictObject({
   type: z.literal('tool_order'),
@@ -12,7 +12,7 @@ export const toolOrderSchema = z.strictObject({
 
 export function checkToolOrder({ tools, exact }: z.infer<typeof toolOrderSchema>, subject: AssertionSubject): Finding {
   const called = subject.tool_calls
-    .map(({ name }) => name)
+    .map((call) => tools.find((tool) => isCallTo(tool, call)) ?? call.name)
     .filter((name) => name !== SEARCH_TOOLS || tools.includes(name));
   const reached = called.reduce((next, name) => (name === tools[next] ? next + 1 : next), 0);
   const order = tools.join(' → ');

@@ -3,45 +3,72 @@ import { loadSettings } from '@/adapters/files/workspace';
 import { openModel } from '@/adapters/models/model-client';
 import { openTools } from '@/adapters/tools/open-tools';
 import type { Actor } from '@/core/access/actor';
+import { builtinAgent } from '@/core/benchmark/agent-loop';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { RunSpec } from '@/core/benchmark/run';
+import { hasFolder, needsSandbox } from '@/core/benchmark/trial-folder';
 import type { ModelClient } from '@/core/models/model-call';
-import { planTools, secretsOf } from '@/core/tools/plan-tools';
+import { planTools, secretsOf, type ToolPlan } from '@/core/tools/plan-tools';
 import { createRedactor, type Redact } from '@/core/tools/redact-values';
-import type { Toolbox } from '@/core/tools/toolbox';
+import type { RunRow } from '@/services/runs/run-rows';
 import { getSkillVersion } from '@/services/skills/get-version';
+import type { TrialContext } from './run-trial';
+import type { SandboxSupport } from './sandboxed-trials';
 
-export interface Models {
-  agent: ModelClient;
+/** What a benchmark needs of this process, found and checked. */
+export interface Needs {
+  model: ModelClient;
   /** Null where no prompt has a rubric, so that no key is asked for in vain. */
   judge: ModelClient | null;
+  plan: ToolPlan;
+  /** Null where no trial has a folder. */
+  sandbox: SandboxSupport | null;
 }
 
 export function openJudge(benchmark: Benchmark): ModelClient {
   return openModel(benchmark.judge_model ?? benchmark.model, benchmark);
 }
 
-/** Calls nothing, and throws if a provider is unknown or a key is missing. */
-export function openModels(benchmark: Benchmark): Models {
+/** Throws, before anything is spent or started, if this process lacks a key, a variable, a sandbox or a client. */
+export async function checkEnvironment({ benchmark, folder }: Pick<RunSpec, 'benchmark' | 'folder'>): Promise<Needs> {
+  const { connectors } = loadSettings();
+  const plan = planTools(benchmark, connectors, process.env);
+  const sandbox = needsSandbox(benchmark, connectors)
+    ? await (await import('./sandboxed-trials')).findSandboxSupport(benchmark, folder, plan)
+    : null;
+  const model = openModel(benchmark.model, { ...benchmark, token_variable: sandbox?.program?.token_variable });
   const judged = benchmark.prompts.some(({ asserts }) => asserts.some(({ type }) => type === 'rubric'));
-  return { agent: openModel(benchmark.model, benchmark), judge: judged ? openJudge(benchmark) : null };
+  return { model, judge: judged ? openJudge(benchmark) : null, plan, sandbox };
 }
 
-/** The tools of a run, with the skill versions that it pinned and this process's variables. */
-export async function openToolbox(actor: Actor, { benchmark, folder, skill_version_ids }: RunSpec): Promise<Toolbox> {
+/** The agent, tools and folders of a run, with the skill versions that it pinned and this process's variables. */
+export async function openRun(
+  actor: Actor,
+  run: RunRow,
+  { benchmark, folder, skill_version_ids }: RunSpec,
+  { plan, sandbox, refuse }: Needs & Pick<TrialContext, 'refuse'>,
+): Promise<Pick<TrialContext, 'agent' | 'toolbox' | 'folderFor'>> {
   const skills = await Promise.all(skill_version_ids.map((id) => getSkillVersion(actor, id)));
   const { connectors } = loadSettings();
-  return openTools({ benchmark, skills, connectors, env: process.env, folder, workspace: workspaceRoot() });
+  const place = { skills, folder, workspace: workspaceRoot() };
+  // A client decides for itself when to load a tool.
+  const served = sandbox?.program ? { ...benchmark, connector_load: 'eager' as const } : benchmark;
+  const toolbox = await openTools({ ...place, benchmark: served, connectors, env: process.env });
+  const builtin = builtinAgent(benchmark, toolbox);
+  if (sandbox === null) return { agent: builtin, toolbox, folderFor: () => null };
+  try {
+    const { openSandboxedTrials } = await import('./sandboxed-trials');
+    const sources = { ...place, benchmark, plan, redact: toolbox.redact, refuse };
+    const { agent, openFolder } = await openSandboxedTrials(run, sandbox, builtin, sources);
+    return { agent, toolbox, folderFor: (prompt) => (hasFolder(benchmark, prompt, connectors) ? openFolder : null) };
+  } catch (error) {
+    await toolbox.close();
+    throw error;
+  }
 }
 
 /** Hides this process's values of a benchmark's variables, or only those of at least `shortest` characters. */
 export function redactorFor(benchmark: Benchmark, shortest: number = 0): Redact {
   const secrets = secretsOf(benchmark, loadSettings().connectors, process.env);
   return createRedactor(secrets.filter(({ value }) => value.length >= shortest));
-}
-
-/** Throws, before anything is spent or started, if this process lacks a key or a variable that the benchmark needs. */
-export function checkEnvironment(benchmark: Benchmark): void {
-  for (const model of benchmark.models) openModels({ ...benchmark, model });
-  planTools(benchmark, loadSettings().connectors, process.env);
 }

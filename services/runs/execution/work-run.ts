@@ -6,7 +6,7 @@ import type { ModelClient } from '@/core/models/model-call';
 import type { Jeopardy } from '@/services/routing/check-benchmark';
 import type { RunRow } from '@/services/runs/run-rows';
 import { loadEarlierTrials } from './earlier-trials';
-import { openModels, openToolbox, redactorFor } from './equipment';
+import { checkEnvironment, openRun, redactorFor } from './equipment';
 import type { OpenShift } from './open-shift';
 import { recordedJudge } from './recorded-judge';
 import type { TrialContext } from './run-trial';
@@ -43,7 +43,7 @@ export async function workRun(actor: Actor, run: RunRow, spec: RunSpec, given: A
       },
     });
 
-  const models = openModels(spec.benchmark);
+  const needs = await checkEnvironment(spec);
   const { team, benchmark_id, purpose, variant } = run;
   if (spec.benchmark.jeopardy && given.is_first && benchmark_id && purpose === 'benchmark' && variant === null) {
     const { checkPinned } = await import('@/services/routing/check-benchmark');
@@ -52,15 +52,17 @@ export async function workRun(actor: Actor, run: RunRow, spec: RunSpec, given: A
   }
   const store = createTrialStore(actor, run.id, stop);
   const earlier = await loadEarlierTrials(run, store);
-  const toolbox = await openToolbox(actor, spec);
+  const { toolbox, agent, folderFor } = await openRun(actor, run, spec, { ...needs, refuse: given.refuse });
   try {
-    const judge = models.judge && recordedJudge(run, guarded(models.judge), store, toolbox.redact, signal);
+    const judge = needs.judge && recordedJudge(run, guarded(needs.judge), store, toolbox.redact, signal);
     const redactWire = redactorFor(spec.benchmark, SHORTEST_ON_WIRE);
     const context = {
       ...given,
       run,
       benchmark: spec.benchmark,
-      agent: guarded(models.agent),
+      agent,
+      model: guarded(needs.model),
+      folderFor,
       judge,
       toolbox,
       redactWire,

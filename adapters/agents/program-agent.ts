@@ -1,0 +1,127 @@
+import { join } from 'node:path';
+import type { OpenSandbox } from '@/adapters/sandbox/open-sandbox';
+import { type Agent, type AgentEnding, type AgentTask, type AgentTranscript, endingFor } from '@/core/agents/agent';
+import type { ClientSetup, ClientTurn } from '@/core/agents/coding-client';
+import type { Exchange, ToolCall } from '@/core/capture/capture';
+import { LIMITS } from '@/core/limits';
+import type { ModelAnswer } from '@/core/models/model-call';
+import type { CommandResult } from '@/core/sandbox/sandbox';
+import { excerpt } from '@/core/text';
+import { type Redact, redactJson } from '@/core/tools/redact-values';
+import type { ToolSpec } from '@/core/tools/tool-source';
+import { openRelay } from './model-relay';
+import { openToolServer } from './tool-server';
+
+/** How one program is started and understood. */
+export interface Driver {
+  label: string;
+  skills_folder: string;
+  paths: string[];
+  files(setup: ClientSetup): Record<string, string>;
+  command(
+    setup: ClientSetup,
+    message: string,
+    turn: number,
+  ): { command: string[]; input: string; env: Record<string, string> };
+  /** Its tool calls come under the built-in agent's names. */
+  read(setup: ClientSetup, message: string, stdout: string, exchanges: Exchange[]): ClientTurn;
+}
+
+export interface ProgramSettings
+  extends Pick<ClientSetup, 'model' | 'dialect' | 'token_variable' | 'skills' | 'system_prompt'> {
+  max_iterations: number;
+  redact: Redact;
+  /** Whether the program gets this one of the trial's tools. It has a shell and file tools of its own. */
+  offers(tool: ToolSpec): boolean;
+}
+
+/** The program knows where a call to one of our tools belongs among its others, and we know exactly how it went. */
+function withServedCalls(reported: ToolCall[], served: ToolCall[]): ToolCall[] {
+  const left = [...served];
+  const merged = reported.map((call) => {
+    const candidates = call.own ? [] : left.filter(({ name }) => name === call.name);
+    const given = JSON.stringify(call.arguments);
+    const same = candidates.find((candidate) => JSON.stringify(candidate.arguments) === given) ?? candidates[0];
+    if (same === undefined) return call;
+    left.splice(left.indexOf(same), 1);
+    return { ...call, ...same, id: call.id };
+  });
+  return [...merged, ...left];
+}
+
+/** Why a turn that nothing broke off has no answer; null if it has one. */
+function endingOf(label: string, result: CommandResult, turn: ClientTurn, last?: ModelAnswer): AgentEnding | null {
+  if (result.limit !== null) return { kind: 'failed', message: `${label} was stopped: ${result.limit}` };
+  if (last?.failure?.kind === 'context')
+    return { kind: 'failed', message: `Ran out of context: ${last.failure.message}` };
+  if (last?.failure) return { kind: 'errored', message: last.failure.message };
+  if (result.code === 0 && turn.error === null) return null;
+  const reason = excerpt(turn.error ?? result.errors.trim().slice(-400).toWellFormed(), 400);
+  const message = `${label} ${result.code === 0 ? 'gave up' : `ended with exit code ${result.code}`}${reason && `: ${reason}`}`;
+  // A program that never reached the model has not tried the skill.
+  return { kind: last === undefined ? 'errored' : 'failed', message };
+}
+
+/** An agent that is a program in the trial's sandbox, run once for each message. */
+export function programAgent(driver: Driver, settings: ProgramSettings): Agent {
+  const { max_iterations, redact, offers, ...fixed } = settings;
+
+  async function run({ messages, model, tools, sandbox: given, signal }: AgentTask): Promise<AgentTranscript> {
+    const sandbox = given as OpenSandbox;
+    const killer = new AbortController();
+    let ending: AgentEnding | null = null;
+    const end = (reason: AgentEnding): void => {
+      ending ??= reason;
+      killer.abort();
+    };
+    const onAbort = (): void => end(endingFor(signal.reason));
+    signal.addEventListener('abort', onAbort);
+    if (signal.aborted) onAbort();
+
+    const relay = openRelay({ model, model_name: fixed.model, max_iterations, redact, signal, onEnding: end });
+    const server = openToolServer(tools, tools.tools.filter(offers), sandbox.origin, killer.signal);
+    const { folder, home, origin } = sandbox;
+    const setup: ClientSetup = {
+      ...fixed,
+      relay: origin,
+      key: relay.placeholder,
+      home,
+      folder,
+      servers: server.servers,
+    };
+    const tool_calls: ToolCall[] = [];
+    let reply = '';
+
+    async function send(message: string, index: number): Promise<void> {
+      const earlier = new Set(await relay.answers());
+      const { command, ...options } = driver.command(setup, message, index);
+      const streams = { separate_errors: true, kept_bytes: LIMITS.commandOutputBytes };
+      const result = await sandbox.run(command, { ...options, ...streams }, killer.signal);
+      const answers = (await relay.answers()).filter((answer) => !earlier.has(answer));
+      const turn = driver.read(
+        setup,
+        message,
+        result.output,
+        answers.map(({ exchange }) => exchange),
+      );
+      tool_calls.push(...withServedCalls(redactJson(turn.tool_calls, redact), await server.takeCalls()));
+      reply = redact(turn.reply);
+      ending ??= redactJson(endingOf(driver.label, result, turn, answers.at(-1)), redact);
+    }
+
+    sandbox.serve((request, response) => void (server.handle(request, response) || relay.handle(request, response)));
+    try {
+      await sandbox.write(
+        Object.entries(driver.files(setup)).map(([path, content]) => ({ path: join(home, path), content })),
+      );
+      for (const [index, message] of messages.entries()) if (ending === null) await send(message, index);
+    } catch (error) {
+      end({ kind: 'failed', message: (error as Error).message });
+    }
+    sandbox.serve(null);
+    signal.removeEventListener('abort', onAbort);
+    return { answers: await relay.answers(), tool_calls, reply, ending: ending ?? { kind: 'answered' } };
+  }
+
+  return { skills_folder: driver.skills_folder, paths: driver.paths, run };
+}

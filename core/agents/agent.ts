@@ -1,0 +1,54 @@
+import type { ToolCall } from '@/core/capture/capture';
+import type { ModelAnswer, ModelClient } from '@/core/models/model-call';
+import type { Sandbox } from '@/core/sandbox/sandbox';
+import type { TrialTools } from '@/core/tools/toolbox';
+
+/** One trial's work. */
+export interface AgentTask {
+  /** The user's messages. Each is sent once the agent has answered the one before. */
+  messages: readonly string[];
+  /** Metered, and the only way to a provider. */
+  model: ModelClient;
+  tools: TrialTools;
+  /** It holds the pinned skills. Null for a trial without a folder. */
+  sandbox: Sandbox | null;
+  /** Aborted with a `TrialFailure`, it ends the trial as failed. Any other reason stops it. */
+  signal: AbortSignal;
+}
+
+/** Ends a trial through the agent's own fault, as when it runs out of time. */
+export class TrialFailure extends Error {
+  override readonly name = 'TrialFailure';
+}
+
+/** `failed` is the agent's own doing, `errored` the provider's, and `stopped` ours: a cancel or the spending cap. */
+export type AgentEnding =
+  { kind: 'answered' } | { kind: 'failed' | 'errored'; message: string } | { kind: 'stopped'; cause: unknown };
+
+export interface AgentTranscript {
+  /** Every model call, the one with the last reply at the end. */
+  answers: ModelAnswer[];
+  /** Under the built-in agent's names for them. */
+  tool_calls: ToolCall[];
+  /** Set where the agent's last reply need not be the model's. */
+  reply?: string;
+  ending: AgentEnding;
+}
+
+/** The built-in loop, a coding client or any command. It knows nothing of scores, and holds no provider's key. */
+export interface Agent {
+  /** Where it finds skills, relative to the sandbox's home folder. */
+  skills_folder: string;
+  /** The files and folders of this machine that its program needs. */
+  paths: string[];
+  /** Never rejects. */
+  run(task: AgentTask): Promise<AgentTranscript>;
+}
+
+export function endingFor(cause: unknown): AgentEnding {
+  return cause instanceof TrialFailure ? { kind: 'failed', message: cause.message } : { kind: 'stopped', cause };
+}
+
+export function outOfIterations(max_iterations: number): TrialFailure {
+  return new TrialFailure(`No final answer within max_iterations (${max_iterations})`);
+}

@@ -1,0 +1,57 @@
+import { BUILTIN } from '@/core/agents/agent-choice';
+import type { Registry } from '@/core/connectors/connector';
+import { needsFiles } from './assertions/folder-assertions';
+import type { Benchmark } from './benchmark';
+import type { FileCopy } from './input-files';
+import type { BenchmarkPrompt } from './prompt-schema';
+
+export const DEFAULT_TRIAL_SECONDS = 900;
+export const DEFAULT_DISK_MB = 1024;
+
+/** Whether the built-in agent gets its shell and file tools for this prompt. */
+export function hasShell(benchmark: Benchmark, prompt: BenchmarkPrompt): boolean {
+  const prepared = benchmark.files ?? benchmark.setup ?? prompt.files ?? prompt.setup;
+  return benchmark.shell ?? (prepared !== undefined || prompt.asserts.some(({ type }) => type.startsWith('file_')));
+}
+
+export function perTrialConnectors({ connectors }: Benchmark, registry: Registry): string[] {
+  return connectors.filter(({ name, connector }) => (connector ?? registry[name])?.per_trial).map(({ name }) => name);
+}
+
+export function hasFolder(benchmark: Benchmark, prompt: BenchmarkPrompt, registry: Registry): boolean {
+  return (
+    (benchmark.agent ?? BUILTIN) !== BUILTIN ||
+    hasShell({ ...benchmark, shell: benchmark.shell || undefined }, prompt) ||
+    prompt.asserts.some(needsFiles) ||
+    perTrialConnectors(benchmark, registry).length > 0
+  );
+}
+
+export function needsSandbox(benchmark: Benchmark, registry: Registry): boolean {
+  return benchmark.prompts.some((prompt) => hasFolder(benchmark, prompt, registry));
+}
+
+export interface NamedCopy extends FileCopy {
+  /** Where the benchmark file names it. */
+  at: PropertyKey[];
+  /** It belongs to a `command` assertion, so the agent must not see it. */
+  is_verifier: boolean;
+}
+
+/** Every file and folder that a benchmark copies into its trials. */
+export function copiesOf({ files, common_asserts, prompts }: Benchmark): NamedCopy[] {
+  const named = (copies: FileCopy[] | undefined, is_verifier: boolean, ...at: PropertyKey[]): NamedCopy[] =>
+    (copies ?? []).map((copy) => ({ ...copy, is_verifier, at: [...at, 'files'] }));
+  const ofAsserts = (asserts: BenchmarkPrompt['asserts'], ...at: PropertyKey[]): NamedCopy[] =>
+    asserts.flatMap((assertion, index) =>
+      assertion.type === 'command' ? named(assertion.files, true, ...at, index) : [],
+    );
+  return [
+    ...named(files, false),
+    ...ofAsserts(common_asserts, 'common_asserts'),
+    ...prompts.flatMap((prompt, index) => [
+      ...named(prompt.files, false, 'prompts', index),
+      ...ofAsserts(prompt.asserts.slice(common_asserts.length), 'prompts', index, 'asserts'),
+    ]),
+  ];
+}

@@ -1,0 +1,19 @@
+import type { ToolCall } from '@/core/capture/capture';
+import { jsonText } from '@/core/dialects/parts';
+import { isObject } from '@/core/json';
+import { excerpt } from '@/core/text';
+import { failedCall, type ToolSource } from './tool-source';
+
+/** Makes a call that a model asked for, and gives it as a capture holds it. */
+export async function timedCall(
+  { id, name, arguments: args }: Pick<ToolCall, 'id' | 'name' | 'arguments'>,
+  tools: Pick<ToolSource, 'call'>,
+  signal?: AbortSignal,
+): Promise<ToolCall> {
+  const started = performance.now();
+  const outcome = isObject(args)
+    ? await tools.call(name, args, signal)
+    : failedCall(`the arguments are not a JSON object: ${excerpt(jsonText(args), 200)}`);
+  const duration_ms = Math.round(performance.now() - started);
+  return { id, name, arguments: args, ...outcome, duration_ms, duration_estimated: false };
+}
