@@ -10,6 +10,7 @@ import { assertionSchema } from './assertions/assertion';
 import { connectorEntriesSchema } from './connector-entries';
 import { filesSchema, type PinnedFiles } from './input-files';
 import { completePrompts, promptSchema } from './prompt-schema';
+import { defaultPassScore } from './run';
 import { skillEntrySchema } from './skill-entry';
 
 export const BASELINES = ['no_skills', 'no_connectors', ...LOADS] as const;
@@ -67,7 +68,12 @@ export const benchmarkFileSchema = z.strictObject({
   trial_timeout_seconds: seconds.optional().describe("For an agent's work on one trial; 900 where it has a folder"),
   max_disk_mb: z.int().min(1).max(65_536).optional().describe('What one trial may write; 1024 by default'),
   max_result_chars: z.int().min(100).max(1_000_000).default(50_000).describe('A longer tool result is cut'),
-  pass_score: z.number().min(0).max(100).default(80).describe('The score, 0 to 100, that a run must reach'),
+  pass_score: z
+    .number()
+    .min(0)
+    .max(100)
+    .optional()
+    .describe('The score, 0 to 100, that a run must reach; by default 80 if no prompt has an assertion, else 0'),
   min_pass_rate: z
     .number()
     .min(0)
@@ -104,7 +110,9 @@ export const benchmarkSchema = benchmarkFileSchema.transform((file, context) => 
     return z.NEVER;
   }
   checkStandIns(file, context);
-  return { ...file, model, models, prompts: completePrompts(file.prompts, file.common_asserts, context) };
+  const prompts = completePrompts(file.prompts, file.common_asserts, context);
+  const pass_score = file.pass_score ?? defaultPassScore(prompts.some(({ asserts }) => asserts.length > 0));
+  return { ...file, model, models, prompts, pass_score };
 });
 
 /**

@@ -129,3 +129,8 @@ export interface Run extends RunListing {
 export function isActive(status: RunStatus): boolean {
   return status === 'queued' || status === 'running';
 }
+
+/** Where there are assertions, they decide whether a run passes. */
+export function defaultPassScore(hasAssertions: boolean): number {
+  return hasAssertions ? 0 : 80;
+}

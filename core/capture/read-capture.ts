@@ -9,7 +9,7 @@ import { readExchange, readSides } from './read-exchange';
 import { readTrial, totalUsage, trialToolCalls } from './read-trial';
 import { type CaptureRecord, isLog } from './record';
 import { scoreCapture } from './score';
-import { recordedToolCall, toolCallsOf } from './tool-calls';
+import { missesSkillFile, recordedToolCall, toolCallsOf } from './tool-calls';
 
 interface Reading {
   exchanges: Exchange[];
@@ -75,7 +75,9 @@ function totalDuration(exchanges: Exchange[]): number | null {
 /** Reads and scores a record of any form. Throws only if nothing in it is known to any dialect. */
 export function readCapture(record: CaptureRecord): Capture {
   const { exchanges, last, conversation, tool_calls: readCalls } = readBodies(record);
-  const tool_calls = record.tool_calls?.map(recordedToolCall) ?? withScriptCalls(readCalls);
+  const is_trial = record.run !== undefined || record.calls !== undefined;
+  const made = record.tool_calls?.map(recordedToolCall) ?? withScriptCalls(readCalls);
+  const tool_calls = is_trial ? made.map((call) => (missesSkillFile(call) ? { ...call, own: true } : call)) : made;
   const assertions = record.assertions ?? [];
   const error = asText(record.error) ?? asText(record.errored) ?? last.reply.error;
   return {
@@ -93,6 +95,6 @@ export function readCapture(record: CaptureRecord): Capture {
     tool_calls,
     assertions,
     error,
-    ...scoreCapture({ tool_calls, assertions, error }),
+    ...scoreCapture({ tool_calls, assertions, error, is_trial }),
   };
 }

@@ -11,6 +11,7 @@ interface Scorable {
   assertions: AssertionResult[];
   /** The provider's error, or whatever else ended the capture early. */
   error?: string | null;
+  is_trial?: boolean;
 }
 
 /** What follows the status line, or follows the status where JSON shares its line. */
@@ -25,6 +26,7 @@ function isEmpty({ name, result }: ToolCall): boolean {
 }
 
 function scoreToolCall(call: ToolCall, duration: number | null = call.duration_ms): number {
+  if (call.own) return 1;
   if (call.error !== null) return 0;
   if (isEmpty(call)) return 0.3;
   if (duration === null || duration <= QUICK_MS) return 1;
@@ -57,7 +59,7 @@ function assertionFactor({ assertions, tool_calls }: Scorable): number {
   const scored = assertions.filter((assertion) => typeof assertion.passed === 'boolean');
   const failed = scored.filter((assertion) => !assertion.passed);
   if (failed.length === 0) return 1;
-  const called = new Set(tool_calls.map((call) => call.name));
+  const called = new Set(tool_calls.flatMap(({ name, client_name }) => [name, client_name]));
   if (failed.flatMap(requiredTools).some((tool) => typeof tool === 'string' && !called.has(tool))) return 0;
   return (scored.length - failed.length) / scored.length;
 }
@@ -71,9 +73,20 @@ function failure(kind: Failure['kind'], message: string): Failure {
   return { kind, message: excerpt(message, FAILURE_LENGTH) };
 }
 
-function firstFailure({ error, tool_calls, assertions }: Scorable): Failure | null {
+/** Whether a call failed in a way that counts against its capture. */
+export function isFailedCall({ error, own }: ToolCall): boolean {
+  return error !== null && !own;
+}
+
+/** A trial that passes its assertions has recovered from whatever call failed on the way. */
+export function passesAssertions(assertions: readonly AssertionResult[]): boolean {
+  return assertions.some(({ passed }) => passed === true) && assertions.every(({ passed }) => passed !== false);
+}
+
+function firstFailure({ error, tool_calls, assertions, is_trial }: Scorable): Failure | null {
   if (error) return failure('provider', error);
-  const call = tool_calls.find((candidate) => candidate.error !== null);
+  if (is_trial && passesAssertions(assertions)) return null;
+  const call = tool_calls.find(isFailedCall);
   if (call) return failure('tool', `${call.name}: ${call.error}`);
   const assertion = assertions.find((candidate) => candidate.passed === false);
   if (!assertion) return null;

@@ -1,5 +1,6 @@
 import { contentText } from '@/core/dialects/parts';
-import { asNumber, asText } from '@/core/json';
+import { asNumber, asObject, asText } from '@/core/json';
+import { READ_SKILL } from '@/core/tools/tool-source';
 import type { Message, Part, ToolCall } from './capture';
 import type { ToolCallRecord } from './record';
 import { describeError, errorInResult } from './tool-error';
@@ -69,6 +70,13 @@ export function toolCallsOf(messages: Message[]): ToolCall[] {
     }
   }
   return calls;
+}
+
+const NO_SUCH_FILE = /no (such )?file|not found|does not exist|ENOENT/i;
+
+/** A look for a skill file that is not there, which trials that were run elsewhere or by 0.1.0 do not mark as `own`. */
+export function missesSkillFile({ name, arguments: given, error }: ToolCall): boolean {
+  return name === READ_SKILL && Boolean(asObject(given).file) && NO_SUCH_FILE.test(error ?? '');
 }
 
 /** A tool call as a record's own `tool_calls` give it. */

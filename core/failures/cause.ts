@@ -1,5 +1,5 @@
 import type { Capture, Failure, Message, ToolCall } from '@/core/capture/capture';
-import { assertionLabel } from '@/core/capture/score';
+import { assertionLabel, isFailedCall } from '@/core/capture/score';
 import { asText } from '@/core/json';
 import { skillOfCall, trafficName } from '@/core/skills/loads';
 import { excerpt } from '@/core/text';
@@ -94,7 +94,7 @@ export function causeOfCalls(
   conversation: readonly Message[],
   named: string | null = null,
 ): Cause | null {
-  const at = calls.findIndex(({ error }) => error !== null);
+  const at = calls.findIndex(isFailedCall);
   const call = calls[at];
   if (!call || call.error === null) return null;
   const skill = skillInUse([], calls.slice(0, at + 1)) ?? skillInUse(conversation) ?? named;

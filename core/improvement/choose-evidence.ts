@@ -1,11 +1,13 @@
 import type { TrialResult } from '@/core/benchmark/trial-result';
+import { passesAssertions } from '@/core/capture/score';
 import type { Objective } from './proposal';
 
 const MOST_TRACES = 8;
 const MOST_FAILING = 6;
 
-export function isFailing({ passed, failure }: TrialResult): boolean {
-  return !passed || failure !== null;
+/** The assertions are asked too, since 0.1.0 stored a failure for any trial with a failed call. */
+export function isFailing({ passed, failure, assertions }: TrialResult): boolean {
+  return !passed || (failure !== null && !passesAssertions(assertions));
 }
 
 /** Takes from each group in turn, so that a rare cause is shown before a common one is repeated. */
@@ -28,9 +30,10 @@ function causeOf({ failure, assertions }: TrialResult): string {
 /** One trial a prompt, the most telling first: failures of different causes, then the dearest successes. */
 export function chooseEvidence(trials: readonly TrialResult[], objective: Objective): TrialResult[] {
   const byPrompt = new Map<string, TrialResult>();
-  for (const trial of trials.filter(({ errored }) => !errored)) {
-    if (trial.score < (byPrompt.get(trial.prompt_id)?.score ?? Infinity)) byPrompt.set(trial.prompt_id, trial);
-  }
+  const worstFirst = trials
+    .filter(({ errored }) => !errored)
+    .sort((a, b) => +isFailing(b) - +isFailing(a) || a.score - b.score);
+  for (const trial of worstFirst) if (!byPrompt.has(trial.prompt_id)) byPrompt.set(trial.prompt_id, trial);
   const dearestFirst = [...byPrompt.values()].sort(
     (a, b) => (b.total_tokens ?? 0) - (a.total_tokens ?? 0) || a.prompt_id.localeCompare(b.prompt_id),
   );

@@ -11,6 +11,8 @@ export interface Conduct {
   skills: string[];
   tools: string[];
   kinds: string[];
+  /** Whether any call failed, even one that costs no score. */
+  had_error: boolean;
 }
 
 export function conductOf(trial: TrialResult, calls: readonly ToolCall[]): Conduct {
@@ -20,6 +22,7 @@ export function conductOf(trial: TrialResult, calls: readonly ToolCall[]): Condu
     skills: loads.flatMap((call) => asText(asObject(call.arguments).name) ?? []),
     tools: [...new Set(calls.map(({ name }) => name))],
     kinds: [...new Set(calls.map(kindOfCall))],
+    had_error: calls.some(({ error }) => error !== null),
   };
 }
 
@@ -35,6 +38,12 @@ export function likeliestSkill(names: readonly string[], conduct: readonly Condu
   const weigh = (name: string): number =>
     (failing.length > 0 ? failing : conduct).reduce((total, each) => total + blame(each, name), 0);
   return names.map((name) => ({ name, weight: weigh(name) })).sort((a, b) => b.weight - a.weight)[0]?.name;
+}
+
+/** Beside real failures, a trial that passed despite a failed call would only have the proposer fix what is not broken. */
+export function withoutRecoveries(conduct: readonly Conduct[]): readonly Conduct[] {
+  if (!conduct.some(({ trial }) => isFailing(trial))) return conduct;
+  return conduct.filter(({ trial, had_error }) => isFailing(trial) || !had_error);
 }
 
 /** Leaves out the trials that are other skills' business, unless no failure would be left. */

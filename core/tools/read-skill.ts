@@ -37,7 +37,8 @@ export function readSkillTool(skills: SkillSnapshot[]): ToolSource {
       const path = posix.normalize((file || SKILL_FILE).replaceAll('\\', '/')).normalize();
       const found = skill.files.find((candidate) => candidate.path === path);
       if (found === undefined) {
-        return failedCall(`The skill "${name}" has no file "${file}". Files: ${names(skill.files.map((f) => f.path))}`);
+        const files = names(skill.files.map((f) => f.path));
+        return { ...failedCall(`The skill "${name}" has no file "${file}". Files: ${files}`), own: true };
       }
       const text = textOf(found.content);
       return text === null ? failedCall(`"${path}" is not a UTF-8 text file.`) : { result: text, error: null };

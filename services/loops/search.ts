@@ -12,6 +12,9 @@ import { playRound, type Search } from './play-round';
 const NOTHING_TO_LEARN =
   'Only test prompts fall short of the target, and the proposer is never shown those. Add prompts like them with "split: train".';
 
+const NOTHING_FAILS =
+  'No trial that the proposer may learn from fails. The score is under the target through tool calls that were slow, empty or made up for.';
+
 export interface Stop {
   stop_reason: LoopStopReason;
   message?: string;
@@ -42,7 +45,8 @@ function stopAfter({ lease: { row } }: LoopBench, { base, leader, history }: Sea
   if (row.stop_reason !== null) return { stop_reason: row.stop_reason };
   const isMet = meetsTarget(pointOf(leader.trials), row.target);
   if (isMet && (leader.standing || meetsTarget(pointOf(base.trials), row.target))) return { stop_reason: 'target' };
-  if (isMet && !leader.trials.some(isFailing)) return { stop_reason: 'plateau', message: NOTHING_TO_LEARN };
+  if (!leader.trials.some(isFailing))
+    return { stop_reason: 'plateau', message: isMet ? NOTHING_TO_LEARN : NOTHING_FAILS };
   if (round >= row.max_rounds) return { stop_reason: 'rounds' };
   return isPlateau(history, round) ? { stop_reason: 'plateau' } : null;
 }

@@ -1,5 +1,5 @@
 import { eq } from 'drizzle-orm';
-import type { RunSkill } from '@/core/benchmark/run';
+import { defaultPassScore, type RunSkill } from '@/core/benchmark/run';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { db } from '@/db/client';
 import { trials } from '@/db/schema/trials';
@@ -25,6 +25,7 @@ export async function describeImportedRun(row: RunRow, results: TrialResult[]): 
     benchmark_id: await ensureBenchmark({ team: row.team, path: null, project: row.project }),
     model: [...models].slice(0, 5).join(', ') || null,
     skills: await skillsNamed(row.id),
+    pass_score: defaultPassScore(results.some(({ assertions }) => assertions.length > 0)),
     status: errored ? 'incomplete' : 'complete',
     stop_reason: errored ? 'error' : null,
     stop_message: errored?.failure ?? null,

@@ -34,7 +34,9 @@ export const captureSummary = shape<CaptureSummary>(
     cost_usd: maybeNumber.describe('Null if unpriced'),
     tool_score: count.describe('From 0 to 1'),
     score: count.describe('From 0 to 1'),
-    failing: z.boolean().describe('The provider, a tool call or an assertion failed'),
+    failing: z
+      .boolean()
+      .describe('The provider, a tool call or an assertion failed. A trial that passes its assertions is not failing'),
     failure: z.object({ kind: failureKind, message: text }).nullable().describe('The first thing that failed'),
     preview: maybeText.describe('The start of the newest prompt'),
   },

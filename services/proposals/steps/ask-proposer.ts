@@ -3,12 +3,12 @@ import { openModel } from '@/adapters/models/model-client';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { RunStop } from '@/core/benchmark/run-stop';
 import { overheadLabels, proposerSession } from '@/core/benchmark/trial-record';
-import { chooseEvidence } from '@/core/improvement/choose-evidence';
+import { chooseEvidence, isFailing } from '@/core/improvement/choose-evidence';
 import { type Refusal, readSuggestion, type Suggestion } from '@/core/improvement/edits';
 import type { EvidenceCapture } from '@/core/improvement/proposal';
 import { type ProposerInput, proposerRequest } from '@/core/improvement/proposer-request';
 import { heldOutPrompts, idsOf } from '@/core/improvement/splits';
-import { type Conduct, trialsAbout } from '@/core/improvement/trial-conduct';
+import { type Conduct, trialsAbout, withoutRecoveries } from '@/core/improvement/trial-conduct';
 import { excerpt } from '@/core/text';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { loadCaptures } from './load-conduct';
@@ -32,7 +32,7 @@ export async function askProposer(
 ): Promise<{ reply: Suggestion | Refusal; evidence: EvidenceCapture[] }> {
   const train = idsOf(bench.splits.train);
   const allowed = conduct.filter(({ trial }) => train.has(trial.prompt_id));
-  const chosen = chooseEvidence(trialsAbout(brief.skill.name, allowed), brief.objective);
+  const chosen = chooseEvidence(trialsAbout(brief.skill.name, withoutRecoveries(allowed)), brief.objective);
   const captures = await loadCaptures(chosen);
   const { call, shown } = proposerRequest({ ...brief, captures, held_out: heldOutPrompts(bench.splits) });
 
@@ -42,11 +42,11 @@ export async function askProposer(
   await storeCaptures(bench.actor, [{ ...labels, ...record }]);
   if (failure) throw new RunStop('error', `The proposer gave no answer: ${failure.message}`);
 
-  const evidence = chosen.slice(0, shown).map(({ capture_id, prompt_id, prompt_text, failure: why }) => ({
-    capture_id,
-    prompt_id,
-    prompt_text: excerpt(prompt_text, 300),
-    failure: why,
+  const evidence = chosen.slice(0, shown).map((trial) => ({
+    capture_id: trial.capture_id,
+    prompt_id: trial.prompt_id,
+    prompt_text: excerpt(trial.prompt_text, 300),
+    failure: isFailing(trial) ? trial.failure : null,
   }));
   return { reply: readSuggestion(exchange.reply.parts), evidence };
 }

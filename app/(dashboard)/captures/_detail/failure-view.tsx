@@ -4,6 +4,7 @@ import { ToolCallView } from '@/components/capture/tool-call-view';
 import { LongText } from '@/components/text/long-text';
 import { Notice } from '@/components/ui/notice';
 import type { AssertionResult, Failure } from '@/core/capture/capture';
+import { isFailedCall } from '@/core/capture/score';
 import type { CaptureDetail } from '@/core/capture/views';
 import { plural } from '@/core/format/number';
 
@@ -22,7 +23,7 @@ function headline({ kind }: Failure, { status, assertions }: CaptureDetail): str
 /** Why a capture is failing, with the evidence: the first failed call is already open. */
 export function FailureView({ capture }: { capture: CaptureDetail }): ReactNode {
   const { failure, record } = capture;
-  const calls = capture.tool_calls.filter((call) => call.error !== null);
+  const calls = capture.tool_calls.filter(isFailedCall);
   const assertions = capture.assertions.filter(hasFailed);
   if (!failure && !record?.errored) return null;
   // The stored message is an excerpt, and without content it only names the kind of failure.

@@ -20,7 +20,7 @@ export function RunFigures({ run }: { run: RunListing }): ReactNode {
           <Lines
             of={[
               score_interval && `95%: ${score_interval.map(formatScore).join(' to ')}`,
-              `Needs ${formatScore(run.pass_score)}`,
+              run.pass_score > 0 && `Needs ${formatScore(run.pass_score)}`,
             ]}
           />
         }
