@@ -18,7 +18,13 @@ const HOP_BY_HOP = new Set([
 ]);
 
 /** In order of precedence: ours, then Claude Code's, then Codex's two. */
-const SESSION_HEADERS = [`${OWN_PREFIX}session`, 'x-claude-code-session-id', 'session-id', 'session_id'];
+const SESSION_HEADERS = [
+  `${OWN_PREFIX}session`,
+  'x-claude-code-session-id',
+  'x-opencode-session-id',
+  'session-id',
+  'session_id',
+];
 const CREDENTIAL_HEADER = /auth|key|token|secret|cookie/;
 const SHORTEST_CREDENTIAL = 8;
 const NON_ASCII = /[\x80-\xff]/;

@@ -30,10 +30,13 @@ describe('labels', () => {
     expect(await rig.capture()).toMatchObject({ project: '商店', user: 'zoë', session: 'ours', origin: 'gateway' });
   });
 
-  it.each(['x-claude-code-session-id', 'session-id', 'session_id'])('take the session from %s', async (name) => {
-    await rig.call(CHAT_PATH, { headers: { [name]: 'abc' } });
-    expect((await rig.capture()).session).toBe('abc');
-  });
+  it.each(['x-claude-code-session-id', 'x-opencode-session-id', 'session-id', 'session_id'])(
+    'take the session from %s',
+    async (name) => {
+      await rig.call(CHAT_PATH, { headers: { [name]: 'abc' } });
+      expect((await rig.capture()).session).toBe('abc');
+    },
+  );
 
   it('default to the default team', async () => {
     await call(rig.gateway.port, CHAT_PATH);

@@ -1,3 +1,4 @@
+import { CLIENT_PROFILES } from '@/core/agents/clients/profiles';
 import { shortDigest } from '@/core/storage/digest';
 import type { Exchange, Message, Part } from './capture';
 
@@ -22,9 +23,13 @@ export function responseKey(team: string, responseId: string): bigint {
   return shortDigest(`${team}\0${responseId}`);
 }
 
+function lastingText(text: string): string {
+  return CLIENT_PROFILES.reduce((kept, profile) => profile.lastingText?.(kept) ?? kept, text);
+}
+
 function visibleText(parts: Part[]): string {
   return parts.reduce(
-    (text, part) => (part.type === 'text' || part.type === 'tool_result' ? text + part.text : text),
+    (text, part) => (part.type === 'text' || part.type === 'tool_result' ? text + lastingText(part.text) : text),
     '',
   );
 }

@@ -3,7 +3,7 @@ import type { ContextBlock } from '@/core/capture/views';
 import { jsonText, toolDefinitions } from '@/core/dialects/parts';
 import { asObject } from '@/core/json';
 import { findListing } from '@/core/skills/listing';
-import { SKILL_TOOLS, skillOfCall } from '@/core/skills/loads';
+import { injectedSkill, SKILL_TOOLS, skillOfCall } from '@/core/skills/loads';
 import { excerpt } from '@/core/text';
 import { partTokens, textTokens, toolTokens } from './estimate-tokens';
 
@@ -14,8 +14,6 @@ export interface PromptPiece extends ContextBlock {
   source?: { message: number; part: Part };
 }
 
-/** Claude Code answers `Skill` with a short note, and sends the skill itself as the user's next text. */
-const INJECTED_SKILL = /^Base directory for this skill: [^\n]*?([^/\\\n]{1,100})[/\\]?\n/;
 const LISTING = { kind: 'skill_listing', name: 'Skill listing' } as const;
 
 /** Captures that are read together share their tool lists, which are then measured once. */
@@ -49,13 +47,13 @@ function sizeTool(tool: ToolDefinition): PromptPiece[] {
 
 function resultBlock(name: string | null, call: Call | undefined): Omit<ContextBlock, 'tokens'> {
   const tool = call?.name ?? name ?? 'unknown';
-  if (!SKILL_TOOLS.has(tool)) return { kind: 'tool_result', name: tool };
-  return { kind: 'skill', name: (call && skillOfCall(call)) ?? tool };
+  const skill = call && skillOfCall(call);
+  return { kind: skill || SKILL_TOOLS.has(tool) ? 'skill' : 'tool_result', name: skill ?? tool };
 }
 
 function saidBlock(role: Message['role'], part: Part, isNewest: boolean): Omit<ContextBlock, 'tokens'> {
   const text = part.type === 'text' ? part.text : '';
-  const skill = role !== 'assistant' && INJECTED_SKILL.exec(text.slice(0, 500))?.[1];
+  const skill = role !== 'assistant' && injectedSkill(part);
   if (skill) return { kind: 'skill', name: skill };
   const opening = (): string => excerpt(text, 60) || (part.type === 'other' ? part.label : role);
   if (role === 'system') return { kind: 'system', name: opening() };

@@ -1,7 +1,8 @@
-/** Claude Code's and Codex's `mcp__server__tool`, Gemini CLI's `mcp_server_tool`, and a plain `server__tool` or `server.tool`. */
+import { CLIENT_PROFILES } from '@/core/agents/clients/profiles';
+
+/** The coding agents' own ways, and a plain `server__tool` or `server.tool`. */
 const PREFIXES = [
-  /^mcp__(.+?)__(?=.)/,
-  /^mcp_([^_]+)_(?=.)/,
+  ...CLIENT_PROFILES.flatMap(({ mcp_prefix }) => mcp_prefix ?? []),
   /^(.+?)__(?=.)/,
   /^(?!functions\b|default_api\b)([\w-]+)[./:](?=.)/,
 ];

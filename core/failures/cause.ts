@@ -1,7 +1,7 @@
 import type { Capture, Failure, Message, ToolCall } from '@/core/capture/capture';
 import { assertionLabel, isFailedCall } from '@/core/capture/score';
 import { asText } from '@/core/json';
-import { skillOfCall, trafficName } from '@/core/skills/loads';
+import { latestSkill } from '@/core/skills/loads';
 import { excerpt } from '@/core/text';
 import { argumentText } from '@/core/tools/match-arguments';
 
@@ -73,15 +73,6 @@ export function normaliseError(error: string, callArguments?: unknown): string {
     .toWellFormed();
 }
 
-type Call = Pick<ToolCall, 'name' | 'arguments'>;
-
-/** The skill that was loaded last. */
-export function skillInUse(conversation: readonly Message[], calls: readonly Call[] = []): string | null {
-  const made = conversation.flatMap(({ parts }) => parts.filter((part) => part.type === 'tool_call'));
-  const name = [...made, ...calls].map(skillOfCall).findLast(Boolean);
-  return name ? trafficName(name) : null;
-}
-
 function causeFrom(kind: Cause['kind'], text: string, parts: Partial<Cause>): Cause {
   const { tool = null, error = null, assertion = null, skill = null } = parts;
   const short = (name: string | null): string | null => name && excerpt(name, LONGEST_NAME);
@@ -97,7 +88,7 @@ export function causeOfCalls(
   const at = calls.findIndex(isFailedCall);
   const call = calls[at];
   if (!call || call.error === null) return null;
-  const skill = skillInUse([], calls.slice(0, at + 1)) ?? skillInUse(conversation) ?? named;
+  const skill = latestSkill([], calls.slice(0, at + 1)) ?? latestSkill(conversation) ?? named;
   return causeFrom('tool', call.error, { tool: call.name, error: normaliseError(call.error, call.arguments), skill });
 }
 
@@ -106,7 +97,7 @@ export function causeOf(capture: Capture, named: string | null): Cause | null {
   const { failure, conversation, tool_calls, assertions, status } = capture;
   if (failure === null) return null;
   if (failure.kind === 'tool') return causeOfCalls(tool_calls, conversation, named);
-  const skill = skillInUse(conversation, tool_calls) ?? named;
+  const skill = latestSkill(conversation, tool_calls) ?? named;
   const failed = assertions.find(({ passed }) => passed === false);
   if (failure.kind === 'provider' || !failed) {
     return causeFrom('provider', failure.message, {

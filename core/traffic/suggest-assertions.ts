@@ -1,6 +1,6 @@
 import { type Assertion, assertionSchema } from '@/core/benchmark/assertions/assertion';
 import type { ToolCall } from '@/core/capture/capture';
-import { skillInUse } from '@/core/failures/cause';
+import { latestSkill } from '@/core/skills/loads';
 import { HTTP_REQUEST, READ_SKILL } from '@/core/tools/tool-source';
 import type { Turn } from './turn';
 
@@ -32,7 +32,7 @@ export function suggestAssertions(turn: Turn): Assertion[] {
   const own = assertions.flatMap(
     ({ passed, label, expected, actual, ...settings }) => assertionSchema.safeParse(settings).data ?? [],
   );
-  const skill = skillInUse(
+  const skill = latestSkill(
     [],
     tool_calls.filter(({ name, error }) => name === READ_SKILL && error === null),
   );

@@ -1,3 +1,4 @@
+import { withScriptCalls } from '@/core/agents/clients/codex-script';
 import type { AssertionResult, Capture, Message, ToolCall, ToolDefinition } from '@/core/capture/capture';
 import { toolCallsOf } from '@/core/capture/tool-calls';
 import { injectedBody, userPrompts } from '@/core/capture/user-prompts';
@@ -47,7 +48,9 @@ export function turnOf(session: readonly Capture[], own: Capture): Turn {
   const answered = (calls: ToolCall[]): ToolCall[] => calls.filter(({ result, error }) => (result ?? error) !== null);
   const made = answered(members.flatMap(({ tool_calls }) => tool_calls));
   const known = new Set(made.map(callSignature));
-  const earlier = answered(toolCallsOf(last.conversation)).filter((call) => !known.has(callSignature(call)));
+  const earlier = answered(withScriptCalls(toolCallsOf(last.conversation))).filter(
+    (call) => !known.has(callSignature(call)),
+  );
   const system = first.conversation.filter(({ role }) => role === 'system').map(({ parts }) => visibleText(parts));
   const messages = (own.from_log ? members : [last]).flatMap(({ conversation }) => conversation);
   return {

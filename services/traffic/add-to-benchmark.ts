@@ -9,8 +9,8 @@ import type { Actor } from '@/core/access/actor';
 import type { Assertion } from '@/core/benchmark/assertions/assertion';
 import { parseBenchmark } from '@/core/benchmark/parse-benchmark';
 import { SkillgaugeError } from '@/core/errors';
-import { skillInUse } from '@/core/failures/cause';
 import { parseInput } from '@/core/parse-input';
+import { latestSkill } from '@/core/skills/loads';
 import { mocksOf } from '@/core/traffic/mocks';
 import { type PromptEntry, toYaml, withPrompt, wordingOf } from '@/core/traffic/prompt-yaml';
 import { suggestAssertions } from '@/core/traffic/suggest-assertions';
@@ -67,7 +67,7 @@ async function loadSource(actor: Actor, id: string): Promise<Source> {
       'invalid',
       'What the user asked was not kept with this capture, so it cannot be a prompt.',
     );
-  const name = skillInUse([], turn.tool_calls);
+  const name = latestSkill([], turn.tool_calls);
   const known = name === null ? [] : (await listSkills(actor, { name })).filter(({ path }) => path);
   const entry = known.find(({ team }) => team === row.team) ?? known[0];
   const checkout = entry && (await findCheckout(actor, entry));
@@ -111,7 +111,7 @@ async function compose(
 export async function previewPrompt(actor: Actor, id: string, choices: PromptChoices): Promise<PromptPreview> {
   const source = await loadSource(actor, id);
   const { target, added } = await compose(actor, source, choices);
-  const used = skillInUse([], source.turn.tool_calls);
+  const used = latestSkill([], source.turn.tool_calls);
   const isListed = used === null || (target.text === null ? source.skill !== null : target.skills.includes(used));
   const warning = isListed
     ? null

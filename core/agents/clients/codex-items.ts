@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ToolCall } from '@/core/capture/capture';
 import { describeError } from '@/core/capture/tool-error';
-import { asObject, asText, type JsonObject } from '@/core/json';
+import { asNumber, asObject, asText, type JsonObject } from '@/core/json';
 import { isScriptCall, mcpText } from './codex-script';
 import { exitError, meaningsOf, PROFILES, sameToolName } from './profiles';
 import { scriptOf, simpleCommands } from './shell-words';
@@ -9,10 +9,16 @@ import { unansweredCall } from './turn-output';
 
 const PROFILE = PROFILES.codex;
 
+export function millisecondsOf(duration: unknown): number | null {
+  const { secs, nanos } = asObject(duration);
+  return typeof secs === 'number' ? Math.round(secs * 1000 + (asNumber(nanos) ?? 0) / 1e6) : null;
+}
+
 /** The call that an item of its events or of its log stands for. The two spell the same types differently. */
 export function callOfItem(item: JsonObject): ToolCall | null {
   const call = (name: string, input: unknown, result: string, error: string | null): ToolCall => ({
     ...unansweredCall(asText(item.id), name, input),
+    duration_ms: millisecondsOf(item.duration),
     ...(item.status !== 'in_progress' && { result }),
     error: error ?? (item.status === 'failed' || item.status === 'declined' ? describeError(result) : null),
   });

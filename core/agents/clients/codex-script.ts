@@ -13,7 +13,7 @@ const MOST_CALLS = 100;
 const MOST_VALUES = 10_000;
 const OUTPUT_HEADER = /^Script (completed|failed|running)[^\n]*\nWall time[^\n]*\nOutput:\n+/;
 
-interface ScriptCall {
+export interface ScriptCall {
   name: string;
   /** Without what the script computes as it runs. */
   arguments: unknown;
@@ -58,7 +58,7 @@ function constantReader(bound: Map<string, AnyNode>): (node: AnyNode | null | un
 }
 
 /** The calls that are written in the script of an `exec` call, in order. Empty for any other call. */
-function scriptCalls({ name, arguments: script }: { name: string; arguments?: unknown }): ScriptCall[] {
+export function scriptCalls({ name, arguments: script }: { name: string; arguments?: unknown }): ScriptCall[] {
   if (name !== 'exec' || typeof script !== 'string' || script.length > LONGEST_SCRIPT) return [];
   const bound = new Map<string, AnyNode>();
   const read = constantReader(bound);
@@ -79,6 +79,14 @@ function scriptCalls({ name, arguments: script }: { name: string; arguments?: un
     return [];
   }
   return calls.slice(0, MOST_CALLS);
+}
+
+/** For a search through a long history: a call itself, or its script's calls if that script has this word. */
+export function callsMentioning(
+  word: string,
+  call: { name: string; arguments?: unknown },
+): { name: string; arguments?: unknown }[] {
+  return typeof call.arguments === 'string' && call.arguments.includes(word) ? [call, ...scriptCalls(call)] : [call];
 }
 
 /** What an MCP tool answered, in Codex's events or as a script printed it. */

@@ -26,6 +26,8 @@ export interface ClientProfile {
   failure: RegExp;
   /** The exit code that the result of its shell tool states, if any. */
   exitCode?(result: string): string | undefined;
+  /** A text of its history, less what it writes anew when it resumes a session. */
+  lastingText?(text: string): string;
   /** A result without what the client wrapped it in. */
   unwrap?(result: string): string;
 }
@@ -75,7 +77,7 @@ export const PROFILES: Record<ClientName, ClientProfile> = {
       MultiEdit: means('edit_file', { path: 'file_path', edits: 'edits' }),
     },
     typed_skill: /^\/(\S+)/g,
-    injected_skill: /^Base directory for this skill: [^\n]{0,1000}[\\/]([^\\/\s]+)/,
+    injected_skill: /^Base directory for this skill: [^\n]{0,1000}[\\/]([^\\/\r\n]{1,200})/,
     mcpName: (server, tool) => `mcp__${server}__${tool}`,
     mcp_prefix: /^mcp__(.+?)__(?=.)/,
     failure: /^<tool_use_error>/,
@@ -109,6 +111,9 @@ export const PROFILES: Record<ClientName, ClientProfile> = {
     mcp_prefix: /^mcp_([^_]+)_(?=.)/,
     failure: /^\[Operation Cancelled\]/,
     exitCode: (result) => GEMINI_FOOTER.exec(result.slice(-400))?.[1],
+    // It opens a conversation with the date and a listing of the folder.
+    lastingText: (text) =>
+      text.startsWith('<session_context>') ? (/temporary directory is: .*/.exec(text)?.[0] ?? '') : text,
     unwrap: (result) =>
       result.startsWith(UNTRUSTED) && result.endsWith(UNTRUSTED_END)
         ? result.slice(UNTRUSTED.length, -UNTRUSTED_END.length)
@@ -125,6 +130,8 @@ export const PROFILES: Record<ClientName, ClientProfile> = {
       apply_patch: patch,
     },
     typed_skill: /^\/(\S+)/g,
+    injected_skill:
+      /\nBase directory for this skill: [^\n]{0,1000}[\\/]([^\\/\n]{1,200})\nRelative paths in this skill/,
     mcpName: (server, tool) => `${server}_${tool}`,
     failure: /^The arguments provided to the tool are invalid: /,
   },

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { callsMentioning } from '@/core/agents/clients/codex-script';
 import type { Capture, Exchange, Message } from '@/core/capture/capture';
 import { type CaptureRecord, isLog } from '@/core/capture/record';
 import { requiredTools } from '@/core/capture/score';
@@ -137,7 +138,11 @@ function hiddenTools({ deferred_tools }: CaptureRecord, { assertions }: Capture)
 export function observe(record: CaptureRecord, capture: Capture, prices: Record<string, PriceOverride>): Observation[] {
   const origin = record.origin ?? 'upload';
   const earlier = capture.conversation.flatMap(({ parts }) => parts).filter((part) => part.type === 'tool_call');
-  const called = [...new Set([...earlier, ...capture.tool_calls].map(({ name }) => name))];
+  const called = [
+    ...new Set(
+      [...earlier.flatMap((call) => callsMentioning('mcp__', call)), ...capture.tool_calls].map(({ name }) => name),
+    ),
+  ];
   const hidden = hiddenTools(record, capture);
   return capture.exchanges.map((exchange, index) => {
     const pieces = sizeRequest(exchange.request);

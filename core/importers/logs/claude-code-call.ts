@@ -51,11 +51,6 @@ export function addLine(call: ClaudeCall, entry: JsonObject): void {
   }
 }
 
-function skillsOf(call: ClaudeCall): string[] {
-  const used = call.tool_calls.filter((tool) => tool.name === 'Skill').map((tool) => asObject(tool.arguments));
-  return used.flatMap((input) => asText(input.skill) ?? asText(input.command) ?? []);
-}
-
 /** Claude Code logs a refused request as a message of its own, such as "API Error: 529 Overloaded". */
 function errorResponse(call: ClaudeCall): JsonObject {
   const message = contentText(call.content);
@@ -85,7 +80,7 @@ export function claudeRecord(call: ClaudeCall): CaptureRecord & { agent?: string
     model,
     // Work for another model, such as an advisor, has its own price, which only the reply's own counts can give.
     usage: innerCalls(logged_usage ?? {}).length > 0 ? undefined : usage,
-    skills: skillRefs(skillsOf(call)),
+    skills: skillRefs(tool_calls),
     request: { model, messages: call.request },
     response: {
       id,

@@ -1,20 +1,27 @@
+import { callOfItem, millisecondsOf, withCallsRun } from '@/core/agents/clients/codex-items';
+import { isScriptCall, withScriptCalls } from '@/core/agents/clients/codex-script';
+import type { ToolCall } from '@/core/capture/capture';
 import type { ToolCallRecord } from '@/core/capture/record';
+import { recordedToolCall } from '@/core/capture/tool-calls';
+import { toolNameOf } from '@/core/dialects/openai-responses/request';
 import { contentText } from '@/core/dialects/parts';
 import { parseEmbedded } from '@/core/importers/parse-embedded';
-import { asArray, asNumber, asObject, asText, type JsonObject } from '@/core/json';
+import { asObject, asText, type JsonObject } from '@/core/json';
 
-const SKILL_READ = /\b(?:cat|sed|head|nl|type|Get-Content)\b[^|;&\n]{0,300}[\\/]([\w.-]+)[\\/]+SKILL\.md/g;
-const SKILL_INJECTED = /^<skill>\s*<name>([^<]{1,200})<\/name>/;
+const MOST_ITEMS = 1000;
 /** Calls to which the log never writes an output, since the provider runs them. */
 const PROVIDER_RUN = new Set(['web_search_call', 'image_generation_call']);
 
+export interface CodexTool extends ToolCallRecord {
+  /** Of a script: the calls that the log says it made. */
+  ran?: ToolCall[];
+}
+
 export function toolCallOf(item: JsonObject): ToolCallRecord {
   const type = String(item.type);
-  const name = asText(item.name) ?? type.replace(/_call$/, '');
-  const namespace = asText(item.namespace)?.replace(/_+$/, '');
   return {
     id: asText(item.call_id) ?? undefined,
-    name: namespace?.startsWith('mcp__') ? `${namespace}__${name.replace(/^_+/, '')}` : name,
+    name: toolNameOf(item) ?? type.replace(/_call$/, ''),
     arguments: parseEmbedded(item.arguments) ?? item.arguments ?? item.input ?? item.action,
     ...(PROVIDER_RUN.has(type) && { result: String(item.status ?? 'completed'), error: item.status === 'failed' }),
   };
@@ -41,16 +48,34 @@ export function addEndEvent(tool: ToolCallRecord, event: JsonObject): void {
   const { Ok: answer, Err: refusal } = asObject(event.result);
   const { isError, is_error } = asObject(answer);
   tool.error = asText(refusal) ?? (isError ?? is_error) === true;
-  const { secs, nanos } = asObject(event.duration);
-  if (typeof secs === 'number') tool.duration_ms = Math.round(secs * 1000 + (asNumber(nanos) ?? 0) / 1e6);
+  tool.duration_ms = millisecondsOf(event.duration) ?? tool.duration_ms;
 }
 
-/** Codex has no skill tool: a skill is put into the prompt when the user names it, or the model reads its file. */
-export function skillsUsed(request: JsonObject[], toolCalls: ToolCallRecord[]): string[] {
-  const texts = request.flatMap((item) => asArray(item.content).map((part) => String(asObject(part).text)));
-  const commands = toolCalls.map((tool) => asObject(tool.arguments)).map(({ cmd, command }) => String(cmd ?? command));
-  return [
-    ...texts.map((text) => SKILL_INJECTED.exec(text)),
-    ...commands.flatMap((command) => [...command.matchAll(SKILL_READ)]),
-  ].flatMap((match) => match?.[1] ?? []);
+/** Newer logs tell the same, and what a script ran, in `item_completed` events. */
+export function addItem(tool: CodexTool, item: JsonObject): void {
+  const call = callOfItem(item);
+  if (!call) return;
+  if (tool.id !== call.id) {
+    tool.ran ??= [];
+    if (tool.ran.length < MOST_ITEMS) tool.ran.push(call);
+  } else if (item.type !== 'CommandExecution') {
+    if (item.type === 'McpToolCall') tool.name = call.name;
+    tool.error = call.error !== null;
+    tool.duration_ms = call.duration_ms ?? tool.duration_ms;
+  }
+}
+
+/** A script's calls in place of the script, as the log's items say that they ran. */
+export function realCalls({ ran = [], ...tool }: CodexTool): ToolCallRecord[] {
+  const written = withScriptCalls([recordedToolCall(tool)]);
+  if (ran.length === 0 && !written.some(isScriptCall)) return [tool];
+  return (ran.length > 0 ? withCallsRun(written, ran, false) : written).map(
+    ({ id, result, error, duration_ms, ...call }) => ({
+      id: id ?? undefined,
+      name: call.name,
+      arguments: call.arguments,
+      ...(result !== null && { result, error: error ?? false }),
+      ...(duration_ms !== null && { duration_ms }),
+    }),
+  );
 }

@@ -29,7 +29,78 @@ const fork = (id, parent, history, total = [450, 35]) => [
   codex.counts([200, 5], total),
 ];
 
+const script = (call_id, input, second) => ({
+  ...codex.item({ type: 'custom_tool_call', call_id, name: 'exec', input }),
+  timestamp: at(second),
+});
+const printed = (call_id, text) =>
+  codex.item({
+    type: 'custom_tool_call_output',
+    call_id,
+    output: `Script completed\nWall time 0.1 seconds\nOutput:\n${text}`,
+  });
+const completed = (second, item) =>
+  codex.line('event_msg', { type: 'item_completed', started_at_ms: Date.parse(at(second)), item });
+const ran = (second, command, exit_code, aggregated_output) =>
+  completed(second, {
+    type: 'CommandExecution',
+    id: `exec-${command}`,
+    command: ['/bin/bash', '-lc', command],
+    exit_code,
+    aggregated_output,
+  });
+
 describe('Codex logs', () => {
+  it('give the calls that a script really made, in place of the script', () => {
+    const [record] = read([
+      codex.meta('thread'),
+      script(
+        'c1',
+        `for (const cmd of list) await tools.exec_command({cmd});
+        await tools.mcp__desk__opening_hours({day: "Mon"});
+        if (late) await tools.exec_command({cmd: "never"});`,
+        1,
+      ),
+      ran(2, 'cat ~/.agents/skills/tally/SKILL.md', 0, 'Add them up.'),
+      ran(2, 'sh sum.sh', 3, 'oops'),
+      completed(2, {
+        type: 'McpToolCall',
+        id: 'exec-3',
+        server: 'desk',
+        tool: 'opening-hours',
+        arguments: { day: 'Mon' },
+        status: 'failed',
+        result: { content: [{ type: 'text', text: 'No such desk' }], isError: true },
+        duration: { secs: 1, nanos: 5e8 },
+      }),
+      printed('c1', ''),
+      codex.counts([100, 10], [100, 10]),
+    ]);
+    expect(record.skills).toEqual([{ name: 'tally' }]);
+    expect(readCapture(record).tool_calls).toMatchObject([
+      { name: 'exec_command', result: 'Add them up.', error: null },
+      { name: 'exec_command', arguments: { cmd: 'sh sum.sh' }, result: 'oops', error: 'Exit code 3' },
+      { name: 'mcp__desk__opening-hours', error: 'No such desk', duration_ms: 1500 },
+    ]);
+  });
+
+  it('give the end of a long command to the script that started it', () => {
+    const records = read([
+      codex.meta('thread'),
+      script('c1', 'text(await tools.exec_command({cmd: "make"}))', 1),
+      printed('c1', '{"wall_time_seconds":10,"session_id":7,"output":""}'),
+      codex.counts([100, 10], [100, 10]),
+      script('c2', 'text(await tools.clock__curr_time({}))', 20),
+      ran(2, 'make', 2, 'No rule'),
+      printed('c2', 'noon'),
+      codex.counts([100, 10], [200, 20]),
+    ]);
+    expect(records.map((record) => readCapture(record).tool_calls)).toMatchObject([
+      [{ name: 'exec_command', result: 'No rule', error: 'Exit code 2' }],
+      [{ name: 'clock__curr_time', result: 'noon', error: null }],
+    ]);
+  });
+
   it('give one record a usage event that moves the total', () => {
     expect(read(PARENT)).toMatchObject([
       {

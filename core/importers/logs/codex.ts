@@ -1,16 +1,18 @@
+import { callOfItem } from '@/core/agents/clients/codex-items';
 import type { Usage } from '@/core/capture/capture';
 import { parseTimestamp } from '@/core/capture/parse-timestamp';
 import type { CaptureRecord, ToolCallRecord } from '@/core/capture/record';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asObject, asText, isObject, type JsonObject } from '@/core/json';
 import { CodexThread } from './codex-thread';
-import { addEndEvent, addOutput, skillsUsed, toolCallOf } from './codex-tools';
+import { addEndEvent, addItem, addOutput, type CodexTool, realCalls, toolCallOf } from './codex-tools';
 import { revisionOf, skillRefs } from './logged-call';
 import { NewInput } from './new-input';
 import { type OpenCall, OpenCalls } from './open-calls';
 
 const LINE_TYPES = new Set(['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted']);
 const DEEPEST_FORK = 20;
+const KEPT_SCRIPTS = 50;
 
 /** A reply whose usage has not been logged yet. */
 interface Reply {
@@ -25,19 +27,22 @@ interface CodexCall extends OpenCall, Pick<CaptureRecord, 'session' | 'project' 
   ancestors: number;
   request: JsonObject[];
   output: JsonObject[];
+  tool_calls: CodexTool[];
 }
 
 function codexRecord({ line: _, ancestors, request, output, tool_calls, ...call }: CodexCall): CaptureRecord {
   const { model, usage } = call;
+  const calls = tool_calls.flatMap(realCalls);
+  const ran = tool_calls.flatMap((tool) => tool.ran ?? []);
   return {
     ...call,
     origin: 'codex',
     dialect: 'openai-responses',
-    revision: revisionOf(usage, output.length + Math.max(0, DEEPEST_FORK - ancestors), tool_calls),
+    revision: revisionOf(usage, output.length + ran.length + Math.max(0, DEEPEST_FORK - ancestors), tool_calls),
     request: { model, input: request },
     response: { object: 'response', status: 'completed', model, output },
-    tool_calls: tool_calls.map((tool) => ({ ...tool })),
-    skills: skillRefs(skillsUsed(request, tool_calls)),
+    tool_calls: calls,
+    skills: skillRefs(calls),
   };
 }
 
@@ -47,6 +52,8 @@ export class CodexLog implements Importer {
   private readonly thread = new CodexThread();
   private readonly input = new NewInput<JsonObject>();
   private reply: Reply | null = null;
+  /** The latest `exec` calls, with when they were logged. */
+  private scripts: { id: unknown; at: number }[] = [];
   private seen = false;
 
   recognises(entry: JsonObject): boolean {
@@ -61,6 +68,7 @@ export class CodexLog implements Importer {
     else if (entry.type === 'response_item') this.readItem(payload, entry.timestamp);
     else if (payload.type === 'token_count') return this.readCounts(asObject(payload.info), entry.timestamp, line);
     else if (payload.type === 'turn_aborted') this.reply = null;
+    else if (payload.type === 'item_completed') this.readCompleted(payload);
     else if (payload.type === 'mcp_tool_call_end' || payload.type === 'patch_apply_end') {
       const tool = this.toolCall(payload.call_id);
       if (tool) addEndEvent(tool, payload);
@@ -89,11 +97,21 @@ export class CodexLog implements Importer {
       const reply = this.openReply(timestamp);
       reply.output.add(item);
       if (isToolCall) reply.tool_calls.push(toolCallOf(item));
+      if (type === 'custom_tool_call' && item.name === 'exec')
+        this.scripts = [...this.scripts.slice(-KEPT_SCRIPTS), { id: item.call_id, at: Date.parse(String(timestamp)) }];
     } else if (type.endsWith('_output')) {
       this.input.add(item);
       const tool = this.toolCall(item.call_id);
       if (tool) addOutput(tool, item);
     } else if (type === 'message') this.input.add(item);
+  }
+
+  /** An item does not name its script, and a long command ends after later scripts have begun. */
+  private readCompleted({ item, started_at_ms }: JsonObject): void {
+    if (!callOfItem(asObject(item))) return;
+    const script = this.scripts.findLast(({ at }) => at <= Number(started_at_ms)) ?? this.scripts.at(-1);
+    const tool = this.toolCall(asObject(item).id) ?? (script && this.toolCall(script.id));
+    if (tool) addItem(tool, asObject(item));
   }
 
   private openReply(timestamp: unknown): Reply {

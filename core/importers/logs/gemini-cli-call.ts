@@ -58,7 +58,6 @@ export function geminiRecord({ id, message, request, session, project, tool_call
     ...partsOf(message.content).filter((part) => !part.functionCall),
     ...tool_calls.map((tool) => ({ functionCall: { id: tool.id, name: tool.name, args: tool.arguments } })),
   ];
-  const activated = tool_calls.filter((tool) => tool.name === 'activate_skill');
   return {
     id,
     origin: 'gemini-cli',
@@ -72,6 +71,6 @@ export function geminiRecord({ id, message, request, session, project, tool_call
     request: { contents: request },
     response: { modelVersion: model, candidates: [{ content: { role: 'model', parts } }] },
     tool_calls,
-    skills: skillRefs(activated.flatMap((tool) => asText(asObject(tool.arguments).name) ?? [])),
+    skills: skillRefs(tool_calls),
   };
 }

@@ -1,6 +1,7 @@
 import type { Usage } from '@/core/capture/capture';
 import type { SkillRef, ToolCallRecord } from '@/core/capture/record';
 import { asText } from '@/core/json';
+import { skillsOfCall } from '@/core/skills/loads';
 
 export function totalTokens(usage: Usage | undefined): number {
   return usage ? usage.input_tokens + usage.output_tokens : 0;
@@ -19,8 +20,9 @@ export function projectOf(folder: unknown): string | undefined {
   return asText(folder)?.split(/[\\/]/).findLast(Boolean);
 }
 
-export function skillRefs(names: Iterable<string>): SkillRef[] | undefined {
-  const refs = [...new Set(names)].map((name) => ({ name }));
+/** The skills that these calls load. */
+export function skillRefs(toolCalls: ToolCallRecord[]): SkillRef[] | undefined {
+  const refs = [...new Set(toolCalls.flatMap(skillsOfCall))].map((name) => ({ name }));
   return refs.length > 0 ? refs : undefined;
 }
 
