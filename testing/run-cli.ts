@@ -15,6 +15,8 @@ export interface CliOptions {
   built?: boolean;
   /** An installed `skillgauge` to run in place of this checkout's. */
   program?: string;
+  /** A command that the rest is handed to, such as `unshare` with its options. */
+  wrapper?: string[];
 }
 
 export interface CliResult {
@@ -41,7 +43,9 @@ export function startCli(args: string[], options: CliOptions = {}): RunningCli {
   const command = built ? { args: [packagePath('dist', 'skillgauge.js')], env: {} } : nodeCommand('cli/main');
   const scratch = tempFolder();
   const env = { PATH: process.env.PATH, TMPDIR: tmpdir(), HOME: scratch, NO_COLOR: '1', ...command.env };
-  const child = spawn(options.program ?? process.execPath, options.program ? args : [...command.args, ...args], {
+  const own = options.program ? [options.program] : [process.execPath, ...command.args];
+  const [program = '', ...words] = [...(options.wrapper ?? []), ...own, ...args];
+  const child = spawn(program, words, {
     cwd: options.cwd ?? scratch,
     env: { NODE_ENV: 'production', ...env, SKILLGAUGE_HOME: options.home ?? tempFolder(), ...options.env },
   });
