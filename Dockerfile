@@ -8,8 +8,9 @@ RUN npm ci --no-audit --no-fund \
 
 FROM node:22-bookworm-slim
 # git is for `skills install` and `run --against`. It would refuse a mounted workspace that another user owns.
+# bubblewrap is the sandbox of trials that run commands.
 RUN apt-get update \
-  && apt-get install --yes --no-install-recommends ca-certificates git \
+  && apt-get install --yes --no-install-recommends bubblewrap ca-certificates git \
   && rm -rf /var/lib/apt/lists/* \
   && git config --system --add safe.directory /workspace \
   && install --directory --owner node --group node /data /workspace \

@@ -51,7 +51,8 @@ export function pairAgents(agents: AgentChoice[], models: string[]): Pairing[] {
   });
 }
 
-function findDriver(
+/** Throws if the agent's program is missing. */
+export function findDriver(
   agent: AgentChoice,
   folder: string,
   hidden: string[],

@@ -53,7 +53,8 @@ async function outputs(options: ReturnType<typeof place>, ...flags: string[]): P
 }
 
 const prompts = (commands: Record<string, string>) => Object.entries(commands).map(([id, text]) => ({ id, text }));
-const leftFolders = ({ env }: ReturnType<typeof place>) => readdirSync(env.TMPDIR).filter((name) => name.includes('trial'));
+const leftFolders = ({ env }: ReturnType<typeof place>) =>
+  readdirSync(env.TMPDIR).filter((name) => name.includes('trial'));
 
 /** A process that says it has begun, and then outlasts the test unless it is killed. */
 const marked = (mark: string) => `sh -c 'sleep 600; :' ${mark}`;
@@ -88,7 +89,10 @@ describeSandbox('the sandbox', () => {
       };
       const asserts = [{ type: 'command', run: 'sh verify.sh', files: 'checks' }];
       const file = JSON.parse(readFileSync(join(options.cwd, 'benchmark.yaml'), 'utf8'));
-      writeFileSync(join(options.cwd, 'benchmark.yaml'), JSON.stringify({ ...file, common_asserts: asserts, prompts: prompts(commands) }));
+      writeFileSync(
+        join(options.cwd, 'benchmark.yaml'),
+        JSON.stringify({ ...file, common_asserts: asserts, prompts: prompts(commands) }),
+      );
       const { variables, ...seen } = await outputs(options);
       expect(seen).toEqual({
         skills: 'Be brief.',
@@ -126,7 +130,9 @@ describeSandbox('the sandbox', () => {
         own: `node -e "http.createServer((_, r) => r.end('own')).listen(3000, () => fs.writeFileSync('up', ''))" & until test -e up; do sleep 0.1; done; ${get('http://127.0.0.1:3000')}`,
         named: `${get(byName(named.url))}; ${get(byName(named.url), '-p')}`,
       };
-      const seen = await outputs(place({ allow_hosts: [allowed.url, 'localhost'], prompts: prompts(commands) }, ordinary));
+      const seen = await outputs(
+        place({ allow_hosts: [allowed.url, 'localhost'], prompts: prompts(commands) }, ordinary),
+      );
       await Promise.all([allowed, named, other].map((server) => server.close()));
       expect(seen).toEqual({
         allowed: 'allowed',
@@ -153,7 +159,10 @@ describeSandbox('the sandbox', () => {
         background: `setsid nohup ${marked(mark)} >/dev/null 2>&1 & echo left`,
         killer: 'pkill node; pkill -9 node; echo alive',
       };
-      const options = place({ max_disk_mb: 5, tool_timeout_seconds: 8, max_result_chars: 1000, prompts: prompts(commands) }, ordinary);
+      const options = place(
+        { max_disk_mb: 5, tool_timeout_seconds: 8, max_result_chars: 1000, prompts: prompts(commands) },
+        ordinary,
+      );
       expect(await outputs(options)).toEqual({
         time: 'bash timed out after 8 s.\nbegun',
         output: expect.stringMatching(/^Stopped: it wrote over 64 MB of output/),
@@ -196,18 +205,28 @@ describe.runIf(process.platform === 'linux')('with no sandbox', () => {
     expect([code, provider.asked.length]).toEqual([2, asked]);
     expect(stderr).toMatch(/needs a sandbox, and bubblewrap is not installed\. .*install.* bubblewrap/i);
     const { checks } = (await runCli(['doctor', '--json'], options)).json();
-    expect(checks).toContainEqual(expect.objectContaining({ name: 'Sandbox', status: 'fail', fix: expect.stringMatching(/bubblewrap/) }));
+    expect(checks).toContainEqual(
+      expect.objectContaining({ name: 'Sandbox', status: 'fail', fix: expect.stringMatching(/bubblewrap/) }),
+    );
   });
 
   it('a run without a folder works', async () => {
-    const options = withoutSandbox({ shell: undefined, mocks: [{ tool: 'bash', result: 'mocked' }], prompts: prompts({ a: 'true' }) });
+    const options = withoutSandbox({
+      shell: undefined,
+      mocks: [{ tool: 'bash', result: 'mocked' }],
+      prompts: prompts({ a: 'true' }),
+    });
     expect(await outputs(options)).toEqual({ a: 'mocked' });
   });
 
   it('--no-sandbox runs it, and only on the command line', async () => {
     const options = withoutSandbox({ prompts: prompts({ a: 'echo $MOCK_KEY ran' }) });
     expect(await outputs(options, '--no-sandbox')).toEqual({ a: 'ran' });
-    expect((await runCli(['run', 'benchmark.yaml', '--no-sandbox', '--queue'], options)).stderr).toMatch(/cannot be used with/);
-    expect((await runCli(['run', 'benchmark.yaml'], withoutSandbox({ sandbox: false, prompts: [{ text: 'a' }] }))).stderr).toMatch(/sandbox/);
+    expect((await runCli(['run', 'benchmark.yaml', '--no-sandbox', '--queue'], options)).stderr).toMatch(
+      /cannot be used with/,
+    );
+    expect(
+      (await runCli(['run', 'benchmark.yaml'], withoutSandbox({ sandbox: false, prompts: [{ text: 'a' }] }))).stderr,
+    ).toMatch(/sandbox/);
   });
 });

@@ -1,9 +1,10 @@
+import pLimit from 'p-limit';
 import { type Agent, type AgentEnding, type AgentTranscript, endingFor, outOfIterations } from '@/core/agents/agent';
 import type { ToolCall } from '@/core/capture/capture';
 import type { ModelAnswer, ModelCall, ModelClient, Turn } from '@/core/models/model-call';
 import { FOLDER_NOTE } from '@/core/tools/folder-tools';
 import { timedCall } from '@/core/tools/timed-call';
-import { BASH } from '@/core/tools/tool-source';
+import { AGENT_TOOLS, BASH, READ_SKILL } from '@/core/tools/tool-source';
 import type { Toolbox, TrialTools } from '@/core/tools/toolbox';
 import type { Benchmark } from './benchmark';
 
@@ -37,7 +38,9 @@ export async function runAgent(
       const asked = answer.exchange.reply.parts.filter((part) => part.type === 'tool_call');
       if (asked.length === 0) return { kind: 'answered' };
 
-      const made = await Promise.all(asked.map((call) => timedCall(call, tools, signal)));
+      // Calls on the folder are meant in order, as when the model writes a script and runs it.
+      const inOrder = asked.some(({ name }) => name !== READ_SKILL && AGENT_TOOLS.includes(name));
+      const made = await pLimit(inOrder ? 1 : Infinity).map(asked, (call) => timedCall(call, tools, signal));
       tool_calls.push(...made);
       signal?.throwIfAborted();
       turns.push({

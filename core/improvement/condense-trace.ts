@@ -1,5 +1,6 @@
 import type { Capture, ToolCall } from '@/core/capture/capture';
-import { jsonText, visibleText } from '@/core/dialects/parts';
+import { userPrompts } from '@/core/capture/user-prompts';
+import { jsonText } from '@/core/dialects/parts';
 import { formatCount } from '@/core/format/number';
 import { asObject } from '@/core/json';
 import { READ_SKILL } from '@/core/tools/tool-source';
@@ -41,12 +42,11 @@ export function condenseTrace(capture: Capture, skill: string, length: number): 
   const skipped = calls.length - MOST_CALLS;
   if (skipped > 0) calls.splice(MOST_CALLS / 2, skipped, `[… ${skipped} tool calls left out …]`);
 
-  const asked = capture.conversation.filter(({ role }) => role === 'user').map(({ parts }) => visibleText(parts));
   const failed = assertions.filter(({ passed }) => passed === false).slice(0, MOST_ASSERTIONS);
   const tokens = usage ? ` tokens="${usage.input_tokens + usage.output_tokens}"` : '';
   return [
     `<trace outcome="${failure ? 'failed' : 'passed'}"${tokens}>`,
-    entry('Prompt', shortened(asked.filter(Boolean).join('\n'), length)),
+    entry('Prompt', shortened(userPrompts(capture.conversation).join('\n'), length)),
     ...calls,
     entry('Reply', shortened(capture.text, length)),
     ...failed.map(({ type, label = type, expected, actual }) =>

@@ -78,18 +78,12 @@ export function folderTools(sandbox: Sandbox, skills: string, max_result_chars: 
     return handlers[name](input.data as never, signal).catch((error: Error) => failedCall(error.message));
   }
 
-  // Calls that a model makes together are meant in order: it writes a script, and runs it.
-  let queue: Promise<unknown> = Promise.resolve();
   return {
     tools: (Object.keys(INPUTS) as Name[]).map((name) => {
       const { $schema: _, additionalProperties: __, ...input_schema } = z.toJSONSchema(INPUTS[name]);
       return { name, description: DESCRIPTIONS[name], input_schema, connector: null };
     }),
-    call(name, args, signal) {
-      const outcome = queue.then(() => call(name as Name, args, signal));
-      queue = outcome;
-      return outcome.then((given) => ({ ...given, own: true }));
-    },
+    call: async (name, args, signal) => ({ ...(await call(name as Name, args, signal)), own: true }),
     // They change nothing but the trial's own folder. What a command sends to a host is checked on its way out.
     isReadOnly: () => true,
   };

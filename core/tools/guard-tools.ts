@@ -30,7 +30,9 @@ export function guardTools(source: TrialTools, guards: Guards): TrialTools {
     signal?.addEventListener('abort', cancel);
     try {
       const outcome = await source.call(name, args, controller.signal);
-      return controller.signal.aborted && outcome.error !== null ? failedCall(controller.signal.reason) : outcome;
+      // A command that was killed gives the reason itself, above what it had written.
+      const isCut = controller.signal.aborted && outcome.error !== null && !outcome.own;
+      return isCut ? failedCall(controller.signal.reason) : outcome;
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener('abort', cancel);

@@ -3,6 +3,9 @@ import { SETTINGS_FILE } from '@/core/settings/settings';
 
 export const STARTER_BENCHMARK = 'benchmark.yaml';
 
+/** The example in `skills/` that has a script. It needs a sandbox, so the demo goes without it. */
+export const SCRIPT_EXAMPLE = 'csv-totals';
+
 const SETTINGS = `# All of this is optional. The providers openai, anthropic and gemini are built in.
 #
 # providers:

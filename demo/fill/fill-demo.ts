@@ -1,8 +1,9 @@
 import { cp, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { packagePath } from '@/adapters/package-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { CaptureRecord } from '@/core/capture/record';
+import { SCRIPT_EXAMPLE } from '@/core/workspace/starter-files';
 import type { SampleApi } from '@/demo/shop/server';
 import { escalations } from '@/demo/traffic/escalations';
 import { generateTraffic } from '@/demo/traffic/generate-traffic';
@@ -33,7 +34,10 @@ export async function fillDemo(
   shop: SampleApi,
   { signal, report }: { signal: AbortSignal; report(progress: string): void },
 ): Promise<void> {
-  await cp(packagePath('skills'), join(workspace, 'skills'), { recursive: true });
+  await cp(packagePath('skills'), join(workspace, 'skills'), {
+    recursive: true,
+    filter: (path) => basename(path) !== SCRIPT_EXAMPLE,
+  });
   const chapters = [
     { title: 'Playing a month of traffic for four teams', play: () => storeTraffic(shop, signal) },
     { title: 'Auditing three connectors', play: () => auditServers(workspace) },

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { SCRIPT_EXAMPLE } from '@/core/workspace/starter-files';
 import { type SampleApi, startSampleApi } from '@/demo/shop/server';
 import { type ExampleTrial, loadExample, proposeFrom, runExample, SKILLS_FOLDER } from '@/testing/example-skills';
 import { FAULTS } from './faults';
@@ -23,7 +24,9 @@ const failing = (trials: ExampleTrial[]) => trials.filter(({ passed }) => !passe
 const tokens = (trials: ExampleTrial[]) => trials.reduce((sum, trial) => sum + trial.total_tokens, 0);
 const lastResult = (trial: ExampleTrial) => trial.tool_calls.at(-1)?.result;
 
-const examples = readdirSync(SKILLS_FOLDER, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+const examples = readdirSync(SKILLS_FOLDER, { withFileTypes: true }).filter(
+  (entry) => entry.isDirectory() && entry.name !== SCRIPT_EXAMPLE,
+);
 
 test.each(examples.map(({ name }) => name))('%s passes its benchmark as shipped', async (skill) => {
   const { trials } = await play({ skill, note: '', changes: [] });

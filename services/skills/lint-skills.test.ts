@@ -83,7 +83,7 @@ it('names only lines that exist, whatever the text', () => {
 });
 
 it('finds nothing in the example skills', async () => {
-  expect(await lintSkills(LOCAL_ACTOR, [packagePath('skills')])).toMatchObject({ skills: 6, findings: [] });
+  expect(await lintSkills(LOCAL_ACTOR, [packagePath('skills')])).toMatchObject({ skills: 7, findings: [] });
 });
 
 describeCorpus('real skills', () => {

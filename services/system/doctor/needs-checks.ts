@@ -1,8 +1,14 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { findDriver } from '@/adapters/agents/open-agent';
 import { workspaceRoot } from '@/adapters/env';
 import { isInstalled } from '@/adapters/mcp/check-connector';
+import { sandboxObstacle } from '@/adapters/sandbox/open-sandbox';
+import { hiddenPaths, visibilityOf } from '@/adapters/sandbox/visible-paths';
+import { BUILTIN } from '@/core/agents/agent-choice';
 import type { Benchmark } from '@/core/benchmark/benchmark';
+import { withOverrides } from '@/core/benchmark/run-variants';
+import { needsSandbox } from '@/core/benchmark/trial-folder';
 import type { Connector } from '@/core/connectors/connector';
 import { resolveConnector } from '@/core/connectors/resolve-connector';
 import { messageOf } from '@/core/errors';
@@ -87,5 +93,33 @@ export function checkConnectors(settings: Settings, benchmarks: ReadBenchmark[])
     return fine(
       looks.length > 0 ? `${plural(looks.length, 'connector')}, with every command and variable found` : 'None',
     );
+  });
+}
+
+/** Starts an empty sandbox, and looks for each benchmark's agents without starting them. */
+export function checkSandbox(settings: Settings, benchmarks: ReadBenchmark[]): Promise<Check[]> {
+  return check('Sandbox', 'Correct "sandbox" in skillgauge.yaml.', async () => {
+    const agentsOf = ({ benchmark }: ReadBenchmark): NonNullable<Benchmark['agents']> =>
+      withOverrides(benchmark, {}).agents?.filter((agent) => agent !== BUILTIN) ?? [];
+    const obstacle = await sandboxObstacle();
+    if (obstacle) {
+      const user = benchmarks.find(
+        (read) => agentsOf(read).length > 0 || needsSandbox(read.benchmark, settings.connectors),
+      );
+      if (user) return failure(`${user.path} needs a sandbox, and ${obstacle.cause}.`, obstacle.remedy);
+      return warning(`Benchmarks that run commands need a sandbox, and ${obstacle.cause}.`, obstacle.remedy);
+    }
+    visibilityOf(hiddenPaths([]), []);
+    const missing = benchmarks.flatMap((read) =>
+      agentsOf(read).flatMap((agent) => {
+        try {
+          findDriver(agent, read.folder, hiddenPaths([read.folder]));
+          return [];
+        } catch (error) {
+          return warning(messageOf(error), `To run ${read.path}, provide that ${WHERE}.`);
+        }
+      }),
+    );
+    return missing.length > 0 ? missing : fine('Trials can run commands');
   });
 }

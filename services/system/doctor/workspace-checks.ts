@@ -11,7 +11,7 @@ import { plural } from '@/core/format/number';
 import { resolveProviders } from '@/core/settings/providers';
 import { SETTINGS_FILE, type Settings } from '@/core/settings/settings';
 import { type Check, check, type Finding, failure, fine, skipped } from '@/core/system/check';
-import { checkConnectors, checkKeys, type ReadBenchmark } from './needs-checks';
+import { checkConnectors, checkKeys, checkSandbox, type ReadBenchmark } from './needs-checks';
 
 /** A line for each file that cannot be read, or else one for them all. */
 async function checkFiles(noun: string, files: string[], read: (file: string) => Promise<unknown>): Promise<Finding[]> {
@@ -56,7 +56,11 @@ export async function checkWorkspace(): Promise<Check[]> {
     })),
   ];
   const needs = settings
-    ? [...(await checkKeys(settings, benchmarks)), ...(await checkConnectors(settings, benchmarks))]
-    : ['Keys', 'Connectors'].map((name) => ({ name, ...skipped(`Needs ${SETTINGS_FILE}`) }));
+    ? [
+        ...(await checkKeys(settings, benchmarks)),
+        ...(await checkConnectors(settings, benchmarks)),
+        ...(await checkSandbox(settings, benchmarks)),
+      ]
+    : ['Keys', 'Connectors', 'Sandbox'].map((name) => ({ name, ...skipped(`Needs ${SETTINGS_FILE}`) }));
   return [...settingsChecks, ...fileChecks, ...needs];
 }
