@@ -5,7 +5,7 @@ import { pairAgents } from '@/adapters/agents/open-agent';
 import { switchSandboxOff } from '@/adapters/sandbox/open-sandbox';
 import { createCallPolicy } from '@/core/improvement/call-policy';
 import { SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
-import { useTestDatabase } from '@/testing/database';
+import { forgetWorkspace, useTestDatabase } from '@/testing/database';
 import { describeSandbox } from '@/testing/sandbox';
 import { calling } from '@/testing/scripted-reply';
 import { tempFolder } from '@/testing/temp-folder';
@@ -78,6 +78,7 @@ describeSandbox('agents', () => {
   });
 
   it("tests a proposal in the trial's folder", async () => {
+    await forgetWorkspace();
     mkdirSync(join(workspace.folder, 'shop'));
     writeFileSync(join(workspace.folder, 'shop/in.txt'), 'data');
     workspace.writeSkill('Run `cp input.txt out.txt`.');
