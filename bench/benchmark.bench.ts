@@ -35,7 +35,7 @@ function questions(count: number): string[] {
 function ourCommand(server: RunningServer, count: number): () => Promise<void> {
   const asserts = (): object[] => WORDS.map((value) => ({ type: 'response_contains', value }));
   const prompts = questions(count).map((text) => ({ text, asserts: asserts() }));
-  const file = join(tempFolder({ 'benchmark.yaml': dump({ model: 'gpt-5-mini', prompts }) }), 'benchmark.yaml');
+  const file = join(tempFolder({ 'benchmark.yaml': dump({ model: 'gpt-5.4-mini', prompts }) }), 'benchmark.yaml');
   return async () => {
     const result = await server.cli(['run', file, '--concurrency', '16', '--json']);
     // The count comes from the stored trials, so the captures can be queried by now.
@@ -49,7 +49,7 @@ function peerCommand(node: string, provider: MockProvider, count: number): () =>
   const assert = (): object[] => WORDS.map((value) => ({ type: 'icontains', value }));
   const config = {
     prompts: ['{{question}}'],
-    providers: [{ id: 'openai:chat:gpt-5-mini', config: { apiBaseUrl: provider.url } }],
+    providers: [{ id: 'openai:chat:gpt-5.4-mini', config: { apiBaseUrl: provider.url } }],
     tests: questions(count).map((question) => ({ vars: { question }, assert: assert() })),
   };
   const cwd = tempFolder({ 'config.yaml': dump(config) });

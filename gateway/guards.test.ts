@@ -58,7 +58,7 @@ describe('routes', () => {
     async (path) => {
       const { status, text } = await rig.call(path);
       expect([status, rig.upstream.requests]).toEqual([404, []]);
-      expect(text).toContain('openai, anthropic, gemini, mock');
+      expect(text).toContain('openai, anthropic, gemini, bedrock, mock');
     },
   );
 

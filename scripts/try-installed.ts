@@ -6,7 +6,8 @@ import { type CliOptions, type CliResult, runCli } from '@/testing/run-cli';
 import { type RunningServer, startServe } from '@/testing/start-serve';
 import { tempFolder } from '@/testing/temp-folder';
 
-const BENCHMARK = 'model: gpt-5-mini\nprompts: [{ text: Hello, asserts: [{ type: response_contains, value: fine }] }]';
+const BENCHMARK =
+  'model: gpt-5.4-mini\nprompts: [{ text: Hello, asserts: [{ type: response_contains, value: fine }] }]';
 
 async function succeeds(command: Promise<CliResult>): Promise<CliResult> {
   const result = await command;

@@ -35,8 +35,8 @@ function clientOf(agent: AgentChoice): CodingClient | null {
 }
 
 function fitOf(model: string): ModelFit {
-  const { api, base_url } = providerOf(model).provider;
-  return { dialect: api, is_custom: !isVendorHost(base_url) };
+  const { api, base_url, cloud } = providerOf(model).provider;
+  return { dialect: api, is_custom: cloud === null && !isVendorHost(base_url) };
 }
 
 /** Each agent with each model that it can use. Throws for an agent that can use none. */

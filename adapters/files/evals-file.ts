@@ -1,4 +1,5 @@
 import { dirname, join, relative, resolve } from 'node:path';
+import { defaultModel } from '@/adapters/models/endpoint';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { evalsToBenchmark, ownSkillFolder, readEvals } from '@/core/benchmark/evals';
 import { checkBenchmarkSize } from '@/core/benchmark/parse-benchmark';
@@ -22,7 +23,7 @@ export async function readEvalsFile(tree: FileTree, path: string, text: string):
       attachments.set(name, await readAttachment(tree, resolve(folder, ownSkillFolder(path)), name, file));
     }
   }
-  return evalsToBenchmark(parsed, path, { skill_paths, attachments });
+  return evalsToBenchmark(parsed, path, defaultModel(), { skill_paths, attachments });
 }
 
 /** A case's `skill` is a name, or a path from the root of its repository, which may be any folder above the file. */

@@ -5,18 +5,22 @@ import { isFreePath } from '@/core/dialects/detect';
 import { errorBody } from '@/core/dialects/error-body';
 import { messageOf } from '@/core/errors';
 import { isObject, tryParseJson } from '@/core/json';
-import type { ClientRequest, ModelAnswer, ModelCall } from '@/core/models/model-call';
+import type { ClientRequest, ModelAnswer } from '@/core/models/model-call';
 import { classifyFailure } from '@/core/models/provider-failure';
 import { requestedDelayMs } from '@/core/models/retry-delay';
+import type { RetryHint } from '@/core/models/retry-plan';
 import { maskSecrets, maskUrl } from '@/core/secrets/mask';
 import { excerpt } from '@/core/text';
 import type { Endpoint } from './endpoint';
 import { type HttpAnswer, postJson } from './post-json';
+import type { Outgoing, WrittenRequest } from './sdk/write-request';
 
 export interface Attempt {
   answer: ModelAnswer;
-  /** Set where another attempt may fare better, with the wait that the provider asked for. */
-  retry: { after_ms: number | null } | null;
+  /** Set where another attempt may fare better. */
+  retry: RetryHint | null;
+  /** Set where the provider refused this request, and may take another. */
+  refusal?: HttpAnswer;
 }
 
 /** What is recorded where no response came at all, as the gateway does. */
@@ -25,9 +29,11 @@ const NO_RESPONSE = 502;
 /** A shorter key is a placeholder such as `ollama`, and a word that an error may well contain. */
 const SHORTEST_KEY = 8;
 
-function unanswered(dialect: DialectName, url: string, error: NodeJS.ErrnoException): HttpAnswer {
-  const message = `No answer from ${new URL(url).origin}: ${messageOf(error) || error.code}`;
-  return { status: NO_RESPONSE, headers: {}, text: JSON.stringify(errorBody(dialect, NO_RESPONSE, message)) };
+/** What is recorded where there were no credentials to send. */
+const UNSIGNED = 401;
+
+function ownError(dialect: DialectName, status: number, message: string): HttpAnswer {
+  return { status, headers: {}, text: JSON.stringify(errorBody(dialect, status, message)) };
 }
 
 /** Errors about a key tend to quote it. */
@@ -35,30 +41,43 @@ function withoutKey(text: string, key: string | undefined): string {
   return key && key.length >= SHORTEST_KEY ? text.replaceAll(key, '[key]') : text;
 }
 
-interface Outgoing {
-  dialect: DialectName;
-  url: string;
-  headers: Record<string, string | undefined>;
-  body: object;
+async function signAndPost(
+  { sign, provider }: Endpoint,
+  { dialect, url, headers, body }: Outgoing,
+  timeoutMs: number,
+  signal?: AbortSignal,
+): Promise<HttpAnswer> {
+  const text = JSON.stringify(body);
+  let signature: Outgoing['headers'];
+  try {
+    signature = await sign(dialect, url, text);
+  } catch (error) {
+    return ownError(dialect, UNSIGNED, `No credentials for ${provider.cloud}: ${messageOf(error)}`);
+  }
+  return postJson(url, text, { headers: { ...headers, ...signature }, timeoutMs, signal }).catch(
+    (error: NodeJS.ErrnoException) => {
+      signal?.throwIfAborted();
+      return ownError(dialect, NO_RESPONSE, `No answer from ${new URL(url).origin}: ${messageOf(error) || error.code}`);
+    },
+  );
 }
 
 /** Sends a request, and reads the reply back through its dialect. */
 async function send(
-  { provider, key }: Endpoint,
-  { dialect, url, headers, body }: Outgoing,
+  endpoint: Endpoint,
+  request: Outgoing,
   timeoutMs: number,
   signal?: AbortSignal,
 ): Promise<{ response: HttpAnswer; json: unknown; answer: ModelAnswer }> {
+  const { provider, key } = endpoint;
+  const { dialect, url, body } = request;
   const started = Date.now();
-  const received = await postJson(url, JSON.stringify(body), { headers, timeoutMs, signal }).catch((error: Error) => {
-    signal?.throwIfAborted();
-    return unanswered(dialect, url, error);
-  });
+  const received = await signAndPost(endpoint, request, timeoutMs, signal);
   const response = { ...received, text: withoutKey(received.text, key) };
   const json = tryParseJson(response.text);
   const record: ExchangeRecord = {
     dialect,
-    provider,
+    provider: provider.name,
     timestamp: new Date(started).toISOString(),
     duration_ms: Date.now() - started,
     request: { url: maskUrl(url), body },
@@ -68,43 +87,45 @@ async function send(
   return { response, json, answer: { record, exchange, turn: { role: 'assistant', items: [] }, failure: null } };
 }
 
-function failed(endpoint: Endpoint, answer: ModelAnswer, { status, headers, text }: HttpAnswer): Attempt {
+function failed(endpoint: Endpoint, answer: ModelAnswer, response: HttpAnswer): Attempt {
+  const { status, headers, text } = response;
   const kind = classifyFailure(status, text);
   const { reply, dialect } = answer.exchange;
   const reason = reply.error ?? `not a reply of the ${dialect} API: ${text || 'an empty body'}`;
-  const message = excerpt(maskSecrets(`${endpoint.provider}/${endpoint.model}: ${reason}`), 400);
+  const message = excerpt(maskSecrets(`${endpoint.provider.name}/${endpoint.model}: ${reason}`), 400);
   return {
     answer: { ...answer, failure: { kind: kind === 'transient' ? 'unserved' : kind, message } },
-    retry: kind === 'transient' ? { after_ms: requestedDelayMs(headers, text, Date.now()) } : null,
+    retry:
+      kind === 'transient'
+        ? { after_ms: requestedDelayMs(headers, text, Date.now()), is_rate_limit: status === 429 }
+        : null,
+    refusal: kind === 'unserved' || kind === 'fatal' ? response : undefined,
   };
 }
 
 /** One request to the provider, recorded and read back through its dialect. It rejects only if `signal` aborts. */
 export async function attemptCall(
   endpoint: Endpoint,
-  call: ModelCall,
+  request: WrittenRequest,
   timeoutMs: number,
   signal?: AbortSignal,
 ): Promise<Attempt> {
-  const { wire, dialect, key } = endpoint;
-  const outgoing = { dialect, url: wire.url(endpoint), headers: wire.headers(key), body: wire.body(call, endpoint) };
-  const { response, json, answer } = await send(endpoint, outgoing, timeoutMs, signal);
-  const items = response.status < 300 && isObject(json) ? wire.replyItems(json) : null;
+  const { response, json, answer } = await send(endpoint, request, timeoutMs, signal);
+  const items = response.status < 300 && isObject(json) ? request.api.replyItems(json) : null;
   if (items === null || answer.exchange.reply.error !== null) return failed(endpoint, answer, response);
   return { answer: { ...answer, turn: { role: 'assistant', items } }, retry: null };
 }
 
-/** A base URL for OpenAI's APIs ends in their version, which every client's path has too. */
-function urlFor({ base_url, dialect }: Endpoint, request: ClientRequest): string {
-  if (!dialect.startsWith('openai')) return base_url + request.path;
-  if (request.dialect.startsWith('openai')) return base_url + request.path.replace(/^\/v1/, '');
-  return base_url.replace(/\/v1$/, '') + request.path;
-}
+const VERSION_AT_START = /^\/v\d+(?:alpha|beta)?\d*/;
+const VERSION_AT_END = /\/v\d+(?:alpha|beta)?\d*$/;
 
-function signature({ key, is_token }: Endpoint, dialect: DialectName): Record<string, string | undefined> {
-  if (!is_token && dialect === 'anthropic-messages') return { 'x-api-key': key };
-  if (!is_token && dialect === 'gemini') return { 'x-goog-api-key': key };
-  return { authorization: key && `Bearer ${key}` };
+/** A base URL ends in its API's version, and a client's path starts with one. Only OpenAI's differs from host to host. */
+function urlFor({ provider, base_url, query, dialect }: Endpoint, request: ClientRequest): string {
+  const rest = request.path.replace(VERSION_AT_START, '');
+  let url = base_url.replace(VERSION_AT_END, '') + request.path;
+  if (dialect.startsWith('openai') && request.dialect.startsWith('openai')) url = base_url + rest;
+  if (provider.cloud === 'vertex' && request.dialect === 'gemini') url = `${base_url}/publishers/google${rest}`;
+  return url + (url.includes('?') ? query.replace('?', '&') : query);
 }
 
 /** The same for a request that a client wrote. A stream is read whole, so that a broken one can be tried again. */
@@ -114,8 +135,7 @@ export async function attemptClientRequest(
   timeoutMs: number,
   signal?: AbortSignal,
 ): Promise<Attempt> {
-  const { dialect, body, path, incidental } = request;
-  const headers = { ...request.headers, ...signature(endpoint, dialect) };
+  const { dialect, headers, body, path, incidental } = request;
   const sent = await send(endpoint, { dialect, url: urlFor(endpoint, request), headers, body }, timeoutMs, signal);
   const { status, text } = sent.response;
   const content_type = sent.response.headers['content-type'] ?? 'application/json';

@@ -59,6 +59,7 @@ const blocks = [
   { type: 'tool_use', id: 'c1', name: 'weather', input: { city: 'Oslo' } },
 ];
 const parts = [{ functionCall: { name: 'weather', args: { city: 'Oslo' } }, thoughtSignature: 'opaque' }];
+const cache_control = { type: 'ephemeral' };
 const usage = { input_tokens: 100, output_tokens: 10 };
 const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 10 };
 
@@ -93,7 +94,7 @@ const DIALECTS = [
     second: {
       instructions: 'Be brief.',
       input: [
-        { role: 'user', content: 'Weather?' },
+        { role: 'user', content: [{ text: 'Weather?' }] },
         ...responseItems,
         { type: 'function_call_output', call_id: 'c1', output: 'Rain in Oslo' },
       ],
@@ -111,14 +112,14 @@ const DIALECTS = [
       { type: 'message', content: [{ type: 'text', text: 'Take a coat.' }], usage },
     ],
     second: {
-      system: 'Be brief.',
-      max_tokens: 8192,
+      system: [{ text: 'Be brief.', cache_control }],
+      max_tokens: 32_000,
       messages: [
-        { role: 'user', content: 'Weather?' },
+        { role: 'user', content: [{ text: 'Weather?' }] },
         { role: 'assistant', content: blocks },
         {
           role: 'user',
-          content: [{ type: 'tool_result', tool_use_id: 'c1', content: 'Rain in Oslo', is_error: false }],
+          content: [{ type: 'tool_result', tool_use_id: 'c1', content: 'Rain in Oslo', cache_control }],
         },
       ],
       tools: [{ name: 'weather', input_schema }],
@@ -126,7 +127,7 @@ const DIALECTS = [
   },
   {
     api: 'gemini',
-    path: '/v1beta/models/gpt-5-mini:generateContent',
+    path: '/v1beta/models/gpt-5.4-mini:generateContent',
     headers: { 'x-goog-api-key': KEY },
     replies: [
       { candidates: [{ content: { parts } }] },
@@ -137,7 +138,7 @@ const DIALECTS = [
       contents: [
         { role: 'user', parts: [{ text: 'Weather?' }] },
         { role: 'model', parts },
-        { role: 'user', parts: [{ functionResponse: { name: 'weather', response: { output: 'Rain in Oslo' } } }] },
+        { role: 'user', parts: [{ functionResponse: { name: 'weather', response: { content: 'Rain in Oslo' } } }] },
       ],
       tools: [{ functionDeclarations: [{ name: 'weather', parametersJsonSchema: input_schema }] }],
     },
@@ -149,7 +150,7 @@ describe.each(DIALECTS)('$api', ({ api, path, headers, replies, second }) => {
     provide(api);
     answers(...replies.map((reply) => [200, reply]));
     const task = { system: 'Be brief.', messages: ['Weather?'], max_iterations: 5 };
-    const transcript = await runAgent(task, openModel('mock/gpt-5-mini', OPTIONS), tools);
+    const transcript = await runAgent(task, openModel('mock/gpt-5.4-mini', OPTIONS), tools);
 
     expect(transcript.ending).toEqual({ kind: 'answered' });
     expect(upstream.requests[1]).toMatchObject({ url: path, headers });
@@ -189,6 +190,7 @@ describe('failures', () => {
     [400, "This model's maximum context length is 8192 tokens", 'context', 1],
     [400, 'prompt is too long: 210000 tokens > 200000 maximum', 'context', 1],
     [400, 'The input token count (9) exceeds the maximum number of tokens allowed (8).', 'context', 1],
+    [429, 'Request too large for gpt-6-sol on tokens per min', 'unserved', 1],
     [401, 'Incorrect API key', 'fatal', 1],
     [404, 'The model does not exist', 'fatal', 1],
     [400, 'API key not valid. Please pass a valid API key.', 'fatal', 1],
@@ -198,6 +200,12 @@ describe('failures', () => {
     const { failure } = await openModel('mock/m', OPTIONS).call(HELLO);
     expect(failure).toEqual({ kind, message: `mock/m: HTTP ${status}: ${message}` });
     expect(bodies).toHaveLength(attempts);
+  });
+
+  it('outwaits more 429s than it would faults', async () => {
+    const limited = [429, refusal('Please try again in 5ms.')];
+    answers(limited, limited, limited, [200, chatReply()]);
+    expect((await openModel('mock/m', OPTIONS).call(HELLO)).failure).toBeNull();
   });
 
   it('gives up at once when told to come back in an hour', async () => {
@@ -239,7 +247,7 @@ describe('failures', () => {
 
 describe('naming a model', () => {
   it.each([
-    ['gpt-5-mini', 'OPENAI_API_KEY'],
+    ['gpt-5.4-mini', 'OPENAI_API_KEY'],
     ['o3', 'OPENAI_API_KEY'],
     ['claude-haiku-4-5', 'ANTHROPIC_API_KEY'],
     ['gemini-2.5-pro', 'GEMINI_API_KEY'],
@@ -260,7 +268,7 @@ it('passes over a base URL that leads to a running gateway of ours, on any port'
   process.env.OPENAI_API_KEY = KEY;
   process.env.OPENAI_BASE_URL = `${upstream.url}/v1`;
   const forget = noteGatewayPort(Number(new URL(upstream.url).port));
-  expect(findEndpoint('gpt-5-mini').base_url).toBe('https://api.openai.com/v1');
+  expect(findEndpoint('gpt-5.4-mini').base_url).toBe('https://api.openai.com/v1');
   forget();
-  expect(findEndpoint('gpt-5-mini').base_url).toBe(`${upstream.url}/v1`);
+  expect(findEndpoint('gpt-5.4-mini').base_url).toBe(`${upstream.url}/v1`);
 });

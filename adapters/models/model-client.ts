@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { ClientRequest, ModelAnswer, ModelCall, ModelClient } from '@/core/models/model-call';
-import { backoffMs } from '@/core/models/retry-delay';
-import { attemptCall, attemptClientRequest } from './attempt-call';
+import { LONGEST_WAIT_MS, planRetries, type Traffic } from '@/core/models/retry-plan';
+import { adaptCalls } from './adapt-call';
+import { type Attempt, attemptClientRequest } from './attempt-call';
 import { findEndpoint } from './endpoint';
 import { pauseLeftMs, pauseProvider, takeTurnMs } from './provider-turns';
 
@@ -14,16 +15,16 @@ export interface ModelOptions {
   token_variable?: string | null;
 }
 
-/** A provider that asks for a longer wait has run out of quota for the hour or the day. */
-const LONGEST_WAIT_MS = 5 * 60_000;
-
 /**
  * A client for `provider/name`, or a bare name whose provider is evident. It throws at once if the provider is unknown
  * or its key is not set. Nothing is cached: every call reaches the provider.
  */
 export function openModel(model: string, { timeout_seconds, max_retries, token_variable }: ModelOptions): ModelClient {
   const endpoint = findEndpoint(model, token_variable);
-  const { provider, requests_per_minute } = endpoint;
+  const { name: provider, requests_per_minute } = endpoint.provider;
+  const timeoutMs = timeout_seconds * 1000;
+  const callAdapted = adaptCalls(endpoint, timeoutMs);
+  const traffic: Traffic = { served: 0, is_stalled: false };
   // One turn at a time, so that a run with many calls waiting cannot book the provider up ahead of the others.
   const inLine = pLimit(1);
 
@@ -40,18 +41,29 @@ export function openModel(model: string, { timeout_seconds, max_retries, token_v
 
   async function call(request: ModelCall | ClientRequest, signal?: AbortSignal): Promise<ModelAnswer> {
     let waited_ms = 0;
-    for (let attempt = 0; ; attempt++) {
-      const asked = Date.now();
-      await (requests_per_minute === null ? awaitTurn(signal) : inLine(awaitTurn, signal));
-      waited_ms += Date.now() - asked;
-      const { answer, retry } = await ('path' in request
-        ? attemptClientRequest(endpoint, request, timeout_seconds * 1000, signal)
-        : attemptCall(endpoint, request, timeout_seconds * 1000, signal));
-      const isWorthWaiting = retry !== null && (retry.after_ms ?? 0) <= LONGEST_WAIT_MS;
-      if (isWorthWaiting && retry.after_ms) await pauseProvider(provider, retry.after_ms);
-      if (!isWorthWaiting || attempt >= max_retries) return { ...answer, waited_ms };
-      if (retry.after_ms === null) await sleep(backoffMs(attempt, Math.random()), undefined, { signal });
+
+    async function persist(attemptOnce: () => Promise<Attempt>): Promise<Attempt> {
+      const backoff = planRetries(max_retries, traffic);
+      for (;;) {
+        const asked = Date.now();
+        await (requests_per_minute === null ? awaitTurn(signal) : inLine(awaitTurn, signal));
+        waited_ms += Date.now() - asked;
+        const attempt = await attemptOnce();
+        const { retry } = attempt;
+        if (attempt.answer.failure === null) Object.assign(traffic, { served: traffic.served + 1, is_stalled: false });
+        if (retry?.after_ms && retry.after_ms <= LONGEST_WAIT_MS) await pauseProvider(provider, retry.after_ms);
+        const delay = retry && backoff(retry, Math.random());
+        if (delay === null) return attempt;
+        await sleep(delay, undefined, { signal });
+        if (retry?.is_rate_limit) waited_ms += Math.round(delay);
+      }
     }
+
+    const answer =
+      'path' in request
+        ? (await persist(() => attemptClientRequest(endpoint, request, timeoutMs, signal))).answer
+        : await callAdapted(request, persist, signal);
+    return { ...answer, waited_ms };
   }
 
   return { model, call };

@@ -55,6 +55,6 @@ export function define(command: Command): void {
   addExamples(command, [
     'costs --from 2027-01-01 --by team,skill',
     'costs --by day,team --tz Europe/Paris --csv > costs.csv',
-    'costs --team support --on gpt-5-mini',
+    'costs --team support --on gpt-5.4-mini',
   ]);
 }

@@ -42,6 +42,16 @@ it('creates a workspace whose benchmark needs only a model', async ({ onTestFini
   });
 });
 
+it.each([
+  [[], {}, { ANTHROPIC_API_KEY: 'dummy' }, 'claude-haiku-5-5'],
+  [[], { 'skillgauge.yaml': 'model: gemini-4-neon' }, { OPENAI_API_KEY: 'dummy' }, 'gemini-4-neon'],
+  [['--model', 'azure/a #1'], { 'skillgauge.yaml': 'model: gemini-4-neon' }, {}, '"azure/a #1"'],
+])('with %j, %j and %j, names the model %s', async (args, files, env, model) => {
+  const cwd = tempFolder(files);
+  await runCli(['init', ...args], { cwd, env });
+  expect(readFileSync(join(cwd, 'benchmark.yaml'), 'utf8')).toContain(`\nmodel: ${model} #`);
+});
+
 it('never overwrites', async () => {
   const cwd = tempFolder({ 'team/benchmark.yaml': 'mine' });
   const { created, kept } = (await runCli(['init', 'team', '--json'], { cwd })).json();

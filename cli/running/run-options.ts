@@ -74,7 +74,7 @@ export function addRunOptions(command: Command): Command {
     .option('--verbose', 'show every prompt of a long benchmark');
   addExamples(command, [
     'run benchmark.yaml',
-    'run benchmark.yaml --trials 3 --model gpt-5-mini --model claude-haiku-4-5 --baseline no_skills',
+    'run benchmark.yaml --trials 3 --model gpt-5.4-mini --model claude-haiku-5-5 --baseline no_skills',
     'run benchmark.yaml --agent builtin,claude-code --baseline no_skills',
     'run benchmark.yaml --against main --budget 2 --junit report.xml',
     'run benchmark.yaml --baseline eager,deferred,no_connectors',

@@ -8,7 +8,7 @@ import { AGENT_TOOLS, BASH, READ_SKILL } from '@/core/tools/tool-source';
 import type { Toolbox, TrialTools } from '@/core/tools/toolbox';
 import type { Benchmark } from './benchmark';
 
-export interface LoopTask extends Pick<ModelCall, 'system' | 'temperature' | 'max_output_tokens'> {
+export interface LoopTask extends Pick<ModelCall, 'system' | 'temperature' | 'max_output_tokens' | 'reasoning_effort'> {
   /** The user's messages. Each is sent once the model has answered the one before. */
   messages: readonly string[];
   max_iterations: number;
@@ -28,7 +28,8 @@ export async function runAgent(
   async function answerMessage(text: string): Promise<AgentEnding> {
     turns.push({ role: 'user', text });
     while (answers.length < max_iterations) {
-      const answer = await model.call({ ...settings, turns, tools: tools.tools }, signal);
+      const offered = tools.tools;
+      const answer = await model.call({ ...settings, turns, tools: offered, deferred: tools.deferred }, signal);
       answers.push(answer);
       const { failure } = answer;
       if (failure?.kind === 'context') return { kind: 'failed', message: `Ran out of context: ${failure.message}` };
@@ -45,6 +46,7 @@ export async function runAgent(
       signal?.throwIfAborted();
       turns.push({
         role: 'tool',
+        loaded: tools.tools.slice(offered.length).map(({ name }) => name),
         answers: made.map(({ id, name, result, error }) => ({
           id,
           name,
@@ -66,7 +68,7 @@ export async function runAgent(
 
 /** The built-in agent: that loop, with a system prompt that lists the skills and connectors. */
 export function builtinAgent(benchmark: Benchmark, toolbox: Toolbox): Agent {
-  const { system_prompt, max_iterations, temperature, max_output_tokens } = benchmark;
+  const { system_prompt, max_iterations, temperature, max_output_tokens, reasoning_effort } = benchmark;
   const sections = [toolbox.redact(system_prompt), toolbox.skill_listing, toolbox.connector_listing];
   return {
     skills_folder: 'skills',
@@ -74,7 +76,8 @@ export function builtinAgent(benchmark: Benchmark, toolbox: Toolbox): Agent {
     run({ messages, model, tools, sandbox, signal }) {
       const hasShell = sandbox !== null && tools.tools.some(({ name, connector }) => name === BASH && !connector);
       const system = [...sections, hasShell && FOLDER_NOTE].filter(Boolean).join('\n\n') || null;
-      return runAgent({ system, messages, max_iterations, temperature, max_output_tokens }, model, tools, signal);
+      const task = { system, messages, max_iterations, temperature, max_output_tokens, reasoning_effort };
+      return runAgent(task, model, tools, signal);
     },
   };
 }

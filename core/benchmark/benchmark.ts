@@ -4,6 +4,8 @@ import { LOADS } from '@/core/connectors/connector';
 import { formatCount } from '@/core/format/number';
 import { label } from '@/core/input-fields';
 import { LIMITS } from '@/core/limits';
+import { EXAMPLE_MODEL } from '@/core/models/default-model';
+import { REASONING_EFFORTS } from '@/core/models/model-call';
 import { parseHostRule } from '@/core/tools/allowed-hosts';
 import { type Mock, mockSchema } from '@/core/tools/mock';
 import { assertionSchema } from './assertions/assertion';
@@ -42,6 +44,10 @@ export const benchmarkFileSchema = z.strictObject({
   system_prompt: z.string().default(''),
   temperature: z.number().min(0).max(2).optional(),
   max_output_tokens: z.int().min(1).optional(),
+  reasoning_effort: z
+    .enum(REASONING_EFFORTS)
+    .optional()
+    .describe("How much the model thinks; by default, the provider's"),
   skills: z.array(skillEntrySchema).default([]),
   connectors: connectorEntriesSchema.default([]).describe("MCP servers: the workspace's by name, or defined here"),
   connector_load: z.enum(LOADS).optional().describe('How every connector loads, whatever its own `load` says'),
@@ -106,7 +112,7 @@ export const benchmarkSchema = benchmarkFileSchema.transform((file, context) => 
   const models = [...new Set([...(file.model === undefined ? [] : [file.model]), ...(file.models ?? [])])];
   const [model] = models;
   if (model === undefined) {
-    context.addIssue({ code: 'custom', message: '"model" is missing; add a line such as "model: gpt-5-mini"' });
+    context.addIssue({ code: 'custom', message: `"model" is missing; add a line such as "model: ${EXAMPLE_MODEL}"` });
     return z.NEVER;
   }
   checkStandIns(file, context);

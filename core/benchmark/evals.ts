@@ -3,9 +3,6 @@ import { z } from 'zod';
 import { readYaml } from '@/core/yaml/read-yaml';
 import { type Benchmark, benchmarkSchema } from './benchmark';
 
-/** The format has no place for a model. */
-const EVALS_MODEL = 'gpt-5-mini';
-
 const sentence = z.string().trim().min(1);
 const checks = z.array(z.union([sentence, z.object({ text: sentence }).transform(({ text }) => text)])).nullish();
 
@@ -71,10 +68,11 @@ export function ownSkillFolder(file: string): string {
   return basename(dirname(file)) === 'evals' ? '..' : '.';
 }
 
-/** Each check becomes a rubric. A case without checks is judged on its `expected_output`. */
+/** Each check becomes a rubric. A case without checks is judged on its `expected_output`. The format names no model. */
 export function evalsToBenchmark(
   { skill_name, evals }: Evals,
   file: string,
+  model: string,
   surroundings?: EvalsSurroundings,
 ): Benchmark {
   const paths = evals.map(({ skill }) =>
@@ -99,5 +97,5 @@ export function evalsToBenchmark(
     };
   });
   const skills = [...new Set(paths)].map((path) => ({ path }));
-  return readYaml(JSON.stringify({ project: skill_name, model: EVALS_MODEL, skills, prompts }), file, benchmarkSchema);
+  return readYaml(JSON.stringify({ project: skill_name, model, skills, prompts }), file, benchmarkSchema);
 }

@@ -22,6 +22,7 @@ export interface Setup {
 const SETTINGS = [
   'temperature',
   'max_output_tokens',
+  'reasoning_effort',
   'max_iterations',
   'max_result_chars',
   'tool_timeout_seconds',

@@ -1,4 +1,5 @@
 import { SkillgaugeError } from '@/core/errors';
+import { CLOUD_DEFAULTS, cloudNamed } from '@/core/settings/clouds';
 
 const EVIDENT_PROVIDERS: ReadonlyArray<[RegExp, string]> = [
   [/^(?:ft:)?(?:gpt-|chatgpt-|codex-|o\d(?:-|$))/i, 'openai'],
@@ -10,6 +11,11 @@ export function evidentProvider(model: string): string | undefined {
   return EVIDENT_PROVIDERS.find(([pattern]) => pattern.test(model))?.[1];
 }
 
+/** OpenAI's reasoning models, also under a router's prefix. */
+export function isOpenAiReasoner(model: string): boolean {
+  return /(?:^|[/.])(?:o\d(?:-|$)|codex|gpt-[5-9](?!.*chat))/.test(model);
+}
+
 /** Splits `provider/name`. Only the first slash counts, since names such as `meta-llama/llama-4` have their own. */
 export function splitModelName(model: string, providers: readonly string[]): { provider: string; name: string } {
   const [prefix = '', ...rest] = model.split('/');
@@ -18,6 +24,9 @@ export function splitModelName(model: string, providers: readonly string[]): { p
 
   const evident = evidentProvider(model);
   if (evident) return { provider: evident, name: model };
+
+  const cloud = name !== '' && cloudNamed(prefix);
+  if (cloud) throw new SkillgaugeError('invalid', `To use the provider "${cloud}", ${CLOUD_DEFAULTS[cloud].advice}.`);
 
   const cause = name === '' ? `It is not evident who serves the model "${model}"` : `There is no provider "${prefix}"`;
   throw new SkillgaugeError(

@@ -5,18 +5,22 @@ const OUT_OF_CONTEXT =
 
 /** Some providers report these under a 400 or a 429, though no retry and no other prompt can succeed. */
 const HOPELESS =
-  /insufficient_quota|credit balance is too low|API_KEY_INVALID|API key not valid|model_not_found|(?:invalid|unknown) model|not a valid model/i;
+  /insufficient_quota|credit balance is too low|API_KEY_INVALID|API key not valid|model_not_found|(?:invalid|unknown) model|not a valid model|model identifier is invalid|on-demand throughput/i;
 
 const HOPELESS_STATUSES = new Set([401, 402, 403, 404, 405]);
 
 /** OpenRouter answers a single flagged prompt with a 403. */
 const MODERATED = /moderation|flagged/i;
 
+/** One request that is larger than a whole minute's allowance, which no wait lets through. */
+const OVER_THE_LIMIT = /request too large for/i;
+
 export type FailureKind = ModelFailure['kind'] | 'transient';
 
 /** `status` is that of the response, where a 2xx stands for a body that held an error or no reply. */
 export function classifyFailure(status: number, body: string): FailureKind {
   if (status === 413 || (status !== 429 && OUT_OF_CONTEXT.test(body))) return 'context';
+  if (status === 429 && OVER_THE_LIMIT.test(body)) return 'unserved';
   if (status === 403 && MODERATED.test(body)) return 'unserved';
   if (HOPELESS_STATUSES.has(status) || (status >= 300 && status < 400) || HOPELESS.test(body)) return 'fatal';
   return status < 300 || status >= 500 || [408, 409, 429].includes(status) ? 'transient' : 'unserved';

@@ -10,6 +10,17 @@ it.each([
   [{ 'retry-after': 'Fri, 01 Jan 2027 00:00:07 GMT' }, '', 7000],
   [{ 'retry-after': 'Thu, 31 Dec 2026 00:00:00 GMT' }, '', 0],
   [{}, '{"error":{"details":[{"retryDelay": "3.5s"}]}}', 3500],
+  [{}, 'Rate limit reached. Please try again in 1m2.5s. Visit', 62_500],
+  [{}, 'Please try again in 20ms.', 20],
+  [{}, 'Please retry after 12 seconds. Please go here', 12_000],
+  [{}, 'Please try again in 3 moons', null],
+  [{ 'x-ratelimit-remaining-tokens': '0', 'x-ratelimit-reset-tokens': '6m0s' }, '', 360_000],
+  [{ 'x-ratelimit-remaining-requests': '9', 'x-ratelimit-reset-requests': '1s' }, '', null],
+  [
+    { 'anthropic-ratelimit-tokens-remaining': '0', 'anthropic-ratelimit-tokens-reset': '2027-01-01T00:00:09Z' },
+    '',
+    9000,
+  ],
   [{ 'retry-after': 'soon' }, '', null],
   [{}, '', null],
 ])('reads %j %s as a wait of %s ms', (headers, body, delay) => {

@@ -3,16 +3,46 @@ const LONGEST_DELAY_MS = 20_000;
 
 type Headers = Readonly<Record<string, string | string[] | undefined>>;
 
-/** Gemini names its wait in the body, as a `RetryInfo` detail. */
-const RETRY_INFO = /"retryDelay":\s*"([\d.]+)s"/;
+/** Gemini names its wait in a `RetryInfo` detail. OpenAI, Azure and Groq name theirs in the message. */
+const WAIT_IN_BODY = /(?:"retryDelay":\s*"|(?:try again|retry) (?:in|after) )((?:\d[\d.]{0,20} ?[a-z]{1,12}){1,3})/i;
+
+const UNIT_MS: ReadonlyArray<[RegExp, number]> = [
+  [/^(?:ms|milliseconds?)$/, 1],
+  [/^(?:s|secs?|seconds?)$/, 1000],
+  [/^(?:m|mins?|minutes?)$/, 60_000],
+  [/^(?:h|hours?)$/, 3_600_000],
+];
+
+/** Reads `6m0s`, `20ms` and `12 seconds`. NaN for any other text. */
+function durationMs(text: string): number {
+  const terms = [...text.toLowerCase().matchAll(/([\d.]+) ?([a-z]+)/g)].map(
+    ([, count, unit = '']) => Number(count) * (UNIT_MS.find(([name]) => name.test(unit))?.[1] ?? Number.NaN),
+  );
+  return terms.length > 0 ? terms.reduce((sum, term) => sum + term) : Number.NaN;
+}
+
+/** Reads a number of seconds, a date or a duration. */
+function waitMs(value: Headers[string], now: number): number {
+  const text = String(value ?? '').trim();
+  if (/^[\d.]+$/.test(text)) return Number(text) * 1000;
+  return text.includes(':') ? Date.parse(text) - now : durationMs(text);
+}
+
+/** When the last of the limits that are used up starts again, by OpenAI's and Anthropic's `ratelimit` headers. */
+function resetMs(headers: Headers, now: number): number {
+  const resets = Object.keys(headers)
+    .filter((name) => /ratelimit.*remaining/.test(name) && Number(headers[name]) <= 0)
+    .map((name) => waitMs(headers[name.replace('remaining', 'reset')], now));
+  return Math.max(...resets.filter(Number.isFinite));
+}
 
 /** How long the provider asked us to wait, if it did. */
 export function requestedDelayMs(headers: Headers, body: string, now: number): number | null {
-  const after = String(headers['retry-after'] ?? '').trim();
   const delays = [
-    Number.parseFloat(String(headers['retry-after-ms'])),
-    /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - now,
-    Number(RETRY_INFO.exec(body)?.[1]) * 1000,
+    Number.parseFloat(String(headers['retry-after-ms'] ?? headers['x-ms-retry-after-ms'])),
+    waitMs(headers['retry-after'], now),
+    durationMs(WAIT_IN_BODY.exec(body)?.[1] ?? ''),
+    resetMs(headers, now),
   ];
   const delay = delays.find(Number.isFinite);
   return delay === undefined ? null : Math.max(0, delay);

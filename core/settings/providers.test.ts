@@ -11,6 +11,7 @@ test('the built-in providers follow their SDKs’ variables', () => {
     { name: 'openai', base_url: 'http://127.0.0.1:9100/v1', api: 'openai-chat', api_key_env: 'OPENAI_API_KEY' },
     { name: 'anthropic', base_url: 'https://api.anthropic.com', api: 'anthropic-messages' },
     { name: 'gemini', base_url: 'https://generativelanguage.googleapis.com', api_key_env: 'GOOGLE_API_KEY' },
+    { name: 'bedrock', base_url: 'https://bedrock-runtime.us-east-1.amazonaws.com', api: 'bedrock-converse' },
   ]);
   expect(resolveProviders(settings(), {}).get('gemini')?.api_key_env).toBe('GEMINI_API_KEY');
 });
@@ -32,6 +33,49 @@ test('the settings add providers and change single keys of built-in ones', () =>
 });
 
 test.each([
+  ['', {}, 'openai', { api: 'openai-responses' }],
+  ['openai: { base_url: "https://eu.api.openai.com/v1" }', {}, 'openai', { api: 'openai-responses' }],
+  ['openai: { api: openai-chat }', {}, 'openai', { api: 'openai-chat' }],
+  [
+    '',
+    { AZURE_RESOURCE_NAME: 'shop' },
+    'azure',
+    { base_url: 'https://shop.openai.azure.com', api: 'openai-responses' },
+  ],
+  ['', { AWS_REGION: 'eu-west-1' }, 'bedrock', { base_url: 'https://bedrock-runtime.eu-west-1.amazonaws.com' }],
+  ['', { GOOGLE_CLOUD_PROJECT: 'shop' }, 'vertex', { base_url: 'https://aiplatform.googleapis.com' }],
+  [
+    'eu: { cloud: vertex, project: shop, region: europe-west4 }',
+    {},
+    'eu',
+    { base_url: 'https://europe-west4-aiplatform.googleapis.com' },
+  ],
+  [
+    'us: { base_url: "https://bedrock-runtime.us-east-2.amazonaws.com" }',
+    { AWS_REGION: 'eu-west-1' },
+    'us',
+    { cloud: 'bedrock', region: 'us-east-2' },
+  ],
+  // An address of one's own is used as it stands, whatever the provider is named.
+  ['bedrock: { base_url: "http://127.0.0.1:4000" }', {}, 'bedrock', { cloud: null, api: 'openai-chat' }],
+  [
+    'aws: { base_url: "https://bedrock-runtime.us-east-2.amazonaws.com/openai/v1" }',
+    {},
+    'aws',
+    { cloud: null, api: 'openai-chat' },
+  ],
+  [
+    'other: { base_url: "https://example.com/v1?api-version=1" }',
+    { AZURE_API_KEY: 'dummy' },
+    'other',
+    { api_key_env: null },
+  ],
+])('with "%s" and %j, %s is %j', (entry, env, name, expected) => {
+  expect(resolveProviders(settings(`providers:\n  ${entry}`), env).get(name)).toMatchObject(expected);
+});
+
+test.each([
+  ['bedrock: { region: "example.com/" }', 'should be a region'],
   ['local: { api: gemini }', ':2: providers.local: needs a "base_url"'],
   ['local: { base_url: "localhost:11434" }', 'starts with http://'],
   ['openai: { api: anthropic }', 'Did you mean "anthropic-messages"?'],

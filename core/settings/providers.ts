@@ -3,20 +3,32 @@ import { DIALECT_NAMES, type DialectName } from '@/core/capture/capture';
 import { SkillgaugeError } from '@/core/errors';
 import { httpUrl } from '@/core/input-fields';
 import { isLocalUrl } from '@/core/loopback';
+import {
+  CLOUD_DEFAULTS,
+  CLOUDS,
+  type Cloud,
+  cloudAt,
+  cloudNamed,
+  type Environment,
+  type Place,
+  regionAt,
+} from './clouds';
 import { DEFAULT_GATEWAY_PORT } from './ports';
 
-export interface Provider {
+export interface Provider extends Place {
   name: string;
   /** What the provider's own SDK takes, less a final slash: with `/v1` for OpenAI, with no version for the others. */
   base_url: string;
   api: DialectName;
-  /** Null for a server that wants no key. */
+  /** The settings name the `api`, so no other is tried. */
+  is_api_set: boolean;
+  /** Each cloud has paths and credentials of its own. */
+  cloud: Cloud | null;
+  /** Null for a server that wants no key, and where a cloud's own credentials sign the calls. */
   api_key_env: string | null;
   /** For the calls that Skillgauge makes itself, in all processes together. */
   requests_per_minute: number | null;
 }
-
-type Environment = Readonly<Record<string, string | undefined>>;
 
 /** Of several key variables, the first that is set counts, as in the SDK. */
 const BUILT_IN: Record<string, { api: DialectName; base_url: string; url_env: string; key_envs: string[] }> = {
@@ -47,22 +59,32 @@ export function isVendorHost(base_url: string): boolean {
   );
 }
 
+/** A region goes into the name of a host. */
+const REGION = /^[a-z][a-z0-9-]*$/;
+
+const entrySchema = z.strictObject({
+  base_url: httpUrl.optional(),
+  api: z.enum(DIALECT_NAMES).optional(),
+  api_key_env: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, 'should be the name of a variable, such as LOCAL_KEY: not the key, and without "$"')
+    .optional(),
+  cloud: z.enum(CLOUDS).optional(),
+  region: z.string().regex(REGION, 'should be a region such as us-east-1 or europe-west4').optional(),
+  project: z.string().min(1).optional(),
+  requests_per_minute: z.number().min(0.1, 'should be at least 0.1; leave it out for no limit').max(1e9).optional(),
+});
+
+type Entry = z.output<typeof entrySchema>;
+
 export const providerEntriesSchema = z
   .record(
     z.string().regex(/^(?!v1$)[A-Za-z0-9][\w.-]*$/, 'name it with letters, digits, dots, "-" and "_", and not "v1"'),
-    z.strictObject({
-      base_url: httpUrl.optional(),
-      api: z.enum(DIALECT_NAMES).optional(),
-      api_key_env: z
-        .string()
-        .regex(/^[A-Za-z_]\w*$/, 'should be the name of a variable, such as LOCAL_KEY: not the key, and without "$"')
-        .optional(),
-      requests_per_minute: z.number().min(0.1, 'should be at least 0.1; leave it out for no limit').max(1e9).optional(),
-    }),
+    entrySchema,
   )
   .superRefine((entries, context) => {
     for (const [name, entry] of Object.entries(entries)) {
-      if (entry.base_url || Object.hasOwn(BUILT_IN, name)) continue;
+      if (entry.base_url || entry.cloud || Object.hasOwn(BUILT_IN, name) || cloudNamed(name)) continue;
       context.addIssue({ code: 'custom', path: [name], message: 'needs a "base_url"' });
     }
   });
@@ -78,24 +100,61 @@ function urlFromEnvironment(variable: string, env: Environment, gatewayPorts: nu
   return ours ? undefined : value;
 }
 
-/** The built-in providers and the workspace's own. The settings win over the variables. */
+/** Every model of OpenAI's and Azure's takes tools on Responses, which many other servers lack. */
+function usualApi(name: string, cloud: Cloud | null, address: string, entry: Entry): DialectName | undefined {
+  if (cloud === 'bedrock') return 'bedrock-converse';
+  if (cloud === 'vertex') return 'gemini';
+  const { hostname, pathname } = new URL(address);
+  if (name === 'openai' && /(?:^|\.)api\.openai\.com$/.test(hostname)) return 'openai-responses';
+  const isResource = (name === 'azure' && !entry.base_url) || pathname === '/';
+  return cloud === 'azure' && name !== 'openai' && isResource ? 'openai-responses' : undefined;
+}
+
+/** Undefined for a cloud whose address is not known. */
+function resolveProvider(name: string, entry: Entry, env: Environment, gatewayPorts: number[]): Provider | undefined {
+  const isSet = (variable: string): boolean => Boolean(env[variable]?.trim());
+  const firstValue = (variables: string[] = []): string | undefined => env[variables.find(isSet) ?? '']?.trim();
+  const usual = Object.hasOwn(BUILT_IN, name) ? BUILT_IN[name] : undefined;
+  const given = entry.base_url ?? (usual && (urlFromEnvironment(usual.url_env, env, gatewayPorts) ?? usual.base_url));
+  const said = entry.api === 'bedrock-converse' ? 'bedrock' : entry.cloud;
+  const cloud = said ?? (given === undefined ? cloudNamed(name) : cloudAt(given)) ?? null;
+  const defaults = cloud && CLOUD_DEFAULTS[cloud];
+  const region = entry.region ?? (given && regionAt(given)) ?? firstValue(defaults?.region_envs);
+  const place = {
+    region: region && REGION.test(region) ? region : null,
+    project: entry.project ?? firstValue(defaults?.project_envs) ?? null,
+  };
+  const address =
+    given ??
+    defaults?.url_envs.map((variable) => urlFromEnvironment(variable, env, gatewayPorts)).find(Boolean) ??
+    defaults?.address(place, env);
+  if (address === undefined) return undefined;
+
+  // A cloud's usual key goes only to a provider that is said to be that cloud, never to one that looks like it.
+  const key_envs = usual?.key_envs ?? (said || cloudNamed(name) ? defaults?.key_envs : undefined) ?? [];
+  const needsKey = usual !== undefined || (cloud === 'azure' && given === undefined);
+  return {
+    name,
+    base_url: address.replace(/\/+$/, ''),
+    api: entry.api ?? usualApi(name, cloud, address, entry) ?? usual?.api ?? 'openai-chat',
+    is_api_set: entry.api !== undefined,
+    cloud,
+    ...place,
+    api_key_env: entry.api_key_env ?? key_envs.find(isSet) ?? (needsKey ? key_envs.at(-1) : null) ?? null,
+    requests_per_minute: entry.requests_per_minute ?? null,
+  };
+}
+
+/** The built-in providers, the clouds that are set up, and the workspace's own. The settings win over the variables. */
 export function resolveProviders(
   settings: { providers: z.output<typeof providerEntriesSchema> },
   env: Environment,
   ...gatewayPorts: number[]
 ): Map<string, Provider> {
   const providers = new Map<string, Provider>();
-  for (const name of new Set([...Object.keys(BUILT_IN), ...Object.keys(settings.providers)])) {
-    const entry = settings.providers[name];
-    const usual = Object.hasOwn(BUILT_IN, name) ? BUILT_IN[name] : undefined;
-    const url = entry?.base_url ?? (usual && (urlFromEnvironment(usual.url_env, env, gatewayPorts) ?? usual.base_url));
-    providers.set(name, {
-      name,
-      base_url: (url ?? '').replace(/\/+$/, ''),
-      api: entry?.api ?? usual?.api ?? 'openai-chat',
-      api_key_env: entry?.api_key_env ?? usual?.key_envs.find((key) => env[key]) ?? usual?.key_envs.at(-1) ?? null,
-      requests_per_minute: entry?.requests_per_minute ?? null,
-    });
+  for (const name of new Set([...Object.keys(BUILT_IN), ...CLOUDS, ...Object.keys(settings.providers)])) {
+    const provider = resolveProvider(name, settings.providers[name] ?? {}, env, gatewayPorts);
+    if (provider) providers.set(name, provider);
   }
   return providers;
 }

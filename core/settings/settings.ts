@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { webhookSchema } from '@/core/alerts/webhook';
 import { connectorName, connectorSchema } from '@/core/connectors/connector';
+import { label } from '@/core/input-fields';
 import { priceOverrideSchema } from '@/core/pricing/price-override';
 import { providerEntriesSchema } from './providers';
 import { teamEntriesSchema } from './teams';
@@ -11,6 +12,8 @@ function section<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<S
 }
 
 export const settingsSchema = z.strictObject({
+  /** For `init`, and for files that have no place for a model, such as an evals.json. */
+  model: label.optional(),
   providers: section(providerEntriesSchema),
   prices: section(z.record(z.string().min(1), priceOverrideSchema)),
   connectors: section(z.record(connectorName, connectorSchema)),

@@ -36,7 +36,7 @@ function search(query: string, tools: ToolSpec[]): ToolSpec[] {
   return [...new Set([...named, ...ranked])].slice(0, Math.max(named.length, LOADED_PER_SEARCH));
 }
 
-/** One trial's tools. Those of the `deferred` servers stay out of its requests until a search has returned them. */
+/** One trial's tools. Those of the `deferred` servers stay out of its context until a search has returned them. */
 export function deferTools(source: ToolSource, deferred: ReadonlySet<string>): TrialTools {
   const hidden = source.tools.filter(({ connector }) => deferred.has(connector ?? ''));
   const shown = source.tools.filter(({ connector }) => !deferred.has(connector ?? ''));
@@ -59,6 +59,7 @@ export function deferTools(source: ToolSource, deferred: ReadonlySet<string>): T
     get tools(): ToolSpec[] {
       return [...shown, ...found];
     },
+    deferred: hidden,
     deferredTools: () =>
       hidden.map((tool) => ({ server: tool.connector ?? '', name: tool.name, found: found.has(tool) })),
     isReadOnly: (name: string, args: unknown): boolean => isSearch(name) || source.isReadOnly(name, args),

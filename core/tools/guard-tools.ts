@@ -43,6 +43,7 @@ export function guardTools(source: TrialTools, guards: Guards): TrialTools {
     get tools(): ToolSpec[] {
       return source.tools;
     },
+    deferred: source.deferred,
     deferredTools: source.deferredTools,
     isReadOnly: source.isReadOnly,
     async call(name: string, args: unknown, signal?: AbortSignal): Promise<ToolOutcome> {

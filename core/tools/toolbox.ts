@@ -1,6 +1,6 @@
 import type { DeferredTool } from '@/core/capture/record';
 import type { Mock } from './mock';
-import type { ToolSource } from './tool-source';
+import type { ToolSource, ToolSpec } from './tool-source';
 
 export interface PlannedCall {
   name: string;
@@ -19,6 +19,8 @@ export interface TrialOptions {
 
 /** Its `tools` grow as the model's searches load deferred ones. */
 export interface TrialTools extends Omit<ToolSource, 'close'> {
+  /** Every tool that a search can load. A loaded one is added at the end of `tools`. */
+  deferred?: readonly ToolSpec[];
   deferredTools(): DeferredTool[];
 }
 

@@ -8,6 +8,7 @@ export const SCRIPT_EXAMPLE = 'csv-totals';
 
 const SETTINGS = `# All of this is optional. The providers openai, anthropic and gemini are built in.
 #
+# model: local/my-model # for files that name none, such as an evals.json
 # providers:
 #   local: { base_url: "http://127.0.0.1:11434/v1" }
 # prices: # USD per million tokens
@@ -28,9 +29,9 @@ description: Looks up an order by its number. Use when someone asks where an ord
 3. On HTTP 404, say that the order was not found. Do not guess.
 `;
 
-const BENCHMARK = `# yaml-language-server: $schema=./benchmark.schema.json
+const benchmark = (model: string): string => `# yaml-language-server: $schema=./benchmark.schema.json
 project: starter
-model: gpt-5-mini # or provider/name
+model: ${/^[\w./@-]+$/.test(model) ? model : JSON.stringify(model)} # or provider/name
 system_prompt: You help a shop's customers. Load a skill with \`read_skill\` before you act.
 
 skills:
@@ -64,11 +65,11 @@ prompts:
 `;
 
 /** A workspace whose benchmark needs nothing but a model: path → text. */
-export function starterFiles(): Record<string, string> {
+export function starterFiles(model: string): Record<string, string> {
   return {
     [SETTINGS_FILE]: SETTINGS,
     'skills/order-status/SKILL.md': SKILL,
-    [STARTER_BENCHMARK]: BENCHMARK,
+    [STARTER_BENCHMARK]: benchmark(model),
     'benchmark.schema.json': benchmarkJsonSchema(),
   };
 }

@@ -34,7 +34,7 @@ export async function askModel(
     max_cost_usd: benchmark.max_cost_usd ?? null,
   });
   const model = budget.metered(openModel(benchmark.model, benchmark));
-  const { temperature, max_output_tokens, project } = benchmark;
+  const { temperature, max_output_tokens, reasoning_effort, project } = benchmark;
   const call = { system: skillListing(skills, []) || null, tools: [...readSkillTool(skills).tools, ...tools] };
   const names = new Set([...skills, ...tools].map(({ name }) => name));
   const writer = createCaptureWriter(actor);
@@ -45,7 +45,10 @@ export async function askModel(
   async function ask(text: string, at: number): Promise<void> {
     if (stopped !== null) return;
     const turns = [{ role: 'user', text } as const];
-    const { record, exchange, failure } = await model.call({ ...call, turns, temperature, max_output_tokens }, signal);
+    const { record, exchange, failure } = await model.call(
+      { ...call, turns, temperature, max_output_tokens, reasoning_effort },
+      signal,
+    );
     if (failure) stopped ??= failure.message;
     else answers.set(text, modelChoice(exchange.reply.parts, names));
     await writer.write({ id: `${session}/${at}`, origin: 'benchmark', team, project, session, ...record });

@@ -5,6 +5,7 @@ import { workspaceRoot } from '@/adapters/env';
 import { type BenchmarkTarget, writeBenchmark } from '@/adapters/files/benchmark-target';
 import { shownPath } from '@/adapters/files/shown-path';
 import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
+import { defaultModel } from '@/adapters/models/endpoint';
 import type { Actor } from '@/core/access/actor';
 import type { Assertion } from '@/core/benchmark/assertions/assertion';
 import { parseBenchmark } from '@/core/benchmark/parse-benchmark';
@@ -98,7 +99,7 @@ async function compose(
   if (target.text !== null) return { target, ...(await withPrompt(target.text, target.path, prompt)) };
 
   const text = toYaml({
-    model: benchmarkModel(row) || 'gpt-5-mini',
+    model: benchmarkModel(row) || defaultModel(),
     system_prompt: turn.system_prompt || undefined,
     skills: skill ? [{ ...skill, path: relative(dirname(target.file), skill.path).replaceAll('\\', '/') }] : undefined,
     prompts: [prompt],

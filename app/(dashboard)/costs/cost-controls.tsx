@@ -76,7 +76,7 @@ export function WhatIfForm({ models }: { models: string[] }): ReactNode {
         key={params.on}
         name="on"
         aria-label="Model to price on"
-        placeholder="Any model, such as gpt-5-mini"
+        placeholder="Any model, such as gpt-5.4-mini"
         list="models-in-use"
         defaultValue={params.on ?? ''}
         className="flex-1"

@@ -13,11 +13,13 @@ import {
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
 import { field } from './field';
 
-/** A result must be an object here, so clients wrap plain text in one of a single key. */
+/** A result must be an object here, so clients wrap plain text in one of a single key. The AI SDK adds the tool's name. */
 const RESULT_KEYS = ['output', 'result', 'content', 'return_value'];
 
-function resultOf(response: unknown): unknown {
-  const [entry, ...others] = Object.entries(asObject(response));
+function resultOf({ name, response }: JsonObject): unknown {
+  const [entry, ...others] = Object.entries(asObject(response)).filter(
+    ([key, value]) => key !== 'name' || value !== name,
+  );
   return entry && others.length === 0 && RESULT_KEYS.includes(entry[0]) ? entry[1] : response;
 }
 
@@ -26,7 +28,7 @@ function readPart(part: JsonObject): Part[] {
   const call = field(part, 'functionCall');
   if (isObject(call)) return [toolCallPart(call.id, call.name, call.args)];
   const result = field(part, 'functionResponse');
-  if (isObject(result)) return [toolResultPart(result.id, result.name, resultOf(result.response))];
+  if (isObject(result)) return [toolResultPart(result.id, result.name, resultOf(result))];
   const media = field(part, 'inlineData') ?? field(part, 'fileData');
   if (isObject(media)) {
     return [otherPart({ type: /^(?:image|audio|video)/.exec(asText(field(media, 'mimeType')) ?? '')?.[0] ?? 'file' })];

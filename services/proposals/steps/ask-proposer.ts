@@ -9,6 +9,7 @@ import type { EvidenceCapture } from '@/core/improvement/proposal';
 import { type ProposerInput, proposerRequest } from '@/core/improvement/proposer-request';
 import { heldOutPrompts, idsOf } from '@/core/improvement/splits';
 import { type Conduct, trialsAbout, withoutRecoveries } from '@/core/improvement/trial-conduct';
+import { type ModelAnswer, type ModelCall, reminderAfter } from '@/core/models/model-call';
 import { excerpt } from '@/core/text';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { loadCaptures } from './load-conduct';
@@ -25,7 +26,7 @@ export function proposerOf(benchmark: Benchmark): string {
   return benchmark.proposer_model ?? benchmark.model;
 }
 
-/** One call, which is paid from the budget and stored like any other. Its edits are neither checked nor applied. */
+/** Its calls are paid from the budget and stored like any other. The edits are neither checked nor applied. */
 export async function askProposer(
   bench: Workbench,
   { conduct, model = proposerOf(bench.benchmark), ...brief }: Brief,
@@ -37,10 +38,16 @@ export async function askProposer(
   const { call, shown } = proposerRequest({ ...brief, captures, held_out: heldOutPrompts(bench.splits) });
 
   const proposer = bench.budget.metered(openModel(model, bench.benchmark));
-  const { record, exchange, failure } = await proposer.call(call, bench.signal);
-  const labels = { ...overheadLabels(bench.run, `proposer/${randomUUID()}`), session: proposerSession(bench.run.id) };
-  await storeCaptures(bench.actor, [{ ...labels, ...record }]);
-  if (failure) throw new RunStop('error', `The proposer gave no answer: ${failure.message}`);
+  async function ask(asked: ModelCall): Promise<ModelAnswer> {
+    const answer = await proposer.call(asked, bench.signal);
+    const labels = { ...overheadLabels(bench.run, `proposer/${randomUUID()}`), session: proposerSession(bench.run.id) };
+    await storeCaptures(bench.actor, [{ ...labels, ...answer.record }]);
+    if (answer.failure) throw new RunStop('error', `The proposer gave no answer: ${answer.failure.message}`);
+    return answer;
+  }
+  const first = await ask(call);
+  const reminder = reminderAfter(call, first);
+  const { exchange } = reminder ? await ask(reminder) : first;
 
   const evidence = chosen.slice(0, shown).map((trial) => ({
     capture_id: trial.capture_id,

@@ -1,0 +1,106 @@
+import { join } from 'node:path';
+import { afterEach, beforeEach, expect, it } from 'vitest';
+import { AWS_KEYS, GOOGLE_TOKEN } from '@/testing/stand-ins/clouds';
+import { STAND_IN_KEY } from '@/testing/stand-ins/stand-in';
+import { type StandIns, startStandIns } from '@/testing/stand-ins/start-stand-ins';
+import { tempFolder } from '@/testing/temp-folder';
+import { openModel } from './model-client';
+
+const OPTIONS = { timeout_seconds: 30, max_retries: 0 };
+const HELLO = { system: null, turns: [{ role: 'user' as const, text: 'Hello' }], tools: [] };
+const CLAUDE = 'bedrock/eu.anthropic.claude-haiku-4-5-20251001-v1:0';
+const NO_AWS_KEYS = { AWS_ACCESS_KEY_ID: '', AWS_SECRET_ACCESS_KEY: '' };
+
+let standIns: StandIns;
+const cleared = { ...process.env };
+
+function setUp(env: object, providers: object = {}) {
+  const SKILLGAUGE_WORKSPACE = tempFolder({ 'skillgauge.yaml': JSON.stringify({ providers }) });
+  process.env = { ...cleared, ...standIns.env, ...env, SKILLGAUGE_WORKSPACE };
+}
+
+beforeEach(async () => {
+  standIns = await startStandIns();
+});
+afterEach(() => standIns.close());
+
+const profile = `[work]\naws_access_key_id=${AWS_KEYS.AWS_ACCESS_KEY_ID}\naws_secret_access_key=${AWS_KEYS.AWS_SECRET_ACCESS_KEY}`;
+
+it.each([
+  ['a key', 'azure/quick', {}],
+  ['an Entra token', 'azure/quick', { AZURE_OPENAI_API_KEY: '', AZURE_OPENAI_AD_TOKEN: 'eyJ.dummy.token' }],
+  ['temporary keys', CLAUDE, { AWS_SESSION_TOKEN: 'dummy-session' }],
+  ['an API key', CLAUDE, { ...NO_AWS_KEYS, AWS_BEARER_TOKEN_BEDROCK: STAND_IN_KEY }],
+  [
+    'a profile',
+    CLAUDE,
+    { ...NO_AWS_KEYS, AWS_PROFILE: 'work', AWS_SHARED_CREDENTIALS_FILE: join(tempFolder({ profile }), 'profile') },
+  ],
+  ['keys', 'bedrock/eu.amazon.nova-2-lite-v1:0', {}],
+  ['default credentials', 'vertex/claude-haiku-4-5@20251001', {}],
+  ['default credentials', 'vertex/gemini-3.8-flash', {}],
+])('with %s, %s is called and counted, and no credential is recorded', async (_, model, env) => {
+  setUp(env);
+  const { failure, exchange, record } = await openModel(model, OPTIONS).call(HELLO);
+  expect(failure).toBeNull();
+  expect(exchange).toMatchObject({ provider: model.split('/')[0], usage: { input_tokens: 900, output_tokens: 100 } });
+  expect(JSON.stringify(record)).not.toMatch(new RegExp(`dummy|${STAND_IN_KEY}|${GOOGLE_TOKEN}`));
+});
+
+it.each([
+  [CLAUDE, NO_AWS_KEYS, 'No credentials for bedrock'],
+  [CLAUDE, { AWS_SECRET_ACCESS_KEY: 'wrong' }, 'signature we calculated does not match'],
+  [
+    'vertex/gemini-3.8-flash',
+    { GOOGLE_APPLICATION_CREDENTIALS: join(tempFolder(), 'none.json') },
+    'No credentials for vertex',
+  ],
+])('%s with %j stops the run', async (model, env, message) => {
+  setUp(env);
+  const { failure } = await openModel(model, OPTIONS).call(HELLO);
+  expect(failure).toEqual({ kind: 'fatal', message: expect.stringContaining(message) });
+});
+
+it.each([
+  ['azure/quick', { AZURE_OPENAI_ENDPOINT: '' }, 'set AZURE_OPENAI_ENDPOINT'],
+  ['azure/quick', { AZURE_OPENAI_API_KEY: '' }, 'set AZURE_OPENAI_API_KEY'],
+  [CLAUDE, { AWS_REGION: '' }, 'set AWS_REGION'],
+  ['vertex/gemini-3.8-flash', { GOOGLE_CLOUD_PROJECT: '' }, 'set GOOGLE_CLOUD_PROJECT'],
+])('%s with %j says what it lacks before any call', (model, env, message) => {
+  setUp(env);
+  expect(() => openModel(model, OPTIONS)).toThrow(message);
+});
+
+it.each([
+  [
+    '/openai/deployments/quick/?api-version=2024-10-21',
+    undefined,
+    '/openai/deployments/quick/chat/completions?api-version=2024-10-21',
+  ],
+  ['/openai?api-version=2025-04-01-preview', 'openai-responses', '/openai/responses?api-version=2025-04-01-preview'],
+  ['/openai/v1?api-version=preview', undefined, '/openai/v1/chat/completions?api-version=preview'],
+])("puts the path before the query of Azure's %s", async (base, api, path) => {
+  setUp({}, { work: { base_url: standIns.url + base, api, api_key_env: 'AZURE_OPENAI_API_KEY' } });
+  const { failure, record } = await openModel('work/quick', OPTIONS).call(HELLO);
+  expect([failure, record.request.url]).toEqual([null, standIns.url + path]);
+});
+
+const contents = [{ role: 'user', parts: [{ text: 'Hello' }] }];
+
+it.each([
+  ['azure/quick', 'openai-responses', '/v1/responses', { model: 'quick', input: [] }],
+  ['gpt-6-luna', 'openai-responses', '/v1/responses', { model: 'gpt-6-luna', input: [] }],
+  ['gemini-3.8-flash', 'gemini', '/v1beta/models/gemini-3.8-flash:generateContent', { contents }],
+  ['vertex/gemini-3.8-flash', 'gemini', '/v1beta/models/gemini-3.8-flash:generateContent', { contents }],
+  [
+    'claude-haiku-5-5',
+    'anthropic-messages',
+    '/v1/messages?beta=true',
+    { model: 'claude-haiku-5-5', max_tokens: 9, messages: [] },
+  ],
+])("signs a client's own request for %s, and sends it as it is", async (model, dialect, path, body) => {
+  setUp({});
+  const request = { dialect, path, headers: { 'anthropic-version': '2023-06-01' }, body, incidental: false };
+  const { failure, response } = await openModel(model, OPTIONS).call(request);
+  expect([failure, response?.status, standIns.served[0]?.body]).toEqual([null, 200, body]);
+});

@@ -1,0 +1,45 @@
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
+import { asArray, asObject, isObject, type JsonObject } from '@/core/json';
+import { isOpenAiReasoner } from '@/core/models/model-name';
+import type { Feature } from '@/core/models/refused-feature';
+import type { Api } from './write-request';
+
+/** Servers send blanks such as `tool_calls: []` that they refuse to be sent. */
+function withoutBlanks(message: JsonObject): JsonObject {
+  const filled = Object.fromEntries(
+    Object.entries(message).filter(([, value]) => value !== null && !(Array.isArray(value) && value.length === 0)),
+  );
+  return { role: 'assistant', content: filled.tool_calls ? null : '', ...filled };
+}
+
+export const api: Api = {
+  model: ({ model, base_url }, settings) =>
+    createOpenAICompatible({ ...settings, name: 'chat', baseURL: base_url }).chatModel(model),
+  plan(call, { provider, model }, refused) {
+    const reasons = isOpenAiReasoner(model);
+    const takesTemperature = !reasons || call.reasoning_effort === 'none';
+    // OpenAI's reasoning models refuse `max_tokens`, and many compatible servers know no other name.
+    const renames = reasons || provider.name === 'openai' || refused.has('max_tokens');
+    const used: Feature[] = provider.is_api_set ? [] : ['chat_completions'];
+    if (!renames && call.max_output_tokens !== undefined) used.push('max_tokens');
+    return {
+      options: {
+        temperature: takesTemperature ? call.temperature : undefined,
+        maxOutputTokens: renames ? undefined : call.max_output_tokens,
+        providerOptions: {
+          chat: {
+            reasoningEffort: call.reasoning_effort,
+            max_completion_tokens: renames ? call.max_output_tokens : undefined,
+          },
+        },
+      },
+      used,
+      sent: ({ temperature }) => ({ temperature }),
+    };
+  },
+  conversation: 'messages',
+  replyItems(response) {
+    const { message } = asObject(asArray(response.choices)[0]);
+    return isObject(message) ? [withoutBlanks(message)] : null;
+  },
+};

@@ -1,0 +1,19 @@
+import type { Provider } from '@/core/settings/providers';
+
+/** An inexpensive current model of each provider, in order of preference. Providers shut models down, so review these. */
+const CHOICES = [
+  { provider: 'openai', model: 'gpt-5.4-mini' },
+  { provider: 'anthropic', model: 'claude-haiku-5-5' },
+  { provider: 'gemini', model: 'gemini-3.8-flash' },
+] as const;
+
+/** For help and error messages, and for a starter file that is written before any key is set. */
+export const EXAMPLE_MODEL: string = CHOICES[0].model;
+
+/** A model whose provider's key is set. */
+export function modelForKeys(
+  providers: ReadonlyMap<string, Provider>,
+  env: Readonly<Record<string, string | undefined>>,
+): string | undefined {
+  return CHOICES.find(({ provider }) => env[providers.get(provider)?.api_key_env ?? '']?.trim())?.model;
+}
