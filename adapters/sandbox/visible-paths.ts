@@ -1,6 +1,6 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import which from 'which';
 import { dataFolder, workspaceRoot } from '@/adapters/env';
 import { isBelow, isWithin } from '@/adapters/files/containment';
@@ -83,16 +83,32 @@ export function visibilityOf(hidden: string[], programs: string[]): Visibility {
   };
 }
 
+/** The `node_modules` that this one's packages are links into, as those of a checkout are into the work tree's. */
+function linkedPackages(modules: string): string[] {
+  if (!existsSync(modules)) return [];
+  const inside = (folder: string): string[] => readdirSync(folder).map((name) => join(folder, name));
+  const packages = inside(modules).flatMap((path) => (basename(path).startsWith('@') ? inside(path) : path));
+  return existing(packages).flatMap((path) => (path.includes(MODULES) ? modulesAround(path) : []));
+}
+
+function modulesAround(file: string): string {
+  return file.slice(0, file.indexOf(MODULES) + MODULES.length - 1);
+}
+
 /** Every `node_modules` that an import from this file may be found in, and the `package.json` that governs it. */
 function packagesAbove(file: string): string[] {
   const folder = dirname(file);
-  const own = [join(folder, 'node_modules'), join(folder, 'package.json')];
+  const own = [
+    join(folder, 'node_modules'),
+    join(folder, 'package.json'),
+    ...linkedPackages(join(folder, 'node_modules')),
+  ];
   return folder === file || folder === homedir() ? [] : [...existing(own), ...packagesAbove(folder)];
 }
 
 /** A script of the project comes with its own folder, unless that holds something hidden. */
 function pathsFor(file: string, isOnPath: boolean, hidden: string[]): string[] {
-  if (file.includes(MODULES)) return [file.slice(0, file.indexOf(MODULES) + MODULES.length - 1)];
+  if (file.includes(MODULES)) return [modulesAround(file)];
   if (isOnPath) return [file];
   const folder = dirname(file);
   const isInProject = hidden.some((path) => path !== realpathSync(homedir()) && isBelow(folder, path));

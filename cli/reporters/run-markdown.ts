@@ -16,6 +16,9 @@ const MOST_FINDINGS = 3;
 
 const OUTCOMES = { [EXIT.fine]: '✅ Passed', [EXIT.checkFailed]: '❌ Failed', [EXIT.couldNotRun]: '⚠️ No result' };
 
+/** With `--against`, a run that fails its own thresholds exits with 0 unless it is shown to be worse than its baseline. */
+const STILL_FAILING = '⚠️ Failing with no proven regression';
+
 export const UNFINISHED_REPORT = `## ${OUTCOMES[EXIT.couldNotRun]}: ${quoted('the command did not finish')}\n`;
 
 function promptItem(prompt: PromptSummary, trials: TrialResult[]): string {
@@ -41,7 +44,7 @@ export function markdownReport({ run, trials, siblings, comparison, url }: RunRe
   const items = troubled.slice(0, MOST_PROMPTS).map((prompt) => promptItem(prompt, trials.get(prompt.id) ?? []));
   if (troubled.length > items.length) items.push(`- and ${formatCount(troubled.length - items.length)} more`);
   const sections = [
-    `## ${OUTCOMES[gate.code]}: ${quoted(run.project ?? run.name)}`,
+    `## ${gate.code === EXIT.fine && !run.passed ? STILL_FAILING : OUTCOMES[gate.code]}: ${quoted(run.project ?? run.name)}`,
     ...(gate.reason === comparison?.headline ? [] : [quoted(gate.reason, 600)]),
     ...(comparison?.prompts.length ? [comparisonMarkdown(comparison).trimEnd()] : []),
     markdownTable(['This run', ''], facts),

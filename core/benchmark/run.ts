@@ -22,6 +22,13 @@ export interface RunSkill {
   version_id: string | null;
 }
 
+/** The commit from which a run's local programs start. */
+export interface Revision {
+  commit: string;
+  /** What `--against` named. Without one it is the commit that the work tree held, which is used until it moves on. */
+  ref?: string;
+}
+
 /** All that is needed to execute a run, on any machine. It holds the names of variables, never their values. */
 export interface RunSpec {
   /** With the run's own model, trials, prompts, skills and connectors filled in. */
@@ -30,6 +37,8 @@ export interface RunSpec {
   text: string | null;
   /** Where the benchmark's own connectors start. */
   folder: string;
+  /** Unset where no commit holds its programs, or it has none. */
+  revision?: Revision;
   /** The stored version of each of `benchmark.skills`, in their order; empty for the baseline without skills. */
   skill_version_ids: string[];
 }

@@ -1,5 +1,6 @@
-import { formatRatio, formatScore, formatShare, plural } from '@/core/format/number';
+import { formatCount, formatRatio, formatScore, formatShare, plural } from '@/core/format/number';
 import { isUnconfirmed, type PromptChange, type Verdict } from './comparison';
+import { mostlyPassed } from './tally';
 import { GROWTH_STEP, SCORE_STEP } from './thresholds';
 import type { Measurements } from './verdict';
 
@@ -75,8 +76,12 @@ function reasonFor(verdict: Verdict, facts: Measurements): string {
       return `${listed([fixed, score])}, but ${growth}`;
     case 'improved':
       return listed([fixed, score, growth]);
-    case 'unchanged':
-      return `no prompt flipped, and ${facts.growth_pct === null ? 'the score' : `the score and ${facts.growth_basis}`} held`;
+    case 'unchanged': {
+      const held = facts.growth_pct === null ? 'the score' : `the score and ${facts.growth_basis}`;
+      const failing = facts.prompts.filter(({ candidate }) => !mostlyPassed(candidate)).length;
+      const still = `, but ${formatCount(failing)} of ${plural(facts.prompts.length, 'prompt')} failed on both sides`;
+      return `no prompt flipped, and ${held} held${failing > 0 ? still : ''}`;
+    }
     case 'inconclusive':
       return listed([
         score,

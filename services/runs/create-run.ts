@@ -3,7 +3,7 @@ import { sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { agentLabel } from '@/core/agents/agent-choice';
 import type { Benchmark } from '@/core/benchmark/benchmark';
-import type { RunPurpose, RunSkill } from '@/core/benchmark/run';
+import type { Revision, RunPurpose, RunSkill } from '@/core/benchmark/run';
 import { SkillgaugeError } from '@/core/errors';
 import { maskSecrets } from '@/core/secrets/mask';
 import type { SkillVersion } from '@/core/skills/skill';
@@ -23,6 +23,7 @@ export interface NewRun {
   /** One stored version for each of `benchmark.skills`, or none for the baseline without skills. */
   skills: Array<Pick<SkillVersion, 'id' | 'name' | 'version'>>;
   folder: string;
+  revision?: Revision;
   text?: string;
   name?: string;
   benchmark_id?: string | null;
@@ -54,7 +55,7 @@ function nameTaken(name: string): SkillgaugeError {
 
 /** Stores a run as `queued`, with all that it needs pinned. Nothing is called or enqueued. */
 export async function createRun(actor: Actor, run: NewRun): Promise<RunRow> {
-  const { benchmark, skills, folder, text = null, name: givenName, group_id, ...columns } = run;
+  const { benchmark, skills, folder, revision, text = null, name: givenName, group_id, ...columns } = run;
   authorize(actor, 'change', run.team);
   await assertStillOpen(actor, run);
   await ensureTeam(run.team);
@@ -73,7 +74,7 @@ export async function createRun(actor: Actor, run: NewRun): Promise<RunRow> {
       model: storableLabel(benchmark.model),
       agent: storableLabel(agentLabel(benchmark.agent)),
       skills: skills.map(({ id: version_id, name, version }): RunSkill => ({ name, version, version_id })),
-      spec: { benchmark, text, folder, skill_version_ids: skills.map((skill) => skill.id) },
+      spec: { benchmark, text, folder, revision, skill_version_ids: skills.map((skill) => skill.id) },
       plan: storableJson(benchmark.prompts.map((prompt) => ({ id: prompt.id, text: maskSecrets(prompt.text) }))),
       planned_trials: benchmark.prompts.length * benchmark.trials,
       pass_score: benchmark.pass_score,

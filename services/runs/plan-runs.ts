@@ -19,6 +19,7 @@ import { pinInputFiles } from './input-files';
 import { pinOtherVersions, recordSkills } from './pin-skills';
 import { type Against, resolveAgainst } from './resolve-against';
 import type { RunRow } from './run-rows';
+import { pinRevision, siteHere } from './run-site';
 
 export interface RunRequest extends BenchmarkOverrides {
   /** An absolute path that the caller trusts: a benchmark can start programs and read variables. */
@@ -51,7 +52,7 @@ async function planBaseline(
   actor: Actor,
   shared: Omit<NewRun, 'benchmark' | 'skills'>,
   name: string,
-  { ref, source }: Extract<Against, { ref: string }>,
+  { ref, commit, source }: Extract<Against, { ref: string }>,
 ): Promise<RunRow | null> {
   if (!source) return null;
   const skills = await recordSkills(actor, source, shared.team, false);
@@ -61,6 +62,7 @@ async function planBaseline(
   return createRun(actor, {
     ...shared,
     benchmark,
+    revision: await pinRevision(benchmark, shared.folder, { commit, ref }),
     text,
     skills,
     name: `${name} (${variant})`,
@@ -80,7 +82,7 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
   const pairings = await pairingsOf(asked);
   // A worker has variables of its own.
   if (!for_workers)
-    for (const pairing of pairings) await checkEnvironment({ benchmark: { ...asked, ...pairing }, folder });
+    for (const pairing of pairings) await checkEnvironment(siteHere({ benchmark: { ...asked, ...pairing }, folder }));
   const benchmark = { ...(await pinInputFiles(team, { ...source, benchmark: asked })), ...pairings[0] };
   const against =
     request.against === undefined
@@ -89,7 +91,15 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
 
   const project = benchmark.project ?? null;
   const benchmark_id = await ensureBenchmark({ team, path: await benchmarkPath(file), project });
-  const shared = { team, folder, benchmark_id, for_workers: for_workers && !request.alone, group_id: randomUUID() };
+  const revision = await pinRevision(benchmark, folder);
+  const shared = {
+    team,
+    folder,
+    revision,
+    benchmark_id,
+    for_workers: for_workers && !request.alone,
+    group_id: randomUUID(),
+  };
   const name = request.name ?? defaultRunName(benchmark.name ?? benchmark.project ?? parse(file).name, shared.group_id);
   const runs: RunRow[] = [];
   try {

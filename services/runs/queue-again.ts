@@ -18,7 +18,7 @@ export interface RunLimits {
 
 /** A new run for the workers, of all that `source` pinned. */
 async function copyOf(source: RunRow, limits: RunLimits): Promise<NewRun> {
-  const { benchmark, folder } = await loadSpec(source);
+  const { benchmark, folder, revision } = await loadSpec(source);
   if (source.purpose === 'candidate' || source.skills.some(({ version }) => version === null)) {
     throw new SkillgaugeError('conflict', `"${source.name}" tested a proposal, so only its proposal can run it again.`);
   }
@@ -28,6 +28,7 @@ async function copyOf(source: RunRow, limits: RunLimits): Promise<NewRun> {
     benchmark: { ...benchmark, trials, max_cost_usd },
     skills: source.skills.map(({ name, version, version_id }) => ({ id: version_id ?? '', name, version })),
     folder,
+    revision,
     benchmark_id: source.benchmark_id,
     source_ids: source.source_ids,
     for_workers: true,

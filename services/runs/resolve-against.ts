@@ -11,7 +11,7 @@ import { findRunRow } from './run-rows';
 import { refreshRuns } from './store-summary';
 
 /** What `--against` names: a stored run, or the benchmark at a git ref (null if it shares no prompt with today's). */
-export type Against = { run_id: string } | { ref: string; source: BenchmarkFile | null };
+export type Against = { run_id: string } | { ref: string; commit: string; source: BenchmarkFile | null };
 
 interface Candidate {
   file: string;
@@ -22,7 +22,8 @@ interface Candidate {
 
 async function atRef(ref: string, { file, benchmark, overrides }: Candidate): Promise<Against> {
   const { readBenchmarkAtRef, resolveRef } = await import('@/adapters/git/read-at-ref');
-  if ((await resolveRef(dirname(file), ref)) === null) {
+  const commit = await resolveRef(dirname(file), ref);
+  if (commit === null) {
     const hint = 'In a shallow clone, fetch it first.';
     throw new SkillgaugeError(
       'not_found',
@@ -33,9 +34,9 @@ async function atRef(ref: string, { file, benchmark, overrides }: Candidate): Pr
   // Only shared prompts are compared, so no other is worth paying for.
   const ids = new Set(benchmark.prompts.map(({ id }) => id));
   const prompts = source?.benchmark.prompts.filter(({ id }) => ids.has(id)) ?? [];
-  if (!source || prompts.length === 0) return { ref, source: null };
+  if (!source || prompts.length === 0) return { ref, commit, source: null };
   const earlier = { ...withOverrides(source.benchmark, overrides), prompts, max_cost_usd: benchmark.max_cost_usd };
-  return { ref, source: { ...source, benchmark: earlier } };
+  return { ref, commit, source: { ...source, benchmark: earlier } };
 }
 
 /** A run's id or name comes before a git ref. */

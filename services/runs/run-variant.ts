@@ -48,7 +48,7 @@ export async function runVariant(actor: Actor, options: VariantOptions): Promise
   if (begun) return finishRun(actor, begun.id, options);
   const source = await requireRunRow(actor, options.run, 'change');
   const payer = options.charge_to ? await requireRunRow(actor, options.charge_to, 'change') : source;
-  const { benchmark, folder } = await loadSpec(source);
+  const { benchmark, folder, revision } = await loadSpec(source);
 
   const replacements = await Promise.all((options.skill_version_ids ?? []).map((id) => getSkillVersion(actor, id)));
   const stranger = replacements.find(
@@ -78,6 +78,7 @@ export async function runVariant(actor: Actor, options: VariantOptions): Promise
     },
     skills,
     folder,
+    revision,
     purpose: options.purpose,
     benchmark_id: source.benchmark_id,
     source_ids: source.source_ids,

@@ -7,10 +7,11 @@ import { requireProposalRow } from '@/services/proposals/proposal-rows';
 import { proposerOf } from '@/services/proposals/steps/ask-proposer';
 import { checkEnvironment } from '@/services/runs/execution/equipment';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
+import { withSite } from '@/services/runs/run-site';
 
 async function checkRun(actor: Actor, id: string): Promise<Benchmark> {
   const spec = await loadSpec(await requireRunRow(actor, id));
-  await checkEnvironment(spec);
+  await withSite(spec, checkEnvironment);
   return spec.benchmark;
 }
 

@@ -1,4 +1,3 @@
-import { workspaceRoot } from '@/adapters/env';
 import { loadSettings } from '@/adapters/files/workspace';
 import { openModel } from '@/adapters/models/model-client';
 import { openTools } from '@/adapters/tools/open-tools';
@@ -7,10 +6,12 @@ import { builtinAgent } from '@/core/benchmark/agent-loop';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { RunSpec } from '@/core/benchmark/run';
 import { hasFolder, needsSandbox } from '@/core/benchmark/trial-folder';
+import type { Registry } from '@/core/connectors/connector';
 import type { ModelClient } from '@/core/models/model-call';
 import { planTools, secretsOf, type ToolPlan } from '@/core/tools/plan-tools';
 import { createRedactor, type Redact } from '@/core/tools/redact-values';
 import type { RunRow } from '@/services/runs/run-rows';
+import type { RunSite } from '@/services/runs/run-site';
 import { getSkillVersion } from '@/services/skills/get-version';
 import type { TrialContext } from './run-trial';
 import type { SandboxSupport } from './sandboxed-trials';
@@ -30,11 +31,11 @@ export function openJudge(benchmark: Benchmark): ModelClient {
 }
 
 /** Throws, before anything is spent or started, if this process lacks a key, a variable, a sandbox or a client. */
-export async function checkEnvironment({ benchmark, folder }: Pick<RunSpec, 'benchmark' | 'folder'>): Promise<Needs> {
-  const { connectors } = loadSettings();
-  const plan = planTools(benchmark, connectors, process.env);
+export async function checkEnvironment(site: RunSite): Promise<Needs> {
+  const { benchmark, connectors, env } = site;
+  const plan = planTools(benchmark, connectors, env);
   const sandbox = needsSandbox(benchmark, connectors)
-    ? await (await import('./sandboxed-trials')).findSandboxSupport(benchmark, folder, plan)
+    ? await (await import('./sandboxed-trials')).findSandboxSupport(site, plan)
     : null;
   const model = openModel(benchmark.model, { ...benchmark, token_variable: sandbox?.program?.token_variable });
   const judged = benchmark.prompts.some(({ asserts }) => asserts.some(({ type }) => type === 'rubric'));
@@ -45,15 +46,14 @@ export async function checkEnvironment({ benchmark, folder }: Pick<RunSpec, 'ben
 export async function openRun(
   actor: Actor,
   run: RunRow,
-  { benchmark, folder, skill_version_ids }: RunSpec,
+  { benchmark, folder, workspace, connectors, env, skill_version_ids }: RunSpec & RunSite,
   { plan, sandbox, refuse }: Needs & Pick<TrialContext, 'refuse'>,
 ): Promise<Pick<TrialContext, 'agent' | 'toolbox' | 'folderFor'>> {
   const skills = await Promise.all(skill_version_ids.map((id) => getSkillVersion(actor, id)));
-  const { connectors } = loadSettings();
-  const place = { skills, folder, workspace: workspaceRoot() };
+  const place = { skills, folder, workspace };
   // A client decides for itself when to load a tool.
   const served = sandbox?.program ? { ...benchmark, connector_load: 'eager' as const } : benchmark;
-  const toolbox = await openTools({ ...place, benchmark: served, connectors, env: process.env });
+  const toolbox = await openTools({ ...place, benchmark: served, connectors, env });
   const builtin = builtinAgent(benchmark, toolbox);
   if (sandbox === null) return { agent: builtin, toolbox, folderFor: () => null };
   try {
@@ -68,7 +68,11 @@ export async function openRun(
 }
 
 /** Hides this process's values of a benchmark's variables, or only those of at least `shortest` characters. */
-export function redactorFor(benchmark: Benchmark, shortest: number = 0): Redact {
-  const secrets = secretsOf(benchmark, loadSettings().connectors, process.env);
+export function redactorFor(
+  benchmark: Benchmark,
+  shortest: number = 0,
+  connectors: Registry = loadSettings().connectors,
+): Redact {
+  const secrets = secretsOf(benchmark, connectors, process.env);
   return createRedactor(secrets.filter(({ value }) => value.length >= shortest));
 }

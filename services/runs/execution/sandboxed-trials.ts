@@ -8,7 +8,6 @@ import { hiddenPaths } from '@/adapters/sandbox/visible-paths';
 import type { Agent } from '@/core/agents/agent';
 import { BUILTIN } from '@/core/agents/agent-choice';
 import { CLIENTS } from '@/core/agents/clients/clients';
-import type { Benchmark } from '@/core/benchmark/benchmark';
 import { copiesOf } from '@/core/benchmark/trial-folder';
 import { SkillgaugeError } from '@/core/errors';
 import { resolveProviders } from '@/core/settings/providers';
@@ -17,6 +16,7 @@ import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { loadInputFiles } from '@/services/runs/input-files';
 import type { RunRow } from '@/services/runs/run-rows';
+import type { RunSite } from '@/services/runs/run-site';
 
 /** What this machine has for a benchmark whose trials have folders. */
 export interface SandboxSupport {
@@ -50,14 +50,13 @@ function refuseProviderKeys({ variables, servers }: ToolPlan): void {
 
 /** Throws, with nothing spent, if there is no sandbox or the agent's program is missing. */
 export async function findSandboxSupport(
-  benchmark: Benchmark,
-  folder: string,
+  { benchmark, folder, workspace }: RunSite,
   plan: ToolPlan,
 ): Promise<SandboxSupport> {
   refuseProviderKeys(plan);
   await requireSandbox();
   const named = [...copiesOf(benchmark).map(({ from }) => from), ...benchmark.skills.map(({ path }) => path)];
-  const hidden = hiddenPaths([folder, ...new Set(named.map((path) => resolve(folder, path)))]);
+  const hidden = hiddenPaths([folder, workspace, ...new Set(named.map((path) => resolve(folder, path)))]);
   const isBuiltin = (benchmark.agent ?? BUILTIN) === BUILTIN;
   return { hidden, program: isBuiltin ? null : await openAgentProgram(benchmark, folder, hidden) };
 }

@@ -5,6 +5,7 @@ import type { SpendingMeter } from '@/core/benchmark/spending-meter';
 import type { ModelClient } from '@/core/models/model-call';
 import type { Jeopardy } from '@/services/routing/check-benchmark';
 import type { RunRow } from '@/services/runs/run-rows';
+import { type RunSite, withSite } from '@/services/runs/run-site';
 import { loadEarlierTrials } from './earlier-trials';
 import { checkEnvironment, openRun, redactorFor } from './equipment';
 import type { OpenShift } from './open-shift';
@@ -31,8 +32,11 @@ export interface Assignment extends Pick<TrialContext, 'price' | 'refuse' | 'sig
  * Returns those that errored. It throws only while opening.
  */
 export async function workRun(actor: Actor, run: RunRow, spec: RunSpec, given: Assignment): Promise<number[]> {
+  return given.signal.aborted ? [] : withSite(spec, (site) => workAt(actor, run, { ...spec, ...site }, given));
+}
+
+async function workAt(actor: Actor, run: RunRow, spec: RunSpec & RunSite, given: Assignment): Promise<number[]> {
   const { shift, meter, signal, stop } = given;
-  if (signal.aborted) return [];
   const guarded = (client: ModelClient): ModelClient =>
     meter.metered({
       model: client.model,
@@ -55,7 +59,7 @@ export async function workRun(actor: Actor, run: RunRow, spec: RunSpec, given: A
   const { toolbox, agent, folderFor } = await openRun(actor, run, spec, { ...needs, refuse: given.refuse });
   try {
     const judge = needs.judge && recordedJudge(run, guarded(needs.judge), store, toolbox.redact, signal);
-    const redactWire = redactorFor(spec.benchmark, SHORTEST_ON_WIRE);
+    const redactWire = redactorFor(spec.benchmark, SHORTEST_ON_WIRE, spec.connectors);
     const context = {
       ...given,
       run,
