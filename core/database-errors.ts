@@ -36,3 +36,15 @@ export function isDatabaseDown(error: unknown): boolean {
   if (!(error instanceof Error) || isSkillgaugeError(error)) return false;
   return UNREACHABLE.test(systemCode(error.cause ?? error));
 }
+
+/** Of a failure to open the database: it says that it is starting or full, or it is slow to answer. */
+export function isDatabaseStarting(error: unknown): boolean {
+  return error instanceof Error && /^(57P03|53300|CONNECT_TIMEOUT)$/.test(systemCode(error.cause));
+}
+
+/** Of a failure to open the database: nothing answers there, as before its container has a name and a port. */
+export function isDatabaseAbsent(error: unknown): boolean {
+  const code = error instanceof Error ? systemCode(error.cause) : '';
+  // A pooler answers a wrong password with 08P01.
+  return code !== '08P01' && (UNREACHABLE.test(code) || /^(ENOTFOUND|EAI_AGAIN|ENOENT|E(HOST|NET)UNREACH)$/.test(code));
+}

@@ -1,7 +1,12 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { drizzle, type PostgresJsDatabase } from 'drizzle-orm/postgres-js';
-import postgres, { type Sql } from 'postgres';
+import type { Sql } from 'postgres';
 import { databaseUrl, dataFolder } from '@/adapters/env';
+import { log } from '@/adapters/log';
+import { type ConnectionSettings, connectionSettings, createPool } from '@/adapters/postgres/connection-settings';
 import { leasePostgres, type PostgresLease } from '@/adapters/postgres/lease';
+import { reachServer } from '@/adapters/postgres/reach-server';
+import { isDatabaseAbsent, isDatabaseStarting } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf, SkillgaugeError, systemCode } from '@/core/errors';
 import { migrateDatabase } from './migrate';
 
@@ -9,41 +14,52 @@ export type Database = PostgresJsDatabase & { $client: Sql };
 export type Transaction = Parameters<Parameters<Database['transaction']>[0]>[0];
 
 interface Connection {
-  url: string;
+  settings: ConnectionSettings;
   lease: PostgresLease | undefined;
   db: Database;
   pg: Sql;
 }
 
 // The dashboard and the command line are separate bundles in one process, and share one connection through this.
-const holder = globalThis as { skillgaugeDatabase?: { opening?: Promise<void>; open?: Connection } };
+const holder = globalThis as {
+  skillgaugeDatabase?: { opening?: Promise<void>; open?: Connection; closing?: AbortController };
+};
 holder.skillgaugeDatabase ??= {};
 const state = holder.skillgaugeDatabase;
 
-function createPool(url: string, application_name: string): Sql {
-  return postgres(url, {
+const COMMAND_WAITS_SECONDS = 30;
+const SERVER_WAITS_SECONDS = 120;
+const RETRY_MS = 500;
+
+function openPool(settings: ConnectionSettings, application_name: string): Sql {
+  return createPool(settings, {
     max: 8,
     idle_timeout: 60,
-    connect_timeout: 10,
     // The default grows to 20 s, long after a restarted server is back.
     backoff: (attempt) => Math.min(0.05 * 2 ** attempt, 1),
     unref_sockets: true,
-    onnotice: () => {},
     connection: { application_name },
   });
 }
 
+/** Aborts when the database is next closed, which ends any wait for it. */
+function closingSignal(): AbortSignal {
+  state.closing ??= new AbortController();
+  return state.closing.signal;
+}
+
 async function connect(application: string): Promise<void> {
+  const signal = closingSignal();
   const external = databaseUrl();
-  if (external && !/^postgres(ql)?:\/\//.test(external)) {
-    throw new SkillgaugeError('invalid', 'DATABASE_URL must look like postgres://user:password@host:5432/database.');
-  }
   const lease = external ? undefined : await leasePostgres(dataFolder());
-  const url = external ?? (lease as PostgresLease).url;
+  // The `PG…` variables are meant for the user's own server.
+  const settings = lease
+    ? (connectionSettings(lease.url, { PGSSLMODE: 'disable' })[0] as ConnectionSettings)
+    : await reachServer(connectionSettings(external ?? '', process.env), signal);
   try {
     // Drizzle replaces the date and JSON conversions of the client that it is given, so it gets its own.
-    state.open = { url, lease, pg: createPool(url, application), db: drizzle(createPool(url, application)) };
-    await migrateDatabase(state.open.pg, url);
+    state.open = { settings, lease, pg: openPool(settings, application), db: drizzle(openPool(settings, application)) };
+    await migrateDatabase(state.open.pg, settings);
   } catch (error) {
     await disconnect();
     if (isSkillgaugeError(error)) throw error;
@@ -69,7 +85,28 @@ export function openDatabase(application: string = 'skillgauge'): Promise<void> 
   return state.opening;
 }
 
+/**
+ * Opens the database, and waits for one that is starting. A server is often started together with its database, so it
+ * also waits for one that does not listen yet.
+ */
+export async function waitForDatabase(caller: 'command' | 'server', application?: string): Promise<void> {
+  const seconds = caller === 'server' ? SERVER_WAITS_SECONDS : COMMAND_WAITS_SECONDS;
+  const [signal, until] = [closingSignal(), Date.now() + seconds * 1000];
+  for (let tries = 0; ; tries++) {
+    try {
+      return await openDatabase(application);
+    } catch (error) {
+      const mayPass = isDatabaseStarting(error) || (caller === 'server' && isDatabaseAbsent(error));
+      if (!mayPass || signal.aborted || Date.now() > until) throw error;
+      if (tries === 0) log.warn(`Waiting up to ${seconds} s for the database. ${messageOf(error)}`);
+      await delay(RETRY_MS, undefined, { signal });
+    }
+  }
+}
+
 export async function closeDatabase(options?: { stopNow?: boolean }): Promise<void> {
+  state.closing?.abort();
+  state.closing = undefined;
   await state.opening?.catch(() => {});
   state.opening = undefined;
   await disconnect(options);
@@ -94,8 +131,8 @@ export function pg(): Sql {
 }
 
 /** For libraries that bring their own driver. */
-export function openDatabaseUrl(): string {
-  return connection().url;
+export function openDatabaseSettings(): ConnectionSettings {
+  return connection().settings;
 }
 
 /** Resolves only if the embedded server is gone for good. */

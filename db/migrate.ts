@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { drizzle } from 'drizzle-orm/postgres-js';
 import { migrate } from 'drizzle-orm/postgres-js/migrator';
-import postgres, { type Sql } from 'postgres';
+import type { Sql } from 'postgres';
 import { packagePath } from '@/adapters/package-files';
+import { type ConnectionSettings, createPool } from '@/adapters/postgres/connection-settings';
 import { isSkillgaugeError, messageOf, SkillgaugeError, systemCode } from '@/core/errors';
 
 const UNDEFINED_TABLE = '42P01';
@@ -29,7 +30,7 @@ function refuseNewer(applied: number): void {
 }
 
 /** Brings the schema up to date. That costs one query when it already is. */
-export async function migrateDatabase(sql: Sql, url: string): Promise<void> {
+export async function migrateDatabase(sql: Sql, settings: ConnectionSettings): Promise<void> {
   const [applied, shipped] = [await newestApplied(sql), newestShipped()];
   if (applied === shipped) return;
   refuseNewer(applied);
@@ -38,7 +39,7 @@ export async function migrateDatabase(sql: Sql, url: string): Promise<void> {
     throw new SkillgaugeError('invalid', `The database's encoding is ${encoding}. Create one with ENCODING 'UTF8'.`);
   }
   // The lock belongs to the connection, so the migration must run on that same one.
-  const single = postgres(url, { max: 1, onnotice: () => {} });
+  const single = createPool(settings, { max: 1 });
   try {
     await single`select pg_advisory_lock(hashtext('skillgauge migrations'))`;
     // A newer program may have been the one that held the lock.

@@ -22,6 +22,8 @@ export interface Backend {
 }
 
 const CONNECT_WITHIN_MS = 3000;
+/** The first worker creates the queue's tables in Postgres, and the others wait for it. */
+const SET_UP_WITHIN_MS = 60_000;
 
 type ErrorListener = (error: Error) => void;
 
@@ -46,7 +48,7 @@ async function redisBackend(url: string, onError: ErrorListener): Promise<Backen
   };
 }
 
-export async function openBackend(onError: ErrorListener): Promise<Backend> {
+export async function openBackend(onError: ErrorListener, withinMs: number = SET_UP_WITHIN_MS): Promise<Backend> {
   const url = redisUrl();
-  return url ? redisBackend(url, onError) : postgresBackend(onError);
+  return url ? redisBackend(url, onError) : postgresBackend(onError, withinMs);
 }

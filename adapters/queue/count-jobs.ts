@@ -14,7 +14,7 @@ export interface JobCounts {
 /** Throws if the queue does not answer. */
 export async function countJobs(): Promise<JobCounts[]> {
   const { openBackend } = await import('./backend');
-  const backend = await openBackend(() => {});
+  const backend = await openBackend(() => {}, ANSWER_WITHIN_MS);
   async function countEach(): Promise<JobCounts[]> {
     const counts: JobCounts[] = [];
     for (const name of Object.keys(JOBS) as JobName[]) {

@@ -9,7 +9,7 @@ const ANSWER_WITHIN_MS = 2000;
 async function addJob<Name extends JobName>(name: Name, payload: JobPayloads[Name]): Promise<void> {
   const { openBackend } = await import('./backend');
   // The call itself rejects with any error that matters.
-  const backend = await openBackend(() => {});
+  const backend = await openBackend(() => {}, ANSWER_WITHIN_MS);
   const queue = backend.queue(name);
   try {
     const added = queue.add(name, payload, {

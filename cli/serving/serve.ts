@@ -7,7 +7,7 @@ import { messageOf } from '@/core/errors';
 import { holdSignInLink } from '@/services/access/sign-in-links';
 import { watchWorkspace } from '@/services/skills/watch-workspace';
 import { recordDashboardUrl } from '@/services/system/dashboard-address';
-import { startDatabase } from '@/services/system/database';
+import { startServerDatabase } from '@/services/system/database';
 import { getHealth } from '@/services/system/health';
 import { readMetrics } from '@/services/system/read-metrics';
 import { type Addresses, banner } from './banner';
@@ -59,7 +59,7 @@ async function start({ host, port, proxyPort, prepare, ...status }: ServeOptions
   if (proxyPort) await checkPort(host, proxyPort, '--proxy-port');
   const status_url = await startStatusServer(status, { health: getHealth, metrics: () => readMetrics(LOCAL_ACTOR) });
 
-  await startDatabase();
+  await startServerDatabase();
   await prepare?.();
   const [gateway_url, dashboard] = await Promise.all([
     proxyPort === undefined ? null : startGatewayAndWorker(host, proxyPort, atStop),

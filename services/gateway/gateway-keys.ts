@@ -14,7 +14,7 @@ type LookUp = (key: string) => Promise<Actor>;
 
 /** Loaded on first use, since most gateways are never sent a key. */
 export async function keyInDatabase(key: string): Promise<Actor> {
-  await (await import('@/services/system/database')).startDatabase();
+  await (await import('@/db/client')).openDatabase();
   return (await import('@/services/access/authenticate-key')).authenticateKey(key);
 }
 

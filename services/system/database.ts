@@ -1,9 +1,14 @@
 import type { SkillgaugeError } from '@/core/errors';
-import { closeDatabase, databaseLost, openDatabase } from '@/db/client';
+import { closeDatabase, databaseLost, waitForDatabase } from '@/db/client';
 
 /** Every process and thread calls this before its first service. Calling it again costs nothing. */
 export function startDatabase(): Promise<void> {
-  return openDatabase();
+  return waitForDatabase('command');
+}
+
+/** The same for a process that stays up, which waits longer, and for a database that does not listen yet. */
+export function startServerDatabase(): Promise<void> {
+  return waitForDatabase('server');
 }
 
 /** With `stopNow`, an embedded server that nobody else uses does not linger for a next command. */

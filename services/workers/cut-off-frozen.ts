@@ -1,12 +1,12 @@
 import { sql } from 'drizzle-orm';
 import { LEASE_SECONDS } from '@/core/benchmark/crew';
-import { db, openDatabase } from '@/db/client';
+import { db, waitForDatabase } from '@/db/client';
 
 const WORKER_APPLICATION = 'skillgauge worker';
 
 /** Connects under a name by which other workers can tell these connections. */
 export function startWorkerDatabase(): Promise<void> {
-  return openDatabase(WORKER_APPLICATION);
+  return waitForDatabase('server', WORKER_APPLICATION);
 }
 
 /**

@@ -3,7 +3,7 @@ import type { Check } from '@/core/system/check';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { checkDataFolder, checkNode, checkPublicUrl, checkVariables } from './machine-checks';
 import { checkSpool, checkWorkers } from './progress-checks';
-import { checkDatabase, checkRedis, openForChecks } from './store-checks';
+import { checkDatabase, checkQueue, checkRedis, openForChecks } from './store-checks';
 import { checkWorkspace } from './workspace-checks';
 
 /** Checks the set-up as this process sees it. It goes on past a failure, and calls no provider or connector. */
@@ -19,6 +19,7 @@ export async function diagnose(actor: Actor): Promise<Check[]> {
     checkDataFolder(),
     checkVariables(),
     checkDatabase(opening),
+    isOpen.then(checkQueue),
     checkRedis(),
     isOpen.then(checkWorkers),
     isOpen.then(checkSpool),

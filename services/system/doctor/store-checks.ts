@@ -1,11 +1,13 @@
 import { databaseUrl, redisUrl } from '@/adapters/env';
+import { countJobs } from '@/adapters/queue/count-jobs';
+import { sum } from '@/core/arithmetic';
 import { isDatabaseFull } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
-import { formatBytes } from '@/core/format/number';
+import { formatBytes, plural } from '@/core/format/number';
 import { maskSecrets } from '@/core/secrets/mask';
 import { type Check, check, type Finding, failure, fine } from '@/core/system/check';
 import { withinTime } from '@/core/within-time';
-import { pg } from '@/db/client';
+import { openDatabaseSettings, pg } from '@/db/client';
 import { startDatabase } from '@/services/system/database';
 import { isOlder } from './machine-checks';
 
@@ -24,6 +26,14 @@ function isFull(): Promise<boolean> {
   return probe.then(() => false, isDatabaseFull);
 }
 
+function describeTls(): string {
+  if (!databaseUrl()) return '';
+  const { tls, parameters } = openDatabaseSettings();
+  if (!tls) return ', not encrypted';
+  if (!tls.rejectUnauthorized) return ', TLS with the certificate unchecked';
+  return parameters.sslmode === 'verify-full' ? ', TLS with the CA and the host checked' : ', TLS with the CA checked';
+}
+
 async function describeDatabase(): Promise<Finding> {
   const [facts] = await pg()<{ version: string; encoding: string; read_only: string; bytes: string }[]>`
     select split_part(current_setting('server_version'), ' ', 1) as version,
@@ -37,7 +47,7 @@ async function describeDatabase(): Promise<Finding> {
     return failure(`${name} can only be read.`, 'Point DATABASE_URL at the primary, and see that its disk has room.');
   if (await isFull())
     return failure(`${name} has no room on its disk.`, 'Make room there. Until then, captures wait in the spool.');
-  return fine(`${name}, ${encoding}, ${formatBytes(Number(bytes))}, schema up to date`);
+  return fine(`${name}, ${encoding}, ${formatBytes(Number(bytes))}, schema up to date${describeTls()}`);
 }
 
 export function checkDatabase(opening: Promise<void>): Promise<Check[]> {
@@ -53,6 +63,16 @@ export function checkDatabase(opening: Promise<void>): Promise<Check[]> {
       );
     }),
   );
+}
+
+/** The queue has a driver and a schema of its own, so it can fail where the rest of the database works. */
+export async function checkQueue(hasDatabase: boolean): Promise<Check[]> {
+  if (!hasDatabase || redisUrl()) return [];
+  const fix = 'See that the database\'s user may create and use the schema "queue", or set REDIS_URL.';
+  return check('Job queue', fix, async () => {
+    const waiting = sum((await countJobs()).map((queue) => queue.waiting));
+    return fine(`In Postgres, with ${plural(waiting, 'job')} waiting`);
+  });
 }
 
 export function checkRedis(): Promise<Check[]> {
