@@ -35,17 +35,18 @@ describe('a benchmark file', () => {
 describe('an evals.json', () => {
   const evals = (...cases) => JSON.stringify({ skill_name: 'shop', evals: cases }, null, 2);
 
-  it('becomes judged checks on the skill around it, with input files in the prompt', async () => {
+  it('becomes judged checks on the skill around it, with input files of any type in the folder', async () => {
     const file = await read('evals/evals.json', {
       'SKILL.md': '# shop',
       'evals/files/sales.csv': 'day,total',
+      'evals/files/logo.png': Buffer.from([0x89, 0]),
       'evals/evals.json': evals(
         {
           id: 1,
-          prompt: 'Sum it',
+          prompt: 'Sum it under evals/files/logo.png',
           expected_output: 'A sum',
           assertions: ['Has a total'],
-          files: ['evals/files/sales.csv'],
+          files: ['evals/files/sales.csv', 'evals/files/logo.png'],
         },
         { id: 2, prompt: 'Chart it', expectations: ['Has axes', 'Has a title'] },
       ),
@@ -54,11 +55,21 @@ describe('an evals.json', () => {
     expect(file.benchmark.prompts).toMatchObject([
       {
         id: '1',
-        text: expect.stringContaining('day,total'),
+        text: expect.stringContaining('in your working folder: sales.csv, evals/files/logo.png'),
+        files: [
+          { from: '../evals/files/sales.csv', to: 'sales.csv' },
+          { from: '../evals/files/logo.png', to: 'evals/files/logo.png' },
+        ],
         asserts: [{ type: 'rubric', value: 'Has a total', reference: 'A sum' }],
       },
       { id: '2', text: 'Chart it', asserts: [{ value: 'Has axes' }, { value: 'Has a title' }] },
     ]);
+  });
+
+  it('gives a shell to a skill that has scripts', async () => {
+    const files = { 'SKILL.md': '# shop', 'evals/evals.json': evals({ prompt: 'Hi', assertions: ['x'] }) };
+    expect((await read('evals/evals.json', files)).benchmark.shell).toBeUndefined();
+    expect((await read('evals/evals.json', { ...files, 'scripts/a.py': '' })).benchmark.shell).toBe(true);
   });
 
   it('may be a bare list, or name a skill in each case', async () => {

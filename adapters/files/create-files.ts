@@ -8,13 +8,13 @@ export interface CreatedFiles {
   kept: string[];
 }
 
-/** Writes `files` (path → text) under `folder`, never over anything that exists. */
+/** Writes `files` (path → text) under `folder`, never over anything that exists. One that starts with `#!` can be run. */
 export async function createFiles(folder: string, files: Record<string, string>): Promise<CreatedFiles> {
   const outcome: CreatedFiles = { created: [], kept: [] };
   for (const [path, text] of Object.entries(files)) {
     await mkdir(dirname(join(folder, path)), { recursive: true });
     try {
-      await writeFile(join(folder, path), text, { flag: 'wx' });
+      await writeFile(join(folder, path), text, { flag: 'wx', mode: text.startsWith('#!') ? 0o777 : 0o666 });
       outcome.created.push(path);
     } catch (error) {
       if (systemCode(error) !== 'EEXIST') throw error;

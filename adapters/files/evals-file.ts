@@ -2,9 +2,8 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { defaultModel } from '@/adapters/models/endpoint';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { evalsToBenchmark, ownSkillFolder, readEvals } from '@/core/benchmark/evals';
-import { checkBenchmarkSize } from '@/core/benchmark/parse-benchmark';
 import { SkillgaugeError } from '@/core/errors';
-import { SKILL_FILE, textOf } from '@/core/skills/skill-file';
+import { SKILL_FILE } from '@/core/skills/skill-file';
 import { isBelow } from './containment';
 import type { FileTree } from './file-tree';
 import { shownPath } from './shown-path';
@@ -15,15 +14,17 @@ export async function readEvalsFile(tree: FileTree, path: string, text: string):
   const parsed = readEvals(text, file);
   const folder = dirname(path);
   const skill_paths = new Map<string, string>();
-  const attachments = new Map<string, string>();
+  const own = resolve(folder, ownSkillFolder(path));
   for (const { skill, files } of parsed.evals) {
     if (skill !== undefined && !skill_paths.has(skill))
       skill_paths.set(skill, await findSkill(tree, folder, skill, file));
-    for (const name of files ?? []) {
-      attachments.set(name, await readAttachment(tree, resolve(folder, ownSkillFolder(path)), name, file));
-    }
+    for (const name of files ?? []) await checkInputFile(tree, own, name, file);
   }
-  return evalsToBenchmark(parsed, path, defaultModel(), { skill_paths, attachments });
+  const skills = [own, ...[...skill_paths.values()].map((skill) => resolve(folder, skill))];
+  const found = await Promise.all(
+    skills.map(async (skill) => (await tree.find(join(skill, SKILL_FILE))) && tree.find(join(skill, 'scripts'))),
+  );
+  return evalsToBenchmark(parsed, path, defaultModel(), { skill_paths, has_scripts: found.some(Boolean) });
 }
 
 /** A case's `skill` is a name, or a path from the root of its repository, which may be any folder above the file. */
@@ -41,13 +42,9 @@ async function findSkill(tree: FileTree, folder: string, skill: string, file: st
   }
 }
 
-async function readAttachment(tree: FileTree, skillFolder: string, name: string, file: string): Promise<string> {
-  const [root, entry] = [await tree.find(skillFolder), await tree.find(join(skillFolder, name))];
-  if (root === null || entry?.kind !== 'file' || !isBelow(entry.real, root.real)) {
+async function checkInputFile(tree: FileTree, skillFolder: string, name: string, file: string): Promise<void> {
+  const [root, entry] = [await tree.find(skillFolder), await tree.find(join(skillFolder, name.replaceAll('\\', '/')))];
+  if (root === null || entry === null || !isBelow(entry.real, root.real)) {
     throw new SkillgaugeError('not_found', `${file}: the input file "${name}" is not in ${shownPath(skillFolder)}.`);
   }
-  checkBenchmarkSize(entry.size, name);
-  const text = textOf(await tree.read(entry));
-  if (text !== null) return text;
-  throw new SkillgaugeError('invalid', `${file}: the input file "${name}" is not text, so it cannot go into a prompt.`);
 }

@@ -1,9 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { useTestDatabase } from '@/testing/database';
+import { commitFolder } from '@/testing/git-repository';
+import { startMockProvider } from '@/testing/mock-provider';
 import { runCli } from '@/testing/run-cli';
+import { describeSandbox } from '@/testing/sandbox';
+import { calling } from '@/testing/scripted-reply';
 import { tempFolder } from '@/testing/temp-folder';
 import { chatReply, startUpstream } from '@/testing/upstream';
 
@@ -57,4 +61,39 @@ it('never overwrites', async () => {
   const { created, kept } = (await runCli(['init', 'team', '--json'], { cwd })).json();
   expect([created.length, kept]).toEqual([3, ['benchmark.yaml']]);
   expect(readFileSync(join(cwd, 'team/benchmark.yaml'), 'utf8')).toBe('mine');
+});
+
+describeSandbox('the example with a script', () => {
+  it('passes, and fails against main once the script is broken or cannot be run', async ({ onTestFinished }) => {
+    const model = await startMockProvider(({ prompt, results: [skill, output] }) => {
+      const [columns, file] = prompt.includes('units')
+        ? ['product units', 'units.csv']
+        : ['region revenue', 'totals.csv'];
+      const command = `$SKILLS_DIR/csv-totals/scripts/totals.mjs sales.csv ${columns} > ${file}; sed -n 2p ${file}`;
+      return skill === undefined
+        ? calling('read_skill', { name: 'csv-totals' })
+        : (output ?? calling('bash', { command }));
+    });
+    onTestFinished(model.close);
+    const options = {
+      cwd: tempFolder(),
+      env: { DATABASE_URL: database.url, OPENAI_API_KEY: 'dummy', OPENAI_BASE_URL: model.url },
+    };
+    const { benchmark } = (await runCli(['init', '--script', '--json'], options)).json();
+    const run = await runCli(['run', benchmark, '--json'], options);
+    expect(run.json(), run.stderr).toMatchObject({ passed: true, score: 100, assertions_passed: 7 });
+
+    commitFolder(options.cwd);
+    const script = join(options.cwd, 'skills/csv-totals/scripts/totals.mjs');
+    const text = readFileSync(script, 'utf8');
+    for (const [content, mode] of [
+      [text.replace('?? 0) +', '?? 0) -'), 0o755],
+      [text, 0o644],
+    ] as const) {
+      writeFileSync(script, content);
+      chmodSync(script, mode);
+      const gate = await runCli(['run', benchmark, '--against', 'main', '--json'], options);
+      expect([gate.code, gate.json().comparison.verdict]).toEqual([1, 'regressed']);
+    }
+  });
 });

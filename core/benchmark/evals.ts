@@ -1,7 +1,8 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, posix } from 'node:path';
 import { z } from 'zod';
 import { readYaml } from '@/core/yaml/read-yaml';
 import { type Benchmark, benchmarkSchema } from './benchmark';
+import type { FileCopy } from './input-files';
 
 const sentence = z.string().trim().min(1);
 const checks = z.array(z.union([sentence, z.object({ text: sentence }).transform(({ text }) => text)])).nullish();
@@ -59,13 +60,24 @@ export function readEvals(text: string, file: string): Evals {
 export interface EvalsSurroundings {
   /** For each `skill` that a case names, its path relative to the file. */
   skill_paths: ReadonlyMap<string, string>;
-  /** The text of each of the cases' `files`. */
-  attachments: ReadonlyMap<string, string>;
+  /** Whether any of the skills has a `scripts` folder, which is of no use without a shell. */
+  has_scripts: boolean;
 }
 
 /** The skill that the file belongs to, relative to the file. */
 export function ownSkillFolder(file: string): string {
   return basename(dirname(file)) === 'evals' ? '..' : '.';
+}
+
+/** An input file goes by its own name, unless the prompt gives its whole path or another file has that name. */
+function inputCopies(files: string[], prompt: string, file: string): FileCopy[] {
+  const paths = [...new Set(files.map((path) => posix.normalize(path.replaceAll('\\', '/'))))];
+  const names = paths.map((path) => posix.basename(path));
+  return paths.map((path) => {
+    const name = posix.basename(path);
+    const isWhole = prompt.includes(path) || names.indexOf(name) !== names.lastIndexOf(name);
+    return { from: posix.join(ownSkillFolder(file), path), to: isWhole ? path : name };
+  });
 }
 
 /** Each check becomes a rubric. A case without checks is judged on its `expected_output`. The format names no model. */
@@ -86,16 +98,16 @@ export function evalsToBenchmark(
       reference,
     }));
     const whole = { type: 'rubric', value: `The agent's work fits this description: ${reference}` };
-    const attached = (files ?? []).map(
-      (name) => `<file name="${name}">\n${surroundings?.attachments.get(name) ?? ''}\n</file>`,
-    );
+    const copies = inputCopies(files ?? [], prompt, file);
+    const note = `Input files, in your working folder: ${copies.map(({ to }) => to).join(', ')}`;
     return {
       id,
-      text: [prompt, ...attached].join('\n\n'),
+      ...(copies.length > 0 ? { text: `${prompt}\n\n${note}`, files: copies } : { text: prompt }),
       asserts: listed.length > 0 ? listed : [whole],
       route: skill && basename(skill),
     };
   });
   const skills = [...new Set(paths)].map((path) => ({ path }));
-  return readYaml(JSON.stringify({ project: skill_name, model, skills, prompts }), file, benchmarkSchema);
+  const shell = surroundings?.has_scripts || undefined;
+  return readYaml(JSON.stringify({ project: skill_name, model, shell, skills, prompts }), file, benchmarkSchema);
 }

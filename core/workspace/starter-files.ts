@@ -17,6 +17,8 @@ const SETTINGS = `# All of this is optional. The providers openai, anthropic and
 #   files: { command: npx, args: ["@modelcontextprotocol/server-filesystem", "."] }
 `;
 
+const modelText = (model: string): string => (/^[\w./@-]+$/.test(model) ? model : JSON.stringify(model));
+
 const SKILL = `---
 name: order-status
 description: Looks up an order by its number. Use when someone asks where an order is or when it will arrive.
@@ -31,7 +33,7 @@ description: Looks up an order by its number. Use when someone asks where an ord
 
 const benchmark = (model: string): string => `# yaml-language-server: $schema=./benchmark.schema.json
 project: starter
-model: ${/^[\w./@-]+$/.test(model) ? model : JSON.stringify(model)} # or provider/name
+model: ${modelText(model)} # or provider/name
 system_prompt: You help a shop's customers. Load a skill with \`read_skill\` before you act.
 
 skills:
@@ -72,4 +74,9 @@ export function starterFiles(model: string): Record<string, string> {
     [STARTER_BENCHMARK]: benchmark(model),
     'benchmark.schema.json': benchmarkJsonSchema(),
   };
+}
+
+/** The benchmark of `SCRIPT_EXAMPLE`, on another model. */
+export function withModel(text: string, model: string): string {
+  return text.replace(/^model: .*/m, () => `model: ${modelText(model)}`);
 }

@@ -1,7 +1,7 @@
 # A skill with a script. Each trial gets a fresh folder with the files below, in a sandbox.
 # To try it on a coding agent, add `--agent claude-code`, and name a model for it with `--model`.
 project: csv-totals
-model: claude-haiku-4-5
+model: claude-haiku-5-5
 skills:
   - path: ./SKILL.md
 files: ./tests/inputs
