@@ -19,16 +19,28 @@ export const UNPRIVILEGED_UID = 60_999;
 
 /** What programs need of /etc. The rest may hold passwords, or settings that would steer a client. */
 const SETTINGS =
-  /^(?:alternatives|ld\.so\..*|localtime|timezone|os-release|debian_version|mime\.types|magic|protocols|services|fonts|papersize|terminfo|xml|sgml|ca-certificates|crypto-policies|perl|python[\d.]*|matplotlibrc|R|java.*|ImageMagick.*|ghostscript|libreoffice|texmf|chromium\.d|groff)$/;
-const CERTIFICATES = [
+  /^(?:alternatives|ld\.so\..*|localtime|timezone|os-release|debian_version|mime\.types|magic|protocols|services|fonts|papersize|terminfo|xml|sgml|ca-certificates|crypto-policies|perl|python[\d.]*|matplotlibrc|R|java.*|ImageMagick.*|ghostscript|libreoffice|texmf|chromium\.d|groff|locale\.alias|shells|mono|asciidoc|octave|php\.d|libpaper\.d|paperspecs)$/;
+/** Of a folder that may hold passwords, the parts that do not. */
+const PARTS = [
   'ssl/certs',
   'ssl/cert.pem',
   'ssl/openssl.cnf',
   'pki/ca-trust',
   'pki/tls/certs',
   'pki/tls/cert.pem',
+  'pki/tls/openssl.cnf',
+  'pki/java',
+  'maven/m2.conf',
+  'maven/logging',
+  'dotnet/install_location',
 ];
-const CACHES = ['/var/cache/fontconfig', '/var/lib/libreoffice', '/var/lib/texmf', '/var/lib/ghostscript'];
+/** What packages keep of themselves in /var, and the list of processors, by which libraries size their thread pools. */
+const DATA = [
+  '/var/cache/fontconfig',
+  ...['libreoffice', 'texmf', 'ghostscript', 'gems', 'aspell', 'ghc', 'xml-core'].map((name) => `/var/lib/${name}`),
+  '/sys/devices/system/cpu',
+];
+const WRITABLE = ['/tmp', '/var', '/var/tmp', '/run', '/run/postgresql'];
 
 const INSTALLERS = {
   'apt-get': 'sudo apt-get install -y bubblewrap',
@@ -40,14 +52,20 @@ const INSTALLERS = {
 
 const isRoot = (): boolean => process.getuid?.() === 0;
 
+/** Which extensions each version loads. Its other settings may hold passwords. */
+function phpExtensions(): string[] {
+  const versions = existsSync('/etc/php') ? readdirSync('/etc/php') : [];
+  return versions.flatMap((version) => [`php/${version}/mods-available`, `php/${version}/cli/conf.d`]);
+}
+
 function parentsOf(path: string): string[] {
   return dirname(path) === '/' ? [] : [...parentsOf(dirname(path)), dirname(path)];
 }
 
 /** Everything writable is one file system in memory, which has a size and vanishes with the last process. */
 function optionsFor({ system, programs, hidden }: Visibility, diskBytes: number): string[] {
-  const settings = [...readdirSync('/etc').filter((name) => SETTINGS.test(name)), ...CERTIFICATES];
-  const shared = [...system, ...settings.map((name) => `/etc/${name}`), ...CACHES].filter(existsSync);
+  const settings = [...readdirSync('/etc').filter((name) => SETTINGS.test(name)), ...PARTS, ...phpExtensions()];
+  const shared = [...system, ...settings.map((name) => `/etc/${name}`), ...DATA].filter(existsSync);
   const covered = hidden.filter((path) => system.some((folder) => isBelow(path, folder)));
   const isLink = (path: string): boolean => dirname(path) === '/' && lstatSync(path).isSymbolicLink();
   const made = new Set<string>();
@@ -64,7 +82,8 @@ function optionsFor({ system, programs, hidden }: Visibility, diskBytes: number)
     ...['--unshare-pid', '--unshare-net', '--unshare-ipc', '--unshare-uts', '--unshare-cgroup-try'],
     ...['--die-with-parent', '--new-session', '--hostname', 'trial'],
     ...sized('/'),
-    ...['--perms', '1777', '--dir', '/tmp', '--proc', '/proc', '--dev', '/dev', ...sized('/dev/shm')],
+    ...WRITABLE.flatMap((path) => ['--perms', '1777', '--dir', path]),
+    ...['--symlink', '/run', '/var/run', '--proc', '/proc', '--dev', '/dev', ...sized('/dev/shm')],
     ...shared.flatMap(bind),
     ...covered.flatMap((path) =>
       lstatSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path],

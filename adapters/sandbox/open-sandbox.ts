@@ -133,11 +133,20 @@ export async function openSandbox(options: SandboxOptions): Promise<OpenSandbox>
         await listen(host, Number(url.port), (socket) => network.forward(socket, url));
       port = await listen('127.0.0.1', 0, network.accept);
     }
-    const path = [join(root, 'bin'), ...(isSwitchedOff ? [process.env.PATH] : []), ...options.visibility.path];
+    const { variables, links, path: visible } = options.visibility;
+    const path = [
+      join(root, 'bin'),
+      ...(isSwitchedOff ? [process.env.PATH] : []),
+      ...visible,
+      join(home, '.local/bin'),
+    ];
+    // The system's folders are read-only, so `npm install --global` installs into the trial's own.
+    const defaults = { LANG: 'C.UTF-8', NPM_CONFIG_PREFIX: root, ...variables };
     const basics = { PATH: path.join(delimiter), HOME: home, TMPDIR: scratch, USER: 'agent', SHELL: '/bin/bash' };
     const proxy = isSwitchedOff ? {} : proxyVariables(options.network.hosts, `http://127.0.0.1:${port}`);
-    await ask('setVariables', { LANG: 'C.UTF-8', ...options.variables(layout), ...basics, ...proxy });
+    await ask('setVariables', { ...defaults, ...options.variables(layout), ...basics, ...proxy });
     await ask('write', basicFiles(layout), false);
+    await ask('link', links);
   } catch (error) {
     await close();
     throw error;

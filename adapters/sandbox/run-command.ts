@@ -107,7 +107,11 @@ export async function runCommand(
     return { code: code ?? 128 + system.signals[signal], output, errors, limit };
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    const reason = code === 'ENOENT' ? `${program} was not found, or its folder is gone` : message;
+    const reasons: Record<string, string> = {
+      ENOENT: `${program} was not found, or its folder is gone`,
+      E2BIG: 'The command is longer than the system allows. Write it to a file, and run that.',
+    };
+    const reason = reasons[code ?? ''] ?? message;
     return { code: 127, output: options.separate_errors ? '' : reason, errors: reason, limit };
   } finally {
     for (const fd of fds) closeSync(fd);

@@ -9,6 +9,7 @@ import type { FileChanges } from '@/core/capture/file-changes';
 import type { CommandOptions, CommandResult, FoundFile, SandboxFile } from '@/core/sandbox/sandbox';
 import { changesSince, type FolderState, filesIn, readFolderState } from './folder-changes';
 import { killGroup, type Place, runCommand } from './run-command';
+import type { Link } from './user-programs';
 
 export interface Layout {
   root: string;
@@ -148,6 +149,16 @@ const operations = {
       } finally {
         fs.closeSync(fd);
       }
+    }
+  },
+
+  /** What is there already stays. Without namespaces, an absolute path is this machine's own, and so is there. */
+  link(_id: number, links: Link[]): void {
+    for (const { path, target } of links) {
+      const file = resolve(layout.root, path);
+      if (fs.existsSync(file) || (isAbsolute(path) && !layout.isolated)) continue;
+      fs.mkdirSync(dirname(file), { recursive: true });
+      fs.symlinkSync(target, file);
     }
   },
 

@@ -18,7 +18,7 @@ import { sharedOrigins } from '@/core/tools/request-policy';
 import { NETWORK, type ToolSource } from '@/core/tools/tool-source';
 import type { TrialOptions } from '@/core/tools/toolbox';
 import { type OpenSandbox, openSandbox } from './open-sandbox';
-import { locateProgram, type Program, visibilityOf } from './visible-paths';
+import { locateProgram, type Program, unseenProgram, visibilityOf } from './visible-paths';
 
 /** What all the folders of one run are made from. */
 export interface FolderSources extends Pick<TrialOptions, 'refuse'> {
@@ -109,7 +109,9 @@ export function trialFolders(sources: FolderSources): OpenFolder {
         AbortSignal.any([signal, timeUp]),
       );
       const limit = timeUp.aborted ? `it ran past trial_timeout_seconds (${trial_timeout_seconds})` : result.limit;
-      return { ...result, output: redact(result.output), limit };
+      const [, missing] = (result.code !== 0 && /([\w.+-]+): (?:command )?not found$/m.exec(result.output)) || [];
+      const remedy = missing && unseenProgram(missing, visibility);
+      return { ...result, output: redact(remedy ? `${result.output.trimEnd()}\n${remedy}` : result.output), limit };
     }
 
     async function prepare(): Promise<void> {

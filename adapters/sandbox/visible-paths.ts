@@ -1,11 +1,10 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, delimiter, dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { delimiter, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import which from 'which';
 import { dataFolder, workspaceRoot } from '@/adapters/env';
 import { isBelow, isWithin } from '@/adapters/files/containment';
-import { loadSettings } from '@/adapters/files/workspace';
-import { SkillgaugeError } from '@/core/errors';
+import { basePython, type Link, listedPrograms, locationVariables, packagesIn, usualPlaces } from './user-programs';
 
 /** What a trial may read of this machine. Each path is at the same place inside the sandbox. */
 export interface Visibility {
@@ -16,6 +15,10 @@ export interface Visibility {
   programs: string[];
   /** The trial's `PATH`. */
   path: string[];
+  /** The user's variables that say where visible programs are. */
+  variables: Record<string, string>;
+  /** An absolute path is another name that a program has on this machine. The rest are relative to the sandbox's root. */
+  links: Link[];
 }
 
 export interface Program {
@@ -41,29 +44,24 @@ export function hiddenPaths(paths: string[]): string[] {
   );
 }
 
-/** The folders under `sandbox: programs:` in the settings, such as a Python environment. */
-function configuredPrograms(hidden: string[]): string[] {
-  return loadSettings().sandbox.programs.map((given) => {
-    const path = resolve(workspaceRoot(), given.replace(/^~(?=\/|$)/, homedir()));
-    const refuse = (reason: string): SkillgaugeError =>
-      new SkillgaugeError('invalid', `skillgauge.yaml lists ${given} under "sandbox: programs:", but ${reason}.`);
-    if (!existsSync(path)) throw refuse('it does not exist');
-    const exposed = hidden.find((secret) => isWithin(secret, realpathSync(path)));
-    if (exposed) throw refuse(`trials would then see ${exposed}. List the folder of the program alone`);
-    return realpathSync(path);
-  });
-}
-
 /** The system's programs, the Node that runs Skillgauge with its npm, and `programs`. */
 export function visibilityOf(hidden: string[], programs: string[]): Visibility {
   const userPath = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
   const installed = userPath.flatMap((folder) => /^\/opt\/[^/]+/.exec(folder) ?? []);
   const system = [...SYSTEM.filter(existsSync), ...existing(installed)].filter((path) => !hidden.includes(path));
-  const configured = configuredPrograms(hidden);
+  const listed = listedPrograms(hidden);
+  const named = [...listed, ...listed.flatMap(basePython)].filter(
+    (path) => !hidden.some((secret) => isWithin(secret, realpathSync(path))),
+  );
   const isShown = (path: string): boolean =>
     system.some((folder) => isWithin(path, folder)) && !hidden.some((secret) => isWithin(path, secret));
   const node = existing([process.execPath, join(dirname(process.execPath), '../lib/node_modules/npm')]);
-  const shown = [...new Set([...node, ...configured, ...programs])].filter((path) => !isShown(path));
+  const shown = [...new Set([...node, ...existing(named), ...programs])].filter((path) => !isShown(path));
+  const isVisible = (path: string): boolean => isShown(path) || shown.some((folder) => isWithin(path, folder));
+  const isListed = (path: string): boolean => existing(listed).some((folder) => isWithin(path, folder));
+  const aliases = named
+    .filter((path) => ![...system, ...shown].some((folder) => isWithin(path, folder)))
+    .map((path) => ({ path, target: realpathSync(path) }));
   return {
     system,
     hidden: hidden.filter(
@@ -75,24 +73,35 @@ export function visibilityOf(hidden: string[], programs: string[]): Visibility {
     programs: shown.filter((path) => !shown.some((other) => other !== path && isBelow(path, other))),
     path: [
       ...new Set([
-        ...existing(configured.map((folder) => join(folder, 'bin'))),
-        ...userPath.filter(isShown),
+        ...existing(listed.flatMap((folder) => [join(folder, 'bin'), join(folder, '.bin')])),
+        ...userPath.flatMap((folder) => (isShown(folder) ? folder : existing([folder]).filter(isListed))),
         ...SYSTEM_PATH,
       ]),
     ],
+    variables: locationVariables(isVisible),
+    links: [...aliases, ...usualPlaces(listed, isVisible)].sort((a, b) => a.path.length - b.path.length),
   };
 }
 
 /** The `node_modules` that this one's packages are links into, as those of a checkout are into the work tree's. */
 function linkedPackages(modules: string): string[] {
-  if (!existsSync(modules)) return [];
-  const inside = (folder: string): string[] => readdirSync(folder).map((name) => join(folder, name));
-  const packages = inside(modules).flatMap((path) => (basename(path).startsWith('@') ? inside(path) : path));
+  const packages = packagesIn(modules).map((name) => join(modules, name));
   return existing(packages).flatMap((path) => (path.includes(MODULES) ? modulesAround(path) : []));
 }
 
 function modulesAround(file: string): string {
   return file.slice(0, file.indexOf(MODULES) + MODULES.length - 1);
+}
+
+/** What to tell a user whose own `name` is not the one that trials get. Null if it is, or if they have none. */
+export function unseenProgram(name: string, { path }: Visibility): string | null {
+  const own = which.sync(name, { nothrow: true });
+  if (own === null || existing(path).includes(realpathSync(dirname(own)))) return null;
+  const used = which.sync(name, { path: path.join(delimiter), nothrow: true });
+  // One that was listed is the user's choice.
+  if (used && !SYSTEM_PATH.includes(dirname(used))) return null;
+  const instead = used ? `, and use ${used} with its packages` : '';
+  return `Trials cannot see ${own}${instead}. To show it, list its installation under "sandbox: programs:" in skillgauge.yaml.`;
 }
 
 /** Every `node_modules` that an import from this file may be found in, and the `package.json` that governs it. */

@@ -28,13 +28,22 @@ function setupLine(run: Run): string {
   return safeText(facts.join(' | '));
 }
 
+/** A test runner says most at the end of its output. */
+const OUTPUT_LINES = 8;
+
 function assertionLines({ label, passed, trials, failure }: AssertionTally): string[] {
   if (failure === null) return [`  ${pc.green('✓')} ${line(label)}`];
   const share = trials > 1 ? pc.dim(` (failed in ${trials - passed} of ${trials} trials)`) : '';
   const evidence = (['expected', 'actual'] as const).filter((key) => failure[key] !== undefined);
+  const [ending, ...output] = failure.type === 'command' ? (failure.actual ?? '').split('\n') : [];
+  const shown = { ...failure, ...(ending && { actual: ending }) };
   return [
     `  ${pc.red('✗')} ${line(label)}${share}`,
-    ...evidence.map((key) => `      ${pc.dim(`${key}:`.padEnd(9))} ${line(failure[key])}`),
+    ...evidence.map((key) => `      ${pc.dim(`${key}:`.padEnd(9))} ${line(shown[key])}`),
+    ...output
+      .filter((text) => text.trim())
+      .slice(-OUTPUT_LINES)
+      .map((text) => `        ${line(text)}`),
   ];
 }
 

@@ -14,6 +14,7 @@ import { filesSchema, type PinnedFiles } from './input-files';
 import { completePrompts, promptSchema } from './prompt-schema';
 import { defaultPassScore } from './run';
 import { skillEntrySchema } from './skill-entry';
+import { hasShell } from './trial-folder';
 
 export const BASELINES = ['no_skills', 'no_connectors', ...LOADS] as const;
 
@@ -70,7 +71,7 @@ export const benchmarkFileSchema = z.strictObject({
   max_cost_usd: z.number().positive().optional().describe('The run stops once it has spent this much'),
   max_retries: z.int().min(0).max(20).default(3).describe('Further attempts at a model call that the provider failed'),
   timeout_seconds: seconds.default(300).describe('For one model call'),
-  tool_timeout_seconds: seconds.default(60).describe('For one tool call'),
+  tool_timeout_seconds: seconds.optional().describe('For one tool call; 60 by default, and 600 where there is a shell'),
   trial_timeout_seconds: seconds.optional().describe("For an agent's work on one trial; 900 where it has a folder"),
   max_disk_mb: z.int().min(1).max(65_536).optional().describe('What one trial may write; 1024 by default'),
   max_result_chars: z.int().min(100).max(1_000_000).default(50_000).describe('A longer tool result is cut'),
@@ -118,7 +119,10 @@ export const benchmarkSchema = benchmarkFileSchema.transform((file, context) => 
   checkStandIns(file, context);
   const prompts = completePrompts(file.prompts, file.common_asserts, context);
   const pass_score = file.pass_score ?? defaultPassScore(prompts.some(({ asserts }) => asserts.length > 0));
-  return { ...file, model, models, prompts, pass_score };
+  // A build, a test suite or an office program takes minutes.
+  const tool_timeout_seconds =
+    file.tool_timeout_seconds ?? (prompts.some((prompt) => hasShell(file, prompt)) ? 600 : 60);
+  return { ...file, model, models, prompts, pass_score, tool_timeout_seconds };
 });
 
 /**

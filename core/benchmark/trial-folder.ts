@@ -9,7 +9,10 @@ export const DEFAULT_TRIAL_SECONDS = 900;
 export const DEFAULT_DISK_MB = 1024;
 
 /** Whether the built-in agent gets its shell and file tools for this prompt. */
-export function hasShell(benchmark: Benchmark, prompt: BenchmarkPrompt): boolean {
+export function hasShell(
+  benchmark: Pick<BenchmarkPrompt, 'files' | 'setup'> & { shell?: boolean },
+  prompt: BenchmarkPrompt,
+): boolean {
   const prepared = benchmark.files ?? benchmark.setup ?? prompt.files ?? prompt.setup;
   return benchmark.shell ?? (prepared !== undefined || prompt.asserts.some(({ type }) => type.startsWith('file_')));
 }

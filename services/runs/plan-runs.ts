@@ -17,6 +17,7 @@ import { discardRuns } from './discard-runs';
 import { checkEnvironment } from './execution/equipment';
 import { pinInputFiles } from './input-files';
 import { pinOtherVersions, recordSkills } from './pin-skills';
+import { pythonWarnings } from './python-warnings';
 import { type Against, resolveAgainst } from './resolve-against';
 import type { RunRow } from './run-rows';
 import { pinRevision, siteHere } from './run-site';
@@ -112,6 +113,7 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
     const unused = asked.models.filter((model) => !pairings.some((pairing) => pairing.model === model));
     warnings.push(...unused.map((model) => `None of the agents can use ${model}, so it is left out.`));
     const skills = await recordSkills(actor, source, team, true);
+    if (!shared.for_workers) warnings.push(...pythonWarnings(benchmark, skills));
     for (const [index, entry] of benchmark.skills.entries()) {
       otherVersions.push(await pinOtherVersions(actor, entry, skills[index]?.name ?? '', { team, folder }));
     }
