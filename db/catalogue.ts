@@ -16,16 +16,21 @@ export const INSTALLATION_TABLES = [
   'gateway_reports',
 ];
 
-/** By the newest migration, since a database may hold other programs' tables too. */
-function ownTables(): string[] {
+/** By the migrations, since a database may hold other programs' tables too. */
+function ownTables(migrations?: number): string[] {
   const snapshots = readdirSync(packagePath('drizzle', 'meta')).filter((name) => name.endsWith('_snapshot.json'));
-  const { tables } = JSON.parse(readFileSync(packagePath('drizzle', 'meta', snapshots.sort().at(-1) ?? ''), 'utf8'));
+  const { tables } = JSON.parse(
+    readFileSync(packagePath('drizzle', 'meta', snapshots.sort().slice(0, migrations).at(-1) ?? ''), 'utf8'),
+  );
   return Object.values<{ name: string }>(tables).map(({ name }) => name);
 }
 
-/** Every table that holds data, each after those that it refers to. The same schema gives the same list anywhere. */
-export async function dataTables(sql: Sql | TransactionSql): Promise<Layout[]> {
-  const names = ownTables().filter((name) => !INSTALLATION_TABLES.includes(name));
+/**
+ * Every table that holds data, each after those that it refers to. The same schema gives the same list anywhere.
+ * `migrations` is how many of them the database has had, if not all.
+ */
+export async function dataTables(sql: Sql | TransactionSql, migrations?: number): Promise<Layout[]> {
+  const names = ownTables(migrations).filter((name) => !INSTALLATION_TABLES.includes(name));
   const tables = await sql<(Layout & { parents: string[] })[]>`
     select name,
       (select json_agg(json_build_object('name', attname, 'type', format_type(atttypid, atttypmod)) order by attname)

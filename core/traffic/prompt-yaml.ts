@@ -64,7 +64,11 @@ export async function withPrompt(
   if (place) {
     const next = text.slice(0, place.at) + place.added + text.slice(place.at);
     const { prompts, ...after } = await parseBenchmark(next, file);
-    const isSame = isDeepStrictEqual({ ...after, prompts: prompts.slice(0, -1) }, before);
+    // A file's first assertion changes its default `pass_score`.
+    const isSame = isDeepStrictEqual(
+      { ...after, pass_score: before.pass_score, prompts: prompts.slice(0, -1) },
+      before,
+    );
     if (isSame && isDeepStrictEqual(prompts.at(-1)?.turns, asked)) return { text: next, added: place.added };
   }
   throw new SkillgaugeError(

@@ -4,6 +4,7 @@ import postgres from 'postgres';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { readBackup } from '@/adapters/backup/read-backup';
 import { writeBackup } from '@/adapters/backup/write-backup';
+import { packagePath } from '@/adapters/package-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { Manifest } from '@/core/backup/manifest';
 import { INSTALLATION_TABLES } from '@/db/catalogue';
@@ -84,6 +85,10 @@ test.runIf(hasSystemPostgres || process.env.CI)(
     expect(await sql`select action from audit_entries order by id desc limit 1`).toEqual([
       { action: 'backup.restore' },
     ]);
+
+    const released = packagePath('services/backup/fixtures/0.1.0.backup');
+    expect((await runCli(['restore', released, '--replace'], to)).code).toBe(0);
+    expect(await sql`select from captures`).toHaveLength(42);
   },
   120_000,
 );
@@ -112,6 +117,7 @@ test.each<[string, Parameters<typeof rewritten>[0]]>([
   ['newer Skillgauge', (manifest) => manifest.schema++],
   ['other tables', ({ tables }) => Object.assign(tables[0] ?? {}, { name: 'teams"; drop table captures; --' })],
   ['other tables', ({ tables }) => tables[0]?.columns.pop()],
+  ['other tables', (manifest) => Object.assign(manifest, { schema: 0 })],
   ['bad rows', (_, tables) => tables.splice(-1, 1, Buffer.alloc(3_000_000, 'not rows'))],
   [
     'bad rows in trials',

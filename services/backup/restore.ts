@@ -9,6 +9,7 @@ import { SkillgaugeError, systemCode } from '@/core/errors';
 import { dataTables, liftTimeouts, listed, resumeSequences, withColumns } from '@/db/catalogue';
 import { pg } from '@/db/client';
 import { newestShipped } from '@/db/migrate';
+import { openStage, type Stage } from '@/db/stage-schema';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
 import { requireReplaceable } from './require-replaceable';
@@ -19,17 +20,19 @@ const BUSY = /^(55P03|40P01)$/;
 /** Those of a value that its column cannot hold, and of a broken constraint. */
 const BAD_ROWS = /^(22|23|08P01)/;
 
-function requireFit(file: string, { version, schema, tables }: Manifest, own: Layout[]): void {
-  if (schema > newestShipped()) {
-    throw new SkillgaugeError(
-      'conflict',
-      `${file} was written by a newer Skillgauge (${version}). Upgrade to restore it.`,
-    );
-  }
-  if (isDeepStrictEqual(tables, own)) return;
+function requireNotNewer(file: string, { version, schema }: Manifest): void {
+  if (schema <= newestShipped()) return;
   throw new SkillgaugeError(
     'conflict',
-    `${file} has other tables than this version. Restore it with the Skillgauge that wrote it (${version}), and then upgrade.`,
+    `${file} was written by a newer Skillgauge (${version}). Upgrade to restore it.`,
+  );
+}
+
+function requireFit(file: string, { version, tables }: Manifest, expected: Layout[]): void {
+  if (isDeepStrictEqual(tables, expected)) return;
+  throw new SkillgaugeError(
+    'conflict',
+    `${file} has other tables than Skillgauge ${version} was released with. Nothing was changed.`,
   );
 }
 
@@ -48,8 +51,8 @@ async function lockAll(tx: TransactionSql, tables: Layout[]): Promise<void> {
   throw new SkillgaugeError('unavailable', 'The database stays busy, perhaps with a backup. Nothing was changed.');
 }
 
+/** The tables must have been made or emptied in this transaction. */
 async function load(tx: TransactionSql, file: string, tables: Layout[], backup: OpenBackup): Promise<void> {
-  await tx.unsafe(`truncate ${listed(tables)} restart identity`);
   for (const table of tables) {
     const copy = await tx.unsafe(`copy ${withColumns(table)} from stdin (format binary, freeze)`).writable();
     await pipeline(backup.table(), copy).catch((error: Error) => {
@@ -61,8 +64,16 @@ async function load(tx: TransactionSql, file: string, tables: Layout[], backup: 
     });
   }
   await backup.finish();
-  await resumeSequences(tx, tables);
-  await tx.unsafe(`analyze ${listed(tables)}`);
+}
+
+/** Brings an older backup up to date beside the live tables, which holds up nobody. */
+async function migrated(tx: TransactionSql, file: string, backup: OpenBackup): Promise<Stage> {
+  const stage = await openStage(tx, backup.manifest.schema);
+  requireFit(file, backup.manifest, stage.tables);
+  await load(tx, file, stage.tables, backup);
+  await resumeSequences(tx, stage.tables);
+  await stage.migrate();
+  return stage;
 }
 
 /** Puts a backup in the database's place, in one transaction. A server that runs meanwhile waits, and carries on. */
@@ -71,14 +82,20 @@ export async function restore(actor: Actor, file: string, { replace = false } = 
   const tables = await dataTables(pg());
   const report = await readBackup(file, async (backup) => {
     await checkBackup(file);
-    requireFit(file, backup.manifest, tables);
+    requireNotNewer(file, backup.manifest);
+    const isOlder = backup.manifest.schema < newestShipped();
+    if (!isOlder) requireFit(file, backup.manifest, tables);
     // Asked before the locks too, so that a refusal holds up nobody.
     await requireReplaceable(pg(), tables, replace);
     await pg().begin(async (tx) => {
       await liftTimeouts(tx);
+      const stage = isOlder ? await migrated(tx, file, backup) : null;
       await lockAll(tx, tables);
       await requireReplaceable(tx, tables, replace);
-      await load(tx, file, tables, backup);
+      await tx.unsafe(`truncate ${listed(tables)} restart identity`);
+      await (stage ? stage.moveInto(tables) : load(tx, file, tables, backup));
+      await resumeSequences(tx, tables);
+      await tx.unsafe(`analyze ${listed(tables)}`);
     });
     const { version, created_at, counts } = backup.manifest;
     return { file: resolve(file), bytes: backup.bytes, version, created_at, counts };

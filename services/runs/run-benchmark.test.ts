@@ -125,7 +125,7 @@ describe('the agent', () => {
       expect.stringContaining('not a JSON object'),
       expect.stringContaining('teleport'),
     ]);
-    expect(capture).toMatchObject({ failing: true, text: 'Fine.', tool_score: expect.closeTo(1 / 3) });
+    expect(capture).toMatchObject({ failing: false, text: 'Fine.', tool_score: expect.closeTo(1 / 3) });
     expect(ws.provider.asked[1].results).toHaveLength(3);
   });
 
@@ -245,9 +245,8 @@ describe('siblings and variants', () => {
     expect(
       (await runVariant(ws.actor, { ...variant, skill_version_ids: [second.skills[0].version_id] })).run.score,
     ).toBe(0);
-    expect((await runVariant(ws.actor, { ...variant, refuse: () => 'Not allowed' })).trials[0].failure).toContain(
-      'Not allowed',
-    );
+    expect((await runVariant(ws.actor, { ...variant, refuse: () => 'Not allowed' })).run.tool_score).toBe(0);
+    expect(ws.provider.asked.at(-1).results[0]).toContain('Not allowed');
     expect((await listRuns(ws.actor)).items.map(({ id }) => id)).toEqual([second.id, first.id]);
     expect((await getRunWithTrials(ws.actor, first.id)).trials).toHaveLength(3);
   });

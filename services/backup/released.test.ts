@@ -1,0 +1,100 @@
+// fixtures/0.1.0.backup was made by commit 30a6688, on a scripted model. Beside it are the workspace's files, a key that
+// it holds, and what that commit read from the data. Neither file is ever made again.
+import { chmodSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { gunzipSync } from 'node:zlib';
+import { readMigrationFiles } from 'drizzle-orm/migrator';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { readBackup } from '@/adapters/backup/read-backup';
+import { packagePath } from '@/adapters/package-files';
+import { LOCAL_ACTOR as actor } from '@/core/access/actor';
+import { resumeSequences, withColumns } from '@/db/catalogue';
+import { closeDatabase, openDatabase, pg } from '@/db/client';
+import { authenticateKey } from '@/services/access/authenticate-key';
+import { compareRuns } from '@/services/comparisons/compare-runs';
+import { approveProposal } from '@/services/proposals/decide-proposal';
+import { listProposals } from '@/services/proposals/list-proposals';
+import { propose } from '@/services/proposals/propose';
+import { getRun } from '@/services/runs/get-run';
+import { rescoreRun } from '@/services/runs/rescore-run';
+import { reopenRuns } from '@/services/runs/resume-run';
+import { executeGroup, runBenchmark } from '@/services/runs/run-benchmark';
+import { getSkill } from '@/services/skills/get-skill';
+import { useTestDatabase } from '@/testing/database';
+import { type MockProvider, startMockProvider } from '@/testing/mock-provider';
+import { greeter, readEverything } from '@/testing/released-data';
+import { tempFolder } from '@/testing/temp-folder';
+import { restore } from './restore';
+
+const BACKUP = packagePath('services/backup/fixtures/0.1.0.backup');
+const released = JSON.parse(gunzipSync(readFileSync(BACKUP.replace('.backup', '.json.gz'))).toString());
+
+useTestDatabase();
+let provider: MockProvider;
+beforeAll(async () => {
+  provider = await startMockProvider(greeter);
+});
+afterAll(() => provider.close());
+
+/** Leaves the database as the release left its own, and opens it. */
+async function upgradeInPlace() {
+  const [first] = readMigrationFiles({ migrationsFolder: packagePath('drizzle') });
+  await pg().begin(async (tx) => {
+    await tx.unsafe('drop schema public cascade; create schema public; delete from drizzle.__drizzle_migrations');
+    await tx`insert into drizzle.__drizzle_migrations (hash, created_at) values (${first.hash}, ${first.folderMillis})`;
+    for (const statement of first.sql) await tx.unsafe(statement);
+    await readBackup(BACKUP, async ({ manifest, table }) => {
+      for (const layout of manifest.tables) {
+        await pipeline(table(), await tx.unsafe(`copy ${withColumns(layout)} from stdin (format binary)`).writable());
+      }
+      await resumeSequences(tx, manifest.tables);
+    });
+  });
+  await closeDatabase();
+  await openDatabase();
+}
+
+describe.each([
+  ['restored from its backup', () => restore(actor, BACKUP)],
+  ['upgraded in place', upgradeInPlace],
+])('the data of 0.1.0, %s', (_, open) => {
+  let folder: string;
+  beforeAll(async () => {
+    folder = tempFolder(released.files);
+    chmodSync(join(folder, 'greeter/wave.sh'), 0o755);
+    writeFileSync(join(folder, 'skillgauge.yaml'), JSON.stringify({ providers: { mock: { base_url: provider.url } } }));
+    process.env.SKILLGAUGE_WORKSPACE = folder;
+    await open();
+  });
+
+  test('reads as it did', async () => {
+    expect(await readEverything()).toMatchObject(released.reads);
+    expect(await authenticateKey(released.key)).toMatchObject({ team: 'shop' });
+    expect(await pg()`select from pg_namespace where nspname like 'skillgauge%'`).toHaveLength(0);
+  });
+
+  test('is compared with a new run, which finds its skill unchanged', async () => {
+    const run = await runBenchmark(actor, { file: join(folder, 'benchmark.yaml'), against: 'first' });
+    expect(run).toMatchObject({ verdict: 'regressed', skills: [{ version: 2 }] });
+    expect((await getSkill(actor, 'greeter')).versions).toMatchObject(released.reads.skill.versions);
+  });
+
+  test('is resumed, and scored again', async () => {
+    await executeGroup(actor, await reopenRuns(actor, 'stopped', { max_cost_usd: 1 }));
+    expect(await getRun(actor, 'stopped')).toMatchObject({ status: 'complete', trials: 2 });
+    expect(await getRun(actor, 'first')).toMatchObject({ score: 75, passed: false });
+    expect(await rescoreRun(actor, 'first')).toMatchObject({ score: 100, passed: true });
+    expect((await compareRuns(actor, { baseline: 'first', candidate: 'stopped', confirm: 'both' })).verdict).toBe(
+      'regressed',
+    );
+  });
+
+  test('is proposed on, and has its pending proposal approved', async () => {
+    const [pending] = (await listProposals(actor, { status: 'pending' })).items;
+    expect(await propose(actor, { run: 'second' })).toMatchObject({ status: 'pending', base_version: 2 });
+    expect(await approveProposal(actor, pending.id)).toMatchObject({ status: 'approved' });
+    expect(readFileSync(join(folder, 'greeter/SKILL.md'), 'utf8')).toContain('language asked for');
+    expect(statSync(join(folder, 'greeter/wave.sh')).mode & 0o100).toBe(0o100);
+  });
+});
