@@ -5,16 +5,10 @@ import { LIMITS } from '@/core/limits';
 import { useTestDatabase } from '@/testing/database';
 import { CHAT_PATH, call, capturesOf, useGateway } from '@/testing/gateway';
 import { CHAT_REQUEST, CHAT_STREAM_END, chatEvent, chatReply, EVENT_STREAM, replying } from '@/testing/upstream';
+import { zstdFrame } from '@/testing/zstd';
 
 useTestDatabase();
 const rig = useGateway();
-
-/** Node 20 cannot write zstd, but a frame may hold its content as one raw block (RFC 8878, 3.1.1). */
-function zstdFrame(text: string): Buffer {
-  const head = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x00, 0x38, 0, 0, 0]);
-  head.writeUIntLE((Buffer.byteLength(text) << 3) | 1, 6, 3);
-  return Buffer.concat([head, Buffer.from(text)]);
-}
 
 const asking = (content: unknown) => JSON.stringify({ model: 'gpt-5-mini', messages: [{ role: 'user', content }] });
 

@@ -27,6 +27,7 @@ await build({
   // `dependencies` are the packages that cannot be bundled.
   // write-file-atomic reads `__filename`, which a bundled module does not have.
   // jsonc-parser loads its parts through a `require` that a bundler cannot follow.
+  // node-sqlite3-wasm reads a WebAssembly file that lies beside it.
   external: [...Object.keys(manifest.dependencies), 'pg-native'],
   // Bundled CommonJS libraries still call `require` for Node's own modules.
   banner: {

@@ -1,7 +1,7 @@
 import { createReadStream, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, SkillgaugeError, systemCode } from '@/core/errors';
-import { isSkippedName } from '@/core/importers/folder-files';
+import { isOpencodeDatabase, isSkippedName } from '@/core/importers/folder-files';
 import type { Bytes } from './byte-stream';
 
 export const STANDARD_INPUT = '-';
@@ -19,9 +19,13 @@ export interface InputFile {
 
 function inputFile(path: string, in_folder: boolean, stats?: Stats): InputFile {
   if (!stats?.isFile()) return { path, in_folder, size: 0, stamp: null, changed_at: 0 };
+  // While a database is open, what is new is in its write-ahead log.
+  const log = isOpencodeDatabase(path) ? statSync(`${path}-wal`, { throwIfNoEntry: false }) : undefined;
   // Tools can set the modification time back, but not the change time.
-  const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join(':');
-  return { path, in_folder, size: stats.size, stamp, changed_at: stats.ctimeMs };
+  const stamp = (log ? [stats, log] : [stats])
+    .flatMap(({ ino, size, mtimeMs, ctimeMs }) => [ino, size, mtimeMs, ctimeMs])
+    .join(':');
+  return { path, in_folder, size: stats.size, stamp, changed_at: Math.max(stats.ctimeMs, log?.ctimeMs ?? 0) };
 }
 
 function* walk(path: string, visited: Set<string>): Generator<InputFile> {

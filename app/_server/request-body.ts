@@ -22,8 +22,11 @@ export function requestBody(request: Request): Bytes {
     );
   }
   const encoding = request.headers.get('content-encoding') ?? 'identity';
-  if (!/^(identity|(x-)?gzip)$/i.test(encoding)) {
-    throw new SkillgaugeError('invalid', `Send the body plain or gzipped; the encoding "${encoding}" is not read.`);
+  if (!/^(identity|(x-)?gzip|zstd)$/i.test(encoding)) {
+    throw new SkillgaugeError(
+      'invalid',
+      `Send the body plain, or with gzip or zstd; the encoding "${encoding}" is not read.`,
+    );
   }
   return wholeBody(request, declared);
 }

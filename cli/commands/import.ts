@@ -50,7 +50,7 @@ async function importUntilInterrupted(paths: string[], options: Options): Promis
 
 export function define(command: Command): void {
   command
-    .argument('<path...>', 'files or folders, plain or gzipped; - reads standard input')
+    .argument('<path...>', 'files or folders, plain or packed with gzip or zstd; - reads standard input')
     .option('--team <name>', "the team that the captures go to (default: each line's own, else default)")
     .option('--project <name>', 'the project of every capture')
     .option('--server <url>', "send them to a team's server, with the key in SKILLGAUGE_KEY")

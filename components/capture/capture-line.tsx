@@ -20,7 +20,7 @@ export function captureCost({ cost_usd, input_tokens }: CaptureSummary): string 
 export function captureTokens({ input_tokens, output_tokens, usage_estimated }: CaptureSummary): ReactNode {
   if (input_tokens === null) return UNKNOWN;
   return (
-    <span title={usage_estimated ? 'Estimated: the provider reported no usage' : undefined}>
+    <span title={usage_estimated ? 'Estimated: the final usage was not reported' : undefined}>
       {usage_estimated && '~'}
       {formatCompact(input_tokens)} / {formatCompact(output_tokens)}
     </span>

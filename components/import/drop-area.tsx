@@ -75,7 +75,7 @@ export function DropArea(): ReactNode {
           </Picker>
         </p>
         <p className="text-xs text-balance text-muted">
-          Capture JSONL, agent logs or OpenTelemetry traces, plain or gzipped
+          Capture JSONL, agent logs or OpenTelemetry traces, plain, gzip or zstd
         </p>
       </div>
     </div>

@@ -1,4 +1,4 @@
-import { hasJsonName, isSkippedName } from '@/core/importers/folder-files';
+import { hasImportableName, isSkippedName } from '@/core/importers/folder-files';
 
 /** One thing that was dropped or picked: a file, or a folder with the files in it that may hold captures. */
 export interface Source {
@@ -12,7 +12,7 @@ export function fileSource(file: File): Source {
 }
 
 function folderSource(name: string, files: Source['files']): Source {
-  const wanted = files.filter(({ path }) => hasJsonName(path) && !path.split('/').slice(1).some(isSkippedName));
+  const wanted = files.filter(({ path }) => hasImportableName(path) && !path.split('/').slice(1).some(isSkippedName));
   return { name, folder: true, files: wanted.sort((a, b) => (a.path < b.path ? -1 : 1)) };
 }
 
@@ -23,7 +23,7 @@ export function pickedFolder(files: File[]): Source {
 
 async function filesBelow(entry: FileSystemEntry): Promise<Source['files']> {
   if (entry.isFile) {
-    if (!hasJsonName(entry.name)) return [];
+    if (!hasImportableName(entry.name)) return [];
     const file = await new Promise<File>((...settle) => (entry as FileSystemFileEntry).file(...settle));
     return [{ path: entry.fullPath.slice(1), file }];
   }

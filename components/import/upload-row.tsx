@@ -31,7 +31,8 @@ function Rejections({ report, folder }: { report: ImportReport; folder: boolean 
 
 function Results({ outcome: { report, errors }, source }: { outcome: Outcome; source: Upload['source'] }): ReactNode {
   const { imported, duplicates, rejected_count, passed_over } = report;
-  if (source.files.length === 0) return <p className="text-muted">It has no JSON or JSONL files, plain or gzipped.</p>;
+  if (source.files.length === 0)
+    return <p className="text-muted">It has no JSON or JSONL files, and no opencode database.</p>;
   const counts = [
     errors.length < source.files.length && `${plural(imported, 'capture')} imported`,
     duplicates > 0 && `${formatCount(duplicates)} already there`,

@@ -1,6 +1,6 @@
 import { groupBy } from '@/core/group-by';
 import { isLog } from './record';
-import { type Sighting, sameByResponse, twinDistance } from './same-call';
+import { type Sighting, sameByResponse, sameDespiteReuse, twinDistance } from './same-call';
 
 /** Two sightings of one call: the one that stays, and the one that goes. */
 export interface Twins {
@@ -10,6 +10,12 @@ export interface Twins {
 
 function sharing<Key>(sightings: Sighting[], keyOf: (sighting: Sighting) => Key | null): Sighting[][] {
   return [...groupBy(sightings, keyOf)].flatMap(([key, group]) => (key !== null && group.length > 1 ? [group] : []));
+}
+
+/** Whether one source has several calls under this response id. A reply that is polled again is not another call. */
+function isReused(group: Sighting[]): boolean {
+  const origins = group.filter(({ origin, secondhand }) => isLog(origin) || (origin === 'gateway' && !secondhand));
+  return new Set(origins.map(({ origin }) => origin)).size < origins.length;
 }
 
 /**
@@ -28,15 +34,28 @@ export function pairTwins(stored: Sighting[], incoming: Sighting[]): Twins[] {
     paired.add(kept);
   };
 
-  const rank = ({ origin, secondhand }: Sighting): number => Number(secondhand) + Number(isLog(origin));
+  /** Each call with each kind of log in which it has been found. */
+  const matched = new Set<string>();
+  const rank = ({ origin, secondhand, input_tokens }: Sighting): number =>
+    Number(secondhand) + (isLog(origin) ? 1 + Number(input_tokens === null) : 0);
   for (const group of sharing(all, ({ response_key }) => response_key)) {
     const ranked = group.sort((a, b) => rank(a) - rank(b));
+    const reused = isReused(group);
     for (const [index, echo] of ranked.entries()) {
       if (!echo.secondhand) continue;
       const fits = (other: Sighting): boolean =>
         !dropped.has(other) && (isNew.has(other) || isNew.has(echo)) && sameByResponse(other, echo);
-      const kept = ranked.slice(0, index).find(fits);
-      if (kept) pair(kept, echo);
+      const taken = (other: Sighting): string => `${other.id}/${echo.origin}`;
+      const kept = ranked
+        .slice(0, index)
+        .find(
+          (other) =>
+            fits(other) &&
+            (!reused || !isLog(echo.origin) || (sameDespiteReuse(other, echo) && !matched.has(taken(other)))),
+        );
+      if (!kept) continue;
+      matched.add(taken(kept));
+      pair(kept, echo);
     }
   }
 

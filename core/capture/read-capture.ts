@@ -1,10 +1,11 @@
 import { withScriptCalls } from '@/core/agents/clients/codex-script';
+import { cannotFit } from '@/core/context/estimate-tokens';
 import { visibleText } from '@/core/dialects/parts';
 import { timeOf } from '@/core/dialects/time';
 import { readWire } from '@/core/dialects/wire';
 import { SkillgaugeError } from '@/core/errors';
 import { asNumber, asText } from '@/core/json';
-import type { Capture, Exchange, Message, ToolCall } from './capture';
+import type { Capture, Exchange, Message, Part, ToolCall } from './capture';
 import { readExchange, readSides } from './read-exchange';
 import { readTrial, totalUsage, trialToolCalls } from './read-trial';
 import { type CaptureRecord, isLog } from './record';
@@ -22,11 +23,21 @@ function conversationOf({ request, reply }: Exchange): Message[] {
   return reply.parts.length > 0 ? [...request.messages, { role: 'assistant', parts: reply.parts }] : request.messages;
 }
 
+/** An agent may log the output count with which a stream began, and never the final one. */
+function logsTooLittle({ origin = 'upload' }: CaptureRecord, { dialect, reply, usage }: Exchange): boolean {
+  if (!usage || !isLog(origin) || origin === 'otlp') return false;
+  // Other providers show a summary of the reasoning, which another model wrote.
+  const isBilled = ({ type }: Part): boolean =>
+    type === 'text' || type === 'tool_call' || (type === 'reasoning' && dialect === 'anthropic-messages');
+  return cannotFit(reply.parts.filter(isBilled), usage.output_tokens);
+}
+
 function readCall(record: CaptureRecord): Reading {
   const wire = readWire(
     record.request === undefined && record.messages ? { ...record, request: { messages: record.messages } } : record,
   );
   const last = readExchange(record, wire, record.partial === true || record.cut === true);
+  last.usage_estimated ||= logsTooLittle(record, last);
   const told =
     last.model ??
     last.usage ??

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { readMessagesUsage } from '@/core/dialects/anthropic-messages/usage';
 import { readGeminiUsage } from '@/core/dialects/gemini/usage';
+import { namedCounts, usageOfCounts } from '@/core/dialects/named-usage';
 import { readOpenAiUsage } from '@/core/dialects/openai-chat/usage';
 import { isObject } from '@/core/json';
 import { maskSecrets } from '@/core/secrets/mask';
@@ -19,7 +20,8 @@ function withOurNames(usage: unknown): unknown {
   const has = (...keys: string[]): boolean => keys.some((key) => key in usage);
   if (has('prompt_tokens', 'completion_tokens', 'input_tokens_details')) return readOpenAiUsage(usage) ?? usage;
   if (has('cache_read_input_tokens', 'cache_creation_input_tokens')) return readMessagesUsage(usage) ?? usage;
-  return readGeminiUsage({ usageMetadata: usage }) ?? usage;
+  if (has('input_tokens', 'output_tokens')) return usage;
+  return readGeminiUsage({ usageMetadata: usage }) ?? usageOfCounts(namedCounts(Object.entries(usage))) ?? usage;
 }
 
 const usageSchema = z.preprocess(
@@ -84,6 +86,7 @@ const recordSchema = fields(
     ...exchangeShape,
     id: name.optional(),
     revision: amount(Number.MAX_SAFE_INTEGER).optional(),
+    call_key: name.optional(),
     origin: z.enum(ORIGINS, `must be one of ${ORIGINS.join(', ')}`).optional(),
     response_id: name.optional(),
     messages: listOf(z.custom<unknown>(isObject, 'must be an object with "role" and "content"')).optional(),

@@ -2,7 +2,16 @@ import type { AssertionResult, DialectName, Usage } from './capture';
 import type { FileChanges } from './file-changes';
 
 /** Where a capture came from. A line that names no origin is an `upload`. */
-export const ORIGINS = ['upload', 'gateway', 'benchmark', 'claude-code', 'codex', 'gemini-cli', 'otlp'] as const;
+export const ORIGINS = [
+  'upload',
+  'gateway',
+  'benchmark',
+  'claude-code',
+  'codex',
+  'gemini-cli',
+  'opencode',
+  'otlp',
+] as const;
 export type Origin = (typeof ORIGINS)[number];
 
 /** One model call as it crossed the wire. */
@@ -61,6 +70,8 @@ export interface CaptureRecord extends ExchangeRecord {
   id?: string;
   /** Marks a call that may be seen again in a later state: under one `id`, the highest revision is kept. */
   revision?: number;
+  /** With `revision`: tells apart the calls to which a relay gave one `id`. */
+  call_key?: string;
   origin?: Origin;
   /** The provider's id of the reply, where the bodies do not hold it. */
   response_id?: string;

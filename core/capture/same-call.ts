@@ -26,6 +26,18 @@ export function sameByResponse(a: Sighting, b: Sighting): boolean {
   return (a.secondhand || b.secondhand) && a.input_tokens !== null && b.input_tokens !== null;
 }
 
+/** How far the time of a log's entry lies outside the other sighting of its call. */
+function timeApart(call: Sighting, log: Sighting): number {
+  const sinceStart = log.timestamp.getTime() - call.timestamp.getTime();
+  return Math.max(0, -sinceStart, sinceStart - (call.duration_ms ?? 0));
+}
+
+/** Where a relay has given several replies one id, only their prompts' sizes and times tell which is which. */
+export function sameDespiteReuse(call: Sighting, log: Sighting): boolean {
+  if (call.twin_id === log.id) return true;
+  return call.input_tokens === log.input_tokens && timeApart(call, log) <= TWIN_WINDOW_MS;
+}
+
 /** A log may hold the name that was asked for, where the reply adds a date or names the model behind an alias. */
 function sameModel(gateway: Sighting, log: Sighting): boolean {
   const undated = (name: string | null): string | undefined => name?.replace(/-(\d{4}-\d\d-\d\d|\d{8})$/, '');
@@ -38,7 +50,6 @@ export function twinDistance(gateway: Sighting, log: Sighting): number | null {
   if (gateway.response_key !== null && log.response_key !== null) return null;
   if (gateway.input_tokens === null || gateway.input_tokens !== log.input_tokens) return null;
   if (gateway.output_tokens !== log.output_tokens || !sameModel(gateway, log)) return null;
-  const sinceStart = log.timestamp.getTime() - gateway.timestamp.getTime();
-  const distance = Math.max(0, -sinceStart, sinceStart - (gateway.duration_ms ?? 0));
+  const distance = timeApart(gateway, log);
   return distance <= TWIN_WINDOW_MS ? distance : null;
 }

@@ -21,6 +21,19 @@ export function partsTokens(parts: Part[]): number {
   return parts.reduce((sum, part) => sum + partTokens(part), 0);
 }
 
+/** Long words and text outside ASCII take several tokens, while spaces and punctuation may take next to none. */
+const WORD = /[A-Za-z\d]{1,12}|[^\0-\x7f]{1,3}/g;
+const MOST_WORDS_PER_TOKEN = 2;
+
+/** Whether no tokenizer could have written these parts in so few tokens. */
+export function cannotFit(parts: Part[], tokens: number): boolean {
+  const texts = parts.map((part) => (part.type === 'tool_call' ? jsonText(part.arguments) : part.text));
+  const text = texts.join(' ');
+  // Real replies come to under five bytes a token, which spares nearly all of them the count.
+  if (Buffer.byteLength(text) <= 5 * tokens) return false;
+  return (text.match(WORD)?.length ?? 0) > MOST_WORDS_PER_TOKEN * tokens;
+}
+
 /** A deferred tool is not in the prompt until the model loads it. */
 export function toolTokens({ definition }: ToolDefinition): number {
   return asObject(definition).defer_loading === true ? 0 : textTokens(jsonText(definition));

@@ -7,5 +7,6 @@ export const ORIGIN_LABELS: Record<Origin, string> = {
   'claude-code': 'Claude Code',
   codex: 'Codex',
   'gemini-cli': 'Gemini CLI',
+  opencode: 'opencode',
   otlp: 'OpenTelemetry',
 };

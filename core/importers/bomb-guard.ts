@@ -6,7 +6,7 @@ const BARREN_BYTES = 4 * LIMITS.documentBytes;
 const BARREN_LINES = 100_000;
 
 /**
- * Stops a gzip bomb long before the upload limit would. Real logs can pack a thousandfold too, so the sign is not the
+ * Stops a compression bomb long before the upload limit would. Real logs can pack a thousandfold too, so the sign is not the
  * ratio but a long stretch with nothing in it.
  */
 export function guardAgainstBombs(reader: InputReader): (bytes: number) => void {
@@ -20,6 +20,6 @@ export function guardAgainstBombs(reader: InputReader): (bytes: number) => void 
       since.bytes > BARREN_BYTES
         ? `${BARREN_BYTES / 2 ** 20} MB (the limit for one line is ${LIMITS.documentBytes / 2 ** 20} MB)`
         : `the limit of ${BARREN_LINES.toLocaleString('en-US')} lines`;
-    throw new SkillgaugeError('too_large', `The gzip data unpacks to over ${stretch} without a capture.`);
+    throw new SkillgaugeError('too_large', `The data unpacks to over ${stretch} without a capture.`);
   };
 }

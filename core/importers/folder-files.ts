@@ -1,13 +1,19 @@
-const JSON_LINES_NAME = /\.(jsonl|ndjson)(\.gz)?$/i;
-const JSON_NAME = /\.json(\.gz)?$/i;
+const JSON_LINES_NAME = /\.(jsonl|ndjson)(\.gz|\.zstd?)?$/i;
+const JSON_NAME = /\.json(\.gz|\.zstd?)?$/i;
+/** Preview builds add their channel to the name. */
+const OPENCODE_NAME = /(?:^|[\\/])opencode[^\\/]*\.db$/;
 
 /** macOS puts a "._NAME" of its own beside every file that it copies to another kind of disk. */
 export function isSkippedName(name: string): boolean {
   return name === '.git' || name === 'node_modules' || name.startsWith('._');
 }
 
-export function hasJsonName(path: string): boolean {
-  return JSON_LINES_NAME.test(path) || JSON_NAME.test(path);
+export function isOpencodeDatabase(path: string): boolean {
+  return OPENCODE_NAME.test(path);
+}
+
+export function hasImportableName(path: string): boolean {
+  return JSON_LINES_NAME.test(path) || JSON_NAME.test(path) || isOpencodeDatabase(path);
 }
 
 /** A folder holds all sorts. A file with nothing known in it is at fault only if its name promised otherwise. */

@@ -4,15 +4,16 @@ import type { Found, Importer } from './importer';
 import { ClaudeCodeLog } from './logs/claude-code';
 import { CodexLog } from './logs/codex';
 import { GeminiCliLog } from './logs/gemini-cli';
+import { OpencodeLog } from './logs/opencode';
 import { traceRequests } from './otlp/trace-request';
 import type { Entry, Splitter } from './split/splitter';
 
 export const UNKNOWN_FORMAT =
   'Not a capture, an agent log or a trace. A capture needs "request" and "response", or "messages".';
 
-/** A Gemini CLI document has `messages` too, so it is asked first. */
+/** The documents of Gemini CLI and opencode have `messages` too, so they are asked first. */
 function allImporters(): Importer[] {
-  return [new GeminiCliLog(), captureLines, traceRequests, new CodexLog(), new ClaudeCodeLog()];
+  return [new GeminiCliLog(), new OpencodeLog(), captureLines, traceRequests, new CodexLog(), new ClaudeCodeLog()];
 }
 
 /** Turns the bytes of one input into records. Each entry is recognised by itself, so joined files read as well. */

@@ -2,8 +2,11 @@ import type { CaptureRecord } from '@/core/capture/record';
 import { asUuid, digest } from './digest';
 
 /** A call that may come again in a later state goes by its source's id alone. */
-export function revisableId(team: string, { origin, id }: Pick<CaptureRecord, 'origin' | 'id'>): string {
-  return asUuid(digest(`${team}\0${origin}\0${id}`));
+export function revisableId(
+  team: string,
+  { origin, id, call_key }: Pick<CaptureRecord, 'origin' | 'id' | 'call_key'>,
+): string {
+  return asUuid(digest(`${team}\0${origin}\0${id}${call_key === undefined ? '' : `\0${call_key}`}`));
 }
 
 /** Any other goes by all that it says. */

@@ -43,6 +43,8 @@ export const captures = pgTable(
     status: integer().notNull(),
     tool_call_count: integer().notNull(),
     usage_estimated: boolean().notNull(),
+    /** A log or a trace tells of a call that was answered, but gives no counts that can be read, nor text to go by. */
+    usage_unknown: boolean().notNull().default(false),
     partial: boolean().notNull(),
     cut: boolean().notNull(),
     /** From a log, a trace or a poll: the call that it tells of may be stored already. */

@@ -15,7 +15,7 @@ export const MEASURES = {
   saved_pico: `case when ${USES_CACHE} then coalesce(uncached_cost_pico - cost_pico, 0) else 0 end`,
   priced: '(cost_pico is not null)::int',
   // A call that used no tokens, such as a refused one, has no cost to miss.
-  unpriced: '(cost_pico is null and input_tokens is not null)::int',
+  unpriced: '(cost_pico is null and (input_tokens is not null or usage_unknown))::int',
   estimated: 'usage_estimated::int',
 } as const;
 
@@ -50,7 +50,7 @@ const ADJUST = `
   with changed as (
     select timestamp, session, team, model, project, "user", origin, active_skill, mcp_server, run_id, failure_kind,
       input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, reasoning_tokens, cost_pico, uncached_cost_pico,
-      usage_estimated
+      usage_estimated, usage_unknown
     from captures where id = any($1::uuid[])
   ), quarters (bucket, ${COLUMNS}, ${NAMES}) as (
     select date_bin('${BUCKET_MS} ms', timestamp, 'epoch'), ${SOURCES},

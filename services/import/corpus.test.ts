@@ -33,7 +33,10 @@ describeCorpus('recorded agent logs', () => {
     });
     expect(Object.fromEntries(rows.map((row) => [row.model, asCcusage(row)]))).toEqual(models);
     expect(total.input_tokens + total.output_tokens).toBe(expected.total);
-    expect(total).toMatchObject({ captures: report.imported, estimated: 0, unpriced: 0 });
+    expect(total).toMatchObject({ captures: report.imported, unpriced: 0 });
+    // Several versions of Claude Code log only the output count with which a stream began.
+    if (/^codex|recent-skill|two-models/.test(name)) expect(total.estimated).toBe(0);
+    if (name.includes('mcp-context7')) expect(total.estimated).toBe(32);
     expect(total.cost_usd).toBeCloseTo(costUsd, 5);
     const { items } = await listCaptures(actor, { limit: 500 });
     // The count to compare with leaves out the calls of sub-agents in progress lines.

@@ -1,6 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { LRUCache } from 'lru-cache';
 import { type InputFile, readInputFile } from '@/adapters/files/input-files';
+import { isOpencodeDatabase } from '@/core/importers/folder-files';
 import { HEAD_BYTES } from '@/core/importers/split/choose-splitter';
 import { importFile, readFileInput } from './import-file';
 import type { Input } from './read-input';
@@ -26,7 +27,11 @@ async function markOf(file: InputFile, offset: number): Promise<Buffer> {
 /** An `importFile` that carries on where it stopped in a file that has only grown since. */
 export function followFiles(): typeof importFile {
   const places = new LRUCache<string, Place>({ max: FOLLOWED_AT_MOST });
+  const sessions = new Map<string, string>();
   return async (sink, file, options) => {
+    // Only some of its sessions are read, so the tally is not that of the whole file.
+    if (isOpencodeDatabase(file.path))
+      return { ...(await importFile(sink, file, { ...options, sessions })), complete: false };
     const place = places.get(file.path);
     places.delete(file.path);
     const mark = await markOf(file, file.size);

@@ -1,6 +1,7 @@
 import type { Bytes } from '@/adapters/files/byte-stream';
 import { hasSettled, type InputFile, readInputFile } from '@/adapters/files/input-files';
-import { hasJsonName, isUnrelated } from '@/core/importers/folder-files';
+import { type DatabaseSource, isDatabase } from '@/adapters/files/opencode-database';
+import { hasImportableName, isUnrelated } from '@/core/importers/folder-files';
 import { emptyTally, type Tally } from '@/core/importers/report';
 import { mayHoldCaptures } from '@/core/importers/split/choose-splitter';
 import type { CaptureSink } from './capture-sink';
@@ -13,7 +14,7 @@ export interface FileOutcome {
   complete: boolean;
 }
 
-export interface FileOptions {
+export interface FileOptions extends Pick<DatabaseSource, 'sessions'> {
   growing?: boolean;
   onBytes?: (bytes: number) => void;
 }
@@ -40,12 +41,13 @@ export async function readFileInput(
 export async function importFile(
   sink: CaptureSink,
   file: InputFile,
-  { growing = false, onBytes }: FileOptions,
+  { growing = false, onBytes, sessions }: FileOptions,
 ): Promise<FileOutcome & { input?: Input }> {
   const settled = hasSettled(file, Date.now());
-  const input = await openInput(observed(readInputFile(file), onBytes));
-  const named = !file.in_folder || hasJsonName(file.path);
-  if (!named && input.head.length > 0 && !mayHoldCaptures(input.head)) {
+  const named = !file.in_folder || hasImportableName(file.path);
+  const path = file.stamp === null ? undefined : file.path;
+  const input = await openInput(observed(readInputFile(file), onBytes), { path, sessions, skipsDatabase: !named });
+  if (!named && input.head.length > 0 && (isDatabase(input.head) || !mayHoldCaptures(input.head))) {
     // Leaving the loop closes the file.
     for await (const _ of input.chunks) break;
     return { tally: null, complete: false };

@@ -44,7 +44,7 @@ export async function importUpload(
 ): Promise<UploadOutcome> {
   const sink = new CaptureSink(databaseDestination(actor, labels), emptyReport());
   const tally = emptyTally(file);
-  const input = await openInput(body, importers);
+  const input = await openInput(body, { importers });
   const fault = await readInput(sink, tally, input, { limit });
   await sink.drain();
   await settleImport(sink.report.imported);

@@ -8,7 +8,7 @@ import { db } from '@/db/client';
 import { importedFiles } from '@/db/schema/imports';
 
 /** Raised when an importer learns to read more from the same bytes, so that remembered files are read again. */
-const READER_VERSION = 1;
+const READER_VERSION = 2;
 
 function keyOf(scope: string, file: InputFile): string {
   return createHash('sha256')

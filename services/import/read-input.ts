@@ -1,4 +1,5 @@
 import { type Bytes, withHead } from '@/adapters/files/byte-stream';
+import { type DatabaseSource, isDatabase, opencodeLines } from '@/adapters/files/opencode-database';
 import { unpack } from '@/adapters/files/unpack';
 import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
 import { guardAgainstBombs } from '@/core/importers/bomb-guard';
@@ -6,11 +7,13 @@ import type { Importer } from '@/core/importers/importer';
 import { InputReader } from '@/core/importers/input-reader';
 import { LISTED_AT_MOST, reject, type Tally } from '@/core/importers/report';
 import { chooseSplitter, HEAD_BYTES } from '@/core/importers/split/choose-splitter';
+import { LineSplitter } from '@/core/importers/split/line-splitter';
 import type { CaptureSink } from './capture-sink';
 
 export interface Input {
   reader: InputReader;
   head: Buffer;
+  /** What is read is not the bytes as they lie, so reading cannot carry on at an offset. */
   packed: boolean;
   chunks: Bytes;
 }
@@ -22,9 +25,21 @@ export interface ReadOptions {
   limit?: number;
 }
 
-export async function openInput(source: Bytes, importers?: Importer[]): Promise<Input> {
+export interface OpenOptions extends DatabaseSource {
+  /** The formats to take, if not all. */
+  importers?: Importer[];
+  /** Leaves a database unread. */
+  skipsDatabase?: boolean;
+}
+
+export async function openInput(source: Bytes, options: OpenOptions = {}): Promise<Input> {
+  const { importers, skipsDatabase, path, sessions } = options;
   const { packed, chunks: plain } = await unpack(source);
   const { head, chunks } = await withHead(plain, HEAD_BYTES);
+  if (isDatabase(head) && !importers && !skipsDatabase) {
+    const lines = opencodeLines(chunks, { path: packed ? undefined : path, sessions });
+    return { reader: new InputReader(new LineSplitter()), head, packed: true, chunks: lines };
+  }
   return { reader: new InputReader(chooseSplitter(head), importers), head, packed, chunks };
 }
 

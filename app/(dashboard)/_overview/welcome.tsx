@@ -12,7 +12,7 @@ import { FirstCaptureWatch } from './first-capture-watch';
 import { GatewaySetup } from './gateway-setup';
 import { KeyNeeded } from './key-needed';
 
-const LOG_FOLDERS = ['~/.claude/projects', '~/.codex/sessions', '~/.gemini/tmp'];
+const LOG_FOLDERS = ['~/.claude/projects', '~/.codex/sessions', '~/.gemini/tmp', '~/.local/share/opencode'];
 
 interface WaysInProps {
   actor: Actor;
@@ -27,7 +27,10 @@ function WaysIn({ actor, connection }: WaysInProps): ReactNode {
         <Card title="Drop a file or a folder" description="Calls that you have already recorded.">
           <DropArea />
         </Card>
-        <Card title="Import agent logs" description="Claude Code, Codex and Gemini CLI already log every call.">
+        <Card
+          title="Import agent logs"
+          description="Claude Code, Codex, Gemini CLI and opencode already log every call."
+        >
           <div className="flex flex-col gap-2">
             {LOG_FOLDERS.map((folder) => (
               <CodeBlock

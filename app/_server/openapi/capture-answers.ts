@@ -30,7 +30,9 @@ export const captureSummary = shape<CaptureSummary>(
     model: maybeText.describe('The one that the response names'),
     status: count.describe("The provider's HTTP status"),
     duration_ms: maybeNumber,
-    usage_estimated: z.boolean().describe('The reply reported no usage'),
+    usage_estimated: z
+      .boolean()
+      .describe('The reply reported no usage, or its log gives too little output for its text'),
     cost_usd: maybeNumber.describe('Null if unpriced'),
     tool_score: count.describe('From 0 to 1'),
     score: count.describe('From 0 to 1'),

@@ -52,7 +52,7 @@ export const CAPTURE_OPERATIONS: Operation[] = [
     method: 'post',
     path: '/api/v1/captures',
     summary:
-      'Import capture JSONL, an agent log or a trace file, plain or gzipped. Bad lines are reported, with status 200',
+      'Import capture JSONL, an agent log or a trace file, plain or packed with gzip or zstd. Bad lines are reported, with status 200',
     query: importLabels.extend({
       file: z.string().optional().describe('Its name in the report'),
       in_folder: z.boolean().optional().describe('It was found in a folder: pass it over if it holds nothing known'),

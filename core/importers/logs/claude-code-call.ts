@@ -10,7 +10,15 @@ import type { OpenCall } from './open-calls';
 /** The model name on messages that Claude Code wrote itself. */
 export const SYNTHETIC = '<synthetic>';
 
-export interface ClaudeCall extends OpenCall {
+export interface CallIdentity extends Pick<CaptureRecord, 'call_key'> {
+  /** Its own among the calls of a log. */
+  id: string;
+  /** The `id` of its record. */
+  source_id: string;
+}
+
+export interface ClaudeCall extends OpenCall, CallIdentity {
+  message_id: string;
   /** The call's first line. */
   entry: JsonObject;
   request: JsonObject[];
@@ -60,10 +68,11 @@ function errorResponse(call: ClaudeCall): JsonObject {
 }
 
 export function claudeRecord(call: ClaudeCall): CaptureRecord & { agent?: string } {
-  const { id, entry, content, usage, logged_usage, tool_calls, stop_reason } = call;
+  const { message_id: id, source_id, call_key, entry, content, usage, logged_usage, tool_calls, stop_reason } = call;
   const model = asText(asObject(entry.message).model) ?? undefined;
   const common = {
-    id,
+    id: source_id,
+    call_key,
     origin: 'claude-code',
     dialect: 'anthropic-messages',
     revision: revisionOf(usage, content.length + call.request.length, tool_calls),

@@ -3,6 +3,7 @@ import { contentText } from '@/core/dialects/parts';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
 import { addLine, blocksOf, type ClaudeCall, claudeRecord, SYNTHETIC } from './claude-code-call';
+import { CallIds, continues, type Since } from './claude-code-ids';
 import { estimatedDuration } from './logged-call';
 import { NewInput } from './new-input';
 import { OpenCalls } from './open-calls';
@@ -10,11 +11,18 @@ import { OpenCalls } from './open-calls';
 /** Lines that may open a log, and name no session. */
 const SESSIONLESS_TYPES = new Set(['summary', 'file-history-snapshot']);
 
+/** The main conversation of a session, or a sub-agent's. */
+interface Conversation {
+  input: NewInput<JsonObject>;
+  last: ClaudeCall | undefined;
+  since: Since;
+}
+
 /** Claude Code's `projects/<project>/<session>.jsonl`, and its sub-agents' logs. */
 export class ClaudeCodeLog implements Importer {
   private readonly calls = new OpenCalls<ClaudeCall>(claudeRecord);
-  /** By conversation: the main one, and each sub-agent's. */
-  private readonly inputs = new LRUCache<string, NewInput<JsonObject>>({ max: 200 });
+  private readonly ids = new CallIds();
+  private readonly conversations = new LRUCache<string, Conversation>({ max: 200 });
   /** Old inline sub-agents have no id; only the chain of `parentUuid` tells them apart. */
   private readonly chainRoots = new LRUCache<string, string>({ max: 2000 });
   private seen = false;
@@ -27,12 +35,15 @@ export class ClaudeCodeLog implements Importer {
 
   read(entry: JsonObject, line: number): Found[] {
     this.seen = true;
-    const input = this.inputOf(entry);
+    const conversation = this.conversationOf(entry);
     const { data, attachment } = entry;
-    if (entry.type === 'assistant') return this.readReply(entry, line, input);
-    if (entry.type === 'user') this.readInput(entry, input);
+    if (entry.type === 'assistant') return this.readReply(entry, line, conversation);
+    if (entry.type === 'user') this.readInput(entry, conversation);
     if (isObject(attachment) && attachment.type === 'skill_listing') {
-      input.add({ role: 'user', content: `The following skills are available:\n\n${contentText(attachment.content)}` });
+      conversation.input.add({
+        role: 'user',
+        content: `The following skills are available:\n\n${contentText(attachment.content)}`,
+      });
     }
     if (isObject(data) && data.type === 'agent_progress') {
       const agentId = data.agentId ?? entry.parentToolUseID;
@@ -46,12 +57,12 @@ export class ClaudeCodeLog implements Importer {
     return this.calls.flush();
   }
 
-  private inputOf(entry: JsonObject): NewInput<JsonObject> {
+  private conversationOf(entry: JsonObject): Conversation {
     const agent = asText(entry.agentId) ?? (entry.isSidechain === true ? this.chainRoot(entry) : '');
     const key = `${entry.sessionId}/${agent}`;
-    const input = this.inputs.get(key) ?? new NewInput();
-    this.inputs.set(key, input);
-    return input;
+    const conversation = this.conversations.get(key) ?? { input: new NewInput(), last: undefined, since: 'nothing' };
+    this.conversations.set(key, conversation);
+    return conversation;
   }
 
   private chainRoot(entry: JsonObject): string {
@@ -60,13 +71,18 @@ export class ClaudeCodeLog implements Importer {
     return root;
   }
 
-  private readReply(entry: JsonObject, line: number, input: NewInput<JsonObject>): Found[] {
+  private readReply(entry: JsonObject, line: number, conversation: Conversation): Found[] {
     const message = asObject(entry.message);
     if (message.model === SYNTHETIC && entry.isApiErrorMessage !== true) return [];
     const id = asText(message.id) ?? asText(entry.requestId) ?? asText(entry.uuid);
     if (!id || !isObject(entry.message)) return [{ line, reason: 'This Claude Code reply has no message or no id.' }];
-    const call = this.calls.get(id) ?? {
-      id,
+    const { input, last, since } = conversation;
+    const identity = last?.message_id === id && continues(last, entry, since) ? last : this.ids.of(id, entry);
+    const call = this.calls.get(identity.id) ?? {
+      id: identity.id,
+      source_id: identity.source_id,
+      call_key: identity.call_key,
+      message_id: id,
       line,
       entry,
       request: input.take(),
@@ -76,15 +92,20 @@ export class ClaudeCodeLog implements Importer {
       asked_at: new Map(),
     };
     addLine(call, entry);
+    conversation.last = call;
+    conversation.since = 'nothing';
     return this.calls.put(call);
   }
 
-  private readInput(entry: JsonObject, input: NewInput<JsonObject>): void {
+  private readInput(entry: JsonObject, conversation: Conversation): void {
     const { content } = asObject(entry.message);
-    if (content) input.add({ role: 'user', content });
+    const blocks = blocksOf(content);
+    if (content) conversation.input.add({ role: 'user', content });
+    const fromTools = entry.isMeta === true || blocks.some(({ type }) => type === 'tool_result');
+    if (conversation.since !== 'prompt') conversation.since = fromTools ? 'results' : 'prompt';
     const details = asObject(entry.toolUseResult);
     const measured = asNumber(details.durationMs ?? details.totalDurationMs);
-    for (const block of blocksOf(content)) {
+    for (const block of blocks) {
       const asked = block.type === 'tool_result' ? this.calls.toolCall(block.tool_use_id) : undefined;
       if (!asked) continue;
       const result = contentText(block.content);

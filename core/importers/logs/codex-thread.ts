@@ -1,13 +1,19 @@
-import { createHash } from 'node:crypto';
 import type { Usage } from '@/core/capture/capture';
 import { asCount } from '@/core/capture/usage';
-import { reportedUsage } from '@/core/importers/reported-usage';
+import { usageOfCounts } from '@/core/dialects/named-usage';
 import { asObject, asText, isObject, type JsonObject } from '@/core/json';
-import { projectOf } from './logged-call';
+import { projectOf, shortHash } from './logged-call';
 
 const COUNTS = ['input_tokens', 'cached_input_tokens', 'output_tokens', 'reasoning_output_tokens'] as const;
 
 const count = (value: unknown): number => asCount(value) ?? 0;
+
+/** Null for counts that are all zero, which Codex logs when it only restates the size of its context. */
+export function codexUsage(counts: JsonObject): Usage | null {
+  const [input, read, output, reasoning] = COUNTS.map((key) => count(counts[key]));
+  const written = count(counts.cache_write_input_tokens);
+  return input || output ? usageOfCounts({ input, read, written, output, reasoning }) : null;
+}
 
 /**
  * What a Codex log has said about its thread so far. A fork's log opens with its own `session_meta` and then repeats
@@ -62,21 +68,26 @@ export class CodexThread {
       if (COUNTS.every((key) => count(total[key]) === count(before[key]))) return null;
       this.total = total;
     }
-    const [input_tokens, cache_read_tokens, output_tokens, reasoning_tokens] = COUNTS.map((key) =>
-      count(isObject(last) ? last[key] : count(this.total[key]) - count(before[key])),
-    );
-    if (!input_tokens && !output_tokens) return null;
-    const cache_write_tokens = asObject(last).cache_write_input_tokens;
-    const usage = reportedUsage({
-      input_tokens,
-      cache_read_tokens,
-      cache_write_tokens,
-      output_tokens,
-      reasoning_tokens,
-    });
+    const growth = (): JsonObject =>
+      Object.fromEntries(COUNTS.map((key) => [key, count(this.total[key]) - count(before[key])]));
+    const counts = isObject(last) ? last : growth();
+    const usage = codexUsage(counts);
+    if (!usage) return null;
     const has_history = count(this.total.input_tokens) > usage.input_tokens;
     const position = isObject(total) ? COUNTS.map((key) => count(total[key])) : timestamp;
-    const key = JSON.stringify([this.family, this.turn, position, input_tokens, output_tokens]);
-    return { id: `codex-${createHash('sha256').update(key).digest('hex').slice(0, 24)}`, usage, has_history };
+    return { id: this.idAt(position, counts), usage, has_history };
+  }
+
+  /** The id that a call with these counts will have if the next `token_count` event reports it. */
+  nextId(counts: JsonObject): string {
+    return this.idAt(
+      COUNTS.map((key) => count(this.total[key]) + count(counts[key])),
+      counts,
+    );
+  }
+
+  /** `position` is anything that sets the call apart within its turn. */
+  idAt(position: unknown, { input_tokens, output_tokens }: JsonObject): string {
+    return `codex-${shortHash([this.family, this.turn, position, count(input_tokens), count(output_tokens)])}`;
   }
 }

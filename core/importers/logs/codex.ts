@@ -4,13 +4,20 @@ import { parseTimestamp } from '@/core/capture/parse-timestamp';
 import type { CaptureRecord, ToolCallRecord } from '@/core/capture/record';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asObject, asText, isObject, type JsonObject } from '@/core/json';
-import { CodexThread } from './codex-thread';
+import { CodexThread, codexUsage } from './codex-thread';
 import { addEndEvent, addItem, addOutput, type CodexTool, realCalls, toolCallOf } from './codex-tools';
 import { revisionOf, skillRefs } from './logged-call';
 import { NewInput } from './new-input';
 import { type OpenCall, OpenCalls } from './open-calls';
 
-const LINE_TYPES = new Set(['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted']);
+const LINE_TYPES = new Set([
+  'session_meta',
+  'turn_context',
+  'response_item',
+  'event_msg',
+  'compacted',
+  'token_usage_record',
+]);
 const DEEPEST_FORK = 20;
 const KEPT_SCRIPTS = 50;
 
@@ -22,7 +29,27 @@ interface Reply {
   tool_calls: ToolCallRecord[];
 }
 
-interface CodexCall extends OpenCall, Pick<CaptureRecord, 'session' | 'project' | 'model' | 'provider' | 'timestamp'> {
+type Names = Pick<CaptureRecord, 'response_id' | 'model'>;
+
+/** What a `token_usage_record` says of a call, until it is known whether a `token_count` event reports it too. */
+interface Recorded {
+  usage: Usage;
+  names: Names;
+  /** Its id if no event ever does, and if one does later. */
+  ids: { never: string; later: string };
+  timestamp: unknown;
+  line: number;
+}
+
+function isSameSize(a: Usage, b: Usage): boolean {
+  return a.input_tokens === b.input_tokens && a.output_tokens === b.output_tokens;
+}
+
+function isOutput({ type, role }: JsonObject): boolean {
+  return String(type).endsWith('_call') || type === 'reasoning' || role === 'assistant';
+}
+
+interface CodexCall extends OpenCall, Names, Pick<CaptureRecord, 'session' | 'project' | 'provider' | 'timestamp'> {
   usage: Usage;
   ancestors: number;
   request: JsonObject[];
@@ -46,7 +73,10 @@ function codexRecord({ line: _, ancestors, request, output, tool_calls, ...call 
   };
 }
 
-/** Codex's `sessions/YYYY/MM/DD/rollout-*.jsonl`. A call is the items up to a `token_count` event. */
+/**
+ * Codex's `sessions/YYYY/MM/DD/rollout-*.jsonl`. A call is the items up to a `token_count` event. Newer versions also
+ * write a `token_usage_record` for each, which is all that they write for a compaction that the provider makes.
+ */
 export class CodexLog implements Importer {
   private readonly calls = new OpenCalls<CodexCall>(codexRecord);
   private readonly thread = new CodexThread();
@@ -54,6 +84,11 @@ export class CodexLog implements Importer {
   private reply: Reply | null = null;
   /** The latest `exec` calls, with when they were logged. */
   private scripts: { id: unknown; at: number }[] = [];
+  private recorded: Recorded | null = null;
+  private lastRecord = '';
+  /** The usage of the last call, if so far only its `token_count` event has come, or only its record. */
+  private counted: Usage | null = null;
+  private early: Usage | null = null;
   private seen = false;
 
   recognises(entry: JsonObject): boolean {
@@ -63,21 +98,32 @@ export class CodexLog implements Importer {
   read(entry: JsonObject, line: number): Found[] {
     this.seen = true;
     const payload = asObject(entry.payload);
+    if (entry.type === 'token_usage_record') return this.readUsageRecord(payload, entry.timestamp, line);
+    if (entry.type === 'compacted') return this.readCompacted(payload, entry.timestamp, line);
+    if (payload.type === 'token_count') return this.readCounts(asObject(payload.info), entry.timestamp, line);
+    const endsTurn =
+      entry.type === 'session_meta' || payload.type === 'task_started' || payload.type === 'turn_aborted';
+    const opensReply = entry.type === 'response_item' && isOutput(payload);
+    const closed = endsTurn || opensReply ? this.closeRecorded(endsTurn ? 'later' : 'never') : [];
     if (entry.type === 'session_meta') this.readMeta(payload);
     else if (entry.type === 'turn_context' || payload.type === 'task_started') this.thread.readTurn(payload);
     else if (entry.type === 'response_item') this.readItem(payload, entry.timestamp);
-    else if (payload.type === 'token_count') return this.readCounts(asObject(payload.info), entry.timestamp, line);
     else if (payload.type === 'turn_aborted') this.reply = null;
     else if (payload.type === 'item_completed') this.readCompleted(payload);
     else if (payload.type === 'mcp_tool_call_end' || payload.type === 'patch_apply_end') {
       const tool = this.toolCall(payload.call_id);
       if (tool) addEndEvent(tool, payload);
     }
-    return [];
+    return closed;
   }
 
   flush(): Found[] {
-    return this.calls.flush();
+    return this.closeRecorded('later').concat(this.calls.flush());
+  }
+
+  private readCompacted({ latest_token_usage_record: record }: JsonObject, timestamp: unknown, line: number): Found[] {
+    const isOwn = isObject(record) && record.thread_id === this.thread.session;
+    return (isOwn ? this.readUsageRecord(record, timestamp, line) : []).concat(this.closeRecorded('never'));
   }
 
   private readMeta(meta: JsonObject): void {
@@ -93,7 +139,7 @@ export class CodexLog implements Importer {
   private readItem({ encrypted_content: _, ...item }: JsonObject, timestamp: unknown): void {
     const type = String(item.type);
     const isToolCall = type.endsWith('_call');
-    if (isToolCall || type === 'reasoning' || item.role === 'assistant') {
+    if (isOutput(item)) {
       const reply = this.openReply(timestamp);
       reply.output.add(item);
       if (isToolCall) reply.tool_calls.push(toolCallOf(item));
@@ -124,17 +170,58 @@ export class CodexLog implements Importer {
     return this.reply?.tool_calls.findLast((tool) => tool.id === id) ?? this.calls.toolCall(id)?.tool;
   }
 
+  /** A `compacted` line repeats the last of these, and so may a resumed thread. */
+  private readUsageRecord(record: JsonObject, timestamp: unknown, line: number): Found[] {
+    const counts = asObject(record.usage);
+    const usage = codexUsage(counts);
+    const position = [record.response_id, asObject(record.thread_token_usage).input_tokens];
+    if (!usage || String(position) === this.lastRecord) return [];
+    this.lastRecord = String(position);
+    const before = this.closeRecorded('never');
+    const { counted } = this;
+    this.counted = null;
+    if (counted && !this.reply && isSameSize(counted, usage)) return before;
+    const names = { response_id: asText(record.response_id) ?? undefined, model: asText(record.model) ?? undefined };
+    const ids = { never: this.thread.idAt(position, counts), later: this.thread.nextId(counts) };
+    this.recorded = { usage, names, ids, timestamp, line };
+    return before;
+  }
+
+  /** Gives a call that only a `token_usage_record` has reported. A `token_count` event may yet do so `later`. */
+  private closeRecorded(counted: 'never' | 'later'): Found[] {
+    const { recorded } = this;
+    if (!recorded) return [];
+    this.recorded = null;
+    this.early = recorded.usage;
+    const { ids, usage, names, timestamp, line } = recorded;
+    return this.closeReply({ id: this.reply ? ids[counted] : ids.never, usage, ...names }, timestamp, line);
+  }
+
   private readCounts(info: JsonObject, loggedAt: unknown, line: number): Found[] {
     // A fork that copies no history still starts from its parent's last counts, with no reply before them.
     const opensFork = this.thread.ancestors > 0 && !this.thread.hasCounts;
     const counted = this.thread.readCounts(info, loggedAt);
-    if (!counted || (opensFork && !this.reply && counted.has_history)) return [];
+    if (!counted) return [];
+    const { id, usage } = counted;
+    const { recorded, early } = this;
+    this.early = null;
+    if (recorded && isSameSize(recorded.usage, usage)) {
+      this.recorded = null;
+      return this.closeReply({ id, usage, ...recorded.names }, loggedAt, line);
+    }
+    if (early && isSameSize(early, usage)) return [];
+    const before = this.closeRecorded('never');
+    if (opensFork && !this.reply && counted.has_history) return before;
+    this.counted = usage;
+    return before.concat(this.closeReply({ id, usage }, loggedAt, line));
+  }
+
+  private closeReply(call: Pick<CodexCall, 'id' | 'usage'> & Names, loggedAt: unknown, line: number): Found[] {
     const { timestamp, request, output, tool_calls } = this.openReply(loggedAt);
     this.reply = null;
-    const { id, usage } = counted;
-    if (this.calls.get(id)) return [];
+    if (this.calls.get(call.id)) return [];
     const { session, project, model, provider, ancestors } = this.thread;
-    const labels = { session, project, model, provider, timestamp: parseTimestamp(timestamp) };
-    return this.calls.put({ id, usage, ...labels, line, ancestors, request, output: output.take(), tool_calls });
+    const labels = { session, project, model: call.model ?? model, provider, timestamp: parseTimestamp(timestamp) };
+    return this.calls.put({ ...call, ...labels, line, ancestors, request, output: output.take(), tool_calls });
   }
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Usage } from '@/core/capture/capture';
 import type { SkillRef, ToolCallRecord } from '@/core/capture/record';
 import { asText } from '@/core/json';
@@ -5,6 +6,11 @@ import { skillsOfCall } from '@/core/skills/loads';
 
 export function totalTokens(usage: Usage | undefined): number {
   return usage ? usage.input_tokens + usage.output_tokens : 0;
+}
+
+/** For a call that its log gives no id of its own: `marks` are what every copy of its lines keeps. */
+export function shortHash(marks: unknown[]): string {
+  return createHash('sha256').update(JSON.stringify(marks)).digest('hex').slice(0, 24);
 }
 
 const DETAIL_RANKS = 100_000;

@@ -72,6 +72,26 @@ function fromOpenInference(item: JsonObject): ChatMessage {
   return message(item['message.role'], content, calls, { tool_call_id: item['message.tool_call_id'] });
 }
 
+/** The Vercel AI SDK: `{role, content}`, with parts of its own. */
+function fromAiSdk({ role, content }: JsonObject): ChatMessage[] {
+  const parts = (Array.isArray(content) ? content : [{ type: 'text', text: content }]).filter(isObject).map((part) => {
+    const { type, toolCallId: id, toolName: name, input, args, output, result } = part;
+    if (type === 'tool-call') return { type: 'tool_call', id, name, arguments: input ?? args };
+    return type === 'tool-result'
+      ? { type: 'tool_call_response', id, response: asObject(output).value ?? result }
+      : part;
+  });
+  return fromParts({ role, parts });
+}
+
+function aiSdkMessages(span: Span, side: 'input' | 'output'): ChatMessage[] {
+  if (side === 'input') return listAttribute(span, 'ai.prompt.messages').flatMap(fromAiSdk);
+  const text = attribute(span, 'ai.response.text', 'ai.response.object');
+  const calls = listAttribute(span, 'ai.response.toolCalls').map((call) => ({ ...call, type: 'tool-call' }));
+  const content = [...(text === undefined ? [] : [{ type: 'text', text }]), ...calls];
+  return content.length > 0 ? fromAiSdk({ role: 'assistant', content }) : [];
+}
+
 function messagesOf(span: Span, side: 'input' | 'output'): ChatMessage[] {
   const older = side === 'input' ? 'gen_ai.prompt' : 'gen_ai.completion';
   const structured = [
@@ -79,6 +99,7 @@ function messagesOf(span: Span, side: 'input' | 'output'): ChatMessage[] {
     indexedAttributes(span.attributes, `llm.${side}_messages`).map(fromOpenInference),
     indexedAttributes(span.attributes, older).map(fromIndexed),
     listAttribute(span, older).flatMap(fromParts),
+    aiSdkMessages(span, side),
   ].find((messages) => messages.length > 0);
   const plain = attribute(span, `gen_ai.${side}.messages`, older, `${side}.value`);
   return structured ?? (plain === undefined ? [] : [message('user', jsonText(plain), [], {})]);
@@ -98,6 +119,7 @@ export function replyMessage(span: Span): ChatMessage {
 export function toolDefinitions(span: Span): JsonObject[] {
   const definitions = [
     ...listAttribute(span, 'gen_ai.tool.definitions'),
+    ...asArray(span.attributes['ai.prompt.tools']).map((tool) => asObject(parseEmbedded(tool))),
     ...indexedAttributes(span.attributes, 'llm.tools').map((tool) => asObject(parseEmbedded(tool['tool.json_schema']))),
     ...indexedAttributes(span.attributes, 'llm.request.functions').map((tool) => ({
       ...tool,

@@ -16,12 +16,26 @@ export function spanLabels(span: Span): Pick<CaptureRecord, 'session' | 'user' |
   };
 }
 
+function providerOf(span: Span): string | undefined {
+  // The Vercel AI SDK adds the API, as in `openai.responses`.
+  const ofSdk = textAttribute(span, 'ai.model.provider')?.split('.')[0];
+  return ofSdk ?? textAttribute(span, 'gen_ai.provider.name', 'llm.provider', 'gen_ai.system', 'llm.system');
+}
+
 /** One model call, with the tools that ran between it and the `next`. */
 export function spanRecord(span: Span, toolSpans: Span[], next: Span | undefined): CaptureRecord {
-  const requested = textAttribute(span, 'gen_ai.request.model', 'llm.model_name', 'embedding.model_name');
-  const model = textAttribute(span, 'gen_ai.response.model') ?? requested;
+  const requested = textAttribute(
+    span,
+    'gen_ai.request.model',
+    'llm.model_name',
+    'embedding.model_name',
+    'ai.model.id',
+    'model',
+  );
+  const model = textAttribute(span, 'gen_ai.response.model', 'ai.response.model') ?? requested;
   const id =
-    textAttribute(span, 'gen_ai.response.id') ?? asText(asObject(parseEmbedded(span.attributes['output.value'])).id);
+    textAttribute(span, 'gen_ai.response.id', 'ai.response.id') ??
+    asText(asObject(parseEmbedded(span.attributes['output.value'])).id);
   const message = replyMessage(span);
   const tools = toolDefinitions(span);
   return {
@@ -30,7 +44,7 @@ export function spanRecord(span: Span, toolSpans: Span[], next: Span | undefined
     response_id: id ?? undefined,
     timestamp: parseTimestamp(span.start),
     duration_ms: span.duration_ms ?? undefined,
-    provider: textAttribute(span, 'gen_ai.provider.name', 'llm.provider', 'gen_ai.system', 'llm.system'),
+    provider: providerOf(span),
     model,
     usage: spanUsage(span),
     cost_usd: asNumber(attribute(span, 'llm.cost.total', 'gen_ai.usage.cost')) ?? undefined,

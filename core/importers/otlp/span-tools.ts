@@ -9,11 +9,23 @@ import { type ChatMessage, requestMessages } from './span-messages';
 type TracedTool = ToolCallRecord & { span_id?: string };
 
 function ranTool(span: Span): TracedTool {
-  const input = attribute(span, 'gen_ai.tool.call.arguments', 'gcp.vertex.agent.tool_call_args', 'input.value');
-  const result = attribute(span, 'gen_ai.tool.call.result', 'gcp.vertex.agent.tool_response', 'output.value');
+  const input = attribute(
+    span,
+    'gen_ai.tool.call.arguments',
+    'gcp.vertex.agent.tool_call_args',
+    'ai.toolCall.args',
+    'input.value',
+  );
+  const result = attribute(
+    span,
+    'gen_ai.tool.call.result',
+    'gcp.vertex.agent.tool_response',
+    'ai.toolCall.result',
+    'output.value',
+  );
   return {
-    id: textAttribute(span, 'gen_ai.tool.call.id', 'tool_call.id', 'tool.id'),
-    name: textAttribute(span, 'gen_ai.tool.name', 'tool.name') ?? (span.name || 'tool'),
+    id: textAttribute(span, 'gen_ai.tool.call.id', 'tool_call.id', 'tool.id', 'ai.toolCall.id'),
+    name: textAttribute(span, 'gen_ai.tool.name', 'tool.name', 'ai.toolCall.name') ?? (span.name || 'tool'),
     arguments: parseEmbedded(input) ?? input,
     result: result === undefined ? (span.error ?? undefined) : jsonText(result),
     error: span.error ?? undefined,

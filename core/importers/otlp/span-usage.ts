@@ -1,36 +1,66 @@
 import type { Usage } from '@/core/capture/capture';
-import { reportedUsage } from '@/core/importers/reported-usage';
-import { attribute, type Span } from './span';
+import { type NamedCounts, namedCounts, usageOfCounts } from '@/core/dialects/named-usage';
+import { parseEmbedded } from '@/core/importers/parse-embedded';
+import { asObject, isObject, type JsonObject } from '@/core/json';
+import type { Span } from './span';
 
-const NAMES = {
-  input_tokens: ['gen_ai.usage.input_tokens', 'gen_ai.usage.prompt_tokens', 'llm.token_count.prompt'],
-  output_tokens: ['gen_ai.usage.output_tokens', 'gen_ai.usage.completion_tokens', 'llm.token_count.completion'],
-  cache_read_tokens: [
-    'gen_ai.usage.cache_read.input_tokens',
-    'gen_ai.usage.cache_read_input_tokens',
-    'gen_ai.usage.input_tokens.cached',
-    'gen_ai.usage.details.cache_read_tokens',
-    'llm.token_count.prompt_details.cache_read',
-  ],
-  cache_write_tokens: [
-    'gen_ai.usage.cache_creation.input_tokens',
-    'gen_ai.usage.cache_write.input_tokens',
-    'gen_ai.usage.cache_creation_input_tokens',
-    'gen_ai.usage.details.cache_write_tokens',
-    'llm.token_count.prompt_details.cache_write',
-  ],
-  reasoning_tokens: [
-    'gen_ai.usage.reasoning.output_tokens',
-    'gen_ai.usage.reasoning_tokens',
-    'gen_ai.usage.details.reasoning_tokens',
-    'llm.usage.reasoning_tokens',
-    'llm.token_count.completion_details.reasoning',
-  ],
-};
+type Entry = [name: string, value: unknown];
 
+/** Where the conventions keep their counts, the most trusted first. On any span, these are a model's usage. */
+const CONVENTIONS = ['gen_ai.usage.', 'llm.token_count.', 'llm.usage.', 'ai.usage.'];
+
+/** A framework's own: `usage.NAME`, an object named for usage, or a bare `input_tokens`. Only a model's span counts. */
+const OWN_NAME = /(?:^|\.)(?:token_?)?usage(?:_details|_metadata)?(?:\.(.+))?$|^([a-z_]*tokens?[a-z_]*)$/i;
+
+function objectIn(value: unknown): JsonObject {
+  return asObject(parseEmbedded(value) ?? value);
+}
+
+function ownEntries(attributes: JsonObject): Entry[] {
+  return Object.entries(attributes).flatMap(([key, value]): Entry[] => {
+    const match = OWN_NAME.exec(key);
+    const name = match?.[1] ?? match?.[2];
+    if (!match) return [];
+    return name ? [[name, value]] : Object.entries(objectIn(value));
+  });
+}
+
+/** What the provider itself said, as Google's ADK and the Vercel AI SDK pass it on. */
+function providerEntries(attributes: JsonObject): Entry[] {
+  const { google, vertex, openai, bedrock } = objectIn(attributes['ai.response.providerMetadata']);
+  const { usage_metadata } = objectIn(attributes['gcp.vertex.agent.llm_response']);
+  const reported = [usage_metadata, asObject(google ?? vertex).usageMetadata, openai, asObject(bedrock).usage];
+  return reported.filter(isObject).flatMap((counts) => Object.entries(counts));
+}
+
+/** Anthropic's own counts, whose input leaves the cache out: flat on Claude Code's spans, and in the AI SDK's metadata. */
+function anthropicCounts({ name, attributes }: Span): NamedCounts | null {
+  if (name.startsWith('claude_code.') || attributes['span.type'] === 'llm_request') {
+    const counts = namedCounts(ownEntries(attributes));
+    if (attributes.cache_ttl === '1h') counts.forHour = counts.written;
+    return counts.input === undefined ? null : counts;
+  }
+  const { anthropic } = objectIn(attributes['ai.response.providerMetadata']);
+  if (!isObject(anthropic)) return null;
+  // A stream's raw usage may be that of its first event, before any output.
+  const { output: _, ...counts } = namedCounts(Object.entries(isObject(anthropic.usage) ? anthropic.usage : anthropic));
+  return counts.input === undefined && counts.read === undefined ? null : counts;
+}
+
+/** Undefined where the span has no count of the input under any name that is known. */
 export function spanUsage(span: Span): Usage | undefined {
-  if (attribute(span, ...NAMES.input_tokens, ...NAMES.output_tokens) === undefined) return undefined;
-  return reportedUsage(
-    Object.fromEntries(Object.entries(NAMES).map(([key, names]) => [key, attribute(span, ...names)])),
+  const { attributes, kind } = span;
+  const keys = Object.keys(attributes);
+  const conventional = CONVENTIONS.flatMap((prefix) =>
+    keys.flatMap((key): Entry[] => (key.startsWith(prefix) ? [[key.slice(prefix.length), attributes[key]]] : [])),
   );
+  const counts = namedCounts(conventional);
+  if (kind !== 'model') return usageOfCounts(counts) ?? undefined;
+  // The AI SDK gives an embedding call one count.
+  namedCounts(
+    [...ownEntries(attributes), ...providerEntries(attributes), ['input', attributes['ai.usage.tokens']]],
+    counts,
+  );
+  const anthropic = anthropicCounts(span);
+  return usageOfCounts({ ...counts, ...anthropic }, anthropic !== null) ?? undefined;
 }

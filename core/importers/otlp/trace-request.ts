@@ -38,7 +38,11 @@ function kindOf(attributes: JsonObject): SpanKind {
   const declared = attribute({ attributes }, 'openinference.span.kind', 'gen_ai.operation.name', 'traceloop.span.kind');
   const kind = KINDS.get(String(declared).toLowerCase());
   if (kind) return kind;
-  if (attribute({ attributes }, 'gen_ai.tool.name')) return 'tool';
+  if (attribute({ attributes }, 'gen_ai.tool.name', 'ai.toolCall.name')) return 'tool';
+  // The Vercel AI SDK's `ai.generateText` holds an `ai.generateText.doGenerate` for each call.
+  const operation = asText(attributes['ai.operationId']);
+  if (operation?.startsWith('ai.')) return /\.do[A-Z]/.test(operation) ? 'model' : 'group';
+  if (attributes['span.type'] === 'llm_request') return 'model';
   const model = attribute({ attributes }, 'gen_ai.request.model', 'gen_ai.response.model', 'llm.model_name');
   return model ? 'model' : 'other';
 }

@@ -44,7 +44,7 @@ export const CAPTURE_LABELS: Labelled = {
 };
 
 const USAGE = {
-  unpriced: and(isNull(captures.cost_pico), isNotNull(captures.input_tokens)),
+  unpriced: and(isNull(captures.cost_pico), or(isNotNull(captures.input_tokens), eq(captures.usage_unknown, true))),
   estimated: eq(captures.usage_estimated, true),
   cached: sql.raw(USES_CACHE),
 };

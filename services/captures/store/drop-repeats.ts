@@ -1,4 +1,5 @@
 import type { TransactionSql } from 'postgres';
+import type { CaptureRow } from '@/db/schema/captures';
 import type { PreparedCapture } from './prepared-capture';
 
 /** A batch on its way into the database: what is still to be written, and what must make room for it. */
@@ -10,19 +11,44 @@ export interface Batch {
   known: Map<PreparedCapture, string>;
 }
 
+type Stored = Pick<CaptureRow, 'id' | 'team' | 'revision' | 'timestamp' | 'input_tokens'>;
+
+/**
+ * What a capture that was stored by its source's id alone is to a call with a `call_key`. It may hold several calls as
+ * one, with the time of the first and the usage of the largest.
+ */
+function standing(unkeyed: Stored, row: CaptureRow): 'same' | 'outdated' | 'other' {
+  if (unkeyed.revision === row.revision) return 'same';
+  if (+unkeyed.timestamp !== +row.timestamp) return 'other';
+  return unkeyed.input_tokens === row.input_tokens && (row.revision ?? 0) < (unkeyed.revision ?? 0)
+    ? 'same'
+    : 'outdated';
+}
+
 /** Sets aside captures that are stored already or come twice, unless they are a later state of the same call. */
 export async function dropRepeats(tx: TransactionSql, captures: PreparedCapture[]): Promise<Batch> {
-  const ids = captures.flatMap(({ row, former_id }) => (former_id ? [row.id, former_id] : row.id));
-  const found = await tx<{ id: string; team: string; revision: number | null }[]>`
-    select id, team, revision from captures where id = any(${ids}::uuid[])`;
+  const ids = captures.flatMap(({ row, former_id, unkeyed_id }) => {
+    const other = former_id ?? unkeyed_id;
+    return other ? [row.id, other] : row.id;
+  });
+  const found = await tx<Stored[]>`
+    select id, team, revision, timestamp, input_tokens::float8 from captures where id = any(${ids}::uuid[])`;
   const stored = new Map(found.map((row) => [row.id, row]));
 
   const fresh = new Map<string, PreparedCapture>();
   const known: Batch['known'] = new Map();
+  const superseded: string[] = [];
   for (const capture of captures) {
-    const { row, former_id } = capture;
+    const { row, former_id, unkeyed_id } = capture;
+    const unkeyed = unkeyed_id === null ? undefined : stored.get(unkeyed_id);
+    const was = unkeyed && standing(unkeyed, row);
+    if (unkeyed && was === 'outdated') {
+      stored.delete(unkeyed.id);
+      superseded.push(unkeyed.id);
+    }
     const earlier = fresh.get(row.id)?.row ?? stored.get(row.id);
     if (former_id && stored.get(former_id)?.team === row.team) known.set(capture, former_id);
+    else if (unkeyed && was === 'same') known.set(capture, unkeyed.id);
     else if (earlier && (row.revision ?? 0) <= (earlier.revision ?? 0)) known.set(capture, row.id);
     else {
       const outdated = fresh.get(row.id);
@@ -30,5 +56,6 @@ export async function dropRepeats(tx: TransactionSql, captures: PreparedCapture[
       fresh.set(row.id, capture);
     }
   }
-  return { fresh: [...fresh.values()], replaced: [...fresh.keys()].filter((id) => stored.has(id)), known };
+  const replaced = [...fresh.keys()].filter((id) => stored.has(id)).concat(superseded);
+  return { fresh: [...fresh.values()], replaced, known };
 }

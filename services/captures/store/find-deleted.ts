@@ -2,7 +2,7 @@ import type { Sql, TransactionSql } from 'postgres';
 import { tombstoneKeys } from '@/core/erasure/tombstones';
 import type { PreparedCapture } from './prepared-capture';
 
-type Candidate = Pick<PreparedCapture, 'row' | 'parent' | 'former_id' | 'session_given'>;
+type Candidate = Pick<PreparedCapture, 'row' | 'parent' | 'former_id' | 'unkeyed_id' | 'session_given'>;
 
 export async function addTombstones(sql: Sql | TransactionSql, keys: string[], at: Date): Promise<void> {
   await sql`
@@ -12,11 +12,14 @@ export async function addTombstones(sql: Sql | TransactionSql, keys: string[], a
 
 /** `same` marks this very call. `whole` marks its conversation or user, and holds for calls made before the deletion. */
 function keysOf(team: string, capture: Candidate): { same: string[]; whole: string[] } {
-  const { row, parent, former_id, session_given } = capture;
+  const { row, parent, former_id, unkeyed_id, session_given } = capture;
+  const reply = tombstoneKeys(team, 'reply', row.secondhand ? [row.response_key] : []);
   const joins = parent && row.origin === 'gateway' && !session_given ? [...parent.turn_keys, parent.response_key] : [];
   return {
-    same: [former_id ?? row.id, row.id, ...tombstoneKeys(team, 'reply', row.secondhand ? [row.response_key] : [])],
+    same: [former_id ?? row.id, row.id, ...(unkeyed_id ? [] : reply)],
     whole: [
+      // A relay may give later replies the id of the deleted one.
+      ...(unkeyed_id ? reply : []),
       ...tombstoneKeys(team, 'session', [row.session]),
       ...tombstoneKeys(team, 'user', [row.user]),
       ...tombstoneKeys(team, 'turn', joins),

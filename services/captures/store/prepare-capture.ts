@@ -12,7 +12,7 @@ import { priceCapture } from '@/core/pricing/price-capture';
 import type { PriceOverride } from '@/core/pricing/price-override';
 import { withStreamsMasked } from '@/core/secrets/mask-stream';
 import { skillLoads } from '@/core/skills/loads';
-import { captureId } from '@/core/storage/capture-id';
+import { captureId, revisableId } from '@/core/storage/capture-id';
 import { storableLabel } from '@/core/storage/label';
 import { type PackedRecord, packRecord } from '@/core/storage/pack-record';
 import { withoutContentSchema } from '@/core/storage/without-content';
@@ -87,6 +87,7 @@ export function prepareCapture(
   const { parent, turn_key, history_key } = keysOf(record, capture, team);
   const bare = record.without_content ? withoutContentSchema.safeParse(record.without_content).data : undefined;
   const { active_skill, mcp_server } = bare ?? costKeys(record, capture);
+  const failure_kind = bare ? bare.failure_kind : (capture.failure?.kind ?? null);
 
   const row: CaptureRow = {
     id,
@@ -111,6 +112,7 @@ export function prepareCapture(
     status: capture.status,
     tool_call_count: bare?.tool_call_count ?? capture.tool_calls.length,
     usage_estimated: capture.usage_estimated,
+    usage_unknown: usage === null && isLog(origin) && failure_kind !== 'provider',
     partial: record.partial ?? false,
     cut: record.cut ?? false,
     secondhand: isLog(origin) || (last?.polled ?? false),
@@ -135,7 +137,7 @@ export function prepareCapture(
     requested_model: last?.request.model === capture.model ? null : label(last?.request.model),
     active_skill: label(active_skill),
     mcp_server: label(mcp_server),
-    failure_kind: bare ? bare.failure_kind : (capture.failure?.kind ?? null),
+    failure_kind,
     billed_calls:
       calls.length > 1 || calls.some((call) => call.cost_usd !== null || call.inner_calls?.length)
         ? storableJson(calls)
@@ -156,5 +158,6 @@ export function prepareCapture(
     session_given: Boolean(record.session),
     time_given: record.timestamp !== undefined && !record.inferred?.includes('timestamp'),
     former_id: bare?.id ?? null,
+    unkeyed_id: record.call_key === undefined ? null : revisableId(team, { origin: record.origin, id: record.id }),
   };
 }

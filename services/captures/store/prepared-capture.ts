@@ -28,6 +28,8 @@ export interface PreparedCapture<Body = Buffer> {
   time_given: boolean;
   /** The id that it had before an export that could not carry its content. */
   former_id: string | null;
+  /** The id that it would have without its `call_key`, under which it may be stored already. */
+  unkeyed_id: string | null;
 }
 
 export type Preparation<Body = Buffer> = PreparedCapture<Body> | { reason: string };

@@ -1,0 +1,164 @@
+import { LRUCache } from 'lru-cache';
+import { toolOutcome } from '@/core/agents/clients/opencode';
+import type { Usage } from '@/core/capture/capture';
+import { parseTimestamp } from '@/core/capture/parse-timestamp';
+import type { CaptureRecord, ToolCallRecord } from '@/core/capture/record';
+import { asCount } from '@/core/capture/usage';
+import { usageOfCounts } from '@/core/dialects/named-usage';
+import { jsonText } from '@/core/dialects/parts';
+import { checkedRecord } from '@/core/importers/capture-lines';
+import type { Found, Importer } from '@/core/importers/importer';
+import { asArray, asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { projectOf, revisionOf, shortHash, skillRefs } from './logged-call';
+import { NewInput } from './new-input';
+
+interface Session {
+  /** A sub-agent's calls belong to the session that started it. */
+  root: string | undefined;
+  agent: string | undefined;
+  project: string | undefined;
+  created: number;
+}
+
+/** opencode counts the cache apart from the input. Whether reasoning is apart from the output, only its total tells. */
+function usageOf(tokens: JsonObject): Usage | null {
+  const cache = asObject(tokens.cache);
+  const counts = [tokens.input, tokens.output, tokens.reasoning, cache.read, cache.write];
+  const [input = 0, output = 0, reasoning = 0, read = 0, written = 0] = counts.map((count) => asCount(count) ?? 0);
+  const rest = input + read + written + output;
+  if (rest + reasoning === 0) return null;
+  const apart = (asCount(tokens.total) ?? 0) >= rest + reasoning;
+  return usageOfCounts({ input, read, written, reasoning, output: apart ? output + reasoning : output }, true);
+}
+
+function textOf(parts: JsonObject[], type: string): string {
+  return parts.flatMap((part) => (part.type === type && !part.ignored ? (asText(part.text) ?? []) : [])).join('\n');
+}
+
+function promptOf(parts: JsonObject[]): JsonObject[] {
+  return parts.flatMap(({ type, text, prompt, mime, ignored }) => {
+    if (type === 'file') return { type: String(mime).startsWith('image/') ? 'image_url' : 'file' };
+    return asText(text ?? prompt) && !ignored ? { type: 'text', text: text ?? prompt } : [];
+  });
+}
+
+function toolCallOf(part: JsonObject): ToolCallRecord {
+  const { status, input } = asObject(part.state);
+  const call = { id: asText(part.callID) ?? undefined, name: asText(part.tool) ?? 'unknown', arguments: input };
+  if (status !== 'completed' && status !== 'error') return call;
+  const { result, error, duration_ms } = toolOutcome(part);
+  return { ...call, result, error: error ?? false, duration_ms };
+}
+
+/** A message's parts, call by call: each ends in a `step-finish` with its tokens. */
+function stepsOf(parts: JsonObject[]): JsonObject[][] {
+  const steps: JsonObject[][] = [[]];
+  for (const part of parts) {
+    steps.at(-1)?.push(part);
+    if (part.type === 'step-finish') steps.push([]);
+  }
+  return steps;
+}
+
+/** Null for a reply that the user stopped, and for the client's own verdicts on a reply. */
+function errorResponse({ name, data }: JsonObject): JsonObject | null {
+  const { statusCode, message = name } = asObject(data);
+  if (name !== 'APIError' && name !== 'ProviderAuthError' && name !== 'ContextOverflowError') return null;
+  const status = asNumber(statusCode) ?? (name === 'APIError' ? 500 : name === 'ProviderAuthError' ? 401 : 400);
+  return { status, body: { error: { type: name, message } } };
+}
+
+/** What `opencode export` prints, and its database in the same shape. A message there is written whole. */
+export class OpencodeLog implements Importer {
+  private readonly roots = new LRUCache<string, string>({ max: 10_000 });
+  private readonly input = new NewInput<JsonObject>();
+  private session: Session = { root: undefined, agent: undefined, project: undefined, created: 0 };
+
+  recognises({ info, messages, parts }: JsonObject): boolean {
+    if (!isObject(info) || !isObject(info.time)) return false;
+    return Array.isArray(parts) || (Array.isArray(messages) && String(info.id).startsWith('ses'));
+  }
+
+  read(entry: JsonObject, line: number): Found[] {
+    if (entry.parts) return this.readMessage(entry, line);
+    const { id, parentID, directory, time } = asObject(entry.info);
+    const parent = asText(parentID);
+    const root = parent ? (this.roots.get(parent) ?? parent) : String(id);
+    if (parent) this.roots.set(String(id), root);
+    const created = asNumber(asObject(time).created) ?? 0;
+    this.session = { root, agent: parent ? String(id) : undefined, project: projectOf(directory), created };
+    this.input.take();
+    return asArray(entry.messages).flatMap((message) => this.readMessage(asObject(message), line));
+  }
+
+  flush(): Found[] {
+    return [];
+  }
+
+  private readMessage(message: JsonObject, line: number): Found[] {
+    const info = asObject(message.info);
+    const parts = asArray(message.parts).filter(isObject);
+    if (info.role !== 'assistant') {
+      const content = promptOf(parts);
+      if (content.length > 0) this.input.add({ role: 'user', content });
+      return [];
+    }
+    const steps = stepsOf(parts);
+    return steps.flatMap((step, index) => {
+      const isRest = index === steps.length - 1;
+      const tokens = isRest ? (index === 0 ? info.tokens : undefined) : step.at(-1)?.tokens;
+      const failure = isRest ? errorResponse(asObject(info.error)) : null;
+      const record = this.readStep(info, step, index, usageOf(asObject(tokens)), !isRest, failure);
+      return record ? checkedRecord(record, line) : [];
+    });
+  }
+
+  private readStep(
+    info: JsonObject,
+    parts: JsonObject[],
+    index: number,
+    usage: Usage | null,
+    finished: boolean,
+    failure: JsonObject | null,
+  ): CaptureRecord | null {
+    const tool_calls = parts.filter(({ type }) => type === 'tool').map(toolCallOf);
+    const messages = usage || finished || failure ? this.input.take() : null;
+    for (const { id, result } of tool_calls)
+      if (result !== undefined) this.input.add({ role: 'tool', tool_call_id: id, content: result });
+    if (!messages) return null;
+    const model = asText(info.modelID) ?? undefined;
+    const { created } = asObject(info.time);
+    const message = {
+      role: 'assistant',
+      content: textOf(parts, 'text'),
+      reasoning_content: textOf(parts, 'reasoning') || undefined,
+      tool_calls: tool_calls.map(({ id, name, arguments: input }) => ({
+        id,
+        type: 'function',
+        function: { name, arguments: jsonText(input ?? {}) },
+      })),
+    };
+    const finish_reason = parts.at(-1)?.reason ?? info.finish;
+    const { root, agent, project } = this.session;
+    // A fork copies its messages under new ids, but with their old times. The original has the true session.
+    const isOriginal = Number(created) >= this.session.created;
+    const record = {
+      id: `opencode-${shortHash([created, model, index, usage?.input_tokens, tool_calls[0]?.id ?? message.content])}`,
+      origin: 'opencode',
+      dialect: 'openai-chat',
+      revision: revisionOf(usage ?? undefined, Number(isOriginal), tool_calls),
+      timestamp: parseTimestamp(created),
+      session: root ?? asText(info.sessionID) ?? undefined,
+      agent,
+      project: projectOf(asObject(info.path).cwd) ?? project,
+      provider: asText(info.providerID) ?? undefined,
+      model: failure ? undefined : model,
+      usage: usage ?? undefined,
+      request: { model, messages },
+      response: failure ?? { object: 'chat.completion', model, choices: [{ message, finish_reason }] },
+      tool_calls,
+      skills: skillRefs(tool_calls),
+    } as const;
+    return record;
+  }
+}

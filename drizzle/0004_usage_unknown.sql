@@ -1,0 +1,1 @@
+ALTER TABLE "captures" ADD COLUMN "usage_unknown" boolean DEFAULT false NOT NULL;
