@@ -113,7 +113,7 @@ const DIALECTS = [
     ],
     second: {
       system: [{ text: 'Be brief.', cache_control }],
-      max_tokens: 32_000,
+      max_tokens: 8192,
       messages: [
         { role: 'user', content: [{ text: 'Weather?' }] },
         { role: 'assistant', content: blocks },

@@ -9,10 +9,12 @@ import { type Api, functionTool, messagesOf, type Outgoing } from './write-reque
 
 /**
  * The API has no default, and thinking counts towards the limit. A model's own maximum would take a large part of its
- * context, and on Bedrock of the account's quota.
+ * context, and on Bedrock of the account's quota. Other makers' models may have far less of either.
  */
-const OUTPUT_TOKENS = 32_000;
-const OUTPUT_TOKENS_AT_HIGHEST_EFFORT = 64_000;
+function outputLimit(model: string, effort: ReasoningEffort | undefined): number {
+  if (effort === 'xhigh' || effort === 'max') return 64_000;
+  return model.includes('claude-') || effort ? 32_000 : 8192;
+}
 
 /** Up to Claude 4.5, thinking is set by a budget of tokens. */
 const THINKS_BY_BUDGET = /claude-(?:3|\w+-4(?:-[015]\b|-\d{8}|@|$))/;
@@ -86,7 +88,6 @@ export const api: Api = {
     if (caches) markForCache(call, prompt, tools);
 
     const deferLoading = { providerOptions: { anthropic: { deferLoading: true } } };
-    const roomy = effort === 'xhigh' || effort === 'max' ? OUTPUT_TOKENS_AT_HIGHEST_EFFORT : OUTPUT_TOKENS;
     const used: Feature[] = ['max_output_tokens'];
     if (caches) used.push('prompt_caching');
     if (defers) used.push('deferred_tools');
@@ -94,7 +95,7 @@ export const api: Api = {
       options: {
         prompt,
         tools: [...tools, ...later.map((tool) => ({ ...functionTool(tool), ...deferLoading }))],
-        maxOutputTokens: refused.has('max_output_tokens') ? undefined : (call.max_output_tokens ?? roomy),
+        maxOutputTokens: refused.has('max_output_tokens') ? undefined : (call.max_output_tokens ?? outputLimit(model, effort)),
         providerOptions: effort && { anthropic: thinking(model, effort) },
       },
       used,
