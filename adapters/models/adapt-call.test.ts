@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, it } from 'vitest';
 import { setLogSink } from '@/adapters/log';
 import { runAgent } from '@/core/benchmark/agent-loop';
+import { toolTokens } from '@/core/context/estimate-tokens';
 import { deferTools, SEARCH_TOOL } from '@/core/tools/defer-tools';
 import { type StandIns, startStandIns } from '@/testing/stand-ins/start-stand-ins';
 import { tempFolder } from '@/testing/temp-folder';
@@ -118,6 +119,7 @@ it('loads a deferred tool for Claude by reference, and caches the conversation',
     Array(3).fill({ type: 'ephemeral' }),
   );
   expect(answers[2].exchange.usage?.cache_read_tokens).toBe(800);
+  expect(answers.map(({ exchange }) => toolTokens(exchange.request.tools[1]) > 0)).toEqual([false, true, true]);
 });
 
 it('is refused by Claude if the list of tools grows instead', async () => {

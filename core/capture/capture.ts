@@ -37,6 +37,8 @@ export interface ToolDefinition {
   name: string;
   /** As the request had it. */
   definition: unknown;
+  /** It is deferred, and a search earlier in the conversation has loaded it. */
+  loaded?: boolean;
 }
 
 export interface ModelRequest {

@@ -35,8 +35,8 @@ export function cannotFit(parts: Part[], tokens: number): boolean {
 }
 
 /** A deferred tool is not in the prompt until the model loads it. */
-export function toolTokens({ definition }: ToolDefinition): number {
-  return asObject(definition).defer_loading === true ? 0 : textTokens(jsonText(definition));
+export function toolTokens({ definition, loaded }: ToolDefinition): number {
+  return asObject(definition).defer_loading === true && !loaded ? 0 : textTokens(jsonText(definition));
 }
 
 export function requestTokens({ messages, tools }: ModelRequest): number {

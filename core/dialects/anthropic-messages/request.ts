@@ -1,4 +1,4 @@
-import type { ModelRequest, Part } from '@/core/capture/capture';
+import type { ModelRequest, Part, ToolDefinition } from '@/core/capture/capture';
 import {
   contentParts,
   messageFrom,
@@ -9,7 +9,7 @@ import {
   toolDefinitions,
   toolResultPart,
 } from '@/core/dialects/parts';
-import { asArray, asText, isObject, type JsonObject } from '@/core/json';
+import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
 
 export function blockParts(block: JsonObject): Part[] {
   switch (block.type) {
@@ -30,6 +30,19 @@ export function blockParts(block: JsonObject): Part[] {
   }
 }
 
+/** A search's result refers to the deferred tools that it found, and their definitions then enter the prompt. */
+function readTools({ tools, messages }: JsonObject): ToolDefinition[] {
+  const definitions = toolDefinitions(tools);
+  if (!definitions.some(({ definition }) => asObject(definition).defer_loading)) return definitions;
+  const contentOf = (block: unknown): unknown[] => {
+    const { content } = asObject(block);
+    return asArray(asObject(content).tool_references ?? content);
+  };
+  const inResults = asArray(messages).flatMap(contentOf).flatMap(contentOf);
+  const loaded = new Set(inResults.map((block) => asObject(block).tool_name));
+  return definitions.map((tool) => (loaded.has(tool.name) ? { ...tool, loaded: true } : tool));
+}
+
 export function readMessagesRequest(body: JsonObject): ModelRequest {
   const messages = asArray(body.messages)
     .filter(isObject)
@@ -37,7 +50,7 @@ export function readMessagesRequest(body: JsonObject): ModelRequest {
   return {
     model: asText(body.model),
     messages: systemMessages(contentParts(body.system, blockParts)).concat(messages),
-    tools: toolDefinitions(body.tools),
+    tools: readTools(body),
     previous_response_id: null,
   };
 }
