@@ -33,7 +33,8 @@ export const CLOUD_DEFAULTS: Record<Cloud, CloudDefaults> = {
     region_envs: [],
     project_envs: [],
     address: (_, { AZURE_RESOURCE_NAME: name }) => (name ? `https://${name}.openai.azure.com` : undefined),
-    advice: 'set AZURE_OPENAI_ENDPOINT, or give its "base_url" in skillgauge.yaml',
+    advice:
+      'set AZURE_OPENAI_ENDPOINT to an address that starts with https://, or give its "base_url" in skillgauge.yaml',
   },
   bedrock: {
     url_envs: ['AWS_ENDPOINT_URL_BEDROCK_RUNTIME', 'ANTHROPIC_BEDROCK_BASE_URL'],
@@ -49,7 +50,8 @@ export const CLOUD_DEFAULTS: Record<Cloud, CloudDefaults> = {
     region_envs: ['GOOGLE_CLOUD_LOCATION', 'GOOGLE_VERTEX_LOCATION', 'CLOUD_ML_REGION'],
     project_envs: ['GOOGLE_CLOUD_PROJECT', 'GOOGLE_VERTEX_PROJECT', 'ANTHROPIC_VERTEX_PROJECT_ID'],
     address: ({ region, project }) => (project ? `https://${vertexHost(region ?? 'global')}` : undefined),
-    advice: 'set GOOGLE_CLOUD_PROJECT, or give its "project" in skillgauge.yaml',
+    advice:
+      'set GOOGLE_CLOUD_PROJECT and check GOOGLE_CLOUD_LOCATION, or give its "project" and "region" in skillgauge.yaml',
   },
 };
 

@@ -24,6 +24,11 @@ test.each([
   expect(resolveProviders(settings(), { OPENAI_BASE_URL }, 5000).get('openai')?.base_url).toBe(expected);
 });
 
+test("a cloud's unusable variable leaves out that cloud alone", () => {
+  const env = { AZURE_OPENAI_ENDPOINT: 'shop.openai.azure.com', AWS_REGION: 'example.com/' };
+  expect([...resolveProviders(settings(), env).keys()]).toEqual(['openai', 'anthropic', 'gemini']);
+});
+
 test('the settings add providers and change single keys of built-in ones', () => {
   const text =
     'prices:\nproviders:\n  local: { base_url: "http://127.0.0.1:11434/v1" }\n  openai: { api: openai-responses }';

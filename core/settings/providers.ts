@@ -90,14 +90,19 @@ export const providerEntriesSchema = z
   });
 
 /** A shell that sends its agents through our gateway must not make the gateway, or a benchmark, call it in turn. */
+function isOurs(url: string, gatewayPorts: number[]): boolean {
+  return (
+    URL.canParse(url) && isLocalUrl(url) && [DEFAULT_GATEWAY_PORT, ...gatewayPorts].includes(Number(new URL(url).port))
+  );
+}
+
 function urlFromEnvironment(variable: string, env: Environment, gatewayPorts: number[]): string | undefined {
   const value = env[variable]?.trim();
   if (!value) return undefined;
   if (!httpUrl.safeParse(value).success) {
     throw new SkillgaugeError('invalid', `${variable} should be an address that starts with http:// or https://.`);
   }
-  const ours = isLocalUrl(value) && [DEFAULT_GATEWAY_PORT, ...gatewayPorts].includes(Number(new URL(value).port));
-  return ours ? undefined : value;
+  return isOurs(value, gatewayPorts) ? undefined : value;
 }
 
 /** Every model of OpenAI's and Azure's takes tools on Responses, which many other servers lack. */
@@ -110,6 +115,14 @@ function usualApi(name: string, cloud: Cloud | null, address: string, entry: Ent
   return cloud === 'azure' && name !== 'openai' && isResource ? 'openai-responses' : undefined;
 }
 
+/** Other programs read a cloud's variables too, so a value that is of no use here only leaves that cloud out. */
+function cloudAddress(cloud: Cloud, place: Place, env: Environment, gatewayPorts: number[]): string | undefined {
+  const { url_envs, address } = CLOUD_DEFAULTS[cloud];
+  if (place.region !== null && !REGION.test(place.region)) return undefined;
+  const given = url_envs.map((variable) => env[variable]?.trim()).find((url) => url && !isOurs(url, gatewayPorts));
+  return httpUrl.safeParse(given ?? address(place, env)).data;
+}
+
 /** Undefined for a cloud whose address is not known. */
 function resolveProvider(name: string, entry: Entry, env: Environment, gatewayPorts: number[]): Provider | undefined {
   const isSet = (variable: string): boolean => Boolean(env[variable]?.trim());
@@ -119,16 +132,12 @@ function resolveProvider(name: string, entry: Entry, env: Environment, gatewayPo
   const said = entry.api === 'bedrock-converse' ? 'bedrock' : entry.cloud;
   const cloud = said ?? (given === undefined ? cloudNamed(name) : cloudAt(given)) ?? null;
   const defaults = cloud && CLOUD_DEFAULTS[cloud];
-  const region = entry.region ?? (given && regionAt(given)) ?? firstValue(defaults?.region_envs);
   const place = {
-    region: region && REGION.test(region) ? region : null,
+    region: entry.region ?? (given && regionAt(given)) ?? firstValue(defaults?.region_envs) ?? null,
     project: entry.project ?? firstValue(defaults?.project_envs) ?? null,
   };
-  const address =
-    given ??
-    defaults?.url_envs.map((variable) => urlFromEnvironment(variable, env, gatewayPorts)).find(Boolean) ??
-    defaults?.address(place, env);
-  if (address === undefined) return undefined;
+  const address = given ?? (cloud && cloudAddress(cloud, place, env, gatewayPorts));
+  if (!address) return undefined;
 
   // A cloud's usual key goes only to a provider that is said to be that cloud, never to one that looks like it.
   const key_envs = usual?.key_envs ?? (said || cloudNamed(name) ? defaults?.key_envs : undefined) ?? [];
