@@ -1,7 +1,7 @@
 // Bundles the command line, its threads and the watchdog into dist/. Libraries go in too: loading them file by file
 // is most of a short command's time.
-import { chmodSync, readdirSync, rmSync } from 'node:fs';
-import { build } from 'esbuild';
+import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { build, type Plugin, transform } from 'esbuild';
 import manifest from '@/package.json';
 
 const SOURCE_FOLDERS = ['adapters', 'cli', 'demo', 'gateway', 'services', 'worker'];
@@ -14,6 +14,20 @@ function entriesNamed(pattern: RegExp): { in: string; out: string }[] {
   );
 }
 
+/**
+ * A CommonJS module that is split off into a chunk keeps only its default export. AWS's and Google's libraries for
+ * credentials `import()` such modules and take their named exports, so theirs are not split off.
+ */
+const keepWhole: Plugin = {
+  name: 'keep-whole',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /node_modules.(?:@aws-sdk|@smithy|gaxios)\b.*\.js$/ }, async ({ path }) => {
+      const source = readFileSync(path, 'utf8');
+      if (!source.includes('import(')) return undefined;
+      return { contents: (await transform(source, { supported: { 'dynamic-import': false } })).code };
+    }),
+};
+
 rmSync('dist', { recursive: true, force: true });
 await build({
   entryPoints: [{ in: 'cli/main.ts', out: 'skillgauge' }, ...entriesNamed(/\.(thread|process)\.ts$/)],
@@ -21,6 +35,7 @@ await build({
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
   splitting: true,
+  plugins: [keepWhole],
   format: 'esm',
   platform: 'node',
   target: 'node20.19',

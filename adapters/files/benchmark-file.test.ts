@@ -35,6 +35,16 @@ describe('a benchmark file', () => {
 describe('an evals.json', () => {
   const evals = (...cases) => JSON.stringify({ skill_name: 'shop', evals: cases }, null, 2);
 
+  it('runs on a model whose key is set', async ({ onTestFinished }) => {
+    process.env.GEMINI_API_KEY = 'dummy';
+    onTestFinished(() => void delete process.env.GEMINI_API_KEY);
+    const file = await read('evals.json', {
+      'SKILL.md': '# shop',
+      'evals.json': evals({ prompt: 'Hi', assertions: ['x'] }),
+    });
+    expect(file.benchmark.model).toMatch(/^gemini-/);
+  });
+
   it('becomes judged checks on the skill around it, with input files of any type in the folder', async () => {
     const file = await read('evals/evals.json', {
       'SKILL.md': '# shop',

@@ -52,7 +52,11 @@ async function signAndPost(
   try {
     signature = await sign(dialect, url, text);
   } catch (error) {
-    return ownError(dialect, UNSIGNED, `No credentials for ${provider.cloud}: ${messageOf(error)}`);
+    return ownError(
+      dialect,
+      UNSIGNED,
+      `No credentials for ${provider.cloud} (see docs/models.md): ${messageOf(error)}`,
+    );
   }
   return postJson(url, text, { headers: { ...headers, ...signature }, timeoutMs, signal }).catch(
     (error: NodeJS.ErrnoException) => {

@@ -1,5 +1,8 @@
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
+import { questions } from '@/testing/benchmark-workspace';
+import { useTestDatabase } from '@/testing/database';
+import { runCli } from '@/testing/run-cli';
 import { AWS_KEYS, GOOGLE_TOKEN } from '@/testing/stand-ins/clouds';
 import { STAND_IN_KEY } from '@/testing/stand-ins/stand-in';
 import { type StandIns, startStandIns } from '@/testing/stand-ins/start-stand-ins';
@@ -11,6 +14,7 @@ const HELLO = { system: null, turns: [{ role: 'user' as const, text: 'Hello' }],
 const CLAUDE = 'bedrock/eu.anthropic.claude-haiku-4-5-20251001-v1:0';
 const NO_AWS_KEYS = { AWS_ACCESS_KEY_ID: '', AWS_SECRET_ACCESS_KEY: '' };
 
+const database = useTestDatabase();
 let standIns: StandIns;
 const cleared = { ...process.env };
 
@@ -25,17 +29,18 @@ beforeEach(async () => {
 afterEach(() => standIns.close());
 
 const profile = `[work]\naws_access_key_id=${AWS_KEYS.AWS_ACCESS_KEY_ID}\naws_secret_access_key=${AWS_KEYS.AWS_SECRET_ACCESS_KEY}`;
+const AWS_PROFILE = {
+  ...NO_AWS_KEYS,
+  AWS_PROFILE: 'work',
+  AWS_SHARED_CREDENTIALS_FILE: join(tempFolder({ profile }), 'profile'),
+};
 
 it.each([
   ['a key', 'azure/quick', {}],
   ['an Entra token', 'azure/quick', { AZURE_OPENAI_API_KEY: '', AZURE_OPENAI_AD_TOKEN: 'eyJ.dummy.token' }],
   ['temporary keys', CLAUDE, { AWS_SESSION_TOKEN: 'dummy-session' }],
   ['an API key', CLAUDE, { ...NO_AWS_KEYS, AWS_BEARER_TOKEN_BEDROCK: STAND_IN_KEY }],
-  [
-    'a profile',
-    CLAUDE,
-    { ...NO_AWS_KEYS, AWS_PROFILE: 'work', AWS_SHARED_CREDENTIALS_FILE: join(tempFolder({ profile }), 'profile') },
-  ],
+  ['a profile', CLAUDE, AWS_PROFILE],
   ['keys', 'bedrock/eu.amazon.nova-2-lite-v1:0', {}],
   ['default credentials', 'vertex/claude-haiku-4-5@20251001', {}],
   ['default credentials', 'vertex/gemini-3.8-flash', {}],
@@ -83,6 +88,17 @@ it.each([
   setUp({}, { work: { base_url: standIns.url + base, api, api_key_env: 'AZURE_OPENAI_API_KEY' } });
   const { failure, record } = await openModel('work/quick', OPTIONS).call(HELLO);
   expect([failure, record.request.url]).toEqual([null, standIns.url + path]);
+});
+
+// A bundle can break the way in which these libraries load their parts, so this goes through the command.
+it.each([
+  [CLAUDE, AWS_PROFILE],
+  ['vertex/gemini-3.8-flash', {}],
+])('runs a benchmark on %s at its price', async (model, env) => {
+  const cwd = tempFolder({ 'benchmark.yaml': JSON.stringify({ model, prompts: questions(1) }) });
+  const options = { cwd, env: { ...standIns.env, ...env, DATABASE_URL: database.url } };
+  const run = await runCli(['run', 'benchmark.yaml', '--json'], options);
+  expect(run.json(), run.stderr).toMatchObject({ passed: true, total_tokens: 1000, cost_usd: expect.any(Number) });
 });
 
 const contents = [{ role: 'user', parts: [{ text: 'Hello' }] }];

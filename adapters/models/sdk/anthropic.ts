@@ -95,7 +95,9 @@ export const api: Api = {
       options: {
         prompt,
         tools: [...tools, ...later.map((tool) => ({ ...functionTool(tool), ...deferLoading }))],
-        maxOutputTokens: refused.has('max_output_tokens') ? undefined : (call.max_output_tokens ?? outputLimit(model, effort)),
+        maxOutputTokens: refused.has('max_output_tokens')
+          ? undefined
+          : (call.max_output_tokens ?? outputLimit(model, effort)),
         providerOptions: effort && { anthropic: thinking(model, effort) },
       },
       used,
