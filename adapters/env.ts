@@ -61,6 +61,11 @@ export function isSampleData(): boolean {
   return variable('SKILLGAUGE_SAMPLE') === '1';
 }
 
+/** True in `serve`, whose worker shares this process's programs and variables. */
+export function hasOwnWorker(): boolean {
+  return variable('SKILLGAUGE_OWN_WORKER') === '1';
+}
+
 const DEFAULT_SPOOL_MB = 4096;
 
 /** How much of the disk one gateway's spool may take while captures cannot be stored. */

@@ -49,6 +49,9 @@ const VARIANTS: Record<string, string[]> = {
   '/api/v1/captures': queries(...LISTS),
   '/api/v1/captures/counts': queries(...LISTS.filter((query) => !query.startsWith('cursor'))),
   '/api/v1/captures/[id]': ['/api/v1/captures/{capture}'],
+  '/api/v1/captures/[id]/work': ['/api/v1/captures/{capture}/work'],
+  // No generated capture has files. A download reads what the line above does.
+  '/api/v1/captures/[id]/file': [],
   '/api/v1/costs': queries(
     '',
     'group_by=team,model,day',

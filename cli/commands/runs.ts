@@ -7,6 +7,7 @@ import { loadRunResult } from '@/cli/running/run-result';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { RunListing } from '@/core/benchmark/run';
+import { agentName, anyAgentName } from '@/core/format/agent';
 import { formatCount, formatScore } from '@/core/format/number';
 import { runCost } from '@/core/format/run-cost';
 import { LIMITS } from '@/core/limits';
@@ -18,11 +19,13 @@ import { startDatabase } from '@/services/system/database';
 
 function describe(runs: RunListing[]): string {
   if (runs.length === 0) return 'No runs yet. Start one with: skillgauge run benchmark.yaml';
+  const hasAgents = runs.some(agentName);
   const rows = runs.map((run) => {
     const result = run.status === 'complete' ? (run.passed ? 'passing' : 'failing') : run.status;
     return [
       run.name,
       run.team,
+      ...(hasAgents ? [run.agent === null ? '' : anyAgentName(run)] : []),
       result,
       formatScore(run.score),
       formatCount(run.total_tokens),
@@ -30,7 +33,7 @@ function describe(runs: RunListing[]): string {
       run.verdict ?? '',
     ];
   });
-  return table(['Run', 'Team', 'Result', 'Score', 'Tokens', 'Cost', 'Verdict'], rows);
+  return table(['Run', 'Team', ...(hasAgents ? ['Agent'] : []), 'Result', 'Score', 'Tokens', 'Cost', 'Verdict'], rows);
 }
 
 export function define(command: Command): void {

@@ -1,7 +1,9 @@
+import { type AgentRow, agentRows } from '@/core/benchmark/agent-rows';
 import type { RunListing, TrialTotals } from '@/core/benchmark/run';
 import { tokenCapNote } from '@/core/benchmark/spend';
+import { agentName, anyAgentName } from '@/core/format/agent';
 import { formatUsd } from '@/core/format/money';
-import { formatCount, formatRatio, formatScore, formatShare, plural, UNKNOWN } from '@/core/format/number';
+import { formatCount, formatDelta, formatRatio, formatScore, formatShare, plural, UNKNOWN } from '@/core/format/number';
 import { runCost } from '@/core/format/run-cost';
 import { isSimulatedModel } from '@/core/format/simulated';
 
@@ -47,10 +49,55 @@ export function runFigures(run: RunListing): [string, string][] {
   return figures;
 }
 
-export const SIBLING_HEADINGS = ['Run', 'Score', 'Pass rate', 'Tokens', 'Cost', 'Against the first'];
+/** The first cell of each row is a user's text. */
+export interface RunTable {
+  headings: string[];
+  rows: string[][];
+}
 
-export function siblingRow(run: RunListing): string[] {
-  const standing = run.status === 'complete' ? run.variant && (run.verdict ?? UNKNOWN) : run.status;
-  const figures = [formatScore(run.score), formatShare(run.pass_rate), formatCount(run.total_tokens), runCost(run)];
-  return [run.variant ?? modelLabel(run), ...figures, standing ?? ''];
+function againstFirst(run: RunListing): string {
+  return (run.status === 'complete' ? run.variant && (run.verdict ?? UNKNOWN) : run.status) ?? '';
+}
+
+function siblingTable(runs: RunListing[]): RunTable {
+  const rows = runs.map((run) => [
+    run.variant ?? agentOnModel(run, agentName(run)),
+    ...[formatScore(run.score), formatShare(run.pass_rate), formatCount(run.total_tokens), runCost(run)],
+    againstFirst(run),
+  ]);
+  return { headings: ['Run', 'Score', 'Pass rate', 'Tokens', 'Cost', 'Against the first'], rows };
+}
+
+function agentOnModel(run: RunListing, agent: string | null): string {
+  return agent === null ? modelLabel(run) : `${agent} on ${modelLabel(run)}`;
+}
+
+function outcomeOf(run: RunListing | undefined): string {
+  if (run?.status !== 'complete') return run?.status ?? UNKNOWN;
+  const { score, prompts_passed, prompts_failed } = run;
+  return `${formatScore(score)} (${formatCount(prompts_passed)}/${formatCount(prompts_passed + prompts_failed)})`;
+}
+
+function agentTable(agents: AgentRow[]): RunTable {
+  const hasBaselines = agents.some(({ without }) => without);
+  const rows = agents.map(({ run, without, gain }) => [
+    agentOnModel(run, anyAgentName(run)),
+    outcomeOf(run),
+    ...(hasBaselines ? [outcomeOf(without), formatDelta(gain)] : []),
+    formatCount(run.total_tokens),
+    runCost(run),
+    againstFirst(run),
+  ]);
+  const scores = hasBaselines ? ['With skills', 'Without', 'Skills add'] : ['Score'];
+  return { headings: ['Agent', ...scores, 'Tokens', 'Cost', 'Against the first'], rows };
+}
+
+/** The runs that were started beside the main one: a row for each agent if there are several, then all other runs. */
+export function siblingTables(main: RunListing, siblings: RunListing[]): RunTable[] {
+  const agents = agentRows([main, ...siblings]);
+  const others = siblings.filter((sibling) => !agents.some(({ run, without }) => [run, without].includes(sibling)));
+  return [
+    ...(agents.length > 0 ? [agentTable(agents)] : []),
+    ...(others.length > 0 ? [siblingTable([main, ...others])] : []),
+  ];
 }

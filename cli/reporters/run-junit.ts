@@ -56,6 +56,11 @@ export function junitReport({ run, trials }: RunResult, gate: Gate): string {
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="skillgauge" ${counts}>`,
     `  <testsuite name="${xml(suite)}" ${counts} skipped="${count('skipped')}" timestamp="${run.created_at.slice(0, 19)}">`,
+    '    <properties>',
+    ...Object.entries({ agent: run.agent, agent_version: run.agent_version, model: run.model }).flatMap(
+      ([name, value]) => (value === null ? [] : `      <property name="${name}" value="${xml(value)}"/>`),
+    ),
+    '    </properties>',
     ...cases.map((testCase) => caseXml(testCase, suite)),
     '  </testsuite>',
     '</testsuites>',

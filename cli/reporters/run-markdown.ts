@@ -4,11 +4,12 @@ import type { RunResult } from '@/cli/running/run-result';
 import type { PromptSummary } from '@/core/benchmark/run';
 import { otherFailures, tallyAssertions } from '@/core/benchmark/run-findings';
 import type { TrialResult } from '@/core/benchmark/trial-result';
+import { agentName } from '@/core/format/agent';
 import { formatCount, formatScore } from '@/core/format/number';
 import { isLocalUrl } from '@/core/loopback';
 import { comparisonMarkdown } from './comparison-markdown';
 import { markdownTable, quoted } from './markdown';
-import { modelLabel, runFigures, SIBLING_HEADINGS, siblingRow } from './run-figures';
+import { modelLabel, runFigures, siblingTables } from './run-figures';
 
 /** GitHub takes a comment of 65,536 characters. */
 const MOST_PROMPTS = 20;
@@ -33,13 +34,20 @@ function promptItem(prompt: PromptSummary, trials: TrialResult[]): string {
 /** For a job summary or a pull request comment. */
 export function markdownReport({ run, trials, siblings, comparison, url }: RunResult, gate: Gate): string {
   const skills = run.skills.map(({ name, version }) => quoted(`${name} v${version}`)).join(', ');
+  const agent = agentName(run);
   const facts = [
     ['Score', formatScore(run.score)],
+    ...(agent ? [['Agent', quoted(agent)]] : []),
     ['Model', quoted(modelLabel(run))],
     ['Skills', skills || 'none'],
     ...runFigures(run),
   ];
-  const rows = [run, ...siblings].map(siblingRow).map(([name = '', ...figures]) => [quoted(name), ...figures]);
+  const tables = siblingTables(run, siblings).map(({ headings, rows }) =>
+    markdownTable(
+      headings,
+      rows.map(([name = '', ...figures]) => [quoted(name), ...figures]),
+    ),
+  );
   const troubled = run.prompts.filter((prompt) => prompt.trials_passed < prompt.trials);
   const items = troubled.slice(0, MOST_PROMPTS).map((prompt) => promptItem(prompt, trials.get(prompt.id) ?? []));
   if (troubled.length > items.length) items.push(`- and ${formatCount(troubled.length - items.length)} more`);
@@ -48,7 +56,7 @@ export function markdownReport({ run, trials, siblings, comparison, url }: RunRe
     ...(gate.reason === comparison?.headline ? [] : [quoted(gate.reason, 600)]),
     ...(comparison?.prompts.length ? [comparisonMarkdown(comparison).trimEnd()] : []),
     markdownTable(['This run', ''], facts),
-    ...(siblings.length > 0 ? [markdownTable(SIBLING_HEADINGS, rows)] : []),
+    ...tables,
     ...(items.length > 0 ? ['### Prompts with failed trials', items.join('\n')] : []),
     // Nobody who reads a job summary can reach the job's own machine.
     ...(isLocalUrl(url) ? [] : [`[Open the run](${encodeURI(url)})`]),

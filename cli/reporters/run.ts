@@ -6,10 +6,11 @@ import { table } from '@/cli/table';
 import type { PromptSummary, Run } from '@/core/benchmark/run';
 import { type AssertionTally, otherFailures, standingOf, tallyAssertions } from '@/core/benchmark/run-findings';
 import type { TrialResult } from '@/core/benchmark/trial-result';
+import { agentName } from '@/core/format/agent';
 import { formatCount, formatRatio, formatScore, plural } from '@/core/format/number';
 import { excerpt } from '@/core/text';
 import { describeComparison } from './comparison';
-import { modelLabel, runFigures, SIBLING_HEADINGS, siblingRow, tokensOf } from './run-figures';
+import { modelLabel, runFigures, siblingTables, tokensOf } from './run-figures';
 
 /** In a longer benchmark, the prompts that went well would bury those that did not. */
 const MOST_SHOWN_IN_FULL = 50;
@@ -19,7 +20,9 @@ const line = (text: unknown, length: number = 300): string => safeText(excerpt(S
 function setupLine(run: Run): string {
   const skills = run.skills.map(({ name, version }) => (version === null ? name : `${name} v${version}`)).join(', ');
   const trials = (run.planned_trials ?? 0) / run.prompts.length;
+  const agent = agentName(run);
   const facts = [
+    ...(agent ? [`Agent: ${agent}`] : []),
     `Model: ${modelLabel(run)}`,
     `Prompts: ${formatCount(run.prompts.length)}`,
     `Skills: ${run.skills.length}${skills && ` (${skills})`}`,
@@ -91,7 +94,7 @@ export function describeRun(result: RunResult, verbose: boolean = false): string
     '',
     pc.bold(`Run score: ${formatScore(run.score)} — ${paint(safeText(standingOf(run)))}`),
     ...runFigures(run).map(([label, text]) => `${label}: ${text}`),
-    ...(siblings.length > 0 ? ['', table(SIBLING_HEADINGS, [run, ...siblings].map(siblingRow))] : []),
+    ...siblingTables(run, siblings).flatMap(({ headings, rows }) => ['', table(headings, rows)]),
     ...(comparison?.prompts.length ? ['', pc.bold('Against the baseline'), describeComparison(comparison)] : []),
     '',
     pc.dim(safeText(`Run ${run.name}: ${url}`)),

@@ -66,6 +66,7 @@ async function start({ host, port, proxyPort, prepare, ...status }: ServeOptions
     loadDashboard(host, web.port),
   ]);
   process.env.SKILLGAUGE_LISTENING_HOST = host;
+  if (gateway_url) process.env.SKILLGAUGE_OWN_WORKER = '1';
   if (gateway_url) process.env.SKILLGAUGE_GATEWAY_URL ||= gateway_url;
 
   const url = givenUrl ?? localUrl(host, web.port);

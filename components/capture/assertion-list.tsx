@@ -1,7 +1,10 @@
 import type { ReactNode } from 'react';
+import { CodeFrame } from '@/components/text/code-block';
 import { LongText } from '@/components/text/long-text';
 import { StatusIcon } from '@/components/ui/status-icon';
 import type { AssertionResult } from '@/core/capture/capture';
+
+const WHOLE_OUTPUT = 2500;
 
 /** Uploaded assertions may hold any JSON under any key. */
 function asText(value: unknown): string {
@@ -11,6 +14,28 @@ function asText(value: unknown): string {
 function Outcome({ passed }: { passed: boolean | null }): ReactNode {
   if (passed == null) return <StatusIcon tone="warn" label="Not scored" className="mt-0.5" />;
   return <StatusIcon tone={passed ? 'good' : 'bad'} label={passed ? 'Passed' : 'Failed'} className="mt-0.5" />;
+}
+
+/** How a `command` assertion ended, and below that the end of its output. */
+export function VerifierOutput({ actual }: { actual: string }): ReactNode {
+  const [ending = '', ...output] = actual.split('\n');
+  return (
+    <>
+      <LongText text={ending} />
+      {output.length > 0 && (
+        <div className="my-1">
+          <CodeFrame copy={output.join('\n')}>
+            {/* A test runner says most at its end, which a fold would hide. */}
+            {actual.length <= WHOLE_OUTPUT ? (
+              <div className="whitespace-pre-wrap wrap-anywhere">{output.join('\n')}</div>
+            ) : (
+              <LongText text={output.join('\n')} />
+            )}
+          </CodeFrame>
+        </div>
+      )}
+    </>
+  );
 }
 
 function Assertion({ assertion }: { assertion: AssertionResult }): ReactNode {
@@ -27,7 +52,11 @@ function Assertion({ assertion }: { assertion: AssertionResult }): ReactNode {
             <div key={name} className="contents">
               <dt className="max-w-32 truncate text-muted first-letter:uppercase">{name}</dt>
               <dd>
-                <LongText text={asText(value)} />
+                {type === 'command' && name === 'actual' ? (
+                  <VerifierOutput actual={asText(value)} />
+                ) : (
+                  <LongText text={asText(value)} />
+                )}
               </dd>
             </div>
           ))}

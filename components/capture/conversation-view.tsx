@@ -9,7 +9,13 @@ import { bothEnds, conversationSteps, openSteps, type Step } from '@/core/format
 import { formatCount, plural } from '@/core/format/number';
 import { StepView } from './step-view';
 
-const SPEAKERS = { system: 'System', user: 'User', assistant: 'Assistant', tool: 'Tool' } as const;
+const SPEAKERS = {
+  system: 'System',
+  user: 'User',
+  assistant: 'Assistant',
+  tool: 'Tool',
+  agent: 'The agent’s reply',
+} as const;
 const UNFOLD_STEPS = 100;
 
 interface Folding {
@@ -23,6 +29,8 @@ interface ConversationViewProps extends Folding {
   messages: Message[];
   /** The capture's own calls, which add durations and results. */
   toolCalls?: ToolCall[];
+  /** What an agent's program answered. */
+  reply?: string;
 }
 
 function Fold({ steps, last, onUnfold }: { steps: number; last: boolean; onUnfold: () => void }): ReactNode {
@@ -81,7 +89,7 @@ export function StepList({ steps, fromStep, whole }: Folding & { steps: Step[] }
   );
 }
 
-export function ConversationView({ messages, toolCalls, ...folding }: ConversationViewProps): ReactNode {
-  const steps = useMemo(() => conversationSteps(messages, toolCalls), [messages, toolCalls]);
+export function ConversationView({ messages, toolCalls, reply, ...folding }: ConversationViewProps): ReactNode {
+  const steps = useMemo(() => conversationSteps(messages, toolCalls, reply), [messages, toolCalls, reply]);
   return <StepList steps={steps} {...folding} />;
 }

@@ -1,6 +1,7 @@
 import { FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
+import { agentName, type RunAgent } from '@/core/format/agent';
 import { isSimulatedModel } from '@/core/format/simulated';
 
 export function SimulatedBadge(): ReactNode {
@@ -20,6 +21,20 @@ export function ModelName({ model }: { model: string | null | undefined }): Reac
         {model}
       </span>
       {isSimulatedModel(model) && <SimulatedBadge />}
+    </span>
+  );
+}
+
+/** A run's model, after its agent unless that is the built-in one. */
+export function RunModel({ run }: { run: Partial<RunAgent> & { model: string | null } }): ReactNode {
+  const agent = agentName(run);
+  if (agent === null) return <ModelName model={run.model} />;
+  return (
+    <span className="inline-flex max-w-full items-center gap-1 align-top *:min-w-0">
+      <span className="truncate" title={agent}>
+        {agent}
+      </span>{' '}
+      · <ModelName model={run.model} />
     </span>
   );
 }

@@ -1,14 +1,19 @@
 'use client';
 
 import clsx from 'clsx';
-import { Wrench } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { SquareTerminal, Wrench } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { CodeBlock } from '@/components/text/code-block';
 import { JsonView } from '@/components/text/json-view';
 import { LongText } from '@/components/text/long-text';
 import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
 import { Disclosure } from '@/components/ui/disclosure';
 import type { ToolCall } from '@/core/capture/capture';
+import { isFailedCall } from '@/core/capture/score';
+import { type Command, commandOf } from '@/core/format/command';
 import { formatDuration } from '@/core/format/duration';
+import { plural } from '@/core/format/number';
 import { excerpt } from '@/core/text';
 
 export function Labelled({ label, children }: { label: string; children: ReactNode }): ReactNode {
@@ -40,38 +45,80 @@ function saysMore(error: string, result: string | null): boolean {
   return !excerpt(result ?? '', 400).startsWith(excerpt(error, 400).replace(/…$/, ''));
 }
 
+function CommandDetail({ command: { line, folder, output, ending } }: { command: Command }): ReactNode {
+  return (
+    <div className="flex flex-col gap-3">
+      <Labelled label={folder ? `Command, in ${excerpt(folder, 80)}` : 'Command'}>
+        <CodeBlock code={line} />
+      </Labelled>
+      <Labelled label="Output">
+        {output ? (
+          <CodeBlock code={output} />
+        ) : (
+          <p className="text-muted">{output === null ? 'None was captured.' : 'It printed nothing.'}</p>
+        )}
+      </Labelled>
+      {ending && <LongText text={ending} className="text-xs text-muted" />}
+    </div>
+  );
+}
+
 export function ToolCallDetail({ call }: { call: ToolCall }): ReactNode {
-  const { error, result } = call;
+  const { error, result, client_name } = call;
+  const command = commandOf(call);
+  if (command) return <CommandDetail command={command} />;
   return (
     <div className="flex flex-col gap-3">
       {error !== null && saysMore(error, result) && (
         <Labelled label="Error">
-          <LongText text={error} className="text-bad" />
+          <LongText text={error} className={call.own ? 'text-warn' : 'text-bad'} />
         </Labelled>
       )}
       <Labelled label="Arguments">
         <JsonView value={call.arguments ?? {}} />
       </Labelled>
       <Result result={result} />
+      {client_name && (
+        <p className="text-xs text-muted wrap-anywhere">The client did this with its tool {client_name}.</p>
+      )}
     </div>
+  );
+}
+
+/** The failure of an agent's own tool is shown, but not in the colour of what fails a trial. */
+function FailureBadge({ call, ending }: { call: ToolCall; ending?: string | null }): ReactNode {
+  if (call.error === null) return null;
+  if (!call.own)
+    return (
+      <Badge tone="bad" icon>
+        Failed
+      </Badge>
+    );
+  return (
+    <Badge tone="warn" title="This alone does not fail the trial">
+      {ending?.startsWith('Exit code') ? excerpt(ending, 16) : 'Error'}
+    </Badge>
   );
 }
 
 /** One line that opens to the arguments, the result and, if it failed, why. */
 export function ToolCallView({ call, defaultOpen }: { call: ToolCall; defaultOpen?: boolean }): ReactNode {
-  const { name, error, result, duration_ms } = call;
+  const { name, result, duration_ms } = call;
+  const command = commandOf(call);
+  const outcome = command ? command.output : result;
+  const Icon = command ? SquareTerminal : Wrench;
   return (
     <Disclosure
       defaultOpen={defaultOpen}
-      className={clsx('overflow-clip rounded-lg border', error !== null && 'border-bad/35')}
+      className={clsx('overflow-clip rounded-lg border', isFailedCall(call) && 'border-bad/35')}
       summaryClassName="h-9 px-2.5 hover:bg-subtle"
       summary={
         <>
-          <Wrench className="size-3.5 text-muted" />
-          <code className="truncate text-xs font-semibold">{name}</code>
+          <Icon className="size-3.5 text-muted" />
+          <code className="truncate text-xs font-semibold">{command ? excerpt(command.line, 200) : name}</code>
           <code className="flex-1 truncate text-xs text-muted">
-            {excerpt(JSON.stringify(call.arguments ?? {}), 80)}
-            {result && ` → ${excerpt(result, 120)}`}
+            {!command && excerpt(JSON.stringify(call.arguments ?? {}), 80)}
+            {outcome && ` → ${excerpt(outcome, 120)}`}
           </code>
           {duration_ms !== null && (
             <span className="text-xs whitespace-nowrap text-muted tabular-nums">
@@ -79,11 +126,7 @@ export function ToolCallView({ call, defaultOpen }: { call: ToolCall; defaultOpe
               {formatDuration(duration_ms)}
             </span>
           )}
-          {error !== null && (
-            <Badge tone="bad" icon>
-              Failed
-            </Badge>
-          )}
+          <FailureBadge call={call} ending={command?.ending} />
         </>
       }
     >
@@ -91,5 +134,28 @@ export function ToolCallView({ call, defaultOpen }: { call: ToolCall; defaultOpe
         <ToolCallDetail call={call} />
       </div>
     </Disclosure>
+  );
+}
+
+const FIRST_COMMANDS = 20;
+const MORE_COMMANDS = 200;
+
+export function CommandList({ commands }: { commands: ToolCall[] }): ReactNode {
+  const [shown, setShown] = useState(FIRST_COMMANDS);
+  return (
+    <ol aria-label="Commands" className="flex flex-col gap-1.5">
+      {commands.slice(0, shown).map((call, index) => (
+        <li key={index}>
+          <ToolCallView call={call} />
+        </li>
+      ))}
+      {commands.length > shown && (
+        <li>
+          <Button variant="ghost" size="sm" onClick={() => setShown(shown + MORE_COMMANDS)}>
+            Show more ({plural(commands.length - shown, 'command')} left)
+          </Button>
+        </li>
+      )}
+    </ol>
   );
 }

@@ -3,6 +3,7 @@ import { ModelName } from '@/components/capture/model-name';
 import { VerdictBadge } from '@/components/comparison/verdict-badge';
 import { Time } from '@/components/viewer/time';
 import type { HistoryPoint } from '@/core/benchmark/history';
+import { agentName } from '@/core/format/agent';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatScore } from '@/core/format/number';
 import { ChartTooltip } from './chart-frame';
@@ -11,6 +12,7 @@ export function RunTooltip({ point }: { point: HistoryPoint | undefined }): Reac
   if (!point) return null;
   const items = [
     { label: 'Started', value: <Time value={point.created_at} /> },
+    { label: 'Agent', value: agentName(point) },
     {
       label: 'Model',
       value: (

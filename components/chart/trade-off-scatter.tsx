@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react';
 import { CartesianGrid, Scatter, ScatterChart, Tooltip, XAxis, YAxis } from 'recharts';
 import type { TradeOff, TradeOffs } from '@/core/benchmark/trade-offs';
+import { agentName } from '@/core/format/agent';
 import { excerpt } from '@/core/text';
 import { AXIS_PROPS, GRID_PROPS, REST_COLOR, seriesColor, TOOLTIP_PROPS } from './palette';
 import { RunTooltip } from './run-tooltip';
@@ -35,7 +36,7 @@ export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOp
         </text>
         {points.length <= MOST_LABELLED && (
           <text x={cx} y={cy} dy={-13} textAnchor="middle" {...AXIS_PROPS.tick}>
-            {excerpt(payload?.variant ?? payload?.versions ?? '', 24)}
+            {excerpt(payload?.variant ?? agentName(payload ?? {}) ?? payload?.versions ?? '', 24)}
           </text>
         )}
       </g>

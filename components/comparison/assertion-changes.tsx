@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { VerifierOutput } from '@/components/capture/assertion-list';
 import { OutcomeMark } from '@/components/run/outcome-mark';
 import { LongText } from '@/components/text/long-text';
 import { StatusIcon } from '@/components/ui/status-icon';
@@ -37,12 +38,21 @@ export function ChangedAssertions({ prompt }: { prompt: PromptComparison }): Rea
   );
 }
 
-function Evidence({ assertion: { expected, actual, candidate } }: { assertion: AssertionComparison }): ReactNode {
+function Evidence({
+  assertion: { label, expected, actual, candidate },
+}: {
+  assertion: AssertionComparison;
+}): ReactNode {
   const side = candidate && candidate.passed < candidate.trials ? 'candidate' : 'baseline';
   return (
     <div className="text-muted">
       {expected !== null && <LongText text={`Expected: ${expected}`} />}
-      {actual !== null && <LongText text={`Actual, in the ${side}: ${actual}`} />}
+      {actual !== null &&
+        (label.startsWith('command:') ? (
+          <VerifierOutput actual={`Actual, in the ${side}: ${actual}`} />
+        ) : (
+          <LongText text={`Actual, in the ${side}: ${actual}`} />
+        ))}
     </div>
   );
 }

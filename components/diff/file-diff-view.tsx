@@ -46,9 +46,13 @@ interface FileDiffViewProps {
   /** The newer version, which lets unchanged stretches be unfolded. */
   text?: string;
   defaultOpen: boolean;
+  /** Follows the path. */
+  badge?: ReactNode;
+  /** Goes above the lines, and takes the place of the remark on a file that has none. */
+  note?: ReactNode;
 }
 
-export function FileDiffView({ file, layout, text, defaultOpen }: FileDiffViewProps): ReactNode {
+export function FileDiffView({ file, layout, text, defaultOpen, badge, note }: FileDiffViewProps): ReactNode {
   const stretches = useMemo(() => stretchesOf(file, text), [file, text]);
   const mode = describeModeChange(file);
   const noLines = file.status === 'changed' ? 'Its text is the same.' : 'An empty file.';
@@ -58,7 +62,10 @@ export function FileDiffView({ file, layout, text, defaultOpen }: FileDiffViewPr
       summaryClassName="h-9 px-3 hover:bg-subtle"
       summary={
         <>
-          <code className="truncate text-xs font-semibold">{file.path}</code>
+          <code className="truncate text-xs font-semibold" title={file.path}>
+            {file.path}
+          </code>
+          {badge}
           {file.status !== 'changed' && <Badge className="capitalize">{file.status}</Badge>}
           {mode && <Badge>{mode}</Badge>}
           <span className="flex-1" />
@@ -67,10 +74,11 @@ export function FileDiffView({ file, layout, text, defaultOpen }: FileDiffViewPr
       }
     >
       <div className="border-t font-mono text-xs/5">
+        {note && <div className="px-4 py-2 font-sans text-muted not-last:border-b">{note}</div>}
         {stretches.map((stretch, index) => (
           <StretchView key={index} stretch={stretch} layout={file.status === 'changed' ? layout : 'unified'} />
         ))}
-        {stretches.length === 0 && (
+        {stretches.length === 0 && !note && (
           <p className="px-4 py-2 font-sans text-muted">{file.binary ? 'Not a text file.' : noLines}</p>
         )}
       </div>

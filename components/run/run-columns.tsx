@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ModelName } from '@/components/capture/model-name';
+import { RunModel } from '@/components/capture/model-name';
 import { VerdictBadge } from '@/components/comparison/verdict-badge';
 import type { Column } from '@/components/table/column';
 import { Badge } from '@/components/ui/badge';
@@ -11,7 +11,8 @@ import { formatCount, formatScore, formatShare, UNKNOWN } from '@/core/format/nu
 import { runCost } from '@/core/format/run-cost';
 import { RunStatus } from './run-status';
 
-function RunName({ run: { name, origin, variant, skills, model } }: { run: RunListing }): ReactNode {
+function RunName({ run }: { run: RunListing }): ReactNode {
+  const { name, origin, variant, skills } = run;
   // A lone skill's name would push its version, which is what tells the runs apart, out of a narrow cell.
   const versions = skills.map(({ name, version }) =>
     version === null ? name : `${skills.length > 1 ? `${name} ` : ''}v${version}`,
@@ -27,7 +28,7 @@ function RunName({ run: { name, origin, variant, skills, model } }: { run: RunLi
       </span>
       <span className="flex items-center gap-x-3 text-xs/5 text-muted *:min-w-0">
         <span className="max-w-1/2 shrink-0 truncate empty:hidden">{versions.join(', ')}</span>
-        <ModelName model={model} />
+        <RunModel run={run} />
       </span>
     </>
   );

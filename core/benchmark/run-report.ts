@@ -40,6 +40,9 @@ export const runReportSchema = z.strictObject({
   /** For a confirmation run: whose fresh trials these are, in the comparison of its group. */
   confirms: z.enum(SIDES).optional(),
   model: label,
+  /** Left out for the built-in agent. */
+  agent: label.optional(),
+  agent_version: label.optional(),
   skills: z.array(skillSchema).max(1000),
   plan: z.array(z.strictObject({ id: label, text: z.string() })).max(LIMITS.benchmarkPrompts),
   planned_trials: z

@@ -1,7 +1,9 @@
+import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { maskSecrets } from '@/core/secrets/mask';
 import { capText } from '@/core/tools/cap-text';
 import { type Redact, redactJson } from '@/core/tools/redact-values';
+import type { FileChangesView } from './views';
 
 export const fileChangeSchema = z.object({
   /** Relative to the trial's folder. */
@@ -38,6 +40,21 @@ export function withoutSecrets({ files, omitted }: FileChanges, redact: Redact):
     return { ...redactJson(change, redact), change: change.change, ...(isClean && { base64 }) };
   });
   return { files: cleared, omitted };
+}
+
+/** What the trial left in a file; null if that was not kept. */
+export function keptContent({ after, base64 }: FileChange): Buffer | null {
+  if (after !== undefined) return Buffer.from(after);
+  return base64 === undefined ? null : Buffer.from(base64, 'base64');
+}
+
+export function viewOfChanges({ files, omitted = 0 }: FileChanges): FileChangesView {
+  const viewed = files.map((file) => {
+    const { base64: _, ...shown } = file;
+    const content = keptContent(file);
+    return { ...shown, sha256: content && createHash('sha256').update(content).digest('hex') };
+  });
+  return { files: viewed, omitted };
 }
 
 /** The changes for a model to read, in about `length` characters. Short files leave their share to the longer. */

@@ -89,6 +89,9 @@ export interface CaptureRecord extends ExchangeRecord {
   prompt?: string;
   trial?: number;
   skills?: SkillRef[];
+  /** Text that names its run's agent. Lines from elsewhere may hold anything under these keys. */
+  agent?: unknown;
+  agent_version?: unknown;
   deferred_tools?: DeferredTool[];
   /** The reply of an agent that is a program, which need not be its model's last. */
   reply_text?: string;

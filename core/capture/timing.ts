@@ -1,6 +1,7 @@
 import { asNumber } from '@/core/json';
 import type { Capture, Exchange, ToolCall } from './capture';
 import { type CaptureRecord, isWhole } from './record';
+import { isFailedCall } from './score';
 
 /** One row of a waterfall. Times are in milliseconds from its start, and null where they were not recorded. */
 export interface Span {
@@ -26,7 +27,8 @@ export function endOf({ start_ms, duration_ms }: Span): number {
   return (start_ms ?? 0) + (duration_ms ?? 0);
 }
 
-function toolSpan({ name, duration_ms, duration_estimated, error }: ToolCall, start_ms: number | null): Span {
+function toolSpan(call: ToolCall, start_ms: number | null): Span {
+  const { name, duration_ms, duration_estimated } = call;
   return {
     ...PLAIN_SPAN,
     kind: 'tool',
@@ -34,7 +36,7 @@ function toolSpan({ name, duration_ms, duration_estimated, error }: ToolCall, st
     start_ms,
     duration_ms,
     estimated: duration_estimated,
-    failed: error !== null,
+    failed: isFailedCall(call),
   };
 }
 

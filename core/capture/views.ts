@@ -1,5 +1,6 @@
 import type { Annotation } from './annotation';
 import type { AssertionResult, DialectName, Failure, Message, ToolCall } from './capture';
+import type { FileChange } from './file-changes';
 import type { CaptureRecord, Origin } from './record';
 import type { Span } from './timing';
 
@@ -60,8 +61,30 @@ export interface ContextBlock {
   server?: string;
 }
 
+/** A file that a trial changed. Content that is not text is left to a download. */
+export interface ChangedFileView extends Omit<FileChange, 'base64'> {
+  /** Of its new content; null where that was not kept. */
+  sha256: string | null;
+}
+
+export interface FileChangesView {
+  files: ChangedFileView[];
+  /** How many more files changed than are listed. */
+  omitted: number;
+}
+
+/** What a trial did in its folder, without its model calls. */
+export interface TrialWork {
+  commands: ToolCall[];
+  /** Null for a capture that had no folder, or whose content is not kept. */
+  file_changes: FileChangesView | null;
+}
+
 /** A capture in full. */
-export interface CaptureDetail extends CaptureSummary {
+export interface CaptureDetail extends CaptureSummary, Pick<TrialWork, 'file_changes'> {
+  /** Those of its run. */
+  agent: string | null;
+  agent_version: string | null;
   dialect: DialectName | null;
   prompt: string | null;
   trial: number | null;

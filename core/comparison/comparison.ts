@@ -138,7 +138,7 @@ export interface TrialComparison extends ScoreChange, UsageChange {
 }
 
 export interface Difference extends Sides<string | null> {
-  kind: 'skill' | 'model' | 'system_prompt' | 'tools' | 'assertions' | 'prompts' | 'setting';
+  kind: 'skill' | 'agent' | 'model' | 'files' | 'system_prompt' | 'tools' | 'assertions' | 'prompts' | 'setting';
   /** One line. `baseline` and `candidate` hold the two values, where they can be shown. */
   summary: string;
 }
@@ -163,7 +163,17 @@ export interface ConfirmationProgress {
 
 export type ComparedRun = Pick<
   RunListing,
-  'id' | 'name' | 'team' | 'status' | 'origin' | 'model' | 'skills' | 'benchmark_id' | 'created_at'
+  | 'id'
+  | 'name'
+  | 'team'
+  | 'status'
+  | 'origin'
+  | 'model'
+  | 'agent'
+  | 'agent_version'
+  | 'skills'
+  | 'benchmark_id'
+  | 'created_at'
 >;
 
 export interface Comparison extends TrialComparison, Sides<ComparedRun> {

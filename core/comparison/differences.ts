@@ -1,16 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
+import { BUILTIN } from '@/core/agents/agent-choice';
+import type { CommandAssertion } from '@/core/benchmark/assertions/folder-assertions';
 import type { Benchmark } from '@/core/benchmark/benchmark';
+import { type FileCopy, placeFiles } from '@/core/benchmark/input-files';
 import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
 import type { RunSkill } from '@/core/benchmark/run';
+import { hasShell } from '@/core/benchmark/trial-folder';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import type { ModelRequest } from '@/core/capture/capture';
 import { visibleText } from '@/core/dialects/parts';
+import { anyAgentName, type RunAgent } from '@/core/format/agent';
 import { plural } from '@/core/format/number';
+import { groupBy } from '@/core/group-by';
+import { asObject } from '@/core/json';
 import { maskSecrets } from '@/core/secrets/mask';
 import { bothSides, type Difference, type PromptComparison, SIDES, type Sides, type SkillChange } from './comparison';
 
 /** What is known of how a run was set up. */
-export interface Setup {
+export interface Setup extends RunAgent {
   model: string | null;
   trials: readonly TrialResult[];
   /** Null for a run that came as results only. */
@@ -26,6 +33,8 @@ const SETTINGS = [
   'max_iterations',
   'max_result_chars',
   'tool_timeout_seconds',
+  'trial_timeout_seconds',
+  'max_disk_mb',
   'allow_hosts',
   'trials',
 ] as const;
@@ -74,6 +83,23 @@ function modelDifference(setups: Sides<Setup>): Difference[] {
   return answered.baseline && answered.candidate ? changedValue('model', 'Model', answered) : [];
 }
 
+/** An imported run may not say which agent it had. A command's name is cut short, so its words are compared too. */
+function agentDifference(setups: Sides<Setup>): Difference[] {
+  const { baseline, candidate } = setups;
+  if (baseline.agent === null || candidate.agent === null) return [];
+  if (baseline.agent !== candidate.agent)
+    return changedValue(
+      'agent',
+      'Agent',
+      bothSides((side) => anyAgentName(setups[side])),
+    );
+  const commands = SIDES.map((side) => asObject(setups[side].benchmark?.agent).command);
+  if (commands.every(Boolean) && !isDeepStrictEqual(commands[0], commands[1]))
+    return [noted('agent', 'The agent’s command differs')];
+  const versions = bothSides((side) => setups[side].agent_version);
+  return versions.baseline && versions.candidate ? changedValue('agent', `Version of ${baseline.agent}`, versions) : [];
+}
+
 function systemDifference(setups: Sides<Setup>): Difference[] {
   // The benchmark's own text leaves out the skill listing, whose changes belong to the skills.
   const pinned = SIDES.every((side) => setups[side].benchmark);
@@ -86,7 +112,11 @@ function systemDifference(setups: Sides<Setup>): Difference[] {
   return [{ kind: 'system_prompt', summary: 'The system prompt differs', ...texts }];
 }
 
-function namedDifferences(what: string, { baseline, candidate }: Sides<Map<string, unknown>>): Difference[] {
+function namedDifferences(
+  what: string,
+  { baseline, candidate }: Sides<Map<string, unknown>>,
+  kind: Difference['kind'] = 'tools',
+): Difference[] {
   const names = [...new Set([...baseline.keys(), ...candidate.keys()])];
   const changes = {
     added: names.filter((name) => !baseline.has(name)),
@@ -97,7 +127,7 @@ function namedDifferences(what: string, { baseline, candidate }: Sides<Map<strin
     ),
   };
   return Object.entries(changes).flatMap(([how, list]) =>
-    list.length > 0 ? noted('tools', `${what} ${how}: ${someOf(list)}`) : [],
+    list.length > 0 ? noted(kind, `${what} ${how}: ${someOf(list)}`) : [],
   );
 }
 
@@ -136,6 +166,51 @@ function promptDifferences(setups: Sides<Setup>, shared: PromptComparison[]): Di
   ];
 }
 
+/** How the folders of the shared prompts were prepared and checked. Files go by their content, wherever they came from. */
+function folderDifferences(benchmarks: Sides<Benchmark>, shared: PromptComparison[]): Difference[] {
+  const byId = bothSides((side) => new Map(benchmarks[side].prompts.map((prompt) => [prompt.id, prompt])));
+  const pairs = shared.flatMap(({ id }) => {
+    const { baseline, candidate } = bothSides((side) => byId[side].get(id));
+    return baseline && candidate ? { id, baseline, candidate } : [];
+  });
+  const files = (
+    what: string,
+    copiesOf: (benchmark: Benchmark, prompt: BenchmarkPrompt) => FileCopy[],
+  ): Difference[] => {
+    // Most prompts copy the same files, which are placed once.
+    const lists = new Map(
+      pairs.map((pair) => {
+        const copies = bothSides((side) => copiesOf(benchmarks[side], pair[side]));
+        return [JSON.stringify(copies), copies];
+      }),
+    );
+    const contents = bothSides((side) => {
+      const placed = [...lists.values()].flatMap((copies) => placeFiles(copies[side], benchmarks[side].pinned_files));
+      const byPath = [...groupBy(placed, ({ path }) => path)];
+      return new Map(
+        byPath.map(([path, versions]) => [path, versions.map(({ hash, executable }) => [hash, !executable])]),
+      );
+    });
+    return namedDifferences(what, contents, 'files');
+  };
+  const where = (what: string, read: (benchmark: Benchmark, prompt: BenchmarkPrompt) => unknown): Difference[] => {
+    const ids = pairs.flatMap(({ id, baseline, candidate }) =>
+      read(benchmarks.baseline, baseline) === read(benchmarks.candidate, candidate) ? [] : id,
+    );
+    return ids.length > 0 ? [noted('setting', `${what} in ${plural(ids.length, 'prompt')}: ${someOf(ids)}`)] : [];
+  };
+  const verifiers = (prompt: BenchmarkPrompt): CommandAssertion[] =>
+    prompt.asserts.filter((assertion) => assertion.type === 'command');
+  const isBuiltin = SIDES.every((side) => (benchmarks[side].agent ?? BUILTIN) === BUILTIN);
+  return [
+    ...files('Input files', (benchmark, prompt) => [...(benchmark.files ?? []), ...(prompt.files ?? [])]),
+    // Named and never shown: a command can hold credentials.
+    ...where('The setup command differs', (benchmark, prompt) => JSON.stringify([benchmark.setup, prompt.setup])),
+    ...(isBuiltin ? where('Only one run has a shell', hasShell) : []),
+    ...files('Verifier files', (_, prompt) => verifiers(prompt).flatMap((assertion) => assertion.files ?? [])),
+  ];
+}
+
 function benchmarkDifferences(benchmarks: Sides<Benchmark>): Difference[] {
   const judged = SIDES.every((side) =>
     benchmarks[side].prompts.some(({ asserts }) => asserts.some(({ type }) => type === 'rubric')),
@@ -169,6 +244,7 @@ function benchmarkDifferences(benchmarks: Sides<Benchmark>): Difference[] {
 /** Everything but chance that could explain a change, as far as can be told. */
 export function findDifferences(setups: Sides<Setup>, skills: SkillChange[], shared: PromptComparison[]): Difference[] {
   const { baseline, candidate } = bothSides((side) => setups[side].benchmark);
+  const agents = agentDifference(setups);
   return [
     ...skills.flatMap((skill) => {
       const versions = bothSides((side) => versionName(skill[side]));
@@ -177,10 +253,13 @@ export function findDifferences(setups: Sides<Setup>, skills: SkillChange[], sha
         ...versions,
       };
     }),
+    ...agents,
     ...modelDifference(setups),
     ...systemDifference(setups),
-    ...toolDifferences(setups),
+    // Another agent, or another version of one, has other tools of its own.
+    ...(agents.length > 0 ? [] : toolDifferences(setups)),
     ...promptDifferences(setups, shared),
+    ...(baseline && candidate ? folderDifferences({ baseline, candidate }, shared) : []),
     ...(baseline && candidate ? benchmarkDifferences({ baseline, candidate }) : []),
   ];
 }

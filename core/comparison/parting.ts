@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isTyped } from '@/core/capture/user-prompts';
+import { commandOf } from '@/core/format/command';
 import type { Step } from '@/core/format/conversation-steps';
 import { READ_SKILL } from '@/core/tools/tool-source';
 import { bothSides, type Sides } from './comparison';
@@ -12,18 +14,25 @@ export interface Parting {
   by: 'action' | 'result' | null;
 }
 
-/** Instructions and skill text are what was changed on purpose, and reasoning is never worded the same twice. */
+/**
+ * Instructions and skill text are what was changed on purpose, what a client adds holds dates and paths, and reasoning
+ * is never worded the same twice.
+ */
 function isCompared(step: Step): boolean {
+  if (step.role === 'user' && step.type === 'text') return isTyped(step);
   return step.role !== 'system' && step.type !== 'reasoning';
 }
 
 function actionOf(step: Step): unknown {
-  return step.type === 'tool_call' ? [step.call.name, step.call.arguments] : [step.role, step.type, step.text.trim()];
+  if (step.type !== 'tool_call') return [step.role, step.type, step.text.trim()];
+  return [step.call.name, commandOf(step.call)?.line ?? step.call.arguments];
 }
 
 function resultOf(step: Step): unknown {
   if (step.type !== 'tool_call') return null;
   const { name, result, error } = step.call;
+  const command = commandOf(step.call);
+  if (command) return [command.output, command.ending];
   return name === READ_SKILL ? error : [result, error];
 }
 

@@ -4,7 +4,7 @@ import { isTyped } from '@/core/capture/user-prompts';
 import { groupBy } from '@/core/group-by';
 
 /** One thing to read in a conversation. A tool call and its result are one step. */
-export type Step = { role: Message['role'] } & (
+export type Step = { role: Message['role'] | 'agent' } & (
   | Exclude<Part, { type: 'tool_call' }>
   | { type: 'tool_call'; call: ToolCall }
 );
@@ -26,21 +26,61 @@ function pairedSteps(messages: Message[]): Step[] {
   );
 }
 
+type CallStep = Extract<Step, { type: 'tool_call' }>;
+
+/** One call of the model's can stand for several, such as those of a script. They get its id with an ending. */
+const ID_ENDING = /(?:#\d+)?(?:\+\d+)?$/;
+
+/** The step at which the model asked for each own call: the newest with its id, else the newest with its name. */
+function findAsked(steps: CallStep[], ownCalls: ToolCall[]): Map<ToolCall, CallStep> {
+  const asked = new Map<ToolCall, CallStep>();
+  const byId = groupBy(steps, ({ call }) => call.id);
+  for (const call of ownCalls.toReversed()) {
+    if (call.id === null) continue;
+    // A provider may use one id again in every turn.
+    const step = byId.get(call.id)?.pop() ?? byId.get(call.id.replace(ID_ENDING, ''))?.at(-1);
+    if (step) asked.set(call, step);
+  }
+  const taken = new Set(asked.values());
+  const byName = groupBy(
+    steps.filter((step) => !taken.has(step)),
+    ({ call }) => call.name,
+  );
+  for (const call of ownCalls.toReversed()) {
+    const step = asked.has(call) ? undefined : byName.get(call.client_name ?? call.name)?.pop();
+    if (step) asked.set(call, step);
+  }
+  return asked;
+}
+
 /**
  * A conversation as it is read. `ownCalls` are the capture's own, which know durations and results that came later:
- * they take the place of the newest calls of the same name, and follow at the end if the messages do not hold them.
+ * they take the place of the calls that asked for them. One that the messages do not hold, such as a sub-agent's, goes
+ * before the next that they do, else at the end. `reply` is what an agent's program answered: it comes last of all.
  */
-export function conversationSteps(messages: Message[], ownCalls: ToolCall[] = []): Step[] {
-  const steps = pairedSteps(messages);
-  const calls = steps.filter((step) => step.type === 'tool_call');
-  const byName = groupBy(calls, ({ call }) => call.name);
-  const unplaced: Step[] = [];
-  for (const call of ownCalls.toReversed()) {
-    const step = byName.get(call.name)?.pop();
-    if (step) step.call = { ...call, result: call.result ?? step.call.result };
-    else unplaced.push({ role: 'assistant', type: 'tool_call', call });
+export function conversationSteps(messages: Message[], ownCalls: ToolCall[] = [], reply?: string): Step[] {
+  const paired = pairedSteps(messages);
+  const asked = findAsked(
+    paired.filter((step) => step.type === 'tool_call'),
+    ownCalls,
+  );
+  const inPlaceOf = new Map<Step, Step[]>();
+  let unplaced: Step[] = [];
+  for (const call of ownCalls) {
+    const step = asked.get(call);
+    const result = call.result ?? step?.call.result ?? null;
+    unplaced.push({ role: step?.role ?? 'assistant', type: 'tool_call', call: { ...call, result } });
+    if (!step) continue;
+    inPlaceOf.set(step, (inPlaceOf.get(step) ?? []).concat(unplaced));
+    unplaced = [];
   }
-  return steps.concat(unplaced.reverse());
+  const steps = paired.flatMap((step) => inPlaceOf.get(step) ?? step);
+  if (!reply?.trim()) return steps.concat(unplaced);
+  const last = steps.at(-1);
+  const isModels = last?.type === 'text' && last.role === 'assistant' && last.text.trim() === reply.trim();
+  return isModels
+    ? steps.slice(0, -1).concat(unplaced, last)
+    : steps.concat(unplaced, { role: 'agent', type: 'text', text: reply });
 }
 
 const SHORT_CONVERSATION = 10;

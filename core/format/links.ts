@@ -17,6 +17,15 @@ export function captureHref(id: string): string {
   return `/captures/${id}`;
 }
 
+/** The API's answer with a trial's commands and files. */
+export function trialWorkHref(id: string): string {
+  return `/api/v1/captures/${id}/work`;
+}
+
+export function trialFileHref(id: string, path: string): string {
+  return withQuery(`/api/v1/captures/${id}/file`, { path });
+}
+
 export function proposalHref(id: string): string {
   return `/proposals/${id}`;
 }

@@ -1,5 +1,6 @@
 import type { RunListing } from '@/core/benchmark/run';
 import type { Sides } from '@/core/comparison/comparison';
+import { agentName } from '@/core/format/agent';
 import { groupBy } from '@/core/group-by';
 
 /** The runs that say something about a skill version: not those that had their connectors taken away. */
@@ -9,9 +10,9 @@ export function runsOfVersion(runs: RunListing[], versionId: string): RunListing
   );
 }
 
-/** A run that went beside the main one with another model has that model as its variant. */
-function isSideModel({ variant, model }: RunListing): boolean {
-  return variant !== null && variant === model;
+/** A run that went beside the main one with another model or agent has that as its variant. */
+function isSideModel({ variant, model, agent }: RunListing): boolean {
+  return variant !== null && [model, agent, `${agent} on ${model}`].includes(variant);
 }
 
 /** Of `runs`, newest first, the complete one that says most about a version: its own benchmark's, with the main model. */
@@ -27,7 +28,7 @@ function unfairness({ baseline, candidate }: Sides<RunListing>): number {
     (skill) => !baseline.skills.some(({ version_id }) => version_id === skill.version_id),
   );
   const drawbacks = [
-    baseline.model !== candidate.model,
+    baseline.model !== candidate.model || agentName(baseline) !== agentName(candidate),
     changed.length > 1,
     isSideModel(candidate),
     candidate.baseline_id !== baseline.id,

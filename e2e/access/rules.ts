@@ -51,6 +51,8 @@ export const RULES: Record<string, Rule> = {
   'GET /api/v1/captures/counts': own('read'),
   'GET /api/v1/captures/tail': own('read', (t) => t.arrivals()),
   'GET /api/v1/captures/[id]': aimed('read', (t) => withId(t.capture)),
+  'GET /api/v1/captures/[id]/work': aimed('read', (t) => withId(t.capture)),
+  'GET /api/v1/captures/[id]/file': aimed('read', (t) => ({ id: t.capture, path: 'out.txt' })),
   'POST /api/v1/captures/[id]/annotations': aimed('change', (t) => ({ id: t.capture, note: 'Seen' })),
   'GET /api/v1/costs': own('read', () => ({ group_by: 'team,project,user' })),
   'GET /api/v1/costs/csv': own('read', () => ({ group_by: 'team,project' })),

@@ -50,6 +50,7 @@ export async function seedTeam(name: string, marker: string) {
       { name: 'read_skill', arguments: { name: skill }, result: text },
       { name: marker, error: marker },
     ],
+    file_changes: { files: [{ path: 'out.txt', change: 'added' as const, size: 1, after: marker }], omitted: 0 },
   };
   const traffic = () =>
     storedIds(actor, [

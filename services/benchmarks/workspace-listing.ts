@@ -2,7 +2,10 @@ import { resolve } from 'node:path';
 import { workspaceRoot } from '@/adapters/env';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
 import { type FoundFile, findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
+import { agentLabel } from '@/core/agents/agent-choice';
+import { withOverrides } from '@/core/benchmark/run-variants';
 import { messageOf } from '@/core/errors';
+import { maskSecrets } from '@/core/secrets/mask';
 
 /** A benchmark file as it is on disk now. If it cannot be read, `problem` says why and the rest is null. */
 interface BenchmarkFileFacts {
@@ -10,6 +13,8 @@ interface BenchmarkFileFacts {
   description: string | null;
   project: string | null;
   model: string | null;
+  /** Empty if it names none, and so runs on the built-in agent. */
+  agents: string[] | null;
   prompts: number | null;
   trials: number | null;
   schedule: string | null;
@@ -24,6 +29,7 @@ const UNREAD = {
   description: null,
   project: null,
   model: null,
+  agents: null,
   prompts: null,
   trials: null,
   schedule: null,
@@ -33,16 +39,10 @@ const known = new Map<string, { stamp: string; facts: BenchmarkFileFacts }>();
 
 async function readFacts(file: string): Promise<BenchmarkFileFacts> {
   try {
-    const {
-      name = null,
-      description = null,
-      project = null,
-      schedule = null,
-      model,
-      trials,
-      prompts,
-    } = (await readBenchmarkFile(file)).benchmark;
-    return { name, description, project, model, prompts: prompts.length, trials, schedule, problem: null };
+    const { benchmark } = await readBenchmarkFile(file);
+    const agents = (withOverrides(benchmark, {}).agents ?? []).map((agent) => maskSecrets(agentLabel(agent)));
+    const { name = null, description = null, project = null, schedule = null, model, trials, prompts } = benchmark;
+    return { name, description, project, model, agents, prompts: prompts.length, trials, schedule, problem: null };
   } catch (error) {
     return { ...UNREAD, problem: messageOf(error) };
   }

@@ -25,7 +25,7 @@ export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}
   let cursor: string | undefined;
   do {
     const page = await db()
-      .select({ row: captures, trial: trials, run: runs.name })
+      .select({ row: captures, trial: trials, run: runs.name, agent: runs.agent, agent_version: runs.agent_version })
       .from(captures)
       .leftJoin(trials, eq(trials.capture_id, captures.id))
       .leftJoin(runs, eq(runs.id, captures.run_id))
@@ -34,11 +34,13 @@ export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}
       .limit(PAGE);
     const records = await loadRecords(page.map(({ row }) => row));
     const notes = await loadAnnotations(page.map(({ row }) => row.id));
-    for (const { row, trial, run } of page) {
+    for (const { row, trial, run, agent, agent_version } of page) {
       const filledIn = {
         timestamp: row.timestamp.toISOString(),
         session: row.session,
         cost_usd: usdOrNull(row.cost_pico) ?? undefined,
+        agent: agent ?? undefined,
+        agent_version: agent_version ?? undefined,
       };
       const line = withInferred(records.get(row.id) ?? usageOnlyRecord(row, trial, run), filledIn);
       const added = notes.get(row.id);

@@ -1,6 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { importedAnnotations } from '@/core/capture/annotation';
+import { viewOfChanges } from '@/core/capture/file-changes';
 import { readCapture } from '@/core/capture/read-capture';
 import { timingOf } from '@/core/capture/timing';
 import type { CaptureDetail, ContextBlock } from '@/core/capture/views';
@@ -10,6 +11,7 @@ import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
+import { runs } from '@/db/schema/runs';
 import { teams } from '@/db/schema/teams';
 import { trials } from '@/db/schema/trials';
 import { may, readableTeams } from '@/services/access/authorize';
@@ -30,11 +32,14 @@ export async function getCapture(actor: Actor, id: string): Promise<CaptureDetai
           preview: captureContents.preview,
           failure: captureContents.failure,
           expired_until: teams.expired_until,
+          agent: runs.agent,
+          agent_version: runs.agent_version,
         })
         .from(captures)
         .innerJoin(teams, eq(teams.name, captures.team))
         .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
         .leftJoin(trials, eq(trials.capture_id, captures.id))
+        .leftJoin(runs, eq(runs.id, captures.run_id))
         .where(and(eq(captures.id, id), readable))
     : [];
   if (!found) throw new SkillgaugeError('not_found', `There is no capture with the id "${id}".`);
@@ -50,10 +55,13 @@ export async function getCapture(actor: Actor, id: string): Promise<CaptureDetai
     dialect: capture?.exchanges.at(-1)?.dialect ?? null,
     prompt: trial?.prompt_id ?? record?.prompt ?? null,
     trial: trial?.trial ?? record?.trial ?? null,
+    agent: found.agent,
+    agent_version: found.agent_version,
     text: capture?.text ?? '',
     error: capture?.error ?? null,
     conversation: capture?.conversation ?? [],
     tool_calls: capture?.tool_calls ?? [],
+    file_changes: record?.file_changes ? viewOfChanges(record.file_changes) : null,
     assertions: (capture ?? trial)?.assertions ?? [],
     context: capture ? splitContext(capture) : unrecorded,
     timing: record && capture ? timingOf(capture, record) : [],

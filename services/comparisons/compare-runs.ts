@@ -26,8 +26,9 @@ export interface CompareRequest extends Sides<string>, ConfirmOptions {
   confirm?: ConfirmMode;
 }
 
-function comparedRun({ id, name, team, status, origin, model, skills, benchmark_id, created_at }: Run): ComparedRun {
-  return { id, name, team, status, origin, model, skills, benchmark_id, created_at };
+function comparedRun(run: Run): ComparedRun {
+  const { id, name, team, status, origin, model, agent, agent_version, skills, benchmark_id, created_at } = run;
+  return { id, name, team, status, origin, model, agent, agent_version, skills, benchmark_id, created_at };
 }
 
 /** Compares two runs, given by id or name. Runs that are unfinished or share no prompt are an answer, not an error. */

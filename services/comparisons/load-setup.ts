@@ -12,5 +12,6 @@ export async function loadSetup({ run, trials }: RunWithTrials, sampleId: string
   ]);
   const [record] = records.values();
   const request = record ? (readCapture(record).exchanges[0]?.request ?? null) : null;
-  return { model: run.model, trials, benchmark: spec?.benchmark ?? null, request };
+  const { model, agent, agent_version } = run;
+  return { model, agent, agent_version, trials, benchmark: spec?.benchmark ?? null, request };
 }

@@ -72,7 +72,7 @@ export async function createRun(actor: Actor, run: NewRun): Promise<RunRow> {
       group_id: group_id ?? id,
       project: benchmark.project && storableLabel(benchmark.project),
       model: storableLabel(benchmark.model),
-      agent: storableLabel(agentLabel(benchmark.agent)),
+      agent: storableLabel(maskSecrets(agentLabel(benchmark.agent))),
       skills: skills.map(({ id: version_id, name, version }): RunSkill => ({ name, version, version_id })),
       spec: { benchmark, text, folder, revision, skill_version_ids: skills.map((skill) => skill.id) },
       plan: storableJson(benchmark.prompts.map((prompt) => ({ id: prompt.id, text: maskSecrets(prompt.text) }))),

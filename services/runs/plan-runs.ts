@@ -6,6 +6,7 @@ import type { Actor } from '@/core/access/actor';
 import { BUILTIN } from '@/core/agents/agent-choice';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { type BenchmarkOverrides, type Pairing, siblingsOf, withOverrides } from '@/core/benchmark/run-variants';
+import { needsSandbox } from '@/core/benchmark/trial-folder';
 import type { SkillVersion } from '@/core/skills/skill';
 import { storableLabel } from '@/core/storage/label';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
@@ -32,6 +33,8 @@ export interface RunRequest extends BenchmarkOverrides {
   /** False leaves newly failing prompts unconfirmed, at no further cost. */
   confirm?: boolean;
   for_workers?: boolean;
+  /** With `for_workers`: refuses a benchmark that needs a sandbox if this process could not run it. */
+  check_sandbox?: boolean;
   /** The main run only, which the caller executes under a budget of its own, be it here or on a worker. */
   alone?: boolean;
 }
@@ -82,8 +85,10 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
   const folder = dirname(file);
   const pairings = await pairingsOf(asked);
   // A worker has variables of its own.
-  if (!for_workers)
-    for (const pairing of pairings) await checkEnvironment(siteHere({ benchmark: { ...asked, ...pairing }, folder }));
+  for (const paired of pairings.map((pairing) => ({ ...asked, ...pairing }))) {
+    if (!for_workers || (request.check_sandbox && needsSandbox(paired, loadSettings().connectors)))
+      await checkEnvironment(siteHere({ benchmark: paired, folder }));
+  }
   const benchmark = { ...(await pinInputFiles(team, { ...source, benchmark: asked })), ...pairings[0] };
   const against =
     request.against === undefined

@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { hasOwnWorker } from '@/adapters/env';
 import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
 import type { Run } from '@/core/benchmark/run';
 import { label, spendingCap } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
 import { benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
+import { liveWorkers } from '@/services/workers/live-workers';
 import { getRun } from './get-run';
 import { planRuns, type RunGroup } from './plan-runs';
 import { assertOneTeam, requireRunRow } from './run-rows';
@@ -26,19 +28,31 @@ export const queueRunSchema = z.strictObject({
 
 export type QueueRunInput = z.input<typeof queueRunSchema>;
 
+/** For someone who waits for the answer. Where this process holds the only worker, it knows what that worker lacks. */
+export async function queueCheckedRun(actor: Actor, input: QueueRunInput): Promise<Run> {
+  return queueRun(actor, input, { check_sandbox: hasOwnWorker() && (await liveWorkers()).length === 1 });
+}
+
 /** Wakes a worker. Each looks for queued runs by itself too, so none is lost with the job. */
 export function dispatchGroup({ main }: RunGroup): Promise<void> {
   return enqueue('run', { run_id: main.id });
 }
 
 /** Starts a benchmark of the workspace on the workers, for the API, the dashboard and schedules. */
-export async function queueRun(actor: Actor, input: QueueRunInput): Promise<Run> {
+export async function queueRun(actor: Actor, input: QueueRunInput, { check_sandbox = false } = {}): Promise<Run> {
   const { benchmark, against, ...request } = parseInput(queueRunSchema, input);
   const { file, team } = await benchmarkToRun(actor, benchmark, request.team);
   // A git ref could bring back a connector that has since been removed, so only a run will do.
   const baseline = against === undefined ? undefined : await requireRunRow({ ...actor, team }, against);
   if (baseline) assertOneTeam(baseline, { team });
-  const group = await planRuns(actor, { ...request, file, team, against: baseline?.id, for_workers: true });
+  const group = await planRuns(actor, {
+    ...request,
+    file,
+    team,
+    against: baseline?.id,
+    for_workers: true,
+    check_sandbox,
+  });
   await dispatchGroup(group);
   return getRun(actor, group.main.id);
 }

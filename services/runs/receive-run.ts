@@ -58,6 +58,8 @@ export async function receiveRun(actor: Actor, input: object): Promise<RunReceip
     stop_reason: report.stop_reason ?? null,
     stop_message: report.stop_message === undefined ? null : maskSecrets(report.stop_message),
     spent_usd: report.spent_usd ?? null,
+    // It is not known yet when the run is first reported.
+    agent_version: report.agent_version ?? null,
     finished_at: new Date(),
   };
   const [row] = (await db()

@@ -78,7 +78,7 @@ export function toListing(row: RunRow, summary: RunSummary): RunListing {
     pass_score,
     min_pass_rate,
     model: row.model,
-    agent: row.agent ?? (row.origin === 'executed' ? BUILTIN : null),
+    agent: row.agent ?? (row.origin === 'imported' ? null : BUILTIN),
     agent_version: row.agent_version,
     skills: row.skills,
     planned_trials: row.planned_trials,

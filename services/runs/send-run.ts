@@ -3,6 +3,7 @@ import type { ServerAccess } from '@/adapters/server/call-server';
 import { reportRun } from '@/adapters/server/report-run';
 import { uploadCaptures } from '@/adapters/server/upload';
 import type { Actor } from '@/core/access/actor';
+import { BUILTIN } from '@/core/agents/agent-choice';
 import type { RunReceipt, RunReport } from '@/core/benchmark/run-report';
 import { overheadSession } from '@/core/benchmark/trial-record';
 import type { CaptureRecord } from '@/core/capture/record';
@@ -48,6 +49,8 @@ async function reportOf(actor: Actor, run: RunRow, { team }: Destination): Promi
     purpose: run.purpose,
     variant: run.variant ?? undefined,
     model: run.model ?? '',
+    agent: (run.agent !== BUILTIN && run.agent) || undefined,
+    agent_version: run.agent_version ?? undefined,
     skills: skills.map(({ name, files }) => ({
       name,
       files: files.map(({ path, content, executable }) => ({

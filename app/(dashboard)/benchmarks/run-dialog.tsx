@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { startRun } from '@/app/(dashboard)/runs/actions';
 import { CapField, readLimits, TrialsField } from '@/app/(dashboard)/runs/limit-fields';
 import { ModelName } from '@/components/capture/model-name';
+import { Lines } from '@/components/text/lines';
 import { Button } from '@/components/ui/button';
 import { Fact, Facts } from '@/components/ui/facts';
 import { FormDialog } from '@/components/ui/form-dialog';
@@ -40,6 +41,9 @@ export function RunDialog({ benchmark, small = false }: { benchmark: BenchmarkLi
     >
       <ModelName model={file.model} />
       <Facts>
+        <Fact label={file.agents && file.agents.length > 1 ? 'Agents' : 'Agent'}>
+          <Lines of={file.agents?.length ? file.agents : ['builtin']} />
+        </Fact>
         <Fact label="Prompts">{formatCount(file.prompts)}</Fact>
         <Fact label="The last run cost">{latest && formatUsd(latest.spent_usd)}</Fact>
       </Facts>

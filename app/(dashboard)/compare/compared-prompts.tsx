@@ -99,7 +99,7 @@ export function ComparedPrompts({ actor, prompts, params }: ComparedPromptsProps
         </ul>
         <UrlPager param="page" label="prompts" paging={paging} />
       </Card>
-      <div id="conversations" className="scroll-mt-16">
+      <div id="conversations" className="flex scroll-mt-16 flex-col gap-4">
         <Suspense fallback={<Skeleton label="Loading the conversations" />}>
           {chosen && <Conversations actor={actor} prompt={chosen} />}
         </Suspense>

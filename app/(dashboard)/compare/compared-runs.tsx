@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ModelName } from '@/components/capture/model-name';
+import { RunModel } from '@/components/capture/model-name';
 import { SkillVersions } from '@/components/run/skill-versions';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
@@ -18,7 +18,7 @@ export function ComparedRuns({ comparison }: { comparison: Comparison }): ReactN
               <TextLink href={runHref(run.id)}>{run.name}</TextLink>
             </dd>
             <dd className="mt-0.5 flex flex-wrap gap-x-4 text-xs/5 text-muted">
-              <ModelName model={run.model} />
+              <RunModel run={run} />
               <SkillVersions run={run} />
               <Time value={run.created_at} />
             </dd>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { CapturePreview } from '@/app/(dashboard)/runs/capture-preview';
-import { ConversationView } from '@/components/capture/conversation-view';
+import { StepList } from '@/components/capture/conversation-view';
 import { AssertionChanges } from '@/components/comparison/assertion-changes';
 import { OutcomeMark } from '@/components/run/outcome-mark';
 import { LongText } from '@/components/text/long-text';
@@ -12,6 +12,7 @@ import { findParting, type Parting } from '@/core/comparison/parting';
 import { conversationSteps } from '@/core/format/conversation-steps';
 import { captureHref } from '@/core/format/links';
 import { getCapture } from '@/services/captures/get-capture';
+import { ComparedFiles } from './compared-files';
 
 function describe({ shared, by }: Parting): string {
   if (by === null) return 'Both said and called the same things.';
@@ -28,46 +29,53 @@ export async function Conversations({ actor, prompt }: { actor: Actor; prompt: P
     getCapture(actor, prompt.candidate.capture_id),
   ]);
   const captures = { baseline, candidate };
-  const steps = bothSides((side) => conversationSteps(captures[side].conversation, captures[side].tool_calls));
+  const steps = bothSides((side) => {
+    const { conversation, tool_calls, record } = captures[side];
+    return conversationSteps(conversation, tool_calls, record?.reply_text);
+  });
   const parting = findParting(steps);
   const unexplained = prompt.assertions.every(({ actual }) => actual === null) && prompt.candidate.failure;
   const comparable = SIDES.every((side) => steps[side].length > 0);
+  const ids = bothSides((side) => captures[side].id);
   return (
-    <Card title={`Conversations: ${prompt.id}`} description={comparable && describe(parting)} flush>
-      <div className="flex flex-col gap-3 border-b px-4 py-3 empty:hidden">
-        {prompt.text && <LongText text={prompt.text} className="rounded-lg bg-hover/70 px-3 py-2" />}
-        <AssertionChanges assertions={prompt.assertions} />
-        {unexplained && <LongText text={unexplained} className="text-bad" />}
-      </div>
-      <CapturePreview>
-        <div className="grid gap-px bg-line md:grid-cols-2">
-          {SIDES.map((side) => {
-            const { id, trial, conversation, tool_calls } = captures[side];
-            const ended = comparable && parting.by !== null && parting.at[side] === null;
-            const fromStep = comparable && parting.by ? (parting.at[side] ?? steps[side].length) : undefined;
-            return (
-              <section
-                key={id + side}
-                aria-label={`The ${side}’s conversation`}
-                className="min-w-0 bg-surface px-4 py-3"
-              >
-                <header className="mb-1 flex items-center gap-2">
-                  <OutcomeMark tally={prompt[side]} />
-                  <h3 className="font-semibold capitalize">{side}</h3>
-                  <span className="flex-1 text-xs text-muted">
-                    {prompt[side].trials > 1 && `Trial ${trial}, a typical one`}
-                  </span>
-                  <a href={captureHref(id)} className={buttonClass({ size: 'sm' })}>
-                    Open the capture
-                  </a>
-                </header>
-                <ConversationView messages={conversation} toolCalls={tool_calls} fromStep={fromStep} />
-                {ended && <p className="mt-2 text-muted">It ends here.</p>}
-              </section>
-            );
-          })}
+    <>
+      <Card title={`Conversations: ${prompt.id}`} description={comparable && describe(parting)} flush>
+        <div className="flex flex-col gap-3 border-b px-4 py-3 empty:hidden">
+          {prompt.text && <LongText text={prompt.text} className="rounded-lg bg-hover/70 px-3 py-2" />}
+          <AssertionChanges assertions={prompt.assertions} />
+          {unexplained && <LongText text={unexplained} className="text-bad" />}
         </div>
-      </CapturePreview>
-    </Card>
+        <CapturePreview>
+          <div className="grid gap-px bg-line md:grid-cols-2">
+            {SIDES.map((side) => {
+              const { id, trial } = captures[side];
+              const ended = comparable && parting.by !== null && parting.at[side] === null;
+              const fromStep = comparable && parting.by ? (parting.at[side] ?? steps[side].length) : undefined;
+              return (
+                <section
+                  key={id + side}
+                  aria-label={`The ${side}’s conversation`}
+                  className="min-w-0 bg-surface px-4 py-3"
+                >
+                  <header className="mb-1 flex items-center gap-2">
+                    <OutcomeMark tally={prompt[side]} />
+                    <h3 className="font-semibold capitalize">{side}</h3>
+                    <span className="flex-1 text-xs text-muted">
+                      {prompt[side].trials > 1 && `Trial ${trial}, a typical one`}
+                    </span>
+                    <a href={captureHref(id)} className={buttonClass({ size: 'sm' })}>
+                      Open the capture
+                    </a>
+                  </header>
+                  <StepList steps={steps[side]} fromStep={fromStep} />
+                  {ended && <p className="mt-2 text-muted">It ends here.</p>}
+                </section>
+              );
+            })}
+          </div>
+        </CapturePreview>
+      </Card>
+      {SIDES.some((side) => captures[side].file_changes) && <ComparedFiles title={`Files: ${prompt.id}`} ids={ids} />}
+    </>
   );
 }

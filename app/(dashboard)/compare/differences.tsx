@@ -65,8 +65,8 @@ export function OtherDifferences({ comparison: { differences, skills } }: { comp
   if (others.length === 0) {
     return (
       <p className="px-1 text-muted">
-        No {skills.length > 0 ? 'other difference was found in the' : 'difference was found in the skills,'} model,
-        system prompt, tools or assertions.
+        No {skills.length > 0 ? 'other difference was found in the' : 'difference was found in the skills,'} agent,
+        model, system prompt, tools, files or assertions.
       </p>
     );
   }

@@ -7,11 +7,11 @@ import type { ConfirmationProgress, Sides } from '@/core/comparison/comparison';
 import { queueConfirmation } from '@/services/comparisons/queue-confirmation';
 import { cancelRun } from '@/services/runs/cancel-run';
 import { queuePairAgain, queueResume, queueVersionRun, type RunLimits } from '@/services/runs/queue-again';
-import { type QueueRunInput, queueRun } from '@/services/runs/queue-run';
+import { type QueueRunInput, queueCheckedRun } from '@/services/runs/queue-run';
 
 /** Answers with the new run's id. */
 export async function startRun(input: QueueRunInput): Promise<ActionResult<string>> {
-  return attempt(queueRun(await requireActor(), input).then((run) => run.id));
+  return attempt(queueCheckedRun(await requireActor(), input).then((run) => run.id));
 }
 
 export async function stopRun(id: string): Promise<ActionResult<string>> {

@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import { ORIGINS } from '@/core/capture/record';
-import { type CaptureDetail, type CaptureSummary, CONTEXT_KINDS, type TokenCounts } from '@/core/capture/views';
+import {
+  type CaptureDetail,
+  type CaptureSummary,
+  type ChangedFileView,
+  CONTEXT_KINDS,
+  type TokenCounts,
+  type TrialWork,
+} from '@/core/capture/views';
 import type { Finding } from '@/core/context/findings/finding';
 import type { FailureGroup } from '@/core/failures/cause';
 import { count, fields, maybeNumber, maybeText, shape, text, time } from './shapes';
@@ -51,7 +58,27 @@ const toolCall = shape<CaptureDetail['tool_calls'][number]>('ToolCall', {
   result: maybeText.describe('Null until it is known'),
   error: maybeText.describe('Null unless it failed'),
   duration_ms: maybeNumber,
+  own: z.boolean().optional().describe("One of a trial's agent's own tools, whose failure does not fail the trial"),
+  client_name: text.optional().describe("The client's name for the tool, where `name` is the built-in agent's"),
 });
+
+const changedFile = shape<ChangedFileView>('ChangedFile', {
+  path: text.describe("Relative to the trial's folder"),
+  change: z.enum(['added', 'changed', 'deleted']),
+  size: count.describe('In bytes'),
+  executable: z.boolean().optional(),
+  link: text.optional().describe('Where a symbolic link leads'),
+  before: text.optional().describe('Its earlier text, if that was kept'),
+  after: text.optional().describe('Its new text, if that was kept'),
+  sha256: maybeText.describe('Of its new content; null if there is none to download'),
+});
+
+const fileChanges = z
+  .object({ files: z.array(changedFile), omitted: count })
+  .nullable()
+  .describe('What a trial did to its folder. `omitted` counts the changed files that are not listed');
+
+export const trialWork = shape<TrialWork>('TrialWork', { commands: z.array(toolCall), file_changes: fileChanges });
 
 export const annotation = z.object({ note: text, author: text, created_at: time });
 
@@ -60,7 +87,10 @@ export const capture = shape<CaptureDetail>(
   {
     text: text.describe('The reply'),
     error: maybeText.describe("The provider's error in full"),
+    agent: maybeText.describe("Its run's"),
+    agent_version: maybeText,
     tool_calls: z.array(toolCall),
+    file_changes: fileChanges,
     assertions: z.array(z.object({ type: text, passed: z.boolean().nullable() })).describe('With their own settings'),
     context: z
       .array(z.object({ kind: z.enum(CONTEXT_KINDS), name: text, tokens: count }))

@@ -8,10 +8,11 @@ import {
 } from '@/core/capture/filters';
 import { deletionRequestSchema, deletionSchema } from '@/core/erasure/deletion';
 import { importReportSchema } from '@/core/importers/report-schema';
+import { trialFileSchema } from '@/services/captures/get-trial-work';
 import { tailQuerySchema } from '@/services/captures/tail/tail-captures';
 import { failureQuerySchema } from '@/services/failures/list-failure-groups';
 import { fixRequestSchema } from '@/services/traffic/propose-from-captures';
-import { annotation, capture, captureSummary, failureGroup, finding } from './capture-answers';
+import { annotation, capture, captureSummary, failureGroup, finding, trialWork } from './capture-answers';
 import type { Operation } from './operation';
 import { proposal } from './run-answers';
 import { listOf, pageOf } from './shapes';
@@ -29,6 +30,22 @@ export const CAPTURE_OPERATIONS: Operation[] = [
     query: captureQuerySchema,
   },
   { id: 'getCapture', method: 'get', path: '/api/v1/captures/{id}', summary: 'One capture in full', answer: capture },
+  {
+    id: 'getTrialWork',
+    method: 'get',
+    path: '/api/v1/captures/{id}/work',
+    summary: 'The commands that a trial ran and the files that it changed',
+    answer: trialWork,
+  },
+  {
+    id: 'getTrialFile',
+    method: 'get',
+    path: '/api/v1/captures/{id}/file',
+    summary: 'Download a file as a trial left it',
+    query: trialFileSchema,
+    returns: "The file's bytes",
+    media: 'application/octet-stream',
+  },
   {
     id: 'countCaptures',
     method: 'get',

@@ -10,6 +10,8 @@ export const runSummary = shape<RunListing>('RunSummary', {
   name: text,
   team: text,
   model: maybeText,
+  agent: maybeText.describe('`builtin`, a coding client or a command; null if an imported run names none'),
+  agent_version: maybeText.describe("A coding client's, once the run has begun"),
   skills: z.array(fields<Run['skills'][number]>({ name: text, version: maybeNumber })),
   status: z.enum(RUN_STATUSES),
   stop_reason: z.enum(STOP_REASONS).nullable().describe('Why it is not complete'),

@@ -21,11 +21,13 @@ export async function joinRuns(
   keepContent: boolean,
   captures: PreparedCapture[],
 ): Promise<TrialRow[]> {
-  const firsts = new Map(captures.toReversed().flatMap(({ trial, row }) => (trial ? [[trial.run, row] as const] : [])));
+  const firsts = new Map(
+    captures.toReversed().flatMap(({ trial, row }) => (trial ? [[trial.run, { row, trial }] as const] : [])),
+  );
   if (firsts.size === 0) return [];
   const wanted = [...firsts]
     .reverse()
-    .map(([name, row]) => ({ team, name, project: row.project, created_at: row.timestamp }));
+    .map(([name, { row, trial }]) => ({ team, name, ...trial.agent, project: row.project, created_at: row.timestamp }));
   const runs = await tx<{ id: string; name: string }[]>`
     insert into runs ${tx(wanted)} on conflict (team, name) do update set revision = runs.revision + 1 returning id, name`;
   const ids = new Map(runs.map(({ id, name }) => [name, id]));

@@ -15,12 +15,17 @@ function toolSchemaTokens(capture: Capture): number | null {
   return splitContext(capture).reduce((sum, { kind, tokens }) => (kind === 'tool_schema' ? sum + tokens : sum), 0);
 }
 
+function labelOf(value: unknown): string | null {
+  return typeof value === 'string' && value !== '' ? storableLabel(value) : null;
+}
+
 /** What a record that names a run adds to it. */
 export function prepareTrial(record: CaptureRecord, capture: Capture, row: CaptureRow): PreparedCapture['trial'] {
   if (!record.run) return null;
   const text = firstPrompt(capture.conversation);
   return {
     run: storableLabel(record.run),
+    agent: { agent: labelOf(record.agent), agent_version: labelOf(record.agent_version) },
     prompt_named: record.prompt !== undefined,
     row: storableJson({
       capture_id: row.id,

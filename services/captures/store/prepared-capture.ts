@@ -1,6 +1,7 @@
 import type { ToolCall } from '@/core/capture/capture';
 import type { TurnKeys } from '@/core/capture/turn-keys';
 import type { Cause } from '@/core/failures/cause';
+import type { RunAgent } from '@/core/format/agent';
 import type { SkillLoad } from '@/core/skills/loads';
 import type { Block } from '@/core/storage/pack-record';
 import type { ContentRow } from '@/db/schema/capture-contents';
@@ -16,7 +17,7 @@ export interface PreparedCapture<Body = Buffer> {
   content: PreparedContent<Body> | null;
   blocks: Block[];
   /** `prompt_named` is false where the prompt's id was made from its words. */
-  trial: { run: string; prompt_named: boolean; row: Omit<TrialRow, 'run_id'> } | null;
+  trial: { run: string; agent: RunAgent; prompt_named: boolean; row: Omit<TrialRow, 'run_id'> } | null;
   loads: SkillLoad[];
   /** How to find the call before this one in its conversation, and what this one has to tell it. */
   parent: (NonNullable<TurnKeys['parent']> & { answers: ToolCall[]; cause: Cause | null }) | null;

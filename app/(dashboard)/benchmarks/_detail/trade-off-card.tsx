@@ -3,7 +3,7 @@
 import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { ModelName } from '@/components/capture/model-name';
+import { RunModel } from '@/components/capture/model-name';
 import { ChartFrame } from '@/components/chart/chart-frame';
 import { Card } from '@/components/ui/card';
 import { TextLink } from '@/components/ui/text-link';
@@ -43,7 +43,7 @@ export function TradeOffCard({ tradeOffs }: { tradeOffs: TradeOffs }): ReactNode
           <h3 className="font-medium">Best trade-offs</h3>
           <p className="text-xs text-muted">No other run scored as much for less.</p>
           <ol aria-label="Best trade-offs" className="mt-2 max-h-48 divide-y overflow-y-auto">
-            {best.map(({ id, name, model, versions, score, price }, index) => (
+            {best.map(({ id, name, versions, score, price, ...run }, index) => (
               <li key={id}>
                 <TextLink
                   href={runHref(id)}
@@ -55,7 +55,7 @@ export function TradeOffCard({ tradeOffs }: { tradeOffs: TradeOffs }): ReactNode
                   <span className="min-w-0 flex-1">
                     <span className="block truncate font-medium">{name}</span>
                     <span className="flex gap-2 text-xs/5 text-muted *:min-w-0">
-                      <ModelName model={model} />
+                      <RunModel run={run} />
                       <span className="max-w-1/2 shrink-0 truncate">{versions}</span>
                     </span>
                   </span>

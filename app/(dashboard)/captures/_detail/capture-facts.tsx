@@ -2,7 +2,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 
 import { captureCost } from '@/components/capture/capture-line';
-import { ModelName } from '@/components/capture/model-name';
+import { RunModel } from '@/components/capture/model-name';
 import { Fact, Facts } from '@/components/ui/facts';
 import { Time } from '@/components/viewer/time';
 import type { CaptureDetail } from '@/core/capture/views';
@@ -22,7 +22,7 @@ export function CaptureFacts({ capture }: { capture: CaptureDetail }): ReactNode
     <>
       <p className="mb-2.5 flex flex-wrap justify-between gap-x-4 border-b pb-2.5">
         <span className="min-w-0 font-medium">
-          <ModelName model={capture.model ?? capture.requested_model} />
+          <RunModel run={{ ...capture, model: capture.model ?? capture.requested_model }} />
         </span>
         <span className="text-muted">
           <Time value={capture.timestamp} full />

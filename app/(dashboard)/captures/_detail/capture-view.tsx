@@ -3,14 +3,16 @@
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { AssertionList } from '@/components/capture/assertion-list';
+import { ChangedFiles } from '@/components/capture/changed-files';
 import { ConversationView } from '@/components/capture/conversation-view';
-import { ToolCallDetail } from '@/components/capture/tool-call-view';
+import { CommandList, ToolCallDetail } from '@/components/capture/tool-call-view';
 import { Waterfall } from '@/components/capture/waterfall';
 import { Notice } from '@/components/ui/notice';
 import { type Tab, Tabs } from '@/components/ui/tabs';
 import { TextLink } from '@/components/ui/text-link';
 import { type CaptureRecord, isLog, isWhole } from '@/core/capture/record';
 import type { CaptureDetail } from '@/core/capture/views';
+import { commandOf } from '@/core/format/command';
 import { sessionHref } from '@/core/format/links';
 import { CaptureActions } from './capture-actions';
 import { CaptureFacts } from './capture-facts';
@@ -32,18 +34,36 @@ function Conversation({ capture, record }: { capture: CaptureDetail; record: Cap
           <TextLink href={sessionHref({ session, team, at: id })}>Read its session</TextLink> for the rest.
         </p>
       )}
-      <ConversationView messages={conversation} toolCalls={tool_calls} whole={isWhole(record)} />
+      <ConversationView
+        messages={conversation}
+        toolCalls={tool_calls}
+        reply={record.reply_text}
+        whole={isWhole(record)}
+      />
     </div>
   );
 }
 
 function tabsOf(capture: CaptureDetail): Tab[] {
-  const { assertions, context, record } = capture;
+  const { id, assertions, context, record, file_changes } = capture;
+  const commands = capture.tool_calls.filter((call) => commandOf(call) !== null);
   const tabs: (Tab | false)[] = [
     record !== null && {
       value: 'conversation',
       label: 'Conversation',
       content: <Conversation capture={capture} record={record} />,
+    },
+    commands.length > 0 && {
+      value: 'commands',
+      label: 'Commands',
+      count: commands.length,
+      content: <CommandList commands={commands} />,
+    },
+    file_changes !== null && {
+      value: 'files',
+      label: 'Files',
+      count: file_changes.files.length + file_changes.omitted,
+      content: <ChangedFiles captureId={id} changes={file_changes} />,
     },
     assertions.length > 0 && {
       value: 'assertions',
@@ -75,7 +95,7 @@ export function CaptureView({ capture }: { capture: CaptureDetail }): ReactNode 
             {capture.content_expired
               ? `It is past the retention period of the team “${capture.team}”.`
               : `The team “${capture.team}” kept usage only, or this call repeated one that was deleted.`}{' '}
-            Its tokens, cost and score remain, but no prompts or replies.
+            Its tokens, cost and score remain, but no prompts, replies or files.
           </Notice>
         )}
         {tabs.length > 0 && <Tabs label="Parts of the capture" tabs={tabs} value={tab} onChange={setTab} />}

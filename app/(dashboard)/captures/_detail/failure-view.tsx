@@ -12,12 +12,13 @@ const SHOWN_CALLS = 5;
 
 const hasFailed = ({ passed }: AssertionResult): boolean => passed === false;
 
-function headline({ kind }: Failure, { status, assertions }: CaptureDetail): string {
+function headline({ kind }: Failure, { status, assertions, run_id }: CaptureDetail): string {
   if (kind === 'tool') return 'A tool call failed';
   const failed = assertions.filter(hasFailed).length;
   if (kind === 'assertion')
     return failed > 0 ? `${failed} of ${plural(assertions.length, 'assertion')} failed` : 'An assertion failed';
-  return status >= 400 ? 'The provider returned an error' : 'The call ended in an error';
+  if (status >= 400) return 'The provider returned an error';
+  return run_id === null ? 'The call ended in an error' : 'The trial could not finish';
 }
 
 /** Why a capture is failing, with the evidence: the first failed call is already open. */

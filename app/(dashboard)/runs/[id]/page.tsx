@@ -4,13 +4,14 @@ import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { SuggestFixButton } from '@/app/(dashboard)/proposals/suggest-fix-button';
+import { AgentsCard } from '@/app/(dashboard)/runs/_detail/agents-card';
 import { loadRun } from '@/app/(dashboard)/runs/_detail/load-run';
 import { loadPromptParams, PromptList } from '@/app/(dashboard)/runs/_detail/prompt-list';
 import { RunFigures } from '@/app/(dashboard)/runs/_detail/run-figures';
 import { RunProgressCard } from '@/app/(dashboard)/runs/_detail/run-progress-card';
 import { StoppedNotice } from '@/app/(dashboard)/runs/_detail/stopped-notice';
 import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
-import { ModelName } from '@/components/capture/model-name';
+import { RunModel } from '@/components/capture/model-name';
 import { BriefBanner } from '@/components/comparison/brief-banner';
 import { RunStatus } from '@/components/run/run-status';
 import { SkillVersions } from '@/components/run/skill-versions';
@@ -34,7 +35,7 @@ const ORIGINS = { executed: null, imported: 'Imported', sent: 'Sent from another
 function Setup({ run }: { run: RunListing }): ReactNode {
   return (
     <span className="flex flex-wrap gap-x-4 gap-y-0.5">
-      <ModelName model={run.model} />
+      <RunModel run={run} />
       <SkillVersions run={run} />
       <span>Team {run.team}</span>
       <span>
@@ -85,10 +86,11 @@ export default async function RunPage({ params, searchParams }: RunPageProps): P
       )}
       {brief && <BriefBanner brief={brief} run={run} />}
       {run.trials > 0 && <RunFigures run={run} />}
+      <AgentsCard group={group} currentId={run.id} />
       {group.length > 1 && (
         <RunsCard
           title="Run together"
-          description="The other models, versions and baselines that were started with this run."
+          description="The other agents, models, versions and baselines that were started with this run."
           runs={group}
           currentId={run.id}
         />

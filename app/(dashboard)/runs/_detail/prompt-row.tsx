@@ -13,6 +13,7 @@ import { captureHref } from '@/core/format/links';
 import { formatCount, formatScore, formatShare, UNKNOWN } from '@/core/format/number';
 import { runCost } from '@/core/format/run-cost';
 import { excerpt } from '@/core/text';
+import { TrialWorkView } from './trial-work';
 
 const MOST_TRIALS = 40;
 const LINE_CHARACTERS = 200;
@@ -62,7 +63,7 @@ function byUrgency(trials: TrialResult[]): TrialResult[] {
   return trials.toSorted((a, b) => urgency(a) - urgency(b) || a.trial - b.trial);
 }
 
-/** The assertions are those of the first trial. */
+/** The assertions, commands and files are those of the first trial. */
 function Detail({ prompt, trials }: { prompt: PromptSummary; trials: TrialResult[] }): ReactNode {
   const [shown] = trials;
   return (
@@ -74,6 +75,7 @@ function Detail({ prompt, trials }: { prompt: PromptSummary; trials: TrialResult
           <LongText key={failure} text={failure} className="text-bad" />
         ))}
       {shown && shown.assertions.length > 0 && <AssertionList assertions={shown.assertions} />}
+      {shown && <TrialWorkView captureId={shown.capture_id} />}
       {!shown && <p className="text-muted">No trial has finished.</p>}
       {shown && (
         <div className="flex flex-wrap items-center gap-1">

@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { ModelName } from '@/components/capture/model-name';
+import { RunModel } from '@/components/capture/model-name';
 import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
@@ -38,7 +38,7 @@ const COLUMNS: Column<VersionRow>[] = [
       </>
     ),
   },
-  { id: 'model', header: 'Model', from: 'lg', cell: ({ latest }) => latest && <ModelName model={latest.model} /> },
+  { id: 'model', header: 'Model', from: 'lg', cell: ({ latest }) => latest && <RunModel run={latest} /> },
   { id: 'runs', header: 'Runs', numeric: true, from: 'sm', cell: ({ runs }) => formatCount(runs) },
   {
     id: 'score',

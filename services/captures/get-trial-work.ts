@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import type { Actor } from '@/core/access/actor';
+import { keptContent } from '@/core/capture/file-changes';
+import type { TrialWork } from '@/core/capture/views';
+import { SkillgaugeError } from '@/core/errors';
+import { commandOf } from '@/core/format/command';
+import { parseInput } from '@/core/parse-input';
+import { getCapture } from './get-capture';
+
+export const trialFileSchema = z.object({
+  path: z.string({ error: 'give the path of a file that the trial wrote' }).describe('As `file_changes` lists it'),
+});
+
+/** A trial's commands and files, which weigh far less than its model calls. */
+export async function getTrialWork(actor: Actor, id: string): Promise<TrialWork> {
+  const { tool_calls, file_changes } = await getCapture(actor, id);
+  return { commands: tool_calls.filter((call) => commandOf(call) !== null), file_changes };
+}
+
+/** A file as a trial left it. */
+export async function getTrialFile(
+  actor: Actor,
+  id: string,
+  query: object,
+): Promise<{ path: string; content: Buffer }> {
+  const { path } = parseInput(trialFileSchema, query);
+  const { record } = await getCapture(actor, id);
+  const file = record?.file_changes?.files.find((change) => change.path === path);
+  const content = file && keptContent(file);
+  if (!content) throw new SkillgaugeError('not_found', `This capture keeps no content of a file "${path}".`);
+  return { path, content };
+}
