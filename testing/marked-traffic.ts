@@ -35,12 +35,13 @@ export function markedConversation(
   );
 }
 
-/** One trial of an imported run, with the marker in its prompt, its reply and its assertion. */
+/** One trial of an imported run, with the marker in its prompt, its reply, its assertion and a file that it wrote. */
 export function markedTrial(marker: string, run: string, passed: boolean, labels: CaptureRecord = {}): CaptureRecord {
   return chatRecord({
     history: [user(`Greet ${marker}`)],
     reply: assistant(`Hello ${marker}`),
     assertions: [{ type: 'response_contains', value: marker, passed, actual: `Hello ${marker}` }],
+    file_changes: { files: [{ path: `${marker}.txt`, change: 'added', size: 22, after: marker }], omitted: 0 },
     timestamp: '2026-03-01T11:00:00Z',
     prompt: 'greeting',
     run,

@@ -30,6 +30,42 @@ describe('conversationSteps', () => {
       { call: { name: 'unseen' } },
     ]);
   });
+
+  const own = (id: string | undefined, name: string, client_name?: string) =>
+    recordedToolCall({ id, name, client_name, own: true });
+  const names = (steps) => steps.map((step) => step.call?.name ?? `${step.role}: ${step.text}`);
+
+  it("shows a client's calls once, under the record's names, and each call of a script", () => {
+    const messages = [call('a'), call('b'), call('c'), say('assistant', 'Done.')];
+    const calls = [
+      own('a', 'read_skill'),
+      own('a+1', 'bash'),
+      own('b#1', 'one'),
+      own('item_4', 'computed'),
+      own('b#2', 'two'),
+      own(undefined, 'renamed', 'find'),
+      own('z', 'late'),
+    ];
+    expect(names(conversationSteps(messages, calls, 'Done.\n'))).toEqual([
+      ...calls.map(({ name }) => name),
+      'assistant: Done.',
+    ]);
+  });
+
+  it('tells calls apart whose provider gives them all one id', () => {
+    const steps = conversationSteps(
+      [call('0'), say('user', 'More'), call('0')],
+      [own('0', 'first'), own('0', 'second')],
+    );
+    expect(names(steps)).toEqual(['first', 'user: More', 'second']);
+  });
+
+  it("ends with a program's reply where that is not its model's", () => {
+    expect(names(conversationSteps([say('assistant', '{"sum": 42}')], [], 'It is 42.'))).toEqual([
+      'assistant: {"sum": 42}',
+      'agent: It is 42.',
+    ]);
+  });
 });
 
 describe('openSteps', () => {
