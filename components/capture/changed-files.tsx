@@ -54,6 +54,11 @@ export function FileNote({
   );
 }
 
+function badgeOf({ link, size, change, sha256 }: ChangedFileView): string {
+  if (link !== undefined) return 'Link';
+  return sha256 === null && change !== 'deleted' ? `${formatBytes(size)}, not kept` : formatBytes(size);
+}
+
 interface ChangedFilesProps {
   captureId: string;
   changes: FileChangesView;
@@ -78,7 +83,7 @@ export function ChangedFiles({ captureId, changes, folded }: ChangedFilesProps):
           layout="unified"
           text={file.before === undefined ? undefined : file.after}
           defaultOpen={!folded && startsOpen([file], index)}
-          badge={diff.binary && <Badge>{file.link === undefined ? formatBytes(file.size) : 'Link'}</Badge>}
+          badge={diff.binary && <Badge>{badgeOf(file)}</Badge>}
           note={<FileNote captureId={captureId} file={file} />}
         />
       ))}

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { CartesianGrid, Scatter, ScatterChart, Tooltip, XAxis, YAxis } from 'recharts';
 import type { TradeOff, TradeOffs } from '@/core/benchmark/trade-offs';
 import { agentName } from '@/core/format/agent';
+import { groupBy } from '@/core/group-by';
 import { excerpt } from '@/core/text';
 import { AXIS_PROPS, GRID_PROPS, REST_COLOR, seriesColor, TOOLTIP_PROPS } from './palette';
 import { RunTooltip } from './run-tooltip';
@@ -16,9 +17,24 @@ interface TradeOffScatterProps {
   onOpen: (id: string) => void;
 }
 
+/** What tells a run from its neighbours. The tooltip has the rest. */
+function labelOf(point: TradeOff): string {
+  const { agent, variant, versions } = point;
+  if (agent === null || agentName(point) === null) return variant ?? versions;
+  return variant?.startsWith(agent) ? variant : [agent, variant].filter(Boolean).join(', ');
+}
+
+/** Of points with one score, every second gets its label a line higher, so that neighbours do not run together. */
+function raisedLabels(points: TradeOff[]): Set<string> {
+  const byPrice = points.length <= MOST_LABELLED ? points.toSorted((a, b) => a.price - b.price) : [];
+  const rows = groupBy(byPrice, ({ score }) => Math.round(score)).values();
+  return new Set([...rows].flatMap((row) => row.flatMap(({ id }, index) => (index % 2 === 1 ? id : []))));
+}
+
 /** Brings recharts with it, so load it with `next/dynamic`. The best are numbered, cheapest first. */
 export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOpen }: TradeOffScatterProps): ReactNode {
   const places = new Map(best.map(({ id }, index) => [id, index + 1]));
+  const raised = raisedLabels(points);
 
   function shape({ cx, cy, payload }: { cx?: number; cy?: number; payload?: TradeOff }): ReactNode {
     const place = places.get(payload?.id ?? '');
@@ -35,8 +51,8 @@ export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOp
           {place}
         </text>
         {points.length <= MOST_LABELLED && (
-          <text x={cx} y={cy} dy={-13} textAnchor="middle" {...AXIS_PROPS.tick}>
-            {excerpt(payload?.variant ?? agentName(payload ?? {}) ?? payload?.versions ?? '', 24)}
+          <text x={cx} y={cy} dy={raised.has(payload?.id ?? '') ? -26 : -13} textAnchor="middle" {...AXIS_PROPS.tick}>
+            {excerpt(payload ? labelOf(payload) : '', 24)}
           </text>
         )}
       </g>
@@ -49,7 +65,7 @@ export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOp
   };
 
   return (
-    <ScatterChart responsive width="100%" height="100%" margin={{ top: 26, right: 24 }}>
+    <ScatterChart responsive width="100%" height="100%" margin={{ top: raised.size > 0 ? 39 : 26, right: 24 }}>
       <CartesianGrid {...GRID_PROPS} />
       <XAxis
         {...AXIS_PROPS}

@@ -36,6 +36,7 @@ it('calls two files the same only if their content is known to be', () => {
 
 it('does not take a file that may be unlisted for one that was not written', () => {
   expect(outcomes(side({}, 5), side({ a: { after: '' } }))).toEqual({ a: 'unknown' });
+  expect(outcomes(side({ a: { after: '' } }), null)).toEqual({ a: 'unknown' });
 });
 
 it('says which limit a file was over', () => {

@@ -48,10 +48,10 @@ const URGENCY: FilePair['outcome'][] = ['different', 'baseline', 'candidate', 'u
 
 function outcomeOf(
   { baseline, candidate }: Sides<ChangedFileView | undefined>,
-  changes: Sides<FileChangesView>,
+  changes: Sides<FileChangesView | null>,
 ): FilePair['outcome'] {
-  if (!baseline) return changes.baseline.omitted > 0 ? 'unknown' : 'candidate';
-  if (!candidate) return changes.candidate.omitted > 0 ? 'unknown' : 'baseline';
+  if (!baseline) return changes.baseline?.omitted === 0 ? 'candidate' : 'unknown';
+  if (!candidate) return changes.candidate?.omitted === 0 ? 'baseline' : 'unknown';
   if (baseline.change === 'deleted' || candidate.change === 'deleted')
     return baseline.change === candidate.change ? 'same' : 'different';
   if (baseline.link !== undefined || candidate.link !== undefined)
@@ -62,9 +62,9 @@ function outcomeOf(
   return baseline.sha256 === candidate.sha256 ? 'same' : 'different';
 }
 
-/** Every file that either of two trials changed, those that differ first. */
-export function pairFiles(changes: Sides<FileChangesView>): FilePair[] {
-  const byPath = bothSides((side) => new Map(changes[side].files.map((file) => [file.path, file])));
+/** Every file that either of two trials changed, those that differ first. Null for a side whose files are not known. */
+export function pairFiles(changes: Sides<FileChangesView | null>): FilePair[] {
+  const byPath = bothSides((side) => new Map(changes[side]?.files.map((file) => [file.path, file])));
   return [...new Set(SIDES.flatMap((side) => [...byPath[side].keys()]))]
     .map((path): FilePair => {
       const files = bothSides((side) => byPath[side].get(path));

@@ -52,6 +52,16 @@ describe('conversationSteps', () => {
     ]);
   });
 
+  it("joins a client's instructions, and its reminders", () => {
+    const [a, b] = ['<system-reminder>a', '<system-reminder>b'];
+    const messages = [say('system', 'One'), say('system', 'Two'), say('user', a), say('user', b), say('user', 'Go')];
+    expect(names(conversationSteps(messages, [], ''))).toEqual([
+      'system: One\n\nTwo',
+      `user: ${a}\n\n${b}`,
+      'user: Go',
+    ]);
+  });
+
   it('tells calls apart whose provider gives them all one id', () => {
     const steps = conversationSteps(
       [call('0'), say('user', 'More'), call('0')],

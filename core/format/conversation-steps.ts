@@ -26,6 +26,19 @@ function pairedSteps(messages: Message[]): Step[] {
   );
 }
 
+/** A client sends its instructions and reminders in a dozen pieces, which would push the prompt off the screen. */
+function withClientTextJoined(steps: Step[]): Step[] {
+  const isClients = (step: Step | undefined): step is Extract<Step, { type: 'text' }> =>
+    step?.type === 'text' && (step.role === 'system' || (step.role === 'user' && !isTyped(step)));
+  const joined: Step[] = [];
+  for (const step of steps) {
+    const last = joined.at(-1);
+    if (isClients(step) && isClients(last) && last.role === step.role) last.text += `\n\n${step.text}`;
+    else joined.push(step);
+  }
+  return joined;
+}
+
 type CallStep = Extract<Step, { type: 'tool_call' }>;
 
 /** One call of the model's can stand for several, such as those of a script. They get its id with an ending. */
@@ -59,7 +72,7 @@ function findAsked(steps: CallStep[], ownCalls: ToolCall[]): Map<ToolCall, CallS
  * before the next that they do, else at the end. `reply` is what an agent's program answered: it comes last of all.
  */
 export function conversationSteps(messages: Message[], ownCalls: ToolCall[] = [], reply?: string): Step[] {
-  const paired = pairedSteps(messages);
+  const paired = reply === undefined ? pairedSteps(messages) : withClientTextJoined(pairedSteps(messages));
   const asked = findAsked(
     paired.filter((step) => step.type === 'tool_call'),
     ownCalls,

@@ -13,6 +13,7 @@ interface BenchmarkFileFacts {
   description: string | null;
   project: string | null;
   model: string | null;
+  models: string[] | null;
   /** Empty if it names none, and so runs on the built-in agent. */
   agents: string[] | null;
   prompts: number | null;
@@ -29,6 +30,7 @@ const UNREAD = {
   description: null,
   project: null,
   model: null,
+  models: null,
   agents: null,
   prompts: null,
   trials: null,
@@ -41,8 +43,28 @@ async function readFacts(file: string): Promise<BenchmarkFileFacts> {
   try {
     const { benchmark } = await readBenchmarkFile(file);
     const agents = (withOverrides(benchmark, {}).agents ?? []).map((agent) => maskSecrets(agentLabel(agent)));
-    const { name = null, description = null, project = null, schedule = null, model, trials, prompts } = benchmark;
-    return { name, description, project, model, agents, prompts: prompts.length, trials, schedule, problem: null };
+    const {
+      name = null,
+      description = null,
+      project = null,
+      schedule = null,
+      model,
+      models,
+      trials,
+      prompts,
+    } = benchmark;
+    return {
+      name,
+      description,
+      project,
+      model,
+      models,
+      agents,
+      prompts: prompts.length,
+      trials,
+      schedule,
+      problem: null,
+    };
   } catch (error) {
     return { ...UNREAD, problem: messageOf(error) };
   }

@@ -39,7 +39,11 @@ export function RunDialog({ benchmark, small = false }: { benchmark: BenchmarkLi
         </Button>
       }
     >
-      <ModelName model={file.model} />
+      <p className="flex flex-wrap gap-x-4">
+        {file.models?.map((model) => (
+          <ModelName key={model} model={model} />
+        ))}
+      </p>
       <Facts>
         <Fact label={file.agents && file.agents.length > 1 ? 'Agents' : 'Agent'}>
           <Lines of={file.agents?.length ? file.agents : ['builtin']} />

@@ -21,7 +21,7 @@ const OUTCOMES: Record<FilePair['outcome'], string> = {
   same: 'Same in both',
 };
 
-function FilePairs({ ids, baseline, candidate }: { ids: Sides<string> } & Sides<FileChangesView>): ReactNode {
+function FilePairs({ ids, baseline, candidate }: { ids: Sides<string> } & Sides<FileChangesView | null>): ReactNode {
   const pairs = useMemo(() => {
     const budget = markBudget();
     return pairFiles({ baseline, candidate }).map((pair) => ({ ...pair, diff: diffOfPair(pair, budget) }));
@@ -51,9 +51,10 @@ function FilePairs({ ids, baseline, candidate }: { ids: Sides<string> } & Sides<
           }
         />
       ))}
-      {pairs.length === 0 && <p className="px-4 py-3 text-muted">Neither trial changed a file in its folder.</p>}
+      {pairs.length === 0 && <p className="px-4 py-3 text-muted">No changed file is listed.</p>}
       {Object.entries({ baseline, candidate }).map(
         ([side, changes]) =>
+          changes &&
           changes.omitted > 0 && (
             <p key={side} className="px-4 py-2 text-muted">
               In the {side}, {describeOmitted(changes)}
@@ -63,8 +64,6 @@ function FilePairs({ ids, baseline, candidate }: { ids: Sides<string> } & Sides<
     </section>
   );
 }
-
-const NO_CHANGES: FileChangesView = { files: [], omitted: 0 };
 
 /** The files of two trials, given by their captures' ids. They can run to megabytes, so they stay out of the HTML. */
 export function ComparedFiles({ title, ids }: { title: string; ids: Sides<string> }): ReactNode {
@@ -79,9 +78,7 @@ export function ComparedFiles({ title, ids }: { title: string; ids: Sides<string
     : 'Where both wrote a file, the diff leads from the baseline’s to the candidate’s.';
   return (
     <Card title={title} description={error ?? description} flush>
-      {!error && (
-        <FilePairs ids={ids} baseline={changes.baseline ?? NO_CHANGES} candidate={changes.candidate ?? NO_CHANGES} />
-      )}
+      {!error && <FilePairs ids={ids} baseline={changes.baseline ?? null} candidate={changes.candidate ?? null} />}
     </Card>
   );
 }

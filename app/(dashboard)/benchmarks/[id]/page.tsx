@@ -7,7 +7,7 @@ import { loadBenchmarkParams, WINDOWS } from '@/app/(dashboard)/benchmarks/_deta
 import { ScheduleDialog } from '@/app/(dashboard)/benchmarks/_detail/schedule-dialog';
 import { RunDialog } from '@/app/(dashboard)/benchmarks/run-dialog';
 import { StartLoopButton } from '@/app/(dashboard)/loops/start-loop-button';
-import { ModelName } from '@/components/capture/model-name';
+import { RunModel } from '@/components/capture/model-name';
 import { UrlSelect } from '@/components/filters/url-controls';
 import { RunStatus } from '@/components/run/run-status';
 import { SkillVersions } from '@/components/run/skill-versions';
@@ -23,12 +23,13 @@ import { type BenchmarkListing, getBenchmark } from '@/services/benchmarks/list-
 const WINDOW_OPTIONS = WINDOWS.map((last) => ({ value: String(last), label: `Last ${formatCount(last)} runs` }));
 
 function About({ benchmark: { team, path, file, latest, schedule } }: { benchmark: BenchmarkListing }): ReactNode {
+  const setup = latest ?? { model: file?.model ?? null, agent: file?.agents?.[0] };
   return (
     <>
       {file?.description && <p className="mb-0.5 line-clamp-2">{file.description}</p>}
       <span className="flex flex-wrap gap-x-4 gap-y-0.5">
         <span>{path ?? 'Imported runs'}</span>
-        {(latest ?? file)?.model && <ModelName model={(latest ?? file)?.model} />}
+        {setup.model && <RunModel run={setup} />}
         {latest && <SkillVersions run={latest} />}
         <span>Team {team}</span>
         {schedule?.next_run_at && (

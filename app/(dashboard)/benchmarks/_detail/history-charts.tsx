@@ -37,7 +37,7 @@ export function HistoryCharts({ points }: { points: HistoryPoint[] }): ReactNode
   ];
   return (
     <div className="grid gap-4 xl:grid-cols-2">
-      <Card title="Score" description="A dashed line marks a new skill version or model.">
+      <Card title="Score" description="A dashed line marks a new skill version, agent or model.">
         <ChartFrame label="Chart of the score over runs" legend={scores} height={220}>
           <HistoryLines points={points} measure="score" onOpen={open} />
         </ChartFrame>

@@ -19,6 +19,7 @@ import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Page } from '@/components/ui/page';
 import { Time } from '@/components/viewer/time';
+import { agentRows } from '@/core/benchmark/agent-rows';
 import type { RunListing } from '@/core/benchmark/run';
 import { benchmarkHref } from '@/core/format/links';
 import { may } from '@/services/access/authorize';
@@ -56,6 +57,15 @@ export default async function RunPage({ params, searchParams }: RunPageProps): P
   const { run, trials, group, busy, benchmark, brief } = await orNotFound(loadRun(actor, (await params).id));
   const mayChange = may(actor, 'change', run.team);
   const kind = PURPOSES[run.purpose] ?? ORIGINS[run.origin];
+  const agents = agentRows(group);
+  const together = group.length > 1 && (
+    <RunsCard
+      title="Run together"
+      description="The other agents, models, versions and baselines that were started with this run."
+      runs={group}
+      currentId={run.id}
+    />
+  );
   return (
     <Page
       title={run.name}
@@ -86,16 +96,9 @@ export default async function RunPage({ params, searchParams }: RunPageProps): P
       )}
       {brief && <BriefBanner brief={brief} run={run} />}
       {run.trials > 0 && <RunFigures run={run} />}
-      <AgentsCard group={group} currentId={run.id} />
-      {group.length > 1 && (
-        <RunsCard
-          title="Run together"
-          description="The other agents, models, versions and baselines that were started with this run."
-          runs={group}
-          currentId={run.id}
-        />
-      )}
+      {agents.length > 0 ? <AgentsCard rows={agents} currentId={run.id} /> : together}
       <PromptList run={run} trials={trials} params={await loadPromptParams(searchParams)} />
+      {agents.length > 0 && together}
     </Page>
   );
 }

@@ -7,7 +7,7 @@ import { DataTable } from '@/components/table/data-table';
 import { Card } from '@/components/ui/card';
 import { StatusIcon } from '@/components/ui/status-icon';
 import { TextLink } from '@/components/ui/text-link';
-import { type AgentRow, agentRows } from '@/core/benchmark/agent-rows';
+import type { AgentRow } from '@/core/benchmark/agent-rows';
 import type { RunListing } from '@/core/benchmark/run';
 import { anyAgentName } from '@/core/format/agent';
 import { compareHref, runHref } from '@/core/format/links';
@@ -68,10 +68,7 @@ const USAGE: Column<AgentRow>[] = [
   { id: 'cost', header: 'Cost', numeric: true, from: 'md', cell: ({ run }) => runCost(run) },
 ];
 
-/** Renders nothing unless the runs that were started together are on several agents. */
-export function AgentsCard({ group, currentId }: { group: RunListing[]; currentId: string }): ReactNode {
-  const rows = agentRows(group);
-  if (rows.length === 0) return null;
+export function AgentsCard({ rows, currentId }: { rows: AgentRow[]; currentId: string }): ReactNode {
   const scores = rows.some(({ without }) => without) ? WITH_AND_WITHOUT : [SCORE];
   return (
     <Card title="Agents" description="Each agent’s score, and how many prompts it passed." flush>
