@@ -23,12 +23,11 @@ export function checkBenchmarkSize(bytes: number, file: string): void {
 export async function parseBenchmark(text: string, file: string): Promise<Benchmark> {
   checkBenchmarkSize(Buffer.byteLength(text), file);
   if (isEvalsFile(text, file)) return evalsToBenchmark(readEvals(text, file), file, EXAMPLE_MODEL);
+  // First, since a value that is all comment would otherwise be reported as missing.
+  const cut = commentMistakes(text, file);
+  if (cut.length > 0) rejectAt(text, file, cut);
   const benchmark = readYaml(text, file, benchmarkSchema);
-  const mistakes = [
-    ...commentMistakes(text, benchmark),
-    ...(await patternMistakes(benchmark)),
-    ...(await scheduleMistakes(benchmark)),
-  ];
+  const mistakes = [...(await patternMistakes(benchmark)), ...(await scheduleMistakes(benchmark))];
   return mistakes.length === 0 ? benchmark : rejectAt(text, file, mistakes);
 }
 

@@ -50,6 +50,19 @@ function oddSpaceFix(text: string): string | undefined {
   return offset < 0 ? undefined : `Line ${lineAt(text, offset)} has a non-breaking space: type a plain one there.`;
 }
 
+/** In `{ value: order #12 }` the comment takes the closing bracket along, which the parser notices on a later line. */
+function hiddenBracketFix(text: string, upTo: number): string | undefined {
+  const hides = (line: string): boolean => {
+    const [code = '', ...comment] = line
+      .slice(0, 500)
+      .replace(/"[^"]*"|'[^']*'/g, '')
+      .split(' #');
+    return code.split(/[[{]/).length > code.split(/[\]}]/).length && /[\]}]/.test(comment.join(''));
+  };
+  const index = text.split(/\r\n?|\n/, upTo).findLastIndex(hides);
+  return index < 0 ? undefined : `On line ${index + 1}, " #" starts a comment: put that text in quotes.`;
+}
+
 function likelyFix(reason: string, line: string, text: string): string {
   if (/^```/m.test(text)) return 'Remove the ``` lines around the YAML.';
   if (/^ *\t/.test(line)) return 'Indent with spaces: YAML does not allow tabs there.';
@@ -67,7 +80,7 @@ function explain(error: YAMLException, text: string, file: string): SkillgaugeEr
     return new SkillgaugeError('too_large', `${file}:${number}: nested deeper than the limit of ${LIMITS.nesting}.`);
   }
   const line = text.split(/\r\n?|\n/, number).at(-1) ?? '';
-  const fix = oddSpaceFix(text) ?? likelyFix(error.reason, line.slice(0, 500), text);
+  const fix = oddSpaceFix(text) ?? hiddenBracketFix(text, number) ?? likelyFix(error.reason, line.slice(0, 500), text);
   return new SkillgaugeError('invalid', `${file}:${number}: ${excerpt(error.reason, 200)}. ${fix}`);
 }
 

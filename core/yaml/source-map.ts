@@ -1,14 +1,16 @@
-import { EVENT_ID, type Event, getScalarValue } from 'js-yaml';
+import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE } from 'js-yaml';
 
 /** Where a value stands in the file. For a mapping's entry, that is where its key stands. */
 export interface Place {
   offset: number;
   /** A scalar as it was typed. */
   typed?: string;
+  /** Where an unquoted scalar ends. For an entry with no value, where its key ends. */
+  plain_end?: number;
   children: Map<string, Place>;
 }
 
-/** Built only once something is amiss, since a correct file needs no positions. */
+/** Built only once something may be amiss, since a correct file needs no positions. */
 export function mapSource(text: string, events: readonly Event[]): Place {
   const anchors = new Map<string, Place>();
   let next = 1;
@@ -21,13 +23,18 @@ export function mapSource(text: string, events: readonly Event[]): Place {
     if (event.type === EVENT_ID.ALIAS) return anchors.get(anchor) ?? place;
     if (anchor) anchors.set(anchor, place);
     if (event.type === EVENT_ID.SCALAR) {
+      if (event.style === SCALAR_STYLE.PLAIN) place.plain_end = event.valueEnd;
       return Object.assign(place, { offset: event.valueStart, typed: getScalarValue(text, event) });
     }
     place.offset = event.start;
     while (next < events.length && events[next]?.type !== EVENT_ID.POP) {
       const node = readNode();
       if (event.type === EVENT_ID.SEQUENCE) place.children.set(String(place.children.size), node);
-      else place.children.set(node.typed ?? '', { ...readNode(), offset: node.offset });
+      else {
+        const value = readNode();
+        const plain_end = value.offset < 0 ? node.plain_end : value.plain_end;
+        place.children.set(node.typed ?? '', { ...value, offset: node.offset, plain_end });
+      }
     }
     next++;
     return place;

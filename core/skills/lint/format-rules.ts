@@ -1,10 +1,12 @@
-import { FAILSAFE_SCHEMA, load, YAMLException } from 'js-yaml';
+import { FAILSAFE_SCHEMA, load, parseEvents, YAMLException } from 'js-yaml';
 import { closestWord } from '@/core/closest-word';
 import { formatCount } from '@/core/format/number';
 import { isObject, type JsonObject } from '@/core/json';
 import { DESCRIPTION_LENGTH, splitFrontmatter } from '@/core/skills/parse-skill';
 import { NAME_LIMIT, validName } from '@/core/skills/skill-name';
 import { excerpt } from '@/core/text';
+import { cutTexts } from '@/core/yaml/cut-text';
+import { lineAt } from '@/core/yaml/source-map';
 import { error, type Finding, warning } from './finding';
 
 const KEYS = ['name', 'description', 'license', 'compatibility', 'metadata', 'allowed-tools'];
@@ -14,9 +16,20 @@ const BRIEF_DESCRIPTION = 300;
 
 type LineOf = (key: string) => number;
 
+function commentFindings(yaml: string, opening: number): Finding[] {
+  return cutTexts(yaml, () => parseEvents(yaml, {}))
+    .filter(({ path, is_likely }) => is_likely || path[0] === 'description')
+    .map(({ path, offset, lost }) => {
+      const message = `YAML reads "${excerpt(lost, 60)}" as a comment, so agents never see that part of "${path.join('.')}".`;
+      const fix = 'Put the value in quotes, or the comment on a line of its own.';
+      return warning('cut-at-comment', opening + lineAt(yaml, offset), message, fix);
+    });
+}
+
 function yamlFindings(lines: string[], opening: number): Finding[] {
   try {
-    if (isObject(load(lines.join('\n'), { schema: FAILSAFE_SCHEMA }))) return [];
+    const yaml = lines.join('\n');
+    if (isObject(load(yaml, { schema: FAILSAFE_SCHEMA }))) return commentFindings(yaml, opening);
     return [error('frontmatter-yaml', opening + 1, 'The frontmatter has no keys.', 'Write each line as "key: value".')];
   } catch (cause) {
     const { mark, reason } = cause instanceof YAMLException ? cause : { mark: undefined, reason: 'it cannot be read' };
