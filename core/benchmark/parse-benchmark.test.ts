@@ -73,7 +73,15 @@ describe('parseBenchmark', () => {
     [withKeys('schedule: 0 25 * * *'), /^b\.yaml:2: schedule: .*25/],
     ['model: m\nprompts:\n  - text: Where is order #1042?', /^b\.yaml:3: .*comment.*quotes/],
     [withAssert('type: response_contains\n        value: order #1042'), /^b\.yaml:6: .*comment.*quotes/],
-    ['model: m\nprompts:\n  - turns:\n      - Hi\n      - Cancel order #1042', /^b\.yaml:3: .*comment.*quotes/],
+    ['model: m\nprompts:\n  - turns:\n      - Hi\n      - Cancel order #1042', /^b\.yaml:5: .*comment.*quotes/],
+    ['model: m\nprompts:\n  - text: Post it to #kitchen', /^b\.yaml:3: prompts\[0\]\.text: .*"#kitchen"/],
+    ['model: m\r\nprompts:\r\n  - text: Press the # key\r\n', /^b\.yaml:3: .*"# key"/],
+    [withKeys('system_prompt: Write in C or F #strictly'), /^b\.yaml:2: system_prompt: .*comment/],
+    [withKeys('mocks:\n  - tool: t\n    result: Sent to #ops'), /^b\.yaml:4: .*"#ops"/],
+    [withAssert('type: response_contains\n        value: #ff0000'), /^b\.yaml:6: .*"#ff0000"/],
+    [withAssert('type: tool_arguments\n        tool: t\n        match:\n          to: #ops'), /^b\.yaml:8: .*"#ops"/],
+    [withAssert('{type: response_contains, value: order #12}'), /On line 5, " #" starts a comment/],
+    [withAssert('{type: json_schema, schema: {format: datetime}}'), /^b\.yaml:5: .*Did you mean "date-time"/],
     ['prompts: [{text: Hi}]', /"model" is missing/],
     ['model: m\nprompts: []', /^b\.yaml:2: .*at least one prompt/],
     ['model: m\nprompts:\n  - id: a\n', /^b\.yaml:3: .*needs "text"/],
@@ -144,7 +152,7 @@ describe('the published JSON Schema', () => {
   });
 });
 
-it.each(['Hi # 1 of 3', 'Hi #greeting', 'Hi    #1 of 3', '"Hi" #1'])(
+it.each(['Hi # 1 of 3', 'Hi  #greeting', 'Hi # a greeting\n    id: a #first', 'Hi    #1 of 3', '"Hi" #1'])(
   'takes what follows in `text: %s` for a comment',
   async (line) => {
     const { prompts } = await parseBenchmark(`model: m\nprompts:\n  - text: ${line}\n`, 'b.yaml');

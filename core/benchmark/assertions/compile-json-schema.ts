@@ -1,8 +1,11 @@
-import { Ajv, type Options } from 'ajv';
+import { Ajv, type Options, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { LRUCache } from 'lru-cache';
+import { closestWord } from '@/core/closest-word';
+import { messageOf } from '@/core/errors';
 import type { JsonObject } from '@/core/json';
 import { compilePattern } from './compile-pattern';
+import { FORMATS } from './string-formats';
 
 /** What is wrong with a value, or null if it fits. */
 type Validator = (value: unknown) => string | null;
@@ -18,7 +21,7 @@ const OPTIONS: Options = {
   strictTypes: false,
   strictTuples: false,
   allowMatchingProperties: true,
-  validateFormats: false,
+  formats: FORMATS,
   addUsedSchema: false,
   logger: false,
   code: { regExp: Object.assign(linearPattern, { code: 'linearPattern' }) },
@@ -36,10 +39,26 @@ export function compileJsonSchema(schema: JsonObject): Validator {
   return validator;
 }
 
+/** JSON Schema lets a schema name formats of its own, which check nothing. A misspelt one is a mistake. */
+function compileWithOwnFormats(ajv: Ajv, schema: JsonObject): ValidateFunction {
+  try {
+    return ajv.compile(schema);
+  } catch (error) {
+    const format = /^unknown format "(.+)" ignored/.exec(messageOf(error))?.[1];
+    if (format === undefined || ajv.formats[format]) throw error;
+    const meant = closestWord(format, Object.keys(FORMATS));
+    if (meant && Math.abs(meant.length - format.length) <= 1)
+      throw new Error(`the format "${format}" is not known. Did you mean "${meant}"?`);
+    ajv.removeSchema(schema);
+    return compileWithOwnFormats(ajv.addFormat(format, true), schema);
+  } finally {
+    ajv.removeSchema(schema);
+  }
+}
+
 function compile({ $schema, $async: _, ...schema }: JsonObject): Validator {
   const ajv = String($schema).includes('draft-0') ? draft7 : draft2020;
-  const validate = ajv.compile(schema);
-  ajv.removeSchema(schema);
+  const validate = compileWithOwnFormats(ajv, schema);
   return (value: unknown): string | null =>
     validate(value) ? null : ajv.errorsText(validate.errors, { dataVar: 'response' });
 }

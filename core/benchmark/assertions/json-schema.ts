@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { tryParseJson } from '@/core/json';
+import { type FoundJson, findJson } from '@/core/find-json';
+import { isObject, type JsonObject, tryParseJson } from '@/core/json';
 import { excerpt } from '@/core/text';
 import type { AssertionSubject, Finding } from './assertion-kind';
 import { quote } from './text-search';
@@ -10,10 +11,31 @@ export const jsonSchemaSchema = z.strictObject({
   schema: z.record(z.string(), z.unknown()).describe('The JSON Schema that the response must fit'),
 });
 
-/** The whole text as JSON, or else its first fenced block; undefined if neither is JSON. */
-function jsonIn(text: string): unknown {
+/** Code and prose are full of these, as in `- [ ] to do` or `see [1]`. */
+const TRIVIAL = /^(?:\{\s*\}|\[\s*(?:\d+\s*)?\])$/;
+
+/** What may be the reply's JSON: all of it, else what it has in fences, else what it has in its prose. */
+function candidatesIn(text: string, schema: JsonObject): unknown[] {
   const whole = tryParseJson(text);
-  return whole === undefined ? tryParseJson(text.split('```', 3)[1]?.replace(/^json/i, '') ?? '') : whole;
+  if (whole !== undefined) return [whole];
+  // Keywords for objects say nothing of a list, so any list would fit such a schema.
+  const wantsObject = schema.type === undefined && ('properties' in schema || 'required' in schema);
+  const found = findJson(text).filter(({ value }) => !wantsObject || isObject(value));
+  const before = ({ start }: FoundJson): string => text.slice(Math.max(0, start - 40), start);
+  const fenced = found.filter(
+    (json) => /```\w*\s*$/.test(before(json)) && /^\s*```/.test(text.slice(json.end, json.end + 40)),
+  );
+  const telling = found.filter(({ start, end }) => !TRIVIAL.test(text.slice(start, end)));
+  const setApart = found.filter((json) => /[:\n]\s*$/.test(before(json)));
+  const scalar = wantsObject ? undefined : tryParseJson(text.split('```', 3)[1]?.replace(/^json/i, '') ?? '');
+  if (fenced.length === 0 && scalar !== undefined) return [scalar];
+  return ([fenced, telling].find((group) => group.length > 0) ?? setApart).map(({ value }) => value);
+}
+
+/** Null if any of the candidates fits; else what is wrong with the last, since drafts and examples come first. */
+function problemOf(text: string, schema: JsonObject, validate: (value: unknown) => string | null): string | null {
+  const problems = candidatesIn(text, schema).map((value) => validate(value));
+  return problems.includes(null) ? null : (problems.at(-1) ?? `not JSON: ${quote(text)}`);
 }
 
 export async function checkJsonSchema(
@@ -21,8 +43,7 @@ export async function checkJsonSchema(
   subject: AssertionSubject,
 ): Promise<Finding> {
   const { compileJsonSchema } = await import('./compile-json-schema');
-  const value = jsonIn(subject.text);
-  const problem = value === undefined ? `not JSON: ${quote(subject.text)}` : compileJsonSchema(schema)(value);
+  const problem = problemOf(subject.text, schema, compileJsonSchema(schema));
   return {
     passed: problem === null,
     summary: excerpt(JSON.stringify(schema), 60),
