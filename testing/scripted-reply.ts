@@ -1,9 +1,10 @@
 import type { ServerResponse } from 'node:http';
 
-/** A text, tool calls (arguments as a string are sent as they are), or a refusal. */
+/** A text, tool calls (arguments as a string are sent as they are), or a refusal. `finish` is the finish reason. */
 export type Said =
   | string
-  | { calls: [name: string, input: object | string][] }
+  | { text: string; finish: string }
+  | { calls: [name: string, input: object | string][]; finish?: string }
   | { status: number; message?: string; headers?: Record<string, string> };
 
 interface Billing {
@@ -26,15 +27,19 @@ export function sendSaid(response: ServerResponse, said: Said, turn: number, { m
     return;
   }
   const tool_calls =
-    typeof said === 'string'
+    typeof said === 'string' || 'text' in said
       ? undefined
       : said.calls.map(([name, input], index) => ({
           id: `call_${turn}_${index}`,
           type: 'function',
           function: { name, arguments: typeof input === 'string' ? input : JSON.stringify(input) },
         }));
-  const message = { role: 'assistant', content: tool_calls ? null : said, tool_calls };
-  const choices = [{ index: 0, message, finish_reason: tool_calls ? 'tool_calls' : 'stop' }];
+  const {
+    text = null,
+    finish = tool_calls ? 'tool_calls' : 'stop',
+  }: { text?: string | null; calls?: unknown; finish?: string } = typeof said === 'string' ? { text: said } : said;
+  const message = { role: 'assistant', content: text, tool_calls };
+  const choices = [{ index: 0, message, finish_reason: finish }];
   const usage = { ...tokens, total_tokens: tokens.prompt_tokens + tokens.completion_tokens };
   response.end(JSON.stringify({ object: 'chat.completion', model, choices, usage }));
 }

@@ -1,8 +1,16 @@
 import { join } from 'node:path';
 import type { OpenSandbox } from '@/adapters/sandbox/open-sandbox';
-import { type Agent, type AgentEnding, type AgentTask, type AgentTranscript, endingFor } from '@/core/agents/agent';
+import {
+  type Agent,
+  type AgentEnding,
+  type AgentTask,
+  type AgentTranscript,
+  endingAt,
+  endingFor,
+} from '@/core/agents/agent';
 import type { ClientSetup, ClientTurn } from '@/core/agents/coding-client';
 import type { Exchange, ToolCall } from '@/core/capture/capture';
+import { visibleText } from '@/core/dialects/parts';
 import { LIMITS } from '@/core/limits';
 import type { ModelAnswer } from '@/core/models/model-call';
 import type { CommandResult } from '@/core/sandbox/sandbox';
@@ -49,12 +57,20 @@ function withServedCalls(reported: ToolCall[], served: ToolCall[]): ToolCall[] {
   return [...merged, ...left];
 }
 
+/** The answer that a turn stands on: the last, unless that is a call on the side and the reply came from an earlier one. */
+function finalAnswer(answers: ModelAnswer[], reply: string): ModelAnswer | undefined {
+  const last = answers.at(-1);
+  if (last?.failure || reply.trim() === '') return last;
+  const gaveReply = ({ exchange: { reply: given } }: ModelAnswer): boolean =>
+    visibleText(given.parts).trim() === reply.trim() && !given.parts.some(({ type }) => type === 'tool_call');
+  return answers.findLast(gaveReply) ?? last;
+}
+
 /** Why a turn that nothing broke off has no answer; null if it has one. */
 function endingOf(label: string, result: CommandResult, turn: ClientTurn, last?: ModelAnswer): AgentEnding | null {
   if (result.limit !== null) return { kind: 'failed', message: `${label} was stopped: ${result.limit}` };
-  if (last?.failure?.kind === 'context')
-    return { kind: 'failed', message: `Ran out of context: ${last.failure.message}` };
-  if (last?.failure) return { kind: 'errored', message: last.failure.message };
+  const early = last && endingAt(last);
+  if (early) return early;
   if (result.code === 0 && turn.error === null) return null;
   const reason = excerpt(turn.error ?? result.errors.trim().slice(-400).toWellFormed(), 400);
   const message = `${label} ${result.code === 0 ? 'gave up' : `ended with exit code ${result.code}`}${reason && `: ${reason}`}`;
@@ -90,9 +106,11 @@ export function programAgent(driver: Driver, settings: ProgramSettings): Agent {
       servers: server.servers,
     };
     const tool_calls: ToolCall[] = [];
+    const earlier_replies: NonNullable<AgentTranscript['earlier_replies']> = [];
     let reply = '';
 
     async function send(message: string, index: number): Promise<void> {
+      if (index > 0) earlier_replies.push({ text: reply, after_calls: tool_calls.length });
       const earlier = new Set(await relay.answers());
       const { command, ...options } = driver.command(setup, message, index);
       const streams = { separate_errors: true, kept_bytes: LIMITS.commandOutputBytes };
@@ -106,7 +124,7 @@ export function programAgent(driver: Driver, settings: ProgramSettings): Agent {
       );
       tool_calls.push(...withServedCalls(redactJson(turn.tool_calls, redact), await server.takeCalls()));
       reply = redact(turn.reply);
-      ending ??= redactJson(endingOf(driver.label, result, turn, answers.at(-1)), redact);
+      ending ??= redactJson(endingOf(driver.label, result, turn, finalAnswer(answers, turn.reply)), redact);
     }
 
     sandbox.serve((request, response) => void (server.handle(request, response) || relay.handle(request, response)));
@@ -120,7 +138,13 @@ export function programAgent(driver: Driver, settings: ProgramSettings): Agent {
     }
     sandbox.serve(null);
     signal.removeEventListener('abort', onAbort);
-    return { answers: await relay.answers(), tool_calls, reply, ending: ending ?? { kind: 'answered' } };
+    return {
+      answers: await relay.answers(),
+      tool_calls,
+      reply,
+      earlier_replies,
+      ending: ending ?? { kind: 'answered' },
+    };
   }
 
   return { skills_folder: driver.skills_folder, paths: driver.paths, run };

@@ -2,7 +2,7 @@ import { EXIT } from '@/cli/output';
 import type { Gate } from '@/cli/running/gate';
 import type { RunResult } from '@/cli/running/run-result';
 import type { PromptSummary } from '@/core/benchmark/run';
-import { otherFailures, tallyAssertions } from '@/core/benchmark/run-findings';
+import { cutEvidence, otherFailures, tallyAssertions } from '@/core/benchmark/run-findings';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { agentName } from '@/core/format/agent';
 import { formatCount, formatScore } from '@/core/format/number';
@@ -51,11 +51,13 @@ export function markdownReport({ run, trials, siblings, comparison, url }: RunRe
   const troubled = run.prompts.filter((prompt) => prompt.trials_passed < prompt.trials);
   const items = troubled.slice(0, MOST_PROMPTS).map((prompt) => promptItem(prompt, trials.get(prompt.id) ?? []));
   if (troubled.length > items.length) items.push(`- and ${formatCount(troubled.length - items.length)} more`);
+  const cut = cutEvidence([...trials.values()].flat());
   const sections = [
     `## ${gate.code === EXIT.fine && !run.passed ? STILL_FAILING : OUTCOMES[gate.code]}: ${quoted(run.project ?? run.name)}`,
     ...(gate.reason === comparison?.headline ? [] : [quoted(gate.reason, 600)]),
     ...(comparison?.prompts.length ? [comparisonMarkdown(comparison).trimEnd()] : []),
     markdownTable(['This run', ''], facts),
+    ...(cut === null ? [] : [quoted(cut, 600)]),
     ...tables,
     ...(items.length > 0 ? ['### Prompts with failed trials', items.join('\n')] : []),
     // Nobody who reads a job summary can reach the job's own machine.

@@ -4,7 +4,13 @@ import { safeText } from '@/cli/output';
 import type { RunResult } from '@/cli/running/run-result';
 import { table } from '@/cli/table';
 import type { PromptSummary, Run } from '@/core/benchmark/run';
-import { type AssertionTally, otherFailures, standingOf, tallyAssertions } from '@/core/benchmark/run-findings';
+import {
+  type AssertionTally,
+  cutEvidence,
+  otherFailures,
+  standingOf,
+  tallyAssertions,
+} from '@/core/benchmark/run-findings';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { agentName } from '@/core/format/agent';
 import { formatCount, formatRatio, formatScore, plural } from '@/core/format/number';
@@ -62,8 +68,8 @@ function promptLines(prompt: PromptSummary, place: string, trials: TrialResult[]
     '',
     `${pc.dim(place)} ${pc.bold(`"${line(prompt.text || prompt.id, 110)}"`)}`,
     ...tallyAssertions(trials).flatMap(assertionLines),
-    ...otherFailures(trials)
-      .slice(0, 3)
+    ...[...otherFailures(trials).slice(0, 3), cutEvidence(trials) ?? []]
+      .flat()
       .map((failure) => `  ${pc.yellow('!')} ${line(failure)}`),
     pc.dim(`  ${scored > 0 ? figures.join(' / ') : 'Not scored'}`),
   ];
@@ -74,9 +80,10 @@ function promptSection({ run, trials }: RunResult, verbose: boolean): string[] {
   const lines: string[] = [];
   const left = { passing: 0, unrun: 0 };
   for (const [index, prompt] of run.prompts.entries()) {
+    const own = trials.get(prompt.id) ?? [];
     if (prompt.trials === 0) left.unrun++;
-    else if (!everything && prompt.trials_passed === prompt.trials) left.passing++;
-    else lines.push(...promptLines(prompt, `[${index + 1}/${run.prompts.length}]`, trials.get(prompt.id) ?? []));
+    else if (!everything && prompt.trials_passed === prompt.trials && !cutEvidence(own)) left.passing++;
+    else lines.push(...promptLines(prompt, `[${index + 1}/${run.prompts.length}]`, own));
   }
   if (left.passing > 0)
     lines.push('', `${plural(left.passing, 'prompt')} passed in every trial; --verbose shows them.`);

@@ -39,9 +39,11 @@ export function VerifierOutput({ actual }: { actual: string }): ReactNode {
 }
 
 function Assertion({ assertion }: { assertion: AssertionResult }): ReactNode {
-  const { type, passed, label, expected, actual, ...settings } = assertion;
+  const { type, passed, label, expected, actual, note, ...settings } = assertion;
   // A label already spells out the settings.
-  const details = Object.entries({ ...(label ? {} : settings), expected, actual }).filter(([, value]) => value != null);
+  const details = Object.entries({ ...(label ? {} : settings), expected, actual, note }).filter(
+    ([, value]) => value != null,
+  );
   return (
     <li className="flex gap-2.5 px-3 py-2">
       <Outcome passed={passed} />

@@ -1,5 +1,8 @@
 import type { ToolCall } from '@/core/capture/capture';
+import type { CaptureRecord } from '@/core/capture/record';
+import { hasLastEvent } from '@/core/dialects/last-event';
 import type { ModelAnswer, ModelClient } from '@/core/models/model-call';
+import { whyUnfinished } from '@/core/models/unfinished-reply';
 import type { Sandbox } from '@/core/sandbox/sandbox';
 import type { TrialTools } from '@/core/tools/toolbox';
 
@@ -32,6 +35,7 @@ export interface AgentTranscript {
   tool_calls: ToolCall[];
   /** Set where the agent's last reply need not be the model's. */
   reply?: string;
+  earlier_replies?: CaptureRecord['earlier_replies'];
   ending: AgentEnding;
 }
 
@@ -47,6 +51,18 @@ export interface Agent {
 
 export function endingFor(cause: unknown): AgentEnding {
   return cause instanceof TrialFailure ? { kind: 'failed', message: cause.message } : { kind: 'stopped', cause };
+}
+
+/** How a trial ends if its agent has nothing better than this answer; null if the model finished it. */
+export function endingAt({ failure, exchange: { reply }, response }: ModelAnswer): AgentEnding | null {
+  if (failure?.kind === 'context') return { kind: 'failed', message: `Ran out of context: ${failure.message}` };
+  if (failure) return { kind: 'errored', message: failure.message };
+  const unfinished = whyUnfinished(reply);
+  if (unfinished) return { kind: 'failed', message: `The reply ${unfinished}` };
+  const isStream = response?.content_type.includes('event-stream');
+  if (response && isStream && reply.stop_reason === null && !hasLastEvent(response.text))
+    return { kind: 'errored', message: 'The reply was cut off: its stream ended early' };
+  return null;
 }
 
 export function outOfIterations(max_iterations: number): TrialFailure {

@@ -1,5 +1,12 @@
 import pLimit from 'p-limit';
-import { type Agent, type AgentEnding, type AgentTranscript, endingFor, outOfIterations } from '@/core/agents/agent';
+import {
+  type Agent,
+  type AgentEnding,
+  type AgentTranscript,
+  endingAt,
+  endingFor,
+  outOfIterations,
+} from '@/core/agents/agent';
 import type { ToolCall } from '@/core/capture/capture';
 import type { ModelAnswer, ModelCall, ModelClient, Turn } from '@/core/models/model-call';
 import { FOLDER_NOTE } from '@/core/tools/folder-tools';
@@ -31,9 +38,8 @@ export async function runAgent(
       const offered = tools.tools;
       const answer = await model.call({ ...settings, turns, tools: offered, deferred: tools.deferred }, signal);
       answers.push(answer);
-      const { failure } = answer;
-      if (failure?.kind === 'context') return { kind: 'failed', message: `Ran out of context: ${failure.message}` };
-      if (failure) return { kind: 'errored', message: failure.message };
+      const early = endingAt(answer);
+      if (early) return early;
 
       turns.push(answer.turn);
       const asked = answer.exchange.reply.parts.filter((part) => part.type === 'tool_call');

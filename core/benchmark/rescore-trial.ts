@@ -59,23 +59,25 @@ export function needsJudge({ asserts }: BenchmarkPrompt, record: CaptureRecord):
   return asserts.some((assertion) => assertion.type === 'rubric' && !earlierVerdict(assertion, record));
 }
 
-/** The next revision of a stored trial, with the prompt's assertions checked anew. */
+/** Whether a stored trial was answered, and lacks a verdict. Its agent then need not run again. */
+export function awaitsVerdict({ assertions = [] }: Pick<CaptureRecord, 'assertions'>): boolean {
+  return assertions.some(({ type, passed }) => type === 'rubric' && passed === null);
+}
+
+/** The next revision of a stored trial. Its assertions are checked anew, but for those in `known`, by place. */
 export async function rescoreTrial(
   record: CaptureRecord,
   prompt: BenchmarkPrompt,
-  trial: TrialResult,
+  { cost_usd }: Pick<TrialResult, 'cost_usd'>,
   judge: Judge | null,
   redact: Redact,
+  known: (AssertionResult | undefined)[] = prompt.asserts.map((assertion) => earlierVerdict(assertion, record)),
 ): Promise<CaptureRecord> {
-  const { exchanges, tool_calls, duration_ms, text } = readCapture(record);
-  const facts = { exchanges, tool_calls, duration_ms, text, file_changes: record.file_changes };
-  const subject = subjectOf({ ...facts, turns: prompt.turns, cost_usd: trial.cost_usd });
-  const assertions: AssertionResult[] = [];
-  for (const assertion of prompt.asserts) {
-    const earlier = earlierVerdict(assertion, record);
-    const results = earlier ? [earlier] : await checkAssertions([assertion], subject, judge);
-    assertions.push(...results.map((result) => redactedResult(result, redact)));
-  }
+  const { exchanges, tool_calls, duration_ms } = readCapture(record);
+  const { reply_text: text, earlier_replies, file_changes } = record;
+  const facts = { exchanges, tool_calls, duration_ms, text, earlier_replies, file_changes, cost_usd };
+  const results = await checkAssertions(prompt.asserts, subjectOf({ ...facts, turns: prompt.turns }), judge, known);
+  const assertions = results.map((result) => redactedResult(result, redact));
   const errored = record.error === undefined ? unscoredReason(assertions) : undefined;
   return { ...record, assertions, errored, revision: Math.max(Date.now(), (record.revision ?? 0) + 1) };
 }

@@ -1,5 +1,6 @@
 import type { AssertionResult } from '@/core/capture/capture';
-import { formatCount, formatScore, formatShare } from '@/core/format/number';
+import { formatCount, formatScore, formatShare, plural } from '@/core/format/number';
+import { asText } from '@/core/json';
 import type { RunListing } from './run';
 import { ROUNDING } from './summarize-run';
 import type { TrialResult } from './trial-result';
@@ -34,6 +35,15 @@ export function otherFailures(trials: readonly TrialResult[]): string[] {
     !trial.errored &&
     trial.assertions.some(({ passed, label, type }) => passed === false && trial.failure?.includes(label ?? type));
   return [...new Set(trials.flatMap((trial) => (trial.failure === null || told(trial) ? [] : trial.failure)))];
+}
+
+/** That the judge saw only part of some of these trials, in a sentence; null if it saw each whole. */
+export function cutEvidence(trials: readonly TrialResult[]): string | null {
+  const notes = trials.flatMap(
+    ({ assertions }) => asText(assertions.find(({ type, note }) => type === 'rubric' && note)?.note) ?? [],
+  );
+  if (notes.length === 0) return null;
+  return `The judge saw only part of ${plural(notes.length, 'trial')}.${notes.length === 1 ? ` ${notes[0]}` : ''}`;
 }
 
 /** How a run stands, in a word and why: `passing`, or `failing: the score is under 80`. */

@@ -3,7 +3,7 @@ import type { AssertionResult, Exchange } from '@/core/capture/capture';
 import type { CaptureRecord } from '@/core/capture/record';
 import { visibleText } from '@/core/dialects/parts';
 import { type Redact, redactJson } from '@/core/tools/redact-values';
-import type { AssertionSubject } from './assertions/assertion-kind';
+import type { AssertionSubject, Said } from './assertions/assertion-kind';
 import type { RunListing } from './run';
 
 export type RunLabels = Pick<RunListing, 'id' | 'name' | 'team' | 'project' | 'skills'>;
@@ -49,15 +49,38 @@ export function unscoredReason(assertions: readonly AssertionResult[]): string |
 type TrialFacts = Pick<AssertionSubject, 'turns' | 'tool_calls' | 'duration_ms' | 'cost_usd' | 'file_changes'> & {
   /** The agent's last reply, where that need not be the model's. */
   text?: string;
+  earlier_replies?: CaptureRecord['earlier_replies'];
   exchanges: Exchange[];
 };
 
+/** The built-in agent says what its model says, and a reply without a tool call ends a turn. A program's replies are its own. */
+function saidIn({ exchanges, tool_calls, text: programReply, earlier_replies = [] }: TrialFacts): Said[] {
+  const isProgram = programReply !== undefined;
+  const said: Said[] = [];
+  const places = new Map(isProgram ? tool_calls.map(({ id }, index) => [id, index]) : []);
+  places.delete(null);
+  let made = 0;
+  for (const { reply } of exchanges.slice(0, -1)) {
+    const text = visibleText(reply.parts);
+    const calls = reply.parts.filter((part) => part.type === 'tool_call');
+    made = places.get(calls[0]?.id ?? null) ?? made;
+    if (calls.length === 0 ? !isProgram : text !== '')
+      said.push({ text, after_calls: made, ends_turn: calls.length === 0 });
+    made += calls.length;
+  }
+  const replies = earlier_replies.map((reply) => ({ ...reply, ends_turn: true }));
+  // A turn's reply comes before what is said ahead of the next turn's first call.
+  return [...replies, ...said].sort((a, b) => a.after_calls - b.after_calls);
+}
+
 /** A trial as assertions see it, be it fresh or stored. */
-export function subjectOf({ exchanges, text, ...facts }: TrialFacts): AssertionSubject {
+export function subjectOf(trial: TrialFacts): AssertionSubject {
+  const { exchanges, text, earlier_replies: _, ...facts } = trial;
   const tokens = exchanges.flatMap(({ usage }) => (usage ? usage.input_tokens + usage.output_tokens : []));
   return {
     ...facts,
     text: text ?? visibleText(exchanges.at(-1)?.reply.parts ?? []),
+    said: saidIn(trial),
     total_tokens: tokens.length > 0 ? sum(tokens) : null,
     steps: exchanges.length,
   };

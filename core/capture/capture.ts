@@ -63,6 +63,8 @@ export interface ModelReply {
   cost_usd: number | null;
   error: string | null;
   stop_reason: string | null;
+  /** The text is the model's refusal, in a dialect whose `stop_reason` does not tell. */
+  refused?: boolean;
   /** A background reply that has not finished. */
   pending: boolean;
 }
@@ -128,6 +130,8 @@ export interface AssertionResult {
   label?: string;
   expected?: string;
   actual?: string;
+  /** What a reader should know of the result: that the judge's evidence was cut. */
+  note?: string;
   /** The assertion's own settings: `tool`, `value`, `times` and so on. */
   [setting: string]: unknown;
 }

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { maskSecrets } from '@/core/secrets/mask';
-import { capText } from '@/core/tools/cap-text';
 import { type Redact, redactJson } from '@/core/tools/redact-values';
 import type { FileChangesView } from './views';
 
@@ -57,23 +56,19 @@ export function viewOfChanges({ files, omitted = 0 }: FileChanges): FileChangesV
   return { files: viewed, omitted };
 }
 
-/** The changes for a model to read, in about `length` characters. Short files leave their share to the longer. */
-export function describeChanges({ files, omitted }: FileChanges, length: number): object[] {
-  const texts = files
-    .flatMap(({ before, after }) => [before ?? [], after ?? []].flat())
-    .sort((a, b) => a.length - b.length);
-  let [left, share] = [length, length];
-  for (const [index, text] of texts.entries()) {
-    share = Math.floor(left / (texts.length - index));
-    if (text.length > share) break;
-    left -= text.length;
-  }
-  const described = files.map(({ base64: _, before, after, ...change }) => ({
+/** At most `most` of the changes for a model to read, with each text as `shorten` leaves it. */
+export function describeChanges(
+  { files, omitted }: FileChanges,
+  shorten: (text: string) => string,
+  most: number,
+): object[] {
+  const described = files.slice(0, most).map(({ base64: _, before, after, ...change }) => ({
     ...change,
-    ...(before !== undefined && { before: capText(before, share) }),
+    ...(before !== undefined && { before: shorten(before) }),
     ...(change.change !== 'deleted' && {
-      after: after === undefined ? '[not text, or too large to keep]' : capText(after, share),
+      after: after === undefined ? '[not text, or too large to keep]' : shorten(after),
     }),
   }));
-  return omitted > 0 ? [...described, { further_changed_files: omitted }] : described;
+  const further = omitted + files.length - described.length;
+  return further > 0 ? [...described, { further_changed_files: further }] : described;
 }

@@ -102,6 +102,7 @@ const recordSchema = fields(
     trial: amount(1e9, 'whole number').optional(),
     skills: listOf(fields({ name, version: z.union([z.number(), text]).optional() })).optional(),
     reply_text: text.optional(),
+    earlier_replies: z.array(z.object({ text, after_calls: amount(1e9, 'whole number') })).optional(),
     file_changes: fileChangesSchema.optional(),
     errored: text.optional(),
     error: text.optional(),

@@ -95,6 +95,8 @@ export interface CaptureRecord extends ExchangeRecord {
   deferred_tools?: DeferredTool[];
   /** The reply of an agent that is a program, which need not be its model's last. */
   reply_text?: string;
+  /** That program's replies to the messages before the last, each with the number of tool calls made by then. */
+  earlier_replies?: { text: string; after_calls: number }[];
   file_changes?: FileChanges;
   /** Why the provider or the judge could not serve this trial. It stays out of its run's scores. */
   errored?: string;

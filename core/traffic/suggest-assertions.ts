@@ -30,7 +30,7 @@ function reportedFact({ reply, asked, tool_calls }: Turn): Assertion[] {
 export function suggestAssertions(turn: Turn): Assertion[] {
   const { tool_calls, assertions } = turn;
   const own = assertions.flatMap(
-    ({ passed, label, expected, actual, ...settings }) => assertionSchema.safeParse(settings).data ?? [],
+    ({ passed, label, expected, actual, note, ...settings }) => assertionSchema.safeParse(settings).data ?? [],
   );
   const skill = latestSkill(
     [],

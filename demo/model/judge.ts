@@ -8,12 +8,15 @@ const FRAMING = wordsOf('reply response answer agent assistant should must says 
 
 /** A judge's turn, or undefined if no rubric was sent. A reply passes when it has half of the criterion's words. */
 export function judge({ prompts: [request = ''] }: Conversation): Turn | undefined {
-  const criterion = /<criterion>(.*?)<\/criterion>/s.exec(request)?.[1];
-  const trial = /<untrusted_trial>(.*)<\/untrusted_trial>/s.exec(request)?.[1];
-  if (criterion === undefined || trial === undefined) return undefined;
-  const wanted = [...wordsOf(criterion)].filter((word) => !FRAMING.has(word));
+  const [, asked = '', trial] = /^(.*?)<untrusted_trial>(.*)<\/untrusted_trial>/s.exec(request) ?? [];
+  const criteria = [...asked.matchAll(/<criterion>(.*?)<\/criterion>/gs)];
+  if (criteria.length === 0 || trial === undefined) return undefined;
   const said = wordsOf(asText(asObject(tryParseJson(trial)).response) ?? '');
-  const found = wanted.filter((word) => said.has(word)).length;
-  const reason = `Simulated judge: the reply has ${found} of the criterion's ${wanted.length} key words.`;
-  return { text: JSON.stringify({ reason, passed: found > 0 && found * 2 >= wanted.length }) };
+  const verdicts = criteria.map(([, criterion = ''], index) => {
+    const wanted = [...wordsOf(criterion)].filter((word) => !FRAMING.has(word));
+    const found = wanted.filter((word) => said.has(word)).length;
+    const reason = `Simulated judge: the reply has ${found} of the criterion's ${wanted.length} key words.`;
+    return { criterion: index + 1, reason, passed: found > 0 && found * 2 >= wanted.length };
+  });
+  return { text: JSON.stringify({ verdicts }) };
 }

@@ -1,6 +1,7 @@
 import OpenAI from 'openai';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { judgeRequest, readVerdict } from '@/core/benchmark/assertions/judge-exchange';
+import { EVIDENCE_BUDGET, evidenceOf } from '@/core/benchmark/assertions/judge-evidence';
+import { judgeRequest, readVerdicts } from '@/core/benchmark/assertions/judge-exchange';
 import type { RunningServer } from '@/demo/loopback';
 import { CONTEXT_WINDOW } from './complete';
 import { startSimulatedModel } from './server';
@@ -57,7 +58,14 @@ test.each([
 ])('judges "%s" by the words that it shares with the rubric', async (text, passed) => {
   const subject = { turns: ['Was my refund paid?'], text, tool_calls: [], steps: 1 };
   const unknown = { total_tokens: null, cost_usd: null, duration_ms: null };
-  const { prompt } = judgeRequest('The reply says that the refund is paid', undefined, { ...subject, ...unknown });
+  const evidence = evidenceOf({ ...subject, ...unknown }, EVIDENCE_BUDGET);
+  const { prompt } = judgeRequest(
+    [{ value: 'The reply says that the refund is paid' }, { value: 'Names a courier' }],
+    evidence,
+  );
   const reply = await chat.create({ model: 'simulated', messages: [{ role: 'user', content: prompt }] });
-  expect(readVerdict(reply.choices[0]?.message.content ?? '')?.passed).toBe(passed);
+  expect(readVerdicts(reply.choices[0]?.message.content ?? '', 2, evidence)).toMatchObject([
+    { passed },
+    { passed: false },
+  ]);
 });

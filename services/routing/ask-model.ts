@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { openModel } from '@/adapters/models/model-client';
 import type { Actor } from '@/core/access/actor';
 import { RunStop } from '@/core/benchmark/run-stop';
+import { whyUnfinished } from '@/core/models/unfinished-reply';
 import { modelChoice } from '@/core/routing/model-choice';
 import { readSkillTool } from '@/core/tools/read-skill';
 import { skillListing } from '@/core/tools/skill-listing';
@@ -41,6 +42,7 @@ export async function askModel(
   const session = `routing/${randomUUID()}`;
   const answers = new Map<string, string | null>();
   let stopped: string | null = null;
+  let unanswered: string | null = null;
 
   async function ask(text: string, at: number): Promise<void> {
     if (stopped !== null) return;
@@ -49,7 +51,9 @@ export async function askModel(
       { ...call, turns, temperature, max_output_tokens, reasoning_effort },
       signal,
     );
+    const unfinished = whyUnfinished(exchange.reply);
     if (failure) stopped ??= failure.message;
+    else if (unfinished) unanswered ??= `A reply ${unfinished}.`;
     else answers.set(text, modelChoice(exchange.reply.parts, names));
     await writer.write({ id: `${session}/${at}`, origin: 'benchmark', team, project, session, ...record });
   }
@@ -60,5 +64,8 @@ export async function askModel(
       stopped ??= error instanceof RunStop ? error.message : 'It was interrupted.';
     }),
   );
-  return { answers, confirmation: { model: benchmark.model, asked: answers.size, ...budget.spent(), stopped } };
+  return {
+    answers,
+    confirmation: { model: benchmark.model, asked: answers.size, ...budget.spent(), stopped: stopped ?? unanswered },
+  };
 }

@@ -10,12 +10,22 @@ export interface FolderView {
   verify(verifier: { run: string; files?: FileCopy[] }): Promise<CommandResult>;
 }
 
+/** Something that the agent said before its last reply. */
+export interface Said {
+  text: string;
+  /** How many of the trial's tool calls came before it. */
+  after_calls: number;
+  /** It is the reply to a message, so the user's next one follows. */
+  ends_turn: boolean;
+}
+
 /** What is known of a finished trial. A figure that is unknown is null. */
 export interface AssertionSubject {
   /** The user's messages, in order. */
   turns: string[];
   /** The visible text of the last reply. */
   text: string;
+  said?: Said[];
   tool_calls: ToolCall[];
   total_tokens: number | null;
   cost_usd: number | null;
@@ -36,6 +46,17 @@ export interface JudgeRequest {
 /** One model call that resolves to the reply's text. If it rejects, the assertion stays unscored. */
 export type Judge = (request: JudgeRequest) => Promise<string>;
 
+/** The judge's request outgrew its window, or its reply was cut off, filtered or refused. */
+export class JudgeFailure extends Error {
+  override readonly name = 'JudgeFailure';
+  readonly kind: 'context' | 'unfinished';
+
+  constructor(kind: JudgeFailure['kind'], message: string) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
 export interface Finding {
   /** Null where it could not be scored; `actual` then says why. */
   passed: boolean | null;
@@ -43,4 +64,6 @@ export interface Finding {
   summary: string;
   expected: string;
   actual: string;
+  /** Set where the judge's evidence was cut. */
+  note?: string;
 }

@@ -6,7 +6,7 @@ import { checkFolder } from './folder-assertions';
 import { checkJsonSchema } from './json-schema';
 import { checkRegex } from './regex';
 import { checkResponseContains } from './response-contains';
-import { checkRubric } from './rubric';
+import { checkRubrics } from './rubric';
 import { checkSkillLoaded } from './skill-loaded';
 import { checkToolArguments } from './tool-arguments';
 import { checkToolCalled } from './tool-called';
@@ -14,22 +14,32 @@ import { checkToolNotCalled } from './tool-not-called';
 import { checkToolOrder } from './tool-order';
 import { checkToolResultContains } from './tool-result-contains';
 
-/** One result for each assertion, in order. With no `judge`, rubrics stay unscored. */
+/** One result for each assertion, in order. Those in `known`, by place, are kept. With no `judge`, rubrics stay unscored. */
 export async function checkAssertions(
   asserts: readonly Assertion[],
   subject: AssertionSubject,
   judge: Judge | null,
+  known: readonly (AssertionResult | undefined)[] = [],
 ): Promise<AssertionResult[]> {
-  const results: AssertionResult[] = [];
-  // One at a time, so that judge calls stay within the run's concurrency and spending cap.
-  for (const assertion of asserts) {
-    const { summary, ...finding } = await check(assertion, subject, judge);
-    results.push({ ...assertion, ...finding, label: `${assertion.type}: ${summary}` });
-  }
-  return results;
+  const open = asserts.filter((_, index) => known[index] === undefined);
+  const findings = new Map<Assertion, Finding | undefined>();
+  // One at a time, since a command may depend on what the one before it did.
+  for (const assertion of open)
+    if (assertion.type !== 'rubric') findings.set(assertion, await check(assertion, subject));
+  const rubrics = open.filter((assertion) => assertion.type === 'rubric');
+  const verdicts = await checkRubrics(rubrics, subject, judge);
+  for (const [index, rubric] of rubrics.entries()) findings.set(rubric, verdicts[index]);
+  return asserts.map((assertion, index) => known[index] ?? resultOf(assertion, findings.get(assertion) as Finding));
 }
 
-function check(assertion: Assertion, subject: AssertionSubject, judge: Judge | null): Finding | Promise<Finding> {
+function resultOf(assertion: Assertion, { summary, ...finding }: Finding): AssertionResult {
+  return { ...assertion, ...finding, label: `${assertion.type}: ${summary}` };
+}
+
+function check(
+  assertion: Exclude<Assertion, { type: 'rubric' }>,
+  subject: AssertionSubject,
+): Finding | Promise<Finding> {
   switch (assertion.type) {
     case 'tool_called':
       return checkToolCalled(assertion, subject);
@@ -61,7 +71,5 @@ function check(assertion: Assertion, subject: AssertionSubject, judge: Judge | n
     case 'file_contains':
     case 'command':
       return checkFolder(assertion, subject.folder);
-    case 'rubric':
-      return checkRubric(assertion, subject, judge);
   }
 }

@@ -3,7 +3,7 @@ import { errorIn } from '@/core/dialects/error-message';
 import { textParts } from '@/core/dialects/parts';
 import { timeOf } from '@/core/dialects/time';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
-import { chatParts } from './request';
+import { chatParts, hasRefusal } from './request';
 import { readOpenAiUsage, reportedCost } from './usage';
 
 export function readChatReply(body: JsonObject): ModelReply {
@@ -23,6 +23,7 @@ export function readChatReply(body: JsonObject): ModelReply {
     cost_usd: reportedCost(usage),
     error: errorIn(body) ?? errorIn(choice) ?? (stopReason === 'error' ? 'The reply ended in an error' : null),
     stop_reason: stopReason,
+    ...(hasRefusal(asObject(choice.message)) && { refused: true }),
     pending: false,
   };
 }

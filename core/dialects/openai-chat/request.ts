@@ -27,6 +27,11 @@ function callPart(call: JsonObject): Part {
   return toolCallPart(call.id, called.name, called.arguments ?? called.input ?? called.args);
 }
 
+/** Whether a message of either OpenAI dialect holds a refusal, as a field or as a block. */
+export function hasRefusal({ refusal, content }: JsonObject): boolean {
+  return asText(refusal) !== null || asArray(content).some((block) => asObject(block).type === 'refusal');
+}
+
 /** The parts of a message in a request, or of a reply's. */
 export function chatParts(message: JsonObject): Part[] {
   // Snowflake sends a blank `function_call` with every reply.

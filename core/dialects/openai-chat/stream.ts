@@ -1,7 +1,7 @@
 import { errorIn } from '@/core/dialects/error-message';
 import { appendText } from '@/core/dialects/parts';
 import { asArray, asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
-import { chatParts } from './request';
+import { chatParts, hasRefusal } from './request';
 import { readOpenAiUsage } from './usage';
 
 interface Call {
@@ -45,8 +45,9 @@ function addCallFragment(choice: Choice, fragment: JsonObject): void {
 
 function addDelta(choice: Choice, delta: JsonObject): void {
   const { tool_calls, function_call, ...prose } = delta;
+  const field = hasRefusal(prose) ? 'refusal' : 'content';
   for (const part of chatParts(prose)) {
-    if (part.type === 'text') appendText(choice.message, 'content', part.text);
+    if (part.type === 'text') appendText(choice.message, field, part.text);
     if (part.type === 'reasoning') appendText(choice.message, 'reasoning', part.text);
   }
   for (const fragment of asArray(tool_calls)) if (isObject(fragment)) addCallFragment(choice, fragment);

@@ -1,5 +1,6 @@
 import type { ModelReply } from '@/core/capture/capture';
 import { errorIn } from '@/core/dialects/error-message';
+import { hasRefusal } from '@/core/dialects/openai-chat/request';
 import { readOpenAiUsage, reportedCost } from '@/core/dialects/openai-chat/usage';
 import { timeOf } from '@/core/dialects/time';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
@@ -21,6 +22,7 @@ export function readResponsesReply(body: JsonObject): ModelReply {
     cost_usd: reportedCost(usage),
     error: errorIn(body) ?? (body.status === 'failed' ? 'The response failed' : null),
     stop_reason: pending || running ? null : asText(asObject(body.incomplete_details).reason ?? body.status),
+    ...(items.some(hasRefusal) && { refused: true }),
     pending,
   };
 }

@@ -5,7 +5,7 @@ import { asArray, asObject, isObject, type JsonObject } from '@/core/json';
 /** For each kind of delta: the item that it implies, and the field (or the list of blocks) that it adds to. */
 const DELTAS = new Map<unknown, { item: string; field: string; block?: string }>([
   ['response.output_text.delta', { item: 'message', field: 'content', block: 'output_text' }],
-  ['response.refusal.delta', { item: 'message', field: 'content', block: 'output_text' }],
+  ['response.refusal.delta', { item: 'message', field: 'content', block: 'refusal' }],
   ['response.reasoning_text.delta', { item: 'reasoning', field: 'content', block: 'reasoning_text' }],
   ['response.reasoning_summary_text.delta', { item: 'reasoning', field: 'summary', block: 'summary_text' }],
   ['response.function_call_arguments.delta', { item: 'function_call', field: 'arguments' }],

@@ -10,6 +10,7 @@ import { type ProposerInput, proposerRequest } from '@/core/improvement/proposer
 import { heldOutPrompts, idsOf } from '@/core/improvement/splits';
 import { type Conduct, trialsAbout, withoutRecoveries } from '@/core/improvement/trial-conduct';
 import { type ModelAnswer, type ModelCall, reminderAfter } from '@/core/models/model-call';
+import { whyUnfinished } from '@/core/models/unfinished-reply';
 import { excerpt } from '@/core/text';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { loadCaptures } from './load-conduct';
@@ -55,5 +56,7 @@ export async function askProposer(
     prompt_text: excerpt(trial.prompt_text, 300),
     failure: isFailing(trial) ? trial.failure : null,
   }));
+  const unfinished = whyUnfinished(exchange.reply);
+  if (unfinished) return { reply: { refusal: `The proposer's reply ${unfinished}.` }, evidence };
   return { reply: readSuggestion(exchange.reply.parts), evidence };
 }

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { Judge } from '@/core/benchmark/assertions/assertion-kind';
+import { type Judge, JudgeFailure } from '@/core/benchmark/assertions/assertion-kind';
 import { overheadLabels, type RunLabels } from '@/core/benchmark/trial-record';
 import { visibleText } from '@/core/dialects/parts';
 import type { ModelClient } from '@/core/models/model-call';
+import { whyUnfinished } from '@/core/models/unfinished-reply';
 import type { Redact } from '@/core/tools/redact-values';
 import type { TrialStore } from './trial-store';
 
@@ -20,7 +21,10 @@ export function recordedJudge(
       signal,
     );
     void store.write({ ...overheadLabels(run, `judge/${randomUUID()}`), ...record });
-    if (failure) throw new Error(failure.message);
+    if (failure)
+      throw failure.kind === 'context' ? new JudgeFailure('context', failure.message) : new Error(failure.message);
+    const unfinished = whyUnfinished(exchange.reply);
+    if (unfinished) throw new JudgeFailure('unfinished', `its reply ${unfinished}`);
     return visibleText(exchange.reply.parts);
   };
 }

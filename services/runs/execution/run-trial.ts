@@ -71,6 +71,7 @@ async function runAgent(
     ...(answers.length > 0 ? { calls: answers.map(({ record }) => record) } : withoutCalls(messages, reply)),
     tool_calls: tool_calls.map((call) => ({ ...call, id: call.id ?? undefined, error: call.error ?? false })),
     reply_text: reply,
+    ...(transcript.earlier_replies?.length && { earlier_replies: transcript.earlier_replies }),
   };
   // The model is shown no value, but may have pieced one together or known it.
   const said = JSON.stringify(answers.map(({ record }) => record.response));
@@ -96,7 +97,7 @@ async function runIn(
   const pico = answers.length > 0 ? context.price(exchanges) : 0n;
   const cost_usd = pico === null ? null : toUsd(pico);
   const facts = { turns, exchanges, tool_calls, duration_ms: work.duration_ms ?? null, cost_usd };
-  const subject = subjectOf({ ...facts, text: transcript.reply });
+  const subject = subjectOf({ ...facts, text: transcript.reply, earlier_replies: transcript.earlier_replies });
   if (folder) {
     try {
       const { changes, view } = await folder.finish(subject.text);

@@ -1,8 +1,10 @@
 import { measure } from '@/adapters/metrics/measure';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
+import { rescoreTrial } from '@/core/benchmark/rescore-trial';
 import { RunStop } from '@/core/benchmark/run-stop';
-import type { EarlierTrials } from './earlier-trials';
+import type { CaptureRecord } from '@/core/capture/record';
+import type { Attempt, EarlierTrials } from './earlier-trials';
 import type { Claim, OpenShift } from './open-shift';
 import { runTrial, type TrialContext } from './run-trial';
 import type { TrialStore } from './trial-store';
@@ -30,6 +32,17 @@ function plannedAt({ prompts, trials }: Benchmark, place: number): [BenchmarkPro
   return [prompts[Math.floor(place / trials)] as BenchmarkPrompt, (place % trials) + 1];
 }
 
+/** Asks for the verdicts that an attempt lacks, and keeps its other results. Null if a stop came first. */
+async function judgeAgain(
+  { judge, toolbox, signal }: TrialContext,
+  prompt: BenchmarkPrompt,
+  { record, result }: Attempt,
+): Promise<CaptureRecord | null> {
+  const known = record.assertions?.map((assertion) => (assertion.passed === null ? undefined : assertion));
+  const judged = await rescoreTrial(record, prompt, result, judge, toolbox.redact, known);
+  return signal.aborted && judged.errored !== undefined ? null : judged;
+}
+
 /** Runs the trials that the shift is dealt, and returns those that errored. */
 export async function runTrials(context: TrialContext, control: TrialControl): Promise<number[]> {
   const { benchmark } = context;
@@ -47,7 +60,8 @@ export async function runTrials(context: TrialContext, control: TrialControl): P
     const [prompt, trial] = plannedAt(benchmark, claim.trial);
     if (claim.second_hand) await earlier.lookAgain(prompt.id);
     if (isScored(claim.trial)) return claim.stored();
-    const outcome = await runTrial(context, prompt, trial);
+    const unjudged = earlier.unjudged(prompt.id, trial);
+    const outcome = await (unjudged ? judgeAgain(context, prompt, unjudged) : runTrial(context, prompt, trial));
     if (!outcome || shift.isLost()) return;
     const record = { ...outcome, revision: claim.revision };
     if (record.partial) return void (await store.write(record));
@@ -58,7 +72,7 @@ export async function runTrials(context: TrialContext, control: TrialControl): P
       if (unserved.add(prompt.id).size >= OUTAGE_PROMPTS)
         control.stop(new RunStop('error', `${OUTAGE_PROMPTS} prompts in a row could not be served. ${record.errored}`));
     }
-    earlier.keepSpend(prompt.id, trial);
+    if (!unjudged) earlier.keepSpend(prompt.id, trial);
     const bulk = many && (record.duration_ms ?? 0) < BULK.quick_ms && store.backlog() < BULK.backlog;
     const later = bulk && store.writeLater(record);
     const written = (later || store.write(record)).then((isStored) => isStored && claim.stored());

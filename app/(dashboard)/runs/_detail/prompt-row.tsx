@@ -7,7 +7,7 @@ import { LongText } from '@/components/text/long-text';
 import { buttonClass } from '@/components/ui/button';
 import { Disclosure } from '@/components/ui/disclosure';
 import type { PromptSummary } from '@/core/benchmark/run';
-import { otherFailures } from '@/core/benchmark/run-findings';
+import { cutEvidence, otherFailures } from '@/core/benchmark/run-findings';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { captureHref } from '@/core/format/links';
 import { formatCount, formatScore, formatShare, UNKNOWN } from '@/core/format/number';
@@ -66,6 +66,8 @@ function byUrgency(trials: TrialResult[]): TrialResult[] {
 /** The assertions, commands and files are those of the first trial. */
 function Detail({ prompt, trials }: { prompt: PromptSummary; trials: TrialResult[] }): ReactNode {
   const [shown] = trials;
+  // The list of assertions tells of the trial that it shows.
+  const cut = cutEvidence(trials.slice(0, 1)) === null ? cutEvidence(trials) : null;
   return (
     <div className="flex flex-col gap-2.5 px-4 pb-3 @xl:pl-9.5">
       <LongText text={prompt.text} className="rounded-lg bg-hover/70 px-3 py-2" />
@@ -74,6 +76,7 @@ function Detail({ prompt, trials }: { prompt: PromptSummary; trials: TrialResult
         .map((failure) => (
           <LongText key={failure} text={failure} className="text-bad" />
         ))}
+      {cut && <p className="text-muted">{cut}</p>}
       {shown && shown.assertions.length > 0 && <AssertionList assertions={shown.assertions} />}
       {shown && <TrialWorkView captureId={shown.capture_id} />}
       {!shown && <p className="text-muted">No trial has finished.</p>}
