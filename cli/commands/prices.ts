@@ -1,30 +1,40 @@
 import type { Command } from 'commander';
 import { addExamples } from '@/cli/options';
-import { report } from '@/cli/output';
+import { report, safeText } from '@/cli/output';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { formatCount, plural } from '@/core/format/number';
+import { describeGap, describeMultipliers } from '@/core/pricing/price-gap';
 import { repriceCaptures } from '@/services/prices/change-price';
 import { listPrices, type PriceList } from '@/services/prices/list-prices';
+import { resetPrices, updatePrices } from '@/services/prices/update-prices';
 import { startDatabase } from '@/services/system/database';
 
-function describe({ overrides, unpriced }: PriceList): string {
+function describe({ overrides, unpriced, table: updated }: PriceList): string {
   const prices = table(
-    ['Model', 'Input', 'Output', 'Cache read', 'Cache write', 'Set in'],
+    ['Model', 'Input', 'Output', 'Cache read', 'Cache write', 'Multipliers', 'Set in'],
     overrides.map(({ model, price, source }) => [
       model,
       ...[price.input, price.output, price.cache_read, price.cache_write].map((usd) =>
         usd === undefined ? '' : `$${usd}`,
       ),
+      describeMultipliers(price),
       source === 'workspace' ? 'skillgauge.yaml' : 'Settings',
     ]),
   );
   const missing = table(
-    ['Unpriced model', 'Captures'],
-    unpriced.map(({ model, captures }) => [model ?? '(not named)', formatCount(captures)]),
+    ['Unpriced model', 'Captures', 'Why'],
+    unpriced.map(({ model, captures, gaps }) => [
+      model ?? '(not named)',
+      formatCount(captures),
+      gaps.map(describeGap).join(' '),
+    ]),
   );
   return [
-    overrides.length ? prices : 'Only the built-in prices are in use.',
+    updated
+      ? `The price table was updated on ${updated.updated_at.slice(0, 10)}, from ${safeText(updated.source)}.`
+      : 'The price table is the built-in one. `skillgauge prices update` fetches the current one.',
+    overrides.length ? prices : 'You have set no prices of your own.',
     unpriced.length ? missing : 'No capture is unpriced.',
   ].join('\n\n');
 }
@@ -46,5 +56,18 @@ export function define(command: Command): void {
       const result = await repriceCaptures(LOCAL_ACTOR, model, { past: true });
       report(result, () => `The cost of ${plural(result.repriced, 'capture')} changed.`);
     });
-  addExamples(command, ['prices list', 'prices reprice my-model']);
+  command
+    .command('update')
+    .description('Fetch the current genai-prices table, or read it from a file, and price what is unpriced')
+    .argument('[source]', "a file or URL with the table (default: genai-prices' own, on GitHub)")
+    .action(async (source?: string) => {
+      const result = await updatePrices(LOCAL_ACTOR, source);
+      const stored = `Stored the prices of ${plural(result.models, 'model')} from ${safeText(result.source)}`;
+      report(result, () => `${stored}, and priced ${plural(result.repriced, 'capture')} that had no cost.`);
+    });
+  command
+    .command('reset')
+    .description('Go back to the built-in price table')
+    .action(async () => report(await resetPrices(LOCAL_ACTOR), () => 'The built-in price table is in use.'));
+  addExamples(command, ['prices list', 'prices update', 'prices update data.json', 'prices reprice my-model']);
 }

@@ -6,6 +6,7 @@ import { type CostSummary, changePct, GROUP_NAMES, type SessionCost, type WhatIf
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatPercentDelta, formatShare, plural } from '@/core/format/number';
 import { formatMonth } from '@/core/format/time';
+import { describeLeftOut } from '@/core/pricing/price-gap';
 
 export function describeCosts(groups: CostGroup[], summary: CostSummary, outlook: Outlook): string {
   const { tables, total, previous, cache, failing, real, benchmark } = summary;
@@ -44,8 +45,22 @@ export function describeSessions(sessions: SessionCost[]): string {
   );
 }
 
-export function describeWhatIf({ model, captures, cost_usd, actual_usd, uncached_usd, unpriced }: WhatIf): string {
+export function describeWhatIf({
+  model,
+  captures,
+  cost_usd,
+  actual_usd,
+  uncached_usd,
+  unpriced,
+  left_out,
+}: WhatIf): string {
   const priced = `On ${safeText(model)}, ${plural(captures, 'capture')} would cost ${formatUsd(cost_usd)} in place of ${formatUsd(actual_usd)}, or ${formatUsd(uncached_usd)} with no caching.`;
-  if (unpriced.captures === 0) return priced;
-  return `${priced}\n${plural(unpriced.captures, 'unpriced capture')} would add ${formatUsd(unpriced.cost_usd)}.`;
+  return [
+    priced,
+    unpriced.captures > 0 &&
+      `${plural(unpriced.captures, 'unpriced capture')} would add ${formatUsd(unpriced.cost_usd)}.`,
+    left_out.length > 0 && safeText(describeLeftOut(left_out)),
+  ]
+    .filter(Boolean)
+    .join('\n');
 }

@@ -19,6 +19,8 @@ export const AUDIT_ACTIONS = {
   'price.set': 'Set the price of',
   'price.remove': 'Removed the price of',
   'price.reprice': 'Repriced',
+  'price.update': 'Updated the price table from',
+  'price.reset': 'Removed the price table from',
   'budget.set': 'Set the budget of',
   'budget.remove': 'Removed the budget of',
   'team.keep': 'Changed what is kept for',

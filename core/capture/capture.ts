@@ -76,8 +76,20 @@ export interface InnerCall {
   usage: Usage;
 }
 
+/** What a call's price depends on besides its model and its tokens. What is standard, or none, is left out. */
+export interface Billing {
+  /** Such as `batch`, `flex`, `priority` or `fast`. */
+  service_tier?: string;
+  /** Where the call had to be served, such as `us`. */
+  region?: string;
+  /** Searches that the provider ran itself. */
+  web_searches?: number;
+  file_searches?: number;
+}
+
 /** What pricing needs to know of one call. */
 export interface Billable {
+  billing?: Billing;
   /** Pricing falls back on the requested model. */
   request?: { model: string | null };
   /** Their tokens are part of `usage`. */

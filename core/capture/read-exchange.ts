@@ -1,5 +1,6 @@
 import { partsTokens, requestTokens } from '@/core/context/estimate-tokens';
 import { invocationUsage } from '@/core/dialects/bedrock-converse/usage';
+import { billingOfUsage, mergeBilling, readBilling } from '@/core/dialects/billing';
 import { isFreePath, isPollPath, modelOfPath } from '@/core/dialects/detect';
 import type { Dialect } from '@/core/dialects/dialect';
 import { DIALECTS, FALLBACK_DIALECT } from '@/core/dialects/dialects';
@@ -8,7 +9,7 @@ import { hasLastEvent } from '@/core/dialects/last-event';
 import { textParts } from '@/core/dialects/parts';
 import { timeOf } from '@/core/dialects/time';
 import { unwrap, type Wire } from '@/core/dialects/wire';
-import { asNumber, asText } from '@/core/json';
+import { asNumber, asObject, asText } from '@/core/json';
 import { providerOfUrl } from '@/core/pricing/price-table';
 import type { Exchange, ModelReply, ModelRequest, Usage } from './capture';
 import type { ExchangeRecord } from './record';
@@ -90,6 +91,7 @@ export function readExchange(
     usage: given ? overrideUsage(usage, given) : usage,
     usage_estimated: usage_estimated || record.usage_estimated === true,
     inner_calls: given ? undefined : reply.inner_calls,
+    billing: mergeBilling(billingOfUsage(asObject(record.usage)), readBilling(wire.response, wire.url)),
     cost_usd: asNumber(record.cost_usd) ?? reply.cost_usd,
     duration_ms: asNumber(record.duration_ms),
     polled: isPoll(wire, request),

@@ -1,6 +1,7 @@
+import { billingOfUsage, mergeBilling } from '@/core/dialects/billing';
 import { timeOf } from '@/core/dialects/time';
 import { readWire } from '@/core/dialects/wire';
-import { asText } from '@/core/json';
+import { asObject, asText } from '@/core/json';
 import type { Exchange, Message, ToolCall, Usage } from './capture';
 import { readExchange } from './read-exchange';
 import type { CaptureRecord, ExchangeRecord } from './record';
@@ -32,8 +33,12 @@ function applyTotals(record: CaptureRecord, exchanges: Exchange[]): void {
   const given = givenCounts(record.usage);
   const usage = given && overrideUsage(counted, given);
   const differs = usage !== null && USAGE_KEYS.some((key) => usage[key] !== counted?.[key]);
+  const stated = billingOfUsage(asObject(record.usage));
+  const searched = exchanges.some(({ billing }) => billing?.web_searches ?? billing?.file_searches);
   exchanges.forEach((exchange, index) => {
     const last = index === exchanges.length - 1;
+    const share = last && !searched ? stated : { service_tier: stated?.service_tier, region: stated?.region };
+    exchange.billing = mergeBilling(exchange.billing, share);
     if (differs)
       Object.assign(exchange, { usage: last ? usage : ZERO_USAGE, usage_estimated: false, inner_calls: undefined });
     if (typeof record.cost_usd === 'number') exchange.cost_usd = last ? record.cost_usd : 0;

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { readMessagesUsage } from '@/core/dialects/anthropic-messages/usage';
+import { billingOfUsage } from '@/core/dialects/billing';
 import { readGeminiUsage } from '@/core/dialects/gemini/usage';
 import { namedCounts, usageOfCounts } from '@/core/dialects/named-usage';
 import { readOpenAiUsage } from '@/core/dialects/openai-chat/usage';
-import { isObject } from '@/core/json';
+import { asObject, isObject } from '@/core/json';
 import { maskSecrets } from '@/core/secrets/mask';
 import { excerpt } from '@/core/text';
 import { DIALECT_NAMES } from './capture';
@@ -12,6 +13,7 @@ import { type CaptureRecord, ORIGINS } from './record';
 import { amount, fields, flag, listOf, name, text, timestamp } from './record-fields';
 
 const tokens = amount(1e10, 'whole number').optional();
+const searches = amount(1e6, 'whole number').optional();
 const milliseconds = amount(1e12);
 
 /** A provider's own usage object is read as its dialect counts, since its extra keys would otherwise be ignored. */
@@ -24,8 +26,13 @@ function withOurNames(usage: unknown): unknown {
   return readGeminiUsage({ usageMetadata: usage }) ?? usageOfCounts(namedCounts(Object.entries(usage))) ?? usage;
 }
 
+function readUsage(usage: unknown): unknown {
+  const counts = withOurNames(usage);
+  return counts === usage ? usage : { ...asObject(counts), ...billingOfUsage(asObject(usage)) };
+}
+
 const usageSchema = z.preprocess(
-  withOurNames,
+  readUsage,
   fields({
     input_tokens: tokens,
     cache_read_tokens: tokens,
@@ -33,6 +40,10 @@ const usageSchema = z.preprocess(
     cache_write_1h_tokens: tokens,
     output_tokens: tokens,
     reasoning_tokens: tokens,
+    service_tier: text.optional(),
+    region: text.optional(),
+    web_searches: searches,
+    file_searches: searches,
   })
     .refine(
       (usage) => (usage.cache_read_tokens ?? 0) + (usage.cache_write_tokens ?? 0) <= (usage.input_tokens ?? Infinity),

@@ -1,4 +1,4 @@
-import type { AssertionResult, DialectName, Usage } from './capture';
+import type { AssertionResult, Billing, DialectName, Usage } from './capture';
 import type { FileChanges } from './file-changes';
 
 /** Where a capture came from. A line that names no origin is an `upload`. */
@@ -23,8 +23,8 @@ export interface ExchangeRecord {
   dialect?: DialectName;
   provider?: string;
   model?: string;
-  /** Overrides the counts in the bodies. */
-  usage?: Partial<Usage>;
+  /** Overrides the counts in the bodies, and what they say of a tier, a region and searches. */
+  usage?: Partial<Usage> & Billing;
   usage_estimated?: boolean;
   /** Overrides every price. */
   cost_usd?: number;

@@ -1,5 +1,5 @@
 import type { Annotation } from './annotation';
-import type { AssertionResult, DialectName, Failure, Message, ToolCall } from './capture';
+import type { AssertionResult, Billing, DialectName, Failure, Message, ToolCall } from './capture';
 import type { FileChange } from './file-changes';
 import type { CaptureRecord, Origin } from './record';
 import type { Span } from './timing';
@@ -85,6 +85,9 @@ export interface CaptureDetail extends CaptureSummary, Pick<TrialWork, 'file_cha
   /** Those of its run. */
   agent: string | null;
   agent_version: string | null;
+  billing: Billing;
+  /** Which prices it lacks, in words. */
+  unpriced_reasons: string[];
   dialect: DialectName | null;
   prompt: string | null;
   trial: number | null;

@@ -47,6 +47,8 @@ export interface WhatIf {
   uncached_usd: number;
   /** The captures that have no cost to compare with, and what they would cost. */
   unpriced: { captures: number; cost_usd: number };
+  /** The tiers, regions and searches of these captures that the model has no price for, and is priced without. */
+  left_out: string[];
 }
 
 /** In percent. Null where either side is unknown, or there was nothing before. */

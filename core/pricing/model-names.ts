@@ -21,3 +21,8 @@ export function aliasesOf(model: string): string[] {
 export function withoutSnapshot(name: string): string {
   return name.replace(SNAPSHOT, '');
 }
+
+/** The maker's own name for a model, less its date. */
+export function bareName(model: string): string {
+  return withoutSnapshot(aliasesOf(model).at(-1) ?? '');
+}

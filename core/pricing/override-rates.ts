@@ -4,7 +4,8 @@ import { type Rates, ratesOf } from './rates';
 
 const ratesByOverride = new WeakMap<PriceOverride, Rates>();
 
-function findOverride(
+/** The user's own price for a model. The most specific key wins: `provider/name`, the name, the name less its date. */
+export function findOverride(
   model: string,
   provider: string | null,
   overrides: Record<string, PriceOverride>,
@@ -18,17 +19,15 @@ function findOverride(
   return name === undefined ? undefined : byName.get(name);
 }
 
-/** The user's own rates for a model. The most specific key wins: `provider/name`, the name, the name less its date. */
-export function overrideRates(
-  model: string,
-  provider: string | null,
-  overrides: Record<string, PriceOverride>,
-): Rates | null {
-  const override = findOverride(model, provider, overrides);
-  if (!override) return null;
+export function overrideRates(override: PriceOverride): Rates {
   let rates = ratesByOverride.get(override);
   if (!rates) {
-    rates = ratesOf(Object.fromEntries(Object.entries(override).map(([kind, usd]) => [`${kind}_mtok`, usd])));
+    const { web_search, file_search, multipliers: _, ...tokens } = override;
+    rates = ratesOf({
+      ...Object.fromEntries(Object.entries(tokens).map(([kind, usd]) => [`${kind}_mtok`, usd])),
+      web_searches_kcount: web_search,
+      storage_searches_kcount: file_search,
+    });
     ratesByOverride.set(override, rates);
   }
   return rates;

@@ -1,34 +1,38 @@
 import type { Billable, Usage } from '@/core/capture/capture';
 import { addUsage } from '@/core/capture/usage';
+import { type Rated, ratesOfCall } from './call-rates';
 import { toPico } from './money';
-import { overrideRates } from './override-rates';
+import type { PriceGap } from './price-gap';
 import type { PriceOverride } from './price-override';
-import { listedRates } from './price-table';
 import { type Cost, costAt } from './rates';
 
-function costOf(call: Billable, usage: Usage, overrides: Record<string, PriceOverride>): Cost | null {
-  const requested = call.request?.model ?? null;
-  const model = call.model ?? requested;
-  if (model === null) return null;
-  const rates =
-    overrideRates(model, call.provider, overrides) ??
-    // A deployment or an alias is known to its user by the name that they request.
-    (requested !== null && requested !== model ? overrideRates(requested, call.provider, overrides) : null) ??
-    // Claude's reply on Bedrock leaves out the inference profile, which sets the price.
-    listedRates(requested?.startsWith('global.') ? requested : model, call.provider, call.timestamp ?? Date.now());
-  return rates && costAt(rates, usage);
+/** A call, and the sampling within it that is billed on its own. */
+function partsOf(call: Billable): [Rated, Usage][] {
+  const { usage, inner_calls, billing } = call;
+  if (!usage) return [];
+  if (!inner_calls?.length) return [[call, usage]];
+  const own = inner_calls.reduce((rest, inner) => addUsage(rest, inner.usage, -1), usage);
+  const inner = inner_calls.map(({ model, usage }): [Rated, Usage] => {
+    const isOwnModel = model === null || model === call.model;
+    // Searches are paid for once, and fast mode is that of the call's own model.
+    const service_tier = isOwnModel || billing?.service_tier !== 'fast' ? billing?.service_tier : undefined;
+    const part = { ...call, billing: billing && { service_tier, region: billing.region } };
+    return [isOwnModel ? part : { ...part, model, request: undefined }, usage];
+  });
+  return [[call, own], ...inner];
 }
 
 function computedCost(call: Billable, overrides: Record<string, PriceOverride>): Cost | null {
-  if (!call.usage) return null;
-  if (!call.inner_calls?.length) return costOf(call, call.usage, overrides);
-  const own = call.inner_calls.reduce((rest, inner) => addUsage(rest, inner.usage, -1), call.usage);
-  const total = { cost_pico: 0n, uncached_cost_pico: 0n };
-  for (const { model, usage } of [{ model: null, usage: own }, ...call.inner_calls]) {
-    const cost = costOf(model === null ? call : { ...call, model, request: undefined }, usage, overrides);
+  let total: Cost | null = null;
+  for (const [part, usage] of partsOf(call)) {
+    const rates = ratesOfCall(part, overrides);
+    const cost = 'missing' in rates ? null : costAt(rates, usage, part.billing);
     if (!cost) return null;
-    total.cost_pico += cost.cost_pico;
-    total.uncached_cost_pico += cost.uncached_cost_pico ?? 0n;
+    if (total) {
+      cost.cost_pico += total.cost_pico;
+      cost.uncached_cost_pico = (cost.uncached_cost_pico ?? 0n) + (total.uncached_cost_pico ?? 0n);
+    }
+    total = cost;
   }
   return total;
 }
@@ -38,4 +42,11 @@ export function priceCall(call: Billable, overrides: Record<string, PriceOverrid
   const computed = computedCost(call, overrides);
   if (call.cost_usd === null) return computed;
   return { cost_pico: toPico(call.cost_usd), uncached_cost_pico: computed?.uncached_cost_pico ?? null };
+}
+
+/** The prices that these calls lack, each once. */
+export function priceGaps(calls: Billable[], overrides: Record<string, PriceOverride>): PriceGap[] {
+  const parts = calls.filter(({ cost_usd }) => cost_usd === null).flatMap(partsOf);
+  const gaps = parts.map(([part]) => ratesOfCall(part, overrides)).filter((rates) => 'missing' in rates);
+  return [...new Map(gaps.map((gap) => [JSON.stringify(gap), gap])).values()];
 }

@@ -1,9 +1,9 @@
 import type { ModelPrice } from '@pydantic/genai-prices';
-import type { Usage } from '@/core/capture/capture';
+import type { Billing, Usage } from '@/core/capture/capture';
 import { consistentUsage } from '@/core/capture/usage';
 import { toPico } from './money';
 
-/** Picodollars per million tokens (per million requests for `request`), for prompts of more than `above` tokens. */
+/** Picodollars per million tokens (or requests, or searches), for prompts of more than `above` tokens. */
 interface Tier {
   above: number;
   input: bigint;
@@ -13,6 +13,9 @@ interface Tier {
   output: bigint;
   reasoning: bigint;
   request: bigint;
+  /** Null where no fee is known. */
+  web_search: bigint | null;
+  file_search: bigint | null;
 }
 
 /** Highest tier first. */
@@ -31,6 +34,10 @@ function tierOf(prices: ModelPrice, above: number): Tier {
     if (typeof price === 'number') return toPico(price);
     return toPico(price.tiers.findLast((tier) => tier.start <= above)?.price ?? price.base);
   };
+  const perThousand = (key: string): bigint | null => {
+    const pico = rate(key);
+    return pico === undefined ? null : pico * 1000n;
+  };
   const input = rate('input_mtok') ?? 0n;
   const output = rate('output_mtok') ?? 0n;
   const cacheWrite = rate('cache_write_mtok') ?? input;
@@ -42,7 +49,9 @@ function tierOf(prices: ModelPrice, above: number): Tier {
     cache_write_1h: rate('cache_write_1h_mtok') ?? cacheWrite,
     output,
     reasoning: rate('output_reasoning_mtok') ?? output,
-    request: (rate('requests_kcount') ?? 0n) * 1000n,
+    request: perThousand('requests_kcount') ?? 0n,
+    web_search: perThousand('web_searches_kcount'),
+    file_search: perThousand('storage_searches_kcount'),
   };
 }
 
@@ -57,8 +66,20 @@ function perMillion(amount: bigint): bigint {
   return (amount + 500_000n) / 1_000_000n;
 }
 
+const TOKEN_RATES = ['input', 'cache_read', 'cache_write', 'cache_write_1h', 'output', 'reasoning'] as const;
+
+/** Multiplies the rates of tokens. Fees stay as they are. */
+export function scaleRates(rates: Rates, factor: number): Rates {
+  const millionths = BigInt(Math.round(factor * 1e6));
+  return rates.map((tier) => {
+    const scaled = { ...tier };
+    for (const key of TOKEN_RATES) scaled[key] = perMillion(tier[key] * millionths);
+    return scaled;
+  });
+}
+
 /** The whole prompt, cached or not, picks one tier for all the call's tokens. No part is billed past its whole. */
-export function costAt(rates: Rates, usage: Usage): Cost | null {
+export function costAt(rates: Rates, usage: Usage, billing?: Billing): Cost | null {
   const tier = rates.find(({ above }) => usage.input_tokens > above);
   if (!tier) return null;
   const {
@@ -72,8 +93,15 @@ export function costAt(rates: Rates, usage: Usage): Cost | null {
     BigInt(read) * tier.cache_read +
     BigInt(written - writtenForHour) * tier.cache_write +
     BigInt(writtenForHour) * tier.cache_write_1h;
+  const searches = billing
+    ? BigInt(billing.web_searches ?? 0) * (tier.web_search ?? 0n) +
+      BigInt(billing.file_searches ?? 0) * (tier.file_search ?? 0n)
+    : 0n;
   const rest =
-    BigInt(usage.output_tokens - reasoning) * tier.output + BigInt(reasoning) * tier.reasoning + tier.request;
+    BigInt(usage.output_tokens - reasoning) * tier.output +
+    BigInt(reasoning) * tier.reasoning +
+    tier.request +
+    searches;
   return {
     cost_pico: perMillion(prompt + rest),
     uncached_cost_pico: perMillion(BigInt(usage.input_tokens) * tier.input + rest),

@@ -72,7 +72,7 @@ export const captures = pgTable(
     active_skill: text(),
     mcp_server: text(),
     failure_kind: text().$type<Failure['kind']>(),
-    /** What repricing needs where the columns do not tell it: a trial's calls, or a cost that was reported. */
+    /** What repricing needs where the columns do not tell it: a trial's calls, a tier, or a reported cost. */
     billed_calls: jsonb().$type<Billable[]>(),
   },
   (table) => [

@@ -1,12 +1,17 @@
 import { and, eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { sum } from '@/core/arithmetic';
 import { importedAnnotations } from '@/core/capture/annotation';
+import type { Billable, Billing } from '@/core/capture/capture';
 import { viewOfChanges } from '@/core/capture/file-changes';
 import { readCapture } from '@/core/capture/read-capture';
 import { timingOf } from '@/core/capture/timing';
 import type { CaptureDetail, ContextBlock } from '@/core/capture/views';
 import { splitContext } from '@/core/context/split-context';
+import { mergeBilling } from '@/core/dialects/billing';
 import { SkillgaugeError } from '@/core/errors';
+import { priceGaps } from '@/core/pricing/price-call';
+import { describeGap } from '@/core/pricing/price-gap';
 import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
@@ -15,10 +20,19 @@ import { runs } from '@/db/schema/runs';
 import { teams } from '@/db/schema/teams';
 import { trials } from '@/db/schema/trials';
 import { may, readableTeams } from '@/services/access/authorize';
-import { priceUnpriced } from '@/services/prices/reprice';
+import { priceOverrides } from '@/services/prices/price-overrides';
+import { callsOf, priceUnpriced } from '@/services/prices/reprice';
 import { loadAnnotations } from './annotations';
 import { loadRecords } from './query/load-records';
 import { summaryOf } from './query/summary';
+
+/** A trial's searches are summed, and its tier and region are the first that any of its calls has. */
+function totalBilling(calls: Billable[]): Billing {
+  const stated = calls.map(({ billing }) => billing);
+  const total = (key: 'web_searches' | 'file_searches'): number | undefined =>
+    sum(stated.map((billing) => billing?.[key] ?? 0)) || undefined;
+  return mergeBilling({ web_searches: total('web_searches'), file_searches: total('file_searches') }, ...stated) ?? {};
+}
 
 /** A capture in full. Another team's capture is as absent as one that does not exist. */
 export async function getCapture(actor: Actor, id: string): Promise<CaptureDetail> {
@@ -50,8 +64,12 @@ export async function getCapture(actor: Actor, id: string): Promise<CaptureDetai
   const unrecorded: ContextBlock[] = row.input_tokens
     ? [{ kind: 'unrecorded', name: 'Content not kept', tokens: row.input_tokens }]
     : [];
+  const calls = callsOf(row);
+  const gaps = row.cost_pico === null ? priceGaps(calls, await priceOverrides()) : [];
   return {
     ...summaryOf(row, found.preview, found.failure),
+    billing: totalBilling(calls),
+    unpriced_reasons: gaps.map(describeGap),
     dialect: capture?.exchanges.at(-1)?.dialect ?? null,
     prompt: trial?.prompt_id ?? record?.prompt ?? null,
     trial: trial?.trial ?? record?.trial ?? null,

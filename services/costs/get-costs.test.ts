@@ -78,7 +78,9 @@ test('an unknown model is unpriced, not free, until it is given a price; a repor
   const call = chatRecord({ replyModel: 'house-model', tokens: [1_000_000, 0] });
   await storedIds(own, [call, { calls: [call, chatRecord({ cost_usd: 0.25 })] }]);
   expect((await getCosts(own, {})).total).toMatchObject({ cost_usd: null, unpriced: 2 });
-  expect((await listPrices(own)).unpriced).toContainEqual({ model: 'house-model', captures: 1 });
+  expect((await listPrices(own)).unpriced).toContainEqual(
+    expect.objectContaining({ model: 'house-model', captures: 1 }),
+  );
 
   await expect(setPrice(own, 'house-model', { input: 2, output: 2 })).rejects.toMatchObject({ code: 'forbidden' });
   await setPrice(LOCAL_ACTOR, 'house-model', { input: 2, output: 2 });

@@ -2,16 +2,16 @@ import { and, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
-import type { Usage } from '@/core/capture/capture';
+import type { Billing, Usage } from '@/core/capture/capture';
 import type { CostFilters } from '@/core/capture/filters';
 import { costFiltersSchema } from '@/core/capture/filters';
 import { capturesBehind } from '@/core/costs/captures-behind';
 import type { WhatIf } from '@/core/costs/views';
 import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
+import { ratesOfCall } from '@/core/pricing/call-rates';
 import { toUsd } from '@/core/pricing/money';
-import { overrideRates } from '@/core/pricing/override-rates';
-import { listedRates } from '@/core/pricing/price-table';
+import { describeGap, type PriceGap } from '@/core/pricing/price-gap';
 import { type Cost, costAt, type Rates } from '@/core/pricing/rates';
 import { db } from '@/db/client';
 import { captures, IS_IRREGULAR, SHORT_PROMPT_TOKENS } from '@/db/schema/captures';
@@ -36,17 +36,21 @@ const COUNTS: (keyof Usage)[] = [
   'reasoning_tokens',
 ];
 
-type TierSums = Record<keyof Usage | 'tier' | 'requests' | 'captures', number> & { actual_pico: string | null };
+type TierSums = Record<keyof Usage | 'tier' | 'requests' | 'captures', number> & {
+  actual_pico: string | null;
+  /** That of each of the requests. */
+  billing: Billing | null;
+};
 
 /** Each request of the captures in `irregular`, in its tier. */
 function requestsOf(rates: Rates): SQL {
   const tierOf = rates.map(({ above }, tier) => `when input_tokens > ${above} then ${tier}`).join(' ');
   return sql`
-    select case ${sql.raw(tierOf)} end, cost_pico is not null, (input_tokens is not null)::int, first, cost_pico * first, ${sql.raw(COUNTS.join())}
+    select case ${sql.raw(tierOf)} end, cost_pico is not null, (input_tokens is not null)::int, first, cost_pico * first, billing, ${sql.raw(COUNTS.join())}
     from (
-      select 1 as first, cost_pico, ${sql.raw(COUNTS.join())} from irregular where billed_calls is null and input_tokens is not null
+      select 1 as first, cost_pico, null::jsonb as billing, ${sql.raw(COUNTS.join())} from irregular where billed_calls is null and input_tokens is not null
       union all
-      select (place = 1)::int, cost_pico, ${sql.raw(COUNTS.map((name) => `(call->'usage'->>'${name}')::bigint`).join())}
+      select (place = 1)::int, cost_pico, call->'billing', ${sql.raw(COUNTS.map((name) => `(call->'usage'->>'${name}')::bigint`).join())}
       from (select * from irregular where input_tokens is not null) as _, jsonb_array_elements(billed_calls) with ordinality as calls(call, place)
     ) as requests`;
 }
@@ -63,38 +67,58 @@ async function sumByTier(actor: Actor, filters: CostFilters, rates: Rates): Prom
   const first = sql.raw(`${rates.length - 1}, true`);
   const rolledUp = COUNTS.map((name) => (name in MEASURES ? name : '0'));
   const taken = sql.raw(
-    ['(cost_pico is not null)::int', '(cost_pico is not null)::int', 'cost_pico', ...rolledUp]
-      .map((value) => `-${value}`)
-      .join(),
+    [
+      '-(cost_pico is not null)::int',
+      '-(cost_pico is not null)::int',
+      '-cost_pico',
+      'null::jsonb',
+      ...rolledUp.map((name) => `-${name}`),
+    ].join(),
   );
   const oneByOne = rates.some(({ above }) => above >= 0 && above < SHORT_PROMPT_TOKENS) ? sql`true` : IS_IRREGULAR;
   return db().execute<TierSums>(sql`
     with irregular as materialized (
       select cost_pico, billed_calls, ${sql.raw(COUNTS.join())} from ${captures} where ${and(conditions, oneByOne)}
     )
-    select tier, sum(requests)::int as requests, sum(captures)::int as captures,
+    select tier, billing, sum(requests)::int as requests, sum(captures)::int as captures,
       case when priced then sum(pico)::text end as actual_pico, ${sql.raw(COUNTS.map((name) => `sum(${name})::float8 as ${name}`).join())}
     from (
-      select ${first}, priced, priced, cost_pico, ${sql.raw(rolledUp.join())}
+      select ${first}, priced, priced, cost_pico, null::jsonb, ${sql.raw(rolledUp.join())}
       from ${rollupRows(bounds, labelsOf(filters), rollupConditions(actor, filters))}
       union all select ${first}, ${taken} from irregular
       union all ${requestsOf(rates)}
-    ) as parts (tier, priced, requests, captures, pico, ${sql.raw(COUNTS.join())})
-    group by tier, priced`);
+    ) as parts (tier, priced, requests, captures, pico, billing, ${sql.raw(COUNTS.join())})
+    group by tier, priced, billing`);
 }
 
-/** What the same tokens would cost at today's prices of the model `on`. Each request of a trial finds its own tier. */
+/** What the same tokens would cost at today's prices of the model `on`. Each request keeps its service tier and region, and finds its own long-context tier. */
 export async function whatIf(actor: Actor, query: z.input<typeof whatIfQuerySchema>): Promise<WhatIf> {
   const { on: model, ...filters } = parseInput(whatIfQuerySchema, query);
-  const rates = overrideRates(model, null, await priceOverrides()) ?? listedRates(model, null, Date.now());
-  if (!rates)
+  const overrides = await priceOverrides();
+  const ratesWith = (billing?: Billing): Rates | PriceGap =>
+    ratesOfCall({ model, provider: null, timestamp: null, billing }, overrides);
+  const rates = ratesWith();
+  if ('missing' in rates)
     throw new SkillgaugeError('invalid', `No price is known for "${model}". Check the name, or set its price.`);
   await priceUnpriced();
   const found = await sumByTier(actor, filters, rates);
 
-  const costOf = (sums: TierSums): Cost | null => {
-    const tier = rates[sums.tier];
-    return tier ? costAt([{ ...tier, request: tier.request * BigInt(sums.requests) }], sums) : null;
+  const leftOut = new Set<string>();
+  // The other model would serve the call without whatever it does not offer.
+  const offered = (billing: Billing): Rates => {
+    const answer = ratesWith(billing);
+    if (!('missing' in answer)) return answer;
+    leftOut.add(describeGap(answer));
+    return offered({ ...billing, [answer.missing]: undefined });
+  };
+  const costOf = ({ billing, requests, ...sums }: TierSums): Cost | null => {
+    const tier = (billing ? offered(billing) : rates).find(({ above }) => above <= (rates[sums.tier]?.above ?? -1));
+    const [web_searches, file_searches] = [billing?.web_searches, billing?.file_searches].map(
+      (each = 0) => each * requests,
+    );
+    return tier
+      ? costAt([{ ...tier, request: tier.request * BigInt(requests) }], sums, { web_searches, file_searches })
+      : null;
   };
   const usd = (rows: TierSums[], pico: (sums: TierSums) => bigint | string | null | undefined): number =>
     toUsd(rows.reduce((total, sums) => total + BigInt(pico(sums) ?? 0), 0n));
@@ -109,5 +133,6 @@ export async function whatIf(actor: Actor, query: z.input<typeof whatIfQuerySche
     actual_usd: usd(priced, (sums) => sums.actual_pico),
     uncached_usd: usd(priced, (sums) => costOf(sums)?.uncached_cost_pico),
     unpriced: part(found.filter(({ actual_pico }) => actual_pico === null)),
+    left_out: [...leftOut],
   };
 }

@@ -2,10 +2,11 @@ import { and, eq, inArray, isNotNull, isNull, or, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { loadSettings } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
+import type { AuditDetail } from '@/core/audit/audit-entry';
 import { SkillgaugeError } from '@/core/errors';
 import { label } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
-import { priceOverrideSchema } from '@/core/pricing/price-override';
+import { type PriceOverride, priceOverrideSchema } from '@/core/pricing/price-override';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
@@ -17,6 +18,13 @@ import { priceOverrides } from './price-overrides';
 import { covers, repriceWhere, requestedAs } from './reprice';
 
 const modelSchema = z.object({ model: label.transform(storableText) });
+
+function auditDetail({ multipliers = {}, ...rates }: PriceOverride): AuditDetail {
+  return {
+    ...rates,
+    ...Object.fromEntries(Object.entries(multipliers).map(([name, factor]) => [`${name} times`, factor])),
+  };
+}
 
 function changeableModel(actor: Actor, name: string): string {
   authorizeAdmin(actor, 'change prices');
@@ -63,7 +71,7 @@ export async function setPrice(
       .insert(prices)
       .values({ model, ...change })
       .onConflictDoUpdate({ target: prices.model, set: change });
-    await recordAudit(actor, { action: 'price.set', team: null, target: model, detail: { ...change.price } }, tx);
+    await recordAudit(actor, { action: 'price.set', team: null, target: model, detail: auditDetail(change.price) }, tx);
   });
   return repriceCaptures(actor, model, options);
 }
@@ -74,6 +82,10 @@ export async function removePrice(actor: Actor, name: string): Promise<void> {
   await db().transaction(async (tx) => {
     const [removed] = await tx.delete(prices).where(eq(prices.model, model)).returning();
     if (!removed) throw new SkillgaugeError('not_found', `No price has been set for "${name}".`);
-    await recordAudit(actor, { action: 'price.remove', team: null, target: model, detail: { ...removed.price } }, tx);
+    await recordAudit(
+      actor,
+      { action: 'price.remove', team: null, target: model, detail: auditDetail(removed.price) },
+      tx,
+    );
   });
 }

@@ -1,9 +1,27 @@
+import type { Provider } from '@pydantic/genai-prices';
 import { loadSettings } from '@/adapters/files/workspace';
 import type { PriceOverride } from '@/core/pricing/price-override';
+import { setUpdatedTable, tableUpdatedAt } from '@/core/pricing/price-table';
 import { pg } from '@/db/client';
 
-/** The prices that come before the built-in table: those in skillgauge.yaml, then those set in the dashboard. */
+/** The table itself is sent only when this process has another. */
+async function followUpdatedTable(): Promise<void> {
+  const known = tableUpdatedAt();
+  const [stored] = await pg()<{ updated_at: Date; providers: Provider[] | null }[]>`
+    select updated_at, case when updated_at <> ${new Date(known ?? 0)} then providers end as providers
+    from price_tables order by updated_at desc limit 1`;
+  if (stored?.providers) await setUpdatedTable({ updated_at: +stored.updated_at, providers: stored.providers });
+  else if (!stored && known !== null) await setUpdatedTable(null);
+}
+
+/**
+ * The prices that come before the price table: those in skillgauge.yaml, then those set in the dashboard. All pricing
+ * begins here, so this is also where a process takes up a table that `prices update` has stored.
+ */
 export async function priceOverrides(): Promise<Record<string, PriceOverride>> {
-  const stored = await pg()<{ model: string; price: PriceOverride }[]>`select model, price from prices order by model`;
+  const [stored] = await Promise.all([
+    pg()<{ model: string; price: PriceOverride }[]>`select model, price from prices order by model`,
+    followUpdatedTable(),
+  ]);
   return { ...Object.fromEntries(stored.map(({ model, price }) => [model, price])), ...loadSettings().prices };
 }

@@ -1,9 +1,9 @@
-import { and, asc, eq, inArray, isNotNull, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, asc, eq, inArray, isNotNull, isNull, not, type SQL, sql } from 'drizzle-orm';
 import type { Billable } from '@/core/capture/capture';
 import { aliasesOf, withoutSnapshot } from '@/core/pricing/model-names';
 import { priceCapture } from '@/core/pricing/price-capture';
 import type { PriceOverride } from '@/core/pricing/price-override';
-import { listedRates } from '@/core/pricing/price-table';
+import { listedRates, tableUpdatedAt } from '@/core/pricing/price-table';
 import { db, pg } from '@/db/client';
 import { type CaptureRow, captures } from '@/db/schema/captures';
 import { beyond, cursorAt } from '@/services/captures/query/cursor';
@@ -28,7 +28,7 @@ function mayHavePrice(model: string, overrides: Overrides): boolean {
   return Object.keys(overrides).some((key) => covers(key, model)) || listedRates(model, null, Date.now()) !== null;
 }
 
-function callsOf(row: CaptureRow): Billable[] {
+export function callsOf(row: CaptureRow): Billable[] {
   const { model, requested_model, provider, timestamp } = row;
   return (
     row.billed_calls ?? [
@@ -120,23 +120,35 @@ export function unpricedModels(scope?: SQL): Promise<{ model: string | null; cap
 }
 
 /** For each model, the prices and the count at which its captures were last tried. */
-const tried = new Map<string | null, string>();
+const tried = new Map<string | null, { prices: string; count: number }>();
 
-/** Gives a cost to captures whose model has gained a price. Reads call it first, as skillgauge.yaml may have changed. */
-export async function priceUnpriced(): Promise<void> {
+const HAS_BILLING = sql`coalesce(${captures.billed_calls} @? '$[*].billing', false)`;
+
+/**
+ * Gives a cost to captures whose model has gained a price, and says how many. Reads call it first, as skillgauge.yaml
+ * may have changed.
+ */
+export async function priceUnpriced(): Promise<number> {
   const models = await unpricedModels();
-  if (models.length === 0) return;
+  if (models.length === 0) return 0;
   const overrides = await priceOverrides();
+  const prices = `${tableUpdatedAt()} ${JSON.stringify(overrides)}`;
+  let repriced = 0;
   for (const { model, captures: count } of models) {
     const named = model === null || mayHavePrice(model, overrides);
-    const state = `${named && count} ${JSON.stringify(overrides)}`;
-    if (tried.get(model) === state) continue;
-    const ofModel = model === null ? isNull(captures.model) : eq(captures.model, model);
+    const before = tried.get(model);
+    const samePrices = before?.prices === prices;
+    if (samePrices && (!named || before.count === count)) continue;
     const candidates = and(
-      ofModel,
+      model === null ? isNull(captures.model) : eq(captures.model, model),
       isNull(captures.cost_pico),
       named ? undefined : requestedAs(Object.keys(overrides)),
+      // All the traffic of a priced model may be in a tier that is not, and each new call must not have it all read again.
+      samePrices ? not(HAS_BILLING) : undefined,
     );
-    if ((await repriceWhere(candidates, overrides)) === 0) tried.set(model, state);
+    const changed = await repriceWhere(candidates, overrides);
+    if (changed === 0) tried.set(model, { prices, count });
+    repriced += changed;
   }
+  return repriced;
 }

@@ -6,6 +6,7 @@ import type { Actor } from '@/core/access/actor';
 import { changePct } from '@/core/costs/views';
 import { formatUsd } from '@/core/format/money';
 import { formatPercentDelta, plural } from '@/core/format/number';
+import { describeLeftOut } from '@/core/pricing/price-gap';
 import { whatIf } from '@/services/costs/what-if';
 import type { Costs } from './load-costs';
 import { behindHref } from './params';
@@ -21,7 +22,7 @@ export async function WhatIfAnswer({
 }): Promise<ReactNode> {
   const result = await attempt(whatIf(actor, { ...costs.filters, on }));
   if (result.error !== undefined) return <Notice tone="warn">{result.error}</Notice>;
-  const { cost_usd, actual_usd, uncached_usd, captures, unpriced } = result.value;
+  const { cost_usd, actual_usd, uncached_usd, captures, unpriced, left_out } = result.value;
   const change = changePct(cost_usd, actual_usd);
   return (
     <div role="status" className="flex flex-col gap-1 tabular-nums">
@@ -43,6 +44,7 @@ export async function WhatIfAnswer({
           would add {formatUsd(unpriced.cost_usd)}.
         </p>
       )}
+      {left_out.length > 0 && <p className="text-xs text-muted">{describeLeftOut(left_out)}</p>}
       <p className="text-xs text-muted">Another model counts tokens differently, and may need more or fewer turns.</p>
     </div>
   );

@@ -11,8 +11,10 @@ import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Notice } from '@/components/ui/notice';
+import { Time } from '@/components/viewer/time';
 import { formatUsd } from '@/core/format/money';
 import { plural, UNKNOWN } from '@/core/format/number';
+import { describeGap, describeMultipliers, type PriceGap } from '@/core/pricing/price-gap';
 import type { PriceOverride } from '@/core/pricing/price-override';
 import type { PriceList } from '@/services/prices/list-prices';
 import { deletePrice } from './actions';
@@ -24,11 +26,12 @@ interface PriceRow {
   price?: PriceOverride;
   source?: 'workspace' | 'settings';
   captures?: number;
+  gaps?: PriceGap[];
 }
 
 type Report = (message: string) => void;
 
-function RowActions({ row: { model, price, source }, report }: { row: PriceRow; report: Report }): ReactNode {
+function RowActions({ row: { model, price, source, gaps }, report }: { row: PriceRow; report: Report }): ReactNode {
   if (model === null || source === 'workspace') return null;
   const edit = (
     <Button size="sm" aria-label={`${price ? 'Change the' : 'Add a'} price of ${model}`}>
@@ -52,17 +55,25 @@ function RowActions({ row: { model, price, source }, report }: { row: PriceRow; 
           onDone={() => report(`Removed the price of ${model}.`)}
         />
       )}
-      <PriceDialog trigger={edit} model={model} price={price} onSaved={report} />
+      <PriceDialog trigger={edit} model={model} price={price} gaps={gaps} onSaved={report} />
     </span>
   );
 }
 
 function Model({ row }: { row: PriceRow }): ReactNode {
+  // That the model itself has no price goes without saying.
+  const gaps = row.gaps?.filter(({ model, missing }) => missing !== 'model' || model !== row.model) ?? [];
+  const notes = [row.price && describeMultipliers(row.price), ...gaps.map(describeGap)].filter(Boolean);
   return (
     <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
       <ModelName model={row.model} />
       {row.source === 'workspace' && <Badge>Set in skillgauge.yaml</Badge>}
       {row.captures !== undefined && <Badge tone="warn">{plural(row.captures, 'unpriced capture')}</Badge>}
+      {notes.map((note) => (
+        <span key={note} className="w-full text-xs/5 text-muted wrap-anywhere">
+          {note}
+        </span>
+      ))}
       {row.price && (
         <span className="w-full text-xs/5 text-muted @md:hidden">
           {formatUsd(row.price.input)} in, {formatUsd(row.price.output)} out
@@ -94,13 +105,19 @@ function columnsOf(editable: boolean, report: Report): Column<PriceRow>[] {
   ];
 }
 
+/** A model with a price of the user's own may still have calls in a tier that the price does not cover. */
+function rowsOf({ overrides, unpriced }: PriceList): PriceRow[] {
+  const others = unpriced.filter((row) => !overrides.some(({ model }) => model === row.model));
+  return [
+    ...overrides.map((row) => ({ ...unpriced.find(({ model }) => model === row.model), ...row })),
+    ...others.sort((a, b) => b.captures - a.captures),
+  ];
+}
+
 export function Prices({ prices, editable }: { prices: PriceList; editable: boolean }): ReactNode {
   const [message, setMessage] = useState<string>();
   const columns = useMemo(() => columnsOf(editable, setMessage), [editable]);
-  const rows = useMemo(
-    (): PriceRow[] => [...prices.overrides, ...prices.unpriced.toSorted((a, b) => b.captures - a.captures)],
-    [prices],
-  );
+  const rows = useMemo((): PriceRow[] => rowsOf(prices), [prices]);
   const add = (
     <Button>
       <Plus />
@@ -131,6 +148,16 @@ export function Prices({ prices, editable }: { prices: PriceList; editable: bool
           </EmptyState>
         }
       />
+      <p className="border-t px-4 py-2.5 text-xs text-muted wrap-anywhere">
+        {prices.table ? (
+          <>
+            The price table was updated from {prices.table.source}, <Time value={prices.table.updated_at} />.
+          </>
+        ) : (
+          'The price table is the built-in one.'
+        )}{' '}
+        On the server, <code>skillgauge prices update</code> fetches the current one.
+      </p>
     </Card>
   );
 }

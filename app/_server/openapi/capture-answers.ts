@@ -89,6 +89,11 @@ export const capture = shape<CaptureDetail>(
     error: maybeText.describe("The provider's error in full"),
     agent: maybeText.describe("Its run's"),
     agent_version: maybeText,
+    billing: z
+      .object({ service_tier: text, region: text, web_searches: count, file_searches: count })
+      .partial()
+      .describe('Its tier, region and searches, each left out where it is standard or none'),
+    unpriced_reasons: z.array(text).describe('Which prices it lacks'),
     tool_calls: z.array(toolCall),
     file_changes: fileChanges,
     assertions: z.array(z.object({ type: text, passed: z.boolean().nullable() })).describe('With their own settings'),

@@ -53,7 +53,7 @@ export const COST_OPERATIONS: Operation[] = [
     method: 'get',
     path: '/api/v1/costs/what-if',
     summary: 'What the same tokens would cost on another model',
-    returns: '`{model, captures, cost_usd, actual_usd, uncached_usd, unpriced: {captures, cost_usd}}`',
+    returns: '`{model, captures, cost_usd, actual_usd, uncached_usd, unpriced: {captures, cost_usd}, left_out}`',
     query: whatIfQuerySchema,
   },
   {

@@ -12,11 +12,12 @@ export function promptPrice(call: Exchange, overrides: Record<string, PriceOverr
   if (!call.usage?.input_tokens) return [];
   const usage = consistentUsage(call.usage);
   const { input_tokens: all, cache_read_tokens: read, cache_write_tokens: written } = usage;
+  const billing = call.billing && { service_tier: call.billing.service_tier, region: call.billing.region };
   // The whole prompt is priced each way, so that it stays in its long-context tier.
   const rate = (cache: Partial<Usage>): number | null => {
     const none = { cache_read_tokens: 0, cache_write_tokens: 0, cache_write_1h_tokens: 0, reasoning_tokens: 0 };
     const alone = { ...none, input_tokens: all, output_tokens: 0, ...cache };
-    const cost = priceCall({ ...call, usage: alone, cost_usd: null, inner_calls: [] }, overrides);
+    const cost = priceCall({ ...call, usage: alone, cost_usd: null, inner_calls: [], billing }, overrides);
     return cost && toUsd(cost.cost_pico) / all;
   };
   const plain = rate({});

@@ -7,6 +7,7 @@ interface Candidate {
   index: number;
   content: { role: 'model'; parts: JsonObject[] };
   finishReason?: unknown;
+  groundingMetadata?: JsonObject;
 }
 
 const KEPT_FIELDS = ['responseId', 'modelVersion', 'createTime', 'promptFeedback', 'error'];
@@ -31,6 +32,8 @@ export function foldGeminiStream(events: JsonObject[]): JsonObject {
       for (const part of asArray(asObject(chunk.content).parts).filter(isObject))
         addPart(candidate.content.parts, part);
       candidate.finishReason = field(chunk, 'finishReason') ?? candidate.finishReason;
+      const webSearchQueries = field(asObject(field(chunk, 'groundingMetadata')), 'webSearchQueries');
+      if (asArray(webSearchQueries).length > 0) candidate.groundingMetadata = { webSearchQueries };
     }
   }
   body.candidates = [...candidates.values()];

@@ -73,6 +73,7 @@ export function foldChatStream(events: JsonObject[]): JsonObject {
     body.id ||= event.id;
     body.model = event.model || body.model;
     body.created ||= event.created;
+    if (event.service_tier) body.service_tier = event.service_tier;
     const usage = event.usage ?? asObject(event.x_groq).usage;
     if (isObject(usage) && readOpenAiUsage(usage)) body.usage = usage;
     if (errorIn(event)) body.error = event.error ?? event;

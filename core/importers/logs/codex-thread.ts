@@ -25,6 +25,8 @@ export class CodexThread {
   project?: string;
   model?: string;
   provider?: string;
+  /** The tier that was asked for: the log does not say which one served a call. */
+  service_tier?: string;
   /** How many threads this one descends from. The log with the fewest has a call's true time and session. */
   ancestors = 0;
   private family = '';
@@ -44,6 +46,7 @@ export class CodexThread {
       this.session = id || undefined;
       this.project = projectOf(meta.cwd);
       this.provider = asText(meta.model_provider) ?? undefined;
+      this.service_tier = undefined;
       this.ancestors = 0;
       this.turn = '';
       this.total = {};
@@ -52,6 +55,10 @@ export class CodexThread {
     this.parent = asText(meta.forked_from_id ?? spawn.parent_thread_id ?? meta.parent_thread_id);
     this.family = this.parent ?? id;
     if (this.parent) this.ancestors++;
+  }
+
+  readSettings({ service_tier }: JsonObject): void {
+    this.service_tier = asText(service_tier) ?? undefined;
   }
 
   readTurn(context: JsonObject): void {

@@ -51,13 +51,22 @@ function isOutput({ type, role }: JsonObject): boolean {
 
 interface CodexCall extends OpenCall, Names, Pick<CaptureRecord, 'session' | 'project' | 'provider' | 'timestamp'> {
   usage: Usage;
+  service_tier?: string;
   ancestors: number;
   request: JsonObject[];
   output: JsonObject[];
   tool_calls: CodexTool[];
 }
 
-function codexRecord({ line: _, ancestors, request, output, tool_calls, ...call }: CodexCall): CaptureRecord {
+function codexRecord({
+  line: _,
+  ancestors,
+  service_tier,
+  request,
+  output,
+  tool_calls,
+  ...call
+}: CodexCall): CaptureRecord {
   const { model, usage } = call;
   const calls = tool_calls.flatMap(realCalls);
   const ran = tool_calls.flatMap((tool) => tool.ran ?? []);
@@ -67,7 +76,7 @@ function codexRecord({ line: _, ancestors, request, output, tool_calls, ...call 
     dialect: 'openai-responses',
     revision: revisionOf(usage, output.length + ran.length + Math.max(0, DEEPEST_FORK - ancestors), tool_calls),
     request: { model, input: request },
-    response: { object: 'response', status: 'completed', model, output },
+    response: { object: 'response', status: 'completed', model, output, ...(service_tier && { service_tier }) },
     tool_calls: calls,
     skills: skillRefs(calls),
   };
@@ -108,6 +117,7 @@ export class CodexLog implements Importer {
     if (entry.type === 'session_meta') this.readMeta(payload);
     else if (entry.type === 'turn_context' || payload.type === 'task_started') this.thread.readTurn(payload);
     else if (entry.type === 'response_item') this.readItem(payload, entry.timestamp);
+    else if (payload.type === 'thread_settings_applied') this.thread.readSettings(asObject(payload.thread_settings));
     else if (payload.type === 'turn_aborted') this.reply = null;
     else if (payload.type === 'item_completed') this.readCompleted(payload);
     else if (payload.type === 'mcp_tool_call_end' || payload.type === 'patch_apply_end') {
@@ -220,8 +230,15 @@ export class CodexLog implements Importer {
     const { timestamp, request, output, tool_calls } = this.openReply(loggedAt);
     this.reply = null;
     if (this.calls.get(call.id)) return [];
-    const { session, project, model, provider, ancestors } = this.thread;
-    const labels = { session, project, model: call.model ?? model, provider, timestamp: parseTimestamp(timestamp) };
+    const { session, project, model, provider, service_tier, ancestors } = this.thread;
+    const labels = {
+      service_tier,
+      session,
+      project,
+      model: call.model ?? model,
+      provider,
+      timestamp: parseTimestamp(timestamp),
+    };
     return this.calls.put({ ...call, ...labels, line, ancestors, request, output: output.take(), tool_calls });
   }
 }

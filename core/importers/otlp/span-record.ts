@@ -3,6 +3,7 @@ import type { CaptureRecord } from '@/core/capture/record';
 import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asNumber, asObject, asText } from '@/core/json';
 import { attribute, type Span, textAttribute } from './span';
+import { spanBilling } from './span-billing';
 import { replyMessage, requestMessages, toolDefinitions } from './span-messages';
 import { askedTools, withToolSpans } from './span-tools';
 import { spanUsage } from './span-usage';
@@ -38,6 +39,7 @@ export function spanRecord(span: Span, toolSpans: Span[], next: Span | undefined
     asText(asObject(parseEmbedded(span.attributes['output.value'])).id);
   const message = replyMessage(span);
   const tools = toolDefinitions(span);
+  const billing = spanBilling(span);
   return {
     origin: 'otlp',
     dialect: 'openai-chat',
@@ -51,7 +53,12 @@ export function spanRecord(span: Span, toolSpans: Span[], next: Span | undefined
     ...spanLabels(span),
     error: span.error ?? undefined,
     request: { model: requested, messages: requestMessages(span), ...(tools.length > 0 && { tools }) },
-    response: { object: 'chat.completion', model, choices: span.error && !message.content ? [] : [{ message }] },
+    response: {
+      object: 'chat.completion',
+      model,
+      choices: span.error && !message.content ? [] : [{ message }],
+      ...(billing && { usage: billing }),
+    },
     tool_calls: withToolSpans(askedTools(message), toolSpans, next),
   };
 }

@@ -16,6 +16,21 @@ export function usageOf(row: Pick<CaptureRow, keyof Usage>): Usage | null {
   };
 }
 
+/** Calls that differ in their tier, region or searches cannot be priced from their sum, so each is written out. */
+function billedUsage(row: CaptureRow): Pick<CaptureRecord, 'usage' | 'calls'> {
+  const [usage, billed] = [usageOf(row) ?? undefined, row.billed_calls ?? []];
+  if (billed.length < 2 || !billed.some(({ billing }) => billing))
+    return { usage: usage && { ...usage, ...billed[0]?.billing } };
+  const calls = billed.map((call) => ({
+    request: { model: call.request?.model ?? undefined },
+    response: { status: row.status, body: {} },
+    provider: call.provider ?? undefined,
+    model: call.model ?? undefined,
+    usage: call.usage ? { ...call.usage, ...call.billing } : undefined,
+  }));
+  return { usage, calls };
+}
+
 /** A line of capture JSONL that carries all that is stored of a capture whose content was not kept. */
 export function usageOnlyRecord(row: CaptureRow, trial: TrialRow | null, run: string | null): CaptureRecord {
   const { id, tool_score, score_factor, tool_call_count, failure_kind, active_skill, mcp_server } = row;
@@ -37,7 +52,7 @@ export function usageOnlyRecord(row: CaptureRow, trial: TrialRow | null, run: st
     response: { status: row.status, body: {} },
     provider: row.provider,
     model: row.model,
-    usage: usageOf(row),
+    ...billedUsage(row),
     usage_estimated: row.usage_estimated || null,
     duration_ms: row.duration_ms,
     ttft_ms: row.ttft_ms,

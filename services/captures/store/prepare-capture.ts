@@ -44,6 +44,7 @@ function billedCalls(capture: Capture, timestamp: number): Billable[] {
     timestamp: exchange.timestamp ?? timestamp,
     usage: exchange.usage,
     inner_calls: exchange.inner_calls,
+    billing: exchange.billing,
     cost_usd: exchange.cost_usd,
   }));
 }
@@ -139,7 +140,7 @@ export function prepareCapture(
     mcp_server: label(mcp_server),
     failure_kind,
     billed_calls:
-      calls.length > 1 || calls.some((call) => call.cost_usd !== null || call.inner_calls?.length)
+      calls.length > 1 || calls.some((call) => call.cost_usd !== null || call.inner_calls?.length || call.billing)
         ? storableJson(calls)
         : null,
   };

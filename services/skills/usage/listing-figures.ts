@@ -38,11 +38,14 @@ async function readListings(ids: string[]): Promise<void> {
 
 /** What the call paid for a token of its prompt, on average over those that were cached and those that were not. */
 function inputRate(
-  { model, provider, timestamp, ...input }: SampledCall,
+  { model, provider, timestamp, billing, ...input }: SampledCall,
   prices: Record<string, PriceOverride>,
 ): number | null {
   const usage = { ...input, output_tokens: 0, reasoning_tokens: 0 };
-  const price = priceCall({ model, provider, timestamp: +timestamp, usage, cost_usd: null }, prices);
+  const price = priceCall(
+    { model, provider, timestamp: +timestamp, usage, billing: billing ?? undefined, cost_usd: null },
+    prices,
+  );
   return price && toUsd(price.cost_pico) / Math.max(1, input.input_tokens);
 }
 

@@ -1,4 +1,5 @@
 import { and, eq, sql } from 'drizzle-orm';
+import type { Billing } from '@/core/capture/capture';
 import { LISTING_DAYS } from '@/core/skills/usage';
 import { db, pg } from '@/db/client';
 import { costRollups } from '@/db/schema/cost-rollups';
@@ -11,6 +12,8 @@ export interface SampledCall {
   timestamp: Date;
   model: string | null;
   provider: string | null;
+  /** Its tier and region, and not its searches. */
+  billing: Billing | null;
   input_tokens: number;
   cache_read_tokens: number;
   cache_write_tokens: number;
@@ -28,7 +31,7 @@ export async function sampleCalls(team: string, size: number): Promise<{ total: 
     select coalesce(sum(priced + unpriced), 0)::float8 as total from ${rollupRows({ from: newest.since }, [], traffic)}`);
   const sample = await pg()<SampledCall[]>`
     select timestamp, model, provider, input_tokens::float8, cache_read_tokens::float8, cache_write_tokens::float8,
-      cache_write_1h_tokens::float8,
+      cache_write_1h_tokens::float8, (billed_calls->0->'billing') - 'web_searches' - 'file_searches' as billing,
       case when secondhand and revision is not null
         then (select id from captures where session = drawn.session and team = ${team} order by timestamp limit 1)
         else id end as shown_by

@@ -1,6 +1,5 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-
 import { captureCost } from '@/components/capture/capture-line';
 import { RunModel } from '@/components/capture/model-name';
 import { Fact, Facts } from '@/components/ui/facts';
@@ -8,6 +7,7 @@ import { Time } from '@/components/viewer/time';
 import type { CaptureDetail } from '@/core/capture/views';
 import { formatDuration } from '@/core/format/duration';
 import { formatCount, formatRatio } from '@/core/format/number';
+import { describeBilling } from '@/core/pricing/price-gap';
 
 /** Small print under a value; lines that do not apply are left out. */
 function notes(...lines: (string | false | 0 | null)[]): ReactNode {
@@ -43,12 +43,14 @@ export function CaptureFacts({ capture }: { capture: CaptureDetail }): ReactNode
         </Fact>
         <Fact label="Cost">
           {captureCost(capture)}
-          {unpriced ? (
-            <Link href="/settings" prefetch={false} className="link block text-xs">
-              Add a price
-            </Link>
-          ) : (
-            notes(estimated)
+          {notes(!unpriced && estimated, ...describeBilling(capture.billing))}
+          {unpriced && (
+            <span className="block text-xs text-muted wrap-anywhere">
+              {capture.unpriced_reasons.join(' ')}{' '}
+              <Link href="/settings" prefetch={false} className="link">
+                Add a price
+              </Link>
+            </span>
           )}
         </Fact>
         <Fact label="Took">
