@@ -15,6 +15,8 @@ export interface CallContext {
   keys: GatewayKeys;
   needsKey: boolean;
   captures: CapturePipeline;
+  /** How many billed calls have come. */
+  calls: number;
 }
 
 function serve(context: CallContext, request: IncomingMessage, response: ServerResponse, keyTeam?: string): void {
@@ -23,6 +25,7 @@ function serve(context: CallContext, request: IncomingMessage, response: ServerR
     const status = {
       service: 'skillgauge-gateway',
       providers: context.routes.providers,
+      calls: context.calls,
       captures: context.captures.status(),
     };
     sendJson(response, 200, Buffer.from(JSON.stringify(status)));
@@ -35,6 +38,7 @@ function serve(context: CallContext, request: IncomingMessage, response: ServerR
     return;
   }
   const isBilled = isBilledCall(method, route.path);
+  if (isBilled) context.calls++;
   const recording = isBilled ? new Recording(request, route, labelsOf(headers, keyTeam)) : undefined;
   new Relay(request, response, route, recording, context.captures.keep).start();
 }

@@ -76,6 +76,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     const handler = callHandler({
       routes,
       captures,
+      calls: 0,
       keys: new GatewayKeys(server ? keyOnServer(server) : keyInDatabase),
       needsKey: !isLoopback(address.address),
     });

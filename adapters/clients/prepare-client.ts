@@ -6,11 +6,12 @@ import type { Client } from '@/core/connectors/clients/client';
 import { inlineToml } from '@/core/connectors/clients/codex';
 import type { Servers } from '@/core/connectors/clients/translate';
 import type { Skipped } from '@/core/connectors/connector';
-import { lendToGemini } from './gemini-settings';
-import { ifKilled } from './if-killed';
+import type { ClientRoute } from './client-route';
+import { makeGeminiHome } from './gemini-home';
 
 export interface Launch {
   gateway: string;
+  route: ClientRoute;
   /** The gateway's own headers. One may be a key, so they travel in variables. */
   headers: Record<string, string>;
   servers: Servers;
@@ -32,11 +33,11 @@ function withHeaders(variable: string, separator: string, headers: Launch['heade
   return added.length === 0 ? {} : { [variable]: [process.env[variable], ...added].filter(Boolean).join(separator) };
 }
 
-function claude({ gateway, headers, servers, args: [first = '-'] }: Launch): PreparedClient {
+function claude({ gateway, route, headers, servers, args: [first = '-'] }: Launch): PreparedClient {
   const env = {
-    ANTHROPIC_BASE_URL: `${gateway}/anthropic`,
+    [route.url_variable]: `${gateway}/${route.provider}`,
     // Any base URL but Anthropic's turns tool search off, and every schema would ride on every call.
-    ENABLE_TOOL_SEARCH: process.env.ENABLE_TOOL_SEARCH || 'true',
+    ...(route.provider === 'anthropic' && { ENABLE_TOOL_SEARCH: process.env.ENABLE_TOOL_SEARCH || 'true' }),
     ...withHeaders('ANTHROPIC_CUSTOM_HEADERS', '\n', headers),
   };
   if (Object.keys(servers).length === 0) return { args: [], env };
@@ -69,15 +70,11 @@ function codex({ gateway, headers, servers }: Launch): PreparedClient {
 }
 
 function gemini({ gateway, headers, servers }: Launch): PreparedClient {
+  const { home, skipped, cleanUp } = makeGeminiHome(servers);
   const env = {
+    GEMINI_CLI_HOME: home,
     GOOGLE_GEMINI_BASE_URL: `${gateway}/gemini`,
     ...withHeaders('GEMINI_CLI_CUSTOM_HEADERS', ', ', headers),
-  };
-  const { skipped, cleanUp: restore } = lendToGemini(servers);
-  const callOff = ifKilled(['launch', 'gemini', '--undo', String(process.pid)]);
-  const cleanUp = (): void => {
-    callOff();
-    restore();
   };
   return { args: [], env, skipped, cleanUp };
 }

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: this is how a connector names a variable.
-import { chmodSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { packagePath } from '@/adapters/package-files';
@@ -29,7 +29,10 @@ async function setUp(client: string) {
     keyless: { command: 'node', env: ['UNSET_KEY'] },
   };
   const cwd = tempFolder({
-    'skillgauge.yaml': JSON.stringify({ providers: { anthropic: { base_url: upstream.url } }, connectors }),
+    'skillgauge.yaml': JSON.stringify({
+      providers: { anthropic: { base_url: upstream.url }, bedrock: { base_url: upstream.url } },
+      connectors,
+    }),
   });
   const HOME = tempFolder({ '.gemini/settings.json': GEMINI_SETTINGS });
   return { cwd, home: tempFolder(), env: { PATH, HOME, DATABASE_URL: database.url, DESK_TOKEN: 'secret-set' } };
@@ -75,10 +78,13 @@ test('Codex gets the running gateway and its servers as overrides, with no secre
   expect(env.SKILLGAUGE_MCP_TRACKER_X_API_KEY).toBe('Key secret-set');
 });
 
-test("Gemini CLI's settings hold the servers while it runs, and are put back though it is terminated", async () => {
+test("Gemini CLI gets the servers in a copy of its settings, and the user's are never written", async () => {
   const options = await setUp('gemini');
+  const own = (name: string) => join(options.env.HOME, '.gemini', name);
+  const before = statSync(own('settings.json')).ctimeMs;
   const running = startCli(['launch', 'gemini', '--', 'wait'], options);
   await running.waitFor(/"mode":\d+/);
+  await expect.poll(() => existsSync(own('tmp/chat.json'))).toBe(true);
   const launched = await running.stop('SIGTERM');
   const { env, config } = launched.json();
   expect(env.GOOGLE_GEMINI_BASE_URL).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/gemini$/);
@@ -86,27 +92,62 @@ test("Gemini CLI's settings hold the servers while it runs, and are put back tho
     security: { auth: { selectedType: 'gemini-api-key' } },
     mcpServers: { desk: { env: { DESK_TOKEN: '${DESK_TOKEN}' } }, tracker: { timeout: 5000 }, db: {} },
   });
-  expect([launched.code, config.mode]).toEqual([143, 0o600]);
+  expect([launched.code, config.mode, existsSync(env.GEMINI_CLI_HOME)]).toEqual([143, 0o600, false]);
   expect(launched.stderr).toContain('its own server of that name');
-  expect(readFileSync(config.file, 'utf8')).toBe(GEMINI_SETTINGS);
+  expect(launched.stderr).toContain('No model call passed the gateway');
+  expect(statSync(own('settings.json')).ctimeMs).toBe(before);
+  expect(readdirSync(own('.'), { recursive: true }).sort()).toEqual([
+    'projects.json',
+    'settings.json',
+    'tmp',
+    'tmp/chat.json',
+  ]);
 });
 
-test("Gemini CLI's sign-in comes back after launches that overlap, the last of them killed outright", async () => {
-  const options = await setUp('gemini');
-  const file = join(options.env.HOME, '.gemini/settings.json');
-  const own = { security: { auth: { selectedType: 'oauth-personal' } }, mcpServers: { mine: { command: 'mine' } } };
-  writeFileSync(file, JSON.stringify(own));
-  const start = async () => {
-    const running = startCli(['launch', 'gemini', '--', 'wait'], options);
-    const [, pid] = await running.waitFor(/"pid":(\d+)/);
-    return { running, pid: Number(pid) };
-  };
-  const [first, second] = [await start(), await start()];
-  await first.running.stop('SIGTERM');
-  expect(readFileSync(file, 'utf8')).toContain('gemini-api-key');
-  second.running.child.kill('SIGKILL');
-  process.kill(second.pid);
-  await expect.poll(() => readJsonc(readFileSync(file, 'utf8'), file), { timeout: 30_000 }).toEqual(own);
+test('Claude Code on Bedrock is captured if it has an API key', async () => {
+  const options = await setUp('claude');
+  const env = { CLAUDE_CODE_USE_BEDROCK: '1', AWS_BEARER_TOKEN_BEDROCK: 'dummy', AWS_REGION: 'eu-west-1' };
+  options.env.HOME = tempFolder({ '.claude/settings.json': JSON.stringify({ env }) });
+  const { stderr } = await runCli(['launch', 'claude', '--project', 'cloud'], options);
+  expect(stderr).not.toContain('No model call');
+  expect((await listCaptures(LOCAL_ACTOR, { project: 'cloud' })).items).toMatchObject([{ input_tokens: 100 }]);
+});
+
+const RELAY = JSON.stringify({ env: { ANTHROPIC_BASE_URL: 'http://127.0.0.1:9/relay' } });
+const signIn = (selectedType: string) => JSON.stringify({ security: { auth: { selectedType } } });
+
+test.each([
+  ['claude', { home: { '.claude/settings.json': RELAY } }, /ANTHROPIC_BASE_URL in \S+settings\.json overrides/],
+  ['claude', { cwd: { '.claude/settings.local.json': RELAY } }, /ANTHROPIC_BASE_URL in \S+settings\.local\.json/],
+  ['claude', { args: [`--settings=${RELAY}`] }, /ANTHROPIC_BASE_URL in --settings/],
+  ['claude', { env: { CLAUDE_CODE_USE_BEDROCK: '1' } }, /Bedrock.*AWS_BEARER_TOKEN_BEDROCK/],
+  ['claude', { env: { CLAUDE_CODE_USE_VERTEX: 'true' } }, /CLAUDE_CODE_USE_VERTEX in this shell.*Vertex AI/],
+  ['codex', { args: ['exec', '-c', 'model_provider=azure'] }, /model_provider=azure/],
+  ['gemini', { cwd: { '.gemini/settings.json': signIn('oauth-personal') } }, /settings\.json has it sign in by oauth/],
+  ['gemini', { home: { '.gemini/settings.json': signIn('vertex-ai') } }, /sign in by vertex-ai/],
+])('%s is not started where its calls would pass the gateway by: %j', async (client, given, cause) => {
+  const options = await setUp(client);
+  const env = { ...options.env, ...given.env, HOME: tempFolder(given.home) };
+  const refused = await runCli(['launch', client, '--', ...(given.args ?? [])], {
+    ...options,
+    env,
+    cwd: tempFolder(given.cwd),
+  });
+  expect(refused).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(cause) });
+});
+
+test('a settings file that names the gateway itself, or that is not loaded, is no obstacle', async () => {
+  const options = await setUp('claude');
+  const proxy = startCli(['proxy', '--port', '0'], options);
+  onTestFinished(async () => void (await proxy.stop()));
+  const [, port] = await proxy.waitFor(/Gateway +\S+:(\d+)\n/);
+  options.env.HOME = tempFolder({ '.claude/settings.json': RELAY });
+  const settings = JSON.stringify({ env: { ANTHROPIC_BASE_URL: `http://localhost:${port}/anthropic/` } });
+  for (const args of [
+    ['--settings', settings],
+    ['--setting-sources', 'project'],
+  ])
+    expect((await runCli(['launch', 'claude', '--', ...args], options)).code).toBe(3);
 });
 
 test('a missing client, and an address that is no gateway, are explained', async () => {

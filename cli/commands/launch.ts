@@ -1,10 +1,10 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
-import { restoreGemini } from '@/adapters/clients/gemini-settings';
+import { checkFixedUrl, clientRoute } from '@/adapters/clients/client-route';
 import { prepareClient } from '@/adapters/clients/prepare-client';
 import { runClient } from '@/adapters/clients/run-client';
 import { serverKey } from '@/adapters/env';
 import { isInstalled } from '@/adapters/mcp/check-connector';
-import { findGateway, type GatewayChoice } from '@/cli/launching/find-gateway';
+import { billedCalls, findGateway, type GatewayChoice } from '@/cli/launching/find-gateway';
 import { addExamples } from '@/cli/options';
 import { note } from '@/cli/output';
 import { skippedLine } from '@/cli/reporters/connectors';
@@ -15,13 +15,13 @@ import { connectorsForLaunch } from '@/services/connectors/export-connectors';
 
 const LABELS = ['team', 'project', 'user'] as const;
 
-const NEEDS: Record<Client, { package: string; key?: string; base_url: string }> = {
-  claude: { package: '@anthropic-ai/claude-code', base_url: 'ANTHROPIC_BASE_URL' },
-  codex: { package: '@openai/codex', key: 'OPENAI_API_KEY', base_url: 'OPENAI_BASE_URL' },
-  gemini: { package: '@google/gemini-cli', key: 'GEMINI_API_KEY', base_url: 'GOOGLE_GEMINI_BASE_URL' },
+const NEEDS: Record<Client, { package: string; key?: string }> = {
+  claude: { package: '@anthropic-ai/claude-code' },
+  codex: { package: '@openai/codex', key: 'OPENAI_API_KEY' },
+  gemini: { package: '@google/gemini-cli', key: 'GEMINI_API_KEY' },
 };
 
-type Options = GatewayChoice & Partial<Record<(typeof LABELS)[number] | 'undo', string>>;
+type Options = GatewayChoice & Partial<Record<(typeof LABELS)[number], string>>;
 
 function headerText(text: string): string {
   if (/^[ -~]+$/.test(text) && !text.includes(',')) return text.trim();
@@ -35,7 +35,6 @@ function headersFor(options: Options): Record<string, string> {
 }
 
 async function launch(client: Client, args: string[], options: Options): Promise<void> {
-  if (options.undo !== undefined) return restoreGemini(Number(options.undo));
   const needs = NEEDS[client];
   if (!isInstalled(client, process.cwd())) {
     throw new SkillgaugeError(
@@ -45,21 +44,31 @@ async function launch(client: Client, args: string[], options: Options): Promise
   }
   const { servers, skipped, env } = connectorsForLaunch(LOCAL_ACTOR, client);
   const headers = headersFor(options);
-  const gateway = await findGateway(options, headers);
+  const route = clientRoute(client, args, Object.keys(headers).length > 0);
+  // A gateway that is running may lead to another region than the client's.
+  if (route.region) process.env.AWS_REGION = route.region;
+  const gateway = await findGateway(options, headers, route.provider !== 'bedrock' || route.fixed !== undefined);
   try {
-    const prepared = prepareClient(client, { gateway: gateway.url, headers, servers, args });
+    checkFixedUrl(client, route, gateway.url);
+    const callsBefore = await billedCalls(gateway.url, headers);
+    const prepared = prepareClient(client, { gateway: gateway.url, route, headers, servers, args });
     const left = [...skipped, ...(prepared.skipped ?? [])];
     const attached = Object.keys(servers).filter((name) => !left.some((other) => other.name === name));
     note(`Gateway     ${gateway.url}${gateway.close ? ' (started for this launch)' : ''}`);
     note(`Connectors  ${attached.join(', ') || 'none'}`);
     for (const connector of left) note(skippedLine(connector));
+    if (route.notice) note(route.notice);
     if (needs.key && !process.env[needs.key])
       note(`${needs.key} is not set. Through the gateway, ${client} needs that key.`);
-    if (!gateway.close && process.env[needs.base_url]?.startsWith(gateway.url) === false) {
-      note(`Calls go to that gateway's provider, whatever ${needs.base_url} says in this shell.`);
+    if (!gateway.close && process.env[route.url_variable]?.startsWith(gateway.url) === false) {
+      note(`Calls go to that gateway's provider, whatever ${route.url_variable} says in this shell.`);
     }
     const running = runClient(client, [...prepared.args, ...args], { ...env, ...prepared.env });
     process.exitCode = await running.finally(prepared.cleanUp);
+    if (callsBefore !== null && callsBefore === (await billedCalls(gateway.url, headers)))
+      note(
+        `No model call passed the gateway, so nothing was captured. If ${client} made one, a setting or a policy sent it elsewhere.`,
+      );
   } finally {
     await gateway.close?.();
   }
@@ -75,7 +84,6 @@ export function define(command: Command): void {
         'gateway',
       ),
     )
-    .addOption(new Option('--undo <pid>', "put Gemini CLI's settings back after that launch was killed").hideHelp())
     .action(launch);
   for (const label of LABELS)
     command.option(`--${label} <name>`, `the ${label} that its captures belong to`, headerText);

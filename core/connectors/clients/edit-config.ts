@@ -10,7 +10,7 @@ import type { Servers } from './translate';
 const TABLE_START = /^(?=[ \t]*\[)/m;
 const SERVER_TABLE = /^\s*\[\s*mcp_servers\s*\.\s*["']?([\w-]+)["']?\s*[.\]]/;
 
-/** Sets one key, or with `undefined` removes it. Comments and every other key stay. */
+/** Sets one key. Comments and every other key stay. */
 export function setInJsonc(text: string, path: string[], value: unknown): string {
   const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: /^ +/m.exec(text)?.[0].length ?? 2 };
   return applyEdits(text, modify(text, path, value, { formattingOptions }));
