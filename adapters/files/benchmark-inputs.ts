@@ -108,7 +108,13 @@ export async function readBenchmarkInputs({
         throw overLimit(`${formatBytes(LIMITS.inputFileBytes)} a file: ${shownPath(entry.real)}`);
       const content = await source.read(entry);
       const name = posix.basename(inside);
-      if (isForAgent && inside !== '' && (isBenchmarkFile(name, content) || isResultFile(name, content))) continue;
+      if (
+        isForAgent &&
+        inside !== '' &&
+        content.length > 0 &&
+        (isBenchmarkFile(name, content) || isResultFile(name, content))
+      )
+        continue;
       const hash = hashContent(content);
       if (!inputs.contents.has(hash)) bytes += content.length;
       if (bytes > LIMITS.inputFilesBytes) throw overLimit(formatBytes(LIMITS.inputFilesBytes));

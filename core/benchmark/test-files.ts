@@ -1,6 +1,12 @@
+import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { isSkillgaugeError } from '@/core/errors';
 import { asArray, asObject } from '@/core/json';
+import type { SkillSnapshot } from '@/core/skills/skill';
+import { SKILL_FILE } from '@/core/skills/skill-file';
 import { parseYaml } from '@/core/yaml/parse-yaml';
+import { isResultFile } from './is-benchmark-file';
+import type { RunSpec } from './run';
+import { copiesOf } from './trial-folder';
 
 /** A file or folder that a benchmark brings into its trials. */
 export interface TestPath {
@@ -44,4 +50,26 @@ function names(text: string, path: string): boolean {
  */
 export function refersTo(skillText: string, file: string, named: TestPath): boolean {
   return names(skillText, file) || (!named.verifier && names(skillText, `${named.path}/`));
+}
+
+/**
+ * A run's skills as its trials get them. A version may still hold the verifier of a benchmark that lies outside the
+ * skill's folder, and one that 0.1.0 stored may hold results.
+ */
+export function withoutAnswers(
+  skills: SkillSnapshot[],
+  { benchmark, folder }: Pick<RunSpec, 'benchmark' | 'folder'>,
+): SkillSnapshot[] {
+  const verifiers = new Set(copiesOf(benchmark).flatMap(({ from, is_verifier }) => (is_verifier ? from : [])));
+  return skills.map((skill, index) => {
+    const given = resolve(folder, benchmark.skills[index]?.path ?? '');
+    const home = basename(given) === SKILL_FILE ? dirname(given) : given;
+    const paths = [...verifiers].map((from) => relative(home, resolve(folder, from)).replaceAll(sep, '/'));
+    const isVerifier = (file: string): boolean =>
+      paths.some((path) => `${file}/`.startsWith(`${path}/`)) && !names(skill.text, file);
+    const files = skill.files.filter(
+      ({ path, content }) => path === SKILL_FILE || !(isVerifier(path) || isResultFile(path, content)),
+    );
+    return { ...skill, files };
+  });
 }

@@ -5,6 +5,7 @@ import type { Actor } from '@/core/access/actor';
 import { builtinAgent } from '@/core/benchmark/agent-loop';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { RunSpec } from '@/core/benchmark/run';
+import { withoutAnswers } from '@/core/benchmark/test-files';
 import { hasFolder, needsSandbox } from '@/core/benchmark/trial-folder';
 import type { Registry } from '@/core/connectors/connector';
 import type { ModelClient } from '@/core/models/model-call';
@@ -49,7 +50,8 @@ export async function openRun(
   { benchmark, folder, workspace, connectors, env, skill_version_ids }: RunSpec & RunSite,
   { plan, sandbox, refuse }: Needs & Pick<TrialContext, 'refuse'>,
 ): Promise<Pick<TrialContext, 'agent' | 'toolbox' | 'folderFor'>> {
-  const skills = await Promise.all(skill_version_ids.map((id) => getSkillVersion(actor, id)));
+  const versions = await Promise.all(skill_version_ids.map((id) => getSkillVersion(actor, id)));
+  const skills = withoutAnswers(versions, { benchmark, folder });
   const place = { skills, folder, workspace };
   // A client decides for itself when to load a tool.
   const served = sandbox?.program ? { ...benchmark, connector_load: 'eager' as const } : benchmark;
