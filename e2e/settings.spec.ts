@@ -37,6 +37,29 @@ test('adding a price prices the captures, and changing it prices them again', as
   expect(errors).toEqual([]);
 });
 
+test('a tier with no price is named on the capture and in Settings, and a multiplier prices it', async ({
+  page,
+  server,
+}) => {
+  const call = chatRecord({ team: 'shop', replyModel: 'gpt-5.5' });
+  await importRecords(server, [{ ...call, usage: { input_tokens: 100_000, output_tokens: 0, service_tier: 'scale' } }]);
+  const stored = async () => (await (await page.request.get('/api/v1/captures?model=gpt-5.5')).json()).items[0];
+  const reason = page.getByText('No price is known for the "scale" tier of gpt-5.5.');
+  await visit(page, `/captures/${(await stored()).id}`);
+  await expect(reason).toBeVisible();
+
+  await visit(page, '/settings');
+  await expect(reason).toBeVisible();
+  const dialog = page.getByRole('dialog');
+  await page.getByRole('button', { name: 'Add a price of gpt-5.5' }).click();
+  await dialog.getByLabel('Input').fill('5');
+  await dialog.getByLabel('Output').fill('30');
+  await dialog.getByLabel('Multiplier for "scale"').fill('2');
+  await dialog.getByRole('button', { name: 'Save price' }).click();
+  await expect(page.getByRole('row', { name: /gpt-5.5/ })).toContainText('scale ×2');
+  expect((await stored()).cost_usd).toBe(1);
+});
+
 test('a team that keeps usage only shows tokens and no content', async ({ page, server }) => {
   await visit(page, '/settings');
   const saved = page.waitForResponse((response) => response.request().method() === 'POST');

@@ -76,6 +76,13 @@ test('one cap holds for all the workers', async () => {
   expect(ws.provider.asked).toHaveLength(40);
 });
 
+test('one cap holds for all the workers on a model with no price', async () => {
+  const { id, gate } = await sharedRun({ model: 'mock/nameless', prompts: questions(60), max_cost_usd: 0.1 });
+  gate.open();
+  await run(id).toMatchObject({ stop_reason: 'budget', trials: 40, spent_usd: null, unpriced_tokens: 40_000 });
+  expect(ws.provider.asked).toHaveLength(40);
+});
+
 test('one worker alone compares a shared run and confirms its flips', async () => {
   ws.provider.script = followsSkill;
   const benchmark = { skills: SKILLS, prompts: questions(8) };

@@ -12,9 +12,9 @@ export interface JobCounts {
 }
 
 /** Throws if the queue does not answer. */
-export async function countJobs(): Promise<JobCounts[]> {
+export async function countJobs(withinMs: number = ANSWER_WITHIN_MS): Promise<JobCounts[]> {
   const { openBackend } = await import('./backend');
-  const backend = await openBackend(() => {}, ANSWER_WITHIN_MS);
+  const backend = await openBackend(() => {}, withinMs);
   async function countEach(): Promise<JobCounts[]> {
     const counts: JobCounts[] = [];
     for (const name of Object.keys(JOBS) as JobName[]) {
@@ -24,5 +24,5 @@ export async function countJobs(): Promise<JobCounts[]> {
     }
     return counts;
   }
-  return withinTime(countEach(), ANSWER_WITHIN_MS, 'The job queue').finally(() => backend.close());
+  return withinTime(countEach(), withinMs, 'The job queue').finally(() => backend.close());
 }

@@ -70,7 +70,7 @@ function Model({ row }: { row: PriceRow }): ReactNode {
       {row.source === 'workspace' && <Badge>Set in skillgauge.yaml</Badge>}
       {row.captures !== undefined && <Badge tone="warn">{plural(row.captures, 'unpriced capture')}</Badge>}
       {notes.map((note) => (
-        <span key={note} className="w-full text-xs/5 text-muted wrap-anywhere">
+        <span key={note} className="w-full text-xs/5 whitespace-normal text-muted wrap-anywhere">
           {note}
         </span>
       ))}

@@ -70,7 +70,7 @@ export async function checkQueue(hasDatabase: boolean): Promise<Check[]> {
   if (!hasDatabase || redisUrl()) return [];
   const fix = 'See that the database\'s user may create and use the schema "queue", or set REDIS_URL.';
   return check('Job queue', fix, async () => {
-    const waiting = sum((await countJobs()).map((queue) => queue.waiting));
+    const waiting = sum((await countJobs(OPEN_WITHIN_MS)).map((queue) => queue.waiting));
     return fine(`In Postgres, with ${plural(waiting, 'job')} waiting`);
   });
 }

@@ -44,14 +44,6 @@ export function CaptureFacts({ capture }: { capture: CaptureDetail }): ReactNode
         <Fact label="Cost">
           {captureCost(capture)}
           {notes(!unpriced && estimated, ...describeBilling(capture.billing))}
-          {unpriced && (
-            <span className="block text-xs text-muted wrap-anywhere">
-              {capture.unpriced_reasons.join(' ')}{' '}
-              <Link href="/settings" prefetch={false} className="link">
-                Add a price
-              </Link>
-            </span>
-          )}
         </Fact>
         <Fact label="Took">
           {capture.duration_ms === null ? (
@@ -70,6 +62,14 @@ export function CaptureFacts({ capture }: { capture: CaptureDetail }): ReactNode
           )}
         </Fact>
       </Facts>
+      {unpriced && (
+        <p className="mt-2.5 text-xs text-muted wrap-anywhere">
+          {capture.unpriced_reasons.join(' ')}{' '}
+          <Link href="/settings" prefetch={false} className="link">
+            Add a price
+          </Link>
+        </p>
+      )}
     </>
   );
 }
