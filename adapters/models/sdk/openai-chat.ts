@@ -22,16 +22,16 @@ export const api: Api = {
     const renames = reasons || provider.name === 'openai' || refused.has('max_tokens');
     const used: Feature[] = provider.is_api_set ? [] : ['chat_completions'];
     if (!renames && call.max_output_tokens !== undefined) used.push('max_tokens');
+    const chat = {
+      reasoningEffort: call.reasoning_effort,
+      max_completion_tokens: renames ? call.max_output_tokens : undefined,
+    };
     return {
       options: {
         temperature: takesTemperature ? call.temperature : undefined,
         maxOutputTokens: renames ? undefined : call.max_output_tokens,
-        providerOptions: {
-          chat: {
-            reasoningEffort: call.reasoning_effort,
-            max_completion_tokens: renames ? call.max_output_tokens : undefined,
-          },
-        },
+        // Checking options is a good part of the package's work.
+        providerOptions: Object.values(chat).some(Boolean) ? { chat } : undefined,
       },
       used,
       sent: ({ temperature }) => ({ temperature }),

@@ -58,13 +58,11 @@ const APIS: Record<DialectName, () => Promise<{ api: Api }>> = {
 };
 
 /** Thrown by the packages' `fetch`, which ends their call with the request that they wrote. */
-class Written extends Error {
+class Written {
   constructor(
     readonly url: string,
     readonly init: RequestInit,
-  ) {
-    super('The request is written.');
-  }
+  ) {}
 }
 
 /** The real key is added when a request is sent. */
@@ -73,15 +71,22 @@ const WRITE_ONLY = {
   fetch: (url: unknown, init: RequestInit = {}): Promise<never> => Promise.reject(new Written(String(url), init)),
 };
 
-/** A package's model builds its schemas anew, which takes longer than the rest of a call. */
-const models = new WeakMap<Endpoint, { api: Api; model: LanguageModelV3 }>();
+interface Writer {
+  dialect: DialectName;
+  api: Api;
+  model: LanguageModelV3;
+}
 
-function modelFor(api: Api, endpoint: Endpoint): LanguageModelV3 {
-  const kept = models.get(endpoint);
-  if (kept?.api === api) return kept.model;
-  const model = api.model(endpoint, WRITE_ONLY);
-  models.set(endpoint, { api, model });
-  return model;
+/** Both an `import()` and a package's model, which builds its schemas anew, take longer than writing a request. */
+const writers = new WeakMap<Endpoint, Writer>();
+
+async function writerFor(endpoint: Endpoint, dialect: DialectName): Promise<Writer> {
+  const kept = writers.get(endpoint);
+  if (kept?.dialect === dialect) return kept;
+  const { api } = await APIS[dialect]();
+  const writer = { dialect, api, model: api.model(endpoint, WRITE_ONLY) };
+  writers.set(endpoint, writer);
+  return writer;
 }
 
 export function functionTool({ name, description, input_schema }: ModelTool): LanguageModelV3FunctionTool {
@@ -132,10 +137,10 @@ export async function writeRequest(
   refused: ReadonlySet<Feature>,
 ): Promise<WrittenRequest> {
   const dialect = refused.has('chat_completions') ? 'openai-responses' : endpoint.dialect;
-  const { api } = await APIS[dialect]();
+  const { api, model } = await writerFor(endpoint, dialect);
   const { call, used } = withoutRefused(whole, refused);
   const plan = api.plan(call, endpoint, refused);
-  const writing = modelFor(api, endpoint).doGenerate({
+  const writing = model.doGenerate({
     prompt: promptOf(call),
     tools: call.tools.map(functionTool),
     toolChoice: call.force_tool === undefined ? undefined : { type: 'tool', toolName: call.force_tool },
