@@ -159,3 +159,11 @@ it.each(['Hi # 1 of 3', 'Hi  #greeting', 'Hi # a greeting\n    id: a #first', 'H
     expect(prompts[0].text).toBe('Hi');
   },
 );
+
+it.each([
+  ['{ command: python3 agent.py }', 'agent.command: should be a list'],
+  ['{ command: [a], comand: [b] }', 'agent.comand: unknown key'],
+  ['claude', 'Did you mean "claude-code"?'],
+])('says what is wrong with the agent %s', async (agent, message) => {
+  await expect(parse(withKeys(`agent: ${agent}`))).rejects.toThrow(message);
+});

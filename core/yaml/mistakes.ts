@@ -77,8 +77,9 @@ function unknownKey(path: PropertyKey[], key: string, known: string[]): Mistake 
 /** Of a union's forms, the one that the value comes nearest to. */
 function nearestForm(forms: z.core.$ZodIssue[][]): z.core.$ZodIssue[] | undefined {
   const misfit = (issue: z.core.$ZodIssue): boolean => issue.code === 'invalid_type' && issue.path.length === 0;
+  const isInside = (issue: z.core.$ZodIssue): boolean => issue.path.length > 0 || issue.code === 'unrecognized_keys';
   const fitting = forms.filter((issues) => !issues.some(misfit)).sort((a, b) => a.length - b.length);
-  return fitting[0] ?? forms[0];
+  return fitting.find((issues) => issues.some(isInside)) ?? fitting[0] ?? forms[0];
 }
 
 export function mistakesOf(issues: readonly z.core.$ZodIssue[], parent: PropertyKey[] = []): Mistake[] {
