@@ -93,7 +93,7 @@ it('leaves out what a benchmark in the folder brings into its trials, unless SKI
       files: [../input, ../scripts, .., ../.., missing]
       common_asserts: [{ type: command, run: "true", files: ../answer.txt }]
       prompts:
-        - { text: Go, files: ../sales.csv, asserts: [{ type: command, run: sh verify.sh, files: [../checks/] }] }
+        - { text: Go, files: [{ from: ../sales.csv, to: in.csv }], asserts: [{ type: command, run: sh verify.sh, files: [../checks/] }] }
       agent: codex`.replaceAll('\n      ', '\n'),
   });
   symlinkSync('answer.txt', join(root, 'alias.txt'));

@@ -21,7 +21,10 @@ function pathsIn(value: unknown, verifier: boolean): TestPath[] {
   const below = (lists: unknown[], isAssertion: boolean): TestPath[] =>
     lists.flatMap(asArray).flatMap((item) => pathsIn(item, isAssertion));
   return [
-    ...[files].flat().flatMap((path) => (typeof path === 'string' ? { path, verifier } : [])),
+    ...[files].flat().flatMap((entry) => {
+      const path = asObject(entry).from ?? entry;
+      return typeof path === 'string' ? { path: path.replaceAll('\\', '/'), verifier } : [];
+    }),
     ...below([prompts, turns], false),
     ...below([asserts, common_asserts], true),
   ];
