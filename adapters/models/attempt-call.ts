@@ -1,3 +1,4 @@
+import { askingForUsage, withoutUsageEvent } from '@/core/agents/stream-usage';
 import type { DialectName, Exchange } from '@/core/capture/capture';
 import { readCapture } from '@/core/capture/read-capture';
 import type { ExchangeRecord } from '@/core/capture/record';
@@ -132,8 +133,8 @@ function urlFor({ provider, base_url, query, dialect }: Endpoint, request: Clien
   return url + (url.includes('?') ? query.replace('?', '&') : query);
 }
 
-/** The same for a request that a client wrote. A stream is read whole, so that a broken one can be tried again. */
-export async function attemptClientRequest(
+/** A stream is read whole, so that a broken one can be tried again. */
+async function attemptAsWritten(
   endpoint: Endpoint,
   request: ClientRequest,
   timeoutMs: number,
@@ -149,5 +150,23 @@ export async function attemptClientRequest(
   if (isReply || isFreePath(path)) return { answer, retry: null };
   const attempt = failed(endpoint, answer, sent.response);
   if (incidental && attempt.answer.failure?.kind === 'fatal') attempt.answer.failure.kind = 'unserved';
+  return attempt;
+}
+
+/** As `attemptCall`, for a request that a client wrote. */
+export async function attemptClientRequest(
+  endpoint: Endpoint,
+  request: ClientRequest,
+  timeoutMs: number,
+  signal?: AbortSignal,
+): Promise<Attempt> {
+  const counted = askingForUsage(request);
+  const attempt = await attemptAsWritten(endpoint, counted ?? request, timeoutMs, signal);
+  if (counted === null) return attempt;
+  // Some hosts know no such option.
+  if (/stream_options|include_usage/.test(attempt.refusal?.text ?? ''))
+    return attemptAsWritten(endpoint, request, timeoutMs, signal);
+  const { response } = attempt.answer;
+  if (response) response.text = withoutUsageEvent(response.text);
   return attempt;
 }
