@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import which from 'which';
+import { locateProgram, type Program } from '@/adapters/sandbox/locate-program';
 import { openSandbox } from '@/adapters/sandbox/open-sandbox';
-import { locateProgram, type Program, visibilityOf } from '@/adapters/sandbox/visible-paths';
+import { visibilityOf } from '@/adapters/sandbox/visible-paths';
 import { standardCalls } from '@/core/agents/clients/standard-calls';
 import type { CodingClient } from '@/core/agents/coding-client';
 import { SkillgaugeError } from '@/core/errors';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Program } from '@/adapters/sandbox/visible-paths';
+import type { Program } from '@/adapters/sandbox/locate-program';
 import { standardCalls } from '@/core/agents/clients/standard-calls';
 import { CLIENT_NAMES, type ClientSetup } from '@/core/agents/coding-client';
 import type { ToolCall } from '@/core/capture/capture';

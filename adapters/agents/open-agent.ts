@@ -1,5 +1,5 @@
 import { providerOf } from '@/adapters/models/endpoint';
-import { locateProgram } from '@/adapters/sandbox/visible-paths';
+import { locateProgram } from '@/adapters/sandbox/locate-program';
 import type { Agent } from '@/core/agents/agent';
 import {
   type AgentChoice,

@@ -1,5 +1,7 @@
 import { dirname, join, posix, resolve } from 'node:path';
 import { dataFolder } from '@/adapters/env';
+import { forceAddedFiles, isIgnoredByGit } from '@/adapters/git/read-at-ref';
+import { DOTENV_FILE, providerKeyIn } from '@/adapters/models/provider-keys';
 import type { PinnedFiles } from '@/core/benchmark/input-files';
 import { isBenchmarkFile, isResultFile } from '@/core/benchmark/is-benchmark-file';
 import { copiesOf } from '@/core/benchmark/trial-folder';
@@ -10,7 +12,7 @@ import { SETTINGS_FILE } from '@/core/settings/settings';
 import { hashContent } from '@/core/skills/snapshot';
 import { rejectAt } from '@/core/yaml/reject-at';
 import type { BenchmarkFile } from './benchmark-file';
-import { isWithin } from './containment';
+import { isBelow, isWithin } from './containment';
 import { diskTree, type FileTree, type TreeEntry } from './file-tree';
 import { type IgnoreRules, isIgnored, rulesAbove, rulesIn } from './git-ignore';
 import { shownPath } from './shown-path';
@@ -26,15 +28,25 @@ interface Listed {
   entry: TreeEntry;
 }
 
-/** A folder's files, less what git ignores, `.git`, and the real paths in `leftOut`. Links are followed within it. */
+/**
+ * A folder's files and empty folders, less what git ignores, `.git`, and the real paths in `leftOut`. Links are followed
+ * within it.
+ */
 async function listFolder(tree: FileTree, root: TreeEntry, leftOut: ReadonlySet<string>): Promise<Listed[]> {
   const files: Listed[] = [];
+  const tracked = new Set<string>();
+  for (const file of root.committed ? [] : await forceAddedFiles(root.real))
+    for (let path = file; isBelow(path, root.real); path = dirname(path)) tracked.add(path);
+
   async function walk(folder: TreeEntry, inside: string, inherited: IgnoreRules[]): Promise<void> {
     const rules = [...inherited, ...(await rulesIn(tree, folder.real))];
-    for (const name of (await tree.list(folder)).sort()) {
+    const names = (await tree.list(folder)).sort();
+    if (names.length === 0) files.push({ path: `${inside || '.'}/`, entry: folder });
+    for (const name of names) {
       const [place, path] = [join(folder.real, name), posix.join(inside, name)];
       const entry = name === '.git' ? null : await tree.find(place);
-      if (entry === null || leftOut.has(entry.real) || isIgnored(rules, place, entry.kind)) continue;
+      if (entry === null || leftOut.has(entry.real)) continue;
+      if (!entry.committed && !tracked.has(place) && isIgnored(rules, place, entry.kind)) continue;
       const isCircle =
         entry.kind === 'folder' && (isWithin(folder.real, entry.real) || path.split('/').length > LIMITS.nesting);
       if (isCircle || !isWithin(entry.real, root.real)) {
@@ -57,17 +69,34 @@ function overLimit(limit: string): SkillgaugeError {
   return new SkillgaugeError('too_large', `A benchmark's files are over the limit of ${limit}.`);
 }
 
-/** What git ignores is in no commit, so every revision gets the work tree's. */
+/** What git ignores is in no commit, and nor is an empty folder, so every revision gets the work tree's. */
 async function findSource(tree: FileTree, path: string): Promise<[FileTree, TreeEntry]> {
   const entry = await tree.find(path);
   if (entry) return [tree, entry];
   const onDisk = await diskTree.find(path);
-  const { isIgnoredByGit } = await import('@/adapters/git/read-at-ref');
-  if (onDisk && (await isIgnoredByGit(path))) return [diskTree, onDisk];
+  const isEmpty = onDisk?.kind === 'folder' && (await diskTree.list(onDisk)).length === 0;
+  if (onDisk && (isEmpty || (await isIgnoredByGit(path)))) return [diskTree, onDisk];
   throw new SkillgaugeError(
     'not_found',
     `There is no ${shownPath(path)}${tree.suffix}. Paths are relative to the benchmark file.`,
   );
+}
+
+async function listSource(tree: FileTree, root: TreeEntry, leftOut: ReadonlySet<string>): Promise<Listed[]> {
+  if (root.kind === 'file') return [{ path: '', entry: root }];
+  const listed = await listFolder(tree, root, leftOut);
+  const onDisk = root.committed ? await diskTree.find(root.real) : null;
+  if (onDisk?.kind !== 'folder') return listed;
+  // A commit gets the work tree's empty folders.
+  const taken = new Set(listed.map(({ path }) => `${path}/`));
+  const present = await listFolder(diskTree, onDisk, leftOut);
+  return [...listed, ...present.filter(({ path, entry }) => entry.kind === 'folder' && !taken.has(path))];
+}
+
+function isKeptFromAgent(name: string, content: Uint8Array): boolean {
+  if (content.length === 0) return false;
+  if (DOTENV_FILE.test(name)) return providerKeyIn(new TextDecoder().decode(content)) !== undefined;
+  return isBenchmarkFile(name, content) || isResultFile(name, content);
 }
 
 /**
@@ -98,23 +127,17 @@ export async function readBenchmarkInputs({
 
   async function pin(from: string, isForAgent: boolean): Promise<PinnedFiles[string]> {
     const [source, root] = await findSource(tree, located(from));
-    const listed =
-      root.kind === 'file'
-        ? [{ path: '', entry: root }]
-        : await listFolder(source, root, isForAgent ? withheld : new Set(own));
+    const listed = await listSource(source, root, isForAgent ? withheld : new Set(own));
     const files: PinnedFiles[string] = [];
     for (const { path: inside, entry } of listed) {
+      if (entry.kind === 'folder') {
+        files.push({ path: inside, hash: '' });
+        continue;
+      }
       if (entry.size > LIMITS.inputFileBytes)
         throw overLimit(`${formatBytes(LIMITS.inputFileBytes)} a file: ${shownPath(entry.real)}`);
       const content = await source.read(entry);
-      const name = posix.basename(inside);
-      if (
-        isForAgent &&
-        inside !== '' &&
-        content.length > 0 &&
-        (isBenchmarkFile(name, content) || isResultFile(name, content))
-      )
-        continue;
+      if (isForAgent && inside !== '' && isKeptFromAgent(posix.basename(inside), content)) continue;
       const hash = hashContent(content);
       if (!inputs.contents.has(hash)) bytes += content.length;
       if (bytes > LIMITS.inputFilesBytes) throw overLimit(formatBytes(LIMITS.inputFilesBytes));

@@ -8,6 +8,8 @@ export interface TreeEntry {
   real: string;
   /** Unset where files have no such mode. */
   executable?: boolean;
+  /** It is read from a commit. */
+  committed?: boolean;
 }
 
 /** Files under absolute paths, as they are on disk or as they were in a commit. */

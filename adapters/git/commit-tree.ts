@@ -42,8 +42,8 @@ export function commitTree(root: string, commit: string, ref: string): FileTree 
     const object = (await childrenOf(parent.id)).get(basename(path));
     if (object === undefined || object.type === 'commit') return null;
     const executable = HAS_FILE_MODES ? object.mode === EXECUTABLE_MODE : undefined;
-    if (object.mode !== LINK_MODE)
-      return { kind: object.type === 'tree' ? 'folder' : 'file', size: object.size, real, id: object.id, executable };
+    const kind = object.type === 'tree' ? 'folder' : 'file';
+    if (object.mode !== LINK_MODE) return { kind, size: object.size, real, id: object.id, executable, committed: true };
     const target = (await runGit(root, ['cat-file', 'blob', object.id])).toString();
     return links < MAX_LINKS ? find(resolve(parent.real, target), links + 1) : null;
   }

@@ -50,3 +50,15 @@ export function isIgnoredByGit(path: string): Promise<boolean> {
     () => false,
   );
 }
+
+/** The files below a folder that git tracks although an ignore rule matches them. None outside a repository. */
+export async function forceAddedFiles(folder: string): Promise<string[]> {
+  const listed = await runGit(folder, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']).catch(
+    () => '',
+  );
+  return listed
+    .toString()
+    .split('\0')
+    .filter(Boolean)
+    .map((path) => resolve(folder, path));
+}

@@ -63,7 +63,7 @@ function parentsOf(path: string): string[] {
 }
 
 /** Everything writable is one file system in memory, which has a size and vanishes with the last process. */
-function optionsFor({ system, programs, hidden }: Visibility, diskBytes: number): string[] {
+function optionsFor({ system, programs, hidden, masked }: Visibility, diskBytes: number): string[] {
   const settings = [...readdirSync('/etc').filter((name) => SETTINGS.test(name)), ...PARTS, ...phpExtensions()];
   const shared = [...system, ...settings.map((name) => `/etc/${name}`), ...DATA].filter(existsSync);
   const covered = hidden.filter((path) => system.some((folder) => isBelow(path, folder)));
@@ -89,6 +89,7 @@ function optionsFor({ system, programs, hidden }: Visibility, diskBytes: number)
       lstatSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path],
     ),
     ...programs.flatMap(bind),
+    ...masked.flatMap((file) => ['--ro-bind', '/dev/null', file]),
     ...['/dev', ...covered.filter((path) => lstatSync(path).isDirectory())].flatMap((path) => ['--remount-ro', path]),
   ];
 }

@@ -108,7 +108,8 @@ export async function runCommand(
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     const reasons: Record<string, string> = {
-      ENOENT: `${program} was not found, or its folder is gone`,
+      ENOENT: `${program} or the interpreter on its first line was not found, or the trial's folder is gone`,
+      EACCES: `${program} may not be run. Allow that with chmod a+rx, or name its interpreter before it.`,
       E2BIG: 'The command is longer than the system allows. Write it to a file, and run that.',
     };
     const reason = reasons[code ?? ''] ?? message;

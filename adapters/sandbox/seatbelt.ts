@@ -23,7 +23,7 @@ const under = (paths: string[]): string => paths.map((path) => `(subpath ${JSON.
  * macOS has no namespaces, so the trial's `root` is a real folder and `ports` are real ones on loopback. Of the rules
  * that match, the last counts.
  */
-export function seatbelt({ system, programs, hidden }: Visibility, root: string, ports: number[]): Launch {
+export function seatbelt({ system, programs, hidden, masked }: Visibility, root: string, ports: number[]): Launch {
   const profile = [
     '(version 1)',
     '(deny default)',
@@ -33,6 +33,7 @@ export function seatbelt({ system, programs, hidden }: Visibility, root: string,
     `(allow file-read* (literal "/") ${under([...system, ...SYSTEM_FILES])})`,
     `(deny file-read-data ${under(hidden)})`,
     `(allow file-read* ${under([...programs, root])})`,
+    ...masked.map((file) => `(deny file-read-data ${under([file])})`),
     `(allow file-write* ${under([root, '/dev/fd'])})`,
     '(allow file-write* file-ioctl (regex #"^/dev/(null|zero|ptmx|stdout|stderr|dtracehelper)$"))',
     ...ports.map((port) => `(allow network-outbound (remote ip "localhost:${port}"))`),

@@ -139,6 +139,10 @@ const operations = {
   write(_id: number, files: SandboxFile[], replace: boolean): void {
     for (const { path, content, executable } of files) {
       const file = absolute(path);
+      if (path.endsWith('/')) {
+        fs.mkdirSync(file, { recursive: true });
+        continue;
+      }
       if (replace) clearWay(file);
       fs.mkdirSync(dirname(file), { recursive: true });
       // Without blocking, since the path may be a pipe that nothing reads.

@@ -17,8 +17,9 @@ import type { Redact } from '@/core/tools/redact-values';
 import { sharedOrigins } from '@/core/tools/request-policy';
 import { NETWORK, type ToolSource } from '@/core/tools/tool-source';
 import type { TrialOptions } from '@/core/tools/toolbox';
+import { locateProgram, type Program } from './locate-program';
 import { type OpenSandbox, openSandbox } from './open-sandbox';
-import { locateProgram, type Program, unseenProgram, visibilityOf } from './visible-paths';
+import { unseenProgram, visibilityOf } from './visible-paths';
 
 /** What all the folders of one run are made from. */
 export interface FolderSources extends Pick<TrialOptions, 'refuse'> {

@@ -1,10 +1,11 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import which from 'which';
 import { dataFolder, workspaceRoot } from '@/adapters/env';
 import { isBelow, isWithin } from '@/adapters/files/containment';
-import { basePython, type Link, listedPrograms, locationVariables, packagesIn, usualPlaces } from './user-programs';
+import { DOTENV_FILE, providerKeyIn } from '@/adapters/models/provider-keys';
+import { basePython, type Link, listedPrograms, locationVariables, usualPlaces } from './user-programs';
 
 /** What a trial may read of this machine. Each path is at the same place inside the sandbox. */
 export interface Visibility {
@@ -13,6 +14,8 @@ export interface Visibility {
   hidden: string[];
   /** Shown in spite of `hidden`. None of them contains a hidden path. */
   programs: string[];
+  /** Files in `programs` that cannot be read, since they hold a provider's key. */
+  masked: string[];
   /** The trial's `PATH`. */
   path: string[];
   /** The user's variables that say where visible programs are. */
@@ -21,18 +24,11 @@ export interface Visibility {
   links: Link[];
 }
 
-export interface Program {
-  /** With the program, and the scripts among its arguments, as absolute paths. */
-  command: string[];
-  /** What it needs to see. */
-  paths: string[];
-}
-
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'];
-const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin', '/usr/local/sbin', '/usr/sbin', '/sbin'];
-const MODULES = `${sep}node_modules${sep}`;
+export const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin', '/usr/local/sbin', '/usr/sbin', '/sbin'];
 
-const existing = (paths: string[]): string[] => [
+/** With their links resolved. */
+export const existing = (paths: string[]): string[] => [
   ...new Set(paths.filter(existsSync).map((path) => realpathSync(path))),
 ];
 
@@ -44,19 +40,27 @@ export function hiddenPaths(paths: string[]): string[] {
   );
 }
 
+function keyFilesIn(path: string): string[] {
+  const entries = statSync(path).isDirectory() ? readdirSync(path, { withFileTypes: true }) : [];
+  return entries
+    .flatMap((entry) => (entry.isFile() && DOTENV_FILE.test(entry.name) ? join(path, entry.name) : []))
+    .filter((file) => providerKeyIn(readFileSync(file, 'utf8')) !== undefined);
+}
+
 /** The system's programs, the Node that runs Skillgauge with its npm, and `programs`. */
 export function visibilityOf(hidden: string[], programs: string[]): Visibility {
   const userPath = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
   const installed = userPath.flatMap((folder) => /^\/opt\/[^/]+/.exec(folder) ?? []);
   const system = [...SYSTEM.filter(existsSync), ...existing(installed)].filter((path) => !hidden.includes(path));
   const listed = listedPrograms(hidden);
-  const named = [...listed, ...listed.flatMap(basePython)].filter(
-    (path) => !hidden.some((secret) => isWithin(secret, realpathSync(path))),
-  );
+  const pythons = [...listed, ...programs]
+    .flatMap(basePython)
+    .filter((path) => !hidden.some((secret) => isWithin(secret, realpathSync(path))));
+  const named = [...listed, ...pythons, ...programs];
   const isShown = (path: string): boolean =>
     system.some((folder) => isWithin(path, folder)) && !hidden.some((secret) => isWithin(path, secret));
-  const node = existing([process.execPath, join(dirname(process.execPath), '../lib/node_modules/npm')]);
-  const shown = [...new Set([...node, ...existing(named), ...programs])].filter((path) => !isShown(path));
+  const node = [process.execPath, join(dirname(process.execPath), '../lib/node_modules/npm')];
+  const shown = existing([...node, ...named]).filter((path) => !isShown(path));
   const isVisible = (path: string): boolean => isShown(path) || shown.some((folder) => isWithin(path, folder));
   const isListed = (path: string): boolean => existing(listed).some((folder) => isWithin(path, folder));
   const aliases = named
@@ -71,6 +75,7 @@ export function visibilityOf(hidden: string[], programs: string[]): Visibility {
         ),
     ),
     programs: shown.filter((path) => !shown.some((other) => other !== path && isBelow(path, other))),
+    masked: shown.flatMap(keyFilesIn),
     path: [
       ...new Set([
         ...existing(listed.flatMap((folder) => [join(folder, 'bin'), join(folder, '.bin')])),
@@ -83,16 +88,6 @@ export function visibilityOf(hidden: string[], programs: string[]): Visibility {
   };
 }
 
-/** The `node_modules` that this one's packages are links into, as those of a checkout are into the work tree's. */
-function linkedPackages(modules: string): string[] {
-  const packages = packagesIn(modules).map((name) => join(modules, name));
-  return existing(packages).flatMap((path) => (path.includes(MODULES) ? modulesAround(path) : []));
-}
-
-function modulesAround(file: string): string {
-  return file.slice(0, file.indexOf(MODULES) + MODULES.length - 1);
-}
-
 /** What to tell a user whose own `name` is not the one that trials get. Null if it is, or if they have none. */
 export function unseenProgram(name: string, { path }: Visibility): string | null {
   const own = which.sync(name, { nothrow: true });
@@ -102,51 +97,4 @@ export function unseenProgram(name: string, { path }: Visibility): string | null
   if (used && !SYSTEM_PATH.includes(dirname(used))) return null;
   const instead = used ? `, and use ${used} with its packages` : '';
   return `Trials cannot see ${own}${instead}. To show it, list its installation under "sandbox: programs:" in skillgauge.yaml.`;
-}
-
-/** Every `node_modules` that an import from this file may be found in, and the `package.json` that governs it. */
-function packagesAbove(file: string): string[] {
-  const folder = dirname(file);
-  const own = [
-    join(folder, 'node_modules'),
-    join(folder, 'package.json'),
-    ...linkedPackages(join(folder, 'node_modules')),
-  ];
-  return folder === file || folder === homedir() ? [] : [...existing(own), ...packagesAbove(folder)];
-}
-
-/** A script of the project comes with its own folder, unless that holds something hidden. */
-function pathsFor(file: string, isOnPath: boolean, hidden: string[]): string[] {
-  if (file.includes(MODULES)) return [modulesAround(file)];
-  if (isOnPath) return [file];
-  const folder = dirname(file);
-  const isInProject = hidden.some((path) => path !== realpathSync(homedir()) && isBelow(folder, path));
-  const isClear = isInProject && !hidden.some((path) => isWithin(path, folder));
-  return [isClear ? folder : file, ...packagesAbove(file)];
-}
-
-const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|pl|php|sh|bash|jar)$/;
-
-/** Finds a command's program on the `PATH` or from `folder`, and its scripts from `folder`. Null if there is none. */
-export function locateProgram([name = '', ...args]: string[], folder: string, hidden: string[]): Program | null {
-  const isOnPath = !name.includes('/');
-  const fileAt = (path: string): string | null =>
-    existsSync(resolve(folder, path)) && statSync(resolve(folder, path)).isFile()
-      ? realpathSync(resolve(folder, path))
-      : null;
-  const scripts = args.map((arg) => (SCRIPT.test(arg) ? fileAt(arg) : null));
-  const rest = args.map((arg, index) => scripts[index] ?? arg);
-  const paths = scripts.flatMap((script) => (script ? pathsFor(script, false, hidden) : []));
-  // An interpreter is the trial's own: the user's may be a shim that needs their home folder.
-  const own = isOnPath && which.sync(name, { path: visibilityOf(hidden, []).path.join(delimiter), nothrow: true });
-  const found = isOnPath ? which.sync(name, { nothrow: true }) : name;
-  if (name === 'node' || (own && (found === null || /^(?:python|ruby|perl|php|java)[\d.]*$|^(?:ba)?sh$/.test(name)))) {
-    return { command: [name, ...rest], paths };
-  }
-  const program = found && fileAt(found);
-  if (!program) return null;
-  return {
-    command: [found === own ? own : program, ...rest],
-    paths: [...pathsFor(program, isOnPath, hidden), ...paths],
-  };
 }

@@ -11,7 +11,7 @@ export interface FileCopy {
 
 /** One file of a `FileCopy` as a run pinned it. Its content is stored under its hash. */
 export interface PinnedFile {
-  /** Relative to `from`; empty where that is the file itself. */
+  /** Relative to `from`; empty where that is the file itself. An empty folder's ends in a slash, and has no hash. */
   path: string;
   hash: string;
   executable?: boolean;

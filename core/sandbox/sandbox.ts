@@ -1,7 +1,7 @@
 import type { FileChanges } from '@/core/capture/file-changes';
 
 export interface SandboxFile {
-  /** Absolute, or relative to the trial's folder. */
+  /** Absolute, or relative to the trial's folder. One that ends in a slash is made as a folder. */
   path: string;
   content: Uint8Array | string;
   executable?: boolean;

@@ -48,6 +48,7 @@ export function folderTools(sandbox: Sandbox, skills: string, max_result_chars: 
   }
 
   async function writeText(given: string, content: string): Promise<ToolOutcome> {
+    if (given.endsWith('/')) throw new Error(`${given} names a folder.`);
     await sandbox.write([{ path: located(given), content }]);
     return { result: `Wrote ${given}.`, error: null };
   }

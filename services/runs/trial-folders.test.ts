@@ -1,18 +1,25 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: variables are written this way
 import { chmodSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, it } from 'vitest';
+import { json } from 'node:stream/consumers';
+import { afterEach, expect, it, vi } from 'vitest';
+import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
+import { readBenchmarkInputs } from '@/adapters/files/benchmark-inputs';
+import { readBenchmarkAtRef } from '@/adapters/git/read-at-ref';
 import { SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { useTestDatabase } from '@/testing/database';
+import { gitIn } from '@/testing/git-repository';
 import type { Asked } from '@/testing/mock-provider';
 import { describeSandbox } from '@/testing/sandbox';
 import { calling } from '@/testing/scripted-reply';
+import { CHAT_STREAM_END, chatEvent, EVENT_STREAM, startUpstream } from '@/testing/upstream';
 import { loadTrialRecords } from './load-trial-records';
 import { loadTrials } from './load-trials';
 import { runVariant } from './run-variant';
 
 useTestDatabase();
 const workspace = useBenchmarkWorkspace();
+afterEach(() => vi.unstubAllEnvs());
 
 function put(files: Record<string, string | Uint8Array>) {
   for (const [path, content] of Object.entries(files)) {
@@ -145,6 +152,35 @@ describeSandbox('a trial with a folder', () => {
       prompts: [{ text: 'find . -type f | sort | xargs', asserts }],
     });
     expect(record.tool_calls?.[0]?.result).toBe('./.gitignore ./data.txt\n');
+  });
+
+  it('copies empty files and folders, and what git tracks in spite of a rule, from every revision alike', async () => {
+    put({ '.gitignore': '*.log\nbuild\n', 'shop/todo.json': '', 'shop/app.log': 'a', 'shop/stray.log': 'b' });
+    put({ 'shop/build/kept': 'c', 'shop/build/stray': 'd' });
+    for (const empty of ['shop/out/deep', 'inbox']) mkdirSync(join(workspace.folder, empty), { recursive: true });
+    const text = 'find . -mindepth 1 | sort | xargs';
+    const benchmark = { files: 'shop', prompts: [{ text, files: ['inbox'] }] };
+    workspace.write(benchmark);
+    workspace.commit();
+    gitIn(workspace.folder)('add', '--force', 'shop/app.log', 'shop/build/kept');
+    gitIn(workspace.folder)('commit', '--message', 'Add the ignored');
+    const { record } = await run(benchmark);
+    expect(record.tool_calls?.[0]?.result).toBe(
+      './app.log ./build ./build/kept ./inbox ./out ./out/deep ./todo.json\n',
+    );
+
+    const sides = [await readBenchmarkFile(workspace.file), await readBenchmarkAtRef(workspace.file, 'main')];
+    const [now, committed] = await Promise.all(
+      sides.map(async (side) => new Set(side && Object.values((await readBenchmarkInputs(side)).pinned).flat())),
+    );
+    expect(committed).toEqual(now);
+  });
+
+  it("copies no .env that holds a provider's key", async () => {
+    vi.stubEnv('OPENAI_API_KEY', 'the-real-key');
+    put({ 'shop/.env': 'OPENAI_API_KEY=the-real-key', 'shop/.env.example': 'OPENAI_API_KEY=' });
+    const { record } = await run({ files: 'shop', prompts: [{ text: 'ls -A' }] });
+    expect(record.tool_calls?.[0]?.result).toBe('.env.example\n');
   });
 
   it("lets no process or link of the agent's meet the verifier", async () => {
@@ -287,6 +323,27 @@ describeSandbox('a command agent', () => {
     expect(workspace.provider.asked.map(({ headers }) => headers.authorization)).toEqual(
       Array(2).fill('Bearer the-real-key'),
     );
+  });
+
+  it.each([
+    ['reports them when asked', true, 110],
+    ['refuses to be asked', false, expect.any(Number)],
+  ])('gets the stream that it asked for, whose tokens are counted, from a host that %s', async (_, knows, tokens) => {
+    const host = await startUpstream();
+    const stream = chatEvent({ content: 'Fine.' }, { finish_reason: 'stop' });
+    host.answer = async (request, response) => {
+      const { stream_options } = (await json(request)) as { stream_options?: { include_usage: boolean } };
+      if (stream_options && !knows) response.writeHead(422).end('{"error":{"message":"Unknown: stream_options"}}');
+      else
+        response
+          .writeHead(200, EVENT_STREAM)
+          .end(stream + (stream_options?.include_usage ? CHAT_STREAM_END : 'data: [DONE]\n\n'));
+    };
+    put({ 'skillgauge.yaml': JSON.stringify({ providers: { mock: { base_url: `${host.url}/v1` } } }) });
+    const { result, record } = await runAgent({ prompts: [{ text: 'return (await ask({ stream: true })).text()' }] });
+    await host.close();
+    expect(record.reply_text).toBe(`${stream}data: [DONE]`);
+    expect(result).toMatchObject({ passed: true, total_tokens: tokens });
   });
 
   it('is passed nothing but model calls', async () => {

@@ -118,6 +118,59 @@ describeSandbox("a trial's programs", () => {
   });
 });
 
+describeSandbox("an agent's program", () => {
+  /** From a benchmark that lies in the home folder itself. */
+  async function reply(...command: string[]) {
+    const file = join(home, 'benchmark.yaml');
+    writeFileSync(file, JSON.stringify({ model: 'mock/small', agent: { command }, prompts: [{ text: 'Go' }] }));
+    const [record] = (await loadTrialRecords(await loadTrials((await workspace.run({ file })).id))).values();
+    return record?.errored ?? record?.reply_text;
+  }
+
+  it("may have any name, and comes with its folder but for a provider's key", async () => {
+    vi.stubEnv('OPENAI_API_KEY', 'the-real-key');
+    install({
+      'agent/main': 'cd "$(dirname "$0")"; cat words .env .env.local "$1" 2>/dev/null; true',
+      'agent/words': 'beside ',
+      'agent/.env': 'OPENAI_API_KEY=the-real-key',
+      'agent/.env.local': 'LEVEL=1',
+      notes: 'private',
+    });
+    expect(await reply('sh', '-u', 'agent/main', join(home, 'notes'))).toBe('beside LEVEL=1');
+  });
+
+  it('finds its packages through a node_modules that is a link', async () => {
+    install({
+      'store/answer/index.js': 'module.exports = 42',
+      node_modules: '->store',
+      'agent.cjs': "console.log(require('answer'))",
+    });
+    expect(await reply('node', 'agent.cjs')).toBe('42');
+  });
+
+  it('is started from its Python environment, by path, by name or through a link', async () => {
+    install({
+      'python/bin/python3': '#!/bin/sh\ncat "$(dirname "$0")/../package"\n',
+      'python/lib/python3.12/os.py': '',
+      'env/pyvenv.cfg': '',
+      'env/package': 'installed',
+      'env/bin/python3': '->~/python/bin/python3',
+      'env/bin/my-agent': `#!${home}/env/bin/python3\n`,
+      'bin/my-agent': '->~/env/bin/my-agent',
+    });
+    expect(await reply('env/bin/python3')).toBe('installed');
+    putOnPath('bin');
+    expect(await reply('my-agent')).toBe('installed');
+    putOnPath('env/bin');
+    expect(await reply('python3')).toBe('installed');
+  });
+
+  it('is told to be made executable', async () => {
+    writeFileSync(join(home, 'agent.sh'), '#!/bin/sh\n');
+    expect(await reply('./agent.sh')).toContain('chmod a+rx');
+  });
+});
+
 it('gives a tool call ten minutes where there is a shell, unless the benchmark says otherwise', () => {
   const limits = [{}, { setup: 'make' }, { setup: 'make', tool_timeout_seconds: 5 }].map(
     (more) => benchmarkSchema.parse({ model: 'small', prompts: [{ text: 'Go' }], ...more }).tool_timeout_seconds,

@@ -1,16 +1,14 @@
 import { resolve } from 'node:path';
 import { eq, sql } from 'drizzle-orm';
 import { type AgentProgram, openAgentProgram } from '@/adapters/agents/open-agent';
-import { loadSettings } from '@/adapters/files/workspace';
+import { providerKeyIn } from '@/adapters/models/provider-keys';
 import { isSandboxOff, requireSandbox } from '@/adapters/sandbox/open-sandbox';
 import { type FolderSources, type OpenFolder, trialFolders } from '@/adapters/sandbox/trial-folder';
 import { hiddenPaths } from '@/adapters/sandbox/visible-paths';
 import type { Agent } from '@/core/agents/agent';
 import { BUILTIN } from '@/core/agents/agent-choice';
-import { CLIENTS } from '@/core/agents/clients/clients';
 import { copiesOf } from '@/core/benchmark/trial-folder';
 import { SkillgaugeError } from '@/core/errors';
-import { resolveProviders } from '@/core/settings/providers';
 import type { ToolPlan } from '@/core/tools/plan-tools';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
@@ -27,19 +25,11 @@ export interface SandboxSupport {
 
 /** Whatever a trial's commands are given, its agent can read. */
 function refuseProviderKeys({ variables, servers }: ToolPlan): void {
-  const names = [
-    ...[...resolveProviders(loadSettings(), process.env).values()].flatMap(({ api_key_env }) => api_key_env ?? []),
-    ...Object.values(CLIENTS).flatMap(({ token_variables }) => token_variables),
-  ];
   const given = [
     ...variables.flatMap((values) => [...values.values()]),
     ...servers.flatMap(({ per_trial, endpoint }) => (per_trial ? JSON.stringify(endpoint) : [])),
   ];
-  // A shorter key is a placeholder such as `dummy`.
-  const leaked = names.find((name) => {
-    const key = process.env[name]?.trim() ?? '';
-    return key.length >= 8 && given.some((value) => value.includes(key));
-  });
+  const leaked = providerKeyIn(given.join('\n'));
   if (leaked === undefined) return;
   const remedy = 'Give the skill or connector a key of its own, under another name.';
   throw new SkillgaugeError(
