@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { dump } from 'js-yaml';
 import { type MockProvider, startMockProvider } from '@/testing/mock-provider';
+import { installPeer, peerEnvironment } from '@/testing/peers';
 import { postgresPid } from '@/testing/processes';
 import { type RunningServer, startServe } from '@/testing/start-serve';
 import { tempFolder } from '@/testing/temp-folder';
-import { installPeer, peerEnvironment } from './frame/peers';
 import { median, type Row } from './frame/results';
 import { measure } from './frame/usage';
 

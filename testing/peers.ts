@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
-import { tempFolder } from '@/testing/temp-folder';
+import { tempFolder } from './temp-folder';
 
 /** Installs `name@version` outside the project, without its scripts, and gives its `node_modules`. Kept for next time. */
 export function installPeer(spec: string): string {

@@ -1,0 +1,15 @@
+// The part of `npm run check:clients` that runs without a network. Its argument lists the clients and their folders.
+import type { ClientName } from '@/core/agents/coding-client';
+import setUpRunFolder from '@/testing/global-setup';
+import { clientPath, REAL_CLIENTS } from '@/testing/real-clients';
+import { checkLaunch } from './check-launch';
+import { checkTrial } from './check-trial';
+
+process.on('exit', setUpRunFolder());
+await checkTrial('builtin', 'gpt-5.4-mini');
+await checkTrial('command', 'gpt-5.4-mini');
+for (const [client, modules] of JSON.parse(process.argv[2] ?? '') as [ClientName, string][]) {
+  const path = clientPath(client, modules);
+  await checkTrial(client, REAL_CLIENTS[client].model, path);
+  if (client === 'codex' || client === 'gemini') await checkLaunch(client, path);
+}
