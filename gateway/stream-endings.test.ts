@@ -73,3 +73,9 @@ it('text that quotes a last event does not pass for one', async () => {
   const quoting = chatEvent({ content: '\ndata: [DONE]\n{"type":"message_stop"}' });
   expect(await captureOf('openai-chat', quoting)).toMatchObject({ partial: true });
 });
+
+it('a stream is known for one without its content type', async () => {
+  rig.upstream.answer = replying(chatEvent({ content: 'Hi' }));
+  await rig.call();
+  expect(await rig.capture()).toMatchObject({ partial: true, text: 'Hi' });
+});

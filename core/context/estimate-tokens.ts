@@ -25,13 +25,23 @@ export function partsTokens(parts: Part[]): number {
 const WORD = /[A-Za-z\d]{1,12}|[^\0-\x7f]{1,3}/g;
 const MOST_WORDS_PER_TOKEN = 2;
 
+function textsOf(part: Part): string[] {
+  if (part.type !== 'tool_call') return [part.text];
+  const values = typeof part.arguments === 'string' ? [part.arguments] : Object.values(asObject(part.arguments));
+  return values.map((value) => (typeof value === 'object' ? jsonText(value) : String(value)));
+}
+
 /** Whether no tokenizer could have written these parts in so few tokens. */
 export function cannotFit(parts: Part[], tokens: number): boolean {
-  const texts = parts.map((part) => (part.type === 'tool_call' ? jsonText(part.arguments) : part.text));
-  const text = texts.join(' ');
-  // Real replies come to under five bytes a token, which spares nearly all of them the count.
-  if (Buffer.byteLength(text) <= 5 * tokens) return false;
-  return (text.match(WORD)?.length ?? 0) > MOST_WORDS_PER_TOKEN * tokens;
+  const texts = parts.flatMap(textsOf);
+  // Real replies come to under five characters a token, which spares nearly all of them the count.
+  if (texts.reduce((length, text) => length + text.length, 0) <= 5 * tokens) return false;
+  let room = MOST_WORDS_PER_TOKEN * tokens;
+  for (const text of texts) {
+    WORD.lastIndex = 0;
+    while (WORD.test(text)) if (--room < 0) return true;
+  }
+  return false;
 }
 
 /** A deferred tool is not in the prompt until the model loads it. */

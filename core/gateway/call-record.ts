@@ -8,7 +8,7 @@ import { readWire } from '@/core/dialects/wire';
 import { asObject, asText } from '@/core/json';
 import { tryParseExactJson } from '@/core/json-text';
 import { LIMITS } from '@/core/limits';
-import { cutReply } from './cut-bodies';
+import { cutReply, IS_EVENT_STREAM } from './cut-bodies';
 import { type Body, decodeBody } from './decode-body';
 import type { RelayedCall } from './relayed-call';
 import { timeToFirstToken } from './stream-progress';
@@ -34,10 +34,14 @@ function replyText({ data, gapAt }: Body): string {
 }
 
 /** For a reply that shows no last event. A proxy that gives up on a stream often ends it as if all were well. */
-function whatIsMissing(call: RelayedCall, record: CaptureRecord): Pick<CaptureRecord, 'partial' | 'error'> {
+function whatIsMissing(
+  call: RelayedCall,
+  record: CaptureRecord,
+  isStream: boolean,
+): Pick<CaptureRecord, 'partial' | 'error'> {
   if (call.broken) return { partial: true, error: call.broken };
   if (call.hung_up) return { partial: true };
-  if (!call.arrivals || call.status >= 300 || record.cut) return {};
+  if (!isStream || call.status >= 300 || record.cut) return {};
   const wire = readWire(record);
   const { error, stop_reason, usage, pending } = readSides(wire).reply;
   if (error !== null || pending) return {};
@@ -77,7 +81,9 @@ export async function callRecord(
     if (ttft !== undefined) record.ttft_ms = ttft;
   }
   if (request.gapAt !== undefined || response.gapAt !== undefined) record.cut = true;
+  // Not every server gives a stream its content type.
+  const isStream = call.arrivals !== undefined || IS_EVENT_STREAM.test(reply);
   // Some clients hang up as soon as they have read the last event, which leaves nothing out.
-  if (!(call.arrivals && hasLastEvent(reply))) Object.assign(record, whatIsMissing(call, record));
+  if (!(isStream && hasLastEvent(reply))) Object.assign(record, whatIsMissing(call, record, isStream));
   return { record, bytes: request.data.length + response.data.length };
 }

@@ -4,7 +4,7 @@ import { asObject, asText, isObject, tryParseJson } from '@/core/json';
 import { KEPT_END_BYTES } from './body-copy';
 
 const EVENT_BREAK = /\r?\n\r?\n/;
-const IS_EVENT_STREAM = /^\s*(?:data|event)?:/;
+export const IS_EVENT_STREAM = /^\s*(?:data|event)?:/;
 const CLOSING_KEYS = /"(?:model|usage|usageMetadata)"\s*:/g;
 const MOST_TRIES = 16;
 

@@ -37,7 +37,16 @@ export function trafficName(name: string): string {
   return storableLabel(name.slice(name.lastIndexOf(':') + 1).replace(/^\//, '') || name);
 }
 
+/** Every call of an import is looked at several times, and most are of other tools. */
+const MAY_LOAD: ReadonlySet<string> = new Set([
+  ...SKILL_TOOLS,
+  ...CLIENT_PROFILES.flatMap(({ loads_by_reading, tools }) =>
+    loads_by_reading ? Object.keys(tools).filter((name) => tools[name]?.({})[0]?.name === 'bash') : [],
+  ),
+]);
+
 function skillsOfOneCall(call: Call): string[] {
+  if (!MAY_LOAD.has(call.name)) return [];
   const given = asObject(call.arguments);
   if (call.name === READ_SKILL) return [asText(given.name ?? given.skill) ?? []].flat();
   return CLIENT_PROFILES.flatMap((profile) => {

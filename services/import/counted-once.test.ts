@@ -155,3 +155,9 @@ it.each([
   expect((await listCaptures(actor, {})).items).toMatchObject([{ input_tokens: null, cost_usd: null }]);
   expect((await listCaptures(actor, { usage: 'unpriced' })).items).toHaveLength(unpriced);
 });
+
+it('gives a stored span the counts that were not understood before', async () => {
+  const trace = (usage) => [otlp.request(otlp.span(1, null, { 'gen_ai.request.model': 'gpt-5-mini', ...usage }))];
+  const [unread, read] = [trace({}), trace({ input_tokens: 900, output_tokens: 5 })];
+  expect(await importAll([unread, read, unread])).toMatchObject({ captures: 1, input_tokens: 900, unpriced: 0 });
+});

@@ -11,7 +11,10 @@ export interface Batch {
   known: Map<PreparedCapture, string>;
 }
 
-type Stored = Pick<CaptureRow, 'id' | 'team' | 'revision' | 'timestamp' | 'input_tokens'>;
+type Stored = Pick<
+  CaptureRow,
+  'id' | 'team' | 'revision' | 'timestamp' | 'input_tokens' | 'output_tokens' | 'cache_read_tokens' | 'usage_unknown'
+>;
 
 /**
  * What a capture that was stored by its source's id alone is to a call with a `call_key`. It may hold several calls as
@@ -25,6 +28,14 @@ function standing(unkeyed: Stored, row: CaptureRow): 'same' | 'outdated' | 'othe
     : 'outdated';
 }
 
+/** A later state of the call, or the same span with counts that were not understood when it was stored. */
+function isLater(row: CaptureRow, earlier: Stored): boolean {
+  if (row.revision !== earlier.revision || row.origin !== 'otlp') return (row.revision ?? 0) > (earlier.revision ?? 0);
+  const known = ({ input_tokens, output_tokens, cache_read_tokens, usage_unknown }: Stored): number =>
+    input_tokens === null ? Number(usage_unknown) - 2 : input_tokens + (output_tokens ?? 0) + (cache_read_tokens ?? 0);
+  return known(row) > known(earlier);
+}
+
 /** Sets aside captures that are stored already or come twice, unless they are a later state of the same call. */
 export async function dropRepeats(tx: TransactionSql, captures: PreparedCapture[]): Promise<Batch> {
   const ids = captures.flatMap(({ row, former_id, unkeyed_id }) => {
@@ -32,7 +43,9 @@ export async function dropRepeats(tx: TransactionSql, captures: PreparedCapture[
     return other ? [row.id, other] : row.id;
   });
   const found = await tx<Stored[]>`
-    select id, team, revision, timestamp, input_tokens::float8 from captures where id = any(${ids}::uuid[])`;
+    select id, team, revision, timestamp, input_tokens::float8, output_tokens::float8, cache_read_tokens::float8,
+      usage_unknown
+    from captures where id = any(${ids}::uuid[])`;
   const stored = new Map(found.map((row) => [row.id, row]));
 
   const fresh = new Map<string, PreparedCapture>();
@@ -49,7 +62,7 @@ export async function dropRepeats(tx: TransactionSql, captures: PreparedCapture[
     const earlier = fresh.get(row.id)?.row ?? stored.get(row.id);
     if (former_id && stored.get(former_id)?.team === row.team) known.set(capture, former_id);
     else if (unkeyed && was === 'same') known.set(capture, unkeyed.id);
-    else if (earlier && (row.revision ?? 0) <= (earlier.revision ?? 0)) known.set(capture, row.id);
+    else if (earlier && !isLater(row, earlier)) known.set(capture, row.id);
     else {
       const outdated = fresh.get(row.id);
       if (outdated) known.set(outdated, row.id);
