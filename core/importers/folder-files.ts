@@ -3,9 +3,19 @@ const JSON_NAME = /\.json(\.gz|\.zstd?)?$/i;
 /** Preview builds add their channel to the name. */
 const OPENCODE_NAME = /(?:^|[\\/])opencode[^\\/]*\.db$/;
 
+/** Coding agents keep their sign-ins beside their logs, and a folder that is dropped on the dashboard is uploaded. */
+const SKIPPED = new Set([
+  '.git',
+  'node_modules',
+  'auth.json',
+  'mcp-auth.json',
+  'oauth_creds.json',
+  '.credentials.json',
+]);
+
 /** macOS puts a "._NAME" of its own beside every file that it copies to another kind of disk. */
 export function isSkippedName(name: string): boolean {
-  return name === '.git' || name === 'node_modules' || name.startsWith('._');
+  return SKIPPED.has(name) || name.startsWith('._');
 }
 
 export function isOpencodeDatabase(path: string): boolean {

@@ -51,7 +51,9 @@ export function ratesOfCall(call: Rated, overrides: Record<string, PriceOverride
     findOverride(model, provider, overrides) ??
     // A deployment or an alias is known to its user by the name that they request.
     (requested !== null && requested !== model ? findOverride(requested, provider, overrides) : undefined);
-  const listed: Lookup['listed'] = (tier) => listedRates(model, provider, call.timestamp ?? Date.now(), tier);
+  // Claude's reply on Bedrock leaves out the inference profile, which decides between global and regional prices.
+  const sold = requested?.includes('.anthropic.') && bareName(requested) === bareName(model) ? requested : model;
+  const listed: Lookup['listed'] = (tier) => listedRates(sold, provider, call.timestamp ?? Date.now(), tier);
   let rates = own ? overrideRates(own) : listed();
   if (!rates) return { model, missing: 'model' };
   if (!billing) return rates;

@@ -30,7 +30,9 @@ it('counts each call once, forks too, from a database that is in use, and leaves
   const state = () => [readdirSync(folder), readFileSync(file, 'hex'), readFileSync(`${file}-wal`, 'hex')];
   const before = state();
   const actor = teamActor();
-  expect(await importPaths(actor, [folder])).toMatchObject({ imported: 9, duplicates: 6, rejected: [] });
+  const report = await importPaths(actor, [folder]);
+  expect(report).toMatchObject({ imported: 9, duplicates: 6, rejected: [] });
+  expect(report.passed_over).not.toContain(join(folder, 'auth.json'));
   expect(await totals(actor)).toMatchObject({ ...BILLED, unpriced: 0, estimated: 0 });
   // What opencode itself worked out for these calls.
   expect((await totals(actor)).cost_usd).toBeCloseTo(0.112285, 6);

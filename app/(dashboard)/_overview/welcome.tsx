@@ -27,10 +27,7 @@ function WaysIn({ actor, connection }: WaysInProps): ReactNode {
         <Card title="Drop a file or a folder" description="Calls that you have already recorded.">
           <DropArea />
         </Card>
-        <Card
-          title="Import agent logs"
-          description="Claude Code, Codex, Gemini CLI and opencode already log every call."
-        >
+        <Card title="Import agent logs" description="Claude Code, Codex, Gemini CLI and opencode log their calls.">
           <div className="flex flex-col gap-2">
             {LOG_FOLDERS.map((folder) => (
               <CodeBlock
