@@ -22,6 +22,8 @@ export const LIMITS = {
   keptFilesBytes: 4 * MB,
   /** A trial's command that writes more is killed. */
   commandOutputBytes: 64 * MB,
+  /** Of a command agent's longer reply, the start and the end are kept. */
+  commandReplyBytes: 2 * MB,
   pageSize: 500,
 } as const;
 

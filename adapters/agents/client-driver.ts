@@ -8,6 +8,7 @@ import { standardCalls } from '@/core/agents/clients/standard-calls';
 import type { CodingClient } from '@/core/agents/coding-client';
 import { SkillgaugeError } from '@/core/errors';
 import { asObject, asText, tryParseJson } from '@/core/json';
+import { LIMITS } from '@/core/limits';
 import { excerpt } from '@/core/text';
 import type { Driver } from './program-agent';
 
@@ -54,6 +55,7 @@ export function clientDriver(client: CodingClient, program: Program): Driver {
     label: client.name,
     skills_folder: client.skills_folder,
     paths: program.paths,
+    kept_bytes: LIMITS.commandOutputBytes,
     files: client.files,
     command(setup, message, turn) {
       const { args, input } = client.command(setup, message, turn);

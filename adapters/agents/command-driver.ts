@@ -4,6 +4,7 @@ import { standardCalls } from '@/core/agents/clients/standard-calls';
 import { CLIENT_NAMES, type ClientSetup } from '@/core/agents/coding-client';
 import type { ToolCall } from '@/core/capture/capture';
 import { trialToolCalls } from '@/core/capture/read-trial';
+import { LIMITS } from '@/core/limits';
 import type { Driver } from './program-agent';
 
 const SERVERS_FILE = '.mcp.json';
@@ -36,6 +37,7 @@ export function commandDriver(label: string, { command, paths }: Program): Drive
     label,
     skills_folder: '.agents/skills',
     paths,
+    kept_bytes: LIMITS.commandReplyBytes,
     files: ({ servers }) => {
       const mcpServers = Object.fromEntries(servers.map(({ name, url }) => [name, { type: 'http', url }]));
       return { [SERVERS_FILE]: JSON.stringify({ mcpServers }) };

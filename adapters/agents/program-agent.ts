@@ -11,7 +11,6 @@ import {
 import type { ClientSetup, ClientTurn } from '@/core/agents/coding-client';
 import type { Exchange, ToolCall } from '@/core/capture/capture';
 import { visibleText } from '@/core/dialects/parts';
-import { LIMITS } from '@/core/limits';
 import type { ModelAnswer } from '@/core/models/model-call';
 import type { CommandResult } from '@/core/sandbox/sandbox';
 import { excerpt } from '@/core/text';
@@ -25,6 +24,8 @@ export interface Driver {
   label: string;
   skills_folder: string;
   paths: string[];
+  /** How much of its standard output is read. */
+  kept_bytes: number;
   files(setup: ClientSetup): Record<string, string>;
   command(
     setup: ClientSetup,
@@ -113,7 +114,7 @@ export function programAgent(driver: Driver, settings: ProgramSettings): Agent {
       if (index > 0) earlier_replies.push({ text: reply, after_calls: tool_calls.length });
       const earlier = new Set(await relay.answers());
       const { command, ...options } = driver.command(setup, message, index);
-      const streams = { separate_errors: true, kept_bytes: LIMITS.commandOutputBytes };
+      const streams = { separate_errors: true, kept_bytes: driver.kept_bytes };
       const result = await sandbox.run(command, { ...options, ...streams }, killer.signal);
       const answers = (await relay.answers()).filter((answer) => !earlier.has(answer));
       const turn = driver.read(

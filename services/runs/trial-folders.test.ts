@@ -352,8 +352,13 @@ describeSandbox('a command agent', () => {
       return (await Promise.all(replies)).map((reply) => reply.status).join()`;
     const { record, result } = await runAgent({ prompts: [{ text }] });
     expect(record.reply_text).toBe('404,404,401,400,404');
-    expect(result).toMatchObject({ status: 'complete', cost_usd: 0 });
+    expect(result).toMatchObject({ status: 'complete', cost_usd: 0, total_tokens: 0 });
     expect(workspace.provider.asked).toEqual([]);
+  });
+
+  it('has the middle of a very long reply left out', async () => {
+    const { record } = await runAgent({ prompts: [{ text: 'return `start${"-".repeat(5e6)}end`' }] });
+    expect(record.reply_text?.replace(/-+/g, '-')).toMatch(/^start-\n\[\d+ bytes left out\]\n-end$/);
   });
 
   it('is stopped at max_iterations, at the spending cap and by a cancel', async () => {

@@ -44,7 +44,8 @@ export interface TrialContext {
 /** A trial in which no model was called is still a conversation. */
 function withoutCalls(messages: string[], reply?: string): CaptureRecord {
   const answer = reply ? [{ role: 'assistant', content: reply }] : [];
-  return { messages: [...messages.map((content) => ({ role: 'user', content })), ...answer], cost_usd: 0 };
+  const usage = { input_tokens: 0, output_tokens: 0 };
+  return { messages: [...messages.map((content) => ({ role: 'user', content })), ...answer], usage, cost_usd: 0 };
 }
 
 /** Lets the agent work, and gives what it did as part of a capture. */
