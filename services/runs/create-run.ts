@@ -43,7 +43,9 @@ export interface NewRun {
 /** Such as `shop-20270102-0824-1f3a`: readable, in order of time, and unique by its end. */
 export function defaultRunName(label: string | undefined, id: string): string {
   const minute = new Date().toISOString().slice(0, 16).replace(/[-:]/g, '').replace('T', '-');
-  return `${(label ?? 'run').slice(0, 60).replace(/\s+/g, '-')}-${minute}-${id.slice(0, 6)}`;
+  const name = `${(label ?? 'run').slice(0, 60).replace(/\s+/g, '-')}-${minute}-${id.slice(0, 6)}`;
+  // A trial finds its run by name, so it would be lost if that were masked as a key, as `sk-learn-20270102…` is.
+  return maskSecrets(name) === name ? name : name.replace('-', '.');
 }
 
 function nameTaken(name: string): SkillgaugeError {

@@ -251,3 +251,8 @@ describe('siblings and variants', () => {
     expect((await getRunWithTrials(ws.actor, first.id)).trials).toHaveLength(3);
   });
 });
+
+it('keeps the trials of a run whose name would look like a key', async () => {
+  ws.write({ name: 'sk-learn', prompts: [{ text: 'Go' }] });
+  expect(await ws.run()).toMatchObject({ status: 'complete', name: expect.stringMatching(/^sk\.learn-/) });
+});
