@@ -104,6 +104,11 @@ describe('run', SLOW, () => {
     expect([resumed.code, resumed.json().trials, order()]).toEqual([0, 4, '12334']);
   });
 
+  it('says that the cap which stopped it has to be raised', async () => {
+    ws.write({ prompts: questions(3), concurrency: 1 });
+    expect((await run('--budget', '0.01')).stdout).toMatch(/To finish it: .* --resume \S+ --budget USD/);
+  });
+
   it('repeats none of many quick trials that were finished when it was killed', async () => {
     ws.write({ prompts: questions(250), concurrency: 1 });
     const options = { ...place(), home: tempFolder() };

@@ -95,6 +95,7 @@ export function describeRun(result: RunResult, verbose: boolean = false): string
   const { run, siblings, comparison, url } = result;
   const paint = run.passed ? pc.green : run.status === 'complete' ? pc.red : pc.yellow;
   const resumable = run.origin === 'executed' && (run.status === 'incomplete' || run.status === 'cancelled');
+  const raise = run.stop_reason === 'budget' ? ' --budget USD' : '';
   return [
     setupLine(run),
     ...promptSection(result, verbose),
@@ -105,6 +106,6 @@ export function describeRun(result: RunResult, verbose: boolean = false): string
     ...(comparison?.prompts.length ? ['', pc.bold('Against the baseline'), describeComparison(comparison)] : []),
     '',
     pc.dim(safeText(`Run ${run.name}: ${url}`)),
-    ...(resumable ? [`To finish it: ${nextCommand(`run --resume ${run.id}`)}`] : []),
+    ...(resumable ? [`To finish it: ${nextCommand(`run --resume ${run.id}${raise}`)}`] : []),
   ].join('\n');
 }
