@@ -1,3 +1,4 @@
+import { FinishReason } from '@google/genai';
 import { expect, it } from 'vitest';
 import { readCapture } from '@/core/capture/read-capture';
 import { whyUnfinished } from './unfinished-reply';
@@ -29,6 +30,9 @@ it.each([
   ['gemini', { candidates: [{ finishReason: 'MAX_TOKENS' }] }, /cut off/],
   ['gemini', { candidates: [{ finishReason: 'RECITATION' }] }, /filtered/],
   ['gemini', { candidates: [{ finishReason: 'MALFORMED_FUNCTION_CALL' }] }, /malformed/],
+  ['openai-chat', chat('content_filter: RECITATION'), /filtered/],
+  ['openai-chat', chat('function_call_filter: MALFORMED_FUNCTION_CALL'), /malformed/],
+  ['openai-chat', chat('repetition'), /cut off/],
   ['bedrock-converse', { stopReason: 'guardrail_intervened' }, /filtered/],
 ])('tells why a reply of %s is no answer: %#', (dialect, response, reason) => {
   expect(why(dialect, response)).toMatch(reason);
@@ -43,4 +47,11 @@ it.each([
   ['gemini', { candidates: [{ finishReason: 'STOP' }] }],
 ])('takes a finished reply of %s: %#', (dialect, response) => {
   expect(why(dialect, response)).toBeNull();
+});
+
+it("takes none of the reasons in Google's SDK for an answer but STOP", () => {
+  const finished = Object.values(FinishReason).filter(
+    (finishReason) => !why('gemini', { candidates: [{ finishReason }] }),
+  );
+  expect(finished).toEqual(['FINISH_REASON_UNSPECIFIED', 'STOP']);
 });

@@ -7,19 +7,28 @@ const STOP_REASONS: Record<string, string[]> = {
   'was cut off by the provider': [
     'abort',
     'cancelled',
+    'compaction',
     'continuation',
+    'image_other',
     'incomplete',
     'insufficient_system_resource',
+    'max_messages',
+    'network_error',
+    'no_image',
     'other',
     'pause_turn',
+    'repetition',
     'server_timeout',
+    'steered',
     'too_many_tool_calls',
   ],
   'was cut off as malformed': [
+    'function_call_filter',
     'malformed_function_call',
     'malformed_model_output',
     'malformed_response',
     'malformed_tool_use',
+    'missing_thought_signature',
     'schema_enforcement_failed',
     'unexpected_tool_call',
   ],
@@ -36,6 +45,7 @@ const STOP_REASONS: Record<string, string[]> = {
     'prohibited_content',
     'recitation',
     'safety',
+    'sensitive',
     'spii',
   ],
   'was refused by the model': ['refusal'],
@@ -48,7 +58,8 @@ const FATES = new Map(
 /** Completes "The reply …" for one that was cut off, filtered or refused. Null for one that the model finished. */
 export function whyUnfinished({ stop_reason, refused, parts }: ModelReply): string | null {
   const reason = refused ? 'refusal' : (stop_reason ?? '');
-  const fate = FATES.get(reason.toLowerCase());
+  // Gemini's Chat Completions adds its own reason, as in `content_filter: RECITATION`.
+  const fate = FATES.get(reason.toLowerCase().replace(/:.*/, ''));
   if (fate === undefined) return null;
   const last = parts.at(-1);
   return `${fate} (${reason})${last?.type === 'tool_call' ? `, in a call to ${last.name}` : ''}`;
