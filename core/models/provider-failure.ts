@@ -5,7 +5,13 @@ const OUT_OF_CONTEXT =
 
 /** Some providers report these under a 400 or a 429, though no retry and no other prompt can succeed. */
 const HOPELESS =
-  /insufficient_quota|credit balance is too low|API_KEY_INVALID|API key not valid|model_not_found|(?:invalid|unknown) model|not a valid model|model identifier is invalid|on-demand throughput/i;
+  /insufficient_quota|credit balance is too low|API_KEY_INVALID|API key not valid|model_not_found|(?:invalid|unknown) model|not a valid model|model identifier is invalid|on-demand throughput|location is not supported|specified API usage limits|spend_limit_reached/i;
+
+/** Gemini names a wait of seconds even where the quota that is used up is the day's. */
+const DAILY_QUOTA = /"quotaId":\s*"[^"]{0,200}PerDay/;
+
+/** Gemini answers a prompt that it filters with a 200. */
+const BLOCKED = /"blockReason":\s*"/;
 
 const HOPELESS_STATUSES = new Set([401, 402, 403, 404, 405]);
 
@@ -17,11 +23,16 @@ const OVER_THE_LIMIT = /request too large for/i;
 
 export type FailureKind = ModelFailure['kind'] | 'transient';
 
-/** `status` is that of the response, where a 2xx stands for a body that held an error or no reply. */
-export function classifyFailure(status: number, body: string): FailureKind {
+/**
+ * `status` is that of the response, where a 2xx stands for a body that held an error or no reply. `is_final` says that
+ * the provider has asked for no retry.
+ */
+export function classifyFailure(status: number, body: string, is_final: boolean = false): FailureKind {
   if (status === 413 || (status !== 429 && OUT_OF_CONTEXT.test(body))) return 'context';
   if (status === 429 && OVER_THE_LIMIT.test(body)) return 'unserved';
   if (status === 403 && MODERATED.test(body)) return 'unserved';
   if (HOPELESS_STATUSES.has(status) || (status >= 300 && status < 400) || HOPELESS.test(body)) return 'fatal';
+  if (status === 429 && DAILY_QUOTA.test(body)) return 'fatal';
+  if (is_final || BLOCKED.test(body)) return 'unserved';
   return status < 300 || status >= 500 || [408, 409, 429].includes(status) ? 'transient' : 'unserved';
 }

@@ -21,6 +21,9 @@ it.each([
     '',
     9000,
   ],
+  [{ 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': String(NOW + 8000) }, '', 8000],
+  [{ 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': String(NOW / 1000 + 8) }, '', 8000],
+  [{ 'x-ratelimit-remaining-tokens': '-1', 'x-ratelimit-reset-tokens': '0' }, '', null],
   [{ 'retry-after': 'soon' }, '', null],
   [{}, '', null],
 ])('reads %j %s as a wait of %s ms', (headers, body, delay) => {

@@ -21,19 +21,26 @@ function durationMs(text: string): number {
   return terms.length > 0 ? terms.reduce((sum, term) => sum + term) : Number.NaN;
 }
 
-/** Reads a number of seconds, a date or a duration. */
+/** A larger number is no wait but a time since 1970, in seconds or, as OpenRouter's is, in milliseconds. */
+const EPOCH_FROM = 1e9;
+
+/** Reads a number of seconds, a time or a duration. */
 function waitMs(value: Headers[string], now: number): number {
   const text = String(value ?? '').trim();
-  if (/^[\d.]+$/.test(text)) return Number(text) * 1000;
+  if (/^[\d.]+$/.test(text)) {
+    const count = Number(text);
+    if (count < EPOCH_FROM) return count * 1000;
+    return (count < EPOCH_FROM * 1000 ? count * 1000 : count) - now;
+  }
   return text.includes(':') ? Date.parse(text) - now : durationMs(text);
 }
 
-/** When the last of the limits that are used up starts again, by OpenAI's and Anthropic's `ratelimit` headers. */
+/** When the last of the limits that are used up starts again, by the `ratelimit` headers. Azure's -1 is no count. */
 function resetMs(headers: Headers, now: number): number {
   const resets = Object.keys(headers)
-    .filter((name) => /ratelimit.*remaining/.test(name) && Number(headers[name]) <= 0)
+    .filter((name) => /ratelimit.*remaining/.test(name) && Number(headers[name]) === 0)
     .map((name) => waitMs(headers[name.replace('remaining', 'reset')], now));
-  return Math.max(...resets.filter(Number.isFinite));
+  return Math.max(...resets.filter((ms) => ms > 0));
 }
 
 /** How long the provider asked us to wait, if it did. */
