@@ -1,4 +1,4 @@
-import { providerOf } from '@/adapters/models/endpoint';
+import { dialectOf, providerOf } from '@/adapters/models/endpoint';
 import { locateProgram } from '@/adapters/sandbox/locate-program';
 import type { Agent } from '@/core/agents/agent';
 import {
@@ -35,8 +35,13 @@ function clientOf(agent: AgentChoice): CodingClient | null {
 }
 
 function fitOf(model: string): ModelFit {
-  const { api, base_url, cloud } = providerOf(model).provider;
-  return { dialect: api, is_custom: cloud === null && !isVendorHost(base_url) };
+  const { provider, name } = providerOf(model);
+  const { api, base_url, cloud } = provider;
+  // Of the clouds, only Azure takes Claude's requests as a client writes them.
+  return {
+    dialect: cloud === 'azure' ? dialectOf(provider, name) : api,
+    is_custom: cloud === null && !isVendorHost(base_url),
+  };
 }
 
 /** Each agent with each model that it can use. Throws for an agent that can use none. */

@@ -40,6 +40,7 @@ afterEach(() => standIns.close());
 it.each([
   ['claude-fable-5-2', { temperature: 0 }, 0, 'does not take "temperature: 0", so it is left out.'],
   ['claude-opus-5-5', { reasoning_effort: 'none' }, 0, 'does not take "reasoning_effort: none"'],
+  ['claude-sonnet-5-5', { reasoning_effort: 'none' }, 0, 'so between_tools is sent.'],
   ['claude-haiku-4-5', { max_output_tokens: 100_000 }, 0, 'so 64000 is sent.'],
   ['gpt-6-luna', { temperature: 1 }, 0, 'does not take "temperature: 1"'],
   ['azure/support', { temperature: 0.5 }, 1, 'refuses "temperature: 0.5", so it is left out.'],
@@ -86,6 +87,30 @@ it('moves to Responses when a server asks for that, unless the settings name the
   expect(notices).toEqual([expect.stringContaining('api: openai-responses')]);
   provide({ openai: { api: 'openai-chat' } });
   expect((await openModel('gpt-5.6-terra', OPTIONS).call(call)).failure?.message).toContain('use /v1/responses');
+});
+
+it('moves to Chat Completions for a deployment that Azure does not serve by Responses', async () => {
+  const model = openModel('azure/deepseek', OPTIONS);
+  for (const _ of [1, 2]) expect((await model.call(HELLO)).record.dialect).toBe('openai-chat');
+  expect(standIns.refusals).toHaveLength(1);
+  expect(notices).toEqual([expect.stringContaining('api: openai-chat')]);
+});
+
+const quota = (quotaId: string) => ({ error: { message: 'Quota', details: [{ violations: [{ quotaId }] }] } });
+
+it.each([
+  [429, quota('GenerateRequestsPerDayPerProjectPerModel-FreeTier'), {}, 'fatal', 1],
+  [429, quota('GenerateRequestsPerMinutePerProjectPerModel'), { 'retry-after': '0' }, 'unserved', 4],
+  [400, { error: { message: 'User location is not supported for the API use.' } }, {}, 'fatal', 1],
+  [200, { promptFeedback: { blockReason: 'SAFETY' } }, {}, 'unserved', 1],
+  [500, { error: { message: 'No' } }, { 'x-should-retry': 'false' }, 'unserved', 1],
+])('after a %i with %j and %j, is %s in %i attempts', async (status, body, headers, kind, attempts) => {
+  const upstream = await startUpstream();
+  upstream.answer = replying(JSON.stringify(body), headers, status);
+  provide({ gemini: { base_url: upstream.url } });
+  const { failure } = await openModel('gemini-3.8-flash', { ...OPTIONS, max_retries: 1 }).call(HELLO);
+  await upstream.close();
+  expect([failure?.kind, upstream.requests.length]).toEqual([kind, attempts]);
 });
 
 it('gives Gemini a schema whole', async () => {

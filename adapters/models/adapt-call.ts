@@ -22,9 +22,10 @@ function tellOfRefusal(endpoint: Endpoint, call: ModelCall, feature: Feature, re
   const setting = SETTINGS.find((name) => name === feature && call[name] !== undefined);
   if (setting) {
     noticeOnce(endpoint, setting, `refuses "${setting}: ${call[setting]}", so it is left out. ${excerpt(reason, 200)}`);
-  } else if (feature === 'chat_completions') {
-    const remedy = `To start there, set "api: openai-responses" for the provider "${endpoint.provider.name}".`;
-    noticeOnce(endpoint, feature, `is called by the Responses API, as it asked. ${remedy}`);
+  } else if (feature === 'api') {
+    const api = endpoint.other?.dialect;
+    const remedy = `To start there, set "api: ${api}" for the provider "${endpoint.provider.name}".`;
+    noticeOnce(endpoint, feature, `turned ${endpoint.dialect} down, so it is called by ${api}. ${remedy}`);
   }
 }
 
@@ -57,8 +58,8 @@ export function adaptCalls(
       }
       const untried = request.used.filter((used) => !refused.has(used));
       const feature = refusal && refusedFeature(refusal.status, refusal.text, untried);
-      // A server that has no Responses API is better explained by what it said first.
-      if (!feature) return reasons.has('chat_completions') && refusal?.status === 404 ? (first ?? answer) : answer;
+      // A server that lacks the other API is better explained by what it said first.
+      if (!feature) return reasons.has('api') && refusal?.status === 404 ? (first ?? answer) : answer;
       first ??= answer;
       refused.add(feature);
       reasons.set(feature, answer.exchange.reply.error ?? '');

@@ -94,7 +94,7 @@ async function send(
 
 function failed(endpoint: Endpoint, answer: ModelAnswer, response: HttpAnswer): Attempt {
   const { status, headers, text } = response;
-  const kind = classifyFailure(status, text);
+  const kind = classifyFailure(status, text, headers['x-should-retry'] === 'false');
   const { reply, dialect } = answer.exchange;
   const reason = reply.error ?? `not a reply of the ${dialect} API: ${text || 'an empty body'}`;
   const message = excerpt(maskSecrets(`${endpoint.provider.name}/${endpoint.model}: ${reason}`), 400);
@@ -141,7 +141,8 @@ async function attemptAsWritten(
   signal?: AbortSignal,
 ): Promise<Attempt> {
   const { dialect, headers, body, path, incidental } = request;
-  const sent = await send(endpoint, { dialect, url: urlFor(endpoint, request), headers, body }, timeoutMs, signal);
+  const url = urlFor(endpoint.other?.dialect === dialect ? endpoint.other : endpoint, request);
+  const sent = await send(endpoint, { dialect, url, headers, body }, timeoutMs, signal);
   const { status, text } = sent.response;
   const content_type = sent.response.headers['content-type'] ?? 'application/json';
   const answer = { ...sent.answer, response: { status, content_type, text } };

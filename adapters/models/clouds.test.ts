@@ -90,6 +90,40 @@ it.each([
   expect([failure, record.request.url]).toEqual([null, standIns.url + path]);
 });
 
+const TOOLS = [{ name: 'weather', description: 'The weather', input_schema: { type: 'object' } }];
+
+it.each([
+  '/',
+  '/?api-version=2024-10-21',
+  '/openai/',
+  '/openai?api-version=2024-10-21',
+  '/openai/v1/',
+  '/openai/v1?api-version=2025-04-01-preview',
+  '/openai/v1/responses',
+  '/openai/v1/chat/completions',
+  '/openai/responses?api-version=2025-04-01-preview',
+  '/openai/deployments/support',
+  '/openai/deployments/support/chat/completions?api-version=2025-01-01-preview',
+  '/api/projects/shop',
+])("reaches a model with tools from Azure's address %s, in the variable or the settings", async (path) => {
+  const base_url = standIns.url + path;
+  setUp({ AZURE_OPENAI_ENDPOINT: base_url }, { work: { base_url, cloud: 'azure' } });
+  for (const [model, served] of [
+    ['work/support', 'gpt-5.6-terra'],
+    ['azure/support', 'gpt-5.6-terra'],
+    ['azure/quick', 'gpt-5.4-mini'],
+  ]) {
+    const { failure, exchange } = await openModel(model, OPTIONS).call({ ...HELLO, tools: TOOLS });
+    expect([failure, exchange.reply.model]).toEqual([null, served]);
+  }
+});
+
+it.each(['/', '/anthropic', '/anthropic/v1/messages'])("reaches Claude from Azure's address %s", async (path) => {
+  setUp({ AZURE_OPENAI_ENDPOINT: standIns.url + path });
+  const { failure, record } = await openModel('azure/claude-sonnet-5-5', OPTIONS).call(HELLO);
+  expect([failure, record.request.url]).toEqual([null, `${standIns.url}/anthropic/v1/messages`]);
+});
+
 // A bundle can break the way in which these libraries load their parts, so this goes through the command.
 it.each([
   [CLAUDE, AWS_PROFILE],

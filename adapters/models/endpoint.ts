@@ -6,18 +6,17 @@ import { EXAMPLE_MODEL, modelForKeys } from '@/core/models/default-model';
 import { splitModelName } from '@/core/models/model-name';
 import { CLOUD_DEFAULTS } from '@/core/settings/clouds';
 import { type Provider, resolveProviders } from '@/core/settings/providers';
+import { type Address, azureAddress, deploymentAt } from './azure-address';
 import { createSigner, type Sign } from './sign-request';
 
-export interface Endpoint {
+export interface Endpoint extends Address {
   provider: Provider;
   model: string;
   dialect: DialectName;
-  /** What the API's own paths are added to: with its version, and without a query or a final slash. */
-  base_url: string;
-  /** What follows the path, such as Azure's `?api-version=…`. */
-  query: string;
   key: string | undefined;
   sign: Sign;
+  /** The same model by the other of OpenAI's two APIs, for a server that turns this one down. */
+  other?: Endpoint;
 }
 
 function currentProviders(): Map<string, Provider> {
@@ -49,9 +48,10 @@ export function providerOf(model: string): { provider: Provider; name: string } 
   return { provider: providers.get(parts.provider) as Provider, name: parts.name };
 }
 
-/** Bedrock and Vertex serve Claude by Anthropic's API, and other models by their own. */
-function dialectOf({ api, cloud }: Provider, model: string): DialectName {
-  const isCloudsOwn = api === 'bedrock-converse' || (cloud === 'vertex' && api === 'gemini');
+/** The clouds serve Claude by Anthropic's API, and other models by their own. */
+export function dialectOf({ api, cloud, is_api_set }: Provider, model: string): DialectName {
+  const isResource = cloud === 'azure' && api === 'openai-responses' && !is_api_set;
+  const isCloudsOwn = isResource || api === 'bedrock-converse' || (cloud === 'vertex' && api === 'gemini');
   return isCloudsOwn && model.includes('claude-') ? 'anthropic-messages' : api;
 }
 
@@ -68,8 +68,19 @@ function rootOf({ name, cloud, region, project }: Provider, dialect: DialectName
     return `${versioned(address, 'v1')}/projects/${encodeURIComponent(project)}/locations/${region ?? 'global'}`;
   }
   if (dialect === 'anthropic-messages') return versioned(address, 'v1');
-  if (dialect === 'gemini') return versioned(address, 'v1beta');
-  return cloud === 'azure' && new URL(address).pathname === '/' ? `${address}/openai/v1` : address;
+  return dialect === 'gemini' ? versioned(address, 'v1beta') : address;
+}
+
+function addressOf(provider: Provider, dialect: DialectName, model: string, given: Address): Address {
+  const { base_url, query } = provider.cloud === 'azure' ? azureAddress(given, dialect, model) : given;
+  return { base_url: rootOf(provider, dialect, base_url), query };
+}
+
+/** OpenAI's newest models take tools only on Responses, and Azure serves other makers' only on Chat Completions. */
+function otherDialect({ is_api_set, cloud }: Provider, dialect: DialectName): DialectName | null {
+  if (is_api_set) return null;
+  if (dialect === 'openai-chat') return 'openai-responses';
+  return dialect === 'openai-responses' && cloud === 'azure' ? 'openai-chat' : null;
 }
 
 /** With `token_variable`, that variable signs the calls in place of the provider's key. */
@@ -83,7 +94,13 @@ export function findEndpoint(model: string, token_variable: string | null = null
   if (provider.cloud === 'bedrock' && !isPlaced) {
     throw new SkillgaugeError('invalid', `To use the provider "${provider.name}", ${CLOUD_DEFAULTS.bedrock.advice}.`);
   }
-  const base_url = rootOf(provider, dialect, address.replace(/\/+$/, ''));
+  const given = { base_url: address.replace(/\/+$/, ''), query };
   const sign = createSigner(provider, key, token_variable !== null);
-  return { provider, model: name, dialect, base_url, query, key, sign };
+  const by = (dialect: DialectName): Endpoint => {
+    // Responses has no path for a deployment.
+    const deployment = provider.cloud === 'azure' && dialect === 'openai-responses' && deploymentAt(given.base_url);
+    return { provider, model: deployment || name, dialect, ...addressOf(provider, dialect, name, given), key, sign };
+  };
+  const other = otherDialect(provider, dialect);
+  return { ...by(dialect), other: other ? by(other) : undefined };
 }

@@ -2,7 +2,7 @@ import type { ModelCall } from './model-call';
 
 /** The parts of a request that it can do without, each with the words by which providers name it in a refusal. */
 const NAMED_BY = {
-  chat_completions: /\/responses\b|responses api/i,
+  api: /\/responses\b|responses api|OperationNotSupported|operation is unsupported|"model not supported/i,
   max_tokens: /max_completion_tokens/,
   temperature: /temperature/i,
   force_tool: /tool_?choice|function.?calling.?(?:config|mode)/i,

@@ -59,10 +59,14 @@ export function cloudNamed(name: string): Cloud | undefined {
   return CLOUDS.find((cloud) => cloud === name);
 }
 
+/** Other hosts under azure.com, such as a virtual machine or a serverless model, have none of a resource's paths. */
+const AZURE_RESOURCE =
+  /\.(?:(?:openai|cognitiveservices|services\.ai)\.azure|api\.cognitive\.microsoft)\.(?:com|us|cn)$/;
+
 /** With a path, an address of Bedrock or Vertex leads to one API there, such as OpenAI's, and is used as it stands. */
 export function cloudAt(address: string): Cloud | undefined {
   const { hostname, pathname, searchParams } = new URL(address);
-  if (/\.azure\.(?:com|us|cn)$/.test(hostname) || searchParams.has('api-version')) return 'azure';
+  if (AZURE_RESOURCE.test(hostname) || searchParams.has('api-version')) return 'azure';
   if (/^\/openai\/deployments\//.test(pathname)) return 'azure';
   if (pathname !== '/') return undefined;
   if (/\bbedrock-runtime\b.*\.amazonaws\.com$/.test(hostname)) return 'bedrock';

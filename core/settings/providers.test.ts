@@ -62,6 +62,9 @@ test.each([
     { cloud: 'bedrock', region: 'us-east-2' },
   ],
   // An address of one's own is used as it stands, whatever the provider is named.
+  ['vm: { base_url: "https://llm.eastus.cloudapp.azure.com" }', {}, 'vm', { cloud: null, api: 'openai-chat' }],
+  ['own: { base_url: "http://llm/v1/chat/completions" }', {}, 'own', { base_url: 'http://llm/v1' }],
+  ['own: { base_url: "http://llm/v1/messages" }', {}, 'own', { base_url: 'http://llm', api: 'anthropic-messages' }],
   ['bedrock: { base_url: "http://127.0.0.1:4000" }', {}, 'bedrock', { cloud: null, api: 'openai-chat' }],
   [
     'aws: { base_url: "https://bedrock-runtime.us-east-2.amazonaws.com/openai/v1" }',

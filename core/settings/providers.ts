@@ -105,13 +105,22 @@ function urlFromEnvironment(variable: string, env: Environment, gatewayPorts: nu
   return isOurs(value, gatewayPorts) ? undefined : value;
 }
 
+/** The paths of calls, each with its API. Portals show them after the base URL, and people paste the whole. */
+const CALL_PATHS: ReadonlyArray<[RegExp, DialectName]> = [
+  [/\/chat\/completions\/?(?=\?|$)/, 'openai-chat'],
+  [/(?<!\/)\/responses\/?(?=\?|$)/, 'openai-responses'],
+  [/\/v1\/messages\/?(?=\?|$)/, 'anthropic-messages'],
+];
+
 /** Every model of OpenAI's and Azure's takes tools on Responses, which many other servers lack. */
 function usualApi(name: string, cloud: Cloud | null, address: string, entry: Entry): DialectName | undefined {
   if (cloud === 'bedrock') return 'bedrock-converse';
   if (cloud === 'vertex') return 'gemini';
   const { hostname, pathname } = new URL(address);
   if (name === 'openai' && /(?:^|\.)api\.openai\.com$/.test(hostname)) return 'openai-responses';
-  const isResource = (name === 'azure' && !entry.base_url) || pathname === '/';
+  if (cloud === 'azure' && /\/anthropic(?:\/v1)?\/?$/.test(pathname)) return 'anthropic-messages';
+  const isResource =
+    (name === 'azure' && !entry.base_url) || /^(?:\/openai|\/api\/projects\/[^/]+)?\/?$/.test(pathname);
   return cloud === 'azure' && name !== 'openai' && isResource ? 'openai-responses' : undefined;
 }
 
@@ -120,7 +129,8 @@ function cloudAddress(cloud: Cloud, place: Place, env: Environment, gatewayPorts
   const { url_envs, address } = CLOUD_DEFAULTS[cloud];
   if (place.region !== null && !REGION.test(place.region)) return undefined;
   const given = url_envs.map((variable) => env[variable]?.trim()).find((url) => url && !isOurs(url, gatewayPorts));
-  return httpUrl.safeParse(given ?? address(place, env)).data;
+  // The model names the deployment, whichever one's address was pasted into the variable.
+  return httpUrl.safeParse(given?.replace(/\/openai\/deployments\/.*/, '/openai') ?? address(place, env)).data;
 }
 
 /** Undefined for a cloud whose address is not known. */
@@ -138,14 +148,15 @@ function resolveProvider(name: string, entry: Entry, env: Environment, gatewayPo
   };
   const address = given ?? (cloud && cloudAddress(cloud, place, env, gatewayPorts));
   if (!address) return undefined;
+  const [callPath = '', apiOfPath] = CALL_PATHS.find(([path]) => path.test(address)) ?? [];
 
   // A cloud's usual key goes only to a provider that is said to be that cloud, never to one that looks like it.
   const key_envs = usual?.key_envs ?? (said || cloudNamed(name) ? defaults?.key_envs : undefined) ?? [];
   const needsKey = usual !== undefined || (cloud === 'azure' && given === undefined);
   return {
     name,
-    base_url: address.replace(/\/+$/, ''),
-    api: entry.api ?? usualApi(name, cloud, address, entry) ?? usual?.api ?? 'openai-chat',
+    base_url: address.replace(callPath, '').replace(/\/+$/, ''),
+    api: entry.api ?? apiOfPath ?? usualApi(name, cloud, address, entry) ?? usual?.api ?? 'openai-chat',
     is_api_set: entry.api !== undefined,
     cloud,
     ...place,

@@ -18,7 +18,7 @@ const modelOf = ({ url, body }: Received): string => MODEL.exec(body.model ?? ur
 /** Anthropic itself, Bedrock and Vertex differ in credentials, in where the version goes, and in their flags. */
 function checkHost(request: Received): void {
   const { url, headers, body } = request;
-  if (url.pathname === '/v1/messages') {
+  if (url.pathname.endsWith('/v1/messages')) {
     refuseIf(headers['x-api-key'] !== STAND_IN_KEY, 'invalid x-api-key', 401);
     refuseIf(!headers['anthropic-version'], 'anthropic-version: header is required');
     refuseOtherKeys(body, `${KEYS} model`, extra);

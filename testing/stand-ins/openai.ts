@@ -11,7 +11,12 @@ import {
 const MODELS = ['gpt-4.1', 'gpt-5.4-mini', 'gpt-5.6-terra', 'gpt-6-luna', 'gpt-6.3-astra'];
 
 /** On Azure, a request names a deployment. */
-const DEPLOYMENTS: Record<string, string> = { support: 'gpt-5.6-terra', quick: 'gpt-5.4-mini', older: 'gpt-4.1' };
+const DEPLOYMENTS: Record<string, string> = {
+  support: 'gpt-5.6-terra',
+  quick: 'gpt-5.4-mini',
+  older: 'gpt-4.1',
+  deepseek: 'DeepSeek-R1',
+};
 
 function modelOf({ url, headers, body }: Received): string {
   if (!url.pathname.startsWith('/openai/')) {
@@ -24,6 +29,7 @@ function modelOf({ url, headers, body }: Received): string {
   const [, inPath] = /^\/openai\/deployments\/([^/]+)\//.exec(url.pathname) ?? [];
   const isVersioned = /^\d{4}-\d\d-\d\d(?:-preview)?$/.test(url.searchParams.get('api-version') ?? '');
   refuseIf(!url.pathname.startsWith('/openai/v1/') && !isVersioned, 'Resource not found', 404);
+  refuseIf(url.pathname.startsWith('/openai/v1/') && isVersioned, 'API version not supported');
   refuseIf(inPath && url.pathname.endsWith('/responses'), 'Resource not found', 404);
   const model = DEPLOYMENTS[inPath ?? body.model];
   refuseIf(!model, 'The API deployment for this resource does not exist.', 404);
@@ -104,6 +110,7 @@ export const openaiResponses: StandIn = {
   check(request) {
     const { body } = request;
     const model = modelOf(request);
+    refuseIf(!model.startsWith('gpt-'), 'This model is not supported by Responses API.');
     const keys = 'model input instructions tools tool_choice temperature max_output_tokens reasoning store include';
     refuseOtherKeys(body, keys, (key) => `Unknown parameter: '${key}'.`);
     checkSettings(model, body, body.reasoning?.effort, 'reasoning.effort');

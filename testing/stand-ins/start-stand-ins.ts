@@ -14,7 +14,7 @@ import { type Move, type Received, Refusal, STAND_IN_KEY, type StandIn } from '.
 const ROUTES: ReadonlyArray<[RegExp, StandIn]> = [
   [/^(?:\/v1|\/openai\/v1|\/openai\/deployments\/[^/]+)\/chat\/completions$/, openaiChat],
   [/^(?:\/v1|\/openai|\/openai\/v1|\/openai\/deployments\/[^/]+)\/responses$/, openaiResponses],
-  [/^\/v1\/messages$|^\/model\/[^/]+\/invoke$|:rawPredict$/, anthropic],
+  [/^(?:\/anthropic)?\/v1\/messages$|^\/model\/[^/]+\/invoke$|:rawPredict$/, anthropic],
   [/:generateContent$/, gemini],
   [/\/converse$/, bedrockConverse],
 ];

@@ -105,7 +105,8 @@ export const api: Api = {
         temperature: body.temperature,
         force_tool: asObject(body.tool_choice).name,
         max_output_tokens: Math.min(Number(body.max_tokens), call.max_output_tokens ?? 0),
-        reasoning_effort: effort === 'none' && asObject(body.thinking).type !== 'disabled' ? undefined : effort,
+        reasoning_effort:
+          effort === 'none' && asObject(body.thinking).type !== 'disabled' ? asObject(body.thinking).type : effort,
       }),
       finish: (request) => addressToCloud(request, endpoint, defers),
     };

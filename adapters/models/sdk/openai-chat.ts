@@ -20,8 +20,7 @@ export const api: Api = {
     const takesTemperature = !reasons || call.reasoning_effort === 'none';
     // OpenAI's reasoning models refuse `max_tokens`, and many compatible servers know no other name.
     const renames = reasons || provider.name === 'openai' || refused.has('max_tokens');
-    const used: Feature[] = provider.is_api_set ? [] : ['chat_completions'];
-    if (!renames && call.max_output_tokens !== undefined) used.push('max_tokens');
+    const used: Feature[] = !renames && call.max_output_tokens !== undefined ? ['max_tokens'] : [];
     const chat = {
       reasoningEffort: call.reasoning_effort,
       max_completion_tokens: renames ? call.max_output_tokens : undefined,

@@ -72,7 +72,6 @@ const WRITE_ONLY = {
 };
 
 interface Writer {
-  dialect: DialectName;
   api: Api;
   model: LanguageModelV3;
 }
@@ -80,11 +79,11 @@ interface Writer {
 /** Both an `import()` and a package's model, which builds its schemas anew, take longer than writing a request. */
 const writers = new WeakMap<Endpoint, Writer>();
 
-async function writerFor(endpoint: Endpoint, dialect: DialectName): Promise<Writer> {
+async function writerFor(endpoint: Endpoint): Promise<Writer> {
   const kept = writers.get(endpoint);
-  if (kept?.dialect === dialect) return kept;
-  const { api } = await APIS[dialect]();
-  const writer = { dialect, api, model: api.model(endpoint, WRITE_ONLY) };
+  if (kept) return kept;
+  const { api } = await APIS[endpoint.dialect]();
+  const writer = { api, model: api.model(endpoint, WRITE_ONLY) };
   writers.set(endpoint, writer);
   return writer;
 }
@@ -132,13 +131,14 @@ function restoreReplies(conversation: unknown, turns: readonly Turn[]): unknown[
  * it would reject those of the many servers that keep to an API only roughly.
  */
 export async function writeRequest(
-  endpoint: Endpoint,
+  usual: Endpoint,
   whole: ModelCall,
   refused: ReadonlySet<Feature>,
 ): Promise<WrittenRequest> {
-  const dialect = refused.has('chat_completions') ? 'openai-responses' : endpoint.dialect;
-  const { api, model } = await writerFor(endpoint, dialect);
+  const endpoint = (refused.has('api') && usual.other) || usual;
+  const { api, model } = await writerFor(endpoint);
   const { call, used } = withoutRefused(whole, refused);
+  if (endpoint.other) used.push('api');
   const plan = api.plan(call, endpoint, refused);
   const writing = model.doGenerate({
     prompt: promptOf(call),
@@ -152,7 +152,7 @@ export async function writeRequest(
   if (!(written instanceof Written)) throw written;
   const { 'anthropic-version': version, 'anthropic-beta': beta } = written.init.headers as Outgoing['headers'];
   const request: Outgoing = {
-    dialect,
+    dialect: endpoint.dialect,
     url: written.url + endpoint.query,
     headers: { 'anthropic-version': version, 'anthropic-beta': beta },
     body: JSON.parse(String(written.init.body)),
