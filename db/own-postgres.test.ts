@@ -18,7 +18,7 @@ import {
   startPgBouncer,
   startSystemPostgres,
 } from '@/testing/system-postgres';
-import { closeDatabase, pg } from './client';
+import { closeDatabase, openDatabaseSettings, pg } from './client';
 
 describe.runIf((hasSystemPostgres && hasPgBouncer) || process.env.CI)('a Postgres of your own', () => {
   let server: SystemPostgres;
@@ -90,6 +90,7 @@ describe.runIf((hasSystemPostgres && hasPgBouncer) || process.env.CI)('a Postgre
     'plain@localhost:PORT/skillgauge?sslmode=verify-full&sslrootcert=FOLDER/ca.crt&hostaddr=127.0.0.1',
     'certified@127.0.0.1:PORT/skillgauge?sslmode=require&sslcert=FOLDER/client.crt&sslkey=FOLDER/client.key',
     'secret:a%20b@127.0.0.1:PORT/skillgauge?sslmode=require&channel_binding=require&options=-c%20work_mem%3D8MB',
+    'secret:a%20b@127.0.0.1:PORT/skillgauge?require_auth=scram-sha-256&statement_timeout=60000&schema=public',
     'secret@127.0.0.1:PORT/skillgauge?passfile=FOLDER/passwords',
   ])('both drivers connect to %s', async (address) => {
     vi.stubEnv('PGPASSFILE', '');
@@ -104,11 +105,23 @@ describe.runIf((hasSystemPostgres && hasPgBouncer) || process.env.CI)('a Postgre
     ['sslmode=verify-full', 'certificate is not trusted'],
     ['sslmode=verify-full&sslrootcert=FOLDER/ca.crt', 'does not match'],
     ['sslmode=require&sslrootcert=FOLDER/other-ca.crt', 'certificate is not trusted'],
-    ['sslmode=verify-ca', 'needs sslrootcert'],
+    ['sslmode=verify-ca', 'certificate is not trusted'],
+    ['sslrootcert=FOLDER/other-ca.crt', 'certificate is not trusted'],
+    ['sslmode=require&work_men=8MB', 'unrecognized configuration parameter "work_men"'],
     ['sslmode=require&sslrootcert=FOLDER/none.crt', 'none.crt, cannot be read'],
   ])('refuses %s', (query, reason) =>
     expect(open(urlOf(`plain@127.0.0.1:PORT/skillgauge?${query}`))).rejects.toThrow(reason),
   );
+
+  it.each([
+    ['plain', { require_auth: 'scram-sha-256' }, "the server's method is none"],
+    ['plain', { channel_binding: 'require' }, 'the server did not offer it'],
+    ['secret:a%20b', { require_auth: '!scram-sha-256' }, "the server's method is scram-sha-256"],
+  ])('the queue refuses a login of %s that falls short of %j', async (user, demands, reason) => {
+    await open(urlOf(`${user}@127.0.0.1:PORT/skillgauge`));
+    Object.assign(openDatabaseSettings().parameters, demands);
+    await expect(countJobs()).rejects.toThrow(reason);
+  });
 
   it.each(['transaction', 'statement'])('names a pooler in %s mode', (mode) =>
     expect(open(urlOf(`plain@127.0.0.1:PORT/${mode}`, pooler.port))).rejects.toThrow('pooler in transaction mode'),

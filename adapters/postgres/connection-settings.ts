@@ -40,8 +40,8 @@ function readPem(parameters: ConnectionParameters, key: keyof ConnectionParamete
 function tlsOptions(parameters: ConnectionParameters): ConnectionOptions {
   const { sslmode, sslrootcert, host, hostaddr } = parameters;
   const ca = sslrootcert === 'system' ? undefined : readPem(parameters, 'sslrootcert', 'root.crt');
-  if (sslmode === 'verify-ca' && ca === undefined)
-    throw new SkillgaugeError('invalid', "DATABASE_URL has sslmode=verify-ca, which needs sslrootcert: the CA's file.");
+  // Anyone can get a certificate from a public CA, so without a CA's file only the name tells the right server.
+  const checksName = sslmode === 'verify-full' || (sslmode === 'verify-ca' && ca === undefined);
   const cert = readPem(parameters, 'sslcert', 'postgresql.crt');
   const named = hostaddr && host;
   return {
@@ -52,10 +52,9 @@ function tlsOptions(parameters: ConnectionParameters): ConnectionOptions {
     passphrase: parameters.sslpassword,
     minVersion: (parameters.ssl_min_protocol_version ?? 'TLSv1.2') as SecureVersion,
     maxVersion: parameters.ssl_max_protocol_version as SecureVersion | undefined,
-    // As in libpq, a CA's file turns the check of the chain on in every mode, and only verify-full checks the name.
-    rejectUnauthorized: ca !== undefined || sslmode === 'verify-full',
-    checkServerIdentity: (name, peer) =>
-      sslmode === 'verify-full' ? checkServerIdentity(named || name, peer) : undefined,
+    // As in libpq, a CA's file turns the check of the chain on in every mode.
+    rejectUnauthorized: ca !== undefined || checksName,
+    checkServerIdentity: (name, peer) => (checksName ? checkServerIdentity(named || name, peer) : undefined),
     ...(named && !isIP(named) && { servername: named }),
   };
 }

@@ -8,6 +8,7 @@ import {
   Queue,
   Worker,
 } from 'bullmq';
+import { type ClientClass, withCheckedLogin } from '@/adapters/postgres/checked-login';
 import { type ConnectionSettings, nodePostgresOptions } from '@/adapters/postgres/connection-settings';
 import { currentServer } from '@/adapters/postgres/reach-server';
 import { messageOf, SkillgaugeError, systemCode } from '@/core/errors';
@@ -33,6 +34,9 @@ class SharedConnection extends PostgresConnection {
     super(options);
     // BullMQ adds the schema to the login's options, which poolers refuse or drop.
     this.configure({ options: settings.parameters.options });
+    const makers = this as unknown as Record<'pool' | 'pgModule', { Client: ClientClass }>;
+    makers.pool.Client = withCheckedLogin(makers.pgModule.Client, settings.parameters);
+    makers.pgModule = { ...makers.pgModule, Client: makers.pool.Client };
   }
 
   /** Changes how the pool and the listener make their next connections. */

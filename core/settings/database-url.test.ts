@@ -22,6 +22,14 @@ test.each([
   ['postgres://a/x?sslrootcert=/etc/a+b.pem&options=-c+a%3Db', { sslrootcert: '/etc/a+b.pem', options: '-c a=b' }],
   ['postgres://a/x?sslrootcert=system', { sslmode: 'verify-full' }],
   ['postgres://a/x?ssl=true&keepalives_idle=5&gssencmode=disable', { sslmode: 'verify-full' }],
+  ['postgres://a/x?sslmode=require&sslrootcert=system', { sslmode: 'verify-full' }],
+  ['postgres://a/x?sslrootcert=/ca.pem', { sslmode: 'require' }],
+  ['postgres://a/x?ssl=require', { sslmode: 'require' }],
+  ['postgres://a/x?ssl=false', { sslmode: 'disable' }],
+  ['postgres://a/x?sslmode=no-verify', { sslmode: 'require' }],
+  ['postgres://a/x?sslmode=require&supa=base-pooler.x', { sslmode: 'require' }],
+  ['postgres://a/x?schema=public&pgbouncer=true&connection_limit=1&prepare=false&max=5', { dbname: 'x' }],
+  ['postgres://a/x?search_path=a,+b&options=endpoint%3Dep-1', { options: 'endpoint=ep-1 -c search_path=a,\\ b' }],
 ])('reads %s', (url, expected) => expect(readDatabaseUrl(url, {})).toMatchObject(expected));
 
 test('variables fill in only what the URL leaves out', () => {
@@ -36,7 +44,7 @@ test.each([
   ['postgres://me:hunter2%@a/x', 'Write it as %25'],
   ['postgres://a/x?sslmode=required', 'Use one of disable'],
   ['postgres://a/x?ssl_mode=require', '"ssl_mode", which is not supported'],
-  ['postgres://a/x?sslmode=require&sslrootcert=system', 'needs sslmode=verify-full'],
+  ['postgres://a/x?service=main', '"service", which is not supported'],
 ])('refuses %s, and shows no password', (url, reason) => {
   expect(() => readDatabaseUrl(url, {})).toThrow(reason);
   expect(() => readDatabaseUrl(url, {})).not.toThrow('hunter2');

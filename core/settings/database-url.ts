@@ -34,6 +34,22 @@ export type ConnectionParameters = Partial<Record<Keyword, string>>;
 const IGNORED =
   /^(?:(?:fallback_)?application_name|client_encoding|keepalives\w*|tcp_user_timeout|sslcompression|sslsni|load_balance_hosts|uselibpqcompat)$/;
 
+/** What tunes another client's pool, as in the URLs that Prisma, postgres.js, Supabase and Vercel use. */
+const OF_OTHER_CLIENTS =
+  /^(?:pgbouncer|connection_limit|statement_cache_size|(?:pool|socket|idle|queue|query|cancel)_timeout|max|min|max_lifetime|max_pipeline|backoff|keep_alive|prepare|fetch_types|debug|supa|workaround)$/;
+
+/** Any other name is a setting of the server, unless it may have been meant to secure or to direct the connection. */
+const SERVER_SETTING = /^(?!.*(?:ssl|tls|gss|krb|auth|binding|pass|service|require|replication))[a-z_][\w.]*$/i;
+
+/** Other clients' words for an sslmode, under that name or as `ssl`. */
+const SSL_MODES = new Map([
+  ['true', 'verify-full'],
+  ['1', 'verify-full'],
+  ['false', 'disable'],
+  ['0', 'disable'],
+  ['no-verify', 'require'],
+]);
+
 const TLS_VERSIONS = ['TLSv1', 'TLSv1.1', 'TLSv1.2', 'TLSv1.3'];
 const CHOICES: { [Key in Keyword]?: string[] } = {
   sslmode: ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'],
@@ -64,23 +80,25 @@ function decode(text: string): string {
 
 function queryParameters(query: string): ConnectionParameters {
   const given: ConnectionParameters = {};
+  const settings: string[] = [];
   for (const pair of query.split('&').filter(Boolean)) {
     const [name = '', ...rest] = pair.split('=');
     const [key, text] = [decode(name), rest.join('=')];
     // Most URL builders write the spaces between options as "+".
-    const value = decode(key === 'options' ? text.replaceAll('+', ' ') : text);
-    if (key === 'ssl' && value === 'true') given.sslmode ??= 'verify-full';
+    const value = decode(key === 'options' || !Object.hasOwn(VARIABLES, key) ? text.replaceAll('+', ' ') : text);
+    if (key === 'ssl') given.sslmode ??= value;
     else if (Object.hasOwn(VARIABLES, key)) given[key as Keyword] = value;
-    else if (!IGNORED.test(key)) {
-      const advice = 'A setting of the server goes in "options", as in options=-c%20work_mem%3D64MB.';
-      throw invalid(`has the parameter "${excerpt(key, 40)}", which is not supported. ${advice}`);
-    }
+    else if (IGNORED.test(key) || OF_OTHER_CLIENTS.test(key) || pair === 'schema=public') continue;
+    else if (SERVER_SETTING.test(key)) settings.push(`-c ${key}=${value.replace(/[\s\\]/g, '\\$&')}`);
+    else throw invalid(`has the parameter "${excerpt(key, 40)}", which is not supported.`);
   }
+  if (settings.length > 0) given.options = [given.options ?? [], settings].flat().join(' ');
+  given.sslmode &&= SSL_MODES.get(given.sslmode) ?? given.sslmode;
   return given;
 }
 
 function check(parameters: ConnectionParameters): void {
-  const { port = '', connect_timeout = '0', sslmode, sslrootcert, sslnegotiation } = parameters;
+  const { port = '', connect_timeout = '0', sslmode, sslnegotiation } = parameters;
   // What stands in place of a port is often part of a password with a "/" in it, so it is not shown.
   if (port.split(',').some((each) => !/^\d{0,5}$/.test(each) || Number(each) > 65_535))
     throw invalid(
@@ -92,8 +110,6 @@ function check(parameters: ConnectionParameters): void {
     if (value !== undefined && !choices.includes(value))
       throw invalid(`or ${VARIABLES[key]} has ${key}=${excerpt(value, 40)}. Use one of ${choices.join(', ')}.`);
   }
-  if (sslrootcert === 'system' && sslmode !== 'verify-full')
-    throw invalid('has sslrootcert=system, which needs sslmode=verify-full.');
   if (sslnegotiation === 'direct' && !/^(?:require|verify-)/.test(sslmode ?? ''))
     throw invalid('has sslnegotiation=direct, which needs sslmode=require or stronger.');
 }
@@ -117,7 +133,9 @@ export function readDatabaseUrl(url: string, env: Record<string, string | undefi
     const value = given[key] || env[variable];
     if (value) parameters[key] = value;
   }
-  parameters.sslmode ??= parameters.sslrootcert === 'system' ? 'verify-full' : 'prefer';
+  // Whoever names a certificate does not mean to fall back on no encryption.
+  parameters.sslmode ??= given.sslrootcert || given.sslcert ? 'require' : 'prefer';
+  if (parameters.sslrootcert === 'system') parameters.sslmode = 'verify-full';
   check(parameters);
   return parameters;
 }
