@@ -85,6 +85,8 @@ export interface Billing {
   /** Searches that the provider ran itself. */
   web_searches?: number;
   file_searches?: number;
+  /** The part of the cache writes that OpenAI keeps for 12 hours. */
+  cache_write_12h_tokens?: number;
 }
 
 /** What pricing needs to know of one call. */

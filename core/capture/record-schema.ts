@@ -44,6 +44,7 @@ const usageSchema = z.preprocess(
     region: text.optional(),
     web_searches: searches,
     file_searches: searches,
+    cache_write_12h_tokens: tokens,
   })
     .refine(
       (usage) => (usage.cache_read_tokens ?? 0) + (usage.cache_write_tokens ?? 0) <= (usage.input_tokens ?? Infinity),

@@ -7,6 +7,7 @@ import { field } from './gemini/field';
 const STANDARD = /^(?:standard|default|normal|auto|on_demand|(?:\w+_)?unspecified)$/;
 const ANYWHERE = /^(?:global|not_available)$/;
 const OPENAI_REGION = /^https:\/\/([a-z]{2})\.api\.openai\.com\//;
+const VERTEX_REGION = /\/projects\/[^/]+\/locations\/(?!global\/)[^/]+\/(?:publishers|endpoints)\//;
 const LONGEST_NAME = 40;
 /** Far more than any call makes. It keeps a cost inside its column. */
 const MOST_SEARCHES = 1_000_000;
@@ -38,11 +39,15 @@ export function mergeBilling(...parts: (Billing | undefined)[]): Billing | undef
 /** What a usage object states, be it a provider's or a record's own. */
 export function billingOfUsage(usage: JsonObject): Billing | undefined {
   const tools = asObject(usage.server_tool_use);
+  const writes = asObject(
+    asObject(usage.input_tokens_details ?? usage.prompt_tokens_details).cache_write_tokens_details,
+  );
   return mergeBilling({
     service_tier: firstName(STANDARD, usage.speed, field(usage, 'serviceTier'), field(usage, 'trafficType')),
     region: firstName(ANYWHERE, usage.region, usage.inference_geo),
     web_searches: searches(usage.web_searches ?? tools.web_search_requests),
     file_searches: searches(usage.file_searches),
+    cache_write_12h_tokens: asCount(usage.cache_write_12h_tokens ?? writes.ttl_12h_tokens) || undefined,
   });
 }
 
@@ -70,13 +75,18 @@ function geminiSearches(body: JsonObject): Billing {
   return { web_searches: searches(byPrompt ? Math.min(count, 1) : count) };
 }
 
+/** All of Vertex's locations but `global` have one price. */
+function regionOf(url: string): string | undefined {
+  return VERTEX_REGION.test(url) ? 'regional' : OPENAI_REGION.exec(url)?.[1];
+}
+
 /** What a reply in any dialect states about how it is billed. */
 export function readBilling(body: JsonObject, url: string | null): Billing | undefined {
   const metadata = field(body, 'usageMetadata');
   const bedrock = [asObject(body.serviceTier).type, asObject(body.performanceConfig).latency];
   return mergeBilling(
     billingOfUsage(asObject(body.usage ?? metadata)),
-    { service_tier: firstName(STANDARD, body.service_tier, ...bedrock), region: url?.match(OPENAI_REGION)?.[1] },
+    { service_tier: firstName(STANDARD, body.service_tier, ...bedrock), region: regionOf(url ?? '') },
     // Items that an agent's log has gathered come with no usage, and do not tell which searches were billed.
     body.usage && body.output ? openAiSearches(body) : undefined,
     metadata ? geminiSearches(body) : undefined,

@@ -52,21 +52,28 @@ export const ADDED_PRICES: ReadonlyMap<string, ModelInfo['prices']> = new Map<st
   ['gemini-4-hydrogen', gemini(1.5, 7.5, 0.075)],
 ]);
 
-/** Bedrock's regional endpoints cost this much more for Claude than its global one. */
+/** Bedrock's regional endpoints cost this much more for Claude and GPT than its global one. */
 export const BEDROCK_REGIONAL = 1.1;
 
-type ByModel<Value> = [models: RegExp, value: Value][];
+type ByModel<Value> = [models: RegExp, value: Value, since?: number][];
 
-/** What a tier or a region multiplies the token rates by. The first row that has the model and the name counts. */
+/**
+ * What a tier or a region multiplies the token rates by, and for `cache_write_12h` the input rate. The first row that has
+ * the model and the name, and has come into force, counts. `regional` is any of Vertex's locations but `global`.
+ */
 export const MULTIPLIERS: ByModel<Record<string, number>> = [
   [/^claude-/, { batch: 0.5 }],
   [/^claude-opus-4-[67]$/, { fast: 6 }],
-  [/^claude-(?:opus-(?:4-8|5|5-5)|(?:fable|mythos)-5-2)$/, { fast: 2 }],
+  [/^claude-(?:opus-(?:4-8|5|5-5)|fable-5-2)$/, { fast: 2 }],
   [/^claude-[a-z]+-(?:4-[6-9]|5(?:-\d)?)$/, { us: 1.1 }],
   [/^gpt-6\.(?:1-terra|2-sol|[23]-astra)$/, { batch: 0.5, flex: 0.5, priority: 2, fast: 2 }],
   [/^gpt-(?:5\.[4-9]|6)/, { us: 1.1, eu: 1.1 }],
   [/^(?:gpt-[345]|o\d)/, { us: 1, eu: 1 }],
   [/^gemini-/, { batch: 0.5, flex: 0.5, priority: 1.8 }],
+  [/^gpt-(?:5\.[6-9]|6)/, { cache_write_12h: 2.5 }],
+  [/^claude-[a-z]+-(?:4-[5-9]|5(?:-\d)?)$/, { regional: 1.1 }],
+  [/^gemini-[34](?!.*preview)/, { regional: 1.1 }, Date.parse('2026-07-01')],
+  [/^/, { regional: 1 }],
 ];
 
 /** USD per thousand, for models whose entry has no rate for them. */

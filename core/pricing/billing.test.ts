@@ -41,7 +41,31 @@ const stream = (...events: object[]) => ({
 const search = (type: string) => ({ type: 'web_search_call', status: 'completed', action: { type } });
 const grounded = { groundingMetadata: { webSearchQueries: ['a', 'b'] } };
 
+const cachedLong = (model: string) => {
+  const details = { cache_write_tokens: 5e4, cache_write_tokens_details: { ttl_30m_tokens: 1e4, ttl_12h_tokens: 4e4 } };
+  return gpt(model, { usage: { input_tokens: 1e5, output_tokens: 1e3, input_tokens_details: details } });
+};
+const onVertex = (location: string, line: object) => ({
+  ...line,
+  request: { url: `https://aiplatform.googleapis.com/v1/projects/p/locations/${location}/publishers/x`, body: {} },
+});
+const onBedrock = (name: string, line: object) => ({ ...line, provider: 'aws', request: { model: name } });
+
 it.each([
+  ['12-hour cache writes', cachedLong('gpt-6.3-astra'), 1.34],
+  ["Vertex's global endpoint", onVertex('global', claude('claude-opus-5')), 0.525],
+  ['Claude in a Vertex region', onVertex('us-east5', claude('claude-opus-5')), 0.5775],
+  ['Gemini 4 in a Vertex region', onVertex('eu', gemini('gemini-4-neon')), 0.3465],
+  ['Gemini 2.5 in a Vertex region', onVertex('eu', gemini('gemini-2.5-pro')), 0.135],
+  [
+    'a Vertex region before its surcharge',
+    { ...onVertex('eu', gemini('gemini-3.5-flash')), timestamp: '2026-06-20' },
+    0.159,
+  ],
+  ['GPT in a Bedrock region', onBedrock('us.openai.gpt-6.3-astra', gpt('gpt-6.3-astra')), 0.924],
+  ['an older GPT in a Bedrock region', onBedrock('us.openai.gpt-5.5', gpt('gpt-5.5')), 0.583],
+  ["Bedrock's prefix, which the reply lacks", onBedrock('us.anthropic.claude-opus-5', claude('claude-opus-5')), 0.5775],
+  ["Bedrock's global prefix", onBedrock('global.anthropic.claude-opus-5', claude('claude-opus-5')), 0.525],
   ['standard', claude('claude-opus-4-6', { speed: 'standard', inference_geo: 'not_available' }), 0.525],
   ['fast', claude('claude-opus-4-6', { speed: 'fast', service_tier: 'standard' }), 3.15],
   ['fast in a region', claude('claude-opus-5-5', { speed: 'fast', inference_geo: 'us' }), 0.924],
@@ -105,6 +129,7 @@ it.each([
   [gpt('gpt-5.5', { service_tier: 'scale' }), 'the "scale" tier'],
   [{ ...gpt('gpt-5.6-sol', { service_tier: 'flex' }), timestamp: '2026-08-01' }, 'the "flex" tier'],
   [gemini('gemini-2.5-pro', { trafficType: 'PROVISIONED_THROUGHPUT' }), 'the "provisioned_throughput" tier'],
+  [cachedLong('gpt-5.5'), 'the 12-hour cache writes of gpt-5.5'],
   [gpt('gpt-6.9-nova'), 'No price is known for gpt-6.9-nova.'],
 ])('leaves a call unpriced, and says why: %#', (line, reason) => expect(cost(line)).toContain(reason));
 

@@ -1,26 +1,29 @@
 import type { Billable } from '@/core/capture/capture';
 import { MULTIPLIERS, SEARCH_FEES } from './added-prices';
-import { bareName } from './model-names';
+import { bareName, isBedrockName } from './model-names';
 import { toPico } from './money';
 import { findOverride, overrideRates } from './override-rates';
 import type { PriceGap } from './price-gap';
 import type { PriceOverride } from './price-override';
 import { listedRates } from './price-table';
-import { type Rates, scaleRates } from './rates';
+import { type Rates, scaleRate, scaleRates } from './rates';
 
 /** All that the rates of a call depend on. */
 export type Rated = Pick<Billable, 'model' | 'request' | 'provider' | 'timestamp' | 'billing'>;
 
 interface Lookup {
   model: string;
+  time: number;
   own: PriceOverride | undefined;
   listed(tier?: string): Rates | null;
 }
 
-function multiplierOf({ model, own }: Lookup, name: string): number | undefined {
+function multiplierOf({ model, time, own }: Lookup, name: string): number | undefined {
   if (own?.multipliers && Object.hasOwn(own.multipliers, name)) return own.multipliers[name];
   const bare = bareName(model);
-  return MULTIPLIERS.find(([models, factors]) => models.test(bare) && Object.hasOwn(factors, name))?.[1][name];
+  return MULTIPLIERS.find(
+    ([models, factors, since = time]) => time >= since && models.test(bare) && Object.hasOwn(factors, name),
+  )?.[1][name];
 }
 
 function inTier(standard: Rates, lookup: Lookup, tier: string): Rates | null {
@@ -51,20 +54,26 @@ export function ratesOfCall(call: Rated, overrides: Record<string, PriceOverride
     findOverride(model, provider, overrides) ??
     // A deployment or an alias is known to its user by the name that they request.
     (requested !== null && requested !== model ? findOverride(requested, provider, overrides) : undefined);
-  // Claude's reply on Bedrock leaves out the inference profile, which decides between global and regional prices.
-  const sold = requested?.includes('.anthropic.') && bareName(requested) === bareName(model) ? requested : model;
-  const listed: Lookup['listed'] = (tier) => listedRates(sold, provider, call.timestamp ?? Date.now(), tier);
+  const time = call.timestamp ?? Date.now();
+  // Bedrock's price depends on the prefix of the name that was requested, which its reply leaves out.
+  const sold = requested && isBedrockName(requested) && bareName(requested) === bareName(model) ? requested : model;
+  const listed: Lookup['listed'] = (tier) => listedRates(sold, provider, time, tier);
   let rates = own ? overrideRates(own) : listed();
   if (!rates) return { model, missing: 'model' };
   if (!billing) return rates;
 
-  const lookup = { model, own, listed };
+  const lookup = { model, time, own, listed };
   const { service_tier, region, web_searches, file_searches } = billing;
   if (service_tier) rates = inTier(rates, lookup, service_tier);
   if (!rates) return { model, missing: 'service_tier', name: service_tier };
   const regional = region ? multiplierOf(lookup, region) : 1;
   if (regional === undefined) return { model, missing: 'region', name: region };
   rates = withSearchFees(scaleRates(rates, regional), lookup);
+  if (billing.cache_write_12h_tokens) {
+    const factor = multiplierOf(lookup, 'cache_write_12h');
+    if (factor === undefined) return { model, missing: 'cache_write_12h_tokens', name: 'cache_write_12h' };
+    rates = rates.map((tier) => ({ ...tier, cache_write_12h: scaleRate(tier.input, factor) }));
+  }
   if (web_searches && rates[0]?.web_search === null) return { model, missing: 'web_searches' };
   return file_searches && rates[0]?.file_search === null ? { model, missing: 'file_searches' } : rates;
 }

@@ -26,3 +26,8 @@ export function withoutSnapshot(name: string): string {
 export function bareName(model: string): string {
   return withoutSnapshot(aliasesOf(model).at(-1) ?? '');
 }
+
+/** Such as `us.anthropic.claude-sonnet-5`. */
+export function isBedrockName(model: string): boolean {
+  return aliasesOf(model).some((name) => BEDROCK_PREFIX.test(name));
+}

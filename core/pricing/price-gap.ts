@@ -6,7 +6,7 @@ import type { PriceOverride } from './price-override';
 export interface PriceGap {
   model: string | null;
   missing: 'model' | keyof Billing;
-  /** The tier or the region. */
+  /** The name of the multiplier that it lacks, such as a tier's or a region's. */
   name?: string;
 }
 
@@ -18,17 +18,20 @@ export function describeGap({ model, missing, name }: PriceGap): string {
     region: `the region "${name}" of `,
     web_searches: 'the web searches of ',
     file_searches: 'the file searches of ',
+    cache_write_12h_tokens: 'the 12-hour cache writes of ',
   };
   return `No price is known for ${what[missing]}${model}.`;
 }
 
 /** Such as "fast tier" and "2 web searches". */
-export function describeBilling({ service_tier, region, web_searches, file_searches }: Billing): string[] {
+export function describeBilling(billing: Billing): string[] {
+  const { service_tier, region, web_searches, file_searches, cache_write_12h_tokens } = billing;
   return [
     service_tier && `${service_tier} tier`,
-    region && `region ${region}`,
+    region && (region === 'regional' ? 'regional endpoint' : `region ${region}`),
     web_searches && plural(web_searches, 'web search', 'web searches'),
     file_searches && plural(file_searches, 'file search', 'file searches'),
+    cache_write_12h_tokens && `${plural(cache_write_12h_tokens, 'token')} cached for 12 hours`,
   ].filter((part) => typeof part === 'string');
 }
 

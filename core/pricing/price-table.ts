@@ -103,7 +103,9 @@ function listingOf(model: string, provider: string | null): Listing {
   // A reseller's entry for one version often matches the names of later ones too.
   const isKnown = found?.id.replaceAll('.', '-').includes(name.replaceAll('.', '-'));
   const added = isKnown ? undefined : ADDED_PRICES.get(name);
-  const isRegional = added && /(?:^|\/)(?!global)[a-z-]+\.anthropic\./.test(model);
+  // The table has Bedrock's own prices under its names. For a model that it lacks there, it gives the maker's.
+  const isMakers = added !== undefined || /^gpt-(?:5\.[4-9]|6)/.test(found?.id ?? '');
+  const isRegional = isMakers && /(?:^|\/)(?:(?!global)[a-z-]+\.)?(?:anthropic|openai)\./.test(model);
   const listed = added ?? found?.prices ?? [];
   const periods: ConditionalPrice[] = Array.isArray(listed) ? listed : [{ prices: listed }];
   return {
@@ -116,7 +118,7 @@ function listingOf(model: string, provider: string | null): Listing {
         rates: rates && isRegional ? scaleRates(rates, BEDROCK_REGIONAL) : rates,
       };
     }),
-    variants: added ? [] : variantsOf(found),
+    variants: added || isRegional ? [] : variantsOf(found),
   };
 }
 

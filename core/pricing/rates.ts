@@ -10,6 +10,7 @@ interface Tier {
   cache_read: bigint;
   cache_write: bigint;
   cache_write_1h: bigint;
+  cache_write_12h: bigint;
   output: bigint;
   reasoning: bigint;
   request: bigint;
@@ -47,6 +48,7 @@ function tierOf(prices: ModelPrice, above: number): Tier {
     cache_read: rate('cache_read_mtok') ?? input,
     cache_write: cacheWrite,
     cache_write_1h: rate('cache_write_1h_mtok') ?? cacheWrite,
+    cache_write_12h: cacheWrite,
     output,
     reasoning: rate('output_reasoning_mtok') ?? output,
     request: perThousand('requests_kcount') ?? 0n,
@@ -66,14 +68,25 @@ function perMillion(amount: bigint): bigint {
   return (amount + 500_000n) / 1_000_000n;
 }
 
-const TOKEN_RATES = ['input', 'cache_read', 'cache_write', 'cache_write_1h', 'output', 'reasoning'] as const;
+const TOKEN_RATES = [
+  'input',
+  'cache_read',
+  'cache_write',
+  'cache_write_1h',
+  'cache_write_12h',
+  'output',
+  'reasoning',
+] as const;
+
+export function scaleRate(rate: bigint, factor: number): bigint {
+  return perMillion(rate * BigInt(Math.round(factor * 1e6)));
+}
 
 /** Multiplies the rates of tokens. Fees stay as they are. */
 export function scaleRates(rates: Rates, factor: number): Rates {
-  const millionths = BigInt(Math.round(factor * 1e6));
   return rates.map((tier) => {
     const scaled = { ...tier };
-    for (const key of TOKEN_RATES) scaled[key] = perMillion(tier[key] * millionths);
+    for (const key of TOKEN_RATES) scaled[key] = scaleRate(tier[key], factor);
     return scaled;
   });
 }
@@ -88,10 +101,12 @@ export function costAt(rates: Rates, usage: Usage, billing?: Billing): Cost | nu
     cache_write_1h_tokens: writtenForHour,
     reasoning_tokens: reasoning,
   } = consistentUsage(usage);
+  const writtenForHalfDay = Math.min(billing?.cache_write_12h_tokens ?? 0, written - writtenForHour);
   const prompt =
     BigInt(usage.input_tokens - read - written) * tier.input +
     BigInt(read) * tier.cache_read +
-    BigInt(written - writtenForHour) * tier.cache_write +
+    BigInt(written - writtenForHour - writtenForHalfDay) * tier.cache_write +
+    BigInt(writtenForHalfDay) * tier.cache_write_12h +
     BigInt(writtenForHour) * tier.cache_write_1h;
   const searches = billing
     ? BigInt(billing.web_searches ?? 0) * (tier.web_search ?? 0n) +

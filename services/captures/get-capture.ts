@@ -26,12 +26,17 @@ import { loadAnnotations } from './annotations';
 import { loadRecords } from './query/load-records';
 import { summaryOf } from './query/summary';
 
-/** A trial's searches are summed, and its tier and region are the first that any of its calls has. */
+/** A trial's searches and 12-hour cache writes are summed, and its tier and region are the first that any of its calls has. */
 function totalBilling(calls: Billable[]): Billing {
   const stated = calls.map(({ billing }) => billing);
-  const total = (key: 'web_searches' | 'file_searches'): number | undefined =>
+  const total = (key: Exclude<keyof Billing, 'service_tier' | 'region'>): number | undefined =>
     sum(stated.map((billing) => billing?.[key] ?? 0)) || undefined;
-  return mergeBilling({ web_searches: total('web_searches'), file_searches: total('file_searches') }, ...stated) ?? {};
+  const counts = {
+    web_searches: total('web_searches'),
+    file_searches: total('file_searches'),
+    cache_write_12h_tokens: total('cache_write_12h_tokens'),
+  };
+  return mergeBilling(counts, ...stated) ?? {};
 }
 
 /** A capture in full. Another team's capture is as absent as one that does not exist. */

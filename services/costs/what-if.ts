@@ -113,11 +113,14 @@ export async function whatIf(actor: Actor, query: z.input<typeof whatIfQuerySche
   };
   const costOf = ({ billing, requests, ...sums }: TierSums): Cost | null => {
     const tier = (billing ? offered(billing) : rates).find(({ above }) => above <= (rates[sums.tier]?.above ?? -1));
-    const [web_searches, file_searches] = [billing?.web_searches, billing?.file_searches].map(
-      (each = 0) => each * requests,
-    );
+    const counts = [billing?.web_searches, billing?.file_searches, billing?.cache_write_12h_tokens];
+    const [web_searches, file_searches, cache_write_12h_tokens] = counts.map((each = 0) => each * requests);
     return tier
-      ? costAt([{ ...tier, request: tier.request * BigInt(requests) }], sums, { web_searches, file_searches })
+      ? costAt([{ ...tier, request: tier.request * BigInt(requests) }], sums, {
+          web_searches,
+          file_searches,
+          cache_write_12h_tokens,
+        })
       : null;
   };
   const usd = (rows: TierSums[], pico: (sums: TierSums) => bigint | string | null | undefined): number =>

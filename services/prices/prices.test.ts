@@ -52,6 +52,19 @@ test.each([true, false])('tiers outlast repricing, export and import (content ke
   expect(await totalOf(to)).toMatchObject(expected);
 });
 
+test('a capture that was stored without its tier takes it from its body when it is priced again', async () => {
+  const actor = teamActor();
+  const lines = [{ speed: 'fast' }, { service_tier: 'priority' }, {}].map((stated) => call('claude-opus-4-7', stated));
+  const ids = await storedIds(actor, lines);
+  await pg()`update captures set billed_calls = null, cost_pico = null where id = any(${ids}::uuid[])`;
+  expect(await repriceCaptures(LOCAL_ACTOR, 'claude-opus-4-7', { past: true })).toEqual({ repriced: 2 });
+  expect(await Promise.all(ids.map((id) => getCapture(actor, id)))).toMatchObject([
+    { cost_usd: 3.15 },
+    { cost_usd: null, billing: { service_tier: 'priority' } },
+    { cost_usd: 0.525 },
+  ]);
+});
+
 test('a multiplier prices the tier that the list says is missing', async () => {
   const actor = teamActor();
   await storedIds(actor, [call('claude-sonnet-5', { service_tier: 'priority' })]);

@@ -1,12 +1,15 @@
 import { and, asc, eq, inArray, isNotNull, isNull, not, type SQL, sql } from 'drizzle-orm';
 import type { Billable } from '@/core/capture/capture';
+import { readCapture } from '@/core/capture/read-capture';
 import { aliasesOf, withoutSnapshot } from '@/core/pricing/model-names';
 import { priceCapture } from '@/core/pricing/price-capture';
 import type { PriceOverride } from '@/core/pricing/price-override';
 import { listedRates, tableUpdatedAt } from '@/core/pricing/price-table';
+import { storableJson } from '@/core/text';
 import { db, pg } from '@/db/client';
 import { type CaptureRow, captures } from '@/db/schema/captures';
 import { beyond, cursorAt } from '@/services/captures/query/cursor';
+import { unpackAll } from '@/services/captures/query/load-records';
 import { usageOf } from '@/services/captures/query/usage-only-record';
 import { lockTeam } from '@/services/captures/store/lock-team';
 import { touchRunsOf } from '@/services/captures/store/remove-captures';
@@ -17,6 +20,7 @@ import { priceOverrides } from './price-overrides';
 type Overrides = Record<string, PriceOverride>;
 
 const PAGE = 2000;
+const RECORDS_AT_ONCE = 100;
 
 /** Whether a price under `key` can apply to a model, from some provider or other. */
 export function covers(key: string, model: string): boolean {
@@ -53,19 +57,38 @@ export function requestedAs(keys: string[]): SQL {
   return inArray(sql`lower(${captures.requested_model})`, keys.flatMap(aliasesOf));
 }
 
+/** Captures that version 0.1.0 stored have their tier, region and searches in their bodies alone. */
+async function withStatedBilling(rows: CaptureRow[]): Promise<CaptureRow[]> {
+  const ids = rows.filter((row) => !row.billed_calls?.some(({ billing }) => billing)).map(({ id }) => id);
+  const stated = new Map<string, Billable['billing'][]>();
+  for (let from = 0; from < ids.length; from += RECORDS_AT_ONCE) {
+    for (const [id, record] of await unpackAll(ids.slice(from, from + RECORDS_AT_ONCE))) {
+      const billings = readCapture(record).exchanges.map(({ billing }) => billing);
+      if (billings.some(Boolean)) stated.set(id, billings);
+    }
+  }
+  return rows.map((row) => {
+    const [calls, billings] = [callsOf(row), stated.get(row.id)];
+    if (billings?.length !== calls.length) return row;
+    return { ...row, billed_calls: storableJson(calls.map((call, at) => ({ ...call, billing: billings[at] }))) };
+  });
+}
+
 async function saveCosts(team: string, rows: CaptureRow[]): Promise<void> {
   const ids = rows.map(({ id }) => id);
   const column = (key: 'cost_pico' | 'uncached_cost_pico'): (string | null)[] =>
     rows.map((row) => row[key]?.toString() ?? null);
   const revisions = rows.map(({ revision }) => revision);
+  const billed = rows.map(({ billed_calls }) => billed_calls && JSON.stringify(billed_calls));
   await pg().begin(async (tx) => {
     await lockTeam(tx, team);
     await adjustRollups(tx, ids, -1);
     // A capture that a later state has replaced meanwhile was priced as it came in.
     await tx`
-      update captures set cost_pico = priced.cost, uncached_cost_pico = priced.uncached
-      from unnest(${ids}::uuid[], ${revisions}::float8[], ${column('cost_pico')}::bigint[], ${column('uncached_cost_pico')}::bigint[])
-        as priced(id, revision, cost, uncached)
+      update captures set cost_pico = priced.cost, uncached_cost_pico = priced.uncached, billed_calls = priced.billed::jsonb
+      from unnest(${ids}::uuid[], ${revisions}::float8[], ${column('cost_pico')}::bigint[], ${column('uncached_cost_pico')}::bigint[],
+        ${billed}::text[])
+        as priced(id, revision, cost, uncached, billed)
       where captures.id = priced.id and captures.revision is not distinct from priced.revision`;
     await adjustRollups(tx, ids, 1);
     await touchRunsOf(tx, ids);
@@ -90,22 +113,25 @@ export async function repriceWhere(
       .where(and(condition, isNotNull(captures.input_tokens), beyond(cursor, '>')))
       .orderBy(asc(captures.timestamp), asc(captures.id))
       .limit(PAGE);
-    const changed = page.flatMap((row) => {
+    const before = count;
+    const wanted = page.filter((row) => {
       const calls = callsOf(row);
-      if (key && !calls.flatMap(modelsOf).some((model) => model && covers(key, model))) return [];
-      const cost = priceCapture(calls, overrides);
-      return cost.cost_pico === row.cost_pico && cost.uncached_cost_pico === row.uncached_cost_pico
-        ? []
-        : { ...row, ...cost };
+      if (key && !calls.flatMap(modelsOf).some((model) => model && covers(key, model))) return false;
+      return row.cost_pico !== null || priceCapture(calls, overrides).cost_pico !== null;
     });
-    if (count === 0 && changed.length > 0) await announce?.();
+    const changed = (await withStatedBilling(wanted)).flatMap((row, at) => {
+      const cost = priceCapture(callsOf(row), overrides);
+      const isSame = cost.cost_pico === row.cost_pico && cost.uncached_cost_pico === row.uncached_cost_pico;
+      if (!isSame) count++;
+      return isSame && row === wanted[at] ? [] : { ...row, ...cost };
+    });
+    if (before === 0 && count > 0) await announce?.();
     for (const team of new Set(changed.map((row) => row.team))) {
       await saveCosts(
         team,
         changed.filter((row) => row.team === team),
       );
     }
-    count += changed.length;
     const last = page[PAGE - 1];
     cursor = last && cursorAt(last);
   } while (cursor);

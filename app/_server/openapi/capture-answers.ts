@@ -90,9 +90,15 @@ export const capture = shape<CaptureDetail>(
     agent: maybeText.describe("Its run's"),
     agent_version: maybeText,
     billing: z
-      .object({ service_tier: text, region: text, web_searches: count, file_searches: count })
+      .object({
+        service_tier: text,
+        region: text,
+        web_searches: count,
+        file_searches: count,
+        cache_write_12h_tokens: count,
+      })
       .partial()
-      .describe('Its tier, region and searches, each left out where it is standard or none'),
+      .describe('Its tier, region, searches and 12-hour cache writes, each left out where it is standard or none'),
     unpriced_reasons: z.array(text).describe('Which prices it lacks'),
     tool_calls: z.array(toolCall),
     file_changes: fileChanges,
