@@ -5,7 +5,8 @@ import { simple as walk } from 'acorn-walk';
 import type { ToolCall } from '@/core/capture/capture';
 import { describeError } from '@/core/capture/tool-error';
 import { contentText } from '@/core/dialects/parts';
-import { asObject, asText, isObject, type JsonObject, tryParseJson } from '@/core/json';
+import { asArray, asObject, asText, isObject, type JsonObject, tryParseJson } from '@/core/json';
+import { withStructuredContent } from '@/core/tools/structured-content';
 import { exitError } from './profiles';
 
 const LONGEST_SCRIPT = 1_000_000;
@@ -91,9 +92,9 @@ export function callsMentioning(
 
 /** What an MCP tool answered, in Codex's events or as a script printed it. */
 export function mcpText(answer: JsonObject): string {
-  const { content, structuredContent, structured_content } = answer;
-  const hasContent = Array.isArray(content) && content.length > 0;
-  return contentText(hasContent ? content : (structuredContent ?? structured_content));
+  const content = asArray(answer.content);
+  const texts = content.map((block) => asText(asObject(block).text) ?? contentText([block]));
+  return withStructuredContent(texts, content, answer.structuredContent ?? answer.structured_content);
 }
 
 type Kind = 'command' | 'mcp';

@@ -5,6 +5,7 @@ import { errorInResult } from '@/core/capture/tool-error';
 import { turnKeys } from '@/core/capture/turn-keys';
 import { costKeys } from '@/core/costs/cost-keys';
 import { skillLoads } from '@/core/skills/loads';
+import { mcpText } from './codex-script';
 
 const says = (role, text) => ({ type: 'message', role, content: [{ type: 'input_text', text }] });
 const exec = (input) => ({ type: 'custom_tool_call', call_id: 'call_1', name: 'exec', input });
@@ -118,4 +119,10 @@ describe('Gemini CLI in live traffic', () => {
     expect(keys('shop', 'sales.csv out.txt', ...later).parent?.turn_keys).toContain(turn_key);
     expect(keys('farm', 'sales.csv', ...later).parent?.turn_keys).not.toContain(turn_key);
   });
+});
+
+it('keeps the structured content that an MCP tool gives Codex beside its text', () => {
+  const content = [{ type: 'text', text: 'Found 1.' }];
+  expect(mcpText({ content, structured_content: { items: ['rye'] } })).toBe('Found 1.\n{"items":["rye"]}');
+  expect(mcpText({ content, structured_content: null })).toBe('Found 1.');
 });
