@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
-import { type AgentEnding, endingFor, outOfIterations } from '@/core/agents/agent';
+import { type AgentEnding, endingAt, endingFor, outOfIterations } from '@/core/agents/agent';
 import { refusalOfRequest, relayedPath } from '@/core/agents/relay-rules';
 import { isFreePath, modelOfPath } from '@/core/dialects/detect';
 import { errorBody } from '@/core/dialects/error-body';
@@ -67,7 +67,8 @@ export function openRelay({ model, model_name, max_iterations, redact, signal, o
     const { failure, response } = answer;
     // A client mends some refusals itself, as by compacting. Others have been retried already.
     const mayMend = failure?.kind === 'context' || (failure?.kind === 'unserved' && response?.status === 400);
-    if (failure && !incidental && !mayMend) onEnding({ kind: 'errored', message: failure.message });
+    const ending = failure && !incidental && !mayMend && endingAt(answer);
+    if (ending) onEnding(ending);
     return answer;
   }
 

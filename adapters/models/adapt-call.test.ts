@@ -102,7 +102,7 @@ it.each([
   [429, quota('GenerateRequestsPerDayPerProjectPerModel-FreeTier'), {}, 'fatal', 1],
   [429, quota('GenerateRequestsPerMinutePerProjectPerModel'), { 'retry-after': '0' }, 'unserved', 4],
   [400, { error: { message: 'User location is not supported for the API use.' } }, {}, 'fatal', 1],
-  [200, { promptFeedback: { blockReason: 'SAFETY' } }, {}, 'unserved', 1],
+  [200, { promptFeedback: { blockReason: 'SAFETY' } }, {}, 'filtered', 1],
   [500, { error: { message: 'No' } }, { 'x-should-retry': 'false' }, 'unserved', 1],
 ])('after a %i with %j and %j, is %s in %i attempts', async (status, body, headers, kind, attempts) => {
   const upstream = await startUpstream();

@@ -202,6 +202,17 @@ describe('failures', () => {
     expect(bodies).toHaveLength(attempts);
   });
 
+  it.each([
+    ['Gemini', 200, { promptFeedback: { blockReason: 'PROHIBITED_CONTENT' } }],
+    ['Azure', 400, { error: { code: 'content_filter', message: 'The response was filtered.' } }],
+    ['OpenAI', 400, refusal('Invalid prompt: your prompt was flagged as potentially violating our usage policy.')],
+    ['OpenRouter', 403, refusal('The model requires moderation. Your input was flagged.')],
+  ])("does not send again what %s's filter has blocked", async (_, status, body) => {
+    answers([status, body]);
+    expect((await openModel('mock/m', OPTIONS).call(HELLO)).failure?.kind).toBe('filtered');
+    expect(bodies).toHaveLength(1);
+  });
+
   it('outwaits more 429s than it would faults', async () => {
     const limited = [429, refusal('Please try again in 5ms.')];
     answers(limited, limited, limited, [200, chatReply()]);

@@ -56,6 +56,7 @@ export function endingFor(cause: unknown): AgentEnding {
 /** How a trial ends if its agent has nothing better than this answer; null if the model finished it. */
 export function endingAt({ failure, exchange: { reply }, response }: ModelAnswer): AgentEnding | null {
   if (failure?.kind === 'context') return { kind: 'failed', message: `Ran out of context: ${failure.message}` };
+  if (failure?.kind === 'filtered') return { kind: 'failed', message: `Filtered by the provider: ${failure.message}` };
   if (failure) return { kind: 'errored', message: failure.message };
   const unfinished = whyUnfinished(reply);
   if (unfinished) return { kind: 'failed', message: `The reply ${unfinished}` };

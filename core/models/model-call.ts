@@ -60,10 +60,11 @@ export interface ClientRequest {
 
 export interface ModelFailure {
   /**
-   * `context`: the conversation outgrew the model, which is the agent's own doing. `unserved`: no answer after every
-   * retry. `fatal`: no other call would fare better, as with a wrong key or an unknown model.
+   * `context`: the conversation outgrew the model, which is the agent's own doing. `filtered`: the provider's filter
+   * blocked the prompt or the reply. `unserved`: no answer after every retry.
+   * `fatal`: no other call would fare better, as with a wrong key or an unknown model.
    */
-  kind: 'context' | 'unserved' | 'fatal';
+  kind: 'context' | 'filtered' | 'unserved' | 'fatal';
   message: string;
 }
 

@@ -10,13 +10,14 @@ const HOPELESS =
 /** Gemini names a wait of seconds even where the quota that is used up is the day's. */
 const DAILY_QUOTA = /"quotaId":\s*"[^"]{0,200}PerDay/;
 
-/** Gemini answers a prompt that it filters with a 200. */
-const BLOCKED = /"blockReason":\s*"/;
-
 const HOPELESS_STATUSES = new Set([401, 402, 403, 404, 405]);
 
 /** OpenRouter answers a single flagged prompt with a 403. */
-const MODERATED = /moderation|flagged/i;
+const MODERATED = /moderation|input was flagged|flagged_input/i;
+
+/** How Gemini (under a 200), Azure, OpenAI and Anthropic say that their filter has blocked a prompt or its reply. */
+const FILTERED =
+  /"blockReason":\s*"|"code":\s*"(?:content_filter|content_policy_violation|(?:cyber|bio)_policy|misalignment_policy_violation)"|flagged as potentially violating|blocked by content filtering policy/;
 
 /** One request that is larger than a whole minute's allowance, which no wait lets through. */
 const OVER_THE_LIMIT = /request too large for/i;
@@ -28,11 +29,11 @@ export type FailureKind = ModelFailure['kind'] | 'transient';
  * the provider has asked for no retry.
  */
 export function classifyFailure(status: number, body: string, is_final: boolean = false): FailureKind {
+  if ((status <= 400 && FILTERED.test(body)) || (status === 403 && MODERATED.test(body))) return 'filtered';
   if (status === 413 || (status !== 429 && OUT_OF_CONTEXT.test(body))) return 'context';
   if (status === 429 && OVER_THE_LIMIT.test(body)) return 'unserved';
-  if (status === 403 && MODERATED.test(body)) return 'unserved';
   if (HOPELESS_STATUSES.has(status) || (status >= 300 && status < 400) || HOPELESS.test(body)) return 'fatal';
   if (status === 429 && DAILY_QUOTA.test(body)) return 'fatal';
-  if (is_final || BLOCKED.test(body)) return 'unserved';
+  if (is_final) return 'unserved';
   return status < 300 || status >= 500 || [408, 409, 429].includes(status) ? 'transient' : 'unserved';
 }

@@ -39,6 +39,7 @@ test('no bad proposer gets a pending proposal, or sees a held-out prompt', async
     [edits(FIX, ['', 'a\0b']), /control characters/],
     [edits(), /nothing to change/],
     [calling('propose_edits', { rationale: 'x', edits: [{ find: 1 }] }), /malformed \(edits.0.find/],
+    [{ ...edits(FIX), finish: 'length' }, /The proposer's reply was cut off at the output limit/],
     ['Rename the query.', /did not call propose_edits/],
   ];
   for (const [reply, reason] of cases) {

@@ -52,7 +52,8 @@ export async function askModel(
       signal,
     );
     const unfinished = whyUnfinished(exchange.reply);
-    if (failure) stopped ??= failure.message;
+    if (failure?.kind === 'filtered') unanswered ??= failure.message;
+    else if (failure) stopped ??= failure.message;
     else if (unfinished) unanswered ??= `A reply ${unfinished}.`;
     else answers.set(text, modelChoice(exchange.reply.parts, names));
     await writer.write({ id: `${session}/${at}`, origin: 'benchmark', team, project, session, ...record });

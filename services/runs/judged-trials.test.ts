@@ -43,6 +43,7 @@ describe('a reply that is no answer', () => {
   it.each([
     [{ text: '', finish: 'length' }, 'The reply was cut off at the output limit (length)'],
     [{ text: 'Our rule', finish: 'content_filter' }, 'The reply was filtered by the provider (content_filter)'],
+    [{ status: 400, message: 'Output blocked by content filtering policy' }, expect.stringMatching(/^Filtered by the/)],
     [{ calls: [['read_skill', '']], finish: 'length' }, expect.stringContaining('in a call to read_skill')],
   ])('fails its trial at once, in whichever turn: %j', async (said, failure) => {
     const prompts = [{ turns: ['One', 'Two'], asserts: [noPrice] }];
