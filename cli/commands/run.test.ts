@@ -72,6 +72,17 @@ describe('run', SLOW, () => {
     expect(imported.json()).toMatchObject({ imported: 2, rejected: [] });
   });
 
+  it('says in every report that the judge saw only part of a trial, and warns of text that YAML may have cut', async () => {
+    ws.provider.script = ({ system }) => (system.includes('You grade') ? '{"passed": true}' : 'word '.repeat(50_000));
+    const prompts = 'prompts:\n  - text: Press # to go on\n    asserts: [{type: rubric, value: Is long}]';
+    writeFileSync(join(ws.folder, 'benchmark.yaml'), `model: mock/small\n${prompts}`);
+    const files = ['junit.xml', 'report.md'].map((name) => join(tempFolder(), name));
+    const { code, stdout, stderr } = await run('--junit', files[0], '--markdown', files[1]);
+    expect([code, stderr]).toEqual([0, expect.stringContaining('benchmark.yaml:3: YAML reads "# to go on"')]);
+    for (const report of [stdout, ...files.map((file) => readFileSync(file, 'utf8'))])
+      expect(report).toContain('The evidence was cut to 240,000');
+  });
+
   it('prints one Run under --json, and exits 0, or 2 if it is incomplete', async () => {
     ws.write({ prompts: questions(1), max_retries: 0 });
     const passing = await run('--json', '--model', 'mock/small,mock/large');

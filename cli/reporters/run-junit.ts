@@ -2,13 +2,14 @@ import { EXIT, safeText } from '@/cli/output';
 import type { Gate } from '@/cli/running/gate';
 import type { RunResult } from '@/cli/running/run-result';
 import type { PromptSummary } from '@/core/benchmark/run';
-import { otherFailures, tallyAssertions } from '@/core/benchmark/run-findings';
+import { cutEvidence, otherFailures, tallyAssertions } from '@/core/benchmark/run-findings';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { excerpt } from '@/core/text';
 
 interface TestCase {
   name: string;
   seconds: number;
+  note?: string | null;
   problem: { tag: 'failure' | 'error' | 'skipped'; details: string[] } | null;
 }
 
@@ -28,11 +29,15 @@ function problemOf(prompt: PromptSummary, trials: TrialResult[]): TestCase['prob
   return { tag: prompt.passed === false ? 'failure' : 'error', details: [...failed, ...otherFailures(trials)] };
 }
 
-function caseXml({ name, seconds, problem }: TestCase, suite: string): string {
+function caseXml({ name, seconds, note, problem }: TestCase, suite: string): string {
   const start = `    <testcase classname="${xml(suite)}" name="${xml(name)}" time="${seconds.toFixed(3)}"`;
-  if (!problem) return `${start}/>`;
-  const message = xml(excerpt(problem.details[0] ?? '', 200));
-  return `${start}>\n      <${problem.tag} message="${message}">${xml(problem.details.join('\n'))}</${problem.tag}>\n    </testcase>`;
+  const parts: string[] = [];
+  if (problem) {
+    const message = xml(excerpt(problem.details[0] ?? '', 200));
+    parts.push(`<${problem.tag} message="${message}">${xml(problem.details.join('\n'))}</${problem.tag}>`);
+  }
+  if (note) parts.push(`<system-out>${xml(note)}</system-out>`);
+  return parts.length === 0 ? `${start}/>` : `${start}>\n      ${parts.join('\n      ')}\n    </testcase>`;
 }
 
 /** A test case for each prompt, and one for the gate, so that the report fails whenever the command does. */
@@ -40,7 +45,12 @@ export function junitReport({ run, trials }: RunResult, gate: Gate): string {
   const cases = run.prompts.map((prompt): TestCase => {
     const own = trials.get(prompt.id) ?? [];
     const seconds = own.reduce((total, { duration_ms }) => total + (duration_ms ?? 0) / 1000, 0);
-    return { name: `${excerpt(prompt.text, 200)} [${prompt.id}]`, seconds, problem: problemOf(prompt, own) };
+    return {
+      name: `${excerpt(prompt.text, 200)} [${prompt.id}]`,
+      seconds,
+      note: cutEvidence(own),
+      problem: problemOf(prompt, own),
+    };
   });
   const tag = gate.code === EXIT.checkFailed ? 'failure' : 'error';
   cases.push({

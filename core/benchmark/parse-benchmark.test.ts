@@ -167,3 +167,11 @@ it.each([
 ])('says what is wrong with the agent %s', async (agent, message) => {
   await expect(parse(withKeys(`agent: ${agent}`))).rejects.toThrow(message);
 });
+
+it.each(['Hi #TODO: reword', 'Hi ## a note', 'Take plan a # the cheap one', 'Cancel the order # 3 trials'])(
+  'loads a text with the comment in %s',
+  async (text) => {
+    const { prompts } = await parseBenchmark(`model: m\nprompts:\n  - text: ${text}`, 'b.yaml');
+    expect(prompts[0].text).toBe(text.split(' #')[0]);
+  },
+);

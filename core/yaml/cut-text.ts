@@ -13,8 +13,10 @@ export interface CutText {
   is_likely: boolean;
 }
 
+/** A remark, though no space follows its `#`. */
+const REMARK = /^#(?:#|(?:TODO|FIXME|NOTE)\b)/;
 /** No text ends in one of these words. */
-const UNFINISHED = /(?:^|\s)(?:the|a|an|and|or|of|with|by|as|your|my|our|its|their)$/;
+const UNFINISHED = /(?:^|\s)(?:the|an|and|or|of|with|by|as|your|my|our|its|their)$/;
 /** What is numbered, as in `order # 1042`. */
 const NUMBERED = /\b(?:order|issue|ticket|invoice|item|room|case|account|request|pr)$/i;
 
@@ -35,7 +37,8 @@ export function cutTexts(text: string, parse: () => Event[]): CutText[] {
     const lost = comment.exec(text)?.[1];
     if (lost === undefined) return;
     const end = kept.slice(-20);
-    const is_likely = /^#\S/.test(lost) || UNFINISHED.test(end) || (NUMBERED.test(end) && /^# \d/.test(lost));
+    const isAttached = /^#\S/.test(lost) && !REMARK.test(lost);
+    const is_likely = isAttached || UNFINISHED.test(end) || (NUMBERED.test(end) && /^# \d+(?:\W*$|[,.?!])/.test(lost));
     found.push({ path, offset: comment.lastIndex - lost.length, kept, lost: lost.trimEnd(), is_likely });
   }
 

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { dirname, parse } from 'node:path';
+import { shownPath } from '@/adapters/files/shown-path';
 import { loadSettings } from '@/adapters/files/workspace';
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
 import { BUILTIN } from '@/core/agents/agent-choice';
 import type { Benchmark } from '@/core/benchmark/benchmark';
+import { commentWarnings } from '@/core/benchmark/comment-mistakes';
 import { type BenchmarkOverrides, type Pairing, siblingsOf, withOverrides } from '@/core/benchmark/run-variants';
 import { needsSandbox } from '@/core/benchmark/trial-folder';
 import type { SkillVersion } from '@/core/skills/skill';
@@ -115,6 +117,7 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
 
     const otherVersions: SkillVersion[][] = [];
     const warnings = await namesakeWarnings(actor, team, source.skills);
+    warnings.push(...commentWarnings(source.text, shownPath(source.path)));
     const unused = asked.models.filter((model) => !pairings.some((pairing) => pairing.model === model));
     warnings.push(...unused.map((model) => `None of the agents can use ${model}, so it is left out.`));
     const skills = await recordSkills(actor, source, team, true);
