@@ -130,6 +130,7 @@ it.each([
   [{ ...gpt('gpt-5.6-sol', { service_tier: 'flex' }), timestamp: '2026-08-01' }, 'the "flex" tier'],
   [gemini('gemini-2.5-pro', { trafficType: 'PROVISIONED_THROUGHPUT' }), 'the "provisioned_throughput" tier'],
   [cachedLong('gpt-5.5'), 'the 12-hour cache writes of gpt-5.5'],
+  [gemini('gemini-4-neon', { trafficType: 'ON_DEMAND_PRIORITY' }), 'the "priority" tier'],
   [gpt('gpt-6.9-nova'), 'No price is known for gpt-6.9-nova.'],
 ])('leaves a call unpriced, and says why: %#', (line, reason) => expect(cost(line)).toContain(reason));
 
