@@ -20,14 +20,19 @@ function candidatesIn(text: string, schema: JsonObject): unknown[] {
   if (whole !== undefined) return [whole];
   // Keywords for objects say nothing of a list, so any list would fit such a schema.
   const wantsObject = schema.type === undefined && ('properties' in schema || 'required' in schema);
-  const found = findJson(text).filter(({ value }) => !wantsObject || isObject(value));
+  const all = findJson(text);
+  // A fence with a value of another type, such as a command's output, must not hide the answer.
+  const ofType = all.filter(
+    ({ value }) => (isObject(value) ? 'object' : 'array') === (wantsObject ? 'object' : schema.type),
+  );
+  const found = wantsObject || ofType.length > 0 ? ofType : all;
   const before = ({ start }: FoundJson): string => text.slice(Math.max(0, start - 40), start);
   const fenced = found.filter(
     (json) => /```\w*\s*$/.test(before(json)) && /^\s*```/.test(text.slice(json.end, json.end + 40)),
   );
   const telling = found.filter(({ start, end }) => !TRIVIAL.test(text.slice(start, end)));
   const setApart = found.filter((json) => /[:\n]\s*$/.test(before(json)));
-  const scalar = wantsObject ? undefined : tryParseJson(text.split('```', 3)[1]?.replace(/^json/i, '') ?? '');
+  const scalar = found === ofType ? undefined : tryParseJson(text.split('```', 3)[1]?.replace(/^json/i, '') ?? '');
   if (fenced.length === 0 && scalar !== undefined) return [scalar];
   return ([fenced, telling].find((group) => group.length > 0) ?? setApart).map(({ value }) => value);
 }
