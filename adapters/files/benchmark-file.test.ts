@@ -1,6 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { checkModelNames } from '@/services/runs/check-models';
 import { corpusPath, describeCorpus } from '@/testing/corpus';
 import { tempFolder } from '@/testing/temp-folder';
 import { readBenchmarkFile } from './benchmark-file';
@@ -43,6 +44,12 @@ describe('an evals.json', () => {
       'evals.json': evals({ prompt: 'Hi', assertions: ['x'] }),
     });
     expect(file.benchmark.model).toMatch(/^gemini-/);
+  });
+
+  it('is read, but runs on no model, where nothing names one', async () => {
+    const files = { 'SKILL.md': '# shop', 'evals.json': evals({ prompt: 'Hi', assertions: ['x'] }) };
+    const source = await read('evals.json', files);
+    expect(() => checkModelNames(source.benchmark.models, source.path, source)).toThrow(/^No model is named/);
   });
 
   it('becomes judged checks on the skill around it, with input files of any type in the folder', async () => {

@@ -3,6 +3,7 @@ import { defaultModel } from '@/adapters/models/endpoint';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { evalsToBenchmark, ownSkillFolder, readEvals } from '@/core/benchmark/evals';
 import { SkillgaugeError } from '@/core/errors';
+import { NO_MODEL } from '@/core/models/default-model';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { isBelow } from './containment';
 import type { FileTree } from './file-tree';
@@ -24,7 +25,7 @@ export async function readEvalsFile(tree: FileTree, path: string, text: string):
   const found = await Promise.all(
     skills.map(async (skill) => (await tree.find(join(skill, SKILL_FILE))) && tree.find(join(skill, 'scripts'))),
   );
-  return evalsToBenchmark(parsed, path, defaultModel(), { skill_paths, has_scripts: found.some(Boolean) });
+  return evalsToBenchmark(parsed, path, defaultModel() ?? NO_MODEL, { skill_paths, has_scripts: found.some(Boolean) });
 }
 
 /** A case's `skill` is a name, or a path from the root of its repository, which may be any folder above the file. */

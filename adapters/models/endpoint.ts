@@ -2,7 +2,7 @@ import { gatewayPorts } from '@/adapters/files/gateway-ports';
 import { loadSettings } from '@/adapters/files/workspace';
 import type { DialectName } from '@/core/capture/capture';
 import { SkillgaugeError } from '@/core/errors';
-import { EXAMPLE_MODEL, modelForKeys } from '@/core/models/default-model';
+import { modelForKeys } from '@/core/models/default-model';
 import { splitModelName } from '@/core/models/model-name';
 import { CLOUD_DEFAULTS } from '@/core/settings/clouds';
 import { type Provider, resolveProviders } from '@/core/settings/providers';
@@ -24,8 +24,8 @@ function currentProviders(): Map<string, Provider> {
 }
 
 /** The model where none is named: that of the settings, else one whose key is set. */
-export function defaultModel(): string {
-  return loadSettings().model ?? modelForKeys(currentProviders(), process.env) ?? EXAMPLE_MODEL;
+export function defaultModel(): string | undefined {
+  return loadSettings().model ?? modelForKeys(currentProviders(), process.env);
 }
 
 function keyOf(api_key_env: string | null, model: string): string | undefined {

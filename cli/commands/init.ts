@@ -37,7 +37,7 @@ export function define(command: Command): void {
   command.option('--model <model>', "for the benchmark (default: the settings', else one whose key is set)");
   command.option('--script', 'write a skill with a script, whose trials run in a sandbox');
   command.action(async (given: string | undefined, options: { model?: string; script?: boolean }) => {
-    const model = options.model?.trim() || defaultModel();
+    const model = options.model?.trim() || (defaultModel() ?? EXAMPLE_MODEL);
     const lack = lackOf(model);
     const folder = given === undefined ? workspaceRoot() : resolve(given);
     const benchmark = options.script ? SCRIPT_BENCHMARK : STARTER_BENCHMARK;

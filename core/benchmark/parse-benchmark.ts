@@ -1,7 +1,7 @@
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { formatBytes } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
-import { EXAMPLE_MODEL } from '@/core/models/default-model';
+import { NO_MODEL } from '@/core/models/default-model';
 import type { Mistake } from '@/core/yaml/mistakes';
 import { readYaml } from '@/core/yaml/read-yaml';
 import { rejectAt } from '@/core/yaml/reject-at';
@@ -22,7 +22,7 @@ export function checkBenchmarkSize(bytes: number, file: string): void {
 /** Reads a benchmark file or an evals.json. Every mistake is reported with its line in `file`. */
 export async function parseBenchmark(text: string, file: string): Promise<Benchmark> {
   checkBenchmarkSize(Buffer.byteLength(text), file);
-  if (isEvalsFile(text, file)) return evalsToBenchmark(readEvals(text, file), file, EXAMPLE_MODEL);
+  if (isEvalsFile(text, file)) return evalsToBenchmark(readEvals(text, file), file, NO_MODEL);
   // First, since a value that is all comment would otherwise be reported as missing.
   const cut = commentMistakes(text, file);
   if (cut.length > 0) rejectAt(text, file, cut);

@@ -10,6 +10,9 @@ const CHOICES = [
 /** For help and error messages, and for a starter file that is written before any key is set. */
 export const EXAMPLE_MODEL: string = CHOICES[0].model;
 
+/** Stands for the model of an evals.json while nothing names one. The file can then be listed, but not run. */
+export const NO_MODEL = '(none)';
+
 /** A model whose provider's key is set. */
 export function modelForKeys(
   providers: ReadonlyMap<string, Provider>,

@@ -1,5 +1,6 @@
 import { SkillgaugeError } from '@/core/errors';
 import { CLOUD_DEFAULTS, cloudNamed } from '@/core/settings/clouds';
+import { NO_MODEL } from './default-model';
 
 const EVIDENT_PROVIDERS: ReadonlyArray<[RegExp, string]> = [
   [/^(?:ft:)?(?:gpt-|chatgpt-|codex-|o\d(?:-|$))/i, 'openai'],
@@ -18,6 +19,10 @@ export function isOpenAiReasoner(model: string): boolean {
 
 /** Splits `provider/name`. Only the first slash counts, since names such as `meta-llama/llama-4` have their own. */
 export function splitModelName(model: string, providers: readonly string[]): { provider: string; name: string } {
+  if (model === NO_MODEL) {
+    const advice = 'Give --model, add "model" to skillgauge.yaml, or set a key for OpenAI, Anthropic or Gemini.';
+    throw new SkillgaugeError('invalid', `No model is named. ${advice}`);
+  }
   const [prefix = '', ...rest] = model.split('/');
   const name = rest.join('/');
   if (name !== '' && providers.includes(prefix)) return { provider: prefix, name };

@@ -10,6 +10,7 @@ import type { Actor } from '@/core/access/actor';
 import type { Assertion } from '@/core/benchmark/assertions/assertion';
 import { parseBenchmark } from '@/core/benchmark/parse-benchmark';
 import { SkillgaugeError } from '@/core/errors';
+import { EXAMPLE_MODEL } from '@/core/models/default-model';
 import { parseInput } from '@/core/parse-input';
 import { latestSkill } from '@/core/skills/loads';
 import { mocksOf } from '@/core/traffic/mocks';
@@ -99,7 +100,7 @@ async function compose(
   if (target.text !== null) return { target, ...(await withPrompt(target.text, target.path, prompt)) };
 
   const text = toYaml({
-    model: benchmarkModel(row) || defaultModel(),
+    model: benchmarkModel(row) || (defaultModel() ?? EXAMPLE_MODEL),
     system_prompt: turn.system_prompt || undefined,
     skills: skill ? [{ ...skill, path: relative(dirname(target.file), skill.path).replaceAll('\\', '/') }] : undefined,
     prompts: [prompt],
