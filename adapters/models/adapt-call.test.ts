@@ -113,6 +113,12 @@ it.each([
   expect([failure?.kind, upstream.requests.length]).toEqual([kind, attempts]);
 });
 
+it('gives the result of a call that had no id a blank one on Chat Completions', async () => {
+  const answers = [{ id: null, name: 'weather', text: 'Rain', is_error: false }];
+  await openModel('gpt-4.1', OPTIONS).call({ ...HELLO, turns: [...HELLO.turns, { role: 'tool', answers }] });
+  expect(bodies()[0].messages.at(-1)).toEqual({ role: 'tool', tool_call_id: '', content: 'Rain' });
+});
+
 it('gives Gemini a schema whole', async () => {
   expect((await openModel('gemini-3.8-flash', OPTIONS).call({ ...HELLO, tools: [weather] })).failure).toBeNull();
   expect(bodies()[0].tools[0].functionDeclarations[0].parametersJsonSchema).toEqual(input_schema);

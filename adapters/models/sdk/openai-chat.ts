@@ -34,6 +34,11 @@ export const api: Api = {
       },
       used,
       sent: ({ temperature }) => ({ temperature }),
+      // Some servers give a call no id, and still insist on this key in its result.
+      finish({ body }) {
+        for (const message of asArray(body.messages).map(asObject))
+          if (message.role === 'tool') message.tool_call_id ??= '';
+      },
     };
   },
   conversation: 'messages',
