@@ -6,7 +6,7 @@ import { attribute, type Span, textAttribute } from './span';
 import { spanBilling } from './span-billing';
 import { replyMessage, requestMessages, toolDefinitions } from './span-messages';
 import { askedTools, withToolSpans } from './span-tools';
-import { spanUsage } from './span-usage';
+import { lacksOutputCount, spanUsage } from './span-usage';
 
 export function spanLabels(span: Span): Pick<CaptureRecord, 'session' | 'user' | 'project'> {
   const service = textAttribute(span, 'openinference.project.name', 'service.name');
@@ -31,6 +31,8 @@ export function spanRecord(span: Span, toolSpans: Span[], next: Span | undefined
     'llm.model_name',
     'embedding.model_name',
     'ai.model.id',
+    'langfuse.observation.model.name',
+    'mlflow.llm.model',
     'model',
   );
   const model = textAttribute(span, 'gen_ai.response.model', 'ai.response.model') ?? requested;
@@ -49,6 +51,7 @@ export function spanRecord(span: Span, toolSpans: Span[], next: Span | undefined
     provider: providerOf(span),
     model,
     usage: spanUsage(span),
+    ...(lacksOutputCount(span) && { usage_estimated: true }),
     cost_usd: asNumber(attribute(span, 'llm.cost.total', 'gen_ai.usage.cost')) ?? undefined,
     ...spanLabels(span),
     error: span.error ?? undefined,

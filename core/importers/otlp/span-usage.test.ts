@@ -156,6 +156,37 @@ it('reads a tool loop of the AI SDK, and not the sum on the span around it', () 
   ]);
 });
 
+it.each([
+  {
+    'langfuse.observation.type': 'generation',
+    'langfuse.observation.model.name': 'gpt-4.1',
+    'langfuse.observation.usage_details': JSON.stringify({ input: 700, input_cached_tokens: 300, output: 50 }),
+  },
+  {
+    'mlflow.spanType': '"CHAT_MODEL"',
+    'mlflow.llm.model': '"gpt-4.1"',
+    'mlflow.chat.tokenUsage': JSON.stringify({ input_tokens: 1000, output_tokens: 50, cache_read_input_tokens: 300 }),
+  },
+  {
+    'gen_ai.request.model': 'gpt-4.1',
+    ...genAi({ 'details.input_tokens': 700, 'details.cache_read_input_tokens': 300 }),
+    ...genAi({ input_tokens: 1000, output_tokens: 50 }),
+  },
+])('counts the call of the span %j', (attributes) => {
+  expect(read(otlp.span(1, null, attributes))).toMatchObject([
+    { model: 'gpt-4.1', usage: { input_tokens: 1000, cache_read_tokens: 300, output_tokens: 50 } },
+  ]);
+});
+
+it.each([
+  ['chat', { written: 50 }, true],
+  ['chat', { output_tokens: 0 }, undefined],
+  ['embeddings', {}, undefined],
+])('for %s with an input count and %j, estimated is %s', (operation, counts, estimated) => {
+  const span = otlp.span(1, null, { 'gen_ai.operation.name': operation, ...genAi({ input_tokens: 9, ...counts }) });
+  expect(read(span).map(({ usage_estimated }) => usage_estimated)).toEqual([estimated]);
+});
+
 it('reads such names in a line of capture JSONL too', () => {
   const usage = { inputTokens: 1000, outputTokens: 50, inputTokenDetails: { cacheReadTokens: 300 } };
   expect(checkRecord({ messages: [{}], usage })).toMatchObject({

@@ -1,8 +1,10 @@
+import { sum } from '@/core/arithmetic';
 import type { Usage } from '@/core/capture/capture';
+import { asCount } from '@/core/capture/usage';
 import { type NamedCounts, namedCounts, usageOfCounts } from '@/core/dialects/named-usage';
 import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asObject, isObject, type JsonObject } from '@/core/json';
-import type { Span } from './span';
+import { type Span, textAttribute } from './span';
 
 type Entry = [name: string, value: unknown];
 
@@ -47,20 +49,36 @@ function anthropicCounts({ name, attributes }: Span): NamedCounts | null {
   return counts.input === undefined && counts.read === undefined ? null : counts;
 }
 
-/** Undefined where the span has no count of the input under any name that is known. */
-export function spanUsage(span: Span): Usage | undefined {
-  const { attributes, kind } = span;
-  const keys = Object.keys(attributes);
+/** In Langfuse's own names, no count holds another, and the total may be left out. */
+function langfuseTotal(attributes: JsonObject): Entry[] {
+  const counts = objectIn(attributes['langfuse.observation.usage_details']);
+  return 'input' in counts ? [['total', sum(Object.values(counts).map((count) => asCount(count) ?? 0))]] : [];
+}
+
+function spanCounts({ attributes, kind }: Span): NamedCounts {
+  // Pydantic AI repeats the provider's own counts, such as an input without the cache, under `details`.
+  const isDetail = (key: string): number => Number(key.includes('.details.'));
+  const keys = Object.keys(attributes).sort((a, b) => isDetail(a) - isDetail(b));
   const conventional = CONVENTIONS.flatMap((prefix) =>
     keys.flatMap((key): Entry[] => (key.startsWith(prefix) ? [[key.slice(prefix.length), attributes[key]]] : [])),
   );
   const counts = namedCounts(conventional);
-  if (kind !== 'model') return usageOfCounts(counts) ?? undefined;
+  if (kind !== 'model') return counts;
+  const own = [...ownEntries(attributes), ...langfuseTotal(attributes), ...providerEntries(attributes)];
   // The AI SDK gives an embedding call one count.
-  namedCounts(
-    [...ownEntries(attributes), ...providerEntries(attributes), ['input', attributes['ai.usage.tokens']]],
-    counts,
-  );
-  const anthropic = anthropicCounts(span);
-  return usageOfCounts({ ...counts, ...anthropic }, anthropic !== null) ?? undefined;
+  return namedCounts([...own, ['input', attributes['ai.usage.tokens']]], counts);
+}
+
+/** Undefined where the span has no count of the input under any name that is known. */
+export function spanUsage(span: Span): Usage | undefined {
+  const anthropic = span.kind === 'model' ? anthropicCounts(span) : null;
+  return usageOfCounts({ ...spanCounts(span), ...anthropic }, anthropic !== null) ?? undefined;
+}
+
+/** The call wrote something and its input is counted, but its output under no name that is known. */
+export function lacksOutputCount(span: Span): boolean {
+  const { input, output, total } = spanCounts(span);
+  if (input === undefined || output !== undefined || total !== undefined || span.error !== null) return false;
+  const kind = textAttribute(span, 'gen_ai.operation.name', 'openinference.span.kind', 'langfuse.observation.type');
+  return !/embed/i.test(`${span.name} ${kind}`);
 }

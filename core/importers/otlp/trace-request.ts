@@ -1,9 +1,9 @@
 import type { Found, Importer } from '@/core/importers/importer';
-import { asArray, asObject, asText, type JsonObject } from '@/core/json';
+import { asArray, asObject, asText, type JsonObject, tryParseJson } from '@/core/json';
 import { attribute, type SpanKind } from './span';
 
 const KINDS = new Map<string, SpanKind>([
-  ...['chat', 'generate_content', 'text_completion', 'embeddings', 'llm', 'embedding'].map(
+  ...['chat', 'generate_content', 'text_completion', 'embeddings', 'llm', 'embedding', 'generation', 'chat_model'].map(
     (n) => [n, 'model'] as const,
   ),
   ...['execute_tool', 'tool'].map((name) => [name, 'tool'] as const),
@@ -23,9 +23,14 @@ function plainValue(value: unknown): unknown {
   return kind.startsWith('kvlist') ? attributesOf(asObject(held).values) : held;
 }
 
+/** MLflow writes every value as JSON, text included. */
+function unquoted(key: string, value: unknown): unknown {
+  return key.startsWith('mlflow.') && asText(value)?.startsWith('"') ? (tryParseJson(String(value)) ?? value) : value;
+}
+
 function attributesOf(list: unknown): JsonObject {
   const pairs = asArray(list).map(asObject);
-  return Object.fromEntries(pairs.map(({ key, value }) => [key, plainValue(value)]));
+  return Object.fromEntries(pairs.map(({ key, value }) => [key, unquoted(String(key), plainValue(value))]));
 }
 
 function hexId(id: unknown): string | null {
@@ -34,15 +39,24 @@ function hexId(id: unknown): string | null {
   return /^[0-9a-f]+$/i.test(text) ? text.toLowerCase() : Buffer.from(text, 'base64').toString('hex') || null;
 }
 
-function kindOf(attributes: JsonObject): SpanKind {
-  const declared = attribute({ attributes }, 'openinference.span.kind', 'gen_ai.operation.name', 'traceloop.span.kind');
-  const kind = KINDS.get(String(declared).toLowerCase());
+/** Where each convention says what a span is. */
+const KIND_KEYS = [
+  'openinference.span.kind',
+  'gen_ai.operation.name',
+  'traceloop.span.kind',
+  'langfuse.observation.type',
+  'langsmith.span.kind',
+  'mlflow.spanType',
+];
+
+function kindOf(name: unknown, attributes: JsonObject): SpanKind {
+  const kind = KINDS.get(String(attribute({ attributes }, ...KIND_KEYS)).toLowerCase());
   if (kind) return kind;
   if (attribute({ attributes }, 'gen_ai.tool.name', 'ai.toolCall.name')) return 'tool';
   // The Vercel AI SDK's `ai.generateText` holds an `ai.generateText.doGenerate` for each call.
   const operation = asText(attributes['ai.operationId']);
   if (operation?.startsWith('ai.')) return /\.do[A-Z]/.test(operation) ? 'model' : 'group';
-  if (attributes['span.type'] === 'llm_request') return 'model';
+  if (attributes['span.type'] === 'llm_request' || name === 'claude_code.llm_request') return 'model';
   const model = attribute({ attributes }, 'gen_ai.request.model', 'gen_ai.response.model', 'llm.model_name');
   return model ? 'model' : 'other';
 }
@@ -63,7 +77,7 @@ function readSpan(raw: JsonObject, resource: JsonObject, line: number): Found {
     span_id,
     parent_id: hexId(field(raw, 'parentSpanId')),
     name: asText(raw.name) ?? '',
-    kind: kindOf(own),
+    kind: kindOf(raw.name, own),
     start: start > 0 ? start : null,
     duration_ms: start > 0 && duration >= 0 ? duration : null,
     error: code === 2 || code === 'STATUS_CODE_ERROR' ? String(cause) : null,
