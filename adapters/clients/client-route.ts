@@ -142,7 +142,12 @@ function codexRoute(args: string[]): ClientRoute {
     optionValues(args, '-c', '--config').find((value) => /^\s*model_provider\s*=/.test(value)) ??
     args.find((arg) => /^--(?:oss|remote)(?:=|$)/.test(arg));
   if (given) throw cannotCapture('codex', `the argument ${given} sends them to another provider. Leave it out.`);
-  const [file, config] = settingsIn(join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'config.toml'), readToml);
+  const home = process.env.CODEX_HOME || join(homedir(), '.codex');
+  const profiles = optionValues(args, '-p', '--profile').map((name) => `${name}.config.toml`);
+  const [file, config = {}] =
+    [...profiles, 'config.toml']
+      .map((name) => settingsIn(join(home, name), readToml))
+      .find(([, { model_provider, openai_base_url }]) => model_provider ?? openai_base_url) ?? [];
   const provider = asText(config.model_provider) ?? 'openai';
   const own = provider === 'openai' || provider === 'skillgauge' ? asText(config.openai_base_url) : provider;
   const notice = own ? `Calls go to the gateway’s provider openai, and not to ${own} as ${file} says.` : undefined;

@@ -136,6 +136,13 @@ test.each([
   expect(refused).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(cause) });
 });
 
+test("Codex's user is told that a profile's provider is overridden", async () => {
+  const options = await setUp('codex');
+  options.env.HOME = tempFolder({ '.codex/local.config.toml': 'model_provider = "ollama"' });
+  const { stderr } = await runCli(['launch', 'codex', '--', '--profile', 'local'], options);
+  expect(stderr).toMatch(/not to ollama as \S+local\.config\.toml says/);
+});
+
 test('a settings file that names the gateway itself, or that is not loaded, is no obstacle', async () => {
   const options = await setUp('claude');
   const proxy = startCli(['proxy', '--port', '0'], options);
