@@ -1,4 +1,5 @@
 import { evidentProvider } from '@/core/models/model-name';
+import { AZURE_RESOURCE } from '@/core/settings/clouds';
 import type { DialectName } from './capture';
 
 interface Home {
@@ -79,7 +80,7 @@ function usualUrl({ provider, model, streamed }: CalledAs, home: Home): string {
 }
 
 function foreignKeyHeader({ hostname = '' }: Partial<URL>, home: Home): string {
-  if (hostname.endsWith('.openai.azure.com')) return 'api-key:';
+  if (AZURE_RESOURCE.test(hostname)) return 'api-key:';
   return hostname.endsWith('aiplatform.googleapis.com') ? BEARER : home.keyHeader;
 }
 

@@ -60,7 +60,7 @@ export function cloudNamed(name: string): Cloud | undefined {
 }
 
 /** Other hosts under azure.com, such as a virtual machine or a serverless model, have none of a resource's paths. */
-const AZURE_RESOURCE =
+export const AZURE_RESOURCE =
   /\.(?:(?:openai|cognitiveservices|services\.ai)\.azure|api\.cognitive\.microsoft)\.(?:com|us|cn)$/;
 
 /** With a path, an address of Bedrock or Vertex leads to one API there, such as OpenAI's, and is used as it stands. */
