@@ -63,6 +63,8 @@ export async function createRun(actor: Actor, run: NewRun): Promise<RunRow> {
   await ensureTeam(run.team);
   const id = randomUUID();
   const name = storableLabel(givenName ?? defaultRunName(benchmark.name ?? benchmark.project, id));
+  if (maskSecrets(name) !== name)
+    throw new SkillgaugeError('invalid', "The run's name looks like a key, and would be masked. Choose another name.");
   const [row] = await db()
     .insert(runs)
     .values({

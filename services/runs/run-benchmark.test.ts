@@ -255,4 +255,5 @@ describe('siblings and variants', () => {
 it('keeps the trials of a run whose name would look like a key', async () => {
   ws.write({ name: 'sk-learn', prompts: [{ text: 'Go' }] });
   expect(await ws.run()).toMatchObject({ status: 'complete', name: expect.stringMatching(/^sk\.learn-/) });
+  await expect(ws.run({ name: 'sk-learn-20270102-0824-1f3a99' })).rejects.toThrow('looks like a key');
 });
