@@ -6,9 +6,9 @@ import type {
   Sides,
   Tally,
 } from '@/core/comparison/comparison';
-import { CHANGE_NAMES, formatP } from '@/core/comparison/wording';
+import { CHANGE_NAMES, formatP, shownEfficiency } from '@/core/comparison/wording';
 import { formatUsd } from '@/core/format/money';
-import { formatCount, formatDelta, formatPercentDelta, formatRatio, formatScore } from '@/core/format/number';
+import { formatCount, formatDelta, formatPercentDelta, formatScore } from '@/core/format/number';
 import { excerpt } from '@/core/text';
 
 /** The rest are in the JSON and on the dashboard. */
@@ -28,8 +28,8 @@ const passes = (tally: Tally | null): string => (tally ? `${tally.passed}/${tall
 
 /** Labelled figures, over the shared prompts. Tokens and cost are for one trial of each. */
 export function figureRows(comparison: Comparison): Array<[label: string, value: string]> {
-  const { totals, score_interval, score_p, growth_p, cost_delta_pct, billed_delta_pct, token_delta_pct, efficiency } =
-    comparison;
+  const { totals, score_interval, score_p, growth_p, cost_delta_pct, billed_delta_pct, token_delta_pct } = comparison;
+  const efficiency = shownEfficiency(comparison);
   if (score_interval === null) return [];
   const interval = `95% interval ${score_interval.map(formatDelta).join(' to ')}`;
   const score = aside(
@@ -59,7 +59,7 @@ export function figureRows(comparison: Comparison): Array<[label: string, value:
         'Paid, with caching',
         arrow(totals, (side) => formatUsd(side.cost_usd)) + aside(formatPercentDelta(billed_delta_pct)),
       ],
-    efficiency !== null && ['Efficiency', `${formatRatio(efficiency)} points per 1% more tokens`],
+    efficiency !== null && ['Efficiency', `${efficiency} points per 1% more tokens`],
   ];
   return rows.filter((row) => row !== false);
 }

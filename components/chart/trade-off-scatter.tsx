@@ -4,12 +4,13 @@ import type { ReactNode } from 'react';
 import { CartesianGrid, Scatter, ScatterChart, Tooltip, XAxis, YAxis } from 'recharts';
 import type { TradeOff, TradeOffs } from '@/core/benchmark/trade-offs';
 import { agentName } from '@/core/format/agent';
-import { groupBy } from '@/core/group-by';
 import { excerpt } from '@/core/text';
 import { AXIS_PROPS, GRID_PROPS, REST_COLOR, seriesColor, TOOLTIP_PROPS } from './palette';
 import { RunTooltip } from './run-tooltip';
 
 const MOST_LABELLED = 8;
+/** About what a label takes, as shares of the plot. */
+const LABEL = { width: 0.35, height: 0.12 };
 
 interface TradeOffScatterProps {
   tradeOffs: TradeOffs;
@@ -24,17 +25,31 @@ function labelOf(point: TradeOff): string {
   return variant?.startsWith(agent) ? variant : [agent, variant].filter(Boolean).join(', ');
 }
 
-/** Of points with one score, every second gets its label a line higher, so that neighbours do not run together. */
-function raisedLabels(points: TradeOff[]): Set<string> {
-  const byPrice = points.length <= MOST_LABELLED ? points.toSorted((a, b) => a.price - b.price) : [];
-  const rows = groupBy(byPrice, ({ score }) => Math.round(score)).values();
-  return new Set([...rows].flatMap((row) => row.flatMap(({ id }, index) => (index % 2 === 1 ? id : []))));
+const lowestShown = (lowest: number): number => Math.max(0, 100 - 40 * Math.ceil((105 - lowest) / 40));
+
+/** How each label is anchored. A point goes without one that would cover a neighbour or a neighbour's label. */
+function placeLabels(points: TradeOff[]): Map<string, 'start' | 'middle' | 'end'> {
+  const labels = new Map<string, 'start' | 'middle' | 'end'>();
+  if (points.length > MOST_LABELLED) return labels;
+  const prices = points.map(({ price }) => price);
+  const [cheapest, width] = [Math.min(...prices), Math.max(...prices) - Math.min(...prices) || 1];
+  const height = 100 - lowestShown(Math.min(...points.map(({ score }) => score)));
+  for (const point of points) {
+    const isInTheWay = (other: TradeOff): boolean => {
+      const [across, above] = [Math.abs(other.price - point.price) / width, (other.score - point.score) / height];
+      const isCovered = across < LABEL.width / 2 && above > LABEL.height / 3 && above < 2 * LABEL.height;
+      return isCovered || (labels.has(other.id) && across < LABEL.width && Math.abs(above) < LABEL.height);
+    };
+    const along = (point.price - cheapest) / width;
+    if (!points.some(isInTheWay)) labels.set(point.id, along < 0.1 ? 'start' : along > 0.9 ? 'end' : 'middle');
+  }
+  return labels;
 }
 
 /** Brings recharts with it, so load it with `next/dynamic`. The best are numbered, cheapest first. */
 export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOpen }: TradeOffScatterProps): ReactNode {
   const places = new Map(best.map(({ id }, index) => [id, index + 1]));
-  const raised = raisedLabels(points);
+  const labels = placeLabels(points);
 
   function shape({ cx, cy, payload }: { cx?: number; cy?: number; payload?: TradeOff }): ReactNode {
     const place = places.get(payload?.id ?? '');
@@ -50,9 +65,9 @@ export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOp
         <text x={cx} y={cy} dy="0.35em" textAnchor="middle" className="fill-surface text-[11px] font-semibold">
           {place}
         </text>
-        {points.length <= MOST_LABELLED && (
-          <text x={cx} y={cy} dy={raised.has(payload?.id ?? '') ? -26 : -13} textAnchor="middle" {...AXIS_PROPS.tick}>
-            {excerpt(payload ? labelOf(payload) : '', 24)}
+        {payload && labels.has(payload.id) && (
+          <text x={cx} y={cy} dy={-13} textAnchor={labels.get(payload.id)} {...AXIS_PROPS.tick}>
+            {excerpt(labelOf(payload), 24)}
           </text>
         )}
       </g>
@@ -65,7 +80,7 @@ export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOp
   };
 
   return (
-    <ScatterChart responsive width="100%" height="100%" margin={{ top: raised.size > 0 ? 39 : 26, right: 24 }}>
+    <ScatterChart responsive width="100%" height="100%" margin={{ top: 26, right: 24 }}>
       <CartesianGrid {...GRID_PROPS} />
       <XAxis
         {...AXIS_PROPS}
@@ -76,13 +91,7 @@ export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOp
         height={24}
         tickFormatter={(price: number) => formatPrice(price)}
       />
-      <YAxis
-        {...AXIS_PROPS}
-        type="number"
-        dataKey="score"
-        width={44}
-        domain={[(lowest: number) => Math.max(0, 100 - 40 * Math.ceil((105 - lowest) / 40)), 100]}
-      />
+      <YAxis {...AXIS_PROPS} type="number" dataKey="score" width={44} domain={[lowestShown, 100]} />
       <Tooltip
         {...TOOLTIP_PROPS}
         cursor={false}

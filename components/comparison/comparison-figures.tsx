@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { Lines } from '@/components/text/lines';
 import { Stat, Stats } from '@/components/ui/stat';
 import type { SideTotals, TrialComparison } from '@/core/comparison/comparison';
-import { formatP } from '@/core/comparison/wording';
+import { formatP, shownEfficiency } from '@/core/comparison/wording';
 import { formatUsd } from '@/core/format/money';
-import { formatCount, formatDelta, formatPercentDelta, formatRatio, formatScore } from '@/core/format/number';
+import { formatCount, formatDelta, formatPercentDelta, formatScore } from '@/core/format/number';
 
 /** Coloured only where the change is established, so that noise never looks like news. */
 function Change({ text, gain }: { text: string; gain: number | null | false }): ReactNode {
@@ -15,7 +15,8 @@ function Change({ text, gain }: { text: string; gain: number | null | false }): 
 /** The change in score, tokens and cost over the shared prompts. Tokens and cost are for one trial of each. */
 export function ComparisonFigures({ comparison }: { comparison: TrialComparison }): ReactNode {
   const { totals, prompts, score_delta, score_interval, score_p, token_delta_pct, cost_delta_pct } = comparison;
-  const { growth_established, growth_basis, growth_p, billed_delta_pct, usage_estimated, efficiency } = comparison;
+  const { growth_established, growth_basis, growth_p, billed_delta_pct, usage_estimated } = comparison;
+  const efficiency = shownEfficiency(comparison);
   if (prompts.length === 0) return null;
   const both = (key: keyof SideTotals, format: (value: number | null) => string): string =>
     `${format(totals.baseline[key])} → ${format(totals.candidate[key])}`;
@@ -63,7 +64,7 @@ export function ComparisonFigures({ comparison }: { comparison: TrialComparison 
             of={[
               both('tokens', formatCount),
               chance('tokens', token_delta_pct),
-              efficiency !== null && `${formatRatio(efficiency)} points per 1% more`,
+              efficiency !== null && `${efficiency} points per 1% more`,
               usage_estimated && 'With estimated usage',
             ]}
           />

@@ -1,5 +1,5 @@
 import { formatCount, formatRatio, formatScore, formatShare, plural } from '@/core/format/number';
-import { isUnconfirmed, type PromptChange, type Verdict } from './comparison';
+import { type Comparison, isUnconfirmed, type PromptChange, type Verdict } from './comparison';
 import { mostlyPassed } from './tally';
 import { GROWTH_STEP, SCORE_STEP } from './thresholds';
 import type { Measurements } from './verdict';
@@ -32,6 +32,14 @@ const LEANINGS: Record<Verdict, string> = {
   unchanged: 'no change',
   inconclusive: 'neither side',
 };
+
+/** Null where tokens grew by under 1%, since dividing by that little gives a figure that means nothing. */
+export function shownEfficiency({
+  efficiency,
+  token_delta_pct,
+}: Pick<Comparison, 'efficiency' | 'token_delta_pct'>): string | null {
+  return efficiency === null || (token_delta_pct ?? 0) < 1 ? null : formatRatio(efficiency);
+}
 
 export function formatP(p: number): string {
   if (p < 0.001) return 'p < 0.001';

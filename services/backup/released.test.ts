@@ -69,7 +69,11 @@ describe.each([
   });
 
   test('reads as it did', async () => {
-    expect(await readEverything()).toMatchObject(released.reads);
+    // The one difference: a trial's look for a skill file that is not there no longer shows as a failure.
+    const reads = JSON.parse(JSON.stringify(released.reads), (_, value) =>
+      value?.kind === 'tool' && value.name === 'read_skill' && value.failed ? { ...value, failed: false } : value,
+    );
+    expect(await readEverything()).toMatchObject(reads);
     expect(await authenticateKey(released.key)).toMatchObject({ team: 'shop' });
     expect(await pg()`select from pg_namespace where nspname like 'skillgauge%'`).toHaveLength(0);
   });
