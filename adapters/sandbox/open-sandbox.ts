@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { SkillgaugeError } from '@/core/errors';
+import { LIMITS } from '@/core/limits';
 import type { Sandbox, SandboxFile } from '@/core/sandbox/sandbox';
 import { bubblewrap, bubblewrapObstacle, type Obstacle, UNPRIVILEGED_UID } from './bubblewrap';
 import { loopbackTargets, type NetworkRules, openNetwork, proxyVariables } from './network';
@@ -99,8 +100,21 @@ function basicFiles({ root, home, isolated, uid }: Layout): SandboxFile[] {
   return [...commands, { path: join(home, '.gitconfig'), content: GIT_SETTINGS }, ...(isolated ? identity : [])];
 }
 
-export async function openSandbox(options: SandboxOptions): Promise<OpenSandbox> {
-  const layout = layoutFor(options.disk_bytes);
+/** Root becomes another user, who could not read a script that is root's alone. The trial gets a copy of such a file. */
+function privateScripts({ programs }: Visibility): SandboxFile[] {
+  return programs.flatMap((path) => {
+    const stats = statSync(path);
+    const isPrivate = ((stats.mode >> 6) & 0o5 & ~stats.mode) !== 0;
+    if (!isPrivate || !stats.isFile() || stats.size > LIMITS.inputFileBytes) return [];
+    return { path, content: readFileSync(path), executable: (stats.mode & 0o100) !== 0 };
+  });
+}
+
+export async function openSandbox(given: SandboxOptions): Promise<OpenSandbox> {
+  const layout = layoutFor(given.disk_bytes);
+  const copies = layout.uid === null ? [] : privateScripts(given.visibility);
+  const programs = given.visibility.programs.filter((path) => !copies.some((copy) => copy.path === path));
+  const options = { ...given, visibility: { ...given.visibility, programs } };
   const { root, folder, home, scratch, isolated } = layout;
   const network = openNetwork(options.network);
   // Without a network of its own, the trial's port is one of this machine's.
@@ -145,7 +159,7 @@ export async function openSandbox(options: SandboxOptions): Promise<OpenSandbox>
     const basics = { PATH: path.join(delimiter), HOME: home, TMPDIR: scratch, USER: 'agent', SHELL: '/bin/bash' };
     const proxy = isSwitchedOff ? {} : proxyVariables(options.network.hosts, `http://127.0.0.1:${port}`);
     await ask('setVariables', { ...defaults, ...options.variables(layout), ...basics, ...proxy });
-    await ask('write', basicFiles(layout), false);
+    await ask('write', [...basicFiles(layout), ...copies], false);
     await ask('link', links);
   } catch (error) {
     await close();

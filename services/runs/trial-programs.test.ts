@@ -165,6 +165,13 @@ describeSandbox("an agent's program", () => {
     expect(await reply('python3')).toBe('installed');
   });
 
+  it('runs with no privilege where only its owner may read it', async () => {
+    const script =
+      '#!/bin/sh\necho $(whoami) $(grep CapEff /proc/self/status) $(find /proc/sys/kernel/core_pattern /usr/bin/env -writable)\n';
+    writeFileSync(join(home, 'agent.sh'), script, { mode: 0o700 });
+    expect(await reply('./agent.sh')).toBe('agent CapEff: 0000000000000000');
+  });
+
   it('is told to be made executable', async () => {
     writeFileSync(join(home, 'agent.sh'), '#!/bin/sh\n');
     expect(await reply('./agent.sh')).toContain('chmod a+rx');
