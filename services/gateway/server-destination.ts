@@ -1,4 +1,3 @@
-import { gzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { callServer, type ServerAccess } from '@/adapters/server/call-server';
 import { keyActorAt } from '@/adapters/server/key-actor';
@@ -7,7 +6,6 @@ import type { Actor } from '@/core/access/actor';
 import type { CaptureRecord } from '@/core/capture/record';
 import { SkillgaugeError } from '@/core/errors';
 import { maskSecrets } from '@/core/secrets/mask';
-import { withStreamsMasked } from '@/core/secrets/mask-stream';
 import type { GatewayReport } from '@/core/system/gateway-report';
 import { authorize, may } from '@/services/access/authorize';
 import type { Destination, Refusal } from './destination';
@@ -44,10 +42,8 @@ export function serverDestination(access: ServerAccess, report: (message: string
     open: async () => (sender ? undefined : check()),
     async store(records: CaptureRecord[]): Promise<Refusal[]> {
       const refusals: Refusal[] = [];
-      const lines = records.map((record) => maskSecrets(JSON.stringify(withStreamsMasked(withPermittedTeam(record)))));
-      const body = gzipSync(`${lines.join('\n')}\n`, { level: 1 });
       // One at a time, since the server links a call to the one before it.
-      const upload = uploading.then(() => uploadCaptures(access, body));
+      const upload = uploading.then(() => uploadCaptures(access, records.map(withPermittedTeam)));
       uploading = upload.catch(() => {});
       for (const { line, reason } of (await upload).rejected) {
         const record = records[line - 1];
@@ -57,7 +53,7 @@ export function serverDestination(access: ServerAccess, report: (message: string
       return refusals;
     },
     report(reports: GatewayReport[]): Promise<unknown> {
-      const body = { type: 'application/json', content: JSON.stringify({ reports }) };
+      const body = { type: 'application/json', content: maskSecrets(JSON.stringify({ reports })) };
       return callServer(access, { path: 'api/v1/gateways', body, answer: z.object({ recorded: z.number() }) });
     },
     check,

@@ -16,8 +16,7 @@ export function serverDestination(access: ServerAccess, labels: ImportLabels = {
   });
   return {
     async store(records) {
-      const body = records.map((record) => JSON.stringify(record)).join('\n');
-      const { imported, duplicates, rejected } = await uploadCaptures(access, body, labels);
+      const { imported, duplicates, rejected } = await uploadCaptures(access, records, labels);
       return { imported, duplicates, rejected: rejected.map(({ line, reason }) => ({ index: line - 1, reason })) };
     },
     async relateSpans(spans) {

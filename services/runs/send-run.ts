@@ -71,8 +71,8 @@ function relabelled({ team: _team, ...record }: CaptureRecord, run: RunRow, rece
   return { ...record, id: record.id?.replace(run.id, receipt.id), ...place };
 }
 
-async function upload(destination: Destination, lines: string, { team }: RunReceipt): Promise<void> {
-  const { rejected } = await uploadCaptures(destination, lines, { team });
+async function upload(destination: Destination, records: CaptureRecord[], { team }: RunReceipt): Promise<void> {
+  const { rejected } = await uploadCaptures(destination, records, { team });
   if (rejected[0]) throw new SkillgaugeError('invalid', `The server refused a capture: ${rejected[0].reason}`);
 }
 
@@ -84,14 +84,17 @@ export async function announceRun(actor: Actor, id: string, destination: Destina
 async function sendRun(actor: Actor, run: RunRow, destination: Destination): Promise<void> {
   const report = await reportOf(actor, run, destination);
   const receipt = await reportRun(destination, report);
-  let lines = '';
+  let batch: CaptureRecord[] = [];
+  let characters = 0;
   for await (const record of exportRun(actor, run.id)) {
-    lines += `${JSON.stringify(relabelled(record, run, receipt))}\n`;
-    if (lines.length < UPLOAD_CHARACTERS) continue;
-    await upload(destination, lines, receipt);
-    lines = '';
+    batch.push(relabelled(record, run, receipt));
+    characters += JSON.stringify(record).length;
+    if (characters < UPLOAD_CHARACTERS) continue;
+    await upload(destination, batch, receipt);
+    batch = [];
+    characters = 0;
   }
-  if (lines !== '') await upload(destination, lines, receipt);
+  if (batch.length > 0) await upload(destination, batch, receipt);
   await reportRun(destination, {
     ...report,
     confirms: await confirmedSide(run),
