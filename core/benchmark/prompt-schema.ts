@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { label } from '@/core/input-fields';
+import { maskSecrets } from '@/core/secrets/mask';
 import { mockSchema } from '@/core/tools/mock';
 import { type Assertion, assertionSchema } from './assertions/assertion';
 import { filesSchema } from './input-files';
@@ -32,9 +33,9 @@ export interface BenchmarkPrompt extends PromptEntry {
   turns: string[];
 }
 
-/** Readable words, then a hash that keeps apart prompts which begin alike. Spacing and position play no part. */
+/** Readable words, then a hash that keeps apart prompts which begin alike. Spacing, position and secrets play no part. */
 export function defaultPromptId(turns: string[]): string {
-  const text = turns.map((turn) => turn.normalize().replace(/\s+/g, ' ').trim()).join('\n');
+  const text = turns.map((turn) => maskSecrets(turn).normalize().replace(/\s+/g, ' ').trim()).join('\n');
   return [...openingWords(text), createHash('sha256').update(text).digest('hex').slice(0, 6)].join('-');
 }
 
