@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import which from 'which';
 import type { Connector } from '@/core/connectors/connector';
+import { errorRedactor } from '@/core/connectors/hide-secrets';
 import { resolveConnector } from '@/core/connectors/resolve-connector';
 import { messageOf } from '@/core/errors';
 import { createRedactor } from '@/core/tools/redact-values';
@@ -19,7 +20,7 @@ export function obstacleTo(connector: Connector, workspace: string): string | nu
   const { endpoint, missing, secrets } = resolveConnector(connector, process.env);
   if (missing.length > 0) return `${missing.join(', ')} ${missing.length > 1 ? 'are' : 'is'} not set`;
   if ('url' in endpoint) return webUrl(endpoint.url) ? null : 'its url is not an http:// or https:// address';
-  const redact = createRedactor(secrets);
+  const redact = (text: string): string => errorRedactor(endpoint)(createRedactor(secrets)(text));
   const cwd = resolve(workspace, endpoint.cwd);
   if (!existsSync(cwd)) return redact(`its folder ${cwd} does not exist`);
   if (isInstalled(endpoint.command, cwd, endpoint.env.PATH)) return null;

@@ -23,7 +23,7 @@ export interface Connection {
 }
 
 /** A server to start or call, where `folder` is what a command's `cwd` is relative to, or one running in a sandbox. */
-export type ServerPlace = { endpoint: Endpoint; folder: string } | { server: LocalServer };
+export type ServerPlace = { endpoint: Endpoint } & ({ folder: string } | { server: LocalServer });
 
 /** The SDK's transport for servers is lines of JSON on any two streams, which serves a client as well. */
 function streamTransport({ input, output }: LocalServer): StdioServerTransport {

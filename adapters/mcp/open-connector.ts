@@ -1,5 +1,6 @@
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { CallToolResultSchema, ListToolsResultSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
+import { errorRedactor } from '@/core/connectors/hide-secrets';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { isObject } from '@/core/json';
 import { excerpt } from '@/core/text';
@@ -18,16 +19,17 @@ export type ConnectorPlan = ServerPlace & { name: string; timeout_ms?: number };
 
 export async function openConnector(plan: ConnectorPlan, redact: Redact): Promise<ToolSource> {
   const { name, timeout_ms = START_TIMEOUT_MS } = plan;
+  const hide = (text: string): string => errorRedactor(plan.endpoint)(redact(text));
   let connection: Connection | undefined;
   try {
     connection = await connectClient(plan, timeout_ms);
-    return sourceOf(name, connection, redactJson(await listTools(connection.client), redact));
+    return sourceOf(name, connection, redactJson(await listTools(connection.client), redact), hide);
   } catch (error) {
     const reason = connection?.explain(error) ?? messageOf(error);
     await connection?.close();
     throw new SkillgaugeError(
       'unavailable',
-      `The connector "${name}" could not be opened: ${excerpt(redact(reason), 1000)}`,
+      `The connector "${name}" could not be opened: ${excerpt(hide(reason), 1000)}`,
     );
   }
 }
@@ -46,7 +48,7 @@ async function listTools(client: Client): Promise<Tool[]> {
   return [...tools.values()];
 }
 
-function sourceOf(connector: string, { client, explain, close }: Connection, tools: Tool[]): ToolSource {
+function sourceOf(connector: string, { client, explain, close }: Connection, tools: Tool[], hide: Redact): ToolSource {
   const readOnly = new Set(tools.filter((tool) => tool.annotations?.readOnlyHint).map((tool) => tool.name));
   return {
     tools: tools.map(({ name, description = '', inputSchema }) => ({
@@ -65,7 +67,7 @@ function sourceOf(connector: string, { client, explain, close }: Connection, too
         if (!reply.isError) return { result, error: null };
         return result.trim() === '' ? failedCall(`${name} failed without saying why.`) : { result, error: result };
       } catch (error) {
-        return failedCall(explain(error));
+        return failedCall(hide(explain(error)));
       }
     },
     isReadOnly: (name: string): boolean => readOnly.has(name),

@@ -128,7 +128,8 @@ export function trialFolders(sources: FolderSources): OpenFolder {
       await sandbox.mark();
       for (const { name, command, env } of servers) {
         const { openConnector } = await import('@/adapters/mcp/open-connector');
-        connectors.push(await openConnector({ name, server: await sandbox.start(command, env) }, redact));
+        const endpoint = { command: command[0] ?? '', args: command.slice(1), cwd: '.', env };
+        connectors.push(await openConnector({ name, endpoint, server: await sandbox.start(command, env) }, redact));
       }
     }
 

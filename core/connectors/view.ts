@@ -1,5 +1,6 @@
 import type { ServerTools } from './audit/audit';
 import type { Connector, Load } from './connector';
+import { HIDDEN } from './hide-secrets';
 import { liftSecrets } from './lift-secrets';
 import { resolveConnector } from './resolve-connector';
 
@@ -14,7 +15,7 @@ export interface ConnectorView {
 }
 
 export function viewOf(name: string, connector: Connector): ConnectorView {
-  const { command, args = [], url } = liftSecrets(name, connector, () => 'hidden');
+  const { command, args = [], url } = liftSecrets(name, connector, () => HIDDEN);
   const target = url ?? [command, ...args].join(' ');
   return { name, load: connector.load ?? 'eager', target, needs: resolveConnector(connector, {}).missing };
 }

@@ -11,6 +11,7 @@ import { findRestMirrors } from '@/core/connectors/audit/find-rest-mirrors';
 import { findSequences } from '@/core/connectors/audit/find-sequences';
 import { measureTools } from '@/core/connectors/audit/tool-list';
 import type { Connector, Registry } from '@/core/connectors/connector';
+import { errorRedactor } from '@/core/connectors/hide-secrets';
 import { type CheckedConnector, viewOf } from '@/core/connectors/view';
 import { tokenCounter } from '@/core/context/count-tokens';
 import { storableJson } from '@/core/text';
@@ -61,7 +62,7 @@ export async function checkedConnectors(actor: Actor): Promise<CheckedConnector[
     return {
       ...viewOf(name, connector),
       listing: row?.listing ?? null,
-      problem: row ? row.problem : obstacleTo(connector, workspaceRoot()),
+      problem: row ? row.problem && errorRedactor(connector)(row.problem) : obstacleTo(connector, workspaceRoot()),
       checked_at: row?.checked_at.toISOString() ?? null,
     };
   });

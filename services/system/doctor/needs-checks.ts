@@ -10,6 +10,7 @@ import type { Benchmark } from '@/core/benchmark/benchmark';
 import { withOverrides } from '@/core/benchmark/run-variants';
 import { needsSandbox } from '@/core/benchmark/trial-folder';
 import type { Connector } from '@/core/connectors/connector';
+import { errorRedactor } from '@/core/connectors/hide-secrets';
 import { resolveConnector } from '@/core/connectors/resolve-connector';
 import { messageOf } from '@/core/errors';
 import { plural } from '@/core/format/number';
@@ -71,7 +72,7 @@ function troubleOf(name: string, connector: Connector, folder: string): Finding[
   if (isInstalled(endpoint.command, cwd, endpoint.env.PATH)) return [];
   return [
     failure(
-      `${name}: the command "${connector.command}" was not found.`,
+      errorRedactor(connector)(`${name}: the command "${connector.command}" was not found.`),
       'Install it, or give its whole path in "command".',
     ),
   ];
