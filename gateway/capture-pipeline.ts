@@ -3,7 +3,7 @@ import { spoolLimitBytes } from '@/adapters/env';
 import { measure } from '@/adapters/metrics/measure';
 import type { ServerAccess } from '@/adapters/server/call-server';
 import { Spool } from '@/adapters/spool/spool';
-import { spoolRoot } from '@/adapters/spool/spool-root';
+import { otherSpoolRoots, spoolRoot } from '@/adapters/spool/spool-root';
 import { plural } from '@/core/format/number';
 import { type SpoolState, STUCK_SECONDS } from '@/core/system/gateway-report';
 import { type Delivery, Drain } from '@/services/gateway/drain';
@@ -36,8 +36,13 @@ export async function openCapturePipeline(
   server: ServerAccess | undefined,
   report: (message: string) => void,
 ): Promise<CapturePipeline> {
-  const root = spoolRoot(server?.server);
-  const spool = new Spool({ root, maxBytes: spoolLimitBytes(), onSegment: () => drain.wake(), onProblem: report });
+  const spool = new Spool({
+    root: spoolRoot(server),
+    inheritedRoots: server && (async () => (await otherSpoolRoots(server)).inherited),
+    maxBytes: spoolLimitBytes(),
+    onSegment: () => drain.wake(),
+    onProblem: report,
+  });
   const worker = new DrainWorker({ server }, report);
   const drain = new Drain(spool, (paths) => worker.deliver({ paths }).then(counted), report);
   await spool.open();

@@ -1,5 +1,6 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { createHash } from 'node:crypto';
+import { readdirSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, it } from 'vitest';
@@ -75,6 +76,43 @@ it('says that the key is wrong, and keeps the calls for that server until it is 
   expect(filesUnder(join(home, 'spool'))).toHaveLength(1);
   await laptop(key, home, `${server.url}/`);
   await capturesOf('late', 1);
+});
+
+/** Leaves a call in the spool. If `known`, the server has told whose key it is before it goes away. */
+async function leaveCall(key: string, home: string, known: boolean) {
+  const { answer } = server;
+  const away = replying('{}', {}, 503);
+  server.answer = (request, response) => (known && request.method === 'GET' ? answer : away)(request, response);
+  const proxy = await laptop(key, home);
+  await call(proxy.port, CHAT_PATH);
+  await proxy.stop();
+  server.answer = answer;
+}
+
+it.each([true, false])("keeps one team's waiting calls from another team's key (team known: %s)", async (known) => {
+  const [home, ours, theirs] = [tempFolder(), `ours-${known}`, `theirs-${known}`];
+  const key = await keyFor(ours);
+  await leaveCall(key, home, known);
+
+  const other = await laptop(await keyFor(theirs), home);
+  await call(other.port, CHAT_PATH);
+  await untilStored(other.port);
+  await capturesOf(theirs, 1);
+  expect((await other.stop()).stderr).toContain('The spool keeps 1 call for another key');
+
+  await laptop(known ? await keyFor(ours) : key, home);
+  await capturesOf(ours, 1);
+  await capturesOf(theirs, 1);
+});
+
+it('delivers what 0.1.0 spooled, which names no key', async () => {
+  const [home, key] = [tempFolder(), await keyFor('upgraded')];
+  await leaveCall(key, home, false);
+  const [segment = ''] = filesUnder(join(home, 'spool'));
+  const name = `server-${createHash('sha256').update(server.url).digest('hex').slice(0, 16)}`;
+  renameSync(dirname(dirname(segment)), join(home, 'spool', name));
+  await laptop(key, home);
+  await capturesOf('upgraded', 1);
 });
 
 it('does not start without a key', async () => {

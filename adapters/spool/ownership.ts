@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { readdir, rename, rmdir, stat, utimes } from 'node:fs/promises';
 import { hostname } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { hasEnded } from '@/adapters/process-ended';
 import { callsInSegment, makePrivateFolder, type Segment, unlessMissing } from './segment-files';
 
@@ -41,9 +41,8 @@ async function isOrphaned(root: string, owner: string): Promise<boolean> {
   return found?.isDirectory() === true && (hasExited(owner) || Date.now() - found.mtimeMs > SILENT_MS);
 }
 
-/** Moves the segments of dead gateways into `folder`. A rename has one winner, so each goes to one gateway. */
-export async function* adoptOrphans(folder: string): AsyncGenerator<Segment> {
-  const root = dirname(folder);
+/** Moves the segments of dead gateways under `root` into `folder`. A rename has one winner, so each goes to one gateway. */
+export async function* adoptOrphans(root: string, folder: string): AsyncGenerator<Segment> {
   for (const owner of await readdir(root)) {
     const orphan = join(root, owner);
     if (orphan === folder || !(await isOrphaned(root, owner))) continue;

@@ -1,13 +1,25 @@
 import { createHash } from 'node:crypto';
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { dataFolder } from '@/adapters/env';
+import type { ServerAccess } from '@/adapters/server/call-server';
+import type { Actor } from '@/core/access/actor';
+import { makePrivateFolder, unlessMissing } from './segment-files';
 
-/** A folder for each destination, so that what was meant for one server never goes to another. */
-export function spoolRoot(server?: string): string {
-  if (!server) return join(dataFolder(), 'spool', 'database');
-  const address = new URL(server).href.replace(/\/+$/, '');
-  return join(dataFolder(), 'spool', `server-${createHash('sha256').update(address).digest('hex').slice(0, 16)}`);
+const REFUSED = 'refused';
+
+function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
+/** 0.1.0 kept all calls for a server in a folder of this name, whatever their key. */
+function serverName(server: string): string {
+  return `server-${digest(new URL(server).href.replace(/\/+$/, ''))}`;
+}
+
+/** A folder for each server and key, so that what was meant for one server or team never goes to another. */
+export function spoolRoot(access?: ServerAccess): string {
+  return join(dataFolder(), 'spool', access ? `${serverName(access.server)}-${digest(access.key)}` : 'database');
 }
 
 /** Those of `proxy --server`. */
@@ -15,4 +27,38 @@ export async function serverSpoolRoots(): Promise<string[]> {
   const folder = join(dataFolder(), 'spool');
   const names = await readdir(folder).catch(() => []);
   return names.filter((name) => name.startsWith('server-')).map((name) => join(folder, name));
+}
+
+/** What the server has said of a root's key is kept in the names of empty folders in this one. */
+function answersFolder(root: string): string {
+  return join(dataFolder(), 'spool', 'keys', basename(root));
+}
+
+/** Remembers whose key this is; null if the server knows no such key. An admin's calls may name any team. */
+export async function noteKeyOwner(access: ServerAccess, owner: Actor | null): Promise<void> {
+  const name = owner ? digest(JSON.stringify([owner.team, owner.admin])) : REFUSED;
+  await makePrivateFolder(join(answersFolder(spoolRoot(access)), name));
+}
+
+/** A key that was accepted once and has been revoked since keeps its owner. */
+async function keyOwner(root: string): Promise<string | undefined> {
+  const answers = (await unlessMissing(readdir(answersFolder(root)))) ?? [];
+  return answers.find((answer) => answer !== REFUSED) ?? answers[0];
+}
+
+/**
+ * The roots of the other keys for this server. Those of the same team, and those of no team at all, as after a
+ * mistyped key, are `inherited`: this key delivers their calls. The rest are `foreign`.
+ */
+export async function otherSpoolRoots(access: ServerAccess): Promise<{ inherited: string[]; foreign: string[] }> {
+  const [own, name] = [spoolRoot(access), serverName(access.server)];
+  const roots = { inherited: [] as string[], foreign: [] as string[] };
+  for (const root of await serverSpoolRoots()) {
+    if (root === own || !basename(root).startsWith(name)) continue;
+    const owner = await keyOwner(root);
+    const isTeamless = basename(root) === name || owner === REFUSED;
+    const isSameTeam = owner !== undefined && owner === (await keyOwner(own));
+    roots[isTeamless || isSameTeam ? 'inherited' : 'foreign'].push(root);
+  }
+  return roots;
 }

@@ -7,6 +7,7 @@ import { byteLengthOf } from './frames';
 import { Losses } from './losses';
 import { abandon, adoptOrphans, HEARTBEAT_MS, newOwnerFolder, showLife } from './ownership';
 import { hasRoom, type Segment, segmentPath, writeSegment, writtenAt } from './segment-files';
+import { moveTallies } from './tallies';
 
 /** What the store takes best in one transaction. */
 export const BATCH = { calls: 500, bytes: 16 * 1024 * 1024 } as const;
@@ -21,6 +22,8 @@ const RETRY_MS = 2000;
 
 export interface SpoolOptions {
   root: string;
+  /** Further roots in which to take over what dead gateways have left. */
+  inheritedRoots?(): Promise<string[]>;
   maxBytes: number;
   onSegment(): void;
   onProblem(message: string): void;
@@ -178,9 +181,13 @@ export class Spool {
     if (this.noRoom && this.unwritten.length === 0 && (await hasRoom(this.folder))) this.failingSince = undefined;
     this.recover();
     let adopted = false;
-    for await (const segment of adoptOrphans(this.folder)) {
-      this.add(segment);
-      adopted = true;
+    const inherited = (await this.options.inheritedRoots?.()) ?? [];
+    for (const root of inherited) await moveTallies(root, this.root);
+    for (const root of [this.root, ...inherited]) {
+      for await (const segment of adoptOrphans(root, this.folder)) {
+        this.add(segment);
+        adopted = true;
+      }
     }
     if (!adopted) return;
     this.segments.sort((a, b) => (a.path < b.path ? -1 : 1));

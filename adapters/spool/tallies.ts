@@ -1,4 +1,4 @@
-import { readdir, rm, writeFile } from 'node:fs/promises';
+import { readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type GatewayReport, secondsSince } from '@/core/system/gateway-report';
 import { unlessMissing } from './segment-files';
@@ -32,6 +32,10 @@ export async function readTallies(root: string): Promise<Tally[]> {
     return id ? { id, count: Number(count), at: Number(at) } : [];
   });
   return tallies.sort((a, b) => a.count - b.count);
+}
+
+export async function moveTallies(from: string, to: string): Promise<void> {
+  for (const tally of await readTallies(from)) await unlessMissing(rename(pathOf(from, tally), pathOf(to, tally)));
 }
 
 export function reportOfTally({ id, count, at }: Tally): GatewayReport {

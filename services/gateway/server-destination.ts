@@ -2,9 +2,12 @@ import { z } from 'zod';
 import { callServer, type ServerAccess } from '@/adapters/server/call-server';
 import { keyActorAt } from '@/adapters/server/key-actor';
 import { uploadCaptures } from '@/adapters/server/upload';
+import { inspectSpool } from '@/adapters/spool/inspect-spool';
+import { noteKeyOwner, otherSpoolRoots } from '@/adapters/spool/spool-root';
 import type { Actor } from '@/core/access/actor';
 import type { CaptureRecord } from '@/core/capture/record';
 import { SkillgaugeError } from '@/core/errors';
+import { plural } from '@/core/format/number';
 import { maskSecrets } from '@/core/secrets/mask';
 import type { GatewayReport } from '@/core/system/gateway-report';
 import { authorize, may } from '@/services/access/authorize';
@@ -17,13 +20,29 @@ export function serverDestination(access: ServerAccess, report: (message: string
   let sender: Actor | undefined;
   let uploading: Promise<unknown> = Promise.resolve();
 
+  /** A full disk must not keep the spool from being emptied. Without the note, calls wait for this very key. */
+  function remember(owner: Actor | null): Promise<void> {
+    return noteKeyOwner(access, owner).catch(() => {});
+  }
+
+  async function tellOfForeignCalls(): Promise<void> {
+    const spools = await Promise.all((await otherSpoolRoots(access)).foreign.map(inspectSpool));
+    const calls = spools.reduce((sum, { waiting }) => sum + waiting, 0);
+    if (calls > 0)
+      report(`The spool keeps ${plural(calls, 'call')} for another key. Start with that SKILLGAUGE_KEY to send them.`);
+  }
+
   async function check(): Promise<void> {
     try {
       const actor = await keyActorAt(access);
+      await remember(actor);
       authorize(actor, 'ingest');
+      const isFirst = !sender;
       sender = actor;
+      if (isFirst) await tellOfForeignCalls();
     } catch (error) {
       if (!isKeyRefusal(error)) throw error;
+      if (error.code === 'unauthenticated') await remember(null);
       throw new SkillgaugeError(error.code, `SKILLGAUGE_KEY was refused. ${error.message} Start again with another.`);
     }
   }
