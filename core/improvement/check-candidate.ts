@@ -3,6 +3,7 @@ import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
 import { textTokens } from '@/core/context/estimate-tokens';
 import { formatCount } from '@/core/format/number';
 import { maskSecrets } from '@/core/secrets/mask';
+import { MASK } from '@/core/secrets/rule';
 import { DESCRIPTION_LENGTH, parseSkill, splitFrontmatter } from '@/core/skills/parse-skill';
 import { applyEdits, MOST_EDITS, type Refusal } from './edits';
 import { findMemorised } from './memorised';
@@ -57,6 +58,9 @@ function sizeProblem({ before, after }: TextChange): string | null {
 }
 
 function secretProblem({ before, after }: TextChange): string | null {
+  // Pages and captures show the mask, so it can be copied into an edit.
+  if (maskSecrets(before) !== before && after.split(MASK).length > before.split(MASK).length)
+    return `The edit writes ${MASK} into a skill that holds a secret. Name a variable instead.`;
   const known = new Set(before.split(/\s+/));
   const masked = new Set(maskSecrets(after).split(/\s+/));
   const hidden = after.split(/\s+/).some((word) => !masked.has(word) && !known.has(word));

@@ -1,16 +1,31 @@
+import { maskSecrets } from '@/core/secrets/mask';
+import { MASK } from '@/core/secrets/rule';
 import { changedFiles } from './changed-files';
 import { diffText, markBudget } from './diff-text';
 import type { SkillSnapshot } from './skill';
 import type { FileDiff, SkillDiff } from './skill-diff';
 import { textOf } from './skill-file';
 
-/** What changed between two versions, for people to read. */
+type Text = string | null | undefined;
+
+/** Both texts masked. A line in which only a secret changed says so, or the diff would not show it. */
+function masked(before: Text, after: Text): [Text, Text] {
+  const [old, next] = [before && maskSecrets(before), after && maskSecrets(after)];
+  if (!before || !after || !old || !next || next === after) return [old, next];
+  const [known, knownMasked] = [new Set(before.split(/\r?\n/)), new Set(old.split(/\r?\n/))];
+  const changed = new Set(after.split(/\r?\n/).flatMap((line) => (known.has(line) ? [] : maskSecrets(line))));
+  const marked = (line: string): string =>
+    changed.has(line) && knownMasked.has(line) ? line.replaceAll(MASK, `${MASK} (changed)`) : line;
+  return [old, next.replace(/.+/g, marked)];
+}
+
+/** What changed between two versions, for people to read, with secrets masked. */
 export function diffSkills(from: SkillSnapshot, to: SkillSnapshot): SkillDiff {
   const budget = markBudget();
   const files = changedFiles(from, to)
     .map(
       ({ path, before, after, executable }): FileDiff => ({
-        ...diffText(path, before && textOf(before), after && textOf(after), budget),
+        ...diffText(path, ...masked(before && textOf(before), after && textOf(after)), budget),
         executable,
       }),
     )

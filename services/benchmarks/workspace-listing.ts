@@ -55,7 +55,7 @@ async function readFacts(file: string): Promise<BenchmarkFileFacts> {
     } = benchmark;
     return {
       name,
-      description,
+      description: description && maskSecrets(description),
       project,
       model,
       models,
@@ -66,7 +66,7 @@ async function readFacts(file: string): Promise<BenchmarkFileFacts> {
       problem: null,
     };
   } catch (error) {
-    return { ...UNREAD, problem: messageOf(error) };
+    return { ...UNREAD, problem: maskSecrets(messageOf(error)) };
   }
 }
 

@@ -2,11 +2,15 @@ import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import type { Sides } from '@/core/comparison/comparison';
 import type { Proposal } from '@/core/improvement/proposal';
+import { maskSecrets } from '@/core/secrets/mask';
 import { diffSkills } from '@/core/skills/diff-skills';
-import type { SkillVersion } from '@/core/skills/skill';
+import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
 import type { SkillDiff } from '@/core/skills/skill-diff';
+import { textOf } from '@/core/skills/skill-file';
 import { skillPatch } from '@/core/skills/skill-patch';
+import { redactJson } from '@/core/tools/redact-values';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
+import { may } from '@/services/access/authorize';
 import { getRunProgress } from '@/services/runs/run-progress';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { noticeEdits } from './notice-edits';
@@ -16,7 +20,7 @@ export interface ProposalWithChanges {
   proposal: Proposal;
   /** Its diff word by word; null if its edits were refused, or are not written yet. */
   changes: SkillDiff | null;
-  /** The SKILL.md that it would make. */
+  /** The SKILL.md that it would make, with secrets masked. */
   text: string | undefined;
 }
 
@@ -24,6 +28,15 @@ export async function loadVersions(actor: Actor, row: ProposalRow): Promise<Side
   if (row.candidate_version_id === null) return null;
   const baseline = await getSkillVersion(actor, row.base_version_id);
   return { baseline, candidate: await getSkillVersion(actor, row.candidate_version_id) };
+}
+
+function maskedSkill(skill: SkillSnapshot): SkillSnapshot {
+  const files = skill.files.map((file) => {
+    const text = textOf(file.content);
+    const masked = text && maskSecrets(text);
+    return masked && masked !== text ? { ...file, content: Buffer.from(masked) } : file;
+  });
+  return { ...skill, files };
 }
 
 async function progressOf(actor: Actor, { status, stage_run_id }: ProposalRow): Promise<Proposal['progress']> {
@@ -36,10 +49,12 @@ export async function getProposalWithChanges(actor: Actor, id: string): Promise<
   const row = await requireProposalRow(actor, id);
   const [versions, progress] = await Promise.all([loadVersions(actor, row), progressOf(actor, row)]);
   const { edits, evidence, comparison, ...listed } = row;
-  const diff = versions ? skillPatch(versions.baseline, versions.candidate) : '';
+  // A patch has to be exact to apply, so it is for those who may change the skill. Others get one between masked texts.
+  const shown = (skill: SkillSnapshot): SkillSnapshot => (may(actor, 'change', row.team) ? skill : maskedSkill(skill));
+  const diff = versions ? skillPatch(shown(versions.baseline), shown(versions.candidate)) : '';
   return {
-    proposal: { ...toListing(listed), diff, edits, evidence, comparison, progress },
-    text: versions?.candidate.text,
+    proposal: { ...toListing(listed), diff, edits: redactJson(edits, maskSecrets), evidence, comparison, progress },
+    text: versions ? maskSecrets(versions.candidate.text) : undefined,
     changes: versions && diffSkills(versions.baseline, versions.candidate),
   };
 }

@@ -23,7 +23,7 @@ import { tempFolder } from '@/testing/temp-folder';
 import { openTiny, TINY_SKILL } from '@/testing/tiny-benchmark';
 import { edits, useWorkshop } from '@/testing/workshop';
 import { approveProposal, rejectProposal } from './decide-proposal';
-import { getProposal } from './get-proposal';
+import { getProposal, getProposalWithChanges } from './get-proposal';
 import { listProposals } from './list-proposals';
 import { prepareProposal } from './prepare-proposal';
 import { propose } from './propose';
@@ -73,6 +73,17 @@ test('an approval or a restore that cannot be recorded changes neither the file 
   await approveProposal(actor, id);
   await unrecorded((who) => restoreVersion(who, { name: 'greeter', version: 1 }));
   expect([read(), (await getSkill(actor, 'greeter')).version]).toEqual([FIXED, 2]);
+});
+
+test("a viewer sees no key of a proposal's skill, and approval keeps the key in the file", async () => {
+  const key = 'sk-proj-Zq81LmW4xT7vB2nK9dHs5RfY';
+  const { actor, id, read } = await pending(`${TINY_SKILL}Sign with ${key}\n`);
+  const shown = await getProposalWithChanges({ ...actor, roles: { [actor.team]: 'viewer' } }, id);
+  expect(shown.proposal.diff).toContain('Sign with [REDACTED]');
+  expect(JSON.stringify(shown)).not.toContain('LmW4');
+  expect((await getProposal(actor, id)).diff).toContain(key);
+  await approveProposal(actor, id);
+  expect(read()).toBe(`${FIXED}Sign with ${key}\n`);
 });
 
 test('a rejection is in the audit log, and its reason is not', async () => {

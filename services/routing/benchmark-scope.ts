@@ -3,6 +3,7 @@ import type { Actor } from '@/core/access/actor';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { expectedRoute } from '@/core/routing/expected-route';
 import type { Candidate, Probe } from '@/core/routing/routing';
+import { maskSecrets } from '@/core/secrets/mask';
 import { parseSkill } from '@/core/skills/parse-skill';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { hashContent } from '@/core/skills/snapshot';
@@ -17,6 +18,21 @@ export interface Scope {
   candidates: Candidate[];
   probes: Probe[];
   warnings: string[];
+}
+
+/** Routing shows these texts, and words from them. */
+export function maskedScope({ team, candidates, probes, warnings }: Scope): Scope {
+  return {
+    team,
+    candidates: candidates.map(({ description, examples, body, ...candidate }) => ({
+      ...candidate,
+      description: maskSecrets(description),
+      examples: examples.map(maskSecrets),
+      body: body && maskSecrets(body),
+    })),
+    probes: probes.map((probe) => ({ ...probe, text: maskSecrets(probe.text) })),
+    warnings: warnings.map(maskSecrets),
+  };
 }
 
 /** A benchmark, from its file or as a run pinned it. */
@@ -60,5 +76,5 @@ export async function benchmarkScope(
   const warnings =
     unknown.size > 0 ? [`"route" names no skill or listed tool: ${excerpt([...unknown].join(', '), 300)}.`] : [];
   const probes = benchmark.prompts.map((prompt) => ({ text: prompt.text, expected: expectedRoute(prompt, names) }));
-  return { team, candidates, probes, warnings };
+  return maskedScope({ team, candidates, probes, warnings });
 }

@@ -7,7 +7,7 @@ import { expectedRoute } from '@/core/routing/expected-route';
 import type { Candidate, Probe } from '@/core/routing/routing';
 import { parseSkill } from '@/core/skills/parse-skill';
 import { listSkills } from '@/services/skills/list-skills';
-import { readSubject, type Scope, type Subject } from './benchmark-scope';
+import { maskedScope, readSubject, type Scope, type Subject } from './benchmark-scope';
 import { withLearnedExamples } from './learned-examples';
 
 /** In a benchmark of one skill and no tools, a prompt is meant for that skill unless it says otherwise. */
@@ -45,5 +45,5 @@ export async function libraryScope(actor: Actor, team: string): Promise<Scope> {
     for (const probe of probesOf(subject, names)) if (!probes.get(probe.text)?.expected) probes.set(probe.text, probe);
   }
   const candidates = await withLearnedExamples(actor, team, [...skills.values()]);
-  return { team, candidates, probes: [...probes.values()], warnings };
+  return maskedScope({ team, candidates, probes: [...probes.values()], warnings });
 }

@@ -3,6 +3,7 @@ import type { Actor } from '@/core/access/actor';
 import { expectedRoute } from '@/core/routing/expected-route';
 import type { Outcome } from '@/core/routing/matrices';
 import type { RoutedPrompt } from '@/core/routing/routing';
+import { maskSecrets } from '@/core/secrets/mask';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { readableTeams } from '@/services/access/authorize';
@@ -49,7 +50,7 @@ export async function runRoutes(
   for (const conduct of await loadConduct(trials)) {
     const prompt = prompts.get(conduct.trial.prompt_id);
     const stated = prompt && expectedRoute(prompt, names);
-    const expected = stated ?? (prompt && predictions.get(prompt.text));
+    const expected = stated ?? (prompt && predictions.get(maskSecrets(prompt.text)));
     if (!expected) continue;
     // A skill may tell the agent to call a tool, so each is judged among its own kind first.
     const [skill, tool] = [

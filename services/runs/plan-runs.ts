@@ -9,6 +9,7 @@ import type { Benchmark } from '@/core/benchmark/benchmark';
 import { commentWarnings } from '@/core/benchmark/comment-mistakes';
 import { type BenchmarkOverrides, type Pairing, siblingsOf, withOverrides } from '@/core/benchmark/run-variants';
 import { needsSandbox } from '@/core/benchmark/trial-folder';
+import { secretLines } from '@/core/secrets/secret-lines';
 import type { SkillVersion } from '@/core/skills/skill';
 import { storableLabel } from '@/core/storage/label';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
@@ -118,6 +119,9 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
     const otherVersions: SkillVersion[][] = [];
     const warnings = await namesakeWarnings(actor, team, source.skills);
     warnings.push(...commentWarnings(source.text, shownPath(source.path)));
+    const [line] = secretLines(source.text);
+    if (line)
+      warnings.push(`${shownPath(source.path)}:${line} holds what looks like a secret. Name a variable instead.`);
     const unused = asked.models.filter((model) => !pairings.some((pairing) => pairing.model === model));
     warnings.push(...unused.map((model) => `None of the agents can use ${model}, so it is left out.`));
     const skills = await recordSkills(actor, source, team, true);

@@ -9,6 +9,7 @@ import { skillHistory } from '@/adapters/git/skill-history';
 import type { Actor } from '@/core/access/actor';
 import { isSkillgaugeError } from '@/core/errors';
 import { groupBy } from '@/core/group-by';
+import { maskSecrets } from '@/core/secrets/mask';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { areRevisions } from '@/core/skills/skill-name';
 import type { SkillSummary } from '@/core/skills/views';
@@ -116,7 +117,7 @@ export async function addSkills(actor: Actor, paths: string[], options: AddOptio
     return {
       name,
       team,
-      description,
+      description: maskSecrets(description),
       version,
       path,
       previous_version: previous?.version ?? null,

@@ -1,6 +1,7 @@
 import { and, desc, eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
+import { maskSecrets } from '@/core/secrets/mask';
 import type { SkillDetail } from '@/core/skills/views';
 import { db } from '@/db/client';
 import { skills, skillVersions } from '@/db/schema/skills';
@@ -18,7 +19,13 @@ export async function getSkill(actor: Actor, name: string, team: string = actor.
   const versions = rows.flatMap(({ stored: { skill_id: _, from_disk: __, version, files, created_at, ...rest } }) =>
     version === null
       ? []
-      : { ...rest, version, files: files.map(({ path }) => path), created_at: created_at.toISOString() },
+      : {
+          ...rest,
+          description: maskSecrets(rest.description),
+          version,
+          files: files.map(({ path }) => path),
+          created_at: created_at.toISOString(),
+        },
   );
   return { ...skill, versions };
 }

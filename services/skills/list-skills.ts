@@ -1,5 +1,6 @@
 import { and, eq, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { maskSecrets } from '@/core/secrets/mask';
 import type { SkillSummary } from '@/core/skills/views';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
@@ -12,7 +13,7 @@ const shownVersion = sql`coalesce(
   (select max(newest.version) from skill_versions newest where newest.skill_id = ${skills.id})
 )`;
 
-/** By name. With no `team`, the skills of every team that the actor may read. */
+/** By name, with secrets masked. With no `team`, the skills of every team that the actor may read. */
 export async function listSkills(
   actor: Actor,
   { team, name }: { team?: string; name?: string } = {},
@@ -38,5 +39,9 @@ export async function listSkills(
       ),
     )
     .orderBy(skills.name, skills.team);
-  return rows.map((row) => ({ ...row, created_at: row.created_at.toISOString() }));
+  return rows.map((row) => ({
+    ...row,
+    description: maskSecrets(row.description),
+    created_at: row.created_at.toISOString(),
+  }));
 }

@@ -8,6 +8,7 @@ import type { Actor } from '@/core/access/actor';
 import { type Comparison, type Difference, SIDES, type SkillChange } from '@/core/comparison/comparison';
 import { versionName } from '@/core/comparison/differences';
 import { skillHref } from '@/core/format/links';
+import { maskSecrets } from '@/core/secrets/mask';
 import { diffSkills } from '@/core/skills/diff-skills';
 import { getSkillVersion } from '@/services/skills/get-version';
 
@@ -35,7 +36,13 @@ async function SkillChangeCard({ actor, change }: { actor: Actor; change: SkillC
     </ButtonLink>
   );
   return (
-    <DiffCard key={old.id + next.id} title={title} diff={diffSkills(old, next)} text={next.text} actions={versions} />
+    <DiffCard
+      key={old.id + next.id}
+      title={title}
+      diff={diffSkills(old, next)}
+      text={maskSecrets(next.text)}
+      actions={versions}
+    />
   );
 }
 

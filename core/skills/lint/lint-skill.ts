@@ -1,11 +1,13 @@
 import { basename, dirname } from 'node:path';
 import type { TokenCounter } from '@/core/context/count-tokens';
+import { maskSecrets } from '@/core/secrets/mask';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { error, type Finding, warning } from './finding';
 import { checkFormat } from './format-rules';
 import { outlineOf } from './outline';
 import { checkReferences } from './reference-rules';
+import { checkSecrets } from './secret-rules';
 import { checkSize } from './size-rules';
 import { checkSteps } from './step-rules';
 
@@ -50,5 +52,8 @@ export function lintSkill(snapshot: SkillSnapshot, path: string | null, count: T
     ),
     ...checkSize(outline, count),
     ...checkSteps(outline),
-  ].sort((a, b) => a.line - b.line);
+    ...checkSecrets(snapshot),
+  ]
+    .map((finding) => ({ ...finding, message: maskSecrets(finding.message), fix: maskSecrets(finding.fix) }))
+    .sort((a, b) => a.line - b.line);
 }

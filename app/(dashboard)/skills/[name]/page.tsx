@@ -17,6 +17,7 @@ import { Card } from '@/components/ui/card';
 import { Page } from '@/components/ui/page';
 import { tokenCounter } from '@/core/context/count-tokens';
 import { plural } from '@/core/format/number';
+import { maskSecrets } from '@/core/secrets/mask';
 import { diffSkills } from '@/core/skills/diff-skills';
 import { describeTokenChange, skillTokens } from '@/core/skills/skill-tokens';
 import { may } from '@/services/access/authorize';
@@ -69,7 +70,7 @@ export default async function SkillPage({ params, searchParams }: SkillPageProps
             key={from.id + to.id}
             title={`v${from.version} → v${to.version}`}
             diff={diffSkills(from, to)}
-            text={to.text}
+            text={maskSecrets(to.text)}
             note={describeTokenChange({ from: skillTokens(from, count), to: skillTokens(to, count) })}
           />
         ) : (
@@ -77,7 +78,7 @@ export default async function SkillPage({ params, searchParams }: SkillPageProps
             title={`SKILL.md in v${to.version}`}
             description={to.files.length > 1 && `With ${plural(to.files.length - 1, 'other file')}.`}
           >
-            <CodeBlock code={to.text} />
+            <CodeBlock code={maskSecrets(to.text)} />
           </Card>
         )}
       </div>
