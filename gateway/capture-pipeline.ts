@@ -26,7 +26,8 @@ export interface CaptureStatus {
 }
 
 export interface CapturePipeline {
-  keep(frame: Buffer[] | Promise<Buffer[]>): void;
+  /** Calls `onKept` once the frame is in the spool, or has been turned away. */
+  keep(frame: Buffer[] | Promise<Buffer[]>, onKept?: () => void): void;
   status(): CaptureStatus;
   close(): Promise<void>;
 }
@@ -73,20 +74,22 @@ export async function openCapturePipeline(
   const unready = new Set<Promise<unknown>>();
 
   return {
-    keep(frame: Buffer[] | Promise<Buffer[]>): void {
+    keep(frame: Buffer[] | Promise<Buffer[]>, onKept?: () => void): void {
       if (Array.isArray(frame)) {
         spool.append(frame);
+        onKept?.();
         return;
       }
       const appended: Promise<unknown> = frame
         .then((ready) => spool.append(ready))
+        .finally(onKept)
         .finally(() => unready.delete(appended));
       unready.add(appended);
     },
     status,
     async close(): Promise<void> {
       await Promise.all(unready);
-      await spool.flush();
+      spool.flush();
       await drain.finish(LAST_DRAIN_MS);
       await spool.close();
       await Promise.race([troubles.close(), delay(LAST_REPORT_MS, null, { ref: false })]);

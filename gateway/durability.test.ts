@@ -5,10 +5,12 @@ import { Agent, type ServerResponse } from 'node:http';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished, vi } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { pg } from '@/db/client';
 import { createKey } from '@/services/access/keys';
+import { listCaptures } from '@/services/captures/list-captures';
 import { getCosts } from '@/services/costs/get-costs';
 import { startDatabase, stopDatabase } from '@/services/system/database';
 import { freePort } from '@/testing/free-port';
@@ -120,6 +122,32 @@ it('loses no call to kill -9, stores none twice, and gets past a torn tail', asy
   await Promise.all(heirs.map(({ port }) => untilStored(port)));
   expect(await totals()).toMatchObject({ captures: 50, output_tokens: 500 });
   expect(heirs.map((heir) => heir.output()).join()).toContain('Skipped 100 torn or damaged bytes');
+});
+
+it('loses no answered call to a kill -9 in the midst of traffic', async () => {
+  const killed = await proxy(await noDatabase());
+  const answers = [
+    replying(chatReply()),
+    replying(chatEvent({ content: 'Hi' }) + CHAT_STREAM_END, EVENT_STREAM),
+    replying(gzipSync('{"error":{"message":"Slow down"}}'), { 'content-encoding': 'gzip' }, 429),
+  ];
+  let sent = 0;
+  upstream.answer = (request, response) => answers[sent % answers.length](request, response);
+  const answered: string[] = [];
+  const keepCalling = async () => {
+    for (;;) {
+      const session = `call-${sent++}`;
+      await call(killed.port, CHAT_PATH, { headers: { ...headers, 'x-skillgauge-session': session } });
+      if (answered.push(session) === 60) killed.child.kill('SIGKILL');
+    }
+  };
+  await Promise.allSettled(Array.from({ length: 8 }, keepCalling));
+  await killed.stop('SIGKILL');
+  expect(answered.length).toBeGreaterThanOrEqual(60);
+
+  await untilStored((await proxy()).port);
+  const stored = (await listCaptures(LOCAL_ACTOR, { team, limit: 500 })).items.map(({ session }) => session);
+  expect(answered.filter((session) => !stored.includes(session))).toEqual([]);
 });
 
 it('lets calls pass when the spool is full, and counts those it could not capture', async () => {

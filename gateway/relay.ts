@@ -76,14 +76,14 @@ export class Relay implements Dispatcher.DispatchHandler {
   ): void {
     if (status < 200) return;
     if (status === 403 && String(headers['x-amzn-errortype']).startsWith('InvalidSignatureException')) {
-      sendJson(this.response, status, this.ownError(status, SIGNATURE_REFUSED));
-      this.finish('provider_error');
+      this.fail('provider_error', status, SIGNATURE_REFUSED);
       controller.abort(new Error(SIGNATURE_REFUSED));
       return;
     }
     // undici decodes the reason phrase as UTF-8, and Node refuses to send most of what lies beyond ASCII.
     const reason = text !== undefined && /^[ -~]+$/.test(text) ? text : undefined;
-    this.writer.begin(status, reason, responseHeaders(controller.rawHeaders as Buffer[], headers));
+    const length = Number(headers['content-length'] ?? Infinity);
+    this.writer.begin(status, reason, responseHeaders(controller.rawHeaders as Buffer[], headers), length);
     this.recording?.begin(status, headers);
   }
 
@@ -92,19 +92,19 @@ export class Relay implements Dispatcher.DispatchHandler {
   }
 
   onResponseEnd(): void {
-    this.writer.end();
-    this.finish(this.response.statusCode < 400 ? 'ok' : 'provider_error');
+    const rest = this.writer.take();
+    this.finish(this.response.statusCode < 400 ? 'ok' : 'provider_error', {}, () => this.response.end(rest));
   }
 
   onResponseError(_controller: Dispatcher.DispatchController, error: Error): void {
     if (this.ending) return;
     const { provider, origin } = this.route;
     if (this.response.headersSent) {
-      this.writer.breakOff();
-      this.finish('broken', { broken: `The reply from ${provider} broke off: ${reasonOf(error)}` });
+      const rest = this.writer.take();
+      const broken = `The reply from ${provider} broke off: ${reasonOf(error)}`;
+      this.finish('broken', { broken }, () => this.writer.breakOff(rest));
     } else {
-      sendJson(this.response, 502, this.ownError(502, `no answer from ${provider} at ${origin}: ${reasonOf(error)}`));
-      this.finish('unreachable');
+      this.fail('unreachable', 502, `no answer from ${provider} at ${origin}: ${reasonOf(error)}`);
     }
   }
 
@@ -141,17 +141,24 @@ export class Relay implements Dispatcher.DispatchHandler {
     return body;
   }
 
-  /** A provider may answer before the request has ended. The rest is still read, for the client and the capture. */
-  private finish(outcome: Outcome, ending: Ending = {}): void {
+  private fail(outcome: Outcome, status: number, message: string): void {
+    const body = this.ownError(status, message);
+    this.finish(outcome, {}, () => sendJson(this.response, status, body));
+  }
+
+  /** Spools the call before `endReply` sends its last bytes, so that a kill loses none that was answered. */
+  private finish(outcome: Outcome, ending: Ending, endReply?: () => void): void {
     measure('relayed_calls_total', { provider: this.route.provider, outcome });
     this.ending = ending;
     const { request, recording } = this;
     if (this.streamedBody) request.unpipe(this.streamedBody).resume();
-    if (!recording?.answered) return;
-    if (request.readableEnded || request.socket.destroyed) {
-      this.keep(recording.frame(ending));
+    if (recording?.answered && (request.readableEnded || request.socket.destroyed)) {
+      this.keep(recording.frame(ending), endReply);
       return;
     }
+    endReply?.();
+    if (!recording?.answered) return;
+    // The provider answered before the request had ended. Its client may wait for that answer before it sends the rest.
     const keep = (): void => {
       request.off('end', keep).socket.off('close', keep);
       this.keep(recording.frame(ending));

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { secondsSince } from '@/core/system/gateway-report';
-import { callsInSegment, writtenAt } from './segment-files';
+import { countCalls, writtenAt } from './segment-files';
 import { readTallies, type Tally } from './tallies';
 
 export interface SpoolOnDisk {
@@ -14,14 +14,14 @@ async function namesIn(folder: string): Promise<string[]> {
   return readdir(folder).catch(() => []);
 }
 
-/** What the gateways of one destination have on this disk, running or not. It reads names only. */
+/** What the gateways of one destination have on this disk, running or not. */
 export async function inspectSpool(root: string): Promise<SpoolOnDisk> {
   let [waiting, oldest] = [0, Date.now()];
   const owners = await namesIn(root);
   for (const owner of owners) {
     for (const name of await namesIn(join(root, owner))) {
-      const calls = callsInSegment(name);
-      if (calls === null) continue;
+      const calls = await countCalls(join(root, owner, name));
+      if (!calls) continue;
       waiting += calls;
       oldest = Math.min(oldest, writtenAt(name));
     }

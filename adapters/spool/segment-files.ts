@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { systemCode } from '@/core/errors';
-import { byteLengthOf, decodeFrames, type Frame } from './frames';
+import { decodeFrames, type Frame } from './frames';
 
-/** One file of frames. It is written once, and deleted when its calls are stored. */
+/** One file of frames. It is appended to, sealed, and deleted when its calls are stored. */
 export interface Segment {
   path: string;
   calls: number;
@@ -14,7 +14,7 @@ export interface Segment {
 // Names sort by age, and stay unique when another gateway moves the files into its own folder.
 const NAME = /^\d+-[0-9a-f]+-(\d+)\.calls$/;
 
-/** How many calls a file of this name holds; null if it is no segment. */
+/** How many calls a file of this name holds; 0 if it was never sealed, and null if it is no segment. */
 export function callsInSegment(name: string): number | null {
   const calls = NAME.exec(name)?.[1];
   return calls === undefined ? null : Number(calls);
@@ -29,19 +29,8 @@ export function makePrivateFolder(folder: string): Promise<unknown> {
   return mkdir(folder, { recursive: true, mode: 0o700 });
 }
 
-export function segmentPath(folder: string, calls: number): string {
-  return join(folder, `${Date.now()}-${randomBytes(6).toString('hex')}-${calls}.calls`);
-}
-
-/** Not synced: the page cache outlives a killed process, and most segments are deleted before they reach the disk. */
-export async function writeSegment(path: string, pieces: Buffer[]): Promise<void> {
-  const file = await open(path, 'wx', 0o600);
-  try {
-    const { bytesWritten } = await file.writev(pieces);
-    if (bytesWritten < byteLengthOf(pieces)) throw Object.assign(new Error('the disk is full'), { code: 'ENOSPC' });
-  } finally {
-    await file.close();
-  }
+export function segmentPath(folder: string, calls: number, time: number = Date.now()): string {
+  return join(folder, `${time}-${randomBytes(6).toString('hex')}-${calls}.calls`);
 }
 
 const PROBE_BYTES = 1024 * 1024;
@@ -60,6 +49,12 @@ export async function hasRoom(folder: string): Promise<boolean> {
 /** A segment that is gone was taken over by another gateway, and reads as empty. */
 export async function readSegment(path: string): Promise<{ frames: Frame[]; damagedBytes: number }> {
   return decodeFrames((await unlessMissing(readFile(path))) ?? Buffer.alloc(0));
+}
+
+/** Null if the file is no segment. It is read only if its name does not tell. */
+export async function countCalls(path: string): Promise<number | null> {
+  const calls = callsInSegment(basename(path));
+  return calls === 0 ? (await readSegment(path)).frames.length : calls;
 }
 
 export async function unlessMissing<T>(operation: Promise<T>): Promise<T | null> {

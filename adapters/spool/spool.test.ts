@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -59,11 +59,11 @@ describe('Spool', () => {
   it('turns calls away while it is full, and takes them again once there is room', async () => {
     const spool = await open(tempFolder(), 70);
     for (const facts of ['a', 'b', 'c']) spool.append(frame(facts));
-    await spool.flush();
+    spool.flush();
     expect([await factsIn(spool), spool.losses.tally.count]).toEqual([['a', 'b'], 1]);
     await spool.remove(spool.segments);
     spool.append(frame('d'));
-    await spool.flush();
+    spool.flush();
     expect([await factsIn(spool), readdirSync(spool.folder).length]).toEqual([['d'], 1]);
   });
 
@@ -71,7 +71,7 @@ describe('Spool', () => {
     const root = tempFolder();
     const first = await open(root);
     first.append(frame('a'));
-    await first.flush();
+    first.flush();
     const second = await open(root);
     expect(second.waiting).toBe(0);
     await first.close();
@@ -91,11 +91,27 @@ describe('Spool', () => {
     await vi.waitFor(async () => expect(await factsIn(spool)).toEqual(['1', '2']), 10_000);
   });
 
+  it('has a call on disk as soon as it is appended', async () => {
+    const spool = await open(tempFolder());
+    spool.append(frame('a'));
+    const [name = ''] = readdirSync(spool.folder);
+    expect(decodeFrames(readFileSync(join(spool.folder, name))).frames).toMatchObject([{ facts: 'a' }]);
+  });
+
+  it('keeps what it appends to a file that another gateway has taken away', async () => {
+    const spool = await open(tempFolder());
+    spool.append(frame('a'));
+    rmSync(spool.folder, { recursive: true });
+    spool.append(frame('b'));
+    spool.flush();
+    expect(await factsIn(spool)).toEqual(['a', 'b']);
+  });
+
   it('says when it cannot write, and writes once it can', async () => {
     const spool = await open(tempFolder());
     rmSync(spool.folder, { recursive: true });
     spool.append(frame('a'));
-    await spool.flush();
+    spool.flush();
     expect([spool.problems, spool.waiting]).toEqual([[expect.stringContaining('ENOENT')], 1]);
     await vi.waitFor(async () => expect(await factsIn(spool)).toEqual(['a']), 10_000);
   });

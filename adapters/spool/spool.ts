@@ -5,8 +5,9 @@ import { formatBytes } from '@/core/format/number';
 import { secondsSince } from '@/core/system/gateway-report';
 import { byteLengthOf } from './frames';
 import { Losses } from './losses';
+import { OpenSegment } from './open-segment';
 import { abandon, adoptOrphans, HEARTBEAT_MS, newOwnerFolder, showLife } from './ownership';
-import { hasRoom, type Segment, segmentPath, writeSegment, writtenAt } from './segment-files';
+import { hasRoom, type Segment, writtenAt } from './segment-files';
 import { moveTallies } from './tallies';
 
 /** What the store takes best in one transaction. */
@@ -29,9 +30,9 @@ export interface SpoolOptions {
   onProblem(message: string): void;
 }
 
-/** Calls on their way to the store. Appending never waits for the disk, and never throws. */
+/** Calls on their way to the store. A call is in a file once `append` returns, unless writing fails. That never throws. */
 export class Spool {
-  /** On disk, oldest first. */
+  /** Sealed, oldest first. */
   segments: Segment[] = [];
   /** Why calls are being turned away; null while there is room. */
   noRoom: string | null = null;
@@ -40,6 +41,7 @@ export class Spool {
   readonly losses: Losses;
   private failingSince: number | undefined;
   private lastProblem = '';
+  private current: OpenSegment | undefined;
   private unwritten: Buffer[][] = [];
   private unwrittenBytes = 0;
   private writtenBytes = 0;
@@ -55,7 +57,10 @@ export class Spool {
   }
 
   get waiting(): number {
-    return this.segments.reduce((sum, segment) => sum + segment.calls, this.unwritten.length);
+    return this.segments.reduce(
+      (sum, segment) => sum + segment.calls,
+      this.unwritten.length + (this.current?.calls ?? 0),
+    );
   }
 
   get bytes(): number {
@@ -86,16 +91,18 @@ export class Spool {
       return;
     }
     this.unwritten.push(frame);
-    const filled = this.unwritten.length === BATCH.calls || (bytes >= BATCH.bytes && this.unwrittenBytes < BATCH.bytes);
     this.unwrittenBytes = bytes;
-    if (filled) void this.flush();
+    this.write();
+    if (this.current && (this.current.calls >= BATCH.calls || this.current.bytes >= BATCH.bytes)) this.seal();
     else this.flushTimer ??= setTimeout(() => this.flush(), this.delayMs);
   }
 
-  flush(): Promise<void> {
+  /** Hands the calls so far to the drain. */
+  flush(): void {
     clearTimeout(this.flushTimer);
     this.flushTimer = undefined;
-    return this.inTurn(() => this.write());
+    this.write();
+    this.seal();
   }
 
   async remove(stored: Segment[]): Promise<void> {
@@ -107,7 +114,7 @@ export class Spool {
   async close(): Promise<void> {
     clearInterval(this.heartbeat);
     this.failingSince = 0;
-    await this.flush();
+    this.flush();
     this.losses.log(0);
     await this.inTurn(() => this.losses.save());
     await this.inTurn(() => abandon(this.folder));
@@ -115,7 +122,7 @@ export class Spool {
 
   private beat(): void {
     void this.inTurn(() => this.lookAround());
-    if (this.flushTimer === undefined) void this.inTurn(() => this.write());
+    if (this.flushTimer === undefined) void this.inTurn(async () => this.flush());
     void this.inTurn(() => this.losses.save());
     this.losses.log();
   }
@@ -141,32 +148,46 @@ export class Spool {
   }
 
   /** Frames stay in memory until they are on disk, so that the next heartbeat repeats a write that failed. */
-  private async write(): Promise<void> {
-    const calls = this.unwritten.length;
-    if (calls === 0) return;
-    const segment = { path: segmentPath(this.folder, calls), calls, bytes: this.unwrittenBytes };
+  private write(): void {
     try {
-      await writeSegment(segment.path, this.unwritten.flat());
+      for (let frame = this.unwritten[0]; frame; frame = this.unwritten[0]) {
+        this.current ??= new OpenSegment(this.folder);
+        this.current.append(frame);
+        const bytes = byteLengthOf(frame);
+        this.unwritten.shift();
+        this.unwrittenBytes -= bytes;
+        this.writtenBytes += bytes;
+        [this.failingSince, this.lastProblem] = [undefined, ''];
+      }
     } catch (error) {
       this.failingSince ??= Date.now();
       if (Date.now() - this.failingSince >= RETRY_MS) {
-        this.letGo(segment);
-        const cause = isOutOfSpace(error) ? 'is full' : `cannot be written (${messageOf(error)})`;
-        this.turnAway(calls, `The disk of ${this.root} ${cause}.`);
+        this.unwrittenBytes = 0;
+        this.turnAway(this.unwritten.splice(0).length, this.diskFault(error));
       }
-      await rm(segment.path, { force: true });
-      throw error;
+      this.complain(error);
     }
-    this.letGo(segment);
-    [this.failingSince, this.lastProblem] = [undefined, ''];
-    this.delayMs = calls < BUSY_CALLS ? QUIET_DELAY_MS : BUSY_DELAY_MS;
-    this.add(segment);
+  }
+
+  private seal(): void {
+    const { current } = this;
+    if (!current) return;
+    this.current = undefined;
+    try {
+      const segment = current.seal();
+      if (!segment) return;
+      this.segments.push(segment);
+    } catch (error) {
+      this.writtenBytes -= current.bytes;
+      this.turnAway(current.calls, this.diskFault(error));
+      return;
+    }
+    this.delayMs = current.calls < BUSY_CALLS ? QUIET_DELAY_MS : BUSY_DELAY_MS;
     this.options.onSegment();
   }
 
-  private letGo({ calls, bytes }: Segment): void {
-    this.unwritten.splice(0, calls);
-    this.unwrittenBytes -= bytes;
+  private diskFault(error: unknown): string {
+    return `The disk of ${this.root} ${isOutOfSpace(error) ? 'is full' : `cannot be written (${messageOf(error)})`}.`;
   }
 
   /** Not while the spool is still nearly full, which a small call that just fits does not disprove. */
@@ -185,17 +206,13 @@ export class Spool {
     for (const root of inherited) await moveTallies(root, this.root);
     for (const root of [this.root, ...inherited]) {
       for await (const segment of adoptOrphans(root, this.folder)) {
-        this.add(segment);
+        this.segments.push(segment);
+        this.writtenBytes += segment.bytes;
         adopted = true;
       }
     }
     if (!adopted) return;
     this.segments.sort((a, b) => (a.path < b.path ? -1 : 1));
     this.options.onSegment();
-  }
-
-  private add(segment: Segment): void {
-    this.segments.push(segment);
-    this.writtenBytes += segment.bytes;
   }
 }

@@ -3,8 +3,8 @@ import { sum } from '@/core/arithmetic';
 import { PRICE, TRIAL_USAGE, type Usage } from './provider';
 import { type Call, type Ledger, TRIALS_A_RUN } from './traffic';
 
-/** A gateway writes a call to its spool within a quarter of a second of its end. The rest is for a busy machine. */
-const UNWRITTEN_MS = 1000;
+/** How far a kill may lie from the time that was noted for it, on a busy machine. */
+const KILL_MS = 1000;
 
 /** `passed` is null for what could not be judged. */
 export interface Verdict {
@@ -17,9 +17,9 @@ interface Row extends Usage {
   team: string;
 }
 
-/** Only a kill of its own gateway, while it was under way or just after, may cost a call its capture. */
+/** A call that a kill of its own gateway cut may have been spooled or not. */
 function metKill({ gateway, sent_at, ended_at }: Call): boolean {
-  return gateway.kills.some((at) => sent_at <= at + UNWRITTEN_MS && at <= ended_at + UNWRITTEN_MS);
+  return gateway.kills.some((at) => sent_at <= at + KILL_MS && at <= ended_at + KILL_MS);
 }
 
 function sameAs(what: string, found: unknown, expected: unknown): Verdict {
@@ -44,9 +44,9 @@ function judgeCalls({ calls }: Ledger, rows: Row[]): { verdicts: Verdict[]; expe
     `Gateway: ${answered.length} calls answered, ${unanswered.length} cut or refused by a dead gateway. ` +
     `${lost.length} answered calls were lost, of ${answered.filter((call) => call.doubtful).length} that ended within a second of a kill`;
   return {
-    expected: all.filter((call) => (call.doubtful ? call.stored : call.answered)),
+    expected: all.filter((call) => call.answered || (call.doubtful && call.stored)),
     verdicts: [
-      { passed: answered.length > 0 && lost.every((call) => call.doubtful), text },
+      { passed: answered.length > 0 && lost.length === 0, text },
       sameAs('Calls that failed at the gateway which was never killed', failedUnprovoked, 0),
     ],
   };

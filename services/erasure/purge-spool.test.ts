@@ -1,8 +1,8 @@
-import { renameSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { encodeFrame } from '@/adapters/spool/frames';
-import { makePrivateFolder, readSegment, segmentPath, writeSegment } from '@/adapters/spool/segment-files';
+import { makePrivateFolder, readSegment, segmentPath } from '@/adapters/spool/segment-files';
 import type { CaptureRecord } from '@/core/capture/record';
 import type { Labels, RelayedCall } from '@/core/gateway/relayed-call';
 import { listCaptures } from '@/services/captures/list-captures';
@@ -34,7 +34,7 @@ async function spool(home: string, labels: Labels, records: CaptureRecord[]): Pr
     );
   });
   const path = segmentPath(folder, records.length);
-  await writeSegment(path, frames);
+  writeFileSync(path, Buffer.concat(frames));
   return path;
 }
 

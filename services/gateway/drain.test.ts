@@ -43,7 +43,7 @@ async function draining(faults: Partial<Destination>) {
       const facts = id === 'unreadable' ? '{' : JSON.stringify({ ...CALL, id });
       spool.append(encodeFrame(facts, [Buffer.from(CHAT_REQUEST)], [Buffer.from(chatReply())]));
     }
-    return spool.flush();
+    spool.flush();
   };
   const untilStored = (...ids: string[]) => vi.waitFor(() => expect([...stored.keys()]).toEqual(ids), 10_000);
   return { spool, drain, stored, reports, addSegment, untilStored };
@@ -59,8 +59,8 @@ it('waits out an outage, says so once, and then stores in order', async () => {
     check: async () => void (await check()),
     store: check,
   });
-  await addSegment('a', 'b');
-  await addSegment('c');
+  addSegment('a', 'b');
+  addSegment('c');
   await untilStored('a', 'b', 'c');
   await vi.waitFor(() =>
     expect(reports).toEqual([expect.stringContaining('connection refused'), 'Captures are being stored again.']),
@@ -74,8 +74,8 @@ it('keeps a call that makes storing throw, and lets all the others by', async ()
       return [];
     },
   });
-  await addSegment('a', 'poison', 'unreadable', 'b');
-  await addSegment('c');
+  addSegment('a', 'poison', 'unreadable', 'b');
+  addSegment('c');
   await untilStored('a', 'b', 'c');
   await vi.waitFor(() =>
     expect([spool.segments.length, reports.join()]).toEqual([1, expect.stringContaining('a fault of ours')]),
@@ -87,7 +87,7 @@ it('stores the usage of a call whose bodies are refused, and reports one that is
     store: async (records) =>
       records.filter(({ id, cut }) => !cut || id === 'hopeless').map((record) => ({ record, reason: 'too large' })),
   });
-  await addSegment('large', 'hopeless');
+  addSegment('large', 'hopeless');
   await drain.finish(10_000);
   expect([...stored.values()]).toMatchObject([{ id: 'large', cut: true, response: { body: chatReply() } }]);
   expect([spool.waiting, reports]).toEqual([0, ['A call was not captured: too large']]);
