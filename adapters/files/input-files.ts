@@ -1,5 +1,6 @@
-import { createReadStream, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { createReadStream, read, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { messageOf, SkillgaugeError, systemCode } from '@/core/errors';
 import { isOpencodeDatabase, isSkippedName } from '@/core/importers/folder-files';
 import type { Bytes } from './byte-stream';
@@ -15,9 +16,13 @@ export interface InputFile {
   /** Changes whenever the content may have. Null for a pipe, and for what cannot be read. */
   stamp: string | null;
   changed_at: number;
+  /** Its device and inode, which a rename does not change. */
+  inode?: string;
+  /** Set if it is held open. It is then read through this, whatever has become of its path. */
+  descriptor?: number;
 }
 
-function inputFile(path: string, in_folder: boolean, stats?: Stats): InputFile {
+export function inputFile(path: string, in_folder: boolean, stats?: Stats): InputFile {
   if (!stats?.isFile()) return { path, in_folder, size: 0, stamp: null, changed_at: 0 };
   // While a database is open, what is new is in its write-ahead log.
   const log = isOpencodeDatabase(path) ? statSync(`${path}-wal`, { throwIfNoEntry: false }) : undefined;
@@ -25,7 +30,8 @@ function inputFile(path: string, in_folder: boolean, stats?: Stats): InputFile {
   const stamp = (log ? [stats, log] : [stats])
     .flatMap(({ ino, size, mtimeMs, ctimeMs }) => [ino, size, mtimeMs, ctimeMs])
     .join(':');
-  return { path, in_folder, size: stats.size, stamp, changed_at: Math.max(stats.ctimeMs, log?.ctimeMs ?? 0) };
+  const changed_at = Math.max(stats.ctimeMs, log?.ctimeMs ?? 0);
+  return { path, in_folder, size: stats.size, stamp, changed_at, inode: `${stats.dev}:${stats.ino}` };
 }
 
 function* walk(path: string, visited: Set<string>): Generator<InputFile> {
@@ -67,10 +73,22 @@ export function hasSettled(file: InputFile, now: number): boolean {
   return file.stamp !== null && now - file.changed_at > tick;
 }
 
+/** A stream would close the descriptor when its reader stops early. */
+async function* readDescriptor(descriptor: number, start: number, end: number): Bytes {
+  for (let position = start; position < end; ) {
+    const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - position));
+    const { bytesRead } = await promisify(read)(descriptor, chunk, 0, chunk.length, position);
+    if (bytesRead === 0) return;
+    position += bytesRead;
+    yield chunk.subarray(0, bytesRead);
+  }
+}
+
 /** From `start` to the size at which the file was listed, so that what is read is what its stamp describes. */
 export async function* readInputFile(file: InputFile, start: number = 0): Bytes {
   if (file.path === STANDARD_INPUT) yield* process.stdin;
   else if (file.stamp === null) yield* createReadStream(file.path);
+  else if (file.descriptor !== undefined) yield* readDescriptor(file.descriptor, start, file.size);
   else if (file.size > start) {
     yield* createReadStream(file.path, { start, end: file.size - 1, highWaterMark: CHUNK_BYTES });
   }

@@ -6,6 +6,7 @@ import { type ImportReport, LISTED_AT_MOST } from '@/core/importers/report';
 import type { Destination } from './destination';
 import { followFiles } from './follow-files';
 import { importFiles } from './import-files';
+import { RotatedFiles } from './rotated-files';
 
 export interface WatchOptions {
   signal: AbortSignal;
@@ -33,23 +34,29 @@ export async function watchPaths(
   const told = new LRUCache<string, true>({ max: LISTED_AT_MOST });
   let read = followFiles();
   let stamps: Map<string, InputFile['stamp']> | undefined;
-  while (!signal.aborted) {
-    const now = Date.now();
-    const files = listInputFiles(paths, stamps !== undefined);
-    // A file that is being written this instant is read now, and once more in the next round.
-    const seen = new Map(files.map((file) => [file.path, hasSettled(file, now) ? file.stamp : file.stamp && '']));
-    const changed = files.filter((file) => stamps?.get(file.path) !== file.stamp);
-    try {
-      if (!stamps || changed.length > 0) {
-        onReport(withNewRejections(await importFiles(destination, changed, { growing: true, read }), told));
+  const rotations = new RotatedFiles();
+  try {
+    while (!signal.aborted) {
+      const now = Date.now();
+      const { files, rotated } = rotations.track(listInputFiles(paths, stamps !== undefined), now);
+      // A file that is being written this instant is read now, and once more in the next round.
+      const seen = new Map(files.map((file) => [file.path, hasSettled(file, now) ? file.stamp : file.stamp && '']));
+      const changed = [...rotated, ...files.filter((file) => stamps?.get(file.path) !== file.stamp)];
+      try {
+        if (!stamps || changed.length > 0) {
+          onReport(withNewRejections(await importFiles(destination, changed, { growing: true, read }), told));
+        }
+        rotations.noteStored(changed);
+        stamps = seen;
+      } catch (error) {
+        if (!stamps || (isSkillgaugeError(error) && error.code !== 'unavailable')) throw error;
+        // The readers are ahead of what was stored.
+        read = followFiles();
+        onOutage(error);
       }
-      stamps = seen;
-    } catch (error) {
-      if (!stamps || (isSkillgaugeError(error) && error.code !== 'unavailable')) throw error;
-      // The readers are ahead of what was stored.
-      read = followFiles();
-      onOutage(error);
+      await sleep(intervalMs, undefined, { signal }).catch(() => {});
     }
-    await sleep(intervalMs, undefined, { signal }).catch(() => {});
+  } finally {
+    rotations.close();
   }
 }
