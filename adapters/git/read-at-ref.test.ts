@@ -31,7 +31,7 @@ beforeAll(async () => {
 
 it('reads a benchmark and its skills as the disk had them, and leaves the work tree alone', async () => {
   const status = git('status', '--porcelain');
-  expect(await readBenchmarkAtRef(file, 'main')).toEqual(committed);
+  expect(await readBenchmarkAtRef(file, 'main')).toEqual({ ...committed, tree: expect.anything() });
   expect(committed.skills[0].snapshot.files.map(({ path }) => path)).toEqual(['SKILL.md', 'alias.md', 'döcs/api.md']);
   expect((await readSkillAtRef(join(root, 'my skills/shop'), 'HEAD')).hash).toBe(committed.skills[0].snapshot.hash);
   expect(git('status', '--porcelain')).toBe(status);
