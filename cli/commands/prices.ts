@@ -69,5 +69,11 @@ export function define(command: Command): void {
     .command('reset')
     .description('Go back to the built-in price table')
     .action(async () => report(await resetPrices(LOCAL_ACTOR), () => 'The built-in price table is in use.'));
-  addExamples(command, ['prices list', 'prices update', 'prices update data.json', 'prices reprice my-model']);
+  addExamples(command, [
+    'prices list',
+    'prices update',
+    'prices update data.json',
+    'prices reset',
+    'prices reprice my-model',
+  ]);
 }

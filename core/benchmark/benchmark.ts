@@ -18,6 +18,9 @@ import { hasShell } from './trial-folder';
 
 export const BASELINES = ['no_skills', 'no_connectors', ...LOADS] as const;
 
+/** The default limit on a tool call. In a shell, a build, a test suite or an office program takes minutes. */
+export const TOOL_SECONDS = { usual: 60, shell: 600 } as const;
+
 const seconds = z.number().positive().max(86_400);
 
 const hostEntry = z
@@ -119,9 +122,9 @@ export const benchmarkSchema = benchmarkFileSchema.transform((file, context) => 
   checkStandIns(file, context);
   const prompts = completePrompts(file.prompts, file.common_asserts, context);
   const pass_score = file.pass_score ?? defaultPassScore(prompts.some(({ asserts }) => asserts.length > 0));
-  // A build, a test suite or an office program takes minutes.
   const tool_timeout_seconds =
-    file.tool_timeout_seconds ?? (prompts.some((prompt) => hasShell(file, prompt)) ? 600 : 60);
+    file.tool_timeout_seconds ??
+    (prompts.some((prompt) => hasShell(file, prompt)) ? TOOL_SECONDS.shell : TOOL_SECONDS.usual);
   return { ...file, model, models, prompts, pass_score, tool_timeout_seconds };
 });
 

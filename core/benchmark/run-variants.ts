@@ -2,7 +2,7 @@ import { type AgentChoice, agentLabel, BUILTIN } from '@/core/agents/agent-choic
 import { attachedTo } from '@/core/connectors/attached';
 import { LOADS, type Registry } from '@/core/connectors/connector';
 import { READ_SKILL } from '@/core/tools/tool-source';
-import type { Benchmark } from './benchmark';
+import { type Benchmark, TOOL_SECONDS } from './benchmark';
 import type { BenchmarkPrompt } from './prompt-schema';
 
 /** What a command may set in place of the file's own. */
@@ -36,6 +36,8 @@ export function withOverrides(benchmark: Benchmark, overrides: BenchmarkOverride
     models,
     ...(agents.length > 0 && { agent: agents[0], agents }),
     shell: overrides.shell ?? benchmark.shell,
+    ...(overrides.shell &&
+      benchmark.tool_timeout_seconds === TOOL_SECONDS.usual && { tool_timeout_seconds: TOOL_SECONDS.shell }),
     // One judge for every model, or each would grade its own answers.
     judge_model: benchmark.judge_model ?? model,
     trials: overrides.trials ?? benchmark.trials,

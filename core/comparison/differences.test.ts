@@ -38,7 +38,7 @@ it.each([
   [{ files: 'shop', ...pinned('shop', 'a.csv', '1') }, { files: 'moved', ...pinned('moved', 'a.csv', '1') }, []],
   [pinned('checks', 'verify.sh', '1'), pinned('checks', 'verify.sh', '2'), ['Verifier files changed: verify.sh']],
   [{ setup: 'git init' }, { setup: 'true' }, ['The setup command differs in 1 prompt: a']],
-  [{}, { shell: true }, ['Only one run has a shell in 1 prompt: a']],
+  [{}, { shell: true }, ['Only one run has a shell in 1 prompt: a', 'tool_timeout_seconds: 60 → 600']],
   [{ setup: 'true' }, { setup: 'true', shell: true }, []],
 ])('between %j and %j names %j', (baseline, candidate, summaries) => {
   expect(between(baseline, candidate)).toEqual(summaries);
