@@ -2,11 +2,11 @@ import { basename, dirname, parse, resolve } from 'node:path';
 import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
 import { formatBytes } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
-import type { SkillSnapshot } from '@/core/skills/skill';
+import type { SkillFile, SkillSnapshot } from '@/core/skills/skill';
 import { SKILL_FILE, textOf } from '@/core/skills/skill-file';
 import { snapshotOf } from '@/core/skills/snapshot';
 import { isBelow } from './containment';
-import { diskTree, type FileTree } from './file-tree';
+import { diskTree, type FileTree, type TreeEntry } from './file-tree';
 import { shownPath } from './shown-path';
 import { readOtherSkillFiles } from './skill-files';
 
@@ -31,6 +31,30 @@ export async function readSkill(tree: FileTree, path: string, name?: string): Pr
   }
 }
 
+/**
+ * What is left on disk of a skill whose SKILL.md, or whole folder, has been deleted or emptied. Null if there is a
+ * SKILL.md with something in it, or not even the folder above the skill's. `skill` gives its name, and the text by
+ * which its files are told from its neighbours'.
+ */
+export async function readSkillRemains(file: string, skill: SkillSnapshot): Promise<LocatedSkill | null> {
+  const [main, folder] = [await diskTree.find(file), await diskTree.find(dirname(file))];
+  if (main && (main.kind !== 'file' || main.size > LIMITS.skillFileBytes)) return null;
+  if (!folder && !(await diskTree.find(dirname(dirname(file))))) return null;
+  const blank = main ? [{ path: SKILL_FILE, content: await diskTree.read(main) }] : [];
+  if (blank.some(({ content }) => textOf(content)?.trim() !== '')) return null;
+  const files = [...blank, ...(folder ? await filesBeside(diskTree, file, folder, skill.text) : [])];
+  return { path: file, snapshot: { name: skill.name, description: '', hash: '', text: '', files } };
+}
+
+function isAlone(file: string): boolean {
+  return basename(file).toLowerCase() !== SKILL_FILE.toLowerCase();
+}
+
+async function filesBeside(tree: FileTree, file: string, folder: TreeEntry, text: string): Promise<SkillFile[]> {
+  const files = isAlone(file) ? [] : await readOtherSkillFiles(tree, folder, text);
+  return files.filter(({ path }) => path !== basename(file));
+}
+
 async function snapshotAt(tree: FileTree, file: string, name: string | undefined): Promise<SkillSnapshot> {
   const [main, folder] = [await tree.find(file), await tree.find(dirname(file))];
   if (main?.kind !== 'file' || folder === null) throw new SkillgaugeError('not_found', 'There is no such file.');
@@ -46,9 +70,7 @@ async function snapshotAt(tree: FileTree, file: string, name: string | undefined
       `It is over the limit of ${formatBytes(LIMITS.skillFileBytes)} for a skill.`,
     );
   }
-  const alone = basename(file).toLowerCase() !== SKILL_FILE.toLowerCase();
   const content = await tree.read(main);
-  const others = alone ? [] : await readOtherSkillFiles(tree, folder, textOf(content) ?? '');
-  const files = [{ path: SKILL_FILE, content }, ...others.filter(({ path }) => path !== basename(file))];
-  return snapshotOf(files, name, alone ? parse(file).name : basename(dirname(file)));
+  const files = [{ path: SKILL_FILE, content }, ...(await filesBeside(tree, file, folder, textOf(content) ?? ''))];
+  return snapshotOf(files, name, isAlone(file) ? parse(file).name : basename(dirname(file)));
 }

@@ -1,4 +1,4 @@
-import { chmod, lstat, mkdir, realpath, rm, stat } from 'node:fs/promises';
+import { chmod, lstat, mkdir, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { isBenchmarkFile, isResultFile } from '@/core/benchmark/is-benchmark-file';
@@ -28,7 +28,7 @@ async function setExecutable(file: string, executable: boolean): Promise<void> {
 
 /** Turns a skill on disk into `next`, each file atomically. If any file may not be written, none is. */
 export async function writeSkill({ path: main, snapshot }: LocatedSkill, next: SkillSnapshot): Promise<void> {
-  const folder = await realpath(dirname(main));
+  const folder = await destination(dirname(main));
   const isAlone = basename(main).toLowerCase() !== SKILL_FILE.toLowerCase();
   // A version that 0.1.0 stored may hold results, which are no longer part of a skill.
   const isResult = ({ path, after }: ChangedFile): boolean =>

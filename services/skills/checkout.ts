@@ -12,11 +12,17 @@ interface SkillName {
   name: string;
 }
 
-/** The skill as it is now in the place where it was last seen; null if nothing is there, or it is another team's now. */
-export async function findCheckout(actor: Actor, { team, name }: SkillName): Promise<LocatedSkill | null> {
+/** Where the skill's SKILL.md was last seen; null if it never was on this machine, or the place is another team's now. */
+export async function checkoutPath(actor: Actor, { team, name }: SkillName): Promise<string | null> {
   const [skill] = await listSkills(actor, { team, name });
   const path = skill?.path && resolve(workspaceRoot(), skill.path);
-  return path && (await isOpenTo(team, path)) && (await diskTree.find(path)) ? readSkill(diskTree, path, name) : null;
+  return path && (await isOpenTo(team, path)) ? path : null;
+}
+
+/** The skill as it is now in that place; null if nothing is there. */
+export async function findCheckout(actor: Actor, skill: SkillName): Promise<LocatedSkill | null> {
+  const path = await checkoutPath(actor, skill);
+  return path && (await diskTree.find(path)) ? readSkill(diskTree, path, skill.name) : null;
 }
 
 /** Lets one change to a skill's files happen at a time, across processes. `work` may use `db()`, but not `pg()`. */

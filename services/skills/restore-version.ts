@@ -1,9 +1,17 @@
+import { and, eq } from 'drizzle-orm';
 import { workspaceRoot } from '@/adapters/env';
 import { shownPath } from '@/adapters/files/shown-path';
+import { type LocatedSkill, readSkillRemains } from '@/adapters/files/skill-folder';
 import type { Actor } from '@/core/access/actor';
+import { changedFiles } from '@/core/skills/changed-files';
+import type { SkillVersion } from '@/core/skills/skill';
+import { SKILL_FILE } from '@/core/skills/skill-file';
+import { snapshotOf } from '@/core/skills/snapshot';
+import { db } from '@/db/client';
+import { skillVersions } from '@/db/schema/skills';
 import { authorize } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
-import { findCheckout, withSkillLock } from './checkout';
+import { checkoutPath, findCheckout, withSkillLock } from './checkout';
 import { findSkillVersion } from './get-version';
 import { recordSkillVersion } from './record-version';
 import { teamOfSkill } from './team-of-skill';
@@ -16,6 +24,30 @@ export interface RestoredVersion {
   written_path: string | null;
 }
 
+/** Records what is on disk, and gives it. Files that have lost their SKILL.md are recorded with the current version's. */
+async function recordCheckout(actor: Actor, wanted: SkillVersion): Promise<LocatedSkill | null> {
+  const { team, name } = wanted;
+  const path = await checkoutPath(actor, wanted);
+  if (!path) return null;
+  const current = await findSkillVersion(actor, { team, name });
+  const remains = await readSkillRemains(path, current);
+  if (!remains) {
+    const checkout = await findCheckout(actor, wanted);
+    if (checkout) await recordSkillVersion(actor, checkout.snapshot, { team, path: checkout.path });
+    return checkout;
+  }
+  if (changedFiles(remains.snapshot, wanted).some((file) => file.path !== SKILL_FILE && file.before)) {
+    const files = [
+      ...current.files.filter((file) => file.path === SKILL_FILE),
+      ...remains.snapshot.files.filter((file) => file.path !== SKILL_FILE),
+    ];
+    const wasOnDisk = and(eq(skillVersions.id, current.id), eq(skillVersions.from_disk, true));
+    const from_disk = (await db().$count(skillVersions, wasOnDisk)) > 0;
+    await recordSkillVersion(actor, snapshotOf(files, name), { team, from_disk });
+  }
+  return remains;
+}
+
 /** Makes an earlier version current again, on disk too. What was there is recorded first, so nothing is lost. */
 export async function restoreVersion(
   actor: Actor,
@@ -25,8 +57,7 @@ export async function restoreVersion(
   authorize(actor, 'change', team);
   const wanted = await findSkillVersion(actor, { name, version, team });
   return withSkillLock(wanted, async () => {
-    const checkout = await findCheckout(actor, wanted);
-    if (checkout) await recordSkillVersion(actor, checkout.snapshot, { team, path: checkout.path });
+    const checkout = await recordCheckout(actor, wanted);
     await makeCurrent(actor, checkout, wanted, (tx) =>
       recordAudit(actor, { action: 'skill.restore', team, target: name, detail: { version } }, tx),
     );
