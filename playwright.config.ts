@@ -11,7 +11,8 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   reporter: 'list',
   use: {
-    launchOptions: { executablePath: findBrowser() },
+    // Without a UTF-8 locale, Chromium drops a download's name if that is not ASCII.
+    launchOptions: { executablePath: findBrowser(), env: { ...process.env, LC_ALL: 'C.UTF-8' } },
     locale: 'en-US',
     timezoneId: 'UTC',
     screenshot: 'only-on-failure',

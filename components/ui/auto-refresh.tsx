@@ -12,5 +12,12 @@ export function AutoRefresh({ everyMs = 1000 }: { everyMs?: number }): ReactNode
     const timer = setInterval(() => document.hidden || startRefresh(() => router.refresh()), everyMs);
     return () => clearInterval(timer);
   }, [refreshing, everyMs, router]);
+  // The layout is read beside the page, so its counts may be from just before the work ended.
+  useEffect(() => {
+    const { href } = location;
+    return () => {
+      if (location.href === href) router.refresh();
+    };
+  }, [router]);
   return null;
 }
