@@ -66,7 +66,14 @@ export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOp
           {place}
         </text>
         {payload && labels.has(payload.id) && (
-          <text x={cx} y={cy} dy={-13} textAnchor={labels.get(payload.id)} {...AXIS_PROPS.tick}>
+          <text
+            className="max-sm:hidden"
+            x={cx}
+            y={cy}
+            dy={-13}
+            textAnchor={labels.get(payload.id)}
+            {...AXIS_PROPS.tick}
+          >
             {excerpt(labelOf(payload), 24)}
           </text>
         )}
