@@ -227,6 +227,32 @@ test('imported runs have a history, and a prompt that flips with nothing changed
   await expect(page.getByRole('button', { name: 'Run elsewhere' })).toHaveCount(0);
 });
 
+test('the pages of a large benchmark hold only the prompts that they show', async ({ page, server }) => {
+  const lines = ['large-1', 'large-2'].flatMap((run, day) =>
+    Array.from({ length: 400 }, (_, number) =>
+      JSON.stringify({
+        project: 'large',
+        run,
+        prompt: `p${number}`,
+        timestamp: `2026-09-0${day + 1}T09:00:00Z`,
+        messages: [user(`Riddle ${number}?`), assistant('Fine.')],
+        assertions: [{ type: 'response_contains', passed: day === 0 }],
+      }),
+    ),
+  );
+  await server.cli(['import', tempFolder({ 'runs.jsonl': lines.join('\n') })]);
+  const { baseline, candidate } = (await server.cli(['compare', 'large-1', 'large-2', '--json'])).json();
+  for (const path of [
+    `/runs/${candidate.id}`,
+    `/benchmarks/${candidate.benchmark_id}`,
+    `/compare?baseline=${baseline.id}&candidate=${candidate.id}`,
+  ]) {
+    const shown = new Set((await (await page.request.get(path)).text()).match(/Riddle \d+\?/g));
+    expect(shown.size, path).toBeGreaterThan(0);
+    expect(shown.size, path).toBeLessThanOrEqual(50);
+  }
+});
+
 test('an inconclusive comparison is run again with more trials', async ({ page }) => {
   await visit(page, `/compare?baseline=${second.id}&candidate=${first.id}`);
   await page.getByRole('button', { name: 'Run more trials' }).click();

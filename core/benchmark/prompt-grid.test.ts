@@ -1,25 +1,16 @@
 import { expect, test } from 'vitest';
-import { gridRows } from './prompt-grid';
+import { mostPressingFirst, standingOf } from './prompt-grid';
 
-const COLUMNS = [
-  { id: 'r0', setup: 'v1' },
-  { id: 'r1', setup: 'v1' },
-  { id: 'r2', setup: 'v2' },
-];
+const SETUPS = ['v1', 'v1', 'v2'];
 
 /** Each prompt's three runs, as passes over scored trials; `-` where a run lacks it. */
 function grid(rows: Record<string, string>) {
-  const cells = Object.entries(rows).flatMap(([prompt_id, row]) =>
+  const runsOf = (row: string) =>
     row.split(' ').flatMap((cell, index) => {
       const [passed = 0, trials = 0] = cell.split('/').map(Number);
-      return cell === '-' ? [] : { prompt_id, run_id: `r${index}`, passed, trials, capture_id: '' };
-    }),
-  );
-  return gridRows(
-    Object.keys(rows).map((id) => ({ id, text: '' })),
-    COLUMNS,
-    cells,
-  );
+      return cell === '-' ? [] : { setup: SETUPS[index], passed, trials };
+    });
+  return mostPressingFirst(Object.entries(rows).map(([id, row]) => standingOf(id, runsOf(row))));
 }
 
 test.each([
@@ -37,8 +28,7 @@ test.each([
   expect(Object.entries({ failing, changed, flaky }).flatMap(([name, holds]) => (holds ? name : []))).toEqual(expected);
 });
 
-test('puts what has just broken first, then counts naturally, and leaves gaps', () => {
+test('puts what has just broken first, then counts naturally', () => {
   const rows = grid({ p10: '1/1 1/1 1/1', p9: '- 1/1 1/1', old: '0/1 0/1 0/1', z: '1/1 1/1 0/1' });
   expect(rows.map(({ id }) => id)).toEqual(['z', 'old', 'p9', 'p10']);
-  expect(rows[2]?.cells.map((cell) => cell?.run_id)).toEqual([undefined, 'r1', 'r2']);
 });

@@ -131,3 +131,8 @@ export interface Proposal extends ProposalListing {
   /** How far the stage's trials have come. */
   progress: { trials: number; planned_trials: number } | null;
 }
+
+/** For tables and buttons, whose data goes to the browser whole: an edit can flip thousands of prompts. */
+export function withoutPrompts(proposal: ProposalListing): ProposalListing {
+  return { ...proposal, effect: proposal.effect && { ...proposal.effect, changed: [] } };
+}

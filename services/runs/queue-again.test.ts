@@ -69,11 +69,13 @@ describe('what the pages read', () => {
     expect(await listStandings(ws.actor)).toMatchObject([
       { trend: [100, second.score], judged: { id: second.id }, brief: { baseline_id: first.id } },
     ]);
-    expect(await getPromptGrid(ws.actor, [first, second])).toMatchObject([
-      { id: 'q2', text: 'Question 2', failing: true, cells: [{ passed: 1 }, { passed: 0, trials: 1 }] },
-      { id: 'q1', failing: false },
-    ]);
-    expect(await getPromptGrid(teamActor(), [first, second])).toEqual([]);
+    expect(await getPromptGrid(ws.actor, [first, second])).toMatchObject({
+      rows: [{ id: 'q2', text: 'Question 2', cells: [{ passed: 1 }, { passed: 0, trials: 1 }] }, { id: 'q1' }],
+      counts: { all: 2, failing: 1, changed: 1, flaky: 0 },
+    });
+    expect((await getPromptGrid(ws.actor, [second, first], { show: 'failing' })).rows).toEqual([]);
+    expect((await getPromptGrid(ws.actor, [first, second], { q: 'question 1' })).rows).toMatchObject([{ id: 'q1' }]);
+    expect((await getPromptGrid(teamActor(), [first, second])).rows).toEqual([]);
     expect(await listSkillRuns(teamActor(), { team: ws.actor.team, name: 'guide' })).toEqual([]);
   });
 });

@@ -4,6 +4,7 @@ import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
 import { formatCount } from '@/core/format/number';
+import { withoutPrompts } from '@/core/improvement/proposal';
 import { countProposals, listProposals } from '@/services/proposals/list-proposals';
 import { Tile } from './tile';
 
@@ -32,7 +33,7 @@ export async function WaitingProposals({ actor }: { actor: Actor }): Promise<Rea
   );
   return (
     <Card title="Fixes waiting for review" actions={all} flush>
-      <ProposalTable proposals={items} />
+      <ProposalTable proposals={items.map(withoutPrompts)} />
     </Card>
   );
 }

@@ -9,6 +9,7 @@ import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
+import { withoutPrompts } from '@/core/improvement/proposal';
 import { isUuid } from '@/core/storage/digest';
 import { countProposals, listProposals } from '@/services/proposals/list-proposals';
 import { loadProposalParams, statusesOf } from './params';
@@ -44,7 +45,7 @@ export default async function ProposalsPage({
       {counts.preparing && <AutoRefresh />}
       <StatusFilter counts={counts} />
       <Card flush>
-        <ProposalTable proposals={items} empty={empty} />
+        <ProposalTable proposals={items.map(withoutPrompts)} empty={empty} />
       </Card>
       {next_cursor && (
         <ButtonLink className="self-center" href={`/proposals?status=${status}&cursor=${next_cursor}`}>

@@ -5,15 +5,12 @@ import { UrlPager } from '@/components/filters/url-controls';
 import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
 import { historyPoints } from '@/core/benchmark/history';
-import { GRID_FILTERS } from '@/core/benchmark/prompt-grid';
 import type { RunListing } from '@/core/benchmark/run';
 import { pageOf } from '@/core/format/page-of';
-import { searchPrompts } from '@/core/format/search-list';
 import { getPromptGrid } from '@/services/benchmarks/get-prompt-grid';
 import { GridTable } from './grid-table';
 import type { BenchmarkParams } from './params';
 
-const PAGE_PROMPTS = 40;
 const PAGE_RUNS = 30;
 
 const MEANINGS = {
@@ -35,10 +32,7 @@ export async function PromptGrid({ actor, runs, params }: PromptGridProps): Prom
   const stretch = pageOf(historyPoints(runs).reverse(), params.runs, PAGE_RUNS);
   const columns = stretch.items.reverse();
   const shown = runs.filter((run) => columns.some(({ id }) => id === run.id));
-  const rows = searchPrompts(await getPromptGrid(actor, shown), q);
-  const { items, paging } = pageOf(show === 'all' ? rows : rows.filter((row) => row[show]), params.page, PAGE_PROMPTS);
-  const sizes = GRID_FILTERS.map((filter) => [filter, rows.filter((row) => row[filter]).length]);
-  const counts = { all: rows.length, ...Object.fromEntries(sizes) };
+  const { rows, counts, paging } = await getPromptGrid(actor, shown, params);
   return (
     <Card
       title="Prompts by run"
@@ -47,7 +41,7 @@ export async function PromptGrid({ actor, runs, params }: PromptGridProps): Prom
       flush
     >
       <CapturePreview>
-        {items.length > 0 ? <GridTable runs={columns} rows={items} /> : <NoPrompts show={show} search={q} />}
+        {rows.length > 0 ? <GridTable runs={columns} rows={rows} /> : <NoPrompts show={show} search={q} />}
       </CapturePreview>
       <div className="flex min-h-1.5 flex-wrap justify-between">
         <UrlPager param="page" label="prompts" paging={paging} />

@@ -1,4 +1,5 @@
 import Link from 'next/link';
+import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
@@ -14,7 +15,7 @@ import { Page } from '@/components/ui/page';
 import { Time } from '@/components/viewer/time';
 import { loopHref, proposalHref, runHref, skillHref } from '@/core/format/links';
 import { isSimulatedModel } from '@/core/format/simulated';
-import type { Proposal } from '@/core/improvement/proposal';
+import { type Proposal, withoutPrompts } from '@/core/improvement/proposal';
 import { describeSpend } from '@/core/improvement/wording';
 import { may } from '@/services/access/authorize';
 import { listLoops } from '@/services/loops/get-loop';
@@ -52,7 +53,12 @@ function Provenance({
   );
 }
 
-export default async function ProposalPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+interface ProposalPageProps {
+  params: Promise<{ id: string }>;
+  searchParams: Promise<SearchParams>;
+}
+
+export default async function ProposalPage({ params, searchParams }: ProposalPageProps): Promise<ReactNode> {
   const actor = await requireActor();
   const detail = await orNotFound(getProposalWithChanges(actor, (await params).id));
   const { proposal } = detail;
@@ -74,7 +80,7 @@ export default async function ProposalPage({ params }: { params: Promise<{ id: s
           {isSimulatedModel(model) && <SimulatedBadge />}
         </>
       }
-      actions={may(actor, 'change', team) && <DecisionButtons proposal={listing} />}
+      actions={may(actor, 'change', team) && <DecisionButtons proposal={withoutPrompts(listing)} />}
     >
       {status === 'preparing' ? (
         <ProgressCard proposal={proposal} />
@@ -84,7 +90,7 @@ export default async function ProposalPage({ params }: { params: Promise<{ id: s
           {effect && <MeasuredEffect proposal={proposal} effect={effect} />}
           <TheEdit {...detail} />
           <div className="grid items-start gap-4 xl:grid-cols-2">
-            {effect && <ChangedPrompts prompts={effect.changed} />}
+            {effect && <ChangedPrompts prompts={effect.changed} searchParams={searchParams} />}
             <Evidence captures={evidence} />
           </div>
         </>

@@ -1,13 +1,28 @@
 import Link from 'next/link';
+import { createLoader, parseAsInteger, type SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { ChangeBadge } from '@/components/comparison/change-badge';
+import { UrlPager } from '@/components/filters/url-controls';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { StatusIcon } from '@/components/ui/status-icon';
 import { captureHref } from '@/core/format/links';
+import { pageOf } from '@/core/format/page-of';
 import type { ChangedPrompt, EvidenceCapture } from '@/core/improvement/proposal';
+import { excerpt } from '@/core/text';
 
-export function ChangedPrompts({ prompts }: { prompts: ChangedPrompt[] }): ReactNode {
+const PAGE_SIZE = 20;
+const LINE_CHARACTERS = 400;
+
+const loadParams = createLoader({ page: parseAsInteger.withDefault(1) });
+
+interface ChangedPromptsProps {
+  prompts: ChangedPrompt[];
+  searchParams: Promise<SearchParams>;
+}
+
+export async function ChangedPrompts({ prompts, searchParams }: ChangedPromptsProps): Promise<ReactNode> {
+  const { items, paging } = pageOf(prompts, (await loadParams(searchParams)).page, PAGE_SIZE);
   return (
     <Card
       title="Prompts fixed and broken"
@@ -18,9 +33,9 @@ export function ChangedPrompts({ prompts }: { prompts: ChangedPrompt[] }): React
         <p className="px-4 py-6 text-center text-muted">No prompt changed between passing and failing.</p>
       )}
       <ul className="divide-y">
-        {prompts.map(({ id, text, change, held_out, capture_ids }) => (
+        {items.map(({ id, text, change, held_out, capture_ids }) => (
           <li key={id} className="flex flex-wrap items-center gap-x-1.5 gap-y-0.5 px-4 py-2">
-            <p className="basis-full wrap-anywhere">{text}</p>
+            <p className="basis-full wrap-anywhere">{excerpt(text, LINE_CHARACTERS)}</p>
             <ChangeBadge change={change} />
             {held_out && <Badge title="The proposer never saw it">Held out</Badge>}
             <span className="ml-auto flex items-center gap-2.5 text-xs">
@@ -34,6 +49,7 @@ export function ChangedPrompts({ prompts }: { prompts: ChangedPrompt[] }): React
           </li>
         ))}
       </ul>
+      <UrlPager param="page" label="prompts" paging={paging} />
     </Card>
   );
 }
@@ -52,7 +68,7 @@ export function Evidence({ captures }: { captures: EvidenceCapture[] }): ReactNo
             >
               <StatusIcon tone={failure ? 'bad' : 'good'} label={failure ? 'Failing' : 'Passing'} className="mt-0.5" />
               <span className="min-w-0">
-                <span className="block truncate">{prompt_text}</span>
+                <span className="block truncate">{excerpt(prompt_text, LINE_CHARACTERS)}</span>
                 {failure && <span className="block truncate text-xs/5 text-muted">{failure}</span>}
               </span>
             </Link>

@@ -54,7 +54,7 @@ interface RunPageProps {
 
 export default async function RunPage({ params, searchParams }: RunPageProps): Promise<ReactNode> {
   const actor = await requireActor();
-  const { run, trials, group, busy, benchmark, brief } = await orNotFound(loadRun(actor, (await params).id));
+  const { run, prompts, trials, group, busy, benchmark, brief } = await orNotFound(loadRun(actor, (await params).id));
   const mayChange = may(actor, 'change', run.team);
   const kind = PURPOSES[run.purpose] ?? ORIGINS[run.origin];
   const agents = agentRows(group);
@@ -97,7 +97,7 @@ export default async function RunPage({ params, searchParams }: RunPageProps): P
       {brief && <BriefBanner brief={brief} run={run} />}
       {run.trials > 0 && <RunFigures run={run} />}
       {agents.length > 0 ? <AgentsCard rows={agents} currentId={run.id} /> : together}
-      <PromptList run={run} trials={trials} params={await loadPromptParams(searchParams)} />
+      <PromptList run={run} prompts={prompts} trials={trials} params={await loadPromptParams(searchParams)} />
       {agents.length > 0 && together}
     </Page>
   );

@@ -1,14 +1,19 @@
 import type { Actor } from '@/core/access/actor';
-import { isActive, type RunListing } from '@/core/benchmark/run';
+import { isActive, type PromptSummary, type RunListing } from '@/core/benchmark/run';
+import type { TrialResult } from '@/core/benchmark/trial-result';
 import type { ComparisonBrief } from '@/core/comparison/comparison';
 import { LIMITS } from '@/core/limits';
 import { type BenchmarkListing, listBenchmarks } from '@/services/benchmarks/list-benchmarks';
 import { getHistoryVerdicts } from '@/services/comparisons/history-verdicts';
-import { getRunWithTrials, type RunWithTrials } from '@/services/runs/get-run';
+import { getRunWithTrials } from '@/services/runs/get-run';
 import { listRuns } from '@/services/runs/list-runs';
 import { getRunProgress, isBusy, type RunProgress } from '@/services/runs/run-progress';
 
-export interface RunView extends RunWithTrials {
+export interface RunView {
+  /** Without its prompts, since whatever a client component is given goes to the browser whole. */
+  run: RunListing;
+  prompts: PromptSummary[];
+  trials: TrialResult[];
   /** The run with those that were started beside it, in the order in which they run. */
   group: RunListing[];
   /** The progress of each of those, while any has work left. */
@@ -26,7 +31,8 @@ async function loadGroup(actor: Actor, run: RunListing): Promise<RunListing[]> {
 }
 
 export async function loadRun(actor: Actor, id: string): Promise<RunView> {
-  const { run, trials } = await getRunWithTrials(actor, id);
+  const { run: whole, trials } = await getRunWithTrials(actor, id);
+  const { prompts, ...run } = whole;
   const [group, benchmarks] = await Promise.all([loadGroup(actor, run), listBenchmarks(actor)]);
   const progress = await getRunProgress(
     actor,
@@ -38,6 +44,7 @@ export async function loadRun(actor: Actor, id: string): Promise<RunView> {
   const briefs = settled && run.benchmark_id ? await getHistoryVerdicts(actor, run.benchmark_id, [run.id]) : null;
   return {
     run,
+    prompts,
     trials,
     group,
     busy: busy ? progress : null,

@@ -4,7 +4,7 @@ import { CapturePreview } from '@/app/(dashboard)/runs/capture-preview';
 import { NoPrompts, PromptFilters } from '@/components/filters/prompt-filters';
 import { UrlPager } from '@/components/filters/url-controls';
 import { Card } from '@/components/ui/card';
-import { isActive, type Run } from '@/core/benchmark/run';
+import { isActive, type PromptSummary, type RunListing } from '@/core/benchmark/run';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import { pageOf } from '@/core/format/page-of';
 import { searchPrompts } from '@/core/format/search-list';
@@ -22,19 +22,24 @@ const promptParams = {
 export const loadPromptParams = createLoader(promptParams);
 
 interface PromptListProps {
-  run: Run;
+  run: RunListing;
+  prompts: PromptSummary[];
   trials: TrialResult[];
   params: inferParserType<typeof promptParams>;
 }
 
-export function PromptList({ run, trials, params: { show, q, page } }: PromptListProps): ReactNode {
-  const found = searchPrompts(run.prompts, q);
+export function PromptList({ run, prompts, trials, params: { show, q, page } }: PromptListProps): ReactNode {
+  const found = searchPrompts(prompts, q);
   const failing = found.filter(({ passed }) => passed === false);
   // Rows keep their places while results come in.
   const all = isActive(run.status) ? found : [...failing, ...found.filter(({ passed }) => passed !== false)];
   const lists = { all, failing, flaky: found.filter(({ flaky }) => flaky) };
   const { items, paging } = pageOf(lists[show], page, PAGE_SIZE);
-  const trialsOf = groupBy(trials, (trial) => trial.prompt_id);
+  const shown = new Set(items.map(({ id }) => id));
+  const trialsOf = groupBy(
+    trials.filter(({ prompt_id }) => shown.has(prompt_id)),
+    (trial) => trial.prompt_id,
+  );
   const counts = { all: all.length, failing: failing.length, flaky: lists.flaky.length };
   return (
     <Card title="Prompts" actions={<PromptFilters show={show} counts={counts} />} flush>
