@@ -172,10 +172,14 @@ test('a version with no run says so, and is run and confirmed from its page', as
   await visit(page, '/skills/guide');
   await expect(page.getByText('v3 has no complete run')).toBeVisible();
   await page.getByRole('button', { name: 'Run v3' }).click();
+  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText(/Estimated cost: about \$/);
+  await page.getByRole('button', { name: 'Start the run' }).click();
   const verdict = page.getByRole('region', { name: 'Verdict' });
   await expect(verdict).toContainText('Inconclusive');
   await expect(page.getByRole('button', { name: 'Run more trials' })).toBeVisible();
   await page.getByRole('button', { name: 'Confirm 1 flip' }).click();
+  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText('The candidate: 3 trials');
+  await page.getByRole('button', { name: 'Run fresh trials' }).click();
   await expect(verdict).toContainText('Improved: 1 prompt is confirmed fixed');
 });
 

@@ -32,6 +32,8 @@ test('a conflict is found, put to the model, seen in a run and fixed', async ({ 
   expect(provider.asked).toEqual([]);
 
   await page.getByRole('button', { name: 'Ask the model' }).click();
+  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText(/\d+ calls?\./);
+  await page.getByRole('button', { name: 'Ask', exact: true }).click();
   await expect(card('Prompts')).toContainText('The model chose billing', PATIENT);
 
   await server.cli(['run', 'benchmark.yaml']);

@@ -84,7 +84,8 @@ export function siblingsOf<Skill extends { id: string; name: string; version: nu
     const distinct = new Map(versions.map((skill) => [skill.id, skill]));
     distinct.delete(skills[index]?.id ?? '');
     for (const skill of distinct.values()) {
-      variants.push({ label: `${skill.name} v${skill.version}`, benchmark, skills: skills.with(index, skill) });
+      const label = skill.version === null ? `another version of ${skill.name}` : `${skill.name} v${skill.version}`;
+      variants.push({ label, benchmark, skills: skills.with(index, skill) });
     }
   }
   if (benchmark.baselines.includes('no_skills')) {

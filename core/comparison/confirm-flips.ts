@@ -1,4 +1,12 @@
-import type { ConfirmationStop, ConfirmMode, FreshTrial, Side } from './comparison';
+import {
+  bothSides,
+  type ConfirmationStop,
+  type ConfirmMode,
+  type FreshTrial,
+  SIDES,
+  type Side,
+  type Sides,
+} from './comparison';
 import { type FlippedPrompt, judgeFlips } from './flip-rule';
 
 export interface Batch {
@@ -30,6 +38,27 @@ function leadOf(side: Side, fresh: FreshTrial[]): Map<string, number> {
   for (const trial of fresh)
     lead.set(trial.prompt_id, (lead.get(trial.prompt_id) ?? 0) + (trial.side === side ? 1 : -1));
   return lead;
+}
+
+/** By prompt id, the further trials that would settle the open flips if each showed again in every round. */
+export function trialsToConfirm(
+  prompts: readonly FlippedPrompt[],
+  earlier: readonly FreshTrial[],
+): Sides<Map<string, number>> {
+  const flips = new Map(prompts.map(({ id, flip }) => [id, flip]));
+  const trials = [...earlier];
+  const due = bothSides(() => new Map<string, number>());
+  for (;;) {
+    const open = openFlips(prompts, 'both', trials);
+    if (open.length === 0) return due;
+    for (const { side, lead } of SIDES.map((side) => ({ side, lead: leadOf(side, trials) }))) {
+      for (const prompt_id of open.filter((id) => (lead.get(id) ?? 0) <= 0)) {
+        const passed = (side === 'candidate') === (flips.get(prompt_id) === 'newly_passing');
+        trials.push({ side, prompt_id, capture_id: '', passed });
+        due[side].set(prompt_id, (due[side].get(prompt_id) ?? 0) + 1);
+      }
+    }
+  }
 }
 
 /** Adds rounds to the `earlier` ones until every flip is settled. Returns all fresh trials, and why it fell short if it did. */

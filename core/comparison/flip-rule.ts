@@ -15,6 +15,9 @@ const TIE = 0.25;
 const MOST_TIES = 3;
 const TIE_LEAD = 2;
 
+/** The rounds that confirm a lone flip, or flips that all show again every time. */
+export const FEWEST_ROUNDS = Math.ceil(Math.log(2 / ALPHA) / Math.log(REPEAT));
+
 export type FlippedPrompt = Pick<PromptComparison, 'id' | 'flip'>;
 
 interface Standing {

@@ -1,4 +1,4 @@
-import { boolean, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import { boolean, doublePrecision, pgTable, text, uuid } from 'drizzle-orm/pg-core';
 import { instant } from './column-types';
 import { teams } from './teams';
 
@@ -18,6 +18,8 @@ export const benchmarks = pgTable('benchmarks', {
   time_zone: text(),
   /** The schedule mirrors the file's `schedule` key. One that a person set here takes its place. */
   cron_from_file: boolean().notNull().default(false),
+  /** The spending cap of each scheduled run, in place of the file's. */
+  schedule_cap_usd: doublePrecision(),
   next_run_at: instant(),
   /** Why the last scheduled run could not start. */
   schedule_error: text(),

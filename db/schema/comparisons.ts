@@ -25,6 +25,8 @@ export const comparisons = pgTable(
     stop: jsonb().$type<ConfirmationStop>(),
     /** The workers have been asked to confirm its flips. */
     queued: boolean().notNull().default(false),
+    /** How far the workers may take `spent_usd`. Without it they get what is left under the candidate's cap. */
+    max_cost_usd: doublePrecision(),
     /** The process that is confirming, for as long as `heartbeat_at` is fresh. */
     executor: uuid(),
     heartbeat_at: instant(),

@@ -1,4 +1,4 @@
-import { boolean, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import { boolean, doublePrecision, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
 import type { Candidate } from '@/core/routing/routing';
 import { benchmarks } from './benchmarks';
 import { instant } from './column-types';
@@ -16,6 +16,8 @@ export const routingChecks = pgTable('routing_checks', {
   queued: boolean().notNull().default(false),
   /** Whether the queued check is to ask the model too. */
   queued_confirm: boolean().notNull().default(false),
+  /** The queued check's spending cap, in place of the benchmark's. */
+  max_cost_usd: doublePrecision(),
   /** Why the last check on a worker failed. */
   problem: text(),
   checked_at: instant(),

@@ -83,6 +83,8 @@ export const runs = pgTable(
     against: text(),
     baseline_id: uuid(),
     verdict: text(),
+    /** A person took its results as the new level, so later runs are compared with it although it regressed. */
+    accepted: boolean().notNull().default(false),
 
     started_by: text(),
     created_at: instant().notNull().defaultNow(),

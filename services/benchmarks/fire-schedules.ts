@@ -46,10 +46,13 @@ export async function syncFileSchedules(actor: Actor): Promise<void> {
   }
 }
 
-async function start(actor: Actor, { id, team, path }: BenchmarkRow): Promise<string | null> {
+async function start(actor: Actor, { id, team, path, schedule_cap_usd }: BenchmarkRow): Promise<string | null> {
   const active = await selectRuns(and(eq(runs.benchmark_id, id), eq(runs.started_by, 'schedule'), IS_ACTIVE));
   if (active.length > 0) return 'The last scheduled run had not finished, so this one was left out.';
-  return queueRun({ ...actor, name: 'schedule' }, { benchmark: path ?? '', team }).then(
+  return queueRun(
+    { ...actor, name: 'schedule' },
+    { benchmark: path ?? '', team, max_cost_usd: schedule_cap_usd ?? undefined },
+  ).then(
     () => null,
     (error: unknown) => storableText(messageOf(error)),
   );

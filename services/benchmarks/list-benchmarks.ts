@@ -17,6 +17,8 @@ interface Schedule {
   cron: string;
   time_zone: string;
   from_file: boolean;
+  /** For each run; null where the file's own cap holds. */
+  max_cost_usd: number | null;
   next_run_at: string | null;
   /** Why its last run could not start. */
   error: string | null;
@@ -44,6 +46,7 @@ function scheduleOf({
   cron,
   time_zone,
   cron_from_file = false,
+  schedule_cap_usd = null,
   next_run_at,
   schedule_error = null,
 }: Stored): Schedule | null {
@@ -52,6 +55,7 @@ function scheduleOf({
     cron,
     time_zone: time_zone ?? 'UTC',
     from_file: cron_from_file,
+    max_cost_usd: schedule_cap_usd,
     next_run_at: next_run_at?.toISOString() ?? null,
     error: schedule_error,
   };

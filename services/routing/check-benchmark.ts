@@ -22,6 +22,8 @@ export interface JeopardyOptions {
   method?: Method;
   /** Asks the benchmark's model about the close calls. Without it, no model is called. */
   confirm?: boolean;
+  /** For those calls, in place of the benchmark's cap. */
+  max_cost_usd?: number;
   signal?: AbortSignal;
 }
 
@@ -30,11 +32,15 @@ interface Owner {
   benchmark_id: string;
 }
 
+export function closeCallsOf({ prompts }: RoutingReport): string[] {
+  return [...new Set(prompts.filter(({ conflict }) => conflict).map(({ text }) => text))];
+}
+
 async function check(
   actor: Actor,
   { team, benchmark_id }: Owner,
   subject: Subject,
-  { method, confirm, signal }: JeopardyOptions = {},
+  { method, confirm, max_cost_usd = subject.benchmark.max_cost_usd, signal }: JeopardyOptions = {},
 ): Promise<Jeopardy> {
   const listing = await listTools(subject.benchmark, subject.folder, true);
   const tools = listing.tools.map(toolCandidate);
@@ -49,8 +55,8 @@ async function check(
   await saveCheck(benchmark_id, { tools, problem: null, checked_at: new Date() });
   if (!confirm) return { ...report, benchmark_id, warnings, confirmation: null };
 
-  const texts = [...new Set(report.prompts.filter(({ conflict }) => conflict).map(({ text }) => text))];
-  const { answers, confirmation } = await askModel(actor, { ...subject, team, tools: listing.tools, texts, signal });
+  const asked = { ...subject, benchmark: { ...subject.benchmark, max_cost_usd }, texts: closeCallsOf(report) };
+  const { answers, confirmation } = await askModel(actor, { ...asked, team, tools: listing.tools, signal });
   if (answers.size > 0)
     await saveCheck(benchmark_id, { answers: [...answers], answered_for: listingHash(subject, scope) });
   return { ...checkRouting(scope.candidates, scope.probes, { method, answers }), benchmark_id, warnings, confirmation };

@@ -3,10 +3,12 @@ import { enqueue } from '@/adapters/queue/enqueue';
 import type { JobPayloads } from '@/adapters/queue/jobs';
 import type { Actor } from '@/core/access/actor';
 import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
+import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { routingChecks } from '@/db/schema/routing-checks';
 import { getBenchmark } from '@/services/benchmarks/list-benchmarks';
 import { benchmarkToRun, visibleBenchmark } from '@/services/benchmarks/owned-benchmark';
+import { limitsSchema } from '@/services/runs/queue-again';
 import { checkBenchmark, openBenchmark } from './check-benchmark';
 import { findCheck, saveCheck } from './check-rows';
 
@@ -19,11 +21,17 @@ export async function benchmarkFile(actor: Actor, id: string): Promise<{ file: s
 /** Has a worker check a benchmark of the workspace, with the worker's connectors and keys. Returns the benchmark's id. */
 export async function queueCheck(
   actor: Actor,
-  { path, team: named, confirm = false }: { path: string; team?: string; confirm?: boolean },
+  {
+    path,
+    team: named,
+    confirm = false,
+    ...limits
+  }: { path: string; team?: string; confirm?: boolean; max_cost_usd?: number },
 ): Promise<string> {
   const { file, team } = await benchmarkToRun(actor, path, named);
+  const { max_cost_usd = null } = parseInput(limitsSchema, { max_cost_usd: limits.max_cost_usd });
   const { benchmark_id } = await openBenchmark(actor, file, team);
-  await saveCheck(benchmark_id, { queued: true, queued_confirm: confirm, problem: null });
+  await saveCheck(benchmark_id, { queued: true, queued_confirm: confirm, max_cost_usd, problem: null });
   await enqueue('jeopardy', { benchmark_id, confirm });
   return benchmark_id;
 }
@@ -40,11 +48,13 @@ export async function workQueuedCheck(
   { benchmark_id, confirm }: JobPayloads['jeopardy'],
   signal: AbortSignal,
 ): Promise<void> {
-  if (!(await findCheck(benchmark_id))?.queued) return;
+  const check = await findCheck(benchmark_id);
+  if (!check?.queued) return;
   try {
     const { confirmation } = await checkBenchmark(actor, {
       ...(await benchmarkFile(actor, benchmark_id)),
       confirm,
+      max_cost_usd: check.max_cost_usd ?? undefined,
       signal,
     });
     signal.throwIfAborted();

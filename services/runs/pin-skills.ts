@@ -3,7 +3,7 @@ import type { BenchmarkFile } from '@/adapters/files/benchmark-file';
 import { readSkillFolder } from '@/adapters/files/skill-folder';
 import type { Actor } from '@/core/access/actor';
 import type { SkillEntry } from '@/core/benchmark/skill-entry';
-import type { SkillVersion } from '@/core/skills/skill';
+import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
 import { assertOpenTo } from '@/services/access/ownership';
 import { findSkillVersion } from '@/services/skills/get-version';
 import { recordSkillVersion } from '@/services/skills/record-version';
@@ -30,17 +30,17 @@ export async function recordSkills(
   return versions;
 }
 
-/** Stores the `versions` that a benchmark wants run beside a skill, without making any of them current. */
-export async function pinOtherVersions(
+/** The `versions` that a benchmark wants run beside a skill. Those that it names by number are stored already. */
+export async function readOtherVersions(
   actor: Actor,
   entry: SkillEntry,
   name: string,
   { team, folder }: Place,
-): Promise<SkillVersion[]> {
-  const pinned: SkillVersion[] = [];
+): Promise<Array<SkillVersion | SkillSnapshot>> {
+  const found: Array<SkillVersion | SkillSnapshot> = [];
   for (const { version, ref, path = entry.path } of entry.versions) {
     if (version !== undefined) {
-      pinned.push(await findSkillVersion(actor, { name, version, team }));
+      found.push(await findSkillVersion(actor, { name, version, team }));
       continue;
     }
     const file = resolve(folder, path);
@@ -48,7 +48,21 @@ export async function pinOtherVersions(
     const snapshot = await (ref === undefined
       ? readSkillFolder(file, name)
       : (await import('@/adapters/git/read-at-ref')).readSkillAtRef(file, ref, name));
-    pinned.push(await recordSkillVersion(actor, snapshot, { team, from_disk: true }));
+    found.push(snapshot);
+  }
+  return found;
+}
+
+/** Stores them, without making any of them current. */
+export async function pinOtherVersions(
+  actor: Actor,
+  entry: SkillEntry,
+  name: string,
+  place: Place,
+): Promise<SkillVersion[]> {
+  const pinned: SkillVersion[] = [];
+  for (const skill of await readOtherVersions(actor, entry, name, place)) {
+    pinned.push('id' in skill ? skill : await recordSkillVersion(actor, skill, { team: place.team, from_disk: true }));
   }
   return pinned;
 }

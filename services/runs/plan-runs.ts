@@ -49,7 +49,7 @@ export interface RunGroup {
   warnings?: string[];
 }
 
-async function pairingsOf({ agents, models }: Benchmark): Promise<Pairing[]> {
+export async function pairingsOf({ agents, models }: Benchmark): Promise<Pairing[]> {
   if (agents === undefined) return models.map((model) => ({ agent: BUILTIN, model }));
   return (await import('@/adapters/agents/open-agent')).pairAgents(agents, models);
 }

@@ -2,14 +2,16 @@ import { randomUUID } from 'node:crypto';
 import type { Actor } from '@/core/access/actor';
 import type { Sides } from '@/core/comparison/comparison';
 import { SkillgaugeError } from '@/core/errors';
+import { formatUsd } from '@/core/format/money';
 import { parseInput } from '@/core/parse-input';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { createRun, type NewRun } from './create-run';
 import { dispatchGroup, queueRunSchema } from './queue-run';
 import { reopenRuns } from './resume-run';
 import { assertOneTeam, loadSpec, type RunRow, requireRunRow } from './run-rows';
+import { groupSpent } from './run-variant';
 
-const limitsSchema = queueRunSchema.pick({ trials: true, max_cost_usd: true });
+export const limitsSchema = queueRunSchema.pick({ trials: true, max_cost_usd: true });
 
 export interface RunLimits {
   trials?: number;
@@ -38,6 +40,11 @@ async function copyOf(source: RunRow, limits: RunLimits): Promise<NewRun> {
 /** Has the workers finish a run that stopped early. Its stored trials are kept. */
 export async function queueResume(actor: Actor, ref: string, limits: RunLimits = {}): Promise<void> {
   const { max_cost_usd } = parseInput(limitsSchema, limits);
+  const run = await requireRunRow(actor, ref, 'change');
+  const [cap, spent] = [max_cost_usd ?? run.max_cost_usd, await groupSpent(run)];
+  if (cap !== null && spent >= cap) {
+    throw new SkillgaugeError('invalid', `It has used ${formatUsd(spent)}, so give it a spending cap above that.`);
+  }
   await dispatchGroup(await reopenRuns(actor, ref, { max_cost_usd, for_workers: true }));
 }
 
@@ -62,9 +69,14 @@ export async function queuePairAgain(actor: Actor, refs: Sides<string>, limits: 
 }
 
 /** Runs what `ref` ran with another version of one of its skills, outside the history. No file is touched. */
-export async function queueVersionRun(actor: Actor, ref: string, versionId: string): Promise<string> {
+export async function queueVersionRun(
+  actor: Actor,
+  ref: string,
+  versionId: string,
+  limits: RunLimits = {},
+): Promise<string> {
   const source = await requireRunRow(actor, ref, 'change');
-  const copy = await copyOf(source, {});
+  const copy = await copyOf(source, limits);
   const skill = await getSkillVersion(actor, versionId);
   const place = copy.skills.findIndex(({ name }) => name === skill.name);
   if (place < 0 || skill.team !== source.team || skill.version === null) {

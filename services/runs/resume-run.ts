@@ -24,7 +24,7 @@ export interface ResumeOptions {
 const POLL_MS = 250;
 
 /** Confirmations and candidates are their starter's to repeat, which alone knows what they may call. */
-const RESUMABLE = inArray(runs.purpose, ['benchmark', 'baseline']);
+export const RESUMABLE = inArray(runs.purpose, ['benchmark', 'baseline']);
 
 /** The id of a benchmark file's newest run, which is the one that `--resume` means. */
 export async function latestRunOf(actor: Actor, file: string, named?: string): Promise<string> {

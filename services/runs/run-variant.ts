@@ -31,12 +31,16 @@ export interface VariantOptions extends ExecuteOptions {
   onCreated?(id: string): Promise<void>;
 }
 
+/** How much of its spending cap a run has used, together with its siblings and confirmations. */
+export async function groupSpent({ id }: { id: string }): Promise<number> {
+  const [group] = await db().select({ spent: GROUP_SPENT }).from(runs).where(eq(runs.id, id));
+  return capUsed(group?.spent ?? NOTHING_SPENT);
+}
+
 /** What is left under a run's spending cap, which its siblings and confirmations share; null if it has none. */
 export async function budgetLeft(actor: Actor, ref: string): Promise<number | null> {
   const { id, max_cost_usd } = await requireRunRow(actor, ref);
-  if (max_cost_usd === null) return null;
-  const [group] = await db().select({ spent: GROUP_SPENT }).from(runs).where(eq(runs.id, id));
-  return Math.max(0, max_cost_usd - capUsed(group?.spent ?? NOTHING_SPENT));
+  return max_cost_usd === null ? null : Math.max(0, max_cost_usd - (await groupSpent({ id })));
 }
 
 /**

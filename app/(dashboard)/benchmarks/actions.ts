@@ -1,10 +1,11 @@
 'use server';
 
-import { change } from '@/app/_server/outcomes';
+import { attempt, change } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
+import type { Estimate } from '@/core/benchmark/estimate';
 import { pinBaseline, unpinBaseline } from '@/services/benchmarks/pin-baseline';
-import { type ScheduleInput, setSchedule } from '@/services/benchmarks/set-schedule';
+import { estimateSchedule, type ScheduleInput, setSchedule } from '@/services/benchmarks/set-schedule';
 
 export async function pinRun(runId: string): Promise<ActionResult<void>> {
   return change(pinBaseline(await requireActor(), runId));
@@ -16,4 +17,8 @@ export async function unpinRun(benchmarkId: string): Promise<ActionResult<void>>
 
 export async function saveSchedule(benchmarkId: string, schedule: ScheduleInput | null): Promise<ActionResult<void>> {
   return change(setSchedule(await requireActor(), benchmarkId, schedule));
+}
+
+export async function priceSchedule(benchmarkId: string, schedule: ScheduleInput): Promise<ActionResult<Estimate>> {
+  return attempt(estimateSchedule(await requireActor(), benchmarkId, schedule));
 }

@@ -3,9 +3,10 @@
 import { Play } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { startRun } from '@/app/(dashboard)/runs/actions';
-import { CapField, readLimits, TrialsField } from '@/app/(dashboard)/runs/limit-fields';
+import { priceRun, startRun } from '@/app/(dashboard)/runs/actions';
+import { readLimits, TrialsField } from '@/app/(dashboard)/runs/limit-fields';
 import { ModelName } from '@/components/capture/model-name';
+import { EstimateAndCap } from '@/components/run/estimate-and-cap';
 import { Lines } from '@/components/text/lines';
 import { Button } from '@/components/ui/button';
 import { Fact, Facts } from '@/components/ui/facts';
@@ -14,23 +15,28 @@ import { Field } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
 import { useAccess } from '@/components/viewer/access';
 import { runHref } from '@/core/format/links';
-import { formatUsd } from '@/core/format/money';
 import { formatCount } from '@/core/format/number';
 import type { BenchmarkListing } from '@/services/benchmarks/list-benchmarks';
+import type { QueueRunInput } from '@/services/runs/queue-run';
 
 /** Renders nothing unless the benchmark has a sound file in this workspace. */
 export function RunDialog({ benchmark, small = false }: { benchmark: BenchmarkListing; small?: boolean }): ReactNode {
   const router = useRouter();
   const { changeable } = useAccess();
-  const { name, path, team, file, latest } = benchmark;
+  const { name, path, team, file } = benchmark;
   if (path === null || file === null || file.problem !== null) return null;
   const teams = [...new Set([team, ...(file.owner === null ? changeable : [])])];
+  const read = (form: FormData): QueueRunInput => ({
+    benchmark: path,
+    team: String(form.get('team') ?? team),
+    ...readLimits(form),
+  });
   return (
     <FormDialog
       title={`Run ${name}`}
       description="It runs with the file and its skills as they are on disk now."
       submit="Start the run"
-      action={(form) => startRun({ benchmark: path, team: String(form.get('team') ?? team), ...readLimits(form) })}
+      action={(form) => startRun(read(form))}
       onDone={(id) => router.push(runHref(id))}
       trigger={
         <Button variant={small ? 'secondary' : 'primary'} size={small ? 'sm' : 'md'} aria-label={`Run ${name}`}>
@@ -49,7 +55,6 @@ export function RunDialog({ benchmark, small = false }: { benchmark: BenchmarkLi
           <Lines of={file.agents?.length ? file.agents : ['builtin']} />
         </Fact>
         <Fact label="Prompts">{formatCount(file.prompts)}</Fact>
-        <Fact label="The last run cost">{latest && formatUsd(latest.spent_usd)}</Fact>
       </Facts>
       {teams.length > 1 && (
         <Field label="Team" hint="The run joins this team’s history, and counts towards its costs.">
@@ -57,7 +62,7 @@ export function RunDialog({ benchmark, small = false }: { benchmark: BenchmarkLi
         </Field>
       )}
       <TrialsField trials={file.trials} />
-      <CapField hint="Left empty, the file’s own cap holds, if it has one." />
+      <EstimateAndCap estimate={(form) => priceRun(read(form))} />
     </FormDialog>
   );
 }

@@ -1,16 +1,14 @@
-import { LoaderCircle, RefreshCw } from 'lucide-react';
+import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { confirmFlips } from '@/app/(dashboard)/runs/actions';
 import { WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
 import { VerdictBanner } from '@/components/comparison/verdict-banner';
-import { ActionButton } from '@/components/ui/action-button';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import type { Actor } from '@/core/access/actor';
 import { isActive } from '@/core/benchmark/run';
 import { bothSides, type Comparison, isUnconfirmed } from '@/core/comparison/comparison';
 import { remarks } from '@/core/comparison/remarks';
-import { plural } from '@/core/format/number';
 import { may } from '@/services/access/authorize';
+import { ConfirmDialog } from './confirm-dialog';
 import { MoreTrialsDialog } from './more-trials-dialog';
 
 interface ComparisonVerdictProps {
@@ -32,14 +30,7 @@ export function ComparisonVerdict({ actor, comparison, children }: ComparisonVer
     <>
       {busy && <LoaderCircle role="img" aria-label="Confirming" className="animate-spin text-muted" />}
       {mayRun && confirmation.possible && (
-        <ActionButton
-          variant={verdict === 'inconclusive' ? 'primary' : 'secondary'}
-          action={confirmFlips.bind(null, ids)}
-          title="Runs fresh trials of them on both versions"
-        >
-          <RefreshCw />
-          Confirm {plural(prompts.filter(isUnconfirmed).length, 'flip')}
-        </ActionButton>
+        <ConfirmDialog ids={ids} flips={prompts.filter(isUnconfirmed).length} primary={verdict === 'inconclusive'} />
       )}
       {mayRun && approved && suggested_trials !== null && <MoreTrialsDialog ids={ids} trials={suggested_trials} />}
       {children}

@@ -2,8 +2,9 @@
 
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { runPairAgain } from '@/app/(dashboard)/runs/actions';
-import { CapField, readLimits, TrialsField } from '@/app/(dashboard)/runs/limit-fields';
+import { pricePairAgain, runPairAgain } from '@/app/(dashboard)/runs/actions';
+import { readLimits, TrialsField } from '@/app/(dashboard)/runs/limit-fields';
+import { EstimateAndCap } from '@/components/run/estimate-and-cap';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 import type { Sides } from '@/core/comparison/comparison';
@@ -21,7 +22,7 @@ export function MoreTrialsDialog({ ids, trials }: { ids: Sides<string>; trials: 
       trigger={<Button>Run more trials</Button>}
     >
       <TrialsField trials={trials} />
-      <CapField hint="For both together. Left empty, the candidate’s cap holds, if it had one." />
+      <EstimateAndCap estimate={(form) => pricePairAgain(ids, readLimits(form))} />
     </FormDialog>
   );
 }

@@ -3,7 +3,9 @@
 import { attempt, change } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
+import type { Estimate } from '@/core/benchmark/estimate';
 import type { Method, Routing } from '@/core/routing/routing';
+import { estimateCheck } from '@/services/routing/estimate-check';
 import { queueCheck } from '@/services/routing/queue-check';
 import { type Target, tryPrompt } from '@/services/routing/view-routing';
 
@@ -11,8 +13,22 @@ export async function routePrompt(target: Target, method: Method, text: string):
   return attempt(tryPrompt(await requireActor(), target, String(text), method));
 }
 
-export async function startCheck(path: string, team: string, confirm: boolean): Promise<ActionResult<string>> {
+export async function startCheck(
+  path: string,
+  team: string,
+  confirm: boolean,
+  max_cost_usd?: number,
+): Promise<ActionResult<string>> {
   return change(
-    queueCheck(await requireActor(), { path: String(path), team: String(team), confirm: confirm === true }),
+    queueCheck(await requireActor(), {
+      path: String(path),
+      team: String(team),
+      confirm: confirm === true,
+      max_cost_usd,
+    }),
   );
+}
+
+export async function priceCheck(benchmarkId: string): Promise<ActionResult<Estimate>> {
+  return attempt(estimateCheck(await requireActor(), benchmarkId));
 }

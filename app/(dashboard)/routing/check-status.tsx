@@ -9,6 +9,7 @@ import { plural } from '@/core/format/number';
 import type { BenchmarkListing } from '@/services/benchmarks/list-benchmarks';
 import type { ViewedScope } from '@/services/routing/view-routing';
 import { startCheck } from './actions';
+import { AskModelDialog } from './ask-model-dialog';
 
 interface CheckStatusProps {
   benchmark: BenchmarkListing;
@@ -34,12 +35,13 @@ export function CheckStatus({
       </>
     );
   }
-  const button = (label: string, confirm: boolean): ReactNode =>
-    mayChange && (
-      <ActionButton size="sm" action={startCheck.bind(null, benchmark.path ?? '', benchmark.team, confirm)}>
-        {label}
-      </ActionButton>
-    );
+  const { id, team } = benchmark;
+  const path = benchmark.path ?? '';
+  const list = (
+    <ActionButton size="sm" action={startCheck.bind(null, path, team, false, undefined)}>
+      List tools
+    </ActionButton>
+  );
   return (
     <>
       {check?.problem && (
@@ -48,7 +50,7 @@ export function CheckStatus({
         </Notice>
       )}
       {connected && (
-        <Notice action={button('List tools', false)}>
+        <Notice action={mayChange && list}>
           {check?.checked_at ? (
             <>
               The connectors’ tools are as listed <Time value={check.checked_at.toISOString()} />.
@@ -65,7 +67,7 @@ export function CheckStatus({
         </Notice>
       )}
       {closeCalls > 0 && (
-        <Notice action={button('Ask the model', true)}>
+        <Notice action={mayChange && <AskModelDialog id={id} path={path} team={team} />}>
           <ModelName model={benchmark.file?.model} /> can settle {plural(closeCalls, 'close call')}, at one call each.
         </Notice>
       )}

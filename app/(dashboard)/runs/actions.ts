@@ -3,9 +3,11 @@
 import { attempt, change } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
+import type { Estimate } from '@/core/benchmark/estimate';
 import type { ConfirmationProgress, Sides } from '@/core/comparison/comparison';
-import { queueConfirmation } from '@/services/comparisons/queue-confirmation';
+import { estimateConfirmation, queueConfirmation } from '@/services/comparisons/queue-confirmation';
 import { cancelRun } from '@/services/runs/cancel-run';
+import { estimatePairAgain, estimateResume, estimateRun, estimateVersionRun } from '@/services/runs/estimate-start';
 import { queuePairAgain, queueResume, queueVersionRun, type RunLimits } from '@/services/runs/queue-again';
 import { type QueueRunInput, queueCheckedRun } from '@/services/runs/queue-run';
 
@@ -26,10 +28,30 @@ export async function runPairAgain(ids: Sides<string>, limits: RunLimits): Promi
   return attempt(queuePairAgain(await requireActor(), ids, limits));
 }
 
-export async function runVersion(runId: string, versionId: string): Promise<ActionResult<string>> {
-  return change(queueVersionRun(await requireActor(), runId, versionId));
+export async function runVersion(runId: string, versionId: string, limits?: RunLimits): Promise<ActionResult<string>> {
+  return change(queueVersionRun(await requireActor(), runId, versionId, limits));
 }
 
-export async function confirmFlips(ids: Sides<string>): Promise<ActionResult<ConfirmationProgress>> {
-  return change(queueConfirmation(await requireActor(), ids));
+export async function confirmFlips(ids: Sides<string>, cap?: number): Promise<ActionResult<ConfirmationProgress>> {
+  return change(queueConfirmation(await requireActor(), ids, cap));
+}
+
+export async function priceRun(input: QueueRunInput): Promise<ActionResult<Estimate>> {
+  return attempt(estimateRun(await requireActor(), input));
+}
+
+export async function priceResume(id: string): Promise<ActionResult<Estimate>> {
+  return attempt(estimateResume(await requireActor(), id));
+}
+
+export async function pricePairAgain(ids: Sides<string>, limits: RunLimits): Promise<ActionResult<Estimate>> {
+  return attempt(estimatePairAgain(await requireActor(), ids, limits));
+}
+
+export async function priceVersionRun(runId: string): Promise<ActionResult<Estimate>> {
+  return attempt(estimateVersionRun(await requireActor(), runId));
+}
+
+export async function priceConfirmation(ids: Sides<string>): Promise<ActionResult<Estimate>> {
+  return attempt(estimateConfirmation(await requireActor(), ids));
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { readCap } from '@/components/run/estimate-and-cap';
 import { Field, Input } from '@/components/ui/input';
 import type { RunLimits } from '@/services/runs/queue-again';
 
@@ -10,16 +11,7 @@ export function TrialsField({ trials }: { trials: number | null }): ReactNode {
   );
 }
 
-export function CapField({ hint }: { hint: string }): ReactNode {
-  return (
-    <Field label="Spending cap in US dollars" hint={hint}>
-      <Input name="max_cost_usd" type="number" min={0} step="any" />
-    </Field>
-  );
-}
-
 /** A field that is empty or absent keeps the benchmark's own setting. */
 export function readLimits(form: FormData): RunLimits {
-  const read = (name: keyof RunLimits): number | undefined => (form.get(name) ? Number(form.get(name)) : undefined);
-  return { trials: read('trials'), max_cost_usd: read('max_cost_usd') };
+  return { trials: form.get('trials') ? Number(form.get('trials')) : undefined, max_cost_usd: readCap(form) };
 }

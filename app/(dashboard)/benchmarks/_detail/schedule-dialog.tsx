@@ -2,14 +2,15 @@
 
 import { CalendarClock } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { saveSchedule } from '@/app/(dashboard)/benchmarks/actions';
+import { priceSchedule, saveSchedule } from '@/app/(dashboard)/benchmarks/actions';
+import { EstimateAndCap, readCap } from '@/components/run/estimate-and-cap';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Input } from '@/components/ui/input';
 import { Segmented } from '@/components/ui/segmented';
-import type { ActionResult } from '@/components/ui/use-action';
 import { useClock } from '@/components/viewer/clock';
 import type { BenchmarkListing } from '@/services/benchmarks/list-benchmarks';
+import type { ScheduleInput } from '@/services/benchmarks/set-schedule';
 
 const PRESETS = [
   { value: '0 6 * * *', label: 'Daily' },
@@ -17,7 +18,12 @@ const PRESETS = [
   { value: '0 6 * * 1', label: 'Mondays' },
 ];
 
-function Fields({ benchmark: { schedule, file } }: { benchmark: BenchmarkListing }): ReactNode {
+function readSchedule(form: FormData): ScheduleInput {
+  const read = (name: string): string => String(form.get(name)).trim();
+  return { cron: read('cron'), time_zone: read('time_zone'), max_cost_usd: readCap(form) };
+}
+
+function Fields({ benchmark: { id, schedule, file } }: { benchmark: BenchmarkListing }): ReactNode {
   const { zone } = useClock();
   const [cron, setCron] = useState(schedule?.cron ?? '');
   const presets = [{ value: '', label: file?.schedule ? 'As in the file' : 'Never' }, ...PRESETS];
@@ -30,21 +36,23 @@ function Fields({ benchmark: { schedule, file } }: { benchmark: BenchmarkListing
       <Field label="Time zone">
         <Input name="time_zone" defaultValue={schedule?.time_zone ?? zone} />
       </Field>
+      {cron.trim() !== '' && (
+        <EstimateAndCap
+          label="Spending cap of each run, in US dollars"
+          estimate={(form) => priceSchedule(id, readSchedule(form))}
+        />
+      )}
     </>
   );
 }
 
 export function ScheduleDialog({ benchmark }: { benchmark: BenchmarkListing }): ReactNode {
-  function save(form: FormData): Promise<ActionResult<void>> {
-    const read = (name: string): string => String(form.get(name)).trim();
-    return saveSchedule(benchmark.id, read('cron') ? { cron: read('cron'), time_zone: read('time_zone') } : null);
-  }
   return (
     <FormDialog
       title="Run on a schedule"
       description="A worker starts each run, and each one costs what a run by hand does."
       submit="Save"
-      action={save}
+      action={(form) => saveSchedule(benchmark.id, readSchedule(form).cron ? readSchedule(form) : null)}
       trigger={
         <Button>
           <CalendarClock />

@@ -2,13 +2,13 @@
 
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { resumeRun } from '@/app/(dashboard)/runs/actions';
-import { CapField, readLimits } from '@/app/(dashboard)/runs/limit-fields';
+import { priceResume, resumeRun } from '@/app/(dashboard)/runs/actions';
+import { readLimits } from '@/app/(dashboard)/runs/limit-fields';
+import { EstimateAndCap } from '@/components/run/estimate-and-cap';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
-import { formatUsd } from '@/core/format/money';
 
-export function ResumeDialog({ id, cap }: { id: string; cap: number | null }): ReactNode {
+export function ResumeDialog({ id }: { id: string }): ReactNode {
   return (
     <FormDialog
       title="Resume this run"
@@ -22,9 +22,7 @@ export function ResumeDialog({ id, cap }: { id: string; cap: number | null }): R
         </Button>
       }
     >
-      <CapField
-        hint={`What it has spent counts too. Left empty, ${cap === null ? 'there is none' : `it stays at ${formatUsd(cap)}`}.`}
-      />
+      <EstimateAndCap estimate={() => priceResume(id)} />
     </FormDialog>
   );
 }

@@ -20,7 +20,7 @@ export function StoppedNotice({ run, group, mayChange }: StoppedNoticeProps): Re
     <Notice
       tone="warn"
       title={`${id === run.id ? 'This run' : name} has ${formatCount(trials - trials_errored)} of its ${plural(planned_trials ?? trials, 'trial')} scored`}
-      action={resumable && <ResumeDialog id={id} cap={stopped.max_cost_usd} />}
+      action={resumable && <ResumeDialog id={id} />}
     >
       {stop_message}
     </Notice>

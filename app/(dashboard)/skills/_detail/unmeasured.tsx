@@ -1,9 +1,6 @@
-import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { runVersion } from '@/app/(dashboard)/runs/actions';
 import { WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
 import { SimulatedBadge } from '@/components/capture/model-name';
-import { ActionButton } from '@/components/ui/action-button';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
@@ -16,6 +13,7 @@ import { isSimulatedModel } from '@/core/format/simulated';
 import type { SkillVersion } from '@/core/skills/skill';
 import { runsOfVersion, tellingRun } from '@/core/skills/version-pairs';
 import { may } from '@/services/access/authorize';
+import { RunVersionDialog } from './run-version-dialog';
 
 interface UnmeasuredProps {
   actor: Actor;
@@ -60,10 +58,7 @@ export function Unmeasured({ actor, version: { id, version, team }, runs, templa
       <div className="mt-2 flex flex-wrap items-center gap-2">
         {!template && <ButtonLink href="/benchmarks">Go to the benchmarks</ButtonLink>}
         {template && may(actor, 'change', team) && (
-          <ActionButton variant="primary" action={runVersion.bind(null, template.id, id)}>
-            <Play />
-            Run v{version}
-          </ActionButton>
+          <RunVersionDialog run={{ id: template.id, name: template.name }} version={{ id, version }} />
         )}
       </div>
     </Notice>

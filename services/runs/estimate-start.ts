@@ -1,0 +1,116 @@
+import { dirname } from 'node:path';
+import { and, eq } from 'drizzle-orm';
+import { loadSettings } from '@/adapters/files/workspace';
+import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
+import type { Actor } from '@/core/access/actor';
+import { agentLabel, BUILTIN } from '@/core/agents/agent-choice';
+import type { Benchmark } from '@/core/benchmark/benchmark';
+import { type CostPart, capToOffer, type Estimate, totalUsd } from '@/core/benchmark/estimate';
+import { siblingsOf, withOverrides } from '@/core/benchmark/run-variants';
+import { SIDES, type Sides } from '@/core/comparison/comparison';
+import { FEWEST_ROUNDS } from '@/core/comparison/flip-rule';
+import { formatUsd } from '@/core/format/money';
+import { groupBy } from '@/core/group-by';
+import { parseInput } from '@/core/parse-input';
+import { maskSecrets } from '@/core/secrets/mask';
+import { runs } from '@/db/schema/runs';
+import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
+import { benchmarkToRun, readBenchmarkFor } from '@/services/benchmarks/owned-benchmark';
+import { estimateTrials, type PlannedTrials } from './estimate-cost';
+import { loadTrials } from './load-trials';
+import { readOtherVersions } from './pin-skills';
+import { pairingsOf } from './plan-runs';
+import { limitsSchema, type RunLimits } from './queue-again';
+import { type QueueRunInput, queueRunSchema } from './queue-run';
+import { RESUMABLE } from './resume-run';
+import { inGroupOf, loadSpec, type RunRow, requireRunRow, selectRuns } from './run-rows';
+import { groupSpent } from './run-variant';
+
+function setupLabel({ agent = BUILTIN, model }: Benchmark): string {
+  return agent === BUILTIN ? model : `${maskSecrets(agentLabel(agent))} on ${model}`;
+}
+
+/** A stored run's trials, as if they were all to run again. */
+export async function plannedLike(run: RunRow, label: string, trials?: number): Promise<PlannedTrials> {
+  const { benchmark } = await loadSpec(run);
+  const without_skills = run.skills.length === 0;
+  return { label, benchmark: { ...benchmark, trials: trials ?? benchmark.trials }, like: run.id, without_skills };
+}
+
+/** Nobody can tell beforehand how many prompts will flip, so this gives the price of one. */
+async function flipNote(actor: Actor, id: string | null, planned: PlannedTrials): Promise<string> {
+  const trials = (2 * FEWEST_ROUNDS) / planned.benchmark.prompts.length;
+  const usd = totalUsd(await estimateTrials(actor, id, [{ ...planned, benchmark: { ...planned.benchmark, trials } }]));
+  const price = usd === null ? '' : `, about ${formatUsd(usd)}`;
+  return `Each prompt that newly fails adds ${2 * FEWEST_ROUNDS} or more fresh trials${price}.`;
+}
+
+/** For `queueRun`: the main run and all its siblings. Nothing is stored. */
+export async function estimateRun(actor: Actor, input: QueueRunInput): Promise<Estimate> {
+  const request = parseInput(queueRunSchema, input);
+  const { file, team } = await benchmarkToRun(actor, request.benchmark, request.team);
+  const source = await readBenchmarkFor(actor, team, file);
+  const asked = withOverrides(source.benchmark, request);
+  const pairings = await pairingsOf(asked);
+  const benchmark = { ...asked, ...pairings[0] };
+
+  const skills = source.skills.map(({ snapshot: { hash, name } }) => ({ id: hash, name, version: null }));
+  const otherVersions = await Promise.all(
+    benchmark.skills.map(async (entry, index) => {
+      const others = await readOtherVersions(actor, entry, skills[index]?.name ?? '', { team, folder: dirname(file) });
+      return others.map(({ hash, name, ...rest }) => ({ id: hash, name, version: 'id' in rest ? rest.version : null }));
+    }),
+  );
+  const siblings = siblingsOf(benchmark, skills, otherVersions, loadSettings().connectors, pairings).map(
+    (sibling): PlannedTrials => ({
+      label: maskSecrets(sibling.label),
+      benchmark: sibling.benchmark,
+      variant: sibling.label,
+      without_skills: sibling.skills.length === 0,
+    }),
+  );
+  const main = { label: setupLabel(benchmark), benchmark, without_skills: skills.length === 0 };
+  const id = benchmarkId({ team, path: await benchmarkPath(file), project: null });
+  const parts = await estimateTrials(actor, id, [main, ...siblings]);
+  const confirms = request.confirm !== false && parts[0]?.tokens !== null;
+  const notes = confirms ? [await flipNote(actor, id, main)] : [];
+  return { parts, notes, cap_usd: benchmark.max_cost_usd ?? null, spent_usd: 0 };
+}
+
+async function estimateRepeat(actor: Actor, run: RunRow, planned: PlannedTrials[]): Promise<Estimate> {
+  const parts: CostPart[] = await estimateTrials(actor, run.benchmark_id, planned);
+  const notes = [await flipNote(actor, run.benchmark_id, planned.at(-1) as PlannedTrials)];
+  const { max_cost_usd = null } = (await loadSpec(run)).benchmark;
+  return { parts, notes, cap_usd: capToOffer(parts, max_cost_usd, 0), spent_usd: 0 };
+}
+
+/** For `queuePairAgain`. */
+export async function estimatePairAgain(actor: Actor, refs: Sides<string>, limits: RunLimits): Promise<Estimate> {
+  const { trials } = parseInput(limitsSchema, limits);
+  const planned: PlannedTrials[] = [];
+  for (const side of SIDES)
+    planned.push(await plannedLike(await requireRunRow(actor, refs[side], 'change'), `The ${side}`, trials));
+  return estimateRepeat(actor, await requireRunRow(actor, refs.candidate), planned);
+}
+
+/** For `queueVersionRun`. */
+export async function estimateVersionRun(actor: Actor, ref: string): Promise<Estimate> {
+  const run = await requireRunRow(actor, ref, 'change');
+  return estimateRepeat(actor, run, [await plannedLike(run, setupLabel((await loadSpec(run)).benchmark))]);
+}
+
+/** For `queueResume`: the trials that the run, and those started beside it, still lack. */
+export async function estimateResume(actor: Actor, ref: string): Promise<Estimate> {
+  const named = await requireRunRow(actor, ref, 'change');
+  const planned: PlannedTrials[] = [];
+  for (const run of await selectRuns(and(inGroupOf(named), RESUMABLE, eq(runs.origin, 'executed')))) {
+    if (run.status === 'complete') continue;
+    const { benchmark, ...rest } = await plannedLike(run, run.variant ?? run.model ?? run.name);
+    const scored = (await loadTrials(run.id)).filter(({ errored }) => !errored);
+    const done = groupBy(scored, ({ prompt_id }) => prompt_id);
+    const counts = benchmark.prompts.map(({ id }) => [id, benchmark.trials - (done.get(id)?.length ?? 0)] as const);
+    planned.push({ ...rest, benchmark, counts: new Map(counts) });
+  }
+  const [parts, spent_usd] = await Promise.all([estimateTrials(actor, named.benchmark_id, planned), groupSpent(named)]);
+  return { parts, notes: [], cap_usd: capToOffer(parts, named.max_cost_usd, spent_usd), spent_usd };
+}
