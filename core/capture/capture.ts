@@ -1,3 +1,4 @@
+import type { MediaKind } from './media';
 export const DIALECT_NAMES = [
   'openai-chat',
   'openai-responses',
@@ -77,7 +78,7 @@ export interface InnerCall {
 }
 
 /** What a call's price depends on besides its model and its tokens. What is standard, or none, is left out. */
-export interface Billing {
+export interface Billing extends Partial<Record<MediaKind, number>> {
   /** Such as `batch`, `flex`, `priority` or `fast`. */
   service_tier?: string;
   /** Where the call had to be served, such as `us`. */

@@ -9,6 +9,7 @@ import { maskSecrets } from '@/core/secrets/mask';
 import { excerpt } from '@/core/text';
 import { DIALECT_NAMES } from './capture';
 import { fileChangesSchema } from './file-changes';
+import { byMediaKind } from './media';
 import { type CaptureRecord, ORIGINS } from './record';
 import { amount, fields, flag, listOf, name, text, timestamp } from './record-fields';
 
@@ -45,6 +46,7 @@ const usageSchema = z.preprocess(
     web_searches: searches,
     file_searches: searches,
     cache_write_12h_tokens: tokens,
+    ...byMediaKind(() => tokens),
   })
     .refine(
       (usage) => (usage.cache_read_tokens ?? 0) + (usage.cache_write_tokens ?? 0) <= (usage.input_tokens ?? Infinity),

@@ -1,4 +1,5 @@
 import type { Billing } from '@/core/capture/capture';
+import { MEDIA, MEDIA_KINDS } from '@/core/capture/media';
 import { asCount } from '@/core/capture/usage';
 import { asArray, asObject, asText, type JsonObject } from '@/core/json';
 import { field } from './gemini/field';
@@ -36,19 +37,56 @@ export function mergeBilling(...parts: (Billing | undefined)[]): Billing | undef
   return merged;
 }
 
+/** OpenAI gives an object with a count for each medium, and Gemini a list. */
+function byModality(openAi: unknown, gemini: unknown): Record<string, number | null> {
+  const { audio_tokens, image_tokens, video_tokens } = asObject(openAi);
+  const counts: Record<string, number | null> = {
+    audio: asCount(audio_tokens),
+    image: asCount(image_tokens),
+    video: asCount(video_tokens),
+  };
+  for (const entry of asArray(gemini).map(asObject))
+    counts[asText(entry.modality)?.toLowerCase() ?? ''] = asCount(field(entry, 'tokenCount'));
+  return counts;
+}
+
+/** Each token counts under one kind, so the kinds of input leave out what was read from the cache. */
+function mediaTokens(usage: JsonObject): Billing {
+  const prompt = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details);
+  const stated = {
+    input: byModality(prompt, field(usage, 'promptTokensDetails') ?? field(usage, 'promptTokenDetails')),
+    cache_read: byModality(prompt.cached_tokens_details, field(usage, 'cacheTokensDetails')),
+    output: byModality(
+      usage.completion_tokens_details ?? usage.output_tokens_details,
+      field(usage, 'candidatesTokensDetails'),
+    ),
+  };
+  const found: Billing = {};
+  for (const kind of MEDIA_KINDS) {
+    const { part_of, modality } = MEDIA[kind];
+    const cached = (part_of === 'input' && stated.cache_read[modality]) || 0;
+    const count = asCount(usage[kind]) ?? (stated[part_of][modality] ?? 0) - cached;
+    if (count > 0) found[kind] = count;
+  }
+  return found;
+}
+
 /** What a usage object states, be it a provider's or a record's own. */
 export function billingOfUsage(usage: JsonObject): Billing | undefined {
   const tools = asObject(usage.server_tool_use);
   const writes = asObject(
     asObject(usage.input_tokens_details ?? usage.prompt_tokens_details).cache_write_tokens_details,
   );
-  return mergeBilling({
-    service_tier: firstName(STANDARD, usage.speed, field(usage, 'serviceTier'), field(usage, 'trafficType')),
-    region: firstName(ANYWHERE, usage.region, usage.inference_geo),
-    web_searches: searches(usage.web_searches ?? tools.web_search_requests),
-    file_searches: searches(usage.file_searches),
-    cache_write_12h_tokens: asCount(usage.cache_write_12h_tokens ?? writes.ttl_12h_tokens) || undefined,
-  });
+  return mergeBilling(
+    {
+      service_tier: firstName(STANDARD, usage.speed, field(usage, 'serviceTier'), field(usage, 'trafficType')),
+      region: firstName(ANYWHERE, usage.region, usage.inference_geo),
+      web_searches: searches(usage.web_searches ?? tools.web_search_requests),
+      file_searches: searches(usage.file_searches),
+      cache_write_12h_tokens: asCount(usage.cache_write_12h_tokens ?? writes.ttl_12h_tokens) || undefined,
+    },
+    mediaTokens(usage),
+  );
 }
 
 /** The Responses API bills a search, and not the opening or reading of a page. */

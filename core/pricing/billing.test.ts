@@ -51,6 +51,54 @@ const onVertex = (location: string, line: object) => ({
 });
 const onBedrock = (name: string, line: object) => ({ ...line, provider: 'aws', request: { model: name } });
 
+const modalities = (counts: Record<string, number>) =>
+  Object.entries(counts).map(([modality, tokenCount]) => ({ modality, tokenCount }));
+const spoken = (model: string, input = 4e4, output = 500) => ({
+  response: {
+    model,
+    choices: [],
+    usage: {
+      prompt_tokens: 1e5,
+      completion_tokens: 1e3,
+      prompt_tokens_details: { audio_tokens: input },
+      completion_tokens_details: { audio_tokens: output },
+    },
+  },
+});
+const drawn = (model: string, stated = {}) =>
+  gemini(model, { candidatesTokensDetails: modalities({ IMAGE: 800 }), ...stated });
+const heard = (model: string) =>
+  gemini(model, {
+    promptTokensDetails: modalities({ TEXT: 1e4, VIDEO: 4e4, AUDIO: 5e4 }),
+    cachedContentTokenCount: 3e4,
+    cacheTokensDetails: modalities({ VIDEO: 1e4, AUDIO: 2e4 }),
+  });
+
+describe('audio, images and video', () => {
+  it.each([
+    ['audio both ways', spoken('gpt-audio'), 0.15 + 1.28 + 0.005 + 0.032],
+    ['cached audio beside video', heard('gemini-2.5-flash'), 0.012 + 0.03 + 0.0003 + 0.002 + 0.0025],
+    ['audio at the price of text', heard('gemini-2.5-pro'), 0.0875 + 0.00375 + 0.01],
+    ['an image that was drawn', drawn('gemini-2.5-flash-image'), 0.03 + 0.0005 + 0.024],
+    ['an image in a batch', drawn('gemini-2.5-flash-image', { serviceTier: 'batch' }), 0.02725],
+    ["a record's own counts", { ...gpt('gpt-audio'), usage: { input_audio_tokens: 1e5 } }, 3.2 + 0.01],
+    ['more audio than tokens', spoken('gpt-audio', 1e9, 1e9), 3.2 + 0.064],
+  ])('prices %s', (_, line, usd) => expect(cost(line)).toBeCloseTo(usd, 9));
+
+  it('leaves a call unpriced where the rate of text would be far too low', () => {
+    expect(cost(spoken('gpt-4o-audio-preview', 10, 0))).toBe(
+      'No price is known for the audio input of gpt-4o-audio-preview.',
+    );
+    expect(cost(drawn('gemini-2.5-pro'))).toBe('No price is known for the image output of gemini-2.5-pro.');
+  });
+
+  it("follows the user's own price and multipliers", () => {
+    expect(cost(spoken('gpt-audio'), { 'gpt-audio': { input: 1.25, output: 5 } })).toBeCloseTo(1.467 / 2, 9);
+    const own = { input: 1, output: 2, multipliers: { output_audio: 10 } };
+    expect(cost(spoken('my-audio'), { 'my-audio': own })).toBeCloseTo(0.1 + 0.001 + 0.01, 9);
+  });
+});
+
 it.each([
   ['12-hour cache writes', cachedLong('gpt-6.3-astra'), 1.34],
   ["Vertex's global endpoint", onVertex('global', claude('claude-opus-5')), 0.525],

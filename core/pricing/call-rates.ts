@@ -1,4 +1,5 @@
 import type { Billable } from '@/core/capture/capture';
+import { byMediaKind, MEDIA, MEDIA_KINDS, type MediaKind } from '@/core/capture/media';
 import { MULTIPLIERS, SEARCH_FEES } from './added-prices';
 import { bareName, isBedrockName } from './model-names';
 import { toPico } from './money';
@@ -44,6 +45,29 @@ function withSearchFees(rates: Rates, { model, listed }: Lookup): Rates {
   return rates.map((tier) => ({ ...tier, ...fees }));
 }
 
+/** The name of the multiplier that sets a kind's rate, such as `output_audio`. */
+const multiplierName = (kind: MediaKind): string => kind.replace(/_tokens$/, '');
+
+/** A medium costs its published multiple of text, whichever price, tier or region has set the rate of text. */
+function withMediaRates(rates: Rates, lookup: Lookup): Rates {
+  const standard = lookup.listed()?.at(-1);
+  return rates.map((tier) => ({
+    ...tier,
+    media: byMediaKind((kind) => {
+      const { part_of } = MEDIA[kind];
+      const factor = multiplierOf(lookup, multiplierName(kind));
+      if (factor !== undefined) return scaleRate(tier[part_of], factor);
+      const published = standard?.media[kind];
+      return published && standard[part_of] ? (tier[part_of] * published) / standard[part_of] : undefined;
+    }),
+  }));
+}
+
+/** Many models read media at the price of text. None writes them at that price, and no model made for audio hears at it. */
+function needsOwnRate(kind: MediaKind, model: string): boolean {
+  return MEDIA[kind].part_of === 'output' || (kind === 'input_audio_tokens' && /audio|realtime/i.test(model));
+}
+
 /** The rates of a call in its tier and region, or which of its prices is not known. */
 export function ratesOfCall(call: Rated, overrides: Record<string, PriceOverride>): Rates | PriceGap {
   const { provider, billing } = call;
@@ -74,6 +98,11 @@ export function ratesOfCall(call: Rated, overrides: Record<string, PriceOverride
     if (factor === undefined) return { model, missing: 'cache_write_12h_tokens', name: 'cache_write_12h' };
     rates = rates.map((tier) => ({ ...tier, cache_write_12h: scaleRate(tier.input, factor) }));
   }
+  const media = MEDIA_KINDS.filter((kind) => billing[kind]);
+  if (media.length > 0) rates = withMediaRates(rates, lookup);
+  const known = rates[0]?.media ?? {};
+  const unknown = media.find((kind) => !own && known[kind] === undefined && needsOwnRate(kind, model));
+  if (unknown) return { model, missing: unknown, name: multiplierName(unknown) };
   if (web_searches && rates[0]?.web_search === null) return { model, missing: 'web_searches' };
   return file_searches && rates[0]?.file_search === null ? { model, missing: 'file_searches' } : rates;
 }

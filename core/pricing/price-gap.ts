@@ -1,4 +1,5 @@
 import type { Billing } from '@/core/capture/capture';
+import { byMediaKind, MEDIA, MEDIA_KINDS } from '@/core/capture/media';
 import { plural } from '@/core/format/number';
 import type { PriceOverride } from './price-override';
 
@@ -19,6 +20,7 @@ export function describeGap({ model, missing, name }: PriceGap): string {
     web_searches: 'the web searches of ',
     file_searches: 'the file searches of ',
     cache_write_12h_tokens: 'the 12-hour cache writes of ',
+    ...byMediaKind((kind) => `the ${MEDIA[kind].words} of `),
   };
   return `No price is known for ${what[missing]}${model}.`;
 }
@@ -32,6 +34,7 @@ export function describeBilling(billing: Billing): string[] {
     web_searches && plural(web_searches, 'web search', 'web searches'),
     file_searches && plural(file_searches, 'file search', 'file searches'),
     cache_write_12h_tokens && `${plural(cache_write_12h_tokens, 'token')} cached for 12 hours`,
+    ...MEDIA_KINDS.map((kind) => billing[kind] && `${plural(billing[kind], 'token')} of ${MEDIA[kind].words}`),
   ].filter((part) => typeof part === 'string');
 }
 

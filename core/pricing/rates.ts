@@ -1,5 +1,6 @@
 import type { ModelPrice } from '@pydantic/genai-prices';
 import type { Billing, Usage } from '@/core/capture/capture';
+import { byMediaKind, MEDIA, MEDIA_KINDS, type MediaKind } from '@/core/capture/media';
 import { consistentUsage } from '@/core/capture/usage';
 import { toPico } from './money';
 
@@ -17,6 +18,8 @@ interface Tier {
   /** Null where no fee is known. */
   web_search: bigint | null;
   file_search: bigint | null;
+  /** Media without a rate here pay that of text. */
+  media: Partial<Record<MediaKind, bigint>>;
 }
 
 /** Highest tier first. */
@@ -54,6 +57,7 @@ function tierOf(prices: ModelPrice, above: number): Tier {
     request: perThousand('requests_kcount') ?? 0n,
     web_search: perThousand('web_searches_kcount'),
     file_search: perThousand('storage_searches_kcount'),
+    media: byMediaKind((kind) => rate(MEDIA[kind].listed)),
   };
 }
 
@@ -85,10 +89,29 @@ export function scaleRate(rate: bigint, factor: number): bigint {
 /** Multiplies the rates of tokens. Fees stay as they are. */
 export function scaleRates(rates: Rates, factor: number): Rates {
   return rates.map((tier) => {
-    const scaled = { ...tier };
+    const scaled = { ...tier, media: byMediaKind((kind) => tier.media[kind] && scaleRate(tier.media[kind], factor)) };
     for (const key of TOKEN_RATES) scaled[key] = scaleRate(tier[key], factor);
     return scaled;
   });
+}
+
+/** What media tokens cost beyond the same number of text tokens, as they were billed and with a cold cache. */
+function mediaSurcharge(
+  tier: Tier,
+  billing: Billing,
+  text: Record<'input' | 'cache_read' | 'output', number>,
+): [bigint, bigint] {
+  let [billed, uncached] = [0n, 0n];
+  for (const kind of MEDIA_KINDS) {
+    const { part_of } = MEDIA[kind];
+    const count = Math.min(billing[kind] ?? 0, text[part_of]);
+    text[part_of] -= count;
+    const extra = (tier.media[kind] ?? tier[part_of]) - tier[part_of];
+    billed += BigInt(count) * extra;
+    uncached +=
+      BigInt(count) * (part_of === 'cache_read' ? (tier.media.input_audio_tokens ?? tier.input) - tier.input : extra);
+  }
+  return [billed, uncached];
 }
 
 /** The whole prompt, cached or not, picks one tier for all the call's tokens. No part is billed past its whole. */
@@ -117,8 +140,15 @@ export function costAt(rates: Rates, usage: Usage, billing?: Billing): Cost | nu
     BigInt(reasoning) * tier.reasoning +
     tier.request +
     searches;
+  const [media, uncachedMedia] = billing
+    ? mediaSurcharge(tier, billing, {
+        input: usage.input_tokens - read - written,
+        cache_read: read,
+        output: usage.output_tokens - reasoning,
+      })
+    : [0n, 0n];
   return {
-    cost_pico: perMillion(prompt + rest),
-    uncached_cost_pico: perMillion(BigInt(usage.input_tokens) * tier.input + rest),
+    cost_pico: perMillion(prompt + media + rest),
+    uncached_cost_pico: perMillion(BigInt(usage.input_tokens) * tier.input + uncachedMedia + rest),
   };
 }

@@ -4,6 +4,7 @@ import { sum } from '@/core/arithmetic';
 import { importedAnnotations } from '@/core/capture/annotation';
 import type { Billable, Billing } from '@/core/capture/capture';
 import { viewOfChanges } from '@/core/capture/file-changes';
+import { BILLED_COUNTS } from '@/core/capture/media';
 import { readCapture } from '@/core/capture/read-capture';
 import { timingOf } from '@/core/capture/timing';
 import type { CaptureDetail, ContextBlock } from '@/core/capture/views';
@@ -26,17 +27,11 @@ import { loadAnnotations } from './annotations';
 import { loadRecords } from './query/load-records';
 import { summaryOf } from './query/summary';
 
-/** A trial's searches and 12-hour cache writes are summed, and its tier and region are the first that any of its calls has. */
+/** A trial's searches and token counts are summed, and its tier and region are the first that any of its calls has. */
 function totalBilling(calls: Billable[]): Billing {
   const stated = calls.map(({ billing }) => billing);
-  const total = (key: Exclude<keyof Billing, 'service_tier' | 'region'>): number | undefined =>
-    sum(stated.map((billing) => billing?.[key] ?? 0)) || undefined;
-  const counts = {
-    web_searches: total('web_searches'),
-    file_searches: total('file_searches'),
-    cache_write_12h_tokens: total('cache_write_12h_tokens'),
-  };
-  return mergeBilling(counts, ...stated) ?? {};
+  const totals = BILLED_COUNTS.map((key) => [key, sum(stated.map((billing) => billing?.[key] ?? 0)) || undefined]);
+  return mergeBilling(Object.fromEntries(totals), ...stated) ?? {};
 }
 
 /** A capture in full. Another team's capture is as absent as one that does not exist. */

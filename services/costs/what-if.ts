@@ -5,6 +5,7 @@ import { sum } from '@/core/arithmetic';
 import type { Billing, Usage } from '@/core/capture/capture';
 import type { CostFilters } from '@/core/capture/filters';
 import { costFiltersSchema } from '@/core/capture/filters';
+import { BILLED_COUNTS } from '@/core/capture/media';
 import { capturesBehind } from '@/core/costs/captures-behind';
 import type { WhatIf } from '@/core/costs/views';
 import { SkillgaugeError } from '@/core/errors';
@@ -113,15 +114,8 @@ export async function whatIf(actor: Actor, query: z.input<typeof whatIfQuerySche
   };
   const costOf = ({ billing, requests, ...sums }: TierSums): Cost | null => {
     const tier = (billing ? offered(billing) : rates).find(({ above }) => above <= (rates[sums.tier]?.above ?? -1));
-    const counts = [billing?.web_searches, billing?.file_searches, billing?.cache_write_12h_tokens];
-    const [web_searches, file_searches, cache_write_12h_tokens] = counts.map((each = 0) => each * requests);
-    return tier
-      ? costAt([{ ...tier, request: tier.request * BigInt(requests) }], sums, {
-          web_searches,
-          file_searches,
-          cache_write_12h_tokens,
-        })
-      : null;
+    const counts = Object.fromEntries(BILLED_COUNTS.map((key) => [key, (billing?.[key] ?? 0) * requests]));
+    return tier ? costAt([{ ...tier, request: tier.request * BigInt(requests) }], sums, counts) : null;
   };
   const usd = (rows: TierSums[], pico: (sums: TierSums) => bigint | string | null | undefined): number =>
     toUsd(rows.reduce((total, sums) => total + BigInt(pico(sums) ?? 0), 0n));

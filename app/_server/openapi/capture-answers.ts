@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { byMediaKind } from '@/core/capture/media';
 import { ORIGINS } from '@/core/capture/record';
 import {
   type CaptureDetail,
@@ -96,9 +97,12 @@ export const capture = shape<CaptureDetail>(
         web_searches: count,
         file_searches: count,
         cache_write_12h_tokens: count,
+        ...byMediaKind(() => count),
       })
       .partial()
-      .describe('Its tier, region, searches and 12-hour cache writes, each left out where it is standard or none'),
+      .describe(
+        'Its tier, region, searches, 12-hour cache writes and media tokens, each left out where it is standard or none',
+      ),
     unpriced_reasons: z.array(text).describe('Which prices it lacks'),
     tool_calls: z.array(toolCall),
     file_changes: fileChanges,

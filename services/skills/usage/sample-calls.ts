@@ -1,5 +1,6 @@
 import { and, eq, sql } from 'drizzle-orm';
 import type { Billing } from '@/core/capture/capture';
+import { BILLED_COUNTS } from '@/core/capture/media';
 import { LISTING_DAYS } from '@/core/skills/usage';
 import { db, pg } from '@/db/client';
 import { costRollups } from '@/db/schema/cost-rollups';
@@ -31,7 +32,7 @@ export async function sampleCalls(team: string, size: number): Promise<{ total: 
     select coalesce(sum(priced + unpriced), 0)::float8 as total from ${rollupRows({ from: newest.since }, [], traffic)}`);
   const sample = await pg()<SampledCall[]>`
     select timestamp, model, provider, input_tokens::float8, cache_read_tokens::float8, cache_write_tokens::float8,
-      cache_write_1h_tokens::float8, (billed_calls->0->'billing') - 'web_searches' - 'file_searches' - 'cache_write_12h_tokens' as billing,
+      cache_write_1h_tokens::float8, (billed_calls->0->'billing') - ${[...BILLED_COUNTS]}::text[] as billing,
       case when secondhand and revision is not null
         then (select id from captures where session = drawn.session and team = ${team} order by timestamp limit 1)
         else id end as shown_by
