@@ -2,6 +2,8 @@ const MB = 1024 * 1024;
 
 /** Input past one of these is refused with a message that names it. */
 export const LIMITS = {
+  /** At one time, in a trial's sandbox. */
+  trialProcesses: 1024,
   /** One line, JSON document or captured body. */
   documentBytes: 64 * MB,
   nesting: 200,

@@ -41,7 +41,13 @@ export async function clientVersion(
   if (stated) return stated;
 
   const visibility = visibilityOf(hidden, paths);
-  const sandbox = await openSandbox({ visibility, network: { hosts: [] }, disk_bytes: 2 ** 30, variables: () => ({}) });
+  const sandbox = await openSandbox({
+    visibility,
+    network: { hosts: [] },
+    disk_bytes: 2 ** 30,
+    memory_bytes: 2 ** 32,
+    variables: () => ({}),
+  });
   const { code, output } = await sandbox
     .run([file, '--version'], { kept_bytes: 2000 }, AbortSignal.timeout(VERSION_MS))
     .finally(sandbox.close);

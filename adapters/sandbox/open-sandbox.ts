@@ -19,6 +19,7 @@ export interface SandboxOptions {
   visibility: Visibility;
   network: NetworkRules;
   disk_bytes: number;
+  memory_bytes: number;
   /** Besides the basics, such as `PATH` and `HOME`. A function, since they may name places in the sandbox. */
   variables(places: Pick<Sandbox, 'root' | 'home'>): Record<string, string>;
 }
@@ -68,12 +69,21 @@ export async function requireSandbox(): Promise<void> {
   throw new SkillgaugeError('unavailable', `${need}, and ${obstacle.cause}. ${obstacle.remedy}`);
 }
 
-function layoutFor(disk_bytes: number): Layout {
+function layoutFor({ disk_bytes, memory_bytes }: SandboxOptions): Layout {
   const isolated = process.platform === 'linux' && !isSwitchedOff;
   const root = isolated ? '/trial' : join(realpathSync(tmpdir()), `skillgauge-trial-${randomUUID()}`);
   const uid = isolated && process.getuid?.() === 0 ? UNPRIVILEGED_UID : null;
   const scratch = isolated ? '/tmp' : join(root, 'tmp');
-  return { root, folder: join(root, 'work'), home: join(root, 'home'), scratch, disk_bytes, isolated, uid };
+  return {
+    root,
+    folder: join(root, 'work'),
+    home: join(root, 'home'),
+    scratch,
+    disk_bytes,
+    memory_bytes,
+    isolated,
+    uid,
+  };
 }
 
 function launchFor({ visibility, network }: SandboxOptions, { root, disk_bytes }: Layout, port: number): Launch {
@@ -111,7 +121,7 @@ function privateScripts({ programs }: Visibility): SandboxFile[] {
 }
 
 export async function openSandbox(given: SandboxOptions): Promise<OpenSandbox> {
-  const layout = layoutFor(given.disk_bytes);
+  const layout = layoutFor(given);
   const copies = layout.uid === null ? [] : privateScripts(given.visibility);
   const programs = given.visibility.programs.filter((path) => !copies.some((copy) => copy.path === path));
   const options = { ...given, visibility: { ...given.visibility, programs } };

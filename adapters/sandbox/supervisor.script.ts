@@ -8,6 +8,7 @@ import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import type { FileChanges } from '@/core/capture/file-changes';
 import type { CommandOptions, CommandResult, FoundFile, SandboxFile } from '@/core/sandbox/sandbox';
 import { changesSince, type FolderState, filesIn, readFolderState } from './folder-changes';
+import { findExcess } from './process-limits';
 import { killGroup, type Place, runCommand } from './run-command';
 import type { Link } from './user-programs';
 
@@ -17,6 +18,7 @@ export interface Layout {
   home: string;
   scratch: string;
   disk_bytes: number;
+  memory_bytes: number;
   /** It has namespaces of its own, in which the kernel limits the disk and every process can be signalled. */
   isolated: boolean;
   /** The user to become, if it starts as root. */
@@ -28,6 +30,7 @@ export type Request = { id: number; name: keyof Operations; args: unknown[] };
 export type Reply = { id: number; result?: { value: unknown }; error?: string };
 
 const DISK_POLL_MS = 500;
+const PROCESS_POLL_MS = 200;
 /** A file system with less than this left has refused a write, or is about to. */
 const FULL_BYTES = 64 * 1024;
 const STDERR_KEPT = 4000;
@@ -36,6 +39,8 @@ let layout: Layout;
 let place: Place;
 let marked: FolderState = new Map();
 const children = new Map<number, ChildProcess>();
+/** Each limit for which a process was ended, in order. */
+const exceeded: string[] = [];
 const serverErrors = new Map<number, string>();
 
 function isDiskFull(): boolean {
@@ -57,6 +62,18 @@ function endProcesses(): void {
     process.kill(-1, 'SIGKILL');
   } catch {
     // There was none.
+  }
+}
+
+function enforceLimits(): void {
+  const excess = findExcess(layout.memory_bytes);
+  if (!excess) return;
+  exceeded.push(excess.limit);
+  try {
+    if (excess.pid === undefined) endProcesses();
+    else process.kill(excess.pid, 'SIGKILL');
+  } catch {
+    // It has ended already.
   }
 }
 
@@ -82,6 +99,8 @@ function send(reply: Reply, handle?: SendHandle): Promise<unknown> {
 const operations = {
   open(_id: number, given: Layout): void {
     layout = given;
+    // If the machine runs out of memory all the same, the kernel ends a trial's process before any other.
+    if (given.isolated) fs.writeFileSync('/proc/self/oom_score_adj', '1000');
     if (given.uid !== null) {
       process.setgroups?.([]);
       process.setgid?.(given.uid);
@@ -90,7 +109,8 @@ const operations = {
     process.umask(0o022);
     fs.mkdirSync(given.root, { recursive: true, mode: 0o700 });
     for (const folder of [given.folder, given.home, given.scratch]) fs.mkdirSync(folder, { recursive: true });
-    if (!given.isolated) setInterval(() => isDiskFull() && endProcesses(), DISK_POLL_MS);
+    if (given.isolated) setInterval(enforceLimits, PROCESS_POLL_MS);
+    else setInterval(() => isDiskFull() && endProcesses(), DISK_POLL_MS);
   },
 
   setVariables(_id: number, env: Record<string, string>): void {
@@ -108,7 +128,9 @@ const operations = {
   },
 
   async run(id: number, command: string[], options: CommandOptions): Promise<CommandResult> {
+    const before = exceeded.length;
     const result = await runCommand(command, options, place, (child) => children.set(id, child));
+    if (result.code !== 0 && exceeded.length > before) return { ...result, limit: exceeded.at(-1) ?? null };
     const isFull = result.code !== 0 && isDiskFull();
     return isFull ? { ...result, limit: `the trial filled its ${layout.disk_bytes / 2 ** 20} MB of disk` } : result;
   },

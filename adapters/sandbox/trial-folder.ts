@@ -5,7 +5,7 @@ import type { FolderView } from '@/core/benchmark/assertions/assertion-kind';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { type FileCopy, placeFiles } from '@/core/benchmark/input-files';
 import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
-import { DEFAULT_DISK_MB, DEFAULT_TRIAL_SECONDS, hasShell } from '@/core/benchmark/trial-folder';
+import { DEFAULT_DISK_MB, DEFAULT_MEMORY_MB, DEFAULT_TRIAL_SECONDS, hasShell } from '@/core/benchmark/trial-folder';
 import { type FileChanges, withoutSecrets } from '@/core/capture/file-changes';
 import { SkillgaugeError } from '@/core/errors';
 import { type CommandResult, type SandboxFile, shellCommand } from '@/core/sandbox/sandbox';
@@ -96,6 +96,7 @@ export function trialFolders(sources: FolderSources): OpenFolder {
       visibility,
       network,
       disk_bytes: max_disk_mb * 2 ** 20,
+      memory_bytes: (benchmark.max_memory_mb ?? DEFAULT_MEMORY_MB) * 2 ** 20,
       variables: ({ home }) => ({ ...values, SKILLS_DIR: join(home, agent.skills_folder) }),
     });
     const skillsFolder = join(sandbox.home, agent.skills_folder);

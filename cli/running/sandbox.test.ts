@@ -177,6 +177,19 @@ describeSandbox('the sandbox', () => {
       expect(leftFolders(options)).toEqual([]);
     });
 
+    it('limits memory and processes, and counts the pages that forks share once', async () => {
+      const commands = {
+        hog: `node -e "globalThis.kept = Buffer.alloc(400e6, 1); setTimeout(() => {}, 20000)"`,
+        many: 'for i in $(seq 1100); do sleep 20 & done; wait',
+        shared: `kept=$(head -c 20M /dev/zero | tr '\\0' x); for i in $(seq 20); do (sleep 1; :) & done; wait; echo done`,
+      };
+      expect(await outputs(place({ max_memory_mb: 300, prompts: prompts(commands) }, ordinary))).toEqual({
+        hog: expect.stringMatching(/^Stopped: the trial used over its 300 MB of memory/),
+        many: expect.stringMatching(/^Stopped: the trial ran over 1024 processes/),
+        shared: 'done',
+      });
+    });
+
     it.each([[[]], [['--no-sandbox']]])('leaves no process or folder when the run is killed %j', async (flags) => {
       const mark = randomUUID();
       const options = place({ trials: 8, prompts: [{ text: `${marked(mark)} & wait` }] }, ordinary);

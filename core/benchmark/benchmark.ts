@@ -77,6 +77,12 @@ export const benchmarkFileSchema = z.strictObject({
   tool_timeout_seconds: seconds.optional().describe('For one tool call; 60 by default, and 600 where there is a shell'),
   trial_timeout_seconds: seconds.optional().describe("For an agent's work on one trial; 900 where it has a folder"),
   max_disk_mb: z.int().min(1).max(65_536).optional().describe('What one trial may write; 1024 by default'),
+  max_memory_mb: z
+    .int()
+    .min(1)
+    .max(1_048_576)
+    .optional()
+    .describe("What one trial's processes may use; 4096 by default"),
   max_result_chars: z.int().min(100).max(1_000_000).default(50_000).describe('A longer tool result is cut'),
   pass_score: z
     .number()

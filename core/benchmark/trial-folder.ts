@@ -7,6 +7,7 @@ import type { BenchmarkPrompt } from './prompt-schema';
 
 export const DEFAULT_TRIAL_SECONDS = 900;
 export const DEFAULT_DISK_MB = 1024;
+export const DEFAULT_MEMORY_MB = 4096;
 
 /** Whether the built-in agent gets its shell and file tools for this prompt. */
 export function hasShell(

@@ -35,6 +35,7 @@ const SETTINGS = [
   'tool_timeout_seconds',
   'trial_timeout_seconds',
   'max_disk_mb',
+  'max_memory_mb',
   'allow_hosts',
   'trials',
 ] as const;
