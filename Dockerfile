@@ -3,6 +3,7 @@ WORKDIR /app
 COPY . .
 # `npm ci` also builds, through the prepare script.
 RUN npm ci --no-audit --no-fund \
+  && node scripts/slim-manifest.mjs \
   && npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
   && rm -rf .next/cache
 

@@ -1,8 +1,9 @@
 // Bundles the command line, its threads and the watchdog into dist/. Libraries go in too: loading them file by file
 // is most of a short command's time.
-import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build, type Plugin, transform } from 'esbuild';
 import manifest from '@/package.json';
+import { licenceNotices } from './licence-notices';
 
 const SOURCE_FOLDERS = ['adapters', 'cli', 'demo', 'gateway', 'services', 'worker'];
 
@@ -39,11 +40,10 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  // `dependencies` are the packages that cannot be bundled.
   // write-file-atomic reads `__filename`, which a bundled module does not have.
   // jsonc-parser loads its parts through a `require` that a bundler cannot follow.
   // node-sqlite3-wasm reads a WebAssembly file that lies beside it.
-  external: [...Object.keys(manifest.dependencies), 'pg-native'],
+  external: [...manifest.unbundledDependencies, 'pg-native'],
   // Bundled CommonJS libraries still call `require` for Node's own modules.
   banner: {
     js: `#!/usr/bin/env node
@@ -55,3 +55,4 @@ const require = createBundleRequire(import.meta.url);`,
 // A script is piped into another Node, so it shares no chunk.
 await build({ entryPoints: entriesNamed(/\.script\.ts$/), outdir: 'dist', bundle: true, platform: 'node' });
 chmodSync('dist/skillgauge.js', 0o755);
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices());

@@ -2,10 +2,11 @@
 // Usage: npm run check:install [-- WAY...], with the ways tarball, global and git. The last installs the newest commit.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { packagePath } from '@/adapters/package-files';
+import manifest from '@/package.json';
 import { tempFolder } from '@/testing/temp-folder';
 import { tryInstalled } from './try-installed';
 
@@ -39,6 +40,17 @@ function pack(): string {
   const content = execFileSync('tar', ['-xzOf', tarball], { maxBuffer: 2 * unpackedSize });
   const namesCheckout = ['"', '/'].some((end) => content.includes(`"${packagePath()}${end}`));
   assert.ok(!namesCheckout, 'The tarball names the folder that it was built in.');
+  const read = (path: string): string =>
+    execFileSync('tar', ['-xzOf', tarball, `package/${path}`], { encoding: 'utf8', maxBuffer: unpackedSize });
+  assert.deepEqual(Object.keys(JSON.parse(read('package.json')).dependencies), manifest.unbundledDependencies);
+  assert.deepEqual(
+    JSON.parse(readFileSync(packagePath('package.json'), 'utf8')),
+    manifest,
+    'Packing changed package.json.',
+  );
+  const notices = read('dist/THIRD-PARTY-NOTICES.txt');
+  for (const [name, version] of Object.entries(manifest.dependencies))
+    assert.ok(notices.includes(`\n${name} ${version} (`), `The tarball lacks the licence of ${name}.`);
   const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
   console.log(`${filename}: ${megabytes(size)}, ${megabytes(unpackedSize)} unpacked, ${files.length} files`);
   return tarball;
