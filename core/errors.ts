@@ -1,3 +1,4 @@
+import type { FieldProblem } from './field-problems';
 import { asObject } from './json';
 
 /** Neutral codes. Each entry point translates them: to an HTTP status, an exit code or a failed job. */
@@ -7,13 +8,16 @@ export type ErrorCode =
 /** A failure that the user can act on; its message is shown as it is. */
 export class SkillgaugeError extends Error {
   override readonly name = 'SkillgaugeError';
+  /** The same failure field by field, so that a form can use its own labels. */
+  declare readonly problems?: FieldProblem[];
 
   constructor(
     readonly code: ErrorCode,
     message: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & { problems?: FieldProblem[] },
   ) {
     super(message, options);
+    if (options?.problems) this.problems = options.problems;
   }
 }
 

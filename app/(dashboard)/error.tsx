@@ -2,16 +2,17 @@
 
 import { TriangleAlert } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { type ReactNode, useTransition } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState, useTransition } from 'react';
 import { InlineCode } from '@/components/text/code-block';
 import { Button } from '@/components/ui/button';
+import { findOutage, OUTAGES } from '@/components/ui/connection';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
-import { type Outage, useOutage } from './_shell/use-outage';
+import { useOutage } from '@/components/ui/use-outage';
 
-const OUTAGES: Record<Outage, { title: string; advice: string }> = {
-  server: { title: 'The server cannot be reached', advice: 'It may be restarting, or your network may be down.' },
-  database: { title: 'The database is not answering', advice: 'On the server, “skillgauge doctor” tells why.' },
+const ADVICE = {
+  server: 'It may be restarting, or your network may be down.',
+  database: 'On the server, “skillgauge doctor” tells why.',
 };
 
 export default function PageError({
@@ -28,12 +29,21 @@ export default function PageError({
       router.refresh();
       reset();
     });
-  const outage = useOutage(retry);
+  const found = useOutage();
+  const outage = found === 'signed out' ? null : found;
+  const [wasDown, setWasDown] = useState(false);
+  if (outage && !wasDown) setWasDown(true);
+  const comeBack = useEffectEvent(retry);
+  useEffect(() => void findOutage(), []);
+  useEffect(() => {
+    if (wasDown && !outage) comeBack();
+  }, [wasDown, outage]);
   return (
     <Page title="Something went wrong">
+      <span hidden data-page-error />
       <EmptyState
         icon={<TriangleAlert />}
-        title={outage ? OUTAGES[outage].title : 'This page could not be loaded'}
+        title={outage ? OUTAGES[outage] : 'This page could not be loaded'}
         action={
           <Button busy={retrying} onClick={retry}>
             Try again
@@ -41,7 +51,7 @@ export default function PageError({
         }
       >
         {outage ? (
-          `${OUTAGES[outage].advice} This page comes back by itself.`
+          `${ADVICE[outage]} This page comes back by itself.`
         ) : error.digest ? (
           <>
             The server’s log has the cause, under <InlineCode>{error.digest}</InlineCode>.

@@ -14,6 +14,7 @@ import { AccountMenu } from './_shell/account-menu';
 import { Drawer } from './_shell/drawer';
 import { LossNotice } from './_shell/loss-notice';
 import { Navigation, type Waiting } from './_shell/navigation';
+import { OutageNotice } from './_shell/outage-notice';
 import { SampleNotice } from './_shell/sample-notice';
 
 async function countWaiting(actor: Actor | null): Promise<Waiting> {
@@ -56,6 +57,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
       <main id="content">
         {isSampleData() && <SampleNotice />}
         <LossNotice />
+        <OutageNotice />
         <AccessProvider access={access}>{children}</AccessProvider>
       </main>
     </div>

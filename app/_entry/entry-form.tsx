@@ -1,12 +1,13 @@
 'use client';
 
-import { type ReactNode, useActionState } from 'react';
+import { type ReactNode, type SubmitEvent, useActionState, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Field, Input } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { PasswordField } from '@/components/ui/password-field';
+import { useAction } from '@/components/ui/use-action';
 
-/** React empties a form once it is sent, so a refusal brings back what was typed, less the password. */
+/** Without scripts the page is loaded afresh, so a refusal brings back what was typed, less the password. */
 export interface Refusal {
   error?: string;
   email?: string;
@@ -25,9 +26,21 @@ interface EntryFormProps {
 
 /** A plain form, which also works before the page's scripts have loaded. */
 export function EntryForm({ action, submit, hidden, email, askName, password }: EntryFormProps): ReactNode {
-  const [refusal, send, busy] = useActionState(action, {});
+  const [refusal, post] = useActionState(action, {});
+  const [isScripted, setScripted] = useState(false);
+  const { run, busy, error } = useAction(
+    async (form: FormData) => ({ error: (await action({}, form)).error ?? '' }),
+    undefined,
+    { signedIn: false },
+  );
+  function send(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    setScripted(true);
+    run(new FormData(event.currentTarget));
+  }
+  const shown = isScripted ? error : refusal.error;
   return (
-    <form action={send} className="flex flex-col gap-3">
+    <form action={post} onSubmit={send} className="flex flex-col gap-3">
       {Object.entries(hidden).map(([name, value]) => (
         <input key={name} type="hidden" name={name} value={value} />
       ))}
@@ -48,7 +61,7 @@ export function EntryForm({ action, submit, hidden, email, askName, password }: 
         </Field>
       )}
       <PasswordField label="Password" name="password" kind={password} />
-      {refusal.error && !busy && <Notice tone="bad">{refusal.error}</Notice>}
+      {shown && <Notice tone="bad">{shown}</Notice>}
       <Button type="submit" variant="primary" busy={busy} className="mt-1">
         {submit}
       </Button>

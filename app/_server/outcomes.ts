@@ -1,15 +1,19 @@
 import { refresh } from 'next/cache';
 import { notFound } from 'next/navigation';
 import type { ActionResult } from '@/components/ui/use-action';
+import { explainError } from '@/core/database-errors';
 import { isSkillgaugeError } from '@/core/errors';
+import { describeProblems } from '@/core/field-problems';
 
-/** Turns a service's refusal into a message that a page can show. Anything else goes to the error page. */
+/** Turns a service's refusal into a message that a page can show. Anything else is logged by Next. */
 export async function attempt<Value>(work: Promise<Value>): Promise<ActionResult<Value>> {
   try {
     return { value: await work };
-  } catch (error) {
-    if (!isSkillgaugeError(error)) throw error;
-    return { error: error.message };
+  } catch (thrown) {
+    const error = explainError(thrown);
+    if (!isSkillgaugeError(error)) throw thrown;
+    const { message, problems } = error;
+    return problems ? { error: describeProblems(problems), problems } : { error: message };
   }
 }
 

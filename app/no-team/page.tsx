@@ -1,8 +1,8 @@
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { EntryCard } from '@/app/_entry/entry-card';
+import { SignOutForm } from '@/app/_entry/sign-out-form';
 import { requirePerson } from '@/app/_server/require-actor';
-import { signOut } from '@/app/_server/sign-out';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { mayAnywhere } from '@/services/access/authorize';
 
@@ -15,13 +15,15 @@ export default async function NoTeamPage(): Promise<ReactNode> {
         Captures, skills and benchmarks all belong to teams. Ask an admin of yours to invite{' '}
         <strong className="font-medium">{actor.handle}</strong>, and open the link that they send you.
       </p>
-      <form action={signOut} className="flex flex-wrap gap-2">
+      <div className="flex flex-wrap gap-2">
         <ButtonLink href="/" variant="primary">
           Check again
         </ButtonLink>
         <ButtonLink href="/settings/account">Your account</ButtonLink>
-        <Button type="submit">Sign out</Button>
-      </form>
+        <SignOutForm>
+          <Button type="submit">Sign out</Button>
+        </SignOutForm>
+      </div>
     </EntryCard>
   );
 }

@@ -38,7 +38,7 @@ export function Importer({ teams, defaultTeam, suggestedTeam, children }: Import
   // Only a server admin can leave the choice to the file.
   const team = admin ? (chosenTeam ?? suggestedTeam ?? '') : (wanted ?? changeable[0] ?? '');
   const mayImport = useMayChange();
-  const { uploads, busy, add: enqueue, clear } = useUploads();
+  const { uploads, busy, add: enqueue, retry, clear } = useUploads();
   const dragging = useFileDrop(add);
   const elsewhere = usePathname() !== '/captures';
 
@@ -69,7 +69,7 @@ export function Importer({ teams, defaultTeam, suggestedTeam, children }: Import
           <>
             <ul aria-label="Files" className="divide-y rounded-lg border">
               {uploads.map((upload) => (
-                <UploadRow key={upload.id} upload={upload} />
+                <UploadRow key={upload.id} upload={upload} onRetry={() => retry(upload, team.trim())} />
               ))}
             </ul>
             <DialogActions close={busy ? 'Hide' : 'Done'}>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Progress } from '@/components/ui/progress';
 import { StatusIcon } from '@/components/ui/status-icon';
@@ -70,7 +71,7 @@ function stage({ source, size, sent, outcome }: Upload): string {
   return sent < size ? `${formatBytes(sent)} of ${formatBytes(size)}` : 'Storing';
 }
 
-export function UploadRow({ upload }: { upload: Upload }): ReactNode {
+export function UploadRow({ upload, onRetry }: { upload: Upload; onRetry: () => void }): ReactNode {
   const { source, size, sent, outcome } = upload;
   return (
     <li className="px-3 py-2.5">
@@ -86,6 +87,11 @@ export function UploadRow({ upload }: { upload: Upload }): ReactNode {
           <Progress label={`Importing ${source.name}`} value={(sent ?? 0) / (size || 1)} />
         )}
       </div>
+      {Boolean(outcome?.failed.length) && (
+        <Button size="sm" className="mt-1.5 ml-6" onClick={onRetry}>
+          Try again
+        </Button>
+      )}
     </li>
   );
 }

@@ -1,5 +1,5 @@
-import { useRouter } from 'next/navigation';
 import { useEffect, useRef, useState } from 'react';
+import { useRefresh } from '@/components/ui/use-refresh';
 import { messageOf } from '@/core/errors';
 import { addReport, emptyReport, type ImportReport } from '@/core/importers/report';
 import type { Source } from './sources';
@@ -12,19 +12,23 @@ export interface Upload {
   /** Null while it waits for its turn. */
   sent: number | null;
   /** Set once every file has been tried. */
-  outcome?: { report: ImportReport; errors: string[] };
+  outcome?: { report: ImportReport; errors: string[]; failed: Source['files'] };
 }
 
 interface Uploads {
   uploads: Upload[];
   busy: boolean;
   add: (sources: Source[], team: string) => void;
+  /** Sends the files that failed once more. */
+  retry: (upload: Upload, team: string) => void;
   clear: () => void;
 }
 
+const sizeOf = (files: Source['files']): number => files.reduce((sum, { file }) => sum + file.size, 0);
+
 /** Uploads files one after another, so that a conversation split over several arrives in order. */
 export function useUploads(): Uploads {
-  const router = useRouter();
+  const refresh = useRefresh();
   const [uploads, setUploads] = useState<Upload[]>([]);
   const queue = useRef({ count: 0, last: Promise.resolve() });
   const busy = uploads.some(({ outcome }) => !outcome);
@@ -36,12 +40,16 @@ export function useUploads(): Uploads {
     return () => window.removeEventListener('beforeunload', warn);
   }, [busy]);
 
-  async function send({ id, source: { files, folder } }: Upload, team: string): Promise<void> {
+  async function send({ id, size, source, outcome }: Upload, team: string): Promise<void> {
     const update = (change: Partial<Upload>): void =>
       setUploads((all) => all.map((upload) => (upload.id === id ? { ...upload, ...change } : upload)));
+    const { folder } = source;
+    const files = outcome?.failed ?? source.files;
     const report = emptyReport();
+    if (outcome) addReport(report, outcome.report);
     const errors: string[] = [];
-    let before = 0;
+    const failed: Source['files'] = [];
+    let before = size - sizeOf(files);
     for (const { path, file } of files) {
       update({ sent: before });
       const query = { file: path, ...(team && { team }), ...(folder && { in_folder: 'true' }) };
@@ -49,22 +57,27 @@ export function useUploads(): Uploads {
         addReport(report, await uploadFile(file, query, (sent) => update({ sent: before + sent })));
       } catch (error) {
         errors.push(folder ? `${path}: ${messageOf(error)}` : messageOf(error));
+        failed.push({ path, file });
       }
       before += file.size;
     }
-    update({ outcome: { report, errors } });
+    update({ outcome: { report, errors, failed } });
     // A file that broke off keeps the captures before that point.
-    if (report.imported + errors.length > 0) router.refresh();
+    if (report.imported + errors.length > 0) void refresh();
   }
 
   function add(sources: Source[], team: string): void {
     const added = sources.map((source) => {
-      const size = source.files.reduce((sum, { file }) => sum + file.size, 0);
-      return { id: queue.current.count++, source, size, sent: null };
+      return { id: queue.current.count++, source, size: sizeOf(source.files), sent: null };
     });
     setUploads((all) => [...all, ...added]);
     for (const upload of added) queue.current.last = queue.current.last.then(() => send(upload, team));
   }
 
-  return { uploads, busy, add, clear: () => setUploads([]) };
+  function retry(upload: Upload, team: string): void {
+    setUploads((all) => all.map((one) => (one.id === upload.id ? { ...one, sent: null, outcome: undefined } : one)));
+    queue.current.last = queue.current.last.then(() => send(upload, team));
+  }
+
+  return { uploads, busy, add, retry, clear: () => setUploads([]) };
 }

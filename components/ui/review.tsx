@@ -36,7 +36,20 @@ export function Review<Outcome>({ act, describe, destroys, submit, onDone }: Rev
           ))}
         </Notice>
       )}
-      {error && <Notice tone="bad">{error}</Notice>}
+      {error && (
+        <Notice
+          tone="bad"
+          action={
+            plan.error && (
+              <Button size="sm" onClick={() => plan.run()}>
+                Try again
+              </Button>
+            )
+          }
+        >
+          {error}
+        </Notice>
+      )}
       <DialogActions>
         <Button
           variant={danger ? 'danger' : 'primary'}

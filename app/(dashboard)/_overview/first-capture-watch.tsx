@@ -1,7 +1,7 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect } from 'react';
+import { useRefresh } from '@/components/ui/use-refresh';
 import type { CaptureSummary } from '@/core/capture/views';
 import type { Page } from '@/core/page';
 
@@ -15,14 +15,14 @@ async function anyCapture(): Promise<boolean> {
 
 /** Turns the welcome into the overview as soon as a capture arrives, from wherever it comes. */
 export function FirstCaptureWatch(): ReactNode {
-  const router = useRouter();
+  const refresh = useRefresh();
   useEffect(() => {
     const timer = setInterval(async () => {
       // A server that is restarting has no captures to report; the next poll asks again.
-      if (!document.hidden && (await anyCapture().catch(() => false))) router.refresh();
+      if (!document.hidden && (await anyCapture().catch(() => false))) void refresh();
     }, POLL_MS);
     return () => clearInterval(timer);
-  }, [router]);
+  }, [refresh]);
 
   return (
     <p role="status" className="flex h-8 items-center gap-2 rounded-full border px-3 text-muted">

@@ -1,7 +1,7 @@
 import { LogOut } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { signOut } from '@/app/_server/sign-out';
+import { SignOutForm } from '@/app/_entry/sign-out-form';
 import { Button } from '@/components/ui/button';
 import type { Actor } from '@/core/access/actor';
 
@@ -13,7 +13,7 @@ function standing({ admin, team, roles }: Actor): string {
 
 export function AccountMenu({ actor }: { actor: Actor }): ReactNode {
   return (
-    <div className="flex items-center gap-1">
+    <div className="flex flex-wrap items-center gap-1">
       <Link
         href="/settings/account"
         prefetch={false}
@@ -23,11 +23,11 @@ export function AccountMenu({ actor }: { actor: Actor }): ReactNode {
         <span className="block truncate font-medium">{actor.name}</span>
         <span className="block truncate text-xs text-muted">{standing(actor)}</span>
       </Link>
-      <form action={signOut}>
+      <SignOutForm>
         <Button type="submit" variant="ghost" size="icon" aria-label="Sign out" title="Sign out">
           <LogOut />
         </Button>
-      </form>
+      </SignOutForm>
     </div>
   );
 }

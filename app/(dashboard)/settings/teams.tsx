@@ -1,6 +1,6 @@
 'use client';
 
-import { type ReactNode, useOptimistic } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Card } from '@/components/ui/card';
 import { Switch } from '@/components/ui/switch';
 import { useAction } from '@/components/ui/use-action';
@@ -10,11 +10,9 @@ import { keepContent } from './actions';
 type TeamRow = Team & { editable: boolean };
 
 function TeamSetting({ team }: { team: TeamRow }): ReactNode {
-  const [usageOnly, showUsageOnly] = useOptimistic(!team.keep_content);
-  const { run, error } = useAction((next: boolean) => {
-    showUsageOnly(next);
-    return keepContent(team.name, !next);
-  });
+  const [wanted, setWanted] = useState(false);
+  const { run, busy, error } = useAction((next: boolean) => keepContent(team.name, !next));
+  const usageOnly = busy ? wanted : !team.keep_content;
   return (
     <li className="flex items-center gap-3 px-4 py-2.5">
       <div className="min-w-0 flex-1">
@@ -31,7 +29,10 @@ function TeamSetting({ team }: { team: TeamRow }): ReactNode {
         checked={usageOnly}
         disabled={!team.editable}
         title={team.editable ? undefined : 'Only an admin of this team can change it'}
-        onCheckedChange={run}
+        onCheckedChange={(next) => {
+          setWanted(next);
+          run(next);
+        }}
       />
     </li>
   );

@@ -1,14 +1,14 @@
 'use client';
 
 import { ListPlus } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { add, offer, preview } from '@/app/(dashboard)/captures/actions';
 import { InlineCode } from '@/components/text/code-block';
 import { Button } from '@/components/ui/button';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
 import { Skeleton } from '@/components/ui/skeleton';
-import { type ActionResult, useAction } from '@/components/ui/use-action';
+import { useAction } from '@/components/ui/use-action';
 import type { PromptOffer, PromptPreview } from '@/services/traffic/add-to-benchmark';
 import { type Choices, firstChoices, PromptChoices } from './prompt-choices';
 
@@ -82,15 +82,23 @@ function Steps({ id, offered }: { id: string; offered: PromptOffer }): ReactNode
 }
 
 function Loader({ id }: { id: string }): ReactNode {
-  const [offered, setOffered] = useState<ActionResult<PromptOffer>>();
-  useEffect(() => {
-    offer(id).then(setOffered, () => setOffered({ error: 'The capture could not be read. Try again.' }));
-  }, [id]);
-  if (!offered) return <Skeleton label="Reading the capture" />;
-  return offered.error === undefined ? (
-    <Steps id={id} offered={offered.value} />
-  ) : (
-    <Notice tone="bad">{offered.error}</Notice>
+  const [offered, setOffered] = useState<PromptOffer>();
+  const { run, error } = useAction(offer, setOffered);
+  const read = useEffectEvent(run);
+  useEffect(() => read(id), [id]);
+  if (offered) return <Steps id={id} offered={offered} />;
+  if (!error) return <Skeleton label="Reading the capture" />;
+  return (
+    <Notice
+      tone="bad"
+      action={
+        <Button size="sm" onClick={() => run(id)}>
+          Try again
+        </Button>
+      }
+    >
+      {error}
+    </Notice>
   );
 }
 

@@ -1,6 +1,6 @@
-import { useRouter } from 'next/navigation';
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { fetchJson } from '@/components/ui/use-fetched';
+import { useRefresh } from '@/components/ui/use-refresh';
 import type { Arrivals, CaptureSummary } from '@/core/capture/views';
 import { messageOf } from '@/core/errors';
 import { type ListedCapture, MOST_ROWS, withArrivals } from '@/core/format/tail-rows';
@@ -40,13 +40,13 @@ export function useLiveTail(
   since: string | null,
   isBeingRead: () => boolean,
 ): LiveTail {
-  const router = useRouter();
+  const refresh = useRefresh();
   const empty: Tail = { since, shown: NONE, waiting: NONE, overflowed: false };
   const [tail, setTail] = useState(empty);
   if (tail.since !== since) setTail(empty);
 
   function show({ shown, waiting, overflowed }: Tail): void {
-    if (overflowed) router.refresh();
+    if (overflowed) void refresh();
     setTail({ ...empty, shown: waiting.length > 0 ? withArrivals(shown, waiting).slice(0, MOST_ROWS) : shown });
   }
 
