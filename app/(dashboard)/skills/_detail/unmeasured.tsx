@@ -48,6 +48,7 @@ export function Unmeasured({ actor, version: { id, version, team }, runs, templa
       </>
     );
   }
+  const stopped = own.find((run) => !template || run.benchmark_id === template.benchmark_id);
   return (
     <Notice tone="warn" title={`v${version} has no complete run${tellingRun(own, id) ? ' of the same benchmark' : ''}`}>
       <p>
@@ -55,6 +56,12 @@ export function Unmeasured({ actor, version: { id, version, team }, runs, templa
           ? `Its effect is unknown. It can be run as ${template.name} was, without changing any file.`
           : 'Its effect is unknown. Run a benchmark that uses it.'}
       </p>
+      {stopped && (
+        <p role="alert" className="mt-1 text-bad">
+          <TextLink href={runHref(stopped.id)}>Its last run</TextLink>{' '}
+          {stopped.status === 'cancelled' ? 'was cancelled.' : `did not finish. ${stopped.stop_message ?? ''}`}
+        </p>
+      )}
       <div className="mt-2 flex flex-wrap items-center gap-2">
         {!template && <ButtonLink href="/benchmarks">Go to the benchmarks</ButtonLink>}
         {template && may(actor, 'change', team) && (
