@@ -18,7 +18,7 @@ test('adding a price prices the captures, and changing it prices them again', as
   await dialog.getByLabel('Input').fill('2');
   await dialog.getByLabel('Output').fill('99999999');
   await dialog.getByRole('button', { name: 'Save price' }).click();
-  await expect(dialog.getByRole('alert')).toContainText('output');
+  await expect(dialog.getByRole('alert')).toContainText('Output: expected at most 1,000,000');
   await expectAccessible(page);
   await dialog.getByLabel('Output').fill('4');
   await dialog.getByRole('button', { name: 'Save price' }).click();

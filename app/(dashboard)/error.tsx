@@ -5,15 +5,36 @@ import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useEffectEvent, useState, useTransition } from 'react';
 import { InlineCode } from '@/components/text/code-block';
 import { Button } from '@/components/ui/button';
-import { findOutage, OUTAGES } from '@/components/ui/connection';
+import { askServer, OUTAGES, pause } from '@/components/ui/connection';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
-import { useOutage } from '@/components/ui/use-outage';
 
 const ADVICE = {
   server: 'It may be restarting, or your network may be down.',
   database: 'On the server, “skillgauge doctor” tells why.',
 };
+
+/** What is down, if anything. It goes on asking during an outage, and tells when that is over. */
+function useOutage(onOver: () => void): keyof typeof ADVICE | null {
+  const [outage, setOutage] = useState<keyof typeof ADVICE | null>(null);
+  const over = useEffectEvent(onOver);
+  useEffect(() => {
+    let watching = true;
+    async function check(wasDown: boolean): Promise<void> {
+      const found = await askServer();
+      if (!watching) return;
+      const down = found === 'signed out' ? null : found;
+      setOutage(down);
+      if (down) void pause().then(() => check(true));
+      else if (wasDown) over();
+    }
+    void check(false);
+    return () => {
+      watching = false;
+    };
+  }, []);
+  return outage;
+}
 
 export default function PageError({
   error,
@@ -29,18 +50,9 @@ export default function PageError({
       router.refresh();
       reset();
     });
-  const found = useOutage();
-  const outage = found === 'signed out' ? null : found;
-  const [wasDown, setWasDown] = useState(false);
-  if (outage && !wasDown) setWasDown(true);
-  const comeBack = useEffectEvent(retry);
-  useEffect(() => void findOutage(), []);
-  useEffect(() => {
-    if (wasDown && !outage) comeBack();
-  }, [wasDown, outage]);
+  const outage = useOutage(retry);
   return (
     <Page title="Something went wrong">
-      <span hidden data-page-error />
       <EmptyState
         icon={<TriangleAlert />}
         title={outage ? OUTAGES[outage] : 'This page could not be loaded'}

@@ -25,16 +25,18 @@ function ask(path: string): Promise<Response | null> {
   return fetch(path, { signal: AbortSignal.timeout(ANSWER_WITHIN_MS) }).catch(() => null);
 }
 
-async function outageOf(response: Response | null): Promise<Outage | null> {
+/** Asks the server who is signed in, which takes the network, the database and a session. */
+export async function askServer(): Promise<Outage | null> {
+  const response = await ask('/api/v1/me');
   // What is not JSON comes from a proxy in front of the server.
   if (!response?.headers.get('content-type')?.includes('json')) return 'server';
   if (response.status === 401) return 'signed out';
   return response.status < 500 || (await ask('/api/health'))?.ok ? null : 'database';
 }
 
-/** Asks the server who is signed in, which takes the network, the database and a session. */
+/** Asks the server, and tells those who watch. */
 export async function findOutage({ signedIn = true } = {}): Promise<Outage | null> {
-  const found = await outageOf(await ask('/api/v1/me'));
+  const found = await askServer();
   lastFound = found === 'signed out' && !signedIn ? null : found;
   for (const listener of listeners) listener();
   return lastFound;
