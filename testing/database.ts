@@ -48,4 +48,5 @@ export async function forgetWorkspace(): Promise<void> {
   await pg()`update skills set path = null`;
   await pg()`update benchmarks set path = null`;
   await pg()`delete from skill_loads`;
+  await pg()`delete from turn_links`;
 }

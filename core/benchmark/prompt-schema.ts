@@ -39,6 +39,12 @@ export function defaultPromptId(turns: string[]): string {
   return [...openingWords(text), createHash('sha256').update(text).digest('hex').slice(0, 6)].join('-');
 }
 
+/** For a team that keeps usage only: an id that was made of a prompt's opening words becomes a hash. Any other stays. */
+export function idWithoutWords(id: string): string {
+  const isDerived = /^[^A-Z]+-[\da-f]{6}(?:-\d+)?$/.test(id);
+  return isDerived ? createHash('sha256').update(id).digest('hex').slice(0, 12) : id;
+}
+
 /** Gives each prompt its id and turns. A repeated text gets a numbered id; a repeated `id` is a mistake. */
 export function completePrompts(
   entries: PromptEntry[],

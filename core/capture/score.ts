@@ -20,7 +20,7 @@ function httpBody(result: string): string {
   return (lineEnd < 0 ? result.replace(/^[^{["]*/, '') : result.slice(lineEnd)).trim();
 }
 
-function isEmpty({ name, result }: ToolCall): boolean {
+export function isEmpty({ name, result }: ToolCall): boolean {
   const body = name === 'http_request' && result?.startsWith('HTTP ') ? httpBody(result) : result;
   return body === '' || body === '{}';
 }

@@ -1,14 +1,61 @@
 import { z } from 'zod';
+import { keySchema, parentLinkSchema } from '@/core/capture/parent-link';
 
-/** What `export` writes in place of the bodies of a capture whose content was not kept. */
+const count = z.number().int().min(0);
+const label = z.string().nullable();
+
+const usageSchema = z.object({
+  input_tokens: count,
+  cache_read_tokens: count,
+  cache_write_tokens: count,
+  cache_write_1h_tokens: count,
+  output_tokens: count,
+  reasoning_tokens: count,
+});
+
+const billableSchema = z.object({
+  model: label,
+  request: z.object({ model: label }).optional(),
+  provider: label,
+  timestamp: z.number().nullable(),
+  usage: usageSchema.nullable(),
+  inner_calls: z.array(z.object({ model: label, usage: usageSchema })).optional(),
+  billing: z
+    .object({
+      service_tier: z.string(),
+      region: z.string(),
+      web_searches: count,
+      file_searches: count,
+      cache_write_12h_tokens: count,
+    })
+    .partial()
+    .optional(),
+  cost_usd: z.number().min(0).nullable(),
+});
+
+/** What a line holds in place of its bodies, where a team keeps usage only: all that would have been read from them. */
 export const withoutContentSchema = z.object({
+  /** The capture's id where the line was written. */
   id: z.guid(),
+  /** The hash of the line with its content, so that both count as one capture. */
+  fingerprint: z.hex().optional(),
   tool_score: z.number().min(0).max(1),
   score_factor: z.number().min(0).max(1),
   tool_call_count: z.int32().min(0),
   failure_kind: z.enum(['provider', 'tool', 'assertion']).nullable(),
   active_skill: z.string().nullish(),
   mcp_server: z.string().nullish(),
+  loaded_skills: z.array(z.string()).optional(),
+  untimed_score: z.number().min(0).max(1).optional(),
+  tool_schema_tokens: count.nullish(),
+  /** Where the counts of the whole do not tell the price. */
+  billed_calls: z.array(billableSchema).nullish(),
+  secondhand: z.boolean().optional(),
+  awaiting_results: z.boolean().optional(),
+  response_key: keySchema.optional(),
+  turn_key: keySchema.optional(),
+  history_key: keySchema.optional(),
+  parent: parentLinkSchema.nullish(),
 });
 
 export type WithoutContent = z.infer<typeof withoutContentSchema>;

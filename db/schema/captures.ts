@@ -2,6 +2,7 @@ import type { SQL } from 'drizzle-orm';
 import { sql } from 'drizzle-orm';
 import { bigint, boolean, doublePrecision, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
 import type { Billable, Failure } from '@/core/capture/capture';
+import type { ParentLink } from '@/core/capture/parent-link';
 import type { Origin } from '@/core/capture/record';
 import { instant } from './column-types';
 
@@ -74,6 +75,12 @@ export const captures = pgTable(
     failure_kind: text().$type<Failure['kind']>(),
     /** What repricing needs where the columns do not tell it: a trial's calls, a tier, or a reported cost. */
     billed_calls: jsonb().$type<Billable[]>(),
+    /** How it finds the call before it in its conversation, and the one that it has found. */
+    parent: jsonb().$type<ParentLink>(),
+    parent_id: uuid(),
+    /** Its `active_skill`, or its `mcp_server`, is that of the call before it in an agent's log. */
+    carries_skill: boolean().notNull().default(false),
+    carries_server: boolean().notNull().default(false),
   },
   (table) => [
     index('captures_time').on(table.timestamp, table.id),

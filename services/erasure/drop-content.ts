@@ -11,7 +11,7 @@ export async function forgetCauses(tx: TransactionSql, team: string, ids: string
     select id, cause_id, failure_kind, status from captures where id = any(${ids}::uuid[]) and cause_id is not null`;
   if (rows.length === 0) return;
   const moved = rows.map((row): Failing => ({ ...row, cause_id: null }));
-  const causes = openCauseBook(tx, team, false);
+  const causes = openCauseBook(tx, team);
   for (const row of moved) causes.file(row, null);
   await causes.save();
   await tx`

@@ -4,7 +4,8 @@ import { runs } from '@/db/schema/runs';
 
 /** After fewer captures than this, the next read has little to catch up on. */
 const LARGE = 5000;
-const GROWING = 'captures, capture_contents, trials, runs, skill_loads, cost_rollups, cost_totals, session_costs';
+const GROWING =
+  'captures, capture_contents, trials, runs, skill_loads, turn_links, cost_rollups, cost_totals, session_costs';
 
 /** Autovacuum would come a minute later, or never if the embedded server stops with the command. */
 async function refreshStatistics(imported: number): Promise<void> {

@@ -3,6 +3,7 @@ import { sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { agentLabel } from '@/core/agents/agent-choice';
 import type { Benchmark } from '@/core/benchmark/benchmark';
+import { idWithoutWords } from '@/core/benchmark/prompt-schema';
 import type { Revision, RunPurpose, RunSkill } from '@/core/benchmark/run';
 import { SkillgaugeError } from '@/core/errors';
 import { maskSecrets } from '@/core/secrets/mask';
@@ -14,6 +15,7 @@ import { runs } from '@/db/schema/runs';
 import { authorize } from '@/services/access/authorize';
 import { assertStillOpen } from '@/services/benchmarks/owned-benchmark';
 import { ensureTeam } from '@/services/teams/ensure-team';
+import { keepsUsageOnly } from '@/services/teams/usage-only';
 import { RUN_COLUMNS, type RunRow } from './run-rows';
 
 export interface NewRun {
@@ -57,10 +59,13 @@ function nameTaken(name: string): SkillgaugeError {
 
 /** Stores a run as `queued`, with all that it needs pinned. Nothing is called or enqueued. */
 export async function createRun(actor: Actor, run: NewRun): Promise<RunRow> {
-  const { benchmark, skills, folder, revision, text = null, name: givenName, group_id, ...columns } = run;
+  const { benchmark: given, skills, folder, revision, text = null, name: givenName, group_id, ...columns } = run;
   authorize(actor, 'change', run.team);
   await assertStillOpen(actor, run);
   await ensureTeam(run.team);
+  const usageOnly = await keepsUsageOnly(run.team);
+  const prompts = given.prompts.map((prompt) => (usageOnly ? { ...prompt, id: idWithoutWords(prompt.id) } : prompt));
+  const benchmark = { ...given, prompts };
   const id = randomUUID();
   const name = storableLabel(givenName ?? defaultRunName(benchmark.name ?? benchmark.project, id));
   if (maskSecrets(name) !== name)
@@ -79,7 +84,7 @@ export async function createRun(actor: Actor, run: NewRun): Promise<RunRow> {
       agent: storableLabel(maskSecrets(agentLabel(benchmark.agent))),
       skills: skills.map(({ id: version_id, name, version }): RunSkill => ({ name, version, version_id })),
       spec: { benchmark, text, folder, revision, skill_version_ids: skills.map((skill) => skill.id) },
-      plan: storableJson(benchmark.prompts.map((prompt) => ({ id: prompt.id, text: maskSecrets(prompt.text) }))),
+      plan: storableJson(prompts.map((prompt) => ({ id: prompt.id, text: usageOnly ? '' : maskSecrets(prompt.text) }))),
       planned_trials: benchmark.prompts.length * benchmark.trials,
       pass_score: benchmark.pass_score,
       min_pass_rate: benchmark.min_pass_rate,

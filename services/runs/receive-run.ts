@@ -1,5 +1,6 @@
 import { and, eq, ne } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { planWithoutText } from '@/core/benchmark/plan-without-text';
 import type { RunSkill } from '@/core/benchmark/run';
 import { type RunReceipt, type RunReport, runReportSchema } from '@/core/benchmark/run-report';
 import { parseInput } from '@/core/parse-input';
@@ -13,6 +14,7 @@ import { runs } from '@/db/schema/runs';
 import { authorize } from '@/services/access/authorize';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
 import { recordSkillVersion } from '@/services/skills/record-version';
+import { keepsUsageOnly } from '@/services/teams/usage-only';
 import { compareFinishedRun } from './compare-finished-run';
 import { shortfallOf } from './execution/shortfall';
 import { RUN_COLUMNS, type RunRow, selectRuns } from './run-rows';
@@ -75,7 +77,9 @@ export async function receiveRun(actor: Actor, input: object): Promise<RunReceip
       benchmark_id: await ensureBenchmark({ team, path, project }),
       group_id: own(source_group_id),
       baseline_id: source_baseline_id && own(source_baseline_id),
-      plan: report.plan.map((prompt) => ({ id: prompt.id, text: maskSecrets(prompt.text) })),
+      plan: (await keepsUsageOnly(team))
+        ? planWithoutText(report.plan)
+        : report.plan.map((prompt) => ({ id: prompt.id, text: maskSecrets(prompt.text) })),
       skills,
       started_by: actor.name,
     })

@@ -18,23 +18,26 @@ import type { PreparedCapture, StoreOutcome } from './prepared-capture';
 import { openCauseBook } from './record-causes';
 import { removeCaptures } from './remove-captures';
 import { spareBlocks } from './spare-blocks';
+import { withoutContent } from './without-content';
 import { writeContents } from './write-contents';
 import { writeSkillLoads } from './write-skill-loads';
 
 async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCapture[]): Promise<StoreOutcome[]> {
-  // The steps below change rows, and a batch that fails is tried again in halves.
-  const captures = prepared.map((capture) => ({ ...capture, row: { ...capture.row } }));
   const { keep_content, erases } = await lockTeam(tx, team);
+  // The steps below change rows, and a batch that fails is tried again in halves.
+  const captures = prepared.map((capture) =>
+    keep_content ? { ...capture, row: { ...capture.row } } : withoutContent(capture),
+  );
   const deleted = erases ? await findDeleted(tx, team, captures) : new Set<PreparedCapture>();
   const wanted = captures.filter((capture) => !deleted.has(capture));
   const { fresh, replaced, known } = await dropTwins(tx, team, await dropRepeats(tx, wanted));
   for (const capture of deleted) known.set(capture, capture.row.id);
 
   await removeCaptures(tx, replaced);
-  await carrySkills(tx, team, fresh);
-  const causes = openCauseBook(tx, team, keep_content);
-  const answered = await linkTurns(tx, fresh, causes);
-  const trialRows = await joinRuns(tx, team, keep_content, fresh);
+  const causes = openCauseBook(tx, team);
+  await carrySkills(tx, team, fresh, causes);
+  const answered = await linkTurns(tx, team, fresh, causes);
+  const trialRows = await joinRuns(tx, team, fresh);
   for (const { row, cause } of fresh) causes.file(row, cause);
   await causes.save();
   await copyRows(
@@ -43,9 +46,9 @@ async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCa
     fresh.map(({ row }) => row),
   );
   await copyRows(tx, trials, trialRows);
-  await writeSkillLoads(tx, keep_content, fresh);
-  if (keep_content && erases) await spareBlocks(tx, team, fresh);
-  if (keep_content) await writeContents(tx, team, fresh);
+  await writeSkillLoads(tx, fresh);
+  if (erases) await spareBlocks(tx, team, fresh);
+  await writeContents(tx, team, fresh);
   const ids = fresh.map(({ row }) => row.id);
   await Promise.all([adjustRollups(tx, ids, 1), noteArrivals(tx, team, [...ids, ...answered])]);
 

@@ -2,7 +2,7 @@ import type { Sql, TransactionSql } from 'postgres';
 import { tombstoneKeys } from '@/core/erasure/tombstones';
 import type { PreparedCapture } from './prepared-capture';
 
-type Candidate = Pick<PreparedCapture, 'row' | 'parent' | 'former_id' | 'unkeyed_id' | 'session_given'>;
+type Candidate = Pick<PreparedCapture, 'row' | 'former_id' | 'unkeyed_id' | 'session_given'>;
 
 export async function addTombstones(sql: Sql | TransactionSql, keys: string[], at: Date): Promise<void> {
   await sql`
@@ -12,9 +12,9 @@ export async function addTombstones(sql: Sql | TransactionSql, keys: string[], a
 
 /** `same` marks this very call. `whole` marks its conversation or user, and holds for calls made before the deletion. */
 function keysOf(team: string, capture: Candidate): { same: string[]; whole: string[] } {
-  const { row, parent, former_id, unkeyed_id, session_given } = capture;
+  const { row, former_id, unkeyed_id, session_given } = capture;
   const reply = tombstoneKeys(team, 'reply', row.secondhand ? [row.response_key] : []);
-  const joins = parent && row.origin === 'gateway' && !session_given ? [...parent.turn_keys, parent.response_key] : [];
+  const joins = row.parent && row.origin === 'gateway' && !session_given ? row.parent.keys : [];
   return {
     same: [former_id ?? row.id, row.id, ...(unkeyed_id ? [] : reply)],
     whole: [

@@ -22,15 +22,20 @@ function windowsAround(sightings: Sighting[], before: number): { starts: string[
   return { starts: windows.map(([start]) => `${start / 1000}`), ends: windows.map(([, end]) => `${end / 1000}`) };
 }
 
-function byResponse(tx: TransactionSql, sightings: Sighting[], secondhand: boolean): Promise<Found[]> | Found[] {
+function byResponse(
+  tx: TransactionSql,
+  team: string,
+  sightings: Sighting[],
+  secondhand: boolean,
+): Promise<Found[]> | Found[] {
   const keys = [...new Set(sightings.flatMap(({ response_key }) => response_key?.toString() ?? []))];
   if (keys.length === 0) return [];
   return tx<Found[]>`
     select found.* from unnest(${keys}::bigint[]) as wanted(key), lateral (
-      select ${tx.unsafe(COLUMNS)} from captures
+      select ${tx.unsafe(COLUMNS)}, team from captures
       where response_key = wanted.key and secondhand = ${secondhand}
       limit 100
-    ) found`;
+    ) found where team = ${team}`;
 }
 
 function byTime(
@@ -61,9 +66,10 @@ function byTime(
 /** The team's stored captures that could be the same call as one of `incoming`. */
 export async function findSightings(tx: TransactionSql, team: string, incoming: Sighting[]): Promise<Sighting[]> {
   const found = await Promise.all([
-    byResponse(tx, incoming, true),
+    byResponse(tx, team, incoming, true),
     byResponse(
       tx,
+      team,
       incoming.filter(({ secondhand }) => secondhand),
       false,
     ),

@@ -1,174 +1,151 @@
 import type { TransactionSql } from 'postgres';
 import { withWait } from '@/core/capture/answered-calls';
-import { readCapture } from '@/core/capture/read-capture';
+import { chooseParents, inheritSessions } from '@/core/capture/choose-parents';
+import { callsWith } from '@/core/capture/parent-link';
 import { scoreCapture } from '@/core/capture/score';
 import { searchWords } from '@/core/capture/search-words';
-import { causeOfCalls } from '@/core/failures/cause';
+import { type Cause, causeOfCalls } from '@/core/failures/cause';
 import { excerpt, storableText } from '@/core/text';
-import type { CaptureRow } from '@/db/schema/captures';
+import { copyRows } from '@/db/copy-rows';
+import { turnLinks } from '@/db/schema/turn-links';
 import { unpackAll } from '@/services/captures/query/load-records';
 import { adjustRollups } from '@/services/costs/rollups';
+import { prepareCapture } from './prepare-capture';
 import type { PreparedCapture } from './prepared-capture';
 import type { CauseBook } from './record-causes';
+import { relatedTurns, type StoredTurn, selectTurns } from './related-turns';
 
-type Turn = Pick<
-  CaptureRow,
-  | 'id'
-  | 'session'
-  | 'timestamp'
-  | 'duration_ms'
-  | 'history_key'
-  | 'awaiting_results'
-  | 'answer_id'
-  | 'tool_wait_ms'
-  | 'tool_score'
-  | 'failure_kind'
-  | 'cause_id'
->;
+type Prepared = PreparedCapture<unknown>;
 
-/** Turns by `turn_key` and by `response_key`, oldest first. */
-type TurnIndex = Map<bigint, Turn[]>;
-
-/** Of the replies that share a key, only this many of the latest are considered. */
-const CANDIDATES = 64;
-
-const COLUMNS = `id, session, timestamp, duration_ms, history_key::text, awaiting_results, answer_id, tool_wait_ms,
-  tool_score, failure_kind, cause_id`;
-
-function addTurn(index: TurnIndex, key: bigint | null, turn: Turn): void {
-  if (key === null) return;
-  const turns = index.get(key);
-  if (turns) turns.push(turn);
-  else index.set(key, [turn]);
+interface Linking {
+  tx: TransactionSql;
+  team: string;
+  causes: CauseBook;
+  incoming: Map<StoredTurn, Prepared>;
 }
 
-async function storedTurns(tx: TransactionSql, captures: PreparedCapture[]): Promise<TurnIndex> {
-  const index: TurnIndex = new Map();
-  const turnKeys = new Set(captures.flatMap(({ parent }) => parent?.turn_keys.map(String) ?? []));
-  const responseKeys = new Set(captures.flatMap(({ parent }) => parent?.response_key?.toString() ?? []));
-  if (turnKeys.size + responseKeys.size === 0) return index;
-
-  const found = await tx<(Omit<Turn, 'history_key'> & { key: string; history_key: string | null })[]>`
-    select key::text, found.* from unnest(${[...turnKeys]}::bigint[]) as key, lateral (
-      select ${tx.unsafe(COLUMNS)} from captures where turn_key = key order by timestamp desc limit ${CANDIDATES}
-    ) found
-    union all
-    select key::text, found.* from unnest(${[...responseKeys]}::bigint[]) as key, lateral (
-      select ${tx.unsafe(COLUMNS)} from captures where response_key = key limit ${CANDIDATES}
-    ) found
-    order by timestamp`;
-  for (const { key, history_key, ...turn } of found) {
-    addTurn(index, BigInt(key), { ...turn, history_key: history_key === null ? null : BigInt(history_key) });
-  }
-  return index;
-}
-
-/** Prefers the same history, then a reply that came before the request, then one still waiting, then the latest. */
-function chooseParent(index: TurnIndex, { parent, row }: PreparedCapture): Turn | undefined {
-  if (!parent) return undefined;
-  const keys = parent.response_key === null ? parent.turn_keys : [parent.response_key];
-  const fit = (turn: Turn): number =>
-    4 * Number(turn.history_key === parent.history_key) +
-    2 * Number(turn.timestamp <= row.timestamp) +
-    Number(turn.awaiting_results);
-  return keys
-    .flatMap((key) => index.get(key)?.slice(-CANDIDATES) ?? [])
-    .filter(({ id }) => id !== row.id)
-    .reduce<Turn | undefined>((best, turn) => (best && fit(best) > fit(turn) ? best : turn), undefined);
+/** Scores a reply by the results that a request brought, or as still waiting. True if its failure is not what it was. */
+function answer(turn: StoredTurn, child: StoredTurn | null): boolean {
+  const { duration_ms, failure_kind } = turn;
+  const isTimed = child?.parent?.time_given && duration_ms !== null;
+  turn.tool_wait_ms = isTimed ? Math.max(0, Math.round(+child.timestamp - +turn.timestamp - duration_ms)) : null;
+  turn.awaiting_results = child === null;
+  turn.answer_id = child?.id ?? null;
+  const tool_calls = withWait(callsWith(child?.parent?.results ?? []), turn.tool_wait_ms);
+  const { tool_score, failure } = scoreCapture({ tool_calls, assertions: [], error: null });
+  turn.tool_score = tool_score;
+  if (failure_kind === null ? !failure : failure_kind !== 'tool') return false;
+  turn.failure_kind = failure?.kind ?? null;
+  turn.cause_id = null;
+  return true;
 }
 
 /** Where the provider holds the history, a failed result comes without its call, and only the reply names the tool. */
-async function withToolNames(
-  tx: TransactionSql,
-  turn: Turn,
-  unsaved: PreparedCapture | undefined,
-  capture: PreparedCapture,
-): Promise<PreparedCapture> {
-  const { parent } = capture;
-  if (!parent?.cause || parent.response_key === null) return capture;
-  const stored = unsaved ? undefined : (await unpackAll([turn.id], tx)).get(turn.id);
-  const calls = unsaved?.awaited ?? (stored ? readCapture(stored).tool_calls : []);
-  const answers = parent.answers.map((call) => ({
+function describeFailure(reply?: Prepared, request?: Prepared): { failure: string | null; cause: Cause | null } {
+  if (!request?.answers?.cause) return { failure: null, cause: null };
+  const awaited = request.row.parent?.by_response ? (reply?.awaited ?? []) : [];
+  const tool_calls = request.answers.calls.map((call) => ({
     ...call,
-    name: calls.find(({ id }) => id === call.id)?.name ?? call.name,
+    name: awaited.find(({ id }) => id === call.id)?.name ?? call.name,
   }));
-  const cause = { ...parent.cause, tool: causeOfCalls(answers, [])?.tool ?? null };
-  return { ...capture, parent: { ...parent, answers, cause } };
+  const { failure } = scoreCapture({ tool_calls, assertions: [], error: null });
+  return {
+    failure: failure && storableText(excerpt(failure.message, 300)),
+    cause: { ...request.answers.cause, tool: causeOfCalls(tool_calls, [])?.tool ?? null },
+  };
 }
 
-/** Scores a reply by the results that the next request brought. Returns why it now fails, if it newly does. */
-function answer(turn: Turn, { row, parent, time_given }: PreparedCapture): string | null {
-  const wait = time_given && turn.duration_ms !== null ? +row.timestamp - +turn.timestamp - turn.duration_ms : null;
-  turn.tool_wait_ms = wait === null ? null : Math.max(0, Math.round(wait));
-  turn.awaiting_results = false;
-  turn.answer_id = row.id;
-  const tool_calls = withWait(parent?.answers ?? [], turn.tool_wait_ms);
-  const { tool_score, failure } = scoreCapture({ tool_calls, assertions: [], error: null });
-  turn.tool_score = tool_score;
-  if (!failure || turn.failure_kind !== null) return null;
-  turn.failure_kind = failure.kind;
-  return storableText(excerpt(failure.message, 300));
-}
-
-async function updateStored(tx: TransactionSql, answered: Map<Turn, string | null>): Promise<void> {
-  if (answered.size === 0) return;
-  const changes = [...answered].map(
-    ([{ id, answer_id, tool_wait_ms, tool_score, failure_kind, cause_id }, failure]) => {
-      return {
-        id,
-        answer_id,
-        tool_wait_ms,
-        tool_score,
-        failure_kind,
-        cause_id,
-        failure,
-        words: searchWords(failure ?? ''),
-      };
-    },
-  );
-  const nowFailing = changes.filter(({ failure }) => failure !== null).map(({ id }) => id);
-  await adjustRollups(tx, nowFailing, -1);
-  await tx`
-    with change as (
-      select * from json_to_recordset(${tx.json(changes)}::json) as _(id uuid, answer_id uuid, tool_wait_ms float8,
-        tool_score float8, failure_kind text, cause_id uuid, failure text, words text[])
-    ), content as (
-      update capture_contents set failure = change.failure, search = search || array_to_tsvector(change.words)
-      from change where capture_id = change.id and change.failure is not null
-    )
-    update captures set awaiting_results = false, answer_id = change.answer_id, tool_wait_ms = change.tool_wait_ms,
-      tool_score = change.tool_score, failure_kind = change.failure_kind, cause_id = change.cause_id
-    from change where captures.id = change.id`;
-  await adjustRollups(tx, nowFailing, 1);
-}
-
-/** Joins each capture to the session of the call before it, and gives that call its tool results. Returns the stored ones that changed. */
-export async function linkTurns(tx: TransactionSql, captures: PreparedCapture[], causes: CauseBook): Promise<string[]> {
-  const index = await storedTurns(tx, captures);
-  if (!captures.some(({ parent }) => parent)) return [];
-  const incoming = new Map<Turn, PreparedCapture>(captures.map((capture) => [capture.row, capture]));
-  const answeredStored = new Map<Turn, string | null>();
-
-  // A time that the source did not give says nothing of the order, so then the file's own order stands.
-  const timed = captures.every(({ time_given }) => time_given);
-  for (const capture of timed ? captures.toSorted((a, b) => +a.row.timestamp - +b.row.timestamp) : captures) {
-    const turn = chooseParent(index, capture);
-    addTurn(index, capture.row.turn_key, capture.row);
-    addTurn(index, capture.row.response_key, capture.row);
-    if (!turn) continue;
-    if (!capture.session_given) capture.row.session = turn.session;
-    if (!turn.awaiting_results || !capture.parent?.answers.length) continue;
-
-    const unsaved = incoming.get(turn);
-    const named = await withToolNames(tx, turn, unsaved, capture);
-    const failure = answer(turn, named);
-    if (failure) causes.file(turn, named.parent?.cause ?? null);
-    if (!unsaved) answeredStored.set(turn, failure);
-    else if (failure && unsaved.content) {
-      const search = [...new Set([...unsaved.content.search, ...searchWords(failure)])];
-      unsaved.content = { ...unsaved.content, failure, search };
-    }
+/** Gives replies the words of the failure that their results brought, or takes away those of an earlier one. */
+async function noteFailures(linking: Linking, answers: [StoredTurn, StoredTurn | null][]): Promise<void> {
+  const { tx, team, causes, incoming } = linking;
+  const stored = answers.flat().flatMap((turn) => (turn && !incoming.has(turn) ? turn.id : []));
+  const records = stored.length > 0 ? await unpackAll(stored, tx) : null;
+  const preparedOf = (turn: StoredTurn): Prepared | undefined => {
+    const record = records?.get(turn.id);
+    return record ? prepareCapture(record, team, {}) : incoming.get(turn);
+  };
+  const changes: { id: string; failure: string | null; search: string[] }[] = [];
+  for (const [turn, child] of answers) {
+    const reply = preparedOf(turn);
+    const { failure, cause } = describeFailure(reply, child ? preparedOf(child) : undefined);
+    causes.file(turn, cause);
+    if (!reply?.content) continue;
+    const search = [...new Set([...reply.content.search, ...searchWords(failure ?? '')])];
+    reply.content = { ...reply.content, failure, search };
+    if (!incoming.has(turn)) changes.push({ id: turn.id, failure, search });
   }
-  await updateStored(tx, answeredStored);
-  return [...answeredStored.keys()].map(({ id }) => id);
+  if (changes.length === 0) return;
+  await tx`
+    update capture_contents set failure = change.failure, search = array_to_tsvector(change.search)
+    from json_to_recordset(${tx.json(changes)}::json) as change(id uuid, failure text, search text[])
+    where capture_id = change.id`;
+}
+
+function linksOf(turn: StoredTurn): Record<string, string | number | boolean | null> {
+  const { id, session, parent_id, awaiting_results, answer_id, tool_wait_ms, tool_score, failure_kind, cause_id } =
+    turn;
+  return { id, session, parent_id, awaiting_results, answer_id, tool_wait_ms, tool_score, failure_kind, cause_id };
+}
+
+/** Writes what has changed of stored calls, and returns their ids. */
+async function updateStored(tx: TransactionSql, before: Map<StoredTurn, StoredTurn>): Promise<string[]> {
+  const changed = [...before].filter(([turn, was]) => JSON.stringify(linksOf(turn)) !== JSON.stringify(linksOf(was)));
+  if (changed.length === 0) return [];
+  const moved = changed.flatMap(([{ id, session, failure_kind }, was]) =>
+    session === was.session && failure_kind === was.failure_kind ? [] : id,
+  );
+  await adjustRollups(tx, moved, -1);
+  await tx`
+    update captures set session = change.session, parent_id = change.parent_id, awaiting_results = change.awaiting_results,
+      answer_id = change.answer_id, tool_wait_ms = change.tool_wait_ms, tool_score = change.tool_score,
+      failure_kind = change.failure_kind, cause_id = change.cause_id
+    from json_populate_recordset(null::captures, ${tx.json(changed.map(([turn]) => linksOf(turn)))}::json) as change
+    where captures.id = any(${changed.map(([{ id }]) => id)}::uuid[]) and captures.id = change.id`;
+  await adjustRollups(tx, moved, 1);
+  return changed.map(([{ id }]) => id);
+}
+
+/**
+ * Joins each call to the session of the call before it, and gives that call its tool results, whichever of the two is
+ * stored first. Returns the stored captures that changed.
+ */
+export async function linkTurns(
+  tx: TransactionSql,
+  team: string,
+  captures: PreparedCapture[],
+  causes: CauseBook,
+): Promise<string[]> {
+  const rows = captures.map(({ row }) => row);
+  const { turns: stored, children } = await relatedTurns(tx, team, rows);
+  const seeking = rows.filter(({ parent }) => parent);
+  if (seeking.length + children.size === 0) return [];
+  const incoming = new Map<StoredTurn, Prepared>(captures.map((capture) => [capture.row, capture]));
+  const before = new Map([...stored.values()].map((turn) => [turn, { ...turn }]));
+
+  // Where the source gave no times, a tie is decided by the file's own order.
+  const places = new Map<StoredTurn, number>(captures.map(({ row, time_given }, at) => [row, time_given ? -1 : at]));
+  const turns = [...stored.values(), ...rows].sort(
+    (a, b) => +a.timestamp - +b.timestamp || (places.get(a) ?? -1) - (places.get(b) ?? -1) || (a.id < b.id ? -1 : 1),
+  );
+  const answers = [...chooseParents<StoredTurn>(turns, new Set([...children, ...seeking]))];
+  const failures = answers.filter(([turn, child]) => turn.answer_id !== (child?.id ?? null) && answer(turn, child));
+  await noteFailures({ tx, team, causes, incoming }, failures);
+
+  // A stored call that has found another predecessor takes its own successors along.
+  const left = [...children].flatMap((turn) =>
+    turn.parent?.session_given || turn.parent_id === before.get(turn)?.parent_id ? [] : turn.session,
+  );
+  const byId = new Map(turns.map((turn) => [turn.id, turn]));
+  for (const turn of left.length > 0 ? await selectTurns(tx, team, tx`session = any(${left}::text[])`) : []) {
+    if (byId.has(turn.id)) continue;
+    byId.set(turn.id, turn);
+    before.set(turn, { ...turn });
+  }
+  inheritSessions(byId);
+
+  const links = seeking.flatMap(({ id, timestamp, parent }) =>
+    [...new Set(parent?.keys)].map((key) => ({ key: BigInt(key), timestamp, capture_id: id })),
+  );
+  await copyRows(tx, turnLinks, links);
+  return updateStored(tx, before);
 }

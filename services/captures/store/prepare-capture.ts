@@ -1,9 +1,7 @@
-import { answeredCalls } from '@/core/capture/answered-calls';
 import type { Billable, Capture } from '@/core/capture/capture';
 import { readCapture } from '@/core/capture/read-capture';
 import { type CaptureRecord, isLog, isWhole } from '@/core/capture/record';
 import { gistOf, searchExtract, searchWords } from '@/core/capture/search-words';
-import { responseKey, type TurnKeys, turnKeys } from '@/core/capture/turn-keys';
 import { firstPrompt } from '@/core/capture/user-prompts';
 import { costKeys } from '@/core/costs/cost-keys';
 import { SkillgaugeError } from '@/core/errors';
@@ -19,22 +17,14 @@ import { withoutContentSchema } from '@/core/storage/without-content';
 import { excerpt, storableJson, storableText } from '@/core/text';
 import { dayNumber } from '@/db/schema/capture-contents';
 import type { CaptureRow } from '@/db/schema/captures';
+import { hasTime, linksOf, statedLinks } from './prepare-links';
 import { prepareTrial } from './prepare-trial';
 import type { PreparedCapture, PreparedContent } from './prepared-capture';
 
 /** Keeps a capture's cost, in 10⁻¹² dollars, inside a bigint. */
 const DEAREST_PICO = 10n ** 18n;
 
-const NO_KEYS: TurnKeys = { turn_key: null, history_key: null, parent: null };
-
 const label = (text: string | null | undefined): string | null => (text ? storableLabel(text) : null);
-
-/** Only single calls that carry their history join up into sessions; logs and trials bring their own results. */
-function keysOf(record: CaptureRecord, { exchanges: [exchange] }: Capture, team: string): TurnKeys {
-  const whole = record.calls ?? record.messages ?? record.run ?? record.revision;
-  if (!exchange || whole !== undefined) return NO_KEYS;
-  return turnKeys(exchange, team, record.inferred?.includes('session') ? undefined : record.session);
-}
 
 function billedCalls(capture: Capture, timestamp: number): Billable[] {
   return capture.exchanges.map((exchange) => ({
@@ -77,16 +67,17 @@ export function prepareCapture(
   const { usage, exchanges } = capture;
   const last = exchanges.at(-1);
 
-  const id = captureId(team, packed);
+  const bare = record.without_content ? withoutContentSchema.safeParse(record.without_content).data : undefined;
+  const fingerprint = bare?.fingerprint ?? packed.fingerprint;
+  const id = captureId(team, { record, fingerprint });
   const origin = record.origin ?? 'upload';
   const timestamp = Math.trunc(capture.timestamp ?? Date.now());
-  const calls = billedCalls(capture, timestamp);
+  const calls = (record.cost_usd === undefined && bare?.billed_calls) || billedCalls(capture, timestamp);
   const cost = priceCapture(calls, prices);
   if ([cost.cost_pico, cost.uncached_cost_pico].some((pico) => (pico ?? 0n) > DEAREST_PICO)) {
     throw new SkillgaugeError('invalid', 'The cost is over the limit of $1,000,000 a capture.');
   }
-  const { parent, turn_key, history_key } = keysOf(record, capture, team);
-  const bare = record.without_content ? withoutContentSchema.safeParse(record.without_content).data : undefined;
+  const { answers, ...links } = bare ? statedLinks(record, bare) : linksOf(record, capture, team);
   const { active_skill, mcp_server } = bare ?? costKeys(record, capture);
   const failure_kind = bare ? bare.failure_kind : (capture.failure?.kind ?? null);
 
@@ -107,21 +98,21 @@ export function prepareCapture(
     ttft_ms: record.ttft_ms ?? null,
     tool_wait_ms: null,
     revision: record.revision ?? null,
-    response_key: capture.response_id && origin !== 'benchmark' ? responseKey(team, capture.response_id) : null,
-    turn_key,
-    history_key,
+    response_key: links.response_key,
+    turn_key: links.turn_key,
+    history_key: links.history_key,
+    parent: links.parent,
+    parent_id: null,
+    carries_skill: false,
+    carries_server: false,
     status: capture.status,
     tool_call_count: bare?.tool_call_count ?? capture.tool_calls.length,
     usage_estimated: capture.usage_estimated,
     usage_unknown: usage === null && isLog(origin) && failure_kind !== 'provider',
     partial: record.partial ?? false,
     cut: record.cut ?? false,
-    secondhand: isLog(origin) || (last?.polled ?? false),
-    awaiting_results:
-      turn_key !== null &&
-      record.tool_calls === undefined &&
-      capture.tool_calls.length > 0 &&
-      capture.tool_calls.every(({ result, error }) => result === null && error === null),
+    secondhand: isLog(origin) || (bare?.secondhand ?? last?.polled ?? false),
+    awaiting_results: links.awaiting_results,
     answer_id: null,
     twin_id: null,
     run_id: null,
@@ -145,20 +136,25 @@ export function prepareCapture(
         : null,
   };
 
-  const answers = parent && last ? answeredCalls(last.request) : [];
   const named = record.skills?.length === 1 ? (record.skills[0]?.name ?? null) : null;
   return {
     row,
+    fingerprint,
     cause: bare ? null : causeOf(capture, named),
     content: bare ? null : contentOf(row, packed, capture),
     blocks: packed.blocks,
-    trial: prepareTrial(record, capture, row),
-    loads: skillLoads(record, capture),
-    parent: parent && last ? { ...parent, answers, cause: causeOfCalls(answers, last.request.messages, named) } : null,
+    trial: prepareTrial(record, capture, row, bare),
+    loads: bare?.loaded_skills
+      ? [...new Set(bare.loaded_skills.map(storableLabel))].map((skill) => ({ skill, prompt: null }))
+      : skillLoads(record, capture),
+    answers:
+      answers.length > 0 && last
+        ? { calls: answers, cause: causeOfCalls(answers, last.request.messages, named) }
+        : null,
     awaited: row.awaiting_results ? capture.tool_calls.map(({ id, name }) => ({ id, name })) : [],
     session_given: Boolean(record.session),
-    time_given: record.timestamp !== undefined && !record.inferred?.includes('timestamp'),
-    former_id: bare?.id ?? null,
+    time_given: hasTime(record),
+    former_id: bare && bare.id !== id ? bare.id : null,
     unkeyed_id: record.call_key === undefined ? null : revisableId(team, { origin: record.origin, id: record.id }),
   };
 }

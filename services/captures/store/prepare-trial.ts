@@ -4,6 +4,7 @@ import type { CaptureRecord } from '@/core/capture/record';
 import { firstPrompt } from '@/core/capture/user-prompts';
 import { splitContext } from '@/core/context/split-context';
 import { storableLabel } from '@/core/storage/label';
+import type { WithoutContent } from '@/core/storage/without-content';
 import { storableJson } from '@/core/text';
 import type { CaptureRow } from '@/db/schema/captures';
 import type { PreparedCapture } from './prepared-capture';
@@ -20,13 +21,17 @@ function labelOf(value: unknown): string | null {
 }
 
 /** What a record that names a run adds to it. */
-export function prepareTrial(record: CaptureRecord, capture: Capture, row: CaptureRow): PreparedCapture['trial'] {
+export function prepareTrial(
+  record: CaptureRecord,
+  capture: Capture,
+  row: CaptureRow,
+  bare: WithoutContent | undefined,
+): PreparedCapture['trial'] {
   if (!record.run) return null;
   const text = firstPrompt(capture.conversation);
   return {
     run: storableLabel(record.run),
     agent: { agent: labelOf(record.agent), agent_version: labelOf(record.agent_version) },
-    prompt_named: record.prompt !== undefined,
     row: storableJson({
       capture_id: row.id,
       prompt_id: record.prompt ?? defaultPromptId([text]),
@@ -34,8 +39,8 @@ export function prepareTrial(record: CaptureRecord, capture: Capture, row: Captu
       trial: record.trial ?? 1,
       errored: record.errored !== undefined,
       passed: row.score_factor === 1 && record.errored === undefined,
-      untimed_score: record.without_content ? row.tool_score * row.score_factor : capture.untimed_score,
-      tool_schema_tokens: toolSchemaTokens(capture),
+      untimed_score: bare ? (bare.untimed_score ?? row.tool_score * row.score_factor) : capture.untimed_score,
+      tool_schema_tokens: bare ? (bare.tool_schema_tokens ?? null) : toolSchemaTokens(capture),
       assertions: capture.assertions,
       skills: record.skills ?? [],
     }),

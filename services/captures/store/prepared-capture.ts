@@ -1,5 +1,4 @@
 import type { ToolCall } from '@/core/capture/capture';
-import type { TurnKeys } from '@/core/capture/turn-keys';
 import type { Cause } from '@/core/failures/cause';
 import type { RunAgent } from '@/core/format/agent';
 import type { SkillLoad } from '@/core/skills/loads';
@@ -14,13 +13,13 @@ export type PreparedContent<Body> = Omit<ContentRow, 'body'> & { body: Body };
 /** A record with everything worked out that needs no database. */
 export interface PreparedCapture<Body = Buffer> {
   row: CaptureRow;
+  fingerprint: string;
   content: PreparedContent<Body> | null;
   blocks: Block[];
-  /** `prompt_named` is false where the prompt's id was made from its words. */
-  trial: { run: string; agent: RunAgent; prompt_named: boolean; row: Omit<TrialRow, 'run_id'> } | null;
+  trial: { run: string; agent: RunAgent; row: Omit<TrialRow, 'run_id'> } | null;
   loads: SkillLoad[];
-  /** How to find the call before this one in its conversation, and what this one has to tell it. */
-  parent: (NonNullable<TurnKeys['parent']> & { answers: ToolCall[]; cause: Cause | null }) | null;
+  /** The tool results that it brings for the call before it, and why that one fails by them. */
+  answers: { calls: ToolCall[]; cause: Cause | null } | null;
   /** The calls whose results a later request is to bring. */
   awaited: Pick<ToolCall, 'id' | 'name'>[];
   cause: Cause | null;

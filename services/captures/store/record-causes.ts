@@ -13,13 +13,13 @@ export interface CauseBook {
   save(): Promise<void>;
 }
 
-export function openCauseBook(tx: TransactionSql, team: string, keepContent: boolean): CauseBook {
+export function openCauseBook(tx: TransactionSql, team: string): CauseBook {
   const causes = new Map<string, Cause>();
   const trials: Failing[] = [];
   return {
     file(row, known) {
       if (row.failure_kind === null || row.cause_id !== null) return;
-      const cause = (keepContent && known) || causeWithoutText(row.failure_kind, row.status);
+      const cause = known ?? causeWithoutText(row.failure_kind, row.status);
       row.cause_id = asUuid(
         digest(JSON.stringify([team, cause.kind, cause.tool, cause.error, cause.assertion, cause.skill])),
       );

@@ -21,5 +21,8 @@ export async function removeCaptures(tx: TransactionSql, ids: string[]): Promise
   await touchRunsOf(tx, ids);
   await removeContents(tx, ids);
   await tx`delete from skill_loads where capture_id = any(${ids}::uuid[])`;
-  await tx`delete from captures where id = any(${ids}::uuid[])`;
+  await tx`
+    with gone as (delete from captures where id = any(${ids}::uuid[]) returning id, timestamp, parent)
+    delete from turn_links where (key, timestamp, capture_id) in (
+      select jsonb_array_elements_text(parent->'keys')::bigint, timestamp, id from gone)`;
 }

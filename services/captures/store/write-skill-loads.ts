@@ -3,9 +3,9 @@ import { copyRows } from '@/db/copy-rows';
 import { skillLoads } from '@/db/schema/skill-loads';
 import type { PreparedCapture } from './prepared-capture';
 
-export function writeSkillLoads(tx: TransactionSql, keepContent: boolean, captures: PreparedCapture[]): Promise<void> {
+export function writeSkillLoads(tx: TransactionSql, captures: PreparedCapture[]): Promise<void> {
   const rows = captures.flatMap(({ row: { id, team, timestamp }, loads }) =>
-    loads.map(({ skill, prompt }) => ({ capture_id: id, team, timestamp, skill, prompt: keepContent ? prompt : null })),
+    loads.map(({ skill, prompt }) => ({ capture_id: id, team, timestamp, skill, prompt })),
   );
   return copyRows(tx, skillLoads, rows);
 }

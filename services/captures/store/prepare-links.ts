@@ -1,0 +1,57 @@
+import { answeredCalls } from '@/core/capture/answered-calls';
+import type { Capture, ToolCall } from '@/core/capture/capture';
+import { outcomeOf, type ParentLink } from '@/core/capture/parent-link';
+import type { CaptureRecord } from '@/core/capture/record';
+import { responseKey, type TurnKeys, turnKeys } from '@/core/capture/turn-keys';
+import type { WithoutContent } from '@/core/storage/without-content';
+import type { CaptureRow } from '@/db/schema/captures';
+
+const NO_KEYS: TurnKeys = { turn_key: null, history_key: null, parent: null };
+
+/** Only single calls that carry their history join up into sessions; logs and trials bring their own results. */
+function keysOf(record: CaptureRecord, { exchanges: [exchange] }: Capture, team: string): TurnKeys {
+  const whole = record.calls ?? record.messages ?? record.run ?? record.revision;
+  if (!exchange || whole !== undefined) return NO_KEYS;
+  return turnKeys(exchange, team, record.inferred?.includes('session') ? undefined : record.session);
+}
+
+type Links = Pick<CaptureRow, 'response_key' | 'turn_key' | 'history_key' | 'awaiting_results' | 'parent'>;
+
+export function hasTime({ timestamp, inferred }: CaptureRecord): boolean {
+  return timestamp !== undefined && !inferred?.includes('timestamp');
+}
+
+/** What ties a call to those before and after it, and the tool results that it brings for the one before. */
+export function linksOf(record: CaptureRecord, capture: Capture, team: string): Links & { answers: ToolCall[] } {
+  const { parent: sought, turn_key, history_key } = keysOf(record, capture, team);
+  const { response_id, tool_calls, exchanges } = capture;
+  const answers = sought && exchanges[0] ? answeredCalls(exchanges[0].request) : [];
+  const parent: ParentLink | null = sought && {
+    keys: (sought.response_key === null ? sought.turn_keys : [sought.response_key]).map(String),
+    by_response: sought.response_key !== null,
+    history_key: sought.history_key?.toString() ?? null,
+    results: answers.map(outcomeOf),
+    session_given: Boolean(record.session),
+    time_given: hasTime(record),
+  };
+  const awaiting_results =
+    turn_key !== null &&
+    record.tool_calls === undefined &&
+    tool_calls.length > 0 &&
+    tool_calls.every(({ result, error }) => result === null && error === null);
+  const response_key = response_id && record.origin !== 'benchmark' ? responseKey(team, response_id) : null;
+  return { response_key, turn_key, history_key, awaiting_results, parent, answers };
+}
+
+/** The same, from a line without content. */
+export function statedLinks(record: CaptureRecord, bare: WithoutContent): ReturnType<typeof linksOf> {
+  const key = (digits: string | undefined): bigint | null => (digits === undefined ? null : BigInt(digits));
+  return {
+    response_key: key(bare.response_key),
+    turn_key: key(bare.turn_key),
+    history_key: key(bare.history_key),
+    awaiting_results: bare.awaiting_results ?? false,
+    parent: bare.parent ? { ...bare.parent, session_given: Boolean(record.session) } : null,
+    answers: [],
+  };
+}

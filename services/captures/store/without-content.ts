@@ -1,0 +1,21 @@
+import { idWithoutWords } from '@/core/benchmark/prompt-schema';
+import type { PreparedCapture } from './prepared-capture';
+
+/** All that is stored or sent of a capture whose team keeps usage only. A trial keeps which assertions it met. */
+export function withoutContent({ row, trial, loads, ...capture }: PreparedCapture<unknown>): PreparedCapture {
+  const prompt = trial?.row.prompt_id ?? '';
+  const prompt_id = idWithoutWords(prompt);
+  const assertions = trial?.row.assertions.map(({ type, passed }) => ({ type, passed })) ?? [];
+  return {
+    ...capture,
+    // A trial's own id has its prompt's in it.
+    row: { ...row, source_id: row.source_id?.replace(prompt, () => prompt_id) ?? null },
+    trial: trial && { ...trial, row: { ...trial.row, prompt_id, prompt_text: '', assertions } },
+    loads: loads.map(({ skill }) => ({ skill, prompt: null })),
+    content: null,
+    blocks: [],
+    answers: null,
+    awaited: [],
+    cause: null,
+  };
+}
