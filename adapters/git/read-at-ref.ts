@@ -6,7 +6,7 @@ import { readSkill } from '@/adapters/files/skill-folder';
 import { SkillgaugeError } from '@/core/errors';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { commitTree } from './commit-tree';
-import { runGit } from './run-git';
+import { nullIfRefused, runGit } from './run-git';
 
 /** The commit that `ref` names in the repository around `folder`; null if there is no such commit or repository. */
 export async function resolveRef(folder: string, ref: string): Promise<string | null> {
@@ -14,7 +14,7 @@ export async function resolveRef(folder: string, ref: string): Promise<string | 
   // A CI checkout usually has `origin/main` and no `main`.
   for (const candidate of [ref, `origin/${ref}`]) {
     const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${candidate}^{commit}`];
-    const commit = (await runGit(folder, args).catch(() => '')).toString().trim();
+    const commit = (await runGit(folder, args).catch(nullIfRefused))?.toString().trim() ?? '';
     if (/^[\da-f]+$/.test(commit)) return commit;
   }
   return null;

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { SkillgaugeError } from '@/core/errors';
+import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
 import { asObject } from '@/core/json';
 import { LIMITS } from '@/core/limits';
 import { excerpt } from '@/core/text';
@@ -14,7 +14,15 @@ export async function runGit(folder: string, args: string[], variables: Record<s
     return (await promisify(execFile)('git', ['-C', folder, ...args], options)).stdout;
   } catch (error) {
     const { code, stderr } = asObject(error);
-    if (code === 'ENOENT') throw new SkillgaugeError('unavailable', 'This needs git, which is not installed.');
+    // A folder on the PATH that cannot be read turns ENOENT into EACCES.
+    if (code === 'ENOENT' || code === 'EACCES')
+      throw new SkillgaugeError('unavailable', 'This needs git, which is not installed.');
     throw new SkillgaugeError('not_found', `git: ${excerpt(String(stderr), 300)}`, { cause: error });
   }
+}
+
+/** For `catch`, where git's refusal is an answer, such as "no such commit". Having no git stays an error. */
+export function nullIfRefused(error: unknown): null {
+  if (isSkillgaugeError(error) && error.code === 'unavailable') throw error;
+  return null;
 }

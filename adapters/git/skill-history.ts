@@ -7,7 +7,7 @@ import type { SkillSnapshot } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { commitTree } from './commit-tree';
 import { repositoryRoot } from './read-at-ref';
-import { runGit } from './run-git';
+import { nullIfRefused, runGit } from './run-git';
 
 export interface PastSkill {
   snapshot: SkillSnapshot;
@@ -34,7 +34,7 @@ async function pathsByCommit(root: string, path: string): Promise<Map<string, st
 /** A skill at each commit of the current branch that changed it, oldest first. States that were no skill are passed over. */
 export async function* skillHistory(file: string, name: string): AsyncGenerator<PastSkill> {
   const real = await realpath(file);
-  const root = await repositoryRoot(real).catch(() => null);
+  const root = await repositoryRoot(real).catch(nullIfRefused);
   const paths = root && (await pathsByCommit(root, shownPath(real, root)).catch(() => null));
   if (!root || !paths || paths.size === 0) {
     throw new SkillgaugeError('not_found', `${shownPath(file)} has no git history. Commit it, or leave out --history.`);

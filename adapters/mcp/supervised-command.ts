@@ -15,7 +15,11 @@ const stop = () => {
   setTimeout(signalGroup, 1500, 'SIGKILL');
 };
 server.on('error', (error) => {
-  console.error(error.code === 'ENOENT' ? 'The command "' + command + '" was not found.' : error.message);
+  // A folder on the PATH that cannot be read gives EACCES for a missing command too.
+  const places = command.includes('/') ? [command] : (process.env.PATH ?? '').split(':').map((folder) => folder + '/' + command);
+  const isThere = error.code === 'EACCES' && places.some(require('node:fs').existsSync);
+  const reason = isThere ? 'may not be run' : /^(ENOENT|EACCES)$/.test(error.code) ? 'was not found' : 'failed: ' + error.message;
+  console.error('The command "' + command + '" ' + reason + '.');
   process.exit(127);
 });
 server.on('exit', (code) => {

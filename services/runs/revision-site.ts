@@ -69,7 +69,7 @@ export async function needsRevision(revision: Revision, site: RunSite): Promise<
 /** The work tree's commit, if that holds the site's programs. It does not where they are edited, or are build output. */
 export async function headRevision(site: RunSite): Promise<Revision | undefined> {
   const programs = programsOf(site);
-  const commit = programs.length > 0 && (await resolveRef(site.folder, 'HEAD'));
+  const commit = programs.length > 0 && (await resolveRef(site.folder, 'HEAD').catch(() => null));
   if (!commit) return undefined;
   const root = await repositoryRoot(site.folder);
   const named = programs
