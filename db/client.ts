@@ -20,7 +20,7 @@ interface Connection {
   pg: Sql;
 }
 
-// The dashboard and the command line are separate bundles in one process, and share one connection through this.
+// The dashboard's pages and the server around them are separate bundles in one process, and share one connection through this.
 const holder = globalThis as {
   skillgaugeDatabase?: { opening?: Promise<void>; open?: Connection; closing?: AbortController };
 };

@@ -3,6 +3,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
+import { startMockProvider } from '@/testing/mock-provider';
 import { postgresPid, processInfo, processTree } from '@/testing/processes';
 import { runCli, startCli } from '@/testing/run-cli';
 import { type RunningServer, startServe } from '@/testing/start-serve';
@@ -13,8 +14,8 @@ test.skip(process.platform !== 'linux', 'Processes are followed through /proc.')
 const started: Pick<RunningServer, 'stop'>[] = [];
 test.afterEach(() => Promise.all(started.splice(0).map((server) => server.stop())));
 
-async function serve() {
-  const server = await startServe();
+async function serve(options?: Parameters<typeof startServe>[0]) {
+  const server = await startServe(options);
   started.push(server);
   return server;
 }
@@ -36,6 +37,61 @@ for (const [signal, code] of [
     expect(existsSync(join(server.home, 'postgres/server/data/postmaster.pid'))).toBe(false);
   });
 }
+
+test.describe('a dashboard in trouble', () => {
+  /** In whichever process serves the pages, a request for /block never gives the thread back. */
+  const BLOCKER = `require('node:diagnostics_channel').subscribe('http.server.request.start', ({ request }) => {
+    if (request.url === '/block') Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+  });`;
+
+  async function serveWithGateway() {
+    const provider = await startMockProvider();
+    started.push({ stop: provider.close as never });
+    const settings = JSON.stringify({ providers: { mock: { base_url: provider.url } } });
+    const cwd = tempFolder({ 'skillgauge.yaml': settings, 'block.cjs': BLOCKER });
+    const env = { NODE_OPTIONS: `--max-old-space-size=256 --require ${join(cwd, 'block.cjs')}` };
+    const server = await serve({ cwd, env });
+    let calls = 0;
+    async function expectRelayedAndStored() {
+      const body = JSON.stringify({ model: 'small', messages: [{ role: 'user', content: `Call ${++calls}` }] });
+      const answer = await fetch(`${server.gatewayUrl}/mock/chat/completions`, { method: 'POST', body });
+      expect(answer.status).toBe(200);
+      await expect.poll(async () => (await server.cli(['costs', '--json'])).json().total.captures).toBe(calls);
+    }
+    return { server, expectRelayedAndStored, healthy: () => health(server.url).catch(() => null) };
+  }
+
+  test('runs out of memory without the gateway, and comes back', async () => {
+    const { server, expectRelayedAndStored, healthy } = await serveWithGateway();
+    const headers = { authorization: `Bearer ${await server.createKey('default')}` };
+    // Parsed, this takes several times the heap.
+    const body = `{"messages":[${'{},'.repeat(15e6)}{}]}\n`;
+    const upload = fetch(`${server.url}/api/v1/captures`, { method: 'POST', headers, body }).catch(() => 'cut off');
+    await expectRelayedAndStored();
+    expect(await upload).toBe('cut off');
+    await expectRelayedAndStored();
+    await expect.poll(healthy).toEqual(HEALTHY);
+    const { code, stderr } = await server.stop('SIGINT');
+    expect(code).toBe(0);
+    expect(stderr).toMatch(/heap out of memory.*The dashboard stopped \(SIGABRT\) and is starting again/s);
+  });
+
+  test('blocks without the gateway, comes back, and is not orphaned while it blocks', async () => {
+    test.setTimeout(120_000);
+    const { server, expectRelayedAndStored, healthy } = await serveWithGateway();
+    const block = () => fetch(`${server.url}/block`).catch(() => 'cut off');
+    const blocked = block();
+    await expectRelayedAndStored();
+    expect(await blocked).toBe('cut off');
+    await expect.poll(healthy).toEqual(HEALTHY);
+
+    void block();
+    await expectRelayedAndStored();
+    const pids = processTree(server.child.pid as number).map(({ pid }) => pid);
+    await server.stop('SIGKILL');
+    await expect.poll(() => pids.flatMap((pid) => processInfo(pid) ?? [])).toEqual([]);
+  });
+});
 
 test('a busy port is named, and nothing is started', async () => {
   const holder = createServer().listen(0, '127.0.0.1');

@@ -52,7 +52,7 @@ async function snapshotOf(thread: Worker): Promise<Snapshot> {
   return snapshot;
 }
 
-/** Runs a role in a thread of its own, so that a heavy page never delays it, and starts it again if it crashes. */
+/** Runs a role in a thread of its own, so that the other never delays it, and starts it again if it crashes. */
 export async function startRoleThread(name: 'gateway' | 'worker', options: object = {}): Promise<Role> {
   const first = await launch(name, options);
   let { thread } = first;

@@ -11,14 +11,12 @@ import { startServerDatabase } from '@/services/system/database';
 import { getHealth } from '@/services/system/health';
 import { readMetrics } from '@/services/system/read-metrics';
 import { type Addresses, banner } from './banner';
-import { loadDashboard } from './dashboard';
 import { checkPort, localUrl } from './listen';
 import { observe } from './observe';
-import { observeRequests } from './observe-requests';
 import { startRoleThread } from './role-thread';
+import { startDashboard } from './start-dashboard';
 import { type StatusOptions, startStatusServer } from './status-server';
 import { type AtStop, stayUp } from './stay-up';
-import { startWebServer } from './web-server';
 
 /** For storing what is in the spool, once the calls have ended. */
 const LAST_STORE_MS = 20_000;
@@ -54,20 +52,19 @@ async function start({ host, port, proxyPort, prepare, ...status }: ServeOptions
   }
   trustedProxies();
   const givenUrl = publicUrl();
-  const web = await startWebServer(host, port);
-  atStop(web.close);
+  if (port) await checkPort(host, port, '--port');
   if (proxyPort) await checkPort(host, proxyPort, '--proxy-port');
   const status_url = await startStatusServer(status, { health: getHealth, metrics: () => readMetrics(LOCAL_ACTOR) });
 
-  await startServerDatabase();
+  // The pages load while the database starts.
+  const dashboard = startDashboard(host, port);
+  atStop(async () => (await dashboard).close());
+  const [web] = await Promise.all([dashboard, startServerDatabase()]);
   await prepare?.();
-  const [gateway_url, dashboard] = await Promise.all([
+  const [gateway_url] = await Promise.all([
     proxyPort === undefined ? null : startGatewayAndWorker(host, proxyPort, atStop),
-    loadDashboard(host, web.port),
+    web.prepare(),
   ]);
-  process.env.SKILLGAUGE_LISTENING_HOST = host;
-  if (gateway_url) process.env.SKILLGAUGE_OWN_WORKER = '1';
-  if (gateway_url) process.env.SKILLGAUGE_GATEWAY_URL ||= gateway_url;
 
   const url = givenUrl ?? localUrl(host, web.port);
   await recordDashboardUrl(url);
@@ -76,12 +73,18 @@ async function start({ host, port, proxyPort, prepare, ...status }: ServeOptions
   const addresses: Addresses = { sign_in_url: link.url, url, gateway_url, status_url };
   report(addresses, () => banner(addresses));
   log.info('Started.', { port: web.port });
-  web.answerWith(observeRequests(dashboard));
+  web.answer({
+    SKILLGAUGE_LISTENING_HOST: host,
+    ...(gateway_url && {
+      SKILLGAUGE_OWN_WORKER: '1',
+      SKILLGAUGE_GATEWAY_URL: process.env.SKILLGAUGE_GATEWAY_URL || gateway_url,
+    }),
+  });
   // Here and not in a job: a worker on another machine may have another state of the same files.
   atStop(watchWorkspace(LOCAL_ACTOR, logFault));
 }
 
-/** One process: the dashboard on the main thread, and the gateway and the worker in threads. */
+/** The gateway and the worker run in threads of this process, and the dashboard in a child, where no page can reach them. */
 export function serveUntilInterrupted(options: ServeOptions): Promise<void> {
   return stayUp((atStop) => start(options, atStop));
 }

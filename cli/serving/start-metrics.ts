@@ -11,10 +11,16 @@ type Recorder = (labels: Record<string, string | number>, value: number | null) 
 /** One thread's metrics, in a form that can be sent to another. */
 export type Snapshot = object[];
 
+export interface Usage {
+  memory: NodeJS.MemoryUsage;
+  cpu: NodeJS.CpuUsage;
+}
+
 const registry = new Registry();
 const registers = [registry];
 const beforeScrape: (() => void)[] = [];
 const otherThreads: (() => Promise<Snapshot>)[] = [];
+let dashboard: Usage | undefined;
 
 function createRecorder(name: string, { type, help, labels: labelNames }: MetricDefinition): Recorder {
   const options = { name: `skillgauge_${name}`, help, labelNames, registers };
@@ -37,10 +43,10 @@ function measureProcess(): void {
   const start = new Gauge({ name: 'process_start_time_seconds', help: 'Start, in seconds since 1970', registers });
   start.set(Math.round(performance.timeOrigin / 1000));
   onScrape(() => {
-    const { user, system } = process.cpuUsage();
-    memory.set(process.memoryUsage.rss());
+    const seconds = ({ user, system }: NodeJS.CpuUsage): number => (user + system) / 1e6;
+    memory.set(process.memoryUsage.rss() + (dashboard?.memory.rss ?? 0));
     cpu.reset();
-    cpu.inc((user + system) / 1e6);
+    cpu.inc(seconds(process.cpuUsage()) + (dashboard ? seconds(dashboard.cpu) : 0));
   });
 }
 
@@ -51,6 +57,11 @@ export function onScrape(update: () => void): void {
 
 export function includeThread(snapshot: () => Promise<Snapshot>): void {
   otherThreads.push(snapshot);
+}
+
+/** The dashboard's process counts as part of this one, as of its latest report. */
+export function noteDashboardUsage(usage: Usage): void {
+  dashboard = usage;
 }
 
 export function takeSnapshot(): Promise<Snapshot> {
@@ -73,6 +84,6 @@ export function startMetrics(role: RoleName): void {
   };
   registry.setDefaultLabels({ role });
   setMetricSink(sink);
-  onScrape(() => measure('heap_used_bytes', {}, process.memoryUsage().heapUsed));
+  onScrape(() => measure('heap_used_bytes', {}, (dashboard?.memory ?? process.memoryUsage()).heapUsed));
   if (isMainThread) measureProcess();
 }

@@ -19,7 +19,7 @@ export async function stayUp(start: (atStop: AtStop) => Promise<void>): Promise<
   try {
     await Promise.race([start(atStop), interrupted]);
     if (interruptSignal().aborted) return;
-    // One request's stray error must not take the gateway from everyone else.
+    // A stray error must not take the gateway down.
     process.removeAllListeners('uncaughtException').on('uncaughtException', (error) => logFault(error));
     const lost = await Promise.race([interrupted, whenDatabaseIsLost()]);
     if (lost) throw lost;
