@@ -61,6 +61,6 @@ test('a reworded skill shows what it takes, in the library and on its own page',
   await server.cli(['skills', 'add', 'billing']);
   for (const path of ['/routing', '/skills/billing']) {
     await visit(page, path);
-    await expect(page.getByText('billing takes 3 prompts from weather')).toBeVisible();
+    await expect(page.getByText('billing takes 1 prompt from weather')).toBeVisible();
   }
 });

@@ -115,5 +115,5 @@ test('skills add says what a new description takes', async () => {
   const add = (path: string) => cli(folder, 'skills', 'add', path, '--team', 'adds');
   await add('.');
   writeFileSync(join(folder, 'support/SKILL.md'), skillFile('support', 'Umbrella advice, and the Oslo forecast.'));
-  expect((await add('support')).stderr).toContain('support takes 3 prompts from weather');
+  expect((await add('support')).stderr).toContain('support takes 1 prompt from weather');
 });

@@ -14,6 +14,7 @@ import { diffSkillVersions } from '@/services/skills/diff-versions';
 import { getSkillUsage } from '@/services/skills/get-usage';
 import { lintSkills } from '@/services/skills/lint-skills';
 import { listSkills } from '@/services/skills/list-skills';
+import { setSkillRemoved } from '@/services/skills/remove-skill';
 import { restoreVersion } from '@/services/skills/restore-version';
 import { syncWorkspace } from '@/services/skills/sync-workspace';
 import { startDatabase } from '@/services/system/database';
@@ -72,6 +73,13 @@ async function restore(name: string, version: number, { team }: Options): Promis
   report(result, () => safeText(`${name} is at v${version} again. ${where}`));
 }
 
+async function remove(name: string, { team, undo }: Options & { undo?: boolean }): Promise<void> {
+  await openLibrary();
+  const result = await setSkillRemoved(LOCAL_ACTOR, { name, team, removed: !undo });
+  const kept = 'Its versions, its runs and its files are kept. To put it back, add --undo.';
+  report(result, () => safeText(undo ? `${name} is in the library again.` : `${name} is out of the library. ${kept}`));
+}
+
 export function define(command: Command): void {
   command
     .command('add')
@@ -126,6 +134,13 @@ export function define(command: Command): void {
     .argument('<version>', 'such as v3', versionNumber)
     .option('--team <name>', 'the team that owns it, if several have one of that name')
     .action(restore);
+  command
+    .command('remove')
+    .description('Take a skill out of the library, keeping its versions, runs and files')
+    .argument('<name>', 'the skill')
+    .option('--team <name>', 'the team that owns it, if several have one of that name')
+    .option('--undo', 'put it back')
+    .action(remove);
   addExamples(command, [
     'skills lint skills/',
     'skills add skills/catalogue --history',
@@ -133,6 +148,7 @@ export function define(command: Command): void {
     'skills usage --team support',
     'skills diff catalogue v3 v4',
     'skills restore catalogue v3',
+    'skills remove catalogue',
     'skills install https://github.com/anthropics/skills --skill mcp-builder --agent claude',
   ]);
 }

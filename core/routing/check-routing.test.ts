@@ -162,10 +162,23 @@ it('counts what a new or reworded skill takes, but not what is meant for it', ()
     { text: 'A lost, late parcel', expected: 'courier' },
     { text: 'Refund my payment', expected: null },
   ];
-  const taken = [{ skill: 'courier', from: 'shipping', prompts: ['My parcel is lost', 'Find my late parcel'] }];
+  const taken = [{ skill: 'courier', from: 'shipping', prompts: ['Find my late parcel'] }];
   expect(findTakeovers(candidates, probes, new Map([['courier', null]]))).toEqual(taken);
   expect(findTakeovers(candidates, probes, new Map([['courier', 'Books a van.']]))).toEqual(taken);
   expect(findTakeovers(candidates, probes, new Map([['courier', 'Finds a lost or late parcel.']]))).toEqual([]);
+});
+
+it('counts no prompt as taken that the router, having learnt from examples, leaves where it was', () => {
+  const lost = ['Oslo', 'Rome', 'Bern'].map((city) => `My parcel to ${city} is lost`);
+  const candidates = skills({ ...SHOP, courier: 'Books a van for a lost parcel.' }, { shipping: { examples: lost } });
+  const probes = ['My parcel to Riga is lost', 'Book a van for a parcel'].map((text) => ({
+    text,
+    expected: 'shipping',
+  }));
+  expect(route(candidates, 'My parcel to Riga is lost').route).toBe('shipping');
+  expect(findTakeovers(candidates, probes, new Map([['courier', null]]))).toEqual([
+    { skill: 'courier', from: 'shipping', prompts: ['Book a van for a parcel'] },
+  ]);
 });
 
 it('tallies expected against actual routes, the most missed first', () => {

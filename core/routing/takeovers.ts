@@ -1,7 +1,7 @@
 import { plural } from '@/core/format/number';
 import { profilesOf } from './profile';
 import { createRouter } from './router';
-import type { Candidate, Probe, Takeover } from './routing';
+import type { Candidate, Method, Probe, Takeover } from './routing';
 import { termsOf } from './words';
 
 /** A route that rests on pieces of words alone is too weak to be won or lost. */
@@ -16,12 +16,14 @@ function firmRouter(candidates: Candidate[]): (text: string) => string | null {
 
 /**
  * The prompts that changed skills draw away from others. `previous` has each one's earlier description, or null if it
- * is new. Examples count as prompts here and teach nothing, since a model sees descriptions alone.
+ * is new. A prompt is taken if the change of descriptions moves it, and the router that predicts every other route, which
+ * learns from examples too, sends it the same way. Examples count as prompts here.
  */
 export function findTakeovers(
   candidates: readonly Candidate[],
   probes: readonly Probe[],
   previous: ReadonlyMap<string, string | null>,
+  method: Method = 'default',
 ): Takeover[] {
   const now = candidates.map((candidate) => ({ ...candidate, examples: [] }));
   const earlier = now.flatMap((candidate) => {
@@ -31,6 +33,7 @@ export function findTakeovers(
   const existed = new Set(earlier.map(({ name }) => name));
   if (existed.size === 0) return [];
   const [before, after] = [firmRouter(earlier), firmRouter(now)];
+  const predict = createRouter(profilesOf(candidates), method);
   const owners = new Map<string, string | null>();
   for (const { name, examples } of candidates) for (const text of examples) owners.set(text, name);
   for (const { text, expected } of probes) owners.set(text, expected ?? owners.get(text) ?? null);
@@ -41,7 +44,7 @@ export function findTakeovers(
     if (skill === null || skill === owner || !previous.has(skill)) continue;
     const was = before(text);
     const from = owner ?? was;
-    if (was === skill || from === null || !existed.has(from)) continue;
+    if (was === skill || from === null || !existed.has(from) || predict(text).route !== skill) continue;
     const key = JSON.stringify([skill, from]);
     if (!takeovers.has(key)) takeovers.set(key, { skill, from, prompts: [] });
     takeovers.get(key)?.prompts.push(text);

@@ -9,6 +9,8 @@ export interface SkillSummary {
   team: string;
   /** Its SKILL.md, relative to the workspace if inside it. Null if it was never read from this disk. */
   path: string | null;
+  /** It is out of the library, and kept for the runs and proposals that refer to it. */
+  removed: boolean;
   /** When the current version was first stored, in ISO 8601. */
   created_at: string;
 }

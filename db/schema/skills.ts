@@ -14,6 +14,8 @@ export const skills = pgTable(
     current_version: integer(),
     /** Its SKILL.md: relative to the workspace if inside it. Null for a skill that only came from elsewhere. */
     path: text(),
+    /** It is out of the library, and kept for the runs and proposals that refer to it. */
+    removed: boolean().notNull().default(false),
     created_at: instant().notNull().defaultNow(),
   },
   (table) => [unique().on(table.team, table.name)],

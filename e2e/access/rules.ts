@@ -168,6 +168,7 @@ export const RULES: Record<string, Rule> = {
   'action proposals reject': aimed('change', async (t) => [await t.proposal(), 'No']),
   'action proposals cancel': aimed('change', async (t) => [await t.proposal('preparing')]),
   'action proposals restore': aimed('change', (t) => [t.skill, t.name, 1]),
+  'action skills setRemoved': aimed('change', (t) => [t.skill, t.name, false]),
   'action settings savePrice': own('server', () => ['a-model', { input: 1, output: 1 }, false]),
   'action settings deletePrice': own('server', async (t) => [await t.price()]),
   'action settings keepContent': aimed('administer', (t) => [t.name, true]),

@@ -42,9 +42,11 @@ export interface Subject {
   folder: string;
 }
 
-export async function readSubject(actor: Actor, team: string, file: string): Promise<Subject> {
+/** `paths` are those of its skills' files. */
+export async function readSubject(actor: Actor, team: string, file: string): Promise<Subject & { paths: string[] }> {
   const { benchmark, skills } = await readBenchmarkFor(actor, team, file);
-  return { benchmark, skills: skills.map(({ snapshot }) => snapshot), folder: dirname(file) };
+  const paths = skills.map(({ path }) => path);
+  return { benchmark, skills: skills.map(({ snapshot }) => snapshot), paths, folder: dirname(file) };
 }
 
 export function toolCandidate({ name, description }: ToolSpec): Candidate {

@@ -6,43 +6,67 @@ import { isSkillgaugeError, messageOf } from '@/core/errors';
 import { expectedRoute } from '@/core/routing/expected-route';
 import type { Candidate, Probe } from '@/core/routing/routing';
 import { parseSkill } from '@/core/skills/parse-skill';
+import type { SkillSummary } from '@/core/skills/views';
 import { listSkills } from '@/services/skills/list-skills';
+import { fileOf, pathOnDisk } from '@/services/skills/place-skill';
 import { maskedScope, readSubject, type Scope, type Subject } from './benchmark-scope';
 import { withLearnedExamples } from './learned-examples';
 
-/** In a benchmark of one skill and no tools, a prompt is meant for that skill unless it says otherwise. */
-function probesOf({ benchmark, skills }: Subject, names: ReadonlySet<string>): Probe[] {
+/**
+ * `known` has the library's name for each name that the benchmark may use. In a benchmark of one skill and no tools, a
+ * prompt is meant for that skill unless it says otherwise.
+ */
+function probesOf({ benchmark, skills }: Subject, known: ReadonlyMap<string, string>): Probe[] {
+  const names = new Set(known.keys());
   const alone = skills.length === 1 && benchmark.connectors.length === 0 ? (skills[0]?.name ?? null) : null;
   return benchmark.prompts
     .filter(({ route }) => route === undefined || names.has(route))
     .map((prompt) => {
       const declines = prompt.asserts.some(({ type }) => type === 'skill_not_loaded' || type === 'tool_not_called');
-      return { text: prompt.text, expected: expectedRoute(prompt, names) ?? (declines ? null : alone) };
+      const expected = expectedRoute(prompt, names) ?? (declines ? null : alone);
+      return { text: prompt.text, expected: known.get(expected ?? '') ?? null };
     });
+}
+
+/**
+ * The skills that an agent could be offered. That leaves out one whose file was deleted or renamed, and counts a file
+ * once, by its own name if possible, whatever else benchmarks have called it.
+ */
+async function offeredSkills(actor: Actor, team: string): Promise<SkillSummary[]> {
+  const byFile = new Map<string, SkillSummary>();
+  for (const skill of await listSkills(actor, { team })) {
+    const file = await fileOf(actor, skill);
+    const key = pathOnDisk(skill) ?? skill.name;
+    if (!file.gone && (!byFile.has(key) || file.name === skill.name)) byFile.set(key, skill);
+  }
+  return [...byFile.values()];
 }
 
 /** A team's current skills, with the prompts and examples of every benchmark in the workspace that uses one of them. */
 export async function libraryScope(actor: Actor, team: string): Promise<Scope> {
+  const offered = await offeredSkills(actor, team);
   const skills = new Map<string, Candidate>();
-  for (const { name, description } of await listSkills(actor, { team }))
-    skills.set(name, { name, kind: 'skill', description, examples: [] });
-  const names = new Set(skills.keys());
+  for (const { name, description } of offered) skills.set(name, { name, kind: 'skill', description, examples: [] });
+  const nameAt = new Map(offered.map((skill) => [pathOnDisk(skill), skill.name]));
   const probes = new Map<string, Probe>();
   const warnings: string[] = [];
-  for (const { path, owner } of names.size > 0 ? await findBenchmarkFiles() : []) {
+  for (const { path, owner } of skills.size > 0 ? await findBenchmarkFiles() : []) {
     if ((owner ?? team) !== team) continue;
     const subject = await readSubject(actor, team, resolve(workspaceRoot(), path)).catch((error: unknown) => {
       if (isSkillgaugeError(error) && error.code === 'forbidden') return;
       warnings.push(`A benchmark's prompts are left out. ${messageOf(error)}`);
     });
-    if (!subject?.skills.some(({ name }) => names.has(name))) continue;
+    const own = subject?.skills.map(({ name }, at) => skills.get(nameAt.get(subject.paths[at] ?? '') ?? name));
+    if (!subject || !own?.some(Boolean)) continue;
+    const known = new Map(offered.map(({ name }) => [name, name]));
     for (const [at, { name, text }] of subject.skills.entries()) {
-      const skill = skills.get(name);
+      const skill = own[at];
       if (!skill) continue;
+      known.set(name, skill.name);
       skill.examples = skill.examples.concat(subject.benchmark.skills[at]?.examples ?? []);
       skill.body ??= parseSkill(text, name).body;
     }
-    for (const probe of probesOf(subject, names)) if (!probes.get(probe.text)?.expected) probes.set(probe.text, probe);
+    for (const probe of probesOf(subject, known)) if (!probes.get(probe.text)?.expected) probes.set(probe.text, probe);
   }
   const candidates = await withLearnedExamples(actor, team, [...skills.values()]);
   return maskedScope({ team, candidates, probes: [...probes.values()], warnings });

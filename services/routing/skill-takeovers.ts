@@ -1,5 +1,5 @@
 import type { Actor } from '@/core/access/actor';
-import type { Takeover } from '@/core/routing/routing';
+import type { Method, Takeover } from '@/core/routing/routing';
 import { findTakeovers } from '@/core/routing/takeovers';
 import { getSkill } from '@/services/skills/get-skill';
 import type { Scope } from './benchmark-scope';
@@ -34,10 +34,11 @@ export async function takeoversOf(
   actor: Actor,
   { team, candidates, probes }: Scope,
   name: string,
+  method?: Method,
 ): Promise<Takeover[]> {
   const skill = await getSkill(actor, name, team);
   const earlier = skill.versions.find(
     ({ version, description }) => version < skill.version && description !== skill.description,
   );
-  return findTakeovers(candidates, probes, new Map([[name, earlier?.description ?? null]]));
+  return findTakeovers(candidates, probes, new Map([[name, earlier?.description ?? null]]), method);
 }

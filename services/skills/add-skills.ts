@@ -91,7 +91,7 @@ async function recordHistory(actor: Actor, path: string, name: string, team: str
 export async function addSkills(actor: Actor, paths: string[], options: AddOptions = {}): Promise<AddReport> {
   const { source } = options;
   authorize(actor, 'change', options.team);
-  const libraries = groupBy(await listSkills(actor), ({ team }) => team);
+  const libraries = groupBy(await listSkills(actor, { withRemoved: true }), ({ team }) => team);
   const searched = new Set<string>();
 
   async function add(file: string): Promise<AddedSkill> {

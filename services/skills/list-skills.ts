@@ -13,10 +13,17 @@ const shownVersion = sql`coalesce(
   (select max(newest.version) from skill_versions newest where newest.skill_id = ${skills.id})
 )`;
 
+interface SkillQuery {
+  team?: string;
+  name?: string;
+  /** Whether removed skills count. By default they do where a `name` is asked for. */
+  withRemoved?: boolean;
+}
+
 /** By name, with secrets masked. With no `team`, the skills of every team that the actor may read. */
 export async function listSkills(
   actor: Actor,
-  { team, name }: { team?: string; name?: string } = {},
+  { team, name, withRemoved = name !== undefined }: SkillQuery = {},
 ): Promise<SkillSummary[]> {
   if (team !== undefined) authorize(actor, 'read', team);
   const rows = await db()
@@ -28,6 +35,7 @@ export async function listSkills(
       hash_with_modes: skillVersions.hash_with_modes,
       team: skills.team,
       path: skills.path,
+      removed: skills.removed,
       created_at: skillVersions.created_at,
     })
     .from(skills)
@@ -36,6 +44,7 @@ export async function listSkills(
       and(
         team === undefined ? readableTeams(actor, skills.team) : eq(skills.team, storableText(team)),
         name === undefined ? undefined : eq(skills.name, storableText(name)),
+        withRemoved ? undefined : eq(skills.removed, false),
       ),
     )
     .orderBy(skills.name, skills.team);

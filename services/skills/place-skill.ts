@@ -3,7 +3,9 @@ import { workspaceRoot } from '@/adapters/env';
 import { diskTree } from '@/adapters/files/file-tree';
 import { shownPath } from '@/adapters/files/shown-path';
 import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
+import { skillState } from '@/adapters/files/workspace-skills';
 import type { Actor } from '@/core/access/actor';
+import { isSkillgaugeError } from '@/core/errors';
 import { parseSkill } from '@/core/skills/parse-skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { distinctName } from '@/core/skills/skill-name';
@@ -26,6 +28,26 @@ export async function isStillSkill(actor: Actor, stored: SkillSummary, name: str
   return (
     parseSkill(text, basename(path) === SKILL_FILE ? basename(dirname(path)) : parse(path).name).name !== stored.name
   );
+}
+
+export interface SkillFileState {
+  /** The file was deleted, or holds another skill now. */
+  gone: boolean;
+  /** What the file calls itself, if it can be read. */
+  name: string | null;
+}
+
+/** What has become of a stored skill's file. One that only came from elsewhere has none to lose. */
+export async function fileOf(actor: Actor, stored: SkillSummary): Promise<SkillFileState> {
+  const path = pathOnDisk(stored);
+  if (!path) return { gone: false, name: null };
+  try {
+    const { name } = await skillState(path);
+    return { gone: !(await isStillSkill(actor, stored, name)), name };
+  } catch (error) {
+    if (!isSkillgaugeError(error)) throw error;
+    return { gone: error.code === 'not_found', name: null };
+  }
 }
 
 export interface Namesake extends LocatedSkill {

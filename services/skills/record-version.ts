@@ -64,7 +64,7 @@ export async function recordSkillVersion(
       const place = path === undefined ? {} : { path: shownPath(path, workspaceRoot()) };
       await tx
         .update(skills)
-        .set({ current_version: version, ...place })
+        .set({ current_version: version, removed: false, ...place })
         .where(eq(skills.id, skillId));
     }
     await alongside?.(tx, version);

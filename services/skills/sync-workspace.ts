@@ -72,7 +72,7 @@ async function syncFile(
   let owned = outdated.length < owners.length;
   for (const owner of outdated) {
     if (!(await isStillSkill(WORKSPACE, owner, state.name))) continue;
-    await recordEdit(path, owner);
+    if (!owner.removed) await recordEdit(path, owner);
     owned = true;
   }
   return owned ? null : recordNew(path, library);
@@ -83,7 +83,7 @@ async function syncFile(
  * within `quietMs` is left for later.
  */
 export async function syncWorkspace(actor: Actor, { quietMs = 0 }: { quietMs?: number } = {}): Promise<SyncReport> {
-  const [stored, found] = await Promise.all([listSkills(WORKSPACE), findWorkspaceSkills()]);
+  const [stored, found] = await Promise.all([listSkills(WORKSPACE, { withRemoved: true }), findWorkspaceSkills()]);
   const byPath = groupBy(stored, pathOnDisk);
   const libraries = groupBy(stored, ({ team }) => team);
   const paths = [...new Set([...byPath.keys(), ...found])].filter((path) => path !== null);

@@ -87,7 +87,7 @@ export function RoutingView({ actor, target, scope, query, children }: RoutingVi
       {notices}
       {'team' in target && (
         <Suspense>
-          <RecentTakeovers actor={actor} scope={scope} />
+          <RecentTakeovers actor={actor} scope={scope} method={method} />
         </Suspense>
       )}
       <div className={clsx('grid gap-4', heat.rows.length > 1 && heat.rows.length <= SIDE_BY_SIDE && 'xl:grid-cols-2')}>

@@ -20,7 +20,7 @@ export async function SkillRouting({
   name: string;
 }): Promise<ReactNode> {
   const scope = await libraryScope(actor, team);
-  if (scope.candidates.length < 2) return null;
+  if (scope.candidates.length < 2 || !scope.candidates.some((skill) => skill.name === name)) return null;
   const takeovers = await takeoversOf(actor, scope, name);
   const { pairs } = checkRouting(scope.candidates, scope.probes);
   const conflicts = pairs.filter(({ a, b, conflict }) => conflict && (a === name || b === name));

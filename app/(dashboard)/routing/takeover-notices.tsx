@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Notice } from '@/components/ui/notice';
 import type { Actor } from '@/core/access/actor';
-import type { Takeover } from '@/core/routing/routing';
+import type { Method, Takeover } from '@/core/routing/routing';
 import { describeTakeover } from '@/core/routing/takeovers';
 import { excerpt } from '@/core/text';
 import type { Scope } from '@/services/routing/benchmark-scope';
@@ -18,10 +18,17 @@ export function TakeoverNotices({ takeovers }: { takeovers: Takeover[] }): React
   ));
 }
 
+interface RecentTakeoversProps {
+  actor: Actor;
+  scope: Scope;
+  method: Method;
+}
+
 /** For the skills that changed last. */
-export async function RecentTakeovers({ actor, scope }: { actor: Actor; scope: Scope }): Promise<ReactNode> {
-  const skills = await listSkills(actor, { team: scope.team });
+export async function RecentTakeovers({ actor, scope, method }: RecentTakeoversProps): Promise<ReactNode> {
+  const routed = new Set(scope.candidates.map(({ name }) => name));
+  const skills = (await listSkills(actor, { team: scope.team })).filter(({ name }) => routed.has(name));
   const newest = skills.sort((a, b) => b.created_at.localeCompare(a.created_at)).slice(0, SHOWN);
-  const takeovers = await Promise.all(newest.map(({ name }) => takeoversOf(actor, scope, name)));
+  const takeovers = await Promise.all(newest.map(({ name }) => takeoversOf(actor, scope, name, method)));
   return <TakeoverNotices takeovers={takeovers.flat()} />;
 }

@@ -8,12 +8,16 @@ import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
+import { TextLink } from '@/components/ui/text-link';
 import { tokenCounter } from '@/core/context/count-tokens';
+import { skillHref } from '@/core/format/links';
 import { searchList } from '@/core/format/search-list';
 import { listingEntry } from '@/core/skills/listing';
+import type { SkillSummary } from '@/core/skills/views';
 import { listStandings } from '@/services/benchmarks/list-standings';
 import { getSkillUsage } from '@/services/skills/get-usage';
 import { listSkills } from '@/services/skills/list-skills';
+import { fileOf } from '@/services/skills/place-skill';
 import { syncWorkspace } from '@/services/skills/sync-workspace';
 import { NeverLoadedNotice, TrafficCard } from './_library/traffic-card';
 import { type SkillRow, SkillTable } from './skill-table';
@@ -28,7 +32,15 @@ export default async function SkillsPage({
   const actor = await requireActor();
   const { team, q } = await loadTeamSearch(searchParams);
   const { notices } = await syncWorkspace(actor);
-  const [all, standings, count] = await Promise.all([listSkills(actor), listStandings(actor), tokenCounter()]);
+  const [stored, standings, count] = await Promise.all([
+    listSkills(actor, { withRemoved: true }),
+    listStandings(actor),
+    tokenCounter(),
+  ]);
+  const all = stored.filter(({ removed }) => !removed);
+  const removed = stored.filter((skill) => skill.removed && (!team || skill.team === team));
+  const gone = new Set<SkillSummary>();
+  for (const skill of all) if ((await fileOf(actor, skill)).gone) gone.add(skill);
   // Not awaited, so that the library shows while a large store is still being summed.
   const usage = getSkillUsage(actor);
   const ofTeam = all.filter((skill) => !team || skill.team === team);
@@ -44,6 +56,7 @@ export default async function SkillsPage({
     );
     return {
       ...skill,
+      gone: gone.has(skill),
       listing_tokens: count(listingEntry(skill)),
       run: run ? { score: run.score, verdict: run.verdict, model: run.model } : null,
     };
@@ -72,6 +85,16 @@ export default async function SkillsPage({
           </EmptyState>
         )}
       </Card>
+      {removed.length > 0 && (
+        <p className="flex flex-wrap gap-x-3 text-xs/5 text-muted">
+          Removed from the library:
+          {removed.map((skill) => (
+            <TextLink key={skillHref(skill)} href={skillHref(skill)}>
+              {skill.name}
+            </TextLink>
+          ))}
+        </p>
+      )}
       <Suspense>
         <TrafficCard usage={usage} library={all} search={q} />
       </Suspense>

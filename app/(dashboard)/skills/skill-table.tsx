@@ -5,6 +5,7 @@ import { SimulatedBadge } from '@/components/capture/model-name';
 import { VerdictBadge } from '@/components/comparison/verdict-badge';
 import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
+import { Badge } from '@/components/ui/badge';
 import { Time } from '@/components/viewer/time';
 import type { RunListing } from '@/core/benchmark/run';
 import { skillHref } from '@/core/format/links';
@@ -14,6 +15,8 @@ import type { SkillSummary } from '@/core/skills/views';
 
 export interface SkillRow extends SkillSummary {
   listing_tokens: number;
+  /** Its file was deleted, or holds another skill now. */
+  gone: boolean;
   /** A benchmark's latest run, if it used the current version. */
   run: Pick<RunListing, 'score' | 'verdict' | 'model'> | null;
 }
@@ -24,10 +27,11 @@ const COLUMNS: Column<SkillRow>[] = [
     header: 'Skill',
     grow: true,
     sortValue: (skill) => skill.name,
-    cell: ({ name, description, run }) => (
+    cell: ({ name, description, gone, run }) => (
       <>
         <span className="flex flex-wrap items-center gap-x-1.5">
           <span className="truncate font-medium">{name}</span>
+          {gone && <Badge tone="warn">Deleted or renamed</Badge>}
           {isSimulatedModel(run?.model) && <SimulatedBadge />}
         </span>
         <span className="block truncate text-xs/5 text-muted">{description || 'No description'}</span>

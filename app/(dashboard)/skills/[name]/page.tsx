@@ -5,6 +5,7 @@ import { requireActor } from '@/app/_server/require-actor';
 import { SkillRouting } from '@/app/(dashboard)/routing/skill-routing';
 import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
 import { loadSkill, loadSkillParams } from '@/app/(dashboard)/skills/_detail/load-skill';
+import { RemovalNotice, RemoveButton } from '@/app/(dashboard)/skills/_detail/removal';
 import { VersionEffect } from '@/app/(dashboard)/skills/_detail/version-effect';
 import { VersionPicker } from '@/app/(dashboard)/skills/_detail/version-picker';
 import { VersionsCard } from '@/app/(dashboard)/skills/_detail/versions-card';
@@ -58,8 +59,14 @@ export default async function SkillPage({ params, searchParams }: SkillPageProps
           </p>
         </>
       }
-      actions={<VersionPicker view={view} />}
+      actions={
+        <>
+          <VersionPicker view={view} />
+          <RemoveButton actor={actor} skill={skill} />
+        </>
+      }
     >
+      <RemovalNotice actor={actor} skill={skill} />
       <SkillFigures {...inspection} usage={usage} />
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_21rem]">
         <section aria-label="Measured effect" className="flex min-w-0 flex-col gap-3 xl:sticky xl:top-4 xl:order-last">

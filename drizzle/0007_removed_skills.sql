@@ -1,0 +1,1 @@
+ALTER TABLE "skills" ADD COLUMN "removed" boolean DEFAULT false NOT NULL;
