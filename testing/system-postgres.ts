@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import postgres from 'postgres';
 import { expect, vi } from 'vitest';
-import { handOver, isRoot } from '@/adapters/postgres/account';
+import { giveTo, isRoot, namedAccount } from '@/adapters/postgres/account';
 import { freePort } from './free-port';
 
 const PGBOUNCER = '/usr/sbin/pgbouncer';
@@ -48,7 +48,7 @@ function setUpTls(folder: string, options: object): string[] {
 /** A server of the test's own from Debian's or Ubuntu's package. With `tls`, it takes no other connections. */
 export async function startSystemPostgres({ tls = false } = {}): Promise<SystemPostgres> {
   const folder = mkdtempSync(join(tmpdir(), 'sg-postgres-'));
-  const options = { cwd: folder, env: {}, ...(isRoot() && handOver(folder)) };
+  const options = { cwd: folder, env: {}, ...ownerOf(folder) };
   const port = await freePort();
   const init = ['-D', 'data', '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--locale=C.UTF-8', '--no-sync'];
   execFileSync(join(BIN ?? '', 'initdb'), init, options);
@@ -88,7 +88,7 @@ export async function startPgBouncer({
   const settings = ['listen_addr = 127.0.0.1', `listen_port = ${port}`, 'unix_socket_dir =', 'auth_type = any'];
   const lines = ['[databases]', ...databases, '[pgbouncer]', ...settings, 'server_tls_sslmode = prefer'];
   writeFileSync(join(folder, 'pgbouncer.ini'), lines.join('\n'));
-  const pooler = spawn(PGBOUNCER, ['pgbouncer.ini'], { cwd: folder, env: {}, ...(isRoot() && handOver(folder)) });
+  const pooler = spawn(PGBOUNCER, ['pgbouncer.ini'], { cwd: folder, env: {}, ...ownerOf(folder) });
   const exited = once(pooler, 'exit');
   let printed = '';
   pooler.stderr.on('data', (text) => {
@@ -102,4 +102,11 @@ export async function startPgBouncer({
       await exited;
     },
   };
+}
+
+/** Neither Postgres nor PgBouncer runs as root. */
+function ownerOf(folder: string): { uid?: number; gid?: number } {
+  if (!isRoot()) return {};
+  giveTo(namedAccount(), folder);
+  return namedAccount();
 }

@@ -59,8 +59,9 @@ export function stillExists(cluster: Cluster): boolean {
   }
 }
 
+/** Any program can take the port while the server is down, so the login is one that never sends the password. */
 export function connectionUrl(cluster: Cluster, port: number): string {
-  return `postgres://${DATABASE_USER}:${cluster.password}@127.0.0.1:${port}/postgres?sslmode=disable`;
+  return `postgres://${DATABASE_USER}:${cluster.password}@127.0.0.1:${port}/postgres?sslmode=disable&require_auth=scram-sha-256`;
 }
 
 /**

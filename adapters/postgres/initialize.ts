@@ -1,21 +1,22 @@
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { giveTo, isRoot, namedAccount, serverAccount } from './account';
 import { type Cluster, DATABASE_USER } from './cluster';
-import type { Installation } from './installation';
+import { type Installation, pathForProgram } from './installation';
 
 const DRAFT = 'draft-';
 
 /** Makes the data directory under another name and renames it, so that an interrupted start leaves no half of one. */
 export async function initialize(cluster: Cluster, installation: Installation): Promise<void> {
-  const { folder, folderForServer, account } = installation;
+  const { folder } = installation;
   if (!existsSync(join(folder, 'data'))) {
     const draft = mkdtempSync(join(folder, DRAFT));
     writeFileSync(join(draft, 'password'), cluster.password, { mode: 0o600 });
-    if (account) for (const path of [join(draft, 'password'), draft]) chownSync(path, account.uid, account.gid);
+    if (isRoot()) giveTo(namedAccount(), draft);
 
-    const draftForServer = join(folderForServer, basename(draft));
-    const initdb = installation.run('initdb', [
+    const draftForServer = pathForProgram(draft);
+    const args = [
       `--pgdata=${join(draftForServer, 'data')}`,
       `--pwfile=${join(draftForServer, 'password')}`,
       `--username=${DATABASE_USER}`,
@@ -28,9 +29,10 @@ export async function initialize(cluster: Cluster, installation: Installation): 
       // The password is 192 random bits, so stretching it would only slow every connection.
       '--set=scram_iterations=1',
       '--no-instructions',
-    ]);
-    const [code] = await once(initdb, 'exit');
+    ];
+    const [code] = await once(installation.run('initdb', args, draft), 'exit');
     if (code !== 0) throw installation.failure('The database could not be created');
+    if (isRoot()) giveTo(serverAccount(folder), draft);
     renameSync(join(draft, 'data'), join(folder, 'data'));
   }
   for (const name of readdirSync(folder).filter((entry) => entry.startsWith(DRAFT))) {

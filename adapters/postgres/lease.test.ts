@@ -1,12 +1,18 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import postgres from 'postgres';
 import { afterEach, describe, expect, test } from 'vitest';
+import { UNPRIVILEGED_UID } from '@/adapters/sandbox/bubblewrap';
 import { postgresPid, processInfo, processTree } from '@/testing/processes';
 import { runCli, startCli } from '@/testing/run-cli';
 import { tempFolder } from '@/testing/temp-folder';
 import { isRoot } from './account';
+import { ensureCluster } from './cluster';
 import { leasePostgres, type PostgresLease } from './lease';
+import { probe } from './probe';
 
 const held: PostgresLease[] = [];
 afterEach(() => Promise.all(held.splice(0).map((lease) => lease.release({ stopNow: true }))));
@@ -139,4 +145,44 @@ describe.runIf(process.platform === 'linux')('the embedded Postgres', () => {
     expect(statSync(`/proc/${postgresPid(join(closed, 'data'))}`).uid).not.toBe(0);
     expect(statSync(closed).mode & 0o777).toBe(0o700);
   });
+
+  test.runIf(isRoot())(
+    'is closed to nobody and to trials, also in a folder that was once given to nobody',
+    async () => {
+      const home = tempFolder();
+      const readsAs = (uid: number) =>
+        spawnSync('cat', [`/proc/${postgresPid(home)}/cwd/pg_hba.conf`], { uid, gid: uid }).status === 0;
+      const first = await holdWithTable(home);
+      expect([0, 65534, UNPRIVILEGED_UID].map(readsAs)).toEqual([true, false, false]);
+      await first.release({ stopNow: true });
+
+      const outside = tempFolder();
+      writeFileSync(join(outside, 'file'), '');
+      execFileSync('chown', ['-R', '65534:65534', join(home, 'postgres/server')]);
+      symlinkSync(outside, join(home, 'postgres/server/link'));
+      await expectTable(await hold(home));
+      expect([0, 65534, UNPRIVILEGED_UID].map(readsAs)).toEqual([true, false, false]);
+      expect(execFileSync('find', [home, '-uid', '65534']).toString()).toBe('');
+      expect(statSync(join(outside, 'file')).uid).toBe(0);
+    },
+  );
+});
+
+test('the password is not told to another program that has taken the port', async () => {
+  const cluster = ensureCluster(tempFolder());
+  const askForPlainPassword = Buffer.from([82, 0, 0, 0, 8, 0, 0, 0, 3]);
+  let heard = '';
+  const other = createServer((socket) =>
+    socket
+      .on('error', () => {})
+      .on('data', (data) => {
+        if (heard === '') socket.write(askForPlainPassword);
+        else socket.end('E\0\0\0\x0cC28P01\0\0');
+        heard += data;
+      }),
+  );
+  await once(other.listen(0, '127.0.0.1'), 'listening');
+  expect(await probe(cluster, (other.address() as AddressInfo).port)).toBe('absent');
+  other.close();
+  expect(heard).not.toContain(cluster.password);
 });

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { giveTo, isRoot, serverAccount } from './account';
 import { type Cluster, stillExists } from './cluster';
-import type { Installation } from './installation';
+import { type Installation, pathForProgram } from './installation';
 import { choosePort } from './port';
 import { probe } from './probe';
 
@@ -79,11 +80,14 @@ export async function adoptServer(cluster: Cluster, installation: Installation):
 }
 
 export async function startServer(cluster: Cluster, installation: Installation): Promise<RunningServer> {
+  const { folder } = installation;
+  // Only now, since a server that is still running would lose its files.
+  if (isRoot() && statSync(folder).uid !== serverAccount(folder).uid) giveTo(serverAccount(folder), folder);
   const port = await choosePort(cluster);
   const settings = Object.entries({ ...SETTINGS, port, cluster_name: cluster.id });
   const child = installation.run('postgres', [
     '-D',
-    join(installation.folderForServer, 'data'),
+    join(pathForProgram(folder), 'data'),
     ...settings.flatMap(([name, value]) => ['-c', `${name}=${value}`]),
   ]);
   const exited = once(child, 'exit');
