@@ -1,25 +1,28 @@
-import { getIP } from 'better-auth/api';
 import { eq, lte, sql } from 'drizzle-orm';
-import { trustedProxies } from '@/adapters/env';
 import { log } from '@/adapters/log';
-import { PEER_HEADER } from '@/core/access/request-headers';
 import { hashToken } from '@/core/access/token';
 import { SkillgaugeError } from '@/core/errors';
 import { plural } from '@/core/format/number';
 import { db } from '@/db/client';
 import { passwordAttempts as attempts } from '@/db/schema/password-attempts';
+import { type Client, clientOf } from './client-address';
+import { knownBrowser } from './known-browser';
 
 const WINDOW = sql`interval '5 minutes'`;
 
 /** Wrong passwords allowed in one window. One address stops at `pair`, far short of shutting others out of an account. */
-export const ATTEMPT_LIMITS = { address: 50, pair: 5, account: 30 } as const;
+export const ATTEMPT_LIMITS = { address: 50, pair: 5, proxy: 10, account: 30, browser: 5 } as const;
 
-/** `X-Forwarded-For` counts only as far as trusted proxies wrote it. An IPv6 address stands for its /64. */
-function clientAddress(headers: Headers): string {
-  const [peer, proxies] = [headers.get(PEER_HEADER) ?? '', trustedProxies()];
-  const hops = proxies.length > 0 ? `${headers.get('x-forwarded-for') ?? ''},${peer}` : peer;
-  const options = { advanced: { ipAddress: { trustedProxies: proxies } } };
-  return getIP(new Headers({ 'x-forwarded-for': hops }), options) ?? peer;
+type Limit = keyof typeof ATTEMPT_LIMITS;
+
+/** What an attempt counts against. In this order, one that its address may not make never reaches the wider counts. */
+function limitsFor(email: string, { address, shared, via }: Client, browser: string | null): [Limit, ...string[]][] {
+  if (browser !== null) return [['browser', browser]];
+  const limits: [Limit, ...string[]][] = shared ? [] : [['address', address]];
+  limits.push(['pair', address, email]);
+  // No header bears on this count, so making up addresses does not get round it.
+  if (via !== undefined) limits.push(['proxy', via, email]);
+  return [...limits, ['account', email]];
 }
 
 async function countIn(bucket: string): Promise<{ count: number; seconds: number }> {
@@ -43,29 +46,24 @@ export async function limitAttempts<Value>(
   headers: Headers,
   check: () => Promise<Value>,
 ): Promise<Value> {
-  const address = clientAddress(headers);
-  const bucketOf = (...parts: string[]): string => hashToken(JSON.stringify(parts));
-  const buckets = {
-    address: bucketOf('from', address),
-    pair: bucketOf('both', address, email),
-    account: bucketOf('for', email),
-  };
+  const client = clientOf(headers);
+  const { address } = client;
+  const buckets = limitsFor(email, client, await knownBrowser(email, headers)).map((parts) => ({
+    limit: parts[0],
+    bucket: hashToken(JSON.stringify(parts)),
+  }));
   await db().delete(attempts).where(lte(attempts.ends_at, sql`now()`));
-  // In this order, an attempt that its address may not make never reaches the account's count.
-  for (const limit of ['address', 'pair', 'account'] as const) {
-    const { count, seconds } = await countIn(buckets[limit]);
+  for (const { limit, bucket } of buckets) {
+    const { count, seconds } = await countIn(bucket);
     if (count <= ATTEMPT_LIMITS[limit]) continue;
     if (count === ATTEMPT_LIMITS[limit] + 1) log.warn('Too many sign-in attempts', { address, limit });
     const minutes = Math.max(1, Math.round(seconds / 60));
     throw new SkillgaugeError('forbidden', `Too many attempts. Try again in ${plural(minutes, 'minute')}.`);
   }
   const value = await check();
-  await db().delete(attempts).where(eq(attempts.bucket, buckets.pair));
-  for (const bucket of [buckets.address, buckets.account]) {
-    await db()
-      .update(attempts)
-      .set({ count: sql`${attempts.count} - 1` })
-      .where(eq(attempts.bucket, bucket));
+  for (const { limit, bucket } of buckets) {
+    const count = limit === 'pair' || limit === 'browser' ? 0 : sql`${attempts.count} - 1`;
+    await db().update(attempts).set({ count }).where(eq(attempts.bucket, bucket));
   }
   return value;
 }

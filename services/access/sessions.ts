@@ -5,19 +5,21 @@ import { db } from '@/db/client';
 import { users } from '@/db/schema/users';
 import { findPerson } from '@/services/people/person-rows';
 import { auth } from './auth';
+import { browserCookie } from './known-browser';
 
 /** The `Set-Cookie` values of a new session. */
 export type SessionCookies = string[];
 
-export async function noteSignIn(id: string): Promise<void> {
-  await db().update(users).set({ signed_in_at: new Date() }).where(eq(users.id, id));
+/** Adds to a new session's cookies the one by which its browser is known at the next sign-in. */
+export async function noteSignIn(id: string, cookies: SessionCookies): Promise<SessionCookies> {
+  const [user] = await db().update(users).set({ signed_in_at: new Date() }).where(eq(users.id, id)).returning();
+  return user ? [...cookies, await browserCookie(user.email)] : cookies;
 }
 
 /** The caller has made sure of who is asking. */
 export async function startSession(id: string): Promise<SessionCookies> {
   const { headers } = await (await auth()).api.startSession({ body: { id }, returnHeaders: true });
-  await noteSignIn(id);
-  return headers.getSetCookie();
+  return noteSignIn(id, headers.getSetCookie());
 }
 
 /** Who a request's cookie belongs to, if anyone. Nothing is cached, so a change of roles holds from the next request. */

@@ -70,6 +70,39 @@ test('behind a trusted proxy the client is the last address that it forwarded', 
   expect(await checked(1, () => via('198.51.100.7', '198.51.100.9'))).toBe(0);
 });
 
+test.each([
+  ['on this machine', '127.0.0.1', ''],
+  ['elsewhere, serving HTTPS', '::ffff:172.18.0.1', 'https://skillgauge.example.com'],
+])('with no setting, one visitor behind a proxy %s locks nobody out', async (_, peer, url) => {
+  vi.stubEnv('SKILLGAUGE_URL', url);
+  const via = (forwarded: string) => from(peer, { 'x-forwarded-for': forwarded });
+  const forging = (index: number) => via(`203.0.113.${index}, 198.51.100.7:${4000 + index}`);
+  expect(await checked(20, (index) => ['a@example.com', forging(index)])).toBe(ATTEMPT_LIMITS.pair);
+  expect(await checked(60, (index) => [`${index}@example.com`, forging(index)])).toBe(ATTEMPT_LIMITS.address - 20);
+  expect(await limitAttempts('a@example.com', via('198.51.100.8'), async () => 'in')).toBe('in');
+});
+
+test('a header that no proxy has added to does not lift the limit on guessing', async () => {
+  const forged =
+    (peer: string) =>
+    (index: number): [string, Headers] => ['a@example.com', from(peer, { 'x-forwarded-for': `203.0.113.${index}` })];
+  expect(await checked(40, forged('192.168.1.9'))).toBe(ATTEMPT_LIMITS.pair);
+  expect(await checked(40, forged('127.0.0.1'))).toBe(ATTEMPT_LIMITS.proxy);
+});
+
+test.each(['::1', '10.0.0.2'])('behind a proxy at %s that names nobody, people still get in', async (peer) => {
+  const [aimedAt, other] = [await invitedPerson('shop'), await invitedPerson('shop')];
+  await checked(60, (index) => [`${index}@example.com`, from(peer)]);
+  expect(await checked(10, () => [aimedAt.email, from(peer)])).toBe(ATTEMPT_LIMITS.pair);
+  expect(await actorWith(cookieOf(await signIn(other.email, PASSWORD, from(peer))))).toEqual(other.actor);
+
+  // Only the browser that this person has used before has a count of its own.
+  await expect(signIn(aimedAt.email, PASSWORD, from(peer, { cookie: other.cookie }))).rejects.toThrow('Too many');
+  const own = from(peer, { cookie: aimedAt.cookie });
+  expect(await actorWith(cookieOf(await signIn(aimedAt.email, PASSWORD, own)))).toEqual(aimedAt.actor);
+  expect(await checked(10, () => [aimedAt.email, own])).toBe(ATTEMPT_LIMITS.browser);
+});
+
 test('changing or resetting a password ends the other sessions, and the old password', async () => {
   const { actor, email, cookie } = await invitedPerson('shop');
   await expect(changePassword(actor, { current: 'wrong', password: NEW_PASSWORD }, HERE)).rejects.toThrow(

@@ -31,7 +31,6 @@ export async function signInWithPassword(
     });
     // Checking is slow, and a change of password meanwhile could not end a session that did not exist yet.
     if (hash !== (await passwordHashOf(body.email)) || !signedIn) throw new SkillgaugeError('unauthenticated', refusal);
-    await noteSignIn(signedIn.response.user.id);
-    return signedIn.headers.getSetCookie();
+    return noteSignIn(signedIn.response.user.id, signedIn.headers.getSetCookie());
   });
 }
