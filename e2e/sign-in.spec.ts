@@ -52,6 +52,36 @@ test('two servers on one host keep their own sessions, and a restart keeps them 
   }
 });
 
+test('on a server that others can reach a link works once, and a preview does not use it up', async ({
+  page,
+  browser,
+  request,
+}) => {
+  const shared = await startServe({ env: { SKILLGAUGE_URL: 'http://skillgauge.example.com' } });
+  try {
+    const local = `http://127.0.0.1:${(await shared.waitFor(/"port":(\d+)/))[1]}`;
+    const link = shared.signInUrl.replace(shared.url, local);
+    const prefetch = { 'sec-fetch-user': '?1', 'sec-purpose': 'prefetch;prerender' };
+    for (const options of [{}, { method: 'HEAD' }, { headers: prefetch }]) await request.fetch(link, options);
+    expect((await request.get(`${local}/api/v1/me`)).status()).toBe(401);
+
+    await page.goto((await request.get(link)).url());
+    await page.getByRole('button', { name: 'Sign in' }).click();
+    await expect(page).toHaveURL(`${local}/`);
+
+    const reader = await browser.newPage();
+    await reader.goto(link);
+    await expect(reader.getByText('That link no longer works')).toBeVisible();
+    const fresh = (await shared.cli(['sign-in', '--json'])).json().url.replace(shared.url, local);
+    await reader.goto(fresh);
+    await expect(reader).toHaveURL(`${local}/`);
+    expect((await request.get(fresh).then((answer) => answer.text())).includes('no longer works')).toBe(true);
+    await reader.close();
+  } finally {
+    await shared.stop();
+  }
+});
+
 test('the cookie writes only from our own pages', async ({ page, server }) => {
   const post = async (headers: Record<string, string>) =>
     (await page.request.post('/api/v1/captures', { headers, data: '{"messages":[]}' })).status();

@@ -8,8 +8,10 @@ import { EntryForm } from '@/app/_entry/entry-form';
 import { loadEntryParams } from '@/app/_entry/params';
 import { currentActor } from '@/app/_server/require-actor';
 import { CodeBlock, InlineCode } from '@/components/text/code-block';
+import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { returnPath } from '@/core/access/return-path';
+import { userIdOfLink } from '@/services/access/sign-in-links';
 import { hasPasswords } from '@/services/people/has-passwords';
 
 function ByLink(): ReactNode {
@@ -50,14 +52,28 @@ function ByPassword({ next }: { next: string }): ReactNode {
   );
 }
 
+function ConfirmLink({ token }: { token: string }): ReactNode {
+  return (
+    <EntryCard title="Sign in as the owner">
+      <p>This link works once. Use it in the browser that you want to be signed in to.</p>
+      <form method="post" action={`/sign-in/link?${new URLSearchParams({ token })}`} className="flex flex-col">
+        <Button type="submit" variant="primary">
+          Sign in
+        </Button>
+      </form>
+    </EntryCard>
+  );
+}
+
 export default async function SignInPage(props: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
-  const { link, next } = await loadEntryParams(props.searchParams);
+  const { link, next, token } = await loadEntryParams(props.searchParams);
+  if (token && (await userIdOfLink(token))) return <ConfirmLink token={token} />;
   if (await currentActor()) redirect(returnPath(next));
   return (
     <EntryCard title="Sign in">
-      {link === 'expired' && (
+      {(link === 'expired' || token) && (
         <Notice tone="bad" title="That link no longer works">
-          A link lasts until its server stops, and a day at most.
+          It has been used already, it has expired, or its server has stopped.
         </Notice>
       )}
       {(await hasPasswords()) ? <ByPassword next={returnPath(next)} /> : <ByLink />}

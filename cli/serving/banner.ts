@@ -1,6 +1,7 @@
 import pc from 'picocolors';
 import { databaseUrl, dataFolder, isSampleData, workspaceRoot } from '@/adapters/env';
 import { safeText } from '@/cli/output';
+import { isSharedServer } from '@/services/access/sign-in-links';
 
 export interface Addresses {
   sign_in_url: string;
@@ -24,6 +25,7 @@ export function banner({ sign_in_url, url, gateway_url, status_url }: Addresses)
     '',
     ...rows.flatMap(([label, value]) => (value === null ? [] : `  ${pc.dim(label.padEnd(10))} ${value}`)),
     '',
+    ...(isSharedServer() ? ['The sign-in link works once, within an hour. "skillgauge sign-in" prints another.'] : []),
     pc.dim('Press Ctrl-C to stop.'),
   ].join('\n');
 }

@@ -41,6 +41,7 @@ export const RULES: Record<string, Rule> = {
   'GET /api/health': own('anyone'),
   'GET /metrics': own('server'),
   'GET /sign-in/link': own('anyone', () => ({ token: 'wrong' }), 'sent to sign in'),
+  'POST /sign-in/link': own('anyone', () => ({ query: { token: 'wrong' } }), 'sent to sign in'),
   'GET /api/v1/me': own('signed in'),
   'GET /api/v1/openapi.json': own('signed in'),
   'GET /api/v1/audit': own('administer'),

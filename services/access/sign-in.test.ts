@@ -143,6 +143,18 @@ test('the owner sets an email and a password once, and keeps the link and the ri
   await expect(changeRoles(LOCAL_ACTOR, given, { admin: false })).rejects.toThrow('always a server admin');
 });
 
+test.each([
+  ['SKILLGAUGE_LISTENING_HOST', '0.0.0.0', {}, 1],
+  ['SKILLGAUGE_URL', 'http://skillgauge.example.com', {}, 1],
+  ['SKILLGAUGE_URL', '', { 'x-forwarded-for': '198.51.100.7' }, 1],
+  ['SKILLGAUGE_URL', 'http://localhost:4700', { 'x-forwarded-for': '127.0.0.1' }, 3],
+])('with %s=%s and the headers %j, a link lets in %i of three at once', async (name, value, headers, count) => {
+  vi.stubEnv(name, value);
+  const token = tokenOf(await createSignInLink(LOCAL_ACTOR, 'http://127.0.0.1'));
+  const sessions = await Promise.all([1, 2, 3].map(() => signInWithLink(token, from('127.0.0.1', headers))));
+  expect(sessions.filter(Boolean)).toHaveLength(count);
+});
+
 test("a server's link lapses within a minute unless it is renewed, and after a day even so", async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
   const link = await holdSignInLink(LOCAL_ACTOR, 'http://127.0.0.1');

@@ -4,16 +4,22 @@ import { emailSchema } from '@/core/access/fields';
 import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import { auth } from './auth';
+import { isForwarded } from './client-address';
 import { limitAttempts } from './limit-attempts';
 import { passwordHashOf } from './passwords';
 import { noteSignIn, type SessionCookies, startSession } from './sessions';
-import { userIdOfLink } from './sign-in-links';
+import { isSharedServer, userIdOfLink } from './sign-in-links';
 
 const credentialsSchema = z.object({ email: emailSchema, password: z.string('is required') });
 
-/** Null if the link is wrong or has expired. */
-export async function signInWithLink(token: string): Promise<SessionCookies | null> {
-  const id = await userIdOfLink(token);
+/** A forwarded request shows that others can reach a server, whatever it has been told of its address. */
+export function linksWorkOnce(headers: Headers): boolean {
+  return isSharedServer() || isForwarded(headers);
+}
+
+/** Null if the link is wrong, used up or expired. */
+export async function signInWithLink(token: string, headers: Headers = new Headers()): Promise<SessionCookies | null> {
+  const id = await userIdOfLink(token, { useUp: linksWorkOnce(headers) });
   return id === null ? null : startSession(id);
 }
 
