@@ -8,7 +8,7 @@ export type ErrorCode =
 /** A failure that the user can act on; its message is shown as it is. */
 export class SkillgaugeError extends Error {
   override readonly name = 'SkillgaugeError';
-  /** The same failure field by field, so that a form can use its own labels. */
+  /** Set where the request's own input is at fault: the failure field by field, so that a form can use its own labels. */
   declare readonly problems?: FieldProblem[];
 
   constructor(

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
+import { chatRecord } from '@/testing/chat-records';
 import { startMockProvider } from '@/testing/mock-provider';
 import { postgresPid, processInfo, processTree } from '@/testing/processes';
 import { runCli, startCli } from '@/testing/run-cli';
@@ -129,4 +130,38 @@ test('`web` and `worker` run apart on one data folder', async () => {
   expect(await health(url)).toEqual({ ...HEALTHY, worker: 'not_started' });
   started.push(startCli(['worker'], options));
   await expect.poll(() => health(url)).toEqual(HEALTHY);
+});
+
+test('a mistake in skillgauge.yaml leaves the last good settings in use, also over a restart', async ({ page }) => {
+  const cwd = tempFolder();
+  const write = (text: string) => writeFileSync(join(cwd, 'skillgauge.yaml'), text);
+  write('connectors:\n  kept: { url: "http://127.0.0.1:9/mcp" }\n');
+  const notice = page.getByRole('status').filter({ hasText: 'skillgauge.yaml has a mistake' });
+  const first = await startServe({ cwd });
+  try {
+    await page.goto(first.signInUrl);
+    await page.request.post(`${first.url}/api/v1/captures`, { headers: { origin: first.url }, data: chatRecord({}) });
+    write('prices: {}\nconnector: {}\n');
+    await page.getByRole('link', { name: 'Costs', exact: true }).click();
+    await expect(notice).toContainText('skillgauge.yaml:2: connector: unknown key');
+    for (const path of ['', 'captures', 'costs', 'context', 'benchmarks', 'skills', 'routing', 'settings']) {
+      await page.goto(`${first.url}/${path}`);
+      await expect(notice).toHaveCount(1);
+      await expect(page.locator('main')).not.toContainText(/cannot be applied|could not be loaded/);
+    }
+  } finally {
+    await first.stop();
+  }
+  const second = await startServe({ cwd, home: first.home });
+  try {
+    await page.goto(`${second.url}/connectors`);
+    await expect(page.locator('main')).toContainText('kept');
+    await expect(notice).toBeVisible();
+    expect(await second.cli(['mcp', 'list'])).toMatchObject({ code: 2 });
+    write('');
+    await page.getByRole('link', { name: 'Costs', exact: true }).click();
+    await expect(notice).toHaveCount(0);
+  } finally {
+    await second.stop();
+  }
 });

@@ -1,3 +1,4 @@
+import { chatRecord } from '@/testing/chat-records';
 import { startServe } from '@/testing/start-serve';
 import { expect, testWithServer } from './fixtures';
 
@@ -30,6 +31,48 @@ test('signing out ends the session, and `sign-in` gives a new link', async ({ pa
 
   await page.goto((await server.cli(['sign-in', '--json'])).json().url);
   await expect(page).toHaveURL('/');
+});
+
+test('after signing out, neither Back nor another tab shows what the person saw', async ({ page, server }) => {
+  const data = { ...chatRecord({}), project: 'private-project' };
+  await page.request.post('/api/v1/captures', { headers: { origin: server.url }, data });
+  const tab = await page.context().newPage();
+  for (const one of [tab, page]) {
+    await one.goto('/captures?range=all');
+    await expect(one.locator('main')).toContainText('private-project');
+  }
+  await page.getByRole('link', { name: 'Costs', exact: true }).click();
+  await expect(page).toHaveURL('/costs');
+  await page.getByRole('button', { name: 'Sign out' }).click();
+  await expect(page).toHaveURL('/sign-in');
+  await expect(tab).toHaveURL(/\/sign-in/);
+  for (const _ of ['costs', 'captures']) {
+    await page.goBack();
+    await expect(page.getByRole('heading', { name: 'Sign in' })).toBeVisible();
+    expect(await page.content()).not.toContain('private-project');
+  }
+});
+
+test('a tab drops its pages once somebody else has signed in, or its session has ended elsewhere', async ({
+  page,
+  server,
+}) => {
+  await page.goto('/captures');
+  const sidebar = page.getByRole('complementary', { name: 'Sidebar' });
+  await expect(sidebar).toContainText('server admin');
+  const invited = await server.cli(['users', 'invite', 'next@example.com', '--team', 'shop', '--json']);
+  const tab = await page.context().newPage();
+  await tab.goto(invited.json().url);
+  await tab.getByLabel('Your name').fill('Next person');
+  await tab.getByLabel('Password', { exact: true }).fill('a few plain words');
+  await tab.keyboard.press('Enter');
+  await expect(sidebar).toContainText('Next person');
+
+  await sidebar.getByRole('link', { name: 'Costs' }).click();
+  await expect(page).toHaveURL('/costs');
+  await server.cli(['users', 'remove', 'next@example.com']);
+  await page.goBack();
+  await expect(page.getByRole('heading', { name: 'Sign in' })).toBeVisible();
 });
 
 test('two servers on one host keep their own sessions, and a restart keeps them but not the link', async ({

@@ -3,11 +3,10 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { graceMs as defaultGraceMs } from '@/adapters/env';
 import { noteGatewayPort } from '@/adapters/files/gateway-ports';
-import { loadSettings } from '@/adapters/files/workspace';
+import { keepLastGoodSettings, loadSettings } from '@/adapters/files/workspace';
 import { gracefulClose } from '@/adapters/graceful-close';
 import { log } from '@/adapters/log';
 import type { ServerAccess } from '@/adapters/server/call-server';
-import { messageOf } from '@/core/errors';
 import { isLoopback } from '@/core/loopback';
 import { type Provider, resolveProviders } from '@/core/settings/providers';
 import { GatewayKeys, keyInDatabase, keyOnServer } from '@/services/gateway/gateway-keys';
@@ -47,24 +46,9 @@ export interface Gateway {
   close(): Promise<void>;
 }
 
-/** Settings that are broken while the gateway runs, say by a half-saved file, leave the last good ones in force. */
-function providerReader(port: number, report: Report): () => Map<string, Provider> {
-  let providers = resolveProviders(loadSettings(), process.env, port);
-  let problem = '';
-  return () => {
-    try {
-      providers = resolveProviders(loadSettings(), process.env, port);
-      problem = '';
-    } catch (error) {
-      if (problem !== messageOf(error)) report(`The gateway keeps its earlier providers: ${messageOf(error)}`);
-      problem = messageOf(error);
-    }
-    return providers;
-  };
-}
-
 export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const { host, port, server, report = log.warn, graceMs = defaultGraceMs() } = options;
+  keepLastGoodSettings();
   const captures = await openCapturePipeline(server, report);
   const listener = createServer(SERVER_OPTIONS);
   const endCalls = gracefulClose(listener);
@@ -72,7 +56,10 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     await once(listener.listen(port, host), 'listening');
     const address = listener.address() as AddressInfo;
     const upstreams = openUpstreams(address);
-    const routes = new Routes(providerReader(address.port, report), upstreams);
+    const providers = (): Map<string, Provider> => resolveProviders(loadSettings(), process.env, address.port);
+    // Settings that cannot be used stop the start, and not the first call.
+    providers();
+    const routes = new Routes(providers, upstreams);
     const handler = callHandler({
       routes,
       captures,

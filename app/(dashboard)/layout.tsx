@@ -2,10 +2,12 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { isSampleData } from '@/adapters/env';
 import { currentActor } from '@/app/_server/require-actor';
+import { type ServerNotices, serverNotices } from '@/app/_server/server-notices';
 import { buttonClass } from '@/components/ui/button';
 import { Logo } from '@/components/ui/logo';
 import { AccessProvider } from '@/components/viewer/access';
 import { ThemeToggle } from '@/components/viewer/theme-toggle';
+import { ViewerWatch } from '@/components/viewer/viewer-watch';
 import type { Actor } from '@/core/access/actor';
 import { teamsWith } from '@/services/access/authorize';
 import { countOpenAlerts } from '@/services/alerts/list-alerts';
@@ -16,6 +18,7 @@ import { LossNotice } from './_shell/loss-notice';
 import { Navigation, type Waiting } from './_shell/navigation';
 import { OutageNotice } from './_shell/outage-notice';
 import { SampleNotice } from './_shell/sample-notice';
+import { SettingsNotice } from './_shell/settings-notice';
 
 async function countWaiting(actor: Actor | null): Promise<Waiting> {
   if (!actor) return {};
@@ -28,6 +31,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
   // A failure here is the page's to report, inside the frame.
   const actor = await currentActor().catch(() => null);
   const waiting = await countWaiting(actor).catch(() => ({}));
+  const notices = await serverNotices(actor).catch((): ServerNotices => ({}));
   const access = { admin: actor?.admin ?? false, changeable: actor ? teamsWith(actor, 'change') : [] };
   const footer = (
     <div className="flex flex-col gap-2 border-t pt-2">
@@ -58,6 +62,8 @@ export default async function DashboardLayout({ children }: { children: ReactNod
         {isSampleData() && <SampleNotice />}
         <LossNotice />
         <OutageNotice />
+        {notices.settings && <SettingsNotice {...notices.settings} />}
+        {actor?.user_id && <ViewerWatch user_id={actor.user_id} notices={JSON.stringify(notices)} />}
         <AccessProvider access={access}>{children}</AccessProvider>
       </main>
     </div>

@@ -1,8 +1,15 @@
 'use client';
 
 import type { ReactNode, SubmitEvent } from 'react';
-import { signOut } from '@/app/_server/sign-out';
-import { useAction } from '@/components/ui/use-action';
+import { type ActionResult, useAction } from '@/components/ui/use-action';
+import { announceSignOut } from '@/components/viewer/viewer-watch';
+
+async function signOut(): Promise<ActionResult<null>> {
+  const { type } = await fetch('/sign-out', { method: 'POST', redirect: 'manual' });
+  if (type !== 'opaqueredirect') return { error: 'You could not be signed out. Try again.' };
+  announceSignOut();
+  return { value: null };
+}
 
 /** Goes in a row that wraps, where its error takes a line of its own. It also works before scripts have loaded. */
 export function SignOutForm({ children }: { children: ReactNode }): ReactNode {
@@ -12,7 +19,7 @@ export function SignOutForm({ children }: { children: ReactNode }): ReactNode {
     run();
   }
   return (
-    <form action={signOut} onSubmit={send} className="contents">
+    <form method="post" action="/sign-out" onSubmit={send} className="contents">
       {children}
       {error && (
         <p role="alert" className="basis-full px-2 text-xs text-bad">

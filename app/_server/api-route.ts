@@ -19,7 +19,7 @@ export function apiRoute<Params = object>(handler: (call: ApiCall<Params>) => un
       const actor = await authenticateRequest(request);
       const query = Object.fromEntries(new URL(request.url).searchParams);
       const answer = await handler({ actor, request, params: await context.params, query });
-      return answer instanceof Response ? answer : Response.json(answer, { headers: { 'cache-control': 'no-store' } });
+      return answer instanceof Response ? answer : Response.json(answer);
     } catch (error) {
       return errorResponse(error);
     }

@@ -4,6 +4,7 @@ import { EntryCard } from '@/app/_entry/entry-card';
 import { SignOutForm } from '@/app/_entry/sign-out-form';
 import { requirePerson } from '@/app/_server/require-actor';
 import { Button, ButtonLink } from '@/components/ui/button';
+import { ViewerWatch } from '@/components/viewer/viewer-watch';
 import { mayAnywhere } from '@/services/access/authorize';
 
 export default async function NoTeamPage(): Promise<ReactNode> {
@@ -11,6 +12,7 @@ export default async function NoTeamPage(): Promise<ReactNode> {
   if (mayAnywhere(actor, 'read')) redirect('/');
   return (
     <EntryCard title="You are not in a team">
+      <ViewerWatch user_id={actor.user_id ?? null} />
       <p>
         Captures, skills and benchmarks all belong to teams. Ask an admin of yours to invite{' '}
         <strong className="font-medium">{actor.handle}</strong>, and open the link that they send you.

@@ -10,6 +10,7 @@ import { currentActor } from '@/app/_server/require-actor';
 import { CodeBlock, InlineCode } from '@/components/text/code-block';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
+import { ViewerWatch } from '@/components/viewer/viewer-watch';
 import { returnPath } from '@/core/access/return-path';
 import { userIdOfLink } from '@/services/access/sign-in-links';
 import { hasPasswords } from '@/services/people/has-passwords';
@@ -71,6 +72,7 @@ export default async function SignInPage(props: { searchParams: Promise<SearchPa
   if (await currentActor()) redirect(returnPath(next));
   return (
     <EntryCard title="Sign in">
+      <ViewerWatch user_id={null} />
       {(link === 'expired' || token) && (
         <Notice tone="bad" title="That link no longer works">
           It has been used already, it has expired, or its server has stopped.

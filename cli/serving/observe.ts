@@ -1,4 +1,5 @@
 import { graceMs } from '@/adapters/env';
+import { keepLastGoodSettings } from '@/adapters/files/workspace';
 import type { RoleName } from '@/core/system/roles';
 import { startLogging } from './start-logging';
 import { startMetrics } from './start-metrics';
@@ -9,4 +10,5 @@ export function observe(role: RoleName): void {
   graceMs();
   startLogging(role);
   startMetrics(role);
+  keepLastGoodSettings();
 }

@@ -25,6 +25,8 @@ function pagePolicy(): string {
 export function setSecurityHeaders(request: IncomingMessage, response: ServerResponse): void {
   const policy = isApiPath(request) ? `${NOTHING}; form-action 'none'` : pagePolicy();
   response.setHeaders(HEADERS).setHeader('content-security-policy', policy);
+  // No download or answer may outlast a session in the browser's cache. Next says the same of each page.
+  if (isApiPath(request)) response.setHeader('cache-control', 'no-store');
   // Next gives its scripts the nonce that it finds here.
   request.headers['content-security-policy'] = policy;
 }

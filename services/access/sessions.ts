@@ -30,7 +30,7 @@ export async function authenticateSession(headers: Headers): Promise<Actor | nul
   return person ? actorOf(person) : null;
 }
 
-/** Deletes the session, after which its cookie is worthless. */
-export async function endSession(headers: Headers): Promise<void> {
-  await (await auth()).api.signOut({ headers });
+/** Deletes the session, after which its cookie is worthless. Returns the `Set-Cookie` values that remove it. */
+export async function endSession(headers: Headers): Promise<SessionCookies> {
+  return (await (await auth()).api.signOut({ headers, returnHeaders: true })).headers.getSetCookie();
 }

@@ -4,7 +4,7 @@ import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { viewerZone } from '@/app/_server/viewer';
 import { GroupSummary } from '@/app/(dashboard)/failures/group-summary';
-import { BadFilters } from '@/components/filters/bad-filters';
+import { LoadFailure } from '@/components/filters/load-failure';
 import { resolveRange } from '@/components/filters/range-params';
 import { ImportButton, Importer } from '@/components/import/importer';
 import { Page } from '@/components/ui/page';
@@ -46,7 +46,7 @@ export default async function CapturesPage({
         {listing.error === undefined ? (
           <CaptureBrowser listing={listing.value} />
         ) : (
-          <BadFilters page="/captures">{listing.error}</BadFilters>
+          <LoadFailure page="/captures" failure={listing} />
         )}
       </Page>
     </Importer>

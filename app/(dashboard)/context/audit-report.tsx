@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { attempt } from '@/app/_server/outcomes';
 import { Swatch } from '@/components/chart/chart-frame';
 import { KindBar, kindSeries } from '@/components/context/kind-bar';
-import { BadFilters } from '@/components/filters/bad-filters';
+import { LoadFailure } from '@/components/filters/load-failure';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -60,7 +60,7 @@ function Totals({ report: { items, input_tokens } }: { report: FindingReport }):
 export async function AuditReport({ actor, query }: { actor: Actor; query: FindingQuery }): Promise<ReactNode> {
   const result = await attempt(getFindings(actor, query));
   if (result.error !== undefined) {
-    return <BadFilters page="/context">{result.error}</BadFilters>;
+    return <LoadFailure page="/context" failure={result} />;
   }
   const report = result.value;
   if (report.captures === 0 && report.items.length === 0) {

@@ -4,7 +4,7 @@ import { type ReactNode, Suspense } from 'react';
 import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { viewerZone } from '@/app/_server/viewer';
-import { BadFilters } from '@/components/filters/bad-filters';
+import { LoadFailure } from '@/components/filters/load-failure';
 import { ButtonLink, buttonClass } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -65,7 +65,7 @@ export default async function CostsPage({ searchParams }: { searchParams: Promis
       actions={shown && <CsvLink costs={costs} />}
     >
       <CostFilters facets={facets} fallback={costs?.params.range ?? 'all'} />
-      {!costs && <BadFilters page="/costs">{result.error}</BadFilters>}
+      {result.error !== undefined && <LoadFailure page="/costs" failure={result} />}
       {shown && <CostReport actor={actor} costs={costs} models={facets.models} budgets={budgets} />}
       {costs && !shown && (
         <>

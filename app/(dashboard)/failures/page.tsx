@@ -6,11 +6,11 @@ import { requireActor } from '@/app/_server/require-actor';
 import { viewerZone } from '@/app/_server/viewer';
 import { loadCaptureParams } from '@/app/(dashboard)/captures/params';
 import { CostFilters } from '@/app/(dashboard)/costs/cost-controls';
+import { LoadFailure } from '@/components/filters/load-failure';
 import { resolveRange } from '@/components/filters/range-params';
 import { UrlSegmented } from '@/components/filters/url-controls';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
 import { captureFacets } from '@/services/captures/capture-facets';
 import { type FailureQuery, listFailureGroups } from '@/services/failures/list-failure-groups';
@@ -48,9 +48,7 @@ export default async function FailuresPage({
           <FailureTable groups={groups.value} filters={filters} empty={empty} />
         </Card>
       ) : (
-        <Notice tone="bad" title="These filters cannot be applied">
-          {groups.error}
-        </Notice>
+        <LoadFailure page="/failures" failure={groups} />
       )}
     </Page>
   );

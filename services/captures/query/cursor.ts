@@ -19,7 +19,9 @@ export function cursorAt({ timestamp, id }: Place): string {
 
 export function placeOf(cursor: string): Place {
   const [, time, id = ''] = /^(\d{1,14})_(.*)$/.exec(cursor) ?? [];
-  if (!isUuid(id)) throw new SkillgaugeError('invalid', 'cursor: expected the next_cursor of an earlier page');
+  const message = 'expected the next_cursor of an earlier page';
+  if (!isUuid(id))
+    throw new SkillgaugeError('invalid', `cursor: ${message}`, { problems: [{ field: 'cursor', message }] });
   return { timestamp: new Date(Number(time)), id };
 }
 

@@ -44,9 +44,9 @@ export async function resolveRange({ from, to, tz }: TimeRange): Promise<Bounds>
     return { from: dateOf(row?.from), to: dateOf(row?.to) };
   } catch (error) {
     const { code, message } = asObject(asObject(error).cause);
-    if (String(code).startsWith('22'))
-      throw new SkillgaugeError('invalid', `The time range cannot be read: ${message}.`);
-    throw error;
+    if (!String(code).startsWith('22')) throw error;
+    const refusal = `The time range cannot be read: ${message}.`;
+    throw new SkillgaugeError('invalid', refusal, { problems: [{ field: '', message: refusal }] });
   }
 }
 

@@ -3,10 +3,10 @@ import { workspaceRoot } from '@/adapters/env';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
 import { shownPath } from '@/adapters/files/shown-path';
 import { readSkillFolder } from '@/adapters/files/skill-folder';
-import { checkTeamPaths, loadSettings } from '@/adapters/files/workspace';
+import { checkTeamPaths, loadSettings, settingsMistake } from '@/adapters/files/workspace';
 import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import { findWorkspaceSkills } from '@/adapters/files/workspace-skills';
-import { messageOf } from '@/core/errors';
+import { messageOf, SkillgaugeError } from '@/core/errors';
 import { plural } from '@/core/format/number';
 import { resolveProviders } from '@/core/settings/providers';
 import { SETTINGS_FILE, type Settings } from '@/core/settings/settings';
@@ -31,6 +31,8 @@ async function checkFiles(noun: string, files: string[], read: (file: string) =>
 export async function checkWorkspace(): Promise<Check[]> {
   let settings: Settings | undefined;
   const settingsChecks = await check(SETTINGS_FILE, 'Correct what it names; docs/settings.md lists every key.', () => {
+    const mistake = settingsMistake();
+    if (mistake !== null) throw new SkillgaugeError('invalid', mistake);
     const providers = resolveProviders(loadSettings(), process.env);
     settings = loadSettings();
     checkTeamPaths();

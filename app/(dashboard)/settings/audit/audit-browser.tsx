@@ -2,12 +2,12 @@
 
 import { useQueryStates } from 'nuqs';
 import { type ReactNode, useTransition } from 'react';
+import { LoadFailure } from '@/components/filters/load-failure';
 import { RangeFilter } from '@/components/filters/range-filter';
 import { SearchFilter } from '@/components/filters/search-filter';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { LoadingBar } from '@/components/ui/loading-bar';
-import { Notice } from '@/components/ui/notice';
 import { Select } from '@/components/ui/select';
 import type { ActionResult } from '@/components/ui/use-action';
 import { AUDIT_SUBJECTS, type AuditEntry } from '@/core/audit/audit-entry';
@@ -48,9 +48,7 @@ export function AuditBrowser({ page, teams }: { page: ActionResult<Page<AuditEnt
           <AuditTable entries={page.value.items} />
         </Card>
       ) : (
-        <Notice tone="bad" action={<Button onClick={() => setParams(null)}>Clear the filters</Button>}>
-          {page.error}
-        </Notice>
+        <LoadFailure page="/settings/audit" failure={page} />
       )}
       <div className="flex justify-end gap-2">
         {params.cursor && <Button onClick={() => show({})}>Newest</Button>}

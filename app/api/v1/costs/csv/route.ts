@@ -5,7 +5,6 @@ import { exportCosts } from '@/services/costs/get-costs';
 const headers = {
   'content-type': 'text/csv; charset=utf-8',
   'content-disposition': 'attachment; filename="costs.csv"',
-  'cache-control': 'no-store',
 };
 
 export const GET = apiRoute(async (call) => new Response(await exportCosts(call.actor, costQuery(call)), { headers }));

@@ -10,7 +10,6 @@ export const GET = apiRoute<{ id: string }>(async ({ actor, params, query }) => 
   const headers = {
     'content-type': 'application/octet-stream',
     'content-disposition': `attachment; filename="${plain}"; filename*=UTF-8''${encodeURIComponent(name)}`,
-    'cache-control': 'no-store',
   };
   return new Response(new Uint8Array(content), { headers });
 });

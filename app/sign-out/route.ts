@@ -1,0 +1,8 @@
+import { errorResponse } from '@/app/_server/error-response';
+import { redirectTo } from '@/app/_server/redirect-to';
+import { endSession } from '@/services/access/sessions';
+
+/** Not a server action: the browser must load a new document, since Next keeps every visited page in the old one. */
+export function POST({ headers }: Request): Promise<Response> {
+  return endSession(headers).then((cookies) => redirectTo('/sign-in', cookies), errorResponse);
+}
