@@ -3,13 +3,27 @@ import { z } from 'zod';
 import { SkillgaugeError } from '@/core/errors';
 import { httpUrl } from '@/core/input-fields';
 import { excerpt } from '@/core/text';
-import type { AlertDraft } from './alert';
+import type { AlertDraft, AlertKind } from './alert';
 
 const variable = z.string().regex(/^[A-Za-z_]\w*$/, 'should be the name of a variable, not its value');
 
 export const webhookSchema = z
   .strictObject({ url: httpUrl.optional(), url_env: variable.optional(), secret_env: variable })
   .refine(({ url, url_env }) => !url !== !url_env, 'should have either url or url_env');
+
+export type Webhook = z.output<typeof webhookSchema>;
+
+const BARE_TITLES: Record<Exclude<AlertKind, 'budget'>, string> = {
+  regression: 'A run has regressed',
+  bloat: 'There is new bloat in the context',
+  proposal: 'A fix is waiting for review',
+};
+
+/** For a webhook that several teams share. A budget's alert holds amounts alone, and stays as it is. */
+export function withoutTeamText<Alert extends AlertDraft>(alert: Alert): Alert {
+  if (alert.kind === 'budget') return alert;
+  return { ...alert, title: BARE_TITLES[alert.kind], text: 'The team can read it in Skillgauge.', path: '/alerts' };
+}
 
 /** Escaping can make a text five times as long, and a Slack section holds 3,000 characters. */
 const LONGEST_TEXT = 590;
@@ -41,7 +55,7 @@ export function webhookBody(alert: AlertDraft & { id: string; created_at: Date }
 
 /** No message here holds the address, since Slack's is itself a secret. */
 export function webhookRequest(
-  { url, url_env = '', secret_env }: z.output<typeof webhookSchema>,
+  { url, url_env = '', secret_env }: Webhook,
   env: Readonly<Record<string, string | undefined>>,
   { id, body }: { id: string; body: string },
 ): { url: string; headers: Record<string, string> } {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { webhookSchema } from '@/core/alerts/webhook';
 import { storableLabel } from '@/core/storage/label';
 
 const ownedPath = z
@@ -9,9 +10,12 @@ const ownedPath = z
   .refine((path) => !/^(\/|\.\.(\/|$)|[a-z]:|~)/i.test(path), 'should be relative to the workspace, and inside it')
   .refine((path) => !path.includes('*'), 'takes no "*": name the folder, and all that is in it counts');
 
-/** Which team owns which of the workspace's folders and files. */
+/** Which team owns which of the workspace's folders and files, and where its alerts go. */
 export const teamEntriesSchema = z
-  .record(z.string().trim().min(1).transform(storableLabel), z.strictObject({ paths: z.array(ownedPath) }))
+  .record(
+    z.string().trim().min(1).transform(storableLabel),
+    z.strictObject({ paths: z.array(ownedPath).default([]), webhook: webhookSchema.nullish() }),
+  )
   .superRefine((entries, context) => {
     const owners = new Map<string, string>();
     for (const [team, { paths }] of Object.entries(entries)) {

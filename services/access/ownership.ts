@@ -35,13 +35,16 @@ export function assertSkillOpenTo(actor: Actor, team: string, { path, snapshot }
   return assertOpenTo(actor, team, [path, ...filesOfSkill(path, snapshot.files)]);
 }
 
+export function ownerAdvice(team: string, path: string): string {
+  return `give it an owner in ${SETTINGS_FILE}: teams: { ${JSON.stringify(team)}: { paths: [${JSON.stringify(path)}] } }`;
+}
+
 /** A file that no team owns may be rewritten only by somebody who may make changes in every team that relies on it. */
 export async function assertNotShared(actor: Actor, team: string, path: string, reliant: string[]): Promise<void> {
   if (reliant.every((other) => may(actor, 'change', other)) || (await ownerOf(path)) !== null) return;
   const shown = await placeInWorkspace(path);
   throw new SkillgaugeError(
     'forbidden',
-    `Another team relies on ${shown} too, so "${team}" may not rewrite it. Ask a server admin to, or give it an owner ` +
-      `in ${SETTINGS_FILE}: teams: { ${JSON.stringify(team)}: { paths: [${JSON.stringify(shown)}] } }`,
+    `Another team relies on ${shown} too, so "${team}" may not rewrite it. Ask a server admin to, or ${ownerAdvice(team, shown)}`,
   );
 }

@@ -4,10 +4,11 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeEach, expect, test } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { db } from '@/db/client';
+import { db, pg } from '@/db/client';
 import { alerts } from '@/db/schema/alerts';
 import { budgets } from '@/db/schema/budgets';
 import { listBudgets, setBudget } from '@/services/budgets/budgets';
+import { ensureTeam } from '@/services/teams/ensure-team';
 import { chatRecord } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds, teamActor } from '@/testing/stored-captures';
@@ -21,7 +22,7 @@ useTestDatabase();
 let received = [];
 let status = 200;
 const server = createServer(async (request, response) => {
-  received.push({ headers: request.headers, body: await text(request) });
+  received.push({ url: request.url, headers: request.headers, body: await text(request) });
   response.writeHead(status, { location: '/moved' }).end();
 }).listen(0, '127.0.0.1');
 await once(server, 'listening');
@@ -56,6 +57,7 @@ beforeEach(async () => {
   });
   configure('alerts:\n  webhook: { url_env: HOOK_URL, secret_env: HOOK_SECRET }\n');
   await Promise.all([db().delete(alerts), db().delete(budgets)]);
+  await pg()`truncate teams cascade`;
 });
 
 test('each threshold is raised and sent once, however many workers look', async () => {
@@ -138,4 +140,21 @@ test('alerts and budgets keep to their team and role, and a dismissed alert stay
   await dismissAlert(member, id);
   await raise([draft()]);
   expect(await countOpenAlerts(member)).toBe(0);
+});
+
+test("with several teams, a team's text goes to its own webhook alone, whatever becomes of the others", async () => {
+  const hook = (url) => `{ url: "${url}", secret_env: HOOK_SECRET }`;
+  const own = (team) => hook(`${process.env.HOOK_URL}?${team}`);
+  configure(
+    `alerts: { webhook: ${own('server')} }\nteams:\n  down: { webhook: ${hook('http://127.0.0.1:9')} }\n  shop: { webhook: ${own('shop')} }`,
+  );
+  const teams = ['down', 'shop', 'support'];
+  for (const team of teams) await ensureTeam(team);
+  await raise(teams.map((team) => ({ ...draft(`${team} secret`), team, title: 'A secret', path: '/secret' })));
+  await deliverAlerts(LOCAL_ACTOR);
+  const got = received.map(({ url, body }) => [url.split('?')[1], JSON.parse(body).alert.team, /secret/.test(body)]);
+  expect(got.sort()).toEqual([
+    ['server', 'support', false],
+    ['shop', 'shop', true],
+  ]);
 });

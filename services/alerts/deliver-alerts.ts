@@ -1,25 +1,23 @@
-import { and, asc, eq, inArray, lte, sql } from 'drizzle-orm';
-import { loadSettings } from '@/adapters/files/workspace';
+import { and, asc, eq, inArray, lte, notInArray, type SQL, sql } from 'drizzle-orm';
 import { outboundFetch } from '@/adapters/outbound';
 import type { Actor } from '@/core/access/actor';
-import { webhookBody, webhookRequest } from '@/core/alerts/webhook';
+import { type Webhook, webhookBody, webhookRequest, withoutTeamText } from '@/core/alerts/webhook';
 import { isSkillgaugeError } from '@/core/errors';
 import { asObject } from '@/core/json';
-import type { Settings } from '@/core/settings/settings';
 import { db } from '@/db/client';
 import { type AlertRow, alerts } from '@/db/schema/alerts';
 import { authorizeAdmin } from '@/services/access/authorize';
+import { teamsOnServer } from '@/services/access/unowned-benchmarks';
 import { dashboardUrl } from '@/services/system/dashboard-address';
-
-type Webhook = NonNullable<Settings['alerts']['webhook']>;
+import { loadWebhooks } from './webhooks';
 
 const ANSWER_WITHIN_MS = 10_000;
 /** With waits that double from 30 seconds, the last comes after about 17 hours. */
 const MOST_ATTEMPTS = 12;
 
 /** Booking the next attempt before this one is made keeps other workers off it, and covers a worker that dies. */
-async function claimDue(): Promise<AlertRow | undefined> {
-  const isDue = and(eq(alerts.delivery, 'pending'), lte(alerts.next_attempt_at, sql`now()::timestamptz(3)`));
+async function claimDue(ofTeams: SQL): Promise<AlertRow | undefined> {
+  const isDue = and(ofTeams, eq(alerts.delivery, 'pending'), lte(alerts.next_attempt_at, sql`now()::timestamptz(3)`));
   return db().transaction(async (tx) => {
     const due = await tx
       .select({ id: alerts.id })
@@ -61,14 +59,12 @@ async function send(webhook: Webhook, alert: AlertRow): Promise<string | null> {
   }
 }
 
-/** Sends what is due. It stops at a failure, as the rest would meet the same outage or rate limit. */
-export async function deliverAlerts(actor: Actor, signal?: AbortSignal): Promise<void> {
-  authorizeAdmin(actor, 'send alerts');
-  const { webhook } = loadSettings().alerts;
-  while (webhook && !signal?.aborted) {
-    const alert = await claimDue();
+/** It stops at a failure, as the rest would meet the same outage or rate limit. */
+async function deliverTo(webhook: Webhook, ofTeams: SQL, isShared: boolean, signal?: AbortSignal): Promise<void> {
+  while (!signal?.aborted) {
+    const alert = await claimDue(ofTeams);
     if (!alert) return;
-    const delivery_error = await send(webhook, alert);
+    const delivery_error = await send(webhook, isShared ? withoutTeamText(alert) : alert);
     const unsent = alert.attempts < MOST_ATTEMPTS ? undefined : 'failed';
     await db()
       .update(alerts)
@@ -76,4 +72,15 @@ export async function deliverAlerts(actor: Actor, signal?: AbortSignal): Promise
       .where(eq(alerts.id, alert.id));
     if (delivery_error) return;
   }
+}
+
+/** Sends what is due, each alert to its team's webhook or else to the server's. */
+export async function deliverAlerts(actor: Actor, signal?: AbortSignal): Promise<void> {
+  authorizeAdmin(actor, 'send alerts');
+  const { own, server } = await loadWebhooks();
+  const isShared = server !== null && (await teamsOnServer()).length > 1;
+  await Promise.all([
+    ...[...own].map(([team, webhook]) => deliverTo(webhook, eq(alerts.team, team), false, signal)),
+    server && deliverTo(server, notInArray(alerts.team, [...own.keys()]), isShared, signal),
+  ]);
 }

@@ -1,5 +1,4 @@
 import { and, eq, gt, inArray, isNull, notInArray, sql } from 'drizzle-orm';
-import { loadSettings } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import type { AlertDraft } from '@/core/alerts/alert';
 import { batchesOf } from '@/core/batches';
@@ -16,16 +15,18 @@ import { runs } from '@/db/schema/runs';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { listBudgets } from '@/services/budgets/budgets';
 import { judgeImportedRuns } from '@/services/comparisons/history-verdicts';
+import { loadWebhooks } from './webhooks';
 
 const BATCH = 500;
 
 /** Raises those that have not been raised before. */
 export async function raise(drafts: AlertDraft[]): Promise<void> {
+  const { own, server } = await loadWebhooks();
   const rows = drafts.map((draft) => ({
     ...draft,
     title: storableText(excerpt(draft.title, 200)),
     text: storableText(excerpt(draft.text, 500)),
-    delivery: loadSettings().alerts.webhook ? ('pending' as const) : ('none' as const),
+    delivery: server || own.has(draft.team) ? ('pending' as const) : ('none' as const),
   }));
   for (const batch of batchesOf(rows, BATCH)) await db().insert(alerts).values(batch).onConflictDoNothing();
 }

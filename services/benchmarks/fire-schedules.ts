@@ -7,6 +7,7 @@ import { db } from '@/db/client';
 import { type BenchmarkRow, benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
 import { authorizeAdmin } from '@/services/access/authorize';
+import { scheduleActor } from '@/services/access/unowned-benchmarks';
 import { queueRun } from '@/services/runs/queue-run';
 import { IS_ACTIVE, selectRuns } from '@/services/runs/run-rows';
 import { ensureBenchmark } from './ensure-benchmark';
@@ -46,13 +47,14 @@ export async function syncFileSchedules(actor: Actor): Promise<void> {
   }
 }
 
-async function start(actor: Actor, { id, team, path, schedule_cap_usd }: BenchmarkRow): Promise<string | null> {
+async function start({ id, team, path, schedule_cap_usd }: BenchmarkRow): Promise<string | null> {
   const active = await selectRuns(and(eq(runs.benchmark_id, id), eq(runs.started_by, 'schedule'), IS_ACTIVE));
   if (active.length > 0) return 'The last scheduled run had not finished, so this one was left out.';
-  return queueRun(
-    { ...actor, name: 'schedule' },
-    { benchmark: path ?? '', team, max_cost_usd: schedule_cap_usd ?? undefined },
-  ).then(
+  return queueRun(await scheduleActor(team), {
+    benchmark: path ?? '',
+    team,
+    max_cost_usd: schedule_cap_usd ?? undefined,
+  }).then(
     () => null,
     (error: unknown) => storableText(messageOf(error)),
   );
@@ -69,6 +71,6 @@ export async function fireSchedules(actor: Actor, now: Date = new Date()): Promi
       .set({ next_run_at: nextFiring(benchmark.cron ?? '', benchmark.time_zone ?? 'UTC', now) })
       .where(and(eq(benchmarks.id, benchmark.id), isDue))
       .returning({ id: benchmarks.id });
-    if (claimed.length > 0) await update(benchmark.id, { schedule_error: await start(actor, benchmark) });
+    if (claimed.length > 0) await update(benchmark.id, { schedule_error: await start(benchmark) });
   }
 }

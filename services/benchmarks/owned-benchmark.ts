@@ -11,6 +11,7 @@ import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { authorize, may, mayAnywhere } from '@/services/access/authorize';
 import { assertOpenTo, assertSkillOpenTo } from '@/services/access/ownership';
+import { assertMayRun, mayUseUnowned } from '@/services/access/unowned-benchmarks';
 
 function hasOwners(): boolean {
   return Object.keys(loadSettings().teams).length > 0;
@@ -41,15 +42,24 @@ export async function readBenchmarkFor(actor: Actor, team: string, file: string)
   return source;
 }
 
-/** What a team has pinned from a file stops running for it once the file, or a skill of it, is given to another. */
+/** Refuses a file that is another team's, or that has no owner and needs one. */
+export async function assertRunnable(actor: Actor, team: string, file: string): Promise<void> {
+  if (await mayUseUnowned(actor)) return;
+  const { benchmark, skills } = await readBenchmarkFor(actor, team, file);
+  await assertMayRun(actor, team, benchmark, [file, ...skills.map(({ path }) => path)]);
+}
+
+/** The same for what a team has pinned from a file, whose owner may have changed since. */
 export async function assertStillOpen(
   actor: Actor,
   run: Pick<RunSpec, 'benchmark' | 'folder'> & { team: string; benchmark_id?: string | null },
 ): Promise<void> {
-  if (!run.benchmark_id || !hasOwners()) return;
+  if (!run.benchmark_id) return;
   const [stored] = await db().select().from(benchmarks).where(eq(benchmarks.id, run.benchmark_id));
   const skills = run.benchmark.skills.map(({ path }) => resolve(run.folder, path));
-  for (const path of [stored?.path ?? run.folder, ...skills]) await assertOpenTo(actor, run.team, [path]);
+  const paths = [stored?.path ?? run.folder, ...skills];
+  if (hasOwners()) for (const path of paths) await assertOpenTo(actor, run.team, [path]);
+  await assertMayRun(actor, run.team, run.benchmark, paths);
 }
 
 /** The file for a path that came over the network. All in another team's folder is as absent as what is not there. */
@@ -68,5 +78,7 @@ export async function benchmarkToRun(
   // Before the disk is touched, so that whoever may start nothing cannot probe it.
   if (named !== undefined || !mayAnywhere(actor, 'change')) authorize(actor, 'change', named);
   const file = await visibleBenchmark(actor, path);
-  return { file, team: await teamOfBenchmark(actor, file, named) };
+  const team = await teamOfBenchmark(actor, file, named);
+  await assertRunnable(actor, team, file);
+  return { file, team };
 }

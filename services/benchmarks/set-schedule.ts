@@ -9,10 +9,12 @@ import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { type BenchmarkRow, benchmarks } from '@/db/schema/benchmarks';
 import { authorize } from '@/services/access/authorize';
+import { scheduleActor } from '@/services/access/unowned-benchmarks';
 import { estimateRun } from '@/services/runs/estimate-start';
 import { limitsSchema } from '@/services/runs/queue-again';
 import { ensureBenchmark } from './ensure-benchmark';
 import { getBenchmark } from './list-benchmarks';
+import { benchmarkToRun } from './owned-benchmark';
 
 export interface ScheduleInput {
   /** Five cron fields. */
@@ -59,6 +61,10 @@ export async function setSchedule(actor: Actor, benchmarkId: string, schedule: S
   authorize(actor, 'change', benchmark.team);
   if (schedule && benchmark.file === null) {
     throw new SkillgaugeError('conflict', 'Only a benchmark whose file is in this workspace can run on a schedule.');
+  }
+  if (schedule && !benchmark.file?.problem) {
+    for (const who of [actor, await scheduleActor(benchmark.team)])
+      await benchmarkToRun(who, benchmark.path ?? '', benchmark.team);
   }
   const columns = scheduleColumns(schedule, false);
   await db()

@@ -9,6 +9,7 @@ import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { comparisons } from '@/db/schema/comparisons';
+import { assertRepeatable } from '@/services/runs/assert-repeatable';
 import { estimateTrials, type PlannedTrials } from '@/services/runs/estimate-cost';
 import { plannedLike } from '@/services/runs/estimate-start';
 import { limitsSchema } from '@/services/runs/queue-again';
@@ -58,6 +59,7 @@ export async function queueConfirmation(
     );
   }
   const spent = (await findComparison(pair.ids))?.spent_usd ?? 0;
+  for (const id of [pair.ids.baseline_id, pair.ids.candidate_id]) await assertRepeatable(actor, id);
   await saveComparison(pair.ids, { queued: true, max_cost_usd: own === undefined ? null : spent + own });
   await enqueue('confirm', pair.ids);
   return progressOf(await findComparison(pair.ids));

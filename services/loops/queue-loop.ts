@@ -7,9 +7,9 @@ import { isGoing, type Loop } from '@/core/improvement/loop';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { loops } from '@/db/schema/loops';
-import { assertStillOpen, benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
+import { benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
+import { assertRepeatable } from '@/services/runs/assert-repeatable';
 import { queueRunSchema } from '@/services/runs/queue-run';
-import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { workerTurn } from '@/services/workers/worker-turn';
 import { createLoop, loopOptionsSchema } from './create-loop';
 import { executeLoop } from './execute-loop';
@@ -40,8 +40,7 @@ export async function resumeLoop(actor: Actor, id: string): Promise<Loop> {
   const { status, run_id } = await requireLoopRow(actor, id, 'change');
   if (isGoing(status) || status === 'finished')
     throw new SkillgaugeError('conflict', `This loop is ${status}, so it cannot be resumed.`);
-  const run = await requireRunRow(actor, run_id);
-  await assertStillOpen(actor, { ...run, ...(await loadSpec(run)) });
+  await assertRepeatable(actor, run_id);
   await db()
     .update(loops)
     .set({ state: 'open', for_workers: true, stage: 'queued', message: null })

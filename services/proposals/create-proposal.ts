@@ -11,6 +11,7 @@ import { parseInput } from '@/core/parse-input';
 import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
+import { assertRepeatable } from '@/services/runs/assert-repeatable';
 import { getRunWithTrials } from '@/services/runs/get-run';
 import { loadSpec, type RunRow, requireRunRow } from '@/services/runs/run-rows';
 import { currentVersion } from './checkout';
@@ -48,7 +49,8 @@ function chooseSkill(run: RunRow, wanted: string | undefined, conduct: Conduct[]
   throw new SkillgaugeError('not_found', `The run "${run.name}" has no skill "${name}". It has: ${names.join(', ')}.`);
 }
 
-export async function insertProposal(values: typeof proposals.$inferInsert): Promise<ProposalRow> {
+export async function insertProposal(actor: Actor, values: typeof proposals.$inferInsert): Promise<ProposalRow> {
+  await assertRepeatable(actor, values.run_id);
   const [row] = await db().insert(proposals).values(values).returning();
   return row as ProposalRow;
 }
@@ -69,7 +71,7 @@ export async function createProposal(
   const skill = chooseSkill(run, request.skill, await loadConduct(training));
   // An edit of a version that is no longer current would be stale before it was paid for.
   const base = await currentVersion(actor, { team: run.team, skill: skill.name, run_id: run.id });
-  return insertProposal({
+  return insertProposal(actor, {
     team: run.team,
     skill: skill.name,
     run_id: run.id,

@@ -62,7 +62,7 @@ async function createSuccessor(
   origin: ProposalRow['origin'],
 ): Promise<ProposalRow> {
   const { team, skill, run_id, objective, model, proposer_model, rationale, evidence, max_cost_usd } = parent;
-  const successor = await insertProposal({
+  const successor = await insertProposal(actor, {
     ...{ team, skill, run_id, objective, model, proposer_model, rationale, evidence, max_cost_usd },
     ...(await writtenEdit(actor, run_id, base, text)),
     origin: parent.origin === 'routing' ? parent.origin : origin,

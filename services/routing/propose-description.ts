@@ -44,7 +44,7 @@ export async function proposeDescription(actor: Actor, input: DescriptionRequest
   }
   const { benchmark } = await loadSpec(run);
   const base = await currentVersion(actor, { team, skill, run_id: run.id });
-  return insertProposal({
+  return insertProposal(actor, {
     ...(await writtenEdit(actor, run.id, base, withDescription(base.text, description))),
     team,
     skill,

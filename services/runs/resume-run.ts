@@ -8,7 +8,8 @@ import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { readableTeams } from '@/services/access/authorize';
 import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
-import { assertStillOpen, teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
+import { teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
+import { assertRepeatable } from './assert-repeatable';
 import type { RunGroup } from './plan-runs';
 import { inGroupOf, loadSpec, type RunRow, requireRunRow, selectRuns } from './run-rows';
 import { IS_LEASED } from './settle-dead-runs';
@@ -52,7 +53,7 @@ async function waitForLeases(run: RunRow): Promise<void> {
 /** Makes a run and those started beside it `queued` again, unless they are complete. Stored trials are kept. */
 export async function reopenRuns(actor: Actor, ref: string, options: ResumeOptions = {}): Promise<RunGroup> {
   const named = await requireRunRow(actor, ref, 'change');
-  await assertStillOpen(actor, { ...named, ...(await loadSpec(named)) });
+  await assertRepeatable(actor, named.id);
   if (named.purpose === 'candidate' || named.purpose === 'confirmation') {
     throw new SkillgaugeError('invalid', `"${named.name}" is a ${named.purpose} run, which cannot be resumed.`);
   }

@@ -17,6 +17,7 @@ import { skillLoads } from '@/db/schema/skill-loads';
 import { skills, skillVersions } from '@/db/schema/skills';
 import { teams } from '@/db/schema/teams';
 import { assertNotShared, assertOpenTo } from '@/services/access/ownership';
+import { assertMaySteer } from '@/services/access/unowned-benchmarks';
 import { recordSkillVersion } from './record-version';
 
 /** The teams that keep a skill in any of these files. `default` is given every file unasked, so it must have run it. */
@@ -80,6 +81,7 @@ async function assertRewritable(actor: Actor, checkout: LocatedSkill, next: Skil
   const reliant = [...(await teamsKeeping(files)), ...(await teamsLoading(next.name))];
   const whole = basename(checkout.path) === SKILL_FILE ? dirname(checkout.path) : checkout.path;
   await assertNotShared(actor, next.team, whole, reliant);
+  await assertMaySteer(actor, next.team, checkout.path, whole);
 }
 
 /**

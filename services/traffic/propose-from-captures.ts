@@ -114,7 +114,7 @@ export async function proposeFromCaptures(actor: Actor, groupId: string, input: 
     variant: FROM_CAPTURES,
     source_ids: [...new Set(turns.flatMap(({ source_ids }) => source_ids))],
   });
-  return insertProposal({
+  return insertProposal(actor, {
     team,
     skill: skill.name,
     run_id: run.id,

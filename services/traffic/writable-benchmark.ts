@@ -5,7 +5,7 @@ import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
 import { assertNotShared, assertOpenTo } from '@/services/access/ownership';
-import { readBenchmarkFor } from '@/services/benchmarks/owned-benchmark';
+import { assertRunnable, readBenchmarkFor } from '@/services/benchmarks/owned-benchmark';
 
 async function teamsRunning(path: string): Promise<string[]> {
   const hasRun = exists(
@@ -27,6 +27,7 @@ export async function writableBenchmark(actor: Actor, team: string, given: strin
   const target = await benchmarkTarget(given);
   if (target.text === null) return target;
   await readBenchmarkFor(actor, team, target.file);
+  await assertRunnable(actor, team, target.file);
   await assertNotShared(actor, team, target.file, await teamsRunning(target.path));
   return target;
 }

@@ -25,7 +25,7 @@ export default async function AlertsPage({
   return (
     <Page
       title="Alerts"
-      description="Each is raised once. To get them in Slack too, set alerts.webhook in skillgauge.yaml."
+      description="Each is raised once. To get them in Slack too, name a webhook in skillgauge.yaml."
       actions={<UrlSegmented param="status" label="Status" options={STATUSES} value={status} />}
     >
       <Card flush>
