@@ -42,6 +42,7 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModul
   ['delete', "Delete a capture, a session or a user's captures for good", () => import('./commands/delete')],
   ['backup', 'Write all data to one file', () => import('./commands/backup')],
   ['restore', 'Read a backup into this database', () => import('./commands/restore')],
+  ['resume', 'Let the schedules and work that a restore paused go on', () => import('./commands/resume')],
   ['sign-in', 'Print a link that signs the owner in to the dashboard', () => import('./commands/sign-in')],
   ['doctor', 'Check the set-up, and say how to mend it', () => import('./commands/doctor')],
   ['web', 'Start the dashboard and the API alone', () => import('./commands/web')],

@@ -17,6 +17,7 @@ import { Drawer } from './_shell/drawer';
 import { LossNotice } from './_shell/loss-notice';
 import { Navigation, type Waiting } from './_shell/navigation';
 import { OutageNotice } from './_shell/outage-notice';
+import { PausedNotice } from './_shell/paused-notice';
 import { SampleNotice } from './_shell/sample-notice';
 import { SettingsNotice } from './_shell/settings-notice';
 
@@ -63,6 +64,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
         <LossNotice />
         <OutageNotice />
         {notices.settings && <SettingsNotice {...notices.settings} />}
+        {notices.paused && <PausedNotice {...notices.paused} />}
         {actor?.user_id && <ViewerWatch user_id={actor.user_id} notices={JSON.stringify(notices)} />}
         <AccessProvider access={access}>{children}</AccessProvider>
       </main>

@@ -32,6 +32,7 @@ export const AUDIT_ACTIONS = {
   'session.delete': 'Deleted the session',
   'user.delete': 'Deleted the captures of the user',
   'backup.restore': 'Restored the backup',
+  'backup.resume': 'Resumed the restored work of',
 } as const;
 
 export type AuditAction = keyof typeof AUDIT_ACTIONS;

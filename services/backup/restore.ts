@@ -12,6 +12,7 @@ import { newestShipped } from '@/db/migrate';
 import { openStage, type Stage } from '@/db/stage-schema';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
+import { pauseRestoredWork } from './paused-work';
 import { requireReplaceable } from './require-replaceable';
 
 const LOCK_TRIES = 60;
@@ -95,6 +96,7 @@ export async function restore(actor: Actor, file: string, { replace = false } = 
       await tx.unsafe(`truncate ${listed(tables)} restart identity`);
       await (stage ? stage.moveInto(tables) : load(tx, file, tables, backup));
       await resumeSequences(tx, tables);
+      await pauseRestoredWork(tx);
       await tx.unsafe(`analyze ${listed(tables)}`);
     });
     const { version, created_at, counts } = backup.manifest;

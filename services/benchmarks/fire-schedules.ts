@@ -10,6 +10,7 @@ import { authorizeAdmin } from '@/services/access/authorize';
 import { scheduleActor } from '@/services/access/unowned-benchmarks';
 import { queueRun } from '@/services/runs/queue-run';
 import { IS_ACTIVE, selectRuns } from '@/services/runs/run-rows';
+import { notPaused, pause, pausedKey, pausedKeys, UNREAD_SCHEDULES, unpause } from '@/services/workers/paused';
 import { ensureBenchmark } from './ensure-benchmark';
 import { scheduleColumns } from './set-schedule';
 import { workspaceBenchmarks } from './workspace-listing';
@@ -24,6 +25,7 @@ function update(id: string, columns: Partial<BenchmarkRow>): Promise<unknown> {
  */
 export async function syncFileSchedules(actor: Actor): Promise<void> {
   authorizeAdmin(actor, 'run schedules');
+  const isJustRestored = (await pausedKeys()).has(UNREAD_SCHEDULES);
   const stored = await db().select().from(benchmarks).where(isNotNull(benchmarks.path));
   for (const [path, { schedule, project, problem, owner }] of await workspaceBenchmarks()) {
     if (problem !== null) continue;
@@ -38,6 +40,7 @@ export async function syncFileSchedules(actor: Actor): Promise<void> {
     }
     for (const { id, team } of changed) {
       const cron = cronOf(team);
+      if (isJustRestored) await pause(pausedKey('schedule', id));
       try {
         await update(id, scheduleColumns(cron === null ? null : { cron }, true));
       } catch (error) {
@@ -45,6 +48,7 @@ export async function syncFileSchedules(actor: Actor): Promise<void> {
       }
     }
   }
+  if (isJustRestored) await unpause(UNREAD_SCHEDULES);
 }
 
 async function start({ id, team, path, schedule_cap_usd }: BenchmarkRow): Promise<string | null> {
@@ -63,7 +67,7 @@ async function start({ id, team, path, schedule_cap_usd }: BenchmarkRow): Promis
 /** Queues each benchmark that is due. Firings that were missed while no worker ran count as one. */
 export async function fireSchedules(actor: Actor, now: Date = new Date()): Promise<void> {
   authorizeAdmin(actor, 'run schedules');
-  const isDue = lte(benchmarks.next_run_at, now);
+  const isDue = and(lte(benchmarks.next_run_at, now), notPaused('schedule', benchmarks.id));
   for (const benchmark of await db().select().from(benchmarks).where(isDue)) {
     // Of several workers, only the one whose update finds it still due goes on.
     const claimed = await db()

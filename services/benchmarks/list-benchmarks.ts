@@ -10,6 +10,7 @@ import { IN_HISTORY } from '@/services/runs/find-baseline';
 import { storedListing } from '@/services/runs/list-runs';
 import { RUN_COLUMNS } from '@/services/runs/run-rows';
 import { refreshRuns } from '@/services/runs/store-summary';
+import { pausedKey, pausedKeys } from '@/services/workers/paused';
 import { benchmarkId } from './ensure-benchmark';
 import { type OwnedFacts, workspaceBenchmarks } from './workspace-listing';
 
@@ -20,6 +21,8 @@ interface Schedule {
   /** For each run; null where the file's own cap holds. */
   max_cost_usd: number | null;
   next_run_at: string | null;
+  /** It has waited since a restore, and has no next run. */
+  paused: boolean;
   /** Why its last run could not start. */
   error: string | null;
 }
@@ -42,21 +45,18 @@ export interface BenchmarkListing {
 
 type Stored = Pick<BenchmarkRow, 'id' | 'team' | 'path' | 'project'> & Partial<BenchmarkRow>;
 
-function scheduleOf({
-  cron,
-  time_zone,
-  cron_from_file = false,
-  schedule_cap_usd = null,
-  next_run_at,
-  schedule_error = null,
-}: Stored): Schedule | null {
+function scheduleOf(
+  { cron, time_zone, cron_from_file = false, schedule_cap_usd = null, next_run_at, schedule_error = null }: Stored,
+  paused: boolean,
+): Schedule | null {
   if (!cron) return null;
   return {
     cron,
     time_zone: time_zone ?? 'UTC',
     from_file: cron_from_file,
     max_cost_usd: schedule_cap_usd,
-    next_run_at: next_run_at?.toISOString() ?? null,
+    next_run_at: paused ? null : (next_run_at?.toISOString() ?? null),
+    paused,
     error: schedule_error,
   };
 }
@@ -64,7 +64,7 @@ function scheduleOf({
 /** Every benchmark with a history that the actor may read, and the workspace's files that have none yet. */
 export async function listBenchmarks(actor: Actor): Promise<BenchmarkListing[]> {
   const history = and(readableTeams(actor, runs.team), IN_HISTORY);
-  const [files] = await Promise.all([workspaceBenchmarks(), refreshRuns(history)]);
+  const [files, paused] = await Promise.all([workspaceBenchmarks(), pausedKeys(), refreshRuns(history)]);
   const [stored, counts, newest] = await Promise.all([
     db().select().from(benchmarks).where(readableTeams(actor, benchmarks.team)),
     db().select({ id: runs.benchmark_id, runs: count() }).from(runs).where(history).groupBy(runs.benchmark_id),
@@ -96,7 +96,7 @@ export async function listBenchmarks(actor: Actor): Promise<BenchmarkListing[]> 
       project,
       file,
       baseline_id,
-      schedule: scheduleOf(row),
+      schedule: scheduleOf(row, paused.has(pausedKey('schedule', id))),
       runs: runCounts.get(id) ?? 0,
       latest: latest.get(id) ?? null,
     };

@@ -12,6 +12,7 @@ import { authorize } from '@/services/access/authorize';
 import { scheduleActor } from '@/services/access/unowned-benchmarks';
 import { estimateRun } from '@/services/runs/estimate-start';
 import { limitsSchema } from '@/services/runs/queue-again';
+import { pausedKey, unpause } from '@/services/workers/paused';
 import { ensureBenchmark } from './ensure-benchmark';
 import { getBenchmark } from './list-benchmarks';
 import { benchmarkToRun } from './owned-benchmark';
@@ -71,4 +72,5 @@ export async function setSchedule(actor: Actor, benchmarkId: string, schedule: S
     .update(benchmarks)
     .set(columns)
     .where(eq(benchmarks.id, await ensureBenchmark(benchmark)));
+  await unpause(pausedKey('schedule', benchmark.id));
 }

@@ -15,6 +15,7 @@ import { plannedLike } from '@/services/runs/estimate-start';
 import { limitsSchema } from '@/services/runs/queue-again';
 import { requireRunRow } from '@/services/runs/run-rows';
 import { budgetLeft } from '@/services/runs/run-variant';
+import { isPaused, notPaused, pausedKey, unpause } from '@/services/workers/paused';
 import { compareRuns } from './compare-runs';
 import { findComparison, IS_CONFIRMING, type PairIds, progressOf, saveComparison } from './comparison-rows';
 import { confirmationObstacle } from './confirmation-obstacle';
@@ -61,6 +62,7 @@ export async function queueConfirmation(
   const spent = (await findComparison(pair.ids))?.spent_usd ?? 0;
   for (const id of [pair.ids.baseline_id, pair.ids.candidate_id]) await assertRepeatable(actor, id);
   await saveComparison(pair.ids, { queued: true, max_cost_usd: own === undefined ? null : spent + own });
+  await unpause(pausedKey('confirmation', pair.ids.baseline_id, pair.ids.candidate_id));
   await enqueue('confirm', pair.ids);
   return progressOf(await findComparison(pair.ids));
 }
@@ -68,13 +70,14 @@ export async function queueConfirmation(
 /** Offers the workers every confirmation whose worker died, or whose job was lost. */
 export async function redispatchConfirmations(): Promise<void> {
   const { baseline_id, candidate_id, queued } = comparisons;
-  const waiting = and(eq(queued, true), not(IS_CONFIRMING));
+  const waiting = and(eq(queued, true), not(IS_CONFIRMING), notPaused('confirmation', baseline_id, candidate_id));
   for (const ids of await db().select({ baseline_id, candidate_id }).from(comparisons).where(waiting))
     await enqueue('confirm', ids);
 }
 
 /** A worker's turn at it. When `shutdown` aborts, it goes back to the queue with the trials that it has. */
 export async function workQueuedConfirmation(actor: Actor, ids: PairIds, shutdown: AbortSignal): Promise<void> {
+  if (await isPaused('confirmation', ids.baseline_id, ids.candidate_id)) return;
   const stored = await findComparison(ids);
   if (!stored?.queued) return;
   const max_cost_usd = stored.max_cost_usd === null ? undefined : stored.max_cost_usd - (stored.spent_usd ?? 0);

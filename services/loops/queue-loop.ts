@@ -10,6 +10,7 @@ import { loops } from '@/db/schema/loops';
 import { benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
 import { assertRepeatable } from '@/services/runs/assert-repeatable';
 import { queueRunSchema } from '@/services/runs/queue-run';
+import { isPaused, notPaused } from '@/services/workers/paused';
 import { workerTurn } from '@/services/workers/worker-turn';
 import { createLoop, loopOptionsSchema } from './create-loop';
 import { executeLoop } from './execute-loop';
@@ -60,13 +61,13 @@ export async function cancelLoop(actor: Actor, id: string): Promise<Loop> {
 
 /** Offers the workers every loop whose worker died, or whose job was lost. */
 export async function redispatchLoops(): Promise<void> {
-  const waiting = and(eq(loops.state, 'open'), eq(loops.for_workers, true), IS_FREE);
+  const waiting = and(eq(loops.state, 'open'), eq(loops.for_workers, true), IS_FREE, notPaused('loop', loops.id));
   for (const { id } of await db().select({ id: loops.id }).from(loops).where(waiting))
     await enqueue('loop', { loop_id: id });
 }
 
 /** A worker's turn at it. When `shutdown` aborts, it goes back to the queue with all that it has done. */
 export async function workQueuedLoop(actor: Actor, id: string, shutdown: AbortSignal): Promise<void> {
-  if ((await requireLoopRow(actor, id)).state !== 'open') return;
+  if ((await requireLoopRow(actor, id)).state !== 'open' || (await isPaused('loop', id))) return;
   await workerTurn(shutdown, (signal) => executeLoop(actor, id, signal));
 }

@@ -5,6 +5,7 @@ import type { Proposal } from '@/core/improvement/proposal';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
 import { proposeFromRun } from '@/services/traffic/propose-from-run';
+import { isPaused, notPaused } from '@/services/workers/paused';
 import { workerTurn } from '@/services/workers/worker-turn';
 import type { ProposalRequest } from './create-proposal';
 import { getProposal } from './get-proposal';
@@ -25,12 +26,18 @@ export async function queueProposal(actor: Actor, request: ProposalRequest): Pro
 
 /** Offers the workers every proposal whose worker died, or whose job was lost. */
 export async function redispatchProposals(): Promise<void> {
-  const waiting = and(eq(proposals.status, 'preparing'), eq(proposals.for_workers, true), IS_FREE);
+  const waiting = and(
+    eq(proposals.status, 'preparing'),
+    eq(proposals.for_workers, true),
+    IS_FREE,
+    notPaused('proposal', proposals.id),
+  );
   for (const { id } of await db().select({ id: proposals.id }).from(proposals).where(waiting))
     await enqueue('propose', { proposal_id: id });
 }
 
 /** A worker's turn at it. When `shutdown` aborts, it goes back to the queue with the edit that it has. */
 export async function workQueuedProposal(actor: Actor, id: string, shutdown: AbortSignal): Promise<void> {
+  if (await isPaused('proposal', id)) return;
   await workerTurn(shutdown, (signal) => prepareProposal(actor, id, { signal }));
 }

@@ -1,4 +1,4 @@
-import { eq } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { enqueue } from '@/adapters/queue/enqueue';
 import type { JobPayloads } from '@/adapters/queue/jobs';
 import type { Actor } from '@/core/access/actor';
@@ -9,6 +9,7 @@ import { routingChecks } from '@/db/schema/routing-checks';
 import { getBenchmark } from '@/services/benchmarks/list-benchmarks';
 import { benchmarkToRun, visibleBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { limitsSchema } from '@/services/runs/queue-again';
+import { isPaused, notPaused, pausedKey, unpause } from '@/services/workers/paused';
 import { checkBenchmark, openBenchmark } from './check-benchmark';
 import { findCheck, saveCheck } from './check-rows';
 
@@ -32,6 +33,7 @@ export async function queueCheck(
   const { max_cost_usd = null } = parseInput(limitsSchema, { max_cost_usd: limits.max_cost_usd });
   const { benchmark_id } = await openBenchmark(actor, file, team);
   await saveCheck(benchmark_id, { queued: true, queued_confirm: confirm, max_cost_usd, problem: null });
+  await unpause(pausedKey('check', benchmark_id));
   await enqueue('jeopardy', { benchmark_id, confirm });
   return benchmark_id;
 }
@@ -39,7 +41,10 @@ export async function queueCheck(
 /** Offers the workers every check that still waits, since its job may have been lost. */
 export async function redispatchChecks(): Promise<void> {
   const { benchmark_id, queued_confirm: confirm, queued } = routingChecks;
-  for (const check of await db().select({ benchmark_id, confirm }).from(routingChecks).where(eq(queued, true)))
+  for (const check of await db()
+    .select({ benchmark_id, confirm })
+    .from(routingChecks)
+    .where(and(eq(queued, true), notPaused('check', benchmark_id))))
     await enqueue('jeopardy', check);
 }
 
@@ -48,6 +53,7 @@ export async function workQueuedCheck(
   { benchmark_id, confirm }: JobPayloads['jeopardy'],
   signal: AbortSignal,
 ): Promise<void> {
+  if (await isPaused('check', benchmark_id)) return;
   const check = await findCheck(benchmark_id);
   if (!check?.queued) return;
   try {

@@ -3,6 +3,7 @@ import { declinedByAll, hasRoom, withoutDead } from '@/core/benchmark/crew';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { liveWorkers } from '@/services/workers/live-workers';
+import { notPaused } from '@/services/workers/paused';
 import { CLOCK } from './execution/crew-rows';
 import { IS_ACTIVE } from './run-rows';
 import { settleDeadRuns } from './settle-dead-runs';
@@ -22,7 +23,7 @@ export async function findOpenRuns(worker: string): Promise<OpenRun[]> {
   const rows = await db()
     .select({ id: runs.id, crew: runs.crew, cancel_requested: runs.cancel_requested, ...CLOCK })
     .from(runs)
-    .where(and(eq(runs.for_workers, true), IS_ACTIVE, sql`not ${AWAITS_BASELINE}`))
+    .where(and(eq(runs.for_workers, true), IS_ACTIVE, notPaused('run', runs.id), sql`not ${AWAITS_BASELINE}`))
     .orderBy(sql`${runs.heartbeat_at} nulls first`, runs.created_at);
   const workers = rows.some(({ crew }) => crew?.declined.includes(worker)) ? await liveWorkers() : [];
   return rows.flatMap(({ id, cancel_requested, ...row }) => {

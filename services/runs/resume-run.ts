@@ -9,6 +9,7 @@ import { runs } from '@/db/schema/runs';
 import { readableTeams } from '@/services/access/authorize';
 import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
 import { teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
+import { pausedKey, unpause } from '@/services/workers/paused';
 import { assertRepeatable } from './assert-repeatable';
 import type { RunGroup } from './plan-runs';
 import { inGroupOf, loadSpec, type RunRow, requireRunRow, selectRuns } from './run-rows';
@@ -83,5 +84,6 @@ export async function reopenRuns(actor: Actor, ref: string, options: ResumeOptio
       .where(and(eq(runs.id, row.id), unfinished));
   }
   const rows = await selectRuns(group);
+  await unpause(...rows.map(({ id }) => pausedKey('run', id)));
   return { main: rows.find(({ variant }) => variant === null) ?? named, runs: rows };
 }

@@ -4,6 +4,7 @@ import { outstanding } from '@/core/benchmark/crew';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { liveWorkers } from '@/services/workers/live-workers';
+import { notPaused } from '@/services/workers/paused';
 import { IS_ACTIVE } from './run-rows';
 
 export interface RunBacklog {
@@ -23,7 +24,7 @@ export async function getRunBacklog(): Promise<RunBacklog> {
     db()
       .select({ status, crew, planned_trials, created_at })
       .from(runs)
-      .where(and(eq(runs.for_workers, true), IS_ACTIVE))
+      .where(and(eq(runs.for_workers, true), IS_ACTIVE, notPaused('run', runs.id)))
       .orderBy(created_at),
   ]);
 

@@ -32,6 +32,7 @@ function About({ benchmark: { team, path, file, latest, schedule } }: { benchmar
         {setup.model && <RunModel run={setup} />}
         {latest && <SkillVersions run={latest} />}
         <span>Team {team}</span>
+        {schedule?.paused && <span>Schedule paused</span>}
         {schedule?.next_run_at && (
           <span title={`${schedule.cron} (${schedule.time_zone})`}>
             Next run <Time value={schedule.next_run_at} />

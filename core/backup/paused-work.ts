@@ -1,0 +1,26 @@
+import { plural } from '@/core/format/number';
+
+/** What spends money or calls out with nobody asking, and so waits after a restore. */
+export const PAUSED_KINDS = {
+  schedule: 'schedule',
+  run: 'run',
+  loop: 'loop',
+  proposal: 'proposal',
+  confirmation: 'confirmation',
+  check: 'routing check',
+  alert: 'webhook message',
+} as const;
+
+export type PausedKind = keyof typeof PAUSED_KINDS;
+
+/** How many there are of each kind. */
+export type PausedWork = Partial<Record<PausedKind, number>>;
+
+/** Such as "2 schedules and 1 run". Empty if nothing waits. */
+export function describePaused(work: PausedWork): string {
+  const parts = Object.entries(PAUSED_KINDS).flatMap(([kind, noun]) => {
+    const count = work[kind as PausedKind];
+    return count ? plural(count, noun) : [];
+  });
+  return new Intl.ListFormat('en-GB').format(parts);
+}
