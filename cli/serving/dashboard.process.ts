@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import type { RequestListener } from 'node:http';
+import { keepLastGoodSettings } from '@/adapters/files/workspace';
 import { logFault } from '@/adapters/log';
 import { setMetricSink } from '@/adapters/metrics/measure';
 import { startThread } from '@/adapters/threads';
@@ -51,6 +52,7 @@ const parent = connect<ParentCalls, DashboardCalls>(process, {
 
 startThread('cli/serving/follow-parent.thread').unref();
 startLogging('web');
+keepLastGoodSettings();
 setMetricSink({ record: (...measured) => void parent.record.asEvent(...measured), expose: () => parent.expose() });
 // A terminal or a service manager signals every process at once, and the parent knows the order in which to stop.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});

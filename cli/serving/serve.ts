@@ -68,6 +68,7 @@ async function start({ host, port, proxyPort, prepare, ...status }: ServeOptions
 
   const url = givenUrl ?? localUrl(host, web.port);
   await recordDashboardUrl(url);
+  process.env.SKILLGAUGE_LISTENING_HOST = host;
   const link = await holdSignInLink(LOCAL_ACTOR, url);
   atStop(link.revoke);
   const addresses: Addresses = { sign_in_url: link.url, url, gateway_url, status_url };

@@ -132,6 +132,7 @@ export const RULES: Record<string, Rule> = {
   'action _entry signIn': own('anyone', (t) => [{}, form({ email: `${t.unique()}@example.com` })], 'invalid'),
   'action _entry join': wrongLink,
   'action _entry choosePassword': wrongLink,
+  'action _shell resumeRestoredWork': own('change'),
   'action alerts dismiss': aimed('change', async (t) => [await t.alert()]),
   'action captures annotate': aimed('change', (t) => [t.capture, 'Seen']),
   'action captures offer': aimed('change', (t) => [t.capture]),

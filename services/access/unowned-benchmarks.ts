@@ -8,7 +8,6 @@ import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import { type Actor, DEFAULT_TEAM, type Role } from '@/core/access/actor';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { SkillgaugeError } from '@/core/errors';
-import { SETTINGS_FILE } from '@/core/settings/settings';
 import { db } from '@/db/client';
 import { apiKeys } from '@/db/schema/api-keys';
 import { memberships } from '@/db/schema/memberships';

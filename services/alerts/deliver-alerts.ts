@@ -18,7 +18,12 @@ const MOST_ATTEMPTS = 12;
 
 /** Booking the next attempt before this one is made keeps other workers off it, and covers a worker that dies. */
 async function claimDue(ofTeams: SQL): Promise<AlertRow | undefined> {
-  const isDue = and(ofTeams, eq(alerts.delivery, 'pending'), lte(alerts.next_attempt_at, sql`now()::timestamptz(3)`));
+  const isDue = and(
+    ofTeams,
+    notPaused('alert', alerts.id),
+    eq(alerts.delivery, 'pending'),
+    lte(alerts.next_attempt_at, sql`now()::timestamptz(3)`),
+  );
   return db().transaction(async (tx) => {
     const due = await tx
       .select({ id: alerts.id })
