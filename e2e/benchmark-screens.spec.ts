@@ -41,12 +41,14 @@ test.beforeAll(async ({ server }) => {
 test.afterAll(() => provider.close());
 
 async function expectComparison(page: Page) {
-  const { headline, score_delta, score_interval, totals, token_delta_pct, cost_delta_pct } = comparison;
+  const { headline, evidence, score_delta, totals, token_delta_pct, cost_delta_pct } = comparison;
   await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(headline);
   await expect(stat(page, 'Score')).toContainText(
     `${formatDelta(score_delta)}${formatScore(first.score)} → ${formatScore(second.score)}`,
   );
-  await expect(stat(page, 'Score')).toContainText(`95%: ${score_interval?.map(formatDelta).join(' to ')}`);
+  expect(evidence).toContain('Decided by fresh trials');
+  await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(evidence ?? '');
+  await expect(stat(page, 'Score')).not.toContainText('p =');
   await expect(stat(page, 'Tokens per run')).toContainText(
     formatPercentDelta(token_delta_pct) + formatCount(totals.baseline.tokens),
   );
@@ -176,7 +178,7 @@ test('a version with no run says so, and is run and confirmed from its page', as
   await page.getByRole('button', { name: 'Start the run' }).click();
   const verdict = page.getByRole('region', { name: 'Verdict' });
   await expect(verdict).toContainText('Inconclusive');
-  await expect(page.getByRole('button', { name: 'Run more trials' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Run more trials' })).toHaveCount(0);
   await page.getByRole('button', { name: 'Confirm 1 flip' }).click();
   await expect(page.getByRole('region', { name: 'Estimate' })).toContainText('The candidate: 3 trials');
   await page.getByRole('button', { name: 'Run fresh trials' }).click();
@@ -188,6 +190,8 @@ test('a run starts from the page, shows its progress, and can be cancelled and r
   await visit(page, '/benchmarks');
   await page.getByRole('button', { name: 'Run shop' }).click();
   await page.getByLabel('Trials of each prompt').fill('1');
+  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText('mock/small: 4 trials');
+  await expectAccessible(page);
   await page.getByRole('button', { name: 'Start the run' }).click();
   await expect(page.getByRole('progressbar')).toHaveAttribute('aria-valuenow', '75');
   await expect(page.getByText('3 of 4 trials')).toBeVisible();
@@ -257,7 +261,12 @@ test('the pages of a large benchmark hold only the prompts that they show', asyn
   }
 });
 
-test('an inconclusive comparison is run again with more trials', async ({ page }) => {
+test('an inconclusive comparison is run again with more trials', async ({ page, server }) => {
+  // Fresh trials that all pass show the flip to be flaky, which leaves more trials as the way to settle it.
+  provider.script = (asked) =>
+    obeysSkill({ ...asked, results: asked.results.map((text) => text.replace('Botch', '')) });
+  await server.cli(['compare', second.id, first.id, '--confirm']);
+  provider.script = obeysSkill;
   await visit(page, `/compare?baseline=${second.id}&candidate=${first.id}`);
   await page.getByRole('button', { name: 'Run more trials' }).click();
   await page.getByLabel('Trials of each prompt').fill('3');

@@ -106,7 +106,8 @@ export function trialFolders(sources: FolderSources): OpenFolder {
     async function runScript(script: string, env?: Record<string, string>): Promise<CommandResult> {
       const timeUp = AbortSignal.timeout(trial_timeout_seconds * 1000);
       const result = await sandbox.run(
-        shellCommand(script),
+        // Without -e, only the last of several commands would count.
+        shellCommand(`set -e; ${script}`),
         { env, kept_bytes: OUTPUT_KEPT },
         AbortSignal.any([signal, timeUp]),
       );

@@ -11,7 +11,7 @@ import { agentName, anyAgentName } from '@/core/format/agent';
 import { formatCount, formatScore } from '@/core/format/number';
 import { runCost } from '@/core/format/run-cost';
 import { LIMITS } from '@/core/limits';
-import { pinBaseline, unpinBaseline } from '@/services/benchmarks/pin-baseline';
+import { acceptRun, pinBaseline, unpinBaseline } from '@/services/benchmarks/pin-baseline';
 import { cancelRun } from '@/services/runs/cancel-run';
 import { getRun } from '@/services/runs/get-run';
 import { listRuns } from '@/services/runs/list-runs';
@@ -64,6 +64,11 @@ export function define(command: Command): void {
     const run = await getRun(LOCAL_ACTOR, ref);
     report(run, () => safeText(`New runs are compared with ${run.name}.`));
   });
+  onRun('accept', 'End a regression by taking this run as the new level').action(async (ref: string) => {
+    await acceptRun(LOCAL_ACTOR, ref);
+    const run = await getRun(LOCAL_ACTOR, ref);
+    report(run, () => safeText(`${run.name} is accepted as the new level.`));
+  });
   onRun('unpin', 'Compare each new run of its benchmark with the one before again').action(async (ref: string) => {
     const run = await getRun(LOCAL_ACTOR, ref);
     await unpinBaseline(LOCAL_ACTOR, run.benchmark_id ?? '');
@@ -74,6 +79,7 @@ export function define(command: Command): void {
     'runs list --team support --limit 5',
     'runs show nightly --junit report.xml',
     'runs cancel nightly',
+    'runs accept nightly',
     'runs pin release-4',
     'runs unpin release-4',
   ]);

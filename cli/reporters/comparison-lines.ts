@@ -6,7 +6,7 @@ import type {
   Sides,
   Tally,
 } from '@/core/comparison/comparison';
-import { CHANGE_NAMES, formatP, shownEfficiency } from '@/core/comparison/wording';
+import { CHANGE_NAMES, formatP, scoreTestOf, shownEfficiency } from '@/core/comparison/wording';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatDelta, formatPercentDelta, formatScore } from '@/core/format/number';
 import { excerpt } from '@/core/text';
@@ -28,14 +28,14 @@ const passes = (tally: Tally | null): string => (tally ? `${tally.passed}/${tall
 
 /** Labelled figures, over the shared prompts. Tokens and cost are for one trial of each. */
 export function figureRows(comparison: Comparison): Array<[label: string, value: string]> {
-  const { totals, score_interval, score_p, growth_p, cost_delta_pct, billed_delta_pct, token_delta_pct } = comparison;
+  const { totals, growth_p, cost_delta_pct, billed_delta_pct, token_delta_pct } = comparison;
   const efficiency = shownEfficiency(comparison);
-  if (score_interval === null) return [];
-  const interval = `95% interval ${score_interval.map(formatDelta).join(' to ')}`;
+  if (comparison.prompts.length === 0) return [];
+  const test = scoreTestOf(comparison);
   const score = aside(
     formatDelta(comparison.score_delta),
-    interval,
-    formatP(score_p ?? 1),
+    test && `95% interval ${test.interval.map(formatDelta).join(' to ')}`,
+    test && formatP(test.p),
     comparison.timing_only && 'from tool durations alone',
   );
   const growth = (delta: number | null, basis: Comparison['growth_basis']): string =>

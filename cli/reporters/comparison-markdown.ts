@@ -16,6 +16,7 @@ export function comparisonMarkdown(comparison: Comparison): string {
   ]);
   const blocks = [
     `**${comparison.headline}**`,
+    comparison.evidence,
     advice,
     `${quoted(baseline.name)} → ${quoted(candidate.name)}`,
     figures.length > 0 && markdownTable(['On shared prompts', 'Baseline → candidate'], figures),

@@ -29,9 +29,9 @@ export function comparisonExitCode(
   return confirming && confirmation.stop?.reason === 'cancelled' ? EXIT.couldNotRun : EXIT.fine;
 }
 
-/** The comparison for a terminal, ending with its verdict. */
+/** The comparison for a terminal, from its verdict to what would settle it. */
 export function describeComparison(comparison: Comparison): string {
-  const { baseline, candidate, differences, verdict, advice, confirmation } = comparison;
+  const { baseline, candidate, differences, verdict, evidence, advice, confirmation } = comparison;
   const rows: Array<[string, string]> = [['Runs', `${baseline.name} → ${candidate.name}`], ...figureRows(comparison)];
   const width = Math.max(...rows.map(([label]) => label.length)) + 2;
   const { shown, more } = changedPrompts(comparison);
@@ -39,7 +39,9 @@ export function describeComparison(comparison: Comparison): string {
     `  ${(COLOURS[change] ?? String)(name)}  ${oneLine(id)}  ${pc.dim(figures)}`,
     ...details.map((detail) => `      ${oneLine(detail)}`),
   ]);
+  const raise = confirmation.stop?.reason === 'budget' ? ' --budget USD' : '';
   return paragraphs([
+    [(COLOURS[verdict] ?? String)(pc.bold(comparison.headline)), ...(evidence ? [evidence] : [])],
     rows.map(([label, value]) => pc.dim(label.padEnd(width)) + oneLine(value)),
     differences.length > 0
       ? [pc.bold('What differed'), ...differences.map(({ summary }) => `  ${oneLine(summary)}`)]
@@ -47,10 +49,9 @@ export function describeComparison(comparison: Comparison): string {
     prompts.length > 0 ? [pc.bold('Prompts that changed'), ...prompts, ...(more ? [`  ${more}`] : [])] : [],
     remarks(comparison).map(oneLine),
     [
-      (COLOURS[verdict] ?? String)(pc.bold(comparison.headline)),
       ...(advice ? [advice] : []),
       ...(confirmation.possible
-        ? [`To confirm the flips: ${nextCommand(`compare ${baseline.id} ${candidate.id} --confirm`)}`]
+        ? [`To confirm the flips: ${nextCommand(`compare ${baseline.id} ${candidate.id} --confirm${raise}`)}`]
         : []),
     ],
   ]);

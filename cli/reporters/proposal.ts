@@ -1,6 +1,7 @@
 import pc from 'picocolors';
 import { nextCommand } from '@/cli/next-command';
 import { paragraphs, safeText } from '@/cli/output';
+import { evidenceOf } from '@/core/comparison/wording';
 import { formatCount, formatScore } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/format/simulated';
 import type { Effect, Figures, Proposal } from '@/core/improvement/proposal';
@@ -15,6 +16,7 @@ function effectLines(proposal: Proposal, effect: Effect): string[] {
   const move = (show: (figures: Figures) => string): string => `${show(effect.baseline)} → ${show(effect.candidate)}`;
   return [
     pc.bold(describeEffect(effect, proposal.held_out)),
+    ...[(proposal.comparison && evidenceOf(proposal.comparison)) ?? []].flat(),
     describeHeldOut(proposal),
     ...(isSimulatedModel(proposal.model) ? ['The model is simulated, so this says nothing about a real one.'] : []),
     '',

@@ -1,5 +1,5 @@
 import { EXIT, safeText } from '@/cli/output';
-import type { Gate } from '@/cli/running/gate';
+import { type Gate, verdictReason } from '@/cli/running/gate';
 import type { RunResult } from '@/cli/running/run-result';
 import type { PromptSummary } from '@/core/benchmark/run';
 import { cutEvidence, otherFailures, tallyAssertions } from '@/core/benchmark/run-findings';
@@ -41,7 +41,7 @@ function caseXml({ name, seconds, note, problem }: TestCase, suite: string): str
 }
 
 /** A test case for each prompt, and one for the gate, so that the report fails whenever the command does. */
-export function junitReport({ run, trials }: RunResult, gate: Gate): string {
+export function junitReport({ run, trials, comparison }: RunResult, gate: Gate): string {
   const cases = run.prompts.map((prompt): TestCase => {
     const own = trials.get(prompt.id) ?? [];
     const seconds = own.reduce((total, { duration_ms }) => total + (duration_ms ?? 0) / 1000, 0);
@@ -56,6 +56,7 @@ export function junitReport({ run, trials }: RunResult, gate: Gate): string {
   cases.push({
     name: 'The run as a whole',
     seconds: 0,
+    note: comparison?.prompts.length ? verdictReason(comparison) : null,
     problem: gate.code === EXIT.fine ? null : { tag, details: [gate.reason] },
   });
 

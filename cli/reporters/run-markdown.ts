@@ -1,5 +1,5 @@
 import { EXIT } from '@/cli/output';
-import type { Gate } from '@/cli/running/gate';
+import { type Gate, verdictReason } from '@/cli/running/gate';
 import type { RunResult } from '@/cli/running/run-result';
 import type { PromptSummary } from '@/core/benchmark/run';
 import { cutEvidence, otherFailures, tallyAssertions } from '@/core/benchmark/run-findings';
@@ -32,7 +32,7 @@ function promptItem(prompt: PromptSummary, trials: TrialResult[]): string {
 }
 
 /** For a job summary or a pull request comment. */
-export function markdownReport({ run, trials, siblings, comparison, url }: RunResult, gate: Gate): string {
+export function markdownReport({ run, trials, siblings, setups, comparison, url }: RunResult, gate: Gate): string {
   const skills = run.skills.map(({ name, version }) => quoted(`${name} v${version}`)).join(', ');
   const agent = agentName(run);
   const facts = [
@@ -54,8 +54,14 @@ export function markdownReport({ run, trials, siblings, comparison, url }: RunRe
   const cut = cutEvidence([...trials.values()].flat());
   const sections = [
     `## ${gate.code === EXIT.fine && !run.passed ? STILL_FAILING : OUTCOMES[gate.code]}: ${quoted(run.project ?? run.name)}`,
-    ...(gate.reason === comparison?.headline ? [] : [quoted(gate.reason, 600)]),
+    ...(comparison && gate.reason === verdictReason(comparison) ? [] : [quoted(gate.reason, 600)]),
     ...(comparison?.prompts.length ? [comparisonMarkdown(comparison).trimEnd()] : []),
+    ...setups.flatMap(({ run: { variant }, comparison: own }) => {
+      if (!own) return [];
+      // The whole comparison of each would not fit in a comment.
+      const text = own.candidate.id === gate.sibling?.id ? comparisonMarkdown(own).trimEnd() : verdictReason(own);
+      return [`### On ${quoted(variant ?? '')}`, text];
+    }),
     markdownTable(['This run', ''], facts),
     ...(cut === null ? [] : [quoted(cut, 600)]),
     ...tables,

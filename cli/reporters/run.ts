@@ -92,7 +92,7 @@ function promptSection({ run, trials }: RunResult, verbose: boolean): string[] {
 }
 
 export function describeRun(result: RunResult, verbose: boolean = false): string {
-  const { run, siblings, comparison, url } = result;
+  const { run, siblings, setups, comparison, url } = result;
   const paint = run.passed ? pc.green : run.status === 'complete' ? pc.red : pc.yellow;
   const resumable = run.origin === 'executed' && (run.status === 'incomplete' || run.status === 'cancelled');
   const raise = run.stop_reason === 'budget' ? ' --budget USD' : '';
@@ -104,6 +104,9 @@ export function describeRun(result: RunResult, verbose: boolean = false): string
     ...runFigures(run).map(([label, text]) => `${label}: ${text}`),
     ...siblingTables(run, siblings).flatMap(({ headings, rows }) => ['', table(headings, rows)]),
     ...(comparison?.prompts.length ? ['', pc.bold('Against the baseline'), describeComparison(comparison)] : []),
+    ...setups.flatMap(({ run: { variant }, comparison: own }) =>
+      own ? ['', pc.bold(`Against the baseline, on ${line(variant)}`), describeComparison(own)] : [],
+    ),
     '',
     pc.dim(safeText(`Run ${run.name}: ${url}`)),
     ...(resumable ? [`To finish it: ${nextCommand(`run --resume ${run.id}${raise}`)}`] : []),

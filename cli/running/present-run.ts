@@ -11,9 +11,13 @@ export interface PresentOptions extends FileOptions {
 /** Prints a run and writes its files. The JSON is one Run, with its siblings and comparison as further keys. */
 export async function presentRun(result: RunResult, options: PresentOptions, against: boolean = false): Promise<Gate> {
   const gate = gateOf(result, against);
-  const { run, siblings, comparison, url } = result;
+  const { run, setups, comparison, url } = result;
+  const siblings = result.siblings.map((sibling) => ({
+    ...sibling,
+    comparison: setups.find((setup) => setup.run === sibling)?.comparison ?? null,
+  }));
   report({ ...run, siblings, comparison, url }, () => describeRun(result, options.verbose));
-  if (gate.code === EXIT.couldNotRun) note(gate.reason);
+  if (gate.code === EXIT.couldNotRun || gate.sibling) note(gate.reason);
   if (gate.code === EXIT.fine && !run.passed)
     note('The run fails its own thresholds, but with --against the verdict sets the exit code.');
   await writeFiles(options, result, gate);

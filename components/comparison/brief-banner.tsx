@@ -8,9 +8,9 @@ import { VerdictBanner } from './verdict-banner';
 
 /** How a run compares with its baseline, and the way to the whole comparison. */
 export function BriefBanner({ brief, run }: { brief: ComparisonBrief; run: { id: string } }): ReactNode {
-  const { verdict, headline, baseline_id, shared_prompts, score_delta, score_interval } = brief;
+  const { verdict, headline, evidence, baseline_id, shared_prompts, score_delta } = brief;
   const figures = [
-    score_interval && `score ${formatDelta(score_delta)} (95%: ${score_interval.map(formatDelta).join(' to ')})`,
+    score_delta !== null && `score ${formatDelta(score_delta)}`,
     brief.token_delta_pct !== null && `tokens ${formatPercentDelta(brief.token_delta_pct)}`,
     brief.cost_delta_pct !== null && `cost ${formatPercentDelta(brief.cost_delta_pct)}`,
   ];
@@ -22,6 +22,7 @@ export function BriefBanner({ brief, run }: { brief: ComparisonBrief; run: { id:
   );
   return (
     <VerdictBanner verdict={verdict} headline={headline} actions={link}>
+      {evidence && <p>{evidence}</p>}
       {shared_prompts > 0 && (
         <p>
           Against its baseline, over {plural(shared_prompts, 'prompt')}: {figures.filter(Boolean).join(', ')}.

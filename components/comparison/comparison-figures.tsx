@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Lines } from '@/components/text/lines';
 import { Stat, Stats } from '@/components/ui/stat';
 import type { SideTotals, TrialComparison } from '@/core/comparison/comparison';
-import { formatP, shownEfficiency } from '@/core/comparison/wording';
+import { formatP, scoreTestOf, shownEfficiency } from '@/core/comparison/wording';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatDelta, formatPercentDelta, formatScore } from '@/core/format/number';
 
@@ -14,9 +14,10 @@ function Change({ text, gain }: { text: string; gain: number | null | false }): 
 
 /** The change in score, tokens and cost over the shared prompts. Tokens and cost are for one trial of each. */
 export function ComparisonFigures({ comparison }: { comparison: TrialComparison }): ReactNode {
-  const { totals, prompts, score_delta, score_interval, score_p, token_delta_pct, cost_delta_pct } = comparison;
+  const { totals, prompts, score_delta, token_delta_pct, cost_delta_pct } = comparison;
   const { growth_established, growth_basis, growth_p, billed_delta_pct, usage_estimated } = comparison;
   const efficiency = shownEfficiency(comparison);
+  const test = scoreTestOf(comparison);
   if (prompts.length === 0) return null;
   const both = (key: keyof SideTotals, format: (value: number | null) => string): string =>
     `${format(totals.baseline[key])} → ${format(totals.candidate[key])}`;
@@ -36,8 +37,8 @@ export function ComparisonFigures({ comparison }: { comparison: TrialComparison 
           <Lines
             of={[
               both('score', formatScore),
-              score_interval && `95%: ${score_interval.map(formatDelta).join(' to ')}`,
-              score_p !== null && formatP(score_p),
+              test && `95%: ${test.interval.map(formatDelta).join(' to ')}`,
+              test && formatP(test.p),
               comparison.timing_only && 'From tool durations alone',
             ]}
           />

@@ -57,7 +57,7 @@ export function withoutSkillChecks(prompt: BenchmarkPrompt): BenchmarkPrompt {
 }
 
 /** As short as tells it from the others. */
-function pairingLabel({ agent, model }: Pairing, all: Pairing[]): string {
+export function pairingLabel({ agent, model }: Pairing, all: Pairing[]): string {
   const own = all.filter((other) => other.agent === agent);
   if (own.length === all.length) return model;
   const label = agentLabel(agent);

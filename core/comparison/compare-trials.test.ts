@@ -46,12 +46,12 @@ describe('the verdict', () => {
     expect(result.headline).toBe('Acceptable: the score rose 6.8 points, but tokens rose 14.2%.');
   });
 
-  it('leans, and offers more trials, while a flip is unconfirmed', () => {
+  it('leans, and offers fresh trials, while a flip is unconfirmed', () => {
     const result = compare(nine(1), oneFailing);
     expect(result).toMatchObject({
       verdict: 'inconclusive',
       leans_to: 'regressed',
-      suggested_trials: 4,
+      suggested_trials: null,
       efficiency: null,
     });
     expect(result.headline).toBe(

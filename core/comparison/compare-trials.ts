@@ -14,7 +14,7 @@ import { scoreChange } from './score-change';
 import { mostlyPassed } from './tally';
 import { usageChange } from './usage-change';
 import { leaningOf, verdictOf } from './verdict';
-import { adviceOf, headlineOf } from './wording';
+import { adviceOf, evidenceOf, headlineOf } from './wording';
 
 export interface CompareOptions {
   fresh?: readonly FreshTrial[];
@@ -51,14 +51,13 @@ export function compareTrials(
   const verdict = verdictOf(facts);
   const undecided = verdict === 'inconclusive' && prompts.length > 0;
   const leans_to = undecided ? leaningOf(facts) : null;
-  const suggested_trials = undecided ? moreTrials(prompts) : null;
   const tokenGrowth = usage.token_delta_pct ?? 0;
   return {
     verdict,
     headline: headlineOf(verdict, leans_to, facts),
+    evidence: evidenceOf({ ...facts, verdict }),
     leans_to,
-    advice: suggested_trials === null ? null : adviceOf(facts, suggested_trials, repeatable),
-    suggested_trials,
+    ...(undecided ? adviceOf(facts, moreTrials(prompts), repeatable) : { advice: null, suggested_trials: null }),
     ...score,
     ...usage,
     efficiency: score.score_delta !== null && tokenGrowth > 0 ? score.score_delta / tokenGrowth : null,

@@ -124,7 +124,9 @@ export interface TrialComparison extends ScoreChange, UsageChange {
   verdict: Verdict;
   /** One plain sentence that states the verdict. */
   headline: string;
-  /** For `inconclusive`: the verdict if what was measured held up, and what would settle it. */
+  /** The trials or the test that decided it. Null where nothing is established. */
+  evidence: string | null;
+  /** For `inconclusive`: the verdict if what was measured held up, unless the figures disagree, and what would settle it. */
   leans_to: Verdict | null;
   advice: string | null;
   suggested_trials: number | null;
@@ -188,10 +190,19 @@ export interface Comparison extends TrialComparison, Sides<ComparedRun> {
 export interface ComparisonBrief
   extends Pick<
     TrialComparison,
-    'verdict' | 'leans_to' | 'headline' | 'score_delta' | 'score_interval' | 'token_delta_pct' | 'cost_delta_pct'
+    | 'verdict'
+    | 'leans_to'
+    | 'headline'
+    | 'evidence'
+    | 'score_delta'
+    | 'score_interval'
+    | 'token_delta_pct'
+    | 'cost_delta_pct'
   > {
   baseline_id: string;
   shared_prompts: number;
+  /** The prompts that newly fail, and that fresh trials have not settled. */
+  newly_failing: number;
 }
 
 export function bothSides<T>(make: (side: Side) => T): Sides<T> {

@@ -5,6 +5,7 @@ import type { Benchmark } from '@/core/benchmark/benchmark';
 import { type FileCopy, placeFiles } from '@/core/benchmark/input-files';
 import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
 import type { RunSkill } from '@/core/benchmark/run';
+import { withoutSkillChecks } from '@/core/benchmark/run-variants';
 import { hasShell } from '@/core/benchmark/trial-folder';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import type { ModelRequest } from '@/core/capture/capture';
@@ -20,6 +21,8 @@ import { bothSides, type Difference, type PromptComparison, SIDES, type Sides, t
 export interface Setup extends RunAgent {
   model: string | null;
   trials: readonly TrialResult[];
+  /** It had no skill, and so was not asked to load one. */
+  without_skills?: boolean;
   /** Null for a run that came as results only. */
   benchmark: Benchmark | null;
   /** The first request of one shared prompt; null where content is not kept. */
@@ -39,6 +42,8 @@ const SETTINGS = [
   'allow_hosts',
   'trials',
 ] as const;
+
+const SKILL_CHECK = /^skill_loaded|^tool\w*: .*\bread_skill\b/;
 
 function someOf(names: string[]): string {
   return names.length > 5 ? `${names.slice(0, 5).join(', ')} and ${names.length - 5} more` : names.join(', ');
@@ -142,7 +147,12 @@ function toolDifferences(setups: Sides<Setup>): Difference[] {
 }
 
 function promptDifferences(setups: Sides<Setup>, shared: PromptComparison[]): Difference[] {
-  const planned = bothSides((side) => new Map(setups[side].benchmark?.prompts.map((prompt) => [prompt.id, prompt])));
+  // A baseline without skills leaves out the checks that a skill was loaded, which is no difference of its own.
+  const isBare = SIDES.some((side) => setups[side].without_skills);
+  const planned = bothSides((side) => {
+    const prompts = setups[side].benchmark?.prompts.map((prompt) => (isBare ? withoutSkillChecks(prompt) : prompt));
+    return new Map(prompts?.map((prompt) => [prompt.id, prompt]));
+  });
   const texts = bothSides((side) => new Map(setups[side].trials.map((trial) => [trial.prompt_id, trial.prompt_text])));
   const differs = (id: string, key: keyof BenchmarkPrompt, otherwise: boolean): boolean => {
     const { baseline, candidate } = bothSides((side) => planned[side].get(id));
@@ -159,7 +169,9 @@ function promptDifferences(setups: Sides<Setup>, shared: PromptComparison[]): Di
       differs(
         id,
         'asserts',
-        assertions.some(({ baseline, candidate }) => !baseline || !candidate),
+        assertions.some(
+          ({ label, baseline, candidate }) => (!baseline || !candidate) && !(isBare && SKILL_CHECK.test(label)),
+        ),
       ),
     ),
     ...where('prompts', 'The text differs', ({ id }) => differs(id, 'turns', reworded(id))),

@@ -1,6 +1,6 @@
 import { mean, sum } from '@/core/arithmetic';
 import { signFlipTest, type TestResult } from './sign-flip-test';
-import { tidy } from './thresholds';
+import { ALPHA, tidy } from './thresholds';
 
 interface Student {
   /** The chance of a smaller |t|, in terms of atan(|t| / √(pairs − 1)). */
@@ -17,6 +17,11 @@ const STUDENT: Record<number, Student> = {
 
 /** With fewer, no test can reject. */
 export const FEWEST_TESTED = 3;
+
+/** Whether this many differences that are not 0 could reject at all, if they were equal. */
+export function canReject(moved: number, pairs: number): boolean {
+  return pairedTest(Array.from({ length: Math.min(pairs, 20) }, (_, index) => +(index < Math.min(moved, 8)))).p < ALPHA;
+}
 
 /**
  * The sign-flip test, except with 3 to 5 pairs, where it could never reject: there Student's t stands in. That holds

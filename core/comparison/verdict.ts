@@ -22,7 +22,7 @@ function firstThatFits({ points, growth, flipped, established }: Evidence): Verd
 }
 
 /** The score's move without tool durations, and without the prompts that proved flaky. */
-function steadyPoints(prompts: PromptComparison[]): number {
+export function steadyPoints(prompts: PromptComparison[]): number {
   return meanDelta(
     prompts.map((prompt) => (prompt.change === 'flaky' ? { ...prompt, untimed_delta: 0 } : prompt)),
     'untimed_delta',
@@ -51,8 +51,11 @@ export function verdictOf({
   });
 }
 
-/** The verdict if every change that was measured, and is not known to be noise, were established. */
-export function leaningOf({ prompts, growth_pct, estimate_only }: Measurements): Verdict {
+/**
+ * The verdict if every change that was measured, and is not known to be noise, were established. Null where the score
+ * itself moved the other way, or no verdict would fit.
+ */
+export function leaningOf({ prompts, score_delta, growth_pct, estimate_only }: Measurements): Verdict | null {
   const points = steadyPoints(prompts);
   const open = prompts.filter(isUnconfirmed);
   const netFlips = open.length - 2 * open.filter(({ flip }) => flip === 'newly_failing').length;
@@ -63,5 +66,8 @@ export function leaningOf({ prompts, growth_pct, estimate_only }: Measurements):
     flipped: false,
     established: { drop: direction < 0, gain: direction > 0, growth: true },
   });
-  return leaning === 'inconclusive' ? 'unchanged' : leaning;
+  const moved = Math.abs(score_delta ?? 0) >= SCORE_STEP ? Math.sign(score_delta ?? 0) : 0;
+  const isGain = leaning === 'improved' || leaning === 'acceptable';
+  const disagrees = (isGain && moved < 0) || (leaning === 'regressed' && moved > 0);
+  return disagrees || leaning === 'inconclusive' ? null : leaning;
 }

@@ -1,8 +1,17 @@
-import { formatCount, formatRatio, formatScore, formatShare, plural } from '@/core/format/number';
-import { type Comparison, isUnconfirmed, type PromptChange, type Verdict } from './comparison';
+import { sum } from '@/core/arithmetic';
+import { formatCount, formatDelta, formatRatio, formatScore, formatShare, plural } from '@/core/format/number';
+import {
+  bothSides,
+  type Comparison,
+  isUnconfirmed,
+  type PromptChange,
+  type TrialComparison,
+  type Verdict,
+} from './comparison';
+import { canReject, FEWEST_TESTED } from './paired-test';
 import { mostlyPassed } from './tally';
 import { GROWTH_STEP, SCORE_STEP } from './thresholds';
-import type { Measurements } from './verdict';
+import { type Measurements, steadyPoints } from './verdict';
 
 export const VERDICT_NAMES: Record<Verdict, string> = {
   regressed: 'Regressed',
@@ -46,11 +55,15 @@ export function formatP(p: number): string {
   return `p = ${p < 0.1 ? p.toFixed(3) : formatRatio(p)}`;
 }
 
-function scorePhrase({ score_delta, timing_only }: Measurements): string {
+function scorePhrase({ score_delta, timing_only, prompts }: Measurements): string {
   const points = score_delta ?? 0;
   if (Math.abs(points) < SCORE_STEP) return 'the score held';
   const move = `the score ${points > 0 ? 'rose' : 'fell'} ${formatScore(Math.abs(points))} points`;
-  return timing_only ? `${move} through tool durations alone` : move;
+  if (timing_only) return `${move} through tool durations alone`;
+  const isBroken = points < 0 && prompts.some(({ change }) => change === 'broken');
+  if (isBroken || Math.sign(points) * steadyPoints(prompts) >= SCORE_STEP) return move;
+  const isTimed = prompts.some((prompt) => prompt.change !== 'flaky' && prompt.score_delta !== prompt.untimed_delta);
+  return `${move} through flaky prompts${isTimed ? ' and tool durations' : ''} alone`;
 }
 
 function growthPhrase({ growth_pct, growth_basis, estimate_only }: Measurements): string | null {
@@ -73,6 +86,7 @@ function reasonFor(verdict: Verdict, facts: Measurements): string {
   const score = scorePhrase(facts);
   const growth = growthPhrase(facts);
   const fixed = flipPhrase(facts, 'fixed', 'is confirmed fixed', 'are confirmed fixed');
+  const gain = (facts.score_delta ?? 0) <= -SCORE_STEP ? `${fixed}, although ${score}` : null;
   switch (verdict) {
     case 'regressed': {
       const broken = flipPhrase(facts, 'broken', 'is confirmed broken', 'are confirmed broken');
@@ -81,9 +95,9 @@ function reasonFor(verdict: Verdict, facts: Measurements): string {
     case 'cost_regression':
       return `${growth} while ${score}${(facts.score_delta ?? 0) >= SCORE_STEP ? ', too little for the price' : ''}`;
     case 'acceptable':
-      return `${listed([fixed, score])}, but ${growth}`;
+      return gain ? `${gain}, and ${growth}` : `${listed([fixed, score])}, but ${growth}`;
     case 'improved':
-      return listed([fixed, score, growth]);
+      return gain ? [gain, growth].filter(Boolean).join(', and ') : listed([fixed, score, growth]);
     case 'unchanged': {
       const held = facts.growth_pct === null ? 'the score' : `the score and ${facts.growth_basis}`;
       const failing = facts.prompts.filter(({ candidate }) => !mostlyPassed(candidate)).length;
@@ -108,17 +122,81 @@ export function headlineOf(verdict: Verdict, leaning: Verdict | null, facts: Mea
   return `${VERDICT_NAMES[verdict]}${lean}: ${reasonFor(verdict, facts)}.`;
 }
 
-/** What would settle an inconclusive comparison. */
+type Judged = Measurements & Pick<TrialComparison, 'verdict'>;
+
+/** Of the changes that the verdict rests on, the one that fresh trials confirmed. */
+function confirmedChange({ verdict, prompts }: Judged): PromptChange | null {
+  const change =
+    verdict === 'regressed' ? 'broken' : verdict === 'improved' || verdict === 'acceptable' ? 'fixed' : null;
+  return prompts.some((prompt) => prompt.change === change) ? change : null;
+}
+
+/**
+ * The paired test of the score, where it is worth showing. It is not with too few prompts for it to say anything, nor
+ * where fresh trials decided what it is blind to.
+ */
+export function scoreTestOf(facts: Judged): { interval: [number, number]; p: number } | null {
+  const { score_interval: interval, score_p: p, score_established } = facts;
+  if (interval === null || p === null || interval[1] - interval[0] >= 200) return null;
+  return confirmedChange(facts) && !score_established ? null : { interval, p };
+}
+
+function freshPhrase({ prompts }: Judged, change: PromptChange): string {
+  const confirmed = prompts.filter((prompt) => prompt.change === change);
+  const { baseline, candidate } = bothSides((side) =>
+    (['passed', 'trials'] as const)
+      .map((key) => formatCount(sum(confirmed.map(({ fresh }) => fresh?.[side][key] ?? 0))))
+      .join(' of '),
+  );
+  const which = confirmed.length === 1 ? `${change} prompt` : plural(confirmed.length, `${change} prompt`);
+  return `fresh trials: the ${which} passed ${baseline} on the baseline and ${candidate} on the candidate`;
+}
+
+/** What established the verdict. */
+export function evidenceOf(facts: Judged): string | null {
+  const { verdict, score_delta, score_established, growth_established, growth_pct, growth_basis, growth_p } = facts;
+  if (verdict === 'inconclusive' || verdict === 'unchanged') return null;
+  const change = confirmedChange(facts);
+  const test = scoreTestOf(facts);
+  const byScore =
+    score_established && verdict !== 'cost_regression' && (score_delta ?? 0) < 0 === (verdict === 'regressed');
+  const byGrowth =
+    growth_established && (verdict === 'cost_regression' || (verdict === 'improved' && (growth_pct ?? 0) < 0));
+  const grounds = [
+    change && freshPhrase(facts, change),
+    byScore &&
+      test &&
+      `the paired test of the score (95% interval ${test.interval.map(formatDelta).join(' to ')}; ${formatP(test.p)})`,
+    byGrowth && `the paired test of ${growth_basis} (${formatP(growth_p ?? 1)})`,
+  ];
+  return `Decided by ${grounds.filter(Boolean).join(', and by ')}.`;
+}
+
+/**
+ * What would settle an inconclusive comparison. The test counts prompts, so more trials of all of them cannot establish
+ * a change in a few. `repeatable` says that flips can get fresh trials.
+ */
 export function adviceOf(
-  { prompts, timing_only, estimate_only }: Measurements,
+  { prompts, timing_only, estimate_only, growth_pct }: Measurements,
   trials: number,
   repeatable: boolean,
-): string {
+): Pick<TrialComparison, 'advice' | 'suggested_trials'> {
   const more = `both versions again with more trials (${trials} of each prompt)`;
   const open = repeatable ? prompts.filter(isUnconfirmed).length : 0;
-  if (open > 0)
-    return `This could be chance. Confirm ${plural(open, 'flipped prompt')} with fresh trials, or run ${more}.`;
-  if (timing_only) return `Tool durations establish nothing. To look for a change behind them, run ${more}.`;
-  if (estimate_only) return `Estimated usage establishes nothing. Have the provider report usage, and run ${more}.`;
-  return `To tell a change from chance, add prompts or run ${more}.`;
+  const moved = prompts.filter(({ change }) => change !== 'unchanged' && change !== 'flaky').length;
+  const tooFew = moved > 0 && !canReject(moved, prompts.length);
+  const say = (advice: string): ReturnType<typeof adviceOf> => ({ advice, suggested_trials: trials });
+  if (open > 0) {
+    const confirm = `This could be chance. Confirm ${plural(open, 'flipped prompt')} with fresh trials`;
+    return tooFew ? { advice: `${confirm}.`, suggested_trials: null } : say(`${confirm}, or run ${more}.`);
+  }
+  if (timing_only) return say(`Tool durations establish nothing. To look for a change behind them, run ${more}.`);
+  if (estimate_only)
+    return say(`Estimated usage establishes nothing. Have the provider report usage, and run ${more}.`);
+  // With under three prompts, each trial is a pair.
+  if (tooFew && prompts.length >= FEWEST_TESTED && Math.abs(growth_pct ?? 0) < GROWTH_STEP) {
+    const few = `Only ${plural(moved, 'prompt')} moved, too few for the test. To establish a change, add prompts of that kind.`;
+    return say(`${few} To see whether it is noise, run ${more}.`);
+  }
+  return say(`To tell a change from chance, add prompts or run ${more}.`);
 }

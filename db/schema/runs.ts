@@ -94,6 +94,9 @@ export const runs = pgTable(
     unique().on(table.team, table.name),
     index('runs_time').on(table.created_at, table.id),
     index('runs_benchmark').on(table.benchmark_id, table.created_at),
+    index('runs_regressed')
+      .on(table.benchmark_id, table.created_at)
+      .where(sql`${table.verdict} in ('regressed', 'cost_regression')`),
     index('runs_group').on(table.group_id),
     index('runs_active')
       .on(table.heartbeat_at)

@@ -147,6 +147,7 @@ export const RULES: Record<string, Rule> = {
   'action routing priceCheck': aimed('change', (t) => [t.benchmark]),
   'action benchmarks priceSchedule': aimed('change', (t) => [t.benchmark, { cron: '0 3 * * *' }]),
   'action benchmarks pinRun': aimed('change', (t) => [t.run]),
+  'action benchmarks acceptLevel': aimed('change', (t) => [t.run]),
   'action benchmarks unpinRun': aimed('change', (t) => [t.benchmark]),
   'action benchmarks saveSchedule': aimed('change', (t) => [t.benchmark, { cron: '0 3 * * *' }]),
   'action runs startRun': aimed('change', (t) => [{ benchmark: t.file }]),

@@ -15,6 +15,7 @@ import { runs } from '@/db/schema/runs';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { listBudgets } from '@/services/budgets/budgets';
 import { judgeImportedRuns } from '@/services/comparisons/history-verdicts';
+import { IN_HISTORY, standingRegression } from '@/services/runs/find-baseline';
 import { loadWebhooks } from './webhooks';
 
 const BATCH = 500;
@@ -45,8 +46,27 @@ async function budgetAlerts(actor: Actor): Promise<AlertDraft[]> {
     }));
 }
 
+/** Closes the alerts of benchmarks that are back at their level, or whose new level was accepted. */
+async function closeEndedRegressions(): Promise<void> {
+  const ended = sql`exists (
+    select from runs as alerted, lateral (
+      select * from runs where benchmark_id = alerted.benchmark_id and ${IN_HISTORY} and status = 'complete'
+      order by created_at desc, name desc limit 1
+    ) as runs
+    where alerted.id = case when alerts.kind = 'regression' then alerts.subject::uuid end
+      and alerted.variant is null and ${standingRegression('id', '<=')} is null
+  )`;
+  await db()
+    .update(alerts)
+    .set({ closed_at: new Date() })
+    .where(and(isNull(alerts.closed_at), ended));
+}
+
+/** A regression that is only run again raises nothing new, and a sibling's verdict against the main run is no regression. */
 async function regressionAlerts(actor: Actor): Promise<AlertDraft[]> {
   const isRecent = and(gt(runs.created_at, sql`now() - interval '7 days'`), eq(runs.purpose, 'benchmark'));
+  const isNew = sql`${standingRegression('skills', '<')} is distinct from ${runs.skills}`;
+  const isOwnChange = sql`(${runs.variant} is null or ${runs.confirm_flips})`;
   await judgeImportedRuns(actor, isRecent);
   const { id, team, name, verdict, baseline_id } = runs;
   const found = await db()
@@ -54,13 +74,13 @@ async function regressionAlerts(actor: Actor): Promise<AlertDraft[]> {
     .from(runs)
     .leftJoin(benchmarks, eq(benchmarks.id, runs.benchmark_id))
     .leftJoin(comparisons, and(eq(comparisons.candidate_id, id), eq(comparisons.baseline_id, baseline_id)))
-    .where(and(isRecent, inArray(verdict, ['regressed', 'cost_regression'])));
+    .where(and(isRecent, inArray(verdict, ['regressed', 'cost_regression']), isOwnChange, isNew));
   return found.map((run) => ({
     team: run.team,
     kind: 'regression',
     subject: run.id,
     title: `The run ${run.name} ${run.verdict === 'regressed' ? 'regressed' : 'has a cost regression'}`,
-    text: [run.brief?.headline, run.path && `Benchmark: ${run.path}`].filter(Boolean).join(' '),
+    text: [run.brief?.headline, run.brief?.evidence, run.path && `Benchmark: ${run.path}`].filter(Boolean).join(' '),
     path: run.baseline_id ? compareHref({ baseline: run.baseline_id, candidate: run.id }) : runHref(run.id),
   }));
 }
@@ -91,4 +111,5 @@ async function proposalAlerts(): Promise<AlertDraft[]> {
 export async function raiseAlerts(actor: Actor): Promise<void> {
   authorizeAdmin(actor, 'raise alerts');
   await raise([...(await regressionAlerts(actor)), ...(await proposalAlerts()), ...(await budgetAlerts(actor))]);
+  await closeEndedRegressions();
 }

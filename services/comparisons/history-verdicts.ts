@@ -9,6 +9,7 @@ import { benchmarks } from '@/db/schema/benchmarks';
 import { comparisons } from '@/db/schema/comparisons';
 import { runs } from '@/db/schema/runs';
 import { readableTeams } from '@/services/access/authorize';
+import { USUAL_BASELINE } from '@/services/runs/find-baseline';
 import type { RunRow } from '@/services/runs/run-rows';
 import { refreshRuns } from '@/services/runs/store-summary';
 import { findComparison } from './comparison-rows';
@@ -25,17 +26,11 @@ interface Pair {
 
 const baselines = alias(runs, 'baselines');
 
-/** An executed run keeps the baseline that it had when it finished. Else it is the pinned one, or the run before. */
-const JUDGED_AGAINST = sql`coalesce(
-  case when ${runs.origin} <> 'imported' then ${runs.baseline_id} end,
-  nullif(${benchmarks.baseline_id}, ${runs.id}),
-  (
-    select id from runs as earlier
-    where benchmark_id = ${runs.benchmark_id} and purpose = 'benchmark' and status = 'complete' and variant is null
-      and created_at <= ${runs.created_at} and (created_at, name) < (${runs.created_at}, ${runs.name})
-    order by created_at desc, name desc limit 1
-  )
-)`;
+/** An executed run keeps the baseline that it had when it finished. */
+const JUDGED_AGAINST = sql`coalesce(case when ${runs.origin} <> 'imported' then ${runs.baseline_id} end, ${USUAL_BASELINE})`;
+
+/** An imported run's baseline depends on the verdicts before it, so this many are judged along with the newest. */
+const IMPORTED_TO_JUDGE = 30;
 
 /** Complete runs, each with what it is judged against and the stored outcome of that. */
 function selectPairs(actor: Actor, wanted: SQL | undefined): Promise<Pair[]> {
@@ -64,24 +59,43 @@ async function briefOf(actor: Actor, { baseline, candidate, kept, key, fresh }: 
   return storeBrief(pair, stored, pair.compare(stored?.fresh ?? []));
 }
 
-/** By run id, the verdicts of the matching runs, whose summaries are up to date. Only those that changed are worked out. */
-export async function verdictsOf(actor: Actor, wanted: SQL | undefined): Promise<Map<string, ComparisonBrief>> {
-  const entries = await pLimit(4).map(
-    await selectPairs(actor, wanted),
-    async (pair): Promise<[string, ComparisonBrief]> => {
+/** Gives imported runs their baselines and verdicts. A regression among them changes the baseline of those after it. */
+async function judgeInTurn(actor: Actor, wanted: SQL | undefined): Promise<void> {
+  const imported = and(eq(runs.origin, 'imported'), wanted);
+  for (let pass = 0, again = true; again && pass < IMPORTED_TO_JUDGE; pass++) {
+    again = false;
+    await pLimit(4).map(await selectPairs(actor, imported), async (pair) => {
       const { baseline, candidate } = pair;
       const brief = await briefOf(actor, pair);
       const verdict = brief.shared_prompts > 0 ? brief.verdict : null;
-      if (candidate.origin === 'imported' && (candidate.baseline_id !== baseline.id || candidate.verdict !== verdict)) {
-        await db().update(runs).set({ baseline_id: baseline.id, verdict }).where(eq(runs.id, candidate.id));
-      }
-      return [candidate.id, brief];
-    },
+      if (candidate.baseline_id === baseline.id && candidate.verdict === verdict) return;
+      await db().update(runs).set({ baseline_id: baseline.id, verdict }).where(eq(runs.id, candidate.id));
+      again = true;
+    });
+  }
+}
+
+/** By run id, the verdicts of the matching runs, whose summaries are up to date. Only those that changed are worked out. */
+export async function verdictsOf(actor: Actor, wanted: SQL | undefined): Promise<Map<string, ComparisonBrief>> {
+  const before = sql`select recent.id from (
+    select benchmark_id, max(created_at) as newest from ${runs} where ${and(eq(runs.origin, 'imported'), wanted)} group by 1
+  ) as history, lateral (
+    select id from runs as recent where recent.benchmark_id = history.benchmark_id and recent.created_at <= newest
+    order by recent.created_at desc limit ${IMPORTED_TO_JUDGE}
+  ) as recent`;
+  const found = await db().execute<{ id: string }>(
+    sql`${before} union select id from ${runs} where ${and(eq(runs.origin, 'imported'), wanted)}`,
+  );
+  if (found.length > 0)
+    await judgeInTurn(actor, sql`${runs.id} = any(${`{${found.map(({ id }) => id)}}`}::text::uuid[])`);
+  const entries = await pLimit(4).map(
+    await selectPairs(actor, wanted),
+    async (pair): Promise<[string, ComparisonBrief]> => [pair.candidate.id, await briefOf(actor, pair)],
   );
   return new Map(entries);
 }
 
-/** Each of a benchmark's runs against its pinned baseline or previous run. `runIds` keeps to the runs that are shown. */
+/** Each of a benchmark's runs against its baseline. `runIds` keeps to the runs that are shown. */
 export async function getHistoryVerdicts(
   actor: Actor,
   benchmarkId: string,

@@ -100,8 +100,8 @@ describe('getHistoryVerdicts', () => {
     const { benchmark_id } = await getRun(actor, 'day-1');
     const verdicts = async (reader = actor) =>
       [...(await getHistoryVerdicts(reader, benchmark_id ?? '')).values()].map(({ verdict }) => verdict);
-    expect(await verdicts()).toEqual(['regressed', 'improved']);
-    expect(await verdicts(teamActor('viewer', actor.team))).toEqual(['regressed', 'improved']);
+    expect(await verdicts()).toEqual(['regressed', 'unchanged']);
+    expect(await verdicts(teamActor('viewer', actor.team))).toEqual(['regressed', 'unchanged']);
     expect(await verdicts(teamActor())).toEqual([]);
     expect((await getRun(actor, 'day-2')).verdict).toBe('regressed');
 
@@ -109,5 +109,34 @@ describe('getHistoryVerdicts', () => {
     expect(await verdicts()).toEqual(['regressed', 'unchanged']);
     await storedIds(actor, day(3, false, { trial: 2 }));
     expect(await verdicts()).toEqual(['regressed', 'regressed']);
+  });
+});
+
+describe('an imported line that the provider did not serve', () => {
+  const refused = (status, message, rest = {}) => ({
+    ...chatRecord({ run: 'r', prompt: 'down', ...rest }),
+    response: { status, body: { error: { message } } },
+  });
+  async function imported(...lines) {
+    const actor = teamActor();
+    await storedIds(actor, [...nine('r'), ...lines]);
+    return getRun(actor, 'r');
+  }
+
+  it.each([500, 503, 529, 429])('stays out of the score under a %i, and leaves the run incomplete', async (status) => {
+    expect(await imported(refused(status, 'Try later'))).toMatchObject({
+      score: 100,
+      trials_errored: 1,
+      status: 'incomplete',
+    });
+  });
+
+  it('is made good by a retry', async () => {
+    const run = await imported(refused(503, 'Try later'), chatRecord({ run: 'r', prompt: 'down' }));
+    expect(run).toMatchObject({ score: 100, status: 'complete', passed: true });
+  });
+
+  it('is a failure where the prompt was too long', async () => {
+    expect(await imported(refused(400, 'prompt is too long'))).toMatchObject({ score: 90, status: 'complete' });
   });
 });

@@ -13,5 +13,6 @@ export async function loadSetup({ run, trials }: RunWithTrials, sampleId: string
   const [record] = records.values();
   const request = record ? (readCapture(record).exchanges[0]?.request ?? null) : null;
   const { model, agent, agent_version } = run;
-  return { model, agent, agent_version, trials, benchmark: spec?.benchmark ?? null, request };
+  const without_skills = run.origin !== 'imported' && run.skills.length === 0;
+  return { model, agent, agent_version, trials, without_skills, benchmark: spec?.benchmark ?? null, request };
 }

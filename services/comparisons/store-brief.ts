@@ -5,8 +5,11 @@ import { runs } from '@/db/schema/runs';
 import { type StoredComparison, saveComparison } from './comparison-rows';
 import type { RunPair } from './load-pair';
 
+/** Goes up when a brief gains a field or is worded anew, so that stored ones are made again. */
+const BRIEF_FORMAT = 2;
+
 export function briefKey(revisions: Sides<number>, freshTrials: number): string {
-  return `${revisions.baseline}/${revisions.candidate}/${freshTrials}`;
+  return `${BRIEF_FORMAT}/${revisions.baseline}/${revisions.candidate}/${freshTrials}`;
 }
 
 /** Keeps the outcome for histories, and on the candidate itself if this is the baseline that it is judged against. */
@@ -16,9 +19,12 @@ export async function storeBrief(
   result: TrialComparison,
 ): Promise<ComparisonBrief> {
   const { baseline_id, candidate_id } = pair.ids;
-  const { verdict, leans_to, headline, score_delta, score_interval, token_delta_pct, cost_delta_pct } = result;
+  const { verdict, leans_to, headline, evidence, score_delta, score_interval, token_delta_pct, cost_delta_pct } =
+    result;
   const figures = { score_delta, score_interval, token_delta_pct, cost_delta_pct };
-  const brief = { baseline_id, verdict, leans_to, headline, ...figures, shared_prompts: result.prompts.length };
+  const newly_failing = result.prompts.filter(({ change }) => change === 'newly_failing').length;
+  const counts = { shared_prompts: result.prompts.length, newly_failing };
+  const brief = { baseline_id, verdict, leans_to, headline, evidence, ...figures, ...counts };
   const brief_key = briefKey(pair.revisions, stored?.fresh.length ?? 0);
   if (stored?.brief_key !== brief_key) await saveComparison(pair.ids, { brief, brief_key });
 

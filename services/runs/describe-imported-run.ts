@@ -19,7 +19,10 @@ async function skillsNamed(runId: string): Promise<RunSkill[]> {
 
 /** What an executed run is told at its start, an imported one has to take from its lines. */
 export async function describeImportedRun(row: RunRow, results: TrialResult[]): Promise<Partial<RunRow>> {
-  const errored = results.find((trial) => trial.errored);
+  const keyOf = ({ prompt_id, trial }: TrialResult): string => `${trial}/${prompt_id}`;
+  // A line that errored may have been tried again.
+  const scored = new Set(results.filter((trial) => !trial.errored).map(keyOf));
+  const errored = results.find((trial) => !scored.has(keyOf(trial)));
   const models = new Set(results.flatMap(({ model }) => model ?? []));
   return {
     benchmark_id: await ensureBenchmark({ team: row.team, path: null, project: row.project }),

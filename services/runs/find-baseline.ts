@@ -1,4 +1,5 @@
-import { and, desc, eq, isNull, sql } from 'drizzle-orm';
+import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
+import { SCORE_STEP } from '@/core/comparison/thresholds';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
@@ -7,20 +8,65 @@ import type { RunRow } from './run-rows';
 /** The runs that make up a benchmark's history: not siblings, confirmations or candidates. */
 export const IN_HISTORY = and(eq(runs.purpose, 'benchmark'), isNull(runs.variant));
 
-/** The benchmark's pinned baseline, or else its last complete run before this one. */
-export async function usualBaselineOf({ id, benchmark_id, created_at, name }: RunRow): Promise<string | null> {
-  if (benchmark_id === null) return null;
-  const [benchmark] = await db()
-    .select({ pinned: benchmarks.baseline_id })
-    .from(benchmarks)
-    .where(eq(benchmarks.id, benchmark_id));
-  if (benchmark?.pinned && benchmark.pinned !== id) return benchmark.pinned;
-  const earlier = sql`(${runs.created_at}, ${runs.name}) < (${created_at.toISOString()}::timestamptz, ${name})`;
-  const [previous] = await db()
-    .select({ id: runs.id })
+/** Of the table named `alias`: the complete runs in the history of the outer `runs` row, before it or up to it. */
+function history(alias: string, order: '<' | '<='): SQL {
+  const run = sql.raw(alias);
+  return sql`${run}.benchmark_id = runs.benchmark_id and ${run}.purpose = 'benchmark' and ${run}.variant is null
+    and ${run}.status = 'complete' and ${run}.created_at <= runs.created_at
+    and (${run}.created_at, ${run}.name) ${sql.raw(order)} (runs.created_at, runs.name)`;
+}
+
+/** A later run whose comparison does not show it to be back: it still points down, or its own baseline had the fault. */
+const STILL_DOWN = sql`(
+  coalesce(judged.brief ->> 'leans_to', '') in ('regressed', 'cost_regression')
+  or (later.origin = 'executed' and coalesce((judged.brief ->> 'newly_failing')::int, 0) > 0)
+  or (
+    judged.brief ->> 'verdict' in ('unchanged', 'inconclusive') and (judged.brief ->> 'shared_prompts')::int > 0
+    and its_baseline.id <> level.id and its_baseline.skills = fallen.skills
+    and (
+      level.skills <> fallen.skills or its_baseline.id = fallen.id
+      or (its_baseline.summary ->> 'score')::float8 <= (level.summary ->> 'score')::float8 - ${SCORE_STEP}
+    )
+  )
+)`;
+
+/**
+ * For a row of `runs`: a column of the regressed run whose regression still stands before it (`<`) or with it (`<=`), or
+ * null. One stands until a later run is back at the level, or a person accepts it or a later run.
+ */
+export function standingRegression(column: 'id' | 'baseline_id' | 'skills', order: '<' | '<='): SQL<string | null> {
+  return sql`(
+    select fallen.${sql.raw(column)} from (
+      select id, name, created_at, skills, baseline_id, accepted from runs as fallen
+      where ${history('fallen', order)} and fallen.verdict in ('regressed', 'cost_regression')
+      order by fallen.created_at desc, fallen.name desc limit 1
+    ) as fallen
+    join runs as level on level.id = fallen.baseline_id and level.status = 'complete' and level.team = runs.team
+    where not fallen.accepted and not exists (
+      select from runs as later
+      left join comparisons as judged on judged.candidate_id = later.id and judged.baseline_id = later.baseline_id
+      left join runs as its_baseline on its_baseline.id = later.baseline_id
+      where ${history('later', order)} and (later.created_at, later.name) > (fallen.created_at, fallen.name)
+        and (later.accepted or (judged.brief is not null and ${STILL_DOWN} is not true))
+    )
+  )`;
+}
+
+/**
+ * For a row of `runs` joined with its benchmark: the pinned baseline, else the run that a standing regression fell
+ * from, else the last complete run before it.
+ */
+export const USUAL_BASELINE: SQL<string | null> = sql`coalesce(
+  nullif(benchmarks.baseline_id, runs.id),
+  ${standingRegression('baseline_id', '<')},
+  (select id from runs as earlier where ${history('earlier', '<')} order by created_at desc, name desc limit 1)
+)`;
+
+export async function usualBaselineOf({ id }: RunRow): Promise<string | null> {
+  const [found] = await db()
+    .select({ id: USUAL_BASELINE })
     .from(runs)
-    .where(and(eq(runs.benchmark_id, benchmark_id), IN_HISTORY, eq(runs.status, 'complete'), earlier))
-    .orderBy(desc(runs.created_at), desc(runs.name))
-    .limit(1);
-  return previous?.id ?? null;
+    .innerJoin(benchmarks, eq(benchmarks.id, runs.benchmark_id))
+    .where(eq(runs.id, id));
+  return found?.id ?? null;
 }

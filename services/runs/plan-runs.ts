@@ -4,10 +4,16 @@ import { shownPath } from '@/adapters/files/shown-path';
 import { loadSettings } from '@/adapters/files/workspace';
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
-import { BUILTIN } from '@/core/agents/agent-choice';
+import { agentLabel, BUILTIN } from '@/core/agents/agent-choice';
 import type { Benchmark } from '@/core/benchmark/benchmark';
 import { commentWarnings } from '@/core/benchmark/comment-mistakes';
-import { type BenchmarkOverrides, type Pairing, siblingsOf, withOverrides } from '@/core/benchmark/run-variants';
+import {
+  type BenchmarkOverrides,
+  type Pairing,
+  pairingLabel,
+  siblingsOf,
+  withOverrides,
+} from '@/core/benchmark/run-variants';
 import { needsSandbox } from '@/core/benchmark/trial-folder';
 import { secretLines } from '@/core/secrets/secret-lines';
 import type { SkillVersion } from '@/core/skills/skill';
@@ -54,28 +60,38 @@ export async function pairingsOf({ agents, models }: Benchmark): Promise<Pairing
   return (await import('@/adapters/agents/open-agent')).pairAgents(agents, models);
 }
 
-/** The benchmark as it was at a git ref. Null if it then shared no prompt with today's. */
-async function planBaseline(
+/**
+ * The benchmark as it was at a git ref: its main run, and one for each further agent or model that it has today too.
+ * None if it then shared no prompt with today's.
+ */
+async function* planBaselines(
   actor: Actor,
   shared: Omit<NewRun, 'benchmark' | 'skills'>,
   name: string,
   { ref, commit, source }: Extract<Against, { ref: string }>,
-): Promise<RunRow | null> {
-  if (!source) return null;
+  today: Pairing[],
+): AsyncGenerator<RunRow> {
+  if (!source) return;
   const skills = await recordSkills(actor, source, shared.team, false);
-  const variant = `at ${ref}`;
-  const { text } = source;
-  const benchmark = { ...(await pinInputFiles(shared.team, source)), ...(await pairingsOf(source.benchmark))[0] };
-  return createRun(actor, {
-    ...shared,
-    benchmark,
-    revision: await pinRevision(benchmark, shared.folder, { commit, ref }),
-    text,
-    skills,
-    name: `${name} (${variant})`,
-    variant,
-    purpose: 'baseline',
-  });
+  const pinned = await pinInputFiles(shared.team, source);
+  const pairings = await pairingsOf(source.benchmark);
+  const isWanted = ({ agent, model }: Pairing): boolean =>
+    today.slice(1).some((pairing) => pairing.model === model && agentLabel(pairing.agent) === agentLabel(agent));
+  for (const [index, pairing] of pairings.entries()) {
+    if (index > 0 && !isWanted(pairing)) continue;
+    const variant = index === 0 ? `at ${ref}` : `${pairingLabel(pairing, pairings)} at ${ref}`;
+    const benchmark = { ...pinned, ...pairing };
+    yield createRun(actor, {
+      ...shared,
+      benchmark,
+      revision: await pinRevision(benchmark, shared.folder, { commit, ref }),
+      text: source.text,
+      skills,
+      name: `${name} (${variant})`,
+      variant,
+      purpose: 'baseline',
+    });
+  }
 }
 
 /** Reads a benchmark, stores its skills' versions, and creates every run that it asks for as `queued`. */
@@ -112,9 +128,10 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
   const name = request.name ?? defaultRunName(benchmark.name ?? benchmark.project ?? parse(file).name, shared.group_id);
   const runs: RunRow[] = [];
   try {
-    const atRef = against && 'ref' in against ? await planBaseline(actor, shared, name, against) : null;
-    if (atRef) runs.push(atRef);
-    const baseline_id = against && 'run_id' in against ? against.run_id : (atRef?.id ?? null);
+    if (against && 'ref' in against) {
+      for await (const run of planBaselines(actor, shared, name, against, pairings)) runs.push(run);
+    }
+    const baseline_id = against && 'run_id' in against ? against.run_id : (runs[0]?.id ?? null);
 
     const otherVersions: SkillVersion[][] = [];
     const warnings = await namesakeWarnings(actor, team, source.skills);

@@ -85,6 +85,6 @@ export async function rescoreRun(actor: Actor, ref: string, options: RescoreOpti
     .set({ spec: { ...spec, benchmark }, pass_score, min_pass_rate, status, ...stop, verdict: null })
     .where(eq(runs.id, run.id));
   await db().update(runs).set({ verdict: null }).where(eq(runs.baseline_id, run.id));
-  if (status === 'complete') await compareFinishedRun(actor, { ...run, confirm_flips: false });
+  if (status === 'complete') await compareFinishedRun(actor, run, undefined, { mayConfirm: false });
   return getRun(actor, run.id);
 }

@@ -1,7 +1,7 @@
 import type { Actor } from '@/core/access/actor';
 import type { Run } from '@/core/benchmark/run';
 import type { Comparison } from '@/core/comparison/comparison';
-import { compareFinishedRun } from './compare-finished-run';
+import { compareFinishedRun, confirmFurtherSetups } from './compare-finished-run';
 import { discardRuns } from './discard-runs';
 import { type ExecuteOptions, executeRun } from './execute-run';
 import { getRun } from './get-run';
@@ -17,8 +17,9 @@ export async function executeGroup(
     const comparisons = new Map<string, Comparison | null>();
     for (const { id } of runs) comparisons.set(id, await executeRun(actor, id, options));
     // A resumed group may have lacked only its baseline, or the fresh trials.
-    if (main.status === 'complete') return await compareFinishedRun(actor, main, options.signal);
-    return comparisons.get(main.id) ?? null;
+    if (main.status !== 'complete') return comparisons.get(main.id) ?? null;
+    await confirmFurtherSetups(actor, main, options.signal);
+    return await compareFinishedRun(actor, main, options.signal);
   } catch (error) {
     await discardRuns(runs);
     throw error;

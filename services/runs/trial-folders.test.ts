@@ -47,6 +47,18 @@ async function run(benchmark: object, script = runsPrompt as (asked: Asked) => R
 }
 
 describeSandbox('a trial with a folder', () => {
+  it('fails a check or a setup at any of its commands, and not only at the last', async () => {
+    const check = (run: string) => [{ type: 'command', run }];
+    const { result } = await run({
+      prompts: [
+        { text: 'true', id: 'check', asserts: check('test -f missing.txt\necho checked') },
+        { text: 'true', id: 'setup', setup: 'cp missing.txt in.txt\necho ready', asserts: check('true') },
+        { text: 'true', id: 'handled', asserts: check('# A comment\ntest -f missing.txt || true\necho checked') },
+      ],
+    });
+    expect(result.prompts.map(({ passed }) => passed)).toEqual([false, null, true]);
+  });
+
   it("runs a skill's script on its files, and keeps what it changed", async () => {
     put({
       'guide/scripts/total.sh': '#!/bin/sh\nawk -F, \'{ s += $2 } END { print s }\' "$1"\necho noted > /dev/stderr\n',

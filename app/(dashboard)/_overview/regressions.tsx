@@ -8,7 +8,6 @@ import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import type { Actor } from '@/core/access/actor';
 import type { RunListing } from '@/core/benchmark/run';
-import { isRegression } from '@/core/comparison/comparison';
 import { compareHref, runHref } from '@/core/format/links';
 import { formatCount, formatScore, plural, UNKNOWN } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/format/simulated';
@@ -25,17 +24,19 @@ interface Concern {
   href: string;
 }
 
-/** A regression that is run again is unchanged, and stays in view by failing. Imported runs set themselves no bar. */
+/** Imported runs set themselves no bar. */
 function concernOf(benchmark: BenchmarkStanding): Concern | [] {
-  const { judged: run, brief } = benchmark;
-  if (run && brief && isRegression(brief.verdict)) {
-    const href = compareHref({ baseline: brief.baseline_id, candidate: run.id });
-    return { benchmark, run, regressed: true, text: brief.headline, href };
+  const { judged: run, regression, failing_agents } = benchmark;
+  if (run && regression) {
+    const href = compareHref({ baseline: regression.brief.baseline_id, candidate: regression.run_id });
+    return { benchmark, run, regressed: true, text: regression.brief.headline, href };
   }
-  if (!run || run.passed || run.origin === 'imported') return [];
-  const prompts = plural(run.prompts_passed + run.prompts_failed, 'prompt');
-  const text = `Failing: ${formatCount(run.prompts_passed)} of ${prompts} passed, score ${formatScore(run.score)}`;
-  return { benchmark, run, regressed: false, text, href: runHref(run.id) };
+  const failing = run?.passed ? failing_agents[0] : run;
+  if (!failing || failing.origin === 'imported') return [];
+  const { id, variant, score, prompts_passed, prompts_failed } = failing;
+  const passed = `${formatCount(prompts_passed)} of ${plural(prompts_passed + prompts_failed, 'prompt')} passed`;
+  const text = `Failing${variant ? ` on ${variant}` : ''}: ${passed}, score ${formatScore(score)}`;
+  return { benchmark, run: failing, regressed: false, text, href: runHref(id) };
 }
 
 interface Standing {

@@ -4,11 +4,15 @@ import { attempt, change } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
 import type { Estimate } from '@/core/benchmark/estimate';
-import { pinBaseline, unpinBaseline } from '@/services/benchmarks/pin-baseline';
+import { acceptRun, pinBaseline, unpinBaseline } from '@/services/benchmarks/pin-baseline';
 import { estimateSchedule, type ScheduleInput, setSchedule } from '@/services/benchmarks/set-schedule';
 
 export async function pinRun(runId: string): Promise<ActionResult<void>> {
   return change(pinBaseline(await requireActor(), runId));
+}
+
+export async function acceptLevel(runId: string): Promise<ActionResult<void>> {
+  return change(acceptRun(await requireActor(), runId));
 }
 
 export async function unpinRun(benchmarkId: string): Promise<ActionResult<void>> {

@@ -11,6 +11,7 @@ import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
+import { isRegression } from '@/core/comparison/comparison';
 import { benchmarkHref, compareHref, runHref } from '@/core/format/links';
 import { formatCount, formatScore } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/format/simulated';
@@ -52,14 +53,16 @@ function Status({ benchmark: { file, latest } }: { benchmark: BenchmarkStanding 
   );
 }
 
-function Verdict({ benchmark: { judged, brief } }: { benchmark: BenchmarkStanding }): ReactNode {
+function Verdict({ benchmark: { judged, brief: latest, regression } }: { benchmark: BenchmarkStanding }): ReactNode {
+  const brief = regression?.brief ?? latest;
   if (!judged || !brief) return judged && <span className="text-muted @max-3xl:hidden">No baseline</span>;
+  const isAccepted = !regression && isRegression(brief.verdict);
   return (
     <TextLink
-      href={compareHref({ baseline: brief.baseline_id, candidate: judged.id })}
+      href={compareHref({ baseline: brief.baseline_id, candidate: regression?.run_id ?? judged.id })}
       className="flex w-fit hover:opacity-80"
     >
-      <VerdictBadge verdict={brief.verdict} title={brief.headline} />
+      {isAccepted ? <Badge>Accepted</Badge> : <VerdictBadge verdict={brief.verdict} title={brief.headline} />}
     </TextLink>
   );
 }

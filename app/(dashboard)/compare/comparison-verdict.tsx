@@ -20,7 +20,7 @@ interface ComparisonVerdictProps {
 
 /** The verdict, what limits it, and the ways to settle it. It follows fresh trials while they run. */
 export function ComparisonVerdict({ actor, comparison, children }: ComparisonVerdictProps): ReactNode {
-  const { verdict, headline, advice, confirmation, prompts, suggested_trials } = comparison;
+  const { verdict, headline, evidence, advice, confirmation, prompts, suggested_trials } = comparison;
   const runs = [comparison.baseline, comparison.candidate];
   const ids = bothSides((side) => comparison[side].id);
   const busy = confirmation.status !== 'idle';
@@ -40,6 +40,7 @@ export function ComparisonVerdict({ actor, comparison, children }: ComparisonVer
     <>
       {(busy || runs.some(({ status }) => isActive(status))) && <AutoRefresh everyMs={1500} />}
       <VerdictBanner verdict={verdict} headline={headline} actions={actions}>
+        {evidence && <p>{evidence}</p>}
         {advice && <p>{advice}</p>}
         <p className="text-muted empty:hidden">{remarks(comparison).join(' ')}</p>
       </VerdictBanner>

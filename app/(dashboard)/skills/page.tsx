@@ -9,6 +9,7 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
 import { TextLink } from '@/components/ui/text-link';
+import { isRegression } from '@/core/comparison/comparison';
 import { tokenCounter } from '@/core/context/count-tokens';
 import { skillHref } from '@/core/format/links';
 import { searchList } from '@/core/format/search-list';
@@ -46,7 +47,11 @@ export default async function SkillsPage({
   const ofTeam = all.filter((skill) => !team || skill.team === team);
   // Where several benchmarks use a skill, the one with the fewest others is taken as its own.
   const runs = standings
-    .flatMap(({ judged, brief }) => (judged ? { ...judged, verdict: brief?.verdict ?? null } : []))
+    .flatMap(({ judged, brief, regression }) => {
+      // A regression that no longer stands has been accepted.
+      const verdict = regression?.brief.verdict ?? (brief && !isRegression(brief.verdict) ? brief.verdict : null);
+      return judged ? { ...judged, verdict } : [];
+    })
     .sort((a, b) => a.skills.length - b.skills.length);
   const rows = searchList(ofTeam, q, ({ name, description }) => `${name} ${description}`).map((skill): SkillRow => {
     const run = runs.find(

@@ -38,6 +38,7 @@ export const run = shape<Run>('Run', { prompts: z.array(prompt).describe('Scores
 export const comparison: z.ZodType<TrialComparison> = shape<Comparison>('Comparison', {
   verdict: z.enum(VERDICTS),
   headline: text.describe('One sentence that states it'),
+  evidence: maybeText.describe('The trials or the test that decided it'),
   leans_to: z.enum(VERDICTS).nullable().describe('For `inconclusive`'),
   score_delta: maybeNumber.describe('In points'),
   score_interval: interval,

@@ -3,6 +3,7 @@ import type { Capture } from '@/core/capture/capture';
 import type { CaptureRecord } from '@/core/capture/record';
 import { firstPrompt } from '@/core/capture/user-prompts';
 import { splitContext } from '@/core/context/split-context';
+import { classifyFailure } from '@/core/models/provider-failure';
 import { storableLabel } from '@/core/storage/label';
 import type { WithoutContent } from '@/core/storage/without-content';
 import { storableJson } from '@/core/text';
@@ -20,6 +21,15 @@ function labelOf(value: unknown): string | null {
   return typeof value === 'string' && value !== '' ? storableLabel(value) : null;
 }
 
+/** A trial of ours says whether it was served. Another system's line shows it only by the provider's last answer. */
+function isErrored(record: CaptureRecord, { status, exchanges }: Capture): boolean {
+  if (record.errored !== undefined) return true;
+  const error = exchanges.at(-1)?.reply.error ?? null;
+  if (record.origin === 'benchmark' || (status < 400 && !/overloaded|server.error|rate.limit/i.test(error ?? '')))
+    return false;
+  return ['transient', 'fatal'].includes(classifyFailure(status, error ?? ''));
+}
+
 /** What a record that names a run adds to it. */
 export function prepareTrial(
   record: CaptureRecord,
@@ -29,6 +39,7 @@ export function prepareTrial(
 ): PreparedCapture['trial'] {
   if (!record.run) return null;
   const text = firstPrompt(capture.conversation);
+  const errored = isErrored(record, capture);
   return {
     run: storableLabel(record.run),
     agent: { agent: labelOf(record.agent), agent_version: labelOf(record.agent_version) },
@@ -37,8 +48,8 @@ export function prepareTrial(
       prompt_id: record.prompt ?? defaultPromptId([text]),
       prompt_text: text.slice(0, LONGEST_PROMPT_TEXT),
       trial: record.trial ?? 1,
-      errored: record.errored !== undefined,
-      passed: row.score_factor === 1 && record.errored === undefined,
+      errored,
+      passed: row.score_factor === 1 && !errored,
       untimed_score: bare ? (bare.untimed_score ?? row.tool_score * row.score_factor) : capture.untimed_score,
       tool_schema_tokens: bare ? (bare.tool_schema_tokens ?? null) : toolSchemaTokens(capture),
       assertions: capture.assertions,

@@ -1,5 +1,6 @@
 import { Gauge } from 'lucide-react';
 import { type ReactNode, Suspense } from 'react';
+import { StandingRegression } from '@/app/(dashboard)/benchmarks/standing-regression';
 import { RecentLoops } from '@/app/(dashboard)/loops/recent-loops';
 import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
 import { BriefBanner } from '@/components/comparison/brief-banner';
@@ -12,6 +13,7 @@ import { historyPoints } from '@/core/benchmark/history';
 import { tradeOffs } from '@/core/benchmark/trade-offs';
 import { may } from '@/services/access/authorize';
 import type { BenchmarkListing } from '@/services/benchmarks/list-benchmarks';
+import { listStandings } from '@/services/benchmarks/list-standings';
 import { BenchmarkNotices } from './benchmark-notices';
 import { HistoryCharts } from './history-charts';
 import { loadHistory } from './load-history';
@@ -29,6 +31,7 @@ interface HistoryViewProps {
 export async function HistoryView({ actor, benchmark, query }: HistoryViewProps): Promise<ReactNode> {
   const { id, baseline_id } = benchmark;
   const { main, all, briefs } = await loadHistory(actor, id, query.last);
+  const [standing] = await listStandings(actor, id);
   const points = historyPoints(main);
   const judged = main.findLast(({ status }) => status === 'complete');
   const brief = judged && briefs.get(judged.id);
@@ -38,6 +41,7 @@ export async function HistoryView({ actor, benchmark, query }: HistoryViewProps)
     <>
       <BenchmarkNotices benchmark={benchmark} runs={all} />
       {judged && brief && <BriefBanner brief={brief} run={judged} />}
+      {standing && <StandingRegression actor={actor} standing={standing} />}
       <RecentLoops actor={actor} benchmark={id} />
       {points.length > 0 && (
         <>
@@ -54,7 +58,7 @@ export async function HistoryView({ actor, benchmark, query }: HistoryViewProps)
           description={
             baseline_id
               ? `New runs are compared with ${pinned}, the pinned baseline.`
-              : 'Each run is compared with the one before it, unless you pin a baseline.'
+              : 'Each run is compared with the one before it, unless that has regressed or you pin a baseline.'
           }
           runs={all.toReversed()}
           pinning={mayChange ? { benchmark_id: id, baseline_id } : undefined}

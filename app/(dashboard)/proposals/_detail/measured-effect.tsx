@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { VerdictBadge } from '@/components/comparison/verdict-badge';
 import { VerdictBanner } from '@/components/comparison/verdict-banner';
 import { Stat, Stats } from '@/components/ui/stat';
+import { evidenceOf } from '@/core/comparison/wording';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatDelta, formatPercentDelta, formatScore, plural } from '@/core/format/number';
 import type { Effect, Figures, Proposal } from '@/core/improvement/proposal';
@@ -21,6 +22,7 @@ export function MeasuredEffect({ proposal, effect }: { proposal: Proposal; effec
         headline={describeEffect(effect, held_out)}
         actions={<VerdictBadge verdict={effect.verdict} title={comparison?.headline} />}
       >
+        {comparison && <p className="empty:hidden">{evidenceOf(comparison)}</p>}
         <p>{describeHeldOut(proposal)}</p>
       </VerdictBanner>
       <Stats>

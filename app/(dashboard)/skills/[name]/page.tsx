@@ -2,6 +2,7 @@ import type { SearchParams } from 'nuqs/server';
 import { type ReactNode, Suspense } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import { StandingRegression } from '@/app/(dashboard)/benchmarks/standing-regression';
 import { SkillRouting } from '@/app/(dashboard)/routing/skill-routing';
 import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
 import { loadSkill, loadSkillParams } from '@/app/(dashboard)/skills/_detail/load-skill';
@@ -22,6 +23,7 @@ import { maskSecrets } from '@/core/secrets/mask';
 import { diffSkills } from '@/core/skills/diff-skills';
 import { describeTokenChange, skillTokens } from '@/core/skills/skill-tokens';
 import { may } from '@/services/access/authorize';
+import { listStandings } from '@/services/benchmarks/list-standings';
 import { getSkillUsage } from '@/services/skills/get-usage';
 import { inspectSkill } from '@/services/skills/inspect-skill';
 
@@ -36,13 +38,17 @@ export default async function SkillPage({ params, searchParams }: SkillPageProps
   // Next hands a page its path segments still encoded.
   const view = await orNotFound(loadSkill(actor, decodeURIComponent((await params).name), query));
   const { skill, from, to } = view;
-  const [inspection, [usage], count] = await Promise.all([
+  const [inspection, [usage], count, standings] = await Promise.all([
     inspectSkill(actor, skill),
     getSkillUsage(actor, { name: skill.name }),
     tokenCounter(),
+    listStandings(actor),
   ]);
   const runs = view.runs.filter(({ skills }) =>
     skills.some(({ version_id }) => version_id === to.id || version_id === from?.id),
+  );
+  const own = standings.filter(
+    ({ team, judged }) => team === skill.team && judged?.skills.some(({ name }) => name === skill.name),
   );
   return (
     <Page
@@ -67,6 +73,9 @@ export default async function SkillPage({ params, searchParams }: SkillPageProps
       }
     >
       <RemovalNotice actor={actor} skill={skill} />
+      {own.map((standing) => (
+        <StandingRegression key={standing.id} actor={actor} standing={standing} />
+      ))}
       <SkillFigures {...inspection} usage={usage} />
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_21rem]">
         <section aria-label="Measured effect" className="flex min-w-0 flex-col gap-3 xl:sticky xl:top-4 xl:order-last">
