@@ -23,21 +23,12 @@ async function claims(): Promise<{ team: string; place: string }[]> {
   return (await Promise.all(declared)).sort((a, b) => b.place.length - a.place.length);
 }
 
-/** For each path, the team that `skillgauge.yaml` gives it to; null where it names none. A link goes by its target. */
-export async function ownersOf(paths: string[]): Promise<(string | null)[]> {
+/** For each path, the team that `skillgauge.yaml` gives it to, as spelled there; null where it names none. A link goes by its target. */
+export async function declaredOwners(paths: string[]): Promise<(string | null)[]> {
   const all = await claims();
   if (all.length === 0) return paths.map(() => null);
   const places = await Promise.all(paths.map(realPlace));
   return places.map((real) => all.find(({ place }) => isWithin(real, place))?.team ?? null);
-}
-
-export async function ownerOf(path: string): Promise<string | null> {
-  return (await ownersOf([path]))[0] ?? null;
-}
-
-/** Whether a team may use a file: its own, or one that no team owns. */
-export async function isOpenTo(team: string, path: string): Promise<boolean> {
-  return ((await ownerOf(path)) ?? team) === team;
 }
 
 /** Where a skill's files are on disk, given their paths within it. */

@@ -5,7 +5,6 @@ import { isBenchmarkFile } from '@/core/benchmark/is-benchmark-file';
 import { SkillgaugeError } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
 import { isWithin } from './containment';
-import { ownersOf } from './file-owners';
 import { diskTree } from './file-tree';
 import { shownPath } from './shown-path';
 
@@ -44,8 +43,6 @@ export interface FoundFile {
   path: string;
   /** Changes whenever the file does. */
   stamp: string;
-  /** The team that `skillgauge.yaml` gives it to. */
-  owner: string | null;
 }
 
 const verdicts = new Map<string, { stamp: string; benchmark: boolean }>();
@@ -61,15 +58,14 @@ export async function findBenchmarkFiles(): Promise<FoundFile[]> {
     followSymbolicLinks: false,
   });
   const found: FoundFile[] = [];
-  const owners = await ownersOf(paths.sort());
-  for (const [index, path] of paths.entries()) {
+  for (const path of paths.sort()) {
     const file = resolve(cwd, path);
     const stats = await stat(file).catch(() => null);
     if (!stats || stats.size > LIMITS.benchmarkBytes) continue;
     const stamp = `${stats.size} ${stats.ctimeMs}`;
     if (verdicts.get(file)?.stamp !== stamp)
       verdicts.set(file, { stamp, benchmark: await holdsBenchmark(file).catch(() => false) });
-    if (verdicts.get(file)?.benchmark) found.push({ path, stamp, owner: owners[index] ?? null });
+    if (verdicts.get(file)?.benchmark) found.push({ path, stamp });
   }
   return found;
 }

@@ -6,6 +6,7 @@ import { PATH_HEADER } from '@/core/access/request-headers';
 import { returnPath } from '@/core/access/return-path';
 import { mayAnywhere } from '@/services/access/authorize';
 import { authenticateSession } from '@/services/access/sessions';
+import { teamNamed } from '@/services/teams/team-named';
 
 /** Looked up once a request, however many components ask. Unlike `headers()`, `cookies()` has what an action just set. */
 export const currentActor: () => Promise<Actor | null> = cache(async () =>
@@ -20,8 +21,23 @@ export async function requirePerson(): Promise<Actor> {
   redirect(next === '/' ? '/sign-in' : `/sign-in?${new URLSearchParams({ next })}`);
 }
 
+/** Sends a page whose `team` is spelled in another letter case to the address with the team's own spelling. */
+async function respellTeam(actor: Actor): Promise<void> {
+  const asked = await headers();
+  const url = new URL(returnPath(asked.get(PATH_HEADER)), 'http://here.invalid');
+  const named = url.searchParams.get('team');
+  if (!named || asked.has('next-action')) return;
+  // A name that could mean two teams is the page's to report.
+  const team = await teamNamed(actor, named).catch(() => named);
+  if (team === named) return;
+  url.searchParams.set('team', team);
+  redirect(url.pathname + url.search);
+}
+
 /** The first line of every page and server action. A layout cannot stand in for it: pages render without theirs. */
 export async function requireActor(): Promise<Actor> {
   const actor = await requirePerson();
-  return mayAnywhere(actor, 'read') ? actor : redirect('/no-team');
+  if (!mayAnywhere(actor, 'read')) redirect('/no-team');
+  await respellTeam(actor);
+  return actor;
 }

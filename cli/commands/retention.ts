@@ -30,7 +30,7 @@ export function define(command: Command): void {
         (confirm) => setRetention(LOCAL_ACTOR, { team, days, confirm }),
         describeRetention,
       );
-      if (change.saved) await expireContent(LOCAL_ACTOR, team);
+      if (change.saved) await expireContent(LOCAL_ACTOR, change.team);
       report(change, () => safeText(describeRetention(change).join('\n')));
     });
   addExamples(command, ['retention list', 'retention set support 30', 'retention set support off']);

@@ -6,13 +6,13 @@ import { outranks, type Rights, roleIn } from '@/core/access/person';
 import { hashToken, KEY_PREFIX, newToken } from '@/core/access/token';
 import type { AuditEvent } from '@/core/audit/audit-entry';
 import { SkillgaugeError } from '@/core/errors';
-import { parseInput } from '@/core/parse-input';
 import { isUuid } from '@/core/storage/digest';
 import { storableText } from '@/core/text';
 import { db, type Transaction } from '@/db/client';
 import { apiKeys } from '@/db/schema/api-keys';
 import { recordAudit } from '@/services/audit/record-audit';
 import { ensureTeam } from '@/services/teams/ensure-team';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { authorize, authorizeAdmin, permittedTeams } from './authorize';
 
 const PREFIX_LENGTH = KEY_PREFIX.length + 8;
@@ -30,7 +30,7 @@ function about({ team, role, prefix, name }: ApiKey): Omit<AuditEvent, 'action'>
 
 /** The only time that the key itself can be seen. Creates the team if it is new. */
 export async function createKey(actor: Actor, input: z.input<typeof newKeySchema>): Promise<ApiKey & { key: string }> {
-  const wanted = parseInput(newKeySchema, input);
+  const wanted = await parseTeamInput(actor, newKeySchema, input);
   authorize(actor, 'administer', wanted.team);
   if (wanted.role === 'admin') authorizeAdmin(actor, 'create an admin key');
   const key = KEY_PREFIX + newToken();

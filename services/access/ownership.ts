@@ -1,4 +1,4 @@
-import { filesOfSkill, ownerOf, ownersOf, placeInWorkspace, realPlace } from '@/adapters/files/file-owners';
+import { filesOfSkill, placeInWorkspace, realPlace } from '@/adapters/files/file-owners';
 import { diskTree } from '@/adapters/files/file-tree';
 import type { LocatedSkill } from '@/adapters/files/skill-folder';
 import { checkTeamPaths } from '@/adapters/files/workspace';
@@ -6,6 +6,7 @@ import type { Actor } from '@/core/access/actor';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { SETTINGS_FILE } from '@/core/settings/settings';
 import { may } from './authorize';
+import { ownerOf, ownersOf } from './file-owners';
 
 /** While a team's path leads nowhere, any file with no owner may be the one that was meant, or that has been moved. */
 async function assertMeantForAll(actor: Actor, path: string): Promise<void> {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { and, eq, exists, inArray, ne, or, type SQL } from 'drizzle-orm';
 import { workspaceRoot } from '@/adapters/env';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
-import { ownersOf, placeInWorkspace, realPlace } from '@/adapters/files/file-owners';
+import { placeInWorkspace, realPlace } from '@/adapters/files/file-owners';
 import { loadSettings } from '@/adapters/files/workspace';
 import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import { type Actor, DEFAULT_TEAM, type Role } from '@/core/access/actor';
@@ -14,6 +14,7 @@ import { memberships } from '@/db/schema/memberships';
 import { teams } from '@/db/schema/teams';
 import { users } from '@/db/schema/users';
 import { may } from './authorize';
+import { declaredTeam, ownersOf } from './file-owners';
 import { ownerAdvice } from './ownership';
 
 /** Holds for a team that has a person, or a key with one of these roles. Server admins do not count. */
@@ -45,7 +46,7 @@ export async function scheduleActor(team: string): Promise<Actor> {
 /** What no team owns is anybody's only on a server with one team. Elsewhere it takes a member of them all. */
 export async function mayUseUnowned(actor: Actor): Promise<boolean> {
   if (actor.admin) return true;
-  const declared = Object.keys(loadSettings().teams);
+  const declared = await Promise.all(Object.keys(loadSettings().teams).map(declaredTeam));
   return [...(await teamsOnServer()), ...declared].every((team) => may(actor, 'change', team));
 }
 

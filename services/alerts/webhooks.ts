@@ -1,5 +1,6 @@
 import { loadSettings } from '@/adapters/files/workspace';
 import type { Webhook } from '@/core/alerts/webhook';
+import { declaredTeam } from '@/services/access/file-owners';
 
 export interface Webhooks {
   /** By team. */
@@ -11,6 +12,6 @@ export interface Webhooks {
 export async function loadWebhooks(): Promise<Webhooks> {
   const { teams, alerts } = loadSettings();
   const own = new Map<string, Webhook>();
-  for (const [team, { webhook }] of Object.entries(teams)) if (webhook) own.set(team, webhook);
+  for (const [team, { webhook }] of Object.entries(teams)) if (webhook) own.set(await declaredTeam(team), webhook);
   return { own, server: alerts.webhook ?? null };
 }

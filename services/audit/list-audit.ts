@@ -5,12 +5,12 @@ import { AUDIT_ACTIONS, AUDIT_SUBJECTS, type AuditAction, type AuditEntry } from
 import { captureFiltersSchema } from '@/core/capture/filters';
 import { pageLimit } from '@/core/input-fields';
 import { type Page, pageFrom } from '@/core/page';
-import { parseInput } from '@/core/parse-input';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { auditEntries as entries } from '@/db/schema/audit-entries';
 import { permittedTeams } from '@/services/access/authorize';
 import { resolveRange } from '@/services/captures/query/time-range';
+import { parseTeamInput } from '@/services/teams/team-named';
 
 const ACTIONS = Object.keys(AUDIT_ACTIONS) as AuditAction[];
 const { from, to, tz } = captureFiltersSchema.shape;
@@ -35,7 +35,7 @@ export const auditQuerySchema = z.object({
 /** Newest first. A team's admins see its entries, and server admins also those that belong to no team. */
 export async function listAudit(actor: Actor, query: object): Promise<Page<AuditEntry>> {
   const permitted = permittedTeams(actor, 'administer', entries.team);
-  const { team, action, q, limit, cursor, ...range } = parseInput(auditQuerySchema, query);
+  const { team, action, q, limit, cursor, ...range } = await parseTeamInput(actor, auditQuerySchema, query);
   const bounds = await resolveRange(range);
   const actions = ACTIONS.filter((known) => known === action || known.startsWith(`${action}.`));
   const text = sql`concat_ws(' ', ${entries.actor}, ${entries.target}, ${entries.detail})`;

@@ -1,17 +1,17 @@
 import { resolve } from 'node:path';
 import { eq } from 'drizzle-orm';
 import { type BenchmarkFile, readBenchmarkFile } from '@/adapters/files/benchmark-file';
-import { ownerOf, ownersOf } from '@/adapters/files/file-owners';
 import { loadSettings } from '@/adapters/files/workspace';
 import { benchmarkInWorkspace, noSuchFile } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
 import type { RunSpec } from '@/core/benchmark/run';
-import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { authorize, may, mayAnywhere } from '@/services/access/authorize';
+import { ownerOf, ownersOf } from '@/services/access/file-owners';
 import { assertOpenTo, assertSkillOpenTo } from '@/services/access/ownership';
 import { assertMayRun, mayUseUnowned } from '@/services/access/unowned-benchmarks';
+import { teamNamed } from '@/services/teams/team-named';
 
 function hasOwners(): boolean {
   return Object.keys(loadSettings().teams).length > 0;
@@ -29,7 +29,7 @@ async function ownerOfBenchmark(file: string): Promise<string | null> {
 /** The team that work on a benchmark file lands in: the one named, else the file's owner, else the actor's. */
 export async function teamOfBenchmark(actor: Actor, file: string, named?: string): Promise<string> {
   const owner = named === undefined ? await ownerOfBenchmark(file) : null;
-  const team = storableLabel(named ?? (owner !== null && may(actor, 'read', owner) ? owner : actor.team));
+  const team = await teamNamed(actor, named ?? (owner !== null && may(actor, 'read', owner) ? owner : actor.team));
   authorize(actor, 'change', team);
   return team;
 }
@@ -76,7 +76,8 @@ export async function benchmarkToRun(
   named?: string,
 ): Promise<{ file: string; team: string }> {
   // Before the disk is touched, so that whoever may start nothing cannot probe it.
-  if (named !== undefined || !mayAnywhere(actor, 'change')) authorize(actor, 'change', named);
+  if (named !== undefined || !mayAnywhere(actor, 'change'))
+    authorize(actor, 'change', named && (await teamNamed(actor, named)));
   const file = await visibleBenchmark(actor, path);
   const team = await teamOfBenchmark(actor, file, named);
   await assertRunnable(actor, team, file);

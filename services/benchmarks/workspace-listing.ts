@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { workspaceRoot } from '@/adapters/env';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
-import { type FoundFile, findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import { agentLabel } from '@/core/agents/agent-choice';
 import { withOverrides } from '@/core/benchmark/run-variants';
 import { messageOf } from '@/core/errors';
 import { maskSecrets } from '@/core/secrets/mask';
+import { findOwnedBenchmarks } from '@/services/access/file-owners';
 
 /** A benchmark file as it is on disk now. If it cannot be read, `problem` says why and the rest is null. */
 interface BenchmarkFileFacts {
@@ -23,7 +23,7 @@ interface BenchmarkFileFacts {
 }
 
 /** `owner` is the team that `skillgauge.yaml` gives it to. */
-export type OwnedFacts = BenchmarkFileFacts & Pick<FoundFile, 'owner'>;
+export type OwnedFacts = BenchmarkFileFacts & { owner: string | null };
 
 const UNREAD = {
   name: null,
@@ -73,7 +73,7 @@ async function readFacts(file: string): Promise<BenchmarkFileFacts> {
 /** The workspace's benchmarks by path. A sound file is read again only once it changes. */
 export async function workspaceBenchmarks(): Promise<Map<string, OwnedFacts>> {
   const found = new Map<string, OwnedFacts>();
-  for (const { path, stamp, owner } of await findBenchmarkFiles()) {
+  for (const { path, stamp, owner } of await findOwnedBenchmarks()) {
     const file = resolve(workspaceRoot(), path);
     const cached = known.get(file);
     // A problem may lie in a skill that the file names, and be mended there.

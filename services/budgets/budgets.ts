@@ -4,8 +4,6 @@ import { type Budget, type BudgetStatus, budgetSchema, budgetStatus } from '@/co
 import { outlookOf, outlookSpan } from '@/core/costs/periods';
 import { SkillgaugeError } from '@/core/errors';
 import { groupBy } from '@/core/group-by';
-import { parseInput } from '@/core/parse-input';
-import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { budgets } from '@/db/schema/budgets';
 import { authorize, readableTeams } from '@/services/access/authorize';
@@ -13,6 +11,7 @@ import { recordAudit } from '@/services/audit/record-audit';
 import { clockIn } from '@/services/captures/query/time-range';
 import { getCosts } from '@/services/costs/get-costs';
 import { ensureTeam } from '@/services/teams/ensure-team';
+import { parseTeamInput, teamNamed } from '@/services/teams/team-named';
 
 /** With this month's spend, benchmarks included, since they are on the same bill. */
 export async function listBudgets(actor: Actor): Promise<{ items: BudgetStatus[] }> {
@@ -28,8 +27,8 @@ export async function listBudgets(actor: Actor): Promise<{ items: BudgetStatus[]
 }
 
 export async function setBudget(actor: Actor, given: object): Promise<Budget> {
-  const { team, thresholds, ...rest } = parseInput(budgetSchema, given);
-  const budget = { team: storableLabel(team), ...rest, thresholds: thresholds.toSorted((a, b) => a - b) };
+  const { team, thresholds, ...rest } = await parseTeamInput(actor, budgetSchema, given);
+  const budget = { team, ...rest, thresholds: thresholds.toSorted((a, b) => a - b) };
   authorize(actor, 'administer', budget.team);
   // A zone that Postgres does not know would stop every team's budget from being checked.
   await clockIn(budget.tz);
@@ -41,13 +40,11 @@ export async function setBudget(actor: Actor, given: object): Promise<Budget> {
   return budget;
 }
 
-export async function removeBudget(actor: Actor, team: string): Promise<Budget> {
+export async function removeBudget(actor: Actor, named: string): Promise<Budget> {
+  const team = await teamNamed(actor, named);
   authorize(actor, 'administer', team);
   return db().transaction(async (tx) => {
-    const [removed] = await tx
-      .delete(budgets)
-      .where(eq(budgets.team, storableLabel(team)))
-      .returning();
+    const [removed] = await tx.delete(budgets).where(eq(budgets.team, team)).returning();
     if (!removed) throw new SkillgaugeError('not_found', `The team "${team}" has no budget.`);
     await recordAudit(actor, { action: 'budget.remove', team: removed.team, target: removed.team }, tx);
     return removed;

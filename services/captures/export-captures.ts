@@ -3,12 +3,12 @@ import type { Actor } from '@/core/access/actor';
 import { type CaptureFilters, captureFiltersSchema } from '@/core/capture/filters';
 import type { CaptureRecord } from '@/core/capture/record';
 import { asArray } from '@/core/json';
-import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import { runs } from '@/db/schema/runs';
 import { trials } from '@/db/schema/trials';
 import { priceUnpriced } from '@/services/prices/reprice';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { loadAnnotations } from './annotations';
 import { cursorAt } from './query/cursor';
 import { loadRecords, withInferred } from './query/load-records';
@@ -20,7 +20,7 @@ const PAGE = 100;
 
 /** Captures as lines that `import` reads back without loss, oldest first. */
 export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}): AsyncIterable<CaptureRecord> {
-  const wanted = parseInput(captureFiltersSchema, filters);
+  const wanted = await parseTeamInput(actor, captureFiltersSchema, filters);
   await priceUnpriced();
   let cursor: string | undefined;
   do {

@@ -4,12 +4,12 @@ import type { Actor } from '@/core/access/actor';
 import { sessionQuerySchema } from '@/core/capture/filters';
 import type { Session } from '@/core/capture/session';
 import { SkillgaugeError } from '@/core/errors';
-import { parseInput } from '@/core/parse-input';
 import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { MEASURES } from '@/services/costs/rollups';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { failureOf, usdOrNull } from './query/summary';
 import { readTurns, type TurnRow } from './read-turns';
 import { inSession, SESSION_ORDER } from './session-captures';
@@ -68,7 +68,7 @@ async function landmarks(
  * session's name and none is given, the latest is meant.
  */
 export async function getSession(actor: Actor, query: z.input<typeof querySchema>): Promise<Session> {
-  const { session, page: wanted, at = '', ...labels } = parseInput(querySchema, query);
+  const { session, page: wanted, at = '', ...labels } = await parseTeamInput(actor, querySchema, query);
   const named = inSession(actor, session, labels);
   const [found] = await db()
     .select({

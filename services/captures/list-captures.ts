@@ -3,18 +3,18 @@ import type { Actor } from '@/core/access/actor';
 import { type CaptureQuery, captureQuerySchema } from '@/core/capture/filters';
 import type { CaptureSummary } from '@/core/capture/views';
 import type { Page } from '@/core/page';
-import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { priceUnpriced } from '@/services/prices/reprice';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { cursorAt } from './query/cursor';
 import { narrowCaptures } from './query/narrow-captures';
 import { summaryOf } from './query/summary';
 
 /** One page of captures, newest first. */
 export async function listCaptures(actor: Actor, query: CaptureQuery = {}): Promise<Page<CaptureSummary>> {
-  const { limit, cursor, ...filters } = parseInput(captureQuerySchema, query);
+  const { limit, cursor, ...filters } = await parseTeamInput(actor, captureQuerySchema, query);
   const [conditions] = await Promise.all([
     narrowCaptures(actor, filters, { limit: limit + 1, cursor, direction: '<' }),
     priceUnpriced(),

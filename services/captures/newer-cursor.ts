@@ -1,14 +1,14 @@
 import type { Actor } from '@/core/access/actor';
 import { type CaptureQuery, captureQuerySchema } from '@/core/capture/filters';
-import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { cursorAt, timeOrder } from './query/cursor';
 import { narrowCaptures } from './query/narrow-captures';
 
 /** The cursor of the page that ends where the query's begins; null if that is the first page, or there is none. */
 export async function newerCursor(actor: Actor, query: CaptureQuery): Promise<string | null> {
-  const { limit, cursor, ...filters } = parseInput(captureQuerySchema, query);
+  const { limit, cursor, ...filters } = await parseTeamInput(actor, captureQuerySchema, query);
   if (!cursor) return null;
   // A cursor names the last row of the page before, which leaves `limit - 1` more on that page.
   const [row] = await db()

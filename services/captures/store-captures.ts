@@ -4,9 +4,9 @@ import { measure } from '@/adapters/metrics/measure';
 import type { Actor } from '@/core/access/actor';
 import type { CaptureRecord } from '@/core/capture/record';
 import { messageOf } from '@/core/errors';
-import { storableLabel } from '@/core/storage/label';
 import { authorize } from '@/services/access/authorize';
 import { priceOverrides } from '@/services/prices/price-overrides';
+import { teamOfLabel } from '@/services/teams/ensure-team';
 import { commitBatch } from './store/commit-batch';
 import { compressContents } from './store/compress-contents';
 import { prepareCapture } from './store/prepare-capture';
@@ -41,10 +41,13 @@ async function prepareAll(
 ): Promise<Preparation<string>[]> {
   const prices = await priceOverrides();
   const prepared: Preparation<string>[] = [];
+  const teams = new Map<string, string>();
   let sliceEnd = performance.now() + SLICE_MS;
   for (const record of records) {
+    const label = labels.team || record.team || actor.team;
+    const team = teams.get(label) ?? (await teamOfLabel(actor, label));
+    teams.set(label, team);
     try {
-      const team = storableLabel(labels.team || record.team || actor.team);
       authorize(actor, 'ingest', team);
       prepared.push(prepareCapture(withProject(record, labels.project), team, prices));
     } catch (error) {

@@ -14,11 +14,11 @@ import { findUnusedTools } from '@/core/context/findings/unused-tools';
 import { tokensByKind } from '@/core/context/kinds';
 import { DAY_MS } from '@/core/format/time';
 import { groupBy } from '@/core/group-by';
-import { parseInput } from '@/core/parse-input';
 import { captures } from '@/db/schema/captures';
 import { CAPTURE_LABELS, labelConditions } from '@/services/captures/query/conditions';
 import { resolveRange } from '@/services/captures/query/time-range';
 import { priceUnpriced } from '@/services/prices/reprice';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { auditedCalls } from './audited-calls';
 import { findWitnesses } from './find-witnesses';
 import {
@@ -92,7 +92,7 @@ export async function getFindings(
   query: FindingQuery = {},
   budget: Budget = BUDGET,
 ): Promise<FindingReport> {
-  const filters = parseInput(findingQuerySchema, query);
+  const filters = await parseTeamInput(actor, findingQuerySchema, query);
   const labels = labelConditions(actor, CAPTURE_LABELS, filters);
   const [range] = await Promise.all([resolveRange(filters), priceUnpriced()]);
   const earlier = {

@@ -7,11 +7,11 @@ import { tokensByKind } from '@/core/context/kinds';
 import type { SessionContext, SessionTurn } from '@/core/context/session-context';
 import { splitContext } from '@/core/context/split-context';
 import { SkillgaugeError } from '@/core/errors';
-import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { inSession, SESSION_ORDER } from '@/services/captures/session-captures';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { readRecords } from './read-records';
 
 const PAGE_SIZE = 200;
@@ -29,7 +29,7 @@ function splitsOf(record: CaptureRecord): Split[] {
 
 /** A session's context, call by call. Where teams share a session's name and none is given, the latest is meant. */
 export async function getSessionContext(actor: Actor, query: SessionQuery): Promise<SessionContext> {
-  const { session, page: wanted, ...labels } = parseInput(sessionQuerySchema, query);
+  const { session, page: wanted, ...labels } = await parseTeamInput(actor, sessionQuerySchema, query);
   const named = inSession(actor, session, labels);
   const [found] = await db()
     .select({ team: captures.team, total: count() })

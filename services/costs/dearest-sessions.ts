@@ -6,7 +6,6 @@ import { costFiltersSchema } from '@/core/capture/filters';
 import { capturesBehind } from '@/core/costs/captures-behind';
 import type { SessionCost } from '@/core/costs/views';
 import { pageLimit } from '@/core/input-fields';
-import { parseInput } from '@/core/parse-input';
 import { toUsd } from '@/core/pricing/money';
 import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
@@ -16,6 +15,7 @@ import { readableTeams } from '@/services/access/authorize';
 import { captureConditions } from '@/services/captures/query/conditions';
 import { resolveRange } from '@/services/captures/query/time-range';
 import { priceUnpriced } from '@/services/prices/reprice';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { MEASURES } from './rollups';
 import { sumCosts, sumOf } from './sum-costs';
 
@@ -77,7 +77,7 @@ export async function dearestSessions(
   actor: Actor,
   query: z.input<typeof dearestQuerySchema>,
 ): Promise<{ items: SessionCost[] }> {
-  const { limit, ...filters } = parseInput(dearestQuerySchema, query);
+  const { limit, ...filters } = await parseTeamInput(actor, dearestQuerySchema, query);
   const items = (await findDearest(actor, filters, limit)).map(({ pico, started, ...row }) => ({
     ...row,
     cost_usd: toUsd(BigInt(pico)),

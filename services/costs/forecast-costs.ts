@@ -1,13 +1,13 @@
 import type { Actor } from '@/core/access/actor';
 import { type CostFilterInput, costFiltersSchema } from '@/core/capture/filters';
 import { type Outlook, outlookOf, outlookSpan } from '@/core/costs/periods';
-import { parseInput } from '@/core/parse-input';
 import { clockIn } from '@/services/captures/query/time-range';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { getCosts } from './get-costs';
 
 /** Always of the current month, whatever range the query has. */
 export async function forecastCosts(actor: Actor, query: CostFilterInput): Promise<Outlook> {
-  const filters = parseInput(costFiltersSchema, query);
+  const filters = await parseTeamInput(actor, costFiltersSchema, query);
   const clock = await clockIn(filters.tz);
   const { rows } = await getCosts(actor, { ...filters, ...outlookSpan(clock), group_by: ['day'] });
   return outlookOf(rows, clock);

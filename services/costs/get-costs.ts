@@ -3,11 +3,12 @@ import { type CostQuery, costQuerySchema } from '@/core/capture/filters';
 import type { CostReport } from '@/core/capture/views';
 import { costsCsv } from '@/core/costs/csv';
 import { parseInput } from '@/core/parse-input';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { rowOf, sumCosts, totalOf } from './sum-costs';
 
 /** Tokens and cost over a range, by any of `COST_GROUPS`. Rows come in key order. */
 export async function getCosts(actor: Actor, query: CostQuery): Promise<CostReport> {
-  const { group_by, ...filters } = parseInput(costQuerySchema, query);
+  const { group_by, ...filters } = await parseTeamInput(actor, costQuerySchema, query);
   const [found = []] = await sumCosts(actor, filters, [group_by]);
   return { rows: found.map((sums) => rowOf(group_by, sums)), total: totalOf(found) };
 }

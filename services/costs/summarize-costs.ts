@@ -3,9 +3,9 @@ import { type CostQuery, costQuerySchema } from '@/core/capture/filters';
 import type { CostGroup } from '@/core/capture/views';
 import { previousPeriod } from '@/core/costs/periods';
 import type { ComparedRow, CostSummary } from '@/core/costs/views';
-import { parseInput } from '@/core/parse-input';
 import { toUsd } from '@/core/pricing/money';
 import { clockIn, resolveRange } from '@/services/captures/query/time-range';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { rowOf, type Sums, sumCosts, sumOf, totalOf } from './sum-costs';
 
 function compared(groups: CostGroup[], rows: Sums[], earlier: Sums[] | undefined): ComparedRow[] {
@@ -19,7 +19,7 @@ function compared(groups: CostGroup[], rows: Sums[], earlier: Sums[] | undefined
 
 /** A range's total and its parts, against the period before. `groupings` takes the place of the query's `group_by`. */
 export async function summarizeCosts(actor: Actor, query: CostQuery, groupings?: CostGroup[][]): Promise<CostSummary> {
-  const { group_by, ...filters } = parseInput(costQuerySchema, query);
+  const { group_by, ...filters } = await parseTeamInput(actor, costQuerySchema, query);
   const asked = groupings ?? [group_by];
   const span = previousPeriod(filters, await resolveRange(filters), await clockIn(filters.tz));
   const undated = asked.map((groups) => (groups.includes('day') ? [] : groups));

@@ -9,7 +9,6 @@ import { BILLED_COUNTS } from '@/core/capture/media';
 import { capturesBehind } from '@/core/costs/captures-behind';
 import type { WhatIf } from '@/core/costs/views';
 import { SkillgaugeError } from '@/core/errors';
-import { parseInput } from '@/core/parse-input';
 import { ratesOfCall } from '@/core/pricing/call-rates';
 import { toUsd } from '@/core/pricing/money';
 import { describeGap, type PriceGap } from '@/core/pricing/price-gap';
@@ -20,6 +19,7 @@ import { captureConditions, rollupConditions } from '@/services/captures/query/c
 import { resolveRange } from '@/services/captures/query/time-range';
 import { priceOverrides } from '@/services/prices/price-overrides';
 import { priceUnpriced } from '@/services/prices/reprice';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { labelsOf } from './rollup-layers';
 import { rollupRows } from './rollup-rows';
 import { MEASURES } from './rollups';
@@ -94,7 +94,7 @@ async function sumByTier(actor: Actor, filters: CostFilters, rates: Rates): Prom
 
 /** What the same tokens would cost at today's prices of the model `on`. Each request keeps its service tier and region, and finds its own long-context tier. */
 export async function whatIf(actor: Actor, query: z.input<typeof whatIfQuerySchema>): Promise<WhatIf> {
-  const { on: model, ...filters } = parseInput(whatIfQuerySchema, query);
+  const { on: model, ...filters } = await parseTeamInput(actor, whatIfQuerySchema, query);
   const overrides = await priceOverrides();
   const ratesWith = (billing?: Billing): Rates | PriceGap =>
     ratesOfCall({ model, provider: null, timestamp: null, billing }, overrides);

@@ -2,13 +2,13 @@ import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { type Deletion, type DeletionRequest, deletionRequestSchema } from '@/core/erasure/deletion';
 import { tombstoneKey } from '@/core/erasure/tombstones';
-import { parseInput } from '@/core/parse-input';
 import { storableLabel } from '@/core/storage/label';
 import { db, pg } from '@/db/client';
 import { tombstones } from '@/db/schema/erasures';
 import { teams } from '@/db/schema/teams';
 import { recordAudit } from '@/services/audit/record-audit';
 import { usdOrNull } from '@/services/captures/query/summary';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { dropContent } from './drop-content';
 import { eraseCaptures, forgetAnswers } from './erase-captures';
 import { findRepeating } from './find-repeating';
@@ -54,7 +54,7 @@ async function deleteShare(actor: Actor, request: DeletionRequest, share: Share)
 
 /** Counts a capture, a session or a user's captures, and with `confirm` deletes them for good. */
 export async function deleteCaptures(actor: Actor, input: object): Promise<Deletion> {
-  const given = parseInput(deletionRequestSchema, input);
+  const given = await parseTeamInput(actor, deletionRequestSchema, input);
   const request = { ...given, target: storableLabel(given.target) };
   const shares: Share[] = [];
   for (const share of await planDeletion(actor, request)) {

@@ -1,9 +1,9 @@
 import { blankCalls, waitingSegments } from '@/adapters/spool/blank-calls';
 import type { Frame } from '@/adapters/spool/frames';
 import { DEFAULT_TEAM } from '@/core/access/actor';
+import { teamsMeant } from '@/core/access/team-name';
 import { callRecord } from '@/core/gateway/call-record';
 import type { RelayedCall } from '@/core/gateway/relayed-call';
-import { storableLabel } from '@/core/storage/label';
 import { pg } from '@/db/client';
 import { findDeleted } from '@/services/captures/store/find-deleted';
 import { prepareCapture } from '@/services/captures/store/prepare-capture';
@@ -12,7 +12,7 @@ import type { PreparedCapture } from '@/services/captures/store/prepared-capture
 /** Null for another team's call. One whose bodies cannot be read is still known by its labels. */
 async function readCall(team: string, { facts, request, response }: Frame): Promise<PreparedCapture<string> | null> {
   const call = JSON.parse(facts) as RelayedCall;
-  if (storableLabel(call.labels.team || DEFAULT_TEAM) !== team) return null;
+  if (teamsMeant(call.labels.team || DEFAULT_TEAM, [team]).length === 0) return null;
   const prepare = async (sent: Buffer, received: Buffer): Promise<PreparedCapture<string>> =>
     prepareCapture((await callRecord(call, sent, received)).record, team, {});
   return prepare(request, response).catch(() => prepare(Buffer.alloc(0), Buffer.alloc(0)));

@@ -4,11 +4,11 @@ import type { Actor } from '@/core/access/actor';
 import { type Retention, type RetentionChange, retentionRequestSchema } from '@/core/erasure/retention';
 import { SkillgaugeError } from '@/core/errors';
 import { DAY_MS } from '@/core/format/time';
-import { parseInput } from '@/core/parse-input';
 import { db, pg } from '@/db/client';
 import { teams } from '@/db/schema/teams';
 import { authorize, permittedTeams } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { HAS_CONTENT } from './in-batches';
 import { countDiscarded } from './sweep-replays';
 
@@ -39,7 +39,7 @@ async function countExpiring(team: string, days: number): Promise<number> {
 
 /** Counts what a period would drop, and with `confirm` saves it. `expireContent` does the dropping. */
 export async function setRetention(actor: Actor, input: object): Promise<RetentionChange> {
-  const { team, days: given, confirm } = parseInput(retentionRequestSchema, input);
+  const { team, days: given, confirm } = await parseTeamInput(actor, retentionRequestSchema, input);
   await requireAdministered(actor, team);
   const days = given === 'off' ? null : given;
   const expiring = days === null ? 0 : await countExpiring(team, days);

@@ -4,7 +4,6 @@ import type { Actor } from '@/core/access/actor';
 import { captureFiltersSchema } from '@/core/capture/filters';
 import type { FailureGroup } from '@/core/failures/cause';
 import { pageLimit } from '@/core/input-fields';
-import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import type { failureCauses } from '@/db/schema/failure-causes';
@@ -12,6 +11,7 @@ import { CAPTURE_LABELS, labelConditions, runCondition } from '@/services/captur
 import { usdOrNull } from '@/services/captures/query/summary';
 import { resolveRange } from '@/services/captures/query/time-range';
 import { priceUnpriced } from '@/services/prices/reprice';
+import { parseTeamInput } from '@/services/teams/team-named';
 
 export const failureQuerySchema = captureFiltersSchema
   .pick({
@@ -35,7 +35,7 @@ export type FailureQuery = z.input<typeof failureQuerySchema>;
 
 /** Failing captures by cause, the worst first. By team and time it reads one index, which holds no passing capture. */
 export async function listFailureGroups(actor: Actor, query: FailureQuery = {}): Promise<FailureGroup[]> {
-  const { sort, limit, cause, run, ...filters } = parseInput(failureQuerySchema, query);
+  const { sort, limit, cause, run, ...filters } = await parseTeamInput(actor, failureQuerySchema, query);
   const [{ from, to }] = await Promise.all([resolveRange(filters), priceUnpriced()]);
   const wasted = sql<string | null>`sum(${captures.cost_pico})`;
   const ranks = [desc(count()), sql`${wasted} desc nulls last`];

@@ -5,6 +5,7 @@ import { uploadCaptures } from '@/adapters/server/upload';
 import { inspectSpool } from '@/adapters/spool/inspect-spool';
 import { noteKeyOwner, otherSpoolRoots } from '@/adapters/spool/spool-root';
 import type { Actor } from '@/core/access/actor';
+import { spelledAs } from '@/core/access/team-name';
 import type { CaptureRecord } from '@/core/capture/record';
 import { SkillgaugeError } from '@/core/errors';
 import { plural } from '@/core/format/number';
@@ -50,7 +51,8 @@ export function serverDestination(access: ServerAccess, report: (message: string
   /** The server would refuse a team that the key may not name, and the call would be lost over a label. */
   function withPermittedTeam(record: CaptureRecord): CaptureRecord {
     const { team, ...unlabelled } = record;
-    if (team === undefined || !sender || may(sender, 'ingest', team)) return record;
+    if (team === undefined || !sender || may(sender, 'ingest', spelledAs(team, Object.keys(sender.roles))))
+      return record;
     if (!refusedTeams.has(team))
       report(`SKILLGAUGE_KEY may not name the team "${team}"; its calls go to "${sender.team}".`);
     refusedTeams.add(team);

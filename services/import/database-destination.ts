@@ -1,4 +1,5 @@
 import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
+import { spelledAs } from '@/core/access/team-name';
 import type { ImportLabels } from '@/core/importers/report';
 import { storableLabel } from '@/core/storage/label';
 import { authorize } from '@/services/access/authorize';
@@ -10,7 +11,7 @@ import { relateSpans } from './trace-spans';
 
 export function databaseDestination(actor: Actor, labels: ImportLabels = {}): Destination {
   const team = labels.team || actor.team;
-  authorize(actor, 'ingest', team);
+  authorize(actor, 'ingest', spelledAs(team, Object.keys(actor.roles)));
   // The same file under other labels may give other captures.
   const scope = JSON.stringify([actor.team, labels.team, labels.project]);
   return {

@@ -5,11 +5,13 @@ import type { Found } from '@/core/importers/importer';
 import { type FoundSpan, traceIdsOf, traceRecords } from '@/core/importers/otlp/trace-records';
 import { db } from '@/db/client';
 import { traceSpans } from '@/db/schema/imports';
+import { teamOfLabel } from '@/services/teams/ensure-team';
 
 const ROWS_PER_INSERT = 2000;
 
 /** The model calls among these spans, given those of the same traces that came in the last two days. */
-export function relateSpans(actor: Actor, team: string, spans: FoundSpan[]): Promise<Found[]> {
+export async function relateSpans(actor: Actor, label: string, spans: FoundSpan[]): Promise<Found[]> {
+  const team = await teamOfLabel(actor, label);
   const ofTeam = eq(traceSpans.team, team);
   return db().transaction(async (tx) => {
     // Exporters send a span and its parent at the same moment, and each must see the other.

@@ -12,6 +12,7 @@ import { authorize, authorizeAdmin } from '@/services/access/authorize';
 import { revokeKeysBeyond } from '@/services/access/keys';
 import { recordAudit } from '@/services/audit/record-audit';
 import { ensureTeam } from '@/services/teams/ensure-team';
+import { withTeamNamed } from '@/services/teams/team-named';
 import { dropLinks } from './account-links';
 import { changePeople, findPerson, type Who } from './person-rows';
 import { keepAnAdmin, requirePerson, seenBy } from './reach';
@@ -48,7 +49,8 @@ async function setServerAdmin(actor: Actor, person: Person, admin: boolean, tx: 
 
 /** Resolves with the person's rights as the actor sees them afterwards. */
 export async function changeRoles(actor: Actor, who: Who, given: RoleChange): Promise<Rights> {
-  const { admin, teams } = parseInput(roleChangeSchema, given);
+  const { admin, teams: named } = parseInput(roleChangeSchema, given);
+  const teams = await Promise.all(named.map((wanted) => withTeamNamed(actor, wanted)));
   return changePeople(async (tx) => {
     const person = await requirePerson(actor, who, tx);
     if (admin !== undefined && admin !== person.admin) await setServerAdmin(actor, person, admin, tx);

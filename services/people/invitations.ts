@@ -11,6 +11,7 @@ import { users } from '@/db/schema/users';
 import { authorize, authorizeAdmin } from '@/services/access/authorize';
 import { dashboardUrl } from '@/services/system/dashboard-address';
 import { ensureTeam } from '@/services/teams/ensure-team';
+import { withTeamNamed } from '@/services/teams/team-named';
 import { dropLinks, type IssuedLink, issueLink } from './account-links';
 import { changePeople, selectPeople } from './person-rows';
 import { auditRights, authorizeSomeTeam, covers, seenBy } from './reach';
@@ -34,6 +35,7 @@ export type ListedInvitation = Invitation & { manageable: boolean };
 export async function invite(actor: Actor, given: NewInvitation): Promise<IssuedLink & Rights> {
   authorizeSomeTeam(actor);
   const wanted = parseInput(invitationSchema, given);
+  wanted.teams = await Promise.all(wanted.teams.map((one) => withTeamNamed(actor, one)));
   const { email, admin, teams } = wanted;
   if (admin) authorizeAdmin(actor, 'invite a server admin');
   for (const { team } of teams) authorize(actor, 'administer', team);

@@ -13,6 +13,7 @@ import { storePassword } from '@/services/access/passwords';
 import { type SessionCookies, startSession } from '@/services/access/sessions';
 import { signInWithPassword } from '@/services/access/sign-in';
 import { recordAudit } from '@/services/audit/record-audit';
+import { teamNamed } from '@/services/teams/team-named';
 import { changePeople, findPerson } from './person-rows';
 
 const profileSchema = z.object({ name: nameSchema, home_team: nameSchema.optional() });
@@ -28,6 +29,7 @@ export async function ownAccount(actor: Actor): Promise<Person> {
 export async function saveProfile(actor: Actor, given: object): Promise<void> {
   const { id } = await ownAccount(actor);
   const profile = parseInput(profileSchema, given);
+  profile.home_team &&= await teamNamed(actor, profile.home_team);
   if (profile.home_team !== undefined) authorize(actor, 'read', profile.home_team);
   await db().update(users).set(profile).where(eq(users.id, id));
 }

@@ -4,11 +4,11 @@ import type { Actor } from '@/core/access/actor';
 import { PROPOSAL_STATUSES, type ProposalListing, type ProposalStatus } from '@/core/improvement/proposal';
 import { pageLimit } from '@/core/input-fields';
 import { type Page, pageFrom } from '@/core/page';
-import { parseInput } from '@/core/parse-input';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
 import { readableTeams } from '@/services/access/authorize';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { noticeEdits } from './notice-edits';
 import { LISTED_COLUMNS, settleProposals, toListing } from './proposal-rows';
 
@@ -32,7 +32,7 @@ export type ProposalQuery = Partial<Record<keyof z.input<typeof proposalQuerySch
 
 /** Newest first. */
 export async function listProposals(actor: Actor, query: ProposalQuery = {}): Promise<Page<ProposalListing>> {
-  const { status, team, skill, run, limit, cursor } = parseInput(proposalQuerySchema, query);
+  const { status, team, skill, run, limit, cursor } = await parseTeamInput(actor, proposalQuerySchema, query);
   const readable = readableTeams(actor, proposals.team);
   const wanted = and(
     readable,

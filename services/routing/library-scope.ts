@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { workspaceRoot } from '@/adapters/env';
-import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
 import { expectedRoute } from '@/core/routing/expected-route';
 import type { Candidate, Probe } from '@/core/routing/routing';
 import { parseSkill } from '@/core/skills/parse-skill';
 import type { SkillSummary } from '@/core/skills/views';
+import { findOwnedBenchmarks } from '@/services/access/file-owners';
 import { listSkills } from '@/services/skills/list-skills';
 import { fileOf, pathOnDisk } from '@/services/skills/place-skill';
 import { maskedScope, readSubject, type Scope, type Subject } from './benchmark-scope';
@@ -50,7 +50,7 @@ export async function libraryScope(actor: Actor, team: string): Promise<Scope> {
   const nameAt = new Map(offered.map((skill) => [pathOnDisk(skill), skill.name]));
   const probes = new Map<string, Probe>();
   const warnings: string[] = [];
-  for (const { path, owner } of skills.size > 0 ? await findBenchmarkFiles() : []) {
+  for (const { path, owner } of skills.size > 0 ? await findOwnedBenchmarks() : []) {
     if ((owner ?? team) !== team) continue;
     const subject = await readSubject(actor, team, resolve(workspaceRoot(), path)).catch((error: unknown) => {
       if (isSkillgaugeError(error) && error.code === 'forbidden') return;

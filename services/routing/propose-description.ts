@@ -2,7 +2,6 @@ import { and, eq, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
-import { parseInput } from '@/core/parse-input';
 import { withDescription } from '@/core/routing/with-description';
 import { storableLabel } from '@/core/storage/label';
 import { storableText } from '@/core/text';
@@ -13,6 +12,7 @@ import { currentVersion } from '@/services/proposals/checkout';
 import { insertProposal } from '@/services/proposals/create-proposal';
 import { writtenEdit } from '@/services/proposals/revise-proposal';
 import { loadSpec } from '@/services/runs/run-rows';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { newestCompleteRun } from './run-confusion';
 
 const name = z.string().min(1).max(200).transform(storableText);
@@ -29,7 +29,7 @@ export type DescriptionRequest = z.input<typeof requestSchema>;
 
 /** Stores a new description as a proposal that is yet to be tested, on a run that has both sides if there is one. */
 export async function proposeDescription(actor: Actor, input: DescriptionRequest): Promise<ProposalRow> {
-  const { team, skill, rival, description } = parseInput(requestSchema, input);
+  const { team, skill, rival, description } = await parseTeamInput(actor, requestSchema, input);
   authorize(actor, 'change', team);
   const runWith = (...names: string[]): ReturnType<typeof newestCompleteRun> => {
     const wanted = JSON.stringify(names.map((each) => ({ name: each })));

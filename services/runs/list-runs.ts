@@ -5,11 +5,11 @@ import { RUN_PURPOSES, RUN_STATUSES, type RunListing } from '@/core/benchmark/ru
 import { summarizeRun } from '@/core/benchmark/summarize-run';
 import { pageLimit } from '@/core/input-fields';
 import { type Page, pageFrom } from '@/core/page';
-import { parseInput } from '@/core/parse-input';
 import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { readableTeams } from '@/services/access/authorize';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { RUN_COLUMNS, type RunRow, toListing } from './run-rows';
 import { refreshRuns } from './store-summary';
 
@@ -37,10 +37,8 @@ export function storedListing(row: RunRow): RunListing {
 
 /** Newest first. */
 export async function listRuns(actor: Actor, query: RunQuery = {}): Promise<Page<RunListing>> {
-  const { team, benchmark_id, group_id, status, purpose, skill_version_id, variants, limit, cursor } = parseInput(
-    runQuerySchema,
-    query,
-  );
+  const { team, benchmark_id, group_id, status, purpose, skill_version_id, variants, limit, cursor } =
+    await parseTeamInput(actor, runQuerySchema, query);
   const scope = and(readableTeams(actor, runs.team), eq(runs.purpose, purpose), team ? eq(runs.team, team) : undefined);
   await refreshRuns(scope);
   const rows = await db()

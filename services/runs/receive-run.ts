@@ -14,6 +14,7 @@ import { runs } from '@/db/schema/runs';
 import { authorize } from '@/services/access/authorize';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
 import { recordSkillVersion } from '@/services/skills/record-version';
+import { teamNamed } from '@/services/teams/team-named';
 import { keepsUsageOnly } from '@/services/teams/usage-only';
 import { compareFinishedRun } from './compare-finished-run';
 import { shortfallOf } from './execution/shortfall';
@@ -48,7 +49,7 @@ async function freeName(team: string, id: string, wanted: string): Promise<strin
 export async function receiveRun(actor: Actor, input: object): Promise<RunReceipt> {
   const { skills: sentSkills, confirms, ...sent } = parseInput(runReportSchema, input);
   const { source_id, source_group_id, source_baseline_id, path, project = null, ...report } = storableJson(sent);
-  const team = storableLabel(report.team ?? actor.team);
+  const team = await teamNamed(actor, report.team ?? actor.team);
   authorize(actor, 'change', team);
   // Derived, so that a sender can neither choose nor touch the id of a run that it did not send.
   const own = (sourceId: string): string => asUuid(digest(`sent\0${team}\0${sourceId}`));

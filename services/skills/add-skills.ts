@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import { workspaceRoot } from '@/adapters/env';
-import { ownerOf } from '@/adapters/files/file-owners';
 import { diskTree } from '@/adapters/files/file-tree';
 import { findSkillsIn } from '@/adapters/files/find-skills';
 import { shownPath } from '@/adapters/files/shown-path';
@@ -14,7 +13,9 @@ import { SKILL_FILE } from '@/core/skills/skill-file';
 import { areRevisions } from '@/core/skills/skill-name';
 import type { SkillSummary } from '@/core/skills/views';
 import { authorize } from '@/services/access/authorize';
+import { ownerOf } from '@/services/access/file-owners';
 import { assertSkillOpenTo } from '@/services/access/ownership';
+import { withTeamNamed } from '@/services/teams/team-named';
 import { listSkills } from './list-skills';
 import { findNamesake, isStillSkill, pathOnDisk } from './place-skill';
 import { recordSkillVersion } from './record-version';
@@ -88,7 +89,8 @@ async function recordHistory(actor: Actor, path: string, name: string, team: str
 }
 
 /** Records every skill at or below the paths, in order. One that cannot be read does not stop the others. */
-export async function addSkills(actor: Actor, paths: string[], options: AddOptions = {}): Promise<AddReport> {
+export async function addSkills(actor: Actor, paths: string[], given: AddOptions = {}): Promise<AddReport> {
+  const options = await withTeamNamed(actor, given);
   const { source } = options;
   authorize(actor, 'change', options.team);
   const libraries = groupBy(await listSkills(actor, { withRemoved: true }), ({ team }) => team);

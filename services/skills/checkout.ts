@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { workspaceRoot } from '@/adapters/env';
-import { isOpenTo } from '@/adapters/files/file-owners';
 import { diskTree } from '@/adapters/files/file-tree';
 import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
 import type { Actor } from '@/core/access/actor';
 import { pg } from '@/db/client';
+import { isOpenTo } from '@/services/access/file-owners';
 import { listSkills } from './list-skills';
 
 interface SkillName {

@@ -22,7 +22,7 @@ export async function diffSkillVersions(
   actor: Actor,
   { name, team: named, from, to }: { name: string; team?: string; from?: number; to?: number },
 ): Promise<VersionDiff> {
-  const team = named ?? (await teamOfSkill(actor, name));
+  const team = await teamOfSkill(actor, name, named);
   const skill = await getSkill(actor, name, team);
   const target = to ?? skill.version;
   const numbers = { from: from ?? (target - 1 || skill.versions.length), to: target };

@@ -2,11 +2,11 @@ import { and, eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { trafficName } from '@/core/skills/loads';
 import type { SkillUsage } from '@/core/skills/usage';
-import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { teams } from '@/db/schema/teams';
 import { readableTeams } from '@/services/access/authorize';
 import { priceUnpriced } from '@/services/prices/reprice';
+import { teamNamed } from '@/services/teams/team-named';
 import { listingFigures } from './usage/listing-figures';
 import { loadFigures } from './usage/load-figures';
 
@@ -18,7 +18,7 @@ export async function getSkillUsage(
   actor: Actor,
   { team, name }: { team?: string; name?: string } = {},
 ): Promise<SkillUsage[]> {
-  const scope = and(readableTeams(actor, teams.name), team ? eq(teams.name, storableText(team)) : undefined);
+  const scope = and(readableTeams(actor, teams.name), team ? eq(teams.name, await teamNamed(actor, team)) : undefined);
   const [rows] = await Promise.all([db().select({ name: teams.name }).from(teams).where(scope), priceUnpriced()]);
   const readable = rows.map((row) => row.name);
   const only = name === undefined ? null : trafficName(name);

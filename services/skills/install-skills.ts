@@ -11,6 +11,7 @@ import { SKILL_FILE } from '@/core/skills/skill-file';
 import { validName } from '@/core/skills/skill-name';
 import { snapshotOf } from '@/core/skills/snapshot';
 import { authorizeAdmin } from '@/services/access/authorize';
+import { withTeamNamed } from '@/services/teams/team-named';
 import { type AddReport, addSkills } from './add-skills';
 import { type CopyOptions, copySkill } from './copy-skill';
 
@@ -43,7 +44,7 @@ async function readOffered(repository: Repository, folder: string, source: GitSo
 export async function installSkills(actor: Actor, url: string, options: InstallOptions = {}): Promise<InstallReport> {
   authorizeAdmin(actor, 'install skills on this machine');
   const source = parseGitSource(url, options.ref);
-  const { team, skill: wanted = [] } = options;
+  const { team, skill: wanted = [] } = await withTeamNamed(actor, options);
   const shownUrl = withoutCredentials(source.url);
 
   return withFetchedCommit(source, async (fetched) => {

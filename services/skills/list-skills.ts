@@ -6,6 +6,7 @@ import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { skills, skillVersions } from '@/db/schema/skills';
 import { authorize, readableTeams } from '@/services/access/authorize';
+import { teamNamed } from '@/services/teams/team-named';
 
 /** A skill that was only ever pinned has no current version, so its newest stands in. */
 const shownVersion = sql`coalesce(
@@ -23,8 +24,9 @@ interface SkillQuery {
 /** By name, with secrets masked. With no `team`, the skills of every team that the actor may read. */
 export async function listSkills(
   actor: Actor,
-  { team, name, withRemoved = name !== undefined }: SkillQuery = {},
+  { team: named, name, withRemoved = name !== undefined }: SkillQuery = {},
 ): Promise<SkillSummary[]> {
+  const team = named && (await teamNamed(actor, named));
   if (team !== undefined) authorize(actor, 'read', team);
   const rows = await db()
     .select({

@@ -22,7 +22,7 @@ export async function setSkillRemoved(
   actor: Actor,
   { name, team: named, removed }: Omit<Removal, 'team'> & { team?: string },
 ): Promise<Removal> {
-  const team = named ?? (await teamOfSkill(actor, name));
+  const team = await teamOfSkill(actor, name, named);
   authorize(actor, 'change', team);
   const skill = await getSkill(actor, name, team);
   if (skill.removed === removed) return { name, team, removed };

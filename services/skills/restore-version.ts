@@ -53,7 +53,7 @@ export async function restoreVersion(
   actor: Actor,
   { name, version, team: named }: { name: string; version: number; team?: string },
 ): Promise<RestoredVersion> {
-  const team = named ?? (await teamOfSkill(actor, name));
+  const team = await teamOfSkill(actor, name, named);
   authorize(actor, 'change', team);
   const wanted = await findSkillVersion(actor, { name, version, team });
   return withSkillLock(wanted, async () => {

@@ -1,5 +1,4 @@
 import { workspaceRoot } from '@/adapters/env';
-import { ownersOf } from '@/adapters/files/file-owners';
 import { diskTree } from '@/adapters/files/file-tree';
 import { shownPath } from '@/adapters/files/shown-path';
 import { readSkill } from '@/adapters/files/skill-folder';
@@ -11,6 +10,7 @@ import { isUnclosed } from '@/core/skills/parse-skill';
 import { hashWithoutModes } from '@/core/skills/snapshot';
 import type { SkillSummary } from '@/core/skills/views';
 import { may } from '@/services/access/authorize';
+import { ownersOf } from '@/services/access/file-owners';
 import { getSkill } from './get-skill';
 import { listSkills } from './list-skills';
 import { findNamesake, isStillSkill, pathOnDisk } from './place-skill';

@@ -1,9 +1,11 @@
-import { ownerOf } from '@/adapters/files/file-owners';
 import type { Actor } from '@/core/access/actor';
+import { ownerOf } from '@/services/access/file-owners';
+import { teamNamed } from '@/services/teams/team-named';
 import { listSkills } from './list-skills';
 
-/** The team that is meant when a skill is named alone: its file's owner, else the only one that has it, else the actor's. */
-export async function teamOfSkill(actor: Actor, name: string): Promise<string> {
+/** The team that is named, else the skill's file's owner, else the only one that has it, else the actor's. */
+export async function teamOfSkill(actor: Actor, name: string, named?: string): Promise<string> {
+  if (named !== undefined) return teamNamed(actor, named);
   const kept = await listSkills(actor, { name });
   const owners = await Promise.all(kept.map(({ path }) => path && ownerOf(path)));
   const owned = kept.filter(({ team }, index) => team === owners[index]);

@@ -1,16 +1,16 @@
 import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { teams } from '@/db/schema/teams';
 import { authorize } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
 import { ensureTeam } from './ensure-team';
 import type { Team } from './list-teams';
+import { teamNamed } from './team-named';
 
 /** Chooses whether the team's captures keep their content from now on. What is stored already stays as it is. */
 export async function setKeepContent(actor: Actor, team: string, keep_content: boolean): Promise<Team> {
-  const name = storableLabel(team);
+  const name = await teamNamed(actor, team);
   authorize(actor, 'administer', name);
   const detail = { keeps: keep_content ? 'content and usage' : 'usage only' };
   await db().transaction(async (tx) => {

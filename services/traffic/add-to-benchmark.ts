@@ -4,7 +4,6 @@ import { z } from 'zod';
 import { workspaceRoot } from '@/adapters/env';
 import { type BenchmarkTarget, writeBenchmark } from '@/adapters/files/benchmark-target';
 import { shownPath } from '@/adapters/files/shown-path';
-import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import { defaultModel } from '@/adapters/models/endpoint';
 import type { Actor } from '@/core/access/actor';
 import type { Assertion } from '@/core/benchmark/assertions/assertion';
@@ -19,6 +18,7 @@ import { suggestAssertions } from '@/core/traffic/suggest-assertions';
 import type { Turn } from '@/core/traffic/turn';
 import { pg } from '@/db/client';
 import type { CaptureRow } from '@/db/schema/captures';
+import { findOwnedBenchmarks } from '@/services/access/file-owners';
 import { requireCaptureRow } from '@/services/captures/query/capture-row';
 import { findCheckout } from '@/services/skills/checkout';
 import { listSkills } from '@/services/skills/list-skills';
@@ -78,7 +78,7 @@ async function loadSource(actor: Actor, id: string): Promise<Source> {
 
 export async function offerPrompt(actor: Actor, id: string): Promise<PromptOffer> {
   const { row, turn, skill } = await loadSource(actor, id);
-  const paths = (await findBenchmarkFiles())
+  const paths = (await findOwnedBenchmarks())
     .filter(({ path, owner }) => /\.ya?ml$/.test(path) && (owner ?? row.team) === row.team)
     .map(({ path }) => path);
   const home = skill && shownPath(skill.path, await realpath(workspaceRoot()));

@@ -11,9 +11,9 @@ import {
 } from '@/core/capture/counts';
 import { type CaptureFilters, captureFiltersSchema } from '@/core/capture/filters';
 import { groupBy } from '@/core/group-by';
-import { parseInput } from '@/core/parse-input';
 import type { Filters } from '@/services/captures/query/conditions';
 import { resolveRange } from '@/services/captures/query/time-range';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { barsOfMatches, barsOfRollups } from './draw-bars';
 import { firstMatches, type Match } from './first-matches';
 import { rollupsKnow, sumByFacet } from './sum-rollups';
@@ -23,7 +23,7 @@ const limitOf = ({ q }: Filters): number => (q?.trim() ? SEARCH_COUNT_LIMIT : CO
 
 /** How many captures match, by facet, outcome and time. It takes the filters of the list. */
 export async function countCaptures(actor: Actor, query: CaptureFilters = {}): Promise<CaptureCounts> {
-  const filters = parseInput(captureFiltersSchema, query);
+  const filters = await parseTeamInput(actor, captureFiltersSchema, query);
   const bounds = await resolveRange(filters);
 
   // Every facet that is not itself filtered by shares one search.

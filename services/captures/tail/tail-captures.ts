@@ -5,7 +5,6 @@ import { captureFiltersSchema } from '@/core/capture/filters';
 import type { Arrivals } from '@/core/capture/views';
 import { SkillgaugeError } from '@/core/errors';
 import { asObject } from '@/core/json';
-import { parseInput } from '@/core/parse-input';
 import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { captureArrivals } from '@/db/schema/capture-arrivals';
@@ -14,6 +13,7 @@ import { captures } from '@/db/schema/captures';
 import { readableTeams } from '@/services/access/authorize';
 import { captureConditions } from '@/services/captures/query/conditions';
 import { summaryOf } from '@/services/captures/query/summary';
+import { parseTeamInput } from '@/services/teams/team-named';
 import { ARRIVALS_KEPT_MS } from './note-arrivals';
 
 export const tailQuerySchema = captureFiltersSchema.extend({
@@ -69,7 +69,7 @@ async function idsBetween(actor: Actor, team: string | undefined, last: Place, n
  * in `since`, so any process can answer.
  */
 export async function tailCaptures(actor: Actor, query: z.input<typeof tailQuerySchema> = {}): Promise<Arrivals> {
-  const { since, ...filters } = parseInput(tailQuerySchema, query);
+  const { since, ...filters } = await parseTeamInput(actor, tailQuerySchema, query);
   const [conditions, now, last] = await Promise.all([
     captureConditions(actor, filters),
     placeOf(),
