@@ -8,8 +8,8 @@ export interface ConfirmOptions {
   dryRun?: boolean;
 }
 
-export function addConfirmOptions(command: Command): Command {
-  return command.option('-y, --yes', 'go ahead without asking').option('--dry-run', 'only say what would go');
+export function addConfirmOptions(command: Command, verb = 'go'): Command {
+  return command.option('-y, --yes', 'go ahead without asking').option('--dry-run', `only say what would ${verb}`);
 }
 
 async function ask(lines: string[]): Promise<void> {

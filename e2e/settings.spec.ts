@@ -9,7 +9,7 @@ test.beforeAll(({ server }) =>
   importRecords(server, [chatRecord({ team: 'shop', replyModel: 'house-model', tokens: [1_000_000, 500_000] })]),
 );
 
-test('adding a price prices the captures, and changing it prices them again', async ({ page }) => {
+test('adding a price prices the captures, and a change reaches them only by repricing', async ({ page }) => {
   const errors = consoleErrors(page);
   const cost = async () => (await (await page.request.get('/api/v1/costs?model=house-model')).json()).total.cost_usd;
   const dialog = page.getByRole('dialog');
@@ -22,13 +22,21 @@ test('adding a price prices the captures, and changing it prices them again', as
   await expectAccessible(page);
   await dialog.getByLabel('Output').fill('4');
   await dialog.getByRole('button', { name: 'Save price' }).click();
-  await expect(page.getByText('repriced 1 capture')).toBeVisible();
+  await expect(page.getByText('priced 1 capture that had no cost')).toBeVisible();
   expect(await cost()).toBe(4);
 
   await page.getByRole('button', { name: 'Change the price of house-model' }).click();
   await dialog.getByLabel('Input').fill('0.5');
   await dialog.getByRole('button', { name: 'Save price' }).click();
   await expect(page.getByRole('row', { name: /house-model/ })).toContainText('$0.50');
+  expect(await cost()).toBe(4);
+
+  await page.getByRole('button', { name: 'Reprice past captures' }).click();
+  await expect(dialog).toContainText(/1 capture of house-model would change, on .*from \$4.00 to \$2.50/);
+  await expectAccessible(page);
+  expect(await cost()).toBe(4);
+  await dialog.getByRole('button', { name: 'Reprice' }).click();
+  await expect(page.getByText('The total went from $4.00 to $2.50')).toBeVisible();
   expect(await cost()).toBe(2.5);
 
   await page.getByRole('button', { name: 'Remove the price of house-model' }).click();

@@ -1,10 +1,13 @@
 import type { Command } from 'commander';
+import { addConfirmOptions, type ConfirmOptions, confirmed } from '@/cli/confirm';
 import { addExamples } from '@/cli/options';
 import { report, safeText } from '@/cli/output';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { formatCount, plural } from '@/core/format/number';
+import { describeOverridden } from '@/core/pricing/own-prices';
 import { describeGap, describeMultipliers } from '@/core/pricing/price-gap';
+import { describeRepricing } from '@/core/pricing/repricing';
 import { repriceCaptures } from '@/services/prices/change-price';
 import { listPrices, type PriceList } from '@/services/prices/list-prices';
 import { resetPrices, updatePrices } from '@/services/prices/update-prices';
@@ -35,6 +38,9 @@ function describe({ overrides, unpriced, table: updated }: PriceList): string {
       ? `The price table was updated on ${updated.updated_at.slice(0, 10)}, from ${safeText(updated.source)}.`
       : 'The price table is the built-in one. `skillgauge prices update` fetches the current one.',
     overrides.length ? prices : 'You have set no prices of your own.',
+    ...overrides.flatMap(({ model, overridden = [] }) =>
+      overridden.map((other) => safeText(`${model}: ${describeOverridden(other)}`)),
+    ),
     unpriced.length ? missing : 'No capture is unpriced.',
   ].join('\n\n');
 }
@@ -48,13 +54,20 @@ export function define(command: Command): void {
       const prices = await listPrices(LOCAL_ACTOR);
       report(prices, () => describe(prices));
     });
-  command
-    .command('reprice')
-    .description("Price all of a model's captures again, after mending a wrong price")
+  addConfirmOptions(command.command('reprice'), 'change')
+    .description("Price a model's captures again, after mending a wrong price. At a terminal it asks first")
+    .option('--from <time>', 'only from this date or time on')
+    .option('--to <time>', 'only up to this time, or to the end of this date')
+    .option('--tz <zone>', 'the time zone of the dates (default: UTC)')
     .argument('<model>', "the model's name")
-    .action(async (model: string) => {
-      const result = await repriceCaptures(LOCAL_ACTOR, model, { past: true });
-      report(result, () => `The cost of ${plural(result.repriced, 'capture')} changed.`);
+    .action(async (model: string, options: ConfirmOptions & { from?: string; to?: string; tz?: string }) => {
+      const { yes, dryRun, from, to, tz } = options;
+      const result = await confirmed(
+        { yes: yes || !process.stdin.isTTY, dryRun },
+        (confirm) => repriceCaptures(LOCAL_ACTOR, { model, from, to, tz, confirm }),
+        describeRepricing,
+      );
+      report(result, () => safeText(describeRepricing(result).join('\n')));
     });
   command
     .command('update')
@@ -74,6 +87,7 @@ export function define(command: Command): void {
     'prices update',
     'prices update data.json',
     'prices reset',
-    'prices reprice my-model',
+    'prices reprice my-model --dry-run',
+    'prices reprice my-model --from 2027-01-15',
   ]);
 }

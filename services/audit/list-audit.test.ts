@@ -74,8 +74,8 @@ test('a repricing is on record before it changes a cost, and only if it does', a
   await setPrice(LOCAL_ACTOR, 'own-model', { input: 1, output: 1 });
   await setPrice(LOCAL_ACTOR, 'own-model', { input: 2, output: 2 });
   await pg()`alter table audit_entries add check (actor <> 'unrecorded')`;
-  const reprice = (name: string) => repriceCaptures({ ...LOCAL_ACTOR, name }, 'own-model', { past: true });
+  const reprice = (name: string) => repriceCaptures({ ...LOCAL_ACTOR, name }, { model: 'own-model', confirm: true });
   await expect(reprice('unrecorded')).rejects.toThrow('audit_entries');
-  expect(await reprice('recorded')).toEqual({ repriced: 1 });
+  expect(await reprice('recorded')).toMatchObject({ repriced: 1 });
   expect(await actions({ action: 'price.reprice' })).toHaveLength(2);
 });

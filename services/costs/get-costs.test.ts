@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { listCaptures } from '@/services/captures/list-captures';
-import { setPrice } from '@/services/prices/change-price';
+import { repriceCaptures, setPrice } from '@/services/prices/change-price';
 import { listPrices } from '@/services/prices/list-prices';
 import { chatRecord } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
@@ -88,7 +88,8 @@ test('an unknown model is unpriced, not free, until it is given a price; a repor
 
   await setPrice(LOCAL_ACTOR, 'house-model', { input: 3, output: 3 });
   expect((await getCosts(own, {})).total.cost_usd).toBe(4.25);
-  await setPrice(LOCAL_ACTOR, 'house-model', { input: 3, output: 3 }, { past: true });
+  await setPrice(LOCAL_ACTOR, 'house-model', { input: 3, output: 3 });
+  await repriceCaptures(LOCAL_ACTOR, { model: 'house-model', confirm: true });
   expect((await getCosts(own, {})).total.cost_usd).toBe(6.25);
 });
 

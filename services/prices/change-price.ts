@@ -1,18 +1,23 @@
-import { and, eq, inArray, isNotNull, isNull, or, sql } from 'drizzle-orm';
+import { and, gte, inArray, isNotNull, isNull, lt, or, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { loadSettings } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import type { AuditDetail } from '@/core/audit/audit-entry';
 import { SkillgaugeError } from '@/core/errors';
+import { dayIn } from '@/core/format/time-range';
 import { label } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
+import { toUsd } from '@/core/pricing/money';
+import { modelKey } from '@/core/pricing/own-prices';
 import { type PriceOverride, priceOverrideSchema } from '@/core/pricing/price-override';
+import { type Repricing, type RepricingRequest, repricingRequestSchema } from '@/core/pricing/repricing';
 import { storableText } from '@/core/text';
-import { db } from '@/db/client';
+import { db, type Transaction } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import { prices } from '@/db/schema/prices';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
+import { resolveRange } from '@/services/captures/query/time-range';
 import { allTime } from '@/services/costs/rollup-rows';
 import { priceOverrides } from './price-overrides';
 import { covers, repriceWhere, requestedAs } from './reprice';
@@ -29,63 +34,97 @@ function auditDetail({ multipliers = {}, ...rates }: PriceOverride): AuditDetail
 function changeableModel(actor: Actor, name: string): string {
   authorizeAdmin(actor, 'change prices');
   const { model } = parseInput(modelSchema, { model: name });
-  if (Object.hasOwn(loadSettings().prices, model)) {
-    throw new SkillgaugeError('conflict', `The price of "${model}" is set in skillgauge.yaml. Change it there.`);
+  const inFile = Object.keys(loadSettings().prices).findLast((key) => modelKey(key) === modelKey(model));
+  if (inFile !== undefined) {
+    throw new SkillgaugeError('conflict', `The price of "${inFile}" is set in skillgauge.yaml. Change it there.`);
   }
   return model;
 }
 
-/**
- * Prices a model's stored captures at today's prices. `past` takes in those that have a cost already, which is right
- * for mending a mistake, and wrong when a provider has changed its price.
- */
-export async function repriceCaptures(
-  actor: Actor,
-  model: string,
-  { past }: { past: boolean },
-): Promise<{ repriced: number }> {
-  authorizeAdmin(actor, 'change prices');
-  const overrides = await priceOverrides();
-  const stored = await db().execute<{ name: string | null }>(sql`select distinct model as name from ${allTime([])}`);
-  const names = stored.flatMap(({ name }) => (name !== null && covers(model, name) ? name : []));
-  const mayUseIt = or(inArray(captures.model, names), requestedAs([model]), isNotNull(captures.billed_calls));
-  const detail = { captures: past ? 'all' : 'unpriced' };
-  const repriced = await repriceWhere(and(mayUseIt, past ? undefined : isNull(captures.cost_pico)), overrides, {
-    key: model,
-    announce: () => recordAudit(actor, { action: 'price.reprice', team: null, target: model, detail }),
-  });
-  return { repriced };
+/** Takes out a model's price under every spelling, and gives the one that was in force. */
+async function takeOut(tx: Transaction, model: string): Promise<typeof prices.$inferSelect | undefined> {
+  await tx.execute(sql`lock table ${prices} in exclusive mode`);
+  const all = await tx.select().from(prices).orderBy(prices.updated_at, prices.model);
+  const same = all.filter((row) => modelKey(row.model) === modelKey(model));
+  const names = same.map((row) => row.model);
+  await tx.delete(prices).where(inArray(prices.model, names));
+  return same.at(-1);
 }
 
-/** Sets a price in US dollars per million tokens, and prices the model's unpriced captures with it. */
+/** Narrows the search for a model's captures to what an index can find. */
+async function mayUse(model: string): Promise<SQL | undefined> {
+  const stored = await db().execute<{ name: string | null }>(sql`select distinct model as name from ${allTime([])}`);
+  const names = stored.flatMap(({ name }) => (name !== null && covers(model, name) ? name : []));
+  return or(inArray(captures.model, names), requestedAs([model]), isNotNull(captures.billed_calls));
+}
+
+/**
+ * Prices a model's stored captures at today's prices, those that have a cost too. That is right for mending a mistake,
+ * and wrong for the time before a provider changed its price. Without `confirm` it only says what would change.
+ */
+export async function repriceCaptures(actor: Actor, request: RepricingRequest): Promise<Repricing> {
+  authorizeAdmin(actor, 'change prices');
+  const { model, confirm, ...range } = parseInput(repricingRequestSchema, request);
+  const { from, to } = await resolveRange(range);
+  const inRange = and(from && gte(captures.timestamp, from), to && lt(captures.timestamp, to));
+  const detail = { captures: 'all', ...(range.from && { from: range.from }), ...(range.to && { to: range.to }) };
+  const totals = { before: 0n, after: 0n, unpriced: 0 };
+  let [first, last]: (Date | undefined)[] = [];
+  const repriced = await repriceWhere(and(await mayUse(model), inRange), await priceOverrides(), {
+    key: model,
+    dryRun: !confirm,
+    announce: () => recordAudit(actor, { action: 'price.reprice', team: null, target: model, detail }),
+    onChange({ timestamp, cost_pico }, cost) {
+      [first, last] = [first ?? timestamp, timestamp];
+      totals.before += cost_pico ?? 0n;
+      totals.after += cost ?? 0n;
+      if (cost === null) totals.unpriced++;
+    },
+  });
+  return {
+    model,
+    done: confirm,
+    repriced,
+    unpriced: totals.unpriced,
+    first_day: first ? dayIn(+first, range.tz) : null,
+    last_day: last ? dayIn(+last, range.tz) : null,
+    before_usd: toUsd(totals.before),
+    after_usd: toUsd(totals.after),
+  };
+}
+
+/**
+ * Sets a price in US dollars per million tokens, and prices the model's unpriced captures with it. Those that have a
+ * cost keep it. A model that has a price already keeps its spelling.
+ */
 export async function setPrice(
   actor: Actor,
   name: string,
   given: object,
-  options = { past: false },
-): Promise<{ repriced: number }> {
-  const model = changeableModel(actor, name);
-  const change = { price: parseInput(priceOverrideSchema, given), updated_by: actor.name, updated_at: new Date() };
-  await db().transaction(async (tx) => {
-    await tx
-      .insert(prices)
-      .values({ model, ...change })
-      .onConflictDoUpdate({ target: prices.model, set: change });
-    await recordAudit(actor, { action: 'price.set', team: null, target: model, detail: auditDetail(change.price) }, tx);
+): Promise<{ model: string; repriced: number }> {
+  const typed = changeableModel(actor, name);
+  const price = parseInput(priceOverrideSchema, given);
+  const model = await db().transaction(async (tx) => {
+    const target = (await takeOut(tx, typed))?.model ?? typed;
+    await tx.insert(prices).values({ model: target, price, updated_by: actor.name, updated_at: new Date() });
+    await recordAudit(actor, { action: 'price.set', team: null, target, detail: auditDetail(price) }, tx);
+    return target;
   });
-  return repriceCaptures(actor, model, options);
+  const detail = { captures: 'unpriced' };
+  const repriced = await repriceWhere(and(await mayUse(model), isNull(captures.cost_pico)), await priceOverrides(), {
+    key: model,
+    announce: () => recordAudit(actor, { action: 'price.reprice', team: null, target: model, detail }),
+  });
+  return { model, repriced };
 }
 
 /** Captures keep the cost that they have. */
 export async function removePrice(actor: Actor, name: string): Promise<void> {
   const model = changeableModel(actor, name);
   await db().transaction(async (tx) => {
-    const [removed] = await tx.delete(prices).where(eq(prices.model, model)).returning();
+    const removed = await takeOut(tx, model);
     if (!removed) throw new SkillgaugeError('not_found', `No price has been set for "${name}".`);
-    await recordAudit(
-      actor,
-      { action: 'price.remove', team: null, target: model, detail: auditDetail(removed.price) },
-      tx,
-    );
+    const detail = auditDetail(removed.price);
+    await recordAudit(actor, { action: 'price.remove', team: null, target: removed.model, detail }, tx);
   });
 }

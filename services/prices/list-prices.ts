@@ -1,6 +1,8 @@
-import { and, desc, eq, isNotNull, isNull } from 'drizzle-orm';
-import { loadSettings } from '@/adapters/files/workspace';
+import { and, desc, inArray, isNotNull, isNull } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { sum } from '@/core/arithmetic';
+import { groupBy } from '@/core/group-by';
+import { modelKey, type OwnPrice } from '@/core/pricing/own-prices';
 import { priceGaps } from '@/core/pricing/price-call';
 import type { PriceGap } from '@/core/pricing/price-gap';
 import type { PriceOverride } from '@/core/pricing/price-override';
@@ -9,12 +11,11 @@ import { captures, IS_IRREGULAR } from '@/db/schema/captures';
 import { costRollups } from '@/db/schema/cost-rollups';
 import { priceTables } from '@/db/schema/prices';
 import { readableTeams } from '@/services/access/authorize';
-import { priceOverrides } from './price-overrides';
+import { ownPrices, priceOverrides } from './price-overrides';
 import { callsOf, priceUnpriced, unpricedModels } from './reprice';
 
 export interface PriceList {
-  /** A price from the `workspace` is in skillgauge.yaml, and can only be changed there. */
-  overrides: { model: string; price: PriceOverride; source: 'workspace' | 'settings' }[];
+  overrides: OwnPrice[];
   unpriced: { model: string | null; captures: number; gaps: PriceGap[] }[];
   /** What `prices update` has stored; null if only the built-in table is in use. */
   table: { source: string; updated_at: string } | null;
@@ -22,13 +23,9 @@ export interface PriceList {
 
 const CAPTURES_LOOKED_AT = 50;
 
-/** Going by a model's newest unpriced captures. */
-async function gapsOf(
-  actor: Actor,
-  model: string | null,
-  overrides: Record<string, PriceOverride>,
-): Promise<PriceGap[]> {
-  const ofModel = model === null ? isNull(captures.model) : eq(captures.model, model);
+/** Going by a model's newest unpriced captures. Without `names`, those that name no model. */
+async function gapsOf(actor: Actor, names: string[], overrides: Record<string, PriceOverride>): Promise<PriceGap[]> {
+  const ofModel = names.length === 0 ? isNull(captures.model) : inArray(captures.model, names);
   const unpriced = and(IS_IRREGULAR, isNull(captures.cost_pico), isNotNull(captures.input_tokens));
   const rows = await db()
     .select()
@@ -42,20 +39,20 @@ async function gapsOf(
 export async function listPrices(actor: Actor): Promise<PriceList> {
   const readable = readableTeams(actor, costRollups.team);
   await priceUnpriced();
-  const inFile = loadSettings().prices;
-  const [overrides, models, [table]] = await Promise.all([
+  const [own, overrides, models, [table]] = await Promise.all([
+    ownPrices(),
     priceOverrides(),
     unpricedModels(readable),
     db().select({ source: priceTables.source, updated_at: priceTables.updated_at }).from(priceTables),
   ]);
   return {
-    overrides: Object.entries(overrides).map(([model, price]) => ({
-      model,
-      price,
-      source: Object.hasOwn(inFile, model) ? 'workspace' : 'settings',
-    })),
+    overrides: own,
     unpriced: await Promise.all(
-      models.map(async (row) => ({ ...row, gaps: await gapsOf(actor, row.model, overrides) })),
+      [...groupBy(models, ({ model }) => model && modelKey(model)).values()].map(async (spellings) => {
+        const names = spellings.flatMap(({ model }) => model ?? []);
+        const count = sum(spellings.map((row) => row.captures));
+        return { model: names[0] ?? null, captures: count, gaps: await gapsOf(actor, names, overrides) };
+      }),
     ),
     table: table ? { source: table.source, updated_at: table.updated_at.toISOString() } : null,
   };

@@ -1,5 +1,6 @@
 import type { Provider } from '@pydantic/genai-prices';
 import { loadSettings } from '@/adapters/files/workspace';
+import { type NamedPrice, type OwnPrice, pricesInForce } from '@/core/pricing/own-prices';
 import type { PriceOverride } from '@/core/pricing/price-override';
 import { setUpdatedTable, tableUpdatedAt } from '@/core/pricing/price-table';
 import { pg } from '@/db/client';
@@ -18,10 +19,18 @@ async function followUpdatedTable(): Promise<void> {
  * The prices that come before the price table: those in skillgauge.yaml, then those set in the dashboard. All pricing
  * begins here, so this is also where a process takes up a table that `prices update` has stored.
  */
-export async function priceOverrides(): Promise<Record<string, PriceOverride>> {
+export async function ownPrices(): Promise<OwnPrice[]> {
   const [stored] = await Promise.all([
-    pg()<{ model: string; price: PriceOverride }[]>`select model, price from prices order by model`,
+    pg()<NamedPrice[]>`select model, price, 'settings' as source from prices order by updated_at, model`,
     followUpdatedTable(),
   ]);
-  return { ...Object.fromEntries(stored.map(({ model, price }) => [model, price])), ...loadSettings().prices };
+  const inFile = Object.entries(loadSettings().prices);
+  return pricesInForce([
+    ...stored,
+    ...inFile.map(([model, price]): NamedPrice => ({ model, price, source: 'workspace' })),
+  ]);
+}
+
+export async function priceOverrides(): Promise<Record<string, PriceOverride>> {
+  return Object.fromEntries((await ownPrices()).map(({ model, price }) => [model, price]));
 }

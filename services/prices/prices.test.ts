@@ -40,7 +40,9 @@ test.each([true, false])('tiers outlast repricing, export and import (content ke
   const ids = await storedIds(from, [fast, committed, { calls: [committed, call('claude-opus-4-6')] }]);
   const expected = { cost_usd: 3.15, unpriced: 2 };
   expect(await totalOf(from)).toMatchObject(expected);
-  expect(await repriceCaptures(LOCAL_ACTOR, 'claude-opus-4-6', { past: true })).toEqual({ repriced: 0 });
+  expect(await repriceCaptures(LOCAL_ACTOR, { model: 'claude-opus-4-6', confirm: true })).toMatchObject({
+    repriced: 0,
+  });
   expect(await getCapture(from, ids[1])).toMatchObject({
     billing: { service_tier: 'priority' },
     unpriced_reasons: ['No price is known for the "priority" tier of claude-opus-4-6.'],
@@ -57,7 +59,9 @@ test('a capture that was stored without its tier takes it from its body when it 
   const lines = [{ speed: 'fast' }, { service_tier: 'priority' }, {}].map((stated) => call('claude-opus-4-7', stated));
   const ids = await storedIds(actor, lines);
   await pg()`update captures set billed_calls = null, cost_pico = null where id = any(${ids}::uuid[])`;
-  expect(await repriceCaptures(LOCAL_ACTOR, 'claude-opus-4-7', { past: true })).toEqual({ repriced: 2 });
+  expect(await repriceCaptures(LOCAL_ACTOR, { model: 'claude-opus-4-7', confirm: true })).toMatchObject({
+    repriced: 2,
+  });
   expect(await Promise.all(ids.map((id) => getCapture(actor, id)))).toMatchObject([
     { cost_usd: 3.15 },
     { cost_usd: null, billing: { service_tier: 'priority' } },

@@ -95,6 +95,14 @@ async function saveCosts(team: string, rows: CaptureRow[]): Promise<void> {
   });
 }
 
+interface RepriceOptions {
+  key?: string;
+  announce?: () => Promise<void>;
+  /** Hears of each capture whose cost changes, the oldest first. */
+  onChange?: (row: CaptureRow, cost_pico: bigint | null) => void;
+  dryRun?: boolean;
+}
+
 /**
  * Prices captures again, or with `key` those that have a call which it covers, and says how many changed. It saves a page
  * at a time, so what must not be lost if it is cut short goes in `announce`, which runs before the first change.
@@ -102,7 +110,7 @@ async function saveCosts(team: string, rows: CaptureRow[]): Promise<void> {
 export async function repriceWhere(
   condition: SQL | undefined,
   overrides: Overrides,
-  { key, announce }: { key?: string; announce?: () => Promise<void> } = {},
+  { key, announce, onChange, dryRun }: RepriceOptions = {},
 ): Promise<number> {
   let count = 0;
   let cursor: string | undefined;
@@ -122,10 +130,13 @@ export async function repriceWhere(
     const changed = (await withStatedBilling(wanted)).flatMap((row, at) => {
       const cost = priceCapture(callsOf(row), overrides);
       const isSame = cost.cost_pico === row.cost_pico && cost.uncached_cost_pico === row.uncached_cost_pico;
-      if (!isSame) count++;
-      return isSame && row === wanted[at] ? [] : { ...row, ...cost };
+      if (cost.cost_pico !== row.cost_pico) {
+        count++;
+        onChange?.(row, cost.cost_pico);
+      }
+      return dryRun || (isSame && row === wanted[at]) ? [] : { ...row, ...cost };
     });
-    if (before === 0 && count > 0) await announce?.();
+    if (!dryRun && before === 0 && count > 0) await announce?.();
     for (const team of new Set(changed.map((row) => row.team))) {
       await saveCosts(
         team,

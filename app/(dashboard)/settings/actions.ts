@@ -1,21 +1,25 @@
 'use server';
 
-import { change } from '@/app/_server/outcomes';
+import { attempt, change } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
 import type { Role } from '@/core/access/actor';
 import type { ApiKey } from '@/core/access/api-key';
+import type { Repricing, RepricingRequest } from '@/core/pricing/repricing';
 import { createKey, revokeKey } from '@/services/access/keys';
-import { removePrice, setPrice } from '@/services/prices/change-price';
+import { removePrice, repriceCaptures, setPrice } from '@/services/prices/change-price';
 import type { Team } from '@/services/teams/list-teams';
 import { setKeepContent } from '@/services/teams/set-keep-content';
 
 export async function savePrice(
   model: string,
   price: object,
-  past: boolean,
-): Promise<ActionResult<{ repriced: number }>> {
-  return change(setPrice(await requireActor(), model, price, { past }));
+): Promise<ActionResult<{ model: string; repriced: number }>> {
+  return change(setPrice(await requireActor(), model, price));
+}
+
+export async function reprice(request: RepricingRequest): Promise<ActionResult<Repricing>> {
+  return (request.confirm ? change : attempt)(repriceCaptures(await requireActor(), request));
 }
 
 export async function deletePrice(model: string): Promise<ActionResult<void>> {

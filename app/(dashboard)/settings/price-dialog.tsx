@@ -19,18 +19,26 @@ export const RATES: { key: Exclude<keyof PriceOverride, 'multipliers'>; label: s
   { key: 'file_search', label: '1,000 file searches', fallback: 'As published' },
 ];
 
+/** What was just done. With `model`, repricing that model is offered beside it. */
+export interface PriceNews {
+  text: string;
+  model?: string;
+}
+
 const MULTIPLIER = 'multiplier:';
 
-async function save(form: FormData): Promise<ActionResult<string>> {
+async function save(form: FormData): Promise<ActionResult<PriceNews>> {
   const model = String(form.get('model'));
   const price = Object.fromEntries(RATES.flatMap(({ key }) => (form.get(key) ? [[key, Number(form.get(key))]] : [])));
   const factors = [...form].flatMap(([name, value]) =>
     name.startsWith(MULTIPLIER) && value ? [[name.slice(MULTIPLIER.length), Number(value)]] : [],
   );
   const multipliers = factors.length > 0 ? Object.fromEntries(factors) : undefined;
-  const result = await savePrice(model, { ...price, ...(multipliers && { multipliers }) }, form.has('past'));
+  const result = await savePrice(model, { ...price, ...(multipliers && { multipliers }) });
   if (result.error !== undefined) return result;
-  return { value: `Saved the price of ${model}, and repriced ${plural(result.value.repriced, 'capture')}.` };
+  const { model: name, repriced } = result.value;
+  const filled = repriced > 0 ? `, and priced ${plural(repriced, 'capture')} that had no cost` : '';
+  return { value: { text: `Saved the price of ${name}${filled}. Captures that had a cost keep it.`, model: name } };
 }
 
 interface PriceDialogProps {
@@ -39,7 +47,7 @@ interface PriceDialogProps {
   price?: PriceOverride;
   /** The tiers and regions among these each get a field. */
   gaps?: PriceGap[];
-  onSaved: (message: string) => void;
+  onSaved: (news: PriceNews) => void;
 }
 
 export function PriceDialog({ trigger, model, price, gaps = [], onSaved }: PriceDialogProps): ReactNode {
@@ -47,7 +55,7 @@ export function PriceDialog({ trigger, model, price, gaps = [], onSaved }: Price
   return (
     <FormDialog
       title={price ? 'Change a price' : 'Add a price'}
-      description="Standard rates, in US dollars per million tokens. Unpriced captures of this model are priced at once."
+      description="Standard rates, in US dollars per million tokens. They apply to new and unpriced captures. Captures that have a cost keep it."
       trigger={trigger}
       submit="Save price"
       action={save}
@@ -90,20 +98,6 @@ export function PriceDialog({ trigger, model, price, gaps = [], onSaved }: Price
           </Field>
         ))}
       </div>
-      <label className="flex items-start gap-2">
-        <input
-          type="checkbox"
-          name="past"
-          defaultChecked={price !== undefined}
-          className="mt-0.75 size-3.5 shrink-0 accent-accent"
-        />
-        <span>
-          Also reprice captures that already have a cost
-          <span className="block text-xs text-muted">
-            Right for mending a mistake; leave it off if the provider changed its price.
-          </span>
-        </span>
-      </label>
     </FormDialog>
   );
 }

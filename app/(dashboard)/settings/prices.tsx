@@ -14,33 +14,50 @@ import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/viewer/time';
 import { formatUsd } from '@/core/format/money';
 import { plural, UNKNOWN } from '@/core/format/number';
+import { describeOverridden, modelKey, type NamedPrice } from '@/core/pricing/own-prices';
 import { describeGap, describeMultipliers, type PriceGap } from '@/core/pricing/price-gap';
 import type { PriceOverride } from '@/core/pricing/price-override';
 import type { PriceList } from '@/services/prices/list-prices';
 import { deletePrice } from './actions';
-import { PriceDialog, RATES } from './price-dialog';
+import { PriceDialog, type PriceNews, RATES } from './price-dialog';
+import { RepriceDialog } from './reprice-dialog';
 
 /** A model with a price of the user's own, or with captures that have none. */
 interface PriceRow {
   model: string | null;
   price?: PriceOverride;
   source?: 'workspace' | 'settings';
+  overridden?: NamedPrice[];
   captures?: number;
   gaps?: PriceGap[];
 }
 
-type Report = (message: string) => void;
+type Report = (news: PriceNews) => void;
+
+const isSameModel = (a: string | null, b: string | null): boolean => (a && modelKey(a)) === (b && modelKey(b));
 
 function RowActions({ row: { model, price, source, gaps }, report }: { row: PriceRow; report: Report }): ReactNode {
-  if (model === null || source === 'workspace') return null;
+  if (model === null) return null;
+  const inFile = source === 'workspace';
   const edit = (
     <Button size="sm" aria-label={`${price ? 'Change the' : 'Add a'} price of ${model}`}>
       {price ? 'Change' : 'Add a price'}
     </Button>
   );
   return (
-    <span className="-my-1 flex justify-end gap-1">
+    <span className="-my-1 flex justify-end gap-1 @max-md:flex-col">
       {price && (
+        <RepriceDialog
+          model={model}
+          trigger={
+            <Button size="sm" variant="ghost" aria-label={`Reprice the captures of ${model}`}>
+              Reprice
+            </Button>
+          }
+          onDone={(text) => report({ text })}
+        />
+      )}
+      {price && !inFile && (
         <FormDialog
           title={`Remove the price of ${model}?`}
           description="Stored captures keep their cost. New ones take the built-in price, or are unpriced."
@@ -52,18 +69,22 @@ function RowActions({ row: { model, price, source, gaps }, report }: { row: Pric
           submit="Remove price"
           danger
           action={() => deletePrice(model)}
-          onDone={() => report(`Removed the price of ${model}.`)}
+          onDone={() => report({ text: `Removed the price of ${model}. Its captures keep their cost.`, model })}
         />
       )}
-      <PriceDialog trigger={edit} model={model} price={price} gaps={gaps} onSaved={report} />
+      {!inFile && <PriceDialog trigger={edit} model={model} price={price} gaps={gaps} onSaved={report} />}
     </span>
   );
 }
 
 function Model({ row }: { row: PriceRow }): ReactNode {
   // That the model itself has no price goes without saying.
-  const gaps = row.gaps?.filter(({ model, missing }) => missing !== 'model' || model !== row.model) ?? [];
-  const notes = [row.price && describeMultipliers(row.price), ...gaps.map(describeGap)].filter(Boolean);
+  const gaps = row.gaps?.filter(({ model, missing }) => missing !== 'model' || !isSameModel(model, row.model)) ?? [];
+  const notes = [
+    row.price && describeMultipliers(row.price),
+    ...(row.overridden ?? []).map(describeOverridden),
+    ...gaps.map(describeGap),
+  ].filter(Boolean);
   return (
     <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
       <ModelName model={row.model} />
@@ -107,15 +128,15 @@ function columnsOf(editable: boolean, report: Report): Column<PriceRow>[] {
 
 /** A model with a price of the user's own may still have calls in a tier that the price does not cover. */
 function rowsOf({ overrides, unpriced }: PriceList): PriceRow[] {
-  const others = unpriced.filter((row) => !overrides.some(({ model }) => model === row.model));
+  const others = unpriced.filter((row) => !overrides.some(({ model }) => isSameModel(model, row.model)));
   return [
-    ...overrides.map((row) => ({ ...unpriced.find(({ model }) => model === row.model), ...row })),
+    ...overrides.map((row) => ({ ...unpriced.find(({ model }) => isSameModel(model, row.model)), ...row })),
     ...others.sort((a, b) => b.captures - a.captures),
   ];
 }
 
 export function Prices({ prices, editable }: { prices: PriceList; editable: boolean }): ReactNode {
-  const [message, setMessage] = useState<string>();
+  const [message, setMessage] = useState<PriceNews>();
   const columns = useMemo(() => columnsOf(editable, setMessage), [editable]);
   const rows = useMemo((): PriceRow[] => rowsOf(prices), [prices]);
   const add = (
@@ -133,7 +154,20 @@ export function Prices({ prices, editable }: { prices: PriceList; editable: bool
     >
       {message && (
         <div className="border-b p-2">
-          <Notice tone="good">{message}</Notice>
+          <Notice
+            tone="good"
+            action={
+              message.model && (
+                <RepriceDialog
+                  model={message.model}
+                  trigger={<Button size="sm">Reprice past captures</Button>}
+                  onDone={(text) => setMessage({ text })}
+                />
+              )
+            }
+          >
+            {message.text}
+          </Notice>
         </div>
       )}
       <DataTable
