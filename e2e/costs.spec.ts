@@ -133,11 +133,46 @@ test("the summary, sessions, what-if and CSV are the API's", async ({ page }) =>
   await expect(page.getByText(`${formatUsd(other.cost_usd)} in place of ${formatUsd(other.actual_usd)}`)).toBeVisible();
 
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Export CSV').click()]);
+  expect(download.suggestedFilename()).toBe('costs-2025-10-02-to-2025-10-03.csv');
   const lines = (await readFile(await download.path(), 'utf8')).trim().split('\n');
   expect(lines).toHaveLength((await api('', '&group_by=day,team,model')).rows.length + 1);
 
   await stat(page, 'Spent on failures').getByRole('link').click();
   await expect(capturesListed(page)).toHaveCount(summary.failing.captures);
+});
+
+test('a link shows the same rows in another time zone', async ({ page, browser, server }) => {
+  const storageState = {
+    cookies: (await page.context().cookies()).filter(({ name }) => !/zone|tz/.test(name)),
+    origins: [],
+  };
+  const context = await browser.newContext({ baseURL: server.url, timezoneId: 'America/Los_Angeles', storageState });
+  const colleague = await context.newPage();
+  const day = 'from=2025-10-01&to=2025-10-01';
+  const pinned = /tz=Australia(%2F|\/)Eucla/;
+
+  await visit(page, '/captures');
+  await page.getByLabel('Time range').selectOption('Choose dates');
+  await page.getByLabel('Last day').fill('2025-10-01');
+  await expect(capturesListed(page)).toHaveCount(4);
+  await visit(colleague, page.url());
+  await expect(colleague.getByTitle(ZONE)).toBeVisible();
+  await expect(capturesListed(colleague)).toHaveCount(4);
+  await colleague.getByRole('button', { name: 'Remove the time zone filter' }).click();
+  await expect(capturesListed(colleague)).toHaveCount(7);
+
+  // A link that names no zone is read in the viewer's, which then joins it.
+  for (const path of ['/captures', '/costs', '/failures', '/context', '/settings/audit'].map((to) => `${to}?${day}`)) {
+    await visit(page, path);
+    await expect(page).toHaveURL(pinned);
+  }
+  await visit(page, '/');
+  await page.getByLabel('Time range').selectOption('Last month');
+  await expect(page).toHaveURL(pinned);
+  await visit(colleague, page.url());
+  await colleague.getByRole('link', { name: 'All costs' }).click();
+  await expect(colleague).toHaveURL(/costs\?range=last-month&tz=Australia/);
+  await context.close();
 });
 
 test('a row filters the page, and the row for none opens its captures', async ({ page }) => {

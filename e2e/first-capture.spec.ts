@@ -99,8 +99,15 @@ test('old captures fill the overview, whose range is in the address', async ({ p
   const causes = page.getByRole('region', { name: 'Top causes of failure' });
   await expect(causes).toContainText('HTTP 404');
   await page.getByLabel('Time range').selectOption('7d');
-  await expect(page).toHaveURL('/?range=7d');
+  await expect(page).toHaveURL('/?range=7d&tz=UTC');
   await expect(causes).toHaveCount(0);
   await page.goBack();
   await expect(causes).toBeVisible();
+
+  const now = { ...FAILED_TRIAL, team: 'archive', timestamp: new Date().toISOString() };
+  await importRecords(server, [{ ...now, prompt: 'old', timestamp: '2024-03-02T00:00:00Z' }, now]);
+  for (const path of ['/', '/costs']) {
+    await visit(page, path);
+    await expect(page.getByLabel('Time range')).toHaveValue('all');
+  }
 });

@@ -1,35 +1,39 @@
 import { createLoader, type SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
+import { viewerZone } from '@/app/_server/viewer';
+import { PinZone } from '@/components/filters/pin-zone';
 import { rangeParams } from '@/components/filters/range-params';
 import { Importer } from '@/components/import/importer';
-import { DAY_MS } from '@/core/format/time';
+import { timeZoneSchema } from '@/core/capture/filters';
 import { listCaptures } from '@/services/captures/list-captures';
+import { defaultRange } from '@/services/costs/default-range';
 import { listTeams } from '@/services/teams/list-teams';
 import { Overview } from './_overview/overview';
 import { viewerConnection } from './_overview/viewer-connection';
 import { Welcome } from './_overview/welcome';
 
-const loadParams = createLoader({ range: rangeParams.range });
-
-/** Old logs, just imported, would leave the last 30 days empty. Today is one of those days. */
-function defaultRange(newest: string): '30d' | 'all' {
-  return Date.now() - Date.parse(newest) < 29 * DAY_MS ? '30d' : 'all';
-}
+const loadParams = createLoader({ range: rangeParams.range, tz: rangeParams.tz });
 
 export default async function HomePage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
   const actor = await requireActor();
-  const [{ items }, teams, connection, { range }] = await Promise.all([
+  const [{ items }, teams, connection, params] = await Promise.all([
     listCaptures(actor, { limit: 1 }),
     listTeams(actor),
     viewerConnection(actor),
     loadParams(searchParams),
   ]);
-  const [newest] = items;
+  const tz = timeZoneSchema.safeParse(params.tz).data ?? (await viewerZone());
   return (
     <Importer teams={teams.map((team) => team.name)} defaultTeam={actor.team}>
-      {newest ? (
-        <Overview actor={actor} connection={connection} range={range ?? defaultRange(newest.timestamp)} />
+      <PinZone params={params} />
+      {items.length > 0 ? (
+        <Overview
+          actor={actor}
+          connection={connection}
+          range={params.range ?? (await defaultRange(actor, tz))}
+          tz={tz}
+        />
       ) : (
         <Welcome actor={actor} connection={connection} />
       )}

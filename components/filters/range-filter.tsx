@@ -7,7 +7,8 @@ import { useClock } from '@/components/viewer/clock';
 import { formatPeriod } from '@/core/format/period';
 import { formatDateTime } from '@/core/format/time';
 import { RANGE_LABELS, type RangePreset } from '@/core/format/time-range';
-import { PRESETS, type RangeParams } from './range-params';
+import { FilterChip } from './facet-filter';
+import { dependsOnZone, PRESETS, type RangeParams } from './range-params';
 
 const CUSTOM = 'custom';
 const EXACT = 'exact';
@@ -41,10 +42,14 @@ export function RangeFilter({ value, fallback, onChange }: RangeFilterProps): Re
   const exact = choosing ? null : exactLabel(value, zone);
   const custom = !exact && (choosing || Boolean(value.from || value.to));
 
+  function change(next: Omit<RangeParams, 'tz'>): void {
+    onChange({ ...next, tz: dependsOnZone(next) ? (value.tz ?? zone) : null });
+  }
+
   function choose(choice: string): void {
     const range = PRESETS.find((preset) => preset === choice);
     setChoosingAt(range ? undefined : key);
-    if (range) onChange({ range, from: null, to: null });
+    if (range) change({ range, from: null, to: null });
   }
 
   const dayOf = (end: 'from' | 'to'): string | null => value[end]?.slice(0, 10) ?? null;
@@ -57,7 +62,7 @@ export function RangeFilter({ value, fallback, onChange }: RangeFilterProps): Re
         max="9999-12-31"
         value={dayOf(end) ?? ''}
         onChange={(event) => {
-          onChange({ range: null, from: dayOf('from'), to: dayOf('to'), [end]: event.target.value || null });
+          change({ range: null, from: dayOf('from'), to: dayOf('to'), [end]: event.target.value || null });
         }}
       />
     );
@@ -77,6 +82,11 @@ export function RangeFilter({ value, fallback, onChange }: RangeFilterProps): Re
           {dayInput('from', 'First day')} to {dayInput('to', 'Last day')}
         </span>
       )}
+      <FilterChip
+        label="Time zone"
+        value={value.tz === zone ? null : value.tz}
+        onChange={() => onChange({ tz: zone })}
+      />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { sum } from '@/core/arithmetic';
 import type { CostRow } from '@/core/capture/views';
-import { addDays, daysBetween } from '@/core/format/time-range';
+import { addDays, daysBetween, monthStart } from '@/core/format/time-range';
 
 /** A moment, and what a zone's clocks show then: `2027-01-31` and `09:30:00`. */
 export interface Clock {
@@ -27,8 +27,9 @@ const PACE_DAYS = 7;
 const isDay = (moment: string): boolean => !moment.includes('T');
 
 /**
- * The period of the same length just before a range. Days are counted on the calendar, as a clock change makes them
- * unequal, and a range that is still running is set against one that is cut at the same time of day.
+ * The period of the same length just before a range, or the month before a whole month. Days are counted on the
+ * calendar, as a clock change makes them unequal, and
+ * a range that is still running is set against one that is cut at the same time of day.
  */
 export function previousPeriod(asked: Partial<Span>, bounds: { from?: Date; to?: Date }, clock: Clock): Span | null {
   const [start, end] = [bounds.from?.getTime() ?? 0, Math.min(+(bounds.to ?? clock.now), +clock.now)];
@@ -40,10 +41,10 @@ export function previousPeriod(asked: Partial<Span>, bounds: { from?: Date; to?:
   const running = last >= clock.day;
   const days = daysBetween(asked.from, running ? clock.day : last) + 1;
   const eve = addDays(asked.from, -1);
+  const isWholeMonth = !running && asked.from === monthStart(last) && addDays(last, 1).endsWith('-01');
+  if (isWholeMonth) return { from: monthStart(eve), to: eve };
   return { from: addDays(asked.from, -days), to: running ? `${eve}T${clock.time}` : eve };
 }
-
-const monthStart = (day: string): string => `${day.slice(0, 8)}01`;
 
 /** The days that `outlookOf` needs. The extra week tells a quiet spell from a history that has only just begun. */
 export function outlookSpan({ day }: Clock): Span {

@@ -53,7 +53,9 @@ export async function Overview({
   connection,
   ...scope
 }: Scope & { connection: Connection | null }): Promise<ReactNode> {
-  const { actor, range } = scope;
+  const { actor, range, tz } = scope;
+  const zone = await viewerZone();
+  const days = tz === zone ? '' : ` Days are counted in the time zone ${tz}.`;
   const actions = (
     <>
       <UrlSelect param="range" label="Time range" options={RANGES} value={range} />
@@ -62,7 +64,7 @@ export async function Overview({
     </>
   );
   return (
-    <Page title="Overview" description="What needs your attention." actions={actions}>
+    <Page title="Overview" description={`What needs your attention.${days}`} actions={actions}>
       <Stats>
         <RegressionsTile actor={actor} />
         <ProposalsTile actor={actor} />
@@ -84,7 +86,7 @@ export async function Overview({
         <Suspense fallback={<PendingSavings />}>
           <TopSavings {...scope} />
         </Suspense>
-        <BudgetsCard actor={actor} zone={await viewerZone()} />
+        <BudgetsCard actor={actor} zone={zone} />
       </Pair>
       <Spend {...scope} />
     </Page>

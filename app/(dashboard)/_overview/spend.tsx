@@ -1,5 +1,4 @@
 import { cache, type ReactNode } from 'react';
-import { viewerZone } from '@/app/_server/viewer';
 import { loadBudgets } from '@/app/(dashboard)/costs/budgets-card';
 import { type Costs, loadCosts } from '@/app/(dashboard)/costs/load-costs';
 import { behindHref, costsHref, loadCostParams } from '@/app/(dashboard)/costs/params';
@@ -11,21 +10,21 @@ import type { BudgetStatus } from '@/core/costs/budget';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatShare, plural } from '@/core/format/number';
 import type { RangePreset } from '@/core/format/time-range';
-import { type Scope, Tile } from './tile';
+import { rangeOf, type Scope, Tile } from './tile';
 
-const costsIn: (actor: Actor, range: RangePreset) => Promise<Costs> = cache(async (actor, range) =>
-  loadCosts(actor, loadCostParams({ stack: 'team', range }), await viewerZone()),
+const costsIn: (actor: Actor, range: RangePreset, tz: string) => Promise<Costs> = cache(async (actor, range, tz) =>
+  loadCosts(actor, loadCostParams({ stack: 'team', range }), tz),
 );
 
 const shareSpent = ({ spent_usd, monthly_usd }: BudgetStatus): number => spent_usd / monthly_usd;
 
-export async function FailingTile({ actor, range }: Scope): Promise<ReactNode> {
-  const { failing, total } = await costsIn(actor, range);
+export async function FailingTile({ actor, range, tz }: Scope): Promise<ReactNode> {
+  const { failing, total } = await costsIn(actor, range, tz);
   const share = failing.captures > 0 ? formatShare(failing.captures / total.captures) : 'None';
   return (
     <Tile
       label="Failing captures"
-      href={behindHref({ range }, { failing: failing.captures > 0 || null })}
+      href={behindHref(rangeOf({ range, tz }), { failing: failing.captures > 0 || null })}
       hint={`${share} of ${plural(total.captures, 'capture')}`}
     >
       {formatCount(failing.captures)}
@@ -34,14 +33,14 @@ export async function FailingTile({ actor, range }: Scope): Promise<ReactNode> {
 }
 
 /** A budget that has reached an alert's threshold matters more than anything else about the total. */
-export async function SpendTile({ actor, range }: Scope): Promise<ReactNode> {
-  const [{ total }, budgets] = await Promise.all([costsIn(actor, range), loadBudgets(actor)]);
+export async function SpendTile({ actor, range, tz }: Scope): Promise<ReactNode> {
+  const [{ total }, budgets] = await Promise.all([costsIn(actor, range, tz), loadBudgets(actor)]);
   const [tightest] = budgets.items.filter(({ reached }) => reached).sort((a, b) => shareSpent(b) - shareSpent(a));
   const priced = total.unpriced > 0 ? `Leaves out ${formatCount(total.unpriced)} unpriced` : 'Nothing is unpriced';
   return (
     <Tile
       label="Cost"
-      href={costsHref({ range })}
+      href={costsHref(rangeOf({ range, tz }))}
       urgency={tightest && (shareSpent(tightest) >= 1 ? 'bad' : 'warn')}
       hint={tightest ? `${tightest.team}: ${formatShare(shareSpent(tightest))} of budget` : priced}
     >
@@ -50,10 +49,10 @@ export async function SpendTile({ actor, range }: Scope): Promise<ReactNode> {
   );
 }
 
-export async function Spend({ actor, range }: Scope): Promise<ReactNode> {
-  const { params, chart, total } = await costsIn(actor, range);
+export async function Spend({ actor, range, tz }: Scope): Promise<ReactNode> {
+  const { params, chart, total } = await costsIn(actor, range, tz);
   const all = (
-    <ButtonLink size="sm" href={costsHref({ range })}>
+    <ButtonLink size="sm" href={costsHref(rangeOf({ range, tz }))}>
       All costs
     </ButtonLink>
   );

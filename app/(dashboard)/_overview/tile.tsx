@@ -1,4 +1,6 @@
+import { createSerializer } from 'nuqs/server';
 import type { ReactNode } from 'react';
+import { dependsOnZone, type RangeParams, rangeParams } from '@/components/filters/range-params';
 import { Stat } from '@/components/ui/stat';
 import { StatusIcon } from '@/components/ui/status-icon';
 import { TextLink } from '@/components/ui/text-link';
@@ -9,7 +11,16 @@ import type { RangePreset } from '@/core/format/time-range';
 export interface Scope {
   actor: Actor;
   range: RangePreset;
+  /** The zone whose days the range goes by. */
+  tz: string;
 }
+
+/** The range as the pages behind the overview take it in their address. */
+export function rangeOf({ range, tz }: Pick<Scope, 'range' | 'tz'>): RangeParams {
+  return { range, from: null, to: null, tz: dependsOnZone({ range }) ? tz : null };
+}
+
+export const rangeHref: (path: string, range: RangeParams) => string = createSerializer(rangeParams);
 
 interface TileProps {
   label: string;

@@ -1,6 +1,6 @@
 import { cache, type ReactNode } from 'react';
-import { viewerZone } from '@/app/_server/viewer';
 import { FindingHead } from '@/app/(dashboard)/context/finding-list';
+import { resolveRange } from '@/components/filters/range-params';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Stat } from '@/components/ui/stat';
@@ -9,27 +9,26 @@ import type { Actor } from '@/core/access/actor';
 import { type FindingReport, possibleSaving } from '@/core/context/findings/finding';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { plural } from '@/core/format/number';
-import { presetStart, type RangePreset } from '@/core/format/time-range';
+import type { RangePreset } from '@/core/format/time-range';
 import { getFindings } from '@/services/context/get-findings';
-import { type Scope, Tile } from './tile';
+import { rangeHref, rangeOf, type Scope, Tile } from './tile';
 
 const LABEL = 'Possible saving';
 const TITLE = 'Top savings';
 
-const findingsIn: (actor: Actor, range: RangePreset) => Promise<FindingReport> = cache(async (actor, range) => {
-  const tz = await viewerZone();
-  return getFindings(actor, { from: presetStart(range, tz, Date.now()), tz });
-});
+const findingsIn: (actor: Actor, range: RangePreset, tz: string) => Promise<FindingReport> = cache((actor, range, tz) =>
+  getFindings(actor, resolveRange(rangeOf({ range, tz }), tz)),
+);
 
 export function PendingSavingsTile(): ReactNode {
   return <Stat label={LABEL} value="…" hint="Reading the prompts" />;
 }
 
-export async function SavingsTile({ actor, range }: Scope): Promise<ReactNode> {
-  const { items } = await findingsIn(actor, range);
+export async function SavingsTile({ actor, range, tz }: Scope): Promise<ReactNode> {
+  const { items } = await findingsIn(actor, range, tz);
   const hint = items.length > 0 ? `A month, from ${plural(items.length, 'finding')}` : 'No wasted context found';
   return (
-    <Tile label={LABEL} href={`/context?range=${range}`} hint={hint}>
+    <Tile label={LABEL} href={rangeHref('/context', rangeOf({ range, tz }))} hint={hint}>
       {formatUsd(possibleSaving(items))}
     </Tile>
   );
@@ -43,10 +42,10 @@ export function PendingSavings(): ReactNode {
   );
 }
 
-export async function TopSavings({ actor, range }: Scope): Promise<ReactNode> {
-  const { items, sampled } = await findingsIn(actor, range);
+export async function TopSavings({ actor, range, tz }: Scope): Promise<ReactNode> {
+  const { items, sampled } = await findingsIn(actor, range, tz);
   if (items.length === 0) return null;
-  const page = `/context?range=${range}`;
+  const page = rangeHref('/context', rangeOf({ range, tz }));
   const all = (
     <ButtonLink size="sm" href={page}>
       All findings

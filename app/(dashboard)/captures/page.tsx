@@ -5,6 +5,7 @@ import { requireActor } from '@/app/_server/require-actor';
 import { viewerZone } from '@/app/_server/viewer';
 import { GroupSummary } from '@/app/(dashboard)/failures/group-summary';
 import { LoadFailure } from '@/components/filters/load-failure';
+import { PinZone } from '@/components/filters/pin-zone';
 import { resolveRange } from '@/components/filters/range-params';
 import { ImportButton, Importer } from '@/components/import/importer';
 import { Page } from '@/components/ui/page';
@@ -42,6 +43,7 @@ export default async function CapturesPage({
         description="Every model call and benchmark trial, newest first."
         actions={<ImportButton />}
       >
+        <PinZone params={params} />
         {params.cause && <GroupSummary actor={actor} cause={params.cause} />}
         {listing.error === undefined ? (
           <CaptureBrowser listing={listing.value} />

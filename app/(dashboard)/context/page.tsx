@@ -4,6 +4,7 @@ import { requireActor } from '@/app/_server/require-actor';
 import { viewerZone } from '@/app/_server/viewer';
 import { loadCaptureParams } from '@/app/(dashboard)/captures/params';
 import { CostFilters } from '@/app/(dashboard)/costs/cost-controls';
+import { PinZone } from '@/components/filters/pin-zone';
 import { resolveRange } from '@/components/filters/range-params';
 import { Page } from '@/components/ui/page';
 import { Skeleton } from '@/components/ui/skeleton';
@@ -22,6 +23,7 @@ export default async function ContextPage({
   const query = { team, model, project, user, ...resolveRange(params, await viewerZone()) } as FindingQuery;
   return (
     <Page title="Context" description="What fills your agents’ prompts, and what you pay for without needing it.">
+      <PinZone params={params} />
       <CostFilters facets={await captureFacets(actor)} fallback="all" realOnly />
       <Suspense fallback={<Skeleton label="Reading the traffic" />}>
         <AuditReport actor={actor} query={query} />

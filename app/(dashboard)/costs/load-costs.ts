@@ -3,7 +3,8 @@ import type { Actor } from '@/core/access/actor';
 import type { CostFilterInput } from '@/core/capture/filters';
 import type { ComparedRow, CostSummary } from '@/core/costs/views';
 import { type CostSeries, costSeries } from '@/core/format/cost-series';
-import { isTimeZone, wallClock } from '@/core/format/time';
+import { dayIn } from '@/core/format/time-range';
+import { defaultRange } from '@/services/costs/default-range';
 import { summarizeCosts } from '@/services/costs/summarize-costs';
 import type { CostParams } from './params';
 
@@ -24,16 +25,17 @@ async function costsFor(actor: Actor, params: CostParams, viewerZone: string): P
   const { tables, ...summary } = await summarizeCosts(actor, filters, [['day', stack], ['team'], [by]]);
   const [stacked = [], teams = [], breakdown = []] = tables;
 
-  const today = wallClock(Date.now(), isTimeZone(range.tz) ? range.tz : viewerZone).day;
+  const today = dayIn(Date.now(), range.tz);
   const span = [range.from, range.to ?? (range.from && today)].flatMap((end) =>
     end?.length === today.length ? end : [],
   );
   return { ...summary, params, filters, chart: costSeries(stacked, { stack, measure, span }), teams, breakdown };
 }
 
-/** With no range asked for it is the last 30 days, or all time if those are empty, as after importing old logs. */
+/** With no range asked for it is the overview's, or all time if the filters leave that empty. */
 export async function loadCosts(actor: Actor, params: CostParams, viewerZone: string): Promise<Costs> {
   if (params.range || params.from || params.to) return costsFor(actor, params, viewerZone);
-  const recent = await costsFor(actor, { ...params, range: '30d' }, viewerZone);
-  return recent.total.captures > 0 ? recent : costsFor(actor, { ...params, range: 'all' }, viewerZone);
+  const range = await defaultRange(actor, params.tz ?? viewerZone);
+  const costs = await costsFor(actor, { ...params, range }, viewerZone);
+  return range === 'all' || costs.total.captures > 0 ? costs : costsFor(actor, { ...params, range: 'all' }, viewerZone);
 }

@@ -5,6 +5,7 @@ import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { viewerZone } from '@/app/_server/viewer';
 import { LoadFailure } from '@/components/filters/load-failure';
+import { PinZone } from '@/components/filters/pin-zone';
 import { ButtonLink, buttonClass } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -64,6 +65,7 @@ export default async function CostsPage({ searchParams }: { searchParams: Promis
       description={`In US dollars. Days are counted in the time zone ${params.tz ?? zone}.`}
       actions={shown && <CsvLink costs={costs} />}
     >
+      <PinZone params={params} daily />
       <CostFilters facets={facets} fallback={costs?.params.range ?? 'all'} />
       {result.error !== undefined && <LoadFailure page="/costs" failure={result} />}
       {shown && <CostReport actor={actor} costs={costs} models={facets.models} budgets={budgets} />}

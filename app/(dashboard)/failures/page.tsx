@@ -7,6 +7,7 @@ import { viewerZone } from '@/app/_server/viewer';
 import { loadCaptureParams } from '@/app/(dashboard)/captures/params';
 import { CostFilters } from '@/app/(dashboard)/costs/cost-controls';
 import { LoadFailure } from '@/components/filters/load-failure';
+import { PinZone } from '@/components/filters/pin-zone';
 import { resolveRange } from '@/components/filters/range-params';
 import { UrlSegmented } from '@/components/filters/url-controls';
 import { Card } from '@/components/ui/card';
@@ -39,6 +40,7 @@ export default async function FailuresPage({
   );
   return (
     <Page title="Failures" description="Failing captures by cause, and what those captures cost. A row opens them.">
+      <PinZone params={filters} />
       <div className="flex flex-wrap items-center justify-between gap-2">
         <CostFilters facets={facets} fallback="all" />
         <UrlSegmented param="rank" label="Rank by" options={RANKS} value={sort} />

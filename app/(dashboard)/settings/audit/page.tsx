@@ -4,6 +4,7 @@ import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { viewerZone } from '@/app/_server/viewer';
 import { AdminsOnly } from '@/app/(dashboard)/settings/admins-only';
+import { PinZone } from '@/components/filters/pin-zone';
 import { resolveRange } from '@/components/filters/range-params';
 import { listAudit } from '@/services/audit/list-audit';
 import { administeredTeams } from '@/services/teams/administered-teams';
@@ -18,5 +19,10 @@ export default async function AuditPage(props: { searchParams: Promise<SearchPar
   if (teams.length === 0) return <AdminsOnly>A team’s admins can read who changed what in it.</AdminsOnly>;
   const params = await loadAuditParams(props.searchParams);
   const page = await attempt(listAudit(actor, { ...params, ...resolveRange(params, await viewerZone()), limit: 50 }));
-  return <AuditBrowser page={page} teams={teams} />;
+  return (
+    <>
+      <PinZone params={params} />
+      <AuditBrowser page={page} teams={teams} />
+    </>
+  );
 }
