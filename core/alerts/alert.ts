@@ -19,7 +19,7 @@ export interface AlertDraft {
 export interface Alert extends Omit<AlertDraft, 'subject'> {
   id: string;
   created_at: string;
-  /** When it was dismissed, or its proposal stopped waiting. */
+  /** When it was dismissed, or its cause had gone. */
   closed_at: string | null;
   delivery: Delivery;
   delivery_error: string | null;

@@ -29,3 +29,11 @@ export function budgetStatus(budget: Budget, outlook: Outlook): BudgetStatus {
   );
   return { ...budget, ...outlook, reached: reached.length > 0 ? Math.max(...reached) : null };
 }
+
+/** What an alert about a budget is raised once for: the month, the amount and the threshold. */
+export function alertSubject(
+  { from, monthly_usd }: Pick<BudgetStatus, 'from' | 'monthly_usd'>,
+  threshold: number | null,
+): string {
+  return `${from} ${monthly_usd} ${threshold}`;
+}

@@ -2,12 +2,12 @@ import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { afterAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { db, pg } from '@/db/client';
 import { alerts } from '@/db/schema/alerts';
 import { budgets } from '@/db/schema/budgets';
-import { listBudgets, setBudget } from '@/services/budgets/budgets';
+import { listBudgets, removeBudget, setBudget } from '@/services/budgets/budgets';
 import { ensureTeam } from '@/services/teams/ensure-team';
 import { chatRecord } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
@@ -80,6 +80,44 @@ test('each threshold is raised and sent once, however many workers look', async 
     expect.stringMatching(/80%.*\$85\.00 of \$100\.00/),
     expect.stringMatching(/100%.*\$100\.00 of \$100\.00/),
   ]);
+});
+
+test('a budget alert ends with its budget, unsent, and a budget that is set again raises a new one', async () => {
+  const owner = teamActor('admin');
+  const set = (monthly_usd, thresholds = '80') => setBudget(owner, { team: owner.team, monthly_usd, thresholds });
+  await storedIds(owner, [chatRecord({ cost_usd: 90 })]);
+  for (const end of [() => removeBudget(owner, owner.team), () => set(1000), () => set(100, '95')]) {
+    await set(100);
+    await raiseAlerts(LOCAL_ACTOR);
+    await set(100, '50, 80');
+    expect(await open(owner)).toMatchObject([{ delivery: 'pending' }]);
+    await end();
+    expect(await open(owner)).toEqual([]);
+  }
+  await deliverLater();
+  expect(received).toEqual([]);
+  const { items } = await listAlerts(owner, { status: 'closed' });
+  expect(items.map(({ delivery }) => delivery)).toEqual(['none', 'none', 'none']);
+});
+
+test('a budget alert ends with its month', async () => {
+  const owner = teamActor('admin');
+  await setBudget(owner, { team: owner.team, monthly_usd: 1 });
+  await storedIds(owner, [chatRecord({ cost_usd: 2 })]);
+  await raiseAlerts(LOCAL_ACTOR);
+  expect(await countOpenAlerts(owner)).toBe(1);
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 32 * 86_400_000 });
+  onTestFinished(() => vi.useRealTimers());
+  await raiseAlerts(LOCAL_ACTOR);
+  expect(await countOpenAlerts(owner)).toBe(0);
+});
+
+test('an alert that was dismissed, or whose run is gone, is not sent', async () => {
+  await raise([draft(), { ...draft(), kind: 'regression', subject: crypto.randomUUID() }]);
+  await dismissAlert(LOCAL_ACTOR, (await open()).find(({ kind }) => kind === 'bloat').id);
+  await raiseAlerts(LOCAL_ACTOR);
+  await deliverLater();
+  expect([await open(), received]).toEqual([[], []]);
 });
 
 test('a message is signed, and captured text in it is not markup', async () => {

@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray, lte, notInArray, type SQL, sql } from 'drizzle-orm';
+import { and, asc, eq, inArray, isNull, lte, notInArray, type SQL, sql } from 'drizzle-orm';
 import { outboundFetch } from '@/adapters/outbound';
 import type { Actor } from '@/core/access/actor';
 import { type Webhook, webhookBody, webhookRequest, withoutTeamText } from '@/core/alerts/webhook';
@@ -28,7 +28,7 @@ async function claimDue(ofTeams: SQL): Promise<AlertRow | undefined> {
     const due = await tx
       .select({ id: alerts.id })
       .from(alerts)
-      .where(isDue)
+      .where(and(isDue, isNull(alerts.closed_at)))
       .orderBy(asc(alerts.next_attempt_at))
       .limit(1)
       .for('update', { skipLocked: true });

@@ -16,7 +16,13 @@ export const alertQuerySchema = z.object({
 });
 
 function alertOf({ subject, attempts, next_attempt_at, ...row }: AlertRow): Alert {
-  return { ...row, created_at: row.created_at.toISOString(), closed_at: row.closed_at?.toISOString() ?? null };
+  const delivery = row.closed_at && row.delivery === 'pending' ? 'none' : row.delivery;
+  return {
+    ...row,
+    delivery,
+    created_at: row.created_at.toISOString(),
+    closed_at: row.closed_at?.toISOString() ?? null,
+  };
 }
 
 export async function listAlerts(actor: Actor, query: z.input<typeof alertQuerySchema>): Promise<{ items: Alert[] }> {

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { DAY_MS } from '@/core/format/time';
 import { approveProposal } from '@/services/proposals/decide-proposal';
@@ -75,4 +75,9 @@ test('new bloat is raised once as its traffic grows, and clean traffic raises no
     expect((await listAlerts(bloated, {})).items).toMatchObject([{ kind: 'bloat' }]);
   }
   expect((await listAlerts(clean, {})).items).toEqual([]);
+
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 8 * DAY_MS });
+  onTestFinished(() => vi.useRealTimers());
+  await raiseBloatAlerts(LOCAL_ACTOR);
+  expect((await listAlerts(bloated, {})).items).toEqual([]);
 });

@@ -1,7 +1,8 @@
-import { and, eq, gt, inArray, isNull, notInArray, sql } from 'drizzle-orm';
+import { and, eq, gt, inArray, notInArray, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import type { AlertDraft } from '@/core/alerts/alert';
 import { batchesOf } from '@/core/batches';
+import { alertSubject } from '@/core/costs/budget';
 import { compareHref, proposalHref, runHref, teamCostsHref } from '@/core/format/links';
 import { formatSpentOf, formatUsd } from '@/core/format/money';
 import { formatMonth } from '@/core/format/time';
@@ -13,9 +14,10 @@ import { comparisons } from '@/db/schema/comparisons';
 import { proposals } from '@/db/schema/proposals';
 import { runs } from '@/db/schema/runs';
 import { authorizeAdmin } from '@/services/access/authorize';
-import { listBudgets } from '@/services/budgets/budgets';
+import { closeEndedBudgetAlerts, listBudgets } from '@/services/budgets/budgets';
 import { judgeImportedRuns } from '@/services/comparisons/history-verdicts';
 import { IN_HISTORY, standingRegression } from '@/services/runs/find-baseline';
+import { closeAlerts, REGRESSION_WITHDRAWN } from './close-alerts';
 import { loadWebhooks } from './webhooks';
 
 const BATCH = 500;
@@ -39,7 +41,7 @@ async function budgetAlerts(actor: Actor): Promise<AlertDraft[]> {
     .map(({ team, from, tz, reached, monthly_usd, spent_usd, forecast_usd }) => ({
       team,
       kind: 'budget',
-      subject: `${from} ${monthly_usd} ${reached}`,
+      subject: alertSubject({ from, monthly_usd }, reached),
       title: `Spend has reached ${reached}% of the budget for ${formatMonth(from)}`,
       text: `${formatSpentOf(spent_usd, monthly_usd)} is spent, and the forecast for the month is ${formatUsd(forecast_usd)}.`,
       path: teamCostsHref({ team, from, tz }),
@@ -56,10 +58,7 @@ async function closeEndedRegressions(): Promise<void> {
     where alerted.id = case when alerts.kind = 'regression' then alerts.subject::uuid end
       and alerted.variant is null and ${standingRegression('id', '<=')} is null
   )`;
-  await db()
-    .update(alerts)
-    .set({ closed_at: new Date() })
-    .where(and(isNull(alerts.closed_at), ended));
+  await closeAlerts('regression', sql`(${ended} or ${REGRESSION_WITHDRAWN})`);
 }
 
 /** A regression that is only run again raises nothing new, and a sibling's verdict against the main run is no regression. */
@@ -93,10 +92,7 @@ async function proposalAlerts(): Promise<AlertDraft[]> {
     .select({ id: sql`${id}::text` })
     .from(proposals)
     .where(waits);
-  await db()
-    .update(alerts)
-    .set({ closed_at: new Date(), delivery: sql`replace(${alerts.delivery}, 'pending', 'none')` })
-    .where(and(eq(alerts.kind, 'proposal'), isNull(alerts.closed_at), notInArray(alerts.subject, waiting)));
+  await closeAlerts('proposal', notInArray(alerts.subject, waiting));
   return (await db().select({ id, team, skill, rationale }).from(proposals).where(waits)).map((proposal) => ({
     team: proposal.team,
     kind: 'proposal',
@@ -112,4 +108,5 @@ export async function raiseAlerts(actor: Actor): Promise<void> {
   authorizeAdmin(actor, 'raise alerts');
   await raise([...(await regressionAlerts(actor)), ...(await proposalAlerts()), ...(await budgetAlerts(actor))]);
   await closeEndedRegressions();
+  await closeEndedBudgetAlerts(actor);
 }

@@ -1,10 +1,11 @@
-import { eq } from 'drizzle-orm';
+import { and, eq, inArray, notLike, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { type Budget, type BudgetStatus, budgetSchema, budgetStatus } from '@/core/costs/budget';
+import { alertSubject, type Budget, type BudgetStatus, budgetSchema, budgetStatus } from '@/core/costs/budget';
 import { outlookOf, outlookSpan } from '@/core/costs/periods';
 import { SkillgaugeError } from '@/core/errors';
 import { groupBy } from '@/core/group-by';
 import { db } from '@/db/client';
+import { alerts } from '@/db/schema/alerts';
 import { budgets } from '@/db/schema/budgets';
 import { authorize, readableTeams } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
@@ -26,6 +27,34 @@ export async function listBudgets(actor: Actor): Promise<{ items: BudgetStatus[]
   return { items: items.sort((a, b) => a.team.localeCompare(b.team)) };
 }
 
+const ENDED = ' ended ';
+
+/**
+ * Closes the alerts that no budget stands behind any more: it was removed or changed, the month has turned, or the spend
+ * has fallen. Their subjects are set free, so that the same alert can be raised if its cause comes back.
+ */
+export async function closeEndedBudgetAlerts(actor: Actor): Promise<void> {
+  // Read before the budgets, so that an alert which another worker raises meanwhile is not judged by older figures.
+  const raised = await db()
+    .select({ id: alerts.id, team: alerts.team, subject: alerts.subject })
+    .from(alerts)
+    .where(and(eq(alerts.kind, 'budget'), notLike(alerts.subject, `%${ENDED}%`), readableTeams(actor, alerts.team)));
+  if (raised.length === 0) return;
+  const byTeam = new Map((await listBudgets(actor)).items.map((budget) => [budget.team, budget]));
+  const ended = raised.flatMap(({ id, team, subject }) => {
+    const budget = byTeam.get(team);
+    const stands = budget?.thresholds.some((at) => at <= (budget.reached ?? 0) && alertSubject(budget, at) === subject);
+    return stands ? [] : id;
+  });
+  await db()
+    .update(alerts)
+    .set({
+      closed_at: sql`coalesce(${alerts.closed_at}, now())`,
+      subject: sql`${alerts.subject} || ${ENDED} || ${alerts.id}`,
+    })
+    .where(inArray(alerts.id, ended));
+}
+
 export async function setBudget(actor: Actor, given: object): Promise<Budget> {
   const { team, thresholds, ...rest } = await parseTeamInput(actor, budgetSchema, given);
   const budget = { team, ...rest, thresholds: thresholds.toSorted((a, b) => a - b) };
@@ -37,16 +66,19 @@ export async function setBudget(actor: Actor, given: object): Promise<Budget> {
     await tx.insert(budgets).values(budget).onConflictDoUpdate({ target: budgets.team, set: budget });
     await recordAudit(actor, { action: 'budget.set', team: budget.team, target: budget.team, detail: rest }, tx);
   });
+  await closeEndedBudgetAlerts(actor);
   return budget;
 }
 
 export async function removeBudget(actor: Actor, named: string): Promise<Budget> {
   const team = await teamNamed(actor, named);
   authorize(actor, 'administer', team);
-  return db().transaction(async (tx) => {
+  const budget = await db().transaction(async (tx) => {
     const [removed] = await tx.delete(budgets).where(eq(budgets.team, team)).returning();
     if (!removed) throw new SkillgaugeError('not_found', `The team "${team}" has no budget.`);
     await recordAudit(actor, { action: 'budget.remove', team: removed.team, target: removed.team }, tx);
     return removed;
   });
+  await closeEndedBudgetAlerts(actor);
+  return budget;
 }
