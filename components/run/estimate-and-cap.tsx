@@ -32,7 +32,7 @@ function capHint({ parts, spent_usd }: Estimate, cap: string): ReactNode {
   if (cap === '') return 'Without a cap, nothing limits what it spends.';
   const spent = spent_usd > 0 ? ` The ${formatUsd(spent_usd)} already spent counts too.` : '';
   if (Number(cap) > spent_usd && Number(cap) - spent_usd >= capNeeded(parts))
-    return `It covers all of the above, and the work stops there.${spent}`;
+    return `It is for all of the above together, and the work stops there.${spent}`;
   return <span className="text-warn">This is less than the estimate needs, so it would stop early.{spent}</span>;
 }
 

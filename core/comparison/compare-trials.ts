@@ -1,5 +1,6 @@
 import { mean } from '@/core/arithmetic';
 import type { TrialResult } from '@/core/benchmark/trial-result';
+import { adviceOf } from './advice';
 import { comparePrompts } from './compare-prompts';
 import {
   bothSides,
@@ -14,7 +15,7 @@ import { scoreChange } from './score-change';
 import { mostlyPassed } from './tally';
 import { usageChange } from './usage-change';
 import { leaningOf, verdictOf } from './verdict';
-import { adviceOf, evidenceOf, headlineOf } from './wording';
+import { evidenceOf, headlineOf } from './wording';
 
 export interface CompareOptions {
   fresh?: readonly FreshTrial[];

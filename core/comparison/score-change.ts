@@ -1,11 +1,7 @@
-import { mean } from '@/core/arithmetic';
 import type { PromptComparison, ScoreChange } from './comparison';
 import { pairedTest } from './paired-test';
-import { ALPHA, SCORE_STEP, tidy } from './thresholds';
-
-export function meanDelta(prompts: readonly PromptComparison[], key: 'score_delta' | 'untimed_delta'): number {
-  return tidy(mean(prompts.map((prompt) => prompt[key])) ?? 0);
-}
+import { ALPHA, SCORE_STEP } from './thresholds';
+import { meanDelta } from './verdict';
 
 /** A move is established only if it also holds with every tool call counted as quick. */
 export function scoreChange(prompts: readonly PromptComparison[], tested: readonly PromptComparison[]): ScoreChange {

@@ -1,5 +1,5 @@
+import { mean } from '@/core/arithmetic';
 import { isUnconfirmed, type PromptComparison, type ScoreChange, type UsageChange, type Verdict } from './comparison';
-import { meanDelta } from './score-change';
 import { FAIR_GAIN, GROWTH_STEP, SCORE_STEP, tidy } from './thresholds';
 
 export interface Measurements extends ScoreChange, UsageChange {
@@ -19,6 +19,10 @@ function firstThatFits({ points, growth, flipped, established }: Evidence): Verd
   if (established.gain) return growth > GROWTH_STEP ? 'acceptable' : 'improved';
   if (established.growth && growth < -GROWTH_STEP && points >= 0) return 'improved';
   return !flipped && Math.abs(points) < SCORE_STEP && Math.abs(growth) < GROWTH_STEP ? 'unchanged' : 'inconclusive';
+}
+
+export function meanDelta(prompts: readonly PromptComparison[], key: 'score_delta' | 'untimed_delta'): number {
+  return tidy(mean(prompts.map((prompt) => prompt[key])) ?? 0);
 }
 
 /** The score's move without tool durations, and without the prompts that proved flaky. */

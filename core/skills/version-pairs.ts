@@ -32,6 +32,8 @@ function unfairness({ baseline, candidate }: Sides<RunListing>): number {
     changed.length > 1,
     isSideModel(candidate),
     candidate.baseline_id !== baseline.id,
+    // A later run that proves nothing must not hide what an earlier one established.
+    candidate.verdict === 'inconclusive',
   ];
   return drawbacks.reduce((total, holds) => 2 * total + +holds, 0);
 }

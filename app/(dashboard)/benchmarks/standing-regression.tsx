@@ -18,12 +18,12 @@ export function StandingRegression({ actor, standing }: { actor: Actor; standing
     </ActionButton>
   );
   return (
-    <Notice tone="warn" title={`${name} is below its earlier level`} action={accept}>
+    <Notice tone="warn" title={`A regression stands in ${name}`} action={accept}>
+      New runs are compared with the last run before{' '}
       <TextLink href={compareHref({ baseline: regression.brief.baseline_id, candidate: regression.run_id })}>
-        The regression
-      </TextLink>{' '}
-      stands, and new runs are compared with the run before it, until one is back at that level. If the change is
-      intended, accept the latest run.
+        the regression
+      </TextLink>
+      , until one is back at that level. If the change is intended, accept the latest run.
     </Notice>
   );
 }
