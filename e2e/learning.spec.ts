@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BENCHMARK, SKILL, testWithFaultySkill, WORKER } from './faulty-workspace';
 import { expect } from './fixtures';
@@ -16,6 +16,7 @@ test('a loop goes from the benchmark page to one proposal, and changes no file',
     .first()
     .click();
   await page.getByRole('button', { name: 'Improve in a loop' }).click();
+  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText(/about \$.*Testing one round/);
   await page.getByRole('button', { name: 'Start the loop' }).click();
   await expect(page.getByText('Target reached')).toBeVisible(WORKER);
   await expect(page.getByRole('region', { name: 'Candidates' })).toContainText(/Round 1\s*Kept/);
@@ -30,7 +31,7 @@ test('a cause opens its captures, and a fix that their results cannot judge is u
   await visit(page, '/failures');
   await page.getByRole('link', { name: /Unknown query/ }).click();
   await expect(page.getByText(/\d+ captures in all/)).toBeVisible();
-  await page.getByRole('button', { name: 'Suggest a fix' }).click();
+  await page.getByRole('button', { name: 'Suggest a fix' }).first().click();
   await page.getByRole('button', { name: 'Write and test an edit' }).click();
   await expect(page.getByText(/It is untested, because .*revenue_by_month/)).toBeVisible(WORKER);
   await expect(page.getByText('Untested', { exact: true })).toBeVisible();
@@ -61,4 +62,55 @@ test('a capture takes a note, and becomes the prompt that was shown', async ({ p
     status: 'complete',
     passed: false,
   });
+});
+
+test('a failing capture leads to a fix, and a cap that ran out is raised for the next try', async ({ page }) => {
+  test.slow();
+  const { items } = await (await page.request.get('/api/v1/captures?failing=true')).json();
+  await visit(page, `/captures/${items.at(-1).id}`);
+  await page.getByRole('button', { name: 'Suggest a fix' }).click();
+  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText('about $');
+  await page.getByLabel('Spending cap').fill('0.001');
+  await page.getByRole('button', { name: 'Write and test an edit' }).click();
+  await expect(page.getByText(/spending cap of \$0.001.* was reached/)).toBeVisible(WORKER);
+  await page.getByRole('button', { name: 'Test again' }).click();
+  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText('ran out');
+  await page.getByRole('button', { name: 'Test the same edit' }).click();
+  await expect(page.getByText(/The score rises/)).toBeVisible(WORKER);
+  await visit(page, '/proposals');
+  await page.getByRole('button', { name: 'Failed' }).click();
+  await expect(page.getByText(/was reached/)).toBeVisible();
+});
+
+test('a conflict is shown and settled, and a cut network loses nothing typed', async ({ page, context, server }) => {
+  test.slow();
+  const { items } = await (await page.request.get('/api/v1/proposals?status=pending')).json();
+  const file = join(server.workspace, SKILL);
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/monthly_revenue.*/, '$& Ask finance first.'));
+  await visit(page, `/proposals/${items[0].id}`);
+  await expect(page.getByRole('region', { name: 'Conflicts' })).toContainText(/Ask finance first.*revenue_by_month/);
+  await expectAccessible(page);
+
+  await page.getByRole('link', { name: 'Edit and test' }).click();
+  const editor = page.getByLabel('SKILL.md');
+  const settled = (await editor.inputValue()).replace(/<{7}.*?={7}\n(.*?)\n>{7} proposal/s, '$1 Ask finance first.');
+  await editor.fill(settled);
+  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText('about $');
+  await context.setOffline(true);
+  await page.getByRole('button', { name: 'Test this text' }).click();
+  await expect(page.getByRole('alert').filter({ hasText: 'nothing was sent' })).toBeVisible();
+  await expect(editor).toHaveValue(settled);
+  await context.setOffline(false);
+  await page.getByRole('button', { name: 'Test this text' }).click();
+  await expect(page.getByText(/The score rises/)).toBeVisible(WORKER);
+  await expect(page.getByText('Edited', { exact: true })).toBeVisible();
+
+  await page.getByRole('button', { name: 'Reject' }).click();
+  await page.getByLabel('Reason').fill('Finance says no');
+  await context.setOffline(true);
+  await page.getByRole('button', { name: 'Reject proposal' }).click();
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('nothing was sent');
+  await context.setOffline(false);
+  await page.getByRole('button', { name: 'Reject proposal' }).click();
+  await expect(page.getByRole('status').filter({ hasText: 'Rejected by' })).toContainText('Finance says no');
 });

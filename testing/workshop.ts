@@ -38,9 +38,10 @@ export function useWorkshop() {
 
     /** A workspace of its own, with a team of its own, which this process then works in. */
     open(files: Record<string, string>, skillPath: string, benchmarkPath: string) {
-      const root = tempFolder({ ...files, 'skillgauge.yaml': sampleSettings(`${model.url}/v1`) });
-      process.env.SKILLGAUGE_WORKSPACE = root;
       const team = `team-${++teams}`;
+      const settings = `${sampleSettings(`${model.url}/v1`)}teams: { ${team}: { paths: [.] } }\n`;
+      const root = tempFolder({ ...files, 'skillgauge.yaml': settings });
+      process.env.SKILLGAUGE_WORKSPACE = root;
       const actor: Actor = { kind: 'user', name: 'reviewer', team, admin: false, roles: { [team]: 'member' } };
       const file = join(root, skillPath);
       return {

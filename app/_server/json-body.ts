@@ -21,3 +21,9 @@ export async function jsonBody(request: Request): Promise<JsonObject> {
   if (nestsTooDeep(body)) throw new SkillgaugeError('too_large', `The body nests over ${LIMITS.nesting} levels deep.`);
   return body;
 }
+
+/** The same for a call that may come without a body. */
+export async function optionalJsonBody(request: Request): Promise<JsonObject> {
+  const hasBody = request.headers.has('transfer-encoding') || Number(request.headers.get('content-length')) > 0;
+  return hasBody ? jsonBody(request) : {};
+}

@@ -1,19 +1,25 @@
 import type { Command } from 'commander';
-import { addExamples, wholeNumber } from '@/cli/options';
+import { addExamples, dollars, wholeNumber } from '@/cli/options';
 import { exactText, note, report } from '@/cli/output';
 import { prepareAndReport, reportDecision, reportProposal } from '@/cli/proposing/report-proposal';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { describeCost } from '@/core/benchmark/estimate';
+import { formatUsd } from '@/core/format/money';
 import { formatScore, UNKNOWN } from '@/core/format/number';
 import { PROPOSAL_STATUSES, type ProposalListing } from '@/core/improvement/proposal';
+import { statusWord } from '@/core/improvement/wording';
 import { LIMITS } from '@/core/limits';
 import { cancelProposal } from '@/services/proposals/decide-proposal';
+import { estimateAgain } from '@/services/proposals/estimate-proposal';
 import { getProposal } from '@/services/proposals/get-proposal';
 import { listProposals, type ProposalQuery } from '@/services/proposals/list-proposals';
-import { rebaseProposal } from '@/services/proposals/revise-proposal';
+import { rebaseProposal, retestProposal } from '@/services/proposals/revise-proposal';
 import { startDatabase } from '@/services/system/database';
 
-function rowOf({ id, skill, base_version, status, effect, held_out, flags }: ProposalListing): string[] {
+function rowOf(proposal: ProposalListing): string[] {
+  const { id, skill, base_version, origin, effect, held_out, flags } = proposal;
+  const status = statusWord(proposal) + (origin === 'edited' ? ' (edited)' : '');
   const score = effect ? `${formatScore(effect.baseline.score)} → ${formatScore(effect.candidate.score)}` : UNKNOWN;
   return [id, `${skill} v${base_version}`, status, score, held_out ? 'yes' : 'no', String(flags.length)];
 }
@@ -32,6 +38,16 @@ async function show(id: string, { patch }: { patch?: boolean }): Promise<void> {
   report(proposal, () => exactText(proposal.diff).replace(/\n$/, ''));
 }
 
+function testing(create: typeof retestProposal): (id: string, options: { budget?: number }) => Promise<void> {
+  return async (id, { budget }) => {
+    const made = await create(LOCAL_ACTOR, id, { max_cost_usd: budget });
+    const { parts, notes } = await estimateAgain(LOCAL_ACTOR, id, false);
+    const cap = made.max_cost_usd === null ? 'no spending cap' : `a spending cap of ${formatUsd(made.max_cost_usd)}`;
+    note([`Estimated cost: ${describeCost(parts)}, with ${cap}.`, ...notes].join(' '));
+    await prepareAndReport(made.id);
+  };
+}
+
 export function define(command: Command): void {
   command.hook('preAction', startDatabase);
   command
@@ -48,11 +64,19 @@ export function define(command: Command): void {
     .argument('<id>', 'a proposal')
     .option('--patch', "print a patch to apply in the skill's folder")
     .action(show);
+  const budget = "the spending cap (default: the earlier proposal's, unless that ran out)";
   command
     .command('rebase')
-    .description("Test a stale proposal's edits on the current version")
+    .description("Merge a stale proposal's edit into the current version, and test it")
     .argument('<id>', 'a stale proposal')
-    .action(async (id: string) => prepareAndReport((await rebaseProposal(LOCAL_ACTOR, id)).id));
+    .option('--budget <usd>', budget, dollars)
+    .action(testing(rebaseProposal));
+  command
+    .command('retest')
+    .description("Test a proposal's edit again, without asking the proposer")
+    .argument('<id>', 'a proposal that has an edit')
+    .option('--budget <usd>', budget, dollars)
+    .action(testing(retestProposal));
   command
     .command('cancel')
     .description('Stop a proposal that is being prepared')
@@ -62,6 +86,7 @@ export function define(command: Command): void {
     'proposals list --status pending',
     'proposals show ID --patch',
     'proposals rebase ID',
+    'proposals retest ID --budget 2',
     'proposals cancel ID',
   ]);
 }

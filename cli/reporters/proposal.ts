@@ -5,7 +5,13 @@ import { evidenceOf } from '@/core/comparison/wording';
 import { formatCount, formatScore } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/format/simulated';
 import type { Effect, Figures, Proposal } from '@/core/improvement/proposal';
-import { describeEffect, describeHeldOut, describeSpend } from '@/core/improvement/wording';
+import {
+  describeConflicts,
+  describeEffect,
+  describeHeldOut,
+  describeSpend,
+  statusWord,
+} from '@/core/improvement/wording';
 import type { SkillDiff } from '@/core/skills/skill-diff';
 import { excerpt } from '@/core/text';
 import { describeSkillDiff } from './skill-diff';
@@ -29,19 +35,29 @@ function effectLines(proposal: Proposal, effect: Effect): string[] {
   ];
 }
 
-function nextStep({ id, status }: Proposal): string[] {
+function nextStep({ id, status, diff, conflicts }: Proposal): string[] {
+  if (conflicts.length > 0)
+    return ['The skill has changed since. To settle the conflicts, choose "Edit and test" on that page.'];
+  if (status === 'failed' && diff !== '')
+    return [`To test the same edit again: ${nextCommand(`proposals retest ${id}`)}`];
   if (status === 'stale')
     return [`The skill has changed since. To test it again: ${nextCommand(`proposals rebase ${id}`)}`];
   return status === 'pending' ? [`To decide: ${nextCommand(`approve ${id}`)}, or ${nextCommand(`reject ${id}`)}`] : [];
 }
 
 export function describeProposal(proposal: Proposal, changes: SkillDiff | null, url: string): string {
-  const { skill, base_version, status, reason, rationale, effect, flags } = proposal;
+  const { skill, base_version, origin, reason, rationale, effect, flags, conflicts } = proposal;
   return paragraphs([
-    [pc.bold(`Proposal for ${safeText(skill)} v${base_version}: ${status}`), ...(reason ? [safeText(reason)] : [])],
+    [
+      pc.bold(
+        `Proposal for ${safeText(skill)} v${base_version}: ${statusWord(proposal)}${origin === 'edited' ? ' (edited)' : ''}`,
+      ),
+      ...(reason ? [safeText(reason)] : []),
+    ],
     effect ? effectLines(proposal, effect) : [],
     rationale ? [safeText(rationale)] : [],
     changes ? [describeSkillDiff(changes)] : [],
+    conflicts.length > 0 ? [safeText(describeConflicts(conflicts))] : [],
     flags.map(({ message }) => pc.yellow(`Check: ${safeText(message)}`)),
     [pc.dim(`It cost ${describeSpend(proposal)}. ${url}`), ...nextStep(proposal)],
   ]);

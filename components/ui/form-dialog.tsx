@@ -10,6 +10,8 @@ interface FormProps<Value> {
   /** The label of the button that sends the form. */
   submit: string;
   danger?: boolean;
+  /** The form cannot be sent, and says why. */
+  disabled?: boolean;
   action: (form: FormData) => Promise<ActionResult<Value>>;
   onDone?: (value: Value) => void;
   /** Shown in place of the form once the action has succeeded. Without it, the dialog closes. */
@@ -17,7 +19,7 @@ interface FormProps<Value> {
   children?: ReactNode;
 }
 
-function Form<Value>({ submit, danger, action, onDone, outcome, children }: FormProps<Value>): ReactNode {
+function Form<Value>({ submit, danger, disabled, action, onDone, outcome, children }: FormProps<Value>): ReactNode {
   const [done, setDone] = useState<{ value: Value }>();
   const { run, busy, error } = useAction(action, (value) => {
     setDone({ value });
@@ -43,7 +45,7 @@ function Form<Value>({ submit, danger, action, onDone, outcome, children }: Form
       {children}
       {error && <Notice tone="bad">{error}</Notice>}
       <DialogActions>
-        <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={busy}>
+        <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={busy} disabled={disabled}>
           {submit}
         </Button>
       </DialogActions>

@@ -1,9 +1,8 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
 import { changesSettings, checkEdits } from './check-candidate';
 import { applyEdits } from './edits';
-import { editsFromText } from './edits-from-text';
+import { changedWords } from './edits-from-text';
 import { flagText } from './flag-text';
 
 const SKILL =
@@ -71,15 +70,12 @@ test('anchors match across line endings, never overlap, and replacements are tak
   expect(applyEdits('aaa', [{ find: 'aa', replace: 'b' }])).toHaveProperty('refusal');
 });
 
-test("a reviewer's text comes back from its edits", () => {
-  const lines = Array.from({ length: 30 }, (_, index) => `Line ${index}.\n`);
-  fc.assert(
-    fc.property(fc.subarray(lines, { minLength: 1 }), fc.subarray(lines, { minLength: 1 }), (old, next) => {
-      const [before, after] = [old.join(''), next.join('')];
-      expect(applyEdits(before, editsFromText({ before, after }))).toEqual({ text: after });
-    }),
-    { seed: 1 },
-  );
+test('a change is known again on another version and with other spacing, but not with another word or place', () => {
+  const change = changedWords({ before: 'Send size.\nRead size.\n', after: 'Send page_size.\nRead size.\n' });
+  const on = (after: string) => changedWords({ before: 'Hi.\r\nSend size.\r\nRead size.', after });
+  expect(on('Hi.\nSend  page_size.\n\nRead size.\n')).toBe(change);
+  expect(on('Hi.\nSend page-size.\nRead size.\n')).not.toBe(change);
+  expect(on('Hi.\nSend size.\nRead page_size.\n')).not.toBe(change);
 });
 
 test.each([

@@ -7,6 +7,7 @@ import { MASK } from '@/core/secrets/rule';
 import { DESCRIPTION_LENGTH, parseSkill, splitFrontmatter } from '@/core/skills/parse-skill';
 import { applyEdits, MOST_EDITS, type Refusal } from './edits';
 import { findMemorised } from './memorised';
+import { markerLine } from './merge-texts';
 import { newLines, type TextChange, withPlainNewlines } from './plain-words';
 import type { Edit } from './proposal';
 
@@ -69,6 +70,9 @@ function secretProblem({ before, after }: TextChange): string | null {
 
 /** The rules for any new text, whoever wrote it. Null if it may be tried. */
 export function checkText(change: TextChange, prompts: readonly BenchmarkPrompt[]): string | null {
+  const marker = markerLine(change.before) === null && markerLine(change.after);
+  if (marker)
+    return `Line ${marker} still marks a conflict. Keep the text that you want, and delete the three markers.`;
   if (change.after.trim() === change.before.trim()) return 'The edit changes nothing.';
   if (/[^\P{Cc}\n\r\t]|\p{Cs}/u.test(newLines(change))) return 'The edit adds control characters.';
   return secretProblem(change) ?? frontmatterProblem(change) ?? findMemorised(change, prompts).refusal;

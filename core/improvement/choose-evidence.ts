@@ -2,7 +2,7 @@ import type { TrialResult } from '@/core/benchmark/trial-result';
 import { passesAssertions } from '@/core/capture/score';
 import type { Objective } from './proposal';
 
-const MOST_TRACES = 8;
+export const MOST_TRACES = 8;
 const MOST_FAILING = 6;
 
 /** The assertions are asked too, since 0.1.0 stored a failure for any trial with a failed call. */

@@ -31,6 +31,18 @@ export interface Edit {
   replace: string;
 }
 
+/** Lines that both the proposal and the skill's current version have changed, each in its own way. */
+export interface Conflict {
+  /** Where they begin in the current version, from 1. */
+  line: number;
+  base: string;
+  current: string;
+  proposed: string;
+}
+
+/** The `reason` of a proposal that is `failed` only because a person stopped it. */
+export const CANCELLED = 'It was cancelled.';
+
 /** Something for the reviewer to look at. It does not keep a proposal from being approved. */
 export interface Flag {
   kind:
@@ -91,6 +103,8 @@ export interface ProposalListing {
   skill: string;
   base_version: number;
   status: ProposalStatus;
+  /** It is `failed` because a person stopped it. */
+  cancelled: boolean;
   /** Null unless it is `preparing`. */
   stage: Stage | null;
   objective: Objective;
@@ -103,7 +117,7 @@ export interface ProposalListing {
   flags: Flag[];
   effect: Effect | null;
   run_id: string;
-  /** The proposal that it was edited or rebased from. */
+  /** The proposal that it was edited, rebased or tested again from. */
   parent_id: string | null;
   /** The agent's model, on which it was measured. */
   model: string;
@@ -128,6 +142,8 @@ export interface Proposal extends ProposalListing {
   /** Null if the candidate never ran. */
   comparison: TrialComparison | null;
   evidence: EvidenceCapture[];
+  /** What keeps a `stale` one from being rebased. */
+  conflicts: Conflict[];
   /** How far the stage's trials have come. */
   progress: { trials: number; planned_trials: number } | null;
 }

@@ -4,6 +4,7 @@ import { asObject, asText } from '@/core/json';
 import { READ_SKILL } from '@/core/tools/tool-source';
 import { kindOfCall } from './call-kind';
 import { isFailing } from './choose-evidence';
+import { type ServiceCall, serviceCallsOf } from './outage';
 
 /** What the agent did in one trial, without the texts. */
 export interface Conduct {
@@ -13,6 +14,7 @@ export interface Conduct {
   kinds: string[];
   /** Whether any call failed, even one that costs no score. */
   had_error: boolean;
+  calls: ServiceCall[];
 }
 
 export function conductOf(trial: TrialResult, calls: readonly ToolCall[]): Conduct {
@@ -23,6 +25,7 @@ export function conductOf(trial: TrialResult, calls: readonly ToolCall[]): Condu
     tools: [...new Set(calls.map(({ name }) => name))],
     kinds: [...new Set(calls.map(kindOfCall))],
     had_error: calls.some(({ error }) => error !== null),
+    calls: serviceCallsOf(calls),
   };
 }
 

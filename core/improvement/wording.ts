@@ -1,6 +1,6 @@
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatScore, formatShare, plural } from '@/core/format/number';
-import type { Effect, ProposalListing, Stage } from './proposal';
+import type { Conflict, Effect, ProposalListing, ProposalStatus, Stage } from './proposal';
 
 export const STAGE_LABELS: Record<Stage, string> = {
   queued: 'Waiting for a worker',
@@ -26,13 +26,35 @@ export function describeEffect({ baseline, candidate, prompts, token_delta_pct }
 }
 
 /** How far the figures can be trusted. */
-export function describeHeldOut({ held_out, origin, status, effect }: ProposalListing): string {
+export function describeHeldOut({ held_out, origin, status, effect, flags }: ProposalListing): string {
+  if (flags.some(({ kind }) => kind === 'not_scored_on_test'))
+    return 'Not held out: the loop picked the edit on these prompts, and stopped before its final test.';
   if (held_out) return 'Held out: the proposer never saw the prompts that these figures come from.';
   if (origin === 'routing') return 'Not held out: a routing check, which reads every prompt, led to it.';
   if (origin === 'edited') return 'Not held out: it was edited by a person, who can read every prompt.';
   if (status === 'discarded' && effect?.stage !== 'testing')
     return 'Not held out: these are prompts that the proposer could learn from.';
+  if (effect?.stage === 'testing')
+    return 'Not held out: the benchmark has changed, and the proposer saw some of these prompts.';
   return 'Not held out: the benchmark has too few prompts to set some aside, so these are the ones that the proposer learned from, and the gain may not carry over. About 12 prompts are enough.';
+}
+
+/** The status in a word, which tells a cancel from a failure. */
+export function statusWord({
+  status,
+  cancelled,
+}: Pick<ProposalListing, 'status' | 'cancelled'>): ProposalStatus | 'cancelled' {
+  return cancelled ? 'cancelled' : status;
+}
+
+/** Each side of a conflict under its name, for a terminal or an error message. */
+export function describeConflicts(conflicts: readonly Conflict[]): string {
+  const side = (name: string, text: string): string => `  ${name}:\n${(text || '(nothing)').replace(/^/gm, '    ')}`;
+  return conflicts
+    .map(({ line, current, proposed }) =>
+      [`Conflict at SKILL.md line ${line}`, side('Current version', current), side('Proposal', proposed)].join('\n'),
+    )
+    .join('\n\n');
 }
 
 export function describeSpend({

@@ -39,6 +39,8 @@ export const loops = pgTable(
     stage: text().$type<Stage>().default('queued'),
     rounds: integer().notNull().default(0),
     history: jsonb().$type<LoopCandidate[]>().notNull().default([]),
+    /** How often an outage has broken off each of its tests, by the test's place in the loop. */
+    outages: jsonb().$type<Record<string, number>>().notNull().default({}),
     start: jsonb().$type<LoopPoint>(),
     best: jsonb().$type<LoopPoint>(),
     /** Set before the test split is run, so that no round can follow it. */

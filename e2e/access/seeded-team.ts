@@ -99,7 +99,7 @@ export async function seedTeam(name: string, marker: string) {
     },
     async proposal(status: 'pending' | 'preparing' | 'stale' = 'pending') {
       const base = await currentVersion(actor, ofRun);
-      const edit = await writtenEdit(actor, second.id, base, `${base.text}Mind ${unique()}.\n`);
+      const edit = await writtenEdit(actor, { prompts: [] }, base, `${base.text}Mind ${unique()}.\n`);
       const about = { origin: 'edited', objective: 'score', model: '', proposer_model: '', rationale: marker } as const;
       const row = await insertProposal(LOCAL_ACTOR, { ...ofRun, ...edit, ...about, status });
       if (status === 'stale') writeFileSync(skillFile, base.text.replace('About', `About ${unique()}`));

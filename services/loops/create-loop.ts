@@ -1,3 +1,4 @@
+import { eq } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { TOKENS_PER_DOLLAR } from '@/core/benchmark/spend';
@@ -12,6 +13,7 @@ import { discardRuns } from '@/services/runs/discard-runs';
 import { planRuns } from '@/services/runs/plan-runs';
 import { loadSpec, type RunRow } from '@/services/runs/run-rows';
 import { listTeams } from '@/services/teams/list-teams';
+import { requireLoopRow } from './loop-rows';
 
 export const loopOptionsSchema = z.strictObject({
   team: label.optional(),
@@ -65,4 +67,15 @@ export async function createLoop(
     .values({ ...settings, team, run_id, benchmark_id, model: model ?? '', for_workers, created_by: actor.name })
     .returning();
   return row as LoopRow;
+}
+
+/** Gives a loop that was broken off another budget. That of a model with no price changes in step. */
+export async function changeBudget(actor: Actor, id: string, budget: number): Promise<void> {
+  const { status, max_cost_usd: old, max_tokens } = await requireLoopRow(actor, id, 'change');
+  if (status !== 'failed' && status !== 'interrupted') return;
+  const { max_cost_usd } = loopSettings({ max_cost_usd: budget });
+  await db()
+    .update(loops)
+    .set({ max_cost_usd, max_tokens: Math.ceil((max_tokens * max_cost_usd) / old) })
+    .where(eq(loops.id, id));
 }

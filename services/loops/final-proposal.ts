@@ -13,13 +13,15 @@ import type { proposals } from '@/db/schema/proposals';
 import { proposerOf } from '@/services/proposals/steps/ask-proposer';
 import { conclude } from '@/services/proposals/steps/conclude';
 import { type Standing, scoreOnTest, validateCandidate } from '@/services/proposals/steps/test-candidate';
-import { benchFor, type LoopBench } from './loop-bench';
+import { type LoopBench, testAt } from './loop-bench';
 import type { Search } from './play-round';
+
+type NewProposal = typeof proposals.$inferInsert;
 
 const CUT_SHORT: Flag = {
   kind: 'not_scored_on_test',
   message:
-    'The loop stopped before its final test. The edit was picked on these prompts, so the figures may flatter it.',
+    'The loop stopped before its final test. The edit was picked on these prompts, so the figures may flatter it. Test it again for a fair figure.',
 };
 
 /** A leader was measured against the one before it, and its proposal replaces the version that the loop began with. */
@@ -37,11 +39,9 @@ function againstBase({ base }: Search, standing: Standing): Standing {
   };
 }
 
-/** Scores the leader on the test split, once, and makes one proposal of all the kept edits. Null if none was kept. */
-export async function finalProposal(shared: LoopBench, search: Search): Promise<typeof proposals.$inferInsert | null> {
+async function proposalOf(bench: LoopBench, search: Search): Promise<NewProposal | null> {
   const { base, leader, history } = search;
   if (leader.standing === null) return null;
-  const bench = benchFor(shared, 'final', search.permitted);
   const kept = history.filter(({ status }) => status === 'kept');
   for (const kind of kept.flatMap(({ refused }) => refused)) bench.policy.refused.add(kind);
   const versions = { baseline: base.version, candidate: leader.version };
@@ -70,6 +70,8 @@ export async function finalProposal(shared: LoopBench, search: Search): Promise<
   return storableJson({
     ...conclusion,
     ...bench.budget.spent(),
+    held_out: tested !== null && conclusion.held_out,
+    max_cost_usd: bench.lease.row.max_cost_usd,
     flags: tested ? conclusion.flags : [CUT_SHORT, ...conclusion.flags],
     team: bench.run.team,
     skill: base.version.name,
@@ -90,4 +92,9 @@ export async function finalProposal(shared: LoopBench, search: Search): Promise<
     evidence,
     created_by: bench.lease.row.created_by,
   });
+}
+
+/** Scores the leader on the test split, once, and makes one proposal of all the kept edits. Null if none was kept. */
+export function finalProposal(bench: LoopBench, search: Search): Promise<NewProposal | null> {
+  return testAt(bench, 'final', search.permitted, (own) => proposalOf(own, search));
 }

@@ -33,6 +33,6 @@ export async function requireLoopRow(actor: Actor, id: string, permission: Permi
 }
 
 export function toListing(row: StoredLoop): LoopListing {
-  const { state, for_workers, executor, heartbeat_at, cancel_requested, candidates, history, ...shown } = row;
+  const { state, for_workers, executor, heartbeat_at, cancel_requested, candidates, history, outages, ...shown } = row;
   return { ...shown, created_at: row.created_at.toISOString() };
 }

@@ -174,7 +174,12 @@ test('a cancel keeps what was proved, says that it was never scored on the test 
   expect(await getLoop(place.actor, id)).toMatchObject({
     status: 'finished',
     stop_reason: 'cancelled',
-    proposal: { status: 'pending', flags: [{ kind: 'not_scored_on_test' }], effect: { stage: 'validating' } },
+    proposal: {
+      status: 'pending',
+      held_out: false,
+      flags: [{ kind: 'not_scored_on_test' }],
+      effect: { stage: 'validating' },
+    },
   });
   expect(workshop.agent_requests).toHaveLength(callsAtCancel);
   await expect(getLoop(teamActor(), id)).rejects.toMatchObject({ code: 'not_found' });

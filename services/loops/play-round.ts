@@ -8,10 +8,10 @@ import type { SkillVersion } from '@/core/skills/skill';
 import { askProposer } from '@/services/proposals/steps/ask-proposer';
 import { draftCandidate } from '@/services/proposals/steps/draft-candidate';
 import { loadConduct } from '@/services/proposals/steps/load-conduct';
-import { rejectedEdits } from '@/services/proposals/steps/rejected-edits';
+import { rejectedBefore, rejectedEdits } from '@/services/proposals/steps/rejected-edits';
 import { type Standing, validateCandidate } from '@/services/proposals/steps/test-candidate';
 import { getSkillVersion } from '@/services/skills/get-version';
-import { benchFor, type LoopBench } from './loop-bench';
+import { type LoopBench, testAt } from './loop-bench';
 
 /** Edits of this loop that are shown in full. The rest of the room is for those that reviewers turned down. */
 const OWN_REJECTED = 3;
@@ -57,7 +57,10 @@ async function writeCandidate(
   });
   const { candidate, refusal, ...written } = await draftCandidate(bench, skill, reply);
   const isRepeat = [base.version.id, ...history.map(({ version_id }) => version_id)].includes(candidate?.id ?? '');
-  const reason = isRepeat ? 'The same text has been tried before.' : refusal;
+  // With the edits that were kept, it may add up to a proposal that a reviewer has rejected.
+  const rejection =
+    candidate && skill !== base.version ? await rejectedBefore(bench.actor, base.version, candidate.text) : null;
+  const reason = isRepeat ? 'The same text has been tried before.' : (refusal ?? rejection);
   const version_id = reason === null ? (candidate?.id ?? null) : null;
   return {
     ...written,
@@ -73,15 +76,14 @@ async function writeCandidate(
 
 /** Fills in how the entry did, and returns it as a leader if it beats the present one. */
 async function testCandidate(
-  shared: LoopBench,
+  bench: LoopBench,
   search: Search,
   entry: LoopCandidate,
   id: string,
 ): Promise<Leader | null> {
   const { leader, history } = search;
-  const bench = benchFor(shared, String(history.indexOf(entry) + 1), search.permitted);
-  const save = (): Promise<void> => {
-    entry.refused = [...new Set([...entry.refused, ...bench.policy.refused])];
+  const save = ({ policy }: LoopBench): Promise<void> => {
+    entry.refused = [...new Set([...entry.refused, ...policy.refused])];
     return bench.lease.save({ history });
   };
   const version = await getSkillVersion(bench.actor, id);
@@ -91,11 +93,15 @@ async function testCandidate(
     baseline_trials: leader.trials,
   };
   const batch = new Set(entry.evidence.map(({ prompt_id }) => prompt_id));
-  const standing = await validateCandidate({ ...bench, onRun: save }, contest, batch);
+  const standing = await testAt(bench, String(history.indexOf(entry) + 1), search.permitted, async (own) => {
+    const result = await validateCandidate({ ...own, onRun: () => save(own) }, contest, batch);
+    await save(own);
+    return result;
+  });
   const trials = trialsAfter(leader.trials, standing.steps);
   entry.point = { ...pointOf(trials), partial: trials.some((trial) => leader.trials.includes(trial)) };
   if (standing.discard !== null) Object.assign(entry, { status: 'discarded', reason: standing.discard });
-  await save();
+  await bench.lease.save({ history });
   return standing.discard === null ? { version, trials, standing } : null;
 }
 

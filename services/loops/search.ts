@@ -1,12 +1,14 @@
 import { isFailing } from '@/core/improvement/choose-evidence';
 import type { LoopStopReason } from '@/core/improvement/loop';
 import { isPlateau, meetsTarget, pointOf } from '@/core/improvement/loop-progress';
+import { Outage } from '@/core/improvement/outage';
 import { idsOf, trialsOn } from '@/core/improvement/splits';
 import { likeliestSkill } from '@/core/improvement/trial-conduct';
 import { finishBaseline } from '@/services/proposals/steps/evaluate';
 import { loadConduct } from '@/services/proposals/steps/load-conduct';
+import { withoutOutage } from '@/services/proposals/steps/outage-check';
 import { getSkillVersion } from '@/services/skills/get-version';
-import type { LoopBench } from './loop-bench';
+import { beginAnew, type LoopBench, testAt } from './loop-bench';
 import { playRound, type Search } from './play-round';
 
 const NOTHING_TO_LEARN =
@@ -14,6 +16,9 @@ const NOTHING_TO_LEARN =
 
 const NOTHING_FAILS =
   'No trial that the proposer may learn from fails. The score is under the target through tool calls that were slow, empty or made up for.';
+
+/** The place in a loop of the check on its first run. */
+const START = 'start';
 
 export interface Stop {
   stop_reason: LoopStopReason;
@@ -23,7 +28,10 @@ export interface Stop {
 /** Runs the skill as it is, and settles which of the benchmark's skills the loop works on. */
 export async function openSearch(bench: LoopBench): Promise<Search> {
   const { run, splits, lease } = bench;
-  const trials = await finishBaseline(bench);
+  const first = await finishBaseline(bench);
+  // Any of the run's own versions leaves its skills as they are.
+  const asRun = { version: { id: run.skills[0]?.version_id ?? '' }, reviewed: true };
+  const trials = await testAt(bench, START, [], (own) => withoutOutage(own, asRun, first));
   const conduct = await loadConduct(trials);
   const train = idsOf(splits.train);
   const names = run.skills.map(({ name }) => name);
@@ -57,6 +65,10 @@ export async function playRounds(bench: LoopBench, search: Search): Promise<Stop
     const stop = stopAfter(bench, search, round);
     if (stop) return stop;
     if (search.leader.standing) bench.budget.reserveFor(trialsOn(idsOf(bench.splits.test), search.base.trials));
-    await playRound(bench, search, round + 1);
+    await playRound(bench, search, round + 1).catch(async (error: unknown) => {
+      // The first run may have met the same outage. While nothing stands on it, it can be checked again.
+      if (error instanceof Outage && !search.leader.standing) await beginAnew(bench, START);
+      throw error;
+    });
   }
 }

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
+import type { Benchmark } from '@/core/benchmark/benchmark';
 import { isActive, type RunSkill } from '@/core/benchmark/run';
 import { SkillgaugeError } from '@/core/errors';
 import { isFailing } from '@/core/improvement/choose-evidence';
-import { OBJECTIVES } from '@/core/improvement/proposal';
+import { OBJECTIVES, type Objective } from '@/core/improvement/proposal';
 import { idsOf, splitPrompts, trialsOn } from '@/core/improvement/splits';
 import { type Conduct, likeliestSkill } from '@/core/improvement/trial-conduct';
 import { label, runRef, spendingCap } from '@/core/input-fields';
@@ -55,13 +56,11 @@ export async function insertProposal(actor: Actor, values: typeof proposals.$inf
   return row as ProposalRow;
 }
 
-/** Stores a proposal that is yet to be written. Nothing is called or enqueued. */
-export async function createProposal(
+/** What a proposal from a run would work on. It throws if there can be none. */
+export async function planProposal(
   actor: Actor,
-  input: ProposalRequest,
-  proposerModel?: string,
-): Promise<ProposalRow> {
-  const request = parseInput(proposalRequestSchema, input);
+  request: z.output<typeof proposalRequestSchema>,
+): Promise<{ run: RunRow; benchmark: Benchmark; skill: RunSkill; objective: Objective }> {
   const { trials, run: listing } = await getRunWithTrials(actor, request.run);
   const run = await requireRunRow(actor, listing.id, 'change');
   const { benchmark } = await loadSpec(run);
@@ -69,6 +68,17 @@ export async function createProposal(
 
   const training = trialsOn(idsOf(splitPrompts(benchmark.prompts).train), trials);
   const skill = chooseSkill(run, request.skill, await loadConduct(training));
+  return { run, benchmark, skill, objective: request.objective ?? (training.some(isFailing) ? 'score' : 'tokens') };
+}
+
+/** Stores a proposal that is yet to be written. Nothing is called or enqueued. */
+export async function createProposal(
+  actor: Actor,
+  input: ProposalRequest,
+  proposerModel?: string,
+): Promise<ProposalRow> {
+  const request = parseInput(proposalRequestSchema, input);
+  const { run, benchmark, skill, objective } = await planProposal(actor, request);
   // An edit of a version that is no longer current would be stale before it was paid for.
   const base = await currentVersion(actor, { team: run.team, skill: skill.name, run_id: run.id });
   return insertProposal(actor, {
@@ -78,7 +88,7 @@ export async function createProposal(
     base_version: base.version as number,
     base_version_id: base.id,
     origin: 'model',
-    objective: request.objective ?? (training.some(isFailing) ? 'score' : 'tokens'),
+    objective,
     model: storableLabel(benchmark.model),
     proposer_model: storableLabel(proposerModel ?? proposerOf(benchmark)),
     max_cost_usd: request.max_cost_usd ?? benchmark.max_cost_usd,

@@ -2,7 +2,7 @@ import { workspaceRoot } from '@/adapters/env';
 import { shownPath } from '@/adapters/files/shown-path';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
-import type { Proposal } from '@/core/improvement/proposal';
+import { CANCELLED, type Proposal } from '@/core/improvement/proposal';
 import { maskSecrets } from '@/core/secrets/mask';
 import { changedFiles } from '@/core/skills/changed-files';
 import { storableText } from '@/core/text';
@@ -11,10 +11,10 @@ import type { ProposalRow } from '@/db/schema/proposals';
 import { recordAudit } from '@/services/audit/record-audit';
 import { withSkillLock } from '@/services/skills/checkout';
 import { recordSkillVersion } from '@/services/skills/record-version';
-import { makeCurrent } from '@/services/skills/write-checkout';
+import { assertRewritable, makeCurrent } from '@/services/skills/write-checkout';
 import { checkoutOf } from './checkout';
 import { getProposal, loadVersions } from './get-proposal';
-import { decidedBy, requireProposalRow, updateProposal } from './proposal-rows';
+import { decidedBy, requireProposalRow, retireReplaced, updateProposal } from './proposal-rows';
 
 const LONGEST_REASON = 2000;
 
@@ -27,12 +27,6 @@ function notOpen({ status, skill, base_version }: ProposalRow, verb: string): Sk
     'conflict',
     `The skill "${skill}" has changed since v${base_version}, so this proposal is stale. ${remedy}`,
   );
-}
-
-/** Takes a proposal off the reviewers' hands because another has taken its place. */
-export async function retireProposal(actor: Actor, id: string): Promise<void> {
-  const reason = 'A revised proposal has taken its place.';
-  await updateProposal(id, ['pending', 'stale'], { status: 'discarded', reason, ...decidedBy(actor) });
 }
 
 /** Says whether the proposal was still open. The reason stays out of the audit log, as it may quote captures. */
@@ -68,7 +62,7 @@ async function approveLocked(actor: Actor, id: string): Promise<void> {
   await makeCurrent(actor, checkout, versions.candidate, (tx, approved_version) =>
     decide(actor, row, { status: 'approved', approved_version, written_path }, tx),
   );
-  if (row.parent_id) await retireProposal(actor, row.parent_id);
+  if (row.parent_id) await retireReplaced(actor, row.id);
 }
 
 /**
@@ -79,6 +73,16 @@ export async function approveProposal(actor: Actor, id: string): Promise<Proposa
   const { team, skill } = await requireProposalRow(actor, id, 'change');
   await withSkillLock({ team, name: skill }, () => approveLocked(actor, id));
   return getProposal(actor, id);
+}
+
+/** The file that approval would write, or null where it would write none. It throws what approval would be refused with. */
+export async function fileToWrite(actor: Actor, id: string): Promise<{ path: string; applied: boolean } | null> {
+  const row = await requireProposalRow(actor, id, 'change');
+  const [versions, checkout] = await Promise.all([loadVersions(actor, row), checkoutOf(actor, row)]);
+  if (!versions || !checkout) return null;
+  await assertRewritable(actor, checkout, versions.candidate);
+  const applied = changedFiles(checkout.snapshot, versions.candidate).length === 0;
+  return { path: shownPath(checkout.path, workspaceRoot()), applied };
 }
 
 /** Later proposers are shown the edit with its reason. */
@@ -98,7 +102,7 @@ export async function rejectProposal(actor: Actor, id: string, reason: unknown =
 /** Whichever process is preparing it stops within a second or so. */
 export async function cancelProposal(actor: Actor, id: string): Promise<Proposal> {
   await requireProposalRow(actor, id, 'change');
-  const changes = { status: 'failed' as const, stage: null, reason: 'It was cancelled.', ...decidedBy(actor) };
+  const changes = { status: 'failed' as const, stage: null, reason: CANCELLED, ...decidedBy(actor) };
   if (!(await updateProposal(id, ['preparing'], changes))) {
     throw new SkillgaugeError('conflict', 'This proposal is no longer being prepared.');
   }

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
+import { totalUsd } from '@/core/benchmark/estimate';
 import { FAULTS } from '@/demo/story/faults';
 import { HISTORY } from '@/demo/story/history';
 import type { Variant } from '@/demo/story/variant';
 import { loadSpec } from '@/services/runs/run-rows';
+import { estimateFix } from '@/services/traffic/fix-source';
 import { useTestDatabase } from '@/testing/database';
 import { edits, useWorkshop } from '@/testing/workshop';
 import { approveProposal } from './decide-proposal';
@@ -14,7 +16,10 @@ const workshop = useWorkshop();
 test.each(Object.entries(FAULTS))('%s is fixed from training prompts, and wins on the test split', async (_, fault) => {
   const place = workshop.openExample(fault);
   const run = await place.run();
+  const estimate = totalUsd((await estimateFix(place.actor, { run: run.id })).parts) ?? 0;
   const proposal = await propose(place.actor, { run: run.id });
+  // An edit that makes trials cheaper also makes its test cheaper than was foreseen.
+  expect((proposal.spent_usd ?? 0) / estimate).toSatisfy((share) => share > 0.25 && share < 1.5);
   expect(proposal).toMatchObject({ skill: fault.skill, status: 'pending', held_out: true, reason: null, flags: [] });
   expect(['improved', 'acceptable']).toContain(proposal.comparison?.verdict);
 
@@ -52,6 +57,7 @@ test('an unrelated edit is discarded before any held-out prompt is run', async (
   const proposal = await propose(place.actor, { run: run.id });
   expect(proposal).toMatchObject({ status: 'discarded', held_out: false, effect: { stage: 'screening' } });
   expect(proposal.reason).toMatch(/passes no more assertions/);
-  const asked = new Set(workshop.agent_requests.map(({ messages }) => messages[1]?.content));
+  const withEdit = workshop.agent_requests.filter((request) => JSON.stringify(request).includes('and thorough'));
+  const asked = new Set(withEdit.map(({ messages }) => messages[1]?.content));
   expect(asked).toEqual(new Set(proposal.evidence.map(({ prompt_text }) => prompt_text)));
 });

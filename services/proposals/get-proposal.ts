@@ -1,7 +1,8 @@
 import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import type { Sides } from '@/core/comparison/comparison';
-import type { Proposal } from '@/core/improvement/proposal';
+import { mergeTexts } from '@/core/improvement/merge-texts';
+import type { Conflict, Proposal } from '@/core/improvement/proposal';
 import { maskSecrets } from '@/core/secrets/mask';
 import { diffSkills } from '@/core/skills/diff-skills';
 import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
@@ -12,7 +13,9 @@ import { redactJson } from '@/core/tools/redact-values';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
 import { may } from '@/services/access/authorize';
 import { getRunProgress } from '@/services/runs/run-progress';
-import { getSkillVersion } from '@/services/skills/get-version';
+import { findSkillVersion, getSkillVersion } from '@/services/skills/get-version';
+import { WORKSPACE } from '@/services/skills/sync-workspace';
+import { checkoutOf } from './checkout';
 import { noticeEdits } from './notice-edits';
 import { requireProposalRow, toListing } from './proposal-rows';
 
@@ -44,6 +47,17 @@ async function progressOf(actor: Actor, { status, stage_run_id }: ProposalRow): 
   return run?.planned_trials ? { trials: run.trials, planned_trials: run.planned_trials } : null;
 }
 
+async function conflictsOf(actor: Actor, row: ProposalRow, versions: Sides<SkillVersion> | null): Promise<Conflict[]> {
+  if (row.status !== 'stale' || !versions) return [];
+  // A file that cannot be read is no version. A rebase says what is wrong with it.
+  const checkout = await checkoutOf(WORKSPACE, row).catch(() => null);
+  const { text: current } = checkout?.snapshot ?? (await findSkillVersion(actor, { name: row.skill, team: row.team }));
+  const texts = { base: versions.baseline.text, current, proposed: versions.candidate.text };
+  const { conflicts } = mergeTexts(texts);
+  // Whole texts are masked, since a few lines out of a private key no longer look like one.
+  return conflicts.length === 0 ? [] : mergeTexts(redactJson(texts, maskSecrets)).conflicts;
+}
+
 export async function getProposalWithChanges(actor: Actor, id: string): Promise<ProposalWithChanges> {
   await noticeEdits(eq(proposals.id, (await requireProposalRow(actor, id)).id));
   const row = await requireProposalRow(actor, id);
@@ -53,7 +67,15 @@ export async function getProposalWithChanges(actor: Actor, id: string): Promise<
   const shown = (skill: SkillSnapshot): SkillSnapshot => (may(actor, 'change', row.team) ? skill : maskedSkill(skill));
   const diff = versions ? skillPatch(shown(versions.baseline), shown(versions.candidate)) : '';
   return {
-    proposal: { ...toListing(listed), diff, edits: redactJson(edits, maskSecrets), evidence, comparison, progress },
+    proposal: {
+      ...toListing(listed),
+      diff,
+      edits: redactJson(edits, maskSecrets),
+      evidence,
+      comparison,
+      conflicts: await conflictsOf(actor, row, versions),
+      progress,
+    },
     text: versions ? maskSecrets(versions.candidate.text) : undefined,
     changes: versions && diffSkills(versions.baseline, versions.candidate),
   };

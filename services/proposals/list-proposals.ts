@@ -1,7 +1,7 @@
 import { and, count, desc, eq, inArray, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import { PROPOSAL_STATUSES, type ProposalListing, type ProposalStatus } from '@/core/improvement/proposal';
+import { CANCELLED, PROPOSAL_STATUSES, type ProposalListing, type ProposalStatus } from '@/core/improvement/proposal';
 import { pageLimit } from '@/core/input-fields';
 import { type Page, pageFrom } from '@/core/page';
 import { storableText } from '@/core/text';
@@ -21,6 +21,7 @@ export const proposalQuerySchema = z.object({
     .pipe(z.array(z.enum(PROPOSAL_STATUSES)))
     .optional()
     .describe('One status, or several between commas'),
+  cancelled: z.stringbool().optional().describe('Only those that a person stopped, or only the others'),
   team: label.optional(),
   skill: label.optional(),
   run: z.guid().optional().describe('The id of the run that it was made from'),
@@ -32,11 +33,18 @@ export type ProposalQuery = Partial<Record<keyof z.input<typeof proposalQuerySch
 
 /** Newest first. */
 export async function listProposals(actor: Actor, query: ProposalQuery = {}): Promise<Page<ProposalListing>> {
-  const { status, team, skill, run, limit, cursor } = await parseTeamInput(actor, proposalQuerySchema, query);
+  const { status, cancelled, team, skill, run, limit, cursor } = await parseTeamInput(
+    actor,
+    proposalQuerySchema,
+    query,
+  );
   const readable = readableTeams(actor, proposals.team);
   const wanted = and(
     readable,
     status && inArray(proposals.status, status),
+    cancelled === undefined
+      ? undefined
+      : sql`(${proposals.status} = 'failed' and ${proposals.reason} = ${CANCELLED}) is ${sql.raw(cancelled ? 'true' : 'not true')}`,
     team ? eq(proposals.team, team) : undefined,
     skill ? eq(proposals.skill, skill) : undefined,
     run ? eq(proposals.run_id, run) : undefined,

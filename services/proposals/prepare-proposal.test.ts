@@ -85,7 +85,9 @@ test('a cancel from elsewhere stops a call that is under way', async () => {
   const { id } = await createProposal(place.actor, { run: (await place.run()).id });
   workshop.proposer = () => cancelProposal(place.actor, id).then(() => new Promise(() => TINY_FIX));
   await prepareProposal(place.actor, id);
-  expect(await getProposal(place.actor, id)).toMatchObject({ status: 'failed', reason: 'It was cancelled.' });
+  expect(await getProposal(place.actor, id)).toMatchObject({ status: 'failed', cancelled: true });
+  expect((await listProposals(place.actor, { status: 'failed', cancelled: 'false' })).items).toEqual([]);
+  expect((await listProposals(place.actor, { cancelled: 'true' })).items).toMatchObject([{ id }]);
 });
 
 test('it names what it cannot work from', async () => {

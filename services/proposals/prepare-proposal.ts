@@ -3,14 +3,14 @@ import { RunStop } from '@/core/benchmark/run-stop';
 import { isDatabaseDown } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
 import { createCallPolicy } from '@/core/improvement/call-policy';
-import type { Stage } from '@/core/improvement/proposal';
+import { CANCELLED, type Stage } from '@/core/improvement/proposal';
 import { splitPrompts } from '@/core/improvement/splits';
 import { storableJson } from '@/core/text';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { eitherSignal } from '@/services/workers/either-signal';
 import { leaseProposal } from './proposal-lease';
-import { requireProposalRow } from './proposal-rows';
+import { requireProposalRow, retireReplaced } from './proposal-rows';
 import { openBudget } from './steps/budget';
 import { workProposal } from './work-proposal';
 
@@ -22,7 +22,7 @@ export interface PrepareOptions {
 
 function stoppedBy({ reason }: AbortSignal): Partial<ProposalRow> {
   if (reason instanceof RunStop && reason.reason === 'interrupted') return { stage: 'queued' };
-  return { status: 'failed', reason: 'It was cancelled.' };
+  return { status: 'failed', reason: CANCELLED };
 }
 
 /**
@@ -54,6 +54,7 @@ export async function prepareProposal(actor: Actor, id: string, options: Prepare
       },
     };
     await save({ ...(await workProposal(bench, row)), stage: null });
+    if (row.parent_id) await retireReplaced({ ...actor, name: row.created_by }, id);
   } catch (error) {
     if (row.for_workers && isDatabaseDown(error)) throw error;
     await save({

@@ -2,7 +2,7 @@ import { and, eq, getTableColumns, inArray, sql } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
-import type { ProposalListing, ProposalStatus } from '@/core/improvement/proposal';
+import { CANCELLED, type ProposalListing, type ProposalStatus } from '@/core/improvement/proposal';
 import { isUuid } from '@/core/storage/digest';
 import { type Database, db, type Transaction } from '@/db/client';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
@@ -33,6 +33,23 @@ export async function settleProposals(): Promise<void> {
   await db().execute(sql`
     update proposals set status = 'failed', stage = null, reason = 'The process that was preparing it ended.'
     where status = 'preparing' and not for_workers and heartbeat_at < now() - make_interval(secs => ${ABANDONED_SECONDS})`);
+}
+
+/**
+ * Takes off the reviewers' hands the proposals that this one was made from: the stale ones, those of the same text, and
+ * once it is approved, all of them. Until it has won its test they stay open, in case it does not.
+ */
+export async function retireReplaced(actor: Actor, id: string): Promise<void> {
+  await db().execute(sql`
+    with recursive earlier as (
+      select parent_id as id from proposals where id = ${id}
+      union select parent_id from proposals join earlier using (id))
+    update proposals set status = 'discarded', reason = 'A revised proposal has taken its place.',
+      decided_by = ${actor.name}, decided_at = now()
+    from earlier, proposals as latest
+    where proposals.id = earlier.id and proposals.status in ('pending', 'stale') and latest.id = ${id}
+      and (latest.status = 'approved' or latest.status = 'pending' and (proposals.base_version_id <> latest.base_version_id
+        or proposals.candidate_version_id = latest.candidate_version_id))`);
 }
 
 export async function requireProposalRow(
@@ -82,5 +99,11 @@ export function toListing(row: Omit<ProposalRow, 'edits' | 'evidence' | 'compari
     heartbeat_at: _beat,
     ...shown
   } = row;
-  return { ...shown, created_at: row.created_at.toISOString(), decided_at: row.decided_at?.toISOString() ?? null };
+  const cancelled = row.status === 'failed' && row.reason === CANCELLED;
+  return {
+    ...shown,
+    cancelled,
+    created_at: row.created_at.toISOString(),
+    decided_at: row.decided_at?.toISOString() ?? null,
+  };
 }

@@ -22,7 +22,7 @@ import { useTestDatabase } from '@/testing/database';
 import { tempFolder } from '@/testing/temp-folder';
 import { openTiny, TINY_SKILL } from '@/testing/tiny-benchmark';
 import { edits, useWorkshop } from '@/testing/workshop';
-import { approveProposal, rejectProposal } from './decide-proposal';
+import { approveProposal, fileToWrite, rejectProposal } from './decide-proposal';
 import { getProposal, getProposalWithChanges } from './get-proposal';
 import { listProposals } from './list-proposals';
 import { prepareProposal } from './prepare-proposal';
@@ -152,11 +152,11 @@ test('a fix asked of an older run is written for the skill as it is now', async 
   expect(place.read()).toBe(`${FIXED}Be brief.\n`);
 });
 
-test('a rebase says so when the anchor has gone', async () => {
+test('a rebase says so when the same line has changed', async () => {
   const { actor, id, write } = await pending();
   write(TINY_SKILL.replace('English', 'Welsh'));
-  await expect(rebaseProposal(actor, id)).rejects.toThrow(/no longer fits v2/);
-  expect(await draftOf(actor, id)).toMatchObject({ applied: false, base_version: 2 });
+  await expect(rebaseProposal(actor, id)).rejects.toThrow(/conflicts with v2/);
+  expect(await draftOf(actor, id)).toMatchObject({ conflicts: 1, base_version: 2 });
 });
 
 test("a reviewer's own text is checked and tested before it can be approved", async () => {
@@ -185,7 +185,9 @@ test('a patch that was applied by hand can still be approved', async () => {
 
 test('without a checkout it makes the version and writes nothing', async () => {
   const { actor, id, root } = await pending();
+  expect(await fileToWrite(actor, id)).toEqual({ path: 'greeter/SKILL.md', applied: false });
   rmSync(root, { recursive: true });
+  expect(await fileToWrite(actor, id)).toBeNull();
   expect(await approveProposal(actor, id)).toMatchObject({ approved_version: 2, written_path: null });
   expect(existsSync(root)).toBe(false);
 });

@@ -1,35 +1,72 @@
+import { and, eq } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
+import type { Benchmark } from '@/core/benchmark/benchmark';
+import { capUsed } from '@/core/benchmark/spend';
 import { SkillgaugeError } from '@/core/errors';
+import { formatUsd } from '@/core/format/money';
 import { checkText } from '@/core/improvement/check-candidate';
 import { applyEdits } from '@/core/improvement/edits';
 import { editsFromText } from '@/core/improvement/edits-from-text';
+import { type Merge, mergeTexts } from '@/core/improvement/merge-texts';
 import { withPlainNewlines } from '@/core/improvement/plain-words';
+import { describeConflicts } from '@/core/improvement/wording';
+import { spendingCap } from '@/core/input-fields';
+import { parseInput } from '@/core/parse-input';
 import type { SkillVersion } from '@/core/skills/skill';
 import { withSkillText } from '@/core/skills/snapshot';
+import { storableLabel } from '@/core/storage/label';
 import { storableJson } from '@/core/text';
-import type { ProposalRow } from '@/db/schema/proposals';
+import { db } from '@/db/client';
+import { type ProposalRow, proposals } from '@/db/schema/proposals';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
+import { findSkillVersion, getSkillVersion } from '@/services/skills/get-version';
 import { recordSkillVersion } from '@/services/skills/record-version';
 import { currentVersion } from './checkout';
 import { insertProposal } from './create-proposal';
-import { retireProposal } from './decide-proposal';
+import { planTest, runFor, type TestPlan } from './current-run';
+import { getProposal } from './get-proposal';
 import { requireProposalRow } from './proposal-rows';
+import { proposerOf } from './steps/ask-proposer';
 
-/** A proposal's edits on the skill as it is now, for a reviewer to go on from. */
+export const retestSchema = z.strictObject({
+  max_cost_usd: spendingCap
+    .optional()
+    .describe("For all its calls; by default, the earlier proposal's, unless that ran out"),
+});
+
+export type RetestOptions = z.input<typeof retestSchema>;
+
+/** A proposal's change on the skill as it is now, for a reviewer to go on from. */
 export interface Draft {
   text: string;
   /** The version that the text stands on. */
   base_version: number;
-  /** False if the edits no longer fit, which leaves the current text as it is. */
+  /** How many conflicts are marked in the text. */
+  conflicts: number;
+  /** False if the proposal has no text of its own, which leaves the current one as it is. */
   applied: boolean;
+}
+
+/** Null if it has no edits, or ones that never fitted. Those that broke a rule may still be worth mending. */
+async function mergeOnto(actor: Actor, row: ProposalRow, current: SkillVersion): Promise<Merge | null> {
+  const { text: base } = await getSkillVersion(actor, row.base_version_id);
+  const proposed = row.candidate_version_id
+    ? await getSkillVersion(actor, row.candidate_version_id)
+    : row.edits.length > 0 && applyEdits(base, row.edits);
+  return proposed && 'text' in proposed ? mergeTexts({ base, current: current.text, proposed: proposed.text }) : null;
 }
 
 export async function draftOf(actor: Actor, id: string): Promise<Draft> {
   const row = await requireProposalRow(actor, id, 'change');
-  const { text, version } = await currentVersion(actor, row);
-  const result = applyEdits(text, row.edits);
-  const applied = 'text' in result;
-  return { text: applied ? result.text : withPlainNewlines(text), base_version: version as number, applied };
+  const current = await currentVersion(actor, row);
+  const merge = await mergeOnto(actor, row, current);
+  return {
+    text: merge?.text ?? withPlainNewlines(current.text),
+    base_version: current.version as number,
+    conflicts: merge?.conflicts.length ?? 0,
+    applied: merge !== null,
+  };
 }
 
 type WrittenEdit = Pick<
@@ -38,11 +75,15 @@ type WrittenEdit = Pick<
 >;
 
 /** Checks a text that no proposer wrote, stores it as a candidate, and gives a proposal's columns for it. */
-export async function writtenEdit(actor: Actor, runId: string, base: SkillVersion, text: string): Promise<WrittenEdit> {
-  const { benchmark } = await loadSpec(await requireRunRow(actor, runId));
+export async function writtenEdit(
+  actor: Actor,
+  { prompts }: Pick<Benchmark, 'prompts'>,
+  base: SkillVersion,
+  text: string,
+): Promise<WrittenEdit> {
   const change = { before: withPlainNewlines(base.text), after: withPlainNewlines(text) };
   const snapshot = withSkillText(base, text);
-  const refusal = checkText(change, benchmark.prompts);
+  const refusal = checkText(change, prompts);
   if (refusal !== null) throw new SkillgaugeError('invalid', refusal);
   const candidate = await recordSkillVersion(actor, snapshot, { team: base.team, candidate: true });
   return {
@@ -54,54 +95,112 @@ export async function writtenEdit(actor: Actor, runId: string, base: SkillVersio
   };
 }
 
+export async function planAgain(actor: Actor, { run_id, skill }: ProposalRow): Promise<TestPlan> {
+  return planTest(actor, await requireRunRow(actor, run_id, 'change'), skill);
+}
+
+export function ranOutOfCap(row: ProposalRow): boolean {
+  return row.status === 'failed' && row.max_cost_usd !== null && capUsed(row) >= row.max_cost_usd;
+}
+
+/** The cap that is given, or else the earlier proposal's or the benchmark's. One that has run out would only do so again. */
+function capAfter(parent: ProposalRow, { benchmark }: TestPlan, options: RetestOptions): number | undefined {
+  const { max_cost_usd } = parseInput(retestSchema, options);
+  if (max_cost_usd !== undefined || !ranOutOfCap(parent))
+    return max_cost_usd ?? parent.max_cost_usd ?? benchmark.max_cost_usd;
+  throw new SkillgaugeError(
+    'invalid',
+    `Its spending cap of ${formatUsd(parent.max_cost_usd)} ran out. Give a higher one, with --budget or "max_cost_usd".`,
+  );
+}
+
 async function createSuccessor(
   actor: Actor,
   parent: ProposalRow,
-  base: SkillVersion,
-  text: string,
-  origin: ProposalRow['origin'],
+  { base, text, origin }: { base: SkillVersion; text: string; origin: ProposalRow['origin'] },
+  options: RetestOptions,
 ): Promise<ProposalRow> {
-  const { team, skill, run_id, objective, model, proposer_model, rationale, evidence, max_cost_usd } = parent;
-  const successor = await insertProposal(actor, {
-    ...{ team, skill, run_id, objective, model, proposer_model, rationale, evidence, max_cost_usd },
-    ...(await writtenEdit(actor, run_id, base, text)),
+  const { team, skill, objective, proposer_model, rationale, evidence } = parent;
+  const plan = await planAgain(actor, parent);
+  return insertProposal(actor, {
+    ...{ team, skill, objective, proposer_model, rationale, evidence },
+    max_cost_usd: capAfter(parent, plan, options),
+    ...(await writtenEdit(actor, plan.benchmark, base, text)),
+    run_id: (await runFor(actor, plan)).id,
+    model: storableLabel(plan.benchmark.model),
     origin: parent.origin === 'routing' ? parent.origin : origin,
     parent_id: parent.id,
   });
-  // One that could still be approved stays, in case its successor does worse.
-  if (parent.base_version_id !== base.id) await retireProposal(actor, parent.id);
-  return successor;
 }
 
 /** A new proposal with a reviewer's own text, yet to be tested. `base_version` is that of the draft they began with. */
 export async function editProposal(
   actor: Actor,
   id: string,
-  { text, base_version }: Omit<Draft, 'applied'>,
+  { text, base_version }: Pick<Draft, 'text' | 'base_version'>,
+  options: RetestOptions = {},
 ): Promise<ProposalRow> {
   const parent = await requireProposalRow(actor, id, 'change');
   const base = await currentVersion(actor, parent);
-  if (base.version !== base_version) {
+  const began = await findSkillVersion(actor, { name: base.name, team: base.team, version: Number(base_version) });
+  const merge = mergeTexts({ base: began.text, current: base.text, proposed: text });
+  if (merge.conflicts.length > 0) {
     throw new SkillgaugeError(
       'conflict',
-      `The skill became v${base.version} while you were editing. Copy your text, and open the editor again.`,
+      `The skill became v${base.version} while you were editing, and the same lines changed. Copy your text, and open the editor again.`,
     );
   }
-  return createSuccessor(actor, parent, base, text, 'edited');
+  return createSuccessor(actor, parent, { base, text: merge.text, origin: 'edited' }, options);
 }
 
-/** A new proposal with a stale one's edits on the current version, yet to be tested. */
-export async function rebaseProposal(actor: Actor, id: string): Promise<ProposalRow> {
-  const base = await currentVersion(actor, await requireProposalRow(actor, id, 'change'));
-  const parent = await requireProposalRow(actor, id);
-  if (parent.status !== 'stale')
-    throw new SkillgaugeError('conflict', `This proposal is ${parent.status}. Only a stale one can be rebased.`);
-  const result = applyEdits(base.text, parent.edits);
-  if ('refusal' in result) {
-    throw new SkillgaugeError(
-      'conflict',
-      `The edit no longer fits v${base.version}. ${result.refusal} Edit it, or ask for a new fix.`,
-    );
+/** A new proposal with the same change on the skill and the benchmark as they are now, yet to be tested. */
+export async function retestProposal(actor: Actor, id: string, options: RetestOptions = {}): Promise<ProposalRow> {
+  const parent = await requireProposalRow(actor, id, 'change');
+  const refuse = (message: string): SkillgaugeError => new SkillgaugeError('conflict', message);
+  if (['preparing', 'approved', 'rejected'].includes(parent.status))
+    throw refuse(`This proposal is ${parent.status}, so it cannot be tested again.`);
+  const base = await currentVersion(actor, parent);
+  const merge = parent.candidate_version_id && (await mergeOnto(actor, parent, base));
+  if (!merge) throw refuse('This proposal has no edit to test. Ask for a new fix.');
+  if (merge.conflicts.length > 0) {
+    const { conflicts } = await getProposal(actor, id);
+    const lead = `The edit conflicts with v${base.version}. Choose "Edit and test" on its page to settle that, or ask for a new fix.`;
+    throw refuse(`${lead}\n\n${describeConflicts(conflicts)}`.trim());
   }
-  return createSuccessor(actor, parent, base, result.text, parent.origin === 'edited' ? 'edited' : 'rebased');
+  if (merge.text.trim() === withPlainNewlines(base.text).trim())
+    throw refuse(`v${base.version} has this edit already.`);
+  if ((await db().$count(proposals, and(eq(proposals.parent_id, id), eq(proposals.status, 'preparing')))) > 0)
+    throw refuse('A proposal made from this one is being tested. Wait for it, or cancel it.');
+  const origin = base.id === parent.base_version_id || parent.origin === 'edited' ? parent.origin : 'rebased';
+  return createSuccessor(actor, parent, { base, text: merge.text, origin }, options);
+}
+
+/** The same for a stale proposal, which stays open until its successor has won its test. */
+export async function rebaseProposal(actor: Actor, id: string, options: RetestOptions = {}): Promise<ProposalRow> {
+  await currentVersion(actor, await requireProposalRow(actor, id, 'change'));
+  const { status } = await requireProposalRow(actor, id);
+  if (status === 'stale') return retestProposal(actor, id, options);
+  throw new SkillgaugeError('conflict', `This proposal is ${status}. Only a stale one can be rebased.`);
+}
+
+/** The model that wrote a proposal, if it was chosen by hand, or else the one that the benchmark names now. */
+export async function proposerAfter(actor: Actor, parent: ProposalRow, { benchmark }: TestPlan): Promise<string> {
+  const usual = proposerOf((await loadSpec(await requireRunRow(actor, parent.run_id))).benchmark);
+  return ['', usual].includes(parent.proposer_model) ? proposerOf(benchmark) : parent.proposer_model;
+}
+
+/** A new proposal with the same aim, yet to be written, on the skill and the benchmark as they are now. */
+export async function askAgain(actor: Actor, id: string, options: RetestOptions = {}): Promise<ProposalRow> {
+  const parent = await requireProposalRow(actor, id, 'change');
+  const { team, skill, objective } = parent;
+  const [plan, base] = [await planAgain(actor, parent), await currentVersion(actor, parent)];
+  return insertProposal(actor, {
+    ...{ team, skill, objective, origin: 'model', created_by: actor.name },
+    max_cost_usd: capAfter(parent, plan, options),
+    run_id: (await runFor(actor, plan)).id,
+    base_version: base.version as number,
+    base_version_id: base.id,
+    model: storableLabel(plan.benchmark.model),
+    proposer_model: storableLabel(await proposerAfter(actor, parent, plan)),
+  });
 }

@@ -11,9 +11,10 @@ import { updateProposal } from './proposal-rows';
 import { askProposer } from './steps/ask-proposer';
 import { conclude } from './steps/conclude';
 import { draftCandidate } from './steps/draft-candidate';
-import { evaluate } from './steps/evaluate';
+import { evaluate, finishBaseline } from './steps/evaluate';
 import { isFromCaptures, reproduceFailure } from './steps/from-captures';
 import { loadConduct } from './steps/load-conduct';
+import { withoutOutage } from './steps/outage-check';
 import { rejectedEdits } from './steps/rejected-edits';
 import { scoreOnTest, validateCandidate } from './steps/test-candidate';
 import type { Workbench } from './steps/workbench';
@@ -23,8 +24,10 @@ type Draft = { candidate: SkillVersion; evidence: EvidenceCapture[] } | { refusa
 /** The run's own trials, unless the proposal stands on another version than the run did. */
 async function baselineTrials(bench: Workbench, base: SkillVersion): Promise<TrialResult[]> {
   const { run, benchmark } = bench;
-  if (run.skills.some(({ version_id }) => version_id === base.id))
-    return isFromCaptures(bench) ? reproduceFailure(bench) : loadTrials(run.id);
+  if (run.skills.some(({ version_id }) => version_id === base.id)) {
+    if (isFromCaptures(bench)) return reproduceFailure(bench);
+    return run.status === 'complete' ? loadTrials(run.id) : finishBaseline(bench);
+  }
   await bench.onStage('baseline');
   return evaluate(bench, { version: base, reviewed: true, prompts: idsOf(benchmark.prompts) });
 }
@@ -53,7 +56,8 @@ function withAdvice(reason: string, { splits }: Workbench, trials: TrialResult[]
 /** Has the edit written if there is none yet, checks it and tests it. Returns the columns that say how it went. */
 export async function workProposal(bench: Workbench, row: ProposalRow): Promise<Partial<ProposalRow>> {
   const base = await getSkillVersion(bench.actor, row.base_version_id);
-  const baseline_trials = await baselineTrials(bench, base);
+  const baseline = { version: base, reviewed: true };
+  const baseline_trials = await withoutOutage(bench, baseline, await baselineTrials(bench, base));
   const conduct = await loadConduct(baseline_trials);
   bench.policy.permit(conduct.flatMap(({ kinds }) => kinds));
 
@@ -64,19 +68,22 @@ export async function workProposal(bench: Workbench, row: ProposalRow): Promise<
 
   const { candidate, evidence } = draft;
   const contest = {
-    baseline: { version: base, reviewed: true },
+    baseline,
     candidate: { version: candidate, reviewed: false },
     baseline_trials,
     preventive: row.origin === 'routing',
   };
-  // A reviewer's edit may be about other prompts than the proposer's was.
-  const batch = new Set(row.origin === 'model' ? evidence.map(({ prompt_id }) => prompt_id) : []);
+  const seen = new Set(evidence.map(({ prompt_id }) => prompt_id));
+  // A later test may be of another text, or on other prompts, than the proposer had in mind.
+  const batch = row.parent_id === null ? seen : new Set<string>();
+  // The prompts may have changed splits since the proposer read them.
+  const isUnseen = !bench.splits.test.some(({ id }) => seen.has(id));
   const standing = await scoreOnTest(bench, contest, await validateCandidate(bench, contest, batch));
   const conclusion = await conclude(bench, { baseline: base, candidate }, standing, evidence);
   return {
     ...conclusion,
     reason: conclusion.reason && withAdvice(conclusion.reason, bench, baseline_trials),
-    held_out: conclusion.held_out && row.origin !== 'edited' && !contest.preventive,
+    held_out: conclusion.held_out && isUnseen && row.origin !== 'edited' && !contest.preventive,
     objective: standing.gain ?? row.objective,
   };
 }

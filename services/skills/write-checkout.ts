@@ -67,7 +67,7 @@ async function assertNothingToRun(checkout: LocatedSkill, next: SkillVersion): P
   );
 }
 
-async function assertRewritable(actor: Actor, checkout: LocatedSkill, next: SkillVersion): Promise<void> {
+export async function assertRewritable(actor: Actor, checkout: LocatedSkill, next: SkillVersion): Promise<void> {
   if (actor.kind !== 'local' && isAbsolute(await placeInWorkspace(checkout.path))) {
     throw new SkillgaugeError(
       'forbidden',

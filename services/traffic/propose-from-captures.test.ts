@@ -1,15 +1,19 @@
 import { expect, test } from 'vitest';
+import { totalUsd } from '@/core/benchmark/estimate';
 import type { CaptureRecord } from '@/core/capture/record';
+import { getCapture } from '@/services/captures/get-capture';
 import { listFailureGroups } from '@/services/failures/list-failure-groups';
 import { approveProposal } from '@/services/proposals/decide-proposal';
 import { getProposal } from '@/services/proposals/get-proposal';
 import { prepareProposal } from '@/services/proposals/prepare-proposal';
+import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { addSkills } from '@/services/skills/add-skills';
 import { useTestDatabase } from '@/testing/database';
 import { calling } from '@/testing/scripted-reply';
 import { storedIds } from '@/testing/stored-captures';
 import { lookupVisit, ORDERS_SKILL } from '@/testing/visits';
 import { edits, useWorkshop } from '@/testing/workshop';
+import { estimateFix, proposeFix } from './fix-source';
 import { proposeFromCaptures } from './propose-from-captures';
 import { proposeFromRun } from './propose-from-run';
 
@@ -89,4 +93,21 @@ test('an imported run is fixed from its captures', async () => {
   await expect(proposeFromRun(actor, { run: 'nightly', skill: 'refunds' })).rejects.toThrow(
     'the skill "refunds" in use',
   );
+});
+
+test('a capture gives a fix that includes it, however old it is, or says why it cannot', async () => {
+  const { actor } = workshop.open({}, '', '');
+  const old = await storedIds(actor, failing(60));
+  const later = Array.from({ length: 9 }, (_, at) =>
+    lookupVisit({ order: 61 + at, day: 3, path: 'order', result: 'HTTP 404\nUse /orders' }),
+  );
+  await storedIds(actor, later.flat());
+  const captures = await Promise.all(old.map((id) => getCapture(actor, id)));
+  const model = 'simulated/simulated-medium';
+  const request = { capture: captures.find(({ failure }) => failure)?.id, model };
+  expect(totalUsd((await estimateFix(actor, request)).parts)).toBeGreaterThan(0);
+  const { run_id } = await proposeFix(actor, request);
+  expect((await loadSpec(await requireRunRow(actor, run_id))).benchmark.prompts[0]?.text).toContain('60');
+  const passing = { capture: captures.find(({ failure }) => !failure)?.id, model };
+  await expect(estimateFix(actor, passing)).rejects.toThrow('did not fail');
 });

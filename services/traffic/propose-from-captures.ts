@@ -27,7 +27,7 @@ import { createRun } from '@/services/runs/create-run';
 import { findSkillVersion } from '@/services/skills/get-version';
 import { listSkills } from '@/services/skills/list-skills';
 import { recordSkillVersion } from '@/services/skills/record-version';
-import { benchmarkModel } from './load-turn';
+import { benchmarkModel, type StoredTurn } from './load-turn';
 import { newestOfGroup, sampleTurns } from './sample-turns';
 
 export const fixRequestSchema = z.strictObject({
@@ -50,45 +50,78 @@ async function requireGroup(actor: Actor, id: string): Promise<FailureGroup> {
   return group;
 }
 
-/** The library's current version, or else the text that the agent was given, which the library then takes in. */
-async function findSkill(actor: Actor, team: string, name: string, turns: Turn[]): Promise<SkillVersion | null> {
-  if ((await listSkills(actor, { team, name })).length > 0) return findSkillVersion(actor, { team, name });
+async function inLibrary(actor: Actor, team: string, name: string): Promise<SkillVersion | null> {
+  return (await listSkills(actor, { team, name })).length > 0 ? findSkillVersion(actor, { team, name }) : null;
+}
+
+function capturedText(name: string, turns: Turn[]): string | null {
   const text = turns
     .flatMap(({ tool_calls }) => tool_calls)
     .find(
       (call) => call.name === READ_SKILL && skillOfCall(call) === name && !call.error && !asObject(call.arguments).file,
     )?.result;
-  if (!text?.trim()) return null;
+  return text?.trim() ? text : null;
+}
+
+/** The library's current version, or else the text that the agent was given, which the library then takes in. */
+async function findSkill(actor: Actor, team: string, name: string, turns: Turn[]): Promise<SkillVersion | null> {
+  const [known, text] = [await inLibrary(actor, team, name), capturedText(name, turns)];
+  if (known || text === null) return known;
   return recordSkillVersion(actor, snapshotOf([{ path: SKILL_FILE, content: Buffer.from(text) }], name), {
     team,
     current: true,
   });
 }
 
-/**
- * Stores a proposal for a failure group, yet to be written, with a benchmark made of the group's captures. That has
- * mocks, and no variable, host or connector, so nothing but the model is ever called.
- */
-export async function proposeFromCaptures(actor: Actor, groupId: string, input: FixRequest = {}): Promise<ProposalRow> {
-  const request = parseInput(fixRequestSchema, input);
+export interface CaptureSample {
+  team: string;
+  name: string;
+  skill_text: string;
+  model: string;
+  failing: StoredTurn[];
+  passing: StoredTurn[];
+}
+
+/** What a fix for a failure group would be made from, `first` being a capture to include. It throws if there can be none. */
+export async function sampleGroup(
+  actor: Actor,
+  groupId: string,
+  given?: string,
+  first?: string,
+): Promise<CaptureSample> {
   const group = await requireGroup(actor, groupId);
   const { team, skill: name } = group;
   if (name === null)
     throw new SkillgaugeError('invalid', 'These captures show no skill in use, so there is none to fix.');
-  const [newest] = await newestOfGroup(group.id, 1);
-  const model = request.model ?? (newest ? benchmarkModel(newest) : '');
-  splitModelName(model, [...resolveProviders(loadSettings(), process.env).keys()]);
-
-  const { failing, passing } = await sampleTurns(group, name);
+  const { failing, passing } = await sampleTurns(group, name, first);
   if (!failing[0]) throw new SkillgaugeError('invalid', 'None of these captures holds what the user asked.');
-  const turns = [...failing, ...passing];
-  const skill = await findSkill(actor, team, name, turns);
-  if (!skill) {
+  const skill_text = (await inLibrary(actor, team, name))?.text ?? capturedText(name, [...failing, ...passing]);
+  if (skill_text === null) {
     throw new SkillgaugeError(
       'not_found',
       `The text of "${name}" is neither in the library nor in these captures. Add it with "skillgauge skills add".`,
     );
   }
+  const [newest] = await newestOfGroup(group.id, 1);
+  const model = given ?? (newest ? benchmarkModel(newest) : '');
+  splitModelName(model, [...resolveProviders(loadSettings(), process.env).keys()]);
+  return { team, name, skill_text, model, failing, passing };
+}
+
+/**
+ * Stores a proposal for a failure group, yet to be written, with a benchmark made of the group's captures. That has
+ * mocks, and no variable, host or connector, so nothing but the model is ever called.
+ */
+export async function proposeFromCaptures(
+  actor: Actor,
+  groupId: string,
+  input: FixRequest = {},
+  first?: string,
+): Promise<ProposalRow> {
+  const request = parseInput(fixRequestSchema, input);
+  const { team, name, model, failing, passing } = await sampleGroup(actor, groupId, request.model, first);
+  const turns = [...failing, ...passing];
+  const skill = (await findSkill(actor, team, name, turns)) as SkillVersion;
   const loaded = new Set(turns.flatMap(({ tool_calls }) => tool_calls.flatMap((call) => skillOfCall(call) ?? [])));
   const skills = [skill];
   for (const other of loaded)
@@ -97,7 +130,7 @@ export async function proposeFromCaptures(actor: Actor, groupId: string, input: 
   const text = toYaml({
     name: `${name.slice(0, 40)} ${FROM_CAPTURES}`,
     model,
-    system_prompt: failing[0].system_prompt,
+    system_prompt: failing[0]?.system_prompt,
     skills: skills.map((each) => ({ name: each.name, path: SKILL_FILE })),
     prompts: mockedPrompts(failing, passing),
   });

@@ -33,12 +33,14 @@ export function newestOfGroup(causeId: string, limit: number = MOST_TRIES): Prom
   return newest(eq(captures.cause_id, causeId), limit);
 }
 
-/** The newest turns of a failure group, and some in which the same skill did well. */
+/** The newest turns of a failure group, after that of the capture `first`, and some in which the same skill did well. */
 export async function sampleTurns(
   group: { id: string; team: string },
   skill: string,
+  first?: string,
 ): Promise<{ failing: StoredTurn[]; passing: StoredTurn[] }> {
-  const failing = await distinctTurns(await newestOfGroup(group.id), MOST_FAILING, [], () => true);
+  const chosen = first ? await newest(and(eq(captures.id, first), eq(captures.cause_id, group.id)), 1) : [];
+  const failing = await distinctTurns([...chosen, ...(await newestOfGroup(group.id))], MOST_FAILING, [], () => true);
   const rows = await newest(
     and(
       eq(captures.team, group.team),

@@ -4,7 +4,10 @@ import { redirect } from 'next/navigation';
 import { attempt, change } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
+import type { Estimate } from '@/core/benchmark/estimate';
 import { loopHref } from '@/core/format/links';
+import { changeBudget } from '@/services/loops/create-loop';
+import { estimateLoop, estimateLoopResume } from '@/services/loops/estimate-loop';
 import { cancelLoop, type QueueLoopInput, queueLoop, resumeLoop } from '@/services/loops/queue-loop';
 
 export async function startLoop(input: QueueLoopInput): Promise<ActionResult<never>> {
@@ -16,6 +19,16 @@ export async function cancel(id: string): Promise<ActionResult<unknown>> {
   return change(cancelLoop(await requireActor(), id));
 }
 
-export async function resume(id: string): Promise<ActionResult<unknown>> {
-  return change(resumeLoop(await requireActor(), id));
+export async function resume(id: string, budget?: number): Promise<ActionResult<unknown>> {
+  const actor = await requireActor();
+  const budgeted = budget === undefined ? Promise.resolve() : changeBudget(actor, id, budget);
+  return change(budgeted.then(() => resumeLoop(actor, id)));
+}
+
+export async function priceLoop(input: QueueLoopInput): Promise<ActionResult<Estimate>> {
+  return attempt(estimateLoop(await requireActor(), input));
+}
+
+export async function priceResume(id: string): Promise<ActionResult<Estimate>> {
+  return attempt(estimateLoopResume(await requireActor(), id));
 }

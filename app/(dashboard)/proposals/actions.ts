@@ -6,14 +6,21 @@ import { attempt, change } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
 import type { Actor } from '@/core/access/actor';
+import type { Estimate } from '@/core/benchmark/estimate';
 import { proposalHref } from '@/core/format/links';
 import type { Proposal } from '@/core/improvement/proposal';
-import { createProposal, type ProposalRequest } from '@/services/proposals/create-proposal';
 import { approveProposal, cancelProposal, rejectProposal } from '@/services/proposals/decide-proposal';
+import { estimateAgain } from '@/services/proposals/estimate-proposal';
 import { dispatchProposal } from '@/services/proposals/queue-proposal';
-import { editProposal, rebaseProposal } from '@/services/proposals/revise-proposal';
-import { type DescriptionRequest, proposeDescription } from '@/services/routing/propose-description';
+import { askAgain, editProposal, retestProposal } from '@/services/proposals/revise-proposal';
+import {
+  type DescriptionRequest,
+  type DescriptionTarget,
+  estimateDescription,
+  proposeDescription,
+} from '@/services/routing/propose-description';
 import { type RestoredVersion, restoreVersion } from '@/services/skills/restore-version';
+import { type AnyFixRequest, estimateFix, proposeFix } from '@/services/traffic/fix-source';
 
 /** Hands a new proposal to the workers, and goes to its page. */
 async function startAndShow(create: (actor: Actor) => Promise<{ id: string }>): Promise<ActionResult<never>> {
@@ -22,20 +29,41 @@ async function startAndShow(create: (actor: Actor) => Promise<{ id: string }>): 
   return result.error === undefined ? redirect(proposalHref(result.value.id)) : result;
 }
 
-export async function suggestFix(request: ProposalRequest): Promise<ActionResult<never>> {
-  return startAndShow((actor) => createProposal(actor, request));
+export async function suggestFix(request: AnyFixRequest): Promise<ActionResult<never>> {
+  return startAndShow((actor) => proposeFix(actor, request));
+}
+
+export async function priceFix(request: AnyFixRequest): Promise<ActionResult<Estimate>> {
+  return attempt(estimateFix(await requireActor(), request));
 }
 
 export async function proposeWording(request: DescriptionRequest): Promise<ActionResult<never>> {
   return startAndShow((actor) => proposeDescription(actor, request));
 }
 
-export async function rebase(id: string): Promise<ActionResult<never>> {
-  return startAndShow((actor) => rebaseProposal(actor, id));
+export async function priceWording(target: DescriptionTarget): Promise<ActionResult<Estimate>> {
+  return attempt(estimateDescription(await requireActor(), target));
 }
 
-export async function testEdited(id: string, text: string, base_version: number): Promise<ActionResult<never>> {
-  return startAndShow((actor) => editProposal(actor, id, { text: String(text), base_version }));
+export async function retest(id: string, max_cost_usd?: number): Promise<ActionResult<never>> {
+  return startAndShow((actor) => retestProposal(actor, id, { max_cost_usd }));
+}
+
+export async function askAnew(id: string, max_cost_usd?: number): Promise<ActionResult<never>> {
+  return startAndShow((actor) => askAgain(actor, id, { max_cost_usd }));
+}
+
+export async function testEdited(
+  id: string,
+  text: string,
+  base_version: number,
+  max_cost_usd?: number,
+): Promise<ActionResult<never>> {
+  return startAndShow((actor) => editProposal(actor, id, { text: String(text), base_version }, { max_cost_usd }));
+}
+
+export async function priceAgain(id: string, ask: boolean): Promise<ActionResult<Estimate>> {
+  return attempt(estimateAgain(await requireActor(), id, ask));
 }
 
 export async function approve(id: string): Promise<ActionResult<Proposal>> {

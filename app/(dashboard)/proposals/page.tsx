@@ -24,7 +24,11 @@ export default async function ProposalsPage({
   const actor = await requireActor();
   const { status, cursor } = await loadProposalParams(searchParams);
   const [{ items, next_cursor }, counts] = await Promise.all([
-    listProposals(actor, { status: statusesOf(status).join(), cursor: cursor && isUuid(cursor) ? cursor : null }),
+    listProposals(actor, {
+      status: statusesOf(status).join(),
+      cancelled: status === 'all' ? undefined : String(status === 'cancelled'),
+      cursor: cursor && isUuid(cursor) ? cursor : null,
+    }),
     countProposals(actor),
   ]);
   const empty = (

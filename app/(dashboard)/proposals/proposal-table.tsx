@@ -11,17 +11,16 @@ import { formatPercentDelta, formatScore, plural, UNKNOWN } from '@/core/format/
 import { isSimulatedModel } from '@/core/format/simulated';
 import type { ProposalListing } from '@/core/improvement/proposal';
 import { STAGE_LABELS } from '@/core/improvement/wording';
-import { ProposalStatusBadge, UntestedBadge } from './status-badge';
+import { ProposalBadges } from './status-badge';
 
 function Summary({ proposal }: { proposal: ProposalListing }): ReactNode {
-  const { skill, base_version, status, stage, reason, rationale, flags, model } = proposal;
+  const { skill, base_version, stage, reason, rationale, flags, model } = proposal;
   return (
     <span className="block min-w-0">
       <span className="flex flex-wrap items-center gap-x-1.5 gap-y-0.5">
         <span className="truncate font-medium">{skill}</span>
         <span className="text-muted">v{base_version}</span>
-        <ProposalStatusBadge status={status} />
-        <UntestedBadge flags={flags} />
+        <ProposalBadges proposal={proposal} />
         {flags.length > 0 && (
           <Badge tone="warn" icon>
             {plural(flags.length, 'flag')}

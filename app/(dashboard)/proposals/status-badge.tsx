@@ -2,9 +2,10 @@ import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import type { Tone } from '@/components/ui/tone';
-import type { Flag, ProposalStatus } from '@/core/improvement/proposal';
+import type { ProposalListing, ProposalStatus } from '@/core/improvement/proposal';
+import { statusWord } from '@/core/improvement/wording';
 
-const LOOKS: Record<ProposalStatus, { label: string; tone: Tone }> = {
+const LOOKS: Record<ProposalStatus | 'cancelled', { label: string; tone: Tone }> = {
   preparing: { label: 'Preparing', tone: 'neutral' },
   pending: { label: 'Pending', tone: 'accent' },
   approved: { label: 'Approved', tone: 'good' },
@@ -12,17 +13,21 @@ const LOOKS: Record<ProposalStatus, { label: string; tone: Tone }> = {
   discarded: { label: 'Discarded', tone: 'neutral' },
   stale: { label: 'Stale', tone: 'warn' },
   failed: { label: 'Failed', tone: 'bad' },
+  cancelled: { label: 'Cancelled', tone: 'neutral' },
 };
 
-export function ProposalStatusBadge({ status }: { status: ProposalStatus }): ReactNode {
-  const { label, tone } = LOOKS[status];
+/** Its status, and whether a person wrote it or nothing could test it. */
+export function ProposalBadges({ proposal }: { proposal: ProposalListing }): ReactNode {
+  const { status, origin, flags } = proposal;
+  const { label, tone } = LOOKS[statusWord(proposal)];
   return (
-    <Badge tone={tone} icon={status === 'preparing' && <LoaderCircle className="animate-spin" />}>
-      {label}
-    </Badge>
+    <>
+      <Badge tone={tone} icon={status === 'preparing' && <LoaderCircle className="animate-spin" />}>
+        {label}
+      </Badge>
+      {origin === 'edited' && <Badge title="A person edited its text">Edited</Badge>}
+      {origin === 'rebased' && <Badge title="It was merged into a later version">Rebased</Badge>}
+      {flags.some(({ kind }) => kind === 'untested') && <Badge tone="warn">Untested</Badge>}
+    </>
   );
-}
-
-export function UntestedBadge({ flags }: { flags: Flag[] }): ReactNode {
-  return flags.some(({ kind }) => kind === 'untested') && <Badge tone="warn">Untested</Badge>;
 }

@@ -2,39 +2,85 @@
 
 import { WandSparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { readCap } from '@/components/run/estimate-and-cap';
 import { Button } from '@/components/ui/button';
-import { FormDialog } from '@/components/ui/form-dialog';
 import { CONTROL_CLASS, Field, Input } from '@/components/ui/input';
 import type { RunListing } from '@/core/benchmark/run';
-import { suggestFix } from './actions';
+import type { AnyFixRequest } from '@/services/traffic/fix-source';
+import { priceFix, suggestFix } from './actions';
+import { SpendDialog } from './spend-dialog';
 
-/** Renders nothing for a run that no fix could be tested against. */
-export function SuggestFixButton({ run }: { run: RunListing }): ReactNode {
-  const { id, status, origin, purpose, skills, prompts_failed, max_cost_usd } = run;
-  if (status !== 'complete' || origin !== 'executed' || purpose !== 'benchmark' || skills.length === 0) return null;
-  const failing = prompts_failed > 0;
-  const title = failing ? 'Suggest a fix' : 'Suggest a saving';
-  const aim = failing
-    ? 'A model reads the failing traces and edits the skill.'
-    : 'Every prompt passes, so a model looks for an edit that gets the same results with fewer tokens.';
-  const ask = (form: FormData): ReturnType<typeof suggestFix> =>
-    suggestFix({
-      run: id,
-      skill: String(form.get('skill') ?? '') || undefined,
-      max_cost_usd: Number(form.get('cap')) || undefined,
-    });
+const ON_BENCHMARK = 'A model reads the failing traces and edits the skill. The edit is tested on the benchmark.';
+const ON_CAPTURES =
+  'Captures that failed this way, and some that passed, are replayed with their recorded tool results, so no real tool is called. A model then edits the skill, and the edit is tested the same way.';
+
+interface FixDialogProps {
+  source: Pick<AnyFixRequest, 'run' | 'group' | 'capture'>;
+  /** The button's label. */
+  label?: string;
+  title?: string;
+  aim?: string;
+  button?: Pick<Parameters<typeof Button>[0], 'size' | 'variant'>;
+  /** By default, the field for the model that replays captures. */
+  children?: ReactNode;
+}
+
+export function SuggestFixDialog({
+  source,
+  label = 'Suggest a fix',
+  title = label,
+  aim = ON_CAPTURES,
+  button = { size: 'sm' },
+  children = (
+    <Field label="Model (optional)" hint="As a benchmark names it, such as openai/gpt-5-mini.">
+      <Input name="model" placeholder="The one in the captures" />
+    </Field>
+  ),
+}: FixDialogProps): ReactNode {
+  function requestOf(form: FormData): AnyFixRequest {
+    const typed = (name: string): string | undefined => String(form.get(name) ?? '').trim() || undefined;
+    return { ...source, skill: typed('skill'), model: typed('model'), max_cost_usd: readCap(form) };
+  }
   return (
-    <FormDialog
+    <SpendDialog
       title={title}
-      description={`${aim} The edit is tested on this benchmark, which takes a few runs' worth of calls. No file changes until you approve it.`}
+      description={`${aim} No file changes until you approve it.`}
       trigger={
-        <Button variant={failing ? 'primary' : 'secondary'}>
+        <Button {...button}>
           <WandSparkles />
-          {title}
+          {label}
         </Button>
       }
       submit="Write and test an edit"
-      action={ask}
+      estimate={(form) => priceFix(requestOf(form))}
+      action={(form) => suggestFix(requestOf(form))}
+    >
+      {children}
+    </SpendDialog>
+  );
+}
+
+export function CaptureFixButton({ id, isTrial }: { id: string; isTrial: boolean }): ReactNode {
+  const aim = 'A model reads this failure and others like it, and edits the skill. The edit is then tested.';
+  return <SuggestFixDialog source={{ capture: id }} aim={isTrial ? aim : undefined} />;
+}
+
+/** Renders nothing for a run that is under way or that serves another, or for an imported one in which nothing fails. */
+export function SuggestFixButton({ run }: { run: RunListing }): ReactNode {
+  const { id, status, origin, purpose, skills, prompts_failed } = run;
+  const failing = prompts_failed > 0;
+  if (purpose !== 'benchmark') return null;
+  if (origin !== 'executed')
+    return failing && <SuggestFixDialog source={{ run: id }} button={{ variant: 'primary' }} />;
+  if (status !== 'complete' || skills.length === 0) return null;
+  const saving =
+    'Every prompt passes, so a model looks for an edit that gets the same results with fewer tokens, and that is tested on the benchmark.';
+  return (
+    <SuggestFixDialog
+      source={{ run: id }}
+      label={failing ? 'Suggest a fix' : 'Suggest a saving'}
+      aim={failing ? ON_BENCHMARK : saving}
+      button={{ variant: failing ? 'primary' : 'secondary' }}
     >
       {skills.length > 1 && (
         <Field label="Skill">
@@ -46,9 +92,6 @@ export function SuggestFixButton({ run }: { run: RunListing }): ReactNode {
           </select>
         </Field>
       )}
-      <Field label="Spending cap in US dollars (optional)">
-        <Input name="cap" type="number" min={0.01} step="any" placeholder={max_cost_usd?.toString() ?? 'No cap'} />
-      </Field>
-    </FormDialog>
+    </SuggestFixDialog>
   );
 }

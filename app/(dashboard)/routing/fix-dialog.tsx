@@ -2,17 +2,18 @@
 
 import { WandSparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { proposeWording } from '@/app/(dashboard)/proposals/actions';
+import { priceWording, proposeWording } from '@/app/(dashboard)/proposals/actions';
+import { SpendDialog } from '@/app/(dashboard)/proposals/spend-dialog';
+import { readCap } from '@/components/run/estimate-and-cap';
 import { Button } from '@/components/ui/button';
-import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Textarea } from '@/components/ui/input';
 import type { DescriptionRequest } from '@/services/routing/propose-description';
 
 export function FixDialog({ description, ...request }: DescriptionRequest): ReactNode {
   return (
-    <FormDialog
+    <SpendDialog
       title={`A description for ${request.skill}`}
-      description="It is tested on the skill’s benchmark, which takes about a run’s worth of calls. No file changes until you approve it."
+      description="It is tested on the skill’s benchmark. No file changes until you approve it."
       trigger={
         <Button size="sm">
           <WandSparkles />
@@ -20,7 +21,10 @@ export function FixDialog({ description, ...request }: DescriptionRequest): Reac
         </Button>
       }
       submit="Test this description"
-      action={(form) => proposeWording({ ...request, description: String(form.get('description')) })}
+      estimate={() => priceWording(request)}
+      action={(form) =>
+        proposeWording({ ...request, description: String(form.get('description')), max_cost_usd: readCap(form) })
+      }
     >
       <Field
         label="Description"
@@ -28,6 +32,6 @@ export function FixDialog({ description, ...request }: DescriptionRequest): Reac
       >
         <Textarea name="description" rows={7} required defaultValue={description} />
       </Field>
-    </FormDialog>
+    </SpendDialog>
   );
 }

@@ -3,6 +3,7 @@ import { loopQuerySchema } from '@/services/loops/get-loop';
 import { queueLoopSchema } from '@/services/loops/queue-loop';
 import { proposalRequestSchema } from '@/services/proposals/create-proposal';
 import { proposalQuerySchema } from '@/services/proposals/list-proposals';
+import { retestSchema } from '@/services/proposals/revise-proposal';
 import type { Operation } from './operation';
 import { loop, loopSummary, proposal, proposalSummary } from './run-answers';
 import { listOf, pageOf } from './shapes';
@@ -58,8 +59,17 @@ export const PROPOSAL_OPERATIONS: Operation[] = [
     id: 'rebaseProposal',
     method: 'post',
     path: '/api/v1/proposals/{id}/rebase',
-    summary: 'Test a stale proposal on the current version, as a new one',
+    summary: 'Test a stale proposal on the current version, as a new one; 409 if they conflict',
     answer: proposal,
+    body: retestSchema,
+  },
+  {
+    id: 'retestProposal',
+    method: 'post',
+    path: '/api/v1/proposals/{id}/retest',
+    summary: "Test a proposal's edit again, as a new one, without asking the proposer",
+    answer: proposal,
+    body: retestSchema,
   },
   {
     id: 'cancelProposal',

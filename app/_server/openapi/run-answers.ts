@@ -55,6 +55,7 @@ export const proposalSummary = shape<ProposalListing>('ProposalSummary', {
   skill: text,
   base_version: count,
   status: z.enum(PROPOSAL_STATUSES),
+  cancelled: z.boolean().describe('It is `failed` because a person stopped it'),
   stage: z.enum(STAGES).nullable().describe('Null unless it is `preparing`'),
   held_out: z.boolean().describe('It was judged on prompts that the proposer never saw'),
   rationale: text,
@@ -73,6 +74,9 @@ export const proposal = shape<Proposal>(
   {
     diff: text.describe("A patch for the skill's folder"),
     comparison: comparison.nullable().describe('Null if the edit never ran'),
+    conflicts: z
+      .array(fields<Proposal['conflicts'][number]>({ line: count, base: text, current: text, proposed: text }))
+      .describe('What keeps a stale one from being rebased'),
   },
   proposalSummary,
 );

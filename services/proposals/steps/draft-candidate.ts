@@ -6,6 +6,7 @@ import { withSkillText } from '@/core/skills/snapshot';
 import { storableJson, storableText } from '@/core/text';
 import { capText } from '@/core/tools/cap-text';
 import { recordSkillVersion } from '@/services/skills/record-version';
+import { lostBefore, rejectedBefore } from './rejected-edits';
 import type { Workbench } from './workbench';
 
 const LONGEST_TEXT = 20_000;
@@ -28,7 +29,10 @@ export async function draftCandidate(
   });
   const checked = 'refusal' in reply ? reply : checkEdits(base.text, edits, bench.benchmark.prompts);
   if ('refusal' in checked) return { ...written, candidate: null, refusal: storableText(kept(checked.refusal)) };
+  const rejection = await rejectedBefore(bench.actor, base, checked.text);
+  if (rejection !== null) return { ...written, candidate: null, refusal: rejection };
   const options = { team: base.team, candidate: true };
   const candidate = await recordSkillVersion(bench.actor, withSkillText(base, checked.text), options);
-  return { ...written, candidate, refusal: null };
+  const loss = await lostBefore(bench.run.id, candidate.id);
+  return loss === null ? { ...written, candidate, refusal: null } : { ...written, candidate: null, refusal: loss };
 }

@@ -13,12 +13,14 @@ export interface Evaluation {
   prompts: Iterable<string>;
   /** By default, as many as the benchmark has. */
   trials?: number;
+  /** Runs of a series are numbered apart from the others. */
+  series?: 'check';
 }
 
 /** Fresh trials of one version on some prompts: all of them, or a `RunStop` that says why not. */
 export async function evaluate(bench: Workbench, evaluation: Evaluation): Promise<TrialResult[]> {
   const outcome = await runVariant(bench.actor, {
-    name: bench.nameRun?.(),
+    name: bench.nameRun?.(evaluation.series),
     run: bench.run.id,
     purpose: 'candidate',
     skill_version_ids: [evaluation.version.id],

@@ -5,8 +5,9 @@ import { confirmFlips } from '@/core/comparison/confirm-flips';
 import type { Measurement } from '@/core/improvement/accept';
 import { trialsOn } from '@/core/improvement/splits';
 import { skippedWork } from '@/core/improvement/trial-conduct';
-import { type Evaluation, evaluate } from './evaluate';
+import type { Evaluation } from './evaluate';
 import { loadConduct } from './load-conduct';
+import { evaluatorFor } from './outage-check';
 import type { Workbench } from './workbench';
 
 export interface Contest extends Sides<Pick<Evaluation, 'version' | 'reviewed'>> {
@@ -23,15 +24,16 @@ export async function measure(
   prompts: ReadonlySet<string>,
   confirm: ConfirmMode,
 ): Promise<Measurement> {
+  const evaluate = evaluatorFor(bench, contest.baseline, contest.baseline_trials);
   const trials = {
     baseline: trialsOn(prompts, contest.baseline_trials),
-    candidate: await evaluate(bench, { ...contest.candidate, prompts }),
+    candidate: await evaluate({ ...contest.candidate, prompts }),
   };
   const first = compareTrials(trials);
   // Gains that the paired test has established are not worth paying for again.
   const mode = confirm === 'both' && first.score_established ? 'regressions' : confirm;
   const { trials: fresh } = await confirmFlips(first.prompts, mode, [], async (side, ids) => {
-    const results = await evaluate(bench, { ...contest[side], prompts: ids, trials: 1 });
+    const results = await evaluate({ ...contest[side], prompts: ids, trials: 1 });
     return {
       trials: results.map(({ prompt_id, capture_id, passed }) => ({ side, prompt_id, capture_id, passed })),
       stop: null,

@@ -1,20 +1,58 @@
-import { and, desc, eq, sql } from 'drizzle-orm';
+import { and, desc, eq, isNotNull, isNull, type SQL, sql } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { changedWords } from '@/core/improvement/edits-from-text';
 import { MOST_REJECTED, type RejectedEdit } from '@/core/improvement/proposer-request';
+import type { SkillVersion } from '@/core/skills/skill';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
+import { getSkillVersion } from '@/services/skills/get-version';
 
-/** What was tried on a skill and turned down, the newest first. One that a successor replaced was not turned down. */
+const IS_REJECTED: SQL = eq(proposals.status, 'rejected');
+/** One that a successor replaced has a `decided_at`, and was not turned down. */
+const IS_DISCARDED: SQL | undefined = and(eq(proposals.status, 'discarded'), isNull(proposals.decided_at));
+
+/** What was tried on a skill and turned down, the newest first. */
 export async function rejectedEdits({ team, skill }: { team: string; skill: string }): Promise<RejectedEdit[]> {
-  const turnedDown = sql`(${proposals.status} = 'rejected' or (${proposals.status} = 'discarded' and ${proposals.decided_at} is null))`;
+  const wonLater = sql`exists (select from proposals as later
+    where later.candidate_version_id = proposals.candidate_version_id and later.status in ('pending', 'approved', 'stale'))`;
+  const turnedDown = sql`(${IS_REJECTED} or (${IS_DISCARDED} and not ${wonLater}))`;
   const rows = await db()
     .select({ edits: proposals.edits, reason: proposals.reason, status: proposals.status })
     .from(proposals)
     .where(and(eq(proposals.team, team), eq(proposals.skill, skill), turnedDown, sql`${proposals.edits} <> '[]'`))
     // A reviewer's word is worth more than a failed test, which would only fail again.
-    .orderBy(desc(eq(proposals.status, 'rejected')), desc(proposals.created_at))
+    .orderBy(desc(IS_REJECTED), desc(proposals.created_at))
     .limit(MOST_REJECTED);
   return rows.map(({ edits, reason, status }) => ({
     edits,
     reason: status === 'rejected' ? `A reviewer rejected it${reason ? `: ${reason}` : '.'}` : (reason ?? ''),
   }));
+}
+
+/** Why a change is not worth testing, if a reviewer has rejected the same one on any version of the skill. */
+export async function rejectedBefore(actor: Actor, base: SkillVersion, text: string): Promise<string | null> {
+  const rows = await db()
+    .select({ before: proposals.base_version_id, after: proposals.candidate_version_id, reason: proposals.reason })
+    .from(proposals)
+    .where(and(eq(proposals.team, base.team), eq(proposals.skill, base.name), IS_REJECTED))
+    .orderBy(desc(proposals.decided_at));
+  const change = rows.length > 0 && changedWords({ before: base.text, after: text });
+  const textOf = async (id: string): Promise<string> => (await getSkillVersion(actor, id)).text;
+  for (const { before, after, reason } of rows) {
+    if (after !== null && changedWords({ before: await textOf(before), after: await textOf(after) }) === change)
+      return `A reviewer rejected the same edit before, so it is not tested again.${reason ? ` Their reason: ${reason}` : ''}`;
+  }
+  return null;
+}
+
+/** The same, if this very text has lost a test against this run. */
+export async function lostBefore(runId: string, candidateId: string): Promise<string | null> {
+  const same = and(eq(proposals.run_id, runId), eq(proposals.candidate_version_id, candidateId));
+  const [latest] = await db()
+    .select({ lost: sql<boolean>`${IS_DISCARDED}`, reason: proposals.reason })
+    .from(proposals)
+    .where(and(same, isNotNull(proposals.effect)))
+    .orderBy(desc(proposals.created_at))
+    .limit(1);
+  return latest?.lost ? `The same edit lost its test before, so it is not tested again. ${latest.reason}` : null;
 }

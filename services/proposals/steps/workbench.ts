@@ -20,5 +20,5 @@ export interface Workbench {
   onStage(stage: Stage): Promise<void>;
   onRun(runId: string): Promise<void>;
   /** The name of the next run. One that an earlier attempt began under it is not paid for again. */
-  nameRun?(): string;
+  nameRun?(series?: string): string;
 }

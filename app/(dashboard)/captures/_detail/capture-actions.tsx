@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { DeleteCapture } from '@/app/(dashboard)/captures/_delete/delete-capture';
 import { annotate } from '@/app/(dashboard)/captures/actions';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
+import { CaptureFixButton } from '@/app/(dashboard)/proposals/suggest-fix-button';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Textarea } from '@/components/ui/input';
@@ -36,6 +37,7 @@ export function CaptureActions({ capture }: { capture: CaptureDetail }): ReactNo
             Same cause
           </ButtonLink>
         )}
+        {capture.failure && mayChange && <CaptureFixButton id={id} isTrial={capture.run_id !== null} />}
         {record && <CopyCurl record={record} />}
         {record && mayChange && <AddToBenchmark id={id} />}
         {mayChange && (

@@ -4,8 +4,9 @@ import { requireActor } from '@/app/_server/require-actor';
 import { CandidateList } from '@/app/(dashboard)/loops/_detail/candidate-list';
 import { LoopChart } from '@/app/(dashboard)/loops/_detail/loop-chart';
 import { LoopNotice } from '@/app/(dashboard)/loops/_detail/loop-notice';
-import { cancel, resume } from '@/app/(dashboard)/loops/actions';
+import { cancel } from '@/app/(dashboard)/loops/actions';
 import { LoopBadge } from '@/app/(dashboard)/loops/loop-badge';
+import { ResumeLoopButton } from '@/app/(dashboard)/loops/resume-loop-button';
 import { SimulatedBadge } from '@/components/capture/model-name';
 import { ActionButton } from '@/components/ui/action-button';
 import { Page } from '@/components/ui/page';
@@ -55,11 +56,7 @@ export default async function LoopPage({ params }: { params: Promise<{ id: strin
   const actions = status !== 'finished' && may(actor, 'change', team) && (
     <>
       <ActionButton action={cancel.bind(null, id)}>Cancel the loop</ActionButton>
-      {!isGoing(status) && (
-        <ActionButton variant="primary" action={resume.bind(null, id)}>
-          Resume
-        </ActionButton>
-      )}
+      {!isGoing(status) && <ResumeLoopButton id={id} />}
     </>
   );
   return (

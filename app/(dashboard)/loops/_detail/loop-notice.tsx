@@ -24,8 +24,11 @@ export function LoopNotice({ loop }: { loop: Loop }): ReactNode {
   }
   if (status !== 'finished') {
     return (
-      <Notice tone={status === 'failed' ? 'bad' : 'warn'} title={message ?? 'The process that ran it ended'}>
-        Resuming pays for nothing that is done already.
+      <Notice
+        tone={status === 'failed' ? 'bad' : 'warn'}
+        title={status === 'failed' ? 'It could not go on' : 'The process that ran it ended'}
+      >
+        {message} Resume it to go on from here, with the edits that it has.
       </Notice>
     );
   }
@@ -35,6 +38,7 @@ export function LoopNotice({ loop }: { loop: Loop }): ReactNode {
     <Notice tone={isPending ? 'good' : 'neutral'} title={describeStop(loop)}>
       <p>
         {proposal.effect && describeEffect(proposal.effect, proposal.held_out)}{' '}
+        {proposal.flags.find(({ kind }) => kind === 'not_scored_on_test')?.message}{' '}
         {!isPending && `The proposal is ${proposal.status}.`} {proposal.reason}
       </p>
       <ButtonLink className="mt-2" variant={isPending ? 'primary' : 'secondary'} href={proposalHref(proposal.id)}>

@@ -1,15 +1,16 @@
 import Link from 'next/link';
 import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
-import { orNotFound } from '@/app/_server/outcomes';
+import { attempt, orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import { Conflicts } from '@/app/(dashboard)/proposals/_detail/conflicts';
 import { DecisionButtons } from '@/app/(dashboard)/proposals/_detail/decision-buttons';
 import { MeasuredEffect } from '@/app/(dashboard)/proposals/_detail/measured-effect';
 import { ProgressCard } from '@/app/(dashboard)/proposals/_detail/progress-card';
 import { ChangedPrompts, Evidence } from '@/app/(dashboard)/proposals/_detail/prompt-lists';
 import { StatusNotice } from '@/app/(dashboard)/proposals/_detail/status-notice';
 import { TheEdit } from '@/app/(dashboard)/proposals/_detail/the-edit';
-import { ProposalStatusBadge, UntestedBadge } from '@/app/(dashboard)/proposals/status-badge';
+import { ProposalBadges } from '@/app/(dashboard)/proposals/status-badge';
 import { SimulatedBadge } from '@/components/capture/model-name';
 import { Page } from '@/components/ui/page';
 import { Time } from '@/components/viewer/time';
@@ -19,6 +20,7 @@ import { type Proposal, withoutPrompts } from '@/core/improvement/proposal';
 import { describeSpend } from '@/core/improvement/wording';
 import { may } from '@/services/access/authorize';
 import { listLoops } from '@/services/loops/get-loop';
+import { fileToWrite } from '@/services/proposals/decide-proposal';
 import { getProposalWithChanges } from '@/services/proposals/get-proposal';
 import { requireRunRow } from '@/services/runs/run-rows';
 
@@ -44,7 +46,8 @@ function Provenance({
       {loopId && <>, by {link(loopHref(loopId), 'a loop')}</>}
       {parent_id && (
         <>
-          , {origin === 'routing' ? 'made' : origin} from {link(proposalHref(parent_id), 'an earlier proposal')}
+          , {origin === 'routing' || origin === 'model' ? 'made' : origin} from{' '}
+          {link(proposalHref(parent_id), 'an earlier proposal')}
         </>
       )}{' '}
       · {created_by}, <Time value={created_at} />
@@ -62,11 +65,13 @@ export default async function ProposalPage({ params, searchParams }: ProposalPag
   const actor = await requireActor();
   const detail = await orNotFound(getProposalWithChanges(actor, (await params).id));
   const { proposal } = detail;
-  const { diff: _diff, edits: _edits, comparison: _comparison, evidence, ...listing } = proposal;
+  const { diff: _diff, edits: _edits, comparison: _comparison, evidence, conflicts, ...listing } = proposal;
   const { skill, team, status, objective, effect, model } = listing;
-  const [run, [loop]] = await Promise.all([
+  const mayChange = may(actor, 'change', team);
+  const [run, [loop], approval] = await Promise.all([
     requireRunRow(actor, proposal.run_id),
     listLoops(actor, { proposal: proposal.id }),
+    mayChange && status === 'pending' ? attempt(fileToWrite(actor, proposal.id)) : null,
   ]);
   return (
     <Page
@@ -75,18 +80,27 @@ export default async function ProposalPage({ params, searchParams }: ProposalPag
       description={<Provenance proposal={proposal} runName={run.name} loopId={loop?.id} />}
       badges={
         <>
-          <ProposalStatusBadge status={status} />
-          <UntestedBadge flags={proposal.flags} />
+          <ProposalBadges proposal={proposal} />
           {isSimulatedModel(model) && <SimulatedBadge />}
         </>
       }
-      actions={may(actor, 'change', team) && <DecisionButtons proposal={withoutPrompts(listing)} />}
+      actions={
+        mayChange && (
+          <DecisionButtons
+            proposal={withoutPrompts(listing)}
+            hasEdit={detail.changes !== null}
+            hasConflicts={conflicts.length > 0}
+            approval={approval}
+          />
+        )
+      }
     >
       {status === 'preparing' ? (
         <ProgressCard proposal={proposal} />
       ) : (
         <>
           <StatusNotice proposal={proposal} benchmarkId={run.benchmark_id} />
+          <Conflicts conflicts={conflicts} baseVersion={proposal.base_version} />
           {effect && <MeasuredEffect proposal={proposal} effect={effect} />}
           <TheEdit {...detail} />
           <div className="grid items-start gap-4 xl:grid-cols-2">

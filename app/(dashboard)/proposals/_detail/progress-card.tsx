@@ -8,8 +8,9 @@ import { formatCount, plural } from '@/core/format/number';
 import { type Proposal, STAGES, type Stage } from '@/core/improvement/proposal';
 import { describeSpend, STAGE_LABELS } from '@/core/improvement/wording';
 
-function stagesOf({ origin, stage }: Proposal): Stage[] {
-  const usual: Stage[] = origin === 'model' ? ['writing', 'screening', 'validating'] : ['validating'];
+function stagesOf({ origin, stage, parent_id }: Proposal): Stage[] {
+  const usual: Stage[] =
+    origin === 'model' && parent_id === null ? ['writing', 'screening', 'validating'] : ['validating'];
   return STAGES.filter((each) => each === stage || usual.includes(each));
 }
 

@@ -4,16 +4,10 @@ import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/viewer/time';
 import { benchmarkHref } from '@/core/format/links';
-import type { ProposalListing } from '@/core/improvement/proposal';
+import type { Proposal } from '@/core/improvement/proposal';
 
 /** What has become of a proposal that is neither being prepared nor waiting. */
-export function StatusNotice({
-  proposal,
-  benchmarkId,
-}: {
-  proposal: ProposalListing;
-  benchmarkId: string | null;
-}): ReactNode {
+export function StatusNotice({ proposal, benchmarkId }: { proposal: Proposal; benchmarkId: string | null }): ReactNode {
   const { status, reason, decided_by, decided_at, approved_version, written_path, base_version } = proposal;
   const decision = decided_at && (
     <>
@@ -46,6 +40,8 @@ export function StatusNotice({
     case 'discarded':
       return <Notice title="Discarded">{reason}</Notice>;
     case 'failed':
+      if (proposal.cancelled)
+        return <Notice title={<>Cancelled {decision}</>}>It was stopped before its test had ended.</Notice>;
       return (
         <Notice tone="bad" title="It could not be finished">
           {reason}
@@ -54,7 +50,10 @@ export function StatusNotice({
     case 'stale':
       return (
         <Notice tone="warn" title={`The skill has changed since v${base_version}`}>
-          These figures no longer apply. Rebase the edit to have it tested on the current version.
+          These figures no longer apply.{' '}
+          {proposal.conflicts.length > 0
+            ? 'Choose “Edit and test” to settle the conflicts below, and have the result tested.'
+            : 'Rebase the edit to have it tested on the current version.'}
         </Notice>
       );
     default:

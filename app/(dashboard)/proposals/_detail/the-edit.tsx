@@ -40,7 +40,7 @@ export function describeEdits(edits: Edit[]): string {
 function RefusedEdits({ edits }: { edits: Edit[] }): ReactNode {
   if (edits.length === 0) return null;
   return (
-    <Card title="The edits that were refused" description="They were never run.">
+    <Card title="The edits that were refused" description="They were not run for this proposal.">
       <CodeBlock code={describeEdits(edits)} />
     </Card>
   );

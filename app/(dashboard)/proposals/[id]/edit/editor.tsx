@@ -1,39 +1,57 @@
 'use client';
 
-import { type ReactNode, useState } from 'react';
-import { testEdited } from '@/app/(dashboard)/proposals/actions';
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { priceAgain, testEdited } from '@/app/(dashboard)/proposals/actions';
+import { EstimateAndCap, readCap } from '@/components/run/estimate-and-cap';
+import { InlineCode } from '@/components/text/code-block';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Field, Textarea } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { useAction } from '@/components/ui/use-action';
 import { proposalHref } from '@/core/format/links';
+import { plural } from '@/core/format/number';
 import type { Draft } from '@/services/proposals/revise-proposal';
 
-export function Editor({ id, draft }: { id: string; draft: Draft }): ReactNode {
+export function Editor({ id, draft: given }: { id: string; draft: Draft }): ReactNode {
+  // A refresh may bring a newer draft, but the text still stands on the version that it began with.
+  const [draft] = useState(given);
   const [text, setText] = useState(draft.text);
-  const { run, busy, error } = useAction(() => testEdited(id, text, draft.base_version));
+  const { run, busy, error } = useAction((cap?: number) => testEdited(id, text, draft.base_version, cap));
+  function send(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    run(readCap(new FormData(event.currentTarget)));
+  }
   return (
-    <>
+    <form onSubmit={send} className="flex flex-col gap-4">
       {!draft.applied && (
-        <Notice tone="warn">
-          The proposal's edits do not fit v{draft.base_version}, so this is the skill as it stands.
+        <Notice tone="warn">The proposal has no edit that fits, so this is v{draft.base_version} as it stands.</Notice>
+      )}
+      {draft.conflicts > 0 && (
+        <Notice tone="warn" title={`${plural(draft.conflicts, 'conflict')} with v${draft.base_version}`}>
+          Each lies between <InlineCode>{'<<<<<<<'}</InlineCode> and <InlineCode>{'>>>>>>>'}</InlineCode>. Keep the text
+          that you want, and delete the three markers.
         </Notice>
       )}
-      <Field label="SKILL.md">
-        <Textarea
-          className="h-[60dvh] font-mono text-xs/5"
-          spellCheck={false}
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-        />
-      </Field>
-      {error && <Notice tone="bad">{error}</Notice>}
-      <div className="flex justify-end gap-2">
-        <ButtonLink href={proposalHref(id)}>Cancel</ButtonLink>
-        <Button variant="primary" busy={busy} onClick={() => run()}>
-          Test this text
-        </Button>
+      <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_22rem]">
+        <Field label="SKILL.md">
+          <Textarea
+            className="h-[60dvh] font-mono text-xs/5"
+            spellCheck={false}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+        </Field>
+        <div className="flex flex-col gap-3 xl:pt-6">
+          <EstimateAndCap estimate={() => priceAgain(id, false)} />
+          {error && <Notice tone="bad">{error}</Notice>}
+          <div className="flex justify-end gap-2">
+            <ButtonLink href={proposalHref(id)}>Cancel</ButtonLink>
+            <Button type="submit" variant="primary" busy={busy}>
+              Test this text
+            </Button>
+          </div>
+        </div>
       </div>
-    </>
+    </form>
   );
 }
