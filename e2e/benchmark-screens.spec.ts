@@ -168,13 +168,14 @@ test('runs are picked, pinned and scheduled', async ({ page }) => {
   await expect(page).toHaveURL(`/compare?baseline=${first.id}&candidate=${second.id}`);
 });
 
-test('a regression stands on the skill’s page until it is accepted', async ({ page }) => {
+test('a regression stands on the skill’s page until it is accepted', async ({ page, server }) => {
   await visit(page, '/skills/guide');
   await expect(page.getByText('A regression stands in shop')).toBeVisible();
   await page.getByRole('button', { name: 'Accept as the baseline' }).click();
   await expect(page.getByText('A regression stands in shop')).toHaveCount(0);
   await visit(page, '/benchmarks');
   await expect(page.getByRole('link', { name: 'Accepted' })).toBeVisible();
+  await server.cli(['runs', 'pin', 'first']);
 });
 
 test('a version with no run says so, and is run and confirmed from its page', async ({ page, server }) => {
