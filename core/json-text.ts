@@ -21,13 +21,13 @@ export function endOfString(json: string, opening: number): number {
 }
 
 /** Checked on the text, since parsing millions of open brackets takes seconds and gigabytes. */
-export function exceedsNesting(json: string): boolean {
+export function exceedsNesting(json: string, limit: number = LIMITS.nesting): boolean {
   let depth = 0;
   for (let at = 0; at < json.length; at++) {
     const code = json.charCodeAt(at);
     if (code === QUOTE) at = endOfString(json, at);
     else if (code === CLOSE_OBJECT || code === CLOSE_LIST) depth--;
-    else if ((code === OPEN_OBJECT || code === OPEN_LIST) && ++depth > LIMITS.nesting) return true;
+    else if ((code === OPEN_OBJECT || code === OPEN_LIST) && ++depth > limit) return true;
   }
   return false;
 }

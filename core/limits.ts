@@ -7,6 +7,8 @@ export const LIMITS = {
   /** One line, JSON document or captured body. */
   documentBytes: 64 * MB,
   nesting: 200,
+  /** A capture that is written as several lines. Node can hold no longer text. */
+  captureBytes: 500 * MB,
   /** One upload, once unpacked. */
   uploadBytes: 10 * 1024 * MB,
   benchmarkBytes: 10 * MB,

@@ -45,7 +45,12 @@ export async function openCapturePipeline(
     onProblem: report,
   });
   const worker = new DrainWorker({ server }, report);
-  const drain = new Drain(spool, (paths) => worker.deliver({ paths }).then(counted), report);
+  const drain = new Drain(
+    spool,
+    (paths) => worker.deliver({ paths }).then(counted),
+    (mask) => worker.deliver({ mask }),
+    report,
+  );
   await spool.open();
   worker.start();
   const troubles = reportTroubles(spool, status, (reports) => worker.deliver({ reports }));

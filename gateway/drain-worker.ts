@@ -9,7 +9,7 @@ import type { Delivery } from '@/services/gateway/drain';
 export interface ThreadData {
   server: ServerAccess | undefined;
 }
-export type Parcel = { paths: string[] } | { reports: GatewayReport[] };
+export type Parcel = { paths: string[] } | { mask: string } | { reports: GatewayReport[] };
 export type ToThread = ({ batch: number } & Parcel) | 'close';
 export type FromThread = { batch: number; delivery: Delivery } | { notice: string };
 

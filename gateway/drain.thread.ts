@@ -1,11 +1,11 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { messageOf } from '@/core/errors';
-import type { GatewayReport } from '@/core/system/gateway-report';
 import { segmentDeliverer } from '@/services/gateway/deliver-segments';
-import type { Destination } from '@/services/gateway/destination';
+import { databaseDestination, serverDestination } from '@/services/gateway/destination';
 import type { Delivery } from '@/services/gateway/drain';
-import type { FromThread, ThreadData, ToThread } from './drain-worker';
+import { maskSegment } from '@/services/gateway/mask-segment';
+import type { FromThread, Parcel, ThreadData, ToThread } from './drain-worker';
 
 function send(message: FromThread): void {
   parentPort?.postMessage(message);
@@ -15,19 +15,15 @@ function report(notice: string): void {
   send({ notice });
 }
 
-/** Each is loaded only if it is used: a laptop's gateway has no database. */
-async function openDestination({ server }: ThreadData): Promise<Destination> {
-  if (server) return (await import('@/services/gateway/server-destination')).serverDestination(server, report);
-  return (await import('@/services/gateway/database-destination')).databaseDestination(LOCAL_ACTOR);
-}
-
-const destination = await openDestination(workerData as ThreadData);
+const { server } = workerData as ThreadData;
+const destination = server ? serverDestination(server, report) : databaseDestination(LOCAL_ACTOR);
 const deliver = segmentDeliverer(destination, report);
 
-async function passOn(reports: GatewayReport[]): Promise<Delivery> {
+async function handle(parcel: Parcel): Promise<Delivery> {
+  if ('paths' in parcel) return deliver(parcel.paths);
   try {
-    await destination.open();
-    await destination.report(reports);
+    if ('mask' in parcel) await maskSegment(parcel.mask, server);
+    else await destination.check().then(() => destination.report(parcel.reports));
     return { status: 'stored', stored: 0, rejected: 0 };
   } catch (error) {
     return { status: 'down', reason: messageOf(error) };
@@ -35,16 +31,10 @@ async function passOn(reports: GatewayReport[]): Promise<Delivery> {
 }
 
 parentPort?.on('message', async (message: ToThread) => {
-  if (message !== 'close') {
-    send({
-      batch: message.batch,
-      delivery: await ('paths' in message ? deliver(message.paths) : passOn(message.reports)),
-    });
-    return;
-  }
-  await destination.close();
+  if (message !== 'close') return send({ batch: message.batch, delivery: await handle(message) });
+  await destination.close?.();
   process.exit();
 });
 
 // A wrong key or database shows at the start, and not only with the first call.
-destination.open().catch((error: unknown) => report(`Captures will wait in the spool: ${messageOf(error)}`));
+destination.check().catch((error: unknown) => report(`Captures will wait in the spool: ${messageOf(error)}`));

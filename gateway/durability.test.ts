@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { appendFileSync, cpSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { Agent, type ServerResponse } from 'node:http';
+import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -13,6 +14,7 @@ import { createKey } from '@/services/access/keys';
 import { listCaptures } from '@/services/captures/list-captures';
 import { getCosts } from '@/services/costs/get-costs';
 import { startDatabase, stopDatabase } from '@/services/system/database';
+import { setKeepContent } from '@/services/teams/set-keep-content';
 import { freePort } from '@/testing/free-port';
 import {
   answerTo,
@@ -28,6 +30,7 @@ import {
   statusOf,
   untilStored,
 } from '@/testing/gateway';
+import { markedConversation, newMarker } from '@/testing/marked-traffic';
 import { type StoppablePostgres, startStoppablePostgres } from '@/testing/stoppable-postgres';
 import { tempFolder } from '@/testing/temp-folder';
 import {
@@ -103,6 +106,45 @@ it('fails no call while Postgres is down, and stores each once afterwards', {
   expect(await totals()).toMatchObject({ captures: statuses.length, input_tokens: 100 * statuses.length });
   expect(spooled()).toEqual([]);
 });
+
+it.each(['refuses', 'hangs'])(
+  'masks what waits while the database %s, less the content of a usage-only team',
+  async (fault) => {
+    const [secret, marker, legal] = [`sk-proj-${'Zy9xWv8u'.repeat(6)}`, newMarker(), `legal-${fault}`];
+    await setKeepContent(LOCAL_ACTOR, legal, false);
+    onTestFinished(() => setKeepContent(LOCAL_ACTOR, legal, true));
+    const first = await proxy();
+    await callMany(first.port, 1);
+    await untilStored(first.port);
+    await first.stop();
+
+    const silent = createServer().listen(0, '127.0.0.1');
+    await once(silent, 'listening');
+    onTestFinished(() => void silent.close());
+    const waiting = await proxy(
+      fault === 'hangs'
+        ? { DATABASE_URL: `postgres://nobody@127.0.0.1:${silent.address().port}/none` }
+        : await noDatabase(),
+    );
+    const events = [secret.slice(0, 6), secret.slice(6)].map((content) => chatEvent({ content }));
+    upstream.answer = replying(events.join('') + CHAT_STREAM_END, EVENT_STREAM);
+    const body = JSON.stringify({ model: 'gpt-5-mini', messages: [{ role: 'user', content: `Repeat ${secret}` }] });
+    await call(waiting.port, CHAT_PATH, { body, headers });
+    for (const { request, response } of markedConversation(marker)) {
+      upstream.answer = replying(JSON.stringify(response));
+      await call(waiting.port, CHAT_PATH, { body: JSON.stringify(request), headers: { 'x-skillgauge-team': legal } });
+    }
+    await expect
+      .poll(() => [secret.slice(6), marker].flatMap((word) => filesHolding(home, word)), PATIENCE)
+      .toEqual([]);
+    expect(filesHolding(home, 'Repeat [REDACTED]')).toHaveLength(1);
+    await waiting.stop('SIGKILL');
+
+    await proxy();
+    expect((await capturesOf(team, 2))[1]).toMatchObject({ text: '[REDACTED]', input_tokens: 100 });
+    expect((await capturesOf(legal, 3)).map(({ failing }) => failing)).toEqual([false, true, false]);
+  },
+);
 
 it('loses no call to kill -9, stores none twice, and gets past a torn tail', async () => {
   const killed = await proxy(await noDatabase());

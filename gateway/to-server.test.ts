@@ -9,9 +9,21 @@ import { POST as postReports } from '@/app/api/v1/gateways/route';
 import { GET as getMe } from '@/app/api/v1/me/route';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { createKey } from '@/services/access/keys';
+import { setKeepContent } from '@/services/teams/set-keep-content';
 import { useTestDatabase } from '@/testing/database';
-import { CHAT_PATH, call, capturesOf, filesUnder, providersAt, startProxy, untilStored } from '@/testing/gateway';
+import {
+  CHAT_PATH,
+  call,
+  capturesOf,
+  filesHolding,
+  filesUnder,
+  providersAt,
+  startProxy,
+  untilStored,
+} from '@/testing/gateway';
+import { markedConversation, markedTrial, newMarker } from '@/testing/marked-traffic';
 import { runCli } from '@/testing/run-cli';
+import { tablesHolding } from '@/testing/table-contents';
 import { tempFolder } from '@/testing/temp-folder';
 import { CHAT_STREAM_END, chatEvent, EVENT_STREAM, replying, startUpstream, type Upstream } from '@/testing/upstream';
 
@@ -61,7 +73,7 @@ it("sends captures to the key's team, masked before they leave, and starts no da
   expect(uploaded).not.toContain(secret.slice(12));
   await proxy.waitFor(/may not name the team \\"not-ours\\"/);
   await untilStored(proxy.port);
-  expect([readdirSync(home), filesUnder(join(home, 'spool'))]).toEqual([['gateways', 'spool'], []]);
+  expect([readdirSync(home), filesUnder(join(home, 'spool'))]).toEqual([['gateways', 'settings', 'spool'], []]);
 });
 
 it('says that the key is wrong, and keeps the calls for that server until it is put right', async () => {
@@ -113,6 +125,31 @@ it('delivers what 0.1.0 spooled, which names no key', async () => {
   renameSync(dirname(dirname(segment)), join(home, 'spool', name));
   await laptop(key, home);
   await capturesOf('upgraded', 1);
+});
+
+it('sends no content of a team that keeps usage only, and keeps none while the server is away', async () => {
+  const [home, marker, key] = [tempFolder(), newMarker(), await keyFor('legal')];
+  const proxy = await laptop(key, home);
+  await setKeepContent(LOCAL_ACTOR, 'legal', false);
+  const { answer } = server;
+  for (const [at, { request, response }] of markedConversation(marker).entries()) {
+    if (at === 2) await untilStored(proxy.port).then(() => Object.assign(server, { answer: replying('{}', {}, 503) }));
+    provider.answer = replying(JSON.stringify(response));
+    await call(proxy.port, CHAT_PATH, { body: JSON.stringify(request) });
+  }
+  await expect.poll(() => filesHolding(home, marker)).toEqual([]);
+  server.answer = answer;
+  const captures = await capturesOf('legal', 3);
+  expect(captures.map(({ session, failing }) => [session, failing])).toEqual(
+    [false, true, false].map((failing) => [captures[0].session, failing]),
+  );
+
+  const lines = [...markedConversation(marker), markedTrial(marker, 'nightly', false, { prompt: undefined })];
+  const folder = tempFolder({ 'calls.jsonl': lines.map((line) => JSON.stringify(line)).join('\n') });
+  const imported = await runCli(['import', folder, '--server', server.url, '--json'], { env: { SKILLGAUGE_KEY: key } });
+  expect(imported.json()).toMatchObject({ imported: 4, rejected: [] });
+  expect(uploaded).not.toContain(marker);
+  expect(await tablesHolding(marker)).toEqual([]);
 });
 
 it('does not start without a key', async () => {

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { type ClientRequest, request as httpRequest, type IncomingMessage, type RequestOptions } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, vi } from 'vitest';
+import { decodeFrames } from '@/adapters/spool/frames';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { CaptureDetail } from '@/core/capture/views';
+import { decompress } from '@/core/storage/compress';
 import type { CaptureStatus } from '@/gateway/capture-pipeline';
 import { type Gateway, startGateway } from '@/gateway/start-gateway';
 import { listCaptures } from '@/services/captures/list-captures';
@@ -78,8 +80,13 @@ export function filesUnder(folder: string): string[] {
   return paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
 }
 
+/** It also looks into the calls that a spool has masked, which are compressed. */
 export function filesHolding(folder: string, text: string): string[] {
-  return filesUnder(folder).filter((path) => readFileSync(path).includes(text));
+  return filesUnder(folder).filter((path) => {
+    const data = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+    const masked = decodeFrames(data).frames.filter(({ facts }) => facts.includes('"masked":true'));
+    return data.includes(text) || masked.some(({ request }) => decompress(request).includes(text));
+  });
 }
 
 /** A gateway in this process, in front of a mock. Each test labels its calls with a team of its own. */

@@ -4,7 +4,7 @@ import { listInputFiles } from '@/adapters/files/input-files';
 import type { Actor } from '@/core/access/actor';
 import type { ImportLabels, ImportReport } from '@/core/importers/report';
 import { getCosts } from '@/services/costs/get-costs';
-import { databaseDestination } from '@/services/import/database-destination';
+import { databaseDestination } from '@/services/import/destination';
 import { importFiles } from '@/services/import/import-files';
 import { importUpload, type UploadOptions, type UploadOutcome } from '@/services/import/import-upload';
 import { watchPaths } from '@/services/import/watch-paths';

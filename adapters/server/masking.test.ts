@@ -1,8 +1,8 @@
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
-import { serverDestination as gatewayDestination } from '@/services/gateway/server-destination';
-import { serverDestination as importDestination } from '@/services/import/server-destination';
+import { serverDestination as gatewayDestination } from '@/services/gateway/destination';
+import { serverDestination as importDestination } from '@/services/import/destination';
 import { CHAT_STREAM_END, chatEvent, startUpstream } from '@/testing/upstream';
 import { reportRun } from './report-run';
 
@@ -15,6 +15,8 @@ afterAll(() => upstream.close());
 async function sentBy(send) {
   let sent = '';
   upstream.answer = async (request, response) => {
+    const me = { kind: 'key', name: 'k', team: 'shop', admin: true, roles: {} };
+    if (request.method === 'GET') return response.end(JSON.stringify(me));
     const body = await buffer(request);
     sent = String(body[0] === 0x1f ? gunzipSync(body) : body);
     response.writeHead(503).end();

@@ -1,9 +1,9 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { readdir, rename, rmdir, stat, utimes } from 'node:fs/promises';
+import { readdir, rename, rm, rmdir, stat, utimes } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { hasEnded } from '@/adapters/process-ended';
-import { countCalls, makePrivateFolder, type Segment, unlessMissing } from './segment-files';
+import { countCalls, DRAFT, makePrivateFolder, type Segment, unlessMissing } from './segment-files';
 
 // Each gateway writes to a folder of its own, named after its machine and process, and touches it as a sign of life.
 export const HEARTBEAT_MS = 1000;
@@ -47,6 +47,7 @@ export async function* adoptOrphans(root: string, folder: string): AsyncGenerato
     const orphan = join(root, owner);
     if (orphan === folder || !(await isOrphaned(root, owner))) continue;
     for (const name of (await unlessMissing(readdir(orphan))) ?? []) {
+      if (name.endsWith(DRAFT)) await rm(join(orphan, name), { force: true });
       const calls = await countCalls(join(orphan, name));
       if (calls === null) continue;
       const path = join(folder, name);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { systemCode } from '@/core/errors';
 import { decodeFrames, type Frame } from './frames';
@@ -49,6 +49,19 @@ export async function hasRoom(folder: string): Promise<boolean> {
 /** A segment that is gone was taken over by another gateway, and reads as empty. */
 export async function readSegment(path: string): Promise<{ frames: Frame[]; damagedBytes: number }> {
   return decodeFrames((await unlessMissing(readFile(path))) ?? Buffer.alloc(0));
+}
+
+/** Ends the name of a segment's new form until that is whole. */
+export const DRAFT = '.draft';
+
+/** At once, so that a kill leaves the old calls or the new ones. */
+export async function replaceSegment(path: string, pieces: Buffer[]): Promise<void> {
+  try {
+    await writeFile(path + DRAFT, Buffer.concat(pieces), { mode: 0o600 });
+    await rename(path + DRAFT, path);
+  } finally {
+    await rm(path + DRAFT, { force: true });
+  }
 }
 
 /** Null if the file is no segment. It is read only if its name does not tell. */

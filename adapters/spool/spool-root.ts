@@ -1,9 +1,10 @@
-import { createHash } from 'node:crypto';
-import { readdir } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { createHash, randomUUID } from 'node:crypto';
+import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { dataFolder } from '@/adapters/env';
 import type { ServerAccess } from '@/adapters/server/call-server';
-import type { Actor } from '@/core/access/actor';
+import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
+import { tryParseJson } from '@/core/json';
 import { makePrivateFolder, unlessMissing } from './segment-files';
 
 const REFUSED = 'refused';
@@ -61,4 +62,34 @@ export async function otherSpoolRoots(access: ServerAccess): Promise<{ inherited
     roots[isTeamless || isSameTeam ? 'inherited' : 'foreign'].push(root);
   }
   return roots;
+}
+
+/** Which teams keep usage only, with the team of a call that names none, or that no admin's key sends. */
+export type UsageOnly = Pick<Actor, 'team' | 'admin'> & { usage_only: string[] };
+
+function usageOnlyPath(access: ServerAccess | undefined): string {
+  return join(dataFolder(), 'spool', 'usage-only', `${basename(spoolRoot(access))}.json`);
+}
+
+/** As the database or server last said, which outlasts an outage and a restart. */
+export async function readUsageOnly(access: ServerAccess | undefined): Promise<UsageOnly> {
+  const noted = tryParseJson((await unlessMissing(readFile(usageOnlyPath(access), 'utf8'))) ?? '');
+  return (noted as UsageOnly | undefined) ?? { team: LOCAL_ACTOR.team, admin: true, usage_only: [] };
+}
+
+/** Never throws, since a full disk must not keep the spool from being emptied. */
+export async function noteUsageOnly(
+  access: ServerAccess | undefined,
+  { team, admin, usage_only }: UsageOnly,
+): Promise<void> {
+  const path = usageOnlyPath(access);
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    if (JSON.stringify((await readUsageOnly(access)).usage_only) === JSON.stringify(usage_only)) return;
+    await makePrivateFolder(dirname(path));
+    await writeFile(draft, JSON.stringify({ team, admin, usage_only }), { mode: 0o600 });
+    await rename(draft, path);
+  } catch {
+    await rm(draft, { force: true }).catch(() => {});
+  }
 }

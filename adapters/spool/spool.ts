@@ -1,5 +1,6 @@
-import { rm } from 'node:fs/promises';
+import { rm, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { BATCH } from '@/core/capture/capture-batcher';
 import { isOutOfSpace, messageOf, systemCode } from '@/core/errors';
 import { formatBytes } from '@/core/format/number';
 import { secondsSince } from '@/core/system/gateway-report';
@@ -9,9 +10,6 @@ import { OpenSegment } from './open-segment';
 import { abandon, adoptOrphans, HEARTBEAT_MS, newOwnerFolder, showLife } from './ownership';
 import { hasRoom, type Segment, writtenAt } from './segment-files';
 import { moveTallies } from './tallies';
-
-/** What the store takes best in one transaction. */
-export const BATCH = { calls: 500, bytes: 16 * 1024 * 1024 } as const;
 
 // A lone call shows up at once; under load, waiting longer makes batches that cost far less to store.
 const QUIET_DELAY_MS = 20;
@@ -109,6 +107,13 @@ export class Spool {
     this.segments = this.segments.filter((segment) => !stored.includes(segment));
     for (const segment of stored) this.writtenBytes -= segment.bytes;
     await this.inTurn(() => Promise.all(stored.map((segment) => rm(segment.path, { force: true }))));
+  }
+
+  /** For a segment that has been rewritten. */
+  async measureAgain(segment: Segment): Promise<void> {
+    const { size } = await stat(segment.path).catch(() => ({ size: segment.bytes }));
+    this.writtenBytes += size - segment.bytes;
+    segment.bytes = size;
   }
 
   async close(): Promise<void> {

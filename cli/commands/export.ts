@@ -7,14 +7,14 @@ import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { CaptureFilters } from '@/core/capture/filters';
 import { systemCode } from '@/core/errors';
 import { plural } from '@/core/format/number';
-import { exportCaptures } from '@/services/captures/export-captures';
+import { exportLines } from '@/services/captures/export-captures';
 import { startDatabase } from '@/services/system/database';
 
 async function* lines(filters: CaptureFilters, asArray: boolean): AsyncIterable<string> {
   let count = 0;
-  for await (const record of exportCaptures(LOCAL_ACTOR, filters)) {
-    const line = JSON.stringify(record);
-    yield asArray ? `${count === 0 ? '[' : ','}\n${line}` : `${line}\n`;
+  for await (const capture of exportLines(LOCAL_ACTOR, filters)) {
+    for (const [at, line] of capture.entries())
+      yield asArray ? `${count + at === 0 ? '[' : ','}\n${line}` : `${line}\n`;
     count++;
   }
   if (asArray) yield count === 0 ? '[]\n' : '\n]\n';

@@ -5,11 +5,13 @@ import { addExamples } from '@/cli/options';
 import { EXIT, note, report, setExitCode } from '@/cli/output';
 import { describeImport, showImportProgress } from '@/cli/reporters/import';
 import { serverAccess } from '@/cli/server-access';
+import { LOCAL_ACTOR } from '@/core/access/actor';
 import { messageOf } from '@/core/errors';
 import { addReport, emptyReport, type ImportLabels, type ImportReport } from '@/core/importers/report';
-import type { Destination } from '@/services/import/destination';
+import { type Destination, databaseDestination, serverDestination } from '@/services/import/destination';
 import { importFiles } from '@/services/import/import-files';
 import { watchPaths } from '@/services/import/watch-paths';
+import { startDatabase } from '@/services/system/database';
 
 interface Options extends ImportLabels {
   server?: string;
@@ -17,12 +19,9 @@ interface Options extends ImportLabels {
 }
 
 async function openDestination({ server, team, project }: Options): Promise<Destination> {
-  if (server === undefined) {
-    const { openLocalDestination } = await import('@/services/import/database-destination');
-    return openLocalDestination({ team, project });
-  }
-  const { serverDestination } = await import('@/services/import/server-destination');
-  return serverDestination(serverAccess(server), { team, project });
+  if (server !== undefined) return serverDestination(serverAccess(server), { team, project });
+  await startDatabase();
+  return databaseDestination(LOCAL_ACTOR, { team, project });
 }
 
 async function importOnce(paths: string[], options: Options): Promise<ImportReport> {

@@ -36,13 +36,13 @@ export async function prepareFiles({ out, junit, markdown }: FileOptions): Promi
 }
 
 async function writeCaptures(folder: string, { id, name }: RunListing): Promise<void> {
-  const { exportCaptures } = await import('@/services/captures/export-captures');
+  const { exportLines } = await import('@/services/captures/export-captures');
   const file = `${name
     .replace(/[^\p{L}\p{N}_.-]+/gu, '-')
     .slice(0, 60)
     .replace(/^[.-]+|-+$/g, '')}.${id.slice(0, 8)}.jsonl`;
   async function* lines(): AsyncIterable<string> {
-    for await (const record of exportCaptures(LOCAL_ACTOR, { run: id })) yield `${JSON.stringify(record)}\n`;
+    for await (const capture of exportLines(LOCAL_ACTOR, { run: id })) yield* capture.map((line) => `${line}\n`);
   }
   await pipeline(lines(), createWriteStream(join(folder, file)));
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { SIDES } from '@/core/comparison/comparison';
 import { LIMITS } from '@/core/limits';
+import { idWithoutWords } from './prompt-schema';
 import { RUN_PURPOSES, STOP_REASONS } from './run';
 
 const label = z.string().min(1).max(1000);
@@ -58,6 +59,12 @@ export const runReportSchema = z.strictObject({
 });
 
 export type RunReport = z.input<typeof runReportSchema>;
+
+/** For a team that keeps usage only. The message of an error may quote a trial. */
+export function reportWithoutText<Report extends Omit<RunReport, 'skills'>>(report: Report): Report {
+  const plan = report.plan.map(({ id }) => ({ id: idWithoutWords(id), text: '' }));
+  return { ...report, plan, stop_message: report.stop_reason === 'error' ? undefined : report.stop_message };
+}
 
 /** How the server knows the run and its skills. The run's captures are to carry these. */
 export const runReceiptSchema = z.object({

@@ -32,7 +32,7 @@ function readUsage(usage: unknown): unknown {
   return counts === usage ? usage : { ...asObject(counts), ...billingOfUsage(asObject(usage)) };
 }
 
-const usageSchema = z.preprocess(
+export const usageSchema = z.preprocess(
   readUsage,
   fields({
     input_tokens: tokens,
@@ -92,7 +92,7 @@ const toolCallSchema = fields(
     own: flag.optional(),
     client_name: name.optional(),
   },
-  ['error', 'duration_ms'],
+  ['name', 'error', 'duration_ms'],
 );
 
 const recordSchema = fields(
@@ -115,7 +115,10 @@ const recordSchema = fields(
     prompt: name.optional(),
     trial: amount(1e9, 'whole number').optional(),
     skills: listOf(fields({ name, version: z.union([z.number(), text]).optional() })).optional(),
-    reply_text: text.optional(),
+    reply_text: text
+      .nullish()
+      .transform((said) => said ?? undefined)
+      .optional(),
     earlier_replies: z.array(z.object({ text, after_calls: amount(1e9, 'whole number') })).optional(),
     file_changes: fileChangesSchema.optional(),
     errored: text.optional(),
@@ -124,7 +127,7 @@ const recordSchema = fields(
     cut: flag.optional(),
     inferred: listOf(text).optional(),
   },
-  ['response'],
+  ['response', 'reply_text'],
 );
 
 function describeIssue(line: unknown, { path, message }: z.core.$ZodIssue): string {

@@ -123,3 +123,11 @@ export function isLog(origin: Origin): boolean {
 export function isWhole({ calls, messages, response }: CaptureRecord): boolean {
   return calls !== undefined || (messages !== undefined && response === undefined);
 }
+
+/** The record under the project that was given for its whole import. */
+export function withProject(record: CaptureRecord, project: string | undefined): CaptureRecord {
+  if (!project || record.project === project) return record;
+  // A label that the line itself lacks must not make a second import of it look new.
+  const inferred = record.project === undefined ? [...(record.inferred ?? []), 'project'] : record.inferred;
+  return { ...record, project, inferred };
+}

@@ -8,12 +8,13 @@ import { readWire } from '@/core/dialects/wire';
 import { asObject, asText } from '@/core/json';
 import { tryParseExactJson } from '@/core/json-text';
 import { LIMITS } from '@/core/limits';
+import { decompress } from '@/core/storage/compress';
 import { cutReply, IS_EVENT_STREAM } from './cut-bodies';
 import { type Body, decodeBody } from './decode-body';
 import type { RelayedCall } from './relayed-call';
 import { timeToFirstToken } from './stream-progress';
 
-/** A body lies two levels down in its record, which must pass the limit when it is sent on or exported. */
+/** A body lies two levels down in its record. */
 const BODY_NESTING = LIMITS.nesting - 2;
 
 function requestBody({ data, gapAt }: Body): unknown {
@@ -61,6 +62,10 @@ export async function callRecord(
   sent: Buffer,
   received: Buffer,
 ): Promise<{ record: CaptureRecord; bytes: number }> {
+  if (call.masked) {
+    const json = decompress(sent);
+    return { record: JSON.parse(json), bytes: json.length };
+  }
   const request = await decodeBody(sent, call.request);
   const response = await decodeBody(received, call.response);
   const reply = replyText(response);

@@ -37,4 +37,6 @@ export interface RelayedCall {
   hung_up?: boolean;
   /** Why the provider's reply broke off. */
   broken?: string;
+  /** The call has had to wait, so its masked record, compressed, has taken the place of all but its labels. */
+  masked?: true;
 }

@@ -10,6 +10,6 @@ export type Found = { line: number; record: CaptureRecord } | { line: number; sp
 export interface Importer {
   recognises(entry: JsonObject): boolean;
   read(entry: JsonObject, line: number): Found[];
-  /** Gives what it has held back, as it stands. Reading may go on afterwards. */
-  flush(): Found[];
+  /** Gives what it has held back, as it stands. Reading may go on afterwards, and will if the input is `growing`. */
+  flush(growing: boolean): Found[];
 }

@@ -1,5 +1,6 @@
 import { isObject } from '@/core/json';
 import { captureLines } from './capture-lines';
+import { CaptureParts } from './capture-parts';
 import type { Found, Importer } from './importer';
 import { ClaudeCodeLog } from './logs/claude-code';
 import { CodexLog } from './logs/codex';
@@ -13,7 +14,15 @@ export const UNKNOWN_FORMAT =
 
 /** The documents of Gemini CLI and opencode have `messages` too, so they are asked first. */
 function allImporters(): Importer[] {
-  return [new GeminiCliLog(), new OpencodeLog(), captureLines, traceRequests, new CodexLog(), new ClaudeCodeLog()];
+  return [
+    new GeminiCliLog(),
+    new OpencodeLog(),
+    captureLines,
+    traceRequests,
+    new CodexLog(),
+    new ClaudeCodeLog(),
+    new CaptureParts(),
+  ];
 }
 
 /** Turns the bytes of one input into records. Each entry is recognised by itself, so joined files read as well. */
@@ -44,7 +53,7 @@ export class InputReader {
   /** While the input is still `growing`, a half-written last entry waits for its rest. */
   finish(growing: boolean): Found[] {
     const last = this.readAll(growing ? this.splitter.pause() : this.splitter.end());
-    return last.concat(this.importers.flatMap((importer) => importer.flush()));
+    return last.concat(this.importers.flatMap((importer) => importer.flush(growing)));
   }
 
   private readAll(entries: Entry[]): Found[] {

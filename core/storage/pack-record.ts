@@ -4,6 +4,7 @@ import type { JsonObject } from '@/core/json';
 import { maskSecrets } from '@/core/secrets/mask';
 import { decompress } from './compress';
 import { digest } from './digest';
+import { type Piece, SMALLEST_PIECE } from './piece';
 import { interleave, type SplitRecord, splitRecord } from './split-record';
 
 export interface Block {
@@ -14,8 +15,10 @@ export interface Block {
 export interface PackedRecord {
   /** The record with its secrets masked. */
   record: CaptureRecord;
-  /** The same for two records that say the same, whatever Skillgauge has since filled in. */
+  /** The same for two records that say the same, whatever Skillgauge has since masked or filled in. */
   fingerprint: string;
+  /** What 0.1.0 took for it, where that differs: it went by a piece's length before masking. */
+  former_fingerprint: string | null;
   /** JSON with a gap for each of `blocks`. It is stored compressed. */
   body: string;
   blocks: Block[];
@@ -56,7 +59,12 @@ export function packRecord(record: CaptureRecord): PackedRecord {
   const split = splitRecord(said);
   const glue = split.glue.map((text) => maskSecrets(text));
   const { pieces } = split;
-  const fingerprint = digest(interleave(glue, pieces, ({ hash }) => hash));
+  const fingerprintWith = (isInline: (piece: Piece) => boolean): string =>
+    digest(interleave(glue, pieces, (piece) => (isInline(piece) ? piece.text : piece.hash)));
+  const fingerprint = fingerprintWith(({ text }) => text.length < SMALLEST_PIECE);
+  const former_fingerprint = pieces.some(({ resized }) => resized)
+    ? fingerprintWith(({ resized, text }) => resized && text.length >= SMALLEST_PIECE)
+    : null;
 
   let masked = pieces.some((piece) => piece.masked) || glue.some((text, index) => text !== split.glue[index]);
   if (added) {
@@ -71,6 +79,7 @@ export function packRecord(record: CaptureRecord): PackedRecord {
   return {
     record: masked ? JSON.parse(interleave(glue, pieces, ({ text }) => text)) : record,
     fingerprint,
+    former_fingerprint,
     body: interleave(glue, pieces, ({ text }, index) => (isBlock[index] ? GAP : text)),
     blocks: pieces.filter((_, index) => isBlock[index]),
   };

@@ -8,12 +8,16 @@ export interface Piece {
   text: string;
   hash: string;
   masked: boolean;
+  /** Masking has taken its length across `SMALLEST_PIECE`, one way or the other. */
+  resized: boolean;
   /** This process has met it before. That only guides the layout: forgetting a piece costs some space. */
   repeated: boolean;
 }
 
 /** Below this, the reference to a block costs about as much as the text. */
-const SMALLEST_PIECE = 200;
+export const SMALLEST_PIECE = 200;
+/** A mask may be longer than the password that it hides. */
+const MAY_GROW_TO_PIECE = 160;
 
 const [ARRAY, OBJECT, END] = [Symbol(), Symbol(), Symbol()];
 
@@ -64,13 +68,14 @@ export function pieceOf(value: unknown): Piece | string {
     return last.piece;
 
   const raw = JSON.stringify(value) ?? 'null';
-  if (raw.length < SMALLEST_PIECE) return raw;
+  const isSmall = raw.length < SMALLEST_PIECE;
+  if (isSmall && (raw.length < MAY_GROW_TO_PIECE || maskSecrets(raw).length < SMALLEST_PIECE)) return raw;
   const rawHash = digest(raw);
   // Only masked text is ever in `met`, so a piece that is found there needs no masking.
   const text = met.has(rawHash) ? raw : maskSecrets(raw);
   const masked = text !== raw;
   const hash = masked ? digest(text) : rawHash;
-  const piece = { text, hash, masked, repeated: met.has(hash) };
+  const piece = { text, hash, masked, resized: isSmall || text.length < SMALLEST_PIECE, repeated: met.has(hash) };
   met.set(hash, true);
   if (piece.repeated) recurring.set(sketch, { atoms, piece });
   return piece;

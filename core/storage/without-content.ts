@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { BILLED_COUNTS } from '@/core/capture/media';
 import { keySchema, parentLinkSchema } from '@/core/capture/parent-link';
 
 const count = z.number().int().min(0);
@@ -24,9 +25,7 @@ const billableSchema = z.object({
     .object({
       service_tier: z.string(),
       region: z.string(),
-      web_searches: count,
-      file_searches: count,
-      cache_write_12h_tokens: count,
+      ...Object.fromEntries(BILLED_COUNTS.map((key) => [key, count])),
     })
     .partial()
     .optional(),
@@ -48,6 +47,8 @@ export const withoutContentSchema = z.object({
   loaded_skills: z.array(z.string()).optional(),
   untimed_score: z.number().min(0).max(1).optional(),
   tool_schema_tokens: count.nullish(),
+  /** Counts that a provider has reported, and that a line's own `usage` would refuse. */
+  usage: usageSchema.optional(),
   /** Where the counts of the whole do not tell the price. */
   billed_calls: z.array(billableSchema).nullish(),
   secondhand: z.boolean().optional(),

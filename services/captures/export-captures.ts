@@ -1,7 +1,8 @@
-import { asc, eq } from 'drizzle-orm';
+import { asc, eq, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { type CaptureFilters, captureFiltersSchema } from '@/core/capture/filters';
 import type { CaptureRecord } from '@/core/capture/record';
+import { linesOfCapture } from '@/core/importers/capture-parts';
 import { asArray } from '@/core/json';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
@@ -18,14 +19,21 @@ import { usageOnlyRecord } from './query/usage-only-record';
 
 const PAGE = 100;
 
-/** Captures as lines that `import` reads back without loss, oldest first. */
+/** Captures with all that Skillgauge has filled in, oldest first. */
 export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}): AsyncIterable<CaptureRecord> {
   const wanted = await parseTeamInput(actor, captureFiltersSchema, filters);
   await priceUnpriced();
   let cursor: string | undefined;
   do {
     const page = await db()
-      .select({ row: captures, trial: trials, run: runs.name, agent: runs.agent, agent_version: runs.agent_version })
+      .select({
+        row: captures,
+        trial: trials,
+        run: runs.name,
+        agent: runs.agent,
+        agent_version: runs.agent_version,
+        loaded_skills: sql<string[]>`array(select skill from skill_loads where capture_id = ${captures.id} order by 1)`,
+      })
       .from(captures)
       .leftJoin(trials, eq(trials.capture_id, captures.id))
       .leftJoin(runs, eq(runs.id, captures.run_id))
@@ -34,7 +42,7 @@ export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}
       .limit(PAGE);
     const records = await loadRecords(page.map(({ row }) => row));
     const notes = await loadAnnotations(page.map(({ row }) => row.id));
-    for (const { row, trial, run, agent, agent_version } of page) {
+    for (const { row, trial, run, agent, agent_version, loaded_skills } of page) {
       const filledIn = {
         timestamp: row.timestamp.toISOString(),
         session: row.session,
@@ -42,7 +50,7 @@ export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}
         agent: agent ?? undefined,
         agent_version: agent_version ?? undefined,
       };
-      const line = withInferred(records.get(row.id) ?? usageOnlyRecord(row, trial, run), filledIn);
+      const line = withInferred(records.get(row.id) ?? usageOnlyRecord(row, { trial, run, loaded_skills }), filledIn);
       const added = notes.get(row.id);
       const annotations = added && [...asArray(line.annotations), ...added];
       yield { team: row.team, ...withInferred(line, { annotations }), ...(annotations && { annotations }) };
@@ -50,4 +58,9 @@ export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}
     const last = page[PAGE - 1];
     cursor = last && cursorAt(last.row);
   } while (cursor);
+}
+
+/** The same as lines that `import` reads back without loss: one a capture, or more for one that no line can hold. */
+export async function* exportLines(actor: Actor, filters: CaptureFilters = {}): AsyncIterable<string[]> {
+  for await (const record of exportCaptures(actor, filters)) yield linesOfCapture(JSON.stringify(record));
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { CaptureBatcher } from '@/core/capture/capture-batcher';
 import { pg } from '@/db/client';
 import { getCosts } from '@/services/costs/get-costs';
 import { loadTrials } from '@/services/runs/load-trials';
@@ -7,9 +8,8 @@ import { setKeepContent } from '@/services/teams/set-keep-content';
 import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { details, storedIds, teamActor } from '@/testing/stored-captures';
-import { createCaptureWriter } from './capture-writer';
 import { listCaptures } from './list-captures';
-import { storeCaptures } from './store-captures';
+import { storeBatch, storeCaptures } from './store-captures';
 
 useTestDatabase();
 
@@ -76,11 +76,11 @@ test('a row that Postgres cannot hold does not take its batch with it', async ()
 
 test('single writes are batched and each is answered', async () => {
   const actor = teamActor();
-  const writer = createCaptureWriter(actor);
+  const writer = new CaptureBatcher((records) => storeBatch(actor, records));
   const outcomes = await Promise.all(
     Array.from({ length: 600 }, (_, index) => writer.write(chatRecord({ id: `${index % 550}` }))),
   );
-  expect(outcomes.filter(({ status }) => status === 'stored')).toHaveLength(550);
+  expect(outcomes).toEqual(Array(600).fill(undefined));
   expect((await getCosts(actor, {})).total.captures).toBe(550);
 });
 

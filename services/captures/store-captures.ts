@@ -2,7 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { measure } from '@/adapters/metrics/measure';
 import type { Actor } from '@/core/access/actor';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { BatchOutcome } from '@/core/capture/capture-batcher';
+import { type CaptureRecord, withProject } from '@/core/capture/record';
 import { messageOf } from '@/core/errors';
 import { authorize } from '@/services/access/authorize';
 import { priceOverrides } from '@/services/prices/price-overrides';
@@ -26,13 +27,6 @@ const committing = pLimit(1);
 
 /** Preparing lets go of the thread this often, so that a commit under way, or a page, is not kept waiting. */
 const SLICE_MS = 2;
-
-function withProject(record: CaptureRecord, project: string | undefined): CaptureRecord {
-  if (!project || record.project === project) return record;
-  // A label that the line itself lacks must not make a second import of it look new.
-  const inferred = record.project === undefined ? [...(record.inferred ?? []), 'project'] : record.inferred;
-  return { ...record, project, inferred };
-}
 
 async function prepareAll(
   actor: Actor,
@@ -94,4 +88,18 @@ export function storeCaptures(
   // The failure is reported when this batch's turn to commit comes, and must not count as unhandled until then.
   prepared.catch(() => {});
   return committing(async () => commitAll(await prepared));
+}
+
+/** The same, answering as `sendCaptures` does for a server. */
+export async function storeBatch(
+  actor: Actor,
+  records: CaptureRecord[],
+  labels?: CaptureLabels,
+): Promise<BatchOutcome> {
+  const outcomes = await storeCaptures(actor, records, labels);
+  const rejected = new Map(
+    outcomes.flatMap((outcome, index) => ('reason' in outcome ? [[index, outcome.reason]] : [])),
+  );
+  const imported = outcomes.filter(({ status }) => status === 'stored').length;
+  return { imported, duplicates: outcomes.length - imported - rejected.size, rejected };
 }

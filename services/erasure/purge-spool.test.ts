@@ -6,8 +6,8 @@ import { makePrivateFolder, readSegment, segmentPath } from '@/adapters/spool/se
 import type { CaptureRecord } from '@/core/capture/record';
 import type { Labels, RelayedCall } from '@/core/gateway/relayed-call';
 import { listCaptures } from '@/services/captures/list-captures';
-import { databaseDestination } from '@/services/gateway/database-destination';
 import { segmentDeliverer } from '@/services/gateway/deliver-segments';
+import { databaseDestination } from '@/services/gateway/destination';
 import { useTestDatabase } from '@/testing/database';
 import { filesHolding, PATIENCE, startProxy } from '@/testing/gateway';
 import { markedConversation, newMarker } from '@/testing/marked-traffic';

@@ -13,9 +13,12 @@ import type { PreparedCapture } from '@/services/captures/store/prepared-capture
 async function readCall(team: string, { facts, request, response }: Frame): Promise<PreparedCapture<string> | null> {
   const call = JSON.parse(facts) as RelayedCall;
   if (teamsMeant(call.labels.team || DEFAULT_TEAM, [team]).length === 0) return null;
-  const prepare = async (sent: Buffer, received: Buffer): Promise<PreparedCapture<string>> =>
-    prepareCapture((await callRecord(call, sent, received)).record, team, {});
-  return prepare(request, response).catch(() => prepare(Buffer.alloc(0), Buffer.alloc(0)));
+  const { record } = await callRecord(call, request, response);
+  try {
+    return prepareCapture(record, team, {});
+  } catch {
+    return prepareCapture({ ...record, request: {}, response: {}, model: 'unreadable' }, team, {});
+  }
 }
 
 /** Goes through the spool once, and counts the calls that it overwrote. */

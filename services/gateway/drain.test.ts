@@ -7,6 +7,7 @@ import { CHAT_REQUEST, chatReply } from '@/testing/upstream';
 import { segmentDeliverer } from './deliver-segments';
 import type { Destination } from './destination';
 import { Drain } from './drain';
+import { maskSegment } from './mask-segment';
 
 const CALL = {
   url: 'http://127.0.0.1/v1/chat/completions',
@@ -23,19 +24,19 @@ async function draining(faults: Partial<Destination>) {
   const reports: string[] = [];
   const report = (message: string) => void reports.push(message);
   const destination: Destination = {
-    open: async () => {},
-    close: async () => {},
     report: async () => {},
     check: faults.check ?? (async () => {}),
     async store(records) {
       const refusals = (await faults.store?.(records)) ?? [];
       for (const record of records)
         if (!refusals.some((refusal) => refusal.record === record)) stored.set(record.id, record);
-      return refusals;
+      const rejected = new Map(refusals.map(({ record, reason }) => [records.indexOf(record), reason]));
+      return { imported: records.length - rejected.size, duplicates: 0, rejected };
     },
   };
+  const mask = (path) => maskSegment(path, undefined).then(() => ({ status: 'stored' }));
   const spool = new Spool({ root: tempFolder(), maxBytes: 1e9, onSegment: () => drain.wake(), onProblem: report });
-  const drain = new Drain(spool, segmentDeliverer(destination, report), report);
+  const drain = new Drain(spool, segmentDeliverer(destination, report), mask, report);
   await spool.open();
   onTestFinished(() => drain.finish(0).then(() => spool.close()));
   const addSegment = (...ids: string[]) => {

@@ -1,5 +1,6 @@
 import type { Segment } from '@/adapters/spool/segment-files';
-import { BATCH, type Spool } from '@/adapters/spool/spool';
+import type { Spool } from '@/adapters/spool/spool';
+import { BATCH } from '@/core/capture/capture-batcher';
 
 /** `down`: nothing can be stored just now. `faulty`: storing works, but not for something in these segments. */
 export type Delivery =
@@ -8,8 +9,13 @@ export type Delivery =
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 1000;
 const FAULTY_RETRY_MS = 60_000;
+/** A store that has not answered for this long may never do so. */
+const STALLED_MS = 1500;
 
-/** Hands the spool's segments over in order, deletes those that were stored, and never gives up on the others. */
+/**
+ * Hands the spool's segments over in order, deletes those that were stored, and never gives up on the others. Those are
+ * masked while they wait. Masking every segment would double the work for calls that are gone in a moment.
+ */
 export class Drain {
   /** Why captures are waiting; null while storing works. */
   problem: string | null = null;
@@ -18,6 +24,10 @@ export class Drain {
   private readonly inFlight = new Set<Segment>();
   /** Segments from a faulty batch go alone, each from the given time on, so that they hold up no others. */
   private readonly suspects = new WeakMap<Segment, number>();
+  private readonly masked = new WeakSet<Segment>();
+  private masking: Promise<void> | undefined;
+  private stall: NodeJS.Timeout | undefined;
+  private isStalled = false;
   private batches = 0;
   private failures = 0;
   private pause: NodeJS.Timeout | undefined;
@@ -27,6 +37,7 @@ export class Drain {
   constructor(
     private readonly spool: Spool,
     private readonly deliver: (paths: string[]) => Promise<Delivery>,
+    private readonly mask: (path: string) => Promise<Delivery>,
     private readonly report: (message: string) => void,
   ) {}
 
@@ -38,6 +49,7 @@ export class Drain {
       void this.send(batch);
     }
     if (this.batches === 0) this.onRest?.();
+    if (!this.stopped) void this.maskWaiting();
   }
 
   /** Stores what it can, until the spool is empty, storing fails or the time is up. */
@@ -50,7 +62,42 @@ export class Drain {
     await rest;
     clearTimeout(deadline);
     clearTimeout(this.pause);
+    clearTimeout(this.stall);
     this.stopped = true;
+    await this.masking;
+    await this.maskWaiting();
+  }
+
+  private nextToMask(): Segment | undefined {
+    const allWait = this.stopped || this.isStalled || this.problem !== null;
+    return this.spool.segments.find((segment) => !this.masked.has(segment) && (allWait || this.suspects.has(segment)));
+  }
+
+  private maskWaiting(): Promise<void> | undefined {
+    const maskAll = async (): Promise<void> => {
+      for (let segment = this.nextToMask(); segment; segment = this.nextToMask()) {
+        // A disk that is full may have room at the next try.
+        if ((await this.mask(segment.path)).status === 'down') return;
+        this.masked.add(segment);
+        await this.spool.measureAgain(segment);
+      }
+    };
+    if (!this.masking && this.nextToMask()) {
+      this.masking = maskAll().finally(() => {
+        this.masking = undefined;
+      });
+    }
+    return this.masking;
+  }
+
+  /** Counts from the last answer, or from the start of a batch that goes alone. */
+  private watchForStall(): void {
+    clearTimeout(this.stall);
+    this.isStalled = false;
+    this.stall = setTimeout(() => {
+      this.isStalled = this.batches > 0;
+      this.wake();
+    }, STALLED_MS).unref();
   }
 
   private resume(): void {
@@ -78,10 +125,11 @@ export class Drain {
   }
 
   private async send(batch: Segment[]): Promise<void> {
-    this.batches += 1;
+    if (this.batches++ === 0) this.watchForStall();
     for (const segment of batch) this.inFlight.add(segment);
     const delivery = await this.deliver(batch.map((segment) => segment.path));
     if (this.stopped) return;
+    this.watchForStall();
     if (delivery.status === 'stored') await this.onStored(batch);
     else if (delivery.status === 'down') this.onDown(delivery.reason);
     else this.onFaulty(batch, delivery.reason);
@@ -90,11 +138,14 @@ export class Drain {
     this.wake();
   }
 
-  private onStored(batch: Segment[]): Promise<void> {
+  private async onStored(batch: Segment[]): Promise<void> {
     if (this.problem !== null) this.report('Captures are being stored again.');
     this.problem = null;
     this.failures = 0;
-    return this.spool.remove(batch);
+    // Or a segment that is being rewritten would come back.
+    for (const segment of batch) this.masked.add(segment);
+    await this.masking;
+    await this.spool.remove(batch);
   }
 
   private onDown(reason: string): void {

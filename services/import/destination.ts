@@ -1,23 +1,66 @@
+import { LRUCache } from 'lru-cache';
 import type { InputFile } from '@/adapters/files/input-files';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { ServerAccess } from '@/adapters/server/call-server';
+import type { Actor } from '@/core/access/actor';
+import { spelledAs } from '@/core/access/team-name';
+import type { StoreBatch } from '@/core/capture/capture-batcher';
 import type { Found } from '@/core/importers/importer';
-import type { FoundSpan } from '@/core/importers/otlp/trace-records';
-import type { Tally } from '@/core/importers/report';
+import type { SpanNode } from '@/core/importers/otlp/counted-spans';
+import { type FoundSpan, traceIdsOf, traceRecords } from '@/core/importers/otlp/trace-records';
+import type { ImportLabels, Tally } from '@/core/importers/report';
+import { storableLabel } from '@/core/storage/label';
+import { authorize } from '@/services/access/authorize';
+import { recallFiles, rememberFiles } from './imported-files';
+import { settleImport } from './settle-import';
+import { relateSpans } from './trace-spans';
 
-interface BatchOutcome {
-  imported: number;
-  duplicates: number;
-  rejected: { index: number; reason: string }[];
-}
+const SPANS_REMEMBERED = 200_000;
 
-/** Where an import's records go: this machine's database, or a team's server. */
+/** Where an import's records go: this machine's database, or a team's server, which alone knows what it still has. */
 export interface Destination {
-  store(records: CaptureRecord[]): Promise<BatchOutcome>;
+  store: StoreBatch;
   /** The model calls among these spans, less those that earlier spans of their traces have given. */
   relateSpans(spans: FoundSpan[]): Promise<Found[]>;
   /** What became of those files that were imported before and have not changed. */
-  recallFiles(files: InputFile[]): Promise<Map<InputFile, Tally>>;
-  rememberFiles(files: Map<InputFile, Tally>): Promise<void>;
+  recallFiles?(files: InputFile[]): Promise<Map<InputFile, Tally>>;
+  rememberFiles?(files: Map<InputFile, Tally>): Promise<void>;
   /** Told how many captures a whole import added, once they are stored. */
   settle?(imported: number): Promise<void>;
+}
+
+export function databaseDestination(actor: Actor, labels: ImportLabels = {}): Destination {
+  const team = labels.team || actor.team;
+  authorize(actor, 'ingest', spelledAs(team, Object.keys(actor.roles)));
+  // The same file under other labels may give other captures.
+  const scope = JSON.stringify([actor.team, labels.team, labels.project]);
+  return {
+    // Loaded late: an import of unchanged files needs neither the dialects nor the price table.
+    store: async (records) => (await import('@/services/captures/store-captures')).storeBatch(actor, records, labels),
+    relateSpans: (spans) => relateSpans(actor, storableLabel(team), spans),
+    recallFiles: (files) => recallFiles(scope, files),
+    rememberFiles: (files) => rememberFiles(scope, files),
+    settle: settleImport,
+  };
+}
+
+/** Files are read here and only their captures are sent, so nothing else in a folder leaves this machine. */
+export function serverDestination(access: ServerAccess, labels: ImportLabels = {}): Destination {
+  const traces = new LRUCache<string, Map<string, SpanNode>>({
+    maxSize: SPANS_REMEMBERED,
+    sizeCalculation: (nodes) => nodes.size,
+  });
+  return {
+    store: async (records) => (await import('@/services/captures/send-captures')).sendCaptures(access, records, labels),
+    async relateSpans(spans) {
+      const known = traceIdsOf(spans).flatMap((id) => [...(traces.get(id)?.values() ?? [])]);
+      const { found, nodes } = traceRecords(spans, known);
+      for (const node of nodes) {
+        const trace = traces.get(node.trace_id) ?? new Map();
+        // The cache measures an entry only when it is new.
+        traces.delete(node.trace_id);
+        traces.set(node.trace_id, trace.set(node.span_id, node));
+      }
+      return found;
+    },
+  };
 }

@@ -9,7 +9,7 @@ import { useTestDatabase } from '@/testing/database';
 import { importPaths, totals } from '@/testing/imports';
 import { teamActor } from '@/testing/stored-captures';
 import { tempFolder } from '@/testing/temp-folder';
-import { databaseDestination } from './database-destination';
+import { databaseDestination } from './destination';
 import { followFiles } from './follow-files';
 import { importFile } from './import-file';
 import { importFiles } from './import-files';

@@ -45,13 +45,13 @@ export async function importFiles(
       else addPassedOver(report, file.path);
       if (outcome.tally && outcome.complete) complete.set(file, outcome.tally);
     }
-    await destination.rememberFiles(complete);
+    await destination.rememberFiles?.(complete);
   };
 
   for (const group of batchesOf(files, GROUP_SIZE)) {
-    const unchanged = await destination.recallFiles(group);
+    const unchanged = await destination.recallFiles?.(group);
     for (const file of group) {
-      const known = unchanged.get(file);
+      const known = unchanged?.get(file);
       if (known) {
         report.duplicates += known.accepted;
         onBytes(file.size);

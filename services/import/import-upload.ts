@@ -14,7 +14,7 @@ import {
 } from '@/core/importers/report';
 import { LIMITS } from '@/core/limits';
 import { CaptureSink } from './capture-sink';
-import { databaseDestination } from './database-destination';
+import { databaseDestination } from './destination';
 import { openInput, readInput } from './read-input';
 import { settleImport } from './settle-import';
 

@@ -2,10 +2,12 @@ import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import { inArray, sql } from 'drizzle-orm';
 import type { InputFile } from '@/adapters/files/input-files';
+import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { Tally } from '@/core/importers/report';
 import { storableJson } from '@/core/text';
 import { db } from '@/db/client';
 import { importedFiles } from '@/db/schema/imports';
+import { usageOnlyTeams } from '@/services/teams/usage-only';
 
 /** Raised when an importer learns to read more from the same bytes, so that remembered files are read again. */
 const READER_VERSION = 2;
@@ -31,14 +33,18 @@ export async function recallFiles(scope: string, files: InputFile[]): Promise<Ma
 }
 
 export async function rememberFiles(scope: string, files: Map<InputFile, Tally>): Promise<void> {
+  if (files.size === 0) return;
+  // A reason may quote its line, and whose line that is cannot be known.
+  const quotes = (await usageOnlyTeams(LOCAL_ACTOR)).length === 0;
   const rows = [...files].map(([file, { accepted, rejected, rejected_count }]) => ({
     key: keyOf(scope, file),
     stamp: file.stamp ?? '',
     accepted,
-    rejected: storableJson(rejected),
+    rejected: storableJson(
+      quotes ? rejected : rejected.map(({ line, reason }) => ({ line, reason: reason.replace(/; found .*/s, '.') })),
+    ),
     rejected_count,
   }));
-  if (rows.length === 0) return;
   // One row a key, in one order: a file may be named twice, and two imports may run at once.
   const distinct = [...new Map(rows.map((row) => [row.key, row])).values()].sort((a, b) => (a.key < b.key ? -1 : 1));
   await db()

@@ -8,7 +8,7 @@ import { useTestDatabase } from '@/testing/database';
 import { totals } from '@/testing/imports';
 import { teamActor } from '@/testing/stored-captures';
 import { tempFolder } from '@/testing/temp-folder';
-import { databaseDestination } from './database-destination';
+import { databaseDestination } from './destination';
 import { watchPaths } from './watch-paths';
 
 useTestDatabase();

@@ -3,12 +3,13 @@ import pLimit from 'p-limit';
 import { openModel } from '@/adapters/models/model-client';
 import type { Actor } from '@/core/access/actor';
 import { RunStop } from '@/core/benchmark/run-stop';
+import { CaptureBatcher } from '@/core/capture/capture-batcher';
 import { whyUnfinished } from '@/core/models/unfinished-reply';
 import { modelChoice } from '@/core/routing/model-choice';
 import { readSkillTool } from '@/core/tools/read-skill';
 import { skillListing } from '@/core/tools/skill-listing';
 import type { ToolSpec } from '@/core/tools/tool-source';
-import { createCaptureWriter } from '@/services/captures/capture-writer';
+import { storeBatch } from '@/services/captures/store-captures';
 import { type Books, openBudget } from '@/services/proposals/steps/budget';
 import type { Subject } from './benchmark-scope';
 
@@ -38,7 +39,7 @@ export async function askModel(
   const { temperature, max_output_tokens, reasoning_effort, project } = benchmark;
   const call = { system: skillListing(skills, []) || null, tools: [...readSkillTool(skills).tools, ...tools] };
   const names = new Set([...skills, ...tools].map(({ name }) => name));
-  const writer = createCaptureWriter(actor);
+  const writer = new CaptureBatcher((records) => storeBatch(actor, records));
   const session = `routing/${randomUUID()}`;
   const answers = new Map<string, string | null>();
   let stopped: string | null = null;

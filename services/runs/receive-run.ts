@@ -1,8 +1,7 @@
 import { and, eq, ne } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { planWithoutText } from '@/core/benchmark/plan-without-text';
 import type { RunSkill } from '@/core/benchmark/run';
-import { type RunReceipt, type RunReport, runReportSchema } from '@/core/benchmark/run-report';
+import { type RunReceipt, type RunReport, reportWithoutText, runReportSchema } from '@/core/benchmark/run-report';
 import { parseInput } from '@/core/parse-input';
 import { maskSecrets } from '@/core/secrets/mask';
 import { snapshotOf } from '@/core/skills/snapshot';
@@ -48,9 +47,10 @@ async function freeName(team: string, id: string, wanted: string): Promise<strin
  */
 export async function receiveRun(actor: Actor, input: object): Promise<RunReceipt> {
   const { skills: sentSkills, confirms, ...sent } = parseInput(runReportSchema, input);
-  const { source_id, source_group_id, source_baseline_id, path, project = null, ...report } = storableJson(sent);
-  const team = await teamNamed(actor, report.team ?? actor.team);
+  const team = await teamNamed(actor, sent.team ?? actor.team);
   authorize(actor, 'change', team);
+  const kept = storableJson((await keepsUsageOnly(team)) ? reportWithoutText(sent) : sent);
+  const { source_id, source_group_id, source_baseline_id, path, project = null, ...report } = kept;
   // Derived, so that a sender can neither choose nor touch the id of a run that it did not send.
   const own = (sourceId: string): string => asUuid(digest(`sent\0${team}\0${sourceId}`));
   const id = own(source_id);
@@ -78,9 +78,7 @@ export async function receiveRun(actor: Actor, input: object): Promise<RunReceip
       benchmark_id: await ensureBenchmark({ team, path, project }),
       group_id: own(source_group_id),
       baseline_id: source_baseline_id && own(source_baseline_id),
-      plan: (await keepsUsageOnly(team))
-        ? planWithoutText(report.plan)
-        : report.plan.map((prompt) => ({ id: prompt.id, text: maskSecrets(prompt.text) })),
+      plan: report.plan.map((prompt) => ({ id: prompt.id, text: maskSecrets(prompt.text) })),
       skills,
       started_by: actor.name,
     })

@@ -1,16 +1,17 @@
 import { eq } from 'drizzle-orm';
 import type { ServerAccess } from '@/adapters/server/call-server';
 import { reportRun } from '@/adapters/server/report-run';
-import { uploadCaptures } from '@/adapters/server/upload';
 import type { Actor } from '@/core/access/actor';
 import { BUILTIN } from '@/core/agents/agent-choice';
 import type { RunReceipt, RunReport } from '@/core/benchmark/run-report';
 import { overheadSession } from '@/core/benchmark/trial-record';
+import { CaptureBatcher } from '@/core/capture/capture-batcher';
 import type { CaptureRecord } from '@/core/capture/record';
 import { SkillgaugeError } from '@/core/errors';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
+import { sendCaptures } from '@/services/captures/send-captures';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { exportRun } from './export-run';
 import { inGroupOf, type RunRow, requireRunRow, selectRuns } from './run-rows';
@@ -20,8 +21,6 @@ export interface Destination extends ServerAccess {
   /** By default, the key's own. */
   team?: string;
 }
-
-const UPLOAD_CHARACTERS = 8_000_000;
 
 const NOT_ARRIVED = {
   status: 'incomplete',
@@ -71,11 +70,6 @@ function relabelled({ team: _team, ...record }: CaptureRecord, run: RunRow, rece
   return { ...record, id: record.id?.replace(run.id, receipt.id), ...place };
 }
 
-async function upload(destination: Destination, records: CaptureRecord[], { team }: RunReceipt): Promise<void> {
-  const { rejected } = await uploadCaptures(destination, records, { team });
-  if (rejected[0]) throw new SkillgaugeError('invalid', `The server refused a capture: ${rejected[0].reason}`);
-}
-
 /** Tells the server of a run that is about to start, which shows a wrong address or key before anything is spent. */
 export async function announceRun(actor: Actor, id: string, destination: Destination): Promise<RunReceipt> {
   return reportRun(destination, await reportOf(actor, await requireRunRow(actor, id), destination));
@@ -84,17 +78,16 @@ export async function announceRun(actor: Actor, id: string, destination: Destina
 async function sendRun(actor: Actor, run: RunRow, destination: Destination): Promise<void> {
   const report = await reportOf(actor, run, destination);
   const receipt = await reportRun(destination, report);
-  let batch: CaptureRecord[] = [];
-  let characters = 0;
+  const batcher = new CaptureBatcher((records) => sendCaptures(destination, records, { team: receipt.team }));
+  let refusal: string | undefined;
   for await (const record of exportRun(actor, run.id)) {
-    batch.push(relabelled(record, run, receipt));
-    characters += JSON.stringify(record).length;
-    if (characters < UPLOAD_CHARACTERS) continue;
-    await upload(destination, batch, receipt);
-    batch = [];
-    characters = 0;
+    batcher.add(relabelled(record, run, receipt), JSON.stringify(record).length, (reason) => {
+      refusal ??= reason;
+    });
+    await batcher.room();
   }
-  if (batch.length > 0) await upload(destination, batch, receipt);
+  await batcher.flush();
+  if (refusal) throw new SkillgaugeError('invalid', `The server refused a capture: ${refusal}`);
   await reportRun(destination, {
     ...report,
     confirms: await confirmedSide(run),

@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm';
-import type { Actor } from '@/core/access/actor';
+import { noteUsageOnly } from '@/adapters/spool/spool-root';
+import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import { db } from '@/db/client';
 import { teams } from '@/db/schema/teams';
 import { authorize } from '@/services/access/authorize';
@@ -7,6 +8,7 @@ import { recordAudit } from '@/services/audit/record-audit';
 import { ensureTeam } from './ensure-team';
 import type { Team } from './list-teams';
 import { teamNamed } from './team-named';
+import { usageOnlyTeams } from './usage-only';
 
 /** Chooses whether the team's captures keep their content from now on. What is stored already stays as it is. */
 export async function setKeepContent(actor: Actor, team: string, keep_content: boolean): Promise<Team> {
@@ -18,5 +20,7 @@ export async function setKeepContent(actor: Actor, team: string, keep_content: b
     await tx.update(teams).set({ keep_content }).where(eq(teams.name, name));
     await recordAudit(actor, { action: 'team.keep', team: name, target: name, detail }, tx);
   });
+  // A gateway on this data folder may not reach the database again before its next call has to wait.
+  await noteUsageOnly(undefined, { ...LOCAL_ACTOR, usage_only: await usageOnlyTeams(LOCAL_ACTOR) });
   return { name, keep_content };
 }

@@ -29,7 +29,8 @@ export const SYSTEM_OPERATIONS: Operation[] = [
     method: 'get',
     path: '/api/v1/me',
     summary: 'The team and role of the key',
-    returns: '`{kind, name, team, admin, roles}`; `roles` maps teams to roles',
+    returns:
+      '`{kind, name, team, admin, roles, usage_only}`; `roles` maps teams to roles, and `usage_only` lists those that keep no content',
   },
   {
     id: 'reportGateways',

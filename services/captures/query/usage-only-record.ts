@@ -1,5 +1,6 @@
 import type { Usage } from '@/core/capture/capture';
 import type { CaptureRecord } from '@/core/capture/record';
+import { usageSchema } from '@/core/capture/record-schema';
 import type { WithoutContent } from '@/core/storage/without-content';
 import type { CaptureRow } from '@/db/schema/captures';
 import type { TrialRow } from '@/db/schema/trials';
@@ -16,24 +17,16 @@ export function usageOf(row: Pick<CaptureRow, keyof Usage>): Usage | null {
   };
 }
 
-/** Calls that differ in their tier, region or searches cannot be priced from their sum, so each is written out. */
-function billedUsage(row: CaptureRow): Pick<CaptureRecord, 'usage' | 'calls'> {
-  const [usage, billed] = [usageOf(row) ?? undefined, row.billed_calls ?? []];
-  if (billed.length < 2 || !billed.some(({ billing }) => billing))
-    return { usage: usage && { ...usage, ...billed[0]?.billing } };
-  const calls = billed.map((call) => ({
-    request: { model: call.request?.model ?? undefined },
-    response: { status: row.status, body: {} },
-    provider: call.provider ?? undefined,
-    model: call.model ?? undefined,
-    usage: call.usage ? { ...call.usage, ...call.billing } : undefined,
-  }));
-  return { usage, calls };
+interface Related extends Pick<WithoutContent, 'loaded_skills' | 'fingerprint'> {
+  trial: Omit<TrialRow, 'run_id'> | null;
+  run: string | null;
 }
 
 /** A line of capture JSONL that carries all that is stored of a capture whose content was not kept. */
-export function usageOnlyRecord(row: CaptureRow, trial: TrialRow | null, run: string | null): CaptureRecord {
+export function usageOnlyRecord(row: CaptureRow, { trial, run, loaded_skills, fingerprint }: Related): CaptureRecord {
   const { id, tool_score, score_factor, tool_call_count, failure_kind, active_skill, mcp_server } = row;
+  const usage = usageOf(row);
+  const isStatable = usageSchema.safeParse(usage).success;
   const without_content: WithoutContent = {
     id,
     tool_score,
@@ -42,6 +35,18 @@ export function usageOnlyRecord(row: CaptureRow, trial: TrialRow | null, run: st
     failure_kind,
     active_skill,
     mcp_server,
+    fingerprint,
+    loaded_skills,
+    untimed_score: trial?.untimed_score,
+    tool_schema_tokens: trial?.tool_schema_tokens,
+    usage: isStatable ? undefined : (usage ?? undefined),
+    billed_calls: row.billed_calls,
+    secondhand: row.secondhand,
+    awaiting_results: row.awaiting_results || row.answer_id !== null,
+    response_key: row.response_key?.toString(),
+    turn_key: row.turn_key?.toString(),
+    history_key: row.history_key?.toString(),
+    parent: row.parent,
   };
   const fields = {
     id: row.source_id,
@@ -52,7 +57,7 @@ export function usageOnlyRecord(row: CaptureRow, trial: TrialRow | null, run: st
     response: { status: row.status, body: {} },
     provider: row.provider,
     model: row.model,
-    ...billedUsage(row),
+    usage: isStatable ? usage : null,
     usage_estimated: row.usage_estimated || null,
     duration_ms: row.duration_ms,
     ttft_ms: row.ttft_ms,

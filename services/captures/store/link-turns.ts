@@ -34,15 +34,15 @@ function answer(turn: StoredTurn, child: StoredTurn | null): boolean {
   const tool_calls = withWait(callsWith(child?.parent?.results ?? []), turn.tool_wait_ms);
   const { tool_score, failure } = scoreCapture({ tool_calls, assertions: [], error: null });
   turn.tool_score = tool_score;
-  if (failure_kind === null ? !failure : failure_kind !== 'tool') return false;
-  turn.failure_kind = failure?.kind ?? null;
+  if (failure_kind === 'provider' || (!failure && failure_kind !== 'tool')) return false;
+  turn.failure_kind = failure?.kind ?? (turn.score_factor < 1 ? 'assertion' : null);
   turn.cause_id = null;
   return true;
 }
 
 /** Where the provider holds the history, a failed result comes without its call, and only the reply names the tool. */
 function describeFailure(reply?: Prepared, request?: Prepared): { failure: string | null; cause: Cause | null } {
-  if (!request?.answers?.cause) return { failure: null, cause: null };
+  if (!request?.answers?.cause) return { failure: reply?.content?.failure ?? null, cause: reply?.cause ?? null };
   const awaited = request.row.parent?.by_response ? (reply?.awaited ?? []) : [];
   const tool_calls = request.answers.calls.map((call) => ({
     ...call,

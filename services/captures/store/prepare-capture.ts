@@ -39,6 +39,13 @@ function billedCalls(capture: Capture, timestamp: number): Billable[] {
   }));
 }
 
+/** A cost that is given for the whole cannot be shared out, so the last call carries it. */
+function withCost(calls: Billable[], cost_usd: number | undefined): Billable[] {
+  return cost_usd === undefined
+    ? calls
+    : calls.map((call, at) => ({ ...call, cost_usd: at === calls.length - 1 ? cost_usd : 0 }));
+}
+
 function contentOf(row: CaptureRow, { record, body, blocks }: PackedRecord, capture: Capture): PreparedContent<string> {
   const ownId = record.origin === undefined || record.origin === 'upload' ? (record.id?.slice(0, 200) ?? '') : '';
   // A whole conversation is known by what it set out to do. Its newest prompt is often just a goodbye.
@@ -64,15 +71,19 @@ export function prepareCapture(
   const packed = packRecord(withStreamsMasked(given));
   const { record } = packed;
   const capture = readCapture(record);
-  const { usage, exchanges } = capture;
+  const { exchanges } = capture;
   const last = exchanges.at(-1);
 
   const bare = record.without_content ? withoutContentSchema.safeParse(record.without_content).data : undefined;
+  if (bare?.usage && last) capture.usage = last.usage = bare.usage;
+  const { usage } = capture;
   const fingerprint = bare?.fingerprint ?? packed.fingerprint;
   const id = captureId(team, { record, fingerprint });
+  const former_id =
+    bare?.id ?? (packed.former_fingerprint && captureId(team, { record, fingerprint: packed.former_fingerprint }));
   const origin = record.origin ?? 'upload';
   const timestamp = Math.trunc(capture.timestamp ?? Date.now());
-  const calls = (record.cost_usd === undefined && bare?.billed_calls) || billedCalls(capture, timestamp);
+  const calls = bare?.billed_calls ? withCost(bare.billed_calls, record.cost_usd) : billedCalls(capture, timestamp);
   const cost = priceCapture(calls, prices);
   if ([cost.cost_pico, cost.uncached_cost_pico].some((pico) => (pico ?? 0n) > DEAREST_PICO)) {
     throw new SkillgaugeError('invalid', 'The cost is over the limit of $1,000,000 a capture.');
@@ -154,7 +165,7 @@ export function prepareCapture(
     awaited: row.awaiting_results ? capture.tool_calls.map(({ id, name }) => ({ id, name })) : [],
     session_given: Boolean(record.session),
     time_given: hasTime(record),
-    former_id: bare && bare.id !== id ? bare.id : null,
+    former_id: former_id === id ? null : former_id,
     unkeyed_id: record.call_key === undefined ? null : revisableId(team, { origin: record.origin, id: record.id }),
   };
 }

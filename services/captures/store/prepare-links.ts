@@ -34,11 +34,11 @@ export function linksOf(record: CaptureRecord, capture: Capture, team: string): 
     session_given: Boolean(record.session),
     time_given: hasTime(record),
   };
-  const awaiting_results =
-    turn_key !== null &&
-    record.tool_calls === undefined &&
-    tool_calls.length > 0 &&
-    tool_calls.every(({ result, error }) => result === null && error === null);
+  // Results that an export filled in leave a reply open to the request that brought them, which would else answer another.
+  const isOpen = record.tool_calls
+    ? record.inferred?.includes('tool_calls') === true
+    : tool_calls.every(({ result, error }) => result === null && error === null);
+  const awaiting_results = turn_key !== null && tool_calls.length > 0 && isOpen;
   const response_key = response_id && record.origin !== 'benchmark' ? responseKey(team, response_id) : null;
   return { response_key, turn_key, history_key, awaiting_results, parent, answers };
 }

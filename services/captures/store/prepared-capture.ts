@@ -26,7 +26,7 @@ export interface PreparedCapture<Body = Buffer> {
   /** The source named the session, so history does not decide it. */
   session_given: boolean;
   time_given: boolean;
-  /** The id that it had before an export that could not carry its content. */
+  /** The id that it had before an export that could not carry its content, or that 0.1.0 gave it. */
   former_id: string | null;
   /** The id that it would have without its `call_key`, under which it may be stored already. */
   unkeyed_id: string | null;

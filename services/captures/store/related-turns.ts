@@ -3,13 +3,13 @@ import { offeredKeys, type Turn } from '@/core/capture/choose-parents';
 import type { CaptureRow } from '@/db/schema/captures';
 
 export type StoredTurn = Turn &
-  Pick<CaptureRow, 'duration_ms' | 'tool_wait_ms' | 'tool_score' | 'failure_kind' | 'cause_id'>;
+  Pick<CaptureRow, 'duration_ms' | 'tool_wait_ms' | 'tool_score' | 'score_factor' | 'failure_kind' | 'cause_id'>;
 
 const KEYS = ['turn_key', 'response_key', 'history_key'] as const;
 type Found = Omit<StoredTurn, (typeof KEYS)[number]> & Record<(typeof KEYS)[number], string | null>;
 
 const COLUMNS = `id, session, captures.timestamp, duration_ms, ${KEYS.map((key) => `${key}::text`)}, parent, parent_id,
-  awaiting_results, answer_id, tool_wait_ms, tool_score, failure_kind, cause_id`;
+  awaiting_results, answer_id, tool_wait_ms, tool_score, score_factor, failure_kind, cause_id`;
 
 /** Of the calls that share a key, as the same greeting does, this many are looked at before and after a batch's first. */
 const NEAREST = { before: 64, after: 1000 };

@@ -1,0 +1,38 @@
+import { spelledAs } from '@/core/access/team-name';
+import type { CaptureRecord } from '@/core/capture/record';
+import { maskSecrets } from '@/core/secrets/mask';
+import { withStreamsMasked } from '@/core/secrets/mask-stream';
+import { withInferred } from './query/load-records';
+import { usageOnlyRecord } from './query/usage-only-record';
+import { prepareCapture } from './store/prepare-capture';
+import { withoutContent } from './store/without-content';
+
+/** A line that is stored, linked and priced as the record would be, and says nothing of what was asked or answered. */
+function usageOf(record: CaptureRecord, team: string): CaptureRecord {
+  const { row, trial, loads, fingerprint, former_id, session_given, time_given } = withoutContent(
+    prepareCapture(record, team, {}),
+  );
+  const timestamp = row.timestamp.toISOString();
+  const loaded_skills = loads.map(({ skill }) => skill);
+  const line = usageOnlyRecord(
+    { ...row, id: former_id ?? row.id },
+    { trial: trial?.row ?? null, run: trial?.run ?? null, loaded_skills, fingerprint },
+  );
+  const given = {
+    team: record.team,
+    call_key: record.call_key,
+    agent: trial?.agent.agent ?? undefined,
+    agent_version: trial?.agent.agent_version ?? undefined,
+    session: session_given ? row.session : undefined,
+  };
+  return time_given ? { ...line, ...given, timestamp } : withInferred({ ...line, ...given }, { timestamp });
+}
+
+/**
+ * The one form in which a capture leaves this machine or waits on its disk: with its secrets masked, and without content
+ * if its team is among `usageOnly`. It throws only where the store would refuse the record.
+ */
+export function maskedJson(record: CaptureRecord, team: string, usageOnly: readonly string[]): string {
+  const name = spelledAs(team, usageOnly);
+  return maskSecrets(JSON.stringify(usageOnly.includes(name) ? usageOf(record, name) : withStreamsMasked(record)));
+}
