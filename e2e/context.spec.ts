@@ -6,11 +6,13 @@ import { formatDay } from '@/core/format/time';
 import {
   agentTraffic,
   deferredTrial,
+  type Habits,
   issueList,
   OWN_TOOLS,
   prose,
   SYSTEM,
   sampleServer,
+  startingDaysAgo,
 } from '@/testing/agent-traffic';
 import { importRecords, MARKUP } from './capture-samples';
 import { expect, testWithServer } from './fixtures';
@@ -19,14 +21,15 @@ import { consoleErrors, visit } from './page-checks';
 const test = testWithServer();
 test.use({ timezoneId: 'UTC' });
 
-const traffic = agentTraffic({
+const habits: Habits = {
   tools: [...OWN_TOOLS, ...sampleServer('calendar', 8)],
   system: ({ day }) => (day >= 3 ? `${SYSTEM}\n\n${MARKUP}\n${prose(73, 73_000)}` : SYSTEM),
   ask: (question) => `${prose(5, 2000)}\n\n${question}`,
   result: ({ conversation, turn }) => ((conversation + turn) % 3 === 0 ? issueList(conversation) : 'Done'),
-});
+};
+const traffic = startingDaysAgo(6, [...agentTraffic(habits), deferredTrial(1, false)]);
 
-test.beforeAll(({ server }) => importRecords(server, [...traffic, deferredTrial(1, false)]));
+test.beforeAll(({ server }) => importRecords(server, traffic));
 
 test("the findings are the API's and the command's, in their order", async ({ page, server }) => {
   const errors = consoleErrors(page);
@@ -34,7 +37,9 @@ test("the findings are the API's and the command's, in their order", async ({ pa
   expect(new Set(items.map(({ kind }) => kind)).size).toBe(5);
   expect((await server.cli(['context', '--json'])).json().items).toEqual(items);
 
-  await visit(page, '/');
+  const total = items.reduce((sum, { cost_usd }) => sum + (cost_usd ?? 0), 0);
+  await visit(page, '/?range=hour');
+  await expect(page.getByRole('definition').filter({ hasText: formatUsd(total) })).toBeVisible();
   await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Context' }).click();
   const rows = page.getByRole('list', { name: 'Findings' }).locator('> li');
   await expect(rows).toHaveCount(items.length);
@@ -48,11 +53,10 @@ test("the findings are the API's and the command's, in their order", async ({ pa
       await expect(rows.nth(index)).toContainText(text);
     }
   }
-  const total = items.reduce((sum, { cost_usd }) => sum + (cost_usd ?? 0), 0);
   await expect(page.getByRole('definition').first()).toHaveText(formatUsd(total));
   expect(errors).toEqual([]);
 
-  await visit(page, '/context?to=2026-09-03');
+  await visit(page, `/context?to=${traffic[24]?.timestamp}`);
   await expect(rows).toHaveCount(items.length - 1);
 });
 

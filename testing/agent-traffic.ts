@@ -184,6 +184,26 @@ export function agentTraffic(habits: Habits = {}): CaptureRecord[] {
   return records;
 }
 
+/** The same traffic, moved so that its first day was that many days ago. */
+export function startingDaysAgo(days: number, records: CaptureRecord[]): CaptureRecord[] {
+  const shift = (Math.floor(Date.now() / DAY_MS) - days - Math.floor(FIRST_DAY / DAY_MS)) * DAY_MS;
+  return records.map((record) => ({
+    ...record,
+    timestamp: new Date(Date.parse(String(record.timestamp)) + shift).toISOString(),
+  }));
+}
+
+/** One chat of short messages, a turn every five minutes up to now, that never calls its server. */
+export function* longChat(turns: number, note: (turn: number) => string = () => ''): Generator<CaptureRecord> {
+  const [steps, tools, now]: [Step[], SampleTool[], number] = [[], sampleServer('calendar', 3), Date.now()];
+  for (let turn = 0; turn < turns; turn++) {
+    steps.push({ user: prose(2 * turn + 1000, 40) }, { said: prose(2 * turn + 1001, 40) });
+    const record = bodies('openai-chat', `Be brief.\n\n${note(turn)}`, tools, steps);
+    const usage = { input_tokens: Math.round(JSON.stringify(record.request).length / 4), output_tokens: 20 };
+    yield { ...record, session: 'long', usage, timestamp: new Date(now - (turns - turn) * 300_000).toISOString() };
+  }
+}
+
 /** A list of 40 issues, most of it their bodies: about 6,500 tokens. */
 export function issueList(seed: number): string {
   const items = Array.from({ length: 40 }, (_, id) => ({

@@ -2,7 +2,13 @@ import pc from 'picocolors';
 import { safeText } from '@/cli/output';
 import { table } from '@/cli/table';
 import { CONTEXT_KINDS } from '@/core/capture/views';
-import { coverageNote, FINDING_LABELS, type Finding, type FindingReport } from '@/core/context/findings/finding';
+import {
+  coverageNote,
+  FINDING_LABELS,
+  type Finding,
+  type FindingReport,
+  possibleSaving,
+} from '@/core/context/findings/finding';
 import { KIND_LABELS } from '@/core/context/kinds';
 import type { SessionContext } from '@/core/context/session-context';
 import { formatUsd } from '@/core/format/money';
@@ -19,12 +25,14 @@ function describeFinding(finding: Finding): string {
     `First capture: ${evidence[0]}`,
   ];
   const cost = cost_usd === null ? formatUsd(null) : `${formatUsd(cost_usd)} a month`;
-  return [pc.bold(safeText(`${cost}  ${FINDING_LABELS[kind]}: ${name}`)), ...lines.map(safeText)].join('\n  ');
+  const saving = cost_usd === 0 ? `No recent cost (${formatUsd(finding.spent_usd)} so far)` : cost;
+  return [pc.bold(safeText(`${saving}  ${FINDING_LABELS[kind]}: ${name}`)), ...lines.map(safeText)].join('\n  ');
 }
 
 export function describeFindings(report: FindingReport): string {
   const findings = report.items.length > 0 ? report.items.map(describeFinding) : ['No findings.'];
-  return [...findings, pc.dim(coverageNote(report))].join('\n\n');
+  const total = `Possible saving: ${formatUsd(possibleSaving(report.items))} a month, of ${formatUsd(report.recent_spent_usd)} spent on traffic in 30 days.`;
+  return [...findings, `${total}\n${pc.dim(coverageNote(report))}`].join('\n\n');
 }
 
 export function describeSession({ turns, paging: { page, size, total } }: SessionContext): string {

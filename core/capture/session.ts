@@ -1,5 +1,6 @@
 import { conversationSteps, type Step } from '@/core/format/conversation-steps';
 import type { Paging } from '@/core/format/page-of';
+import { digest } from '@/core/storage/digest';
 import type { Capture, Message } from './capture';
 import type { Span } from './timing';
 import { lastAssistantTurn } from './turn-keys';
@@ -34,7 +35,7 @@ export interface Session {
   paging: Paging;
 }
 
-/** What the turns so far have put on the page. */
+/** What the turns so far have put on the page. Texts are kept as digests, since they may be large. */
 export interface Shown {
   /** False until a turn has shown the history that later requests repeat. */
   history: boolean;
@@ -46,8 +47,8 @@ export interface Shown {
 function withoutShown({ role, parts }: Message, shown: Shown): Message {
   const isShown = (part: Message['parts'][number]): boolean =>
     part.type === 'tool_result'
-      ? shown.results.has(part.text) || (part.id !== null && shown.results.has(part.id))
-      : role === 'system' && part.type === 'text' && shown.instructions.has(part.text);
+      ? shown.results.has(digest(part.text)) || (part.id !== null && shown.results.has(part.id))
+      : role === 'system' && part.type === 'text' && shown.instructions.has(digest(part.text));
   return { role, parts: parts.filter((part) => !isShown(part)) };
 }
 
@@ -67,8 +68,10 @@ export function newSteps(
   const steps = conversationSteps(whole ? fresh : fresh.map((message) => withoutShown(message, shown)), tool_calls);
 
   shown.history = true;
-  for (const step of steps) if (step.role === 'system' && step.type === 'text') shown.instructions.add(step.text);
-  for (const { id, result } of tool_calls) if (result !== null) shown.results.add(result).add(id ?? result);
+  for (const step of steps)
+    if (step.role === 'system' && step.type === 'text') shown.instructions.add(digest(step.text));
+  for (const { id, result } of tool_calls)
+    if (result !== null) shown.results.add(digest(result)).add(id ?? digest(result));
   return steps;
 }
 
@@ -80,7 +83,8 @@ export function shortenSteps(steps: Step[]): Pick<Turn, 'steps' | 'shortened'> {
   function shorten(text: string): string {
     if (text.length <= LONGEST_TEXT) return text;
     shortened = true;
-    return `${text.slice(0, LONGEST_TEXT).toWellFormed()}…`;
+    // A slice would keep the whole text in memory; this is a copy.
+    return `${Buffer.from(text.slice(0, LONGEST_TEXT))}…`;
   }
   const short = steps.map((step): Step => {
     if (step.type !== 'tool_call') return { ...step, text: shorten(step.text) };

@@ -91,9 +91,22 @@ const MARK = randomUUID();
 /** `unpackRecord` for blocks that are parsed already. The records that it gives share them, and must not be changed. */
 export function unpackSharing(body: Buffer, blockValues: unknown[]): CaptureRecord {
   const text = interleave(decompress(body).split(GAP), blockValues, (_, index) => `"${MARK}${index}"`);
-  return JSON.parse(text, (_, value) =>
-    typeof value === 'string' && value.startsWith(MARK) ? blockValues[Number(value.slice(MARK.length))] : value,
-  );
+  let left = blockValues.length;
+  // A reviver would do the same, in several times the time.
+  function fill(holder: JsonObject): void {
+    for (const key of Object.keys(holder)) {
+      const value = holder[key];
+      if (left === 0) return;
+      if (typeof value === 'object' && value !== null) fill(value as JsonObject);
+      else if (typeof value === 'string' && value.startsWith(MARK)) {
+        holder[key] = blockValues[Number(value.slice(MARK.length))];
+        left--;
+      }
+    }
+  }
+  const record = JSON.parse(text);
+  fill(record);
+  return record;
 }
 
 export function unpackRecord(body: Buffer, blockTexts: string[]): CaptureRecord {

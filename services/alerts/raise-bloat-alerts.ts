@@ -5,7 +5,6 @@ import { contextHref } from '@/core/format/links';
 import { formatUsd } from '@/core/format/money';
 import { plural } from '@/core/format/number';
 import { DAY_MS, formatDay } from '@/core/format/time';
-import { presetStart } from '@/core/format/time-range';
 import { alerts } from '@/db/schema/alerts';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { getFindings } from '@/services/context/get-findings';
@@ -14,13 +13,17 @@ import { raise } from './raise-alerts';
 
 /** A text that no call has carried for this long has been taken out. */
 const GONE_MS = 7 * DAY_MS;
+/** One that began longer ago than this is no news. */
+const NEWS_MS = 60 * DAY_MS;
 
 /** Apart from the other alerts, since it reads the captures' content and so runs less often. */
 export async function raiseBloatAlerts(actor: Actor): Promise<void> {
   authorizeAdmin(actor, 'raise alerts');
-  const { items } = await getFindings(actor, { from: presetStart('30d', 'UTC', Date.now()) });
+  const { items } = await getFindings(actor);
+  const age = (time: string): number => Date.now() - Date.parse(time);
   const riding = items.filter(
-    ({ kind, last_seen }) => kind === 'bloat' && Date.now() - Date.parse(last_seen) < GONE_MS,
+    ({ kind, cost_usd, first_seen, last_seen }) =>
+      kind === 'bloat' && cost_usd !== 0 && age(last_seen) < GONE_MS && age(first_seen) < NEWS_MS,
   );
   await closeAlerts(
     'bloat',

@@ -12,8 +12,9 @@ import { priceUnpriced } from '@/services/prices/reprice';
 import { parseTeamInput } from '@/services/teams/team-named';
 import { loadAnnotations } from './annotations';
 import { cursorAt } from './query/cursor';
-import { loadRecords, withInferred } from './query/load-records';
+import { withAnswer, withInferred } from './query/load-records';
 import { narrowCaptures } from './query/narrow-captures';
+import { readWithAnswers } from './query/read-records';
 import { usdOrNull } from './query/summary';
 import { usageOnlyRecord } from './query/usage-only-record';
 
@@ -40,9 +41,10 @@ export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}
       .where(await narrowCaptures(actor, wanted, { limit: PAGE, cursor, direction: '>' }))
       .orderBy(asc(captures.timestamp), asc(captures.id))
       .limit(PAGE);
-    const records = await loadRecords(page.map(({ row }) => row));
     const notes = await loadAnnotations(page.map(({ row }) => row.id));
-    for (const { row, trial, run, agent, agent_version, loaded_skills } of page) {
+    for await (const stored of readWithAnswers(page.map((entry) => ({ ...entry.row, entry })))) {
+      const { row, trial, run, agent, agent_version, loaded_skills } = stored.row.entry;
+      const record = stored.record && withAnswer(stored.record, stored.answer, row.tool_wait_ms);
       const filledIn = {
         timestamp: row.timestamp.toISOString(),
         session: row.session,
@@ -50,7 +52,7 @@ export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}
         agent: agent ?? undefined,
         agent_version: agent_version ?? undefined,
       };
-      const line = withInferred(records.get(row.id) ?? usageOnlyRecord(row, { trial, run, loaded_skills }), filledIn);
+      const line = withInferred(record ?? usageOnlyRecord(row, { trial, run, loaded_skills }), filledIn);
       const added = notes.get(row.id);
       const annotations = added && [...asArray(line.annotations), ...added];
       yield { team: row.team, ...withInferred(line, { annotations }), ...(annotations && { annotations }) };

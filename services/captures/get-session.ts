@@ -105,7 +105,7 @@ export async function getSession(actor: Actor, query: z.input<typeof querySchema
     ended_at: last.toISOString(),
     cost_usd: usdOrNull(cost),
     failures,
-    turns: (await readTurns(found.team, rows)).slice(before),
+    turns: (await readTurns(rows)).slice(before),
     paging: { page, size: PAGE_SIZE, total },
   };
 }

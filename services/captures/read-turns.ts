@@ -5,7 +5,7 @@ import { type CaptureRecord, isWhole } from '@/core/capture/record';
 import { newSteps, type Shown, shortenSteps, type Turn } from '@/core/capture/session';
 import { timingOf } from '@/core/capture/timing';
 import type { CaptureRow } from '@/db/schema/captures';
-import { readRecords } from '@/services/context/read-records';
+import { readWithAnswers } from './query/read-records';
 import { summaryOf } from './query/summary';
 
 export type TurnRow = CaptureRow & { preview: string | null; failure: string | null };
@@ -15,24 +15,23 @@ function resultsIn(answer: CaptureRecord | undefined, waitMs: number | null): To
   return request ? withWait(answeredCalls(request), waitMs) : [];
 }
 
-/** Consecutive captures of one session. Their records share the history that they repeat, so it is in memory once. */
-export async function readTurns(team: string, rows: TurnRow[]): Promise<Turn[]> {
-  const records = new Map<string | null, CaptureRecord>();
-  const ids = new Set(rows.flatMap(({ id, answer_id }) => (answer_id ? [id, answer_id] : id)));
-  for await (const [id, record] of readRecords(team, [...ids])) records.set(id, record);
-
+/** Consecutive captures of one session. Of each record, only what it adds is kept. */
+export async function readTurns(rows: TurnRow[]): Promise<Turn[]> {
   const shown: Shown = { history: false, instructions: new Set(), results: new Set() };
-  return rows.map((row) => {
+  const turns: Turn[] = [];
+  for await (const { row, record, answer } of readWithAnswers(rows)) {
     const summary = summaryOf(row, row.preview, row.failure);
-    const record = records.get(row.id);
-    if (!record) return { capture: summary, steps: null, shortened: false, timing: [] };
+    if (!record) {
+      turns.push({ capture: summary, steps: null, shortened: false, timing: [] });
+      continue;
+    }
     const read = readCapture(record);
-    const tool_calls = withResults(read.tool_calls, resultsIn(records.get(row.answer_id), row.tool_wait_ms));
-    const capture = { ...read, tool_calls };
-    return {
+    const capture = { ...read, tool_calls: withResults(read.tool_calls, resultsIn(answer, row.tool_wait_ms)) };
+    turns.push({
       capture: summary,
       ...shortenSteps(newSteps(capture, isWhole(record), shown)),
       timing: timingOf(capture, record),
-    };
-  });
+    });
+  }
+  return turns;
 }

@@ -1,16 +1,14 @@
 import { and, desc, gt } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { batchesOf } from '@/core/batches';
 import { readCapture } from '@/core/capture/read-capture';
 import type { SeenCall } from '@/core/connectors/audit/find-sequences';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import { readableTeams } from '@/services/access/authorize';
-import { loadOwnRecords } from '@/services/captures/load-own-records';
+import { readRecords } from '@/services/captures/query/read-records';
 import { IS_TRAFFIC } from '@/services/context/sample-captures';
 
 const NEWEST = 1000;
-const PAGE = 100;
 
 /** The tool calls of the newest traffic, by session. Benchmarks stay out: their trials repeat by design. */
 export async function recentCalls(actor: Actor): Promise<SeenCall[][]> {
@@ -21,14 +19,12 @@ export async function recentCalls(actor: Actor): Promise<SeenCall[][]> {
     .orderBy(desc(captures.timestamp), desc(captures.id))
     .limit(NEWEST);
   const sessions = new Map<string, SeenCall[]>();
-  for (const page of batchesOf(newest.reverse(), PAGE)) {
-    const records = await loadOwnRecords(page.map(({ id }) => id));
-    for (const { id, team, session } of page) {
-      const record = records.get(id);
-      const calls = sessions.get(`${team}\n${session}`) ?? [];
-      for (const { name } of record ? readCapture(record).tool_calls : []) calls.push({ name, capture_id: id });
-      sessions.set(`${team}\n${session}`, calls);
-    }
+  const keys = new Map(newest.reverse().map(({ id, team, session }) => [id, `${team}\n${session}`]));
+  for await (const [id, record] of readRecords(keys.keys())) {
+    const key = keys.get(id) ?? '';
+    const calls = sessions.get(key) ?? [];
+    for (const { name } of readCapture(record).tool_calls) calls.push({ name, capture_id: id });
+    sessions.set(key, calls);
   }
   return [...sessions.values()];
 }

@@ -1,54 +1,98 @@
 import { LRUCache } from 'lru-cache';
-import pLimit from 'p-limit';
 import { sum } from '@/core/arithmetic';
 import { readCapture } from '@/core/capture/read-capture';
-import { type Observation, observe } from '@/core/context/audit/observe';
+import { type Observation, observe, observedBytes } from '@/core/context/audit/observe';
+import { thinSessions, type Weights } from '@/core/context/audit/thin-sessions';
 import type { AuditedCall } from '@/core/context/findings/tally';
+import { toUsd } from '@/core/pricing/money';
+import { readRecords } from '@/services/captures/query/read-records';
 import { priceOverrides } from '@/services/prices/price-overrides';
-import { readRecords } from './read-records';
 import type { Picked } from './sample-captures';
 
-/** Sized in references, roughly. It holds a whole sample, so a second audit reads only what is new. */
-const observed = new LRUCache<string, Observation[]>({
-  maxSize: 6e6,
-  sizeCalculation: (calls) =>
-    1 +
-    sum(
-      calls.map(({ texts, results }) => 100 + 10 * results.length + sum(texts.map(({ chunks }) => 10 + chunks.length))),
-    ),
-});
+/** What one team's audit may hold in memory, whatever its captures say of their size. */
+export const MOST_BYTES = 80e6;
 
-/** Audits that are asked for together take turns, and so do not read the same captures twice. */
-const inTurn = pLimit(1);
+/** It holds a whole sample, so a second audit reads only what is new. */
+const observed = new LRUCache<string, Observation[]>({ maxSize: MOST_BYTES });
 
 const keyOf = ({ id, revision, cost_pico }: Picked): string => `${id} ${revision} ${cost_pico}`;
 
-/** The model calls of these captures of one team, oldest first. */
-export function auditedCalls(team: string, picked: Picked[], from: Date = new Date(0)): Promise<AuditedCall[]> {
-  return inTurn(async () => {
-    const rows = new Map(picked.map((row) => [row.id, { row, calls: observed.get(keyOf(row)) }]));
-    const prices = await priceOverrides();
-    const unread = [...rows].flatMap(([id, { calls }]) => (calls ? [] : id));
-    for await (const [id, record] of readRecords(team, unread)) {
-      const entry = rows.get(id);
-      if (!entry) continue;
-      const timestamp = record.timestamp ?? entry.row.timestamp.toISOString();
-      entry.calls = observe(record, readCapture({ ...record, timestamp }), prices);
-      observed.set(keyOf(entry.row), entry.calls);
+/** Reads the captures, or as many of them as fit in `mostBytes`: a random half, or quarter, and so on. */
+async function observeAll(picked: Picked[], mostBytes: number): Promise<Map<Picked, Observation[]>> {
+  const kept = new Map<Picked, Observation[]>();
+  let [oneIn, bytes, met] = [1, 0, new Set<number>()];
+  // The start of an id has already decided the sample, so this goes by its end.
+  const isWanted = ({ id }: Picked): boolean => Number.parseInt(id.slice(-8), 16) % oneIn === 0;
+
+  function keep(row: Picked, calls: Observation[]): number {
+    const size = observedBytes(calls, met);
+    bytes += size;
+    kept.set(row, calls);
+    while (bytes > mostBytes && kept.size > 1) {
+      [oneIn, bytes, met] = [2 * oneIn, 0, new Set()];
+      for (const [other, own] of kept) {
+        if (isWanted(other)) bytes += observedBytes(own, met);
+        else kept.delete(other);
+      }
     }
-    return [...rows.values()]
-      .flatMap(({ row: { id, session, project, model, timestamp, weight }, calls = [] }) =>
-        calls.map((call) => ({
-          ...call,
-          capture: id,
-          session,
-          project,
-          agent: `${project} ${model}`,
-          time: +timestamp,
-          earlier: timestamp < from,
-          weight,
-        })),
-      )
-      .sort((a, b) => a.time - b.time || a.capture.localeCompare(b.capture));
-  });
+    return size;
+  }
+
+  const unread = new Map<string, Picked>();
+  for (const row of picked) {
+    const calls = observed.get(keyOf(row));
+    if (!calls) unread.set(row.id, row);
+    else if (isWanted(row)) keep(row, calls);
+  }
+  function* stillWanted(): Generator<string> {
+    for (const row of unread.values()) if (isWanted(row)) yield row.id;
+  }
+  const prices = await priceOverrides();
+  for await (const [id, record] of readRecords(stillWanted())) {
+    const row = unread.get(id);
+    if (!row || !isWanted(row)) continue;
+    const timestamp = record.timestamp ?? row.timestamp.toISOString();
+    const calls = observe(record, readCapture({ ...record, timestamp }), prices);
+    observed.set(keyOf(row), calls, { size: 1 + keep(row, calls) });
+  }
+  return kept;
+}
+
+function listPrice({ price }: Observation): number {
+  return sum((price ?? []).map(({ tokens, usd_per_token }) => tokens * usd_per_token));
+}
+
+export function byTime(a: AuditedCall, b: AuditedCall): number {
+  return a.time - b.time || a.capture.localeCompare(b.capture);
+}
+
+/** The model calls of these captures, oldest first. Those that are read stand for those that are not. */
+export async function auditedCalls(picked: Picked[], mostBytes: number = MOST_BYTES): Promise<AuditedCall[]> {
+  const thinned = thinSessions(picked);
+  const kept = await observeAll(thinned, mostBytes);
+  const scaleOf = (key: keyof Weights): number =>
+    kept.size === thinned.length
+      ? 1
+      : sum(thinned.map((row) => row[key])) / (sum([...kept.keys()].map((row) => row[key])) || 1);
+  const scale = { weight: scaleOf('weight'), recent: scaleOf('recent') };
+  return [...kept]
+    .flatMap(([{ id, session, project, agent, timestamp, cost_pico, weight, recent, witness }, calls]) => {
+      const listed = sum(calls.map(listPrice));
+      const paid = cost_pico === null || listed === 0 ? 1 : Math.min(toUsd(cost_pico) / listed, 1);
+      return calls.map((call) => ({
+        ...call,
+        price:
+          call.price?.map(({ tokens, usd_per_token }) => ({ tokens, usd_per_token: usd_per_token * paid })) ?? null,
+        paid_usd: listPrice(call) * paid,
+        capture: id,
+        session,
+        project,
+        agent,
+        time: +timestamp,
+        witness,
+        weight: weight * scale.weight,
+        recent: recent * scale.recent,
+      }));
+    })
+    .sort(byTime);
 }

@@ -1,4 +1,4 @@
-import { and, gt, type SQL, sql } from 'drizzle-orm';
+import { and, gt, inArray, isNull, or, type SQL, sql } from 'drizzle-orm';
 import { searchWords } from '@/core/capture/search-words';
 import type { Finding } from '@/core/context/findings/finding';
 import type { AuditedCall } from '@/core/context/findings/tally';
@@ -11,7 +11,7 @@ const MOST_WITNESSES = 200;
 /** How much denser than the sample the look at a text's start is, and over how many sampled calls before it. */
 const CLOSER = { times: 30, calls: 5 };
 
-function callsOfTools({ parts }: Finding): SQL | undefined {
+function callsOfTools({ parts, project, projects }: Finding): SQL | undefined {
   const names = parts
     .map(({ name }) => searchWords(name).map((word) => `'${word}'`))
     .filter((words) => words.length > 0);
@@ -19,7 +19,9 @@ function callsOfTools({ parts }: Finding): SQL | undefined {
   const shared = names[0]?.filter((word) => names.every((words) => words.includes(word))) ?? [];
   const own = names.map((words) => words.filter((word) => !shared.includes(word)).join(' & '));
   const query = [...shared, ...(own.length === 0 || own.includes('') ? [] : [`(${own.join(' | ')})`])].join(' & ');
-  return and(gt(captures.tool_call_count, 0), sql`${captureContents.search} @@ ${query}::tsquery`);
+  // Another project's calls would crowd out the ones that matter.
+  const inProjects = or(inArray(captures.project, projects), project === null ? isNull(captures.project) : undefined);
+  return and(inProjects, gt(captures.tool_call_count, 0), sql`${captureContents.search} @@ ${query}::tsquery`);
 }
 
 function runUp({ first_seen }: Finding, calls: AuditedCall[], share: number): SQL | undefined {
@@ -38,11 +40,13 @@ export async function findWitnesses(
   calls: AuditedCall[],
   share: number,
 ): Promise<Picked[]> {
-  const witnesses: Picked[] = [];
+  const read = new Set(calls.map(({ capture }) => capture));
+  const witnesses = new Map<string, Picked>();
   for (const finding of findings.slice(0, MOST_FINDINGS)) {
     if (finding.kind !== 'unused_tools' && finding.kind !== 'bloat') continue;
     const wanted = finding.kind === 'bloat' ? runUp(finding, calls, share) : callsOfTools(finding);
-    witnesses.push(...(await pickCaptures(and(traffic, wanted), 0, MOST_WITNESSES)));
+    for (const row of await pickCaptures(and(traffic, wanted), MOST_WITNESSES))
+      if (!read.has(row.id)) witnesses.set(row.id, { ...row, witness: true });
   }
-  return witnesses;
+  return [...witnesses.values()].sort((a, b) => +a.timestamp - +b.timestamp);
 }

@@ -174,12 +174,6 @@ describe('unused tools', () => {
     expect(await findings({ dialect: 'anthropic-messages', tools: [...OWN_TOOLS, ...deferred] })).toEqual([]);
   });
 
-  test('are judged by the range alone', async () => {
-    const call: Habits['call'] = ({ day }) => (day === 0 ? 'mcp__calendar__action2' : 'mcp__shop__action0');
-    const records = agentTraffic({ ...withIdle, call });
-    expect(await audit(records, { from: '2026-09-02' })).toMatchObject([{ name: 'calendar', since: '2026-09-02' }]);
-  });
-
   test('include the idle part of a large server, and tools of no server', async () => {
     const loose = { name: 'draw_chart', description: prose(1, 3000), input_schema: {} };
     const items = await findings({ tools: [...sampleServer('shop', 30), loose] });
@@ -187,14 +181,16 @@ describe('unused tools', () => {
     expect(items[1]?.name).toBe('draw_chart');
   });
 
-  test('cost the cache price where they were cached, and a month at their pace', async () => {
+  test('cost the cache price where they were cached, and save as much a month', async () => {
     const [[cold], [warm]] = await Promise.all(
-      [0, 0.6].map((cached) => findings({ ...withIdle, cached, dialect: 'anthropic-messages' })),
+      [0, 0.6].map((cached) =>
+        audit(agentTraffic({ ...withIdle, cached, dialect: 'anthropic-messages' }), { to: '2026-09-20' }),
+      ),
     );
     const millions = ((cold?.tokens ?? 0) * 72) / 1e6;
     expect(cold).toMatchObject({
       spent_usd: near(millions * 3, 0.01),
-      cost_usd: near((millions * 3 * 30) / (5 + 1 / 3), 0.01),
+      cost_usd: near(millions * 3, 0.01),
     });
     expect(warm?.spent_usd).toEqual(near(millions * 0.3, 0.01));
   });
@@ -272,8 +268,9 @@ test('a sample scales up, and still has the start day and the one call to a serv
     conversation === 99 ? 'mcp__notes__action1' : `mcp__shop__action${conversation % 3}`;
   const actor = teamActor('member', 'sampled');
   await storedIds(actor, agentTraffic({ tools, system, call, days: 20, perDay: 20, turns: 1 }));
-  const whole = await getFindings(actor);
-  const sample = await getFindings(actor, {}, { captures: 150, tokens: 1e9 });
+  const query = { to: '2026-09-21' };
+  const whole = await getFindings(actor, query);
+  const sample = await getFindings(actor, query, { captures: 150, tokens: 1e9 });
   expect(whole).toMatchObject({
     sampled: false,
     captures: 800,

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { and, eq, type SQL } from 'drizzle-orm';
+import pLimit from 'p-limit';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
 import { type FindingQuery, findingQuerySchema } from '@/core/capture/filters';
@@ -7,46 +8,66 @@ import { CONTEXT_KINDS } from '@/core/capture/views';
 import { findBloat } from '@/core/context/findings/bloat';
 import { byMonthlyCost, type Finding, type FindingReport } from '@/core/context/findings/finding';
 import { findHiddenTools } from '@/core/context/findings/hidden-tools';
+import { recentStart, withinSpend } from '@/core/context/findings/monthly-saving';
 import { findOversizedResults } from '@/core/context/findings/oversized-results';
 import { findRepeated } from '@/core/context/findings/repeated';
-import type { AuditedCall, Traffic } from '@/core/context/findings/tally';
+import type { Traffic } from '@/core/context/findings/tally';
 import { findUnusedTools } from '@/core/context/findings/unused-tools';
-import { tokensByKind } from '@/core/context/kinds';
-import { DAY_MS } from '@/core/format/time';
+import { type ContextKind, tokensByKind } from '@/core/context/kinds';
 import { groupBy } from '@/core/group-by';
 import { captures } from '@/db/schema/captures';
 import { CAPTURE_LABELS, labelConditions } from '@/services/captures/query/conditions';
-import { resolveRange } from '@/services/captures/query/time-range';
+import { type Bounds, resolveRange } from '@/services/captures/query/time-range';
 import { priceUnpriced } from '@/services/prices/reprice';
 import { parseTeamInput } from '@/services/teams/team-named';
-import { auditedCalls } from './audited-calls';
+import { auditedCalls, byTime, MOST_BYTES } from './audited-calls';
 import { findWitnesses } from './find-witnesses';
 import {
   type Budget,
   IS_FAILED_TRIAL,
   IS_TRAFFIC,
   inSample,
+  lastIdOf,
   type Picked,
   pickCaptures,
   sampleShares,
+  type TeamShare,
   within,
 } from './sample-captures';
 
 const BUDGET: Budget = { captures: 4000, tokens: 120e6 };
-/** A text that began shortly before the range is still news, and only earlier calls can show that it began. */
-const LOOK_BACK = { ms: 30 * DAY_MS, budget: 0.25 };
+/** The least of the budget that goes to the time before the last 30 days, and all that goes to a range within them. */
+const SIDE_BUDGET = 0.25;
 const MOST_TRIALS = 500;
 const MOST_FINDINGS = 200;
 
-interface Sample {
-  team: string;
-  zone: string;
-  from?: Date;
-  /** The team's traffic under the filters, in the range and the time before it. */
-  all: SQL | undefined;
-  /** The smaller of the shares that were read of the range and of the time before it. */
-  share: number;
-  picked: Picked[];
+/** Audits take turns, so that those asked for together neither read the same captures twice nor add up in memory. */
+const inTurn = pLimit(1);
+
+/**
+ * Findings come from all traffic up to the end of the range, and savings from the last 30 days of it. The start of the
+ * range decides only which findings show and what they have cost, so every page and command gives the same saving.
+ */
+interface Periods {
+  range: Bounds;
+  recentFrom: Date;
+}
+
+/** The shares of a team's captures that are read. */
+interface Shares {
+  older: number;
+  recent: number;
+  /** Where a short range is read more closely than the rest, and else 0. */
+  range: number;
+}
+
+/** An id that is in a sample is in every larger one, so a capture was picked with the largest share that covers it. */
+function weighed(row: Picked, { range, recentFrom }: Periods, shares: Shares): Picked {
+  const isRecent = row.timestamp >= recentFrom;
+  const inRange = !range.from || row.timestamp >= range.from;
+  const share = Math.max(isRecent ? shares.recent : shares.older, shares.range);
+  const recent = isRecent && row.id <= lastIdOf(shares.recent) ? 1 / shares.recent : 0;
+  return { ...row, weight: inRange ? 1 / share : 0, recent };
 }
 
 async function findInTraffic(traffic: Traffic): Promise<Finding[]> {
@@ -58,30 +79,57 @@ async function findInTraffic(traffic: Traffic): Promise<Finding[]> {
   return found.flat().sort(byMonthlyCost);
 }
 
-async function auditTeam({
-  team,
-  zone,
-  from,
-  all,
-  share,
-  picked,
-}: Sample): Promise<{ items: Finding[]; calls: AuditedCall[] }> {
-  const calls = await auditedCalls(team, picked, from);
-  const items = await findInTraffic({ team, zone, calls });
-  const witnesses = share < 1 ? await findWitnesses(all, items, calls, share) : [];
-  if (witnesses.length === 0) return { items, calls };
-  // A capture that is in both keeps the weight that it has in the sample.
+async function pickSample(all: SQL | undefined, periods: Periods, shares: Shares, limit: number): Promise<Picked[]> {
+  const { range, recentFrom } = periods;
+  const pick = (bounds: Bounds, share: number): Promise<Picked[]> | Picked[] =>
+    share > 0 ? pickCaptures(and(all, within(bounds), inSample(share)), limit) : [];
+  const rows = await Promise.all([
+    pick({ to: recentFrom }, shares.older),
+    pick({ from: recentFrom }, shares.recent),
+    pick(range, shares.range),
+  ]);
+  return [...new Map(rows.flat().map((row) => [row.id, weighed(row, periods, shares)])).values()].sort(
+    (a, b) => +a.timestamp - +b.timestamp,
+  );
+}
+
+interface TeamAudit {
+  items: Finding[];
+  tokens: { kind: ContextKind; tokens: number }[];
+  /** Of each capture of the range that was read. */
+  weights: number[];
+}
+
+/** `share` is the smallest that was read of its traffic, which is `all`. */
+async function auditTeam(
+  { team, zone }: Omit<Traffic, 'calls'>,
+  all: SQL | undefined,
+  picked: Picked[],
+  share: number,
+): Promise<TeamAudit> {
+  const calls = await auditedCalls(picked);
+  const weights = new Map(calls.map(({ capture, weight }) => [capture, weight]));
+  let items = await findInTraffic({ team, zone, calls });
+  const witnesses = share < 1 || weights.size < picked.length ? await findWitnesses(all, items, calls, share) : [];
+  if (witnesses.length > 0) {
+    const more = await auditedCalls(witnesses, MOST_BYTES / 4);
+    items = await findInTraffic({ team, zone, calls: [...calls, ...more].sort(byTime) });
+  }
+  const tokensOn = (kind: ContextKind): number =>
+    Math.round(sum(calls.map(({ kinds, weight }) => kinds[kind] * weight)));
   return {
-    items: await findInTraffic({ team, zone, calls: await auditedCalls(team, [...witnesses, ...picked], from) }),
-    calls,
+    items,
+    tokens: CONTEXT_KINDS.map((kind) => ({ kind, tokens: tokensOn(kind) })),
+    weights: [...weights.values()].filter((weight) => weight > 0),
   };
 }
 
-async function auditTrials(where: SQL | undefined, zone: string): Promise<Finding[]> {
-  const failed = await pickCaptures(and(where, IS_FAILED_TRIAL), 1, MOST_TRIALS);
+async function auditTrials(where: SQL | undefined, periods: Periods, zone: string): Promise<Finding[]> {
+  const failed = await pickCaptures(and(where, IS_FAILED_TRIAL), MOST_TRIALS);
   const found: Finding[][] = [];
   for (const [team, trials] of groupBy(failed, (trial) => trial.team)) {
-    found.push(findHiddenTools({ team, zone, calls: await auditedCalls(team, trials) }));
+    const picked = trials.map((row) => weighed(row, periods, { older: 1, recent: 1, range: 0 }));
+    found.push(findHiddenTools({ team, zone, calls: await auditedCalls(picked) }));
   }
   return found.flat();
 }
@@ -93,50 +141,34 @@ export async function getFindings(
   budget: Budget = BUDGET,
 ): Promise<FindingReport> {
   const filters = await parseTeamInput(actor, findingQuerySchema, query);
-  const labels = labelConditions(actor, CAPTURE_LABELS, filters);
   const [range] = await Promise.all([resolveRange(filters), priceUnpriced()]);
-  const earlier = {
-    from: new Date(Math.max(Number(range.from ?? 0) - LOOK_BACK.ms, 0)),
-    to: range.from ?? new Date(0),
-  };
-  const [shares, earlierShares] = await Promise.all([
-    sampleShares(actor, filters, range, budget),
-    sampleShares(actor, filters, earlier, {
-      captures: budget.captures * LOOK_BACK.budget,
-      tokens: budget.tokens * LOOK_BACK.budget,
-    }),
-  ]);
+  const upToEnd = and(labelConditions(actor, CAPTURE_LABELS, filters), within({ to: range.to }));
+  const recentFrom = recentStart(Math.min(Date.now(), Number(range.to ?? Date.now())));
+  const periods = { range, recentFrom };
+  const sharesIn = (bounds: Bounds, part: number): Promise<Map<string, TeamShare>> =>
+    sampleShares(actor, filters, bounds, { captures: budget.captures * part, tokens: budget.tokens * part });
+  const recent = await sharesIn({ from: recentFrom, to: range.to }, 1);
+  const left = 1 - sum([...recent.values()].map(({ load }) => load));
+  const older = await sharesIn({ to: recentFrom }, Math.max(left, SIDE_BUDGET));
+  const short = range.from && range.from > recentFrom ? await sharesIn(range, SIDE_BUDGET) : undefined;
 
-  const items = [await auditTrials(and(labels, within(range)), filters.tz)];
-  const counted: AuditedCall[][] = [];
-  for (const [team, share] of shares) {
-    const all = and(labels, IS_TRAFFIC, eq(captures.team, team), within({ from: earlier.from, to: range.to }));
-    const earlierShare = earlierShares.get(team) ?? 1;
-    const picked = [
-      ...(await pickCaptures(and(all, within(earlier), inSample(earlierShare)), 0, budget.captures)),
-      ...(await pickCaptures(and(all, within(range), inSample(share)), 1 / share, 2 * budget.captures)),
-    ];
-    const audit = await auditTeam({
-      team,
-      zone: filters.tz,
-      from: range.from,
-      all,
-      share: Math.min(share, earlierShare),
-      picked,
-    });
-    items.push(audit.items);
-    counted.push(audit.calls.filter(({ weight }) => weight > 0));
+  const items = [await inTurn(() => auditTrials(upToEnd, periods, filters.tz))];
+  const audits: TeamAudit[] = [];
+  for (const team of (short ?? new Map([...older, ...recent])).keys()) {
+    const [before = 1, lately = 1, closer = 0] = [older, recent, short].map((shares) => shares?.get(team)?.share);
+    const shares = { older: before, recent: lately, range: closer > lately ? closer : 0 };
+    const all = and(upToEnd, IS_TRAFFIC, eq(captures.team, team));
+    const picked = await pickSample(all, periods, shares, 2 * budget.captures);
+    const audit = await inTurn(() => auditTeam({ team, zone: filters.tz }, all, picked, Math.min(before, lately)));
+    items.push(withinSpend(audit.items, recent.get(team)?.spent_usd ?? 0));
+    audits.push(audit);
   }
 
-  const calls = counted.flat();
-  const weights = [...new Map(calls.map(({ capture, weight }) => [capture, weight])).values()];
-  const totals = CONTEXT_KINDS.map((kind) => ({
-    kind,
-    tokens: Math.round(sum(calls.map(({ kinds, weight }) => kinds[kind] * weight))),
-  }));
+  const weights = audits.flatMap((audit) => audit.weights);
   return {
     items: items.flat().sort(byMonthlyCost).slice(0, MOST_FINDINGS),
-    input_tokens: tokensByKind(totals),
+    recent_spent_usd: sum([...recent.values()].map(({ spent_usd }) => spent_usd)),
+    input_tokens: tokensByKind(audits.flatMap(({ tokens }) => tokens)),
     captures: Math.round(sum(weights)),
     captures_read: weights.length,
     sampled: weights.some((weight) => weight > 1),

@@ -10,9 +10,9 @@ import { SkillgaugeError } from '@/core/errors';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
+import { readRecords } from '@/services/captures/query/read-records';
 import { inSession, SESSION_ORDER } from '@/services/captures/session-captures';
 import { parseTeamInput } from '@/services/teams/team-named';
-import { readRecords } from './read-records';
 
 const PAGE_SIZE = 200;
 
@@ -53,7 +53,7 @@ export async function getSessionContext(actor: Actor, query: SessionQuery): Prom
     .offset((page - 1) * PAGE_SIZE);
   const splits = new Map<string, Split[]>();
   const ids = rows.map((row) => row.id);
-  for await (const [capture, record] of readRecords(team, ids)) splits.set(capture, splitsOf(record));
+  for await (const [capture, record] of readRecords(ids)) splits.set(capture, splitsOf(record));
 
   const turns = rows.flatMap(({ id: capture, timestamp: time, preview, ...usage }) => {
     const notKept = { ...usage, context: tokensByKind([{ kind: 'unrecorded', tokens: usage.input_tokens ?? 0 }]) };

@@ -1,6 +1,9 @@
 import { and, desc, eq, gte, isNotNull, isNull, lt, lte, ne, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import type { CostFilters } from '@/core/capture/filters';
+import { isLog } from '@/core/capture/record';
+import type { Weights } from '@/core/context/audit/thin-sessions';
+import { toUsd } from '@/core/pricing/money';
 import { asUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
@@ -10,10 +13,24 @@ import type { Bounds } from '@/services/captures/query/time-range';
 import { labelsOf } from '@/services/costs/rollup-layers';
 import { rollupRows } from '@/services/costs/rollup-rows';
 
-const { id, team, timestamp, session, project, model, revision, cost_pico } = captures;
-const COLUMNS = { id, team, timestamp, session, project, model, revision, cost_pico };
+const { id, team, timestamp, session, project, model, origin, revision, cost_pico } = captures;
+const COLUMNS = { id, team, timestamp, session, project, model, origin, revision, cost_pico };
+/** Postgres knows both without reading the values. */
+const STORED_BYTES = sql<number>`pg_column_size(${captureContents.body}) + pg_column_size(${captureContents.block_hashes})`;
 
-export type Picked = Pick<CaptureRow, keyof typeof COLUMNS> & { weight: number };
+export interface Picked extends Pick<CaptureRow, keyof typeof COLUMNS>, Weights {
+  agent: string;
+  bytes: number | null;
+  witness: boolean;
+}
+
+/** One team's traffic in a stretch of time. */
+export interface TeamShare {
+  /** The share of it that is read, and the share of the budget that this takes. */
+  share: number;
+  load: number;
+  spent_usd: number;
+}
 
 /** What one audit reads at most, over all teams. */
 export interface Budget {
@@ -37,13 +54,15 @@ export async function sampleShares(
   filters: Partial<CostFilters>,
   bounds: Bounds,
   budget: Budget,
-): Promise<Map<string, number>> {
+): Promise<Map<string, TeamShare>> {
   const rows = rollupRows(bounds, labelsOf(filters), rollupConditions(actor, { ...filters, traffic: 'real' }));
-  const teams = await db().execute<{ team: string; count: number; tokens: number }>(sql`
-    select team, sum(captures)::float8 as count, sum(input_tokens)::float8 as tokens from ${rows} group by team`);
+  const teams = await db().execute<{ team: string; count: number; tokens: number; pico: string }>(sql`
+    select team, sum(captures)::float8 as count, sum(input_tokens)::float8 as tokens, coalesce(sum(cost_pico), 0)::text as pico
+    from ${rows} group by team`);
   const loads = teams
-    .map(({ team, count, tokens }) => ({
+    .map(({ team, count, tokens, pico }) => ({
       team,
+      spent_usd: toUsd(BigInt(pico)),
       count,
       load: Math.max(count / budget.captures, tokens / budget.tokens),
     }))
@@ -51,24 +70,31 @@ export async function sampleShares(
     .sort((a, b) => a.load - b.load);
   let left = 1;
   return new Map(
-    loads.map(({ team, count, load }, index) => {
+    loads.map(({ team, count, load, spent_usd }, index) => {
       const granted = Math.min(load, left / (loads.length - index));
       left -= granted;
-      return [team, Math.min(Math.max(granted / load, FEWEST_A_TEAM / count), 1)];
+      return [team, { share: Math.min(Math.max(granted / load, FEWEST_A_TEAM / count), 1), load: granted, spent_usd }];
     }),
   );
 }
 
-/** Captures that still have their content, the newest first. */
-export async function pickCaptures(where: SQL | undefined, weight: number, limit: number): Promise<Picked[]> {
+/** The newest captures that still have their content, oldest first and with no weight yet. */
+export async function pickCaptures(where: SQL | undefined, limit: number): Promise<Picked[]> {
   const rows = await db()
-    .select(COLUMNS)
+    .select({ ...COLUMNS, bytes: STORED_BYTES })
     .from(captures)
     .innerJoin(captureContents, eq(captureContents.capture_id, captures.id))
     .where(where)
     .orderBy(desc(captures.timestamp))
     .limit(limit);
-  return rows.map((row) => ({ ...row, weight })).reverse();
+  return rows.reverse().map((row) => ({
+    ...row,
+    agent: `${row.project} ${row.model}`,
+    bytes: isLog(row.origin) && row.origin !== 'otlp' ? null : row.bytes,
+    weight: 0,
+    recent: 0,
+    witness: false,
+  }));
 }
 
 /** Ids are hashes, so those up to this one are a fair sample, the same one each time, that an index finds. */

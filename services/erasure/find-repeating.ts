@@ -2,7 +2,7 @@ import { overheadSession, proposerSession } from '@/core/benchmark/trial-record'
 import { readCapture } from '@/core/capture/read-capture';
 import { noteSaid, repeatsSaid, type Said } from '@/core/erasure/repeats';
 import { pg } from '@/db/client';
-import { readRecords } from '@/services/context/read-records';
+import { readRecords } from '@/services/captures/query/read-records';
 import { type Condition, HAS_CONTENT } from './in-batches';
 
 /** A label can put any number of conversations in one session. So many calls in a row without a repeat end the search. */
@@ -13,7 +13,7 @@ async function repeatingIn(team: string, session: string, doomed: Condition): Pr
     select id, timestamp, answer_id from captures where team = ${team} and session = ${session} and ${doomed()} order by timestamp`;
   const said: Said = new Map();
   const ids = own.map(({ id }) => id);
-  for await (const [, record] of readRecords(team, ids)) noteSaid(said, readCapture(record));
+  for await (const [, record] of readRecords(ids)) noteSaid(said, readCapture(record));
 
   const answers = new Set(own.flatMap(({ answer_id }) => answer_id ?? []));
   const later = await pg()<{ id: string; timestamp: Date }[]>`
@@ -25,7 +25,7 @@ async function repeatingIn(team: string, session: string, doomed: Condition): Pr
   const last = +(own.at(-1)?.timestamp ?? 0);
   const repeating: string[] = [];
   let misses = 0;
-  for await (const [id, record] of readRecords(team, [...times.keys()])) {
+  for await (const [id, record] of readRecords([...times.keys()])) {
     if (answers.has(id) || repeatsSaid(readCapture(record), said)) {
       repeating.push(id);
       misses = 0;

@@ -9,7 +9,7 @@ import { storableJson } from '@/core/text';
 import { db, pg } from '@/db/client';
 import { type CaptureRow, captures } from '@/db/schema/captures';
 import { beyond, cursorAt } from '@/services/captures/query/cursor';
-import { unpackAll } from '@/services/captures/query/load-records';
+import { readRecords } from '@/services/captures/query/read-records';
 import { usageOf } from '@/services/captures/query/usage-only-record';
 import { lockTeam } from '@/services/captures/store/lock-team';
 import { touchRunsOf } from '@/services/captures/store/remove-captures';
@@ -20,7 +20,6 @@ import { priceOverrides } from './price-overrides';
 type Overrides = Record<string, PriceOverride>;
 
 const PAGE = 2000;
-const RECORDS_AT_ONCE = 100;
 
 /** Whether a price under `key` can apply to a model, from some provider or other. */
 export function covers(key: string, model: string): boolean {
@@ -61,11 +60,9 @@ export function requestedAs(keys: string[]): SQL {
 async function withStatedBilling(rows: CaptureRow[]): Promise<CaptureRow[]> {
   const ids = rows.filter((row) => !row.billed_calls?.some(({ billing }) => billing)).map(({ id }) => id);
   const stated = new Map<string, Billable['billing'][]>();
-  for (let from = 0; from < ids.length; from += RECORDS_AT_ONCE) {
-    for (const [id, record] of await unpackAll(ids.slice(from, from + RECORDS_AT_ONCE))) {
-      const billings = readCapture(record).exchanges.map(({ billing }) => billing);
-      if (billings.some(Boolean)) stated.set(id, billings);
-    }
+  for await (const [id, record] of readRecords(ids)) {
+    const billings = readCapture(record).exchanges.map(({ billing }) => billing);
+    if (billings.some(Boolean)) stated.set(id, billings);
   }
   return rows.map((row) => {
     const [calls, billings] = [callsOf(row), stated.get(row.id)];

@@ -5,7 +5,8 @@ import { resolveProviders } from '@/core/settings/providers';
 import { type Turn, turnOf } from '@/core/traffic/turn';
 import { db } from '@/db/client';
 import { type CaptureRow, captures } from '@/db/schema/captures';
-import { loadRecords } from '@/services/captures/query/load-records';
+import { loadRecords, withAnswer } from '@/services/captures/query/load-records';
+import { readWithAnswers } from '@/services/captures/query/read-records';
 
 /** On either side of a capture, which is more model calls than a run allows one prompt by default. */
 const NEIGHBOURS = 40;
@@ -33,10 +34,13 @@ export async function loadTurn(row: CaptureRow): Promise<StoredTurn | null> {
   if (!record) return null;
   const own = readCapture(record);
   const isWhole = (record.calls ?? record.messages ?? record.run) !== undefined && !own.from_log;
-  const records = isWhole ? [[row.id, record] as const] : await loadRecords(await sessionAround(row));
-  const session = [...records].map(([id, each]) => (id === row.id ? own : readCapture(each)));
-  const turn = turnOf(session, own);
-  return turn.asked.length > 0 ? { ...turn, source_ids: [...records].map(([id]) => id) } : null;
+  const session = new Map(isWhole ? [[row.id, own]] : []);
+  for await (const { row: each, record, answer } of readWithAnswers(isWhole ? [] : await sessionAround(row))) {
+    if (record)
+      session.set(each.id, each.id === row.id ? own : readCapture(withAnswer(record, answer, each.tool_wait_ms)));
+  }
+  const turn = turnOf([...session.values()], own);
+  return turn.asked.length > 0 ? { ...turn, source_ids: [...session.keys()] } : null;
 }
 
 /** A capture's model as a benchmark names it. The provider counts only if this workspace has one of that name. */

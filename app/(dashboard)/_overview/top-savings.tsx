@@ -1,6 +1,5 @@
 import { cache, type ReactNode } from 'react';
 import { FindingHead } from '@/app/(dashboard)/context/finding-list';
-import { resolveRange } from '@/components/filters/range-params';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Stat } from '@/components/ui/stat';
@@ -9,26 +8,27 @@ import type { Actor } from '@/core/access/actor';
 import { type FindingReport, possibleSaving } from '@/core/context/findings/finding';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { plural } from '@/core/format/number';
-import type { RangePreset } from '@/core/format/time-range';
 import { getFindings } from '@/services/context/get-findings';
-import { rangeHref, rangeOf, type Scope, Tile } from './tile';
+import { type Scope, Tile } from './tile';
 
 const LABEL = 'Possible saving';
 const TITLE = 'Top savings';
 
-const findingsIn: (actor: Actor, range: RangePreset, tz: string) => Promise<FindingReport> = cache((actor, range, tz) =>
-  getFindings(actor, resolveRange(rangeOf({ range, tz }), tz)),
-);
+/** A monthly saving goes by the last 30 days, whatever range the rest of the Overview shows. */
+const currentFindings: (actor: Actor, tz: string) => Promise<FindingReport> = cache(async (actor, tz) => {
+  const report = await getFindings(actor, { tz });
+  return { ...report, items: report.items.filter(({ cost_usd }) => cost_usd !== 0) };
+});
 
 export function PendingSavingsTile(): ReactNode {
   return <Stat label={LABEL} value="…" hint="Reading the prompts" />;
 }
 
-export async function SavingsTile({ actor, range, tz }: Scope): Promise<ReactNode> {
-  const { items } = await findingsIn(actor, range, tz);
-  const hint = items.length > 0 ? `A month, from ${plural(items.length, 'finding')}` : 'No wasted context found';
+export async function SavingsTile({ actor, tz }: Scope): Promise<ReactNode> {
+  const { items } = await currentFindings(actor, tz);
+  const hint = items.length > 0 ? `A month, from ${plural(items.length, 'finding')}` : 'No waste in the last 30 days';
   return (
-    <Tile label={LABEL} href={rangeHref('/context', rangeOf({ range, tz }))} hint={hint}>
+    <Tile label={LABEL} href="/context" hint={hint}>
       {formatUsd(possibleSaving(items))}
     </Tile>
   );
@@ -42,10 +42,10 @@ export function PendingSavings(): ReactNode {
   );
 }
 
-export async function TopSavings({ actor, range, tz }: Scope): Promise<ReactNode> {
-  const { items, sampled } = await findingsIn(actor, range, tz);
+export async function TopSavings({ actor, tz }: Scope): Promise<ReactNode> {
+  const { items, sampled } = await currentFindings(actor, tz);
   if (items.length === 0) return null;
-  const page = rangeHref('/context', rangeOf({ range, tz }));
+  const page = '/context';
   const all = (
     <ButtonLink size="sm" href={page}>
       All findings
@@ -55,7 +55,7 @@ export async function TopSavings({ actor, range, tz }: Scope): Promise<ReactNode
   return (
     <Card
       title={TITLE}
-      description={`Estimated from ${sampled ? 'a sample of ' : ''}your traffic.`}
+      description={`Estimated from ${sampled ? 'a sample of ' : ''}the last 30 days’ traffic.`}
       actions={all}
       flush
     >

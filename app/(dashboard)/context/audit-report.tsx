@@ -19,7 +19,7 @@ import { FindingList } from './finding-list';
 
 const UNRECORDED = 'Agent logs and traces leave most of a prompt unrecorded. Calls through the gateway show all of it.';
 
-function Totals({ report: { items, input_tokens } }: { report: FindingReport }): ReactNode {
+function Totals({ report: { items, input_tokens, recent_spent_usd } }: { report: FindingReport }): ReactNode {
   const total = sum(Object.values(input_tokens));
   const unpriced = items.filter(({ cost_usd }) => cost_usd === null).length;
   const flagged = sum(items.map(({ kind, tokens, calls }) => (kind === 'hidden_tools' ? 0 : tokens * calls)));
@@ -29,7 +29,11 @@ function Totals({ report: { items, input_tokens } }: { report: FindingReport }):
         <Stat
           label="Possible saving a month"
           value={formatUsd(possibleSaving(items))}
-          hint={unpriced > 0 ? `Not counting ${formatCount(unpriced)} unpriced` : 'At most, cache prices included'}
+          hint={
+            unpriced > 0
+              ? `Not counting ${formatCount(unpriced)} unpriced`
+              : `Of ${formatUsd(recent_spent_usd)} spent on traffic in 30 days`
+          }
         />
         <Stat label="Findings" value={formatCount(items.length)} />
         <Stat

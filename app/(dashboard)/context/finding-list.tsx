@@ -35,8 +35,10 @@ export function FindingHead({ finding, cost, brief, children }: FindingHeadProps
         </p>
       </div>
       <p className="shrink-0 text-right tabular-nums">
-        <span className="block font-semibold">{cost}</span>
-        {cost_usd !== null && <span className="text-xs text-muted">a month</span>}
+        <span className="block font-semibold">{cost_usd === 0 ? 'No saving' : cost}</span>
+        {cost_usd !== null && (
+          <span className="text-xs text-muted">{cost_usd === 0 ? 'no recent cost' : 'a month'}</span>
+        )}
       </p>
     </div>
   );

@@ -17,7 +17,7 @@ const OPENERS = new Set([...'\n\r#<'].map((character) => character.charCodeAt(0)
 
 const chunks = new LRUCache<number, Chunk>({ max: 100_000 });
 const chunked = new LRUCache<string, Chunk[]>({
-  max: 500,
+  max: 50_000,
   maxSize: 8e6,
   sizeCalculation: (_, text) => text.length + 1,
 });

@@ -44,7 +44,10 @@ export interface Observation {
   incremental: boolean;
   kinds: KindTokens;
   tools: SeenTool[];
+  /** The tools that its capture called. */
   called: string[];
+  /** How often its conversation has called each tool, history included. */
+  calls_so_far: Map<string, number>;
   /** System and user text, and the reminders that a client adds to tool results. */
   texts: (Stretch & { message: number; system: boolean; chunks: Chunk[] })[];
   results: SeenResult[];
@@ -134,15 +137,30 @@ function hiddenTools({ deferred_tools }: CaptureRecord, { assertions }: Capture)
     );
 }
 
+const BYTES = { call: 1500, stretch: 140, reference: 8, chunk: 400 };
+
+/** About what the audit holds in memory for these calls. A chunk counts once, and `met` has those that did. */
+export function observedBytes(calls: Observation[], met: Set<number>): number {
+  const before = met.size;
+  let bytes = 0;
+  for (const { texts, results } of calls) {
+    bytes += BYTES.call + BYTES.stretch * (texts.length + results.length);
+    for (const { chunks } of texts) {
+      bytes += BYTES.reference * chunks.length;
+      for (const { key } of chunks) met.add(key);
+    }
+  }
+  return bytes + BYTES.chunk * (met.size - before);
+}
+
 /** One observation for each model call of a capture. */
 export function observe(record: CaptureRecord, capture: Capture, prices: Record<string, PriceOverride>): Observation[] {
   const origin = record.origin ?? 'upload';
   const earlier = capture.conversation.flatMap(({ parts }) => parts).filter((part) => part.type === 'tool_call');
-  const called = [
-    ...new Set(
-      [...earlier.flatMap((call) => callsMentioning('mcp__', call)), ...capture.tool_calls].map(({ name }) => name),
-    ),
-  ];
+  const calls_so_far = new Map<string, number>();
+  for (const { name } of earlier.flatMap((call) => callsMentioning('mcp__', call)))
+    calls_so_far.set(name, (calls_so_far.get(name) ?? 0) + 1);
+  const called = [...new Set(capture.tool_calls.map(({ name }) => name))];
   const hidden = hiddenTools(record, capture);
   return capture.exchanges.map((exchange, index) => {
     const pieces = sizeRequest(exchange.request);
@@ -160,6 +178,7 @@ export function observe(record: CaptureRecord, capture: Capture, prices: Record<
       incremental: heldByProvider || (isLog(origin) && origin !== 'otlp'),
       kinds: tokensByKind([...scaled, { kind: heldByProvider ? 'history' : 'unrecorded', tokens: unseen }]),
       called,
+      calls_so_far,
       hidden,
       results: index === 0 ? results.concat(reportedResults(capture, seen)) : results,
     };

@@ -19,11 +19,13 @@ export interface Finding {
   team: string;
   /** Where all of its calls have the same one. */
   project: string | null;
+  /** Every project that has it, in the range or not. */
+  projects: string[];
   /** The server, the tool, or the opening words of the text. */
   name: string;
   /** On an average call that carries it. */
   tokens: number;
-  /** For 30 days at its pace so far; null if none of its calls has a price. */
+  /** What ending it would save a month, by the last 30 days: 0 if it has stopped, null if none of its calls has a price. */
   cost_usd: number | null;
   /** Within the range. */
   spent_usd: number | null;
@@ -43,6 +45,8 @@ export interface Finding {
 
 export interface FindingReport {
   items: Finding[];
+  /** What was spent on traffic in the 30 days by which savings go. */
+  recent_spent_usd: number;
   /** What the traffic's input tokens went on. */
   input_tokens: KindTokens;
   /** Captures of traffic in the range that have their content, and how many of them were read. */
@@ -52,9 +56,14 @@ export interface FindingReport {
   sampled: boolean;
 }
 
-/** Unpriced findings come last, by tokens. */
+/** Findings that have stopped follow by what they cost, and unpriced ones come last, by tokens. */
 export function byMonthlyCost(a: Finding, b: Finding): number {
-  return (b.cost_usd ?? -1) - (a.cost_usd ?? -1) || b.tokens * b.calls - a.tokens * a.calls || a.id.localeCompare(b.id);
+  return (
+    (b.cost_usd ?? -1) - (a.cost_usd ?? -1) ||
+    (b.spent_usd ?? 0) - (a.spent_usd ?? 0) ||
+    b.tokens * b.calls - a.tokens * a.calls ||
+    a.id.localeCompare(b.id)
+  );
 }
 
 export function coverageNote({ captures, captures_read, sampled }: FindingReport): string {

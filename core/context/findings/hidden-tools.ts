@@ -4,9 +4,6 @@ import { groupBy } from '@/core/group-by';
 import type { Finding } from './finding';
 import { charge, findingOf, type Tally, type Traffic } from './tally';
 
-/** A benchmark runs when someone runs it, so its cost is never projected upwards. */
-const FEWEST_DAYS = 30;
-
 /** Its cost is that of the prompts of the trials that failed for want of it. */
 export function findHiddenTools(trials: Traffic): Finding[] {
   const misses = trials.calls.flatMap((call) => call.hidden.map((tool) => ({ call, tool })));
@@ -20,6 +17,6 @@ export function findHiddenTools(trials: Traffic): Finding[] {
     const failed = plural(new Set(own.map(({ call }) => call.capture)).size, 'benchmark trial');
     const summary = `${failed} needed this tool and failed: ${server} is deferred, and no search brought the tool up. The cost is that of their prompts.`;
     const next_step = `Set “load: eager” on ${server}, or name the tool in the skill so that the model searches for it.`;
-    return findingOf(trials, name, tally, { kind: 'hidden_tools', name, summary, next_step }, FEWEST_DAYS);
+    return findingOf(trials, name, tally, { kind: 'hidden_tools', name, summary, next_step });
   });
 }

@@ -3,7 +3,7 @@ import { tokensOf } from '@/core/context/kinds';
 import { formatCount, formatShare } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
 import type { Finding } from './finding';
-import { charge, findingOf, reportedSize, type Tally, type Traffic } from './tally';
+import { type AuditedCall, charge, findingOf, reportedSize, type Tally, type Traffic } from './tally';
 
 const FEWEST_RESULTS = 3;
 const SMALLEST_SHARE = 0.1;
@@ -24,23 +24,26 @@ function fieldSizes(results: SeenResult[]): Finding['parts'] {
     .slice(0, FIELDS);
 }
 
+/** The distinct large results and their share, if there are enough of them. */
+function habitIn(copies: { call: AuditedCall; result: SeenResult }[]): { large: SeenResult[]; share: number } | null {
+  const distinct = new Map<string, SeenResult>();
+  for (const { call, result } of copies) distinct.set(`${call.session} ${result.call_id} ${result.tokens}`, result);
+  const large = [...distinct.values()].filter(isOversized);
+  const share = large.length / distinct.size;
+  return large.length >= FEWEST_RESULTS && share >= SMALLEST_SHARE ? { large, share } : null;
+}
+
 /** Tools that often return much and lead to little. A result is paid for again on each call that has it as history. */
 export function findOversizedResults(traffic: Traffic): Finding[] {
-  const all = traffic.calls.flatMap((call) =>
-    call.weight > 0 ? call.results.map((result) => ({ call, result })) : [],
-  );
+  const all = traffic.calls.flatMap((call) => (call.witness ? [] : call.results.map((result) => ({ call, result }))));
   return [...groupBy(all, ({ result }) => result.tool)].flatMap(([tool, reported]) => {
     // What a record reports comes again in the next request, and must not count twice.
     const sent = reported.filter(({ result }) => result.sent);
     const copies = sent.length > 0 ? sent : reported;
-    const distinct = [
-      ...new Map(
-        copies.map(({ call, result }) => [`${call.session} ${result.call_id} ${result.tokens}`, result]),
-      ).values(),
-    ];
-    const large = distinct.filter(isOversized);
-    const share = large.length / distinct.length;
-    if (tool === 'unknown' || large.length < FEWEST_RESULTS || share < SMALLEST_SHARE) return [];
+    // A long past of small results must not hide a tool that has lately begun to return large ones.
+    const habit = habitIn(copies.filter(({ call }) => call.recent > 0)) ?? habitIn(copies);
+    if (tool === 'unknown' || !habit) return [];
+    const { large, share } = habit;
 
     const tally: Tally = new Map();
     for (const { call, result } of copies) if (isOversized(result)) charge(tally, call, result.at, result.tokens);

@@ -2,21 +2,23 @@ import { sum } from '@/core/arithmetic';
 import { UTC_OFFSET } from '@/core/capture/filters';
 import type { Observation } from '@/core/context/audit/observe';
 import { stretchCost } from '@/core/context/audit/prompt-price';
-import { DAY_MS, wallClock } from '@/core/format/time';
+import type { Weights } from '@/core/context/audit/thin-sessions';
+import { wallClock } from '@/core/format/time';
 import { digest } from '@/core/storage/digest';
 import type { Finding } from './finding';
+import { monthlySaving } from './monthly-saving';
 
-export interface AuditedCall extends Observation {
+export interface AuditedCall extends Observation, Weights {
   capture: string;
   session: string;
   project: string | null;
   /** Its project and model: as near as labels come to telling one agent from another. */
   agent: string;
   time: number;
-  /** It was made before the range. */
-  earlier: boolean;
-  /** How many calls of the range it stands for: 0 for one that was read only to date or rule out a finding. */
-  weight: number;
+  /** It is no part of the sample, and was read only to date or rule out a finding. */
+  witness: boolean;
+  /** What its prompt cost, which is less than the list price where its source stated a lower cost. */
+  paid_usd: number;
 }
 
 /** One team's calls, oldest first. */
@@ -31,13 +33,13 @@ export type Tally = Map<AuditedCall, { tokens: number; usd: number }>;
 
 type Wording = Pick<Finding, 'kind' | 'name' | 'summary' | 'next_step'> & Partial<Pick<Finding, 'parts'>>;
 
-const MONTH_DAYS = 30;
 const EVIDENCE = 5;
 
 export function charge(tally: Tally, call: AuditedCall, at: number, size: number): void {
   const entry = tally.get(call) ?? { tokens: 0, usd: 0 };
   entry.tokens += size * call.scale;
-  entry.usd += stretchCost(call.price ?? [], call.unseen + at * call.scale, size * call.scale);
+  const usd = stretchCost(call.price ?? [], call.unseen + at * call.scale, size * call.scale);
+  entry.usd = Math.min(entry.usd + usd, call.paid_usd);
   tally.set(call, entry);
 }
 
@@ -52,17 +54,8 @@ function spread<Item>(items: Item[], count: number): Item[] {
   return [...new Set(places.flatMap((place) => items[place] ?? []))];
 }
 
-/**
- * Prices a tally; nothing if none of it falls in the range. Its pace is taken from its first call in the range to the
- * team's last, so one that began lately counts in full and one that has stopped fades.
- */
-export function findingOf(
-  traffic: Traffic,
-  key: string,
-  tally: Tally,
-  wording: Wording,
-  fewestDays: number = 1,
-): Finding[] {
+/** Prices a tally; nothing if none of it falls in the range. */
+export function findingOf(traffic: Traffic, key: string, tally: Tally, wording: Wording): Finding[] {
   const all = [...tally].map(([call, entry]) => ({ call, ...entry })).sort((a, b) => a.call.time - b.call.time);
   const billed = all.filter(({ call }) => call.weight > 0 && call.scale > 0);
   const [first, last, start] = [all[0], all.at(-1), billed[0]];
@@ -71,14 +64,15 @@ export function findingOf(
     sum(billed.map((entry) => of(entry) * entry.call.weight));
   const calls = total(() => 1);
   const spent_usd = billed.some(({ call }) => call.price) ? total(({ usd }) => usd) : null;
-  const days = Math.max(((traffic.calls.at(-1)?.time ?? 0) - start.call.time) / DAY_MS, fewestDays);
+  const projects = new Set(all.flatMap(({ call }) => call.project ?? []));
   const finding = {
     id: digest(`${traffic.team}\0${wording.kind}\0${key}`),
     team: traffic.team,
     project: billed.every(({ call }) => call.project === start.call.project) ? start.call.project : null,
+    projects: [...projects].sort(),
     ...wording,
     tokens: Math.round(total(({ tokens }) => tokens) / calls),
-    cost_usd: spent_usd === null ? null : (spent_usd * MONTH_DAYS) / days,
+    cost_usd: all.some(({ call }) => call.price?.length) ? monthlySaving(wording.kind, all, traffic.calls) : null,
     spent_usd,
     since: dayOf(first.call.time, traffic.zone),
     first_seen: new Date(first.call.time).toISOString(),

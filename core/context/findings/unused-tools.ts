@@ -1,9 +1,12 @@
+import { sum } from '@/core/arithmetic';
 import type { SeenTool } from '@/core/context/audit/observe';
 import { tokensOf } from '@/core/context/kinds';
-import { splitToolName } from '@/core/context/tool-server';
 import { plural } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
+import { excerpt } from '@/core/text';
 import type { Finding } from './finding';
+import { type Offer, offersOf } from './idle-tools';
+import { RECENT_DAYS } from './monthly-saving';
 import { type AuditedCall, charge, findingOf, reportedSize, type Tally, type Traffic } from './tally';
 
 /** No agent uses every tool of a server soon, so it takes more to blame part of one. */
@@ -13,23 +16,14 @@ const ENOUGH = {
   loose: { calls: 10, tokens: 500 },
 };
 
-interface Offer {
-  name: string;
-  tokens: number;
+/** What one project leaves idle of one server. */
+interface Idle {
   server: string | null;
-  tool: string;
-  calls: number;
-}
-
-function offersOf(lists: Map<SeenTool[], AuditedCall[]>): Offer[] {
-  const offers = new Map<string, Offer>();
-  for (const [tools, carriers] of lists) {
-    for (const { name, tokens } of tools) {
-      const before = offers.get(name)?.calls ?? 0;
-      offers.set(name, { name, tokens, ...splitToolName(name), calls: before + carriers.length });
-    }
-  }
-  return [...offers.values()].sort((a, b) => b.tokens - a.tokens);
+  whole: boolean;
+  calls: AuditedCall[];
+  tools: Offer[];
+  /** How many more of its tools are in use. */
+  used: number;
 }
 
 /** Neighbours in a tool list are priced as one. */
@@ -44,53 +38,99 @@ function stretchesOf(tools: SeenTool[]): SeenTool[] {
 }
 
 function wordingOf(
-  server: string | null,
+  idle: Idle[],
   unused: Offer[],
-  offered: number,
+  usedElsewhere: boolean,
 ): Pick<Finding, 'name' | 'summary' | 'next_step'> {
-  if (server !== null && unused.length === offered) {
+  const [{ server, whole }] = idle as [Idle];
+  const wasCalled = idle.some(({ tools }) => tools.some(({ called_at }) => Number.isFinite(called_at)));
+  const projects = idle.map(({ calls }) => calls[0]?.project ?? 'calls with no project');
+  const where = usedElsewhere
+    ? ` This is about ${excerpt(projects.join(', '), 200)}, and other projects do use it.`
+    : '';
+  if (server !== null && whole) {
+    const use = wasCalled ? `has not called it for over ${RECENT_DAYS} days` : 'never called it';
     return {
       name: server,
-      summary: `The model was offered this server’s ${plural(offered, 'tool')}, and never called it.`,
+      summary: `The model was offered this server’s ${plural(unused.length, 'tool')}, and ${use}.${where}`,
       next_step: `Detach ${server} from this agent, or set “load: deferred” on its connector so that it costs only a name.`,
     };
   }
+  const offered = Math.max(unused.length, ...idle.map(({ tools, used }) => tools.length + used));
   const others = unused.length > 1 ? ` and ${plural(unused.length - 1, 'more tool')}` : '';
+  const long = wasCalled ? ` for over ${RECENT_DAYS} days` : '';
   return {
     name: `${unused[0]?.tool}${others}`,
-    summary: `${unused.length} of ${plural(offered, 'tool')} ${server ? `from ${server}` : 'outside any server'} went uncalled.`,
+    summary: `${unused.length} of ${plural(offered, 'tool')} ${server ? `from ${server}` : 'outside any server'} went uncalled${long}.${where}`,
     next_step: server
       ? `Have ${server} offer only the tools in use, or set “load: deferred” on its connector.`
       : 'Take these out of the tool list, or defer them behind a tool search.',
   };
 }
 
-/** One finding a server, and one for tools whose names show no server. */
-export function findUnusedTools(traffic: Traffic): Finding[] {
-  const called = new Set(traffic.calls.flatMap((call) => (call.earlier ? [] : call.called)));
-  const counted = traffic.calls.filter(({ weight, scale }) => weight > 0 && scale > 0);
-  const lists = groupBy(counted, ({ tools }) => tools);
-  const all = offersOf(lists);
-  const offered = new Set(all.map(({ name }) => name));
-  return [...groupBy(all, ({ server }) => server)].flatMap(([server, offers]) => {
-    // A tool in a namespace is called by its own name, unless another tool goes by just that.
-    const idle = offers.filter(({ name, tool }) => !called.has(name) && (offered.has(tool) || !called.has(tool)));
-    const enough = ENOUGH[server === null ? 'loose' : idle.length === offers.length ? 'server' : 'part'];
-    const unused = idle.filter(({ calls }) => calls >= enough.calls);
-    if (tokensOf(unused) < enough.tokens) return [];
-
-    const names = new Set(unused.map(({ name }) => name));
-    const tally: Tally = new Map();
-    for (const [tools, carriers] of lists) {
-      for (const { at, tokens } of stretchesOf(tools.filter(({ name }) => names.has(name)))) {
-        for (const call of carriers) charge(tally, call, at, tokens);
-      }
+/** Tools are paid for in vain from when the last of them was called. */
+function chargeIdle(tally: Tally, { calls, tools: unused }: Idle): void {
+  const names = new Set(unused.map(({ name }) => name));
+  const from = unused.reduce((latest, { called_at }) => Math.max(latest, called_at), Number.NEGATIVE_INFINITY);
+  const since = calls.filter(({ witness, scale, time }) => !witness && scale > 0 && time > from);
+  for (const [tools, carriers] of groupBy(since, (call) => call.tools)) {
+    for (const { at, tokens } of stretchesOf(tools.filter(({ name }) => names.has(name)))) {
+      for (const call of carriers) charge(tally, call, at, tokens);
     }
-    const reported = reportedSize(tally.keys());
-    return findingOf(traffic, server ?? '', tally, {
-      kind: 'unused_tools',
-      ...wordingOf(server, unused, offers.length - idle.length + unused.length),
-      parts: unused.map(({ name, tokens }) => ({ name, tokens: reported(tokens) })),
-    });
-  });
+  }
+}
+
+/**
+ * Each project is judged by its own calls. A server has one finding for the projects that call none of it, and one for
+ * those that call only part. Tools whose names show no server have one between them.
+ */
+export function findUnusedTools(traffic: Traffic): Finding[] {
+  const projects = [...groupBy(traffic.calls, ({ project }) => project).values()].map((calls) => ({
+    calls,
+    offers: offersOf(calls),
+  }));
+  const inUse = new Set(projects.flatMap(({ offers }) => offers.flatMap(({ name, idle }) => (idle ? [] : name))));
+  const all = projects.flatMap(({ calls, offers }) =>
+    [...groupBy(offers, ({ server }) => server)].map(([server, own]): Idle => {
+      const tools = own.filter(({ idle }) => idle);
+      return {
+        server,
+        whole: server !== null && tools.length === own.length,
+        calls,
+        tools,
+        used: own.length - tools.length,
+      };
+    }),
+  );
+  const serversInUse = new Set(all.flatMap(({ server, used }) => (used > 0 ? [server] : [])));
+  return [...groupBy(all, ({ server, whole }) => (whole ? `${server}` : `${server ?? ''}\0part`))].flatMap(
+    ([key, group]) => {
+      const [{ server, whole }] = group as [Idle];
+      const enough = ENOUGH[server === null ? 'loose' : whole ? 'server' : 'part'];
+      const isUsedElsewhere = ({ name }: Offer): boolean => (whole ? serversInUse.has(server) : inUse.has(name));
+      const offersByName = groupBy(
+        group.flatMap(({ tools }) => tools),
+        ({ name }) => name,
+      );
+      // Small projects add up to evidence against a tool only if no project calls it.
+      const callsOf = (offer: Offer): number =>
+        isUsedElsewhere(offer) ? offer.calls : sum(offersByName.get(offer.name)?.map(({ calls }) => calls) ?? []);
+      const idle = group
+        .map((each) => ({ ...each, tools: each.tools.filter((offer) => callsOf(offer) >= enough.calls) }))
+        .filter(({ tools }) => tokensOf(tools) >= enough.tokens);
+      if (idle.length === 0) return [];
+
+      const tally: Tally = new Map();
+      for (const each of idle) chargeIdle(tally, each);
+      const unused = [...new Map(idle.flatMap(({ tools }) => tools.map((tool) => [tool.name, tool]))).values()];
+      const reported = reportedSize(tally.keys());
+      return findingOf(traffic, key, tally, {
+        kind: 'unused_tools',
+        ...wordingOf(idle, unused, unused.some(isUsedElsewhere)),
+        parts: unused
+          .map(({ name, tokens }) => ({ name, tokens: reported(tokens) }))
+          .sort((a, b) => b.tokens - a.tokens),
+      });
+    },
+  );
 }

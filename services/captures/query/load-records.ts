@@ -52,8 +52,13 @@ export function withInferred(record: CaptureRecord, fields: CaptureRecord): Capt
   };
 }
 
-function withAnswer(record: CaptureRecord, answer: CaptureRecord, waitMs: number | null): CaptureRecord {
-  const request = readCapture(answer).exchanges[0]?.request;
+/** A record with the tool results that `answer`, a later request, brought. */
+export function withAnswer(
+  record: CaptureRecord,
+  answer: CaptureRecord | undefined,
+  waitMs: number | null,
+): CaptureRecord {
+  const request = answer && readCapture(answer).exchanges[0]?.request;
   if (!request) return record;
   const calls = withResults(readCapture(record).tool_calls, withWait(answeredCalls(request), waitMs));
   const tool_calls = calls.map((call) => ({
@@ -65,7 +70,7 @@ function withAnswer(record: CaptureRecord, answer: CaptureRecord, waitMs: number
   return withInferred(record, { tool_calls });
 }
 
-/** The records of those captures that have content, with the tool results that a later request brought. */
+/** The records of those captures that have content, with their tools' results. For more than a few, see `readRecords`. */
 export async function loadRecords(
   rows: Pick<CaptureRow, 'id' | 'answer_id' | 'tool_wait_ms'>[],
 ): Promise<Map<string, CaptureRecord>> {
@@ -73,8 +78,8 @@ export async function loadRecords(
   const records = new Map<string, CaptureRecord>();
   for (const { id, answer_id, tool_wait_ms } of rows) {
     const record = stored.get(id);
-    const answer = answer_id && stored.get(answer_id);
-    if (record) records.set(id, answer ? withAnswer(record, answer, tool_wait_ms) : record);
+    const answer = stored.get(answer_id ?? '');
+    if (record) records.set(id, withAnswer(record, answer, tool_wait_ms));
   }
   return records;
 }

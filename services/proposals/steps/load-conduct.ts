@@ -6,7 +6,7 @@ import { SkillgaugeError } from '@/core/errors';
 import { type Conduct, conductOf } from '@/core/improvement/trial-conduct';
 import { loadTrialRecords } from '@/services/runs/load-trial-records';
 
-const BATCH = 200;
+const BATCH = 20;
 
 /** In the order of the trials. */
 export async function loadCaptures(trials: readonly Pick<TrialResult, 'capture_id'>[]): Promise<Capture[]> {

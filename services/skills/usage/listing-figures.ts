@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache';
 import { known, sum } from '@/core/arithmetic';
-import { batchesOf } from '@/core/batches';
 import { readCapture } from '@/core/capture/read-capture';
 import { tokenCounter } from '@/core/context/count-tokens';
 import { groupBy } from '@/core/group-by';
@@ -9,13 +8,11 @@ import { priceCall } from '@/core/pricing/price-call';
 import type { PriceOverride } from '@/core/pricing/price-override';
 import { listedSkills } from '@/core/skills/listing';
 import type { ListingFigures } from '@/core/skills/usage';
-import { loadOwnRecords } from '@/services/captures/load-own-records';
+import { readRecords } from '@/services/captures/query/read-records';
 import { priceOverrides } from '@/services/prices/price-overrides';
 import { type SampledCall, sampleCalls } from './sample-calls';
 
 const SAMPLE = { per_team: 200, in_all: 1000, least: 20 };
-/** An agent's request can run to megabytes. */
-const READ_AT_ONCE = 20;
 
 type Listing = Array<{ skill: string; tokens: number }>;
 
@@ -23,16 +20,14 @@ const listings = new LRUCache<string, Listing>({ maxSize: 500_000, sizeCalculati
 
 async function readListings(ids: string[]): Promise<void> {
   const unread = [...new Set(ids)].filter((id) => !listings.has(id));
-  for (const batch of batchesOf(unread, READ_AT_ONCE)) {
-    for (const [id, record] of await loadOwnRecords(batch)) {
-      const entries = readCapture(record).exchanges.flatMap(({ request }) => [...listedSkills(request)]);
-      const count = entries.length > 0 ? await tokenCounter() : (): number => 0;
-      const bySkill = [...groupBy(entries, ([skill]) => skill)];
-      listings.set(
-        id,
-        bySkill.map(([skill, own]) => ({ skill, tokens: sum(own.map(([, text]) => count(text))) })),
-      );
-    }
+  for await (const [id, record] of readRecords(unread)) {
+    const entries = readCapture(record).exchanges.flatMap(({ request }) => [...listedSkills(request)]);
+    const count = entries.length > 0 ? await tokenCounter() : (): number => 0;
+    const bySkill = [...groupBy(entries, ([skill]) => skill)];
+    listings.set(
+      id,
+      bySkill.map(([skill, own]) => ({ skill, tokens: sum(own.map(([, text]) => count(text))) })),
+    );
   }
 }
 
