@@ -2,7 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { formatUsd } from '@/core/format/money';
 import { DAY_MS } from '@/core/format/time';
+import { getFindings } from '@/services/context/get-findings';
 import { approveProposal } from '@/services/proposals/decide-proposal';
 import { propose } from '@/services/proposals/propose';
 import { runBenchmark } from '@/services/runs/run-benchmark';
@@ -72,7 +74,10 @@ test('new bloat is raised once as its traffic grows, and clean traffic raises no
   for (const days of [6, 9]) {
     await storedIds(bloated, recent({ days, system: ({ day }) => (day >= 3 ? SYSTEM + note : SYSTEM) }));
     await raiseBloatAlerts(LOCAL_ACTOR);
-    expect((await listAlerts(bloated, {})).items).toMatchObject([{ kind: 'bloat' }]);
+    const [{ cost_usd }] = (await getFindings(bloated)).items;
+    expect((await listAlerts(bloated, {})).items).toMatchObject([
+      { kind: 'bloat', text: expect.stringContaining(`${formatUsd(cost_usd)} a month`) },
+    ]);
   }
   expect((await listAlerts(clean, {})).items).toEqual([]);
 

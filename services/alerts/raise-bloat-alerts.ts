@@ -1,10 +1,12 @@
-import { notInArray } from 'drizzle-orm';
+import { and, eq, notInArray } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { BLOAT_QUOTE } from '@/core/alerts/alert';
 import { contextHref } from '@/core/format/links';
 import { formatUsd } from '@/core/format/money';
 import { plural } from '@/core/format/number';
 import { DAY_MS, formatDay } from '@/core/format/time';
+import { storableText } from '@/core/text';
+import { db } from '@/db/client';
 import { alerts } from '@/db/schema/alerts';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { getFindings } from '@/services/context/get-findings';
@@ -32,14 +34,21 @@ export async function raiseBloatAlerts(actor: Actor): Promise<void> {
       riding.map(({ id }) => id),
     ),
   );
-  await raise(
-    riding.map(({ id, team, name, tokens, cost_usd, since }) => ({
-      team,
-      kind: 'bloat',
-      subject: id,
-      title: `A text of ${plural(tokens, 'token')} began riding on most calls on ${formatDay(since)}`,
-      text: `${cost_usd === null ? '' : `It costs about ${formatUsd(cost_usd)} a month. `}${BLOAT_QUOTE}${name}`,
-      path: contextHref({ team }),
-    })),
-  );
+  const drafts = riding.map(({ id, team, name, tokens, cost_usd, since }) => ({
+    team,
+    kind: 'bloat' as const,
+    subject: id,
+    title: `A text of ${plural(tokens, 'token')} began riding on most calls on ${formatDay(since)}`,
+    text: storableText(
+      `${cost_usd === null ? '' : `It costs about ${formatUsd(cost_usd)} a month. `}${BLOAT_QUOTE}${name}`,
+    ),
+    path: contextHref({ team }),
+  }));
+  await raise(drafts);
+  // One that was raised earlier would go on giving the cost of that day.
+  for (const { subject, text } of drafts)
+    await db()
+      .update(alerts)
+      .set({ text })
+      .where(and(eq(alerts.kind, 'bloat'), eq(alerts.subject, subject)));
 }
