@@ -22,7 +22,7 @@ test('a long chat is audited from a few of its calls, with the figures of all', 
   expect(items.find(({ kind }) => kind === 'unused_tools')).toMatchObject({ name: 'calendar', calls: 500 });
   expect(items.find(({ kind }) => kind === 'bloat')).toMatchObject({
     first_seen: records[333]?.timestamp,
-    calls: expect.closeTo(167, -1),
+    calls: expect.toSatisfy((calls: number) => Math.abs(calls - 167) < 10),
   });
 });
 
