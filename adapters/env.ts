@@ -86,6 +86,15 @@ export function graceMs(defaultSeconds: number = DEFAULT_GRACE_SECONDS): number 
   throw new SkillgaugeError('invalid', 'SKILLGAUGE_GRACE_SECONDS must be a number from 0 to 86400, such as 60.');
 }
 
+const DEFAULT_LOCK_SECONDS = 8;
+
+/** How long a worker or a command may be silent before its work is taken from it. */
+export function lockMs(): number {
+  const seconds = Number(variable('SKILLGAUGE_LOCK_SECONDS') ?? DEFAULT_LOCK_SECONDS);
+  if (seconds >= 1 && seconds <= 3600) return Math.round(seconds * 1000);
+  throw new SkillgaugeError('invalid', 'SKILLGAUGE_LOCK_SECONDS must be a number from 1 to 3600, such as 30.');
+}
+
 export function logLevel(): LogLevel {
   const wanted = variable('SKILLGAUGE_LOG_LEVEL')?.toLowerCase() ?? 'info';
   const level = LOG_LEVELS.find((known) => known === wanted);

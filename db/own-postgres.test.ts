@@ -53,7 +53,11 @@ describe.runIf((hasSystemPostgres && hasPgBouncer) || process.env.CI)('a Postgre
   async function takesAJob(meanwhile = () => {}) {
     const run = vi.fn(async () => {});
     const idle = Object.fromEntries(Object.keys(JOBS).map((name) => [name, async () => {}]));
-    const jobs = await consumeJobs({ ...idle, run } as never, { log: () => {} });
+    const jobs = await consumeJobs({ ...idle, run } as never, {
+      id: 'only',
+      hasOthers: async () => false,
+      log: () => {},
+    });
     meanwhile();
     await enqueue('run', { id: crypto.randomUUID() } as never);
     await vi.waitFor(() => expect(run).toHaveBeenCalled(), 20_000).finally(jobs.close);

@@ -1,4 +1,3 @@
-import { pg } from '@/db/client';
 import type { Asked, MockProvider } from './mock-provider';
 
 export interface GatedModel {
@@ -32,11 +31,4 @@ export function gateModel(provider: MockProvider): GatedModel {
     return new Promise((resolve) => answers.push(() => resolve('Fine.')));
   };
   return gate;
-}
-
-/** How much of a run's concurrency each worker has, of those that are ready for trials. */
-export async function sharesOf(runId: string): Promise<number[]> {
-  const [row] = await pg()`
-    select jsonb_path_query_array(crew, '$.shifts.slots ? (@ != null)') as shares from runs where id = ${runId}`;
-  return row?.shares ?? [];
 }

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
@@ -15,14 +16,15 @@ import { getRun } from '@/services/runs/get-run';
 import { queueRun } from '@/services/runs/queue-run';
 import { getRunProgress } from '@/services/runs/run-progress';
 import { questions, SKILLS } from '@/testing/benchmark-workspace';
-import { type GatedModel, gateModel, sharesOf } from '@/testing/gated-model';
+import { type GatedModel, gateModel } from '@/testing/gated-model';
 import { type MockProvider, startMockProvider } from '@/testing/mock-provider';
 import { hasRedis, startRedis } from '@/testing/redis';
 import { type RunningCli, startCli } from '@/testing/run-cli';
 import { type StoppablePostgres, startStoppablePostgres } from '@/testing/stoppable-postgres';
 import { tempFolder } from '@/testing/temp-folder';
 
-const TRIALS = 40;
+const TRIALS = 120;
+const LOCK_SECONDS = '3';
 
 let postgres: StoppablePostgres;
 let provider: MockProvider;
@@ -39,7 +41,11 @@ beforeAll(async () => {
     'guided.yaml': JSON.stringify({ model: 'mock/small', skills: SKILLS, prompts }),
     'skillgauge.yaml': JSON.stringify({ providers: { mock }, prices: { small: { input: 10, output: 10 } } }),
   });
-  Object.assign(process.env, { DATABASE_URL: postgres.url, SKILLGAUGE_WORKSPACE: workspace });
+  Object.assign(process.env, {
+    DATABASE_URL: postgres.url,
+    SKILLGAUGE_WORKSPACE: workspace,
+    SKILLGAUGE_LOCK_SECONDS: LOCK_SECONDS,
+  });
   await openDatabase();
 });
 
@@ -50,7 +56,12 @@ afterAll(async () => {
 
 /** Each has a data folder of its own, and its name for a key, by which the provider tells who calls. */
 async function startWorker(name: string, env: object = { MOCK_KEY: name }) {
-  const shared = { DATABASE_URL: postgres.url, REDIS_URL: redis?.url ?? '', SKILLGAUGE_GRACE_SECONDS: '0.2' };
+  const shared = {
+    DATABASE_URL: postgres.url,
+    REDIS_URL: redis?.url ?? '',
+    SKILLGAUGE_GRACE_SECONDS: '0.2',
+    SKILLGAUGE_LOCK_SECONDS: LOCK_SECONDS,
+  };
   const worker = startCli(['worker'], { cwd: workspace, env: { ...shared, ...env } });
   workers.set(name, worker);
   await worker.waitFor(/waiting for jobs/);
@@ -66,7 +77,6 @@ async function midRun(sharers: number) {
   const team = `team-${++count}`;
   writeFileSync(join(workspace, `${team}.yaml`), JSON.stringify({ model: 'mock/small', prompts: questions(TRIALS) }));
   const { id } = await queueRun(LOCAL_ACTOR, { benchmark: `${team}.yaml`, team });
-  await expect.poll(() => sharesOf(id)).toHaveLength(sharers);
   let rounds = 0;
   const isShared = () => {
     if (gate.waiting.length < 4) return false;
@@ -81,7 +91,7 @@ async function expectExact({ id, team }: { id: string; team: string }) {
   await expect.poll(() => getRun(LOCAL_ACTOR, id)).toMatchObject({ status: 'complete' });
   expect(await getRun(LOCAL_ACTOR, id)).toMatchObject({ trials: TRIALS, score: 100, total_tokens: TRIALS * 1000 });
   const { rows } = await getCosts(LOCAL_ACTOR, { group_by: ['team'] });
-  expect(rows.find((row) => row.team === team)).toMatchObject({ captures: TRIALS, cost_usd: 0.4 });
+  expect(rows.find((row) => row.team === team)).toMatchObject({ captures: TRIALS, cost_usd: TRIALS / 100 });
 }
 
 test("a command's own run outlives a restart of Postgres", async () => {
@@ -133,6 +143,8 @@ describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('w
     const run = await midRun(2);
     await postgres.stop();
     run.gate.open();
+    // Long enough for every job's lock to run out.
+    await sleep(Number(LOCK_SECONDS) * 1000);
     await postgres.start();
     await expect.poll(() => pg()`select`.then(() => true)).toBe(true);
     await expectExact(run);
@@ -140,24 +152,26 @@ describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('w
   });
 
   test.runIf(queue === 'Redis')('a run outlives FLUSHALL, and the repeating jobs come back', async () => {
+    provider.asked.length = 0;
     const run = await midRun(2);
     const client = new Redis(redis?.url ?? '');
     await client.flushall().finally(() => client.disconnect());
     await pg()`delete from system_values where name = 'worker_heartbeat'`;
     run.gate.open();
     await expectExact(run);
+    expect(provider.asked).toHaveLength(TRIALS);
     await expect.poll(() => pg()`select from system_values where name = 'worker_heartbeat'`).toHaveLength(1);
   });
 
   test.runIf(queue === 'Redis')('work accepted while Redis is down is done once an empty one is up', async () => {
-    const run = await midRun(2);
-    await redis?.stop();
-    run.gate.open();
     const request = { benchmark: 'guided.yaml', team: 'guided' };
     const queued = [await queueRun(LOCAL_ACTOR, request), await queueRun(LOCAL_ACTOR, request)];
     for (const { id } of queued) await expect.poll(() => getRun(LOCAL_ACTOR, id)).toMatchObject({ status: 'complete' });
-    await expectExact(run);
+    const run = await midRun(2);
+    await redis?.stop();
+    run.gate.open();
 
+    const late = await queueRun(LOCAL_ACTOR, request);
     const pair = { baseline: queued[0].id, candidate: queued[1].id };
     expect(await queueConfirmation(LOCAL_ACTOR, pair)).toMatchObject({ status: 'queued' });
     const proposal = await queueProposal(LOCAL_ACTOR, { run: pair.candidate });
@@ -166,6 +180,8 @@ describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('w
     await expect
       .poll(async () => (await compareRuns(LOCAL_ACTOR, pair)).confirmation)
       .toMatchObject({ status: 'idle' });
+    await expectExact(run);
+    await expect.poll(() => getRun(LOCAL_ACTOR, late.id)).toMatchObject({ status: 'complete' });
     // The model proposes no edit, which a worker has found out by asking it.
     await expect.poll(() => getProposal(LOCAL_ACTOR, proposal.id)).toMatchObject({ status: 'discarded' });
     await expect.poll(() => getLoop(LOCAL_ACTOR, loop.id)).toMatchObject({ status: 'finished' });
@@ -174,7 +190,8 @@ describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('w
   test('SIGTERM hands trials back, and a worker without the key spoils nothing', async () => {
     await startWorker('keyless', {});
     const run = await midRun(2);
-    await workers.get('keyless')?.waitFor(/cannot serve a run.*MOCK_KEY/);
+    const isDeclined = () => /"trials".*cannot serve.*MOCK_KEY/.test(workers.get('keyless').output());
+    await expect.poll(() => run.gate.waiting.length === 4 && (isDeclined() || run.gate.answer())).toBe(true);
     expect((await workers.get('a')?.stop('SIGTERM'))?.code).toBe(0);
     expect(await getRunProgress(LOCAL_ACTOR, [run.id])).toMatchObject([{ workers: 1, trials_errored: 0 }]);
     run.gate.open();
@@ -185,7 +202,7 @@ describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('w
     const request = { benchmark: 'guided.yaml', team: `keyed-${++count}` };
     const { id: run } = await queueRun(LOCAL_ACTOR, request);
     await expect.poll(() => getRun(LOCAL_ACTOR, run)).toMatchObject({ status: 'complete' });
-    // It stands for the paused worker, whose own lease could run out.
+    // It stands for the paused worker, whose own heartbeat could run out.
     await pg()`insert into workers values (gen_random_uuid(), now() + interval '1 hour')`;
     workers.get('b')?.child.kill('SIGSTOP');
     const proposal = await queueProposal(LOCAL_ACTOR, { run });

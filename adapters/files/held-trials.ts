@@ -10,7 +10,7 @@ import { maskSecrets } from '@/core/secrets/mask';
 export interface HeldTrials {
   /** Returns the function that lets go of the trial, or null if the disk would not take it. */
   hold(record: CaptureRecord): (() => void) | null;
-  /** What other executors hold here, or left when they were killed. */
+  /** What other processes hold here, or left when they were killed. */
   left(): { record: CaptureRecord; letGo(): void }[];
   /** Removes the folder if it is empty. */
   tidy(): void;
@@ -50,6 +50,9 @@ export function heldTrials(runId: string): HeldTrials {
         remover(name)();
         return [];
       }),
-    tidy: () => void orNull(() => rmdirSync(folder)),
+    tidy() {
+      orNull(() => rmdirSync(folder));
+      made = false;
+    },
   };
 }

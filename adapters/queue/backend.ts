@@ -7,8 +7,9 @@ import type { JobName } from './jobs';
 import { postgresBackend } from './postgres-backend';
 import { cannotConnect, checkRedisUrl } from './redis-errors';
 
-type JobQueue = Pick<Queue, 'add' | 'getJobCounts' | 'upsertJobScheduler' | 'waitUntilReady' | 'close'>;
-export type JobWorker = Pick<Worker, 'waitUntilReady' | 'pause' | 'resume' | 'close'> & {
+type JobQueue = Pick<Queue, 'add' | 'addBulk' | 'getJobCounts' | 'upsertJobScheduler' | 'waitUntilReady' | 'close'>;
+export type JobWorker = Pick<Worker, 'waitUntilReady' | 'pause' | 'resume' | 'cancelJob' | 'close'> & {
+  on(event: 'lockRenewalFailed', listener: (ids: string[]) => void): unknown;
   jobScheduler: Promise<Pick<JobScheduler, 'getScheduler'>>;
 };
 type WorkerSettings = Omit<WorkerOptions, 'connection'>;

@@ -1,101 +1,92 @@
 import { setMaxListeners } from 'node:events';
-import { type Job, type Processor, WaitingError } from 'bullmq';
-import { timeJob } from '@/adapters/metrics/job-metrics';
-import { messageOf } from '@/core/errors';
-import { excerpt, storableText } from '@/core/text';
+import type { Job } from 'bullmq';
+import { lockMs } from '@/adapters/env';
 import { withinTime } from '@/core/within-time';
 import { openBackend } from './backend';
-import { JOBS, type JobHandler, type JobHandlers, type JobName } from './jobs';
+import { RETRIES, singleJob } from './enqueue';
+import { JOBS, type JobHandlers, type JobName, type TrialsJob } from './jobs';
 import { keepRepeating } from './keep-repeating';
+import { processorFor, type WorkerIdentity } from './process-job';
 
 const QUIET_MS = 30_000;
 
 /** BullMQ's own close waits for ever on a server that is down. A job that is left so goes to another worker. */
 const CLOSE_WITHIN_MS = 2500;
 
-/** A worker that has declined a job takes no other of its kind for this long, so that the job goes to another. */
-const REST_MS = 2000;
+const STAND_ASIDE_MS = 200;
 
-export interface ConsumeOptions {
-  log(message: string): void;
-  /** How long a job's worker may be silent before another takes the job over. */
-  lockMs?: number;
-  /** Given who has declined a job so far. Null takes the job; a new such list puts it back on the queue. */
-  decline?(name: JobName, payload: never, declined: string[]): Promise<string[] | null>;
-}
-
-interface Turn extends ConsumeOptions {
-  signal: AbortSignal;
-  rest(): Promise<void>;
-}
-
-function processorFor(handler: JobHandler<never>, { signal, log, decline, rest }: Turn): Processor {
-  return async (job: Job, token?: string) => {
-    const { declined: before = [], ...payload } = job.data;
-    const declined = await decline?.(job.name as JobName, payload as never, before);
-    if (declined) {
-      await Promise.all([rest(), job.updateData({ ...payload, declined })]);
-      await job.moveToWait(token);
-      throw new WaitingError();
-    }
-    try {
-      await timeJob(job.name, signal, () => handler(payload as never, { signal }));
-    } catch (error) {
-      if (signal.aborted) {
-        await job.moveToWait(token);
-        throw new WaitingError();
-      }
-      // On Postgres a NUL in the message or the stack cannot be saved, which would leave the job active for ever.
-      const message = storableText(excerpt(messageOf(error), 2000));
-      log(`The job ${job.name} failed: ${message}`);
-      throw new Error(message);
-    }
-  };
+export interface JobConsumer {
+  /** As `enqueue` does, on this consumer's connection. */
+  add(name: JobName, payloads: object[]): Promise<unknown>;
+  /** Takes no more jobs and interrupts those under way, which have until `finishing` has settled to be handed back. */
+  close(finishing?: Promise<unknown>): Promise<void>;
 }
 
 /** Works through every queue until it is closed. */
-export async function consumeJobs(
-  handlers: JobHandlers,
-  { log, decline, lockMs = 15_000 }: ConsumeOptions,
-): Promise<{ close(): Promise<void> }> {
+export async function consumeJobs(handlers: JobHandlers, identity: WorkerIdentity): Promise<JobConsumer> {
+  const lock = lockMs();
   let quietUntil = 0;
   const backend = await openBackend((error) => {
     // When the queue's server goes down, every connection and every retry has its own error.
     if (Date.now() < quietUntil) return;
     quietUntil = Date.now() + QUIET_MS;
-    log(`The job queue had an error and keeps trying: ${error.message}`);
+    identity.log(`The job queue had an error and keeps trying: ${error.message}`);
   });
-  const stopping = new AbortController();
-  setMaxListeners(0, stopping.signal);
+  const closing = new AbortController();
+  const stopping = closing.signal;
+  setMaxListeners(0, stopping);
+
+  function addBulk(name: JobName, jobs: { data: object; opts: object }[]): Promise<unknown> {
+    const queue = backend.queue(name);
+    return queue.addBulk(jobs.map((job) => ({ name, ...job }))).finally(() => queue.close());
+  }
+
+  function addChildren({ id, queueQualifiedName: queue }: Job, children: TrialsJob[]): Promise<unknown> {
+    const opts = { ...RETRIES, parent: { id, queue }, ignoreDependencyOnFailure: true };
+    return addBulk(
+      'trials',
+      children.map((data) => ({ data, opts })),
+    );
+  }
 
   const workers = await Promise.all(
     (Object.keys(JOBS) as JobName[]).map(async (name) => {
       const { concurrency, everyMs } = JOBS[name];
-      const { signal } = stopping;
-      function rest(): Promise<void> {
-        setTimeout(() => signal.aborted || worker.resume(), REST_MS).unref();
+      function standAside(): Promise<void> {
+        setTimeout(() => stopping.aborted || worker.resume(), STAND_ASIDE_MS).unref();
         return worker.pause(true);
       }
-      const worker = backend.worker(name, processorFor(handlers[name], { signal, log, decline, rest }), {
+      const processor = processorFor(handlers[name], { ...identity, stopping, addChildren, standAside });
+      const worker = backend.worker(name, processor, {
         concurrency,
-        lockDuration: lockMs,
-        stalledInterval: lockMs / 3,
+        lockDuration: lock,
+        lockRenewTime: lock / 4,
+        stalledInterval: lock / 4,
         maxStalledCount: 10,
-        runRetryDelay: 1000,
+        runRetryDelay: Math.min(1000, lock / 4),
         removeOnComplete: { count: 0 },
         removeOnFail: { count: 100 },
       });
+      worker.on('lockRenewalFailed', (ids) => {
+        for (const id of ids) worker.cancelJob(id);
+      });
       await worker.waitUntilReady();
-      if (everyMs) await keepRepeating(backend, worker, { name, everyMs, checkMs: lockMs / 3 }, signal);
+      if (everyMs) await keepRepeating(backend, worker, { name, everyMs, checkMs: lock / 2 }, stopping);
       return worker;
     }),
   );
 
   return {
-    async close() {
+    add: (name, payloads) =>
+      addBulk(
+        name,
+        payloads.map((data) => ({ data, opts: singleJob(data) })),
+      ),
+    async close(finishing) {
       const closed = Promise.all(workers.map((worker) => worker.close()));
-      stopping.abort();
-      await withinTime(closed, CLOSE_WITHIN_MS, 'The job queue').catch((error: Error) => log(error.message));
+      closing.abort();
+      await finishing;
+      await withinTime(closed, CLOSE_WITHIN_MS, 'The job queue').catch((error: Error) => identity.log(error.message));
       backend.close();
     },
   };

@@ -8,6 +8,7 @@ import {
   Queue,
   Worker,
 } from 'bullmq';
+import { lockMs } from '@/adapters/env';
 import { type ClientClass, withCheckedLogin } from '@/adapters/postgres/checked-login';
 import { type ConnectionSettings, nodePostgresOptions } from '@/adapters/postgres/connection-settings';
 import { currentServer } from '@/adapters/postgres/reach-server';
@@ -26,6 +27,8 @@ const useSchema = (client: Pick<Client, 'query'>): Promise<unknown> => client.qu
 class SharedConnection extends PostgresConnection {
   private readonly prepared = new WeakMap<Client, Promise<unknown>>();
   private isLooking = false;
+  /** When the connection was made, or last found broken. */
+  steadySince: number = Date.now();
 
   constructor(
     options: PostgresConnectionOptions,
@@ -47,6 +50,7 @@ class SharedConnection extends PostgresConnection {
 
   /** Of several servers, the one that takes writes may have changed. */
   async findServer(): Promise<void> {
+    this.steadySince = Date.now();
     if (this.isLooking) return;
     this.isLooking = true;
     this.configure(await currentServer(this.settings));
@@ -77,6 +81,16 @@ class PausingBackend extends PostgresQueueBackend {
       throw error;
     });
   }
+
+  /** Nobody can renew a lock while the database is down, so after that every worker gets the time to do so. */
+  override async moveStalledJobsToWait(): Promise<string[]> {
+    const shared = this.connection as SharedConnection;
+    if (Date.now() - shared.steadySince < lockMs()) return [];
+    return super.moveStalledJobsToWait().catch((error: unknown) => {
+      void shared.findServer();
+      throw error;
+    });
+  }
 }
 
 /** All queues share four connections. Left to BullMQ each would have three, and two workers would fill a default server. */
@@ -86,6 +100,7 @@ export async function postgresBackend(onError: (error: Error) => void, withinMs:
   // `pipeline` lets the workers send their LISTENs together.
   const connection = { ...options, schema: SCHEMA, migrate: true, max: 3, pipeline: true, onConnect: useSchema };
   const shared = new SharedConnection(connection, settings).on('error', onError).setMaxListeners(0);
+  shared.on('listenerinvalidated', () => shared.findServer());
   const close = (): void => void shared.close().catch(onError);
   // BullMQ remembers a failure of this for good, and a worker would then ask again without a pause.
   await withinTime(shared.waitUntilReady(), withinMs, 'It').catch((error: unknown) => {

@@ -10,6 +10,8 @@ import { enqueue } from './enqueue';
 import { JOBS, type JobContext, type JobHandlers } from './jobs';
 
 useTestDatabase();
+process.env.SKILLGAUGE_LOCK_SECONDS = '1.5';
+const alone = { id: 'only', hasOthers: async () => false, log: () => {} };
 
 const consumers: { close(): Promise<void> }[] = [];
 afterEach(() => Promise.all(consumers.splice(0).map((consumer) => consumer.close())));
@@ -20,7 +22,7 @@ const add = (mark: string) => enqueue('heartbeat', { mark } as never);
 async function consume(mark: string, handler: (context: JobContext) => unknown, log = () => {}) {
   const handle = async (payload: { mark?: string }, context: JobContext) => payload.mark === mark && handler(context);
   const handlers = Object.fromEntries(Object.keys(JOBS).map((name) => [name, handle])) as unknown as JobHandlers;
-  const consumer = await consumeJobs(handlers, { log, lockMs: 1500 });
+  const consumer = await consumeJobs(handlers, { ...alone, log });
   consumers.push(consumer);
   return consumer;
 }
@@ -32,7 +34,7 @@ function behavesAsAQueue() {
     const [early, last] = [vi.fn(), vi.fn()];
     const handlers = { heartbeat: async ({ mark }: { mark?: string }) => ({ early, last })[mark ?? '']?.() };
     const idle = Object.fromEntries(Object.keys(JOBS).map((name) => [name, async () => {}]));
-    consumers.push(await consumeJobs({ ...idle, ...handlers } as unknown as JobHandlers, { log: () => {} }));
+    consumers.push(await consumeJobs({ ...idle, ...handlers } as unknown as JobHandlers, alone));
     await expect.poll(() => last.mock.calls.length).toBe(1);
     expect(early).toHaveBeenCalledTimes(1);
   });

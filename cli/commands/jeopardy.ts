@@ -4,6 +4,7 @@ import { addExamples } from '@/cli/options';
 import { EXIT, isJsonOutput, note, report, setExitCode } from '@/cli/output';
 import { describeJeopardy } from '@/cli/reporters/jeopardy';
 import { located } from '@/cli/running/located';
+import { noteIfNoWorker } from '@/cli/running/note-no-worker';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { routingHref } from '@/core/format/links';
 import { METHODS, type Method } from '@/core/routing/routing';
@@ -29,6 +30,7 @@ async function jeopardy(given: string, { queue, strict, ...options }: Options): 
   if (queue) {
     const { queueCheck } = await import('@/services/routing/queue-check');
     const url = await pageOf(await queueCheck(LOCAL_ACTOR, { ...options, path: file }));
+    await noteIfNoWorker('The check');
     return report({ status: 'queued', url }, () => `Queued for the workers: ${url}`);
   }
   const signal = options.confirm ? interruptSignal() : undefined;

@@ -6,6 +6,7 @@ import { addExamples, dollars, wholeNumber } from '@/cli/options';
 import { EXIT, note, report, setExitCode } from '@/cli/output';
 import { describeCandidate, describeLoop } from '@/cli/reporters/loop';
 import { describeProposal } from '@/cli/reporters/proposal';
+import { noteIfNoWorker } from '@/cli/running/note-no-worker';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { TOKENS_PER_DOLLAR } from '@/core/benchmark/spend';
 import { loopHref, proposalHref } from '@/core/format/links';
@@ -66,6 +67,7 @@ async function loop(path: string, { budget, budgetTokens, maxRounds, fresh, queu
   if (queue) {
     const { id } = await createLoop(LOCAL_ACTOR, resolve(path), options, true);
     await dispatchLoop(LOCAL_ACTOR, id);
+    await noteIfNoWorker('The loop');
     return reportLoop(id);
   }
   const { id, resumed } = await openLoop(LOCAL_ACTOR, resolve(path), { ...options, fresh });

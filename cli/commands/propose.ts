@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { addExamples, dollars } from '@/cli/options';
 import { prepareAndReport, reportProposal } from '@/cli/proposing/report-proposal';
+import { noteIfNoWorker } from '@/cli/running/note-no-worker';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { OBJECTIVES, type Objective } from '@/core/improvement/proposal';
 import { dispatchProposal } from '@/services/proposals/queue-proposal';
@@ -20,6 +21,7 @@ async function propose(run: string, { skill, objective, model, budget, queue }: 
   const { id } = await proposeFromRun(LOCAL_ACTOR, { run, skill, objective, max_cost_usd: budget }, model);
   if (!queue) return prepareAndReport(id);
   await dispatchProposal(LOCAL_ACTOR, id);
+  await noteIfNoWorker('The proposal');
   await reportProposal(id);
 }
 

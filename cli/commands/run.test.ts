@@ -176,6 +176,21 @@ describe('run --against', SLOW, () => {
   });
 });
 
+it('run --queue with no worker exits 2, and leaves the run for the first that starts', SLOW, async () => {
+  const options = place();
+  hangOnThird();
+  ws.provider.script = () => 'Fine.';
+  const queued = await runCli(runArgs('--queue', '--json'), options);
+  expect([queued.code, queued.json()]).toMatchObject([2, { status: 'queued', passed: null }]);
+  expect(queued.stderr).toContain('No worker is running. The run stays in the queue');
+  const worker = startCli(['worker'], options);
+  try {
+    await expect.poll(() => getRun(ws.actor, queued.json().id), PATIENTLY).toMatchObject({ status: 'complete' });
+  } finally {
+    await worker.stop();
+  }
+});
+
 describe.each(['Postgres', 'Redis'])('run --queue on %s', SLOW, (queue) => {
   it.skipIf(queue === 'Redis' && !hasRedis)('is finished by another worker when the first is killed', async () => {
     const redis = queue === 'Redis' ? await startRedis() : null;

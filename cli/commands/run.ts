@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { interruptSignal } from '@/cli/interrupt';
-import { isJsonOutput, note, report, safeText, setExitCode } from '@/cli/output';
+import { EXIT, isJsonOutput, note, report, safeText, setExitCode } from '@/cli/output';
 import { describeJeopardy } from '@/cli/reporters/jeopardy';
 import { waitForWorkers, withProgress } from '@/cli/running/follow-runs';
 import { located } from '@/cli/running/located';
+import { noteIfNoWorker } from '@/cli/running/note-no-worker';
 import { presentRun } from '@/cli/running/present-run';
 import { prepareFiles } from '@/cli/running/run-files';
 import { addRunOptions, type RunOptions } from '@/cli/running/run-options';
@@ -39,11 +40,12 @@ async function groupFor(file: string | undefined, options: RunOptions): Promise<
 
 /** False if the command is to end with the runs still in the queue. */
 async function onWorkers(group: RunGroup, options: RunOptions, signal: AbortSignal): Promise<boolean> {
-  await (await import('@/services/runs/queue-run')).dispatchGroup(group);
-  if (options.detach) return false;
+  await (await import('@/services/runs/ready-runs')).dispatchGroup(group);
   const needsResult = [group.main.against, options.out, options.junit, options.markdown, options.server].some(Boolean);
-  if (await waitForWorkers(group, needsResult, signal)) return true;
-  note('No worker is running, so there is no result yet. The run starts when `skillgauge serve` or `worker` does.');
+  if (!options.detach && (await waitForWorkers(group, needsResult, signal))) return true;
+  await noteIfNoWorker('The run');
+  // Only `--detach` asks for no result, so without it exit 0 would pass for one.
+  if (!options.detach) setExitCode(EXIT.couldNotRun);
   return false;
 }
 

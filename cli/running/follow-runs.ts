@@ -5,10 +5,10 @@ import { LOCAL_ACTOR } from '@/core/access/actor';
 import { formatUsd } from '@/core/format/money';
 import { formatCount } from '@/core/format/number';
 import { cancelRun } from '@/services/runs/cancel-run';
-import { outwait } from '@/services/runs/execution/outwait';
 import type { RunGroup } from '@/services/runs/plan-runs';
 import { getRunProgress, isBusy, type RunProgress } from '@/services/runs/run-progress';
-import { liveWorkers } from '@/services/workers/live-workers';
+import { retryForAMinute } from '@/services/tasks/heartbeat';
+import { countWorkers } from '@/services/tasks/workers';
 
 const POLL_MS = 400;
 
@@ -62,10 +62,10 @@ export async function waitForWorkers(group: RunGroup, patient: boolean, signal: 
   const giveUpAt = patient ? Infinity : Date.now() + WORKER_GRACE_MS;
   let cancelled = false;
   try {
-    const look = (): Promise<RunProgress[]> => outwait(() => progressOf(group));
+    const look = (): Promise<RunProgress[]> => retryForAMinute(() => progressOf(group));
     for (let runs = await look(); runs.some(isBusy); runs = await look()) {
       const untouched = runs.every(({ status, trials }) => status === 'queued' && trials === 0);
-      if (untouched && Date.now() > giveUpAt && (await liveWorkers()).length === 0) return false;
+      if (untouched && Date.now() > giveUpAt && (await countWorkers()) === 0) return false;
       if (signal.aborted && !cancelled) {
         cancelled = true;
         await cancelRun(LOCAL_ACTOR, group.main.id).catch((error: Error) => note(error.message));

@@ -12,7 +12,6 @@ import {
   unique,
   uuid,
 } from 'drizzle-orm/pg-core';
-import type { Crew } from '@/core/benchmark/crew';
 import type {
   PlannedPrompt,
   RunOrigin,
@@ -66,11 +65,17 @@ export const runs = pgTable(
     stop_message: text(),
     /** The workers execute it, and take it up again if one dies. Any other run lives and dies with its process. */
     for_workers: boolean().notNull().default(false),
-    /** The processes that are on it, and their trials. Null until the first has joined. */
-    crew: jsonb().$type<Crew>(),
-    /** The oldest of those. The run is held while `heartbeat_at`, which any of them renews, is fresh. */
+    /** New whenever a command or a flow of jobs starts on the run. Whoever has an earlier one may change it no more. */
     executor: uuid(),
+    /** Renewed by every process that is at work on it. */
     heartbeat_at: instant(),
+    /** When each worker that is at work on it last said so, by the worker's id. */
+    workers: jsonb().$type<Record<string, string>>().notNull().default({}),
+    /** The trials that its jobs are to run, as indexes into the plan. The first `trials_taken` are in their batches. */
+    trial_order: integer().array(),
+    trials_taken: integer().notNull().default(0),
+    /** When a job last finished a batch. */
+    progress_at: instant(),
     cancel_requested: boolean().notNull().default(false),
     /** Whether newly failing prompts get fresh trials once it has finished. */
     confirm_flips: boolean().notNull().default(false),

@@ -24,7 +24,7 @@ export const trials = pgTable(
     assertions: jsonb().$type<AssertionResult[]>().notNull(),
     skills: jsonb().$type<SkillRef[]>().notNull(),
   },
-  (table) => [index().on(table.run_id)],
+  (table) => [index().on(table.run_id, table.prompt_id)],
 );
 
 export type TrialRow = typeof trials.$inferSelect;

@@ -9,7 +9,7 @@ import { type AlertRow, alerts } from '@/db/schema/alerts';
 import { authorizeAdmin } from '@/services/access/authorize';
 import { teamsOnServer } from '@/services/access/unowned-benchmarks';
 import { dashboardUrl } from '@/services/system/dashboard-address';
-import { notPaused } from '@/services/workers/paused';
+import { notPaused } from '@/services/tasks/paused';
 import { loadWebhooks } from './webhooks';
 
 const ANSWER_WITHIN_MS = 10_000;

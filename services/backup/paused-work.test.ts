@@ -12,7 +12,7 @@ import { queueConfirmation, workQueuedConfirmation } from '@/services/comparison
 import { queueLoop, workQueuedLoop } from '@/services/loops/queue-loop';
 import { queueProposal, workQueuedProposal } from '@/services/proposals/queue-proposal';
 import { queueCheck, workQueuedCheck } from '@/services/routing/queue-check';
-import { findOpenRuns } from '@/services/runs/open-runs';
+import { readyRuns } from '@/services/runs/ready-runs';
 import { queueRun } from '@/services/runs/queue-run';
 import { runBenchmark } from '@/services/runs/run-benchmark';
 import { useTestDatabase } from '@/testing/database';
@@ -71,20 +71,20 @@ test('nothing in a restored backup starts until a person resumes it, while new w
   await workQueuedConfirmation(LOCAL_ACTOR, { baseline_id: first.id, candidate_id: second.id }, signal);
   await workQueuedCheck(LOCAL_ACTOR, { benchmark_id, confirm: false }, signal);
   await deliverAlerts(LOCAL_ACTOR);
-  expect(await findOpenRuns('worker')).toEqual([]);
+  expect(await readyRuns()).toEqual([]);
   expect([...(await pg()`select attempts from alerts`)]).toEqual([{ attempts: 0 }]);
   const each = { schedule: 1, run: 1, loop: 1, proposal: 1, confirmation: 1, check: 1, alert: 1 };
   expect(await countPaused(LOCAL_ACTOR)).toEqual({ ...each, schedule: 2 });
   expect((await getBenchmark(shop, benchmark_id)).schedule).toMatchObject({ paused: true, next_run_at: null });
 
   const fresh = await queueRun(shop, { benchmark: 'b.yaml', against: second.id });
-  expect(await findOpenRuns('worker')).toMatchObject([{ id: fresh.id }]);
+  expect(await readyRuns()).toMatchObject([{ run_id: fresh.id }]);
 
   await expect(resumePaused(teamActor('viewer', 'shop'))).rejects.toMatchObject({ code: 'forbidden' });
   expect(await resumePaused(teamActor())).toEqual({});
   expect(await resumePaused(shop)).toEqual(each);
   await fireSchedules(LOCAL_ACTOR);
-  expect(await findOpenRuns('worker')).toMatchObject([{ id: queued.id }, { id: fresh.id }]);
+  expect(await readyRuns()).toMatchObject([{ run_id: queued.id }, { run_id: fresh.id }]);
   await deliverAlerts(LOCAL_ACTOR);
   expect([...(await pg()`select attempts from alerts`)]).toEqual([{ attempts: 1 }]);
 

@@ -7,7 +7,7 @@ import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { authorize, may, mayAnywhere, type Permission } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
-import { PAUSED_KEYS, pausedKey, pausedKeys, UNREAD_SCHEDULES, unpause } from '@/services/workers/paused';
+import { PAUSED_KEYS, pausedKey, pausedKeys, UNREAD_SCHEDULES, unpause } from '@/services/tasks/paused';
 
 type Waiting = { kind: PausedKind; id: string; team: string };
 

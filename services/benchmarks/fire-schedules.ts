@@ -10,7 +10,7 @@ import { authorizeAdmin } from '@/services/access/authorize';
 import { scheduleActor } from '@/services/access/unowned-benchmarks';
 import { queueRun } from '@/services/runs/queue-run';
 import { IS_ACTIVE, selectRuns } from '@/services/runs/run-rows';
-import { notPaused, pause, pausedKey, pausedKeys, UNREAD_SCHEDULES, unpause } from '@/services/workers/paused';
+import { notPaused, pause, pausedKey, pausedKeys, UNREAD_SCHEDULES, unpause } from '@/services/tasks/paused';
 import { ensureBenchmark } from './ensure-benchmark';
 import { scheduleColumns } from './set-schedule';
 import { workspaceBenchmarks } from './workspace-listing';

@@ -10,7 +10,7 @@ import { IN_HISTORY } from '@/services/runs/find-baseline';
 import { storedListing } from '@/services/runs/list-runs';
 import { RUN_COLUMNS } from '@/services/runs/run-rows';
 import { refreshRuns } from '@/services/runs/store-summary';
-import { pausedKey, pausedKeys } from '@/services/workers/paused';
+import { pausedKey, pausedKeys } from '@/services/tasks/paused';
 import { benchmarkId } from './ensure-benchmark';
 import { type OwnedFacts, workspaceBenchmarks } from './workspace-listing';
 

@@ -12,7 +12,7 @@ import { authorize } from '@/services/access/authorize';
 import { scheduleActor } from '@/services/access/unowned-benchmarks';
 import { estimateRun } from '@/services/runs/estimate-start';
 import { limitsSchema } from '@/services/runs/queue-again';
-import { pausedKey, unpause } from '@/services/workers/paused';
+import { pausedKey, unpause } from '@/services/tasks/paused';
 import { ensureBenchmark } from './ensure-benchmark';
 import { getBenchmark } from './list-benchmarks';
 import { benchmarkToRun } from './owned-benchmark';

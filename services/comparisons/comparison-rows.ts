@@ -2,7 +2,7 @@ import { and, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { ConfirmationProgress } from '@/core/comparison/comparison';
 import { db } from '@/db/client';
 import { type ComparisonRow, comparisons } from '@/db/schema/comparisons';
-import { isBeating } from '@/services/workers/lease';
+import { isBeating } from '@/services/tasks/heartbeat';
 
 export type PairIds = Pick<ComparisonRow, 'baseline_id' | 'candidate_id'>;
 

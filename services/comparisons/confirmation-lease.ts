@@ -5,7 +5,7 @@ import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import type { ConfirmationStop } from '@/core/comparison/comparison';
 import { db } from '@/db/client';
 import { comparisons } from '@/db/schema/comparisons';
-import { BEAT_MS, keepBeating } from '@/services/workers/lease';
+import { beatMs, keepBeating } from '@/services/tasks/heartbeat';
 import { IS_CONFIRMING, isPair, type PairIds } from './comparison-rows';
 
 export interface ConfirmationLease {
@@ -32,7 +32,7 @@ export async function leaseConfirmation(pair: PairIds, signal?: AbortSignal): Pr
   await db().insert(comparisons).values(pair).onConflictDoNothing();
   while (!(await update({ executor, heartbeat_at: sql`now()` }, not(IS_CONFIRMING)))) {
     if (signal?.aborted) return null;
-    await sleep(BEAT_MS);
+    await sleep(beatMs());
   }
   const stopBeating = keepBeating(() => update({ heartbeat_at: sql`now()` }));
   return {

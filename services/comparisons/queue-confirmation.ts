@@ -1,4 +1,4 @@
-import { and, eq, not } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
 import { type CostPart, capToOffer, type Estimate } from '@/core/benchmark/estimate';
@@ -15,9 +15,9 @@ import { plannedLike } from '@/services/runs/estimate-start';
 import { limitsSchema } from '@/services/runs/queue-again';
 import { requireRunRow } from '@/services/runs/run-rows';
 import { budgetLeft } from '@/services/runs/run-variant';
-import { isPaused, notPaused, pausedKey, unpause } from '@/services/workers/paused';
+import { isPaused, notPaused, pausedKey, unpause } from '@/services/tasks/paused';
 import { compareRuns } from './compare-runs';
-import { findComparison, IS_CONFIRMING, type PairIds, progressOf, saveComparison } from './comparison-rows';
+import { findComparison, type PairIds, progressOf, saveComparison } from './comparison-rows';
 import { confirmationObstacle } from './confirmation-obstacle';
 import { loadPair } from './load-pair';
 
@@ -67,12 +67,9 @@ export async function queueConfirmation(
   return progressOf(await findComparison(pair.ids));
 }
 
-/** Offers the workers every confirmation whose worker died, or whose job was lost. */
-export async function redispatchConfirmations(): Promise<void> {
+export function queuedConfirmations(): Promise<PairIds[]> {
   const { baseline_id, candidate_id, queued } = comparisons;
-  const waiting = and(eq(queued, true), not(IS_CONFIRMING), notPaused('confirmation', baseline_id, candidate_id));
-  for (const ids of await db().select({ baseline_id, candidate_id }).from(comparisons).where(waiting))
-    await enqueue('confirm', ids);
+  return db().select({ baseline_id, candidate_id }).from(comparisons).where(and(eq(queued, true), notPaused('confirmation', baseline_id, candidate_id)));
 }
 
 /** A worker's turn at it. When `shutdown` aborts, it goes back to the queue with the trials that it has. */

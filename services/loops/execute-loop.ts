@@ -6,7 +6,7 @@ import { pointOf } from '@/core/improvement/loop-progress';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
-import { eitherSignal } from '@/services/workers/either-signal';
+import { eitherSignal } from '@/services/tasks/heartbeat';
 import { finalProposal } from './final-proposal';
 import { type LoopBench, openLoopBench } from './loop-bench';
 import { leaseLoop } from './loop-lease';

@@ -4,7 +4,7 @@ import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import { RunStop } from '@/core/benchmark/run-stop';
 import { type Database, db, type Transaction } from '@/db/client';
 import { type LoopRow, loops } from '@/db/schema/loops';
-import { keepBeating } from '@/services/workers/lease';
+import { keepBeating } from '@/services/tasks/heartbeat';
 import { IS_FREE } from './loop-rows';
 
 export interface LoopLease {

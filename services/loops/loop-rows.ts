@@ -6,7 +6,7 @@ import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { type LoopRow, loops } from '@/db/schema/loops';
 import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
-import { isBeating } from '@/services/workers/lease';
+import { isBeating } from '@/services/tasks/heartbeat';
 
 export const IS_FREE: SQL<boolean> = sql`(${loops.executor} is null or not ${isBeating(loops.heartbeat_at)})`;
 

@@ -1,3 +1,4 @@
+import { isPaused, notPaused } from '@/services/tasks/paused';
 import { and, eq, ne } from 'drizzle-orm';
 import { z } from 'zod';
 import { enqueue } from '@/adapters/queue/enqueue';
@@ -10,8 +11,7 @@ import { loops } from '@/db/schema/loops';
 import { benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
 import { assertRepeatable } from '@/services/runs/assert-repeatable';
 import { queueRunSchema } from '@/services/runs/queue-run';
-import { isPaused, notPaused } from '@/services/workers/paused';
-import { workerTurn } from '@/services/workers/worker-turn';
+import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { createLoop, loopOptionsSchema } from './create-loop';
 import { executeLoop } from './execute-loop';
 import { getLoop } from './get-loop';
@@ -59,15 +59,13 @@ export async function cancelLoop(actor: Actor, id: string): Promise<Loop> {
   return getLoop(actor, id);
 }
 
-/** Offers the workers every loop whose worker died, or whose job was lost. */
-export async function redispatchLoops(): Promise<void> {
+export function queuedLoops(): Promise<{ loop_id: string }[]> {
   const waiting = and(eq(loops.state, 'open'), eq(loops.for_workers, true), IS_FREE, notPaused('loop', loops.id));
-  for (const { id } of await db().select({ id: loops.id }).from(loops).where(waiting))
-    await enqueue('loop', { loop_id: id });
+  return db().select({ loop_id: loops.id }).from(loops).where(waiting);
 }
 
 /** A worker's turn at it. When `shutdown` aborts, it goes back to the queue with all that it has done. */
 export async function workQueuedLoop(actor: Actor, id: string, shutdown: AbortSignal): Promise<void> {
   if ((await requireLoopRow(actor, id)).state !== 'open' || (await isPaused('loop', id))) return;
-  await workerTurn(shutdown, (signal) => executeLoop(actor, id, signal));
+  await executeLoop(actor, id, shutdown);
 }

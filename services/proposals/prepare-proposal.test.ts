@@ -1,5 +1,4 @@
 import { expect, test, vi } from 'vitest';
-import { enqueue } from '@/adapters/queue/enqueue';
 import { RunStop } from '@/core/benchmark/run-stop';
 import { pg } from '@/db/client';
 import { getCosts } from '@/services/costs/get-costs';
@@ -14,7 +13,7 @@ import { getProposal } from './get-proposal';
 import { listProposals } from './list-proposals';
 import { prepareProposal } from './prepare-proposal';
 import { propose } from './propose';
-import { redispatchProposals } from './queue-proposal';
+import { queuedProposals } from './queue-proposal';
 
 vi.mock('@/adapters/queue/enqueue');
 
@@ -120,9 +119,7 @@ test('one whose job was lost is offered again, unlike one that a command made or
   const [lost, held] = await Promise.all([1, 2, 3].map(() => createProposal(place.actor, request)));
   await pg()`update proposals set for_workers = true, heartbeat_at = now() - interval '1 hour' where id in (${lost.id}, ${held.id})`;
   await pg()`update proposals set heartbeat_at = now() where id = ${held.id}`;
-  await redispatchProposals();
-  expect(enqueue).toHaveBeenCalledWith('propose', { proposal_id: lost.id });
-  expect(enqueue).toHaveBeenCalledOnce();
+  expect(await queuedProposals()).toEqual([{ proposal_id: lost.id }]);
 });
 
 test('it says so when every failing prompt is held out', async () => {

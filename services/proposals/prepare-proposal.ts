@@ -8,7 +8,7 @@ import { splitPrompts } from '@/core/improvement/splits';
 import { storableJson } from '@/core/text';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
-import { eitherSignal } from '@/services/workers/either-signal';
+import { eitherSignal } from '@/services/tasks/heartbeat';
 import { leaseProposal } from './proposal-lease';
 import { requireProposalRow, retireReplaced } from './proposal-rows';
 import { openBudget } from './steps/budget';

@@ -4,7 +4,7 @@ import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import { RunStop } from '@/core/benchmark/run-stop';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
-import { isBeating, keepBeating } from '@/services/workers/lease';
+import { isBeating, keepBeating } from '@/services/tasks/heartbeat';
 import type { Budget } from './steps/budget';
 
 export const IS_FREE: SQL<boolean> = sql`not ${isBeating(proposals.heartbeat_at)}`;

@@ -1,3 +1,5 @@
+import { isPaused, notPaused } from '@/services/tasks/paused';
+import { prepareProposal } from './prepare-proposal';
 import { and, eq } from 'drizzle-orm';
 import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
@@ -5,11 +7,8 @@ import type { Proposal } from '@/core/improvement/proposal';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
 import { proposeFromRun } from '@/services/traffic/propose-from-run';
-import { isPaused, notPaused } from '@/services/workers/paused';
-import { workerTurn } from '@/services/workers/worker-turn';
 import type { ProposalRequest } from './create-proposal';
 import { getProposal } from './get-proposal';
-import { prepareProposal } from './prepare-proposal';
 import { IS_FREE } from './proposal-lease';
 import { updateProposal } from './proposal-rows';
 
@@ -24,20 +23,12 @@ export async function queueProposal(actor: Actor, request: ProposalRequest): Pro
   return dispatchProposal(actor, (await proposeFromRun(actor, request)).id);
 }
 
-/** Offers the workers every proposal whose worker died, or whose job was lost. */
-export async function redispatchProposals(): Promise<void> {
-  const waiting = and(
-    eq(proposals.status, 'preparing'),
-    eq(proposals.for_workers, true),
-    IS_FREE,
-    notPaused('proposal', proposals.id),
-  );
-  for (const { id } of await db().select({ id: proposals.id }).from(proposals).where(waiting))
-    await enqueue('propose', { proposal_id: id });
+export function queuedProposals(): Promise<{ proposal_id: string }[]> {
+  const waiting = and(eq(proposals.status, 'preparing'), eq(proposals.for_workers, true), IS_FREE, notPaused('proposal', proposals.id));
+  return db().select({ proposal_id: proposals.id }).from(proposals).where(waiting);
 }
 
-/** A worker's turn at it. When `shutdown` aborts, it goes back to the queue with the edit that it has. */
+/** A worker's turn at it. When `shutdown` aborts, it goes back to the queue with all that it has done. */
 export async function workQueuedProposal(actor: Actor, id: string, shutdown: AbortSignal): Promise<void> {
-  if (await isPaused('proposal', id)) return;
-  await workerTurn(shutdown, (signal) => prepareProposal(actor, id, { signal }));
+  if (!(await isPaused('proposal', id))) await prepareProposal(actor, id, { signal: shutdown });
 }

@@ -9,7 +9,7 @@ import { routingChecks } from '@/db/schema/routing-checks';
 import { getBenchmark } from '@/services/benchmarks/list-benchmarks';
 import { benchmarkToRun, visibleBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { limitsSchema } from '@/services/runs/queue-again';
-import { isPaused, notPaused, pausedKey, unpause } from '@/services/workers/paused';
+import { isPaused, notPaused, pausedKey, unpause } from '@/services/tasks/paused';
 import { checkBenchmark, openBenchmark } from './check-benchmark';
 import { findCheck, saveCheck } from './check-rows';
 
@@ -38,14 +38,9 @@ export async function queueCheck(
   return benchmark_id;
 }
 
-/** Offers the workers every check that still waits, since its job may have been lost. */
-export async function redispatchChecks(): Promise<void> {
+export function queuedChecks(): Promise<JobPayloads['jeopardy'][]> {
   const { benchmark_id, queued_confirm: confirm, queued } = routingChecks;
-  for (const check of await db()
-    .select({ benchmark_id, confirm })
-    .from(routingChecks)
-    .where(and(eq(queued, true), notPaused('check', benchmark_id))))
-    await enqueue('jeopardy', check);
+  return db().select({ benchmark_id, confirm }).from(routingChecks).where(and(eq(queued, true), notPaused('check', benchmark_id)));
 }
 
 export async function workQueuedCheck(

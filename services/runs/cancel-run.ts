@@ -6,7 +6,7 @@ import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { getRun } from './get-run';
 import { IS_ACTIVE, inGroupOf, requireRunRow } from './run-rows';
-import { IS_LEASED } from './settle-dead-runs';
+import { isHeld } from './settle-dead-runs';
 
 /** Cancels a run, with those that were started beside it. One that is running stops within about a second. */
 export async function cancelRun(actor: Actor, ref: string): Promise<Run> {
@@ -16,7 +16,7 @@ export async function cancelRun(actor: Actor, ref: string): Promise<Run> {
   const asked = await db()
     .update(runs)
     .set({ cancel_requested: true })
-    .where(and(group, or(IS_ACTIVE, IS_LEASED)))
+    .where(and(group, or(IS_ACTIVE, isHeld())))
     .returning({ id: runs.id });
   if (asked.length === 0 && status !== 'cancelled') {
     throw new SkillgaugeError('conflict', `The run "${name}" has ended already, as ${status}.`);
@@ -28,6 +28,7 @@ export async function cancelRun(actor: Actor, ref: string): Promise<Run> {
       stop_reason: 'cancelled',
       stop_message: 'The run was cancelled.',
       finished_at: sql`now()`,
+      executor: null,
     })
     .where(and(group, eq(runs.status, 'queued')));
   return getRun(actor, id);

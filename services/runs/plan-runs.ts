@@ -24,7 +24,7 @@ import { namesakeWarnings } from '@/services/skills/place-skill';
 import { checkModelNames } from './check-models';
 import { createRun, defaultRunName, type NewRun } from './create-run';
 import { discardRuns } from './discard-runs';
-import { checkEnvironment } from './execution/equipment';
+import { checkEnvironment } from './execution/environment';
 import { pinInputFiles } from './input-files';
 import { pinOtherVersions, recordSkills } from './pin-skills';
 import { pythonWarnings } from './python-warnings';

@@ -6,7 +6,8 @@ import { formatUsd } from '@/core/format/money';
 import { parseInput } from '@/core/parse-input';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { createRun, type NewRun } from './create-run';
-import { dispatchGroup, queueRunSchema } from './queue-run';
+import { queueRunSchema } from './queue-run';
+import { dispatchGroup } from './ready-runs';
 import { reopenRuns } from './resume-run';
 import { assertOneTeam, loadSpec, type RunRow, requireRunRow } from './run-rows';
 import { groupSpent } from './run-variant';
@@ -64,7 +65,7 @@ export async function queuePairAgain(actor: Actor, refs: Sides<string>, limits: 
     against: first.name,
     confirm_flips: true,
   });
-  await dispatchGroup({ main, runs: [first, main] });
+  await dispatchGroup({ main });
   return main.id;
 }
 
@@ -89,6 +90,6 @@ export async function queueVersionRun(
     baseline_id: source.id,
     confirm_flips: true,
   });
-  await dispatchGroup({ main, runs: [main] });
+  await dispatchGroup({ main });
   return main.id;
 }

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { hasOwnWorker } from '@/adapters/env';
-import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
 import type { Run } from '@/core/benchmark/run';
 import { label, spendingCap } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
 import { benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
-import { liveWorkers } from '@/services/workers/live-workers';
+import { countWorkers } from '@/services/tasks/workers';
 import { getRun } from './get-run';
-import { planRuns, type RunGroup } from './plan-runs';
+import { planRuns } from './plan-runs';
+import { dispatchGroup } from './ready-runs';
 import { assertOneTeam, requireRunRow } from './run-rows';
 
 /** Nothing here can add a command, a variable or a host: those come from the file alone. */
@@ -30,12 +30,7 @@ export type QueueRunInput = z.input<typeof queueRunSchema>;
 
 /** For someone who waits for the answer. Where this process holds the only worker, it knows what that worker lacks. */
 export async function queueCheckedRun(actor: Actor, input: QueueRunInput): Promise<Run> {
-  return queueRun(actor, input, { check_sandbox: hasOwnWorker() && (await liveWorkers()).length === 1 });
-}
-
-/** Wakes a worker. Each looks for queued runs by itself too, so none is lost with the job. */
-export function dispatchGroup({ main }: RunGroup): Promise<void> {
-  return enqueue('run', { run_id: main.id });
+  return queueRun(actor, input, { check_sandbox: hasOwnWorker() && (await countWorkers()) === 1 });
 }
 
 /** Starts a benchmark of the workspace on the workers, for the API, the dashboard and schedules. */

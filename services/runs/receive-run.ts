@@ -16,7 +16,7 @@ import { recordSkillVersion } from '@/services/skills/record-version';
 import { teamNamed } from '@/services/teams/team-named';
 import { keepsUsageOnly } from '@/services/teams/usage-only';
 import { compareFinishedRun } from './compare-finished-run';
-import { shortfallOf } from './execution/shortfall';
+import { shortfallOf } from './execution/run-state';
 import { RUN_COLUMNS, type RunRow, selectRuns } from './run-rows';
 import { addConfirmation } from './sent-confirmations';
 

@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { RunStop } from '@/core/benchmark/run-stop';
 import { pg } from '@/db/client';
 import { getCosts } from '@/services/costs/get-costs';
 import { followsSkill, questions, SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
@@ -61,14 +60,6 @@ describe('stopping and resuming', () => {
     await expect(cancelRun(ws.actor, id)).rejects.toMatchObject({ code: 'conflict' });
   });
 
-  it("hands a worker's run back to the queue when the worker stops", async () => {
-    const shutdown = new AbortController();
-    const { id, ended } = await startStuck({ for_workers: true }, { signal: shutdown.signal });
-    shutdown.abort(new RunStop('interrupted', 'Stopped'));
-    await ended;
-    expect(await getRun(ws.actor, id)).toMatchObject({ status: 'queued', trials: 1, passed: null });
-  });
-
   it('lets only one of several executors have a run', async () => {
     ws.write({ prompts: questions(5) });
     const { main } = await planRuns(ws.actor, { file: ws.file });
@@ -78,7 +69,7 @@ describe('stopping and resuming', () => {
 
   it('stops an executor whose run another has taken over, and leaves the run to that one', async () => {
     const { id, ended } = await startStuck();
-    await pg()`update runs set crew = null, heartbeat_at = now() + interval '1 hour' where id = ${id}`;
+    await pg()`update runs set executor = gen_random_uuid(), heartbeat_at = now() + interval '1 hour' where id = ${id}`;
     await ended;
     expect((await getRun(ws.actor, id)).status).toBe('running');
   });
@@ -91,26 +82,6 @@ describe('stopping and resuming', () => {
     const { main } = await planRuns(ws.actor, { file: ws.file, for_workers });
     await pg()`update runs set status = 'running', heartbeat_at = now() - interval '1 minute' where id = ${main.id}`;
     expect((await getRun(ws.actor, main.id)).status).toBe(status);
-  });
-
-  it.each(['is stopped', 'dies'])('confirms flips on the next worker when the first %s at it', async (fate) => {
-    ws.provider.script = followsSkill;
-    ws.write({ skills: SKILLS, prompts: questions(1) });
-    await ws.run();
-    ws.writeSkill('Botch Question 1.');
-    const { id } = (await planRuns(ws.actor, { file: ws.file, for_workers: true })).main;
-    const shutdown = new AbortController();
-    ws.provider.script = (asked) => {
-      if (ws.provider.asked.length === 5) shutdown.abort(new RunStop('interrupted', 'Stopped'));
-      return followsSkill(asked);
-    };
-    await executeRun(ws.actor, id, { signal: shutdown.signal });
-    if (fate === 'dies') {
-      await pg()`update runs set status = 'complete', executor = gen_random_uuid(), heartbeat_at = now() - interval '1 minute' where id = ${id}`;
-    }
-    expect(await getRun(ws.actor, id)).toMatchObject({ status: 'queued', verdict: 'inconclusive' });
-    await executeRun(ws.actor, id);
-    expect(await getRun(ws.actor, id)).toMatchObject({ status: 'complete', trials: 1, verdict: 'regressed' });
   });
 
   it('tries errored trials again, and keeps what their first attempt cost', async () => {

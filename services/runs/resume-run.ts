@@ -1,19 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { and, eq, inArray, isNull, ne, not, sql } from 'drizzle-orm';
+import { lockMs } from '@/adapters/env';
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
-import { LEASE_SECONDS } from '@/core/benchmark/crew';
 import { SkillgaugeError } from '@/core/errors';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { readableTeams } from '@/services/access/authorize';
 import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
 import { teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
-import { pausedKey, unpause } from '@/services/workers/paused';
+import { pausedKey, unpause } from '@/services/tasks/paused';
 import { assertRepeatable } from './assert-repeatable';
 import type { RunGroup } from './plan-runs';
 import { inGroupOf, loadSpec, type RunRow, requireRunRow, selectRuns } from './run-rows';
-import { IS_LEASED } from './settle-dead-runs';
+import { isHeld } from './settle-dead-runs';
 
 export interface ResumeOptions {
   /** A new cap for the whole run, what it has spent so far included. */
@@ -41,10 +41,10 @@ export async function latestRunOf(actor: Actor, file: string, named?: string): P
   return latest.id;
 }
 
-/** Right after a crash the dead process's lease is still fresh. A live one renews it, and so outlasts the wait. */
-async function waitForLeases(run: RunRow): Promise<void> {
-  const deadline = Date.now() + (LEASE_SECONDS + 1) * 1000;
-  while ((await selectRuns(and(inGroupOf(run), IS_LEASED))).length > 0) {
+/** Right after a crash the dead process's heartbeat is still fresh. A live one renews it, and so outlasts the wait. */
+async function waitUntilFree(run: RunRow): Promise<void> {
+  const deadline = Date.now() + lockMs() + 1000;
+  while ((await selectRuns(and(inGroupOf(run), isHeld()))).length > 0) {
     if (Date.now() > deadline)
       throw new SkillgaugeError('conflict', `The run "${run.name}" is still running in another process.`);
     await sleep(POLL_MS);
@@ -58,13 +58,13 @@ export async function reopenRuns(actor: Actor, ref: string, options: ResumeOptio
   if (named.purpose === 'candidate' || named.purpose === 'confirmation') {
     throw new SkillgaugeError('invalid', `"${named.name}" is a ${named.purpose} run, which cannot be resumed.`);
   }
-  await waitForLeases(named);
+  await waitUntilFree(named);
   const { max_cost_usd, concurrency, for_workers = false } = options;
   const group = and(inGroupOf(named), RESUMABLE);
   // The main run holds these for its fresh trials too, which may be all that is left to do.
   const settings = { max_cost_usd, confirm_flips: options.confirm === false ? false : undefined };
   if (Object.values(settings).some((value) => value !== undefined)) await db().update(runs).set(settings).where(group);
-  const unfinished = and(ne(runs.status, 'complete'), not(IS_LEASED));
+  const unfinished = and(ne(runs.status, 'complete'), not(isHeld()));
   for (const row of await selectRuns(and(group, unfinished))) {
     const spec = await loadSpec(row);
     await db()
@@ -75,7 +75,8 @@ export async function reopenRuns(actor: Actor, ref: string, options: ResumeOptio
         stop_message: null,
         finished_at: null,
         cancel_requested: false,
-        crew: null,
+        trial_order: null,
+        workers: {},
         executor: null,
         heartbeat_at: for_workers ? null : sql`now()`,
         for_workers,

@@ -1,8 +1,10 @@
-import { and, eq, getTableColumns, inArray, or, type SQL } from 'drizzle-orm';
+import { and, eq, getTableColumns, inArray, or, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { BUILTIN } from '@/core/agents/agent-choice';
 import type { RunListing, RunSpec, RunSummary } from '@/core/benchmark/run';
+import type { Spend } from '@/core/benchmark/spend';
 import { runPassed } from '@/core/benchmark/summarize-run';
+import type { CapUse } from '@/core/benchmark/trial-batches';
 import { SkillgaugeError } from '@/core/errors';
 import { isUuid } from '@/core/storage/digest';
 import { storableLabel } from '@/core/storage/label';
@@ -10,14 +12,27 @@ import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
 
-const { spec: _spec, plan: _plan, crew: _crew, ...narrowColumns } = getTableColumns(runs);
+const { spec: _spec, plan: _plan, trial_order: _order, ...narrowColumns } = getTableColumns(runs);
 
 /** Every column but those that grow with the benchmark. */
 export const RUN_COLUMNS = narrowColumns;
 
-export type RunRow = Omit<typeof runs.$inferSelect, 'spec' | 'plan' | 'crew'>;
+export type RunRow = Omit<typeof runs.$inferSelect, 'spec' | 'plan' | 'trial_order'>;
 
 export const IS_ACTIVE: SQL = inArray(runs.status, ['queued', 'running']);
+
+/** Of a row of `runs`: what all the runs under its cap have spent. */
+export const GROUP_SPENT: SQL<Spend> = sql<Spend>`(
+  select json_build_object('spent_usd', sum(spent_usd::numeric), 'unpriced_tokens', coalesce(sum(unpriced_tokens), 0))
+  from runs as member where member.group_id = runs.group_id)`;
+
+/** Of a row of `runs`; null if it has no cap. */
+export const CAP_USE: SQL<CapUse | null> = sql<CapUse | null>`case when max_cost_usd is not null then json_build_object(
+  'max_cost_usd', max_cost_usd, 'spent', ${GROUP_SPENT}, 'trials', (select count(*) from trials where run_id = runs.id)) end`;
+
+export function hasExecutor(id: string, executor: string): SQL | undefined {
+  return and(eq(runs.id, id), eq(runs.executor, executor));
+}
 
 /** A run and those that were started beside it. */
 export function inGroupOf({ id, group_id }: Pick<RunRow, 'id' | 'group_id'>): SQL {

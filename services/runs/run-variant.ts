@@ -7,10 +7,9 @@ import { runs } from '@/db/schema/runs';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { createRun } from './create-run';
 import { type ExecuteOptions, executeRun } from './execute-run';
-import { GROUP_SPENT } from './execution/crew-rows';
 import { finishRun } from './finish-run';
 import { getRunWithTrials, type RunWithTrials } from './get-run';
-import { findRunRow, loadSpec, requireRunRow } from './run-rows';
+import { findRunRow, GROUP_SPENT, loadSpec, requireRunRow } from './run-rows';
 
 export interface VariantOptions extends ExecuteOptions {
   /** The id or name of the run whose spec is run again. */

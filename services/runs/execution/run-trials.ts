@@ -1,36 +1,36 @@
 import { measure } from '@/adapters/metrics/measure';
-import type { Benchmark } from '@/core/benchmark/benchmark';
 import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
-import { rescoreTrial } from '@/core/benchmark/rescore-trial';
+import { awaitsVerdict, rescoreTrial } from '@/core/benchmark/rescore-trial';
 import { RunStop } from '@/core/benchmark/run-stop';
+import { MANY_TRIALS } from '@/core/benchmark/trial-batches';
+import { overheadLabels } from '@/core/benchmark/trial-record';
 import type { CaptureRecord } from '@/core/capture/record';
-import type { Attempt, EarlierTrials } from './earlier-trials';
-import type { Claim, OpenShift } from './open-shift';
+import { type Attempt, type PlannedTrial, paidAttempt, unscoredTrials } from './earlier-trials';
 import { runTrial, type TrialContext } from './run-trial';
+import type { RunWatch } from './run-watch';
 import type { TrialStore } from './trial-store';
 
 /** With this many prompts in a row unserved the provider is down, and the rest would only wait out their retries. */
 const OUTAGE_PROMPTS = 10;
 
 /**
- * A trial is stored before its slot goes on, so that a crash cannot cost it. Many quick ones would spend most of their
- * time waiting for that, so they are held on disk and stored in batches.
+ * A trial is stored before the next takes its place, so that a crash cannot cost it. Many quick ones would spend most
+ * of their time waiting for that, so they are held on disk and stored together.
  */
-const BULK = { trials: 200, quick_ms: 500, backlog: 1000 };
+const BULK = { quick_ms: 500, backlog: 1000 };
 
-export interface TrialControl {
-  shift: OpenShift;
-  earlier: EarlierTrials;
-  store: TrialStore;
-  /** True once no further trial should start. */
-  halted(): boolean;
-  stop(reason: RunStop): void;
+export interface TrialBatch {
+  /** Indexes into the run's plan; by default, all of it. */
+  batch?: number[];
+  concurrency: number;
+  /** First stores the trials that a killed process has left on this disk. */
+  recover: boolean;
+  /** Once this aborts, the trials under way are finished and no more are started. */
+  windDown?: AbortSignal;
 }
 
-/** The plan is every trial of the first prompt, then of the second, and so on. */
-function plannedAt({ prompts, trials }: Benchmark, place: number): [BenchmarkPrompt, number] {
-  return [prompts[Math.floor(place / trials)] as BenchmarkPrompt, (place % trials) + 1];
-}
+/** Runs and stores those of a batch that have no score, and returns those that errored. A fault stops the watch. */
+export type RunTrials = (batch: TrialBatch) => Promise<number[]>;
 
 /** Asks for the verdicts that an attempt lacks, and keeps its other results. Null if a stop came first. */
 async function judgeAgain(
@@ -43,52 +43,64 @@ async function judgeAgain(
   return signal.aborted && judged.errored !== undefined ? null : judged;
 }
 
-/** Runs the trials that the shift is dealt, and returns those that errored. */
-export async function runTrials(context: TrialContext, control: TrialControl): Promise<number[]> {
-  const { benchmark } = context;
-  const { shift, earlier, store } = control;
-  const many = benchmark.prompts.length * benchmark.trials > BULK.trials;
+/**
+ * The store takes a second capture of a trial only if it has a higher revision. Two processes that run the same trial
+ * arrive at the same revision, so the first result stays, except that a score replaces an error.
+ */
+function revisionOf({ errored = 0 }: PlannedTrial, outcome: CaptureRecord): number {
+  return errored + (outcome.errored === undefined ? 2 : 1);
+}
+
+export function trialRunner(context: TrialContext, store: TrialStore, watch: RunWatch): RunTrials {
+  const { run, benchmark } = context;
+  const many = benchmark.prompts.length * benchmark.trials > MANY_TRIALS;
   const unserved = new Set<string>();
-  const errored: number[] = [];
 
-  function isScored(place: number): boolean {
-    const [prompt, trial] = plannedAt(benchmark, place);
-    return earlier.isScored(prompt.id, trial);
-  }
-
-  async function work(claim: Claim): Promise<void> {
-    const [prompt, trial] = plannedAt(benchmark, claim.trial);
-    if (claim.second_hand) await earlier.lookAgain(prompt.id);
-    if (isScored(claim.trial)) return claim.stored();
-    const unjudged = earlier.unjudged(prompt.id, trial);
+  /** Resolves to true if the trial errored. */
+  async function runAndStore(planned: PlannedTrial): Promise<boolean> {
+    const { prompt, trial } = planned;
+    const earlier = await paidAttempt(run.id, planned);
+    const unjudged = earlier && awaitsVerdict(earlier.record) ? earlier : null;
     const outcome = await (unjudged ? judgeAgain(context, prompt, unjudged) : runTrial(context, prompt, trial));
-    if (!outcome || shift.isLost()) return;
-    const record = { ...outcome, revision: claim.revision };
-    if (record.partial) return void (await store.write(record));
-    measure('trials_total', { outcome: record.errored === undefined ? 'scored' : 'errored' });
-    if (record.errored === undefined) unserved.clear();
-    else {
-      errored.push(claim.trial);
-      if (unserved.add(prompt.id).size >= OUTAGE_PROMPTS)
-        control.stop(new RunStop('error', `${OUTAGE_PROMPTS} prompts in a row could not be served. ${record.errored}`));
+    if (outcome?.partial) await store.write(outcome);
+    if (!outcome || outcome.partial) return false;
+
+    const { errored } = outcome;
+    measure('trials_total', { outcome: errored === undefined ? 'scored' : 'errored' });
+    if (errored === undefined) unserved.clear();
+    else if (unserved.add(prompt.id).size >= OUTAGE_PROMPTS)
+      watch.stop(new RunStop('error', `${OUTAGE_PROMPTS} prompts in a row could not be served. ${errored}`));
+    if (earlier && !unjudged) {
+      // The attempt is about to be replaced, so what it cost is kept as the run's overhead.
+      const { calls, tool_calls, timestamp } = earlier.record;
+      const labels = overheadLabels(run, `errored/${prompt.id}/${trial}/${planned.errored}`);
+      void store.write({ ...labels, calls, tool_calls, timestamp });
     }
-    if (!unjudged) earlier.keepSpend(prompt.id, trial);
+    const record = { ...outcome, revision: revisionOf(planned, outcome) };
     const bulk = many && (record.duration_ms ?? 0) < BULK.quick_ms && store.backlog() < BULK.backlog;
-    const later = bulk && store.writeLater(record);
-    const written = (later || store.write(record)).then((isStored) => isStored && claim.stored());
-    if (!later) await written;
+    if (!(bulk && store.writeLater(record))) await store.write(record);
+    return errored !== undefined;
   }
 
-  const underWay = new Set<Promise<void>>();
-  for await (const claim of shift.claims(isScored, control.halted)) {
-    const working: Promise<void> = work(claim)
-      .catch((error: unknown) => control.stop(RunStop.from(error)))
-      .finally(() => {
-        underWay.delete(working);
-        claim.ended();
-      });
-    underWay.add(working);
-  }
-  await Promise.all(underWay);
-  return errored;
+  return async ({ batch, concurrency, recover, windDown }) => {
+    const errored: number[] = [];
+    const fail = (error: unknown): void => watch.stop(RunStop.from(error));
+    async function takeInTurn(trials: Iterable<PlannedTrial>): Promise<void> {
+      for (const planned of trials) {
+        // At the cap, calls that are under way are paid for, and may finish their trials.
+        if (watch.stopped() || windDown?.aborted) return;
+        if (await runAndStore(planned).catch(fail)) errored.push(planned.index);
+      }
+    }
+
+    try {
+      if (recover) await store.recover();
+      const trials = (await unscoredTrials(run.id, benchmark, batch)).values();
+      await Promise.all(Array.from({ length: concurrency }, () => takeInTurn(trials)));
+    } catch (error) {
+      fail(error);
+    }
+    await store.flush();
+    return errored;
+  };
 }

@@ -4,7 +4,7 @@ import type { Actor } from '@/core/access/actor';
 import { RunStop } from '@/core/benchmark/run-stop';
 import type { CaptureRecord } from '@/core/capture/record';
 import { createCaptureWriter } from '@/services/captures/capture-writer';
-import { outwait } from './outwait';
+import { retryForAMinute } from '@/services/tasks/heartbeat';
 
 /** How long a record that nobody waits for is held back, so that many share one transaction. */
 const GATHER_MS = 150;
@@ -24,12 +24,12 @@ export function createTrialStore(actor: Actor, runId: string, onLoss: (reason: R
   const writer = createCaptureWriter(actor);
   const held = heldTrials(runId);
   const pending = new Set<Promise<boolean>>();
-  const flushing = new AbortController();
+  let flushing = new AbortController();
   let gathering: Promise<void> | null = null;
 
   async function store(record: CaptureRecord, letGo?: () => void): Promise<boolean> {
     try {
-      const outcome = await outwait(() => writer.write(record));
+      const outcome = await retryForAMinute(() => writer.write(record));
       letGo?.();
       if (outcome.status !== 'rejected') return true;
       onLoss(new RunStop('error', `A trial could not be stored: ${outcome.reason}`));
@@ -66,6 +66,7 @@ export function createTrialStore(actor: Actor, runId: string, onLoss: (reason: R
     backlog: () => pending.size,
     async flush() {
       flushing.abort();
+      flushing = new AbortController();
       await Promise.all(pending);
       held.tidy();
     },

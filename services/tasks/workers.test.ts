@@ -2,9 +2,10 @@ import postgres from 'postgres';
 import { expect, test } from 'vitest';
 import { pg } from '@/db/client';
 import { useTestDatabase } from '@/testing/database';
-import { cutOffFrozenWorkers } from './cut-off-frozen';
+import { cutOffFrozenWorkers } from './workers';
 
 const database = useTestDatabase();
+process.env.SKILLGAUGE_LOCK_SECONDS = '1';
 
 test("ends a worker's silent transaction once it holds others up, and nobody else's", async () => {
   const holders = { frozen: 'skillgauge worker', unwanted: 'skillgauge worker', command: 'skillgauge' };

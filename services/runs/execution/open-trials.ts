@@ -1,0 +1,73 @@
+import type { Actor } from '@/core/access/actor';
+import type { RunSpec } from '@/core/benchmark/run';
+import { RunStop } from '@/core/benchmark/run-stop';
+import type { SpendingMeter } from '@/core/benchmark/spending-meter';
+import type { ModelClient } from '@/core/models/model-call';
+import type { TrialOptions } from '@/core/tools/toolbox';
+import type { Jeopardy } from '@/services/routing/check-benchmark';
+import type { RunRow } from '@/services/runs/run-rows';
+import { withSite } from '@/services/runs/run-site';
+import { checkEnvironment, openRun, redactorFor } from './environment';
+import { recordedJudge } from './recorded-judge';
+import { type RunTrials, trialRunner } from './run-trials';
+import type { RunWatch } from './run-watch';
+import { createTrialStore } from './trial-store';
+
+const SHORTEST_ON_WIRE = 12;
+
+export interface TrialSettings {
+  /** Decides which tool calls an unreviewed skill may make. */
+  refuse?: TrialOptions['refuse'];
+  /** Wraps the agent and the judge, for a budget that spans several runs. */
+  metered?: SpendingMeter['metered'];
+}
+
+/** Makes the routing check that `jeopardy: true` asks for before a run's first trial; null if the run has none. */
+export async function checkRunRouting(actor: Actor, run: RunRow, spec: RunSpec): Promise<Jeopardy | null> {
+  const { team, benchmark_id, purpose, variant } = run;
+  if (!spec.benchmark.jeopardy || !benchmark_id || purpose !== 'benchmark' || variant !== null) return null;
+  const { checkPinned } = await import('@/services/routing/check-benchmark');
+  return withSite(spec, async (site) => {
+    await checkEnvironment(site);
+    return checkPinned(actor, { team, benchmark_id }, { ...spec, ...site });
+  });
+}
+
+/**
+ * Opens a run's models and tools in this process, for as long as `use` runs trials with them. Commands and workers both
+ * come this way. It throws if they cannot be opened, as with a missing key.
+ */
+export async function withOpenTrials(
+  actor: Actor,
+  { run, spec, watch, ...settings }: TrialSettings & { run: RunRow; spec: RunSpec; watch: RunWatch },
+  use: (runTrials: RunTrials) => Promise<unknown>,
+): Promise<void> {
+  const { meter, price, signal, stop } = watch;
+  const { refuse, metered = (client) => client } = settings;
+  const guarded = (client: ModelClient): ModelClient =>
+    meter.metered({
+      model: client.model,
+      async call(call, callSignal) {
+        const answer = await metered(client).call(call, callSignal);
+        if (answer.failure?.kind === 'fatal') stop(new RunStop('error', answer.failure.message));
+        return answer;
+      },
+    });
+
+  await withSite(spec, async (site) => {
+    const located = { ...spec, ...site };
+    const { benchmark, connectors } = located;
+    const needs = await checkEnvironment(site);
+    const store = createTrialStore(actor, run.id, stop);
+    const opened = await openRun(actor, run, located, { ...needs, refuse });
+    try {
+      const judge = needs.judge && recordedJudge(run, guarded(needs.judge), store, opened.toolbox.redact, signal);
+      const redactWire = redactorFor(benchmark, SHORTEST_ON_WIRE, connectors);
+      const model = guarded(needs.model);
+      const context = { ...opened, run, benchmark, model, judge, redactWire, price, refuse, signal };
+      await use(trialRunner(context, store, watch));
+    } finally {
+      await opened.toolbox.close();
+    }
+  });
+}
