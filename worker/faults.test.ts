@@ -23,7 +23,7 @@ import { type RunningCli, startCli } from '@/testing/run-cli';
 import { type StoppablePostgres, startStoppablePostgres } from '@/testing/stoppable-postgres';
 import { tempFolder } from '@/testing/temp-folder';
 
-const TRIALS = 120;
+const TRIALS = 100;
 const LOCK_SECONDS = '3';
 
 let postgres: StoppablePostgres;

@@ -8,8 +8,7 @@ import { postgresBackend } from './postgres-backend';
 import { cannotConnect, checkRedisUrl } from './redis-errors';
 
 type JobQueue = Pick<Queue, 'add' | 'addBulk' | 'getJobCounts' | 'upsertJobScheduler' | 'waitUntilReady' | 'close'>;
-export type JobWorker = Pick<Worker, 'waitUntilReady' | 'pause' | 'resume' | 'cancelJob' | 'close'> & {
-  on(event: 'lockRenewalFailed', listener: (ids: string[]) => void): unknown;
+export type JobWorker = Pick<Worker, 'waitUntilReady' | 'pause' | 'resume' | 'close'> & {
   jobScheduler: Promise<Pick<JobScheduler, 'getScheduler'>>;
 };
 type WorkerSettings = Omit<WorkerOptions, 'connection'>;

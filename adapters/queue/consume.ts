@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Job } from 'bullmq';
 import { lockMs } from '@/adapters/env';
+import { RunStop } from '@/core/benchmark/run-stop';
 import { withinTime } from '@/core/within-time';
 import { openBackend } from './backend';
 import { RETRIES, singleJob } from './enqueue';
@@ -27,6 +28,8 @@ export async function consumeJobs(handlers: JobHandlers, identity: WorkerIdentit
   const lock = lockMs();
   let quietUntil = 0;
   const backend = await openBackend((error) => {
+    // BullMQ also says this of a job that was put back just as its lock was due. A real loss shows when the job ends.
+    if (error.message.startsWith('could not renew lock')) return;
     // When the queue's server goes down, every connection and every retry has its own error.
     if (Date.now() < quietUntil) return;
     quietUntil = Date.now() + QUIET_MS;
@@ -67,9 +70,6 @@ export async function consumeJobs(handlers: JobHandlers, identity: WorkerIdentit
         removeOnComplete: { count: 0 },
         removeOnFail: { count: 100 },
       });
-      worker.on('lockRenewalFailed', (ids) => {
-        for (const id of ids) worker.cancelJob(id);
-      });
       await worker.waitUntilReady();
       if (everyMs) await keepRepeating(backend, worker, { name, everyMs, checkMs: lock / 2 }, stopping);
       return worker;
@@ -84,7 +84,7 @@ export async function consumeJobs(handlers: JobHandlers, identity: WorkerIdentit
       ),
     async close(finishing) {
       const closed = Promise.all(workers.map((worker) => worker.close()));
-      closing.abort();
+      closing.abort(new RunStop('interrupted', 'Its worker was stopped.'));
       await finishing;
       await withinTime(closed, CLOSE_WITHIN_MS, 'The job queue').catch((error: Error) => identity.log(error.message));
       backend.close();

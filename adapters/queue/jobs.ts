@@ -48,7 +48,7 @@ export type JobPayloads = { [Name in JobName]: NonNullable<(typeof JOBS)[Name]['
 export interface JobContext<Payload = unknown> {
   /** The id of the worker that has the job. */
   worker: string;
-  /** Aborts with an `interrupted` `RunStop` when the worker stops or loses the job's lock. The job is then repeated. */
+  /** Aborts with an `interrupted` `RunStop` when the worker stops. The job then goes back on the queue. */
   signal: AbortSignal;
   /** A worker has died or frozen while it had this job. */
   hasStalled: boolean;

@@ -1,6 +1,5 @@
 import { DelayedError, type Job, type Processor, WaitingChildrenError, WaitingError } from 'bullmq';
 import { timeJob } from '@/adapters/metrics/job-metrics';
-import { RunStop } from '@/core/benchmark/run-stop';
 import { isDatabaseDown } from '@/core/database-errors';
 import { messageOf } from '@/core/errors';
 import { excerpt, storableText } from '@/core/text';
@@ -31,7 +30,7 @@ async function waitsForChildren(job: Job): Promise<boolean> {
 export function processorFor(handler: JobHandler<never>, consumer: Consumer): Processor {
   const { id, stopping, log } = consumer;
 
-  async function work(job: Job, signal: AbortSignal, lockLost?: AbortSignal): Promise<'done' | 'again'> {
+  async function work(job: Job): Promise<'done' | 'again'> {
     // The workers that could not serve the job are stored beside its payload.
     const { declined = [], ...payload }: { declined?: string[] } = job.data;
     if (declined.includes(id) && (await consumer.hasOthers(declined))) {
@@ -41,7 +40,7 @@ export function processorFor(handler: JobHandler<never>, consumer: Consumer): Pr
     let next: { data: object; children?: TrialsJob[] } | undefined;
     const context: JobContext<object> = {
       worker: id,
-      signal,
+      signal: stopping,
       hasStalled: job.stalledCounter > 0,
       continueWith(changed, children) {
         next = { data: { ...changed, declined }, children };
@@ -53,41 +52,33 @@ export function processorFor(handler: JobHandler<never>, consumer: Consumer): Pr
         return true;
       },
     };
-    await timeJob(job.name, signal, async () => {
+    await timeJob(job.name, stopping, async () => {
       await handler(payload as never, context as JobContext<never>);
-      if (!next) signal.throwIfAborted();
+      if (!next) stopping.throwIfAborted();
     });
     if (!next) return 'done';
-    lockLost?.throwIfAborted();
     if (next.children) await consumer.addChildren(job, next.children);
     await job.updateData(next.data);
     return 'again';
   }
 
-  return async (job: Job, token?: string, lockLost?: AbortSignal) => {
+  return async (job: Job, token?: string) => {
     // A parent whose worker died just after adding its children has yet to wait for them.
     if (await waitsForChildren(job)) throw new WaitingChildrenError();
-    const interruption = new AbortController();
-    const interrupt = (): void => interruption.abort(new RunStop('interrupted', 'Its worker was stopped.'));
-    for (const signal of [stopping, lockLost]) signal?.addEventListener('abort', interrupt);
     try {
-      if (!stopping.aborted && (await work(job, interruption.signal, lockLost)) === 'done') return;
+      if (!stopping.aborted && (await work(job)) === 'done') return;
     } catch (error) {
       if (isDatabaseDown(error)) {
         await job.moveToDelayed(Date.now() + OUTAGE_DELAY_MS, token);
         throw new DelayedError();
       }
-      if (!interruption.signal.aborted) {
+      if (!stopping.aborted) {
         // On Postgres a NUL in the message or the stack cannot be saved, which would leave the job active for ever.
         const message = storableText(excerpt(messageOf(error), 2000));
         log(`The job ${job.name} failed: ${message}`);
         throw new Error(message);
       }
-    } finally {
-      stopping.removeEventListener('abort', interrupt);
     }
-    // A job whose lock is lost cannot be moved. BullMQ finds it stalled, if it has not already.
-    if (lockLost?.aborted) throw new WaitingError();
     if (await waitsForChildren(job)) throw new WaitingChildrenError();
     await job.moveToWait(token);
     throw new WaitingError();
