@@ -8,7 +8,6 @@ import { fireSchedules, syncFileSchedules } from '@/services/benchmarks/fire-sch
 import { queuedConfirmations, workQueuedConfirmation } from '@/services/comparisons/queue-confirmation';
 import { expireAllContent } from '@/services/erasure/expire-content';
 import { queuedLoops, workQueuedLoop } from '@/services/loops/queue-loop';
-import { prepareProposal } from '@/services/proposals/prepare-proposal';
 import { queuedProposals, workQueuedProposal } from '@/services/proposals/queue-proposal';
 import { queuedChecks, workQueuedCheck } from '@/services/routing/queue-check';
 import type { OpenRuns } from '@/services/runs/jobs/open-runs';

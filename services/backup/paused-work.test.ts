@@ -12,8 +12,8 @@ import { queueConfirmation, workQueuedConfirmation } from '@/services/comparison
 import { queueLoop, workQueuedLoop } from '@/services/loops/queue-loop';
 import { queueProposal, workQueuedProposal } from '@/services/proposals/queue-proposal';
 import { queueCheck, workQueuedCheck } from '@/services/routing/queue-check';
-import { readyRuns } from '@/services/runs/ready-runs';
 import { queueRun } from '@/services/runs/queue-run';
+import { readyRuns } from '@/services/runs/ready-runs';
 import { runBenchmark } from '@/services/runs/run-benchmark';
 import { useTestDatabase } from '@/testing/database';
 import { startMockProvider } from '@/testing/mock-provider';

@@ -69,7 +69,10 @@ export async function queueConfirmation(
 
 export function queuedConfirmations(): Promise<PairIds[]> {
   const { baseline_id, candidate_id, queued } = comparisons;
-  return db().select({ baseline_id, candidate_id }).from(comparisons).where(and(eq(queued, true), notPaused('confirmation', baseline_id, candidate_id)));
+  return db()
+    .select({ baseline_id, candidate_id })
+    .from(comparisons)
+    .where(and(eq(queued, true), notPaused('confirmation', baseline_id, candidate_id)));
 }
 
 /** A worker's turn at it. When `shutdown` aborts, it goes back to the queue with the trials that it has. */

@@ -1,4 +1,3 @@
-import { isPaused, notPaused } from '@/services/tasks/paused';
 import { and, eq, ne } from 'drizzle-orm';
 import { z } from 'zod';
 import { enqueue } from '@/adapters/queue/enqueue';
@@ -11,7 +10,7 @@ import { loops } from '@/db/schema/loops';
 import { benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
 import { assertRepeatable } from '@/services/runs/assert-repeatable';
 import { queueRunSchema } from '@/services/runs/queue-run';
-import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
+import { isPaused, notPaused } from '@/services/tasks/paused';
 import { createLoop, loopOptionsSchema } from './create-loop';
 import { executeLoop } from './execute-loop';
 import { getLoop } from './get-loop';

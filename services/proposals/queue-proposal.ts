@@ -1,14 +1,14 @@
-import { isPaused, notPaused } from '@/services/tasks/paused';
-import { prepareProposal } from './prepare-proposal';
 import { and, eq } from 'drizzle-orm';
 import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
 import type { Proposal } from '@/core/improvement/proposal';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
+import { isPaused, notPaused } from '@/services/tasks/paused';
 import { proposeFromRun } from '@/services/traffic/propose-from-run';
 import type { ProposalRequest } from './create-proposal';
 import { getProposal } from './get-proposal';
+import { prepareProposal } from './prepare-proposal';
 import { IS_FREE } from './proposal-lease';
 import { updateProposal } from './proposal-rows';
 
@@ -24,7 +24,12 @@ export async function queueProposal(actor: Actor, request: ProposalRequest): Pro
 }
 
 export function queuedProposals(): Promise<{ proposal_id: string }[]> {
-  const waiting = and(eq(proposals.status, 'preparing'), eq(proposals.for_workers, true), IS_FREE, notPaused('proposal', proposals.id));
+  const waiting = and(
+    eq(proposals.status, 'preparing'),
+    eq(proposals.for_workers, true),
+    IS_FREE,
+    notPaused('proposal', proposals.id),
+  );
   return db().select({ proposal_id: proposals.id }).from(proposals).where(waiting);
 }
 

@@ -40,7 +40,10 @@ export async function queueCheck(
 
 export function queuedChecks(): Promise<JobPayloads['jeopardy'][]> {
   const { benchmark_id, queued_confirm: confirm, queued } = routingChecks;
-  return db().select({ benchmark_id, confirm }).from(routingChecks).where(and(eq(queued, true), notPaused('check', benchmark_id)));
+  return db()
+    .select({ benchmark_id, confirm })
+    .from(routingChecks)
+    .where(and(eq(queued, true), notPaused('check', benchmark_id)));
 }
 
 export async function workQueuedCheck(

@@ -1,9 +1,9 @@
-import { isPaused, notPaused } from '@/services/tasks/paused';
-import { and, eq, min, max, sql } from 'drizzle-orm';
-import { runs } from '@/db/schema/runs';
-import { IS_ACTIVE } from './run-rows';
+import { and, eq, max, sql } from 'drizzle-orm';
 import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { notPaused } from '@/services/tasks/paused';
 import { countWorkers } from '@/services/tasks/workers';
+import { IS_ACTIVE } from './run-rows';
 
 export interface RunBacklog {
   workers: number;

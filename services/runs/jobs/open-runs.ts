@@ -1,4 +1,3 @@
-import { isPaused, notPaused } from '@/services/tasks/paused';
 import type { TrialsJob } from '@/adapters/queue/jobs';
 import type { Actor } from '@/core/access/actor';
 import { RunStop } from '@/core/benchmark/run-stop';
@@ -6,6 +5,7 @@ import { withOpenTrials } from '@/services/runs/execution/open-trials';
 import type { RunTrials } from '@/services/runs/execution/run-trials';
 import { type RunWatch, watchRun } from '@/services/runs/execution/run-watch';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
+import { isPaused } from '@/services/tasks/paused';
 
 /** A run that no job is using stays open for this long, unless the worker has more open than `MOST_OPEN`. */
 const IDLE_MS = 30_000;

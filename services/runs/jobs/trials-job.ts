@@ -1,4 +1,3 @@
-import { isPaused, notPaused } from '@/services/tasks/paused';
 import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
 import type { JobContext, TrialsJob } from '@/adapters/queue/jobs';
 import { affordableRounds, nextBatchRounds } from '@/core/benchmark/trial-batches';
@@ -6,11 +5,17 @@ import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { CAP_USE, hasExecutor } from '@/services/runs/run-rows';
+import { notPaused } from '@/services/tasks/paused';
 import type { OpenRun } from './open-runs';
 
 /** The run still wants this job's trials. */
 function isWanted({ run_id, executor }: TrialsJob): SQL | undefined {
-  return and(hasExecutor(run_id, executor), eq(runs.cancel_requested, false), isNull(runs.stop_reason), notPaused('run', runs.id));
+  return and(
+    hasExecutor(run_id, executor),
+    eq(runs.cancel_requested, false),
+    isNull(runs.stop_reason),
+    notPaused('run', runs.id),
+  );
 }
 
 /** The next trials of the run's list, which no other job gets. If this job loses them, the parent lists them again. */
