@@ -13,7 +13,9 @@ import { resumeSequences, withColumns } from '@/db/catalogue';
 import { closeDatabase, openDatabase, pg } from '@/db/client';
 import { authenticateKey } from '@/services/access/authenticate-key';
 import { compareRuns } from '@/services/comparisons/compare-runs';
+import { listLoops } from '@/services/loops/get-loop';
 import { approveProposal } from '@/services/proposals/decide-proposal';
+import { getProposal } from '@/services/proposals/get-proposal';
 import { listProposals } from '@/services/proposals/list-proposals';
 import { propose } from '@/services/proposals/propose';
 import { getRun } from '@/services/runs/get-run';
@@ -25,6 +27,7 @@ import { useTestDatabase } from '@/testing/database';
 import { type MockProvider, startMockProvider } from '@/testing/mock-provider';
 import { greeter, readEverything } from '@/testing/released-data';
 import { tempFolder } from '@/testing/temp-folder';
+import { startWorker } from '@/worker/start-worker';
 import { restore } from './restore';
 
 const BACKUP = packagePath('services/backup/fixtures/0.1.0.backup');
@@ -38,7 +41,7 @@ beforeAll(async () => {
 afterAll(() => provider.close());
 
 /** Leaves the database as the release left its own, and opens it. */
-async function upgradeInPlace() {
+async function upgradeInPlace(unfinished = '') {
   const [first] = readMigrationFiles({ migrationsFolder: packagePath('drizzle') });
   await pg().begin(async (tx) => {
     await tx.unsafe('drop schema public cascade; create schema public; delete from drizzle.__drizzle_migrations');
@@ -50,21 +53,27 @@ async function upgradeInPlace() {
       }
       await resumeSequences(tx, manifest.tables);
     });
+    if (unfinished) await tx.unsafe(unfinished);
   });
   await closeDatabase();
   await openDatabase();
 }
 
+function openWorkspace() {
+  const folder = tempFolder(released.files);
+  chmodSync(join(folder, 'greeter/wave.sh'), 0o755);
+  writeFileSync(join(folder, 'skillgauge.yaml'), JSON.stringify({ providers: { mock: { base_url: provider.url } } }));
+  process.env.SKILLGAUGE_WORKSPACE = folder;
+  return folder;
+}
+
 describe.each([
   ['restored from its backup', () => restore(actor, BACKUP)],
-  ['upgraded in place', upgradeInPlace],
+  ['upgraded in place', () => upgradeInPlace()],
 ])('the data of 0.1.0, %s', (_, open) => {
   let folder: string;
   beforeAll(async () => {
-    folder = tempFolder(released.files);
-    chmodSync(join(folder, 'greeter/wave.sh'), 0o755);
-    writeFileSync(join(folder, 'skillgauge.yaml'), JSON.stringify({ providers: { mock: { base_url: provider.url } } }));
-    process.env.SKILLGAUGE_WORKSPACE = folder;
+    folder = openWorkspace();
     await open();
   });
 
@@ -101,4 +110,24 @@ describe.each([
     expect(readFileSync(join(folder, 'greeter/SKILL.md'), 'utf8')).toContain('language asked for');
     expect(statSync(join(folder, 'greeter/wave.sh')).mode & 0o100).toBe(0o100);
   });
+});
+
+test('a worker finishes what a worker of 0.1.0 was at when it was killed', async () => {
+  openWorkspace();
+  const held = `for_workers = true, executor = gen_random_uuid(), heartbeat_at = now() - interval '1 minute'`;
+  const crew = { planned: 2, concurrency: 4, shifts: [{ id: 'gone', trials: [1] }], next: 2, returned: [] };
+  await upgradeInPlace(`
+    update runs set ${held}, status = 'running', crew = '${JSON.stringify(crew)}', max_cost_usd = 1,
+      stop_reason = null, stop_message = null, finished_at = null where name = 'stopped';
+    update proposals set ${held}, status = 'preparing', stage = 'writing' where status = 'pending';
+    update loops set ${held}, state = 'open'`);
+  const unfinished = await pg()`select id from proposals where status = 'preparing'`;
+  const worker = await startWorker(() => {});
+  try {
+    await expect.poll(() => getRun(actor, 'stopped')).toMatchObject({ status: 'complete', trials: 2 });
+    await expect.poll(() => getProposal(actor, unfinished[0].id)).toMatchObject({ status: 'pending' });
+    await expect.poll(() => listLoops(actor)).toMatchObject([{ status: 'finished' }]);
+  } finally {
+    await worker.close();
+  }
 });
