@@ -74,7 +74,7 @@ export const runs = pgTable(
     /** The trials that its jobs are to run, as indexes into the plan. The first `trials_taken` are in their batches. */
     trial_order: integer().array(),
     trials_taken: integer().notNull().default(0),
-    /** When a job last finished a batch. */
+    /** When a batch of its trials last ended. */
     progress_at: instant(),
     cancel_requested: boolean().notNull().default(false),
     /** Whether newly failing prompts get fresh trials once it has finished. */

@@ -45,7 +45,7 @@ export async function executeRun(actor: Actor, id: string, options: ExecuteOptio
         throw error;
       });
     }
-    await watch.sync();
+    await watch.reportProgress();
     return (await endRun(run, executor, watch.stopped())) ? await compareFinishedRun(actor, run, watch.signal) : null;
   } finally {
     await watch.close();

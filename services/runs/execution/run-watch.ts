@@ -1,4 +1,4 @@
-import { and, eq, sql } from 'drizzle-orm';
+import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import pLimit from 'p-limit';
 import { RunStop } from '@/core/benchmark/run-stop';
@@ -26,8 +26,8 @@ export interface RunWatch {
   meter: SpendingMeter;
   /** In 10⁻¹² dollars; null if any of the calls has no price. */
   price(exchanges: Exchange[]): bigint | null;
-  /** Does now what is otherwise done once a second. */
-  sync(): Promise<void>;
+  /** After a batch, does at once what is otherwise done every second. */
+  reportProgress(): Promise<void>;
   close(): Promise<unknown>;
   /** For a worker that is done with a run which is not: it is `queued` again if no other worker is on it. */
   leave(): Promise<unknown>;
@@ -76,20 +76,30 @@ export async function watchRun(run: RunRow, executor: string, options: WatchOpti
     };
   }
 
-  async function sync(): Promise<void> {
+  async function sync(progress_at?: SQL): Promise<void> {
     const spent = meter.spent();
     if (spent.spent_usd !== booked.spent_usd || spent.unpriced_tokens !== booked.unpriced_tokens)
       await addToRun(run.id, addSpend(spent, booked, -1));
     booked = spent;
     const [row] = await db()
       .update(runs)
-      .set(signsOfLife())
+      .set({ ...signsOfLife(), progress_at })
       .where(hasExecutor(run.id, executor))
       .returning({ cancel_requested: runs.cancel_requested, group_spent: GROUP_SPENT });
     if (!row) return stop(new RunStop('interrupted', 'Another process has taken the run over.'));
     if (row.cancel_requested) stop(CANCELLED);
     meter.setSpentElsewhere(addSpend(row.group_spent, booked, -1));
     if (!run.for_workers) await keepGroupWaiting(run);
+  }
+
+  /** Batches that end together share one report. */
+  let nextReport: Promise<void> | null = null;
+  function report(): Promise<void> {
+    nextReport ??= inTurn(() => {
+      nextReport = null;
+      return sync(sql`now()`);
+    });
+    return nextReport;
   }
 
   await sync();
@@ -101,7 +111,7 @@ export async function watchRun(run: RunRow, executor: string, options: WatchOpti
     stopped: () => (!signal.aborted ? meter.refusal() : signal.reason instanceof RunStop ? signal.reason : CANCELLED),
     meter,
     price,
-    sync: () => retryForAMinute(() => inTurn(sync)),
+    reportProgress: () => retryForAMinute(report),
     close() {
       stopBeating();
       return inTurn(() => {});

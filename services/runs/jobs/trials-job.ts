@@ -34,16 +34,15 @@ export async function workTrialsJob(job: TrialsJob, context: JobContext<TrialsJo
   const started = performance.now();
   const errored = await open.runTrials({ ...job, recover: context.hasStalled, windDown: context.signal });
   const ms = performance.now() - started;
-  await watch.sync();
+  await watch.reportProgress();
   const [run] = await db()
-    .update(runs)
-    .set({ progress_at: sql`now()` })
-    .where(isWanted(job))
-    .returning({
+    .select({
       cap: CAP_USE,
       planned: sql<number>`${runs.planned_trials}`,
       waiting: sql<number>`cardinality(${runs.trial_order}) - ${runs.trials_taken}`,
-    });
+    })
+    .from(runs)
+    .where(isWanted(job));
   if (!run) return;
 
   const stop = watch.stopped();
