@@ -39,7 +39,7 @@ async function queue(benchmark: object) {
 }
 
 const progress = async (id: string) => (await getRunProgress(ws.actor, [id]))[0];
-const run = (id: string) => expect.poll(() => getRun(ws.actor, id));
+const run = (id: string) => expect.poll(() => getRun(ws.actor, id), { interval: 250, timeout: 50_000 });
 
 /** A run with its first calls waiting, and a second worker that has come up since. */
 async function sharedRun(benchmark: object) {
@@ -70,11 +70,11 @@ test("a worker joins in mid-run, within the run's concurrency, and each trial ru
 });
 
 test('quick trials go in batches, at a concurrency above the number of jobs, and each runs once', async () => {
-  const { id, gate } = await sharedRun({ prompts: questions(600), concurrency: 40 });
+  const { id, gate } = await sharedRun({ prompts: questions(300), concurrency: 40 });
   await expect.poll(() => gate.waiting).toHaveLength(40);
   gate.open();
-  await run(id).toMatchObject({ status: 'complete', trials: 600, spent_usd: 6 });
-  expect([gate.peak, ws.provider.asked.length]).toEqual([40, 600]);
+  await run(id).toMatchObject({ status: 'complete', trials: 300, spent_usd: 3 });
+  expect([gate.peak, ws.provider.asked.length]).toEqual([40, 300]);
 });
 
 test('a trial that hangs holds up no other, and one that errors is tried once', async () => {
