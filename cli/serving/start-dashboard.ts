@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { graceMs } from '@/adapters/env';
 import { log } from '@/adapters/log';
@@ -9,8 +10,8 @@ import { connect, type DashboardCalls, type Outcome, type ParentCalls, type Vari
 import { noteDashboardUsage, type Usage } from './start-metrics';
 
 const RESTART_DELAY_MS = 1000;
-/** Missed checks are counted, and not seconds, so that a laptop's sleep is not taken for silence. */
-const CHECKS = { everyMs: 2000, mostMissed: 15 };
+const CHECK_EVERY_MS = 2000;
+const MOST_SILENCE_MS = 30_000;
 const WIND_UP_MS = 2000;
 
 export interface Dashboard {
@@ -33,6 +34,15 @@ function unwrap<Value>(outcome: Outcome<Value>): Value {
   return outcome.value;
 }
 
+/** How long a process's main thread has had to wait for a CPU so far. Only Linux tells. */
+function waitedMs(pid: number | undefined): number {
+  try {
+    return Number(readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[1]) / 1e6 || 0;
+  } catch {
+    return 0;
+  }
+}
+
 function launch(): Launched {
   const { args, env } = nodeCommand('cli/serving/dashboard.process');
   const child = spawn(process.execPath, [...process.execArgv, ...args], {
@@ -42,11 +52,15 @@ function launch(): Launched {
   });
   const record = measure as MetricSink['record'];
   const calls = connect<DashboardCalls, ParentCalls>(child, { record, expose: exposeMetrics });
-  let missed = 0;
+  let [silentMs, waited] = [0, 0];
+  // Silence is added up check by check, so that neither a laptop's sleep nor a crowded machine is taken for it.
   function check(): void {
-    if (missed++ >= CHECKS.mostMissed) child.kill('SIGKILL');
+    const before = waited;
+    waited = waitedMs(child.pid);
+    silentMs += Math.max(CHECK_EVERY_MS - Math.max(waited - before, 0), 0);
+    if (silentMs > MOST_SILENCE_MS) child.kill('SIGKILL');
     const answered = (usage: Usage): void => {
-      missed = 0;
+      silentMs = 0;
       noteDashboardUsage(usage);
     };
     calls.usage().then(answered, () => {});
@@ -55,8 +69,8 @@ function launch(): Launched {
   const ended = new Promise<string>((resolve) => {
     child.on('error', (error) => resolve(error.message));
     child.once('exit', (code, signal) => {
-      const silence = `no answer for ${(CHECKS.everyMs * CHECKS.mostMissed) / 1000} s`;
-      resolve(missed > CHECKS.mostMissed ? silence : (signal ?? `exit code ${code}`));
+      const silence = `no answer for ${MOST_SILENCE_MS / 1000} s`;
+      resolve(silentMs > MOST_SILENCE_MS ? silence : (signal ?? `exit code ${code}`));
     });
   }).then((cause) => {
     clearInterval(checking);
@@ -74,7 +88,7 @@ function launch(): Launched {
       isAnswering = true;
       void calls.answer.asEvent(env);
       check();
-      checking = setInterval(check, CHECKS.everyMs);
+      checking = setInterval(check, CHECK_EVERY_MS);
     },
     close() {
       if (!calls.$closed) void calls.close.asEvent();
