@@ -52,6 +52,21 @@ test('a conflict is found, put to the model, seen in a run and fixed', async ({ 
   expect(errors).toEqual([]);
 });
 
+test('a skill is removed from the library by page or by command, and put back', async ({ page, server }) => {
+  const listed = async () =>
+    (await server.cli(['skills', 'list', '--json'])).json().map(({ name }: { name: string }) => name);
+  await visit(page, '/skills/support');
+  await page.getByRole('button', { name: 'Remove', exact: true }).click();
+  await page.getByRole('button', { name: 'Remove from the library' }).click();
+  await expect(page.getByText('This skill was removed from the library')).toBeVisible();
+  await server.cli(['skills', 'remove', 'weather']);
+  expect(await listed()).toEqual(['billing']);
+  await page.getByRole('button', { name: 'Put it back' }).click();
+  await expect(page.getByRole('button', { name: 'Remove', exact: true })).toBeVisible();
+  await server.cli(['skills', 'remove', 'weather', '--undo']);
+  expect(await listed()).toEqual(['billing', 'support', 'weather']);
+});
+
 test('a reworded skill shows what it takes, in the library and on its own page', async ({ page, server }) => {
   await server.cli(['skills', 'add', '.']);
   writeFileSync(

@@ -52,11 +52,18 @@ function selectPairs(actor: Actor, wanted: SQL | undefined): Promise<Pair[]> {
     .orderBy(runs.created_at, runs.name);
 }
 
+/** A comparison holds both runs' trials in memory, so those of a history, and of pages opened together, take turns. */
+const oneAtATime = pLimit(1);
+
 async function briefOf(actor: Actor, { baseline, candidate, kept, key, fresh }: Pair): Promise<ComparisonBrief> {
-  if (kept && key === briefKey({ baseline: baseline.revision, candidate: candidate.revision }, fresh)) return kept;
-  const pair = await loadPair(actor, { baseline: baseline.id, candidate: candidate.id });
-  const stored = await findComparison(pair.ids);
-  return storeBrief(pair, stored, pair.compare(stored?.fresh ?? []));
+  const currentKey = briefKey({ baseline: baseline.revision, candidate: candidate.revision }, fresh);
+  if (kept && key === currentKey) return kept;
+  return oneAtATime(async () => {
+    const stored = await findComparison({ baseline_id: baseline.id, candidate_id: candidate.id });
+    if (stored?.brief && stored.brief_key === currentKey) return stored.brief;
+    const pair = await loadPair(actor, { baseline: baseline.id, candidate: candidate.id });
+    return storeBrief(pair, stored, pair.compare(stored?.fresh ?? []));
+  });
 }
 
 /** Gives imported runs their baselines and verdicts. A regression among them changes the baseline of those after it. */

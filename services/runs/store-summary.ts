@@ -22,11 +22,14 @@ export async function storeSummary(row: RunRow, summary: RunSummary, trials: Tri
   return { ...row, ...changes };
 }
 
+/** Over all callers, since each holds a run's trials in memory. */
+const twoAtATime = pLimit(2);
+
 /** Brings the status and the stored summary of the matching runs up to date, so that a list reads no trials. */
 export async function refreshRuns(condition: SQL | undefined): Promise<void> {
   await Promise.all([settleDeadRuns(), priceUnpriced()]);
   const outdated = await selectRuns(and(condition, ne(runs.summary_revision, runs.revision)));
-  await pLimit(4).map(outdated, async (row) => {
+  await twoAtATime.map(outdated, async (row) => {
     const trials = await loadTrials(row.id);
     await storeSummary(row, summarizeRun(trials).summary, trials);
   });
