@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { addExamples, wholeNumber } from '@/cli/options';
-import { report, safeText } from '@/cli/output';
+import { note, report, safeText } from '@/cli/output';
 import { type PresentOptions, presentRun } from '@/cli/running/present-run';
 import { addFileOptions, prepareFiles } from '@/cli/running/run-files';
 import { loadRunResult } from '@/cli/running/run-result';
@@ -45,9 +45,11 @@ export function define(command: Command): void {
     .description('List runs, newest first')
     .option('--team <name>', 'only this team')
     .option('--limit <n>', 'how many', wholeNumber(1, LIMITS.pageSize), 20)
-    .action(async (query: { team?: string; limit: number }) => {
-      const { items } = await listRuns(LOCAL_ACTOR, query);
+    .option('--cursor <cursor>', 'go on where an earlier answer stopped')
+    .action(async (query: { team?: string; limit: number; cursor?: string }) => {
+      const { items, next_cursor } = await listRuns(LOCAL_ACTOR, query);
       report(items, () => describe(items));
+      if (next_cursor) note(`For older runs, add --cursor ${next_cursor}.`);
     });
   addFileOptions(onRun('show', "Print a stored run's report"))
     .option('--verbose', 'show every prompt of a long benchmark')

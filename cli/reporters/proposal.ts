@@ -32,6 +32,9 @@ function effectLines(proposal: Proposal, effect: Effect): string[] {
     ...effect.changed.slice(0, MOST_PROMPTS).map(({ change, text, held_out }) => {
       return `  ${change.replace('_', ' ').padEnd(14)}${safeText(excerpt(text, 80))}${held_out ? ' (held out)' : ''}`;
     }),
+    ...(effect.changed.length > MOST_PROMPTS
+      ? [`  and ${formatCount(effect.changed.length - MOST_PROMPTS)} more`]
+      : []),
   ];
 }
 

@@ -4,6 +4,7 @@ import type { Actor } from '@/core/access/actor';
 import type { Alert } from '@/core/alerts/alert';
 import { SkillgaugeError } from '@/core/errors';
 import { pageLimit } from '@/core/input-fields';
+import { type Page, pageFrom } from '@/core/page';
 import { parseInput } from '@/core/parse-input';
 import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
@@ -13,6 +14,7 @@ import { authorize, readableTeams } from '@/services/access/authorize';
 export const alertQuerySchema = z.object({
   status: z.enum(['open', 'closed']).default('open'),
   limit: pageLimit.default(100),
+  cursor: z.guid().optional(),
 });
 
 function alertOf({ subject, attempts, next_attempt_at, ...row }: AlertRow): Alert {
@@ -25,15 +27,20 @@ function alertOf({ subject, attempts, next_attempt_at, ...row }: AlertRow): Aler
   };
 }
 
-export async function listAlerts(actor: Actor, query: z.input<typeof alertQuerySchema>): Promise<{ items: Alert[] }> {
-  const { status, limit } = parseInput(alertQuerySchema, query);
+export async function listAlerts(actor: Actor, query: z.input<typeof alertQuerySchema>): Promise<Page<Alert>> {
+  const { status, limit, cursor } = parseInput(alertQuerySchema, query);
+  const readable = readableTeams(actor, alerts.team);
+  const place = sql`-extract(epoch from created_at), kind, id`;
+  const after = cursor
+    ? sql`(${place}) > (select ${place} from alerts where id = ${cursor} and ${readable ?? sql`true`})`
+    : undefined;
   const rows = await db()
     .select()
     .from(alerts)
-    .where(and(readableTeams(actor, alerts.team), (status === 'open' ? isNull : isNotNull)(alerts.closed_at)))
+    .where(and(readable, after, (status === 'open' ? isNull : isNotNull)(alerts.closed_at)))
     .orderBy(desc(alerts.created_at), alerts.kind, alerts.id)
-    .limit(limit);
-  return { items: rows.map(alertOf) };
+    .limit(limit + 1);
+  return pageFrom(rows.map(alertOf), limit, ({ id }) => id);
 }
 
 export async function countOpenAlerts(actor: Actor): Promise<number> {

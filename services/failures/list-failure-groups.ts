@@ -4,6 +4,7 @@ import type { Actor } from '@/core/access/actor';
 import { captureFiltersSchema } from '@/core/capture/filters';
 import type { FailureGroup } from '@/core/failures/cause';
 import { pageLimit } from '@/core/input-fields';
+import type { Page } from '@/core/page';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import type { failureCauses } from '@/db/schema/failure-causes';
@@ -29,13 +30,20 @@ export const failureQuerySchema = captureFiltersSchema
   .extend({
     sort: z.enum(['count', 'cost']).default('count').describe('What ranks first; the other breaks ties'),
     limit: pageLimit.default(100),
+    cursor: z
+      .string()
+      .regex(/^\d{1,9}$/, 'expected the next_cursor of an earlier answer')
+      .default('0'),
   });
 
 export type FailureQuery = z.input<typeof failureQuerySchema>;
 
 /** Failing captures by cause, the worst first. By team and time it reads one index, which holds no passing capture. */
-export async function listFailureGroups(actor: Actor, query: FailureQuery = {}): Promise<FailureGroup[]> {
-  const { sort, limit, cause, run, ...filters } = await parseTeamInput(actor, failureQuerySchema, query);
+export async function pageFailureGroups(
+  actor: Actor,
+  query: FailureQuery = {},
+): Promise<Page<FailureGroup> & { total: number }> {
+  const { sort, limit, cursor, cause, run, ...filters } = await parseTeamInput(actor, failureQuerySchema, query);
   const [{ from, to }] = await Promise.all([resolveRange(filters), priceUnpriced()]);
   const wasted = sql<string | null>`sum(${captures.cost_pico})`;
   const ranks = [desc(count()), sql`${wasted} desc nulls last`];
@@ -46,6 +54,7 @@ export async function listFailureGroups(actor: Actor, query: FailureQuery = {}):
       >`(select to_json(failure_causes) from failure_causes where failure_causes.id = cause_id)`,
       captures: count(),
       wasted,
+      total: sql`count(*) over ()`.mapWith(Number),
       first: min(captures.timestamp),
       last: max(captures.timestamp),
     })
@@ -61,12 +70,20 @@ export async function listFailureGroups(actor: Actor, query: FailureQuery = {}):
     )
     .groupBy(captures.cause_id)
     .orderBy(...(sort === 'cost' ? ranks.reverse() : ranks), captures.cause_id)
-    .limit(limit);
-  return groups.map((group) => ({
+    .limit(limit)
+    .offset(Number(cursor));
+  const items = groups.map((group) => ({
     ...group.cause,
     captures: group.captures,
     wasted_usd: usdOrNull(group.wasted === null ? null : BigInt(group.wasted)),
     first_seen: (group.first as Date).toISOString(),
     last_seen: (group.last as Date).toISOString(),
   }));
+  const [total, end] = [groups[0]?.total ?? 0, Number(cursor) + limit];
+  return { items, next_cursor: end < total ? String(end) : null, total };
+}
+
+/** The worst few. */
+export async function listFailureGroups(actor: Actor, query: FailureQuery = {}): Promise<FailureGroup[]> {
+  return (await pageFailureGroups(actor, query)).items;
 }

@@ -21,7 +21,7 @@ export function selectLoops(actor: Actor, condition: SQL | undefined, limit: num
     .select({ ...getTableColumns(loops), status: STATUS })
     .from(loops)
     .where(and(readableTeams(actor, loops.team), condition))
-    .orderBy(desc(loops.created_at))
+    .orderBy(desc(loops.created_at), desc(loops.id))
     .limit(limit);
 }
 

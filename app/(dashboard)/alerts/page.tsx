@@ -3,9 +3,11 @@ import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
 import { UrlSegmented } from '@/components/filters/url-controls';
+import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
+import { isUuid } from '@/core/storage/digest';
 import { listAlerts } from '@/services/alerts/list-alerts';
 import { AlertList } from './alert-list';
 
@@ -20,8 +22,11 @@ export default async function AlertsPage({
   searchParams: Promise<SearchParams>;
 }): Promise<ReactNode> {
   const actor = await requireActor();
-  const status = (await searchParams).status === 'closed' ? 'closed' : 'open';
-  const { items } = await listAlerts(actor, { status });
+  const params = await searchParams;
+  const status = params.status === 'closed' ? 'closed' : 'open';
+  // A cursor names its list, so that it lapses when the other one is chosen.
+  const cursor = String(params[`${status}_after`]);
+  const { items, next_cursor } = await listAlerts(actor, { status, cursor: isUuid(cursor) ? cursor : undefined });
   return (
     <Page
       title="Alerts"
@@ -38,6 +43,11 @@ export default async function AlertsPage({
           </EmptyState>
         )}
       </Card>
+      {next_cursor && (
+        <ButtonLink className="self-center" href={`/alerts?status=${status}&${status}_after=${next_cursor}`}>
+          Older alerts
+        </ButtonLink>
+      )}
     </Page>
   );
 }

@@ -1,4 +1,5 @@
 import { Repeat } from 'lucide-react';
+import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
 import { InlineCode } from '@/components/text/code-block';
@@ -8,12 +9,16 @@ import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
 import { isGoing } from '@/core/improvement/loop';
-import { LIMITS } from '@/core/limits';
-import { listLoops } from '@/services/loops/get-loop';
+import { isUuid } from '@/core/storage/digest';
+import { pageLoops } from '@/services/loops/get-loop';
 import { LoopTable } from './loop-table';
 
-export default async function LoopsPage(): Promise<ReactNode> {
-  const loops = await listLoops(await requireActor(), { limit: LIMITS.pageSize });
+export default async function LoopsPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+  const cursor = String((await searchParams).cursor);
+  const { items: loops, next_cursor } = await pageLoops(await requireActor(), {
+    limit: 100,
+    cursor: isUuid(cursor) ? cursor : undefined,
+  });
   const empty = (
     <EmptyState
       icon={<Repeat />}
@@ -33,6 +38,11 @@ export default async function LoopsPage(): Promise<ReactNode> {
       <Card flush>
         <LoopTable loops={loops} empty={empty} />
       </Card>
+      {next_cursor && (
+        <ButtonLink className="self-center" href={`/loops?cursor=${next_cursor}`}>
+          Older loops
+        </ButtonLink>
+      )}
     </Page>
   );
 }

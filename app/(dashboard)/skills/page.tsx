@@ -73,6 +73,7 @@ export default async function SkillsPage({
           {notices.slice(0, NOTICES_SHOWN).map((notice) => (
             <p key={notice}>{notice}</p>
           ))}
+          {notices.length > NOTICES_SHOWN && <p>And {notices.length - NOTICES_SHOWN} more.</p>}
         </Notice>
       )}
       <Suspense>

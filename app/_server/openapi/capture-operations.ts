@@ -99,7 +99,7 @@ export const CAPTURE_OPERATIONS: Operation[] = [
     method: 'get',
     path: '/api/v1/failures',
     summary: 'Failing captures by cause, the worst first',
-    answer: listOf(failureGroup),
+    answer: z.object({ items: z.array(failureGroup), next_cursor: z.string().nullable(), total: z.int() }),
     query: failureQuerySchema,
   },
   {

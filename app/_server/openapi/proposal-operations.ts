@@ -6,7 +6,7 @@ import { proposalQuerySchema } from '@/services/proposals/list-proposals';
 import { retestSchema } from '@/services/proposals/revise-proposal';
 import type { Operation } from './operation';
 import { loop, loopSummary, proposal, proposalSummary } from './run-answers';
-import { listOf, pageOf } from './shapes';
+import { pageOf } from './shapes';
 
 export const PROPOSAL_OPERATIONS: Operation[] = [
   {
@@ -83,7 +83,7 @@ export const PROPOSAL_OPERATIONS: Operation[] = [
     method: 'get',
     path: '/api/v1/loops',
     summary: 'Loops, newest first',
-    answer: listOf(loopSummary),
+    answer: pageOf(loopSummary),
     query: loopQuerySchema,
   },
   {

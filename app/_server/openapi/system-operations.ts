@@ -6,7 +6,7 @@ import { auditQuerySchema } from '@/services/audit/list-audit';
 import { gatewayReportsSchema } from '@/services/system/gateway-reports';
 import { alert } from './cost-answers';
 import type { Operation } from './operation';
-import { listOf } from './shapes';
+import { listOf, pageOf } from './shapes';
 
 export const SYSTEM_OPERATIONS: Operation[] = [
   {
@@ -53,7 +53,7 @@ export const SYSTEM_OPERATIONS: Operation[] = [
     method: 'get',
     path: '/api/v1/alerts',
     summary: 'Alerts, newest first',
-    answer: listOf(alert),
+    answer: pageOf(alert),
     query: alertQuerySchema,
   },
   { id: 'dismissAlert', method: 'post', path: '/api/v1/alerts/{id}/dismiss', summary: 'Close an alert', answer: alert },

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
-import { CaptureLoader } from '@/app/(dashboard)/captures/_detail/capture-loader';
 import { CaptureMarks, captureTitle } from '@/components/capture/capture-line';
 import { Page } from '@/components/ui/page';
 import { excerpt } from '@/core/text';
 import { getCapture } from '@/services/captures/get-capture';
+import { CurrentCapture } from './current-capture';
 
 export default async function CapturePage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   const actor = await requireActor();
@@ -16,7 +16,7 @@ export default async function CapturePage({ params }: { params: Promise<{ id: st
       badges={<CaptureMarks capture={capture} />}
       parent={{ href: '/captures', label: 'Captures' }}
     >
-      <CaptureLoader id={capture.id} />
+      <CurrentCapture id={capture.id} failing={capture.failing} />
     </Page>
   );
 }

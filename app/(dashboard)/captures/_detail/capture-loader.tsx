@@ -1,23 +1,29 @@
 'use client';
 
 import clsx from 'clsx';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import { CaptureMarks, captureTitle } from '@/components/capture/capture-line';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { Skeleton } from '@/components/ui/skeleton';
-import { useFetched } from '@/components/ui/use-fetched';
 import type { CaptureDetail } from '@/core/capture/views';
 import { CaptureView } from './capture-view';
+import { useCapture } from './use-capture';
+
+interface CaptureLoaderProps {
+  id: string;
+  titled?: boolean;
+  /** Told of the capture as it is now, and again whenever it changes. */
+  onLoad?: (capture: CaptureDetail) => void;
+}
 
 /** Fetched as plain JSON and not rendered on the server, since a capture can run to many megabytes. */
-export function CaptureLoader({ id, titled = false }: { id: string; titled?: boolean }): ReactNode {
-  const {
-    value: capture,
-    error,
-    stale,
-    retry,
-  } = useFetched<CaptureDetail>(`/api/v1/captures/${encodeURIComponent(id)}`);
+export function CaptureLoader({ id, titled = false, onLoad }: CaptureLoaderProps): ReactNode {
+  const { value: capture, error, stale, retry } = useCapture(id);
+  const loaded = useEffectEvent((current: CaptureDetail) => onLoad?.(current));
+  useEffect(() => {
+    if (capture) loaded(capture);
+  }, [capture]);
   if (error && !stale) {
     return (
       <Notice tone="bad" title="This capture could not be loaded" action={<Button onClick={retry}>Try again</Button>}>

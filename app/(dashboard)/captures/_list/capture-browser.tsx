@@ -2,7 +2,7 @@
 
 import clsx from 'clsx';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { DataTable } from '@/components/table/data-table';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -31,6 +31,8 @@ export interface Listing {
   since: string | null;
 }
 
+type Outcome = Pick<CaptureSummary, 'failing' | 'failure' | 'score' | 'tool_score'>;
+
 function Pager({ list, count, trimmed }: { list: CaptureList; count: number; trimmed: boolean }): ReactNode {
   const { newerPage, olderPage, loading } = list;
   if (trimmed)
@@ -56,7 +58,12 @@ export function CaptureBrowser({ listing }: { listing: Listing }): ReactNode {
   const tail = useLiveTail(listing.page, listing.query, listing.since, isBeingRead);
   const list = useCaptureList(tail.page, listing.newer_cursor);
   const counts = useFetched<CaptureCounts>(`/api/v1/captures/counts?${listing.query}`, tail.revision);
-  const rows = tail.page.items;
+  // What an opened capture has come to since its row was listed.
+  const [outcomes, setOutcomes] = useState<Record<string, Outcome>>({});
+  const rows = useMemo(
+    () => tail.page.items.map((row) => (row.failing || !outcomes[row.id] ? row : { ...row, ...outcomes[row.id] })),
+    [tail.page, outcomes],
+  );
   const isFiltered = activeFilters(list.params).length > 0;
 
   function isBeingRead(): boolean {
@@ -107,6 +114,9 @@ export function CaptureBrowser({ listing }: { listing: Listing }): ReactNode {
           onPrevious={list.openPrevious}
           onNext={list.openNext}
           onClose={() => list.open(null)}
+          onLoad={({ id, failing, failure, score, tool_score }) =>
+            setOutcomes((known) => ({ ...known, [id]: { failing, failure, score, tool_score } }))
+          }
         />
       )}
     </>

@@ -5,6 +5,7 @@ import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { CaptureLoader } from '@/app/(dashboard)/captures/_detail/capture-loader';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-button';
+import type { CaptureDetail } from '@/core/capture/views';
 import { captureHref } from '@/core/format/links';
 
 interface CapturePanelProps {
@@ -12,6 +13,7 @@ interface CapturePanelProps {
   onPrevious: (() => void) | undefined;
   onNext: (() => void) | undefined;
   onClose: () => void;
+  onLoad: (capture: CaptureDetail) => void;
 }
 
 function selectedRowLink(): HTMLElement | null {
@@ -25,7 +27,7 @@ function isTaken(event: KeyboardEvent): boolean {
 }
 
 /** Not modal: the list beside it stays in use. */
-export function CapturePanel({ id, onPrevious, onNext, onClose }: CapturePanelProps): ReactNode {
+export function CapturePanel({ id, onPrevious, onNext, onClose, onLoad }: CapturePanelProps): ReactNode {
   const body = useRef<HTMLDivElement>(null);
   const page = captureHref(encodeURIComponent(id));
 
@@ -77,7 +79,7 @@ export function CapturePanel({ id, onPrevious, onNext, onClose }: CapturePanelPr
         </Button>
       </div>
       <div ref={body} tabIndex={-1} className="flex-1 overflow-y-auto overscroll-contain p-4 outline-none md:p-5">
-        <CaptureLoader id={id} titled />
+        <CaptureLoader id={id} titled onLoad={onLoad} />
       </div>
     </section>
   );
