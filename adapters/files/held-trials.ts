@@ -4,12 +4,11 @@ import { join } from 'node:path';
 import { dataFolder } from '@/adapters/env';
 import type { CaptureRecord } from '@/core/capture/record';
 import { isObject, tryParseJson } from '@/core/json';
-import { maskSecrets } from '@/core/secrets/mask';
 
 /** A run's finished trials that are not yet in the database. They are not synced: the page cache outlives a killed process. */
 export interface HeldTrials {
-  /** Returns the function that lets go of the trial, or null if the disk would not take it. */
-  hold(record: CaptureRecord): (() => void) | null;
+  /** Returns the function that lets go of the trial, or null if its JSON could not be made or written. */
+  hold(json: () => string): (() => void) | null;
   /** What other processes hold here, or left when they were killed. */
   left(): { record: CaptureRecord; letGo(): void }[];
   /** Removes the folder if it is empty. */
@@ -31,11 +30,11 @@ export function heldTrials(runId: string): HeldTrials {
   const remover = (name: string) => (): void => rmSync(join(folder, name), { force: true });
   let [count, made] = [0, false];
   return {
-    hold(record) {
+    hold(json) {
       const name = `${own}-${count++}`;
       const letGo = orNull(() => {
         if (!made) mkdirSync(folder, { recursive: true, mode: 0o700 });
-        writeFileSync(join(folder, name), maskSecrets(JSON.stringify(record)), { mode: 0o600 });
+        writeFileSync(join(folder, name), json(), { mode: 0o600 });
         return remover(name);
       });
       made = letGo !== null;

@@ -66,7 +66,7 @@ export async function rescoreRun(actor: Actor, ref: string, options: RescoreOpti
   }
 
   const losses: string[] = [];
-  const store = createTrialStore(actor, run.id, ({ message }) => losses.push(message));
+  const store = await createTrialStore(actor, run.id, ({ message }) => losses.push(message));
   const redact = redactorFor(benchmark);
   const judge = judged ? recordedJudge(run, openJudge(benchmark), store, redact) : null;
   await pLimit(benchmark.concurrency).map(work, async ({ record, prompt, trial }) => {

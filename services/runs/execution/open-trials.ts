@@ -58,7 +58,7 @@ export async function withOpenTrials(
     const located = { ...spec, ...site };
     const { benchmark, connectors } = located;
     const needs = await checkEnvironment(site);
-    const store = createTrialStore(actor, run.id, stop);
+    const store = await createTrialStore(actor, run.id, stop);
     const opened = await openRun(actor, run, located, { ...needs, refuse });
     try {
       const judge = needs.judge && recordedJudge(run, guarded(needs.judge), store, opened.toolbox.redact, signal);

@@ -8,6 +8,7 @@ import { db, pg } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { hasExecutor, type RunRow, selectRuns } from '@/services/runs/run-rows';
 import { retryForAMinute } from '@/services/tasks/heartbeat';
+import { keepsUsageOnly } from '@/services/teams/usage-only';
 import { CANCELLED } from './run-watch';
 
 /** Gives a run that meets `condition` a new executor, which voids the one before. Null if it does not meet it. */
@@ -40,12 +41,16 @@ export function endRun(run: RunRow, executor: string, stop: RunStop | null): Pro
   return retryForAMinute(async () => {
     const [shortfall, [current]] = await Promise.all([shortfallOf(run), selectRuns(eq(runs.id, run.id))]);
     const ending = shortfall && (current?.cancel_requested ? CANCELLED : (stop ?? shortfall));
+    // What follows these words is a trial's own error.
+    const message =
+      ending &&
+      ((await keepsUsageOnly(run.team)) ? ending.message.replace(/(?<=could not be served\.).*/s, '') : ending.message);
     const { count } = await db()
       .update(runs)
       .set({
         status: !ending ? 'complete' : ending.reason === 'cancelled' ? 'cancelled' : 'incomplete',
         stop_reason: ending?.reason ?? null,
-        stop_message: ending && storableText(ending.message),
+        stop_message: message && storableText(message),
         finished_at: sql`now()`,
         executor: ending ? null : executor,
         trial_order: null,

@@ -1,10 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { heldTrials } from '@/adapters/files/held-trials';
 import type { Actor } from '@/core/access/actor';
 import { RunStop } from '@/core/benchmark/run-stop';
+import { CaptureBatcher } from '@/core/capture/capture-batcher';
 import type { CaptureRecord } from '@/core/capture/record';
-import { createCaptureWriter } from '@/services/captures/capture-writer';
+import { maskedJson } from '@/services/captures/masked-json';
+import { storeBatch } from '@/services/captures/store-captures';
 import { retryForAMinute } from '@/services/tasks/heartbeat';
+import { usageOnlyTeams } from '@/services/teams/usage-only';
 
 /** How long a record that nobody waits for is held back, so that many share one transaction. */
 const GATHER_MS = 150;
@@ -20,19 +22,22 @@ export interface TrialStore {
   flush(): Promise<void>;
 }
 
-export function createTrialStore(actor: Actor, runId: string, onLoss: (reason: RunStop) => void): TrialStore {
-  const writer = createCaptureWriter(actor);
+export async function createTrialStore(
+  actor: Actor,
+  runId: string,
+  onLoss: (reason: RunStop) => void,
+): Promise<TrialStore> {
+  const usageOnly = await retryForAMinute(() => usageOnlyTeams(actor));
+  const batcher = new CaptureBatcher((records) => retryForAMinute(() => storeBatch(actor, records)));
   const held = heldTrials(runId);
   const pending = new Set<Promise<boolean>>();
-  let flushing = new AbortController();
-  let gathering: Promise<void> | null = null;
 
-  async function store(record: CaptureRecord, letGo?: () => void): Promise<boolean> {
+  async function store(record: CaptureRecord, letGo?: () => void, waitMs?: number): Promise<boolean> {
     try {
-      const outcome = await retryForAMinute(() => writer.write(record));
+      const rejection = await batcher.write(record, waitMs);
       letGo?.();
-      if (outcome.status !== 'rejected') return true;
-      onLoss(new RunStop('error', `A trial could not be stored: ${outcome.reason}`));
+      if (rejection === undefined) return true;
+      onLoss(new RunStop('error', `A trial could not be stored: ${rejection}`));
     } catch (error) {
       onLoss(RunStop.from(error, 'Trials could not be stored: '));
     }
@@ -45,29 +50,18 @@ export function createTrialStore(actor: Actor, runId: string, onLoss: (reason: R
     return written;
   }
 
-  function gathered(): Promise<void> {
-    gathering ??= sleep(GATHER_MS, undefined, { signal: flushing.signal })
-      .catch(() => {})
-      .finally(() => {
-        gathering = null;
-      });
-    return gathering;
-  }
-
   return {
     write: (record) => track(store(record)),
     writeLater(record) {
-      const letGo = held.hold(record);
-      return letGo && track(gathered().then(() => store(record, letGo)));
+      const letGo = held.hold(() => maskedJson(record, record.team ?? actor.team, usageOnly));
+      return letGo && track(store(record, letGo, GATHER_MS));
     },
     async recover() {
       await Promise.all(held.left().map(({ record, letGo }) => store(record, letGo)));
     },
     backlog: () => pending.size,
     async flush() {
-      flushing.abort();
-      flushing = new AbortController();
-      await Promise.all(pending);
+      await Promise.all([batcher.flush(), ...pending]);
       held.tidy();
     },
   };
