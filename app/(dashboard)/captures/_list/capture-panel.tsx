@@ -13,7 +13,7 @@ interface CapturePanelProps {
   onPrevious: (() => void) | undefined;
   onNext: (() => void) | undefined;
   onClose: () => void;
-  onLoad: (capture: CaptureDetail) => void;
+  onLoad?: (capture: CaptureDetail) => void;
 }
 
 function selectedRowLink(): HTMLElement | null {
