@@ -183,6 +183,16 @@ test('a version with no run says so, and is run and confirmed from its page', as
   await server.cli(['skills', 'add', 'guide']);
   await visit(page, '/skills/guide');
   await expect(page.getByText('v3 has no complete run')).toBeVisible();
+  await page.context().setOffline(true);
+  await page.getByRole('button', { name: 'Run v3' }).click();
+  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText('The server cannot be reached');
+  await page.context().setOffline(false);
+  await page.getByRole('button', { name: 'Estimate again' }).click();
+  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText(/Estimated cost: about \$/);
+  await page.getByLabel('Spending cap').fill('0.001');
+  await page.getByRole('button', { name: 'Start the run' }).click();
+  await expect(page.getByRole('alert').filter({ hasText: 'Its last run did not finish' })).toContainText('cap');
+
   await page.getByRole('button', { name: 'Run v3' }).click();
   await expect(page.getByRole('region', { name: 'Estimate' })).toContainText(/Estimated cost: about \$/);
   await page.getByRole('button', { name: 'Start the run' }).click();

@@ -3,7 +3,7 @@
 import clsx from 'clsx';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Field, Input } from '@/components/ui/input';
-import type { ActionResult } from '@/components/ui/use-action';
+import { type ActionResult, type Answer, callAction } from '@/components/ui/use-action';
 import { type CostPart, capNeeded, describeCost, type Estimate } from '@/core/benchmark/estimate';
 import { formatUsd } from '@/core/format/money';
 import { plural } from '@/core/format/number';
@@ -47,7 +47,7 @@ export function EstimateAndCap({ estimate, label = 'Spending cap in US dollars' 
   const field = useRef<HTMLInputElement>(null);
   const ask = useRef(estimate);
   ask.current = estimate;
-  const [answer, setAnswer] = useState<ActionResult<Estimate>>();
+  const [answer, setAnswer] = useState<Answer<Estimate>>();
   const [stale, setStale] = useState(true);
   const [typed, setTyped] = useState<string>();
 
@@ -64,8 +64,10 @@ export function EstimateAndCap({ estimate, label = 'Spending cap in US dollars' 
       asked = JSON.stringify([...data]);
       const turn = ++latest;
       setStale(true);
-      const result = await ask.current(data).catch(() => ({ error: 'The server cannot be reached.' }));
+      const result = await callAction(() => ask.current(data));
       if (turn !== latest) return;
+      // The next click in the form then asks again.
+      if (result.error !== undefined) asked = undefined;
       setAnswer(result);
       setStale(false);
     }
@@ -100,7 +102,17 @@ export function EstimateAndCap({ estimate, label = 'Spending cap in US dollars' 
           {value?.parts.map((part, index) => (
             <Part key={index} {...part} />
           ))}
-          {[...(value?.notes ?? []), answer?.error].map((note) => note && <li key={note}>{note}</li>)}
+          {value?.notes.map((note) => (
+            <li key={note}>{note}</li>
+          ))}
+          {answer?.error && (
+            <li>
+              {answer.error}{' '}
+              <button type="button" className="link underline">
+                Estimate again
+              </button>
+            </li>
+          )}
         </ul>
       </section>
       <Field label={label} hint={value && capHint(value, cap)}>

@@ -1,5 +1,5 @@
 import { unstable_isUnrecognizedActionError, unstable_rethrow } from 'next/navigation';
-import { type ReactNode, useState, useTransition } from 'react';
+import { type ReactElement, type ReactNode, useState, useTransition } from 'react';
 import { describeProblems, type FieldProblem } from '@/core/field-problems';
 import { asObject } from '@/core/json';
 import { findOutage, OUTAGES, type Outage } from './connection';
@@ -25,7 +25,7 @@ export function SignInAgain(): ReactNode {
   );
 }
 
-function describeOutage(outage: Outage): ReactNode {
+function describeOutage(outage: Outage): ReactElement {
   return (
     <>
       {OUTAGES[outage]}, so nothing was sent. {outage === 'signed out' ? <SignInAgain /> : 'Try again when it is back.'}
@@ -49,37 +49,47 @@ function labelOf(name: string): string | undefined {
   return field?.ariaLabel ?? field?.labels?.[0]?.querySelector('span')?.textContent;
 }
 
-/**
- * The one way to call a server action. Whatever goes wrong comes back as `error`, and the page stays as it is.
- * `signedIn: false` is for an action that needs no session.
- */
+interface CallOptions {
+  /** False for an action that needs no session. */
+  signedIn?: boolean;
+}
+
+export type Answer<Value> = { value: Value; error?: undefined } | { error: NonNullable<ReactNode> };
+
+/** The one way to call a server action. Whatever goes wrong comes back as `error`, and the page stays as it is. */
+export async function callAction<Value>(
+  action: () => Promise<ActionResult<Value>>,
+  options?: CallOptions,
+): Promise<Answer<Value>> {
+  // Asked first, since an action without a session is answered with the sign-in page.
+  const outage = await findOutage(options);
+  if (outage) return { error: describeOutage(outage) };
+  try {
+    const result = await action();
+    if (result.error === undefined || !result.problems) return result;
+    return { error: describeProblems(result.problems, labelOf) };
+  } catch (thrown) {
+    // A redirect is thrown too.
+    unstable_rethrow(thrown);
+    return { error: describeFailure(thrown) };
+  }
+}
+
 export function useAction<Args extends unknown[], Value>(
   action: (...args: Args) => Promise<ActionResult<Value>>,
   onDone?: (value: Value) => void,
-  { signedIn = true } = {},
+  options?: CallOptions,
 ): Action<Args> {
   const [busy, start] = useTransition();
   const [error, setError] = useState<ReactNode>();
 
-  async function call(args: Args): Promise<void> {
-    // Asked first, since an action without a session is answered with the sign-in page.
-    const outage = await findOutage({ signedIn });
-    if (outage) return setError(describeOutage(outage));
-    let result: ActionResult<Value>;
-    try {
-      result = await action(...args);
-    } catch (thrown) {
-      // A redirect is thrown too.
-      unstable_rethrow(thrown);
-      return setError(describeFailure(thrown));
-    }
-    if (result.error === undefined) onDone?.(result.value);
-    else setError(result.problems ? describeProblems(result.problems, labelOf) : result.error);
-  }
-
   function run(...args: Args): void {
     setError(undefined);
-    start(() => call(args));
+    start(async () => {
+      const answer = await callAction(() => action(...args), options);
+      if (answer.error === undefined) onDone?.(answer.value);
+      else setError(answer.error);
+    });
   }
   return { run, busy, error };
 }

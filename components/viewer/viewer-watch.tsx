@@ -1,7 +1,8 @@
 'use client';
 
-import { usePathname, useRouter } from 'next/navigation';
+import { usePathname } from 'next/navigation';
 import { useEffect, useEffectEvent } from 'react';
+import { useRefresh } from '@/components/ui/use-refresh';
 
 /** What the frame around a page was rendered for. `GET /session` tells how it stands now. */
 export interface Viewer {
@@ -35,7 +36,7 @@ export function announceSignOut(): void {
  * in. A session that has merely ended leaves the page in view, with whatever was typed there, until the next navigation.
  */
 export function ViewerWatch({ user_id, notices }: Viewer): null {
-  const [router, path] = [useRouter(), usePathname()];
+  const [refresh, path] = [useRefresh(), usePathname()];
   const check = useEffectEvent(async ({ keepIfEnded = false } = {}): Promise<void> => {
     if (user_id === null) return;
     const now: Viewer | null = await fetch('/session')
@@ -44,7 +45,7 @@ export function ViewerWatch({ user_id, notices }: Viewer): null {
     if (!now || (now.user_id === null && keepIfEnded)) return;
     if (now.user_id !== user_id) discardDocument();
     // Next does not render a layout again when the page inside it changes.
-    else if (notices !== undefined && now.notices !== notices) router.refresh();
+    else if (notices !== undefined && now.notices !== notices) void refresh();
   });
 
   useEffect(() => {
