@@ -217,6 +217,11 @@ test('a run starts from the page, shows its progress, and can be cancelled and r
   await expect(page.getByText('3 of 4 trials')).toBeVisible();
   await expectAccessible(page);
 
+  await page.context().setOffline(true);
+  await expect(page.getByText('This page carries on by itself')).toBeVisible();
+  await expect(page.getByText('3 of 4 trials')).toBeVisible();
+  await page.context().setOffline(false);
+
   await page.getByRole('button', { name: 'Cancel' }).click();
   await expect(page.getByText('This run has 3 of its 4 trials scored')).toBeVisible();
   provider.script = obeysSkill;

@@ -104,7 +104,15 @@ test.describe('at most three clicks from the home page', () => {
   });
 });
 
-test('a reviewer edits one proposal and rejects the result', async ({ page }) => {
+test('a reviewer edits one proposal and rejects the result', async ({ page, context }) => {
+  /** The first try meets a cut network. */
+  async function sendTwice(name: string) {
+    await context.setOffline(true);
+    await page.getByRole('button', { name }).click();
+    await expect(page.getByRole('alert').filter({ hasText: 'The server cannot be reached' })).toBeVisible();
+    await context.setOffline(false);
+    await page.getByRole('button', { name }).click();
+  }
   await page.goto('/proposals');
   await page
     .getByRole('link', { name: /sales-reports/ })
@@ -113,11 +121,12 @@ test('a reviewer edits one proposal and rejects the result', async ({ page }) =>
   await page.getByRole('link', { name: 'Edit and test' }).click();
   const editor = page.getByLabel('SKILL.md');
   await editor.fill(`${await editor.inputValue()}- Name the month in the answer.\n`);
-  await page.getByRole('button', { name: 'Test this text' }).click();
+  await expect(page.getByRole('region', { name: 'Estimate' })).toHaveAttribute('aria-busy', 'false');
+  await sendTwice('Test this text');
   await expect(page.getByText('Not held out: it was edited by a person')).toBeVisible({ timeout: 120_000 });
   await page.getByRole('button', { name: 'Reject' }).click();
   await page.getByLabel('Reason').fill('Too wordy');
-  await page.getByRole('button', { name: 'Reject proposal' }).click();
+  await sendTwice('Reject proposal');
   await expect(page.getByRole('status').filter({ hasText: 'Rejected by' })).toContainText('Too wordy');
 });
 

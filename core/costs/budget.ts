@@ -10,7 +10,7 @@ export const DEFAULT_THRESHOLDS = [80, 100];
 
 export const budgetSchema = z.strictObject({
   team: z.string().trim().min(1),
-  monthly_usd: z.coerce.number(AMOUNT).positive(AMOUNT).max(1e9),
+  monthly_usd: z.coerce.number(AMOUNT).positive(AMOUNT).max(1e9, 'expected at most a billion US dollars'),
   thresholds: commaList(z.coerce.number(PERCENT).int(PERCENT).min(1, PERCENT).max(1000, PERCENT))
     .refine((list) => list.length >= 1 && list.length <= 10, 'expected from 1 to 10 percentages')
     .default(DEFAULT_THRESHOLDS)

@@ -45,7 +45,7 @@ function RowActions({ row: { model, price, source, gaps }, report }: { row: Pric
     </Button>
   );
   return (
-    <span className="-my-1 flex justify-end gap-1 @max-md:flex-col">
+    <span className="-my-1 flex justify-end gap-1 @max-md:my-0 @max-md:flex-col">
       {price && (
         <RepriceDialog
           model={model}
