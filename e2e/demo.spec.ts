@@ -46,8 +46,11 @@ test('it has a budget near its limit, cache savings, MCP servers and alerts', as
   const { rows, cache } = await api('costs/summary?group_by=server');
   expect(rows).toContainEqual(expect.objectContaining({ server: 'tickets' }));
   expect(cache.saved_usd).toBeGreaterThan(0);
-  const kinds = async () => new Set((await api('alerts')).items.map(({ kind }: { kind: string }) => kind));
-  await expect.poll(kinds).toEqual(new Set(['budget', 'regression', 'proposal', 'bloat']));
+  const kinds = async (status: string) =>
+    new Set((await api(`alerts?status=${status}`)).items.map(({ kind }: { kind: string }) => kind));
+  await expect.poll(() => kinds('open')).toEqual(new Set(['budget', 'proposal', 'bloat']));
+  // The regression in its history was repaired.
+  expect(await kinds('closed')).toContain('regression');
 });
 
 test.describe('at most three clicks from the home page', () => {
