@@ -16,7 +16,7 @@ test('a loop goes from the benchmark page to one proposal, and changes no file',
     .first()
     .click();
   await page.getByRole('button', { name: 'Improve in a loop' }).click();
-  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText(/about \$.*Testing one round/);
+  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText(/not been run yet.*Testing one round/);
   await page.getByRole('button', { name: 'Start the loop' }).click();
   await expect(page.getByText('Target reached')).toBeVisible(WORKER);
   await expect(page.getByRole('region', { name: 'Candidates' })).toContainText(/Round 1\s*Kept/);
