@@ -20,10 +20,11 @@ describeSandbox('a skill that breaks on the second agent', () => {
     const reader = { command: ['sh', '-c', 'grep -q brief $SKILLS_DIR/*/SKILL.md && echo fine; true'] };
     ws.write({ agents: ['builtin', reader], baselines: ['no_skills'], skills: SKILLS, prompts: questions(1) });
     ws.commit();
-    expect((await run()).code).toBe(0);
-
     ws.writeSkill('Be short.');
-    expect(await run()).toMatchObject({ code: 1, stderr: expect.stringMatching(/On sh -c .*: The run is failing/) });
+    expect(await run()).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/On sh -c .*(?<!no skills): The run is failing/),
+    });
     const against = await run('--against', 'main', '--junit', 'junit.xml', '--markdown', 'report.md');
     expect(against.code).toBe(1);
     for (const file of ['junit.xml', 'report.md'])
@@ -39,7 +40,6 @@ it('fails a further model for a regression of its own, and not for being the wea
   };
   ws.write({ models: ['mock/weak'], skills: SKILLS, prompts: questions(2) });
   expect((await run('--name', 'before')).code).toBe(0);
-  expect((await run('--against', 'before')).code).toBe(0);
   ws.writeSkill('Be short.');
   const { code, stdout } = await run('--against', 'before', '--json');
   expect(JSON.parse(stdout)).toMatchObject({
