@@ -7,7 +7,8 @@ import { tempFolder } from '@/testing/temp-folder';
 import type { Row } from './frame/results';
 import { measure, peakMemoryBytes } from './frame/usage';
 
-const TURNS = [500, 2000] as const;
+/** Whole pages of the chart, so that both last pages have as many calls. */
+const TURNS = [400, 1600] as const;
 const PAGES = {
   'The context audit': '/api/v1/context/findings',
   "A session's last page": '/captures/session?session=long&page=1000',
