@@ -42,18 +42,22 @@ export function isForwarded(headers: Headers): boolean {
   return headers.has('forwarded') || (forwarded !== null && forwarded !== headers.get(PEER_HEADER));
 }
 
-/**
- * Who sent a request. With no proxies listed, the peer is taken for one if it is on this machine, or if people come by
- * HTTPS, which Skillgauge does not speak. Only the last forwarded address is then read, since a client writes the others.
- */
+/** Whether an unlisted peer is taken for a proxy: people come by HTTPS, which Skillgauge does not speak, or by way of this machine. */
+function isProxy(peer: string): boolean {
+  const url = publicUrl();
+  return url !== undefined && (url.startsWith('https:') || isLoopback(peer));
+}
+
+/** Who sent a request. Of an unlisted proxy's header only the last address is read, since a client writes the others. */
 export function clientOf(headers: Headers): Client {
   const [given, proxies, hops] = [headers.get(PEER_HEADER) ?? '', trustedProxies(), forwardedFor(headers)];
   const peer = lastOf([given]);
+  const shared = isLoopback(given) || isPrivate(peer);
   if (proxies.length > 0) {
     const address = lastOf([...hops, given], proxies);
-    return { address, shared: [given, peer].includes(address) && (isLoopback(given) || isPrivate(peer)) };
+    return { address, shared: [given, peer].includes(address) && shared };
   }
-  if (!isLoopback(given) && !publicUrl()?.startsWith('https:')) return { address: peer, shared: isPrivate(peer) };
+  if (!isProxy(given)) return { address: peer, shared };
   const last = hops.at(-1) ?? '';
   const address = isIP(last) ? lastOf([last]) : peer;
   return { address, shared: address === peer || isPrivate(address), via: peer };

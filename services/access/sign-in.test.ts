@@ -71,9 +71,9 @@ test('behind a trusted proxy the client is the last address that it forwarded', 
 });
 
 test.each([
-  ['on this machine', '127.0.0.1', ''],
+  ['on this machine', '127.0.0.1', 'http://skillgauge.example.com'],
   ['elsewhere, serving HTTPS', '::ffff:172.18.0.1', 'https://skillgauge.example.com'],
-])('with no setting, one visitor behind a proxy %s locks nobody out', async (_, peer, url) => {
+])('with no proxy listed, one visitor behind a proxy %s locks nobody out', async (_, peer, url) => {
   vi.stubEnv('SKILLGAUGE_URL', url);
   const via = (forwarded: string) => from(peer, { 'x-forwarded-for': forwarded });
   const forging = (index: number) => via(`203.0.113.${index}, 198.51.100.7:${4000 + index}`);
@@ -87,7 +87,10 @@ test('a header that no proxy has added to does not lift the limit on guessing', 
     (peer: string) =>
     (index: number): [string, Headers] => ['a@example.com', from(peer, { 'x-forwarded-for': `203.0.113.${index}` })];
   expect(await checked(40, forged('192.168.1.9'))).toBe(ATTEMPT_LIMITS.pair);
-  expect(await checked(40, forged('127.0.0.1'))).toBe(ATTEMPT_LIMITS.proxy);
+  expect(await checked(40, forged('127.0.0.1'))).toBe(ATTEMPT_LIMITS.pair);
+  // A proxy that passes the header on untouched cannot be told from one with many visitors.
+  vi.stubEnv('SKILLGAUGE_URL', 'https://skillgauge.example.com');
+  expect(await checked(40, forged('10.0.0.2'))).toBe(ATTEMPT_LIMITS.proxy);
 });
 
 test.each(['::1', '10.0.0.2'])('behind a proxy at %s that names nobody, people still get in', async (peer) => {

@@ -77,7 +77,7 @@ test.runIf(hasSystemPostgres || process.env.CI)(
 
     const written = (await runCli(['backup', file, '--json'], from)).json();
     expect(written).toMatchObject({ file, counts: { captures: 4, runs: 1, users: 1 } });
-    expect((await runCli(['restore', file, '--json'], to)).json()).toEqual(written);
+    expect((await runCli(['restore', file, '--json'], to)).json()).toEqual({ ...written, paused: {} });
     expect(await data(sql)).toEqual(await data());
     const [ours, theirs] = await Promise.all([runCli(['export'], from), runCli(['export'], to)]);
     expect(ours.stdout.trim().split('\n')).toHaveLength(4);
