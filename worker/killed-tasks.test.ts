@@ -74,7 +74,11 @@ describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('w
     const finished = await getProposal(place.actor, id);
     victim.child.kill('SIGCONT');
     await victim.stop('SIGTERM');
-    expect(await getProposal(place.actor, id)).toMatchObject({ ...finished, spent_usd: expect.any(Number), spent_tokens: expect.any(Number) });
+    expect(await getProposal(place.actor, id)).toMatchObject({
+      ...finished,
+      spent_usd: expect.any(Number),
+      spent_tokens: expect.any(Number),
+    });
   });
 
   test('a killed confirmation keeps the finished trials of its last batch', async () => {
@@ -91,7 +95,9 @@ describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('w
   });
 
   test('a killed routing check does not ask again what the model has answered', async () => {
-    const provider = await startMockProvider((asked) => (provider.asked.length === 3 ? SILENCE : favoursBilling(asked)));
+    const provider = await startMockProvider((asked) =>
+      provider.asked.length === 3 ? SILENCE : favoursBilling(asked),
+    );
     stops.push(provider.close);
     const prompts = ['now', 'today', 'again', 'please'].map((word) => ({ text: `${CLOSE_CALL} ${word}` }));
     const folder = routingWorkspace(provider.url, { prompts, concurrency: 1 });

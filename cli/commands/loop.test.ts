@@ -18,7 +18,10 @@ function openTwoRounds() {
   Object.assign(workshop, { agent_requests: [], proposer_requests: [] });
   const place = openTiny(workshop, { concurrency: 1 });
   workshop.proposer = () => (workshop.proposer_requests.length === 1 ? edits(['', 'Be brief.']) : TINY_FIX);
-  return { ...place, options: { cwd: place.root, env: { ...place.env, DATABASE_URL: database.url } } };
+  return {
+    ...place,
+    options: { cwd: place.root, env: { ...place.env, DATABASE_URL: database.url, SKILLGAUGE_LOCK_SECONDS: '3' } },
+  };
 }
 
 /** Kills a process as the second round's candidate starts on its second prompt. */

@@ -194,7 +194,7 @@ it('run --queue with no worker exits 2, and leaves the run for the first that st
 describe.each(['Postgres', 'Redis'])('run --queue on %s', SLOW, (queue) => {
   it.skipIf(queue === 'Redis' && !hasRedis)('is finished by another worker when the first is killed', async () => {
     const redis = queue === 'Redis' ? await startRedis() : null;
-    const options = place(redis ? { REDIS_URL: redis.url } : {});
+    const options = place({ REDIS_URL: redis?.url ?? '', SKILLGAUGE_LOCK_SECONDS: '3' });
     const stuck = hangOnThird();
     const queued = (await runCli(runArgs('--detach', '--json'), options)).json();
     expect(queued).toMatchObject({ status: 'queued', passed: null });

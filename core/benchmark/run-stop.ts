@@ -18,3 +18,8 @@ export class RunStop extends Error {
     return new RunStop(isDatabaseDown(error) ? 'interrupted' : 'error', lead + messageOf(explainError(error)));
   }
 }
+
+/** The work itself is sound, and another process may go on with it. */
+export function isInterruption(error: unknown): boolean {
+  return error instanceof RunStop && error.reason === 'interrupted';
+}

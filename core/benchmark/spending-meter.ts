@@ -4,28 +4,39 @@ import { toUsd } from '@/core/pricing/money';
 import { RunStop } from './run-stop';
 import { addSpend, capUsed, describeCapReached, NOTHING_SPENT, type Spend } from './spend';
 
+export interface MeterReading extends Spend {
+  /** Of all calls, priced or not. Null until one has reported its usage. */
+  spent_tokens: number | null;
+}
+
 export interface MeterOptions {
   max_cost_usd: number | null;
   /** By an earlier attempt at the same work. */
-  spent?: Spend;
+  spent?: MeterReading;
   tokens_per_dollar?: number;
-  /** In 10⁻¹² dollars; null if the call has no price. */
-  price(exchange: Exchange): bigint | null;
+  /** In 10⁻¹² dollars; null if any of the calls has no price. */
+  price(exchanges: Exchange[]): bigint | null;
+  /** Awaited after each call, before its answer is used. */
+  onSpend?(spent: MeterReading): Promise<unknown>;
 }
 
-export interface SpendingMeter {
+export interface SpendingMeter extends Pick<MeterOptions, 'price'> {
   /** The client with the cap checked before each call, and each call's cost counted after it. */
   metered(client: ModelClient): ModelClient;
-  spent(): Spend;
+  spent(): MeterReading;
   /** What the other runs and workers under the same cap have spent. */
   setSpentElsewhere(spend: Spend): void;
+  /** Keeps this much of the cap back for later work, in place of what was kept back before. */
+  reserve(usd: number): void;
   /** Why a call has been refused, if one has. */
   refusal(): RunStop | null;
 }
 
 /** A call's cost is known only afterwards, so calls go one at a time near the cap, which is passed by about one call. */
 export function createSpendingMeter(options: MeterOptions): SpendingMeter {
-  const { max_cost_usd: cap, tokens_per_dollar, price } = options;
+  const { max_cost_usd, tokens_per_dollar, price } = options;
+  let cap = max_cost_usd;
+  let spent_tokens = options.spent?.spent_tokens ?? null;
   const waiting: Array<() => void> = [];
   let spent = addSpend(NOTHING_SPENT, options.spent ?? NOTHING_SPENT);
   let elsewhere: Spend = NOTHING_SPENT;
@@ -41,11 +52,11 @@ export function createSpendingMeter(options: MeterOptions): SpendingMeter {
   function count(exchange: Exchange): void {
     const { usage, cost_usd } = exchange;
     if (usage === null && cost_usd === null) return;
-    const cost = price(exchange);
+    const cost = price([exchange]);
+    const tokens = usage ? usage.input_tokens + usage.output_tokens : 0;
+    if (usage) spent_tokens = (spent_tokens ?? 0) + tokens;
     const call: Spend =
-      cost === null
-        ? { spent_usd: null, unpriced_tokens: (usage?.input_tokens ?? 0) + (usage?.output_tokens ?? 0) }
-        : { spent_usd: toUsd(cost), unpriced_tokens: 0 };
+      cost === null ? { spent_usd: null, unpriced_tokens: tokens } : { spent_usd: toUsd(cost), unpriced_tokens: 0 };
     spent = addSpend(spent, call);
     dearest = Math.max(dearest ?? 0, capUsed(call, tokens_per_dollar));
   }
@@ -63,6 +74,7 @@ export function createSpendingMeter(options: MeterOptions): SpendingMeter {
         try {
           const answer = await client.call(call, signal);
           count(answer.exchange);
+          await options.onSpend?.({ ...spent, spent_tokens });
           return answer;
         } finally {
           inFlight--;
@@ -70,7 +82,12 @@ export function createSpendingMeter(options: MeterOptions): SpendingMeter {
         }
       },
     }),
-    spent: () => spent,
+    price,
+    spent: () => ({ ...spent, spent_tokens }),
+    reserve(usd) {
+      cap = max_cost_usd === null ? null : max_cost_usd - usd;
+      refusal = null;
+    },
     setSpentElsewhere: (spend) => {
       elsewhere = spend;
     },

@@ -1,5 +1,5 @@
 import { boolean, doublePrecision, index, jsonb, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
-import type { ComparisonBrief, ConfirmationStop, FreshTrial } from '@/core/comparison/comparison';
+import type { ComparisonBrief, ConfirmationStop, FreshTrial, Side } from '@/core/comparison/comparison';
 import { instant } from './column-types';
 import { runs } from './runs';
 
@@ -21,6 +21,8 @@ export const comparisons = pgTable(
     fresh: jsonb().$type<FreshTrial[]>().notNull().default([]),
     /** A digest of the two specs that `fresh` ran under. Scoring a run by new assertions makes those trials void. */
     fresh_key: text(),
+    /** The run of the batch that is under way, whose trials are not yet in `fresh`. */
+    batch: jsonb().$type<{ side: Side; run_id: string }>(),
     spent_usd: doublePrecision(),
     stop: jsonb().$type<ConfirmationStop>(),
     /** The workers have been asked to confirm its flips. */

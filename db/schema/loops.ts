@@ -29,10 +29,10 @@ export const loops = pgTable(
     spent_tokens: bigint({ mode: 'number' }),
     unpriced_tokens: bigint({ mode: 'number' }).notNull().default(0),
 
-    /** An `open` loop is queued, running or interrupted, according to its lease. */
+    /** An `open` loop is queued, running or interrupted, according to its heartbeat. */
     state: text().$type<'open' | 'failed' | 'finished'>().notNull().default('open'),
     for_workers: boolean().notNull(),
-    /** The holder of the lease, which lasts while `heartbeat_at` is fresh. */
+    /** The process that is at work on it, for as long as `heartbeat_at` is fresh. */
     executor: uuid(),
     heartbeat_at: instant(),
     cancel_requested: boolean().notNull().default(false),

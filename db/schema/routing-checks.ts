@@ -1,7 +1,14 @@
 import { boolean, doublePrecision, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import type { MeterReading } from '@/core/benchmark/spending-meter';
 import type { Candidate } from '@/core/routing/routing';
 import { benchmarks } from './benchmarks';
 import { instant } from './column-types';
+
+export interface CheckProgress {
+  answers: [text: string, route: string | null][];
+  answered_for: string;
+  spent: MeterReading;
+}
 
 /** What a benchmark's last routing check learned from the outside. The rest is quick to work out again. */
 export const routingChecks = pgTable('routing_checks', {
@@ -18,6 +25,8 @@ export const routingChecks = pgTable('routing_checks', {
   queued_confirm: boolean().notNull().default(false),
   /** The queued check's spending cap, in place of the benchmark's. */
   max_cost_usd: doublePrecision(),
+  /** What the model has answered the queued check so far, by which a worker that takes it over goes on. */
+  progress: jsonb().$type<CheckProgress>(),
   /** Why the last check on a worker failed. */
   problem: text(),
   checked_at: instant(),

@@ -76,6 +76,8 @@ export const runs = pgTable(
     trials_taken: integer().notNull().default(0),
     /** When a batch of its trials last ended. */
     progress_at: instant(),
+    /** For a candidate: the kinds of call that it was refused, as a skill that nobody has reviewed. */
+    refused_calls: jsonb().$type<string[]>().notNull().default([]),
     cancel_requested: boolean().notNull().default(false),
     /** Whether newly failing prompts get fresh trials once it has finished. */
     confirm_flips: boolean().notNull().default(false),

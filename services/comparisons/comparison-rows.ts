@@ -2,15 +2,13 @@ import { and, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { ConfirmationProgress } from '@/core/comparison/comparison';
 import { db } from '@/db/client';
 import { type ComparisonRow, comparisons } from '@/db/schema/comparisons';
-import { isBeating } from '@/services/tasks/heartbeat';
+import { isHeld } from '@/services/tasks/take-task';
 
 export type PairIds = Pick<ComparisonRow, 'baseline_id' | 'candidate_id'>;
 
 export interface StoredComparison extends ComparisonRow {
   running: boolean;
 }
-
-export const IS_CONFIRMING: SQL<boolean> = isBeating(comparisons.heartbeat_at);
 
 export const SPECS_DIGEST: SQL<string> = sql`(
   select string_agg(md5(spec::text), '' order by id) from runs
@@ -31,10 +29,10 @@ export async function saveComparison(pair: PairIds, changes: Partial<ComparisonR
 export async function findComparison(pair: PairIds): Promise<StoredComparison | null> {
   const outdated = sql<boolean>`case when ${comparisons.fresh_key} is null then false else ${comparisons.fresh_key} <> ${SPECS_DIGEST} end`;
   const [row] = await db()
-    .select({ ...getTableColumns(comparisons), running: IS_CONFIRMING, outdated })
+    .select({ ...getTableColumns(comparisons), running: isHeld(comparisons), outdated })
     .from(comparisons)
     .where(isPair(pair));
-  return row?.outdated ? { ...row, fresh: [], stop: null } : (row ?? null);
+  return row?.outdated ? { ...row, fresh: [], batch: null, stop: null } : (row ?? null);
 }
 
 export function progressOf(stored: StoredComparison | null): ConfirmationProgress {

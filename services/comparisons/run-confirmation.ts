@@ -1,14 +1,21 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Actor } from '@/core/access/actor';
+import { RunStop } from '@/core/benchmark/run-stop';
 import { addSpend, capUsed, describeCapReached, NOTHING_SPENT, type Spend } from '@/core/benchmark/spend';
 import type { ConfirmationStop, ConfirmMode, Side } from '@/core/comparison/comparison';
 import { type Batch, confirmFlips } from '@/core/comparison/confirm-flips';
 import type { FlippedPrompt } from '@/core/comparison/flip-rule';
 import { isSkillgaugeError } from '@/core/errors';
 import { storableJson } from '@/core/text';
+import { db } from '@/db/client';
+import { comparisons } from '@/db/schema/comparisons';
 import type { ExecuteOptions } from '@/services/runs/execute-run';
+import { getRunWithTrials, type RunWithTrials } from '@/services/runs/get-run';
+import { findRunRow } from '@/services/runs/run-rows';
 import { budgetLeft, runVariant } from '@/services/runs/run-variant';
-import { findComparison, type PairIds, SPECS_DIGEST } from './comparison-rows';
-import { leaseConfirmation } from './confirmation-lease';
+import { beatMs } from '@/services/tasks/heartbeat';
+import { type Task, takeTask } from '@/services/tasks/take-task';
+import { findComparison, isPair, type PairIds, SPECS_DIGEST } from './comparison-rows';
 
 export interface ConfirmOptions extends ExecuteOptions {
   /** A cap on this call's fresh trials. By default they get what is left under the candidate's own. */
@@ -17,14 +24,18 @@ export interface ConfirmOptions extends ExecuteOptions {
   onBatch?(side: Side, promptIds: string[]): void;
 }
 
-const TAKEN_OVER: ConfirmationStop = {
-  reason: 'interrupted',
-  message: 'Another process has taken the fresh trials over.',
-};
-
 function capReached(ownCap: number | null | undefined, spent: Spend): ConfirmationStop {
   const message = ownCap == null ? "The run's spending cap was reached." : describeCapReached(ownCap, spent);
   return { reason: 'budget', message };
+}
+
+/** Waits its turn, so that two callers never pay for the same trials. Null if `signal` aborts first. */
+async function takeInTurn(pair: PairIds, signal?: AbortSignal): Promise<Task<typeof comparisons> | null> {
+  await db().insert(comparisons).values(pair).onConflictDoNothing();
+  for (; ; await sleep(beatMs())) {
+    const task = await takeTask(comparisons, isPair(pair), { signal });
+    if (task || signal?.aborted) return task;
+  }
 }
 
 /** Runs fresh trials of the flips that `mode` asks about, and stores them batch by batch with the comparison. */
@@ -35,9 +46,9 @@ export async function runConfirmation(
   mode: ConfirmMode,
   options: ConfirmOptions,
 ): Promise<void> {
-  const { signal, refuse, max_cost_usd: ownCap } = options;
-  const lease = await leaseConfirmation(pair, signal);
-  if (!lease) return;
+  const { refuse, max_cost_usd: ownCap } = options;
+  const task = await takeInTurn(pair, options.signal);
+  if (!task) return;
   let stop: ConfirmationStop | null = null;
   try {
     const stored = await findComparison(pair);
@@ -48,25 +59,36 @@ export async function runConfirmation(
         ? (await budgetLeft(actor, pair.candidate_id)) === 0
         : ownCap !== null && capUsed(spent) >= ownCap;
 
-    const runBatch = async (side: Side, promptIds: string[]): Promise<Batch> => {
-      const max_cost_usd = ownCap && ownCap - capUsed(spent);
-      if (await isSpent()) return { trials: [], stop: capReached(ownCap, spent) };
-      options.onBatch?.(side, promptIds);
-      const variant = { run: pair[`${side}_id`], prompts: promptIds, trials: 1, charge_to: pair.candidate_id };
-      const { run, trials: results } = await runVariant(actor, {
-        ...variant,
-        purpose: 'confirmation',
-        max_cost_usd,
-        signal,
-        refuse,
-      });
+    const keep = async (side: Side, { run, trials: results }: RunWithTrials): Promise<Batch['trials']> => {
       const trials = results.flatMap(({ errored, prompt_id, capture_id, passed }) =>
         errored ? [] : { side, prompt_id, capture_id, passed },
       );
       fresh = fresh.concat(trials);
       spent = addSpend(spent, run);
       const spent_usd = run.spent_usd === null ? undefined : (stored?.spent_usd ?? 0) + (spent.spent_usd ?? 0);
-      if (!(await lease.save({ fresh, fresh_key: SPECS_DIGEST, spent_usd }))) return { trials, stop: TAKEN_OVER };
+      await task.save({ fresh, batch: null, spent_usd });
+      return trials;
+    };
+    // A process that died has left a batch, whose finished trials are paid for.
+    const left = stored?.batch;
+    if (left && (await findRunRow(actor, left.run_id)))
+      await keep(left.side, await getRunWithTrials(actor, left.run_id));
+
+    const runBatch = async (side: Side, promptIds: string[]): Promise<Batch> => {
+      const max_cost_usd = ownCap && ownCap - capUsed(spent);
+      if (await isSpent()) return { trials: [], stop: capReached(ownCap, spent) };
+      options.onBatch?.(side, promptIds);
+      const variant = { run: pair[`${side}_id`], prompts: promptIds, trials: 1, charge_to: pair.candidate_id };
+      const outcome = await runVariant(actor, {
+        ...variant,
+        purpose: 'confirmation',
+        max_cost_usd,
+        signal: task.signal,
+        refuse,
+        onCreated: (run_id) => task.save({ fresh, fresh_key: SPECS_DIGEST, batch: { side, run_id } }),
+      });
+      const { run } = outcome;
+      const trials = await keep(side, outcome);
       // The run's own message would name what was left of the cap.
       if (run.stop_reason === 'budget' && (await isSpent())) return { trials, stop: capReached(ownCap, spent) };
       return {
@@ -77,9 +99,9 @@ export async function runConfirmation(
     ({ stop } = await confirmFlips(prompts, mode, fresh, runBatch));
   } catch (error) {
     // A missing key or a connector that will not start leaves the flips unconfirmed, and the comparison standing.
-    if (!isSkillgaugeError(error)) throw error;
-    stop = { reason: 'error', message: error.message };
+    if (!(isSkillgaugeError(error) || error instanceof RunStop)) throw error;
+    stop = { reason: error instanceof RunStop ? error.reason : 'error', message: error.message };
   } finally {
-    await lease.release(storableJson(stop));
+    await task.release({ stop: storableJson(stop) });
   }
 }

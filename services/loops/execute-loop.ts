@@ -1,15 +1,16 @@
+import { eq, ne } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { RunStop } from '@/core/benchmark/run-stop';
+import { isInterruption, RunStop } from '@/core/benchmark/run-stop';
 import { isDatabaseDown } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
 import { pointOf } from '@/core/improvement/loop-progress';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
+import { loops } from '@/db/schema/loops';
 import { proposals } from '@/db/schema/proposals';
-import { eitherSignal } from '@/services/tasks/heartbeat';
+import { takeTask } from '@/services/tasks/take-task';
 import { finalProposal } from './final-proposal';
-import { type LoopBench, openLoopBench } from './loop-bench';
-import { leaseLoop } from './loop-lease';
+import { type LoopContext, openLoopContext } from './loop-context';
 import { requireLoopRow } from './loop-rows';
 import type { Search } from './play-round';
 import { openSearch, playRounds, type Stop } from './search';
@@ -23,22 +24,22 @@ function causeOf(error: unknown, signal: AbortSignal): unknown {
   return signal.reason instanceof RunStop ? signal.reason : new RunStop('cancelled', 'The loop was cancelled.');
 }
 
-async function workLoop(bench: LoopBench): Promise<void> {
-  const { row, save } = bench.lease;
+async function workLoop(context: LoopContext): Promise<void> {
+  const { row, save } = context.task;
   let search: Search | undefined;
   let stop: Stop;
   try {
-    search = await openSearch(bench);
-    stop = await playRounds(bench, search);
+    search = await openSearch(context);
+    stop = await playRounds(context, search);
   } catch (error) {
-    const cause = causeOf(error, bench.signal);
+    const cause = causeOf(error, context.signal);
     if (!(cause instanceof RunStop) || (cause.reason !== 'budget' && cause.reason !== 'cancelled')) throw cause;
     stop = { stop_reason: cause.reason, message: cause.reason === 'budget' && !search ? NO_FIRST_RUN : undefined };
   }
   for (const entry of row.history) if (entry.status === 'testing') Object.assign(entry, UNFINISHED);
   await save({ ...stop, history: row.history, best: search && pointOf(search.leader.trials) });
 
-  const proposal = search && (await finalProposal(bench, search));
+  const proposal = search && (await finalProposal(context, search));
   await db().transaction(async (tx) => {
     const [made] = proposal ? await tx.insert(proposals).values(proposal).returning({ id: proposals.id }) : [];
     await save({ state: 'finished', stage: null, proposal_id: made?.id }, tx);
@@ -51,18 +52,22 @@ async function workLoop(bench: LoopBench): Promise<void> {
  */
 export async function executeLoop(actor: Actor, id: string, signal?: AbortSignal): Promise<void> {
   await requireLoopRow(actor, id, 'change');
-  const lease = await leaseLoop(id);
-  if (!lease) return;
-  const either = eitherSignal(lease.signal, signal);
+  const task = await takeTask(loops, eq(loops.id, id), {
+    unfinished: ne(loops.state, 'finished'),
+    cancelled: eq(loops.cancel_requested, true),
+    changes: { state: 'open', message: null },
+    signal,
+  });
+  if (!task) return;
   try {
-    await workLoop(await openLoopBench(actor, lease, either));
+    await workLoop(await openLoopContext(actor, task));
   } catch (error) {
-    const cause = causeOf(error, either);
-    if (cause instanceof RunStop && cause.reason === 'interrupted') return;
-    if (lease.row.for_workers && isDatabaseDown(cause)) throw cause;
-    await lease.save({ state: 'failed', stage: null, message: storableText(messageOf(cause)) });
+    const cause = causeOf(error, task.signal);
+    if (isInterruption(cause)) return;
+    if (task.row.for_workers && isDatabaseDown(cause)) throw cause;
+    await task.save({ state: 'failed', stage: null, message: storableText(messageOf(cause)) });
     if (!(cause instanceof RunStop || isSkillgaugeError(cause))) throw cause;
   } finally {
-    await lease.release();
+    await task.release();
   }
 }

@@ -13,7 +13,7 @@ import type { proposals } from '@/db/schema/proposals';
 import { proposerOf } from '@/services/proposals/steps/ask-proposer';
 import { conclude } from '@/services/proposals/steps/conclude';
 import { type Standing, scoreOnTest, validateCandidate } from '@/services/proposals/steps/test-candidate';
-import { type LoopBench, testAt } from './loop-bench';
+import { type LoopContext, testAt } from './loop-context';
 import type { Search } from './play-round';
 
 type NewProposal = typeof proposals.$inferInsert;
@@ -39,11 +39,11 @@ function againstBase({ base }: Search, standing: Standing): Standing {
   };
 }
 
-async function proposalOf(bench: LoopBench, search: Search): Promise<NewProposal | null> {
+async function proposalOf(context: LoopContext, search: Search): Promise<NewProposal | null> {
   const { base, leader, history } = search;
   if (leader.standing === null) return null;
   const kept = history.filter(({ status }) => status === 'kept');
-  for (const kind of kept.flatMap(({ refused }) => refused)) bench.policy.refused.add(kind);
+  for (const kind of kept.flatMap(({ refused }) => refused)) context.policy.refused.add(kind);
   const versions = { baseline: base.version, candidate: leader.version };
   const contest = {
     ...bothSides((side) => ({ version: versions[side], reviewed: side === 'baseline' })),
@@ -51,12 +51,12 @@ async function proposalOf(bench: LoopBench, search: Search): Promise<NewProposal
   };
 
   const picked = kept.length > 1 ? againstBase(search, leader.standing) : leader.standing;
-  bench.budget.reserveFor([]);
+  context.budget.reserve(0);
   // With no prompts to spare, edits of several rounds are at least measured together.
-  const retest = kept.length > 1 && bench.splits.test.length === 0;
+  const retest = kept.length > 1 && context.splits.test.length === 0;
   const tested = await (retest
-    ? validateCandidate(bench, contest, new Set())
-    : scoreOnTest(bench, contest, picked)
+    ? validateCandidate(context, contest, new Set())
+    : scoreOnTest(context, contest, picked)
   ).catch((error: unknown) => {
     if (error instanceof RunStop && (error.reason === 'budget' || error.reason === 'cancelled')) return null;
     throw error;
@@ -66,35 +66,35 @@ async function proposalOf(bench: LoopBench, search: Search): Promise<NewProposal
   const evidence = [
     ...new Map(kept.flatMap((each) => each.evidence).map((shown) => [shown.capture_id, shown])).values(),
   ];
-  const conclusion = await conclude(bench, versions, standing, evidence);
+  const conclusion = await conclude(context, versions, standing, evidence);
   return storableJson({
     ...conclusion,
-    ...bench.budget.spent(),
+    ...context.budget.spent(),
     held_out: tested !== null && conclusion.held_out,
-    max_cost_usd: bench.lease.row.max_cost_usd,
+    max_cost_usd: context.task.row.max_cost_usd,
     flags: tested ? conclusion.flags : [CUT_SHORT, ...conclusion.flags],
-    team: bench.run.team,
+    team: context.run.team,
     skill: base.version.name,
-    run_id: bench.run.id,
+    run_id: context.run.id,
     base_version: base.version.version as number,
     base_version_id: base.version.id,
     candidate_version_id: leader.version.id,
     origin: 'model',
     objective: standing.gain ?? 'score',
     stage: null,
-    model: storableLabel(bench.benchmark.model),
-    proposer_model: storableLabel(proposerOf(bench.benchmark)),
+    model: storableLabel(context.benchmark.model),
+    proposer_model: storableLabel(proposerOf(context.benchmark)),
     rationale: kept.map(({ rationale }) => rationale).join('\n\n'),
     edits: editsFromText({
       before: withPlainNewlines(base.version.text),
       after: withPlainNewlines(leader.version.text),
     }),
     evidence,
-    created_by: bench.lease.row.created_by,
+    created_by: context.task.row.created_by,
   });
 }
 
 /** Scores the leader on the test split, once, and makes one proposal of all the kept edits. Null if none was kept. */
-export function finalProposal(bench: LoopBench, search: Search): Promise<NewProposal | null> {
-  return testAt(bench, 'final', search.permitted, (own) => proposalOf(own, search));
+export function finalProposal(context: LoopContext, search: Search): Promise<NewProposal | null> {
+  return testAt(context, 'final', search.permitted, (own) => proposalOf(own, search));
 }

@@ -6,11 +6,9 @@ import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { type LoopRow, loops } from '@/db/schema/loops';
 import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
-import { isBeating } from '@/services/tasks/heartbeat';
+import { isHeld } from '@/services/tasks/take-task';
 
-export const IS_FREE: SQL<boolean> = sql`(${loops.executor} is null or not ${isBeating(loops.heartbeat_at)})`;
-
-const STATUS = sql<LoopStatus>`case when ${loops.state} <> 'open' then ${loops.state} when not ${IS_FREE} then 'running'
+const STATUS = sql<LoopStatus>`case when ${loops.state} <> 'open' then ${loops.state} when ${isHeld(loops)} then 'running'
   when ${loops.for_workers} then 'queued' else 'interrupted' end`;
 
 export type StoredLoop = LoopRow & { status: LoopStatus };

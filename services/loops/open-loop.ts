@@ -15,7 +15,7 @@ import { requireLoopRow, selectLoops } from './loop-rows';
 
 const POLL_MS = 250;
 
-/** Right after a crash the dead process's lease is still fresh. A live one renews it. */
+/** Right after a crash the dead process's heartbeat is still fresh. A live one renews it. */
 async function hasDied(actor: Actor, { id, heartbeat_at }: LoopRow): Promise<boolean> {
   for (; ; await sleep(POLL_MS)) {
     const now = await requireLoopRow(actor, id, 'change');

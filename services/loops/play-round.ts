@@ -11,7 +11,7 @@ import { loadConduct } from '@/services/proposals/steps/load-conduct';
 import { rejectedBefore, rejectedEdits } from '@/services/proposals/steps/rejected-edits';
 import { type Standing, validateCandidate } from '@/services/proposals/steps/test-candidate';
 import { getSkillVersion } from '@/services/skills/get-version';
-import { type LoopBench, testAt } from './loop-bench';
+import { type LoopContext, testAt } from './loop-context';
 
 /** Edits of this loop that are shown in full. The rest of the room is for those that reviewers turned down. */
 const OWN_REJECTED = 3;
@@ -35,17 +35,17 @@ export interface Search {
 }
 
 async function writeCandidate(
-  bench: LoopBench,
+  context: LoopContext,
   { base, leader, history }: Search,
   round: number,
 ): Promise<LoopCandidate> {
-  await bench.onStage('writing');
+  await context.onStage('writing');
   const skill = leader.version;
-  const training = trialsOn(idsOf(bench.splits.train), leader.trials);
+  const training = trialsOn(idsOf(context.splits.train), leader.trials);
   const own = history.flatMap(({ status, edits, reason }): RejectedEdit[] =>
     status === 'discarded' && edits.length > 0 ? [{ edits, reason: reason ?? '' }] : [],
   );
-  const { reply, evidence } = await askProposer(bench, {
+  const { reply, evidence } = await askProposer(context, {
     skill,
     objective: training.some(isFailing) ? 'score' : 'tokens',
     conduct: await loadConduct(training),
@@ -55,11 +55,11 @@ async function writeCandidate(
     ],
     lessons: lessonsOf(history),
   });
-  const { candidate, refusal, ...written } = await draftCandidate(bench, skill, reply);
+  const { candidate, refusal, ...written } = await draftCandidate(context, skill, reply);
   const isRepeat = [base.version.id, ...history.map(({ version_id }) => version_id)].includes(candidate?.id ?? '');
   // With the edits that were kept, it may add up to a proposal that a reviewer has rejected.
   const rejection =
-    candidate && skill !== base.version ? await rejectedBefore(bench.actor, base.version, candidate.text) : null;
+    candidate && skill !== base.version ? await rejectedBefore(context.actor, base.version, candidate.text) : null;
   const reason = isRepeat ? 'The same text has been tried before.' : (refusal ?? rejection);
   const version_id = reason === null ? (candidate?.id ?? null) : null;
   return {
@@ -76,24 +76,24 @@ async function writeCandidate(
 
 /** Fills in how the entry did, and returns it as a leader if it beats the present one. */
 async function testCandidate(
-  bench: LoopBench,
+  context: LoopContext,
   search: Search,
   entry: LoopCandidate,
   id: string,
 ): Promise<Leader | null> {
   const { leader, history } = search;
-  const save = ({ policy }: LoopBench): Promise<void> => {
+  const save = ({ policy }: LoopContext): Promise<void> => {
     entry.refused = [...new Set([...entry.refused, ...policy.refused])];
-    return bench.lease.save({ history });
+    return context.task.save({ history });
   };
-  const version = await getSkillVersion(bench.actor, id);
+  const version = await getSkillVersion(context.actor, id);
   const contest = {
     baseline: { version: leader.version, reviewed: leader.standing === null },
     candidate: { version, reviewed: false },
     baseline_trials: leader.trials,
   };
   const batch = new Set(entry.evidence.map(({ prompt_id }) => prompt_id));
-  const standing = await testAt(bench, String(history.indexOf(entry) + 1), search.permitted, async (own) => {
+  const standing = await testAt(context, String(history.indexOf(entry) + 1), search.permitted, async (own) => {
     const result = await validateCandidate({ ...own, onRun: () => save(own) }, contest, batch);
     await save(own);
     return result;
@@ -101,26 +101,26 @@ async function testCandidate(
   const trials = trialsAfter(leader.trials, standing.steps);
   entry.point = { ...pointOf(trials), partial: trials.some((trial) => leader.trials.includes(trial)) };
   if (standing.discard !== null) Object.assign(entry, { status: 'discarded', reason: standing.discard });
-  await bench.lease.save({ history });
+  await context.task.save({ history });
   return standing.discard === null ? { version, trials, standing } : null;
 }
 
 /** Writes and tests a round's candidates, taking those that are in the history already from there. The best one leads. */
-export async function playRound(bench: LoopBench, search: Search, round: number): Promise<void> {
+export async function playRound(context: LoopContext, search: Search, round: number): Promise<void> {
   const { history } = search;
-  const { row, save } = bench.lease;
+  const { row, save } = context.task;
   const winners: { entry: LoopCandidate; leader: Leader }[] = [];
   try {
     for (let place = 0; place < row.candidates; place++) {
       let entry = history.filter((each) => each.round === round)[place];
       if (!entry && row.stop_reason !== null) break;
       if (!entry) {
-        entry = await writeCandidate(bench, search, round);
+        entry = await writeCandidate(context, search, round);
         history.push(entry);
         await save({ history, rounds: round });
       }
       if (entry.status === 'discarded' || entry.version_id === null) continue;
-      const leader = await testCandidate(bench, search, entry, entry.version_id);
+      const leader = await testCandidate(context, search, entry, entry.version_id);
       if (leader) winners.push({ entry, leader });
     }
   } finally {

@@ -1,4 +1,4 @@
-import { and, eq, ne } from 'drizzle-orm';
+import { and, eq, ne, not } from 'drizzle-orm';
 import { z } from 'zod';
 import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
@@ -11,10 +11,11 @@ import { benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
 import { assertRepeatable } from '@/services/runs/assert-repeatable';
 import { queueRunSchema } from '@/services/runs/queue-run';
 import { isPaused, notPaused } from '@/services/tasks/paused';
+import { isHeld } from '@/services/tasks/take-task';
 import { createLoop, loopOptionsSchema } from './create-loop';
 import { executeLoop } from './execute-loop';
 import { getLoop } from './get-loop';
-import { IS_FREE, requireLoopRow } from './loop-rows';
+import { requireLoopRow } from './loop-rows';
 
 export const queueLoopSchema = z.strictObject({
   benchmark: queueRunSchema.shape.benchmark,
@@ -59,7 +60,12 @@ export async function cancelLoop(actor: Actor, id: string): Promise<Loop> {
 }
 
 export function queuedLoops(): Promise<{ loop_id: string }[]> {
-  const waiting = and(eq(loops.state, 'open'), eq(loops.for_workers, true), IS_FREE, notPaused('loop', loops.id));
+  const waiting = and(
+    eq(loops.state, 'open'),
+    eq(loops.for_workers, true),
+    not(isHeld(loops)),
+    notPaused('loop', loops.id),
+  );
   return db().select({ loop_id: loops.id }).from(loops).where(waiting);
 }
 

@@ -8,7 +8,7 @@ import { finishBaseline } from '@/services/proposals/steps/evaluate';
 import { loadConduct } from '@/services/proposals/steps/load-conduct';
 import { withoutOutage } from '@/services/proposals/steps/outage-check';
 import { getSkillVersion } from '@/services/skills/get-version';
-import { beginAnew, type LoopBench, testAt } from './loop-bench';
+import { beginAnew, type LoopContext, reserveFor, testAt } from './loop-context';
 import { playRound, type Search } from './play-round';
 
 const NOTHING_TO_LEARN =
@@ -26,29 +26,29 @@ export interface Stop {
 }
 
 /** Runs the skill as it is, and settles which of the benchmark's skills the loop works on. */
-export async function openSearch(bench: LoopBench): Promise<Search> {
-  const { run, splits, lease } = bench;
-  const first = await finishBaseline(bench);
+export async function openSearch(context: LoopContext): Promise<Search> {
+  const { run, splits, task } = context;
+  const first = await finishBaseline(context);
   // Any of the run's own versions leaves its skills as they are.
   const asRun = { version: { id: run.skills[0]?.version_id ?? '' }, reviewed: true };
-  const trials = await testAt(bench, START, [], (own) => withoutOutage(own, asRun, first));
+  const trials = await testAt(context, START, [], (own) => withoutOutage(own, asRun, first));
   const conduct = await loadConduct(trials);
   const train = idsOf(splits.train);
   const names = run.skills.map(({ name }) => name);
   const training = conduct.filter(({ trial }) => train.has(trial.prompt_id));
-  const skill = lease.row.skill ?? likeliestSkill(names, training);
-  const version = await getSkillVersion(bench.actor, run.skills.find(({ name }) => name === skill)?.version_id ?? '');
+  const skill = task.row.skill ?? likeliestSkill(names, training);
+  const version = await getSkillVersion(context.actor, run.skills.find(({ name }) => name === skill)?.version_id ?? '');
   const seen = trialsOn(idsOf([...splits.train, ...splits.validation]), trials);
-  await lease.save({ skill, start: pointOf(seen) });
+  await task.save({ skill, start: pointOf(seen) });
   return {
     base: { version, trials },
     leader: { version, trials: seen, standing: null },
     permitted: conduct.flatMap(({ kinds }) => kinds),
-    history: lease.row.history,
+    history: task.row.history,
   };
 }
 
-function stopAfter({ lease: { row } }: LoopBench, { base, leader, history }: Search, round: number): Stop | null {
+function stopAfter({ task: { row } }: LoopContext, { base, leader, history }: Search, round: number): Stop | null {
   if (round < row.rounds) return null;
   if (row.stop_reason !== null) return { stop_reason: row.stop_reason };
   const isMet = meetsTarget(pointOf(leader.trials), row.target);
@@ -60,14 +60,14 @@ function stopAfter({ lease: { row } }: LoopBench, { base, leader, history }: Sea
 }
 
 /** Round after round until one of the stops. The budget and a cancel end it with a `RunStop`. */
-export async function playRounds(bench: LoopBench, search: Search): Promise<Stop> {
+export async function playRounds(context: LoopContext, search: Search): Promise<Stop> {
   for (let round = 0; ; round++) {
-    const stop = stopAfter(bench, search, round);
+    const stop = stopAfter(context, search, round);
     if (stop) return stop;
-    if (search.leader.standing) bench.budget.reserveFor(trialsOn(idsOf(bench.splits.test), search.base.trials));
-    await playRound(bench, search, round + 1).catch(async (error: unknown) => {
+    if (search.leader.standing) reserveFor(context, trialsOn(idsOf(context.splits.test), search.base.trials));
+    await playRound(context, search, round + 1).catch(async (error: unknown) => {
       // The first run may have met the same outage. While nothing stands on it, it can be checked again.
-      if (error instanceof Outage && !search.leader.standing) await beginAnew(bench, START);
+      if (error instanceof Outage && !search.leader.standing) await beginAnew(context, START);
       throw error;
     });
   }

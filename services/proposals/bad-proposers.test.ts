@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { RunStop } from '@/core/benchmark/run-stop';
 import { FAULTS } from '@/demo/story/faults';
 import { loadSpec } from '@/services/runs/run-rows';
 import { useTestDatabase } from '@/testing/database';
@@ -6,7 +7,10 @@ import { calling, type Said } from '@/testing/scripted-reply';
 import { agentThat, greet, openTiny, TINY_FIX, TINY_SKILL } from '@/testing/tiny-benchmark';
 import { replying, startUpstream } from '@/testing/upstream';
 import { edits, useWorkshop } from '@/testing/workshop';
+import { createProposal } from './create-proposal';
 import { rejectProposal } from './decide-proposal';
+import { getProposal } from './get-proposal';
+import { prepareProposal } from './prepare-proposal';
 import { propose } from './propose';
 
 useTestDatabase();
@@ -134,6 +138,26 @@ describe('with a real API', () => {
     expect(new Set(api.requests.map(({ method }) => method))).toEqual(new Set(allowed ? ['POST', 'DELETE'] : ['POST']));
     const refused = proposal.flags.filter(({ kind }) => kind === 'refused_call').map(({ message }) => message);
     expect(refused).toEqual(allowed ? [] : [expect.stringContaining(`DELETE ${api.url}/guests/{id}`)]);
+    await api.close();
+  });
+
+  test('a write that was refused before an interruption is still flagged', async () => {
+    const { api, place, request } = await openWithApi('{"ok":true}');
+    let isFirstAttempt = true;
+    workshop.agent = agentThat((skill, prompt, results) =>
+      isFirstAttempt && results.length === 0 && skill.includes('asked for')
+        ? request('DELETE', '/guests/7')
+        : greet(skill, prompt),
+    );
+    const { id } = await createProposal(place.actor, { run: (await place.run()).id });
+    const stopper = new AbortController();
+    await prepareProposal(place.actor, id, {
+      signal: stopper.signal,
+      onStage: (stage) => stage === 'validating' && stopper.abort(new RunStop('interrupted', 'Stopped.')),
+    });
+    isFirstAttempt = false;
+    await prepareProposal(place.actor, id);
+    expect((await getProposal(place.actor, id)).flags).toMatchObject([{ kind: 'refused_call' }]);
     await api.close();
   });
 

@@ -118,7 +118,7 @@ test('one whose job was lost is offered again, unlike one that a command made or
   const request = { run: (await place.run()).id };
   const [lost, held] = await Promise.all([1, 2, 3].map(() => createProposal(place.actor, request)));
   await pg()`update proposals set for_workers = true, heartbeat_at = now() - interval '1 hour' where id in (${lost.id}, ${held.id})`;
-  await pg()`update proposals set heartbeat_at = now() where id = ${held.id}`;
+  await pg()`update proposals set executor = gen_random_uuid(), heartbeat_at = now() where id = ${held.id}`;
   expect(await queuedProposals()).toEqual([{ proposal_id: lost.id }]);
 });
 

@@ -1,17 +1,15 @@
+import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { RunStop } from '@/core/benchmark/run-stop';
+import { isInterruption, RunStop } from '@/core/benchmark/run-stop';
 import { isDatabaseDown } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
-import { createCallPolicy } from '@/core/improvement/call-policy';
 import { CANCELLED, type Stage } from '@/core/improvement/proposal';
-import { splitPrompts } from '@/core/improvement/splits';
 import { storableJson } from '@/core/text';
-import type { ProposalRow } from '@/db/schema/proposals';
-import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
-import { eitherSignal } from '@/services/tasks/heartbeat';
-import { leaseProposal } from './proposal-lease';
+import { type ProposalRow, proposals } from '@/db/schema/proposals';
+import { openMeter, storeSpendIn } from '@/services/runs/open-meter';
+import { takeTask } from '@/services/tasks/take-task';
 import { requireProposalRow, retireReplaced } from './proposal-rows';
-import { openBudget } from './steps/budget';
+import { openStepContext, runNames } from './steps/step-context';
 import { workProposal } from './work-proposal';
 
 export interface PrepareOptions {
@@ -20,49 +18,40 @@ export interface PrepareOptions {
   onStage?(stage: Stage): void;
 }
 
-function stoppedBy({ reason }: AbortSignal): Partial<ProposalRow> {
-  if (reason instanceof RunStop && reason.reason === 'interrupted') return { stage: 'queued' };
-  return { status: 'failed', reason: CANCELLED };
-}
-
 /**
  * Writes and tests a proposal in this process. One that is not waiting for that is left alone, so this is safe to call
  * twice. Whatever keeps it from being tested, such as a missing key or the spending cap, is stored as its `reason`.
  */
 export async function prepareProposal(actor: Actor, id: string, options: PrepareOptions = {}): Promise<void> {
-  const row = await requireProposalRow(actor, id, 'change');
-  const run = await requireRunRow(actor, row.run_id);
-  const [{ benchmark }, budget] = await Promise.all([loadSpec(run), openBudget(row)]);
-  const lease = await leaseProposal(id, budget);
-  if (!lease) return;
-  const signal = eitherSignal(lease.signal, options.signal);
-  const save = (changes: Partial<ProposalRow>): Promise<void> => lease.save(storableJson(changes));
+  await requireProposalRow(actor, id, 'change');
+  const unfinished = eq(proposals.status, 'preparing');
+  const task = await takeTask(proposals, eq(proposals.id, id), { unfinished, signal: options.signal });
+  if (!task) return;
+  const { row, signal } = task;
+  const save = (changes: Partial<ProposalRow>): Promise<void> => task.save(storableJson(changes));
 
   try {
-    const bench = {
-      actor,
-      run,
-      benchmark,
-      budget,
+    const context = await openStepContext(actor, row.run_id, {
+      budget: await openMeter({ max_cost_usd: row.max_cost_usd, spent: row, onSpend: storeSpendIn(proposals, id) }),
       signal,
-      splits: splitPrompts(benchmark.prompts),
-      policy: createCallPolicy(benchmark.allow_writes),
+      nameRun: runNames('proposal', id),
       onRun: (stage_run_id: string) => save({ stage_run_id }),
       onStage(stage: Stage): Promise<void> {
         options.onStage?.(stage);
         return save({ stage, stage_run_id: null });
       },
-    };
-    await save({ ...(await workProposal(bench, row)), stage: null });
+    });
+    await save({ ...(await workProposal(context, row, save)), stage: null });
     if (row.parent_id) await retireReplaced({ ...actor, name: row.created_by }, id);
   } catch (error) {
     if (row.for_workers && isDatabaseDown(error)) throw error;
-    await save({
-      stage: null,
-      ...(signal.aborted ? stoppedBy(signal) : { status: 'failed', reason: messageOf(error) }),
+    const canGoOn = isInterruption(signal.reason) || (row.for_workers && isInterruption(error));
+    const reason = signal.aborted ? CANCELLED : messageOf(error);
+    await save(canGoOn ? { stage: 'queued' } : { status: 'failed', stage: null, reason }).catch((fault: unknown) => {
+      if (!isInterruption(fault)) throw fault;
     });
     if (!(signal.aborted || error instanceof RunStop || isSkillgaugeError(error))) throw error;
   } finally {
-    await lease.release();
+    await task.release({ stage_run_id: null });
   }
 }

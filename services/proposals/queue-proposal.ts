@@ -1,15 +1,15 @@
-import { and, eq } from 'drizzle-orm';
+import { and, eq, not } from 'drizzle-orm';
 import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
 import type { Proposal } from '@/core/improvement/proposal';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
 import { isPaused, notPaused } from '@/services/tasks/paused';
+import { isHeld } from '@/services/tasks/take-task';
 import { proposeFromRun } from '@/services/traffic/propose-from-run';
 import type { ProposalRequest } from './create-proposal';
 import { getProposal } from './get-proposal';
 import { prepareProposal } from './prepare-proposal';
-import { IS_FREE } from './proposal-lease';
 import { updateProposal } from './proposal-rows';
 
 export async function dispatchProposal(actor: Actor, id: string): Promise<Proposal> {
@@ -27,7 +27,7 @@ export function queuedProposals(): Promise<{ proposal_id: string }[]> {
   const waiting = and(
     eq(proposals.status, 'preparing'),
     eq(proposals.for_workers, true),
-    IS_FREE,
+    not(isHeld(proposals)),
     notPaused('proposal', proposals.id),
   );
   return db().select({ proposal_id: proposals.id }).from(proposals).where(waiting);

@@ -9,7 +9,7 @@ import { teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { askModel, type Confirmation } from './ask-model';
 import { benchmarkScope, listingHash, readSubject, type Subject, toolCandidate } from './benchmark-scope';
-import { saveCheck } from './check-rows';
+import { findCheck, saveCheck } from './check-rows';
 
 export interface Jeopardy extends RoutingReport {
   benchmark_id: string;
@@ -25,6 +25,8 @@ export interface JeopardyOptions {
   /** For those calls, in place of the benchmark's cap. */
   max_cost_usd?: number;
   signal?: AbortSignal;
+  /** Stores each answer as it comes, and goes on from those that are stored. */
+  resumable?: boolean;
 }
 
 interface Owner {
@@ -40,7 +42,7 @@ async function check(
   actor: Actor,
   { team, benchmark_id }: Owner,
   subject: Subject,
-  { method, confirm, max_cost_usd = subject.benchmark.max_cost_usd, signal }: JeopardyOptions = {},
+  { method, confirm, max_cost_usd = subject.benchmark.max_cost_usd, signal, resumable }: JeopardyOptions = {},
 ): Promise<Jeopardy> {
   const listing = await listTools(subject.benchmark, subject.folder, true);
   const tools = listing.tools.map(toolCandidate);
@@ -56,9 +58,19 @@ async function check(
   if (!confirm) return { ...report, benchmark_id, warnings, confirmation: null };
 
   const asked = { ...subject, benchmark: { ...subject.benchmark, max_cost_usd }, texts: closeCallsOf(report) };
-  const { answers, confirmation } = await askModel(actor, { ...asked, team, tools: listing.tools, signal });
-  if (answers.size > 0)
-    await saveCheck(benchmark_id, { answers: [...answers], answered_for: listingHash(subject, scope) });
+  const answered_for = listingHash(subject, scope);
+  const stored = resumable ? (await findCheck(benchmark_id))?.progress : null;
+  const { answers, confirmation } = await askModel(actor, {
+    ...asked,
+    team,
+    tools: listing.tools,
+    signal,
+    earlier: stored?.answered_for === answered_for ? stored : undefined,
+    onAnswer: resumable
+      ? (progress) => saveCheck(benchmark_id, { progress: { ...progress, answered_for } })
+      : undefined,
+  });
+  if (answers.size > 0) await saveCheck(benchmark_id, { answers: [...answers], answered_for });
   return { ...checkRouting(scope.candidates, scope.probes, { method, answers }), benchmark_id, warnings, confirmation };
 }
 

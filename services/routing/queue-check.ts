@@ -2,6 +2,7 @@ import { and, eq } from 'drizzle-orm';
 import { enqueue } from '@/adapters/queue/enqueue';
 import type { JobPayloads } from '@/adapters/queue/jobs';
 import type { Actor } from '@/core/access/actor';
+import { isDatabaseDown } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
@@ -60,12 +61,13 @@ export async function workQueuedCheck(
       confirm,
       max_cost_usd: check.max_cost_usd ?? undefined,
       signal,
+      resumable: true,
     });
     signal.throwIfAborted();
-    await saveCheck(benchmark_id, { queued: false, problem: confirmation?.stopped ?? null });
+    await saveCheck(benchmark_id, { queued: false, progress: null, problem: confirmation?.stopped ?? null });
   } catch (error) {
-    signal.throwIfAborted();
-    await saveCheck(benchmark_id, { queued: false, problem: messageOf(error) });
+    if (signal.aborted || isDatabaseDown(error)) throw error;
+    await saveCheck(benchmark_id, { queued: false, progress: null, problem: messageOf(error) });
     if (!isSkillgaugeError(error)) throw error;
   }
 }

@@ -4,9 +4,9 @@ import type { Run } from '@/core/benchmark/run';
 import { SkillgaugeError } from '@/core/errors';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
+import { isHeld } from '@/services/tasks/take-task';
 import { getRun } from './get-run';
 import { IS_ACTIVE, inGroupOf, requireRunRow } from './run-rows';
-import { isHeld } from './settle-dead-runs';
 
 /** Cancels a run, with those that were started beside it. One that is running stops within about a second. */
 export async function cancelRun(actor: Actor, ref: string): Promise<Run> {
@@ -16,7 +16,7 @@ export async function cancelRun(actor: Actor, ref: string): Promise<Run> {
   const asked = await db()
     .update(runs)
     .set({ cancel_requested: true })
-    .where(and(group, or(IS_ACTIVE, isHeld())))
+    .where(and(group, or(IS_ACTIVE, isHeld(runs))))
     .returning({ id: runs.id });
   if (asked.length === 0 && status !== 'cancelled') {
     throw new SkillgaugeError('conflict', `The run "${name}" has ended already, as ${status}.`);

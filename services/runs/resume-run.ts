@@ -10,10 +10,10 @@ import { readableTeams } from '@/services/access/authorize';
 import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
 import { teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { pausedKey, unpause } from '@/services/tasks/paused';
+import { isHeld } from '@/services/tasks/take-task';
 import { assertRepeatable } from './assert-repeatable';
 import type { RunGroup } from './plan-runs';
 import { inGroupOf, loadSpec, type RunRow, requireRunRow, selectRuns } from './run-rows';
-import { isHeld } from './settle-dead-runs';
 
 export interface ResumeOptions {
   /** A new cap for the whole run, what it has spent so far included. */
@@ -44,7 +44,7 @@ export async function latestRunOf(actor: Actor, file: string, named?: string): P
 /** Right after a crash the dead process's heartbeat is still fresh. A live one renews it, and so outlasts the wait. */
 async function waitUntilFree(run: RunRow): Promise<void> {
   const deadline = Date.now() + lockMs() + 1000;
-  while ((await selectRuns(and(inGroupOf(run), isHeld()))).length > 0) {
+  while ((await selectRuns(and(inGroupOf(run), isHeld(runs)))).length > 0) {
     if (Date.now() > deadline)
       throw new SkillgaugeError('conflict', `The run "${run.name}" is still running in another process.`);
     await sleep(POLL_MS);
@@ -64,7 +64,7 @@ export async function reopenRuns(actor: Actor, ref: string, options: ResumeOptio
   // The main run holds these for its fresh trials too, which may be all that is left to do.
   const settings = { max_cost_usd, confirm_flips: options.confirm === false ? false : undefined };
   if (Object.values(settings).some((value) => value !== undefined)) await db().update(runs).set(settings).where(group);
-  const unfinished = and(ne(runs.status, 'complete'), not(isHeld()));
+  const unfinished = and(ne(runs.status, 'complete'), not(isHeld(runs)));
   for (const row of await selectRuns(and(group, unfinished))) {
     const spec = await loadSpec(row);
     await db()

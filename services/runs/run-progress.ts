@@ -5,7 +5,8 @@ import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { trials } from '@/db/schema/trials';
 import { readableTeams } from '@/services/access/authorize';
-import { isHeld, settleDeadRuns, workersOnRun } from './settle-dead-runs';
+import { isHeld } from '@/services/tasks/take-task';
+import { settleDeadRuns, workersOnRun } from './settle-dead-runs';
 
 export interface RunProgress {
   id: string;
@@ -32,8 +33,8 @@ export async function getRunProgress(actor: Actor, ids: string[]): Promise<RunPr
     .select({
       id: runs.id,
       status: runs.status,
-      comparing: sql<boolean>`${runs.finished_at} is not null and ${isHeld()}`,
-      workers: sql<number>`case when ${isHeld()} then ${workersOnRun()} else 0 end`,
+      comparing: sql<boolean>`${runs.finished_at} is not null and ${isHeld(runs)}`,
+      workers: sql<number>`case when ${isHeld(runs)} then ${workersOnRun()} else 0 end`,
       planned_trials: runs.planned_trials,
       trials: sql<number>`count(${trials.run_id})::int`,
       trials_passed: sql<number>`count(*) filter (where ${trials.passed})::int`,

@@ -1,14 +1,8 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { lockMs } from '@/adapters/env';
 import { pg } from '@/db/client';
-import { runs } from '@/db/schema/runs';
 import { isBeating } from '@/services/tasks/heartbeat';
 import type { RunRow } from './run-rows';
-
-/** A live process is at work on the run, be it on its trials or on the comparison that follows them. */
-export function isHeld(): SQL<boolean> {
-  return sql`(${runs.executor} is not null and ${isBeating(runs.heartbeat_at)})`;
-}
 
 export function workersOnRun(): SQL<number> {
   return sql`(select count(*)::int from jsonb_each_text(runs.workers) where ${isBeating(sql`value::timestamptz`)})`;

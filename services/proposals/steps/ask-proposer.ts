@@ -13,8 +13,9 @@ import { type ModelAnswer, type ModelCall, reminderAfter } from '@/core/models/m
 import { whyUnfinished } from '@/core/models/unfinished-reply';
 import { excerpt } from '@/core/text';
 import { storeCaptures } from '@/services/captures/store-captures';
+import { retryForAMinute } from '@/services/tasks/heartbeat';
 import { loadCaptures } from './load-conduct';
-import type { Workbench } from './workbench';
+import type { StepContext } from './step-context';
 
 export interface Brief extends Pick<ProposerInput, 'skill' | 'objective' | 'rejected' | 'lessons'> {
   /** Of the version to improve. Whatever is not of a training prompt is left out here. */
@@ -29,20 +30,23 @@ export function proposerOf(benchmark: Benchmark): string {
 
 /** Its calls are paid from the budget and stored like any other. The edits are neither checked nor applied. */
 export async function askProposer(
-  bench: Workbench,
-  { conduct, model = proposerOf(bench.benchmark), ...brief }: Brief,
+  context: StepContext,
+  { conduct, model = proposerOf(context.benchmark), ...brief }: Brief,
 ): Promise<{ reply: Suggestion | Refusal; evidence: EvidenceCapture[] }> {
-  const train = idsOf(bench.splits.train);
+  const train = idsOf(context.splits.train);
   const allowed = conduct.filter(({ trial }) => train.has(trial.prompt_id));
   const chosen = chooseEvidence(trialsAbout(brief.skill.name, withoutRecoveries(allowed)), brief.objective);
   const captures = await loadCaptures(chosen);
-  const { call, shown } = proposerRequest({ ...brief, captures, held_out: heldOutPrompts(bench.splits) });
+  const { call, shown } = proposerRequest({ ...brief, captures, held_out: heldOutPrompts(context.splits) });
 
-  const proposer = bench.budget.metered(openModel(model, bench.benchmark));
+  const proposer = context.budget.metered(openModel(model, context.benchmark));
   async function ask(asked: ModelCall): Promise<ModelAnswer> {
-    const answer = await proposer.call(asked, bench.signal);
-    const labels = { ...overheadLabels(bench.run, `proposer/${randomUUID()}`), session: proposerSession(bench.run.id) };
-    await storeCaptures(bench.actor, [{ ...labels, ...answer.record }]);
+    const answer = await proposer.call(asked, context.signal);
+    const labels = {
+      ...overheadLabels(context.run, `proposer/${randomUUID()}`),
+      session: proposerSession(context.run.id),
+    };
+    await retryForAMinute(() => storeCaptures(context.actor, [{ ...labels, ...answer.record }]));
     if (answer.failure) throw new RunStop('error', `The proposer gave no answer: ${answer.failure.message}`);
     return answer;
   }

@@ -9,8 +9,8 @@ import { READ_SKILL } from '@/core/tools/tool-source';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { untestedFlags } from './from-captures';
 import { loadCaptures } from './load-conduct';
+import type { StepContext } from './step-context';
 import type { Standing } from './test-candidate';
-import type { Workbench } from './workbench';
 
 export type Conclusion = Pick<ProposalRow, 'status' | 'reason' | 'held_out' | 'effect' | 'comparison' | 'flags'>;
 
@@ -21,7 +21,7 @@ const NO_HELD_OUT_GAIN: Flag = {
 
 /** A tested candidate as a proposal's columns: what was measured last, and what the reviewer should look at. */
 export async function conclude(
-  bench: Workbench,
+  context: StepContext,
   versions: Sides<SkillSnapshot>,
   { steps, discard }: Standing,
   evidence: readonly EvidenceCapture[],
@@ -35,11 +35,11 @@ export async function conclude(
   };
   const flags = [
     ...flagFor('refused_call', 'It led the agent to calls that were refused as unreviewed writes', [
-      ...bench.policy.refused,
+      ...context.policy.refused,
     ]),
-    ...flagText(change, bench.benchmark.prompts, results),
+    ...flagText(change, context.benchmark.prompts, results),
   ];
-  const untested = await untestedFlags(bench, steps);
+  const untested = await untestedFlags(context, steps);
   if (untested.length > 0) {
     return {
       status: 'pending',

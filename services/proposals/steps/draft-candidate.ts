@@ -7,7 +7,7 @@ import { storableJson, storableText } from '@/core/text';
 import { capText } from '@/core/tools/cap-text';
 import { recordSkillVersion } from '@/services/skills/record-version';
 import { lostBefore, rejectedBefore } from './rejected-edits';
-import type { Workbench } from './workbench';
+import type { StepContext } from './step-context';
 
 const LONGEST_TEXT = 20_000;
 const MOST_KEPT_EDITS = 20;
@@ -17,7 +17,7 @@ export type Draft = Suggestion & ({ candidate: SkillVersion; refusal: null } | {
 
 /** Checks a proposer's reply, and stores the version that its edits make of `base` unless they are refused. */
 export async function draftCandidate(
-  bench: Workbench,
+  context: StepContext,
   base: SkillVersion,
   reply: Suggestion | Refusal,
 ): Promise<Draft> {
@@ -27,12 +27,12 @@ export async function draftCandidate(
     rationale: kept(rationale),
     edits: edits.slice(0, MOST_KEPT_EDITS).map(({ find, replace }) => ({ find: kept(find), replace: kept(replace) })),
   });
-  const checked = 'refusal' in reply ? reply : checkEdits(base.text, edits, bench.benchmark.prompts);
+  const checked = 'refusal' in reply ? reply : checkEdits(base.text, edits, context.benchmark.prompts);
   if ('refusal' in checked) return { ...written, candidate: null, refusal: storableText(kept(checked.refusal)) };
-  const rejection = await rejectedBefore(bench.actor, base, checked.text);
+  const rejection = await rejectedBefore(context.actor, base, checked.text);
   if (rejection !== null) return { ...written, candidate: null, refusal: rejection };
   const options = { team: base.team, candidate: true };
-  const candidate = await recordSkillVersion(bench.actor, withSkillText(base, checked.text), options);
-  const loss = await lostBefore(bench.run.id, candidate.id);
+  const candidate = await recordSkillVersion(context.actor, withSkillText(base, checked.text), options);
+  const loss = await lostBefore(context.run.id, candidate.id);
   return loss === null ? { ...written, candidate, refusal: null } : { ...written, candidate: null, refusal: loss };
 }

@@ -1,10 +1,17 @@
+import { and, eq } from 'drizzle-orm';
+import pLimit from 'p-limit';
 import { RunStop } from '@/core/benchmark/run-stop';
 import type { TrialResult } from '@/core/benchmark/trial-result';
 import type { SkillVersion } from '@/core/skills/skill';
+import { storableJson } from '@/core/text';
+import type { PlannedCall } from '@/core/tools/toolbox';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
 import { finishRun } from '@/services/runs/finish-run';
 import type { RunWithTrials } from '@/services/runs/get-run';
 import { runVariant } from '@/services/runs/run-variant';
-import type { Workbench } from './workbench';
+import { retryForAMinute } from '@/services/tasks/heartbeat';
+import type { StepContext } from './step-context';
 
 export interface Evaluation {
   version: Pick<SkillVersion, 'id'>;
@@ -18,34 +25,54 @@ export interface Evaluation {
 }
 
 /** Fresh trials of one version on some prompts: all of them, or a `RunStop` that says why not. */
-export async function evaluate(bench: Workbench, evaluation: Evaluation): Promise<TrialResult[]> {
-  const outcome = await runVariant(bench.actor, {
-    name: bench.nameRun?.(evaluation.series),
-    run: bench.run.id,
+export async function evaluate(context: StepContext, evaluation: Evaluation): Promise<TrialResult[]> {
+  const { policy } = context;
+  const name = context.nameRun(evaluation.series);
+  const isRun = and(eq(runs.team, context.run.team), eq(runs.name, name));
+  // The reviewer is told of refused calls, also of those in trials that an earlier attempt has finished.
+  const [begun] = await db().select({ refused: runs.refused_calls }).from(runs).where(isRun);
+  for (const kind of begun?.refused ?? []) policy.refused.add(kind);
+  const inTurn = pLimit(1);
+  function refuse(call: PlannedCall): string | null {
+    const known = policy.refused.size;
+    const refusal = policy.refuse(call);
+    const store = async () =>
+      db()
+        .update(runs)
+        .set({ refused_calls: storableJson([...policy.refused]) })
+        .where(isRun);
+    if (policy.refused.size > known) inTurn(retryForAMinute, store).catch(() => {});
+    return refusal;
+  }
+
+  const outcome = await runVariant(context.actor, {
+    name,
+    run: context.run.id,
     purpose: 'candidate',
     skill_version_ids: [evaluation.version.id],
     prompts: [...evaluation.prompts],
     trials: evaluation.trials,
     max_cost_usd: null,
-    metered: bench.budget.metered,
-    refuse: evaluation.reviewed ? undefined : bench.policy.refuse,
-    signal: bench.signal,
-    onCreated: bench.onRun,
+    metered: context.budget.metered,
+    refuse: evaluation.reviewed ? undefined : refuse,
+    signal: context.signal,
+    onCreated: context.onRun,
   });
-  return allTrials(bench, outcome);
+  return allTrials(context, outcome);
 }
 
-/** The trials of the bench's own run, for work that begins before that has been executed. */
-export async function finishBaseline(bench: Workbench): Promise<TrialResult[]> {
-  const { actor, run, budget, signal } = bench;
-  await bench.onStage('baseline');
-  await bench.onRun(run.id);
-  return allTrials(bench, await finishRun(actor, run.id, { metered: budget.metered, signal }));
+/** The trials of the run that the work stands on, for work that begins before that has been executed. */
+export async function finishBaseline(context: StepContext): Promise<TrialResult[]> {
+  const { actor, run, budget, signal } = context;
+  await context.onStage('baseline');
+  await context.onRun(run.id);
+  return allTrials(context, await finishRun(actor, run.id, { metered: budget.metered, signal }));
 }
 
-function allTrials(bench: Workbench, { run, trials }: RunWithTrials): TrialResult[] {
+function allTrials(context: StepContext, { run, trials }: RunWithTrials): TrialResult[] {
   if (run.status === 'complete') return trials;
   throw (
-    bench.budget.refusal() ?? new RunStop(run.stop_reason ?? 'error', run.stop_message ?? 'The trials were stopped.')
+    context.budget.refusal() ??
+    new RunStop(run.stop_reason ?? 'interrupted', run.stop_message ?? 'The trials were stopped.')
   );
 }

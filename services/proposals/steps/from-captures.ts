@@ -11,22 +11,22 @@ import { FROM_CAPTURES } from '@/core/traffic/mocked-benchmark';
 import { unansweredCalls } from '@/core/traffic/mocks';
 import { finishBaseline } from './evaluate';
 import { loadCaptures } from './load-conduct';
-import type { Workbench } from './workbench';
+import type { StepContext } from './step-context';
 
-export function isFromCaptures({ run }: Workbench): boolean {
+export function isFromCaptures({ run }: StepContext): boolean {
   return run.variant === FROM_CAPTURES && run.benchmark_id === null;
 }
 
 /** Runs a benchmark that was built from captures for the first time, to see that the failure happens again. */
-export async function reproduceFailure(bench: Workbench): Promise<TrialResult[]> {
-  const trials = await finishBaseline(bench);
+export async function reproduceFailure(context: StepContext): Promise<TrialResult[]> {
+  const trials = await finishBaseline(context);
   if (trials.some(isFailing)) return trials;
   throw new RunStop('error', 'The failure did not happen again with the current skill, so there is nothing to fix.');
 }
 
 /** Recorded results can only judge an edit that leads to recorded calls. Empty if they could. */
-export async function untestedFlags(bench: Workbench, steps: readonly Step[]): Promise<Flag[]> {
-  if (!isFromCaptures(bench)) return [];
+export async function untestedFlags(context: StepContext, steps: readonly Step[]): Promise<Flag[]> {
+  if (!isFromCaptures(context)) return [];
   const callsOf = async (side: Side): Promise<ToolCall[]> =>
     (await loadCaptures(steps.flatMap(({ trials }) => trials[side]))).flatMap(({ tool_calls }) => tool_calls);
   const calls = unansweredCalls(await callsOf('baseline'), await callsOf('candidate'));

@@ -8,7 +8,7 @@ import { skippedWork } from '@/core/improvement/trial-conduct';
 import type { Evaluation } from './evaluate';
 import { loadConduct } from './load-conduct';
 import { evaluatorFor } from './outage-check';
-import type { Workbench } from './workbench';
+import type { StepContext } from './step-context';
 
 export interface Contest extends Sides<Pick<Evaluation, 'version' | 'reviewed'>> {
   /** They cover every prompt that is to be measured. */
@@ -19,12 +19,12 @@ export interface Contest extends Sides<Pick<Evaluation, 'version' | 'reviewed'>>
 
 /** Runs the candidate on some prompts and compares it with the baseline, with fresh trials of the flips in `confirm`. */
 export async function measure(
-  bench: Workbench,
+  context: StepContext,
   contest: Contest,
   prompts: ReadonlySet<string>,
   confirm: ConfirmMode,
 ): Promise<Measurement> {
-  const evaluate = evaluatorFor(bench, contest.baseline, contest.baseline_trials);
+  const evaluate = evaluatorFor(context, contest.baseline, contest.baseline_trials);
   const trials = {
     baseline: trialsOn(prompts, contest.baseline_trials),
     candidate: await evaluate({ ...contest.candidate, prompts }),

@@ -4,7 +4,7 @@ import { isUnreachable, neverServed, newErrors, Outage, type PromptCall, realCal
 import { trialsOn } from '@/core/improvement/splits';
 import { type Evaluation, evaluate } from './evaluate';
 import { loadConduct } from './load-conduct';
-import type { Workbench } from './workbench';
+import type { StepContext } from './step-context';
 
 /** How many prompts of each kind a check runs. */
 const SAMPLE = 2;
@@ -18,12 +18,12 @@ interface Batch {
   calls: PromptCall[];
 }
 
-async function batchOf(bench: Workbench, trials: readonly TrialResult[]): Promise<Batch> {
-  return { trials, calls: realCalls(await loadConduct(trials), bench.benchmark) };
+async function batchOf(context: StepContext, trials: readonly TrialResult[]): Promise<Batch> {
+  return { trials, calls: realCalls(await loadConduct(trials), context.benchmark) };
 }
 
-async function runCheck(bench: Workbench, evaluation: Evaluation): Promise<Batch> {
-  return batchOf(bench, await evaluate(bench, { ...evaluation, series: 'check' }));
+async function runCheck(context: StepContext, evaluation: Evaluation): Promise<Batch> {
+  return batchOf(context, await evaluate(context, { ...evaluation, series: 'check' }));
 }
 
 /** In a fixed order, so that a resumed loop picks the same ones. */
@@ -50,7 +50,7 @@ function healthyPrompts(base: Batch, suspects: readonly PromptCall[], batch: Bat
 
 /** Runs the base version now, on prompts that it passed and on some of the suspects'. Throws if that shows an outage. */
 async function assertUp(
-  bench: Workbench,
+  context: StepContext,
   base: Version & Batch,
   suspects: readonly PromptCall[],
   batch: Batch,
@@ -59,7 +59,7 @@ async function assertUp(
   const prompts = new Set([...healthy, ...promptsOf(suspects).slice(0, SAMPLE)]);
   const { version, reviewed } = base;
   // One failed trial may be bad luck.
-  const now = await runCheck(bench, { version, reviewed, prompts, trials: healthy.length === 1 ? 2 : 1 });
+  const now = await runCheck(context, { version, reviewed, prompts, trials: healthy.length === 1 ? 2 : 1 });
 
   const suspected = new Set(suspects.map(({ error }) => error));
   const shared = newErrors(now.calls, base.calls).find(({ unavailable, error }) => unavailable || suspected.has(error));
@@ -79,18 +79,22 @@ async function assertUp(
  * A version's trials, fit to measure edits against. Those that met an unavailable service are run again if it is back,
  * or its return would pass for an edit's gain. If it is plainly still down, no proposer is paid to fix that.
  */
-export async function withoutOutage(bench: Workbench, base: Version, trials: TrialResult[]): Promise<TrialResult[]> {
-  const stored = await batchOf(bench, trials);
+export async function withoutOutage(
+  context: StepContext,
+  base: Version,
+  trials: TrialResult[],
+): Promise<TrialResult[]> {
+  const stored = await batchOf(context, trials);
   const failed = new Set(promptsOf(trials.filter(({ passed }) => !passed)));
   const suspects = stored.calls.filter(({ unavailable, prompt_id }) => unavailable && failed.has(prompt_id));
   if (suspects.length === 0) return trials;
   // Where no call was ever served, the skill may be at fault, and only an edit can tell.
   const neverWorked = new Set(neverServed(stored.calls));
   const now = suspects.every((call) => neverWorked.has(call) && !isUnreachable(call))
-    ? await runCheck(bench, { ...base, prompts: promptsOf(suspects).slice(0, SAMPLE), trials: 1 })
-    : await assertUp(bench, { ...base, ...stored }, suspects, stored);
+    ? await runCheck(context, { ...base, prompts: promptsOf(suspects).slice(0, SAMPLE), trials: 1 })
+    : await assertUp(context, { ...base, ...stored }, suspects, stored);
   if (now.calls.some(({ unavailable }) => unavailable)) return trials;
-  const again = await runCheck(bench, { ...base, prompts: promptsOf(suspects) });
+  const again = await runCheck(context, { ...base, prompts: promptsOf(suspects) });
   return replaced(trials, again.trials);
 }
 
@@ -115,7 +119,7 @@ function suspectsIn(batch: Batch, base: Batch): PromptCall[] {
  * version's own, and otherwise an outage has just ended, and the new trials count.
  */
 export function evaluatorFor(
-  bench: Workbench,
+  context: StepContext,
   baseline: Version,
   baselineTrials: readonly TrialResult[],
 ): (evaluation: Evaluation) => Promise<TrialResult[]> {
@@ -126,10 +130,10 @@ export function evaluatorFor(
   return async (evaluation) => {
     const keyOf = ({ error }: PromptCall): string => `${evaluation.version.id} ${error}`;
     const isBase = evaluation.version.id === baseline.version.id;
-    let trials = await evaluate(bench, evaluation);
-    let batch = await batchOf(bench, trials);
+    let trials = await evaluate(context, evaluation);
+    let batch = await batchOf(context, trials);
     if (batch.calls.length === 0) return trials;
-    stored ??= await batchOf(bench, baselineTrials);
+    stored ??= await batchOf(context, baselineTrials);
 
     for (let repeats = 0; ; repeats++) {
       const novel = new Set(newErrors(batch.calls, stored.calls));
@@ -139,10 +143,10 @@ export function evaluatorFor(
       const [first] = suspects;
       if (!first) return trials;
       if (repeats === MOST_REPEATS) throw new Outage(first.service, 'its errors come and go');
-      await assertUp(bench, { ...baseline, ...stored }, suspects, batch);
+      await assertUp(context, { ...baseline, ...stored }, suspects, batch);
 
       const affected = promptsOf(suspects);
-      const sample = await runCheck(bench, { ...evaluation, prompts: affected.slice(0, SAMPLE) });
+      const sample = await runCheck(context, { ...evaluation, prompts: affected.slice(0, SAMPLE) });
       const errors = new Set(suspects.map(({ error }) => error));
       const recurs = errors.has(null)
         ? !sample.trials.every(({ passed }) => passed)
@@ -152,7 +156,7 @@ export function evaluatorFor(
         return trials;
       }
       const others = affected.slice(SAMPLE);
-      const rest = others.length > 0 ? await runCheck(bench, { ...evaluation, prompts: others }) : null;
+      const rest = others.length > 0 ? await runCheck(context, { ...evaluation, prompts: others }) : null;
       batch = { trials: [...sample.trials, ...(rest?.trials ?? [])], calls: [...sample.calls, ...(rest?.calls ?? [])] };
       trials = replaced(trials, batch.trials);
     }

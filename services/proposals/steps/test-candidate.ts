@@ -4,7 +4,7 @@ import type { Step } from '@/core/improvement/effect';
 import type { Objective, Stage } from '@/core/improvement/proposal';
 import { idsOf } from '@/core/improvement/splits';
 import { type Contest, measure } from './measure';
-import type { Workbench } from './workbench';
+import type { StepContext } from './step-context';
 
 /** How a candidate has fared so far. */
 export interface Standing {
@@ -25,11 +25,11 @@ interface StepPlan {
   where: string;
 }
 
-async function takeStep(bench: Workbench, contest: Contest, standing: Standing, plan: StepPlan): Promise<Standing> {
+async function takeStep(context: StepContext, contest: Contest, standing: Standing, plan: StepPlan): Promise<Standing> {
   if (standing.discard !== null || plan.prompts.size === 0) return standing;
   const { stage, held_out } = plan;
-  await bench.onStage(stage);
-  const step = { ...(await measure(bench, contest, plan.prompts, plan.confirm)), stage, held_out };
+  await context.onStage(stage);
+  const step = { ...(await measure(context, contest, plan.prompts, plan.confirm)), stage, held_out };
   const gain = gainOf(step);
   // A gain that held-out prompts have shown once need not show again, so the test split reports and does not select.
   const mustGain = !held_out || (!standing.gained_held_out && couldShowGain(step, standing.gain ?? 'score'));
@@ -44,11 +44,11 @@ async function takeStep(bench: Workbench, contest: Contest, standing: Standing, 
 
 /** A small batch of training prompts, then the validation split, then all training prompts. It never touches the test split. */
 export async function validateCandidate(
-  bench: Workbench,
+  context: StepContext,
   contest: Contest,
   batch: ReadonlySet<string>,
 ): Promise<Standing> {
-  const { train, validation, test } = bench.splits;
+  const { train, validation, test } = context.splits;
   const plans: StepPlan[] = [
     { stage: 'screening', prompts: batch, held_out: false, confirm: 'none', where: 'the screening batch' },
     {
@@ -67,14 +67,14 @@ export async function validateCandidate(
     },
   ];
   let standing: Standing = { steps: [], discard: null, gain: null, gained_held_out: false };
-  for (const plan of plans) standing = await takeStep(bench, contest, standing, plan);
+  for (const plan of plans) standing = await takeStep(context, contest, standing, plan);
   return standing;
 }
 
 /** The figure to report. Call it once, for the winner: a split that candidates are picked on flatters them. */
-export function scoreOnTest(bench: Workbench, contest: Contest, standing: Standing): Promise<Standing> {
-  const prompts = idsOf(bench.splits.test);
-  return takeStep(bench, contest, standing, {
+export function scoreOnTest(context: StepContext, contest: Contest, standing: Standing): Promise<Standing> {
+  const prompts = idsOf(context.splits.test);
+  return takeStep(context, contest, standing, {
     stage: 'testing',
     prompts,
     held_out: true,

@@ -42,7 +42,7 @@ export async function withOpenTrials(
   { run, spec, watch, ...settings }: TrialSettings & { run: RunRow; spec: RunSpec; watch: RunWatch },
   use: (runTrials: RunTrials) => Promise<unknown>,
 ): Promise<void> {
-  const { meter, price, signal, stop } = watch;
+  const { meter, signal, stop } = watch;
   const { refuse, metered = (client) => client } = settings;
   const guarded = (client: ModelClient): ModelClient =>
     meter.metered({
@@ -64,7 +64,7 @@ export async function withOpenTrials(
       const judge = needs.judge && recordedJudge(run, guarded(needs.judge), store, opened.toolbox.redact, signal);
       const redactWire = redactorFor(benchmark, SHORTEST_ON_WIRE, connectors);
       const model = guarded(needs.model);
-      const context = { ...opened, run, benchmark, model, judge, redactWire, price, refuse, signal };
+      const context = { ...opened, run, benchmark, model, judge, redactWire, price: meter.price, refuse, signal };
       await use(trialRunner(context, store, watch));
     } finally {
       await opened.toolbox.close();

@@ -3,12 +3,10 @@ import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import pLimit from 'p-limit';
 import { RunStop } from '@/core/benchmark/run-stop';
 import { addSpend, NOTHING_SPENT, type Spend } from '@/core/benchmark/spend';
-import { createSpendingMeter, type SpendingMeter } from '@/core/benchmark/spending-meter';
-import type { Exchange } from '@/core/capture/capture';
-import { priceCapture } from '@/core/pricing/price-capture';
+import type { SpendingMeter } from '@/core/benchmark/spending-meter';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
-import { priceOverrides } from '@/services/prices/price-overrides';
+import { openMeter } from '@/services/runs/open-meter';
 import { GROUP_SPENT, hasExecutor, type RunRow } from '@/services/runs/run-rows';
 import { keepGroupWaiting, workersOnRun } from '@/services/runs/settle-dead-runs';
 import { eitherSignal, keepBeating, retryForAMinute } from '@/services/tasks/heartbeat';
@@ -24,8 +22,6 @@ export interface RunWatch {
   /** Why no further trial may start, if so. */
   stopped(): RunStop | null;
   meter: SpendingMeter;
-  /** In 10⁻¹² dollars; null if any of the calls has no price. */
-  price(exchanges: Exchange[]): bigint | null;
   /** After a batch, does at once what is otherwise done every second. */
   reportProgress(): Promise<void>;
   close(): Promise<unknown>;
@@ -57,9 +53,7 @@ function addToRun(id: string, { spent_usd, unpriced_tokens }: Spend): Promise<un
  */
 export async function watchRun(run: RunRow, executor: string, options: WatchOptions): Promise<RunWatch> {
   const { worker } = options;
-  const prices = await priceOverrides();
-  const price = (exchanges: Exchange[]): bigint | null => priceCapture(exchanges, prices).cost_pico;
-  const meter = createSpendingMeter({ max_cost_usd: run.max_cost_usd, price: (exchange) => price([exchange]) });
+  const meter = await openMeter({ max_cost_usd: run.max_cost_usd });
   const stopper = new AbortController();
   const stop = (reason: RunStop): void => stopper.abort(reason);
   const signal = eitherSignal(stopper.signal, options.signal);
@@ -110,7 +104,6 @@ export async function watchRun(run: RunRow, executor: string, options: WatchOpti
     stop,
     stopped: () => (!signal.aborted ? meter.refusal() : signal.reason instanceof RunStop ? signal.reason : CANCELLED),
     meter,
-    price,
     reportProgress: () => retryForAMinute(report),
     close() {
       stopBeating();
