@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { SkillgaugeError } from '@/core/errors';
-import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/settings/ports';
+import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/ports';
 import { LOG_LEVELS, type LogLevel } from './log';
 
 /** A variable that is set to nothing counts as unset, as it does for most tools. */

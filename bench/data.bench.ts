@@ -2,8 +2,8 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import type { CaptureRecord } from '@/core/capture/record';
 import { formatBytes, plural } from '@/core/format/number';
+import type { CaptureRecord } from '@/core/records/record';
 import { pg } from '@/db/client';
 import { backUp } from '@/services/backup/back-up';
 import { restore } from '@/services/backup/restore';

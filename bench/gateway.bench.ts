@@ -2,7 +2,7 @@
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { listCaptures } from '@/services/captures/list-captures';
 import { getCosts } from '@/services/costs/get-costs';
-import { startDatabase, stopDatabase } from '@/services/system/database';
+import { startDatabase, stopDatabase } from '@/services/database';
 import { tempFolder } from '@/testing/temp-folder';
 import { interleave, median, type Row } from './frame/results';
 import { measure } from './frame/usage';

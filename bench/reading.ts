@@ -1,11 +1,11 @@
 // CPU time of each pure step of ingest, over the recorded traffic: CORPUS_DIR=… npx tsx bench/reading.ts
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DIALECT_NAMES } from '@/core/capture/capture';
-import { readCapture } from '@/core/capture/read-capture';
-import type { CaptureRecord } from '@/core/capture/record';
+import { readCapture } from '@/core/captures/read-capture';
 import { splitContext } from '@/core/context/split-context';
-import { priceCall } from '@/core/pricing/price-call';
+import { priceCall } from '@/core/prices/price-call';
+import { DIALECT_NAMES } from '@/core/records/capture';
+import type { CaptureRecord } from '@/core/records/record';
 import { maskSecrets } from '@/core/secrets/mask';
 
 const ROUNDS = 30;

@@ -1,5 +1,5 @@
 import { packagePath } from '@/adapters/package-files';
-import { CLIENT_NAMES } from '@/core/agents/coding-client';
+import { CLIENT_NAMES } from '@/core/clients/profiles';
 import { downloadClient, REAL_CLIENTS, runWithoutNetwork } from '@/testing/real-clients';
 import type { Row } from './frame/results';
 

@@ -19,3 +19,7 @@ export function excerpt(text: string, length: number): string {
     .trim();
   return line.length > length ? `${line.slice(0, length - 1).toWellFormed()}…` : line;
 }
+
+export function withPlainNewlines(text: string): string {
+  return text.replace(/\r\n/g, '\n');
+}

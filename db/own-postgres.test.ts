@@ -4,11 +4,11 @@ import { connect, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { consumeJobs } from '@/adapters/queue/consume';
-import { countJobs } from '@/adapters/queue/count-jobs';
-import { enqueue } from '@/adapters/queue/enqueue';
-import { JOBS } from '@/adapters/queue/jobs';
-import { startDatabase } from '@/services/system/database';
+import { startDatabase } from '@/services/database';
+import { consumeJobs } from '@/services/tasks/queue/consume';
+import { countJobs } from '@/services/tasks/queue/count-jobs';
+import { enqueue } from '@/services/tasks/queue/enqueue';
+import { JOBS } from '@/services/tasks/queue/jobs';
 import { freePort } from '@/testing/free-port';
 import { runCli, startCli } from '@/testing/run-cli';
 import {

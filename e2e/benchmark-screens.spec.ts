@@ -1,6 +1,5 @@
 import type { Page } from '@playwright/test';
-import type { Run } from '@/core/benchmark/run';
-import type { Comparison } from '@/core/comparison/comparison';
+import type { Comparison } from '@/core/comparisons/comparison';
 import { formatUsd } from '@/core/format/money';
 import {
   formatCount,
@@ -10,6 +9,7 @@ import {
   formatScore,
   formatShare,
 } from '@/core/format/number';
+import type { Run } from '@/core/runs/run';
 import { assistant, user } from '@/testing/chat-records';
 import { type MockProvider, startMockProvider } from '@/testing/mock-provider';
 import { tempFolder } from '@/testing/temp-folder';

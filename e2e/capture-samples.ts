@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import type { RunningServer } from '@/testing/start-serve';
 import { tempFolder } from '@/testing/temp-folder';

@@ -2,7 +2,7 @@ import type { FindingReport } from '@/core/context/findings/finding';
 import type { SessionContext } from '@/core/context/session-context';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount } from '@/core/format/number';
-import { formatDay } from '@/core/format/time';
+import { formatDay } from '@/core/time/time';
 import {
   agentTraffic,
   deferredTrial,

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
-import type { CostReport } from '@/core/capture/views';
+import type { CostReport } from '@/core/captures/views';
 import { GROUP_NAMES } from '@/core/costs/views';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount, formatPercentDelta } from '@/core/format/number';
-import { formatDay } from '@/core/format/time';
+import { formatDay } from '@/core/time/time';
 import { callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import { importRecords } from './capture-samples';
 import { expect, testWithServer } from './fixtures';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FINDING_LABELS, type Finding } from '@/core/context/findings/finding';
 import { formatCents } from '@/core/format/money';
-import { presetStart } from '@/core/format/time-range';
+import { presetStart } from '@/core/time/time-range';
 import { startCli } from '@/testing/run-cli';
 import { startServe } from '@/testing/start-serve';
 import { tempFolder } from '@/testing/temp-folder';

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sandboxObstacle } from '@/adapters/sandbox/open-sandbox';
-import type { Run } from '@/core/benchmark/run';
+import type { Run } from '@/core/runs/run';
 import { type MockProvider, startMockProvider } from '@/testing/mock-provider';
 import { calling } from '@/testing/scripted-reply';
 import { tempFolder } from '@/testing/temp-folder';

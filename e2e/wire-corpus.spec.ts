@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CaptureSummary } from '@/core/capture/views';
+import type { CaptureSummary } from '@/core/captures/views';
 import { formatCount } from '@/core/format/number';
 import { expect, testWithServer } from './fixtures';
 import { consoleErrors, visit } from './page-checks';

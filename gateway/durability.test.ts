@@ -13,7 +13,7 @@ import { pg } from '@/db/client';
 import { createKey } from '@/services/access/keys';
 import { listCaptures } from '@/services/captures/list-captures';
 import { getCosts } from '@/services/costs/get-costs';
-import { startDatabase, stopDatabase } from '@/services/system/database';
+import { startDatabase, stopDatabase } from '@/services/database';
 import { setKeepContent } from '@/services/teams/set-keep-content';
 import { freePort } from '@/testing/free-port';
 import {

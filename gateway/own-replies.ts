@@ -1,10 +1,10 @@
 import type { ServerResponse } from 'node:http';
 import { measure } from '@/adapters/metrics/measure';
-import type { DialectName } from '@/core/capture/capture';
 import { dialectOfPath, isBedrockPath } from '@/core/dialects/detect';
 import { errorBody } from '@/core/dialects/error-body';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
 import { HTTP_STATUS } from '@/core/http-status';
+import type { DialectName } from '@/core/records/capture';
 
 /** In the shape that the caller's SDK expects, so that it shows the message. */
 export function errorJson(url: string, fallback: DialectName, status: number, message: string): Buffer {

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Dispatcher } from 'undici';
 import { isBedrockPath } from '@/core/dialects/detect';
 import { SkillgaugeError } from '@/core/errors';
-import type { Provider } from '@/core/settings/providers';
+import type { Provider } from '@/core/models/providers';
 import type { Upstreams } from './upstreams';
 
 const REFRESH_MS = 1000;

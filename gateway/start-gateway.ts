@@ -8,7 +8,7 @@ import { gracefulClose } from '@/adapters/graceful-close';
 import { log } from '@/adapters/log';
 import type { ServerAccess } from '@/adapters/server/call-server';
 import { isLoopback } from '@/core/loopback';
-import { type Provider, resolveProviders } from '@/core/settings/providers';
+import { type Provider, resolveProviders } from '@/core/models/providers';
 import { GatewayKeys, keyInDatabase, keyOnServer } from '@/services/gateway/gateway-keys';
 import { type CaptureStatus, openCapturePipeline } from './capture-pipeline';
 import { callHandler } from './handle-call';

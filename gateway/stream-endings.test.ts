@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { DIALECT_NAMES } from '@/core/capture/capture';
 import { loadFixture } from '@/core/dialects/fixtures/load-fixture';
+import { DIALECT_NAMES } from '@/core/records/capture';
 import { AWS_EVENT_STREAM, awsEventStream } from '@/testing/aws-event-stream';
 import { useTestDatabase } from '@/testing/database';
 import { useGateway } from '@/testing/gateway';

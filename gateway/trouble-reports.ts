@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
+import { readTallies, removeTally, reportOfTally } from '@/adapters/spool/loss-counts';
 import type { Spool } from '@/adapters/spool/spool';
-import { readTallies, removeTally, reportOfTally } from '@/adapters/spool/tallies';
 import { type GatewayReport, LONGEST_PROBLEM } from '@/core/system/gateway-report';
 import { loggableText } from '@/core/system/loggable-text';
 import type { Delivery } from '@/services/gateway/drain';

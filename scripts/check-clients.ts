@@ -2,7 +2,7 @@
 // iproute2, and ripgrep for opencode. Usage: npm run check:clients [-- CLIENT...]
 import { z } from 'zod';
 import { packagePath } from '@/adapters/package-files';
-import { CLIENT_NAMES } from '@/core/agents/coding-client';
+import { CLIENT_NAMES } from '@/core/clients/profiles';
 import { downloadClient, runWithoutNetwork } from '@/testing/real-clients';
 
 const named = z.array(z.enum(CLIENT_NAMES)).parse(process.argv.slice(2));

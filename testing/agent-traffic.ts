@@ -1,6 +1,6 @@
-import type { DialectName } from '@/core/capture/capture';
-import type { CaptureRecord } from '@/core/capture/record';
-import { DAY_MS } from '@/core/format/time';
+import type { DialectName } from '@/core/records/capture';
+import type { CaptureRecord } from '@/core/records/record';
+import { DAY_MS } from '@/core/time/time';
 import { seededRandom } from '@/demo/random';
 
 export interface SampleTool {

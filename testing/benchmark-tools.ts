@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { type OpenToolsOptions, openTools } from '@/adapters/tools/open-tools';
-import { parseBenchmark } from '@/core/benchmark/parse-benchmark';
+import { parseBenchmark } from '@/core/benchmarks/parse-benchmark';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { snapshotOf } from '@/core/skills/snapshot';
 import type { Toolbox } from '@/core/tools/toolbox';

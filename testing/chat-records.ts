@@ -1,5 +1,5 @@
-import type { CaptureRecord } from '@/core/capture/record';
 import type { JsonObject } from '@/core/json';
+import type { CaptureRecord } from '@/core/records/record';
 
 export const user = (content: string): JsonObject => ({ role: 'user', content });
 export const assistant = (content: string): JsonObject => ({ role: 'assistant', content });

@@ -1,6 +1,6 @@
 import { packagePath } from '@/adapters/package-files';
-import type { CaptureRecord } from '@/core/capture/record';
 import type { Connector } from '@/core/connectors/connector';
+import type { CaptureRecord } from '@/core/records/record';
 import { callsTool, chatRecord, user } from './chat-records';
 
 export const TICKET_TOOLS: string = packagePath('adapters/mcp/fixtures/ticket-tools.json');

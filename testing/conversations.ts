@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import type { CaptureRecord } from '@/core/capture/record';
 import type { JsonObject } from '@/core/json';
+import type { CaptureRecord } from '@/core/records/record';
 import { assistant, callsTool, chatRecord, toolResult, user } from './chat-records';
 
 const step = fc.record({

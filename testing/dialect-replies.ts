@@ -1,4 +1,4 @@
-import type { DialectName } from '@/core/capture/capture';
+import type { DialectName } from '@/core/records/capture';
 import { event } from './upstream';
 
 /** A text, or one tool call. `input` is a string for a Responses tool that takes free text. */

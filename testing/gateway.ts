@@ -7,7 +7,7 @@ import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, vi } from 'vitest';
 import { decodeFrames } from '@/adapters/spool/frames';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import type { CaptureDetail } from '@/core/capture/views';
+import type { CaptureDetail } from '@/core/captures/views';
 import { decompress } from '@/core/storage/compress';
 import type { CaptureStatus } from '@/gateway/capture-pipeline';
 import { type Gateway, startGateway } from '@/gateway/start-gateway';

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import { assistant, callsTool, chatRecord, toolResult, user } from './chat-records';
 
 /** A word of letters alone, which survives wherever numbers and ids are taken out of a text. */

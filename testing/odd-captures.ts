@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import type { CaptureRecord } from '@/core/capture/record';
-import { checkRecord } from '@/core/capture/record-schema';
+import { checkRecord } from '@/core/captures/record-schema';
 import { callRecord } from '@/core/gateway/call-record';
+import type { CaptureRecord } from '@/core/records/record';
 import { assistant, callsTool, chatRecord, toolResult, user } from './chat-records';
 import { CHAT_STREAM_END, chatEvent } from './upstream';
 

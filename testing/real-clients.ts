@@ -1,8 +1,8 @@
 import { execFileSync, type SpawnSyncOptions, spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { CLIENTS } from '@/core/agents/clients/clients';
-import type { ClientName } from '@/core/agents/coding-client';
+import { CLIENTS } from '@/core/agents/clients';
+import type { ClientName } from '@/core/clients/profiles';
 import { installPeer, peerEnvironment } from './peers';
 import type { ScriptedModel } from './scripted-model';
 import { tempFolder } from './temp-folder';

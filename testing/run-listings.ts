@@ -1,5 +1,5 @@
-import type { RunListing, RunSkill } from '@/core/benchmark/run';
-import { summarizeRun } from '@/core/benchmark/summarize-run';
+import type { RunListing, RunSkill } from '@/core/runs/run';
+import { summarizeRun } from '@/core/runs/summarize-run';
 import { trialResults } from './trial-results';
 
 export function skillAt(version: number, name: string = 'guide'): RunSkill {

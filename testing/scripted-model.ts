@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { text } from 'node:stream/consumers';
-import type { ModelRequest } from '@/core/capture/capture';
-import { firstPrompt } from '@/core/capture/user-prompts';
+import { firstPrompt } from '@/core/captures/user-prompts';
 import { dialectOfPath, isFreePath, modelOfPath } from '@/core/dialects/detect';
 import { DIALECTS } from '@/core/dialects/dialects';
 import { asArray, asObject, asText, type JsonObject } from '@/core/json';
+import type { ModelRequest } from '@/core/records/capture';
 import { type Move, WRITE_REPLY } from './dialect-replies';
 import { EVENT_STREAM, startUpstream } from './upstream';
 

@@ -1,4 +1,4 @@
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import { assistant, callsTool, chatRecord, toolResult, user } from './chat-records';
 
 const LISTING = '<available_skills>\n- orders: Finds an order.\n- weather: Tells the weather.\n</available_skills>';

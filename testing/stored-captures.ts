@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Actor, LOCAL_ACTOR, type Role } from '@/core/access/actor';
-import type { CaptureRecord } from '@/core/capture/record';
-import type { CaptureDetail } from '@/core/capture/views';
+import type { CaptureDetail } from '@/core/captures/views';
+import type { CaptureRecord } from '@/core/records/record';
 import { getCapture } from '@/services/captures/get-capture';
 import { storeCaptures } from '@/services/captures/store-captures';
 

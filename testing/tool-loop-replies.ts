@@ -1,6 +1,6 @@
 // Model-written replies in each dialect: first a call of the tool `weather`, then an answer.
 import { randomUUID } from 'node:crypto';
-import type { DialectName } from '@/core/capture/capture';
+import type { DialectName } from '@/core/records/capture';
 import { type Answer, CHAT_STREAM_END, chatEvent, chatReply, EVENT_STREAM, event, replying } from './upstream';
 
 export const ARGUMENTS = { city: 'Oslo' };

@@ -1,4 +1,4 @@
-import type { TrialResult } from '@/core/benchmark/trial-result';
+import type { TrialResult } from '@/core/runs/trial-result';
 
 /** An unpriced trial of 1,000 tokens that passes if its score is 1. */
 export function trialResult(prompt_id: string, score: number, rest: Partial<TrialResult> = {}): TrialResult {

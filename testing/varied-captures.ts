@@ -1,5 +1,5 @@
-import type { CaptureRecord } from '@/core/capture/record';
-import { DAY_MS } from '@/core/format/time';
+import type { CaptureRecord } from '@/core/records/record';
+import { DAY_MS } from '@/core/time/time';
 import { seededRandom } from '@/demo/random';
 import { assistant, callsTool, chatRecord, toolResult, user } from './chat-records';
 

@@ -1,9 +1,10 @@
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import { comparePrompts } from '@/core/comparison/compare-prompts';
-import { compareTrials } from '@/core/comparison/compare-trials';
-import { bothSides, type Side, type TrialComparison } from '@/core/comparison/comparison';
-import { confirmFlips } from '@/core/comparison/confirm-flips';
-import { pairTrials } from '@/core/comparison/pair-trials';
+import { comparePrompts } from '@/core/comparisons/compare-prompts';
+import { compareTrials } from '@/core/comparisons/compare-trials';
+import type { TrialComparison } from '@/core/comparisons/comparison';
+import { confirmFlips } from '@/core/comparisons/confirm-flips';
+import { pairTrials } from '@/core/comparisons/pair-trials';
+import { bothSides, type Side } from '@/core/runs/sides';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { type Random, seededRandom } from '@/demo/random';
 import { trialResult } from './trial-results';
 

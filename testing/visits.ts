@@ -1,4 +1,4 @@
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import { assistant, callsTool, chatRecord, toolResult, user } from './chat-records';
 
 export const ORDERS_SKILL = `---

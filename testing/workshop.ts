@@ -9,7 +9,7 @@ import { complete } from '@/demo/model/complete';
 import { type SampleApi, startSampleApi } from '@/demo/shop/server';
 import { sampleSettings } from '@/demo/story/settings';
 import { type Variant, variantText } from '@/demo/story/variant';
-import { runBenchmark } from '@/services/runs/run-benchmark';
+import { runBenchmark } from '@/services/running/run-benchmark';
 import { forgetWorkspace } from './database';
 import { calling, type Said, sendSaid } from './scripted-reply';
 import { tempFolder } from './temp-folder';

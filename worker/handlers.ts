@@ -1,20 +1,20 @@
-import type { JobHandler, JobName, JobPayloads } from '@/adapters/queue/jobs';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { isDatabaseDown } from '@/core/database-errors';
 import { deliverAlerts } from '@/services/alerts/deliver-alerts';
 import { raiseAlerts } from '@/services/alerts/raise-alerts';
 import { raiseBloatAlerts } from '@/services/alerts/raise-bloat-alerts';
-import { fireSchedules, syncFileSchedules } from '@/services/benchmarks/fire-schedules';
 import { queuedConfirmations, workQueuedConfirmation } from '@/services/comparisons/queue-confirmation';
 import { expireAllContent } from '@/services/erasure/expire-content';
 import { queuedLoops, workQueuedLoop } from '@/services/loops/queue-loop';
 import { queuedProposals, workQueuedProposal } from '@/services/proposals/queue-proposal';
 import { queuedChecks, workQueuedCheck } from '@/services/routing/queue-check';
-import type { OpenRuns } from '@/services/runs/jobs/open-runs';
-import { workRunJob } from '@/services/runs/jobs/run-job';
-import { workTrialsJob } from '@/services/runs/jobs/trials-job';
+import type { OpenRuns } from '@/services/running/jobs/open-runs';
+import { workRunJob } from '@/services/running/jobs/run-job';
+import { workTrialsJob } from '@/services/running/jobs/trials-job';
 import { readyRuns } from '@/services/runs/ready-runs';
+import { fireSchedules, syncFileSchedules } from '@/services/schedules/fire-schedules';
 import { recordHeartbeat } from '@/services/system/health';
+import type { JobHandler, JobName, JobPayloads } from '@/services/tasks/queue/jobs';
 import { confirmationNeeds, loopNeeds, proposalNeeds } from './needs';
 
 interface Handler<Payload> {

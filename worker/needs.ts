@@ -1,13 +1,13 @@
-import { openModel } from '@/adapters/models/model-client';
-import type { JobPayloads } from '@/adapters/queue/jobs';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import type { Benchmark } from '@/core/benchmark/benchmark';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { requireLoopRow } from '@/services/loops/loop-rows';
 import { requireProposalRow } from '@/services/proposals/proposal-rows';
 import { proposerOf } from '@/services/proposals/steps/ask-proposer';
 import { checkEnvironment } from '@/services/runs/execution/environment';
+import { openModel } from '@/services/runs/open-model';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { withSite } from '@/services/runs/run-site';
+import type { JobPayloads } from '@/services/tasks/queue/jobs';
 
 // Each of these throws if this process lacks a key, a variable, a sandbox or a client for a job.
 

@@ -1,5 +1,4 @@
 import { afterEach, expect, test } from 'vitest';
-import { countJobs } from '@/adapters/queue/count-jobs';
 import { pg } from '@/db/client';
 import { getCosts } from '@/services/costs/get-costs';
 import { cancelRun } from '@/services/runs/cancel-run';
@@ -9,6 +8,7 @@ import { dispatchGroup } from '@/services/runs/ready-runs';
 import { reopenRuns } from '@/services/runs/resume-run';
 import { getRunBacklog } from '@/services/runs/run-backlog';
 import { getRunProgress } from '@/services/runs/run-progress';
+import { countJobs } from '@/services/tasks/queue/count-jobs';
 import { followsSkill, questions, SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { useTestDatabase } from '@/testing/database';
 import { gateModel } from '@/testing/gated-model';

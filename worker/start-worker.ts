@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { graceMs, lockMs } from '@/adapters/env';
 import { logFault } from '@/adapters/log';
-import { consumeJobs, type JobConsumer } from '@/adapters/queue/consume';
-import type { JobHandlers, JobName } from '@/adapters/queue/jobs';
-import type { WorkerIdentity } from '@/adapters/queue/process-job';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { isDatabaseDown } from '@/core/database-errors';
-import { createOpenRuns } from '@/services/runs/jobs/open-runs';
+import { createOpenRuns } from '@/services/running/jobs/open-runs';
 import { keepBeating } from '@/services/tasks/heartbeat';
+import { consumeJobs, type JobConsumer } from '@/services/tasks/queue/consume';
+import type { JobHandlers, JobName } from '@/services/tasks/queue/jobs';
+import type { WorkerIdentity } from '@/services/tasks/queue/process-job';
 import {
   cutOffFrozenWorkers,
   hasOtherWorkers,

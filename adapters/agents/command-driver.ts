@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import type { Program } from '@/adapters/sandbox/locate-program';
-import { standardCalls } from '@/core/agents/clients/standard-calls';
-import { CLIENT_NAMES, type ClientSetup } from '@/core/agents/coding-client';
-import type { ToolCall } from '@/core/capture/capture';
-import { trialToolCalls } from '@/core/capture/read-trial';
+import type { ClientSetup } from '@/core/agents/coding-client';
+import { standardCalls } from '@/core/agents/standard-calls';
+import { trialToolCalls } from '@/core/captures/read-trial';
+import { CLIENT_NAMES } from '@/core/clients/profiles';
 import { LIMITS } from '@/core/limits';
+import type { ToolCall } from '@/core/records/capture';
 import type { Driver } from './program-agent';
 
 const SERVERS_FILE = '.mcp.json';

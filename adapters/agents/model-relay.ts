@@ -8,7 +8,7 @@ import { BodyCopy } from '@/core/gateway/body-copy';
 import { decodeBody } from '@/core/gateway/decode-body';
 import { asText, isObject, tryParseJson } from '@/core/json';
 import type { ClientRequest, ModelAnswer, ModelClient } from '@/core/models/model-call';
-import { type Redact, redactJson } from '@/core/tools/redact-values';
+import { type Redact, redactJson } from '@/core/secrets/redact-values';
 
 export interface RelayOptions {
   model: ModelClient;

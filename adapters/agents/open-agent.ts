@@ -9,14 +9,15 @@ import {
   modelsFor,
   sharedDialect,
 } from '@/core/agents/agent-choice';
-import { CLIENTS } from '@/core/agents/clients/clients';
+import { CLIENTS } from '@/core/agents/clients';
 import type { CodingClient } from '@/core/agents/coding-client';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import type { Pairing } from '@/core/benchmark/run-variants';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { SkillgaugeError } from '@/core/errors';
-import { isVendorHost } from '@/core/settings/providers';
-import type { Redact } from '@/core/tools/redact-values';
-import { AGENT_TOOLS, HTTP_REQUEST, SEARCH_TOOLS, type ToolSpec } from '@/core/tools/tool-source';
+import { isVendorHost } from '@/core/models/providers';
+import { AGENT_TOOLS, HTTP_REQUEST, SEARCH_TOOLS } from '@/core/records/tool-names';
+import type { Pairing } from '@/core/runs/run-variants';
+import type { Redact } from '@/core/secrets/redact-values';
+import type { ToolSpec } from '@/core/tools/tool-source';
 import { clientDriver, clientVersion, locateClient } from './client-driver';
 import { commandDriver } from './command-driver';
 import { type Driver, programAgent } from './program-agent';

@@ -9,12 +9,12 @@ import {
   endingFor,
 } from '@/core/agents/agent';
 import type { ClientSetup, ClientTurn } from '@/core/agents/coding-client';
-import type { Exchange, ToolCall } from '@/core/capture/capture';
 import { visibleText } from '@/core/dialects/parts';
 import type { ModelAnswer } from '@/core/models/model-call';
+import type { Exchange, ToolCall } from '@/core/records/capture';
 import type { CommandResult } from '@/core/sandbox/sandbox';
+import { type Redact, redactJson } from '@/core/secrets/redact-values';
 import { excerpt } from '@/core/text';
-import { type Redact, redactJson } from '@/core/tools/redact-values';
 import type { ToolSpec } from '@/core/tools/tool-source';
 import { openRelay } from './model-relay';
 import { openToolServer } from './tool-server';

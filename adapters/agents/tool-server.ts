@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { ClientSetup } from '@/core/agents/coding-client';
-import type { ToolCall } from '@/core/capture/capture';
 import { groupBy } from '@/core/group-by';
+import type { ToolCall } from '@/core/records/capture';
 import { timedCall } from '@/core/tools/timed-call';
 import type { ToolSpec } from '@/core/tools/tool-source';
 import type { TrialTools } from '@/core/tools/toolbox';

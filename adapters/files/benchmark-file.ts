@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import { isEvalsFile } from '@/core/benchmark/evals';
-import { checkBenchmarkSize, parseBenchmark } from '@/core/benchmark/parse-benchmark';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { isEvalsFile } from '@/core/benchmarks/evals';
+import { checkBenchmarkSize, parseBenchmark } from '@/core/benchmarks/parse-benchmark';
 import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
 import { textOf } from '@/core/skills/skill-file';
 import { rejectAt } from '@/core/yaml/reject-at';

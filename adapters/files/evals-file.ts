@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve } from 'node:path';
 import { defaultModel } from '@/adapters/models/endpoint';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import { evalsToBenchmark, ownSkillFolder, readEvals } from '@/core/benchmark/evals';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { evalsToBenchmark, ownSkillFolder, readEvals } from '@/core/benchmarks/evals';
 import { SkillgaugeError } from '@/core/errors';
 import { NO_MODEL } from '@/core/models/default-model';
 import { SKILL_FILE } from '@/core/skills/skill-file';

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dataFolder } from '@/adapters/env';
-import type { CaptureRecord } from '@/core/capture/record';
 import { isObject, tryParseJson } from '@/core/json';
+import type { CaptureRecord } from '@/core/records/record';
 
 /** A run's finished trials that are not yet in the database. They are not synced: the page cache outlives a killed process. */
 export interface HeldTrials {

@@ -1,10 +1,10 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { dataFolder } from '@/adapters/env';
-import { EVALS_FILE, isBenchmarkFile, isResultFile, mayBeBenchmark } from '@/core/benchmark/is-benchmark-file';
-import { refersTo, type TestPath, testPathsOf } from '@/core/benchmark/test-files';
+import { EVALS_FILE, isBenchmarkFile, isResultFile, mayBeBenchmark } from '@/core/benchmarks/is-benchmark-file';
 import { SkillgaugeError } from '@/core/errors';
 import { formatBytes, formatCount } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
+import { refersTo, type TestPath, testPathsOf } from '@/core/runs/test-files';
 import { SETTINGS_FILE } from '@/core/settings/settings';
 import type { SkillFile } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';

@@ -1,7 +1,7 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { workspaceRoot } from '@/adapters/env';
-import { isBenchmarkFile } from '@/core/benchmark/is-benchmark-file';
+import { isBenchmarkFile } from '@/core/benchmarks/is-benchmark-file';
 import { SkillgaugeError } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
 import { isWithin } from './containment';

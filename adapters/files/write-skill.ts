@@ -1,7 +1,7 @@
 import { chmod, lstat, mkdir, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { isBenchmarkFile, isResultFile } from '@/core/benchmark/is-benchmark-file';
+import { isBenchmarkFile, isResultFile } from '@/core/benchmarks/is-benchmark-file';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { type ChangedFile, changedFiles } from '@/core/skills/changed-files';
 import type { SkillSnapshot } from '@/core/skills/skill';

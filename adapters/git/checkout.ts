@@ -19,7 +19,7 @@ export interface Checkout {
 }
 
 /** Removes a folder once its input closes, which happens even if Skillgauge is killed outright. */
-const JANITOR = `
+const CLEAN_UP = `
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
 const remove = () => require('node:fs').rmSync(process.argv[1], { recursive: true, force: true, maxRetries: 10 });
 process.stdin.on('close', remove).resume();
@@ -71,20 +71,20 @@ async function linkSurroundings(root: string, { place }: Checkout): Promise<void
 /** `root` is the work tree's real path, and `aliases` are other ways to write it. The work tree is only read. */
 export async function checkOut(root: string, commit: string, aliases: string[] = []): Promise<Checkout> {
   const folder = join(await realpath(tmpdir()), `skillgauge-checkout-${randomUUID()}`);
-  const janitor = spawn(process.execPath, ['-e', JANITOR, folder], {
+  const cleanUp = spawn(process.execPath, ['-e', CLEAN_UP, folder], {
     cwd: parse(folder).root,
     detached: true,
     windowsHide: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
-  const removed = once(janitor, 'exit');
+  const removed = once(cleanUp, 'exit');
   const place = (path: string): string => join(folder, 'files', relative(parse(path).root, path));
   const pattern = pathPattern([root, ...aliases]);
   const checkout: Checkout = {
     place,
     rewrite: (text) => text.replace(pattern, () => place(root)),
     async remove(): Promise<void> {
-      janitor.stdin.end();
+      cleanUp.stdin.end();
       await removed;
     },
   };

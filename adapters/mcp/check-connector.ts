@@ -5,7 +5,7 @@ import type { Connector } from '@/core/connectors/connector';
 import { errorRedactor } from '@/core/connectors/hide-secrets';
 import { resolveConnector } from '@/core/connectors/resolve-connector';
 import { messageOf } from '@/core/errors';
-import { createRedactor } from '@/core/tools/redact-values';
+import { createRedactor } from '@/core/secrets/redact-values';
 import { webUrl } from '@/core/tools/request-policy';
 import type { ToolSpec } from '@/core/tools/tool-source';
 

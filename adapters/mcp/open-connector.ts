@@ -3,8 +3,8 @@ import { CallToolResultSchema, ListToolsResultSchema, type Tool } from '@modelco
 import { errorRedactor } from '@/core/connectors/hide-secrets';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { isObject } from '@/core/json';
+import { type Redact, redactJson } from '@/core/secrets/redact-values';
 import { excerpt } from '@/core/text';
-import { type Redact, redactJson } from '@/core/tools/redact-values';
 import { failedCall, type ToolOutcome, type ToolSource } from '@/core/tools/tool-source';
 import { type Connection, connectClient, type ServerPlace } from './connect-client';
 import { resultText } from './result-text';

@@ -1,5 +1,5 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/sdk/types.js';
-import { withStructuredContent } from '@/core/tools/structured-content';
+import { withStructuredContent } from '@/core/clients/structured-content';
 
 /** A result as the model reads it. Media is named and not sent: as base64 it would cost tokens and say nothing. */
 export function resultText({ content, structuredContent }: CallToolResult): string {

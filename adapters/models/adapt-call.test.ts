@@ -1,12 +1,12 @@
 import { afterEach, beforeEach, expect, it } from 'vitest';
 import { setLogSink } from '@/adapters/log';
-import { runAgent } from '@/core/benchmark/agent-loop';
-import { toolTokens } from '@/core/context/estimate-tokens';
+import { toolTokens } from '@/core/dialects/estimate-tokens';
+import { runAgent } from '@/core/runs/agent-loop';
 import { deferTools, SEARCH_TOOL } from '@/core/tools/defer-tools';
+import { openModel } from '@/services/runs/open-model';
 import { type StandIns, startStandIns } from '@/testing/stand-ins/start-stand-ins';
 import { tempFolder } from '@/testing/temp-folder';
 import { chatReply, replying, startUpstream } from '@/testing/upstream';
-import { openModel } from './model-client';
 
 const OPTIONS = { timeout_seconds: 30, max_retries: 0 };
 const HELLO = { system: 'Be brief.', turns: [{ role: 'user' as const, text: 'Hello' }], tools: [] };

@@ -1,7 +1,5 @@
 import { askingForUsage, withoutUsageEvent } from '@/core/agents/stream-usage';
-import type { DialectName, Exchange } from '@/core/capture/capture';
-import { readCapture } from '@/core/capture/read-capture';
-import type { ExchangeRecord } from '@/core/capture/record';
+import { readCapture } from '@/core/captures/read-capture';
 import { isFreePath } from '@/core/dialects/detect';
 import { errorBody } from '@/core/dialects/error-body';
 import { messageOf } from '@/core/errors';
@@ -10,6 +8,8 @@ import type { ClientRequest, ModelAnswer } from '@/core/models/model-call';
 import { classifyFailure } from '@/core/models/provider-failure';
 import { requestedDelayMs } from '@/core/models/retry-delay';
 import type { RetryHint } from '@/core/models/retry-plan';
+import type { DialectName, Exchange } from '@/core/records/capture';
+import type { ExchangeRecord } from '@/core/records/record';
 import { maskSecrets, maskUrl } from '@/core/secrets/mask';
 import { excerpt } from '@/core/text';
 import type { Endpoint } from './endpoint';

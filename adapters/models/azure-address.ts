@@ -1,4 +1,4 @@
-import type { DialectName } from '@/core/capture/capture';
+import type { DialectName } from '@/core/records/capture';
 
 export interface Address {
   /** What the API's own paths are added to: with its version, and without a query or a final slash. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
+import { openModel } from '@/services/runs/open-model';
 import { questions } from '@/testing/benchmark-workspace';
 import { useTestDatabase } from '@/testing/database';
 import { runCli } from '@/testing/run-cli';
@@ -7,7 +8,6 @@ import { AWS_KEYS, GOOGLE_TOKEN } from '@/testing/stand-ins/clouds';
 import { STAND_IN_KEY } from '@/testing/stand-ins/stand-in';
 import { type StandIns, startStandIns } from '@/testing/stand-ins/start-stand-ins';
 import { tempFolder } from '@/testing/temp-folder';
-import { openModel } from './model-client';
 
 const OPTIONS = { timeout_seconds: 30, max_retries: 0 };
 const HELLO = { system: null, turns: [{ role: 'user' as const, text: 'Hello' }], tools: [] };

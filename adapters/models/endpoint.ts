@@ -1,11 +1,11 @@
 import { gatewayPorts } from '@/adapters/files/gateway-ports';
 import { loadSettings } from '@/adapters/files/workspace';
-import type { DialectName } from '@/core/capture/capture';
 import { SkillgaugeError } from '@/core/errors';
+import { CLOUD_DEFAULTS } from '@/core/models/clouds';
 import { modelForKeys } from '@/core/models/default-model';
 import { splitModelName } from '@/core/models/model-name';
-import { CLOUD_DEFAULTS } from '@/core/settings/clouds';
-import { type Provider, resolveProviders } from '@/core/settings/providers';
+import { type Provider, resolveProviders } from '@/core/models/providers';
+import type { DialectName } from '@/core/records/capture';
 import { type Address, azureAddress, deploymentAt } from './azure-address';
 import { createSigner, type Sign } from './sign-request';
 

@@ -1,12 +1,12 @@
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { noteGatewayPort } from '@/adapters/files/gateway-ports';
-import { runAgent } from '@/core/benchmark/agent-loop';
+import { runAgent } from '@/core/runs/agent-loop';
+import { openModel } from '@/services/runs/open-model';
 import { freePort } from '@/testing/free-port';
 import { tempFolder } from '@/testing/temp-folder';
 import { chatReply, replying, startUpstream, type Upstream } from '@/testing/upstream';
 import { findEndpoint } from './endpoint';
-import { openModel } from './model-client';
 
 const KEY = 'plain-words-as-a-key';
 const OPTIONS = { timeout_seconds: 30, max_retries: 2 };

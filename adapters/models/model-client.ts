@@ -5,7 +5,6 @@ import { LONGEST_WAIT_MS, planRetries, type Traffic } from '@/core/models/retry-
 import { adaptCalls } from './adapt-call';
 import { type Attempt, attemptClientRequest } from './attempt-call';
 import { findEndpoint } from './endpoint';
-import { pauseLeftMs, pauseProvider, takeTurnMs } from './provider-turns';
 
 export interface ModelOptions {
   /** For one attempt. */
@@ -15,11 +14,24 @@ export interface ModelOptions {
   token_variable?: string | null;
 }
 
+/** Where calls to a provider agree on when each may go. */
+export interface RateLimits {
+  /** Takes the provider's next turn, and says how far off it is. */
+  takeTurnMs(provider: string, perMinute: number): Promise<number>;
+  /** How much is left of a wait that the provider has asked for. */
+  pauseLeftMs(provider: string): Promise<number>;
+  pauseProvider(provider: string, ms: number): Promise<void>;
+}
+
 /**
  * A client for `provider/name`, or a bare name whose provider is evident. It throws at once if the provider is unknown
  * or its key is not set. Nothing is cached: every call reaches the provider.
  */
-export function openModel(model: string, { timeout_seconds, max_retries, token_variable }: ModelOptions): ModelClient {
+export function createModelClient(
+  model: string,
+  { timeout_seconds, max_retries, token_variable }: ModelOptions,
+  { takeTurnMs, pauseLeftMs, pauseProvider }: RateLimits,
+): ModelClient {
   const endpoint = findEndpoint(model, token_variable);
   const { name: provider, requests_per_minute } = endpoint.provider;
   const timeoutMs = timeout_seconds * 1000;

@@ -1,6 +1,6 @@
 import { loadSettings } from '@/adapters/files/workspace';
-import { CLIENTS } from '@/core/agents/clients/clients';
-import { resolveProviders } from '@/core/settings/providers';
+import { CLIENTS } from '@/core/agents/clients';
+import { resolveProviders } from '@/core/models/providers';
 
 /** The names of files that keep a project's variables, such as `.env.local` and `.envrc`. */
 export const DOTENV_FILE = /^\.env|\.env$/;

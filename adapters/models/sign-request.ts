@@ -1,5 +1,5 @@
-import type { DialectName } from '@/core/capture/capture';
-import type { Provider } from '@/core/settings/providers';
+import type { Provider } from '@/core/models/providers';
+import type { DialectName } from '@/core/records/capture';
 
 type Headers = Record<string, string>;
 

@@ -4,13 +4,13 @@ import { messageOf } from '@/core/errors';
 import { readCluster, stillExists, watchdogAddress } from './cluster';
 import { initialize } from './initialize';
 import { type Installation, prepareInstallation } from './installation';
-import { LeaseDesk } from './lease-desk';
+import { LeaseServer } from './lease-server';
 import { adoptServer, type RunningServer, startServer } from './server';
 
 const START_ATTEMPTS = 5;
 
 const cluster = readCluster(process.argv[2] ?? '');
-const desk = new LeaseDesk();
+const desk = new LeaseServer();
 let terminated = false;
 
 /** Tries again, since the backends of a killed server hold its shared memory for a moment longer. */

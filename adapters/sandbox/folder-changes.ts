@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
-import type { FileChange, FileChanges } from '@/core/capture/file-changes';
 import { LIMITS } from '@/core/limits';
+import type { FileChange, FileChanges } from '@/core/records/file-changes';
 import { textOf } from '@/core/skills/skill-file';
 
 /** Tools fill these by the thousand, and nobody means them as a trial's work. */

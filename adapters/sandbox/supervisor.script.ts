@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
-import type { FileChanges } from '@/core/capture/file-changes';
+import type { FileChanges } from '@/core/records/file-changes';
 import type { CommandOptions, CommandResult, FoundFile, SandboxFile } from '@/core/sandbox/sandbox';
 import { changesSince, type FolderState, filesIn, readFolderState } from './folder-changes';
 import { findExcess } from './process-limits';

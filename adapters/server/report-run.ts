@@ -1,5 +1,5 @@
 import { spelledAs } from '@/core/access/team-name';
-import { type RunReceipt, type RunReport, reportWithoutText, runReceiptSchema } from '@/core/benchmark/run-report';
+import { type RunReceipt, type RunReport, reportWithoutText, runReceiptSchema } from '@/core/runs/run-report';
 import { maskSecrets } from '@/core/secrets/mask';
 import { callServer, type ServerAccess } from './call-server';
 import { keyActorAt } from './key-actor';

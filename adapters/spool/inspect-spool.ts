@@ -1,13 +1,13 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { secondsSince } from '@/core/system/gateway-report';
+import { type LossCount, readTallies } from './loss-counts';
 import { countCalls, writtenAt } from './segment-files';
-import { readTallies, type Tally } from './tallies';
 
 export interface SpoolOnDisk {
   waiting: number;
   oldest_seconds: number;
-  tallies: Tally[];
+  tallies: LossCount[];
 }
 
 async function namesIn(folder: string): Promise<string[]> {

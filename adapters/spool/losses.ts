@@ -1,13 +1,13 @@
 import { measure } from '@/adapters/metrics/measure';
 import { plural } from '@/core/format/number';
-import { removeTally, type Tally, writeTally } from './tallies';
+import { type LossCount, removeTally, writeTally } from './loss-counts';
 
 const QUIET_MS = 10_000;
 
 /** Counts the calls that one gateway could not capture: in the log, in the metrics, and on disk for after a restart. */
 export class Losses {
-  tally: Tally;
-  private saved: Tally;
+  tally: LossCount;
+  private saved: LossCount;
   private logged = { count: 0, at: 0 };
   private reason = '';
 

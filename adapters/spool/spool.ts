@@ -1,15 +1,15 @@
 import { rm, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { BATCH } from '@/core/capture/capture-batcher';
+import { BATCH } from '@/core/captures/capture-batcher';
 import { isOutOfSpace, messageOf, systemCode } from '@/core/errors';
 import { formatBytes } from '@/core/format/number';
 import { secondsSince } from '@/core/system/gateway-report';
 import { byteLengthOf } from './frames';
+import { moveTallies } from './loss-counts';
 import { Losses } from './losses';
 import { OpenSegment } from './open-segment';
 import { abandon, adoptOrphans, HEARTBEAT_MS, newOwnerFolder, showLife } from './ownership';
 import { hasRoom, type Segment, writtenAt } from './segment-files';
-import { moveTallies } from './tallies';
 
 // A lone call shows up at once; under load, waiting longer makes batches that cost far less to store.
 const QUIET_DELAY_MS = 20;

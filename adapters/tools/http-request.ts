@@ -2,11 +2,11 @@ import { unescape as unescapeUrl } from 'node:querystring';
 import { outboundFetch } from '@/adapters/outbound';
 import { messageOf } from '@/core/errors';
 import { asObject, asText } from '@/core/json';
+import type { Redact } from '@/core/secrets/redact-values';
 import { HTTP_REQUEST_TOOL, httpArgumentsSchema, isReadOnlyRequest } from '@/core/tools/http-arguments';
 import { type HttpReply, httpOutcome } from '@/core/tools/http-outcome';
 import { invalidArguments } from '@/core/tools/invalid-arguments';
 import { fillRequest, type OutgoingRequest, redirected, variablesIn } from '@/core/tools/outgoing-request';
-import type { Redact } from '@/core/tools/redact-values';
 import { type RequestPolicy, webUrl } from '@/core/tools/request-policy';
 import { failedCall, type ToolOutcome, type ToolSource } from '@/core/tools/tool-source';
 

@@ -1,8 +1,9 @@
 import { loadSettings } from '@/adapters/files/workspace';
-import type { Benchmark } from '@/core/benchmark/benchmark';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { isStoodInFor } from '@/core/benchmarks/plan-tools';
 import { resolveConnector } from '@/core/connectors/resolve-connector';
-import { isStoodInFor } from '@/core/tools/plan-tools';
-import { HTTP_REQUEST, READ_SKILL, type ToolSpec } from '@/core/tools/tool-source';
+import { HTTP_REQUEST, READ_SKILL } from '@/core/records/tool-names';
+import type { ToolSpec } from '@/core/tools/tool-source';
 import { openTools } from './open-tools';
 
 export interface ToolListing {

@@ -5,7 +5,7 @@ import { viewerZone } from '@/app/_server/viewer';
 import { PinZone } from '@/components/filters/pin-zone';
 import { rangeParams } from '@/components/filters/range-params';
 import { Importer } from '@/components/import/importer';
-import { timeZoneSchema } from '@/core/capture/filters';
+import { timeZoneSchema } from '@/core/captures/filters';
 import { listCaptures } from '@/services/captures/list-captures';
 import { defaultRange } from '@/services/costs/default-range';
 import { listTeams } from '@/services/teams/list-teams';

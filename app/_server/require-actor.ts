@@ -4,9 +4,9 @@ import { cache } from 'react';
 import type { Actor } from '@/core/access/actor';
 import { PATH_HEADER } from '@/core/access/request-headers';
 import { returnPath } from '@/core/access/return-path';
-import { mayAnywhere } from '@/services/access/authorize';
 import { authenticateSession } from '@/services/access/sessions';
-import { teamNamed } from '@/services/teams/team-named';
+import { mayAnywhere } from '@/services/authorize';
+import { teamNamed } from '@/services/team-named';
 
 /** Looked up once a request, however many components ask. Unlike `headers()`, `cookies()` has what an action just set. */
 export const currentActor: () => Promise<Actor | null> = cache(async () =>

@@ -1,6 +1,6 @@
 import { cookies } from 'next/headers';
 import { THEME_COOKIE, THEMES, type Theme, ZONE_COOKIE } from '@/components/viewer/preferences';
-import { isTimeZone } from '@/core/format/time';
+import { isTimeZone } from '@/core/time/time';
 
 export async function viewerTheme(): Promise<Theme> {
   const chosen = (await cookies()).get(THEME_COOKIE)?.value;

@@ -5,7 +5,7 @@ import { SignOutForm } from '@/app/_entry/sign-out-form';
 import { requirePerson } from '@/app/_server/require-actor';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { ViewerWatch } from '@/components/viewer/viewer-watch';
-import { mayAnywhere } from '@/services/access/authorize';
+import { mayAnywhere } from '@/services/authorize';
 
 export default async function NoTeamPage(): Promise<ReactNode> {
   const actor = await requirePerson();

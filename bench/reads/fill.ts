@@ -1,11 +1,11 @@
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import { pg } from '@/db/client';
 import { storeCaptures } from '@/services/captures/store-captures';
+import { startDatabase, stopDatabase } from '@/services/database';
 import { settleImport } from '@/services/import/settle-import';
-import { startDatabase, stopDatabase } from '@/services/system/database';
 import { playHistory } from './history';
 import { multiply, rebuildRollups, spreadRuns } from './multiply';
 import { traffic } from './traffic';

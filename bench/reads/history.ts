@@ -1,12 +1,12 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { createLoop } from '@/services/loops/create-loop';
 import { executeLoop } from '@/services/loops/execute-loop';
 import { propose } from '@/services/proposals/propose';
-import { runBenchmark } from '@/services/runs/run-benchmark';
+import { runBenchmark } from '@/services/running/run-benchmark';
 import { addSkills } from '@/services/skills/add-skills';
 import { agentTraffic } from '@/testing/agent-traffic';
 import { type Asked, startMockProvider } from '@/testing/mock-provider';

@@ -1,5 +1,5 @@
 import { pg } from '@/db/client';
-import { adjustRollups } from '@/services/costs/rollups';
+import { adjustRollups } from '@/services/captures/rollups/rollups';
 import { BLOATED_PROJECT, SPAN_MS } from './traffic';
 
 /** The tables that grow with use. One that has rows for a capture names the column with its id. */

@@ -1,5 +1,5 @@
 import { createWriter, type Writer } from '@/bench/import/generate';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import { bodies, issueList, type SampleTool, type Step, sampleServer } from '@/testing/agent-traffic';
 
 export const SPAN_MS = 90 * 86_400_000;

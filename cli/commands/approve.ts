@@ -3,8 +3,8 @@ import { addExamples } from '@/cli/options';
 import { reportDecision } from '@/cli/proposing/report-proposal';
 import { describeApproval } from '@/cli/reporters/proposal';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { startDatabase } from '@/services/database';
 import { approveProposal } from '@/services/proposals/decide-proposal';
-import { startDatabase } from '@/services/system/database';
 
 export function define(command: Command): void {
   command.argument('<id>', 'a pending proposal').action(async (id: string) => {

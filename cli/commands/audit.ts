@@ -6,7 +6,7 @@ import { LOCAL_ACTOR } from '@/core/access/actor';
 import { type AuditEntry, describeDetail } from '@/core/audit/audit-entry';
 import { LIMITS } from '@/core/limits';
 import { listAudit } from '@/services/audit/list-audit';
-import { startDatabase } from '@/services/system/database';
+import { startDatabase } from '@/services/database';
 
 function auditTable(entries: AuditEntry[]): string {
   if (entries.length === 0) return 'No entry of the audit log matches.';

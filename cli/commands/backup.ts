@@ -6,7 +6,7 @@ import { LOCAL_ACTOR } from '@/core/access/actor';
 import { describeCounts } from '@/core/backup/manifest';
 import { formatBytes } from '@/core/format/number';
 import { backUp } from '@/services/backup/back-up';
-import { startDatabase } from '@/services/system/database';
+import { startDatabase } from '@/services/database';
 
 export function define(command: Command): void {
   command.argument('<file>', 'the file to write; an earlier backup there is replaced').action(async (file: string) => {

@@ -7,7 +7,7 @@ import { type BudgetStatus, DEFAULT_THRESHOLDS } from '@/core/costs/budget';
 import { formatUsd } from '@/core/format/money';
 import { formatShare } from '@/core/format/number';
 import { listBudgets, removeBudget, setBudget } from '@/services/budgets/budgets';
-import { startDatabase } from '@/services/system/database';
+import { startDatabase } from '@/services/database';
 
 function describe(budgets: BudgetStatus[]): string {
   if (budgets.length === 0) return 'No team has a budget.';

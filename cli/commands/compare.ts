@@ -7,11 +7,11 @@ import { comparisonExitCode, describeComparison } from '@/cli/reporters/comparis
 import { comparisonMarkdown } from '@/cli/reporters/comparison-markdown';
 import { prepareFiles } from '@/cli/running/run-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { compareHref } from '@/core/format/links';
 import { plural } from '@/core/format/number';
+import { compareHref } from '@/core/links';
 import { compareRuns } from '@/services/comparisons/compare-runs';
-import { dashboardUrl } from '@/services/system/dashboard-address';
-import { startDatabase } from '@/services/system/database';
+import { dashboardUrl } from '@/services/dashboard-address';
+import { startDatabase } from '@/services/database';
 
 interface CompareOptions {
   confirm?: boolean;

@@ -3,10 +3,10 @@ import { addExamples } from '@/cli/options';
 import { report } from '@/cli/output';
 import { describeFindings, describeSession } from '@/cli/reporters/context';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import type { FindingQuery } from '@/core/capture/filters';
+import type { FindingQuery } from '@/core/captures/filters';
 import { getFindings } from '@/services/context/get-findings';
 import { getSessionContext } from '@/services/context/get-session-context';
-import { startDatabase } from '@/services/system/database';
+import { startDatabase } from '@/services/database';
 
 export function define(command: Command): void {
   command

@@ -3,15 +3,15 @@ import { addExamples, wholeNumber } from '@/cli/options';
 import { exactText, isJsonOutput, report } from '@/cli/output';
 import { describeCosts, describeSessions, describeWhatIf } from '@/cli/reporters/costs';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { type CostFilterInput, costQuerySchema } from '@/core/capture/filters';
-import { COST_GROUPS } from '@/core/capture/views';
+import { type CostFilterInput, costQuerySchema } from '@/core/captures/filters';
+import { COST_GROUPS } from '@/core/captures/views';
 import { parseInput } from '@/core/parse-input';
 import { dearestSessions } from '@/services/costs/dearest-sessions';
 import { forecastCosts } from '@/services/costs/forecast-costs';
 import { exportCosts } from '@/services/costs/get-costs';
 import { summarizeCosts } from '@/services/costs/summarize-costs';
 import { whatIf } from '@/services/costs/what-if';
-import { startDatabase } from '@/services/system/database';
+import { startDatabase } from '@/services/database';
 
 type Options = CostFilterInput & { by: string; csv?: boolean; sessions?: number; on?: string; mcpServer?: string };
 

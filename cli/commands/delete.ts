@@ -5,8 +5,8 @@ import { report, safeText } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { DELETION_KINDS, type DeletionKind } from '@/core/erasure/deletion';
 import { describeDeletion } from '@/core/erasure/wording';
+import { startDatabase } from '@/services/database';
 import { deleteCaptures } from '@/services/erasure/delete-captures';
-import { startDatabase } from '@/services/system/database';
 
 export function define(command: Command): void {
   addConfirmOptions(command)

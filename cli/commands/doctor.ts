@@ -6,9 +6,9 @@ import { describeChecks } from '@/cli/reporters/doctor';
 import { checkPort } from '@/cli/serving/listen';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { messageOf } from '@/core/errors';
-import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST, DEFAULT_WEB_PORT } from '@/core/settings/ports';
-import { type Check, type Finding, failure, fine, warning } from '@/core/system/check';
-import { dashboardUrl } from '@/services/system/dashboard-address';
+import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST, DEFAULT_WEB_PORT } from '@/core/ports';
+import { type Check, type CheckResult, failure, fine, warning } from '@/core/system/check';
+import { dashboardUrl } from '@/services/dashboard-address';
 import { diagnose } from '@/services/system/doctor/diagnose';
 
 interface Options {
@@ -27,7 +27,7 @@ async function checkPorts({ host, port, proxyPort }: Options): Promise<Check[]> 
     .then(() => gatewayPorts())
     .catch((): number[] => []);
   const ours = gateways.length > 0 ? [dashboard, ...gateways] : [];
-  async function look(given: number | undefined, usual: number, option: string): Promise<Finding> {
+  async function look(given: number | undefined, usual: number, option: string): Promise<CheckResult> {
     const wanted = given ?? usual;
     try {
       await checkPort(host, wanted, option);

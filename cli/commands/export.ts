@@ -4,11 +4,11 @@ import type { Command } from 'commander';
 import { addExamples } from '@/cli/options';
 import { isJsonOutput, note } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import type { CaptureFilters } from '@/core/capture/filters';
+import type { CaptureFilters } from '@/core/captures/filters';
 import { systemCode } from '@/core/errors';
 import { plural } from '@/core/format/number';
 import { exportLines } from '@/services/captures/export-captures';
-import { startDatabase } from '@/services/system/database';
+import { startDatabase } from '@/services/database';
 
 async function* lines(filters: CaptureFilters, asArray: boolean): AsyncIterable<string> {
   let count = 0;

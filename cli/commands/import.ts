@@ -8,10 +8,10 @@ import { serverAccess } from '@/cli/server-access';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { messageOf } from '@/core/errors';
 import { addReport, emptyReport, type ImportLabels, type ImportReport } from '@/core/importers/report';
+import { startDatabase } from '@/services/database';
 import { type Destination, databaseDestination, serverDestination } from '@/services/import/destination';
 import { importFiles } from '@/services/import/import-files';
 import { watchPaths } from '@/services/import/watch-paths';
-import { startDatabase } from '@/services/system/database';
 
 interface Options extends ImportLabels {
   server?: string;

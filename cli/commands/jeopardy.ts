@@ -6,11 +6,11 @@ import { describeJeopardy } from '@/cli/reporters/jeopardy';
 import { located } from '@/cli/running/located';
 import { noteIfNoWorker } from '@/cli/running/note-no-worker';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { routingHref } from '@/core/format/links';
+import { routingHref } from '@/core/links';
 import { METHODS, type Method } from '@/core/routing/routing';
+import { dashboardUrl } from '@/services/dashboard-address';
+import { startDatabase } from '@/services/database';
 import { checkBenchmark } from '@/services/routing/check-benchmark';
-import { dashboardUrl } from '@/services/system/dashboard-address';
-import { startDatabase } from '@/services/system/database';
 
 interface Options {
   method: Method;

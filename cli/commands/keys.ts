@@ -6,7 +6,7 @@ import { table } from '@/cli/table';
 import { LOCAL_ACTOR, ROLES, type Role } from '@/core/access/actor';
 import type { ApiKey } from '@/core/access/api-key';
 import { createKey, listKeys, revokeKey } from '@/services/access/keys';
-import { startDatabase } from '@/services/system/database';
+import { startDatabase } from '@/services/database';
 
 function keyTable(keys: ApiKey[]): string {
   if (keys.length === 0) return 'No keys yet. Make one with: skillgauge keys create --team NAME';

@@ -8,18 +8,18 @@ import { describeCandidate, describeLoop } from '@/cli/reporters/loop';
 import { describeProposal } from '@/cli/reporters/proposal';
 import { noteIfNoWorker } from '@/cli/running/note-no-worker';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { TOKENS_PER_DOLLAR } from '@/core/benchmark/spend';
-import { loopHref, proposalHref } from '@/core/format/links';
 import { formatCount } from '@/core/format/number';
-import { LOOP_DEFAULTS } from '@/core/improvement/loop';
+import { loopHref, proposalHref } from '@/core/links';
+import { LOOP_DEFAULTS } from '@/core/loops/loop';
+import { TOKENS_PER_DOLLAR } from '@/core/runs/spend';
+import { dashboardUrl } from '@/services/dashboard-address';
+import { startDatabase } from '@/services/database';
 import { createLoop, type LoopOptions } from '@/services/loops/create-loop';
 import { executeLoop } from '@/services/loops/execute-loop';
 import { getLoop } from '@/services/loops/get-loop';
 import { openLoop } from '@/services/loops/open-loop';
 import { dispatchLoop } from '@/services/loops/queue-loop';
 import { getProposalWithChanges } from '@/services/proposals/get-proposal';
-import { dashboardUrl } from '@/services/system/dashboard-address';
-import { startDatabase } from '@/services/system/database';
 
 const POLL_MS = 500;
 

@@ -22,7 +22,7 @@ function reportAdditions(additions: Additions): void {
 
 async function audit(targets: string[], { all = false }: { all?: boolean }): Promise<void> {
   // Only this subcommand needs the database.
-  await (await import('@/services/system/database')).startDatabase();
+  await (await import('@/services/database')).startDatabase();
   const { auditConnectors } = await import('@/services/connectors/audit-connectors');
   const result = await auditConnectors(LOCAL_ACTOR, targets);
   report(result, () => describeAudit(result, all));

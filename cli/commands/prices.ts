@@ -4,14 +4,14 @@ import { addExamples } from '@/cli/options';
 import { report, safeText } from '@/cli/output';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { describeRepricing } from '@/core/costs/repricing';
 import { formatCount, plural } from '@/core/format/number';
-import { describeOverridden } from '@/core/pricing/own-prices';
-import { describeGap, describeMultipliers } from '@/core/pricing/price-gap';
-import { describeRepricing } from '@/core/pricing/repricing';
+import { describeOverridden } from '@/core/prices/own-prices';
+import { describeGap, describeMultipliers } from '@/core/prices/price-gap';
+import { startDatabase } from '@/services/database';
 import { repriceCaptures } from '@/services/prices/change-price';
 import { listPrices, type PriceList } from '@/services/prices/list-prices';
 import { resetPrices, updatePrices } from '@/services/prices/update-prices';
-import { startDatabase } from '@/services/system/database';
 
 function describe({ overrides, unpriced, table: updated }: PriceList): string {
   const prices = table(

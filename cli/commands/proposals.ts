@@ -4,18 +4,18 @@ import { exactText, note, report } from '@/cli/output';
 import { prepareAndReport, reportDecision, reportProposal } from '@/cli/proposing/report-proposal';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { describeCost } from '@/core/benchmark/estimate';
 import { formatUsd } from '@/core/format/money';
 import { formatScore, UNKNOWN } from '@/core/format/number';
-import { PROPOSAL_STATUSES, type ProposalListing } from '@/core/improvement/proposal';
-import { statusWord } from '@/core/improvement/wording';
 import { LIMITS } from '@/core/limits';
+import { PROPOSAL_STATUSES, type ProposalListing } from '@/core/proposals/proposal';
+import { statusWord } from '@/core/proposals/wording';
+import { describeCost } from '@/core/runs/estimate';
+import { startDatabase } from '@/services/database';
 import { cancelProposal } from '@/services/proposals/decide-proposal';
 import { estimateAgain } from '@/services/proposals/estimate-proposal';
 import { getProposal } from '@/services/proposals/get-proposal';
 import { listProposals, type ProposalQuery } from '@/services/proposals/list-proposals';
 import { rebaseProposal, retestProposal } from '@/services/proposals/revise-proposal';
-import { startDatabase } from '@/services/system/database';
 
 function rowOf(proposal: ProposalListing): string[] {
   const { id, skill, base_version, origin, effect, held_out, flags } = proposal;

@@ -3,10 +3,10 @@ import { addExamples, dollars } from '@/cli/options';
 import { prepareAndReport, reportProposal } from '@/cli/proposing/report-proposal';
 import { noteIfNoWorker } from '@/cli/running/note-no-worker';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { OBJECTIVES, type Objective } from '@/core/improvement/proposal';
+import { OBJECTIVES, type Objective } from '@/core/proposals/proposal';
+import { startDatabase } from '@/services/database';
+import { proposeFromRun } from '@/services/proposals/from-captures/propose-from-run';
 import { dispatchProposal } from '@/services/proposals/queue-proposal';
-import { startDatabase } from '@/services/system/database';
-import { proposeFromRun } from '@/services/traffic/propose-from-run';
 
 interface Options {
   skill?: string;

@@ -10,7 +10,7 @@ import { checkPort, localUrl } from '@/cli/serving/listen';
 import { observe } from '@/cli/serving/observe';
 import { observeGateway } from '@/cli/serving/observe-gateway';
 import { addStatusOptions, type StatusOptions, startStatusServer } from '@/cli/serving/status-server';
-import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/settings/ports';
+import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/ports';
 import type { RoleHealth } from '@/core/system/health';
 import { type Gateway, startGateway } from '@/gateway/start-gateway';
 

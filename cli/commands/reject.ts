@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { addExamples } from '@/cli/options';
 import { reportDecision } from '@/cli/proposing/report-proposal';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { startDatabase } from '@/services/database';
 import { rejectProposal } from '@/services/proposals/decide-proposal';
-import { startDatabase } from '@/services/system/database';
 
 export function define(command: Command): void {
   command

@@ -6,8 +6,8 @@ import { type PresentOptions, presentRun } from '@/cli/running/present-run';
 import { addFileOptions, prepareFiles } from '@/cli/running/run-files';
 import { loadRunResult } from '@/cli/running/run-result';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { rescoreRun } from '@/services/runs/rescore-run';
-import { startDatabase } from '@/services/system/database';
+import { startDatabase } from '@/services/database';
+import { rescoreRun } from '@/services/running/rescore-run';
 
 export function define(command: Command): void {
   addFileOptions(command)

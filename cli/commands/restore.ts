@@ -4,10 +4,10 @@ import { report } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { describeCounts } from '@/core/backup/manifest';
 import { describePaused } from '@/core/backup/paused-work';
-import { formatDateTime } from '@/core/format/time';
+import { formatDateTime } from '@/core/time/time';
 import { countPaused } from '@/services/backup/paused-work';
 import { restore } from '@/services/backup/restore';
-import { startDatabase } from '@/services/system/database';
+import { startDatabase } from '@/services/database';
 
 export function define(command: Command): void {
   command

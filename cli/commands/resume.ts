@@ -4,7 +4,7 @@ import { report } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { describePaused } from '@/core/backup/paused-work';
 import { resumePaused } from '@/services/backup/paused-work';
-import { startDatabase } from '@/services/system/database';
+import { startDatabase } from '@/services/database';
 
 const NOTHING = 'Nothing is paused. To finish a run that stopped early, use "skillgauge run FILE --resume".';
 

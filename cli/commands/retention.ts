@@ -5,9 +5,9 @@ import { report, safeText } from '@/cli/output';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { describePeriod, describeRetention } from '@/core/erasure/wording';
+import { startDatabase } from '@/services/database';
 import { expireContent } from '@/services/erasure/expire-content';
 import { listRetention, setRetention } from '@/services/erasure/retention';
-import { startDatabase } from '@/services/system/database';
 
 export function define(command: Command): void {
   command.hook('preAction', () => startDatabase());

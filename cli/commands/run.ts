@@ -12,11 +12,11 @@ import { addRunOptions, type RunOptions } from '@/cli/running/run-options';
 import { loadRunResult } from '@/cli/running/run-result';
 import { serverAccess } from '@/cli/server-access';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { startDatabase } from '@/services/database';
 import type { Jeopardy } from '@/services/routing/check-benchmark';
+import { executeGroup } from '@/services/running/run-benchmark';
 import { planRuns, type RunGroup } from '@/services/runs/plan-runs';
 import { latestRunOf, reopenRuns } from '@/services/runs/resume-run';
-import { executeGroup } from '@/services/runs/run-benchmark';
-import { startDatabase } from '@/services/system/database';
 
 async function groupFor(file: string | undefined, options: RunOptions): Promise<RunGroup> {
   const { resume, team, name, trials, concurrency, against, confirm } = options;

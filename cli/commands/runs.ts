@@ -6,16 +6,16 @@ import { addFileOptions, prepareFiles } from '@/cli/running/run-files';
 import { loadRunResult } from '@/cli/running/run-result';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import type { RunListing } from '@/core/benchmark/run';
-import { agentName, anyAgentName } from '@/core/format/agent';
 import { formatCount, formatScore } from '@/core/format/number';
-import { runCost } from '@/core/format/run-cost';
 import { LIMITS } from '@/core/limits';
-import { acceptRun, pinBaseline, unpinBaseline } from '@/services/benchmarks/pin-baseline';
+import { agentName, anyAgentName } from '@/core/runs/agent-name';
+import type { RunListing } from '@/core/runs/run';
+import { runCost } from '@/core/runs/run-cost';
+import { startDatabase } from '@/services/database';
+import { acceptRun, pinBaseline, unpinBaseline } from '@/services/history/pin-baseline';
 import { cancelRun } from '@/services/runs/cancel-run';
 import { getRun } from '@/services/runs/get-run';
 import { listRuns } from '@/services/runs/list-runs';
-import { startDatabase } from '@/services/system/database';
 
 function describe(runs: RunListing[]): string {
   if (runs.length === 0) return 'No runs yet. Start one with: skillgauge run benchmark.yaml';

@@ -3,8 +3,8 @@ import { addExamples } from '@/cli/options';
 import { report } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { createSignInLink } from '@/services/access/sign-in-links';
-import { dashboardUrl } from '@/services/system/dashboard-address';
-import { startDatabase } from '@/services/system/database';
+import { dashboardUrl } from '@/services/dashboard-address';
+import { startDatabase } from '@/services/database';
 
 export function define(command: Command): void {
   command.action(async () => {

@@ -10,6 +10,7 @@ import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { describeTokenChange } from '@/core/skills/skill-tokens';
 import { excerpt } from '@/core/text';
+import { startDatabase } from '@/services/database';
 import { diffSkillVersions } from '@/services/skills/diff-versions';
 import { getSkillUsage } from '@/services/skills/get-usage';
 import { lintSkills } from '@/services/skills/lint-skills';
@@ -17,7 +18,6 @@ import { listSkills } from '@/services/skills/list-skills';
 import { setSkillRemoved } from '@/services/skills/remove-skill';
 import { restoreVersion } from '@/services/skills/restore-version';
 import { syncWorkspace } from '@/services/skills/sync-workspace';
-import { startDatabase } from '@/services/system/database';
 
 interface Options {
   team?: string;

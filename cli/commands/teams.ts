@@ -3,7 +3,7 @@ import { addExamples } from '@/cli/options';
 import { report } from '@/cli/output';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { startDatabase } from '@/services/system/database';
+import { startDatabase } from '@/services/database';
 import { listTeams, type Team } from '@/services/teams/list-teams';
 import { setKeepContent } from '@/services/teams/set-keep-content';
 

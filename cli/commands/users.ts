@@ -5,14 +5,14 @@ import { dayOf, invitationTable, peopleTable } from '@/cli/reporters/people';
 import { LOCAL_ACTOR, TEAM_ROLES, type TeamRole } from '@/core/access/actor';
 import { describeRights, INVITATION_DAYS, OWNER } from '@/core/access/person';
 import { plural } from '@/core/format/number';
+import type { Who } from '@/services/access/person-rows';
+import { startDatabase } from '@/services/database';
 import type { IssuedLink } from '@/services/people/account-links';
 import { changeRoles, type RoleChange } from '@/services/people/change-roles';
 import { invite, listInvitations, revokeInvitations } from '@/services/people/invitations';
 import { listPeople } from '@/services/people/list-people';
-import type { Who } from '@/services/people/person-rows';
 import { removePerson } from '@/services/people/remove-person';
 import { createResetLink } from '@/services/people/reset-password';
-import { startDatabase } from '@/services/system/database';
 
 const EMAIL = "the person's email address";
 

@@ -5,7 +5,7 @@ import { serverAccess } from '@/cli/server-access';
 import { localUrl } from '@/cli/serving/listen';
 import { SkillgaugeError } from '@/core/errors';
 import { asNumber, asObject, asText, type JsonObject } from '@/core/json';
-import { DEFAULT_HOST } from '@/core/settings/ports';
+import { DEFAULT_HOST } from '@/core/ports';
 import { webUrl } from '@/core/tools/request-policy';
 
 const PATIENCE_MS = 5000;

@@ -3,11 +3,11 @@ import { EXIT, note, report, setExitCode } from '@/cli/output';
 import { describeProposal } from '@/cli/reporters/proposal';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { isSkillgaugeError } from '@/core/errors';
-import { proposalHref } from '@/core/format/links';
-import type { Proposal } from '@/core/improvement/proposal';
-import { STAGE_LABELS } from '@/core/improvement/wording';
+import { proposalHref } from '@/core/links';
+import type { Proposal } from '@/core/proposals/proposal';
+import { STAGE_LABELS } from '@/core/proposals/wording';
+import { dashboardUrl } from '@/services/dashboard-address';
 import { getProposal, getProposalWithChanges } from '@/services/proposals/get-proposal';
-import { dashboardUrl } from '@/services/system/dashboard-address';
 
 export async function reportProposal(id: string): Promise<Proposal> {
   const { proposal, changes } = await getProposalWithChanges(LOCAL_ACTOR, id);

@@ -1,14 +1,9 @@
-import type {
-  AssertionComparison,
-  Comparison,
-  PromptChange,
-  PromptComparison,
-  Sides,
-  Tally,
-} from '@/core/comparison/comparison';
-import { CHANGE_NAMES, formatP, scoreTestOf, shownEfficiency } from '@/core/comparison/wording';
+import type { AssertionComparison, Comparison, PromptChange, PromptComparison } from '@/core/comparisons/comparison';
+import { CHANGE_NAMES, formatP, scoreTestOf, shownEfficiency } from '@/core/comparisons/wording';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatDelta, formatPercentDelta, formatScore } from '@/core/format/number';
+import type { PassCount } from '@/core/runs/pass-count';
+import type { Sides } from '@/core/runs/sides';
 import { excerpt } from '@/core/text';
 
 /** The rest are in the JSON and on the dashboard. */
@@ -24,7 +19,7 @@ function aside(...remarks: Array<string | false | null>): string {
   return said.length > 0 ? ` (${said.join('; ')})` : '';
 }
 
-const passes = (tally: Tally | null): string => (tally ? `${tally.passed}/${tally.trials}` : 'none');
+const passes = (tally: PassCount | null): string => (tally ? `${tally.passed}/${tally.trials}` : 'none');
 
 /** Labelled figures, over the shared prompts. Tokens and cost are for one trial of each. */
 export function figureRows(comparison: Comparison): Array<[label: string, value: string]> {

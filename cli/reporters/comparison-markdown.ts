@@ -1,5 +1,5 @@
-import type { Comparison } from '@/core/comparison/comparison';
-import { remarks } from '@/core/comparison/remarks';
+import type { Comparison } from '@/core/comparisons/comparison';
+import { remarks } from '@/core/comparisons/remarks';
 import { changedPrompts, figureRows } from './comparison-lines';
 import { markdownTable, quoted } from './markdown';
 

@@ -1,8 +1,8 @@
 import pc from 'picocolors';
 import { nextCommand } from '@/cli/next-command';
 import { EXIT, oneLine, paragraphs } from '@/cli/output';
-import { type Comparison, isRegression, type PromptChange, type Verdict } from '@/core/comparison/comparison';
-import { remarks } from '@/core/comparison/remarks';
+import { type Comparison, isRegression, type PromptChange, type Verdict } from '@/core/comparisons/comparison';
+import { remarks } from '@/core/comparisons/remarks';
 import { changedPrompts, figureRows } from './comparison-lines';
 
 const COLOURS: Partial<Record<Verdict | PromptChange, (text: string) => string>> = {

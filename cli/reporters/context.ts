@@ -1,7 +1,7 @@
 import pc from 'picocolors';
 import { safeText } from '@/cli/output';
 import { table } from '@/cli/table';
-import { CONTEXT_KINDS } from '@/core/capture/views';
+import { CONTEXT_KINDS } from '@/core/captures/views';
 import {
   coverageNote,
   FINDING_LABELS,

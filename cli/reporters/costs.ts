@@ -1,12 +1,12 @@
 import { safeText } from '@/cli/output';
 import { table } from '@/cli/table';
-import type { CostGroup } from '@/core/capture/views';
+import type { CostGroup } from '@/core/captures/views';
 import type { Outlook } from '@/core/costs/periods';
 import { type CostSummary, changePct, GROUP_NAMES, type SessionCost, type WhatIf } from '@/core/costs/views';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatPercentDelta, formatShare, plural } from '@/core/format/number';
-import { formatMonth } from '@/core/format/time';
-import { describeLeftOut } from '@/core/pricing/price-gap';
+import { describeLeftOut } from '@/core/prices/price-gap';
+import { formatMonth } from '@/core/time/time';
 
 export function describeCosts(groups: CostGroup[], summary: CostSummary, outlook: Outlook): string {
   const { tables, total, previous, cache, failing, real, benchmark } = summary;

@@ -1,8 +1,8 @@
 import { safeText } from '@/cli/output';
 import { formatScore, plural } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
-import type { Loop, LoopCandidate } from '@/core/improvement/loop';
-import { CANDIDATE_LABELS, describeBudget, describeStop } from '@/core/improvement/loop-wording';
+import type { Loop, LoopCandidate } from '@/core/loops/loop';
+import { CANDIDATE_LABELS, describeBudget, describeStop } from '@/core/loops/wording';
+import { isSimulatedModel } from '@/core/models/simulated';
 import { excerpt } from '@/core/text';
 
 export function describeCandidate({ round, status, reason, rationale, point }: LoopCandidate): string {

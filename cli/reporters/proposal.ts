@@ -1,17 +1,17 @@
 import pc from 'picocolors';
 import { nextCommand } from '@/cli/next-command';
 import { paragraphs, safeText } from '@/cli/output';
-import { evidenceOf } from '@/core/comparison/wording';
+import { evidenceOf } from '@/core/comparisons/wording';
 import { formatCount, formatScore } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
-import type { Effect, Figures, Proposal } from '@/core/improvement/proposal';
+import { isSimulatedModel } from '@/core/models/simulated';
+import type { Effect, Figures, Proposal } from '@/core/proposals/proposal';
 import {
   describeConflicts,
   describeEffect,
   describeHeldOut,
   describeSpend,
   statusWord,
-} from '@/core/improvement/wording';
+} from '@/core/proposals/wording';
 import type { SkillDiff } from '@/core/skills/skill-diff';
 import { excerpt } from '@/core/text';
 import { describeSkillDiff } from './skill-diff';

@@ -1,11 +1,11 @@
-import { type AgentRow, agentRows } from '@/core/benchmark/agent-rows';
-import type { RunListing, TrialTotals } from '@/core/benchmark/run';
-import { tokenCapNote } from '@/core/benchmark/spend';
-import { agentName, anyAgentName } from '@/core/format/agent';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatDelta, formatRatio, formatScore, formatShare, plural, UNKNOWN } from '@/core/format/number';
-import { runCost } from '@/core/format/run-cost';
-import { isSimulatedModel } from '@/core/format/simulated';
+import { isSimulatedModel } from '@/core/models/simulated';
+import { agentName, anyAgentName } from '@/core/runs/agent-name';
+import { type AgentRow, agentRows } from '@/core/runs/agent-rows';
+import type { RunListing, TrialTotals } from '@/core/runs/run';
+import { runCost } from '@/core/runs/run-cost';
+import { tokenCapNote } from '@/core/runs/spend';
 
 export function modelLabel({ model }: RunListing): string {
   return isSimulatedModel(model) ? `${model} (simulated, not a real model)` : (model ?? UNKNOWN);

@@ -1,9 +1,9 @@
 import { EXIT, safeText } from '@/cli/output';
 import { type Gate, verdictReason } from '@/cli/running/gate';
 import type { RunResult } from '@/cli/running/run-result';
-import type { PromptSummary } from '@/core/benchmark/run';
-import { cutEvidence, otherFailures, tallyAssertions } from '@/core/benchmark/run-findings';
-import type { TrialResult } from '@/core/benchmark/trial-result';
+import type { PromptSummary } from '@/core/runs/run';
+import { cutEvidence, otherFailures, tallyAssertions } from '@/core/runs/run-findings';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { excerpt } from '@/core/text';
 
 interface TestCase {

@@ -1,12 +1,12 @@
 import { EXIT } from '@/cli/output';
 import { type Gate, verdictReason } from '@/cli/running/gate';
 import type { RunResult } from '@/cli/running/run-result';
-import type { PromptSummary } from '@/core/benchmark/run';
-import { cutEvidence, otherFailures, tallyAssertions } from '@/core/benchmark/run-findings';
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import { agentName } from '@/core/format/agent';
 import { formatCount, formatScore } from '@/core/format/number';
 import { isLocalUrl } from '@/core/loopback';
+import { agentName } from '@/core/runs/agent-name';
+import type { PromptSummary } from '@/core/runs/run';
+import { cutEvidence, otherFailures, tallyAssertions } from '@/core/runs/run-findings';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { comparisonMarkdown } from './comparison-markdown';
 import { markdownTable, quoted } from './markdown';
 import { modelLabel, runFigures, siblingTables } from './run-figures';

@@ -3,17 +3,11 @@ import { nextCommand } from '@/cli/next-command';
 import { safeText } from '@/cli/output';
 import type { RunResult } from '@/cli/running/run-result';
 import { table } from '@/cli/table';
-import type { PromptSummary, Run } from '@/core/benchmark/run';
-import {
-  type AssertionTally,
-  cutEvidence,
-  otherFailures,
-  standingOf,
-  tallyAssertions,
-} from '@/core/benchmark/run-findings';
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import { agentName } from '@/core/format/agent';
 import { formatCount, formatRatio, formatScore, plural } from '@/core/format/number';
+import { agentName } from '@/core/runs/agent-name';
+import type { PromptSummary, Run } from '@/core/runs/run';
+import { type AssertionTally, cutEvidence, otherFailures, standingOf, tallyAssertions } from '@/core/runs/run-findings';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { excerpt } from '@/core/text';
 import { describeComparison } from './comparison';
 import { modelLabel, runFigures, siblingTables, tokensOf } from './run-figures';

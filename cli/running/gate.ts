@@ -1,8 +1,8 @@
 import { EXIT } from '@/cli/output';
 import { comparisonExitCode } from '@/cli/reporters/comparison';
-import type { RunListing } from '@/core/benchmark/run';
-import { standingOf } from '@/core/benchmark/run-findings';
-import type { Comparison } from '@/core/comparison/comparison';
+import type { Comparison } from '@/core/comparisons/comparison';
+import type { RunListing } from '@/core/runs/run';
+import { standingOf } from '@/core/runs/run-findings';
 import type { RunResult } from './run-result';
 
 /** A command's exit code, and the reason for it. */

@@ -6,7 +6,7 @@ import type { Command } from 'commander';
 import { junitReport } from '@/cli/reporters/run-junit';
 import { markdownReport, UNFINISHED_REPORT } from '@/cli/reporters/run-markdown';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import type { RunListing } from '@/core/benchmark/run';
+import type { RunListing } from '@/core/runs/run';
 import type { Gate } from './gate';
 import type { RunResult } from './run-result';
 

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addExamples, dollars, wholeNumber } from '@/cli/options';
 import { AGENT_NAMES, type AgentChoice } from '@/core/agents/agent-choice';
-import { BASELINES, type Benchmark } from '@/core/benchmark/benchmark';
+import { BASELINES, type Benchmark } from '@/core/benchmarks/benchmark';
 import type { PresentOptions } from './present-run';
 import { addFileOptions } from './run-files';
 

@@ -1,13 +1,13 @@
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { furtherAgents, furtherSetups } from '@/core/benchmark/agent-rows';
-import type { Run, RunListing } from '@/core/benchmark/run';
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import type { Comparison } from '@/core/comparison/comparison';
-import { counterpartOf } from '@/services/runs/compare-finished-run';
+import type { Comparison } from '@/core/comparisons/comparison';
+import { furtherAgents, furtherSetups } from '@/core/runs/agent-rows';
+import type { Run, RunListing } from '@/core/runs/run';
+import type { TrialResult } from '@/core/runs/trial-result';
+import { counterpartOf } from '@/services/comparisons/compare-finished-run';
+import { dashboardUrl } from '@/services/dashboard-address';
 import { getRunWithTrials } from '@/services/runs/get-run';
 import { listRuns } from '@/services/runs/list-runs';
 import { findRunRow } from '@/services/runs/run-rows';
-import { dashboardUrl } from '@/services/system/dashboard-address';
 
 /** A sibling that tries the main run's skills on another agent or model. */
 export interface FurtherSetup {

@@ -1,8 +1,8 @@
 import { note } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { announceRun, type Destination, sendGroup } from '@/services/running/send-run';
 import { discardRuns } from '@/services/runs/discard-runs';
 import type { RunGroup } from '@/services/runs/plan-runs';
-import { announceRun, type Destination, sendGroup } from '@/services/runs/send-run';
 import { runUrl } from './run-result';
 
 export interface ServerLink {

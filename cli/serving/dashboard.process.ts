@@ -5,7 +5,7 @@ import { logFault } from '@/adapters/log';
 import { setMetricSink } from '@/adapters/metrics/measure';
 import { startThread } from '@/adapters/threads';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
-import { startServerDatabase, stopDatabase } from '@/services/system/database';
+import { startServerDatabase, stopDatabase } from '@/services/database';
 import { loadDashboard } from './dashboard';
 import { connect, type DashboardCalls, type Outcome, type ParentCalls, type Variables } from './dashboard-calls';
 import { observeRequests } from './observe-requests';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { portNumber } from '@/cli/options';
-import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST, DEFAULT_WEB_PORT } from '@/core/settings/ports';
+import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST, DEFAULT_WEB_PORT } from '@/core/ports';
 import { addStatusOptions } from './status-server';
 
 export function addWebOptions(command: Command): Command {

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { METRICS_CONTENT_TYPE } from '@/adapters/metrics/measure';
 import { portNumber } from '@/cli/options';
 import { isLocalUrl, isLoopback } from '@/core/loopback';
-import { DEFAULT_HOST } from '@/core/settings/ports';
+import { DEFAULT_HOST } from '@/core/ports';
 import type { RoleHealth } from '@/core/system/health';
 import { withinTime } from '@/core/within-time';
 import { sendError } from './api-errors';

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { graceMs } from '@/adapters/env';
 import { log, logFault } from '@/adapters/log';
 import { interruptSignal, untilInterrupted } from '@/cli/interrupt';
-import { stopDatabase, whenDatabaseIsLost } from '@/services/system/database';
+import { stopDatabase, whenDatabaseIsLost } from '@/services/database';
 
 /** What is not done by then is safe to drop: captures are spooled and jobs are taken up again. */
 const WIND_UP_MS = 3000;

@@ -4,9 +4,9 @@ import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { plural } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
+import { startDatabase } from '@/services/database';
 import { type AddedSkill, type AddOptions, type AddReport, addSkills } from '@/services/skills/add-skills';
 import { type InstallOptions, installSkills } from '@/services/skills/install-skills';
-import { startDatabase } from '@/services/system/database';
 
 function changeOf({ version, previous_version, history }: AddedSkill): string {
   const change =

@@ -2,7 +2,7 @@ import { Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { StatusIcon } from '@/components/ui/status-icon';
-import type { CaptureSummary } from '@/core/capture/views';
+import type { CaptureSummary } from '@/core/captures/views';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, plural, UNKNOWN } from '@/core/format/number';
 

@@ -5,10 +5,10 @@ import { type ReactNode, useMemo } from 'react';
 import { FileDiffView } from '@/components/diff/file-diff-view';
 import { Badge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
-import type { ChangedFileView, FileChangesView } from '@/core/capture/views';
-import { describeFile, describeOmitted, diffOfChange } from '@/core/format/changed-files';
-import { trialFileHref } from '@/core/format/links';
+import { describeFile, describeOmitted, diffOfChange } from '@/core/comparisons/changed-files';
 import { formatBytes } from '@/core/format/number';
+import { trialFileHref } from '@/core/links';
+import type { ChangedFileView, FileChangesView } from '@/core/records/file-changes';
 import { markBudget } from '@/core/skills/diff-text';
 
 const OPEN_FILES = 5;

@@ -4,9 +4,9 @@ import clsx from 'clsx';
 import { ChevronsUpDown } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Button } from '@/components/ui/button';
-import type { Message, ToolCall } from '@/core/capture/capture';
-import { bothEnds, conversationSteps, openSteps, type Step } from '@/core/format/conversation-steps';
+import { bothEnds, conversationSteps, openSteps, type Step } from '@/core/captures/conversation-steps';
 import { formatCount, plural } from '@/core/format/number';
+import type { Message, ToolCall } from '@/core/records/capture';
 import { StepView } from './step-view';
 
 const SPEAKERS = {

@@ -1,8 +1,8 @@
 import { FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import { agentName, type RunAgent } from '@/core/format/agent';
-import { isSimulatedModel } from '@/core/format/simulated';
+import { isSimulatedModel } from '@/core/models/simulated';
+import { agentName, type RunAgent } from '@/core/runs/agent-name';
 
 export function SimulatedBadge(): ReactNode {
   return (

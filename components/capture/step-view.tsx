@@ -5,8 +5,8 @@ import { JsonView } from '@/components/text/json-view';
 import { LongText } from '@/components/text/long-text';
 import { Badge } from '@/components/ui/badge';
 import { Disclosure } from '@/components/ui/disclosure';
-import { isTyped } from '@/core/capture/user-prompts';
-import type { Step } from '@/core/format/conversation-steps';
+import type { Step } from '@/core/captures/conversation-steps';
+import { isTyped } from '@/core/captures/user-prompts';
 import { excerpt } from '@/core/text';
 import { Labelled, ToolCallView } from './tool-call-view';
 

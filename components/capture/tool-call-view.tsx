@@ -9,12 +9,12 @@ import { LongText } from '@/components/text/long-text';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Disclosure } from '@/components/ui/disclosure';
-import type { ToolCall } from '@/core/capture/capture';
-import { isFailedCall } from '@/core/capture/score';
-import { type Command, commandOf } from '@/core/format/command';
-import { formatDuration } from '@/core/format/duration';
+import { type Command, commandOf } from '@/core/captures/command';
+import { isFailedCall } from '@/core/captures/score';
 import { plural } from '@/core/format/number';
+import type { ToolCall } from '@/core/records/capture';
 import { excerpt } from '@/core/text';
+import { formatDuration } from '@/core/time/duration';
 
 export function Labelled({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (

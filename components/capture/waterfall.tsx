@@ -4,10 +4,10 @@ import clsx from 'clsx';
 import { CircleX, Hourglass, type LucideIcon, MessagesSquare, Sparkles, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
-import { endOf, type Span } from '@/core/capture/timing';
-import { formatDuration } from '@/core/format/duration';
+import { endOf, type Span } from '@/core/captures/timing';
 import { plural } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
+import { isSimulatedModel } from '@/core/models/simulated';
+import { formatDuration } from '@/core/time/duration';
 
 /** `number` is that of the turn which it begins, in a session. */
 type Numbered = Span & { number?: number };

@@ -3,10 +3,10 @@
 import type { ReactNode } from 'react';
 import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import { useClock } from '@/components/viewer/clock';
-import type { HistoryPoint } from '@/core/benchmark/history';
 import { formatCompact } from '@/core/format/number';
-import { formatShortTime } from '@/core/format/time';
+import type { HistoryPoint } from '@/core/runs/history';
 import { excerpt } from '@/core/text';
+import { formatShortTime } from '@/core/time/time';
 import { AXIS_PROPS, GRID_PROPS, seriesColor, TOOLTIP_PROPS } from './palette';
 import { RunTooltip } from './run-tooltip';
 

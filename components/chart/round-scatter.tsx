@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { CartesianGrid, ReferenceLine, Scatter, ScatterChart, Tooltip, XAxis, YAxis } from 'recharts';
 import { formatCompact, formatCount, formatScore } from '@/core/format/number';
-import type { LoopPoint } from '@/core/improvement/loop';
+import type { LoopPoint } from '@/core/loops/loop';
 import { ChartTooltip } from './chart-frame';
 import { AXIS_PROPS, GRID_PROPS, REST_COLOR, seriesColor, TOOLTIP_PROPS } from './palette';
 

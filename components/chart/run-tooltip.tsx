@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { ModelName } from '@/components/capture/model-name';
 import { VerdictBadge } from '@/components/comparison/verdict-badge';
 import { Time } from '@/components/viewer/time';
-import type { HistoryPoint } from '@/core/benchmark/history';
-import { agentName } from '@/core/format/agent';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatScore } from '@/core/format/number';
+import { agentName } from '@/core/runs/agent-name';
+import type { HistoryPoint } from '@/core/runs/history';
 import { ChartTooltip } from './chart-frame';
 
 export function RunTooltip({ point }: { point: HistoryPoint | undefined }): ReactNode {

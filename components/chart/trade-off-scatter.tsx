@@ -2,8 +2,8 @@
 
 import type { ReactNode } from 'react';
 import { CartesianGrid, Scatter, ScatterChart, Tooltip, XAxis, YAxis } from 'recharts';
-import type { TradeOff, TradeOffs } from '@/core/benchmark/trade-offs';
-import { agentName } from '@/core/format/agent';
+import { agentName } from '@/core/runs/agent-name';
+import type { TradeOff, TradeOffs } from '@/core/runs/trade-offs';
 import { excerpt } from '@/core/text';
 import { AXIS_PROPS, GRID_PROPS, REST_COLOR, seriesColor, TOOLTIP_PROPS } from './palette';
 import { RunTooltip } from './run-tooltip';

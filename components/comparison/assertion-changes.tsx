@@ -4,8 +4,9 @@ import { OutcomeMark } from '@/components/run/outcome-mark';
 import { LongText } from '@/components/text/long-text';
 import { StatusIcon } from '@/components/ui/status-icon';
 import type { Tone } from '@/components/ui/tone';
-import { type AssertionComparison, type PromptComparison, SIDES } from '@/core/comparison/comparison';
+import type { AssertionComparison, PromptComparison } from '@/core/comparisons/comparison';
 import { formatCount } from '@/core/format/number';
+import { SIDES } from '@/core/runs/sides';
 import { excerpt } from '@/core/text';
 
 const MOST_NAMED = 4;

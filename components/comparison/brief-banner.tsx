@@ -1,9 +1,9 @@
 import { GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ButtonLink } from '@/components/ui/button';
-import type { ComparisonBrief } from '@/core/comparison/comparison';
-import { compareHref } from '@/core/format/links';
+import type { ComparisonBrief } from '@/core/comparisons/comparison';
 import { formatDelta, formatPercentDelta, plural } from '@/core/format/number';
+import { compareHref } from '@/core/links';
 import { VerdictBanner } from './verdict-banner';
 
 /** How a run compares with its baseline, and the way to the whole comparison. */

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import type { Tone } from '@/components/ui/tone';
-import type { PromptChange } from '@/core/comparison/comparison';
-import { CHANGE_NAMES } from '@/core/comparison/wording';
+import type { PromptChange } from '@/core/comparisons/comparison';
+import { CHANGE_NAMES } from '@/core/comparisons/wording';
 
 /** Red and green are kept for what fresh trials have confirmed. */
 const TONES: Record<PromptChange, Tone> = {

@@ -2,8 +2,8 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Lines } from '@/components/text/lines';
 import { Stat, Stats } from '@/components/ui/stat';
-import type { SideTotals, TrialComparison } from '@/core/comparison/comparison';
-import { formatP, scoreTestOf, shownEfficiency } from '@/core/comparison/wording';
+import type { SideTotals, TrialComparison } from '@/core/comparisons/comparison';
+import { formatP, scoreTestOf, shownEfficiency } from '@/core/comparisons/wording';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatDelta, formatPercentDelta, formatScore } from '@/core/format/number';
 

@@ -2,8 +2,8 @@ import { CircleHelp, Equal, type LucideIcon, Scale, TrendingDown, TrendingUp, Wa
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import type { Tone } from '@/components/ui/tone';
-import { VERDICTS, type Verdict } from '@/core/comparison/comparison';
-import { VERDICT_NAMES } from '@/core/comparison/wording';
+import { VERDICTS, type Verdict } from '@/core/comparisons/comparison';
+import { VERDICT_NAMES } from '@/core/comparisons/wording';
 
 export const VERDICT_LOOKS: Record<Verdict, { tone: Tone; Icon: LucideIcon }> = {
   regressed: { tone: 'bad', Icon: TrendingDown },

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { TONE_FILL, TONE_TEXT } from '@/components/ui/tone';
-import type { Verdict } from '@/core/comparison/comparison';
+import type { Verdict } from '@/core/comparisons/comparison';
 import { VERDICT_LOOKS } from './verdict-badge';
 
 interface VerdictBannerProps {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { LegendItem } from '@/components/chart/chart-frame';
 import { seriesColor } from '@/components/chart/palette';
-import { CONTEXT_KINDS } from '@/core/capture/views';
+import { CONTEXT_KINDS } from '@/core/captures/views';
 import { type ContextKind, KIND_LABELS, type KindTokens } from '@/core/context/kinds';
 
 /** The kinds that have any tokens. Each keeps its colour on every page. */

@@ -4,9 +4,9 @@ import { type ReactNode, useState } from 'react';
 import { Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
 import { useClock } from '@/components/viewer/clock';
-import { formatPeriod } from '@/core/format/period';
-import { formatDateTime } from '@/core/format/time';
-import { RANGE_LABELS, type RangePreset } from '@/core/format/time-range';
+import { formatPeriod } from '@/core/time/period';
+import { formatDateTime } from '@/core/time/time';
+import { RANGE_LABELS, type RangePreset } from '@/core/time/time-range';
 import { FilterChip } from './facet-filter';
 import { dependsOnZone, PRESETS, type RangeParams } from './range-params';
 

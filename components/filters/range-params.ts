@@ -1,5 +1,5 @@
 import { type inferParserType, parseAsString, parseAsStringLiteral } from 'nuqs/server';
-import { presetEnd, presetStart, RANGE_LABELS, type RangePreset } from '@/core/format/time-range';
+import { presetEnd, presetStart, RANGE_LABELS, type RangePreset } from '@/core/time/time-range';
 
 export const PRESETS = Object.keys(RANGE_LABELS) as RangePreset[];
 

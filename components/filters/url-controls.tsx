@@ -8,7 +8,7 @@ import { LoadingBar } from '@/components/ui/loading-bar';
 import { Segmented } from '@/components/ui/segmented';
 import { type Option, Select } from '@/components/ui/select';
 import { formatCount } from '@/core/format/number';
-import type { Paging } from '@/core/format/page-of';
+import type { Paging } from '@/core/page-of';
 import { SearchFilter } from './search-filter';
 
 interface Control {

@@ -4,9 +4,9 @@ import clsx from 'clsx';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Field, Input } from '@/components/ui/input';
 import { type ActionResult, type Answer, callAction } from '@/components/ui/use-action';
-import { type CostPart, capNeeded, describeCost, type Estimate } from '@/core/benchmark/estimate';
 import { formatUsd } from '@/core/format/money';
 import { plural } from '@/core/format/number';
+import { type CostPart, capNeeded, describeCost, type Estimate } from '@/core/runs/estimate';
 
 const CAP = 'max_cost_usd';
 const TYPING_PAUSE_MS = 250;

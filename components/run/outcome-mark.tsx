@@ -1,10 +1,10 @@
 import clsx from 'clsx';
 import { Check, Minus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Tally } from '@/core/comparison/comparison';
+import type { PassCount } from '@/core/runs/pass-count';
 
 /** Shaped as well as coloured. Passes are quiet, so that failures stand out in a grid of thousands. */
-export function outcomeLook({ passed, trials }: Tally): { name: string; className: string; content: ReactNode } {
+export function outcomeLook({ passed, trials }: PassCount): { name: string; className: string; content: ReactNode } {
   if (trials === 0) return { name: 'errored', className: 'bg-hover text-muted', content: <Minus /> };
   if (passed === trials) return { name: 'passed', className: 'bg-good-soft text-good', content: <Check /> };
   if (passed === 0) return { name: 'failed', className: 'bg-bad text-surface', content: <X /> };
@@ -15,7 +15,7 @@ export function outcomeLook({ passed, trials }: Tally): { name: string; classNam
 export const MARK_CLASS =
   'inline-grid h-6 w-7 shrink-0 place-items-center rounded align-middle text-[11px] font-semibold tabular-nums [&_svg]:size-3.5';
 
-export function OutcomeMark({ tally }: { tally: Tally }): ReactNode {
+export function OutcomeMark({ tally }: { tally: PassCount }): ReactNode {
   const { name, className, content } = outcomeLook(tally);
   return (
     <span role="img" aria-label={name} title={name} className={clsx(MARK_CLASS, className)}>

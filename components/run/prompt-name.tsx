@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { isDerivedId } from '@/core/benchmark/opening-words';
+import { isDerivedId } from '@/core/benchmarks/opening-words';
 
 /** A prompt on one line: its id, if someone chose it, and its text. */
 export function PromptName({ id, text }: { id: string; text: string }): ReactNode {

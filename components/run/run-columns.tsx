@@ -5,10 +5,10 @@ import type { Column } from '@/components/table/column';
 import { Badge } from '@/components/ui/badge';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
-import type { RunListing } from '@/core/benchmark/run';
-import { compareHref } from '@/core/format/links';
 import { formatCount, formatScore, formatShare, UNKNOWN } from '@/core/format/number';
-import { runCost } from '@/core/format/run-cost';
+import { compareHref } from '@/core/links';
+import type { RunListing } from '@/core/runs/run';
+import { runCost } from '@/core/runs/run-cost';
 import { RunStatus } from './run-status';
 
 function RunName({ run }: { run: RunListing }): ReactNode {

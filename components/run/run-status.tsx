@@ -1,8 +1,8 @@
 import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import { isActive, type RunListing } from '@/core/benchmark/run';
-import { standingOf } from '@/core/benchmark/run-findings';
+import { isActive, type RunListing } from '@/core/runs/run';
+import { standingOf } from '@/core/runs/run-findings';
 
 export function RunStatus({ run }: { run: RunListing }): ReactNode {
   if (isActive(run.status)) {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { TextLink } from '@/components/ui/text-link';
-import type { RunListing } from '@/core/benchmark/run';
-import { skillHref } from '@/core/format/links';
+import { skillHref } from '@/core/links';
+import type { RunListing } from '@/core/runs/run';
 
 /** A run's skills, each linked to its version where the team has it. */
 export function SkillVersions({ run: { skills, team } }: { run: Pick<RunListing, 'skills' | 'team'> }): ReactNode {

@@ -1,11 +1,19 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import type { Tally } from '@/core/comparison/comparison';
-import { captureHref } from '@/core/format/links';
+import { captureHref } from '@/core/links';
+import type { PassCount } from '@/core/runs/pass-count';
 import { MARK_CLASS, outcomeLook } from './outcome-mark';
 
 /** An outcome that opens its capture. `label` says whose outcome it is. */
-export function TrialLink({ captureId, tally, label }: { captureId: string; tally: Tally; label: string }): ReactNode {
+export function TrialLink({
+  captureId,
+  tally,
+  label,
+}: {
+  captureId: string;
+  tally: PassCount;
+  label: string;
+}): ReactNode {
   const { name, className, content } = outcomeLook(tally);
   return (
     <a

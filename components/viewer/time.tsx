@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { formatDateTime, formatShortTime, type Instant } from '@/core/format/time';
+import { formatDateTime, formatShortTime, type Instant } from '@/core/time/time';
 import { useClock } from './clock';
 
 /** An instant in the viewer's time zone: short by default, to the second with `full`. */

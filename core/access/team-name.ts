@@ -1,4 +1,4 @@
-import { storableLabel } from '@/core/storage/label';
+import { storableLabel } from '@/core/label';
 
 const folded = (name: string): string => name.normalize('NFC').toLowerCase();
 

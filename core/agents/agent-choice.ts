@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { DialectName } from '@/core/capture/capture';
+import { CLIENT_NAMES } from '@/core/clients/profiles';
+import type { DialectName } from '@/core/records/capture';
 import { excerpt } from '@/core/text';
-import { CLIENT_NAMES } from './coding-client';
 
 export const BUILTIN = 'builtin';
 export const AGENT_NAMES = [BUILTIN, ...CLIENT_NAMES] as const;

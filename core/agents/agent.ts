@@ -1,8 +1,8 @@
-import type { ToolCall } from '@/core/capture/capture';
-import type { CaptureRecord } from '@/core/capture/record';
 import { hasLastEvent } from '@/core/dialects/last-event';
 import type { ModelAnswer, ModelClient } from '@/core/models/model-call';
 import { whyUnfinished } from '@/core/models/unfinished-reply';
+import type { ToolCall } from '@/core/records/capture';
+import type { CaptureRecord } from '@/core/records/record';
 import type { Sandbox } from '@/core/sandbox/sandbox';
 import type { TrialTools } from '@/core/tools/toolbox';
 

@@ -1,7 +1,5 @@
-import type { DialectName, Exchange, ToolCall } from '@/core/capture/capture';
-
-export const CLIENT_NAMES = ['claude-code', 'codex', 'gemini', 'opencode'] as const;
-export type ClientName = (typeof CLIENT_NAMES)[number];
+import type { ClientName } from '@/core/clients/profiles';
+import type { DialectName, Exchange, ToolCall } from '@/core/records/capture';
 
 /** What a client is given for one trial. Paths are those inside the sandbox. */
 export interface ClientSetup {

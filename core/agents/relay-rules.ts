@@ -1,5 +1,5 @@
-import type { DialectName } from '@/core/capture/capture';
 import { asArray, asObject, asText, type JsonObject } from '@/core/json';
+import type { DialectName } from '@/core/records/capture';
 
 /** Whole paths, so that nothing else of a provider's API can be reached with its key. */
 const MODEL_CALLS: [RegExp, DialectName][] = [

@@ -1,6 +1,6 @@
 import { unescape as unescapeUrl } from 'node:querystring';
 import { maskSecrets } from '@/core/secrets/mask';
-import { createRedactor, type Redact } from '@/core/tools/redact-values';
+import { createRedactor, type Redact } from '@/core/secrets/redact-values';
 import type { Connector } from './connector';
 import { liftSecrets } from './lift-secrets';
 

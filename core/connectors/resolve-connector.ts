@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import type { Secret } from '@/core/tools/redact-values';
+import type { Secret } from '@/core/secrets/redact-values';
 import { type Connector, envOf } from './connector';
 import { type Environment, isMeantForUs, replaceVariables } from './variables';
 

@@ -1,5 +1,5 @@
 import { sum } from '@/core/arithmetic';
-import { CONTEXT_KINDS, type ContextBlock } from '@/core/capture/views';
+import { CONTEXT_KINDS, type ContextBlock } from '@/core/captures/views';
 
 export type ContextKind = ContextBlock['kind'];
 export type KindTokens = Record<ContextKind, number>;

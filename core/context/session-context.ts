@@ -1,4 +1,4 @@
-import type { Paging } from '@/core/format/page-of';
+import type { Paging } from '@/core/page-of';
 import type { KindTokens } from './kinds';
 
 /** One model call. A trial's capture gives several. */

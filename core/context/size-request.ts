@@ -1,11 +1,11 @@
-import type { Message, ModelRequest, Part, ToolDefinition } from '@/core/capture/capture';
-import type { ContextBlock } from '@/core/capture/views';
+import type { ContextBlock } from '@/core/captures/views';
+import { partTokens, textTokens, toolTokens } from '@/core/dialects/estimate-tokens';
 import { jsonText, toolDefinitions } from '@/core/dialects/parts';
 import { asObject } from '@/core/json';
+import type { Message, ModelRequest, Part, ToolDefinition } from '@/core/records/capture';
 import { findListing } from '@/core/skills/listing';
 import { injectedSkill, SKILL_TOOLS, skillOfCall } from '@/core/skills/loads';
 import { excerpt } from '@/core/text';
-import { partTokens, textTokens, toolTokens } from './estimate-tokens';
 
 type Call = Extract<Part, { type: 'tool_call' }>;
 

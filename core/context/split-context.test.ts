@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { readCapture } from '@/core/capture/read-capture';
-import type { CaptureRecord } from '@/core/capture/record';
+import { readCapture } from '@/core/captures/read-capture';
+import type { CaptureRecord } from '@/core/records/record';
 import { apportion } from './apportion';
 import { splitContext } from './split-context';
 

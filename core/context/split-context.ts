@@ -1,6 +1,6 @@
 import { sum } from '@/core/arithmetic';
-import type { Capture, Exchange } from '@/core/capture/capture';
-import { CONTEXT_KINDS, type ContextBlock } from '@/core/capture/views';
+import { CONTEXT_KINDS, type ContextBlock } from '@/core/captures/views';
+import type { Capture, Exchange } from '@/core/records/capture';
 import { apportion } from './apportion';
 import { sizeRequest } from './size-request';
 import { serverOfTool } from './tool-server';

@@ -1,4 +1,4 @@
-import { CLIENT_PROFILES } from '@/core/agents/clients/profiles';
+import { CLIENT_PROFILES } from '@/core/clients/profiles';
 
 /** The coding agents' own ways, and a plain `server__tool` or `server.tool`. */
 const PREFIXES = [

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { commaList, timeZoneSchema } from '@/core/capture/filters';
-import { toPico } from '@/core/pricing/money';
+import { commaList, timeZoneSchema } from '@/core/captures/filters';
+import { toPico } from '@/core/prices/money';
 import type { Outlook } from './periods';
 
 const AMOUNT = 'expected an amount in US dollars above 0, such as 500';

@@ -1,7 +1,7 @@
-import { callsMentioning } from '@/core/agents/clients/codex-script';
-import type { Capture, ToolCall } from '@/core/capture/capture';
-import type { CaptureRecord } from '@/core/capture/record';
+import { callsMentioning } from '@/core/clients/codex-script';
 import { serverOfTool } from '@/core/context/tool-server';
+import type { Capture, ToolCall } from '@/core/records/capture';
+import type { CaptureRecord } from '@/core/records/record';
 import { latestSkill, trafficName } from '@/core/skills/loads';
 
 /** A cost is never split, so that every grouping sums to the same total. */

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import type { CostGroup, CostRow, CostTotal } from '@/core/capture/views';
+import type { CostGroup, CostRow, CostTotal } from '@/core/captures/views';
 
 const FIGURES: (keyof CostTotal)[] = [
   'captures',

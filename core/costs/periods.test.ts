@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { addDays } from '@/core/format/time-range';
+import { addDays } from '@/core/time/time-range';
 import { budgetStatus } from './budget';
 import { outlookOf, previousPeriod } from './periods';
 

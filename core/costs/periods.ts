@@ -1,6 +1,6 @@
 import { sum } from '@/core/arithmetic';
-import type { CostRow } from '@/core/capture/views';
-import { addDays, daysBetween, monthStart } from '@/core/format/time-range';
+import type { CostRow } from '@/core/captures/views';
+import { addDays, daysBetween, monthStart } from '@/core/time/time-range';
 
 /** A moment, and what a zone's clocks show then: `2027-01-31` and `09:30:00`. */
 export interface Clock {

@@ -1,4 +1,4 @@
-import type { CostGroup, CostRow, CostTotal } from '@/core/capture/views';
+import type { CostGroup, CostRow, CostTotal } from '@/core/captures/views';
 import type { Span } from './periods';
 
 export const GROUP_NAMES: Record<CostGroup, string> = {

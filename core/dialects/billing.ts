@@ -1,7 +1,7 @@
-import type { Billing } from '@/core/capture/capture';
-import { MEDIA, MEDIA_KINDS } from '@/core/capture/media';
-import { asCount } from '@/core/capture/usage';
 import { asArray, asObject, asText, type JsonObject } from '@/core/json';
+import type { Billing } from '@/core/records/capture';
+import { MEDIA, MEDIA_KINDS } from '@/core/records/media';
+import { asCount } from '@/core/records/usage';
 import { field } from './gemini/field';
 
 /** The providers' words for the standard tier, and for no region in particular. */

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
-import type { Capture } from '@/core/capture/capture';
-import { readCapture } from '@/core/capture/read-capture';
+import { readCapture } from '@/core/captures/read-capture';
 import { splitContext } from '@/core/context/split-context';
+import type { Capture } from '@/core/records/capture';
 import { maskSecrets } from '@/core/secrets/mask';
-import { withStreamsMasked } from '@/core/secrets/mask-stream';
+import { withStreamsMasked } from '@/core/storage/mask-stream';
 import { corpusLines, corpusPath, describeCorpus, RECORDED_DIALECTS } from '@/testing/corpus';
 import { readWire } from './wire';
 

@@ -1,5 +1,5 @@
-import type { DialectName } from '@/core/capture/capture';
 import { asArray, asObject, asText, type JsonObject } from '@/core/json';
+import type { DialectName } from '@/core/records/capture';
 
 /** The model's id is percent-encoded, but not every client encodes the slash within an ARN. */
 const BEDROCK = /\/model\/(.+)\/(?:converse(?:-stream)?|invoke(?:-with-response-stream)?|count-tokens)$/;

@@ -1,5 +1,5 @@
-import type { ModelReply, ModelRequest } from '@/core/capture/capture';
 import type { JsonObject } from '@/core/json';
+import type { ModelReply, ModelRequest } from '@/core/records/capture';
 
 /** One provider API's wire format. Its readers take any shape at all, keep what fits and never throw. */
 export interface Dialect {

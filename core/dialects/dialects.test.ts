@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { DIALECT_NAMES } from '@/core/capture/capture';
-import { readCapture } from '@/core/capture/read-capture';
+import { readCapture } from '@/core/captures/read-capture';
 import { splitContext } from '@/core/context/split-context';
-import { priceCall } from '@/core/pricing/price-call';
-import { withStreamsMasked } from '@/core/secrets/mask-stream';
+import { priceCall } from '@/core/prices/price-call';
+import { DIALECT_NAMES } from '@/core/records/capture';
+import { withStreamsMasked } from '@/core/storage/mask-stream';
 import { errorBody } from './error-body';
 import { eventStream, loadFixture } from './fixtures/load-fixture';
 

@@ -1,4 +1,4 @@
-import type { DialectName } from '@/core/capture/capture';
+import type { DialectName } from '@/core/records/capture';
 import { readMessagesReply } from './anthropic-messages/reply';
 import { readMessagesRequest } from './anthropic-messages/request';
 import { foldMessagesStream } from './anthropic-messages/stream';

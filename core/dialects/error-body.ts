@@ -1,4 +1,4 @@
-import type { DialectName } from '@/core/capture/capture';
+import type { DialectName } from '@/core/records/capture';
 
 const ERROR_NAMES: Record<number, { type: string; gemini: string }> = {
   401: { type: 'authentication_error', gemini: 'UNAUTHENTICATED' },

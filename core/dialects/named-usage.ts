@@ -1,6 +1,6 @@
-import type { Usage } from '@/core/capture/capture';
-import { asCount, consistentUsage } from '@/core/capture/usage';
 import { isObject } from '@/core/json';
+import type { Usage } from '@/core/records/capture';
+import { asCount, consistentUsage } from '@/core/records/usage';
 
 // Frameworks pass a provider's counts on under names of their own, and seldom say whether the cache is within the input
 // or the reasoning within the output.

@@ -1,6 +1,6 @@
-import type { Message, Part, ToolDefinition } from '@/core/capture/capture';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
 import { tryParseExactJson } from '@/core/json-text';
+import type { Message, Part, ToolDefinition } from '@/core/records/capture';
 import { nestsTooDeep } from './nesting';
 
 const MEDIA = /^(?:input_|output_)?(image|audio|video|file|document)(?:_url)?$/;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { readCapture } from '@/core/capture/read-capture';
+import { readCapture } from '@/core/captures/read-capture';
 import { eventStream } from './fixtures/load-fixture';
 
 const chat = (usage: object) => ({ choices: [{ message: { content: 'Hello' } }], usage });

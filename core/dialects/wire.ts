@@ -1,7 +1,7 @@
-import type { DialectName } from '@/core/capture/capture';
-import type { ExchangeRecord } from '@/core/capture/record';
 import { asObject, asText, isObject, type JsonObject } from '@/core/json';
 import { LIMITS } from '@/core/limits';
+import type { DialectName } from '@/core/records/capture';
+import type { ExchangeRecord } from '@/core/records/record';
 import { INVOCATION_METRICS } from './bedrock-converse/usage';
 import { type Body, readBody } from './body';
 import { dialectOfPath, dialectOfReply, dialectOfRequest, isBedrockPath } from './detect';

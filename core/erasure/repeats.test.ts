@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { readCapture } from '@/core/capture/read-capture';
-import type { CaptureRecord } from '@/core/capture/record';
+import { readCapture } from '@/core/captures/read-capture';
 import type { JsonObject } from '@/core/json';
+import type { CaptureRecord } from '@/core/records/record';
 import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import { noteSaid, repeatsSaid, type Said } from './repeats';
 

@@ -1,5 +1,5 @@
-import type { Capture, Message, Part } from '@/core/capture/capture';
-import { digest } from '@/core/storage/digest';
+import { digest } from '@/core/digest';
+import type { Capture, Message, Part } from '@/core/records/capture';
 
 /** Shorter texts and ids, such as "Done." or "call_0", turn up in other people's conversations too. */
 const TELLING = { text: 200, id: 12 };

@@ -1,4 +1,4 @@
-import { asUuid, digest } from '@/core/storage/digest';
+import { asUuid, digest } from '@/core/digest';
 
 /**
  * What a tombstone stands for, where it is not one capture's id. `reply` is the provider's id of a reply, by which a

@@ -1,6 +1,6 @@
-import type { Capture, Failure, Message, ToolCall } from '@/core/capture/capture';
-import { assertionLabel, isFailedCall } from '@/core/capture/score';
+import { assertionLabel, isFailedCall } from '@/core/captures/score';
 import { asText } from '@/core/json';
+import type { Capture, Failure, Message, ToolCall } from '@/core/records/capture';
 import { latestSkill } from '@/core/skills/loads';
 import { excerpt } from '@/core/text';
 import { argumentText } from '@/core/tools/match-arguments';

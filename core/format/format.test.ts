@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { formatDuration } from './duration';
+import { formatDuration } from '@/core/time/duration';
+import { formatDateTime, formatShortTime } from '@/core/time/time';
 import { formatUsd, usdColumn } from './money';
 import { formatBytes, formatCount, formatDelta, formatPercentDelta, plural, UNKNOWN } from './number';
-import { formatDateTime, formatShortTime } from './time';
 
 describe('formatUsd', () => {
   it.each([

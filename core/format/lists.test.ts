@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { skillHref } from './links';
-import { pageOf } from './page-of';
-import { searchList } from './search-list';
+import { skillHref } from '@/core/links';
+import { pageOf } from '@/core/page-of';
+import { searchList } from '@/core/search-list';
 
 test('a page past either end is the nearest one', () => {
   expect(pageOf([1, 2, 3], 9, 2)).toEqual({ items: [3], paging: { page: 2, size: 2, total: 3 } });

@@ -1,7 +1,7 @@
 import { constants, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { DIALECT_NAMES } from '@/core/capture/capture';
+import { DIALECT_NAMES } from '@/core/records/capture';
 import { TOOL_LOOP_REPLIES } from '@/testing/tool-loop-replies';
 import { chatEvent } from '@/testing/upstream';
 import { BodyCopy, KEPT_END_BYTES } from './body-copy';

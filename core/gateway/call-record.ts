@@ -1,5 +1,4 @@
-import { readSides } from '@/core/capture/read-exchange';
-import type { CaptureRecord } from '@/core/capture/record';
+import { readSides } from '@/core/captures/read-exchange';
 import { parseCutJson } from '@/core/dialects/cut-json';
 import { dialectOfPath } from '@/core/dialects/detect';
 import { hasLastEvent } from '@/core/dialects/last-event';
@@ -8,6 +7,7 @@ import { readWire } from '@/core/dialects/wire';
 import { asObject, asText } from '@/core/json';
 import { tryParseExactJson } from '@/core/json-text';
 import { LIMITS } from '@/core/limits';
+import type { CaptureRecord } from '@/core/records/record';
 import { decompress } from '@/core/storage/compress';
 import { cutReply, IS_EVENT_STREAM } from './cut-bodies';
 import { type Body, decodeBody } from './decode-body';

@@ -1,6 +1,6 @@
-import type { CaptureRecord } from '@/core/capture/record';
 import { parseCutJson } from '@/core/dialects/cut-json';
 import { asObject, asText, isObject, tryParseJson } from '@/core/json';
+import type { CaptureRecord } from '@/core/records/record';
 import { KEPT_END_BYTES } from './body-copy';
 
 const EVENT_BREAK = /\r?\n\r?\n/;

@@ -1,5 +1,5 @@
-import type { CaptureRecord } from '@/core/capture/record';
 import type { JsonObject } from '@/core/json';
+import type { CaptureRecord } from '@/core/records/record';
 
 export type Labels = Pick<CaptureRecord, 'team' | 'project' | 'user' | 'session'>;
 

@@ -1,4 +1,4 @@
-import type { DialectName } from '@/core/capture/capture';
+import type { DialectName } from '@/core/records/capture';
 import { decodeBody } from './decode-body';
 import type { Arrival, BodyFacts } from './relayed-call';
 

@@ -1,4 +1,4 @@
-import { checkRecord } from '@/core/capture/record-schema';
+import { checkRecord } from '@/core/captures/record-schema';
 import type { Found, Importer } from './importer';
 
 /** Every format's records pass the same check, so that whatever is stored can be exported and imported again. */

@@ -1,5 +1,5 @@
-import type { CaptureRecord } from '@/core/capture/record';
 import type { JsonObject } from '@/core/json';
+import type { CaptureRecord } from '@/core/records/record';
 import type { Span } from './otlp/span';
 import type { Problem } from './split/splitter';
 

@@ -17,7 +17,7 @@ export function emptyReport(): ImportReport {
 }
 
 /** What became of one file or upload. */
-export interface Tally {
+export interface FileReport {
   file: string;
   /** Stored, or found to be duplicates. */
   accepted: number;
@@ -25,17 +25,17 @@ export interface Tally {
   rejected_count: number;
 }
 
-export function emptyTally(file: string): Tally {
+export function emptyTally(file: string): FileReport {
   return { file, accepted: 0, rejected: [], rejected_count: 0 };
 }
 
-export function reject(tally: Tally, { line, reason }: Problem): void {
+export function reject(tally: FileReport, { line, reason }: Problem): void {
   tally.rejected_count++;
   if (tally.rejected.length < LISTED_AT_MOST) tally.rejected.push({ line, reason });
 }
 
 /** The store answers later than the reader, so a file's lines are put in order here. */
-export function addRejections(report: ImportReport, { file, rejected, rejected_count }: Tally): void {
+export function addRejections(report: ImportReport, { file, rejected, rejected_count }: FileReport): void {
   const listed = rejected.toSorted((a, b) => a.line - b.line).slice(0, LISTED_AT_MOST - report.rejected.length);
   report.rejected.push(...listed.map(({ line, reason }) => ({ file, line, reason })));
   report.rejected_count += rejected_count;

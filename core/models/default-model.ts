@@ -1,4 +1,4 @@
-import type { Provider } from '@/core/settings/providers';
+import type { Provider } from './providers';
 
 /** An inexpensive current model of each provider, in order of preference. Providers shut models down, so review these. */
 const CHOICES = [

@@ -1,9 +1,13 @@
-import type { DialectName, Exchange } from '@/core/capture/capture';
-import type { ExchangeRecord } from '@/core/capture/record';
 import type { JsonObject } from '@/core/json';
-import type { ToolSpec } from '@/core/tools/tool-source';
+import type { DialectName, Exchange } from '@/core/records/capture';
+import type { ExchangeRecord } from '@/core/records/record';
 
-export type ModelTool = Pick<ToolSpec, 'name' | 'description' | 'input_schema'>;
+export interface ModelTool {
+  name: string;
+  description: string;
+  /** JSON Schema, ready to send to a provider. */
+  input_schema: JsonObject;
+}
 
 interface ToolAnswer {
   id: string | null;

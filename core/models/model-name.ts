@@ -1,5 +1,5 @@
 import { SkillgaugeError } from '@/core/errors';
-import { CLOUD_DEFAULTS, cloudNamed } from '@/core/settings/clouds';
+import { CLOUD_DEFAULTS, cloudNamed } from './clouds';
 import { NO_MODEL } from './default-model';
 
 const EVIDENT_PROVIDERS: ReadonlyArray<[RegExp, string]> = [

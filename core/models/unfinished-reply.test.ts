@@ -1,6 +1,6 @@
 import { FinishReason } from '@google/genai';
 import { expect, it } from 'vitest';
-import { readCapture } from '@/core/capture/read-capture';
+import { readCapture } from '@/core/captures/read-capture';
 import { whyUnfinished } from './unfinished-reply';
 
 const stream = (...events) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('');

@@ -1,4 +1,4 @@
-import type { ModelReply } from '@/core/capture/capture';
+import type { ModelReply } from '@/core/records/capture';
 
 /** The stop reasons of every dialect, in lower case, after which a reply is no answer. */
 const STOP_REASONS: Record<string, string[]> = {

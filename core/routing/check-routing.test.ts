@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { best } from '@/core/search/vector-space';
 import { parseSkill } from '@/core/skills/parse-skill';
 import { checkRouting } from './check-routing';
 import { confusionMatrix, similarityMatrix } from './matrices';
 import { profilesOf } from './profile';
 import type { Candidate, Method, RoutedPrompt } from './routing';
 import { findTakeovers } from './takeovers';
-import { best } from './vector-space';
 import { withDescription } from './with-description';
 
 const SEEDED = { seed: 6, numRuns: 100 };

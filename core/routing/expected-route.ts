@@ -1,4 +1,4 @@
-import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
+import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
 
 /** A prompt's `route`, or else the first candidate that its assertions require. */
 export function expectedRoute({ route, asserts }: BenchmarkPrompt, names: ReadonlySet<string>): string | null {

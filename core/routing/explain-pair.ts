@@ -1,8 +1,8 @@
+import { countEach } from '@/core/search/vector-space';
+import { stemsOf, type Term, termsOf } from '@/core/search/words';
 import { DESCRIPTION_LENGTH } from '@/core/skills/parse-skill';
 import type { Profile } from './profile';
 import type { Explanation, RoutedPrompt } from './routing';
-import { countEach } from './vector-space';
-import { stemsOf, type Term, termsOf } from './words';
 
 const MOST_WORDS = 6;
 const WORDS_IN_FIX = 4;

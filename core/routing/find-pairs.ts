@@ -1,12 +1,12 @@
 import { groupBy } from '@/core/group-by';
+import { best } from '@/core/search/vector-space';
+import { jaccard } from '@/core/search/words';
 import { createExplainer } from './explain-pair';
 import type { Profile } from './profile';
 import { rounded } from './router';
 import type { Method, Pair, RoutedPrompt } from './routing';
 import { similarityRows } from './scorers';
 import { areSiblings } from './siblings';
-import { best } from './vector-space';
-import { jaccard } from './words';
 
 const ALIKE = 0.5;
 /** Pairs grow with the square, so past this many candidates each lists its nearest few. */

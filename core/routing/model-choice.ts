@@ -1,5 +1,5 @@
-import type { Part } from '@/core/capture/capture';
 import { visibleText } from '@/core/dialects/parts';
+import type { Part } from '@/core/records/capture';
 import { skillOfCall } from '@/core/skills/loads';
 
 /** The first candidate that a reply loads or calls; failing that, the only one that its text names. */

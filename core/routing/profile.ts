@@ -1,6 +1,6 @@
+import { countEach } from '@/core/search/vector-space';
+import { spacedName, stemsOf, type Term, termsOf, wordsOf } from '@/core/search/words';
 import type { Candidate } from './routing';
-import { countEach } from './vector-space';
-import { spacedName, stemsOf, type Term, termsOf, wordsOf } from './words';
 
 /** A candidate with its texts taken apart. */
 export interface Profile extends Candidate {

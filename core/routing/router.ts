@@ -1,9 +1,9 @@
+import { best } from '@/core/search/vector-space';
+import { jaccard, termsOf, wordsOf } from '@/core/search/words';
 import type { Profile } from './profile';
 import type { Method, Routing } from './routing';
 import { defaultScorer, jaccardScorer } from './scorers';
 import { decidingWord, leadsByChance } from './siblings';
-import { best } from './vector-space';
-import { jaccard, termsOf, wordsOf } from './words';
 
 const SHOWN = 5;
 /** A rival with this share of the best score makes a close call. */

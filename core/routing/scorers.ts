@@ -1,6 +1,6 @@
+import { accumulate, createVectorSpace, invert } from '@/core/search/vector-space';
+import { fragmentsOf, stemsOf, type Term, termsOf, wordsOf } from '@/core/search/words';
 import type { Profile } from './profile';
-import { accumulate, createVectorSpace, invert } from './vector-space';
-import { fragmentsOf, stemsOf, type Term, termsOf, wordsOf } from './words';
 
 /** A text's score with each candidate, from 0 to 1. */
 export type Scorer = (text: string) => Float64Array;

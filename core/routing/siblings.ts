@@ -1,5 +1,5 @@
+import { jaccard, stemsOf, type Term } from '@/core/search/words';
 import type { Profile } from './profile';
-import { jaccard, stemsOf, type Term } from './words';
 
 /** The share of stems from which two descriptions may come from one template. */
 const TEMPLATE_OVERLAP = 0.4;

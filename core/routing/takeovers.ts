@@ -1,8 +1,8 @@
 import { plural } from '@/core/format/number';
+import { termsOf } from '@/core/search/words';
 import { profilesOf } from './profile';
 import { createRouter } from './router';
 import type { Candidate, Method, Probe, Takeover } from './routing';
-import { termsOf } from './words';
 
 /** A route that rests on pieces of words alone is too weak to be won or lost. */
 function firmRouter(candidates: Candidate[]): (text: string) => string | null {

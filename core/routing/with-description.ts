@@ -1,6 +1,6 @@
 import { SkillgaugeError } from '@/core/errors';
-import { withPlainNewlines } from '@/core/improvement/plain-words';
 import { splitFrontmatter } from '@/core/skills/parse-skill';
+import { withPlainNewlines } from '@/core/text';
 
 /** A SKILL.md with another description, and every other line as it was. */
 export function withDescription(skillText: string, description: string): string {

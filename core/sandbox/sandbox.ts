@@ -1,4 +1,4 @@
-import type { FileChanges } from '@/core/capture/file-changes';
+import type { FileChanges } from '@/core/records/file-changes';
 
 export interface SandboxFile {
   /** Absolute, or relative to the trial's folder. One that ends in a slash is made as a folder. */

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { DIALECT_NAMES } from '@/core/capture/capture';
-import { readCapture } from '@/core/capture/read-capture';
+import { readCapture } from '@/core/captures/read-capture';
 import { loadFixture } from '@/core/dialects/fixtures/load-fixture';
+import { DIALECT_NAMES } from '@/core/records/capture';
+import { withStreamsMasked } from '@/core/storage/mask-stream';
 import { maskSecrets, maskUrl } from './mask';
-import { withStreamsMasked } from './mask-stream';
 
 // Put together here, so that secret scanners find no key in this file.
 const BODY = 'a1B2c3D4e5'.repeat(4);

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { webhookSchema } from '@/core/alerts/webhook';
 import { connectorName, connectorSchema } from '@/core/connectors/connector';
 import { label } from '@/core/input-fields';
-import { priceOverrideSchema } from '@/core/pricing/price-override';
-import { providerEntriesSchema } from './providers';
+import { providerEntriesSchema } from '@/core/models/providers';
+import { priceOverrideSchema } from '@/core/prices/price-override';
 import { teamEntriesSchema } from './teams';
 
 /** A heading with every entry commented out reads as null. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { webhookSchema } from '@/core/alerts/webhook';
-import { storableLabel } from '@/core/storage/label';
+import { storableLabel } from '@/core/label';
 
 const ownedPath = z
   .string()

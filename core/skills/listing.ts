@@ -1,5 +1,5 @@
-import type { ModelRequest } from '@/core/capture/capture';
 import { asObject, asText } from '@/core/json';
+import type { ModelRequest } from '@/core/records/capture';
 import { SKILL_TOOLS, trafficName } from './loads';
 
 /** How Codex, Skillgauge and the Agent Skills format, and Claude Code open and close their listings. */

@@ -1,14 +1,14 @@
-import { callsMentioning } from '@/core/agents/clients/codex-script';
-import { CLIENT_PROFILES, meaningsOf } from '@/core/agents/clients/profiles';
-import { skillReads } from '@/core/agents/clients/skill-reads';
-import type { Capture, Message, Part } from '@/core/capture/capture';
-import type { CaptureRecord } from '@/core/capture/record';
-import { lastAssistantTurn } from '@/core/capture/turn-keys';
-import { newestPrompt } from '@/core/capture/user-prompts';
+import { lastAssistantTurn } from '@/core/captures/turn-keys';
+import { newestPrompt } from '@/core/captures/user-prompts';
+import { callsMentioning } from '@/core/clients/codex-script';
+import { CLIENT_PROFILES, meaningsOf } from '@/core/clients/profiles';
+import { skillReads } from '@/core/clients/skill-reads';
 import { asObject, asText } from '@/core/json';
-import { storableLabel } from '@/core/storage/label';
+import { storableLabel } from '@/core/label';
+import type { Capture, Message, Part } from '@/core/records/capture';
+import type { CaptureRecord } from '@/core/records/record';
+import { READ_SKILL } from '@/core/records/tool-names';
 import { excerpt, storableText } from '@/core/text';
-import { READ_SKILL } from '@/core/tools/tool-source';
 
 /** The tools whose job is to load a skill. */
 export const SKILL_TOOLS: ReadonlySet<string> = new Set([

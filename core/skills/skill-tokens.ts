@@ -1,4 +1,4 @@
-import type { TokenCounter } from '@/core/context/count-tokens';
+import type { TokenCounter } from '@/core/count-tokens';
 import { formatCount } from '@/core/format/number';
 import { listingEntry } from './listing';
 import type { SkillSnapshot } from './skill';

@@ -1,5 +1,5 @@
-import type { CaptureRecord } from '@/core/capture/record';
-import { asUuid, digest } from './digest';
+import { asUuid, digest } from '@/core/digest';
+import type { CaptureRecord } from '@/core/records/record';
 
 /** A call that may come again in a later state goes by its source's id alone. */
 export function revisableId(

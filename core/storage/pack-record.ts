@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { CaptureRecord } from '@/core/capture/record';
+import { digest } from '@/core/digest';
 import type { JsonObject } from '@/core/json';
+import type { CaptureRecord } from '@/core/records/record';
 import { maskSecrets } from '@/core/secrets/mask';
 import { decompress } from './compress';
-import { digest } from './digest';
 import { type Piece, SMALLEST_PIECE } from './piece';
 import { interleave, type SplitRecord, splitRecord } from './split-record';
 

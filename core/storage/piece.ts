@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
+import { digest } from '@/core/digest';
 import { maskSecrets } from '@/core/secrets/mask';
-import { digest } from './digest';
 
 /** A message, system prompt or tool list: a stretch of a record's JSON that may recur in other records. */
 export interface Piece {

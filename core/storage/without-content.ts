@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { BILLED_COUNTS } from '@/core/capture/media';
-import { keySchema, parentLinkSchema } from '@/core/capture/parent-link';
+import { keySchema, parentLinkSchema } from '@/core/captures/parent-link';
+import { BILLED_COUNTS } from '@/core/records/media';
 
 const count = z.number().int().min(0);
 const label = z.string().nullable();

@@ -3,26 +3,26 @@ import { messageOf } from '@/core/errors';
 import { maskSecrets } from '@/core/secrets/mask';
 
 /** `fail`: something does not work. `warn`: it works, or is not needed yet, but deserves a look. */
-export interface Finding {
+export interface CheckResult {
   status: 'ok' | 'warn' | 'fail' | 'skipped';
   detail: string;
   fix: string | null;
 }
 
-export interface Check extends Finding {
+export interface Check extends CheckResult {
   name: string;
 }
 
-export const fine = (detail: string): Finding => ({ status: 'ok', detail, fix: null });
-export const skipped = (detail: string): Finding => ({ status: 'skipped', detail, fix: null });
-export const warning = (detail: string, fix: string): Finding => ({ status: 'warn', detail, fix });
-export const failure = (detail: string, fix: string): Finding => ({ status: 'fail', detail, fix });
+export const fine = (detail: string): CheckResult => ({ status: 'ok', detail, fix: null });
+export const skipped = (detail: string): CheckResult => ({ status: 'skipped', detail, fix: null });
+export const warning = (detail: string, fix: string): CheckResult => ({ status: 'warn', detail, fix });
+export const failure = (detail: string, fix: string): CheckResult => ({ status: 'fail', detail, fix });
 
 /** A look that throws is a failure with that error's words, and `fix` is what to do about it. */
 export async function check(
   name: string,
   fix: string,
-  look: () => Promise<Finding | Finding[]> | Finding | Finding[],
+  look: () => Promise<CheckResult | CheckResult[]> | CheckResult | CheckResult[],
 ): Promise<Check[]> {
   try {
     return [await look()].flat().map((finding) => ({ name, ...finding }));

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { best, createVectorSpace } from '@/core/routing/vector-space';
-import { spacedName, termsOf } from '@/core/routing/words';
+import { SEARCH_TOOLS } from '@/core/records/tool-names';
+import { best, createVectorSpace } from '@/core/search/vector-space';
+import { spacedName, termsOf } from '@/core/search/words';
 import { excerpt } from '@/core/text';
 import { invalidArguments } from './invalid-arguments';
-import { failedCall, SEARCH_TOOLS, type ToolOutcome, type ToolSource, type ToolSpec } from './tool-source';
+import { failedCall, type ToolOutcome, type ToolSource, type ToolSpec } from './tool-source';
 import type { TrialTools } from './toolbox';
 
 const LOADED_PER_SEARCH = 5;

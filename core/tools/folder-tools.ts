@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { formatBytes } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
+import { BASH, EDIT_FILE, READ_FILE, WRITE_FILE } from '@/core/records/tool-names';
 import { type Sandbox, shellCommand } from '@/core/sandbox/sandbox';
 import { textOf } from '@/core/skills/skill-file';
 import { invalidArguments } from './invalid-arguments';
-import { BASH, EDIT_FILE, failedCall, READ_FILE, type ToolOutcome, type ToolSource, WRITE_FILE } from './tool-source';
+import { failedCall, type ToolOutcome, type ToolSource } from './tool-source';
 
 /** Leaves room for the exit code and the note on what was left out. */
 const NOTE_LENGTH = 200;

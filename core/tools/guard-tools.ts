@@ -1,9 +1,10 @@
 import { messageOf } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
+import { HTTP_REQUEST, READ_SKILL } from '@/core/records/tool-names';
+import type { Redact } from '@/core/secrets/redact-values';
 import { excerpt } from '@/core/text';
 import { capText } from './cap-text';
-import type { Redact } from './redact-values';
-import { failedCall, HTTP_REQUEST, READ_SKILL, type ToolOutcome, type ToolSpec } from './tool-source';
+import { failedCall, type ToolOutcome, type ToolSpec } from './tool-source';
 import type { TrialOptions, TrialTools } from './toolbox';
 
 export interface Guards extends Pick<TrialOptions, 'refuse'> {

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { asObject, tryParseJson } from '@/core/json';
+import { HTTP_REQUEST } from '@/core/records/tool-names';
 import { queryFields } from './request-fields';
-import { HTTP_REQUEST, type ToolSpec } from './tool-source';
+import type { ToolSpec } from './tool-source';
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
 

@@ -1,8 +1,8 @@
 import type { JSONValue } from '@jmespath-community/jmespath';
 import { messageOf } from '@/core/errors';
 import { asArray, asObject, tryParseJson } from '@/core/json';
+import { type Redact, redactJson } from '@/core/secrets/redact-values';
 import { excerpt } from '@/core/text';
-import { type Redact, redactJson } from './redact-values';
 import type { ToolOutcome } from './tool-source';
 
 export interface HttpReply {

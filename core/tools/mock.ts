@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { connectorName } from '@/core/connectors/connector';
+import { HTTP_REQUEST } from '@/core/records/tool-names';
 import { matchSchema } from './match-arguments';
-import { HTTP_REQUEST } from './tool-source';
 
 const replyShape = {
   result: z

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { READ_SKILL } from '@/core/records/tool-names';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { SKILL_FILE, textOf } from '@/core/skills/skill-file';
 import { excerpt } from '@/core/text';
 import { invalidArguments } from './invalid-arguments';
-import { failedCall, READ_SKILL, type ToolOutcome, type ToolSource, type ToolSpec } from './tool-source';
+import { failedCall, type ToolOutcome, type ToolSource, type ToolSpec } from './tool-source';
 
 const READ_SKILL_TOOL: ToolSpec = {
   name: READ_SKILL,

@@ -1,6 +1,6 @@
-import type { ToolCall } from '@/core/capture/capture';
 import { jsonText } from '@/core/dialects/parts';
 import { isObject } from '@/core/json';
+import type { ToolCall } from '@/core/records/capture';
 import { excerpt } from '@/core/text';
 import { failedCall, type ToolSource } from './tool-source';
 

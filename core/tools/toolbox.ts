@@ -1,4 +1,4 @@
-import type { DeferredTool } from '@/core/capture/record';
+import type { DeferredTool } from '@/core/records/record';
 import type { Mock } from './mock';
 import type { ToolSource, ToolSpec } from './tool-source';
 

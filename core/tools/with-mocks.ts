@@ -1,12 +1,13 @@
 import { asObject, isObject, tryParseJson } from '@/core/json';
+import { HTTP_REQUEST } from '@/core/records/tool-names';
+import type { Redact } from '@/core/secrets/redact-values';
 import { excerpt } from '@/core/text';
 import { httpArgumentsSchema } from './http-arguments';
 import { httpOutcome } from './http-outcome';
 import { invalidArguments } from './invalid-arguments';
 import { argumentText, hasArguments } from './match-arguments';
 import type { Mock, MockReply } from './mock';
-import type { Redact } from './redact-values';
-import { failedCall, HTTP_REQUEST, type ToolOutcome, type ToolSource, type ToolSpec } from './tool-source';
+import { failedCall, type ToolOutcome, type ToolSource, type ToolSpec } from './tool-source';
 
 /** Whether these mocks keep every call to a tool away from the real one. */
 export function isFullyMocked(tool: string, mocks: Mock[]): boolean {

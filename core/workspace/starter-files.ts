@@ -1,4 +1,4 @@
-import { benchmarkJsonSchema } from '@/core/benchmark/benchmark-json-schema';
+import { benchmarkJsonSchema } from '@/core/benchmarks/benchmark-json-schema';
 import { SETTINGS_FILE } from '@/core/settings/settings';
 
 export const STARTER_BENCHMARK = 'benchmark.yaml';

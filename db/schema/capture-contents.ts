@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, pgTable, text, uuid } from 'drizzle-orm/pg-core';
-import { DAY_MS } from '@/core/format/time';
+import { DAY_MS } from '@/core/time/time';
 import { bytea, tsvector } from './column-types';
 
 /** Everything of a capture that people or models wrote. A team that keeps usage only has no rows here. */

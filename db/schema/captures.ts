@@ -1,9 +1,9 @@
 import type { SQL } from 'drizzle-orm';
 import { sql } from 'drizzle-orm';
 import { bigint, boolean, doublePrecision, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
-import type { Billable, Failure } from '@/core/capture/capture';
-import type { ParentLink } from '@/core/capture/parent-link';
-import type { Origin } from '@/core/capture/record';
+import type { ParentLink } from '@/core/captures/parent-link';
+import type { Billable, Failure } from '@/core/records/capture';
+import type { Origin } from '@/core/records/record';
 import { instant } from './column-types';
 
 /** Few models charge more for a prompt that is no longer than this. */
@@ -38,7 +38,7 @@ export const captures = pgTable(
     revision: doublePrecision(),
     /** A hash of the provider's reply id. */
     response_key: bigint({ mode: 'bigint' }),
-    /** Hashes by which the conversation's next request finds this one: see `core/capture/turn-keys.ts`. */
+    /** Hashes by which the conversation's next request finds this one: see `core/captures/turn-keys.ts`. */
     turn_key: bigint({ mode: 'bigint' }),
     history_key: bigint({ mode: 'bigint' }),
     status: integer().notNull(),

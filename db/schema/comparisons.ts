@@ -1,5 +1,6 @@
 import { boolean, doublePrecision, index, jsonb, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
-import type { ComparisonBrief, ConfirmationStop, FreshTrial, Side } from '@/core/comparison/comparison';
+import type { ComparisonBrief, ConfirmationStop, FreshTrial } from '@/core/comparisons/comparison';
+import type { Side } from '@/core/runs/sides';
 import { instant } from './column-types';
 import { runs } from './runs';
 

@@ -36,7 +36,7 @@ export const costRollups = pgTable('cost_rollups', sums, (table) => [
   index('cost_rollups_user').on(table.user, table.bucket).where(sql`${table.user} is not null`),
 ]);
 
-/** The same sums over longer times and fewer labels, the others being null: see `services/costs/rollup-layers.ts`. */
+/** The same sums over longer times and fewer labels, the others being null: see `services/captures/rollups/rollup-layers.ts`. */
 export const costTotals = pgTable('cost_totals', { layer: integer().notNull(), ...sums, origin: text() }, (table) => [
   primaryKey({ columns: [table.layer, table.bucket, table.key] }),
 ]);

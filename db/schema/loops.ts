@@ -1,6 +1,6 @@
 import { bigint, boolean, doublePrecision, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
-import type { LoopCandidate, LoopPoint, LoopStopReason } from '@/core/improvement/loop';
-import type { Stage } from '@/core/improvement/proposal';
+import type { LoopCandidate, LoopPoint, LoopStopReason } from '@/core/loops/loop';
+import type { Stage } from '@/core/proposals/proposal';
 import { instant } from './column-types';
 import { proposals } from './proposals';
 import { runs } from './runs';

@@ -1,6 +1,6 @@
 import type { Provider } from '@pydantic/genai-prices';
 import { jsonb, pgTable, text } from 'drizzle-orm/pg-core';
-import type { PriceOverride } from '@/core/pricing/price-override';
+import type { PriceOverride } from '@/core/prices/price-override';
 import { instant } from './column-types';
 
 /** Prices set in the dashboard. Those in skillgauge.yaml come before them. */

@@ -1,5 +1,5 @@
 import { bigint, boolean, doublePrecision, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
-import type { TrialComparison } from '@/core/comparison/comparison';
+import type { TrialComparison } from '@/core/comparisons/comparison';
 import type {
   Edit,
   Effect,
@@ -9,7 +9,7 @@ import type {
   ProposalOrigin,
   ProposalStatus,
   Stage,
-} from '@/core/improvement/proposal';
+} from '@/core/proposals/proposal';
 import { instant } from './column-types';
 import { runs } from './runs';
 import { skillVersions } from './skills';

@@ -1,6 +1,6 @@
 import { boolean, doublePrecision, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
-import type { MeterReading } from '@/core/benchmark/spending-meter';
 import type { Candidate } from '@/core/routing/routing';
+import type { MeterReading } from '@/core/runs/spending-meter';
 import { benchmarks } from './benchmarks';
 import { instant } from './column-types';
 

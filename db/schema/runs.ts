@@ -21,7 +21,7 @@ import type {
   RunStatus,
   RunSummary,
   StopReason,
-} from '@/core/benchmark/run';
+} from '@/core/runs/run';
 import { benchmarks } from './benchmarks';
 import { instant } from './column-types';
 import { teams } from './teams';

@@ -1,6 +1,6 @@
 import { bigint, boolean, doublePrecision, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
-import type { AssertionResult } from '@/core/capture/capture';
-import type { SkillRef } from '@/core/capture/record';
+import type { AssertionResult } from '@/core/records/capture';
+import type { SkillRef } from '@/core/records/record';
 import { captures } from './captures';
 import { runs } from './runs';
 

@@ -2,7 +2,7 @@ import { cp, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { packagePath } from '@/adapters/package-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import { SCRIPT_EXAMPLE } from '@/core/workspace/starter-files';
 import type { SampleApi } from '@/demo/shop/server';
 import { escalations } from '@/demo/traffic/escalations';

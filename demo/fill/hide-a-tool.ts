@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { MODELS, PROVIDER } from '@/demo/story/settings';
-import { runBenchmark } from '@/services/runs/run-benchmark';
+import { runBenchmark } from '@/services/running/run-benchmark';
 import type { Chapter } from './play-story';
 
 /** A benchmark whose tool sits behind a search that the simulated model does not think to make. */

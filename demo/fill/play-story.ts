@@ -2,9 +2,9 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { packagePath } from '@/adapters/package-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import type { Run } from '@/core/benchmark/run';
 import { SkillgaugeError } from '@/core/errors';
-import type { Proposal } from '@/core/improvement/proposal';
+import type { Proposal } from '@/core/proposals/proposal';
+import type { Run } from '@/core/runs/run';
 import { FAULTS } from '@/demo/story/faults';
 import { HISTORY } from '@/demo/story/history';
 import { type Variant, variantText } from '@/demo/story/variant';
@@ -14,7 +14,7 @@ import { executeLoop } from '@/services/loops/execute-loop';
 import { getLoop } from '@/services/loops/get-loop';
 import { approveProposal } from '@/services/proposals/decide-proposal';
 import { propose } from '@/services/proposals/propose';
-import { runBenchmark } from '@/services/runs/run-benchmark';
+import { runBenchmark } from '@/services/running/run-benchmark';
 
 export interface Chapter {
   title: string;

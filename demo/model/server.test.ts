@@ -1,7 +1,7 @@
 import OpenAI from 'openai';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { EVIDENCE_BUDGET, evidenceOf } from '@/core/benchmark/assertions/judge-evidence';
-import { judgeRequest, readVerdicts } from '@/core/benchmark/assertions/judge-exchange';
+import { EVIDENCE_BUDGET, evidenceOf } from '@/core/benchmarks/assertions/judge-evidence';
+import { judgeRequest, readVerdicts } from '@/core/benchmarks/assertions/judge-exchange';
 import type { RunningServer } from '@/demo/loopback';
 import { CONTEXT_WINDOW } from './complete';
 import { startSimulatedModel } from './server';

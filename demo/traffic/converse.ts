@@ -1,5 +1,5 @@
-import type { ToolCall } from '@/core/capture/capture';
 import { type JsonObject, tryParseJson } from '@/core/json';
+import type { ToolCall } from '@/core/records/capture';
 import type { Toolbox } from '@/core/tools/toolbox';
 import { type ChatResponse, complete, type Stamp } from '@/demo/model/complete';
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { readCapture } from '@/core/capture/read-capture';
-import type { CaptureRecord } from '@/core/capture/record';
+import { readCapture } from '@/core/captures/read-capture';
+import type { CaptureRecord } from '@/core/records/record';
 import { type SampleApi, startSampleApi } from '@/demo/shop/server';
 import { MODELS } from '@/demo/story/settings';
 import { SKILLS_FOLDER } from '@/testing/example-skills';

@@ -1,4 +1,4 @@
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import type { Toolbox } from '@/core/tools/toolbox';
 import { seededRandom } from '@/demo/random';
 import type { SampleApi } from '@/demo/shop/server';

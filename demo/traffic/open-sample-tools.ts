@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readSkillFolder } from '@/adapters/files/skill-folder';
 import { openTools } from '@/adapters/tools/open-tools';
-import { benchmarkSchema } from '@/core/benchmark/benchmark';
+import { benchmarkSchema } from '@/core/benchmarks/benchmark';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { withSkillText } from '@/core/skills/snapshot';
 import type { Toolbox } from '@/core/tools/toolbox';

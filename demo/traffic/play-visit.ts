@@ -1,5 +1,5 @@
-import type { CaptureRecord } from '@/core/capture/record';
-import { HTTP_REQUEST } from '@/core/tools/tool-source';
+import type { CaptureRecord } from '@/core/records/record';
+import { HTTP_REQUEST } from '@/core/records/tool-names';
 import type { Toolbox } from '@/core/tools/toolbox';
 import type { Stamp } from '@/demo/model/complete';
 import type { Random } from '@/demo/random';

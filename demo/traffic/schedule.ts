@@ -1,5 +1,5 @@
-import { DAY_MS } from '@/core/format/time';
-import { HOUR_MS } from '@/core/format/time-range';
+import { DAY_MS } from '@/core/time/time';
+import { HOUR_MS } from '@/core/time/time-range';
 import type { Random } from '@/demo/random';
 import { type Setup, WORKLOADS, type Workload } from './workloads';
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import { startSampleApi } from '@/demo/shop/server';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { getFindings } from '@/services/context/get-findings';

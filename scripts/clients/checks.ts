@@ -1,5 +1,5 @@
 // The part of `npm run check:clients` that runs without a network. Its argument lists the clients and their folders.
-import type { ClientName } from '@/core/agents/coding-client';
+import type { ClientName } from '@/core/clients/profiles';
 import setUpRunFolder from '@/testing/global-setup';
 import { clientPath, REAL_CLIENTS } from '@/testing/real-clients';
 import { checkLaunch } from './check-launch';

@@ -3,7 +3,7 @@ import { jsonSchema, topicOf } from '@/app/_server/openapi/document';
 import type { Operation } from '@/app/_server/openapi/operation';
 import { OPERATIONS } from '@/app/_server/openapi/operations';
 import { SHAPES } from '@/app/_server/openapi/shapes';
-import { captureQuerySchema } from '@/core/capture/filters';
+import { captureQuerySchema } from '@/core/captures/filters';
 import { HTTP_STATUS } from '@/core/http-status';
 import { anchorOf, blocks, code, GENERATED, table } from './markdown';
 import { fieldRows, typeText } from './schema-text';

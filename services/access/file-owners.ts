@@ -1,6 +1,6 @@
 import { declaredOwners } from '@/adapters/files/file-owners';
 import { type FoundFile, findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
-import { findTeams } from '@/services/teams/team-named';
+import { findTeams } from '@/services/team-named';
 
 /** The team that a name in `skillgauge.yaml` means. One that could mean two is left as it is, and so is neither's. */
 export async function declaredTeam(name: string): Promise<string> {

@@ -5,15 +5,15 @@ import { type ApiKey, newKeySchema } from '@/core/access/api-key';
 import { outranks, type Rights, roleIn } from '@/core/access/person';
 import { hashToken, KEY_PREFIX, newToken } from '@/core/access/token';
 import type { AuditEvent } from '@/core/audit/audit-entry';
+import { isUuid } from '@/core/digest';
 import { SkillgaugeError } from '@/core/errors';
-import { isUuid } from '@/core/storage/digest';
 import { storableText } from '@/core/text';
 import { db, type Transaction } from '@/db/client';
 import { apiKeys } from '@/db/schema/api-keys';
 import { recordAudit } from '@/services/audit/record-audit';
+import { authorize, authorizeAdmin, permittedTeams } from '@/services/authorize';
+import { parseTeamInput } from '@/services/team-named';
 import { ensureTeam } from '@/services/teams/ensure-team';
-import { parseTeamInput } from '@/services/teams/team-named';
-import { authorize, authorizeAdmin, permittedTeams } from './authorize';
 
 const PREFIX_LENGTH = KEY_PREFIX.length + 8;
 

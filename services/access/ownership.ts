@@ -5,7 +5,7 @@ import { checkTeamPaths } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { SETTINGS_FILE } from '@/core/settings/settings';
-import { may } from './authorize';
+import { may } from '@/services/authorize';
 import { ownerOf, ownersOf } from './file-owners';
 
 /** While a team's path leads nowhere, any file with no owner may be the one that was meant, or that has been moved. */

@@ -3,9 +3,9 @@ import type { Actor } from '@/core/access/actor';
 import { actorOf } from '@/core/access/person';
 import { db } from '@/db/client';
 import { users } from '@/db/schema/users';
-import { findPerson } from '@/services/people/person-rows';
 import { auth } from './auth';
 import { browserCookie } from './known-browser';
+import { findPerson } from './person-rows';
 
 /** The `Set-Cookie` values of a new session. */
 export type SessionCookies = string[];

@@ -7,7 +7,7 @@ import { hashToken, newToken } from '@/core/access/token';
 import { isLocalUrl, isLoopback } from '@/core/loopback';
 import { db } from '@/db/client';
 import { users, verifications } from '@/db/schema/users';
-import { authorizeAdmin } from './authorize';
+import { authorizeAdmin } from '@/services/authorize';
 
 const LIFETIME_MS = 24 * 60 * 60 * 1000;
 /** A server's log keeps a link that nobody has opened, and others may read that log. */

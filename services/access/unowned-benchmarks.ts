@@ -6,14 +6,14 @@ import { placeInWorkspace, realPlace } from '@/adapters/files/file-owners';
 import { loadSettings } from '@/adapters/files/workspace';
 import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import { type Actor, DEFAULT_TEAM, type Role } from '@/core/access/actor';
-import type { Benchmark } from '@/core/benchmark/benchmark';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { SkillgaugeError } from '@/core/errors';
 import { db } from '@/db/client';
 import { apiKeys } from '@/db/schema/api-keys';
 import { memberships } from '@/db/schema/memberships';
 import { teams } from '@/db/schema/teams';
 import { users } from '@/db/schema/users';
-import { may } from './authorize';
+import { may } from '@/services/authorize';
 import { declaredTeam, ownersOf } from './file-owners';
 import { ownerAdvice } from './ownership';
 

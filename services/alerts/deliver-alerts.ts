@@ -6,9 +6,9 @@ import { isSkillgaugeError } from '@/core/errors';
 import { asObject } from '@/core/json';
 import { db } from '@/db/client';
 import { type AlertRow, alerts } from '@/db/schema/alerts';
-import { authorizeAdmin } from '@/services/access/authorize';
 import { teamsOnServer } from '@/services/access/unowned-benchmarks';
-import { dashboardUrl } from '@/services/system/dashboard-address';
+import { authorizeAdmin } from '@/services/authorize';
+import { dashboardUrl } from '@/services/dashboard-address';
 import { notPaused } from '@/services/tasks/paused';
 import { loadWebhooks } from './webhooks';
 

@@ -2,14 +2,14 @@ import { and, desc, eq, isNotNull, isNull, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import type { Alert } from '@/core/alerts/alert';
+import { isUuid } from '@/core/digest';
 import { SkillgaugeError } from '@/core/errors';
 import { pageLimit } from '@/core/input-fields';
 import { type Page, pageFrom } from '@/core/page';
 import { parseInput } from '@/core/parse-input';
-import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { type AlertRow, alerts } from '@/db/schema/alerts';
-import { authorize, readableTeams } from '@/services/access/authorize';
+import { authorize, readableTeams } from '@/services/authorize';
 
 export const alertQuerySchema = z.object({
   status: z.enum(['open', 'closed']).default('open'),

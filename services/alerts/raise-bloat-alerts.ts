@@ -1,14 +1,14 @@
 import { and, eq, notInArray } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { BLOAT_QUOTE } from '@/core/alerts/alert';
-import { contextHref } from '@/core/format/links';
 import { formatUsd } from '@/core/format/money';
 import { plural } from '@/core/format/number';
-import { DAY_MS, formatDay } from '@/core/format/time';
+import { contextHref } from '@/core/links';
 import { storableText } from '@/core/text';
+import { DAY_MS, formatDay } from '@/core/time/time';
 import { db } from '@/db/client';
 import { alerts } from '@/db/schema/alerts';
-import { authorizeAdmin } from '@/services/access/authorize';
+import { authorizeAdmin } from '@/services/authorize';
 import { getFindings } from '@/services/context/get-findings';
 import { closeAlerts } from './close-alerts';
 import { raise } from './raise-alerts';

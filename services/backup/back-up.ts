@@ -8,7 +8,7 @@ import { dataTables, liftTimeouts, listed, withColumns } from '@/db/catalogue';
 import { pg } from '@/db/client';
 import { newestShipped } from '@/db/migrate';
 import product from '@/package.json';
-import { authorizeAdmin } from '@/services/access/authorize';
+import { authorizeAdmin } from '@/services/authorize';
 
 async function* sections(tx: TransactionSql, manifest: Manifest): AsyncGenerator<Section> {
   yield [Buffer.from(JSON.stringify(manifest))];

@@ -2,11 +2,11 @@ import { eq, inArray, sql } from 'drizzle-orm';
 import type { TransactionSql } from 'postgres';
 import type { Actor } from '@/core/access/actor';
 import type { PausedKind, PausedWork } from '@/core/backup/paused-work';
-import { nextFiring } from '@/core/benchmark/next-firing';
+import { nextFiring } from '@/core/benchmarks/next-firing';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
-import { authorize, may, mayAnywhere, type Permission } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
+import { authorize, may, mayAnywhere, type Permission } from '@/services/authorize';
 import { PAUSED_KEYS, pausedKey, pausedKeys, UNREAD_SCHEDULES, unpause } from '@/services/tasks/paused';
 
 type Waiting = { kind: PausedKind; id: string; team: string };

@@ -18,10 +18,10 @@ import { approveProposal } from '@/services/proposals/decide-proposal';
 import { getProposal } from '@/services/proposals/get-proposal';
 import { listProposals } from '@/services/proposals/list-proposals';
 import { propose } from '@/services/proposals/propose';
+import { rescoreRun } from '@/services/running/rescore-run';
+import { executeGroup, runBenchmark } from '@/services/running/run-benchmark';
 import { getRun } from '@/services/runs/get-run';
-import { rescoreRun } from '@/services/runs/rescore-run';
 import { reopenRuns } from '@/services/runs/resume-run';
-import { executeGroup, runBenchmark } from '@/services/runs/run-benchmark';
 import { getSkill } from '@/services/skills/get-skill';
 import { useTestDatabase } from '@/testing/database';
 import { type MockProvider, startMockProvider } from '@/testing/mock-provider';
@@ -78,10 +78,14 @@ describe.each([
   });
 
   test('reads as it did', async () => {
-    // The one difference: a trial's look for a skill file that is not there no longer shows as a failure.
+    // A trial's look for a skill file that is not there no longer shows as a failure.
     const reads = JSON.parse(JSON.stringify(released.reads), (_, value) =>
       value?.kind === 'tool' && value.name === 'read_skill' && value.failed ? { ...value, failed: false } : value,
     );
+    // A loop's proposal has the loop's cap.
+    const [loop] = reads.loops;
+    for (const proposal of [loop.proposal, ...reads.proposals])
+      if (proposal.id === loop.proposal.id) proposal.max_cost_usd = 5;
     expect(await readEverything()).toMatchObject(reads);
     expect(await authenticateKey(released.key)).toMatchObject({ team: 'shop' });
     expect(await pg()`select from pg_namespace where nspname like 'skillgauge%'`).toHaveLength(0);
@@ -105,6 +109,11 @@ describe.each([
 
   test('is proposed on, and has its pending proposal approved', async () => {
     const [pending] = (await listProposals(actor, { status: 'pending' })).items;
+    expect(await propose(actor, { run: 'second' })).toMatchObject({
+      status: 'discarded',
+      reason: expect.stringContaining('rejected the same edit'),
+    });
+    await pg()`update proposals set status = 'stale' where status = 'rejected'`;
     expect(await propose(actor, { run: 'second' })).toMatchObject({ status: 'pending', base_version: 2 });
     expect(await approveProposal(actor, pending.id)).toMatchObject({ status: 'approved' });
     expect(readFileSync(join(folder, 'greeter/SKILL.md'), 'utf8')).toContain('language asked for');

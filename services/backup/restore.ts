@@ -10,8 +10,8 @@ import { dataTables, liftTimeouts, listed, resumeSequences, withColumns } from '
 import { pg } from '@/db/client';
 import { newestShipped } from '@/db/migrate';
 import { openStage, type Stage } from '@/db/stage-schema';
-import { authorizeAdmin } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
+import { authorizeAdmin } from '@/services/authorize';
 import { pauseRestoredWork } from './paused-work';
 import { requireReplaceable } from './require-replaceable';
 

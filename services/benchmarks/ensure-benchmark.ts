@@ -1,5 +1,5 @@
-import { asUuid, digest } from '@/core/storage/digest';
-import { storableLabel } from '@/core/storage/label';
+import { asUuid, digest } from '@/core/digest';
+import { storableLabel } from '@/core/label';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';

@@ -4,14 +4,14 @@ import { type BenchmarkFile, readBenchmarkFile } from '@/adapters/files/benchmar
 import { loadSettings } from '@/adapters/files/workspace';
 import { benchmarkInWorkspace, noSuchFile } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
-import type { RunSpec } from '@/core/benchmark/run';
+import type { RunSpec } from '@/core/runs/run';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
-import { authorize, may, mayAnywhere } from '@/services/access/authorize';
 import { ownerOf, ownersOf } from '@/services/access/file-owners';
 import { assertOpenTo, assertSkillOpenTo } from '@/services/access/ownership';
 import { assertMayRun, mayUseUnowned } from '@/services/access/unowned-benchmarks';
-import { teamNamed } from '@/services/teams/team-named';
+import { authorize, may, mayAnywhere } from '@/services/authorize';
+import { teamNamed } from '@/services/team-named';
 
 function hasOwners(): boolean {
   return Object.keys(loadSettings().teams).length > 0;

@@ -3,13 +3,13 @@ import { LOCAL_ACTOR } from '@/core/access/actor';
 import { listAlerts } from '@/services/alerts/list-alerts';
 import { raiseAlerts } from '@/services/alerts/raise-alerts';
 import { compareRuns } from '@/services/comparisons/compare-runs';
+import { listStandings } from '@/services/history/list-standings';
+import { acceptRun, pinBaseline } from '@/services/history/pin-baseline';
 import { listRuns } from '@/services/runs/list-runs';
 import { followsSkill, questions, SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { chatRecord } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds } from '@/testing/stored-captures';
-import { listStandings } from './list-standings';
-import { acceptRun, pinBaseline } from './pin-baseline';
 
 useTestDatabase();
 const ws = useBenchmarkWorkspace();

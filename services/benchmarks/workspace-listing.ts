@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { workspaceRoot } from '@/adapters/env';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
 import { agentLabel } from '@/core/agents/agent-choice';
-import { withOverrides } from '@/core/benchmark/run-variants';
 import { messageOf } from '@/core/errors';
+import { withOverrides } from '@/core/runs/run-variants';
 import { maskSecrets } from '@/core/secrets/mask';
 import { findOwnedBenchmarks } from '@/services/access/file-owners';
 

@@ -7,12 +7,12 @@ import { groupBy } from '@/core/group-by';
 import { db } from '@/db/client';
 import { alerts } from '@/db/schema/alerts';
 import { budgets } from '@/db/schema/budgets';
-import { authorize, readableTeams } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
-import { clockIn } from '@/services/captures/query/time-range';
+import { authorize, readableTeams } from '@/services/authorize';
 import { getCosts } from '@/services/costs/get-costs';
+import { parseTeamInput, teamNamed } from '@/services/team-named';
 import { ensureTeam } from '@/services/teams/ensure-team';
-import { parseTeamInput, teamNamed } from '@/services/teams/team-named';
+import { clockIn } from '@/services/time-range';
 
 /** With this month's spend, benchmarks included, since they are on the same bill. */
 export async function listBudgets(actor: Actor): Promise<{ items: BudgetStatus[] }> {

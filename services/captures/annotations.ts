@@ -1,6 +1,6 @@
 import { inArray } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { type Annotation, noteSchema } from '@/core/capture/annotation';
+import { type Annotation, noteSchema } from '@/core/captures/annotation';
 import { groupBy } from '@/core/group-by';
 import { parseInput } from '@/core/parse-input';
 import { maskSecrets } from '@/core/secrets/mask';

@@ -2,8 +2,8 @@ import { sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { db } from '@/db/client';
 import { costRollups } from '@/db/schema/cost-rollups';
-import { readableTeams } from '@/services/access/authorize';
-import { allTime } from '@/services/costs/rollup-rows';
+import { readableTeams } from '@/services/authorize';
+import { allTime } from './rollups/rollup-rows';
 
 export interface CaptureFacets {
   teams: string[];

@@ -1,17 +1,17 @@
 import { and, asc, count, desc, eq, getTableColumns, isNotNull, max, min, type SQL, sql, sum } from 'drizzle-orm';
 import type { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import { sessionQuerySchema } from '@/core/capture/filters';
-import type { Session } from '@/core/capture/session';
+import { sessionQuerySchema } from '@/core/captures/filters';
+import type { Session } from '@/core/captures/session';
 import { SkillgaugeError } from '@/core/errors';
-import { storableLabel } from '@/core/storage/label';
+import { storableLabel } from '@/core/label';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
-import { MEASURES } from '@/services/costs/rollups';
-import { parseTeamInput } from '@/services/teams/team-named';
+import { parseTeamInput } from '@/services/team-named';
 import { failureOf, usdOrNull } from './query/summary';
 import { readTurns, type TurnRow } from './read-turns';
+import { MEASURES } from './rollups/rollups';
 import { inSession, SESSION_ORDER } from './session-captures';
 
 const querySchema = sessionQuerySchema.extend({ at: sessionQuerySchema.shape.team });

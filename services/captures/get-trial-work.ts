@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import { keptContent } from '@/core/capture/file-changes';
-import type { TrialWork } from '@/core/capture/views';
+import { commandOf } from '@/core/captures/command';
+import type { TrialWork } from '@/core/captures/views';
 import { SkillgaugeError } from '@/core/errors';
-import { commandOf } from '@/core/format/command';
 import { parseInput } from '@/core/parse-input';
+import { keptContent } from '@/core/records/file-changes';
 import { getCapture } from './get-capture';
 
 export const trialFileSchema = z.object({

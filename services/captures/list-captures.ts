@@ -1,13 +1,13 @@
 import { desc, eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { type CaptureQuery, captureQuerySchema } from '@/core/capture/filters';
-import type { CaptureSummary } from '@/core/capture/views';
+import { type CaptureQuery, captureQuerySchema } from '@/core/captures/filters';
+import type { CaptureSummary } from '@/core/captures/views';
 import type { Page } from '@/core/page';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
-import { priceUnpriced } from '@/services/prices/reprice';
-import { parseTeamInput } from '@/services/teams/team-named';
+import { parseTeamInput } from '@/services/team-named';
+import { priceUnpriced } from './pricing/reprice';
 import { cursorAt } from './query/cursor';
 import { narrowCaptures } from './query/narrow-captures';
 import { summaryOf } from './query/summary';

@@ -1,4 +1,4 @@
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import { loadRecords } from '@/services/captures/query/load-records';
 
 /** Records as they were stored, without the tool results that later calls brought. The caller may read these. */

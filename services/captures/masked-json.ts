@@ -1,7 +1,7 @@
 import { spelledAs } from '@/core/access/team-name';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import { maskSecrets } from '@/core/secrets/mask';
-import { withStreamsMasked } from '@/core/secrets/mask-stream';
+import { withStreamsMasked } from '@/core/storage/mask-stream';
 import { withInferred } from './query/load-records';
 import { usageOnlyRecord } from './query/usage-only-record';
 import { prepareCapture } from './store/prepare-capture';

@@ -1,8 +1,8 @@
 import type { Actor } from '@/core/access/actor';
-import { type CaptureQuery, captureQuerySchema } from '@/core/capture/filters';
+import { type CaptureQuery, captureQuerySchema } from '@/core/captures/filters';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
-import { parseTeamInput } from '@/services/teams/team-named';
+import { parseTeamInput } from '@/services/team-named';
 import { cursorAt, timeOrder } from './query/cursor';
 import { narrowCaptures } from './query/narrow-captures';
 

@@ -1,9 +1,9 @@
-import { answeredCalls, withResults, withWait } from '@/core/capture/answered-calls';
-import type { ToolCall } from '@/core/capture/capture';
-import { readCapture } from '@/core/capture/read-capture';
-import { type CaptureRecord, isWhole } from '@/core/capture/record';
-import { newSteps, type Shown, shortenSteps, type Turn } from '@/core/capture/session';
-import { timingOf } from '@/core/capture/timing';
+import { answeredCalls, withResults, withWait } from '@/core/captures/answered-calls';
+import { readCapture } from '@/core/captures/read-capture';
+import { newSteps, type Shown, shortenSteps, type Turn } from '@/core/captures/session';
+import { timingOf } from '@/core/captures/timing';
+import type { ToolCall } from '@/core/records/capture';
+import { type CaptureRecord, isWhole } from '@/core/records/record';
 import type { CaptureRow } from '@/db/schema/captures';
 import { readWithAnswers } from './query/read-records';
 import { summaryOf } from './query/summary';

@@ -2,13 +2,13 @@ import { gzipSync } from 'node:zlib';
 import { callServer, type ServerAccess } from '@/adapters/server/call-server';
 import { type KeyActor, keyActorAt } from '@/adapters/server/key-actor';
 import { spelledAs } from '@/core/access/team-name';
-import type { BatchOutcome } from '@/core/capture/capture-batcher';
-import { type CaptureRecord, withProject } from '@/core/capture/record';
+import type { BatchOutcome } from '@/core/captures/capture-batcher';
 import { messageOf } from '@/core/errors';
 import { linesOfCapture } from '@/core/importers/capture-parts';
 import type { ImportLabels } from '@/core/importers/report';
 import { importReportSchema } from '@/core/importers/report-schema';
-import { authorize } from '@/services/access/authorize';
+import { type CaptureRecord, withProject } from '@/core/records/record';
+import { authorize } from '@/services/authorize';
 import { maskedJson } from './masked-json';
 
 /**

@@ -1,6 +1,6 @@
 import { and, asc, eq, type SQL } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { storableLabel } from '@/core/storage/label';
+import { storableLabel } from '@/core/label';
 import { captures } from '@/db/schema/captures';
 import { CAPTURE_LABELS, labelConditions } from './query/conditions';
 

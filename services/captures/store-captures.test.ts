@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { CaptureBatcher } from '@/core/capture/capture-batcher';
+import { CaptureBatcher } from '@/core/captures/capture-batcher';
 import { pg } from '@/db/client';
 import { getCosts } from '@/services/costs/get-costs';
 import { loadTrials } from '@/services/runs/load-trials';

@@ -1,17 +1,11 @@
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import type { Run } from '@/core/benchmark/run';
-import {
-  bothSides,
-  type ComparedRun,
-  type Comparison,
-  type ConfirmMode,
-  isUnconfirmed,
-  type Sides,
-} from '@/core/comparison/comparison';
-import { openFlips } from '@/core/comparison/confirm-flips';
-import { changedSkills, findDifferences } from '@/core/comparison/differences';
+import { type ComparedRun, type Comparison, type ConfirmMode, isUnconfirmed } from '@/core/comparisons/comparison';
+import { openFlips } from '@/core/comparisons/confirm-flips';
+import { changedSkills, findDifferences } from '@/core/comparisons/differences';
 import { runRef } from '@/core/input-fields';
+import type { Run } from '@/core/runs/run';
+import { bothSides, type Sides } from '@/core/runs/sides';
 import { findComparison, progressOf } from './comparison-rows';
 import { confirmationObstacle } from './confirmation-obstacle';
 import { loadPair } from './load-pair';

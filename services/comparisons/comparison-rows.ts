@@ -1,5 +1,5 @@
 import { and, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
-import type { ConfirmationProgress } from '@/core/comparison/comparison';
+import type { ConfirmationProgress } from '@/core/comparisons/comparison';
 import { db } from '@/db/client';
 import { type ComparisonRow, comparisons } from '@/db/schema/comparisons';
 import { isHeld } from '@/services/tasks/take-task';

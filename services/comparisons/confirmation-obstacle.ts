@@ -1,4 +1,4 @@
-import type { ConfirmationStop } from '@/core/comparison/comparison';
+import type { ConfirmationStop } from '@/core/comparisons/comparison';
 import type { RunPair } from './load-pair';
 
 /** Why a pair can get no fresh trials; null if it can. `guarded` says that a policy for tool calls was given. */

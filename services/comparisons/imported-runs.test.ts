@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { pinBaseline } from '@/services/benchmarks/pin-baseline';
+import { pinBaseline } from '@/services/history/pin-baseline';
 import { getRun } from '@/services/runs/get-run';
 import { assistant, chatRecord, user } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';

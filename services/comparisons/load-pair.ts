@@ -1,10 +1,11 @@
 import { and, gt, inArray, or } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { compareTrials } from '@/core/comparison/compare-trials';
-import { bothSides, type FreshTrial, type Sides, type TrialComparison } from '@/core/comparison/comparison';
+import { compareTrials } from '@/core/comparisons/compare-trials';
+import type { FreshTrial, TrialComparison } from '@/core/comparisons/comparison';
+import { bothSides, type Sides } from '@/core/runs/sides';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
-import type { Permission } from '@/services/access/authorize';
+import type { Permission } from '@/services/authorize';
 import { getRunWithTrials, type RunWithTrials } from '@/services/runs/get-run';
 import { type RunRow, requireRunRow } from '@/services/runs/run-rows';
 import type { PairIds } from './comparison-rows';

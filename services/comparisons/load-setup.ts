@@ -1,5 +1,5 @@
-import { readCapture } from '@/core/capture/read-capture';
-import type { Setup } from '@/core/comparison/differences';
+import { readCapture } from '@/core/captures/read-capture';
+import type { Setup } from '@/core/comparisons/differences';
 import type { RunWithTrials } from '@/services/runs/get-run';
 import { loadTrialRecords } from '@/services/runs/load-trial-records';
 import { loadSpec } from '@/services/runs/run-rows';

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Actor } from '@/core/access/actor';
-import { RunStop } from '@/core/benchmark/run-stop';
-import { addSpend, capUsed, describeCapReached, NOTHING_SPENT, type Spend } from '@/core/benchmark/spend';
-import type { ConfirmationStop, ConfirmMode, Side } from '@/core/comparison/comparison';
-import { type Batch, confirmFlips } from '@/core/comparison/confirm-flips';
-import type { FlippedPrompt } from '@/core/comparison/flip-rule';
+import type { ConfirmationStop, ConfirmMode } from '@/core/comparisons/comparison';
+import { type Batch, confirmFlips } from '@/core/comparisons/confirm-flips';
+import type { FlippedPrompt } from '@/core/comparisons/flip-rule';
 import { isSkillgaugeError } from '@/core/errors';
+import { RunStop } from '@/core/runs/run-stop';
+import type { Side } from '@/core/runs/sides';
+import { addSpend, capUsed, describeCapReached, NOTHING_SPENT, type Spend } from '@/core/runs/spend';
 import { storableJson } from '@/core/text';
 import { db } from '@/db/client';
 import { comparisons } from '@/db/schema/comparisons';

@@ -1,5 +1,6 @@
 import { and, eq } from 'drizzle-orm';
-import type { ComparisonBrief, Sides, TrialComparison } from '@/core/comparison/comparison';
+import type { ComparisonBrief, TrialComparison } from '@/core/comparisons/comparison';
+import type { Sides } from '@/core/runs/sides';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { type StoredComparison, saveComparison } from './comparison-rows';

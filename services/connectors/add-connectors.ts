@@ -14,7 +14,7 @@ import { viewOf } from '@/core/connectors/view';
 import { SkillgaugeError } from '@/core/errors';
 import { SETTINGS_FILE, settingsSchema } from '@/core/settings/settings';
 import { readYaml } from '@/core/yaml/read-yaml';
-import { authorizeAdmin } from '@/services/access/authorize';
+import { authorizeAdmin } from '@/services/authorize';
 
 export interface Additions {
   added: { name: string; needs: string[]; ignored: string[] }[];

@@ -6,10 +6,10 @@ import type { Actor } from '@/core/access/actor';
 import type { Findings, ServerTools } from '@/core/connectors/audit/audit';
 import { measureTools, readToolList } from '@/core/connectors/audit/tool-list';
 import type { Connector, Skipped } from '@/core/connectors/connector';
-import { tokenCounter } from '@/core/context/count-tokens';
+import { tokenCounter } from '@/core/count-tokens';
 import { SkillgaugeError } from '@/core/errors';
 import { webUrl } from '@/core/tools/request-policy';
-import { authorizeAdmin } from '@/services/access/authorize';
+import { authorizeAdmin } from '@/services/authorize';
 import { checkConnectors, findingsFor } from './check-connectors';
 
 export interface Audit extends Findings {

@@ -13,11 +13,11 @@ import { measureTools } from '@/core/connectors/audit/tool-list';
 import type { Connector, Registry } from '@/core/connectors/connector';
 import { errorRedactor } from '@/core/connectors/hide-secrets';
 import { type CheckedConnector, viewOf } from '@/core/connectors/view';
-import { tokenCounter } from '@/core/context/count-tokens';
+import { tokenCounter } from '@/core/count-tokens';
 import { storableJson } from '@/core/text';
 import { db } from '@/db/client';
 import { connectorChecks } from '@/db/schema/connector-checks';
-import { authorize, authorizeAdmin } from '@/services/access/authorize';
+import { authorize, authorizeAdmin } from '@/services/authorize';
 import { DIALLED_AT_ONCE } from './list-connectors';
 import { recentCalls } from './recent-calls';
 

@@ -10,7 +10,7 @@ import { type Translation, translate } from '@/core/connectors/clients/translate
 import type { Skipped } from '@/core/connectors/connector';
 import { liftInto } from '@/core/connectors/lift-secrets';
 import { fillVariables } from '@/core/connectors/variables';
-import { authorizeAdmin } from '@/services/access/authorize';
+import { authorizeAdmin } from '@/services/authorize';
 
 /** Keeps what `launch` sets apart from the user's own variables, such as the client's key. */
 const CARRIED = 'SKILLGAUGE_MCP_';

@@ -4,7 +4,7 @@ import { loadSettings } from '@/adapters/files/workspace';
 import { dial, obstacleTo } from '@/adapters/mcp/check-connector';
 import type { Actor } from '@/core/access/actor';
 import { type ConnectorView, viewOf } from '@/core/connectors/view';
-import { authorizeAdmin } from '@/services/access/authorize';
+import { authorizeAdmin } from '@/services/authorize';
 
 export const DIALLED_AT_ONCE = 4;
 const PATIENCE_MS = 20_000;

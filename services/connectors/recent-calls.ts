@@ -1,12 +1,12 @@
 import { and, desc, gt } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { readCapture } from '@/core/capture/read-capture';
+import { readCapture } from '@/core/captures/read-capture';
 import type { SeenCall } from '@/core/connectors/audit/find-sequences';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
-import { readableTeams } from '@/services/access/authorize';
+import { readableTeams } from '@/services/authorize';
 import { readRecords } from '@/services/captures/query/read-records';
-import { IS_TRAFFIC } from '@/services/context/sample-captures';
+import { IS_TRAFFIC } from '@/services/captures/query/sample-captures';
 
 const NEWEST = 1000;
 

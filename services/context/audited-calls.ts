@@ -1,13 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import { sum } from '@/core/arithmetic';
-import { readCapture } from '@/core/capture/read-capture';
+import { readCapture } from '@/core/captures/read-capture';
 import { type Observation, observe, observedBytes } from '@/core/context/audit/observe';
 import { thinSessions, type Weights } from '@/core/context/audit/thin-sessions';
-import type { AuditedCall } from '@/core/context/findings/tally';
-import { toUsd } from '@/core/pricing/money';
+import type { AuditedCall } from '@/core/context/findings/call-costs';
+import { toUsd } from '@/core/prices/money';
+import { priceOverrides } from '@/services/captures/pricing/price-overrides';
 import { readRecords } from '@/services/captures/query/read-records';
-import { priceOverrides } from '@/services/prices/price-overrides';
-import type { Picked } from './sample-captures';
+import type { Picked } from '@/services/captures/query/sample-captures';
 
 /** What one team's audit may hold in memory, whatever its captures say of their size. */
 export const MOST_BYTES = 80e6;

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { DIALECT_NAMES } from '@/core/capture/capture';
-import type { FindingQuery } from '@/core/capture/filters';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { FindingQuery } from '@/core/captures/filters';
+import { DIALECT_NAMES } from '@/core/records/capture';
+import type { CaptureRecord } from '@/core/records/record';
 import {
   agentTraffic,
   deferredTrial,

@@ -3,25 +3,21 @@ import { and, eq, type SQL } from 'drizzle-orm';
 import pLimit from 'p-limit';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
-import { type FindingQuery, findingQuerySchema } from '@/core/capture/filters';
-import { CONTEXT_KINDS } from '@/core/capture/views';
+import { type FindingQuery, findingQuerySchema } from '@/core/captures/filters';
+import { CONTEXT_KINDS } from '@/core/captures/views';
 import { findBloat } from '@/core/context/findings/bloat';
+import type { Traffic } from '@/core/context/findings/call-costs';
 import { byMonthlyCost, type Finding, type FindingReport } from '@/core/context/findings/finding';
 import { findHiddenTools } from '@/core/context/findings/hidden-tools';
 import { recentStart, withinSpend } from '@/core/context/findings/monthly-saving';
 import { findOversizedResults } from '@/core/context/findings/oversized-results';
 import { findRepeated } from '@/core/context/findings/repeated';
-import type { Traffic } from '@/core/context/findings/tally';
 import { findUnusedTools } from '@/core/context/findings/unused-tools';
 import { type ContextKind, tokensByKind } from '@/core/context/kinds';
 import { groupBy } from '@/core/group-by';
 import { captures } from '@/db/schema/captures';
+import { priceUnpriced } from '@/services/captures/pricing/reprice';
 import { CAPTURE_LABELS, labelConditions } from '@/services/captures/query/conditions';
-import { type Bounds, resolveRange } from '@/services/captures/query/time-range';
-import { priceUnpriced } from '@/services/prices/reprice';
-import { parseTeamInput } from '@/services/teams/team-named';
-import { auditedCalls, byTime, MOST_BYTES } from './audited-calls';
-import { findWitnesses } from './find-witnesses';
 import {
   type Budget,
   IS_FAILED_TRIAL,
@@ -33,7 +29,11 @@ import {
   sampleShares,
   type TeamShare,
   within,
-} from './sample-captures';
+} from '@/services/captures/query/sample-captures';
+import { parseTeamInput } from '@/services/team-named';
+import { type Bounds, resolveRange } from '@/services/time-range';
+import { auditedCalls, byTime, MOST_BYTES } from './audited-calls';
+import { findFurtherCalls } from './find-further-calls';
 
 const BUDGET: Budget = { captures: 4000, tokens: 120e6 };
 /** The least of the budget that goes to the time before the last 30 days, and all that goes to a range within them. */
@@ -110,7 +110,7 @@ async function auditTeam(
   const calls = await auditedCalls(picked);
   const weights = new Map(calls.map(({ capture, weight }) => [capture, weight]));
   let items = await findInTraffic({ team, zone, calls });
-  const witnesses = share < 1 || weights.size < picked.length ? await findWitnesses(all, items, calls, share) : [];
+  const witnesses = share < 1 || weights.size < picked.length ? await findFurtherCalls(all, items, calls, share) : [];
   if (witnesses.length > 0) {
     const more = await auditedCalls(witnesses, MOST_BYTES / 4);
     items = await findInTraffic({ team, zone, calls: [...calls, ...more].sort(byTime) });

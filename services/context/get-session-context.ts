@@ -1,18 +1,18 @@
 import { and, count, desc, eq, max } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { type SessionQuery, sessionQuerySchema } from '@/core/capture/filters';
-import { readCapture } from '@/core/capture/read-capture';
-import type { CaptureRecord } from '@/core/capture/record';
+import { type SessionQuery, sessionQuerySchema } from '@/core/captures/filters';
+import { readCapture } from '@/core/captures/read-capture';
 import { tokensByKind } from '@/core/context/kinds';
 import type { SessionContext, SessionTurn } from '@/core/context/session-context';
 import { splitContext } from '@/core/context/split-context';
 import { SkillgaugeError } from '@/core/errors';
+import type { CaptureRecord } from '@/core/records/record';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { readRecords } from '@/services/captures/query/read-records';
 import { inSession, SESSION_ORDER } from '@/services/captures/session-captures';
-import { parseTeamInput } from '@/services/teams/team-named';
+import { parseTeamInput } from '@/services/team-named';
 
 const PAGE_SIZE = 200;
 

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { sum } from '@/core/arithmetic';
+import { pickCaptures } from '@/services/captures/query/sample-captures';
 import { longChat, prose } from '@/testing/agent-traffic';
 import { chatRecord, user } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds, teamActor } from '@/testing/stored-captures';
 import { auditedCalls } from './audited-calls';
 import { getFindings } from './get-findings';
-import { pickCaptures } from './sample-captures';
 
 useTestDatabase();
 

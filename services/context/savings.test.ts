@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import type { FindingQuery } from '@/core/capture/filters';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { FindingQuery } from '@/core/captures/filters';
 import { possibleSaving } from '@/core/context/findings/finding';
-import { DAY_MS } from '@/core/format/time';
+import type { CaptureRecord } from '@/core/records/record';
+import { DAY_MS } from '@/core/time/time';
 import { getCosts } from '@/services/costs/get-costs';
 import {
   agentTraffic,

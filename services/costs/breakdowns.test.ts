@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { COST_GROUPS } from '@/core/capture/views';
+import { COST_GROUPS } from '@/core/captures/views';
 import { capturesBehind } from '@/core/costs/captures-behind';
 import { listCaptures } from '@/services/captures/list-captures';
 import { callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';

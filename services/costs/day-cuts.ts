@@ -1,10 +1,10 @@
 import { and, eq, gt, lt, sql } from 'drizzle-orm';
-import { DAY_MS } from '@/core/format/time';
+import { DAY_MS } from '@/core/time/time';
 import { db } from '@/db/client';
 import { costTotals } from '@/db/schema/cost-rollups';
-import { type Bounds, zoneOf } from '@/services/captures/query/time-range';
-import { LONGEST_MS } from './rollup-layers';
-import type { Cuts } from './rollup-rows';
+import { LONGEST_MS } from '@/services/captures/rollups/rollup-layers';
+import type { Cuts } from '@/services/captures/rollups/rollup-rows';
+import { type Bounds, zoneOf } from '@/services/time-range';
 
 /**
  * Midnight in a zone, on the days around which there are captures. Around a change of its clocks, midnight by both

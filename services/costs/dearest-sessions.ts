@@ -1,22 +1,22 @@
 import { and, desc, eq, gte, lt, type SQL, sql } from 'drizzle-orm';
 import type { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import type { CostFilters } from '@/core/capture/filters';
-import { costFiltersSchema } from '@/core/capture/filters';
+import type { CostFilters } from '@/core/captures/filters';
+import { costFiltersSchema } from '@/core/captures/filters';
 import { capturesBehind } from '@/core/costs/captures-behind';
 import type { SessionCost } from '@/core/costs/views';
 import { pageLimit } from '@/core/input-fields';
-import { toUsd } from '@/core/pricing/money';
-import { storableLabel } from '@/core/storage/label';
+import { storableLabel } from '@/core/label';
+import { toUsd } from '@/core/prices/money';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import { sessionCosts } from '@/db/schema/session-costs';
-import { readableTeams } from '@/services/access/authorize';
+import { readableTeams } from '@/services/authorize';
+import { priceUnpriced } from '@/services/captures/pricing/reprice';
 import { captureConditions } from '@/services/captures/query/conditions';
-import { resolveRange } from '@/services/captures/query/time-range';
-import { priceUnpriced } from '@/services/prices/reprice';
-import { parseTeamInput } from '@/services/teams/team-named';
-import { MEASURES } from './rollups';
+import { MEASURES } from '@/services/captures/rollups/rollups';
+import { parseTeamInput } from '@/services/team-named';
+import { resolveRange } from '@/services/time-range';
 import { sumCosts, sumOf } from './sum-costs';
 
 export const dearestQuerySchema = costFiltersSchema.extend({

@@ -1,10 +1,10 @@
 import { min } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { DAY_MS } from '@/core/format/time';
-import { presetStart } from '@/core/format/time-range';
+import { DAY_MS } from '@/core/time/time';
+import { presetStart } from '@/core/time/time-range';
 import { db } from '@/db/client';
 import { teams } from '@/db/schema/teams';
-import { readableTeams } from '@/services/access/authorize';
+import { readableTeams } from '@/services/authorize';
 import { getCosts } from './get-costs';
 
 /**

@@ -1,8 +1,8 @@
 import type { Actor } from '@/core/access/actor';
-import { type CostFilterInput, costFiltersSchema } from '@/core/capture/filters';
+import { type CostFilterInput, costFiltersSchema } from '@/core/captures/filters';
 import { type Outlook, outlookOf, outlookSpan } from '@/core/costs/periods';
-import { clockIn } from '@/services/captures/query/time-range';
-import { parseTeamInput } from '@/services/teams/team-named';
+import { parseTeamInput } from '@/services/team-named';
+import { clockIn } from '@/services/time-range';
 import { getCosts } from './get-costs';
 
 /** Always of the current month, whatever range the query has. */

@@ -1,9 +1,9 @@
 import type { Actor } from '@/core/access/actor';
-import { type CostQuery, costQuerySchema } from '@/core/capture/filters';
-import type { CostReport } from '@/core/capture/views';
+import { type CostQuery, costQuerySchema } from '@/core/captures/filters';
+import type { CostReport } from '@/core/captures/views';
 import { costsCsv } from '@/core/costs/csv';
 import { parseInput } from '@/core/parse-input';
-import { parseTeamInput } from '@/services/teams/team-named';
+import { parseTeamInput } from '@/services/team-named';
 import { rowOf, sumCosts, totalOf } from './sum-costs';
 
 /** Tokens and cost over a range, by any of `COST_GROUPS`. Rows come in key order. */

@@ -1,16 +1,16 @@
 import { type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import type { CostFilters } from '@/core/capture/filters';
-import type { CostGroup, CostRow, CostTotal } from '@/core/capture/views';
-import { toUsd } from '@/core/pricing/money';
+import type { CostFilters } from '@/core/captures/filters';
+import type { CostGroup, CostRow, CostTotal } from '@/core/captures/views';
+import { toUsd } from '@/core/prices/money';
 import { db } from '@/db/client';
+import { priceUnpriced } from '@/services/captures/pricing/reprice';
 import { rollupConditions } from '@/services/captures/query/conditions';
-import { resolveRange, zoneOf } from '@/services/captures/query/time-range';
-import { priceUnpriced } from '@/services/prices/reprice';
+import { labelsOf } from '@/services/captures/rollups/rollup-layers';
+import { rollupRows } from '@/services/captures/rollups/rollup-rows';
+import { MEASURES } from '@/services/captures/rollups/rollups';
+import { resolveRange, zoneOf } from '@/services/time-range';
 import { dayCuts } from './day-cuts';
-import { labelsOf } from './rollup-layers';
-import { rollupRows } from './rollup-rows';
-import { MEASURES } from './rollups';
 
 type Measure = keyof typeof MEASURES;
 type Key = CostGroup | 'failing';

@@ -1,11 +1,11 @@
 import type { Actor } from '@/core/access/actor';
-import { type CostQuery, costQuerySchema } from '@/core/capture/filters';
-import type { CostGroup } from '@/core/capture/views';
+import { type CostQuery, costQuerySchema } from '@/core/captures/filters';
+import type { CostGroup } from '@/core/captures/views';
 import { previousPeriod } from '@/core/costs/periods';
 import type { ComparedRow, CostSummary } from '@/core/costs/views';
-import { toUsd } from '@/core/pricing/money';
-import { clockIn, resolveRange } from '@/services/captures/query/time-range';
-import { parseTeamInput } from '@/services/teams/team-named';
+import { toUsd } from '@/core/prices/money';
+import { parseTeamInput } from '@/services/team-named';
+import { clockIn, resolveRange } from '@/services/time-range';
 import { rowOf, type Sums, sumCosts, sumOf, totalOf } from './sum-costs';
 
 function compared(groups: CostGroup[], rows: Sums[], earlier: Sums[] | undefined): ComparedRow[] {

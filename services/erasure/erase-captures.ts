@@ -1,5 +1,5 @@
 import type { TransactionSql } from 'postgres';
-import { searchWords } from '@/core/capture/search-words';
+import { searchWords } from '@/core/captures/search-words';
 import { tombstoneKeys } from '@/core/erasure/tombstones';
 import { addTombstones } from '@/services/captures/store/find-deleted';
 import { removeCaptures } from '@/services/captures/store/remove-captures';

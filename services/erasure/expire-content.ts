@@ -1,6 +1,6 @@
 import type { Actor } from '@/core/access/actor';
 import { pg } from '@/db/client';
-import { authorize, authorizeAdmin } from '@/services/access/authorize';
+import { authorize, authorizeAdmin } from '@/services/authorize';
 import { dropContent } from './drop-content';
 import { HAS_CONTENT, inBatches } from './in-batches';
 import { cutoffOf } from './retention';

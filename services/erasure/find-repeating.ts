@@ -1,6 +1,6 @@
-import { overheadSession, proposerSession } from '@/core/benchmark/trial-record';
-import { readCapture } from '@/core/capture/read-capture';
+import { readCapture } from '@/core/captures/read-capture';
 import { noteSaid, repeatsSaid, type Said } from '@/core/erasure/repeats';
+import { overheadSession, proposerSession } from '@/core/runs/trial-record';
 import { pg } from '@/db/client';
 import { readRecords } from '@/services/captures/query/read-records';
 import { type Condition, HAS_CONTENT } from './in-batches';

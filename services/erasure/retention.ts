@@ -1,14 +1,14 @@
 import { eq } from 'drizzle-orm';
-import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
 import { type Retention, type RetentionChange, retentionRequestSchema } from '@/core/erasure/retention';
 import { SkillgaugeError } from '@/core/errors';
-import { DAY_MS } from '@/core/format/time';
+import { DAY_MS } from '@/core/time/time';
 import { db, pg } from '@/db/client';
 import { teams } from '@/db/schema/teams';
-import { authorize, permittedTeams } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
-import { parseTeamInput } from '@/services/teams/team-named';
+import { authorize, permittedTeams } from '@/services/authorize';
+import { enqueue } from '@/services/tasks/queue/enqueue';
+import { parseTeamInput } from '@/services/team-named';
 import { HAS_CONTENT } from './in-batches';
 import { countDiscarded } from './sweep-replays';
 

@@ -1,4 +1,4 @@
-import type { RunSpec } from '@/core/benchmark/run';
+import type { RunSpec } from '@/core/runs/run';
 import { pg } from '@/db/client';
 import { dropContent } from './drop-content';
 import { quotingTrials } from './find-repeating';

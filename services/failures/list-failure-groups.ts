@@ -1,18 +1,18 @@
 import { and, count, desc, eq, gte, isNotNull, lt, max, min, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import { captureFiltersSchema } from '@/core/capture/filters';
+import { captureFiltersSchema } from '@/core/captures/filters';
 import type { FailureGroup } from '@/core/failures/cause';
 import { pageLimit } from '@/core/input-fields';
 import type { Page } from '@/core/page';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import type { failureCauses } from '@/db/schema/failure-causes';
+import { priceUnpriced } from '@/services/captures/pricing/reprice';
 import { CAPTURE_LABELS, labelConditions, runCondition } from '@/services/captures/query/conditions';
 import { usdOrNull } from '@/services/captures/query/summary';
-import { resolveRange } from '@/services/captures/query/time-range';
-import { priceUnpriced } from '@/services/prices/reprice';
-import { parseTeamInput } from '@/services/teams/team-named';
+import { parseTeamInput } from '@/services/team-named';
+import { resolveRange } from '@/services/time-range';
 
 export const failureQuerySchema = captureFiltersSchema
   .pick({

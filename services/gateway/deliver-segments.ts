@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { callsInSegment, readSegment } from '@/adapters/spool/segment-files';
-import { CaptureBatcher } from '@/core/capture/capture-batcher';
-import type { CaptureRecord } from '@/core/capture/record';
+import { CaptureBatcher } from '@/core/captures/capture-batcher';
 import { explainError, isDatabaseFull } from '@/core/database-errors';
 import { messageOf } from '@/core/errors';
 import { callRecord } from '@/core/gateway/call-record';
 import { cutDown } from '@/core/gateway/cut-bodies';
 import type { RelayedCall } from '@/core/gateway/relayed-call';
+import type { CaptureRecord } from '@/core/records/record';
 import type { Destination } from './destination';
 import type { Delivery } from './drain';
 

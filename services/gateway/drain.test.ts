@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { encodeFrame } from '@/adapters/spool/frames';
 import { Spool } from '@/adapters/spool/spool';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import { tempFolder } from '@/testing/temp-folder';
 import { CHAT_REQUEST, chatReply } from '@/testing/upstream';
 import { segmentDeliverer } from './deliver-segments';

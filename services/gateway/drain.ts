@@ -1,6 +1,6 @@
 import type { Segment } from '@/adapters/spool/segment-files';
 import type { Spool } from '@/adapters/spool/spool';
-import { BATCH } from '@/core/capture/capture-batcher';
+import { BATCH } from '@/core/captures/capture-batcher';
 
 /** `down`: nothing can be stored just now. `faulty`: storing works, but not for something in these segments. */
 export type Delivery =

@@ -3,7 +3,7 @@ import type { ServerAccess } from '@/adapters/server/call-server';
 import { keyActorAt } from '@/adapters/server/key-actor';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
-import { authorize, may } from '@/services/access/authorize';
+import { authorize, may } from '@/services/authorize';
 import { isKeyRefusal } from './key-refusal';
 
 const RECHECK_MS = 2000;

@@ -1,7 +1,7 @@
-import { BATCH, CaptureBatcher } from '@/core/capture/capture-batcher';
+import { BATCH, CaptureBatcher } from '@/core/captures/capture-batcher';
 import type { Found } from '@/core/importers/importer';
 import type { FoundSpan } from '@/core/importers/otlp/trace-records';
-import { type ImportReport, reject, type Tally } from '@/core/importers/report';
+import { type FileReport, type ImportReport, reject } from '@/core/importers/report';
 import type { Destination } from './destination';
 
 /** Stores what the readers find, across files, and counts the outcomes into a report. */
@@ -25,7 +25,7 @@ export class CaptureSink {
   }
 
   /** `bytes` is how much input was read to find these. Resolves when there is room for more. */
-  async add(tally: Tally, found: Found[], bytes: number): Promise<void> {
+  async add(tally: FileReport, found: Found[], bytes: number): Promise<void> {
     this.bytes += bytes;
     for (const item of found) {
       if ('reason' in item) reject(tally, item);
@@ -44,7 +44,7 @@ export class CaptureSink {
   }
 
   /** Turns the waiting spans into records. Each input ends with this, since they count on its tally. */
-  async resolveSpans(tally: Tally): Promise<void> {
+  async resolveSpans(tally: FileReport): Promise<void> {
     const spans = this.spans.splice(0);
     this.spanBytes = 0;
     if (spans.length > 0) await this.add(tally, await this.destination.relateSpans(spans), 0);

@@ -3,13 +3,13 @@ import type { InputFile } from '@/adapters/files/input-files';
 import type { ServerAccess } from '@/adapters/server/call-server';
 import type { Actor } from '@/core/access/actor';
 import { spelledAs } from '@/core/access/team-name';
-import type { StoreBatch } from '@/core/capture/capture-batcher';
+import type { StoreBatch } from '@/core/captures/capture-batcher';
 import type { Found } from '@/core/importers/importer';
 import type { SpanNode } from '@/core/importers/otlp/counted-spans';
 import { type FoundSpan, traceIdsOf, traceRecords } from '@/core/importers/otlp/trace-records';
-import type { ImportLabels, Tally } from '@/core/importers/report';
-import { storableLabel } from '@/core/storage/label';
-import { authorize } from '@/services/access/authorize';
+import type { FileReport, ImportLabels } from '@/core/importers/report';
+import { storableLabel } from '@/core/label';
+import { authorize } from '@/services/authorize';
 import { recallFiles, rememberFiles } from './imported-files';
 import { settleImport } from './settle-import';
 import { relateSpans } from './trace-spans';
@@ -22,8 +22,8 @@ export interface Destination {
   /** The model calls among these spans, less those that earlier spans of their traces have given. */
   relateSpans(spans: FoundSpan[]): Promise<Found[]>;
   /** What became of those files that were imported before and have not changed. */
-  recallFiles?(files: InputFile[]): Promise<Map<InputFile, Tally>>;
-  rememberFiles?(files: Map<InputFile, Tally>): Promise<void>;
+  recallFiles?(files: InputFile[]): Promise<Map<InputFile, FileReport>>;
+  rememberFiles?(files: Map<InputFile, FileReport>): Promise<void>;
   /** Told how many captures a whole import added, once they are stored. */
   settle?(imported: number): Promise<void>;
 }

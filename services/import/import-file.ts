@@ -2,14 +2,14 @@ import type { Bytes } from '@/adapters/files/byte-stream';
 import { hasSettled, type InputFile, readInputFile } from '@/adapters/files/input-files';
 import { type DatabaseSource, isDatabase } from '@/adapters/files/opencode-database';
 import { hasImportableName, isUnrelated } from '@/core/importers/folder-files';
-import { emptyTally, type Tally } from '@/core/importers/report';
+import { emptyTally, type FileReport } from '@/core/importers/report';
 import { mayHoldCaptures } from '@/core/importers/split/choose-splitter';
 import type { CaptureSink } from './capture-sink';
 import { type Input, openInput, readInput } from './read-input';
 
 export interface FileOutcome {
   /** Null for a file that was passed over. */
-  tally: Tally | null;
+  tally: FileReport | null;
   /** It was read to its end, and its stamp will tell any later change. */
   complete: boolean;
 }

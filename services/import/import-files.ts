@@ -1,6 +1,6 @@
 import type { InputFile } from '@/adapters/files/input-files';
 import { batchesOf } from '@/core/batches';
-import { addPassedOver, addRejections, emptyReport, type ImportReport, type Tally } from '@/core/importers/report';
+import { addPassedOver, addRejections, emptyReport, type FileReport, type ImportReport } from '@/core/importers/report';
 import { CaptureSink } from './capture-sink';
 import type { Destination } from './destination';
 import { type FileOutcome, importFile } from './import-file';
@@ -39,7 +39,7 @@ export async function importFiles(
   // A file is remembered only after its captures are committed, so an import that is killed leaves it to the next.
   const checkpoint = async (): Promise<void> => {
     await sink.drain();
-    const complete = new Map<InputFile, Tally>();
+    const complete = new Map<InputFile, FileReport>();
     for (const [file, outcome] of unreported.splice(0)) {
       if (outcome.tally) addRejections(report, outcome.tally);
       else addPassedOver(report, file.path);

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { inArray, sql } from 'drizzle-orm';
 import type { InputFile } from '@/adapters/files/input-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import type { Tally } from '@/core/importers/report';
+import type { FileReport } from '@/core/importers/report';
 import { storableJson } from '@/core/text';
 import { db } from '@/db/client';
 import { importedFiles } from '@/db/schema/imports';
@@ -18,13 +18,13 @@ function keyOf(scope: string, file: InputFile): string {
     .digest('base64url');
 }
 
-export async function recallFiles(scope: string, files: InputFile[]): Promise<Map<InputFile, Tally>> {
+export async function recallFiles(scope: string, files: InputFile[]): Promise<Map<InputFile, FileReport>> {
   const byKey = new Map(files.map((file) => [keyOf(scope, file), file]));
   const rows = await db()
     .select()
     .from(importedFiles)
     .where(inArray(importedFiles.key, [...byKey.keys()]));
-  const unchanged = new Map<InputFile, Tally>();
+  const unchanged = new Map<InputFile, FileReport>();
   for (const { key, stamp, ...counts } of rows) {
     const file = byKey.get(key);
     if (file?.stamp === stamp) unchanged.set(file, { file: file.path, ...counts });
@@ -32,7 +32,7 @@ export async function recallFiles(scope: string, files: InputFile[]): Promise<Ma
   return unchanged;
 }
 
-export async function rememberFiles(scope: string, files: Map<InputFile, Tally>): Promise<void> {
+export async function rememberFiles(scope: string, files: Map<InputFile, FileReport>): Promise<void> {
   if (files.size === 0) return;
   // A reason may quote its line, and whose line that is cannot be known.
   const quotes = (await usageOnlyTeams(LOCAL_ACTOR)).length === 0;

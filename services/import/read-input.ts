@@ -5,7 +5,7 @@ import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
 import { guardAgainstBombs } from '@/core/importers/bomb-guard';
 import type { Importer } from '@/core/importers/importer';
 import { InputReader } from '@/core/importers/input-reader';
-import { LISTED_AT_MOST, reject, type Tally } from '@/core/importers/report';
+import { type FileReport, LISTED_AT_MOST, reject } from '@/core/importers/report';
 import { chooseSplitter, HEAD_BYTES } from '@/core/importers/split/choose-splitter';
 import { LineSplitter } from '@/core/importers/split/line-splitter';
 import type { CaptureSink } from './capture-sink';
@@ -64,7 +64,7 @@ async function* guarded({ reader, packed, chunks }: Input, limit: number): Async
 /** Reads an input into the sink. If it breaks off, what came before is kept, and the fault is noted and returned. */
 export async function readInput(
   sink: CaptureSink,
-  tally: Tally,
+  tally: FileReport,
   input: Input,
   { growing = false, limit = Infinity }: ReadOptions = {},
 ): Promise<SkillgaugeError | null> {

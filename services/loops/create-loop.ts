@@ -1,12 +1,12 @@
 import { eq } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import { TOKENS_PER_DOLLAR } from '@/core/benchmark/spend';
 import { SkillgaugeError } from '@/core/errors';
-import { LOOP_DEFAULTS } from '@/core/improvement/loop';
-import { splitPrompts } from '@/core/improvement/splits';
 import { label, spendingCap } from '@/core/input-fields';
+import { LOOP_DEFAULTS } from '@/core/loops/loop';
 import { parseInput } from '@/core/parse-input';
+import { splitPrompts } from '@/core/proposals/splits';
+import { TOKENS_PER_DOLLAR } from '@/core/runs/spend';
 import { db } from '@/db/client';
 import { type LoopRow, loops } from '@/db/schema/loops';
 import { discardRuns } from '@/services/runs/discard-runs';

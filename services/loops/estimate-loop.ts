@@ -1,12 +1,12 @@
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import { type CostPart, capToOffer, describeCost, type Estimate } from '@/core/benchmark/estimate';
-import { FEWEST_ROUNDS } from '@/core/comparison/flip-rule';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { FEWEST_ROUNDS } from '@/core/comparisons/flip-rule';
 import { plural } from '@/core/format/number';
-import { MOST_TRACES } from '@/core/improvement/choose-evidence';
-import { budgetUsed } from '@/core/improvement/loop';
-import { splitPrompts } from '@/core/improvement/splits';
+import { budgetUsed } from '@/core/loops/loop';
+import { MOST_TRACES } from '@/core/proposals/choose-evidence';
+import { splitPrompts } from '@/core/proposals/splits';
+import { type CostPart, capToOffer, describeCost, type Estimate } from '@/core/runs/estimate';
 import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
 import { benchmarkToRun, readBenchmarkFor } from '@/services/benchmarks/owned-benchmark';
 import { estimateProposer } from '@/services/proposals/estimate-proposal';

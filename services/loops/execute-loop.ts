@@ -1,9 +1,9 @@
 import { eq, ne } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { isInterruption, RunStop } from '@/core/benchmark/run-stop';
 import { isDatabaseDown } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
-import { pointOf } from '@/core/improvement/loop-progress';
+import { pointOf } from '@/core/loops/loop-progress';
+import { isInterruption, RunStop } from '@/core/runs/run-stop';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { loops } from '@/db/schema/loops';

@@ -1,12 +1,12 @@
 import { and, eq, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import type { Loop, LoopListing } from '@/core/improvement/loop';
 import { pageLimit } from '@/core/input-fields';
+import type { Loop, LoopListing } from '@/core/loops/loop';
 import { type Page, pageFrom } from '@/core/page';
 import { parseInput } from '@/core/parse-input';
 import { loops } from '@/db/schema/loops';
-import { readableTeams } from '@/services/access/authorize';
+import { readableTeams } from '@/services/authorize';
 import { getProposal } from '@/services/proposals/get-proposal';
 import { requireLoopRow, selectLoops, toListing } from './loop-rows';
 

@@ -1,9 +1,9 @@
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import { createCallPolicy } from '@/core/improvement/call-policy';
-import { Outage } from '@/core/improvement/outage';
-import type { Stage } from '@/core/improvement/proposal';
+import { createCallPolicy } from '@/core/proposals/call-policy';
+import { Outage } from '@/core/proposals/outage';
+import type { Stage } from '@/core/proposals/proposal';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { loops } from '@/db/schema/loops';
 import { openStepContext, runNames, type StepContext } from '@/services/proposals/steps/step-context';
 import { openMeter, storeSpendIn } from '@/services/runs/open-meter';

@@ -1,11 +1,11 @@
 import { and, desc, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { isUuid } from '@/core/digest';
 import { SkillgaugeError } from '@/core/errors';
-import type { LoopListing, LoopStatus } from '@/core/improvement/loop';
-import { isUuid } from '@/core/storage/digest';
+import type { LoopListing, LoopStatus } from '@/core/loops/loop';
 import { db } from '@/db/client';
 import { type LoopRow, loops } from '@/db/schema/loops';
-import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
+import { authorize, type Permission, readableTeams } from '@/services/authorize';
 import { isHeld } from '@/services/tasks/take-task';
 
 const STATUS = sql<LoopStatus>`case when ${loops.state} <> 'open' then ${loops.state} when ${isHeld(loops)} then 'running'

@@ -1,15 +1,15 @@
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import { isFailing } from '@/core/improvement/choose-evidence';
-import type { LoopCandidate } from '@/core/improvement/loop';
-import { byMerit, lessonsOf, pointOf, trialsAfter } from '@/core/improvement/loop-progress';
-import type { RejectedEdit } from '@/core/improvement/proposer-request';
-import { idsOf, trialsOn } from '@/core/improvement/splits';
+import type { LoopCandidate } from '@/core/loops/loop';
+import { byMerit, lessonsOf, pointOf, trialsAfter } from '@/core/loops/loop-progress';
+import { isFailing } from '@/core/proposals/choose-evidence';
+import type { RejectedEdit } from '@/core/proposals/proposer-request';
+import { idsOf, trialsOn } from '@/core/proposals/splits';
+import type { TrialResult } from '@/core/runs/trial-result';
 import type { SkillVersion } from '@/core/skills/skill';
 import { askProposer } from '@/services/proposals/steps/ask-proposer';
 import { draftCandidate } from '@/services/proposals/steps/draft-candidate';
-import { loadConduct } from '@/services/proposals/steps/load-conduct';
 import { rejectedBefore, rejectedEdits } from '@/services/proposals/steps/rejected-edits';
 import { type Standing, validateCandidate } from '@/services/proposals/steps/test-candidate';
+import { loadActivity } from '@/services/runs/load-activity';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { type LoopContext, testAt } from './loop-context';
 
@@ -48,7 +48,7 @@ async function writeCandidate(
   const { reply, evidence } = await askProposer(context, {
     skill,
     objective: training.some(isFailing) ? 'score' : 'tokens',
-    conduct: await loadConduct(training),
+    activity: await loadActivity(training),
     rejected: [
       ...own.slice(-OWN_REJECTED).reverse(),
       ...(await rejectedEdits({ team: skill.team, skill: skill.name })),

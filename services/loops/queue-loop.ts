@@ -1,9 +1,8 @@
 import { and, eq, ne, not } from 'drizzle-orm';
 import { z } from 'zod';
-import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
-import { isGoing, type Loop } from '@/core/improvement/loop';
+import { isGoing, type Loop } from '@/core/loops/loop';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { loops } from '@/db/schema/loops';
@@ -11,6 +10,7 @@ import { benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
 import { assertRepeatable } from '@/services/runs/assert-repeatable';
 import { queueRunSchema } from '@/services/runs/queue-run';
 import { isPaused, notPaused } from '@/services/tasks/paused';
+import { enqueue } from '@/services/tasks/queue/enqueue';
 import { isHeld } from '@/services/tasks/take-task';
 import { createLoop, loopOptionsSchema } from './create-loop';
 import { executeLoop } from './execute-loop';

@@ -1,12 +1,12 @@
-import { isFailing } from '@/core/improvement/choose-evidence';
-import type { LoopStopReason } from '@/core/improvement/loop';
-import { isPlateau, meetsTarget, pointOf } from '@/core/improvement/loop-progress';
-import { Outage } from '@/core/improvement/outage';
-import { idsOf, trialsOn } from '@/core/improvement/splits';
-import { likeliestSkill } from '@/core/improvement/trial-conduct';
+import type { LoopStopReason } from '@/core/loops/loop';
+import { isPlateau, meetsTarget, pointOf } from '@/core/loops/loop-progress';
+import { isFailing } from '@/core/proposals/choose-evidence';
+import { Outage } from '@/core/proposals/outage';
+import { idsOf, trialsOn } from '@/core/proposals/splits';
+import { likeliestSkill } from '@/core/proposals/trial-activity';
 import { finishBaseline } from '@/services/proposals/steps/evaluate';
-import { loadConduct } from '@/services/proposals/steps/load-conduct';
 import { withoutOutage } from '@/services/proposals/steps/outage-check';
+import { loadActivity } from '@/services/runs/load-activity';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { beginAnew, type LoopContext, reserveFor, testAt } from './loop-context';
 import { playRound, type Search } from './play-round';
@@ -32,10 +32,10 @@ export async function openSearch(context: LoopContext): Promise<Search> {
   // Any of the run's own versions leaves its skills as they are.
   const asRun = { version: { id: run.skills[0]?.version_id ?? '' }, reviewed: true };
   const trials = await testAt(context, START, [], (own) => withoutOutage(own, asRun, first));
-  const conduct = await loadConduct(trials);
+  const activity = await loadActivity(trials);
   const train = idsOf(splits.train);
   const names = run.skills.map(({ name }) => name);
-  const training = conduct.filter(({ trial }) => train.has(trial.prompt_id));
+  const training = activity.filter(({ trial }) => train.has(trial.prompt_id));
   const skill = task.row.skill ?? likeliestSkill(names, training);
   const version = await getSkillVersion(context.actor, run.skills.find(({ name }) => name === skill)?.version_id ?? '');
   const seen = trialsOn(idsOf([...splits.train, ...splits.validation]), trials);
@@ -43,7 +43,7 @@ export async function openSearch(context: LoopContext): Promise<Search> {
   return {
     base: { version, trials },
     leader: { version, trials: seen, standing: null },
-    permitted: conduct.flatMap(({ kinds }) => kinds),
+    permitted: activity.flatMap(({ kinds }) => kinds),
     history: task.row.history,
   };
 }

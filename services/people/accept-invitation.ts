@@ -10,11 +10,11 @@ import { db, type Transaction } from '@/db/client';
 import { type AccountLink, accountLinks } from '@/db/schema/account-links';
 import { users } from '@/db/schema/users';
 import { storePassword } from '@/services/access/passwords';
+import { changePeople, findPerson } from '@/services/access/person-rows';
 import { type SessionCookies, startSession } from '@/services/access/sessions';
 import { signInWithPassword } from '@/services/access/sign-in';
 import { openLink } from './account-links';
 import { storeRole } from './change-roles';
-import { changePeople, findPerson } from './person-rows';
 import { auditRights } from './reach';
 
 const newcomerSchema = z.object({ name: nameSchema, password: passwordSchema });

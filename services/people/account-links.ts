@@ -3,10 +3,10 @@ import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import { actorOf, type Person } from '@/core/access/person';
 import { hashToken, newToken } from '@/core/access/token';
 import { SkillgaugeError } from '@/core/errors';
-import { DAY_MS } from '@/core/format/time';
+import { DAY_MS } from '@/core/time/time';
 import type { Transaction } from '@/db/client';
 import { type AccountLink, accountLinks } from '@/db/schema/account-links';
-import { findPerson } from './person-rows';
+import { findPerson } from '@/services/access/person-rows';
 import { covers } from './reach';
 
 const PAGES = { invitation: '/join', reset: '/reset' } as const;

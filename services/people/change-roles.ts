@@ -8,13 +8,13 @@ import { parseInput } from '@/core/parse-input';
 import type { Transaction } from '@/db/client';
 import { memberships } from '@/db/schema/memberships';
 import { users } from '@/db/schema/users';
-import { authorize, authorizeAdmin } from '@/services/access/authorize';
 import { revokeKeysBeyond } from '@/services/access/keys';
+import { changePeople, findPerson, type Who } from '@/services/access/person-rows';
 import { recordAudit } from '@/services/audit/record-audit';
+import { authorize, authorizeAdmin } from '@/services/authorize';
+import { withTeamNamed } from '@/services/team-named';
 import { ensureTeam } from '@/services/teams/ensure-team';
-import { withTeamNamed } from '@/services/teams/team-named';
 import { dropLinks } from './account-links';
-import { changePeople, findPerson, type Who } from './person-rows';
 import { keepAnAdmin, requirePerson, seenBy } from './reach';
 
 /** What it leaves out stays as it is. A null role takes the person out of that team. */

@@ -8,12 +8,12 @@ import { parseInput } from '@/core/parse-input';
 import { type Database, db, type Transaction } from '@/db/client';
 import { accountLinks } from '@/db/schema/account-links';
 import { users } from '@/db/schema/users';
-import { authorize, authorizeAdmin } from '@/services/access/authorize';
-import { dashboardUrl } from '@/services/system/dashboard-address';
+import { changePeople, selectPeople } from '@/services/access/person-rows';
+import { authorize, authorizeAdmin } from '@/services/authorize';
+import { dashboardUrl } from '@/services/dashboard-address';
+import { withTeamNamed } from '@/services/team-named';
 import { ensureTeam } from '@/services/teams/ensure-team';
-import { withTeamNamed } from '@/services/teams/team-named';
 import { dropLinks, type IssuedLink, issueLink } from './account-links';
-import { changePeople, selectPeople } from './person-rows';
 import { auditRights, authorizeSomeTeam, covers, seenBy } from './reach';
 
 const invitationSchema = z

@@ -1,6 +1,6 @@
 import type { Actor } from '@/core/access/actor';
 import type { Person } from '@/core/access/person';
-import { selectPeople } from './person-rows';
+import { selectPeople } from '@/services/access/person-rows';
 import { authorizeSomeTeam, seenBy } from './reach';
 
 /** `manageable` says whether the actor may reset the password, or remove the account. */

@@ -8,13 +8,13 @@ import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { users } from '@/db/schema/users';
-import { authorize } from '@/services/access/authorize';
 import { storePassword } from '@/services/access/passwords';
+import { changePeople, findPerson } from '@/services/access/person-rows';
 import { type SessionCookies, startSession } from '@/services/access/sessions';
 import { signInWithPassword } from '@/services/access/sign-in';
 import { recordAudit } from '@/services/audit/record-audit';
-import { teamNamed } from '@/services/teams/team-named';
-import { changePeople, findPerson } from './person-rows';
+import { authorize } from '@/services/authorize';
+import { teamNamed } from '@/services/team-named';
 
 const profileSchema = z.object({ name: nameSchema, home_team: nameSchema.optional() });
 const passwordChangeSchema = z.object({ current: z.string('is required'), password: passwordSchema });

@@ -5,9 +5,9 @@ import type { AuditEvent } from '@/core/audit/audit-entry';
 import { SkillgaugeError } from '@/core/errors';
 import type { Transaction } from '@/db/client';
 import { users } from '@/db/schema/users';
-import { authorize, may, mayAnywhere } from '@/services/access/authorize';
+import { findPerson, type Who } from '@/services/access/person-rows';
 import { recordAudit } from '@/services/audit/record-audit';
-import { findPerson, type Who } from './person-rows';
+import { authorize, may, mayAnywhere } from '@/services/authorize';
 
 /** Whether the actor administers all of these rights, so that handing them out or taking them over gains it nothing. */
 export function covers(actor: Actor, { admin, teams }: Rights): boolean {

@@ -3,8 +3,8 @@ import type { Actor } from '@/core/access/actor';
 import type { Person } from '@/core/access/person';
 import { users, verifications } from '@/db/schema/users';
 import { revokeKeysBeyond } from '@/services/access/keys';
+import { changePeople, type Who } from '@/services/access/person-rows';
 import { dropLinks } from './account-links';
-import { changePeople, type Who } from './person-rows';
 import { auditRights, authorizeAccount, keepAnAdmin, requirePerson, seenBy } from './reach';
 
 /** Their sessions, password and roles go with them, as do the links and the reading keys that they made. */

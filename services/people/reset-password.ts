@@ -7,10 +7,10 @@ import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { storePassword } from '@/services/access/passwords';
+import { changePeople, type Who } from '@/services/access/person-rows';
 import { type SessionCookies, startSession } from '@/services/access/sessions';
-import { dashboardUrl } from '@/services/system/dashboard-address';
+import { dashboardUrl } from '@/services/dashboard-address';
 import { dropLinks, type IssuedLink, issueLink, openLink } from './account-links';
-import { changePeople, type Who } from './person-rows';
 import { auditRights, authorizeAccount, requirePerson } from './reach';
 
 /** Whoever holds the link can become the person, so only an admin of all their teams may make one. */

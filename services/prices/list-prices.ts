@@ -2,17 +2,17 @@ import { and, desc, inArray, isNotNull, isNull } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
 import { groupBy } from '@/core/group-by';
-import { modelKey, type OwnPrice } from '@/core/pricing/own-prices';
-import { priceGaps } from '@/core/pricing/price-call';
-import type { PriceGap } from '@/core/pricing/price-gap';
-import type { PriceOverride } from '@/core/pricing/price-override';
+import { modelKey, type OwnPrice } from '@/core/prices/own-prices';
+import { priceGaps } from '@/core/prices/price-call';
+import type { PriceGap } from '@/core/prices/price-gap';
+import type { PriceOverride } from '@/core/prices/price-override';
 import { db } from '@/db/client';
 import { captures, IS_IRREGULAR } from '@/db/schema/captures';
 import { costRollups } from '@/db/schema/cost-rollups';
 import { priceTables } from '@/db/schema/prices';
-import { readableTeams } from '@/services/access/authorize';
-import { ownPrices, priceOverrides } from './price-overrides';
-import { callsOf, priceUnpriced, unpricedModels } from './reprice';
+import { readableTeams } from '@/services/authorize';
+import { ownPrices, priceOverrides } from '@/services/captures/pricing/price-overrides';
+import { callsOf, priceUnpriced, unpricedModels } from '@/services/captures/pricing/reprice';
 
 export interface PriceList {
   overrides: OwnPrice[];

@@ -6,12 +6,12 @@ import { outboundFetch } from '@/adapters/outbound';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
 import { messageOf, SkillgaugeError } from '@/core/errors';
-import { readPriceTable } from '@/core/pricing/read-price-table';
+import { readPriceTable } from '@/core/prices/read-price-table';
 import { db } from '@/db/client';
 import { priceTables } from '@/db/schema/prices';
-import { authorizeAdmin } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
-import { priceUnpriced } from './reprice';
+import { authorizeAdmin } from '@/services/authorize';
+import { priceUnpriced } from '@/services/captures/pricing/reprice';
 
 const LARGEST_MB = 20;
 const FETCH_WITHIN_MS = 60_000;

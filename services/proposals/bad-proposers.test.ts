@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { RunStop } from '@/core/benchmark/run-stop';
+import { RunStop } from '@/core/runs/run-stop';
 import { FAULTS } from '@/demo/story/faults';
 import { loadSpec } from '@/services/runs/run-rows';
 import { useTestDatabase } from '@/testing/database';

@@ -1,23 +1,23 @@
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import { isActive, type RunSkill } from '@/core/benchmark/run';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { SkillgaugeError } from '@/core/errors';
-import { isFailing } from '@/core/improvement/choose-evidence';
-import { OBJECTIVES, type Objective } from '@/core/improvement/proposal';
-import { idsOf, splitPrompts, trialsOn } from '@/core/improvement/splits';
-import { type Conduct, likeliestSkill } from '@/core/improvement/trial-conduct';
 import { label, runRef, spendingCap } from '@/core/input-fields';
+import { storableLabel } from '@/core/label';
 import { parseInput } from '@/core/parse-input';
-import { storableLabel } from '@/core/storage/label';
+import { isFailing } from '@/core/proposals/choose-evidence';
+import { OBJECTIVES, type Objective } from '@/core/proposals/proposal';
+import { idsOf, splitPrompts, trialsOn } from '@/core/proposals/splits';
+import { likeliestSkill, type TrialActivity } from '@/core/proposals/trial-activity';
+import { isActive, type RunSkill } from '@/core/runs/run';
 import { db } from '@/db/client';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
 import { assertRepeatable } from '@/services/runs/assert-repeatable';
 import { getRunWithTrials } from '@/services/runs/get-run';
+import { loadActivity } from '@/services/runs/load-activity';
 import { loadSpec, type RunRow, requireRunRow } from '@/services/runs/run-rows';
 import { currentVersion } from './checkout';
 import { proposerOf } from './steps/ask-proposer';
-import { loadConduct } from './steps/load-conduct';
 
 export const proposalRequestSchema = z.strictObject({
   run: runRef,
@@ -42,9 +42,9 @@ function assertFitToLearnFrom({ name, status, purpose, skills }: RunRow): void {
   );
 }
 
-function chooseSkill(run: RunRow, wanted: string | undefined, conduct: Conduct[]): RunSkill {
+function chooseSkill(run: RunRow, wanted: string | undefined, activity: TrialActivity[]): RunSkill {
   const names = run.skills.map(({ name }) => name);
-  const name = wanted ?? likeliestSkill(names, conduct);
+  const name = wanted ?? likeliestSkill(names, activity);
   const skill = run.skills.find((candidate) => candidate.name === name);
   if (skill) return skill;
   throw new SkillgaugeError('not_found', `The run "${run.name}" has no skill "${name}". It has: ${names.join(', ')}.`);
@@ -67,7 +67,7 @@ export async function planProposal(
   assertFitToLearnFrom(run);
 
   const training = trialsOn(idsOf(splitPrompts(benchmark.prompts).train), trials);
-  const skill = chooseSkill(run, request.skill, await loadConduct(training));
+  const skill = chooseSkill(run, request.skill, await loadActivity(training));
   return { run, benchmark, skill, objective: request.objective ?? (training.some(isFailing) ? 'score' : 'tokens') };
 }
 

@@ -3,7 +3,7 @@ import { afterEach, beforeEach, expect, test } from 'vitest';
 import { visibleText } from '@/core/dialects/parts';
 import { pg } from '@/db/client';
 import { complete } from '@/demo/model/complete';
-import { runBenchmark } from '@/services/runs/run-benchmark';
+import { runBenchmark } from '@/services/running/run-benchmark';
 import { listedServer } from '@/testing/connectors';
 import { useTestDatabase } from '@/testing/database';
 import { skillText } from '@/testing/git-repository';

@@ -2,7 +2,7 @@ import { workspaceRoot } from '@/adapters/env';
 import { shownPath } from '@/adapters/files/shown-path';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
-import { CANCELLED, type Proposal } from '@/core/improvement/proposal';
+import { CANCELLED, type Proposal } from '@/core/proposals/proposal';
 import { maskSecrets } from '@/core/secrets/mask';
 import { changedFiles } from '@/core/skills/changed-files';
 import { storableText } from '@/core/text';

@@ -1,11 +1,11 @@
 import type { Actor } from '@/core/access/actor';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import { type CostPart, capToOffer, type Estimate } from '@/core/benchmark/estimate';
-import { FEWEST_ROUNDS } from '@/core/comparison/flip-rule';
-import { textTokens } from '@/core/context/estimate-tokens';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { FEWEST_ROUNDS } from '@/core/comparisons/flip-rule';
+import { textTokens } from '@/core/dialects/estimate-tokens';
 import { formatUsd } from '@/core/format/money';
-import { MOST_TRACES } from '@/core/improvement/choose-evidence';
-import { idsOf, splitPrompts } from '@/core/improvement/splits';
+import { MOST_TRACES } from '@/core/proposals/choose-evidence';
+import { idsOf, splitPrompts } from '@/core/proposals/splits';
+import { type CostPart, capToOffer, type Estimate } from '@/core/runs/estimate';
 import { estimateCalls, estimateTrials, type PlannedTrials } from '@/services/runs/estimate-cost';
 import { loadTrials } from '@/services/runs/load-trials';
 import { currentVersion } from './checkout';

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { totalUsd } from '@/core/benchmark/estimate';
+import { totalUsd } from '@/core/runs/estimate';
 import { FAULTS } from '@/demo/story/faults';
 import { HISTORY } from '@/demo/story/history';
 import type { Variant } from '@/demo/story/variant';
 import { loadSpec } from '@/services/runs/run-rows';
-import { estimateFix } from '@/services/traffic/fix-source';
 import { useTestDatabase } from '@/testing/database';
 import { edits, useWorkshop } from '@/testing/workshop';
 import { approveProposal } from './decide-proposal';
+import { estimateFix } from './from-captures/fix-source';
 import { propose } from './propose';
 
 useTestDatabase();

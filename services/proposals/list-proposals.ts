@@ -1,14 +1,14 @@
 import { and, count, desc, eq, inArray, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import { CANCELLED, PROPOSAL_STATUSES, type ProposalListing, type ProposalStatus } from '@/core/improvement/proposal';
 import { pageLimit } from '@/core/input-fields';
 import { type Page, pageFrom } from '@/core/page';
+import { CANCELLED, PROPOSAL_STATUSES, type ProposalListing, type ProposalStatus } from '@/core/proposals/proposal';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
-import { readableTeams } from '@/services/access/authorize';
-import { parseTeamInput } from '@/services/teams/team-named';
+import { readableTeams } from '@/services/authorize';
+import { parseTeamInput } from '@/services/team-named';
 import { noticeEdits } from './notice-edits';
 import { LISTED_COLUMNS, settleProposals, toListing } from './proposal-rows';
 

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { RunStop } from '@/core/benchmark/run-stop';
+import { RunStop } from '@/core/runs/run-stop';
 import { pg } from '@/db/client';
 import { getCosts } from '@/services/costs/get-costs';
 import { listRuns } from '@/services/runs/list-runs';
@@ -15,7 +15,7 @@ import { prepareProposal } from './prepare-proposal';
 import { propose } from './propose';
 import { queuedProposals } from './queue-proposal';
 
-vi.mock('@/adapters/queue/enqueue');
+vi.mock('@/services/tasks/queue/enqueue');
 
 useTestDatabase();
 const workshop = useWorkshop();

@@ -1,9 +1,9 @@
 import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { isInterruption, RunStop } from '@/core/benchmark/run-stop';
 import { isDatabaseDown } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
-import { CANCELLED, type Stage } from '@/core/improvement/proposal';
+import { CANCELLED, type Stage } from '@/core/proposals/proposal';
+import { isInterruption, RunStop } from '@/core/runs/run-stop';
 import { storableJson } from '@/core/text';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
 import { openMeter, storeSpendIn } from '@/services/runs/open-meter';

@@ -1,12 +1,12 @@
 import { and, eq, getTableColumns, inArray, sql } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import type { Actor } from '@/core/access/actor';
+import { isUuid } from '@/core/digest';
 import { SkillgaugeError } from '@/core/errors';
-import { CANCELLED, type ProposalListing, type ProposalStatus } from '@/core/improvement/proposal';
-import { isUuid } from '@/core/storage/digest';
+import { CANCELLED, type ProposalListing, type ProposalStatus } from '@/core/proposals/proposal';
 import { type Database, db, type Transaction } from '@/db/client';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
-import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
+import { authorize, type Permission, readableTeams } from '@/services/authorize';
 
 /** A command that is silent for this long has ended. A worker's proposal goes to another worker instead. */
 const ABANDONED_SECONDS = 120;

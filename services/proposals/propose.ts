@@ -1,5 +1,5 @@
 import type { Actor } from '@/core/access/actor';
-import type { Proposal } from '@/core/improvement/proposal';
+import type { Proposal } from '@/core/proposals/proposal';
 import { createProposal, type ProposalRequest } from './create-proposal';
 import { getProposal } from './get-proposal';
 import { type PrepareOptions, prepareProposal } from './prepare-proposal';

@@ -1,13 +1,13 @@
 import { and, eq, not } from 'drizzle-orm';
-import { enqueue } from '@/adapters/queue/enqueue';
 import type { Actor } from '@/core/access/actor';
-import type { Proposal } from '@/core/improvement/proposal';
+import type { Proposal } from '@/core/proposals/proposal';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
 import { isPaused, notPaused } from '@/services/tasks/paused';
+import { enqueue } from '@/services/tasks/queue/enqueue';
 import { isHeld } from '@/services/tasks/take-task';
-import { proposeFromRun } from '@/services/traffic/propose-from-run';
 import type { ProposalRequest } from './create-proposal';
+import { proposeFromRun } from './from-captures/propose-from-run';
 import { getProposal } from './get-proposal';
 import { prepareProposal } from './prepare-proposal';
 import { updateProposal } from './proposal-rows';

@@ -1,10 +1,11 @@
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import { isFailing } from '@/core/improvement/choose-evidence';
-import type { EvidenceCapture } from '@/core/improvement/proposal';
-import { idsOf, trialsOn } from '@/core/improvement/splits';
-import type { Conduct } from '@/core/improvement/trial-conduct';
+import { isFailing } from '@/core/proposals/choose-evidence';
+import type { EvidenceCapture } from '@/core/proposals/proposal';
+import { idsOf, trialsOn } from '@/core/proposals/splits';
+import type { TrialActivity } from '@/core/proposals/trial-activity';
+import type { TrialResult } from '@/core/runs/trial-result';
 import type { SkillVersion } from '@/core/skills/skill';
 import type { ProposalRow } from '@/db/schema/proposals';
+import { loadActivity } from '@/services/runs/load-activity';
 import { loadTrials } from '@/services/runs/load-trials';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { askProposer } from './steps/ask-proposer';
@@ -12,7 +13,6 @@ import { conclude } from './steps/conclude';
 import { draftCandidate } from './steps/draft-candidate';
 import { evaluate, finishBaseline } from './steps/evaluate';
 import { isFromCaptures, reproduceFailure } from './steps/from-captures';
-import { loadConduct } from './steps/load-conduct';
 import { withoutOutage } from './steps/outage-check';
 import { rejectedEdits } from './steps/rejected-edits';
 import type { StepContext } from './steps/step-context';
@@ -38,7 +38,7 @@ async function writeDraft(
   context: StepContext,
   row: ProposalRow,
   base: SkillVersion,
-  conduct: Conduct[],
+  activity: TrialActivity[],
   save: Save,
 ): Promise<Draft> {
   await context.onStage('writing');
@@ -48,7 +48,7 @@ async function writeDraft(
     model: row.proposer_model,
     rejected: await rejectedEdits(row),
   };
-  const { reply, evidence } = await askProposer(context, { ...brief, conduct });
+  const { reply, evidence } = await askProposer(context, { ...brief, activity });
   const { candidate, refusal, ...written } = await draftCandidate(context, base, reply);
   await save({ ...written, evidence, candidate_version_id: candidate?.id });
   return refusal === null ? { candidate, evidence } : { refusal };
@@ -65,12 +65,12 @@ export async function workProposal(context: StepContext, row: ProposalRow, save:
   const base = await getSkillVersion(context.actor, row.base_version_id);
   const baseline = { version: base, reviewed: true };
   const baseline_trials = await withoutOutage(context, baseline, await baselineTrials(context, base));
-  const conduct = await loadConduct(baseline_trials);
-  context.policy.permit(conduct.flatMap(({ kinds }) => kinds));
+  const activity = await loadActivity(baseline_trials);
+  context.policy.permit(activity.flatMap(({ kinds }) => kinds));
 
   const draft = row.candidate_version_id
     ? { candidate: await getSkillVersion(context.actor, row.candidate_version_id), evidence: row.evidence }
-    : await writeDraft(context, row, base, conduct, save);
+    : await writeDraft(context, row, base, activity, save);
   if ('refusal' in draft) return { status: 'discarded', reason: withAdvice(draft.refusal, context, baseline_trials) };
 
   const { candidate, evidence } = draft;

@@ -1,18 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
-import { openModel } from '@/adapters/models/model-client';
 import type { Actor } from '@/core/access/actor';
-import { RunStop } from '@/core/benchmark/run-stop';
-import type { MeterReading } from '@/core/benchmark/spending-meter';
-import { CaptureBatcher } from '@/core/capture/capture-batcher';
+import { CaptureBatcher } from '@/core/captures/capture-batcher';
 import { whyUnfinished } from '@/core/models/unfinished-reply';
 import { modelChoice } from '@/core/routing/model-choice';
+import { RunStop } from '@/core/runs/run-stop';
+import type { MeterReading } from '@/core/runs/spending-meter';
 import { readSkillTool } from '@/core/tools/read-skill';
 import { skillListing } from '@/core/tools/skill-listing';
 import type { ToolSpec } from '@/core/tools/tool-source';
 import type { CheckProgress } from '@/db/schema/routing-checks';
 import { storeBatch } from '@/services/captures/store-captures';
 import { openMeter } from '@/services/runs/open-meter';
+import { openModel } from '@/services/runs/open-model';
 import type { Subject } from './benchmark-scope';
 
 export interface Confirmation extends MeterReading {

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { Actor } from '@/core/access/actor';
-import type { Benchmark } from '@/core/benchmark/benchmark';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { expectedRoute } from '@/core/routing/expected-route';
 import type { Candidate, Probe } from '@/core/routing/routing';
 import { maskSecrets } from '@/core/secrets/mask';

@@ -1,9 +1,9 @@
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import { listTools } from '@/adapters/tools/list-tools';
 import type { Actor } from '@/core/access/actor';
-import type { RunSpec } from '@/core/benchmark/run';
 import { checkRouting } from '@/core/routing/check-routing';
 import type { Method, RoutingReport } from '@/core/routing/routing';
+import type { RunSpec } from '@/core/runs/run';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
 import { teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { getSkillVersion } from '@/services/skills/get-version';

@@ -1,12 +1,12 @@
 import type { Actor } from '@/core/access/actor';
 import { mean, sum } from '@/core/arithmetic';
-import type { Estimate } from '@/core/benchmark/estimate';
-import { textTokens } from '@/core/context/estimate-tokens';
+import { textTokens } from '@/core/dialects/estimate-tokens';
 import { isOpenAiReasoner } from '@/core/models/model-name';
 import { checkRouting } from '@/core/routing/check-routing';
+import type { Estimate } from '@/core/runs/estimate';
 import { readSkillTool } from '@/core/tools/read-skill';
 import { skillListing } from '@/core/tools/skill-listing';
-import { authorize } from '@/services/access/authorize';
+import { authorize } from '@/services/authorize';
 import { estimateCalls } from '@/services/runs/estimate-cost';
 import { readSubject } from './benchmark-scope';
 import { closeCallsOf } from './check-benchmark';

@@ -1,16 +1,16 @@
 import { and, eq } from 'drizzle-orm';
-import { enqueue } from '@/adapters/queue/enqueue';
-import type { JobPayloads } from '@/adapters/queue/jobs';
 import type { Actor } from '@/core/access/actor';
 import { isDatabaseDown } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { routingChecks } from '@/db/schema/routing-checks';
-import { getBenchmark } from '@/services/benchmarks/list-benchmarks';
 import { benchmarkToRun, visibleBenchmark } from '@/services/benchmarks/owned-benchmark';
+import { getBenchmark } from '@/services/history/list-benchmarks';
 import { limitsSchema } from '@/services/runs/queue-again';
 import { isPaused, notPaused, pausedKey, unpause } from '@/services/tasks/paused';
+import { enqueue } from '@/services/tasks/queue/enqueue';
+import type { JobPayloads } from '@/services/tasks/queue/jobs';
 import { checkBenchmark, openBenchmark } from './check-benchmark';
 import { findCheck, saveCheck } from './check-rows';
 

@@ -6,9 +6,9 @@ import type { RoutedPrompt } from '@/core/routing/routing';
 import { maskSecrets } from '@/core/secrets/mask';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
-import { readableTeams } from '@/services/access/authorize';
-import { loadConduct } from '@/services/proposals/steps/load-conduct';
+import { readableTeams } from '@/services/authorize';
 import { IN_HISTORY } from '@/services/runs/find-baseline';
+import { loadActivity } from '@/services/runs/load-activity';
 import { loadTrials } from '@/services/runs/load-trials';
 import { loadSpec, RUN_COLUMNS, type RunRow } from '@/services/runs/run-rows';
 import type { Scope } from './benchmark-scope';
@@ -47,15 +47,15 @@ export async function runRoutes(
   const trials = (await loadTrials(run.id)).filter(({ errored }) => !errored);
 
   const routes: RunRoutes = { run: { id: run.id, name: run.name }, outcomes: [], predicted: 0 };
-  for (const conduct of await loadConduct(trials)) {
-    const prompt = prompts.get(conduct.trial.prompt_id);
+  for (const activity of await loadActivity(trials)) {
+    const prompt = prompts.get(activity.trial.prompt_id);
     const stated = prompt && expectedRoute(prompt, names);
     const expected = stated ?? (prompt && predictions.get(maskSecrets(prompt.text)));
     if (!expected) continue;
     // A skill may tell the agent to call a tool, so each is judged among its own kind first.
     const [skill, tool] = [
-      conduct.skills.find((name) => names.has(name)),
-      conduct.tools.find((name) => tools.has(name)),
+      activity.skills.find((name) => names.has(name)),
+      activity.tools.find((name) => tools.has(name)),
     ];
     routes.outcomes.push({ expected, actual: (tools.has(expected) ? (tool ?? skill) : (skill ?? tool)) ?? null });
     if (!stated) routes.predicted++;

@@ -3,7 +3,9 @@ import { delimiter, join } from 'node:path';
 import { afterEach, expect, it } from 'vitest';
 import { pairAgents } from '@/adapters/agents/open-agent';
 import { switchSandboxOff } from '@/adapters/sandbox/open-sandbox';
-import { createCallPolicy } from '@/core/improvement/call-policy';
+import { createCallPolicy } from '@/core/proposals/call-policy';
+import { executeAndCompare } from '@/services/running/execute-and-compare';
+import { executeGroup } from '@/services/running/run-benchmark';
 import { SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { forgetWorkspace, useTestDatabase } from '@/testing/database';
 import { describeSandbox } from '@/testing/sandbox';
@@ -12,11 +14,9 @@ import { tempFolder } from '@/testing/temp-folder';
 import { startUpstream } from '@/testing/upstream';
 import { approveProposal } from '../proposals/decide-proposal';
 import { propose } from '../proposals/propose';
-import { executeRun } from './execute-run';
 import { getRun } from './get-run';
 import { planRuns } from './plan-runs';
 import { reopenRuns } from './resume-run';
-import { executeGroup } from './run-benchmark';
 import { runVariant } from './run-variant';
 
 useTestDatabase();
@@ -72,7 +72,7 @@ describeSandbox('agents', () => {
     expect(run).toMatchObject({ status: 'incomplete', agent: 'codex', agent_version: '1.2.3' });
     install('1.3.0');
     await reopenRuns(workspace.actor, run.id, {});
-    await expect(executeRun(workspace.actor, run.id)).rejects.toThrow(
+    await expect(executeAndCompare(workspace.actor, run.id)).rejects.toThrow(
       'began on codex 1.2.3, and this machine has 1.3.0',
     );
   });

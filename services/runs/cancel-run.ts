@@ -1,7 +1,7 @@
 import { and, eq, or, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import type { Run } from '@/core/benchmark/run';
 import { SkillgaugeError } from '@/core/errors';
+import type { Run } from '@/core/runs/run';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { isHeld } from '@/services/tasks/take-task';

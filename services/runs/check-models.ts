@@ -4,7 +4,7 @@ import { loadSettings } from '@/adapters/files/workspace';
 import { messageOf } from '@/core/errors';
 import { NO_MODEL } from '@/core/models/default-model';
 import { splitModelName } from '@/core/models/model-name';
-import { resolveProviders } from '@/core/settings/providers';
+import { resolveProviders } from '@/core/models/providers';
 import { rejectAt } from '@/core/yaml/reject-at';
 
 /** Refuses a model that no provider serves, by its line if the file names it. */

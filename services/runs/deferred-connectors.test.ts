@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { tokenCounter } from '@/core/context/count-tokens';
+import { tokenCounter } from '@/core/count-tokens';
 import { exportCaptures } from '@/services/captures/export-captures';
 import { toolsFor } from '@/testing/benchmark-tools';
 import { useBenchmarkWorkspace } from '@/testing/benchmark-workspace';

@@ -1,6 +1,7 @@
 import { eq } from 'drizzle-orm';
-import { defaultPassScore, type RunSkill } from '@/core/benchmark/run';
-import type { TrialResult } from '@/core/benchmark/trial-result';
+import { defaultPassScore } from '@/core/benchmarks/benchmark';
+import type { RunSkill } from '@/core/runs/run';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { db } from '@/db/client';
 import { trials } from '@/db/schema/trials';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';

@@ -2,21 +2,21 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { describeCost, totalUsd } from '@/core/benchmark/estimate';
-import { fireSchedules } from '@/services/benchmarks/fire-schedules';
-import { estimateSchedule, setSchedule } from '@/services/benchmarks/set-schedule';
+import { describeCost, totalUsd } from '@/core/runs/estimate';
 import { compareRuns } from '@/services/comparisons/compare-runs';
 import {
   estimateConfirmation,
   queueConfirmation,
   workQueuedConfirmation,
 } from '@/services/comparisons/queue-confirmation';
-import { listSkillRuns } from '@/services/skills/list-skill-runs';
+import { executeAndCompare } from '@/services/running/execute-and-compare';
+import { fireSchedules } from '@/services/schedules/fire-schedules';
+import { estimateSchedule, setSchedule } from '@/services/schedules/set-schedule';
 import { followsSkill, questions, SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { useTestDatabase } from '@/testing/database';
 import { estimatePairAgain, estimateResume, estimateRun, estimateVersionRun } from './estimate-start';
-import { executeRun } from './execute-run';
 import { getRun } from './get-run';
+import { listSkillRuns } from './list-skill-runs';
 import { queueResume } from './queue-again';
 import { groupSpent } from './run-variant';
 
@@ -83,7 +83,7 @@ describe('going on after the cap', () => {
     await expect(queueResume(ws.actor, id)).rejects.toThrow('a spending cap above that');
     const { parts, cap_usd } = await estimateResume(ws.actor, id);
     await queueResume(ws.actor, id, { max_cost_usd: cap_usd ?? 0 });
-    await executeRun(ws.actor, id);
+    await executeAndCompare(ws.actor, id);
     const resumed = await getRun(ws.actor, id);
     expect(resumed.status).toBe('complete');
     expect(totalUsd(parts)).toBeCloseTo((resumed.spent_usd ?? 0) - (spent_usd ?? 0), 6);

@@ -1,6 +1,6 @@
 import type { Actor } from '@/core/access/actor';
-import { overheadSession } from '@/core/benchmark/trial-record';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
+import { overheadSession } from '@/core/runs/trial-record';
 import { exportCaptures } from '@/services/captures/export-captures';
 
 /** A run's trials, then what else it paid for: the judge's calls and trials that were broken off. */

@@ -1,5 +1,5 @@
 import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
-import { SCORE_STEP } from '@/core/comparison/thresholds';
+import { SCORE_STEP } from '@/core/comparisons/thresholds';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';

@@ -1,11 +1,11 @@
 import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import type { Run } from '@/core/benchmark/run';
-import { summarizeRun } from '@/core/benchmark/summarize-run';
-import type { TrialResult } from '@/core/benchmark/trial-result';
+import type { Run } from '@/core/runs/run';
+import { summarizeRun } from '@/core/runs/summarize-run';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
-import { priceUnpriced } from '@/services/prices/reprice';
+import { priceUnpriced } from '@/services/captures/pricing/reprice';
 import { loadTrials } from './load-trials';
 import { requireRunRow, toListing } from './run-rows';
 import { settleDeadRuns } from './settle-dead-runs';

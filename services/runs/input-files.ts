@@ -1,7 +1,7 @@
 import { and, eq, inArray, type SQL } from 'drizzle-orm';
 import type { BenchmarkFile } from '@/adapters/files/benchmark-file';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import { copiesOf } from '@/core/benchmark/trial-folder';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { copiesOf } from '@/core/benchmarks/trial-folder';
 import { db } from '@/db/client';
 import { inputFiles } from '@/db/schema/input-files';
 import { ensureTeam } from '@/services/teams/ensure-team';

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { cutEvidence } from '@/core/benchmark/run-findings';
+import { cutEvidence } from '@/core/runs/run-findings';
+import { executeGroup } from '@/services/running/run-benchmark';
 import { SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { useTestDatabase } from '@/testing/database';
 import { describeSandbox } from '@/testing/sandbox';
@@ -9,7 +10,6 @@ import { calling } from '@/testing/scripted-reply';
 import { getRun } from './get-run';
 import { loadTrials } from './load-trials';
 import { reopenRuns } from './resume-run';
-import { executeGroup } from './run-benchmark';
 
 useTestDatabase();
 const ws = useBenchmarkWorkspace();

@@ -1,15 +1,15 @@
 import { and, desc, eq, isNull, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import { RUN_PURPOSES, RUN_STATUSES, type RunListing } from '@/core/benchmark/run';
-import { summarizeRun } from '@/core/benchmark/summarize-run';
 import { pageLimit } from '@/core/input-fields';
+import { storableLabel } from '@/core/label';
 import { type Page, pageFrom } from '@/core/page';
-import { storableLabel } from '@/core/storage/label';
+import { RUN_PURPOSES, RUN_STATUSES, type RunListing } from '@/core/runs/run';
+import { summarizeRun } from '@/core/runs/summarize-run';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
-import { readableTeams } from '@/services/access/authorize';
-import { parseTeamInput } from '@/services/teams/team-named';
+import { readableTeams } from '@/services/authorize';
+import { parseTeamInput } from '@/services/team-named';
 import { RUN_COLUMNS, type RunRow, toListing } from './run-rows';
 import { refreshRuns } from './store-summary';
 

@@ -1,5 +1,8 @@
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import type { CaptureRecord } from '@/core/capture/record';
+import { readCapture } from '@/core/captures/read-capture';
+import { SkillgaugeError } from '@/core/errors';
+import type { Capture } from '@/core/records/capture';
+import type { CaptureRecord } from '@/core/records/record';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { loadOwnRecords } from '@/services/captures/load-own-records';
 
 /** The stored lines of trials that the caller may read, by capture id. A team that keeps usage only has none. */
@@ -7,4 +10,17 @@ export function loadTrialRecords(
   trials: readonly Pick<TrialResult, 'capture_id'>[],
 ): Promise<Map<string, CaptureRecord>> {
   return loadOwnRecords(trials.map(({ capture_id }) => capture_id));
+}
+
+/** In the order of the trials. */
+export async function loadCaptures(trials: readonly Pick<TrialResult, 'capture_id'>[]): Promise<Capture[]> {
+  const records = await loadTrialRecords(trials);
+  return trials.map(({ capture_id }) => {
+    const record = records.get(capture_id);
+    if (record) return readCapture(record);
+    throw new SkillgaugeError(
+      'invalid',
+      "A fix is written from a run's conversations, and this team keeps usage only.",
+    );
+  });
 }

@@ -1,6 +1,6 @@
 import { and, asc, eq, getTableColumns, sql } from 'drizzle-orm';
 import { batchesOf } from '@/core/batches';
-import type { TrialResult } from '@/core/benchmark/trial-result';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
-import { setSchedule } from '@/services/benchmarks/set-schedule';
+import { addPrompt, previewPrompt } from '@/services/benchmarks/from-captures/add-to-benchmark';
 import { queueConfirmation } from '@/services/comparisons/queue-confirmation';
 import { createProposal } from '@/services/proposals/create-proposal';
 import { viewScope } from '@/services/routing/view-routing';
-import { addPrompt, previewPrompt } from '@/services/traffic/add-to-benchmark';
+import { receiveRun } from '@/services/running/receive-run';
+import { setSchedule } from '@/services/schedules/set-schedule';
 import { questions, SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { chatRecord, user } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
@@ -13,7 +14,6 @@ import { storedIds } from '@/testing/stored-captures';
 import { tempFolder } from '@/testing/temp-folder';
 import { getRun } from './get-run';
 import { queuePairAgain, queueResume } from './queue-again';
-import { receiveRun } from './receive-run';
 
 useTestDatabase();
 const ws = useBenchmarkWorkspace();

@@ -1,10 +1,10 @@
 import { eq, sql } from 'drizzle-orm';
-import { createSpendingMeter, type MeterOptions, type SpendingMeter } from '@/core/benchmark/spending-meter';
-import { priceCapture } from '@/core/pricing/price-capture';
+import { priceCapture } from '@/core/prices/price-capture';
+import { createSpendingMeter, type MeterOptions, type SpendingMeter } from '@/core/runs/spending-meter';
 import { db } from '@/db/client';
 import type { loops } from '@/db/schema/loops';
 import type { proposals } from '@/db/schema/proposals';
-import { priceOverrides } from '@/services/prices/price-overrides';
+import { priceOverrides } from '@/services/captures/pricing/price-overrides';
 
 /** Every call that Skillgauge makes for a run, a proposal, a loop or a routing check goes through such a meter. */
 export async function openMeter(options: Omit<MeterOptions, 'price'>): Promise<SpendingMeter> {

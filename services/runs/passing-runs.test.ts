@@ -3,7 +3,7 @@ import { junitReport } from '@/cli/reporters/run-junit';
 import { markdownReport } from '@/cli/reporters/run-markdown';
 import { gateOf } from '@/cli/running/gate';
 import { loadRunResult } from '@/cli/running/run-result';
-import { scoreCapture } from '@/core/capture/score';
+import { scoreCapture } from '@/core/captures/score';
 import { listCaptures } from '@/services/captures/list-captures';
 import { compareRuns } from '@/services/comparisons/compare-runs';
 import { executeLoop } from '@/services/loops/execute-loop';

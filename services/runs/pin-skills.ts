@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { BenchmarkFile } from '@/adapters/files/benchmark-file';
 import { readSkillFolder } from '@/adapters/files/skill-folder';
 import type { Actor } from '@/core/access/actor';
-import type { SkillEntry } from '@/core/benchmark/skill-entry';
+import type { SkillEntry } from '@/core/benchmarks/skill-entry';
 import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
 import { assertOpenTo } from '@/services/access/ownership';
 import { findSkillVersion } from '@/services/skills/get-version';

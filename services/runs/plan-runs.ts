@@ -5,19 +5,19 @@ import { loadSettings } from '@/adapters/files/workspace';
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
 import { agentLabel, BUILTIN } from '@/core/agents/agent-choice';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import { commentWarnings } from '@/core/benchmark/comment-mistakes';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { commentWarnings } from '@/core/benchmarks/comment-mistakes';
+import { needsSandbox } from '@/core/benchmarks/trial-folder';
+import { storableLabel } from '@/core/label';
 import {
   type BenchmarkOverrides,
   type Pairing,
   pairingLabel,
   siblingsOf,
   withOverrides,
-} from '@/core/benchmark/run-variants';
-import { needsSandbox } from '@/core/benchmark/trial-folder';
+} from '@/core/runs/run-variants';
 import { secretLines } from '@/core/secrets/secret-lines';
 import type { SkillVersion } from '@/core/skills/skill';
-import { storableLabel } from '@/core/storage/label';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
 import { readBenchmarkFor, teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { namesakeWarnings } from '@/services/skills/place-skill';

@@ -1,8 +1,8 @@
 import { loadSettings } from '@/adapters/files/workspace';
 import { isSandboxOff } from '@/adapters/sandbox/open-sandbox';
 import { hiddenPaths, unseenProgram, visibilityOf } from '@/adapters/sandbox/visible-paths';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import { needsSandbox } from '@/core/benchmark/trial-folder';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { needsSandbox } from '@/core/benchmarks/trial-folder';
 import type { SkillSnapshot } from '@/core/skills/skill';
 
 /** Under another Python than the user's, a script fails for want of a package, and it looks like the agent's fault. */

@@ -1,13 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { getBenchmarkHistory } from '@/services/benchmarks/benchmark-history';
-import { getPromptGrid } from '@/services/benchmarks/get-prompt-grid';
-import { listStandings } from '@/services/benchmarks/list-standings';
-import { listSkillRuns } from '@/services/skills/list-skill-runs';
+import { getBenchmarkHistory } from '@/services/history/benchmark-history';
+import { getPromptGrid } from '@/services/history/get-prompt-grid';
+import { listStandings } from '@/services/history/list-standings';
+import { executeAndCompare } from '@/services/running/execute-and-compare';
 import { followsSkill, questions, SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { useTestDatabase } from '@/testing/database';
 import { teamActor } from '@/testing/stored-captures';
-import { executeRun } from './execute-run';
 import { getRun } from './get-run';
+import { listSkillRuns } from './list-skill-runs';
 import { queuePairAgain, queueResume, queueVersionRun } from './queue-again';
 import { runVariant } from './run-variant';
 
@@ -27,8 +27,8 @@ describe('running again', () => {
   it('repeats both sides with more trials, and leaves the history as it was', async () => {
     const { first, ids } = await twoVersions();
     const queued = await getRun(ws.actor, await queuePairAgain(ws.actor, ids, { trials: 3 }));
-    await executeRun(ws.actor, queued.baseline_id ?? '');
-    expect(await executeRun(ws.actor, queued.id)).toMatchObject({
+    await executeAndCompare(ws.actor, queued.baseline_id ?? '');
+    expect(await executeAndCompare(ws.actor, queued.id)).toMatchObject({
       verdict: 'regressed',
       baseline: { skills: [{ version: 1 }] },
       prompts: [{ id: 'q2', baseline: { passed: 3 }, candidate: { passed: 0, trials: 3 } }, { id: 'q1' }],
@@ -39,7 +39,7 @@ describe('running again', () => {
   it('runs a stored version in place of the one on disk', async () => {
     const { first, second } = await twoVersions();
     const id = await queueVersionRun(ws.actor, second.id, first.skills[0]?.version_id ?? '');
-    await executeRun(ws.actor, id);
+    await executeAndCompare(ws.actor, id);
     const [newest] = await listSkillRuns(ws.actor, { team: ws.actor.team, name: 'guide' });
     expect(newest).toMatchObject({ id, score: 100, variant: 'guide v1', baseline_id: second.id });
   });
@@ -49,7 +49,7 @@ describe('running again', () => {
     const { id, status } = await ws.run();
     expect(status).toBe('incomplete');
     await queueResume(ws.actor, id, { max_cost_usd: 5 });
-    await executeRun(ws.actor, id);
+    await executeAndCompare(ws.actor, id);
     expect(await getRun(ws.actor, id)).toMatchObject({ status: 'complete', trials: 4 });
   });
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Actor } from '@/core/access/actor';
-import type { Sides } from '@/core/comparison/comparison';
 import { SkillgaugeError } from '@/core/errors';
 import { formatUsd } from '@/core/format/money';
 import { parseInput } from '@/core/parse-input';
+import type { Sides } from '@/core/runs/sides';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { createRun, type NewRun } from './create-run';
 import { queueRunSchema } from './queue-run';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { hasOwnWorker } from '@/adapters/env';
 import type { Actor } from '@/core/access/actor';
-import type { Run } from '@/core/benchmark/run';
 import { label, spendingCap } from '@/core/input-fields';
 import { parseInput } from '@/core/parse-input';
+import type { Run } from '@/core/runs/run';
 import { benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
 import { countWorkers } from '@/services/tasks/workers';
 import { getRun } from './get-run';

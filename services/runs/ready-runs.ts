@@ -1,8 +1,8 @@
 import { and, eq, type SQL, sql } from 'drizzle-orm';
-import { enqueue } from '@/adapters/queue/enqueue';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { notPaused } from '@/services/tasks/paused';
+import { enqueue } from '@/services/tasks/queue/enqueue';
 import { IS_ACTIVE, inGroupOf, type RunRow } from './run-rows';
 import { settleDeadRuns } from './settle-dead-runs';
 

@@ -1,18 +1,18 @@
 import { describe, expect, it } from 'vitest';
 import { pg } from '@/db/client';
 import { getCosts } from '@/services/costs/get-costs';
+import { executeAndCompare } from '@/services/running/execute-and-compare';
+import { rescoreRun } from '@/services/running/rescore-run';
+import { executeGroup } from '@/services/running/run-benchmark';
 import { followsSkill, questions, SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { useTestDatabase } from '@/testing/database';
 import { SILENCE } from '@/testing/mock-provider';
 import { cancelRun } from './cancel-run';
-import { executeRun } from './execute-run';
 import { exportRun } from './export-run';
 import { getRun } from './get-run';
 import { listRuns } from './list-runs';
 import { planRuns } from './plan-runs';
-import { rescoreRun } from './rescore-run';
 import { reopenRuns } from './resume-run';
-import { executeGroup } from './run-benchmark';
 import { getRunProgress } from './run-progress';
 
 useTestDatabase();
@@ -63,7 +63,7 @@ describe('stopping and resuming', () => {
   it('lets only one of several executors have a run', async () => {
     ws.write({ prompts: questions(5) });
     const { main } = await planRuns(ws.actor, { file: ws.file });
-    await Promise.all([1, 2, 3].map(() => executeRun(ws.actor, main.id)));
+    await Promise.all([1, 2, 3].map(() => executeAndCompare(ws.actor, main.id)));
     expect(ws.provider.asked).toHaveLength(5);
   });
 

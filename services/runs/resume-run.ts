@@ -6,7 +6,7 @@ import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
-import { readableTeams } from '@/services/access/authorize';
+import { readableTeams } from '@/services/authorize';
 import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
 import { teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { pausedKey, unpause } from '@/services/tasks/paused';

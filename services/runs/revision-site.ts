@@ -9,12 +9,12 @@ import { type Checkout, checkOut } from '@/adapters/git/checkout';
 import { commitTree } from '@/adapters/git/commit-tree';
 import { repositoryRoot, resolveRef } from '@/adapters/git/read-at-ref';
 import { holdsCodeOf, ignoresAny } from '@/adapters/git/work-tree-state';
-import type { Revision } from '@/core/benchmark/run';
+import { isStoodInFor } from '@/core/benchmarks/plan-tools';
 import { type Connector, envOf, mapTexts, type Registry } from '@/core/connectors/connector';
 import { fillVariables } from '@/core/connectors/variables';
 import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
+import type { Revision } from '@/core/runs/run';
 import { SETTINGS_FILE, settingsSchema } from '@/core/settings/settings';
-import { isStoodInFor } from '@/core/tools/plan-tools';
 import { readYaml } from '@/core/yaml/read-yaml';
 import type { RunSite } from './run-site';
 

@@ -1,10 +1,10 @@
 import { and, eq, inArray, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { isActive, type RunStatus } from '@/core/benchmark/run';
+import { isActive, type RunStatus } from '@/core/runs/run';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { trials } from '@/db/schema/trials';
-import { readableTeams } from '@/services/access/authorize';
+import { readableTeams } from '@/services/authorize';
 import { isHeld } from '@/services/tasks/take-task';
 import { settleDeadRuns, workersOnRun } from './settle-dead-runs';
 

@@ -1,16 +1,16 @@
 import { and, eq, getTableColumns, inArray, or, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { BUILTIN } from '@/core/agents/agent-choice';
-import type { RunListing, RunSpec, RunSummary } from '@/core/benchmark/run';
-import type { Spend } from '@/core/benchmark/spend';
-import { runPassed } from '@/core/benchmark/summarize-run';
-import type { CapUse } from '@/core/benchmark/trial-batches';
+import { isUuid } from '@/core/digest';
 import { SkillgaugeError } from '@/core/errors';
-import { isUuid } from '@/core/storage/digest';
-import { storableLabel } from '@/core/storage/label';
+import { storableLabel } from '@/core/label';
+import type { RunListing, RunSpec, RunSummary } from '@/core/runs/run';
+import type { Spend } from '@/core/runs/spend';
+import { runPassed } from '@/core/runs/summarize-run';
+import type { CapUse } from '@/core/runs/trial-batches';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
-import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
+import { authorize, type Permission, readableTeams } from '@/services/authorize';
 
 const { spec: _spec, plan: _plan, trial_order: _order, ...narrowColumns } = getTableColumns(runs);
 

@@ -1,9 +1,9 @@
 import { workspaceRoot } from '@/adapters/env';
 import { loadSettings } from '@/adapters/files/workspace';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import type { Revision, RunSpec } from '@/core/benchmark/run';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
 import type { Registry } from '@/core/connectors/connector';
 import type { Environment } from '@/core/connectors/variables';
+import type { Revision, RunSpec } from '@/core/runs/run';
 
 /** From where, and with what, a run's programs start. */
 export interface RunSite extends Pick<RunSpec, 'benchmark' | 'folder'> {

@@ -1,13 +1,12 @@
 import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { capUsed, NOTHING_SPENT } from '@/core/benchmark/spend';
 import { SkillgaugeError } from '@/core/errors';
+import { capUsed, NOTHING_SPENT } from '@/core/runs/spend';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { createRun } from './create-run';
-import { type ExecuteOptions, executeRun } from './execute-run';
-import { finishRun } from './finish-run';
+import { type ExecuteOptions, executeRun, reopenRun } from './execute-run';
 import { getRunWithTrials, type RunWithTrials } from './get-run';
 import { findRunRow, GROUP_SPENT, loadSpec, requireRunRow } from './run-rows';
 
@@ -48,7 +47,11 @@ export async function budgetLeft(actor: Actor, ref: string): Promise<number | nu
  */
 export async function runVariant(actor: Actor, options: VariantOptions): Promise<RunWithTrials> {
   const begun = options.name === undefined ? null : await findRunRow(actor, options.name);
-  if (begun) return finishRun(actor, begun.id, options);
+  if (begun) {
+    await reopenRun(begun.id);
+    await executeRun(actor, begun.id, options);
+    return getRunWithTrials(actor, begun.id);
+  }
   const source = await requireRunRow(actor, options.run, 'change');
   const payer = options.charge_to ? await requireRunRow(actor, options.charge_to, 'change') : source;
   const { benchmark, folder, revision } = await loadSpec(source);

@@ -1,11 +1,11 @@
 import { and, eq, lt, ne, type SQL } from 'drizzle-orm';
 import pLimit from 'p-limit';
-import type { RunSummary } from '@/core/benchmark/run';
-import { summarizeRun } from '@/core/benchmark/summarize-run';
-import type { TrialResult } from '@/core/benchmark/trial-result';
+import type { RunSummary } from '@/core/runs/run';
+import { summarizeRun } from '@/core/runs/summarize-run';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
-import { priceUnpriced } from '@/services/prices/reprice';
+import { priceUnpriced } from '@/services/captures/pricing/reprice';
 import { describeImportedRun } from './describe-imported-run';
 import { loadTrials } from './load-trials';
 import { type RunRow, selectRuns } from './run-rows';

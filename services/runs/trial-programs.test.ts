@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { benchmarkSchema } from '@/core/benchmark/benchmark';
+import { benchmarkSchema } from '@/core/benchmarks/benchmark';
 import { SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { useTestDatabase } from '@/testing/database';
 import { runCli } from '@/testing/run-cli';

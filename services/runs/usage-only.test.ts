@@ -10,6 +10,7 @@ import { POST as postReport } from '@/app/api/v1/runs/reports/route';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { pg } from '@/db/client';
 import { createKey } from '@/services/access/keys';
+import { sendGroup } from '@/services/running/send-run';
 import { setKeepContent } from '@/services/teams/set-keep-content';
 import { useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { useTestDatabase } from '@/testing/database';
@@ -19,7 +20,6 @@ import { teamActor } from '@/testing/stored-captures';
 import { tablesHolding } from '@/testing/table-contents';
 import { startUpstream } from '@/testing/upstream';
 import { listRuns } from './list-runs';
-import { sendGroup } from './send-run';
 
 useTestDatabase();
 const ws = useBenchmarkWorkspace();

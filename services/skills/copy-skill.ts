@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { backUpFolder, compareFolder, writeFolder } from '@/adapters/files/install-folder';
 import { shownPath } from '@/adapters/files/shown-path';
 import type { Actor } from '@/core/access/actor';
-import { isBenchmarkFile } from '@/core/benchmark/is-benchmark-file';
+import { isBenchmarkFile } from '@/core/benchmarks/is-benchmark-file';
 import type { SkillFile } from '@/core/skills/skill';
 import { addSkills } from './add-skills';
 

@@ -1,5 +1,5 @@
 import type { Actor } from '@/core/access/actor';
-import { tokenCounter } from '@/core/context/count-tokens';
+import { tokenCounter } from '@/core/count-tokens';
 import { diffSkills } from '@/core/skills/diff-skills';
 import type { SkillDiff } from '@/core/skills/skill-diff';
 import { skillPatch } from '@/core/skills/skill-patch';

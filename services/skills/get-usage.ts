@@ -4,9 +4,9 @@ import { trafficName } from '@/core/skills/loads';
 import type { SkillUsage } from '@/core/skills/usage';
 import { db } from '@/db/client';
 import { teams } from '@/db/schema/teams';
-import { readableTeams } from '@/services/access/authorize';
-import { priceUnpriced } from '@/services/prices/reprice';
-import { teamNamed } from '@/services/teams/team-named';
+import { readableTeams } from '@/services/authorize';
+import { priceUnpriced } from '@/services/captures/pricing/reprice';
+import { teamNamed } from '@/services/team-named';
 import { listingFigures } from './usage/listing-figures';
 import { loadFigures } from './usage/load-figures';
 

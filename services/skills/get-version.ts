@@ -1,12 +1,12 @@
 import { and, eq, inArray, type SQL } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { isUuid } from '@/core/digest';
 import { SkillgaugeError } from '@/core/errors';
 import type { SkillVersion } from '@/core/skills/skill';
 import { snapshotOf } from '@/core/skills/snapshot';
-import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { skillFiles, skills, skillVersions } from '@/db/schema/skills';
-import { readableTeams } from '@/services/access/authorize';
+import { readableTeams } from '@/services/authorize';
 import { getSkill } from './get-skill';
 
 export async function getSkillVersion(actor: Actor, id: string): Promise<SkillVersion> {

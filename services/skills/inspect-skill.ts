@@ -1,6 +1,6 @@
 import type { Actor } from '@/core/access/actor';
-import { tokenCounter } from '@/core/context/count-tokens';
-import type { Finding } from '@/core/skills/lint/finding';
+import { tokenCounter } from '@/core/count-tokens';
+import type { LintFinding } from '@/core/skills/lint/finding';
 import { lintSkill } from '@/core/skills/lint/lint-skill';
 import { type SkillTokens, skillTokens } from '@/core/skills/skill-tokens';
 import type { SkillSummary } from '@/core/skills/views';
@@ -11,7 +11,7 @@ import { pathOnDisk } from './place-skill';
 export async function inspectSkill(
   actor: Actor,
   skill: SkillSummary,
-): Promise<{ tokens: SkillTokens; findings: Finding[] }> {
+): Promise<{ tokens: SkillTokens; findings: LintFinding[] }> {
   const [version, count] = await Promise.all([findSkillVersion(actor, skill), tokenCounter()]);
   return { tokens: skillTokens(version, count), findings: lintSkill(version, pathOnDisk(skill), count) };
 }

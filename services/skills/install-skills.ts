@@ -10,8 +10,8 @@ import type { SkillFile } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { validName } from '@/core/skills/skill-name';
 import { snapshotOf } from '@/core/skills/snapshot';
-import { authorizeAdmin } from '@/services/access/authorize';
-import { withTeamNamed } from '@/services/teams/team-named';
+import { authorizeAdmin } from '@/services/authorize';
+import { withTeamNamed } from '@/services/team-named';
 import { type AddReport, addSkills } from './add-skills';
 import { type CopyOptions, copySkill } from './copy-skill';
 

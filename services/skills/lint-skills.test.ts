@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { packagePath } from '@/adapters/package-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { tokenCounter } from '@/core/context/count-tokens';
+import { tokenCounter } from '@/core/count-tokens';
 import { lintSkill } from '@/core/skills/lint/lint-skill';
 import { snapshotOf } from '@/core/skills/snapshot';
 import { corpusPath, describeCorpus } from '@/testing/corpus';

@@ -4,21 +4,21 @@ import { findSkillsIn } from '@/adapters/files/find-skills';
 import { shownPath } from '@/adapters/files/shown-path';
 import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
 import type { Actor } from '@/core/access/actor';
-import { tokenCounter } from '@/core/context/count-tokens';
+import { tokenCounter } from '@/core/count-tokens';
 import { messageOf } from '@/core/errors';
-import { error, type Finding } from '@/core/skills/lint/finding';
+import { error, type LintFinding } from '@/core/skills/lint/finding';
 import { lintSkill } from '@/core/skills/lint/lint-skill';
-import { authorizeAdmin } from '@/services/access/authorize';
+import { authorizeAdmin } from '@/services/authorize';
 
 export interface LintReport {
   skills: number;
   errors: number;
   warnings: number;
-  findings: Array<{ file: string } & Finding>;
+  findings: Array<{ file: string } & LintFinding>;
 }
 
 /** A copy, as for a second agent, is no clash. */
-function nameClash({ snapshot }: LocatedSkill, first: LocatedSkill): Finding[] {
+function nameClash({ snapshot }: LocatedSkill, first: LocatedSkill): LintFinding[] {
   if (first.snapshot.hash === snapshot.hash) return [];
   const line =
     Math.max(
@@ -34,7 +34,7 @@ export async function lintSkills(actor: Actor, paths: string[]): Promise<LintRep
   authorizeAdmin(actor, 'read files of this machine');
   const [files, count] = await Promise.all([findSkillsIn(paths), tokenCounter()]);
   const named = new Map<string, LocatedSkill>();
-  const lintFile = async (file: string): Promise<Finding[]> => {
+  const lintFile = async (file: string): Promise<LintFinding[]> => {
     const skill = await readSkill(diskTree, file);
     const first = named.get(skill.snapshot.name) ?? skill;
     named.set(skill.snapshot.name, first);

@@ -5,8 +5,8 @@ import type { SkillSummary } from '@/core/skills/views';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { skills, skillVersions } from '@/db/schema/skills';
-import { authorize, readableTeams } from '@/services/access/authorize';
-import { teamNamed } from '@/services/teams/team-named';
+import { authorize, readableTeams } from '@/services/authorize';
+import { teamNamed } from '@/services/team-named';
 
 /** A skill that was only ever pinned has no current version, so its newest stands in. */
 const shownVersion = sql`coalesce(

@@ -7,8 +7,8 @@ import { hashContent, hashWithoutModes, hasModes } from '@/core/skills/snapshot'
 import { storableText } from '@/core/text';
 import { db, type Transaction } from '@/db/client';
 import { skillFiles, skills, skillVersions } from '@/db/schema/skills';
-import { authorize } from '@/services/access/authorize';
 import { assertSkillOpenTo } from '@/services/access/ownership';
+import { authorize } from '@/services/authorize';
 import { ensureTeam } from '@/services/teams/ensure-team';
 
 type Made = { source?: string; created_by?: string; created_at?: Date };

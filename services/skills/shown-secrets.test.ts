@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { tokenCounter } from '@/core/context/count-tokens';
-import { checkText } from '@/core/improvement/check-candidate';
+import { tokenCounter } from '@/core/count-tokens';
+import { checkText } from '@/core/proposals/check-candidate';
 import { diffSkills } from '@/core/skills/diff-skills';
 import { lintSkill } from '@/core/skills/lint/lint-skill';
 import { snapshotOf } from '@/core/skills/snapshot';

@@ -1,6 +1,6 @@
 import type { Actor } from '@/core/access/actor';
 import { ownerOf } from '@/services/access/file-owners';
-import { teamNamed } from '@/services/teams/team-named';
+import { teamNamed } from '@/services/team-named';
 import { listSkills } from './list-skills';
 
 /** The team that is named, else the skill's file's owner, else the only one that has it, else the actor's. */

@@ -6,7 +6,7 @@ import type { LocatedSkill } from '@/adapters/files/skill-folder';
 import { writeSkill } from '@/adapters/files/write-skill';
 import { type Actor, DEFAULT_TEAM } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
-import { changesSettings } from '@/core/improvement/check-candidate';
+import { changesSettings } from '@/core/proposals/check-candidate';
 import { changedFiles } from '@/core/skills/changed-files';
 import { trafficName } from '@/core/skills/loads';
 import type { SkillVersion } from '@/core/skills/skill';

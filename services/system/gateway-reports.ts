@@ -1,7 +1,7 @@
 import { and, eq, lt, sql } from 'drizzle-orm';
 import { z } from 'zod';
+import { readTallies, reportOfTally } from '@/adapters/spool/loss-counts';
 import { spoolRoot } from '@/adapters/spool/spool-root';
-import { readTallies, reportOfTally } from '@/adapters/spool/tallies';
 import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import { plural } from '@/core/format/number';
@@ -10,8 +10,8 @@ import { gatewayReportSchema } from '@/core/system/gateway-report';
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { gatewayReports as table } from '@/db/schema/gateway-reports';
-import { authorize, authorizeAdmin } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
+import { authorize, authorizeAdmin } from '@/services/authorize';
 
 const MOST_FOR_A_TEAM = 10_000;
 

@@ -1,8 +1,8 @@
-import { countJobs, type JobCounts } from '@/adapters/queue/count-jobs';
 import type { Actor } from '@/core/access/actor';
 import type { Health } from '@/core/system/health';
-import { authorizeAdmin } from '@/services/access/authorize';
+import { authorizeAdmin } from '@/services/authorize';
 import { getRunBacklog, type RunBacklog } from '@/services/runs/run-backlog';
+import { countJobs, type JobCounts } from '@/services/tasks/queue/count-jobs';
 import { getHealth } from './health';
 import { spoolHealth, type TroubledGateway } from './spool-health';
 

@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { writeTally } from '@/adapters/spool/loss-counts';
 import { spoolRoot } from '@/adapters/spool/spool-root';
-import { writeTally } from '@/adapters/spool/tallies';
 import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import { pg } from '@/db/client';
 import { useTestDatabase } from '@/testing/database';

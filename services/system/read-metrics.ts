@@ -1,10 +1,10 @@
 import { exposeMetrics, measure } from '@/adapters/metrics/measure';
-import { countJobs } from '@/adapters/queue/count-jobs';
-import { JOBS } from '@/adapters/queue/jobs';
 import type { Actor } from '@/core/access/actor';
 import { withinTime } from '@/core/within-time';
-import { authorizeAdmin } from '@/services/access/authorize';
+import { authorizeAdmin } from '@/services/authorize';
 import { getRunBacklog } from '@/services/runs/run-backlog';
+import { countJobs } from '@/services/tasks/queue/count-jobs';
+import { JOBS } from '@/services/tasks/queue/jobs';
 import { getHealth, heartbeatAge } from './health';
 
 /** Under Prometheus's ten seconds, so that the process's own metrics arrive while the database is silent. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { and, eq, not, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable, PgUpdateSetSource } from 'drizzle-orm/pg-core';
-import { RunStop } from '@/core/benchmark/run-stop';
+import { RunStop } from '@/core/runs/run-stop';
 import { type Database, db, type Transaction } from '@/db/client';
 import { eitherSignal, isBeating, keepBeating } from './heartbeat';
 

@@ -1,5 +1,5 @@
 import type { Actor } from '@/core/access/actor';
-import { may } from '@/services/access/authorize';
+import { may } from '@/services/authorize';
 import { listTeams } from './list-teams';
 
 /** Their names, with the actor's own team first. */

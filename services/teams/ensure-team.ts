@@ -1,10 +1,10 @@
 import { sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
-import { storableLabel } from '@/core/storage/label';
+import { storableLabel } from '@/core/label';
 import { type Database, db, type Transaction } from '@/db/client';
 import { teams } from '@/db/schema/teams';
-import { findTeams, isStoredTeam } from './team-named';
+import { findTeams, isStoredTeam } from '@/services/team-named';
 
 /** The team that a label means, which is created if there is none in any letter case. */
 export async function findOrCreateTeam(name: string, within: Database | Transaction = db()): Promise<string> {

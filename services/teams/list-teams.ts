@@ -1,7 +1,7 @@
 import type { Actor } from '@/core/access/actor';
 import { db } from '@/db/client';
 import { teams } from '@/db/schema/teams';
-import { readableTeams } from '@/services/access/authorize';
+import { readableTeams } from '@/services/authorize';
 
 export interface Team {
   name: string;

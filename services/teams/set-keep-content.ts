@@ -3,11 +3,11 @@ import { noteUsageOnly } from '@/adapters/spool/spool-root';
 import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import { db } from '@/db/client';
 import { teams } from '@/db/schema/teams';
-import { authorize } from '@/services/access/authorize';
 import { recordAudit } from '@/services/audit/record-audit';
+import { authorize } from '@/services/authorize';
+import { teamNamed } from '@/services/team-named';
 import { ensureTeam } from './ensure-team';
 import type { Team } from './list-teams';
-import { teamNamed } from './team-named';
 import { usageOnlyTeams } from './usage-only';
 
 /** Chooses whether the team's captures keep their content from now on. What is stored already stays as it is. */

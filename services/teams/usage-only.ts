@@ -1,6 +1,6 @@
 import type { Actor } from '@/core/access/actor';
 import { pg } from '@/db/client';
-import { may } from '@/services/access/authorize';
+import { may } from '@/services/authorize';
 
 /** Of the teams that the actor may send captures to, those whose content must not be kept or sent. */
 export async function usageOnlyTeams(actor: Actor): Promise<string[]> {

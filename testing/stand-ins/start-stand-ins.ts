@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { text as readText } from 'node:stream/consumers';
-import type { Message } from '@/core/capture/capture';
-import { readCapture } from '@/core/capture/read-capture';
+import { readCapture } from '@/core/captures/read-capture';
+import type { Message } from '@/core/records/capture';
 import { sendJson } from '@/demo/loopback';
 import { startUpstream } from '@/testing/upstream';
 import { anthropic } from './anthropic';

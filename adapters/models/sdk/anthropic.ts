@@ -4,7 +4,7 @@ import type { Endpoint } from '@/adapters/models/endpoint';
 import { asObject } from '@/core/json';
 import { type ModelCall, type ReasoningEffort, THINKING_BUDGETS, type Turn } from '@/core/models/model-call';
 import type { Feature } from '@/core/models/refused-feature';
-import { SEARCH_TOOLS } from '@/core/tools/tool-source';
+import { SEARCH_TOOLS } from '@/core/records/tool-names';
 import { type Api, functionTool, messagesOf, type Outgoing } from './write-request';
 
 /**

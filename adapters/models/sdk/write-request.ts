@@ -6,10 +6,10 @@ import type {
   LanguageModelV3ToolResultPart,
 } from '@ai-sdk/provider';
 import type { Endpoint } from '@/adapters/models/endpoint';
-import type { DialectName } from '@/core/capture/capture';
 import { asArray, asObject, type JsonObject } from '@/core/json';
 import type { ModelCall, ModelTool, Turn } from '@/core/models/model-call';
 import { type Feature, SETTINGS, type Setting, withoutRefused } from '@/core/models/refused-feature';
+import type { DialectName } from '@/core/records/capture';
 
 /** A request without credentials. */
 export interface Outgoing {

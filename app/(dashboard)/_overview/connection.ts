@@ -1,6 +1,6 @@
 import { type Actor, DEFAULT_TEAM } from '@/core/access/actor';
 import { isLoopback } from '@/core/loopback';
-import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/settings/ports';
+import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/ports';
 
 interface Installation {
   /** As the viewer reached it. */

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useEffect } from 'react';
 import { useRefresh } from '@/components/ui/use-refresh';
-import type { CaptureSummary } from '@/core/capture/views';
+import type { CaptureSummary } from '@/core/captures/views';
 import type { Page } from '@/core/page';
 
 const POLL_MS = 1500;

@@ -10,7 +10,7 @@ import { Dialog } from '@/components/ui/dialog';
 import { Page } from '@/components/ui/page';
 import { Stats } from '@/components/ui/stat';
 import type { Actor } from '@/core/access/actor';
-import { RANGE_LABELS } from '@/core/format/time-range';
+import { RANGE_LABELS } from '@/core/time/time-range';
 import type { Connection } from './connection';
 import { GatewaySetup } from './gateway-setup';
 import { KeyNeeded } from './key-needed';

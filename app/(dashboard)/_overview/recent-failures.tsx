@@ -10,7 +10,7 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { LinkLoading } from '@/components/ui/loading-bar';
 import { Time } from '@/components/viewer/time';
 import type { Actor } from '@/core/access/actor';
-import { isSimulatedModel } from '@/core/format/simulated';
+import { isSimulatedModel } from '@/core/models/simulated';
 import { listCaptures } from '@/services/captures/list-captures';
 
 export async function RecentFailures({ actor }: { actor: Actor }): Promise<ReactNode> {

@@ -7,11 +7,11 @@ import { StatusIcon } from '@/components/ui/status-icon';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import type { Actor } from '@/core/access/actor';
-import type { RunListing } from '@/core/benchmark/run';
-import { compareHref, runHref } from '@/core/format/links';
 import { formatCount, formatScore, plural, UNKNOWN } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
-import { type BenchmarkStanding, listStandings } from '@/services/benchmarks/list-standings';
+import { compareHref, runHref } from '@/core/links';
+import { isSimulatedModel } from '@/core/models/simulated';
+import type { RunListing } from '@/core/runs/run';
+import { type BenchmarkStanding, listStandings } from '@/services/history/list-standings';
 import { Tile } from './tile';
 
 const MOST_SHOWN = 4;

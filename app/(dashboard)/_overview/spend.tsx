@@ -9,7 +9,7 @@ import type { Actor } from '@/core/access/actor';
 import type { BudgetStatus } from '@/core/costs/budget';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatShare, plural } from '@/core/format/number';
-import type { RangePreset } from '@/core/format/time-range';
+import type { RangePreset } from '@/core/time/time-range';
 import { rangeOf, type Scope, Tile } from './tile';
 
 const costsIn: (actor: Actor, range: RangePreset, tz: string) => Promise<Costs> = cache(async (actor, range, tz) =>

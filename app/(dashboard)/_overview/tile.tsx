@@ -5,7 +5,7 @@ import { Stat } from '@/components/ui/stat';
 import { StatusIcon } from '@/components/ui/status-icon';
 import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
-import type { RangePreset } from '@/core/format/time-range';
+import type { RangePreset } from '@/core/time/time-range';
 
 /** What each part of the overview is rendered for. */
 export interface Scope {

@@ -1,7 +1,7 @@
 import { headers } from 'next/headers';
 import { gatewayUrl, listeningHost, publicUrl } from '@/adapters/env';
 import type { Actor } from '@/core/access/actor';
-import { may, teamsWith } from '@/services/access/authorize';
+import { may, teamsWith } from '@/services/authorize';
 import { type Connection, connectionFor } from './connection';
 
 /** Null for someone who may add captures to no team. */

@@ -4,7 +4,7 @@ import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
 import { formatCount } from '@/core/format/number';
-import { withoutPrompts } from '@/core/improvement/proposal';
+import { withoutPrompts } from '@/core/proposals/proposal';
 import { countProposals, listProposals } from '@/services/proposals/list-proposals';
 import { Tile } from './tile';
 

@@ -6,7 +6,7 @@ import type { Tone } from '@/components/ui/tone';
 import { Time } from '@/components/viewer/time';
 import type { Actor } from '@/core/access/actor';
 import type { Alert, AlertKind } from '@/core/alerts/alert';
-import { may } from '@/services/access/authorize';
+import { may } from '@/services/authorize';
 import { dismiss } from './actions';
 
 const KINDS: Record<AlertKind, { label: string; tone: Tone }> = {

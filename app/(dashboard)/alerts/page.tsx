@@ -7,7 +7,7 @@ import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
-import { isUuid } from '@/core/storage/digest';
+import { isUuid } from '@/core/digest';
 import { listAlerts } from '@/services/alerts/list-alerts';
 import { AlertList } from './alert-list';
 

@@ -3,9 +3,9 @@
 import { attempt, change } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
-import type { Estimate } from '@/core/benchmark/estimate';
-import { acceptRun, pinBaseline, unpinBaseline } from '@/services/benchmarks/pin-baseline';
-import { estimateSchedule, type ScheduleInput, setSchedule } from '@/services/benchmarks/set-schedule';
+import type { Estimate } from '@/core/runs/estimate';
+import { acceptRun, pinBaseline, unpinBaseline } from '@/services/history/pin-baseline';
+import { estimateSchedule, type ScheduleInput, setSchedule } from '@/services/schedules/set-schedule';
 
 export async function pinRun(runId: string): Promise<ActionResult<void>> {
   return change(pinBaseline(await requireActor(), runId));

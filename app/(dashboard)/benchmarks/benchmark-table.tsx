@@ -11,11 +11,11 @@ import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
-import { isRegression } from '@/core/comparison/comparison';
-import { benchmarkHref, compareHref, runHref } from '@/core/format/links';
+import { isRegression } from '@/core/comparisons/comparison';
 import { formatCount, formatScore } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
-import type { BenchmarkStanding } from '@/services/benchmarks/list-standings';
+import { benchmarkHref, compareHref, runHref } from '@/core/links';
+import { isSimulatedModel } from '@/core/models/simulated';
+import type { BenchmarkStanding } from '@/services/history/list-standings';
 import { RunDialog } from './run-dialog';
 
 function Name({ benchmark }: { benchmark: BenchmarkStanding }): ReactNode {

@@ -8,10 +8,10 @@ import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
-import { isActive } from '@/core/benchmark/run';
-import { searchList } from '@/core/format/search-list';
-import { may } from '@/services/access/authorize';
-import { listStandings } from '@/services/benchmarks/list-standings';
+import { isActive } from '@/core/runs/run';
+import { searchList } from '@/core/search-list';
+import { may } from '@/services/authorize';
+import { listStandings } from '@/services/history/list-standings';
 import { BenchmarkTable } from './benchmark-table';
 
 export default async function BenchmarksPage({

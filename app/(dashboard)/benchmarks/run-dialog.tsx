@@ -14,9 +14,9 @@ import { FormDialog } from '@/components/ui/form-dialog';
 import { Field } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
 import { useAccess } from '@/components/viewer/access';
-import { runHref } from '@/core/format/links';
 import { formatCount } from '@/core/format/number';
-import type { BenchmarkListing } from '@/services/benchmarks/list-benchmarks';
+import { runHref } from '@/core/links';
+import type { BenchmarkListing } from '@/services/history/list-benchmarks';
 import type { QueueRunInput } from '@/services/runs/queue-run';
 
 /** Renders nothing unless the benchmark has a sound file in this workspace. */

@@ -3,9 +3,9 @@ import { ActionButton } from '@/components/ui/action-button';
 import { Notice } from '@/components/ui/notice';
 import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
-import { compareHref } from '@/core/format/links';
-import { may } from '@/services/access/authorize';
-import type { BenchmarkStanding } from '@/services/benchmarks/list-standings';
+import { compareHref } from '@/core/links';
+import { may } from '@/services/authorize';
+import type { BenchmarkStanding } from '@/services/history/list-standings';
 import { acceptLevel } from './actions';
 
 /** A benchmark's regression, for as long as it stands, and the way to accept it. */

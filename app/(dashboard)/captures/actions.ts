@@ -3,8 +3,7 @@
 import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
-import type { Annotation } from '@/core/capture/annotation';
-import { annotateCapture } from '@/services/captures/annotations';
+import type { Annotation } from '@/core/captures/annotation';
 import {
   addPrompt,
   offerPrompt,
@@ -12,7 +11,8 @@ import {
   type PromptOffer,
   type PromptPreview,
   previewPrompt,
-} from '@/services/traffic/add-to-benchmark';
+} from '@/services/benchmarks/from-captures/add-to-benchmark';
+import { annotateCapture } from '@/services/captures/annotations';
 
 export async function annotate(id: string, note: string): Promise<ActionResult<Annotation>> {
   return attempt(annotateCapture(await requireActor(), id, { note }));

@@ -10,7 +10,7 @@ import { resolveRange } from '@/components/filters/range-params';
 import { ImportButton, Importer } from '@/components/import/importer';
 import { Page } from '@/components/ui/page';
 import type { Actor } from '@/core/access/actor';
-import type { CaptureQuery } from '@/core/capture/filters';
+import type { CaptureQuery } from '@/core/captures/filters';
 import { listCaptures } from '@/services/captures/list-captures';
 import { newerCursor } from '@/services/captures/newer-cursor';
 import { tailCaptures } from '@/services/captures/tail/tail-captures';

@@ -7,10 +7,11 @@ import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Skeleton } from '@/components/ui/skeleton';
 import { useFetched } from '@/components/ui/use-fetched';
-import type { FileChangesView, TrialWork } from '@/core/capture/views';
-import { SIDES, type Sides } from '@/core/comparison/comparison';
-import { describeOmitted, diffOfPair, type FilePair, pairFiles } from '@/core/format/changed-files';
-import { trialWorkHref } from '@/core/format/links';
+import type { TrialWork } from '@/core/captures/views';
+import { describeOmitted, diffOfPair, type FilePair, pairFiles } from '@/core/comparisons/changed-files';
+import { trialWorkHref } from '@/core/links';
+import type { FileChangesView } from '@/core/records/file-changes';
+import { SIDES, type Sides } from '@/core/runs/sides';
 import { markBudget } from '@/core/skills/diff-text';
 
 const OUTCOMES: Record<FilePair['outcome'], string> = {

@@ -9,17 +9,19 @@ import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Skeleton } from '@/components/ui/skeleton';
 import type { Actor } from '@/core/access/actor';
-import type { PromptComparison, Sides, Tally } from '@/core/comparison/comparison';
+import type { PromptComparison } from '@/core/comparisons/comparison';
 import { formatCount, formatScore } from '@/core/format/number';
-import { pageOf } from '@/core/format/page-of';
-import { searchPrompts } from '@/core/format/search-list';
+import { pageOf } from '@/core/page-of';
+import type { PassCount } from '@/core/runs/pass-count';
+import type { Sides } from '@/core/runs/sides';
+import { searchPrompts } from '@/core/search-list';
 import { excerpt } from '@/core/text';
 import { Conversations } from './conversations';
 import { type CompareParams, conversationsHref } from './params';
 
 const PAGE_SIZE = 8;
 
-function passes({ baseline, candidate }: Sides<Tally>): string {
+function passes({ baseline, candidate }: Sides<PassCount>): string {
   return `${baseline.passed}/${baseline.trials} → ${candidate.passed}/${candidate.trials}`;
 }
 

@@ -3,8 +3,9 @@ import { RunModel } from '@/components/capture/model-name';
 import { SkillVersions } from '@/components/run/skill-versions';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
-import { type Comparison, SIDES } from '@/core/comparison/comparison';
-import { runHref } from '@/core/format/links';
+import type { Comparison } from '@/core/comparisons/comparison';
+import { runHref } from '@/core/links';
+import { SIDES } from '@/core/runs/sides';
 
 export function ComparedRuns({ comparison }: { comparison: Comparison }): ReactNode {
   return (

@@ -4,10 +4,11 @@ import { WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
 import { VerdictBanner } from '@/components/comparison/verdict-banner';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import type { Actor } from '@/core/access/actor';
-import { isActive } from '@/core/benchmark/run';
-import { bothSides, type Comparison, isUnconfirmed } from '@/core/comparison/comparison';
-import { remarks } from '@/core/comparison/remarks';
-import { may } from '@/services/access/authorize';
+import { type Comparison, isUnconfirmed } from '@/core/comparisons/comparison';
+import { remarks } from '@/core/comparisons/remarks';
+import { isActive } from '@/core/runs/run';
+import { bothSides } from '@/core/runs/sides';
+import { may } from '@/services/authorize';
 import { ConfirmDialog } from './confirm-dialog';
 import { MoreTrialsDialog } from './more-trials-dialog';
 

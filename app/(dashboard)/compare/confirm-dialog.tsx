@@ -6,8 +6,8 @@ import { confirmFlips, priceConfirmation } from '@/app/(dashboard)/runs/actions'
 import { EstimateAndCap, readCap } from '@/components/run/estimate-and-cap';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
-import type { Sides } from '@/core/comparison/comparison';
 import { plural } from '@/core/format/number';
+import type { Sides } from '@/core/runs/sides';
 
 interface ConfirmDialogProps {
   ids: Sides<string>;

@@ -7,14 +7,15 @@ import { LongText } from '@/components/text/long-text';
 import { buttonClass } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
-import { bothSides, type PromptComparison, SIDES } from '@/core/comparison/comparison';
-import { findParting, type Parting } from '@/core/comparison/parting';
-import { conversationSteps } from '@/core/format/conversation-steps';
-import { captureHref } from '@/core/format/links';
+import { conversationSteps } from '@/core/captures/conversation-steps';
+import type { PromptComparison } from '@/core/comparisons/comparison';
+import { type FirstDifference, findFirstDifference } from '@/core/comparisons/first-difference';
+import { captureHref } from '@/core/links';
+import { bothSides, SIDES } from '@/core/runs/sides';
 import { getCapture } from '@/services/captures/get-capture';
 import { ComparedFiles } from './compared-files';
 
-function describe({ shared, by }: Parting): string {
+function describe({ shared, by }: FirstDifference): string {
   if (by === null) return 'Both said and called the same things.';
   const how = by === 'result' ? 'the same call gets another result' : 'they act differently';
   return shared === 0
@@ -33,13 +34,13 @@ export async function Conversations({ actor, prompt }: { actor: Actor; prompt: P
     const { conversation, tool_calls, record } = captures[side];
     return conversationSteps(conversation, tool_calls, record?.reply_text);
   });
-  const parting = findParting(steps);
+  const difference = findFirstDifference(steps);
   const unexplained = prompt.assertions.every(({ actual }) => actual === null) && prompt.candidate.failure;
   const comparable = SIDES.every((side) => steps[side].length > 0);
   const ids = bothSides((side) => captures[side].id);
   return (
     <>
-      <Card title={`Conversations: ${prompt.id}`} description={comparable && describe(parting)} flush>
+      <Card title={`Conversations: ${prompt.id}`} description={comparable && describe(difference)} flush>
         <div className="flex flex-col gap-3 border-b px-4 py-3 empty:hidden">
           {prompt.text && <LongText text={prompt.text} className="rounded-lg bg-hover/70 px-3 py-2" />}
           <AssertionChanges assertions={prompt.assertions} />
@@ -49,8 +50,8 @@ export async function Conversations({ actor, prompt }: { actor: Actor; prompt: P
           <div className="grid gap-px bg-line md:grid-cols-2">
             {SIDES.map((side) => {
               const { id, trial } = captures[side];
-              const ended = comparable && parting.by !== null && parting.at[side] === null;
-              const fromStep = comparable && parting.by ? (parting.at[side] ?? steps[side].length) : undefined;
+              const ended = comparable && difference.by !== null && difference.at[side] === null;
+              const fromStep = comparable && difference.by ? (difference.at[side] ?? steps[side].length) : undefined;
               return (
                 <section
                   key={id + side}

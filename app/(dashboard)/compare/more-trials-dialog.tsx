@@ -7,8 +7,8 @@ import { readLimits, TrialsField } from '@/app/(dashboard)/runs/limit-fields';
 import { EstimateAndCap } from '@/components/run/estimate-and-cap';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
-import type { Sides } from '@/core/comparison/comparison';
-import { runHref } from '@/core/format/links';
+import { runHref } from '@/core/links';
+import type { Sides } from '@/core/runs/sides';
 
 export function MoreTrialsDialog({ ids, trials }: { ids: Sides<string>; trials: number }): ReactNode {
   const router = useRouter();

@@ -8,7 +8,7 @@ import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
-import { benchmarkHref, compareHref } from '@/core/format/links';
+import { benchmarkHref, compareHref } from '@/core/links';
 import { compareRuns } from '@/services/comparisons/compare-runs';
 import { ComparedPrompts } from './compared-prompts';
 import { ComparedRuns } from './compared-runs';

@@ -4,8 +4,8 @@ import { Disclosure } from '@/components/ui/disclosure';
 import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
 import { ADVICE, type ServerTools } from '@/core/connectors/audit/audit';
-import { captureHref } from '@/core/format/links';
 import { formatRatio, plural } from '@/core/format/number';
+import { captureHref } from '@/core/links';
 import { excerpt } from '@/core/text';
 import { findingsFor } from '@/services/connectors/check-connectors';
 

@@ -10,7 +10,7 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Stat, Stats } from '@/components/ui/stat';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
-import type { FindingQuery } from '@/core/capture/filters';
+import type { FindingQuery } from '@/core/captures/filters';
 import { coverageNote, type FindingReport, possibleSaving } from '@/core/context/findings/finding';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatCount, formatShare } from '@/core/format/number';

@@ -5,10 +5,10 @@ import { Badge } from '@/components/ui/badge';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import { FINDING_LABELS, type Finding } from '@/core/context/findings/finding';
-import { captureHref } from '@/core/format/links';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount, plural } from '@/core/format/number';
-import { formatDay } from '@/core/format/time';
+import { captureHref } from '@/core/links';
+import { formatDay } from '@/core/time/time';
 
 interface FindingHeadProps {
   finding: Finding;

@@ -8,7 +8,7 @@ import { PinZone } from '@/components/filters/pin-zone';
 import { resolveRange } from '@/components/filters/range-params';
 import { Page } from '@/components/ui/page';
 import { Skeleton } from '@/components/ui/skeleton';
-import type { FindingQuery } from '@/core/capture/filters';
+import type { FindingQuery } from '@/core/captures/filters';
 import { captureFacets } from '@/services/captures/capture-facets';
 import { AuditReport } from './audit-report';
 

@@ -8,12 +8,12 @@ import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import type { CostTotal, TokenCounts } from '@/core/capture/views';
+import type { CostTotal, TokenCounts } from '@/core/captures/views';
+import { totalTokens } from '@/core/costs/cost-series';
 import { type ComparedRow, changePct, GROUP_NAMES } from '@/core/costs/views';
-import { totalTokens } from '@/core/format/cost-series';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCompact, formatCount, formatPercentDelta, formatShare } from '@/core/format/number';
-import { formatDay } from '@/core/format/time';
+import { formatDay } from '@/core/time/time';
 import { behindHref, type CostParams, costsHref } from './params';
 
 type Group = 'team' | CostParams['by'];

@@ -6,7 +6,7 @@ import type { Actor } from '@/core/access/actor';
 import type { BudgetStatus } from '@/core/costs/budget';
 import { formatSpentOf, usdColumn } from '@/core/format/money';
 import { formatShare, plural } from '@/core/format/number';
-import { may } from '@/services/access/authorize';
+import { may } from '@/services/authorize';
 import { listBudgets } from '@/services/budgets/budgets';
 import { listTeams } from '@/services/teams/list-teams';
 import { BudgetDialog } from './budget-dialog';

@@ -8,7 +8,7 @@ import { Button } from '@/components/ui/button';
 import { Input } from '@/components/ui/input';
 import { LoadingBar } from '@/components/ui/loading-bar';
 import { Segmented } from '@/components/ui/segmented';
-import type { RangePreset } from '@/core/format/time-range';
+import type { RangePreset } from '@/core/time/time-range';
 import type { CaptureFacets } from '@/services/captures/capture-facets';
 import { type CostParams, costParams } from './params';
 

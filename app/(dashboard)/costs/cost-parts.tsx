@@ -4,7 +4,7 @@ import { Stat, Stats } from '@/components/ui/stat';
 import type { Outlook } from '@/core/costs/periods';
 import { usdColumn } from '@/core/format/money';
 import { formatShare, plural } from '@/core/format/number';
-import { formatMonth } from '@/core/format/time';
+import { formatMonth } from '@/core/time/time';
 import { FigureLink } from './figure-link';
 import type { Costs } from './load-costs';
 import { behindHref } from './params';

@@ -1,9 +1,9 @@
 import { resolveRange } from '@/components/filters/range-params';
 import type { Actor } from '@/core/access/actor';
-import type { CostFilterInput } from '@/core/capture/filters';
+import type { CostFilterInput } from '@/core/captures/filters';
+import { type CostSeries, costSeries } from '@/core/costs/cost-series';
 import type { ComparedRow, CostSummary } from '@/core/costs/views';
-import { type CostSeries, costSeries } from '@/core/format/cost-series';
-import { dayIn } from '@/core/format/time-range';
+import { dayIn } from '@/core/time/time-range';
 import { defaultRange } from '@/services/costs/default-range';
 import { summarizeCosts } from '@/services/costs/summarize-costs';
 import type { CostParams } from './params';

@@ -4,10 +4,10 @@ import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
 import { ChartFrame } from '@/components/chart/chart-frame';
 import { seriesColor } from '@/components/chart/palette';
-import type { CostSeries, Measure, Period } from '@/core/format/cost-series';
+import type { CostSeries, Measure, Period } from '@/core/costs/cost-series';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCompact } from '@/core/format/number';
-import { formatDay, formatMonth, formatMonthDay } from '@/core/format/time';
+import { formatDay, formatMonth, formatMonthDay } from '@/core/time/time';
 
 const StackedBars = dynamic(() => import('@/components/chart/stacked-bars').then((chart) => chart.StackedBars), {
   ssr: false,

@@ -6,7 +6,7 @@ import type { Actor } from '@/core/access/actor';
 import { changePct } from '@/core/costs/views';
 import { formatUsd } from '@/core/format/money';
 import { formatPercentDelta, plural } from '@/core/format/number';
-import { describeLeftOut } from '@/core/pricing/price-gap';
+import { describeLeftOut } from '@/core/prices/price-gap';
 import { whatIf } from '@/services/costs/what-if';
 import type { Costs } from './load-costs';
 import { behindHref } from './params';

@@ -15,7 +15,7 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
 import type { Actor } from '@/core/access/actor';
 import type { FailureGroup } from '@/core/failures/cause';
-import type { Paging } from '@/core/format/page-of';
+import type { Paging } from '@/core/page-of';
 import { captureFacets } from '@/services/captures/capture-facets';
 import { type FailureQuery, pageFailureGroups } from '@/services/failures/list-failure-groups';
 import { FailureTable } from './failure-table';

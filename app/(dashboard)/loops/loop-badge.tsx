@@ -2,8 +2,8 @@ import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import type { Tone } from '@/components/ui/tone';
-import { isGoing, type LoopListing, type LoopStatus } from '@/core/improvement/loop';
-import { STOP_LABELS } from '@/core/improvement/loop-wording';
+import { isGoing, type LoopListing, type LoopStatus } from '@/core/loops/loop';
+import { STOP_LABELS } from '@/core/loops/wording';
 
 const LOOKS: Record<LoopStatus, { label: string; tone: Tone }> = {
   queued: { label: 'Queued', tone: 'neutral' },

@@ -5,11 +5,11 @@ import { SimulatedBadge } from '@/components/capture/model-name';
 import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Time } from '@/components/viewer/time';
-import { loopHref } from '@/core/format/links';
 import { formatScore, UNKNOWN } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
-import type { LoopListing } from '@/core/improvement/loop';
-import { describeBudget } from '@/core/improvement/loop-wording';
+import { loopHref } from '@/core/links';
+import type { LoopListing } from '@/core/loops/loop';
+import { describeBudget } from '@/core/loops/wording';
+import { isSimulatedModel } from '@/core/models/simulated';
 import { LoopBadge } from './loop-badge';
 
 const COLUMNS: Column<LoopListing>[] = [

@@ -8,8 +8,8 @@ import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
-import { isGoing } from '@/core/improvement/loop';
-import { isUuid } from '@/core/storage/digest';
+import { isUuid } from '@/core/digest';
+import { isGoing } from '@/core/loops/loop';
 import { pageLoops } from '@/services/loops/get-loop';
 import { LoopTable } from './loop-table';
 

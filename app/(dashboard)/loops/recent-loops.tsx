@@ -3,7 +3,7 @@ import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
-import { isGoing } from '@/core/improvement/loop';
+import { isGoing } from '@/core/loops/loop';
 import { listLoops } from '@/services/loops/get-loop';
 import { LoopTable } from './loop-table';
 

@@ -6,9 +6,9 @@ import { EstimateAndCap } from '@/components/run/estimate-and-cap';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Input } from '@/components/ui/input';
-import { TOKENS_PER_DOLLAR } from '@/core/benchmark/spend';
 import { formatCount } from '@/core/format/number';
-import { LOOP_DEFAULTS } from '@/core/improvement/loop';
+import { LOOP_DEFAULTS } from '@/core/loops/loop';
+import { TOKENS_PER_DOLLAR } from '@/core/runs/spend';
 import { priceLoop, startLoop } from './actions';
 
 export function StartLoopButton({ path, team }: { path: string; team: string }): ReactNode {

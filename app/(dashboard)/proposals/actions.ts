@@ -6,21 +6,21 @@ import { attempt, change } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
 import type { Actor } from '@/core/access/actor';
-import type { Estimate } from '@/core/benchmark/estimate';
-import { proposalHref } from '@/core/format/links';
-import type { Proposal } from '@/core/improvement/proposal';
+import { proposalHref } from '@/core/links';
+import type { Proposal } from '@/core/proposals/proposal';
+import type { Estimate } from '@/core/runs/estimate';
 import { approveProposal, cancelProposal, rejectProposal } from '@/services/proposals/decide-proposal';
 import { estimateAgain } from '@/services/proposals/estimate-proposal';
-import { dispatchProposal } from '@/services/proposals/queue-proposal';
-import { askAgain, editProposal, retestProposal } from '@/services/proposals/revise-proposal';
+import { type AnyFixRequest, estimateFix, proposeFix } from '@/services/proposals/from-captures/fix-source';
 import {
   type DescriptionRequest,
   type DescriptionTarget,
   estimateDescription,
   proposeDescription,
-} from '@/services/routing/propose-description';
+} from '@/services/proposals/propose-description';
+import { dispatchProposal } from '@/services/proposals/queue-proposal';
+import { askAgain, editProposal, retestProposal } from '@/services/proposals/revise-proposal';
 import { type RestoredVersion, restoreVersion } from '@/services/skills/restore-version';
-import { type AnyFixRequest, estimateFix, proposeFix } from '@/services/traffic/fix-source';
 
 /** Hands a new proposal to the workers, and goes to its page. */
 async function startAndShow(create: (actor: Actor) => Promise<{ id: string }>): Promise<ActionResult<never>> {

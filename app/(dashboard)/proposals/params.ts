@@ -1,5 +1,5 @@
 import { createLoader, parseAsString, parseAsStringLiteral } from 'nuqs/server';
-import { PROPOSAL_STATUSES, type ProposalStatus } from '@/core/improvement/proposal';
+import { PROPOSAL_STATUSES, type ProposalStatus } from '@/core/proposals/proposal';
 
 export const VIEWS = ['open', 'approved', 'rejected', 'discarded', 'failed', 'cancelled', 'all'] as const;
 

@@ -6,11 +6,11 @@ import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
 import { Time } from '@/components/viewer/time';
-import { proposalHref } from '@/core/format/links';
 import { formatPercentDelta, formatScore, plural, UNKNOWN } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
-import type { ProposalListing } from '@/core/improvement/proposal';
-import { STAGE_LABELS } from '@/core/improvement/wording';
+import { proposalHref } from '@/core/links';
+import { isSimulatedModel } from '@/core/models/simulated';
+import type { ProposalListing } from '@/core/proposals/proposal';
+import { STAGE_LABELS } from '@/core/proposals/wording';
 import { ProposalBadges } from './status-badge';
 
 function Summary({ proposal }: { proposal: ProposalListing }): ReactNode {

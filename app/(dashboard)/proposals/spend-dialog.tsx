@@ -5,7 +5,7 @@ import { EstimateAndCap } from '@/components/run/estimate-and-cap';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Notice } from '@/components/ui/notice';
 import type { ActionResult } from '@/components/ui/use-action';
-import type { Estimate } from '@/core/benchmark/estimate';
+import type { Estimate } from '@/core/runs/estimate';
 
 interface SpendDialogProps {
   title: string;

@@ -2,8 +2,8 @@ import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import type { Tone } from '@/components/ui/tone';
-import type { ProposalListing, ProposalStatus } from '@/core/improvement/proposal';
-import { statusWord } from '@/core/improvement/wording';
+import type { ProposalListing, ProposalStatus } from '@/core/proposals/proposal';
+import { statusWord } from '@/core/proposals/wording';
 
 const LOOKS: Record<ProposalStatus | 'cancelled', { label: string; tone: Tone }> = {
   preparing: { label: 'Preparing', tone: 'neutral' },

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { Segmented } from '@/components/ui/segmented';
 import { sum } from '@/core/arithmetic';
 import { formatCount } from '@/core/format/number';
-import type { ProposalStatus } from '@/core/improvement/proposal';
+import type { ProposalStatus } from '@/core/proposals/proposal';
 import { proposalParams, statusesOf, VIEWS } from './params';
 
 export function StatusFilter({ counts }: { counts: Partial<Record<ProposalStatus, number>> }): ReactNode {

@@ -5,8 +5,8 @@ import type { ReactNode } from 'react';
 import { readCap } from '@/components/run/estimate-and-cap';
 import { Button } from '@/components/ui/button';
 import { CONTROL_CLASS, Field, Input } from '@/components/ui/input';
-import type { RunListing } from '@/core/benchmark/run';
-import type { AnyFixRequest } from '@/services/traffic/fix-source';
+import type { RunListing } from '@/core/runs/run';
+import type { AnyFixRequest } from '@/services/proposals/from-captures/fix-source';
 import { priceFix, suggestFix } from './actions';
 import { SpendDialog } from './spend-dialog';
 

@@ -3,8 +3,8 @@
 import { attempt, change } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
-import type { Estimate } from '@/core/benchmark/estimate';
 import type { Method, Routing } from '@/core/routing/routing';
+import type { Estimate } from '@/core/runs/estimate';
 import { estimateCheck } from '@/services/routing/estimate-check';
 import { queueCheck } from '@/services/routing/queue-check';
 import { type Target, tryPrompt } from '@/services/routing/view-routing';

@@ -6,7 +6,7 @@ import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/viewer/time';
 import { plural } from '@/core/format/number';
-import type { BenchmarkListing } from '@/services/benchmarks/list-benchmarks';
+import type { BenchmarkListing } from '@/services/history/list-benchmarks';
 import type { ViewedScope } from '@/services/routing/view-routing';
 import { startCheck } from './actions';
 import { AskModelDialog } from './ask-model-dialog';

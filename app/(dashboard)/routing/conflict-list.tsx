@@ -4,7 +4,7 @@ import type { Tone } from '@/components/ui/tone';
 import type { Actor } from '@/core/access/actor';
 import { formatRatio, plural } from '@/core/format/number';
 import type { Pair } from '@/core/routing/routing';
-import { may } from '@/services/access/authorize';
+import { may } from '@/services/authorize';
 import { FixDialog } from './fix-dialog';
 
 const MOST_PAIRS = 8;

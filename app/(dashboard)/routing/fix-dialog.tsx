@@ -7,7 +7,7 @@ import { SpendDialog } from '@/app/(dashboard)/proposals/spend-dialog';
 import { readCap } from '@/components/run/estimate-and-cap';
 import { Button } from '@/components/ui/button';
 import { Field, Textarea } from '@/components/ui/input';
-import type { DescriptionRequest } from '@/services/routing/propose-description';
+import type { DescriptionRequest } from '@/services/proposals/propose-description';
 
 export function FixDialog({ description, ...request }: DescriptionRequest): ReactNode {
   return (

@@ -3,7 +3,7 @@ import { UrlPager, UrlSegmented } from '@/components/filters/url-controls';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { formatCount, formatRatio } from '@/core/format/number';
-import { pageOf } from '@/core/format/page-of';
+import { pageOf } from '@/core/page-of';
 import type { RoutedPrompt } from '@/core/routing/routing';
 import { RISK_LABELS } from '@/core/routing/wording';
 import { excerpt } from '@/core/text';

@@ -10,7 +10,7 @@ import { Stat, Stats } from '@/components/ui/stat';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
 import { formatCount, plural } from '@/core/format/number';
-import { pageOf } from '@/core/format/page-of';
+import { pageOf } from '@/core/page-of';
 import { checkRouting } from '@/core/routing/check-routing';
 import { similarityMatrix } from '@/core/routing/matrices';
 import { profilesOf } from '@/core/routing/profile';

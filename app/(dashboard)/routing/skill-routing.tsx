@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
-import { routingHref } from '@/core/format/links';
+import { routingHref } from '@/core/links';
 import { checkRouting } from '@/core/routing/check-routing';
 import { libraryScope } from '@/services/routing/library-scope';
 import { takeoversOf } from '@/services/routing/skill-takeovers';

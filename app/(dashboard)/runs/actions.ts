@@ -3,8 +3,9 @@
 import { attempt, change } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
-import type { Estimate } from '@/core/benchmark/estimate';
-import type { ConfirmationProgress, Sides } from '@/core/comparison/comparison';
+import type { ConfirmationProgress } from '@/core/comparisons/comparison';
+import type { Estimate } from '@/core/runs/estimate';
+import type { Sides } from '@/core/runs/sides';
 import { estimateConfirmation, queueConfirmation } from '@/services/comparisons/queue-confirmation';
 import { cancelRun } from '@/services/runs/cancel-run';
 import { estimatePairAgain, estimateResume, estimateRun, estimateVersionRun } from '@/services/runs/estimate-start';

@@ -10,8 +10,8 @@ import { DataTable } from '@/components/table/data-table';
 import { ActionButton } from '@/components/ui/action-button';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import type { RunListing } from '@/core/benchmark/run';
-import { compareHref, runHref } from '@/core/format/links';
+import { compareHref, runHref } from '@/core/links';
+import type { RunListing } from '@/core/runs/run';
 
 const PICKED = parseAsArrayOf(parseAsString).withDefault([]);
 

@@ -5,7 +5,7 @@ import { requireActor } from '@/app/_server/require-actor';
 import type { ActionResult } from '@/components/ui/use-action';
 import type { Role } from '@/core/access/actor';
 import type { ApiKey } from '@/core/access/api-key';
-import type { Repricing, RepricingRequest } from '@/core/pricing/repricing';
+import type { Repricing, RepricingRequest } from '@/core/costs/repricing';
 import { createKey, revokeKey } from '@/services/access/keys';
 import { removePrice, repriceCaptures, setPrice } from '@/services/prices/change-price';
 import type { Team } from '@/services/teams/list-teams';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { currentActor } from '@/app/_server/require-actor';
 import { Page } from '@/components/ui/page';
 import type { Actor } from '@/core/access/actor';
-import { mayAnywhere } from '@/services/access/authorize';
+import { mayAnywhere } from '@/services/authorize';
 import { SettingsTabs } from './settings-tabs';
 
 const anyone = (): boolean => true;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
-import { may } from '@/services/access/authorize';
+import { may } from '@/services/authorize';
 import { listPrices } from '@/services/prices/list-prices';
 import { listTeams } from '@/services/teams/list-teams';
 import { Prices } from './prices';

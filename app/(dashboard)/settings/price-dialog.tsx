@@ -5,8 +5,8 @@ import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Input } from '@/components/ui/input';
 import type { ActionResult } from '@/components/ui/use-action';
 import { plural } from '@/core/format/number';
-import type { PriceGap } from '@/core/pricing/price-gap';
-import type { PriceOverride } from '@/core/pricing/price-override';
+import type { PriceGap } from '@/core/prices/price-gap';
+import type { PriceOverride } from '@/core/prices/price-override';
 import { savePrice } from './actions';
 
 export const RATES: { key: Exclude<keyof PriceOverride, 'multipliers'>; label: string; fallback?: string }[] = [

@@ -5,7 +5,7 @@ import { Dialog } from '@/components/ui/dialog';
 import { Field, Input } from '@/components/ui/input';
 import { Review } from '@/components/ui/review';
 import { useClock } from '@/components/viewer/clock';
-import { describeRepricing, type Repricing } from '@/core/pricing/repricing';
+import { describeRepricing, type Repricing } from '@/core/costs/repricing';
 import { reprice } from './actions';
 
 function Choice({ model, onDone }: { model: string; onDone: (repricing: Repricing) => void }): ReactNode {

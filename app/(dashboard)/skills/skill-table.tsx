@@ -7,10 +7,10 @@ import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
 import { Time } from '@/components/viewer/time';
-import type { RunListing } from '@/core/benchmark/run';
-import { skillHref } from '@/core/format/links';
 import { formatCount, formatScore } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
+import { skillHref } from '@/core/links';
+import { isSimulatedModel } from '@/core/models/simulated';
+import type { RunListing } from '@/core/runs/run';
 import type { SkillSummary } from '@/core/skills/views';
 
 export interface SkillRow extends SkillSummary {

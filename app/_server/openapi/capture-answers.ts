@@ -1,16 +1,16 @@
 import { z } from 'zod';
-import { byMediaKind } from '@/core/capture/media';
-import { ORIGINS } from '@/core/capture/record';
 import {
   type CaptureDetail,
   type CaptureSummary,
-  type ChangedFileView,
   CONTEXT_KINDS,
   type TokenCounts,
   type TrialWork,
-} from '@/core/capture/views';
+} from '@/core/captures/views';
 import type { Finding } from '@/core/context/findings/finding';
 import type { FailureGroup } from '@/core/failures/cause';
+import type { ChangedFileView } from '@/core/records/file-changes';
+import { byMediaKind } from '@/core/records/media';
+import { ORIGINS } from '@/core/records/record';
 import { count, fields, maybeNumber, maybeText, shape, text, time } from './shapes';
 
 const failureKind = z.enum(['provider', 'tool', 'assertion']);

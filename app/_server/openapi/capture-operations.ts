@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import { noteSchema } from '@/core/capture/annotation';
+import { noteSchema } from '@/core/captures/annotation';
 import {
   captureFiltersSchema,
   captureQuerySchema,
   findingQuerySchema,
   sessionQuerySchema,
-} from '@/core/capture/filters';
+} from '@/core/captures/filters';
 import { deletionRequestSchema, deletionSchema } from '@/core/erasure/deletion';
 import { importReportSchema } from '@/core/importers/report-schema';
 import { trialFileSchema } from '@/services/captures/get-trial-work';
 import { tailQuerySchema } from '@/services/captures/tail/tail-captures';
 import { failureQuerySchema } from '@/services/failures/list-failure-groups';
-import { fixRequestSchema } from '@/services/traffic/propose-from-captures';
+import { fixRequestSchema } from '@/services/proposals/from-captures/propose-from-captures';
 import { annotation, capture, captureSummary, failureGroup, finding, trialWork } from './capture-answers';
 import type { Operation } from './operation';
 import { proposal } from './run-answers';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Alert } from '@/core/alerts/alert';
-import type { CostReport, CostTotal } from '@/core/capture/views';
+import type { CostReport, CostTotal } from '@/core/captures/views';
 import { tokenCounts } from './capture-answers';
 import { count, maybeNumber, maybeText, shape, text, time } from './shapes';
 

@@ -1,4 +1,4 @@
-import { costFiltersSchema, costQuerySchema } from '@/core/capture/filters';
+import { costFiltersSchema, costQuerySchema } from '@/core/captures/filters';
 import { budgetSchema } from '@/core/costs/budget';
 import { dearestQuerySchema } from '@/services/costs/dearest-sessions';
 import { whatIfQuerySchema } from '@/services/costs/what-if';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { RUN_STATUSES, type Run, type RunListing, STOP_REASONS } from '@/core/benchmark/run';
-import { type Comparison, PROMPT_CHANGES, type TrialComparison, VERDICTS } from '@/core/comparison/comparison';
-import type { Loop, LoopListing } from '@/core/improvement/loop';
-import { PROPOSAL_STATUSES, type Proposal, type ProposalListing, STAGES } from '@/core/improvement/proposal';
+import { type Comparison, PROMPT_CHANGES, type TrialComparison, VERDICTS } from '@/core/comparisons/comparison';
+import type { Loop, LoopListing } from '@/core/loops/loop';
+import { PROPOSAL_STATUSES, type Proposal, type ProposalListing, STAGES } from '@/core/proposals/proposal';
+import { RUN_STATUSES, type Run, type RunListing, STOP_REASONS } from '@/core/runs/run';
 import { count, fields, interval, maybeNumber, maybeText, shape, text, time } from './shapes';
 
 export const runSummary = shape<RunListing>('RunSummary', {

@@ -1,4 +1,4 @@
-import { runReceiptSchema, runReportSchema } from '@/core/benchmark/run-report';
+import { runReceiptSchema, runReportSchema } from '@/core/runs/run-report';
 import { comparisonQuerySchema } from '@/services/comparisons/compare-runs';
 import { runQuerySchema } from '@/services/runs/list-runs';
 import { queueRunSchema } from '@/services/runs/queue-run';

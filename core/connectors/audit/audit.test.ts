@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { tokenCounter } from '@/core/context/count-tokens';
+import { tokenCounter } from '@/core/count-tokens';
 import { TICKET_TOOLS } from '@/testing/connectors';
 import { corpusPath, describeCorpus } from '@/testing/corpus';
 import { findOverlaps } from './find-overlaps';

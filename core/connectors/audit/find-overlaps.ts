@@ -1,5 +1,5 @@
-import { best, countEach, createVectorSpace } from '@/core/routing/vector-space';
-import { spacedName, termsOf } from '@/core/routing/words';
+import { best, countEach, createVectorSpace } from '@/core/search/vector-space';
+import { spacedName, termsOf } from '@/core/search/words';
 import type { Overlap, ServerTools, ToolRef } from './audit';
 import { operationOf } from './find-rest-mirrors';
 

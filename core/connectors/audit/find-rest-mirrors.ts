@@ -1,4 +1,4 @@
-import { spacedName, wordsOf } from '@/core/routing/words';
+import { spacedName, wordsOf } from '@/core/search/words';
 import type { RestMirror, ServerTools, ToolCost } from './audit';
 
 const OPERATIONS = new Map(

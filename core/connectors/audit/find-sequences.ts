@@ -1,4 +1,4 @@
-import { countEach } from '@/core/routing/vector-space';
+import { countEach } from '@/core/search/vector-space';
 import type { Sequence, ServerTools } from './audit';
 
 const LONGEST = 5;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { readJsonc } from '@/core/connectors/config-text';
-import type { TokenCounter } from '@/core/context/count-tokens';
+import type { TokenCounter } from '@/core/count-tokens';
 import { SkillgaugeError } from '@/core/errors';
 import { asObject, tryParseJson } from '@/core/json';
 import { exceedsNesting } from '@/core/json-text';

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { textTokens } from '@/core/context/estimate-tokens';
+import { textTokens } from '@/core/dialects/estimate-tokens';
 import { excerpt } from '@/core/text';
 
 /** A stretch of text that is cut the same way wherever it is pasted. */

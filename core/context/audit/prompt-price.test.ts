@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { readCapture } from '@/core/capture/read-capture';
-import { toUsd } from '@/core/pricing/money';
-import { priceCall } from '@/core/pricing/price-call';
+import { readCapture } from '@/core/captures/read-capture';
+import { toUsd } from '@/core/prices/money';
+import { priceCall } from '@/core/prices/price-call';
 import { promptPrice, stretchCost } from './prompt-price';
 
 it('prices the stretches of a prompt so that they add up to its bill, in any tier', () => {

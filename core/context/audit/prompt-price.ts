@@ -1,8 +1,8 @@
-import type { Exchange, Usage } from '@/core/capture/capture';
-import { consistentUsage } from '@/core/capture/usage';
-import { toUsd } from '@/core/pricing/money';
-import { priceCall } from '@/core/pricing/price-call';
-import type { PriceOverride } from '@/core/pricing/price-override';
+import { toUsd } from '@/core/prices/money';
+import { priceCall } from '@/core/prices/price-call';
+import type { PriceOverride } from '@/core/prices/price-override';
+import type { Exchange, Usage } from '@/core/records/capture';
+import { consistentUsage } from '@/core/records/usage';
 
 /** A prompt from its start: what was read from the cache, what was written to it, and the rest. */
 export type PromptPrice = { tokens: number; usd_per_token: number }[];

@@ -1,10 +1,10 @@
 import { tokensOf } from '@/core/context/kinds';
 import { formatShare } from '@/core/format/number';
-import { HOUR_MS } from '@/core/format/time-range';
 import { groupBy } from '@/core/group-by';
+import { HOUR_MS } from '@/core/time/time-range';
+import { type AuditedCall, findingOf, type Traffic } from './call-costs';
 import type { Finding } from './finding';
 import { chargeTexts, type Passage, passagesOf, textOf, walkCopies } from './passages';
-import { type AuditedCall, findingOf, type Traffic } from './tally';
 
 const LARGE_TOKENS = 2000;
 const SMALLEST_PASSAGE_TOKENS = 50;

@@ -1,14 +1,14 @@
 import { sum } from '@/core/arithmetic';
 import { plural } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
+import { type CallCosts, charge, findingOf, type Traffic } from './call-costs';
 import type { Finding } from './finding';
-import { charge, findingOf, type Tally, type Traffic } from './tally';
 
 /** Its cost is that of the prompts of the trials that failed for want of it. */
 export function findHiddenTools(trials: Traffic): Finding[] {
   const misses = trials.calls.flatMap((call) => call.hidden.map((tool) => ({ call, tool })));
   return [...groupBy(misses, ({ tool }) => tool.name)].flatMap(([name, own]) => {
-    const tally: Tally = new Map();
+    const tally: CallCosts = new Map();
     for (const { call } of own) {
       const whole = sum(Object.values(call.kinds)) - call.unseen;
       charge(tally, call, 0, whole / (call.scale || 1));

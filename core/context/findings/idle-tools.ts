@@ -1,8 +1,8 @@
 import { splitToolName } from '@/core/context/tool-server';
-import { DAY_MS } from '@/core/format/time';
 import { groupBy } from '@/core/group-by';
+import { DAY_MS } from '@/core/time/time';
+import type { AuditedCall } from './call-costs';
 import { RECENT_DAYS } from './monthly-saving';
-import type { AuditedCall } from './tally';
 
 /** A tool as one project offers it. */
 export interface Offer {

@@ -1,7 +1,7 @@
 import { sum } from '@/core/arithmetic';
-import { DAY_MS } from '@/core/format/time';
+import { DAY_MS } from '@/core/time/time';
+import type { AuditedCall } from './call-costs';
 import type { Finding } from './finding';
-import type { AuditedCall } from './tally';
 
 export const RECENT_DAYS = 30;
 /** An agent that has made this many calls without a finding, for longer than it ever paused, is rid of it. */

@@ -2,8 +2,8 @@ import { LARGE_RESULT_TOKENS, type SeenResult } from '@/core/context/audit/obser
 import { tokensOf } from '@/core/context/kinds';
 import { formatCount, formatShare } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
+import { type AuditedCall, type CallCosts, charge, findingOf, reportedSize, type Traffic } from './call-costs';
 import type { Finding } from './finding';
-import { type AuditedCall, charge, findingOf, reportedSize, type Tally, type Traffic } from './tally';
 
 const FEWEST_RESULTS = 3;
 const SMALLEST_SHARE = 0.1;
@@ -45,7 +45,7 @@ export function findOversizedResults(traffic: Traffic): Finding[] {
     if (tool === 'unknown' || !habit) return [];
     const { large, share } = habit;
 
-    const tally: Tally = new Map();
+    const tally: CallCosts = new Map();
     for (const { call, result } of copies) if (isOversized(result)) charge(tally, call, result.at, result.tokens);
     const inTokens = reportedSize(tally.keys());
     const parts = fieldSizes(large).map(({ name, tokens }) => ({ name, tokens: inTokens(tokens) }));

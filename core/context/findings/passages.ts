@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Chunk } from '@/core/context/audit/chunk-text';
 import { groupBy } from '@/core/group-by';
-import { type AuditedCall, charge, type Tally } from './tally';
+import { type AuditedCall, type CallCosts, charge } from './call-costs';
 
 /** Visits the copies of chunks that matter to a finder, call by call, with where each stands in its prompt. */
 export type Walk = (visit: (chunk: Chunk, call: number, at: number) => void) => Promise<void>;
@@ -70,7 +70,7 @@ export async function passagesOf(walk: Walk, fewestCalls: number): Promise<Passa
 
 export interface Text {
   chunks: Chunk[];
-  tally: Tally;
+  tally: CallCosts;
   /** Calls before this one do not count towards it. */
   from: number;
 }

@@ -1,9 +1,9 @@
 import { tokensOf } from '@/core/context/kinds';
 import { plural } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
+import { findingOf, type Traffic } from './call-costs';
 import type { Finding } from './finding';
 import { chargeTexts, passagesOf, textOf, walkCopies } from './passages';
-import { findingOf, type Traffic } from './tally';
 
 const SMALLEST_PASSAGE_TOKENS = 60;
 /** What the extra copies must come to in one conversation. */

@@ -4,10 +4,10 @@ import { tokensOf } from '@/core/context/kinds';
 import { plural } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
 import { excerpt } from '@/core/text';
+import { type AuditedCall, type CallCosts, charge, findingOf, reportedSize, type Traffic } from './call-costs';
 import type { Finding } from './finding';
 import { type Offer, offersOf } from './idle-tools';
 import { RECENT_DAYS } from './monthly-saving';
-import { type AuditedCall, charge, findingOf, reportedSize, type Tally, type Traffic } from './tally';
 
 /** No agent uses every tool of a server soon, so it takes more to blame part of one. */
 const ENOUGH = {
@@ -69,7 +69,7 @@ function wordingOf(
 }
 
 /** Tools are paid for in vain from when the last of them was called. */
-function chargeIdle(tally: Tally, { calls, tools: unused }: Idle): void {
+function chargeIdle(tally: CallCosts, { calls, tools: unused }: Idle): void {
   const names = new Set(unused.map(({ name }) => name));
   const from = unused.reduce((latest, { called_at }) => Math.max(latest, called_at), Number.NEGATIVE_INFINITY);
   const since = calls.filter(({ witness, scale, time }) => !witness && scale > 0 && time > from);
@@ -120,7 +120,7 @@ export function findUnusedTools(traffic: Traffic): Finding[] {
         .filter(({ tools }) => tokensOf(tools) >= enough.tokens);
       if (idle.length === 0) return [];
 
-      const tally: Tally = new Map();
+      const tally: CallCosts = new Map();
       for (const each of idle) chargeIdle(tally, each);
       const unused = [...new Map(idle.flatMap(({ tools }) => tools.map((tool) => [tool.name, tool]))).values()];
       const reported = reportedSize(tally.keys());

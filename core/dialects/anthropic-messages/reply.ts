@@ -1,9 +1,9 @@
-import type { ModelReply } from '@/core/capture/capture';
-import { addUsage } from '@/core/capture/usage';
 import { errorIn } from '@/core/dialects/error-message';
 import { reportedCost } from '@/core/dialects/openai-chat/usage';
 import { contentParts } from '@/core/dialects/parts';
 import { asObject, asText, type JsonObject } from '@/core/json';
+import type { ModelReply } from '@/core/records/capture';
+import { addUsage } from '@/core/records/usage';
 import { blockParts } from './request';
 import { innerCalls, readMessagesUsage } from './usage';
 

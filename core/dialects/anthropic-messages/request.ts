@@ -1,4 +1,3 @@
-import type { ModelRequest, Part, ToolDefinition } from '@/core/capture/capture';
 import {
   contentParts,
   messageFrom,
@@ -10,6 +9,7 @@ import {
   toolResultPart,
 } from '@/core/dialects/parts';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import type { ModelRequest, Part, ToolDefinition } from '@/core/records/capture';
 
 export function blockParts(block: JsonObject): Part[] {
   switch (block.type) {

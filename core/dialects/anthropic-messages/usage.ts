@@ -1,6 +1,6 @@
-import type { InnerCall, Usage } from '@/core/capture/capture';
-import { asCount, consistentUsage } from '@/core/capture/usage';
 import { asArray, asObject, asText, type JsonObject } from '@/core/json';
+import type { InnerCall, Usage } from '@/core/records/capture';
+import { asCount, consistentUsage } from '@/core/records/usage';
 
 /** Anthropic's `input_tokens` is only the part of the prompt that the cache had nothing to do with. */
 export function readMessagesUsage(usage: JsonObject): Usage | null {

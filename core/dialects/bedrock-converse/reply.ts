@@ -1,7 +1,7 @@
-import type { ModelReply, Part } from '@/core/capture/capture';
 import { errorIn } from '@/core/dialects/error-message';
 import { contentParts, textParts } from '@/core/dialects/parts';
 import { asArray, asObject, asText, type JsonObject } from '@/core/json';
+import type { ModelReply, Part } from '@/core/records/capture';
 import { converseParts } from './request';
 import { readConverseUsage } from './usage';
 

@@ -1,6 +1,6 @@
-import type { Usage } from '@/core/capture/capture';
-import { asCount, consistentUsage } from '@/core/capture/usage';
 import { asArray, asObject, type JsonObject } from '@/core/json';
+import type { Usage } from '@/core/records/capture';
+import { asCount, consistentUsage } from '@/core/records/usage';
 
 /** Where Bedrock adds its own counts to the last event of a stream from InvokeModel, whatever the model. */
 export const INVOCATION_METRICS = 'amazon-bedrock-invocationMetrics';

@@ -1,7 +1,7 @@
-import type { ModelReply } from '@/core/capture/capture';
 import { errorIn } from '@/core/dialects/error-message';
 import { timeOf } from '@/core/dialects/time';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import type { ModelReply } from '@/core/records/capture';
 import { field } from './field';
 import { geminiParts } from './request';
 import { readGeminiUsage } from './usage';

@@ -1,4 +1,3 @@
-import type { ModelRequest, Part, ToolDefinition } from '@/core/capture/capture';
 import {
   contentParts,
   jsonText,
@@ -11,6 +10,7 @@ import {
   toolResultPart,
 } from '@/core/dialects/parts';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import type { ModelRequest, Part, ToolDefinition } from '@/core/records/capture';
 import { field } from './field';
 
 /** A result must be an object here, so clients wrap plain text in one of a single key. The AI SDK adds the tool's name. */

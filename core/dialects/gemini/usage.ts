@@ -1,7 +1,7 @@
 import { sum } from '@/core/arithmetic';
-import type { Usage } from '@/core/capture/capture';
-import { asCount, consistentUsage, ZERO_USAGE } from '@/core/capture/usage';
 import { asArray, asObject, type JsonObject } from '@/core/json';
+import type { Usage } from '@/core/records/capture';
+import { asCount, consistentUsage, ZERO_USAGE } from '@/core/records/usage';
 import { field } from './field';
 
 /** Vertex counts each embedded text on its own. */

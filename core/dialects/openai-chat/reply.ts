@@ -1,8 +1,8 @@
-import type { ModelReply, Part } from '@/core/capture/capture';
 import { errorIn } from '@/core/dialects/error-message';
 import { textParts } from '@/core/dialects/parts';
 import { timeOf } from '@/core/dialects/time';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import type { ModelReply, Part } from '@/core/records/capture';
 import { chatParts, hasRefusal } from './request';
 import { readOpenAiUsage, reportedCost } from './usage';
 

@@ -1,4 +1,3 @@
-import type { Message, ModelRequest, Part } from '@/core/capture/capture';
 import {
   contentParts,
   messageFrom,
@@ -10,6 +9,7 @@ import {
   visibleText,
 } from '@/core/dialects/parts';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import type { Message, ModelRequest, Part } from '@/core/records/capture';
 
 /** Mistral nests the text of its thinking in blocks of its own. */
 function thinkingText(thinking: unknown): string {

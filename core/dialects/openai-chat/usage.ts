@@ -1,6 +1,6 @@
-import type { Usage } from '@/core/capture/capture';
-import { asCount, consistentUsage } from '@/core/capture/usage';
 import { asNumber, asObject, type JsonObject } from '@/core/json';
+import type { Usage } from '@/core/records/capture';
+import { asCount, consistentUsage } from '@/core/records/usage';
 
 const TICKS_PER_USD = 1e10;
 

@@ -1,9 +1,9 @@
-import type { ModelReply } from '@/core/capture/capture';
 import { errorIn } from '@/core/dialects/error-message';
 import { hasRefusal } from '@/core/dialects/openai-chat/request';
 import { readOpenAiUsage, reportedCost } from '@/core/dialects/openai-chat/usage';
 import { timeOf } from '@/core/dialects/time';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import type { ModelReply } from '@/core/records/capture';
 import { itemParts } from './request';
 
 export function readResponsesReply(body: JsonObject): ModelReply {

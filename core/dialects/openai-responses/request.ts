@@ -1,4 +1,3 @@
-import type { Message, ModelRequest, Part } from '@/core/capture/capture';
 import {
   contentParts,
   messageFrom,
@@ -10,6 +9,7 @@ import {
   toolResultPart,
 } from '@/core/dialects/parts';
 import { asArray, asObject, asText, type JsonObject } from '@/core/json';
+import type { Message, ModelRequest, Part } from '@/core/records/capture';
 
 /** Tools that the client runs, other than functions. */
 const CLIENT_CALL = /^(local_shell|shell|apply_patch|computer)_call(_output)?$/;

@@ -1,9 +1,9 @@
-import type { Usage } from '@/core/capture/capture';
-import { parseTimestamp } from '@/core/capture/parse-timestamp';
-import type { CaptureRecord } from '@/core/capture/record';
+import { parseTimestamp } from '@/core/captures/parse-timestamp';
 import { innerCalls, readMessagesUsage } from '@/core/dialects/anthropic-messages/usage';
 import { contentText } from '@/core/dialects/parts';
 import { asArray, asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import type { Usage } from '@/core/records/capture';
+import type { CaptureRecord } from '@/core/records/record';
 import { projectOf, revisionOf, skillRefs, totalTokens } from './logged-call';
 import type { OpenCall } from './open-calls';
 

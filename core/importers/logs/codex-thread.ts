@@ -1,7 +1,7 @@
-import type { Usage } from '@/core/capture/capture';
-import { asCount } from '@/core/capture/usage';
 import { usageOfCounts } from '@/core/dialects/named-usage';
 import { asObject, asText, isObject, type JsonObject } from '@/core/json';
+import type { Usage } from '@/core/records/capture';
+import { asCount } from '@/core/records/usage';
 import { projectOf, shortHash } from './logged-call';
 
 const COUNTS = ['input_tokens', 'cached_input_tokens', 'output_tokens', 'reasoning_output_tokens'] as const;

@@ -1,12 +1,12 @@
-import { callOfItem, millisecondsOf, withCallsRun } from '@/core/agents/clients/codex-items';
-import { isScriptCall, withScriptCalls } from '@/core/agents/clients/codex-script';
-import type { ToolCall } from '@/core/capture/capture';
-import type { ToolCallRecord } from '@/core/capture/record';
-import { recordedToolCall } from '@/core/capture/tool-calls';
+import { recordedToolCall } from '@/core/captures/tool-calls';
+import { callOfItem, millisecondsOf, withCallsRun } from '@/core/clients/codex-items';
+import { isScriptCall, withScriptCalls } from '@/core/clients/codex-script';
 import { toolNameOf } from '@/core/dialects/openai-responses/request';
 import { contentText } from '@/core/dialects/parts';
 import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asObject, asText, type JsonObject } from '@/core/json';
+import type { ToolCall } from '@/core/records/capture';
+import type { ToolCallRecord } from '@/core/records/record';
 
 const MOST_ITEMS = 1000;
 /** Calls to which the log never writes an output, since the provider runs them. */

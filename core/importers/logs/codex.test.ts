@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readCapture } from '@/core/capture/read-capture';
+import { readCapture } from '@/core/captures/read-capture';
 import { jsonLines, readText } from '@/core/importers/fixtures/read-text';
 import { at, codex } from '@/core/importers/fixtures/samples';
 

@@ -1,9 +1,9 @@
-import { callOfItem } from '@/core/agents/clients/codex-items';
-import type { Usage } from '@/core/capture/capture';
-import { parseTimestamp } from '@/core/capture/parse-timestamp';
-import type { CaptureRecord, ToolCallRecord } from '@/core/capture/record';
+import { parseTimestamp } from '@/core/captures/parse-timestamp';
+import { callOfItem } from '@/core/clients/codex-items';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asObject, asText, isObject, type JsonObject } from '@/core/json';
+import type { Usage } from '@/core/records/capture';
+import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
 import { CodexThread, codexUsage } from './codex-thread';
 import { addEndEvent, addItem, addOutput, type CodexTool, realCalls, toolCallOf } from './codex-tools';
 import { revisionOf, skillRefs } from './logged-call';

@@ -1,9 +1,9 @@
-import type { Usage } from '@/core/capture/capture';
-import { parseTimestamp } from '@/core/capture/parse-timestamp';
-import type { CaptureRecord, ToolCallRecord } from '@/core/capture/record';
+import { parseTimestamp } from '@/core/captures/parse-timestamp';
 import { readGeminiUsage } from '@/core/dialects/gemini/usage';
 import { jsonText } from '@/core/dialects/parts';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import type { Usage } from '@/core/records/capture';
+import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
 import { revisionOf, skillRefs } from './logged-call';
 import type { OpenCall } from './open-calls';
 

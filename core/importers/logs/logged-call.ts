@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Usage } from '@/core/capture/capture';
-import type { SkillRef, ToolCallRecord } from '@/core/capture/record';
 import { asText } from '@/core/json';
+import type { Usage } from '@/core/records/capture';
+import type { SkillRef, ToolCallRecord } from '@/core/records/record';
 import { skillsOfCall } from '@/core/skills/loads';
 
 export function totalTokens(usage: Usage | undefined): number {

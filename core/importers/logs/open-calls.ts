@@ -1,6 +1,6 @@
-import type { CaptureRecord, ToolCallRecord } from '@/core/capture/record';
 import { checkedRecord } from '@/core/importers/capture-lines';
 import type { Found } from '@/core/importers/importer';
+import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
 
 export interface OpenCall {
   id: string;

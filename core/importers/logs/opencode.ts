@@ -1,14 +1,14 @@
 import { LRUCache } from 'lru-cache';
-import { toolOutcome } from '@/core/agents/clients/opencode';
-import type { Usage } from '@/core/capture/capture';
-import { parseTimestamp } from '@/core/capture/parse-timestamp';
-import type { CaptureRecord, ToolCallRecord } from '@/core/capture/record';
-import { asCount } from '@/core/capture/usage';
+import { parseTimestamp } from '@/core/captures/parse-timestamp';
+import { toolOutcome } from '@/core/clients/opencode-parts';
 import { usageOfCounts } from '@/core/dialects/named-usage';
 import { jsonText } from '@/core/dialects/parts';
 import { checkedRecord } from '@/core/importers/capture-lines';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asArray, asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import type { Usage } from '@/core/records/capture';
+import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
+import { asCount } from '@/core/records/usage';
 import { projectOf, revisionOf, shortHash, skillRefs } from './logged-call';
 import { NewInput } from './new-input';
 

@@ -1,4 +1,4 @@
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import type { Span } from './span';
 import { toolProgress, withToolSpans } from './span-tools';
 

@@ -1,7 +1,7 @@
-import type { Billing } from '@/core/capture/capture';
 import { billingOfUsage, mergeBilling, readBilling } from '@/core/dialects/billing';
 import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asObject } from '@/core/json';
+import type { Billing } from '@/core/records/capture';
 import { attribute, type Span } from './span';
 
 const TIER = ['openai.response.service_tier', 'gen_ai.openai.response.service_tier', 'gen_ai.usage.service_tier'];

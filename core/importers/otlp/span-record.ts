@@ -1,7 +1,7 @@
-import { parseTimestamp } from '@/core/capture/parse-timestamp';
-import type { CaptureRecord } from '@/core/capture/record';
+import { parseTimestamp } from '@/core/captures/parse-timestamp';
 import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asNumber, asObject, asText } from '@/core/json';
+import type { CaptureRecord } from '@/core/records/record';
 import { attribute, type Span, textAttribute } from './span';
 import { spanBilling } from './span-billing';
 import { replyMessage, requestMessages, toolDefinitions } from './span-messages';

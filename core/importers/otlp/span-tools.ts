@@ -1,7 +1,7 @@
-import type { ToolCallRecord } from '@/core/capture/record';
 import { jsonText } from '@/core/dialects/parts';
 import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asArray, asObject, asText } from '@/core/json';
+import type { ToolCallRecord } from '@/core/records/record';
 import { attribute, type Span, textAttribute } from './span';
 import { type ChatMessage, requestMessages } from './span-messages';
 

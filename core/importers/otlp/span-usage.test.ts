@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { checkRecord } from '@/core/capture/record-schema';
+import { checkRecord } from '@/core/captures/record-schema';
 import { usageOfCounts } from '@/core/dialects/named-usage';
 import { readText } from '@/core/importers/fixtures/read-text';
 import { otlp } from '@/core/importers/fixtures/samples';

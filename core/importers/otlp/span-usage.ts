@@ -1,9 +1,9 @@
 import { sum } from '@/core/arithmetic';
-import type { Usage } from '@/core/capture/capture';
-import { asCount } from '@/core/capture/usage';
 import { type NamedCounts, namedCounts, usageOfCounts } from '@/core/dialects/named-usage';
 import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asObject, isObject, type JsonObject } from '@/core/json';
+import type { Usage } from '@/core/records/capture';
+import { asCount } from '@/core/records/usage';
 import { type Span, textAttribute } from './span';
 
 type Entry = [name: string, value: unknown];

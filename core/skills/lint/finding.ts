@@ -1,4 +1,4 @@
-export interface Finding {
+export interface LintFinding {
   /** In SKILL.md, from 1. */
   line: number;
   rule: string;
@@ -8,10 +8,10 @@ export interface Finding {
   fix: string;
 }
 
-export function error(rule: string, line: number, message: string, fix: string): Finding {
+export function error(rule: string, line: number, message: string, fix: string): LintFinding {
   return { line, rule, severity: 'error', message, fix };
 }
 
-export function warning(rule: string, line: number, message: string, fix: string): Finding {
+export function warning(rule: string, line: number, message: string, fix: string): LintFinding {
   return { line, rule, severity: 'warning', message, fix };
 }

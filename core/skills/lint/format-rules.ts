@@ -7,7 +7,7 @@ import { NAME_LIMIT, validName } from '@/core/skills/skill-name';
 import { excerpt } from '@/core/text';
 import { cutTexts } from '@/core/yaml/cut-text';
 import { lineAt } from '@/core/yaml/source-map';
-import { error, type Finding, warning } from './finding';
+import { error, type LintFinding, warning } from './finding';
 
 const KEYS = ['name', 'description', 'license', 'compatibility', 'metadata', 'allowed-tools'];
 const COMPATIBILITY_LENGTH = 500;
@@ -16,7 +16,7 @@ const BRIEF_DESCRIPTION = 300;
 
 type LineOf = (key: string) => number;
 
-function commentFindings(yaml: string, opening: number): Finding[] {
+function commentFindings(yaml: string, opening: number): LintFinding[] {
   return cutTexts(yaml, () => parseEvents(yaml, {}))
     .filter(({ path, is_likely }) => is_likely || path[0] === 'description')
     .map(({ path, offset, lost }) => {
@@ -26,7 +26,7 @@ function commentFindings(yaml: string, opening: number): Finding[] {
     });
 }
 
-function yamlFindings(lines: string[], opening: number): Finding[] {
+function yamlFindings(lines: string[], opening: number): LintFinding[] {
   try {
     const yaml = lines.join('\n');
     if (isObject(load(yaml, { schema: FAILSAFE_SCHEMA }))) return commentFindings(yaml, opening);
@@ -44,7 +44,7 @@ function yamlFindings(lines: string[], opening: number): Finding[] {
   }
 }
 
-function* nameFindings(name: string, line: number, folder: string | null): Generator<Finding> {
+function* nameFindings(name: string, line: number, folder: string | null): Generator<LintFinding> {
   const shown = excerpt(name, 80);
   if (name.normalize() !== validName(name)) {
     const rule = `1 to ${NAME_LIMIT} lowercase letters, digits and single inner hyphens`;
@@ -56,7 +56,7 @@ function* nameFindings(name: string, line: number, folder: string | null): Gener
   }
 }
 
-function* descriptionFindings(description: string, line: number): Generator<Finding> {
+function* descriptionFindings(description: string, line: number): Generator<LintFinding> {
   const length = [...description.trim()].length;
   const has = `The description has ${formatCount(length)} characters`;
   const fix = 'Say in a line or two what the skill does and when to use it. Move the rest into the body.';
@@ -67,7 +67,7 @@ function* descriptionFindings(description: string, line: number): Generator<Find
   }
 }
 
-function* fieldFindings(fields: JsonObject, lineOf: LineOf, folder: string | null): Generator<Finding> {
+function* fieldFindings(fields: JsonObject, lineOf: LineOf, folder: string | null): Generator<LintFinding> {
   const { name, description, compatibility } = fields;
   const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
   if (isText(name)) yield* nameFindings(name, lineOf('name'), folder);
@@ -96,7 +96,7 @@ function* fieldFindings(fields: JsonObject, lineOf: LineOf, folder: string | nul
   }
 }
 
-function unknownKey(key: string, line: number, given: Map<string, number>): Finding {
+function unknownKey(key: string, line: number, given: Map<string, number>): LintFinding {
   const meant = closestWord(key, KEYS);
   const fix =
     meant && !given.has(meant) ? `Write "${meant}".` : 'Move it under "metadata", unless your agent reads it here.';
@@ -104,7 +104,7 @@ function unknownKey(key: string, line: number, given: Map<string, number>): Find
 }
 
 /** The rules of the Agent Skills format. `lines` have no endings. */
-export function checkFormat(lines: string[], folder: string | null): { findings: Finding[]; body_line: number } {
+export function checkFormat(lines: string[], folder: string | null): { findings: LintFinding[]; body_line: number } {
   const { lines: inside, fields, body } = splitFrontmatter(lines.join('\n'));
   const opening = lines.findIndex((line) => line.trim() !== '') + 1;
   if (body === lines.join('\n')) {

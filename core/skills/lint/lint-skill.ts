@@ -1,9 +1,9 @@
 import { basename, dirname } from 'node:path';
-import type { TokenCounter } from '@/core/context/count-tokens';
+import type { TokenCounter } from '@/core/count-tokens';
 import { maskSecrets } from '@/core/secrets/mask';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
-import { error, type Finding, warning } from './finding';
+import { error, type LintFinding, warning } from './finding';
 import { checkFormat } from './format-rules';
 import { outlineOf } from './outline';
 import { checkReferences } from './reference-rules';
@@ -11,7 +11,7 @@ import { checkSecrets } from './secret-rules';
 import { checkSize } from './size-rules';
 import { checkSteps } from './step-rules';
 
-function* checkFile({ files, text }: SkillSnapshot, fileName: string): Generator<Finding> {
+function* checkFile({ files, text }: SkillSnapshot, fileName: string): Generator<LintFinding> {
   // The mark is all that decoding drops.
   if (files.find(({ path }) => path === SKILL_FILE)?.content.length !== Buffer.byteLength(text)) {
     const message = 'The file starts with a byte order mark (BOM), which hides the frontmatter from strict readers.';
@@ -37,7 +37,7 @@ function* checkFile({ files, text }: SkillSnapshot, fileName: string): Generator
 }
 
 /** Every finding, in line order. `path` is the skill's file, absolute; without it the folder's name is not checked. */
-export function lintSkill(snapshot: SkillSnapshot, path: string | null, count: TokenCounter): Finding[] {
+export function lintSkill(snapshot: SkillSnapshot, path: string | null, count: TokenCounter): LintFinding[] {
   const fileName = path === null ? SKILL_FILE : basename(path);
   const folder = path !== null && fileName === SKILL_FILE ? basename(dirname(path)) : null;
   const lines = snapshot.text.replace(/\r?\n$/, '').split(/\r\n?|\n/);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { unescape as decodePercent } from 'node:querystring';
-import { error, type Finding, warning } from './finding';
+import { error, type LintFinding, warning } from './finding';
 import type { Line } from './outline';
 
 const CODE_SPAN = /`[^`]*`/g;
@@ -23,13 +23,13 @@ function referencesIn(text: string): Map<string, { linked: boolean }> {
 }
 
 /** Files that the body names and the skill does not have, each where it is first named. */
-export function checkReferences(prose: Line[], files: string[]): Finding[] {
+export function checkReferences(prose: Line[], files: string[]): LintFinding[] {
   const present = new Set([
     '.',
     ...files.flatMap((file) => file.split('/').map((_, end, parts) => parts.slice(0, end + 1).join('/'))),
   ]);
   const byName = new Map(files.map((file) => [posix.basename(file).toLowerCase(), file]));
-  const findings = new Map<string, Finding>();
+  const findings = new Map<string, LintFinding>();
   for (const { number, text } of prose) {
     for (const [path, { linked }] of referencesIn(text)) {
       if (present.has(path.replace(/\/$/, '').normalize()) || findings.has(path)) continue;

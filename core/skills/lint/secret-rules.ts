@@ -1,11 +1,11 @@
 import { secretLines } from '@/core/secrets/secret-lines';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { SKILL_FILE, textOf } from '@/core/skills/skill-file';
-import { type Finding, warning } from './finding';
+import { type LintFinding, warning } from './finding';
 
 const FIX = 'Name an environment variable instead, and replace the secret if it is real.';
 
-export function checkSecrets({ files }: SkillSnapshot): Finding[] {
+export function checkSecrets({ files }: SkillSnapshot): LintFinding[] {
   return files.flatMap(({ path, content }) =>
     secretLines(textOf(content) ?? '').map((line) =>
       path === SKILL_FILE

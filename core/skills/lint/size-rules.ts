@@ -1,7 +1,7 @@
-import type { TokenCounter } from '@/core/context/count-tokens';
+import type { TokenCounter } from '@/core/count-tokens';
 import { formatCount } from '@/core/format/number';
 import { validName } from '@/core/skills/skill-name';
-import { error, type Finding, warning } from './finding';
+import { error, type LintFinding, warning } from './finding';
 import { named, type Outline } from './outline';
 
 const BODY_TOKENS = 5000;
@@ -9,7 +9,7 @@ const BODY_LINES = 500;
 const MOST_NAMED = 5;
 
 /** Whether the body fits the advised budget, and which sections to move out if not. */
-export function checkSize({ lines, first, sections }: Outline, count: TokenCounter): Finding[] {
+export function checkSize({ lines, first, sections }: Outline, count: TokenCounter): LintFinding[] {
   const tokensOf = (from: number, to: number): number => count(lines.slice(from - 1, to).join('\n'));
   const size = { tokens: tokensOf(first, lines.length), lines: lines.length - first + 1 };
   if (lines.slice(first - 1).every((line) => line.trim() === '')) {

@@ -1,4 +1,4 @@
-import { type Finding, warning } from './finding';
+import { type LintFinding, warning } from './finding';
 import { type Line, named, type Outline, type Section } from './outline';
 
 const STEPS = 15;
@@ -21,7 +21,7 @@ function stepsIn({ prose }: Section): Line[] {
 }
 
 /** One process of about fifteen steps, and where to split a skill that holds more. */
-export function checkSteps({ prose, first, lines, sections }: Outline): Finding[] {
+export function checkSteps({ prose, first, lines, sections }: Outline): LintFinding[] {
   const whole = { title: 'The body', line: first, last_line: lines.length, prose };
   const counted = (sections.length > 0 ? sections : [whole])
     .filter(({ title }) => !NOT_STEPS.test(title))
@@ -35,7 +35,7 @@ export function checkSteps({ prose, first, lines, sections }: Outline): Finding[
   );
   const stepped = new Set([...processes, ...counted.filter(isStep)]);
 
-  const findings: Finding[] = [];
+  const findings: LintFinding[] = [];
   const steps = counted
     .filter((section) => stepped.has(section))
     .flatMap((section) => section.steps.map((step) => ({ ...step, section })));

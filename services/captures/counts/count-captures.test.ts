@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { FACETS, SEARCH_COUNT_LIMIT, totalOf } from '@/core/capture/counts';
+import { FACETS, SEARCH_COUNT_LIMIT, totalOf } from '@/core/captures/counts';
 import { listCaptures } from '@/services/captures/list-captures';
 import { newerCursor } from '@/services/captures/newer-cursor';
 import { chatRecord, user } from '@/testing/chat-records';

@@ -8,12 +8,12 @@ import {
   type Group,
   SEARCH_COUNT_LIMIT,
   totalOf,
-} from '@/core/capture/counts';
-import { type CaptureFilters, captureFiltersSchema } from '@/core/capture/filters';
+} from '@/core/captures/counts';
+import { type CaptureFilters, captureFiltersSchema } from '@/core/captures/filters';
 import { groupBy } from '@/core/group-by';
 import type { Filters } from '@/services/captures/query/conditions';
-import { resolveRange } from '@/services/captures/query/time-range';
-import { parseTeamInput } from '@/services/teams/team-named';
+import { parseTeamInput } from '@/services/team-named';
+import { resolveRange } from '@/services/time-range';
 import { barsOfMatches, barsOfRollups } from './draw-bars';
 import { firstMatches, type Match } from './first-matches';
 import { rollupsKnow, sumByFacet } from './sum-rollups';

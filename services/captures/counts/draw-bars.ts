@@ -1,10 +1,10 @@
 import type { Actor } from '@/core/access/actor';
-import { type Bar, COUNT_LIMIT } from '@/core/capture/counts';
-import { barEdges, fillBars, type Point } from '@/core/capture/histogram';
-import { DAY_MS, isTimeZone } from '@/core/format/time';
+import { type Bar, COUNT_LIMIT } from '@/core/captures/counts';
+import { barEdges, fillBars, type Point } from '@/core/captures/histogram';
+import { DAY_MS, isTimeZone } from '@/core/time/time';
 import type { Filters } from '@/services/captures/query/conditions';
-import type { Bounds } from '@/services/captures/query/time-range';
-import { BUCKET_MS } from '@/services/costs/rollup-layers';
+import { BUCKET_MS } from '@/services/captures/rollups/rollup-layers';
+import type { Bounds } from '@/services/time-range';
 import { firstMatches } from './first-matches';
 import { detailsOf, sumByTime } from './sum-rollups';
 

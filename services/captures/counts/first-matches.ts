@@ -1,6 +1,6 @@
 import type { Actor } from '@/core/access/actor';
-import type { Facet } from '@/core/capture/counts';
-import type { Point } from '@/core/capture/histogram';
+import type { Facet } from '@/core/captures/counts';
+import type { Point } from '@/core/captures/histogram';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import type { Filters } from '@/services/captures/query/conditions';

@@ -1,13 +1,13 @@
 import { type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import type { Facet, Group } from '@/core/capture/counts';
-import type { CostFilters } from '@/core/capture/filters';
-import type { Point } from '@/core/capture/histogram';
+import type { Facet, Group } from '@/core/captures/counts';
+import type { CostFilters } from '@/core/captures/filters';
+import type { Point } from '@/core/captures/histogram';
 import { db } from '@/db/client';
 import { type Filters, rollupConditions } from '@/services/captures/query/conditions';
-import type { Bounds } from '@/services/captures/query/time-range';
-import { labelsOf, layersWith } from '@/services/costs/rollup-layers';
-import { rollupRows } from '@/services/costs/rollup-rows';
+import { labelsOf, layersWith } from '@/services/captures/rollups/rollup-layers';
+import { rollupRows } from '@/services/captures/rollups/rollup-rows';
+import type { Bounds } from '@/services/time-range';
 
 const TALLY = sql.raw(
   'sum(captures)::float8 as captures, coalesce(sum(captures) filter (where failing), 0)::float8 as failing',

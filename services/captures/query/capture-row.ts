@@ -1,10 +1,10 @@
 import { and, eq, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { isUuid } from '@/core/digest';
 import { SkillgaugeError } from '@/core/errors';
-import { isUuid } from '@/core/storage/digest';
 import { db } from '@/db/client';
 import { type CaptureRow, captures } from '@/db/schema/captures';
-import { authorize, type Permission, readableTeams } from '@/services/access/authorize';
+import { authorize, type Permission, readableTeams } from '@/services/authorize';
 
 export async function requireCaptureRow(actor: Actor, id: string, permission: Permission): Promise<CaptureRow> {
   const wanted = and(isUuid(id) ? eq(captures.id, id) : sql`false`, readableTeams(actor, captures.team));

@@ -15,20 +15,20 @@ import {
 } from 'drizzle-orm';
 import type { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import type { CostFilters, captureFiltersSchema } from '@/core/capture/filters';
-import { queryWords } from '@/core/capture/search-words';
+import type { CostFilters, captureFiltersSchema } from '@/core/captures/filters';
+import { queryWords } from '@/core/captures/search-words';
+import { isUuid } from '@/core/digest';
+import { storableLabel } from '@/core/label';
 import { trafficName } from '@/core/skills/loads';
-import { isUuid } from '@/core/storage/digest';
-import { storableLabel } from '@/core/storage/label';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { costRollups } from '@/db/schema/cost-rollups';
 import { runs } from '@/db/schema/runs';
 import { skillLoads } from '@/db/schema/skill-loads';
-import { readableTeams } from '@/services/access/authorize';
-import { DIMENSIONS, USES_CACHE } from '@/services/costs/rollups';
-import { resolveRange } from './time-range';
+import { readableTeams } from '@/services/authorize';
+import { DIMENSIONS, USES_CACHE } from '@/services/captures/rollups/rollups';
+import { resolveRange } from '@/services/time-range';
 
 export type Filters = z.output<typeof captureFiltersSchema>;
 

@@ -1,6 +1,6 @@
 import { asc, desc, type SQL, sql } from 'drizzle-orm';
+import { isUuid } from '@/core/digest';
 import { SkillgaugeError } from '@/core/errors';
-import { isUuid } from '@/core/storage/digest';
 import { type CaptureRow, captures } from '@/db/schema/captures';
 
 export type Place = Pick<CaptureRow, 'timestamp' | 'id'>;

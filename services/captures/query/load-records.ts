@@ -1,7 +1,7 @@
 import type { Sql, TransactionSql } from 'postgres';
-import { answeredCalls, withResults, withWait } from '@/core/capture/answered-calls';
-import { readCapture } from '@/core/capture/read-capture';
-import type { CaptureRecord } from '@/core/capture/record';
+import { answeredCalls, withResults, withWait } from '@/core/captures/answered-calls';
+import { readCapture } from '@/core/captures/read-capture';
+import type { CaptureRecord } from '@/core/records/record';
 import { decompress } from '@/core/storage/compress';
 import { unpackRecord } from '@/core/storage/pack-record';
 import { pg } from '@/db/client';

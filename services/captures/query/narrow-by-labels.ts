@@ -4,13 +4,13 @@ import { trafficName } from '@/core/skills/loads';
 import { captures } from '@/db/schema/captures';
 import { costRollups } from '@/db/schema/cost-rollups';
 import { skillLoads } from '@/db/schema/skill-loads';
-import { readableTeams } from '@/services/access/authorize';
-import { BUCKET_MS, DETAILS, LONGEST_MS, labelsOf, layersWith } from '@/services/costs/rollup-layers';
-import { allTime } from '@/services/costs/rollup-rows';
-import { USES_CACHE } from '@/services/costs/rollups';
+import { readableTeams } from '@/services/authorize';
+import { BUCKET_MS, DETAILS, LONGEST_MS, labelsOf, layersWith } from '@/services/captures/rollups/rollup-layers';
+import { allTime } from '@/services/captures/rollups/rollup-rows';
+import { USES_CACHE } from '@/services/captures/rollups/rollups';
+import { type Bounds, resolveRange } from '@/services/time-range';
 import { type Filters, rollupConditions } from './conditions';
 import { placeOf, type Slice, timeOrder } from './cursor';
-import { type Bounds, resolveRange } from './time-range';
 
 /** A query for the times, as `bucket`, at which matches may begin within `ms`. */
 interface Guide {

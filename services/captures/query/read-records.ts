@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { CaptureRecord } from '@/core/records/record';
 import { decompress } from '@/core/storage/compress';
 import { unpackSharing } from '@/core/storage/pack-record';
 import { pg } from '@/db/client';

@@ -1,5 +1,5 @@
 import { and, type SQL, sql } from 'drizzle-orm';
-import { DAY_MS } from '@/core/format/time';
+import { DAY_MS } from '@/core/time/time';
 import { db } from '@/db/client';
 import { dayNumber } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';

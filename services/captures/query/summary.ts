@@ -1,6 +1,6 @@
-import type { Failure } from '@/core/capture/capture';
-import type { CaptureSummary } from '@/core/capture/views';
-import { toUsd } from '@/core/pricing/money';
+import type { CaptureSummary } from '@/core/captures/views';
+import { toUsd } from '@/core/prices/money';
+import type { Failure } from '@/core/records/capture';
 import type { CaptureRow } from '@/db/schema/captures';
 
 const FAILURE_WITHOUT_CONTENT: Record<Failure['kind'], string> = {

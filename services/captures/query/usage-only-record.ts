@@ -1,6 +1,6 @@
-import type { Usage } from '@/core/capture/capture';
-import type { CaptureRecord } from '@/core/capture/record';
-import { usageSchema } from '@/core/capture/record-schema';
+import { usageSchema } from '@/core/captures/record-schema';
+import type { Usage } from '@/core/records/capture';
+import type { CaptureRecord } from '@/core/records/record';
 import type { WithoutContent } from '@/core/storage/without-content';
 import type { CaptureRow } from '@/db/schema/captures';
 import type { TrialRow } from '@/db/schema/trials';

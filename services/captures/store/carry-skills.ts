@@ -1,10 +1,10 @@
 import type { TransactionSql } from 'postgres';
-import { isLog } from '@/core/capture/record';
 import type { CostKeys } from '@/core/costs/cost-keys';
 import type { Cause } from '@/core/failures/cause';
 import { groupBy } from '@/core/group-by';
+import { isLog } from '@/core/records/record';
 import type { CaptureRow } from '@/db/schema/captures';
-import { adjustRollups } from '@/services/costs/rollups';
+import { adjustRollups } from '@/services/captures/rollups/rollups';
 import type { PreparedCapture } from './prepared-capture';
 import type { CauseBook } from './record-causes';
 

@@ -1,8 +1,8 @@
-import { answeredCalls } from '@/core/capture/answered-calls';
-import type { Capture, ToolCall } from '@/core/capture/capture';
-import { outcomeOf, type ParentLink } from '@/core/capture/parent-link';
-import type { CaptureRecord } from '@/core/capture/record';
-import { responseKey, type TurnKeys, turnKeys } from '@/core/capture/turn-keys';
+import { answeredCalls } from '@/core/captures/answered-calls';
+import { outcomeOf, type ParentLink } from '@/core/captures/parent-link';
+import { responseKey, type TurnKeys, turnKeys } from '@/core/captures/turn-keys';
+import type { Capture, ToolCall } from '@/core/records/capture';
+import type { CaptureRecord } from '@/core/records/record';
 import type { WithoutContent } from '@/core/storage/without-content';
 import type { CaptureRow } from '@/db/schema/captures';
 

@@ -1,10 +1,10 @@
-import { defaultPromptId } from '@/core/benchmark/prompt-schema';
-import type { Capture } from '@/core/capture/capture';
-import type { CaptureRecord } from '@/core/capture/record';
-import { firstPrompt } from '@/core/capture/user-prompts';
+import { defaultPromptId } from '@/core/benchmarks/prompt-schema';
+import { firstPrompt } from '@/core/captures/user-prompts';
 import { splitContext } from '@/core/context/split-context';
+import { storableLabel } from '@/core/label';
 import { classifyFailure } from '@/core/models/provider-failure';
-import { storableLabel } from '@/core/storage/label';
+import type { Capture } from '@/core/records/capture';
+import type { CaptureRecord } from '@/core/records/record';
 import type { WithoutContent } from '@/core/storage/without-content';
 import { storableJson } from '@/core/text';
 import type { CaptureRow } from '@/db/schema/captures';

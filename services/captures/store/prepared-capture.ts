@@ -1,6 +1,6 @@
-import type { ToolCall } from '@/core/capture/capture';
 import type { Cause } from '@/core/failures/cause';
-import type { RunAgent } from '@/core/format/agent';
+import type { ToolCall } from '@/core/records/capture';
+import type { RunAgent } from '@/core/runs/agent-name';
 import type { SkillLoad } from '@/core/skills/loads';
 import type { Block } from '@/core/storage/pack-record';
 import type { ContentRow } from '@/db/schema/capture-contents';

@@ -1,6 +1,6 @@
 import type { TransactionSql } from 'postgres';
+import { asUuid, digest } from '@/core/digest';
 import { type Cause, causeWithoutText } from '@/core/failures/cause';
-import { asUuid, digest } from '@/core/storage/digest';
 import { storableJson } from '@/core/text';
 import type { CaptureRow } from '@/db/schema/captures';
 

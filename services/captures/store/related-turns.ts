@@ -1,5 +1,5 @@
 import type { Fragment, TransactionSql } from 'postgres';
-import { offeredKeys, type Turn } from '@/core/capture/choose-parents';
+import { offeredKeys, type Turn } from '@/core/captures/choose-parents';
 import type { CaptureRow } from '@/db/schema/captures';
 
 export type StoredTurn = Turn &

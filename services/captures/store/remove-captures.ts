@@ -1,5 +1,5 @@
 import type { TransactionSql } from 'postgres';
-import { adjustRollups } from '@/services/costs/rollups';
+import { adjustRollups } from '@/services/captures/rollups/rollups';
 
 /** Marks the stored summaries of these captures' runs as out of date. */
 export async function touchRunsOf(tx: TransactionSql, ids: string[]): Promise<void> {

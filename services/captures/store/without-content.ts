@@ -1,4 +1,4 @@
-import { idWithoutWords } from '@/core/benchmark/prompt-schema';
+import { idWithoutWords } from '@/core/benchmarks/prompt-schema';
 import type { PreparedCapture } from './prepared-capture';
 
 /** All that is stored or sent of a capture whose team keeps usage only. A trial keeps which assertions it met. */

@@ -1,19 +1,19 @@
 import { and, desc, eq, gte, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import { captureFiltersSchema } from '@/core/capture/filters';
-import type { Arrivals } from '@/core/capture/views';
+import { captureFiltersSchema } from '@/core/captures/filters';
+import type { Arrivals } from '@/core/captures/views';
 import { SkillgaugeError } from '@/core/errors';
 import { asObject } from '@/core/json';
-import { storableLabel } from '@/core/storage/label';
+import { storableLabel } from '@/core/label';
 import { db } from '@/db/client';
 import { captureArrivals } from '@/db/schema/capture-arrivals';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
-import { readableTeams } from '@/services/access/authorize';
+import { readableTeams } from '@/services/authorize';
 import { captureConditions } from '@/services/captures/query/conditions';
 import { summaryOf } from '@/services/captures/query/summary';
-import { parseTeamInput } from '@/services/teams/team-named';
+import { parseTeamInput } from '@/services/team-named';
 import { ARRIVALS_KEPT_MS } from './note-arrivals';
 
 export const tailQuerySchema = captureFiltersSchema.extend({

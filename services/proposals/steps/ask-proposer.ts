@@ -1,25 +1,25 @@
 import { randomUUID } from 'node:crypto';
-import { openModel } from '@/adapters/models/model-client';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import { RunStop } from '@/core/benchmark/run-stop';
-import { overheadLabels, proposerSession } from '@/core/benchmark/trial-record';
-import { chooseEvidence, isFailing } from '@/core/improvement/choose-evidence';
-import { type Refusal, readSuggestion, type Suggestion } from '@/core/improvement/edits';
-import type { EvidenceCapture } from '@/core/improvement/proposal';
-import { type ProposerInput, proposerRequest } from '@/core/improvement/proposer-request';
-import { heldOutPrompts, idsOf } from '@/core/improvement/splits';
-import { type Conduct, trialsAbout, withoutRecoveries } from '@/core/improvement/trial-conduct';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { type ModelAnswer, type ModelCall, reminderAfter } from '@/core/models/model-call';
 import { whyUnfinished } from '@/core/models/unfinished-reply';
+import { chooseEvidence, isFailing } from '@/core/proposals/choose-evidence';
+import { type Refusal, readSuggestion, type Suggestion } from '@/core/proposals/edits';
+import type { EvidenceCapture } from '@/core/proposals/proposal';
+import { type ProposerInput, proposerRequest } from '@/core/proposals/proposer-request';
+import { heldOutPrompts, idsOf } from '@/core/proposals/splits';
+import { type TrialActivity, trialsAbout, withoutRecoveries } from '@/core/proposals/trial-activity';
+import { RunStop } from '@/core/runs/run-stop';
+import { overheadLabels, proposerSession } from '@/core/runs/trial-record';
 import { excerpt } from '@/core/text';
 import { storeCaptures } from '@/services/captures/store-captures';
+import { loadCaptures } from '@/services/runs/load-trial-records';
+import { openModel } from '@/services/runs/open-model';
 import { retryForAMinute } from '@/services/tasks/heartbeat';
-import { loadCaptures } from './load-conduct';
 import type { StepContext } from './step-context';
 
 export interface Brief extends Pick<ProposerInput, 'skill' | 'objective' | 'rejected' | 'lessons'> {
   /** Of the version to improve. Whatever is not of a training prompt is left out here. */
-  conduct: readonly Conduct[];
+  activity: readonly TrialActivity[];
   /** By default, the benchmark's. */
   model?: string;
 }
@@ -31,10 +31,10 @@ export function proposerOf(benchmark: Benchmark): string {
 /** Its calls are paid from the budget and stored like any other. The edits are neither checked nor applied. */
 export async function askProposer(
   context: StepContext,
-  { conduct, model = proposerOf(context.benchmark), ...brief }: Brief,
+  { activity, model = proposerOf(context.benchmark), ...brief }: Brief,
 ): Promise<{ reply: Suggestion | Refusal; evidence: EvidenceCapture[] }> {
   const train = idsOf(context.splits.train);
-  const allowed = conduct.filter(({ trial }) => train.has(trial.prompt_id));
+  const allowed = activity.filter(({ trial }) => train.has(trial.prompt_id));
   const chosen = chooseEvidence(trialsAbout(brief.skill.name, withoutRecoveries(allowed)), brief.objective);
   const captures = await loadCaptures(chosen);
   const { call, shown } = proposerRequest({ ...brief, captures, held_out: heldOutPrompts(context.splits) });

@@ -1,14 +1,14 @@
-import type { Sides } from '@/core/comparison/comparison';
-import { gainOf } from '@/core/improvement/accept';
-import { costFlags, effectOf, type Step } from '@/core/improvement/effect';
-import { flagFor, flagText } from '@/core/improvement/flag-text';
-import { withPlainNewlines } from '@/core/improvement/plain-words';
-import type { EvidenceCapture, Flag } from '@/core/improvement/proposal';
+import { gainOf } from '@/core/proposals/accept';
+import { costFlags, effectOf, type Step } from '@/core/proposals/effect';
+import { flagFor, flagText } from '@/core/proposals/flag-text';
+import type { EvidenceCapture, Flag } from '@/core/proposals/proposal';
+import { READ_SKILL } from '@/core/records/tool-names';
+import type { Sides } from '@/core/runs/sides';
 import type { SkillSnapshot } from '@/core/skills/skill';
-import { READ_SKILL } from '@/core/tools/tool-source';
+import { withPlainNewlines } from '@/core/text';
 import type { ProposalRow } from '@/db/schema/proposals';
+import { loadCaptures } from '@/services/runs/load-trial-records';
 import { untestedFlags } from './from-captures';
-import { loadCaptures } from './load-conduct';
 import type { StepContext } from './step-context';
 import type { Standing } from './test-candidate';
 

@@ -1,5 +1,5 @@
-import { checkEdits } from '@/core/improvement/check-candidate';
-import type { Refusal, Suggestion } from '@/core/improvement/edits';
+import { checkEdits } from '@/core/proposals/check-candidate';
+import type { Refusal, Suggestion } from '@/core/proposals/edits';
 import { maskSecrets } from '@/core/secrets/mask';
 import type { SkillVersion } from '@/core/skills/skill';
 import { withSkillText } from '@/core/skills/snapshot';

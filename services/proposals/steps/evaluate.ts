@@ -1,14 +1,16 @@
 import { and, eq } from 'drizzle-orm';
 import pLimit from 'p-limit';
-import { RunStop } from '@/core/benchmark/run-stop';
-import type { TrialResult } from '@/core/benchmark/trial-result';
+import { RunStop } from '@/core/runs/run-stop';
+import type { TrialResult } from '@/core/runs/trial-result';
 import type { SkillVersion } from '@/core/skills/skill';
 import { storableJson } from '@/core/text';
 import type { PlannedCall } from '@/core/tools/toolbox';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
-import { finishRun } from '@/services/runs/finish-run';
+import { executeAndCompare } from '@/services/running/execute-and-compare';
+import { reopenRun } from '@/services/runs/execute-run';
 import type { RunWithTrials } from '@/services/runs/get-run';
+import { getRunWithTrials } from '@/services/runs/get-run';
 import { runVariant } from '@/services/runs/run-variant';
 import { retryForAMinute } from '@/services/tasks/heartbeat';
 import type { StepContext } from './step-context';
@@ -66,7 +68,9 @@ export async function finishBaseline(context: StepContext): Promise<TrialResult[
   const { actor, run, budget, signal } = context;
   await context.onStage('baseline');
   await context.onRun(run.id);
-  return allTrials(context, await finishRun(actor, run.id, { metered: budget.metered, signal }));
+  await reopenRun(run.id);
+  await executeAndCompare(actor, run.id, { metered: budget.metered, signal });
+  return allTrials(context, await getRunWithTrials(actor, run.id));
 }
 
 function allTrials(context: StepContext, { run, trials }: RunWithTrials): TrialResult[] {

@@ -1,16 +1,16 @@
-import { RunStop } from '@/core/benchmark/run-stop';
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import type { ToolCall } from '@/core/capture/capture';
-import type { Side } from '@/core/comparison/comparison';
+import { FROM_CAPTURES } from '@/core/benchmarks/from-captures/mocked-benchmark';
+import { unansweredCalls } from '@/core/benchmarks/from-captures/mocks';
 import { plural } from '@/core/format/number';
-import { isFailing } from '@/core/improvement/choose-evidence';
-import type { Step } from '@/core/improvement/effect';
-import type { Flag } from '@/core/improvement/proposal';
+import { isFailing } from '@/core/proposals/choose-evidence';
+import type { Step } from '@/core/proposals/effect';
+import type { Flag } from '@/core/proposals/proposal';
+import type { ToolCall } from '@/core/records/capture';
+import { RunStop } from '@/core/runs/run-stop';
+import type { Side } from '@/core/runs/sides';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { excerpt } from '@/core/text';
-import { FROM_CAPTURES } from '@/core/traffic/mocked-benchmark';
-import { unansweredCalls } from '@/core/traffic/mocks';
+import { loadCaptures } from '@/services/runs/load-trial-records';
 import { finishBaseline } from './evaluate';
-import { loadCaptures } from './load-conduct';
 import type { StepContext } from './step-context';
 
 export function isFromCaptures({ run }: StepContext): boolean {

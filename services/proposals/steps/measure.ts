@@ -1,12 +1,13 @@
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import { compareTrials } from '@/core/comparison/compare-trials';
-import type { ConfirmMode, Sides } from '@/core/comparison/comparison';
-import { confirmFlips } from '@/core/comparison/confirm-flips';
-import type { Measurement } from '@/core/improvement/accept';
-import { trialsOn } from '@/core/improvement/splits';
-import { skippedWork } from '@/core/improvement/trial-conduct';
+import { compareTrials } from '@/core/comparisons/compare-trials';
+import type { ConfirmMode } from '@/core/comparisons/comparison';
+import { confirmFlips } from '@/core/comparisons/confirm-flips';
+import type { Measurement } from '@/core/proposals/accept';
+import { trialsOn } from '@/core/proposals/splits';
+import { skippedWork } from '@/core/proposals/trial-activity';
+import type { Sides } from '@/core/runs/sides';
+import type { TrialResult } from '@/core/runs/trial-result';
+import { loadActivity } from '@/services/runs/load-activity';
 import type { Evaluation } from './evaluate';
-import { loadConduct } from './load-conduct';
 import { evaluatorFor } from './outage-check';
 import type { StepContext } from './step-context';
 
@@ -39,6 +40,6 @@ export async function measure(
       stop: null,
     };
   });
-  const skipped_work = skippedWork(await loadConduct(trials.baseline), await loadConduct(trials.candidate));
+  const skipped_work = skippedWork(await loadActivity(trials.baseline), await loadActivity(trials.candidate));
   return { trials, comparison: compareTrials(trials, { fresh }), skipped_work };
 }

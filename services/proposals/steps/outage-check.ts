@@ -1,9 +1,9 @@
-import type { TrialResult } from '@/core/benchmark/trial-result';
 import { groupBy } from '@/core/group-by';
-import { isUnreachable, neverServed, newErrors, Outage, type PromptCall, realCalls } from '@/core/improvement/outage';
-import { trialsOn } from '@/core/improvement/splits';
+import { isUnreachable, neverServed, newErrors, Outage, type PromptCall, realCalls } from '@/core/proposals/outage';
+import { trialsOn } from '@/core/proposals/splits';
+import type { TrialResult } from '@/core/runs/trial-result';
+import { loadActivity } from '@/services/runs/load-activity';
 import { type Evaluation, evaluate } from './evaluate';
-import { loadConduct } from './load-conduct';
 import type { StepContext } from './step-context';
 
 /** How many prompts of each kind a check runs. */
@@ -19,7 +19,7 @@ interface Batch {
 }
 
 async function batchOf(context: StepContext, trials: readonly TrialResult[]): Promise<Batch> {
-  return { trials, calls: realCalls(await loadConduct(trials), context.benchmark) };
+  return { trials, calls: realCalls(await loadActivity(trials), context.benchmark) };
 }
 
 async function runCheck(context: StepContext, evaluation: Evaluation): Promise<Batch> {

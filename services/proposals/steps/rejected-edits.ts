@@ -1,7 +1,7 @@
 import { and, desc, eq, isNotNull, isNull, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { changedWords } from '@/core/improvement/edits-from-text';
-import { MOST_REJECTED, type RejectedEdit } from '@/core/improvement/proposer-request';
+import { changedWords } from '@/core/proposals/edits-from-text';
+import { MOST_REJECTED, type RejectedEdit } from '@/core/proposals/proposer-request';
 import type { SkillVersion } from '@/core/skills/skill';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';

@@ -1,9 +1,9 @@
 import type { Actor } from '@/core/access/actor';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import type { SpendingMeter } from '@/core/benchmark/spending-meter';
-import { type CallPolicy, createCallPolicy } from '@/core/improvement/call-policy';
-import type { Stage } from '@/core/improvement/proposal';
-import { type Splits, splitPrompts } from '@/core/improvement/splits';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { type CallPolicy, createCallPolicy } from '@/core/proposals/call-policy';
+import type { Stage } from '@/core/proposals/proposal';
+import { type Splits, splitPrompts } from '@/core/proposals/splits';
+import type { SpendingMeter } from '@/core/runs/spending-meter';
 import { loadSpec, type RunRow, requireRunRow } from '@/services/runs/run-rows';
 
 /** What the steps of improving one skill share. Each of them throws a `RunStop` when it cannot finish. */

@@ -1,8 +1,8 @@
-import type { ConfirmMode } from '@/core/comparison/comparison';
-import { assertionGain, couldShowGain, gainOf, harmOf, noGainReason } from '@/core/improvement/accept';
-import type { Step } from '@/core/improvement/effect';
-import type { Objective, Stage } from '@/core/improvement/proposal';
-import { idsOf } from '@/core/improvement/splits';
+import type { ConfirmMode } from '@/core/comparisons/comparison';
+import { assertionGain, couldShowGain, gainOf, harmOf, noGainReason } from '@/core/proposals/accept';
+import type { Step } from '@/core/proposals/effect';
+import type { Objective, Stage } from '@/core/proposals/proposal';
+import { idsOf } from '@/core/proposals/splits';
 import { type Contest, measure } from './measure';
 import type { StepContext } from './step-context';
 

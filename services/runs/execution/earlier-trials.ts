@@ -1,8 +1,8 @@
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
-import { awaitsVerdict } from '@/core/benchmark/rescore-trial';
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
+import type { CaptureRecord } from '@/core/records/record';
+import { awaitsVerdict } from '@/core/runs/rescore-trial';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { storableText } from '@/core/text';
 import { pg } from '@/db/client';
 import { loadTrialRecords } from '@/services/runs/load-trial-records';

@@ -1,10 +1,9 @@
 import type { Actor } from '@/core/access/actor';
-import type { RunSpec } from '@/core/benchmark/run';
-import { RunStop } from '@/core/benchmark/run-stop';
-import type { SpendingMeter } from '@/core/benchmark/spending-meter';
 import type { ModelClient } from '@/core/models/model-call';
+import type { RunSpec } from '@/core/runs/run';
+import { RunStop } from '@/core/runs/run-stop';
+import type { SpendingMeter } from '@/core/runs/spending-meter';
 import type { TrialOptions } from '@/core/tools/toolbox';
-import type { Jeopardy } from '@/services/routing/check-benchmark';
 import type { RunRow } from '@/services/runs/run-rows';
 import { withSite } from '@/services/runs/run-site';
 import { checkEnvironment, openRun, redactorFor } from './environment';
@@ -20,17 +19,6 @@ export interface TrialSettings {
   refuse?: TrialOptions['refuse'];
   /** Wraps the agent and the judge, for a budget that spans several runs. */
   metered?: SpendingMeter['metered'];
-}
-
-/** Makes the routing check that `jeopardy: true` asks for before a run's first trial; null if the run has none. */
-export async function checkRunRouting(actor: Actor, run: RunRow, spec: RunSpec): Promise<Jeopardy | null> {
-  const { team, benchmark_id, purpose, variant } = run;
-  if (!spec.benchmark.jeopardy || !benchmark_id || purpose !== 'benchmark' || variant !== null) return null;
-  const { checkPinned } = await import('@/services/routing/check-benchmark');
-  return withSite(spec, async (site) => {
-    await checkEnvironment(site);
-    return checkPinned(actor, { team, benchmark_id }, { ...spec, ...site });
-  });
 }
 
 /**

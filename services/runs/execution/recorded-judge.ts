@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { type Judge, JudgeFailure } from '@/core/benchmark/assertions/assertion-kind';
-import { overheadLabels, type RunLabels } from '@/core/benchmark/trial-record';
+import { type Judge, JudgeFailure } from '@/core/benchmarks/assertions/assertion-kind';
 import { visibleText } from '@/core/dialects/parts';
 import type { ModelClient } from '@/core/models/model-call';
 import { whyUnfinished } from '@/core/models/unfinished-reply';
-import type { Redact } from '@/core/tools/redact-values';
+import { overheadLabels, type RunLabels } from '@/core/runs/trial-record';
+import type { Redact } from '@/core/secrets/redact-values';
 import type { TrialStore } from './trial-store';
 
 /** A judge whose every call is stored as the run's overhead. */

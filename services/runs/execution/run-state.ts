@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
-import { RunStop } from '@/core/benchmark/run-stop';
 import { plural } from '@/core/format/number';
+import { RunStop } from '@/core/runs/run-stop';
 import { storableText } from '@/core/text';
 import { db, pg } from '@/db/client';
 import { runs } from '@/db/schema/runs';

@@ -3,11 +3,16 @@ import type { OpenFolder, TrialFolder } from '@/adapters/sandbox/trial-folder';
 import type { Agent, AgentEnding, AgentTranscript } from '@/core/agents/agent';
 import { startDeadline } from '@/core/agents/deadline';
 import { sum } from '@/core/arithmetic';
-import type { Judge } from '@/core/benchmark/assertions/assertion-kind';
-import { checkAssertions } from '@/core/benchmark/assertions/check-assertions';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
-import { DEFAULT_TRIAL_SECONDS } from '@/core/benchmark/trial-folder';
+import type { Judge } from '@/core/benchmarks/assertions/assertion-kind';
+import { checkAssertions } from '@/core/benchmarks/assertions/check-assertions';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
+import { DEFAULT_TRIAL_SECONDS } from '@/core/benchmarks/trial-folder';
+import { messageOf } from '@/core/errors';
+import type { ModelClient } from '@/core/models/model-call';
+import { toUsd } from '@/core/prices/money';
+import type { Exchange } from '@/core/records/capture';
+import type { CaptureRecord } from '@/core/records/record';
 import {
   overheadLabels,
   type RunLabels,
@@ -15,13 +20,8 @@ import {
   subjectOf,
   trialLabels,
   unscoredReason,
-} from '@/core/benchmark/trial-record';
-import type { Exchange } from '@/core/capture/capture';
-import type { CaptureRecord } from '@/core/capture/record';
-import { messageOf } from '@/core/errors';
-import type { ModelClient } from '@/core/models/model-call';
-import { toUsd } from '@/core/pricing/money';
-import { type Redact, redactJson } from '@/core/tools/redact-values';
+} from '@/core/runs/trial-record';
+import { type Redact, redactJson } from '@/core/secrets/redact-values';
 import type { Toolbox, TrialOptions } from '@/core/tools/toolbox';
 
 export interface TrialContext {

@@ -1,10 +1,10 @@
 import { measure } from '@/adapters/metrics/measure';
-import type { BenchmarkPrompt } from '@/core/benchmark/prompt-schema';
-import { awaitsVerdict, rescoreTrial } from '@/core/benchmark/rescore-trial';
-import { RunStop } from '@/core/benchmark/run-stop';
-import { MANY_TRIALS } from '@/core/benchmark/trial-batches';
-import { overheadLabels } from '@/core/benchmark/trial-record';
-import type { CaptureRecord } from '@/core/capture/record';
+import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
+import type { CaptureRecord } from '@/core/records/record';
+import { awaitsVerdict, rescoreTrial } from '@/core/runs/rescore-trial';
+import { RunStop } from '@/core/runs/run-stop';
+import { MANY_TRIALS } from '@/core/runs/trial-batches';
+import { overheadLabels } from '@/core/runs/trial-record';
 import { type Attempt, type PlannedTrial, paidAttempt, unscoredTrials } from './earlier-trials';
 import { runTrial, type TrialContext } from './run-trial';
 import type { RunWatch } from './run-watch';

@@ -1,9 +1,9 @@
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import pLimit from 'p-limit';
-import { RunStop } from '@/core/benchmark/run-stop';
-import { addSpend, NOTHING_SPENT, type Spend } from '@/core/benchmark/spend';
-import type { SpendingMeter } from '@/core/benchmark/spending-meter';
+import { RunStop } from '@/core/runs/run-stop';
+import { addSpend, NOTHING_SPENT, type Spend } from '@/core/runs/spend';
+import type { SpendingMeter } from '@/core/runs/spending-meter';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { openMeter } from '@/services/runs/open-meter';

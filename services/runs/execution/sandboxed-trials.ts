@@ -7,9 +7,9 @@ import { type FolderSources, type OpenFolder, trialFolders } from '@/adapters/sa
 import { hiddenPaths } from '@/adapters/sandbox/visible-paths';
 import type { Agent } from '@/core/agents/agent';
 import { BUILTIN } from '@/core/agents/agent-choice';
-import { copiesOf } from '@/core/benchmark/trial-folder';
+import type { ToolPlan } from '@/core/benchmarks/plan-tools';
+import { copiesOf } from '@/core/benchmarks/trial-folder';
 import { SkillgaugeError } from '@/core/errors';
-import type { ToolPlan } from '@/core/tools/plan-tools';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { loadInputFiles } from '@/services/runs/input-files';

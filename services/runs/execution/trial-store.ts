@@ -1,8 +1,8 @@
 import { heldTrials } from '@/adapters/files/held-trials';
 import type { Actor } from '@/core/access/actor';
-import { RunStop } from '@/core/benchmark/run-stop';
-import { CaptureBatcher } from '@/core/capture/capture-batcher';
-import type { CaptureRecord } from '@/core/capture/record';
+import { CaptureBatcher } from '@/core/captures/capture-batcher';
+import type { CaptureRecord } from '@/core/records/record';
+import { RunStop } from '@/core/runs/run-stop';
 import { maskedJson } from '@/services/captures/masked-json';
 import { storeBatch } from '@/services/captures/store-captures';
 import { retryForAMinute } from '@/services/tasks/heartbeat';

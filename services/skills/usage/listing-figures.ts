@@ -1,15 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import { known, sum } from '@/core/arithmetic';
-import { readCapture } from '@/core/capture/read-capture';
-import { tokenCounter } from '@/core/context/count-tokens';
+import { readCapture } from '@/core/captures/read-capture';
+import { tokenCounter } from '@/core/count-tokens';
 import { groupBy } from '@/core/group-by';
-import { toUsd } from '@/core/pricing/money';
-import { priceCall } from '@/core/pricing/price-call';
-import type { PriceOverride } from '@/core/pricing/price-override';
+import { toUsd } from '@/core/prices/money';
+import { priceCall } from '@/core/prices/price-call';
+import type { PriceOverride } from '@/core/prices/price-override';
 import { listedSkills } from '@/core/skills/listing';
 import type { ListingFigures } from '@/core/skills/usage';
+import { priceOverrides } from '@/services/captures/pricing/price-overrides';
 import { readRecords } from '@/services/captures/query/read-records';
-import { priceOverrides } from '@/services/prices/price-overrides';
 import { type SampledCall, sampleCalls } from './sample-calls';
 
 const SAMPLE = { per_team: 200, in_all: 1000, least: 20 };

@@ -1,4 +1,4 @@
-import { toUsd } from '@/core/pricing/money';
+import { toUsd } from '@/core/prices/money';
 import { LOADS_EXAMINED, type LoadFigures } from '@/core/skills/usage';
 import { pg } from '@/db/client';
 

@@ -1,11 +1,11 @@
 import { and, eq, sql } from 'drizzle-orm';
-import type { Billing } from '@/core/capture/capture';
-import { BILLED_COUNTS } from '@/core/capture/media';
+import type { Billing } from '@/core/records/capture';
+import { BILLED_COUNTS } from '@/core/records/media';
 import { LISTING_DAYS } from '@/core/skills/usage';
 import { db, pg } from '@/db/client';
 import { costRollups } from '@/db/schema/cost-rollups';
-import { lastIdOf } from '@/services/context/sample-captures';
-import { rollupRows } from '@/services/costs/rollup-rows';
+import { lastIdOf } from '@/services/captures/query/sample-captures';
+import { rollupRows } from '@/services/captures/rollups/rollup-rows';
 
 export interface SampledCall {
   /** The capture that shows what this call was offered. A log tells that only at the start of a session. */

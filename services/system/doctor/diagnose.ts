@@ -1,6 +1,6 @@
 import type { Actor } from '@/core/access/actor';
 import type { Check } from '@/core/system/check';
-import { authorizeAdmin } from '@/services/access/authorize';
+import { authorizeAdmin } from '@/services/authorize';
 import { checkDataFolder, checkNode, checkPublicUrl, checkVariables } from './machine-checks';
 import { checkSpool, checkWorkers } from './progress-checks';
 import { checkDatabase, checkQueue, checkRedis, openForChecks } from './store-checks';

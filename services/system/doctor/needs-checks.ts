@@ -6,19 +6,19 @@ import { isInstalled } from '@/adapters/mcp/check-connector';
 import { sandboxObstacle } from '@/adapters/sandbox/open-sandbox';
 import { hiddenPaths, visibilityOf } from '@/adapters/sandbox/visible-paths';
 import { BUILTIN } from '@/core/agents/agent-choice';
-import type { Benchmark } from '@/core/benchmark/benchmark';
-import { withOverrides } from '@/core/benchmark/run-variants';
-import { needsSandbox } from '@/core/benchmark/trial-folder';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { planTools } from '@/core/benchmarks/plan-tools';
+import { needsSandbox } from '@/core/benchmarks/trial-folder';
 import type { Connector } from '@/core/connectors/connector';
 import { errorRedactor } from '@/core/connectors/hide-secrets';
 import { resolveConnector } from '@/core/connectors/resolve-connector';
 import { messageOf } from '@/core/errors';
 import { plural } from '@/core/format/number';
 import { splitModelName } from '@/core/models/model-name';
-import { type Provider, resolveProviders } from '@/core/settings/providers';
+import { type Provider, resolveProviders } from '@/core/models/providers';
+import { withOverrides } from '@/core/runs/run-variants';
 import type { Settings } from '@/core/settings/settings';
-import { type Check, check, type Finding, failure, fine, warning } from '@/core/system/check';
-import { planTools } from '@/core/tools/plan-tools';
+import { type Check, type CheckResult, check, failure, fine, warning } from '@/core/system/check';
 
 export interface ReadBenchmark {
   path: string;
@@ -63,7 +63,7 @@ export function checkKeys(settings: Settings, benchmarks: ReadBenchmark[]): Prom
   });
 }
 
-function troubleOf(name: string, connector: Connector, folder: string): Finding[] {
+function troubleOf(name: string, connector: Connector, folder: string): CheckResult[] {
   const { endpoint, missing } = resolveConnector(connector, process.env);
   if (missing.length > 0) return [warning(`${name} needs ${missing.join(', ')}.`, `Set that ${WHERE}.`)];
   if ('url' in endpoint) return [];

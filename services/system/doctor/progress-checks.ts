@@ -1,9 +1,9 @@
 import { inspectSpool, type SpoolOnDisk } from '@/adapters/spool/inspect-spool';
 import { serverSpoolRoots, spoolRoot } from '@/adapters/spool/spool-root';
-import { formatDuration } from '@/core/format/duration';
 import { plural } from '@/core/format/number';
-import { type Check, check, type Finding, failure, fine, skipped, warning } from '@/core/system/check';
+import { type Check, type CheckResult, check, failure, fine, skipped, warning } from '@/core/system/check';
 import { STUCK_SECONDS } from '@/core/system/gateway-report';
+import { formatDuration } from '@/core/time/duration';
 import { getWorkHealth, heartbeatAge } from '@/services/system/health';
 import { spoolHealth, type TroubledGateway } from '@/services/system/spool-health';
 
@@ -24,7 +24,7 @@ export function checkWorkers(hasDatabase: boolean): Promise<Check[]> {
   });
 }
 
-function waitingOnDisk({ waiting, oldest_seconds }: SpoolOnDisk, command: string): Finding[] {
+function waitingOnDisk({ waiting, oldest_seconds }: SpoolOnDisk, command: string): CheckResult[] {
   if (oldest_seconds < STUCK_SECONDS) return [];
   const detail = `Not stored for ${formatDuration(oldest_seconds * 1000)}: ${plural(waiting, 'call')} in this data folder.`;
   return [
@@ -35,11 +35,11 @@ function waitingOnDisk({ waiting, oldest_seconds }: SpoolOnDisk, command: string
   ];
 }
 
-function lost(calls: number, fix: string): Finding[] {
+function lost(calls: number, fix: string): CheckResult[] {
   return calls > 0 ? [warning(`${plural(calls, 'call')} passed without being captured.`, fix)] : [];
 }
 
-function unreported({ tallies }: SpoolOnDisk): Finding[] {
+function unreported({ tallies }: SpoolOnDisk): CheckResult[] {
   const highest = new Map(tallies.map(({ id, count }) => [id, count]));
   return lost(
     [...highest.values()].reduce((sum, count) => sum + count, 0),
@@ -47,7 +47,7 @@ function unreported({ tallies }: SpoolOnDisk): Finding[] {
   );
 }
 
-function troubleOf({ host, state, problem }: TroubledGateway): Finding[] {
+function troubleOf({ host, state, problem }: TroubledGateway): CheckResult[] {
   if (state === 'ok') return [];
   const trouble = state === 'full' ? 'is losing captures' : 'cannot store its captures';
   return [failure(`The gateway on ${host ?? 'another machine'} ${trouble}. ${problem ?? ''}`.trim(), MAKE_ROOM)];

@@ -1,14 +1,14 @@
 import { databaseUrl, redisUrl } from '@/adapters/env';
-import { countJobs } from '@/adapters/queue/count-jobs';
 import { sum } from '@/core/arithmetic';
 import { isDatabaseFull } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
 import { formatBytes, plural } from '@/core/format/number';
 import { maskSecrets } from '@/core/secrets/mask';
-import { type Check, check, type Finding, failure, fine } from '@/core/system/check';
+import { type Check, type CheckResult, check, failure, fine } from '@/core/system/check';
 import { withinTime } from '@/core/within-time';
 import { openDatabaseSettings, pg } from '@/db/client';
-import { startDatabase } from '@/services/system/database';
+import { startDatabase } from '@/services/database';
+import { countJobs } from '@/services/tasks/queue/count-jobs';
 import { isOlder } from './machine-checks';
 
 const OLDEST_POSTGRES = '14';
@@ -34,7 +34,7 @@ function describeTls(): string {
   return parameters.sslmode === 'verify-full' ? ', TLS with the CA and the host checked' : ', TLS with the CA checked';
 }
 
-async function describeDatabase(): Promise<Finding> {
+async function describeDatabase(): Promise<CheckResult> {
   const [facts] = await pg()<{ version: string; encoding: string; read_only: string; bytes: string }[]>`
     select split_part(current_setting('server_version'), ' ', 1) as version,
       current_setting('server_encoding') as encoding, current_setting('transaction_read_only') as read_only,
@@ -79,7 +79,7 @@ export function checkRedis(): Promise<Check[]> {
   return check('Redis', 'Start it or correct REDIS_URL. Unset that to keep the queue in Postgres.', async () => {
     const url = redisUrl();
     if (!url) return fine('Not used: the queue is in Postgres');
-    const { inspectRedis } = await import('@/adapters/queue/inspect-redis');
+    const { inspectRedis } = await import('@/services/tasks/queue/inspect-redis');
     const { version = 'of an unknown version', eviction_policy } = await inspectRedis(url);
     if (isOlder(version, OLDEST_REDIS))
       return failure(`Redis ${version} is too old.`, `Upgrade it to ${OLDEST_REDIS} or newer.`);

@@ -8,14 +8,18 @@ import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import { findWorkspaceSkills } from '@/adapters/files/workspace-skills';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { plural } from '@/core/format/number';
-import { resolveProviders } from '@/core/settings/providers';
+import { resolveProviders } from '@/core/models/providers';
 import { SETTINGS_FILE, type Settings } from '@/core/settings/settings';
-import { type Check, check, type Finding, failure, fine, skipped } from '@/core/system/check';
+import { type Check, type CheckResult, check, failure, fine, skipped } from '@/core/system/check';
 import { checkConnectors, checkKeys, checkSandbox, type ReadBenchmark } from './needs-checks';
 
 /** A line for each file that cannot be read, or else one for them all. */
-async function checkFiles(noun: string, files: string[], read: (file: string) => Promise<unknown>): Promise<Finding[]> {
-  const failures: Finding[] = [];
+async function checkFiles(
+  noun: string,
+  files: string[],
+  read: (file: string) => Promise<unknown>,
+): Promise<CheckResult[]> {
+  const failures: CheckResult[] = [];
   // Test data is often broken on purpose.
   const meant = files.filter(
     (file) => !shownPath(resolve(workspaceRoot(), file), workspaceRoot()).split('/').includes('fixtures'),

@@ -15,10 +15,10 @@ import { ButtonLink } from '@/components/ui/button';
 import { Page } from '@/components/ui/page';
 import { Skeleton } from '@/components/ui/skeleton';
 import { Time } from '@/components/viewer/time';
-import { routingHref } from '@/core/format/links';
 import { formatCount } from '@/core/format/number';
-import { may } from '@/services/access/authorize';
-import { type BenchmarkListing, getBenchmark } from '@/services/benchmarks/list-benchmarks';
+import { routingHref } from '@/core/links';
+import { may } from '@/services/authorize';
+import { type BenchmarkListing, getBenchmark } from '@/services/history/list-benchmarks';
 
 const WINDOW_OPTIONS = WINDOWS.map((last) => ({ value: String(last), label: `Last ${formatCount(last)} runs` }));
 

@@ -3,10 +3,10 @@ import { WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
-import { isActive, type RunListing } from '@/core/benchmark/run';
-import { runHref } from '@/core/format/links';
 import { formatCount, plural } from '@/core/format/number';
-import type { BenchmarkListing } from '@/services/benchmarks/list-benchmarks';
+import { runHref } from '@/core/links';
+import { isActive, type RunListing } from '@/core/runs/run';
+import type { BenchmarkListing } from '@/services/history/list-benchmarks';
 
 /** What keeps the benchmark from running, and the run that is under way. */
 export function BenchmarkNotices({ benchmark, runs }: { benchmark: BenchmarkListing; runs: RunListing[] }): ReactNode {

@@ -5,10 +5,10 @@ import type { ReactNode } from 'react';
 import { PromptName } from '@/components/run/prompt-name';
 import { TrialLink } from '@/components/run/trial-link';
 import { TextLink } from '@/components/ui/text-link';
-import type { HistoryPoint } from '@/core/benchmark/history';
-import type { GridRow } from '@/core/benchmark/prompt-grid';
-import { runHref } from '@/core/format/links';
 import { formatCount } from '@/core/format/number';
+import { runHref } from '@/core/links';
+import type { HistoryPoint } from '@/core/runs/history';
+import type { GridRow } from '@/core/runs/prompt-grid';
 
 const PROMPT_CELL = 'sticky left-0 w-full max-w-0 min-w-36 truncate px-4 text-left @2xl:min-w-56';
 

@@ -6,9 +6,9 @@ import type { ReactNode } from 'react';
 import { ChartFrame, type LegendItem } from '@/components/chart/chart-frame';
 import { seriesColor } from '@/components/chart/palette';
 import { Card } from '@/components/ui/card';
-import type { HistoryPoint } from '@/core/benchmark/history';
-import { runHref } from '@/core/format/links';
 import { formatCount, formatScore } from '@/core/format/number';
+import { runHref } from '@/core/links';
+import type { HistoryPoint } from '@/core/runs/history';
 
 const HistoryLines = dynamic(() => import('@/components/chart/history-lines').then((chart) => chart.HistoryLines), {
   ssr: false,

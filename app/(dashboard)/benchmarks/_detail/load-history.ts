@@ -1,8 +1,8 @@
 import type { Actor } from '@/core/access/actor';
-import type { RunListing } from '@/core/benchmark/run';
-import type { ComparisonBrief } from '@/core/comparison/comparison';
-import { getBenchmarkHistory } from '@/services/benchmarks/benchmark-history';
+import type { ComparisonBrief } from '@/core/comparisons/comparison';
+import type { RunListing } from '@/core/runs/run';
 import { getHistoryVerdicts } from '@/services/comparisons/history-verdicts';
+import { getBenchmarkHistory } from '@/services/history/benchmark-history';
 
 export interface History {
   /** The history itself, oldest first. */

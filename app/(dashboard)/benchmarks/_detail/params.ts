@@ -6,7 +6,7 @@ import {
   parseAsString,
   parseAsStringLiteral,
 } from 'nuqs/server';
-import { GRID_FILTERS } from '@/core/benchmark/prompt-grid';
+import { GRID_FILTERS } from '@/core/runs/prompt-grid';
 
 export const WINDOWS = [30, 100, 1000] as const;
 

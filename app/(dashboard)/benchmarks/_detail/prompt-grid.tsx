@@ -4,10 +4,10 @@ import { NoPrompts, PromptFilters } from '@/components/filters/prompt-filters';
 import { UrlPager } from '@/components/filters/url-controls';
 import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
-import { historyPoints } from '@/core/benchmark/history';
-import type { RunListing } from '@/core/benchmark/run';
-import { pageOf } from '@/core/format/page-of';
-import { getPromptGrid } from '@/services/benchmarks/get-prompt-grid';
+import { pageOf } from '@/core/page-of';
+import { historyPoints } from '@/core/runs/history';
+import type { RunListing } from '@/core/runs/run';
+import { getPromptGrid } from '@/services/history/get-prompt-grid';
 import { GridTable } from './grid-table';
 import type { BenchmarkParams } from './params';
 

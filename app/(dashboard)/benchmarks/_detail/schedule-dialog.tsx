@@ -9,8 +9,8 @@ import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Input } from '@/components/ui/input';
 import { Segmented } from '@/components/ui/segmented';
 import { useClock } from '@/components/viewer/clock';
-import type { BenchmarkListing } from '@/services/benchmarks/list-benchmarks';
-import type { ScheduleInput } from '@/services/benchmarks/set-schedule';
+import type { BenchmarkListing } from '@/services/history/list-benchmarks';
+import type { ScheduleInput } from '@/services/schedules/set-schedule';
 
 const PRESETS = [
   { value: '0 6 * * *', label: 'Daily' },

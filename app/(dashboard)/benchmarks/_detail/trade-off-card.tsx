@@ -7,10 +7,10 @@ import { RunModel } from '@/components/capture/model-name';
 import { ChartFrame } from '@/components/chart/chart-frame';
 import { Card } from '@/components/ui/card';
 import { TextLink } from '@/components/ui/text-link';
-import type { TradeOffs } from '@/core/benchmark/trade-offs';
-import { runHref } from '@/core/format/links';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatScore, plural } from '@/core/format/number';
+import { runHref } from '@/core/links';
+import type { TradeOffs } from '@/core/runs/trade-offs';
 
 const TradeOffScatter = dynamic(
   () => import('@/components/chart/trade-off-scatter').then((chart) => chart.TradeOffScatter),

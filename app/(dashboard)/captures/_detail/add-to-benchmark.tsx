@@ -9,7 +9,7 @@ import { Dialog, DialogActions } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
 import { Skeleton } from '@/components/ui/skeleton';
 import { useAction } from '@/components/ui/use-action';
-import type { PromptOffer, PromptPreview } from '@/services/traffic/add-to-benchmark';
+import type { PromptOffer, PromptPreview } from '@/services/benchmarks/from-captures/add-to-benchmark';
 import { type Choices, firstChoices, PromptChoices } from './prompt-choices';
 
 function Review({

@@ -11,9 +11,9 @@ import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Textarea } from '@/components/ui/input';
 import { useMayChange } from '@/components/viewer/access';
 import { Time } from '@/components/viewer/time';
-import { isWhole } from '@/core/capture/record';
-import type { CaptureDetail } from '@/core/capture/views';
-import { sessionHref } from '@/core/format/links';
+import type { CaptureDetail } from '@/core/captures/views';
+import { sessionHref } from '@/core/links';
+import { isWhole } from '@/core/records/record';
 import { AddToBenchmark } from './add-to-benchmark';
 import { CopyCurl } from './copy-curl';
 

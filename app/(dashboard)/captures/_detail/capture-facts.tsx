@@ -4,10 +4,10 @@ import { captureCost } from '@/components/capture/capture-line';
 import { RunModel } from '@/components/capture/model-name';
 import { Fact, Facts } from '@/components/ui/facts';
 import { Time } from '@/components/viewer/time';
-import type { CaptureDetail } from '@/core/capture/views';
-import { formatDuration } from '@/core/format/duration';
+import type { CaptureDetail } from '@/core/captures/views';
 import { formatCount, formatRatio } from '@/core/format/number';
-import { describeBilling } from '@/core/pricing/price-gap';
+import { describeBilling } from '@/core/prices/price-gap';
+import { formatDuration } from '@/core/time/duration';
 
 /** Small print under a value; lines that do not apply are left out. */
 function notes(...lines: (string | false | 0 | null)[]): ReactNode {

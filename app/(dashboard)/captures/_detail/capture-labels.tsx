@@ -1,8 +1,8 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
-import type { CaptureDetail } from '@/core/capture/views';
-import { ORIGIN_LABELS } from '@/core/format/origin';
+import { ORIGIN_LABELS } from '@/core/captures/origin';
+import type { CaptureDetail } from '@/core/captures/views';
 
 /** Where a capture belongs. Each link leads to the others that belong there too. */
 export function CaptureLabels({ capture }: { capture: CaptureDetail }): ReactNode {

@@ -6,7 +6,7 @@ import { CaptureMarks, captureTitle } from '@/components/capture/capture-line';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { Skeleton } from '@/components/ui/skeleton';
-import type { CaptureDetail } from '@/core/capture/views';
+import type { CaptureDetail } from '@/core/captures/views';
 import { CaptureView } from './capture-view';
 import { useCapture } from './use-capture';
 

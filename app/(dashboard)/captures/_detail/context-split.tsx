@@ -6,12 +6,12 @@ import { KindBar, kindSeries } from '@/components/context/kind-bar';
 import { TokenLine, TokenLines } from '@/components/context/token-lines';
 import { Disclosure } from '@/components/ui/disclosure';
 import { TextLink } from '@/components/ui/text-link';
-import type { CaptureDetail, ContextBlock } from '@/core/capture/views';
+import type { CaptureDetail, ContextBlock } from '@/core/captures/views';
 import { tokensByKind, tokensOf } from '@/core/context/kinds';
 import { splitToolName } from '@/core/context/tool-server';
-import { sessionContextHref } from '@/core/format/links';
 import { formatCount, plural } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
+import { sessionContextHref } from '@/core/links';
 
 function Blocks({ blocks, total }: { blocks: ContextBlock[]; total: number }): ReactNode {
   if (!blocks.some(({ server }) => server)) return <TokenLines lines={blocks} total={total} />;

@@ -4,8 +4,8 @@ import { SquareTerminal } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { copyText } from '@/components/ui/copy-button';
-import { curlOf } from '@/core/capture/curl';
-import type { CaptureRecord, ExchangeRecord } from '@/core/capture/record';
+import { curlOf } from '@/core/captures/curl';
+import type { CaptureRecord, ExchangeRecord } from '@/core/records/record';
 
 /** A button and, on a line of its own in a wrapping row, what to know before running the command. */
 export function CopyCurl({ record, call }: { record: CaptureRecord; call?: ExchangeRecord }): ReactNode {

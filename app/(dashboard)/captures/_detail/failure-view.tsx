@@ -3,10 +3,10 @@ import { AssertionList } from '@/components/capture/assertion-list';
 import { ToolCallView } from '@/components/capture/tool-call-view';
 import { LongText } from '@/components/text/long-text';
 import { Notice } from '@/components/ui/notice';
-import type { AssertionResult, Failure } from '@/core/capture/capture';
-import { isFailedCall } from '@/core/capture/score';
-import type { CaptureDetail } from '@/core/capture/views';
+import { isFailedCall } from '@/core/captures/score';
+import type { CaptureDetail } from '@/core/captures/views';
 import { plural } from '@/core/format/number';
+import type { AssertionResult, Failure } from '@/core/records/capture';
 
 const SHOWN_CALLS = 5;
 

@@ -3,9 +3,9 @@
 import type { ReactNode } from 'react';
 import { Field, Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
-import type { Assertion } from '@/core/benchmark/assertions/assertion';
+import type { Assertion } from '@/core/benchmarks/assertions/assertion';
 import { plural } from '@/core/format/number';
-import type { PromptChoices as ChoicesInput, PromptOffer } from '@/services/traffic/add-to-benchmark';
+import type { PromptChoices as ChoicesInput, PromptOffer } from '@/services/benchmarks/from-captures/add-to-benchmark';
 
 export type Choices = Required<ChoicesInput>;
 

@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { Labelled } from '@/components/capture/tool-call-view';
 import { JsonView } from '@/components/text/json-view';
 import { Disclosure } from '@/components/ui/disclosure';
-import type { CaptureRecord, ExchangeRecord } from '@/core/capture/record';
 import { unwrap } from '@/core/dialects/wire';
 import { asObject } from '@/core/json';
+import type { CaptureRecord, ExchangeRecord } from '@/core/records/record';
 import { CopyCurl } from './copy-curl';
 
 /** The bodies come out of their wrappers, so that what is copied is what crossed the wire. */

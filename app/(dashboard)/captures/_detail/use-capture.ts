@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { type Fetched, fetchJson, useFetched } from '@/components/ui/use-fetched';
-import type { Arrivals, CaptureDetail } from '@/core/capture/views';
+import type { Arrivals, CaptureDetail } from '@/core/captures/views';
 
 const POLL_MS = 1500;
 

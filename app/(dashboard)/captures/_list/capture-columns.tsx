@@ -3,10 +3,10 @@ import { CaptureLine, captureCost, captureTokens } from '@/components/capture/ca
 import { ModelName, SimulatedBadge } from '@/components/capture/model-name';
 import type { Column } from '@/components/table/column';
 import { Time } from '@/components/viewer/time';
-import { formatDuration } from '@/core/format/duration';
+import type { ListedCapture } from '@/core/captures/tail-rows';
 import { formatRatio } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
-import type { ListedCapture } from '@/core/format/tail-rows';
+import { isSimulatedModel } from '@/core/models/simulated';
+import { formatDuration } from '@/core/time/duration';
 
 function muted(content: ReactNode): ReactNode {
   return <span className="block max-w-52 truncate text-muted">{content}</span>;

@@ -8,11 +8,11 @@ import { SearchFilter } from '@/components/filters/search-filter';
 import { ButtonLink } from '@/components/ui/button';
 import { Segmented } from '@/components/ui/segmented';
 import type { Option } from '@/components/ui/select';
-import { type CaptureCounts, FACETS, type Facet } from '@/core/capture/counts';
-import type { Origin } from '@/core/capture/record';
-import { sessionHref } from '@/core/format/links';
+import { type CaptureCounts, FACETS, type Facet } from '@/core/captures/counts';
+import { ORIGIN_LABELS } from '@/core/captures/origin';
 import { formatCompact, formatCount } from '@/core/format/number';
-import { ORIGIN_LABELS } from '@/core/format/origin';
+import { sessionHref } from '@/core/links';
+import type { Origin } from '@/core/records/record';
 import { LiveButton } from './live-controls';
 
 const FACET_LABELS: Record<Facet, string> = {

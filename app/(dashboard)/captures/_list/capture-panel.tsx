@@ -5,8 +5,8 @@ import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { CaptureLoader } from '@/app/(dashboard)/captures/_detail/capture-loader';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-button';
-import type { CaptureDetail } from '@/core/capture/views';
-import { captureHref } from '@/core/format/links';
+import type { CaptureDetail } from '@/core/captures/views';
+import { captureHref } from '@/core/links';
 
 interface CapturePanelProps {
   id: string;

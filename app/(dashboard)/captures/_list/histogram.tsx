@@ -3,9 +3,9 @@
 import clsx from 'clsx';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from 'react';
 import { useClock } from '@/components/viewer/clock';
-import { type Bar, totalOf } from '@/core/capture/counts';
+import { type Bar, totalOf } from '@/core/captures/counts';
 import { formatCount, plural } from '@/core/format/number';
-import { formatPeriod } from '@/core/format/period';
+import { formatPeriod } from '@/core/time/period';
 import { TimeAxis } from './time-axis';
 
 /** Stripes, so that failing captures stand apart without their colour. */

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import type { Fetched } from '@/components/ui/use-fetched';
-import type { Bar, CaptureCounts } from '@/core/capture/counts';
+import type { Bar, CaptureCounts } from '@/core/captures/counts';
 import { formatCount, formatShare, plural } from '@/core/format/number';
 import { FAILING_FILL, Histogram } from './histogram';
 

@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { useClock } from '@/components/viewer/clock';
-import type { Bar } from '@/core/capture/counts';
-import { DAY_MS, formatDay, formatMonthDay, wallClock } from '@/core/format/time';
+import type { Bar } from '@/core/captures/counts';
+import { DAY_MS, formatDay, formatMonthDay, wallClock } from '@/core/time/time';
 
 const TICKS = 6;
 

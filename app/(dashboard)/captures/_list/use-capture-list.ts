@@ -1,7 +1,7 @@
 import { parseAsString, useQueryState, useQueryStates } from 'nuqs';
 import { useEffect, useState, useTransition } from 'react';
 import { type CaptureParams, captureParams } from '@/app/(dashboard)/captures/params';
-import type { CaptureSummary } from '@/core/capture/views';
+import type { CaptureSummary } from '@/core/captures/views';
 import type { Page } from '@/core/page';
 
 /** Undefined where there is nowhere to go. */

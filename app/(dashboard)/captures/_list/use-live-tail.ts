@@ -1,9 +1,9 @@
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { fetchJson } from '@/components/ui/use-fetched';
 import { useRefresh } from '@/components/ui/use-refresh';
-import type { Arrivals, CaptureSummary } from '@/core/capture/views';
+import { type ListedCapture, MOST_ROWS, withArrivals } from '@/core/captures/tail-rows';
+import type { Arrivals, CaptureSummary } from '@/core/captures/views';
 import { messageOf } from '@/core/errors';
-import { type ListedCapture, MOST_ROWS, withArrivals } from '@/core/format/tail-rows';
 import type { Page } from '@/core/page';
 
 const POLL_MS = 1500;

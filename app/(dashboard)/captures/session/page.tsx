@@ -7,9 +7,9 @@ import { DeleteCapture } from '@/app/(dashboard)/captures/_delete/delete-capture
 import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { ButtonLink } from '@/components/ui/button';
 import { Page } from '@/components/ui/page';
-import { sessionContextHref } from '@/core/format/links';
+import { sessionContextHref } from '@/core/links';
 import { excerpt } from '@/core/text';
-import { may } from '@/services/access/authorize';
+import { may } from '@/services/authorize';
 import { getSession } from '@/services/captures/get-session';
 import { SessionFigures } from './session-figures';
 import { SessionView } from './session-view';

@@ -4,11 +4,11 @@ import { Notice } from '@/components/ui/notice';
 import { Stat, Stats } from '@/components/ui/stat';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
-import type { Session } from '@/core/capture/session';
-import { formatDuration } from '@/core/format/duration';
-import { sessionHref } from '@/core/format/links';
+import type { Session } from '@/core/captures/session';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatCount, plural, UNKNOWN } from '@/core/format/number';
+import { sessionHref } from '@/core/links';
+import { formatDuration } from '@/core/time/duration';
 
 /** The failures first, each a link to its turn, and then the totals of the whole session. */
 export function SessionFigures({ session: found }: { session: Session }): ReactNode {

@@ -6,8 +6,8 @@ import { Waterfall } from '@/components/capture/waterfall';
 import { UrlPager } from '@/components/filters/url-controls';
 import { Button } from '@/components/ui/button';
 import { Tabs } from '@/components/ui/tabs';
-import type { Session } from '@/core/capture/session';
-import { sessionTiming } from '@/core/capture/session-timing';
+import type { Session } from '@/core/captures/session';
+import { sessionTiming } from '@/core/captures/session-timing';
 import { formatCount } from '@/core/format/number';
 import { TurnView } from './turn-view';
 

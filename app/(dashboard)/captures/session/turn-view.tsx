@@ -5,11 +5,11 @@ import { ModelName } from '@/components/capture/model-name';
 import { Notice } from '@/components/ui/notice';
 import { TextLink } from '@/components/ui/text-link';
 import { useClock } from '@/components/viewer/clock';
-import type { Turn } from '@/core/capture/session';
-import { formatDuration } from '@/core/format/duration';
-import { captureHref } from '@/core/format/links';
+import type { Turn } from '@/core/captures/session';
 import { formatCount } from '@/core/format/number';
-import { formatDateTime, wallClock } from '@/core/format/time';
+import { captureHref } from '@/core/links';
+import { formatDuration } from '@/core/time/duration';
+import { formatDateTime, wallClock } from '@/core/time/time';
 
 /** What a turn added, with its figures in the margin. A failed tool call shows its own failure. */
 export function TurnView({ turn: { capture, steps, shortened }, number }: { turn: Turn; number: number }): ReactNode {

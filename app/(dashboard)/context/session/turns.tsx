@@ -8,8 +8,8 @@ import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Time } from '@/components/viewer/time';
 import type { SessionTurn } from '@/core/context/session-context';
-import { captureHref } from '@/core/format/links';
 import { formatCompact, formatCount } from '@/core/format/number';
+import { captureHref } from '@/core/links';
 
 const StackedBars = dynamic(() => import('@/components/chart/stacked-bars').then((chart) => chart.StackedBars), {
   ssr: false,

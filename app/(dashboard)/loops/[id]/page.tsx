@@ -14,13 +14,13 @@ import { Progress } from '@/components/ui/progress';
 import { Stat, Stats } from '@/components/ui/stat';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
-import { benchmarkHref, runHref } from '@/core/format/links';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatScore, UNKNOWN } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
-import { budgetUsed, isGoing, type Loop, type LoopPoint } from '@/core/improvement/loop';
-import { describeBudget } from '@/core/improvement/loop-wording';
-import { may } from '@/services/access/authorize';
+import { benchmarkHref, runHref } from '@/core/links';
+import { budgetUsed, isGoing, type Loop, type LoopPoint } from '@/core/loops/loop';
+import { describeBudget } from '@/core/loops/wording';
+import { isSimulatedModel } from '@/core/models/simulated';
+import { may } from '@/services/authorize';
 import { getLoop } from '@/services/loops/get-loop';
 
 function Figures({ loop }: { loop: Loop }): ReactNode {

@@ -6,8 +6,8 @@ import { Card } from '@/components/ui/card';
 import { Disclosure } from '@/components/ui/disclosure';
 import type { Tone } from '@/components/ui/tone';
 import { formatCompact, formatScore, plural } from '@/core/format/number';
-import type { LoopCandidate } from '@/core/improvement/loop';
-import { CANDIDATE_LABELS } from '@/core/improvement/loop-wording';
+import type { LoopCandidate } from '@/core/loops/loop';
+import { CANDIDATE_LABELS } from '@/core/loops/wording';
 
 const TONES: Record<LoopCandidate['status'], Tone> = {
   testing: 'accent',

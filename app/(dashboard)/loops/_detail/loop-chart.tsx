@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { ChartFrame } from '@/components/chart/chart-frame';
 import { REST_COLOR } from '@/components/chart/palette';
 import { Card } from '@/components/ui/card';
-import type { LoopCandidate, LoopPoint } from '@/core/improvement/loop';
+import type { LoopCandidate, LoopPoint } from '@/core/loops/loop';
 
 const RoundScatter = dynamic(() => import('@/components/chart/round-scatter').then((chart) => chart.RoundScatter), {
   ssr: false,

@@ -3,10 +3,10 @@ import { WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
-import { proposalHref } from '@/core/format/links';
-import { isGoing, type Loop } from '@/core/improvement/loop';
-import { describeStop } from '@/core/improvement/loop-wording';
-import { describeEffect, STAGE_LABELS } from '@/core/improvement/wording';
+import { proposalHref } from '@/core/links';
+import { isGoing, type Loop } from '@/core/loops/loop';
+import { describeStop } from '@/core/loops/wording';
+import { describeEffect, STAGE_LABELS } from '@/core/proposals/wording';
 
 /** What it is doing, or how it ended. */
 export function LoopNotice({ loop }: { loop: Loop }): ReactNode {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { CodeBlock } from '@/components/text/code-block';
 import { Card } from '@/components/ui/card';
-import type { Conflict } from '@/core/improvement/proposal';
+import type { Conflict } from '@/core/proposals/proposal';
 
 export function Conflicts({ conflicts, baseVersion }: { conflicts: Conflict[]; baseVersion: number }): ReactNode {
   if (conflicts.length === 0) return null;

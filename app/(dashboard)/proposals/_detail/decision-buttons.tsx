@@ -11,9 +11,9 @@ import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Textarea } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import type { ActionResult } from '@/components/ui/use-action';
-import { proposalHref } from '@/core/format/links';
 import { plural } from '@/core/format/number';
-import type { ProposalListing } from '@/core/improvement/proposal';
+import { proposalHref } from '@/core/links';
+import type { ProposalListing } from '@/core/proposals/proposal';
 
 function Reject({ id }: { id: string }): ReactNode {
   return (

@@ -2,11 +2,11 @@ import type { ReactNode } from 'react';
 import { VerdictBadge } from '@/components/comparison/verdict-badge';
 import { VerdictBanner } from '@/components/comparison/verdict-banner';
 import { Stat, Stats } from '@/components/ui/stat';
-import { evidenceOf } from '@/core/comparison/wording';
+import { evidenceOf } from '@/core/comparisons/wording';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatDelta, formatPercentDelta, formatScore, plural } from '@/core/format/number';
-import type { Effect, Figures, Proposal } from '@/core/improvement/proposal';
-import { describeEffect, describeHeldOut } from '@/core/improvement/wording';
+import type { Effect, Figures, Proposal } from '@/core/proposals/proposal';
+import { describeEffect, describeHeldOut } from '@/core/proposals/wording';
 
 export function MeasuredEffect({ proposal, effect }: { proposal: Proposal; effect: Effect }): ReactNode {
   const { comparison, held_out, spent_usd, spent_tokens } = proposal;

@@ -5,8 +5,8 @@ import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { Card } from '@/components/ui/card';
 import { Progress } from '@/components/ui/progress';
 import { formatCount, plural } from '@/core/format/number';
-import { type Proposal, STAGES, type Stage } from '@/core/improvement/proposal';
-import { describeSpend, STAGE_LABELS } from '@/core/improvement/wording';
+import { type Proposal, STAGES, type Stage } from '@/core/proposals/proposal';
+import { describeSpend, STAGE_LABELS } from '@/core/proposals/wording';
 
 function stagesOf({ origin, stage, parent_id }: Proposal): Stage[] {
   const usual: Stage[] =

@@ -6,9 +6,9 @@ import { UrlPager } from '@/components/filters/url-controls';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { StatusIcon } from '@/components/ui/status-icon';
-import { captureHref } from '@/core/format/links';
-import { pageOf } from '@/core/format/page-of';
-import type { ChangedPrompt, EvidenceCapture } from '@/core/improvement/proposal';
+import { captureHref } from '@/core/links';
+import { pageOf } from '@/core/page-of';
+import type { ChangedPrompt, EvidenceCapture } from '@/core/proposals/proposal';
 import { excerpt } from '@/core/text';
 
 const PAGE_SIZE = 20;

@@ -3,8 +3,8 @@ import { InlineCode } from '@/components/text/code-block';
 import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/viewer/time';
-import { benchmarkHref } from '@/core/format/links';
-import type { Proposal } from '@/core/improvement/proposal';
+import { benchmarkHref } from '@/core/links';
+import type { Proposal } from '@/core/proposals/proposal';
 
 /** What has become of a proposal that is neither being prepared nor waiting. */
 export function StatusNotice({ proposal, benchmarkId }: { proposal: Proposal; benchmarkId: string | null }): ReactNode {

@@ -6,7 +6,7 @@ import { CodeBlock, InlineCode } from '@/components/text/code-block';
 import { buttonClass } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
-import type { Edit, Proposal } from '@/core/improvement/proposal';
+import type { Edit, Proposal } from '@/core/proposals/proposal';
 import type { ProposalWithChanges } from '@/services/proposals/get-proposal';
 
 /** Models put names in backticks. The rest of their Markdown stays as typed, so that no link is made. */

@@ -19,10 +19,10 @@ import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Page } from '@/components/ui/page';
 import { Time } from '@/components/viewer/time';
-import { agentRows } from '@/core/benchmark/agent-rows';
-import type { RunListing } from '@/core/benchmark/run';
-import { benchmarkHref } from '@/core/format/links';
-import { may } from '@/services/access/authorize';
+import { benchmarkHref } from '@/core/links';
+import { agentRows } from '@/core/runs/agent-rows';
+import type { RunListing } from '@/core/runs/run';
+import { may } from '@/services/authorize';
 
 const PURPOSES = {
   benchmark: null,

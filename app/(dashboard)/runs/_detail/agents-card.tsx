@@ -7,12 +7,12 @@ import { DataTable } from '@/components/table/data-table';
 import { Card } from '@/components/ui/card';
 import { StatusIcon } from '@/components/ui/status-icon';
 import { TextLink } from '@/components/ui/text-link';
-import type { AgentRow } from '@/core/benchmark/agent-rows';
-import type { RunListing } from '@/core/benchmark/run';
-import { anyAgentName } from '@/core/format/agent';
-import { compareHref, runHref } from '@/core/format/links';
 import { formatCount, formatDelta, formatScore, UNKNOWN } from '@/core/format/number';
-import { runCost } from '@/core/format/run-cost';
+import { compareHref, runHref } from '@/core/links';
+import { anyAgentName } from '@/core/runs/agent-name';
+import type { AgentRow } from '@/core/runs/agent-rows';
+import type { RunListing } from '@/core/runs/run';
+import { runCost } from '@/core/runs/run-cost';
 
 function Agent({ run }: { run: RunListing }): ReactNode {
   return (

@@ -1,10 +1,10 @@
 import type { Actor } from '@/core/access/actor';
-import { isActive, type PromptSummary, type RunListing } from '@/core/benchmark/run';
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import type { ComparisonBrief } from '@/core/comparison/comparison';
+import type { ComparisonBrief } from '@/core/comparisons/comparison';
 import { LIMITS } from '@/core/limits';
-import { type BenchmarkListing, listBenchmarks } from '@/services/benchmarks/list-benchmarks';
+import { isActive, type PromptSummary, type RunListing } from '@/core/runs/run';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { getHistoryVerdicts } from '@/services/comparisons/history-verdicts';
+import { type BenchmarkListing, listBenchmarks } from '@/services/history/list-benchmarks';
 import { getRunWithTrials } from '@/services/runs/get-run';
 import { listRuns } from '@/services/runs/list-runs';
 import { getRunProgress, isBusy, type RunProgress } from '@/services/runs/run-progress';

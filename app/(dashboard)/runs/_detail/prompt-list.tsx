@@ -4,11 +4,11 @@ import { CapturePreview } from '@/app/(dashboard)/runs/capture-preview';
 import { NoPrompts, PromptFilters } from '@/components/filters/prompt-filters';
 import { UrlPager } from '@/components/filters/url-controls';
 import { Card } from '@/components/ui/card';
-import { isActive, type PromptSummary, type RunListing } from '@/core/benchmark/run';
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import { pageOf } from '@/core/format/page-of';
-import { searchPrompts } from '@/core/format/search-list';
 import { groupBy } from '@/core/group-by';
+import { pageOf } from '@/core/page-of';
+import { isActive, type PromptSummary, type RunListing } from '@/core/runs/run';
+import type { TrialResult } from '@/core/runs/trial-result';
+import { searchPrompts } from '@/core/search-list';
 import { PromptHeadings, PromptRow } from './prompt-row';
 
 const PAGE_SIZE = 50;

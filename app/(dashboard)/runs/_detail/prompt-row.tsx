@@ -6,12 +6,12 @@ import { TrialLink } from '@/components/run/trial-link';
 import { LongText } from '@/components/text/long-text';
 import { buttonClass } from '@/components/ui/button';
 import { Disclosure } from '@/components/ui/disclosure';
-import type { PromptSummary } from '@/core/benchmark/run';
-import { cutEvidence, otherFailures } from '@/core/benchmark/run-findings';
-import type { TrialResult } from '@/core/benchmark/trial-result';
-import { captureHref } from '@/core/format/links';
 import { formatCount, formatScore, formatShare, UNKNOWN } from '@/core/format/number';
-import { runCost } from '@/core/format/run-cost';
+import { captureHref } from '@/core/links';
+import type { PromptSummary } from '@/core/runs/run';
+import { runCost } from '@/core/runs/run-cost';
+import { cutEvidence, otherFailures } from '@/core/runs/run-findings';
+import type { TrialResult } from '@/core/runs/trial-result';
 import { excerpt } from '@/core/text';
 import { TrialWorkView } from './trial-work';
 

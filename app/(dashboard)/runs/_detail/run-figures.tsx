@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { Lines } from '@/components/text/lines';
 import { Stat, Stats } from '@/components/ui/stat';
-import type { RunListing } from '@/core/benchmark/run';
-import { tokenCapNote } from '@/core/benchmark/spend';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatRatio, formatScore, formatShare, plural } from '@/core/format/number';
-import { runCost } from '@/core/format/run-cost';
+import type { RunListing } from '@/core/runs/run';
+import { runCost } from '@/core/runs/run-cost';
+import { tokenCapNote } from '@/core/runs/spend';
 
 export function RunFigures({ run }: { run: RunListing }): ReactNode {
   const { score_interval, prompts_passed, prompts_failed, pass_k, tool_schema_tokens, unpriced } = run;

@@ -7,9 +7,9 @@ import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { Card } from '@/components/ui/card';
 import { Progress } from '@/components/ui/progress';
 import { known, sum } from '@/core/arithmetic';
-import { isActive, type RunListing } from '@/core/benchmark/run';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, plural } from '@/core/format/number';
+import { isActive, type RunListing } from '@/core/runs/run';
 import type { RunProgress } from '@/services/runs/run-progress';
 
 interface RunProgressCardProps {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Notice } from '@/components/ui/notice';
-import type { RunListing } from '@/core/benchmark/run';
 import { formatCount, plural } from '@/core/format/number';
+import type { RunListing } from '@/core/runs/run';
 import { ResumeDialog } from './resume-dialog';
 
 interface StoppedNoticeProps {

@@ -4,8 +4,8 @@ import type { ReactNode } from 'react';
 import { ChangedFiles } from '@/components/capture/changed-files';
 import { CommandList, Labelled } from '@/components/capture/tool-call-view';
 import { useFetched } from '@/components/ui/use-fetched';
-import type { TrialWork } from '@/core/capture/views';
-import { trialWorkHref } from '@/core/format/links';
+import type { TrialWork } from '@/core/captures/views';
+import { trialWorkHref } from '@/core/links';
 
 /** A trial's commands and files. They are fetched when its row opens, so they add nothing to the page of a large run. */
 export function TrialWorkView({ captureId }: { captureId: string }): ReactNode {

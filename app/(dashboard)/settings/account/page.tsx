@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { requirePerson } from '@/app/_server/require-actor';
 import { RightsBadges } from '@/app/(dashboard)/settings/people/rights-badges';
 import { Card } from '@/components/ui/card';
-import { mayAnywhere } from '@/services/access/authorize';
+import { mayAnywhere } from '@/services/authorize';
 import { ownAccount } from '@/services/people/own-account';
 import { listTeams } from '@/services/teams/list-teams';
 import { CredentialsDialog, PasswordDialog, ProfileDialog } from './dialogs';

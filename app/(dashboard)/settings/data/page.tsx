@@ -3,7 +3,7 @@ import { requireActor } from '@/app/_server/require-actor';
 import { AdminsOnly } from '@/app/(dashboard)/settings/admins-only';
 import { CodeBlock } from '@/components/text/code-block';
 import { Card } from '@/components/ui/card';
-import { mayAnywhere } from '@/services/access/authorize';
+import { mayAnywhere } from '@/services/authorize';
 import { listRetention } from '@/services/erasure/retention';
 import { DeleteCard } from './delete-card';
 import { RetentionCard } from './retention-card';

@@ -5,7 +5,7 @@ import { AdminsOnly } from '@/app/(dashboard)/settings/admins-only';
 import { loadTeamSearch, TeamSearch } from '@/components/filters/team-search';
 import { Card } from '@/components/ui/card';
 import { roleIn } from '@/core/access/person';
-import { searchList } from '@/core/format/search-list';
+import { searchList } from '@/core/search-list';
 import { listInvitations } from '@/services/people/invitations';
 import { listPeople } from '@/services/people/list-people';
 import { administeredTeams } from '@/services/teams/administered-teams';

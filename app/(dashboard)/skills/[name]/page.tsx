@@ -17,13 +17,13 @@ import { CodeBlock } from '@/components/text/code-block';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Page } from '@/components/ui/page';
-import { tokenCounter } from '@/core/context/count-tokens';
+import { tokenCounter } from '@/core/count-tokens';
 import { plural } from '@/core/format/number';
 import { maskSecrets } from '@/core/secrets/mask';
 import { diffSkills } from '@/core/skills/diff-skills';
 import { describeTokenChange, skillTokens } from '@/core/skills/skill-tokens';
-import { may } from '@/services/access/authorize';
-import { listStandings } from '@/services/benchmarks/list-standings';
+import { may } from '@/services/authorize';
+import { listStandings } from '@/services/history/list-standings';
 import { getSkillUsage } from '@/services/skills/get-usage';
 import { inspectSkill } from '@/services/skills/inspect-skill';
 

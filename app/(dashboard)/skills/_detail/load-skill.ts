@@ -1,11 +1,11 @@
 import { createLoader, type inferParserType, parseAsInteger, parseAsString } from 'nuqs/server';
 import type { Actor } from '@/core/access/actor';
-import type { RunListing } from '@/core/benchmark/run';
+import type { RunListing } from '@/core/runs/run';
 import type { SkillVersion } from '@/core/skills/skill';
 import type { SkillDetail } from '@/core/skills/views';
+import { listSkillRuns } from '@/services/runs/list-skill-runs';
 import { getSkill } from '@/services/skills/get-skill';
 import { findSkillVersion } from '@/services/skills/get-version';
-import { listSkillRuns } from '@/services/skills/list-skill-runs';
 import { listSkills } from '@/services/skills/list-skills';
 import { syncWorkspace } from '@/services/skills/sync-workspace';
 

@@ -7,7 +7,7 @@ import { FormDialog } from '@/components/ui/form-dialog';
 import { Notice } from '@/components/ui/notice';
 import type { Actor } from '@/core/access/actor';
 import type { SkillSummary } from '@/core/skills/views';
-import { may } from '@/services/access/authorize';
+import { may } from '@/services/authorize';
 import { fileOf } from '@/services/skills/place-skill';
 
 interface RemovalProps {

@@ -6,7 +6,7 @@ import { priceVersionRun, runVersion } from '@/app/(dashboard)/runs/actions';
 import { EstimateAndCap, readCap } from '@/components/run/estimate-and-cap';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
-import type { RunListing } from '@/core/benchmark/run';
+import type { RunListing } from '@/core/runs/run';
 import type { SkillVersion } from '@/core/skills/skill';
 
 interface RunVersionDialogProps {

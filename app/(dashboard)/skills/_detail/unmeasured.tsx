@@ -6,13 +6,13 @@ import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
-import { isActive, type RunListing } from '@/core/benchmark/run';
-import { runHref } from '@/core/format/links';
+import { mostRelevantRun, runsOfVersion } from '@/core/comparisons/version-pairs';
 import { formatScore, formatShare, plural } from '@/core/format/number';
-import { isSimulatedModel } from '@/core/format/simulated';
+import { runHref } from '@/core/links';
+import { isSimulatedModel } from '@/core/models/simulated';
+import { isActive, type RunListing } from '@/core/runs/run';
 import type { SkillVersion } from '@/core/skills/skill';
-import { runsOfVersion, tellingRun } from '@/core/skills/version-pairs';
-import { may } from '@/services/access/authorize';
+import { may } from '@/services/authorize';
 import { RunVersionDialog } from './run-version-dialog';
 
 interface UnmeasuredProps {
@@ -27,7 +27,7 @@ interface UnmeasuredProps {
 export function Unmeasured({ actor, version: { id, version, team }, runs, template }: UnmeasuredProps): ReactNode {
   const own = runsOfVersion(runs, id);
   const active = own.find(({ status }) => isActive(status));
-  const done = tellingRun(
+  const done = mostRelevantRun(
     own.filter((run) => !template || run.benchmark_id === template.benchmark_id),
     id,
   );
@@ -50,7 +50,10 @@ export function Unmeasured({ actor, version: { id, version, team }, runs, templa
   }
   const stopped = own.find((run) => !template || run.benchmark_id === template.benchmark_id);
   return (
-    <Notice tone="warn" title={`v${version} has no complete run${tellingRun(own, id) ? ' of the same benchmark' : ''}`}>
+    <Notice
+      tone="warn"
+      title={`v${version} has no complete run${mostRelevantRun(own, id) ? ' of the same benchmark' : ''}`}
+    >
       <p>
         {template
           ? `Its effect is unknown. It can be run as ${template.name} was, without changing any file.`

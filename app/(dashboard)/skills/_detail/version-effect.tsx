@@ -7,10 +7,10 @@ import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
-import type { RunListing } from '@/core/benchmark/run';
-import { bothSides, type Sides } from '@/core/comparison/comparison';
-import { compareHref, runHref } from '@/core/format/links';
-import { tellingRun, versionPairs } from '@/core/skills/version-pairs';
+import { mostRelevantRun, versionPairs } from '@/core/comparisons/version-pairs';
+import { compareHref, runHref } from '@/core/links';
+import type { RunListing } from '@/core/runs/run';
+import { bothSides, type Sides } from '@/core/runs/sides';
 import { compareRuns } from '@/services/comparisons/compare-runs';
 import type { SkillView } from './load-skill';
 import { Unmeasured } from './unmeasured';
@@ -62,7 +62,7 @@ export function VersionEffect({ actor, view: { skill, from, to, runs }, benchmar
   if (!pair) {
     const versions = from ? [from, to] : [to];
     const repeatable = runs.filter(({ origin }) => origin === 'executed');
-    const [template] = [...versions, ...skill.versions].flatMap(({ id }) => tellingRun(repeatable, id) ?? []);
+    const [template] = [...versions, ...skill.versions].flatMap(({ id }) => mostRelevantRun(repeatable, id) ?? []);
     return versions.map((version) => (
       <Unmeasured key={version.id} actor={actor} version={version} runs={runs} template={template} />
     ));

@@ -6,10 +6,10 @@ import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
 import { Time } from '@/components/viewer/time';
-import { perTrialOfEach } from '@/core/benchmark/history';
-import type { RunListing } from '@/core/benchmark/run';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatScore, UNKNOWN } from '@/core/format/number';
+import { perTrialOfEach } from '@/core/runs/history';
+import type { RunListing } from '@/core/runs/run';
 import type { VersionSummary } from '@/core/skills/views';
 
 export interface VersionRow extends VersionSummary {

@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { RestoreVersionButton } from '@/app/(dashboard)/proposals/restore-version-button';
 import { SimulatedBadge } from '@/components/capture/model-name';
 import { Card } from '@/components/ui/card';
-import { skillHref } from '@/core/format/links';
-import { isSimulatedModel } from '@/core/format/simulated';
-import { runsOfVersion, tellingRun } from '@/core/skills/version-pairs';
+import { mostRelevantRun, runsOfVersion } from '@/core/comparisons/version-pairs';
+import { skillHref } from '@/core/links';
+import { isSimulatedModel } from '@/core/models/simulated';
 import type { SkillView } from './load-skill';
 import { type VersionRow, VersionTable } from './version-table';
 
@@ -19,7 +19,7 @@ export function VersionsCard({
   const rows = skill.versions.map((summary): VersionRow => {
     const { id, version } = summary;
     const own = runsOfVersion(runs, id);
-    const latest = tellingRun(runs, id);
+    const latest = mostRelevantRun(runs, id);
     const current = version === skill.version;
     const restore = mayChange && !current && <RestoreVersionButton name={name} team={team} version={version} />;
     return { ...summary, href: skillHref({ name, team, to: version }), current, runs: own.length, latest, restore };

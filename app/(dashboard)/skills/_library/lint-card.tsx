@@ -2,11 +2,11 @@ import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
 import { StatusIcon } from '@/components/ui/status-icon';
 import { plural } from '@/core/format/number';
-import type { Finding } from '@/core/skills/lint/finding';
+import type { LintFinding } from '@/core/skills/lint/finding';
 
 const SHOWN = 30;
 
-export function LintCard({ findings, version }: { findings: Finding[]; version: number }): ReactNode {
+export function LintCard({ findings, version }: { findings: LintFinding[]; version: number }): ReactNode {
   if (findings.length === 0) return null;
   const errorsFirst = findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
   return (

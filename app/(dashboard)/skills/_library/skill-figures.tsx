@@ -5,17 +5,17 @@ import { Stat, Stats } from '@/components/ui/stat';
 import { TextLink } from '@/components/ui/text-link';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatCount, formatShare, plural, UNKNOWN } from '@/core/format/number';
-import type { Finding } from '@/core/skills/lint/finding';
+import type { LintFinding } from '@/core/skills/lint/finding';
 import type { SkillTokens } from '@/core/skills/skill-tokens';
 import { failureRate, isNeverLoaded, LISTING_DAYS, type SkillUsage } from '@/core/skills/usage';
 
 interface SkillFiguresProps {
   tokens: SkillTokens;
-  findings: Finding[];
+  findings: LintFinding[];
   usage: SkillUsage | undefined;
 }
 
-function LintStat({ findings }: { findings: Finding[] }): ReactNode {
+function LintStat({ findings }: { findings: LintFinding[] }): ReactNode {
   if (findings.length === 0) return <Stat label="Lint" value="Clean" hint="Nothing to fix" />;
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const value =

@@ -1,5 +1,5 @@
 import type { ApiCall } from '@/app/_server/api-route';
-import type { CostQuery } from '@/core/capture/filters';
+import type { CostQuery } from '@/core/captures/filters';
 
 /** Generated clients repeat a parameter to send a list. */
 export function costQuery({ request, query }: ApiCall<object>): CostQuery {

@@ -8,8 +8,8 @@ import { Button, ButtonLink } from '@/components/ui/button';
 import { Field, Textarea } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { useAction } from '@/components/ui/use-action';
-import { proposalHref } from '@/core/format/links';
 import { plural } from '@/core/format/number';
+import { proposalHref } from '@/core/links';
 import type { Draft } from '@/services/proposals/revise-proposal';
 
 export function Editor({ id, draft: given }: { id: string; draft: Draft }): ReactNode {

@@ -3,7 +3,7 @@ import { attempt, orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
-import { proposalHref } from '@/core/format/links';
+import { proposalHref } from '@/core/links';
 import { getProposal } from '@/services/proposals/get-proposal';
 import { draftOf } from '@/services/proposals/revise-proposal';
 import { Editor } from './editor';

@@ -1,8 +1,8 @@
 import { apiRoute } from '@/app/_server/api-route';
 import { costQuery } from '@/app/api/v1/costs/cost-query';
-import { costFiltersSchema } from '@/core/capture/filters';
-import { rangeInName } from '@/core/format/time-range';
+import { costFiltersSchema } from '@/core/captures/filters';
 import { parseInput } from '@/core/parse-input';
+import { rangeInName } from '@/core/time/time-range';
 import { exportCosts } from '@/services/costs/get-costs';
 
 export const GET = apiRoute(async (call) => {

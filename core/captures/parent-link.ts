@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import type { ToolCall } from '@/core/records/capture';
+import { isEmpty } from './score';
+
+/** A 64-bit hash in decimal digits: see `turn-keys.ts`. */
+export const keySchema = z
+  .string()
+  .refine((key) => /^-?\d{1,19}$/.test(key) && `${BigInt.asIntN(64, BigInt(key))}` === key);
+
+/** A tool call of each outcome that scores differently. */
+const OUTCOMES = {
+  missing: { result: null, error: null },
+  failed: { result: 'failed', error: 'failed' },
+  empty: { result: '', error: null },
+  ok: { result: 'ok', error: null },
+} as const;
+
+type Outcome = keyof typeof OUTCOMES;
+
+/** How a request finds the reply before it, and what it tells of that reply's tool calls. It holds no content. */
+export const parentLinkSchema = z.object({
+  keys: z.array(keySchema),
+  /** The key is a reply's `response_key`, where others are a `turn_key`. */
+  by_response: z.boolean(),
+  history_key: keySchema.nullable(),
+  results: z.array(z.enum(Object.keys(OUTCOMES) as Outcome[])),
+  /** The source named the session, so history does not decide it. */
+  session_given: z.boolean(),
+  time_given: z.boolean(),
+});
+
+export type ParentLink = z.infer<typeof parentLinkSchema>;
+
+export function outcomeOf(call: ToolCall): Outcome {
+  if (call.error !== null) return 'failed';
+  return call.result === null ? 'missing' : isEmpty(call) ? 'empty' : 'ok';
+}
+
+/** Calls that score as those of these outcomes did. */
+export function callsWith(results: Outcome[]): ToolCall[] {
+  const blank = { id: null, name: '', arguments: null, duration_ms: null, duration_estimated: false };
+  return results.map((outcome) => ({ ...blank, ...OUTCOMES[outcome] }));
+}

@@ -1,0 +1,89 @@
+import pLimit from 'p-limit';
+import {
+  type Agent,
+  type AgentEnding,
+  type AgentTranscript,
+  endingAt,
+  endingFor,
+  outOfIterations,
+} from '@/core/agents/agent';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import type { ModelAnswer, ModelCall, ModelClient, Turn } from '@/core/models/model-call';
+import type { ToolCall } from '@/core/records/capture';
+import { AGENT_TOOLS, BASH, READ_SKILL } from '@/core/records/tool-names';
+import { FOLDER_NOTE } from '@/core/tools/folder-tools';
+import { timedCall } from '@/core/tools/timed-call';
+import type { Toolbox, TrialTools } from '@/core/tools/toolbox';
+
+export interface LoopTask extends Pick<ModelCall, 'system' | 'temperature' | 'max_output_tokens' | 'reasoning_effort'> {
+  /** The user's messages. Each is sent once the model has answered the one before. */
+  messages: readonly string[];
+  max_iterations: number;
+}
+
+/** Lets the model work through a task with its tools. It knows nothing of scores, and never rejects. */
+export async function runAgent(
+  { messages, max_iterations, ...settings }: LoopTask,
+  model: ModelClient,
+  tools: TrialTools,
+  signal?: AbortSignal,
+): Promise<AgentTranscript> {
+  const answers: ModelAnswer[] = [];
+  const tool_calls: ToolCall[] = [];
+  const turns: Turn[] = [];
+
+  async function answerMessage(text: string): Promise<AgentEnding> {
+    turns.push({ role: 'user', text });
+    while (answers.length < max_iterations) {
+      const offered = tools.tools;
+      const answer = await model.call({ ...settings, turns, tools: offered, deferred: tools.deferred }, signal);
+      answers.push(answer);
+      const early = endingAt(answer);
+      if (early) return early;
+
+      turns.push(answer.turn);
+      const asked = answer.exchange.reply.parts.filter((part) => part.type === 'tool_call');
+      if (asked.length === 0) return { kind: 'answered' };
+
+      // Calls on the folder are meant in order, as when the model writes a script and runs it.
+      const inOrder = asked.some(({ name }) => name !== READ_SKILL && AGENT_TOOLS.includes(name));
+      const made = await pLimit(inOrder ? 1 : Infinity).map(asked, (call) => timedCall(call, tools, signal));
+      tool_calls.push(...made);
+      signal?.throwIfAborted();
+      turns.push({
+        role: 'tool',
+        loaded: tools.tools.slice(offered.length).map(({ name }) => name),
+        answers: made.map(({ id, name, result, error }) => ({
+          id,
+          name,
+          text: result ?? '',
+          is_error: error !== null,
+        })),
+      });
+    }
+    throw outOfIterations(max_iterations);
+  }
+
+  let ending: AgentEnding = { kind: 'answered' };
+  for (const text of messages) {
+    ending = await answerMessage(text).catch(endingFor);
+    if (ending.kind !== 'answered') break;
+  }
+  return { answers, tool_calls, ending };
+}
+
+/** The built-in agent: that loop, with a system prompt that lists the skills and connectors. */
+export function builtinAgent(benchmark: Benchmark, toolbox: Toolbox): Agent {
+  const { system_prompt, max_iterations, temperature, max_output_tokens, reasoning_effort } = benchmark;
+  const sections = [toolbox.redact(system_prompt), toolbox.skill_listing, toolbox.connector_listing];
+  return {
+    skills_folder: 'skills',
+    paths: [],
+    run({ messages, model, tools, sandbox, signal }) {
+      const hasShell = sandbox !== null && tools.tools.some(({ name, connector }) => name === BASH && !connector);
+      const system = [...sections, hasShell && FOLDER_NOTE].filter(Boolean).join('\n\n') || null;
+      const task = { system, messages, max_iterations, temperature, max_output_tokens, reasoning_effort };
+      return runAgent(task, model, tools, signal);
+    },
+  };
+}

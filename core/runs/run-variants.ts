@@ -1,0 +1,116 @@
+import { type AgentChoice, agentLabel, BUILTIN } from '@/core/agents/agent-choice';
+import { attachedTo } from '@/core/benchmarks/attached';
+import { type Benchmark, TOOL_SECONDS } from '@/core/benchmarks/benchmark';
+import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
+import { LOADS, type Registry } from '@/core/connectors/connector';
+import { READ_SKILL } from '@/core/records/tool-names';
+
+/** What a command may set in place of the file's own. */
+export type BenchmarkOverrides = Partial<
+  Pick<Benchmark, 'models' | 'agents' | 'shell' | 'trials' | 'concurrency' | 'max_cost_usd' | 'baselines'>
+>;
+
+/** Who works on a run's prompts, and with which model. */
+export interface Pairing {
+  agent: AgentChoice;
+  model: string;
+}
+
+export interface Variant<Skill> {
+  /** How it differs from the main run. */
+  label: string;
+  benchmark: Benchmark;
+  skills: Skill[];
+  /** The label of the variant that it is compared with, in place of the main run. */
+  baseline?: string;
+}
+
+export function withOverrides(benchmark: Benchmark, overrides: BenchmarkOverrides): Benchmark {
+  const models = [...new Set(overrides.models ?? benchmark.models)];
+  const model = models[0] ?? benchmark.model;
+  const named = overrides.agents ?? [benchmark.agent ?? [], benchmark.agents ?? []].flat();
+  const agents = [...new Map(named.map((agent) => [JSON.stringify(agent), agent])).values()];
+  return {
+    ...benchmark,
+    model,
+    models,
+    ...(agents.length > 0 && { agent: agents[0], agents }),
+    shell: overrides.shell ?? benchmark.shell,
+    ...(overrides.shell &&
+      benchmark.tool_timeout_seconds === TOOL_SECONDS.usual && { tool_timeout_seconds: TOOL_SECONDS.shell }),
+    // One judge for every model, or each would grade its own answers.
+    judge_model: benchmark.judge_model ?? model,
+    trials: overrides.trials ?? benchmark.trials,
+    concurrency: overrides.concurrency ?? benchmark.concurrency,
+    max_cost_usd: overrides.max_cost_usd ?? benchmark.max_cost_usd,
+    baselines: [...new Set(overrides.baselines ?? benchmark.baselines)],
+  };
+}
+
+/** Asked to load a skill that it does not have, a baseline would score 0 however well it answered. */
+export function withoutSkillChecks(prompt: BenchmarkPrompt): BenchmarkPrompt {
+  const asserts = prompt.asserts.filter((assertion) => {
+    const tools = 'tools' in assertion ? assertion.tools : ['tool' in assertion ? assertion.tool : undefined];
+    return assertion.type !== 'skill_loaded' && !tools.includes(READ_SKILL);
+  });
+  return { ...prompt, asserts };
+}
+
+/** As short as tells it from the others. */
+export function pairingLabel({ agent, model }: Pairing, all: Pairing[]): string {
+  const own = all.filter((other) => other.agent === agent);
+  if (own.length === all.length) return model;
+  const label = agentLabel(agent);
+  const namesakes = [...new Set(all.map((other) => other.agent))].filter((other) => agentLabel(other) === label);
+  const name = namesakes.length > 1 ? `${label} #${namesakes.indexOf(agent) + 1}` : label;
+  return own.length > 1 ? `${name} on ${model}` : name;
+}
+
+/**
+ * The runs that go beside the main one, each differing from it in one thing. `otherVersions[i]` are the versions to
+ * try in place of `skills[i]`, and `pairings` begin with the main run's.
+ */
+export function siblingsOf<Skill extends { id: string; name: string; version: number | null }>(
+  benchmark: Benchmark,
+  skills: Skill[],
+  otherVersions: Skill[][],
+  registry: Registry,
+  pairings: Pairing[],
+): Variant<Skill>[] {
+  const variants: Variant<Skill>[] = [];
+  const others = pairings.slice(1).map((pairing) => ({ ...pairing, label: pairingLabel(pairing, pairings) }));
+  for (const { label, ...pairing } of others) variants.push({ label, benchmark: { ...benchmark, ...pairing }, skills });
+  for (const [index, versions] of otherVersions.entries()) {
+    const distinct = new Map(versions.map((skill) => [skill.id, skill]));
+    distinct.delete(skills[index]?.id ?? '');
+    for (const skill of distinct.values()) {
+      const label = skill.version === null ? `another version of ${skill.name}` : `${skill.name} v${skill.version}`;
+      variants.push({ label, benchmark, skills: skills.with(index, skill) });
+    }
+  }
+  if (benchmark.baselines.includes('no_skills')) {
+    const prompts = benchmark.prompts.map(withoutSkillChecks);
+    variants.push({ label: 'no skills', benchmark: { ...benchmark, prompts }, skills: [] });
+    // Each further agent gets its own, on its first model.
+    for (const { label, ...pairing } of others) {
+      if (
+        pairings.find(({ agent }) => agent === pairing.agent)?.model !== pairing.model ||
+        pairing.agent === pairings[0]?.agent
+      )
+        continue;
+      const without = { ...benchmark, ...pairing, prompts };
+      variants.push({ label: `${label}, no skills`, benchmark: without, skills: [], baseline: label });
+    }
+  }
+  // A client decides for itself how it loads tools.
+  const loads = (benchmark.agent ?? BUILTIN) === BUILTIN ? LOADS : [];
+  for (const connector_load of loads.filter((load) => benchmark.baselines.includes(load))) {
+    // Where every connector loads that way already, the main run is this baseline.
+    if (attachedTo(benchmark, registry).every(({ load }) => load === connector_load)) continue;
+    variants.push({ label: `${connector_load} connectors`, benchmark: { ...benchmark, connector_load }, skills });
+  }
+  if (benchmark.baselines.includes('no_connectors')) {
+    variants.push({ label: 'no connectors', benchmark: { ...benchmark, connectors: [] }, skills });
+  }
+  return variants;
+}

@@ -1,0 +1,73 @@
+import { isCountHeader } from '@/core/dialects/bedrock-converse/usage';
+import { readWire, unwrap, type Wire } from '@/core/dialects/wire';
+import { asObject, isObject, type JsonObject } from '@/core/json';
+import { endOfString } from '@/core/json-text';
+import type { CaptureRecord, ExchangeRecord } from '@/core/records/record';
+import { maskSecrets, maskUrl } from '@/core/secrets/mask';
+import { withBlocksMasked } from '@/core/secrets/mask-blocks';
+
+const KEPT_HEADERS =
+  /^(?:content-type|user-agent|anthropic-(?:version|beta)|openai-beta|(?:x-)?request-id|retry-after)$/i;
+
+/** A request or response without the credentials that travel beside its body. */
+function withoutCredentials(side: unknown): unknown {
+  if (!isObject(side)) return side;
+  let clean = side;
+  if (side.headers !== undefined) {
+    const kept = Object.entries(asObject(side.headers)).filter(
+      ([name]) => KEPT_HEADERS.test(name) || isCountHeader(name),
+    );
+    clean = { ...clean, headers: Object.fromEntries(kept) };
+  }
+  const url = typeof side.url === 'string' ? maskUrl(side.url) : side.url;
+  return url === side.url ? clean : { ...clean, url };
+}
+
+/** Responses repeats its reply whole at the end, so its joined reply says nothing of what the deltas held. */
+const TEXT_DELTA = /"delta":\s*"/g;
+
+function deltasHoldSecret(stream: unknown): boolean {
+  const text = typeof stream === 'string' ? stream : JSON.stringify(stream);
+  let joined = '';
+  for (const { index, 0: opening } of text.matchAll(TEXT_DELTA)) {
+    const start = index + opening.length;
+    joined += text.slice(start, endOfString(text, start - 1));
+  }
+  return maskSecrets(joined) !== joined;
+}
+
+/** The whole reply, masked, if it holds a secret that masking its pieces one by one could miss; else null. */
+function maskedReply({ dialect, response, streamed }: Wire, body: unknown): JsonObject | null {
+  const reply = withBlocksMasked(response);
+  if (!streamed) return reply === response ? null : reply;
+  const joined = JSON.stringify(reply);
+  const masked = maskSecrets(joined);
+  const found = reply !== response || masked !== joined || (dialect === 'openai-responses' && deltasHoldSecret(body));
+  return found ? JSON.parse(masked) : null;
+}
+
+function maskExchange<T extends ExchangeRecord>(exchange: T): T {
+  let record = exchange;
+  for (const side of ['request', 'response'] as const) {
+    const clean = withoutCredentials(record[side]);
+    if (clean !== record[side]) record = { ...record, [side]: clean };
+  }
+  const body = unwrap(record.response);
+  if (body === undefined) return record;
+  const wire = readWire(record);
+  const reply = maskedReply(wire, body);
+  if (!reply) return record;
+  const wrapper = body === record.response ? {} : asObject(record.response);
+  return { ...record, response: { ...wrapper, status: wire.status, body: reply } };
+}
+
+/**
+ * Deals with the secrets that `maskSecrets` cannot see in a serialised record. A key may be split across a stream's
+ * deltas or a reply's blocks, so a reply that holds one once joined is replaced by that, masked. Headers are cut to an
+ * allow-list and URLs masked. A record that needs none of this comes back as the same object.
+ */
+export function withStreamsMasked(record: CaptureRecord): CaptureRecord {
+  const masked = maskExchange(record);
+  const calls = record.calls?.map(maskExchange);
+  return calls?.some((call, index) => call !== record.calls?.[index]) ? { ...masked, calls } : masked;
+}

@@ -1,0 +1,77 @@
+import { type SQL, sql } from 'drizzle-orm';
+import { groupBy } from '@/core/group-by';
+import { costRollups } from '@/db/schema/cost-rollups';
+import type { Bounds } from '@/services/time-range';
+import { BUCKET_MS, type Layer, layersWith } from './rollup-layers';
+import { COLUMNS, DIMENSIONS, MEASURES } from './rollups';
+
+/** Instants, in milliseconds and in order, that no row may straddle. */
+export interface Cuts {
+  at: number[];
+  /** Where two are further apart than this, some are missing, and the time between is read by quarter of an hour. */
+  at_most_apart?: number;
+}
+
+interface Grain {
+  table: 'cost_totals' | 'cost_rollups' | 'captures';
+  layer: number;
+  ms: number;
+}
+
+type Stretch = Grain & { start: number; stop: number };
+
+const SUMS = `bucket, ${COLUMNS}, ${Object.keys(MEASURES)}`;
+const READS: Record<Grain['table'], string> = {
+  cost_totals: `select ${SUMS} from cost_totals where layer = stretch.layer`,
+  cost_rollups: `select ${SUMS} from cost_rollups`,
+  captures: `select timestamp, ${Object.values(DIMENSIONS)}, ${Object.values(MEASURES)} from captures`,
+};
+const FINEST: Grain[] = [
+  { table: 'cost_rollups', layer: 0, ms: BUCKET_MS },
+  { table: 'captures', layer: 0, ms: 1 },
+];
+
+/** As many whole buckets of the longest grain as fit, and the ragged ends in ever shorter ones. */
+function cover(from: number, to: number, [grain, ...shorter]: Grain[]): Stretch[] {
+  if (!grain || from >= to) return [];
+  const [start, stop] = [Math.ceil(from / grain.ms) * grain.ms, Math.floor(to / grain.ms) * grain.ms];
+  if (start >= stop) return cover(from, to, shorter);
+  return [...cover(from, start, shorter), { ...grain, start, stop }, ...cover(stop, to, shorter)];
+}
+
+function read(table: Grain['table'], stretches: Stretch[], where: SQL | undefined): SQL {
+  const list = (value: (stretch: Stretch) => number): string => `{${stretches.map(value)}}`;
+  // `offset 0` holds the planner to one index range a stretch.
+  return sql`select sums.* from unnest(${list(({ layer }) => layer)}::text::int[],
+      ${list(({ start }) => start / 1000)}::text::float8[], ${list(({ stop }) => stop / 1000)}::text::float8[]
+    ) as stretch(layer, start, stop), lateral (
+      select * from (${sql.raw(READS[table])}) as ${costRollups} (${sql.raw(SUMS)})
+      where bucket >= to_timestamp(start) and bucket < to_timestamp(stop) and ${where ?? sql`true`} offset 0
+    ) as sums`;
+}
+
+/**
+ * A stand-in for the table `cost_rollups` in a FROM clause, whose rows add up to exactly the captures within `bounds`
+ * and `where`, and are as few as they can be. `labels` must name the details that `where` or the caller reads.
+ */
+export function rollupRows(
+  bounds: Bounds,
+  labels: readonly string[],
+  where: SQL | undefined,
+  cuts: Cuts = { at: [] },
+): SQL {
+  const [from, to] = [Number(bounds.from ?? -Infinity), Number(bounds.to ?? Infinity)];
+  const layers = layersWith(labels).map(({ id, ms }: Layer): Grain => ({ table: 'cost_totals', layer: id, ms }));
+  const starts = [from, ...cuts.at.filter((cut) => cut > from && cut < to)];
+  const stretches = starts.flatMap((start, index) => {
+    const stop = starts[index + 1] ?? to;
+    return cover(start, stop, stop - start > (cuts.at_most_apart ?? Infinity) ? FINEST : [...layers, ...FINEST]);
+  });
+  const reads = [...groupBy(stretches, ({ table }) => table)].map(([table, own]) => read(table, own, where));
+  return sql`(${reads.length > 0 ? sql.join(reads, sql` union all `) : read('cost_rollups', [], where)}) as ${costRollups}`;
+}
+
+/** The same for all time, which takes next to no planning. `labels` must be of one layer. */
+export function allTime(labels: readonly string[]): SQL {
+  return sql`(select * from cost_totals where layer = ${layersWith(labels)[0]?.id}) as ${costRollups}`;
+}

@@ -1,0 +1,59 @@
+import { isDeepStrictEqual } from 'node:util';
+import { eq } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import type { Comparison } from '@/core/comparisons/comparison';
+import { agentName } from '@/core/runs/agent-name';
+import { furtherSetups, isSameSetup } from '@/core/runs/agent-rows';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { usualBaselineOf } from '@/services/runs/find-baseline';
+import { findRunRow, inGroupOf, type RunRow, selectRuns } from '@/services/runs/run-rows';
+import { compareRuns } from './compare-runs';
+
+/** For a further agent or model of `main`: the run that it had beside `main`'s baseline, if it had one. */
+export async function counterpartOf(
+  run: Pick<RunRow, 'purpose' | 'variant' | 'agent' | 'model'>,
+  baseline: RunRow,
+): Promise<RunRow | undefined> {
+  const group = furtherSetups(baseline, await selectRuns(inGroupOf(baseline)));
+  const isAlike = (other: RunRow): boolean =>
+    isDeepStrictEqual(other.skills, baseline.skills) && isSameSetup(other, run);
+  return [baseline, ...group].find(isAlike);
+}
+
+/**
+ * Under `--against`, each further agent or model is judged against its own earlier run too. This confirms the flips of
+ * those pairs in `member`'s group of which both runs have finished, in whichever order they did.
+ */
+export async function confirmFurtherSetups(actor: Actor, member: RunRow, signal?: AbortSignal): Promise<void> {
+  const group = await selectRuns(inGroupOf(member));
+  const main = group.find(({ purpose, variant }) => purpose === 'benchmark' && variant === null);
+  const baseline =
+    main?.against && main.confirm_flips && main.baseline_id && (await findRunRow(actor, main.baseline_id));
+  if (!main || !baseline || baseline.team !== main.team) return;
+  for (const run of furtherSetups(main, group)) {
+    const own = run.status === 'complete' ? await counterpartOf(run, baseline) : undefined;
+    if (own?.status !== 'complete' || ![main.id, run.id, own.id].includes(member.id)) continue;
+    await compareRuns(actor, { baseline: own.id, candidate: run.id, confirm: 'regressions', signal });
+  }
+}
+
+/** Compares a complete run with the run that it was started against, else its benchmark's usual baseline. */
+export async function compareFinishedRun(
+  actor: Actor,
+  run: RunRow,
+  signal?: AbortSignal,
+  { mayConfirm = true } = {},
+): Promise<Comparison | null> {
+  const isSibling = run.variant !== null && (run.purpose === 'benchmark' || run.purpose === 'baseline');
+  if (mayConfirm && isSibling) await confirmFurtherSetups(actor, run, signal);
+  if (run.purpose !== 'benchmark') return null;
+  const baselineId = run.baseline_id ?? (run.against === null && (await usualBaselineOf(run)));
+  const baseline = baselineId && (await findRunRow(actor, baselineId));
+  if (!baseline) return null;
+  await db().update(runs).set({ baseline_id: baseline.id }).where(eq(runs.id, run.id));
+  // Whoever has just changed the model or the agent does not expect to pay for the old one again, unless they named its run.
+  const expected = run.against !== null || (baseline.model === run.model && agentName(baseline) === agentName(run));
+  const confirm = mayConfirm && run.confirm_flips && expected && baseline.team === run.team ? 'regressions' : 'none';
+  return compareRuns(actor, { baseline: baseline.id, candidate: run.id, confirm, signal });
+}

@@ -1,0 +1,52 @@
+import { and, gt, inArray, isNull, or, type SQL, sql } from 'drizzle-orm';
+import { searchWords } from '@/core/captures/search-words';
+import type { AuditedCall } from '@/core/context/findings/call-costs';
+import type { Finding } from '@/core/context/findings/finding';
+import { captureContents } from '@/db/schema/capture-contents';
+import { captures } from '@/db/schema/captures';
+import { inSample, type Picked, pickCaptures, within } from '@/services/captures/query/sample-captures';
+
+const MOST_FINDINGS = 20;
+const MOST_FURTHER_CALLS = 200;
+/** How much denser than the sample the look at a text's start is, and over how many sampled calls before it. */
+const CLOSER = { times: 30, calls: 5 };
+
+function callsOfTools({ parts, project, projects }: Finding): SQL | undefined {
+  const names = parts
+    .map(({ name }) => searchWords(name).map((word) => `'${word}'`))
+    .filter((words) => words.length > 0);
+  // The index takes ten times as long if the server's name is repeated for each of its tools.
+  const shared = names[0]?.filter((word) => names.every((words) => words.includes(word))) ?? [];
+  const own = names.map((words) => words.filter((word) => !shared.includes(word)).join(' & '));
+  const query = [...shared, ...(own.length === 0 || own.includes('') ? [] : [`(${own.join(' | ')})`])].join(' & ');
+  // Another project's calls would crowd out the ones that matter.
+  const inProjects = or(inArray(captures.project, projects), project === null ? isNull(captures.project) : undefined);
+  return and(inProjects, gt(captures.tool_call_count, 0), sql`${captureContents.search} @@ ${query}::tsquery`);
+}
+
+function runUp({ first_seen }: Finding, calls: AuditedCall[], share: number): SQL | undefined {
+  const to = new Date(first_seen);
+  const from = calls.filter(({ time }) => time < +to).at(-CLOSER.calls)?.time;
+  return and(within({ from: from === undefined ? undefined : new Date(from), to }), inSample(share * CLOSER.times));
+}
+
+/**
+ * A sample can miss a server's rare calls, and the first calls that carried a text. These captures settle both: the
+ * search index finds the former, and a closer look at the time before its first sighting the latter.
+ */
+export async function findFurtherCalls(
+  traffic: SQL | undefined,
+  findings: Finding[],
+  calls: AuditedCall[],
+  share: number,
+): Promise<Picked[]> {
+  const read = new Set(calls.map(({ capture }) => capture));
+  const witnesses = new Map<string, Picked>();
+  for (const finding of findings.slice(0, MOST_FINDINGS)) {
+    if (finding.kind !== 'unused_tools' && finding.kind !== 'bloat') continue;
+    const wanted = finding.kind === 'bloat' ? runUp(finding, calls, share) : callsOfTools(finding);
+    for (const row of await pickCaptures(and(traffic, wanted), MOST_FURTHER_CALLS))
+      if (!read.has(row.id)) witnesses.set(row.id, { ...row, witness: true });
+  }
+  return [...witnesses.values()].sort((a, b) => +a.timestamp - +b.timestamp);
+}

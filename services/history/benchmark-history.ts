@@ -1,0 +1,36 @@
+import { and, desc, eq } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { isUuid } from '@/core/digest';
+import type { RunListing } from '@/core/runs/run';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { readableTeams } from '@/services/authorize';
+import { IN_HISTORY } from '@/services/runs/find-baseline';
+import { storedListing } from '@/services/runs/list-runs';
+import { RUN_COLUMNS } from '@/services/runs/run-rows';
+import { refreshRuns } from '@/services/runs/store-summary';
+
+export interface HistoryOptions {
+  /** How many of the newest runs. */
+  limit?: number;
+  /** Also the other models, skill versions and baselines that ran beside them. */
+  variants?: boolean;
+}
+
+/** A benchmark's runs, oldest first, from their stored summaries. */
+export async function getBenchmarkHistory(
+  actor: Actor,
+  id: string,
+  { limit = 1000, variants = false }: HistoryOptions = {},
+): Promise<RunListing[]> {
+  const scope = and(readableTeams(actor, runs.team), variants ? eq(runs.purpose, 'benchmark') : IN_HISTORY);
+  if (!isUuid(id)) return [];
+  await refreshRuns(scope);
+  const rows = await db()
+    .select(RUN_COLUMNS)
+    .from(runs)
+    .where(and(scope, eq(runs.benchmark_id, id)))
+    .orderBy(desc(runs.created_at), desc(runs.name))
+    .limit(limit);
+  return rows.reverse().map(storedListing);
+}

@@ -1,0 +1,92 @@
+import { and, eq, sql } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import { isDatabaseDown } from '@/core/database-errors';
+import { RunStop } from '@/core/runs/run-stop';
+import { affordableRounds, splitConcurrency } from '@/core/runs/trial-batches';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { compareFinishedRun } from '@/services/comparisons/compare-finished-run';
+import { checkRunRouting } from '@/services/running/execute-and-compare';
+import { unscoredTrials } from '@/services/runs/execution/earlier-trials';
+import { endRun, releaseRun, startExecution } from '@/services/runs/execution/run-state';
+import { watchRun } from '@/services/runs/execution/run-watch';
+import { dispatchGroup, IS_READY } from '@/services/runs/ready-runs';
+import { CAP_USE, loadSpec, RUN_COLUMNS, type RunRow } from '@/services/runs/run-rows';
+import { settleDeadRuns, workersOnRun } from '@/services/runs/settle-dead-runs';
+import type { JobContext, JobPayloads } from '@/services/tasks/queue/jobs';
+
+type RunJob = JobPayloads['run'];
+
+/** What a run's jobs have concluded that ends it for all of them. */
+function stopOf({ stop_reason, stop_message }: RunRow): RunStop | null {
+  return stop_reason && new RunStop(stop_reason, stop_message ?? '');
+}
+
+/** Ends the run, and compares it with its baseline. Another worker takes that over if this one cannot see it through. */
+async function finish(actor: Actor, run: RunRow, executor: string, context: JobContext<RunJob>): Promise<void> {
+  const watch = await watchRun(run, executor, {
+    signal: context.signal,
+    worker: { id: context.worker, isBusy: () => true },
+  });
+  let again = false;
+  try {
+    const isComplete = await endRun(run, executor, stopOf(run));
+    await dispatchGroup({ main: run });
+    const stop = isComplete && (await compareFinishedRun(actor, run, watch.signal))?.confirmation.stop;
+    if (stop) again = context.signal.aborted || (stop.reason === 'error' && (await context.decline(stop.message)));
+  } catch (error) {
+    again = context.signal.aborted || isDatabaseDown(error);
+    throw error;
+  } finally {
+    await watch.close();
+    await releaseRun(run.id, executor, again);
+  }
+}
+
+/**
+ * The parent in a run's flow. It lists the trials to be run, adds the jobs that work through that list, and is called
+ * again when they have all ended: to add more if trials are left, and otherwise to finish the run.
+ */
+export async function workRunJob(actor: Actor, job: RunJob, context: JobContext<RunJob>): Promise<void> {
+  const { run_id } = job;
+  await settleDeadRuns();
+  const [run] = await db()
+    .select({ ...RUN_COLUMNS, order: runs.trial_order, cap: CAP_USE, busy: workersOnRun() })
+    .from(runs)
+    .where(and(eq(runs.id, run_id), IS_READY));
+  const isBack = run?.executor === job.executor;
+  // After the queue was wiped, the lost jobs finish the trials that they have. The sweep adds this job again.
+  if (!run || (!isBack && run.busy > 0)) return;
+
+  const spec = await loadSpec(run);
+  const { benchmark } = spec;
+  try {
+    if (run.order === null) await checkRunRouting(actor, run, spec);
+  } catch (error) {
+    // If no worker can make the check, the trials fail for the same reason, and end the run with it.
+    if (await context.decline(error)) return;
+  }
+
+  // A trial that errors is tried once each time the run is started or resumed.
+  const untried = run.order && new Set(run.order.slice(run.trials_taken));
+  const order = (run.cancel_requested || stopOf(run) ? [] : await unscoredTrials(run_id, benchmark))
+    .filter(({ index, errored }) => errored === undefined || (untried?.has(index) ?? true))
+    .map(({ index }) => index);
+  const isStuck = isBack && order.length === run.order?.length;
+  const unchanged = and(IS_READY, sql`${runs.executor} is not distinct from ${run.executor}`);
+  if (order.length === 0 || isStuck) {
+    const executor = await startExecution(run_id, unchanged);
+    return executor ? finish(actor, run, executor, context) : undefined;
+  }
+
+  const alone = affordableRounds(run.cap, benchmark.concurrency) === 0;
+  const parts = alone ? [benchmark.concurrency] : splitConcurrency(benchmark.concurrency, order.length);
+  const trials_taken = Math.min(benchmark.concurrency, order.length);
+  const executor = await startExecution(run_id, unchanged, { trial_order: order, trials_taken });
+  if (!executor) return;
+  const first = order.slice(0, trials_taken);
+  context.continueWith(
+    { run_id, executor },
+    parts.map((concurrency) => ({ run_id, executor, concurrency, alone, batch: first.splice(0, concurrency) })),
+  );
+}
