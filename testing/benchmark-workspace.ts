@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { afterEach, beforeEach } from 'vitest';
 import type { Actor } from '@/core/access/actor';
 import type { Run } from '@/core/runs/run';
+import { teamsOnServer } from '@/services/access/unowned-benchmarks';
+import type { RunOptions } from '@/services/running/execute-and-compare';
 import { runBenchmark } from '@/services/running/run-benchmark';
-import type { ExecuteOptions } from '@/services/runs/execute-run';
 import type { RunRequest } from '@/services/runs/plan-runs';
 import { commitFolder, skillText } from './git-repository';
 import { type Asked, type MockProvider, startMockProvider } from './mock-provider';
@@ -23,7 +24,7 @@ export interface BenchmarkWorkspace {
   /** Makes the workspace a git repository, with its files as they are on `main`. */
   commit(): void;
   /** Runs the file in this process. */
-  run(request?: Partial<RunRequest>, options?: ExecuteOptions): Promise<Run>;
+  run(request?: Partial<RunRequest>, options?: RunOptions): Promise<Run>;
 }
 
 export const SKILLS = [{ path: 'guide/SKILL.md' }];
@@ -52,7 +53,12 @@ export function useBenchmarkWorkspace(): BenchmarkWorkspace {
     writeSkill: (body) =>
       writeFileSync(join(workspace.folder, 'guide/SKILL.md'), skillText('guide', body, 'How to answer.')),
     commit: () => commitFolder(workspace.folder),
-    run: (request, options) => runBenchmark(workspace.actor, { file: workspace.file, ...request }, options),
+    async run(request, options) {
+      // Earlier tests have left their teams, and a benchmark that no team owns takes a member of them all.
+      const everyTeam = Object.fromEntries((await teamsOnServer()).map((team) => [team, 'member' as const]));
+      const actor = { ...workspace.actor, roles: { ...everyTeam, ...workspace.actor.roles } };
+      return runBenchmark(actor, { file: workspace.file, ...request }, options);
+    },
   } as BenchmarkWorkspace;
 
   beforeEach(async () => {
