@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { InputFile } from '@/adapters/files/input-files';
 import type { ServerAccess } from '@/adapters/server/call-server';
@@ -11,6 +12,7 @@ import type { FileReport, ImportLabels } from '@/core/importers/report';
 import { storableLabel } from '@/core/label';
 import { authorize } from '@/services/authorize';
 import { recallFiles, rememberFiles } from './imported-files';
+import { withRevisedCalls } from './recent-calls';
 import { settleImport } from './settle-import';
 import { relateSpans } from './trace-spans';
 
@@ -45,6 +47,7 @@ export function databaseDestination(actor: Actor, labels: ImportLabels = {}): De
 
 /** Files are read here and only their captures are sent, so nothing else in a folder leaves this machine. */
 export function serverDestination(access: ServerAccess, labels: ImportLabels = {}): Destination {
+  const scope = randomUUID();
   const traces = new LRUCache<string, Map<string, SpanNode>>({
     maxSize: SPANS_REMEMBERED,
     sizeCalculation: (nodes) => nodes.size,
@@ -53,14 +56,14 @@ export function serverDestination(access: ServerAccess, labels: ImportLabels = {
     store: async (records) => (await import('@/services/captures/send-captures')).sendCaptures(access, records, labels),
     async relateSpans(spans) {
       const known = traceIdsOf(spans).flatMap((id) => [...(traces.get(id)?.values() ?? [])]);
-      const { found, nodes } = traceRecords(spans, known);
-      for (const node of nodes) {
+      const reading = traceRecords(spans, known);
+      for (const node of reading.nodes) {
         const trace = traces.get(node.trace_id) ?? new Map();
         // The cache measures an entry only when it is new.
         traces.delete(node.trace_id);
         traces.set(node.trace_id, trace.set(node.span_id, node));
       }
-      return found;
+      return withRevisedCalls(scope, reading);
     },
   };
 }

@@ -6,12 +6,15 @@ import { type FoundSpan, traceIdsOf, traceRecords } from '@/core/importers/otlp/
 import { db } from '@/db/client';
 import { traceSpans } from '@/db/schema/imports';
 import { teamOfLabel } from '@/services/teams/ensure-team';
+import { usageOnlyTeams } from '@/services/teams/usage-only';
+import { withRevisedCalls } from './recent-calls';
 
 const ROWS_PER_INSERT = 2000;
 
 /** The model calls among these spans, given those of the same traces that came in the last two days. */
 export async function relateSpans(actor: Actor, label: string, spans: FoundSpan[]): Promise<Found[]> {
   const team = await teamOfLabel(actor, label);
+  const usageOnly = (await usageOnlyTeams(actor)).includes(team);
   const ofTeam = eq(traceSpans.team, team);
   return db().transaction(async (tx) => {
     // Exporters send a span and its parent at the same moment, and each must see the other.
@@ -20,12 +23,14 @@ export async function relateSpans(actor: Actor, label: string, spans: FoundSpan[
       .select()
       .from(traceSpans)
       .where(and(ofTeam, sql`${traceSpans.trace_id} = any(${sql.param(traceIdsOf(spans))})`));
-    const { found, late, nodes } = traceRecords(spans, known);
+    const reading = traceRecords(spans, known);
+    const { found, late, nodes } = reading;
     for (const batch of batchesOf(nodes, ROWS_PER_INSERT)) {
       const rows = batch.map((node) => ({ ...node, team }));
       await tx.insert(traceSpans).values(rows).onConflictDoNothing();
     }
     await tx.delete(traceSpans).where(and(ofTeam, lt(traceSpans.created_at, sql`now() - interval '2 days'`)));
+    if (usageOnly) return withRevisedCalls(team, reading);
     // Within the lock, or two tools that end together would each overwrite the other's result.
     if (late.length > 0) await (await import('./add-late-tools')).addLateTools(actor, team, late);
     return found;

@@ -6,6 +6,8 @@ import { toolProgress, withToolSpans } from './span-tools';
 export interface LateTools {
   /** The `id` of that call's record. */
   id: string;
+  /** Where the last of the spans was read. */
+  line: number;
   tools: Span[];
   next: Span | undefined;
 }

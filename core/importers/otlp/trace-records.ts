@@ -63,6 +63,7 @@ function readTrace(spans: FoundSpan[], known: SpanNode[]): TraceReading {
   const session = labels.find((own) => own.session)?.session;
   const user = labels.find((own) => own.user)?.user;
 
+  const line = spans.at(-1)?.line ?? 1;
   const reading: TraceReading = { found: [], late: [], nodes: arrived };
   const calls = callsInOrder(nodes, arrivals);
   for (const [index, { node, arrival, tools }] of calls.entries()) {
@@ -75,7 +76,7 @@ function readTrace(spans: FoundSpan[], known: SpanNode[]): TraceReading {
       record.user ??= user;
       const revision = node.generation * TOOL_RANKS + Math.min(toolProgress(record.tool_calls), TOOL_RANKS - 1);
       reading.found.push(checkedRecord({ id, revision, ...record }, arrival.line));
-    } else if (tools.length > 0 || next) reading.late.push({ id, tools, next });
+    } else if (tools.length > 0 || next) reading.late.push({ id, line, tools, next });
   }
   return reading;
 }
