@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dataFolder } from '@/adapters/env';
+import { isUuid } from '@/core/digest';
 import { isObject, tryParseJson } from '@/core/json';
 import type { CaptureRecord } from '@/core/records/record';
 
@@ -22,6 +23,10 @@ function orNull<T>(operation: () => T): T | null {
   } catch {
     return null;
   }
+}
+
+export function runsWithHeldTrials(): string[] {
+  return (orNull(() => readdirSync(join(dataFolder(), 'trials'))) ?? []).filter(isUuid);
 }
 
 export function heldTrials(runId: string): HeldTrials {

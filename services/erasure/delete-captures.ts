@@ -15,6 +15,7 @@ import { findRepeating } from './find-repeating';
 import { HAS_CONTENT, inBatches } from './in-batches';
 import { doomedBy, planDeletion, type Share } from './plan-deletion';
 import { purgeSpool } from './purge-spool';
+import { storeLeftTrials } from './store-left-trials';
 import { sweepTeam, unquoteAlerts } from './sweep-team';
 
 /** Waits for the writer that holds the team. Those after it turn away what the tombstone stands for. */
@@ -35,6 +36,7 @@ async function deleteShare(actor: Actor, request: DeletionRequest, share: Share)
   const { team } = share;
   const at = new Date();
   await announce(actor, request, share, at);
+  await storeLeftTrials(actor, team);
   const doomed = doomedBy(request);
   const { sessions, ids } = await findRepeating(team, doomed);
   const repeating = await inBatches(

@@ -1,10 +1,28 @@
 import type { Actor } from '@/core/access/actor';
+import { idWithoutWords } from '@/core/benchmarks/prompt-schema';
 import { pg } from '@/db/client';
 import { authorize, authorizeAdmin } from '@/services/authorize';
 import { dropContent } from './drop-content';
 import { HAS_CONTENT, inBatches } from './in-batches';
 import { cutoffOf } from './retention';
+import { storeLeftTrials } from './store-left-trials';
 import { sweepTeam, unquoteAlerts } from './sweep-team';
+
+/** An id may be made of a prompt's words. An executed run has pinned its prompts, and an imported one is changed whole. */
+async function hashPromptIds(team: string): Promise<void> {
+  const found = await pg()<{ run_id: string; ids: string[] }[]>`
+    select run_id, array_agg(distinct prompt_id) as ids from trials join runs on runs.id = run_id
+    where team = ${team} and origin = 'imported' and prompt_id ~ '-[0-9a-f]{6}' and not exists (
+      select from trials as own join capture_contents using (capture_id) where own.run_id = runs.id)
+    group by run_id`;
+  for (const { run_id, ids } of found) {
+    await pg()`
+      with changed as (
+        update trials set prompt_id = hashed from unnest(${ids}::text[], ${ids.map(idWithoutWords)}::text[]) as ids(worded, hashed)
+        where run_id = ${run_id} and prompt_id = worded and worded <> hashed returning capture_id, worded, hashed
+      ) update captures set source_id = replace(source_id, worded, hashed) from changed where id = capture_id`;
+  }
+}
 
 async function expireBefore(team: string, days: number, signal?: AbortSignal): Promise<void> {
   const cutoff = cutoffOf(days);
@@ -25,12 +43,14 @@ async function expireBefore(team: string, days: number, signal?: AbortSignal): P
     delete from annotations using captures
     where captures.id = capture_id and team = ${team} and timestamp < ${cutoff} and created_at < ${cutoff}`;
   await pg()`delete from trace_spans where team = ${team} and created_at < ${cutoff}`;
+  await hashPromptIds(team);
   await unquoteAlerts(team, cutoff);
 }
 
 /** Drops the content that is past the team's period, and finishes any sweep that is due. */
 export async function expireContent(actor: Actor, team: string, signal?: AbortSignal): Promise<void> {
   authorize(actor, 'administer', team);
+  await storeLeftTrials(actor, team);
   const [set] = await pg()<{ days: number | null }[]>`select retention_days as days from teams where name = ${team}`;
   if (set?.days) await expireBefore(team, set.days, signal);
   const [due] = await pg()`select from teams where name = ${team} and sweep_due is not null`;

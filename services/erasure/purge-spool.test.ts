@@ -1,6 +1,7 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { heldTrials } from '@/adapters/files/held-trials';
 import { encodeFrame } from '@/adapters/spool/frames';
 import { makePrivateFolder, readSegment, segmentPath } from '@/adapters/spool/segment-files';
 import type { Labels, RelayedCall } from '@/core/gateway/relayed-call';
@@ -8,13 +9,16 @@ import type { CaptureRecord } from '@/core/records/record';
 import { listCaptures } from '@/services/captures/list-captures';
 import { segmentDeliverer } from '@/services/gateway/deliver-segments';
 import { databaseDestination } from '@/services/gateway/destination';
+import { getRun } from '@/services/runs/get-run';
 import { useTestDatabase } from '@/testing/database';
 import { filesHolding, PATIENCE, startProxy } from '@/testing/gateway';
-import { markedConversation, newMarker } from '@/testing/marked-traffic';
-import { teamActor } from '@/testing/stored-captures';
+import { markedConversation, markedTrial, newMarker } from '@/testing/marked-traffic';
+import { storedIds, teamActor } from '@/testing/stored-captures';
 import { tablesHolding } from '@/testing/table-contents';
 import { tempFolder } from '@/testing/temp-folder';
 import { deleteCaptures } from './delete-captures';
+import { expireContent } from './expire-content';
+import { setRetention } from './retention';
 
 const database = useTestDatabase();
 
@@ -68,4 +72,17 @@ test.each(['user', 'session'])("a deleted %s's calls leave every spool, and are 
   await expect.poll(() => filesHolding(elsewhere, marker), PATIENCE).toEqual([]);
   expect(await tablesHolding(marker)).toEqual([]);
   expect((await listCaptures(admin)).items.map(({ user }) => user)).toEqual(['bo', 'bo', 'bo']);
+});
+
+test.each(['deletion', 'retention'])('%s reaches the trials that a killed worker left on disk', async (way) => {
+  const [admin, home, marker] = [teamActor('admin'), useHome(), newMarker()];
+  await storedIds(admin, [markedTrial('stored', 'nightly', true)]);
+  const held = heldTrials((await getRun(admin, 'nightly')).id);
+  held.hold(() => JSON.stringify(markedTrial(marker, 'nightly', true, { session: 'gone', prompt: 'a' })));
+  held.hold(() => JSON.stringify(markedTrial('other', 'nightly', true, { prompt: 'b' })));
+  const asked = { team: admin.team, confirm: true };
+  if (way === 'deletion') await deleteCaptures(admin, { ...asked, kind: 'session', target: 'gone' });
+  else await setRetention(admin, { ...asked, days: 1 }).then(() => expireContent(admin, admin.team));
+  expect([filesHolding(home, marker), await tablesHolding(marker)]).toEqual([[], []]);
+  expect((await getRun(admin, 'nightly')).trials).toBe(way === 'deletion' ? 2 : 3);
 });

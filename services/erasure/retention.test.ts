@@ -76,6 +76,17 @@ test('old content goes from every table, and costs, scores and verdicts stay', a
   expect(await totals(elsewhere)).toEqual(before.costs);
 });
 
+test('a prompt id that was made of its words loses them, and still pairs with a later run', async () => {
+  const [admin, marker] = [teamActor('admin'), newMarker()];
+  await storedIds(admin, [markedTrial(marker, 'before', true, { prompt: undefined })]);
+  await setRetention(admin, { team: admin.team, days: 30, confirm: true });
+  await expireAllContent(LOCAL_ACTOR);
+  expect(await tablesHolding(marker)).toEqual([]);
+  const timestamp = new Date().toISOString();
+  await storedIds(admin, [markedTrial(marker, 'after', false, { prompt: undefined, timestamp })]);
+  expect((await compareRuns(admin, { baseline: 'before', candidate: 'after' })).prompts).toHaveLength(1);
+});
+
 test('old captures that arrive later expire too, until retention is turned off', async () => {
   const admin = teamActor('admin');
   const [first, second] = [newMarker(), newMarker()];
