@@ -38,6 +38,12 @@ const findings = (habits: Habits) => audit(agentTraffic(habits));
 const near = (value: number, share = 0.1) =>
   expect.toSatisfy((actual: number) => Math.abs(actual / value - 1) <= share, `about ${value}`);
 
+test('gives every finding, past two hundred', async () => {
+  const servers = Array.from({ length: 205 }, (_, number) => sampleServer(`idle${number}`, 2)).flat();
+  const records = agentTraffic({ tools: [...OWN_TOOLS, ...servers] }).slice(0, 12);
+  expect(await audit(records)).toHaveLength(205);
+});
+
 describe.each(DIALECT_NAMES)('in %s', (dialect) => {
   test('tidy traffic raises nothing', async () => expect(await findings({ dialect })).toEqual([]));
 

@@ -39,7 +39,6 @@ const BUDGET: Budget = { captures: 4000, tokens: 120e6 };
 /** The least of the budget that goes to the time before the last 30 days, and all that goes to a range within them. */
 const SIDE_BUDGET = 0.25;
 const MOST_TRIALS = 500;
-const MOST_FINDINGS = 200;
 
 /** Audits take turns, so that those asked for together neither read the same captures twice nor add up in memory. */
 const inTurn = pLimit(1);
@@ -166,7 +165,7 @@ export async function getFindings(
 
   const weights = audits.flatMap((audit) => audit.weights);
   return {
-    items: items.flat().sort(byMonthlyCost).slice(0, MOST_FINDINGS),
+    items: items.flat().sort(byMonthlyCost),
     recent_spent_usd: sum([...recent.values()].map(({ spent_usd }) => spent_usd)),
     input_tokens: tokensByKind(audits.flatMap(({ tokens }) => tokens)),
     captures: Math.round(sum(weights)),

@@ -1,4 +1,4 @@
-import { and, desc, eq } from 'drizzle-orm';
+import { and, desc, eq, gte } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { isUuid } from '@/core/digest';
 import type { RunListing } from '@/core/runs/run';
@@ -15,13 +15,15 @@ export interface HistoryOptions {
   limit?: number;
   /** Also the other models, skill versions and baselines that ran beside them. */
   variants?: boolean;
+  /** Only the runs from this time on. */
+  since?: Date;
 }
 
 /** A benchmark's runs, oldest first, from their stored summaries. */
 export async function getBenchmarkHistory(
   actor: Actor,
   id: string,
-  { limit = 1000, variants = false }: HistoryOptions = {},
+  { limit = Number.MAX_SAFE_INTEGER, variants = false, since }: HistoryOptions = {},
 ): Promise<RunListing[]> {
   const scope = and(readableTeams(actor, runs.team), variants ? eq(runs.purpose, 'benchmark') : IN_HISTORY);
   if (!isUuid(id)) return [];
@@ -29,7 +31,7 @@ export async function getBenchmarkHistory(
   const rows = await db()
     .select(RUN_COLUMNS)
     .from(runs)
-    .where(and(scope, eq(runs.benchmark_id, id)))
+    .where(and(scope, eq(runs.benchmark_id, id), since && gte(runs.created_at, since)))
     .orderBy(desc(runs.created_at), desc(runs.name))
     .limit(limit);
   return rows.reverse().map(storedListing);

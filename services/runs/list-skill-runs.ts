@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, sql } from 'drizzle-orm';
+import { and, desc, eq, inArray, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { LIMITS } from '@/core/limits';
 import type { RunListing } from '@/core/runs/run';
@@ -9,17 +9,29 @@ import { storedListing } from './list-runs';
 import { RUN_COLUMNS } from './run-rows';
 import { refreshRuns } from './store-summary';
 
-/** Newest first: the runs of any version of a skill, without the fresh trials of comparisons and proposals. */
-export async function listSkillRuns(
-  actor: Actor,
-  { team, name }: { team: string; name: string },
-): Promise<RunListing[]> {
-  const scope = and(
+type Skill = { team: string; name: string };
+
+/** Without the fresh trials of comparisons and proposals. */
+function runsOf(actor: Actor, { team, name }: Skill): SQL | undefined {
+  return and(
     readableTeams(actor, runs.team),
     eq(runs.team, team),
     inArray(runs.purpose, ['benchmark', 'baseline']),
     sql`${runs.skills} @> jsonb_build_array(jsonb_build_object('name', ${name}::text))`,
   );
+}
+
+/** By version id, how many runs there are in all, less those that had their connectors taken away. */
+export async function countSkillRuns(actor: Actor, skill: Skill): Promise<Map<string, number>> {
+  const rows = await db().execute<{ id: string; runs: number }>(sql`
+    select pinned->>'version_id' as id, count(*)::int as runs from ${runs}, jsonb_array_elements(${runs.skills}) as pinned
+    where ${runsOf(actor, skill)} and ${runs.variant} is distinct from 'no connectors' group by 1`);
+  return new Map(rows.map(({ id, runs }) => [id, runs]));
+}
+
+/** Newest first: the latest runs of each version of a skill. */
+export async function listSkillRuns(actor: Actor, skill: Skill): Promise<RunListing[]> {
+  const scope = runsOf(actor, skill);
   await refreshRuns(scope);
   const place = sql<number>`row_number() over (partition by ${runs.skills} order by ${runs.created_at} desc)`;
   const ranked = db()

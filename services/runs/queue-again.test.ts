@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { pg } from '@/db/client';
 import { getBenchmarkHistory } from '@/services/history/benchmark-history';
 import { getPromptGrid } from '@/services/history/get-prompt-grid';
 import { listStandings } from '@/services/history/list-standings';
@@ -7,7 +8,7 @@ import { followsSkill, questions, SKILLS, useBenchmarkWorkspace } from '@/testin
 import { useTestDatabase } from '@/testing/database';
 import { teamActor } from '@/testing/stored-captures';
 import { getRun } from './get-run';
-import { listSkillRuns } from './list-skill-runs';
+import { countSkillRuns, listSkillRuns } from './list-skill-runs';
 import { queuePairAgain, queueResume, queueVersionRun } from './queue-again';
 import { runVariant } from './run-variant';
 
@@ -64,6 +65,17 @@ describe('running again', () => {
 });
 
 describe('what the pages read', () => {
+  it('counts and charts every run, past a thousand', async () => {
+    const { first } = await twoVersions();
+    await pg()`
+      insert into runs (team, name, benchmark_id, origin, variant, skills, summary, summary_revision, created_at)
+      select team, 'beside-' || number, benchmark_id, origin, 'other', skills, summary, 0, created_at + interval '1 second'
+      from runs, generate_series(1, 1001) as number where id = ${first.id}`;
+    const counts = await countSkillRuns(ws.actor, { team: ws.actor.team, name: 'guide' });
+    expect(counts.get(first.skills[0]?.version_id ?? '')).toBe(1002);
+    expect(await getBenchmarkHistory(ws.actor, first.benchmark_id ?? '', { variants: true })).toHaveLength(1003);
+  });
+
   it('is the standing and the grid, for the own team only', async () => {
     const { first, second } = await twoVersions();
     expect(await listStandings(ws.actor)).toMatchObject([

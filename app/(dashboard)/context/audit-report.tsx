@@ -4,6 +4,7 @@ import { attempt } from '@/app/_server/outcomes';
 import { Swatch } from '@/components/chart/chart-frame';
 import { KindBar, kindSeries } from '@/components/context/kind-bar';
 import { LoadFailure } from '@/components/filters/load-failure';
+import { UrlPager } from '@/components/filters/url-controls';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -14,9 +15,11 @@ import type { FindingQuery } from '@/core/captures/filters';
 import { coverageNote, type FindingReport, possibleSaving } from '@/core/context/findings/finding';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatCount, formatShare } from '@/core/format/number';
+import { pageOf } from '@/core/page-of';
 import { getFindings } from '@/services/context/get-findings';
 import { FindingList } from './finding-list';
 
+const PAGE_SIZE = 100;
 const UNRECORDED = 'Agent logs and traces leave most of a prompt unrecorded. Calls through the gateway show all of it.';
 
 function Totals({ report: { items, input_tokens, recent_spent_usd } }: { report: FindingReport }): ReactNode {
@@ -61,7 +64,13 @@ function Totals({ report: { items, input_tokens, recent_spent_usd } }: { report:
   );
 }
 
-export async function AuditReport({ actor, query }: { actor: Actor; query: FindingQuery }): Promise<ReactNode> {
+interface AuditReportProps {
+  actor: Actor;
+  query: FindingQuery;
+  page: number;
+}
+
+export async function AuditReport({ actor, query, page }: AuditReportProps): Promise<ReactNode> {
   const result = await attempt(getFindings(actor, query));
   if (result.error !== undefined) {
     return <LoadFailure page="/context" failure={result} />;
@@ -80,17 +89,19 @@ export async function AuditReport({ actor, query }: { actor: Actor; query: Findi
       </Card>
     );
   }
+  const { items, paging } = pageOf(report.items, page, PAGE_SIZE);
   return (
     <>
       <Totals report={report} />
       <Card title="Findings, the dearest first" description={coverageNote(report)} flush>
         {report.items.length > 0 ? (
-          <FindingList findings={report.items} />
+          <FindingList findings={items} />
         ) : (
           <EmptyState icon={<CircleCheck />} title="No waste found">
             The audit looked for unused and hidden tools, bloat, repeated text and oversized results.
           </EmptyState>
         )}
+        <UrlPager param="page" label="findings" paging={paging} />
       </Card>
     </>
   );

@@ -1,4 +1,4 @@
-import type { SearchParams } from 'nuqs/server';
+import { createLoader, parseAsInteger, type SearchParams } from 'nuqs/server';
 import { type ReactNode, Suspense } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
 import { viewerZone } from '@/app/_server/viewer';
@@ -11,6 +11,8 @@ import { Skeleton } from '@/components/ui/skeleton';
 import type { FindingQuery } from '@/core/captures/filters';
 import { captureFacets } from '@/services/captures/capture-facets';
 import { AuditReport } from './audit-report';
+
+const loadPage = createLoader({ page: parseAsInteger.withDefault(1) });
 
 export default async function ContextPage({
   searchParams,
@@ -26,7 +28,7 @@ export default async function ContextPage({
       <PinZone params={params} />
       <CostFilters facets={await captureFacets(actor)} fallback="all" realOnly />
       <Suspense fallback={<Skeleton label="Reading the traffic" />}>
-        <AuditReport actor={actor} query={query} />
+        <AuditReport actor={actor} query={query} page={(await loadPage(searchParams)).page} />
       </Suspense>
     </Page>
   );

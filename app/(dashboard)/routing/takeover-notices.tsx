@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
+import { Disclosure } from '@/components/ui/disclosure';
 import { Notice } from '@/components/ui/notice';
 import type { Actor } from '@/core/access/actor';
+import { formatCount } from '@/core/format/number';
 import type { Method, Takeover } from '@/core/routing/routing';
 import { describeTakeover } from '@/core/routing/takeovers';
 import { excerpt } from '@/core/text';
@@ -11,11 +13,21 @@ import { listSkills } from '@/services/skills/list-skills';
 const SHOWN = 3;
 
 export function TakeoverNotices({ takeovers }: { takeovers: Takeover[] }): ReactNode {
-  return takeovers.slice(0, SHOWN).map((takeover) => (
+  const notices = takeovers.map((takeover) => (
     <Notice key={describeTakeover(takeover)} tone="warn" title={describeTakeover(takeover)}>
       With its present description, it draws “{excerpt(takeover.prompts[0] ?? '', 100)}”
     </Notice>
   ));
+  return (
+    <>
+      {notices.slice(0, SHOWN)}
+      {notices.length > SHOWN && (
+        <Disclosure summary={`${formatCount(notices.length - SHOWN)} more like these`}>
+          <div className="mt-2 flex flex-col gap-2">{notices.slice(SHOWN)}</div>
+        </Disclosure>
+      )}
+    </>
+  );
 }
 
 interface RecentTakeoversProps {

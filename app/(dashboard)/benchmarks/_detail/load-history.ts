@@ -13,12 +13,12 @@ export interface History {
 }
 
 export async function loadHistory(actor: Actor, id: string, last: number): Promise<History> {
-  const [main, everything] = await Promise.all([
-    getBenchmarkHistory(actor, id, { limit: last }),
-    getBenchmarkHistory(actor, id, { variants: true }),
-  ]);
-  const since = main[0]?.created_at ?? '';
-  const beside = everything.filter((run) => run.variant !== null && run.created_at >= since);
+  const main = await getBenchmarkHistory(actor, id, { limit: last });
+  const everything = await getBenchmarkHistory(actor, id, {
+    variants: true,
+    since: new Date(main[0]?.created_at ?? 0),
+  });
+  const beside = everything.filter((run) => run.variant !== null);
   const all = [...main, ...beside].sort((a, b) => a.created_at.localeCompare(b.created_at));
   const briefs = await getHistoryVerdicts(
     actor,

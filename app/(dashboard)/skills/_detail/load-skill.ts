@@ -3,7 +3,7 @@ import type { Actor } from '@/core/access/actor';
 import type { RunListing } from '@/core/runs/run';
 import type { SkillVersion } from '@/core/skills/skill';
 import type { SkillDetail } from '@/core/skills/views';
-import { listSkillRuns } from '@/services/runs/list-skill-runs';
+import { countSkillRuns, listSkillRuns } from '@/services/runs/list-skill-runs';
 import { getSkill } from '@/services/skills/get-skill';
 import { findSkillVersion } from '@/services/skills/get-version';
 import { listSkills } from '@/services/skills/list-skills';
@@ -18,8 +18,10 @@ export interface SkillView {
   /** Null where one version is shown on its own. */
   from: SkillVersion | null;
   to: SkillVersion;
-  /** Of every version, newest first. */
+  /** The latest of every version, newest first. */
   runs: RunListing[];
+  /** By version id. */
+  runCounts: Map<string, number>;
 }
 
 /** By default, the current version against the one before it, in the actor's team or else the first that has it. */
@@ -34,10 +36,11 @@ export async function loadSkill(
   const skill = await getSkill(actor, name, team);
   const target = params.to ?? skill.version;
   const source = params.from ?? target - 1;
-  const [from, to, runs] = await Promise.all([
+  const [from, to, runs, runCounts] = await Promise.all([
     source === 0 || source === target ? null : findSkillVersion(actor, { name, team, version: source }),
     findSkillVersion(actor, { name, team, version: target }),
     listSkillRuns(actor, skill),
+    countSkillRuns(actor, skill),
   ]);
-  return { skill, from, to, runs };
+  return { skill, from, to, runs, runCounts };
 }
