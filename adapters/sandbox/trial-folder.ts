@@ -51,6 +51,16 @@ export type OpenFolder = (prompt: BenchmarkPrompt, signal: AbortSignal) => Promi
 
 const OUTPUT_KEPT = 20_000;
 
+/** A pipe whose reader stops early. That kills the command before it, by chance, though nothing has gone wrong. */
+const ENDS_EARLY =
+  /(?<!\|)\|&?\s*(?:head\b|(?:[ef]?grep|rg)\b[^|;&\n]*\s-(?:[a-z]*[qml]|-quiet|-max-count))|\byes\b[^|\n]*\|/i;
+
+/** Left to itself, a shell would count only the last of several commands, and only the last of a pipeline. */
+function strictScript(script: string): string {
+  const pipes = ENDS_EARLY.test(script) ? '' : '(set -o pipefail) 2>/dev/null && set -o pipefail; ';
+  return `${pipes}set -e; ${script}`;
+}
+
 function perTrialServers({
   plan,
   folder,
@@ -107,8 +117,7 @@ export function trialFolders(sources: FolderSources): OpenFolder {
     async function runScript(script: string, env?: Record<string, string>): Promise<CommandResult> {
       const timeUp = AbortSignal.timeout(trial_timeout_seconds * 1000);
       const result = await sandbox.run(
-        // Without -e, only the last of several commands would count.
-        shellCommand(`set -e; ${script}`),
+        shellCommand(strictScript(script)),
         { env, kept_bytes: OUTPUT_KEPT },
         AbortSignal.any([signal, timeUp]),
       );

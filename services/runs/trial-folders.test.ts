@@ -54,9 +54,13 @@ describeSandbox('a trial with a folder', () => {
         { text: 'true', id: 'check', asserts: check('test -f missing.txt\necho checked') },
         { text: 'true', id: 'setup', setup: 'cp missing.txt in.txt\necho ready', asserts: check('true') },
         { text: 'true', id: 'handled', asserts: check('# A comment\ntest -f missing.txt || true\necho checked') },
+        { text: 'true', id: 'piped', asserts: check('cat missing.txt | tail -5') },
+        { text: 'true', id: 'found-early', asserts: check('seq 999999 | grep -q 7') },
+        { text: 'true', id: 'unwanted', asserts: check('! seq 999999 | grep -q 7') },
+        { text: 'true', id: 'first-line', asserts: check('seq 999999 | head -1') },
       ],
     });
-    expect(result.prompts.map(({ passed }) => passed)).toEqual([false, null, true]);
+    expect(result.prompts.map(({ passed }) => passed)).toEqual([false, null, true, false, true, false, true]);
   });
 
   it("runs a skill's script on its files, and keeps what it changed", async () => {
