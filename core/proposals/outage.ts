@@ -14,6 +14,16 @@ export class Outage extends RunStop {
   }
 }
 
+/** A service has failed every call from the start, in the way that it might if the skill called it wrongly. */
+export class PossibleOutage extends Outage {
+  readonly evidence: string;
+
+  constructor(service: string, error: string | null) {
+    super(service, `every call to it gets "${error}", unless the skill calls it wrongly with and without the edit`);
+    this.evidence = `With this edit, every call to ${service} still got "${error}".`;
+  }
+}
+
 /** A call to something outside the agent, and how it went. */
 export interface ServiceCall {
   tool: string;

@@ -15,7 +15,7 @@ import { requireLoopRow } from './loop-rows';
 import type { Search } from './play-round';
 import { openSearch, playRounds, type Stop } from './search';
 
-const UNFINISHED = { status: 'discarded', reason: 'The loop stopped before it was fully tested.' } as const;
+const UNFINISHED = 'The loop stopped before it was fully tested.';
 const NO_FIRST_RUN = 'The budget ran out before the benchmark had run once. Raise it, and start again.';
 
 /** What broke a step off. Whatever is thrown after an abort is owed to the abort. */
@@ -36,7 +36,8 @@ async function workLoop(context: LoopContext): Promise<void> {
     if (!(cause instanceof RunStop) || (cause.reason !== 'budget' && cause.reason !== 'cancelled')) throw cause;
     stop = { stop_reason: cause.reason, message: cause.reason === 'budget' && !search ? NO_FIRST_RUN : undefined };
   }
-  for (const entry of row.history) if (entry.status === 'testing') Object.assign(entry, UNFINISHED);
+  for (const entry of row.history)
+    if (entry.status === 'testing') Object.assign(entry, { status: 'discarded', reason: entry.reason ?? UNFINISHED });
   await save({ ...stop, history: row.history, best: search && pointOf(search.leader.trials) });
 
   const proposal = search && (await finalProposal(context, search));

@@ -42,8 +42,8 @@ async function writeCandidate(
   await context.onStage('writing');
   const skill = leader.version;
   const training = trialsOn(idsOf(context.splits.train), leader.trials);
-  const own = history.flatMap(({ status, edits, reason }): RejectedEdit[] =>
-    status === 'discarded' && edits.length > 0 ? [{ edits, reason: reason ?? '' }] : [],
+  const own = history.flatMap(({ edits, reason }): RejectedEdit[] =>
+    reason !== null && edits.length > 0 ? [{ edits, reason }] : [],
   );
   const { reply, evidence } = await askProposer(context, {
     skill,
@@ -86,6 +86,7 @@ async function testCandidate(
     entry.refused = [...new Set([...entry.refused, ...policy.refused])];
     return context.task.save({ history });
   };
+  entry.reason = null;
   const version = await getSkillVersion(context.actor, id);
   const contest = {
     baseline: { version: leader.version, reviewed: leader.standing === null },

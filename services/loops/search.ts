@@ -1,7 +1,7 @@
 import type { LoopStopReason } from '@/core/loops/loop';
 import { isPlateau, meetsTarget, pointOf } from '@/core/loops/loop-progress';
 import { isFailing } from '@/core/proposals/choose-evidence';
-import { Outage } from '@/core/proposals/outage';
+import { Outage, PossibleOutage } from '@/core/proposals/outage';
 import { idsOf, trialsOn } from '@/core/proposals/splits';
 import { likeliestSkill } from '@/core/proposals/trial-activity';
 import { finishBaseline } from '@/services/proposals/steps/evaluate';
@@ -61,14 +61,23 @@ function stopAfter({ task: { row } }: LoopContext, { base, leader, history }: Se
 
 /** Round after round until one of the stops. The budget and a cancel end it with a `RunStop`. */
 export async function playRounds(context: LoopContext, search: Search): Promise<Stop> {
+  let doubt: PossibleOutage | undefined;
+  async function fail(error: unknown): Promise<never> {
+    // The first run may have met the same outage. While nothing stands on it, it can be checked again.
+    if (error instanceof Outage && !search.leader.standing) await beginAnew(context, START);
+    throw error;
+  }
   for (let round = 0; ; round++) {
     const stop = stopAfter(context, search, round);
+    if (stop && doubt && !search.leader.standing) return fail(doubt);
     if (stop) return stop;
     if (search.leader.standing) reserveFor(context, trialsOn(idsOf(context.splits.test), search.base.trials));
     await playRound(context, search, round + 1).catch(async (error: unknown) => {
-      // The first run may have met the same outage. While nothing stands on it, it can be checked again.
-      if (error instanceof Outage && !search.leader.standing) await beginAnew(context, START);
-      throw error;
+      const entry = search.history.find((each) => each.round === round + 1 && each.status === 'testing');
+      if (!(error instanceof PossibleOutage) || !entry) return fail(error);
+      // Another edit may find the fault. This one keeps its status, so that a resumed loop tests it again.
+      entry.reason = error.evidence;
+      doubt = error;
     });
   }
 }

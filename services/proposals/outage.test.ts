@@ -124,6 +124,26 @@ test('a skill that makes the API fail at every call can still be fixed', async (
   expect(await propose(actor, { run: (await run()).id })).toMatchObject({ status: 'pending' });
 });
 
+test('a loop goes on past a wrong edit for a skill that makes the API fail at every call', async () => {
+  const { loop } = openGreeter();
+  fault = (path) => (path.startsWith('/old') ? 500 : null);
+  workshop.proposer = () => (workshop.proposer_requests.length === 1 ? edits(['', 'Call /broken.']) : FIX);
+  expect(await loop()).toMatchObject({
+    stop_reason: 'target',
+    history: [{ status: 'discarded', reason: expect.stringContaining('HTTP 500') }, { status: 'kept' }],
+    proposal: { status: 'pending' },
+  });
+  expect(JSON.stringify(workshop.proposer_requests[1])).toContain('Call /broken');
+});
+
+test('an API that answers every edit with 500 is no plateau, and the fix wins once it is back', async () => {
+  const { loop } = openGreeter();
+  fault = () => 500;
+  expect(await loop()).toMatchObject({ status: 'failed', message: OUTAGE.reason });
+  fault = () => null;
+  expect(await loop()).toMatchObject({ stop_reason: 'target', proposal: WON });
+});
+
 /** An MCP server that goes by the word in the file that it is given. */
 const CONNECTOR = `
 const state = () => require('fs').readFileSync(process.argv[1], 'utf8');

@@ -1,5 +1,13 @@
 import { groupBy } from '@/core/group-by';
-import { isUnreachable, neverServed, newErrors, Outage, type PromptCall, realCalls } from '@/core/proposals/outage';
+import {
+  isUnreachable,
+  neverServed,
+  newErrors,
+  Outage,
+  PossibleOutage,
+  type PromptCall,
+  realCalls,
+} from '@/core/proposals/outage';
 import { trialsOn } from '@/core/proposals/splits';
 import type { TrialResult } from '@/core/runs/trial-result';
 import { loadActivity } from '@/services/runs/load-activity';
@@ -69,6 +77,8 @@ async function assertUp(
   const [dead] = neverServed([...now.calls, ...batch.calls.filter(({ service }) => !called.has(service))]).filter(
     ({ service }) => healthy.length > 0 || neverServed(batch.calls).some((call) => call.service === service),
   );
+  if (dead && healthy.length === 0 && /\b50[01]\b/.test(dead.error ?? ''))
+    throw new PossibleOutage(dead.service, dead.error);
   if (dead) throw new Outage(dead.service, `every call to it gets "${dead.error}"`);
   if (suspects[0] && healthy.length > 0 && !trialsOn(new Set(healthy), now.trials).some(({ passed }) => passed))
     throw new Outage(suspects[0].service, 'the version without the edit now fails prompts that it passed');
