@@ -14,5 +14,5 @@ export async function closeAlerts(kind: AlertKind, ended: SQL): Promise<void> {
 /** The run or its baseline was deleted, or it has been judged again and found sound. A null verdict is still to come. */
 export const REGRESSION_WITHDRAWN: SQL = sql`not exists (
   select from runs where runs.id = case when alerts.kind = 'regression' then alerts.subject::uuid end
-    and coalesce(verdict in ('regressed', 'cost_regression'), baseline_id is not null or origin = 'imported')
+    and (variant is null or confirm_flips) and coalesce(verdict in ('regressed', 'cost_regression'), baseline_id is not null or origin = 'imported')
 )`;

@@ -18,6 +18,7 @@ import { closeEndedBudgetAlerts, listBudgets } from '@/services/budgets/budgets'
 import { judgeImportedRuns } from '@/services/comparisons/history-verdicts';
 import { IN_HISTORY, standingRegression } from '@/services/runs/find-baseline';
 import { closeAlerts, REGRESSION_WITHDRAWN } from './close-alerts';
+import { SIBLING_REGRESSIONS, siblingAlerts } from './sibling-regressions';
 import { loadWebhooks } from './webhooks';
 
 const BATCH = 500;
@@ -58,7 +59,10 @@ async function closeEndedRegressions(): Promise<void> {
     where alerted.id = case when alerts.kind = 'regression' then alerts.subject::uuid end
       and alerted.variant is null and ${standingRegression('id', '<=')} is null
   )`;
-  await closeAlerts('regression', sql`(${ended} or ${REGRESSION_WITHDRAWN})`);
+  await closeAlerts(
+    'regression',
+    sql`(${ended} or ${REGRESSION_WITHDRAWN}) and subject not in (select id::text from (${SIBLING_REGRESSIONS}) as falls)`,
+  );
 }
 
 /** A regression that is only run again raises nothing new, and a sibling's verdict against the main run is no regression. */
@@ -106,7 +110,8 @@ async function proposalAlerts(): Promise<AlertDraft[]> {
 /** Alerts follow from what is stored, so one whose cause came while no worker ran is raised all the same. */
 export async function raiseAlerts(actor: Actor): Promise<void> {
   authorizeAdmin(actor, 'raise alerts');
-  await raise([...(await regressionAlerts(actor)), ...(await proposalAlerts()), ...(await budgetAlerts(actor))]);
+  const regressions = [...(await regressionAlerts(actor)), ...(await siblingAlerts())];
+  await raise([...regressions, ...(await proposalAlerts()), ...(await budgetAlerts(actor))]);
   await closeEndedRegressions();
   await closeEndedBudgetAlerts(actor);
 }

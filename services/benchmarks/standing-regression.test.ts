@@ -76,6 +76,20 @@ describe('a regression', () => {
   });
 });
 
+it('raises one alert for a further model that regresses alone, until that model is back', async () => {
+  ws.provider.script = (asked) =>
+    asked.model === 'weak' && asked.results[0]?.includes('short') ? 'Botched.' : followsSkill(asked);
+  ws.write({ models: ['mock/weak'], skills: SKILLS, prompts: questions(1) });
+  await ws.run();
+  ws.writeSkill('Be short.');
+  expect([(await ws.run()).verdict, await openAlerts()]).toEqual(['unchanged', 1]);
+  await ws.run();
+  expect(await openAlerts()).toBe(1);
+  ws.writeSkill('Be brief again.');
+  await ws.run();
+  expect(await openAlerts()).toBe(0);
+});
+
 it('takes a baseline without skills for neither a regression nor other assertions', async () => {
   ws.provider.script = followsSkill;
   const common_asserts = [{ type: 'tool_called', tool: 'read_skill' }];

@@ -10,6 +10,11 @@ import { usualBaselineOf } from '@/services/runs/find-baseline';
 import { findRunRow, inGroupOf, type RunRow, selectRuns } from '@/services/runs/run-rows';
 import { compareRuns } from './compare-runs';
 
+async function baselineOf(actor: Actor, run: RunRow): Promise<RunRow | null | undefined> {
+  const id = run.baseline_id ?? (run.against === null && (await usualBaselineOf(run)));
+  return id ? findRunRow(actor, id) : null;
+}
+
 /** For a further agent or model of `main`: the run that it had beside `main`'s baseline, if it had one. */
 export async function counterpartOf(
   run: Pick<RunRow, 'purpose' | 'variant' | 'agent' | 'model'>,
@@ -22,19 +27,19 @@ export async function counterpartOf(
 }
 
 /**
- * Under `--against`, each further agent or model is judged against its own earlier run too. This confirms the flips of
+ * Each further agent or model is judged against its own earlier run too. This compares, and confirms the flips of,
  * those pairs in `member`'s group of which both runs have finished, in whichever order they did.
  */
 export async function confirmFurtherSetups(actor: Actor, member: RunRow, signal?: AbortSignal): Promise<void> {
   const group = await selectRuns(inGroupOf(member));
   const main = group.find(({ purpose, variant }) => purpose === 'benchmark' && variant === null);
-  const baseline =
-    main?.against && main.confirm_flips && main.baseline_id && (await findRunRow(actor, main.baseline_id));
+  const baseline = main && (await baselineOf(actor, main));
   if (!main || !baseline || baseline.team !== main.team) return;
+  const confirm = main.confirm_flips ? 'regressions' : 'none';
   for (const run of furtherSetups(main, group)) {
     const own = run.status === 'complete' ? await counterpartOf(run, baseline) : undefined;
     if (own?.status !== 'complete' || ![main.id, run.id, own.id].includes(member.id)) continue;
-    await compareRuns(actor, { baseline: own.id, candidate: run.id, confirm: 'regressions', signal });
+    await compareRuns(actor, { baseline: own.id, candidate: run.id, confirm, signal });
   }
 }
 
@@ -48,8 +53,7 @@ export async function compareFinishedRun(
   const isSibling = run.variant !== null && (run.purpose === 'benchmark' || run.purpose === 'baseline');
   if (mayConfirm && isSibling) await confirmFurtherSetups(actor, run, signal);
   if (run.purpose !== 'benchmark') return null;
-  const baselineId = run.baseline_id ?? (run.against === null && (await usualBaselineOf(run)));
-  const baseline = baselineId && (await findRunRow(actor, baselineId));
+  const baseline = await baselineOf(actor, run);
   if (!baseline) return null;
   await db().update(runs).set({ baseline_id: baseline.id }).where(eq(runs.id, run.id));
   // Whoever has just changed the model or the agent does not expect to pay for the old one again, unless they named its run.
