@@ -140,3 +140,11 @@ test('a worker finishes what a worker of 0.1.0 was at when it was killed', async
     await worker.close();
   }
 });
+
+test('an imported line of 0.1.0 that the provider did not serve is errored after the upgrade', async () => {
+  await upgradeInPlace(`
+    update captures set origin = 'upload', status = 503 where id = (
+      select capture_id from trials join runs on runs.id = run_id where name = 'first' and not errored limit 1
+    )`);
+  expect(await getRun(actor, 'first')).toMatchObject({ trials_errored: 1 });
+});
