@@ -110,4 +110,8 @@ test('old captures fill the overview, whose range is in the address', async ({ p
     await visit(page, path);
     await expect(page.getByLabel('Time range')).toHaveValue('all');
   }
+  await visit(page, '/?range=30d');
+  await expect(page.getByText(/This range leaves out \d+ captures/)).toBeVisible();
+  await page.getByRole('link', { name: 'Show all time' }).click();
+  await expect(page.getByLabel('Time range')).toHaveValue('all');
 });

@@ -16,7 +16,7 @@ import { GatewaySetup } from './gateway-setup';
 import { KeyNeeded } from './key-needed';
 import { RecentFailures } from './recent-failures';
 import { Regressions, RegressionsTile } from './regressions';
-import { FailingTile, Spend, SpendTile } from './spend';
+import { FailingTile, OutsideRange, Spend, SpendTile } from './spend';
 import type { Scope } from './tile';
 import { TopCauses } from './top-causes';
 import { PendingSavings, PendingSavingsTile, SavingsTile, TopSavings } from './top-savings';
@@ -64,7 +64,15 @@ export async function Overview({
     </>
   );
   return (
-    <Page title="Overview" description={`What needs your attention.${days}`} actions={actions}>
+    <Page
+      title="Overview"
+      description={
+        <>
+          What needs your attention.{days} <OutsideRange {...scope} />
+        </>
+      }
+      actions={actions}
+    >
       <Stats>
         <RegressionsTile actor={actor} />
         <ProposalsTile actor={actor} />

@@ -5,11 +5,13 @@ import { behindHref, costsHref, loadCostParams } from '@/app/(dashboard)/costs/p
 import { SpendChart } from '@/app/(dashboard)/costs/spend-chart';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
 import type { BudgetStatus } from '@/core/costs/budget';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatShare, plural } from '@/core/format/number';
 import type { RangePreset } from '@/core/time/time-range';
+import { getCosts } from '@/services/costs/get-costs';
 import { rangeOf, type Scope, Tile } from './tile';
 
 const costsIn: (actor: Actor, range: RangePreset, tz: string) => Promise<Costs> = cache(async (actor, range, tz) =>
@@ -17,6 +19,19 @@ const costsIn: (actor: Actor, range: RangePreset, tz: string) => Promise<Costs> 
 );
 
 const shareSpent = ({ spent_usd, monthly_usd }: BudgetStatus): number => spent_usd / monthly_usd;
+
+/** Says so when the range hides most captures, as it does after an import of old logs. */
+export async function OutsideRange({ actor, range, tz }: Scope): Promise<ReactNode> {
+  if (range === 'all') return null;
+  const [{ total }, all] = await Promise.all([costsIn(actor, range, tz), getCosts(actor, {})]);
+  const outside = all.total.captures - total.captures;
+  if (outside <= total.captures) return null;
+  return (
+    <>
+      This range leaves out {plural(outside, 'capture')}. <TextLink href="/?range=all">Show all time</TextLink>
+    </>
+  );
+}
 
 export async function FailingTile({ actor, range, tz }: Scope): Promise<ReactNode> {
   const { failing, total } = await costsIn(actor, range, tz);
