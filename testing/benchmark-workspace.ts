@@ -45,6 +45,12 @@ export function followsSkill({ prompt, results: [skill], system }: Asked): Said 
   return skill.includes(`Botch ${prompt}.`) ? 'Botched.' : 'Fine.';
 }
 
+/** Earlier tests have left their teams, and a benchmark that no team owns and that reaches out takes a member of them all. */
+export async function inEveryTeam(actor: Actor): Promise<Actor> {
+  const everyTeam = Object.fromEntries((await teamsOnServer()).map((team) => [team, 'member' as const]));
+  return { ...actor, roles: { ...everyTeam, ...actor.roles } };
+}
+
 /** Gives each test a workspace with a skill `guide` and a provider `mock`, whose model `small` costs $0.01 a call. */
 export function useBenchmarkWorkspace(): BenchmarkWorkspace {
   const workspace = {
@@ -53,12 +59,8 @@ export function useBenchmarkWorkspace(): BenchmarkWorkspace {
     writeSkill: (body) =>
       writeFileSync(join(workspace.folder, 'guide/SKILL.md'), skillText('guide', body, 'How to answer.')),
     commit: () => commitFolder(workspace.folder),
-    async run(request, options) {
-      // Earlier tests have left their teams, and a benchmark that no team owns takes a member of them all.
-      const everyTeam = Object.fromEntries((await teamsOnServer()).map((team) => [team, 'member' as const]));
-      const actor = { ...workspace.actor, roles: { ...everyTeam, ...workspace.actor.roles } };
-      return runBenchmark(actor, { file: workspace.file, ...request }, options);
-    },
+    run: async (request, options) =>
+      runBenchmark(await inEveryTeam(workspace.actor), { file: workspace.file, ...request }, options),
   } as BenchmarkWorkspace;
 
   beforeEach(async () => {

@@ -4,6 +4,7 @@ import { visibleText } from '@/core/dialects/parts';
 import { pg } from '@/db/client';
 import { complete } from '@/demo/model/complete';
 import { runBenchmark } from '@/services/running/run-benchmark';
+import { inEveryTeam } from '@/testing/benchmark-workspace';
 import { listedServer } from '@/testing/connectors';
 import { useTestDatabase } from '@/testing/database';
 import { skillText } from '@/testing/git-repository';
@@ -91,7 +92,7 @@ test.each([
     'benchmark.yaml': JSON.stringify({ ...benchmark, allow_writes: true }),
   });
   process.env.SKILLGAUGE_WORKSPACE = root;
-  const actor = teamActor();
+  const actor = await inEveryTeam(teamActor());
 
   const run = await runBenchmark(actor, { file: join(root, 'benchmark.yaml') });
   expect(run, standIns.refusals.join('\n')).toMatchObject({ status: 'complete', passed: false });

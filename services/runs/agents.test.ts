@@ -6,7 +6,7 @@ import { switchSandboxOff } from '@/adapters/sandbox/open-sandbox';
 import { createCallPolicy } from '@/core/proposals/call-policy';
 import { executeAndCompare } from '@/services/running/execute-and-compare';
 import { executeGroup } from '@/services/running/run-benchmark';
-import { SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
+import { inEveryTeam, SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { forgetWorkspace, useTestDatabase } from '@/testing/database';
 import { describeSandbox } from '@/testing/sandbox';
 import { calling } from '@/testing/scripted-reply';
@@ -107,7 +107,11 @@ describeSandbox('agents', () => {
     const { id } = await workspace.run();
     const tried = async (allowed: string[]) => {
       host.requests.length = 0;
-      await runVariant(workspace.actor, { run: id, purpose: 'candidate', refuse: createCallPolicy(allowed).refuse });
+      await runVariant(await inEveryTeam(workspace.actor), {
+        run: id,
+        purpose: 'candidate',
+        refuse: createCallPolicy(allowed).refuse,
+      });
       return host.requests.map(({ method }) => method);
     };
     expect(await tried([])).toEqual(['GET']);
