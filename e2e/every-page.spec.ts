@@ -37,7 +37,7 @@ async function findSamples(page: Page, server: RunningServer): Promise<Samples> 
 }
 
 test('every page in the source has an entry in e2e/page-addresses.ts', () => {
-  const pages = findEntries(packagePath()).filter((entry) => entry.startsWith('page '));
+  const pages = findEntries(packagePath(), []).filter((entry) => entry.startsWith('page '));
   expect(
     Object.keys(PAGES)
       .map((route) => `page ${route}`)

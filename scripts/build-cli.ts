@@ -2,6 +2,7 @@
 // is most of a short command's time.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build, type Plugin, transform } from 'esbuild';
+import { ROUTES } from '@/app/_server/api/router';
 import manifest from '@/package.json';
 import { licenceNotices } from './licence-notices';
 
@@ -56,3 +57,6 @@ const require = createBundleRequire(import.meta.url);`,
 await build({ entryPoints: entriesNamed(/\.script\.ts$/), outdir: 'dist', bundle: true, platform: 'node' });
 chmodSync('dist/skillgauge.js', 0o755);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices());
+// The server labels requests by these patterns, in cli/serving/observe-requests.ts.
+const apiRoutes = ROUTES.map(({ page, pattern }) => ({ page, regex: pattern.source }));
+writeFileSync('dist/api-routes.json', JSON.stringify(apiRoutes));

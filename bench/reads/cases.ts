@@ -1,4 +1,5 @@
 import { packagePath } from '@/adapters/package-files';
+import { OPERATIONS } from '@/app/_server/api/operations';
 import { findEntries } from '@/e2e/access/find-entries';
 import type { Subjects } from './subjects';
 import { RARE_WORD } from './traffic';
@@ -74,7 +75,9 @@ const VARIANTS: Record<string, string[]> = {
 
 /** Every page and GET route in the source. One with a parameter and no variant above fails, and so is not missed. */
 export function everyUrl(): string[] {
-  const paths = findEntries(packagePath()).flatMap((entry) => /^(?:GET|page) (\S+)$/i.exec(entry)?.[1] ?? []);
+  const paths = findEntries(packagePath(), OPERATIONS).flatMap(
+    (entry) => /^(?:GET|page) (\S+)$/i.exec(entry)?.[1] ?? [],
+  );
   return paths
     .filter((path) => !path.includes('[[...'))
     .flatMap((path) => (VARIANTS[path] ?? ['']).map((variant) => (variant.startsWith('/') ? variant : path + variant)));

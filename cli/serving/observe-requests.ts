@@ -7,12 +7,15 @@ import { packagePath } from '@/adapters/package-files';
 const METHODS = new Set(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE']);
 const CLIENT_LEFT = 499;
 
-type RoutesManifest = Record<'staticRoutes' | 'dynamicRoutes', { page: string; regex: string }[]>;
+type Routes = { page: string; regex: string }[];
+type RoutesManifest = Record<'staticRoutes' | 'dynamicRoutes', Routes>;
 
-/** Names a request by the pattern that Next serves it with, so that no id, name or token is ever counted or logged. */
+/** Names a request by the pattern of its route, so that no id, name or token is ever counted or logged. */
 function routeFinder(): (url: string) => string {
   const manifest: RoutesManifest = JSON.parse(readFileSync(packagePath('.next', 'routes-manifest.json'), 'utf8'));
-  const routes = [{ page: '/_next', regex: '^/_next/' }, ...manifest.staticRoutes, ...manifest.dynamicRoutes];
+  // Next sees the whole API as one route, so the build lists the API's paths in a file of their own.
+  const api: Routes = JSON.parse(readFileSync(packagePath('dist', 'api-routes.json'), 'utf8'));
+  const routes = [{ page: '/_next', regex: '^/_next/' }, ...api, ...manifest.staticRoutes, ...manifest.dynamicRoutes];
   const patterns = routes.map(({ page, regex }) => ({ page, pattern: new RegExp(regex) }));
   return (url) => {
     const [path = ''] = url.split('?');

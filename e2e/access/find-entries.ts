@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
+import type { Operation } from '@/app/_server/api/operation';
 
 /** The address of a page or a route, from its file. */
 export function pathOf(file: string): string {
@@ -20,10 +21,11 @@ function exportsOf(source: string): string[] {
   ].flatMap((name) => name?.trim() ?? []);
 }
 
-/** Every way in that the source has: `GET /api/health`, `page /costs` and `action costs saveBudget`. */
-export function findEntries(root: string): string[] {
+/** Every way in that the source and the API's table have: `GET /api/health`, `page /costs` and `action costs saveBudget`. */
+export function findEntries(root: string, operations: Pick<Operation, 'method' | 'path'>[]): string[] {
   const files = globSync('{app,components,services}/**/*.{ts,tsx}', { cwd: root, ignore: '**/*.test.ts' });
-  return files.sort().flatMap((file) => {
+  const calls = operations.map(({ method, path }) => `${method.toUpperCase()} ${path.replace(/\{(\w+)\}/g, '[$1]')}`);
+  const inFiles = files.sort().flatMap((file) => {
     const source = readFileSync(join(root, file), 'utf8');
     if (/^app\/(.*\/)?page\.tsx?$/.test(file)) return `page ${pathOf(file)}`;
     if (/^app\/(.*\/)?route\.tsx?$/.test(file)) {
@@ -31,4 +33,5 @@ export function findEntries(root: string): string[] {
     }
     return /^\s*['"]use server['"]/m.test(source) ? exportsOf(source).map((name) => actionName(file, name)) : [];
   });
+  return [...inFiles, ...calls];
 }

@@ -1,14 +1,16 @@
 import { expect, test } from 'vitest';
 import { packagePath } from '@/adapters/package-files';
+import { OPERATIONS } from '@/app/_server/api/operations';
 import { tempFolder } from '@/testing/temp-folder';
 import { findEntries } from './find-entries';
 import { RULES } from './rules';
 
-const withoutRule = (root: string) => findEntries(root).filter((entry) => !(entry in RULES));
+const withoutRule = (root: string, operations = OPERATIONS) =>
+  findEntries(root, operations).filter((entry) => !(entry in RULES));
 
 test('every route, page and server action has a rule in e2e/access/rules.ts, and no rule is left over', () => {
   expect(withoutRule(packagePath())).toEqual([]);
-  expect(Object.keys(RULES).sort()).toEqual(findEntries(packagePath()).sort());
+  expect(Object.keys(RULES).sort()).toEqual(findEntries(packagePath(), OPERATIONS).sort());
 });
 
 test('a new route, method, page or action is found to lack one', () => {
@@ -19,4 +21,9 @@ test('a new route, method, page or action is found to lack one', () => {
     'app/(dashboard)/alerts/actions.ts': "'use server';\nexport async function dismiss() {}\nexport const mute = work;",
   });
   expect(withoutRule(root)).toEqual(['action alerts mute', 'page /new', 'DELETE /api/v1/me', 'POST /api/v1/new']);
+});
+
+test("a new entry in the API's table is found to lack one", () => {
+  const added = { ...OPERATIONS[0], method: 'delete', path: '/api/v1/runs/{id}' };
+  expect(withoutRule(packagePath(), [...OPERATIONS, added])).toEqual(['DELETE /api/v1/runs/[id]']);
 });

@@ -38,6 +38,8 @@ const unknownPaths = ['/api/[[...unknown]]', '/v1/[[...unknown]]'].flatMap((path
 // biome-ignore format: one rule a line
 export const RULES: Record<string, Rule> = {
   ...Object.fromEntries(unknownPaths),
+  'OPTIONS /api/[[...unknown]]': own('anyone'),
+  'OPTIONS /v1/[[...unknown]]': own('anyone'),
   'GET /api/health': own('anyone'),
   'GET /metrics': own('server'),
   'GET /sign-in/link': own('anyone', () => ({ token: 'wrong' }), 'sent to sign in'),

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import { jsonSchema, topicOf } from '@/app/_server/openapi/document';
-import type { Operation } from '@/app/_server/openapi/operation';
-import { OPERATIONS } from '@/app/_server/openapi/operations';
-import { SHAPES } from '@/app/_server/openapi/shapes';
+import { jsonSchema, topicOf } from '@/app/_server/api/document';
+import type { Operation } from '@/app/_server/api/operation';
+import { OPERATIONS } from '@/app/_server/api/operations';
+import { SHAPES } from '@/app/_server/api/shapes';
 import { captureQuerySchema } from '@/core/captures/filters';
 import { HTTP_STATUS } from '@/core/http-status';
 import { anchorOf, blocks, code, GENERATED, table } from './markdown';

@@ -1,9 +1,11 @@
-import { unknownRoute } from '@/app/_server/unknown-route';
+import { routeRequest } from '@/app/_server/api/router';
 
+// Every call under this path comes here. The folder's name is the label, in metrics and logs, of a path that no call has.
 export {
-  unknownRoute as DELETE,
-  unknownRoute as GET,
-  unknownRoute as PATCH,
-  unknownRoute as POST,
-  unknownRoute as PUT,
+  routeRequest as DELETE,
+  routeRequest as GET,
+  routeRequest as OPTIONS,
+  routeRequest as PATCH,
+  routeRequest as POST,
+  routeRequest as PUT,
 };

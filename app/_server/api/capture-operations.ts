@@ -1,0 +1,182 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { jsonBody } from '@/app/_server/json-body';
+import { noteSchema } from '@/core/captures/annotation';
+import {
+  captureFiltersSchema,
+  captureQuerySchema,
+  findingQuerySchema,
+  sessionQuerySchema,
+} from '@/core/captures/filters';
+import { deletionRequestSchema, deletionSchema } from '@/core/erasure/deletion';
+import { importReportSchema } from '@/core/importers/report-schema';
+import { annotateCapture } from '@/services/captures/annotations';
+import { countCaptures } from '@/services/captures/counts/count-captures';
+import { getCapture } from '@/services/captures/get-capture';
+import { getTrialFile, getTrialWork, trialFileSchema } from '@/services/captures/get-trial-work';
+import { listCaptures } from '@/services/captures/list-captures';
+import { tailCaptures, tailQuerySchema } from '@/services/captures/tail/tail-captures';
+import { getFindings } from '@/services/context/get-findings';
+import { getSessionContext } from '@/services/context/get-session-context';
+import { deleteCaptures } from '@/services/erasure/delete-captures';
+import { failureQuerySchema, pageFailureGroups } from '@/services/failures/list-failure-groups';
+import { fixRequestSchema, proposeFromCaptures } from '@/services/proposals/from-captures/propose-from-captures';
+import { dispatchProposal } from '@/services/proposals/queue-proposal';
+import { annotation, capture, captureSummary, failureGroup, finding, trialWork } from './capture-answers';
+import { type Operation, operation } from './operation';
+import { proposal } from './run-answers';
+import { listOf, pageOf } from './shapes';
+import { receiveCaptures, receiveTraces } from './uploads';
+
+const label = z.string().optional().describe("Labels every capture, in place of each one's own");
+const importLabels = z.object({ team: label, project: label });
+
+export const CAPTURE_OPERATIONS: Operation[] = [
+  operation({
+    id: 'listCaptures',
+    method: 'get',
+    path: '/api/v1/captures',
+    summary: 'Captures, newest first',
+    answer: pageOf(captureSummary),
+    query: captureQuerySchema,
+    handler: ({ actor, query }) => listCaptures(actor, query),
+  }),
+  operation({
+    id: 'getCapture',
+    method: 'get',
+    path: '/api/v1/captures/{id}',
+    summary: 'One capture in full',
+    answer: capture,
+    handler: ({ actor, params }) => getCapture(actor, params.id),
+  }),
+  operation({
+    id: 'getTrialWork',
+    method: 'get',
+    path: '/api/v1/captures/{id}/work',
+    summary: 'The commands that a trial ran and the files that it changed',
+    answer: trialWork,
+    handler: ({ actor, params }) => getTrialWork(actor, params.id),
+  }),
+  operation({
+    id: 'getTrialFile',
+    method: 'get',
+    path: '/api/v1/captures/{id}/file',
+    summary: 'Download a file as a trial left it',
+    query: trialFileSchema,
+    returns: "The file's bytes",
+    media: 'application/octet-stream',
+    // A model chose the name and the content, so a browser is never told that it is anything but bytes to save.
+    handler: async ({ actor, params, query }) => {
+      const { path, content } = await getTrialFile(actor, params.id, query);
+      const name = posix.basename(path).replace(/[^\p{L}\p{M}\p{N} ._-]+/gu, '_');
+      const plain = name.replace(/[^\w .-]/g, '_');
+      const headers = {
+        'content-type': 'application/octet-stream',
+        'content-disposition': `attachment; filename="${plain}"; filename*=UTF-8''${encodeURIComponent(name)}`,
+      };
+      return new Response(new Uint8Array(content), { headers });
+    },
+  }),
+  operation({
+    id: 'countCaptures',
+    method: 'get',
+    path: '/api/v1/captures/counts',
+    summary: 'How many captures match, by outcome, team, model, project, user, origin and time',
+    query: captureFiltersSchema,
+    returns:
+      '`{captures, failing, capped, outcome, facets, histogram}`. Where `capped` is true, only the newest matches were counted',
+    handler: ({ actor, query }) => countCaptures(actor, query),
+  }),
+  operation({
+    id: 'tailCaptures',
+    method: 'get',
+    path: '/api/v1/captures/tail',
+    summary: 'The matching captures that were stored or changed since an earlier answer',
+    query: tailQuerySchema,
+    returns:
+      '`{items, overflowed, next_since}`. With no `since` there are no items yet. After `overflowed`, list the captures afresh',
+    handler: ({ actor, query }) => tailCaptures(actor, query),
+  }),
+  operation({
+    id: 'importCaptures',
+    method: 'post',
+    path: '/api/v1/captures',
+    summary:
+      'Import capture JSONL, an agent log or a trace file, plain or packed with gzip or zstd. Bad lines are reported, with status 200',
+    query: importLabels.extend({
+      file: z.string().optional().describe('Its name in the report'),
+      in_folder: z.boolean().optional().describe('It was found in a folder: pass it over if it holds nothing known'),
+    }),
+    body: ['application/octet-stream'],
+    answer: importReportSchema,
+    handler: receiveCaptures,
+  }),
+  operation({
+    id: 'exportTraces',
+    method: 'post',
+    path: '/v1/traces',
+    summary: 'Receive traces as OTLP over HTTP',
+    returns: "OTLP's export response in the request's encoding, with `partialSuccess` if spans were rejected",
+    query: importLabels,
+    body: ['application/json', 'application/x-protobuf'],
+    handler: receiveTraces,
+  }),
+  operation({
+    id: 'annotateCapture',
+    method: 'post',
+    path: '/api/v1/captures/{id}/annotations',
+    summary: 'Add a note to a capture',
+    answer: annotation,
+    body: noteSchema,
+    handler: async ({ actor, params, request }) => annotateCapture(actor, params.id, await jsonBody(request)),
+  }),
+  operation({
+    id: 'listFailures',
+    method: 'get',
+    path: '/api/v1/failures',
+    summary: 'Failing captures by cause, the worst first',
+    answer: z.object({ items: z.array(failureGroup), next_cursor: z.string().nullable(), total: z.int() }),
+    query: failureQuerySchema,
+    handler: ({ actor, query }) => pageFailureGroups(actor, query),
+  }),
+  operation({
+    id: 'fixFailure',
+    method: 'post',
+    path: '/api/v1/failures/{id}/fix',
+    summary: "Have a fix proposed from a failure group's captures",
+    answer: proposal,
+    body: fixRequestSchema,
+    handler: async ({ actor, params, request }) => {
+      const { id } = await proposeFromCaptures(actor, params.id, await jsonBody(request));
+      return dispatchProposal(actor, id);
+    },
+  }),
+  operation({
+    id: 'listContextFindings',
+    method: 'get',
+    path: '/api/v1/context/findings',
+    summary: 'What wastes input tokens, the dearest a month first',
+    answer: listOf(finding),
+    query: findingQuerySchema,
+    handler: ({ actor, query }) => getFindings(actor, query),
+  }),
+  operation({
+    id: 'getSessionContext',
+    method: 'get',
+    path: '/api/v1/context/session',
+    summary: "A session's input tokens by kind, call by call",
+    returns:
+      '`{session, team, turns: [{turn, capture, timestamp, input_tokens, context}], paging: {page, size, total}}`',
+    query: sessionQuerySchema,
+    handler: ({ actor, query }) => getSessionContext(actor, { session: '', ...query }),
+  }),
+  operation({
+    id: 'deleteCaptures',
+    method: 'post',
+    path: '/api/v1/deletions',
+    summary: "Count, and delete for good, a capture, a session or a user's captures",
+    body: deletionRequestSchema,
+    answer: deletionSchema,
+    handler: async ({ actor, request }) => deleteCaptures(actor, await jsonBody(request)),
+  }),
+];

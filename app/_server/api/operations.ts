@@ -1,0 +1,39 @@
+import { healthSchema } from '@/core/system/health';
+import { withinTime } from '@/core/within-time';
+import { getHealth } from '@/services/system/health';
+import { CAPTURE_OPERATIONS } from './capture-operations';
+import { COST_OPERATIONS } from './cost-operations';
+import { openApiDocument } from './document';
+import { type Operation, operation } from './operation';
+import { PROPOSAL_OPERATIONS } from './proposal-operations';
+import { RUN_OPERATIONS } from './run-operations';
+import { SYSTEM_OPERATIONS } from './system-operations';
+
+const HEALTH_TIMEOUT_MS = 10_000;
+
+/** The public API. Requests are routed by this table, and the OpenAPI document and docs/api.md are made from it. */
+export const OPERATIONS: Operation[] = [
+  ...CAPTURE_OPERATIONS,
+  ...COST_OPERATIONS,
+  ...RUN_OPERATIONS,
+  ...PROPOSAL_OPERATIONS,
+  operation({
+    id: 'getHealth',
+    method: 'get',
+    path: '/api/health',
+    summary: 'Whether the database answers, and workers, queue and spools make progress',
+    answer: healthSchema,
+    open: true,
+    // 200 also when degraded: a stuck worker is no reason for a load balancer to give up this dashboard.
+    handler: () => withinTime(getHealth(), HEALTH_TIMEOUT_MS, 'The database'),
+  }),
+  operation({
+    id: 'getOpenApi',
+    method: 'get',
+    path: '/api/v1/openapi.json',
+    summary: 'This API, for code generators',
+    returns: 'OpenAPI 3.1',
+    handler: () => openApiDocument(OPERATIONS),
+  }),
+  ...SYSTEM_OPERATIONS,
+];

@@ -1,0 +1,151 @@
+import { z } from 'zod';
+import { jsonBody, optionalJsonBody } from '@/app/_server/json-body';
+import { SkillgaugeError } from '@/core/errors';
+import { getLoop, loopQuerySchema, pageLoops } from '@/services/loops/get-loop';
+import { cancelLoop, type QueueLoopInput, queueLoop, queueLoopSchema, resumeLoop } from '@/services/loops/queue-loop';
+import { type ProposalRequest, proposalRequestSchema } from '@/services/proposals/create-proposal';
+import { approveProposal, cancelProposal, rejectProposal } from '@/services/proposals/decide-proposal';
+import { getProposal } from '@/services/proposals/get-proposal';
+import { listProposals, proposalQuerySchema } from '@/services/proposals/list-proposals';
+import { dispatchProposal, queueProposal } from '@/services/proposals/queue-proposal';
+import { rebaseProposal, retestProposal, retestSchema } from '@/services/proposals/revise-proposal';
+import { type Operation, operation } from './operation';
+import { loop, loopSummary, proposal, proposalSummary } from './run-answers';
+import { pageOf } from './shapes';
+
+export const PROPOSAL_OPERATIONS: Operation[] = [
+  operation({
+    id: 'listProposals',
+    method: 'get',
+    path: '/api/v1/proposals',
+    summary: 'Proposals, newest first',
+    answer: pageOf(proposalSummary),
+    query: proposalQuerySchema,
+    handler: ({ actor, query }) => listProposals(actor, query),
+  }),
+  operation({
+    id: 'queueProposal',
+    method: 'post',
+    path: '/api/v1/proposals',
+    summary: 'Have a worker write and test a fix from a run',
+    answer: proposal,
+    body: proposalRequestSchema,
+    handler: async ({ actor, request }) => queueProposal(actor, (await jsonBody(request)) as ProposalRequest),
+  }),
+  operation({
+    id: 'getProposal',
+    method: 'get',
+    path: '/api/v1/proposals/{id}',
+    summary: 'One proposal in full',
+    answer: proposal,
+    handler: ({ actor, params }) => getProposal(actor, params.id),
+  }),
+  operation({
+    id: 'getProposalPatch',
+    method: 'get',
+    path: '/api/v1/proposals/{id}/patch',
+    summary: "A proposal's edit as a patch file",
+    returns: 'A patch for `patch -p1` in the folder of the skill',
+    media: 'text/x-diff',
+    handler: async ({ actor, params }) => {
+      const { id, skill, diff } = await getProposal(actor, params.id);
+      if (diff === '') throw new SkillgaugeError('not_found', 'This proposal has no edit that could be applied.');
+      const name = `${skill.replace(/[^\w-]+/g, '-')}-${id.slice(0, 8)}.patch`;
+      const headers = {
+        'content-type': 'text/x-diff; charset=utf-8',
+        'content-disposition': `attachment; filename="${name}"`,
+      };
+      return new Response(diff, { headers });
+    },
+  }),
+  operation({
+    id: 'approveProposal',
+    method: 'post',
+    path: '/api/v1/proposals/{id}/approve',
+    summary: 'Approve a proposal, which writes SKILL.md; 409 unless it is pending',
+    answer: proposal,
+    handler: ({ actor, params }) => approveProposal(actor, params.id),
+  }),
+  operation({
+    id: 'rejectProposal',
+    method: 'post',
+    path: '/api/v1/proposals/{id}/reject',
+    summary: 'Reject a proposal',
+    answer: proposal,
+    body: z.object({ reason: z.string().optional() }),
+    handler: async ({ actor, params, request }) => {
+      const { reason } = await optionalJsonBody(request);
+      return rejectProposal(actor, params.id, reason ?? undefined);
+    },
+  }),
+  operation({
+    id: 'rebaseProposal',
+    method: 'post',
+    path: '/api/v1/proposals/{id}/rebase',
+    summary: 'Test a stale proposal on the current version, as a new one; 409 if they conflict',
+    answer: proposal,
+    body: retestSchema,
+    handler: async ({ actor, params, request }) =>
+      dispatchProposal(actor, (await rebaseProposal(actor, params.id, await optionalJsonBody(request))).id),
+  }),
+  operation({
+    id: 'retestProposal',
+    method: 'post',
+    path: '/api/v1/proposals/{id}/retest',
+    summary: "Test a proposal's edit again, as a new one, without asking the proposer",
+    answer: proposal,
+    body: retestSchema,
+    handler: async ({ actor, params, request }) =>
+      dispatchProposal(actor, (await retestProposal(actor, params.id, await optionalJsonBody(request))).id),
+  }),
+  operation({
+    id: 'cancelProposal',
+    method: 'post',
+    path: '/api/v1/proposals/{id}/cancel',
+    summary: 'Stop a proposal that is being prepared',
+    answer: proposal,
+    handler: ({ actor, params }) => cancelProposal(actor, params.id),
+  }),
+  operation({
+    id: 'listLoops',
+    method: 'get',
+    path: '/api/v1/loops',
+    summary: 'Loops, newest first',
+    answer: pageOf(loopSummary),
+    query: loopQuerySchema,
+    handler: ({ actor, query }) => pageLoops(actor, query),
+  }),
+  operation({
+    id: 'startLoop',
+    method: 'post',
+    path: '/api/v1/loops',
+    summary: 'Start a loop',
+    answer: loop,
+    body: queueLoopSchema,
+    handler: async ({ actor, request }) => queueLoop(actor, (await jsonBody(request)) as QueueLoopInput),
+  }),
+  operation({
+    id: 'getLoop',
+    method: 'get',
+    path: '/api/v1/loops/{id}',
+    summary: 'One loop, with its candidates and proposal',
+    answer: loop,
+    handler: ({ actor, params }) => getLoop(actor, params.id),
+  }),
+  operation({
+    id: 'cancelLoop',
+    method: 'post',
+    path: '/api/v1/loops/{id}/cancel',
+    summary: 'Stop a loop',
+    answer: loop,
+    handler: ({ actor, params }) => cancelLoop(actor, params.id),
+  }),
+  operation({
+    id: 'resumeLoop',
+    method: 'post',
+    path: '/api/v1/loops/{id}/resume',
+    summary: 'Take up a loop that was broken off',
+    answer: loop,
+    handler: ({ actor, params }) => resumeLoop(actor, params.id),
+  }),
+];

@@ -1,0 +1,35 @@
+import type { ApiCall } from '@/app/_server/api-route';
+import { requestBody } from '@/app/_server/request-body';
+import { HTTP_STATUS } from '@/core/http-status';
+import { encodeMessage } from '@/core/importers/otlp/protobuf';
+import { importTraces } from '@/services/import/import-traces';
+import { importUpload } from '@/services/import/import-upload';
+
+const PROTOBUF = 'application/x-protobuf';
+
+export async function receiveCaptures({ actor, request, query }: ApiCall): Promise<Response> {
+  const [team, project, file] = [query.team, query.project, query.file].map((value) => value || undefined);
+  const in_folder = query.in_folder === 'true';
+  const { report, fault } = await importUpload(actor, requestBody(request), { team, project, file, in_folder });
+  if (!fault) return Response.json(report);
+  const { code, message } = fault;
+  return Response.json({ error: { code, message }, ...report }, { status: HTTP_STATUS[code] });
+}
+
+/** OTLP answers in the encoding of the request. */
+function answer(request: Request, name: 'Response' | 'Refusal', message: object, status: number): Response {
+  if (!request.headers.get('content-type')?.includes('protobuf')) return Response.json(message, { status });
+  return new Response(Buffer.from(encodeMessage(name, message)), { status, headers: { 'content-type': PROTOBUF } });
+}
+
+export async function receiveTraces({ actor, request, query }: ApiCall): Promise<Response> {
+  const labels = { team: query.team || undefined, project: query.project || undefined };
+  const { report, fault } = await importTraces(actor, requestBody(request), labels);
+  if (fault) {
+    const { code, message } = fault;
+    return answer(request, 'Refusal', { message, error: { code, message } }, HTTP_STATUS[code]);
+  }
+  const [first] = report.rejected;
+  const partialSuccess = first && { rejectedSpans: String(report.rejected_count), errorMessage: first.reason };
+  return answer(request, 'Response', { partialSuccess }, 200);
+}
