@@ -9,8 +9,8 @@ export interface Account {
 const ROOT: Account = { uid: 0, gid: 0 };
 const NOBODY: Account = { uid: 65534, gid: 65534 };
 /**
- * Processes of one user can reach each other's files and memory through /proc, so the server gets a number that no
- * account has, and that trials do not use.
+ * The embedded Postgres runs under a uid that no account has and that trials do not use. Processes that share a uid can
+ * read each other's files and memory through /proc.
  */
 const SERVER: Account = { uid: 60_998, gid: 60_998 };
 
@@ -18,14 +18,19 @@ export function isRoot(): boolean {
   return process.getuid?.() === 0;
 }
 
-/** `initdb`, unlike the server, refuses a user with no name. These accounts exist to own files, and run no service. */
+/**
+ * The account that runs `initdb`, which refuses a uid that has no name. `bin` and `sys` have names and run no service.
+ */
 export function namedAccount(): Account {
   const lines = existsSync('/etc/passwd') ? readFileSync('/etc/passwd', 'utf8').split('\n') : [];
   const [, , uid, gid] = lines.find((line) => /^(bin|sys):[^:]*:[1-9]/.test(line))?.split(':') ?? [];
   return uid ? { uid: Number(uid), gid: Number(gid) } : NOBODY;
 }
 
-/** Follows no link. The folder is root's meanwhile, which shuts its last owner out and has an interrupted change done again. */
+/**
+ * Changes the owner of a folder and all in it, without following symlinks. Root owns the folder until the end, so its
+ * previous owner cannot interfere, and the next start sees that an interrupted change must be repeated.
+ */
 export function giveTo({ uid, gid }: Account, folder: string): void {
   lchownSync(folder, ROOT.uid, ROOT.gid);
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
@@ -35,7 +40,10 @@ export function giveTo({ uid, gid }: Account, folder: string): void {
   lchownSync(folder, uid, gid);
 }
 
-/** Postgres refuses to run as root. A folder that another user made stays theirs; 0.1.0 gave root's to `nobody`. */
+/**
+ * The account to run Postgres as when we are root, which Postgres refuses to be. That is the folder's owner, or
+ * `SERVER` if root made the folder. Version 0.1.0 gave such a folder to `nobody`.
+ */
 export function serverAccount(folder: string): Account {
   const { uid, gid } = statSync(folder);
   const isRoots = uid === ROOT.uid || (uid === NOBODY.uid && statSync(dirname(folder)).uid === ROOT.uid);

@@ -21,7 +21,10 @@ function refusalOf(
   return isAllowed ? null : `require_auth is ${require_auth}, but the server's method is ${method}`;
 }
 
-/** node-postgres knows neither `require_auth` nor `channel_binding=require`. This client hangs up before it sends a password against them. */
+/**
+ * Adds `require_auth` and `channel_binding=require`, which node-postgres lacks. If the server asks for a login method
+ * that they forbid, the client disconnects before it sends the password.
+ */
 export function withCheckedLogin(Client: ClientClass, parameters: ConnectionParameters): ClientClass {
   return class extends Client {
     constructor(config: object) {
@@ -31,7 +34,7 @@ export function withCheckedLogin(Client: ClientClass, parameters: ConnectionPara
       let isProved = false;
       const hangUp = (reason: string | null): void => {
         if (reason === null) return;
-        // It may have come in the same packet, and would count as a login.
+        // `readyForQuery` may have arrived in the same packet, and the driver would take it for a successful login.
         connection.removeAllListeners('readyForQuery');
         connection.stream.destroy(new Error(reason));
       };

@@ -37,7 +37,7 @@ export function ensureCluster(dataFolder: string): Cluster {
   }
 }
 
-/** A link appears whole or not at all, so commands that start together agree on one password. */
+/** Linking is atomic and fails if the file exists, so commands that start together agree on one password. */
 function createPassword(folder: string): void {
   const draft = join(folder, `password.${randomBytes(6).toString('hex')}`);
   writeFileSync(draft, randomBytes(24).toString('hex'), { mode: 0o600, flush: true });
@@ -59,19 +59,19 @@ export function stillExists(cluster: Cluster): boolean {
   }
 }
 
-/** Any program can take the port while the server is down, so the login is one that never sends the password. */
+/** Requires SCRAM, which never sends the password, since another program could take the port while Postgres is down. */
 export function connectionUrl(cluster: Cluster, port: number): string {
   return `postgres://${DATABASE_USER}:${cluster.password}@127.0.0.1:${port}/postgres?sslmode=disable&require_auth=scram-sha-256`;
 }
 
 /**
- * Where the cluster's watchdog listens. Listening there is the lock and a connection is a lease, so the kernel frees
- * both when a process is killed.
+ * The socket of the watchdog, the process that runs the embedded Postgres. Only one process can listen on it, which
+ * makes it a lock, and each open connection keeps Postgres running. The kernel frees both when a process is killed.
  */
 export function watchdogAddress(cluster: Cluster): string {
   if (process.platform === 'linux') return `\0${cluster.id}`;
   return process.platform === 'win32' ? `\\\\.\\pipe\\${cluster.id}` : `/tmp/${cluster.id}.sock`;
 }
 
-/** The one line with which the watchdog answers a lease. */
+/** The line of JSON that the watchdog sends to each process that connects. */
 export type WatchdogAnswer = { port: number } | { error: string };

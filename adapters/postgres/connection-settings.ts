@@ -16,7 +16,9 @@ export interface Server {
   port: number;
 }
 
-/** One way to connect. Both drivers are set up from this, and neither sees the URL. */
+/**
+ * One way to connect, with TLS or without. postgres.js and node-postgres are both set up from this, not from the URL.
+ */
 export interface ConnectionSettings {
   /** Tried in order. */
   servers: Server[];
@@ -24,7 +26,7 @@ export interface ConnectionSettings {
   parameters: ConnectionParameters & { user: string; dbname: string };
 }
 
-/** A file that is named must be there. The one in libpq's usual place is used if it is. */
+/** Reads the certificate or key that the URL names, which must exist, or else libpq's default file if there is one. */
 function readPem(parameters: ConnectionParameters, key: keyof ConnectionParameters, usual: string): string | undefined {
   const folder =
     process.platform === 'win32' ? join(process.env.APPDATA ?? '', 'postgresql') : join(homedir(), '.postgresql');
@@ -40,7 +42,8 @@ function readPem(parameters: ConnectionParameters, key: keyof ConnectionParamete
 function tlsOptions(parameters: ConnectionParameters): ConnectionOptions {
   const { sslmode, sslrootcert, host, hostaddr } = parameters;
   const ca = sslrootcert === 'system' ? undefined : readPem(parameters, 'sslrootcert', 'root.crt');
-  // Anyone can get a certificate from a public CA, so without a CA's file only the name tells the right server.
+  // Anyone can get a certificate from a public CA, so without a CA file of the user's the host name must be checked
+  // too.
   const checksName = sslmode === 'verify-full' || (sslmode === 'verify-ca' && ca === undefined);
   const cert = readPem(parameters, 'sslcert', 'postgresql.crt');
   const named = hostaddr && host;
@@ -108,7 +111,7 @@ export function createPool(settings: ConnectionSettings, more: Options<Record<st
     ...more,
     connection: { ...(parameters.options && { options: parameters.options }), ...more.connection },
   });
-  // It has no option for this.
+  // The constructor of postgres.js takes no `passfile`.
   if (parameters.passfile) Object.assign(sql.options, { passfile: parameters.passfile });
   return sql;
 }
@@ -116,14 +119,14 @@ export function createPool(settings: ConnectionSettings, more: Options<Record<st
 /** The same for node-postgres, which the job queue uses, and which takes one server. */
 export function nodePostgresOptions(settings: ConnectionSettings, server: Server): Record<string, unknown> {
   const { tls, parameters } = settings;
-  // It finds the password file through this variable alone.
+  // node-postgres finds the password file only through this variable.
   if (parameters.passfile) process.env.PGPASSFILE = parameters.passfile;
   return {
     ...server,
     user: parameters.user,
     password: parameters.password,
     database: parameters.dbname,
-    // It hides the key in the object that it is given.
+    // A copy, since node-postgres makes `key` non-enumerable in the object that it is given.
     ssl: tls && { ...tls },
     sslnegotiation: parameters.sslnegotiation ?? 'postgres',
     enableChannelBinding: parameters.channel_binding !== 'disable',

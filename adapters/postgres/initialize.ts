@@ -7,7 +7,9 @@ import { type Installation, pathForProgram } from './installation';
 
 const DRAFT = 'draft-';
 
-/** Makes the data directory under another name and renames it, so that an interrupted start leaves no half of one. */
+/**
+ * Runs `initdb` in a temporary folder and renames the result, so an interrupted start leaves no partial data directory.
+ */
 export async function initialize(cluster: Cluster, installation: Installation): Promise<void> {
   const { folder } = installation;
   if (!existsSync(join(folder, 'data'))) {
@@ -22,7 +24,7 @@ export async function initialize(cluster: Cluster, installation: Installation): 
       `--username=${DATABASE_USER}`,
       '--auth=scram-sha-256',
       '--encoding=UTF8',
-      // Knows the case of every alphabet, and depends on no locale of the system.
+      // The builtin C.UTF-8 locale has upper and lower case for every alphabet, and needs no locale from the system.
       '--locale=C',
       '--locale-provider=builtin',
       '--builtin-locale=C.UTF-8',

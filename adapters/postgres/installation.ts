@@ -11,13 +11,16 @@ const LOG_BYTES = 5 * 1024 * 1024;
 export interface Installation {
   /** The only folder that the server's account owns. */
   folder: string;
-  /** Under root it runs as the owner of `folder`, which is the installation's unless given. */
+  /** Starts a program. If we are root, it runs as the owner of `folder`, which defaults to the installation's. */
   run(program: 'initdb' | 'postgres' | 'pg_ctl', args: string[], folder?: string): ChildProcess;
   /** An error that ends with the last lines of the log. */
   failure(what: string): Error;
 }
 
-/** How a program names the folder that it is run on. Those above are root's alone, so it gets its own as an open descriptor. */
+/**
+ * The path by which a Postgres program reaches its folder. Under root, its account cannot enter the parent folders, so
+ * `run` passes the folder as file descriptor 3.
+ */
 export function pathForProgram(folder: string): string {
   return isRoot() ? '/proc/self/fd/3' : folder;
 }

@@ -3,10 +3,10 @@ import { rmSync } from 'node:fs';
 import { connect, createServer, type Server, type Socket } from 'node:net';
 import type { WatchdogAnswer } from './cluster';
 
-/** Long enough that a script's next command finds the server up, short enough that nothing seems left behind. */
+/** How long Postgres stays up after its last user leaves, so that a script's next command need not start it again. */
 const LINGER_MS = 3000;
 
-/** The watchdog's side of the leases: who uses the server, and what to tell them. */
+/** The watchdog's socket. Each connection is a lease: a process that is using Postgres, and is told its port. */
 export class LeaseServer {
   private readonly holders = new Set<Socket>();
   private readonly server: Server = createServer((socket) => this.admit(socket));
@@ -31,7 +31,9 @@ export class LeaseServer {
     return !this.inUse && performance.now() >= this.idleAt;
   }
 
-  /** Tells those who wait and those who come later; null makes newcomers wait. */
+  /**
+   * Sends the answer to every connected process, and to those that connect later. After null, they wait for the next.
+   */
   announce(answer: WatchdogAnswer | null): void {
     this.answer = answer;
     for (const socket of this.holders) this.tell(socket);
@@ -48,7 +50,7 @@ export class LeaseServer {
     };
     socket.on('error', () => socket.destroy());
     socket.on('close', () => leave(LINGER_MS));
-    // A holder speaks only to ask for a stop without lingering. The last one is kept on the line until that is done.
+    // Any data from a client asks for an immediate stop. The last client stays connected until Postgres has stopped.
     socket.on('data', () => {
       leave(0);
       if (this.inUse) socket.end();

@@ -5,7 +5,7 @@ import { packagePath } from '@/adapters/package-files';
 import { isOpenToAll, isRoot } from './account';
 import type { Cluster } from './cluster';
 
-/** Paths within the package. npm cannot ship links, so it lists them. */
+/** A symlink within the package. npm cannot ship symlinks, so the package lists them for its install script. */
 interface Link {
   source: string;
   target: string;

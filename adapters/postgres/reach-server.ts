@@ -7,7 +7,9 @@ const ONE_CONNECTION = { max: 1, fetch_types: false, prepare: false };
 const POOLER_ROUNDS = 3;
 const POOLER_WITHIN_MS = 10_000;
 
-/** The server refused this login or this handshake, so the other way, with TLS or without, may yet work. */
+/**
+ * Error codes of a refused login or TLS handshake. After one, the next way to connect (with TLS or without) may work.
+ */
 const REFUSED = /^28|SSL|TLS|CERT|^UNABLE_TO_|^08P01$/;
 const BAD_CERTIFICATE = /CERT|^UNABLE_TO_/;
 
@@ -16,11 +18,11 @@ async function backendOf(sql: Pick<Sql, 'unsafe'>): Promise<{ pid: number; annou
   return { pid: rows[0]?.pid, announced: rows.state?.pid };
 }
 
-/** Whether two clients are given the same server process, or one client two. */
+/** Detects transaction pooling: two connections get the same Postgres backend, or one connection gets two. */
 async function sharesBackends(first: Sql, second: Sql): Promise<boolean> {
   const { pid } = await backendOf(first);
   for (let round = 0; round < POOLER_ROUNDS; round++) {
-    // The open transaction keeps its process, so a pooler has to find another for the first client.
+    // An open transaction holds its backend, so a pooler has to find another for the first connection.
     const shared = await second.begin(
       async (held) => (await backendOf(held)).pid === pid || (await backendOf(first)).pid !== pid,
     );
@@ -31,7 +33,7 @@ async function sharesBackends(first: Sql, second: Sql): Promise<boolean> {
 
 async function refuseTransactionPooler(first: Sql, second: Sql): Promise<void> {
   const { pid, announced } = await backendOf(first);
-  // Postgres announces its own process at login, and a pooler makes one up.
+  // At login Postgres sends the pid of the backend, whereas a pooler sends an invented one.
   if (pid === announced) return;
   const shared = await withinTime(sharesBackends(first, second), POOLER_WITHIN_MS, 'The pooler in DATABASE_URL').catch(
     (error: unknown) => (/statement pooling/.test(messageOf(error)) ? true : Promise.reject(error)),
@@ -83,7 +85,7 @@ export async function reachServer(ways: ConnectionSettings[], signal?: AbortSign
   });
 }
 
-/** The first of the servers that answers and is of the kind asked for, or else the first. */
+/** Of the hosts in DATABASE_URL, the first that answers and satisfies `target_session_attrs`, or else the first. */
 export async function currentServer(settings: ConnectionSettings): Promise<Server> {
   const { servers } = settings;
   for (const server of servers.length > 1 ? servers : []) {

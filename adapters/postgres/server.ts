@@ -30,7 +30,7 @@ const SETTINGS = {
   checkpoint_timeout: '15min',
   random_page_cost: 1.1,
   jit: 'off',
-  // Its shared tables outgrow the 64 MB of /dev/shm that a container has by default.
+  // The shared hash tables of a parallel join outgrow the 64 MB of /dev/shm that a container has by default.
   enable_parallel_hash: 'off',
   log_checkpoints: 'off',
   // A failed statement, or the row that a COPY stopped at, may hold captured text.
@@ -81,7 +81,7 @@ export async function adoptServer(cluster: Cluster, installation: Installation):
 
 export async function startServer(cluster: Cluster, installation: Installation): Promise<RunningServer> {
   const { folder } = installation;
-  // Only now, since a server that is still running would lose its files.
+  // The owner changes here and no earlier, since a Postgres that was still running would lose access to its files.
   if (isRoot() && statSync(folder).uid !== serverAccount(folder).uid) giveTo(serverAccount(folder), folder);
   const port = await choosePort(cluster);
   const settings = Object.entries({ ...SETTINGS, port, cluster_name: cluster.id });

@@ -49,7 +49,7 @@ if (await desk.open(watchdogAddress(cluster))) {
     while (desk.inUse && !terminated && stillExists(cluster));
   } catch (error) {
     desk.announce({ error: messageOf(error) });
-    // Those who asked read the reason and hang up.
+    // Waits up to a second for connected processes to read the error and disconnect.
     for (let waited = 0; waited < 10 && (waited < 2 || desk.inUse); waited++) await delay(100);
   }
 }

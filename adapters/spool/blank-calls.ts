@@ -15,7 +15,10 @@ export async function waitingSegments(): Promise<string[]> {
   return paths.sort((a, b) => (basename(a) < basename(b) ? -1 : 1));
 }
 
-/** In place, since the segment's gateway may move or delete the file at any moment. */
+/**
+ * Overwrites the calls that `choose` picks with zeros. It writes in place, since the gateway that owns the segment may
+ * move or delete the file at any moment.
+ */
 export async function blankCalls(path: string, choose: (frames: Frame[]) => Promise<Frame[]>): Promise<void> {
   const file = await unlessMissing(open(path, 'r+'));
   if (!file) return;

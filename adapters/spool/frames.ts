@@ -1,11 +1,12 @@
 import { crc32 } from 'node:zlib';
 
-// A frame is the marker, a checksum of all that follows it, three lengths, and then the three parts.
+// A frame is one call in a spool file: the marker, a checksum of all that follows it, three lengths, and then the
+// call's metadata as JSON (`facts`), its request body and its response body.
 const MARKER = Buffer.from([0xff, 0x53, 0x47, 0x01]);
 const CHECKSUM_AT = 4;
 const LENGTHS_AT = 8;
 const HEADER_BYTES = 20;
-/** The facts of a frame whose call was deleted. */
+/** The `facts` of a frame whose call was deleted. Readers skip such a frame. */
 const BLANK = '';
 
 export interface Frame {
@@ -27,7 +28,7 @@ export function encodeFrame(facts: string, request: readonly Buffer[], response:
   head.writeUInt32LE(byteLengthOf(request), LENGTHS_AT + 4);
   head.writeUInt32LE(byteLengthOf(response), LENGTHS_AT + 8);
   head.write(facts, HEADER_BYTES);
-  // zlib restarts a checksum when it is handed a buffer with no memory behind it.
+  // Empty pieces are left out, since zlib's crc32 starts over when it is given a buffer with no memory behind it.
   const bodies = [...request, ...response].filter((piece) => piece.length > 0);
   const checksum = bodies.reduce((sum, piece) => crc32(piece, sum), crc32(head.subarray(LENGTHS_AT)));
   head.writeUInt32LE(checksum, CHECKSUM_AT);
@@ -49,7 +50,7 @@ function frameAt(data: Buffer, start: number): { frame: Frame; end: number } | n
   };
 }
 
-/** What to write over one of the frames in `data`, and where, so that it holds nothing and is passed over. */
+/** The bytes that erase one frame of `data`, and their offset. They form a blank frame of the same length. */
 export function blankFrame(data: Buffer, { facts, request, response }: Frame): { start: number; pieces: Buffer[] } {
   const factsBytes = Buffer.byteLength(facts);
   return {

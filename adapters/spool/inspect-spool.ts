@@ -14,7 +14,7 @@ async function namesIn(folder: string): Promise<string[]> {
   return readdir(folder).catch(() => []);
 }
 
-/** What the gateways of one destination have on this disk, running or not. */
+/** Counts the waiting and the lost calls under one spool root, whether or not their gateways are running. */
 export async function inspectSpool(root: string): Promise<SpoolOnDisk> {
   let [waiting, oldest] = [0, Date.now()];
   const owners = await namesIn(root);

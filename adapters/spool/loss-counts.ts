@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import { type GatewayReport, secondsSince } from '@/core/system/gateway-report';
 import { unlessMissing } from './segment-files';
 
-/** How many calls one gateway could not capture. It is all in the name of an empty file, which fits on a full disk. */
+/**
+ * How many calls one gateway could not capture. It is saved in the name of an empty file, which fits on a full disk.
+ */
 export interface LossCount {
   id: string;
   count: number;
-  /** When the last one passed. */
+  /** When the last call was lost, in milliseconds since 1970. */
   at: number;
 }
 
@@ -25,7 +27,7 @@ export function removeTally(root: string, tally: LossCount): Promise<void> {
   return rm(pathOf(root, tally), { force: true });
 }
 
-/** Those that the database or server has not heard of yet, lowest first. A kill may leave two of one gateway. */
+/** The counts not yet reported to the database or server, lowest first. A gateway that was killed may have left two. */
 export async function readTallies(root: string): Promise<LossCount[]> {
   const tallies = ((await unlessMissing(readdir(root))) ?? []).flatMap((name) => {
     const [, id, count, at] = NAME.exec(name) ?? [];

@@ -28,7 +28,7 @@ export class Losses {
     this.log();
   }
 
-  /** Says how many there are by now, but not more often than every few seconds. */
+  /** Logs the count if it has changed, at most once every `quietMs`. */
   log(quietMs: number = QUIET_MS): void {
     const { count } = this.tally;
     if (count === this.logged.count || Date.now() - this.logged.at < quietMs) return;

@@ -59,7 +59,8 @@ export class OpenSegment implements Segment {
     } catch (error) {
       // A full disk may have no room for a new name, and the old one will do.
       if (systemCode(error) !== 'ENOENT') return this.path;
-      // Another gateway took this one for dead, as after a laptop's sleep, and has not seen what was appended since.
+      // The file is gone: another gateway thought this one dead, as after a laptop's sleep, and took it. That gateway
+      // has not seen what was appended since, so the calls are written again from the open descriptor.
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       writeFileSync(path, readFileSync(this.file), { mode: 0o600 });
     }

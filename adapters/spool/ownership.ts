@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { hasEnded } from '@/adapters/process-ended';
 import { countCalls, DRAFT, makePrivateFolder, type Segment, unlessMissing } from './segment-files';
 
-// Each gateway writes to a folder of its own, named after its machine and process, and touches it as a sign of life.
+// Each gateway writes to a folder of its own, named after its machine and process. It updates the folder's modification
+// time as a heartbeat, and other gateways take over the files of a folder whose heartbeat has stopped.
 export const HEARTBEAT_MS = 1000;
 const SILENT_MS = 5 * HEARTBEAT_MS;
 const MACHINE = createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
@@ -20,7 +21,7 @@ export async function showLife(folder: string): Promise<void> {
   await utimes(folder, now, now);
 }
 
-/** Hands what is left in the folder to the next gateway at once. */
+/** Backdates the heartbeat, so that the next gateway takes over the remaining files without waiting. */
 export async function abandon(folder: string): Promise<void> {
   await unlessMissing(utimes(folder, 0, 0));
   await removeIfEmpty(folder);
@@ -35,13 +36,15 @@ function hasExited(owner: string): boolean {
   return machine === MACHINE && hasEnded(Number(pid));
 }
 
-/** The heartbeat decides where the process id cannot: it was reused, or belongs to another container. */
+/** Whether a folder's gateway is dead. The heartbeat covers a process id that was reused, or is another container's. */
 async function isOrphaned(root: string, owner: string): Promise<boolean> {
   const found = await unlessMissing(stat(join(root, owner)));
   return found?.isDirectory() === true && (hasExited(owner) || Date.now() - found.mtimeMs > SILENT_MS);
 }
 
-/** Moves the segments of dead gateways under `root` into `folder`. A rename has one winner, so each goes to one gateway. */
+/**
+ * Moves the segments of dead gateways under `root` into `folder`. Renaming is atomic, so only one gateway gets each.
+ */
 export async function* adoptOrphans(root: string, folder: string): AsyncGenerator<Segment> {
   for (const owner of await readdir(root)) {
     const orphan = join(root, owner);

@@ -11,7 +11,7 @@ export interface Segment {
   bytes: number;
 }
 
-// Names sort by age, and stay unique when another gateway moves the files into its own folder.
+// TIME-RANDOM-CALLS.calls. Names sort by age, and stay unique when another gateway moves the files into its folder.
 const NAME = /^\d+-[0-9a-f]+-(\d+)\.calls$/;
 
 /** How many calls a file of this name holds; 0 if it was never sealed, and null if it is no segment. */
@@ -35,7 +35,9 @@ export function segmentPath(folder: string, calls: number, time: number = Date.n
 
 const PROBE_BYTES = 1024 * 1024;
 
-/** Tries it out, since free space says nothing of quotas and limits. */
+/**
+ * Whether a megabyte can be written. It writes one, since the disk's free space ignores quotas and file size limits.
+ */
 export async function hasRoom(folder: string): Promise<boolean> {
   const path = join(folder, `${randomBytes(6).toString('hex')}.probe`);
   return writeFile(path, Buffer.alloc(PROBE_BYTES))
@@ -51,10 +53,10 @@ export async function readSegment(path: string): Promise<{ frames: Frame[]; dama
   return decodeFrames((await unlessMissing(readFile(path))) ?? Buffer.alloc(0));
 }
 
-/** Ends the name of a segment's new form until that is whole. */
+/** The suffix of the temporary file to which a segment is rewritten. */
 export const DRAFT = '.draft';
 
-/** At once, so that a kill leaves the old calls or the new ones. */
+/** Rewrites a segment atomically, so that a kill leaves either the old calls or the new ones. */
 export async function replaceSegment(path: string, pieces: Buffer[]): Promise<void> {
   try {
     await writeFile(path + DRAFT, Buffer.concat(pieces), { mode: 0o600 });
@@ -64,7 +66,7 @@ export async function replaceSegment(path: string, pieces: Buffer[]): Promise<vo
   }
 }
 
-/** Null if the file is no segment. It is read only if its name does not tell. */
+/** How many calls a file holds, or null if it is not a segment. Only an unsealed segment has to be read for this. */
 export async function countCalls(path: string): Promise<number | null> {
   const calls = callsInSegment(basename(path));
   return calls === 0 ? (await readSegment(path)).frames.length : calls;

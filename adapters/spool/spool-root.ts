@@ -23,19 +23,22 @@ export function spoolRoot(access?: ServerAccess): string {
   return join(dataFolder(), 'spool', access ? `${serverName(access.server)}-${digest(access.key)}` : 'database');
 }
 
-/** Those of `proxy --server`. */
+/** The spool roots of gateways that send to a server (`proxy --server`), and not to the database. */
 export async function serverSpoolRoots(): Promise<string[]> {
   const folder = join(dataFolder(), 'spool');
   const names = await readdir(folder).catch(() => []);
   return names.filter((name) => name.startsWith('server-')).map((name) => join(folder, name));
 }
 
-/** What the server has said of a root's key is kept in the names of empty folders in this one. */
+/** Where the server's answers about a root's API key are saved, each as the name of an empty folder. */
 function answersFolder(root: string): string {
   return join(dataFolder(), 'spool', 'keys', basename(root));
 }
 
-/** Remembers whose key this is; null if the server knows no such key. An admin's calls may name any team. */
+/**
+ * Saves which team an API key belongs to, or with null that the server refused it. Whether it is an admin's key is
+ * saved too, since an admin's calls may name any team.
+ */
 export async function noteKeyOwner(access: ServerAccess, owner: Actor | null): Promise<void> {
   const name = owner ? digest(JSON.stringify([owner.team, owner.admin])) : REFUSED;
   await makePrivateFolder(join(answersFolder(spoolRoot(access)), name));
@@ -48,8 +51,8 @@ async function keyOwner(root: string): Promise<string | undefined> {
 }
 
 /**
- * The roots of the other keys for this server. Those of the same team, and those of no team at all, as after a
- * mistyped key, are `inherited`: this key delivers their calls. The rest are `foreign`.
+ * The spool roots of other API keys for the same server. This key also delivers the calls in the `inherited` roots,
+ * whose key was of the same team or of none, as a mistyped key is. It leaves the `foreign` roots alone.
  */
 export async function otherSpoolRoots(access: ServerAccess): Promise<{ inherited: string[]; foreign: string[] }> {
   const [own, name] = [spoolRoot(access), serverName(access.server)];
@@ -64,20 +67,25 @@ export async function otherSpoolRoots(access: ServerAccess): Promise<{ inherited
   return roots;
 }
 
-/** Which teams keep usage only, with the team of a call that names none, or that no admin's key sends. */
+/**
+ * The teams that store usage and no content. `team` is the key's own, to which a call goes if it names no team or the
+ * key is not an admin's.
+ */
 export type UsageOnly = Pick<Actor, 'team' | 'admin'> & { usage_only: string[] };
 
 function usageOnlyPath(access: ServerAccess | undefined): string {
   return join(dataFolder(), 'spool', 'usage-only', `${basename(spoolRoot(access))}.json`);
 }
 
-/** As the database or server last said, which outlasts an outage and a restart. */
+/**
+ * The last answer of the database or server. It is kept on disk, so it still applies in an outage and after a restart.
+ */
 export async function readUsageOnly(access: ServerAccess | undefined): Promise<UsageOnly> {
   const noted = tryParseJson((await unlessMissing(readFile(usageOnlyPath(access), 'utf8'))) ?? '');
   return (noted as UsageOnly | undefined) ?? { team: LOCAL_ACTOR.team, admin: true, usage_only: [] };
 }
 
-/** Never throws, since a full disk must not keep the spool from being emptied. */
+/** Saves that answer. It never throws, since a full disk must not keep the spool from being emptied. */
 export async function noteUsageOnly(
   access: ServerAccess | undefined,
   { team, admin, usage_only }: UsageOnly,

@@ -11,7 +11,8 @@ import { OpenSegment } from './open-segment';
 import { abandon, adoptOrphans, HEARTBEAT_MS, newOwnerFolder, showLife } from './ownership';
 import { hasRoom, type Segment, writtenAt } from './segment-files';
 
-// A lone call shows up at once; under load, waiting longer makes batches that cost far less to store.
+// How long a segment stays open. With little traffic a call is stored almost at once. Under load, a longer wait makes
+// larger batches, which cost far less to store.
 const QUIET_DELAY_MS = 20;
 const BUSY_DELAY_MS = 250;
 const BUSY_CALLS = 8;
@@ -28,11 +29,14 @@ export interface SpoolOptions {
   onProblem(message: string): void;
 }
 
-/** Calls on their way to the store. A call is in a file once `append` returns, unless writing fails. That never throws. */
+/**
+ * The gateway's queue on disk, of calls that are not stored yet. A call is in a file once `append` returns, unless
+ * writing fails, in which case it is tried again and then counted as lost. `append` never throws.
+ */
 export class Spool {
   /** Sealed, oldest first. */
   segments: Segment[] = [];
-  /** Why calls are being turned away; null while there is room. */
+  /** Why calls are being dropped; null while there is room. */
   noRoom: string | null = null;
   readonly root: string;
   readonly folder: string;
@@ -69,7 +73,7 @@ export class Spool {
     return this.segments[0] ? secondsSince(writtenAt(this.segments[0].path)) : 0;
   }
 
-  /** A disk that is full from the start is no reason to refuse calls. */
+  /** Succeeds on a full disk too, since the gateway must relay calls even when it cannot capture them. */
   async open(): Promise<void> {
     await showLife(this.folder).catch((error: unknown) => {
       if (!isOutOfSpace(error)) throw error;
@@ -95,7 +99,7 @@ export class Spool {
     else this.flushTimer ??= setTimeout(() => this.flush(), this.delayMs);
   }
 
-  /** Hands the calls so far to the drain. */
+  /** Writes the pending calls and seals the open segment, which makes it ready to be stored. */
   flush(): void {
     clearTimeout(this.flushTimer);
     this.flushTimer = undefined;
@@ -109,7 +113,7 @@ export class Spool {
     await this.inTurn(() => Promise.all(stored.map((segment) => rm(segment.path, { force: true }))));
   }
 
-  /** For a segment that has been rewritten. */
+  /** Updates the spool's size after a segment has been rewritten. */
   async measureAgain(segment: Segment): Promise<void> {
     const { size } = await stat(segment.path).catch(() => ({ size: segment.bytes }));
     this.writtenBytes += size - segment.bytes;
@@ -137,13 +141,14 @@ export class Spool {
     this.losses.add(calls, 'lost', reason);
   }
 
-  /** Once, and not at every heartbeat for as long as it lasts. */
+  /** Reports an error once, and not again at every heartbeat while it lasts. */
   private complain(error: unknown): void {
     const problem = systemCode(error) || messageOf(error);
     if (problem !== this.lastProblem) this.options.onProblem(`The spool in ${this.root} failed: ${messageOf(error)}`);
     this.lastProblem = problem;
   }
 
+  /** Runs disk work one piece at a time, and reports a failure instead of throwing it. */
   private inTurn(work: () => Promise<unknown>): Promise<void> {
     this.diskWork = this.diskWork.then(work).then(
       () => undefined,
@@ -195,13 +200,14 @@ export class Spool {
     return `The disk of ${this.root} ${isOutOfSpace(error) ? 'is full' : `cannot be written (${messageOf(error)})`}.`;
   }
 
-  /** Not while the spool is still nearly full, which a small call that just fits does not disprove. */
+  /** Clears `noRoom` once writes succeed and the spool is at most half full. One small call that fits is not enough. */
   private recover(): void {
     if (!this.noRoom || this.failingSince !== undefined || this.writtenBytes > this.options.maxBytes / 2) return;
     this.noRoom = null;
     this.options.onProblem('The spool has room again.');
   }
 
+  /** Sends the heartbeat, checks whether there is room again, and takes over the segments of dead gateways. */
   private async lookAround(): Promise<void> {
     await showLife(this.folder);
     if (this.noRoom && this.unwritten.length === 0 && (await hasRoom(this.folder))) this.failingSince = undefined;

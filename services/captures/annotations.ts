@@ -13,7 +13,7 @@ function toAnnotation({ note, author, created_at }: typeof annotations.$inferSel
   return { note, author, created_at: created_at.toISOString() };
 }
 
-/** By capture, oldest first. The caller has checked that its actor may read these. */
+/** The notes of each capture, oldest first. The caller must have checked that its actor may read these captures. */
 export async function loadAnnotations(ids: string[]): Promise<Map<string, Annotation[]>> {
   const rows = await db()
     .select()

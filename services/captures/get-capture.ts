@@ -34,7 +34,7 @@ function totalBilling(calls: Billable[]): Billing {
   return mergeBilling(Object.fromEntries(totals), ...stated) ?? {};
 }
 
-/** A capture in full. Another team's capture is as absent as one that does not exist. */
+/** A capture in full. One that the actor may not read gets the same error as one that does not exist. */
 export async function getCapture(actor: Actor, id: string): Promise<CaptureDetail> {
   const readable = readableTeams(actor, captures.team);
   await priceUnpriced();

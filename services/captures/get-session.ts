@@ -30,7 +30,9 @@ function inOrder(within: SQL | undefined, limit: number, offset: number): Promis
     .offset(offset);
 }
 
-/** The session's first failing captures and the one called `at`, each with its place. */
+/**
+ * The session's first failing captures with their turn numbers, and the turn number of the capture whose id is `at`.
+ */
 async function landmarks(
   within: SQL | undefined,
   at: string,
@@ -93,7 +95,7 @@ export async function getSession(actor: Actor, query: z.input<typeof querySchema
   const within = and(named, eq(captures.team, found.team));
   const { failures, turn } = await landmarks(within, query.page ? '' : at);
   const page = Math.min(turn ? Math.ceil(turn / PAGE_SIZE) : wanted, Math.ceil(total / PAGE_SIZE));
-  // The turn before a page tells what its first turn repeats.
+  // One more turn is read before the page, so that the history which the page's first turn repeats can be left out.
   const before = Number(page > 1);
   const rows = await inOrder(within, PAGE_SIZE + before, (page - 1) * PAGE_SIZE - before);
   const [opening] = before ? await inOrder(within, 1, 0) : rows;

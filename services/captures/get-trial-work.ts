@@ -11,7 +11,7 @@ export const trialFileSchema = z.object({
   path: z.string({ error: 'give the path of a file that the trial wrote' }).describe('As `file_changes` lists it'),
 });
 
-/** A trial's commands and files, which weigh far less than its model calls. */
+/** A trial's commands and changed files, without its model calls, which are far larger. */
 export async function getTrialWork(actor: Actor, id: string): Promise<TrialWork> {
   const { tool_calls, file_changes } = await getCapture(actor, id);
   return { commands: tool_calls.filter((call) => commandOf(call) !== null), file_changes };

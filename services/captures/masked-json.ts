@@ -7,7 +7,7 @@ import { usageOnlyRecord } from './query/usage-only-record';
 import { prepareCapture } from './store/prepare-capture';
 import { withoutContent } from './store/without-content';
 
-/** A line that is stored, linked and priced as the record would be, and says nothing of what was asked or answered. */
+/** The record without its prompts and replies. It keeps all that is needed to store, link and price it. */
 function usageOf(record: CaptureRecord, team: string): CaptureRecord {
   const { row, trial, loads, fingerprint, former_id, session_given, time_given } = withoutContent(
     prepareCapture(record, team, {}),

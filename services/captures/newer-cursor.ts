@@ -6,7 +6,7 @@ import { parseTeamInput } from '@/services/team-named';
 import { cursorAt, timeOrder } from './query/cursor';
 import { narrowCaptures } from './query/narrow-captures';
 
-/** The cursor of the page that ends where the query's begins; null if that is the first page, or there is none. */
+/** The cursor of the previous (newer) page. Null if that is the first page, or if there is no previous page. */
 export async function newerCursor(actor: Actor, query: CaptureQuery): Promise<string | null> {
   const { limit, cursor, ...filters } = await parseTeamInput(actor, captureQuerySchema, query);
   if (!cursor) return null;

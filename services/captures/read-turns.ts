@@ -15,7 +15,7 @@ function resultsIn(answer: CaptureRecord | undefined, waitMs: number | null): To
   return request ? withWait(answeredCalls(request), waitMs) : [];
 }
 
-/** Consecutive captures of one session. Of each record, only what it adds is kept. */
+/** Turns consecutive captures of a session into a conversation, leaving out the history that each request repeats. */
 export async function readTurns(rows: TurnRow[]): Promise<Turn[]> {
   const shown: Shown = { history: false, instructions: new Set(), results: new Set() };
   const turns: Turn[] = [];

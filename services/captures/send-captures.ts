@@ -29,7 +29,8 @@ export async function sendCaptures(
   for (const [index, record] of records.entries()) {
     try {
       const owner = team || record.team || sender.team;
-      // The server would refuse it, and does not say what such a team keeps.
+      // Checked before sending: the server would refuse the record, and does not tell us whether that team stores
+      // content.
       permit(owner);
       const json = maskedJson(withProject(record, project), owner, sender.usage_only);
       for (const line of linesOfCapture(json)) lines.push({ index, bytes: Buffer.from(`${line}\n`) });

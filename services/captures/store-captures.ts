@@ -15,7 +15,7 @@ import type { Preparation, PreparedCapture, StoreOutcome } from './store/prepare
 
 export type { StoreOutcome };
 
-/** Given for a whole import. They take the place of a line's own. */
+/** Labels for a whole import, which override those of each record. */
 export interface CaptureLabels {
   team?: string;
   project?: string;
@@ -25,7 +25,7 @@ export interface CaptureLabels {
 const preparing = pLimit(1);
 const committing = pLimit(1);
 
-/** Preparing lets go of the thread this often, so that a commit under way, or a page, is not kept waiting. */
+/** Preparing yields to the event loop this often, so that it does not hold up a running commit or a page request. */
 const SLICE_MS = 2;
 
 async function prepareAll(

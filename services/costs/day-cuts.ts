@@ -7,8 +7,8 @@ import type { Cuts } from '@/services/captures/rollups/rollup-rows';
 import { type Bounds, zoneOf } from '@/services/time-range';
 
 /**
- * Midnight in a zone, on the days around which there are captures. Around a change of its clocks, midnight by both
- * the old and the new offset is there, since either may be where the date changes.
+ * The midnights of a time zone, in the periods that have captures. Near a change of the clocks, midnight under both the
+ * old and the new offset is included, since the date may change at either.
  */
 export async function dayCuts({ from, to }: Bounds, tz: string): Promise<Cuts> {
   const { layer, bucket } = costTotals;

@@ -23,7 +23,7 @@ export const dearestQuerySchema = costFiltersSchema.extend({
   limit: pageLimit.default(10),
 });
 
-/** How many of the sessions that are dearest in all are added up under the filters, as multiples of the limit. */
+/** How many candidate sessions each attempt sums under the filters, as multiples of the limit. */
 const TRIES = [3, 30];
 const FEW_CAPTURES = 30_000;
 
@@ -47,7 +47,11 @@ async function leavesFew(actor: Actor, { team, model, project, user, from, to, t
   return sumOf(sums, 'captures') < FEW_CAPTURES;
 }
 
-/** A session's part is at most its whole cost, so a list is settled once its last beats the whole of each left out. */
+/**
+ * Takes the sessions with the highest total cost as candidates, and sums their captures that match the filters. A
+ * filtered cost is at most the total, so the result is final if its last row exceeds the total of the first session
+ * that was not a candidate. If no attempt gets there, every matching capture is summed.
+ */
 async function findDearest(actor: Actor, filters: CostFilters, limit: number): Promise<Sums[]> {
   const wanted = await captureConditions(actor, capturesBehind(filters));
   const [{ from, to }] = await Promise.all([resolveRange(filters), priceUnpriced()]);

@@ -39,11 +39,11 @@ const COUNTS: (keyof Usage)[] = [
 
 type TierSums = Record<keyof Usage | 'tier' | 'requests' | 'captures', number> & {
   actual_pico: string | null;
-  /** That of each of the requests. */
+  /** The billing details, such as service tier and region, that these requests share. */
   billing: Billing | null;
 };
 
-/** Each request of the captures in `irregular`, in its tier. */
+/** One row for each request of the captures in `irregular`, with the long-context price tier that it falls in. */
 function requestsOf(rates: Rates): SQL {
   const tierOf = rates.map(({ above }, tier) => `when input_tokens > ${above} then ${tier}`).join(' ');
   return sql`
@@ -57,8 +57,9 @@ function requestsOf(rates: Rates): SQL {
 }
 
 /**
- * Within a tier the price is linear, so only sums are priced. The rollups are taken for one priced request a capture in
- * the first tier, and the captures of which that is untrue are taken out of them and sorted into tiers one by one.
+ * Sums tokens by long-context price tier. Within a tier the price is linear, so only the sums need pricing. Most
+ * captures are one priced request in the lowest tier, and are read from the rollups. The others (`irregular`) are
+ * subtracted from the rollups, and added again request by request in their own tiers.
  */
 async function sumByTier(actor: Actor, filters: CostFilters, rates: Rates): Promise<TierSums[]> {
   const [conditions, bounds] = await Promise.all([
@@ -92,7 +93,10 @@ async function sumByTier(actor: Actor, filters: CostFilters, rates: Rates): Prom
     group by tier, priced, billing`);
 }
 
-/** What the same tokens would cost at today's prices of the model `on`. Each request keeps its service tier and region, and finds its own long-context tier. */
+/**
+ * What the same tokens would cost at today's prices of the model `on`. Each request keeps its service tier and region,
+ * and is priced in the long-context tier that its size falls in.
+ */
 export async function whatIf(actor: Actor, query: z.input<typeof whatIfQuerySchema>): Promise<WhatIf> {
   const { on: model, ...filters } = await parseTeamInput(actor, whatIfQuerySchema, query);
   const overrides = await priceOverrides();
@@ -105,7 +109,8 @@ export async function whatIf(actor: Actor, query: z.input<typeof whatIfQuerySche
   const found = await sumByTier(actor, filters, rates);
 
   const leftOut = new Set<string>();
-  // The other model would serve the call without whatever it does not offer.
+  // If the other model has no price for a billing detail, such as a service tier, the call is priced without that
+  // detail.
   const offered = (billing: Billing): Rates => {
     const answer = ratesWith(billing);
     if (!('missing' in answer)) return answer;

@@ -18,7 +18,10 @@ import { purgeSpool } from './purge-spool';
 import { storeLeftTrials } from './store-left-trials';
 import { sweepTeam, unquoteAlerts } from './sweep-team';
 
-/** Waits for the writer that holds the team. Those after it turn away what the tombstone stands for. */
+/**
+ * Writes the tombstone and the audit entry. Updating the team's row waits for any batch that is being stored, and every
+ * later batch sees the tombstone and drops the captures that it covers.
+ */
 function announce(actor: Actor, { kind, target }: DeletionRequest, share: Share, deleted_at: Date): Promise<void> {
   const { team, captures, sessions, repeating } = share;
   return db().transaction(async (tx) => {

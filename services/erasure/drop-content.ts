@@ -5,7 +5,10 @@ import { removeContents } from '@/services/captures/store/remove-captures';
 
 type Failing = Pick<CaptureRow, 'id' | 'cause_id' | 'failure_kind' | 'status'>;
 
-/** Moves captures to failure groups that have no words. The groups that they leave take an example from another. */
+/**
+ * Moves captures to failure groups that quote no text. Each group that they leave takes its example from another
+ * capture.
+ */
 export async function forgetCauses(tx: TransactionSql, team: string, ids: string[]): Promise<void> {
   const rows = await tx<Failing[]>`
     select id, cause_id, failure_kind, status from captures where id = any(${ids}::uuid[]) and cause_id is not null`;
@@ -25,8 +28,8 @@ export async function forgetCauses(tx: TransactionSql, team: string, ids: string
 }
 
 /**
- * Leaves captures as a team that keeps usage only would have stored them. The caller holds the team's lock, and calls
- * `sweepTeam` at its end for the copies that are not kept capture by capture.
+ * Deletes the content of captures and keeps their usage. The caller must hold the team's lock, and call `sweepTeam`
+ * afterwards to remove the copies in shared data, such as blocks and proposals.
  */
 export async function dropContent(tx: TransactionSql, team: string, ids: string[]): Promise<void> {
   await forgetCauses(tx, team, ids);
@@ -39,7 +42,7 @@ export async function dropContent(tx: TransactionSql, team: string, ids: string[
         select coalesce(jsonb_agg(jsonb_build_object('type', item->'type', 'passed', item->'passed')), '[]')
         from jsonb_array_elements(assertions) as item)
       where capture_id = any(${ids}::uuid[])`,
-    // It quotes the error of a trial that could not be served.
+    // A run's stop message quotes the error of a trial that could not be served.
     tx`
       update runs set stop_message = null
       where stop_reason = 'error' and id in (select run_id from trials where capture_id = any(${ids}::uuid[]) and errored)`,

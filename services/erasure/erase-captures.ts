@@ -13,7 +13,10 @@ interface Erased {
   turn_key: string | null;
 }
 
-/** A call whose tool failed quotes the error from the request after it. That request is among `ids`. */
+/**
+ * A call whose tool failed stores the error text, which came from the request after it. This removes that text where
+ * the request is among `ids`.
+ */
 export async function forgetAnswers(
   tx: TransactionSql,
   team: string,
@@ -36,7 +39,7 @@ export async function forgetAnswers(
   );
 }
 
-/** An imported run is nothing but its captures. */
+/** Deletes imported runs that have no trials left, unless a proposal or loop refers to them. */
 async function removeEmptyRuns(tx: TransactionSql, ids: string[]): Promise<void> {
   await tx`
     with gone as (
@@ -50,7 +53,10 @@ async function removeEmptyRuns(tx: TransactionSql, ids: string[]): Promise<void>
     where baseline_id in (select id from gone) and id not in (select id from gone)`;
 }
 
-/** Removes captures and leaves their tombstones. With `wholeSessions`, those also stop the calls that follow them. */
+/**
+ * Deletes captures, and writes tombstones so that they cannot be stored again. With `wholeSessions`, the tombstones
+ * also cover the later calls of the same conversations.
+ */
 export async function eraseCaptures(
   tx: TransactionSql,
   team: string,

@@ -26,7 +26,7 @@ async function hashPromptIds(team: string): Promise<void> {
 
 async function expireBefore(team: string, days: number, signal?: AbortSignal): Promise<void> {
   const cutoff = cutoffOf(days);
-  // A period that is lengthened or turned off meanwhile saves what has not gone yet.
+  // Checked for each batch, so that lengthening the period or turning it off stops an expiry that is under way.
   const stands = pg()`exists (select from teams where name = ${team} and retention_days <= ${days})`;
   await inBatches(
     team,

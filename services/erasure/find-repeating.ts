@@ -5,7 +5,10 @@ import { pg } from '@/db/client';
 import { readRecords } from '@/services/captures/query/read-records';
 import { type Condition, HAS_CONTENT } from './in-batches';
 
-/** A label can put any number of conversations in one session. So many calls in a row without a repeat end the search. */
+/**
+ * The search ends after this many calls in a row without a repeat, since a session may hold any number of
+ * conversations.
+ */
 const PATIENCE = 500;
 
 async function repeatingIn(team: string, session: string, doomed: Condition): Promise<string[]> {
@@ -50,8 +53,8 @@ async function quotingDoomed(team: string, doomed: Condition): Promise<string[]>
 }
 
 /**
- * Where only part of a session is to go: those sessions, and the other captures that would keep it readable. An agent
- * sends its history again with each call, and a tool's result is in the next request alone.
+ * Finds the captures that are not being deleted but hold text of those that are, and the sessions that are only partly
+ * deleted. An agent sends its history again with each call, and a tool's result is in the next request.
  */
 export async function findRepeating(team: string, doomed: Condition): Promise<{ sessions: string[]; ids: string[] }> {
   const rows = await pg()<{ session: string }[]>`

@@ -2,7 +2,7 @@ import type { PendingQuery, Row, TransactionSql } from 'postgres';
 import { pg } from '@/db/client';
 import { lockTeam } from '@/services/captures/store/lock-team';
 
-/** As many as a writer commits at once, so that the team's imports wait no longer than they do for each other. */
+/** The size of an import's batch, so that a deletion holds the team's lock no longer than an import does. */
 const BATCH = 500;
 
 /** A condition on the columns of `captures`. A function, since a fragment of SQL can be awaited by mistake. */
@@ -10,7 +10,7 @@ export type Condition = () => PendingQuery<Row[]>;
 
 export const HAS_CONTENT: Condition = () => pg()`exists (select from capture_contents where capture_id = id)`;
 
-/** Takes its turn among the team's writers. */
+/** Runs `work` in a transaction that holds the team's lock, and marks the team as due for `sweepTeam`. */
 export async function asWriter(team: string, work: (tx: TransactionSql) => Promise<unknown>): Promise<void> {
   await pg().begin(async (tx) => {
     await lockTeam(tx, team);
@@ -20,8 +20,8 @@ export async function asWriter(team: string, work: (tx: TransactionSql) => Promi
 }
 
 /**
- * Works through the team's matching captures, oldest first, one transaction a batch, and counts them. `work` must end
- * their matching. They are looked for outside the lock, since that may read the whole team.
+ * Runs `work` on the team's matching captures, oldest first and one transaction per batch, and counts them. After
+ * `work` they must no longer match. They are selected outside the lock, since that may scan all of the team's captures.
  */
 export async function inBatches(
   team: string,

@@ -10,7 +10,7 @@ import { countDiscarded } from './sweep-replays';
 
 const COLUMNS: Record<DeletionKind, string> = { capture: 'id', session: 'session', user: 'user' };
 
-/** One team's part in a deletion. */
+/** What a deletion removes from one team. */
 export interface Share {
   team: string;
   captures: number;
@@ -34,7 +34,10 @@ async function teamsOf(actor: Actor, { kind, target, team }: DeletionRequest): P
   return team === undefined ? (await listRetention(actor)).map((each) => each.team) : [team];
 }
 
-/** A team that was named takes part even with nothing stored, since calls may still be on their way. */
+/**
+ * Counts what would be deleted in each team. A team that the request names is included even if it has no such captures,
+ * since some may still be waiting in a gateway's spool.
+ */
 export async function planDeletion(actor: Actor, request: DeletionRequest): Promise<Share[]> {
   const { kind, target, team: named } = request;
   const doomed = doomedBy(request);

@@ -9,7 +9,10 @@ import { findDeleted } from '@/services/captures/store/find-deleted';
 import { prepareCapture } from '@/services/captures/store/prepare-capture';
 import type { PreparedCapture } from '@/services/captures/store/prepared-capture';
 
-/** Null for another team's call. One whose bodies cannot be read is still known by its labels. */
+/**
+ * Reads a spooled call, or returns null if it is another team's. If its bodies are unreadable, its labels are still
+ * used.
+ */
 async function readCall(team: string, { facts, request, response }: Frame): Promise<PreparedCapture<string> | null> {
   const call = JSON.parse(facts) as RelayedCall;
   if (teamsMeant(call.labels.team || DEFAULT_TEAM, [team]).length === 0) return null;
@@ -40,10 +43,11 @@ async function purgeOnce(team: string): Promise<number> {
 }
 
 /**
- * Overwrites the team's deleted calls in this data folder's spool, whether or not its gateway runs. A gateway elsewhere
- * removes its own when it delivers them, and they are turned away.
+ * Overwrites the team's deleted calls in this data folder's spool, whether or not its gateway runs. A gateway on
+ * another machine keeps its copies until it delivers them, and the server then drops them.
  */
 export async function purgeSpool(team: string): Promise<void> {
-  // A call may be known only through the one before it, which another gateway may have spooled later.
+  // Repeats, since a call may be linked to a deleted session only through its predecessor, which may be in a later
+  // file.
   if ((await purgeOnce(team)) > 0) await purgeSpool(team);
 }

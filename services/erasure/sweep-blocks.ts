@@ -2,13 +2,15 @@ import { batchesOf } from '@/core/batches';
 import { pg } from '@/db/client';
 import { lockTeam } from '@/services/captures/store/lock-team';
 
-/** Each judgement reads all of the team's lists of blocks, so it takes as many as memory easily holds. */
+/** Each check reads the block lists of all the team's captures, so it covers as many blocks as memory easily holds. */
 const JUDGED_AT_ONCE = 200_000;
 const SETTLED_AT_ONCE = 2000;
 
 type Verdict = { hash: string; mark: string; used: boolean };
 
-/** Whether anything uses each of the team's loose blocks, in order of hash. It takes no lock. */
+/**
+ * Whether any capture still uses each block in `loose_blocks`, the candidates for deletion, by hash. It takes no lock.
+ */
 export async function judgeBlocks(team: string, after: string | null = null): Promise<Verdict[]> {
   return pg()<Verdict[]>`
     with loose as materialized (
@@ -23,7 +25,10 @@ export async function judgeBlocks(team: string, after: string | null = null): Pr
     select hash, mark, used.hash is not null as used from loose left join used using (hash) order by hash`;
 }
 
-/** A writer that has used a block since its verdict has taken the mark away, so that block stays. */
+/**
+ * Deletes the blocks that were found unused, and takes all that were checked off the list. A block that was used or
+ * released again since the check no longer has the same `mark` there, and is left alone.
+ */
 export async function settleBlocks(team: string, verdicts: Verdict[]): Promise<void> {
   await pg().begin(async (tx) => {
     await lockTeam(tx, team);

@@ -22,7 +22,7 @@ async function sweepRow(table: string, columns: string[], id: string): Promise<v
   });
 }
 
-/** Takes what they quote of captures that have no content out of the team's proposals and loops. */
+/** Removes, from the team's proposals and loops, the quotes of captures whose content is gone. */
 export async function sweepQuotes(team: string): Promise<void> {
   for (const [table, columns] of Object.entries(QUOTING)) {
     const rows = await pg()<{ id: string }[]>`select id from ${pg()(table)} where team = ${team}`;

@@ -17,8 +17,9 @@ export async function countDiscarded(team: string, going: Condition): Promise<nu
 }
 
 /**
- * A fix for a failure group is tested on a benchmark made of captures. Once one of those is gone, so are the prompts and
- * recorded results of every run of it, the content of their trials, and what its proposals show of them.
+ * A fix for a failure group is tested on a benchmark that is made from captures. Once one of those has lost its
+ * content, this removes the copies: the prompts and recorded tool results in each run of that benchmark, the content of
+ * their trials, and what their proposals quote.
  */
 export async function sweepReplays(team: string): Promise<void> {
   const found = await pg()<{ id: string }[]>`
@@ -32,7 +33,7 @@ export async function sweepReplays(team: string): Promise<void> {
     (tx, captures) => dropContent(tx, team, captures),
   );
   await asWriter(team, async (tx) => {
-    // Their prompts' ids are made of the user's words.
+    // The ids of these prompts are made of the user's words, so they are replaced by hashes.
     await tx`
       update trials set prompt_id = left(md5(prompt_id), 12)
       where run_id = any(${ids}::uuid[]) and prompt_id like '%-%'`;

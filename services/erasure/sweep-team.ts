@@ -5,7 +5,10 @@ import { sweepBlocks } from './sweep-blocks';
 import { sweepQuotes } from './sweep-quotes';
 import { sweepReplays } from './sweep-replays';
 
-/** An alert does not know which captures it quotes, so the quote goes from all that were raised before this time. */
+/**
+ * Removes the quoted text from all alerts raised up to `before`, since an alert does not record which captures it
+ * quotes.
+ */
 export async function unquoteAlerts(team: string, before: Date): Promise<void> {
   await pg()`
     update alerts set text = rtrim(split_part(text, ${BLOAT_QUOTE}, 1))
@@ -13,8 +16,8 @@ export async function unquoteAlerts(team: string, before: Date): Promise<void> {
 }
 
 /**
- * Clears away what is shared or derived, once captures have lost their content. It goes by what is stored and by
- * nothing that its caller knows, so the hourly job can finish for a process that was killed.
+ * Removes shared and derived copies of content that was dropped. It works only from what is in the database, so the
+ * hourly job can finish the sweep of a process that was killed.
  */
 export async function sweepTeam(team: string): Promise<void> {
   await sweepReplays(team);

@@ -6,7 +6,7 @@ import { storeCaptures } from '@/services/captures/store-captures';
 
 /** Gives stored calls the tool results that came after them. A call whose content was not kept stays as it is. */
 export async function addLateTools(actor: Actor, team: string, late: LateTools[]): Promise<void> {
-  // Batches commit in order, so this waits for a call that came a moment ago.
+  // Batches commit in order, so storing an empty one waits until the calls that arrived just before are stored.
   await storeCaptures(actor, []);
   const idOf = ({ id }: LateTools): string => revisableId(team, { origin: 'otlp', id });
   const stored = await loadOwnRecords(late.map(idOf));

@@ -7,7 +7,7 @@ import type { Destination } from './destination';
 /** Stores what the readers find, across files, and counts the outcomes into a report. */
 export class CaptureSink {
   private readonly batcher: CaptureBatcher;
-  /** How much input was read since the last record, and for the spans that wait. */
+  /** Bytes of input read since the last record was added, and since the first of the waiting spans. */
   private bytes = 0;
   private spanBytes = 0;
   private spans: FoundSpan[] = [];
@@ -43,7 +43,9 @@ export class CaptureSink {
     if (this.spanBytes >= BATCH.bytes) await this.resolveSpans(tally);
   }
 
-  /** Turns the waiting spans into records. Each input ends with this, since they count on its tally. */
+  /**
+   * Turns the waiting spans into records. Call it at the end of each input, so that they count in that input's report.
+   */
   async resolveSpans(tally: FileReport): Promise<void> {
     const spans = this.spans.splice(0);
     this.spanBytes = 0;

@@ -18,15 +18,18 @@ import { relateSpans } from './trace-spans';
 
 const SPANS_REMEMBERED = 200_000;
 
-/** Where an import's records go: this machine's database, or a team's server, which alone knows what it still has. */
+/**
+ * Where an import's records go: this machine's database, or a team's server. Only the database remembers which files
+ * were imported, since we cannot tell what a server still has.
+ */
 export interface Destination {
   store: StoreBatch;
-  /** The model calls among these spans, less those that earlier spans of their traces have given. */
+  /** The model calls among these spans, except those already imported from other spans of the same traces. */
   relateSpans(spans: FoundSpan[]): Promise<Found[]>;
-  /** What became of those files that were imported before and have not changed. */
+  /** The earlier reports of the files that were imported before and have not changed. */
   recallFiles?(files: InputFile[]): Promise<Map<InputFile, FileReport>>;
   rememberFiles?(files: Map<InputFile, FileReport>): Promise<void>;
-  /** Told how many captures a whole import added, once they are stored. */
+  /** Called at the end of an import, with the number of captures that it stored. */
   settle?(imported: number): Promise<void>;
 }
 

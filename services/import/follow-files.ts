@@ -6,21 +6,23 @@ import { HEAD_BYTES } from '@/core/importers/split/choose-splitter';
 import { importFile, readFileInput } from './import-file';
 import type { Input } from './read-input';
 
-/** Each keeps the last calls of its log in memory. Any other file is read from its start when it changes. */
+/** A followed file keeps its last calls in memory, so their number is limited. Others are read from the start again. */
 const FOLLOWED_AT_MOST = 64;
 const MARK_BYTES = 1024;
 
 interface Place {
   input: Input;
   offset: number;
-  /** The file's first bytes and those before `offset`, by which a rewritten file is told from a grown one. */
+  /**
+   * The file's first bytes and those just before `offset`. If they change, the file was rewritten and not appended to.
+   */
   mark: Buffer;
 }
 
 async function markOf(file: InputFile, offset: number): Promise<Buffer> {
   const start = readInputFile({ ...file, size: Math.min(offset, MARK_BYTES) });
   const end = readInputFile({ ...file, size: offset }, Math.max(0, offset - MARK_BYTES));
-  // A file that has gone matches no mark, and reading it reports why.
+  // A deleted file gives an empty result, which matches nothing. Reading the file then reports the error.
   return Promise.all([buffer(start), buffer(end)]).then(Buffer.concat, () => Buffer.alloc(0));
 }
 
@@ -29,7 +31,7 @@ export function followFiles(): typeof importFile {
   const places = new LRUCache<string, Place>({ max: FOLLOWED_AT_MOST });
   const sessions = new Map<string, string>();
   return async (sink, file, options) => {
-    // Only some of its sessions are read, so the tally is not that of the whole file.
+    // Only the sessions that changed are read, so the report does not cover the whole file and must not be remembered.
     if (isOpencodeDatabase(file.path))
       return { ...(await importFile(sink, file, { ...options, sessions })), complete: false };
     const place = places.get(file.path);
@@ -43,7 +45,7 @@ export function followFiles(): typeof importFile {
     }
     const outcome = await importFile(sink, file, options);
     const { input } = outcome;
-    // Below the head's size, what is written next may still change how the file is split.
+    // How a file is split into records is decided from its first `HEAD_BYTES`, so a shorter file cannot be resumed yet.
     if (input && !input.packed && file.size >= HEAD_BYTES) places.set(file.path, { input, offset: file.size, mark });
     return outcome;
   };

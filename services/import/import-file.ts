@@ -10,7 +10,10 @@ import { type Input, openInput, readInput } from './read-input';
 export interface FileOutcome {
   /** Null for a file that was passed over. */
   tally: FileReport | null;
-  /** It was read to its end, and its stamp will tell any later change. */
+  /**
+   * It was read to its end and any later change will alter its `stamp`, so the next import can skip it if that is the
+   * same.
+   */
   complete: boolean;
 }
 

@@ -14,7 +14,7 @@ const onlyTraceRequests: Importer = {
   recognises: (entry) => traceRequests.recognises(entry) || Object.keys(entry).length === 0,
 };
 
-/** Imports one OTLP export request. A body that is no such request is a fault, where a bad span is a rejection. */
+/** Imports one OTLP export request. A body that is not one fails as a whole, whereas a bad span is only rejected. */
 export async function importTraces(actor: Actor, body: Bytes, labels: ImportLabels): Promise<UploadOutcome> {
   const outcome = await importUpload(actor, body, { ...labels, importers: [onlyTraceRequests] });
   const [first] = outcome.report.rejected;

@@ -21,7 +21,7 @@ import { settleImport } from './settle-import';
 export interface UploadOptions extends ImportLabels {
   /** The name under which its lines are reported. */
   file?: string;
-  /** It was not chosen by itself, so it may be about something else. */
+  /** It was found in a folder that the user chose, so it is skipped without an error if it holds no captures. */
   in_folder?: boolean;
   limit?: number;
   /** The formats to take, if not all. */

@@ -9,7 +9,7 @@ import { db } from '@/db/client';
 import { importedFiles } from '@/db/schema/imports';
 import { usageOnlyTeams } from '@/services/teams/usage-only';
 
-/** Raised when an importer learns to read more from the same bytes, so that remembered files are read again. */
+/** Increase this when an importer learns to read more from the same bytes, so that remembered files are read again. */
 const READER_VERSION = 2;
 
 function keyOf(scope: string, file: InputFile): string {
@@ -34,7 +34,7 @@ export async function recallFiles(scope: string, files: InputFile[]): Promise<Ma
 
 export async function rememberFiles(scope: string, files: Map<InputFile, FileReport>): Promise<void> {
   if (files.size === 0) return;
-  // A reason may quote its line, and whose line that is cannot be known.
+  // A rejection may quote its line, whose team is unknown. So quotes are saved only if every team stores content.
   const quotes = (await usageOnlyTeams(LOCAL_ACTOR)).length === 0;
   const rows = [...files].map(([file, { accepted, rejected, rejected_count }]) => ({
     key: keyOf(scope, file),

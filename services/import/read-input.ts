@@ -13,7 +13,7 @@ import type { CaptureSink } from './capture-sink';
 export interface Input {
   reader: InputReader;
   head: Buffer;
-  /** What is read is not the bytes as they lie, so reading cannot carry on at an offset. */
+  /** `chunks` are decompressed or converted, so reading cannot resume at an offset in the file. */
   packed: boolean;
   chunks: Bytes;
 }
@@ -43,7 +43,10 @@ export async function openInput(source: Bytes, options: OpenOptions = {}): Promi
   return { reader: new InputReader(chooseSplitter(head), importers), head, packed, chunks };
 }
 
-/** Keeps the input's faults apart from the store's, which end the whole import. */
+/**
+ * Yields an error in reading instead of throwing it, so that it ends only this input. An error in storing ends the
+ * import.
+ */
 async function* guarded({ reader, packed, chunks }: Input, limit: number): AsyncIterable<Uint8Array | SkillgaugeError> {
   const checkProgress = guardAgainstBombs(reader);
   let total = 0;

@@ -4,9 +4,9 @@ import { hasSettled, type InputFile, inputFile } from '@/adapters/files/input-fi
 import { hasImportableName, isOpencodeDatabase } from '@/core/importers/folder-files';
 
 const OPEN_AT_MOST = 128;
-/** A file in a folder is held for this long after a change, and a rotated one for a writer that has yet to reopen. */
+/** How long a file stays open after its last change. A rotated file may still grow until its writer reopens the log. */
 const HELD_MS = 60_000;
-/** The coarsest clock that a file system has. */
+/** The coarsest resolution of file times on any file system. */
 const TICK_MS = 2000;
 /** What rotation adds to a name: a number or a date, or `.old`. */
 const ROTATION_MARK = /^[._-](?:\d[\d._:TZ-]*|old)$/;
@@ -16,7 +16,7 @@ interface Held {
   file: InputFile & { descriptor: number };
   /** Its size when it was last stored. */
   stored: number;
-  /** When it lost its name, or last grew after that. */
+  /** When it was renamed or deleted, or last grew after that. */
   rotatedAt?: number;
 }
 
@@ -45,10 +45,12 @@ function copiesOf(path: string, since: number): InputFile[] {
 export class RotatedFiles {
   private readonly held = new Map<string, Held>();
   private listedAt = Date.now();
-  /** The stamps of the files that were named outright. In a folder, a copy is listed like any other file. */
+  /** The stamps of the files that the user named directly. Rotated copies in a watched folder are listed anyway. */
   private named = new Map<string, InputFile['stamp']>();
 
-  /** Gives the listed files, read through their descriptors where they are held, and the rotated ones with more to read. */
+  /**
+   * Returns the listed files, with a descriptor for those that are kept open, and the rotated files with unread data.
+   */
   track(listed: InputFile[], now: number): { files: InputFile[]; rotated: InputFile[] } {
     const inodes = new Set(listed.map(({ inode }) => inode));
     for (const [inode, held] of this.held) {
@@ -109,7 +111,7 @@ export class RotatedFiles {
     try {
       descriptor = openSync(file.path, 'r');
     } catch {
-      // Reading it fails again, and that is reported with the cause.
+      // The import will fail to open it too, and report the cause.
       return file;
     }
     if (inputFile(file.path, false, fstatSync(descriptor)).inode !== inode) {

@@ -2,7 +2,7 @@ import { eq } from 'drizzle-orm';
 import { pg } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 
-/** After fewer captures than this, the next read has little to catch up on. */
+/** A smaller import leaves too little work to slow the next read. */
 const LARGE = 5000;
 const GROWING =
   'captures, capture_contents, trials, runs, skill_loads, turn_links, cost_rollups, cost_totals, session_costs';
@@ -11,11 +11,13 @@ const GROWING =
 async function refreshStatistics(imported: number): Promise<void> {
   const [table] = await pg()`select reltuples from pg_class where oid = 'captures'::regclass`;
   if (imported < table?.reltuples / 5) return;
-  // A tenth of the usual sample tells common from rare as well, and takes a tenth of the time.
+  // A tenth of the usual sample is enough to tell common values from rare ones, and takes a tenth of the time.
   await pg().unsafe(`set local default_statistics_target = 10; analyze (skip_locked) ${GROWING}`);
 }
 
-/** Does for a large import what would otherwise fall to its first reader: planner statistics and run summaries. */
+/**
+ * After a large import, updates the planner's statistics and the runs' summaries, so that the first read is not slow.
+ */
 export async function settleImport(imported: number): Promise<void> {
   if (imported < LARGE) return;
   await refreshStatistics(imported);

@@ -17,7 +17,7 @@ export interface WatchOptions {
   intervalMs?: number;
 }
 
-/** A file that is read from its start again finds the same bad lines, which are told once. */
+/** Leaves out rejections that were already reported, which a file that is read from its start again would repeat. */
 function withNewRejections(report: ImportReport, told: LRUCache<string, true>): ImportReport {
   const rejected = report.rejected.filter((rejection) => !told.has(JSON.stringify(rejection)));
   for (const rejection of rejected) told.set(JSON.stringify(rejection), true);
@@ -50,7 +50,7 @@ export async function watchPaths(
         stamps = seen;
       } catch (error) {
         if (!stamps || (isSkillgaugeError(error) && error.code !== 'unavailable')) throw error;
-        // The readers are ahead of what was stored.
+        // The saved offsets are past what was stored, so they are discarded and the files are read from the start.
         read = followFiles();
         onOutage(error);
       }

@@ -18,7 +18,7 @@ import { barsOfMatches, barsOfRollups } from './draw-bars';
 import { firstMatches, type Match } from './first-matches';
 import { rollupsKnow, sumByFacet } from './sum-rollups';
 
-/** Each match of a search is found by trying many captures, so fewer of them are counted. */
+/** A text search has a lower limit, since finding each of its matches may take reading many captures. */
 const limitOf = ({ q }: Filters): number => (q?.trim() ? SEARCH_COUNT_LIMIT : COUNT_LIMIT);
 
 /** How many captures match, by facet, outcome and time. It takes the filters of the list. */
@@ -26,7 +26,7 @@ export async function countCaptures(actor: Actor, query: CaptureFilters = {}): P
   const filters = await parseTeamInput(actor, captureFiltersSchema, query);
   const bounds = await resolveRange(filters);
 
-  // Every facet that is not itself filtered by shares one search.
+  // A facet is counted without its own filter. Facets that have no filter set need the same query, so it runs once.
   const searches = new Map<string, Promise<Match[]>>();
   function newest(wanted: Filters): Promise<Match[]> {
     const key = JSON.stringify(wanted);

@@ -12,14 +12,17 @@ const LONGEST_BY_QUARTERS = 8 * DAY_MS;
 
 const zoneOf = ({ tz }: Filters): string => (isTimeZone(tz) ? tz : 'UTC');
 
-/** The range that was asked for. Where it has a start it runs up to now, and else the matches give it its ends. */
+/**
+ * The histogram's time range. With no `from` it starts at the oldest match. With no `to` it ends now, or at the newest
+ * match if there is no `from` either.
+ */
 function extentOf({ from, to }: Bounds, oldest: Point, newest: Point): { from: number; to: number } {
   const last = newest.time + 1;
   const now = Math.max(last, Date.now());
   return { from: from ? +from : oldest.time, to: to ? Math.min(+to, now) : from ? now : last };
 }
 
-/** `matches` are newest first. Where they are `capped`, so are the bars: nothing is known of the time before. */
+/** A histogram from single captures, newest first. If they are `capped`, it starts at the oldest that was counted. */
 export function barsOfMatches(matches: Point[], capped: boolean, filters: Filters, bounds: Bounds): Bar[] {
   const [newest, oldest] = [matches[0], matches.at(-1)];
   if (!newest || !oldest) return [];
@@ -36,7 +39,8 @@ export async function barsOfRollups(actor: Actor, filters: Filters, bounds: Boun
   ]);
   if (!newest || !oldest) return [];
   const range = extentOf(bounds, oldest, newest);
-  // Sums by project, user and the like are kept for UTC's days, and a bar shorter than any sum is counted one by one.
+  // Totals by project, user and the like exist only per UTC day, so a long range with such a filter gets bars of whole
+  // UTC days. Bars under 15 minutes have to be counted from single captures, so they are allowed only for few matches.
   const edges =
     detailsOf(filters).length > 0 && range.to - range.from > LONGEST_BY_QUARTERS
       ? barEdges(range, bounds, 'UTC', DAY_MS)

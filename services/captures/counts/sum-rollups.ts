@@ -15,7 +15,7 @@ const TALLY = sql.raw(
 
 const forRollups = (filters: Filters): CostFilters => ({ ...filters, skill: filters.active_skill });
 
-/** Whether there are sums by these filters and this facet whose number does not grow with the captures. */
+/** Whether the precomputed totals can answer for these filters and this facet, so that no captures need be read. */
 export function rollupsKnow(filters: Filters, facet: Facet = 'team'): boolean {
   const { q, session, run, skill, usage, cause } = filters;
   return (
@@ -39,7 +39,7 @@ export function sumByFacet(actor: Actor, filters: Filters, bounds: Bounds, facet
   return sumBy(sql`${sql.identifier(facet)} as value`, rollupRows(bounds, [...detailsOf(filters), facet], wanted));
 }
 
-/** From the first of `edges` to the last. No point takes in captures from both sides of one. */
+/** Counts over time, from the first of `edges` to the last. No point mixes captures from both sides of an edge. */
 export function sumByTime(actor: Actor, filters: Filters, edges: number[]): Promise<Point[]> {
   const bounds = { from: new Date(edges[0] ?? 0), to: new Date(edges.at(-1) ?? 0) };
   const rows = rollupRows(bounds, detailsOf(filters), rollupConditions(actor, forRollups(filters)), { at: edges });

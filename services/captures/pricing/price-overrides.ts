@@ -5,7 +5,7 @@ import type { PriceOverride } from '@/core/prices/price-override';
 import { setUpdatedTable, tableUpdatedAt } from '@/core/prices/price-table';
 import { pg } from '@/db/client';
 
-/** The table itself is sent only when this process has another. */
+/** Loads the price table that `prices update` stored, unless this process already has that version. */
 async function followUpdatedTable(): Promise<void> {
   const known = tableUpdatedAt();
   const [stored] = await pg()<{ updated_at: Date; providers: Provider[] | null }[]>`
@@ -16,8 +16,8 @@ async function followUpdatedTable(): Promise<void> {
 }
 
 /**
- * The prices that come before the price table: those in skillgauge.yaml, then those set in the dashboard. All pricing
- * begins here, so this is also where a process takes up a table that `prices update` has stored.
+ * The user's prices, which override the price table: first those in skillgauge.yaml, then those set in the dashboard.
+ * Everything that prices a call asks for these, so this is also where a process loads an updated price table.
  */
 export async function ownPrices(): Promise<OwnPrice[]> {
   const [stored] = await Promise.all([

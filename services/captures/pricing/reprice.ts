@@ -51,12 +51,14 @@ function modelsOf({ model, request, inner_calls = [] }: Billable): (string | nul
   return [model, request?.model, ...inner_calls.map((inner) => inner.model)];
 }
 
-/** A deployment's price is set under the name that is requested, whatever the reply calls the model. */
+/** Matches captures by the model name in the request. A deployment is priced by that name, whatever its replies say. */
 export function requestedAs(keys: string[]): SQL {
   return inArray(sql`lower(${captures.requested_model})`, keys.flatMap(aliasesOf));
 }
 
-/** Captures that version 0.1.0 stored have their tier, region and searches in their bodies alone. */
+/**
+ * Fills in service tier, region and search counts from the stored bodies, the only place where version 0.1.0 kept them.
+ */
 async function withStatedBilling(rows: CaptureRow[]): Promise<CaptureRow[]> {
   const ids = rows.filter((row) => !row.billed_calls?.some(({ billing }) => billing)).map(({ id }) => id);
   const stated = new Map<string, Billable['billing'][]>();
@@ -80,7 +82,7 @@ async function saveCosts(team: string, rows: CaptureRow[]): Promise<void> {
   await pg().begin(async (tx) => {
     await lockTeam(tx, team);
     await adjustRollups(tx, ids, -1);
-    // A capture that a later state has replaced meanwhile was priced as it came in.
+    // Skips a capture that a newer revision has replaced meanwhile, since that one was priced when it was stored.
     await tx`
       update captures set cost_pico = priced.cost, uncached_cost_pico = priced.uncached, billed_calls = priced.billed::jsonb
       from unnest(${ids}::uuid[], ${revisions}::float8[], ${column('cost_pico')}::bigint[], ${column('uncached_cost_pico')}::bigint[],
@@ -95,14 +97,15 @@ async function saveCosts(team: string, rows: CaptureRow[]): Promise<void> {
 interface RepriceOptions {
   key?: string;
   announce?: () => Promise<void>;
-  /** Hears of each capture whose cost changes, the oldest first. */
+  /** Called for each capture whose cost changes, the oldest first. */
   onChange?: (row: CaptureRow, cost_pico: bigint | null) => void;
   dryRun?: boolean;
 }
 
 /**
- * Prices captures again, or with `key` those that have a call which it covers, and says how many changed. It saves a page
- * at a time, so what must not be lost if it is cut short goes in `announce`, which runs before the first change.
+ * Prices the matching captures again, and returns how many changed. With `key`, only those that call a model which that
+ * price applies to. Each page is committed by itself, so `announce` runs before the first change, for whatever must be
+ * recorded even if the rest is interrupted.
  */
 export async function repriceWhere(
   condition: SQL | undefined,
@@ -153,7 +156,7 @@ export function unpricedModels(scope?: SQL): Promise<{ model: string | null; cap
     group by model order by model`);
 }
 
-/** For each model, the prices and the count at which its captures were last tried. */
+/** For each model, the prices and the number of unpriced captures at the last attempt that priced none of them. */
 const tried = new Map<string | null, { prices: string; count: number }>();
 
 const HAS_BILLING = sql`coalesce(${captures.billed_calls} @? '$[*].billing', false)`;
@@ -177,7 +180,8 @@ export async function priceUnpriced(): Promise<number> {
       model === null ? isNull(captures.model) : eq(captures.model, model),
       isNull(captures.cost_pico),
       named ? undefined : requestedAs(Object.keys(overrides)),
-      // All the traffic of a priced model may be in a tier that is not, and each new call must not have it all read again.
+      // A priced model's calls may all be in a service tier that has no price. Until the prices change, calls with such
+      // billing details are skipped, or each new one would have them all read again.
       samePrices ? not(HAS_BILLING) : undefined,
     );
     const changed = await repriceWhere(candidates, overrides);

@@ -49,7 +49,7 @@ const USAGE = {
   cached: sql.raw(USES_CACHE),
 };
 
-/** Keeps captures, or their rollups, to the actor's teams and the labels asked for. */
+/** Restricts captures, or their rollups, to the actor's teams and the labels asked for. */
 export function labelConditions(
   actor: Actor,
   table: Labelled,
@@ -62,7 +62,7 @@ export function labelConditions(
   );
 }
 
-/** Keeps rollups to the actor's teams and to all of the filters but their time range. */
+/** Restricts rollups to the actor's teams, and by every filter except the time range. */
 export function rollupConditions(actor: Actor, filters: Partial<CostFilters>): SQL | undefined {
   const failing = filters.failing === undefined ? undefined : eq(costRollups.failing, filters.failing);
   return and(labelConditions(actor, costRollups, filters), failing);
@@ -70,7 +70,9 @@ export function rollupConditions(actor: Actor, filters: Partial<CostFilters>): S
 
 const idsIn = (q: string): string[] => q.trim().split(/\s+/);
 
-/** A tsquery that wants every word; the last may be the start of one, as when someone is still typing. Ids are no words. */
+/**
+ * A tsquery that requires every word, the last as a prefix since someone may still be typing. Null for a list of ids.
+ */
 export function wordQuery(q: string = ''): string | null {
   const words = idsIn(q).every(isUuid) ? [] : queryWords(q);
   return words.length > 0 ? `${words.map((word) => `'${word}'`).join(' & ')}:*` : null;
@@ -92,7 +94,7 @@ export async function runCondition(run: string): Promise<SQL> {
   );
 }
 
-/** A value and not a set, which would be built anew wherever the condition is tried. */
+/** A scalar subquery, since Postgres would build the whole set of an `in` or `exists` again wherever this is tested. */
 function skillCondition(skill: string): SQL {
   const loaded = and(eq(skillLoads.capture_id, captures.id), eq(skillLoads.skill, trafficName(skill)));
   return sql`(select true from ${skillLoads} where ${loaded})`;

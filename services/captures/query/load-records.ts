@@ -7,7 +7,7 @@ import { unpackRecord } from '@/core/storage/pack-record';
 import { pg } from '@/db/client';
 import type { CaptureRow } from '@/db/schema/captures';
 
-/** Reads back stored records, each block once however many of them use it. */
+/** Reads stored records. A block is a piece of content that captures share, and each is fetched only once. */
 export async function unpackAll(ids: string[], sql: Sql | TransactionSql = pg()): Promise<Map<string, CaptureRecord>> {
   const contents = await sql<{ id: string; team: string; block_hashes: string[]; body: Buffer }[]>`
     select id, team, block_hashes, body from captures join capture_contents on capture_id = id where id = any(${ids}::uuid[])`;

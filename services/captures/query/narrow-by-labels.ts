@@ -12,7 +12,7 @@ import { type Bounds, resolveRange } from '@/services/time-range';
 import { type Filters, rollupConditions } from './conditions';
 import { placeOf, type Slice, timeOrder } from './cursor';
 
-/** A query for the times, as `bucket`, at which matches may begin within `ms`. */
+/** A query for the time buckets that may hold matches. Each starts at `bucket` and lasts `ms`. */
 interface Guide {
   ms: number;
   buckets(bounds: Bounds): SQL;
@@ -20,7 +20,10 @@ interface Guide {
 
 const USAGE = { unpriced: 'unpriced > 0', estimated: 'estimated > 0', cached: USES_CACHE };
 
-/** One of these alone has an index in order of time. A session, run or cause is few enough for any other filter. */
+/**
+ * Whether an index on `captures` serves these filters in time order. Team, model, project, user and failing each have
+ * one, but no combination of them does. A session, run or cause has so few captures that other filters do not matter.
+ */
 function hasIndex(actor: Actor, filters: Filters): boolean {
   const { team, model, project, user, failing, origin, server, traffic, active_skill, usage, without } = filters;
   if (filters.session || filters.run || filters.cause) return true;
@@ -39,7 +42,10 @@ function loadsGuide(actor: Actor, skill: string): Guide {
   };
 }
 
-/** The longest sums tell at once between which weeks there are matches, if any, and the shortest in which quarters. */
+/**
+ * Finds the first and last period with matches in the 16-day totals, then the 15-minute rollups with matches in
+ * between.
+ */
 function rollupsGuide(actor: Actor, { active_skill: skill, usage, ...rest }: Filters): Guide {
   const filters = { ...rest, skill };
   const used = usage && sql.raw(USAGE[usage]);
@@ -61,7 +67,10 @@ function rollupsGuide(actor: Actor, { active_skill: skill, usage, ...rest }: Fil
   };
 }
 
-/** Where no index follows the filters in order of time, this keeps a slice's conditions to the times that have matches. */
+/**
+ * For filters that no index serves in time order, returns a function that makes a query visit only the time buckets
+ * that have matches. For other filters, the function leaves the conditions as they are.
+ */
 export async function narrowByLabels(
   actor: Actor,
   filters: Filters,

@@ -8,8 +8,8 @@ import { narrowByLabels } from './narrow-by-labels';
 import { searchInOrder } from './search-in-order';
 
 /**
- * A condition on `captures` alone that leaves no capture which the filters refuse, and at least the slice of those which
- * they keep. Sorting and limiting what it leaves is quick however rare the matches are, which `captureConditions` is not.
+ * A condition on `captures` for one page of a list. It selects only captures that match the filters, and at least those
+ * of `slice`. Unlike with `captureConditions`, sorting and limiting the result is fast even when matches are rare.
  */
 export async function narrowCaptures(actor: Actor, filters: Filters, slice: Slice): Promise<SQL | undefined> {
   const words = wordQuery(filters.q);

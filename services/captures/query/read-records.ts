@@ -27,7 +27,7 @@ async function* inOrder(ids: Iterable<string>): AsyncGenerator<[string, CaptureR
     const contents = await pg()<Content[]>`
       select id, team, array_to_string(block_hashes, ',') as hashes, body
       from captures join capture_contents on capture_id = id where id = any(${batch}::uuid[])`;
-    // A hash stands for a text, so a block that one team's record names is the same in any team that has it.
+    // A block is named by the hash of its text, so the cache can be shared between teams.
     const blocks = new Map<string, Buffer | { value: unknown } | undefined>();
     for (const content of contents) for (const hash of hashesOf(content)) blocks.set(hash, undefined);
     for (const hash of blocks.keys()) blocks.set(hash, parsed.get(hash));
@@ -50,7 +50,8 @@ async function* inOrder(ids: Iterable<string>): AsyncGenerator<[string, CaptureR
     }
     async function unpack(content: Content): Promise<CaptureRecord | undefined> {
       const values = hashesOf(content).map(blockValue);
-      // Its content may have been deleted between the two queries, which `unpackAll` tells from a lost block.
+      // A block is missing. `unpackAll` finds out whether the content was deleted between the two queries, or is
+      // damaged.
       return values.includes(undefined)
         ? (await unpackAll([content.id])).get(content.id)
         : unpackSharing(content.body, values);
@@ -75,8 +76,8 @@ async function* inOrder(ids: Iterable<string>): AsyncGenerator<[string, CaptureR
 }
 
 /**
- * The records of those captures that have content, in order and one at a time, leaving the thread to others between
- * them. A block is parsed once however many records use it, so the records share their parts and must not be changed.
+ * The records of those captures that have content, in order and one at a time, yielding to the event loop between them.
+ * A block is parsed once however many records use it, so the records share objects and must not be changed.
  */
 export async function* readRecords(ids: Iterable<string>): AsyncGenerator<[string, CaptureRecord]> {
   for await (const [id, record] of inOrder(ids)) if (record) yield [id, record];

@@ -15,7 +15,7 @@ import { rollupConditions } from './conditions';
 
 const { id, team, timestamp, session, project, model, origin, revision, cost_pico } = captures;
 const COLUMNS = { id, team, timestamp, session, project, model, origin, revision, cost_pico };
-/** Postgres knows both without reading the values. */
+/** The stored size of a capture's content, which Postgres can tell without reading it. */
 const STORED_BYTES = sql<number>`pg_column_size(${captureContents.body}) + pg_column_size(${captureContents.block_hashes})`;
 
 export interface Picked extends Pick<CaptureRow, keyof typeof COLUMNS>, Weights {
@@ -26,8 +26,9 @@ export interface Picked extends Pick<CaptureRow, keyof typeof COLUMNS>, Weights 
 
 /** One team's traffic in a stretch of time. */
 export interface TeamShare {
-  /** The share of it that is read, and the share of the budget that this takes. */
+  /** The fraction of its captures that is read. */
   share: number;
+  /** The fraction of the audit's budget that reading them takes. */
   load: number;
   spent_usd: number;
 }
@@ -97,7 +98,10 @@ export async function pickCaptures(where: SQL | undefined, limit: number): Promi
   }));
 }
 
-/** Ids are hashes, so those up to this one are a fair sample, the same one each time, that an index finds. */
+/**
+ * The highest id in a sample of `share` of all captures. Ids are hashes, so those up to it are a uniform sample, which
+ * is the same each time and can be read from an index.
+ */
 export function lastIdOf(share: number): string {
   const top = Math.min(Math.floor(share * 2 ** 48), 2 ** 48 - 1).toString(16);
   return asUuid(top.padStart(12, '0').padEnd(32, 'f'));

@@ -7,18 +7,23 @@ import { beyond, cursorAt, type Place, type Slice, timeOrder } from './cursor';
 
 /** The other filters of a search. */
 interface Scope {
-  /** No match is outside these. */
+  /** The teams to search in, or null for all. */
   teams: string[] | null;
   conditions: SQL | undefined;
   narrowed(slice: Slice): SQL | undefined;
 }
 
-/** A word in a tenth of all captures is walked for up to this budget, since the index would first list them all. */
+/**
+ * Up to this budget, a word that is in a tenth of all captures is only scanned for. The index would list all its
+ * matches.
+ */
 const LONGEST_WALK = 32_000;
 const SPANS_IN_DAYS = [1, 4, 16, 64, 256];
 const NIL = '00000000-0000-0000-0000-000000000000';
 
-/** Tries the next `budget` captures one by one. `last` is the last of them, or missing if they were all that is left. */
+/**
+ * Tests the next `budget` captures in time order. `last` is the last one tested, or missing if there were fewer left.
+ */
 async function walk(
   words: string,
   scope: Scope,
@@ -40,14 +45,17 @@ async function walk(
   return { ids, last: id ? { id, timestamp: new Date(ms ?? 0) } : undefined };
 }
 
-/** Ids are hashes, so the lowest are a fair sample. */
+/** Whether a tenth of all captures have these words. Ids are hashes, so the lowest 100 are a uniform sample. */
 async function isCommon(words: string): Promise<boolean> {
   const hits = await db().execute(sql`
     select from (select search from capture_contents order by capture_id limit 100) as sample where search @@ ${words}::tsquery`);
   return hits.length >= 10;
 }
 
-/** Asks the index, for some days or for all. Gives null where it has more than `budget` captures, in scope or not. */
+/**
+ * Searches the full-text index, in some days or in all. Null if it finds over `budget` captures before the other
+ * filters.
+ */
 async function lookUp(
   words: string,
   scope: Scope,
@@ -72,8 +80,9 @@ async function lookUp(
 }
 
 /**
- * The ids of a slice of the captures that have these words. The index knows no order, and walking the captures in order
- * is slow for a rare word, so the two take turns on a growing budget. Neither then costs much more than the better one.
+ * The ids of one page of the captures that have these words. The full-text index is slow for a common word, since it is
+ * not in time order, and scanning captures in time order is slow for a rare one. So the two are tried in turn with a
+ * growing budget, which costs little more than the better of them.
  */
 export async function searchInOrder(
   words: string,

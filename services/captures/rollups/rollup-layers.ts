@@ -5,12 +5,15 @@ import { HOUR_MS } from '@/core/time/time-range';
 export const BUCKET_MS = 15 * 60_000;
 export const LONGEST_MS = 16 * DAY_MS;
 
-/** Every layer keeps team, model, traffic and failing. With all of these as well, it would grow as the captures do. */
+/**
+ * Labels that only some layers are grouped by. All layers have team, model, traffic and failing. One that had all of
+ * these too would have nearly as many rows as there are captures.
+ */
 export const DETAILS = ['project', 'user', 'origin', 'skill', 'server'] as const;
 
 type Detail = (typeof DETAILS)[number];
 
-/** The narrowest first. The last has all that the captures page counts by. */
+/** The combinations of details that have layers, smallest first. The last has all the facets of the captures page. */
 const KEPT_TOGETHER: Detail[][] = [
   ['project', 'origin'],
   ['user'],
@@ -19,14 +22,19 @@ const KEPT_TOGETHER: Detail[][] = [
   ['project', 'origin', 'user'],
 ];
 
-/** A part of `cost_totals`: sums over buckets of one length, counted from 1970 in UTC. */
+/**
+ * One resolution of the table `cost_totals`: sums per time bucket of `ms`, counted from 1970 in UTC, and per `details`.
+ */
 export interface Layer {
   id: number;
   ms: number;
   details: Detail[];
 }
 
-/** Longest first. Hours are there for charts by day, in zones whose day is not UTC's. Ids are stored: only append. */
+/**
+ * Longest bucket first. Hourly layers serve charts by day in time zones other than UTC. A layer's id is its index and
+ * is stored in the database, so only add to the end.
+ */
 export const LAYERS: Layer[] = [
   ...[LONGEST_MS, DAY_MS, 4 * HOUR_MS, HOUR_MS].map((ms) => ({ ms, details: [] as Detail[] })),
   ...KEPT_TOGETHER.flatMap((details) => [LONGEST_MS, DAY_MS].map((ms) => ({ ms, details }))),

@@ -5,10 +5,10 @@ import type { Bounds } from '@/services/time-range';
 import { BUCKET_MS, type Layer, layersWith } from './rollup-layers';
 import { COLUMNS, DIMENSIONS, MEASURES } from './rollups';
 
-/** Instants, in milliseconds and in order, that no row may straddle. */
+/** Boundaries that no row's time bucket may cross, such as midnights. They are in milliseconds and in order. */
 export interface Cuts {
   at: number[];
-  /** Where two are further apart than this, some are missing, and the time between is read by quarter of an hour. */
+  /** A longer gap than this means that boundaries are missing from it, so it is read in 15-minute buckets. */
   at_most_apart?: number;
 }
 
@@ -31,7 +31,9 @@ const FINEST: Grain[] = [
   { table: 'captures', layer: 0, ms: 1 },
 ];
 
-/** As many whole buckets of the longest grain as fit, and the ragged ends in ever shorter ones. */
+/**
+ * Covers a time range with as many of the longest buckets as fit, and what is left at each end with ever shorter ones.
+ */
 function cover(from: number, to: number, [grain, ...shorter]: Grain[]): Stretch[] {
   if (!grain || from >= to) return [];
   const [start, stop] = [Math.ceil(from / grain.ms) * grain.ms, Math.floor(to / grain.ms) * grain.ms];
@@ -41,7 +43,7 @@ function cover(from: number, to: number, [grain, ...shorter]: Grain[]): Stretch[
 
 function read(table: Grain['table'], stretches: Stretch[], where: SQL | undefined): SQL {
   const list = (value: (stretch: Stretch) => number): string => `{${stretches.map(value)}}`;
-  // `offset 0` holds the planner to one index range a stretch.
+  // `offset 0` keeps the planner from flattening the subquery, so it does one index scan for each time range.
   return sql`select sums.* from unnest(${list(({ layer }) => layer)}::text::int[],
       ${list(({ start }) => start / 1000)}::text::float8[], ${list(({ stop }) => stop / 1000)}::text::float8[]
     ) as stretch(layer, start, stop), lateral (
@@ -51,8 +53,8 @@ function read(table: Grain['table'], stretches: Stretch[], where: SQL | undefine
 }
 
 /**
- * A stand-in for the table `cost_rollups` in a FROM clause, whose rows add up to exactly the captures within `bounds`
- * and `where`, and are as few as they can be. `labels` must name the details that `where` or the caller reads.
+ * A subquery to use in place of the table `cost_rollups`. Its rows add up to exactly the captures within `bounds` and
+ * `where`, and come from the coarsest totals that fit. `labels` must name the details that `where` or the caller reads.
  */
 export function rollupRows(
   bounds: Bounds,
@@ -71,7 +73,7 @@ export function rollupRows(
   return sql`(${reads.length > 0 ? sql.join(reads, sql` union all `) : read('cost_rollups', [], where)}) as ${costRollups}`;
 }
 
-/** The same for all time, which takes next to no planning. `labels` must be of one layer. */
+/** The same with no time range, which is far quicker to plan. Some layer must have all of `labels`. */
 export function allTime(labels: readonly string[]): SQL {
   return sql`(select * from cost_totals where layer = ${layersWith(labels)[0]?.id}) as ${costRollups}`;
 }

@@ -19,7 +19,10 @@ export const MEASURES = {
   estimated: 'usage_estimated::int',
 } as const;
 
-/** Whatever changes one of these in a stored capture takes it out of the rollups first, and adds it again after. */
+/**
+ * What the rollups are grouped by. Code that changes one of these in a stored capture must call `adjustRollups` with -1
+ * before the change and with 1 after it.
+ */
 export const DIMENSIONS = {
   team: 'team',
   model: 'model',
@@ -45,7 +48,7 @@ const LAYER_LABELS = Object.keys(DIMENSIONS).map((name) =>
   DETAILS.some((detail) => detail === name) ? `case when '${name}' = any(details) then "${name}" end` : name,
 );
 
-/** One statement, which answers with the places of the rows that it emptied. */
+/** Updates `cost_rollups`, `cost_totals` and `session_costs`, and returns the ctids of the rows that fell to zero. */
 const ADJUST = `
   with changed as (
     select timestamp, session, team, model, project, "user", origin, active_skill, mcp_server, run_id, failure_kind,

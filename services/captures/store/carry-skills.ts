@@ -31,7 +31,9 @@ function storedAround(tx: TransactionSql, team: string, rows: Call[]): Promise<C
     ) found`;
 }
 
-/** A provider's error is no skill's doing, and a cause without words names no skill. */
+/**
+ * Whether a failure cause names the active skill. A provider's error does not, nor does a cause with no stored text.
+ */
 function takesSkill(cause: Cause | null | undefined): cause is Cause {
   return cause?.kind !== 'provider' && Boolean(cause?.example);
 }
@@ -58,8 +60,9 @@ async function updateStored(tx: TransactionSql, calls: Call[], causes: CauseBook
 }
 
 /**
- * A call in an agent's log comes without its history, so a skill or an MCP server shows only where it is called. The
- * session's later calls are put down to it, as they are where the history is there to read, even if they were stored first.
+ * Carries the active skill and MCP server forward through a session that was imported from an agent's log. A logged
+ * call has no history, so a skill or server shows only in the call that uses it. Later calls are attributed to it too,
+ * as they are for gateway traffic, even if they were stored first.
  */
 export async function carrySkills(
   tx: TransactionSql,

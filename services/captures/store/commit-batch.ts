@@ -24,7 +24,7 @@ import { writeSkillLoads } from './write-skill-loads';
 
 async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCapture[]): Promise<StoreOutcome[]> {
   const { keep_content, erases } = await lockTeam(tx, team);
-  // The steps below change rows, and a batch that fails is tried again in halves.
+  // Rows are copied, since the steps below change them and a batch that fails is tried again in halves.
   const captures = prepared.map((capture) =>
     keep_content ? { ...capture, row: { ...capture.row } } : withoutContent(capture),
   );

@@ -2,12 +2,12 @@ import type { TransactionSql } from 'postgres';
 import type { CaptureRow } from '@/db/schema/captures';
 import type { PreparedCapture } from './prepared-capture';
 
-/** A batch on its way into the database: what is still to be written, and what must make room for it. */
+/** A batch after duplicates are removed: the captures to write, and the stored ones to delete first. */
 export interface Batch {
   fresh: PreparedCapture[];
   /** Ids of stored captures that fresh ones replace. */
   replaced: string[];
-  /** For each capture that turned out to be known, the id that it is known by. */
+  /** For each duplicate, the id of the capture that it duplicates. */
   known: Map<PreparedCapture, string>;
 }
 
@@ -17,8 +17,8 @@ type Stored = Pick<
 >;
 
 /**
- * What a capture that was stored by its source's id alone is to a call with a `call_key`. It may hold several calls as
- * one, with the time of the first and the usage of the largest.
+ * Compares a call that has a `call_key` with a capture that was stored under the same source id without one. That
+ * capture may have merged several calls, with the time of the first and the usage of the largest.
  */
 function standing(unkeyed: Stored, row: CaptureRow): 'same' | 'outdated' | 'other' {
   if (unkeyed.revision === row.revision) return 'same';
@@ -28,7 +28,9 @@ function standing(unkeyed: Stored, row: CaptureRow): 'same' | 'outdated' | 'othe
     : 'outdated';
 }
 
-/** A later state of the call, or the same span with counts that were not understood when it was stored. */
+/**
+ * Whether `row` replaces `earlier`: it is a newer revision, or the same trace span with more of its tokens recognised.
+ */
 function isLater(row: CaptureRow, earlier: Stored): boolean {
   if (row.revision !== earlier.revision || row.origin !== 'otlp') return (row.revision ?? 0) > (earlier.revision ?? 0);
   const known = ({ input_tokens, output_tokens, cache_read_tokens, usage_unknown }: Stored): number =>

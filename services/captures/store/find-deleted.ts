@@ -10,7 +10,10 @@ export async function addTombstones(sql: Sql | TransactionSql, keys: string[], a
     on conflict (key) do update set deleted_at = greatest(tombstones.deleted_at, excluded.deleted_at)`;
 }
 
-/** `same` marks this very call. `whole` marks its conversation or user, and holds for calls made before the deletion. */
+/**
+ * The tombstone keys that would mark a capture as deleted. Those in `same` name this call. Those in `whole` name its
+ * session or user, and apply only if the call was made before the deletion.
+ */
 function keysOf(team: string, capture: Candidate): { same: string[]; whole: string[] } {
   const { row, former_id, unkeyed_id, session_given } = capture;
   const reply = tombstoneKeys(team, 'reply', row.secondhand ? [row.response_key] : []);
@@ -18,7 +21,7 @@ function keysOf(team: string, capture: Candidate): { same: string[]; whole: stri
   return {
     same: [former_id ?? row.id, row.id, ...(unkeyed_id ? [] : reply)],
     whole: [
-      // A relay may give later replies the id of the deleted one.
+      // A proxy may reuse a response id, so here it marks only calls that were made before the deletion.
       ...(unkeyed_id ? reply : []),
       ...tombstoneKeys(team, 'session', [row.session]),
       ...tombstoneKeys(team, 'user', [row.user]),
@@ -46,7 +49,8 @@ export async function findDeleted<Item extends Candidate>(
     const at = whole.map((key) => times.get(key)).find((time) => time && timestamp <= time);
     if (at || same.some((key) => times.has(key))) deleted.add(capture);
     if (!at || origin !== 'gateway' || capture.session_given) continue;
-    // The conversation's next call knows its session through this one alone.
+    // The conversation's next call is linked to the deleted session only through this one, so this one gets tombstones
+    // too.
     const turns = tombstoneKeys(team, 'turn', [turn_key, response_key]);
     for (const key of turns) times.set(key, at);
     await addTombstones(sql, turns, at);

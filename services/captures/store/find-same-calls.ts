@@ -10,7 +10,7 @@ const LONGEST_CALL_MS = 600_000;
 
 type Found = Omit<CallIdentity, 'response_key'> & { response_key: string | null };
 
-/** The stretches of time around some sightings, joined where they overlap. */
+/** The time windows around these calls in which a duplicate could lie, merged where they overlap. */
 function windowsAround(sightings: CallIdentity[], before: number): { starts: string[]; ends: string[] } {
   const windows: [number, number][] = [];
   for (const { timestamp, duration_ms } of sightings.toSorted((a, b) => +a.timestamp - +b.timestamp)) {

@@ -24,7 +24,10 @@ interface Linking {
   incoming: Map<StoredTurn, Prepared>;
 }
 
-/** Scores a reply by the results that a request brought, or as still waiting. True if its failure is not what it was. */
+/**
+ * Scores a call by the tool results in `child`, the request after it, or with null marks it as waiting for them.
+ * Returns true if its failure has to be described again.
+ */
 function answer(turn: StoredTurn, child: StoredTurn | null): boolean {
   const { duration_ms, failure_kind } = turn;
   const isTimed = child?.parent?.time_given && duration_ms !== null;
@@ -40,7 +43,10 @@ function answer(turn: StoredTurn, child: StoredTurn | null): boolean {
   return true;
 }
 
-/** Where the provider holds the history, a failed result comes without its call, and only the reply names the tool. */
+/**
+ * The message and cause of a tool failure. If the provider stores the history, the request has the failed result
+ * without its tool call, so the tool's name is taken from the reply before.
+ */
 function describeFailure(reply?: Prepared, request?: Prepared): { failure: string | null; cause: Cause | null } {
   if (!request?.answers?.cause) return { failure: reply?.content?.failure ?? null, cause: reply?.cause ?? null };
   const awaited = request.row.parent?.by_response ? (reply?.awaited ?? []) : [];
@@ -55,7 +61,7 @@ function describeFailure(reply?: Prepared, request?: Prepared): { failure: strin
   };
 }
 
-/** Gives replies the words of the failure that their results brought, or takes away those of an earlier one. */
+/** Updates the failure message, cause and search words of calls whose tool results have changed. */
 async function noteFailures(linking: Linking, answers: [StoredTurn, StoredTurn | null][]): Promise<void> {
   const { tx, team, causes, incoming } = linking;
   const stored = answers.flat().flatMap((turn) => (turn && !incoming.has(turn) ? turn.id : []));
@@ -131,7 +137,7 @@ export async function linkTurns(
   const failures = answers.filter(([turn, child]) => turn.answer_id !== (child?.id ?? null) && answer(turn, child));
   await noteFailures({ tx, team, causes, incoming }, failures);
 
-  // A stored call that has found another predecessor takes its own successors along.
+  // When a stored call gets a new parent, the calls after it must move to the new session too, so they are loaded.
   const left = [...children].flatMap((turn) =>
     turn.parent?.session_given || turn.parent_id === before.get(turn)?.parent_id ? [] : turn.session,
   );

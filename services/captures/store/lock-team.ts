@@ -3,8 +3,8 @@ import type { TransactionSql } from 'postgres';
 type Keeping = { keep_content: boolean; erases: boolean };
 
 /**
- * Makes the team if it is new, and holds it until the transaction ends. One writer a team at a time is what keeps
- * duplicate checks, links and rollups right across processes.
+ * Creates the team if it is new, and locks its row until the transaction ends. With one writer per team at a time,
+ * duplicate checks, links and rollups stay correct across processes.
  */
 export async function lockTeam(tx: TransactionSql, team: string): Promise<Keeping> {
   const [, [locked]] = await Promise.all([

@@ -48,7 +48,7 @@ function withCost(calls: Billable[], cost_usd: number | undefined): Billable[] {
 
 function contentOf(row: CaptureRow, { record, body, blocks }: PackedRecord, capture: Capture): PreparedContent<string> {
   const ownId = record.origin === undefined || record.origin === 'upload' ? (record.id?.slice(0, 200) ?? '') : '';
-  // A whole conversation is known by what it set out to do. Its newest prompt is often just a goodbye.
+  // A record of a whole conversation is previewed by its first prompt, since its last is often just a goodbye.
   const opening = isWhole(record) ? excerpt(firstPrompt(capture.conversation), 120) : '';
   return {
     capture_id: row.id,

@@ -34,7 +34,8 @@ export function linksOf(record: CaptureRecord, capture: Capture, team: string): 
     session_given: Boolean(record.session),
     time_given: hasTime(record),
   };
-  // Results that an export filled in leave a reply open to the request that brought them, which would else answer another.
+  // Tool results that `export` inferred do not count as the record's own. The call still waits for the request that
+  // brought them, which would otherwise be linked to another call.
   const isOpen = record.tool_calls
     ? record.inferred?.includes('tool_calls') === true
     : tool_calls.every(({ result, error }) => result === null && error === null);
@@ -43,7 +44,7 @@ export function linksOf(record: CaptureRecord, capture: Capture, team: string): 
   return { response_key, turn_key, history_key, awaiting_results, parent, answers };
 }
 
-/** The same, from a line without content. */
+/** The same for a record without content, which states its links since they cannot be computed. */
 export function statedLinks(record: CaptureRecord, bare: WithoutContent): ReturnType<typeof linksOf> {
   const key = (digits: string | undefined): bigint | null => (digits === undefined ? null : BigInt(digits));
   return {

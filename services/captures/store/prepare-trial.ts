@@ -21,7 +21,9 @@ function labelOf(value: unknown): string | null {
   return typeof value === 'string' && value !== '' ? storableLabel(value) : null;
 }
 
-/** A trial of ours says whether it was served. Another system's line shows it only by the provider's last answer. */
+/**
+ * Whether the provider failed to serve a trial. Our own trials say so. For an imported one, the last response decides.
+ */
 function isErrored(record: CaptureRecord, { status, exchanges }: Capture): boolean {
   if (record.errored !== undefined) return true;
   const error = exchanges.at(-1)?.reply.error ?? null;
@@ -30,7 +32,7 @@ function isErrored(record: CaptureRecord, { status, exchanges }: Capture): boole
   return ['transient', 'fatal'].includes(classifyFailure(status, error ?? ''));
 }
 
-/** What a record that names a run adds to it. */
+/** The row of `trials`, and the run's name and agent, for a record that belongs to a run. */
 export function prepareTrial(
   record: CaptureRecord,
   capture: Capture,

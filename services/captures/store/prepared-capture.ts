@@ -18,15 +18,18 @@ export interface PreparedCapture<Body = Buffer> {
   blocks: Block[];
   trial: { run: string; agent: RunAgent; row: Omit<TrialRow, 'run_id'> } | null;
   loads: SkillLoad[];
-  /** The tool results that it brings for the call before it, and why that one fails by them. */
+  /** The results, in this request, of the previous call's tools, and the cause of failure if one of them failed. */
   answers: { calls: ToolCall[]; cause: Cause | null } | null;
-  /** The calls whose results a later request is to bring. */
+  /** The tool calls whose results will come in a later request. */
   awaited: Pick<ToolCall, 'id' | 'name'>[];
   cause: Cause | null;
   /** The source named the session, so history does not decide it. */
   session_given: boolean;
   time_given: boolean;
-  /** The id that it had before an export that could not carry its content, or that 0.1.0 gave it. */
+  /**
+   * Another id under which it may be stored: its id before it was exported without content, or the one that 0.1.0 gave
+   * it.
+   */
   former_id: string | null;
   /** The id that it would have without its `call_key`, under which it may be stored already. */
   unkeyed_id: string | null;

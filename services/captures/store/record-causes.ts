@@ -6,9 +6,9 @@ import type { CaptureRow } from '@/db/schema/captures';
 
 type Failing = Pick<CaptureRow, 'cause_id' | 'failure_kind'> & Partial<Pick<CaptureRow, 'status' | 'run_id'>>;
 
-/** One batch's causes. */
+/** Collects the failure causes of one batch, and saves them together. */
 export interface CauseBook {
-  /** Sets the row's `cause_id` if it is failing. `cause` is null where its content was not to be had. */
+  /** Sets the row's `cause_id` if it is failing. `cause` is null if the capture has no content to find one in. */
   file(row: Failing, cause: Cause | null): void;
   save(): Promise<void>;
 }
@@ -32,7 +32,7 @@ export function openCauseBook(tx: TransactionSql, team: string): CauseBook {
       await tx`insert into failure_causes select * from json_populate_recordset(null::failure_causes, ${tx.json(rows)}::json)
         on conflict do nothing`;
       if (trials.length === 0) return;
-      // What fails while a candidate is tried, or a flip confirmed, is no news of anything in use.
+      // Runs that test a proposal or confirm a changed result are experiments, so their failures join no failure group.
       const tryouts = await tx<{ id: string }[]>`
         select id from runs where id = any(${[...new Set(trials.flatMap(({ run_id }) => run_id ?? []))]}::uuid[]) and purpose <> 'benchmark'`;
       for (const row of trials) if (tryouts.some(({ id }) => id === row.run_id)) row.cause_id = null;

@@ -11,7 +11,10 @@ type Found = Omit<StoredTurn, (typeof KEYS)[number]> & Record<(typeof KEYS)[numb
 const COLUMNS = `id, session, captures.timestamp, duration_ms, ${KEYS.map((key) => `${key}::text`)}, parent, parent_id,
   awaiting_results, answer_id, tool_wait_ms, tool_score, score_factor, failure_kind, cause_id`;
 
-/** Of the calls that share a key, as the same greeting does, this many are looked at before and after a batch's first. */
+/**
+ * Many calls can share a key, as conversations that open with the same greeting do. Only this many are considered,
+ * before and after the batch's first call with that key.
+ */
 const NEAREST = { before: 64, after: 1000 };
 
 function turnOf(found: Found): StoredTurn {
@@ -58,8 +61,8 @@ function lookUp(
 }
 
 /**
- * The stored calls whose links a batch may change. `children` look for a reply that is incoming or among `turns`, and
- * `turns` has them too, with each reply that they or the batch look for.
+ * The stored calls whose links a batch may change. `children` are those whose parent may be an incoming call or one of
+ * `turns`. `turns` has the children, and every possible parent of a child or of an incoming call.
  */
 export async function relatedTurns(
   tx: TransactionSql,

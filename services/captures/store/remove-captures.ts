@@ -6,7 +6,10 @@ export async function touchRunsOf(tx: TransactionSql, ids: string[]): Promise<vo
   await tx`update runs set revision = revision + 1 where id in (select run_id from captures where id = any(${ids}::uuid[]))`;
 }
 
-/** Their blocks are left to a sweep, since others may use them. */
+/**
+ * Deletes the captures' content. Other captures may share its blocks, so those are only listed for `sweepBlocks` to
+ * check.
+ */
 export async function removeContents(tx: TransactionSql, ids: string[]): Promise<void> {
   await tx`
     with gone as (delete from capture_contents where capture_id = any(${ids}::uuid[]) returning capture_id, block_hashes)
@@ -14,7 +17,7 @@ export async function removeContents(tx: TransactionSql, ids: string[]): Promise
     on conflict (team, hash) do update set mark = excluded.mark`;
 }
 
-/** Takes captures out, with their share of the totals. */
+/** Deletes captures, and subtracts them from the rollups. */
 export async function removeCaptures(tx: TransactionSql, ids: string[]): Promise<void> {
   if (ids.length === 0) return;
   await adjustRollups(tx, ids, -1);

@@ -8,7 +8,7 @@ export function withoutContent({ row, trial, loads, ...capture }: PreparedCaptur
   const assertions = trial?.row.assertions.map(({ type, passed }) => ({ type, passed })) ?? [];
   return {
     ...capture,
-    // A trial's own id has its prompt's in it.
+    // A trial's source id contains its prompt's id, which may be made of the prompt's words.
     row: { ...row, source_id: row.source_id?.replace(prompt, () => prompt_id) ?? null },
     trial: trial && { ...trial, row: { ...trial.row, prompt_id, prompt_text: '', assertions } },
     loads: loads.map(({ skill }) => ({ skill, prompt: null })),

@@ -2,7 +2,10 @@ import type { TransactionSql } from 'postgres';
 
 export const ARRIVALS_KEPT_MS = 10 * 60_000;
 
-/** Tells live tails of captures that this transaction stores or changes. It holds the team's lock, so it may prune. */
+/**
+ * Records which captures this transaction stores or changes, for `tailCaptures`. It also deletes the team's old
+ * entries, which is safe because the caller holds the team's lock.
+ */
 export async function noteArrivals(tx: TransactionSql, team: string, ids: string[]): Promise<void> {
   if (ids.length === 0) return;
   await tx`

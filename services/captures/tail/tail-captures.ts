@@ -27,11 +27,13 @@ const COMMIT_MS = ARRIVALS_KEPT_MS / 2;
 
 interface Place {
   time: number;
-  /** Which transactions had committed. Neither a clock nor a sequence can say so: writers commit out of turn. */
+  /**
+   * Which transactions had committed. A timestamp or sequence number cannot tell, since writers commit out of order.
+   */
   snapshot: string;
 }
 
-/** Now, or the place that `since` names. Postgres reads the snapshot, so that it is the judge of its form. */
+/** The position that `since` encodes, or else the current one. Postgres parses the snapshot, and so validates it. */
 async function placeOf(since?: string): Promise<Place> {
   const refusal = new SkillgaugeError('invalid', 'since: expected the next_since of an earlier answer');
   const [, time, snapshot = null] = /^(\d{1,14})_([\d:,]+)$/.exec(since ?? '') ?? [];
@@ -65,8 +67,8 @@ async function idsBetween(actor: Actor, team: string | undefined, last: Place, n
 }
 
 /**
- * The matching captures that were stored or changed since an earlier answer, whatever their own time. The place is all
- * in `since`, so any process can answer.
+ * The matching captures that were stored or changed since an earlier answer, whatever their own timestamps. `since`
+ * holds all the state, so any process can answer.
  */
 export async function tailCaptures(actor: Actor, query: z.input<typeof tailQuerySchema> = {}): Promise<Arrivals> {
   const { since, ...filters } = await parseTeamInput(actor, tailQuerySchema, query);
