@@ -71,7 +71,7 @@ export async function openCapturePipeline(
       waiting,
       bytes,
       oldest_seconds: oldestSeconds,
-      not_captured: spool.losses.tally.count,
+      not_captured: spool.losses.total.count,
       problem: [noRoom, waitsFor].filter(Boolean).join(' Storing waits: ') || null,
     };
   }

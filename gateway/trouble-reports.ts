@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { readTallies, removeTally, reportOfTally } from '@/adapters/spool/loss-counts';
+import { readLossCounts, removeLossCount, reportOfLosses } from '@/adapters/spool/loss-counts';
 import type { Spool } from '@/adapters/spool/spool';
 import { type GatewayReport, LONGEST_PROBLEM } from '@/core/system/gateway-report';
 import { loggableText } from '@/core/system/loggable-text';
@@ -24,18 +24,18 @@ export function reportTroubles(
 
   async function tell(): Promise<void> {
     const { state, waiting, problem } = status();
-    const own = spool.losses.tally;
+    const own = spool.losses.total;
     const news = `${state} ${own.count}`;
     const isDue = news !== told.news || (state !== 'ok' && Date.now() - told.at > REPEAT_MS);
-    const tallies = await readTallies(spool.root).catch(() => []);
-    const reports = tallies.map(reportOfTally);
+    const lossCounts = await readLossCounts(spool.root).catch(() => []);
+    const reports = lossCounts.map(reportOfLosses);
     if (isDue) {
       const reason = problem && loggableText(problem).slice(0, LONGEST_PROBLEM);
-      reports.push({ ...reportOfTally(own), spool: { host: hostname(), waiting, state, problem: reason } });
+      reports.push({ ...reportOfLosses(own), spool: { host: hostname(), waiting, state, problem: reason } });
     }
     if (reports.length === 0 || (await send(reports)).status !== 'stored') return;
     if (isDue) told = { news, at: Date.now() };
-    await Promise.allSettled(tallies.map((tally) => removeTally(spool.root, tally)));
+    await Promise.allSettled(lossCounts.map((lossCount) => removeLossCount(spool.root, lossCount)));
   }
 
   const timer = setInterval(() => {

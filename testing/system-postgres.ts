@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import postgres from 'postgres';
 import { expect, vi } from 'vitest';
-import { giveTo, isRoot, namedAccount } from '@/adapters/postgres/account';
+import { changeOwner, isRoot, namedAccount } from '@/adapters/postgres/account';
 import { freePort } from './free-port';
 
 const PGBOUNCER = '/usr/sbin/pgbouncer';
@@ -107,6 +107,6 @@ export async function startPgBouncer({
 /** Neither Postgres nor PgBouncer runs as root. */
 function ownerOf(folder: string): { uid?: number; gid?: number } {
   if (!isRoot()) return {};
-  giveTo(namedAccount(), folder);
+  changeOwner(namedAccount(), folder);
   return namedAccount();
 }

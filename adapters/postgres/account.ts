@@ -31,10 +31,10 @@ export function namedAccount(): Account {
  * Changes the owner of a folder and all in it, without following symlinks. Root owns the folder until the end, so its
  * previous owner cannot interfere, and the next start sees that an interrupted change must be repeated.
  */
-export function giveTo({ uid, gid }: Account, folder: string): void {
+export function changeOwner({ uid, gid }: Account, folder: string): void {
   lchownSync(folder, ROOT.uid, ROOT.gid);
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    if (entry.isDirectory()) giveTo({ uid, gid }, join(folder, entry.name));
+    if (entry.isDirectory()) changeOwner({ uid, gid }, join(folder, entry.name));
     else lchownSync(join(folder, entry.name), uid, gid);
   }
   lchownSync(folder, uid, gid);

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { giveTo, isRoot, namedAccount, serverAccount } from './account';
+import { changeOwner, isRoot, namedAccount, serverAccount } from './account';
 import { type Cluster, DATABASE_USER } from './cluster';
 import { type Installation, pathForProgram } from './installation';
 
@@ -15,7 +15,7 @@ export async function initialize(cluster: Cluster, installation: Installation): 
   if (!existsSync(join(folder, 'data'))) {
     const draft = mkdtempSync(join(folder, DRAFT));
     writeFileSync(join(draft, 'password'), cluster.password, { mode: 0o600 });
-    if (isRoot()) giveTo(namedAccount(), draft);
+    if (isRoot()) changeOwner(namedAccount(), draft);
 
     const draftForServer = pathForProgram(draft);
     const args = [
@@ -34,7 +34,7 @@ export async function initialize(cluster: Cluster, installation: Installation): 
     ];
     const [code] = await once(installation.run('initdb', args, draft), 'exit');
     if (code !== 0) throw installation.failure('The database could not be created');
-    if (isRoot()) giveTo(serverAccount(folder), draft);
+    if (isRoot()) changeOwner(serverAccount(folder), draft);
     renameSync(join(draft, 'data'), join(folder, 'data'));
   }
   for (const name of readdirSync(folder).filter((entry) => entry.startsWith(DRAFT))) {

@@ -78,10 +78,10 @@ export async function reachServer(ways: ConnectionSettings[], signal?: AbortSign
       if (!REFUSED.test(systemCode(error))) break;
     }
   }
-  const telling = errors.filter((error) => errors.length === 1 || systemCode(error) !== 'SSL_NOT_SUPPORTED');
-  const reasons = [...new Set(telling.map(reasonOf))].join('; ');
+  const relevant = errors.filter((error) => errors.length === 1 || systemCode(error) !== 'SSL_NOT_SUPPORTED');
+  const reasons = [...new Set(relevant.map(reasonOf))].join('; ');
   throw new SkillgaugeError('unavailable', `Cannot connect to the database in DATABASE_URL: ${reasons}`, {
-    cause: telling.at(-1),
+    cause: relevant.at(-1),
   });
 }
 

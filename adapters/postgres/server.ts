@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { giveTo, isRoot, serverAccount } from './account';
+import { changeOwner, isRoot, serverAccount } from './account';
 import { type Cluster, stillExists } from './cluster';
 import { type Installation, pathForProgram } from './installation';
 import { choosePort } from './port';
@@ -82,7 +82,7 @@ export async function adoptServer(cluster: Cluster, installation: Installation):
 export async function startServer(cluster: Cluster, installation: Installation): Promise<RunningServer> {
   const { folder } = installation;
   // The owner changes here and no earlier, since a Postgres that was still running would lose access to its files.
-  if (isRoot() && statSync(folder).uid !== serverAccount(folder).uid) giveTo(serverAccount(folder), folder);
+  if (isRoot() && statSync(folder).uid !== serverAccount(folder).uid) changeOwner(serverAccount(folder), folder);
   const port = await choosePort(cluster);
   const settings = Object.entries({ ...SETTINGS, port, cluster_name: cluster.id });
   const child = installation.run('postgres', [

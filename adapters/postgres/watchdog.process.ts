@@ -10,7 +10,7 @@ import { adoptServer, type RunningServer, startServer } from './server';
 const START_ATTEMPTS = 5;
 
 const cluster = readCluster(process.argv[2] ?? '');
-const desk = new LeaseServer();
+const leases = new LeaseServer();
 let terminated = false;
 
 /** Tries again, since the backends of a killed server hold its shared memory for a moment longer. */
@@ -30,13 +30,13 @@ async function watch(server: RunningServer): Promise<void> {
   void server.exited.then(() => {
     alive = false;
   });
-  desk.announce({ port: server.port });
-  while (alive && !terminated && !desk.idle && stillExists(cluster)) await delay(100);
-  desk.announce(null);
+  leases.announce({ port: server.port });
+  while (alive && !terminated && !leases.idle && stillExists(cluster)) await delay(100);
+  leases.announce(null);
   if (alive) await server.stop(stillExists(cluster) ? 'SIGINT' : 'SIGQUIT');
 }
 
-if (await desk.open(watchdogAddress(cluster))) {
+if (await leases.open(watchdogAddress(cluster))) {
   for (const signal of ['SIGTERM', 'SIGINT']) {
     process.on(signal, () => {
       terminated = true;
@@ -46,11 +46,11 @@ if (await desk.open(watchdogAddress(cluster))) {
     const installation = prepareInstallation(cluster);
     await initialize(cluster, installation);
     do await watch(await bringUp(installation));
-    while (desk.inUse && !terminated && stillExists(cluster));
+    while (leases.inUse && !terminated && stillExists(cluster));
   } catch (error) {
-    desk.announce({ error: messageOf(error) });
+    leases.announce({ error: messageOf(error) });
     // Waits up to a second for connected processes to read the error and disconnect.
-    for (let waited = 0; waited < 10 && (waited < 2 || desk.inUse); waited++) await delay(100);
+    for (let waited = 0; waited < 10 && (waited < 2 || leases.inUse); waited++) await delay(100);
   }
 }
 process.exit();

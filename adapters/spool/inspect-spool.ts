@@ -1,13 +1,13 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { secondsSince } from '@/core/system/gateway-report';
-import { type LossCount, readTallies } from './loss-counts';
+import { type LossCount, readLossCounts } from './loss-counts';
 import { countCalls, writtenAt } from './segment-files';
 
 export interface SpoolOnDisk {
   waiting: number;
   oldest_seconds: number;
-  tallies: LossCount[];
+  lossCounts: LossCount[];
 }
 
 async function namesIn(folder: string): Promise<string[]> {
@@ -26,5 +26,9 @@ export async function inspectSpool(root: string): Promise<SpoolOnDisk> {
       oldest = Math.min(oldest, writtenAt(name));
     }
   }
-  return { waiting, oldest_seconds: secondsSince(oldest), tallies: owners.length > 0 ? await readTallies(root) : [] };
+  return {
+    waiting,
+    oldest_seconds: secondsSince(oldest),
+    lossCounts: owners.length > 0 ? await readLossCounts(root) : [],
+  };
 }

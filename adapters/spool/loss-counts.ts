@@ -19,27 +19,28 @@ function pathOf(root: string, { id, count, at }: LossCount): string {
   return join(root, `${id}.${count}.${at}.lost`);
 }
 
-export function writeTally(root: string, tally: LossCount): Promise<void> {
-  return writeFile(pathOf(root, tally), '', { mode: 0o600 });
+export function writeLossCount(root: string, lossCount: LossCount): Promise<void> {
+  return writeFile(pathOf(root, lossCount), '', { mode: 0o600 });
 }
 
-export function removeTally(root: string, tally: LossCount): Promise<void> {
-  return rm(pathOf(root, tally), { force: true });
+export function removeLossCount(root: string, lossCount: LossCount): Promise<void> {
+  return rm(pathOf(root, lossCount), { force: true });
 }
 
 /** The counts not yet reported to the database or server, lowest first. A gateway that was killed may have left two. */
-export async function readTallies(root: string): Promise<LossCount[]> {
-  const tallies = ((await unlessMissing(readdir(root))) ?? []).flatMap((name) => {
+export async function readLossCounts(root: string): Promise<LossCount[]> {
+  const lossCounts = ((await unlessMissing(readdir(root))) ?? []).flatMap((name) => {
     const [, id, count, at] = NAME.exec(name) ?? [];
     return id ? { id, count: Number(count), at: Number(at) } : [];
   });
-  return tallies.sort((a, b) => a.count - b.count);
+  return lossCounts.sort((a, b) => a.count - b.count);
 }
 
-export async function moveTallies(from: string, to: string): Promise<void> {
-  for (const tally of await readTallies(from)) await unlessMissing(rename(pathOf(from, tally), pathOf(to, tally)));
+export async function moveLossCounts(from: string, to: string): Promise<void> {
+  for (const lossCount of await readLossCounts(from))
+    await unlessMissing(rename(pathOf(from, lossCount), pathOf(to, lossCount)));
 }
 
-export function reportOfTally({ id, count, at }: LossCount): GatewayReport {
+export function reportOfLosses({ id, count, at }: LossCount): GatewayReport {
   return { id, not_captured: count, lost_seconds_ago: count > 0 ? secondsSince(at) : null };
 }

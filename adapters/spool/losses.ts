@@ -1,12 +1,12 @@
 import { measure } from '@/adapters/metrics/measure';
 import { plural } from '@/core/format/number';
-import { type LossCount, removeTally, writeTally } from './loss-counts';
+import { type LossCount, removeLossCount, writeLossCount } from './loss-counts';
 
 const QUIET_MS = 10_000;
 
 /** Counts the calls that one gateway could not capture: in the log, in the metrics, and on disk for after a restart. */
 export class Losses {
-  tally: LossCount;
+  total: LossCount;
   private saved: LossCount;
   private logged = { count: 0, at: 0 };
   private reason = '';
@@ -16,31 +16,31 @@ export class Losses {
     id: string,
     private readonly report: (message: string) => void,
   ) {
-    this.tally = { id, count: 0, at: 0 };
-    this.saved = this.tally;
+    this.total = { id, count: 0, at: 0 };
+    this.saved = this.total;
   }
 
   add(calls: number, outcome: 'lost' | 'rejected', reason: string): void {
     measure('captures_total', { outcome }, calls);
     if (calls === 0) return;
-    this.tally = { id: this.tally.id, count: this.tally.count + calls, at: Date.now() };
+    this.total = { id: this.total.id, count: this.total.count + calls, at: Date.now() };
     this.reason = reason;
     this.log();
   }
 
   /** Logs the count if it has changed, at most once every `quietMs`. */
   log(quietMs: number = QUIET_MS): void {
-    const { count } = this.tally;
+    const { count } = this.total;
     if (count === this.logged.count || Date.now() - this.logged.at < quietMs) return;
     this.logged = { count, at: Date.now() };
     this.report(`${plural(count, 'call')} passed without being captured so far. ${this.reason}`);
   }
 
   async save(): Promise<void> {
-    const { tally, saved } = this;
-    if (tally === saved) return;
-    await writeTally(this.root, tally);
-    this.saved = tally;
-    await removeTally(this.root, saved);
+    const { total, saved } = this;
+    if (total === saved) return;
+    await writeLossCount(this.root, total);
+    this.saved = total;
+    await removeLossCount(this.root, saved);
   }
 }

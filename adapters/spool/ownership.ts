@@ -15,7 +15,7 @@ export function newOwnerFolder(root: string): string {
   return join(root, `${MACHINE}-${process.pid}-${randomBytes(4).toString('hex')}`);
 }
 
-export async function showLife(folder: string): Promise<void> {
+export async function sendHeartbeat(folder: string): Promise<void> {
   await makePrivateFolder(folder);
   const now = new Date();
   await utimes(folder, now, now);

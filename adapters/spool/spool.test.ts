@@ -60,7 +60,7 @@ describe('Spool', () => {
     const spool = await open(tempFolder(), 70);
     for (const facts of ['a', 'b', 'c']) spool.append(frame(facts));
     spool.flush();
-    expect([await factsIn(spool), spool.losses.tally.count]).toEqual([['a', 'b'], 1]);
+    expect([await factsIn(spool), spool.losses.total.count]).toEqual([['a', 'b'], 1]);
     await spool.remove(spool.segments);
     spool.append(frame('d'));
     spool.flush();

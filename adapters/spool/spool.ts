@@ -5,10 +5,10 @@ import { isOutOfSpace, messageOf, systemCode } from '@/core/errors';
 import { formatBytes } from '@/core/format/number';
 import { secondsSince } from '@/core/system/gateway-report';
 import { byteLengthOf } from './frames';
-import { moveTallies } from './loss-counts';
+import { moveLossCounts } from './loss-counts';
 import { Losses } from './losses';
 import { OpenSegment } from './open-segment';
-import { abandon, adoptOrphans, HEARTBEAT_MS, newOwnerFolder, showLife } from './ownership';
+import { abandon, adoptOrphans, HEARTBEAT_MS, newOwnerFolder, sendHeartbeat } from './ownership';
 import { hasRoom, type Segment, writtenAt } from './segment-files';
 
 // How long a segment stays open. With little traffic a call is stored almost at once. Under load, a longer wait makes
@@ -75,21 +75,21 @@ export class Spool {
 
   /** Succeeds on a full disk too, since the gateway must relay calls even when it cannot capture them. */
   async open(): Promise<void> {
-    await showLife(this.folder).catch((error: unknown) => {
+    await sendHeartbeat(this.folder).catch((error: unknown) => {
       if (!isOutOfSpace(error)) throw error;
     });
-    await this.inTurn(() => this.lookAround());
-    this.heartbeat = setInterval(() => this.beat(), HEARTBEAT_MS).unref();
+    await this.enqueue(() => this.maintain());
+    this.heartbeat = setInterval(() => this.onHeartbeat(), HEARTBEAT_MS).unref();
   }
 
   append(frame: Buffer[]): void {
     const bytes = this.unwrittenBytes + byteLengthOf(frame);
     if (this.writtenBytes + bytes > this.options.maxBytes) {
-      this.turnAway(1, `The spool is full: SKILLGAUGE_SPOOL_MB allows ${formatBytes(this.options.maxBytes)}.`);
+      this.dropCalls(1, `The spool is full: SKILLGAUGE_SPOOL_MB allows ${formatBytes(this.options.maxBytes)}.`);
       return;
     }
     if (bytes > UNWRITTEN_BYTES) {
-      this.turnAway(1, `The disk of ${this.root} does not keep up with the calls.`);
+      this.dropCalls(1, `The disk of ${this.root} does not keep up with the calls.`);
       return;
     }
     this.unwritten.push(frame);
@@ -110,11 +110,11 @@ export class Spool {
   async remove(stored: Segment[]): Promise<void> {
     this.segments = this.segments.filter((segment) => !stored.includes(segment));
     for (const segment of stored) this.writtenBytes -= segment.bytes;
-    await this.inTurn(() => Promise.all(stored.map((segment) => rm(segment.path, { force: true }))));
+    await this.enqueue(() => Promise.all(stored.map((segment) => rm(segment.path, { force: true }))));
   }
 
   /** Updates the spool's size after a segment has been rewritten. */
-  async measureAgain(segment: Segment): Promise<void> {
+  async updateSize(segment: Segment): Promise<void> {
     const { size } = await stat(segment.path).catch(() => ({ size: segment.bytes }));
     this.writtenBytes += size - segment.bytes;
     segment.bytes = size;
@@ -125,34 +125,34 @@ export class Spool {
     this.failingSince = 0;
     this.flush();
     this.losses.log(0);
-    await this.inTurn(() => this.losses.save());
-    await this.inTurn(() => abandon(this.folder));
+    await this.enqueue(() => this.losses.save());
+    await this.enqueue(() => abandon(this.folder));
   }
 
-  private beat(): void {
-    void this.inTurn(() => this.lookAround());
-    if (this.flushTimer === undefined) void this.inTurn(async () => this.flush());
-    void this.inTurn(() => this.losses.save());
+  private onHeartbeat(): void {
+    void this.enqueue(() => this.maintain());
+    if (this.flushTimer === undefined) void this.enqueue(async () => this.flush());
+    void this.enqueue(() => this.losses.save());
     this.losses.log();
   }
 
-  private turnAway(calls: number, reason: string): void {
+  private dropCalls(calls: number, reason: string): void {
     this.noRoom = reason;
     this.losses.add(calls, 'lost', reason);
   }
 
   /** Reports an error once, and not again at every heartbeat while it lasts. */
-  private complain(error: unknown): void {
+  private reportError(error: unknown): void {
     const problem = systemCode(error) || messageOf(error);
     if (problem !== this.lastProblem) this.options.onProblem(`The spool in ${this.root} failed: ${messageOf(error)}`);
     this.lastProblem = problem;
   }
 
   /** Runs disk work one piece at a time, and reports a failure instead of throwing it. */
-  private inTurn(work: () => Promise<unknown>): Promise<void> {
+  private enqueue(work: () => Promise<unknown>): Promise<void> {
     this.diskWork = this.diskWork.then(work).then(
       () => undefined,
-      (error: unknown) => this.complain(error),
+      (error: unknown) => this.reportError(error),
     );
     return this.diskWork;
   }
@@ -173,9 +173,9 @@ export class Spool {
       this.failingSince ??= Date.now();
       if (Date.now() - this.failingSince >= RETRY_MS) {
         this.unwrittenBytes = 0;
-        this.turnAway(this.unwritten.splice(0).length, this.diskFault(error));
+        this.dropCalls(this.unwritten.splice(0).length, this.diskFault(error));
       }
-      this.complain(error);
+      this.reportError(error);
     }
   }
 
@@ -189,7 +189,7 @@ export class Spool {
       this.segments.push(segment);
     } catch (error) {
       this.writtenBytes -= current.bytes;
-      this.turnAway(current.calls, this.diskFault(error));
+      this.dropCalls(current.calls, this.diskFault(error));
       return;
     }
     this.delayMs = current.calls < BUSY_CALLS ? QUIET_DELAY_MS : BUSY_DELAY_MS;
@@ -208,13 +208,13 @@ export class Spool {
   }
 
   /** Sends the heartbeat, checks whether there is room again, and takes over the segments of dead gateways. */
-  private async lookAround(): Promise<void> {
-    await showLife(this.folder);
+  private async maintain(): Promise<void> {
+    await sendHeartbeat(this.folder);
     if (this.noRoom && this.unwritten.length === 0 && (await hasRoom(this.folder))) this.failingSince = undefined;
     this.recover();
     let adopted = false;
     const inherited = (await this.options.inheritedRoots?.()) ?? [];
-    for (const root of inherited) await moveTallies(root, this.root);
+    for (const root of inherited) await moveLossCounts(root, this.root);
     for (const root of [this.root, ...inherited]) {
       for await (const segment of adoptOrphans(root, this.folder)) {
         this.segments.push(segment);

@@ -5,7 +5,7 @@ import type { CaptureRecord } from '@/core/records/record';
 import { pg } from '@/db/client';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { startDatabase, stopDatabase } from '@/services/database';
-import { settleImport } from '@/services/import/settle-import';
+import { finishImport } from '@/services/import/finish-import';
 import { playHistory } from './history';
 import { multiply, rebuildRollups, spreadRuns } from './multiply';
 import { traffic } from './traffic';
@@ -45,7 +45,7 @@ async function storeTraffic(count: number): Promise<void> {
 
 /** The statistics are those that an import leaves. The vacuum is what autovacuum would do within a minute or so. */
 async function settle(captures: number): Promise<void> {
-  await settleImport(captures);
+  await finishImport(captures);
   await pg()`vacuum`;
 }
 

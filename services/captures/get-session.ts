@@ -33,7 +33,7 @@ function inOrder(within: SQL | undefined, limit: number, offset: number): Promis
 /**
  * The session's first failing captures with their turn numbers, and the turn number of the capture whose id is `at`.
  */
-async function landmarks(
+async function findTurnNumbers(
   within: SQL | undefined,
   at: string,
 ): Promise<{ failures: Session['failures']; turn?: number }> {
@@ -93,7 +93,7 @@ export async function getSession(actor: Actor, query: z.input<typeof querySchema
 
   const { total, first, last, cost, ...totals } = found;
   const within = and(named, eq(captures.team, found.team));
-  const { failures, turn } = await landmarks(within, query.page ? '' : at);
+  const { failures, turn } = await findTurnNumbers(within, query.page ? '' : at);
   const page = Math.min(turn ? Math.ceil(turn / PAGE_SIZE) : wanted, Math.ceil(total / PAGE_SIZE));
   // One more turn is read before the page, so that the history which the page's first turn repeats can be left out.
   const before = Number(page > 1);

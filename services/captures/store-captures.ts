@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { compressAll } from '@/adapters/compression/compress-all';
 import { measure } from '@/adapters/metrics/measure';
 import type { Actor } from '@/core/access/actor';
 import type { BatchOutcome } from '@/core/captures/capture-batcher';
@@ -9,7 +10,6 @@ import { authorize } from '@/services/authorize';
 import { teamOfLabel } from '@/services/teams/ensure-team';
 import { priceOverrides } from './pricing/price-overrides';
 import { commitBatch } from './store/commit-batch';
-import { compressContents } from './store/compress-contents';
 import { prepareCapture } from './store/prepare-capture';
 import type { Preparation, PreparedCapture, StoreOutcome } from './store/prepared-capture';
 
@@ -52,6 +52,15 @@ async function prepareAll(
     sliceEnd = performance.now() + SLICE_MS;
   }
   return prepared;
+}
+
+/** A step of its own, so that it runs beside the commit of the batch before and not inside a transaction. */
+async function compressContents(batch: Preparation<string>[]): Promise<Preparation[]> {
+  const bodies = await compressAll(batch.flatMap((item) => ('reason' in item ? [] : (item.content?.body ?? []))));
+  let next = 0;
+  return batch.map((item) =>
+    'reason' in item ? item : { ...item, content: item.content && { ...item.content, body: bodies[next++] as Buffer } },
+  );
 }
 
 async function commitAll(prepared: Preparation[]): Promise<StoreOutcome[]> {

@@ -21,8 +21,8 @@ import { tablesHolding } from '@/testing/table-contents';
 import { tempFolder } from '@/testing/temp-folder';
 import { deleteCaptures } from './delete-captures';
 import { expireContent } from './expire-content';
-import { asWriter } from './in-batches';
-import { judgeBlocks, settleBlocks } from './sweep-blocks';
+import { withTeamLock } from './in-batches';
+import { checkBlocks, freeUnusedBlocks } from './sweep-blocks';
 
 useTestDatabase();
 
@@ -167,16 +167,16 @@ test('a block that a writer takes up between the verdict of a sweep and its end 
   const admin = teamActor('admin');
   const using = (id: string) => chatRecord({ id, history: [SHARED_PROMPT, user(id)] });
   const ids = await storedIds(admin, [using('a'), using('b')]);
-  await asWriter(admin.team, (tx) => removeCaptures(tx, ids));
-  const verdicts = await judgeBlocks(admin.team);
-  expect(verdicts).toMatchObject([{ used: false }]);
+  await withTeamLock(admin.team, (tx) => removeCaptures(tx, ids));
+  const checked = await checkBlocks(admin.team);
+  expect(checked).toMatchObject([{ used: false }]);
   const [c = '', d = ''] = await storedIds(admin, [using('c'), using('d')]);
-  await asWriter(admin.team, (tx) => removeCaptures(tx, [d]));
-  await settleBlocks(admin.team, verdicts);
+  await withTeamLock(admin.team, (tx) => removeCaptures(tx, [d]));
+  await freeUnusedBlocks(admin.team, checked);
   expect((await getCapture(admin, c)).record).toMatchObject({ request: { messages: [SHARED_PROMPT, user('c')] } });
 
   // As if the deleting process had been killed before its sweep.
-  await asWriter(admin.team, (tx) => removeCaptures(tx, [c]));
+  await withTeamLock(admin.team, (tx) => removeCaptures(tx, [c]));
   await expireContent(admin, admin.team);
   expect(await pg()`select from blocks where team = ${admin.team}`).toHaveLength(0);
 });

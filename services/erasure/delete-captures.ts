@@ -13,7 +13,7 @@ import { dropContent } from './drop-content';
 import { eraseCaptures, forgetAnswers } from './erase-captures';
 import { findRepeating } from './find-repeating';
 import { HAS_CONTENT, inBatches } from './in-batches';
-import { doomedBy, planDeletion, type Share } from './plan-deletion';
+import { planDeletion, selectedBy, type TeamDeletion } from './plan-deletion';
 import { purgeSpool } from './purge-spool';
 import { storeLeftTrials } from './store-left-trials';
 import { sweepTeam, unquoteAlerts } from './sweep-team';
@@ -22,8 +22,13 @@ import { sweepTeam, unquoteAlerts } from './sweep-team';
  * Writes the tombstone and the audit entry. Updating the team's row waits for any batch that is being stored, and every
  * later batch sees the tombstone and drops the captures that it covers.
  */
-function announce(actor: Actor, { kind, target }: DeletionRequest, share: Share, deleted_at: Date): Promise<void> {
-  const { team, captures, sessions, repeating } = share;
+function writeTombstone(
+  actor: Actor,
+  { kind, target }: DeletionRequest,
+  part: TeamDeletion,
+  deleted_at: Date,
+): Promise<void> {
+  const { team, captures, sessions, repeating } = part;
   return db().transaction(async (tx) => {
     await tx.update(teams).set({ erases: true }).where(eq(teams.name, team));
     await tx
@@ -35,44 +40,44 @@ function announce(actor: Actor, { kind, target }: DeletionRequest, share: Share,
 }
 
 /** The captures themselves go last, so that asking again finishes a deletion that was interrupted. */
-async function deleteShare(actor: Actor, request: DeletionRequest, share: Share): Promise<Share> {
-  const { team } = share;
+async function deleteInTeam(actor: Actor, request: DeletionRequest, part: TeamDeletion): Promise<TeamDeletion> {
+  const { team } = part;
   const at = new Date();
-  await announce(actor, request, share, at);
+  await writeTombstone(actor, request, part, at);
   await storeLeftTrials(actor, team);
-  const doomed = doomedBy(request);
-  const { sessions, ids } = await findRepeating(team, doomed);
+  const selected = selectedBy(request);
+  const { sessions, ids } = await findRepeating(team, selected);
   const repeating = await inBatches(
     team,
     () => pg()`id = any(${ids}::uuid[]) and ${HAS_CONTENT()}`,
     (tx, batch) => dropContent(tx, team, batch),
   );
-  const captures = await inBatches(team, doomed, async (tx, batch) => {
+  const captures = await inBatches(team, selected, async (tx, batch) => {
     await forgetAnswers(tx, team, sessions, batch);
     await eraseCaptures(tx, team, batch, { at, wholeSessions: request.kind === 'session' });
   });
   await purgeSpool(team);
   if (captures > 0) await unquoteAlerts(team, at);
   await sweepTeam(team);
-  return { ...share, captures, repeating };
+  return { ...part, captures, repeating };
 }
 
 /** Counts a capture, a session or a user's captures, and with `confirm` deletes them for good. */
 export async function deleteCaptures(actor: Actor, input: object): Promise<Deletion> {
   const given = await parseTeamInput(actor, deletionRequestSchema, input);
   const request = { ...given, target: storableLabel(given.target) };
-  const shares: Share[] = [];
-  for (const share of await planDeletion(actor, request)) {
-    shares.push(request.confirm ? await deleteShare(actor, request, share) : share);
+  const parts: TeamDeletion[] = [];
+  for (const part of await planDeletion(actor, request)) {
+    parts.push(request.confirm ? await deleteInTeam(actor, request, part) : part);
   }
   const total = (key: 'captures' | 'sessions' | 'repeating' | 'proposals'): number =>
-    shares.reduce((sum, share) => sum + share[key], 0);
-  const costs = shares.flatMap(({ cost_pico }) => (cost_pico === null ? [] : BigInt(cost_pico)));
+    parts.reduce((sum, part) => sum + part[key], 0);
+  const costs = parts.flatMap(({ cost_pico }) => (cost_pico === null ? [] : BigInt(cost_pico)));
   return {
     kind: request.kind,
     target: request.target,
     deleted: request.confirm,
-    teams: shares.map(({ team }) => team),
+    teams: parts.map(({ team }) => team),
     captures: total('captures'),
     sessions: total('sessions'),
     cost_usd: usdOrNull(costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : null),

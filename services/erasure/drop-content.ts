@@ -1,6 +1,6 @@
 import type { TransactionSql } from 'postgres';
 import type { CaptureRow } from '@/db/schema/captures';
-import { openCauseBook } from '@/services/captures/store/record-causes';
+import { causeRecorder } from '@/services/captures/store/record-causes';
 import { removeContents } from '@/services/captures/store/remove-captures';
 
 type Failing = Pick<CaptureRow, 'id' | 'cause_id' | 'failure_kind' | 'status'>;
@@ -14,8 +14,8 @@ export async function forgetCauses(tx: TransactionSql, team: string, ids: string
     select id, cause_id, failure_kind, status from captures where id = any(${ids}::uuid[]) and cause_id is not null`;
   if (rows.length === 0) return;
   const moved = rows.map((row): Failing => ({ ...row, cause_id: null }));
-  const causes = openCauseBook(tx, team);
-  for (const row of moved) causes.file(row, null);
+  const causes = causeRecorder(tx, team);
+  for (const row of moved) causes.assign(row, null);
   await causes.save();
   await tx`
     update captures set cause_id = moved.cause_id

@@ -27,10 +27,10 @@ async function hashPromptIds(team: string): Promise<void> {
 async function expireBefore(team: string, days: number, signal?: AbortSignal): Promise<void> {
   const cutoff = cutoffOf(days);
   // Checked for each batch, so that lengthening the period or turning it off stops an expiry that is under way.
-  const stands = pg()`exists (select from teams where name = ${team} and retention_days <= ${days})`;
+  const stillApplies = pg()`exists (select from teams where name = ${team} and retention_days <= ${days})`;
   await inBatches(
     team,
-    () => pg()`timestamp < ${cutoff} and ${HAS_CONTENT()} and ${stands}`,
+    () => pg()`timestamp < ${cutoff} and ${HAS_CONTENT()} and ${stillApplies}`,
     async (tx, ids) => {
       await dropContent(tx, team, ids);
       await tx`

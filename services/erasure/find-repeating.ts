@@ -9,11 +9,11 @@ import { type Condition, HAS_CONTENT } from './in-batches';
  * The search ends after this many calls in a row without a repeat, since a session may hold any number of
  * conversations.
  */
-const PATIENCE = 500;
+const MAX_MISSES = 500;
 
-async function repeatingIn(team: string, session: string, doomed: Condition): Promise<string[]> {
+async function repeatingIn(team: string, session: string, selected: Condition): Promise<string[]> {
   const own = await pg()<{ id: string; timestamp: Date; answer_id: string | null }[]>`
-    select id, timestamp, answer_id from captures where team = ${team} and session = ${session} and ${doomed()} order by timestamp`;
+    select id, timestamp, answer_id from captures where team = ${team} and session = ${session} and ${selected()} order by timestamp`;
   const said: Said = new Map();
   const ids = own.map(({ id }) => id);
   for await (const [, record] of readRecords(ids)) noteSaid(said, readCapture(record));
@@ -21,7 +21,7 @@ async function repeatingIn(team: string, session: string, doomed: Condition): Pr
   const answers = new Set(own.flatMap(({ answer_id }) => answer_id ?? []));
   const later = await pg()<{ id: string; timestamp: Date }[]>`
     select id, timestamp from captures
-    where team = ${team} and session = ${session} and (${doomed()}) is not true and ${HAS_CONTENT()}
+    where team = ${team} and session = ${session} and (${selected()}) is not true and ${HAS_CONTENT()}
       and (timestamp >= ${own[0]?.timestamp ?? null} or id = any(${[...answers]}::uuid[]))
     order by timestamp`;
   const times = new Map(later.map(({ id, timestamp }) => [id, +timestamp]));
@@ -32,7 +32,7 @@ async function repeatingIn(team: string, session: string, doomed: Condition): Pr
     if (answers.has(id) || repeatsSaid(readCapture(record), said)) {
       repeating.push(id);
       misses = 0;
-    } else if ((times.get(id) ?? 0) > last && ++misses === PATIENCE) break;
+    } else if ((times.get(id) ?? 0) > last && ++misses === MAX_MISSES) break;
   }
   return repeating;
 }
@@ -43,12 +43,12 @@ export function quotingTrials(runIds: string[]): Condition {
   return () => pg()`session = any(${sessions}::text[])`;
 }
 
-async function quotingDoomed(team: string, doomed: Condition): Promise<string[]> {
+async function quotingSelected(team: string, selected: Condition): Promise<string[]> {
   const runs = await pg()<{ run_id: string }[]>`
-    select distinct run_id from captures where team = ${team} and ${doomed()} and run_id is not null`;
+    select distinct run_id from captures where team = ${team} and ${selected()} and run_id is not null`;
   const quoting = quotingTrials(runs.map(({ run_id }) => run_id));
   const rows = await pg()<{ id: string }[]>`
-    select id from captures where team = ${team} and ${quoting()} and (${doomed()}) is not true and ${HAS_CONTENT()}`;
+    select id from captures where team = ${team} and ${quoting()} and (${selected()}) is not true and ${HAS_CONTENT()}`;
   return rows.map(({ id }) => id);
 }
 
@@ -56,12 +56,12 @@ async function quotingDoomed(team: string, doomed: Condition): Promise<string[]>
  * Finds the captures that are not being deleted but hold text of those that are, and the sessions that are only partly
  * deleted. An agent sends its history again with each call, and a tool's result is in the next request.
  */
-export async function findRepeating(team: string, doomed: Condition): Promise<{ sessions: string[]; ids: string[] }> {
+export async function findRepeating(team: string, selected: Condition): Promise<{ sessions: string[]; ids: string[] }> {
   const rows = await pg()<{ session: string }[]>`
-    select session from (select distinct session from captures where team = ${team} and ${doomed()}) own
-    where exists (select from captures where session = own.session and team = ${team} and (${doomed()}) is not true)`;
+    select session from (select distinct session from captures where team = ${team} and ${selected()}) own
+    where exists (select from captures where session = own.session and team = ${team} and (${selected()}) is not true)`;
   const sessions = rows.map(({ session }) => session);
-  const ids = [await quotingDoomed(team, doomed)];
-  for (const session of sessions) ids.push(await repeatingIn(team, session, doomed));
+  const ids = [await quotingSelected(team, selected)];
+  for (const session of sessions) ids.push(await repeatingIn(team, session, selected));
   return { sessions, ids: ids.flat() };
 }

@@ -11,7 +11,7 @@ export type Condition = () => PendingQuery<Row[]>;
 export const HAS_CONTENT: Condition = () => pg()`exists (select from capture_contents where capture_id = id)`;
 
 /** Runs `work` in a transaction that holds the team's lock, and marks the team as due for `sweepTeam`. */
-export async function asWriter(team: string, work: (tx: TransactionSql) => Promise<unknown>): Promise<void> {
+export async function withTeamLock(team: string, work: (tx: TransactionSql) => Promise<unknown>): Promise<void> {
   await pg().begin(async (tx) => {
     await lockTeam(tx, team);
     await tx`update teams set erases = true, sweep_due = gen_random_uuid() where name = ${team}`;
@@ -37,7 +37,7 @@ export async function inBatches(
       where team = ${team} and ${matching()} ${from ? pg()`and timestamp >= ${from}` : pg()``}
       order by timestamp limit ${BATCH}`;
     const ids = rows.map(({ id }) => id);
-    if (ids.length > 0) await asWriter(team, (tx) => work(tx, ids));
+    if (ids.length > 0) await withTeamLock(team, (tx) => work(tx, ids));
     count += ids.length;
     from = rows[BATCH - 1]?.timestamp;
     if (!from) return count;

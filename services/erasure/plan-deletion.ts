@@ -11,7 +11,7 @@ import { countDiscarded } from './sweep-replays';
 const COLUMNS: Record<DeletionKind, string> = { capture: 'id', session: 'session', user: 'user' };
 
 /** What a deletion removes from one team. */
-export interface Share {
+export interface TeamDeletion {
   team: string;
   captures: number;
   sessions: number;
@@ -20,7 +20,7 @@ export interface Share {
   proposals: number;
 }
 
-export function doomedBy({ kind, target }: DeletionRequest): Condition {
+export function selectedBy({ kind, target }: DeletionRequest): Condition {
   return () => pg()`${pg()(COLUMNS[kind])} = ${target}`;
 }
 
@@ -38,22 +38,22 @@ async function teamsOf(actor: Actor, { kind, target, team }: DeletionRequest): P
  * Counts what would be deleted in each team. A team that the request names is included even if it has no such captures,
  * since some may still be waiting in a gateway's spool.
  */
-export async function planDeletion(actor: Actor, request: DeletionRequest): Promise<Share[]> {
+export async function planDeletion(actor: Actor, request: DeletionRequest): Promise<TeamDeletion[]> {
   const { kind, target, team: named } = request;
-  const doomed = doomedBy(request);
-  const found = await pg()<Omit<Share, 'repeating' | 'proposals'>[]>`
+  const selected = selectedBy(request);
+  const found = await pg()<Omit<TeamDeletion, 'repeating' | 'proposals'>[]>`
     select team, count(*)::int as captures, count(distinct session)::int as sessions, sum(cost_pico)::text as cost_pico
-    from captures where team = any(${await teamsOf(actor, request)}::text[]) and ${doomed()} group by team order by team`;
+    from captures where team = any(${await teamsOf(actor, request)}::text[]) and ${selected()} group by team order by team`;
   if (found.length === 0) {
     if (named !== undefined)
       return [{ team: named, captures: 0, sessions: 0, cost_pico: null, repeating: 0, proposals: 0 }];
     throw new SkillgaugeError('not_found', `No capture has the ${kind} "${target}".`);
   }
-  const shares: Share[] = [];
-  for (const share of found) {
-    const { ids } = await findRepeating(share.team, doomed);
-    const proposals = await countDiscarded(share.team, () => pg()`(${doomed()} or id = any(${ids}::uuid[]))`);
-    shares.push({ ...share, repeating: ids.length, proposals });
+  const parts: TeamDeletion[] = [];
+  for (const part of found) {
+    const { ids } = await findRepeating(part.team, selected);
+    const proposals = await countDiscarded(part.team, () => pg()`(${selected()} or id = any(${ids}::uuid[]))`);
+    parts.push({ ...part, repeating: ids.length, proposals });
   }
-  return shares;
+  return parts;
 }

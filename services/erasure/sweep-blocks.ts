@@ -3,19 +3,19 @@ import { pg } from '@/db/client';
 import { lockTeam } from '@/services/captures/store/lock-team';
 
 /** Each check reads the block lists of all the team's captures, so it covers as many blocks as memory easily holds. */
-const JUDGED_AT_ONCE = 200_000;
-const SETTLED_AT_ONCE = 2000;
+const CHECKED_AT_ONCE = 200_000;
+const FREED_AT_ONCE = 2000;
 
-type Verdict = { hash: string; mark: string; used: boolean };
+type BlockUse = { hash: string; mark: string; used: boolean };
 
 /**
  * Whether any capture still uses each block in `loose_blocks`, the candidates for deletion, by hash. It takes no lock.
  */
-export async function judgeBlocks(team: string, after: string | null = null): Promise<Verdict[]> {
-  return pg()<Verdict[]>`
+export async function checkBlocks(team: string, after: string | null = null): Promise<BlockUse[]> {
+  return pg()<BlockUse[]>`
     with loose as materialized (
       select hash, mark from loose_blocks where team = ${team} and (${after}::uuid is null or hash > ${after})
-      order by hash limit ${JUDGED_AT_ONCE}
+      order by hash limit ${CHECKED_AT_ONCE}
     ), uses as (
       select unnest(block_hashes) as hash from capture_contents join captures on id = capture_id
       where team = ${team} and exists (select from loose)
@@ -29,17 +29,17 @@ export async function judgeBlocks(team: string, after: string | null = null): Pr
  * Deletes the blocks that were found unused, and takes all that were checked off the list. A block that was used or
  * released again since the check no longer has the same `mark` there, and is left alone.
  */
-export async function settleBlocks(team: string, verdicts: Verdict[]): Promise<void> {
+export async function freeUnusedBlocks(team: string, checked: BlockUse[]): Promise<void> {
   await pg().begin(async (tx) => {
     await lockTeam(tx, team);
     await tx`
-      with settled as (
+      with unlisted as (
         delete from loose_blocks loose
-        using json_to_recordset(${tx.json(verdicts)}::json) as verdict(hash uuid, mark uuid, used boolean)
-        where loose.team = ${team} and loose.hash = verdict.hash and loose.mark = verdict.mark
+        using json_to_recordset(${tx.json(checked)}::json) as checked(hash uuid, mark uuid, used boolean)
+        where loose.team = ${team} and loose.hash = checked.hash and loose.mark = checked.mark
         returning loose.hash, used
       )
-      delete from blocks where team = ${team} and hash in (select hash from settled where not used)`;
+      delete from blocks where team = ${team} and hash in (select hash from unlisted where not used)`;
   });
 }
 
@@ -47,8 +47,8 @@ export async function settleBlocks(team: string, verdicts: Verdict[]): Promise<v
 export async function sweepBlocks(team: string): Promise<void> {
   let after: string | undefined;
   do {
-    const verdicts = await judgeBlocks(team, after);
-    for (const batch of batchesOf(verdicts, SETTLED_AT_ONCE)) await settleBlocks(team, batch);
-    after = verdicts[JUDGED_AT_ONCE - 1]?.hash;
+    const checked = await checkBlocks(team, after);
+    for (const batch of batchesOf(checked, FREED_AT_ONCE)) await freeUnusedBlocks(team, batch);
+    after = checked[CHECKED_AT_ONCE - 1]?.hash;
   } while (after);
 }

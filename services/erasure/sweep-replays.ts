@@ -2,17 +2,17 @@ import type { RunSpec } from '@/core/runs/run';
 import { pg } from '@/db/client';
 import { dropContent } from './drop-content';
 import { quotingTrials } from './find-repeating';
-import { asWriter, type Condition, HAS_CONTENT, inBatches } from './in-batches';
+import { type Condition, HAS_CONTENT, inBatches, withTeamLock } from './in-batches';
 
 const REASON = 'A capture that it was made from has been deleted or has expired.';
 const OPEN = ['preparing', 'pending', 'stale'];
 
 /** How many open proposals `sweepReplays` discards, once these captures have lost their content. */
-export async function countDiscarded(team: string, going: Condition): Promise<number> {
+export async function countDiscarded(team: string, affected: Condition): Promise<number> {
   const found = await pg()`
     select from proposals join runs on runs.id = run_id
     where proposals.team = ${team} and proposals.status = any(${OPEN}::text[])
-      and exists (select from captures where captures.id = any(source_ids) and ${going()})`;
+      and exists (select from captures where captures.id = any(source_ids) and ${affected()})`;
   return found.length;
 }
 
@@ -32,7 +32,7 @@ export async function sweepReplays(team: string): Promise<void> {
     () => pg()`(run_id = any(${ids}::uuid[]) or ${quotingTrials(ids)()}) and ${HAS_CONTENT()}`,
     (tx, captures) => dropContent(tx, team, captures),
   );
-  await asWriter(team, async (tx) => {
+  await withTeamLock(team, async (tx) => {
     // The ids of these prompts are made of the user's words, so they are replaced by hashes.
     await tx`
       update trials set prompt_id = left(md5(prompt_id), 12)

@@ -79,7 +79,7 @@ export class Drain {
         // A disk that is full may have room at the next try.
         if ((await this.mask(segment.path)).status === 'down') return;
         this.masked.add(segment);
-        await this.spool.measureAgain(segment);
+        await this.spool.updateSize(segment);
       }
     };
     if (!this.masking && this.nextToMask()) {

@@ -1,7 +1,7 @@
 import type { Actor } from '@/core/access/actor';
 import { type LateTools, withLateTools } from '@/core/importers/otlp/late-tools';
 import { revisableId } from '@/core/storage/capture-id';
-import { loadOwnRecords } from '@/services/captures/load-own-records';
+import { loadOwnRecords } from '@/services/captures/query/load-records';
 import { storeCaptures } from '@/services/captures/store-captures';
 
 /** Gives stored calls the tool results that came after them. A call whose content was not kept stays as it is. */

@@ -25,31 +25,31 @@ export class CaptureSink {
   }
 
   /** `bytes` is how much input was read to find these. Resolves when there is room for more. */
-  async add(tally: FileReport, found: Found[], bytes: number): Promise<void> {
+  async add(fileReport: FileReport, found: Found[], bytes: number): Promise<void> {
     this.bytes += bytes;
     for (const item of found) {
-      if ('reason' in item) reject(tally, item);
+      if ('reason' in item) reject(fileReport, item);
       else if ('span' in item) this.spans.push(item);
       else {
         const { line, record } = item;
         this.batcher.add(record, this.bytes, (reason) =>
-          reason === undefined ? tally.accepted++ : reject(tally, { line, reason }),
+          reason === undefined ? fileReport.accepted++ : reject(fileReport, { line, reason }),
         );
         this.bytes = 0;
         await this.batcher.room();
       }
     }
     if (this.spans.length > 0) this.spanBytes += bytes;
-    if (this.spanBytes >= BATCH.bytes) await this.resolveSpans(tally);
+    if (this.spanBytes >= BATCH.bytes) await this.resolveSpans(fileReport);
   }
 
   /**
    * Turns the waiting spans into records. Call it at the end of each input, so that they count in that input's report.
    */
-  async resolveSpans(tally: FileReport): Promise<void> {
+  async resolveSpans(fileReport: FileReport): Promise<void> {
     const spans = this.spans.splice(0);
     this.spanBytes = 0;
-    if (spans.length > 0) await this.add(tally, await this.destination.relateSpans(spans), 0);
+    if (spans.length > 0) await this.add(fileReport, await this.destination.relateSpans(spans), 0);
   }
 
   /** Resolves once everything added so far is stored and counted. */

@@ -11,9 +11,9 @@ import { type FoundSpan, traceIdsOf, traceRecords } from '@/core/importers/otlp/
 import type { FileReport, ImportLabels } from '@/core/importers/report';
 import { storableLabel } from '@/core/label';
 import { authorize } from '@/services/authorize';
+import { finishImport } from './finish-import';
 import { recallFiles, rememberFiles } from './imported-files';
 import { withRevisedCalls } from './recent-calls';
-import { settleImport } from './settle-import';
 import { relateSpans } from './trace-spans';
 
 const SPANS_REMEMBERED = 200_000;
@@ -30,7 +30,7 @@ export interface Destination {
   recallFiles?(files: InputFile[]): Promise<Map<InputFile, FileReport>>;
   rememberFiles?(files: Map<InputFile, FileReport>): Promise<void>;
   /** Called at the end of an import, with the number of captures that it stored. */
-  settle?(imported: number): Promise<void>;
+  finish?(imported: number): Promise<void>;
 }
 
 export function databaseDestination(actor: Actor, labels: ImportLabels = {}): Destination {
@@ -44,7 +44,7 @@ export function databaseDestination(actor: Actor, labels: ImportLabels = {}): De
     relateSpans: (spans) => relateSpans(actor, storableLabel(team), spans),
     recallFiles: (files) => recallFiles(scope, files),
     rememberFiles: (files) => rememberFiles(scope, files),
-    settle: settleImport,
+    finish: finishImport,
   };
 }
 

@@ -9,7 +9,7 @@ import { type Input, openInput, readInput } from './read-input';
 
 export interface FileOutcome {
   /** Null for a file that was passed over. */
-  tally: FileReport | null;
+  fileReport: FileReport | null;
   /**
    * It was read to its end and any later change will alter its `stamp`, so the next import can skip it if that is the
    * same.
@@ -35,10 +35,10 @@ export async function readFileInput(
   input: Input,
   growing: boolean,
 ): Promise<FileOutcome> {
-  const tally = emptyTally(file.path);
-  const fault = await readInput(sink, tally, input, { growing });
+  const fileReport = emptyTally(file.path);
+  const fault = await readInput(sink, fileReport, input, { growing });
   const complete = !fault && !(growing && input.reader.unfinished);
-  return { tally: !fault && file.in_folder && isUnrelated(file.path, input.reader) ? null : tally, complete };
+  return { fileReport: !fault && file.in_folder && isUnrelated(file.path, input.reader) ? null : fileReport, complete };
 }
 
 export async function importFile(
@@ -53,8 +53,8 @@ export async function importFile(
   if (!named && input.head.length > 0 && (isDatabase(input.head) || !mayHoldCaptures(input.head))) {
     // Leaving the loop closes the file.
     for await (const _ of input.chunks) break;
-    return { tally: null, complete: false };
+    return { fileReport: null, complete: false };
   }
-  const { tally, complete } = await readFileInput(sink, file, input, growing);
-  return { tally, complete: complete && settled, input };
+  const { fileReport, complete } = await readFileInput(sink, file, input, growing);
+  return { fileReport, complete: complete && settled, input };
 }

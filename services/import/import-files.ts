@@ -41,9 +41,9 @@ export async function importFiles(
     await sink.drain();
     const complete = new Map<InputFile, FileReport>();
     for (const [file, outcome] of unreported.splice(0)) {
-      if (outcome.tally) addRejections(report, outcome.tally);
+      if (outcome.fileReport) addRejections(report, outcome.fileReport);
       else addPassedOver(report, file.path);
-      if (outcome.tally && outcome.complete) complete.set(file, outcome.tally);
+      if (outcome.fileReport && outcome.complete) complete.set(file, outcome.fileReport);
     }
     await destination.rememberFiles?.(complete);
   };
@@ -56,15 +56,15 @@ export async function importFiles(
         report.duplicates += known.accepted;
         onBytes(file.size);
       }
-      const { tally, complete } = known
-        ? { tally: known, complete: false }
+      const { fileReport, complete } = known
+        ? { fileReport: known, complete: false }
         : await read(sink, file, { growing, onBytes });
-      unreported.push([file, { tally, complete }]);
+      unreported.push([file, { fileReport, complete }]);
       // Many files full of bad lines must not pile up.
-      if (tally && tally.rejected_count > GROUP_SIZE) await checkpoint();
+      if (fileReport && fileReport.rejected_count > GROUP_SIZE) await checkpoint();
     }
     await checkpoint();
   }
-  await destination.settle?.(report.imported);
+  await destination.finish?.(report.imported);
   return report;
 }

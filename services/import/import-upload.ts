@@ -15,8 +15,8 @@ import {
 import { LIMITS } from '@/core/limits';
 import { CaptureSink } from './capture-sink';
 import { databaseDestination } from './destination';
+import { finishImport } from './finish-import';
 import { openInput, readInput } from './read-input';
-import { settleImport } from './settle-import';
 
 export interface UploadOptions extends ImportLabels {
   /** The name under which its lines are reported. */
@@ -43,14 +43,14 @@ export async function importUpload(
   { file = 'upload', in_folder, limit = LIMITS.uploadBytes, importers, ...labels }: UploadOptions = {},
 ): Promise<UploadOutcome> {
   const sink = new CaptureSink(databaseDestination(actor, labels), emptyReport());
-  const tally = emptyTally(file);
+  const fileReport = emptyTally(file);
   const input = await openInput(body, { importers });
-  const fault = await readInput(sink, tally, input, { limit });
+  const fault = await readInput(sink, fileReport, input, { limit });
   await sink.drain();
-  await settleImport(sink.report.imported);
+  await finishImport(sink.report.imported);
   if (in_folder && !fault && isUnrelated(file, input.reader)) addPassedOver(sink.report, file);
-  else addRejections(sink.report, tally);
-  const kept = `Kept ${plural(tally.accepted, 'capture')} from before that point; sending them again adds nothing.`;
+  else addRejections(sink.report, fileReport);
+  const kept = `Kept ${plural(fileReport.accepted, 'capture')} from before that point; sending them again adds nothing.`;
   return {
     report: sink.report,
     recognised: input.reader.recognised > 0,

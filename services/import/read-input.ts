@@ -67,23 +67,23 @@ async function* guarded({ reader, packed, chunks }: Input, limit: number): Async
 /** Reads an input into the sink. If it breaks off, what came before is kept, and the fault is noted and returned. */
 export async function readInput(
   sink: CaptureSink,
-  tally: FileReport,
+  fileReport: FileReport,
   input: Input,
   { growing = false, limit = Infinity }: ReadOptions = {},
 ): Promise<SkillgaugeError | null> {
   const { reader } = input;
   let fault: SkillgaugeError | null = null;
   for await (const chunk of guarded(input, limit)) {
-    if (chunk instanceof Uint8Array) await sink.add(tally, reader.push(chunk), chunk.length);
+    if (chunk instanceof Uint8Array) await sink.add(fileReport, reader.push(chunk), chunk.length);
     else fault = chunk;
   }
-  await sink.add(tally, reader.finish(growing || fault !== null), 0);
-  await sink.resolveSpans(tally);
+  await sink.add(fileReport, reader.finish(growing || fault !== null), 0);
+  await sink.resolveSpans(fileReport);
   if (fault) {
     const kept = reader.recognised > 0 ? 'The captures before this line were kept.' : 'Nothing was kept.';
     // It matters more than any bad line, so it is listed even if the list is full.
-    tally.rejected.length = Math.min(tally.rejected.length, LISTED_AT_MOST - 1);
-    reject(tally, { line: reader.line, reason: `${fault.message} ${kept}` });
+    fileReport.rejected.length = Math.min(fileReport.rejected.length, LISTED_AT_MOST - 1);
+    reject(fileReport, { line: reader.line, reason: `${fault.message} ${kept}` });
   }
   return fault;
 }

@@ -18,9 +18,9 @@ export interface WatchOptions {
 }
 
 /** Leaves out rejections that were already reported, which a file that is read from its start again would repeat. */
-function withNewRejections(report: ImportReport, told: LRUCache<string, true>): ImportReport {
-  const rejected = report.rejected.filter((rejection) => !told.has(JSON.stringify(rejection)));
-  for (const rejection of rejected) told.set(JSON.stringify(rejection), true);
+function withNewRejections(report: ImportReport, reported: LRUCache<string, true>): ImportReport {
+  const rejected = report.rejected.filter((rejection) => !reported.has(JSON.stringify(rejection)));
+  for (const rejection of rejected) reported.set(JSON.stringify(rejection), true);
   return { ...report, rejected, rejected_count: report.rejected_count - report.rejected.length + rejected.length };
 }
 
@@ -31,7 +31,7 @@ export async function watchPaths(
   { signal, onReport, onOutage, intervalMs = 1000 }: WatchOptions,
 ): Promise<void> {
   if (paths.includes(STANDARD_INPUT)) throw new SkillgaugeError('invalid', '--watch cannot follow standard input.');
-  const told = new LRUCache<string, true>({ max: LISTED_AT_MOST });
+  const reported = new LRUCache<string, true>({ max: LISTED_AT_MOST });
   let read = followFiles();
   let stamps: Map<string, InputFile['stamp']> | undefined;
   const rotations = new RotatedFiles();
@@ -44,7 +44,7 @@ export async function watchPaths(
       const changed = [...rotated, ...files.filter((file) => stamps?.get(file.path) !== file.stamp)];
       try {
         if (!stamps || changed.length > 0) {
-          onReport(withNewRejections(await importFiles(destination, changed, { growing: true, read }), told));
+          onReport(withNewRejections(await importFiles(destination, changed, { growing: true, read }), reported));
         }
         rotations.noteStored(changed);
         stamps = seen;

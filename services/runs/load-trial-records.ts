@@ -3,7 +3,7 @@ import { SkillgaugeError } from '@/core/errors';
 import type { Capture } from '@/core/records/capture';
 import type { CaptureRecord } from '@/core/records/record';
 import type { TrialResult } from '@/core/runs/trial-result';
-import { loadOwnRecords } from '@/services/captures/load-own-records';
+import { loadOwnRecords } from '@/services/captures/query/load-records';
 
 /** The stored lines of trials that the caller may read, by capture id. A team that keeps usage only has none. */
 export function loadTrialRecords(

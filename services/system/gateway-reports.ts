@@ -1,6 +1,6 @@
 import { and, eq, lt, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { readTallies, reportOfTally } from '@/adapters/spool/loss-counts';
+import { readLossCounts, reportOfLosses } from '@/adapters/spool/loss-counts';
 import { spoolRoot } from '@/adapters/spool/spool-root';
 import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
@@ -56,7 +56,7 @@ export async function recordGatewayReports(actor: Actor, input: object): Promise
 /** Sets the count of calls that were not captured back to nothing. The audit log keeps what it was. */
 export async function dismissLosses(actor: Actor): Promise<void> {
   authorizeAdmin(actor, 'dismiss lost calls');
-  await recordGatewayReports(LOCAL_ACTOR, { reports: (await readTallies(spoolRoot())).map(reportOfTally) });
+  await recordGatewayReports(LOCAL_ACTOR, { reports: (await readLossCounts(spoolRoot())).map(reportOfLosses) });
   await db().transaction(async (tx) => {
     const open = await tx.select().from(table).where(lt(table.dismissed, table.not_captured)).for('update');
     const calls = open.reduce((sum, row) => sum + row.not_captured - row.dismissed, 0);

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { writeTally } from '@/adapters/spool/loss-counts';
+import { writeLossCount } from '@/adapters/spool/loss-counts';
 import { spoolRoot } from '@/adapters/spool/spool-root';
 import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import { pg } from '@/db/client';
@@ -49,8 +49,8 @@ it('counts a lost call once, however it hears of it, and only those since a dism
   await recordGatewayReports(keyOf('shop'), lost(5, { host: 'h', state: 'full', waiting: 9, problem: 'Full\0' }));
   await recordGatewayReports(keyOf('shop'), lost(3));
   await recordGatewayReports(keyOf('other'), lost(1000));
-  await writeTally(spoolRoot(), { id: 'laptop', count: 5, at: 0 });
-  await writeTally(spoolRoot(), { id: 'unheard', count: 2, at: Date.now() - 120_000 });
+  await writeLossCount(spoolRoot(), { id: 'laptop', count: 5, at: 0 });
+  await writeLossCount(spoolRoot(), { id: 'unheard', count: 2, at: Date.now() - 120_000 });
   expect(await getHealth()).toEqual({ ...HEALTHY, status: 'degraded', spool: 'full', not_captured: 7 });
 
   await pg()`update gateway_reports set reported_at = now() - interval '2 minutes'`;

@@ -34,7 +34,7 @@ function worst(states: SpoolState[]): SpoolState {
 /** What the gateways have reported, and what this disk shows: a full database takes no reports either. */
 export async function spoolHealth(): Promise<SpoolHealth> {
   const local = await inspectSpool(spoolRoot());
-  const unreported = new Map(local.tallies.map((tally) => [tally.id, tally]));
+  const unreported = new Map(local.lossCounts.map((lossCount) => [lossCount.id, lossCount]));
   const isLive = gt(table.reported_at, LATELY);
   const rows = await db()
     .select({ row: table, live: isLive.mapWith(Boolean) })

@@ -16,7 +16,7 @@ import { parseTeamInput } from '@/services/team-named';
 import { resolveRange } from '@/services/time-range';
 import { barsOfMatches, barsOfRollups } from './draw-bars';
 import { firstMatches, type Match } from './first-matches';
-import { rollupsKnow, sumByFacet } from './sum-rollups';
+import { rollupsCover, sumByFacet } from './sum-rollups';
 
 /** A text search has a lower limit, since finding each of its matches may take reading many captures. */
 const limitOf = ({ q }: Filters): number => (q?.trim() ? SEARCH_COUNT_LIMIT : COUNT_LIMIT);
@@ -36,7 +36,7 @@ export async function countCaptures(actor: Actor, query: CaptureFilters = {}): P
   }
 
   async function countBy(facet: Facet, wanted: Filters): Promise<{ groups: Group[]; capped: boolean }> {
-    if (rollupsKnow(wanted, facet)) return { groups: await sumByFacet(actor, wanted, bounds, facet), capped: false };
+    if (rollupsCover(wanted, facet)) return { groups: await sumByFacet(actor, wanted, bounds, facet), capped: false };
     const matches = await newest(wanted);
     const groups = [...groupBy(matches, (match) => match[facet])].map(([value, own]) => ({ value, ...totalOf(own) }));
     return { groups, capped: matches.length === limitOf(wanted) };
@@ -58,7 +58,7 @@ export async function countCaptures(actor: Actor, query: CaptureFilters = {}): P
     capped: matching.capped,
     outcome: { ...totalOf(outcome.groups), capped: outcome.capped },
     facets: Object.fromEntries(facets),
-    histogram: rollupsKnow(filters)
+    histogram: rollupsCover(filters)
       ? await barsOfRollups(actor, filters, bounds, total.captures)
       : barsOfMatches(await newest(filters), matching.capped, filters, bounds),
   };

@@ -9,14 +9,14 @@ import { labelsOf, layersWith } from '@/services/captures/rollups/rollup-layers'
 import { rollupRows } from '@/services/captures/rollups/rollup-rows';
 import type { Bounds } from '@/services/time-range';
 
-const TALLY = sql.raw(
+const COUNTS = sql.raw(
   'sum(captures)::float8 as captures, coalesce(sum(captures) filter (where failing), 0)::float8 as failing',
 );
 
 const forRollups = (filters: Filters): CostFilters => ({ ...filters, skill: filters.active_skill });
 
 /** Whether the precomputed totals can answer for these filters and this facet, so that no captures need be read. */
-export function rollupsKnow(filters: Filters, facet: Facet = 'team'): boolean {
+export function rollupsCover(filters: Filters, facet: Facet = 'team'): boolean {
   const { q, session, run, skill, usage, cause } = filters;
   return (
     !(q?.trim() || session || run || skill || usage || cause) && layersWith([...detailsOf(filters), facet]).length > 0
@@ -29,7 +29,7 @@ export function detailsOf(filters: Filters): string[] {
 
 async function sumBy<Row>(key: SQL, rows: SQL): Promise<Row[]> {
   const found = await db().execute(
-    sql`select ${key}, ${TALLY} from ${rows} group by 1 having sum(captures) > 0 order by 1`,
+    sql`select ${key}, ${COUNTS} from ${rows} group by 1 having sum(captures) > 0 order by 1`,
   );
   return [...found] as Row[];
 }

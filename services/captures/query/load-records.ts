@@ -83,3 +83,8 @@ export async function loadRecords(
   }
   return records;
 }
+
+/** Records as they were stored, without the tool results that later calls brought. It does not check access. */
+export function loadOwnRecords(ids: readonly string[]): Promise<Map<string, CaptureRecord>> {
+  return loadRecords(ids.map((id) => ({ id, answer_id: null, tool_wait_ms: null })));
+}

@@ -13,7 +13,7 @@ import { type Filters, rollupConditions } from './conditions';
 import { placeOf, type Slice, timeOrder } from './cursor';
 
 /** A query for the time buckets that may hold matches. Each starts at `bucket` and lasts `ms`. */
-interface Guide {
+interface BucketQuery {
   ms: number;
   buckets(bounds: Bounds): SQL;
 }
@@ -32,7 +32,7 @@ function hasIndex(actor: Actor, filters: Filters): boolean {
   return teams + [model, project, user, failing].filter(Boolean).length <= 1;
 }
 
-function loadsGuide(actor: Actor, skill: string): Guide {
+function skillLoadBuckets(actor: Actor, skill: string): BucketQuery {
   const { timestamp } = skillLoads;
   const wanted = and(readableTeams(actor, skillLoads.team), eq(skillLoads.skill, trafficName(skill)));
   return {
@@ -46,7 +46,7 @@ function loadsGuide(actor: Actor, skill: string): Guide {
  * Finds the first and last period with matches in the 16-day totals, then the 15-minute rollups with matches in
  * between.
  */
-function rollupsGuide(actor: Actor, { active_skill: skill, usage, ...rest }: Filters): Guide {
+function rollupBuckets(actor: Actor, { active_skill: skill, usage, ...rest }: Filters): BucketQuery {
   const filters = { ...rest, skill };
   const used = usage && sql.raw(USAGE[usage]);
   const details = labelsOf(filters);
@@ -76,17 +76,17 @@ export async function narrowByLabels(
   filters: Filters,
 ): Promise<(conditions: SQL | undefined, slice: Slice) => SQL | undefined> {
   if (!filters.skill && hasIndex(actor, filters)) return (conditions) => conditions;
-  const guide = filters.skill ? loadsGuide(actor, filters.skill) : rollupsGuide(actor, filters);
+  const candidates = filters.skill ? skillLoadBuckets(actor, filters.skill) : rollupBuckets(actor, filters);
   const range = await resolveRange(filters);
   return (conditions, { limit, cursor, direction }) => {
     const bounds = cursor ? { ...range, [direction === '<' ? 'to' : 'from']: placeOf(cursor).timestamp } : range;
     const [order, byBucket] = [timeOrder(direction), sql.raw(direction === '<' ? 'bucket desc' : 'bucket')];
     const inBucket = and(
       gte(captures.timestamp, sql`bucket`),
-      lt(captures.timestamp, sql`bucket + ${`${guide.ms} ms`}::interval`),
+      lt(captures.timestamp, sql`bucket + ${`${candidates.ms} ms`}::interval`),
     );
     return sql`${captures.id} = any(array(
-      select id from (${guide.buckets(bounds)} order by ${byBucket}) as guide, lateral (
+      select id from (${candidates.buckets(bounds)} order by ${byBucket}) as candidates, lateral (
         select id, timestamp from ${captures} where ${and(inBucket, conditions)} order by ${order} limit ${limit}
       ) as ${captures} order by ${byBucket}, ${order} limit ${limit}
     ))`;

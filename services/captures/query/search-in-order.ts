@@ -17,14 +17,14 @@ interface Scope {
  * Up to this budget, a word that is in a tenth of all captures is only scanned for. The index would list all its
  * matches.
  */
-const LONGEST_WALK = 32_000;
+const LONGEST_SCAN = 32_000;
 const SPANS_IN_DAYS = [1, 4, 16, 64, 256];
 const NIL = '00000000-0000-0000-0000-000000000000';
 
 /**
  * Tests the next `budget` captures in time order. `last` is the last one tested, or missing if there were fewer left.
  */
-async function walk(
+async function scan(
   words: string,
   scope: Scope,
   slice: Slice,
@@ -56,7 +56,7 @@ async function isCommon(words: string): Promise<boolean> {
  * Searches the full-text index, in some days or in all. Null if it finds over `budget` captures before the other
  * filters.
  */
-async function lookUp(
+async function searchIndex(
   words: string,
   scope: Scope,
   slice: Slice,
@@ -95,17 +95,17 @@ export async function searchInOrder(
   let { cursor } = slice;
   const rest = (): Slice => ({ ...slice, cursor, limit: slice.limit - found.length });
   for (let budget = Math.max(firstBudget, 2 * slice.limit); found.length < slice.limit; budget *= 4) {
-    const { ids, last } = await walk(words, scope, rest(), budget);
+    const { ids, last } = await scan(words, scope, rest(), budget);
     if (found.push(...ids) === slice.limit || !last) break;
     cursor = cursorAt(last);
-    if (budget < LONGEST_WALK && (await isCommon(words))) continue;
-    const all = await lookUp(words, scope, rest(), budget);
+    if (budget < LONGEST_SCAN && (await isCommon(words))) continue;
+    const all = await searchIndex(words, scope, rest(), budget);
     if (all) return [...found, ...all];
 
     let day = dayNumber(last.timestamp);
     for (const span of SPANS_IN_DAYS) {
       const days = Array.from({ length: span }, (_, index) => (back ? day - index : day + index));
-      const within = await lookUp(words, scope, rest(), 2 * budget, days);
+      const within = await searchIndex(words, scope, rest(), 2 * budget, days);
       if (!within || found.push(...within) === slice.limit) break;
       day += back ? -span : span;
       cursor = cursorAt({ timestamp: new Date(Math.max(back ? day + 1 : day, 0) * DAY_MS), id: NIL });

@@ -18,11 +18,11 @@ interface Grain {
   ms: number;
 }
 
-type Stretch = Grain & { start: number; stop: number };
+type Span = Grain & { start: number; stop: number };
 
 const SUMS = `bucket, ${COLUMNS}, ${Object.keys(MEASURES)}`;
 const READS: Record<Grain['table'], string> = {
-  cost_totals: `select ${SUMS} from cost_totals where layer = stretch.layer`,
+  cost_totals: `select ${SUMS} from cost_totals where layer = span.layer`,
   cost_rollups: `select ${SUMS} from cost_rollups`,
   captures: `select timestamp, ${Object.values(DIMENSIONS)}, ${Object.values(MEASURES)} from captures`,
 };
@@ -34,19 +34,19 @@ const FINEST: Grain[] = [
 /**
  * Covers a time range with as many of the longest buckets as fit, and what is left at each end with ever shorter ones.
  */
-function cover(from: number, to: number, [grain, ...shorter]: Grain[]): Stretch[] {
+function cover(from: number, to: number, [grain, ...shorter]: Grain[]): Span[] {
   if (!grain || from >= to) return [];
   const [start, stop] = [Math.ceil(from / grain.ms) * grain.ms, Math.floor(to / grain.ms) * grain.ms];
   if (start >= stop) return cover(from, to, shorter);
   return [...cover(from, start, shorter), { ...grain, start, stop }, ...cover(stop, to, shorter)];
 }
 
-function read(table: Grain['table'], stretches: Stretch[], where: SQL | undefined): SQL {
-  const list = (value: (stretch: Stretch) => number): string => `{${stretches.map(value)}}`;
+function read(table: Grain['table'], spans: Span[], where: SQL | undefined): SQL {
+  const list = (value: (span: Span) => number): string => `{${spans.map(value)}}`;
   // `offset 0` keeps the planner from flattening the subquery, so it does one index scan for each time range.
   return sql`select sums.* from unnest(${list(({ layer }) => layer)}::text::int[],
       ${list(({ start }) => start / 1000)}::text::float8[], ${list(({ stop }) => stop / 1000)}::text::float8[]
-    ) as stretch(layer, start, stop), lateral (
+    ) as span(layer, start, stop), lateral (
       select * from (${sql.raw(READS[table])}) as ${costRollups} (${sql.raw(SUMS)})
       where bucket >= to_timestamp(start) and bucket < to_timestamp(stop) and ${where ?? sql`true`} offset 0
     ) as sums`;
@@ -65,11 +65,11 @@ export function rollupRows(
   const [from, to] = [Number(bounds.from ?? -Infinity), Number(bounds.to ?? Infinity)];
   const layers = layersWith(labels).map(({ id, ms }: Layer): Grain => ({ table: 'cost_totals', layer: id, ms }));
   const starts = [from, ...cuts.at.filter((cut) => cut > from && cut < to)];
-  const stretches = starts.flatMap((start, index) => {
+  const spans = starts.flatMap((start, index) => {
     const stop = starts[index + 1] ?? to;
     return cover(start, stop, stop - start > (cuts.at_most_apart ?? Infinity) ? FINEST : [...layers, ...FINEST]);
   });
-  const reads = [...groupBy(stretches, ({ table }) => table)].map(([table, own]) => read(table, own, where));
+  const reads = [...groupBy(spans, ({ table }) => table)].map(([table, own]) => read(table, own, where));
   return sql`(${reads.length > 0 ? sql.join(reads, sql` union all `) : read('cost_rollups', [], where)}) as ${costRollups}`;
 }
 

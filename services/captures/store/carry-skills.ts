@@ -6,7 +6,7 @@ import { isLog } from '@/core/records/record';
 import type { CaptureRow } from '@/db/schema/captures';
 import { adjustRollups } from '@/services/captures/rollups/rollups';
 import type { PreparedCapture } from './prepared-capture';
-import type { CauseBook } from './record-causes';
+import type { CauseRecorder } from './record-causes';
 
 type Call = CostKeys &
   Pick<CaptureRow, 'id' | 'session' | 'timestamp' | 'carries_skill' | 'carries_server' | 'failure_kind' | 'cause_id'>;
@@ -38,7 +38,7 @@ function takesSkill(cause: Cause | null | undefined): cause is Cause {
   return cause?.kind !== 'provider' && Boolean(cause?.example);
 }
 
-async function updateStored(tx: TransactionSql, calls: Call[], causes: CauseBook): Promise<void> {
+async function updateStored(tx: TransactionSql, calls: Call[], causes: CauseRecorder): Promise<void> {
   const failing = calls.filter(({ cause_id, carries_skill }) => cause_id && carries_skill);
   const known = await tx<(Cause & { id: string })[]>`
     select id, kind, tool, error, assertion, skill, example from failure_causes
@@ -48,7 +48,7 @@ async function updateStored(tx: TransactionSql, calls: Call[], causes: CauseBook
     const cause = byId.get(call.cause_id);
     if (!takesSkill(cause)) continue;
     call.cause_id = null;
-    causes.file(call, { ...cause, skill: call.active_skill });
+    causes.assign(call, { ...cause, skill: call.active_skill });
   }
   const ids = calls.map(({ id }) => id);
   await adjustRollups(tx, ids, -1);
@@ -68,7 +68,7 @@ export async function carrySkills(
   tx: TransactionSql,
   team: string,
   captures: PreparedCapture[],
-  causes: CauseBook,
+  causes: CauseRecorder,
 ): Promise<void> {
   const logged = captures.filter(({ row, session_given }) => session_given && isLog(row.origin));
   if (logged.length === 0) return;

@@ -4,6 +4,7 @@ import { asObject } from '@/core/json';
 import { pg } from '@/db/client';
 import { copyRows } from '@/db/copy-rows';
 import { captures as capturesTable } from '@/db/schema/captures';
+import { skillLoads } from '@/db/schema/skill-loads';
 import { trials } from '@/db/schema/trials';
 import { adjustRollups } from '@/services/captures/rollups/rollups';
 import { noteArrivals } from '@/services/captures/tail/note-arrivals';
@@ -12,15 +13,26 @@ import { dropRepeats } from './drop-repeats';
 import { dropSameCalls } from './drop-same-calls';
 import { findDeleted } from './find-deleted';
 import { joinRuns } from './join-runs';
-import { keepBlocksInUse } from './keep-blocks-in-use';
 import { linkTurns } from './link-turns';
 import { lockTeam } from './lock-team';
 import type { PreparedCapture, StoreOutcome } from './prepared-capture';
-import { openCauseBook } from './record-causes';
+import { causeRecorder } from './record-causes';
 import { removeCaptures } from './remove-captures';
 import { withoutContent } from './without-content';
 import { writeContents } from './write-contents';
-import { writeSkillLoads } from './write-skill-loads';
+
+/** Takes these captures' blocks off the list of candidates for deletion, so that a running `sweepBlocks` keeps them. */
+async function keepBlocksInUse(tx: TransactionSql, team: string, captures: PreparedCapture[]): Promise<void> {
+  const hashes = new Set(captures.flatMap(({ content }) => content?.block_hashes ?? []));
+  await tx`delete from loose_blocks where team = ${team} and hash = any(${[...hashes]}::uuid[])`;
+}
+
+function writeSkillLoads(tx: TransactionSql, captures: PreparedCapture[]): Promise<void> {
+  const rows = captures.flatMap(({ row: { id, team, timestamp }, loads }) =>
+    loads.map(({ skill, prompt }) => ({ capture_id: id, team, timestamp, skill, prompt })),
+  );
+  return copyRows(tx, skillLoads, rows);
+}
 
 async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCapture[]): Promise<StoreOutcome[]> {
   const { keep_content, erases } = await lockTeam(tx, team);
@@ -34,11 +46,11 @@ async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCa
   for (const capture of deleted) known.set(capture, capture.row.id);
 
   await removeCaptures(tx, replaced);
-  const causes = openCauseBook(tx, team);
+  const causes = causeRecorder(tx, team);
   await carrySkills(tx, team, fresh, causes);
   const answered = await linkTurns(tx, team, fresh, causes);
   const trialRows = await joinRuns(tx, team, fresh);
-  for (const { row, cause } of fresh) causes.file(row, cause);
+  for (const { row, cause } of fresh) causes.assign(row, cause);
   await causes.save();
   await copyRows(
     tx,

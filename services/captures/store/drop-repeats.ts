@@ -20,7 +20,7 @@ type Stored = Pick<
  * Compares a call that has a `call_key` with a capture that was stored under the same source id without one. That
  * capture may have merged several calls, with the time of the first and the usage of the largest.
  */
-function standing(unkeyed: Stored, row: CaptureRow): 'same' | 'outdated' | 'other' {
+function compareUnkeyed(unkeyed: Stored, row: CaptureRow): 'same' | 'outdated' | 'other' {
   if (unkeyed.revision === row.revision) return 'same';
   if (+unkeyed.timestamp !== +row.timestamp) return 'other';
   return unkeyed.input_tokens === row.input_tokens && (row.revision ?? 0) < (unkeyed.revision ?? 0)
@@ -56,7 +56,7 @@ export async function dropRepeats(tx: TransactionSql, captures: PreparedCapture[
   for (const capture of captures) {
     const { row, former_id, unkeyed_id } = capture;
     const unkeyed = unkeyed_id === null ? undefined : stored.get(unkeyed_id);
-    const was = unkeyed && standing(unkeyed, row);
+    const was = unkeyed && compareUnkeyed(unkeyed, row);
     if (unkeyed && was === 'outdated') {
       stored.delete(unkeyed.id);
       superseded.push(unkeyed.id);

@@ -11,9 +11,9 @@ const LONGEST_CALL_MS = 600_000;
 type Found = Omit<CallIdentity, 'response_key'> & { response_key: string | null };
 
 /** The time windows around these calls in which a duplicate could lie, merged where they overlap. */
-function windowsAround(sightings: CallIdentity[], before: number): { starts: string[]; ends: string[] } {
+function windowsAround(calls: CallIdentity[], before: number): { starts: string[]; ends: string[] } {
   const windows: [number, number][] = [];
-  for (const { timestamp, duration_ms } of sightings.toSorted((a, b) => +a.timestamp - +b.timestamp)) {
+  for (const { timestamp, duration_ms } of calls.toSorted((a, b) => +a.timestamp - +b.timestamp)) {
     const [start, end] = [
       +timestamp - before - SAME_CALL_WINDOW_MS,
       +timestamp + (duration_ms ?? 0) + SAME_CALL_WINDOW_MS,
@@ -28,10 +28,10 @@ function windowsAround(sightings: CallIdentity[], before: number): { starts: str
 function byResponse(
   tx: TransactionSql,
   team: string,
-  sightings: CallIdentity[],
+  calls: CallIdentity[],
   secondhand: boolean,
 ): Promise<Found[]> | Found[] {
-  const keys = [...new Set(sightings.flatMap(({ response_key }) => response_key?.toString() ?? []))];
+  const keys = [...new Set(calls.flatMap(({ response_key }) => response_key?.toString() ?? []))];
   if (keys.length === 0) return [];
   return tx<Found[]>`
     select found.* from unnest(${keys}::bigint[]) as wanted(key), lateral (
@@ -44,12 +44,12 @@ function byResponse(
 function byTime(
   tx: TransactionSql,
   team: string,
-  sightings: CallIdentity[],
+  calls: CallIdentity[],
   wanted: 'gateway' | 'log',
 ): Promise<Found[]> | Found[] {
-  const counts = [...new Set(sightings.flatMap(({ input_tokens }) => input_tokens ?? []))];
+  const counts = [...new Set(calls.flatMap(({ input_tokens }) => input_tokens ?? []))];
   if (counts.length === 0) return [];
-  const { starts, ends } = windowsAround(sightings, wanted === 'gateway' ? LONGEST_CALL_MS : 0);
+  const { starts, ends } = windowsAround(calls, wanted === 'gateway' ? LONGEST_CALL_MS : 0);
   // The rollups tell cheaply that a stretch has no gateway traffic, which spares reading every log entry in it.
   const condition =
     wanted === 'log'

@@ -12,7 +12,7 @@ import { unpackAll } from '@/services/captures/query/load-records';
 import { adjustRollups } from '@/services/captures/rollups/rollups';
 import { prepareCapture } from './prepare-capture';
 import type { PreparedCapture } from './prepared-capture';
-import type { CauseBook } from './record-causes';
+import type { CauseRecorder } from './record-causes';
 import { relatedTurns, type StoredTurn, selectTurns } from './related-turns';
 
 type Prepared = PreparedCapture<unknown>;
@@ -20,7 +20,7 @@ type Prepared = PreparedCapture<unknown>;
 interface Linking {
   tx: TransactionSql;
   team: string;
-  causes: CauseBook;
+  causes: CauseRecorder;
   incoming: Map<StoredTurn, Prepared>;
 }
 
@@ -28,7 +28,7 @@ interface Linking {
  * Scores a call by the tool results in `child`, the request after it, or with null marks it as waiting for them.
  * Returns true if its failure has to be described again.
  */
-function answer(turn: StoredTurn, child: StoredTurn | null): boolean {
+function applyResults(turn: StoredTurn, child: StoredTurn | null): boolean {
   const { duration_ms, failure_kind } = turn;
   const isTimed = child?.parent?.time_given && duration_ms !== null;
   turn.tool_wait_ms = isTimed ? Math.max(0, Math.round(+child.timestamp - +turn.timestamp - duration_ms)) : null;
@@ -62,7 +62,7 @@ function describeFailure(reply?: Prepared, request?: Prepared): { failure: strin
 }
 
 /** Updates the failure message, cause and search words of calls whose tool results have changed. */
-async function noteFailures(linking: Linking, answers: [StoredTurn, StoredTurn | null][]): Promise<void> {
+async function updateFailures(linking: Linking, answers: [StoredTurn, StoredTurn | null][]): Promise<void> {
   const { tx, team, causes, incoming } = linking;
   const stored = answers.flat().flatMap((turn) => (turn && !incoming.has(turn) ? turn.id : []));
   const records = stored.length > 0 ? await unpackAll(stored, tx) : null;
@@ -74,7 +74,7 @@ async function noteFailures(linking: Linking, answers: [StoredTurn, StoredTurn |
   for (const [turn, child] of answers) {
     const reply = preparedOf(turn);
     const { failure, cause } = describeFailure(reply, child ? preparedOf(child) : undefined);
-    causes.file(turn, cause);
+    causes.assign(turn, cause);
     if (!reply?.content) continue;
     const search = [...new Set([...reply.content.search, ...searchWords(failure ?? '')])];
     reply.content = { ...reply.content, failure, search };
@@ -119,7 +119,7 @@ export async function linkTurns(
   tx: TransactionSql,
   team: string,
   captures: PreparedCapture[],
-  causes: CauseBook,
+  causes: CauseRecorder,
 ): Promise<string[]> {
   const rows = captures.map(({ row }) => row);
   const { turns: stored, children } = await relatedTurns(tx, team, rows);
@@ -134,8 +134,10 @@ export async function linkTurns(
     (a, b) => +a.timestamp - +b.timestamp || (places.get(a) ?? -1) - (places.get(b) ?? -1) || (a.id < b.id ? -1 : 1),
   );
   const answers = [...chooseParents<StoredTurn>(turns, new Set([...children, ...seeking]))];
-  const failures = answers.filter(([turn, child]) => turn.answer_id !== (child?.id ?? null) && answer(turn, child));
-  await noteFailures({ tx, team, causes, incoming }, failures);
+  const failures = answers.filter(
+    ([turn, child]) => turn.answer_id !== (child?.id ?? null) && applyResults(turn, child),
+  );
+  await updateFailures({ tx, team, causes, incoming }, failures);
 
   // When a stored call gets a new parent, the calls after it must move to the new session too, so they are loaded.
   const left = [...children].flatMap((turn) =>

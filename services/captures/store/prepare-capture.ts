@@ -22,7 +22,7 @@ import { prepareTrial } from './prepare-trial';
 import type { PreparedCapture, PreparedContent } from './prepared-capture';
 
 /** Keeps a capture's cost, in 10⁻¹² dollars, inside a bigint. */
-const DEAREST_PICO = 10n ** 18n;
+const MAX_COST_PICO = 10n ** 18n;
 
 const label = (text: string | null | undefined): string | null => (text ? storableLabel(text) : null);
 
@@ -74,23 +74,25 @@ export function prepareCapture(
   const { exchanges } = capture;
   const last = exchanges.at(-1);
 
-  const bare = record.without_content ? withoutContentSchema.safeParse(record.without_content).data : undefined;
-  if (bare?.usage && last) capture.usage = last.usage = bare.usage;
+  const usageOnly = record.without_content ? withoutContentSchema.safeParse(record.without_content).data : undefined;
+  if (usageOnly?.usage && last) capture.usage = last.usage = usageOnly.usage;
   const { usage } = capture;
-  const fingerprint = bare?.fingerprint ?? packed.fingerprint;
+  const fingerprint = usageOnly?.fingerprint ?? packed.fingerprint;
   const id = captureId(team, { record, fingerprint });
   const former_id =
-    bare?.id ?? (packed.former_fingerprint && captureId(team, { record, fingerprint: packed.former_fingerprint }));
+    usageOnly?.id ?? (packed.former_fingerprint && captureId(team, { record, fingerprint: packed.former_fingerprint }));
   const origin = record.origin ?? 'upload';
   const timestamp = Math.trunc(capture.timestamp ?? Date.now());
-  const calls = bare?.billed_calls ? withCost(bare.billed_calls, record.cost_usd) : billedCalls(capture, timestamp);
+  const calls = usageOnly?.billed_calls
+    ? withCost(usageOnly.billed_calls, record.cost_usd)
+    : billedCalls(capture, timestamp);
   const cost = priceCapture(calls, prices);
-  if ([cost.cost_pico, cost.uncached_cost_pico].some((pico) => (pico ?? 0n) > DEAREST_PICO)) {
+  if ([cost.cost_pico, cost.uncached_cost_pico].some((pico) => (pico ?? 0n) > MAX_COST_PICO)) {
     throw new SkillgaugeError('invalid', 'The cost is over the limit of $1,000,000 a capture.');
   }
-  const { answers, ...links } = bare ? statedLinks(record, bare) : linksOf(record, capture, team);
-  const { active_skill, mcp_server } = bare ?? costKeys(record, capture);
-  const failure_kind = bare ? bare.failure_kind : (capture.failure?.kind ?? null);
+  const { answers, ...links } = usageOnly ? statedLinks(record, usageOnly) : linksOf(record, capture, team);
+  const { active_skill, mcp_server } = usageOnly ?? costKeys(record, capture);
+  const failure_kind = usageOnly ? usageOnly.failure_kind : (capture.failure?.kind ?? null);
 
   const row: CaptureRow = {
     id,
@@ -103,8 +105,8 @@ export function prepareCapture(
     reasoning_tokens: usage?.reasoning_tokens ?? null,
     cost_pico: cost.cost_pico,
     uncached_cost_pico: cost.uncached_cost_pico,
-    tool_score: (bare ?? capture).tool_score,
-    score_factor: (bare ?? capture).score_factor,
+    tool_score: (usageOnly ?? capture).tool_score,
+    score_factor: (usageOnly ?? capture).score_factor,
     duration_ms: capture.duration_ms,
     ttft_ms: record.ttft_ms ?? null,
     tool_wait_ms: null,
@@ -117,12 +119,12 @@ export function prepareCapture(
     carries_skill: false,
     carries_server: false,
     status: capture.status,
-    tool_call_count: bare?.tool_call_count ?? capture.tool_calls.length,
+    tool_call_count: usageOnly?.tool_call_count ?? capture.tool_calls.length,
     usage_estimated: capture.usage_estimated,
     usage_unknown: usage === null && isLog(origin) && failure_kind !== 'provider',
     partial: record.partial ?? false,
     cut: record.cut ?? false,
-    secondhand: isLog(origin) || (bare?.secondhand ?? last?.polled ?? false),
+    secondhand: isLog(origin) || (usageOnly?.secondhand ?? last?.polled ?? false),
     awaiting_results: links.awaiting_results,
     answer_id: null,
     twin_id: null,
@@ -151,12 +153,12 @@ export function prepareCapture(
   return {
     row,
     fingerprint,
-    cause: bare ? null : causeOf(capture, named),
-    content: bare ? null : contentOf(row, packed, capture),
+    cause: usageOnly ? null : causeOf(capture, named),
+    content: usageOnly ? null : contentOf(row, packed, capture),
     blocks: packed.blocks,
-    trial: prepareTrial(record, capture, row, bare),
-    loads: bare?.loaded_skills
-      ? [...new Set(bare.loaded_skills.map(storableLabel))].map((skill) => ({ skill, prompt: null }))
+    trial: prepareTrial(record, capture, row, usageOnly),
+    loads: usageOnly?.loaded_skills
+      ? [...new Set(usageOnly.loaded_skills.map(storableLabel))].map((skill) => ({ skill, prompt: null }))
       : skillLoads(record, capture),
     answers:
       answers.length > 0 && last

@@ -45,14 +45,14 @@ export function linksOf(record: CaptureRecord, capture: Capture, team: string): 
 }
 
 /** The same for a record without content, which states its links since they cannot be computed. */
-export function statedLinks(record: CaptureRecord, bare: WithoutContent): ReturnType<typeof linksOf> {
+export function statedLinks(record: CaptureRecord, usageOnly: WithoutContent): ReturnType<typeof linksOf> {
   const key = (digits: string | undefined): bigint | null => (digits === undefined ? null : BigInt(digits));
   return {
-    response_key: key(bare.response_key),
-    turn_key: key(bare.turn_key),
-    history_key: key(bare.history_key),
-    awaiting_results: bare.awaiting_results ?? false,
-    parent: bare.parent ? { ...bare.parent, session_given: Boolean(record.session) } : null,
+    response_key: key(usageOnly.response_key),
+    turn_key: key(usageOnly.turn_key),
+    history_key: key(usageOnly.history_key),
+    awaiting_results: usageOnly.awaiting_results ?? false,
+    parent: usageOnly.parent ? { ...usageOnly.parent, session_given: Boolean(record.session) } : null,
     answers: [],
   };
 }

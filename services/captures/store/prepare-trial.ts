@@ -37,7 +37,7 @@ export function prepareTrial(
   record: CaptureRecord,
   capture: Capture,
   row: CaptureRow,
-  bare: WithoutContent | undefined,
+  usageOnly: WithoutContent | undefined,
 ): PreparedCapture['trial'] {
   if (!record.run) return null;
   const text = firstPrompt(capture.conversation);
@@ -52,8 +52,8 @@ export function prepareTrial(
       trial: record.trial ?? 1,
       errored,
       passed: row.score_factor === 1 && !errored,
-      untimed_score: bare ? (bare.untimed_score ?? row.tool_score * row.score_factor) : capture.untimed_score,
-      tool_schema_tokens: bare ? (bare.tool_schema_tokens ?? null) : toolSchemaTokens(capture),
+      untimed_score: usageOnly ? (usageOnly.untimed_score ?? row.tool_score * row.score_factor) : capture.untimed_score,
+      tool_schema_tokens: usageOnly ? (usageOnly.tool_schema_tokens ?? null) : toolSchemaTokens(capture),
       assertions: capture.assertions,
       skills: record.skills ?? [],
     }),

@@ -7,17 +7,17 @@ import type { CaptureRow } from '@/db/schema/captures';
 type Failing = Pick<CaptureRow, 'cause_id' | 'failure_kind'> & Partial<Pick<CaptureRow, 'status' | 'run_id'>>;
 
 /** Collects the failure causes of one batch, and saves them together. */
-export interface CauseBook {
+export interface CauseRecorder {
   /** Sets the row's `cause_id` if it is failing. `cause` is null if the capture has no content to find one in. */
-  file(row: Failing, cause: Cause | null): void;
+  assign(row: Failing, cause: Cause | null): void;
   save(): Promise<void>;
 }
 
-export function openCauseBook(tx: TransactionSql, team: string): CauseBook {
+export function causeRecorder(tx: TransactionSql, team: string): CauseRecorder {
   const causes = new Map<string, Cause>();
   const trials: Failing[] = [];
   return {
-    file(row, known) {
+    assign(row, known) {
       if (row.failure_kind === null || row.cause_id !== null) return;
       const cause = known ?? causeWithoutText(row.failure_kind, row.status);
       row.cause_id = asUuid(
@@ -33,9 +33,9 @@ export function openCauseBook(tx: TransactionSql, team: string): CauseBook {
         on conflict do nothing`;
       if (trials.length === 0) return;
       // Runs that test a proposal or confirm a changed result are experiments, so their failures join no failure group.
-      const tryouts = await tx<{ id: string }[]>`
+      const experiments = await tx<{ id: string }[]>`
         select id from runs where id = any(${[...new Set(trials.flatMap(({ run_id }) => run_id ?? []))]}::uuid[]) and purpose <> 'benchmark'`;
-      for (const row of trials) if (tryouts.some(({ id }) => id === row.run_id)) row.cause_id = null;
+      for (const row of trials) if (experiments.some(({ id }) => id === row.run_id)) row.cause_id = null;
     },
   };
 }

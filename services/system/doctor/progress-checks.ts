@@ -39,8 +39,8 @@ function lost(calls: number, fix: string): CheckResult[] {
   return calls > 0 ? [warning(`${plural(calls, 'call')} passed without being captured.`, fix)] : [];
 }
 
-function unreported({ tallies }: SpoolOnDisk): CheckResult[] {
-  const highest = new Map(tallies.map(({ id, count }) => [id, count]));
+function unreported({ lossCounts }: SpoolOnDisk): CheckResult[] {
+  const highest = new Map(lossCounts.map(({ id, count }) => [id, count]));
   return lost(
     [...highest.values()].reduce((sum, count) => sum + count, 0),
     MAKE_ROOM,

@@ -18,7 +18,7 @@ async function refreshStatistics(imported: number): Promise<void> {
 /**
  * After a large import, updates the planner's statistics and the runs' summaries, so that the first read is not slow.
  */
-export async function settleImport(imported: number): Promise<void> {
+export async function finishImport(imported: number): Promise<void> {
   if (imported < LARGE) return;
   await refreshStatistics(imported);
   const [stale] = await pg()`select from runs where origin = 'imported' and summary_revision <> revision limit 1`;

@@ -3,7 +3,7 @@ import { pg } from '@/db/client';
 import { chatRecord } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds, teamActor } from '@/testing/stored-captures';
-import { settleImport } from './settle-import';
+import { finishImport } from './finish-import';
 
 useTestDatabase();
 
@@ -11,10 +11,10 @@ test('a large import leaves statistics and run summaries, and a small one leaves
   const actor = teamActor();
   await storedIds(actor, [chatRecord({ run: 'nightly', prompt: 'greeting' })]);
   const summaries = () => pg()`select from runs where team = ${actor.team} and summary_revision = revision`;
-  await settleImport(1);
+  await finishImport(1);
   expect(await summaries()).toHaveLength(0);
 
-  await settleImport(100_000);
+  await finishImport(100_000);
   expect(await summaries()).toHaveLength(1);
   expect(await pg()`select from pg_stats where tablename = 'captures' and attname = 'team'`).toHaveLength(1);
 });
