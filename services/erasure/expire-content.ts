@@ -8,7 +8,10 @@ import { cutoffOf } from './retention';
 import { storeLeftTrials } from './store-left-trials';
 import { sweepTeam, unquoteAlerts } from './sweep-team';
 
-/** An id may be made of a prompt's words. An executed run has pinned its prompts, and an imported one is changed whole. */
+/**
+ * Replaces prompt ids, which may be made of the prompt's words, by hashes. Only imported runs need this, since others
+ * keep their benchmark anyway. A run is changed once none of its trials has content, so that its ids stay consistent.
+ */
 async function hashPromptIds(team: string): Promise<void> {
   const found = await pg()<{ run_id: string; ids: string[] }[]>`
     select run_id, array_agg(distinct prompt_id) as ids from trials join runs on runs.id = run_id

@@ -3,7 +3,10 @@ import type { Actor } from '@/core/access/actor';
 import { pg } from '@/db/client';
 import { storeCaptures } from '@/services/captures/store-captures';
 
-/** Moves the trials that a killed process left in this data folder into the database, which turns away deleted ones. */
+/**
+ * Stores the trials that a killed process left on disk, so that a deletion reaches them. Those already deleted are
+ * dropped.
+ */
 export async function storeLeftTrials(actor: Actor, team: string): Promise<void> {
   const own = await pg()<{ id: string }[]>`
     select id from runs where team = ${team} and id = any(${runsWithHeldTrials()}::uuid[])`;

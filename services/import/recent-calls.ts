@@ -4,7 +4,10 @@ import { withLateTools } from '@/core/importers/otlp/late-tools';
 import type { TraceReading } from '@/core/importers/otlp/trace-records';
 import type { CaptureRecord } from '@/core/records/record';
 
-/** In memory alone, for calls that cannot be read back: those sent to a server, and those of a team that keeps usage only. */
+/**
+ * Recent calls, kept in memory so that tool results which arrive later can be added to them. It is for calls that
+ * cannot be read back from the database: those sent to a server, and those of a team that stores no content.
+ */
 const recent = new LRUCache<string, CaptureRecord>({
   maxSize: 32e6,
   sizeCalculation: (record) => JSON.stringify(record).length,
