@@ -11,6 +11,26 @@ async function administer(serverUrl: string, statement: string): Promise<void> {
   await sql.unsafe(statement).finally(() => sql.end());
 }
 
+const TEMPLATE = 'migrated';
+
+/** Migrates once a test run, and copies that database. The first test file to come makes it, and the others wait. */
+async function copyTemplate(serverUrl: string, name: string): Promise<void> {
+  const sql = postgres(serverUrl, { max: 1 });
+  try {
+    await sql`select pg_advisory_lock(hashtext('test template'))`;
+    if ((await sql`select from pg_database where datname = ${TEMPLATE}`).length === 0) {
+      await sql.unsafe(`create database ${name}`);
+      process.env.DATABASE_URL = Object.assign(new URL(serverUrl), { pathname: name }).href;
+      await openDatabase();
+      await closeDatabase();
+      await sql.unsafe(`alter database ${name} rename to ${TEMPLATE}`);
+    }
+    await sql.unsafe(`create database ${name} template ${TEMPLATE}`);
+  } finally {
+    await sql.end();
+  }
+}
+
 /**
  * Gives this test file a fresh, migrated database, open in this process. `DATABASE_URL` names it meanwhile, so threads
  * use it too; pass `url` to `runCli` as `DATABASE_URL` for a command to do so.
@@ -26,7 +46,7 @@ export function useTestDatabase(): { readonly url: string } {
       lease = await leasePostgres(join(testRunFolder(), 'database'));
       serverUrl = lease.url;
     }
-    await administer(serverUrl, `create database ${name}`);
+    await (lease ? copyTemplate(serverUrl, name) : administer(serverUrl, `create database ${name}`));
     database.url = Object.assign(new URL(serverUrl), { pathname: name }).href;
     process.env.DATABASE_URL = database.url;
     await openDatabase();
