@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { skillText } from '@/testing/git-repository';
 import { skillConversation } from '@/testing/skill-traffic';
@@ -42,4 +42,27 @@ test('the library shows skills from the workspace, their traffic, and an edit as
   await page.getByRole('link', { name: 'See the captures' }).click();
   await expect(page.getByRole('row', { name: /Where is order/ })).toHaveCount(3);
   expect(errors).toEqual([]);
+});
+
+test('the current version can be written again once its SKILL.md is deleted or emptied', async ({ page, server }) => {
+  const file = join(server.workspace, 'skills/orders/SKILL.md');
+  const text = readFileSync(file, 'utf8');
+  await visit(page, '/skills/orders');
+  const version = await page
+    .getByText(/^v\d+$/)
+    .first()
+    .textContent();
+  for (const [state, lose] of [
+    ['gone', () => rmSync(file)],
+    ['empty', () => writeFileSync(file, '')],
+  ] as const) {
+    lose();
+    await visit(page, '/skills/orders');
+    const notice = page.getByText(`skills/orders/SKILL.md is ${state}`);
+    await expect(notice).toBeVisible();
+    await page.getByRole('button', { name: `Restore ${version}` }).click();
+    await page.getByRole('button', { name: 'Restore this version' }).click();
+    await expect(notice).toBeHidden();
+    expect(readFileSync(file, 'utf8')).toBe(text);
+  }
 });

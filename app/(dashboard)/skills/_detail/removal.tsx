@@ -1,5 +1,6 @@
 import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { RestoreVersionButton } from '@/app/(dashboard)/proposals/restore-version-button';
 import { setRemoved } from '@/app/(dashboard)/skills/actions';
 import { ActionButton } from '@/components/ui/action-button';
 import { Button } from '@/components/ui/button';
@@ -37,7 +38,7 @@ export function RemoveButton({ actor, skill: { name, team, removed } }: RemovalP
 
 /** Renders nothing for a skill that is in the library and whose file is where it was. */
 export async function RemovalNotice({ actor, skill }: RemovalProps): Promise<ReactNode> {
-  const { name, team, path, removed } = skill;
+  const { name, team, path, removed, version } = skill;
   if (removed) {
     const putBack = may(actor, 'change', team) && (
       <ActionButton action={setRemoved.bind(null, name, team, false)}>Put it back</ActionButton>
@@ -49,10 +50,18 @@ export async function RemovalNotice({ actor, skill }: RemovalProps): Promise<Rea
     );
   }
   const file = await fileOf(actor, skill);
-  if (!file.gone) return null;
+  if (!path || (file.name && !file.gone)) return null;
+  if (file.name) {
+    return (
+      <Notice tone="warn" title={`This skill was renamed to ${file.name}`}>
+        Routing leaves it out. Remove it from the library if you no longer need it.
+      </Notice>
+    );
+  }
+  const restore = may(actor, 'change', team) && <RestoreVersionButton name={name} team={team} version={version} />;
   return (
-    <Notice tone="warn" title={file.name ? `This skill was renamed to ${file.name}` : `${path} is gone`}>
-      Routing leaves it out. Remove it from the library if you no longer need it.
+    <Notice tone="warn" title={`${path} is ${file.gone ? 'gone' : 'empty or cannot be read'}`} action={restore}>
+      {file.gone && 'Routing leaves it out. '}Restore a version to write it again, or remove the skill from the library.
     </Notice>
   );
 }
