@@ -24,11 +24,12 @@ test.each([
 });
 
 test.each([
-  ['doubles while trials are quick', {}, Infinity, 16],
+  ['grows while trials are quick', {}, Infinity, 64],
   ['stops at a second', { ms: 800 }, Infinity, 10],
   ['is one round of slow trials', { ms: 60_000 }, Infinity, 1],
   ['is one round in a small run', { planned: 200 }, Infinity, 1],
-  ['shrinks towards the end', { waiting: 24 }, Infinity, 3],
+  ['shrinks towards the end', { waiting: 24, ms: 800 }, Infinity, 6],
+  ['does not shrink below a quarter of a second', { waiting: 24 }, Infinity, 25],
   ['keeps to what the cap affords', {}, 2, 2],
 ])('a batch %s', (_, changes, affordable, rounds) => {
   const pace = { rounds: 8, ms: 80, planned: 5000, waiting: 4000, concurrency: 4, ...changes };

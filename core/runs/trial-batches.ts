@@ -8,6 +8,8 @@ export const MANY_TRIALS = 200;
 
 const BATCH_MS = 1000;
 const LARGEST_BATCH = 500;
+/** A few quick trials do not prove that the rest are quick. */
+const GROWTH = 8;
 
 /** Trials differ in cost, so those to come are reckoned at this many times the mean. */
 const CAP_MARGIN = 3;
@@ -39,7 +41,7 @@ export function affordableRounds(cap: CapUse | null, concurrency: number): numbe
 }
 
 export interface Pace {
-  /** The size of the job's last batch, in rounds of its concurrency, and how long that took. */
+  /** The size of the job's last batch, in rounds of its concurrency, and how long its trials took. */
   rounds: number;
   ms: number;
   /** The run's trials in all, those that no job has yet, and its concurrency. */
@@ -48,9 +50,13 @@ export interface Pace {
   concurrency: number;
 }
 
-/** About a second's worth, reached by doubling. Batches shrink towards the end, so that the jobs end together. */
+/**
+ * About a second's worth. Towards the end it is the job's share of what is left, so that the jobs end together, but at
+ * least a quarter of a second's worth, below which the job would cost more than its trials.
+ */
 export function nextBatchRounds({ rounds, ms, planned, waiting, concurrency }: Pace, affordable: number): number {
   if (planned <= MANY_TRIALS) return 1;
-  const limits = [(rounds * BATCH_MS) / ms, 2 * rounds, LARGEST_BATCH, waiting / (2 * concurrency), affordable];
-  return Math.max(1, Math.floor(Math.min(...limits)));
+  const inASecond = (rounds * BATCH_MS) / ms;
+  const share = Math.max(waiting / concurrency, inASecond / 4);
+  return Math.max(1, Math.floor(Math.min(inASecond, share, GROWTH * rounds, LARGEST_BATCH, affordable)));
 }

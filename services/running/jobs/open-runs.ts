@@ -55,7 +55,7 @@ export function createOpenRuns(actor: Actor, worker: string): OpenRuns {
     const fail = (error: unknown): void => watch.stop(RunStop.from(error));
     if (await isPaused('run', run.id)) watch.stop(new RunStop('interrupted', 'A restore has paused the run.'));
     if (!watch.stopped()) await withOpenTrials(actor, { run, spec, watch }, serveWith).catch(fail);
-    if (watch.stopped()) await serveWith(async () => []);
+    if (watch.stopped()) await serveWith(async () => ({ errored: [], ms: 0 }));
     await watch.close();
     await watch.leave();
   }

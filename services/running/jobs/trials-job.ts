@@ -31,9 +31,7 @@ async function takeBatch(job: TrialsJob, size: number): Promise<number[]> {
 /** A child in a run's flow. It runs its batch, takes the next, and goes to the back of the queue with that. */
 export async function workTrialsJob(job: TrialsJob, context: JobContext<TrialsJob>, open: OpenRun): Promise<void> {
   const { watch, concurrency } = open;
-  const started = performance.now();
-  const errored = await open.runTrials({ ...job, recover: context.hasStalled, windDown: context.signal });
-  const ms = performance.now() - started;
+  const { errored, ms } = await open.runTrials({ ...job, recover: context.hasStalled, windDown: context.signal });
   await watch.reportProgress();
   const [run] = await db()
     .select({

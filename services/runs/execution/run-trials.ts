@@ -29,8 +29,15 @@ export interface TrialBatch {
   windDown?: AbortSignal;
 }
 
-/** Runs and stores those of a batch that have no score, and returns those that errored. A fault stops the watch. */
-export type RunTrials = (batch: TrialBatch) => Promise<number[]>;
+export interface BatchResult {
+  /** The indexes of the trials that errored. */
+  errored: number[];
+  /** How long the trials took, without the queries before and after them. */
+  ms: number;
+}
+
+/** Runs and stores those of a batch that have no score. A fault stops the watch. */
+export type RunTrials = (batch: TrialBatch) => Promise<BatchResult>;
 
 /** Asks for the verdicts that an attempt lacks, and keeps its other results. Null if a stop came first. */
 async function judgeAgain(
@@ -84,6 +91,7 @@ export function trialRunner(context: TrialContext, store: TrialStore, watch: Run
 
   return async ({ batch, concurrency, recover, windDown }) => {
     const errored: number[] = [];
+    let ms = 0;
     const fail = (error: unknown): void => watch.stop(RunStop.from(error));
     async function takeInTurn(trials: Iterable<PlannedTrial>): Promise<void> {
       for (const planned of trials) {
@@ -96,11 +104,13 @@ export function trialRunner(context: TrialContext, store: TrialStore, watch: Run
     try {
       if (recover) await store.recover();
       const trials = (await unscoredTrials(run.id, benchmark, batch)).values();
+      const started = performance.now();
       await Promise.all(Array.from({ length: concurrency }, () => takeInTurn(trials)));
+      ms = performance.now() - started;
     } catch (error) {
       fail(error);
     }
     await store.flush();
-    return errored;
+    return { errored, ms };
   };
 }
