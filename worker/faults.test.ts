@@ -88,7 +88,7 @@ async function midRun(sharers: number) {
 }
 
 async function expectExact({ id, team }: { id: string; team: string }) {
-  await expect.poll(() => getRun(LOCAL_ACTOR, id)).toMatchObject({ status: 'complete' });
+  await expect.poll(() => getRun(LOCAL_ACTOR, id), { interval: 250 }).toMatchObject({ status: 'complete' });
   expect(await getRun(LOCAL_ACTOR, id)).toMatchObject({ trials: TRIALS, score: 100, total_tokens: TRIALS * 1000 });
   const { rows } = await getCosts(LOCAL_ACTOR, { group_by: ['team'] });
   expect(rows.find((row) => row.team === team)).toMatchObject({ captures: TRIALS, cost_usd: TRIALS / 100 });
