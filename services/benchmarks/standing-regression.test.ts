@@ -47,6 +47,15 @@ describe('a regression', () => {
     expect((await ws.run()).baseline_id).toBe(mended.id);
   });
 
+  it('is found by the next run of the same skill, if its flips were left unconfirmed', async () => {
+    ws.provider.script = followsSkill;
+    ws.write({ skills: SKILLS, prompts: questions(3) });
+    const good = await ws.run();
+    ws.writeSkill('Botch Question 1.');
+    expect(await ws.run({ confirm: false })).toMatchObject({ verdict: 'inconclusive' });
+    expect(await ws.run()).toMatchObject({ baseline_id: good.id, verdict: 'regressed' });
+  });
+
   it.each([false, true])('ends when a member accepts the new level (pinned: %s)', async (pinned) => {
     const { good, broken } = await breakSkill();
     if (pinned) await pinBaseline(ws.actor, good.id);

@@ -54,12 +54,25 @@ export function standingRegression(column: 'id' | 'baseline_id' | 'skills', orde
 
 /**
  * For a row of `runs` joined with its benchmark: the pinned baseline, else the run that a standing regression fell
- * from, else the last complete run before it.
+ * from, else the last complete run before it. If that had the same skills and left newly failing prompts unconfirmed,
+ * its own baseline takes its place, or running a broken skill twice would hide the fault.
  */
 export const USUAL_BASELINE: SQL<string | null> = sql`coalesce(
   nullif(benchmarks.baseline_id, runs.id),
   ${standingRegression('baseline_id', '<')},
-  (select id from runs as earlier where ${history('earlier', '<')} order by created_at desc, name desc limit 1)
+  (
+    select coalesce((
+      select level.id from comparisons as judged join runs as level on level.id = judged.baseline_id
+      where (judged.candidate_id, judged.baseline_id) = (latest.id, latest.baseline_id)
+        and latest.origin = 'executed' and latest.skills = runs.skills and not latest.accepted
+        and judged.brief ->> 'leans_to' = 'regressed' and (judged.brief ->> 'newly_failing')::int > 0
+        and level.team = runs.team and level.skills <> latest.skills
+    ), latest.id)
+    from (
+      select id, baseline_id, origin, skills, accepted from runs as earlier
+      where ${history('earlier', '<')} order by created_at desc, name desc limit 1
+    ) as latest
+  )
 )`;
 
 export async function usualBaselineOf({ id }: RunRow): Promise<string | null> {
