@@ -39,7 +39,8 @@ describe('the estimate of a run', () => {
     const prompts = [...questions(2), { text: 'Question 3', asserts: [{ type: 'rubric', value: 'It is polite.' }] }];
     ws.write({ skills: SKILLS, prompts, models: ['mock/large'], baselines: ['no_skills'] });
     await ws.run();
-    const { parts } = await estimate({ trials: 2 });
+    const { parts, notes } = await estimate({ trials: 2 });
+    expect(notes[0]).toContain('on mock/large');
     expect(parts.map(({ label, count }) => [label, count])).toEqual([
       ['mock/small', 6],
       ['mock/large', 6],

@@ -37,12 +37,16 @@ export async function plannedLike(run: RunRow, label: string, trials?: number): 
   return { label, benchmark: { ...benchmark, trials: trials ?? benchmark.trials }, like: run.id, without_skills };
 }
 
-/** Nobody can tell beforehand how many prompts will flip, so this gives the price of one. */
-async function flipNote(actor: Actor, id: string | null, planned: PlannedTrials): Promise<string> {
-  const trials = (2 * FEWEST_ROUNDS) / planned.benchmark.prompts.length;
-  const usd = totalUsd(await estimateTrials(actor, id, [{ ...planned, benchmark: { ...planned.benchmark, trials } }]));
-  const price = usd === null ? '' : `, about ${formatUsd(usd)}`;
-  return `Each prompt that newly fails adds ${2 * FEWEST_ROUNDS} or more fresh trials${price}.`;
+/** Nobody can tell beforehand how many prompts will flip, so this gives the price of one, in the dearest of the runs. */
+async function flipNote(actor: Actor, id: string | null, planned: PlannedTrials[]): Promise<string> {
+  let dearest = { usd: 0, price: '' };
+  for (const { benchmark, ...run } of planned) {
+    const trials = (2 * FEWEST_ROUNDS) / benchmark.prompts.length;
+    const usd = totalUsd(await estimateTrials(actor, id, [{ ...run, benchmark: { ...benchmark, trials } }]));
+    const place = planned.length > 1 ? ` on ${run.label}` : '';
+    if (usd !== null && usd > dearest.usd) dearest = { usd, price: `, about ${formatUsd(usd)}${place}` };
+  }
+  return `Each prompt that newly fails adds ${2 * FEWEST_ROUNDS} or more fresh trials${dearest.price}.`;
 }
 
 /** For `queueRun`: the main run and all its siblings. Nothing is stored. */
@@ -73,13 +77,14 @@ export async function estimateRun(actor: Actor, input: QueueRunInput): Promise<E
   const id = benchmarkId({ team, path: await benchmarkPath(file), project: null });
   const parts = await estimateTrials(actor, id, [main, ...siblings]);
   const confirms = request.confirm !== false && parts[0]?.tokens !== null;
-  const notes = confirms ? [await flipNote(actor, id, main)] : [];
+  const further = siblings.filter((run) => !run.without_skills && setupLabel(run.benchmark) !== main.label);
+  const notes = confirms ? [await flipNote(actor, id, [main, ...further])] : [];
   return { parts, notes, cap_usd: benchmark.max_cost_usd ?? null, spent_usd: 0 };
 }
 
 async function estimateRepeat(actor: Actor, run: RunRow, planned: PlannedTrials[]): Promise<Estimate> {
   const parts: CostPart[] = await estimateTrials(actor, run.benchmark_id, planned);
-  const notes = [await flipNote(actor, run.benchmark_id, planned.at(-1) as PlannedTrials)];
+  const notes = [await flipNote(actor, run.benchmark_id, planned.slice(-1))];
   const { max_cost_usd = null } = (await loadSpec(run)).benchmark;
   return { parts, notes, cap_usd: capToOffer(parts, max_cost_usd, 0), spent_usd: 0 };
 }
