@@ -43,12 +43,12 @@ test.afterAll(() => provider.close());
 async function expectComparison(page: Page) {
   const { headline, evidence, score_delta, totals, token_delta_pct, cost_delta_pct } = comparison;
   await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(headline);
-  await expect(stat(page, 'Score')).toContainText(
+  await expect(stat(page, 'Score change')).toContainText(
     `${formatDelta(score_delta)}${formatScore(first.score)} → ${formatScore(second.score)}`,
   );
   expect(evidence).toContain('Decided by fresh trials');
   await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(evidence ?? '');
-  await expect(stat(page, 'Score')).not.toContainText('p =');
+  await expect(stat(page, 'Score change')).not.toContainText('p =');
   await expect(stat(page, 'Tokens per run')).toContainText(
     formatPercentDelta(token_delta_pct) + formatCount(totals.baseline.tokens),
   );

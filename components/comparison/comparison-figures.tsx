@@ -31,7 +31,7 @@ export function ComparisonFigures({ comparison }: { comparison: TrialComparison 
   return (
     <Stats>
       <Stat
-        label="Score"
+        label="Score change"
         value={<Change text={formatDelta(score_delta)} gain={comparison.score_established && score_delta} />}
         hint={
           <Lines

@@ -45,12 +45,14 @@ export function RunDialog({ benchmark, small = false }: { benchmark: BenchmarkLi
         </Button>
       }
     >
-      <p className="flex flex-wrap gap-x-4">
-        {file.models?.map((model) => (
-          <ModelName key={model} model={model} />
-        ))}
-      </p>
       <Facts>
+        <Fact label={file.models && file.models.length > 1 ? 'Models' : 'Model'}>
+          {file.models?.map((model) => (
+            <div key={model}>
+              <ModelName model={model} />
+            </div>
+          ))}
+        </Fact>
         <Fact label={file.agents && file.agents.length > 1 ? 'Agents' : 'Agent'}>
           <Lines of={file.agents?.length ? file.agents : ['builtin']} />
         </Fact>

@@ -32,7 +32,7 @@ export function SuggestFixDialog({
   aim = ON_CAPTURES,
   button = { size: 'sm' },
   children = (
-    <Field label="Model (optional)" hint="As a benchmark names it, such as openai/gpt-5-mini.">
+    <Field label="Model (optional)" hint="As a benchmark names it, such as openai/gpt-5.4-mini.">
       <Input name="model" placeholder="The one in the captures" />
     </Field>
   ),
