@@ -4,6 +4,7 @@ import { readCapture } from '@/core/captures/read-capture';
 import { type Observation, observe, observedBytes } from '@/core/context/audit/observe';
 import { thinSessions, type Weights } from '@/core/context/audit/thin-sessions';
 import type { AuditedCall } from '@/core/context/findings/call-costs';
+import { digest } from '@/core/digest';
 import { toUsd } from '@/core/prices/money';
 import { priceOverrides } from '@/services/captures/pricing/price-overrides';
 import { readRecords } from '@/services/captures/query/read-records';
@@ -15,10 +16,11 @@ export const MOST_BYTES = 80e6;
 /** It holds a whole sample, so a second audit reads only what is new. */
 const observed = new LRUCache<string, Observation[]>({ maxSize: MOST_BYTES });
 
-const keyOf = ({ id, revision, cost_pico }: Picked): string => `${id} ${revision} ${cost_pico}`;
-
 /** Reads the captures, or as many of them as fit in `mostBytes`: a random half, or quarter, and so on. */
 async function observeAll(picked: Picked[], mostBytes: number): Promise<Map<Picked, Observation[]>> {
+  const prices = await priceOverrides();
+  const priced = digest(JSON.stringify(prices));
+  const keyOf = ({ id, revision, cost_pico }: Picked): string => `${id} ${revision} ${cost_pico} ${priced}`;
   const kept = new Map<Picked, Observation[]>();
   let [oneIn, bytes, met] = [1, 0, new Set<number>()];
   // The start of an id has already decided the sample, so this goes by its end.
@@ -47,7 +49,6 @@ async function observeAll(picked: Picked[], mostBytes: number): Promise<Map<Pick
   function* stillWanted(): Generator<string> {
     for (const row of unread.values()) if (isWanted(row)) yield row.id;
   }
-  const prices = await priceOverrides();
   for await (const [id, record] of readRecords(stillWanted())) {
     const row = unread.get(id);
     if (!row || !isWanted(row)) continue;

@@ -1,9 +1,11 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { FindingQuery } from '@/core/captures/filters';
 import { possibleSaving } from '@/core/context/findings/finding';
 import type { CaptureRecord } from '@/core/records/record';
 import { DAY_MS } from '@/core/time/time';
 import { getCosts } from '@/services/costs/get-costs';
+import { removePrice, setPrice } from '@/services/prices/change-price';
 import {
   agentTraffic,
   type Habits,
@@ -64,6 +66,15 @@ describe('a monthly saving', () => {
     expect(recent_spent_usd).toBeCloseTo(spent, 9);
     expect(possibleSaving(items)).toBeGreaterThan(0);
     expect(possibleSaving(items)).toBeLessThan(spent);
+  });
+
+  test('follows a new price at once, as it would in a process that had not read the captures yet', async () => {
+    const { audit, actor } = await stored(traffic('desk', 2, { days: 1, perDay: 12, tools }));
+    const before = possibleSaving((await audit()).items);
+    const model = (await getCosts(actor, { group_by: ['model'] })).rows[0]?.model ?? '';
+    await setPrice(LOCAL_ACTOR, model, { input: 0.0001, output: 0.0001 });
+    onTestFinished(async () => void (await removePrice(LOCAL_ACTOR, model)));
+    expect(possibleSaving((await audit()).items)).toBeLessThan(before / 10);
   });
 
   test('counts a new text as if it had been there all month, and a removed one not at all', async () => {
