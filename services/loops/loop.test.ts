@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { pg } from '@/db/client';
 import { FAULTS } from '@/demo/story/faults';
 import type { Variant } from '@/demo/story/variant';
 import { getCosts } from '@/services/costs/get-costs';
 import { approveProposal } from '@/services/proposals/decide-proposal';
 import { listProposals } from '@/services/proposals/list-proposals';
+import { retestProposal } from '@/services/proposals/revise-proposal';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { useTestDatabase } from '@/testing/database';
 import { teamActor } from '@/testing/stored-captures';
@@ -182,6 +184,9 @@ test('a cancel keeps what was proved, says that it was never scored on the test 
     },
   });
   expect(workshop.agent_requests).toHaveLength(callsAtCancel);
+  // Had it been the budget that cut it short, a further test would need a new one.
+  const [cut] = await pg()`update proposals set max_cost_usd = spent_usd where team = ${place.actor.team} returning id`;
+  await expect(retestProposal(place.actor, cut.id)).rejects.toThrow('ran out');
   await expect(getLoop(teamActor(), id)).rejects.toMatchObject({ code: 'not_found' });
 });
 

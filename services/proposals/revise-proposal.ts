@@ -99,7 +99,8 @@ export async function planAgain(actor: Actor, { run_id, skill }: ProposalRow): P
 }
 
 export function ranOutOfCap(row: ProposalRow): boolean {
-  return row.status === 'failed' && row.max_cost_usd !== null && capUsed(row) >= row.max_cost_usd;
+  const isUnfinished = row.status === 'failed' || row.flags.some(({ kind }) => kind === 'not_scored_on_test');
+  return isUnfinished && row.max_cost_usd !== null && capUsed(row) >= row.max_cost_usd;
 }
 
 /** The cap that is given, or else the earlier proposal's or the benchmark's. One that has run out would only do so again. */
