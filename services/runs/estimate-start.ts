@@ -26,7 +26,7 @@ import { RESUMABLE } from './resume-run';
 import { inGroupOf, loadSpec, type RunRow, requireRunRow, selectRuns } from './run-rows';
 import { groupSpent } from './run-variant';
 
-function setupLabel({ agent = BUILTIN, model }: Benchmark): string {
+function setupLabel({ agent = BUILTIN, model }: Pick<Benchmark, 'agent' | 'model'>): string {
   return agent === BUILTIN ? model : `${maskSecrets(agentLabel(agent))} on ${model}`;
 }
 
