@@ -16,6 +16,7 @@ import { runs } from '@/db/schema/runs';
 import { authorizeAdmin } from '@/services/authorize';
 import { closeEndedBudgetAlerts, listBudgets } from '@/services/budgets/budgets';
 import { judgeImportedRuns } from '@/services/comparisons/history-verdicts';
+import { endAlerts } from '@/services/end-alerts';
 import { IN_HISTORY, standingRegression } from '@/services/runs/find-baseline';
 import { closeAlerts, REGRESSION_WITHDRAWN } from './close-alerts';
 import { SIBLING_REGRESSIONS, siblingAlerts } from './sibling-regressions';
@@ -96,7 +97,7 @@ async function proposalAlerts(): Promise<AlertDraft[]> {
     .select({ id: sql`${id}::text` })
     .from(proposals)
     .where(waits);
-  await closeAlerts('proposal', notInArray(alerts.subject, waiting));
+  await endAlerts('proposal', notInArray(alerts.subject, waiting));
   return (await db().select({ id, team, skill, rationale }).from(proposals).where(waits)).map((proposal) => ({
     team: proposal.team,
     kind: 'proposal',

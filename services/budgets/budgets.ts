@@ -1,4 +1,4 @@
-import { and, eq, inArray, notLike, sql } from 'drizzle-orm';
+import { and, eq, inArray } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { alertSubject, type Budget, type BudgetStatus, budgetSchema, budgetStatus } from '@/core/costs/budget';
 import { outlookOf, outlookSpan } from '@/core/costs/periods';
@@ -10,6 +10,7 @@ import { budgets } from '@/db/schema/budgets';
 import { recordAudit } from '@/services/audit/record-audit';
 import { authorize, readableTeams } from '@/services/authorize';
 import { getCosts } from '@/services/costs/get-costs';
+import { endAlerts, HAS_SUBJECT } from '@/services/end-alerts';
 import { parseTeamInput, teamNamed } from '@/services/team-named';
 import { ensureTeam } from '@/services/teams/ensure-team';
 import { clockIn } from '@/services/time-range';
@@ -27,8 +28,6 @@ export async function listBudgets(actor: Actor): Promise<{ items: BudgetStatus[]
   return { items: items.sort((a, b) => a.team.localeCompare(b.team)) };
 }
 
-const ENDED = ' ended ';
-
 /**
  * Closes the alerts that no budget stands behind any more: it was removed or changed, the month has turned, or the spend
  * has fallen. Their subjects are set free, so that the same alert can be raised if its cause comes back.
@@ -38,7 +37,7 @@ export async function closeEndedBudgetAlerts(actor: Actor): Promise<void> {
   const raised = await db()
     .select({ id: alerts.id, team: alerts.team, subject: alerts.subject })
     .from(alerts)
-    .where(and(eq(alerts.kind, 'budget'), notLike(alerts.subject, `%${ENDED}%`), readableTeams(actor, alerts.team)));
+    .where(and(eq(alerts.kind, 'budget'), HAS_SUBJECT, readableTeams(actor, alerts.team)));
   if (raised.length === 0) return;
   const byTeam = new Map((await listBudgets(actor)).items.map((budget) => [budget.team, budget]));
   const ended = raised.flatMap(({ id, team, subject }) => {
@@ -46,13 +45,7 @@ export async function closeEndedBudgetAlerts(actor: Actor): Promise<void> {
     const stands = budget?.thresholds.some((at) => at <= (budget.reached ?? 0) && alertSubject(budget, at) === subject);
     return stands ? [] : id;
   });
-  await db()
-    .update(alerts)
-    .set({
-      closed_at: sql`coalesce(${alerts.closed_at}, now())`,
-      subject: sql`${alerts.subject} || ${ENDED} || ${alerts.id}`,
-    })
-    .where(inArray(alerts.id, ended));
+  await endAlerts('budget', inArray(alerts.id, ended));
 }
 
 export async function setBudget(actor: Actor, given: object): Promise<Budget> {
