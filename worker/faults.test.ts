@@ -193,7 +193,9 @@ describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('w
     const isDeclined = () => /"trials".*cannot serve.*MOCK_KEY/.test(workers.get('keyless').output());
     await expect.poll(() => run.gate.waiting.length === 4 && (isDeclined() || run.gate.answer())).toBe(true);
     expect((await workers.get('a')?.stop('SIGTERM'))?.code).toBe(0);
-    expect(await getRunProgress(LOCAL_ACTOR, [run.id])).toMatchObject([{ workers: 1, trials_errored: 0 }]);
+    // The keyless worker is on the run for the moment in which it declines a job. One that did not leave would stay listed.
+    await expect.poll(() => pg()`select jsonb_object_keys(workers) from runs where id = ${run.id}`).toHaveLength(1);
+    await expect.poll(() => getRunProgress(LOCAL_ACTOR, [run.id])).toMatchObject([{ workers: 1, trials_errored: 0 }]);
     run.gate.open();
     await expectExact(run);
   });
