@@ -1,7 +1,7 @@
 'use client';
 
 import { type ReactNode, useEffect } from 'react';
-import { useClock } from '@/components/viewer/clock';
+import { browserZone, useClock } from '@/components/viewer/clock';
 import { dependsOnZone, type RangeParams } from './range-params';
 
 interface PinZoneProps {
@@ -16,8 +16,7 @@ export function PinZone({ params, daily }: PinZoneProps): ReactNode {
   const { zone } = useClock();
   useEffect(() => {
     const url = new URL(location.href);
-    // On a browser's first visit the server has yet to learn its zone.
-    if (zone !== Intl.DateTimeFormat().resolvedOptions().timeZone) return;
+    if (zone !== browserZone()) return;
     if (!url.search || url.searchParams.has('tz') || !(daily || dependsOnZone(params))) return;
     url.search += `&tz=${zone.replace('+', '%2B')}`;
     history.replaceState(null, '', url);

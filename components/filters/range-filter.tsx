@@ -3,7 +3,7 @@
 import { type ReactNode, useState } from 'react';
 import { Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
-import { useClock } from '@/components/viewer/clock';
+import { browserZone, useClock } from '@/components/viewer/clock';
 import { formatPeriod } from '@/core/time/period';
 import { formatDateTime } from '@/core/time/time';
 import { RANGE_LABELS, type RangePreset } from '@/core/time/time-range';
@@ -43,7 +43,7 @@ export function RangeFilter({ value, fallback, onChange }: RangeFilterProps): Re
   const custom = !exact && (choosing || Boolean(value.from || value.to));
 
   function change(next: Omit<RangeParams, 'tz'>): void {
-    onChange({ ...next, tz: dependsOnZone(next) ? (value.tz ?? zone) : null });
+    onChange({ ...next, tz: dependsOnZone(next) ? (value.tz ?? browserZone()) : null });
   }
 
   function choose(choice: string): void {
@@ -85,7 +85,7 @@ export function RangeFilter({ value, fallback, onChange }: RangeFilterProps): Re
       <FilterChip
         label="Time zone"
         value={value.tz === zone ? null : value.tz}
-        onChange={() => onChange({ tz: zone })}
+        onChange={() => onChange({ tz: browserZone() })}
       />
     </>
   );

@@ -16,13 +16,17 @@ export function useClock(): Clock {
   return use(ClockContext);
 }
 
+/** On a browser's first visit, the clock has another zone until the server has learnt this one. */
+export function browserZone(): string {
+  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
 /** Everything renders in the zone that the server knows; if the browser's differs, it tells the server and refreshes. */
 export function ClockProvider({ zone, now, children }: Clock & { children: ReactNode }): ReactNode {
   const router = useRouter();
   useEffect(() => {
-    const browserZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-    if (browserZone === zone) return;
-    rememberPreference(ZONE_COOKIE, browserZone);
+    if (browserZone() === zone) return;
+    rememberPreference(ZONE_COOKIE, browserZone());
     router.refresh();
   }, [zone, router]);
   const clock = useMemo(() => ({ zone, now }), [zone, now]);
