@@ -57,7 +57,7 @@ async function* throughput({ ours, portkey, bare }: Field): AsyncIterable<Row> {
     peer: `${peer === 'bare' ? 'bare pipe' : 'Portkey'} ${shown(peer)}`,
     ratio: `${(rates.ours / rates[peer]).toFixed(2)}×`,
   });
-  yield { ...against('portkey'), target: '3× or more', met: rates.ours >= 3 * rates.portkey };
+  yield { ...against('portkey'), target: '3.5× or more', met: rates.ours >= 3.5 * rates.portkey };
   yield against('bare');
 }
 

@@ -105,8 +105,8 @@ async function peakMemory(bytes: number): Promise<number> {
 }
 
 export async function* run(): AsyncIterable<Row> {
-  yield* besideCopy('8 KB captures', generate(distinctCaptures(createWriter(1)), 400 * MB), 0.7);
-  yield* besideCopy('20-turn conversations', generate(conversations(createWriter(2)), 800 * MB), 1.5, 0.15);
+  yield* besideCopy('8 KB captures', generate(distinctCaptures(createWriter(1)), 400 * MB), 0.8);
+  yield* besideCopy('20-turn conversations', generate(conversations(createWriter(2)), 800 * MB), 2.5, 0.15);
   yield* agentLogs();
   const [small, large] = [await peakMemory(200 * MB), await peakMemory(2048 * MB)];
   yield {
