@@ -14,7 +14,7 @@ const TABLES = {
   loops: null,
 };
 const DAY = 'floor(extract(epoch from timestamp) / 86400)';
-const ID = /^(id|(capture|answer|twin|run|group|baseline|candidate|parent|proposal|stage_run)_id)$/;
+const ID = /^(id|(capture|answer|duplicate|run|group|baseline|candidate|parent|proposal|stage_run)_id)$/;
 const EARLIER = `n * interval '37 min'`;
 
 /**

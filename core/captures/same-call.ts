@@ -4,9 +4,9 @@ import { isLog, type Origin } from '@/core/records/record';
 export interface CallIdentity {
   id: string;
   origin: Origin;
-  secondhand: boolean;
+  indirect: boolean;
   response_key: bigint | null;
-  twin_id: string | null;
+  duplicate_id: string | null;
   model: string | null;
   requested_model: string | null;
   input_tokens: number | null;
@@ -18,15 +18,15 @@ export interface CallIdentity {
 /** How far a log's time may lie from the gateway's: clocks differ, and a log may be written after the tools ran. */
 export const SAME_CALL_WINDOW_MS = 120_000;
 
-/** Whether two sightings that share a response id are one call. Equal ids alone are not enough: mocks repeat them. */
+/** Whether two records that share a response id are one call. Equal ids alone are not enough: mocks repeat them. */
 export function sameByResponse(a: CallIdentity, b: CallIdentity): boolean {
   if (isLog(a.origin) || isLog(b.origin)) {
     return a.origin !== b.origin && [a, b].every(({ origin }) => origin === 'gateway' || isLog(origin));
   }
-  return (a.secondhand || b.secondhand) && a.input_tokens !== null && b.input_tokens !== null;
+  return (a.indirect || b.indirect) && a.input_tokens !== null && b.input_tokens !== null;
 }
 
-/** How far the time of a log's entry lies outside the other sighting of its call. */
+/** How far the time of a log's entry lies outside the other record of its call. */
 function timeApart(call: CallIdentity, log: CallIdentity): number {
   const sinceStart = log.timestamp.getTime() - call.timestamp.getTime();
   return Math.max(0, -sinceStart, sinceStart - (call.duration_ms ?? 0));
@@ -34,7 +34,7 @@ function timeApart(call: CallIdentity, log: CallIdentity): number {
 
 /** Where a relay has given several replies one id, only their prompts' sizes and times tell which is which. */
 export function sameDespiteReuse(call: CallIdentity, log: CallIdentity): boolean {
-  if (call.twin_id === log.id) return true;
+  if (call.duplicate_id === log.id) return true;
   return call.input_tokens === log.input_tokens && timeApart(call, log) <= SAME_CALL_WINDOW_MS;
 }
 
@@ -46,7 +46,7 @@ function sameModel(gateway: CallIdentity, log: CallIdentity): boolean {
 
 /** How far apart in time a gateway capture and a log entry are, if they can be one call; else null. */
 export function sameCallDistance(gateway: CallIdentity, log: CallIdentity): number | null {
-  if (gateway.twin_id !== null) return gateway.twin_id === log.id ? -1 : null;
+  if (gateway.duplicate_id !== null) return gateway.duplicate_id === log.id ? -1 : null;
   if (gateway.response_key !== null && log.response_key !== null) return null;
   if (gateway.input_tokens === null || gateway.input_tokens !== log.input_tokens) return null;
   if (gateway.output_tokens !== log.output_tokens || !sameModel(gateway, log)) return null;

@@ -179,7 +179,7 @@ export interface Comparison extends TrialComparison, Sides<ComparedRun> {
 }
 
 /** What a history shows of a comparison. */
-export interface ComparisonBrief
+export interface ComparisonOutcome
   extends Pick<
     TrialComparison,
     | 'verdict'

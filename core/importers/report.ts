@@ -25,13 +25,13 @@ export interface FileReport {
   rejected_count: number;
 }
 
-export function emptyTally(file: string): FileReport {
+export function emptyFileReport(file: string): FileReport {
   return { file, accepted: 0, rejected: [], rejected_count: 0 };
 }
 
-export function reject(tally: FileReport, { line, reason }: Problem): void {
-  tally.rejected_count++;
-  if (tally.rejected.length < LISTED_AT_MOST) tally.rejected.push({ line, reason });
+export function reject(report: FileReport, { line, reason }: Problem): void {
+  report.rejected_count++;
+  if (report.rejected.length < LISTED_AT_MOST) report.rejected.push({ line, reason });
 }
 
 /** The store answers later than the reader, so a file's lines are put in order here. */

@@ -51,6 +51,7 @@ export const withoutContentSchema = z.object({
   usage: usageSchema.optional(),
   /** Where the counts of the whole do not tell the price. */
   billed_calls: z.array(billableSchema).nullish(),
+  /** The column `indirect`. Exported files have it under this key. */
   secondhand: z.boolean().optional(),
   awaiting_results: z.boolean().optional(),
   response_key: keySchema.optional(),

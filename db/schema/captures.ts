@@ -49,13 +49,13 @@ export const captures = pgTable(
     partial: boolean().notNull(),
     cut: boolean().notNull(),
     /** From a log, a trace or a poll: the call that it tells of may be stored already. */
-    secondhand: boolean().notNull(),
+    indirect: boolean().notNull(),
     /** Its tool calls have no results yet. */
     awaiting_results: boolean().notNull(),
     /** The capture whose request carries those results. */
     answer_id: uuid(),
     /** The id that the same call has in another origin, so that it counts once. */
-    twin_id: uuid(),
+    duplicate_id: uuid(),
     run_id: uuid(),
     /** Its failure group, in `failure_causes`. */
     cause_id: uuid(),
@@ -95,8 +95,8 @@ export const captures = pgTable(
     index('captures_irregular').on(table.timestamp).where(IS_IRREGULAR),
     index('captures_session').on(table.session, table.timestamp),
     index('captures_run').on(table.run_id).where(sql`${table.run_id} is not null`),
-    index('captures_response').on(table.response_key, table.secondhand).where(sql`${table.response_key} is not null`),
-    index('captures_secondhand').on(table.team, table.timestamp).where(sql`${table.secondhand}`),
+    index('captures_response').on(table.response_key, table.indirect).where(sql`${table.response_key} is not null`),
+    index('captures_indirect').on(table.team, table.timestamp).where(sql`${table.indirect}`),
     index('captures_turn').on(table.turn_key, table.timestamp).where(sql`${table.turn_key} is not null`),
   ],
 );

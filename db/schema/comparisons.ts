@@ -1,10 +1,10 @@
 import { boolean, doublePrecision, index, jsonb, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
-import type { ComparisonBrief, ConfirmationStop, FreshTrial } from '@/core/comparisons/comparison';
+import type { ComparisonOutcome, ConfirmationStop, FreshTrial } from '@/core/comparisons/comparison';
 import type { Side } from '@/core/runs/sides';
 import { instant } from './column-types';
 import { runs } from './runs';
 
-/** A comparison is worked out from its runs' trials. This holds what they cannot give, and a brief for histories. */
+/** A comparison is worked out from its runs' trials. This holds what they cannot give, and an outcome for histories. */
 export const comparisons = pgTable(
   'comparisons',
   {
@@ -15,9 +15,9 @@ export const comparisons = pgTable(
       .notNull()
       .references(() => runs.id, { onDelete: 'cascade' }),
 
-    brief: jsonb().$type<ComparisonBrief>(),
-    /** The state of the runs and of `fresh` that `brief` was made from. */
-    brief_key: text(),
+    outcome: jsonb().$type<ComparisonOutcome>(),
+    /** The state of the runs and of `fresh` that `outcome` was made from. */
+    outcome_key: text(),
 
     fresh: jsonb().$type<FreshTrial[]>().notNull().default([]),
     /** A digest of the two specs that `fresh` ran under. Scoring a run by new assertions makes those trials void. */

@@ -74,7 +74,7 @@ async function regressionAlerts(actor: Actor): Promise<AlertDraft[]> {
   await judgeImportedRuns(actor, isRecent);
   const { id, team, name, verdict, baseline_id } = runs;
   const found = await db()
-    .select({ id, team, name, verdict, baseline_id, path: benchmarks.path, brief: comparisons.brief })
+    .select({ id, team, name, verdict, baseline_id, path: benchmarks.path, outcome: comparisons.outcome })
     .from(runs)
     .leftJoin(benchmarks, eq(benchmarks.id, runs.benchmark_id))
     .leftJoin(comparisons, and(eq(comparisons.candidate_id, id), eq(comparisons.baseline_id, baseline_id)))
@@ -84,7 +84,9 @@ async function regressionAlerts(actor: Actor): Promise<AlertDraft[]> {
     kind: 'regression',
     subject: run.id,
     title: `The run ${run.name} ${run.verdict === 'regressed' ? 'regressed' : 'has a cost regression'}`,
-    text: [run.brief?.headline, run.brief?.evidence, run.path && `Benchmark: ${run.path}`].filter(Boolean).join(' '),
+    text: [run.outcome?.headline, run.outcome?.evidence, run.path && `Benchmark: ${run.path}`]
+      .filter(Boolean)
+      .join(' '),
     path: run.baseline_id ? compareHref({ baseline: run.baseline_id, candidate: run.id }) : runHref(run.id),
   }));
 }

@@ -1,18 +1,18 @@
 import { sql } from 'drizzle-orm';
 import type { AlertDraft } from '@/core/alerts/alert';
-import type { ComparisonBrief } from '@/core/comparisons/comparison';
+import type { ComparisonOutcome } from '@/core/comparisons/comparison';
 import { SCORE_STEP } from '@/core/comparisons/thresholds';
 import { compareHref } from '@/core/links';
 import { db } from '@/db/client';
 
-type Fall = { id: string; team: string; name: string; path: string; brief: ComparisonBrief };
+type Fall = { id: string; team: string; name: string; path: string; outcome: ComparisonOutcome };
 
 /**
  * A query for the runs of further agents and models that regressed against their own earlier run where the main run did
  * not. One is left out once that agent or model is back at its level, or a person has accepted a run since.
  */
 export const SIBLING_REGRESSIONS = sql`
-  select fallen.id, fallen.team, fallen.name, fallen.created_at, benchmarks.path, judged.brief
+  select fallen.id, fallen.team, fallen.name, fallen.created_at, benchmarks.path, judged.outcome
   from comparisons as judged
   join runs as fallen on fallen.id = judged.candidate_id and fallen.purpose = 'benchmark' and fallen.variant not like '%no skills'
   join runs as main on main.group_id = fallen.group_id and main.purpose = 'benchmark' and main.variant is null
@@ -20,7 +20,7 @@ export const SIBLING_REGRESSIONS = sql`
   join runs as own on own.id = judged.baseline_id
     and (own.group_id, own.purpose, own.variant) = (level.group_id, level.purpose, fallen.variant)
   join benchmarks on benchmarks.id = fallen.benchmark_id
-  where judged.brief ->> 'verdict' in ('regressed', 'cost_regression')
+  where judged.outcome ->> 'verdict' in ('regressed', 'cost_regression')
     and coalesce(main.verdict, '') not in ('regressed', 'cost_regression')
     and not exists (
       select from runs as later
@@ -33,12 +33,12 @@ export const SIBLING_REGRESSIONS = sql`
 
 export async function siblingAlerts(): Promise<AlertDraft[]> {
   const falls = await db().execute<Fall>(sql`${SIBLING_REGRESSIONS} and fallen.created_at > now() - interval '7 days'`);
-  return falls.map(({ id, team, name, path, brief }) => ({
+  return falls.map(({ id, team, name, path, outcome }) => ({
     team,
     kind: 'regression',
     subject: id,
-    title: `The run ${name} ${brief.verdict === 'regressed' ? 'regressed' : 'has a cost regression'}`,
-    text: [brief.headline, brief.evidence, `Benchmark: ${path}`].filter(Boolean).join(' '),
-    path: compareHref({ baseline: brief.baseline_id, candidate: id }),
+    title: `The run ${name} ${outcome.verdict === 'regressed' ? 'regressed' : 'has a cost regression'}`,
+    text: [outcome.headline, outcome.evidence, `Benchmark: ${path}`].filter(Boolean).join(' '),
+    path: compareHref({ baseline: outcome.baseline_id, candidate: id }),
   }));
 }

@@ -11,7 +11,7 @@ import { confirmationObstacle } from './confirmation-obstacle';
 import { loadPair } from './load-pair';
 import { loadSetup } from './load-setup';
 import type { ConfirmOptions } from './run-confirmation';
-import { storeBrief } from './store-brief';
+import { storeOutcome } from './store-outcome';
 
 export const comparisonQuerySchema = z.object({ baseline: runRef, candidate: runRef });
 
@@ -43,7 +43,7 @@ export async function compareRuns(actor: Actor, { confirm = 'none', ...request }
   const [baseline, candidate] = await Promise.all([
     loadSetup(pair.baseline, sample?.baseline.capture_id),
     loadSetup(pair.candidate, sample?.candidate.capture_id),
-    storeBrief(pair, stored, result),
+    storeOutcome(pair, stored, result),
   ]);
   const skills = changedSkills(bothSides((side) => pair[side].run.skills));
   const progress = progressOf(stored);

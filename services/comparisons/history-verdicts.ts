@@ -2,7 +2,7 @@ import { and, eq, inArray, isNull, type SQL, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 import pLimit from 'p-limit';
 import type { Actor } from '@/core/access/actor';
-import type { ComparisonBrief } from '@/core/comparisons/comparison';
+import type { ComparisonOutcome } from '@/core/comparisons/comparison';
 import { isUuid } from '@/core/digest';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
@@ -14,12 +14,12 @@ import type { RunRow } from '@/services/runs/run-rows';
 import { refreshRuns } from '@/services/runs/store-summary';
 import { findComparison } from './comparison-rows';
 import { loadPair } from './load-pair';
-import { briefKey, storeBrief } from './store-brief';
+import { outcomeKey, storeOutcome } from './store-outcome';
 
 interface Pair {
   candidate: Pick<RunRow, 'id' | 'revision' | 'origin' | 'baseline_id' | 'verdict'>;
   baseline: Pick<RunRow, 'id' | 'revision'>;
-  kept: ComparisonBrief | null;
+  kept: ComparisonOutcome | null;
   key: string | null;
   fresh: number;
 }
@@ -40,8 +40,8 @@ function selectPairs(actor: Actor, wanted: SQL | undefined): Promise<Pair[]> {
     .select({
       candidate: { id, revision, origin, baseline_id, verdict },
       baseline: { id: baselines.id, revision: baselines.revision },
-      kept: comparisons.brief,
-      key: comparisons.brief_key,
+      kept: comparisons.outcome,
+      key: comparisons.outcome_key,
       fresh: sql<number>`coalesce(jsonb_array_length(${comparisons.fresh}), 0)`,
     })
     .from(runs)
@@ -55,14 +55,14 @@ function selectPairs(actor: Actor, wanted: SQL | undefined): Promise<Pair[]> {
 /** A comparison holds both runs' trials in memory, so those of a history, and of pages opened together, take turns. */
 const oneAtATime = pLimit(1);
 
-async function briefOf(actor: Actor, { baseline, candidate, kept, key, fresh }: Pair): Promise<ComparisonBrief> {
-  const currentKey = briefKey({ baseline: baseline.revision, candidate: candidate.revision }, fresh);
+async function outcomeOf(actor: Actor, { baseline, candidate, kept, key, fresh }: Pair): Promise<ComparisonOutcome> {
+  const currentKey = outcomeKey({ baseline: baseline.revision, candidate: candidate.revision }, fresh);
   if (kept && key === currentKey) return kept;
   return oneAtATime(async () => {
     const stored = await findComparison({ baseline_id: baseline.id, candidate_id: candidate.id });
-    if (stored?.brief && stored.brief_key === currentKey) return stored.brief;
+    if (stored?.outcome && stored.outcome_key === currentKey) return stored.outcome;
     const pair = await loadPair(actor, { baseline: baseline.id, candidate: candidate.id });
-    return storeBrief(pair, stored, pair.compare(stored?.fresh ?? []));
+    return storeOutcome(pair, stored, pair.compare(stored?.fresh ?? []));
   });
 }
 
@@ -73,8 +73,8 @@ async function judgeInTurn(actor: Actor, wanted: SQL | undefined): Promise<void>
     again = false;
     await pLimit(4).map(await selectPairs(actor, imported), async (pair) => {
       const { baseline, candidate } = pair;
-      const brief = await briefOf(actor, pair);
-      const verdict = brief.shared_prompts > 0 ? brief.verdict : null;
+      const outcome = await outcomeOf(actor, pair);
+      const verdict = outcome.shared_prompts > 0 ? outcome.verdict : null;
       if (candidate.baseline_id === baseline.id && candidate.verdict === verdict) return;
       await db().update(runs).set({ baseline_id: baseline.id, verdict }).where(eq(runs.id, candidate.id));
       again = true;
@@ -83,7 +83,7 @@ async function judgeInTurn(actor: Actor, wanted: SQL | undefined): Promise<void>
 }
 
 /** By run id, the verdicts of the matching runs, whose summaries are up to date. Only those that changed are worked out. */
-export async function verdictsOf(actor: Actor, wanted: SQL | undefined): Promise<Map<string, ComparisonBrief>> {
+export async function verdictsOf(actor: Actor, wanted: SQL | undefined): Promise<Map<string, ComparisonOutcome>> {
   const before = sql`select recent.id from (
     select benchmark_id, max(created_at) as newest from ${runs} where ${and(eq(runs.origin, 'imported'), wanted)} group by 1
   ) as history, lateral (
@@ -97,7 +97,7 @@ export async function verdictsOf(actor: Actor, wanted: SQL | undefined): Promise
     await judgeInTurn(actor, sql`${runs.id} = any(${`{${found.map(({ id }) => id)}}`}::text::uuid[])`);
   const entries = await pLimit(4).map(
     await selectPairs(actor, wanted),
-    async (pair): Promise<[string, ComparisonBrief]> => [pair.candidate.id, await briefOf(actor, pair)],
+    async (pair): Promise<[string, ComparisonOutcome]> => [pair.candidate.id, await outcomeOf(actor, pair)],
   );
   return new Map(entries);
 }
@@ -107,7 +107,7 @@ export async function getHistoryVerdicts(
   actor: Actor,
   benchmarkId: string,
   runIds?: string[],
-): Promise<Map<string, ComparisonBrief>> {
+): Promise<Map<string, ComparisonOutcome>> {
   const readable = readableTeams(actor, runs.team);
   if (!isUuid(benchmarkId)) return new Map();
   await refreshRuns(and(readable, inArray(runs.purpose, ['benchmark', 'baseline'])));

@@ -77,7 +77,7 @@ export async function auditedCalls(picked: Picked[], mostBytes: number = MOST_BY
       : sum(thinned.map((row) => row[key])) / (sum([...kept.keys()].map((row) => row[key])) || 1);
   const scale = { weight: scaleOf('weight'), recent: scaleOf('recent') };
   return [...kept]
-    .flatMap(([{ id, session, project, agent, timestamp, cost_pico, weight, recent, witness }, calls]) => {
+    .flatMap(([{ id, session, project, agent, timestamp, cost_pico, weight, recent, outside_sample }, calls]) => {
       const listed = sum(calls.map(listPrice));
       const paid = cost_pico === null || listed === 0 ? 1 : Math.min(toUsd(cost_pico) / listed, 1);
       return calls.map((call) => ({
@@ -90,7 +90,7 @@ export async function auditedCalls(picked: Picked[], mostBytes: number = MOST_BY
         project,
         agent,
         time: +timestamp,
-        witness,
+        outside_sample,
         weight: weight * scale.weight,
         recent: recent * scale.recent,
       }));

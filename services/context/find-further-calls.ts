@@ -41,12 +41,12 @@ export async function findFurtherCalls(
   share: number,
 ): Promise<Picked[]> {
   const read = new Set(calls.map(({ capture }) => capture));
-  const witnesses = new Map<string, Picked>();
+  const further = new Map<string, Picked>();
   for (const finding of findings.slice(0, MOST_FINDINGS)) {
     if (finding.kind !== 'unused_tools' && finding.kind !== 'bloat') continue;
     const wanted = finding.kind === 'bloat' ? runUp(finding, calls, share) : callsOfTools(finding);
     for (const row of await pickCaptures(and(traffic, wanted), MOST_FURTHER_CALLS))
-      if (!read.has(row.id)) witnesses.set(row.id, { ...row, witness: true });
+      if (!read.has(row.id)) further.set(row.id, { ...row, outside_sample: true });
   }
-  return [...witnesses.values()].sort((a, b) => +a.timestamp - +b.timestamp);
+  return [...further.values()].sort((a, b) => +a.timestamp - +b.timestamp);
 }

@@ -109,9 +109,9 @@ async function auditTeam(
   const calls = await auditedCalls(picked);
   const weights = new Map(calls.map(({ capture, weight }) => [capture, weight]));
   let items = await findInTraffic({ team, zone, calls });
-  const witnesses = share < 1 || weights.size < picked.length ? await findFurtherCalls(all, items, calls, share) : [];
-  if (witnesses.length > 0) {
-    const more = await auditedCalls(witnesses, MOST_BYTES / 4);
+  const further = share < 1 || weights.size < picked.length ? await findFurtherCalls(all, items, calls, share) : [];
+  if (further.length > 0) {
+    const more = await auditedCalls(further, MOST_BYTES / 4);
     items = await findInTraffic({ team, zone, calls: [...calls, ...more].sort(byTime) });
   }
   const tokensOn = (kind: ContextKind): number =>

@@ -7,7 +7,7 @@ import { dropContent, forgetCauses } from './drop-content';
 
 interface Erased {
   id: string;
-  twin_id: string | null;
+  duplicate_id: string | null;
   run_id: string | null;
   response_key: string | null;
   turn_key: string | null;
@@ -64,10 +64,10 @@ export async function eraseCaptures(
   { at, wholeSessions }: { at: Date; wholeSessions: boolean },
 ): Promise<void> {
   const rows = await tx<Erased[]>`
-    select id, twin_id, run_id, response_key::text, turn_key::text from captures where id = any(${ids}::uuid[])`;
-  const keys = rows.flatMap(({ id, twin_id, response_key, turn_key }) => [
+    select id, duplicate_id, run_id, response_key::text, turn_key::text from captures where id = any(${ids}::uuid[])`;
+  const keys = rows.flatMap(({ id, duplicate_id, response_key, turn_key }) => [
     id,
-    twin_id ?? id,
+    duplicate_id ?? id,
     ...tombstoneKeys(team, 'reply', [response_key]),
     ...tombstoneKeys(team, 'turn', wholeSessions ? [turn_key, response_key] : []),
   ]);

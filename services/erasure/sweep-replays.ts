@@ -51,7 +51,7 @@ export async function sweepReplays(team: string): Promise<void> {
           cancel_requested = status in ('queued', 'running')
         where id = ${id}`;
     }
-    await tx`update comparisons set fresh = '[]', brief = null, brief_key = null where candidate_id = any(${ids}::uuid[])`;
+    await tx`update comparisons set fresh = '[]', outcome = null, outcome_key = null where candidate_id = any(${ids}::uuid[])`;
     await tx`
       update proposals set status = 'discarded', stage = null, reason = ${REASON}
       where run_id = any(${ids}::uuid[]) and status = any(${OPEN}::text[])`;

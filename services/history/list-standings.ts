@@ -1,6 +1,6 @@
 import { and, eq, inArray, isNotNull, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { type ComparisonBrief, isRegression } from '@/core/comparisons/comparison';
+import { type ComparisonOutcome, isRegression } from '@/core/comparisons/comparison';
 import { groupBy } from '@/core/group-by';
 import { furtherAgents } from '@/core/runs/agent-rows';
 import type { RunListing } from '@/core/runs/run';
@@ -21,9 +21,9 @@ export interface BenchmarkStanding extends BenchmarkListing {
   trend: number[];
   /** The newest of those, and how it compares with its baseline. */
   judged: RunListing | null;
-  brief: ComparisonBrief | null;
+  outcome: ComparisonOutcome | null;
   /** The regression that stands, which may be that of an earlier run. Null once it is mended or accepted. */
-  regression: { run_id: string; brief: ComparisonBrief } | null;
+  regression: { run_id: string; outcome: ComparisonOutcome } | null;
   /** The further agents that fail in the newest run. */
   failing_agents: RunListing[];
 }
@@ -46,7 +46,7 @@ export async function listStandings(actor: Actor, only?: string): Promise<Benchm
   );
   const complete = groupBy(recent.map(storedListing), ({ benchmark_id }) => benchmark_id);
   const newest = [...complete.values()].flatMap((own) => own.at(-1)?.id ?? []);
-  const briefs = await verdictsOf(actor, inArray(runs.id, newest));
+  const outcomes = await verdictsOf(actor, inArray(runs.id, newest));
   const standing = await db()
     .select({ newest: runs.id, id: standingRegression('id', '<=') })
     .from(runs)
@@ -65,11 +65,11 @@ export async function listStandings(actor: Actor, only?: string): Promise<Benchm
     const agents = judged ? furtherAgents(judged, siblings.get(judged.group_id) ?? []) : [];
     return {
       ...benchmark,
-      regression: fall && isRegression(fall.verdict) ? { run_id, brief: fall } : null,
+      regression: fall && isRegression(fall.verdict) ? { run_id, outcome: fall } : null,
       failing_agents: agents.filter(({ status, passed }) => status === 'complete' && !passed),
       trend: own.flatMap(({ score }) => score ?? []),
       judged,
-      brief: briefs.get(judged?.id ?? '') ?? null,
+      outcome: outcomes.get(judged?.id ?? '') ?? null,
     };
   });
 }

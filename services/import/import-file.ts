@@ -2,7 +2,7 @@ import type { Bytes } from '@/adapters/files/byte-stream';
 import { hasSettled, type InputFile, readInputFile } from '@/adapters/files/input-files';
 import { type DatabaseSource, isDatabase } from '@/adapters/files/opencode-database';
 import { hasImportableName, isUnrelated } from '@/core/importers/folder-files';
-import { emptyTally, type FileReport } from '@/core/importers/report';
+import { emptyFileReport, type FileReport } from '@/core/importers/report';
 import { mayHoldCaptures } from '@/core/importers/split/choose-splitter';
 import type { CaptureSink } from './capture-sink';
 import { type Input, openInput, readInput } from './read-input';
@@ -35,7 +35,7 @@ export async function readFileInput(
   input: Input,
   growing: boolean,
 ): Promise<FileOutcome> {
-  const fileReport = emptyTally(file.path);
+  const fileReport = emptyFileReport(file.path);
   const fault = await readInput(sink, fileReport, input, { growing });
   const complete = !fault && !(growing && input.reader.unfinished);
   return { fileReport: !fault && file.in_folder && isUnrelated(file.path, input.reader) ? null : fileReport, complete };

@@ -7,8 +7,8 @@ import type { Importer } from '@/core/importers/importer';
 import {
   addPassedOver,
   addRejections,
+  emptyFileReport,
   emptyReport,
-  emptyTally,
   type ImportLabels,
   type ImportReport,
 } from '@/core/importers/report';
@@ -43,7 +43,7 @@ export async function importUpload(
   { file = 'upload', in_folder, limit = LIMITS.uploadBytes, importers, ...labels }: UploadOptions = {},
 ): Promise<UploadOutcome> {
   const sink = new CaptureSink(databaseDestination(actor, labels), emptyReport());
-  const fileReport = emptyTally(file);
+  const fileReport = emptyFileReport(file);
   const input = await openInput(body, { importers });
   const fault = await readInput(sink, fileReport, input, { limit });
   await sink.drain();

@@ -18,10 +18,10 @@ function history(alias: string, order: '<' | '<='): SQL {
 
 /** A later run whose comparison does not show it to be back: it still points down, or its own baseline had the fault. */
 const STILL_DOWN = sql`(
-  coalesce(judged.brief ->> 'leans_to', '') in ('regressed', 'cost_regression')
-  or (later.origin = 'executed' and coalesce((judged.brief ->> 'newly_failing')::int, 0) > 0)
+  coalesce(judged.outcome ->> 'leans_to', '') in ('regressed', 'cost_regression')
+  or (later.origin = 'executed' and coalesce((judged.outcome ->> 'newly_failing')::int, 0) > 0)
   or (
-    judged.brief ->> 'verdict' in ('unchanged', 'inconclusive') and (judged.brief ->> 'shared_prompts')::int > 0
+    judged.outcome ->> 'verdict' in ('unchanged', 'inconclusive') and (judged.outcome ->> 'shared_prompts')::int > 0
     and its_baseline.id <> level.id and its_baseline.skills = fallen.skills
     and (
       level.skills <> fallen.skills or its_baseline.id = fallen.id
@@ -47,7 +47,7 @@ export function standingRegression(column: 'id' | 'baseline_id' | 'skills', orde
       left join comparisons as judged on judged.candidate_id = later.id and judged.baseline_id = later.baseline_id
       left join runs as its_baseline on its_baseline.id = later.baseline_id
       where ${history('later', order)} and (later.created_at, later.name) > (fallen.created_at, fallen.name)
-        and (later.accepted or (judged.brief is not null and ${STILL_DOWN} is not true))
+        and (later.accepted or (judged.outcome is not null and ${STILL_DOWN} is not true))
     )
   )`;
 }
@@ -65,7 +65,7 @@ export const USUAL_BASELINE: SQL<string | null> = sql`coalesce(
       select level.id from comparisons as judged join runs as level on level.id = judged.baseline_id
       where (judged.candidate_id, judged.baseline_id) = (latest.id, latest.baseline_id)
         and latest.origin = 'executed' and latest.skills = runs.skills and not latest.accepted
-        and judged.brief ->> 'leans_to' = 'regressed' and (judged.brief ->> 'newly_failing')::int > 0
+        and judged.outcome ->> 'leans_to' = 'regressed' and (judged.outcome ->> 'newly_failing')::int > 0
         and level.team = runs.team and level.skills <> latest.skills
     ), latest.id)
     from (

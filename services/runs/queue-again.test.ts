@@ -79,7 +79,7 @@ describe('what the pages read', () => {
   it('is the standing and the grid, for the own team only', async () => {
     const { first, second } = await twoVersions();
     expect(await listStandings(ws.actor)).toMatchObject([
-      { trend: [100, second.score], judged: { id: second.id }, brief: { baseline_id: first.id } },
+      { trend: [100, second.score], judged: { id: second.id }, outcome: { baseline_id: first.id } },
     ]);
     expect(await getPromptGrid(ws.actor, [first, second])).toMatchObject({
       rows: [{ id: 'q2', text: 'Question 2', cells: [{ passed: 1 }, { passed: 0, trials: 1 }] }, { id: 'q1' }],

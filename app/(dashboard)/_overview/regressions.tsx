@@ -28,8 +28,8 @@ interface Concern {
 function concernOf(benchmark: BenchmarkStanding): Concern | [] {
   const { judged: run, regression, failing_agents } = benchmark;
   if (run && regression) {
-    const href = compareHref({ baseline: regression.brief.baseline_id, candidate: regression.run_id });
-    return { benchmark, run, regressed: true, text: regression.brief.headline, href };
+    const href = compareHref({ baseline: regression.outcome.baseline_id, candidate: regression.run_id });
+    return { benchmark, run, regressed: true, text: regression.outcome.headline, href };
   }
   const failing = run?.passed ? failing_agents[0] : run;
   if (!failing || failing.origin === 'imported') return [];

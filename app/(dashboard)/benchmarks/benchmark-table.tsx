@@ -53,16 +53,16 @@ function Status({ benchmark: { file, latest } }: { benchmark: BenchmarkStanding 
   );
 }
 
-function Verdict({ benchmark: { judged, brief: latest, regression } }: { benchmark: BenchmarkStanding }): ReactNode {
-  const brief = regression?.brief ?? latest;
-  if (!judged || !brief) return judged && <span className="text-muted @max-3xl:hidden">No baseline</span>;
-  const isAccepted = !regression && isRegression(brief.verdict);
+function Verdict({ benchmark: { judged, outcome: latest, regression } }: { benchmark: BenchmarkStanding }): ReactNode {
+  const outcome = regression?.outcome ?? latest;
+  if (!judged || !outcome) return judged && <span className="text-muted @max-3xl:hidden">No baseline</span>;
+  const isAccepted = !regression && isRegression(outcome.verdict);
   return (
     <TextLink
-      href={compareHref({ baseline: brief.baseline_id, candidate: regression?.run_id ?? judged.id })}
+      href={compareHref({ baseline: outcome.baseline_id, candidate: regression?.run_id ?? judged.id })}
       className="flex w-fit hover:opacity-80"
     >
-      {isAccepted ? <Badge>Accepted</Badge> : <VerdictBadge verdict={brief.verdict} title={brief.headline} />}
+      {isAccepted ? <Badge>Accepted</Badge> : <VerdictBadge verdict={outcome.verdict} title={outcome.headline} />}
     </TextLink>
   );
 }

@@ -20,7 +20,7 @@ export function StandingRegression({ actor, standing }: { actor: Actor; standing
   return (
     <Notice tone="warn" title={`A regression stands in ${name}`} action={accept}>
       New runs are compared with the last run before{' '}
-      <TextLink href={compareHref({ baseline: regression.brief.baseline_id, candidate: regression.run_id })}>
+      <TextLink href={compareHref({ baseline: regression.outcome.baseline_id, candidate: regression.run_id })}>
         the regression
       </TextLink>
       , until one is back at that level. If the change is intended, accept the latest run.

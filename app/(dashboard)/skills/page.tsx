@@ -47,9 +47,10 @@ export default async function SkillsPage({
   const ofTeam = all.filter((skill) => !team || skill.team === team);
   // Where several benchmarks use a skill, the one with the fewest others is taken as its own.
   const runs = standings
-    .flatMap(({ judged, brief, regression }) => {
+    .flatMap(({ judged, outcome, regression }) => {
       // A regression that no longer stands has been accepted.
-      const verdict = regression?.brief.verdict ?? (brief && !isRegression(brief.verdict) ? brief.verdict : null);
+      const verdict =
+        regression?.outcome.verdict ?? (outcome && !isRegression(outcome.verdict) ? outcome.verdict : null);
       return judged ? { ...judged, verdict } : [];
     })
     .sort((a, b) => a.skills.length - b.skills.length);

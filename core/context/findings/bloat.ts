@@ -115,8 +115,8 @@ export async function findBloat(traffic: Traffic): Promise<Finding[]> {
     return size >= LARGE_TOKENS && growth >= size / 2 ? { ...textOf(passages, start), share: main?.share } : [];
   });
   await chargeTexts(walk, calls, texts);
-  return texts.flatMap(({ chunks, tally, share }) =>
-    findingOf(traffic, String(chunks.reduce((least, { key }) => Math.min(least, key), 2 ** 53)), tally, {
+  return texts.flatMap(({ chunks, costs, share }) =>
+    findingOf(traffic, String(chunks.reduce((least, { key }) => Math.min(least, key), 2 ** 53)), costs, {
       kind: 'bloat',
       name: chunks[0]?.opening ?? '',
       summary: `This text was not there before, and then came with ${formatShare(share)} of the agent’s calls.`,

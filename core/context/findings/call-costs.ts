@@ -16,7 +16,7 @@ export interface AuditedCall extends Observation, Weights {
   agent: string;
   time: number;
   /** It is no part of the sample, and was read only to date or rule out a finding. */
-  witness: boolean;
+  outside_sample: boolean;
   /** What its prompt cost, which is less than the list price where its source stated a lower cost. */
   paid_usd: number;
 }
@@ -35,12 +35,12 @@ type Wording = Pick<Finding, 'kind' | 'name' | 'summary' | 'next_step'> & Partia
 
 const EVIDENCE = 5;
 
-export function charge(tally: CallCosts, call: AuditedCall, at: number, size: number): void {
-  const entry = tally.get(call) ?? { tokens: 0, usd: 0 };
+export function charge(costs: CallCosts, call: AuditedCall, at: number, size: number): void {
+  const entry = costs.get(call) ?? { tokens: 0, usd: 0 };
   entry.tokens += size * call.scale;
   const usd = stretchCost(call.price ?? [], call.unseen + at * call.scale, size * call.scale);
   entry.usd = Math.min(entry.usd + usd, call.paid_usd);
-  tally.set(call, entry);
+  costs.set(call, entry);
 }
 
 function dayOf(time: number, zone: string): string {
@@ -54,9 +54,9 @@ function spread<Item>(items: Item[], count: number): Item[] {
   return [...new Set(places.flatMap((place) => items[place] ?? []))];
 }
 
-/** Prices a tally; nothing if none of it falls in the range. */
-export function findingOf(traffic: Traffic, key: string, tally: CallCosts, wording: Wording): Finding[] {
-  const all = [...tally].map(([call, entry]) => ({ call, ...entry })).sort((a, b) => a.call.time - b.call.time);
+/** Prices a finding; nothing if none of it falls in the range. */
+export function findingOf(traffic: Traffic, key: string, costs: CallCosts, wording: Wording): Finding[] {
+  const all = [...costs].map(([call, entry]) => ({ call, ...entry })).sort((a, b) => a.call.time - b.call.time);
   const billed = all.filter(({ call }) => call.weight > 0 && call.scale > 0);
   const [first, last, start] = [all[0], all.at(-1), billed[0]];
   if (!first || !last || !start) return [];

@@ -8,15 +8,15 @@ import type { Finding } from './finding';
 export function findHiddenTools(trials: Traffic): Finding[] {
   const misses = trials.calls.flatMap((call) => call.hidden.map((tool) => ({ call, tool })));
   return [...groupBy(misses, ({ tool }) => tool.name)].flatMap(([name, own]) => {
-    const tally: CallCosts = new Map();
+    const costs: CallCosts = new Map();
     for (const { call } of own) {
       const whole = sum(Object.values(call.kinds)) - call.unseen;
-      charge(tally, call, 0, whole / (call.scale || 1));
+      charge(costs, call, 0, whole / (call.scale || 1));
     }
     const server = own[0]?.tool.server;
     const failed = plural(new Set(own.map(({ call }) => call.capture)).size, 'benchmark trial');
     const summary = `${failed} needed this tool and failed: ${server} is deferred, and no search brought the tool up. The cost is that of their prompts.`;
     const next_step = `Set “load: eager” on ${server}, or name the tool in the skill so that the model searches for it.`;
-    return findingOf(trials, name, tally, { kind: 'hidden_tools', name, summary, next_step });
+    return findingOf(trials, name, costs, { kind: 'hidden_tools', name, summary, next_step });
   });
 }

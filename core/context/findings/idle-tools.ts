@@ -37,7 +37,7 @@ function lastCalls(calls: AuditedCall[]): Map<string, number> {
 export function offersOf(calls: AuditedCall[]): Offer[] {
   const times = lastCalls(calls);
   const lists = groupBy(
-    calls.filter(({ witness, scale }) => !witness && scale > 0),
+    calls.filter(({ outside_sample, scale }) => !outside_sample && scale > 0),
     ({ tools }) => tools,
   );
   const listed = [...lists].flatMap(([tools, carriers]) => tools.map((tool) => ({ ...tool, carriers })));

@@ -35,7 +35,9 @@ function habitIn(copies: { call: AuditedCall; result: SeenResult }[]): { large: 
 
 /** Tools that often return much and lead to little. A result is paid for again on each call that has it as history. */
 export function findOversizedResults(traffic: Traffic): Finding[] {
-  const all = traffic.calls.flatMap((call) => (call.witness ? [] : call.results.map((result) => ({ call, result }))));
+  const all = traffic.calls.flatMap((call) =>
+    call.outside_sample ? [] : call.results.map((result) => ({ call, result })),
+  );
   return [...groupBy(all, ({ result }) => result.tool)].flatMap(([tool, reported]) => {
     // What a record reports comes again in the next request, and must not count twice.
     const sent = reported.filter(({ result }) => result.sent);
@@ -45,11 +47,11 @@ export function findOversizedResults(traffic: Traffic): Finding[] {
     if (tool === 'unknown' || !habit) return [];
     const { large, share } = habit;
 
-    const tally: CallCosts = new Map();
-    for (const { call, result } of copies) if (isOversized(result)) charge(tally, call, result.at, result.tokens);
-    const inTokens = reportedSize(tally.keys());
+    const costs: CallCosts = new Map();
+    for (const { call, result } of copies) if (isOversized(result)) charge(costs, call, result.at, result.tokens);
+    const inTokens = reportedSize(costs.keys());
     const parts = fieldSizes(large).map(({ name, tokens }) => ({ name, tokens: inTokens(tokens) }));
-    return findingOf(traffic, tool, tally, {
+    return findingOf(traffic, tool, costs, {
       kind: 'oversized_result',
       name: tool,
       summary: `${formatShare(share)} of its results were large, ${formatCount(inTokens(tokensOf(large) / large.length))} tokens on average, and the model’s next turn was under a tenth of that.`,

@@ -70,7 +70,7 @@ export async function passagesOf(walk: Walk, fewestCalls: number): Promise<Passa
 
 export interface Text {
   chunks: Chunk[];
-  tally: CallCosts;
+  costs: CallCosts;
   /** Calls before this one do not count towards it. */
   from: number;
 }
@@ -78,7 +78,7 @@ export interface Text {
 /** Passages that begin together, as one text. The main passage leads, so that its opening words name the text. */
 export function textOf(passages: Passage[], from: number): Text {
   const chunks = passages.toSorted((a, b) => b.tokens - a.tokens).flatMap((passage) => passage.chunks);
-  return { chunks, tally: new Map(), from };
+  return { chunks, costs: new Map(), from };
 }
 
 export async function chargeTexts(walk: Walk, calls: AuditedCall[], texts: Text[]): Promise<void> {
@@ -86,6 +86,6 @@ export async function chargeTexts(walk: Walk, calls: AuditedCall[], texts: Text[
   if (owners.size === 0) return;
   await walk((chunk, index, at) => {
     const [text, call] = [owners.get(chunk.key), calls[index]];
-    if (text && call && index >= text.from) charge(text.tally, call, at, chunk.tokens);
+    if (text && call && index >= text.from) charge(text.costs, call, at, chunk.tokens);
   });
 }

@@ -16,9 +16,9 @@ export async function findRepeated(traffic: Traffic): Promise<Finding[]> {
   const passages = (await passagesOf(walk, 1)).filter(({ chunks }) => tokensOf(chunks) >= SMALLEST_PASSAGE_TOKENS);
   const texts = [...groupBy(passages, (passage) => passage.calls[0] ?? 0)].map(([from, parts]) => textOf(parts, from));
   await chargeTexts(walk, calls, texts);
-  return texts.flatMap(({ chunks, tally }) => {
+  return texts.flatMap(({ chunks, costs }) => {
     const sessions = new Map<string, number>();
-    for (const [{ session, incremental, scale }, { tokens }] of tally) {
+    for (const [{ session, incremental, scale }, { tokens }] of costs) {
       const [known, size] = [sessions.get(session) ?? 0, tokens / (scale || 1)];
       sessions.set(session, incremental ? known + size : Math.max(known, size));
     }
@@ -26,7 +26,7 @@ export async function findRepeated(traffic: Traffic): Promise<Finding[]> {
     // Something pasted twice, once, is no boilerplate.
     const habit = sessions.size > 1 || most > 1.5 * tokensOf(chunks);
     if (most < ENOUGH_TOKENS || !habit) return [];
-    return findingOf(traffic, String(chunks[0]?.key), tally, {
+    return findingOf(traffic, String(chunks[0]?.key), costs, {
       kind: 'repeated',
       name: chunks[0]?.opening ?? '',
       summary: `This text was sent again in later messages of ${plural(sessions.size, 'conversation')} that already held it. Only the extra copies are counted.`,

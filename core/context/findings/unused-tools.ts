@@ -69,13 +69,13 @@ function wordingOf(
 }
 
 /** Tools are paid for in vain from when the last of them was called. */
-function chargeIdle(tally: CallCosts, { calls, tools: unused }: Idle): void {
+function chargeIdle(costs: CallCosts, { calls, tools: unused }: Idle): void {
   const names = new Set(unused.map(({ name }) => name));
   const from = unused.reduce((latest, { called_at }) => Math.max(latest, called_at), Number.NEGATIVE_INFINITY);
-  const since = calls.filter(({ witness, scale, time }) => !witness && scale > 0 && time > from);
+  const since = calls.filter(({ outside_sample, scale, time }) => !outside_sample && scale > 0 && time > from);
   for (const [tools, carriers] of groupBy(since, (call) => call.tools)) {
     for (const { at, tokens } of stretchesOf(tools.filter(({ name }) => names.has(name)))) {
-      for (const call of carriers) charge(tally, call, at, tokens);
+      for (const call of carriers) charge(costs, call, at, tokens);
     }
   }
 }
@@ -120,11 +120,11 @@ export function findUnusedTools(traffic: Traffic): Finding[] {
         .filter(({ tools }) => tokensOf(tools) >= enough.tokens);
       if (idle.length === 0) return [];
 
-      const tally: CallCosts = new Map();
-      for (const each of idle) chargeIdle(tally, each);
+      const costs: CallCosts = new Map();
+      for (const each of idle) chargeIdle(costs, each);
       const unused = [...new Map(idle.flatMap(({ tools }) => tools.map((tool) => [tool.name, tool]))).values()];
-      const reported = reportedSize(tally.keys());
-      return findingOf(traffic, key, tally, {
+      const reported = reportedSize(costs.keys());
+      return findingOf(traffic, key, costs, {
         kind: 'unused_tools',
         ...wordingOf(idle, unused, unused.some(isUsedElsewhere)),
         parts: unused

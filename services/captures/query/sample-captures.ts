@@ -21,7 +21,7 @@ const STORED_BYTES = sql<number>`pg_column_size(${captureContents.body}) + pg_co
 export interface Picked extends Pick<CaptureRow, keyof typeof COLUMNS>, Weights {
   agent: string;
   bytes: number | null;
-  witness: boolean;
+  outside_sample: boolean;
 }
 
 /** One team's traffic in a stretch of time. */
@@ -94,7 +94,7 @@ export async function pickCaptures(where: SQL | undefined, limit: number): Promi
     bytes: isLog(row.origin) && row.origin !== 'otlp' ? null : row.bytes,
     weight: 0,
     recent: 0,
-    witness: false,
+    outside_sample: false,
   }));
 }
 

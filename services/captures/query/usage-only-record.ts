@@ -41,7 +41,7 @@ export function usageOnlyRecord(row: CaptureRow, { trial, run, loaded_skills, fi
     tool_schema_tokens: trial?.tool_schema_tokens,
     usage: isStatable ? undefined : (usage ?? undefined),
     billed_calls: row.billed_calls,
-    secondhand: row.secondhand,
+    secondhand: row.indirect,
     awaiting_results: row.awaiting_results || row.answer_id !== null,
     response_key: row.response_key?.toString(),
     turn_key: row.turn_key?.toString(),

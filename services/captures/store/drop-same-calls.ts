@@ -17,15 +17,15 @@ export async function dropSameCalls(tx: TransactionSql, team: string, batch: Bat
     const capture = incoming.get(dropped);
     if (capture) batch.known.set(capture, kept.id);
     else outdated.add(dropped.id);
-    if (!isLog(dropped.origin) || kept.twin_id !== null) continue;
-    kept.twin_id = dropped.id;
+    if (!isLog(dropped.origin) || kept.duplicate_id !== null) continue;
+    kept.duplicate_id = dropped.id;
     if (!incoming.has(kept)) marked.push(kept);
   }
   if (marked.length > 0) {
     await tx`
-      update captures set twin_id = twin.id
-      from unnest(${marked.map(({ id }) => id)}::uuid[], ${marked.map(({ twin_id }) => twin_id)}::uuid[]) as twin(kept, id)
-      where captures.id = twin.kept`;
+      update captures set duplicate_id = pair.id
+      from unnest(${marked.map(({ id }) => id)}::uuid[], ${marked.map(({ duplicate_id }) => duplicate_id)}::uuid[]) as pair(kept, id)
+      where captures.id = pair.kept`;
   }
   return { ...batch, fresh: batch.fresh.filter((capture) => !batch.known.has(capture)), replaced: [...outdated] };
 }

@@ -16,7 +16,7 @@ export async function addTombstones(sql: Sql | TransactionSql, keys: string[], a
  */
 function keysOf(team: string, capture: Candidate): { same: string[]; whole: string[] } {
   const { row, former_id, unkeyed_id, session_given } = capture;
-  const reply = tombstoneKeys(team, 'reply', row.secondhand ? [row.response_key] : []);
+  const reply = tombstoneKeys(team, 'reply', row.indirect ? [row.response_key] : []);
   const joins = row.parent && row.origin === 'gateway' && !session_given ? row.parent.keys : [];
   return {
     same: [former_id ?? row.id, row.id, ...(unkeyed_id ? [] : reply)],

@@ -2,7 +2,7 @@ import type { TransactionSql } from 'postgres';
 import { type CallIdentity, SAME_CALL_WINDOW_MS } from '@/core/captures/same-call';
 import { isLog } from '@/core/records/record';
 
-const COLUMNS = `id, origin, secondhand, response_key::text, twin_id, model, requested_model, input_tokens::float8,
+const COLUMNS = `id, origin, indirect, response_key::text, duplicate_id, model, requested_model, input_tokens::float8,
   output_tokens::float8, timestamp, duration_ms`;
 
 /** The gateway's time is that of a call's start, so a long call may have begun this much before its log entry. */
@@ -29,14 +29,14 @@ function byResponse(
   tx: TransactionSql,
   team: string,
   calls: CallIdentity[],
-  secondhand: boolean,
+  indirect: boolean,
 ): Promise<Found[]> | Found[] {
   const keys = [...new Set(calls.flatMap(({ response_key }) => response_key?.toString() ?? []))];
   if (keys.length === 0) return [];
   return tx<Found[]>`
     select found.* from unnest(${keys}::bigint[]) as wanted(key), lateral (
       select ${tx.unsafe(COLUMNS)}, team from captures
-      where response_key = wanted.key and secondhand = ${secondhand}
+      where response_key = wanted.key and indirect = ${indirect}
       limit 100
     ) found where team = ${team}`;
 }
@@ -53,7 +53,7 @@ function byTime(
   // The rollups tell cheaply that a stretch has no gateway traffic, which spares reading every log entry in it.
   const condition =
     wanted === 'log'
-      ? tx`secondhand`
+      ? tx`indirect`
       : tx`origin = 'gateway' and exists (
           select from cost_rollups r where r.team = ${team} and r.origin = 'gateway'
             and r.bucket between to_timestamp(w.start - 900) and to_timestamp(w.stop))`;
@@ -77,7 +77,7 @@ export async function findSameCalls(
     byResponse(
       tx,
       team,
-      incoming.filter(({ secondhand }) => secondhand),
+      incoming.filter(({ indirect }) => indirect),
       false,
     ),
     byTime(

@@ -33,7 +33,7 @@ export async function sampleCalls(team: string, size: number): Promise<{ total: 
   const sample = await pg()<SampledCall[]>`
     select timestamp, model, provider, input_tokens::float8, cache_read_tokens::float8, cache_write_tokens::float8,
       cache_write_1h_tokens::float8, (billed_calls->0->'billing') - ${[...BILLED_COUNTS]}::text[] as billing,
-      case when secondhand and revision is not null
+      case when indirect and revision is not null
         then (select id from captures where session = drawn.session and team = ${team} order by timestamp limit 1)
         else id end as shown_by
     from (

@@ -3,7 +3,7 @@ import { type ReactNode, Suspense } from 'react';
 import { StandingRegression } from '@/app/(dashboard)/benchmarks/standing-regression';
 import { RecentLoops } from '@/app/(dashboard)/loops/recent-loops';
 import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
-import { BriefBanner } from '@/components/comparison/brief-banner';
+import { OutcomeBanner } from '@/components/comparison/outcome-banner';
 import { InlineCode } from '@/components/text/code-block';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -30,17 +30,17 @@ interface HistoryViewProps {
 /** The first view of many imported runs has to compare them all, so the page does not wait for this. */
 export async function HistoryView({ actor, benchmark, query }: HistoryViewProps): Promise<ReactNode> {
   const { id, baseline_id } = benchmark;
-  const { main, all, briefs } = await loadHistory(actor, id, query.last);
+  const { main, all, outcomes } = await loadHistory(actor, id, query.last);
   const [standing] = await listStandings(actor, id);
   const points = historyPoints(main);
   const judged = main.findLast(({ status }) => status === 'complete');
-  const brief = judged && briefs.get(judged.id);
+  const outcome = judged && outcomes.get(judged.id);
   const mayChange = may(actor, 'change', benchmark.team);
   const pinned = all.find((run) => run.id === baseline_id)?.name ?? 'an older run';
   return (
     <>
       <BenchmarkNotices benchmark={benchmark} runs={all} />
-      {judged && brief && <BriefBanner brief={brief} run={judged} />}
+      {judged && outcome && <OutcomeBanner outcome={outcome} run={judged} />}
       {standing && <StandingRegression actor={actor} standing={standing} />}
       <RecentLoops actor={actor} benchmark={id} />
       {points.length > 0 && (

@@ -1,5 +1,5 @@
 import type { Actor } from '@/core/access/actor';
-import type { ComparisonBrief } from '@/core/comparisons/comparison';
+import type { ComparisonOutcome } from '@/core/comparisons/comparison';
 import type { RunListing } from '@/core/runs/run';
 import { getHistoryVerdicts } from '@/services/comparisons/history-verdicts';
 import { getBenchmarkHistory } from '@/services/history/benchmark-history';
@@ -9,7 +9,7 @@ export interface History {
   main: RunListing[];
   /** With the other models, versions and baselines of the same stretch of time. */
   all: RunListing[];
-  briefs: Map<string, ComparisonBrief>;
+  outcomes: Map<string, ComparisonOutcome>;
 }
 
 export async function loadHistory(actor: Actor, id: string, last: number): Promise<History> {
@@ -20,15 +20,15 @@ export async function loadHistory(actor: Actor, id: string, last: number): Promi
   });
   const beside = everything.filter((run) => run.variant !== null);
   const all = [...main, ...beside].sort((a, b) => a.created_at.localeCompare(b.created_at));
-  const briefs = await getHistoryVerdicts(
+  const outcomes = await getHistoryVerdicts(
     actor,
     id,
     all.map((run) => run.id),
   );
   // An imported run has no verdict until a history has shown it.
   const judged = (run: RunListing): RunListing => {
-    const brief = briefs.get(run.id);
-    return brief?.shared_prompts ? { ...run, baseline_id: brief.baseline_id, verdict: brief.verdict } : run;
+    const outcome = outcomes.get(run.id);
+    return outcome?.shared_prompts ? { ...run, baseline_id: outcome.baseline_id, verdict: outcome.verdict } : run;
   };
-  return { main: main.map(judged), all: all.map(judged), briefs };
+  return { main: main.map(judged), all: all.map(judged), outcomes };
 }

@@ -12,7 +12,7 @@ import { RunProgressCard } from '@/app/(dashboard)/runs/_detail/run-progress-car
 import { StoppedNotice } from '@/app/(dashboard)/runs/_detail/stopped-notice';
 import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
 import { RunModel } from '@/components/capture/model-name';
-import { BriefBanner } from '@/components/comparison/brief-banner';
+import { OutcomeBanner } from '@/components/comparison/outcome-banner';
 import { RunStatus } from '@/components/run/run-status';
 import { SkillVersions } from '@/components/run/skill-versions';
 import { Badge } from '@/components/ui/badge';
@@ -54,7 +54,7 @@ interface RunPageProps {
 
 export default async function RunPage({ params, searchParams }: RunPageProps): Promise<ReactNode> {
   const actor = await requireActor();
-  const { run, prompts, trials, group, busy, benchmark, brief } = await orNotFound(loadRun(actor, (await params).id));
+  const { run, prompts, trials, group, busy, benchmark, outcome } = await orNotFound(loadRun(actor, (await params).id));
   const mayChange = may(actor, 'change', run.team);
   const kind = PURPOSES[run.purpose] ?? ORIGINS[run.origin];
   const agents = agentRows(group);
@@ -94,7 +94,7 @@ export default async function RunPage({ params, searchParams }: RunPageProps): P
       ) : (
         <StoppedNotice run={run} group={group} mayChange={mayChange} />
       )}
-      {brief && <BriefBanner brief={brief} run={run} />}
+      {outcome && <OutcomeBanner outcome={outcome} run={run} />}
       {run.trials > 0 && <RunFigures run={run} />}
       {agents.length > 0 ? <AgentsCard rows={agents} currentId={run.id} /> : together}
       <PromptList run={run} prompts={prompts} trials={trials} params={await loadPromptParams(searchParams)} />

@@ -1,5 +1,5 @@
 import type { Actor } from '@/core/access/actor';
-import type { ComparisonBrief } from '@/core/comparisons/comparison';
+import type { ComparisonOutcome } from '@/core/comparisons/comparison';
 import { LIMITS } from '@/core/limits';
 import { isActive, type PromptSummary, type RunListing } from '@/core/runs/run';
 import type { TrialResult } from '@/core/runs/trial-result';
@@ -19,7 +19,7 @@ export interface RunView {
   /** The progress of each of those, while any has work left. */
   busy: RunProgress[] | null;
   benchmark: BenchmarkListing | undefined;
-  brief: ComparisonBrief | undefined;
+  outcome: ComparisonOutcome | undefined;
 }
 
 async function loadGroup(actor: Actor, run: RunListing): Promise<RunListing[]> {
@@ -41,7 +41,7 @@ export async function loadRun(actor: Actor, id: string): Promise<RunView> {
   // What was read a moment before the end still counts as busy, so that the page is rendered once more.
   const busy = progress.some(isBusy) || [run, ...group].some(({ status }) => isActive(status));
   const settled = !progress.some((member) => member.id === run.id && isBusy(member));
-  const briefs = settled && run.benchmark_id ? await getHistoryVerdicts(actor, run.benchmark_id, [run.id]) : null;
+  const outcomes = settled && run.benchmark_id ? await getHistoryVerdicts(actor, run.benchmark_id, [run.id]) : null;
   return {
     run,
     prompts,
@@ -49,6 +49,6 @@ export async function loadRun(actor: Actor, id: string): Promise<RunView> {
     group,
     busy: busy ? progress : null,
     benchmark: benchmarks.find((benchmark) => benchmark.id === run.benchmark_id),
-    brief: briefs?.get(run.id),
+    outcome: outcomes?.get(run.id),
   };
 }
