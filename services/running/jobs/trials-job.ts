@@ -31,7 +31,13 @@ async function takeBatch(job: TrialsJob, size: number): Promise<number[]> {
 /** A child in a run's flow. It runs its batch, takes the next, and goes to the back of the queue with that. */
 export async function workTrialsJob(job: TrialsJob, context: JobContext<TrialsJob>, open: OpenRun): Promise<void> {
   const { watch, concurrency } = open;
-  const { errored, ms } = await open.runTrials({ ...job, recover: context.hasStalled, windDown: context.signal });
+  const { errored, ms } = await open.runTrials({
+    ...job,
+    recover: context.hasStalled,
+    windDown: context.signal,
+    // The run has no other job, so a trial that hangs would hold up all the rest.
+    takeMore: job.alone ? () => watch.reportProgress().then(() => takeBatch(job, 1)) : undefined,
+  });
   await watch.reportProgress();
   const [run] = await db()
     .select({
@@ -47,7 +53,7 @@ export async function workTrialsJob(job: TrialsJob, context: JobContext<TrialsJo
   if (context.signal.aborted || stop?.reason === 'interrupted') return context.continueWith(job);
   if (stop) {
     // An error may be this worker's alone, so the others get this batch and all that it failed at before.
-    const batch = [...new Set([...open.errored.splice(0), ...job.batch])];
+    const batch = [...new Set([...open.errored.splice(0), ...errored, ...job.batch])];
     if (stop.reason === 'error' && (await context.decline(stop, { ...job, batch }))) return;
     const ending = { stop_reason: stop.reason, stop_message: storableText(stop.message) };
     return void (await db().update(runs).set(ending).where(isWanted(job)));

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { measure } from '@/adapters/metrics/measure';
 import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
 import type { CaptureRecord } from '@/core/records/record';
@@ -19,6 +20,9 @@ const OUTAGE_PROMPTS = 10;
  */
 const BULK = { quick_ms: 500, backlog: 1000 };
 
+/** A trial is overdue once it has taken this many times as long as the slowest that has ended, and at least this long. */
+const OVERDUE = { factor: 2, least_ms: 1000, check_ms: 250 };
+
 export interface TrialBatch {
   /** Indexes into the run's plan; by default, all of it. */
   batch?: number[];
@@ -27,6 +31,8 @@ export interface TrialBatch {
   recover: boolean;
   /** Once this aborts, the trials under way are finished and no more are started. */
   windDown?: AbortSignal;
+  /** Gives further trials, if there are any, to a slot that would otherwise wait for one that is overdue. */
+  takeMore?(): Promise<number[]>;
 }
 
 export interface BatchResult {
@@ -89,15 +95,37 @@ export function trialRunner(context: TrialContext, store: TrialStore, watch: Run
     return errored !== undefined;
   }
 
-  return async ({ batch, concurrency, recover, windDown }) => {
+  return async ({ batch, concurrency, recover, windDown, takeMore }) => {
     const errored: number[] = [];
+    const underWay = new Map<Promise<unknown>, number>();
+    let slowest = 0;
     let ms = 0;
     const fail = (error: unknown): void => watch.stop(RunStop.from(error));
+    // At the cap, calls that are under way are paid for, and may finish their trials.
+    const isOver = (): boolean => Boolean(watch.stopped() || windDown?.aborted);
+
     async function takeInTurn(trials: Iterable<PlannedTrial>): Promise<void> {
       for (const planned of trials) {
-        // At the cap, calls that are under way are paid for, and may finish their trials.
-        if (watch.stopped() || windDown?.aborted) return;
-        if (await runAndStore(planned).catch(fail)) errored.push(planned.index);
+        if (isOver()) return;
+        const [started, trial] = [performance.now(), runAndStore(planned).catch(fail)];
+        underWay.set(trial, started);
+        if (await trial) errored.push(planned.index);
+        underWay.delete(trial);
+        slowest = Math.max(slowest, performance.now() - started);
+      }
+    }
+
+    async function fillSlot(trials: Iterable<PlannedTrial>): Promise<void> {
+      await takeInTurn(trials);
+      while (takeMore && underWay.size > 0 && !isOver()) {
+        const longest = performance.now() - Math.min(...underWay.values());
+        if (longest < Math.max(OVERDUE.least_ms, OVERDUE.factor * slowest)) {
+          await Promise.race([Promise.all(underWay.keys()), sleep(OVERDUE.check_ms)]);
+          continue;
+        }
+        const more = await takeMore();
+        if (more.length === 0) return;
+        await takeInTurn(await unscoredTrials(run.id, benchmark, more));
       }
     }
 
@@ -105,7 +133,7 @@ export function trialRunner(context: TrialContext, store: TrialStore, watch: Run
       if (recover) await store.recover();
       const trials = (await unscoredTrials(run.id, benchmark, batch)).values();
       const started = performance.now();
-      await Promise.all(Array.from({ length: concurrency }, () => takeInTurn(trials)));
+      await Promise.all(Array.from({ length: concurrency }, () => fillSlot(trials).catch(fail)));
       ms = performance.now() - started;
     } catch (error) {
       fail(error);
