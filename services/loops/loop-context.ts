@@ -6,7 +6,7 @@ import type { Stage } from '@/core/proposals/proposal';
 import type { TrialResult } from '@/core/runs/trial-result';
 import { loops } from '@/db/schema/loops';
 import { openStepContext, runNames, type StepContext } from '@/services/proposals/steps/step-context';
-import { openMeter, storeSpendIn } from '@/services/runs/open-meter';
+import { openMeter, storeSpendIn } from '@/services/runs/metered-call';
 import type { Task } from '@/services/tasks/take-task';
 
 /** Scoring on the test split takes one pass over it, and several of both versions over the prompts that flip. */

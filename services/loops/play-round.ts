@@ -46,6 +46,7 @@ async function writeCandidate(
     reason !== null && edits.length > 0 ? [{ edits, reason }] : [],
   );
   const { reply, evidence } = await askProposer(context, {
+    step: `${context.task.row.id}-${history.length + 1}`,
     skill,
     objective: training.some(isFailing) ? 'score' : 'tokens',
     activity: await loadActivity(training),

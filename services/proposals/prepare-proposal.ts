@@ -6,7 +6,7 @@ import { CANCELLED, type Stage } from '@/core/proposals/proposal';
 import { isInterruption, RunStop } from '@/core/runs/run-stop';
 import { storableJson } from '@/core/text';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
-import { openMeter, storeSpendIn } from '@/services/runs/open-meter';
+import { openMeter, storeSpendIn } from '@/services/runs/metered-call';
 import { takeTask } from '@/services/tasks/take-task';
 import { requireProposalRow, retireReplaced } from './proposal-rows';
 import { openStepContext, runNames } from './steps/step-context';

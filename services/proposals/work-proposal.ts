@@ -33,7 +33,6 @@ async function baselineTrials(context: StepContext, base: SkillVersion): Promise
   return evaluate(context, { version: base, reviewed: true, prompts: idsOf(benchmark.prompts) });
 }
 
-/** What it writes is saved at once, so that another attempt after a crash does not pay the proposer again. */
 async function writeDraft(
   context: StepContext,
   row: ProposalRow,
@@ -43,6 +42,7 @@ async function writeDraft(
 ): Promise<Draft> {
   await context.onStage('writing');
   const brief = {
+    step: row.id,
     skill: base,
     objective: row.objective,
     model: row.proposer_model,

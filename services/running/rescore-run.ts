@@ -13,17 +13,19 @@ import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
 import { compareFinishedRun } from '@/services/comparisons/compare-finished-run';
 import { openJudge, redactorFor } from '@/services/runs/execution/environment';
-import { recordedJudge } from '@/services/runs/execution/recorded-judge';
+import { createJudge } from '@/services/runs/execution/judge';
 import { shortfallOf } from '@/services/runs/execution/run-state';
+import { addToRun } from '@/services/runs/execution/run-watch';
 import { createTrialStore } from '@/services/runs/execution/trial-store';
 import { getRun, getRunWithTrials } from '@/services/runs/get-run';
 import { loadTrialRecords } from '@/services/runs/load-trial-records';
+import { openMeter } from '@/services/runs/metered-call';
 import { loadSpec, type RunRow, requireRunRow } from '@/services/runs/run-rows';
 
 export interface RescoreOptions {
   /** An absolute path that the caller trusts. By default, the run's benchmark file as it is now. */
   file?: string;
-  /** Lets the judge be called, for rubrics that are new or were left unscored. */
+  /** Lets the judge be called, for rubrics that are new or were left unscored, under the file's spending cap. */
   judge?: boolean;
 }
 
@@ -44,7 +46,8 @@ export async function rescoreRun(actor: Actor, ref: string, options: RescoreOpti
   if (isActive(run.status)) throw new SkillgaugeError('conflict', `The run "${run.name}" is still ${run.status}.`);
   const spec = await loadSpec(run);
   const skilled = spec.skill_version_ids.length === spec.benchmark.skills.length;
-  const benchmark = withAssertionsOf(spec.benchmark, await currentBenchmark(run, options.file), skilled);
+  const current = await currentBenchmark(run, options.file);
+  const benchmark = withAssertionsOf(spec.benchmark, current, skilled);
   const prompts = new Map(benchmark.prompts.map((prompt) => [prompt.id, prompt]));
 
   const records = await loadTrialRecords(trials);
@@ -68,17 +71,19 @@ export async function rescoreRun(actor: Actor, ref: string, options: RescoreOpti
   const losses: string[] = [];
   const store = await createTrialStore(actor, run.id, ({ message }) => losses.push(message));
   const redact = redactorFor(benchmark);
-  const judge = judged ? recordedJudge(run, openJudge(benchmark), store, redact) : null;
+  const meter = await openMeter({ max_cost_usd: current.max_cost_usd ?? null });
+  const judge = judged ? createJudge(actor, openJudge(benchmark), { run, meter, store, redact }) : null;
   await pLimit(benchmark.concurrency).map(work, async ({ record, prompt, trial }) => {
     void store.write(await rescoreTrial(record, prompt, trial, judge, redact));
   });
-  await store.flush();
+  await Promise.all([store.flush(), addToRun(run.id, meter.spent())]);
   if (losses[0]) throw new SkillgaugeError('unavailable', losses[0]);
 
   const shortfall = await shortfallOf(run);
   const status = shortfall === null ? 'complete' : run.status === 'complete' ? 'incomplete' : run.status;
+  const cause = shortfall && (meter.refusal() ?? shortfall);
   const stop =
-    status === run.status ? {} : { stop_reason: shortfall?.reason ?? null, stop_message: shortfall?.message ?? null };
+    status === run.status ? {} : { stop_reason: cause?.reason ?? null, stop_message: cause?.message ?? null };
   const { pass_score, min_pass_rate } = benchmark;
   await db()
     .update(runs)

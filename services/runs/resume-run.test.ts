@@ -166,3 +166,16 @@ describe('rescoring', () => {
     await expect(rescoreRun(ws.actor, id)).rejects.toThrow('none of the prompts');
   });
 });
+
+it("holds the judge of a rescore to the file's cap, and adds its cost to the run", async () => {
+  const prompts = ['One', 'Two', 'Three'].map((text) => ({ text }));
+  ws.write({ prompts });
+  const { id } = await ws.run();
+  ws.provider.script = () => '{"reason": "Seen.", "passed": true}';
+  const asserts = [{ type: 'rubric', value: 'Is polite' }];
+  ws.write({ prompts: prompts.map((prompt) => ({ ...prompt, asserts })), max_cost_usd: 0.02 });
+  const capped = { status: 'incomplete', stop_reason: 'budget', spent_usd: 0.05 };
+  expect(await rescoreRun(ws.actor, id, { judge: true })).toMatchObject(capped);
+  expect(await rescoreRun(ws.actor, id, { judge: true })).toMatchObject({ status: 'complete', spent_usd: 0.06 });
+  expect(ws.provider.asked).toHaveLength(6);
+});

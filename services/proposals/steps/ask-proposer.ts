@@ -1,6 +1,4 @@
-import { randomUUID } from 'node:crypto';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
-import { type ModelAnswer, type ModelCall, reminderAfter } from '@/core/models/model-call';
 import { whyUnfinished } from '@/core/models/unfinished-reply';
 import { chooseEvidence, isFailing } from '@/core/proposals/choose-evidence';
 import { type Refusal, readSuggestion, type Suggestion } from '@/core/proposals/edits';
@@ -9,15 +7,16 @@ import { type ProposerInput, proposerRequest } from '@/core/proposals/proposer-r
 import { heldOutPrompts, idsOf } from '@/core/proposals/splits';
 import { type TrialActivity, trialsAbout, withoutRecoveries } from '@/core/proposals/trial-activity';
 import { RunStop } from '@/core/runs/run-stop';
-import { overheadLabels, proposerSession } from '@/core/runs/trial-record';
+import { proposerSession } from '@/core/runs/trial-record';
 import { excerpt } from '@/core/text';
-import { storeCaptures } from '@/services/captures/store-captures';
 import { loadCaptures } from '@/services/runs/load-trial-records';
+import { meteredCall } from '@/services/runs/metered-call';
 import { openModel } from '@/services/runs/open-model';
-import { retryForAMinute } from '@/services/tasks/heartbeat';
 import type { StepContext } from './step-context';
 
 export interface Brief extends Pick<ProposerInput, 'skill' | 'objective' | 'rejected' | 'lessons'> {
+  /** Names this request, so that work which is taken up again finds the answer that it has paid for. */
+  step: string;
   /** Of the version to improve. Whatever is not of a training prompt is left out here. */
   activity: readonly TrialActivity[];
   /** By default, the benchmark's. */
@@ -31,7 +30,7 @@ export function proposerOf(benchmark: Benchmark): string {
 /** Its calls are paid from the budget and stored like any other. The edits are neither checked nor applied. */
 export async function askProposer(
   context: StepContext,
-  { activity, model = proposerOf(context.benchmark), ...brief }: Brief,
+  { step, activity, model = proposerOf(context.benchmark), ...brief }: Brief,
 ): Promise<{ reply: Suggestion | Refusal; evidence: EvidenceCapture[] }> {
   const train = idsOf(context.splits.train);
   const allowed = activity.filter(({ trial }) => train.has(trial.prompt_id));
@@ -39,20 +38,11 @@ export async function askProposer(
   const captures = await loadCaptures(chosen);
   const { call, shown } = proposerRequest({ ...brief, captures, held_out: heldOutPrompts(context.splits) });
 
-  const proposer = context.budget.metered(openModel(model, context.benchmark));
-  async function ask(asked: ModelCall): Promise<ModelAnswer> {
-    const answer = await proposer.call(asked, context.signal);
-    const labels = {
-      ...overheadLabels(context.run, `proposer/${randomUUID()}`),
-      session: proposerSession(context.run.id),
-    };
-    await retryForAMinute(() => storeCaptures(context.actor, [{ ...labels, ...answer.record }]));
-    if (answer.failure) throw new RunStop('error', `The proposer gave no answer: ${answer.failure.message}`);
-    return answer;
-  }
-  const first = await ask(call);
-  const reminder = reminderAfter(call, first);
-  const { exchange } = reminder ? await ask(reminder) : first;
+  const { actor, run, benchmark, budget: meter, signal } = context;
+  const place = { team: run.team, project: run.project, session: proposerSession(run.id) };
+  const ask = meteredCall(actor, openModel(model, benchmark), { purpose: 'edit', ...place, meter, signal });
+  const { reply, failure } = await ask(call, step);
+  if (failure) throw new RunStop('error', `The proposer gave no answer: ${failure.message}`);
 
   const evidence = chosen.slice(0, shown).map((trial) => ({
     capture_id: trial.capture_id,
@@ -60,7 +50,7 @@ export async function askProposer(
     prompt_text: excerpt(trial.prompt_text, 300),
     failure: isFailing(trial) ? trial.failure : null,
   }));
-  const unfinished = whyUnfinished(exchange.reply);
+  const unfinished = whyUnfinished(reply);
   if (unfinished) return { reply: { refusal: `The proposer's reply ${unfinished}.` }, evidence };
-  return { reply: readSuggestion(exchange.reply.parts), evidence };
+  return { reply: readSuggestion(reply.parts), evidence };
 }

@@ -7,7 +7,7 @@ import type { TrialOptions } from '@/core/tools/toolbox';
 import type { RunRow } from '@/services/runs/run-rows';
 import { withSite } from '@/services/runs/run-site';
 import { checkEnvironment, openRun, redactorFor } from './environment';
-import { recordedJudge } from './recorded-judge';
+import { createJudge } from './judge';
 import { type RunTrials, trialRunner } from './run-trials';
 import type { RunWatch } from './run-watch';
 import { createTrialStore } from './trial-store';
@@ -49,7 +49,8 @@ export async function withOpenTrials(
     const store = await createTrialStore(actor, run.id, stop);
     const opened = await openRun(actor, run, located, { ...needs, refuse });
     try {
-      const judge = needs.judge && recordedJudge(run, guarded(needs.judge), store, opened.toolbox.redact, signal);
+      const judging = { run, meter: { metered: guarded }, store, redact: opened.toolbox.redact, signal };
+      const judge = needs.judge && createJudge(actor, needs.judge, judging);
       const redactWire = redactorFor(benchmark, SHORTEST_ON_WIRE, connectors);
       const model = guarded(needs.model);
       const context = { ...opened, run, benchmark, model, judge, redactWire, price: meter.price, refuse, signal };

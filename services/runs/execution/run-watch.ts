@@ -6,7 +6,7 @@ import { addSpend, NOTHING_SPENT, type Spend } from '@/core/runs/spend';
 import type { SpendingMeter } from '@/core/runs/spending-meter';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
-import { openMeter } from '@/services/runs/open-meter';
+import { openMeter } from '@/services/runs/metered-call';
 import { GROUP_SPENT, hasExecutor, type RunRow } from '@/services/runs/run-rows';
 import { keepGroupWaiting, workersOnRun } from '@/services/runs/settle-dead-runs';
 import { eitherSignal, keepBeating, retryForAMinute } from '@/services/tasks/heartbeat';
@@ -36,7 +36,7 @@ interface WatchOptions {
   worker?: { id: string; isBusy(): boolean };
 }
 
-function addToRun(id: string, { spent_usd, unpriced_tokens }: Spend): Promise<unknown> {
+export function addToRun(id: string, { spent_usd, unpriced_tokens }: Spend): Promise<unknown> {
   const total = sql`coalesce(${runs.spent_usd}, 0)::numeric + ${spent_usd}::numeric`;
   return db()
     .update(runs)

@@ -1,0 +1,106 @@
+import { randomUUID } from 'node:crypto';
+import { and, eq, sql } from 'drizzle-orm';
+import { log } from '@/adapters/log';
+import type { Actor } from '@/core/access/actor';
+import { CaptureBatcher } from '@/core/captures/capture-batcher';
+import { readCapture } from '@/core/captures/read-capture';
+import { type ModelCall, type ModelClient, type ModelFailure, reminderAfter } from '@/core/models/model-call';
+import { priceCapture } from '@/core/prices/price-capture';
+import type { ModelReply } from '@/core/records/capture';
+import type { CaptureRecord } from '@/core/records/record';
+import { createSpendingMeter, type MeterOptions, type SpendingMeter } from '@/core/runs/spending-meter';
+import { MASK } from '@/core/secrets/rule';
+import { db } from '@/db/client';
+import { captures } from '@/db/schema/captures';
+import type { loops } from '@/db/schema/loops';
+import type { proposals } from '@/db/schema/proposals';
+import { priceOverrides } from '@/services/captures/pricing/price-overrides';
+import { loadOwnRecords } from '@/services/captures/query/load-records';
+import { storeBatch } from '@/services/captures/store-captures';
+import { retryForAMinute } from '@/services/tasks/heartbeat';
+
+/** A spending cap, with the count of what the calls under it have cost. */
+export async function openMeter(options: Omit<MeterOptions, 'price'>): Promise<SpendingMeter> {
+  const prices = await priceOverrides();
+  return createSpendingMeter({ ...options, price: (exchanges) => priceCapture(exchanges, prices).cost_pico });
+}
+
+/** An `onSpend` that keeps a row's totals. Its updates may land in any order, and the next makes up for one that fails. */
+export function storeSpendIn(table: typeof proposals | typeof loops, id: string): MeterOptions['onSpend'] {
+  return ({ spent_usd, spent_tokens, unpriced_tokens }) =>
+    db()
+      .update(table)
+      .set({
+        spent_usd: sql`greatest(${table.spent_usd}, ${spent_usd})`,
+        spent_tokens: sql`greatest(${table.spent_tokens}, ${spent_tokens})`,
+        unpriced_tokens: sql`greatest(${table.unpriced_tokens}, ${unpriced_tokens})`,
+      })
+      .where(eq(table.id, id))
+      .catch(() => {});
+}
+
+interface CallOptions {
+  /** One word, such as `judge`. It is part of each capture's id. */
+  purpose: string;
+  team: string;
+  project?: string | null;
+  session: string;
+  meter: Pick<SpendingMeter, 'metered'>;
+  signal?: AbortSignal;
+  /** For a caller that stores captures in batches of its own. By default each is stored before its answer is given. */
+  write?(record: CaptureRecord): unknown;
+}
+
+/**
+ * Throws a `RunStop` at the cap. A call that names a `step` is paid for once: if the session holds that step's answer,
+ * as after a crash, that is given. It is asked for again only if it was not kept whole, being masked or usage only.
+ */
+export type MeteredCall = (
+  call: ModelCall,
+  step?: string,
+) => Promise<{ reply: ModelReply; failure: ModelFailure | null }>;
+
+async function storedReply({ team, session }: CallOptions, idPrefix: string): Promise<ModelReply | undefined> {
+  const isStep = sql`starts_with(${captures.source_id}, ${idPrefix})`;
+  const rows = await db()
+    .select({ id: captures.id })
+    .from(captures)
+    .where(and(eq(captures.team, team), eq(captures.session, session), isStep))
+    .orderBy(captures.timestamp)
+    .limit(1);
+  const [record] = (await loadOwnRecords(rows.map(({ id }) => id))).values();
+  const reply = record && readCapture(record).exchanges[0]?.reply;
+  return reply && !JSON.stringify(reply.parts).includes(MASK) ? reply : undefined;
+}
+
+/**
+ * The way to call a model for anything but a trial. It checks the cap, calls, counts the cost and stores the call as a
+ * capture. A model that answers in words where it should have called `force_tool` is reminded once.
+ */
+export function meteredCall(actor: Actor, client: ModelClient, options: CallOptions): MeteredCall {
+  const { purpose, team, project, session, signal, write = store } = options;
+  const model = options.meter.metered(client);
+  const labels: CaptureRecord = { origin: 'benchmark', team, project: project ?? undefined, session };
+  const batcher = new CaptureBatcher((records) => retryForAMinute(() => storeBatch(actor, records)));
+  const idPrefix = (step?: string): string => `${session}/${purpose}/${step === undefined ? '' : `${step}/`}`;
+
+  async function store(record: CaptureRecord): Promise<void> {
+    const rejection = await batcher.write(record);
+    if (rejection !== undefined) log.warn(`A call for the ${purpose} could not be stored: ${rejection}`);
+  }
+
+  async function send(call: ModelCall, step: string | undefined, mayRemind: boolean): ReturnType<MeteredCall> {
+    const answer = await model.call(call, signal);
+    const { record, exchange, failure } = answer;
+    const reminder = mayRemind && !failure && reminderAfter(call, answer);
+    // Each id is new, so that two processes which both pay for a step are both counted.
+    const id = idPrefix(failure || reminder ? undefined : step) + randomUUID();
+    await write({ id, ...labels, revision: Date.now(), ...record });
+    return reminder ? send(reminder, step, false) : { reply: exchange.reply, failure };
+  }
+
+  return async (call, step) => {
+    const reply = step === undefined ? undefined : await storedReply(options, idPrefix(step));
+    return reply ? { reply, failure: null } : send(call, step, true);
+  };
+}
