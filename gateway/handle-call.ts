@@ -1,8 +1,8 @@
-import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { isBilledCall } from '@/core/dialects/detect';
 import { SkillgaugeError } from '@/core/errors';
+import { isLocalUrl } from '@/core/loopback';
 import type { GatewayKeys } from '@/services/gateway/gateway-keys';
-import { refuseWebPages } from './browser-guard';
 import type { CapturePipeline } from './capture-pipeline';
 import { gatewayKeyOf, labelsOf } from './headers';
 import { errorJson, refuse, sendJson } from './own-replies';
@@ -10,7 +10,26 @@ import { Recording } from './recording';
 import { Relay } from './relay';
 import type { Routes } from './routes';
 
-export interface CallContext {
+/** Spares nearly every call the parsing of a URL. */
+let lastLocalHost = '';
+
+/**
+ * Without a key, only programs on this machine may call. A web page can reach loopback too: under its own name,
+ * through DNS rebinding, or from another origin. Editors' and desktop apps' own schemes are not web pages.
+ */
+function refuseWebPages({ host, origin }: IncomingHttpHeaders): void {
+  if (host !== undefined && host !== lastLocalHost) {
+    if (!isLocalUrl(`http://${host}`)) {
+      throw new SkillgaugeError('forbidden', `Call the gateway as 127.0.0.1, not ${host}, or send x-skillgauge-key.`);
+    }
+    lastLocalHost = host;
+  }
+  if (origin === 'null' || (origin?.startsWith('http') && !isLocalUrl(origin))) {
+    throw new SkillgaugeError('forbidden', `The gateway does not serve web pages from ${origin}.`);
+  }
+}
+
+interface CallContext {
   routes: Routes;
   keys: GatewayKeys;
   needsKey: boolean;

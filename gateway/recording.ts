@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { encodeFrame } from '@/adapters/spool/frames';
-import { countHeaders } from '@/core/dialects/bedrock-converse/usage';
+import { countHeaders } from '@/core/dialects/bedrock-usage';
 import { BodyCopy } from '@/core/gateway/body-copy';
 import { type Body, decodeBody } from '@/core/gateway/decode-body';
 import type { Arrival, Labels, RelayedCall } from '@/core/gateway/relayed-call';

@@ -2,19 +2,15 @@ import { groupBy } from '@/core/group-by';
 import type { ParentLink } from './parent-link';
 
 /** A call's place in its conversation. */
-export interface Linked {
+export interface Turn {
   id: string;
   session: string;
-  parent: Pick<ParentLink, 'session_given'> | null;
-  parent_id: string | null;
-}
-
-export interface Turn extends Linked {
   timestamp: Date;
   turn_key: bigint | null;
   response_key: bigint | null;
   history_key: bigint | null;
   parent: ParentLink | null;
+  parent_id: string | null;
   awaiting_results: boolean;
   answer_id: string | null;
 }
@@ -77,12 +73,12 @@ export function chooseParents<T extends Turn>(turns: T[], children: Set<T>): Map
 }
 
 /** Gives each call the session of the call before it, unless its source named one. */
-export function inheritSessions(byId: Map<string, Linked>): void {
-  const seen = new Set<Linked>();
+export function inheritSessions(byId: Map<string, Turn>): void {
+  const seen = new Set<Turn>();
   for (const start of byId.values()) {
-    const chain: Linked[] = [];
+    const chain: Turn[] = [];
     let session = start.session;
-    for (let call: Linked | undefined = start; call; call = byId.get(call.parent_id ?? '')) {
+    for (let call: Turn | undefined = start; call; call = byId.get(call.parent_id ?? '')) {
       session = call.session;
       if (seen.has(call) || call.parent?.session_given) break;
       seen.add(call);

@@ -1,3 +1,5 @@
+import { sum } from '@/core/arithmetic';
+
 export const FACETS = ['team', 'model', 'project', 'user', 'origin'] as const;
 export type Facet = (typeof FACETS)[number];
 
@@ -34,9 +36,8 @@ export interface CaptureCounts extends MatchCount {
   histogram: Bar[];
 }
 
-export function totalOf(tallies: MatchCount[]): MatchCount {
-  const sum = (name: keyof MatchCount): number => tallies.reduce((total, tally) => total + tally[name], 0);
-  return { captures: sum('captures'), failing: sum('failing') };
+export function totalOf(counts: MatchCount[]): MatchCount {
+  return { captures: sum(counts.map(({ captures }) => captures)), failing: sum(counts.map(({ failing }) => failing)) };
 }
 
 const MOST_VALUES = 500;

@@ -1,8 +1,7 @@
-import { invocationUsage } from '@/core/dialects/bedrock-converse/usage';
+import { invocationUsage } from '@/core/dialects/bedrock-usage';
 import { billingOfUsage, mergeBilling, readBilling } from '@/core/dialects/billing';
 import { isFreePath, isPollPath, modelOfPath } from '@/core/dialects/detect';
-import type { Dialect } from '@/core/dialects/dialect';
-import { DIALECTS, FALLBACK_DIALECT } from '@/core/dialects/dialects';
+import { DIALECTS, type Dialect, FALLBACK_DIALECT } from '@/core/dialects/dialects';
 import { errorMessage } from '@/core/dialects/error-message';
 import { partsTokens, requestTokens } from '@/core/dialects/estimate-tokens';
 import { hasLastEvent } from '@/core/dialects/last-event';

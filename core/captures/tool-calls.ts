@@ -1,3 +1,4 @@
+import { unansweredCall } from '@/core/clients/profiles';
 import { describeError, errorInResult } from '@/core/clients/tool-error';
 import { contentText } from '@/core/dialects/parts';
 import { asNumber, asObject, asText } from '@/core/json';
@@ -44,15 +45,7 @@ export function toolCallsOf(messages: Message[]): ToolCall[] {
     if (message.role !== 'assistant') turn++;
     for (const part of message.parts) {
       if (part.type === 'tool_call') {
-        const call: ToolCall = {
-          id: part.id,
-          name: part.name,
-          arguments: part.arguments,
-          result: null,
-          error: null,
-          duration_ms: null,
-          duration_estimated: false,
-        };
+        const call = unansweredCall(part.id, part.name, part.arguments);
         calls.push(call);
         for (const key of keysOfCall(call)) {
           const queue = queues.get(key);

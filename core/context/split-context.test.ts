@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { readCapture } from '@/core/captures/read-capture';
 import type { CaptureRecord } from '@/core/records/record';
-import { apportion } from './apportion';
-import { splitContext } from './split-context';
+import { apportion, splitContext } from './split-context';
 
 const split = (request: object, input_tokens: number, rest: CaptureRecord = {}) =>
   splitContext(readCapture({ request, response: {}, usage: { input_tokens, output_tokens: 1 }, ...rest }));

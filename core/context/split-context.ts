@@ -1,9 +1,22 @@
 import { sum } from '@/core/arithmetic';
 import { CONTEXT_KINDS, type ContextBlock } from '@/core/captures/views';
 import type { Capture, Exchange } from '@/core/records/capture';
-import { apportion } from './apportion';
 import { sizeRequest } from './size-request';
 import { serverOfTool } from './tool-server';
+
+/** Whole shares of `total` in proportion to `weights`, which add up to it exactly. */
+export function apportion(total: number, weights: number[]): number[] {
+  const whole = sum(weights);
+  let reached = 0;
+  let given = 0;
+  // Rounding the running total, rather than each share, leaves no remainder.
+  return weights.map((weight) => {
+    reached += weight;
+    const share = Math.round(total * (reached / whole)) - given;
+    given += share;
+    return share;
+  });
+}
 
 /** No tokenizer, and no framing that a provider adds, takes a prompt this far past its estimate. */
 const PLAUSIBLE = { ratio: 3, framing: 1000 };

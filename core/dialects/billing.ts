@@ -2,7 +2,7 @@ import { asArray, asObject, asText, type JsonObject } from '@/core/json';
 import type { Billing } from '@/core/records/capture';
 import { MEDIA, MEDIA_KINDS } from '@/core/records/media';
 import { asCount } from '@/core/records/usage';
-import { field } from './gemini/field';
+import { field } from './field';
 
 /** The providers' words for the standard tier, and for no region in particular. */
 const STANDARD = /^(?:standard|default|normal|auto|on_demand|(?:\w+_)?unspecified)$/;
@@ -106,7 +106,7 @@ function openAiSearches(body: JsonObject): Billing {
 /** Gemini bills each query from version 3 on, and each grounded prompt before it. */
 function geminiSearches(body: JsonObject): Billing {
   const queries = asArray(body.candidates).flatMap((candidate) =>
-    asArray(field(asObject(field(asObject(candidate), 'groundingMetadata')), 'webSearchQueries')),
+    asArray(field(field(asObject(candidate), 'groundingMetadata'), 'webSearchQueries')),
   );
   const count = new Set(queries.filter(Boolean)).size;
   const byPrompt = /gemini-[12]\b/.test(asText(field(body, 'modelVersion')) ?? '');

@@ -1,20 +1,18 @@
-import type { DialectName } from '@/core/records/capture';
-import { readMessagesReply } from './anthropic-messages/reply';
-import { readMessagesRequest } from './anthropic-messages/request';
-import { foldMessagesStream } from './anthropic-messages/stream';
-import { readConverseReply } from './bedrock-converse/reply';
-import { readConverseRequest } from './bedrock-converse/request';
-import { foldConverseStream } from './bedrock-converse/stream';
-import type { Dialect } from './dialect';
-import { readGeminiReply } from './gemini/reply';
-import { readGeminiRequest } from './gemini/request';
-import { foldGeminiStream } from './gemini/stream';
-import { readChatReply } from './openai-chat/reply';
-import { readChatRequest } from './openai-chat/request';
-import { foldChatStream } from './openai-chat/stream';
-import { readResponsesReply } from './openai-responses/reply';
-import { readResponsesRequest } from './openai-responses/request';
-import { foldResponsesStream } from './openai-responses/stream';
+import type { JsonObject } from '@/core/json';
+import type { DialectName, ModelReply, ModelRequest } from '@/core/records/capture';
+import { foldMessagesStream, readMessagesReply, readMessagesRequest } from './anthropic-messages';
+import { foldConverseStream, readConverseReply, readConverseRequest } from './bedrock-converse';
+import { foldGeminiStream, readGeminiReply, readGeminiRequest } from './gemini';
+import { foldChatStream, readChatReply, readChatRequest } from './openai-chat';
+import { foldResponsesStream, readResponsesReply, readResponsesRequest } from './openai-responses';
+
+/** One provider API's wire format. Its readers take any shape at all, keep what fits and never throw. */
+export interface Dialect {
+  readRequest(body: JsonObject): ModelRequest;
+  /** Joins a stream's events into the body that the call would have had unstreamed. It may change the events. */
+  foldStream(events: JsonObject[]): JsonObject;
+  readReply(body: JsonObject): ModelReply;
+}
 
 /** Reads what shows no dialect of its own, such as a bare error. */
 export const FALLBACK_DIALECT: DialectName = 'openai-chat';

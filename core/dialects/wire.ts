@@ -1,12 +1,52 @@
+import { createParser } from 'eventsource-parser';
 import { asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { tryParseExactJson } from '@/core/json-text';
 import { LIMITS } from '@/core/limits';
 import type { DialectName } from '@/core/records/capture';
 import type { ExchangeRecord } from '@/core/records/record';
-import { INVOCATION_METRICS } from './bedrock-converse/usage';
-import { type Body, readBody } from './body';
+import { INVOCATION_METRICS } from './bedrock-usage';
+import { parseCutJson } from './cut-json';
 import { dialectOfPath, dialectOfReply, dialectOfRequest, isBedrockPath } from './detect';
 import { DIALECTS, FALLBACK_DIALECT } from './dialects';
 import { nestsTooDeep } from './nesting';
+
+/** A body in the one of its forms that it came in. */
+interface Body {
+  whole?: JsonObject;
+  events?: JsonObject[];
+  /** Neither JSON nor a stream. */
+  text?: string;
+}
+
+const EVENT_STREAM = /^(?:data|event|id|retry)?:/;
+
+function parseEvents(text: string): JsonObject[] {
+  const events: JsonObject[] = [];
+  const parser = createParser({
+    onEvent: ({ event, data }) => {
+      if (data === '[DONE]') return;
+      const value = tryParseExactJson(data) ?? parseCutJson(data);
+      if (event === 'error' && !(isObject(value) && value.error)) events.push({ type: 'error', error: value ?? data });
+      else if (isObject(value)) events.push(value);
+    },
+  });
+  parser.feed(text);
+  // The last event counts even if its blank line never came.
+  parser.feed('\n\n');
+  return events;
+}
+
+function readBody(body: unknown): Body {
+  if (isObject(body)) return { whole: body };
+  // Folding changes events, and these belong to the caller.
+  if (Array.isArray(body)) return { events: structuredClone(body).filter(isObject) };
+  if (typeof body !== 'string') return {};
+  const text = body.trimStart();
+  if (EVENT_STREAM.test(text)) return { events: parseEvents(text) };
+  const value = /^[{[]/.test(text) ? (tryParseExactJson(text) ?? parseCutJson(text)) : undefined;
+  if (Array.isArray(value)) return { events: value.filter(isObject) };
+  return isObject(value) ? { whole: value } : { text };
+}
 
 /** An exchange out of its wrappers, with its bodies parsed and its stream folded. */
 export interface Wire {

@@ -5,9 +5,9 @@ import { DIALECT_NAMES } from '@/core/records/capture';
 import { TOOL_LOOP_REPLIES } from '@/testing/tool-loop-replies';
 import { chatEvent } from '@/testing/upstream';
 import { BodyCopy, KEPT_END_BYTES } from './body-copy';
+import { timeToFirstToken } from './call-record';
 import { decodeBody } from './decode-body';
 import type { Arrival } from './relayed-call';
-import { timeToFirstToken } from './stream-progress';
 
 describe('BodyCopy', () => {
   it('keeps all of a body up to its limit, and the two ends of a longer one', () => {

@@ -7,6 +7,7 @@ export const LISTED_AT_MOST = 10_000;
 
 export type ImportReport = z.infer<typeof importReportSchema>;
 
+/** Labels for a whole import, which override those of each record. */
 export interface ImportLabels {
   team?: string;
   project?: string;

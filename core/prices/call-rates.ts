@@ -1,13 +1,43 @@
 import type { Billable } from '@/core/records/capture';
 import { byMediaKind, MEDIA, MEDIA_KINDS, type MediaKind } from '@/core/records/media';
 import { MULTIPLIERS, SEARCH_FEES } from './added-prices';
-import { bareName, isBedrockName } from './model-names';
+import { aliasesOf, bareName, isBedrockName, withoutSnapshot } from './model-names';
 import { toPico } from './money';
-import { findOverride, overrideRates } from './override-rates';
 import type { PriceGap } from './price-gap';
 import type { PriceOverride } from './price-override';
 import { listedRates } from './price-table';
-import { type Rates, scaleRate, scaleRates } from './rates';
+import { type Rates, ratesOf, scaleRate, scaleRates } from './rates';
+
+const ratesByOverride = new WeakMap<PriceOverride, Rates>();
+
+/** The user's own price for a model. The most specific key wins: `provider/name`, the name, the name less its date. */
+function findOverride(
+  model: string,
+  provider: string | null,
+  overrides: Record<string, PriceOverride>,
+): PriceOverride | undefined {
+  const keys = Object.keys(overrides);
+  if (keys.length === 0) return undefined;
+  if (provider === null && Object.hasOwn(overrides, model)) return overrides[model];
+  const byName = new Map(keys.map((key) => [key.toLowerCase(), overrides[key]]));
+  const names = aliasesOf(provider === null ? model : `${provider}/${model}`);
+  const name = [...names, ...names.map(withoutSnapshot)].find((candidate) => byName.has(candidate));
+  return name === undefined ? undefined : byName.get(name);
+}
+
+function overrideRates(override: PriceOverride): Rates {
+  let rates = ratesByOverride.get(override);
+  if (!rates) {
+    const { web_search, file_search, multipliers: _, ...tokens } = override;
+    rates = ratesOf({
+      ...Object.fromEntries(Object.entries(tokens).map(([kind, usd]) => [`${kind}_mtok`, usd])),
+      web_searches_kcount: web_search,
+      storage_searches_kcount: file_search,
+    });
+    ratesByOverride.set(override, rates);
+  }
+  return rates;
+}
 
 /** All that the rates of a call depend on. */
 export type Rated = Pick<Billable, 'model' | 'request' | 'provider' | 'timestamp' | 'billing'>;

@@ -4,8 +4,7 @@ import type { JsonObject } from '@/core/json';
 import type { CaptureRecord } from '@/core/records/record';
 import { maskSecrets } from '@/core/secrets/mask';
 import { decompress } from './compress';
-import { type Piece, SMALLEST_PIECE } from './piece';
-import { interleave, type SplitRecord, splitRecord } from './split-record';
+import { interleave, type Piece, SMALLEST_PIECE, type SplitRecord, splitRecord } from './split-record';
 
 export interface Block {
   hash: string;

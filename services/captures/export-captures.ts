@@ -1,7 +1,7 @@
-import { asc, eq, sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { type CaptureFilters, captureFiltersSchema } from '@/core/captures/filters';
-import { linesOfCapture } from '@/core/importers/capture-parts';
+import { linesOfCapture } from '@/core/importers/capture-lines';
 import { asArray } from '@/core/json';
 import type { CaptureRecord } from '@/core/records/record';
 import { db } from '@/db/client';
@@ -11,7 +11,7 @@ import { trials } from '@/db/schema/trials';
 import { parseTeamInput } from '@/services/team-named';
 import { loadAnnotations } from './annotations';
 import { priceUnpriced } from './pricing/reprice';
-import { cursorAt } from './query/cursor';
+import { cursorAt, timeOrder } from './query/cursor';
 import { withAnswer, withInferred } from './query/load-records';
 import { narrowCaptures } from './query/narrow-captures';
 import { readWithAnswers } from './query/read-records';
@@ -39,7 +39,7 @@ export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}
       .leftJoin(trials, eq(trials.capture_id, captures.id))
       .leftJoin(runs, eq(runs.id, captures.run_id))
       .where(await narrowCaptures(actor, wanted, { limit: PAGE, cursor, direction: '>' }))
-      .orderBy(asc(captures.timestamp), asc(captures.id))
+      .orderBy(timeOrder('>'))
       .limit(PAGE);
     const notes = await loadAnnotations(page.map(({ row }) => row.id));
     for await (const stored of readWithAnswers(page.map((entry) => ({ ...entry.row, entry })))) {

@@ -1,18 +1,45 @@
-import { and, asc, count, desc, eq, getTableColumns, isNotNull, max, min, type SQL, sql, sum } from 'drizzle-orm';
+import { asc, eq, getTableColumns, isNotNull, type SQL, sql } from 'drizzle-orm';
 import type { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
+import { withResults } from '@/core/captures/answered-calls';
 import { sessionQuerySchema } from '@/core/captures/filters';
-import type { Session } from '@/core/captures/session';
-import { SkillgaugeError } from '@/core/errors';
+import { readCapture } from '@/core/captures/read-capture';
+import { newSteps, type Session, type Shown, shortenSteps, type Turn } from '@/core/captures/session';
+import { timingOf } from '@/core/captures/timing';
 import { storableLabel } from '@/core/label';
+import { isWhole } from '@/core/records/record';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
-import { captures } from '@/db/schema/captures';
+import { type CaptureRow, captures } from '@/db/schema/captures';
 import { parseTeamInput } from '@/services/team-named';
-import { failureOf, usdOrNull } from './query/summary';
-import { readTurns, type TurnRow } from './read-turns';
-import { MEASURES } from './rollups/rollups';
-import { inSession, SESSION_ORDER } from './session-captures';
+import { resultsIn } from './query/load-records';
+import { readWithAnswers } from './query/read-records';
+import { failureOf, summaryOf } from './query/summary';
+import { findSession, SESSION_ORDER } from './session-captures';
+
+export type TurnRow = CaptureRow & { preview: string | null; failure: string | null };
+
+/** Turns consecutive captures of a session into a conversation, leaving out the history that each request repeats. */
+export async function readTurns(rows: TurnRow[]): Promise<Turn[]> {
+  const shown: Shown = { history: false, instructions: new Set(), results: new Set() };
+  const turns: Turn[] = [];
+  for await (const { row, record, answer } of readWithAnswers(rows)) {
+    const summary = summaryOf(row, row.preview, row.failure);
+    if (!record) {
+      turns.push({ capture: summary, steps: null, shortened: false, timing: [] });
+      continue;
+    }
+    const read = readCapture(record);
+    const results = answer ? resultsIn(answer, row.tool_wait_ms) : [];
+    const capture = { ...read, tool_calls: withResults(read.tool_calls, results) };
+    turns.push({
+      capture: summary,
+      ...shortenSteps(newSteps(capture, isWhole(record), shown)),
+      timing: timingOf(capture, record),
+    });
+  }
+  return turns;
+}
 
 const querySchema = sessionQuerySchema.extend({ at: sessionQuerySchema.shape.team });
 
@@ -65,34 +92,10 @@ async function findTurnNumbers(
   return { failures, turn: wanted?.turn };
 }
 
-/**
- * A page of a session, as one conversation: the `page` given, else the one with the capture `at`. Where teams share a
- * session's name and none is given, the latest is meant.
- */
+/** A page of a session, as one conversation: the `page` given, else the one with the capture `at`. */
 export async function getSession(actor: Actor, query: z.input<typeof querySchema>): Promise<Session> {
   const { session, page: wanted, at = '', ...labels } = await parseTeamInput(actor, querySchema, query);
-  const named = inSession(actor, session, labels);
-  const [found] = await db()
-    .select({
-      team: captures.team,
-      total: count(),
-      failing: count(captures.failure_kind),
-      first: min(captures.timestamp),
-      last: max(captures.timestamp),
-      input_tokens: sum(captures.input_tokens).mapWith(Number),
-      output_tokens: sum(captures.output_tokens).mapWith(Number),
-      cost: sum(captures.cost_pico).mapWith(BigInt),
-      unpriced: sum(sql.raw(MEASURES.unpriced)).mapWith(Number),
-    })
-    .from(captures)
-    .where(named)
-    .groupBy(captures.team)
-    .orderBy(desc(max(captures.timestamp)))
-    .limit(1);
-  if (!found?.first || !found.last) throw new SkillgaugeError('not_found', `There is no session "${session}".`);
-
-  const { total, first, last, cost, ...totals } = found;
-  const within = and(named, eq(captures.team, found.team));
+  const { total, within, ...totals } = await findSession(actor, session, labels);
   const { failures, turn } = await findTurnNumbers(within, query.page ? '' : at);
   const page = Math.min(turn ? Math.ceil(turn / PAGE_SIZE) : wanted, Math.ceil(total / PAGE_SIZE));
   // One more turn is read before the page, so that the history which the page's first turn repeats can be left out.
@@ -103,9 +106,7 @@ export async function getSession(actor: Actor, query: z.input<typeof querySchema
     session,
     preview: opening?.preview ?? null,
     ...totals,
-    started_at: first.toISOString(),
-    ended_at: last.toISOString(),
-    cost_usd: usdOrNull(cost),
+
     failures,
     turns: (await readTurns(rows)).slice(before),
     paging: { page, size: PAGE_SIZE, total },

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { linesOfCapture } from '@/core/importers/capture-parts';
+import { linesOfCapture } from '@/core/importers/capture-lines';
 import { LIMITS } from '@/core/limits';
 import { pg } from '@/db/client';
 import { importUpload } from '@/services/import/import-upload';

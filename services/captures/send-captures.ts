@@ -4,7 +4,7 @@ import { type KeyActor, keyActorAt } from '@/adapters/server/key-actor';
 import { spelledAs } from '@/core/access/team-name';
 import type { BatchOutcome } from '@/core/captures/capture-batcher';
 import { messageOf } from '@/core/errors';
-import { linesOfCapture } from '@/core/importers/capture-parts';
+import { linesOfCapture } from '@/core/importers/capture-lines';
 import type { ImportLabels } from '@/core/importers/report';
 import { importReportSchema } from '@/core/importers/report-schema';
 import { type CaptureRecord, withProject } from '@/core/records/record';

@@ -5,6 +5,8 @@ import { measure } from '@/adapters/metrics/measure';
 import type { Actor } from '@/core/access/actor';
 import type { BatchOutcome } from '@/core/captures/capture-batcher';
 import { messageOf } from '@/core/errors';
+import { groupBy } from '@/core/group-by';
+import type { ImportLabels } from '@/core/importers/report';
 import { type CaptureRecord, withProject } from '@/core/records/record';
 import { authorize } from '@/services/authorize';
 import { teamOfLabel } from '@/services/teams/ensure-team';
@@ -14,12 +16,6 @@ import { prepareCapture } from './store/prepare-capture';
 import type { Preparation, PreparedCapture, StoreOutcome } from './store/prepared-capture';
 
 export type { StoreOutcome };
-
-/** Labels for a whole import, which override those of each record. */
-export interface CaptureLabels {
-  team?: string;
-  project?: string;
-}
 
 /** Two queues, so that the next batch is prepared while one commits, and both keep the order of the calls. */
 const preparing = pLimit(1);
@@ -31,7 +27,7 @@ const SLICE_MS = 2;
 async function prepareAll(
   actor: Actor,
   records: CaptureRecord[],
-  labels: CaptureLabels,
+  labels: ImportLabels,
 ): Promise<Preparation<string>[]> {
   const prices = await priceOverrides();
   const prepared: Preparation<string>[] = [];
@@ -65,20 +61,15 @@ async function compressContents(batch: Preparation<string>[]): Promise<Preparati
 
 async function commitAll(prepared: Preparation[]): Promise<StoreOutcome[]> {
   const outcomes: StoreOutcome[] = new Array(prepared.length);
-  const teams = new Map<string, { places: number[]; captures: PreparedCapture[] }>();
+  const accepted: { place: number; capture: PreparedCapture }[] = [];
   for (const [place, item] of prepared.entries()) {
-    if ('reason' in item) {
-      outcomes[place] = { status: 'rejected', reason: item.reason };
-      continue;
-    }
-    const team = teams.get(item.row.team) ?? { places: [], captures: [] };
-    teams.set(item.row.team, team);
-    team.places.push(place);
-    team.captures.push(item);
+    if ('reason' in item) outcomes[place] = { status: 'rejected', reason: item.reason };
+    else accepted.push({ place, capture: item });
   }
-  for (const [team, { places, captures }] of teams) {
+  for (const [team, own] of groupBy(accepted, ({ capture }) => capture.row.team)) {
+    const captures = own.map(({ capture }) => capture);
     for (const [index, outcome] of (await commitBatch(team, captures)).entries())
-      outcomes[places[index] ?? 0] = outcome;
+      outcomes[own[index]?.place ?? 0] = outcome;
   }
   for (const { status } of outcomes) measure('captures_total', { outcome: status });
   return outcomes;
@@ -91,7 +82,7 @@ async function commitAll(prepared: Preparation[]): Promise<StoreOutcome[]> {
 export function storeCaptures(
   actor: Actor,
   records: CaptureRecord[],
-  labels: CaptureLabels = {},
+  labels: ImportLabels = {},
 ): Promise<StoreOutcome[]> {
   const prepared = preparing(() => prepareAll(actor, records, labels)).then(compressContents);
   // The failure is reported when this batch's turn to commit comes, and must not count as unhandled until then.
@@ -100,11 +91,7 @@ export function storeCaptures(
 }
 
 /** The same, answering as `sendCaptures` does for a server. */
-export async function storeBatch(
-  actor: Actor,
-  records: CaptureRecord[],
-  labels?: CaptureLabels,
-): Promise<BatchOutcome> {
+export async function storeBatch(actor: Actor, records: CaptureRecord[], labels?: ImportLabels): Promise<BatchOutcome> {
   const outcomes = await storeCaptures(actor, records, labels);
   const rejected = new Map(
     outcomes.flatMap((outcome, index) => ('reason' in outcome ? [[index, outcome.reason]] : [])),

@@ -4,7 +4,8 @@ import type { AuditedCall } from '@/core/context/findings/call-costs';
 import type { Finding } from '@/core/context/findings/finding';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
-import { inSample, type Picked, pickCaptures, within } from '@/services/captures/query/sample-captures';
+import { within } from '@/services/captures/query/conditions';
+import { inSample, type Picked, pickCaptures } from '@/services/captures/query/sample-captures';
 
 const MOST_FINDINGS = 20;
 const MOST_FURTHER_CALLS = 200;

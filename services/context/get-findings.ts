@@ -6,10 +6,9 @@ import { sum } from '@/core/arithmetic';
 import { type FindingQuery, findingQuerySchema } from '@/core/captures/filters';
 import { CONTEXT_KINDS } from '@/core/captures/views';
 import { findBloat } from '@/core/context/findings/bloat';
-import type { Traffic } from '@/core/context/findings/call-costs';
+import { recentStart, type Traffic, withinSpend } from '@/core/context/findings/call-costs';
 import { byMonthlyCost, type Finding, type FindingReport } from '@/core/context/findings/finding';
 import { findHiddenTools } from '@/core/context/findings/hidden-tools';
-import { recentStart, withinSpend } from '@/core/context/findings/monthly-saving';
 import { findOversizedResults } from '@/core/context/findings/oversized-results';
 import { findRepeated } from '@/core/context/findings/repeated';
 import { findUnusedTools } from '@/core/context/findings/unused-tools';
@@ -17,7 +16,7 @@ import { type ContextKind, tokensByKind } from '@/core/context/kinds';
 import { groupBy } from '@/core/group-by';
 import { captures } from '@/db/schema/captures';
 import { priceUnpriced } from '@/services/captures/pricing/reprice';
-import { CAPTURE_LABELS, labelConditions } from '@/services/captures/query/conditions';
+import { CAPTURE_LABELS, labelConditions, within } from '@/services/captures/query/conditions';
 import {
   type Budget,
   IS_FAILED_TRIAL,
@@ -28,7 +27,6 @@ import {
   pickCaptures,
   sampleShares,
   type TeamShare,
-  within,
 } from '@/services/captures/query/sample-captures';
 import { parseTeamInput } from '@/services/team-named';
 import { type Bounds, resolveRange } from '@/services/time-range';

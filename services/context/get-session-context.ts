@@ -1,17 +1,16 @@
-import { and, count, desc, eq, max } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { type SessionQuery, sessionQuerySchema } from '@/core/captures/filters';
 import { readCapture } from '@/core/captures/read-capture';
 import { tokensByKind } from '@/core/context/kinds';
 import type { SessionContext, SessionTurn } from '@/core/context/session-context';
 import { splitContext } from '@/core/context/split-context';
-import { SkillgaugeError } from '@/core/errors';
 import type { CaptureRecord } from '@/core/records/record';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { readRecords } from '@/services/captures/query/read-records';
-import { inSession, SESSION_ORDER } from '@/services/captures/session-captures';
+import { findSession, SESSION_ORDER } from '@/services/captures/session-captures';
 import { parseTeamInput } from '@/services/team-named';
 
 const PAGE_SIZE = 200;
@@ -27,27 +26,17 @@ function splitsOf(record: CaptureRecord): Split[] {
   }));
 }
 
-/** A session's context, call by call. Where teams share a session's name and none is given, the latest is meant. */
+/** A session's context, call by call. */
 export async function getSessionContext(actor: Actor, query: SessionQuery): Promise<SessionContext> {
   const { session, page: wanted, ...labels } = await parseTeamInput(actor, sessionQuerySchema, query);
-  const named = inSession(actor, session, labels);
-  const [found] = await db()
-    .select({ team: captures.team, total: count() })
-    .from(captures)
-    .where(named)
-    .groupBy(captures.team)
-    .orderBy(desc(max(captures.timestamp)))
-    .limit(1);
-  if (!found) throw new SkillgaugeError('not_found', `There is no session "${session}".`);
-
-  const { team, total } = found;
+  const { team, total, within } = await findSession(actor, session, labels);
   const page = Math.min(wanted, Math.ceil(total / PAGE_SIZE));
   const { id, timestamp, input_tokens, cache_read_tokens } = captures;
   const rows = await db()
     .select({ id, timestamp, input_tokens, cache_read_tokens, preview: captureContents.preview })
     .from(captures)
     .leftJoin(captureContents, eq(captureContents.capture_id, id))
-    .where(and(named, eq(captures.team, team)))
+    .where(within)
     .orderBy(...SESSION_ORDER)
     .limit(PAGE_SIZE)
     .offset((page - 1) * PAGE_SIZE);

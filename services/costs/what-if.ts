@@ -2,8 +2,7 @@ import { and, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
-import type { CostFilters } from '@/core/captures/filters';
-import { costFiltersSchema } from '@/core/captures/filters';
+import { type CostFilters, costFiltersSchema } from '@/core/captures/filters';
 import { capturesBehind } from '@/core/costs/captures-behind';
 import type { WhatIf } from '@/core/costs/views';
 import { SkillgaugeError } from '@/core/errors';
@@ -13,6 +12,7 @@ import { describeGap, type PriceGap } from '@/core/prices/price-gap';
 import { type Cost, costAt, type Rates } from '@/core/prices/rates';
 import type { Billing, Usage } from '@/core/records/capture';
 import { BILLED_COUNTS } from '@/core/records/media';
+import { USAGE_KEYS } from '@/core/records/usage';
 import { db } from '@/db/client';
 import { captures, IS_IRREGULAR, SHORT_PROMPT_TOKENS } from '@/db/schema/captures';
 import { priceOverrides } from '@/services/captures/pricing/price-overrides';
@@ -28,14 +28,7 @@ export const whatIfQuerySchema = costFiltersSchema.extend({
   on: z.string('expected the name of a model').trim().max(200).describe('The other model'),
 });
 
-const COUNTS: (keyof Usage)[] = [
-  'input_tokens',
-  'cache_read_tokens',
-  'cache_write_tokens',
-  'cache_write_1h_tokens',
-  'output_tokens',
-  'reasoning_tokens',
-];
+const COUNTS = sql.raw(USAGE_KEYS.join());
 
 type TierSums = Record<keyof Usage | 'tier' | 'requests' | 'captures', number> & {
   actual_pico: string | null;
@@ -47,11 +40,11 @@ type TierSums = Record<keyof Usage | 'tier' | 'requests' | 'captures', number> &
 function requestsOf(rates: Rates): SQL {
   const tierOf = rates.map(({ above }, tier) => `when input_tokens > ${above} then ${tier}`).join(' ');
   return sql`
-    select case ${sql.raw(tierOf)} end, cost_pico is not null, (input_tokens is not null)::int, first, cost_pico * first, billing, ${sql.raw(COUNTS.join())}
+    select case ${sql.raw(tierOf)} end, cost_pico is not null, (input_tokens is not null)::int, first, cost_pico * first, billing, ${COUNTS}
     from (
-      select 1 as first, cost_pico, null::jsonb as billing, ${sql.raw(COUNTS.join())} from irregular where billed_calls is null and input_tokens is not null
+      select 1 as first, cost_pico, null::jsonb as billing, ${COUNTS} from irregular where billed_calls is null and input_tokens is not null
       union all
-      select (place = 1)::int, cost_pico, call->'billing', ${sql.raw(COUNTS.map((name) => `(call->'usage'->>'${name}')::bigint`).join())}
+      select (place = 1)::int, cost_pico, call->'billing', ${sql.raw(USAGE_KEYS.map((name) => `(call->'usage'->>'${name}')::bigint`).join())}
       from (select * from irregular where input_tokens is not null) as _, jsonb_array_elements(billed_calls) with ordinality as calls(call, place)
     ) as requests`;
 }
@@ -67,7 +60,7 @@ async function sumByTier(actor: Actor, filters: CostFilters, rates: Rates): Prom
     resolveRange(filters),
   ]);
   const first = sql.raw(`${rates.length - 1}, true`);
-  const rolledUp = COUNTS.map((name) => (name in MEASURES ? name : '0'));
+  const rolledUp = USAGE_KEYS.map((name) => (name in MEASURES ? name : '0'));
   const taken = sql.raw(
     [
       '-(cost_pico is not null)::int',
@@ -80,16 +73,16 @@ async function sumByTier(actor: Actor, filters: CostFilters, rates: Rates): Prom
   const oneByOne = rates.some(({ above }) => above >= 0 && above < SHORT_PROMPT_TOKENS) ? sql`true` : IS_IRREGULAR;
   return db().execute<TierSums>(sql`
     with irregular as materialized (
-      select cost_pico, billed_calls, ${sql.raw(COUNTS.join())} from ${captures} where ${and(conditions, oneByOne)}
+      select cost_pico, billed_calls, ${COUNTS} from ${captures} where ${and(conditions, oneByOne)}
     )
     select tier, billing, sum(requests)::int as requests, sum(captures)::int as captures,
-      case when priced then sum(pico)::text end as actual_pico, ${sql.raw(COUNTS.map((name) => `sum(${name})::float8 as ${name}`).join())}
+      case when priced then sum(pico)::text end as actual_pico, ${sql.raw(USAGE_KEYS.map((name) => `sum(${name})::float8 as ${name}`).join())}
     from (
       select ${first}, priced, priced, cost_pico, null::jsonb, ${sql.raw(rolledUp.join())}
       from ${rollupRows(bounds, labelsOf(filters), rollupConditions(actor, filters))}
       union all select ${first}, ${taken} from irregular
       union all ${requestsOf(rates)}
-    ) as parts (tier, priced, requests, captures, pico, billing, ${sql.raw(COUNTS.join())})
+    ) as parts (tier, priced, requests, captures, pico, billing, ${COUNTS})
     group by tier, priced, billing`);
 }
 

@@ -1,22 +1,76 @@
 import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { type Deletion, type DeletionRequest, deletionRequestSchema } from '@/core/erasure/deletion';
+import { sum } from '@/core/arithmetic';
+import { type Deletion, type DeletionKind, type DeletionRequest, deletionRequestSchema } from '@/core/erasure/deletion';
 import { tombstoneKey } from '@/core/erasure/tombstones';
+import { SkillgaugeError } from '@/core/errors';
 import { storableLabel } from '@/core/label';
 import { db, pg } from '@/db/client';
 import { tombstones } from '@/db/schema/erasures';
 import { teams } from '@/db/schema/teams';
 import { recordAudit } from '@/services/audit/record-audit';
+import { requireCaptureRow } from '@/services/captures/query/capture-row';
 import { usdOrNull } from '@/services/captures/query/summary';
 import { parseTeamInput } from '@/services/team-named';
 import { dropContent } from './drop-content';
 import { eraseCaptures, forgetAnswers } from './erase-captures';
 import { findRepeating } from './find-repeating';
-import { HAS_CONTENT, inBatches } from './in-batches';
-import { planDeletion, selectedBy, type TeamDeletion } from './plan-deletion';
+import { type Condition, HAS_CONTENT, inBatches } from './in-batches';
 import { purgeSpool } from './purge-spool';
+import { listRetention, requireAdministered } from './retention';
 import { storeLeftTrials } from './store-left-trials';
+import { countDiscarded } from './sweep-replays';
 import { sweepTeam, unquoteAlerts } from './sweep-team';
+
+const COLUMNS: Record<DeletionKind, string> = { capture: 'id', session: 'session', user: 'user' };
+
+/** What a deletion removes from one team. */
+interface TeamDeletion {
+  team: string;
+  captures: number;
+  sessions: number;
+  cost_pico: string | null;
+  repeating: number;
+  proposals: number;
+}
+
+function selectedBy({ kind, target }: DeletionRequest): Condition {
+  return () => pg()`${pg()(COLUMNS[kind])} = ${target}`;
+}
+
+async function teamsOf(actor: Actor, { kind, target, team }: DeletionRequest): Promise<string[]> {
+  if (team !== undefined) await requireAdministered(actor, team);
+  if (kind === 'capture') {
+    const row = await requireCaptureRow(actor, target, 'administer');
+    if ((team ?? row.team) === row.team) return [row.team];
+    throw new SkillgaugeError('not_found', `That capture belongs to the team "${row.team}".`);
+  }
+  return team === undefined ? (await listRetention(actor)).map((each) => each.team) : [team];
+}
+
+/**
+ * Counts what would be deleted in each team. A team that the request names is included even if it has no such captures,
+ * since some may still be waiting in a gateway's spool.
+ */
+async function planDeletion(actor: Actor, request: DeletionRequest): Promise<TeamDeletion[]> {
+  const { kind, target, team: named } = request;
+  const selected = selectedBy(request);
+  const found = await pg()<Omit<TeamDeletion, 'repeating' | 'proposals'>[]>`
+    select team, count(*)::int as captures, count(distinct session)::int as sessions, sum(cost_pico)::text as cost_pico
+    from captures where team = any(${await teamsOf(actor, request)}::text[]) and ${selected()} group by team order by team`;
+  if (found.length === 0) {
+    if (named !== undefined)
+      return [{ team: named, captures: 0, sessions: 0, cost_pico: null, repeating: 0, proposals: 0 }];
+    throw new SkillgaugeError('not_found', `No capture has the ${kind} "${target}".`);
+  }
+  const parts: TeamDeletion[] = [];
+  for (const part of found) {
+    const { ids } = await findRepeating(part.team, selected);
+    const proposals = await countDiscarded(part.team, () => pg()`(${selected()} or id = any(${ids}::uuid[]))`);
+    parts.push({ ...part, repeating: ids.length, proposals });
+  }
+  return parts;
+}
 
 /**
  * Writes the tombstone and the audit entry. Updating the team's row waits for any batch that is being stored, and every
@@ -71,7 +125,7 @@ export async function deleteCaptures(actor: Actor, input: object): Promise<Delet
     parts.push(request.confirm ? await deleteInTeam(actor, request, part) : part);
   }
   const total = (key: 'captures' | 'sessions' | 'repeating' | 'proposals'): number =>
-    parts.reduce((sum, part) => sum + part[key], 0);
+    sum(parts.map((part) => part[key]));
   const costs = parts.flatMap(({ cost_pico }) => (cost_pico === null ? [] : BigInt(cost_pico)));
   return {
     kind: request.kind,
@@ -80,7 +134,7 @@ export async function deleteCaptures(actor: Actor, input: object): Promise<Delet
     teams: parts.map(({ team }) => team),
     captures: total('captures'),
     sessions: total('sessions'),
-    cost_usd: usdOrNull(costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : null),
+    cost_usd: usdOrNull(costs.length > 0 ? costs.reduce((a, b) => a + b) : null),
     repeating: total('repeating'),
     proposals: total('proposals'),
   };

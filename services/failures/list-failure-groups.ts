@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gte, isNotNull, lt, max, min, sql } from 'drizzle-orm';
+import { and, count, desc, isNotNull, max, min, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { captureFiltersSchema } from '@/core/captures/filters';
@@ -9,10 +9,9 @@ import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import type { failureCauses } from '@/db/schema/failure-causes';
 import { priceUnpriced } from '@/services/captures/pricing/reprice';
-import { CAPTURE_LABELS, labelConditions, runCondition } from '@/services/captures/query/conditions';
+import { captureConditions } from '@/services/captures/query/conditions';
 import { usdOrNull } from '@/services/captures/query/summary';
 import { parseTeamInput } from '@/services/team-named';
-import { resolveRange } from '@/services/time-range';
 
 export const failureQuerySchema = captureFiltersSchema
   .pick({
@@ -43,8 +42,8 @@ export async function pageFailureGroups(
   actor: Actor,
   query: FailureQuery = {},
 ): Promise<Page<FailureGroup> & { total: number }> {
-  const { sort, limit, cursor, cause, run, ...filters } = await parseTeamInput(actor, failureQuerySchema, query);
-  const [{ from, to }] = await Promise.all([resolveRange(filters), priceUnpriced()]);
+  const { sort, limit, cursor, ...filters } = await parseTeamInput(actor, failureQuerySchema, query);
+  const [conditions] = await Promise.all([captureConditions(actor, filters), priceUnpriced()]);
   const wasted = sql<string | null>`sum(${captures.cost_pico})`;
   const ranks = [desc(count()), sql`${wasted} desc nulls last`];
   const groups = await db()
@@ -59,15 +58,7 @@ export async function pageFailureGroups(
       last: max(captures.timestamp),
     })
     .from(captures)
-    .where(
-      and(
-        cause ? eq(captures.cause_id, cause) : isNotNull(captures.cause_id),
-        labelConditions(actor, CAPTURE_LABELS, filters),
-        run ? await runCondition(run) : undefined,
-        from && gte(captures.timestamp, from),
-        to && lt(captures.timestamp, to),
-      ),
-    )
+    .where(and(isNotNull(captures.cause_id), conditions))
     .groupBy(captures.cause_id)
     .orderBy(...(sort === 'cost' ? ranks.reverse() : ranks), captures.cause_id)
     .limit(limit)

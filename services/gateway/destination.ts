@@ -18,7 +18,7 @@ import { storeBatch } from '@/services/captures/store-captures';
 import { stopDatabase } from '@/services/database';
 import { recordGatewayReports } from '@/services/system/gateway-reports';
 import { usageOnlyTeams } from '@/services/teams/usage-only';
-import { isKeyRefusal } from './key-refusal';
+import { isKeyRefusal } from './gateway-keys';
 
 /** Where a gateway's captures go: its own database, or a team's server. */
 export interface Destination {

@@ -2,9 +2,13 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { ServerAccess } from '@/adapters/server/call-server';
 import { keyActorAt } from '@/adapters/server/key-actor';
 import type { Actor } from '@/core/access/actor';
-import { SkillgaugeError } from '@/core/errors';
+import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
 import { authorize, may } from '@/services/authorize';
-import { isKeyRefusal } from './key-refusal';
+
+/** The key was checked and found wanting, as opposed to a check that could not be made. */
+export function isKeyRefusal(error: unknown): error is SkillgaugeError {
+  return isSkillgaugeError(error) && (error.code === 'unauthenticated' || error.code === 'forbidden');
+}
 
 const RECHECK_MS = 2000;
 /** How long the one call that prompts a recheck waits for it, before it passes on the earlier answer. */

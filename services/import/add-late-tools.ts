@@ -1,5 +1,5 @@
 import type { Actor } from '@/core/access/actor';
-import { type LateTools, withLateTools } from '@/core/importers/otlp/late-tools';
+import { type LateTools, withLateTools } from '@/core/importers/otlp/span-tools';
 import { revisableId } from '@/core/storage/capture-id';
 import { loadOwnRecords } from '@/services/captures/query/load-records';
 import { storeCaptures } from '@/services/captures/store-captures';

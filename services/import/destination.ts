@@ -13,8 +13,7 @@ import { storableLabel } from '@/core/label';
 import { authorize } from '@/services/authorize';
 import { finishImport } from './finish-import';
 import { recallFiles, rememberFiles } from './imported-files';
-import { withRevisedCalls } from './recent-calls';
-import { relateSpans } from './trace-spans';
+import { relateSpans, withRevisedCalls } from './trace-spans';
 
 const SPANS_REMEMBERED = 200_000;
 

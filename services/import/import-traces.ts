@@ -5,7 +5,7 @@ import type { Importer } from '@/core/importers/importer';
 import { UNKNOWN_FORMAT } from '@/core/importers/input-reader';
 import { traceRequests } from '@/core/importers/otlp/trace-request';
 import type { ImportLabels } from '@/core/importers/report';
-import { TOO_LARGE } from '@/core/importers/split/held-bytes';
+import { TOO_LARGE } from '@/core/importers/split/splitter';
 import { importUpload, type UploadOutcome } from './import-upload';
 
 /** Protobuf's JSON leaves out an empty list, so here `{}` is a request too. */

@@ -1,4 +1,4 @@
-import { and, gte, inArray, isNotNull, isNull, lt, or, type SQL, sql } from 'drizzle-orm';
+import { and, inArray, isNotNull, isNull, or, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { loadSettings } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
@@ -19,6 +19,7 @@ import { recordAudit } from '@/services/audit/record-audit';
 import { authorizeAdmin } from '@/services/authorize';
 import { priceOverrides } from '@/services/captures/pricing/price-overrides';
 import { covers, repriceWhere, requestedAs } from '@/services/captures/pricing/reprice';
+import { within } from '@/services/captures/query/conditions';
 import { allTime } from '@/services/captures/rollups/rollup-rows';
 import { resolveRange } from '@/services/time-range';
 
@@ -65,8 +66,7 @@ async function mayUse(model: string): Promise<SQL | undefined> {
 export async function repriceCaptures(actor: Actor, request: RepricingRequest): Promise<Repricing> {
   authorizeAdmin(actor, 'change prices');
   const { model, confirm, ...range } = parseInput(repricingRequestSchema, request);
-  const { from, to } = await resolveRange(range);
-  const inRange = and(from && gte(captures.timestamp, from), to && lt(captures.timestamp, to));
+  const inRange = within(await resolveRange(range));
   const detail = { captures: 'all', ...(range.from && { from: range.from }), ...(range.to && { to: range.to }) };
   const totals = { before: 0n, after: 0n, unpriced: 0 };
   let [first, last]: (Date | undefined)[] = [];

@@ -1,12 +1,11 @@
 import { sum } from '@/core/arithmetic';
-import { UTC_OFFSET } from '@/core/captures/filters';
 import type { Observation } from '@/core/context/audit/observe';
 import { stretchCost } from '@/core/context/audit/prompt-price';
 import type { Weights } from '@/core/context/audit/thin-sessions';
 import { digest } from '@/core/digest';
-import { wallClock } from '@/core/time/time';
+import { DAY_MS } from '@/core/time/time';
+import { dayIn } from '@/core/time/time-range';
 import type { Finding } from './finding';
-import { monthlySaving } from './monthly-saving';
 
 export interface AuditedCall extends Observation, Weights {
   capture: string;
@@ -43,12 +42,6 @@ export function charge(costs: CallCosts, call: AuditedCall, at: number, size: nu
   costs.set(call, entry);
 }
 
-function dayOf(time: number, zone: string): string {
-  if (!UTC_OFFSET.test(zone)) return wallClock(time, zone).day;
-  // Node 20's Intl takes no offsets.
-  return wallClock(time - Date.parse(`1970-01-01T00:00:00${zone}`), 'UTC').day;
-}
-
 function spread<Item>(items: Item[], count: number): Item[] {
   const places = Array.from({ length: count }, (_, index) => Math.round((index * (items.length - 1)) / (count - 1)));
   return [...new Set(places.flatMap((place) => items[place] ?? []))];
@@ -74,7 +67,7 @@ export function findingOf(traffic: Traffic, key: string, costs: CallCosts, wordi
     tokens: Math.round(total(({ tokens }) => tokens) / calls),
     cost_usd: all.some(({ call }) => call.price?.length) ? monthlySaving(wording.kind, all, traffic.calls) : null,
     spent_usd,
-    since: dayOf(first.call.time, traffic.zone),
+    since: dayIn(first.call.time, traffic.zone),
     first_seen: new Date(first.call.time).toISOString(),
     last_seen: new Date(last.call.time).toISOString(),
     calls: Math.round(calls),
@@ -90,4 +83,54 @@ export function reportedSize(calls: Iterable<AuditedCall>): (size: number) => nu
   const scales = [...calls].flatMap(({ scale }) => scale || []);
   const scale = sum(scales) / (scales.length || 1);
   return (size) => Math.round(size * scale);
+}
+
+export const RECENT_DAYS = 30;
+/** An agent that has made this many calls without a finding, for longer than it ever paused, is rid of it. */
+const CALLS_WITHOUT = 10;
+
+interface Charge {
+  call: AuditedCall;
+  usd: number;
+}
+
+/** Savings go by the last 30 days in UTC before `end`, its own day included. */
+export function recentStart(end: number): Date {
+  return new Date(Math.max((Math.ceil(end / DAY_MS) - RECENT_DAYS) * DAY_MS, 0));
+}
+
+function hasStopped(times: number[], calls: AuditedCall[]): boolean {
+  const last = times.at(-1) ?? 0;
+  const longestPause = times.reduce((most, time, index) => Math.max(most, time - (times[index - 1] ?? time)), 0);
+  const after = calls.filter(({ time }) => time > last);
+  return after.length >= CALLS_WITHOUT && (after.at(-1)?.time ?? 0) - last > Math.max(DAY_MS, 2 * longestPause);
+}
+
+/**
+ * What a finding cost in the last 30 days, or nothing if it has stopped. Text and tools that come with every call count
+ * as if they had all along, by their share of what their agents' prompts have cost since they began. It is therefore
+ * never more than those prompts did cost. `charges` and `calls` are oldest first.
+ */
+function monthlySaving(kind: Finding['kind'], charges: Charge[], calls: AuditedCall[]): number {
+  const recent = charges.filter(({ call }) => call.recent > 0);
+  const usd = sum(recent.map(({ call, usd }) => usd * call.recent));
+  const agents = new Set(recent.map(({ call }) => call.agent));
+  const own = calls.filter(({ agent, recent }) => recent > 0 && agents.has(agent));
+  const times = recent.map(({ call }) => call.time);
+  if (usd === 0 || hasStopped(times, own)) return 0;
+  if (kind !== 'bloat' && kind !== 'unused_tools') return usd;
+  const began = Math.min(charges[0]?.call.time ?? 0, (own.at(-1)?.time ?? 0) - DAY_MS);
+  const paidSince = (start: number): number =>
+    sum(own.map((call) => (call.time >= start ? call.paid_usd * call.recent : 0)));
+  return (usd * paidSince(0)) / paidSince(began);
+}
+
+/** Findings can overlap, and a sample can overshoot. Together they still save no more than was spent. */
+export function withinSpend(findings: Finding[], spent_usd: number): Finding[] {
+  const total = sum(findings.map(({ cost_usd }) => cost_usd ?? 0));
+  if (total <= spent_usd) return findings;
+  return findings.map((finding) => ({
+    ...finding,
+    cost_usd: finding.cost_usd && (finding.cost_usd * spent_usd) / total,
+  }));
 }

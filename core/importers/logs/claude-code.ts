@@ -2,11 +2,18 @@ import { LRUCache } from 'lru-cache';
 import { contentText } from '@/core/dialects/parts';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
-import { addLine, blocksOf, type ClaudeCall, claudeRecord, SYNTHETIC } from './claude-code-call';
-import { CallIds, continues, type Since } from './claude-code-ids';
+import {
+  addLine,
+  blocksOf,
+  CallIds,
+  type ClaudeCall,
+  claudeRecord,
+  continues,
+  type Since,
+  SYNTHETIC,
+} from './claude-code-call';
 import { estimatedDuration } from './logged-call';
-import { NewInput } from './new-input';
-import { OpenCalls } from './open-calls';
+import { NewInput, OpenCalls } from './open-calls';
 
 /** Lines that may open a log, and name no session. */
 const SESSIONLESS_TYPES = new Set(['summary', 'file-history-snapshot']);

@@ -1,10 +1,10 @@
 import { recordedToolCall } from '@/core/captures/tool-calls';
 import { callOfItem, millisecondsOf, withCallsRun } from '@/core/clients/codex-items';
 import { isScriptCall, withScriptCalls } from '@/core/clients/codex-script';
-import { toolNameOf } from '@/core/dialects/openai-responses/request';
+import { toolNameOf } from '@/core/dialects/openai-responses';
 import { contentText } from '@/core/dialects/parts';
-import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asObject, asText, type JsonObject } from '@/core/json';
+import { parseEmbedded } from '@/core/json-text';
 import type { ToolCall } from '@/core/records/capture';
 import type { ToolCallRecord } from '@/core/records/record';
 

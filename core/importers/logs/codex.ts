@@ -7,8 +7,7 @@ import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
 import { CodexThread, codexUsage } from './codex-thread';
 import { addEndEvent, addItem, addOutput, type CodexTool, realCalls, toolCallOf } from './codex-tools';
 import { revisionOf, skillRefs } from './logged-call';
-import { NewInput } from './new-input';
-import { type OpenCall, OpenCalls } from './open-calls';
+import { NewInput, type OpenCall, OpenCalls } from './open-calls';
 
 const LINE_TYPES = new Set([
   'session_meta',

@@ -10,7 +10,7 @@ import type { Usage } from '@/core/records/capture';
 import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
 import { asCount } from '@/core/records/usage';
 import { projectOf, revisionOf, shortHash, skillRefs } from './logged-call';
-import { NewInput } from './new-input';
+import { NewInput } from './open-calls';
 
 interface Session {
   /** A sub-agent's calls belong to the session that started it. */

@@ -1,8 +1,20 @@
 import { jsonText } from '@/core/dialects/parts';
-import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
-import { indexedAttributes } from './indexed-attributes';
+import { parseEmbedded } from '@/core/json-text';
 import { attribute, type Span } from './span';
+
+/** The list that attributes such as `PREFIX.0.role` and `PREFIX.1.role` spell out; each item keeps its dotted keys. */
+function indexedAttributes(attributes: JsonObject, prefix: string): JsonObject[] {
+  const items = new Map<number, [string, unknown][]>();
+  for (const [key, value] of Object.entries(attributes)) {
+    const match = key.startsWith(prefix) ? /^\.(\d+)\.(.+)$/.exec(key.slice(prefix.length)) : null;
+    if (!match?.[2]) continue;
+    const item = items.get(Number(match[1])) ?? [];
+    item.push([match[2], value]);
+    items.set(Number(match[1]), item);
+  }
+  return [...items].sort(([a], [b]) => a - b).map(([, item]) => Object.fromEntries(item));
+}
 
 /** Every convention is rewritten as OpenAI Chat messages, which the dialects read. */
 export interface ChatMessage {

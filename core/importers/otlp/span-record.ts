@@ -1,12 +1,11 @@
 import { parseTimestamp } from '@/core/captures/parse-timestamp';
-import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asNumber, asObject, asText } from '@/core/json';
+import { parseEmbedded } from '@/core/json-text';
 import type { CaptureRecord } from '@/core/records/record';
 import { attribute, type Span, textAttribute } from './span';
-import { spanBilling } from './span-billing';
 import { replyMessage, requestMessages, toolDefinitions } from './span-messages';
 import { askedTools, withToolSpans } from './span-tools';
-import { lacksOutputCount, spanUsage } from './span-usage';
+import { lacksOutputCount, spanBilling, spanUsage } from './span-usage';
 
 export function spanLabels(span: Span): Pick<CaptureRecord, 'session' | 'user' | 'project'> {
   const service = textAttribute(span, 'openinference.project.name', 'service.name');

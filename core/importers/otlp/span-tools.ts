@@ -1,7 +1,7 @@
 import { jsonText } from '@/core/dialects/parts';
-import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asArray, asObject, asText } from '@/core/json';
-import type { ToolCallRecord } from '@/core/records/record';
+import { parseEmbedded } from '@/core/json-text';
+import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
 import { attribute, type Span, textAttribute } from './span';
 import { type ChatMessage, requestMessages } from './span-messages';
 
@@ -70,4 +70,21 @@ export function toolProgress(calls: TracedTool[] = []): number {
     (sum, { span_id, result }) => sum + Number(span_id !== undefined) + Number(result !== undefined),
     0,
   );
+}
+
+/** Spans that tell of the tools of a call which came in an earlier request. */
+export interface LateTools {
+  /** The `id` of that call's record. */
+  id: string;
+  /** Where the last of the spans was read. */
+  line: number;
+  tools: Span[];
+  next: Span | undefined;
+}
+
+/** The call's next revision, or null if the spans add nothing to it. */
+export function withLateTools(record: CaptureRecord, { tools, next }: LateTools): CaptureRecord | null {
+  const tool_calls = withToolSpans(record.tool_calls ?? [], tools, next);
+  const gain = toolProgress(tool_calls) - toolProgress(record.tool_calls);
+  return gain > 0 ? { ...record, tool_calls, revision: (record.revision ?? 0) + gain } : null;
 }

@@ -1,10 +1,11 @@
 import { sum } from '@/core/arithmetic';
+import { billingOfUsage, mergeBilling, readBilling } from '@/core/dialects/billing';
 import { type NamedCounts, namedCounts, usageOfCounts } from '@/core/dialects/named-usage';
-import { parseEmbedded } from '@/core/importers/parse-embedded';
 import { asObject, isObject, type JsonObject } from '@/core/json';
-import type { Usage } from '@/core/records/capture';
+import { parseEmbedded } from '@/core/json-text';
+import type { Billing, Usage } from '@/core/records/capture';
 import { asCount } from '@/core/records/usage';
-import { type Span, textAttribute } from './span';
+import { attribute, type Span, textAttribute } from './span';
 
 type Entry = [name: string, value: unknown];
 
@@ -81,4 +82,22 @@ export function lacksOutputCount(span: Span): boolean {
   if (input === undefined || output !== undefined || total !== undefined || span.error !== null) return false;
   const kind = textAttribute(span, 'gen_ai.operation.name', 'openinference.span.kind', 'langfuse.observation.type');
   return !/embed/i.test(`${span.name} ${kind}`);
+}
+
+const TIER = ['openai.response.service_tier', 'gen_ai.openai.response.service_tier', 'gen_ai.usage.service_tier'];
+
+/** The tier, region and searches that a span states: in attributes, or in the provider's reply that it carries. */
+export function spanBilling(span: Span): Billing | undefined {
+  const embedded = (name: string): Record<string, unknown> => asObject(parseEmbedded(span.attributes[name]));
+  // The Vercel AI SDK keeps what is particular to a provider under that provider's name.
+  const ofProviders = Object.values(embedded('ai.response.providerMetadata')).map(asObject);
+  return mergeBilling(
+    // Claude Code's spans have `speed`.
+    billingOfUsage({
+      speed: span.attributes.speed === 'fast' ? 'fast' : undefined,
+      service_tier: attribute(span, ...TIER),
+    }),
+    readBilling(embedded('output.value'), null),
+    ...ofProviders.flatMap((metadata) => [readBilling(metadata, null), billingOfUsage(metadata)]),
+  );
 }

@@ -2,10 +2,9 @@ import { groupBy } from '@/core/group-by';
 import { checkedRecord } from '@/core/importers/capture-lines';
 import type { Found } from '@/core/importers/importer';
 import { countSpans, type SpanNode } from './counted-spans';
-import type { LateTools } from './late-tools';
 import type { Span } from './span';
 import { spanLabels, spanRecord } from './span-record';
-import { toolProgress } from './span-tools';
+import { type LateTools, toolProgress } from './span-tools';
 import { spanUsage } from './span-usage';
 
 export interface FoundSpan {

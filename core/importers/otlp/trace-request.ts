@@ -1,3 +1,4 @@
+import { field } from '@/core/dialects/field';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asArray, asObject, asText, type JsonObject, tryParseJson } from '@/core/json';
 import { attribute, type SpanKind } from './span';
@@ -9,12 +10,6 @@ const KINDS = new Map<string, SpanKind>([
   ...['execute_tool', 'tool'].map((name) => [name, 'tool'] as const),
   ...['invoke_agent', 'invoke_workflow', 'create_agent', 'agent', 'chain'].map((name) => [name, 'group'] as const),
 ]);
-
-/** Protobuf's JSON mapping allows a field's name in either spelling. */
-function field(object: unknown, name: string): unknown {
-  const fields = asObject(object);
-  return fields[name] ?? fields[name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)];
-}
 
 function plainValue(value: unknown): unknown {
   const [kind, held] = Object.entries(asObject(value))[0] ?? ['', value];

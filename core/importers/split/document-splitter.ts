@@ -1,6 +1,5 @@
-import { HeldBytes } from './held-bytes';
 import { parseEntry } from './parse-entry';
-import { BYTE, type Entry, type Splitter } from './splitter';
+import { BYTE, type Entry, HeldBytes, type Splitter } from './splitter';
 
 const BYTE_ORDER_MARK = new Set([0xef, 0xbb, 0xbf]);
 

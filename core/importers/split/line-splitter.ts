@@ -1,7 +1,6 @@
 import { DocumentSplitter } from './document-splitter';
-import { HeldBytes } from './held-bytes';
 import { parseEntry } from './parse-entry';
-import { BYTE, type Entry, type Splitter } from './splitter';
+import { BYTE, type Entry, HeldBytes, type Splitter } from './splitter';
 
 /** Joining files that lack a last newline puts several objects on one line. They count if every one is whole. */
 function parseLine(bytes: Uint8Array, line: number): Entry[] {

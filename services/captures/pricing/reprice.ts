@@ -1,5 +1,6 @@
-import { and, asc, eq, inArray, isNotNull, isNull, not, type SQL, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull, isNull, not, type SQL, sql } from 'drizzle-orm';
 import { readCapture } from '@/core/captures/read-capture';
+import { groupBy } from '@/core/group-by';
 import { aliasesOf, withoutSnapshot } from '@/core/prices/model-names';
 import { priceCapture } from '@/core/prices/price-capture';
 import type { PriceOverride } from '@/core/prices/price-override';
@@ -8,7 +9,7 @@ import type { Billable } from '@/core/records/capture';
 import { storableJson } from '@/core/text';
 import { db, pg } from '@/db/client';
 import { type CaptureRow, captures } from '@/db/schema/captures';
-import { beyond, cursorAt } from '@/services/captures/query/cursor';
+import { beyond, cursorAt, timeOrder } from '@/services/captures/query/cursor';
 import { readRecords } from '@/services/captures/query/read-records';
 import { usageOf } from '@/services/captures/query/usage-only-record';
 import { allTime } from '@/services/captures/rollups/rollup-rows';
@@ -119,7 +120,7 @@ export async function repriceWhere(
       .select()
       .from(captures)
       .where(and(condition, isNotNull(captures.input_tokens), beyond(cursor, '>')))
-      .orderBy(asc(captures.timestamp), asc(captures.id))
+      .orderBy(timeOrder('>'))
       .limit(PAGE);
     const before = count;
     const wanted = page.filter((row) => {
@@ -137,12 +138,7 @@ export async function repriceWhere(
       return dryRun || (isSame && row === wanted[at]) ? [] : { ...row, ...cost };
     });
     if (!dryRun && before === 0 && count > 0) await announce?.();
-    for (const team of new Set(changed.map((row) => row.team))) {
-      await saveCosts(
-        team,
-        changed.filter((row) => row.team === team),
-      );
-    }
+    for (const [team, rows] of groupBy(changed, (row) => row.team)) await saveCosts(team, rows);
     const last = page[PAGE - 1];
     cursor = last && cursorAt(last);
   } while (cursor);

@@ -28,7 +28,7 @@ import { runs } from '@/db/schema/runs';
 import { skillLoads } from '@/db/schema/skill-loads';
 import { readableTeams } from '@/services/authorize';
 import { DIMENSIONS, USES_CACHE } from '@/services/captures/rollups/rollups';
-import { resolveRange } from '@/services/time-range';
+import { type Bounds, resolveRange } from '@/services/time-range';
 
 export type Filters = z.output<typeof captureFiltersSchema>;
 
@@ -83,7 +83,7 @@ function searchCondition(q: string): SQL {
   return words ? sql`${captureContents.search} @@ ${words}::tsquery` : inArray(captures.id, idsIn(q).filter(isUuid));
 }
 
-export async function runCondition(run: string): Promise<SQL> {
+async function runCondition(run: string): Promise<SQL> {
   const named = await db()
     .select({ id: runs.id })
     .from(runs)
@@ -100,15 +100,18 @@ function skillCondition(skill: string): SQL {
   return sql`(select true from ${skillLoads} where ${loaded})`;
 }
 
+export function within({ from, to }: Bounds): SQL | undefined {
+  return and(from && gte(captures.timestamp, from), to && lt(captures.timestamp, to));
+}
+
 /** The conditions of a query on captures joined with their contents. */
 export async function captureConditions(actor: Actor, filters: Filters): Promise<SQL | undefined> {
   const labels = labelConditions(actor, CAPTURE_LABELS, { ...filters, skill: filters.active_skill });
-  const { from, to } = await resolveRange(filters);
+
   const { failing, session, run, skill, q } = filters;
   return and(
     labels,
-    from && gte(captures.timestamp, from),
-    to && lt(captures.timestamp, to),
+    within(await resolveRange(filters)),
     failing === undefined ? undefined : (failing ? isNotNull : isNull)(captures.failure_kind),
     filters.cause ? eq(captures.cause_id, filters.cause) : undefined,
     filters.usage && USAGE[filters.usage],

@@ -1,6 +1,7 @@
 import type { Sql, TransactionSql } from 'postgres';
 import { answeredCalls, withResults, withWait } from '@/core/captures/answered-calls';
 import { readCapture } from '@/core/captures/read-capture';
+import type { ToolCall } from '@/core/records/capture';
 import type { CaptureRecord } from '@/core/records/record';
 import { decompress } from '@/core/storage/compress';
 import { unpackRecord } from '@/core/storage/pack-record';
@@ -52,15 +53,20 @@ export function withInferred(record: CaptureRecord, fields: CaptureRecord): Capt
   };
 }
 
+/** The tool calls that `answer`, a later request, brings results for. */
+export function resultsIn(answer: CaptureRecord, waitMs: number | null): ToolCall[] {
+  const request = readCapture(answer).exchanges[0]?.request;
+  return request ? withWait(answeredCalls(request), waitMs) : [];
+}
+
 /** A record with the tool results that `answer`, a later request, brought. */
 export function withAnswer(
   record: CaptureRecord,
   answer: CaptureRecord | undefined,
   waitMs: number | null,
 ): CaptureRecord {
-  const request = answer && readCapture(answer).exchanges[0]?.request;
-  if (!request) return record;
-  const calls = withResults(readCapture(record).tool_calls, withWait(answeredCalls(request), waitMs));
+  if (!answer) return record;
+  const calls = withResults(readCapture(record).tool_calls, resultsIn(answer, waitMs));
   const tool_calls = calls.map((call) => ({
     ...call,
     id: call.id ?? undefined,

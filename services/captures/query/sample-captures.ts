@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, isNotNull, isNull, lt, lte, ne, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, isNotNull, isNull, lte, ne, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import type { CostFilters } from '@/core/captures/filters';
 import type { Weights } from '@/core/context/audit/thin-sessions';
@@ -44,10 +44,6 @@ const FEWEST_A_TEAM = 40;
 export const IS_TRAFFIC: SQL | undefined = and(ne(captures.origin, 'benchmark'), isNull(captures.run_id));
 
 export const IS_FAILED_TRIAL: SQL | undefined = and(isNotNull(captures.run_id), isNotNull(captures.failure_kind));
-
-export function within({ from, to }: Bounds): SQL | undefined {
-  return and(from && gte(captures.timestamp, from), to && lt(captures.timestamp, to));
-}
 
 /** The share of each team's traffic that the budget covers. What small teams leave of it goes to the large ones. */
 export async function sampleShares(

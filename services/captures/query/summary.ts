@@ -1,7 +1,11 @@
+import { eq, type SQL } from 'drizzle-orm';
 import type { CaptureSummary } from '@/core/captures/views';
 import { toUsd } from '@/core/prices/money';
 import type { Failure } from '@/core/records/capture';
-import type { CaptureRow } from '@/db/schema/captures';
+import { db } from '@/db/client';
+import { captureContents } from '@/db/schema/capture-contents';
+import { type CaptureRow, captures } from '@/db/schema/captures';
+import { timeOrder } from './cursor';
 
 const FAILURE_WITHOUT_CONTENT: Record<Failure['kind'], string> = {
   provider: 'The provider returned an error',
@@ -49,4 +53,16 @@ export function summaryOf(row: CaptureRow, preview: string | null, failure: stri
     tool_call_count: row.tool_call_count,
     preview,
   };
+}
+
+/** The newest captures that match, as lists show them. */
+export async function newestSummaries(where: SQL | undefined, limit: number): Promise<CaptureSummary[]> {
+  const found = await db()
+    .select({ row: captures, preview: captureContents.preview, failure: captureContents.failure })
+    .from(captures)
+    .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
+    .where(where)
+    .orderBy(timeOrder('<'))
+    .limit(limit);
+  return found.map(({ row, preview, failure }) => summaryOf(row, preview, failure));
 }

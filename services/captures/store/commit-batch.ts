@@ -1,25 +1,62 @@
 import type { TransactionSql } from 'postgres';
-import { messageOf } from '@/core/errors';
-import { asObject } from '@/core/json';
+import { compressAll } from '@/adapters/compression/compress-all';
+import { messageOf, systemCode } from '@/core/errors';
 import { pg } from '@/db/client';
 import { copyRows } from '@/db/copy-rows';
+import { blocks } from '@/db/schema/blocks';
+import { captureContents } from '@/db/schema/capture-contents';
 import { captures as capturesTable } from '@/db/schema/captures';
 import { skillLoads } from '@/db/schema/skill-loads';
-import { trials } from '@/db/schema/trials';
+import { type TrialRow, trials } from '@/db/schema/trials';
 import { adjustRollups } from '@/services/captures/rollups/rollups';
 import { noteArrivals } from '@/services/captures/tail/note-arrivals';
 import { carrySkills } from './carry-skills';
 import { dropRepeats } from './drop-repeats';
 import { dropSameCalls } from './drop-same-calls';
 import { findDeleted } from './find-deleted';
-import { joinRuns } from './join-runs';
 import { linkTurns } from './link-turns';
 import { lockTeam } from './lock-team';
 import type { PreparedCapture, StoreOutcome } from './prepared-capture';
 import { causeRecorder } from './record-causes';
 import { removeCaptures } from './remove-captures';
 import { withoutContent } from './without-content';
-import { writeContents } from './write-contents';
+
+/** Puts captures in the runs that they name, making those that are new, and returns their rows for `trials`. */
+async function joinRuns(tx: TransactionSql, team: string, captures: PreparedCapture[]): Promise<TrialRow[]> {
+  const firsts = new Map(
+    captures.toReversed().flatMap(({ trial, row }) => (trial ? [[trial.run, { row, trial }] as const] : [])),
+  );
+  if (firsts.size === 0) return [];
+  const wanted = [...firsts]
+    .reverse()
+    .map(([name, { row, trial }]) => ({ team, name, ...trial.agent, project: row.project, created_at: row.timestamp }));
+  const runs = await tx<{ id: string; name: string }[]>`
+    insert into runs ${tx(wanted)} on conflict (team, name) do update set revision = runs.revision + 1 returning id, name`;
+  const ids = new Map(runs.map(({ id, name }) => [name, id]));
+
+  return captures.flatMap(({ trial, row }) => {
+    const run_id = trial && ids.get(trial.run);
+    if (!trial || !run_id) return [];
+    row.run_id = run_id;
+    return { ...trial.row, run_id };
+  });
+}
+
+/** Writes the captures' content, and those of their blocks that the team does not have yet. */
+async function writeContents(tx: TransactionSql, team: string, captures: PreparedCapture[]): Promise<void> {
+  const texts = new Map<string, string>();
+  for (const capture of captures) for (const { hash, text } of capture.blocks) texts.set(hash, text);
+  if (texts.size > 0) {
+    const present = await tx<{ hash: string }[]>`
+      select replace(hash::text, '-', '') as hash from blocks where hash = any(${[...texts.keys()]}::uuid[]) and team = ${team}`;
+    for (const { hash } of present) texts.delete(hash);
+  }
+  const bodies = await compressAll([...texts.values()]);
+  const newBlocks = [...texts.keys()].map((hash, index) => ({ hash, team, body: bodies[index] as Buffer }));
+  const contents = captures.flatMap(({ content }) => content ?? []);
+  await copyRows(tx, blocks, newBlocks);
+  await copyRows(tx, captureContents, contents);
+}
 
 /** Takes these captures' blocks off the list of candidates for deletion, so that a running `sweepBlocks` keeps them. */
 async function keepBlocksInUse(tx: TransactionSql, team: string, captures: PreparedCapture[]): Promise<void> {
@@ -52,16 +89,13 @@ async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCa
   const trialRows = await joinRuns(tx, team, fresh);
   for (const { row, cause } of fresh) causes.assign(row, cause);
   await causes.save();
-  await copyRows(
-    tx,
-    capturesTable,
-    fresh.map(({ row }) => row),
-  );
+  const rows = fresh.map(({ row }) => row);
+  await copyRows(tx, capturesTable, rows);
   await copyRows(tx, trials, trialRows);
   await writeSkillLoads(tx, fresh);
   if (erases) await keepBlocksInUse(tx, team, fresh);
   await writeContents(tx, team, fresh);
-  const ids = fresh.map(({ row }) => row.id);
+  const ids = rows.map(({ id }) => id);
   await Promise.all([adjustRollups(tx, ids, 1), noteArrivals(tx, team, [...ids, ...answered])]);
 
   return captures.map((capture) => ({
@@ -72,7 +106,7 @@ async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCa
 
 /** A value that its column cannot hold, as opposed to a database that is down or full. */
 function isBadValue(error: unknown): boolean {
-  return /^(22|54|ERR_OUT_OF_RANGE)/.test(String(asObject(error).code)) || error instanceof RangeError;
+  return /^(22|54|ERR_OUT_OF_RANGE)/.test(systemCode(error)) || error instanceof RangeError;
 }
 
 /** Stores one team's captures in one transaction. One that Postgres refuses is singled out, and the rest are kept. */

@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gte, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { captureFiltersSchema } from '@/core/captures/filters';
@@ -8,11 +8,10 @@ import { asObject } from '@/core/json';
 import { storableLabel } from '@/core/label';
 import { db } from '@/db/client';
 import { captureArrivals } from '@/db/schema/capture-arrivals';
-import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { readableTeams } from '@/services/authorize';
 import { captureConditions } from '@/services/captures/query/conditions';
-import { summaryOf } from '@/services/captures/query/summary';
+import { newestSummaries } from '@/services/captures/query/summary';
 import { parseTeamInput } from '@/services/team-named';
 import { ARRIVALS_KEPT_MS } from './note-arrivals';
 
@@ -84,13 +83,7 @@ export async function tailCaptures(actor: Actor, query: z.input<typeof tailQuery
   if (pruned || ids.length > MOST_IDS) return { ...nothing, overflowed: true };
   if (ids.length === 0) return nothing;
 
-  const found = await db()
-    .select({ row: captures, preview: captureContents.preview, failure: captureContents.failure })
-    .from(captures)
-    .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
-    .where(and(sql`${captures.id} = any(${`{${ids}}`}::uuid[])`, conditions))
-    .orderBy(desc(captures.timestamp), desc(captures.id))
-    .limit(MOST_ITEMS + 1);
-  const items = found.slice(0, MOST_ITEMS).map(({ row, preview, failure }) => summaryOf(row, preview, failure));
-  return { ...nothing, items, overflowed: found.length > MOST_ITEMS };
+  const arrived = sql`${captures.id} = any(${`{${ids}}`}::uuid[])`;
+  const found = await newestSummaries(and(arrived, conditions), MOST_ITEMS + 1);
+  return { ...nothing, items: found.slice(0, MOST_ITEMS), overflowed: found.length > MOST_ITEMS };
 }

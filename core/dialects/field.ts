@@ -1,9 +1,10 @@
-import type { JsonObject } from '@/core/json';
+import { asObject } from '@/core/json';
 
 const snakeNames = new Map<string, string>();
 
-/** Google's APIs take each field in camelCase or snake_case, and its Python SDK writes the latter. */
-export function field(object: JsonObject, camelName: string): unknown {
+/** Protobuf's JSON, as of Google's APIs and of OTLP, allows a field's name in camelCase or snake_case. */
+export function field(holder: unknown, camelName: string): unknown {
+  const object = asObject(holder);
   let snakeName = snakeNames.get(camelName);
   if (!snakeName) {
     snakeName = camelName.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
