@@ -1,6 +1,23 @@
 import { once } from 'node:events';
-import { whenNpmEnds } from './npm-parent';
+import { readFileSync } from 'node:fs';
 import { EXIT } from './output';
+
+/** The process that started us, looking past the shell that npm puts in between on Linux. */
+function starter(): number {
+  try {
+    return Number(readFileSync(`/proc/${process.ppid}/stat`, 'utf8').match(/\(sh\) \S (\d+)/)?.[1] ?? process.ppid);
+  } catch {
+    return process.ppid;
+  }
+}
+
+/** Under `npm start` the process that people see and kill is npm, which cannot pass a kill -9 on. */
+function whenNpmEnds(stop: () => void): void {
+  const { npm_package_name, npm_lifecycle_event = '' } = process.env;
+  if (npm_package_name !== 'skillgauge' || !['start', 'demo'].includes(npm_lifecycle_event)) return;
+  const npm = starter();
+  setInterval(() => starter() !== npm && stop(), 500).unref();
+}
 
 /** npm passes on a Ctrl-C that the terminal has already delivered, so an echo is not a second press. */
 const ECHO_MS = 1000;

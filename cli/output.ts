@@ -30,6 +30,10 @@ export function exactText(text: string): string {
   return process.stdout.isTTY ? safeText(text) : text;
 }
 
+export function dayOf(date: Date | null): string {
+  return date?.toISOString().slice(0, 10) ?? 'never';
+}
+
 /** Groups of lines with a blank line between them. Empty groups are left out. */
 export function paragraphs(groups: string[][]): string {
   return groups.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
@@ -64,4 +68,32 @@ export function reportFailure(error: unknown): void {
 export async function exitWhenFlushed(): Promise<never> {
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
   process.exit();
+}
+
+const CLEAR_LINE = '\r\x1b[K';
+
+interface ProgressLine {
+  /** `text` is called only when it is time for an update. */
+  show(text: () => string): void;
+  /** Ends the line for good. */
+  clear(): void;
+}
+
+/** One line that is rewritten on a terminal; elsewhere, a new line now and then. */
+export function progressLine(): ProgressLine {
+  const { isTTY } = process.stderr;
+  const intervalMs = isTTY ? 200 : 5000;
+  let shownAt = performance.now();
+  return {
+    show(text) {
+      if (performance.now() - shownAt < intervalMs) return;
+      shownAt = performance.now();
+      if (isTTY) process.stderr.write(CLEAR_LINE + text());
+      else note(text());
+    },
+    clear() {
+      shownAt = Infinity;
+      if (isTTY) process.stderr.write(CLEAR_LINE);
+    },
+  };
 }

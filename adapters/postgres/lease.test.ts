@@ -12,7 +12,7 @@ import { tempFolder } from '@/testing/temp-folder';
 import { isRoot } from './account';
 import { ensureCluster } from './cluster';
 import { leasePostgres, type PostgresLease } from './lease';
-import { probe } from './probe';
+import { probe } from './server';
 
 const held: PostgresLease[] = [];
 afterEach(() => Promise.all(held.splice(0).map((lease) => lease.release({ stopNow: true }))));

@@ -1,12 +1,52 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import postgres from 'postgres';
+import { systemCode } from '@/core/errors';
 import { changeOwner, isRoot, serverAccount } from './account';
-import { type Cluster, stillExists } from './cluster';
+import { type Cluster, connectionUrl, stillExists } from './cluster';
 import { type Installation, pathForProgram } from './installation';
-import { choosePort } from './port';
-import { probe } from './probe';
+
+function isFree(port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const server = createServer().once('error', () => resolve(false));
+    server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)));
+  });
+}
+
+/** The same port as last time if it is free, so that open pools find a restarted server. */
+async function choosePort(cluster: Cluster): Promise<number> {
+  const file = join(cluster.folder, 'port');
+  let port = existsSync(file) ? Number(readFileSync(file, 'utf8')) : 0;
+  for (let tries = 0; !port || !(await isFree(port)); tries++) {
+    if (tries === 100) throw new Error('No port on 127.0.0.1 is free.');
+    // Below the range from which the system picks ports for outgoing connections.
+    port = randomInt(20_000, 32_000);
+  }
+  writeFileSync(file, String(port));
+  return port;
+}
+
+/** `busy` is a server that is starting, recovering, stopping or not answering. */
+type ServerState = 'ready' | 'busy' | 'absent';
+
+const BUSY_CODES = ['57P03', '53300', 'CONNECT_TIMEOUT', 'QUERY_TIMEOUT'];
+
+/** Asks the server itself, since a process id or a port in an old lock file may belong to anything by now. */
+export async function probe(cluster: Cluster, port: number): Promise<ServerState> {
+  const sql = postgres(connectionUrl(cluster, port), { max: 1, connect_timeout: 5, fetch_types: false });
+  try {
+    const [row] = await sql`show cluster_name`;
+    return row?.cluster_name === cluster.id ? 'ready' : 'absent';
+  } catch (error) {
+    return BUSY_CODES.includes(systemCode(error)) ? 'busy' : 'absent';
+  } finally {
+    await sql.end({ timeout: 0 });
+  }
+}
 
 export interface RunningServer {
   port: number;

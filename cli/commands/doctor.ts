@@ -1,15 +1,37 @@
 import type { Command } from 'commander';
+import pc from 'picocolors';
 import { gatewayPorts } from '@/adapters/files/gateway-ports';
 import { addExamples, portNumber } from '@/cli/options';
-import { EXIT, report, setExitCode } from '@/cli/output';
-import { describeChecks } from '@/cli/reporters/doctor';
+import { EXIT, report, safeText, setExitCode } from '@/cli/output';
 import { checkPort } from '@/cli/serving/listen';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { messageOf } from '@/core/errors';
+import { plural } from '@/core/format/number';
 import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST, DEFAULT_WEB_PORT } from '@/core/ports';
 import { type Check, type CheckResult, failure, fine, warning } from '@/core/system/check';
 import { dashboardUrl } from '@/services/dashboard-address';
 import { diagnose } from '@/services/system/doctor/diagnose';
+
+const MARKS: Record<Check['status'], string> = {
+  ok: pc.green('ok  '),
+  warn: pc.yellow('warn'),
+  fail: pc.red('FAIL'),
+  skipped: pc.dim('skip'),
+};
+
+function describeChecks(checks: Check[]): string {
+  const width = Math.max(...checks.map(({ name }) => name.length));
+  const newLine = `\n${' '.repeat(width + 8)}`;
+  const lines = checks.map(({ name, status, detail, fix }) => {
+    const text = safeText(fix ? `${detail}\nFix: ${fix}` : detail).replaceAll('\n', newLine);
+    return `${MARKS[status]}  ${name.padEnd(width)}  ${text}`;
+  });
+  const count = (wanted: Check['status']): number => checks.filter(({ status }) => status === wanted).length;
+  const verdict = count('fail') > 0 ? `${plural(count('fail'), 'check')} failed` : 'Skillgauge is ready';
+  return [...lines, '', `${verdict}${count('warn') > 0 ? `, with ${plural(count('warn'), 'warning')}` : ''}.`].join(
+    '\n',
+  );
+}
 
 interface Options {
   host: string;

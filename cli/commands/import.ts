@@ -2,16 +2,48 @@ import type { Command } from 'commander';
 import { listInputFiles } from '@/adapters/files/input-files';
 import { interruptSignal } from '@/cli/interrupt';
 import { addExamples } from '@/cli/options';
-import { EXIT, note, report, setExitCode } from '@/cli/output';
-import { describeImport, showImportProgress } from '@/cli/reporters/import';
+import { EXIT, note, progressLine, report, safeText, setExitCode } from '@/cli/output';
 import { serverAccess } from '@/cli/server-access';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { messageOf } from '@/core/errors';
+import { formatBytes, formatCount, plural } from '@/core/format/number';
 import { addReport, emptyReport, type ImportLabels, type ImportReport } from '@/core/importers/report';
 import { startDatabase } from '@/services/database';
 import { type Destination, databaseDestination, serverDestination } from '@/services/import/destination';
-import { importFiles } from '@/services/import/import-files';
+import { type ImportProgress, importFiles } from '@/services/import/import-files';
 import { watchPaths } from '@/services/import/watch-paths';
+
+const REJECTIONS_SHOWN = 20;
+const PASSED_OVER_SHOWN = 5;
+
+function describeImport({ imported, duplicates, rejected, rejected_count, passed_over }: ImportReport): string {
+  const lines = rejected.slice(0, REJECTIONS_SHOWN).map(({ file, line, reason }) => `${file}:${line}: ${reason}`);
+  const unshown = rejected_count - lines.length;
+  if (unshown > 0) lines.push(`… and ${formatCount(unshown)} more; --json lists ${formatCount(rejected.length)}.`);
+  if (passed_over.length > 0) {
+    const names = passed_over.slice(0, PASSED_OVER_SHOWN).join(', ');
+    const more = passed_over.length > PASSED_OVER_SHOWN ? ', …' : '';
+    lines.push(`Passed over ${plural(passed_over.length, 'file')} without captures, logs or traces: ${names}${more}`);
+  }
+  const counts = [
+    plural(imported, 'capture'),
+    plural(duplicates, 'duplicate'),
+    `${formatCount(rejected_count)} rejected`,
+  ];
+  return safeText([...lines, `Imported ${counts.join('; ')}.`].join('\n'));
+}
+
+function showImportProgress(): { update(progress: ImportProgress): void; clear(): void } {
+  const line = progressLine();
+  return {
+    update: ({ bytes, total_bytes, report }) =>
+      line.show(() => {
+        const total = total_bytes >= bytes ? ` of ${formatBytes(total_bytes)}` : '';
+        return `Read ${formatBytes(bytes)}${total}; imported ${plural(report.imported, 'capture')}`;
+      }),
+    clear: line.clear,
+  };
+}
 
 interface Options extends ImportLabels {
   server?: string;

@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import { addExamples } from '@/cli/options';
-import { isJsonOutput, note, report, safeText } from '@/cli/output';
-import { dayOf } from '@/cli/reporters/people';
+import { dayOf, isJsonOutput, note, report, safeText } from '@/cli/output';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR, ROLES, type Role } from '@/core/access/actor';
 import type { ApiKey } from '@/core/access/api-key';

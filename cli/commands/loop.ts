@@ -3,15 +3,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import { interruptSignal } from '@/cli/interrupt';
 import { addExamples, dollars, wholeNumber } from '@/cli/options';
-import { EXIT, note, report, setExitCode } from '@/cli/output';
-import { describeCandidate, describeLoop } from '@/cli/reporters/loop';
+import { EXIT, note, report, safeText, setExitCode } from '@/cli/output';
 import { describeProposal } from '@/cli/reporters/proposal';
 import { noteIfNoWorker } from '@/cli/running/note-no-worker';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { formatCount } from '@/core/format/number';
+import { formatCount, formatScore, plural } from '@/core/format/number';
 import { loopHref, proposalHref } from '@/core/links';
-import { LOOP_DEFAULTS } from '@/core/loops/loop';
+import { LOOP_DEFAULTS, type Loop, type LoopCandidate } from '@/core/loops/loop';
+import { CANDIDATE_LABELS, describeBudget, describeStop } from '@/core/loops/wording';
+import { isSimulatedModel } from '@/core/models/simulated';
 import { TOKENS_PER_DOLLAR } from '@/core/runs/spend';
+import { excerpt } from '@/core/text';
 import { dashboardUrl } from '@/services/dashboard-address';
 import { startDatabase } from '@/services/database';
 import { createLoop, type LoopOptions } from '@/services/loops/create-loop';
@@ -20,6 +22,25 @@ import { getLoop } from '@/services/loops/get-loop';
 import { openLoop } from '@/services/loops/open-loop';
 import { dispatchLoop } from '@/services/loops/queue-loop';
 import { getProposalWithChanges } from '@/services/proposals/get-proposal';
+
+function describeCandidate({ round, status, reason, rationale, point }: LoopCandidate): string {
+  const score = point && !point.partial ? `, score ${formatScore(point.score)}` : '';
+  return safeText(
+    `Round ${round}: ${CANDIDATE_LABELS[status].toLowerCase()}${score}. ${excerpt(reason ?? rationale, 200)}`,
+  );
+}
+
+function describeLoop(loop: Loop, url: string): string {
+  const { status, rounds, start, best, model } = loop;
+  const score = start
+    ? ` Score ${formatScore(start.score)} → ${formatScore((best ?? start).score)}, test prompts aside.`
+    : '';
+  return [
+    status === 'finished' ? safeText(describeStop(loop)) : `The loop is ${status}.`,
+    `${plural(rounds, 'round')}, ${describeBudget(loop)}${isSimulatedModel(model) ? ' (simulated model)' : ''}.${score}`,
+    url,
+  ].join('\n');
+}
 
 const POLL_MS = 500;
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { addExamples, dollars, wholeNumber } from '@/cli/options';
 import { exactText, note, report } from '@/cli/output';
-import { prepareAndReport, reportDecision, reportProposal } from '@/cli/proposing/report-proposal';
+import { prepareAndReport, reportDecision, reportProposal } from '@/cli/report-proposal';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { formatUsd } from '@/core/format/money';

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { addExamples, dollars } from '@/cli/options';
-import { prepareAndReport, reportProposal } from '@/cli/proposing/report-proposal';
+import { prepareAndReport, reportProposal } from '@/cli/report-proposal';
 import { noteIfNoWorker } from '@/cli/running/note-no-worker';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { OBJECTIVES, type Objective } from '@/core/proposals/proposal';

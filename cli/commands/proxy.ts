@@ -8,7 +8,7 @@ import { report } from '@/cli/output';
 import { serverAccess } from '@/cli/server-access';
 import { checkPort, localUrl } from '@/cli/serving/listen';
 import { observe } from '@/cli/serving/observe';
-import { observeGateway } from '@/cli/serving/observe-gateway';
+import { observeGateway } from '@/cli/serving/start-metrics';
 import { addStatusOptions, type StatusOptions, startStatusServer } from '@/cli/serving/status-server';
 import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/ports';
 import type { RoleHealth } from '@/core/system/health';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { addExamples } from '@/cli/options';
-import { reportDecision } from '@/cli/proposing/report-proposal';
+import { reportDecision } from '@/cli/report-proposal';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { startDatabase } from '@/services/database';
 import { rejectProposal } from '@/services/proposals/decide-proposal';

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { addExamples, wholeNumber } from '@/cli/options';
 import { note, report, safeText } from '@/cli/output';
-import { type PresentOptions, presentRun } from '@/cli/running/present-run';
-import { addFileOptions, prepareFiles } from '@/cli/running/run-files';
+import { addFileOptions, type PresentOptions, prepareFiles, presentRun } from '@/cli/running/present-run';
 import { loadRunResult } from '@/cli/running/run-result';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';

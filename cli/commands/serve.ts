@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { addExamples } from '@/cli/options';
-import { serveUntilInterrupted } from '@/cli/serving/serve';
-import { addServeOptions } from '@/cli/serving/serve-options';
+import { addServeOptions, serveUntilInterrupted } from '@/cli/serving/serve';
 
 export function define(command: Command): void {
   addServeOptions(command).action(serveUntilInterrupted);

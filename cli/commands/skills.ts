@@ -1,11 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AGENTS } from '@/adapters/files/install-folder';
+import { add, install } from '@/cli/add-skills';
 import { addExamples } from '@/cli/options';
 import { EXIT, exactText, note, report, safeText, setExitCode } from '@/cli/output';
-import { describeLint } from '@/cli/reporters/lint';
-import { describeSkillDiff } from '@/cli/reporters/skill-diff';
-import { describeUsage } from '@/cli/reporters/skill-usage';
-import { add, install } from '@/cli/skills/adding';
+import { describeLint, describeSkillDiff, describeUsage } from '@/cli/reporters/skills';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { describeTokenChange } from '@/core/skills/skill-tokens';

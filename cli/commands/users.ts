@@ -1,18 +1,40 @@
 import { Argument, type Command, Option } from 'commander';
 import { addExamples, wholeNumber } from '@/cli/options';
-import { isJsonOutput, note, report, safeText } from '@/cli/output';
-import { dayOf, invitationTable, peopleTable } from '@/cli/reporters/people';
+import { dayOf, isJsonOutput, note, report, safeText } from '@/cli/output';
+import { table } from '@/cli/table';
 import { LOCAL_ACTOR, TEAM_ROLES, type TeamRole } from '@/core/access/actor';
-import { describeRights, INVITATION_DAYS, OWNER } from '@/core/access/person';
+import { describeRights, INVITATION_DAYS, type Invitation, OWNER } from '@/core/access/person';
 import { plural } from '@/core/format/number';
 import type { Who } from '@/services/access/person-rows';
 import { startDatabase } from '@/services/database';
 import type { IssuedLink } from '@/services/people/account-links';
 import { changeRoles, type RoleChange } from '@/services/people/change-roles';
 import { invite, listInvitations, revokeInvitations } from '@/services/people/invitations';
-import { listPeople } from '@/services/people/list-people';
+import { type ListedPerson, listPeople } from '@/services/people/list-people';
 import { removePerson } from '@/services/people/remove-person';
 import { createResetLink } from '@/services/people/reset-password';
+
+function peopleTable(people: ListedPerson[]): string {
+  if (people.length === 0) return 'Nobody has an account yet. Start with: skillgauge users invite EMAIL --team NAME';
+  return table(
+    ['Name', 'Email', 'Roles', 'Last sign-in'],
+    people.map((person) => [person.name, person.email ?? '', describeRights(person), dayOf(person.signed_in_at)]),
+  );
+}
+
+function invitationTable(invitations: Invitation[]): string {
+  if (invitations.length === 0) return 'No invitation is open.';
+  return table(
+    ['Email', 'Roles', 'Invited by', 'Expires', 'Id'],
+    invitations.map((open) => [
+      open.email,
+      describeRights(open),
+      open.invited_by ?? 'local',
+      dayOf(open.expires_at),
+      open.id,
+    ]),
+  );
+}
 
 const EMAIL = "the person's email address";
 

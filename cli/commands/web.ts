@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { addExamples } from '@/cli/options';
-import { serveUntilInterrupted } from '@/cli/serving/serve';
-import { addWebOptions } from '@/cli/serving/serve-options';
+import { addWebOptions, serveUntilInterrupted } from '@/cli/serving/serve';
 
 export function define(command: Command): void {
   addWebOptions(command).action(serveUntilInterrupted);

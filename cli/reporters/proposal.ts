@@ -14,7 +14,7 @@ import {
 } from '@/core/proposals/wording';
 import type { SkillDiff } from '@/core/skills/skill-diff';
 import { excerpt } from '@/core/text';
-import { describeSkillDiff } from './skill-diff';
+import { describeSkillDiff } from './skills';
 
 const MOST_PROMPTS = 10;
 

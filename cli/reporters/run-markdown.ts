@@ -7,7 +7,7 @@ import { agentName } from '@/core/runs/agent-name';
 import type { PromptSummary } from '@/core/runs/run';
 import { cutEvidence, otherFailures, tallyAssertions } from '@/core/runs/run-findings';
 import type { TrialResult } from '@/core/runs/trial-result';
-import { comparisonMarkdown } from './comparison-markdown';
+import { comparisonMarkdown } from './comparison';
 import { markdownTable, quoted } from './markdown';
 import { modelLabel, runFigures, siblingTables } from './run-figures';
 

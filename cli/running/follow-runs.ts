@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { note } from '@/cli/output';
-import { progressLine } from '@/cli/progress-line';
+import { note, progressLine } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { formatUsd } from '@/core/format/money';
 import { formatCount } from '@/core/format/number';

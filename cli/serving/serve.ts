@@ -1,22 +1,52 @@
-import { publicUrl, trustedProxies } from '@/adapters/env';
+import type { Command } from 'commander';
+import pc from 'picocolors';
+import { databaseUrl, dataFolder, isSampleData, publicUrl, trustedProxies, workspaceRoot } from '@/adapters/env';
 import { checkTeamPaths, loadSettings } from '@/adapters/files/workspace';
 import { log, logFault } from '@/adapters/log';
-import { report } from '@/cli/output';
+import { portNumber } from '@/cli/options';
+import { report, safeText } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { messageOf } from '@/core/errors';
-import { holdSignInLink } from '@/services/access/sign-in-links';
+import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST, DEFAULT_WEB_PORT } from '@/core/ports';
+import { holdSignInLink, isSharedServer } from '@/services/access/sign-in-links';
 import { recordDashboardUrl } from '@/services/dashboard-address';
 import { startServerDatabase } from '@/services/database';
 import { watchWorkspace } from '@/services/skills/watch-workspace';
 import { getHealth } from '@/services/system/health';
 import { readMetrics } from '@/services/system/read-metrics';
-import { type Addresses, banner } from './banner';
 import { checkPort, localUrl } from './listen';
 import { observe } from './observe';
 import { startRoleThread } from './role-thread';
 import { startDashboard } from './start-dashboard';
-import { type StatusOptions, startStatusServer } from './status-server';
+import { addStatusOptions, type StatusOptions, startStatusServer } from './status-server';
 import { type AtStop, stayUp } from './stay-up';
+
+interface Addresses {
+  sign_in_url: string;
+  url: string;
+  gateway_url: string | null;
+  status_url?: string;
+}
+
+function banner({ sign_in_url, url, gateway_url, status_url }: Addresses): string {
+  const rows: [string, string | null][] = [
+    ['Sign in', pc.bold(pc.cyan(sign_in_url))],
+    ['Dashboard', url],
+    ['Gateway', gateway_url],
+    ['Status', status_url ?? null],
+    ['Workspace', safeText(workspaceRoot())],
+    ['Data', safeText(databaseUrl() ? 'the database in DATABASE_URL' : dataFolder())],
+  ];
+  return [
+    '',
+    pc.bold(isSampleData() ? 'The Skillgauge demo is running, on sample data.' : 'Skillgauge is running.'),
+    '',
+    ...rows.flatMap(([label, value]) => (value === null ? [] : `  ${pc.dim(label.padEnd(10))} ${value}`)),
+    '',
+    ...(isSharedServer() ? ['The sign-in link works once, within an hour. "skillgauge sign-in" prints another.'] : []),
+    pc.dim('Press Ctrl-C to stop.'),
+  ].join('\n');
+}
 
 /** For storing what is in the spool, once the calls have ended. */
 const LAST_STORE_MS = 20_000;
@@ -88,4 +118,14 @@ async function start({ host, port, proxyPort, prepare, ...status }: ServeOptions
 /** The gateway and the worker run in threads of this process, and the dashboard in a child, where no page can reach them. */
 export function serveUntilInterrupted(options: ServeOptions): Promise<void> {
   return stayUp((atStop) => start(options, atStop));
+}
+
+export function addWebOptions(command: Command): Command {
+  return addStatusOptions(command)
+    .option('--port <port>', 'port of the dashboard and the API; 0 takes any free one', portNumber, DEFAULT_WEB_PORT)
+    .option('--host <host>', 'address to listen on', DEFAULT_HOST);
+}
+
+export function addServeOptions(command: Command): Command {
+  return addWebOptions(command).option('--proxy-port <port>', 'port of the gateway', portNumber, DEFAULT_GATEWAY_PORT);
 }

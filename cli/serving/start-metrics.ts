@@ -1,8 +1,10 @@
 import { isMainThread } from 'node:worker_threads';
 import { AggregatorRegistry, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { spoolLimitBytes } from '@/adapters/env';
 import { type MetricSink, measure, setMetricSink } from '@/adapters/metrics/measure';
 import { METRICS, type MetricDefinition, type MetricName } from '@/core/system/metrics';
 import type { RoleName } from '@/core/system/roles';
+import type { Gateway } from '@/gateway/start-gateway';
 
 const BUCKETS = [0.01, 0.05, 0.25, 1, 5, 30, 300];
 
@@ -51,7 +53,7 @@ function measureProcess(): void {
 }
 
 /** For gauges, which cost nothing until somebody asks. */
-export function onScrape(update: () => void): void {
+function onScrape(update: () => void): void {
   beforeScrape.push(update);
 }
 
@@ -86,4 +88,17 @@ export function startMetrics(role: RoleName): void {
   setMetricSink(sink);
   onScrape(() => measure('heap_used_bytes', {}, (dashboard?.memory ?? process.memoryUsage()).heapUsed));
   if (isMainThread) measureProcess();
+}
+
+export function observeGateway(gateway: Gateway): Gateway {
+  // A counter that first appears above zero shows no increase, and so would set off no alert.
+  for (const outcome of ['stored', 'rejected', 'lost']) measure('captures_total', { outcome }, 0);
+  measure('spool_limit_bytes', {}, spoolLimitBytes());
+  onScrape(() => {
+    const { waiting, bytes, oldest_seconds } = gateway.status();
+    measure('spool_calls', {}, waiting);
+    measure('spool_bytes', {}, bytes);
+    measure('spool_oldest_seconds', {}, oldest_seconds);
+  });
+  return gateway;
 }

@@ -1,10 +1,8 @@
-import { asArray, asNumber, asText, type JsonObject } from '@/core/json';
+import { asArray, asNumber, asObject, asText, type JsonObject } from '@/core/json';
 import { act } from './agent/act';
-import { type Conversation, readConversation } from './conversation';
+import { type Conversation, readConversation, type Turn } from './conversation';
 import { judge } from './judge';
 import { propose } from './proposer/propose';
-import type { Turn } from './turn';
-import { type ChatUsage, promptTokens, usageOf } from './usage';
 
 export const CONTEXT_WINDOW = 128_000;
 
@@ -74,5 +72,39 @@ function messageFor(turn: Turn, stamp: Stamp): AssistantMessage {
     role: 'assistant',
     content: null,
     tool_calls: [{ id: `call_${stamp.id}`, type: 'function', function: call }],
+  };
+}
+
+interface ChatUsage {
+  prompt_tokens: number;
+  completion_tokens: number;
+  total_tokens: number;
+  prompt_tokens_details: { cached_tokens: number };
+}
+
+const SMALLEST_CACHED = 1024;
+const CACHE_STEP = 128;
+
+/** The simulated model's tokens are four characters long. */
+function tokensIn(value: unknown): number {
+  return Math.ceil(JSON.stringify(value).length / 4);
+}
+
+function promptTokens(request: JsonObject): number {
+  return tokensIn([request.tools, request.messages]);
+}
+
+/** What came before the model's last turn must have been sent once already, so it counts as cached. */
+function usageOf(request: JsonObject, turn: Turn): ChatUsage {
+  const messages = asArray(request.messages);
+  const lastTurn = messages.findLastIndex((message) => asObject(message).role === 'assistant');
+  const seen = lastTurn < 0 ? 0 : promptTokens({ ...request, messages: messages.slice(0, lastTurn) });
+  const prompt_tokens = promptTokens(request);
+  const completion_tokens = tokensIn(turn);
+  return {
+    prompt_tokens,
+    completion_tokens,
+    total_tokens: prompt_tokens + completion_tokens,
+    prompt_tokens_details: { cached_tokens: seen < SMALLEST_CACHED ? 0 : seen - (seen % CACHE_STEP) },
   };
 }

@@ -49,3 +49,6 @@ function textOf(content: unknown): string {
       .join('\n')
   );
 }
+
+/** What the model does next: it speaks, or calls one tool. */
+export type Turn = { text: string } | { tool: string; arguments: JsonObject };

@@ -1,7 +1,6 @@
 import { asObject, asText, tryParseJson } from '@/core/json';
-import type { Conversation } from './conversation';
-import { wordsOf } from './text/words';
-import type { Turn } from './turn';
+import type { Conversation, Turn } from './conversation';
+import { wordsOf } from './text';
 
 /** Words that frame a criterion, and that no good reply would repeat. */
 const FRAMING = wordsOf('reply response answer agent assistant should must says states mentions names gives includes');

@@ -2,10 +2,9 @@ import { randomBytes } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { messageOf } from '@/core/errors';
-import { asObject } from '@/core/json';
+import { asObject, type JsonObject } from '@/core/json';
 import { listenOnLoopback, type RunningServer, sendJson } from '@/demo/loopback';
-import { complete, refuse } from './complete';
-import { eventsOf } from './stream';
+import { type AssistantMessage, type Completion, complete, refuse } from './complete';
 
 /** Its `url` ends in `/v1`, ready to be a provider's `base_url`. It asks for no key. */
 export async function startSimulatedModel(port = 0): Promise<RunningServer> {
@@ -31,4 +30,34 @@ async function serve(request: IncomingMessage, response: ServerResponse): Promis
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   for (const event of eventsOf(body, asObject(sent.stream_options).include_usage === true)) response.write(event);
   response.end();
+}
+
+/** The server-sent events that carry a completion piece by piece. */
+function eventsOf(completion: Completion, withUsage: boolean): string[] {
+  const { choices, usage, ...envelope } = completion;
+  const [{ message, finish_reason }] = choices;
+  const chunks = [
+    ...deltasOf(message).map((delta) => ({ choices: [{ index: 0, delta, finish_reason: null }] })),
+    { choices: [{ index: 0, delta: {}, finish_reason }] },
+    ...(withUsage ? [{ choices: [], usage }] : []),
+  ];
+  const payloads = chunks.map((chunk) => JSON.stringify({ ...envelope, object: 'chat.completion.chunk', ...chunk }));
+  return [...payloads, '[DONE]'].map((payload) => `data: ${payload}\n\n`);
+}
+
+function deltasOf({ role, content, tool_calls = [] }: AssistantMessage): JsonObject[] {
+  return [
+    { role },
+    ...piecesOf(content ?? '').map((piece) => ({ content: piece })),
+    ...tool_calls.flatMap((call, index) => [
+      { tool_calls: [{ index, ...call, function: { name: call.function.name, arguments: '' } }] },
+      ...piecesOf(call.function.arguments).map((piece) => ({
+        tool_calls: [{ index, function: { arguments: piece } }],
+      })),
+    ]),
+  ];
+}
+
+function piecesOf(text: string): string[] {
+  return text.match(/.{1,24}/gsu) ?? [];
 }

@@ -1,12 +1,112 @@
 import type { JsonObject } from '@/core/json';
-import { ApiError } from './api-error';
-import { ORDER_STATUSES, orders } from './data/orders';
-import { CATEGORIES, products } from './data/products';
-import { returns } from './data/returns';
-import { SLOW_CARRIER, shipments } from './data/shipments';
-import { STOCK_LEVELS, stock, WAREHOUSES } from './data/stock';
-import { acceptParameters, oneRecord, pageOfRecords } from './records';
-import { runReport } from './reports';
+import {
+  CATEGORIES,
+  MONTHS,
+  ORDER_STATUSES,
+  orders,
+  products,
+  returns,
+  SLOW_CARRIER,
+  STOCK_LEVELS,
+  shipments,
+  stock,
+  WAREHOUSES,
+} from './data';
+
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Refuses a name that the API does not know, and lists those that it does. */
+function requireKnown(kind: string, name: string, valid: readonly string[]): void {
+  if (valid.includes(name)) return;
+  throw new ApiError(400, `unknown_${kind}`, `Unknown ${kind} '${name}'. Valid: ${valid.join(', ')}.`);
+}
+
+const PAGE_SIZE = 8;
+
+function acceptParameters(query: URLSearchParams, valid: string[]): void {
+  for (const name of query.keys()) requireKnown('parameter', name, valid);
+}
+
+/** The record whose keys have these values, cut down to `?fields=`. */
+function oneRecord(records: JsonObject[], keys: Record<string, string>, query: URLSearchParams): JsonObject {
+  const wanted = Object.entries(keys);
+  const record = records.find((candidate) => wanted.every(([key, value]) => candidate[key] === value));
+  if (!record) {
+    throw new ApiError(404, 'not_found', `Nothing has ${wanted.map((pair) => pair.join(' ')).join(' and ')}.`);
+  }
+  return withFields(record, query);
+}
+
+/** One page of the records that pass the query. `filters` gives the values that each filter may take. */
+function pageOfRecords(records: JsonObject[], filters: Record<string, string[]>, query: URLSearchParams): JsonObject {
+  acceptParameters(query, [...Object.keys(filters), 'fields', 'cursor']);
+  let matching = records;
+  for (const [key, values] of Object.entries(filters)) {
+    const value = query.get(key)?.toLowerCase();
+    if (value === undefined) continue;
+    requireKnown(key, value, values);
+    matching = matching.filter((record) => record[key] === value);
+  }
+  const start = offsetOf(query.get('cursor'));
+  const end = start + PAGE_SIZE;
+  return {
+    items: matching.slice(start, end).map((record) => withFields(record, query)),
+    total: matching.length,
+    next_cursor: end < matching.length ? `c${end}` : null,
+  };
+}
+
+function offsetOf(cursor: string | null): number {
+  if (cursor === null) return 0;
+  if (/^c\d+$/.test(cursor)) return Number(cursor.slice(1));
+  throw new ApiError(400, 'bad_cursor', 'The cursor must be the next_cursor of an earlier page.');
+}
+
+function withFields(record: JsonObject, query: URLSearchParams): JsonObject {
+  const fields = query.get('fields')?.split(',');
+  if (!fields) return record;
+  for (const field of fields) requireKnown('field', field, Object.keys(record));
+  return Object.fromEntries(fields.map((field) => [field, record[field]]));
+}
+
+type Order = (typeof orders)[number];
+
+const REPORTS: Record<string, (placed: Order[]) => JsonObject> = {
+  revenue_by_month: (placed) => ({
+    revenue_eur: Math.round(sold(placed).reduce((sum, order) => sum + order.total_eur, 0)),
+    orders: sold(placed).length,
+  }),
+  best_seller_by_month: (placed) => {
+    const units = new Map<string, number>();
+    for (const { name, quantity } of sold(placed).flatMap((order) => order.lines)) {
+      units.set(name, (units.get(name) ?? 0) + quantity);
+    }
+    const [product, units_sold] = [...units].reduce((best, entry) => (entry[1] > best[1] ? entry : best));
+    return { product, units_sold };
+  },
+  cancellations_by_month: (placed) => ({ cancelled: placed.length - sold(placed).length, placed: placed.length }),
+};
+
+function sold(placed: Order[]): Order[] {
+  return placed.filter(({ status }) => status !== 'cancelled');
+}
+
+function runReport(query: URLSearchParams): JsonObject {
+  acceptParameters(query, ['query', 'month']);
+  const name = query.get('query') ?? '';
+  const month = query.get('month') ?? '';
+  requireKnown('query', name, Object.keys(REPORTS));
+  requireKnown('month', month, MONTHS);
+  return { month, ...REPORTS[name]?.(orders.filter(({ placed_on }) => placed_on.startsWith(month))) };
+}
 
 type Route = (query: URLSearchParams, keys: Record<string, string>) => JsonObject;
 

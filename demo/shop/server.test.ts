@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { SLOW_CARRIER, shipments } from './data/shipments';
+import { SLOW_CARRIER, shipments } from './data';
 import { SAMPLE_API_KEY, type SampleApi, startSampleApi } from './server';
 
 let shop: SampleApi;

@@ -1,8 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { messageOf } from '@/core/errors';
 import { listenOnLoopback, type RunningServer, sendJson } from '@/demo/loopback';
-import { ApiError } from './api-error';
-import { answerRequest } from './routes';
+import { ApiError, answerRequest } from './routes';
 
 /** It guards nothing but made-up data, and is here so that skills have a secret to handle. */
 export const SAMPLE_API_KEY = 'sample-shop-key';

@@ -2,9 +2,8 @@ import type { CaptureRecord } from '@/core/records/record';
 import type { Toolbox } from '@/core/tools/toolbox';
 import { seededRandom } from '@/demo/random';
 import type { SampleApi } from '@/demo/shop/server';
-import { openSampleTools } from './open-sample-tools';
-import { playVisit } from './play-visit';
-import { scheduleVisits } from './schedule';
+import { openSampleTools, playVisit } from './play-visit';
+import { scheduleVisits } from './workloads';
 
 export interface TrafficOptions {
   /** The folder of the correct example skills. */

@@ -2,13 +2,11 @@ import type { CaptureRecord } from '@/core/records/record';
 import { DAY_MS } from '@/core/time/time';
 import type { Toolbox } from '@/core/tools/toolbox';
 import { seededRandom } from '@/demo/random';
-import { products } from '@/demo/shop/data/products';
-import { WAREHOUSES } from '@/demo/shop/data/stock';
+import { products, WAREHOUSES } from '@/demo/shop/data';
 import { FAULTS } from '@/demo/story/faults';
 import { MODELS } from '@/demo/story/settings';
 import type { TrafficOptions } from './generate-traffic';
-import { openSampleTools } from './open-sample-tools';
-import { playVisit } from './play-visit';
+import { openSampleTools, playVisit } from './play-visit';
 import { sampleServerTools } from './sample-servers';
 import type { Workload } from './workloads';
 

@@ -7,8 +7,8 @@ import { changePassword, claimAccount } from '@/services/people/own-account';
 import { createResetLink, resetPassword } from '@/services/people/reset-password';
 import { useTestDatabase } from '@/testing/database';
 import { actorWith, cookieOf, from, invitedPerson, PASSWORD, tokenOf } from '@/testing/people';
-import { auth } from './auth';
 import { ATTEMPT_LIMITS, limitAttempts } from './limit-attempts';
+import { auth } from './sessions';
 import { signInWithLink, signInWithPassword } from './sign-in';
 import { createSignInLink, holdSignInLink, userIdOfLink } from './sign-in-links';
 

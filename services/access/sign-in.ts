@@ -3,11 +3,10 @@ import { z } from 'zod';
 import { emailSchema } from '@/core/access/fields';
 import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
-import { auth } from './auth';
 import { isForwarded } from './client-address';
 import { limitAttempts } from './limit-attempts';
 import { passwordHashOf } from './passwords';
-import { noteSignIn, type SessionCookies, startSession } from './sessions';
+import { auth, noteSignIn, type SessionCookies, startSession } from './sessions';
 import { isSharedServer, userIdOfLink } from './sign-in-links';
 
 const credentialsSchema = z.object({ email: emailSchema, password: z.string('is required') });

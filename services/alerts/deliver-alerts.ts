@@ -1,4 +1,5 @@
 import { and, asc, eq, inArray, isNull, lte, notInArray, type SQL, sql } from 'drizzle-orm';
+import { loadSettings } from '@/adapters/files/workspace';
 import { outboundFetch } from '@/adapters/outbound';
 import type { Actor } from '@/core/access/actor';
 import { type Webhook, webhookBody, webhookRequest, withoutTeamText } from '@/core/alerts/webhook';
@@ -6,11 +7,25 @@ import { isSkillgaugeError } from '@/core/errors';
 import { asObject } from '@/core/json';
 import { db } from '@/db/client';
 import { type AlertRow, alerts } from '@/db/schema/alerts';
+import { declaredTeam } from '@/services/access/file-owners';
 import { teamsOnServer } from '@/services/access/unowned-benchmarks';
 import { authorizeAdmin } from '@/services/authorize';
 import { dashboardUrl } from '@/services/dashboard-address';
 import { notPaused } from '@/services/tasks/paused';
-import { loadWebhooks } from './webhooks';
+
+interface Webhooks {
+  /** By team. */
+  own: Map<string, Webhook>;
+  /** For the teams that have none of their own. */
+  server: Webhook | null;
+}
+
+export async function loadWebhooks(): Promise<Webhooks> {
+  const { teams, alerts } = loadSettings();
+  const own = new Map<string, Webhook>();
+  for (const [team, { webhook }] of Object.entries(teams)) if (webhook) own.set(await declaredTeam(team), webhook);
+  return { own, server: alerts.webhook ?? null };
+}
 
 const ANSWER_WITHIN_MS = 10_000;
 /** With waits that double from 30 seconds, the last comes after about 17 hours. */

@@ -19,8 +19,8 @@ import { judgeImportedRuns } from '@/services/comparisons/history-verdicts';
 import { endAlerts } from '@/services/end-alerts';
 import { IN_HISTORY, standingRegression } from '@/services/runs/find-baseline';
 import { closeAlerts, REGRESSION_WITHDRAWN } from './close-alerts';
+import { loadWebhooks } from './deliver-alerts';
 import { SIBLING_REGRESSIONS, siblingAlerts } from './sibling-regressions';
-import { loadWebhooks } from './webhooks';
 
 const BATCH = 500;
 

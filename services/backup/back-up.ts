@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import type { TransactionSql } from 'postgres';
-import type { Section } from '@/adapters/backup/format';
-import { backupTarget, writeBackup } from '@/adapters/backup/write-backup';
+import { backupTarget, type Section, writeBackup } from '@/adapters/backup/backup-file';
 import type { Actor } from '@/core/access/actor';
 import type { BackupReport, Manifest } from '@/core/backup/manifest';
 import { dataTables, liftTimeouts, listed, withColumns } from '@/db/catalogue';

@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { gunzipSync } from 'node:zlib';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { readBackup } from '@/adapters/backup/read-backup';
+import { readBackup } from '@/adapters/backup/backup-file';
 import { packagePath } from '@/adapters/package-files';
 import { LOCAL_ACTOR as actor } from '@/core/access/actor';
 import { resumeSequences, withColumns } from '@/db/catalogue';

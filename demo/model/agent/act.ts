@@ -1,6 +1,5 @@
-import type { Conversation } from '@/demo/model/conversation';
-import { fitsOf, highest } from '@/demo/model/text/words';
-import type { Turn } from '@/demo/model/turn';
+import type { Conversation, Turn } from '@/demo/model/conversation';
+import { fitsOf, highest } from '@/demo/model/text';
 import { followSkill } from './follow-skill';
 
 interface ListedSkill {

@@ -1,13 +1,11 @@
 import { asText } from '@/core/json';
-import type { Conversation } from '@/demo/model/conversation';
-import { fitsOf, highest } from '@/demo/model/text/words';
-import type { Turn } from '@/demo/model/turn';
+import type { Conversation, Turn } from '@/demo/model/conversation';
+import { codeIn, fitsOf, highest } from '@/demo/model/text';
 import { answerFrom, wantsList } from './answer';
-import { nextPageUrl, retryUrl } from './follow-up';
-import { errorMessageOf, readHttpResult } from './http-result';
+import { errorMessageOf, type HttpResult, nextPageIn, pageParameterFor, readHttpResult } from './http-result';
 import { valueFor } from './parameters';
-import { PLACEHOLDER, type Recipe, recipesOf } from './recipes';
-import { rulesFor } from './rules';
+import { PLACEHOLDER, type Recipe, recipesOf, withParameter } from './recipes';
+import { type Rules, retriesFor, rulesFor } from './rules';
 
 interface Plan {
   recipe: Recipe;
@@ -72,4 +70,22 @@ function withValues(recipe: Recipe, skill: string, prompts: string[]): Plan {
     else plan.values.set(name, value);
   }
   return plan;
+}
+
+/** The URL to try after a failure, with any `name=value` that the error asks for. */
+function retryUrl(url: string, results: HttpResult[], rules: Rules): string | undefined {
+  const last = results.at(-1);
+  const failures = results.length - 1 - results.findLastIndex(({ failed }) => !failed);
+  if (!last || failures > retriesFor(rules, last.status)) return undefined;
+  const asked = errorMessageOf(last).match(/\b\w+=[\w-]+/g) ?? [];
+  return asked.reduce((next, pair) => withParameter(next, pair), url);
+}
+
+function nextPageUrl(url: string, page: HttpResult, { paging, base_url }: Rules): string | undefined {
+  const next = nextPageIn(page.body);
+  if (!paging || !next) return undefined;
+  if (next.value.startsWith('/')) return base_url + next.value;
+  if (/^https?:/.test(next.value)) return next.value;
+  const named = codeIn(paging).find((span) => /^\w+$/.test(span) && span !== next.field && span !== 'null');
+  return withParameter(url, `${named ?? pageParameterFor(next.field)}=${encodeURIComponent(next.value)}`);
 }

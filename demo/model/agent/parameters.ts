@@ -1,5 +1,4 @@
-import { codeIn, passagesOf, sentencesOf, withoutCode } from '@/demo/model/text/prose';
-import { escapeRegExp, wholeName } from '@/demo/model/text/words';
+import { codeIn, escapeRegExp, passagesOf, sentencesOf, wholeName, withoutCode } from '@/demo/model/text';
 
 const MONTH_NAMES = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 

@@ -1,5 +1,4 @@
-import { codeIn, passagesOf, withoutCode } from '@/demo/model/text/prose';
-import { escapeRegExp } from '@/demo/model/text/words';
+import { codeIn, escapeRegExp, passagesOf, withoutCode } from '@/demo/model/text';
 
 /** A passage of a skill that says which request answers which kind of question. */
 export interface Recipe {

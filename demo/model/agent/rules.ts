@@ -1,4 +1,4 @@
-import { codeIn, passagesOf, sentencesOf } from '@/demo/model/text/prose';
+import { codeIn, passagesOf, sentencesOf } from '@/demo/model/text';
 import { type Recipe, recipesOf } from './recipes';
 
 /** What a skill says about making a request, apart from the request itself. */

@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { newlineOf } from '@/demo/model/text/prose';
+import { newlineOf } from '@/demo/model/text';
 
 export interface Edit {
   find: string;

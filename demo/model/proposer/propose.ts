@@ -1,11 +1,7 @@
-import type { Conversation } from '@/demo/model/conversation';
-import type { Turn } from '@/demo/model/turn';
+import type { Conversation, Turn } from '@/demo/model/conversation';
 import { editsBetween } from './edits-between';
 import { type Evidence, readEvidence } from './evidence';
-import { fixDescription } from './fix-description';
-import { fixFetching, overBudget } from './fix-fetching';
-import { fixNames } from './fix-names';
-import { fixPaging, fixRetrying } from './fix-rules';
+import { fixDescription, fixFetching, fixNames, fixPaging, fixRetrying, overBudget } from './fixes';
 
 const MOST_EDITS = 4;
 

@@ -1,12 +1,26 @@
-import { EXIT, note, report, setExitCode } from '@/cli/output';
-import { noteTakeovers } from '@/cli/routing/note-takeovers';
-import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { plural } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
+import type { Takeover } from '@/core/routing/routing';
+import { describeTakeover } from '@/core/routing/takeovers';
+import { excerpt } from '@/core/text';
 import { startDatabase } from '@/services/database';
+import { type SkillChange, takeoversBy } from '@/services/routing/skill-takeovers';
 import { type AddedSkill, type AddOptions, type AddReport, addSkills } from '@/services/skills/add-skills';
 import { type InstallOptions, installSkills } from '@/services/skills/install-skills';
+import { EXIT, note, report, setExitCode } from './output';
+import { table } from './table';
+
+const SHOWN = 10;
+
+/** Warns of the prompts that new or reworded skills draw away from others. */
+async function noteTakeovers(changes: readonly SkillChange[], team?: string): Promise<Takeover[]> {
+  const takeovers = await takeoversBy(LOCAL_ACTOR, changes, team);
+  for (const takeover of takeovers.slice(0, SHOWN))
+    note(`Routing: ${describeTakeover(takeover)}, such as "${excerpt(takeover.prompts[0] ?? '', 80)}"`);
+  if (takeovers.length > SHOWN) note(`Routing: and ${takeovers.length - SHOWN} more; --json lists them all.`);
+  return takeovers;
+}
 
 function changeOf({ version, previous_version, history }: AddedSkill): string {
   const change =

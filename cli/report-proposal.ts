@@ -1,5 +1,3 @@
-import { interruptSignal } from '@/cli/interrupt';
-import { EXIT, note, report, setExitCode } from '@/cli/output';
 import { describeProposal } from '@/cli/reporters/proposal';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { isSkillgaugeError } from '@/core/errors';
@@ -8,6 +6,8 @@ import type { Proposal } from '@/core/proposals/proposal';
 import { STAGE_LABELS } from '@/core/proposals/wording';
 import { dashboardUrl } from '@/services/dashboard-address';
 import { getProposal, getProposalWithChanges } from '@/services/proposals/get-proposal';
+import { interruptSignal } from './interrupt';
+import { EXIT, note, report, setExitCode } from './output';
 
 export async function reportProposal(id: string): Promise<Proposal> {
   const { proposal, changes } = await getProposalWithChanges(LOCAL_ACTOR, id);

@@ -7,9 +7,7 @@ import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import type { Manifest } from '@/core/backup/manifest';
 import { tempFolder } from '@/testing/temp-folder';
-import { CHUNK_BYTES, type Section } from './format';
-import { checkBackup, readBackup } from './read-backup';
-import { backupTarget, writeBackup } from './write-backup';
+import { backupTarget, CHUNK_BYTES, checkBackup, readBackup, type Section, writeBackup } from './backup-file';
 
 const manifest: Manifest = {
   version: '1.0.0',

@@ -1,6 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isatty } from 'node:tty';
 import { writePrivately } from '@/adapters/files/config-file';
 import type { Client } from '@/core/connectors/clients/client';
 import { inlineToml } from '@/core/connectors/clients/codex';
@@ -9,7 +12,7 @@ import type { Skipped } from '@/core/connectors/connector';
 import type { ClientRoute } from './client-route';
 import { makeGeminiHome } from './gemini-home';
 
-export interface Launch {
+interface Launch {
   gateway: string;
   route: ClientRoute;
   /** The gateway's own headers. One may be a key, so they travel in variables. */
@@ -19,7 +22,7 @@ export interface Launch {
   args: string[];
 }
 
-export interface PreparedClient {
+interface PreparedClient {
   /** What goes before the user's arguments. */
   args: string[];
   env: Record<string, string>;
@@ -82,4 +85,17 @@ function gemini({ gateway, headers, servers }: Launch): PreparedClient {
 /** Points a client at the gateway and hands it the servers, each in the way that the client takes them. */
 export function prepareClient(client: Client, launch: Launch): PreparedClient {
   return { claude, codex, gemini }[client](launch);
+}
+
+/** Hands the terminal to a program, and resolves with its exit code as a shell would give it. */
+export async function runClient(command: string, args: string[], env: Record<string, string>): Promise<number> {
+  const child = spawn(command, args, { stdio: 'inherit', env: { ...process.env, ...env } });
+  const passOn = (signal: NodeJS.Signals): void => {
+    // A terminal sends Ctrl-C to the client itself, where it may mean no more than "stop this answer".
+    if (signal !== 'SIGINT' || !isatty(0)) child.kill(signal);
+  };
+  // The listeners stay, so that a late signal cannot cut short the clean-up that follows.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, passOn);
+  const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+  return code ?? 128 + constants.signals[signal];
 }
