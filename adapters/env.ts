@@ -44,7 +44,7 @@ export function publicUrl(): string | undefined {
   throw new SkillgaugeError('invalid', 'SKILLGAUGE_URL must look like https://skillgauge.example.com, with no path.');
 }
 
-/** The reverse proxies whose word on a client's address is taken. */
+/** The reverse proxies whose `X-Forwarded-For` is trusted. */
 export function trustedProxies(): string[] {
   const proxies =
     variable('SKILLGAUGE_TRUSTED_PROXIES')
@@ -76,7 +76,7 @@ export function spoolLimitBytes(): number {
   return megabytes * 1024 * 1024;
 }
 
-/** Short enough to wind up before a container's ten seconds are over. */
+/** Short enough to shut down within the ten seconds that a container is given. */
 const DEFAULT_GRACE_SECONDS = 7;
 
 /** How long a server that is told to stop lets calls, uploads and jobs under way end. */

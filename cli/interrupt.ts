@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { EXIT } from './output';
 
 /** The process that started us, looking past the shell that npm puts in between on Linux. */
-function starter(): number {
+function launcherPid(): number {
   try {
     return Number(readFileSync(`/proc/${process.ppid}/stat`, 'utf8').match(/\(sh\) \S (\d+)/)?.[1] ?? process.ppid);
   } catch {
@@ -15,8 +15,8 @@ function starter(): number {
 function whenNpmEnds(stop: () => void): void {
   const { npm_package_name, npm_lifecycle_event = '' } = process.env;
   if (npm_package_name !== 'skillgauge' || !['start', 'demo'].includes(npm_lifecycle_event)) return;
-  const npm = starter();
-  setInterval(() => starter() !== npm && stop(), 500).unref();
+  const npm = launcherPid();
+  setInterval(() => launcherPid() !== npm && stop(), 500).unref();
 }
 
 /** npm passes on a Ctrl-C that the terminal has already delivered, so an echo is not a second press. */

@@ -16,7 +16,7 @@ process.on('uncaughtException', (error) => {
   fail(error);
   void exitWhenFlushed();
 });
-// Node ignores this signal, so that a write past a limit on file sizes only fails. Writing a file atomically would undo that.
+// A write past a limit on file sizes must only fail. Without a listener, write-file-atomic's handler would end the process.
 process.on('SIGXFSZ', () => {});
 // A reader that has had enough, such as `head`, is no failure, and does not change the result.
 for (const stream of [process.stdout, process.stderr]) {

@@ -2,6 +2,7 @@ import { explainError } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
 
 export const EXIT = { fine: 0, checkFailed: 1, couldNotRun: 2 } as const;
+export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 let json = false;
 let reported = false;
@@ -34,15 +35,23 @@ export function dayOf(date: Date | null): string {
   return date?.toISOString().slice(0, 10) ?? 'never';
 }
 
-/** Groups of lines with a blank line between them. Empty groups are left out. */
-export function paragraphs(groups: string[][]): string {
-  return groups.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
+/** Text that may be left out, as by `count > 0 && text`. */
+export type OptionalText = string | false | null | undefined;
+
+export function joinNonEmpty(parts: OptionalText[], separator: string = '\n'): string {
+  return parts.filter(Boolean).join(separator);
+}
+
+/** Groups of lines with a blank line between them. Empty lines and groups are left out. */
+export function paragraphs(groups: OptionalText[][]): string {
+  const texts = groups.map((lines) => joinNonEmpty(lines));
+  return joinNonEmpty(texts, '\n\n');
 }
 
 /** A command's one result: `value` under `--json`, else the text for people, which may carry colours. */
-export function report(value: unknown, forPeople: () => string): void {
+export function report<Value>(value: Value, forPeople: (value: Value) => string): void {
   reported = true;
-  process.stdout.write(`${json ? JSON.stringify(value, null, 2) : forPeople()}\n`);
+  process.stdout.write(`${json ? JSON.stringify(value, null, 2) : forPeople(value)}\n`);
 }
 
 /** Progress and warnings, which stay out of the result. */
@@ -50,7 +59,7 @@ export function note(text: string): void {
   process.stderr.write(`${safeText(text)}\n`);
 }
 
-export function setExitCode(code: (typeof EXIT)[keyof typeof EXIT]): void {
+export function setExitCode(code: ExitCode): void {
   process.exitCode = code;
 }
 

@@ -40,8 +40,7 @@ export async function reportDecision(
   describe: (proposal: Proposal) => string,
 ): Promise<void> {
   try {
-    const proposal = await decision;
-    report(proposal, () => describe(proposal));
+    report(await decision, describe);
   } catch (error) {
     if (!isSkillgaugeError(error) || error.code !== 'conflict') throw error;
     note(error.message);

@@ -42,12 +42,15 @@ export function authorize(actor: Actor, permission: Permission, team: string = a
   );
 }
 
+/** Refuses an actor that has the permission in no team. */
+export function authorizeAnywhere(actor: Actor, permission: Permission): void {
+  if (!mayAnywhere(actor, permission)) authorize(actor, permission);
+}
+
 /** The condition that keeps a query to the teams where the actor has the permission. Refuses an actor with none. */
 export function permittedTeams(actor: Actor, permission: Permission, teamColumn: Column): SQL {
-  if (actor.admin) return sql`true`;
-  const teams = teamsWith(actor, permission);
-  if (teams.length === 0) authorize(actor, permission);
-  return inArray(teamColumn, teams);
+  authorizeAnywhere(actor, permission);
+  return actor.admin ? sql`true` : inArray(teamColumn, teamsWith(actor, permission));
 }
 
 export function readableTeams(actor: Actor, teamColumn: Column): SQL {

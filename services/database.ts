@@ -1,5 +1,4 @@
-import type { SkillgaugeError } from '@/core/errors';
-import { closeDatabase, databaseLost, waitForDatabase } from '@/db/client';
+import { waitForDatabase } from '@/db/client';
 
 /** Every process and thread calls this before its first service. Calling it again costs nothing. */
 export function startDatabase(): Promise<void> {
@@ -11,11 +10,4 @@ export function startServerDatabase(): Promise<void> {
   return waitForDatabase('server');
 }
 
-/** With `stopNow`, an embedded server that nobody else uses does not linger for a next command. */
-export function stopDatabase(options?: { stopNow?: boolean }): Promise<void> {
-  return closeDatabase(options);
-}
-
-export function whenDatabaseIsLost(): Promise<SkillgaugeError> {
-  return databaseLost();
-}
+export { closeDatabase as stopDatabase, databaseLost as whenDatabaseIsLost } from '@/db/client';

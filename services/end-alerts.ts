@@ -1,11 +1,19 @@
-import { and, eq, notLike, type SQL, sql } from 'drizzle-orm';
+import { and, eq, isNull, notLike, type SQL, sql } from 'drizzle-orm';
 import type { AlertKind } from '@/core/alerts/alert';
 import { db } from '@/db/client';
 import { alerts } from '@/db/schema/alerts';
 
+/** Closes the open alerts of a kind whose cause has gone. A closed alert is not sent. */
+export async function closeAlerts(kind: AlertKind, ended: SQL): Promise<void> {
+  await db()
+    .update(alerts)
+    .set({ closed_at: new Date() })
+    .where(and(eq(alerts.kind, kind), isNull(alerts.closed_at), ended));
+}
+
 const ENDED = ' ended ';
 
-/** Holds for an alert that `endAlerts` has not been through, be it open or dismissed. */
+/** True for an alert, open or dismissed, whose subject `endAlerts` has not freed. */
 export const HAS_SUBJECT: SQL = notLike(alerts.subject, `%${ENDED}%`);
 
 /** Closes alerts and frees their subjects, so that a cause which comes back raises a new one. */

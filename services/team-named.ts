@@ -27,10 +27,8 @@ export async function findTeams(name: string, tx: Database | Transaction = db())
   const label = storableLabel(name);
   if (label === DEFAULT_TEAM || (await isStoredTeam(label, tx))) return [label];
   const stored = await tx.select({ name: teams.name }).from(teams).orderBy(teams.created_at, teams.name);
-  const [oldest, ...others] = teamsMeant(
-    label,
-    stored.map((row) => row.name),
-  );
+  const names = stored.map((row) => row.name);
+  const [oldest, ...others] = teamsMeant(label, names);
   if (oldest !== undefined) return [oldest, ...others];
   return [[DEFAULT_TEAM, ...declaredTeams()].find((team) => teamsMeant(label, [team]).length > 0) ?? label];
 }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
 import { realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { pipeline } from 'node:stream';
+import { pipeline as connectStreams } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
@@ -20,7 +20,7 @@ export const CHUNK_BYTES = 1 << 20;
 
 export type Section = AsyncIterable<Buffer> | Iterable<Buffer>;
 
-const REASONS: Record<string, string> = {
+const WRITE_FAILURES: Record<string, string> = {
   ENOSPC: 'the disk is full',
   EACCES: 'you may not write there',
   EROFS: 'the disk is read-only',
@@ -46,13 +46,13 @@ async function* signed(packed: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   yield* packed;
 }
 
-/** An empty file is one that was made for the purpose, as by `mktemp`. */
+/** True for an earlier backup, and for an empty file, such as `mktemp` makes. */
 async function isReplaceable(file: string): Promise<boolean> {
   const head = await buffer(createReadStream(file, { end: SIGNATURE.length - 1 }));
   return SIGNATURE.startsWith(head.toString('latin1'));
 }
 
-/** Where the file goes: through a link, and over nothing but an earlier backup. */
+/** The path to write to, with a link resolved. An existing file is refused unless it is an earlier backup. */
 export async function backupTarget(file: string): Promise<string> {
   const existing = await stat(file).catch(() => null);
   if (existing?.isFile()) {
@@ -81,7 +81,7 @@ export async function writeBackup(
   } catch (error) {
     await rm(partial, { force: true });
     if (!(error instanceof Error && 'syscall' in error) && !signal?.aborted) throw error;
-    const reason = signal?.aborted ? 'it was interrupted' : REASONS[systemCode(error)];
+    const reason = signal?.aborted ? 'it was interrupted' : WRITE_FAILURES[systemCode(error)];
     throw new SkillgaugeError('unavailable', `No backup was written to ${file}: ${reason ?? messageOf(error)}.`);
   }
 }
@@ -101,7 +101,7 @@ const ARCHIVES = ['\x1f\x8b', 'PK'];
 const CUT = 'is cut short. It may not have been copied to its end';
 const DAMAGED = 'is damaged: its content does not match its checksum or its format';
 
-function bad(file: string, problem: string): SkillgaugeError {
+function invalidFile(file: string, problem: string): SkillgaugeError {
   return new SkillgaugeError('invalid', `${file} ${problem}.`);
 }
 
@@ -109,40 +109,42 @@ function bad(file: string, problem: string): SkillgaugeError {
 async function readSignature(file: string): Promise<{ start: number; bytes: number }> {
   const found = await stat(file).catch(() => null);
   if (!found) throw new SkillgaugeError('not_found', `There is no file ${file}.`);
-  if (!found.isFile()) throw bad(file, 'is not a file');
-  if (found.size === 0) throw bad(file, 'is empty');
+  if (!found.isFile()) throw invalidFile(file, 'is not a file');
+  if (found.size === 0) throw invalidFile(file, 'is empty');
   const head = (await buffer(createReadStream(file, { end: 63 }))).toString('latin1');
   const [line, format] = new RegExp(`^${SIGNATURE}(\\d+)\n`).exec(head) ?? [];
-  if (line && Number(format) > FORMAT) throw bad(file, 'was written by a newer Skillgauge. Upgrade to restore it');
+  if (line && Number(format) > FORMAT)
+    throw invalidFile(file, 'was written by a newer Skillgauge. Upgrade to restore it');
   if (line && Number(format) === FORMAT) return { start: line.length, bytes: found.size };
-  if (`${SIGNATURE}${FORMAT}`.startsWith(head)) throw bad(file, CUT);
-  if (head.startsWith(SIGNATURE)) throw bad(file, 'is damaged. It may have been copied or saved as text');
+  if (`${SIGNATURE}${FORMAT}`.startsWith(head)) throw invalidFile(file, CUT);
+  if (head.startsWith(SIGNATURE)) throw invalidFile(file, 'is damaged. It may have been copied or saved as text');
   const advice = ARCHIVES.some((start) => head.startsWith(start))
     ? 'If it was packed, unpack it first'
     : 'Captures go in with "skillgauge import"';
-  throw bad(file, `is not a Skillgauge backup. ${advice}`);
+  throw invalidFile(file, `is not a Skillgauge backup. ${advice}`);
 }
 
 async function* readChunks(file: string, start: number): AsyncGenerator<Buffer> {
   // Reading from the last stream reports the failure of any.
-  const unpacked = pipeline(createReadStream(file, { start }), createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
-  let held = Buffer.alloc(0);
+  const gunzip = createGunzip({ chunkSize: CHUNK_BYTES });
+  const unpacked = connectStreams(createReadStream(file, { start }), gunzip, () => {});
+  let pending = Buffer.alloc(0);
   try {
     for await (const bytes of unpacked) {
-      held = Buffer.concat([held, bytes]);
-      while (held.length >= LENGTH_BYTES) {
-        if (held.readUInt32BE() > CHUNK_BYTES) throw bad(file, DAMAGED);
-        const end = LENGTH_BYTES + held.readUInt32BE();
-        if (held.length < end) break;
-        yield held.subarray(LENGTH_BYTES, end);
-        held = held.subarray(end);
+      pending = Buffer.concat([pending, bytes]);
+      while (pending.length >= LENGTH_BYTES) {
+        if (pending.readUInt32BE() > CHUNK_BYTES) throw invalidFile(file, DAMAGED);
+        const end = LENGTH_BYTES + pending.readUInt32BE();
+        if (pending.length < end) break;
+        yield pending.subarray(LENGTH_BYTES, end);
+        pending = pending.subarray(end);
       }
     }
   } catch (error) {
     const code = systemCode(error);
-    throw code.startsWith('Z_') ? bad(file, code === 'Z_BUF_ERROR' ? CUT : DAMAGED) : error;
+    throw code.startsWith('Z_') ? invalidFile(file, code === 'Z_BUF_ERROR' ? CUT : DAMAGED) : error;
   }
-  if (held.length > 0) throw bad(file, DAMAGED);
+  if (pending.length > 0) throw invalidFile(file, DAMAGED);
 }
 
 export async function readBackup<Result>(file: string, use: (backup: OpenBackup) => Promise<Result>): Promise<Result> {
@@ -152,17 +154,17 @@ export async function readBackup<Result>(file: string, use: (backup: OpenBackup)
     for (let size = 0; ; ) {
       const { value, done } = await chunks.next();
       size += done ? 0 : value.length;
-      if (done || size > most) throw bad(file, DAMAGED);
+      if (done || size > most) throw invalidFile(file, DAMAGED);
       if (value.length === 0) return;
       yield value;
     }
   }
   async function finish(): Promise<void> {
-    if (!(await chunks.next()).done) throw bad(file, DAMAGED);
+    if (!(await chunks.next()).done) throw invalidFile(file, DAMAGED);
   }
   try {
     const manifest = manifestSchema.safeParse(tryParseJson((await buffer(section(CHUNK_BYTES))).toString())).data;
-    if (!manifest) throw bad(file, DAMAGED);
+    if (!manifest) throw invalidFile(file, DAMAGED);
     return await use({ manifest, bytes, table: section, finish });
   } finally {
     await chunks.return(undefined);

@@ -8,7 +8,7 @@ import { asObject, asText, type JsonObject } from '@/core/json';
 import { isLocalUrl } from '@/core/loopback';
 import { API_KEY_AUTH, geminiSettingsFile } from './gemini-home';
 
-// A client's own settings and arguments can take its calls past the gateway. They are read here, and never changed.
+// A client's own settings and arguments can make its calls bypass the gateway. They are read here, and never changed.
 
 /** Where a client would send its calls. */
 export interface ClientRoute {
@@ -70,7 +70,7 @@ function repositoryRoot(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
 }
 
-/** The strongest first. Each one's `env` overrides the shell's variables. */
+/** Claude Code's settings, highest precedence first. Each one's `env` overrides the shell's variables. */
 function claudeSources(args: string[]): Source[] {
   const system = systemFolder({
     linux: '/etc/claude-code',

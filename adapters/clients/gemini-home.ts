@@ -11,7 +11,7 @@ import type { Skipped } from '@/core/connectors/connector';
 
 const FOLDER = '.gemini';
 const SETTINGS = 'settings.json';
-/** A Google sign-in ignores the base URL, so its calls would pass the gateway by. */
+/** A Google sign-in ignores the base URL, so its calls would bypass the gateway. */
 export const API_KEY_AUTH = 'gemini-api-key';
 
 function ownHome(): string {
@@ -26,11 +26,11 @@ function linkAll(from: string, to: string, except: string): void {
   for (const name of readdirSync(from)) if (name !== except) symlinkSync(join(from, name), join(to, name));
 }
 
-/** What it made anew or put in a link's place, such as its list of projects, belongs with the user's. */
-function keepNewState(lent: string, own: string): void {
-  for (const entry of readdirSync(lent, { withFileTypes: true })) {
+/** Copies back what Gemini CLI created or wrote over a link, such as its list of projects. */
+function keepNewState(temporary: string, own: string): void {
+  for (const entry of readdirSync(temporary, { withFileTypes: true })) {
     if (entry.isSymbolicLink() || entry.name.startsWith(SETTINGS)) continue;
-    cpSync(join(lent, entry.name), join(own, entry.name), { recursive: true });
+    cpSync(join(temporary, entry.name), join(own, entry.name), { recursive: true });
   }
 }
 

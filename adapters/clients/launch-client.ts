@@ -27,7 +27,7 @@ interface PreparedClient {
   args: string[];
   env: Record<string, string>;
   skipped?: Skipped[];
-  /** Takes back whatever was written. */
+  /** Removes the temporary files. */
   cleanUp?(): void;
 }
 
@@ -39,7 +39,7 @@ function withHeaders(variable: string, separator: string, headers: Launch['heade
 function claude({ gateway, route, headers, servers, args: [first = '-'] }: Launch): PreparedClient {
   const env = {
     [route.url_variable]: `${gateway}/${route.provider}`,
-    // Any base URL but Anthropic's turns tool search off, and every schema would ride on every call.
+    // Any base URL but Anthropic's turns tool search off, and every tool's schema would be sent with every call.
     ...(route.provider === 'anthropic' && { ENABLE_TOOL_SEARCH: process.env.ENABLE_TOOL_SEARCH || 'true' }),
     ...withHeaders('ANTHROPIC_CUSTOM_HEADERS', '\n', headers),
   };

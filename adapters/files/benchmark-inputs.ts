@@ -47,10 +47,10 @@ async function listFolder(tree: FileTree, root: TreeEntry, leftOut: ReadonlySet<
       const entry = name === '.git' ? null : await tree.find(place);
       if (entry === null || leftOut.has(entry.real)) continue;
       if (!entry.committed && !tracked.has(place) && isIgnored(rules, place, entry.kind)) continue;
-      const isCircle =
+      const isCycle =
         entry.kind === 'folder' && (isWithin(folder.real, entry.real) || path.split('/').length > LIMITS.nesting);
-      if (isCircle || !isWithin(entry.real, root.real)) {
-        const fault = isCircle ? 'back to a folder above it' : 'out of the folder';
+      if (isCycle || !isWithin(entry.real, root.real)) {
+        const fault = isCycle ? 'back to a folder above it' : 'out of the folder';
         throw new SkillgaugeError(
           'invalid',
           `${shownPath(place)} is a link that leads ${fault}. Replace it with a copy.`,
@@ -69,7 +69,7 @@ function overLimit(limit: string): SkillgaugeError {
   return new SkillgaugeError('too_large', `A benchmark's files are over the limit of ${limit}.`);
 }
 
-/** What git ignores is in no commit, and nor is an empty folder, so every revision gets the work tree's. */
+/** A commit holds no ignored files and no empty folders, so those are taken from the work tree. */
 async function findSource(tree: FileTree, path: string): Promise<[FileTree, TreeEntry]> {
   const entry = await tree.find(path);
   if (entry) return [tree, entry];
@@ -147,7 +147,7 @@ export async function readBenchmarkInputs({
     return files;
   }
 
-  // The agent's first, so that a path which serves both is pinned without what the agent must not see.
+  // The agent's files come first, so that a path which serves both is pinned without what the agent must not see.
   for (const { from, is_verifier, at } of copies.toSorted((a, b) => Number(a.is_verifier) - Number(b.is_verifier))) {
     inputs.pinned[from] ??= await pin(from, !is_verifier).catch((error: unknown) => {
       if (!isSkillgaugeError(error)) throw error;

@@ -15,7 +15,7 @@ export interface BenchmarkTarget {
   path: string;
   /** Null for a file that is not there yet. A byte order mark is part of it. */
   text: string | null;
-  /** The names of those that it has. */
+  /** The names of the skills that it lists. */
   skills: string[];
 }
 

@@ -22,7 +22,7 @@ export function readIfThere(file: string): string {
   return existsSync(file) ? readConfigFile(file) : '';
 }
 
-/** Replaces the file in one step, through a link if it is one, and leaves it to its owner alone. */
+/** Replaces the file atomically, following a link, and makes it readable by its owner only. */
 export function writePrivately(file: string, text: string): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeFileAtomic.sync(file, text, { mode: 0o600 });

@@ -4,7 +4,7 @@ import { dataFolder } from '@/adapters/env';
 import { hasEnded } from '@/adapters/process-ended';
 import { isOutOfSpace } from '@/core/errors';
 
-// Each gateway leaves an empty file named PORT-PID, by which other commands know a base URL for our own.
+// Each gateway leaves an empty file named PORT-PID, so that other commands can find it and recognise its URL.
 
 const PRIVATE = '-private';
 
@@ -12,7 +12,7 @@ function folder(): string {
   return join(dataFolder(), 'gateways');
 }
 
-/** Returns the function that takes the note away again. */
+/** Returns the function that removes the file again. */
 export function noteGatewayPort(port: number, shared: boolean = true): () => void {
   const file = join(folder(), `${port}-${process.pid}${shared ? '' : PRIVATE}`);
   try {

@@ -8,7 +8,7 @@ import type { CaptureRecord } from '@/core/records/record';
 
 /** A run's finished trials that are not yet in the database. They are not synced: the page cache outlives a killed process. */
 export interface HeldTrials {
-  /** Returns the function that lets go of the trial, or null if its JSON could not be made or written. */
+  /** Writes a trial to disk. Returns the function that removes it again, or null if its JSON could not be made or written. */
   hold(json: () => string): (() => void) | null;
   /** What other processes hold here, or left when they were killed. */
   left(): { record: CaptureRecord; letGo(): void }[];

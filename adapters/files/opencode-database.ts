@@ -41,7 +41,7 @@ async function copyPrivately(from: string, to: string): Promise<void> {
   await chmod(to, 0o600);
 }
 
-/** The log is checksummed, so any start of it will do. But the file must stand still while both are copied. */
+/** A partial copy of the write-ahead log is valid, but the database must not change while the two are copied. */
 async function copyDatabase(path: string, copy: string): Promise<void> {
   for (let tries = 0; tries < COPY_TRIES; tries++) {
     const before = await stat(path);
@@ -66,7 +66,7 @@ async function* withinLimit(chunks: Bytes): Bytes {
 }
 
 function openDatabase(file: string): Database {
-  // Loaded out of the bundlers' sight, since it reads a WebAssembly file that lies beside it.
+  // Loaded in a way that bundlers do not follow, since it reads a WebAssembly file that lies beside it.
   const load = process.getBuiltinModule('node:module').createRequire(packagePath('package.json'));
   const sqlite: typeof import('node-sqlite3-wasm') = load('node-sqlite3-wasm');
   return new sqlite.Database(file, { fileMustExist: true });

@@ -46,12 +46,13 @@ export async function readSkillRemains(file: string, skill: SkillSnapshot): Prom
   return { path: file, snapshot: { name: skill.name, description: '', hash: '', text: '', files } };
 }
 
-function isAlone(file: string): boolean {
+/** Whether the skill is this one file, and not the folder around it. */
+export function isSingleFileSkill(file: string): boolean {
   return basename(file).toLowerCase() !== SKILL_FILE.toLowerCase();
 }
 
 async function filesBeside(tree: FileTree, file: string, folder: TreeEntry, text: string): Promise<SkillFile[]> {
-  const files = isAlone(file) ? [] : await readOtherSkillFiles(tree, folder, text);
+  const files = isSingleFileSkill(file) ? [] : await readOtherSkillFiles(tree, folder, text);
   return files.filter(({ path }) => path !== basename(file));
 }
 
@@ -72,5 +73,5 @@ async function snapshotAt(tree: FileTree, file: string, name: string | undefined
   }
   const content = await tree.read(main);
   const files = [{ path: SKILL_FILE, content }, ...(await filesBeside(tree, file, folder, textOf(content) ?? ''))];
-  return snapshotOf(files, name, isAlone(file) ? parse(file).name : basename(dirname(file)));
+  return snapshotOf(files, name, isSingleFileSkill(file) ? parse(file).name : basename(dirname(file)));
 }

@@ -8,7 +8,7 @@ import { isWithin } from './containment';
 import { diskTree } from './file-tree';
 import { shownPath } from './shown-path';
 
-/** What a benchmark's history goes by: its path in the workspace with links resolved, or its whole path outside it. */
+/** The key of a benchmark's history: its path in the workspace with links resolved, or its whole path outside it. */
 export async function benchmarkPath(file: string): Promise<string> {
   return shownPath(await realpath(file), await realpath(workspaceRoot()));
 }

@@ -26,7 +26,7 @@ const holder = globalThis as { skillgaugeSettings?: { isServer: boolean; last?: 
 holder.skillgaugeSettings ??= { isServer: false };
 const state = holder.skillgaugeSettings;
 
-/** Has this thread go on with the last good settings while the file has a mistake. A command stops at one instead. */
+/** Makes this thread keep using the last valid settings while the file has a mistake. By default a mistake throws. */
 export function keepLastGoodSettings(): void {
   if (!state.isServer) Object.assign(state, { isServer: true, last: undefined });
 }

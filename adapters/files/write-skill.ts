@@ -8,7 +8,7 @@ import type { SkillSnapshot } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { destination, isBelow } from './containment';
 import { shownPath } from './shown-path';
-import type { LocatedSkill } from './skill-folder';
+import { isSingleFileSkill, type LocatedSkill } from './skill-folder';
 
 /** A version may have been sent from another machine, so its paths are not trusted. */
 async function obstacle(folder: string, target: string, { path, before, after }: ChangedFile): Promise<string | null> {
@@ -29,22 +29,20 @@ async function setExecutable(file: string, executable: boolean): Promise<void> {
 /** Turns a skill on disk into `next`, each file atomically. If any file may not be written, none is. */
 export async function writeSkill({ path: main, snapshot }: LocatedSkill, next: SkillSnapshot): Promise<void> {
   const folder = await destination(dirname(main));
-  const isAlone = basename(main).toLowerCase() !== SKILL_FILE.toLowerCase();
   // A version that 0.1.0 stored may hold results, which are no longer part of a skill.
   const isResult = ({ path, after }: ChangedFile): boolean =>
     after !== undefined && isResultFile(basename(path), after);
   const changes = changedFiles(snapshot, next)
     .filter((file) => !isResult(file))
-    .map((file) => ({
-      ...file,
-      target: join(folder, file.path === SKILL_FILE ? basename(main) : file.path),
-    }));
+    .map((file) => ({ ...file, target: join(folder, file.path === SKILL_FILE ? basename(main) : file.path) }));
   const refuse = (target: string, reason: string): SkillgaugeError =>
     new SkillgaugeError('invalid', `Cannot write ${shownPath(target)}: ${reason}.`);
 
   for (const { target, ...file } of changes) {
     const reason =
-      isAlone && file.path !== SKILL_FILE ? 'the skill is a single file' : await obstacle(folder, target, file);
+      isSingleFileSkill(main) && file.path !== SKILL_FILE
+        ? 'the skill is a single file'
+        : await obstacle(folder, target, file);
     if (reason !== null) throw refuse(target, reason);
   }
   // SKILL.md goes last, so that it never names a file that is not there yet.

@@ -9,7 +9,7 @@ import { formatShare } from '@/core/format/number';
 import { listBudgets, removeBudget, setBudget } from '@/services/budgets/budgets';
 import { startDatabase } from '@/services/database';
 
-function describe(budgets: BudgetStatus[]): string {
+function describe({ items: budgets }: { items: BudgetStatus[] }): string {
   if (budgets.length === 0) return 'No team has a budget.';
   return table(
     ['Team', 'Budget', 'Spent', 'Forecast', 'Used', 'Alerts at', 'Zone'],
@@ -24,14 +24,11 @@ function describe(budgets: BudgetStatus[]): string {
 }
 
 export function define(command: Command): void {
-  command.hook('preAction', () => startDatabase());
+  command.hook('preAction', startDatabase);
   command
     .command('list')
     .description("List the budgets, with this month's spend and forecast")
-    .action(async () => {
-      const budgets = await listBudgets(LOCAL_ACTOR);
-      report(budgets, () => describe(budgets.items));
-    });
+    .action(async () => report(await listBudgets(LOCAL_ACTOR), describe));
   command
     .command('set')
     .description("Set or replace a team's monthly budget")

@@ -36,10 +36,10 @@ function describeFinding(finding: Finding): string {
   return [pc.bold(safeText(`${saving}  ${FINDING_LABELS[kind]}: ${name}`)), ...lines.map(safeText)].join('\n  ');
 }
 
-function describeFindings(report: FindingReport): string {
-  const findings = report.items.length > 0 ? report.items.map(describeFinding) : ['No findings.'];
-  const total = `Possible saving: ${formatUsd(possibleSaving(report.items))} a month, of ${formatUsd(report.recent_spent_usd)} spent on traffic in 30 days.`;
-  return [...findings, `${total}\n${pc.dim(coverageNote(report))}`].join('\n\n');
+function describeFindings(found: FindingReport): string {
+  const findings = found.items.length > 0 ? found.items.map(describeFinding) : ['No findings.'];
+  const total = `Possible saving: ${formatUsd(possibleSaving(found.items))} a month, of ${formatUsd(found.recent_spent_usd)} spent on traffic in 30 days.`;
+  return [...findings, `${total}\n${pc.dim(coverageNote(found))}`].join('\n\n');
 }
 
 function describeSession({ turns, paging: { page, size, total } }: SessionContext): string {
@@ -63,12 +63,8 @@ export function define(command: Command): void {
     .option('--page <n>', 'which page of a long session')
     .action(async ({ session, ...query }: FindingQuery & { session?: string; page?: string }) => {
       await startDatabase();
-      if (session === undefined) {
-        const findings = await getFindings(LOCAL_ACTOR, query);
-        return report(findings, () => describeFindings(findings));
-      }
-      const context = await getSessionContext(LOCAL_ACTOR, { ...query, session });
-      report(context, () => describeSession(context));
+      if (session === undefined) report(await getFindings(LOCAL_ACTOR, query), describeFindings);
+      else report(await getSessionContext(LOCAL_ACTOR, { ...query, session }), describeSession);
     });
   addExamples(command, ['context', 'context --team support --from 2027-01-01', 'context --session 7f3a']);
 }

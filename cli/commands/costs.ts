@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { addExamples, wholeNumber } from '@/cli/options';
-import { exactText, isJsonOutput, report, safeText } from '@/cli/output';
+import { exactText, isJsonOutput, joinNonEmpty, report, safeText } from '@/cli/output';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { type CostFilterInput, costQuerySchema } from '@/core/captures/filters';
@@ -43,10 +43,10 @@ function describeCosts(groups: CostGroup[], summary: CostSummary, outlook: Outlo
   ].join('\n');
 }
 
-function describeSessions(sessions: SessionCost[]): string {
+function describeSessions({ items }: { items: SessionCost[] }): string {
   return table(
     ['session', 'team', 'started', 'captures', 'unpriced', 'cost'],
-    sessions.map(({ session, team, started_at, captures, unpriced, cost_usd }) => [
+    items.map(({ session, team, started_at, captures, unpriced, cost_usd }) => [
       session,
       team,
       started_at,
@@ -56,16 +56,15 @@ function describeSessions(sessions: SessionCost[]): string {
   );
 }
 
-function describeWhatIf({ model, captures, cost_usd, actual_usd, uncached_usd, unpriced, left_out }: WhatIf): string {
+function describeWhatIf(answer: WhatIf): string {
+  const { model, captures, cost_usd, actual_usd, uncached_usd, unpriced, left_out } = answer;
   const priced = `On ${safeText(model)}, ${plural(captures, 'capture')} would cost ${formatUsd(cost_usd)} in place of ${formatUsd(actual_usd)}, or ${formatUsd(uncached_usd)} with no caching.`;
-  return [
+  return joinNonEmpty([
     priced,
     unpriced.captures > 0 &&
       `${plural(unpriced.captures, 'unpriced capture')} would add ${formatUsd(unpriced.cost_usd)}.`,
     left_out.length > 0 && safeText(describeLeftOut(left_out)),
-  ]
-    .filter(Boolean)
-    .join('\n');
+  ]);
 }
 
 type Options = CostFilterInput & { by: string; csv?: boolean; sessions?: number; on?: string; mcpServer?: string };
@@ -74,14 +73,11 @@ async function showCosts({ by, csv, sessions, on, mcpServer, ...filters }: Optio
   const query = parseInput(costQuerySchema, { ...filters, server: mcpServer, group_by: by });
   await startDatabase();
   if (on !== undefined) {
-    const answer = await whatIf(LOCAL_ACTOR, { ...query, on });
-    report(answer, () => describeWhatIf(answer));
+    report(await whatIf(LOCAL_ACTOR, { ...query, on }), describeWhatIf);
   } else if (sessions) {
-    const found = await dearestSessions(LOCAL_ACTOR, { ...query, limit: sessions });
-    report(found, () => describeSessions(found.items));
+    report(await dearestSessions(LOCAL_ACTOR, { ...query, limit: sessions }), describeSessions);
   } else if (csv && !isJsonOutput()) {
-    const text = await exportCosts(LOCAL_ACTOR, query);
-    process.stdout.write(exactText(text));
+    process.stdout.write(exactText(await exportCosts(LOCAL_ACTOR, query)));
   } else {
     const summary = await summarizeCosts(LOCAL_ACTOR, query);
     const forecast = await forecastCosts(LOCAL_ACTOR, query);

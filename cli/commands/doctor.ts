@@ -28,9 +28,8 @@ function describeChecks(checks: Check[]): string {
   });
   const count = (wanted: Check['status']): number => checks.filter(({ status }) => status === wanted).length;
   const verdict = count('fail') > 0 ? `${plural(count('fail'), 'check')} failed` : 'Skillgauge is ready';
-  return [...lines, '', `${verdict}${count('warn') > 0 ? `, with ${plural(count('warn'), 'warning')}` : ''}.`].join(
-    '\n',
-  );
+  const warnings = count('warn') > 0 ? `, with ${plural(count('warn'), 'warning')}` : '';
+  return `${lines.join('\n')}\n\n${verdict}${warnings}.`;
 }
 
 interface Options {
@@ -39,7 +38,7 @@ interface Options {
   proxyPort?: number;
 }
 
-/** A default port that is taken fails nothing, since the server may be meant to run on another. */
+/** A default port that is taken is only a warning, since the server may be meant to run on another. */
 async function checkPorts({ host, port, proxyPort }: Options): Promise<Check[]> {
   const dashboard = await dashboardUrl().then(
     (url) => Number(new URL(url).port),
@@ -49,7 +48,7 @@ async function checkPorts({ host, port, proxyPort }: Options): Promise<Check[]> 
     .then(() => gatewayPorts())
     .catch((): number[] => []);
   const ours = gateways.length > 0 ? [dashboard, ...gateways] : [];
-  async function look(given: number | undefined, usual: number, option: string): Promise<CheckResult> {
+  async function checkOne(given: number | undefined, usual: number, option: string): Promise<CheckResult> {
     const wanted = given ?? usual;
     try {
       await checkPort(host, wanted, option);
@@ -61,8 +60,8 @@ async function checkPorts({ host, port, proxyPort }: Options): Promise<Check[]> 
     }
   }
   return [
-    { name: 'Dashboard port', ...(await look(port, DEFAULT_WEB_PORT, '--port')) },
-    { name: 'Gateway port', ...(await look(proxyPort, DEFAULT_GATEWAY_PORT, '--proxy-port')) },
+    { name: 'Dashboard port', ...(await checkOne(port, DEFAULT_WEB_PORT, '--port')) },
+    { name: 'Gateway port', ...(await checkOne(proxyPort, DEFAULT_GATEWAY_PORT, '--proxy-port')) },
   ];
 }
 

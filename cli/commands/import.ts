@@ -33,16 +33,9 @@ function describeImport({ imported, duplicates, rejected, rejected_count, passed
   return safeText([...lines, `Imported ${counts.join('; ')}.`].join('\n'));
 }
 
-function showImportProgress(): { update(progress: ImportProgress): void; clear(): void } {
-  const line = progressLine();
-  return {
-    update: ({ bytes, total_bytes, report }) =>
-      line.show(() => {
-        const total = total_bytes >= bytes ? ` of ${formatBytes(total_bytes)}` : '';
-        return `Read ${formatBytes(bytes)}${total}; imported ${plural(report.imported, 'capture')}`;
-      }),
-    clear: line.clear,
-  };
+function describeProgress({ bytes, total_bytes, report: { imported } }: ImportProgress): string {
+  const total = total_bytes >= bytes ? ` of ${formatBytes(total_bytes)}` : '';
+  return `Read ${formatBytes(bytes)}${total}; imported ${plural(imported, 'capture')}`;
 }
 
 interface Options extends ImportLabels {
@@ -59,8 +52,9 @@ async function openDestination({ server, team, project }: Options): Promise<Dest
 async function importOnce(paths: string[], options: Options): Promise<ImportReport> {
   const files = listInputFiles(paths);
   const destination = await openDestination(options);
-  const progress = showImportProgress();
-  return importFiles(destination, files, { onProgress: progress.update }).finally(progress.clear);
+  const line = progressLine();
+  const onProgress = (progress: ImportProgress): void => line.show(() => describeProgress(progress));
+  return importFiles(destination, files, { onProgress }).finally(line.clear);
 }
 
 async function importUntilInterrupted(paths: string[], options: Options): Promise<ImportReport> {
@@ -88,7 +82,7 @@ export function define(command: Command): void {
     .option('--watch', 'keep following the files and folders as they grow')
     .action(async (paths: string[], options: Options) => {
       const result = await (options.watch ? importUntilInterrupted : importOnce)(paths, options);
-      report(result, () => describeImport(result));
+      report(result, describeImport);
       if (result.rejected_count > 0) setExitCode(EXIT.checkFailed);
     });
   addExamples(command, [

@@ -14,7 +14,7 @@ import { EXAMPLE_MODEL } from '@/core/models/default-model';
 import { SCRIPT_EXAMPLE, STARTER_BENCHMARK, starterFiles, withModel } from '@/core/workspace/starter-files';
 
 /** What the model still needs, such as its key. */
-function lackOf(model: string): string | null {
+function missingFor(model: string): string | null {
   try {
     findEndpoint(model);
     return null;
@@ -38,7 +38,7 @@ export function define(command: Command): void {
   command.option('--script', 'write a skill with a script, whose trials run in a sandbox');
   command.action(async (given: string | undefined, options: { model?: string; script?: boolean }) => {
     const model = options.model?.trim() || (defaultModel() ?? EXAMPLE_MODEL);
-    const lack = lackOf(model);
+    const missing = missingFor(model);
     const folder = given === undefined ? workspaceRoot() : resolve(given);
     const benchmark = options.script ? SCRIPT_BENCHMARK : STARTER_BENCHMARK;
     const { created, kept } = await createFiles(folder, options.script ? scriptExample(model) : starterFiles(model));
@@ -48,7 +48,7 @@ export function define(command: Command): void {
         ...created.map((path) => `Created ${shown(path)}`),
         ...kept.map((path) => `Kept    ${shown(path)} (it was already there)`),
         '',
-        safeText(lack ? `${lack} Or change "model" in the benchmark.` : `The model is ${model}.`),
+        safeText(missing ? `${missing} Or change "model" in the benchmark.` : `The model is ${model}.`),
         `Next${folder === process.cwd() ? '' : `, in ${shown('.')}`}:`,
         `  skillgauge run ${benchmark}`,
       ].join('\n'),

@@ -3,7 +3,7 @@ import { interruptSignal } from '@/cli/interrupt';
 import { addExamples } from '@/cli/options';
 import { EXIT, isJsonOutput, note, report, setExitCode } from '@/cli/output';
 import { describeJeopardy } from '@/cli/reporters/jeopardy';
-import { located } from '@/cli/running/located';
+import { locateBenchmark } from '@/cli/running/locate-benchmark';
 import { noteIfNoWorker } from '@/cli/running/note-no-worker';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { routingHref } from '@/core/links';
@@ -26,7 +26,7 @@ async function pageOf(benchmark: string): Promise<string> {
 
 async function jeopardy(given: string, { queue, strict, ...options }: Options): Promise<void> {
   await startDatabase();
-  const file = located(given);
+  const file = locateBenchmark(given);
   if (queue) {
     const { queueCheck } = await import('@/services/routing/queue-check');
     const url = await pageOf(await queueCheck(LOCAL_ACTOR, { ...options, path: file }));

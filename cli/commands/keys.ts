@@ -16,7 +16,7 @@ function keyTable(keys: ApiKey[]): string {
 }
 
 export function define(command: Command): void {
-  command.hook('preAction', () => startDatabase());
+  command.hook('preAction', startDatabase);
 
   command
     .command('create')
@@ -33,10 +33,7 @@ export function define(command: Command): void {
   command
     .command('list')
     .description('List the keys by their first characters')
-    .action(async () => {
-      const keys = await listKeys(LOCAL_ACTOR);
-      report(keys, () => keyTable(keys));
-    });
+    .action(async () => report(await listKeys(LOCAL_ACTOR), keyTable));
 
   command
     .command('revoke')

@@ -18,7 +18,7 @@ import { DEFAULT_HOST } from '@/core/ports';
 import { webUrl } from '@/core/tools/request-policy';
 import { connectorsForLaunch } from '@/services/connectors/export-connectors';
 
-const PATIENCE_MS = 5000;
+const STATUS_TIMEOUT_MS = 5000;
 
 interface GatewayChoice {
   gateway?: string;
@@ -27,12 +27,12 @@ interface GatewayChoice {
 
 interface FoundGateway {
   url: string;
-  /** Only one that was started for this launch is ours to close. */
+  /** Set only if the gateway was started for this launch. */
   close?(): Promise<void>;
 }
 
 function statusAt(url: string, headers: Record<string, string>): Promise<JsonObject> {
-  return outboundFetch(url, { headers, redirect: 'error', signal: AbortSignal.timeout(PATIENCE_MS) })
+  return outboundFetch(url, { headers, redirect: 'error', signal: AbortSignal.timeout(STATUS_TIMEOUT_MS) })
     .then((response) => response.json())
     .then(asObject, () => asObject(null));
 }
@@ -95,10 +95,8 @@ function headersFor(options: Options): Record<string, string> {
 async function launch(client: Client, args: string[], options: Options): Promise<void> {
   const needs = NEEDS[client];
   if (!isInstalled(client, process.cwd())) {
-    throw new SkillgaugeError(
-      'not_found',
-      `"${client}" is not on the PATH. Install it with: npm i -g ${needs.package}`,
-    );
+    const advice = `Install it with: npm i -g ${needs.package}`;
+    throw new SkillgaugeError('not_found', `"${client}" is not on the PATH. ${advice}`);
   }
   const { servers, skipped, env } = connectorsForLaunch(LOCAL_ACTOR, client);
   const headers = headersFor(options);

@@ -57,15 +57,15 @@ function score(text: string): number {
   throw new InvalidArgumentError('Use a score from 0 to 100, such as 90.');
 }
 
-/** Tells of each candidate once it is settled. */
-async function executeAloud(id: string): Promise<void> {
+/** Prints each candidate once its test has ended. */
+async function executeWithProgress(id: string): Promise<void> {
   const work = executeLoop(LOCAL_ACTOR, id, interruptSignal()).then(() => true);
-  for (let told = 0, done = false; !done; ) {
+  for (let shown = 0, done = false; !done; ) {
     done = await Promise.race([work, sleep(POLL_MS, false)]);
-    for (const candidate of (await getLoop(LOCAL_ACTOR, id)).history.slice(told)) {
+    for (const candidate of (await getLoop(LOCAL_ACTOR, id)).history.slice(shown)) {
       if (candidate.status === 'testing') break;
       note(describeCandidate(candidate));
-      told++;
+      shown++;
     }
   }
 }
@@ -93,7 +93,7 @@ async function loop(path: string, { budget, budgetTokens, maxRounds, fresh, queu
   }
   const { id, resumed } = await openLoop(LOCAL_ACTOR, resolve(path), { ...options, fresh });
   note(resumed ? 'Taking up the loop that was broken off; --fresh starts again.' : 'Running the benchmark as it is…');
-  await executeAloud(id);
+  await executeWithProgress(id);
   await reportLoop(id);
 }
 

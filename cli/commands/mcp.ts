@@ -10,13 +10,8 @@ import { type Additions, addPresets, importConnectors } from '@/services/connect
 import { exportConnectors } from '@/services/connectors/export-connectors';
 import { listConnectors } from '@/services/connectors/list-connectors';
 
-async function list({ dial }: { dial: boolean }): Promise<void> {
-  const connectors = await listConnectors(LOCAL_ACTOR, dial);
-  report(connectors, () => describeList(connectors));
-}
-
 function reportAdditions(additions: Additions): void {
-  report(additions, () => describeAdditions(additions));
+  report(additions, describeAdditions);
   if (additions.added.length + additions.unchanged.length === 0) setExitCode(EXIT.checkFailed);
 }
 
@@ -24,8 +19,7 @@ async function audit(targets: string[], { all = false }: { all?: boolean }): Pro
   // Only this subcommand needs the database.
   await (await import('@/services/database')).startDatabase();
   const { auditConnectors } = await import('@/services/connectors/audit-connectors');
-  const result = await auditConnectors(LOCAL_ACTOR, targets);
-  report(result, () => describeAudit(result, all));
+  report(await auditConnectors(LOCAL_ACTOR, targets), (result) => describeAudit(result, all));
 }
 
 function exportFor(client: Client, options: { out?: string; replace?: boolean }): void {
@@ -43,7 +37,7 @@ export function define(command: Command): void {
     .command('list')
     .description('Show which connectors can be dialled now, and why not')
     .option('--no-dial', 'start nothing: only check variables, commands and folders')
-    .action(list);
+    .action(async ({ dial }: { dial: boolean }) => report(await listConnectors(LOCAL_ACTOR, dial), describeList));
   command
     .command('add')
     .description('Add official servers to the registry')

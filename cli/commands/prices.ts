@@ -46,14 +46,11 @@ function describe({ overrides, unpriced, table: updated }: PriceList): string {
 }
 
 export function define(command: Command): void {
-  command.hook('preAction', () => startDatabase());
+  command.hook('preAction', startDatabase);
   command
     .command('list')
     .description('List your own prices, per million tokens, and the models that have none')
-    .action(async () => {
-      const prices = await listPrices(LOCAL_ACTOR);
-      report(prices, () => describe(prices));
-    });
+    .action(async () => report(await listPrices(LOCAL_ACTOR), describe));
   addConfirmOptions(command.command('reprice'), 'change')
     .description("Price a model's captures again, after mending a wrong price. At a terminal it asks first")
     .option('--from <time>', 'only from this date or time on')

@@ -38,7 +38,7 @@ async function show(id: string, { patch }: { patch?: boolean }): Promise<void> {
   report(proposal, () => exactText(proposal.diff).replace(/\n$/, ''));
 }
 
-function testing(create: typeof retestProposal): (id: string, options: { budget?: number }) => Promise<void> {
+function createAndTest(create: typeof retestProposal): (id: string, options: { budget?: number }) => Promise<void> {
   return async (id, { budget }) => {
     const made = await create(LOCAL_ACTOR, id, { max_cost_usd: budget });
     const { parts, notes } = await estimateAgain(LOCAL_ACTOR, id, false);
@@ -70,13 +70,13 @@ export function define(command: Command): void {
     .description("Merge a stale proposal's edit into the current version, and test it")
     .argument('<id>', 'a stale proposal')
     .option('--budget <usd>', budget, dollars)
-    .action(testing(rebaseProposal));
+    .action(createAndTest(rebaseProposal));
   command
     .command('retest')
     .description("Test a proposal's edit again, without asking the proposer")
     .argument('<id>', 'a proposal that has an edit')
     .option('--budget <usd>', budget, dollars)
-    .action(testing(retestProposal));
+    .action(createAndTest(retestProposal));
   command
     .command('cancel')
     .description('Stop a proposal that is being prepared')

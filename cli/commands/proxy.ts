@@ -7,14 +7,14 @@ import { addExamples, portNumber } from '@/cli/options';
 import { report } from '@/cli/output';
 import { serverAccess } from '@/cli/server-access';
 import { checkPort, localUrl } from '@/cli/serving/listen';
-import { observe } from '@/cli/serving/observe';
+import { setUpRole } from '@/cli/serving/set-up-role';
 import { observeGateway } from '@/cli/serving/start-metrics';
 import { addStatusOptions, type StatusOptions, startStatusServer } from '@/cli/serving/status-server';
 import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/ports';
 import type { RoleHealth } from '@/core/system/health';
 import { type Gateway, startGateway } from '@/gateway/start-gateway';
 
-/** Longer than for the other roles: all that a gateway alone waits for is a model's reply. */
+/** Longer than for the other roles, since a model's reply can be slow. */
 const GRACE_SECONDS = 30;
 
 interface Options extends StatusOptions {
@@ -31,7 +31,7 @@ function healthOf(gateway: Gateway): RoleHealth {
 }
 
 async function proxy({ host, port, proxyPort, server, ...status }: Options): Promise<void> {
-  observe('proxy');
+  setUpRole('proxy');
   interruptSignal();
   const access = server === undefined ? undefined : serverAccess(server);
   await checkPort(host, port ?? proxyPort, '--proxy-port');

@@ -10,7 +10,7 @@ import { expireContent } from '@/services/erasure/expire-content';
 import { listRetention, setRetention } from '@/services/erasure/retention';
 
 export function define(command: Command): void {
-  command.hook('preAction', () => startDatabase());
+  command.hook('preAction', startDatabase);
   command
     .command('list')
     .description('Show how long each team keeps content')

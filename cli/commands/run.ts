@@ -6,7 +6,7 @@ import { addExamples, dollars, wholeNumber } from '@/cli/options';
 import { EXIT, isJsonOutput, note, report, safeText, setExitCode } from '@/cli/output';
 import { describeJeopardy } from '@/cli/reporters/jeopardy';
 import { waitForWorkers, withProgress } from '@/cli/running/follow-runs';
-import { located } from '@/cli/running/located';
+import { locateBenchmark } from '@/cli/running/locate-benchmark';
 import { noteIfNoWorker } from '@/cli/running/note-no-worker';
 import { addFileOptions, type PresentOptions, prepareFiles, presentRun } from '@/cli/running/present-run';
 import { loadRunResult } from '@/cli/running/run-result';
@@ -39,16 +39,16 @@ interface RunOptions extends PresentOptions {
   name?: string;
 }
 
-function filled(text: string): string {
+function nonEmpty(text: string): string {
   if (text.trim() === '') throw new InvalidArgumentError('It cannot be empty.');
   return text.trim();
 }
 
-function models(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...text.split(',').map(filled)];
+function parseModels(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').map(nonEmpty)];
 }
 
-function agents(text: string, earlier: AgentChoice[] = []): AgentChoice[] {
+function parseAgents(text: string, earlier: AgentChoice[] = []): AgentChoice[] {
   const given = text.split(',').map((part): AgentChoice => {
     const name = AGENT_NAMES.find((known) => known === part.trim());
     if (name || part.includes('/')) return name ?? { command: [resolve(part.trim())] };
@@ -57,73 +57,34 @@ function agents(text: string, earlier: AgentChoice[] = []): AgentChoice[] {
   return [...earlier, ...given];
 }
 
-function baselines(text: string, earlier: string[] = []): string[] {
+function parseBaselines(text: string, earlier: string[] = []): string[] {
   const kinds = text.replaceAll('-', '_').split(',');
   if (kinds.every((kind) => BASELINES.some((known) => known === kind))) return [...earlier, ...kinds];
   throw new InvalidArgumentError(`Use ${BASELINES.join(', ')}, or several with commas.`);
 }
 
-function addRunOptions(command: Command): Command {
-  const resume = new Option('--resume [run]', "finish a run that stopped (default: the file's newest)");
-  const detach = new Option('--detach', 'queue it, and return at once').implies({ queue: true });
-  command
-    .option('--trials <n>', 'how often each prompt runs', wholeNumber(1, 1000))
-    .option('--concurrency <n>', 'trials at a time', wholeNumber(1, 1000))
-    .option('--model <model>', "in place of the file's; repeat it to run several side by side", models)
-    .option('--agent <agent>', `${AGENT_NAMES.join(', ')} or a program's path; may be repeated`, agents)
-    .option('--shell', 'give the built-in agent a folder and a shell, as "shell: true" does')
-    .addOption(
-      new Option('--no-sandbox', "run trials' commands with all of your own access").conflicts(['queue', 'detach']),
-    )
-    .option('--baseline <kind>', `also run that way (${BASELINES.join(', ')}); may be repeated`, baselines)
-    .option('--budget <usd>', 'the spending cap for all that this command runs', dollars)
-    .option('--against <run-or-git-ref>', 'let the verdict against this set the exit code', filled)
-    .option('--no-confirm', 'run no fresh trials of newly failing prompts')
-    .option('--queue', 'hand it to the workers, which use their own variables')
-    .addOption(detach.conflicts(['out', 'junit', 'markdown', 'server']))
-    .addOption(resume.conflicts(['trials', 'model', 'agent', 'shell', 'baseline', 'name', 'against']))
-    .option('--server <url>', "send it, with its skills, to a team's server, with the key in SKILLGAUGE_KEY")
-    .option('--team <name>', "the team that it belongs to (default: its file's owner, else default)", filled)
-    .option('--name <name>', 'a name to know the run by', filled)
-    .option('--verbose', 'show every prompt of a long benchmark');
-  addExamples(command, [
-    'run benchmark.yaml',
-    'run benchmark.yaml --trials 3 --model gpt-5.4-mini --model claude-haiku-5-5 --baseline no_skills',
-    'run benchmark.yaml --agent builtin,claude-code --baseline no_skills',
-    'run benchmark.yaml --against main --budget 2 --junit report.xml',
-    'run benchmark.yaml --baseline eager,deferred,no_connectors',
-    'run benchmark.yaml --resume',
-  ]);
-  return addFileOptions(command);
-}
-
-async function groupFor(file: string | undefined, options: RunOptions): Promise<RunGroup> {
+async function planOrResume(file: string | undefined, options: RunOptions): Promise<RunGroup> {
   const { resume, team, name, trials, concurrency, against, confirm } = options;
   const shared = { concurrency, confirm, max_cost_usd: options.budget, for_workers: options.queue };
   if (resume === undefined) {
-    const overrides = {
-      trials,
-      models: options.model,
-      agents: options.agent,
-      shell: options.shell,
-      baselines: options.baseline,
-    };
-    return planRuns(LOCAL_ACTOR, { ...shared, ...overrides, file: located(file), team, name, against });
+    const { model: models, agent: agents, shell, baseline: baselines } = options;
+    const overrides = { trials, models, agents, shell, baselines };
+    return planRuns(LOCAL_ACTOR, { ...shared, ...overrides, file: locateBenchmark(file), team, name, against });
   }
   // In `run --resume FILE`, the option has taken the file for its own value.
   const ref = resume === true || (file === undefined && existsSync(resume)) ? null : resume;
   const path = resume === true ? file : resume;
   const actor = { ...LOCAL_ACTOR, team: team ?? LOCAL_ACTOR.team };
-  return reopenRuns(actor, ref ?? (await latestRunOf(actor, located(path), team)), shared);
+  return reopenRuns(actor, ref ?? (await latestRunOf(actor, locateBenchmark(path), team)), shared);
 }
 
 /** False if the command is to end with the runs still in the queue. */
-async function onWorkers(group: RunGroup, options: RunOptions, signal: AbortSignal): Promise<boolean> {
+async function runOnWorkers(group: RunGroup, options: RunOptions, signal: AbortSignal): Promise<boolean> {
   await (await import('@/services/runs/ready-runs')).dispatchGroup(group);
   const needsResult = [group.main.against, options.out, options.junit, options.markdown, options.server].some(Boolean);
   if (!options.detach && (await waitForWorkers(group, needsResult, signal))) return true;
   await noteIfNoWorker('The run');
-  // Only `--detach` asks for no result, so without it exit 0 would pass for one.
+  // Without `--detach` the caller expects a result, and would take exit code 0 for a pass.
   if (!options.detach) setExitCode(EXIT.couldNotRun);
   return false;
 }
@@ -132,7 +93,7 @@ async function run(file: string | undefined, options: RunOptions): Promise<void>
   const destination = options.server === undefined ? null : { ...serverAccess(options.server), team: options.team };
   if (!options.sandbox) (await import('@/adapters/sandbox/open-sandbox')).switchSandboxOff();
   await Promise.all([startDatabase(), prepareFiles(options)]);
-  const group = await groupFor(file, options);
+  const group = await planOrResume(file, options);
   const { main, warnings = [] } = group;
   for (const warning of warnings) note(`Warning: ${warning}`);
   const link = destination && (await (await import('@/cli/running/to-server')).linkToServer(group, destination));
@@ -145,7 +106,7 @@ async function run(file: string | undefined, options: RunOptions): Promise<void>
   const comparison = options.queue
     ? null
     : await withProgress(group, executeGroup(LOCAL_ACTOR, group, { signal, onRouting }));
-  if (options.queue && !(await onWorkers(group, options, signal))) {
+  if (options.queue && !(await runOnWorkers(group, options, signal))) {
     const { run, url } = await loadRunResult(main.id);
     return report({ ...run, url }, () => safeText(`Queued ${run.name}: ${url}`));
   }
@@ -156,5 +117,36 @@ async function run(file: string | undefined, options: RunOptions): Promise<void>
 }
 
 export function define(command: Command): void {
-  addRunOptions(command.argument('[file]', "a benchmark file, or a skill's evals/evals.json")).action(run);
+  const resume = new Option('--resume [run]', "finish a run that stopped (default: the file's newest)");
+  const detach = new Option('--detach', 'queue it, and return at once').implies({ queue: true });
+  command
+    .argument('[file]', "a benchmark file, or a skill's evals/evals.json")
+    .option('--trials <n>', 'how often each prompt runs', wholeNumber(1, 1000))
+    .option('--concurrency <n>', 'trials at a time', wholeNumber(1, 1000))
+    .option('--model <model>', "in place of the file's; repeat it to run several side by side", parseModels)
+    .option('--agent <agent>', `${AGENT_NAMES.join(', ')} or a program's path; may be repeated`, parseAgents)
+    .option('--shell', 'give the built-in agent a folder and a shell, as "shell: true" does')
+    .addOption(
+      new Option('--no-sandbox', "run trials' commands with all of your own access").conflicts(['queue', 'detach']),
+    )
+    .option('--baseline <kind>', `also run that way (${BASELINES.join(', ')}); may be repeated`, parseBaselines)
+    .option('--budget <usd>', 'the spending cap for all that this command runs', dollars)
+    .option('--against <run-or-git-ref>', 'let the verdict against this set the exit code', nonEmpty)
+    .option('--no-confirm', 'run no fresh trials of newly failing prompts')
+    .option('--queue', 'hand it to the workers, which use their own variables')
+    .addOption(detach.conflicts(['out', 'junit', 'markdown', 'server']))
+    .addOption(resume.conflicts(['trials', 'model', 'agent', 'shell', 'baseline', 'name', 'against']))
+    .option('--server <url>', "send it, with its skills, to a team's server, with the key in SKILLGAUGE_KEY")
+    .option('--team <name>', "the team that it belongs to (default: its file's owner, else default)", nonEmpty)
+    .option('--name <name>', 'a name to know the run by', nonEmpty)
+    .option('--verbose', 'show every prompt of a long benchmark');
+  addExamples(command, [
+    'run benchmark.yaml',
+    'run benchmark.yaml --trials 3 --model gpt-5.4-mini --model claude-haiku-5-5 --baseline no_skills',
+    'run benchmark.yaml --agent builtin,claude-code --baseline no_skills',
+    'run benchmark.yaml --against main --budget 2 --junit report.xml',
+    'run benchmark.yaml --baseline eager,deferred,no_connectors',
+    'run benchmark.yaml --resume',
+  ]);
+  addFileOptions(command).action(run);
 }

@@ -38,7 +38,7 @@ function describe(runs: RunListing[]): string {
 export function define(command: Command): void {
   const onRun = (name: string, summary: string): Command =>
     command.command(name).description(summary).argument('<run>', "a run's id or name");
-  command.hook('preAction', () => startDatabase());
+  command.hook('preAction', startDatabase);
   command
     .command('list', { isDefault: true })
     .description('List runs, newest first')
@@ -47,7 +47,7 @@ export function define(command: Command): void {
     .option('--cursor <cursor>', 'go on where an earlier answer stopped')
     .action(async (query: { team?: string; limit: number; cursor?: string }) => {
       const { items, next_cursor } = await listRuns(LOCAL_ACTOR, query);
-      report(items, () => describe(items));
+      report(items, describe);
       if (next_cursor) note(`For older runs, add --cursor ${next_cursor}.`);
     });
   addFileOptions(onRun('show', "Print a stored run's report"))
@@ -62,13 +62,11 @@ export function define(command: Command): void {
   });
   onRun('pin', 'Compare new runs of its benchmark with this run').action(async (ref: string) => {
     await pinBaseline(LOCAL_ACTOR, ref);
-    const run = await getRun(LOCAL_ACTOR, ref);
-    report(run, () => safeText(`New runs are compared with ${run.name}.`));
+    report(await getRun(LOCAL_ACTOR, ref), (run) => safeText(`New runs are compared with ${run.name}.`));
   });
   onRun('accept', 'End a regression by taking this run as the new level').action(async (ref: string) => {
     await acceptRun(LOCAL_ACTOR, ref);
-    const run = await getRun(LOCAL_ACTOR, ref);
-    report(run, () => safeText(`${run.name} is accepted as the new level.`));
+    report(await getRun(LOCAL_ACTOR, ref), (run) => safeText(`${run.name} is accepted as the new level.`));
   });
   onRun('unpin', 'Compare each new run of its benchmark with the one before again').action(async (ref: string) => {
     const run = await getRun(LOCAL_ACTOR, ref);

@@ -36,14 +36,13 @@ async function openLibrary(): Promise<void> {
 
 async function lint(paths: string[], { failOnWarnings }: { failOnWarnings?: boolean }): Promise<void> {
   const result = await lintSkills(LOCAL_ACTOR, paths);
-  report(result, () => describeLint(result));
+  report(result, describeLint);
   if (result.errors > 0 || (failOnWarnings && result.warnings > 0)) setExitCode(EXIT.checkFailed);
 }
 
 async function usage({ team }: Options): Promise<void> {
   await startDatabase();
-  const skills = await getSkillUsage(LOCAL_ACTOR, { team });
-  report(skills, () => describeUsage(skills));
+  report(await getSkillUsage(LOCAL_ACTOR, { team }), describeUsage);
 }
 
 async function list({ team }: Options): Promise<void> {

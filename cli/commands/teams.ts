@@ -15,22 +15,18 @@ function describe(teams: Team[]): string {
 }
 
 export function define(command: Command): void {
-  command.hook('preAction', () => startDatabase());
+  command.hook('preAction', startDatabase);
   command
     .command('list')
     .description('List the teams')
-    .action(async () => {
-      const teams = await listTeams(LOCAL_ACTOR);
-      report(teams, () => describe(teams));
-    });
+    .action(async () => report(await listTeams(LOCAL_ACTOR), describe));
   command
     .command('keep')
     .description("Choose what is kept of a team's captures from now on")
     .argument('<team>', "the team's name")
     .addArgument(new Argument('<what>', 'their content too, or their usage only').choices(['content', 'usage']))
     .action(async (name: string, what: string) => {
-      const team = await setKeepContent(LOCAL_ACTOR, name, what === 'content');
-      report(team, () => describe([team]));
+      report(await setKeepContent(LOCAL_ACTOR, name, what === 'content'), (team) => describe([team]));
     });
   addExamples(command, ['teams list', 'teams keep legal usage']);
 }

@@ -38,7 +38,7 @@ function invitationTable(invitations: Invitation[]): string {
 
 const EMAIL = "the person's email address";
 
-/** The owner may have no email to be named by. */
+/** The owner may have no email yet, and can be named by the id "owner". */
 const named = (email: string): Who => (email === OWNER.id ? { id: OWNER.id } : { email });
 
 function reportLink(link: IssuedLink): void {
@@ -68,29 +68,22 @@ function defineInvitations(command: Command): void {
   command
     .command('invitations')
     .description('List the invitations that are still open')
-    .action(async () => {
-      const invitations = await listInvitations(LOCAL_ACTOR);
-      report(invitations, () => invitationTable(invitations));
-    });
+    .action(async () => report(await listInvitations(LOCAL_ACTOR), invitationTable));
   command
     .command('uninvite')
     .description('Revoke an invitation')
     .argument('<invitation>', 'its id, or an email address for all of its invitations')
     .action(async (which: string) => {
-      const revoked = await revokeInvitations(LOCAL_ACTOR, which);
-      report(revoked, () => `Revoked ${plural(revoked.length, 'invitation')}.`);
+      report(await revokeInvitations(LOCAL_ACTOR, which), ({ length }) => `Revoked ${plural(length, 'invitation')}.`);
     });
 }
 
 export function define(command: Command): void {
-  command.hook('preAction', () => startDatabase());
+  command.hook('preAction', startDatabase);
   command
     .command('list')
     .description('List the people and their roles')
-    .action(async () => {
-      const people = await listPeople(LOCAL_ACTOR);
-      report(people, () => peopleTable(people));
-    });
+    .action(async () => report(await listPeople(LOCAL_ACTOR), peopleTable));
   defineInvitations(command);
   command
     .command('role')

@@ -1,6 +1,6 @@
 import pc from 'picocolors';
 import { nextCommand } from '@/cli/next-command';
-import { EXIT, oneLine, paragraphs } from '@/cli/output';
+import { EXIT, type ExitCode, joinNonEmpty, type OptionalText, oneLine, paragraphs } from '@/cli/output';
 import {
   type AssertionComparison,
   type Comparison,
@@ -26,9 +26,9 @@ function arrow<T>({ baseline, candidate }: Sides<T>, show: (side: T) => string):
   return `${show(baseline)} → ${show(candidate)}`;
 }
 
-function aside(...remarks: Array<string | false | null>): string {
-  const said = remarks.filter(Boolean);
-  return said.length > 0 ? ` (${said.join('; ')})` : '';
+function inBrackets(...parts: OptionalText[]): string {
+  const text = joinNonEmpty(parts, '; ');
+  return text && ` (${text})`;
 }
 
 const passes = (tally: PassCount | null): string => (tally ? `${tally.passed}/${tally.trials}` : 'none');
@@ -39,14 +39,14 @@ function figureRows(comparison: Comparison): Array<[label: string, value: string
   const efficiency = shownEfficiency(comparison);
   if (comparison.prompts.length === 0) return [];
   const test = scoreTestOf(comparison);
-  const score = aside(
+  const score = inBrackets(
     formatDelta(comparison.score_delta),
     test && `95% interval ${test.interval.map(formatDelta).join(' to ')}`,
     test && formatP(test.p),
     comparison.timing_only && 'from tool durations alone',
   );
   const growth = (delta: number | null, basis: Comparison['growth_basis']): string =>
-    aside(
+    inBrackets(
       delta !== null && formatPercentDelta(delta),
       basis === comparison.growth_basis && delta !== 0 && growth_p !== null && formatP(growth_p),
       comparison.usage_estimated && 'with estimated usage',
@@ -64,7 +64,7 @@ function figureRows(comparison: Comparison): Array<[label: string, value: string
     cost_delta_pct !== null &&
       billed_delta_pct !== cost_delta_pct && [
         'Paid, with caching',
-        arrow(totals, (side) => formatUsd(side.cost_usd)) + aside(formatPercentDelta(billed_delta_pct)),
+        arrow(totals, (side) => formatUsd(side.cost_usd)) + inBrackets(formatPercentDelta(billed_delta_pct)),
       ],
     efficiency !== null && ['Efficiency', `${efficiency} points per 1% more tokens`],
   ];
@@ -73,7 +73,7 @@ function figureRows(comparison: Comparison): Array<[label: string, value: string
 
 function assertionLine({ label, actual, ...tallies }: AssertionComparison): string {
   const failing = tallies.candidate && tallies.candidate.passed < tallies.candidate.trials;
-  return `${excerpt(label, 100)}: ${arrow(tallies, passes)}${aside(failing && actual !== null && `saw ${excerpt(actual, 100)}`)}`;
+  return `${excerpt(label, 100)}: ${arrow(tallies, passes)}${inBrackets(failing && actual !== null && `saw ${excerpt(actual, 100)}`)}`;
 }
 
 interface PromptLines {
@@ -123,11 +123,8 @@ const COLOURS: Partial<Record<Verdict | PromptChange, (text: string) => string>>
   fixed: pc.green,
 };
 
-/** A command that was `confirming`, and was cancelled at it, must not pass for having found nothing. */
-export function comparisonExitCode(
-  comparison: Comparison,
-  confirming: boolean = true,
-): (typeof EXIT)[keyof typeof EXIT] {
+/** A command that was cancelled while `confirming` flips has no result, and must not exit as if it found no regression. */
+export function comparisonExitCode(comparison: Comparison, confirming: boolean = true): ExitCode {
   const { baseline, candidate, prompts, verdict, confirmation } = comparison;
   if (prompts.length === 0 || baseline.status !== 'complete' || candidate.status !== 'complete')
     return EXIT.couldNotRun;
@@ -146,20 +143,16 @@ export function describeComparison(comparison: Comparison): string {
     ...details.map((detail) => `      ${oneLine(detail)}`),
   ]);
   const raise = confirmation.stop?.reason === 'budget' ? ' --budget USD' : '';
+  const confirm = nextCommand(`compare ${baseline.id} ${candidate.id} --confirm${raise}`);
   return paragraphs([
-    [(COLOURS[verdict] ?? String)(pc.bold(comparison.headline)), ...(evidence ? [evidence] : [])],
+    [(COLOURS[verdict] ?? String)(pc.bold(comparison.headline)), evidence],
     rows.map(([label, value]) => pc.dim(label.padEnd(width)) + oneLine(value)),
     differences.length > 0
       ? [pc.bold('What differed'), ...differences.map(({ summary }) => `  ${oneLine(summary)}`)]
       : [],
-    prompts.length > 0 ? [pc.bold('Prompts that changed'), ...prompts, ...(more ? [`  ${more}`] : [])] : [],
+    prompts.length > 0 ? [pc.bold('Prompts that changed'), ...prompts, more && `  ${more}`] : [],
     remarks(comparison).map(oneLine),
-    [
-      ...(advice ? [advice] : []),
-      ...(confirmation.possible
-        ? [`To confirm the flips: ${nextCommand(`compare ${baseline.id} ${candidate.id} --confirm${raise}`)}`]
-        : []),
-    ],
+    [advice, confirmation.possible && `To confirm the flips: ${confirm}`],
   ]);
 }
 
@@ -186,5 +179,5 @@ export function comparisonMarkdown(comparison: Comparison): string {
     more,
     ...remarks(comparison, quoted),
   ];
-  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+  return `${joinNonEmpty(blocks, '\n\n')}\n`;
 }

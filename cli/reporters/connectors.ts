@@ -1,5 +1,5 @@
 import pc from 'picocolors';
-import { safeText } from '@/cli/output';
+import { joinNonEmpty, safeText } from '@/cli/output';
 import { table } from '@/cli/table';
 import { ADVICE, type ToolRef } from '@/core/connectors/audit/audit';
 import type { Skipped } from '@/core/connectors/connector';
@@ -31,15 +31,10 @@ export function describeList(connectors: ListedConnector[]): string {
 
 export function describeAdditions({ added, unchanged, skipped, secrets }: Additions): string {
   const lines = [
-    ...added.map(({ name, needs, ignored }) =>
-      [
-        `Added ${name}`,
-        needs.length > 0 && `needs ${needs.join(', ')}`,
-        ignored.length > 0 && `not carried over: ${ignored.join(', ')}`,
-      ]
-        .filter(Boolean)
-        .join('; '),
-    ),
+    ...added.map(({ name, needs, ignored }) => {
+      const needed = needs.length > 0 ? `; needs ${needs.join(', ')}` : '';
+      return `Added ${name}${needed}${ignored.length > 0 ? `; not carried over: ${ignored.join(', ')}` : ''}`;
+    }),
     ...unchanged.map((name) => `${name} is there already`),
     ...skipped.map(skippedLine),
   ];
@@ -52,9 +47,7 @@ export function describeAudit(audit: Audit, all: boolean): string {
   const section = (title: string, advice: string, headings: string[], rows: string[][]): string[] => {
     const shown = all ? rows : rows.slice(0, SHOWN);
     const more = rows.length > shown.length && pc.dim(`…and ${rows.length - shown.length} more; --all shows them.`);
-    return rows.length === 0
-      ? []
-      : [[pc.bold(safeText(title)), advice, table(headings, shown), more].filter(Boolean).join('\n')];
+    return rows.length === 0 ? [] : [joinNonEmpty([pc.bold(safeText(title)), advice, table(headings, shown), more])];
   };
   const nameOf = ({ server, tool }: ToolRef): string => (audit.servers.length > 1 ? `${server}/${tool}` : tool);
   const findings = [

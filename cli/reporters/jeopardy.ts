@@ -1,5 +1,5 @@
 import pc from 'picocolors';
-import { safeText } from '@/cli/output';
+import { joinNonEmpty, safeText } from '@/cli/output';
 import { table } from '@/cli/table';
 import { formatRatio, plural, UNKNOWN } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/models/simulated';
@@ -25,12 +25,8 @@ function promptRow({ text, route, candidates, risk, expected, model_route, decid
   ];
   const chosen = candidates.find(({ name }) => name === route);
   const next = route === null ? undefined : candidates.find(({ name }) => name !== route);
-  return [
-    excerpt(text, 50),
-    chosen ? matchCell(chosen) : (route ?? 'none'),
-    matchCell(next),
-    notes.filter(Boolean).join('; '),
-  ];
+  const routeCell = chosen ? matchCell(chosen) : (route ?? 'none');
+  return [excerpt(text, 50), routeCell, matchCell(next), joinNonEmpty(notes, '; ')];
 }
 
 function describePair({ a, b, similarity, jaccard, prompts, collide, tell_a, tell_b, fix }: Pair): string {
@@ -53,7 +49,7 @@ export function describeJeopardy(jeopardy: Jeopardy, brief: boolean = false): st
   const conflicts = jeopardy.pairs.filter(({ conflict }) => conflict);
   const rest = (count: number, what: string): string | false => count > 0 && `And ${plural(count, `more ${what}`)}.`;
   const model = confirmation && `${confirmation.model}${isSimulatedModel(confirmation.model) ? ' (simulated)' : ''}`;
-  return [
+  const sections = [
     `Routing: ${summarizeRouting(jeopardy)}.`,
     listed.length > 0 &&
       table(['Prompt', 'Route, score (Jaccard)', 'Next', 'Risk'], listed.slice(0, MOST_PROMPTS).map(promptRow)),
@@ -65,7 +61,6 @@ export function describeJeopardy(jeopardy: Jeopardy, brief: boolean = false): st
         `Asked ${model} about ${plural(confirmation.asked, 'close call')}, and spent ${describeSpend(confirmation)}.`,
       ),
     ...jeopardy.warnings.map((warning) => safeText(`Warning: ${warning}`)),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ];
+  return joinNonEmpty(sections, '\n\n');
 }

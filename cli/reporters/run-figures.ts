@@ -40,12 +40,8 @@ export function runFigures(run: RunListing): [string, string][] {
   ];
   const byTokens = tokenCapNote(run);
   if (byTokens) figures.push(['Spending cap', byTokens]);
-  if (run.pass_k.length > 1) {
-    figures.push([
-      'Reliability',
-      run.pass_k.map((chance, index) => `pass^${index + 1} ${formatRatio(chance)}`).join(', '),
-    ]);
-  }
+  const chances = run.pass_k.map((chance, index) => `pass^${index + 1} ${formatRatio(chance)}`);
+  if (chances.length > 1) figures.push(['Reliability', chances.join(', ')]);
   return figures;
 }
 

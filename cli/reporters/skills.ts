@@ -1,5 +1,5 @@
 import pc from 'picocolors';
-import { safeText } from '@/cli/output';
+import { joinNonEmpty, safeText } from '@/cli/output';
 import { table } from '@/cli/table';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatCount, formatShare, plural, UNKNOWN } from '@/core/format/number';
@@ -48,9 +48,7 @@ export function describeSkillDiff({ files }: SkillDiff): string {
 
 function fileLines(file: FileDiff): string[] {
   const { path, status, binary, added, removed, hunks } = file;
-  const summary = [status, describeModeChange(file), binary ? 'not text' : `+${added} -${removed}`]
-    .filter(Boolean)
-    .join(', ');
+  const summary = joinNonEmpty([status, describeModeChange(file), binary ? 'not text' : `+${added} -${removed}`], ', ');
   const title = `${pc.bold(safeText(path))} ${pc.dim(`(${summary})`)}`;
   return [title, ...hunks.flatMap(({ header, lines }) => [pc.cyan(header), ...lines.map(lineText)])];
 }

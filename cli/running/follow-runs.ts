@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { note, progressLine } from '@/cli/output';
+import { joinNonEmpty, note, progressLine } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { formatUsd } from '@/core/format/money';
 import { formatCount } from '@/core/format/number';
@@ -19,50 +19,41 @@ function describeProgress(runs: RunProgress[]): string {
     runs.reduce((sum, run) => sum + (run[key] ?? 0), 0);
   if (runs.every(({ status }) => status === 'queued')) return 'Waiting for a worker';
   const failed = total('trials') - total('trials_passed') - total('trials_errored');
-  return [
+  const parts = [
     `${formatCount(total('trials'))} of ${formatCount(total('planned_trials'))} trials`,
     failed > 0 && `${formatCount(failed)} failed`,
     total('trials_errored') > 0 && `${formatCount(total('trials_errored'))} errored`,
     total('spent_usd') > 0 && `${formatUsd(total('spent_usd'))} spent`,
     runs.some(({ comparing }) => comparing) && 'comparing with the baseline',
-  ]
-    .filter(Boolean)
-    .join(', ');
+  ];
+  return joinNonEmpty(parts, ', ');
 }
 
 function progressOf({ runs }: RunGroup): Promise<RunProgress[]> {
-  return getRunProgress(
-    LOCAL_ACTOR,
-    runs.map(({ id }) => id),
-  );
+  const ids = runs.map(({ id }) => id);
+  return getRunProgress(LOCAL_ACTOR, ids);
 }
 
 /** Shows how far a group has come for as long as `work` takes. */
 export async function withProgress<T>(group: RunGroup, work: Promise<T>): Promise<T> {
   const line = progressLine();
-  // A look that fails is no reason to stop the run.
-  const timer = setInterval(
-    () =>
-      progressOf(group).then(
-        (runs) => line.show(() => describeProgress(runs)),
-        () => {},
-      ),
-    POLL_MS,
-  );
+  const update = (): Promise<void> => progressOf(group).then((runs) => line.show(() => describeProgress(runs)));
+  // A failed progress query is no reason to stop the run.
+  const timer = setInterval(() => update().catch(() => {}), POLL_MS);
   return work.finally(() => {
     clearInterval(timer);
     line.clear();
   });
 }
 
-/** Waits for the workers to finish a group; Ctrl-C cancels it. Unless `patient`, it gives up, with false, if none is up. */
-export async function waitForWorkers(group: RunGroup, patient: boolean, signal: AbortSignal): Promise<boolean> {
+/** Waits for the workers to finish a group; Ctrl-C cancels it. False if no worker is up, unless it `mustWait` for one. */
+export async function waitForWorkers(group: RunGroup, mustWait: boolean, signal: AbortSignal): Promise<boolean> {
   const line = progressLine();
-  const giveUpAt = patient ? Infinity : Date.now() + WORKER_GRACE_MS;
+  const giveUpAt = mustWait ? Infinity : Date.now() + WORKER_GRACE_MS;
   let cancelled = false;
   try {
-    const look = (): Promise<RunProgress[]> => retryForAMinute(() => progressOf(group));
-    for (let runs = await look(); runs.some(isBusy); runs = await look()) {
+    const poll = (): Promise<RunProgress[]> => retryForAMinute(() => progressOf(group));
+    for (let runs = await poll(); runs.some(isBusy); runs = await poll()) {
       const untouched = runs.every(({ status, trials }) => status === 'queued' && trials === 0);
       if (untouched && Date.now() > giveUpAt && (await countWorkers()) === 0) return false;
       if (signal.aborted && !cancelled) {

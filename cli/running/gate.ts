@@ -1,4 +1,4 @@
-import { EXIT } from '@/cli/output';
+import { EXIT, type ExitCode } from '@/cli/output';
 import { comparisonExitCode } from '@/cli/reporters/comparison';
 import type { Comparison } from '@/core/comparisons/comparison';
 import type { RunListing } from '@/core/runs/run';
@@ -7,7 +7,7 @@ import type { RunResult } from './run-result';
 
 /** A command's exit code, and the reason for it. */
 export interface Gate {
-  code: (typeof EXIT)[keyof typeof EXIT];
+  code: ExitCode;
   reason: string;
   /** The further agent or model that set it. */
   sibling?: RunListing;

@@ -33,7 +33,7 @@ export async function prepareFiles({ out, junit, markdown }: FileOptions): Promi
     await mkdir(dirname(file), { recursive: true });
     await writeFile(file, '');
   }
-  // An empty file could not be told from one of a skill's own.
+  // An empty report would not be recognised as a result file, and could be taken for part of a skill.
   if (markdown && (await stat(markdown)).isFile()) await writeFile(markdown, UNFINISHED_REPORT);
 }
 

@@ -1,5 +1,6 @@
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { Comparison } from '@/core/comparisons/comparison';
+import { runHref } from '@/core/links';
 import { furtherAgents, furtherSetups } from '@/core/runs/agent-rows';
 import type { Run, RunListing } from '@/core/runs/run';
 import type { TrialResult } from '@/core/runs/trial-result';
@@ -69,5 +70,5 @@ export async function loadRunResult(ref: string, known?: Comparison | null): Pro
 }
 
 export function runUrl(dashboard: string, id: string): string {
-  return `${dashboard.replace(/\/+$/, '')}/runs/${id}`;
+  return `${dashboard.replace(/\/+$/, '')}${runHref(id)}`;
 }

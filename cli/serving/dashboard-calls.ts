@@ -1,21 +1,18 @@
 import type { EventEmitter } from 'node:events';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { MetricSink } from '@/adapters/metrics/measure';
-import type { ErrorCode } from '@/core/errors';
+import type { Outcome } from './outcome';
 import type { Usage } from './start-metrics';
-
-/** An error's class and code would not survive the way between two processes. */
-export type Outcome<Value> = { value: Value } | { code: ErrorCode; message: string };
 
 export type Variables = Record<string, string | undefined>;
 
-/** What the dashboard's process does for the one that started it, in the order in which that asks. */
+/** The calls that the parent makes to the dashboard's process, in the order in which it makes them. */
 export interface DashboardCalls {
   /** Starts to load the pages too. Resolves with the port that it got. */
   listen(host: string, port: number): Promise<Outcome<number>>;
   /** Resolves once the pages are loaded and the database is open. */
   prepare(env: Variables): Promise<Outcome<void>>;
-  /** Requests have waited until now. */
+  /** Starts answering requests, which have waited until now. */
   answer(env: Variables): void;
   usage(): Usage;
   close(): void;

@@ -6,11 +6,12 @@ import { logFault } from '@/adapters/log';
 import { setMetricSink } from '@/adapters/metrics/measure';
 import { packagePath } from '@/adapters/package-files';
 import { startThread } from '@/adapters/threads';
-import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
+import { SkillgaugeError } from '@/core/errors';
 import { startServerDatabase, stopDatabase } from '@/services/database';
-import { connect, type DashboardCalls, type Outcome, type ParentCalls, type Variables } from './dashboard-calls';
+import { connect, type DashboardCalls, type ParentCalls, type Variables } from './dashboard-calls';
 import { localUrl } from './listen';
 import { observeRequests } from './observe-requests';
+import { outcomeOf } from './outcome';
 import { startLogging } from './start-logging';
 import { startWebServer, type WebServer } from './web-server';
 
@@ -45,13 +46,6 @@ async function loadDashboard(hostname: string, port: number): Promise<RequestLis
 
 let web: WebServer | undefined;
 let loading: Promise<RequestListener> | undefined;
-
-function outcomeOf<Value>(work: Promise<Value>): Promise<Outcome<Value>> {
-  return work.then(
-    (value) => ({ value }),
-    (error: unknown) => ({ code: isSkillgaugeError(error) ? error.code : 'unavailable', message: messageOf(error) }),
-  );
-}
 
 async function listen(host: string, port: number): Promise<number> {
   const server = await startWebServer(host, port);

@@ -11,7 +11,7 @@ export function isApiPath({ url = '' }: IncomingMessage): boolean {
   return /^\/(api\/|v1\/|metrics$)/.test(URL.parse(`http://localhost${url}`)?.pathname ?? '');
 }
 
-/** Any other name may be that of a web page which has pointed its own DNS at this machine. */
+/** Guards against DNS rebinding: any other name may be a web page's that now resolves to this machine. */
 function isOurName(host: string, listensOn: string): boolean {
   const url = `http://${host}`;
   const name = URL.parse(url)?.hostname;

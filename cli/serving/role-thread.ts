@@ -3,9 +3,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { MessageChannel, MessagePort, parentPort, type Worker } from 'node:worker_threads';
 import { log } from '@/adapters/log';
 import { startThread } from '@/adapters/threads';
-import { type ErrorCode, isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
+import { messageOf } from '@/core/errors';
 import type { RoleName } from '@/core/system/roles';
-import { observe } from './observe';
+import { type Outcome, outcomeOf, unwrap } from './outcome';
+import { setUpRole } from './set-up-role';
 import { includeThread, type Snapshot, takeSnapshot } from './start-metrics';
 
 const RESTART_DELAY_MS = 1000;
@@ -17,31 +18,28 @@ export interface Role {
   close(): Promise<unknown>;
 }
 
-type Started = { port?: number } | { code: ErrorCode; message: string };
-
 /** The thread's side: tells how its start went, sends its metrics to any port that it is given, and closes when asked. */
 export async function runRole(name: RoleName, start: () => Promise<Role>): Promise<void> {
-  const tell = (started: Started): void => parentPort?.postMessage(started);
-  try {
-    observe(name);
+  async function open(): Promise<number | undefined> {
+    setUpRole(name);
     const role = await start();
     parentPort?.on('message', async (message: MessagePort | 'close') => {
       if (message instanceof MessagePort) message.postMessage(await takeSnapshot());
       else await role.close().finally(() => process.exit());
     });
-    tell({ port: role.port });
-  } catch (error) {
-    tell({ code: isSkillgaugeError(error) ? error.code : 'unavailable', message: messageOf(error) });
-    process.exit();
+    return role.port;
   }
+  const started = await outcomeOf(open());
+  parentPort?.postMessage(started);
+  if ('code' in started) process.exit();
 }
 
 async function launch(name: string, workerData: object): Promise<{ thread: Worker; port?: number }> {
   const thread = startThread(`cli/serving/${name}.thread`, { workerData });
-  const [started] = (await once(thread, 'message')) as [Started];
-  if ('code' in started) throw new SkillgaugeError(started.code, started.message);
+  const [started] = (await once(thread, 'message')) as [Outcome<number | undefined>];
+  const port = unwrap(started);
   thread.on('error', (error) => log.error(`The ${name} failed and is starting again.`, { stack: error.stack }));
-  return { thread, port: started.port };
+  return { thread, port };
 }
 
 async function snapshotOf(thread: Worker): Promise<Snapshot> {

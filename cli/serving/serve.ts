@@ -15,11 +15,11 @@ import { watchWorkspace } from '@/services/skills/watch-workspace';
 import { getHealth } from '@/services/system/health';
 import { readMetrics } from '@/services/system/read-metrics';
 import { checkPort, localUrl } from './listen';
-import { observe } from './observe';
 import { startRoleThread } from './role-thread';
+import { type OnShutdown, runUntilInterrupted } from './run-until-interrupted';
+import { setUpRole } from './set-up-role';
 import { startDashboard } from './start-dashboard';
 import { addStatusOptions, type StatusOptions, startStatusServer } from './status-server';
-import { type AtStop, stayUp } from './stay-up';
 
 interface Addresses {
   sign_in_url: string;
@@ -61,17 +61,20 @@ export interface ServeOptions extends StatusOptions {
 }
 
 /** Resolves with the gateway's address. */
-async function startGatewayAndWorker(host: string, port: number, atStop: AtStop): Promise<string> {
+async function startGatewayAndWorker(host: string, port: number, onShutdown: OnShutdown): Promise<string> {
   const gateway = startRoleThread('gateway', { host, port });
   const worker = startRoleThread('worker');
-  atStop(async () => (await gateway).close(), LAST_STORE_MS);
-  atStop(async () => (await worker).close());
+  onShutdown(async () => (await gateway).close(), LAST_STORE_MS);
+  onShutdown(async () => (await worker).close());
   const [started] = await Promise.all([gateway, worker]);
   return localUrl(host, started.port ?? port);
 }
 
-async function start({ host, port, proxyPort, prepare, ...status }: ServeOptions, atStop: AtStop): Promise<void> {
-  observe('web');
+async function start(
+  { host, port, proxyPort, prepare, ...status }: ServeOptions,
+  onShutdown: OnShutdown,
+): Promise<void> {
+  setUpRole('web');
   // What the user may have to fix comes first, while there is nothing to undo.
   loadSettings();
   try {
@@ -88,11 +91,11 @@ async function start({ host, port, proxyPort, prepare, ...status }: ServeOptions
 
   // The pages load while the database starts.
   const dashboard = startDashboard(host, port);
-  atStop(async () => (await dashboard).close());
+  onShutdown(async () => (await dashboard).close());
   const [web] = await Promise.all([dashboard, startServerDatabase()]);
   await prepare?.();
   const [gateway_url] = await Promise.all([
-    proxyPort === undefined ? null : startGatewayAndWorker(host, proxyPort, atStop),
+    proxyPort === undefined ? null : startGatewayAndWorker(host, proxyPort, onShutdown),
     web.prepare(),
   ]);
 
@@ -100,9 +103,9 @@ async function start({ host, port, proxyPort, prepare, ...status }: ServeOptions
   await recordDashboardUrl(url);
   process.env.SKILLGAUGE_LISTENING_HOST = host;
   const link = await holdSignInLink(LOCAL_ACTOR, url);
-  atStop(link.revoke);
+  onShutdown(link.revoke);
   const addresses: Addresses = { sign_in_url: link.url, url, gateway_url, status_url };
-  report(addresses, () => banner(addresses));
+  report(addresses, banner);
   log.info('Started.', { port: web.port });
   web.answer({
     SKILLGAUGE_LISTENING_HOST: host,
@@ -112,12 +115,12 @@ async function start({ host, port, proxyPort, prepare, ...status }: ServeOptions
     }),
   });
   // Here and not in a job: a worker on another machine may have another state of the same files.
-  atStop(watchWorkspace(LOCAL_ACTOR, logFault));
+  onShutdown(watchWorkspace(LOCAL_ACTOR, logFault));
 }
 
 /** The gateway and the worker run in threads of this process, and the dashboard in a child, where no page can reach them. */
 export function serveUntilInterrupted(options: ServeOptions): Promise<void> {
-  return stayUp((atStop) => start(options, atStop));
+  return runUntilInterrupted((onShutdown) => start(options, onShutdown));
 }
 
 export function addWebOptions(command: Command): Command {

@@ -6,13 +6,14 @@ import { log } from '@/adapters/log';
 import { exposeMetrics, type MetricSink, measure } from '@/adapters/metrics/measure';
 import { nodeCommand } from '@/adapters/node-command';
 import { messageOf, SkillgaugeError } from '@/core/errors';
-import { connect, type DashboardCalls, type Outcome, type ParentCalls, type Variables } from './dashboard-calls';
+import { connect, type DashboardCalls, type ParentCalls, type Variables } from './dashboard-calls';
+import { unwrap } from './outcome';
 import { noteDashboardUsage, type Usage } from './start-metrics';
 
 const RESTART_DELAY_MS = 1000;
 const CHECK_EVERY_MS = 2000;
 const MOST_SILENCE_MS = 30_000;
-const WIND_UP_MS = 2000;
+const CLEAN_UP_MS = 2000;
 
 export interface Dashboard {
   port: number;
@@ -27,11 +28,6 @@ interface Launched extends Omit<Dashboard, 'port'> {
   listen(host: string, port: number): Promise<number>;
   /** Resolves with the cause. */
   ended: Promise<string>;
-}
-
-function unwrap<Value>(outcome: Outcome<Value>): Value {
-  if ('code' in outcome) throw new SkillgaugeError(outcome.code, outcome.message);
-  return outcome.value;
 }
 
 /** How long a process's main thread has had to wait for a CPU so far. Only Linux tells. */
@@ -53,7 +49,7 @@ function launch(): Launched {
   const record = measure as MetricSink['record'];
   const calls = connect<DashboardCalls, ParentCalls>(child, { record, expose: exposeMetrics });
   let [silentMs, waited] = [0, 0];
-  // Silence is added up check by check, so that neither a laptop's sleep nor a crowded machine is taken for it.
+  // Time without an answer is added up check by check, so that neither sleep nor waiting for a CPU counts as a hang.
   function check(): void {
     const before = waited;
     waited = waitedMs(child.pid);
@@ -92,7 +88,7 @@ function launch(): Launched {
     },
     close() {
       if (!calls.$closed) void calls.close.asEvent();
-      const timer = setTimeout(() => child.kill('SIGKILL'), isAnswering ? graceMs() + WIND_UP_MS : 0);
+      const timer = setTimeout(() => child.kill('SIGKILL'), isAnswering ? graceMs() + CLEAN_UP_MS : 0);
       return ended.finally(() => clearTimeout(timer));
     },
   };

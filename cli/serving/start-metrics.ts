@@ -52,7 +52,7 @@ function measureProcess(): void {
   });
 }
 
-/** For gauges, which cost nothing until somebody asks. */
+/** Runs `update` before each scrape, so that a gauge costs nothing in between. */
 function onScrape(update: () => void): void {
   beforeScrape.push(update);
 }

@@ -1,4 +1,4 @@
-// Next tells a page neither of these, so the web server writes them over whatever a request came with.
+// Next gives a page neither of these, so the web server sets them as headers, replacing any that the client sent.
 
 /** The address at the other end of the socket. */
 export const PEER_HEADER = 'x-skillgauge-peer';

@@ -1,6 +1,6 @@
 import { plural } from '@/core/format/number';
 
-/** What spends money or calls out with nobody asking, and so waits after a restore. */
+/** Work that spends money or sends requests by itself, and so is paused after a restore. */
 export const PAUSED_KINDS = {
   schedule: 'schedule',
   run: 'run',

@@ -18,14 +18,14 @@ export const skipped = (detail: string): CheckResult => ({ status: 'skipped', de
 export const warning = (detail: string, fix: string): CheckResult => ({ status: 'warn', detail, fix });
 export const failure = (detail: string, fix: string): CheckResult => ({ status: 'fail', detail, fix });
 
-/** A look that throws is a failure with that error's words, and `fix` is what to do about it. */
+/** If `run` throws, the check fails with that error's message, and `fix` is what to do about it. */
 export async function check(
   name: string,
   fix: string,
-  look: () => Promise<CheckResult | CheckResult[]> | CheckResult | CheckResult[],
+  run: () => Promise<CheckResult | CheckResult[]> | CheckResult | CheckResult[],
 ): Promise<Check[]> {
   try {
-    return [await look()].flat().map((finding) => ({ name, ...finding }));
+    return [await run()].flat().map((finding) => ({ name, ...finding }));
   } catch (error) {
     return [{ name, ...failure(maskSecrets(messageOf(explainError(error))), fix) }];
   }

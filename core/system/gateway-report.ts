@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** A call that has waited this long is not on its way any more. */
+/** A call that has waited in the spool for this long counts as stuck. */
 export const STUCK_SECONDS = 60;
 export const LONGEST_PROBLEM = 500;
 

@@ -42,12 +42,8 @@ export function readConversation(request: JsonObject): Conversation {
 }
 
 function textOf(content: unknown): string {
-  return (
-    asText(content) ??
-    asArray(content)
-      .map((part) => asText(asObject(part).text) ?? '')
-      .join('\n')
-  );
+  const parts = asArray(content).map((part) => asText(asObject(part).text) ?? '');
+  return asText(content) ?? parts.join('\n');
 }
 
 /** What the model does next: it speaks, or calls one tool. */

@@ -50,7 +50,7 @@ function stem(word: string): string {
 }
 
 /** How well each text fits the question. A shared word counts for less the more of the texts have it. */
-export function fitsOf(question: string, texts: string[]): number[] {
+export function relevanceOf(question: string, texts: string[]): number[] {
   const asked = [...wordsOf(question)];
   const vocabularies = texts.map(wordsOf);
   const weightOf = (word: string): number => 1 / vocabularies.filter((words) => words.has(word)).length;
@@ -64,7 +64,7 @@ export function highest<T>(items: T[], scores: number[]): T | undefined {
 }
 
 /** From 0 to 1: the share of their letter pairs that two names have in common. */
-export function likeness(a: string, b: string): number {
+export function spellingSimilarity(a: string, b: string): number {
   const [first, second] = [letterPairs(a), letterPairs(b)];
   const shared = [...first].filter((pair) => second.has(pair)).length;
   return (2 * shared) / (first.size + second.size || 1);

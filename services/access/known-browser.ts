@@ -8,11 +8,11 @@ import { passwordHashOf } from './passwords';
 const YEAR_SECONDS = 365 * 24 * 60 * 60;
 
 /** Cookies ignore ports, so two installations on one host need different names. */
-async function cookieName(): Promise<string> {
-  return `skillgauge-${await generatedValue('installation_id')}.browser`;
+export async function cookiePrefix(): Promise<string> {
+  return `skillgauge-${await generatedValue('installation_id')}`;
 }
 
-/** It covers the password's hash, so a new password makes every browser a stranger again. */
+/** The signature covers the password's hash, so a new password invalidates every browser's cookie. */
 async function signed(id: string, email: string): Promise<string> {
   const text = JSON.stringify(['browser', id, email, await passwordHashOf(email)]);
   const secret = await generatedValue('session_secret');
@@ -23,12 +23,12 @@ async function signed(id: string, email: string): Promise<string> {
 export async function browserCookie(email: string): Promise<string> {
   const secure = publicUrl()?.startsWith('https:') ? '; Secure' : '';
   const attributes = `Path=/; Max-Age=${YEAR_SECONDS}; HttpOnly; SameSite=Lax${secure}`;
-  return `${await cookieName()}=${await signed(newToken(), email)}; ${attributes}`;
+  return `${await cookiePrefix()}.browser=${await signed(newToken(), email)}; ${attributes}`;
 }
 
 /** The id of a browser in which this person has signed in before. */
 export async function knownBrowser(email: string, headers: Headers): Promise<string | null> {
-  const value = parseCookies(headers.get('cookie') ?? '').get(await cookieName());
+  const value = parseCookies(headers.get('cookie') ?? '').get(`${await cookiePrefix()}.browser`);
   if (!value) return null;
   const [id = ''] = value.split('.');
   return hashToken(value) === hashToken(await signed(id, email)) ? id : null;

@@ -20,7 +20,7 @@ function limitsFor(email: string, { address, shared, via }: Client, browser: str
   if (browser !== null) return [['browser', browser]];
   const limits: [Limit, ...string[]][] = shared ? [] : [['address', address]];
   limits.push(['pair', address, email]);
-  // No header bears on this count, so making up addresses does not get round it.
+  // This count depends on no header, so forged addresses do not get round it.
   if (via !== undefined) limits.push(['proxy', via, email]);
   return [...limits, ['account', email]];
 }

@@ -8,7 +8,7 @@ import { SETTINGS_FILE } from '@/core/settings/settings';
 import { may } from '@/services/authorize';
 import { ownerOf, ownersOf } from './file-owners';
 
-/** While a team's path leads nowhere, any file with no owner may be the one that was meant, or that has been moved. */
+/** While a team's path does not exist, unowned files are refused: one may be that team's, misspelled or moved. */
 async function assertMeantForAll(actor: Actor, path: string): Promise<void> {
   try {
     checkTeamPaths();

@@ -14,7 +14,7 @@ import { memberships } from '@/db/schema/memberships';
 import { teams } from '@/db/schema/teams';
 import { users } from '@/db/schema/users';
 import { may } from '@/services/authorize';
-import { declaredTeam, ownersOf } from './file-owners';
+import { declaredTeam, ownerOf, ownersOf } from './file-owners';
 import { ownerAdvice } from './ownership';
 
 /** Holds for a team that has a person, or a key with one of these roles. Server admins do not count. */
@@ -31,7 +31,7 @@ function hasOwn(roles: Role[]): SQL | undefined {
   return or(exists(people), exists(keys));
 }
 
-/** The teams that share this server. `default` comes into being unasked, so it counts once it has people or keys. */
+/** The teams that share this server. `default` is created automatically, so it counts only once it has people or keys. */
 export async function teamsOnServer(): Promise<string[]> {
   const counts = or(ne(teams.name, DEFAULT_TEAM), hasOwn(['ingest', 'viewer', 'member']));
   return (await db().select({ name: teams.name }).from(teams).where(counts)).map(({ name }) => name);
@@ -69,7 +69,7 @@ export async function assertMayRun(actor: Actor, team: string, benchmark: Benchm
 
 /** Whoever writes a skill's text steers the model that later runs it, with all that its benchmark reaches. */
 export async function assertMaySteer(actor: Actor, team: string, skillFile: string, whole: string): Promise<void> {
-  if ((await mayUseUnowned(actor)) || (await ownersOf([skillFile]))[0] !== null) return;
+  if ((await mayUseUnowned(actor)) || (await ownerOf(skillFile)) !== null) return;
   const place = await realPlace(skillFile);
   for (const { path } of await findBenchmarkFiles()) {
     const source = await readBenchmarkFile(resolve(workspaceRoot(), path)).catch(() => null);

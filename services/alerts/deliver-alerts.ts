@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray, isNull, lte, notInArray, type SQL, sql } from 'drizzle-orm';
+import { and, asc, eq, isNull, lte, notInArray, type SQL, sql } from 'drizzle-orm';
 import { loadSettings } from '@/adapters/files/workspace';
 import { outboundFetch } from '@/adapters/outbound';
 import type { Actor } from '@/core/access/actor';
@@ -31,7 +31,7 @@ const ANSWER_WITHIN_MS = 10_000;
 /** With waits that double from 30 seconds, the last comes after about 17 hours. */
 const MOST_ATTEMPTS = 12;
 
-/** Booking the next attempt before this one is made keeps other workers off it, and covers a worker that dies. */
+/** Schedules the next attempt before this one is made, so that no other worker sends it now, and one does if this dies. */
 async function claimDue(ofTeams: SQL): Promise<AlertRow | undefined> {
   const isDue = and(
     ofTeams,
@@ -40,25 +40,21 @@ async function claimDue(ofTeams: SQL): Promise<AlertRow | undefined> {
     lte(alerts.next_attempt_at, sql`now()::timestamptz(3)`),
   );
   return db().transaction(async (tx) => {
-    const due = await tx
+    const [due] = await tx
       .select({ id: alerts.id })
       .from(alerts)
       .where(and(isDue, isNull(alerts.closed_at)))
       .orderBy(asc(alerts.next_attempt_at))
       .limit(1)
       .for('update', { skipLocked: true });
+    if (!due) return undefined;
     const [claimed] = await tx
       .update(alerts)
       .set({
         attempts: sql`${alerts.attempts} + 1`,
         next_attempt_at: sql`now() + interval '30 seconds' * 2 ^ ${alerts.attempts}`,
       })
-      .where(
-        inArray(
-          alerts.id,
-          due.map(({ id }) => id),
-        ),
-      )
+      .where(eq(alerts.id, due.id))
       .returning();
     return claimed;
   });

@@ -10,31 +10,26 @@ import { db } from '@/db/client';
 import { alerts } from '@/db/schema/alerts';
 import { authorizeAdmin } from '@/services/authorize';
 import { getFindings } from '@/services/context/get-findings';
-import { closeAlerts } from './close-alerts';
+import { closeAlerts } from '@/services/end-alerts';
 import { raise } from './raise-alerts';
 
 /** A text that no call has carried for this long has been taken out. */
 const GONE_MS = 7 * DAY_MS;
-/** One that began longer ago than this is no news. */
-const NEWS_MS = 60 * DAY_MS;
+/** A text that first appeared longer ago than this raises no alert. */
+const RECENT_MS = 60 * DAY_MS;
 
 /** Apart from the other alerts, since it reads the captures' content and so runs less often. */
 export async function raiseBloatAlerts(actor: Actor): Promise<void> {
   authorizeAdmin(actor, 'raise alerts');
   const { items } = await getFindings(actor);
   const age = (time: string): number => Date.now() - Date.parse(time);
-  const riding = items.filter(
+  const current = items.filter(
     ({ kind, cost_usd, first_seen, last_seen }) =>
-      kind === 'bloat' && cost_usd !== 0 && age(last_seen) < GONE_MS && age(first_seen) < NEWS_MS,
+      kind === 'bloat' && cost_usd !== 0 && age(last_seen) < GONE_MS && age(first_seen) < RECENT_MS,
   );
-  await closeAlerts(
-    'bloat',
-    notInArray(
-      alerts.subject,
-      riding.map(({ id }) => id),
-    ),
-  );
-  const drafts = riding.map(({ id, team, name, tokens, cost_usd, since }) => ({
+  const ids = current.map(({ id }) => id);
+  await closeAlerts('bloat', notInArray(alerts.subject, ids));
+  const drafts = current.map(({ id, team, name, tokens, cost_usd, since }) => ({
     team,
     kind: 'bloat' as const,
     subject: id,

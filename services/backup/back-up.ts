@@ -16,7 +16,7 @@ async function* sections(tx: TransactionSql, manifest: Manifest): AsyncGenerator
   }
 }
 
-/** Writes all data as it stood at one moment. Nobody has to wait for it, but a restore. */
+/** Writes all data as it stood at one moment. It blocks nothing except a restore. */
 export async function backUp(actor: Actor, file: string, signal?: AbortSignal): Promise<BackupReport> {
   authorizeAdmin(actor, 'make a backup');
   const target = await backupTarget(file);

@@ -6,7 +6,7 @@ import { nextFiring } from '@/core/benchmarks/next-firing';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { recordAudit } from '@/services/audit/record-audit';
-import { authorize, may, mayAnywhere, type Permission } from '@/services/authorize';
+import { authorizeAnywhere, may, type Permission } from '@/services/authorize';
 import { PAUSED_KEYS, pausedKey, pausedKeys, UNREAD_SCHEDULES, unpause } from '@/services/tasks/paused';
 
 type Waiting = { kind: PausedKind; id: string; team: string };
@@ -55,7 +55,7 @@ export async function countPaused(actor: Actor, permission: Permission = 'read')
 
 /** Lets the actor's teams' work go on. A schedule starts at its next time, and makes up for none that it has missed. */
 export async function resumePaused(actor: Actor): Promise<PausedWork> {
-  if (!mayAnywhere(actor, 'change')) authorize(actor, 'change');
+  authorizeAnywhere(actor, 'change');
   const rows = await findPaused(actor, 'change');
   const scheduled = rows.filter(({ kind }) => kind === 'schedule').map(({ id }) => id);
   for (const { id, cron, time_zone } of await db().select().from(benchmarks).where(inArray(benchmarks.id, scheduled))) {

@@ -38,8 +38,8 @@ async function requireEmpty(sql: Sql | TransactionSql, tables: Layout[]): Promis
   );
   const found = (await sql.unsafe<{ name: string }[]>(probes.join(' union all '))).map(({ name }) => name);
   if (found.length === 0) return;
-  const telling = found.filter((name) => ['captures', 'runs', 'skills', 'users', 'api_keys'].includes(name));
-  const held = (telling.length > 0 ? telling : found).join(', ').replaceAll('_', ' ');
+  const familiar = found.filter((name) => ['captures', 'runs', 'skills', 'users', 'api_keys'].includes(name));
+  const held = (familiar.length > 0 ? familiar : found).join(', ').replaceAll('_', ' ');
   throw new SkillgaugeError(
     'conflict',
     `This database holds data already (${held}). Add --replace to put the backup in its place, or restore into a new one.`,
@@ -83,7 +83,7 @@ function requireFit(file: string, { version, tables }: Manifest, expected: Layou
   );
 }
 
-/** Lets go within half a second and tries again, so that a server's queries are not the ones to lose a deadlock. */
+/** Gives up each attempt after half a second and retries, so that a server's queries are not the ones to lose a deadlock. */
 async function lockAll(tx: TransactionSql, tables: Layout[]): Promise<void> {
   await tx`set local lock_timeout = 500`;
   for (let tries = 0; tries < LOCK_TRIES; tries++) {
@@ -113,7 +113,7 @@ async function load(tx: TransactionSql, file: string, tables: Layout[], backup: 
   await backup.finish();
 }
 
-/** Brings an older backup up to date beside the live tables, which holds up nobody. */
+/** Brings an older backup up to date in a schema of its own, which locks no live table. */
 async function migrated(tx: TransactionSql, file: string, backup: OpenBackup): Promise<Stage> {
   const stage = await openStage(tx, backup.manifest.schema);
   requireFit(file, backup.manifest, stage.tables);
@@ -132,7 +132,7 @@ export async function restore(actor: Actor, file: string, { replace = false } = 
     requireNotNewer(file, backup.manifest);
     const isOlder = backup.manifest.schema < newestShipped();
     if (!isOlder) requireFit(file, backup.manifest, tables);
-    // Asked before the locks too, so that a refusal holds up nobody.
+    // Checked before the locks too, so that a refused restore blocks no queries.
     await requireReplaceable(pg(), tables, replace);
     await pg().begin(async (tx) => {
       await liftTimeouts(tx);

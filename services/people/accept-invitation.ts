@@ -15,7 +15,7 @@ import { type SessionCookies, startSession } from '@/services/access/sessions';
 import { signInWithPassword } from '@/services/access/sign-in';
 import { openLink } from './account-links';
 import { storeRole } from './change-roles';
-import { auditRights } from './reach';
+import { auditRights } from './rights';
 
 const newcomerSchema = z.object({ name: nameSchema, password: passwordSchema });
 

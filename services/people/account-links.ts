@@ -7,7 +7,7 @@ import { DAY_MS } from '@/core/time/time';
 import type { Transaction } from '@/db/client';
 import { type AccountLink, accountLinks } from '@/db/schema/account-links';
 import { findPerson } from '@/services/access/person-rows';
-import { covers } from './reach';
+import { covers } from './rights';
 
 const PAGES = { invitation: '/join', reset: '/reset' } as const;
 
@@ -58,7 +58,7 @@ export async function openLink(
   throw new SkillgaugeError('not_found', 'This link has been used, has expired or was revoked. Ask for a new one.');
 }
 
-/** So that a link from before cannot undo what has just been decided about a person. */
+/** Deletes a person's outdated links, so that none can undo a change that was just made. */
 export async function dropLinks(
   tx: Transaction,
   { email }: { email: string | null },

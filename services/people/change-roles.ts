@@ -15,7 +15,7 @@ import { authorize, authorizeAdmin } from '@/services/authorize';
 import { withTeamNamed } from '@/services/team-named';
 import { ensureTeam } from '@/services/teams/ensure-team';
 import { dropLinks } from './account-links';
-import { keepAnAdmin, requirePerson, seenBy } from './reach';
+import { keepAnAdmin, requirePerson, seenBy } from './rights';
 
 /** What it leaves out stays as it is. A null role takes the person out of that team. */
 const roleChangeSchema = z.object({

@@ -9,12 +9,12 @@ import { type Database, db, type Transaction } from '@/db/client';
 import { accountLinks } from '@/db/schema/account-links';
 import { users } from '@/db/schema/users';
 import { changePeople, selectPeople } from '@/services/access/person-rows';
-import { authorize, authorizeAdmin } from '@/services/authorize';
+import { authorize, authorizeAdmin, authorizeAnywhere } from '@/services/authorize';
 import { dashboardUrl } from '@/services/dashboard-address';
 import { withTeamNamed } from '@/services/team-named';
 import { ensureTeam } from '@/services/teams/ensure-team';
 import { dropLinks, type IssuedLink, issueLink } from './account-links';
-import { auditRights, authorizeSomeTeam, covers, seenBy } from './reach';
+import { auditRights, covers, seenBy } from './rights';
 
 const invitationSchema = z
   .object({
@@ -33,7 +33,7 @@ export type ListedInvitation = Invitation & { manageable: boolean };
 
 /** The answer is the same whether or not the email has an account. Creates the teams that are new. */
 export async function invite(actor: Actor, given: NewInvitation): Promise<IssuedLink & Rights> {
-  authorizeSomeTeam(actor);
+  authorizeAnywhere(actor, 'administer');
   const wanted = parseInput(invitationSchema, given);
   wanted.teams = await Promise.all(wanted.teams.map((one) => withTeamNamed(actor, one)));
   const { email, admin, teams } = wanted;
@@ -58,13 +58,8 @@ async function openInvitations(tx: Database | Transaction): Promise<Invitation[]
     .from(accountLinks)
     .where(and(eq(accountLinks.purpose, 'invitation'), gt(accountLinks.expires_at, new Date())))
     .orderBy(desc(accountLinks.created_at));
-  const makers = await selectPeople(
-    inArray(
-      users.id,
-      links.flatMap(({ created_by }) => created_by ?? []),
-    ),
-    tx,
-  );
+  const makerIds = links.flatMap(({ created_by }) => created_by ?? []);
+  const makers = await selectPeople(inArray(users.id, makerIds), tx);
   return links.flatMap(({ id, email, admin, teams, created_by, expires_at }) => {
     const maker = makers.find((person) => person.id === created_by);
     const invitation = { id, email, admin, teams, invited_by: maker?.name ?? null, expires_at };
@@ -73,13 +68,13 @@ async function openInvitations(tx: Database | Transaction): Promise<Invitation[]
 }
 
 export async function listInvitations(actor: Actor): Promise<ListedInvitation[]> {
-  authorizeSomeTeam(actor);
+  authorizeAnywhere(actor, 'administer');
   return (await openInvitations(db())).flatMap((invitation) => seenBy(actor, invitation));
 }
 
 /** Takes an invitation's id, or an email for all of its invitations. */
 export async function revokeInvitations(actor: Actor, which: string): Promise<Invitation[]> {
-  authorizeSomeTeam(actor);
+  authorizeAnywhere(actor, 'administer');
   const wanted = which.trim().toLowerCase();
   return changePeople(async (tx) => {
     const revoked = (await openInvitations(tx)).filter(

@@ -5,7 +5,7 @@ import { users, verifications } from '@/db/schema/users';
 import { revokeKeysBeyond } from '@/services/access/keys';
 import { changePeople, type Who } from '@/services/access/person-rows';
 import { dropLinks } from './account-links';
-import { auditRights, authorizeAccount, keepAnAdmin, requirePerson, seenBy } from './reach';
+import { auditRights, authorizeAccount, keepAnAdmin, requirePerson, seenBy } from './rights';
 
 /** Their sessions, password and roles go with them, as do the links and the reading keys that they made. */
 export function removePerson(actor: Actor, who: Who): Promise<Pick<Person, 'id' | 'name' | 'email'>> {

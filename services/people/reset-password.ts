@@ -11,7 +11,7 @@ import { changePeople, type Who } from '@/services/access/person-rows';
 import { type SessionCookies, startSession } from '@/services/access/sessions';
 import { dashboardUrl } from '@/services/dashboard-address';
 import { dropLinks, type IssuedLink, issueLink, openLink } from './account-links';
-import { auditRights, authorizeAccount, requirePerson } from './reach';
+import { auditRights, authorizeAccount, requirePerson } from './rights';
 
 /** Whoever holds the link can become the person, so only an admin of all their teams may make one. */
 export async function createResetLink(actor: Actor, who: Who): Promise<IssuedLink> {
@@ -36,7 +36,7 @@ export async function readResetLink(token: string): Promise<{ email: string }> {
 }
 
 export async function resetPassword(token: string, given: { password?: string }): Promise<SessionCookies> {
-  // Hashing is slow on purpose, so no stranger gets as far as that.
+  // Hashing is slow on purpose, so the link is checked first.
   const { email } = await readResetLink(token);
   const hash = await hashPassword(parseInput(z.object({ password: passwordSchema }), given).password);
   const id = await changePeople(async (tx) => {

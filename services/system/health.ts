@@ -27,7 +27,7 @@ export async function heartbeatAge(): Promise<number | null> {
   return beat?.age ?? null;
 }
 
-/** The part of the health that is the workers' doing. */
+/** The health of the workers and the queue. */
 export async function getWorkHealth(): Promise<Pick<Health, 'status' | 'worker' | 'queue'>> {
   const [age, queue] = await Promise.all([heartbeatAge(), queueState()]);
   const worker = age === null ? 'not_started' : age < SILENT_SECONDS ? 'ok' : 'stalled';
@@ -37,8 +37,8 @@ export async function getWorkHealth(): Promise<Pick<Health, 'status' | 'worker' 
 async function queueState(): Promise<Health['queue']> {
   const { workers, oldest_queued_at, last_progress_at } = await getRunBacklog();
   const since = last_progress_at ?? oldest_queued_at;
-  const patience = workers > 0 ? SLOW_TRIAL_SECONDS : SILENT_SECONDS;
-  return since && secondsSince(since.getTime()) >= patience ? 'stuck' : 'ok';
+  const limit = workers > 0 ? SLOW_TRIAL_SECONDS : SILENT_SECONDS;
+  return since && secondsSince(since.getTime()) >= limit ? 'stuck' : 'ok';
 }
 
 /** Open to anyone, so it takes no actor. Throws if the database is down. */

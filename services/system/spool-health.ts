@@ -57,15 +57,8 @@ export async function spoolHealth(): Promise<SpoolHealth> {
   });
   for (const { id, count, at } of unreported.values()) {
     const state = secondsSince(at) < STUCK_SECONDS ? 'full' : 'ok';
-    gateways.push({
-      id,
-      host: hostname(),
-      state,
-      not_captured: count,
-      lost_at: new Date(at),
-      waiting: null,
-      problem: null,
-    });
+    const lost = { not_captured: count, lost_at: new Date(at) };
+    gateways.push({ id, host: hostname(), state, ...lost, waiting: null, problem: null });
   }
   return {
     state: worst([local.oldest_seconds >= STUCK_SECONDS ? 'stuck' : 'ok', ...gateways.map(({ state }) => state)]),

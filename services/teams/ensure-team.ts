@@ -18,7 +18,7 @@ export async function findOrCreateTeam(name: string, within: Database | Transact
   });
 }
 
-/** Creates the team if it is new. The caller has had its name from `teamNamed`, and checked that its actor may use it. */
+/** Creates the team if it is new. The caller has got its name from `teamNamed`, and checked that its actor may use it. */
 export async function ensureTeam(name: string, tx: Database | Transaction = db()): Promise<void> {
   const team = await findOrCreateTeam(name, tx);
   if (team !== name) throw new SkillgaugeError('conflict', `The team "${name}" is spelled "${team}".`);

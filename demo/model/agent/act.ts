@@ -1,5 +1,5 @@
 import type { Conversation, Turn } from '@/demo/model/conversation';
-import { fitsOf, highest } from '@/demo/model/text';
+import { highest, relevanceOf } from '@/demo/model/text';
 import { followSkill } from './follow-skill';
 
 interface ListedSkill {
@@ -25,7 +25,7 @@ function chooseSkill({ system, tools, prompts }: Conversation): string | undefin
   const listed = skillsListedIn(system);
   if (listed.length === 1) return listed[0]?.name;
   const descriptions = listed.map(({ description }) => description);
-  return highest(listed, fitsOf(prompts[0] ?? '', descriptions))?.name;
+  return highest(listed, relevanceOf(prompts[0] ?? '', descriptions))?.name;
 }
 
 function skillsListedIn(text: string): ListedSkill[] {

@@ -1,6 +1,6 @@
 import { asText } from '@/core/json';
 import type { Conversation, Turn } from '@/demo/model/conversation';
-import { codeIn, fitsOf, highest } from '@/demo/model/text';
+import { codeIn, highest, relevanceOf } from '@/demo/model/text';
 import { answerFrom, wantsList } from './answer';
 import { errorMessageOf, type HttpResult, nextPageIn, pageParameterFor, readHttpResult } from './http-result';
 import { valueFor } from './parameters';
@@ -54,10 +54,8 @@ export function followSkill(skill: string, { prompts, steps }: Conversation): Tu
 /** A request fits by the words that it shares with the prompt, and by the values that the prompt has for it. */
 function planFor(skill: string, prompts: string[]): Plan | undefined {
   const plans = recipesOf(skill).map((recipe) => withValues(recipe, skill, prompts));
-  const fits = fitsOf(
-    prompts[0] ?? '',
-    plans.map(({ recipe }) => recipe.purpose),
-  );
+  const purposes = plans.map(({ recipe }) => recipe.purpose);
+  const fits = relevanceOf(prompts[0] ?? '', purposes);
   const scores = plans.map(({ values, missing }, index) => ((fits[index] ?? 0) + values.size) / (1 + missing.length));
   return highest(plans, scores);
 }

@@ -56,6 +56,6 @@ function readTrace(text: string, failed: boolean): Trace {
 }
 
 /** The last request of each failed trace: where the agent stopped. */
-export function deadEnds({ traces }: Evidence): TracedRequest[] {
+export function finalRequests({ traces }: Evidence): TracedRequest[] {
   return traces.filter(({ failed }) => failed).flatMap(({ requests }) => requests.slice(-1));
 }

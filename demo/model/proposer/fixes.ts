@@ -2,8 +2,8 @@ import { tryParseJson } from '@/core/json';
 import { errorMessageOf, nextPageIn, pageParameterFor } from '@/demo/model/agent/http-result';
 import { madeFrom, PLACEHOLDER, type Recipe, recipesOf } from '@/demo/model/agent/recipes';
 import { isTransient, retriesFor, rulesFor } from '@/demo/model/agent/rules';
-import { changeCode, fitsOf, highest, likeness, newlineOf, wholeName, wordsOf } from '@/demo/model/text';
-import { deadEnds, type Evidence, type Fix, type Trace } from './evidence';
+import { changeCode, highest, newlineOf, relevanceOf, spellingSimilarity, wholeName, wordsOf } from '@/demo/model/text';
+import { type Evidence, type Fix, finalRequests, type Trace } from './evidence';
 
 const HINT = /\b(?:valid|available|expected|accepted|allowed|supported|one of)\b[^:.]*:\s*(.+)|did you mean (.+)/i;
 
@@ -12,7 +12,7 @@ export function fixNames(evidence: Evidence): Fix | undefined {
   const recipes = recipesOf(evidence.skill);
   const reasons = new Set<string>();
   let { skill } = evidence;
-  for (const request of deadEnds(evidence).filter(({ failed }) => failed)) {
+  for (const request of finalRequests(evidence).filter(({ failed }) => failed)) {
     const message = errorMessageOf(request);
     const hint = HINT.exec(message);
     const recipe = recipes.find((candidate) => madeFrom(candidate, request.url));
@@ -51,15 +51,13 @@ function correctPath(valid: string[], { target, purpose }: Recipe): string[] | u
 
 /** Spelling counts most; what the request is for settles it between names that look nothing alike. */
 function nearest(wrong: string, names: string[], purpose: string): string | undefined {
-  const fits = fitsOf(purpose, names);
-  return highest(
-    names,
-    names.map((name, index) => likeness(wrong, name) + (fits[index] ?? 0) / 4),
-  );
+  const fits = relevanceOf(purpose, names);
+  const scores = names.map((name, index) => spellingSimilarity(wrong, name) + (fits[index] ?? 0) / 4);
+  return highest(names, scores);
 }
 
 export function fixPaging(evidence: Evidence): Fix | undefined {
-  const unread = deadEnds(evidence).flatMap(({ body }) => nextPageIn(body) ?? []);
+  const unread = finalRequests(evidence).flatMap(({ body }) => nextPageIn(body) ?? []);
   const field = unread[0]?.field;
   if (field === undefined || rulesFor(evidence.skill, undefined).paging) return undefined;
   const rule = `A list may have more pages. While \`${field}\` is set, repeat the request with \`${pageParameterFor(field)}\` set to it.`;
@@ -71,7 +69,9 @@ export function fixPaging(evidence: Evidence): Fix | undefined {
 
 export function fixRetrying(evidence: Evidence): Fix | undefined {
   const rules = rulesFor(evidence.skill, undefined);
-  const abandoned = deadEnds(evidence).filter(({ status }) => isTransient(status) && retriesFor(rules, status) === 0);
+  const abandoned = finalRequests(evidence).filter(
+    ({ status }) => isTransient(status) && retriesFor(rules, status) === 0,
+  );
   if (abandoned.length === 0) return undefined;
   const statuses = [...new Set(abandoned.map(({ status }) => status))].join(' or ');
   const hinted = abandoned.some((request) => /\w=\w/.test(errorMessageOf(request)));

@@ -40,64 +40,62 @@ export function checkKeys(settings: Settings, benchmarks: ReadBenchmark[]): Prom
   return check('Keys', 'Correct the providers.', () => {
     const providers = resolveProviders(settings, process.env);
     const present = new Set<string>();
-    const pathsByLack = new Map<string, Set<string>>();
+    const pathsByProblem = new Map<string, Set<string>>();
     for (const { path, benchmark } of benchmarks) {
-      const lacks = (what: string): unknown =>
-        pathsByLack.set(what, (pathsByLack.get(what) ?? new Set<string>()).add(path));
+      const addProblem = (what: string): unknown =>
+        pathsByProblem.set(what, (pathsByProblem.get(what) ?? new Set<string>()).add(path));
       try {
         for (const variable of keysOf(benchmark, providers)) {
           if (process.env[variable]?.trim()) present.add(variable);
-          else lacks(`${variable} is not set.`);
+          else addProblem(`${variable} is not set.`);
         }
         planTools(benchmark, settings.connectors, process.env);
       } catch (error) {
-        lacks(messageOf(error));
+        addProblem(messageOf(error));
       }
     }
-    if (pathsByLack.size === 0)
+    if (pathsByProblem.size === 0)
       return fine(present.size > 0 ? `Set: ${[...present].join(', ')}` : 'No benchmark needs one');
-    return [...pathsByLack].map(([lack, [first, ...others]]) => {
+    return [...pathsByProblem].map(([problem, [first, ...others]]) => {
       const paths = others.length > 0 ? `${first} and ${plural(others.length, 'other')}` : first;
-      return warning(lack, `To run ${paths}, provide that ${WHERE}.`);
+      return warning(problem, `To run ${paths}, provide that ${WHERE}.`);
     });
   });
 }
 
-function troubleOf(name: string, connector: Connector, folder: string): CheckResult[] {
+function connectorProblems(name: string, connector: Connector, folder: string): CheckResult[] {
   const { endpoint, missing } = resolveConnector(connector, process.env);
   if (missing.length > 0) return [warning(`${name} needs ${missing.join(', ')}.`, `Set that ${WHERE}.`)];
   if ('url' in endpoint) return [];
   const cwd = resolve(folder, endpoint.cwd);
   if (!existsSync(cwd)) return [failure(`${name}: there is no folder ${connector.cwd}.`, 'Correct its "cwd".')];
   if (isInstalled(endpoint.command, cwd, endpoint.env.PATH)) return [];
-  return [
-    failure(
-      errorRedactor(connector)(`${name}: the command "${connector.command}" was not found.`),
-      'Install it, or give its whole path in "command".',
-    ),
-  ];
+  const detail = errorRedactor(connector)(`${name}: the command "${connector.command}" was not found.`);
+  return [failure(detail, 'Install it, or give its whole path in "command".')];
 }
 
 /** Starts none of them, and calls none. */
 export function checkConnectors(settings: Settings, benchmarks: ReadBenchmark[]): Promise<Check[]> {
   return check('Connectors', 'Correct the connector.', () => {
-    const looks = [
-      ...Object.entries(settings.connectors).map(([name, connector]) => troubleOf(name, connector, workspaceRoot())),
+    const results = [
+      ...Object.entries(settings.connectors).map(([name, connector]) =>
+        connectorProblems(name, connector, workspaceRoot()),
+      ),
       ...benchmarks.flatMap(({ path, folder, benchmark }) =>
         benchmark.connectors.flatMap(({ name, connector }) =>
-          connector ? [troubleOf(`${name} in ${path}`, connector, folder)] : [],
+          connector ? [connectorProblems(`${name} in ${path}`, connector, folder)] : [],
         ),
       ),
     ];
-    const findings = looks.flat();
+    const findings = results.flat();
     if (findings.length > 0) return findings;
     return fine(
-      looks.length > 0 ? `${plural(looks.length, 'connector')}, with every command and variable found` : 'None',
+      results.length > 0 ? `${plural(results.length, 'connector')}, with every command and variable found` : 'None',
     );
   });
 }
 
-/** Starts an empty sandbox, and looks for each benchmark's agents without starting them. */
+/** Starts an empty sandbox, and results for each benchmark's agents without starting them. */
 export function checkSandbox(settings: Settings, benchmarks: ReadBenchmark[]): Promise<Check[]> {
   return check('Sandbox', 'Correct "sandbox" in skillgauge.yaml.', async () => {
     const agentsOf = ({ benchmark }: ReadBenchmark): NonNullable<Benchmark['agents']> =>

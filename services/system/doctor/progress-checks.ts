@@ -1,5 +1,6 @@
 import { inspectSpool, type SpoolOnDisk } from '@/adapters/spool/inspect-spool';
 import { serverSpoolRoots, spoolRoot } from '@/adapters/spool/spool-root';
+import { sum } from '@/core/arithmetic';
 import { plural } from '@/core/format/number';
 import { type Check, type CheckResult, check, failure, fine, skipped, warning } from '@/core/system/check';
 import { STUCK_SECONDS } from '@/core/system/gateway-report';
@@ -27,12 +28,8 @@ export function checkWorkers(hasDatabase: boolean): Promise<Check[]> {
 function waitingOnDisk({ waiting, oldest_seconds }: SpoolOnDisk, command: string): CheckResult[] {
   if (oldest_seconds < STUCK_SECONDS) return [];
   const detail = `Not stored for ${formatDuration(oldest_seconds * 1000)}: ${plural(waiting, 'call')} in this data folder.`;
-  return [
-    failure(
-      detail,
-      `Start \`skillgauge ${command}\`, which stores them. If it is running, its log says why they wait.`,
-    ),
-  ];
+  const fix = `Start \`skillgauge ${command}\`, which stores them. If it is running, its log says why they wait.`;
+  return [failure(detail, fix)];
 }
 
 function lost(calls: number, fix: string): CheckResult[] {
@@ -41,10 +38,7 @@ function lost(calls: number, fix: string): CheckResult[] {
 
 function unreported({ lossCounts }: SpoolOnDisk): CheckResult[] {
   const highest = new Map(lossCounts.map(({ id, count }) => [id, count]));
-  return lost(
-    [...highest.values()].reduce((sum, count) => sum + count, 0),
-    MAKE_ROOM,
-  );
+  return lost(sum([...highest.values()]), MAKE_ROOM);
 }
 
 function troubleOf({ host, state, problem }: TroubledGateway): CheckResult[] {

@@ -20,7 +20,7 @@ export function openForChecks(): Promise<void> {
   return withinTime(startDatabase(), OPEN_WITHIN_MS, 'The database');
 }
 
-/** Postgres does not tell how much room its disk has, so this takes a little and gives it back. */
+/** Postgres does not tell how much room its disk has, so this tries to write a small temporary table. */
 function isFull(): Promise<boolean> {
   const probe = pg()`create temporary table room on commit drop as select generate_series(1, 20000)`;
   return probe.then(() => false, isDatabaseFull);

@@ -54,11 +54,8 @@ export async function checkWorkspace(): Promise<Check[]> {
     ...(await check('Skills', unlisted, async () => checkFiles('skill', await findWorkspaceSkills(), readSkillFolder))),
     ...(await check('Benchmarks', unlisted, async () => {
       if (!settings) return skipped(`Needs ${SETTINGS_FILE}`);
-      return checkFiles(
-        'benchmark',
-        (await findBenchmarkFiles()).map(({ path }) => path),
-        readBenchmark,
-      );
+      const paths = (await findBenchmarkFiles()).map(({ path }) => path);
+      return checkFiles('benchmark', paths, readBenchmark);
     })),
   ];
   const needs = settings

@@ -7,7 +7,7 @@ import type { Transaction } from '@/db/client';
 import { users } from '@/db/schema/users';
 import { findPerson, type Who } from '@/services/access/person-rows';
 import { recordAudit } from '@/services/audit/record-audit';
-import { authorize, may, mayAnywhere } from '@/services/authorize';
+import { authorizeAnywhere, may } from '@/services/authorize';
 
 /** Whether the actor administers all of these rights, so that handing them out or taking them over gains it nothing. */
 export function covers(actor: Actor, { admin, teams }: Rights): boolean {
@@ -20,13 +20,9 @@ export function seenBy<Held extends Rights>(actor: Actor, held: Held): (Held & {
   return actor.admin || teams.length > 0 ? [{ ...held, teams, manageable: covers(actor, held) }] : [];
 }
 
-export function authorizeSomeTeam(actor: Actor): void {
-  if (!mayAnywhere(actor, 'administer')) authorize(actor, 'administer');
-}
-
 /** Someone outside the actor's teams looks the same as someone who has no account. */
 export async function requirePerson(actor: Actor, who: Who, tx: Transaction): Promise<Person> {
-  authorizeSomeTeam(actor);
+  authorizeAnywhere(actor, 'administer');
   const person = await findPerson(who, tx);
   if (person && seenBy(actor, person).length > 0) return person;
   throw new SkillgaugeError('not_found', `There is no account for "${'id' in who ? who.id : who.email}".`);

@@ -4,9 +4,9 @@ import type { RoleName } from '@/core/system/roles';
 import { startLogging } from './start-logging';
 import { startMetrics } from './start-metrics';
 
-/** The first thing that a server, or a thread of one, does. */
-export function observe(role: RoleName): void {
-  // A mistake in the variable must not wait for the shutdown to show.
+/** Starts logging and metrics. A server, and each of its threads, calls this first. */
+export function setUpRole(role: RoleName): void {
+  // Throws now, and not at shutdown, if SKILLGAUGE_GRACE_SECONDS is invalid.
   graceMs();
   startLogging(role);
   startMetrics(role);

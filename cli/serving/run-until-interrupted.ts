@@ -5,19 +5,19 @@ import { interruptSignal, untilInterrupted } from '@/cli/interrupt';
 import { stopDatabase, whenDatabaseIsLost } from '@/services/database';
 
 /** What is not done by then is safe to drop: captures are spooled and jobs are taken up again. */
-const WIND_UP_MS = 3000;
+const CLEAN_UP_MS = 3000;
 
-/** `windUpMs` is how long the closing may go on after the grace time. */
-export type AtStop = (close: () => Promise<unknown>, windUpMs?: number) => void;
+/** `cleanUpMs` is how long the closing may go on after the grace time. */
+export type OnShutdown = (close: () => Promise<unknown>, cleanUpMs?: number) => void;
 
 /** Runs a server until Ctrl-C. Whatever `start` has opened is closed again, also when it fails halfway. */
-export async function stayUp(start: (atStop: AtStop) => Promise<void>): Promise<void> {
+export async function runUntilInterrupted(start: (onShutdown: OnShutdown) => Promise<void>): Promise<void> {
   const closers: (() => Promise<unknown>)[] = [];
-  const atStop: AtStop = (close, windUpMs = WIND_UP_MS) =>
-    closers.push(() => Promise.race([close(), delay(graceMs() + windUpMs)]));
+  const onShutdown: OnShutdown = (close, cleanUpMs = CLEAN_UP_MS) =>
+    closers.push(() => Promise.race([close(), delay(graceMs() + cleanUpMs)]));
   const interrupted = untilInterrupted();
   try {
-    await Promise.race([start(atStop), interrupted]);
+    await Promise.race([start(onShutdown), interrupted]);
     if (interruptSignal().aborted) return;
     // A stray error must not take the gateway down.
     process.removeAllListeners('uncaughtException').on('uncaughtException', (error) => logFault(error));
