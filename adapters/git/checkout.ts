@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, parse, relative } from 'node:path';
 import { LINK_MODE, listObjects } from './commit-tree';
 import { lendDependencies } from './lend-dependencies';
-import { runGit } from './run-git';
+import { gitLine, runGit } from './run-git';
 
 /** A commit's files in a temporary folder, from which its programs can run. */
 export interface Checkout {
@@ -44,7 +44,7 @@ async function writeCommit(root: string, commit: string, checkout: Checkout, ind
   await mkdir(target, { recursive: true });
   const options = [...SETTINGS.flatMap((setting) => ['-c', setting]), `--work-tree=${target}`];
   await runGit(root, [...options, 'read-tree', commit], { GIT_INDEX_FILE: index });
-  const gitFolder = (await runGit(root, ['rev-parse', '--absolute-git-dir'])).toString().trimEnd();
+  const gitFolder = await gitLine(root, ['rev-parse', '--absolute-git-dir']);
   await runGit(target, [`--git-dir=${gitFolder}`, ...options, 'checkout-index', '--all'], { GIT_INDEX_FILE: index });
   await rm(index, { force: true });
 

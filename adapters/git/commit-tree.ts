@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { isBelow } from '@/adapters/files/containment';
 import { diskTree, type FileTree, HAS_FILE_MODES, type TreeEntry } from '@/adapters/files/file-tree';
-import { runGit } from './run-git';
+import { gitList, runGit } from './run-git';
 
 export const LINK_MODE = '120000';
 const EXECUTABLE_MODE = '100755';
@@ -67,7 +67,7 @@ export function commitTree(root: string, commit: string, ref: string): FileTree 
 }
 
 export async function listObjects(root: string, id: string, flags: string[] = []): Promise<Map<string, GitObject>> {
-  const lines = (await runGit(root, ['ls-tree', '-z', '--long', ...flags, id])).toString().split('\0').slice(0, -1);
+  const lines = await gitList(root, ['ls-tree', '-z', '--long', ...flags, id]);
   return new Map(
     lines.map((line) => {
       const tab = line.indexOf('\t');

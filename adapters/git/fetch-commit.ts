@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import type { GitSource } from '@/core/skills/git-source';
-import { runGit } from './run-git';
+import { gitLine, runGit } from './run-git';
 
 export interface FetchedCommit {
   /** A bare repository, so nothing is checked out and no filter or hook has an occasion to run. */
@@ -33,7 +33,7 @@ export async function withFetchedCommit<Result>(
     await runGit(root, [...NO_HOOKS, ...fetch], PROTOCOLS).catch((error: unknown) => {
       throw new SkillgaugeError('not_found', withoutCredentials(`Could not fetch ${source.url}. ${messageOf(error)}`));
     });
-    return await work({ root, commit: (await runGit(root, ['rev-parse', 'FETCH_HEAD^{commit}'])).toString().trim() });
+    return await work({ root, commit: await gitLine(root, ['rev-parse', 'FETCH_HEAD^{commit}']) });
   } finally {
     await rm(root, { recursive: true, force: true });
   }

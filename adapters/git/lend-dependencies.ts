@@ -1,5 +1,6 @@
 // A checkout has only what is committed. It borrows installed packages from the work tree, but never the work tree's
 // own code: wherever an installation points at that, the borrowed one points into the checkout. Build output is not lent.
+
 import { constants, existsSync } from 'node:fs';
 import { copyFile, cp, mkdir, readdir, readFile, readlink, realpath, stat, symlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
@@ -8,7 +9,7 @@ import { isWithin } from '@/adapters/files/containment';
 import { asObject, type JsonObject, tryParseJson } from '@/core/json';
 import { textOf } from '@/core/skills/skill-file';
 import type { Checkout } from './checkout';
-import { runGit } from './run-git';
+import { gitList } from './run-git';
 
 /** Git-ignored settings and data that a program may need. They are copied, since it may write to them. */
 const LOCAL_FILE = /^\.env(\.|$)|^\.npmrc$|\.(env|db|db-wal|sqlite3?|duckdb|csv|parquet|pem|key|crt)$/i;
@@ -111,10 +112,7 @@ async function lendVirtualEnvironment(root: string, folder: string, { place, rew
 /** Gives a checkout the packages, settings and data files that the work tree at `root` has and git does not. */
 export async function lendDependencies(root: string, checkout: Checkout): Promise<void> {
   const list = async (...flags: string[]): Promise<string[]> =>
-    (await runGit(root, ['ls-files', '-z', '--others', '--directory', ...flags]))
-      .toString()
-      .split('\0')
-      .filter(Boolean)
+    (await gitList(root, ['ls-files', '-z', '--others', '--directory', ...flags]))
       .map((path) => resolve(root, path))
       .filter(
         (path) => existsSync(path) && !existsSync(checkout.place(path)) && existsSync(checkout.place(dirname(path))),

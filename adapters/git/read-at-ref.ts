@@ -6,7 +6,7 @@ import { readSkill } from '@/adapters/files/skill-folder';
 import { SkillgaugeError } from '@/core/errors';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { commitTree } from './commit-tree';
-import { nullIfRefused, runGit } from './run-git';
+import { gitLine, gitList, nullIfRefused, runGit } from './run-git';
 
 /** The commit that `ref` names in the repository around `folder`; null if there is no such commit or repository. */
 export async function resolveRef(folder: string, ref: string): Promise<string | null> {
@@ -14,7 +14,7 @@ export async function resolveRef(folder: string, ref: string): Promise<string | 
   // A CI checkout usually has `origin/main` and no `main`.
   for (const candidate of [ref, `origin/${ref}`]) {
     const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${candidate}^{commit}`];
-    const commit = (await runGit(folder, args).catch(nullIfRefused))?.toString().trim() ?? '';
+    const commit = (await gitLine(folder, args).catch(nullIfRefused)) ?? '';
     if (/^[\da-f]+$/.test(commit)) return commit;
   }
   return null;
@@ -34,7 +34,7 @@ export async function readSkillAtRef(path: string, ref: string, name?: string): 
 export async function repositoryRoot(path: string): Promise<string> {
   let folder = path;
   while ((await diskTree.find(folder))?.kind !== 'folder') folder = dirname(folder);
-  return realpath((await runGit(folder, ['rev-parse', '--show-toplevel'])).toString().replace(/\r?\n$/, ''));
+  return realpath(await gitLine(folder, ['rev-parse', '--show-toplevel']));
 }
 
 async function treeAt(path: string, ref: string): Promise<FileTree> {
@@ -53,12 +53,8 @@ export function isIgnoredByGit(path: string): Promise<boolean> {
 
 /** The files below a folder that git tracks although an ignore rule matches them. None outside a repository. */
 export async function forceAddedFiles(folder: string): Promise<string[]> {
-  const listed = await runGit(folder, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']).catch(
-    () => '',
+  const listed = await gitList(folder, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']).catch(
+    () => [],
   );
-  return listed
-    .toString()
-    .split('\0')
-    .filter(Boolean)
-    .map((path) => resolve(folder, path));
+  return listed.map((path) => resolve(folder, path));
 }

@@ -21,6 +21,16 @@ export async function runGit(folder: string, args: string[], variables: Record<s
   }
 }
 
+/** The output of a command that prints one line, such as a commit or a path. */
+export async function gitLine(folder: string, args: string[]): Promise<string> {
+  return (await runGit(folder, args)).toString().replace(/\r?\n$/, '');
+}
+
+/** The entries that a command prints with `-z`. */
+export async function gitList(folder: string, args: string[]): Promise<string[]> {
+  return (await runGit(folder, args)).toString().split('\0').filter(Boolean);
+}
+
 /** For `catch`, where git's refusal is an answer, such as "no such commit". Having no git stays an error. */
 export function nullIfRefused(error: unknown): null {
   if (isSkillgaugeError(error) && error.code === 'unavailable') throw error;

@@ -1,13 +1,13 @@
 import { realpath } from 'node:fs/promises';
-import { basename, join, posix } from 'node:path';
+import { join } from 'node:path';
 import { shownPath } from '@/adapters/files/shown-path';
 import { readSkill } from '@/adapters/files/skill-folder';
 import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
 import type { SkillSnapshot } from '@/core/skills/skill';
-import { SKILL_FILE } from '@/core/skills/skill-file';
+import { skillRoot } from '@/core/skills/skill-file';
 import { commitTree } from './commit-tree';
 import { repositoryRoot } from './read-at-ref';
-import { nullIfRefused, runGit } from './run-git';
+import { gitList, nullIfRefused, runGit } from './run-git';
 
 export interface PastSkill {
   snapshot: SkillSnapshot;
@@ -39,13 +39,11 @@ export async function* skillHistory(file: string, name: string): AsyncGenerator<
   if (!root || !paths || paths.size === 0) {
     throw new SkillgaugeError('not_found', `${shownPath(file)} has no git history. Commit it, or leave out --history.`);
   }
-  const scopes = [...new Set(paths.values())].map((path) =>
-    basename(path) === SKILL_FILE ? posix.dirname(path) : path,
-  );
-  const log = await runGit(root, [...LOG, '--reverse', '--format=%H%n%cI%n%an%n%s', '--', ...scopes]);
+  const scopes = [...new Set(paths.values())].map(skillRoot);
+  const log = await gitList(root, [...LOG, '--reverse', '--format=%H%n%cI%n%an%n%s', '--', ...scopes]);
 
   let path: string | undefined;
-  for (const entry of log.toString().split('\0').filter(Boolean)) {
+  for (const entry of log) {
     const [commit = '', date = '', author = '', subject = ''] = entry.split('\n');
     path = paths.get(commit) ?? path;
     if (path === undefined) continue;

@@ -1,11 +1,11 @@
-import { runGit } from './run-git';
+import { gitList, runGit } from './run-git';
 
 /** Skills' texts, and the results that runs leave. A change in these is none of a program. */
 const NOT_CODE = /\.(md|jsonl|xml|log)$/i;
 
-async function pathsFrom(root: string, args: string[]): Promise<string[]> {
+function pathsFrom(root: string, args: string[]): Promise<string[]> {
   const options = ['--no-optional-locks', '-c', 'core.fsmonitor=false'];
-  return (await runGit(root, [...options, ...args, '-z', '--no-renames'])).toString().split('\0').filter(Boolean);
+  return gitList(root, [...options, ...args, '-z', '--no-renames']);
 }
 
 /** Whether the programs in the work tree are those of a commit, as far as git can tell. Throws if it has no such commit. */

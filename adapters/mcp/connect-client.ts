@@ -10,10 +10,48 @@ import type { Endpoint } from '@/core/connectors/resolve-connector';
 import { messageOf } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
 import manifest from '@/package.json';
-import { supervisedCommand } from './supervised-command';
+
+/**
+ * The SDK stops only the process that it started, and only while Skillgauge lives. A server behind `npx`, or one that
+ * outlasts its input, would be left running. This script gives the server a process group of its own, and ends the
+ * whole group once its input closes, which happens even if Skillgauge is killed outright.
+ */
+const SUPERVISOR = `
+const [command, ...args] = process.argv.slice(1);
+const server = require('node:child_process').spawn(command, args, { detached: true, stdio: ['pipe', 1, 2] });
+const signalGroup = (signal) => {
+  try { process.kill(-server.pid, signal); } catch {}
+};
+const stop = () => {
+  server.stdin.end();
+  setTimeout(signalGroup, 500, 'SIGTERM');
+  setTimeout(signalGroup, 1500, 'SIGKILL');
+};
+server.on('error', (error) => {
+  // A folder on the PATH that cannot be read gives EACCES for a missing command too.
+  const places = command.includes('/') ? [command] : (process.env.PATH ?? '').split(':').map((folder) => folder + '/' + command);
+  const isThere = error.code === 'EACCES' && places.some(require('node:fs').existsSync);
+  const reason = isThere ? 'may not be run' : /^(ENOENT|EACCES)$/.test(error.code) ? 'was not found' : 'failed: ' + error.message;
+  console.error('The command "' + command + '" ' + reason + '.');
+  process.exit(127);
+});
+server.on('exit', (code) => {
+  signalGroup('SIGKILL');
+  process.exit(code ?? 1);
+});
+server.stdin.on('error', () => {});
+process.stdin.on('end', stop).on('error', stop).pipe(server.stdin);
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
+`;
+
+/** Windows has no process groups, so there the command is started as it is. */
+export function supervisedCommand(command: string, args: string[]): { command: string; args: string[] } {
+  if (process.platform === 'win32') return { command, args };
+  return { command: process.execPath, args: ['-e', SUPERVISOR, '--', command, ...args] };
+}
 
 const STDERR_KEPT = 20_000;
-const GOODBYE_MS = 2000;
+const TERMINATE_TIMEOUT_MS = 2000;
 
 export interface Connection {
   client: Client;
@@ -51,8 +89,8 @@ export async function connectClient(place: ServerPlace, timeout: number): Promis
 
   async function close(): Promise<void> {
     if (transport instanceof StreamableHTTPClientTransport) {
-      // Closing aborts the request, so a server that does not answer the goodbye cannot hold up the command.
-      const timer = setTimeout(() => void client.close(), GOODBYE_MS);
+      // Closing aborts the request, so a server that does not answer it cannot hold up the command.
+      const timer = setTimeout(() => void client.close(), TERMINATE_TIMEOUT_MS);
       await Promise.allSettled([transport.terminateSession()]);
       clearTimeout(timer);
     }

@@ -9,7 +9,7 @@ import { toolsFor } from '@/testing/benchmark-tools';
 import { freePort } from '@/testing/free-port';
 import { tempFolder } from '@/testing/temp-folder';
 import { replying, startUpstream } from '@/testing/upstream';
-import { supervisedCommand } from './supervised-command';
+import { supervisedCommand } from './connect-client';
 
 const official = (name) => packagePath('node_modules', '@modelcontextprotocol', name, 'dist', 'index.js');
 const fixture = (name) => packagePath('adapters', 'mcp', 'fixtures', name);

@@ -14,13 +14,10 @@ const HELD_BYTES = 64 * 1024 * 1024;
 
 export type FolderState = Map<string, { stats: Stats; fingerprint: string; text: string | undefined }>;
 
+/** The trial may have deleted the folder, or taken its permissions away. */
 function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch {
-    // The trial may have deleted it, or taken its permissions away.
-    return [];
-  }
+  const entries = orNull(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** Files and links, the shallowest first, so that a limit leaves out what lies deepest. */

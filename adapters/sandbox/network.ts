@@ -28,7 +28,8 @@ export interface TrialNetwork {
 
 const FIRST_USER_PORT = 1024;
 
-const bare = (hostname: string): string => hostname.replace(/^\[|\]$/g, '');
+/** An IPv6 address without its brackets. */
+export const bareHost = (hostname: string): string => hostname.replace(/^\[|\]$/g, '');
 
 /** The allowed servers on this machine that the sandbox can have a port for. A program reaches them with no proxy. */
 export function loopbackTargets(hosts: string[]): URL[] {
@@ -40,7 +41,6 @@ export function loopbackTargets(hosts: string[]): URL[] {
 
 /** The variables that send programs to the proxy. Loopback is the trial's own, unless only the proxy can reach it. */
 export function proxyVariables(hosts: string[], origin: string): Record<string, string> {
-  if (hosts.length === 0) return {};
   const proxied = hosts.filter((entry) => loopbackTargets([entry]).length === 0);
   if (proxied.length === 0) return {};
   const direct = ['localhost', '127.0.0.1'].filter(
@@ -65,7 +65,7 @@ function dial(url: URL, port: number): Promise<Duplex> {
     const place = `${url.hostname}:${port}`;
     const tunnel = viaCompanyProxy(url, 'CONNECT', place, { host: place });
     if (tunnel === null) {
-      const socket = connect({ port, host: bare(url.hostname), allowHalfOpen: true }, () => resolve(socket));
+      const socket = connect({ port, host: bareHost(url.hostname), allowHalfOpen: true }, () => resolve(socket));
       socket.on('error', reject);
       return;
     }

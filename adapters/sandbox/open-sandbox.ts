@@ -9,7 +9,7 @@ import { SkillgaugeError } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
 import type { Sandbox, SandboxFile } from '@/core/sandbox/sandbox';
 import { bubblewrap, bubblewrapObstacle, type Obstacle, UNPRIVILEGED_UID } from './bubblewrap';
-import { loopbackTargets, type NetworkRules, openNetwork, proxyVariables } from './network';
+import { bareHost, loopbackTargets, type NetworkRules, openNetwork, proxyVariables } from './network';
 import { SANDBOX_EXEC, seatbelt } from './seatbelt';
 import { type Launch, startSupervisor } from './supervisor';
 import type { Layout } from './supervisor.script';
@@ -74,16 +74,8 @@ function layoutFor({ disk_bytes, memory_bytes }: SandboxOptions): Layout {
   const root = isolated ? '/trial' : join(realpathSync(tmpdir()), `skillgauge-trial-${randomUUID()}`);
   const uid = isolated && process.getuid?.() === 0 ? UNPRIVILEGED_UID : null;
   const scratch = isolated ? '/tmp' : join(root, 'tmp');
-  return {
-    root,
-    folder: join(root, 'work'),
-    home: join(root, 'home'),
-    scratch,
-    disk_bytes,
-    memory_bytes,
-    isolated,
-    uid,
-  };
+  const [folder, home] = [join(root, 'work'), join(root, 'home')];
+  return { root, folder, home, scratch, disk_bytes, memory_bytes, isolated, uid };
 }
 
 function launchFor({ visibility, network }: SandboxOptions, { root, disk_bytes }: Layout, port: number): Launch {
@@ -150,7 +142,7 @@ export async function openSandbox(given: SandboxOptions): Promise<OpenSandbox> {
     await ask('open', layout);
     if (isolated) {
       const targets = loopbackTargets(options.network.hosts).map((url) => {
-        const host = url.hostname === 'localhost' ? '127.0.0.1' : url.hostname.replace(/^\[|\]$/g, '');
+        const host = url.hostname === 'localhost' ? '127.0.0.1' : bareHost(url.hostname);
         return [`${host} ${url.port}`, { host, url }] as const;
       });
       for (const { host, url } of new Map(targets).values())

@@ -19,12 +19,17 @@ export interface Place {
   scratch: string;
 }
 
-export function killGroup({ pid }: ChildProcess): void {
+/** As with kill(2), a negative `pid` names a group of processes. */
+export function killProcess(pid: number): void {
   try {
-    if (pid !== undefined) process.kill(-pid, 'SIGKILL');
+    process.kill(pid, 'SIGKILL');
   } catch {
     // It has ended already.
   }
+}
+
+export function killGroup({ pid }: ChildProcess): void {
+  if (pid !== undefined) killProcess(-pid);
 }
 
 /** The start and the end of a stream. */

@@ -1,5 +1,6 @@
 // The first process of a sandbox. It does all that touches the trial's files and processes, as Skillgauge asks over
 // Node's IPC channel, and clears up when that channel closes, which it does even if Skillgauge is killed outright.
+
 import { type ChildProcess, type SendHandle, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
@@ -9,7 +10,7 @@ import type { FileChanges } from '@/core/records/file-changes';
 import type { CommandOptions, CommandResult, FoundFile, SandboxFile } from '@/core/sandbox/sandbox';
 import { changesSince, type FolderState, filesIn, readFolderState } from './folder-changes';
 import { findExcess } from './process-limits';
-import { killGroup, type Place, runCommand } from './run-command';
+import { killGroup, killProcess, type Place, runCommand } from './run-command';
 import type { Link } from './user-programs';
 
 export interface Layout {
@@ -57,27 +58,18 @@ function endProcesses(): void {
   for (const child of children.values()) killGroup(child);
   children.clear();
   // As process 2 of a namespace, -1 means the sandbox's processes and no others.
-  if (!layout.isolated || process.pid !== 2) return;
-  try {
-    process.kill(-1, 'SIGKILL');
-  } catch {
-    // There was none.
-  }
+  if (layout.isolated && process.pid === 2) killProcess(-1);
 }
 
 function enforceLimits(): void {
   const excess = findExcess(layout.memory_bytes);
   if (!excess) return;
   exceeded.push(excess.limit);
-  try {
-    if (excess.pid === undefined) endProcesses();
-    else process.kill(excess.pid, 'SIGKILL');
-  } catch {
-    // It has ended already.
-  }
+  if (excess.pid === undefined) endProcesses();
+  else killProcess(excess.pid);
 }
 
-/** Makes a file's path a row of real folders with nothing at its end. */
+/** Removes whatever is at a file's path, and any link or file that stands in place of one of its folders. */
 function clearWay(path: string): void {
   let above = layout.root;
   for (const name of dirname(path)

@@ -28,7 +28,7 @@ export interface Supervisor {
 }
 
 /** For a supervisor that does not end when asked to. */
-const PATIENCE_MS = 10_000;
+const EXIT_TIMEOUT_MS = 10_000;
 
 let script: string | undefined;
 
@@ -93,7 +93,7 @@ export function startSupervisor({ command, options }: Launch): Supervisor {
       // With namespaces, the kernel clears up, and need not wait for the supervisor.
       if (options !== undefined) child.kill('SIGKILL');
       else if (child.connected) child.disconnect();
-      const timer = setTimeout(() => child.kill('SIGKILL'), PATIENCE_MS);
+      const timer = setTimeout(() => child.kill('SIGKILL'), EXIT_TIMEOUT_MS);
       await ended;
       clearTimeout(timer);
     },

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { Agent } from '@/core/agents/agent';
-import { BUILTIN } from '@/core/agents/agent-choice';
+import { isBuiltin } from '@/core/agents/agent-choice';
 import type { FolderView } from '@/core/benchmarks/assertions/assertion-kind';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { type FileCopy, placeFiles } from '@/core/benchmarks/input-files';
@@ -61,19 +61,13 @@ function strictScript(script: string): string {
   return `${pipes}set -e; ${script}`;
 }
 
-function perTrialServers({
-  plan,
-  folder,
-  workspace,
-  hidden,
-}: FolderSources): (Program & { name: string; env: Record<string, string> })[] {
+type PerTrialServer = Program & { name: string; env: Record<string, string> };
+
+function perTrialServers({ plan, folder, workspace, hidden }: FolderSources): PerTrialServer[] {
   return plan.servers.flatMap(({ name, endpoint, inline, per_trial }) => {
     if (!per_trial || 'url' in endpoint) return [];
-    const program = locateProgram(
-      [endpoint.command, ...endpoint.args],
-      resolve(inline ? folder : workspace, endpoint.cwd),
-      hidden,
-    );
+    const cwd = resolve(inline ? folder : workspace, endpoint.cwd);
+    const program = locateProgram([endpoint.command, ...endpoint.args], cwd, hidden);
     if (program) return { ...program, name, env: endpoint.env };
     throw new SkillgaugeError(
       'not_found',
@@ -155,7 +149,7 @@ export function trialFolders(sources: FolderSources): OpenFolder {
       throw error;
     });
     // A client's own tools go by the same names, which no connector's may then have.
-    const shell = hasShell(benchmark, prompt) || (benchmark.agent ?? BUILTIN) !== BUILTIN;
+    const shell = hasShell(benchmark, prompt) || !isBuiltin(benchmark);
     return {
       sandbox,
       sources: [...(shell ? [folderTools(sandbox, skillsFolder, benchmark.max_result_chars)] : []), ...connectors],

@@ -15,6 +15,11 @@ export const agentChoiceSchema = z.union([
 
 export type AgentChoice = z.infer<typeof agentChoiceSchema>;
 
+/** Whether a benchmark runs on the built-in agent, as it does if it names none. */
+export function isBuiltin({ agent = BUILTIN }: { agent?: AgentChoice }): boolean {
+  return agent === BUILTIN;
+}
+
 export function agentLabel(agent: AgentChoice = BUILTIN): string {
   return typeof agent === 'string' ? agent : excerpt(agent.command.join(' '), 60);
 }

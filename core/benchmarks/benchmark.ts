@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { agentChoiceSchema } from '@/core/agents/agent-choice';
-import { LOADS } from '@/core/connectors/connector';
+import { type Connector, connectorName, connectorSchema, LOADS } from '@/core/connectors/connector';
 import { formatCount } from '@/core/format/number';
 import { label } from '@/core/input-fields';
 import { LIMITS } from '@/core/limits';
@@ -9,11 +9,32 @@ import { REASONING_EFFORTS } from '@/core/models/model-call';
 import { parseHostRule } from '@/core/tools/allowed-hosts';
 import { type Mock, mockSchema } from '@/core/tools/mock';
 import { assertionSchema } from './assertions/assertion';
-import { connectorEntriesSchema } from './connector-entries';
 import { filesSchema, type PinnedFiles } from './input-files';
 import { completePrompts, promptSchema } from './prompt-schema';
 import { skillEntrySchema } from './skill-entry';
 import { hasShell } from './trial-folder';
+
+export interface ConnectorEntry {
+  name: string;
+  /** Null for one that the workspace defines. */
+  connector: Connector | null;
+}
+
+const definitions = z.record(connectorName, connectorSchema.nullable());
+
+/** A list of the workspace's connectors, or a map like the workspace's own. A list may hold such maps too. */
+const connectorEntriesSchema = z
+  .union([z.array(z.union([connectorName, definitions])), definitions])
+  .transform((entries): ConnectorEntry[] =>
+    [entries].flat().flatMap((entry) => {
+      if (typeof entry === 'string') return { name: entry, connector: null };
+      return Object.entries(entry).map(([name, connector]) => ({ name, connector }));
+    }),
+  )
+  .superRefine((entries, context) => {
+    const repeated = entries.find(({ name }, index) => entries.findIndex((other) => other.name === name) < index);
+    if (repeated) context.addIssue({ code: 'custom', message: `"${repeated.name}" is listed twice; remove one` });
+  });
 
 export const BASELINES = ['no_skills', 'no_connectors', ...LOADS] as const;
 
@@ -102,7 +123,7 @@ export const benchmarkFileSchema = z.strictObject({
 });
 
 /** A mock for a connector that is not listed would never be used. */
-function checkStandIns(
+function checkMockedConnectors(
   { connectors, mocks, prompts }: z.infer<typeof benchmarkFileSchema>,
   context: z.RefinementCtx,
 ): void {
@@ -124,7 +145,7 @@ export const benchmarkSchema = benchmarkFileSchema.transform((file, context) => 
     context.addIssue({ code: 'custom', message: `"model" is missing; add a line such as "model: ${EXAMPLE_MODEL}"` });
     return z.NEVER;
   }
-  checkStandIns(file, context);
+  checkMockedConnectors(file, context);
   const prompts = completePrompts(file.prompts, file.common_asserts, context);
   const pass_score = file.pass_score ?? defaultPassScore(prompts.some(({ asserts }) => asserts.length > 0));
   const tool_timeout_seconds =

@@ -30,12 +30,8 @@ const casesSchema = z
     const seen = new Set<string>();
     for (const [index, { id }] of cases.entries()) {
       if (id === undefined) continue;
-      if (seen.has(id))
-        context.addIssue({
-          code: 'custom',
-          path: [index, 'id'],
-          message: `duplicate id "${id}"; give each case its own`,
-        });
+      const message = `duplicate id "${id}"; give each case its own`;
+      if (seen.has(id)) context.addIssue({ code: 'custom', path: [index, 'id'], message });
       seen.add(id);
     }
   });

@@ -5,10 +5,11 @@ import { NO_MODEL } from '@/core/models/default-model';
 import type { Mistake } from '@/core/yaml/mistakes';
 import { readYaml } from '@/core/yaml/read-yaml';
 import { rejectAt } from '@/core/yaml/reject-at';
+import type { Assertion } from './assertions/assertion';
 import { type Benchmark, benchmarkSchema } from './benchmark';
 import { commentMistakes } from './comment-mistakes';
 import { evalsToBenchmark, isEvalsFile, readEvals } from './evals';
-import { patternMistakes } from './pattern-mistakes';
+import { ownAssertions } from './own-assertions';
 
 export function checkBenchmarkSize(bytes: number, file: string): void {
   if (bytes <= LIMITS.benchmarkBytes) return;
@@ -39,5 +40,33 @@ async function scheduleMistakes({ schedule }: Benchmark): Promise<Mistake[]> {
     return [];
   } catch (error) {
     return [{ path: ['schedule'], message: messageOf(error) }];
+  }
+}
+
+const RE2_ADVICE = 'Patterns are RE2, which has no lookahead, lookbehind or backreferences';
+
+/**
+ * Compiles the patterns and JSON schemas. The zod schema does not, because the engines are slow to load and most
+ * benchmarks need neither.
+ */
+async function patternMistakes(benchmark: Benchmark): Promise<Mistake[]> {
+  const mistakes: Mistake[] = [];
+  for (const { path, assertion } of ownAssertions(benchmark)) {
+    if (assertion.type !== 'regex' && assertion.type !== 'json_schema') continue;
+    const message = await problemOf(assertion);
+    if (message !== null) mistakes.push({ path: [...path, assertion.type === 'regex' ? 'value' : 'schema'], message });
+  }
+  return mistakes;
+}
+
+async function problemOf(assertion: Extract<Assertion, { type: 'regex' | 'json_schema' }>): Promise<string | null> {
+  try {
+    if (assertion.type === 'regex') {
+      (await import('./assertions/compile-pattern')).compilePattern(assertion.value, assertion.case_sensitive ?? false);
+    } else (await import('./assertions/compile-json-schema')).compileJsonSchema(assertion.schema);
+    return null;
+  } catch (error) {
+    const reason = messageOf(error);
+    return reason.includes('regexp') ? `${reason}. ${RE2_ADVICE}` : `not a valid JSON Schema: ${reason}`;
   }
 }

@@ -1,4 +1,4 @@
-import type { Connector } from '@/core/connectors/connector';
+import type { Connector, Registry } from '@/core/connectors/connector';
 import { type Endpoint, resolveConnector } from '@/core/connectors/resolve-connector';
 import type { Environment } from '@/core/connectors/variables';
 import { SkillgaugeError } from '@/core/errors';
@@ -18,11 +18,7 @@ export interface ToolPlan {
 }
 
 /** Works out what a benchmark's tools need, and names everything that is missing at once. */
-export function planTools(
-  benchmark: Benchmark,
-  workspace: Readonly<Record<string, Connector>>,
-  env: Environment,
-): ToolPlan {
+export function planTools(benchmark: Benchmark, workspace: Registry, env: Environment): ToolPlan {
   const missing: string[] = [];
   const offline = benchmark.prompts.every(({ mocks }) => isFullyMocked(HTTP_REQUEST, [...mocks, ...benchmark.mocks]));
   const variables = benchmark.skills.map((skill) => {
@@ -41,14 +37,9 @@ export function planTools(
     .filter(({ name }) => !isStoodInFor(name, mocks))
     .map(({ name, connector }) => {
       const definition = connector ?? workspaceConnector(name, workspace);
-      const resolved = resolveConnector(definition, env);
-      missing.push(...resolved.missing.map((variable) => `${variable} (for the connector ${name})`));
-      return {
-        name,
-        endpoint: resolved.endpoint,
-        inline: connector !== null,
-        per_trial: definition.per_trial === true,
-      };
+      const { endpoint, missing: unset } = resolveConnector(definition, env);
+      missing.push(...unset.map((variable) => `${variable} (for the connector ${name})`));
+      return { name, endpoint, inline: connector !== null, per_trial: definition.per_trial === true };
     });
 
   if (missing.length > 0) {
@@ -62,11 +53,7 @@ export function planTools(
 }
 
 /** The values that a benchmark's results must not show, as far as `env` has them. */
-export function secretsOf(
-  { skills, connectors }: Benchmark,
-  workspace: Readonly<Record<string, Connector>>,
-  env: Environment,
-): Secret[] {
+export function secretsOf({ skills, connectors }: Benchmark, workspace: Registry, env: Environment): Secret[] {
   return [
     ...skills.flatMap((skill) => skill.env.flatMap((name) => (env[name] ? { name, value: env[name] } : []))),
     ...connectors.flatMap(({ name, connector }) => resolveConnector(connector ?? workspace[name] ?? {}, env).secrets),
@@ -78,8 +65,8 @@ export function isStoodInFor(connector: string, mocks: Mock[]): boolean {
   return own.length > 0 && !own.some((mock) => mock.passthrough);
 }
 
-function workspaceConnector(name: string, workspace: Readonly<Record<string, Connector>>): Connector {
-  const connector = new Map(Object.entries(workspace)).get(name);
+function workspaceConnector(name: string, workspace: Registry): Connector {
+  const connector = Object.hasOwn(workspace, name) && workspace[name];
   if (connector) return connector;
   const known = Object.keys(workspace).join(', ') || 'none';
   throw new SkillgaugeError(

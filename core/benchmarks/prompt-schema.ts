@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { digest } from '@/core/digest';
 import { label } from '@/core/input-fields';
 import { maskSecrets } from '@/core/secrets/mask';
 import { mockSchema } from '@/core/tools/mock';
@@ -36,13 +36,13 @@ export interface BenchmarkPrompt extends PromptEntry {
 /** Readable words, then a hash that keeps apart prompts which begin alike. Spacing, position and secrets play no part. */
 export function defaultPromptId(turns: string[]): string {
   const text = turns.map((turn) => maskSecrets(turn).normalize().replace(/\s+/g, ' ').trim()).join('\n');
-  return [...openingWords(text), createHash('sha256').update(text).digest('hex').slice(0, 6)].join('-');
+  return [...openingWords(text), digest(text).slice(0, 6)].join('-');
 }
 
 /** For a team that keeps usage only: an id that was made of a prompt's opening words becomes a hash. Any other stays. */
 export function idWithoutWords(id: string): string {
   const isDerived = /^[^A-Z]+-[\da-f]{6}(?:-\d+)?$/.test(id);
-  return isDerived ? createHash('sha256').update(id).digest('hex').slice(0, 12) : id;
+  return isDerived ? digest(id).slice(0, 12) : id;
 }
 
 /** Gives each prompt its id and turns. A repeated text gets a numbered id; a repeated `id` is a mistake. */

@@ -1,8 +1,9 @@
-import { BUILTIN } from '@/core/agents/agent-choice';
+import { isBuiltin } from '@/core/agents/agent-choice';
 import type { Registry } from '@/core/connectors/connector';
 import { needsFiles } from './assertions/folder-assertions';
 import type { Benchmark } from './benchmark';
 import type { FileCopy } from './input-files';
+import { ownAssertions } from './own-assertions';
 import type { BenchmarkPrompt } from './prompt-schema';
 
 export const DEFAULT_TRIAL_SECONDS = 900;
@@ -18,16 +19,12 @@ export function hasShell(
   return benchmark.shell ?? (prepared !== undefined || prompt.asserts.some(({ type }) => type.startsWith('file_')));
 }
 
-export function perTrialConnectors({ connectors }: Benchmark, registry: Registry): string[] {
-  return connectors.filter(({ name, connector }) => (connector ?? registry[name])?.per_trial).map(({ name }) => name);
-}
-
 export function hasFolder(benchmark: Benchmark, prompt: BenchmarkPrompt, registry: Registry): boolean {
   return (
-    (benchmark.agent ?? BUILTIN) !== BUILTIN ||
+    !isBuiltin(benchmark) ||
     hasShell({ ...benchmark, shell: benchmark.shell || undefined }, prompt) ||
     prompt.asserts.some(needsFiles) ||
-    perTrialConnectors(benchmark, registry).length > 0
+    benchmark.connectors.some(({ name, connector }) => (connector ?? registry[name])?.per_trial)
   );
 }
 
@@ -43,19 +40,14 @@ export interface NamedCopy extends FileCopy {
 }
 
 /** Every file and folder that a benchmark copies into its trials. */
-export function copiesOf({ files, common_asserts, prompts }: Benchmark): NamedCopy[] {
+export function copiesOf(benchmark: Benchmark): NamedCopy[] {
   const named = (copies: FileCopy[] | undefined, is_verifier: boolean, ...at: PropertyKey[]): NamedCopy[] =>
     (copies ?? []).map((copy) => ({ ...copy, is_verifier, at: [...at, 'files'] }));
-  const ofAsserts = (asserts: BenchmarkPrompt['asserts'], ...at: PropertyKey[]): NamedCopy[] =>
-    asserts.flatMap((assertion, index) =>
-      assertion.type === 'command' ? named(assertion.files, true, ...at, index) : [],
-    );
   return [
-    ...named(files, false),
-    ...ofAsserts(common_asserts, 'common_asserts'),
-    ...prompts.flatMap((prompt, index) => [
-      ...named(prompt.files, false, 'prompts', index),
-      ...ofAsserts(prompt.asserts.slice(common_asserts.length), 'prompts', index, 'asserts'),
-    ]),
+    ...named(benchmark.files, false),
+    ...benchmark.prompts.flatMap((prompt, index) => named(prompt.files, false, 'prompts', index)),
+    ...ownAssertions(benchmark).flatMap(({ assertion, path }) =>
+      assertion.type === 'command' ? named(assertion.files, true, ...path) : [],
+    ),
   ];
 }

@@ -2,9 +2,8 @@ import { formatBytes, formatCount, plural } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
 import type { ChangedFileView, FileChangesView } from '@/core/records/file-changes';
 import { bothSides, SIDES, type Sides } from '@/core/runs/sides';
-import { diffText } from '@/core/skills/diff-text';
+import { diffText, type MarkBudget } from '@/core/skills/diff-text';
 import type { FileDiff } from '@/core/skills/skill-diff';
-import type { MarkBudget } from '@/core/skills/word-marks';
 
 /** One trial's change of a file. Where its earlier text was not kept, all of its new text shows. */
 export function diffOfChange({ path, change, before, after }: ChangedFileView, budget: MarkBudget): FileDiff {

@@ -1,15 +1,71 @@
 import { mean } from '@/core/arithmetic';
+import { plural } from '@/core/format/number';
 import { mostlyPassed } from '@/core/runs/pass-count';
 import { bothSides, type Sides } from '@/core/runs/sides';
 import type { TrialResult } from '@/core/runs/trial-result';
-import { adviceOf } from './advice';
 import { comparePrompts } from './compare-prompts';
-import { type FreshTrial, PROMPT_CHANGES, type PromptComparison, type TrialComparison } from './comparison';
+import {
+  byChange,
+  type FreshTrial,
+  isUnconfirmed,
+  type PromptComparison,
+  type ScoreChange,
+  type TrialComparison,
+} from './comparison';
 import { pairTrials, testedPairs } from './pair-trials';
-import { scoreChange } from './score-change';
+import { canReject, FEWEST_TESTED, pairedTest } from './paired-test';
+import { ALPHA, GROWTH_STEP, SCORE_STEP } from './thresholds';
 import { usageChange } from './usage-change';
-import { leaningOf, verdictOf } from './verdict';
+import { leaningOf, type Measurements, meanDelta, verdictOf } from './verdict';
 import { evidenceOf, headlineOf } from './wording';
+
+/** A move is established only if it also holds with every tool call counted as quick. */
+function scoreChange(prompts: readonly PromptComparison[], tested: readonly PromptComparison[]): ScoreChange {
+  if (prompts.length === 0) {
+    return { score_delta: null, score_interval: null, score_p: null, score_established: false, timing_only: false };
+  }
+  const delta = meanDelta(prompts, 'score_delta');
+  const { p, interval } = pairedTest(tested.map((pair) => pair.score_delta));
+  const moved = Math.abs(delta) >= SCORE_STEP;
+  const timing_only = moved && Math.sign(delta) * meanDelta(prompts, 'untimed_delta') < SCORE_STEP;
+  return {
+    score_delta: delta,
+    score_interval: [Math.max(-100, interval[0]), Math.min(100, interval[1])],
+    score_p: p,
+    score_established:
+      moved && !timing_only && p < ALPHA && pairedTest(tested.map((pair) => pair.untimed_delta)).p < ALPHA,
+    timing_only,
+  };
+}
+
+/**
+ * What would settle an inconclusive comparison. The test counts prompts, so more trials of all of them cannot establish
+ * a change in a few. `repeatable` says that flips can get fresh trials.
+ */
+function adviceOf(
+  { prompts, timing_only, estimate_only, growth_pct }: Measurements,
+  trials: number,
+  repeatable: boolean,
+): Pick<TrialComparison, 'advice' | 'suggested_trials'> {
+  const more = `both versions again with more trials (${trials} of each prompt)`;
+  const open = repeatable ? prompts.filter(isUnconfirmed).length : 0;
+  const moved = prompts.filter(({ change }) => change !== 'unchanged' && change !== 'flaky').length;
+  const tooFew = moved > 0 && !canReject(moved, prompts.length);
+  const say = (advice: string): ReturnType<typeof adviceOf> => ({ advice, suggested_trials: trials });
+  if (open > 0) {
+    const confirm = `This could be chance. Confirm ${plural(open, 'flipped prompt')} with fresh trials`;
+    return tooFew ? { advice: `${confirm}.`, suggested_trials: null } : say(`${confirm}, or run ${more}.`);
+  }
+  if (timing_only) return say(`Tool durations establish nothing. To look for a change behind them, run ${more}.`);
+  if (estimate_only)
+    return say(`Estimated usage establishes nothing. Have the provider report usage, and run ${more}.`);
+  // With under three prompts, each trial is a pair.
+  if (tooFew && prompts.length >= FEWEST_TESTED && Math.abs(growth_pct ?? 0) < GROWTH_STEP) {
+    const few = `Only ${plural(moved, 'prompt')} moved, too few for the test. To establish a change, add prompts of that kind.`;
+    return say(`${few} To see whether it is noise, run ${more}.`);
+  }
+  return say(`To tell a change from chance, add prompts or run ${more}.`);
+}
 
 export interface CompareOptions {
   fresh?: readonly FreshTrial[];
@@ -17,10 +73,6 @@ export interface CompareOptions {
   cache_used?: boolean;
   /** False for runs that came as results only, whose flips can get no fresh trials. */
   repeatable?: boolean;
-}
-
-function mostPressingFirst(a: PromptComparison, b: PromptComparison): number {
-  return PROMPT_CHANGES.indexOf(a.change) - PROMPT_CHANGES.indexOf(b.change);
 }
 
 /** Four times the trials halve the noise. */
@@ -61,7 +113,7 @@ export function compareTrials(
       prompts_passed: prompts.filter((prompt) => mostlyPassed(prompt[side])).length,
       ...totals[side],
     })),
-    prompts: prompts.toSorted(mostPressingFirst),
+    prompts: prompts.toSorted(byChange),
     left_out,
   };
 }

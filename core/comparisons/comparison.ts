@@ -20,7 +20,7 @@ export type Flip = 'newly_failing' | 'newly_passing';
 /** What fresh trials showed a flip to be. */
 export type FlipOutcome = 'broken' | 'fixed' | 'flaky';
 
-/** Most pressing first. `worse` and `better` moved by a point or more without flipping. */
+/** Most urgent first. `worse` and `better` moved by a point or more without flipping. */
 export const PROMPT_CHANGES = [
   'broken',
   'newly_failing',
@@ -62,7 +62,7 @@ export interface PromptComparison extends Sides<PromptSide> {
   id: string;
   text: string;
   change: PromptChange;
-  /** Stays set once `change` has become a finding. */
+  /** Stays set once fresh trials have settled `change`. */
   flip: Flip | null;
   score_delta: number;
   /** With every tool call counted as quick. */
@@ -195,6 +195,11 @@ export interface ComparisonOutcome
   shared_prompts: number;
   /** The prompts that newly fail, and that fresh trials have not settled. */
   newly_failing: number;
+}
+
+/** Sorts in the order of `PROMPT_CHANGES`. */
+export function byChange(a: { change: PromptChange }, b: { change: PromptChange }): number {
+  return PROMPT_CHANGES.indexOf(a.change) - PROMPT_CHANGES.indexOf(b.change);
 }
 
 /** Whether the verdict should fail a check. */

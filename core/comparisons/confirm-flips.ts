@@ -21,8 +21,8 @@ export function openFlips(
   const wanted = prompts.filter(({ flip }) =>
     mode === 'both' ? flip !== null : mode === 'regressions' && flip === 'newly_failing',
   );
-  const findings = judgeFlips(wanted, fresh);
-  return wanted.map(({ id }) => id).filter((id) => !findings.has(id));
+  const outcomes = judgeFlips(wanted, fresh);
+  return wanted.map(({ id }) => id).filter((id) => !outcomes.has(id));
 }
 
 /** How many more trials each prompt has had on `side` than on the other. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { BUILTIN } from '@/core/agents/agent-choice';
+import { isBuiltin } from '@/core/agents/agent-choice';
 import type { CommandAssertion } from '@/core/benchmarks/assertions/folder-assertions';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { type FileCopy, placeFiles } from '@/core/benchmarks/input-files';
@@ -13,7 +13,7 @@ import type { ModelRequest } from '@/core/records/capture';
 import { anyAgentName, type RunAgent } from '@/core/runs/agent-name';
 import type { RunSkill } from '@/core/runs/run';
 import { withoutSkillChecks } from '@/core/runs/run-variants';
-import { bothSides, SIDES, type Sides } from '@/core/runs/sides';
+import { bothSides, SIDES, type Side, type Sides } from '@/core/runs/sides';
 import type { TrialResult } from '@/core/runs/trial-result';
 import { maskSecrets } from '@/core/secrets/mask';
 import type { Difference, PromptComparison, SkillChange } from './comparison';
@@ -50,13 +50,22 @@ function someOf(names: string[]): string {
   return names.length > 5 ? `${names.slice(0, 5).join(', ')} and ${names.length - 5} more` : names.join(', ');
 }
 
-function changedValue(kind: Difference['kind'], name: string, values: Sides<string | null>): Difference[] {
-  if (values.baseline === values.candidate) return [];
-  return [{ kind, summary: `${name}: ${values.baseline ?? 'none'} → ${values.candidate ?? 'none'}`, ...values }];
+function fromTo(kind: Difference['kind'], name: string, values: Sides<string | null>): Difference {
+  return { kind, summary: `${name}: ${values.baseline ?? 'none'} → ${values.candidate ?? 'none'}`, ...values };
 }
 
-function noted(kind: Difference['kind'], summary: string): Difference {
+function changedValue(kind: Difference['kind'], name: string, valueOn: (side: Side) => string | null): Difference[] {
+  const values = bothSides(valueOn);
+  return values.baseline === values.candidate ? [] : [fromTo(kind, name, values)];
+}
+
+function summaryOnly(kind: Difference['kind'], summary: string): Difference {
   return { kind, summary, baseline: null, candidate: null };
+}
+
+function inPrompts(kind: Difference['kind'], what: string, prompts: { id: string }[]): Difference[] {
+  const ids = prompts.map(({ id }) => id);
+  return ids.length > 0 ? [summaryOnly(kind, `${what} in ${plural(ids.length, 'prompt')}: ${someOf(ids)}`)] : [];
 }
 
 export function changedSkills(skills: Sides<RunSkill[]>): SkillChange[] {
@@ -78,33 +87,23 @@ export function versionName(skill: RunSkill | null): string | null {
 
 /** A provider can put a new snapshot behind the same name, which only the replies show. */
 function modelDifference(setups: Sides<Setup>): Difference[] {
-  const asked = changedValue(
-    'model',
-    'Model',
-    bothSides((side) => setups[side].model),
-  );
+  const asked = changedValue('model', 'Model', (side) => setups[side].model);
   if (asked.length > 0 && SIDES.every((side) => setups[side].benchmark)) return asked;
-  const answered = bothSides((side) =>
-    someOf([...new Set(setups[side].trials.flatMap(({ model, errored }) => (errored ? [] : (model ?? []))))].sort()),
-  );
-  return answered.baseline && answered.candidate ? changedValue('model', 'Model', answered) : [];
+  const answered = (side: Side): string =>
+    someOf([...new Set(setups[side].trials.flatMap(({ model, errored }) => (errored ? [] : (model ?? []))))].sort());
+  return SIDES.every(answered) ? changedValue('model', 'Model', answered) : [];
 }
 
 /** An imported run may not say which agent it had. A command's name is cut short, so its words are compared too. */
 function agentDifference(setups: Sides<Setup>): Difference[] {
   const { baseline, candidate } = setups;
   if (baseline.agent === null || candidate.agent === null) return [];
-  if (baseline.agent !== candidate.agent)
-    return changedValue(
-      'agent',
-      'Agent',
-      bothSides((side) => anyAgentName(setups[side])),
-    );
+  if (baseline.agent !== candidate.agent) return changedValue('agent', 'Agent', (side) => anyAgentName(setups[side]));
   const commands = SIDES.map((side) => asObject(setups[side].benchmark?.agent).command);
   if (commands.every(Boolean) && !isDeepStrictEqual(commands[0], commands[1]))
-    return [noted('agent', 'The agent’s command differs')];
-  const versions = bothSides((side) => setups[side].agent_version);
-  return versions.baseline && versions.candidate ? changedValue('agent', `Version of ${baseline.agent}`, versions) : [];
+    return [summaryOnly('agent', 'The agent’s command differs')];
+  const version = (side: Side): string | null => setups[side].agent_version;
+  return SIDES.every(version) ? changedValue('agent', `Version of ${baseline.agent}`, version) : [];
 }
 
 function systemDifference(setups: Sides<Setup>): Difference[] {
@@ -120,10 +119,11 @@ function systemDifference(setups: Sides<Setup>): Difference[] {
 }
 
 function namedDifferences(
+  kind: Difference['kind'],
   what: string,
-  { baseline, candidate }: Sides<Map<string, unknown>>,
-  kind: Difference['kind'] = 'tools',
+  entriesOn: (side: Side) => [name: string, value: unknown][],
 ): Difference[] {
+  const { baseline, candidate } = bothSides((side) => new Map(entriesOn(side)));
   const names = [...new Set([...baseline.keys(), ...candidate.keys()])];
   const changes = {
     added: names.filter((name) => !baseline.has(name)),
@@ -134,7 +134,7 @@ function namedDifferences(
     ),
   };
   return Object.entries(changes).flatMap(([how, list]) =>
-    list.length > 0 ? noted(kind, `${what} ${how}: ${someOf(list)}`) : [],
+    list.length > 0 ? summaryOnly(kind, `${what} ${how}: ${someOf(list)}`) : [],
   );
 }
 
@@ -142,16 +142,19 @@ function namedDifferences(
 function toolDifferences(setups: Sides<Setup>): Difference[] {
   if (!SIDES.every((side) => setups[side].request)) return [];
   return namedDifferences(
+    'tools',
     'Tools',
-    bothSides((side) => new Map(setups[side].request?.tools.map(({ name, definition }) => [name, definition]))),
+    (side) => setups[side].request?.tools.map(({ name, definition }) => [name, definition]) ?? [],
   );
 }
 
 function promptDifferences(setups: Sides<Setup>, shared: PromptComparison[]): Difference[] {
   // A baseline without skills leaves out the checks that a skill was loaded, which is no difference of its own.
-  const isBare = SIDES.some((side) => setups[side].without_skills);
+  const withoutSkills = SIDES.some((side) => setups[side].without_skills);
   const planned = bothSides((side) => {
-    const prompts = setups[side].benchmark?.prompts.map((prompt) => (isBare ? withoutSkillChecks(prompt) : prompt));
+    const prompts = setups[side].benchmark?.prompts.map((prompt) =>
+      withoutSkills ? withoutSkillChecks(prompt) : prompt,
+    );
     return new Map(prompts?.map((prompt) => [prompt.id, prompt]));
   });
   const texts = bothSides((side) => new Map(setups[side].trials.map((trial) => [trial.prompt_id, trial.prompt_text])));
@@ -159,26 +162,27 @@ function promptDifferences(setups: Sides<Setup>, shared: PromptComparison[]): Di
     const { baseline, candidate } = bothSides((side) => planned[side].get(id));
     return baseline && candidate ? !isDeepStrictEqual(baseline[key], candidate[key]) : otherwise;
   };
-  const where = (kind: Difference['kind'], what: string, test: (prompt: PromptComparison) => boolean): Difference[] => {
-    const ids = shared.filter(test).map(({ id }) => id);
-    return ids.length > 0 ? [noted(kind, `${what} in ${plural(ids.length, 'prompt')}: ${someOf(ids)}`)] : [];
-  };
+
   const reworded = (id: string): boolean =>
     SIDES.every((side) => texts[side].get(id)) && texts.baseline.get(id) !== texts.candidate.get(id);
+  const hasOtherAssertions = ({ id, assertions }: PromptComparison): boolean => {
+    const oneSided = assertions.filter(({ baseline, candidate }) => !baseline || !candidate);
+    return differs(
+      id,
+      'asserts',
+      oneSided.some(({ label }) => !(withoutSkills && SKILL_CHECK.test(label))),
+    );
+  };
+  const withOtherText = shared.filter(({ id }) => differs(id, 'turns', reworded(id)));
+  const withOtherMocks = shared.filter(({ id }) => differs(id, 'mocks', false));
   return [
-    ...where('assertions', 'Assertions differ', ({ id, assertions }) =>
-      differs(
-        id,
-        'asserts',
-        assertions.some(
-          ({ label, baseline, candidate }) => (!baseline || !candidate) && !(isBare && SKILL_CHECK.test(label)),
-        ),
-      ),
-    ),
-    ...where('prompts', 'The text differs', ({ id }) => differs(id, 'turns', reworded(id))),
-    ...where('tools', 'Mocks differ', ({ id }) => differs(id, 'mocks', false)),
+    ...inPrompts('assertions', 'Assertions differ', shared.filter(hasOtherAssertions)),
+    ...inPrompts('prompts', 'The text differs', withOtherText),
+    ...inPrompts('tools', 'Mocks differ', withOtherMocks),
   ];
 }
+
+type PromptReader<Value> = (benchmark: Benchmark, prompt: BenchmarkPrompt) => Value;
 
 /** How the folders of the shared prompts were prepared and checked. Files go by their content, wherever they came from. */
 function folderDifferences(benchmarks: Sides<Benchmark>, shared: PromptComparison[]): Difference[] {
@@ -187,10 +191,7 @@ function folderDifferences(benchmarks: Sides<Benchmark>, shared: PromptCompariso
     const { baseline, candidate } = bothSides((side) => byId[side].get(id));
     return baseline && candidate ? { id, baseline, candidate } : [];
   });
-  const files = (
-    what: string,
-    copiesOf: (benchmark: Benchmark, prompt: BenchmarkPrompt) => FileCopy[],
-  ): Difference[] => {
+  const files = (what: string, copiesOf: PromptReader<FileCopy[]>): Difference[] => {
     // Most prompts copy the same files, which are placed once.
     const lists = new Map(
       pairs.map((pair) => {
@@ -198,29 +199,26 @@ function folderDifferences(benchmarks: Sides<Benchmark>, shared: PromptCompariso
         return [JSON.stringify(copies), copies];
       }),
     );
-    const contents = bothSides((side) => {
+    return namedDifferences('files', what, (side) => {
       const placed = [...lists.values()].flatMap((copies) => placeFiles(copies[side], benchmarks[side].pinned_files));
       const byPath = [...groupBy(placed, ({ path }) => path)];
-      return new Map(
-        byPath.map(([path, versions]) => [path, versions.map(({ hash, executable }) => [hash, !executable])]),
-      );
+      return byPath.map(([path, versions]) => [path, versions.map(({ hash, executable }) => [hash, !executable])]);
     });
-    return namedDifferences(what, contents, 'files');
   };
-  const where = (what: string, read: (benchmark: Benchmark, prompt: BenchmarkPrompt) => unknown): Difference[] => {
-    const ids = pairs.flatMap(({ id, baseline, candidate }) =>
-      read(benchmarks.baseline, baseline) === read(benchmarks.candidate, candidate) ? [] : id,
+  const where = (what: string, read: PromptReader<unknown>): Difference[] => {
+    const differing = pairs.filter(
+      ({ baseline, candidate }) => read(benchmarks.baseline, baseline) !== read(benchmarks.candidate, candidate),
     );
-    return ids.length > 0 ? [noted('setting', `${what} in ${plural(ids.length, 'prompt')}: ${someOf(ids)}`)] : [];
+    return inPrompts('setting', what, differing);
   };
   const verifiers = (prompt: BenchmarkPrompt): CommandAssertion[] =>
     prompt.asserts.filter((assertion) => assertion.type === 'command');
-  const isBuiltin = SIDES.every((side) => (benchmarks[side].agent ?? BUILTIN) === BUILTIN);
+
   return [
     ...files('Input files', (benchmark, prompt) => [...(benchmark.files ?? []), ...(prompt.files ?? [])]),
     // Named and never shown: a command can hold credentials.
     ...where('The setup command differs', (benchmark, prompt) => JSON.stringify([benchmark.setup, prompt.setup])),
-    ...(isBuiltin ? where('Only one run has a shell', hasShell) : []),
+    ...(SIDES.every((side) => isBuiltin(benchmarks[side])) ? where('Only one run has a shell', hasShell) : []),
     ...files('Verifier files', (_, prompt) => verifiers(prompt).flatMap((assertion) => assertion.files ?? [])),
   ];
 }
@@ -229,29 +227,16 @@ function benchmarkDifferences(benchmarks: Sides<Benchmark>): Difference[] {
   const judged = SIDES.every((side) =>
     benchmarks[side].prompts.some(({ asserts }) => asserts.some(({ type }) => type === 'rubric')),
   );
+  const sameMocks = isDeepStrictEqual(benchmarks.baseline.mocks, benchmarks.candidate.mocks);
+  const judge = (side: Side): string => benchmarks[side].judge_model ?? benchmarks[side].model;
   return [
     // Connectors and mocks are named and never shown: they can hold credentials.
-    ...namedDifferences(
-      'Connectors',
-      bothSides((side) => new Map(benchmarks[side].connectors.map((entry) => [entry.name, entry]))),
+    ...namedDifferences('tools', 'Connectors', (side) =>
+      benchmarks[side].connectors.map((entry) => [entry.name, entry]),
     ),
-    ...(isDeepStrictEqual(benchmarks.baseline.mocks, benchmarks.candidate.mocks)
-      ? []
-      : [noted('tools', 'Mocks differ')]),
-    ...(judged
-      ? changedValue(
-          'model',
-          'Judge',
-          bothSides((side) => benchmarks[side].judge_model ?? benchmarks[side].model),
-        )
-      : []),
-    ...SETTINGS.flatMap((key) =>
-      changedValue(
-        'setting',
-        key,
-        bothSides((side) => String(benchmarks[side][key] ?? '') || null),
-      ),
-    ),
+    ...(sameMocks ? [] : [summaryOnly('tools', 'Mocks differ')]),
+    ...(judged ? changedValue('model', 'Judge', judge) : []),
+    ...SETTINGS.flatMap((key) => changedValue('setting', key, (side) => String(benchmarks[side][key] ?? '') || null)),
   ];
 }
 
@@ -260,12 +245,9 @@ export function findDifferences(setups: Sides<Setup>, skills: SkillChange[], sha
   const { baseline, candidate } = bothSides((side) => setups[side].benchmark);
   const agents = agentDifference(setups);
   return [
-    ...skills.flatMap((skill) => {
+    ...skills.map((skill) => {
       const versions = bothSides((side) => versionName(skill[side]));
-      return {
-        ...noted('skill', `Skill ${skill.name}: ${versions.baseline ?? 'none'} → ${versions.candidate ?? 'none'}`),
-        ...versions,
-      };
+      return fromTo('skill', `Skill ${skill.name}`, versions);
     }),
     ...agents,
     ...modelDifference(setups),

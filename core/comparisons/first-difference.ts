@@ -10,7 +10,7 @@ export interface FirstDifference {
   shared: number;
   /** The index of each side's first step of its own; null for a side that ends there. */
   at: Sides<number | null>;
-  /** `result`: the same call was answered differently. Null if they never part. */
+  /** `result`: the same call was answered differently. Null if they do not differ. */
   by: 'action' | 'result' | null;
 }
 

@@ -1,8 +1,6 @@
 import { groupBy } from '@/core/group-by';
-import type { PassCount } from '@/core/runs/pass-count';
-import { mostlyPassed } from '@/core/runs/pass-count';
-import type { Sides } from '@/core/runs/sides';
-import { bothSides } from '@/core/runs/sides';
+import { mostlyPassed, type PassCount } from '@/core/runs/pass-count';
+import { bothSides, type Sides } from '@/core/runs/sides';
 import type { Flip, FlipOutcome, FreshTrial, PromptComparison } from './comparison';
 import { ALPHA } from './thresholds';
 
@@ -24,13 +22,13 @@ export const FEWEST_ROUNDS = Math.ceil(Math.log(2 / ALPHA) / Math.log(REPEAT));
 
 export type FlippedPrompt = Pick<PromptComparison, 'id' | 'flip'>;
 
-interface Standing {
+interface FlipEvidence {
   id: string;
   evidence: number;
-  hopeless: boolean;
+  is_flaky: boolean;
 }
 
-function standingOf(id: string, flip: Flip, trials: FreshTrial[]): Standing {
+function weighFlip(id: string, flip: Flip, trials: FreshTrial[]): FlipEvidence {
   const { baseline, candidate } = bothSides((side) => trials.filter((trial) => trial.side === side));
   const rounds = baseline.slice(0, candidate.length);
   const differing = rounds.filter(({ passed }, round) => passed !== candidate[round]?.passed);
@@ -39,7 +37,7 @@ function standingOf(id: string, flip: Flip, trials: FreshTrial[]): Standing {
   return {
     id,
     evidence: reversed ? 0 : REPEAT ** differing.length * TIE ** ties,
-    hopeless: reversed || ties >= MOST_TIES || ties - differing.length >= TIE_LEAD,
+    is_flaky: reversed || ties >= MOST_TIES || ties - differing.length >= TIE_LEAD,
   };
 }
 
@@ -47,7 +45,7 @@ function standingOf(id: string, flip: Flip, trials: FreshTrial[]): Standing {
  * The e-value form of the Benjamini–Hochberg procedure: the more prompts flipped, the more evidence one of them needs,
  * and the less if many show it together. Between like versions, it confirms any at all with a chance under ALPHA / 2.
  */
-function countConfirmed(strongestFirst: Standing[]): number {
+function countConfirmed(strongestFirst: FlipEvidence[]): number {
   const needed = strongestFirst.length / (ALPHA / 2);
   return strongestFirst.findLastIndex(({ evidence }, index) => evidence * (index + 1) >= needed) + 1;
 }
@@ -55,20 +53,20 @@ function countConfirmed(strongestFirst: Standing[]): number {
 /** What fresh trials have settled, by prompt id. A flip that is missing needs more of them. */
 export function judgeFlips(prompts: readonly FlippedPrompt[], fresh: readonly FreshTrial[]): Map<string, FlipOutcome> {
   const trialsOf = groupBy(fresh, (trial) => trial.prompt_id);
-  const findings = new Map<string, FlipOutcome>();
-  // Each direction is judged alone, so that confirming the gains later cannot undo a finding.
+  const outcomes = new Map<string, FlipOutcome>();
+  // Each direction is judged alone, so that confirming the gains later cannot undo a confirmed regression.
   for (const [flip, flipped] of groupBy(prompts, (prompt) => prompt.flip)) {
     if (flip === null) continue;
-    const standings = flipped
-      .map(({ id }) => standingOf(id, flip, trialsOf.get(id) ?? []))
+    const weighed = flipped
+      .map(({ id }) => weighFlip(id, flip, trialsOf.get(id) ?? []))
       .sort((a, b) => b.evidence - a.evidence);
-    const confirmed = countConfirmed(standings);
-    for (const [rank, { id, hopeless }] of standings.entries()) {
-      if (rank < confirmed) findings.set(id, flip === 'newly_failing' ? 'broken' : 'fixed');
-      else if (hopeless) findings.set(id, 'flaky');
+    const confirmed = countConfirmed(weighed);
+    for (const [rank, { id, is_flaky }] of weighed.entries()) {
+      if (rank < confirmed) outcomes.set(id, flip === 'newly_failing' ? 'broken' : 'fixed');
+      else if (is_flaky) outcomes.set(id, 'flaky');
     }
   }
-  return findings;
+  return outcomes;
 }
 
 export function flipOf({ baseline, candidate }: Sides<PassCount>): Flip | null {

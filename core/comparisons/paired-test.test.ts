@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { sum } from '@/core/arithmetic';
-import { pairedTest } from './paired-test';
-import { signFlipTest } from './sign-flip-test';
+import { pairedTest, signFlipTest } from './paired-test';
 
 const SEEDED = { seed: 41, numRuns: 100 };
 const points = fc.oneof(fc.integer({ min: -100, max: 100 }), fc.integer({ min: 0, max: 100 }), fc.constantFrom(0, 100));

@@ -10,7 +10,7 @@ export const GROWTH_STEP = 10;
 /** The points that each percent of growth has to earn. */
 export const FAIR_GAIN = 0.25;
 
-/** Drops floating-point dust, so that a move of exactly 1 point or 10% falls on the right side of its threshold. */
+/** Drops floating-point error, so that a move of exactly 1 point or 10% falls on the right side of its threshold. */
 export function tidy(value: number): number {
   return Math.round(value * 1e9) / 1e9 + 0;
 }

@@ -9,10 +9,15 @@ import { ALPHA, GROWTH_STEP, tidy } from './thresholds';
 type Measure = 'total_tokens' | 'cost_usd' | 'uncached_cost_usd';
 type Amounts = Array<Sides<number>>;
 
+type Pairs = ReadonlyArray<Sides<TrialResult[]>>;
+
+function someTrial(pairs: Pairs, test: (trial: TrialResult) => boolean): boolean {
+  return pairs.some(({ baseline, candidate }) => baseline.some(test) || candidate.some(test));
+}
+
 /** Each prompt's mean over trials, where both runs know it. One unpriced trial leaves a cost unknown altogether. */
-function amountsOf(pairs: ReadonlyArray<Sides<TrialResult[]>>, measure: Measure): Amounts {
-  const isUnpriced = (trial: TrialResult): boolean => trial[measure] === null && trial.total_tokens !== null;
-  if (pairs.some(({ baseline, candidate }) => baseline.some(isUnpriced) || candidate.some(isUnpriced))) return [];
+function amountsOf(pairs: Pairs, measure: Measure): Amounts {
+  if (someTrial(pairs, (trial) => trial[measure] === null && trial.total_tokens !== null)) return [];
   return pairs.flatMap((pair) => {
     const { baseline, candidate } = bothSides((side) => mean(known(pair[side].map((trial) => trial[measure]))));
     return baseline === null || candidate === null ? [] : { baseline, candidate };
@@ -48,11 +53,10 @@ export function usageChange(pairs: PromptPair[], cacheUsed: boolean): { usage: U
   const cost_delta_pct = growthOf(uncached);
   const growth_pct = cost_delta_pct ?? growthOf(tokens);
 
-  const isEstimated = (trial: TrialResult): boolean => trial.usage_estimated;
   // Without a cache, a cost that departs from the price list came with the line, and owes nothing to its token counts.
   const hasOwnCost = (trial: TrialResult): boolean =>
     cost_delta_pct !== null && !cacheUsed && trial.cost_usd !== trial.uncached_cost_usd;
-  const isReported = (trial: TrialResult): boolean => !isEstimated(trial) || hasOwnCost(trial);
+  const isReported = (trial: TrialResult): boolean => !trial.usage_estimated || hasOwnCost(trial);
   const reportedPairs = testedPairs(pairs).map((pair) => bothSides((side) => pair[side].filter(isReported)));
   const reported = amountsOf(reportedPairs, cost_delta_pct === null ? 'total_tokens' : uncachedMeasure);
   const growth_p = pValueOf(reported);
@@ -67,9 +71,7 @@ export function usageChange(pairs: PromptPair[], cacheUsed: boolean): { usage: U
       growth_basis: cost_delta_pct === null ? 'tokens' : 'cost',
       growth_p,
       growth_established: moved && !estimate_only && (growth_p ?? 1) < ALPHA,
-      usage_estimated: pairs.some(
-        ({ baseline, candidate }) => baseline.some(isEstimated) || candidate.some(isEstimated),
-      ),
+      usage_estimated: someTrial(pairs, (trial) => trial.usage_estimated),
       estimate_only,
     },
     totals: bothSides((side) => ({

@@ -33,13 +33,8 @@ export function steadyPoints(prompts: PromptComparison[]): number {
   );
 }
 
-export function verdictOf({
-  prompts,
-  score_delta: points,
-  score_established,
-  growth_pct,
-  growth_established,
-}: Measurements): Verdict {
+export function verdictOf(measurements: Measurements): Verdict {
+  const { prompts, score_delta: points, score_established, growth_pct, growth_established } = measurements;
   if (points === null) return 'inconclusive';
   const has = (change: PromptComparison['change']): boolean => prompts.some((prompt) => prompt.change === change);
   return firstThatFits({

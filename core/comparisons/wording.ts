@@ -70,7 +70,7 @@ function flipPhrase({ prompts }: Measurements, change: PromptChange, one: string
   return count > 0 ? plural(count, `prompt ${one}`, `prompts ${many}`) : null;
 }
 
-function listed(phrases: Array<string | null>): string {
+function joined(phrases: Array<string | null>): string {
   const said = phrases.filter((phrase) => phrase !== null);
   return said.length > 1 ? `${said.slice(0, -1).join(', ')} and ${said.at(-1)}` : said.join('');
 }
@@ -83,14 +83,14 @@ function reasonFor(verdict: Verdict, facts: Measurements): string {
   switch (verdict) {
     case 'regressed': {
       const broken = flipPhrase(facts, 'broken', 'is confirmed broken', 'are confirmed broken');
-      return (facts.score_delta ?? 0) <= -SCORE_STEP ? listed([broken, score]) : `${broken}, although ${score}`;
+      return (facts.score_delta ?? 0) <= -SCORE_STEP ? joined([broken, score]) : `${broken}, although ${score}`;
     }
     case 'cost_regression':
       return `${growth} while ${score}${(facts.score_delta ?? 0) >= SCORE_STEP ? ', too little for the price' : ''}`;
     case 'acceptable':
-      return gain ? `${gain}, and ${growth}` : `${listed([fixed, score])}, but ${growth}`;
+      return gain ? `${gain}, and ${growth}` : `${joined([fixed, score])}, but ${growth}`;
     case 'improved':
-      return gain ? [gain, growth].filter(Boolean).join(', and ') : listed([fixed, score, growth]);
+      return gain ? [gain, growth].filter(Boolean).join(', and ') : joined([fixed, score, growth]);
     case 'unchanged': {
       const held = facts.growth_pct === null ? 'the score' : `the score and ${facts.growth_basis}`;
       const failing = facts.prompts.filter(({ candidate }) => !mostlyPassed(candidate)).length;
@@ -98,7 +98,7 @@ function reasonFor(verdict: Verdict, facts: Measurements): string {
       return `no prompt flipped, and ${held} held${failing > 0 ? still : ''}`;
     }
     case 'inconclusive':
-      return listed([
+      return joined([
         score,
         growth,
         flipPhrase(facts, 'newly_failing', 'newly fails', 'newly fail'),

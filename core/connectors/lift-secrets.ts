@@ -1,7 +1,7 @@
 import { maskSecrets } from '@/core/secrets/mask';
 import { looksRandom, matchAt } from '@/core/secrets/rule';
 import { type Connector, envOf, mapTexts } from './connector';
-import { isMeantForUs, referencesIn, referenceTo, replaceVariables } from './variables';
+import { fillVariables, referencesIn, referenceTo } from './variables';
 
 const SECRET_WORD =
   /(?:key|token|secret|passw(?:or)?d|passphrase|pass|authorization|cookie|credentials?|signature|(?<![a-z])(?:auth|bearer|pwd|pat|sig))(?![a-z])/i;
@@ -30,7 +30,7 @@ export function variableFor(...words: string[]): string {
 
 /** What is written out in a text, as opposed to named. */
 function literalPart(text: string): string {
-  return replaceVariables(text, (found) => (isMeantForUs(found) ? (found.fallback ?? '') : found.source));
+  return fillVariables(text, {});
 }
 
 function isOpaque(text: string): boolean {

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import type { Secret } from '@/core/secrets/redact-values';
-import { type Connector, envOf } from './connector';
-import { type Environment, isMeantForUs, replaceVariables } from './variables';
+import { type Connector, envOf, mapTexts } from './connector';
+import { type Environment, replaceReferences } from './variables';
 
 export type Endpoint =
   | { command: string; args: string[]; cwd: string; env: Record<string, string> }
@@ -23,8 +23,7 @@ export function resolveConnector(connector: Connector, env: Environment): Resolv
   const missing = new Set<string>();
 
   function fill(template: string, onCommandLine: boolean = false): string {
-    return replaceVariables(template, ({ name, fallback, source }) => {
-      if (!isMeantForUs({ name, fallback, source })) return source;
+    return replaceReferences(template, ({ name, fallback }) => {
       const value = env[name];
       if (!value && fallback === undefined) missing.add(name);
       // The model must be able to name files in a folder that the server was started on.
@@ -34,12 +33,11 @@ export function resolveConnector(connector: Connector, env: Environment): Resolv
   }
 
   function fillEach(templates: Record<string, string>): Record<string, string> {
-    const entries = Object.entries(templates).map(([name, template]) => {
+    return mapTexts(templates, (name, template) => {
       const value = fill(template);
       if (value === template && SECRET_NAME.test(name)) secrets.push({ name, value });
-      return [name, value];
+      return value;
     });
-    return Object.fromEntries(entries);
   }
 
   const { command, args = [], cwd = '.', url = '', headers = {} } = connector;

@@ -17,7 +17,7 @@ export interface VariableReference {
 }
 
 /** A script's own `$variable` is not meant for us. */
-export function isMeantForUs({ name, source }: VariableReference): boolean {
+function isMeantForUs({ name, source }: VariableReference): boolean {
   return source.startsWith('${') || name === name.toUpperCase();
 }
 
@@ -28,18 +28,21 @@ export function referenceTo(name: string, fallback?: string): string {
 
 /** The variables that a connector's text refers to. */
 export function referencesIn(text: string): VariableReference[] {
-  const references = [...text.matchAll(REFERENCE)].map(([source, braced, fallback, bare]) => ({
-    name: braced ?? bare ?? '',
-    fallback,
-    source,
-  }));
-  return references.filter(isMeantForUs);
+  const references: VariableReference[] = [];
+  replaceReferences(text, (reference) => {
+    references.push(reference);
+    return '';
+  });
+  return references;
 }
 
 export function fillVariables(text: string, env: Environment): string {
-  return replaceVariables(text, (found) =>
-    isMeantForUs(found) ? env[found.name] || (found.fallback ?? '') : found.source,
-  );
+  return replaceReferences(text, ({ name, fallback }) => env[name] || (fallback ?? ''));
+}
+
+/** Replaces the variables that a connector's text refers to, and leaves a script's own as they are. */
+export function replaceReferences(text: string, replace: (reference: VariableReference) => string): string {
+  return replaceVariables(text, (found) => (isMeantForUs(found) ? replace(found) : found.source));
 }
 
 /** Replaces each `${NAME}` and `$NAME` in one pass, so a value that holds a `$` is never filled in again. */

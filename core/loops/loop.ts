@@ -1,5 +1,6 @@
 import type { Edit, EvidenceCapture, Proposal, Stage } from '@/core/proposals/proposal';
 import { capUsed } from '@/core/runs/spend';
+import type { MeterReading } from '@/core/runs/spending-meter';
 
 export const LOOP_DEFAULTS = { target: 100, max_cost_usd: 5, max_rounds: 8, candidates: 1 } as const;
 
@@ -35,7 +36,7 @@ export interface LoopCandidate {
   refused: string[];
 }
 
-export interface LoopListing {
+export interface LoopListing extends MeterReading {
   id: string;
   team: string;
   /** Null until the first run has shown which skill the failures point to. */
@@ -55,10 +56,7 @@ export interface LoopListing {
   max_rounds: number;
   max_cost_usd: number;
   max_tokens: number;
-  spent_usd: number | null;
-  spent_tokens: number | null;
-  /** The part of `spent_tokens` that has no price. */
-  unpriced_tokens: number;
+
   start: LoopPoint | null;
   best: LoopPoint | null;
   proposal_id: string | null;
@@ -76,9 +74,9 @@ export function isGoing(status: LoopStatus): boolean {
   return status === 'queued' || status === 'running';
 }
 
-type Books = Pick<LoopListing, 'max_cost_usd' | 'max_tokens' | 'spent_usd' | 'unpriced_tokens'>;
+type Budget = Pick<LoopListing, 'max_cost_usd' | 'max_tokens' | 'spent_usd' | 'unpriced_tokens'>;
 
 /** From 0 to 1. Priced and unpriced calls draw on the same budget, each at its own rate. */
-export function budgetUsed({ max_cost_usd, max_tokens, spent_usd, unpriced_tokens }: Books): number {
+export function budgetUsed({ max_cost_usd, max_tokens, spent_usd, unpriced_tokens }: Budget): number {
   return capUsed({ spent_usd, unpriced_tokens }, max_tokens / max_cost_usd) / max_cost_usd;
 }

@@ -1,3 +1,4 @@
+import type { Environment } from './clouds';
 import type { Provider } from './providers';
 
 /** An inexpensive current model of each provider, in order of preference. Providers shut models down, so review these. */
@@ -14,9 +15,6 @@ export const EXAMPLE_MODEL: string = CHOICES[0].model;
 export const NO_MODEL = '(none)';
 
 /** A model whose provider's key is set. */
-export function modelForKeys(
-  providers: ReadonlyMap<string, Provider>,
-  env: Readonly<Record<string, string | undefined>>,
-): string | undefined {
+export function modelForKeys(providers: ReadonlyMap<string, Provider>, env: Environment): string | undefined {
   return CHOICES.find(({ provider }) => env[providers.get(provider)?.api_key_env ?? '']?.trim())?.model;
 }

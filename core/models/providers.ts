@@ -54,9 +54,7 @@ const BUILT_IN: Record<string, { api: DialectName; base_url: string; url_env: st
 
 /** A model's maker speaks its own API and no other, where another host may speak several. */
 export function isVendorHost(base_url: string): boolean {
-  return ['openai', 'anthropic', 'gemini'].some(
-    (name) => URL.parse(BUILT_IN[name]?.base_url ?? '')?.host === URL.parse(base_url)?.host,
-  );
+  return Object.values(BUILT_IN).some((vendor) => new URL(vendor.base_url).host === URL.parse(base_url)?.host);
 }
 
 /** A region goes into the name of a host. */

@@ -16,7 +16,7 @@ const RATE_LIMIT_FACTOR = 3;
 /** How a model's calls are faring, all together. */
 export interface Traffic {
   served: number;
-  /** A call has outwaited a rate limit in vain, and none has been served since. */
+  /** A call has used up its retries on a rate limit, and none has been served since. */
   is_stalled: boolean;
 }
 

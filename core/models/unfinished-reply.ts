@@ -51,16 +51,18 @@ const STOP_REASONS: Record<string, string[]> = {
   'was refused by the model': ['refusal'],
 };
 
-const FATES = new Map(
-  Object.entries(STOP_REASONS).flatMap(([fate, reasons]) => reasons.map((reason) => [reason, fate] as const)),
+const DESCRIPTIONS = new Map(
+  Object.entries(STOP_REASONS).flatMap(([description, reasons]) =>
+    reasons.map((reason) => [reason, description] as const),
+  ),
 );
 
 /** Completes "The reply …" for one that was cut off, filtered or refused. Null for one that the model finished. */
 export function whyUnfinished({ stop_reason, refused, parts }: ModelReply): string | null {
   const reason = refused ? 'refusal' : (stop_reason ?? '');
   // Gemini's Chat Completions adds its own reason, as in `content_filter: RECITATION`.
-  const fate = FATES.get(reason.toLowerCase().replace(/:.*/, ''));
-  if (fate === undefined) return null;
+  const description = DESCRIPTIONS.get(reason.toLowerCase().replace(/:.*/, ''));
+  if (description === undefined) return null;
   const last = parts.at(-1);
-  return `${fate} (${reason})${last?.type === 'tool_call' ? `, in a call to ${last.name}` : ''}`;
+  return `${description} (${reason})${last?.type === 'tool_call' ? `, in a call to ${last.name}` : ''}`;
 }

@@ -1,7 +1,6 @@
 import type { ToolCall } from '@/core/records/capture';
 import { HTTP_REQUEST } from '@/core/records/tool-names';
-import { httpArgumentsSchema } from '@/core/tools/http-arguments';
-import { requestFields } from '@/core/tools/request-fields';
+import { httpArgumentsSchema, requestFields } from '@/core/tools/http-arguments';
 
 const RECORD_ID = /(?<=\/)(?!v\d+(?:\/|$))(?=[\w-]*\d)[\w-]+(?=\/|$)/g;
 const GRAPHQL_TOKEN = /"(?:[^"\\]|\\.)*"?|#.*|[{}()]|@?\w+(?:\s*:)?/g;

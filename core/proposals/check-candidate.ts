@@ -4,7 +4,13 @@ import { textTokens } from '@/core/dialects/estimate-tokens';
 import { formatCount } from '@/core/format/number';
 import { maskSecrets } from '@/core/secrets/mask';
 import { MASK } from '@/core/secrets/rule';
-import { DESCRIPTION_LENGTH, parseSkill, splitFrontmatter } from '@/core/skills/parse-skill';
+import {
+  ADVISED_LINES,
+  ADVISED_TOKENS,
+  DESCRIPTION_LENGTH,
+  parseSkill,
+  splitFrontmatter,
+} from '@/core/skills/parse-skill';
 import { withPlainNewlines } from '@/core/text';
 import { applyEdits, MOST_EDITS, type Refusal } from './edits';
 import { findMemorised } from './memorised';
@@ -14,8 +20,6 @@ import type { Edit } from './proposal';
 
 /** Compact skills do far better than exhaustive ones, and every token is paid for on every use. */
 export const MOST_GROWTH_TOKENS = 500;
-const ADVISED_TOKENS = 5000;
-const ADVISED_LINES = 500;
 
 /** As written, for frontmatter that is not quite YAML, and as read, since YAML has many ways to write a key. */
 function besideDescription(text: string): unknown[] {
@@ -23,7 +27,7 @@ function besideDescription(text: string): unknown[] {
   const entries = lines.join('\n').split(/\n(?=\S.*:|[?:])/);
   return [
     entries.map((entry) => entry.trim()).filter((entry) => entry !== '' && !/^description *:/i.test(entry)),
-    // Mending the description may make the rest readable for the first time.
+    // Fixing the description may make the rest readable for the first time.
     Object.keys(fields).filter(
       (key) => !/^description$/i.test(key) && !lines.some((line) => line.startsWith(`${key}:`)),
     ),

@@ -11,7 +11,7 @@ export function isFailing({ passed, failure, assertions }: TrialResult): boolean
 }
 
 /** Takes from each group in turn, so that a rare cause is shown before a common one is repeated. */
-function inTurns(trials: readonly TrialResult[], groupOf: (trial: TrialResult) => string): TrialResult[] {
+function interleave(trials: readonly TrialResult[], groupOf: (trial: TrialResult) => string): TrialResult[] {
   const seen = new Map<string, number>();
   const ranked = trials.map((trial) => {
     const group = groupOf(trial);
@@ -27,19 +27,19 @@ function causeOf({ failure, assertions }: TrialResult): string {
   return [...failed, failure?.replace(/\d+/g, '').slice(0, 60)].join();
 }
 
-/** One trial a prompt, the most telling first: failures of different causes, then the dearest successes. */
+/** One trial a prompt, the most informative first: failures of different causes, then the costliest successes. */
 export function chooseEvidence(trials: readonly TrialResult[], objective: Objective): TrialResult[] {
   const byPrompt = new Map<string, TrialResult>();
   const worstFirst = trials
     .filter(({ errored }) => !errored)
     .sort((a, b) => +isFailing(b) - +isFailing(a) || a.score - b.score);
   for (const trial of worstFirst) if (!byPrompt.has(trial.prompt_id)) byPrompt.set(trial.prompt_id, trial);
-  const dearestFirst = [...byPrompt.values()].sort(
+  const costliestFirst = [...byPrompt.values()].sort(
     (a, b) => (b.total_tokens ?? 0) - (a.total_tokens ?? 0) || a.prompt_id.localeCompare(b.prompt_id),
   );
-  if (objective === 'tokens') return dearestFirst.slice(0, MOST_TRACES);
-  const failing = inTurns(dearestFirst.filter(isFailing), causeOf).slice(0, MOST_FAILING);
-  return [...failing, ...dearestFirst.filter((trial) => !isFailing(trial))].slice(
+  if (objective === 'tokens') return costliestFirst.slice(0, MOST_TRACES);
+  const failing = interleave(costliestFirst.filter(isFailing), causeOf).slice(0, MOST_FAILING);
+  return [...failing, ...costliestFirst.filter((trial) => !isFailing(trial))].slice(
     0,
     Math.min(failing.length + 3, MOST_TRACES),
   );

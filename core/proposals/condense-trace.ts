@@ -22,12 +22,9 @@ export function entry(label: string, text: string): string {
   return `${label}: ${inert.trim().replace(/\r\n|[\n\r\u2028\u2029]/g, '\n  ')}`;
 }
 
-function loadsSkill(call: ToolCall, skill: string): boolean {
-  return call.name === READ_SKILL && asObject(call.arguments).name === skill;
-}
-
 function callEntries(call: ToolCall, skill: string, length: number): string[] {
-  const isShownAbove = loadsSkill(call, skill) && call.error === null && !asObject(call.arguments).file;
+  const { name, file } = asObject(call.arguments);
+  const isShownAbove = call.name === READ_SKILL && name === skill && !file && call.error === null;
   const result = isShownAbove ? '(the text of the skill)' : shortened(call.result ?? call.error ?? '', length);
   return [
     entry('Tool call', `${call.name} ${shortened(jsonText(call.arguments), length)}`),

@@ -1,9 +1,9 @@
-import { PROMPT_CHANGES, type PromptComparison } from '@/core/comparisons/comparison';
+import { byChange } from '@/core/comparisons/comparison';
 import { formatPercentDelta } from '@/core/format/number';
 import { bothSides } from '@/core/runs/sides';
 import { excerpt } from '@/core/text';
 import { assertionsPassed, type Measurement } from './accept';
-import type { ChangedPrompt, Effect, Flag, Stage } from './proposal';
+import type { Effect, Flag, Stage } from './proposal';
 
 const MOST_CHANGED = 100;
 
@@ -13,11 +13,6 @@ export interface Step extends Measurement {
   held_out: boolean;
 }
 
-function changedPrompt(prompt: PromptComparison, held_out: boolean): ChangedPrompt {
-  const capture_ids = bothSides((side) => prompt[side].capture_id);
-  return { id: prompt.id, text: excerpt(prompt.text, 300), change: prompt.change, held_out, capture_ids };
-}
-
 /** The figures are those of the last step. A prompt that ran twice counts as it did the second time. */
 export function effectOf(steps: readonly Step[], { stage, trials, comparison }: Step): Effect {
   const latest = new Map(
@@ -25,12 +20,15 @@ export function effectOf(steps: readonly Step[], { stage, trials, comparison }: 
       prompts.map((prompt) => [prompt.id, { prompt, held_out }]),
     ),
   );
-  const rank = ({ change }: PromptComparison): number => PROMPT_CHANGES.indexOf(change);
+
   const changed = [...latest.values()]
     .filter(({ prompt }) => prompt.flip !== null)
-    .sort((a, b) => rank(a.prompt) - rank(b.prompt) || Number(b.held_out) - Number(a.held_out))
+    .sort((a, b) => byChange(a.prompt, b.prompt) || Number(b.held_out) - Number(a.held_out))
     .slice(0, MOST_CHANGED)
-    .map(({ prompt, held_out }) => changedPrompt(prompt, held_out));
+    .map(({ prompt, held_out }) => {
+      const capture_ids = bothSides((side) => prompt[side].capture_id);
+      return { id: prompt.id, text: excerpt(prompt.text, 300), change: prompt.change, held_out, capture_ids };
+    });
   const { verdict, token_delta_pct, prompts, totals } = comparison;
   const figures = bothSides((side) => {
     const { score, prompts_passed, tokens } = totals[side];

@@ -49,7 +49,7 @@ export function withoutRecoveries(activity: readonly TrialActivity[]): readonly 
   return activity.filter(({ trial, had_error }) => isFailing(trial) || !had_error);
 }
 
-/** Leaves out the trials that are other skills' business, unless no failure would be left. */
+/** Leaves out the trials that concern other skills, unless no failure would be left. */
 export function trialsAbout(skill: string, activity: readonly TrialActivity[]): TrialResult[] {
   const all = activity.map(({ trial }) => trial);
   const own = activity.filter((each) => each.skills.length === 0 || blame(each, skill) > 0).map(({ trial }) => trial);
@@ -58,10 +58,8 @@ export function trialsAbout(skill: string, activity: readonly TrialActivity[]): 
 
 /** The prompts on which the candidate no longer calls a tool that the baseline called. */
 export function skippedWork(baseline: readonly TrialActivity[], candidate: readonly TrialActivity[]): Set<string> {
-  const uses = (activity: readonly TrialActivity[]): [string, string][] =>
-    activity.flatMap(({ trial, tools }) =>
-      tools.map((tool): [string, string] => [`${tool} ${trial.prompt_id}`, trial.prompt_id]),
-    );
-  const kept = new Map(uses(candidate));
-  return new Set(uses(baseline).flatMap(([use, prompt]) => (kept.has(use) ? [] : prompt)));
+  const uses = ({ trial, tools }: TrialActivity): string[] => tools.map((tool) => `${tool} ${trial.prompt_id}`);
+  const kept = new Set(candidate.flatMap(uses));
+  const skipping = baseline.filter((activity) => uses(activity).some((use) => !kept.has(use)));
+  return new Set(skipping.map(({ trial }) => trial.prompt_id));
 }

@@ -1,5 +1,6 @@
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatScore, formatShare, plural } from '@/core/format/number';
+import type { MeterReading } from '@/core/runs/spending-meter';
 import type { Conflict, Effect, ProposalListing, ProposalStatus, Stage } from './proposal';
 
 export const STAGE_LABELS: Record<Stage, string> = {
@@ -40,11 +41,8 @@ export function describeHeldOut({ held_out, origin, status, effect, flags }: Pro
 }
 
 /** The status in a word, which tells a cancel from a failure. */
-export function statusWord({
-  status,
-  cancelled,
-}: Pick<ProposalListing, 'status' | 'cancelled'>): ProposalStatus | 'cancelled' {
-  return cancelled ? 'cancelled' : status;
+export function statusWord(proposal: Pick<ProposalListing, 'status' | 'cancelled'>): ProposalStatus | 'cancelled' {
+  return proposal.cancelled ? 'cancelled' : proposal.status;
 }
 
 /** Each side of a conflict under its name, for a terminal or an error message. */
@@ -57,10 +55,7 @@ export function describeConflicts(conflicts: readonly Conflict[]): string {
     .join('\n\n');
 }
 
-export function describeSpend({
-  spent_usd,
-  spent_tokens,
-}: Pick<ProposalListing, 'spent_usd' | 'spent_tokens'>): string {
+export function describeSpend({ spent_usd, spent_tokens }: Omit<MeterReading, 'unpriced_tokens'>): string {
   if (spent_tokens === null) return 'nothing';
   const tokens = formatCompact(spent_tokens);
   return spent_usd === null ? `${tokens} unpriced tokens` : `${formatUsd(spent_usd)}, ${tokens} tokens`;

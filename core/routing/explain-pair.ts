@@ -29,13 +29,13 @@ function fixFor(own: Profile, ownWords: Term[], other: Profile, otherWords: Term
 export function createExplainer(
   profiles: readonly Profile[],
 ): (a: Profile, b: Profile, atRisk: readonly RoutedPrompt[]) => Explanation {
-  const spread = countEach(profiles.flatMap(({ stems }) => [...stems]));
+  const documentCounts = countEach(profiles.flatMap(({ stems }) => [...stems]));
   const vocabularies = new Map<Profile, Term[]>();
 
   /** Repeated words first, and of those the ones that few descriptions have. */
   function ranked(terms: Term[]): Term[] {
     const counts = countEach(stemsOf(terms));
-    const weight = ({ stem }: Term): number => (counts.get(stem) ?? 0) / Math.sqrt(spread.get(stem) ?? 1);
+    const weight = ({ stem }: Term): number => (counts.get(stem) ?? 0) / Math.sqrt(documentCounts.get(stem) ?? 1);
     const distinct = new Map(terms.toReversed().map((term) => [term.stem, term]));
     return [...distinct.values()].reverse().sort((x, y) => weight(y) - weight(x));
   }
@@ -49,8 +49,8 @@ export function createExplainer(
     return vocabulary;
   }
 
-  /** What its own prompts at risk say comes first, then what it alone knows of. */
-  function telling(own: Profile, other: Profile, atRisk: readonly RoutedPrompt[]): Term[] {
+  /** Words that only `own` has: first those of its prompts at risk, then those of its own texts. */
+  function distinctiveTerms(own: Profile, other: Profile, atRisk: readonly RoutedPrompt[]): Term[] {
     const asked = (side: Profile): Term[] => {
       const known = new Set(stemsOf(vocabularyOf(side)));
       const prompts = atRisk.filter(({ expected }) => expected === side.name).map(({ text }) => proseOf(text));
@@ -75,7 +75,7 @@ export function createExplainer(
     );
     const inBoth = drawn.filter(({ stem }) => a.stems.has(stem) && b.stems.has(stem));
     const collide = ranked(shared.length > 0 ? [...inBoth, ...shared] : drawn).slice(0, MOST_WORDS);
-    const [forA, forB] = [telling(a, b, atRisk), telling(b, a, atRisk)];
+    const [forA, forB] = [distinctiveTerms(a, b, atRisk), distinctiveTerms(b, a, atRisk)];
     const fixes = [fixFor(a, forA, b, forB), fixFor(b, forB, a, forA)];
     const losses = ({ name }: Profile): number => atRisk.filter(({ expected }) => expected === name).length;
     if (losses(b) > losses(a)) fixes.reverse();

@@ -24,12 +24,12 @@ export function findPairs(profiles: readonly Profile[], prompts: readonly Routed
   const count = profiles.length;
   const positions = new Map(profiles.map(({ name }, at) => [name, at]));
   const keyOf = (one: number, other: number): number => Math.min(one, other) * count + Math.max(one, other);
-  const disputes = groupBy(prompts, (prompt) => {
+  const atRiskByPair = groupBy(prompts, (prompt) => {
     const [one, other] = sidesOf(prompt)?.map((name) => positions.get(name)) ?? [];
     return one === undefined || other === undefined ? null : keyOf(one, other);
   });
-  const disputed = groupBy(
-    [...disputes.keys()].filter((key) => key !== null),
+  const atRiskByRow = groupBy(
+    [...atRiskByPair.keys()].filter((key) => key !== null),
     (key) => Math.floor(key / count),
   );
 
@@ -38,14 +38,14 @@ export function findPairs(profiles: readonly Profile[], prompts: readonly Routed
   for (let at = 0; at < count; at++) {
     const row = rowOf(at);
     const near = count <= EVERY_PAIR_UP_TO ? [...row.keys()] : best(row, NEAREST + 1);
-    for (const other of [...near, ...(disputed.get(at) ?? []).map((key) => key % count)])
+    for (const other of [...near, ...(atRiskByRow.get(at) ?? []).map((key) => key % count)])
       if (other !== at) similarities.set(keyOf(at, other), rounded(row[other] as number));
   }
 
   const explain = createExplainer(profiles);
   const pairs = [...similarities].map(([key, similarity]): Pair => {
     const [a, b] = [profiles[Math.floor(key / count)], profiles[key % count]] as [Profile, Profile];
-    const atRisk = disputes.get(key) ?? [];
+    const atRisk = atRiskByPair.get(key) ?? [];
     const overlap = rounded(jaccard(a.description_words, b.description_words));
     const siblings = method === 'default' && areSiblings(a, b);
     const conflict = atRisk.length > 0 || (!siblings && (method === 'jaccard' ? overlap : similarity) >= ALIKE);

@@ -16,13 +16,13 @@ export interface Matrix {
   total: number;
 }
 
-/** The candidates of the most pressing pairs, ordered so that each stands beside the one most like it. */
+/** The candidates of the first pairs, ordered so that each stands beside the one most like it. */
 export function similarityMatrix(profiles: readonly Profile[], pairs: readonly Pair[], method: Method): Matrix {
-  const pressing = new Set([...new Set(pairs.flatMap(({ a, b }) => [a, b]))].slice(0, MOST_ROWS));
+  const shown = new Set([...new Set(pairs.flatMap(({ a, b }) => [a, b]))].slice(0, MOST_ROWS));
   const byWords = jaccardScorer(profiles.map(({ description_words }) => description_words));
   const rowOf =
     method === 'jaccard' ? (at: number) => byWords(profiles[at]?.description ?? '') : similarityRows(profiles);
-  const left = [...pressing].map((name) => {
+  const left = [...shown].map((name) => {
     const at = profiles.findIndex((profile) => profile.name === name);
     return { name, at, row: rowOf(at) };
   });

@@ -24,12 +24,12 @@ const DISCLAIMER =
 const POINTER = /(?:\bsee|, use|, prefer|请用|请使用|参见)\s*(?:the )?[`"']?([\w-]+)/gi;
 
 /** "For landing pages, see copywriting" and "Not for invoices" hold the very words that should lead elsewhere. */
-function claimsOf({ name, description }: Candidate, names: ReadonlySet<string>): string {
-  const handsOver = (sentence: string): boolean =>
+function purposeOf({ name, description }: Candidate, names: ReadonlySet<string>): string {
+  const refersToOther = (sentence: string): boolean =>
     [...sentence.matchAll(POINTER)].some(([, other = '']) => other !== name && names.has(other));
   return description
     .split(SENTENCE_END)
-    .filter((sentence) => !DISCLAIMER.test(sentence) && !handsOver(sentence))
+    .filter((sentence) => !DISCLAIMER.test(sentence) && !refersToOther(sentence))
     .join(' ');
 }
 
@@ -37,7 +37,7 @@ export function profilesOf(candidates: readonly Candidate[]): Profile[] {
   const names = new Set(candidates.map(({ name }) => name));
   return candidates.map((candidate) => {
     const name = spacedName(candidate.name);
-    const terms = termsOf(claimsOf(candidate, names));
+    const terms = termsOf(purposeOf(candidate, names));
     const name_terms = termsOf(name);
     const example_terms = candidate.examples.map(termsOf);
     const words = wordsOf(candidate.description);

@@ -35,8 +35,8 @@ function decide(ranked: Scored[], text: string): Decision {
   const top = ranked[0]?.score ?? 0;
   const close = ranked.filter(({ score }) => top > NOISE && score >= top * CLOSE_SHARE).map(({ profile }) => profile);
   const terms = termsOf(text);
-  const standing = close.filter((own) => !close.some((other) => other !== own && decidingWord(terms, other, own)));
-  const [winner, next] = standing.length > 0 ? standing : close;
+  const remaining = close.filter((own) => !close.some((other) => other !== own && decidingWord(terms, other, own)));
+  const [winner, next] = remaining.length > 0 ? remaining : close;
   const rival =
     next ??
     ranked.find(({ profile }) => winner && profile !== winner && leadsByChance(terms, winner, profile))?.profile;

@@ -2,7 +2,7 @@ import type { RunListing } from './run';
 
 export type RunAgent = Pick<RunListing, 'agent' | 'agent_version'>;
 
-/** Such as `codex 0.177.4`. Null for the built-in agent, which goes without saying, and for a run that names none. */
+/** Such as `codex 0.177.4`. Null for the built-in agent, which is the default, and for a run that names none. */
 export function agentName({ agent, agent_version }: Partial<RunAgent>): string | null {
   if (!agent || agent === 'builtin') return null;
   return agent_version ? `${agent} ${agent_version}` : agent;

@@ -46,8 +46,7 @@ export function furtherAgents<Run extends Setup>(main: Setup, group: Run[]): Run
 /** The agents of runs that were started together, the main run's first. Empty unless there are several. */
 export function agentRows(group: RunListing[]): AgentRow[] {
   const main = group.find(({ variant, purpose }) => variant === null && purpose === 'benchmark');
-  if (!main) return [];
-  if (furtherAgents(main, group).length === 0) return [];
+  if (!main || furtherAgents(main, group).length === 0) return [];
   return [main, ...furtherSetups(main, group)].map((run) => {
     const variant = run === main ? 'no skills' : `${run.variant}, no skills`;
     const without = group.find((other) => other.variant === variant);

@@ -2,7 +2,7 @@ import { known, sum } from '@/core/arithmetic';
 import { formatUsd } from '@/core/format/money';
 import { capUsed } from './spend';
 
-/** One thing that a start pays for, such as one of its runs or its judge. */
+/** One part of an estimate, such as one run or the judge. */
 export interface CostPart {
   label: string;
   count: number;
@@ -15,7 +15,7 @@ export interface CostPart {
   note: string | null;
 }
 
-/** What a start is expected to cost, and the spending cap that it is offered. */
+/** What some work is expected to cost, and the spending cap to suggest for it. */
 export interface Estimate {
   parts: CostPart[];
   /** Costs that depend on the outcome, and whatever else the parts do not say. */

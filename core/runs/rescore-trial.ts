@@ -36,17 +36,11 @@ export function withAssertionsOf(pinned: Benchmark, current: Benchmark, hadSkill
   return { ...pinned, prompts, pass_score, min_pass_rate, judge_model };
 }
 
-/** What the judge said of the same rubric before, or the same look at the folder showed, which still holds. */
+/** The stored result of the same rubric or the same folder assertion, which still holds. */
 function earlierVerdict(assertion: Assertion, { assertions = [] }: CaptureRecord): AssertionResult | undefined {
   if (needsFiles(assertion)) {
-    const isSame = ({
-      passed: _,
-      label: _label,
-      expected: _expected,
-      actual: _actual,
-      ...settings
-    }: AssertionResult): boolean => isDeepStrictEqual(settings, JSON.parse(JSON.stringify(assertion)));
-    return assertions.find(isSame);
+    const stored: unknown = JSON.parse(JSON.stringify(assertion));
+    return assertions.find(({ passed, label, expected, actual, ...settings }) => isDeepStrictEqual(settings, stored));
   }
   if (assertion.type !== 'rubric') return undefined;
   return assertions.find(
@@ -64,7 +58,7 @@ export function awaitsVerdict({ assertions = [] }: Pick<CaptureRecord, 'assertio
   return assertions.some(({ type, passed }) => type === 'rubric' && passed === null);
 }
 
-/** The next revision of a stored trial. Its assertions are checked anew, but for those in `known`, by place. */
+/** The next revision of a stored trial. Its assertions are checked again, except where `known` has a result. */
 export async function rescoreTrial(
   record: CaptureRecord,
   prompt: BenchmarkPrompt,

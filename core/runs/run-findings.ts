@@ -1,15 +1,14 @@
 import { formatCount, formatScore, formatShare, plural } from '@/core/format/number';
 import { asText } from '@/core/json';
 import type { AssertionResult } from '@/core/records/capture';
+import type { PassCount } from './pass-count';
 import type { RunListing } from './run';
 import { ROUNDING } from './summarize-run';
 import type { TrialResult } from './trial-result';
 
 /** One assertion of a prompt, over all its scored trials. */
-export interface AssertionTally {
+export interface AssertionTally extends PassCount {
   label: string;
-  passed: number;
-  trials: number;
   /** The first trial in which it failed. */
   failure: AssertionResult | null;
 }

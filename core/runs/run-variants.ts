@@ -1,4 +1,4 @@
-import { type AgentChoice, agentLabel, BUILTIN } from '@/core/agents/agent-choice';
+import { type AgentChoice, agentLabel, isBuiltin } from '@/core/agents/agent-choice';
 import { attachedTo } from '@/core/benchmarks/attached';
 import { type Benchmark, TOOL_SECONDS } from '@/core/benchmarks/benchmark';
 import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
@@ -56,13 +56,13 @@ export function withoutSkillChecks(prompt: BenchmarkPrompt): BenchmarkPrompt {
   return { ...prompt, asserts };
 }
 
-/** As short as tells it from the others. */
+/** The shortest label that tells a pairing from the others. */
 export function pairingLabel({ agent, model }: Pairing, all: Pairing[]): string {
   const own = all.filter((other) => other.agent === agent);
   if (own.length === all.length) return model;
   const label = agentLabel(agent);
-  const namesakes = [...new Set(all.map((other) => other.agent))].filter((other) => agentLabel(other) === label);
-  const name = namesakes.length > 1 ? `${label} #${namesakes.indexOf(agent) + 1}` : label;
+  const sameLabel = [...new Set(all.map((other) => other.agent))].filter((other) => agentLabel(other) === label);
+  const name = sameLabel.length > 1 ? `${label} #${sameLabel.indexOf(agent) + 1}` : label;
   return own.length > 1 ? `${name} on ${model}` : name;
 }
 
@@ -93,17 +93,14 @@ export function siblingsOf<Skill extends { id: string; name: string; version: nu
     variants.push({ label: 'no skills', benchmark: { ...benchmark, prompts }, skills: [] });
     // Each further agent gets its own, on its first model.
     for (const { label, ...pairing } of others) {
-      if (
-        pairings.find(({ agent }) => agent === pairing.agent)?.model !== pairing.model ||
-        pairing.agent === pairings[0]?.agent
-      )
-        continue;
+      const isFirstModel = pairings.find(({ agent }) => agent === pairing.agent)?.model === pairing.model;
+      if (!isFirstModel || pairing.agent === pairings[0]?.agent) continue;
       const without = { ...benchmark, ...pairing, prompts };
       variants.push({ label: `${label}, no skills`, benchmark: without, skills: [], baseline: label });
     }
   }
   // A client decides for itself how it loads tools.
-  const loads = (benchmark.agent ?? BUILTIN) === BUILTIN ? LOADS : [];
+  const loads = isBuiltin(benchmark) ? LOADS : [];
   for (const connector_load of loads.filter((load) => benchmark.baselines.includes(load))) {
     // Where every connector loads that way already, the main run is this baseline.
     if (attachedTo(benchmark, registry).every(({ load }) => load === connector_load)) continue;

@@ -40,14 +40,14 @@ export function createSpendingMeter(options: MeterOptions): SpendingMeter {
   const waiting: Array<() => void> = [];
   let spent = addSpend(NOTHING_SPENT, options.spent ?? NOTHING_SPENT);
   let elsewhere: Spend = NOTHING_SPENT;
-  let dearest: number | null = null;
+  let costliest: number | null = null;
   let inFlight = 0;
   let refusal: RunStop | null = null;
 
   const total = (): Spend => addSpend(spent, elsewhere);
   const used = (): number => capUsed(total(), tokens_per_dollar);
   const mustWait = (): boolean =>
-    cap !== null && inFlight > 0 && (dearest === null || used() + inFlight * dearest >= cap);
+    cap !== null && inFlight > 0 && (costliest === null || used() + inFlight * costliest >= cap);
 
   function count(exchange: Exchange): void {
     const { usage, cost_usd } = exchange;
@@ -58,7 +58,7 @@ export function createSpendingMeter(options: MeterOptions): SpendingMeter {
     const call: Spend =
       cost === null ? { spent_usd: null, unpriced_tokens: tokens } : { spent_usd: toUsd(cost), unpriced_tokens: 0 };
     spent = addSpend(spent, call);
-    dearest = Math.max(dearest ?? 0, capUsed(call, tokens_per_dollar));
+    costliest = Math.max(costliest ?? 0, capUsed(call, tokens_per_dollar));
   }
 
   return {

@@ -1,7 +1,15 @@
 import { known, mean, sum } from '@/core/arithmetic';
+import { groupBy } from '@/core/group-by';
 import { toPico, toUsd } from '@/core/prices/money';
-import type { PlannedPrompt, PromptSummary, RunListing, RunSummary, TrialTotals } from './run';
-import { isActive } from './run';
+import { mostlyPassed, passCountOf } from './pass-count';
+import {
+  isActive,
+  type PlannedPrompt,
+  type PromptSummary,
+  type RunListing,
+  type RunSummary,
+  type TrialTotals,
+} from './run';
 import type { TrialResult } from './trial-result';
 
 const LARGEST_K = 10;
@@ -42,7 +50,7 @@ function summarizePrompt({ id, text }: PlannedPrompt, trials: readonly TrialResu
     id,
     text,
     score: mean(scored.map((trial) => trial.score)),
-    passed: scored.length > 0 ? totals.trials_passed * 2 > scored.length : null,
+    passed: scored.length > 0 ? mostlyPassed(passCountOf(scored)) : null,
     tool_score: mean(scored.map((trial) => trial.tool_score)),
     flaky: totals.trials_passed > 0 && totals.trials_passed < scored.length,
     ...totals,
@@ -69,7 +77,7 @@ function studentCritical(degrees: number): number {
   return sum([1.96, 2.3723, 2.8225, 2.5558, 1.5895].map((term, power) => term / degrees ** power));
 }
 
-/** Student's, but never so narrow that it rules out a share of worst or best prompts which so few could have missed. */
+/** Student's t interval, widened to allow for prompts that score 0 or 100 and that a sample this small could miss. */
 function intervalOf(scores: readonly number[]): [number, number] | null {
   const centre = mean(scores);
   if (centre === null || scores.length < 2) return null;
@@ -87,16 +95,10 @@ export function summarizeRun(
   trials: readonly TrialResult[],
   plan: readonly PlannedPrompt[] = [],
 ): { summary: RunSummary; prompts: PromptSummary[] } {
-  const groups = new Map(plan.map((prompt) => [prompt.id, { prompt, trials: [] as TrialResult[] }]));
-  for (const trial of trials) {
-    const group = groups.get(trial.prompt_id) ?? {
-      prompt: { id: trial.prompt_id, text: trial.prompt_text },
-      trials: [],
-    };
-    group.trials.push(trial);
-    groups.set(trial.prompt_id, group);
-  }
-  const prompts = [...groups.values()].map((group) => summarizePrompt(group.prompt, group.trials));
+  const byPrompt = groupBy(trials, (trial) => trial.prompt_id);
+  const texts = new Map(plan.map(({ id, text }) => [id, text]));
+  for (const { prompt_id, prompt_text } of trials) if (!texts.has(prompt_id)) texts.set(prompt_id, prompt_text);
+  const prompts = [...texts].map(([id, text]) => summarizePrompt({ id, text }, byPrompt.get(id) ?? []));
   const scored = prompts.filter((prompt) => prompt.passed !== null);
   const scores = known(scored.map((prompt) => prompt.score)).map((score) => 100 * score);
   const passing = scored.filter((prompt) => prompt.passed).length;

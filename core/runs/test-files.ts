@@ -1,10 +1,10 @@
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import { isResultFile } from '@/core/benchmarks/is-benchmark-file';
 import { copiesOf } from '@/core/benchmarks/trial-folder';
 import { isSkillgaugeError } from '@/core/errors';
 import { asArray, asObject } from '@/core/json';
 import type { SkillSnapshot } from '@/core/skills/skill';
-import { SKILL_FILE } from '@/core/skills/skill-file';
+import { SKILL_FILE, skillRoot } from '@/core/skills/skill-file';
 import { parseYaml } from '@/core/yaml/parse-yaml';
 import type { RunSpec } from './run';
 
@@ -65,8 +65,7 @@ export function withoutAnswers(
 ): SkillSnapshot[] {
   const verifiers = new Set(copiesOf(benchmark).flatMap(({ from, is_verifier }) => (is_verifier ? from : [])));
   return skills.map((skill, index) => {
-    const given = resolve(folder, benchmark.skills[index]?.path ?? '');
-    const home = basename(given) === SKILL_FILE ? dirname(given) : given;
+    const home = skillRoot(resolve(folder, benchmark.skills[index]?.path ?? ''));
     const paths = [...verifiers].map((from) => relative(home, resolve(folder, from)).replaceAll(sep, '/'));
     const isVerifier = (file: string): boolean =>
       paths.some((path) => `${file}/`.startsWith(`${path}/`)) && !names(skill.text, file);

@@ -16,7 +16,7 @@ export interface TradeOffs {
   left_out: number;
 }
 
-/** `history` is oldest first. An unfinished run is no offer, since its score covers only some prompts. */
+/** `history` is oldest first. An unfinished run is left out, since its score covers only some prompts. */
 export function tradeOffs(history: HistoryPoint[]): TradeOffs {
   const complete = history.filter((point) => point.complete);
   // A run of fewer prompts would look like a bargain.

@@ -11,7 +11,7 @@ const LARGEST_BATCH = 500;
 /** A few quick trials do not prove that the rest are quick. */
 const GROWTH = 8;
 
-/** Trials differ in cost, so those to come are reckoned at this many times the mean. */
+/** Trials differ in cost, so those to come are estimated at this many times the mean. */
 const CAP_MARGIN = 3;
 
 /** The concurrency of each of a run's jobs. They add up to the run's, unless it has fewer trials than that. */

@@ -1,15 +1,13 @@
 import { maskSecrets } from '@/core/secrets/mask';
 import { MASK } from '@/core/secrets/rule';
 import { changedFiles } from './changed-files';
-import { diffText, markBudget } from './diff-text';
+import { diffText, markBudget, type SideText } from './diff-text';
 import type { SkillSnapshot } from './skill';
 import type { FileDiff, SkillDiff } from './skill-diff';
 import { textOf } from './skill-file';
 
-type Text = string | null | undefined;
-
 /** Both texts masked. A line in which only a secret changed says so, or the diff would not show it. */
-function masked(before: Text, after: Text): [Text, Text] {
+function masked(before: SideText, after: SideText): [SideText, SideText] {
   const [old, next] = [before && maskSecrets(before), after && maskSecrets(after)];
   if (!before || !after || !old || !next || next === after) return [old, next];
   const [known, knownMasked] = [new Set(before.split(/\r?\n/)), new Set(old.split(/\r?\n/))];

@@ -5,6 +5,9 @@ import type { SkillDocument } from './skill';
 
 const NAME_LENGTH = 200;
 export const DESCRIPTION_LENGTH = 1024;
+/** The size that the Agent Skills format advises for a skill's instructions. */
+export const ADVISED_TOKENS = 5000;
+export const ADVISED_LINES = 500;
 
 /**
  * Reads any SKILL.md. What the frontmatter leaves out comes from the heading and the first paragraph.

@@ -31,10 +31,10 @@ export interface SkillUsage {
 }
 
 /** Fewer calls than this say little of whether a skill is needed. */
-const TELLING_CALLS = 10;
+const ENOUGH_CALLS = 10;
 
 export function isNeverLoaded({ loaded, listed }: SkillUsage): boolean {
-  return loaded === null && listed !== null && listed.calls >= TELLING_CALLS;
+  return loaded === null && listed !== null && listed.calls >= ENOUGH_CALLS;
 }
 
 export function failureRate(loaded: LoadFigures | null | undefined): number | null {

@@ -1,3 +1,4 @@
+import { countEach } from '@/core/search/vector-space';
 import { excerpt } from '@/core/text';
 import { failedCall, type ToolOutcome, type ToolSource, type ToolSpec } from './tool-source';
 
@@ -12,8 +13,7 @@ export interface CombinedSource extends ToolSource {
 /** One list of tools. Each keeps its own name, unless another has it too: a connector's then becomes `server__tool`. */
 export function combineSources(sources: ToolSource[]): CombinedSource {
   const all = sources.flatMap((source) => source.tools.map((spec) => ({ source, spec })));
-  const counts = new Map<string, number>();
-  for (const { spec } of all) counts.set(spec.name, (counts.get(spec.name) ?? 0) + 1);
+  const counts = countEach(all.map(({ spec }) => spec.name));
 
   const routes = new Map<string, { source: ToolSource; spec: ToolSpec }>();
   const renamed = new Map<string, string[]>();

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { asObject, tryParseJson } from '@/core/json';
 import { HTTP_REQUEST } from '@/core/records/tool-names';
-import { queryFields } from './request-fields';
 import type { ToolSpec } from './tool-source';
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
@@ -64,4 +63,24 @@ export function isReadOnlyRequest({ url, method, headers, body = '' }: HttpArgum
 function isGraphQlQuery(document: unknown): boolean {
   if (typeof document !== 'string' || /\b(mutation|subscription)\b/.test(document)) return false;
   return /^(\{|(query|fragment)\b)/.test(document.replace(/#.*/g, '').trimStart());
+}
+
+type Field = [name: string, value: string];
+
+function queryFields(url: string): Field[] {
+  return [...new URLSearchParams(/\?[^#]*/.exec(url)?.[0])];
+}
+
+function bodyFields(body: string): Field[] {
+  const json = tryParseJson(body);
+  if (!json) return /^\s*(?:mutation|subscription)\b/.test(body) ? [['query', body]] : [...new URLSearchParams(body)];
+  return [json]
+    .flat()
+    .flatMap((item) => Object.entries(asObject(item)))
+    .flatMap(([name, value]): Field[] => (typeof value === 'object' ? [] : [[name, String(value)]]));
+}
+
+/** The plain values that a request names: in its query string, its headers, and at the top of a JSON or form body. */
+export function requestFields({ url, headers, body = '' }: HttpArguments): Field[] {
+  return [...queryFields(url), ...Object.entries(headers), ...bodyFields(body)];
 }

@@ -28,14 +28,10 @@ export async function httpOutcome(
     // Redacted first, since an expression can take a value apart.
     const selected = search(redactJson(data, redact) as JSONValue, select) ?? null;
     // A GraphQL failure comes with status 200, and an expression written for the data would hide it.
-    const shown = selected === null && hasErrors(data) ? body : JSON.stringify(selected);
+    const shown = selected === null && asArray(asObject(data).errors).length > 0 ? body : JSON.stringify(selected);
     return { result: `${head}\n${shown}`, error: null };
   } catch (error) {
     const reason = `The request was sent, but select failed: ${messageOf(error)}`;
     return { result: `${head}\n${reason}`, error: reason };
   }
-}
-
-function hasErrors(data: unknown): boolean {
-  return asArray(asObject(data).errors).length > 0;
 }

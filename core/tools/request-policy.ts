@@ -1,3 +1,4 @@
+import { referenceTo } from '@/core/connectors/variables';
 import { allowsHost } from './allowed-hosts';
 
 /** The variables that one skill declares, with their values. */
@@ -28,7 +29,7 @@ export function sharedOrigins(skills: SkillVariables[]): string[] {
 export function createRequestPolicy(skills: SkillVariables[], allowHosts: string[]): RequestPolicy {
   const values = new Map(skills.flatMap((variables) => [...variables]));
   const origins = new Map([...values].map(([name, value]) => [name, webUrl(value)?.origin]));
-  const destinations = [...[...origins].flatMap(([name, origin]) => (origin ? `\${${name}}` : [])), ...allowHosts];
+  const destinations = [...[...origins].flatMap(([name, origin]) => (origin ? referenceTo(name) : [])), ...allowHosts];
 
   function refusal(url: URL, carried: Iterable<string>): string | null {
     const owners = skills.filter((variables) => [...variables.keys()].some((name) => origins.get(name) === url.origin));

@@ -1,3 +1,4 @@
+import { referenceTo } from '@/core/connectors/variables';
 import { listingEntry } from '@/core/skills/listing';
 import type { SkillSnapshot } from '@/core/skills/skill';
 
@@ -20,5 +21,5 @@ export function skillListing(skills: SkillSnapshot[], variables: string[][]): st
 }
 
 function references(names: string[]): string {
-  return names.map((name) => `\${${name}}`).join(', ');
+  return names.map((name) => referenceTo(name)).join(', ');
 }

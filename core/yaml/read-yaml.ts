@@ -7,8 +7,8 @@ import { parseYaml } from './parse-yaml';
 import { lineAt, mapSource, type Place, placeOf } from './source-map';
 
 const MISTAKES_SHOWN = 10;
-/** Mending one value can reveal another, inside a union or behind a refinement. */
-const MENDING_ROUNDS = 3;
+/** Coercing one value to its type can reveal another, inside a union or behind a refinement. */
+const COERCION_ROUNDS = 3;
 
 /** YAML guesses a scalar's type from its looks. Where the schema knows better, this is what the author meant. */
 function intended(value: unknown, expected: string | undefined, typed: string | undefined): unknown {
@@ -19,7 +19,7 @@ function intended(value: unknown, expected: string | undefined, typed: string | 
   return undefined;
 }
 
-function mend(document: unknown, { path, expected }: Mistake, root: Place): boolean {
+function coerce(document: unknown, { path, expected }: Mistake, root: Place): boolean {
   const parent = path.slice(0, -1).reduce((value, key) => (value as JsonObject | undefined)?.[String(key)], document);
   const key = String(path.at(-1));
   const value = intended((parent as JsonObject | undefined)?.[key], expected, placeOf(root, path).typed);
@@ -52,8 +52,9 @@ export function readYaml<Schema extends z.ZodType>(text: string, file: string, s
     if (parsed.success) return parsed.data;
     root ??= mapSource(text, events);
     const mistakes = mistakesOf(parsed.error.issues);
-    let mended = false;
-    for (const mistake of mistakes) mended = mend(document, mistake, root) || mended;
-    if (!mended || round === MENDING_ROUNDS) throw new SkillgaugeError('invalid', describe(mistakes, root, text, file));
+    let coerced = false;
+    for (const mistake of mistakes) coerced = coerce(document, mistake, root) || coerced;
+    if (!coerced || round === COERCION_ROUNDS)
+      throw new SkillgaugeError('invalid', describe(mistakes, root, text, file));
   }
 }

@@ -1,30 +1,31 @@
-import { createHash } from 'node:crypto';
-import { inArray } from 'drizzle-orm';
+import { and, desc, gt, inArray } from 'drizzle-orm';
 import pLimit from 'p-limit';
 import { workspaceRoot } from '@/adapters/env';
 import { loadSettings } from '@/adapters/files/workspace';
 import { dial, obstacleTo } from '@/adapters/mcp/check-connector';
 import type { Actor } from '@/core/access/actor';
+import { readCapture } from '@/core/captures/read-capture';
 import type { Findings, ServerTools } from '@/core/connectors/audit/audit';
 import { findOverlaps } from '@/core/connectors/audit/find-overlaps';
 import { findRestMirrors } from '@/core/connectors/audit/find-rest-mirrors';
-import { findSequences } from '@/core/connectors/audit/find-sequences';
+import { findSequences, type SeenCall } from '@/core/connectors/audit/find-sequences';
 import { measureTools } from '@/core/connectors/audit/tool-list';
 import type { Connector, Registry } from '@/core/connectors/connector';
 import { errorRedactor } from '@/core/connectors/hide-secrets';
 import { type CheckedConnector, viewOf } from '@/core/connectors/view';
 import { tokenCounter } from '@/core/count-tokens';
+import { hashContent } from '@/core/skills/snapshot';
 import { storableJson } from '@/core/text';
 import { db } from '@/db/client';
+import { captures } from '@/db/schema/captures';
 import { connectorChecks } from '@/db/schema/connector-checks';
-import { authorize, authorizeAdmin } from '@/services/authorize';
+import { authorize, authorizeAdmin, readableTeams } from '@/services/authorize';
+import { readRecords } from '@/services/captures/query/read-records';
+import { IS_TRAFFIC } from '@/services/captures/query/sample-captures';
 import { DIALLED_AT_ONCE } from './list-connectors';
-import { recentCalls } from './recent-calls';
 
 function fingerprintOf(name: string, { load: _, description: __, ...endpoint }: Connector): string {
-  return createHash('sha256')
-    .update(JSON.stringify([name, endpoint]))
-    .digest('hex');
+  return hashContent(JSON.stringify([name, endpoint]));
 }
 
 export interface Check {
@@ -71,4 +72,25 @@ export async function checkedConnectors(actor: Actor): Promise<CheckedConnector[
 export async function findingsFor(actor: Actor, servers: ServerTools[]): Promise<Findings> {
   const sequences = findSequences(servers, await recentCalls(actor));
   return { overlaps: findOverlaps(servers), rest_mirrors: findRestMirrors(servers), sequences };
+}
+
+const RECENT_CAPTURES = 1000;
+
+/** The tool calls of the newest traffic, by session. Benchmarks stay out: their trials repeat by design. */
+async function recentCalls(actor: Actor): Promise<SeenCall[][]> {
+  const newest = await db()
+    .select({ id: captures.id, team: captures.team, session: captures.session })
+    .from(captures)
+    .where(and(readableTeams(actor, captures.team), gt(captures.tool_call_count, 0), IS_TRAFFIC))
+    .orderBy(desc(captures.timestamp), desc(captures.id))
+    .limit(RECENT_CAPTURES);
+  const sessions = new Map<string, SeenCall[]>();
+  const keys = new Map(newest.reverse().map(({ id, team, session }) => [id, `${team}\n${session}`]));
+  for await (const [id, record] of readRecords(keys.keys())) {
+    const key = keys.get(id) ?? '';
+    const calls = sessions.get(key) ?? [];
+    for (const { name } of readCapture(record).tool_calls) calls.push({ name, capture_id: id });
+    sessions.set(key, calls);
+  }
+  return [...sessions.values()];
 }

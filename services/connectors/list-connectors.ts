@@ -7,7 +7,7 @@ import { type ConnectorView, viewOf } from '@/core/connectors/view';
 import { authorizeAdmin } from '@/services/authorize';
 
 export const DIALLED_AT_ONCE = 4;
-const PATIENCE_MS = 20_000;
+const TIMEOUT_MS = 20_000;
 
 export interface ListedConnector extends ConnectorView {
   ready: boolean;
@@ -23,7 +23,7 @@ export async function listConnectors(actor: Actor, dialling: boolean): Promise<L
   const folder = workspaceRoot();
   return pLimit(DIALLED_AT_ONCE).map(Object.entries(loadSettings().connectors), async ([name, connector]) => {
     const { tools, problem } = dialling
-      ? await dial(name, connector, folder, PATIENCE_MS)
+      ? await dial(name, connector, folder, TIMEOUT_MS)
       : { tools: null, problem: obstacleTo(connector, folder) };
     return { ...viewOf(name, connector), ready: problem === null, reason: problem, tools: tools?.length ?? null };
   });

@@ -1,11 +1,10 @@
-import { resolve } from 'node:path';
-import { workspaceRoot } from '@/adapters/env';
 import { diskTree } from '@/adapters/files/file-tree';
 import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
 import type { Actor } from '@/core/access/actor';
 import { pg } from '@/db/client';
 import { isOpenTo } from '@/services/access/file-owners';
 import { listSkills } from './list-skills';
+import { pathOnDisk } from './place-skill';
 
 interface SkillName {
   team: string;
@@ -15,7 +14,7 @@ interface SkillName {
 /** Where the skill's SKILL.md was last seen; null if it never was on this machine, or the place is another team's now. */
 export async function checkoutPath(actor: Actor, { team, name }: SkillName): Promise<string | null> {
   const [skill] = await listSkills(actor, { team, name });
-  const path = skill?.path && resolve(workspaceRoot(), skill.path);
+  const path = skill && pathOnDisk(skill);
   return path && (await isOpenTo(team, path)) ? path : null;
 }
 

@@ -11,7 +11,7 @@ import { listingFigures } from './usage/listing-figures';
 import { loadFigures } from './usage/load-figures';
 
 /**
- * Every skill that real traffic loads or lists, in the library or not: the most loaded first, then the dearest to list.
+ * Every skill that real traffic loads or lists, in the library or not: the most loaded first, then the costliest to list.
  * Skills go by name, since one team's skill may serve another's agents.
  */
 export async function getSkillUsage(

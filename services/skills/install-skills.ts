@@ -1,43 +1,59 @@
 import { basename, join } from 'node:path';
-import { type Agent, skillsFolder } from '@/adapters/files/install-folder';
+import { type Agent, backUpFolder, compareFolder, skillsFolder, writeFolder } from '@/adapters/files/install-folder';
 import { shownPath } from '@/adapters/files/shown-path';
 import { withFetchedCommit, withoutCredentials } from '@/adapters/git/fetch-commit';
-import { openRepository, type Repository } from '@/adapters/git/repository-skills';
+import { openRepository } from '@/adapters/git/repository-skills';
 import type { Actor } from '@/core/access/actor';
+import { isBenchmarkFile } from '@/core/benchmarks/is-benchmark-file';
 import { messageOf, SkillgaugeError } from '@/core/errors';
-import { type GitSource, parseGitSource } from '@/core/skills/git-source';
-import type { SkillFile } from '@/core/skills/skill';
+import { parseGitSource } from '@/core/skills/git-source';
+import type { SkillFile, SkillSnapshot } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { validName } from '@/core/skills/skill-name';
 import { snapshotOf } from '@/core/skills/snapshot';
 import { authorizeAdmin } from '@/services/authorize';
 import { withTeamNamed } from '@/services/team-named';
 import { type AddReport, addSkills } from './add-skills';
-import { type CopyOptions, copySkill } from './copy-skill';
 
-export interface InstallOptions extends CopyOptions {
+export interface InstallOptions {
   agent?: Agent;
   ref?: string;
   /** Names, or folders of the repository. By default, every skill. */
   skill?: string[];
+  team?: string;
+  force?: boolean;
+  /** A benchmark in the workspace can carry a schedule, and so run by itself. They are therefore left out unless asked for. */
+  benchmarks?: boolean;
+}
+
+interface Copied {
+  /** Where the folder that it replaced is kept. */
+  backup: string | null;
+  /** The paths of its benchmarks, if they were left out. */
+  left_out: string[];
+}
+
+/** Makes `target` hold a skill's files. A folder that differs is replaced only with `force`. */
+async function copySkill(actor: Actor, target: string, all: SkillFile[], options: InstallOptions): Promise<Copied> {
+  const tests = options.benchmarks ? [] : all.filter(({ path, content }) => isBenchmarkFile(basename(path), content));
+  const files = all.filter((file) => !tests.includes(file));
+  const state = await compareFolder(target, files);
+  let backup: string | null = null;
+  if (state === 'different') {
+    if (!options.force)
+      throw new Error(`${shownPath(target)} exists and differs. Pass --force to replace it; a copy is kept.`);
+    backup = await backUpFolder(target);
+    // What was there stays in the history, if it was a skill at all.
+    await addSkills(actor, [target], { team: options.team }).catch(() => {});
+  }
+  if (state !== 'same') await writeFolder(target, files, state === 'different');
+  return { backup, left_out: tests.map(({ path }) => path) };
 }
 
 export interface InstallReport extends AddReport {
   commit: string;
   replaced: { path: string; backup: string }[];
   benchmarks_left_out: string[];
-}
-
-interface Offered {
-  name: string;
-  hash: string;
-  files: SkillFile[];
-}
-
-async function readOffered(repository: Repository, folder: string, source: GitSource): Promise<Offered> {
-  const files = await repository.filesOf(folder);
-  const { name, hash } = snapshotOf(files, undefined, folder === '.' ? source.name : basename(folder));
-  return { name, hash, files };
 }
 
 /** Copies a repository's skills into the workspace or an agent's folder, and records them. Nothing of it is run. */
@@ -63,7 +79,7 @@ export async function installSkills(actor: Actor, url: string, options: InstallO
       return wanted.length === 0 || names.some((name) => wanted.includes(name));
     };
 
-    async function install(folder: string, { name, hash, files }: Offered): Promise<void> {
+    async function install(folder: string, { name, hash }: SkillSnapshot, files: SkillFile[]): Promise<void> {
       const target = join(skillsFolder(options.agent), validName(name));
       const earlier = installed.get(target);
       if (earlier?.hash === hash) return;
@@ -85,18 +101,17 @@ export async function installSkills(actor: Actor, url: string, options: InstallO
     for (const folder of within) {
       let chosen = isWanted(folder, basename(folder));
       try {
-        const offered = await readOffered(repository, folder, source);
-        chosen = isWanted(offered.name) || chosen;
-        if (chosen) await install(folder, offered);
+        const files = await repository.filesOf(folder);
+        const snapshot = snapshotOf(files, undefined, folder === '.' ? source.name : basename(folder));
+        chosen = isWanted(snapshot.name) || chosen;
+        if (chosen) await install(folder, snapshot, files);
       } catch (error) {
         if (chosen) report.rejected.push({ file: folder, reason: `${folder}: ${messageOf(error)}` });
       }
     }
     for (const name of unmatched) {
-      report.rejected.push({
-        file: name,
-        reason: `There is no skill "${name}". The repository has: ${within.join(', ')}.`,
-      });
+      const reason = `There is no skill "${name}". The repository has: ${within.join(', ')}.`;
+      report.rejected.push({ file: name, reason });
     }
     const added = await addSkills(actor, [...installed.keys()], {
       team,

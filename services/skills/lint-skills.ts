@@ -20,11 +20,7 @@ export interface LintReport {
 /** A copy, as for a second agent, is no clash. */
 function nameClash({ snapshot }: LocatedSkill, first: LocatedSkill): LintFinding[] {
   if (first.snapshot.hash === snapshot.hash) return [];
-  const line =
-    Math.max(
-      0,
-      snapshot.text.split('\n').findIndex((text) => text.startsWith('name:')),
-    ) + 1;
+  const line = snapshot.text.split('\n').findIndex((text) => text.startsWith('name:')) + 1 || 1;
   const message = `${shownPath(first.path)} has the same name, "${snapshot.name}", and an agent sees only one of them.`;
   return [error('duplicate-name', line, message, 'Rename one of them, and its folder.')];
 }

@@ -39,15 +39,8 @@ export async function recordSkillVersion(
   snapshot: SkillSnapshot,
   options: RecordOptions = {},
 ): Promise<SkillVersion> {
-  const {
-    team = actor.team,
-    path,
-    current = path !== undefined,
-    from_disk = path !== undefined,
-    candidate,
-    made,
-    alongside,
-  } = options;
+  const { team = actor.team, path, candidate, made, alongside } = options;
+  const { current = path !== undefined, from_disk = path !== undefined } = options;
   authorize(actor, 'change', team);
   if (path !== undefined) await assertSkillOpenTo(actor, team, { path, snapshot });
   await ensureTeam(team);
@@ -102,14 +95,11 @@ async function findStored(
   isLocal: boolean,
 ): Promise<Stored | undefined> {
   const { skill_id, hash, hash_with_modes, created_at } = skillVersions;
-  const find = async (condition: SQL | undefined): Promise<Stored | undefined> =>
-    (
-      await tx
-        .select(STORED)
-        .from(skillVersions)
-        .where(and(eq(skill_id, skillId), condition))
-        .orderBy(created_at)
-    )[0];
+  const find = async (condition: SQL | undefined): Promise<Stored | undefined> => {
+    const where = and(eq(skill_id, skillId), condition);
+    const [oldest] = await tx.select(STORED).from(skillVersions).where(where).orderBy(created_at);
+    return oldest;
+  };
   if (!hasModes(snapshot)) return find(eq(hash, snapshot.hash));
   const exact = await find(eq(hash_with_modes, snapshot.hash));
   if (exact) return exact;
@@ -127,16 +117,12 @@ async function store(
   snapshot: SkillSnapshot,
   made: Made & { created_by: string },
 ): Promise<Stored> {
-  await tx
-    .insert(skillFiles)
-    .values(
-      snapshot.files.map(({ content }) => ({
-        skill_id: skillId,
-        hash: hashContent(content),
-        content: Buffer.from(content),
-      })),
-    )
-    .onConflictDoNothing();
+  const contents = snapshot.files.map(({ content }) => ({
+    skill_id: skillId,
+    hash: hashContent(content),
+    content: Buffer.from(content),
+  }));
+  await tx.insert(skillFiles).values(contents).onConflictDoNothing();
   const rows = await tx
     .insert(skillVersions)
     .values({

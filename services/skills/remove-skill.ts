@@ -26,7 +26,7 @@ export async function setSkillRemoved(
   authorize(actor, 'change', team);
   const skill = await getSkill(actor, name, team);
   if (skill.removed === removed) return { name, team, removed };
-  // A file that is still there is ignored from now on. One that has gone is forgotten, so that it is news if it returns.
+  // A file that is still there is ignored from now on. One that has gone is forgotten, so that it is added again if it returns.
   const path = removed && (await fileOf(actor, skill)).gone ? null : skill.path;
   await db().transaction(async (tx) => {
     await tx

@@ -1,4 +1,3 @@
-import { and, eq } from 'drizzle-orm';
 import { workspaceRoot } from '@/adapters/env';
 import { shownPath } from '@/adapters/files/shown-path';
 import { type LocatedSkill, readSkillRemains } from '@/adapters/files/skill-folder';
@@ -7,15 +6,13 @@ import { changedFiles } from '@/core/skills/changed-files';
 import type { SkillVersion } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { snapshotOf } from '@/core/skills/snapshot';
-import { db } from '@/db/client';
-import { skillVersions } from '@/db/schema/skills';
 import { recordAudit } from '@/services/audit/record-audit';
 import { authorize } from '@/services/authorize';
 import { checkoutPath, findCheckout, withSkillLock } from './checkout';
 import { findSkillVersion } from './get-version';
 import { recordSkillVersion } from './record-version';
 import { teamOfSkill } from './team-of-skill';
-import { makeCurrent } from './write-checkout';
+import { makeCurrent, wasOnDisk } from './write-checkout';
 
 export interface RestoredVersion {
   name: string;
@@ -41,9 +38,8 @@ async function recordCheckout(actor: Actor, wanted: SkillVersion): Promise<Locat
       ...current.files.filter((file) => file.path === SKILL_FILE),
       ...remains.snapshot.files.filter((file) => file.path !== SKILL_FILE),
     ];
-    const wasOnDisk = and(eq(skillVersions.id, current.id), eq(skillVersions.from_disk, true));
-    const from_disk = (await db().$count(skillVersions, wasOnDisk)) > 0;
-    await recordSkillVersion(actor, snapshotOf(files, name), { team, from_disk });
+
+    await recordSkillVersion(actor, snapshotOf(files, name), { team, from_disk: await wasOnDisk(current) });
   }
   return remains;
 }

@@ -30,11 +30,6 @@ interface Library {
   skills: SkillSummary[];
 }
 
-async function recordEdit(path: string, owner: SkillSummary): Promise<void> {
-  const { snapshot } = await readSkill(diskTree, path, owner.name);
-  await recordSkillVersion(WORKSPACE, snapshot, { team: owner.team, path });
-}
-
 /** Returns a notice if the name was taken. */
 async function recordNew(path: string, { team, skills: library }: Library): Promise<string | null> {
   const skill = await readSkill(diskTree, path);
@@ -72,7 +67,10 @@ async function syncFile(
   let owned = outdated.length < owners.length;
   for (const owner of outdated) {
     if (!(await isStillSkill(WORKSPACE, owner, state.name))) continue;
-    if (!owner.removed) await recordEdit(path, owner);
+    if (!owner.removed) {
+      const { snapshot } = await readSkill(diskTree, path, owner.name);
+      await recordSkillVersion(WORKSPACE, snapshot, { team: owner.team, path });
+    }
     owned = true;
   }
   return owned ? null : recordNew(path, library);

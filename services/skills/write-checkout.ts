@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { and, eq, exists, isNotNull, ne, notExists, or, sql } from 'drizzle-orm';
 import { isWithin } from '@/adapters/files/containment';
 import { filesOfSkill, placeInWorkspace, realPlace } from '@/adapters/files/file-owners';
@@ -10,7 +10,7 @@ import { changesSettings } from '@/core/proposals/check-candidate';
 import { changedFiles } from '@/core/skills/changed-files';
 import { trafficName } from '@/core/skills/loads';
 import type { SkillVersion } from '@/core/skills/skill';
-import { SKILL_FILE } from '@/core/skills/skill-file';
+import { SKILL_FILE, skillRoot } from '@/core/skills/skill-file';
 import { db, type Transaction } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { skillLoads } from '@/db/schema/skill-loads';
@@ -35,9 +35,8 @@ async function teamsKeeping(files: string[]): Promise<string[]> {
     .where(and(isNotNull(skills.path), or(ne(skills.team, DEFAULT_TEAM), hasRun)));
   const places = await Promise.all(files.map(realPlace));
   const found = kept.map(async ({ team, path }) => {
-    const main = await realPlace(path ?? '');
-    const extent = basename(main) === SKILL_FILE ? dirname(main) : main;
-    return places.some((place) => isWithin(place, extent)) ? team : [];
+    const root = skillRoot(await realPlace(path ?? ''));
+    return places.some((place) => isWithin(place, root)) ? team : [];
   });
   return (await Promise.all(found)).flat();
 }
@@ -53,13 +52,17 @@ async function teamsLoading(name: string): Promise<string[]> {
   return rows.map((row) => row.name);
 }
 
+/** Whether a version was ever read from this machine's files or their repository. */
+export async function wasOnDisk({ id }: SkillVersion): Promise<boolean> {
+  return (await db().$count(skillVersions, and(eq(skillVersions.id, id), eq(skillVersions.from_disk, true)))) > 0;
+}
+
 /** Scripts, and frontmatter such as `hooks`, can be run, so they are written only as this disk has had them before. */
 async function assertNothingToRun(checkout: LocatedSkill, next: SkillVersion): Promise<void> {
   const isTextOnly =
     changedFiles(checkout.snapshot, next).every(({ path }) => path === SKILL_FILE) &&
     !changesSettings({ before: checkout.snapshot.text, after: next.text });
-  const known = and(eq(skillVersions.id, next.id), eq(skillVersions.from_disk, true));
-  if (isTextOnly || (await db().$count(skillVersions, known)) > 0) return;
+  if (isTextOnly || (await wasOnDisk(next))) return;
   throw new SkillgaugeError(
     'forbidden',
     `This version of "${next.name}" never was on this machine's disk, and changes more than the description and the ` +
@@ -79,7 +82,7 @@ export async function assertRewritable(actor: Actor, checkout: LocatedSkill, nex
   await assertOpenTo(actor, next.team, files);
   await assertNothingToRun(checkout, next);
   const reliant = [...(await teamsKeeping(files)), ...(await teamsLoading(next.name))];
-  const whole = basename(checkout.path) === SKILL_FILE ? dirname(checkout.path) : checkout.path;
+  const whole = skillRoot(checkout.path);
   await assertNotShared(actor, next.team, whole, reliant);
   await assertMaySteer(actor, next.team, checkout.path, whole);
 }

@@ -49,11 +49,12 @@ export type Judge = (request: JudgeRequest) => Promise<string>;
 /** The judge's request outgrew its window, or its reply was cut off, filtered or refused. */
 export class JudgeFailure extends Error {
   override readonly name = 'JudgeFailure';
-  readonly kind: 'context' | 'unfinished';
 
-  constructor(kind: JudgeFailure['kind'], message: string) {
+  constructor(
+    readonly kind: 'context' | 'unfinished',
+    message: string,
+  ) {
     super(message);
-    this.kind = kind;
   }
 }
 

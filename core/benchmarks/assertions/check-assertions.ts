@@ -3,18 +3,18 @@ import type { Assertion } from './assertion';
 import type { AssertionOutcome, AssertionSubject, Judge } from './assertion-kind';
 import { checkCeiling } from './ceiling';
 import { checkFolder } from './folder-assertions';
-import { checkJsonSchema } from './json-schema';
-import { checkRegex } from './regex';
-import { checkResponseContains } from './response-contains';
+import { checkJsonSchema, checkRegex, checkResponseContains } from './response-assertions';
 import { checkRubrics } from './rubric';
-import { checkSkillLoaded } from './skill-loaded';
-import { checkToolArguments } from './tool-arguments';
-import { checkToolCalled } from './tool-called';
-import { checkToolNotCalled } from './tool-not-called';
-import { checkToolOrder } from './tool-order';
-import { checkToolResultContains } from './tool-result-contains';
+import {
+  checkSkillLoaded,
+  checkToolArguments,
+  checkToolCalled,
+  checkToolNotCalled,
+  checkToolOrder,
+  checkToolResultContains,
+} from './tool-assertions';
 
-/** One result for each assertion, in order. Those in `known`, by place, are kept. With no `judge`, rubrics stay unscored. */
+/** One result for each assertion, in order. A result at the same index of `known` is kept. With no `judge`, rubrics stay unscored. */
 export async function checkAssertions(
   asserts: readonly Assertion[],
   subject: AssertionSubject,
@@ -22,20 +22,20 @@ export async function checkAssertions(
   known: readonly (AssertionResult | undefined)[] = [],
 ): Promise<AssertionResult[]> {
   const open = asserts.filter((_, index) => known[index] === undefined);
-  const findings = new Map<Assertion, AssertionOutcome | undefined>();
+  const outcomes = new Map<Assertion, AssertionOutcome | undefined>();
   // One at a time, since a command may depend on what the one before it did.
   for (const assertion of open)
-    if (assertion.type !== 'rubric') findings.set(assertion, await check(assertion, subject));
+    if (assertion.type !== 'rubric') outcomes.set(assertion, await check(assertion, subject));
   const rubrics = open.filter((assertion) => assertion.type === 'rubric');
   const verdicts = await checkRubrics(rubrics, subject, judge);
-  for (const [index, rubric] of rubrics.entries()) findings.set(rubric, verdicts[index]);
+  for (const [index, rubric] of rubrics.entries()) outcomes.set(rubric, verdicts[index]);
   return asserts.map(
-    (assertion, index) => known[index] ?? resultOf(assertion, findings.get(assertion) as AssertionOutcome),
+    (assertion, index) => known[index] ?? resultOf(assertion, outcomes.get(assertion) as AssertionOutcome),
   );
 }
 
-function resultOf(assertion: Assertion, { summary, ...finding }: AssertionOutcome): AssertionResult {
-  return { ...assertion, ...finding, label: `${assertion.type}: ${summary}` };
+function resultOf(assertion: Assertion, { summary, ...outcome }: AssertionOutcome): AssertionResult {
+  return { ...assertion, ...outcome, label: `${assertion.type}: ${summary}` };
 }
 
 function check(

@@ -1,11 +1,31 @@
-import { Ajv, type Options, type ValidateFunction } from 'ajv';
+import { domainToASCII } from 'node:url';
+import { Ajv, type Format, type Options, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { LRUCache } from 'lru-cache';
 import { closestWord } from '@/core/closest-word';
 import { messageOf } from '@/core/errors';
 import type { JsonObject } from '@/core/json';
 import { compilePattern } from './compile-pattern';
-import { FORMATS } from './string-formats';
+
+function fits(name: 'email' | 'hostname' | 'uri' | 'uri-reference', text: string): boolean {
+  const format = fullFormats[name] as RegExp | ((text: string) => boolean);
+  return format instanceof RegExp ? format.test(text) : format(text);
+}
+
+/** An internationalised form fits where its ASCII form would, with a letter for each other character. */
+const inAscii = (text: string, letter: string): string => text.replace(/[\u00a0-\uffff]/g, letter);
+
+/** The library's formats, and the standard's four that it lacks. */
+const FORMATS: Record<string, Format> = {
+  ...fullFormats,
+  // The library's own pattern for this one can backtrack for minutes.
+  url: (text) => /^(?:https?|ftp):\/\/\S+$/i.test(text) && URL.canParse(text),
+  iri: (text) => fits('uri', inAscii(text, '%41')),
+  'iri-reference': (text) => fits('uri-reference', inAscii(text, '%41')),
+  'idn-email': (text) => fits('email', inAscii(text, 'a')),
+  'idn-hostname': (text) => text.length <= 253 && fits('hostname', domainToASCII(text)),
+};
 
 /** What is wrong with a value, or null if it fits. */
 type Validator = (value: unknown) => string | null;

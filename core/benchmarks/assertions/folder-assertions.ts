@@ -4,8 +4,7 @@ import { formatBytes } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
 import { excerpt } from '@/core/text';
 import type { AssertionOutcome, FolderView } from './assertion-kind';
-import { describeSearch, findText, quote, searchShape } from './text-search';
-import { EVIDENCE_LENGTH } from './tool-evidence';
+import { describeSearch, EVIDENCE_LENGTH, findText, quote, searchShape } from './text-search';
 
 const negate = z.boolean().optional().describe('Passes on the opposite');
 
@@ -34,7 +33,7 @@ export function needsFiles<Given extends { type: string }>(assertion: Given): as
   return ['file_exists', 'file_contains', 'command'].includes(assertion.type);
 }
 
-function claimOf(assertion: FolderAssertion): Pick<AssertionOutcome, 'summary' | 'expected'> {
+function expectationOf(assertion: FolderAssertion): Pick<AssertionOutcome, 'summary' | 'expected'> {
   if (assertion.type === 'command')
     return { summary: excerpt(assertion.run, EVIDENCE_LENGTH), expected: 'exit code 0' };
   const { path, negate } = assertion;
@@ -48,7 +47,7 @@ function claimOf(assertion: FolderAssertion): Pick<AssertionOutcome, 'summary' |
   };
 }
 
-async function look(
+async function inspect(
   assertion: FolderAssertion,
   folder: FolderView,
 ): Promise<Pick<AssertionOutcome, 'passed' | 'actual'>> {
@@ -77,9 +76,9 @@ export async function checkFolder(
   assertion: FolderAssertion,
   folder: FolderView | undefined,
 ): Promise<AssertionOutcome> {
-  const claim = claimOf(assertion);
-  if (!folder) return { ...claim, passed: null, actual: "the trial's folder is gone" };
+  const expectation = expectationOf(assertion);
+  if (!folder) return { ...expectation, passed: null, actual: "the trial's folder is gone" };
   // Only the agent can have ended the sandbox, filled its disk or locked a file.
-  const outcome = await look(assertion, folder).catch((error: Error) => ({ passed: false, actual: error.message }));
-  return { ...claim, ...outcome };
+  const outcome = await inspect(assertion, folder).catch((error: Error) => ({ passed: false, actual: error.message }));
+  return { ...expectation, ...outcome };
 }

@@ -88,13 +88,13 @@ export function evidenceOf(subject: AssertionSubject, budget: number): Evidence 
 
   function measure(most: number): { messages: number[]; work: number[]; whole: object } {
     const [messages, work]: [number[], number[]] = [[], []];
-    const noting =
+    const recording =
       (lengths: number[]): Shorten =>
       (text) => {
         lengths.push(text.length);
         return text;
       };
-    return { messages, work, whole: describe(noting(messages), noting(work), most) };
+    return { messages, work, whole: describe(recording(messages), recording(work), most) };
   }
 
   const counts = [tool_calls.length, file_changes?.files.length ?? 0];

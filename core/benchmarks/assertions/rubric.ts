@@ -68,7 +68,7 @@ async function judgeAll(rubrics: readonly Rubric[], subject: AssertionSubject, j
   return outcomes;
 }
 
-/** One finding for each rubric, from one call to the judge unless a verdict is missing from its reply. */
+/** One outcome for each rubric, from one call to the judge unless a verdict is missing from its reply. */
 export async function checkRubrics(
   rubrics: readonly Rubric[],
   subject: AssertionSubject,

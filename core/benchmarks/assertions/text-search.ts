@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { excerpt } from '@/core/text';
-import { EVIDENCE_LENGTH } from './tool-evidence';
+
+/** How much of a trial an assertion quotes. */
+export const EVIDENCE_LENGTH = 200;
 
 export const searchShape = {
   value: z.string().min(1, 'give the text to look for; empty text is in everything'),

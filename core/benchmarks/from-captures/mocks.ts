@@ -12,24 +12,24 @@ const LONGEST_RESULT = 50_000;
 
 type Call = Pick<ToolCall, 'name' | 'arguments'>;
 
-/** Keys in order, leaves as text. A masked value is left out, since no call would ever have it. */
-function asWanted(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(asWanted);
+/** Arguments in the form of a mock's `match`: keys sorted, leaves as text. A masked value is left out, since no call would ever have it. */
+function asMatch(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(asMatch);
   if (!isObject(value)) return value === null ? null : String(value);
   const entries = Object.entries(value).filter(
     ([, item]) => item !== undefined && !String(asText(item)).includes(MASK),
   );
-  return Object.fromEntries(entries.sort(([a], [b]) => a.localeCompare(b)).map(([key, item]) => [key, asWanted(item)]));
+  return Object.fromEntries(entries.sort(([a], [b]) => a.localeCompare(b)).map(([key, item]) => [key, asMatch(item)]));
 }
 
 export function callSignature({ name, arguments: given }: Call): string {
-  return `${name} ${JSON.stringify(asWanted(given))}`;
+  return `${name} ${JSON.stringify(asMatch(given))}`;
 }
 
 /** A request is known by what it asks for. Its headers are mostly credentials, which do not belong in a file. */
 function matchOf({ name, arguments: given }: Call): JsonObject {
   const request = name === HTTP_REQUEST ? httpArgumentsSchema.safeParse(given).data : undefined;
-  return asObject(asWanted(request ? { ...request, headers: undefined } : asObject(given)));
+  return asObject(asMatch(request ? { ...request, headers: undefined } : asObject(given)));
 }
 
 function replyOf({ name, result, error }: ToolCall): MockReply {

@@ -8,7 +8,7 @@ export interface ServerTools {
   name: string;
   /** Of its whole list, as `{name, description, input_schema}` in compact JSON. */
   tokens: number;
-  /** The dearest first. */
+  /** The costliest first. */
   tools: ToolCost[];
 }
 

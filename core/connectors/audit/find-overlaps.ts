@@ -21,14 +21,15 @@ interface Described {
 
 function describe({ name: server, tools }: ServerTools): Described[] {
   const texts = tools.map(({ name, description }) => termsOf(description || spacedName(name)).map(({ stem }) => stem));
-  const spread = countEach(texts.flatMap((stems) => [...new Set(stems)]));
-  const tells = (stem: string): boolean => tools.length < MANY_TOOLS || (spread.get(stem) ?? 0) < 0.8 * tools.length;
+  const documentCounts = countEach(texts.flatMap((stems) => [...new Set(stems)]));
+  const isDistinctive = (stem: string): boolean =>
+    tools.length < MANY_TOOLS || (documentCounts.get(stem) ?? 0) < 0.8 * tools.length;
   return tools.map(({ name }, index) => {
     const all = texts[index] ?? [];
     return {
       ref: { server, tool: name },
       operation: operationOf(name),
-      stems: all.some(tells) ? all.filter(tells) : all,
+      stems: all.some(isDistinctive) ? all.filter(isDistinctive) : all,
     };
   });
 }

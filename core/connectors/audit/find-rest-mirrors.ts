@@ -1,3 +1,5 @@
+import { sum } from '@/core/arithmetic';
+import { groupBy } from '@/core/group-by';
 import { spacedName, wordsOf } from '@/core/search/words';
 import type { RestMirror, ServerTools, ToolCost } from './audit';
 
@@ -25,11 +27,8 @@ export function operationOf(name: string): number | undefined {
 }
 
 function endpointsOf(tools: ToolCost[]): Endpoint[] {
-  const named = tools.map((tool) => ({
-    tool,
-    words: wordsOf(spacedName(tool.name)).filter((word) => !FILLER.has(word)),
-  }));
-  return named.flatMap(({ tool, words }) => {
+  return tools.flatMap((tool) => {
+    const words = wordsOf(spacedName(tool.name)).filter((word) => !FILLER.has(word));
     const at = words.findIndex((word) => OPERATIONS.has(word));
     const operation = operationOf(tool.name);
     // In `jira_get_issue` the resource follows the verb, and in `issues_get` it comes before.
@@ -41,11 +40,7 @@ function endpointsOf(tools: ToolCost[]): Endpoint[] {
 /** Resources that have a tool for each of several operations, where one tool for what the user wants would serve. */
 export function findRestMirrors(servers: ServerTools[]): RestMirror[] {
   const mirrors = servers.flatMap(({ name: server, tools }) => {
-    const groups = new Map<string | undefined, Endpoint[]>();
-    for (const endpoint of endpointsOf(tools)) {
-      const group = groups.get(endpoint.nouns[0]) ?? [];
-      if (group.push(endpoint) === 1) groups.set(endpoint.nouns[0], group);
-    }
+    const groups = groupBy(endpointsOf(tools), ({ nouns }) => nouns[0]);
     return [...groups.values()].flatMap((group) => {
       const operations = new Set(group.map(({ operation }) => operation));
       const generated = group.filter(({ name, description }) => GENERATED.test(name) || GENERATED.test(description));
@@ -56,7 +51,7 @@ export function findRestMirrors(servers: ServerTools[]): RestMirror[] {
         server,
         resource: (differ < 0 ? nouns : nouns.slice(0, differ)).join(' '),
         tools: group.map(({ name }) => name).sort(),
-        tokens: group.reduce((total, { tokens }) => total + tokens, 0),
+        tokens: sum(group.map(({ tokens }) => tokens)),
       };
     });
   });

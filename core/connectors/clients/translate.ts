@@ -1,9 +1,42 @@
-import type { Registry, Skipped } from '@/core/connectors/connector';
+import { type Connector, envOf, mapTexts, type Registry, type Skipped } from '@/core/connectors/connector';
 import { type Lift, liftSecrets } from '@/core/connectors/lift-secrets';
+import { referenceTo, replaceReferences } from '@/core/connectors/variables';
 import { type JsonObject, withoutEmpty } from '@/core/json';
-import type { Client, Setting, Translator } from './client';
+import { type Client, folderOf, type Setting, type Translator } from './client';
 import { forCodex } from './codex';
-import { forClaude, forGemini } from './json-clients';
+
+/** Claude Code fills in only the form with braces. */
+function braced(text: string): string {
+  return replaceReferences(text, ({ name, fallback }) => referenceTo(name, fallback));
+}
+
+function eachBraced(texts: Record<string, string>): Record<string, string> {
+  return mapTexts(texts, (_, text) => braced(text));
+}
+
+function remote({ url = '', headers = {} }: Connector): JsonObject {
+  return { type: 'http', url: braced(url), headers: eachBraced(headers) };
+}
+
+function forClaude(_: string, connector: Connector, setting: Setting): JsonObject | string {
+  const loading = connector.load === 'eager' ? { alwaysLoad: true } : {};
+  if (connector.command === undefined) return { ...remote(connector), ...loading };
+  const folder = folderOf(connector, setting);
+  const elsewhere = folder !== setting.cwd;
+  if (elsewhere && !setting.has_shell)
+    return `it runs in ${folder}, and Claude Code starts every server in its own folder`;
+  const wrapper = elsewhere ? ['sh', '-c', 'cd "$0" && exec "$@"', folder] : [];
+  const [command, ...args] = [...wrapper, connector.command, ...(connector.args ?? [])].map(braced);
+  return { type: 'stdio', command, args, env: eachBraced(envOf(connector)), ...loading };
+}
+
+function forGemini(_: string, connector: Connector, setting: Setting): JsonObject {
+  if (connector.command === undefined) return remote(connector);
+  const [cwd, command, ...args] = [folderOf(connector, setting), connector.command, ...(connector.args ?? [])].map(
+    braced,
+  );
+  return { command, args, cwd, env: eachBraced(envOf(connector)) };
+}
 
 const TRANSLATORS: Record<Client, Translator> = { claude: forClaude, codex: forCodex, gemini: forGemini };
 

@@ -82,12 +82,8 @@ function* fieldFindings(fields: JsonObject, lineOf: LineOf, folder: string | nul
   }
   if (compatibility !== undefined && !(isText(compatibility) && [...compatibility].length <= COMPATIBILITY_LENGTH)) {
     const message = `"compatibility" is not text of 1 to ${COMPATIBILITY_LENGTH} characters.`;
-    yield error(
-      'field-value',
-      lineOf('compatibility'),
-      message,
-      'Name what the skill needs in a sentence, or remove it.',
-    );
+    const fix = 'Name what the skill needs in a sentence, or remove it.';
+    yield error('field-value', lineOf('compatibility'), message, fix);
   }
   const { metadata = {} } = fields;
   if (!isObject(metadata) || Object.values(metadata).some((value) => typeof value !== 'string')) {
@@ -103,27 +99,20 @@ function unknownKey(key: string, line: number, given: Map<string, number>): Lint
   return error('unknown-key', line, `"${excerpt(key, 60)}" is not a key of the Agent Skills format.`, fix);
 }
 
+function missingFrontmatter(lines: string[], opening: number): LintFinding {
+  if (lines[opening - 1]?.trim() === '---') {
+    const fix = 'Put a line of "---" after its last key.';
+    return error('frontmatter-missing', opening, 'The frontmatter is never closed.', fix);
+  }
+  const fix = 'Start with "---", "name: …", "description: …" and "---", each on a line.';
+  return error('frontmatter-missing', 1, 'There is no frontmatter.', fix);
+}
+
 /** The rules of the Agent Skills format. `lines` have no endings. */
 export function checkFormat(lines: string[], folder: string | null): { findings: LintFinding[]; body_line: number } {
   const { lines: inside, fields, body } = splitFrontmatter(lines.join('\n'));
   const opening = lines.findIndex((line) => line.trim() !== '') + 1;
-  if (body === lines.join('\n')) {
-    const finding =
-      lines[opening - 1]?.trim() === '---'
-        ? error(
-            'frontmatter-missing',
-            opening,
-            'The frontmatter is never closed.',
-            'Put a line of "---" after its last key.',
-          )
-        : error(
-            'frontmatter-missing',
-            1,
-            'There is no frontmatter.',
-            'Start with "---", "name: …", "description: …" and "---", each on a line.',
-          );
-    return { findings: [finding], body_line: 1 };
-  }
+  if (body === lines.join('\n')) return { findings: [missingFrontmatter(lines, opening)], body_line: 1 };
 
   const closing = opening + inside.length + 1;
   const keyLines = new Map(

@@ -1,15 +1,26 @@
 import { basename, dirname } from 'node:path';
 import type { TokenCounter } from '@/core/count-tokens';
 import { maskSecrets } from '@/core/secrets/mask';
+import { secretLines } from '@/core/secrets/secret-lines';
 import type { SkillSnapshot } from '@/core/skills/skill';
-import { SKILL_FILE } from '@/core/skills/skill-file';
+import { SKILL_FILE, textOf } from '@/core/skills/skill-file';
+import { checkSize, checkSteps } from './body-rules';
 import { error, type LintFinding, warning } from './finding';
 import { checkFormat } from './format-rules';
 import { outlineOf } from './outline';
 import { checkReferences } from './reference-rules';
-import { checkSecrets } from './secret-rules';
-import { checkSize } from './size-rules';
-import { checkSteps } from './step-rules';
+
+const SECRET_FIX = 'Name an environment variable instead, and replace the secret if it is real.';
+
+function checkSecrets({ files }: SkillSnapshot): LintFinding[] {
+  return files.flatMap(({ path, content }) =>
+    secretLines(textOf(content) ?? '').map((line) =>
+      path === SKILL_FILE
+        ? warning('secret', line, 'This line holds what looks like a secret.', SECRET_FIX)
+        : warning('secret', 1, `${path}:${line} holds what looks like a secret.`, SECRET_FIX),
+    ),
+  );
+}
 
 function* checkFile({ files, text }: SkillSnapshot, fileName: string): Generator<LintFinding> {
   // The mark is all that decoding drops.
@@ -19,20 +30,12 @@ function* checkFile({ files, text }: SkillSnapshot, fileName: string): Generator
   }
   if (text.includes('\r')) {
     const line = text.slice(0, text.indexOf('\r')).split('\n').length;
-    yield warning(
-      'line-endings',
-      line,
-      'Lines end in CRLF, which some readers take into the values.',
-      'Save it with LF line endings.',
-    );
+    const message = 'Lines end in CRLF, which some readers take into the values.';
+    yield warning('line-endings', line, message, 'Save it with LF line endings.');
   }
   if (fileName !== SKILL_FILE) {
-    yield warning(
-      'file-name',
-      1,
-      `Agents look for ${SKILL_FILE}, not ${fileName}.`,
-      `Save it as ${SKILL_FILE} in a folder named after the skill.`,
-    );
+    const fix = `Save it as ${SKILL_FILE} in a folder named after the skill.`;
+    yield warning('file-name', 1, `Agents look for ${SKILL_FILE}, not ${fileName}.`, fix);
   }
 }
 
@@ -46,10 +49,7 @@ export function lintSkill(snapshot: SkillSnapshot, path: string | null, count: T
   return [
     ...checkFile(snapshot, fileName),
     ...findings,
-    ...checkReferences(
-      outline.prose,
-      snapshot.files.map((file) => file.path),
-    ),
+    ...checkReferences(outline, snapshot),
     ...checkSize(outline, count),
     ...checkSteps(outline),
     ...checkSecrets(snapshot),

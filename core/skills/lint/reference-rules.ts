@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { unescape as decodePercent } from 'node:querystring';
+import type { SkillSnapshot } from '@/core/skills/skill';
 import { error, type LintFinding, warning } from './finding';
-import type { Line } from './outline';
+import type { Outline } from './outline';
 
 const CODE_SPAN = /`[^`]*`/g;
 const LINK =
@@ -22,8 +23,21 @@ function referencesIn(text: string): Map<string, { linked: boolean }> {
   return new Map<string, { linked: boolean }>([...bare, ...links]);
 }
 
+/** `near` is a file of the same name elsewhere in the skill. */
+function missingFile(path: string, line: number, linked: boolean, near: string | undefined): LintFinding {
+  if (path.startsWith('../')) {
+    const fix = "Move the file into the skill's folder, or name the other skill instead.";
+    return warning('outside-reference', line, `"${path}" lies outside the skill, and is not installed with it.`, fix);
+  }
+  const fix = near
+    ? `Write "${near}".`
+    : 'Add the file, or remove the reference. Dotfiles and git-ignored files do not count.';
+  return (linked ? error : warning)('dangling-reference', line, `"${path}" is not among the skill's files.`, fix);
+}
+
 /** Files that the body names and the skill does not have, each where it is first named. */
-export function checkReferences(prose: Line[], files: string[]): LintFinding[] {
+export function checkReferences({ prose }: Outline, snapshot: SkillSnapshot): LintFinding[] {
+  const files = snapshot.files.map(({ path }) => path);
   const present = new Set([
     '.',
     ...files.flatMap((file) => file.split('/').map((_, end, parts) => parts.slice(0, end + 1).join('/'))),
@@ -33,21 +47,7 @@ export function checkReferences(prose: Line[], files: string[]): LintFinding[] {
   for (const { number, text } of prose) {
     for (const [path, { linked }] of referencesIn(text)) {
       if (present.has(path.replace(/\/$/, '').normalize()) || findings.has(path)) continue;
-      const near = byName.get(posix.basename(path).toLowerCase());
-      const fix = near
-        ? `Write "${near}".`
-        : 'Add the file, or remove the reference. Dotfiles and git-ignored files do not count.';
-      findings.set(
-        path,
-        path.startsWith('../')
-          ? warning(
-              'outside-reference',
-              number,
-              `"${path}" lies outside the skill, and is not installed with it.`,
-              "Move the file into the skill's folder, or name the other skill instead.",
-            )
-          : (linked ? error : warning)('dangling-reference', number, `"${path}" is not among the skill's files.`, fix),
-      );
+      findings.set(path, missingFile(path, number, linked, byName.get(posix.basename(path).toLowerCase())));
     }
   }
   return [...findings.values()];

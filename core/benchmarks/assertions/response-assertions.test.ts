@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { checkJsonSchema } from './json-schema';
+import { checkJsonSchema } from './response-assertions';
 
 const object = { type: 'object', required: ['a'] };
 
