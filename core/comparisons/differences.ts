@@ -162,16 +162,12 @@ function promptDifferences(setups: Sides<Setup>, shared: PromptComparison[]): Di
     const { baseline, candidate } = bothSides((side) => planned[side].get(id));
     return baseline && candidate ? !isDeepStrictEqual(baseline[key], candidate[key]) : otherwise;
   };
-
   const reworded = (id: string): boolean =>
     SIDES.every((side) => texts[side].get(id)) && texts.baseline.get(id) !== texts.candidate.get(id);
   const hasOtherAssertions = ({ id, assertions }: PromptComparison): boolean => {
     const oneSided = assertions.filter(({ baseline, candidate }) => !baseline || !candidate);
-    return differs(
-      id,
-      'asserts',
-      oneSided.some(({ label }) => !(withoutSkills && SKILL_CHECK.test(label))),
-    );
+    const unexplained = oneSided.filter(({ label }) => !(withoutSkills && SKILL_CHECK.test(label)));
+    return differs(id, 'asserts', unexplained.length > 0);
   };
   const withOtherText = shared.filter(({ id }) => differs(id, 'turns', reworded(id)));
   const withOtherMocks = shared.filter(({ id }) => differs(id, 'mocks', false));

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { SkillgaugeError } from '@/core/errors';
 import { asObject, isObject, type JsonObject, withoutEmpty } from '@/core/json';
 import { readJsonc, readToml } from './config-text';
-import { type Connector, connectorSchema, type Skipped } from './connector';
+import { type Connector, connectorSchema, envOf, mapTexts, type Skipped } from './connector';
 import { referenceTo, variableName } from './variables';
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
@@ -58,10 +58,10 @@ function connectorOf(entry: unknown): Connector | string {
   const headers = {
     ...server.headers,
     ...server.http_headers,
-    ...Object.fromEntries(Object.entries(server.env_http_headers).map(([name, from]) => [name, referenceTo(from)])),
+    ...mapTexts(server.env_http_headers, (_, variable) => referenceTo(variable)),
     ...(bearer && { Authorization: `Bearer ${bearer}` }),
   };
-  const env = { ...Object.fromEntries(server.env_vars.map((name) => [name, referenceTo(name)])), ...server.env };
+  const env = { ...envOf({ env: server.env_vars }), ...server.env };
   const endpoint = command ? { command, args, cwd, env } : { url: httpUrl ?? url, headers };
   const connector = connectorSchema.safeParse(
     withoutEmpty({ ...endpoint, load: server.alwaysLoad && 'eager', description }),

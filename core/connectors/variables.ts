@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { Environment } from '@/core/models/clouds';
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+export type { Environment };
 
 export const variableName = z
   .string()

@@ -56,7 +56,6 @@ export interface LoopListing extends MeterReading {
   max_rounds: number;
   max_cost_usd: number;
   max_tokens: number;
-
   start: LoopPoint | null;
   best: LoopPoint | null;
   proposal_id: string | null;

@@ -1,3 +1,5 @@
+import { sum } from '@/core/arithmetic';
+
 const FIRST_DELAY_MS = 500;
 const LONGEST_DELAY_MS = 20_000;
 
@@ -18,7 +20,7 @@ function durationMs(text: string): number {
   const terms = [...text.toLowerCase().matchAll(/([\d.]+) ?([a-z]+)/g)].map(
     ([, count, unit = '']) => Number(count) * (UNIT_MS.find(([name]) => name.test(unit))?.[1] ?? Number.NaN),
   );
-  return terms.length > 0 ? terms.reduce((sum, term) => sum + term) : Number.NaN;
+  return terms.length > 0 ? sum(terms) : Number.NaN;
 }
 
 /** A larger number is no wait but a time since 1970, in seconds or, as OpenRouter's is, in milliseconds. */

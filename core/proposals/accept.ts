@@ -22,10 +22,8 @@ function steadyPrompts({ comparison }: Measurement): PromptComparison[] {
 
 /** For one trial of each of these prompts. */
 export function assertionsPassed(trials: readonly TrialResult[], prompts: readonly { id: string }[]): number {
-  const byPrompt = groupBy(
-    trials.filter(({ errored }) => !errored),
-    (trial) => trial.prompt_id,
-  );
+  const scored = trials.filter(({ errored }) => !errored);
+  const byPrompt = groupBy(scored, (trial) => trial.prompt_id);
   const passedIn = ({ assertions }: TrialResult): number => assertions.filter(({ passed }) => passed).length;
   return tidy(sum(prompts.map(({ id }) => mean((byPrompt.get(id) ?? []).map(passedIn)) ?? 0)));
 }

@@ -1,9 +1,11 @@
 import { passesAssertions } from '@/core/captures/score';
+import { groupBy } from '@/core/group-by';
 import type { TrialResult } from '@/core/runs/trial-result';
 import type { Objective } from './proposal';
 
 export const MOST_TRACES = 8;
 const MOST_FAILING = 6;
+const MOST_PASSING = 3;
 
 /** The assertions are asked too, since 0.1.0 stored a failure for any trial with a failed call. */
 export function isFailing({ passed, failure, assertions }: TrialResult): boolean {
@@ -29,18 +31,15 @@ function causeOf({ failure, assertions }: TrialResult): string {
 
 /** One trial a prompt, the most informative first: failures of different causes, then the costliest successes. */
 export function chooseEvidence(trials: readonly TrialResult[], objective: Objective): TrialResult[] {
-  const byPrompt = new Map<string, TrialResult>();
   const worstFirst = trials
     .filter(({ errored }) => !errored)
     .sort((a, b) => +isFailing(b) - +isFailing(a) || a.score - b.score);
-  for (const trial of worstFirst) if (!byPrompt.has(trial.prompt_id)) byPrompt.set(trial.prompt_id, trial);
-  const costliestFirst = [...byPrompt.values()].sort(
+  const worstOfEach = [...groupBy(worstFirst, (trial) => trial.prompt_id).values()].flatMap((own) => own.slice(0, 1));
+  const costliestFirst = worstOfEach.sort(
     (a, b) => (b.total_tokens ?? 0) - (a.total_tokens ?? 0) || a.prompt_id.localeCompare(b.prompt_id),
   );
   if (objective === 'tokens') return costliestFirst.slice(0, MOST_TRACES);
   const failing = interleave(costliestFirst.filter(isFailing), causeOf).slice(0, MOST_FAILING);
-  return [...failing, ...costliestFirst.filter((trial) => !isFailing(trial))].slice(
-    0,
-    Math.min(failing.length + 3, MOST_TRACES),
-  );
+  const passing = costliestFirst.filter((trial) => !isFailing(trial));
+  return [...failing, ...passing.slice(0, MOST_PASSING)].slice(0, MOST_TRACES);
 }

@@ -1,3 +1,4 @@
+import { sum } from '@/core/arithmetic';
 import { asObject, asText } from '@/core/json';
 import type { ToolCall } from '@/core/records/capture';
 import { READ_SKILL } from '@/core/records/tool-names';
@@ -38,8 +39,8 @@ function blame({ trial, skills }: TrialActivity, skill: string): number {
 /** The skill that the failures point to, or with none the one most used. The first wins a tie. */
 export function likeliestSkill(names: readonly string[], activity: readonly TrialActivity[]): string | undefined {
   const failing = activity.filter(({ trial }) => isFailing(trial));
-  const weigh = (name: string): number =>
-    (failing.length > 0 ? failing : activity).reduce((total, each) => total + blame(each, name), 0);
+  const weighed = failing.length > 0 ? failing : activity;
+  const weigh = (name: string): number => sum(weighed.map((each) => blame(each, name)));
   return names.map((name) => ({ name, weight: weigh(name) })).sort((a, b) => b.weight - a.weight)[0]?.name;
 }
 

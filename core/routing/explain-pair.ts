@@ -58,7 +58,7 @@ export function createExplainer(
         prompts.flatMap((terms) => terms.filter(({ stem }) => terms.length <= SHORT_PROMPT || known.has(stem))),
       );
     };
-    const taken = new Set([...asked(other), ...vocabularyOf(other)].map(({ stem }) => stem));
+    const taken = new Set(stemsOf([...asked(other), ...vocabularyOf(other)]));
     const isNew = ({ stem }: Term): boolean => !taken.has(stem) && Boolean(taken.add(stem));
     return [...asked(own), ...vocabularyOf(own)]
       .filter((term) => !/^\d|^[a-z]$/.test(term.word) && isNew(term))

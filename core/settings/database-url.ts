@@ -1,4 +1,5 @@
 import { SkillgaugeError } from '@/core/errors';
+import type { Environment } from '@/core/models/clouds';
 import { excerpt } from '@/core/text';
 
 /** The libpq parameters that are followed, each with the variable that sets it where the URL does not. */
@@ -115,7 +116,7 @@ function check(parameters: ConnectionParameters): void {
 }
 
 /** Reads a connection URL as libpq does: its query comes first, then its other parts, then the `PG…` variables. */
-export function readDatabaseUrl(url: string, env: Record<string, string | undefined>): ConnectionParameters {
+export function readDatabaseUrl(url: string, env: Environment): ConnectionParameters {
   const parts = PARTS.exec(url);
   if (!parts) throw invalid(`must look like ${EXAMPLE}.`);
   const [, user = '', password = '', hosts = '', dbname = '', query = ''] = parts;

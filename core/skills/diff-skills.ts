@@ -1,3 +1,4 @@
+import { sum } from '@/core/arithmetic';
 import { maskSecrets } from '@/core/secrets/mask';
 import { MASK } from '@/core/secrets/rule';
 import { changedFiles } from './changed-files';
@@ -31,6 +32,6 @@ export function diffSkills(from: SkillSnapshot, to: SkillSnapshot): SkillDiff {
       ({ status, binary, hunks, executable }) =>
         status !== 'changed' || binary || executable !== undefined || hunks.length > 0,
     );
-  const total = (key: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[key], 0);
+  const total = (key: 'added' | 'removed'): number => sum(files.map((file) => file[key]));
   return { files, added: total('added'), removed: total('removed') };
 }

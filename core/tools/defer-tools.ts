@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SEARCH_TOOLS } from '@/core/records/tool-names';
 import { best, createVectorSpace } from '@/core/search/vector-space';
-import { spacedName, termsOf } from '@/core/search/words';
+import { spacedName, stemsOf, termsOf } from '@/core/search/words';
 import { excerpt } from '@/core/text';
 import { invalidArguments } from './invalid-arguments';
 import { failedCall, type ToolOutcome, type ToolSource, type ToolSpec } from './tool-source';
@@ -21,7 +21,7 @@ const argumentsSchema = z.object({ query: z.string().trim().min(1).max(10_000) }
 
 /** What a tool is found by, and what tells it from the others. The name counts twice. */
 function toolTerms({ name, description }: Pick<ToolSpec, 'name' | 'description'>): string[] {
-  return termsOf(`${spacedName(name)} ${spacedName(name)} ${description.slice(0, 2000)}`).map(({ stem }) => stem);
+  return stemsOf(termsOf(`${spacedName(name)} ${spacedName(name)} ${description.slice(0, 2000)}`));
 }
 
 function search(query: string, tools: ToolSpec[]): ToolSpec[] {

@@ -97,9 +97,6 @@ async function httpReply(reply: MockReply, args: unknown, redact: Redact): Promi
   // A result copied from a capture already begins with its status.
   const text = textOfResult(reply.result === undefined ? reply.error : reply.result);
   const [head = '', status = '200'] = /^HTTP (\d{3})(?:\s|$)/.exec(text) ?? [];
-  return httpOutcome(
-    { status: reply.status ?? Number(status), body: text.slice(head.length) },
-    request.data.select,
-    redact,
-  );
+  const response = { status: reply.status ?? Number(status), body: text.slice(head.length) };
+  return httpOutcome(response, request.data.select, redact);
 }

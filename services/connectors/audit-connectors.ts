@@ -3,6 +3,7 @@ import { parse } from 'node:path';
 import { readConfigFile } from '@/adapters/files/config-file';
 import { loadSettings } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
+import { sum } from '@/core/arithmetic';
 import type { Findings, ServerTools } from '@/core/connectors/audit/audit';
 import { measureTools, readToolList } from '@/core/connectors/audit/tool-list';
 import type { Connector, Skipped } from '@/core/connectors/connector';
@@ -49,6 +50,6 @@ export async function auditConnectors(actor: Actor, targets: string[]): Promise<
   if (servers.length === 0) {
     throw new SkillgaugeError('unavailable', skipped.map(({ name, reason }) => `${name}: ${reason}`).join('\n'));
   }
-  const tokens = servers.reduce((total, server) => total + server.tokens, 0);
+  const tokens = sum(servers.map((server) => server.tokens));
   return { tokens, servers, skipped, ...(await findingsFor(actor, servers)) };
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Document, isNode, isSeq, parseDocument, visit } from 'yaml';
 import type { Assertion } from '@/core/benchmarks/assertions/assertion';
 import { parseBenchmark } from '@/core/benchmarks/parse-benchmark';
+import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
 import { SkillgaugeError } from '@/core/errors';
 import type { Mock } from '@/core/tools/mock';
 
@@ -9,7 +10,7 @@ import type { Mock } from '@/core/tools/mock';
 export interface PromptEntry {
   text?: string;
   turns?: string[];
-  split?: 'train' | 'validation' | 'test';
+  split?: BenchmarkPrompt['split'];
   asserts: Assertion[];
   mocks?: Mock[];
 }

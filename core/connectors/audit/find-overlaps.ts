@@ -1,5 +1,5 @@
 import { best, countEach, createVectorSpace } from '@/core/search/vector-space';
-import { spacedName, termsOf } from '@/core/search/words';
+import { spacedName, stemsOf, termsOf } from '@/core/search/words';
 import type { Overlap, ServerTools, ToolRef } from './audit';
 import { operationOf } from './find-rest-mirrors';
 
@@ -20,17 +20,14 @@ interface Described {
 }
 
 function describe({ name: server, tools }: ServerTools): Described[] {
-  const texts = tools.map(({ name, description }) => termsOf(description || spacedName(name)).map(({ stem }) => stem));
+  const texts = tools.map(({ name, description }) => stemsOf(termsOf(description || spacedName(name))));
   const documentCounts = countEach(texts.flatMap((stems) => [...new Set(stems)]));
   const isDistinctive = (stem: string): boolean =>
     tools.length < MANY_TOOLS || (documentCounts.get(stem) ?? 0) < 0.8 * tools.length;
   return tools.map(({ name }, index) => {
     const all = texts[index] ?? [];
-    return {
-      ref: { server, tool: name },
-      operation: operationOf(name),
-      stems: all.some(isDistinctive) ? all.filter(isDistinctive) : all,
-    };
+    const stems = all.some(isDistinctive) ? all.filter(isDistinctive) : all;
+    return { ref: { server, tool: name }, operation: operationOf(name), stems };
   });
 }
 
