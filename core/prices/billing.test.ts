@@ -10,6 +10,7 @@ import { toUsd } from './money';
 import { priceCall, priceGaps } from './price-call';
 import { priceCapture } from './price-capture';
 import { describeGap } from './price-gap';
+import { ratesOf } from './rates';
 import { readPriceTable } from './read-price-table';
 
 /** The cost of a record, or why it has none. */
@@ -267,6 +268,18 @@ describe('a price table', () => {
     expect(read.map(({ models }) => models.length)).toEqual(builtIn?.map(({ models }) => models.length));
     const makers = read.filter(({ id }) => ['anthropic', 'openai', 'google'].includes(id));
     expect(makers.flatMap(({ models }) => models).filter(({ id }) => ADDED_PRICES.has(id))).toEqual([]);
+  });
+
+  it('keeps every rate that the same table has when it is built in, those of media included', async () => {
+    const builtIn = (await waitForUpdate()) ?? [];
+    const ratesIn = (table) =>
+      table
+        .flatMap(({ models }) => models)
+        .flatMap(({ prices }) => (Array.isArray(prices) ? prices : [{ prices }]))
+        .map(({ prices }) => ratesOf(prices));
+    const read = ratesIn(readPriceTable(JSON.parse(JSON.stringify(builtIn)), 'data.json'));
+    expect(read.some(([{ media }]) => media.output_audio_tokens > 0)).toBe(true);
+    expect(read).toEqual(ratesIn(builtIn));
   });
 
   it.each([

@@ -37,18 +37,26 @@ const usd = z.number().min(0).max(1_000_000);
 const tiered = z.object({ base: usd, tiers: z.array(z.object({ start: z.int().min(0), price: usd })) });
 const rate = z.union([usd, tiered], 'must be a price, or {base, tiers}').optional();
 
-/** The rates that are applied. Others, such as those of audio, are left out. */
-const prices = z.object({
-  input_mtok: rate,
-  output_mtok: rate,
-  output_reasoning_mtok: rate,
-  cache_read_mtok: rate,
-  cache_write_mtok: rate,
-  cache_write_1h_mtok: rate,
-  requests_kcount: rate,
-  web_searches_kcount: rate,
-  storage_searches_kcount: rate,
-});
+/** A medium's rates. genai-prices refuses one without those that overlap it, such as its cache reads. */
+function mediaRates(medium: string): string[] {
+  const cache = ['read', 'write', 'write_1h'].map((kind) => `cache_${medium}_${kind}_mtok`);
+  return [`input_${medium}_mtok`, `output_${medium}_mtok`, `output_${medium}_reasoning_mtok`, ...cache];
+}
+
+/** The rates that pricing uses. Others, such as those by the hour, are left out. */
+const RATE_KEYS = [
+  'input_mtok',
+  'output_mtok',
+  'output_reasoning_mtok',
+  'cache_read_mtok',
+  'cache_write_mtok',
+  'cache_write_1h_mtok',
+  'requests_kcount',
+  'web_searches_kcount',
+  'storage_searches_kcount',
+  ...['audio', 'image', 'video'].flatMap(mediaRates),
+];
+const prices = z.object(Object.fromEntries(RATE_KEYS.map((key) => [key, rate])));
 
 const constraint = z.union(
   [
