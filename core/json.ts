@@ -14,6 +14,10 @@ export function asArray(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
+export function objectsIn(list: unknown): JsonObject[] {
+  return asArray(list).filter(isObject);
+}
+
 /** A string with something in it, else null. */
 export function asText(value: unknown): string | null {
   return typeof value === 'string' && value !== '' ? value : null;

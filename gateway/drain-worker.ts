@@ -9,12 +9,12 @@ import type { Delivery } from '@/services/gateway/drain';
 export interface ThreadData {
   server: ServerAccess | undefined;
 }
-export type Parcel = { paths: string[] } | { mask: string } | { reports: GatewayReport[] };
-export type ToThread = ({ batch: number } & Parcel) | 'close';
+export type DrainTask = { paths: string[] } | { mask: string } | { reports: GatewayReport[] };
+export type ToThread = ({ batch: number } & DrainTask) | 'close';
 export type FromThread = { batch: number; delivery: Delivery } | { notice: string };
 
 const CLOSE_MS = 2000;
-const FIRST_PATIENCE_MS = 30_000;
+const FIRST_TIMEOUT_MS = 30_000;
 /** A batch is some megabytes of short-lived objects; with room for them, they die before they are ever copied. */
 const YOUNG_GENERATION_MB = 96;
 
@@ -23,7 +23,7 @@ export class DrainWorker {
   private worker: Worker | undefined;
   private readonly waiting = new Map<number, (delivery: Delivery) => void>();
   private batches = 0;
-  private patienceMs = FIRST_PATIENCE_MS;
+  private timeoutMs = FIRST_TIMEOUT_MS;
 
   constructor(
     private readonly data: ThreadData,
@@ -35,10 +35,10 @@ export class DrainWorker {
     return this.worker;
   }
 
-  deliver(parcel: Parcel): Promise<Delivery> {
+  deliver(task: DrainTask): Promise<Delivery> {
     const batch = this.batches++;
-    this.start().postMessage({ batch, ...parcel } satisfies ToThread);
-    const watchdog = setTimeout(() => this.giveUp(), this.patienceMs).unref();
+    this.start().postMessage({ batch, ...task } satisfies ToThread);
+    const watchdog = setTimeout(() => this.giveUp(), this.timeoutMs).unref();
     return new Promise<Delivery>((resolve) => this.waiting.set(batch, resolve)).finally(() => clearTimeout(watchdog));
   }
 
@@ -51,8 +51,8 @@ export class DrainWorker {
 
   /** A connection that went silent would hold its batch for ever. A slow one gets twice as long the next time. */
   private giveUp(): void {
-    const reason = `storing got no answer in ${this.patienceMs / 1000} s.`;
-    this.patienceMs *= 2;
+    const reason = `storing got no answer in ${this.timeoutMs / 1000} s.`;
+    this.timeoutMs *= 2;
     void this.worker?.terminate();
     this.worker = undefined;
     this.answerAll({ status: 'down', reason });
@@ -69,7 +69,7 @@ export class DrainWorker {
     const worker: Worker = startThread('gateway/drain.thread', { workerData: this.data, resourceLimits })
       .on('message', (message: FromThread) => {
         if ('notice' in message) return this.report(message.notice);
-        if (message.delivery.status === 'stored' && message.delivery.stored > 0) this.patienceMs = FIRST_PATIENCE_MS;
+        if (message.delivery.status === 'stored' && message.delivery.stored > 0) this.timeoutMs = FIRST_TIMEOUT_MS;
         this.waiting.get(message.batch)?.(message.delivery);
         this.waiting.delete(message.batch);
       })

@@ -5,7 +5,7 @@ import { segmentDeliverer } from '@/services/gateway/deliver-segments';
 import { databaseDestination, serverDestination } from '@/services/gateway/destination';
 import type { Delivery } from '@/services/gateway/drain';
 import { maskSegment } from '@/services/gateway/mask-segment';
-import type { FromThread, Parcel, ThreadData, ToThread } from './drain-worker';
+import type { DrainTask, FromThread, ThreadData, ToThread } from './drain-worker';
 
 function send(message: FromThread): void {
   parentPort?.postMessage(message);
@@ -19,11 +19,11 @@ const { server } = workerData as ThreadData;
 const destination = server ? serverDestination(server, report) : databaseDestination(LOCAL_ACTOR);
 const deliver = segmentDeliverer(destination, report);
 
-async function handle(parcel: Parcel): Promise<Delivery> {
-  if ('paths' in parcel) return deliver(parcel.paths);
+async function handle(task: DrainTask): Promise<Delivery> {
+  if ('paths' in task) return deliver(task.paths);
   try {
-    if ('mask' in parcel) await maskSegment(parcel.mask, server);
-    else await destination.check().then(() => destination.report(parcel.reports));
+    if ('mask' in task) await maskSegment(task.mask, server);
+    else await destination.check().then(() => destination.report(task.reports));
     return { status: 'stored', stored: 0, rejected: 0 };
   } catch (error) {
     return { status: 'down', reason: messageOf(error) };

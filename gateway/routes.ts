@@ -75,13 +75,8 @@ export class Routes {
       throw new SkillgaugeError('not_found', `No provider "${name}" (there are ${this.providers.join(', ')}). ${hint}`);
     }
     if (other) throw new SkillgaugeError('invalid', `/v1 leads to OpenAI only. ${advice(other, url, headers)}`);
-    return {
-      provider: name,
-      api: base.api,
-      origin: base.origin,
-      path: joinPath(base, rest),
-      dispatcher: base.dispatcher,
-    };
+    const { api, origin, dispatcher } = base;
+    return { provider: name, api, origin, path: joinPath(base, rest), dispatcher };
   }
 
   private refresh(): void {

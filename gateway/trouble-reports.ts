@@ -9,16 +9,12 @@ import type { CaptureStatus } from './capture-pipeline';
 const TICK_MS = 1000;
 const REPEAT_MS = 15_000;
 
-export interface TroubleReports {
-  close(): Promise<void>;
-}
-
 /** Tells the destination of lost and stuck calls, also those of gateways that have ended. A healthy one says nothing. */
 export function reportTroubles(
   spool: Spool,
   status: () => CaptureStatus,
   send: (reports: GatewayReport[]) => Promise<Delivery>,
-): TroubleReports {
+): { close(): Promise<void> } {
   let told = { news: 'ok 0', at: 0 };
   let telling: Promise<unknown> | undefined;
 

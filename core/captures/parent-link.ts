@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { unansweredCall } from '@/core/clients/profiles';
 import type { ToolCall } from '@/core/records/capture';
 import { isEmpty } from './score';
 
@@ -38,6 +39,5 @@ export function outcomeOf(call: ToolCall): Outcome {
 
 /** Calls that score as those of these outcomes did. */
 export function callsWith(results: Outcome[]): ToolCall[] {
-  const blank = { id: null, name: '', arguments: null, duration_ms: null, duration_estimated: false };
-  return results.map((outcome) => ({ ...blank, ...OUTCOMES[outcome] }));
+  return results.map((outcome) => ({ ...unansweredCall(null, '', null), ...OUTCOMES[outcome] }));
 }

@@ -2,7 +2,7 @@ import { AZURE_RESOURCE } from '@/core/models/clouds';
 import { evidentProvider } from '@/core/models/model-name';
 import type { DialectName } from '@/core/records/capture';
 
-interface Home {
+interface Endpoint {
   provider: string;
   origin: string;
   /** The paths that a replay may call there. A capture must not be able to aim a key at any other. */
@@ -24,7 +24,7 @@ const OPENAI = {
   keyHeader: BEARER,
 };
 
-const HOMES: Record<DialectName, Home> = {
+const ENDPOINTS: Record<DialectName, Endpoint> = {
   'openai-chat': { ...OPENAI, usualPath: '/v1/chat/completions' },
   'openai-responses': { ...OPENAI, usualPath: '/v1/responses' },
   'anthropic-messages': {
@@ -58,11 +58,9 @@ const HOMES: Record<DialectName, Home> = {
 /** The only parts of a query that are carried over; any other may be a masked credential. */
 const KEPT_QUERY = /(?<=[?&])(?:alt=sse|beta=true)(?=&|$)/;
 
-export interface ReplayTarget {
+export interface ReplayTarget extends Pick<Endpoint, 'keyVariable' | 'keyHeader'> {
   /** The provider's own address, in characters that are safe within quotes. Null where the user has to name one. */
   url: string | null;
-  keyVariable: string;
-  keyHeader: string;
 }
 
 export interface CalledAs {
@@ -73,31 +71,31 @@ export interface CalledAs {
   streamed: boolean;
 }
 
-function usualUrl({ provider, model, streamed }: CalledAs, home: Home): string {
-  if ((provider ?? evidentProvider(model ?? '')) !== home.provider) return '';
-  const path = home.usualPath.replace('MODEL', () => model?.replace(/^models\//, '') ?? '');
-  return home.origin + (streamed ? path.replace(':generateContent', ':streamGenerateContent?alt=sse') : path);
+function usualUrl({ provider, model, streamed }: CalledAs, endpoint: Endpoint): string {
+  if ((provider ?? evidentProvider(model ?? '')) !== endpoint.provider) return '';
+  const path = endpoint.usualPath.replace('MODEL', () => model?.replace(/^models\//, '') ?? '');
+  return endpoint.origin + (streamed ? path.replace(':generateContent', ':streamGenerateContent?alt=sse') : path);
 }
 
-function foreignKeyHeader({ hostname = '' }: Partial<URL>, home: Home): string {
+function foreignKeyHeader({ hostname = '' }: Partial<URL>, endpoint: Endpoint): string {
   if (AZURE_RESOURCE.test(hostname)) return 'api-key:';
-  return hostname.endsWith('aiplatform.googleapis.com') ? BEARER : home.keyHeader;
+  return hostname.endsWith('aiplatform.googleapis.com') ? BEARER : endpoint.keyHeader;
 }
 
 /** Anyone who can add a capture writes its URL, so a provider's key goes only to that provider's own address. */
 export function replayTarget(call: CalledAs): ReplayTarget {
-  const url = URL.parse(call.url ?? usualUrl(call, HOMES[call.dialect]));
-  const home =
+  const url = URL.parse(call.url ?? usualUrl(call, ENDPOINTS[call.dialect]));
+  const endpoint =
     url && BEDROCK_ORIGINS.test(url.origin)
-      ? { ...HOMES['bedrock-converse'], origin: url.origin }
-      : HOMES[call.dialect];
-  if (url?.origin !== home.origin || !home.paths.test(url.pathname)) {
-    return { url: null, keyVariable: 'REPLAY_KEY', keyHeader: foreignKeyHeader(url ?? {}, home) };
+      ? { ...ENDPOINTS['bedrock-converse'], origin: url.origin }
+      : ENDPOINTS[call.dialect];
+  if (url?.origin !== endpoint.origin || !endpoint.paths.test(url.pathname)) {
+    return { url: null, keyVariable: 'REPLAY_KEY', keyHeader: foreignKeyHeader(url ?? {}, endpoint) };
   }
   const query = KEPT_QUERY.exec(url.search)?.[0];
   return {
-    url: home.origin + url.pathname + (query ? `?${query}` : ''),
-    keyVariable: home.keyVariable,
-    keyHeader: home.keyHeader,
+    url: endpoint.origin + url.pathname + (query ? `?${query}` : ''),
+    keyVariable: endpoint.keyVariable,
+    keyHeader: endpoint.keyHeader,
   };
 }

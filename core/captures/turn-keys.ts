@@ -27,7 +27,7 @@ function lastingText(text: string): string {
   return CLIENT_PROFILES.reduce((kept, profile) => profile.lastingText?.(kept) ?? kept, text);
 }
 
-function visibleText(parts: Part[]): string {
+function comparableText(parts: Part[]): string {
   return parts.reduce(
     (text, part) => (part.type === 'text' || part.type === 'tool_result' ? text + lastingText(part.text) : text),
     '',
@@ -51,7 +51,7 @@ function historyKey(history: Message[]): bigint {
       if (message.role !== 'system') turns.at(-1)?.push(message);
     } else if (history[index - 1]?.role !== 'assistant') turns.push([]);
   }
-  const textOf = (turn: Message[] = []): string => turn.map(({ parts }) => visibleText(parts)).join('');
+  const textOf = (turn: Message[] = []): string => turn.map(({ parts }) => comparableText(parts)).join('');
   return shortDigest(`${turns.length}\0${textOf(turns[0])}\0${turns.length > 1 ? textOf(turns.at(-1)) : ''}`);
 }
 
@@ -64,7 +64,7 @@ function replyKeys(scope: string, history: bigint, reply: Part[], both: boolean)
   const calls = reply.filter((part) => part.type === 'tool_call');
   const keys = callKeys(scope, calls[0]?.id);
   if (both || keys.length === 0) {
-    keys.push(shortDigest(`${scope}\0${history}\0${visibleText(reply).trim()}\0${calls.map(({ name }) => name)}`));
+    keys.push(shortDigest(`${scope}\0${history}\0${comparableText(reply).trim()}\0${calls.map(({ name }) => name)}`));
   }
   return keys;
 }

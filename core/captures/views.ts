@@ -1,16 +1,10 @@
-import type { AssertionResult, Billing, DialectName, Failure, Message, ToolCall } from '@/core/records/capture';
+import type { AssertionResult, Billing, DialectName, Failure, Message, ToolCall, Usage } from '@/core/records/capture';
 import type { FileChangesView } from '@/core/records/file-changes';
 import type { CaptureRecord, Origin } from '@/core/records/record';
 import type { Annotation } from './annotation';
 import type { Span } from './timing';
 
-export interface TokenCounts {
-  input_tokens: number | null;
-  cache_read_tokens: number | null;
-  cache_write_tokens: number | null;
-  output_tokens: number | null;
-  reasoning_tokens: number | null;
-}
+export type TokenCounts = Record<Exclude<keyof Usage, 'cache_write_1h_tokens'>, number | null>;
 
 /** A capture as lists show it. */
 export interface CaptureSummary extends TokenCounts {

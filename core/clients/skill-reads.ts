@@ -22,12 +22,8 @@ export function skillReads(script: string, startFolder = ''): { reads: SkillRead
   let only = script.length <= LONGEST_SCRIPT;
   let folder = startFolder;
   for (const { words, writes } of simpleCommands(script.slice(0, LONGEST_SCRIPT))) {
-    const [program = '', ...given] = words.slice(
-      Math.max(
-        0,
-        words.findIndex((word) => !/^(?:then|do|else|\{)$/.test(word)),
-      ),
-    );
+    const start = words.findIndex((word) => !/^(?:then|do|else|\{)$/.test(word));
+    const [program = '', ...given] = words.slice(Math.max(0, start));
     const edits = program.endsWith('sed') && given.some((word) => /^(?:-[a-zA-Z]*i|--in-place)/.test(word));
     if (program === 'cd') folder = within(folder, given[0] ?? '').slice(-1000);
     else if (writes || edits || !READER.test(program)) only = false;

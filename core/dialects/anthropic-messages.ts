@@ -1,15 +1,15 @@
 import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
 import { tryParseExactJson } from '@/core/json-text';
 import type { InnerCall, ModelReply, ModelRequest, Part, ToolDefinition, Usage } from '@/core/records/capture';
-import { addUsage, asCount, consistentUsage } from '@/core/records/usage';
+import { addUsage, asCount, usageFrom } from '@/core/records/usage';
 import { errorIn } from './error-message';
 import { reportedCost } from './openai-usage';
 import {
   appendText,
+  blockMessages,
   contentParts,
-  messageFrom,
+  labelPart,
   otherPart,
-  systemMessages,
   textParts,
   toolCallPart,
   toolDefinitions,
@@ -23,7 +23,7 @@ function blockParts(block: JsonObject): Part[] {
     case 'thinking':
       return textParts(block.thinking, 'reasoning');
     case 'redacted_thinking':
-      return [{ type: 'other', label: 'redacted_thinking', text: '' }];
+      return [labelPart('redacted_thinking')];
     case 'tool_use':
       return [toolCallPart(block.id, block.name, block.input)];
     case 'tool_result': {
@@ -49,12 +49,9 @@ function readTools({ tools, messages }: JsonObject): ToolDefinition[] {
 }
 
 export function readMessagesRequest(body: JsonObject): ModelRequest {
-  const messages = asArray(body.messages)
-    .filter(isObject)
-    .map((message) => messageFrom(message.role, contentParts(message.content, blockParts)));
   return {
     model: asText(body.model),
-    messages: systemMessages(contentParts(body.system, blockParts)).concat(messages),
+    messages: blockMessages(body, blockParts),
     tools: readTools(body),
     previous_response_id: null,
   };
@@ -70,14 +67,8 @@ export function readMessagesUsage(usage: JsonObject): Usage | null {
   const forHour = asCount(lifetimes.ephemeral_1h_input_tokens) ?? 0;
   const written =
     asCount(usage.cache_creation_input_tokens) ?? forHour + (asCount(lifetimes.ephemeral_5m_input_tokens) ?? 0);
-  return consistentUsage({
-    input_tokens: (uncached ?? 0) + read + written,
-    cache_read_tokens: read,
-    cache_write_tokens: written,
-    cache_write_1h_tokens: forHour,
-    output_tokens: output ?? 0,
-    reasoning_tokens: asCount(asObject(usage.output_tokens_details).thinking_tokens) ?? 0,
-  });
+  const reasoning = asCount(asObject(usage.output_tokens_details).thinking_tokens) ?? 0;
+  return usageFrom({ input: (uncached ?? 0) + read + written, read, written, forHour, output: output ?? 0, reasoning });
 }
 
 /** The iterations that are billed although the top-level counts leave them out. */

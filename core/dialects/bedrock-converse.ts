@@ -1,15 +1,16 @@
-import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { asArray, asObject, asText, isObject, type JsonObject, objectsIn } from '@/core/json';
 import { tryParseExactJson } from '@/core/json-text';
 import type { ModelReply, ModelRequest, Part, ToolDefinition } from '@/core/records/capture';
 import { readConverseUsage } from './bedrock-usage';
 import { errorIn } from './error-message';
 import {
   appendText,
+  blockMessages,
   contentParts,
   jsonText,
+  labelPart,
   messageFrom,
   otherPart,
-  systemMessages,
   textParts,
   toolCallPart,
   toolResultPart,
@@ -30,13 +31,13 @@ function converseParts(block: JsonObject): Part[] {
   if (isObject(toolUse) && toolUse.type !== 'server_tool_use')
     return [toolCallPart(toolUse.toolUseId, toolUse.name, toolUse.input)];
   if (isObject(toolResult)) {
-    const result = asArray(toolResult.content).filter(isObject).map(resultText).join('\n');
+    const result = objectsIn(toolResult.content).map(resultText).join('\n');
     const failed = toolResult.status === undefined ? undefined : toolResult.status === 'error';
     return [toolResultPart(toolResult.toolUseId, null, result, failed)];
   }
   if (isObject(reasoningContent)) {
     return reasoningContent.redactedContent
-      ? [{ type: 'other', label: 'redacted_thinking', text: '' }]
+      ? [labelPart('redacted_thinking')]
       : textParts(asObject(reasoningContent.reasoningText).text, 'reasoning');
   }
   if (isObject(citationsContent)) return contentParts(citationsContent.content, (cited) => textParts(cited.text));
@@ -54,14 +55,11 @@ function readTool(tool: unknown): ToolDefinition[] {
 /** Also reads what InvokeModel takes for Nova, which is the same, and for the models that take one text. */
 export function readConverseRequest(body: JsonObject): ModelRequest {
   const prompt = contentParts(body.prompt ?? body.inputText ?? body.texts, converseParts);
-  const messages = asArray(body.messages)
-    .filter(isObject)
-    .map((message) => messageFrom(message.role, contentParts(message.content, converseParts)));
+  const isPlain = prompt.length > 0;
+  const messages = blockMessages(isPlain ? { system: body.system } : body, converseParts);
   return {
     model: asText(body.modelId),
-    messages: systemMessages(contentParts(body.system, converseParts)).concat(
-      prompt.length > 0 ? [messageFrom('user', prompt)] : messages,
-    ),
+    messages: isPlain ? [...messages, messageFrom('user', prompt)] : messages,
     tools: asArray(asObject(body.toolConfig).tools).flatMap(readTool),
     previous_response_id: null,
   };
@@ -78,8 +76,7 @@ function plainOutput(body: JsonObject): { text: unknown; stopReason: string | nu
 
 export function readConverseReply(body: JsonObject): ModelReply {
   const plain = plainOutput(body);
-  const embeddings: Part[] =
-    (body.embedding ?? body.embeddings) ? [{ type: 'other', label: 'embedding', text: '' }] : [];
+  const embeddings = (body.embedding ?? body.embeddings) ? [labelPart('embedding')] : [];
   const counts = body.usage ?? {
     inputTokens: body.prompt_token_count ?? body.inputTextTokenCount,
     outputTokens: body.generation_token_count ?? asObject(asArray(body.results)[0]).tokenCount,

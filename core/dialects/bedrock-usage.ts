@@ -1,6 +1,6 @@
-import { asArray, asObject, type JsonObject } from '@/core/json';
+import { asObject, type JsonObject, objectsIn } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
-import { asCount, consistentUsage } from '@/core/records/usage';
+import { asCount, usageFrom } from '@/core/records/usage';
 
 /** Where Bedrock adds its own counts to the last event of a stream from InvokeModel, whatever the model. */
 export const INVOCATION_METRICS = 'amazon-bedrock-invocationMetrics';
@@ -12,15 +12,8 @@ export function readConverseUsage(usage: JsonObject): Usage | null {
   if (uncached === null && output === null) return null;
   const read = asCount(usage.cacheReadInputTokens ?? usage.cacheReadInputTokenCount) ?? 0;
   const written = asCount(usage.cacheWriteInputTokens ?? usage.cacheWriteInputTokenCount) ?? 0;
-  const forHour = asArray(usage.cacheDetails).find((detail) => asObject(detail).ttl === '1h');
-  return consistentUsage({
-    input_tokens: (uncached ?? 0) + read + written,
-    cache_read_tokens: read,
-    cache_write_tokens: written,
-    cache_write_1h_tokens: asCount(asObject(forHour).inputTokens) ?? 0,
-    output_tokens: output ?? 0,
-    reasoning_tokens: 0,
-  });
+  const forHour = asCount(objectsIn(usage.cacheDetails).find(({ ttl }) => ttl === '1h')?.inputTokens) ?? 0;
+  return usageFrom({ input: (uncached ?? 0) + read + written, read, written, forHour, output: output ?? 0 });
 }
 
 /** The headers in which InvokeModel reports the usage of a whole reply, under the names of the invocation metrics. */

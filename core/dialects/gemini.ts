@@ -1,13 +1,15 @@
 import { sum } from '@/core/arithmetic';
-import { asArray, asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { asArray, asNumber, asObject, asText, isObject, type JsonObject, objectsIn } from '@/core/json';
 import type { ModelReply, ModelRequest, Part, ToolDefinition, Usage } from '@/core/records/capture';
-import { asCount, consistentUsage, ZERO_USAGE } from '@/core/records/usage';
+import { asCount, usageFrom, ZERO_USAGE } from '@/core/records/usage';
 import { errorIn } from './error-message';
 import { field } from './field';
 import {
   appendText,
   contentParts,
+  firstChoice,
   jsonText,
+  labelPart,
   messageFrom,
   otherPart,
   systemMessages,
@@ -86,26 +88,20 @@ export function readGeminiUsage(body: JsonObject): Usage | null {
   const prompt = count('promptTokenCount');
   const reply = count('candidatesTokenCount');
   if (prompt === null && reply === null) return embeddingUsage(body);
-  const thoughts = count('thoughtsTokenCount') ?? 0;
-  return consistentUsage({
-    ...ZERO_USAGE,
-    input_tokens: (prompt ?? 0) + (count('toolUsePromptTokenCount') ?? 0),
-    cache_read_tokens: count('cachedContentTokenCount') ?? 0,
-    output_tokens: (reply ?? 0) + thoughts,
-    reasoning_tokens: thoughts,
-  });
+  const reasoning = count('thoughtsTokenCount') ?? 0;
+  const input = (prompt ?? 0) + (count('toolUsePromptTokenCount') ?? 0);
+  return usageFrom({ input, read: count('cachedContentTokenCount') ?? 0, output: (reply ?? 0) + reasoning, reasoning });
 }
 
 export function readGeminiReply(body: JsonObject): ModelReply {
-  const candidates = asArray(body.candidates).filter(isObject);
-  const candidate = candidates.find(({ index }) => !index) ?? candidates[0] ?? {};
+  const candidate = firstChoice(body.candidates);
   const blocked = asText(field(field(body, 'promptFeedback'), 'blockReason'));
   const embedded = body.embedding ?? body.embeddings ?? body.predictions;
   return {
     id: asText(field(body, 'responseId')),
     model: asText(field(body, 'modelVersion')),
     created: timeOf(field(body, 'createTime')),
-    parts: embedded ? [{ type: 'other', label: 'embedding', text: '' }] : geminiParts(candidate.content),
+    parts: embedded ? [labelPart('embedding')] : geminiParts(candidate.content),
     usage: readGeminiUsage(body),
     cost_usd: null,
     error: errorIn(body) ?? (blocked && `The prompt was blocked: ${blocked}`),
@@ -136,12 +132,11 @@ export function foldGeminiStream(events: JsonObject[]): JsonObject {
   for (const event of events) {
     for (const name of KEPT_FIELDS) body[name] = field(event, name) ?? body[name];
     if (readGeminiUsage(event)) body.usageMetadata = field(event, 'usageMetadata');
-    for (const chunk of asArray(event.candidates).filter(isObject)) {
+    for (const chunk of objectsIn(event.candidates)) {
       const index = asNumber(chunk.index) ?? 0;
       const candidate: Candidate = candidates.get(index) ?? { index, content: { role: 'model', parts: [] } };
       candidates.set(index, candidate);
-      for (const part of asArray(asObject(chunk.content).parts).filter(isObject))
-        addPart(candidate.content.parts, part);
+      for (const part of objectsIn(asObject(chunk.content).parts)) addPart(candidate.content.parts, part);
       candidate.finishReason = field(chunk, 'finishReason') ?? candidate.finishReason;
       const webSearchQueries = field(field(chunk, 'groundingMetadata'), 'webSearchQueries');
       if (asArray(webSearchQueries).length > 0) candidate.groundingMetadata = { webSearchQueries };

@@ -1,6 +1,6 @@
 import { isObject } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
-import { asCount, consistentUsage } from '@/core/records/usage';
+import { asCount, usageFrom } from '@/core/records/usage';
 
 // Frameworks pass a provider's counts on under names of their own, and seldom say whether the cache is within the input
 // or the reasoning within the output.
@@ -56,12 +56,5 @@ export function usageOfCounts(counts: NamedCounts, cacheApart: boolean = false):
     output += gap;
     if (counts.output !== undefined) reasoning = Math.max(reasoning, gap);
   } else if (reasoning > output) output += reasoning;
-  return consistentUsage({
-    input_tokens: input,
-    cache_read_tokens: read,
-    cache_write_tokens: written,
-    cache_write_1h_tokens: forHour,
-    output_tokens: output,
-    reasoning_tokens: reasoning,
-  });
+  return usageFrom({ input, read, written, forHour, output, reasoning });
 }

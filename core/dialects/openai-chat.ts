@@ -1,10 +1,12 @@
-import { asArray, asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { asArray, asNumber, asObject, asText, isObject, type JsonObject, objectsIn } from '@/core/json';
 import type { Message, ModelReply, ModelRequest, Part } from '@/core/records/capture';
 import { errorIn } from './error-message';
 import { readOpenAiUsage, reportedCost } from './openai-usage';
 import {
   appendText,
   contentParts,
+  firstChoice,
+  labelPart,
   messageFrom,
   otherPart,
   textParts,
@@ -20,10 +22,14 @@ function thinkingText(thinking: unknown): string {
   return visibleText(contentParts(thinking, (block) => textParts(block.text)));
 }
 
-function blockParts(block: JsonObject): Part[] {
-  if (block.type === 'thinking') return textParts(thinkingText(block.thinking), 'reasoning');
+/** A block of text, a refusal or media, in either OpenAI dialect. */
+export function openAiBlockParts(block: JsonObject): Part[] {
   const text = block.text ?? block.refusal;
   return typeof text === 'string' ? textParts(text) : [otherPart(block)];
+}
+
+function blockParts(block: JsonObject): Part[] {
+  return block.type === 'thinking' ? textParts(thinkingText(block.thinking), 'reasoning') : openAiBlockParts(block);
 }
 
 function callPart(call: JsonObject): Part {
@@ -65,21 +71,16 @@ export function readChatRequest(body: JsonObject): ModelRequest {
   return {
     model: asText(body.model),
     messages:
-      prompt.length > 0 && !body.messages
-        ? [messageFrom('user', prompt)]
-        : asArray(body.messages).filter(isObject).map(readMessage),
+      prompt.length > 0 && !body.messages ? [messageFrom('user', prompt)] : objectsIn(body.messages).map(readMessage),
     tools: toolDefinitions(body.tools ?? body.functions),
     previous_response_id: null,
   };
 }
 
 export function readChatReply(body: JsonObject): ModelReply {
-  const choices = asArray(body.choices).filter(isObject);
-  const choice = choices.find(({ index }) => !index) ?? choices[0] ?? {};
+  const choice = firstChoice(body.choices);
   const usage = asObject(body.usage ?? asObject(body.x_groq).usage);
-  const embeddings: Part[] = asObject(asArray(body.data)[0]).embedding
-    ? [{ type: 'other', label: 'embedding', text: '' }]
-    : [];
+  const embeddings = asObject(asArray(body.data)[0]).embedding ? [labelPart('embedding')] : [];
   const stopReason = asText(choice.finish_reason);
   return {
     id: asText(body.id),

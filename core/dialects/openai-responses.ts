@@ -1,11 +1,12 @@
-import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { asArray, asObject, asText, isObject, type JsonObject, objectsIn } from '@/core/json';
 import type { Message, ModelReply, ModelRequest, Part } from '@/core/records/capture';
 import { errorIn } from './error-message';
-import { hasRefusal } from './openai-chat';
+import { hasRefusal, openAiBlockParts } from './openai-chat';
 import { readOpenAiUsage, reportedCost } from './openai-usage';
 import {
   appendText,
   contentParts,
+  labelPart,
   messageFrom,
   otherPart,
   systemMessages,
@@ -19,11 +20,6 @@ import { timeOf } from './time';
 /** Tools that the client runs, other than functions. */
 const CLIENT_CALL = /^(local_shell|shell|apply_patch|computer)_call(_output)?$/;
 
-function blockParts(block: JsonObject): Part[] {
-  const text = block.text ?? block.refusal;
-  return typeof text === 'string' ? textParts(text) : [otherPart(block)];
-}
-
 function isMessage(item: JsonObject): boolean {
   return item.type === 'message' || (item.type === undefined && item.role !== undefined);
 }
@@ -36,7 +32,7 @@ export function toolNameOf({ name, namespace }: JsonObject): string | null {
 
 /** The parts of an item of a request's input, or of a reply's output. */
 function itemParts(item: JsonObject): Part[] {
-  if (isMessage(item)) return contentParts(item.content, blockParts);
+  if (isMessage(item)) return contentParts(item.content, openAiBlockParts);
   switch (item.type) {
     case 'function_call':
       return [toolCallPart(item.call_id ?? item.id, toolNameOf(item), item.arguments)];
@@ -52,7 +48,7 @@ function itemParts(item: JsonObject): Part[] {
     case 'image_generation_call':
       return [otherPart({ type: 'image' })];
     case 'compaction':
-      return [{ type: 'other', label: 'compaction', text: '' }];
+      return [labelPart('compaction')];
   }
   const [, tool, output] = CLIENT_CALL.exec(asText(item.type) ?? '') ?? [];
   if (!output) return [otherPart(item)];
@@ -100,7 +96,7 @@ export function readResponsesReply(body: JsonObject): ModelReply {
   // A stream that broke off is left in progress too, but nothing more will come of it.
   const pending = body.status === 'queued' || (running && body.background === true);
   const usage = pending ? {} : asObject(body.usage);
-  const items = asArray(body.output).filter(isObject);
+  const items = objectsIn(body.output);
   return {
     id: asText(body.id),
     model: asText(body.model),

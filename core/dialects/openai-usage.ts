@@ -1,6 +1,6 @@
 import { asNumber, asObject, type JsonObject } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
-import { asCount, consistentUsage } from '@/core/records/usage';
+import { asCount, usageFrom } from '@/core/records/usage';
 
 const TICKS_PER_USD = 1e10;
 
@@ -47,18 +47,13 @@ export function readOpenAiUsage(usage: JsonObject): Usage | null {
     output += reasoning;
   }
 
-  return consistentUsage({
-    input_tokens: input,
-    cache_read_tokens: read,
-    cache_write_tokens: firstCount(
-      details.cache_write_tokens,
-      details.cache_creation_tokens,
-      usage.cache_creation_input_tokens,
-    ),
-    cache_write_1h_tokens: firstCount(asObject(details.cache_creation_token_details).ephemeral_1h_input_tokens),
-    output_tokens: output,
-    reasoning_tokens: reasoning,
-  });
+  const written = firstCount(
+    details.cache_write_tokens,
+    details.cache_creation_tokens,
+    usage.cache_creation_input_tokens,
+  );
+  const forHour = firstCount(asObject(details.cache_creation_token_details).ephemeral_1h_input_tokens);
+  return usageFrom({ input, read, written, forHour, output, reasoning });
 }
 
 /** What the vendor says that the call cost, in USD. */

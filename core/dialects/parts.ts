@@ -1,4 +1,4 @@
-import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { asArray, asObject, asText, isObject, type JsonObject, objectsIn } from '@/core/json';
 import { tryParseExactJson } from '@/core/json-text';
 import type { Message, Part, ToolDefinition } from '@/core/records/capture';
 import { nestsTooDeep } from './nesting';
@@ -95,13 +95,11 @@ export function systemMessages(parts: Part[]): Message[] {
 
 /** A provider's own tools have a type and no name. */
 export function toolDefinitions(tools: unknown): ToolDefinition[] {
-  return asArray(tools)
-    .filter(isObject)
-    .map((tool) => ({
-      name:
-        asText(asObject(tool.function ?? tool.custom).name ?? tool.name ?? tool.server_label ?? tool.type) ?? 'unknown',
-      definition: tool,
-    }));
+  return objectsIn(tools).map((tool) => ({
+    name:
+      asText(asObject(tool.function ?? tool.custom).name ?? tool.name ?? tool.server_label ?? tool.type) ?? 'unknown',
+    definition: tool,
+  }));
 }
 
 export function visibleText(parts: Part[]): string {
@@ -111,4 +109,21 @@ export function visibleText(parts: Part[]): string {
 /** Appends a streamed fragment to the text at `key`. */
 export function appendText(target: JsonObject, key: string, fragment: unknown): void {
   if (typeof fragment === 'string') target[key] = (asText(target[key]) ?? '') + fragment;
+}
+
+/** Content that is shown by its label alone, such as an embedding. */
+export function labelPart(label: string): Part {
+  return { type: 'other', label, text: '' };
+}
+
+/** The `messages` of a request whose content is a list of blocks, after its `system` text. */
+export function blockMessages({ system, messages }: JsonObject, readBlock: (block: JsonObject) => Part[]): Message[] {
+  const turns = objectsIn(messages).map(({ role, content }) => messageFrom(role, contentParts(content, readBlock)));
+  return systemMessages(contentParts(system, readBlock)).concat(turns);
+}
+
+/** Of the alternatives that a reply offers, the one with index 0. */
+export function firstChoice(choices: unknown): JsonObject {
+  const all = objectsIn(choices);
+  return all.find(({ index }) => !index) ?? all[0] ?? {};
 }

@@ -3,12 +3,12 @@ import { readCapture } from '@/core/captures/read-capture';
 import type { JsonObject } from '@/core/json';
 import type { CaptureRecord } from '@/core/records/record';
 import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
-import { noteSaid, repeatsSaid, type Said } from './repeats';
+import { addReplies, type Replies, repeatsReplies } from './repeats';
 
 function repeats(deleted: CaptureRecord, history: JsonObject[]): boolean {
-  const said: Said = new Map();
-  noteSaid(said, readCapture(deleted));
-  return repeatsSaid(readCapture(chatRecord({ history })), said);
+  const replies: Replies = new Map();
+  addReplies(replies, readCapture(deleted));
+  return repeatsReplies(readCapture(chatRecord({ history })), replies);
 }
 
 const [ada, bo, next] = [user('I am Ada'), user('This is Bo'), user('And then?')];

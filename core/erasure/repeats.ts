@@ -2,7 +2,7 @@ import { digest } from '@/core/digest';
 import type { Capture, Message, Part } from '@/core/records/capture';
 
 /** Shorter texts and ids, such as "Done." or "call_0", turn up in other people's conversations too. */
-const TELLING = { text: 200, id: 12 };
+const DISTINCTIVE = { text: 200, id: 12 };
 
 /** Up to so many questions with one stock reply are also matched in part, which takes a comparison with each. */
 const MATCHED_IN_PART = 100;
@@ -10,14 +10,14 @@ const MATCHED_IN_PART = 100;
 /** Stands for the reply of a call that got none. */
 const NO_REPLY = '';
 
-type Mark = { key: string; telling: boolean };
+type Mark = { key: string; distinctive: boolean };
 
 /** Clients reword what they send back, but keep a reply's text and the ids of its tool calls. */
 function marksOf(part: Part): Mark[] {
-  if ('id' in part && part.id) return [{ key: part.id, telling: part.id.length >= TELLING.id }];
+  if ('id' in part && part.id) return [{ key: part.id, distinctive: part.id.length >= DISTINCTIVE.id }];
   if (part.type !== 'text' && part.type !== 'tool_call') return [];
   const text = part.type === 'text' ? part.text.trim() : JSON.stringify([part.name, part.arguments]);
-  return text ? [{ key: digest(text), telling: text.length >= TELLING.text }] : [];
+  return text ? [{ key: digest(text), distinctive: text.length >= DISTINCTIVE.text }] : [];
 }
 
 interface Turn {
@@ -47,16 +47,16 @@ function turnsOf(messages: Message[]): Turn[] {
 }
 
 /** What some captures said: by the key of each mark of their replies, the questions that it answered. */
-export type Said = Map<string, Set<string>>;
+export type Replies = Map<string, Set<string>>;
 
-export function noteSaid(said: Said, { exchanges }: Capture): void {
+export function addReplies(replies: Replies, { exchanges }: Capture): void {
   for (const { request, reply } of exchanges) {
     const asked = turnsOf(request.messages).at(-1)?.asked ?? [];
     const keys = reply.parts.flatMap(marksOf).map(({ key }) => key);
     for (const key of keys.length > 0 ? keys : [NO_REPLY]) {
-      const questions = said.get(key) ?? new Set();
+      const questions = replies.get(key) ?? new Set();
       for (const text of key === NO_REPLY ? [asked.join()] : asked) questions.add(text);
-      said.set(key, questions);
+      replies.set(key, questions);
     }
   }
 }
@@ -69,15 +69,15 @@ function isSameQuestion(asked: string[], questions: Set<string>): boolean {
 }
 
 /** Whether a capture's request has one of those replies, or asks again what got no reply. */
-export function repeatsSaid({ exchanges }: Capture, said: Said): boolean {
+export function repeatsReplies({ exchanges }: Capture, replies: Replies): boolean {
   return exchanges
     .flatMap(({ request }) => turnsOf(request.messages))
     .some(
       ({ asked, marks }) =>
-        (asked.length > 0 && said.get(NO_REPLY)?.has(asked.join())) ||
-        marks.some(({ key, telling }) => {
-          const questions = said.get(key);
-          return questions && (telling || isSameQuestion(asked, questions));
+        (asked.length > 0 && replies.get(NO_REPLY)?.has(asked.join())) ||
+        marks.some(({ key, distinctive }) => {
+          const questions = replies.get(key);
+          return questions && (distinctive || isSameQuestion(asked, questions));
         }),
     );
 }

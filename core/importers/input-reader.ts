@@ -79,8 +79,8 @@ export class InputReader {
   }
 }
 
-const BARREN_BYTES = 4 * LIMITS.documentBytes;
-const BARREN_LINES = 100_000;
+const MOST_BYTES_WITHOUT_CAPTURE = 4 * LIMITS.documentBytes;
+const MOST_LINES_WITHOUT_CAPTURE = 100_000;
 
 /**
  * Stops a compression bomb long before the upload limit would. Real logs can pack a thousandfold too, so the sign is not the
@@ -92,11 +92,12 @@ export function guardAgainstBombs(reader: InputReader): (bytes: number) => void 
     if (reader.recognised > since.recognised)
       since = { recognised: reader.recognised, entries: reader.entries, bytes: 0 };
     else since.bytes += bytes;
-    if (since.bytes <= BARREN_BYTES && reader.entries - since.entries <= BARREN_LINES) return;
+    if (since.bytes <= MOST_BYTES_WITHOUT_CAPTURE && reader.entries - since.entries <= MOST_LINES_WITHOUT_CAPTURE)
+      return;
     const stretch =
-      since.bytes > BARREN_BYTES
-        ? `${BARREN_BYTES / 2 ** 20} MB (the limit for one line is ${LIMITS.documentBytes / 2 ** 20} MB)`
-        : `the limit of ${BARREN_LINES.toLocaleString('en-US')} lines`;
+      since.bytes > MOST_BYTES_WITHOUT_CAPTURE
+        ? `${MOST_BYTES_WITHOUT_CAPTURE / 2 ** 20} MB (the limit for one line is ${LIMITS.documentBytes / 2 ** 20} MB)`
+        : `the limit of ${MOST_LINES_WITHOUT_CAPTURE.toLocaleString('en-US')} lines`;
     throw new SkillgaugeError('too_large', `The data unpacks to over ${stretch} without a capture.`);
   };
 }

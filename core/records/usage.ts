@@ -23,18 +23,29 @@ export function addUsage(a: Usage, b: Usage, sign: 1 | -1 = 1): Usage {
   return sum;
 }
 
+/** Counts under short names. `read` and `written` are of the cache, and `forHour` is the part written for an hour. */
+type Counts = Record<'input' | 'output', number> &
+  Partial<Record<'read' | 'written' | 'forHour' | 'reasoning', number>>;
+
+/** A usage with no part above its whole. */
+export function usageFrom({ input, output, read = 0, written = 0, forHour = 0, reasoning = 0 }: Counts): Usage {
+  const cache_read_tokens = Math.min(read, input);
+  const cache_write_tokens = Math.min(written, input - cache_read_tokens);
+  return {
+    input_tokens: input,
+    cache_read_tokens,
+    cache_write_tokens,
+    cache_write_1h_tokens: Math.min(forHour, cache_write_tokens),
+    output_tokens: output,
+    reasoning_tokens: Math.min(reasoning, output),
+  };
+}
+
 /** The same counts with no part above its whole. */
 export function consistentUsage(usage: Usage): Usage {
-  const read = Math.min(usage.cache_read_tokens, usage.input_tokens);
-  const written = Math.min(usage.cache_write_tokens, usage.input_tokens - read);
-  return {
-    input_tokens: usage.input_tokens,
-    cache_read_tokens: read,
-    cache_write_tokens: written,
-    cache_write_1h_tokens: Math.min(usage.cache_write_1h_tokens, written),
-    output_tokens: usage.output_tokens,
-    reasoning_tokens: Math.min(usage.reasoning_tokens, usage.output_tokens),
-  };
+  const { input_tokens: input, output_tokens: output, reasoning_tokens: reasoning } = usage;
+  const { cache_read_tokens: read, cache_write_tokens: written, cache_write_1h_tokens: forHour } = usage;
+  return usageFrom({ input, read, written, forHour, output, reasoning });
 }
 
 /** The counts that a record gives, and none of those that it leaves out. */

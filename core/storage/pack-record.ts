@@ -56,30 +56,30 @@ function partition(record: CaptureRecord): { said: JsonObject; added: JsonObject
 export function packRecord(record: CaptureRecord): PackedRecord {
   const { said, added } = partition(record);
   const split = splitRecord(said);
-  const glue = split.glue.map((text) => maskSecrets(text));
+  const between = split.between.map((text) => maskSecrets(text));
   const { pieces } = split;
   const fingerprintWith = (isInline: (piece: Piece) => boolean): string =>
-    digest(interleave(glue, pieces, (piece) => (isInline(piece) ? piece.text : piece.hash)));
+    digest(interleave(between, pieces, (piece) => (isInline(piece) ? piece.text : piece.hash)));
   const fingerprint = fingerprintWith(({ text }) => text.length < SMALLEST_PIECE);
   const former_fingerprint = pieces.some(({ resized }) => resized)
     ? fingerprintWith(({ resized, text }) => resized && text.length >= SMALLEST_PIECE)
     : null;
 
-  let masked = pieces.some((piece) => piece.masked) || glue.some((text, index) => text !== split.glue[index]);
+  let masked = pieces.some((piece) => piece.masked) || between.some((text, index) => text !== split.between[index]);
   if (added) {
     const raw = JSON.stringify(added);
     const text = maskSecrets(raw);
-    const rest = (glue[0] ?? '').slice(1);
-    glue[0] = `${text.slice(0, -1)}${rest === '}' ? '' : ','}${rest}`;
+    const rest = (between[0] ?? '').slice(1);
+    between[0] = `${text.slice(0, -1)}${rest === '}' ? '' : ','}${rest}`;
     masked ||= text !== raw;
   }
 
   const isBlock = chooseBlocks(split);
   return {
-    record: masked ? JSON.parse(interleave(glue, pieces, ({ text }) => text)) : record,
+    record: masked ? JSON.parse(interleave(between, pieces, ({ text }) => text)) : record,
     fingerprint,
     former_fingerprint,
-    body: interleave(glue, pieces, ({ text }, index) => (isBlock[index] ? GAP : text)),
+    body: interleave(between, pieces, ({ text }, index) => (isBlock[index] ? GAP : text)),
     blocks: pieces.filter((_, index) => isBlock[index]),
   };
 }

@@ -11,7 +11,7 @@ export interface Piece {
   masked: boolean;
   /** Masking has taken its length across `SMALLEST_PIECE`, one way or the other. */
   resized: boolean;
-  /** This process has met it before. That only guides the layout: forgetting a piece costs some space. */
+  /** This process has seen it before. That only guides the layout: forgetting a piece costs some space. */
   repeated: boolean;
 }
 
@@ -22,69 +22,69 @@ const MAY_GROW_TO_PIECE = 160;
 
 const [ARRAY, OBJECT, END] = [Symbol(), Symbol(), Symbol()];
 
-const met = new LRUCache<string, true>({ max: 100_000 });
+const seen = new LRUCache<string, true>({ max: 100_000 });
 
 /** Pieces that keep coming. Comparing one with its last appearance is far cheaper than serialising and hashing it. */
-const recurring = new LRUCache<number, { atoms: unknown[]; piece: Piece }>({
+const recurring = new LRUCache<number, { leaves: unknown[]; piece: Piece }>({
   maxSize: 16 * 2 ** 20,
-  sizeCalculation: ({ atoms, piece }) => 2 * piece.text.length + 16 * atoms.length,
+  sizeCalculation: ({ leaves, piece }) => 2 * piece.text.length + 16 * leaves.length,
 });
 
 /** A JSON value's keys and leaves in order: equal exactly when the values' texts are. */
-function flatten(value: unknown, atoms: unknown[]): unknown[] {
-  if (typeof value !== 'object' || value === null) atoms.push(value);
+function flatten(value: unknown, leaves: unknown[]): unknown[] {
+  if (typeof value !== 'object' || value === null) leaves.push(value);
   else if (Array.isArray(value)) {
-    atoms.push(ARRAY);
-    for (const item of value) flatten(item, atoms);
-    atoms.push(END);
+    leaves.push(ARRAY);
+    for (const item of value) flatten(item, leaves);
+    leaves.push(END);
   } else {
-    atoms.push(OBJECT);
+    leaves.push(OBJECT);
     for (const key of Object.keys(value)) {
-      atoms.push(key);
-      flatten((value as Record<string, unknown>)[key], atoms);
+      leaves.push(key);
+      flatten((value as Record<string, unknown>)[key], leaves);
     }
-    atoms.push(END);
+    leaves.push(END);
   }
-  return atoms;
+  return leaves;
 }
 
 /** Samples each string. It only picks the candidate to compare with. */
-function sketchOf(atoms: unknown[]): number {
-  let sketch = atoms.length;
-  for (const atom of atoms) {
-    if (typeof atom !== 'string') continue;
-    sketch = Math.imul(sketch, 31) + atom.length;
-    for (let at = atom.length - 1; at >= 0; at -= 1 + (atom.length >> 3))
-      sketch = Math.imul(sketch, 31) + atom.charCodeAt(at);
+function quickHash(leaves: unknown[]): number {
+  let sampleHash = leaves.length;
+  for (const leaf of leaves) {
+    if (typeof leaf !== 'string') continue;
+    sampleHash = Math.imul(sampleHash, 31) + leaf.length;
+    for (let at = leaf.length - 1; at >= 0; at -= 1 + (leaf.length >> 3))
+      sampleHash = Math.imul(sampleHash, 31) + leaf.charCodeAt(at);
   }
-  return sketch & 0x3fffffff;
+  return sampleHash & 0x3fffffff;
 }
 
 /** A value as a piece, or as plain JSON, not yet masked, if it is too small to be one. */
 function pieceOf(value: unknown): Piece | string {
-  const atoms = flatten(value, []);
-  const sketch = sketchOf(atoms);
-  const last = recurring.get(sketch);
-  if (last?.atoms.length === atoms.length && last.atoms.every((atom, index) => atom === atoms[index]))
+  const leaves = flatten(value, []);
+  const sampleHash = quickHash(leaves);
+  const last = recurring.get(sampleHash);
+  if (last?.leaves.length === leaves.length && last.leaves.every((leaf, index) => leaf === leaves[index]))
     return last.piece;
 
   const raw = JSON.stringify(value) ?? 'null';
   const isSmall = raw.length < SMALLEST_PIECE;
   if (isSmall && (raw.length < MAY_GROW_TO_PIECE || maskSecrets(raw).length < SMALLEST_PIECE)) return raw;
   const rawHash = digest(raw);
-  // Only masked text is ever in `met`, so a piece that is found there needs no masking.
-  const text = met.has(rawHash) ? raw : maskSecrets(raw);
+  // Only masked text is ever in `seen`, so a piece that is found there needs no masking.
+  const text = seen.has(rawHash) ? raw : maskSecrets(raw);
   const masked = text !== raw;
   const hash = masked ? digest(text) : rawHash;
-  const piece = { text, hash, masked, resized: isSmall || text.length < SMALLEST_PIECE, repeated: met.has(hash) };
-  met.set(hash, true);
-  if (piece.repeated) recurring.set(sketch, { atoms, piece });
+  const piece = { text, hash, masked, resized: isSmall || text.length < SMALLEST_PIECE, repeated: seen.has(hash) };
+  seen.set(hash, true);
+  if (piece.repeated) recurring.set(sampleHash, { leaves, piece });
   return piece;
 }
 
-/** A record's JSON is `glue[0] + pieces[0] + glue[1] + …`, so there is one more glue than pieces. */
+/** A record's JSON is `between[0] + pieces[0] + between[1] + …`, where `between` is the text around the pieces. */
 export interface SplitRecord {
-  glue: string[];
+  between: string[];
   pieces: Piece[];
   /** For each piece, the number of the conversation that it is a message of, if any. */
   lists: (number | null)[];
@@ -96,7 +96,7 @@ const WHOLES = new Set(['tools', 'functions', 'system', 'instructions', 'systemI
 
 /** Serialises a record, cutting it around each message, system prompt and tool list of its requests. */
 export function splitRecord(record: JsonObject): SplitRecord {
-  const glue: string[] = [];
+  const between: string[] = [];
   const pieces: Piece[] = [];
   const lists: SplitRecord['lists'] = [];
   let pending = '';
@@ -108,7 +108,7 @@ export function splitRecord(record: JsonObject): SplitRecord {
       pending += piece;
       return;
     }
-    glue.push(pending);
+    between.push(pending);
     pieces.push(piece);
     lists.push(list);
     pending = '';
@@ -146,10 +146,14 @@ export function splitRecord(record: JsonObject): SplitRecord {
   }
 
   writeObject(record);
-  glue.push(pending);
-  return { glue, pieces, lists };
+  between.push(pending);
+  return { between, pieces, lists };
 }
 
-export function interleave<Item>(glue: string[], items: Item[], textOf: (item: Item, index: number) => string): string {
-  return items.reduce((text, item, index) => text + textOf(item, index) + glue[index + 1], glue[0] ?? '');
+export function interleave<Item>(
+  between: string[],
+  items: Item[],
+  textOf: (item: Item, index: number) => string,
+): string {
+  return items.reduce((text, item, index) => text + textOf(item, index) + between[index + 1], between[0] ?? '');
 }

@@ -1,17 +1,12 @@
 import type { TransactionSql } from 'postgres';
 import { searchWords } from '@/core/captures/search-words';
 import { tombstoneKeys } from '@/core/erasure/tombstones';
+import type { CaptureRow } from '@/db/schema/captures';
 import { addTombstones } from '@/services/captures/store/find-deleted';
 import { removeCaptures } from '@/services/captures/store/remove-captures';
 import { dropContent, forgetCauses } from './drop-content';
 
-interface Erased {
-  id: string;
-  duplicate_id: string | null;
-  run_id: string | null;
-  response_key: string | null;
-  turn_key: string | null;
-}
+type Erased = Pick<CaptureRow, 'id' | 'duplicate_id' | 'run_id'> & Record<'response_key' | 'turn_key', string | null>;
 
 /**
  * A call whose tool failed stores the error text, which came from the request after it. This removes that text where
@@ -32,11 +27,8 @@ export async function forgetAnswers(
       update capture_contents set failure = null, search = ts_delete(search, ${searchWords(failure ?? '')}::text[])
       where capture_id = ${id}`;
   }
-  await forgetCauses(
-    tx,
-    team,
-    asking.map(({ id }) => id),
-  );
+  const askingIds = asking.map(({ id }) => id);
+  await forgetCauses(tx, team, askingIds);
 }
 
 /** Deletes imported runs that have no trials left, unless a proposal or loop refers to them. */

@@ -1,5 +1,5 @@
 import { readCapture } from '@/core/captures/read-capture';
-import { noteSaid, repeatsSaid, type Said } from '@/core/erasure/repeats';
+import { addReplies, type Replies, repeatsReplies } from '@/core/erasure/repeats';
 import { overheadSession, proposerSession } from '@/core/runs/trial-record';
 import { pg } from '@/db/client';
 import { readRecords } from '@/services/captures/query/read-records';
@@ -14,9 +14,9 @@ const MAX_MISSES = 500;
 async function repeatingIn(team: string, session: string, selected: Condition): Promise<string[]> {
   const own = await pg()<{ id: string; timestamp: Date; answer_id: string | null }[]>`
     select id, timestamp, answer_id from captures where team = ${team} and session = ${session} and ${selected()} order by timestamp`;
-  const said: Said = new Map();
+  const replies: Replies = new Map();
   const ids = own.map(({ id }) => id);
-  for await (const [, record] of readRecords(ids)) noteSaid(said, readCapture(record));
+  for await (const [, record] of readRecords(ids)) addReplies(replies, readCapture(record));
 
   const answers = new Set(own.flatMap(({ answer_id }) => answer_id ?? []));
   const later = await pg()<{ id: string; timestamp: Date }[]>`
@@ -29,7 +29,7 @@ async function repeatingIn(team: string, session: string, selected: Condition): 
   const repeating: string[] = [];
   let misses = 0;
   for await (const [id, record] of readRecords([...times.keys()])) {
-    if (answers.has(id) || repeatsSaid(readCapture(record), said)) {
+    if (answers.has(id) || repeatsReplies(readCapture(record), replies)) {
       repeating.push(id);
       misses = 0;
     } else if ((times.get(id) ?? 0) > last && ++misses === MAX_MISSES) break;

@@ -5,7 +5,7 @@ import { type KindTokens, tokensByKind, tokensOf } from '@/core/context/kinds';
 import { type PromptPiece, sizeRequest } from '@/core/context/size-request';
 import { unseenTokens } from '@/core/context/split-context';
 import { partsTokens, textTokens } from '@/core/dialects/estimate-tokens';
-import { asArray, isObject } from '@/core/json';
+import { objectsIn } from '@/core/json';
 import type { PriceOverride } from '@/core/prices/price-override';
 import type { Capture, Exchange, Message } from '@/core/records/capture';
 import { type CaptureRecord, isLog } from '@/core/records/record';
@@ -130,11 +130,9 @@ function reportedResults({ tool_calls, text }: Capture, at: number): SeenResult[
 
 function hiddenTools({ deferred_tools }: CaptureRecord, { assertions }: Capture): Observation['hidden'] {
   const needed = new Set(assertions.filter(({ passed }) => passed === false).flatMap(requiredTools));
-  return asArray(deferred_tools)
-    .filter(isObject)
-    .flatMap(({ server, name, found }) =>
-      needed.has(name) && !found ? { server: String(server), name: String(name) } : [],
-    );
+  return objectsIn(deferred_tools).flatMap(({ server, name, found }) =>
+    needed.has(name) && !found ? { server: String(server), name: String(name) } : [],
+  );
 }
 
 const BYTES = { call: 1500, stretch: 140, reference: 8, chunk: 400 };

@@ -2,7 +2,7 @@ import { toUsd } from '@/core/prices/money';
 import { priceCall } from '@/core/prices/price-call';
 import type { PriceOverride } from '@/core/prices/price-override';
 import type { Exchange, Usage } from '@/core/records/capture';
-import { consistentUsage } from '@/core/records/usage';
+import { consistentUsage, ZERO_USAGE } from '@/core/records/usage';
 
 /** A prompt from its start: what was read from the cache, what was written to it, and the rest. */
 export type PromptPrice = { tokens: number; usd_per_token: number }[];
@@ -15,8 +15,7 @@ export function promptPrice(call: Exchange, overrides: Record<string, PriceOverr
   const billing = call.billing && { service_tier: call.billing.service_tier, region: call.billing.region };
   // The whole prompt is priced each way, so that it stays in its long-context tier.
   const rate = (cache: Partial<Usage>): number | null => {
-    const none = { cache_read_tokens: 0, cache_write_tokens: 0, cache_write_1h_tokens: 0, reasoning_tokens: 0 };
-    const alone = { ...none, input_tokens: all, output_tokens: 0, ...cache };
+    const alone = { ...ZERO_USAGE, input_tokens: all, ...cache };
     const cost = priceCall({ ...call, usage: alone, cost_usd: null, inner_calls: [], billing }, overrides);
     return cost && toUsd(cost.cost_pico) / all;
   };

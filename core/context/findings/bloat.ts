@@ -9,15 +9,15 @@ import { chargeTexts, type Passage, passagesOf, textOf, walkCopies } from './pas
 const LARGE_TOKENS = 2000;
 const SMALLEST_PASSAGE_TOKENS = 50;
 const FEWEST_CALLS = 5;
-/** A document that one conversation pasted, and resends as its history, rides on nothing else. */
+/** A document that one conversation pasted, and resends as its history, is no bloat. */
 const FEWEST_OCCASIONS = 3;
 const FEWEST_CALLS_BEFORE = 3;
-/** A spell that is over, and was shorter than both of these, was somebody trying a prompt out. */
+/** A period that is over, and was shorter than both of these, was somebody trying a prompt out. */
 const PASSING = { calls: 20, ms: HOUR_MS };
 /** Bounds the work where prompts are assembled from very many recurring snippets. */
 const MOST_PASSAGES = 100;
 
-interface Ride {
+interface Period {
   passage: Passage;
   start: number;
   share: number;
@@ -45,12 +45,12 @@ function occasionsOf({ chunks }: Passage, carriers: AuditedCall[]): number {
   return new Set(fresh.map(({ session, time }) => `${session} ${Math.floor(time / HOUR_MS)}`)).size;
 }
 
-/** How many separate chances the passage had to show in the calls before its spell. */
-function chancesIn(before: AuditedCall[], spell: AuditedCall[], carrying: Set<AuditedCall>): number {
+/** How many separate chances the passage had to show in the calls before its period. */
+function chancesIn(before: AuditedCall[], period: AuditedCall[], carrying: Set<AuditedCall>): number {
   const sessions = new Set(before.map(({ session }) => session)).size;
   const carriedIn = new Set([...carrying].map(({ session }) => session));
   // Where whole sessions have it or lack it, one session's calls are a single chance.
-  const comesAndGoes = spell.some((call) => !carrying.has(call) && carriedIn.has(call.session));
+  const comesAndGoes = period.some((call) => !carrying.has(call) && carriedIn.has(call.session));
   return Math.max(sessions, comesAndGoes ? before.filter(({ session }) => !carriedIn.has(session)).length : 0);
 }
 
@@ -65,8 +65,8 @@ function onEarlierModels(first: AuditedCall, calls: AuditedCall[]): AuditedCall[
   return hasMoved ? alike.filter(({ time }) => time < first.time) : [];
 }
 
-/** The spell in which a passage was on most of its agents' calls. A stray early copy does not move its start. */
-function rideOf(passage: Passage, calls: AuditedCall[]): Ride[] {
+/** The period in which a passage was on most of its agents' calls. A stray early copy does not move its start. */
+function periodOf(passage: Passage, calls: AuditedCall[]): Period[] {
   const carrying = new Set(passage.calls.flatMap((index) => calls[index] ?? []));
   const agents = new Set([...carrying].map(({ agent }) => agent));
   const peers = calls.filter(({ agent }) => agents.has(agent));
@@ -78,19 +78,19 @@ function rideOf(passage: Passage, calls: AuditedCall[]): Ride[] {
     score += carrying.has(call) ? 5 : -1;
     if (score > best.score) best = { score, from, to: place + 1 };
   });
-  const spell = peers.slice(best.from, best.to);
-  const carriers = spell.filter((call) => carrying.has(call));
+  const period = peers.slice(best.from, best.to);
+  const carriers = period.filter((call) => carrying.has(call));
   const [first, last] = [carriers[0], carriers.at(-1)];
   if (!first || !last) return [];
   const earlier = best.from >= FEWEST_CALLS_BEFORE ? peers.slice(0, best.from) : onEarlierModels(first, calls);
   const before = earlier.filter((call) => !carrying.has(call));
-  const share = carriers.length / spell.length;
-  const rides = share > 0.5 && carriers.length >= FEWEST_CALLS && occasionsOf(passage, carriers) >= FEWEST_OCCASIONS;
+  const share = carriers.length / period.length;
+  const isUsual = share > 0.5 && carriers.length >= FEWEST_CALLS && occasionsOf(passage, carriers) >= FEWEST_OCCASIONS;
   // So many calls without it would not have come first by chance, had it been there all along.
-  const began = before.length >= FEWEST_CALLS_BEFORE && (1 - share) ** chancesIn(before, spell, carrying) < 0.01;
+  const began = before.length >= FEWEST_CALLS_BEFORE && (1 - share) ** chancesIn(before, period, carrying) < 0.01;
   const lasted = last.time - first.time;
   const passing = best.to < peers.length && carriers.length < PASSING.calls && lasted < PASSING.ms;
-  return rides && began && !passing ? [{ passage, start: calls.indexOf(first), share, before, carriers }] : [];
+  return isUsual && began && !passing ? [{ passage, start: calls.indexOf(first), share, before, carriers }] : [];
 }
 
 function typicalText(calls: AuditedCall[]): number {
@@ -101,12 +101,12 @@ function typicalText(calls: AuditedCall[]): number {
 export async function findBloat(traffic: Traffic): Promise<Finding[]> {
   const { calls } = traffic;
   const walk = walkCopies(calls, 'first');
-  const rides = (await passagesOf(walk, FEWEST_CALLS))
+  const periods = (await passagesOf(walk, FEWEST_CALLS))
     .filter(({ tokens }) => tokens >= SMALLEST_PASSAGE_TOKENS)
     .sort((a, b) => b.tokens - a.tokens)
     .slice(0, MOST_PASSAGES)
-    .flatMap((passage) => rideOf(passage, calls));
-  const texts = [...groupBy(rides, ({ start }) => start)].flatMap(([start, together]) => {
+    .flatMap((passage) => periodOf(passage, calls));
+  const texts = [...groupBy(periods, ({ start }) => start)].flatMap(([start, together]) => {
     const passages = together.map(({ passage }) => passage);
     const [main] = together;
     // A prompt that was rewritten is new text too, but it did not make calls longer.

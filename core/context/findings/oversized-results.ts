@@ -25,7 +25,9 @@ function fieldSizes(results: SeenResult[]): Finding['parts'] {
 }
 
 /** The distinct large results and their share, if there are enough of them. */
-function habitIn(copies: { call: AuditedCall; result: SeenResult }[]): { large: SeenResult[]; share: number } | null {
+function largeResultsIn(
+  copies: { call: AuditedCall; result: SeenResult }[],
+): { large: SeenResult[]; share: number } | null {
   const distinct = new Map<string, SeenResult>();
   for (const { call, result } of copies) distinct.set(`${call.session} ${result.call_id} ${result.tokens}`, result);
   const large = [...distinct.values()].filter(isOversized);
@@ -43,9 +45,9 @@ export function findOversizedResults(traffic: Traffic): Finding[] {
     const sent = reported.filter(({ result }) => result.sent);
     const copies = sent.length > 0 ? sent : reported;
     // A long past of small results must not hide a tool that has lately begun to return large ones.
-    const habit = habitIn(copies.filter(({ call }) => call.recent > 0)) ?? habitIn(copies);
-    if (tool === 'unknown' || !habit) return [];
-    const { large, share } = habit;
+    const found = largeResultsIn(copies.filter(({ call }) => call.recent > 0)) ?? largeResultsIn(copies);
+    if (tool === 'unknown' || !found) return [];
+    const { large, share } = found;
 
     const costs: CallCosts = new Map();
     for (const { call, result } of copies) if (isOversized(result)) charge(costs, call, result.at, result.tokens);

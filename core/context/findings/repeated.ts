@@ -24,8 +24,8 @@ export async function findRepeated(traffic: Traffic): Promise<Finding[]> {
     }
     const most = [...sessions.values()].reduce((a, b) => Math.max(a, b), 0);
     // Something pasted twice, once, is no boilerplate.
-    const habit = sessions.size > 1 || most > 1.5 * tokensOf(chunks);
-    if (most < ENOUGH_TOKENS || !habit) return [];
+    const recurs = sessions.size > 1 || most > 1.5 * tokensOf(chunks);
+    if (most < ENOUGH_TOKENS || !recurs) return [];
     return findingOf(traffic, String(chunks[0]?.key), costs, {
       kind: 'repeated',
       name: chunks[0]?.opening ?? '',

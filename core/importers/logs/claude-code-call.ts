@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { parseTimestamp } from '@/core/captures/parse-timestamp';
 import { innerCalls, readMessagesUsage } from '@/core/dialects/anthropic-messages';
 import { contentText } from '@/core/dialects/parts';
-import { asArray, asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { asNumber, asObject, asText, type JsonObject, objectsIn } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
 import type { CaptureRecord } from '@/core/records/record';
 import { projectOf, revisionOf, shortHash, skillRefs, totalTokens } from './logged-call';
@@ -32,7 +32,7 @@ export interface ClaudeCall extends OpenCall, CallId {
 }
 
 export function blocksOf(content: unknown): JsonObject[] {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : asArray(content).filter(isObject);
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : objectsIn(content);
 }
 
 function isSameBlock(a: JsonObject, b: JsonObject): boolean {

@@ -3,7 +3,7 @@ import { parseTimestamp } from '@/core/captures/parse-timestamp';
 import { readGeminiUsage } from '@/core/dialects/gemini';
 import { jsonText } from '@/core/dialects/parts';
 import type { Found, Importer } from '@/core/importers/importer';
-import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { asArray, asObject, asText, isObject, type JsonObject, objectsIn } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
 import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
 import { projectOf, revisionOf, skillRefs } from './logged-call';
@@ -129,7 +129,7 @@ export class GeminiCliLog implements Importer {
     }
     if (message.type !== 'gemini') return [];
     const id = asText(message.id) ?? `${this.labels?.session}/${message.timestamp}`;
-    const tools = asArray(message.toolCalls).filter(isObject);
+    const tools = objectsIn(message.toolCalls);
     // The CLI may log a reply's tool calls as a second message, which has no tokens of its own.
     const continues = !message.tokens && !message.content && tools.length > 0 && this.input.isEmpty;
     const continued = continues && this.last?.message.tokens ? this.last : undefined;

@@ -5,7 +5,7 @@ import { usageOfCounts } from '@/core/dialects/named-usage';
 import { jsonText } from '@/core/dialects/parts';
 import { checkedRecord } from '@/core/importers/capture-lines';
 import type { Found, Importer } from '@/core/importers/importer';
-import { asArray, asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { asArray, asNumber, asObject, asText, isObject, type JsonObject, objectsIn } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
 import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
 import { asCount } from '@/core/records/usage';
@@ -97,7 +97,7 @@ export class OpencodeLog implements Importer {
 
   private readMessage(message: JsonObject, line: number): Found[] {
     const info = asObject(message.info);
-    const parts = asArray(message.parts).filter(isObject);
+    const parts = objectsIn(message.parts);
     if (info.role !== 'assistant') {
       const content = promptOf(parts);
       if (content.length > 0) this.input.add({ role: 'user', content });

@@ -1,5 +1,5 @@
 import { jsonText } from '@/core/dialects/parts';
-import { asArray, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import { asArray, asObject, asText, isObject, type JsonObject, objectsIn } from '@/core/json';
 import { parseEmbedded } from '@/core/json-text';
 import { attribute, type Span } from './span';
 
@@ -34,7 +34,7 @@ interface ChatToolCall {
 /** Structured attributes come as values or as JSON text. */
 function listAttribute(span: Span, key: string): JsonObject[] {
   const value = span.attributes[key];
-  return asArray(parseEmbedded(value) ?? value).filter(isObject);
+  return objectsIn(parseEmbedded(value) ?? value);
 }
 
 function toolCall(id: unknown, name: unknown, input: unknown): ChatToolCall {
