@@ -3,6 +3,11 @@ import type { ReactNode } from 'react';
 import { isSampleData } from '@/adapters/env';
 import { currentActor } from '@/app/_server/require-actor';
 import { type ServerNotices, serverNotices } from '@/app/_server/server-notices';
+import { AccountMenu } from '@/app/(dashboard)/_shell/account-menu';
+import { LossNotice, PausedNotice, SampleNotice, SettingsNotice } from '@/app/(dashboard)/_shell/banners';
+import { Drawer } from '@/app/(dashboard)/_shell/drawer';
+import { Navigation, type Waiting } from '@/app/(dashboard)/_shell/navigation';
+import { OutageNotice } from '@/app/(dashboard)/_shell/outage-notice';
 import { buttonClass } from '@/components/ui/button';
 import { Logo } from '@/components/ui/logo';
 import { AccessProvider } from '@/components/viewer/access';
@@ -12,14 +17,6 @@ import type { Actor } from '@/core/access/actor';
 import { countOpenAlerts } from '@/services/alerts/list-alerts';
 import { teamsWith } from '@/services/authorize';
 import { countProposals } from '@/services/proposals/list-proposals';
-import { AccountMenu } from './_shell/account-menu';
-import { Drawer } from './_shell/drawer';
-import { LossNotice } from './_shell/loss-notice';
-import { Navigation, type Waiting } from './_shell/navigation';
-import { OutageNotice } from './_shell/outage-notice';
-import { PausedNotice } from './_shell/paused-notice';
-import { SampleNotice } from './_shell/sample-notice';
-import { SettingsNotice } from './_shell/settings-notice';
 
 async function countWaiting(actor: Actor | null): Promise<Waiting> {
   if (!actor) return {};

@@ -1,7 +1,11 @@
-import { createLoader, type SearchParams } from 'nuqs/server';
+import { createLoader } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { viewerZone } from '@/app/_server/viewer';
+import { Overview } from '@/app/(dashboard)/_overview/overview';
+import { viewerConnection } from '@/app/(dashboard)/_overview/viewer-connection';
+import { Welcome } from '@/app/(dashboard)/_overview/welcome';
 import { PinZone } from '@/components/filters/pin-zone';
 import { rangeParams } from '@/components/filters/range-params';
 import { Importer } from '@/components/import/importer';
@@ -9,13 +13,10 @@ import { timeZoneSchema } from '@/core/captures/filters';
 import { listCaptures } from '@/services/captures/list-captures';
 import { defaultRange } from '@/services/costs/default-range';
 import { listTeams } from '@/services/teams/list-teams';
-import { Overview } from './_overview/overview';
-import { viewerConnection } from './_overview/viewer-connection';
-import { Welcome } from './_overview/welcome';
 
 const loadParams = createLoader({ range: rangeParams.range, tz: rangeParams.tz });
 
-export default async function HomePage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+export default async function HomePage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   const [{ items }, teams, connection, params] = await Promise.all([
     listCaptures(actor, { limit: 1 }),

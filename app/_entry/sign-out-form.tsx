@@ -1,6 +1,7 @@
 'use client';
 
-import type { ReactNode, SubmitEvent } from 'react';
+import type { ReactNode } from 'react';
+import { onFields } from '@/components/ui/input';
 import { type ActionResult, useAction } from '@/components/ui/use-action';
 import { announceSignOut } from '@/components/viewer/viewer-watch';
 
@@ -14,12 +15,9 @@ async function signOut(): Promise<ActionResult<null>> {
 /** Goes in a row that wraps, where its error takes a line of its own. It also works before scripts have loaded. */
 export function SignOutForm({ children }: { children: ReactNode }): ReactNode {
   const { run, error } = useAction(signOut, undefined, { signedIn: false });
-  function send(event: SubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    run();
-  }
+
   return (
-    <form method="post" action="/sign-out" onSubmit={send} className="contents">
+    <form method="post" action="/sign-out" onSubmit={onFields(() => run())} className="contents">
       {children}
       {error && (
         <p role="alert" className="basis-full px-2 text-xs text-bad">

@@ -1,4 +1,3 @@
-import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { join } from '@/app/_entry/actions';
 import { DeadLink, EntryCard } from '@/app/_entry/entry-card';
@@ -6,12 +5,13 @@ import { EntryForm } from '@/app/_entry/entry-form';
 import { loadEntryParams } from '@/app/_entry/params';
 import { attempt } from '@/app/_server/outcomes';
 import { currentActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { Notice } from '@/components/ui/notice';
 import { describeRights } from '@/core/access/person';
 import { readInvitation } from '@/services/people/accept-invitation';
 
-export default async function JoinPage(props: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
-  const { token } = await loadEntryParams(props.searchParams);
+export default async function JoinPage({ searchParams }: RouteProps): Promise<ReactNode> {
+  const { token } = await loadEntryParams(searchParams);
   const [found, actor] = await Promise.all([attempt(readInvitation(token)), currentActor()]);
   if (found.error !== undefined) return <DeadLink reason={found.error} />;
   const { email, has_account } = found.value;

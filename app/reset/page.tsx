@@ -1,14 +1,14 @@
-import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { choosePassword } from '@/app/_entry/actions';
 import { DeadLink, EntryCard } from '@/app/_entry/entry-card';
 import { EntryForm } from '@/app/_entry/entry-form';
 import { loadEntryParams } from '@/app/_entry/params';
 import { attempt } from '@/app/_server/outcomes';
+import type { RouteProps } from '@/app/_server/route-props';
 import { readResetLink } from '@/services/people/reset-password';
 
-export default async function ResetPage(props: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
-  const { token } = await loadEntryParams(props.searchParams);
+export default async function ResetPage({ searchParams }: RouteProps): Promise<ReactNode> {
+  const { token } = await loadEntryParams(searchParams);
   const found = await attempt(readResetLink(token));
   if (found.error !== undefined) return <DeadLink reason={found.error} />;
   return (

@@ -1,5 +1,4 @@
 import { redirect } from 'next/navigation';
-import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { isSampleData } from '@/adapters/env';
 import { signIn } from '@/app/_entry/actions';
@@ -7,6 +6,7 @@ import { EntryCard } from '@/app/_entry/entry-card';
 import { EntryForm } from '@/app/_entry/entry-form';
 import { loadEntryParams } from '@/app/_entry/params';
 import { currentActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { CodeBlock, InlineCode } from '@/components/text/code-block';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
@@ -66,8 +66,8 @@ function ConfirmLink({ token }: { token: string }): ReactNode {
   );
 }
 
-export default async function SignInPage(props: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
-  const { link, next, token } = await loadEntryParams(props.searchParams);
+export default async function SignInPage({ searchParams }: RouteProps): Promise<ReactNode> {
+  const { link, next, token } = await loadEntryParams(searchParams);
   if (token && (await userIdOfLink(token))) return <ConfirmLink token={token} />;
   if (await currentActor()) redirect(returnPath(next));
   return (

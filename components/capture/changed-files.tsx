@@ -1,10 +1,9 @@
 'use client';
 
-import { Download } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { FileDiffView } from '@/components/diff/file-diff-view';
 import { Badge } from '@/components/ui/badge';
-import { buttonClass } from '@/components/ui/button';
+import { DownloadLink } from '@/components/ui/download-link';
 import { describeFile, describeOmitted, diffOfChange } from '@/core/comparisons/changed-files';
 import { formatBytes } from '@/core/format/number';
 import { trialFileHref } from '@/core/links';
@@ -19,16 +18,15 @@ export function startsOpen(files: Array<ChangedFileView | undefined>, index: num
   return index < OPEN_FILES && files.every((file) => (file?.after ?? file?.before ?? '').length <= OPEN_BYTES);
 }
 
-/** What there is to say of one trial's file, and its download. `side` names the trial among several. */
-export function FileNote({
-  captureId,
-  file,
-  side,
-}: {
+interface FileNoteProps {
   captureId: string;
   file: ChangedFileView;
+  /** Names the trial among several. */
   side?: string;
-}): ReactNode {
+}
+
+/** What there is to say of one trial's file, and its download.  */
+export function FileNote({ captureId, file, side }: FileNoteProps): ReactNode {
   return (
     <div className="flex min-h-7 items-center justify-between gap-3">
       <p className="min-w-0 wrap-anywhere">
@@ -40,15 +38,13 @@ export function FileNote({
         {describeFile(file)}
       </p>
       {file.sha256 !== null && (
-        <a
+        <DownloadLink
+          size="sm"
           href={trialFileHref(captureId, file.path)}
-          download
           aria-label={`Download ${side ? `the ${side}’s ` : ''}${file.path}`}
-          className={buttonClass({ size: 'sm' })}
         >
-          <Download />
           Download
-        </a>
+        </DownloadLink>
       )}
     </div>
   );

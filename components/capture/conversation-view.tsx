@@ -37,8 +37,7 @@ function Fold({ steps, last, onUnfold }: { steps: number; last: boolean; onUnfol
   const folded = plural(steps, last ? 'later step' : 'earlier step');
   return (
     <li className="my-1 flex items-center gap-2 before:h-px before:flex-1 before:bg-line after:h-px after:flex-1 after:bg-line">
-      <Button variant="ghost" size="sm" onClick={onUnfold}>
-        <ChevronsUpDown />
+      <Button variant="ghost" size="sm" onClick={onUnfold} icon={<ChevronsUpDown />}>
         Show {steps > UNFOLD_STEPS ? `${formatCount(UNFOLD_STEPS)} of ${folded}` : folded}
       </Button>
     </li>

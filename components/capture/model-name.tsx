@@ -4,7 +4,9 @@ import { Badge } from '@/components/ui/badge';
 import { isSimulatedModel } from '@/core/models/simulated';
 import { agentName, type RunAgent } from '@/core/runs/agent-name';
 
-export function SimulatedBadge(): ReactNode {
+/** Renders nothing for a real model. */
+export function SimulatedBadge({ model }: { model: string | null | undefined }): ReactNode {
+  if (!isSimulatedModel(model)) return null;
   return (
     <Badge icon={<FlaskConical />} title="Produced by a program that imitates a model, not by a real one">
       Simulated
@@ -20,7 +22,7 @@ export function ModelName({ model }: { model: string | null | undefined }): Reac
       <span className="truncate" title={model}>
         {model}
       </span>
-      {isSimulatedModel(model) && <SimulatedBadge />}
+      <SimulatedBadge model={model} />
     </span>
   );
 }

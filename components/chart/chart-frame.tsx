@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { REST_COLOR } from './palette';
 
 export interface LegendItem {
   label: string;
@@ -56,5 +57,28 @@ export function ChartTooltip({ title, items }: { title: ReactNode; items: Legend
         </p>
       ))}
     </div>
+  );
+}
+
+/** A point of a scatter chart. One that has a number is large enough to hold it. */
+export function Dot({
+  cx,
+  cy,
+  number,
+  accent,
+}: {
+  cx?: number;
+  cy?: number;
+  number?: number;
+  accent?: boolean;
+}): ReactNode {
+  const fill = accent ? 'var(--color-accent)' : REST_COLOR;
+  return (
+    <>
+      <circle cx={cx} cy={cy} r={number === undefined ? 5 : 9} fill={fill} stroke="var(--color-surface)" />
+      <text x={cx} y={cy} dy="0.35em" textAnchor="middle" className="fill-surface text-[11px] font-semibold">
+        {number}
+      </text>
+    </>
   );
 }

@@ -25,7 +25,6 @@ interface HistoryLinesProps {
   onOpen: (id: string) => void;
 }
 
-/** Brings recharts with it, so load it with `next/dynamic`. */
 export function HistoryLines({ points, measure, onOpen }: HistoryLinesProps): ReactNode {
   const { zone, now } = useClock();
   const { color, flagged } = MEASURES[measure];

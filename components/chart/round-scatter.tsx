@@ -4,26 +4,13 @@ import type { ReactNode } from 'react';
 import { CartesianGrid, ReferenceLine, Scatter, ScatterChart, Tooltip, XAxis, YAxis } from 'recharts';
 import { formatCompact, formatCount, formatScore } from '@/core/format/number';
 import type { LoopPoint } from '@/core/loops/loop';
-import { ChartTooltip } from './chart-frame';
-import { AXIS_PROPS, GRID_PROPS, REST_COLOR, seriesColor, TOOLTIP_PROPS } from './palette';
+import { ChartTooltip, Dot } from './chart-frame';
+import { AXIS_PROPS, GRID_PROPS, seriesColor, TOOLTIP_PROPS } from './palette';
 
 type RoundPoint = LoopPoint & { round: number; kept: boolean };
 
 function shape({ cx, cy, payload }: { cx?: number; cy?: number; payload?: RoundPoint }): ReactNode {
-  return (
-    <g>
-      <circle
-        cx={cx}
-        cy={cy}
-        r={9}
-        fill={payload?.kept ? 'var(--color-accent)' : REST_COLOR}
-        stroke="var(--color-surface)"
-      />
-      <text x={cx} y={cy} dy="0.35em" textAnchor="middle" className="fill-surface text-[11px] font-semibold">
-        {payload?.round}
-      </text>
-    </g>
-  );
+  return <Dot cx={cx} cy={cy} number={payload?.round} accent={payload?.kept} />;
 }
 
 function tooltipOf(point: RoundPoint | undefined): ReactNode {
@@ -35,7 +22,7 @@ function tooltipOf(point: RoundPoint | undefined): ReactNode {
   return <ChartTooltip title={point.round === 0 ? 'The start' : `Round ${point.round}`} items={items} />;
 }
 
-/** Brings recharts with it, so load it with `next/dynamic`. A line joins the versions that were kept. */
+/** A line joins the versions that were kept. */
 export function RoundScatter({ points, target }: { points: RoundPoint[]; target: number }): ReactNode {
   return (
     <ScatterChart responsive width="100%" height="100%" margin={{ top: 12, right: 24 }}>

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
+import { sum } from '@/core/arithmetic';
 import { ChartTooltip, type LegendItem } from './chart-frame';
 import { AXIS_PROPS, GRID_PROPS, TOOLTIP_PROPS } from './palette';
 
@@ -19,7 +20,6 @@ interface StackedBarsProps {
   formatValue: (value: number) => string;
 }
 
-/** Brings recharts with it, so load it with `next/dynamic`. */
 export function StackedBars({ series, bars, formatTick, formatTitle, formatValue }: StackedBarsProps): ReactNode {
   function tooltipOf(key: unknown): ReactNode {
     const bar = bars.find((candidate) => candidate.key === key);
@@ -28,7 +28,7 @@ export function StackedBars({ series, bars, formatTick, formatTitle, formatValue
       const value = bar.values[index];
       return value ? { ...item, value: formatValue(value) } : [];
     });
-    const total = { label: 'Total', value: formatValue(bar.values.reduce((sum, value) => sum + value, 0)) };
+    const total = { label: 'Total', value: formatValue(sum(bar.values)) };
     return <ChartTooltip title={formatTitle(bar.key)} items={items.length === 1 ? items : [...items, total]} />;
   }
 

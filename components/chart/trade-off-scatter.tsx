@@ -5,7 +5,8 @@ import { CartesianGrid, Scatter, ScatterChart, Tooltip, XAxis, YAxis } from 'rec
 import { agentName } from '@/core/runs/agent-name';
 import type { TradeOff, TradeOffs } from '@/core/runs/trade-offs';
 import { excerpt } from '@/core/text';
-import { AXIS_PROPS, GRID_PROPS, REST_COLOR, seriesColor, TOOLTIP_PROPS } from './palette';
+import { Dot } from './chart-frame';
+import { AXIS_PROPS, GRID_PROPS, seriesColor, TOOLTIP_PROPS } from './palette';
 import { RunTooltip } from './run-tooltip';
 
 const MOST_LABELLED = 8;
@@ -46,7 +47,7 @@ function placeLabels(points: TradeOff[]): Map<string, 'start' | 'middle' | 'end'
   return labels;
 }
 
-/** Brings recharts with it, so load it with `next/dynamic`. The best are numbered, cheapest first. */
+/** The best are numbered, cheapest first. */
 export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOpen }: TradeOffScatterProps): ReactNode {
   const places = new Map(best.map(({ id }, index) => [id, index + 1]));
   const labels = placeLabels(points);
@@ -55,16 +56,7 @@ export function TradeOffScatter({ tradeOffs: { points, best }, formatPrice, onOp
     const place = places.get(payload?.id ?? '');
     return (
       <g className="cursor-pointer">
-        <circle
-          cx={cx}
-          cy={cy}
-          r={place ? 9 : 5}
-          fill={place ? 'var(--color-accent)' : REST_COLOR}
-          stroke="var(--color-surface)"
-        />
-        <text x={cx} y={cy} dy="0.35em" textAnchor="middle" className="fill-surface text-[11px] font-semibold">
-          {place}
-        </text>
+        <Dot cx={cx} cy={cy} number={place} accent={place !== undefined} />
         {payload && labels.has(payload.id) && (
           <text
             className="max-sm:hidden"

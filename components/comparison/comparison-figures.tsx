@@ -1,6 +1,5 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { Lines } from '@/components/text/lines';
 import { Stat, Stats } from '@/components/ui/stat';
 import type { SideTotals, TrialComparison } from '@/core/comparisons/comparison';
 import { formatP, scoreTestOf, shownEfficiency } from '@/core/comparisons/wording';
@@ -33,56 +32,40 @@ export function ComparisonFigures({ comparison }: { comparison: TrialComparison 
       <Stat
         label="Score change"
         value={<Change text={formatDelta(score_delta)} gain={comparison.score_established && score_delta} />}
-        hint={
-          <Lines
-            of={[
-              both('score', formatScore),
-              test && `95%: ${test.interval.map(formatDelta).join(' to ')}`,
-              test && formatP(test.p),
-              comparison.timing_only && 'From tool durations alone',
-            ]}
-          />
-        }
+        hint={[
+          both('score', formatScore),
+          test && `95%: ${test.interval.map(formatDelta).join(' to ')}`,
+          test && formatP(test.p),
+          comparison.timing_only && 'From tool durations alone',
+        ]}
       />
       <Stat
         label="Prompts passing"
         value={both('prompts_passed', formatCount)}
-        hint={
-          <Lines
-            of={[
-              `of ${formatCount(prompts.length)} shared`,
-              flips('newly_failing') > 0 && `${formatCount(flips('newly_failing'))} newly failing`,
-              flips('newly_passing') > 0 && `${formatCount(flips('newly_passing'))} newly passing`,
-            ]}
-          />
-        }
+        hint={[
+          `of ${formatCount(prompts.length)} shared`,
+          flips('newly_failing') > 0 && `${formatCount(flips('newly_failing'))} newly failing`,
+          flips('newly_passing') > 0 && `${formatCount(flips('newly_passing'))} newly passing`,
+        ]}
       />
       <Stat
         label="Tokens per run"
         value={growth(token_delta_pct)}
-        hint={
-          <Lines
-            of={[
-              both('tokens', formatCount),
-              chance('tokens', token_delta_pct),
-              efficiency !== null && `${efficiency} points per 1% more`,
-              usage_estimated && 'With estimated usage',
-            ]}
-          />
-        }
+        hint={[
+          both('tokens', formatCount),
+          chance('tokens', token_delta_pct),
+          efficiency !== null && `${efficiency} points per 1% more`,
+          usage_estimated && 'With estimated usage',
+        ]}
       />
       <Stat
         label={cached ? 'Cost per run, uncached' : 'Cost per run'}
         value={growth(cost_delta_pct)}
-        hint={
-          <Lines
-            of={[
-              both(cost_delta_pct === null ? 'cost_usd' : 'uncached_cost_usd', formatUsd),
-              chance('cost', cost_delta_pct),
-              cached && `${formatPercentDelta(billed_delta_pct)} as paid, with caching`,
-            ]}
-          />
-        }
+        hint={[
+          both(cost_delta_pct === null ? 'cost_usd' : 'uncached_cost_usd', formatUsd),
+          chance('cost', cost_delta_pct),
+          cached && `${formatPercentDelta(billed_delta_pct)} as paid, with caching`,
+        ]}
       />
     </Stats>
   );

@@ -15,8 +15,7 @@ export function OutcomeBanner({ outcome, run }: { outcome: ComparisonOutcome; ru
     outcome.cost_delta_pct !== null && `cost ${formatPercentDelta(outcome.cost_delta_pct)}`,
   ];
   const link = (
-    <ButtonLink href={compareHref({ baseline: baseline_id, candidate: run.id })}>
-      <GitCompareArrows />
+    <ButtonLink href={compareHref({ baseline: baseline_id, candidate: run.id })} icon={<GitCompareArrows />}>
       See what changed
     </ButtonLink>
   );

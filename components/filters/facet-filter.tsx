@@ -6,12 +6,16 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { type Option, Select } from '@/components/ui/select';
 
-interface FacetFilterProps {
+/** The state of a filter that has one value or none. */
+export interface TextFilter {
+  value: string | null;
+  onChange: (value: string | null) => void;
+}
+
+interface FacetFilterProps extends TextFilter {
   /** In the singular, such as "Team". */
   label: string;
   options: readonly (Option | string)[];
-  value: string | null;
-  onChange: (value: string | null) => void;
   /** Keeps its place while it has no options, for options that arrive later. */
   steady?: boolean;
 }

@@ -3,17 +3,12 @@
 import { Search } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { Input } from '@/components/ui/input';
+import type { TextFilter } from './facet-filter';
 
 const PAUSE_MS = 300;
 
-interface SearchFilterProps {
-  label: string;
-  value: string | null;
-  onChange: (value: string | null) => void;
-}
-
 /** Searches once typing pauses, and follows the URL when that changes under it, as on Back. */
-export function SearchFilter({ label, value, onChange }: SearchFilterProps): ReactNode {
+export function SearchFilter({ label, value, onChange }: TextFilter & { label: string }): ReactNode {
   const [draft, setDraft] = useState<string>();
   const search = useEffectEvent((text: string) => {
     onChange(text || null);

@@ -14,7 +14,7 @@ interface TeamSearchProps {
 /** Narrows a list by `q` and, where there is a choice, by `team`. */
 export function TeamSearch({ label, teams, team }: TeamSearchProps): ReactNode {
   const names = [...new Set(team ? [...teams, team] : teams)].sort();
-  const options = [{ value: '', label: 'All teams' }, ...names.map((name) => ({ value: name, label: name }))];
+  const options = [{ value: '', label: 'All teams' }, ...names];
   return (
     <search aria-label="Filters" className="flex flex-wrap items-center gap-2">
       <UrlSearch param="q" label={`Search ${label}`} />

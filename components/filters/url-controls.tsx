@@ -1,8 +1,8 @@
 'use client';
 
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { parseAsString, useQueryStates } from 'nuqs';
-import { type ReactNode, useTransition } from 'react';
+import { parseAsString } from 'nuqs';
+import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { LoadingBar } from '@/components/ui/loading-bar';
 import { Segmented } from '@/components/ui/segmented';
@@ -10,6 +10,7 @@ import { type Option, Select } from '@/components/ui/select';
 import { formatCount } from '@/core/format/number';
 import type { Paging } from '@/core/page-of';
 import { SearchFilter } from './search-filter';
+import { useServerParams } from './use-server-params';
 
 interface Control {
   /** The URL parameter that the server renders the page by. */
@@ -19,16 +20,15 @@ interface Control {
 
 /** Whatever changes a list also takes it back to its first page. */
 function useServerParam(param: string): { value: string | null; set: (value: string | null) => void; bar: ReactNode } {
-  const [loading, startTransition] = useTransition();
   const parsers: Record<string, typeof parseAsString> = { page: parseAsString, [param]: parseAsString };
-  const [values, setValues] = useQueryStates(parsers, { shallow: false, history: 'push', startTransition });
+  const [values, setValues, loading] = useServerParams(parsers);
   const set = (value: string | null): void => void setValues({ page: null, [param]: value });
   return { value: values[param] ?? null, set, bar: loading && <LoadingBar /> };
 }
 
-type ChoiceProps = Control & { options: Option[]; value: string };
+type ChoiceProps<Choice> = Control & { options: Choice[]; value: string };
 
-export function UrlSegmented({ param, ...choice }: ChoiceProps): ReactNode {
+export function UrlSegmented({ param, ...choice }: ChoiceProps<Option>): ReactNode {
   const { set, bar } = useServerParam(param);
   return (
     <>
@@ -38,7 +38,7 @@ export function UrlSegmented({ param, ...choice }: ChoiceProps): ReactNode {
   );
 }
 
-export function UrlSelect({ param, label, ...choice }: ChoiceProps): ReactNode {
+export function UrlSelect({ param, label, ...choice }: ChoiceProps<Option | string>): ReactNode {
   const { set, bar } = useServerParam(param);
   return (
     <>

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import { RunModel } from '@/components/capture/model-name';
 import { VerdictBadge } from '@/components/comparison/verdict-badge';
-import type { Column } from '@/components/table/column';
+import { type Column, numberColumn, timeColumn } from '@/components/table/column';
 import { Badge } from '@/components/ui/badge';
 import { TextLink } from '@/components/ui/text-link';
-import { Time } from '@/components/viewer/time';
 import { formatCount, formatScore, formatShare, UNKNOWN } from '@/core/format/number';
 import { compareHref } from '@/core/links';
 import type { RunListing } from '@/core/runs/run';
@@ -43,31 +42,13 @@ function VerdictLink({ run: { id, baseline_id, verdict } }: { run: RunListing })
   );
 }
 
-function figure(
-  id: 'score' | 'pass_rate' | 'total_tokens' | 'cost_usd',
-  header: string,
-): Omit<Column<RunListing>, 'cell'> {
-  return { id, header, numeric: true, sortValue: (run) => run[id] };
-}
-
 export const RUN_TABLE_COLUMNS: Column<RunListing>[] = [
   { id: 'name', header: 'Run', grow: true, link: true, cell: (run) => <RunName run={run} /> },
   { id: 'status', header: 'Status', from: 'md', fold: true, cell: (run) => <RunStatus run={run} /> },
-  { ...figure('score', 'Score'), cell: (run) => formatScore(run.score) },
-  { ...figure('pass_rate', 'Pass rate'), from: 'lg', cell: (run) => formatShare(run.pass_rate) },
-  { ...figure('total_tokens', 'Tokens'), from: 'md', cell: (run) => formatCount(run.total_tokens) },
-  { ...figure('cost_usd', 'Cost'), from: 'md', cell: runCost },
+  numberColumn('score', 'Score', (run) => run.score, formatScore),
+  numberColumn('pass_rate', 'Pass rate', (run) => run.pass_rate, formatShare, 'lg'),
+  numberColumn('total_tokens', 'Tokens', (run) => run.total_tokens, formatCount, 'md'),
+  { id: 'cost_usd', header: 'Cost', numeric: true, from: 'md', sortValue: (run) => run.cost_usd, cell: runCost },
   { id: 'verdict', header: 'Verdict', from: 'sm', fold: true, cell: (run) => <VerdictLink run={run} /> },
-  {
-    id: 'started',
-    header: 'Started',
-    numeric: true,
-    from: 'lg',
-    sortValue: (run) => Date.parse(run.created_at),
-    cell: (run) => (
-      <span className="text-muted">
-        <Time value={run.created_at} />
-      </span>
-    ),
-  },
+  timeColumn('started', 'Started', (run) => run.created_at, 'lg'),
 ];

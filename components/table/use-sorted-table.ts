@@ -13,6 +13,7 @@ import {
 } from '@tanstack/react-table';
 import { parseAsString, useQueryState } from 'nuqs';
 import { useMemo } from 'react';
+import { asObject } from '@/core/json';
 import type { Column } from './column';
 
 const features = tableFeatures({ rowSortingFeature, sortedRowModel: createSortedRowModel() });
@@ -21,7 +22,8 @@ export interface SortedTableOptions<Row> {
   /** Keep the array stable: declare it at module level or memoise it. */
   columns: readonly Column<Row>[];
   rows: Row[];
-  rowId: (row: Row) => string;
+  /** By default, its `id`, or else its place. */
+  rowId?: (row: Row) => string;
   /** The URL parameter that holds the order; each sortable table on a page needs its own. */
   sortParam?: string;
   /** A column's id, after a minus sign for the largest first. */
@@ -55,7 +57,7 @@ export function useSortedTable<Row extends RowData>(
     features,
     columns: definitions,
     data: rows,
-    getRowId: rowId,
+    getRowId: rowId ?? ((row, index) => String(asObject(row).id ?? index)),
     state: { sorting },
     enableMultiSort: false,
     enableSortingRemoval: false,

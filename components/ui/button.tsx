@@ -30,26 +30,24 @@ export function buttonClass({ variant = 'secondary', size = 'md', className }: L
   );
 }
 
-type ButtonProps = Look & ComponentProps<'button'> & { busy?: boolean };
+type ButtonProps = Look & ComponentProps<'button'> & { icon?: ReactNode; busy?: boolean };
 
-export function Button({ variant, size, className, busy, disabled, children, ...rest }: ButtonProps): ReactNode {
+export function Button({ variant, size, className, icon, busy, disabled, children, ...rest }: ButtonProps): ReactNode {
   return (
     <button type="button" className={buttonClass({ variant, size, className })} disabled={disabled || busy} {...rest}>
       {busy && <LoaderCircle className="animate-spin" />}
+      {icon}
       {children}
     </button>
   );
 }
 
-export function ButtonLink({
-  variant,
-  size,
-  className,
-  children,
-  ...rest
-}: Look & ComponentProps<typeof Link>): ReactNode {
+type ButtonLinkProps = Look & ComponentProps<typeof Link> & { icon?: ReactNode };
+
+export function ButtonLink({ variant, size, className, icon, children, ...rest }: ButtonLinkProps): ReactNode {
   return (
     <Link prefetch={false} className={buttonClass({ variant, size, className })} {...rest}>
+      {icon}
       {children}
       <LinkLoading />
     </Link>

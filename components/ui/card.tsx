@@ -1,17 +1,20 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { ButtonLink } from './button';
 
 interface CardProps {
   title?: string;
   description?: ReactNode;
   actions?: ReactNode;
+  /** A link to the whole of what the card shows a part of. */
+  more?: { href: string; label: string };
   /** No padding, for a table or a list that runs from edge to edge. */
   flush?: boolean;
   className?: string;
   children: ReactNode;
 }
 
-export function Card({ title, description, actions, flush = false, className, children }: CardProps): ReactNode {
+export function Card({ title, description, actions, more, flush = false, className, children }: CardProps): ReactNode {
   return (
     <section aria-label={title} className={clsx('min-w-0 overflow-clip rounded-lg border bg-surface', className)}>
       {title && (
@@ -26,6 +29,11 @@ export function Card({ title, description, actions, flush = false, className, ch
             {description && <p className="text-muted">{description}</p>}
           </div>
           {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+          {more && (
+            <ButtonLink size="sm" href={more.href}>
+              {more.label}
+            </ButtonLink>
+          )}
         </header>
       )}
       {flush ? children : <div className="p-4">{children}</div>}

@@ -1,8 +1,9 @@
 'use client';
 
-import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Button } from './button';
 import { Dialog, DialogActions } from './dialog';
+import { onFields } from './input';
 import { Notice } from './notice';
 import { type ActionResult, useAction } from './use-action';
 
@@ -19,18 +20,21 @@ interface FormProps<Value> {
   children?: ReactNode;
 }
 
-function Form<Value>({ submit, danger, disabled, action, onDone, outcome, children }: FormProps<Value>): ReactNode {
+/** The fields and buttons of a dialog, with the refusal of its action if there is one. */
+export function DialogForm<Value>({
+  submit,
+  danger,
+  disabled,
+  action,
+  onDone,
+  outcome,
+  children,
+}: FormProps<Value>): ReactNode {
   const [done, setDone] = useState<{ value: Value }>();
   const { run, busy, error } = useAction(action, (value) => {
     setDone({ value });
     onDone?.(value);
   });
-
-  // Not the form's `action`: React would empty the fields even when the answer is a refusal.
-  function send(event: SubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    run(new FormData(event.currentTarget));
-  }
 
   if (done && outcome) {
     return (
@@ -41,7 +45,7 @@ function Form<Value>({ submit, danger, disabled, action, onDone, outcome, childr
     );
   }
   return (
-    <form onSubmit={send} className="flex flex-col gap-3">
+    <form onSubmit={onFields(run)} className="flex flex-col gap-3">
       {children}
       {error && <Notice tone="bad">{error}</Notice>}
       <DialogActions>
@@ -64,7 +68,7 @@ export function FormDialog<Value>({ title, description, trigger, onDone, ...form
   }
   return (
     <Dialog title={title} description={description} trigger={trigger} open={open} onOpenChange={setOpen}>
-      <Form {...form} onDone={finish} />
+      <DialogForm {...form} onDone={finish} />
     </Dialog>
   );
 }

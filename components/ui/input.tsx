@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ComponentProps, ReactNode, SubmitEvent } from 'react';
 
 export const CONTROL_CLASS =
   'min-w-0 rounded-md border border-line-strong bg-surface text-ink shadow-xs placeholder:text-muted focus-visible:-outline-offset-1 disabled:opacity-50';
@@ -24,4 +24,12 @@ export function Field({ label, hint, children }: { label: string; hint?: ReactNo
       {hint && <p className="text-xs text-muted">{hint}</p>}
     </div>
   );
+}
+
+/** An `onSubmit` that takes the fields. A form's `action` will not do: React empties the fields even after a refusal. */
+export function onFields(handle: (form: FormData) => void): (event: SubmitEvent<HTMLFormElement>) => void {
+  return (event) => {
+    event.preventDefault();
+    handle(new FormData(event.currentTarget));
+  };
 }

@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { Button } from './button';
 import { TONE_FILL, TONE_ICON, TONE_TEXT, type Tone } from './tone';
 
 interface NoticeProps {
@@ -24,5 +25,19 @@ export function Notice({ tone = 'neutral', title, action, children }: NoticeProp
       </div>
       {action && <div className="ml-6.5 flex flex-wrap items-center gap-2.5">{action}</div>}
     </div>
+  );
+}
+
+/** Why something could not be read, with a button that asks again. */
+export function RetryNotice({ onRetry, children }: { onRetry: () => void; children: ReactNode }): ReactNode {
+  const retry = (
+    <Button size="sm" onClick={onRetry}>
+      Try again
+    </Button>
+  );
+  return (
+    <Notice tone="bad" action={retry}>
+      {children}
+    </Notice>
   );
 }

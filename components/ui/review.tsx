@@ -3,7 +3,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { Button } from './button';
 import { DialogActions } from './dialog';
-import { Notice } from './notice';
+import { Notice, RetryNotice } from './notice';
 import { type ActionResult, useAction } from './use-action';
 
 interface ReviewProps<Outcome> {
@@ -24,7 +24,6 @@ export function Review<Outcome>({ act, describe, destroys, submit, onDone }: Rev
   const count = useEffectEvent(plan.run);
   useEffect(() => count(), []);
 
-  const error = plan.error ?? change.error;
   const danger = !planned || (destroys?.(planned) ?? true);
   const [title, ...lines] = planned ? describe(planned) : ['Counting…'];
   return (
@@ -36,20 +35,8 @@ export function Review<Outcome>({ act, describe, destroys, submit, onDone }: Rev
           ))}
         </Notice>
       )}
-      {error && (
-        <Notice
-          tone="bad"
-          action={
-            plan.error && (
-              <Button size="sm" onClick={() => plan.run()}>
-                Try again
-              </Button>
-            )
-          }
-        >
-          {error}
-        </Notice>
-      )}
+      {plan.error && <RetryNotice onRetry={() => plan.run()}>{plan.error}</RetryNotice>}
+      {change.error && <Notice tone="bad">{change.error}</Notice>}
       <DialogActions>
         <Button
           variant={danger ? 'danger' : 'primary'}

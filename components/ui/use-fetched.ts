@@ -3,7 +3,7 @@ import { messageOf } from '@/core/errors';
 import { apiErrorMessage } from './api-error';
 
 /** Reads from our API with the dashboard's cookie, and throws what a person should be told. */
-export async function fetchJson<Value>(url: string, signal: AbortSignal): Promise<Value> {
+export async function fetchJson<Value>(url: string, signal?: AbortSignal): Promise<Value> {
   const response = await fetch(url, { signal }).catch(() => {
     throw new Error('The server cannot be reached.');
   });

@@ -1,6 +1,7 @@
 'use client';
 
 import { type ReactNode, useEffect } from 'react';
+import { fetchJson } from '@/components/ui/use-fetched';
 import { useRefresh } from '@/components/ui/use-refresh';
 import type { CaptureSummary } from '@/core/captures/views';
 import type { Page } from '@/core/page';
@@ -8,9 +9,8 @@ import type { Page } from '@/core/page';
 const POLL_MS = 1500;
 
 async function anyCapture(): Promise<boolean> {
-  const response = await fetch('/api/v1/captures?limit=1');
-  const page: Partial<Page<CaptureSummary>> = await response.json();
-  return Boolean(page.items?.length);
+  const { items } = await fetchJson<Page<CaptureSummary>>('/api/v1/captures?limit=1');
+  return items.length > 0;
 }
 
 /** Turns the welcome into the overview as soon as a capture arrives, from wherever it comes. */

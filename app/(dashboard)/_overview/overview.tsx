@@ -25,17 +25,11 @@ import { ProposalsTile, WaitingProposals } from './waiting-proposals';
 const RANGES = PRESETS.map((value) => ({ value, label: RANGE_LABELS[value] }));
 
 function ConnectDialog({ actor, connection }: { actor: Actor; connection: Connection }): ReactNode {
-  const trigger = (
-    <Button>
-      <Plug />
-      Connect an agent
-    </Button>
-  );
   return (
     <Dialog
       title="Connect an agent"
       description="Point it at the gateway, and every call is captured."
-      trigger={trigger}
+      trigger={<Button icon={<Plug />}>Connect an agent</Button>}
     >
       {(connection.label === 'key' || connection.ownGateway) && <KeyNeeded actor={actor} connection={connection} />}
       <GatewaySetup connection={connection} />

@@ -1,13 +1,11 @@
 import { CircleCheck } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { CaptureLine } from '@/components/capture/capture-line';
 import { SimulatedBadge } from '@/components/capture/model-name';
-import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import { LinkLoading } from '@/components/ui/loading-bar';
+import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import type { Actor } from '@/core/access/actor';
 import { isSimulatedModel } from '@/core/models/simulated';
@@ -15,13 +13,15 @@ import { listCaptures } from '@/services/captures/list-captures';
 
 export async function RecentFailures({ actor }: { actor: Actor }): Promise<ReactNode> {
   const { items } = await listCaptures(actor, { failing: true, limit: 4 });
-  const all = (
-    <ButtonLink size="sm" href={capturesHref({ failing: items.length > 0 || null })}>
-      {items.length > 0 ? 'All failing captures' : 'All captures'}
-    </ButtonLink>
-  );
   return (
-    <Card title="Recent failures" actions={all} flush>
+    <Card
+      title="Recent failures"
+      more={{
+        href: capturesHref({ failing: items.length > 0 || null }),
+        label: items.length > 0 ? 'All failing captures' : 'All captures',
+      }}
+      flush
+    >
       {items.length === 0 && (
         <EmptyState icon={<CircleCheck />} title="Nothing is failing">
           Provider errors, failed tool calls and failed assertions will show here.
@@ -30,22 +30,20 @@ export async function RecentFailures({ actor }: { actor: Actor }): Promise<React
       <ul className="divide-y">
         {items.map((capture) => (
           <li key={capture.id}>
-            <Link
+            <TextLink
               href={capturesHref({ failing: true, capture: capture.id })}
-              prefetch={false}
               className="flex items-center justify-between gap-4 px-4 py-2 -outline-offset-2 hover:bg-subtle"
             >
               <CaptureLine capture={capture} />
               <span className="flex flex-col items-end text-xs/5 text-muted">
                 <Time value={capture.timestamp} />
                 {isSimulatedModel(capture.model ?? capture.requested_model) ? (
-                  <SimulatedBadge />
+                  <SimulatedBadge model={capture.model ?? capture.requested_model} />
                 ) : (
                   <span className="max-w-24 truncate">{capture.team}</span>
                 )}
               </span>
-              <LinkLoading />
-            </Link>
+            </TextLink>
           </li>
         ))}
       </ul>

@@ -1,7 +1,6 @@
 import { cache, type ReactNode } from 'react';
 import { SimulatedBadge } from '@/components/capture/model-name';
 import { Sparkline } from '@/components/chart/sparkline';
-import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { StatusIcon } from '@/components/ui/status-icon';
 import { TextLink } from '@/components/ui/text-link';
@@ -9,7 +8,6 @@ import { Time } from '@/components/viewer/time';
 import type { Actor } from '@/core/access/actor';
 import { formatCount, formatScore, plural, UNKNOWN } from '@/core/format/number';
 import { compareHref, runHref } from '@/core/links';
-import { isSimulatedModel } from '@/core/models/simulated';
 import type { RunListing } from '@/core/runs/run';
 import { type BenchmarkStanding, listStandings } from '@/services/history/list-standings';
 import { Tile } from './tile';
@@ -75,13 +73,8 @@ export async function RegressionsTile({ actor }: { actor: Actor }): Promise<Reac
 export async function Regressions({ actor }: { actor: Actor }): Promise<ReactNode> {
   const { concerns } = await loadStanding(actor);
   if (concerns.length === 0) return null;
-  const all = (
-    <ButtonLink size="sm" href="/benchmarks">
-      All benchmarks
-    </ButtonLink>
-  );
   return (
-    <Card title="Regressions and failing benchmarks" actions={all} flush>
+    <Card title="Regressions and failing benchmarks" more={{ href: '/benchmarks', label: 'All benchmarks' }} flush>
       <ul className="divide-y">
         {concerns.slice(0, MOST_SHOWN).map(({ benchmark: { id, name, trend }, run, regressed, text, href }) => (
           <li key={id}>
@@ -94,7 +87,7 @@ export async function Regressions({ actor }: { actor: Actor }): Promise<ReactNod
               <span className="min-w-0 flex-1">
                 <span className="flex items-center gap-1.5">
                   <span className="truncate font-medium">{name}</span>
-                  {isSimulatedModel(run.model) && <SimulatedBadge />}
+                  <SimulatedBadge model={run.model} />
                 </span>
                 <span className="block text-xs/5 text-muted">{text}</span>
               </span>

@@ -3,7 +3,6 @@ import { loadBudgets } from '@/app/(dashboard)/costs/budgets-card';
 import { type Costs, loadCosts } from '@/app/(dashboard)/costs/load-costs';
 import { behindHref, costsHref, loadCostParams } from '@/app/(dashboard)/costs/params';
 import { SpendChart } from '@/app/(dashboard)/costs/spend-chart';
-import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
@@ -66,16 +65,11 @@ export async function SpendTile({ actor, range, tz }: Scope): Promise<ReactNode>
 
 export async function Spend({ actor, range, tz }: Scope): Promise<ReactNode> {
   const { params, chart, total } = await costsIn(actor, range, tz);
-  const all = (
-    <ButtonLink size="sm" href={costsHref(rangeOf({ range, tz }))}>
-      All costs
-    </ButtonLink>
-  );
   return (
     <Card
       title={`Cost per ${chart.period} by team`}
       description={total.unpriced > 0 && `Leaves out ${plural(total.unpriced, 'unpriced capture')}.`}
-      actions={all}
+      more={{ href: costsHref(rangeOf({ range, tz })), label: 'All costs' }}
     >
       <SpendChart chart={chart} stack={params.stack} measure={params.measure} height={200} />
     </Card>

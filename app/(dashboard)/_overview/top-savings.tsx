@@ -1,6 +1,5 @@
 import { cache, type ReactNode } from 'react';
 import { FindingHead } from '@/app/(dashboard)/context/finding-list';
-import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Stat } from '@/components/ui/stat';
 import { TextLink } from '@/components/ui/text-link';
@@ -46,17 +45,12 @@ export async function TopSavings({ actor, tz }: Scope): Promise<ReactNode> {
   const { items, sampled } = await currentFindings(actor, tz);
   if (items.length === 0) return null;
   const page = '/context';
-  const all = (
-    <ButtonLink size="sm" href={page}>
-      All findings
-    </ButtonLink>
-  );
   const usd = usdColumn(items.map(({ cost_usd }) => cost_usd));
   return (
     <Card
       title={TITLE}
       description={`Estimated from ${sampled ? 'a sample of ' : ''}the last 30 days’ traffic.`}
-      actions={all}
+      more={{ href: page, label: 'All findings' }}
       flush
     >
       <ol className="divide-y">

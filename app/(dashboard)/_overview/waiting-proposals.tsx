@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { ProposalTable } from '@/app/(dashboard)/proposals/proposal-table';
-import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
 import { formatCount } from '@/core/format/number';
@@ -26,13 +25,8 @@ export async function ProposalsTile({ actor }: { actor: Actor }): Promise<ReactN
 export async function WaitingProposals({ actor }: { actor: Actor }): Promise<ReactNode> {
   const { items } = await listProposals(actor, { status: 'pending', limit: 4 });
   if (items.length === 0) return null;
-  const all = (
-    <ButtonLink size="sm" href="/proposals">
-      All proposals
-    </ButtonLink>
-  );
   return (
-    <Card title="Fixes waiting for review" actions={all} flush>
+    <Card title="Fixes waiting for review" more={{ href: '/proposals', label: 'All proposals' }} flush>
       <ProposalTable proposals={items.map(withoutPrompts)} />
     </Card>
   );

@@ -1,8 +1,8 @@
 import { LogOut } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { SignOutForm } from '@/app/_entry/sign-out-form';
 import { Button } from '@/components/ui/button';
+import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
 
 function standing({ admin, team, roles }: Actor): string {
@@ -14,15 +14,14 @@ function standing({ admin, team, roles }: Actor): string {
 export function AccountMenu({ actor }: { actor: Actor }): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-1">
-      <Link
+      <TextLink
         href="/settings/account"
-        prefetch={false}
         title="Your account"
         className="min-w-0 flex-1 rounded-md px-2 py-1 hover:bg-hover/60"
       >
         <span className="block truncate font-medium">{actor.name}</span>
         <span className="block truncate text-xs text-muted">{standing(actor)}</span>
-      </Link>
+      </TextLink>
       <SignOutForm>
         <Button type="submit" variant="ghost" size="icon" aria-label="Sign out" title="Sign out">
           <LogOut />

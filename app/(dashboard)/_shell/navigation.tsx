@@ -16,11 +16,10 @@ import {
   Split,
   TriangleAlert,
 } from 'lucide-react';
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import { LinkLoading } from '@/components/ui/loading-bar';
+import { TextLink } from '@/components/ui/text-link';
 
 interface Section {
   href: string;
@@ -72,10 +71,9 @@ export function Navigation({ waiting, onNavigate }: { waiting: Waiting; onNaviga
   function link({ href, label, Icon, also }: Section): ReactNode {
     const current = href === section || also?.includes(section);
     return (
-      <Link
+      <TextLink
         key={href}
         href={href}
-        prefetch={false}
         onNavigate={onNavigate}
         aria-current={current ? 'page' : undefined}
         className={clsx(
@@ -91,8 +89,7 @@ export function Navigation({ waiting, onNavigate }: { waiting: Waiting; onNaviga
             <span className="sr-only">waiting</span>
           </Badge>
         )}
-        <LinkLoading />
-      </Link>
+      </TextLink>
     );
   }
   return (

@@ -1,7 +1,7 @@
 import { Bell } from 'lucide-react';
-import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { UrlSegmented } from '@/components/filters/url-controls';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -16,11 +16,7 @@ const STATUSES = [
   { value: 'closed', label: 'Closed' },
 ];
 
-export default async function AlertsPage({
-  searchParams,
-}: {
-  searchParams: Promise<SearchParams>;
-}): Promise<ReactNode> {
+export default async function AlertsPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   const params = await searchParams;
   const status = params.status === 'closed' ? 'closed' : 'open';

@@ -6,15 +6,13 @@ import { SimulatedBadge } from '@/components/capture/model-name';
 import { Sparkline } from '@/components/chart/sparkline';
 import { VerdictBadge } from '@/components/comparison/verdict-badge';
 import { RunStatus } from '@/components/run/run-status';
-import type { Column } from '@/components/table/column';
+import { type Column, controlColumn, numberColumn, timeColumn } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
 import { TextLink } from '@/components/ui/text-link';
-import { Time } from '@/components/viewer/time';
 import { isRegression } from '@/core/comparisons/comparison';
 import { formatCount, formatScore } from '@/core/format/number';
 import { benchmarkHref, compareHref, runHref } from '@/core/links';
-import { isSimulatedModel } from '@/core/models/simulated';
 import type { BenchmarkStanding } from '@/services/history/list-standings';
 import { RunDialog } from './run-dialog';
 
@@ -24,7 +22,7 @@ function Name({ benchmark }: { benchmark: BenchmarkStanding }): ReactNode {
     <>
       <span className="flex flex-wrap items-center gap-x-1.5">
         <span className="truncate font-medium">{name}</span>
-        {isSimulatedModel(latest?.model ?? file?.model) && <SimulatedBadge />}
+        <SimulatedBadge model={latest?.model ?? file?.model} />
         {schedule && <CalendarClock role="img" aria-label="Scheduled" className="size-3.5 text-muted" />}
       </span>
       {file?.problem ? (
@@ -67,8 +65,6 @@ function Verdict({ benchmark: { judged, outcome: latest, regression } }: { bench
   );
 }
 
-const scoreOf = ({ judged, latest }: BenchmarkStanding): number | null => (judged ?? latest)?.score ?? null;
-
 const COLUMNS: Column<BenchmarkStanding>[] = [
   {
     id: 'name',
@@ -78,25 +74,11 @@ const COLUMNS: Column<BenchmarkStanding>[] = [
     cell: (row) => <Name benchmark={row} />,
   },
   { id: 'status', header: 'Status', from: 'sm', fold: true, cell: (row) => <Status benchmark={row} /> },
-  { id: 'score', header: 'Score', numeric: true, sortValue: scoreOf, cell: (row) => formatScore(scoreOf(row)) },
+  numberColumn('score', 'Score', ({ judged, latest }) => (judged ?? latest)?.score, formatScore),
   { id: 'trend', header: 'Trend', from: 'md', cell: (row) => <Sparkline scores={row.trend} /> },
   { id: 'verdict', header: 'Verdict', from: 'md', fold: true, cell: (row) => <Verdict benchmark={row} /> },
-  {
-    id: 'runs',
-    header: 'Runs',
-    numeric: true,
-    from: 'lg',
-    sortValue: (row) => row.runs,
-    cell: (row) => formatCount(row.runs),
-  },
-  {
-    id: 'last',
-    header: 'Last run',
-    numeric: true,
-    from: 'lg',
-    sortValue: ({ latest }) => latest && Date.parse(latest.created_at),
-    cell: ({ latest }) => <span className="text-muted">{latest && <Time value={latest.created_at} />}</span>,
-  },
+  numberColumn('runs', 'Runs', (row) => row.runs, formatCount, 'lg'),
+  timeColumn('last', 'Last run', (row) => row.latest?.created_at, 'lg'),
 ];
 
 /** `ownTeams` are those in which the viewer may start runs. */
@@ -110,15 +92,7 @@ export function BenchmarkTable({
   const columns = useMemo(() => {
     const cell = (row: BenchmarkStanding): ReactNode =>
       ownTeams.includes(row.team) && <RunDialog benchmark={row} small />;
-    return [...COLUMNS, { id: 'run', header: 'Run', hideHeader: true, cell }];
+    return [...COLUMNS, controlColumn('Run', cell)];
   }, [ownTeams]);
-  return (
-    <DataTable
-      label="Benchmarks"
-      columns={columns}
-      rows={benchmarks}
-      rowId={(row) => row.id}
-      rowHref={(row) => benchmarkHref(row.id)}
-    />
-  );
+  return <DataTable label="Benchmarks" columns={columns} rows={benchmarks} rowHref={(row) => benchmarkHref(row.id)} />;
 }

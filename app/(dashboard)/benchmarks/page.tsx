@@ -1,7 +1,7 @@
 import { Gauge, SearchX } from 'lucide-react';
-import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { loadTeamSearch, TeamSearch } from '@/components/filters/team-search';
 import { InlineCode } from '@/components/text/code-block';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
@@ -14,11 +14,7 @@ import { may } from '@/services/authorize';
 import { listStandings } from '@/services/history/list-standings';
 import { BenchmarkTable } from './benchmark-table';
 
-export default async function BenchmarksPage({
-  searchParams,
-}: {
-  searchParams: Promise<SearchParams>;
-}): Promise<ReactNode> {
+export default async function BenchmarksPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   const { team, q } = await loadTeamSearch(searchParams);
   const all = await listStandings(actor);

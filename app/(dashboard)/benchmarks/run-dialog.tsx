@@ -39,8 +39,12 @@ export function RunDialog({ benchmark, small = false }: { benchmark: BenchmarkLi
       action={(form) => startRun(read(form))}
       onDone={(id) => router.push(runHref(id))}
       trigger={
-        <Button variant={small ? 'secondary' : 'primary'} size={small ? 'sm' : 'md'} aria-label={`Run ${name}`}>
-          <Play />
+        <Button
+          variant={small ? 'secondary' : 'primary'}
+          size={small ? 'sm' : 'md'}
+          aria-label={`Run ${name}`}
+          icon={<Play />}
+        >
           Run
         </Button>
       }

@@ -1,8 +1,9 @@
-import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { viewerZone } from '@/app/_server/viewer';
+import { CaptureBrowser, type Listing } from '@/app/(dashboard)/captures/_list/capture-browser';
 import { GroupSummary } from '@/app/(dashboard)/failures/group-summary';
 import { LoadFailure } from '@/components/filters/load-failure';
 import { PinZone } from '@/components/filters/pin-zone';
@@ -15,7 +16,6 @@ import { listCaptures } from '@/services/captures/list-captures';
 import { newerCursor } from '@/services/captures/newer-cursor';
 import { tailCaptures } from '@/services/captures/tail/tail-captures';
 import { listTeams } from '@/services/teams/list-teams';
-import { CaptureBrowser, type Listing } from './_list/capture-browser';
 import { apiQuery, type CaptureParams, loadCaptureParams } from './params';
 
 /** The rows alone. The browser asks for the counts afterwards, so that they hold nothing up. */
@@ -28,11 +28,7 @@ async function loadListing(actor: Actor, { cursor, live, range, ...given }: Capt
   return { page, query: apiQuery(filters), newer_cursor, since };
 }
 
-export default async function CapturesPage({
-  searchParams,
-}: {
-  searchParams: Promise<SearchParams>;
-}): Promise<ReactNode> {
+export default async function CapturesPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   const params = await loadCaptureParams(searchParams);
   const [listing, teams] = await Promise.all([attempt(loadListing(actor, params)), listTeams(actor)]);

@@ -23,8 +23,7 @@ export function ConfirmDialog({ ids, flips, primary }: ConfirmDialogProps): Reac
       submit="Run fresh trials"
       action={(form) => confirmFlips(ids, readCap(form))}
       trigger={
-        <Button variant={primary ? 'primary' : 'secondary'}>
-          <RefreshCw />
+        <Button variant={primary ? 'primary' : 'secondary'} icon={<RefreshCw />}>
           Confirm {plural(flips, 'flip')}
         </Button>
       }

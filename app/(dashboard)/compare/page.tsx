@@ -1,8 +1,8 @@
 import { ArrowLeftRight, GitCompareArrows } from 'lucide-react';
-import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { ComparisonFigures } from '@/components/comparison/comparison-figures';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -34,11 +34,7 @@ function NoComparison({ title, children }: { title: string; children: ReactNode 
   );
 }
 
-export default async function ComparePage({
-  searchParams,
-}: {
-  searchParams: Promise<SearchParams>;
-}): Promise<ReactNode> {
+export default async function ComparePage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   const params = await loadCompareParams(searchParams);
   if (!params.baseline || !params.candidate) {
@@ -57,8 +53,7 @@ export default async function ComparePage({
       parent={candidate.benchmark_id ? { href: benchmarkHref(candidate.benchmark_id), label: 'Benchmark' } : BENCHMARKS}
       description={`${candidate.name} against ${baseline.name}`}
       actions={
-        <ButtonLink href={compareHref({ baseline: candidate.id, candidate: baseline.id })}>
-          <ArrowLeftRight />
+        <ButtonLink href={compareHref({ baseline: candidate.id, candidate: baseline.id })} icon={<ArrowLeftRight />}>
           Swap sides
         </ButtonLink>
       }

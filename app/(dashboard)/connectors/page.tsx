@@ -10,6 +10,7 @@ import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
 import { Stat, Stats } from '@/components/ui/stat';
 import type { Actor } from '@/core/access/actor';
+import { sum } from '@/core/arithmetic';
 import type { Load } from '@/core/connectors/connector';
 import type { CheckedConnector } from '@/core/connectors/view';
 import { formatCount, UNKNOWN } from '@/core/format/number';
@@ -23,7 +24,7 @@ function tokensOf(connectors: CheckedConnector[], wanted: Load): string {
   const loaded = connectors.filter(({ load }) => load === wanted);
   const counts = loaded.flatMap(({ listing }) => listing?.tokens ?? []);
   if (counts.length === 0 && loaded.length > 0) return UNKNOWN;
-  return formatCount(counts.reduce((total, count) => total + count, 0)) + (counts.length < loaded.length ? '+' : '');
+  return formatCount(sum(counts)) + (counts.length < loaded.length ? '+' : '');
 }
 
 function Registry({ actor, connectors }: { actor: Actor; connectors: CheckedConnector[] }): ReactNode {

@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import type { Column } from '@/components/table/column';
+import { type Column, numberColumn } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import type { ToolCost } from '@/core/connectors/audit/audit';
 import { formatCount } from '@/core/format/number';
@@ -22,13 +22,7 @@ const COLUMNS: Column<Row>[] = [
     ),
   },
   { id: 'server', header: 'Server', sortValue: ({ server }) => server, cell: ({ server }) => server },
-  {
-    id: 'tokens',
-    header: 'Tokens',
-    numeric: true,
-    sortValue: ({ tokens }) => tokens,
-    cell: ({ tokens }) => formatCount(tokens),
-  },
+  numberColumn('tokens', 'Tokens', ({ tokens }) => tokens, formatCount),
 ];
 
 export function ToolTable({ tools }: { tools: Row[] }): ReactNode {

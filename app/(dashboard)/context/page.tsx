@@ -1,6 +1,6 @@
-import { createLoader, parseAsInteger, type SearchParams } from 'nuqs/server';
 import { type ReactNode, Suspense } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
+import { loadPage, type RouteProps } from '@/app/_server/route-props';
 import { viewerZone } from '@/app/_server/viewer';
 import { loadCaptureParams } from '@/app/(dashboard)/captures/params';
 import { CostFilters } from '@/app/(dashboard)/costs/cost-controls';
@@ -12,13 +12,7 @@ import type { FindingQuery } from '@/core/captures/filters';
 import { captureFacets } from '@/services/captures/capture-facets';
 import { AuditReport } from './audit-report';
 
-const loadPage = createLoader({ page: parseAsInteger.withDefault(1) });
-
-export default async function ContextPage({
-  searchParams,
-}: {
-  searchParams: Promise<SearchParams>;
-}): Promise<ReactNode> {
+export default async function ContextPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   const params = await loadCaptureParams(searchParams);
   const { team, model, project, user } = params;

@@ -3,7 +3,7 @@
 import { ListFilter } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { ModelName } from '@/components/capture/model-name';
-import type { Column } from '@/components/table/column';
+import { type Column, controlColumn, numberColumn } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
@@ -39,17 +39,8 @@ function Name({ group, row }: { group: Group; row: ComparedRow }): ReactNode {
   );
 }
 
-function figure(
-  id: string,
-  header: string,
-  value: (row: ComparedRow) => number | null,
-  format: (value: number | null) => ReactNode,
-): Column<ComparedRow> {
-  return { id, header, numeric: true, sortValue: value, cell: (row) => format(value(row)) };
-}
-
 function tokenColumn(key: keyof TokenCounts, header: string): Column<ComparedRow> {
-  return { ...figure(key, header, (row) => row[key], formatCount), from: 'md' };
+  return numberColumn(key, header, (row) => row[key], formatCount, 'md');
 }
 
 function shareBar(share: number | null): ReactNode {
@@ -96,15 +87,15 @@ function columnsOf(group: Group, total: number | null, params: CostParams): Colu
       sortValue: (row) => row[group] ?? null,
       cell: (row) => <Name group={group} row={row} />,
     },
-    { ...figure('captures', 'Captures', (row) => row.captures, formatCount), from: 'sm' },
+    numberColumn('captures', 'Captures', (row) => row.captures, formatCount, 'sm'),
     tokenColumn('input_tokens', 'Input'),
     tokenColumn('cache_read_tokens', 'Cache reads'),
     tokenColumn('output_tokens', 'Output'),
-    { ...figure('tokens', 'Tokens', totalTokens, formatCompact), from: 'sm' },
-    figure('cost', 'Cost', (row) => row.cost_usd, cost),
+    numberColumn('tokens', 'Tokens', totalTokens, formatCompact, 'sm'),
+    numberColumn('cost', 'Cost', (row) => row.cost_usd, cost),
     { id: 'change', header: 'Change', numeric: true, sortValue: change, cell: changeCell, from: 'sm' },
-    { ...figure('share', 'Share', share, shareBar), from: 'sm' },
-    { id: 'only', header: 'Filter', hideHeader: true, cell: only },
+    numberColumn('share', 'Share', share, shareBar, 'sm'),
+    controlColumn('Filter', only),
   ];
 }
 

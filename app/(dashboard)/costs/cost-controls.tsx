@@ -1,16 +1,16 @@
 'use client';
 
-import { useQueryStates } from 'nuqs';
-import { type ReactNode, type SubmitEvent, useTransition } from 'react';
-import { FacetFilter, FilterChip } from '@/components/filters/facet-filter';
+import type { ReactNode } from 'react';
+import { FacetFilter, FilterChip, type TextFilter } from '@/components/filters/facet-filter';
 import { RangeFilter } from '@/components/filters/range-filter';
+import { useServerParams } from '@/components/filters/use-server-params';
 import { Button } from '@/components/ui/button';
-import { Input } from '@/components/ui/input';
+import { Input, onFields } from '@/components/ui/input';
 import { LoadingBar } from '@/components/ui/loading-bar';
 import { Segmented } from '@/components/ui/segmented';
 import type { RangePreset } from '@/core/time/time-range';
 import type { CaptureFacets } from '@/services/captures/capture-facets';
-import { type CostParams, costParams } from './params';
+import { costParams } from './params';
 
 const MEASURES = [
   { value: 'cost', label: 'Cost' },
@@ -29,12 +29,6 @@ const TRAFFIC = [
 
 type Filter = 'team' | 'model' | 'project' | 'traffic' | 'user' | 'skill' | 'server' | 'without';
 
-function useCostParams(): { params: CostParams; set: (change: Partial<CostParams>) => void; loading: boolean } {
-  const [loading, startTransition] = useTransition();
-  const [params, set] = useQueryStates(costParams, { shallow: false, history: 'push', startTransition });
-  return { params, set, loading };
-}
-
 interface CostFiltersProps {
   facets: CaptureFacets;
   fallback: RangePreset;
@@ -43,8 +37,8 @@ interface CostFiltersProps {
 }
 
 export function CostFilters({ facets, fallback, realOnly }: CostFiltersProps): ReactNode {
-  const { params, set, loading } = useCostParams();
-  const bind = (name: Filter): { value: string | null; onChange: (value: string | null) => void } => ({
+  const [params, set, loading] = useServerParams(costParams);
+  const bind = (name: Filter): TextFilter => ({
     value: params[name],
     onChange: (value) => set({ [name]: value }),
   });
@@ -65,13 +59,10 @@ export function CostFilters({ facets, fallback, realOnly }: CostFiltersProps): R
 }
 
 export function WhatIfForm({ models }: { models: string[] }): ReactNode {
-  const { params, set, loading } = useCostParams();
-  function ask(event: SubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    set({ on: String(new FormData(event.currentTarget).get('on')).trim() || null });
-  }
+  const [params, set, loading] = useServerParams(costParams);
+
   return (
-    <form onSubmit={ask} className="flex gap-2">
+    <form onSubmit={onFields((form) => set({ on: String(form.get('on')).trim() || null }))} className="flex gap-2">
       <Input
         key={params.on}
         name="on"
@@ -94,7 +85,7 @@ export function WhatIfForm({ models }: { models: string[] }): ReactNode {
 }
 
 export function ChartControls(): ReactNode {
-  const { params, set, loading } = useCostParams();
+  const [params, set, loading] = useServerParams(costParams);
   return (
     <>
       {loading && <LoadingBar />}

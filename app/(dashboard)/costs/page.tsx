@@ -1,13 +1,14 @@
-import { CircleDollarSign, Download } from 'lucide-react';
-import type { SearchParams } from 'nuqs/server';
+import { CircleDollarSign } from 'lucide-react';
 import { type ReactNode, Suspense } from 'react';
 import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { viewerZone } from '@/app/_server/viewer';
 import { LoadFailure } from '@/components/filters/load-failure';
 import { PinZone } from '@/components/filters/pin-zone';
-import { ButtonLink, buttonClass } from '@/components/ui/button';
+import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { DownloadLink } from '@/components/ui/download-link';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
 import { captureFacets } from '@/services/captures/capture-facets';
@@ -39,15 +40,10 @@ function NoCosts({ anyCaptures }: { anyCaptures: boolean }): ReactNode {
 /** By day, team and the breakdown in view, for a pivot table to take further. */
 function CsvLink({ costs: { filters, params } }: { costs: Costs }): ReactNode {
   const query = new URLSearchParams({ ...(filters as Record<string, string>), group_by: `day,team,${params.by}` });
-  return (
-    <a href={`/api/v1/costs/csv?${query}`} download className={buttonClass()}>
-      <Download />
-      Export CSV
-    </a>
-  );
+  return <DownloadLink href={`/api/v1/costs/csv?${query}`}>Export CSV</DownloadLink>;
 }
 
-export default async function CostsPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+export default async function CostsPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   const params = await loadCostParams(searchParams);
   const zone = await viewerZone();

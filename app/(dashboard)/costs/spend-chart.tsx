@@ -1,17 +1,13 @@
 'use client';
 
-import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
 import { ChartFrame } from '@/components/chart/chart-frame';
+import { StackedBars } from '@/components/chart/lazy-charts';
 import { seriesColor } from '@/components/chart/palette';
 import type { CostSeries, Measure, Period } from '@/core/costs/cost-series';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCompact } from '@/core/format/number';
 import { formatDay, formatMonth, formatMonthDay } from '@/core/time/time';
-
-const StackedBars = dynamic(() => import('@/components/chart/stacked-bars').then((chart) => chart.StackedBars), {
-  ssr: false,
-});
 
 const PERIOD_NAMES: Record<Period, { tick: (start: string) => string; title: (start: string) => string }> = {
   day: { tick: formatMonthDay, title: formatDay },

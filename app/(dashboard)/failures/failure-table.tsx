@@ -53,7 +53,6 @@ export function FailureTable({ groups, filters, empty }: FailureTableProps): Rea
       label="Failures by cause"
       columns={columns}
       rows={groups}
-      rowId={({ id }) => id}
       rowHref={({ id }) => capturesHref({ ...filters, cause: id })}
       empty={empty}
     />

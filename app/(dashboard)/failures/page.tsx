@@ -1,8 +1,8 @@
 import { CircleCheck } from 'lucide-react';
-import { createLoader, parseAsInteger, type SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import { loadPage, type RouteProps } from '@/app/_server/route-props';
 import { viewerZone } from '@/app/_server/viewer';
 import { loadCaptureParams } from '@/app/(dashboard)/captures/params';
 import { CostFilters } from '@/app/(dashboard)/costs/cost-controls';
@@ -27,8 +27,6 @@ const RANKS = [
   { value: 'cost', label: 'Most wasted' },
 ];
 
-const loadPage = createLoader({ page: parseAsInteger.withDefault(1) });
-
 /** A page that is past the end, as after a change of the filters, gives way to the first. */
 async function readPage(
   actor: Actor,
@@ -42,11 +40,7 @@ async function readPage(
     : { items, paging: { page, size: PAGE_SIZE, total } };
 }
 
-export default async function FailuresPage({
-  searchParams,
-}: {
-  searchParams: Promise<SearchParams>;
-}): Promise<ReactNode> {
+export default async function FailuresPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   const { team, model, project, traffic, range, from, to, tz } = await loadCaptureParams(searchParams);
   const filters = { team, model, project, traffic, range, from, to, tz };

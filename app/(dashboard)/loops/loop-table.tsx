@@ -9,7 +9,6 @@ import { formatScore, UNKNOWN } from '@/core/format/number';
 import { loopHref } from '@/core/links';
 import type { LoopListing } from '@/core/loops/loop';
 import { describeBudget } from '@/core/loops/wording';
-import { isSimulatedModel } from '@/core/models/simulated';
 import { LoopBadge } from './loop-badge';
 
 const COLUMNS: Column<LoopListing>[] = [
@@ -21,7 +20,7 @@ const COLUMNS: Column<LoopListing>[] = [
       <span className="flex flex-wrap items-center gap-x-1.5">
         <span className="truncate font-medium">{loop.skill ?? 'Not chosen yet'}</span>
         <LoopBadge loop={loop} />
-        {isSimulatedModel(loop.model) && <SimulatedBadge />}
+        <SimulatedBadge model={loop.model} />
       </span>
     ),
   },
@@ -39,14 +38,5 @@ const COLUMNS: Column<LoopListing>[] = [
 ];
 
 export function LoopTable({ loops, empty }: { loops: LoopListing[]; empty?: ReactNode }): ReactNode {
-  return (
-    <DataTable
-      label="Loops"
-      columns={COLUMNS}
-      rows={loops}
-      rowId={({ id }) => id}
-      rowHref={({ id }) => loopHref(id)}
-      empty={empty}
-    />
-  );
+  return <DataTable label="Loops" columns={COLUMNS} rows={loops} rowHref={({ id }) => loopHref(id)} empty={empty} />;
 }

@@ -1,7 +1,7 @@
 import { Repeat } from 'lucide-react';
-import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { InlineCode } from '@/components/text/code-block';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { ButtonLink } from '@/components/ui/button';
@@ -13,7 +13,7 @@ import { isGoing } from '@/core/loops/loop';
 import { pageLoops } from '@/services/loops/get-loop';
 import { LoopTable } from './loop-table';
 
-export default async function LoopsPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+export default async function LoopsPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const cursor = String((await searchParams).cursor);
   const { items: loops, next_cursor } = await pageLoops(await requireActor(), {
     limit: 100,

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
-import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
 import { isGoing } from '@/core/loops/loop';
@@ -11,13 +10,8 @@ import { LoopTable } from './loop-table';
 export async function RecentLoops({ actor, benchmark }: { actor: Actor; benchmark?: string }): Promise<ReactNode> {
   const loops = await listLoops(actor, { benchmark, limit: 3 });
   if (loops.length === 0) return null;
-  const all = (
-    <ButtonLink size="sm" href="/loops">
-      All loops
-    </ButtonLink>
-  );
   return (
-    <Card title="Recent loops" actions={all} flush>
+    <Card title="Recent loops" more={{ href: '/loops', label: 'All loops' }} flush>
       {!benchmark && loops.some(({ status }) => isGoing(status)) && <AutoRefresh />}
       <LoopTable loops={loops} />
     </Card>

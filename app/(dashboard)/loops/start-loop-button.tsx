@@ -37,12 +37,7 @@ export function StartLoopButton({ path, team }: { path: string; team: string }):
       description="It runs the benchmark, has a model edit the skill, keeps the edit if it tests better, and goes round again. It ends in one proposal, and no file changes until you approve that."
       submit="Start the loop"
       action={(form) => startLoop(requestOf(form))}
-      trigger={
-        <Button>
-          <Repeat />
-          Improve in a loop
-        </Button>
-      }
+      trigger={<Button icon={<Repeat />}>Improve in a loop</Button>}
     >
       <div className="grid grid-cols-3 items-end gap-3">
         {field('target', 'Target score', 0, 100)}

@@ -1,7 +1,7 @@
 import { GitPullRequest } from 'lucide-react';
-import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { RecentLoops } from '@/app/(dashboard)/loops/recent-loops';
 import { InlineCode } from '@/components/text/code-block';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
@@ -16,11 +16,7 @@ import { loadProposalParams, statusesOf } from './params';
 import { ProposalTable } from './proposal-table';
 import { StatusFilter } from './status-filter';
 
-export default async function ProposalsPage({
-  searchParams,
-}: {
-  searchParams: Promise<SearchParams>;
-}): Promise<ReactNode> {
+export default async function ProposalsPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   const { status, cursor } = await loadProposalParams(searchParams);
   const [{ items, next_cursor }, counts] = await Promise.all([

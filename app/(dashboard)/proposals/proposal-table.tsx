@@ -8,7 +8,6 @@ import { Badge } from '@/components/ui/badge';
 import { Time } from '@/components/viewer/time';
 import { formatPercentDelta, formatScore, plural, UNKNOWN } from '@/core/format/number';
 import { proposalHref } from '@/core/links';
-import { isSimulatedModel } from '@/core/models/simulated';
 import type { ProposalListing } from '@/core/proposals/proposal';
 import { STAGE_LABELS } from '@/core/proposals/wording';
 import { ProposalBadges } from './status-badge';
@@ -26,7 +25,7 @@ function Summary({ proposal }: { proposal: ProposalListing }): ReactNode {
             {plural(flags.length, 'flag')}
           </Badge>
         )}
-        {isSimulatedModel(model) && <SimulatedBadge />}
+        <SimulatedBadge model={model} />
       </span>
       <span className="block truncate text-xs/5 text-muted">
         {stage ? STAGE_LABELS[stage] : (reason ?? rationale.replaceAll('`', ''))}
@@ -67,7 +66,6 @@ export function ProposalTable({ proposals, empty }: { proposals: ProposalListing
       label="Proposals"
       columns={COLUMNS}
       rows={proposals}
-      rowId={({ id }) => id}
       rowHref={({ id }) => proposalHref(id)}
       empty={empty}
     />

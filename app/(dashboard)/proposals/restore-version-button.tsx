@@ -20,8 +20,7 @@ export function RestoreVersionButton({
       title={`Restore ${name} v${version}?`}
       description="It becomes the current version, and its files are written to the skill's folder if this server has one. What is there now is kept as a version, so you can go back."
       trigger={
-        <Button size="sm">
-          <History />
+        <Button size="sm" icon={<History />}>
           Restore v{version}
         </Button>
       }

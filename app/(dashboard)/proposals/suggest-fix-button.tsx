@@ -1,7 +1,7 @@
 'use client';
 
 import { WandSparkles } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { readCap } from '@/components/run/estimate-and-cap';
 import { Button } from '@/components/ui/button';
 import { CONTROL_CLASS, Field, Input } from '@/components/ui/input';
@@ -20,7 +20,7 @@ interface FixDialogProps {
   label?: string;
   title?: string;
   aim?: string;
-  button?: Pick<Parameters<typeof Button>[0], 'size' | 'variant'>;
+  button?: Pick<ComponentProps<typeof Button>, 'size' | 'variant'>;
   /** By default, the field for the model that replays captures. */
   children?: ReactNode;
 }
@@ -46,8 +46,7 @@ export function SuggestFixDialog({
       title={title}
       description={`${aim} No file changes until you approve it.`}
       trigger={
-        <Button {...button}>
-          <WandSparkles />
+        <Button {...button} icon={<WandSparkles />}>
           {label}
         </Button>
       }

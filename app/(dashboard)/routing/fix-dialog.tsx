@@ -15,8 +15,7 @@ export function FixDialog({ description, ...request }: DescriptionRequest): Reac
       title={`A description for ${request.skill}`}
       description="It is tested on the skill’s benchmark. No file changes until you approve it."
       trigger={
-        <Button size="sm">
-          <WandSparkles />
+        <Button size="sm" icon={<WandSparkles />}>
           Propose a fix
         </Button>
       }

@@ -1,7 +1,8 @@
-import { createLoader, parseAsInteger, parseAsString, parseAsStringLiteral, type SearchParams } from 'nuqs/server';
+import { createLoader, parseAsInteger, parseAsString, parseAsStringLiteral } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { UrlSegmented, UrlSelect } from '@/components/filters/url-controls';
 import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
@@ -28,11 +29,7 @@ const METHOD_OPTIONS = [
   { value: 'jaccard', label: 'Plain Jaccard' },
 ];
 
-export default async function RoutingPage({
-  searchParams,
-}: {
-  searchParams: Promise<SearchParams>;
-}): Promise<ReactNode> {
+export default async function RoutingPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   await syncWorkspace(actor);
   const [query, listed, skills] = await Promise.all([
@@ -53,9 +50,7 @@ export default async function RoutingPage({
   const controls = (
     <>
       <UrlSelect param="benchmark" label="Skills to route among" options={sources} value={query.benchmark ?? ''} />
-      {!query.benchmark && teams.length > 1 && (
-        <UrlSelect param="team" label="Team" options={teams.map((value) => ({ value, label: value }))} value={team} />
-      )}
+      {!query.benchmark && teams.length > 1 && <UrlSelect param="team" label="Team" options={teams} value={team} />}
       <UrlSegmented param="method" label="Method" options={METHOD_OPTIONS} value={query.method} />
     </>
   );

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
 import { routingHref } from '@/core/links';
@@ -24,13 +23,8 @@ export async function SkillRouting({
   const takeovers = await takeoversOf(actor, scope, name);
   const { pairs } = checkRouting(scope.candidates, scope.probes);
   const conflicts = pairs.filter(({ a, b, conflict }) => conflict && (a === name || b === name));
-  const link = (
-    <ButtonLink size="sm" href={routingHref({ team })}>
-      Library routing
-    </ButtonLink>
-  );
   return (
-    <Card title="Routing" actions={link} flush>
+    <Card title="Routing" more={{ href: routingHref({ team }), label: 'Library routing' }} flush>
       {takeovers.length > 0 && (
         <div className="flex flex-col gap-2 p-4">
           <TakeoverNotices takeovers={takeovers} />

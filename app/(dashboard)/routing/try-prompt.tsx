@@ -1,9 +1,9 @@
 'use client';
 
-import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { Input } from '@/components/ui/input';
+import { Input, onFields } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { useAction } from '@/components/ui/use-action';
 import { formatRatio } from '@/core/format/number';
@@ -39,14 +39,11 @@ function Answer({ routing: { route, rival, decided_by, candidates } }: { routing
 export function TryPrompt({ target, method }: { target: Target; method: Method }): ReactNode {
   const [routing, setRouting] = useState<Routing>();
   const { run, busy, error } = useAction(routePrompt, setRouting);
-  function send(event: SubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    run(target, method, String(new FormData(event.currentTarget).get('prompt')));
-  }
+
   return (
     <Card title="Try a prompt" description="See where it would go. No model is called.">
       <div className="flex flex-col gap-3">
-        <form onSubmit={send} className="flex gap-2">
+        <form onSubmit={onFields((form) => run(target, method, String(form.get('prompt'))))} className="flex gap-2">
           <Input
             name="prompt"
             aria-label="Prompt"

@@ -5,7 +5,7 @@ import { parseAsArrayOf, parseAsString, useQueryState } from 'nuqs';
 import { type ReactNode, useMemo } from 'react';
 import { pinRun, unpinRun } from '@/app/(dashboard)/benchmarks/actions';
 import { RUN_TABLE_COLUMNS } from '@/components/run/run-columns';
-import type { Column } from '@/components/table/column';
+import { type Column, controlColumn } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { ActionButton } from '@/components/ui/action-button';
 import { Button, ButtonLink } from '@/components/ui/button';
@@ -39,15 +39,18 @@ function CompareButton({ runs }: { runs: RunListing[] }): ReactNode {
     .sort((a, b) => a.created_at.localeCompare(b.created_at) || a.name.localeCompare(b.name));
   if (!baseline || !candidate) {
     return (
-      <Button size="sm" disabled>
-        <GitCompareArrows />
+      <Button size="sm" disabled icon={<GitCompareArrows />}>
         {baseline ? 'Pick one more' : 'Pick two to compare'}
       </Button>
     );
   }
   return (
-    <ButtonLink size="sm" variant="primary" href={compareHref({ baseline: baseline.id, candidate: candidate.id })}>
-      <GitCompareArrows />
+    <ButtonLink
+      size="sm"
+      variant="primary"
+      href={compareHref({ baseline: baseline.id, candidate: candidate.id })}
+      icon={<GitCompareArrows />}
+    >
       Compare
     </ButtonLink>
   );
@@ -90,15 +93,10 @@ interface RunsCardProps {
 /** Runs side by side, any two of which can be compared. */
 export function RunsCard({ title, description, runs, currentId, pinning }: RunsCardProps): ReactNode {
   const columns = useMemo((): Column<RunListing>[] => {
-    const pick: Column<RunListing> = {
-      id: 'pick',
-      header: 'Pick',
-      hideHeader: true,
-      cell: (run) => <PickBox run={run} />,
-    };
+    const pick = controlColumn('Pick', (run: RunListing) => <PickBox run={run} />);
     if (!pinning) return [pick, ...RUN_TABLE_COLUMNS];
     const cell = (run: RunListing): ReactNode => <PinButton run={run} pinning={pinning} />;
-    return [pick, ...RUN_TABLE_COLUMNS, { id: 'pin', header: 'Baseline', hideHeader: true, cell }];
+    return [pick, ...RUN_TABLE_COLUMNS, controlColumn('Baseline', cell)];
   }, [pinning]);
   return (
     <Card title={title} description={description} actions={runs.length > 1 && <CompareButton runs={runs} />} flush>
@@ -106,7 +104,6 @@ export function RunsCard({ title, description, runs, currentId, pinning }: RunsC
         label={title}
         columns={columns}
         rows={runs}
-        rowId={(run) => run.id}
         rowHref={(run) => runHref(run.id)}
         selectedId={currentId}
         firstRows={15}

@@ -3,7 +3,7 @@
 import { CircleCheck, Plus } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { ModelName } from '@/components/capture/model-name';
-import type { Column } from '@/components/table/column';
+import { type Column, controlColumn } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -117,12 +117,7 @@ function columnsOf(editable: boolean, report: Report): Column<PriceRow>[] {
           price?.[key] === undefined ? <span className="text-muted">{UNKNOWN}</span> : formatUsd(price[key]),
       }),
     ),
-    {
-      id: 'actions',
-      header: 'Actions',
-      hideHeader: true,
-      cell: (row) => editable && <RowActions row={row} report={report} />,
-    },
+    controlColumn('Actions', (row) => editable && <RowActions row={row} report={report} />),
   ];
 }
 
@@ -139,12 +134,7 @@ export function Prices({ prices, editable }: { prices: PriceList; editable: bool
   const [message, setMessage] = useState<PriceNews>();
   const columns = useMemo(() => columnsOf(editable, setMessage), [editable]);
   const rows = useMemo((): PriceRow[] => rowsOf(prices), [prices]);
-  const add = (
-    <Button>
-      <Plus />
-      Add a price
-    </Button>
-  );
+  const add = <Button icon={<Plus />}>Add a price</Button>;
   return (
     <Card
       title="Prices"

@@ -1,7 +1,8 @@
 import { BookText, SearchX } from 'lucide-react';
-import type { SearchParams } from 'nuqs/server';
 import { type ReactNode, Suspense } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
+import { NeverLoadedNotice, TrafficCard } from '@/app/(dashboard)/skills/_library/traffic-card';
 import { loadTeamSearch, TeamSearch } from '@/components/filters/team-search';
 import { InlineCode } from '@/components/text/code-block';
 import { Card } from '@/components/ui/card';
@@ -20,16 +21,11 @@ import { getSkillUsage } from '@/services/skills/get-usage';
 import { listSkills } from '@/services/skills/list-skills';
 import { fileOf } from '@/services/skills/place-skill';
 import { syncWorkspace } from '@/services/skills/sync-workspace';
-import { NeverLoadedNotice, TrafficCard } from './_library/traffic-card';
 import { type SkillRow, SkillTable } from './skill-table';
 
 const NOTICES_SHOWN = 5;
 
-export default async function SkillsPage({
-  searchParams,
-}: {
-  searchParams: Promise<SearchParams>;
-}): Promise<ReactNode> {
+export default async function SkillsPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   const { team, q } = await loadTeamSearch(searchParams);
   const { notices } = await syncWorkspace(actor);

@@ -3,13 +3,11 @@
 import type { ReactNode } from 'react';
 import { SimulatedBadge } from '@/components/capture/model-name';
 import { VerdictBadge } from '@/components/comparison/verdict-badge';
-import type { Column } from '@/components/table/column';
+import { type Column, numberColumn, timeColumn } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
-import { Time } from '@/components/viewer/time';
 import { formatCount, formatScore } from '@/core/format/number';
 import { skillHref } from '@/core/links';
-import { isSimulatedModel } from '@/core/models/simulated';
 import type { RunListing } from '@/core/runs/run';
 import type { SkillSummary } from '@/core/skills/views';
 
@@ -32,35 +30,21 @@ const COLUMNS: Column<SkillRow>[] = [
         <span className="flex flex-wrap items-center gap-x-1.5">
           <span className="truncate font-medium">{name}</span>
           {gone && <Badge tone="warn">Deleted or renamed</Badge>}
-          {isSimulatedModel(run?.model) && <SimulatedBadge />}
+          <SimulatedBadge model={run?.model} />
         </span>
         <span className="block truncate text-xs/5 text-muted">{description || 'No description'}</span>
       </>
     ),
   },
   { id: 'team', header: 'Team', from: 'md', sortValue: (skill) => skill.team, cell: (skill) => skill.team },
-  {
-    id: 'version',
-    header: 'Version',
-    numeric: true,
-    sortValue: (skill) => skill.version,
-    cell: (skill) => `v${skill.version}`,
-  },
-  {
-    id: 'listing',
-    header: 'Listing tokens',
-    numeric: true,
-    from: 'md',
-    sortValue: (skill) => skill.listing_tokens,
-    cell: (skill) => formatCount(skill.listing_tokens),
-  },
-  {
-    id: 'score',
-    header: 'Score',
-    numeric: true,
-    sortValue: ({ run }) => run?.score ?? null,
-    cell: ({ run }) => formatScore(run?.score),
-  },
+  numberColumn(
+    'version',
+    'Version',
+    (skill) => skill.version,
+    (version) => `v${version}`,
+  ),
+  numberColumn('listing', 'Listing tokens', (skill) => skill.listing_tokens, formatCount, 'md'),
+  numberColumn('score', 'Score', ({ run }) => run?.score, formatScore),
   {
     id: 'verdict',
     header: 'Verdict',
@@ -68,18 +52,7 @@ const COLUMNS: Column<SkillRow>[] = [
     fold: true,
     cell: ({ run }) => <VerdictBadge verdict={run?.verdict} />,
   },
-  {
-    id: 'changed',
-    header: 'Changed',
-    numeric: true,
-    from: 'md',
-    sortValue: (skill) => Date.parse(skill.created_at),
-    cell: (skill) => (
-      <span className="text-muted">
-        <Time value={skill.created_at} />
-      </span>
-    ),
-  },
+  timeColumn('changed', 'Changed', (skill) => skill.created_at, 'md'),
 ];
 
 export function SkillTable({ skills }: { skills: SkillRow[] }): ReactNode {

@@ -32,35 +32,27 @@ const label = z.string().optional().describe("Labels every capture, in place of 
 const importLabels = z.object({ team: label, project: label });
 
 export const CAPTURE_OPERATIONS: Operation[] = [
-  operation({
+  operation('get', '/api/v1/captures', {
     id: 'listCaptures',
-    method: 'get',
-    path: '/api/v1/captures',
     summary: 'Captures, newest first',
     answer: pageOf(captureSummary),
     query: captureQuerySchema,
     handler: ({ actor, query }) => listCaptures(actor, query),
   }),
-  operation({
+  operation('get', '/api/v1/captures/{id}', {
     id: 'getCapture',
-    method: 'get',
-    path: '/api/v1/captures/{id}',
     summary: 'One capture in full',
     answer: capture,
     handler: ({ actor, params }) => getCapture(actor, params.id),
   }),
-  operation({
+  operation('get', '/api/v1/captures/{id}/work', {
     id: 'getTrialWork',
-    method: 'get',
-    path: '/api/v1/captures/{id}/work',
     summary: 'The commands that a trial ran and the files that it changed',
     answer: trialWork,
     handler: ({ actor, params }) => getTrialWork(actor, params.id),
   }),
-  operation({
+  operation('get', '/api/v1/captures/{id}/file', {
     id: 'getTrialFile',
-    method: 'get',
-    path: '/api/v1/captures/{id}/file',
     summary: 'Download a file as a trial left it',
     query: trialFileSchema,
     returns: "The file's bytes",
@@ -77,30 +69,24 @@ export const CAPTURE_OPERATIONS: Operation[] = [
       return new Response(new Uint8Array(content), { headers });
     },
   }),
-  operation({
+  operation('get', '/api/v1/captures/counts', {
     id: 'countCaptures',
-    method: 'get',
-    path: '/api/v1/captures/counts',
     summary: 'How many captures match, by outcome, team, model, project, user, origin and time',
     query: captureFiltersSchema,
     returns:
       '`{captures, failing, capped, outcome, facets, histogram}`. Where `capped` is true, only the newest matches were counted',
     handler: ({ actor, query }) => countCaptures(actor, query),
   }),
-  operation({
+  operation('get', '/api/v1/captures/tail', {
     id: 'tailCaptures',
-    method: 'get',
-    path: '/api/v1/captures/tail',
     summary: 'The matching captures that were stored or changed since an earlier answer',
     query: tailQuerySchema,
     returns:
       '`{items, overflowed, next_since}`. With no `since` there are no items yet. After `overflowed`, list the captures afresh',
     handler: ({ actor, query }) => tailCaptures(actor, query),
   }),
-  operation({
+  operation('post', '/api/v1/captures', {
     id: 'importCaptures',
-    method: 'post',
-    path: '/api/v1/captures',
     summary:
       'Import capture JSONL, an agent log or a trace file, plain or packed with gzip or zstd. Bad lines are reported, with status 200',
     query: importLabels.extend({
@@ -111,38 +97,30 @@ export const CAPTURE_OPERATIONS: Operation[] = [
     answer: importReportSchema,
     handler: receiveCaptures,
   }),
-  operation({
+  operation('post', '/v1/traces', {
     id: 'exportTraces',
-    method: 'post',
-    path: '/v1/traces',
     summary: 'Receive traces as OTLP over HTTP',
     returns: "OTLP's export response in the request's encoding, with `partialSuccess` if spans were rejected",
     query: importLabels,
     body: ['application/json', 'application/x-protobuf'],
     handler: receiveTraces,
   }),
-  operation({
+  operation('post', '/api/v1/captures/{id}/annotations', {
     id: 'annotateCapture',
-    method: 'post',
-    path: '/api/v1/captures/{id}/annotations',
     summary: 'Add a note to a capture',
     answer: annotation,
     body: noteSchema,
     handler: async ({ actor, params, request }) => annotateCapture(actor, params.id, await jsonBody(request)),
   }),
-  operation({
+  operation('get', '/api/v1/failures', {
     id: 'listFailures',
-    method: 'get',
-    path: '/api/v1/failures',
     summary: 'Failing captures by cause, the worst first',
-    answer: z.object({ items: z.array(failureGroup), next_cursor: z.string().nullable(), total: z.int() }),
+    answer: pageOf(failureGroup).extend({ total: z.int() }),
     query: failureQuerySchema,
     handler: ({ actor, query }) => pageFailureGroups(actor, query),
   }),
-  operation({
+  operation('post', '/api/v1/failures/{id}/fix', {
     id: 'fixFailure',
-    method: 'post',
-    path: '/api/v1/failures/{id}/fix',
     summary: "Have a fix proposed from a failure group's captures",
     answer: proposal,
     body: fixRequestSchema,
@@ -151,29 +129,23 @@ export const CAPTURE_OPERATIONS: Operation[] = [
       return dispatchProposal(actor, id);
     },
   }),
-  operation({
+  operation('get', '/api/v1/context/findings', {
     id: 'listContextFindings',
-    method: 'get',
-    path: '/api/v1/context/findings',
     summary: 'What wastes input tokens, the dearest a month first',
     answer: listOf(finding),
     query: findingQuerySchema,
     handler: ({ actor, query }) => getFindings(actor, query),
   }),
-  operation({
+  operation('get', '/api/v1/context/session', {
     id: 'getSessionContext',
-    method: 'get',
-    path: '/api/v1/context/session',
     summary: "A session's input tokens by kind, call by call",
     returns:
       '`{session, team, turns: [{turn, capture, timestamp, input_tokens, context}], paging: {page, size, total}}`',
     query: sessionQuerySchema,
     handler: ({ actor, query }) => getSessionContext(actor, { session: '', ...query }),
   }),
-  operation({
+  operation('post', '/api/v1/deletions', {
     id: 'deleteCaptures',
-    method: 'post',
-    path: '/api/v1/deletions',
     summary: "Count, and delete for good, a capture, a session or a user's captures",
     body: deletionRequestSchema,
     answer: deletionSchema,

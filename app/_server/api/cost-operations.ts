@@ -19,19 +19,15 @@ function costQuery({ request, query }: ApiCall): CostQuery {
 }
 
 export const COST_OPERATIONS: Operation[] = [
-  operation({
+  operation('get', '/api/v1/costs', {
     id: 'getCosts',
-    method: 'get',
-    path: '/api/v1/costs',
     summary: 'Tokens and cost by team, user, project, model, skill, MCP server or day',
     answer: costReport,
     query: costQuerySchema,
     handler: (call) => getCosts(call.actor, costQuery(call)),
   }),
-  operation({
+  operation('get', '/api/v1/costs/csv', {
     id: 'exportCosts',
-    method: 'get',
-    path: '/api/v1/costs/csv',
     summary: 'The rows of the cost report as CSV',
     returns: 'UTF-8 with a byte order mark',
     media: 'text/csv',
@@ -51,10 +47,8 @@ export const COST_OPERATIONS: Operation[] = [
       return new Response(await exportCosts(call.actor, costQuery(call)), { headers });
     },
   }),
-  operation({
+  operation('get', '/api/v1/costs/summary', {
     id: 'summarizeCosts',
-    method: 'get',
-    path: '/api/v1/costs/summary',
     summary: 'Cost against the period before, with cache savings and spend on failures and benchmarks',
     returns:
       '`{rows, total, previous, cache: {hit_rate, saved_usd}, failing, real, benchmark}`; rows have `previous_usd`',
@@ -64,54 +58,42 @@ export const COST_OPERATIONS: Operation[] = [
       return { ...summary, rows: tables[0] };
     },
   }),
-  operation({
+  operation('get', '/api/v1/costs/forecast', {
     id: 'forecastCosts',
-    method: 'get',
-    path: '/api/v1/costs/forecast',
     summary: "This month's spend, so far and at its end",
     returns: '`{from, spent_usd, forecast_usd, unpriced}`',
     query: costFiltersSchema.omit({ from: true, to: true }),
     handler: ({ actor, query }) => forecastCosts(actor, query),
   }),
-  operation({
+  operation('get', '/api/v1/costs/sessions', {
     id: 'dearestSessions',
-    method: 'get',
-    path: '/api/v1/costs/sessions',
     summary: 'The dearest sessions',
     returns: '`{items: [{team, session, captures, unpriced, cost_usd, started_at}]}`',
     query: dearestQuerySchema,
     handler: ({ actor, query }) => dearestSessions(actor, query),
   }),
-  operation({
+  operation('get', '/api/v1/costs/what-if', {
     id: 'whatIf',
-    method: 'get',
-    path: '/api/v1/costs/what-if',
     summary: 'What the same tokens would cost on another model',
     returns: '`{model, captures, cost_usd, actual_usd, uncached_usd, unpriced: {captures, cost_usd}, left_out}`',
     query: whatIfQuerySchema,
     handler: ({ actor, query }) => whatIf(actor, { on: '', ...query }),
   }),
-  operation({
+  operation('get', '/api/v1/budgets', {
     id: 'listBudgets',
-    method: 'get',
-    path: '/api/v1/budgets',
     summary: "Budgets, with this month's spend",
     returns: '`{items: [{team, monthly_usd, thresholds, tz, from, spent_usd, forecast_usd, unpriced, reached}]}`',
     handler: ({ actor }) => listBudgets(actor),
   }),
-  operation({
+  operation('post', '/api/v1/budgets', {
     id: 'setBudget',
-    method: 'post',
-    path: '/api/v1/budgets',
     summary: "Set a team's budget",
     returns: 'The budget',
     body: budgetSchema,
     handler: async ({ actor, request }) => setBudget(actor, await jsonBody(request)),
   }),
-  operation({
+  operation('delete', '/api/v1/budgets/{team}', {
     id: 'removeBudget',
-    method: 'delete',
-    path: '/api/v1/budgets/{team}',
     summary: "Remove a team's budget",
     returns: 'The budget that was removed',
     handler: ({ actor, params }) => removeBudget(actor, params.team),

@@ -1,11 +1,8 @@
 import type { z } from 'zod';
 import type { ApiCall } from '@/app/_server/api-route';
 
-interface Description<Path> {
+interface Description {
   id: string;
-  method: 'get' | 'post' | 'delete';
-  /** With its parameters in braces, as in `/api/v1/runs/{id}`. */
-  path: Path;
   summary: string;
   query?: z.ZodType;
   /** A JSON body's schema, or the media types of a raw one. */
@@ -26,11 +23,14 @@ type Handling<Params> =
 type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;
 
 /** One call of the API. `query`, `body` and `answer` document it; the service behind the handler checks the input. */
-export type Operation = Description<string> & Handling<Record<string, string>>;
+export type Operation = Description &
+  Handling<Record<string, string>> & { method: 'get' | 'post' | 'delete'; path: string };
 
-/** Gives the handler's `params` the names that are in the path. */
+/** The path has its parameters in braces, as in `/api/v1/runs/{id}`, and the handler's `params` get their names. */
 export function operation<Path extends string>(
-  entry: Description<Path> & Handling<Record<ParamsOf<Path>, string>>,
+  method: Operation['method'],
+  path: Path,
+  entry: Description & Handling<Record<ParamsOf<Path>, string>>,
 ): Operation {
-  return entry as Operation;
+  return { method, path, ...entry } as Operation;
 }

@@ -17,20 +17,16 @@ export const OPERATIONS: Operation[] = [
   ...COST_OPERATIONS,
   ...RUN_OPERATIONS,
   ...PROPOSAL_OPERATIONS,
-  operation({
+  operation('get', '/api/health', {
     id: 'getHealth',
-    method: 'get',
-    path: '/api/health',
     summary: 'Whether the database answers, and workers, queue and spools make progress',
     answer: healthSchema,
     open: true,
     // 200 also when degraded: a stuck worker is no reason for a load balancer to give up this dashboard.
     handler: () => withinTime(getHealth(), HEALTH_TIMEOUT_MS, 'The database'),
   }),
-  operation({
+  operation('get', '/api/v1/openapi.json', {
     id: 'getOpenApi',
-    method: 'get',
-    path: '/api/v1/openapi.json',
     summary: 'This API, for code generators',
     returns: 'OpenAPI 3.1',
     handler: () => openApiDocument(OPERATIONS),

@@ -14,36 +14,28 @@ import { loop, loopSummary, proposal, proposalSummary } from './run-answers';
 import { pageOf } from './shapes';
 
 export const PROPOSAL_OPERATIONS: Operation[] = [
-  operation({
+  operation('get', '/api/v1/proposals', {
     id: 'listProposals',
-    method: 'get',
-    path: '/api/v1/proposals',
     summary: 'Proposals, newest first',
     answer: pageOf(proposalSummary),
     query: proposalQuerySchema,
     handler: ({ actor, query }) => listProposals(actor, query),
   }),
-  operation({
+  operation('post', '/api/v1/proposals', {
     id: 'queueProposal',
-    method: 'post',
-    path: '/api/v1/proposals',
     summary: 'Have a worker write and test a fix from a run',
     answer: proposal,
     body: proposalRequestSchema,
     handler: async ({ actor, request }) => queueProposal(actor, (await jsonBody(request)) as ProposalRequest),
   }),
-  operation({
+  operation('get', '/api/v1/proposals/{id}', {
     id: 'getProposal',
-    method: 'get',
-    path: '/api/v1/proposals/{id}',
     summary: 'One proposal in full',
     answer: proposal,
     handler: ({ actor, params }) => getProposal(actor, params.id),
   }),
-  operation({
+  operation('get', '/api/v1/proposals/{id}/patch', {
     id: 'getProposalPatch',
-    method: 'get',
-    path: '/api/v1/proposals/{id}/patch',
     summary: "A proposal's edit as a patch file",
     returns: 'A patch for `patch -p1` in the folder of the skill',
     media: 'text/x-diff',
@@ -58,18 +50,14 @@ export const PROPOSAL_OPERATIONS: Operation[] = [
       return new Response(diff, { headers });
     },
   }),
-  operation({
+  operation('post', '/api/v1/proposals/{id}/approve', {
     id: 'approveProposal',
-    method: 'post',
-    path: '/api/v1/proposals/{id}/approve',
     summary: 'Approve a proposal, which writes SKILL.md; 409 unless it is pending',
     answer: proposal,
     handler: ({ actor, params }) => approveProposal(actor, params.id),
   }),
-  operation({
+  operation('post', '/api/v1/proposals/{id}/reject', {
     id: 'rejectProposal',
-    method: 'post',
-    path: '/api/v1/proposals/{id}/reject',
     summary: 'Reject a proposal',
     answer: proposal,
     body: z.object({ reason: z.string().optional() }),
@@ -78,72 +66,56 @@ export const PROPOSAL_OPERATIONS: Operation[] = [
       return rejectProposal(actor, params.id, reason ?? undefined);
     },
   }),
-  operation({
+  operation('post', '/api/v1/proposals/{id}/rebase', {
     id: 'rebaseProposal',
-    method: 'post',
-    path: '/api/v1/proposals/{id}/rebase',
     summary: 'Test a stale proposal on the current version, as a new one; 409 if they conflict',
     answer: proposal,
     body: retestSchema,
     handler: async ({ actor, params, request }) =>
       dispatchProposal(actor, (await rebaseProposal(actor, params.id, await optionalJsonBody(request))).id),
   }),
-  operation({
+  operation('post', '/api/v1/proposals/{id}/retest', {
     id: 'retestProposal',
-    method: 'post',
-    path: '/api/v1/proposals/{id}/retest',
     summary: "Test a proposal's edit again, as a new one, without asking the proposer",
     answer: proposal,
     body: retestSchema,
     handler: async ({ actor, params, request }) =>
       dispatchProposal(actor, (await retestProposal(actor, params.id, await optionalJsonBody(request))).id),
   }),
-  operation({
+  operation('post', '/api/v1/proposals/{id}/cancel', {
     id: 'cancelProposal',
-    method: 'post',
-    path: '/api/v1/proposals/{id}/cancel',
     summary: 'Stop a proposal that is being prepared',
     answer: proposal,
     handler: ({ actor, params }) => cancelProposal(actor, params.id),
   }),
-  operation({
+  operation('get', '/api/v1/loops', {
     id: 'listLoops',
-    method: 'get',
-    path: '/api/v1/loops',
     summary: 'Loops, newest first',
     answer: pageOf(loopSummary),
     query: loopQuerySchema,
     handler: ({ actor, query }) => pageLoops(actor, query),
   }),
-  operation({
+  operation('post', '/api/v1/loops', {
     id: 'startLoop',
-    method: 'post',
-    path: '/api/v1/loops',
     summary: 'Start a loop',
     answer: loop,
     body: queueLoopSchema,
     handler: async ({ actor, request }) => queueLoop(actor, (await jsonBody(request)) as QueueLoopInput),
   }),
-  operation({
+  operation('get', '/api/v1/loops/{id}', {
     id: 'getLoop',
-    method: 'get',
-    path: '/api/v1/loops/{id}',
     summary: 'One loop, with its candidates and proposal',
     answer: loop,
     handler: ({ actor, params }) => getLoop(actor, params.id),
   }),
-  operation({
+  operation('post', '/api/v1/loops/{id}/cancel', {
     id: 'cancelLoop',
-    method: 'post',
-    path: '/api/v1/loops/{id}/cancel',
     summary: 'Stop a loop',
     answer: loop,
     handler: ({ actor, params }) => cancelLoop(actor, params.id),
   }),
-  operation({
+  operation('post', '/api/v1/loops/{id}/resume', {
     id: 'resumeLoop',
-    method: 'post',
-    path: '/api/v1/loops/{id}/resume',
     summary: 'Take up a loop that was broken off',
     answer: loop,
     handler: ({ actor, params }) => resumeLoop(actor, params.id),

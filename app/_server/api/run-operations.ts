@@ -12,53 +12,41 @@ import { comparison, run, runSummary } from './run-answers';
 import { pageOf } from './shapes';
 
 export const RUN_OPERATIONS: Operation[] = [
-  operation({
+  operation('get', '/api/v1/runs', {
     id: 'listRuns',
-    method: 'get',
-    path: '/api/v1/runs',
     summary: 'Runs, newest first',
     answer: pageOf(runSummary),
     query: runQuerySchema,
     handler: ({ actor, query }) => listRuns(actor, query),
   }),
-  operation({
+  operation('post', '/api/v1/runs', {
     id: 'queueRun',
-    method: 'post',
-    path: '/api/v1/runs',
     summary: 'Have a worker run a benchmark; poll the run until it is no longer queued or running',
     answer: run,
     body: queueRunSchema,
     handler: async ({ actor, request }) => queueRun(actor, (await jsonBody(request)) as QueueRunInput),
   }),
-  operation({
+  operation('get', '/api/v1/runs/{id}', {
     id: 'getRun',
-    method: 'get',
-    path: '/api/v1/runs/{id}',
     summary: 'One run with its prompts, by id or name',
     answer: run,
     handler: ({ actor, params }) => getRun(actor, params.id),
   }),
-  operation({
+  operation('get', '/api/v1/comparison', {
     id: 'compareRuns',
-    method: 'get',
-    path: '/api/v1/comparison',
     summary: 'The verdict on one run against another, each by id or name',
     answer: comparison,
     query: comparisonQuerySchema,
     handler: ({ actor, query }) => compareRuns(actor, parseInput(comparisonQuerySchema, query)),
   }),
-  operation({
+  operation('post', '/api/v1/runs/{id}/cancel', {
     id: 'cancelRun',
-    method: 'post',
-    path: '/api/v1/runs/{id}/cancel',
     summary: 'Cancel a run and those started beside it',
     answer: run,
     handler: ({ actor, params }) => cancelRun(actor, params.id),
   }),
-  operation({
+  operation('post', '/api/v1/runs/reports', {
     id: 'reportRun',
-    method: 'post',
-    path: '/api/v1/runs/reports',
     summary: 'Store a run that was executed elsewhere, as `run --server` does',
     body: runReportSchema,
     answer: runReceiptSchema,

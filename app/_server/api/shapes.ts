@@ -20,7 +20,7 @@ export function listOf(item: z.ZodType): z.ZodType {
   return z.object({ items: z.array(item) });
 }
 
-export function pageOf(item: z.ZodType): z.ZodType {
+export function pageOf(item: z.ZodType): z.ZodObject {
   return z.object({ items: z.array(item), next_cursor: z.string().nullable() });
 }
 

@@ -11,62 +11,48 @@ import { type Operation, operation } from './operation';
 import { listOf, pageOf } from './shapes';
 
 export const SYSTEM_OPERATIONS: Operation[] = [
-  operation({
+  operation('get', '/api/v1/me', {
     id: 'getMe',
-    method: 'get',
-    path: '/api/v1/me',
     summary: 'The team and role of the key',
     returns:
       '`{kind, name, team, admin, roles, usage_only}`; `roles` maps teams to roles, and `usage_only` lists those that keep no content',
     handler: async ({ actor }) => ({ ...actor, usage_only: await usageOnlyTeams(actor) }),
   }),
-  operation({
+  operation('post', '/api/v1/gateways', {
     id: 'reportGateways',
-    method: 'post',
-    path: '/api/v1/gateways',
     summary: 'How `proxy --server` tells of calls that it lost or cannot store',
     body: gatewayReportsSchema,
     answer: z.object({ recorded: z.int() }),
     handler: async ({ actor, request }) => recordGatewayReports(actor, await jsonBody(request)),
   }),
-  operation({
+  operation('get', '/api/v1/audit', {
     id: 'listAudit',
-    method: 'get',
-    path: '/api/v1/audit',
     summary: 'The audit log, newest first. Needs an admin key',
     returns: '`{items: [{id, timestamp, actor_kind, actor, action, team, target, detail}], next_cursor}`',
     query: auditQuerySchema,
     handler: ({ actor, query }) => listAudit(actor, query),
   }),
-  operation({
+  operation('get', '/api/v1/alerts', {
     id: 'listAlerts',
-    method: 'get',
-    path: '/api/v1/alerts',
     summary: 'Alerts, newest first',
     answer: pageOf(alert),
     query: alertQuerySchema,
     handler: ({ actor, query }) => listAlerts(actor, query),
   }),
-  operation({
+  operation('post', '/api/v1/alerts/{id}/dismiss', {
     id: 'dismissAlert',
-    method: 'post',
-    path: '/api/v1/alerts/{id}/dismiss',
     summary: 'Close an alert',
     answer: alert,
     handler: ({ actor, params }) => dismissAlert(actor, params.id),
   }),
-  operation({
+  operation('get', '/api/v1/retention', {
     id: 'listRetention',
-    method: 'get',
-    path: '/api/v1/retention',
     summary: 'How long each team keeps content',
     answer: listOf(retentionSchema),
     handler: async ({ actor }) => ({ items: await listRetention(actor) }),
   }),
-  operation({
+  operation('post', '/api/v1/retention', {
     id: 'setRetention',
-    method: 'post',
-    path: '/api/v1/retention',
     summary: "Count what a team's retention period would drop, and set it",
     body: retentionRequestSchema,
     answer: retentionChangeSchema,

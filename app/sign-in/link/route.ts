@@ -22,6 +22,4 @@ export function GET(request: Request): Promise<Response> {
   return signIn(request).catch(errorResponse);
 }
 
-export function POST(request: Request): Promise<Response> {
-  return signIn(request).catch(errorResponse);
-}
+export const POST = GET;

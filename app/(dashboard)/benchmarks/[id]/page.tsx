@@ -1,7 +1,7 @@
-import type { SearchParams } from 'nuqs/server';
 import { type ReactNode, Suspense } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { HistoryView } from '@/app/(dashboard)/benchmarks/_detail/history-view';
 import { loadBenchmarkParams, WINDOWS } from '@/app/(dashboard)/benchmarks/_detail/params';
 import { ScheduleDialog } from '@/app/(dashboard)/benchmarks/_detail/schedule-dialog';
@@ -43,12 +43,7 @@ function About({ benchmark: { team, path, file, latest, schedule } }: { benchmar
   );
 }
 
-interface BenchmarkPageProps {
-  params: Promise<{ id: string }>;
-  searchParams: Promise<SearchParams>;
-}
-
-export default async function BenchmarkPage({ params, searchParams }: BenchmarkPageProps): Promise<ReactNode> {
+export default async function BenchmarkPage({ params, searchParams }: RouteProps<'id'>): Promise<ReactNode> {
   const actor = await requireActor();
   const benchmark = await orNotFound(getBenchmark(actor, (await params).id));
   const query = await loadBenchmarkParams(searchParams);

@@ -1,18 +1,14 @@
 'use client';
 
-import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { ChartFrame, type LegendItem } from '@/components/chart/chart-frame';
+import { HistoryLines } from '@/components/chart/lazy-charts';
 import { seriesColor } from '@/components/chart/palette';
 import { Card } from '@/components/ui/card';
 import { formatCount, formatScore } from '@/core/format/number';
 import { runHref } from '@/core/links';
 import type { HistoryPoint } from '@/core/runs/history';
-
-const HistoryLines = dynamic(() => import('@/components/chart/history-lines').then((chart) => chart.HistoryLines), {
-  ssr: false,
-});
 
 export function HistoryCharts({ points }: { points: HistoryPoint[] }): ReactNode {
   const router = useRouter();

@@ -53,12 +53,7 @@ export function ScheduleDialog({ benchmark }: { benchmark: BenchmarkListing }): 
       description="A worker starts each run, and each one costs what a run by hand does."
       submit="Save"
       action={(form) => saveSchedule(benchmark.id, readSchedule(form).cron ? readSchedule(form) : null)}
-      trigger={
-        <Button>
-          <CalendarClock />
-          Schedule
-        </Button>
-      }
+      trigger={<Button icon={<CalendarClock />}>Schedule</Button>}
     >
       <Fields benchmark={benchmark} />
     </FormDialog>

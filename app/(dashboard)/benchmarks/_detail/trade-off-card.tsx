@@ -1,21 +1,16 @@
 'use client';
 
-import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { RunModel } from '@/components/capture/model-name';
 import { ChartFrame } from '@/components/chart/chart-frame';
+import { TradeOffScatter } from '@/components/chart/lazy-charts';
 import { Card } from '@/components/ui/card';
 import { TextLink } from '@/components/ui/text-link';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatScore, plural } from '@/core/format/number';
 import { runHref } from '@/core/links';
 import type { TradeOffs } from '@/core/runs/trade-offs';
-
-const TradeOffScatter = dynamic(
-  () => import('@/components/chart/trade-off-scatter').then((chart) => chart.TradeOffScatter),
-  { ssr: false },
-);
 
 const BASES = {
   cost_usd: { title: 'Score against cost', format: formatUsd, note: 'Cost is as paid, for one trial of each prompt.' },

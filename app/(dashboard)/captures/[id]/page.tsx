@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { CaptureMarks, captureTitle } from '@/components/capture/capture-line';
 import { Page } from '@/components/ui/page';
 import { excerpt } from '@/core/text';
 import { getCapture } from '@/services/captures/get-capture';
 import { CurrentCapture } from './current-capture';
 
-export default async function CapturePage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+export default async function CapturePage({ params }: RouteProps<'id'>): Promise<ReactNode> {
   const actor = await requireActor();
   const capture = await orNotFound(getCapture(actor, (await params).id));
   return (

@@ -30,14 +30,15 @@ interface DeleteCaptureProps {
 export function DeleteCapture({ team, session, capture }: DeleteCaptureProps): ReactNode {
   const [scope, setScope] = useState('capture');
   const single = scope === 'capture' ? capture : undefined;
-  const trigger = (
-    <Button size={capture ? 'sm' : 'md'}>
-      <Trash2 />
-      {capture ? 'Delete' : 'Delete session'}
-    </Button>
-  );
   return (
-    <Dialog title={`Delete this ${single ? 'capture' : 'session'}?`} trigger={trigger}>
+    <Dialog
+      title={`Delete this ${single ? 'capture' : 'session'}?`}
+      trigger={
+        <Button size={capture ? 'sm' : 'md'} icon={<Trash2 />}>
+          {capture ? 'Delete' : 'Delete session'}
+        </Button>
+      }
+    >
       {capture && (
         <Field label="What to delete">
           <Select options={SCOPES} value={scope} onChange={(event) => setScope(event.target.value)} />

@@ -6,23 +6,21 @@ import { add, offer, preview } from '@/app/(dashboard)/captures/actions';
 import { InlineCode } from '@/components/text/code-block';
 import { Button } from '@/components/ui/button';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
-import { Notice } from '@/components/ui/notice';
+import { DialogForm } from '@/components/ui/form-dialog';
+import { Notice, RetryNotice } from '@/components/ui/notice';
 import { Skeleton } from '@/components/ui/skeleton';
 import { useAction } from '@/components/ui/use-action';
 import type { PromptOffer, PromptPreview } from '@/services/benchmarks/from-captures/add-to-benchmark';
 import { type Choices, firstChoices, PromptChoices } from './prompt-choices';
 
-function Review({
-  id,
-  choices,
-  shown,
-  onBack,
-}: {
+interface YamlReviewProps {
   id: string;
   choices: Choices;
   shown: PromptPreview;
   onBack: () => void;
-}): ReactNode {
+}
+
+function YamlReview({ id, choices, shown, onBack }: YamlReviewProps): ReactNode {
   const [isWritten, setWritten] = useState(false);
   const { run, busy, error } = useAction(add, () => setWritten(true));
   const file = <InlineCode>{shown.path}</InlineCode>;
@@ -60,24 +58,12 @@ function Review({
 function Steps({ id, offered }: { id: string; offered: PromptOffer }): ReactNode {
   const [choices, setChoices] = useState(firstChoices(offered));
   const [shown, setShown] = useState<PromptPreview>();
-  const { run, busy, error } = useAction(preview, setShown);
-  if (shown) return <Review id={id} choices={choices} shown={shown} onBack={() => setShown(undefined)} />;
+
+  if (shown) return <YamlReview id={id} choices={choices} shown={shown} onBack={() => setShown(undefined)} />;
   return (
-    <form
-      className="flex flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        run(id, choices);
-      }}
-    >
+    <DialogForm submit="Show the YAML" action={() => preview(id, choices)} onDone={setShown}>
       <PromptChoices offered={offered} choices={choices} onChange={(change) => setChoices({ ...choices, ...change })} />
-      {error && <Notice tone="bad">{error}</Notice>}
-      <DialogActions>
-        <Button type="submit" variant="primary" busy={busy}>
-          Show the YAML
-        </Button>
-      </DialogActions>
-    </form>
+    </DialogForm>
   );
 }
 
@@ -88,32 +74,19 @@ function Loader({ id }: { id: string }): ReactNode {
   useEffect(() => read(id), [id]);
   if (offered) return <Steps id={id} offered={offered} />;
   if (!error) return <Skeleton label="Reading the capture" />;
-  return (
-    <Notice
-      tone="bad"
-      action={
-        <Button size="sm" onClick={() => run(id)}>
-          Try again
-        </Button>
-      }
-    >
-      {error}
-    </Notice>
-  );
+  return <RetryNotice onRetry={() => run(id)}>{error}</RetryNotice>;
 }
 
 export function AddToBenchmark({ id }: { id: string }): ReactNode {
-  const trigger = (
-    <Button size="sm">
-      <ListPlus />
-      Add to benchmark
-    </Button>
-  );
   return (
     <Dialog
       title="Add to benchmark"
       description="What the user asked becomes a prompt. You see the text before it is written."
-      trigger={trigger}
+      trigger={
+        <Button size="sm" icon={<ListPlus />}>
+          Add to benchmark
+        </Button>
+      }
     >
       <Loader id={id} />
     </Dialog>

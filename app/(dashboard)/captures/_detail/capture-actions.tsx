@@ -26,14 +26,12 @@ export function CaptureActions({ capture }: { capture: CaptureDetail }): ReactNo
     <>
       <div className="mt-2 flex flex-wrap gap-1.5 border-t pt-3 pb-1">
         {!(record && isWhole(record)) && (
-          <ButtonLink size="sm" href={sessionHref({ session, team, at: id })}>
-            <MessagesSquare />
+          <ButtonLink size="sm" href={sessionHref({ session, team, at: id })} icon={<MessagesSquare />}>
             Whole session
           </ButtonLink>
         )}
         {cause && (
-          <ButtonLink size="sm" href={capturesHref({ cause })}>
-            <Layers />
+          <ButtonLink size="sm" href={capturesHref({ cause })} icon={<Layers />}>
             Same cause
           </ButtonLink>
         )}
@@ -48,8 +46,7 @@ export function CaptureActions({ capture }: { capture: CaptureDetail }): ReactNo
             action={(form) => annotate(id, String(form.get('note')))}
             onDone={(note) => setNotes([...notes, note])}
             trigger={
-              <Button size="sm">
-                <MessageSquarePlus />
+              <Button size="sm" icon={<MessageSquarePlus />}>
                 Add a note
               </Button>
             }

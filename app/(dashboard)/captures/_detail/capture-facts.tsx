@@ -1,8 +1,8 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { captureCost } from '@/components/capture/capture-line';
 import { RunModel } from '@/components/capture/model-name';
 import { Fact, Facts } from '@/components/ui/facts';
+import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import type { CaptureDetail } from '@/core/captures/views';
 import { formatCount, formatRatio } from '@/core/format/number';
@@ -64,10 +64,7 @@ export function CaptureFacts({ capture }: { capture: CaptureDetail }): ReactNode
       </Facts>
       {unpriced && (
         <p className="mt-2.5 text-xs text-muted wrap-anywhere">
-          {capture.unpriced_reasons.join(' ')}{' '}
-          <Link href="/settings" prefetch={false} className="link">
-            Add a price
-          </Link>
+          {capture.unpriced_reasons.join(' ')} <TextLink href="/settings">Add a price</TextLink>
         </p>
       )}
     </>

@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
+import { TextLink } from '@/components/ui/text-link';
 import { ORIGIN_LABELS } from '@/core/captures/origin';
 import type { CaptureDetail } from '@/core/captures/views';
 
@@ -26,13 +26,7 @@ export function CaptureLabels({ capture }: { capture: CaptureDetail }): ReactNod
             <div key={name} className="flex gap-1.5">
               <dt className="text-muted">{name}</dt>
               <dd title={text} className="max-w-40 truncate">
-                {href ? (
-                  <Link href={href} prefetch={false} className="link">
-                    {text}
-                  </Link>
-                ) : (
-                  text
-                )}
+                {href ? <TextLink href={href}>{text}</TextLink> : text}
               </dd>
             </div>
           ),

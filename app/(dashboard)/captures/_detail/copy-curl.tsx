@@ -23,8 +23,7 @@ export function CopyCurl({ record, call }: { record: CaptureRecord; call?: Excha
 
   return (
     <>
-      <Button size="sm" onClick={copy}>
-        <SquareTerminal />
+      <Button size="sm" onClick={copy} icon={<SquareTerminal />}>
         Copy as curl
       </Button>
       <p role="status" className="order-last basis-full text-xs text-muted empty:sr-only">

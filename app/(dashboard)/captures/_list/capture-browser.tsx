@@ -41,8 +41,7 @@ function Pager({ list, count, trimmed }: { list: CaptureList; count: number; tri
   return (
     <nav aria-label="Pages" className="flex items-center gap-2">
       <p className="flex-1 text-muted">{plural(count, 'capture')} on this page</p>
-      <Button disabled={!newerPage || loading} onClick={newerPage}>
-        <ChevronLeft />
+      <Button disabled={!newerPage || loading} onClick={newerPage} icon={<ChevronLeft />}>
         Newer
       </Button>
       <Button disabled={!olderPage || loading} onClick={olderPage}>
@@ -99,7 +98,6 @@ export function CaptureBrowser({ listing }: { listing: Listing }): ReactNode {
             label="Captures"
             columns={CAPTURE_COLUMNS}
             rows={rows}
-            rowId={(row) => row.id}
             rowHref={(row) => captureHref(row.id)}
             onOpen={(row) => list.open(row.id)}
             selectedId={list.openId}

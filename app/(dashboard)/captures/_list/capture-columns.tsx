@@ -20,7 +20,7 @@ function time({ timestamp, model, requested_model, arrived }: ListedCapture): Re
       <Time value={timestamp} />
       {isSimulatedModel(model ?? requested_model) && (
         <span className="block @3xl:hidden">
-          <SimulatedBadge />
+          <SimulatedBadge model={model ?? requested_model} />
         </span>
       )}
     </>,

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import type { CaptureParams } from '@/app/(dashboard)/captures/params';
-import { FacetFilter, FilterChip } from '@/components/filters/facet-filter';
+import { FacetFilter, FilterChip, type TextFilter } from '@/components/filters/facet-filter';
 import { RangeFilter } from '@/components/filters/range-filter';
 import { SearchFilter } from '@/components/filters/search-filter';
 import { ButtonLink } from '@/components/ui/button';
@@ -54,12 +54,10 @@ function outcomesOf(counts: CaptureCounts | undefined): { value: string; label: 
 }
 
 export function CaptureFilters({ params, counts, onChange, children }: CaptureFiltersProps): ReactNode {
-  function bind(name: Exclude<keyof CaptureParams, 'failing' | 'range' | 'live'>): {
-    value: string | null;
-    onChange: (value: string | null) => void;
-  } {
-    return { value: params[name], onChange: (value) => onChange({ [name]: value }) };
-  }
+  const bind = (name: Exclude<keyof CaptureParams, 'failing' | 'range' | 'live'>): TextFilter => ({
+    value: params[name],
+    onChange: (value) => onChange({ [name]: value }),
+  });
 
   return (
     <search aria-label="Filters" className="flex flex-col gap-2">

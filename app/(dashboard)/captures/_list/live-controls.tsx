@@ -29,8 +29,7 @@ export function LiveStatus({ tail: { waiting, error }, onShow }: { tail: LiveTai
         </p>
       ) : (
         waiting > 0 && (
-          <Button variant="primary" size="sm" className="mt-0.5" onClick={onShow}>
-            <ArrowUp />
+          <Button variant="primary" size="sm" className="mt-0.5" onClick={onShow} icon={<ArrowUp />}>
             Show {Number.isFinite(waiting) ? plural(waiting, 'new capture') : 'the newest captures'}
           </Button>
         )

@@ -1,6 +1,7 @@
-import { parseAsString, useQueryState, useQueryStates } from 'nuqs';
-import { useEffect, useState, useTransition } from 'react';
+import { parseAsString, useQueryState } from 'nuqs';
+import { useEffect, useState } from 'react';
 import { type CaptureParams, captureParams } from '@/app/(dashboard)/captures/params';
+import { useServerParams } from '@/components/filters/use-server-params';
 import type { CaptureSummary } from '@/core/captures/views';
 import type { Page } from '@/core/page';
 
@@ -26,8 +27,7 @@ export interface CaptureList {
 
 /** The list's state, all of it in the URL. Filters and pages ask the server; opening a capture does not. */
 export function useCaptureList({ items, next_cursor }: Page<CaptureSummary>, newerCursor: string | null): CaptureList {
-  const [loading, startTransition] = useTransition();
-  const [params, setParams] = useQueryStates(captureParams, { shallow: false, history: 'push', startTransition });
+  const [params, setParams, loading] = useServerParams(captureParams);
   const [openId, setOpenId] = useQueryState('capture', parseAsString);
 
   const index = items.findIndex((item) => item.id === openId);

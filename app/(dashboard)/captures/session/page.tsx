@@ -1,8 +1,9 @@
 import { notFound } from 'next/navigation';
-import { createLoader, parseAsInteger, parseAsString, type SearchParams } from 'nuqs/server';
+import { createLoader, parseAsInteger, parseAsString } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { DeleteCapture } from '@/app/(dashboard)/captures/_delete/delete-capture';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { ButtonLink } from '@/components/ui/button';
@@ -21,11 +22,7 @@ const loadParams = createLoader({
   page: parseAsInteger,
 });
 
-export default async function SessionPage({
-  searchParams,
-}: {
-  searchParams: Promise<SearchParams>;
-}): Promise<ReactNode> {
+export default async function SessionPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   const params = await loadParams(searchParams);
   if (!params.session) notFound();

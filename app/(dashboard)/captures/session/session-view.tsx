@@ -1,9 +1,10 @@
 'use client';
 
 import { parseAsInteger, useQueryState } from 'nuqs';
-import { type ReactNode, useTransition } from 'react';
+import type { ReactNode } from 'react';
 import { Waterfall } from '@/components/capture/waterfall';
 import { UrlPager } from '@/components/filters/url-controls';
+import { useServerParams } from '@/components/filters/use-server-params';
 import { Button } from '@/components/ui/button';
 import { Tabs } from '@/components/ui/tabs';
 import type { Session } from '@/core/captures/session';
@@ -18,11 +19,7 @@ export function SessionView({
   at,
 }: Pick<Session, 'turns' | 'paging'> & { at: string | null }): ReactNode {
   const [tab, setTab] = useQueryState('tab', { defaultValue: 'conversation' });
-  const [loading, startTransition] = useTransition();
-  const [, setPage] = useQueryState(
-    'page',
-    parseAsInteger.withOptions({ shallow: false, history: 'push', scroll: true, startTransition }),
-  );
+  const [, setParams, loading] = useServerParams({ page: parseAsInteger });
   const first = (paging.page - 1) * paging.size + 1;
   const spans = sessionTiming(turns).map((span) => ({
     ...span,
@@ -60,7 +57,11 @@ export function SessionView({
       </div>
       <Tabs label="Parts of the session" tabs={tabs} value={tab} onChange={setTab} />
       {first + turns.length <= paging.total && (
-        <Button className="mt-3 w-full" busy={loading} onClick={() => setPage(paging.page + 1)}>
+        <Button
+          className="mt-3 w-full"
+          busy={loading}
+          onClick={() => setParams({ page: paging.page + 1 }, { scroll: true })}
+        >
           Read on from turn {formatCount(first + turns.length)}
         </Button>
       )}

@@ -1,8 +1,9 @@
 import { notFound } from 'next/navigation';
-import { createLoader, parseAsInteger, parseAsString, type SearchParams } from 'nuqs/server';
+import { createLoader, parseAsInteger, parseAsString } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { UrlPager } from '@/components/filters/url-controls';
 import { ButtonLink } from '@/components/ui/button';
@@ -14,11 +15,7 @@ import { TurnChart, TurnTable } from './turns';
 
 const loadParams = createLoader({ session: parseAsString, team: parseAsString, page: parseAsInteger.withDefault(1) });
 
-export default async function SessionPage({
-  searchParams,
-}: {
-  searchParams: Promise<SearchParams>;
-}): Promise<ReactNode> {
+export default async function SessionPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   const params = await loadParams(searchParams);
   if (!params.session) notFound();

@@ -1,8 +1,8 @@
 'use client';
 
-import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
 import { ChartFrame } from '@/components/chart/chart-frame';
+import { StackedBars } from '@/components/chart/lazy-charts';
 import { kindSeries } from '@/components/context/kind-bar';
 import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
@@ -10,10 +10,6 @@ import { Time } from '@/components/viewer/time';
 import type { SessionTurn } from '@/core/context/session-context';
 import { formatCompact, formatCount } from '@/core/format/number';
 import { captureHref } from '@/core/links';
-
-const StackedBars = dynamic(() => import('@/components/chart/stacked-bars').then((chart) => chart.StackedBars), {
-  ssr: false,
-});
 
 const seriesOf = (turns: SessionTurn[]): ReturnType<typeof kindSeries> =>
   kindSeries(...turns.map(({ context }) => context));

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { CandidateList } from '@/app/(dashboard)/loops/_detail/candidate-list';
 import { LoopChart } from '@/app/(dashboard)/loops/_detail/loop-chart';
 import { LoopNotice } from '@/app/(dashboard)/loops/_detail/loop-notice';
@@ -19,7 +20,6 @@ import { formatCompact, formatScore, UNKNOWN } from '@/core/format/number';
 import { benchmarkHref, runHref } from '@/core/links';
 import { budgetUsed, isGoing, type Loop, type LoopPoint } from '@/core/loops/loop';
 import { describeBudget } from '@/core/loops/wording';
-import { isSimulatedModel } from '@/core/models/simulated';
 import { may } from '@/services/authorize';
 import { getLoop } from '@/services/loops/get-loop';
 
@@ -49,7 +49,7 @@ function Figures({ loop }: { loop: Loop }): ReactNode {
   );
 }
 
-export default async function LoopPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+export default async function LoopPage({ params }: RouteProps<'id'>): Promise<ReactNode> {
   const actor = await requireActor();
   const loop = await orNotFound(getLoop(actor, (await params).id));
   const { id, team, skill, status, model, benchmark_id, run_id, created_by, created_at, start, history } = loop;
@@ -67,7 +67,7 @@ export default async function LoopPage({ params }: { params: Promise<{ id: strin
       badges={
         <>
           <LoopBadge loop={loop} />
-          {isSimulatedModel(model) && <SimulatedBadge />}
+          <SimulatedBadge model={model} />
         </>
       }
       description={

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
-import { describeEdits, withCode } from '@/app/(dashboard)/proposals/_detail/the-edit';
+import { describeEdits } from '@/app/(dashboard)/proposals/_detail/the-edit';
 import { CodeBlock } from '@/components/text/code-block';
+import { withCode } from '@/components/text/with-code';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Disclosure } from '@/components/ui/disclosure';

@@ -1,15 +1,11 @@
 'use client';
 
-import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
 import { ChartFrame } from '@/components/chart/chart-frame';
+import { RoundScatter } from '@/components/chart/lazy-charts';
 import { REST_COLOR } from '@/components/chart/palette';
 import { Card } from '@/components/ui/card';
 import type { LoopCandidate, LoopPoint } from '@/core/loops/loop';
-
-const RoundScatter = dynamic(() => import('@/components/chart/round-scatter').then((chart) => chart.RoundScatter), {
-  ssr: false,
-});
 
 const LEGEND = [
   { label: 'The start (0), and kept', color: 'var(--color-accent)' },

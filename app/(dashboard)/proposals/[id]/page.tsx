@@ -1,8 +1,7 @@
-import Link from 'next/link';
-import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { attempt, orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import { loadPage, type RouteProps } from '@/app/_server/route-props';
 import { Conflicts } from '@/app/(dashboard)/proposals/_detail/conflicts';
 import { DecisionButtons } from '@/app/(dashboard)/proposals/_detail/decision-buttons';
 import { MeasuredEffect } from '@/app/(dashboard)/proposals/_detail/measured-effect';
@@ -13,9 +12,9 @@ import { TheEdit } from '@/app/(dashboard)/proposals/_detail/the-edit';
 import { ProposalBadges } from '@/app/(dashboard)/proposals/status-badge';
 import { SimulatedBadge } from '@/components/capture/model-name';
 import { Page } from '@/components/ui/page';
+import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import { loopHref, proposalHref, runHref, skillHref } from '@/core/links';
-import { isSimulatedModel } from '@/core/models/simulated';
 import { type Proposal, withoutPrompts } from '@/core/proposals/proposal';
 import { describeSpend } from '@/core/proposals/wording';
 import { may } from '@/services/authorize';
@@ -24,25 +23,13 @@ import { fileToWrite } from '@/services/proposals/decide-proposal';
 import { getProposalWithChanges } from '@/services/proposals/get-proposal';
 import { requireRunRow } from '@/services/runs/run-rows';
 
-function Provenance({
-  proposal,
-  runName,
-  loopId,
-}: {
-  proposal: Proposal;
-  runName: string;
-  loopId?: string;
-}): ReactNode {
+function Provenance({ proposal, run, loopId }: { proposal: Proposal; run: string; loopId?: string }): ReactNode {
   const { skill, team, base_version, run_id, parent_id, origin, created_by, created_at, status, effect } = proposal;
-  const link = (href: string, text: string): ReactNode => (
-    <Link className="link" prefetch={false} href={href}>
-      {text}
-    </Link>
-  );
+  const link = (href: string, text: string): ReactNode => <TextLink href={href}>{text}</TextLink>;
   return (
     <>
       For {link(skillHref({ name: skill, team }), `${skill} v${base_version}`)}, from the run{' '}
-      {link(runHref(run_id), runName)}
+      {link(runHref(run_id), run)}
       {loopId && <>, by {link(loopHref(loopId), 'a loop')}</>}
       {parent_id && (
         <>
@@ -56,12 +43,7 @@ function Provenance({
   );
 }
 
-interface ProposalPageProps {
-  params: Promise<{ id: string }>;
-  searchParams: Promise<SearchParams>;
-}
-
-export default async function ProposalPage({ params, searchParams }: ProposalPageProps): Promise<ReactNode> {
+export default async function ProposalPage({ params, searchParams }: RouteProps<'id'>): Promise<ReactNode> {
   const actor = await requireActor();
   const detail = await orNotFound(getProposalWithChanges(actor, (await params).id));
   const { proposal } = detail;
@@ -77,11 +59,11 @@ export default async function ProposalPage({ params, searchParams }: ProposalPag
     <Page
       title={`${objective === 'tokens' ? 'A saving' : 'A fix'} for ${skill}`}
       parent={{ href: '/proposals', label: 'Proposals' }}
-      description={<Provenance proposal={proposal} runName={run.name} loopId={loop?.id} />}
+      description={<Provenance proposal={proposal} run={run.name} loopId={loop?.id} />}
       badges={
         <>
           <ProposalBadges proposal={proposal} />
-          {isSimulatedModel(model) && <SimulatedBadge />}
+          <SimulatedBadge model={model} />
         </>
       }
       actions={
@@ -104,7 +86,7 @@ export default async function ProposalPage({ params, searchParams }: ProposalPag
           {effect && <MeasuredEffect proposal={proposal} effect={effect} />}
           <TheEdit {...detail} />
           <div className="grid items-start gap-4 xl:grid-cols-2">
-            {effect && <ChangedPrompts prompts={effect.changed} searchParams={searchParams} />}
+            {effect && <ChangedPrompts prompts={effect.changed} page={(await loadPage(searchParams)).page} />}
             <Evidence captures={evidence} />
           </div>
         </>

@@ -48,17 +48,15 @@ function Approve({ proposal, approval }: { proposal: ProposalListing; approval: 
   const { id, skill, flags } = proposal;
   const flagged = flags.length > 0 ? ` It has ${plural(flags.length, 'flag')} to check first.` : '';
   const writes = approval.error === undefined && approval.value?.applied === false;
-  const trigger = (
-    <Button variant="primary">
-      <Check />
-      Approve
-    </Button>
-  );
   return (
     <FormDialog
       title={`Approve this edit of ${skill}?`}
       description={describeWrite(approval) + flagged}
-      trigger={trigger}
+      trigger={
+        <Button variant="primary" icon={<Check />}>
+          Approve
+        </Button>
+      }
       submit={writes ? 'Approve and write' : approval.error ? 'Approve' : 'Approve without writing'}
       disabled={approval.error !== undefined}
       action={() => approve(id)}
@@ -131,8 +129,7 @@ export function DecisionButtons({ proposal, hasEdit, hasConflicts, approval }: D
   const mayRetest = hasEdit && (status === 'failed' || status === 'discarded' || isCutShort);
   return (
     <>
-      <ButtonLink variant={hasConflicts ? 'primary' : 'secondary'} href={`${proposalHref(id)}/edit`}>
-        <Pencil />
+      <ButtonLink variant={hasConflicts ? 'primary' : 'secondary'} href={`${proposalHref(id)}/edit`} icon={<Pencil />}>
         Edit and test
       </ButtonLink>
       {(!isOpen || hasConflicts) && <Again id={id} way="ask" />}

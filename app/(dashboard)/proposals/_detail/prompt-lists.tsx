@@ -1,11 +1,10 @@
-import Link from 'next/link';
-import { createLoader, parseAsInteger, type SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { ChangeBadge } from '@/components/comparison/change-badge';
 import { UrlPager } from '@/components/filters/url-controls';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { StatusIcon } from '@/components/ui/status-icon';
+import { TextLink } from '@/components/ui/text-link';
 import { captureHref } from '@/core/links';
 import { pageOf } from '@/core/page-of';
 import type { ChangedPrompt, EvidenceCapture } from '@/core/proposals/proposal';
@@ -14,15 +13,8 @@ import { excerpt } from '@/core/text';
 const PAGE_SIZE = 20;
 const LINE_CHARACTERS = 400;
 
-const loadParams = createLoader({ page: parseAsInteger.withDefault(1) });
-
-interface ChangedPromptsProps {
-  prompts: ChangedPrompt[];
-  searchParams: Promise<SearchParams>;
-}
-
-export async function ChangedPrompts({ prompts, searchParams }: ChangedPromptsProps): Promise<ReactNode> {
-  const { items, paging } = pageOf(prompts, (await loadParams(searchParams)).page, PAGE_SIZE);
+export function ChangedPrompts({ prompts, page }: { prompts: ChangedPrompt[]; page: number }): ReactNode {
+  const { items, paging } = pageOf(prompts, page, PAGE_SIZE);
   return (
     <Card
       title="Prompts fixed and broken"
@@ -39,12 +31,8 @@ export async function ChangedPrompts({ prompts, searchParams }: ChangedPromptsPr
             <ChangeBadge change={change} />
             {held_out && <Badge title="The proposer never saw it">Held out</Badge>}
             <span className="ml-auto flex items-center gap-2.5 text-xs">
-              <Link className="link" prefetch={false} href={captureHref(capture_ids.baseline)}>
-                Before
-              </Link>
-              <Link className="link" prefetch={false} href={captureHref(capture_ids.candidate)}>
-                After
-              </Link>
+              <TextLink href={captureHref(capture_ids.baseline)}>Before</TextLink>
+              <TextLink href={captureHref(capture_ids.candidate)}>After</TextLink>
             </span>
           </li>
         ))}
@@ -61,9 +49,8 @@ export function Evidence({ captures }: { captures: EvidenceCapture[] }): ReactNo
       <ul className="divide-y">
         {captures.map(({ capture_id, prompt_text, failure }) => (
           <li key={capture_id}>
-            <Link
+            <TextLink
               href={captureHref(capture_id)}
-              prefetch={false}
               className="flex gap-2.5 px-4 py-2 -outline-offset-2 hover:bg-subtle"
             >
               <StatusIcon tone={failure ? 'bad' : 'good'} label={failure ? 'Failing' : 'Passing'} className="mt-0.5" />
@@ -71,7 +58,7 @@ export function Evidence({ captures }: { captures: EvidenceCapture[] }): ReactNo
                 <span className="block truncate">{excerpt(prompt_text, LINE_CHARACTERS)}</span>
                 {failure && <span className="block truncate text-xs/5 text-muted">{failure}</span>}
               </span>
-            </Link>
+            </TextLink>
           </li>
         ))}
       </ul>

@@ -1,20 +1,13 @@
-import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ModelName } from '@/components/capture/model-name';
 import { DiffCard } from '@/components/diff/diff-card';
-import { CodeBlock, InlineCode } from '@/components/text/code-block';
-import { buttonClass } from '@/components/ui/button';
+import { CodeBlock } from '@/components/text/code-block';
+import { withCode } from '@/components/text/with-code';
 import { Card } from '@/components/ui/card';
+import { DownloadLink } from '@/components/ui/download-link';
 import { Notice } from '@/components/ui/notice';
 import type { Edit, Proposal } from '@/core/proposals/proposal';
 import type { ProposalWithChanges } from '@/services/proposals/get-proposal';
-
-/** Models put names in backticks. The rest of their Markdown stays as typed, so that no link is made. */
-export function withCode(text: string): ReactNode[] {
-  return [...text.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(({ 0: whole, 1: code, index }) =>
-    code ? <InlineCode key={index}>{code}</InlineCode> : whole,
-  );
-}
 
 function Rationale({ proposal: { rationale, proposer_model, origin } }: { proposal: Proposal }): ReactNode {
   if (rationale === '') return null;
@@ -49,10 +42,9 @@ function RefusedEdits({ edits }: { edits: Edit[] }): ReactNode {
 export function TheEdit({ proposal, changes, text }: ProposalWithChanges): ReactNode {
   const { id, flags, edits } = proposal;
   const download = (
-    <a download href={`/api/v1/proposals/${id}/patch`} className={buttonClass({ size: 'sm' })}>
-      <Download />
+    <DownloadLink size="sm" href={`/api/v1/proposals/${id}/patch`}>
       Download patch
-    </a>
+    </DownloadLink>
   );
   return (
     <>

@@ -1,7 +1,7 @@
-import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { SuggestFixButton } from '@/app/(dashboard)/proposals/suggest-fix-button';
 import { AgentsCard } from '@/app/(dashboard)/runs/_detail/agents-card';
@@ -47,12 +47,7 @@ function Setup({ run }: { run: RunListing }): ReactNode {
   );
 }
 
-interface RunPageProps {
-  params: Promise<{ id: string }>;
-  searchParams: Promise<SearchParams>;
-}
-
-export default async function RunPage({ params, searchParams }: RunPageProps): Promise<ReactNode> {
+export default async function RunPage({ params, searchParams }: RouteProps<'id'>): Promise<ReactNode> {
   const actor = await requireActor();
   const { run, prompts, trials, group, busy, benchmark, outcome } = await orNotFound(loadRun(actor, (await params).id));
   const mayChange = may(actor, 'change', run.team);

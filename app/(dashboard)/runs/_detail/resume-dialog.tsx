@@ -16,8 +16,7 @@ export function ResumeDialog({ id }: { id: string }): ReactNode {
       submit="Resume"
       action={(form) => resumeRun(id, readLimits(form))}
       trigger={
-        <Button className="self-center">
-          <Play />
+        <Button className="self-center" icon={<Play />}>
           Resume
         </Button>
       }

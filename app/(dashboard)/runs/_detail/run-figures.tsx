@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { Lines } from '@/components/text/lines';
 import { Stat, Stats } from '@/components/ui/stat';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatRatio, formatScore, formatShare, plural } from '@/core/format/number';
@@ -16,43 +15,34 @@ export function RunFigures({ run }: { run: RunListing }): ReactNode {
       <Stat
         label="Score"
         value={formatScore(run.score)}
-        hint={
-          <Lines
-            of={[
-              score_interval && `95%: ${score_interval.map(formatScore).join(' to ')}`,
-              run.pass_score > 0 && `Needs ${formatScore(run.pass_score)}`,
-            ]}
-          />
-        }
+        hint={[
+          score_interval && `95%: ${score_interval.map(formatScore).join(' to ')}`,
+          run.pass_score > 0 && `Needs ${formatScore(run.pass_score)}`,
+        ]}
       />
       <Stat
         label="Pass rate"
         value={formatShare(run.pass_rate)}
-        hint={
-          <Lines
-            of={[
-              `${formatCount(prompts_passed)} of ${plural(prompts_passed + prompts_failed, 'prompt')}`,
-              `Needs ${formatShare(run.min_pass_rate)}`,
-            ]}
-          />
-        }
+        hint={[
+          `${formatCount(prompts_passed)} of ${plural(prompts_passed + prompts_failed, 'prompt')}`,
+          `Needs ${formatShare(run.min_pass_rate)}`,
+        ]}
       />
       {pass_k.length > 1 && (
         <Stat
           label={`pass^${pass_k.length}`}
           value={formatRatio(pass_k.at(-1))}
-          hint={<Lines of={[`All of ${pass_k.length} trials pass`, `pass^1 is ${formatRatio(pass_k[0])}`]} />}
+          hint={[`All of ${pass_k.length} trials pass`, `pass^1 is ${formatRatio(pass_k[0])}`]}
         />
       )}
       <Stat
         label={run.usage_estimated ? 'Tokens, estimated' : 'Tokens'}
         value={formatCount(run.total_tokens)}
         hint={
-          tool_schema_tokens !== null && (
-            <Lines
-              of={[`${formatCount(tool_schema_tokens)} in tool schemas`, `${formatCount(run.data_tokens)} in data`]}
-            />
-          )
+          tool_schema_tokens !== null && [
+            `${formatCount(tool_schema_tokens)} in tool schemas`,
+            `${formatCount(run.data_tokens)} in data`,
+          ]
         }
       />
       <Stat
@@ -63,16 +53,12 @@ export function RunFigures({ run }: { run: RunListing }): ReactNode {
       <Stat
         label="Cost"
         value={runCost(run)}
-        hint={
-          <Lines
-            of={[
-              `For ${plural(run.trials, 'trial')}`,
-              unpriced > 0 && `${formatCount(unpriced)} unpriced`,
-              run.cost_usd !== null && spent !== runCost(run) && `${spent} with the judge and broken-off trials`,
-              byTokens !== null && `Spending cap: ${byTokens}`,
-            ]}
-          />
-        }
+        hint={[
+          `For ${plural(run.trials, 'trial')}`,
+          unpriced > 0 && `${formatCount(unpriced)} unpriced`,
+          run.cost_usd !== null && spent !== runCost(run) && `${spent} with the judge and broken-off trials`,
+          byTokens !== null && `Spending cap: ${byTokens}`,
+        ]}
       />
     </Stats>
   );

@@ -42,8 +42,7 @@ export function RunProgressCard({ run, progress, mayChange }: RunProgressCardPro
     workers > 0 && `on ${plural(workers, 'worker')}`,
   ];
   const cancel = mayChange && (
-    <ActionButton size="sm" action={stopRun.bind(null, run.id)}>
-      <Square />
+    <ActionButton size="sm" action={stopRun.bind(null, run.id)} icon={<Square />}>
       Cancel
     </ActionButton>
   );

@@ -1,10 +1,10 @@
 'use client';
 
-import { useQueryStates } from 'nuqs';
-import { type ReactNode, useTransition } from 'react';
+import type { ReactNode } from 'react';
 import { LoadFailure } from '@/components/filters/load-failure';
 import { RangeFilter } from '@/components/filters/range-filter';
 import { SearchFilter } from '@/components/filters/search-filter';
+import { useServerParams } from '@/components/filters/use-server-params';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { LoadingBar } from '@/components/ui/loading-bar';
@@ -16,8 +16,7 @@ import { AuditTable } from './audit-table';
 import { auditParams } from './params';
 
 export function AuditBrowser({ page, teams }: { page: ActionResult<Page<AuditEntry>>; teams: string[] }): ReactNode {
-  const [loading, startTransition] = useTransition();
-  const [params, setParams] = useQueryStates(auditParams, { shallow: false, history: 'push', startTransition });
+  const [params, setParams, loading] = useServerParams(auditParams);
   const show = (change: Partial<typeof params>): void => void setParams({ cursor: null, ...change });
   const older = page.error === undefined ? page.value.next_cursor : null;
 

@@ -50,5 +50,5 @@ export function AuditTable({ entries }: { entries: AuditEntry[] }): ReactNode {
       Approvals, keys, roles, invitations, prices, team settings and deletions are recorded as they happen.
     </EmptyState>
   );
-  return <DataTable label="Audit log" columns={COLUMNS} rows={entries} rowId={({ id }) => String(id)} empty={empty} />;
+  return <DataTable label="Audit log" columns={COLUMNS} rows={entries} empty={empty} />;
 }

@@ -1,10 +1,10 @@
 'use client';
 
-import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
-import { Field, Input } from '@/components/ui/input';
+import { Field, Input, onFields } from '@/components/ui/input';
 import { Review } from '@/components/ui/review';
 import type { Retention, RetentionRequest } from '@/core/erasure/retention';
 import { describePeriod, describeRetention, MOST_RETENTION_DAYS } from '@/core/erasure/wording';
@@ -12,10 +12,7 @@ import { saveRetention } from './actions';
 
 function PeriodForm({ team, days, onSaved }: Retention & { onSaved: () => void }): ReactNode {
   const [wanted, setWanted] = useState<RetentionRequest['days']>();
-  function review(event: SubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    setWanted(Number(new FormData(event.currentTarget).get('days')) || 'off');
-  }
+
   if (wanted) {
     return (
       <Review
@@ -28,7 +25,7 @@ function PeriodForm({ team, days, onSaved }: Retention & { onSaved: () => void }
     );
   }
   return (
-    <form onSubmit={review} className="flex flex-col gap-3">
+    <form onSubmit={onFields((form) => setWanted(Number(form.get('days')) || 'off'))} className="flex flex-col gap-3">
       <Field label="Days to keep content" hint="Leave it empty to keep content for ever.">
         <Input name="days" type="number" min={1} max={MOST_RETENTION_DAYS} defaultValue={days ?? ''} />
       </Field>

@@ -3,7 +3,7 @@
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { deleteKey } from '@/app/(dashboard)/settings/actions';
-import type { Column } from '@/components/table/column';
+import { type Column, controlColumn } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { InlineCode } from '@/components/text/code-block';
 import { Badge } from '@/components/ui/badge';
@@ -67,7 +67,7 @@ const COLUMNS: Column<ApiKey>[] = [
     from: 'sm',
     cell: (key) => (key.last_used_at ? <Time value={key.last_used_at} /> : <span className="text-muted">Never</span>),
   },
-  { id: 'actions', header: 'Actions', hideHeader: true, cell: (key) => <Revoke apiKey={key} /> },
+  controlColumn('Actions', (key) => <Revoke apiKey={key} />),
 ];
 
 export function KeyTable({ keys, teams }: { keys: ApiKey[]; teams: string[] }): ReactNode {
@@ -82,7 +82,6 @@ export function KeyTable({ keys, teams }: { keys: ApiKey[]; teams: string[] }): 
         label="API keys"
         columns={COLUMNS}
         rows={keys}
-        rowId={(key) => key.id}
         empty={
           <EmptyState icon={<KeyRound />} title="No keys yet">
             The command line on this machine needs none.

@@ -25,12 +25,7 @@ export function NewKeyDialog({ teams, defaultRole = 'member' }: { teams: string[
   return (
     <FormDialog
       title="Create an API key"
-      trigger={
-        <Button>
-          <Plus />
-          Create a key
-        </Button>
-      }
+      trigger={<Button icon={<Plus />}>Create a key</Button>}
       submit="Create key"
       action={(form) => addKey(String(form.get('team')), form.get('role') as Role, String(form.get('name')).trim())}
       outcome={({ key }) => <ShownOnce title="Copy the key now" secret={key} />}

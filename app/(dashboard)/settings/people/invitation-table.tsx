@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import type { Column } from '@/components/table/column';
+import { type Column, controlColumn } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { ActionButton } from '@/components/ui/action-button';
 import { Time } from '@/components/viewer/time';
@@ -25,11 +25,9 @@ const COLUMNS: Column<ListedInvitation>[] = [
   },
   { id: 'roles', header: 'Roles', from: 'md', fold: true, cell: (invitation) => <RightsBadges rights={invitation} /> },
   { id: 'expires', header: 'Expires', from: 'sm', cell: ({ expires_at }) => <Time value={expires_at} full /> },
-  {
-    id: 'actions',
-    header: 'Actions',
-    hideHeader: true,
-    cell: ({ id, email, manageable }) =>
+  controlColumn(
+    'Actions',
+    ({ id, email, manageable }) =>
       manageable && (
         <ActionButton
           size="sm"
@@ -40,9 +38,9 @@ const COLUMNS: Column<ListedInvitation>[] = [
           Revoke
         </ActionButton>
       ),
-  },
+  ),
 ];
 
 export function InvitationTable({ invitations }: { invitations: ListedInvitation[] }): ReactNode {
-  return <DataTable label="Open invitations" columns={COLUMNS} rows={invitations} rowId={({ id }) => id} />;
+  return <DataTable label="Open invitations" columns={COLUMNS} rows={invitations} />;
 }

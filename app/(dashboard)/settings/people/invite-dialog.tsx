@@ -16,12 +16,7 @@ export function InviteDialog({ teams }: { teams: string[] }): ReactNode {
     <FormDialog
       title="Invite someone"
       description="You get a link to pass on. Skillgauge sends no mail."
-      trigger={
-        <Button>
-          <UserPlus />
-          Invite
-        </Button>
-      }
+      trigger={<Button icon={<UserPlus />}>Invite</Button>}
       submit="Create the link"
       action={(form) =>
         invitePerson({ email: String(form.get('email')), teams: readTeams(form), admin: form.has('admin') })

@@ -1,6 +1,6 @@
-import type { SearchParams } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { AdminsOnly } from '@/app/(dashboard)/settings/admins-only';
 import { loadTeamSearch, TeamSearch } from '@/components/filters/team-search';
 import { Card } from '@/components/ui/card';
@@ -16,11 +16,11 @@ import { PeopleTable } from './people-table';
 /** Fewer than this are taken in at a glance. */
 const SEARCHABLE_FROM = 8;
 
-export default async function PeoplePage(props: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
+export default async function PeoplePage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();
   const teams = await administeredTeams(actor);
   if (teams.length === 0) return <AdminsOnly>An admin of your team invites people and changes roles.</AdminsOnly>;
-  const { team, q } = await loadTeamSearch(props.searchParams);
+  const { team, q } = await loadTeamSearch(searchParams);
   const [people, invitations] = await Promise.all([listPeople(actor), listInvitations(actor)]);
   const ofTeam = people.filter((person) => !team || roleIn(person, team));
   const shown = searchList(ofTeam, q, ({ name, email }) => `${name} ${email ?? ''}`);

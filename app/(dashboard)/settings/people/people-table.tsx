@@ -2,7 +2,7 @@
 
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import type { Column } from '@/components/table/column';
+import { type Column, controlColumn } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Time } from '@/components/viewer/time';
@@ -33,12 +33,9 @@ function columnsOf(teams: string[], viewerId: string | undefined): Column<Listed
         <span className="text-muted">{signed_in_at ? <Time value={signed_in_at} /> : 'Never'}</span>
       ),
     },
-    {
-      id: 'actions',
-      header: 'Actions',
-      hideHeader: true,
-      cell: (person) => <PersonActions person={person} teams={teams} isViewer={person.id === viewerId} />,
-    },
+    controlColumn('Actions', (person) => (
+      <PersonActions person={person} teams={teams} isViewer={person.id === viewerId} />
+    )),
   ];
 }
 
@@ -57,7 +54,6 @@ export function PeopleTable({
       label="People"
       columns={columns}
       rows={people}
-      rowId={(person) => person.id}
       firstRows={50}
       empty={<EmptyState icon={<SearchX />} title="Nobody matches these filters" />}
     />

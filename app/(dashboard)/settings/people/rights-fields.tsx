@@ -69,8 +69,12 @@ export function RightsFields({ teams, initial, askAdmin }: RightsFieldsProps): R
           </div>
         ))}
         {(admin || unused.length > 0) && (
-          <Button size="sm" className="self-start" onClick={() => setRows([...rows, newRow(unused, admin)])}>
-            <Plus />
+          <Button
+            size="sm"
+            className="self-start"
+            onClick={() => setRows([...rows, newRow(unused, admin)])}
+            icon={<Plus />}
+          >
             Add a team
           </Button>
         )}

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { InlineCode } from '@/components/text/code-block';
+import { withCode } from '@/components/text/with-code';
 import { StatusIcon } from '@/components/ui/status-icon';
 import type { Tone } from '@/components/ui/tone';
 import type { Actor } from '@/core/access/actor';
@@ -13,10 +13,6 @@ const MARKS: Record<Check['status'], { tone: Tone; label: string }> = {
   skipped: { tone: 'neutral', label: 'Skipped' },
 };
 
-function withCommands(text: string): ReactNode {
-  return text.split('`').map((part, at) => (at % 2 === 1 ? <InlineCode key={part}>{part}</InlineCode> : part));
-}
-
 export async function SetUpChecks({ actor }: { actor: Actor }): Promise<ReactNode> {
   return (
     <ul className="divide-y">
@@ -25,8 +21,8 @@ export async function SetUpChecks({ actor }: { actor: Actor }): Promise<ReactNod
           <StatusIcon {...MARKS[status]} className="mt-0.5" />
           <span className="w-36 font-medium">{name}</span>
           <div className="min-w-0 flex-1 basis-64 whitespace-pre-line wrap-anywhere">
-            <p className={fix ? undefined : 'text-muted'}>{withCommands(detail)}</p>
-            {fix && <p className="text-muted">{withCommands(fix)}</p>}
+            <p className={fix ? undefined : 'text-muted'}>{withCode(detail)}</p>
+            {fix && <p className="text-muted">{withCode(fix)}</p>}
           </div>
         </li>
       ))}

@@ -1,7 +1,7 @@
-import type { SearchParams } from 'nuqs/server';
 import { type ReactNode, Suspense } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { StandingRegression } from '@/app/(dashboard)/benchmarks/standing-regression';
 import { SkillRouting } from '@/app/(dashboard)/routing/skill-routing';
 import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
@@ -27,12 +27,7 @@ import { listStandings } from '@/services/history/list-standings';
 import { getSkillUsage } from '@/services/skills/get-usage';
 import { inspectSkill } from '@/services/skills/inspect-skill';
 
-interface SkillPageProps {
-  params: Promise<{ name: string }>;
-  searchParams: Promise<SearchParams>;
-}
-
-export default async function SkillPage({ params, searchParams }: SkillPageProps): Promise<ReactNode> {
+export default async function SkillPage({ params, searchParams }: RouteProps<'name'>): Promise<ReactNode> {
   const actor = await requireActor();
   const query = await loadSkillParams(searchParams);
   // Next hands a page its path segments still encoded.

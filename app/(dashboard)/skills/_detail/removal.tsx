@@ -18,17 +18,11 @@ interface RemovalProps {
 
 export function RemoveButton({ actor, skill: { name, team, removed } }: RemovalProps): ReactNode {
   if (removed || !may(actor, 'change', team)) return null;
-  const trigger = (
-    <Button>
-      <Trash2 />
-      Remove
-    </Button>
-  );
   return (
     <FormDialog
       title={`Remove ${name} from the library?`}
       description="It leaves the list of skills and Routing. Its versions, runs and proposals are kept, no file is deleted, and you can put it back."
-      trigger={trigger}
+      trigger={<Button icon={<Trash2 />}>Remove</Button>}
       submit="Remove from the library"
       danger
       action={setRemoved.bind(null, name, team, true)}

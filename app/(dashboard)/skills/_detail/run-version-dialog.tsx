@@ -23,8 +23,7 @@ export function RunVersionDialog({ run, version: { id, version } }: RunVersionDi
       submit="Start the run"
       action={(form) => runVersion(run.id, id, { max_cost_usd: readCap(form) })}
       trigger={
-        <Button variant="primary">
-          <Play />
+        <Button variant="primary" icon={<Play />}>
           Run v{version}
         </Button>
       }

@@ -9,7 +9,6 @@ import type { Actor } from '@/core/access/actor';
 import { mostRelevantRun, runsOfVersion } from '@/core/comparisons/version-pairs';
 import { formatScore, formatShare, plural } from '@/core/format/number';
 import { runHref } from '@/core/links';
-import { isSimulatedModel } from '@/core/models/simulated';
 import { isActive, type RunListing } from '@/core/runs/run';
 import type { SkillVersion } from '@/core/skills/skill';
 import { may } from '@/services/authorize';
@@ -27,11 +26,8 @@ interface UnmeasuredProps {
 export function Unmeasured({ actor, version: { id, version, team }, runs, template }: UnmeasuredProps): ReactNode {
   const own = runsOfVersion(runs, id);
   const active = own.find(({ status }) => isActive(status));
-  const done = mostRelevantRun(
-    own.filter((run) => !template || run.benchmark_id === template.benchmark_id),
-    id,
-  );
-  const shown = active ?? done;
+  const comparable = own.filter((run) => !template || run.benchmark_id === template.benchmark_id);
+  const shown = active ?? mostRelevantRun(comparable, id);
   if (shown) {
     return (
       <>
@@ -42,13 +38,12 @@ export function Unmeasured({ actor, version: { id, version, team }, runs, templa
         >
           {active && <AutoRefresh everyMs={1500} />}
           {active ? `${plural(shown.trials, 'trial')} done` : `${formatShare(shown.pass_rate)} of the prompts passed`}{' '}
-          in <TextLink href={runHref(shown.id)}>{shown.name}</TextLink>.{' '}
-          {isSimulatedModel(shown.model) && <SimulatedBadge />}
+          in <TextLink href={runHref(shown.id)}>{shown.name}</TextLink>. <SimulatedBadge model={shown.model} />
         </Notice>
       </>
     );
   }
-  const stopped = own.find((run) => !template || run.benchmark_id === template.benchmark_id);
+  const [stopped] = comparable;
   return (
     <Notice
       tone="warn"

@@ -30,8 +30,7 @@ async function Measured({ actor, name, pair }: MeasuredProps): Promise<ReactNode
   return (
     <>
       <ComparisonVerdict actor={actor} comparison={comparison}>
-        <ButtonLink href={compareHref(ids)}>
-          <GitCompareArrows />
+        <ButtonLink href={compareHref(ids)} icon={<GitCompareArrows />}>
           Prompts and conversations
         </ButtonLink>
       </ComparisonVerdict>

@@ -69,7 +69,6 @@ export function VersionTable({ rows, selectedId }: { rows: VersionRow[]; selecte
       label="Versions"
       columns={COLUMNS}
       rows={rows}
-      rowId={(row) => row.id}
       rowHref={(row) => row.href}
       selectedId={selectedId}
       firstRows={10}

@@ -24,11 +24,12 @@ export function VersionsCard({
     const restore = mayChange && !current && <RestoreVersionButton name={name} team={team} version={version} />;
     return { ...summary, href: skillHref({ name, team, to: version }), current, runs: count, latest, restore };
   });
+  const simulated = rows.map(({ latest }) => latest?.model).find(isSimulatedModel);
   return (
     <Card
       title="Versions"
       description="Open one to see what it changed. The figures are from its latest run."
-      actions={rows.some(({ latest }) => isSimulatedModel(latest?.model)) && <SimulatedBadge />}
+      actions={simulated && <SimulatedBadge model={simulated} />}
       flush
     >
       <VersionTable rows={rows} selectedId={to.id} />

@@ -1,33 +1,16 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import type { Column } from '@/components/table/column';
+import { type Column, numberColumn } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
 import { formatUsd } from '@/core/format/money';
-import { formatCompact, formatCount, formatShare, UNKNOWN } from '@/core/format/number';
+import { formatCompact, formatCount, formatShare } from '@/core/format/number';
 import { failureRate, isNeverLoaded, type SkillUsage } from '@/core/skills/usage';
 
 export interface TrafficRow extends SkillUsage {
   in_library: boolean;
   href: string | null;
-}
-
-function figure(
-  header: string,
-  from: Column<TrafficRow>['from'],
-  value: (row: TrafficRow) => number | null | undefined,
-  format: (value: number | null) => string,
-): Column<TrafficRow> {
-  const cell = (row: TrafficRow): string => (value(row) === undefined ? UNKNOWN : format(value(row) ?? null));
-  return {
-    id: header.toLowerCase().replaceAll(' ', '_'),
-    header,
-    from,
-    numeric: true,
-    cell,
-    sortValue: (row) => value(row) ?? null,
-  };
 }
 
 const COLUMNS: Column<TrafficRow>[] = [
@@ -48,12 +31,12 @@ const COLUMNS: Column<TrafficRow>[] = [
       </span>
     ),
   },
-  figure('Loads', undefined, ({ loaded }) => loaded?.loads ?? 0, formatCount),
-  figure('Failing', undefined, ({ loaded }) => failureRate(loaded), formatShare),
-  figure('Cost per load', 'md', ({ loaded }) => loaded?.cost_per_load_usd, formatUsd),
-  figure('Listed on', 'md', ({ listed }) => listed?.share, formatShare),
-  figure('Tokens on listing', 'md', ({ listed }) => listed?.tokens, formatCompact),
-  figure('Spent on listing', 'sm', ({ listed }) => listed?.cost_usd, formatUsd),
+  numberColumn('loads', 'Loads', ({ loaded }) => loaded?.loads ?? 0, formatCount),
+  numberColumn('failing', 'Failing', ({ loaded }) => failureRate(loaded), formatShare),
+  numberColumn('cost_per_load', 'Cost per load', ({ loaded }) => loaded?.cost_per_load_usd, formatUsd, 'md'),
+  numberColumn('listed_on', 'Listed on', ({ listed }) => listed?.share, formatShare, 'md'),
+  numberColumn('tokens_on_listing', 'Tokens on listing', ({ listed }) => listed?.tokens, formatCompact, 'md'),
+  numberColumn('spent_on_listing', 'Spent on listing', ({ listed }) => listed?.cost_usd, formatUsd, 'sm'),
 ];
 
 export function TrafficTable({ rows }: { rows: TrafficRow[] }): ReactNode {

@@ -1,11 +1,11 @@
 'use client';
 
-import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { priceAgain, testEdited } from '@/app/(dashboard)/proposals/actions';
 import { EstimateAndCap, readCap } from '@/components/run/estimate-and-cap';
 import { InlineCode } from '@/components/text/code-block';
 import { Button, ButtonLink } from '@/components/ui/button';
-import { Field, Textarea } from '@/components/ui/input';
+import { Field, onFields, Textarea } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { useAction } from '@/components/ui/use-action';
 import { plural } from '@/core/format/number';
@@ -17,12 +17,9 @@ export function Editor({ id, draft: given }: { id: string; draft: Draft }): Reac
   const [draft] = useState(given);
   const [text, setText] = useState(draft.text);
   const { run, busy, error } = useAction((cap?: number) => testEdited(id, text, draft.base_version, cap));
-  function send(event: SubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    run(readCap(new FormData(event.currentTarget)));
-  }
+
   return (
-    <form onSubmit={send} className="flex flex-col gap-4">
+    <form onSubmit={onFields((form) => run(readCap(form)))} className="flex flex-col gap-4">
       {!draft.applied && (
         <Notice tone="warn">The proposal has no edit that fits, so this is v{draft.base_version} as it stands.</Notice>
       )}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { attempt, orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
+import type { RouteProps } from '@/app/_server/route-props';
 import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
 import { proposalHref } from '@/core/links';
@@ -8,7 +9,7 @@ import { getProposal } from '@/services/proposals/get-proposal';
 import { draftOf } from '@/services/proposals/revise-proposal';
 import { Editor } from './editor';
 
-export default async function EditProposalPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+export default async function EditProposalPage({ params }: RouteProps<'id'>): Promise<ReactNode> {
   const actor = await requireActor();
   const { id, skill } = await orNotFound(getProposal(actor, (await params).id));
   const draft = await attempt(draftOf(actor, id));
