@@ -2,7 +2,8 @@ import type { Metadata } from 'next';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import type { ReactNode } from 'react';
 import { viewerTheme, viewerZone } from '@/app/_server/viewer';
-import { ClockProvider } from '@/components/viewer/clock';
+import { ClockProvider } from '@/components/viewer/time';
+
 import './globals.css';
 
 export const metadata: Metadata = {

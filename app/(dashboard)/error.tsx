@@ -5,8 +5,8 @@ import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useEffectEvent, useState, useTransition } from 'react';
 import { InlineCode } from '@/components/text/code-block';
 import { Button } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/card';
 import { askServer, OUTAGES, pause } from '@/components/ui/connection';
-import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
 
 const ADVICE = {
@@ -36,13 +36,12 @@ function useOutage(onOver: () => void): keyof typeof ADVICE | null {
   return outage;
 }
 
-export default function PageError({
-  error,
-  reset,
-}: {
+interface PageErrorProps {
   error: Error & { digest?: string };
   reset: () => void;
-}): ReactNode {
+}
+
+export default function PageError({ error, reset }: PageErrorProps): ReactNode {
   const router = useRouter();
   const [retrying, startRetry] = useTransition();
   const retry = (): void =>

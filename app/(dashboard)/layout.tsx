@@ -1,15 +1,16 @@
+import { LogOut } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { isSampleData } from '@/adapters/env';
+import { SignOutForm } from '@/app/_entry/sign-out-form';
 import { currentActor } from '@/app/_server/require-actor';
 import { type ServerNotices, serverNotices } from '@/app/_server/server-notices';
-import { AccountMenu } from '@/app/(dashboard)/_shell/account-menu';
 import { LossNotice, PausedNotice, SampleNotice, SettingsNotice } from '@/app/(dashboard)/_shell/banners';
-import { Drawer } from '@/app/(dashboard)/_shell/drawer';
-import { Navigation, type Waiting } from '@/app/(dashboard)/_shell/navigation';
+import { Drawer, Navigation, type Waiting } from '@/app/(dashboard)/_shell/navigation';
 import { OutageNotice } from '@/app/(dashboard)/_shell/outage-notice';
-import { buttonClass } from '@/components/ui/button';
+import { Button, buttonClass } from '@/components/ui/button';
 import { Logo } from '@/components/ui/logo';
+import { TextLink } from '@/components/ui/text-link';
 import { AccessProvider } from '@/components/viewer/access';
 import { ThemeToggle } from '@/components/viewer/theme-toggle';
 import { ViewerWatch } from '@/components/viewer/viewer-watch';
@@ -17,6 +18,32 @@ import type { Actor } from '@/core/access/actor';
 import { countOpenAlerts } from '@/services/alerts/list-alerts';
 import { teamsWith } from '@/services/authorize';
 import { countProposals } from '@/services/proposals/list-proposals';
+
+function describeRoles({ admin, team, roles }: Actor): string {
+  const others = Object.keys(roles).length - 1;
+  if (admin) return 'server admin';
+  return others < 0 ? 'no team' : `${roles[team]} of ${team}${others > 0 ? ` +${others}` : ''}`;
+}
+
+function AccountMenu({ actor }: { actor: Actor }): ReactNode {
+  return (
+    <div className="flex flex-wrap items-center gap-1">
+      <TextLink
+        href="/settings/account"
+        title="Your account"
+        className="min-w-0 flex-1 rounded-md px-2 py-1 hover:bg-hover/60"
+      >
+        <span className="block truncate font-medium">{actor.name}</span>
+        <span className="block truncate text-xs text-muted">{describeRoles(actor)}</span>
+      </TextLink>
+      <SignOutForm>
+        <Button type="submit" variant="ghost" size="icon" aria-label="Sign out" title="Sign out">
+          <LogOut />
+        </Button>
+      </SignOutForm>
+    </div>
+  );
+}
 
 async function countWaiting(actor: Actor | null): Promise<Waiting> {
   if (!actor) return {};

@@ -2,8 +2,8 @@
 
 import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
-import { keepSession } from '@/app/_server/keep-session';
 import { attempt } from '@/app/_server/outcomes';
+import { keepSession } from '@/app/_server/session-cookies';
 import { returnPath } from '@/core/access/return-path';
 import type { SessionCookies } from '@/services/access/sessions';
 import { signInWithPassword } from '@/services/access/sign-in';

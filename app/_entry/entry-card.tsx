@@ -1,7 +1,12 @@
+import { createLoader, parseAsString } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { ButtonLink } from '@/components/ui/button';
 import { Logo } from '@/components/ui/logo';
-import { Title } from '@/components/ui/title';
+import { Title } from '@/components/ui/page';
+
+const text = parseAsString.withDefault('');
+
+export const loadEntryParams = createLoader({ token: text, next: text, link: text });
 
 /** The frame of the pages that come before the dashboard. */
 export function EntryCard({ title, children }: { title: string; children: ReactNode }): ReactNode {
@@ -17,7 +22,7 @@ export function EntryCard({ title, children }: { title: string; children: ReactN
   );
 }
 
-export function DeadLink({ reason }: { reason: string }): ReactNode {
+export function InvalidLink({ reason }: { reason: string }): ReactNode {
   return (
     <EntryCard title="That link no longer works">
       <p>{reason}</p>

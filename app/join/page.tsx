@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import { join } from '@/app/_entry/actions';
-import { DeadLink, EntryCard } from '@/app/_entry/entry-card';
+import { EntryCard, InvalidLink, loadEntryParams } from '@/app/_entry/entry-card';
 import { EntryForm } from '@/app/_entry/entry-form';
-import { loadEntryParams } from '@/app/_entry/params';
 import { attempt } from '@/app/_server/outcomes';
 import { currentActor } from '@/app/_server/require-actor';
 import type { RouteProps } from '@/app/_server/route-props';
@@ -13,7 +12,7 @@ import { readInvitation } from '@/services/people/accept-invitation';
 export default async function JoinPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const { token } = await loadEntryParams(searchParams);
   const [found, actor] = await Promise.all([attempt(readInvitation(token)), currentActor()]);
-  if (found.error !== undefined) return <DeadLink reason={found.error} />;
+  if (found.error !== undefined) return <InvalidLink reason={found.error} />;
   const { email, has_account } = found.value;
   return (
     <EntryCard title="You are invited">

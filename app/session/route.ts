@@ -1,4 +1,4 @@
-import { errorResponse } from '@/app/_server/error-response';
+import { errorResponse } from '@/app/_server/api-route';
 import { currentActor } from '@/app/_server/require-actor';
 import { serverNotices } from '@/app/_server/server-notices';
 import type { Viewer } from '@/components/viewer/viewer-watch';

@@ -1,5 +1,5 @@
-import { errorResponse } from '@/app/_server/error-response';
-import { redirectTo } from '@/app/_server/redirect-to';
+import { errorResponse } from '@/app/_server/api-route';
+import { redirectTo } from '@/app/_server/session-cookies';
 import { endSession } from '@/services/access/sessions';
 
 /** Not a server action: the browser must load a new document, since Next keeps every visited page in the old one. */

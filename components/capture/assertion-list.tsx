@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { CodeFrame } from '@/components/text/code-block';
 import { LongText } from '@/components/text/long-text';
-import { StatusIcon } from '@/components/ui/status-icon';
+import { StatusIcon } from '@/components/ui/tone';
 import type { AssertionResult } from '@/core/records/capture';
 
 const WHOLE_OUTPUT = 2500;

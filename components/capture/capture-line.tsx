@@ -1,7 +1,7 @@
 import { Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import { StatusIcon } from '@/components/ui/status-icon';
+import { StatusIcon } from '@/components/ui/tone';
 import type { CaptureSummary } from '@/core/captures/views';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, plural, UNKNOWN } from '@/core/format/number';

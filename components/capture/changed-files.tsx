@@ -3,7 +3,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { FileDiffView } from '@/components/diff/file-diff-view';
 import { Badge } from '@/components/ui/badge';
-import { DownloadLink } from '@/components/ui/download-link';
+import { DownloadLink } from '@/components/ui/button';
 import { describeFile, describeOmitted, diffOfChange } from '@/core/comparisons/changed-files';
 import { formatBytes } from '@/core/format/number';
 import { trialFileHref } from '@/core/links';

@@ -7,7 +7,7 @@ import { CodeBlock } from '@/components/text/code-block';
 import { JsonView } from '@/components/text/json-view';
 import { LongText } from '@/components/text/long-text';
 import { Badge } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
+import { ShowMore } from '@/components/ui/button';
 import { Disclosure } from '@/components/ui/disclosure';
 import { type Command, commandOf } from '@/core/captures/command';
 import { isFailedCall } from '@/core/captures/score';
@@ -151,9 +151,7 @@ export function CommandList({ commands }: { commands: ToolCall[] }): ReactNode {
       ))}
       {commands.length > shown && (
         <li>
-          <Button variant="ghost" size="sm" onClick={() => setShown(shown + MORE_COMMANDS)}>
-            Show more ({plural(commands.length - shown, 'command')} left)
-          </Button>
+          <ShowMore left={plural(commands.length - shown, 'command')} onClick={() => setShown(shown + MORE_COMMANDS)} />
         </li>
       )}
     </ol>

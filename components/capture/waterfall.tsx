@@ -3,7 +3,7 @@
 import clsx from 'clsx';
 import { CircleX, Hourglass, type LucideIcon, MessagesSquare, Sparkles, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Button } from '@/components/ui/button';
+import { ShowMore } from '@/components/ui/button';
 import { endOf, type Span } from '@/core/captures/timing';
 import { plural } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/models/simulated';
@@ -108,7 +108,7 @@ function Row({ span, total, detail }: { span: Numbered; total: number; detail: R
 }
 
 /** Explains only the marks that are in use. */
-function keyOf(spans: Span[]): string {
+function legendOf(spans: Span[]): string {
   const [first, ...others] = spans.flatMap(({ ttft_ms }) => ttft_ms ?? []);
   const marks = [
     first !== undefined && `Pale: until the first token${others.length > 0 ? '' : `, ${formatDuration(first)}`}`,
@@ -150,11 +150,13 @@ export function Waterfall<Timed extends Numbered>({ spans, firstRows, detailOf }
         ))}
       </ol>
       {spans.length > shown && (
-        <Button variant="ghost" size="sm" className="ml-1" onClick={() => setShown(shown + MORE_ROWS)}>
-          Show more ({plural(spans.length - shown, 'call')} left)
-        </Button>
+        <ShowMore
+          left={plural(spans.length - shown, 'call')}
+          className="ml-1"
+          onClick={() => setShown(shown + MORE_ROWS)}
+        />
       )}
-      <figcaption className="px-3 pt-1 text-xs text-muted empty:hidden">{keyOf(spans)}</figcaption>
+      <figcaption className="px-3 pt-1 text-xs text-muted empty:hidden">{legendOf(spans)}</figcaption>
     </figure>
   );
 }

@@ -60,18 +60,15 @@ export function ChartTooltip({ title, items }: { title: ReactNode; items: Legend
   );
 }
 
-/** A point of a scatter chart. One that has a number is large enough to hold it. */
-export function Dot({
-  cx,
-  cy,
-  number,
-  accent,
-}: {
+interface DotProps {
   cx?: number;
   cy?: number;
   number?: number;
   accent?: boolean;
-}): ReactNode {
+}
+
+/** A point of a scatter chart. One that has a number is large enough to hold it. */
+export function Dot({ cx, cy, number, accent }: DotProps): ReactNode {
   const fill = accent ? 'var(--color-accent)' : REST_COLOR;
   return (
     <>

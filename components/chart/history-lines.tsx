@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
-import { useClock } from '@/components/viewer/clock';
+import { useClock } from '@/components/viewer/time';
 import { formatCompact } from '@/core/format/number';
 import type { HistoryPoint } from '@/core/runs/history';
 import { excerpt } from '@/core/text';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { ModelName } from '@/components/capture/model-name';
-import { VerdictBadge } from '@/components/comparison/verdict-badge';
+import { VerdictBadge } from '@/components/comparison/verdict';
 import { Time } from '@/components/viewer/time';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatScore } from '@/core/format/number';

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { Stat, Stats } from '@/components/ui/stat';
+import { Stat, Stats } from '@/components/ui/figures';
 import type { SideTotals, TrialComparison } from '@/core/comparisons/comparison';
 import { formatP, scoreTestOf, shownEfficiency } from '@/core/comparisons/wording';
 import { formatUsd } from '@/core/format/money';

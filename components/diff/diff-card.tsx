@@ -6,8 +6,7 @@ import { Card } from '@/components/ui/card';
 import { Segmented } from '@/components/ui/segmented';
 import { plural } from '@/core/format/number';
 import type { SkillDiff } from '@/core/skills/skill-diff';
-import { DIFF_LAYOUTS } from './diff-lines';
-import { FileDiffView, LineCounts } from './file-diff-view';
+import { DIFF_LAYOUTS, FileDiffView, LineCounts } from './file-diff-view';
 
 const OPEN_FILES = 5;
 

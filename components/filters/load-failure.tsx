@@ -3,14 +3,13 @@ import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import type { ActionResult } from '@/components/ui/use-action';
 
-/** Why a page with filters has nothing to show. `page` is its address without any. */
-export function LoadFailure({
-  page,
-  failure,
-}: {
+interface LoadFailureProps {
   page: string;
   failure: Extract<ActionResult<never>, { error: string }>;
-}): ReactNode {
+}
+
+/** Why a page with filters has nothing to show. `page` is its address without any. */
+export function LoadFailure({ page, failure }: LoadFailureProps): ReactNode {
   return (
     <Notice
       tone="bad"

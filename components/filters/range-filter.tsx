@@ -1,14 +1,13 @@
 'use client';
 
-import { type ReactNode, useState } from 'react';
-import { Input } from '@/components/ui/input';
-import { Select } from '@/components/ui/select';
-import { browserZone, useClock } from '@/components/viewer/clock';
+import { type ReactNode, useEffect, useState } from 'react';
+import { Input, Select } from '@/components/ui/input';
+import { browserZone, useClock } from '@/components/viewer/time';
 import { formatPeriod } from '@/core/time/period';
 import { formatDateTime } from '@/core/time/time';
 import { RANGE_LABELS, type RangePreset } from '@/core/time/time-range';
-import { FilterChip } from './facet-filter';
 import { dependsOnZone, PRESETS, type RangeParams } from './range-params';
+import { FilterChip } from './value-filters';
 
 const CUSTOM = 'custom';
 const EXACT = 'exact';
@@ -89,4 +88,24 @@ export function RangeFilter({ value, fallback, onChange }: RangeFilterProps): Re
       />
     </>
   );
+}
+
+interface PinZoneProps {
+  /** As the server read them. Waiting for its answer keeps this from cutting short a navigation that is under way. */
+  params: Partial<RangeParams>;
+  /** For a page that goes by days whatever its range. */
+  daily?: boolean;
+}
+
+/** Adds the viewer's zone to an address whose rows depend on it, so that the link shows the same rows to everyone. */
+export function PinZone({ params, daily }: PinZoneProps): ReactNode {
+  const { zone } = useClock();
+  useEffect(() => {
+    const url = new URL(location.href);
+    if (zone !== browserZone()) return;
+    if (!url.search || url.searchParams.has('tz') || !(daily || dependsOnZone(params))) return;
+    url.search += `&tz=${zone.replace('+', '%2B')}`;
+    history.replaceState(null, '', url);
+  }, [params, daily, zone]);
+  return null;
 }

@@ -1,8 +1,7 @@
 'use client';
 
 import { type ChangeEventHandler, type ReactNode, useId } from 'react';
-import { Input } from '@/components/ui/input';
-import { Select } from '@/components/ui/select';
+import { Input, Select } from '@/components/ui/input';
 import { useAccess } from '@/components/viewer/access';
 
 interface TeamInputProps {

@@ -4,13 +4,13 @@ import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { parseAsString } from 'nuqs';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
+import { type Option, Select } from '@/components/ui/input';
 import { LoadingBar } from '@/components/ui/loading-bar';
 import { Segmented } from '@/components/ui/segmented';
-import { type Option, Select } from '@/components/ui/select';
 import { formatCount } from '@/core/format/number';
 import type { Paging } from '@/core/page-of';
-import { SearchFilter } from './search-filter';
 import { useServerParams } from './use-server-params';
+import { SearchFilter } from './value-filters';
 
 interface Control {
   /** The URL parameter that the server renders the page by. */

@@ -2,15 +2,116 @@
 
 import { FileUp, LoaderCircle, Upload } from 'lucide-react';
 import { usePathname } from 'next/navigation';
-import { type ReactNode, useState } from 'react';
+import { createContext, type ReactNode, use, useEffect, useEffectEvent, useState } from 'react';
+import { TeamInput } from '@/components/filters/team-input';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/input';
+import { Notice } from '@/components/ui/notice';
 import { useAccess, useMayChange } from '@/components/viewer/access';
-import { DropArea, ImportContext, useImport } from './drop-area';
-import type { Source } from './sources';
+import { droppedSources, fileSource, pickedFolder, type Source } from './sources';
 import { UploadRow } from './upload-row';
-import { useFileDrop } from './use-file-drop';
 import { useUploads } from './use-uploads';
+
+/** Makes the whole window take dropped files and folders. True while some are held over it. */
+function useFileDrop(onDrop: (sources: Source[]) => void): boolean {
+  // Entering a child fires before leaving its parent, so the two are counted.
+  const [depth, setDepth] = useState(0);
+
+  const onDrag = useEffectEvent((event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    if (event.type === 'dragenter') setDepth((count) => count + 1);
+    if (event.type === 'dragleave') setDepth((count) => Math.max(count - 1, 0));
+    if (event.type !== 'drop') return;
+    setDepth(0);
+    void droppedSources(event.dataTransfer.items).then(onDrop);
+  });
+
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const type of ['dragenter', 'dragover', 'dragleave', 'drop'] as const) {
+      window.addEventListener(type, (event) => onDrag(event), { signal: listening.signal });
+    }
+    return () => listening.abort();
+  }, []);
+
+  return depth > 0;
+}
+
+interface ImportControls {
+  teams: string[];
+  /** Where captures go that name no team. */
+  defaultTeam: string;
+  team: string;
+  setTeam: (team: string) => void;
+  add: (sources: Source[]) => void;
+  show: () => void;
+  busy: boolean;
+}
+
+const ImportContext = createContext<ImportControls | null>(null);
+
+function useImport(): ImportControls {
+  const controls = use(ImportContext);
+  if (!controls) throw new Error('Import controls belong inside an Importer.');
+  return controls;
+}
+
+interface PickerProps {
+  folder?: boolean;
+  onPick: (files: File[]) => void;
+  children: string;
+}
+
+function Picker({ folder, onPick, children }: PickerProps): ReactNode {
+  return (
+    <label className="link relative cursor-pointer outline-accent has-focus-visible:outline-2">
+      {children}
+      <input
+        type="file"
+        multiple
+        {...(folder && { webkitdirectory: '' })}
+        className="sr-only"
+        onChange={({ target }) => {
+          onPick([...(target.files ?? [])]);
+          // Otherwise choosing the same file again would not count as a change.
+          target.value = '';
+        }}
+      />
+    </label>
+  );
+}
+
+/** The team to import into, and pickers. Dropping is handled for the whole window. */
+export function DropArea(): ReactNode {
+  const { teams, defaultTeam, team, setTeam, add } = useImport();
+  if (!useMayChange()) return <Notice>A viewer cannot import. Ask an admin of your team to make you a member.</Notice>;
+  return (
+    <div className="flex flex-1 flex-col gap-3">
+      <Field label="Team">
+        <TeamInput
+          teams={teams}
+          value={team}
+          placeholder={`As in the file, else “${defaultTeam}”`}
+          onChange={(event) => setTeam(event.target.value)}
+        />
+      </Field>
+      <div className="flex flex-1 flex-col items-center justify-center gap-1 rounded-lg border border-dashed border-line-strong bg-subtle px-4 py-7 text-center">
+        <FileUp className="mb-1 size-5 text-muted" />
+        <p className="font-medium">
+          Drop here, or <Picker onPick={(files) => add(files.map(fileSource))}>choose files</Picker> or{' '}
+          <Picker folder onPick={(files) => add([pickedFolder(files)])}>
+            a folder
+          </Picker>
+        </p>
+        <p className="text-xs text-balance text-muted">
+          Capture JSONL, agent logs or OpenTelemetry traces, plain, gzip or zstd
+        </p>
+      </div>
+    </div>
+  );
+}
 
 interface ImporterProps {
   teams: string[];

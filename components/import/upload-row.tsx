@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Progress } from '@/components/ui/progress';
-import { StatusIcon } from '@/components/ui/status-icon';
+import { StatusIcon } from '@/components/ui/tone';
 import { formatBytes, formatCount, plural } from '@/core/format/number';
 import type { ImportReport } from '@/core/importers/report';
 import type { Upload } from './use-uploads';

@@ -1,15 +1,78 @@
 'use client';
 
-import type { RowData } from '@tanstack/react-table';
+import {
+  type ColumnDef,
+  createSortedRowModel,
+  functionalUpdate,
+  type ReactTable,
+  type RowData,
+  rowSortingFeature,
+  type SortingState,
+  sortFn_alphanumeric,
+  sortFn_basic,
+  tableFeatures,
+  useTable,
+} from '@tanstack/react-table';
 import clsx from 'clsx';
 import Link from 'next/link';
-import { type MouseEvent, type ReactNode, useState } from 'react';
-import { Button } from '@/components/ui/button';
+import { parseAsString, useQueryState } from 'nuqs';
+import { type MouseEvent, type ReactNode, useMemo, useState } from 'react';
+import { ShowMore } from '@/components/ui/button';
 import { LinkLoading } from '@/components/ui/loading-bar';
 import { plural } from '@/core/format/number';
+import { asObject } from '@/core/json';
 import { CellContent, cellClass, FoldedCells, HeaderCell } from './cells';
 import type { Column } from './column';
-import { type SortedTableOptions, useSortedTable } from './use-sorted-table';
+
+const features = tableFeatures({ rowSortingFeature, sortedRowModel: createSortedRowModel() });
+
+interface SortedTableOptions<Row> {
+  /** Keep the array stable: declare it at module level or memoise it. */
+  columns: readonly Column<Row>[];
+  rows: Row[];
+  /** By default, its `id`, or else its place. */
+  rowId?: (row: Row) => string;
+  /** The URL parameter that holds the order; each sortable table on a page needs its own. */
+  sortParam?: string;
+  /** A column's id, after a minus sign for the largest first. */
+  defaultSort?: string;
+}
+
+function definitionOf<Row extends RowData>(column: Column<Row>): ColumnDef<typeof features, Row> {
+  return {
+    id: column.id,
+    accessorFn: (row) => column.sortValue?.(row) ?? undefined,
+    enableSorting: column.sortValue !== undefined,
+    sortFn: column.numeric ? sortFn_basic : sortFn_alphanumeric,
+    sortDescFirst: column.numeric ?? false,
+    sortUndefined: 'last',
+  };
+}
+
+/** A table model whose order lives in the URL. */
+function useSortedTable<Row extends RowData>(options: SortedTableOptions<Row>): ReactTable<typeof features, Row> {
+  const { columns, rows, rowId, sortParam = 'sort', defaultSort = '' } = options;
+  const [sort, setSort] = useQueryState(sortParam, parseAsString.withDefault(defaultSort));
+  const definitions = useMemo(() => columns.map(definitionOf), [columns]);
+  const sorting = useMemo((): SortingState => {
+    const id = sort.replace(/^-/, '');
+    return columns.some((column) => column.id === id) ? [{ id, desc: id !== sort }] : [];
+  }, [sort, columns]);
+
+  return useTable({
+    features,
+    columns: definitions,
+    data: rows,
+    getRowId: rowId ?? ((row, index) => String(asObject(row).id ?? index)),
+    state: { sorting },
+    enableMultiSort: false,
+    enableSortingRemoval: false,
+    onSortingChange: (update) => {
+      const [next] = functionalUpdate(update, sorting);
+      void setSort(next ? `${next.desc ? '-' : ''}${next.id}` : null);
+    },
+  });
+}
 
 interface DataTableProps<Row> extends SortedTableOptions<Row> {
   label: string;
@@ -107,9 +170,7 @@ export function DataTable<Row extends RowData>(props: DataTableProps<Row>): Reac
       </table>
       {rows.length > shown && (
         <div className="border-t p-1 text-center">
-          <Button variant="ghost" size="sm" onClick={() => setShown(shown + MORE_ROWS)}>
-            Show more ({plural(rows.length - shown, 'row')} left)
-          </Button>
+          <ShowMore left={plural(rows.length - shown, 'row')} onClick={() => setShown(shown + MORE_ROWS)} />
         </div>
       )}
     </div>

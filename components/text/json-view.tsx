@@ -1,7 +1,7 @@
 'use client';
 
 import { type ReactNode, useMemo, useState } from 'react';
-import { Button } from '@/components/ui/button';
+import { ShowMore } from '@/components/ui/button';
 import { Disclosure } from '@/components/ui/disclosure';
 import { plural } from '@/core/format/number';
 import { tryParseJson } from '@/core/json';
@@ -60,9 +60,11 @@ function Entries({ value, allowance }: { value: object; allowance: number }): Re
         <Entry key={name} name={name} value={item} allowance={allowance / entries.length} />
       ))}
       {entries.length > shown && (
-        <Button variant="ghost" size="sm" className="-ml-2 font-sans" onClick={() => setShown(shown + MORE_ENTRIES)}>
-          Show more ({plural(entries.length - shown, 'entry', 'entries')} left)
-        </Button>
+        <ShowMore
+          left={plural(entries.length - shown, 'entry', 'entries')}
+          className="-ml-2 font-sans"
+          onClick={() => setShown(shown + MORE_ENTRIES)}
+        />
       )}
     </>
   );

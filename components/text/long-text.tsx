@@ -2,7 +2,7 @@
 
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
-import { Button } from '@/components/ui/button';
+import { Button, ShowMore } from '@/components/ui/button';
 import { plural } from '@/core/format/number';
 
 const FIRST_CHARACTERS = 1500;
@@ -27,11 +27,7 @@ export function LongText({ text, className }: { text: string; className?: string
       </div>
       {(left > 0 || steps > 0) && (
         <div className="mt-1 -ml-2 flex flex-wrap font-sans">
-          {left > 0 && (
-            <Button variant="ghost" size="sm" onClick={() => setSteps(steps + 1)}>
-              Show more ({plural(left, 'character')} left)
-            </Button>
-          )}
+          {left > 0 && <ShowMore left={plural(left, 'character')} onClick={() => setSteps(steps + 1)} />}
           {steps > 0 && (
             <Button variant="ghost" size="sm" onClick={() => setSteps(0)}>
               Show less

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { LoaderCircle } from 'lucide-react';
+import { Download, LoaderCircle } from 'lucide-react';
 import Link from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
 import { LinkLoading } from './loading-bar';
@@ -51,5 +51,25 @@ export function ButtonLink({ variant, size, className, icon, children, ...rest }
       {children}
       <LinkLoading />
     </Link>
+  );
+}
+
+export function DownloadLink({ size, children, ...rest }: ComponentProps<'a'> & { size?: 'sm' }): ReactNode {
+  return (
+    <a download className={buttonClass({ size })} {...rest}>
+      <Download />
+      {children}
+    </a>
+  );
+}
+
+type ShowMoreProps = ButtonProps & { left: string };
+
+/** Ends a list or a text that is cut short. `left` is what remains, such as "12 rows". */
+export function ShowMore({ left, ...button }: ShowMoreProps): ReactNode {
+  return (
+    <Button variant="ghost" size="sm" {...button}>
+      Show more ({left} left)
+    </Button>
   );
 }

@@ -34,7 +34,7 @@ export async function askServer(): Promise<Outage | null> {
   return response.status < 500 || (await ask('/api/health'))?.ok ? null : 'database';
 }
 
-/** Asks the server, and tells those who watch. */
+/** Asks the server, and notifies the listeners. */
 export async function findOutage({ signedIn = true } = {}): Promise<Outage | null> {
   const found = await askServer();
   lastFound = found === 'signed out' && !signedIn ? null : found;

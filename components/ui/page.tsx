@@ -1,7 +1,11 @@
 import { ChevronLeft } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { Title } from './title';
+
+/** Names the tab and its entry in the history. React moves it into the head; a page has exactly one. */
+export function Title({ children }: { children: string }): ReactNode {
+  return <title>{`${children} · Skillgauge`}</title>;
+}
 
 interface PageProps {
   title: string;

@@ -6,16 +6,14 @@ import { PASSWORD_LENGTH } from '@/core/limits';
 import { Button } from './button';
 import { Field, Input } from './input';
 
-/** It can be shown, in place of being typed twice. */
-export function PasswordField({
-  label,
-  name,
-  kind,
-}: {
+interface PasswordFieldProps {
   label: string;
   name: string;
   kind: 'current' | 'new';
-}): ReactNode {
+}
+
+/** It can be shown, in place of being typed twice. */
+export function PasswordField({ label, name, kind }: PasswordFieldProps): ReactNode {
   const [shown, setShown] = useState(false);
   const isNew = kind === 'new';
   return (

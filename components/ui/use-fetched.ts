@@ -1,6 +1,12 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '@/core/errors';
-import { apiErrorMessage } from './api-error';
+import { asObject, asText } from '@/core/json';
+
+/** The message of an API error's body, or what is known if a proxy in between answered instead. */
+export function apiErrorMessage(status: number, body: unknown): string {
+  if (status === 401) return 'You are signed out. Sign in in a new tab, then try again.';
+  return asText(asObject(asObject(body).error).message) ?? `The server answered with HTTP ${status}.`;
+}
 
 /** Reads from our API with the dashboard's cookie, and throws what a person should be told. */
 export async function fetchJson<Value>(url: string, signal?: AbortSignal): Promise<Value> {

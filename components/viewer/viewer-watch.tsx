@@ -2,7 +2,7 @@
 
 import { usePathname } from 'next/navigation';
 import { useEffect, useEffectEvent } from 'react';
-import { useRefresh } from '@/components/ui/use-refresh';
+import { useRefresh } from '@/components/ui/refresh';
 
 /** What the frame around a page was rendered for. `GET /session` tells how it stands now. */
 export interface Viewer {

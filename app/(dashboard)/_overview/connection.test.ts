@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { clientSetups } from './client-setups';
-import { connectionFor } from './connection';
+import { clientSetups, connectionFor } from './connection';
 
 const LAPTOP = { dashboard: 'http://localhost:4700', gateway: 'http://127.0.0.1:5000', listensOn: '127.0.0.1' };
 const SERVER = 'https://gauge.example.com';

@@ -1,8 +1,8 @@
 'use client';
 
 import { type ReactNode, useEffect } from 'react';
+import { useRefresh } from '@/components/ui/refresh';
 import { fetchJson } from '@/components/ui/use-fetched';
-import { useRefresh } from '@/components/ui/use-refresh';
 import type { CaptureSummary } from '@/core/captures/views';
 import type { Page } from '@/core/page';
 

@@ -1,41 +1,52 @@
-import { Plug } from 'lucide-react';
 import { type ReactNode, Suspense } from 'react';
 import { viewerZone } from '@/app/_server/viewer';
 import { BudgetsCard } from '@/app/(dashboard)/costs/budgets-card';
+import { ProposalTable } from '@/app/(dashboard)/proposals/proposal-table';
 import { PRESETS } from '@/components/filters/range-params';
 import { UrlSelect } from '@/components/filters/url-controls';
 import { ImportButton } from '@/components/import/importer';
-import { Button } from '@/components/ui/button';
-import { Dialog } from '@/components/ui/dialog';
+import { Card } from '@/components/ui/card';
+import { Stats } from '@/components/ui/figures';
 import { Page } from '@/components/ui/page';
-import { Stats } from '@/components/ui/stat';
 import type { Actor } from '@/core/access/actor';
+import { formatCount } from '@/core/format/number';
+import { withoutPrompts } from '@/core/proposals/proposal';
 import { RANGE_LABELS } from '@/core/time/time-range';
+import { countProposals, listProposals } from '@/services/proposals/list-proposals';
+import { ConnectDialog } from './connect-agent';
 import type { Connection } from './connection';
-import { GatewaySetup } from './gateway-setup';
-import { KeyNeeded } from './key-needed';
-import { RecentFailures } from './recent-failures';
+import { RecentFailures, TopCauses } from './failures';
 import { Regressions, RegressionsTile } from './regressions';
 import { FailingTile, OutsideRange, Spend, SpendTile } from './spend';
-import type { Scope } from './tile';
-import { TopCauses } from './top-causes';
+import { type Scope, Tile } from './tile';
 import { PendingSavings, PendingSavingsTile, SavingsTile, TopSavings } from './top-savings';
-import { ProposalsTile, WaitingProposals } from './waiting-proposals';
 
-const RANGES = PRESETS.map((value) => ({ value, label: RANGE_LABELS[value] }));
-
-function ConnectDialog({ actor, connection }: { actor: Actor; connection: Connection }): ReactNode {
+async function ProposalsTile({ actor }: { actor: Actor }): Promise<ReactNode> {
+  const { pending = 0, preparing = 0 } = await countProposals(actor);
+  const hint = pending > 0 ? 'Waiting for a decision' : 'Nothing is waiting';
   return (
-    <Dialog
-      title="Connect an agent"
-      description="Point it at the gateway, and every call is captured."
-      trigger={<Button icon={<Plug />}>Connect an agent</Button>}
+    <Tile
+      label="Fixes to review"
+      href="/proposals"
+      urgency={pending > 0 && 'warn'}
+      hint={preparing > 0 ? `${formatCount(preparing)} being tested` : hint}
     >
-      {(connection.label === 'key' || connection.ownGateway) && <KeyNeeded actor={actor} connection={connection} />}
-      <GatewaySetup connection={connection} />
-    </Dialog>
+      {formatCount(pending)}
+    </Tile>
   );
 }
+
+async function WaitingProposals({ actor }: { actor: Actor }): Promise<ReactNode> {
+  const { items } = await listProposals(actor, { status: 'pending', limit: 4 });
+  if (items.length === 0) return null;
+  return (
+    <Card title="Fixes waiting for review" more={{ href: '/proposals', label: 'All proposals' }} flush>
+      <ProposalTable proposals={items.map(withoutPrompts)} />
+    </Card>
+  );
+}
+
+const RANGES = PRESETS.map((value) => ({ value, label: RANGE_LABELS[value] }));
 
 /** Side by side where there is room. A card that has nothing to show leaves its place to the other. */
 function Pair({ children }: { children: ReactNode }): ReactNode {

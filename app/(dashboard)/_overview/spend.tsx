@@ -1,7 +1,7 @@
 import { cache, type ReactNode } from 'react';
 import { loadBudgets } from '@/app/(dashboard)/costs/budgets-card';
 import { type Costs, loadCosts } from '@/app/(dashboard)/costs/load-costs';
-import { behindHref, costsHref, loadCostParams } from '@/app/(dashboard)/costs/params';
+import { capturesBehindHref, costsHref, loadCostParams } from '@/app/(dashboard)/costs/params';
 import { SpendChart } from '@/app/(dashboard)/costs/spend-chart';
 import { Card } from '@/components/ui/card';
 import { TextLink } from '@/components/ui/text-link';
@@ -38,7 +38,7 @@ export async function FailingTile({ actor, range, tz }: Scope): Promise<ReactNod
   return (
     <Tile
       label="Failing captures"
-      href={behindHref(rangeOf({ range, tz }), { failing: failing.captures > 0 || null })}
+      href={capturesBehindHref(rangeOf({ range, tz }), { failing: failing.captures > 0 || null })}
       hint={`${share} of ${plural(total.captures, 'capture')}`}
     >
       {formatCount(failing.captures)}

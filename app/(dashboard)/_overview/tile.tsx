@@ -1,9 +1,9 @@
 import { createSerializer } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { dependsOnZone, type RangeParams, rangeParams } from '@/components/filters/range-params';
-import { Stat } from '@/components/ui/stat';
-import { StatusIcon } from '@/components/ui/status-icon';
+import { Stat } from '@/components/ui/figures';
 import { TextLink } from '@/components/ui/text-link';
+import { StatusIcon } from '@/components/ui/tone';
 import type { Actor } from '@/core/access/actor';
 import type { RangePreset } from '@/core/time/time-range';
 

@@ -1,7 +1,7 @@
 import { cache, type ReactNode } from 'react';
 import { FindingHead } from '@/app/(dashboard)/context/finding-list';
 import { Card } from '@/components/ui/card';
-import { Stat } from '@/components/ui/stat';
+import { Stat } from '@/components/ui/figures';
 import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
 import { type FindingReport, possibleSaving } from '@/core/context/findings/finding';

@@ -1,25 +1,23 @@
 import { MessagesSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { DropArea } from '@/components/import/drop-area';
+import { DropArea } from '@/components/import/importer';
 import { CodeBlock, InlineCode } from '@/components/text/code-block';
-import { Card } from '@/components/ui/card';
-import { EmptyState } from '@/components/ui/empty-state';
+import { Card, EmptyState } from '@/components/ui/card';
 import { Page } from '@/components/ui/page';
 import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
+import { GatewaySetup, KeyNeeded } from './connect-agent';
 import type { Connection } from './connection';
 import { FirstCaptureWatch } from './first-capture-watch';
-import { GatewaySetup } from './gateway-setup';
-import { KeyNeeded } from './key-needed';
 
 const LOG_FOLDERS = ['~/.claude/projects', '~/.codex/sessions', '~/.gemini/tmp', '~/.local/share/opencode'];
 
-interface WaysInProps {
+interface CaptureSourcesProps {
   actor: Actor;
   connection: Connection;
 }
 
-function WaysIn({ actor, connection }: WaysInProps): ReactNode {
+function CaptureSources({ actor, connection }: CaptureSourcesProps): ReactNode {
   return (
     <>
       {connection.server && <KeyNeeded actor={actor} connection={connection} />}
@@ -71,7 +69,7 @@ export function Welcome({ actor, connection }: { actor: Actor; connection: Conne
       actions={<FirstCaptureWatch />}
     >
       {connection ? (
-        <WaysIn actor={actor} connection={connection} />
+        <CaptureSources actor={actor} connection={connection} />
       ) : (
         <Card>
           <EmptyState icon={<MessagesSquare />} title="Your team has no captures yet">

@@ -10,6 +10,7 @@ import {
   Layers,
   LayoutGrid,
   type LucideIcon,
+  Menu,
   MessagesSquare,
   Plug,
   Settings,
@@ -17,8 +18,10 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import { usePathname } from 'next/navigation';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Dialog } from '@/components/ui/dialog';
 import { TextLink } from '@/components/ui/text-link';
 
 interface Section {
@@ -101,5 +104,21 @@ export function Navigation({ waiting, onNavigate }: { waiting: Waiting; onNaviga
         </div>
       ))}
     </nav>
+  );
+}
+
+/** The sidebar of a narrow window. */
+export function Drawer({ waiting, footer }: { waiting: Waiting; footer: ReactNode }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const trigger = (
+    <Button variant="ghost" size="icon" aria-label="Open the menu">
+      <Menu />
+    </Button>
+  );
+  return (
+    <Dialog title="Skillgauge" placement="left" trigger={trigger} open={open} onOpenChange={setOpen}>
+      <Navigation waiting={waiting} onNavigate={() => setOpen(false)} />
+      {footer}
+    </Dialog>
   );
 }

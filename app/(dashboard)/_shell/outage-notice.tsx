@@ -5,7 +5,7 @@ import { findOutage, lastOutage, OUTAGE_POLL_MS, OUTAGES, watchOutage } from '@/
 import { Notice } from '@/components/ui/notice';
 import { SignInAgain } from '@/components/ui/use-action';
 
-/** Says why a page has stopped keeping up. It floats, so that nothing moves under the hand. */
+/** Says why a page has stopped keeping up. It floats, so that the page does not shift while someone uses it. */
 export function OutageNotice(): ReactNode {
   const outage = useSyncExternalStore(watchOutage, lastOutage, () => null);
   useEffect(() => {

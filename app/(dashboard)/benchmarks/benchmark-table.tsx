@@ -2,10 +2,11 @@
 
 import { CalendarClock } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
+import { RunDialog } from '@/app/(dashboard)/runs/dialogs';
 import { SimulatedBadge } from '@/components/capture/model-name';
 import { Sparkline } from '@/components/chart/sparkline';
-import { VerdictBadge } from '@/components/comparison/verdict-badge';
-import { RunStatus } from '@/components/run/run-status';
+import { VerdictBadge } from '@/components/comparison/verdict';
+import { RunStatus } from '@/components/run/run-labels';
 import { type Column, controlColumn, numberColumn, timeColumn } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
@@ -14,7 +15,6 @@ import { isRegression } from '@/core/comparisons/comparison';
 import { formatCount, formatScore } from '@/core/format/number';
 import { benchmarkHref, compareHref, runHref } from '@/core/links';
 import type { BenchmarkStanding } from '@/services/history/list-standings';
-import { RunDialog } from './run-dialog';
 
 function Name({ benchmark }: { benchmark: BenchmarkStanding }): ReactNode {
   const { name, path, team, file, latest, schedule } = benchmark;
@@ -81,14 +81,13 @@ const COLUMNS: Column<BenchmarkStanding>[] = [
   timeColumn('last', 'Last run', (row) => row.latest?.created_at, 'lg'),
 ];
 
-/** `ownTeams` are those in which the viewer may start runs. */
-export function BenchmarkTable({
-  benchmarks,
-  ownTeams,
-}: {
+interface BenchmarkTableProps {
   benchmarks: BenchmarkStanding[];
   ownTeams: string[];
-}): ReactNode {
+}
+
+/** `ownTeams` are those in which the viewer may start runs. */
+export function BenchmarkTable({ benchmarks, ownTeams }: BenchmarkTableProps): ReactNode {
   const columns = useMemo(() => {
     const cell = (row: BenchmarkStanding): ReactNode =>
       ownTeams.includes(row.team) && <RunDialog benchmark={row} small />;

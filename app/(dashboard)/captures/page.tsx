@@ -6,7 +6,7 @@ import { viewerZone } from '@/app/_server/viewer';
 import { CaptureBrowser, type Listing } from '@/app/(dashboard)/captures/_list/capture-browser';
 import { GroupSummary } from '@/app/(dashboard)/failures/group-summary';
 import { LoadFailure } from '@/components/filters/load-failure';
-import { PinZone } from '@/components/filters/pin-zone';
+import { PinZone } from '@/components/filters/range-filter';
 import { resolveRange } from '@/components/filters/range-params';
 import { ImportButton, Importer } from '@/components/import/importer';
 import { Page } from '@/components/ui/page';
@@ -22,7 +22,7 @@ import { apiQuery, type CaptureParams, loadCaptureParams } from './params';
 async function loadListing(actor: Actor, { cursor, live, range, ...given }: CaptureParams): Promise<Listing> {
   const filters = { ...given, ...resolveRange({ ...given, range }, await viewerZone()) };
   const query = { ...filters, cursor } as CaptureQuery;
-  // The tail's place is taken first: a capture stored in between then comes twice, and not never.
+  // The tail's cursor is read first, so that a capture stored in between arrives twice rather than not at all.
   const since = live && !cursor ? (await tailCaptures(actor)).next_since : null;
   const [page, newer_cursor] = await Promise.all([listCaptures(actor, query), newerCursor(actor, query)]);
   return { page, query: apiQuery(filters), newer_cursor, since };

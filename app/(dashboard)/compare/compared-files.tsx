@@ -5,7 +5,7 @@ import { FileNote, startsOpen } from '@/components/capture/changed-files';
 import { FileDiffView } from '@/components/diff/file-diff-view';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
-import { Skeleton } from '@/components/ui/skeleton';
+import { Skeleton } from '@/components/ui/progress';
 import { useFetched } from '@/components/ui/use-fetched';
 import type { TrialWork } from '@/core/captures/views';
 import { describeOmitted, diffOfPair, type FilePair, pairFiles } from '@/core/comparisons/changed-files';

@@ -1,16 +1,15 @@
 import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ConfirmDialog, MoreTrialsDialog } from '@/app/(dashboard)/runs/dialogs';
 import { WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
-import { VerdictBanner } from '@/components/comparison/verdict-banner';
-import { AutoRefresh } from '@/components/ui/auto-refresh';
+import { VerdictBanner } from '@/components/comparison/verdict';
+import { AutoRefresh } from '@/components/ui/refresh';
 import type { Actor } from '@/core/access/actor';
 import { type Comparison, isUnconfirmed } from '@/core/comparisons/comparison';
 import { remarks } from '@/core/comparisons/remarks';
 import { isActive } from '@/core/runs/run';
 import { bothSides } from '@/core/runs/sides';
 import { may } from '@/services/authorize';
-import { ConfirmDialog } from './confirm-dialog';
-import { MoreTrialsDialog } from './more-trials-dialog';
 
 interface ComparisonVerdictProps {
   actor: Actor;

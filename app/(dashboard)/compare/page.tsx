@@ -3,18 +3,45 @@ import type { ReactNode } from 'react';
 import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { RouteProps } from '@/app/_server/route-props';
+import { RunModel } from '@/components/capture/model-name';
 import { ComparisonFigures } from '@/components/comparison/comparison-figures';
+import { SkillVersions } from '@/components/run/run-labels';
 import { ButtonLink } from '@/components/ui/button';
-import { Card } from '@/components/ui/card';
-import { EmptyState } from '@/components/ui/empty-state';
+import { Card, EmptyState } from '@/components/ui/card';
 import { Page } from '@/components/ui/page';
-import { benchmarkHref, compareHref } from '@/core/links';
+import { TextLink } from '@/components/ui/text-link';
+import { Time } from '@/components/viewer/time';
+import type { Comparison } from '@/core/comparisons/comparison';
+import { benchmarkHref, compareHref, runHref } from '@/core/links';
+import { SIDES } from '@/core/runs/sides';
 import { compareRuns } from '@/services/comparisons/compare-runs';
 import { ComparedPrompts } from './compared-prompts';
-import { ComparedRuns } from './compared-runs';
 import { ComparisonVerdict } from './comparison-verdict';
 import { OtherDifferences, SkillChanges } from './differences';
 import { loadCompareParams } from './params';
+
+function ComparedRuns({ comparison }: { comparison: Comparison }): ReactNode {
+  return (
+    <dl className="grid gap-px overflow-clip rounded-lg border bg-line sm:grid-cols-2">
+      {SIDES.map((side) => {
+        const run = comparison[side];
+        return (
+          <div key={side} className="min-w-0 bg-surface px-4 py-2.5">
+            <dt className="text-xs font-medium text-muted capitalize">{side}</dt>
+            <dd className="truncate font-medium">
+              <TextLink href={runHref(run.id)}>{run.name}</TextLink>
+            </dd>
+            <dd className="mt-0.5 flex flex-wrap gap-x-4 text-xs/5 text-muted">
+              <RunModel run={run} />
+              <SkillVersions run={run} />
+              <Time value={run.created_at} />
+            </dd>
+          </div>
+        );
+      })}
+    </dl>
+  );
+}
 
 const BENCHMARKS = { href: '/benchmarks', label: 'Benchmarks' };
 

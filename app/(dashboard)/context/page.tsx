@@ -1,16 +1,120 @@
+import { CircleCheck, Layers } from 'lucide-react';
 import { type ReactNode, Suspense } from 'react';
+import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { loadPage, type RouteProps } from '@/app/_server/route-props';
 import { viewerZone } from '@/app/_server/viewer';
 import { loadCaptureParams } from '@/app/(dashboard)/captures/params';
 import { CostFilters } from '@/app/(dashboard)/costs/cost-controls';
-import { PinZone } from '@/components/filters/pin-zone';
+import { Swatch } from '@/components/chart/chart-frame';
+import { KindBar, kindSeries } from '@/components/context/token-split';
+import { LoadFailure } from '@/components/filters/load-failure';
+import { PinZone } from '@/components/filters/range-filter';
 import { resolveRange } from '@/components/filters/range-params';
+import { UrlPager } from '@/components/filters/url-controls';
+import { ButtonLink } from '@/components/ui/button';
+import { Card, EmptyState } from '@/components/ui/card';
+import { Stat, Stats } from '@/components/ui/figures';
 import { Page } from '@/components/ui/page';
-import { Skeleton } from '@/components/ui/skeleton';
+import { Skeleton } from '@/components/ui/progress';
+import type { Actor } from '@/core/access/actor';
+import { sum } from '@/core/arithmetic';
 import type { FindingQuery } from '@/core/captures/filters';
+import { coverageNote, type FindingReport, possibleSaving } from '@/core/context/findings/finding';
+import { formatUsd } from '@/core/format/money';
+import { formatCompact, formatCount, formatShare } from '@/core/format/number';
+import { pageOf } from '@/core/page-of';
 import { captureFacets } from '@/services/captures/capture-facets';
-import { AuditReport } from './audit-report';
+import { getFindings } from '@/services/context/get-findings';
+import { FindingList } from './finding-list';
+
+const PAGE_SIZE = 100;
+const UNRECORDED = 'Agent logs and traces leave most of a prompt unrecorded. Calls through the gateway show all of it.';
+
+function Totals({ report: { items, input_tokens, recent_spent_usd } }: { report: FindingReport }): ReactNode {
+  const total = sum(Object.values(input_tokens));
+  const unpriced = items.filter(({ cost_usd }) => cost_usd === null).length;
+  const flagged = sum(items.map(({ kind, tokens, calls }) => (kind === 'hidden_tools' ? 0 : tokens * calls)));
+  return (
+    <>
+      <Stats>
+        <Stat
+          label="Possible saving a month"
+          value={formatUsd(possibleSaving(items))}
+          hint={
+            unpriced > 0
+              ? `Not counting ${formatCount(unpriced)} unpriced`
+              : `Of ${formatUsd(recent_spent_usd)} spent on traffic in 30 days`
+          }
+        />
+        <Stat label="Findings" value={formatCount(items.length)} />
+        <Stat
+          label="Input tokens"
+          value={formatCompact(total)}
+          hint={total > 0 && `${formatShare(flagged / total)} of them in findings`}
+        />
+      </Stats>
+      {total > 0 && (
+        <Card title="Where input tokens go" description={input_tokens.unrecorded > 0 && UNRECORDED}>
+          <div className="-mt-3">
+            <KindBar tokens={input_tokens} />
+          </div>
+          <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs">
+            {kindSeries(input_tokens).map(({ kind, label, color }) => (
+              <li key={kind} className="flex items-center gap-1.5">
+                <Swatch color={color} /> {label}{' '}
+                <span className="text-muted">{formatShare(input_tokens[kind] / total)}</span>
+              </li>
+            ))}
+          </ul>
+        </Card>
+      )}
+    </>
+  );
+}
+
+interface AuditReportProps {
+  actor: Actor;
+  query: FindingQuery;
+  page: number;
+}
+
+async function AuditReport({ actor, query, page }: AuditReportProps): Promise<ReactNode> {
+  const result = await attempt(getFindings(actor, query));
+  if (result.error !== undefined) {
+    return <LoadFailure page="/context" failure={result} />;
+  }
+  const report = result.value;
+  if (report.captures === 0 && report.items.length === 0) {
+    return (
+      <Card>
+        <EmptyState
+          icon={<Layers />}
+          title="No traffic to audit here"
+          action={<ButtonLink href="/">Connect an agent</ButtonLink>}
+        >
+          The audit reads the prompts of real traffic. It leaves out benchmark runs, and teams that keep usage only.
+        </EmptyState>
+      </Card>
+    );
+  }
+  const { items, paging } = pageOf(report.items, page, PAGE_SIZE);
+  return (
+    <>
+      <Totals report={report} />
+      <Card title="Findings, the dearest first" description={coverageNote(report)} flush>
+        {report.items.length > 0 ? (
+          <FindingList findings={items} />
+        ) : (
+          <EmptyState icon={<CircleCheck />} title="No waste found">
+            The audit looked for unused and hidden tools, bloat, repeated text and oversized results.
+          </EmptyState>
+        )}
+        <UrlPager param="page" label="findings" paging={paging} />
+      </Card>
+    </>
+  );
+}
 
 export default async function ContextPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();

@@ -14,7 +14,7 @@ import { type ComparedRow, changePct, GROUP_NAMES } from '@/core/costs/views';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCompact, formatCount, formatPercentDelta, formatShare } from '@/core/format/number';
 import { formatDay } from '@/core/time/time';
-import { behindHref, type CostParams, costsHref } from './params';
+import { type CostParams, capturesBehindHref, costsHref } from './params';
 
 type Group = 'team' | CostParams['by'];
 
@@ -133,7 +133,7 @@ export function Breakdown({ group, rows, total, params, compared, actions }: Bre
         columns={columns}
         rows={rows}
         rowId={(row) => JSON.stringify(row[group])}
-        rowHref={(row) => behindHref(narrowed(params, group, row))}
+        rowHref={(row) => capturesBehindHref(narrowed(params, group, row))}
         sortParam={`${group}_sort`}
         defaultSort={group === 'day' ? '-day' : '-cost'}
         firstRows={group === 'day' ? 14 : 8}

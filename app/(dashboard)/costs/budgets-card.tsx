@@ -1,17 +1,55 @@
+import { Pencil } from 'lucide-react';
 import { cache, type ReactNode } from 'react';
+import { ActionButton } from '@/components/ui/action-button';
 import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { Field, Input, Select } from '@/components/ui/input';
 import { Progress } from '@/components/ui/progress';
 import type { Actor } from '@/core/access/actor';
-import type { BudgetStatus } from '@/core/costs/budget';
+import { type Budget, type BudgetStatus, DEFAULT_THRESHOLDS } from '@/core/costs/budget';
 import { formatSpentOf, usdColumn } from '@/core/format/money';
 import { formatShare, plural } from '@/core/format/number';
 import { may } from '@/services/authorize';
 import { listBudgets } from '@/services/budgets/budgets';
 import { listTeams } from '@/services/teams/list-teams';
-import { BudgetDialog } from './budget-dialog';
-import { FigureLink } from './figure-link';
-import { behindHref } from './params';
+import { deleteBudget, saveBudget } from './actions';
+import { FigureLink } from './cost-figures';
+import { capturesBehindHref } from './params';
+
+/** Edits `budget`, or without one sets a new budget for one of `teams`. */
+function BudgetDialog({ teams, tz, budget }: { teams: string[]; tz: string; budget?: Budget }): ReactNode {
+  const trigger = budget ? (
+    <Button variant="ghost" size="icon" aria-label={`Edit the budget of ${budget.team}`}>
+      <Pencil className="size-3.5" />
+    </Button>
+  ) : (
+    <Button size="sm">Set a budget</Button>
+  );
+  const description = 'A budget raises alerts. It never stops a call.';
+  return (
+    <FormDialog title="Monthly budget" description={description} trigger={trigger} submit="Save" action={saveBudget}>
+      <Field label="Team">
+        <Select name="team" options={teams} />
+      </Field>
+      <Field label="US dollars a month">
+        <Input name="monthly_usd" type="number" min={0.01} step="any" required defaultValue={budget?.monthly_usd} />
+      </Field>
+      <Field label="Alert at, in percent" hint="Each raises one alert a month.">
+        <Input name="thresholds" required defaultValue={(budget?.thresholds ?? DEFAULT_THRESHOLDS).join(', ')} />
+      </Field>
+      <Field label="Time zone" hint="The month begins at midnight here, for everyone who views it.">
+        <Input name="tz" required defaultValue={tz} />
+      </Field>
+      {budget && (
+        <ActionButton size="sm" className="self-start" action={deleteBudget.bind(null, budget.team)}>
+          Remove this budget
+        </ActionButton>
+      )}
+    </FormDialog>
+  );
+}
 
 /** Once a request, however many parts of a page show them. */
 export const loadBudgets: typeof listBudgets = cache(listBudgets);
@@ -27,7 +65,7 @@ function BudgetLine({ budget, editable }: { budget: BudgetStatus; editable: bool
           {formatShare(share)}
         </Badge>
         <span className="ml-auto whitespace-nowrap">
-          <FigureLink href={behindHref({ team, from, tz })}>{formatSpentOf(spent_usd, monthly_usd)}</FigureLink>
+          <FigureLink href={capturesBehindHref({ team, from, tz })}>{formatSpentOf(spent_usd, monthly_usd)}</FigureLink>
         </span>
         {editable && <BudgetDialog teams={[team]} tz={tz} budget={budget} />}
       </div>

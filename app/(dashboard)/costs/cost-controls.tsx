@@ -1,9 +1,9 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { FacetFilter, FilterChip, type TextFilter } from '@/components/filters/facet-filter';
 import { RangeFilter } from '@/components/filters/range-filter';
 import { useServerParams } from '@/components/filters/use-server-params';
+import { FacetFilter, FilterChip, type TextFilter } from '@/components/filters/value-filters';
 import { Button } from '@/components/ui/button';
 import { Input, onFields } from '@/components/ui/input';
 import { LoadingBar } from '@/components/ui/loading-bar';

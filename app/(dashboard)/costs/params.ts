@@ -30,6 +30,6 @@ export function costsHref(params: Partial<CostParams>): string {
 }
 
 /** The captures behind a figure: those that the page's filters keep, narrowed by `more`. */
-export function behindHref(params: Partial<CostParams>, more: Partial<CaptureParams> = {}): string {
+export function capturesBehindHref(params: Partial<CostParams>, more: Partial<CaptureParams> = {}): string {
   return capturesHref({ ...capturesBehind(params), range: params.range === 'all' ? null : params.range, ...more });
 }

@@ -2,14 +2,23 @@
 
 import { type ReactNode, useMemo } from 'react';
 import { type CaptureParams, capturesHref } from '@/app/(dashboard)/captures/params';
+import { SuggestFixDialog } from '@/app/(dashboard)/proposals/suggest-fix-button';
 import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
+import { useMayChange } from '@/components/viewer/access';
 import { Time } from '@/components/viewer/time';
 import type { FailureGroup } from '@/core/failures/cause';
 import { causeContext, causeTitle } from '@/core/failures/wording';
 import { type formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount, UNKNOWN } from '@/core/format/number';
-import { FixGroupButton } from './fix-group-button';
+
+/** Renders nothing for failures in which no skill was in use. */
+export function FixGroupButton({ group: { id, skill, team } }: { group: FailureGroup }): ReactNode {
+  const mayChange = useMayChange(team);
+  return (
+    skill !== null && mayChange && <SuggestFixDialog source={{ group: id }} title={`Suggest a fix for ${skill}`} />
+  );
+}
 
 const columnsWith = (usd: typeof formatUsd): Column<FailureGroup>[] => [
   {

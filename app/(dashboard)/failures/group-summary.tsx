@@ -7,7 +7,7 @@ import { causeContext, causeTitle } from '@/core/failures/wording';
 import { formatUsd } from '@/core/format/money';
 import { plural } from '@/core/format/number';
 import { listFailureGroups } from '@/services/failures/list-failure-groups';
-import { FixGroupButton } from './fix-group-button';
+import { FixGroupButton } from './failure-table';
 
 /** Heads the list of one group's captures. Its figures are for all time. */
 export async function GroupSummary({ actor, cause }: { actor: Actor; cause: string }): Promise<ReactNode> {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { Card } from '@/components/ui/card';
+import { AutoRefresh } from '@/components/ui/refresh';
 import type { Actor } from '@/core/access/actor';
 import { isGoing } from '@/core/loops/loop';
 import { listLoops } from '@/services/loops/get-loop';

@@ -4,17 +4,15 @@ import { requireActor } from '@/app/_server/require-actor';
 import type { RouteProps } from '@/app/_server/route-props';
 import { RecentLoops } from '@/app/(dashboard)/loops/recent-loops';
 import { InlineCode } from '@/components/text/code-block';
-import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { ButtonLink } from '@/components/ui/button';
-import { Card } from '@/components/ui/card';
-import { EmptyState } from '@/components/ui/empty-state';
+import { Card, EmptyState } from '@/components/ui/card';
 import { Page } from '@/components/ui/page';
+import { AutoRefresh } from '@/components/ui/refresh';
 import { isUuid } from '@/core/digest';
 import { withoutPrompts } from '@/core/proposals/proposal';
 import { countProposals, listProposals } from '@/services/proposals/list-proposals';
 import { loadProposalParams, statusesOf } from './params';
-import { ProposalTable } from './proposal-table';
-import { StatusFilter } from './status-filter';
+import { ProposalTable, StatusFilter } from './proposal-table';
 
 export default async function ProposalsPage({ searchParams }: RouteProps): Promise<ReactNode> {
   const actor = await requireActor();

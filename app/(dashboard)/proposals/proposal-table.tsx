@@ -2,14 +2,18 @@
 
 import type { ReactNode } from 'react';
 import { SimulatedBadge } from '@/components/capture/model-name';
+import { useServerParams } from '@/components/filters/use-server-params';
 import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
+import { Segmented } from '@/components/ui/segmented';
 import { Time } from '@/components/viewer/time';
-import { formatPercentDelta, formatScore, plural, UNKNOWN } from '@/core/format/number';
+import { sum } from '@/core/arithmetic';
+import { formatCount, formatPercentDelta, formatScore, plural, UNKNOWN } from '@/core/format/number';
 import { proposalHref } from '@/core/links';
-import type { ProposalListing } from '@/core/proposals/proposal';
+import type { ProposalListing, ProposalStatus } from '@/core/proposals/proposal';
 import { STAGE_LABELS } from '@/core/proposals/wording';
+import { proposalParams, statusesOf, VIEWS } from './params';
 import { ProposalBadges } from './status-badge';
 
 function Summary({ proposal }: { proposal: ProposalListing }): ReactNode {
@@ -68,6 +72,23 @@ export function ProposalTable({ proposals, empty }: { proposals: ProposalListing
       rows={proposals}
       rowHref={({ id }) => proposalHref(id)}
       empty={empty}
+    />
+  );
+}
+
+export function StatusFilter({ counts }: { counts: Partial<Record<ProposalStatus, number>> }): ReactNode {
+  const [{ status }, setParams] = useServerParams(proposalParams);
+  const options = VIEWS.map((value) => {
+    const count = sum(statusesOf(value).map((each) => counts[each] ?? 0));
+    const name = value.charAt(0).toUpperCase() + value.slice(1);
+    return { value, label: value === 'open' && count > 0 ? `${name} ${formatCount(count)}` : name };
+  });
+  return (
+    <Segmented<typeof status>
+      label="Status"
+      options={options}
+      value={status}
+      onChange={(value) => setParams({ status: value, cursor: null })}
     />
   );
 }

@@ -5,7 +5,7 @@ import type { Actor } from '@/core/access/actor';
 import { formatRatio, plural } from '@/core/format/number';
 import type { Pair } from '@/core/routing/routing';
 import { may } from '@/services/authorize';
-import { FixDialog } from './fix-dialog';
+import { FixDialog } from './dialogs';
 
 const MOST_PAIRS = 8;
 

@@ -1,7 +1,6 @@
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Card } from '@/components/ui/card';
-import { EmptyState } from '@/components/ui/empty-state';
+import { Card, EmptyState } from '@/components/ui/card';
 
 /** For someone who has followed a link to a tab that is hidden from them. */
 export function AdminsOnly({ children }: { children: ReactNode }): ReactNode {

@@ -7,8 +7,7 @@ import { type Column, controlColumn } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
-import { Card } from '@/components/ui/card';
-import { EmptyState } from '@/components/ui/empty-state';
+import { Card, EmptyState } from '@/components/ui/card';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/viewer/time';
@@ -19,8 +18,7 @@ import { describeGap, describeMultipliers, type PriceGap } from '@/core/prices/p
 import type { PriceOverride } from '@/core/prices/price-override';
 import type { PriceList } from '@/services/prices/list-prices';
 import { deletePrice } from './actions';
-import { PriceDialog, type PriceNews, RATES } from './price-dialog';
-import { RepriceDialog } from './reprice-dialog';
+import { PriceDialog, type PriceMessage, RATES, RepriceDialog } from './price-dialogs';
 
 /** A model with a price of the user's own, or with captures that have none. */
 interface PriceRow {
@@ -32,7 +30,7 @@ interface PriceRow {
   gaps?: PriceGap[];
 }
 
-type Report = (news: PriceNews) => void;
+type Report = (message: PriceMessage) => void;
 
 const isSameModel = (a: string | null, b: string | null): boolean => (a && modelKey(a)) === (b && modelKey(b));
 
@@ -131,7 +129,7 @@ function rowsOf({ overrides, unpriced }: PriceList): PriceRow[] {
 }
 
 export function Prices({ prices, editable }: { prices: PriceList; editable: boolean }): ReactNode {
-  const [message, setMessage] = useState<PriceNews>();
+  const [message, setMessage] = useState<PriceMessage>();
   const columns = useMemo(() => columnsOf(editable, setMessage), [editable]);
   const rows = useMemo((): PriceRow[] => rowsOf(prices), [prices]);
   const add = <Button icon={<Plus />}>Add a price</Button>;

@@ -2,8 +2,8 @@
 
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { Title } from '@/components/ui/page';
 import { TextLink } from '@/components/ui/text-link';
-import { Title } from '@/components/ui/title';
 
 export function SettingsTabs({ tabs }: { tabs: { href: string; label: string }[] }): ReactNode {
   const path = usePathname();

@@ -2,15 +2,13 @@ import type { ReactNode } from 'react';
 import { CodeBlock } from '@/components/text/code-block';
 import { Notice } from '@/components/ui/notice';
 
-export function ShownOnce({
-  title,
-  secret,
-  children,
-}: {
+interface ShownOnceProps {
   title: string;
   secret: string;
   children?: ReactNode;
-}): ReactNode {
+}
+
+export function ShownOnce({ title, secret, children }: ShownOnceProps): ReactNode {
   return (
     <>
       <Notice tone="warn" title={title}>

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { jsonBody } from '@/app/_server/json-body';
+import { jsonBody } from '@/app/_server/request-body';
 import { noteSchema } from '@/core/captures/annotation';
 import {
   captureFiltersSchema,

@@ -1,5 +1,5 @@
 import type { ApiCall } from '@/app/_server/api-route';
-import { jsonBody } from '@/app/_server/json-body';
+import { jsonBody } from '@/app/_server/request-body';
 import { type CostQuery, costFiltersSchema, costQuerySchema } from '@/core/captures/filters';
 import { budgetSchema } from '@/core/costs/budget';
 import { parseInput } from '@/core/parse-input';

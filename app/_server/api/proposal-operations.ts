@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { jsonBody, optionalJsonBody } from '@/app/_server/json-body';
+import { jsonBody, optionalJsonBody } from '@/app/_server/request-body';
 import { SkillgaugeError } from '@/core/errors';
 import { getLoop, loopQuerySchema, pageLoops } from '@/services/loops/get-loop';
 import { cancelLoop, type QueueLoopInput, queueLoop, queueLoopSchema, resumeLoop } from '@/services/loops/queue-loop';

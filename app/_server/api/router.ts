@@ -1,5 +1,4 @@
-import { apiRoute } from '@/app/_server/api-route';
-import { errorResponse } from '@/app/_server/error-response';
+import { apiRoute, errorResponse } from '@/app/_server/api-route';
 import { SkillgaugeError } from '@/core/errors';
 import type { Operation } from './operation';
 import { OPERATIONS } from './operations';

@@ -1,4 +1,4 @@
-import { jsonBody } from '@/app/_server/json-body';
+import { jsonBody } from '@/app/_server/request-body';
 import { parseInput } from '@/core/parse-input';
 import { runReceiptSchema, runReportSchema } from '@/core/runs/run-report';
 import { compareRuns, comparisonQuerySchema } from '@/services/comparisons/compare-runs';

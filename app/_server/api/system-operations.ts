@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { jsonBody } from '@/app/_server/json-body';
+import { jsonBody } from '@/app/_server/request-body';
 import { retentionChangeSchema, retentionRequestSchema, retentionSchema } from '@/core/erasure/retention';
 import { alertQuerySchema, dismissAlert, listAlerts } from '@/services/alerts/list-alerts';
 import { auditQuerySchema, listAudit } from '@/services/audit/list-audit';

@@ -1,5 +1,5 @@
-import { errorResponse } from '@/app/_server/error-response';
-import { redirectTo } from '@/app/_server/redirect-to';
+import { errorResponse } from '@/app/_server/api-route';
+import { redirectTo } from '@/app/_server/session-cookies';
 import { linksWorkOnce, signInWithLink } from '@/services/access/sign-in';
 
 /** Browsers set `Sec-Fetch-User` only when a person asked for the page, and only on HTTPS and localhost. */

@@ -2,8 +2,8 @@
 
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { PromptName } from '@/components/run/prompt-name';
-import { TrialLink } from '@/components/run/trial-link';
+import { TrialLink } from '@/components/run/outcome-mark';
+import { PromptName } from '@/components/run/run-labels';
 import { TextLink } from '@/components/ui/text-link';
 import { formatCount } from '@/core/format/number';
 import { runHref } from '@/core/links';

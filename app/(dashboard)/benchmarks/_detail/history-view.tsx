@@ -3,23 +3,95 @@ import { type ReactNode, Suspense } from 'react';
 import { StandingRegression } from '@/app/(dashboard)/benchmarks/standing-regression';
 import { RecentLoops } from '@/app/(dashboard)/loops/recent-loops';
 import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
-import { OutcomeBanner } from '@/components/comparison/outcome-banner';
+import { WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
+import { OutcomeBanner } from '@/components/comparison/verdict';
 import { InlineCode } from '@/components/text/code-block';
-import { Card } from '@/components/ui/card';
-import { EmptyState } from '@/components/ui/empty-state';
-import { Skeleton } from '@/components/ui/skeleton';
+import { ButtonLink } from '@/components/ui/button';
+import { Card, EmptyState } from '@/components/ui/card';
+import { Notice } from '@/components/ui/notice';
+import { Skeleton } from '@/components/ui/progress';
+import { AutoRefresh } from '@/components/ui/refresh';
 import type { Actor } from '@/core/access/actor';
+import type { ComparisonOutcome } from '@/core/comparisons/comparison';
+import { formatCount, plural } from '@/core/format/number';
+import { runHref } from '@/core/links';
 import { historyPoints } from '@/core/runs/history';
+import { isActive, type RunListing } from '@/core/runs/run';
 import { tradeOffs } from '@/core/runs/trade-offs';
 import { may } from '@/services/authorize';
+import { getHistoryVerdicts } from '@/services/comparisons/history-verdicts';
+import { getBenchmarkHistory } from '@/services/history/benchmark-history';
 import type { BenchmarkListing } from '@/services/history/list-benchmarks';
 import { listStandings } from '@/services/history/list-standings';
-import { BenchmarkNotices } from './benchmark-notices';
-import { HistoryCharts } from './history-charts';
-import { loadHistory } from './load-history';
-import type { BenchmarkParams } from './params';
-import { PromptGrid } from './prompt-grid';
-import { TradeOffCard } from './trade-off-card';
+import { HistoryCharts, TradeOffCard } from './history-charts';
+import { type BenchmarkParams, PromptGrid } from './prompt-grid';
+
+interface History {
+  /** The history itself, oldest first. */
+  main: RunListing[];
+  /** With the other models, versions and baselines of the same stretch of time. */
+  all: RunListing[];
+  outcomes: Map<string, ComparisonOutcome>;
+}
+
+async function loadHistory(actor: Actor, id: string, last: number): Promise<History> {
+  const main = await getBenchmarkHistory(actor, id, { limit: last });
+  const everything = await getBenchmarkHistory(actor, id, {
+    variants: true,
+    since: new Date(main[0]?.created_at ?? 0),
+  });
+  const beside = everything.filter((run) => run.variant !== null);
+  const all = [...main, ...beside].sort((a, b) => a.created_at.localeCompare(b.created_at));
+  const outcomes = await getHistoryVerdicts(
+    actor,
+    id,
+    all.map((run) => run.id),
+  );
+  // An imported run has no verdict until a history has shown it.
+  const judged = (run: RunListing): RunListing => {
+    const outcome = outcomes.get(run.id);
+    return outcome?.shared_prompts ? { ...run, baseline_id: outcome.baseline_id, verdict: outcome.verdict } : run;
+  };
+  return { main: main.map(judged), all: all.map(judged), outcomes };
+}
+
+/** What keeps the benchmark from running, and the run that is under way. */
+function BenchmarkNotices({ benchmark, runs }: { benchmark: BenchmarkListing; runs: RunListing[] }): ReactNode {
+  const { path, file, schedule } = benchmark;
+  const active = runs.find(({ status }) => isActive(status));
+  return (
+    <>
+      {file?.problem && (
+        <Notice tone="bad" title="This benchmark cannot run until its file is mended">
+          <pre className="mt-1 font-mono text-xs/5 whitespace-pre-wrap">{file.problem}</pre>
+        </Notice>
+      )}
+      {path !== null && file === null && (
+        <Notice>Its file is not in this server’s workspace, so it cannot be started from here.</Notice>
+      )}
+      {schedule?.error && (
+        <Notice tone="warn" title="The last scheduled run could not start">
+          {schedule.error}
+        </Notice>
+      )}
+      {active?.status === 'queued' && <WorkerNotice />}
+      {active && (
+        <Notice
+          tone="accent"
+          title={`${active.name} is ${active.status}`}
+          action={
+            <ButtonLink className="self-center" href={runHref(active.id)}>
+              Watch
+            </ButtonLink>
+          }
+        >
+          <AutoRefresh everyMs={3000} />
+          {formatCount(active.trials)} of {plural(active.planned_trials ?? 0, 'trial')} done.
+        </Notice>
+      )}
+    </>
+  );
+}
 
 interface HistoryViewProps {
   actor: Actor;

@@ -1,15 +1,39 @@
+import {
+  createLoader,
+  type inferParserType,
+  parseAsInteger,
+  parseAsNumberLiteral,
+  parseAsString,
+  parseAsStringLiteral,
+} from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { CapturePreview } from '@/app/(dashboard)/runs/capture-preview';
-import { NoPrompts, PromptFilters } from '@/components/filters/prompt-filters';
+import { NoPrompts, PromptFilters } from '@/components/filters/list-filters';
 import { UrlPager } from '@/components/filters/url-controls';
 import { Card } from '@/components/ui/card';
 import type { Actor } from '@/core/access/actor';
 import { pageOf } from '@/core/page-of';
 import { historyPoints } from '@/core/runs/history';
+import { GRID_FILTERS } from '@/core/runs/prompt-grid';
 import type { RunListing } from '@/core/runs/run';
 import { getPromptGrid } from '@/services/history/get-prompt-grid';
 import { GridTable } from './grid-table';
-import type { BenchmarkParams } from './params';
+
+export const WINDOWS = [30, 100, 1000] as const;
+
+const benchmarkParams = {
+  /** How many of the newest runs the page covers. */
+  last: parseAsNumberLiteral(WINDOWS).withDefault(WINDOWS[0]),
+  show: parseAsStringLiteral(['all', ...GRID_FILTERS]).withDefault('all'),
+  q: parseAsString,
+  page: parseAsInteger.withDefault(1),
+  /** The grid's page of runs, counted from the newest. */
+  runs: parseAsInteger.withDefault(1),
+};
+
+export type BenchmarkParams = inferParserType<typeof benchmarkParams>;
+
+export const loadBenchmarkParams = createLoader(benchmarkParams);
 
 const PAGE_RUNS = 30;
 

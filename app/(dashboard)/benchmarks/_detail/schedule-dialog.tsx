@@ -8,7 +8,7 @@ import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Input } from '@/components/ui/input';
 import { Segmented } from '@/components/ui/segmented';
-import { useClock } from '@/components/viewer/clock';
+import { useClock } from '@/components/viewer/time';
 import type { BenchmarkListing } from '@/services/history/list-benchmarks';
 import type { ScheduleInput } from '@/services/schedules/set-schedule';
 

@@ -7,11 +7,116 @@ import { InlineCode } from '@/components/text/code-block';
 import { Button } from '@/components/ui/button';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
 import { DialogForm } from '@/components/ui/form-dialog';
+import { Field, Input, Select } from '@/components/ui/input';
 import { Notice, RetryNotice } from '@/components/ui/notice';
-import { Skeleton } from '@/components/ui/skeleton';
+import { Skeleton } from '@/components/ui/progress';
 import { useAction } from '@/components/ui/use-action';
-import type { PromptOffer, PromptPreview } from '@/services/benchmarks/from-captures/add-to-benchmark';
-import { type Choices, firstChoices, PromptChoices } from './prompt-choices';
+import type { Assertion } from '@/core/benchmarks/assertions/assertion';
+import { plural } from '@/core/format/number';
+import type {
+  PromptChoices as ChoicesInput,
+  PromptOffer,
+  PromptPreview,
+} from '@/services/benchmarks/from-captures/add-to-benchmark';
+
+type Choices = Required<ChoicesInput>;
+
+const NEW_PATH = 'benchmarks/from-traffic.yaml';
+
+function firstChoices({ likeliest }: PromptOffer): Choices {
+  return { path: likeliest ?? NEW_PATH, left_out: [], reply_contains: '', mocks: true };
+}
+
+function describe({ type, ...settings }: Assertion): string {
+  return `${type}: ${Object.values(settings)
+    .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)))
+    .join(', ')}`;
+}
+
+interface CheckProps {
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+  children: ReactNode;
+}
+
+function Check({ checked, onChange, children }: CheckProps): ReactNode {
+  return (
+    <label className="flex items-start gap-2 py-0.5 wrap-anywhere">
+      <input
+        type="checkbox"
+        className="mt-0.5 size-4 shrink-0 accent-accent"
+        checked={checked}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      {children}
+    </label>
+  );
+}
+
+interface PromptChoicesProps {
+  offered: PromptOffer;
+  choices: Choices;
+  onChange: (change: Partial<Choices>) => void;
+}
+
+function PromptChoices({ offered: { paths, assertions, mocks }, choices, onChange }: PromptChoicesProps): ReactNode {
+  const { path, left_out, reply_contains } = choices;
+  const isKnown = paths.includes(path);
+  return (
+    <>
+      {paths.length > 0 && (
+        <Field label="Benchmark">
+          <Select
+            options={paths}
+            placeholder="A new file"
+            value={isKnown ? path : ''}
+            onChange={({ target }) => onChange({ path: target.value })}
+          />
+        </Field>
+      )}
+      {!isKnown && (
+        <Field label="New file, inside the workspace">
+          <Input
+            required
+            placeholder={NEW_PATH}
+            value={path}
+            onChange={({ target }) => onChange({ path: target.value })}
+          />
+        </Field>
+      )}
+      {assertions.length > 0 && (
+        <fieldset className="min-w-0">
+          <legend className="mb-1 text-xs font-medium">Suggested assertions</legend>
+          {assertions.map((assertion, index) => (
+            <Check
+              key={index}
+              checked={!left_out.includes(index)}
+              onChange={(kept) =>
+                onChange({ left_out: kept ? left_out.filter((each) => each !== index) : [...left_out, index] })
+              }
+            >
+              <span className="line-clamp-2 font-mono text-xs/5">{describe(assertion)}</span>
+            </Check>
+          ))}
+        </fieldset>
+      )}
+      <Field label="A right reply contains (optional)">
+        <Input value={reply_contains} onChange={({ target }) => onChange({ reply_contains: target.value })} />
+      </Field>
+      {mocks > 0 && (
+        <Check checked={choices.mocks} onChange={(checked) => onChange({ mocks: checked })}>
+          <span>
+            Replay its tool results, as {plural(mocks, 'mock')}
+            <span className="block text-xs text-muted">
+              Mocks answer only the calls that were recorded. Turn this off if a fix will make other calls and the
+              benchmark reaches the real tools.
+            </span>
+          </span>
+        </Check>
+      )}
+    </>
+  );
+}
 
 interface YamlReviewProps {
   id: string;

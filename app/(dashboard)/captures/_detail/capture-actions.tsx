@@ -2,8 +2,8 @@
 
 import { Layers, MessageSquarePlus, MessagesSquare } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { DeleteCapture } from '@/app/(dashboard)/captures/_delete/delete-capture';
 import { annotate } from '@/app/(dashboard)/captures/actions';
+import { DeleteCapture } from '@/app/(dashboard)/captures/delete-capture';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { CaptureFixButton } from '@/app/(dashboard)/proposals/suggest-fix-button';
 import { Button, ButtonLink } from '@/components/ui/button';

@@ -2,8 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { Swatch } from '@/components/chart/chart-frame';
-import { KindBar, kindSeries } from '@/components/context/kind-bar';
-import { TokenLine, TokenLines } from '@/components/context/token-lines';
+import { KindBar, kindSeries, TokenLine, TokenLines } from '@/components/context/token-split';
 import { Disclosure } from '@/components/ui/disclosure';
 import { TextLink } from '@/components/ui/text-link';
 import type { CaptureDetail, ContextBlock } from '@/core/captures/views';
@@ -38,7 +37,7 @@ function Blocks({ blocks, total }: { blocks: ContextBlock[]; total: number }): R
   ));
 }
 
-/** The context sheet: where the input tokens went, by kind and then by block. */
+/** Where the input tokens went, by kind and then by block. */
 export function ContextSplit({ capture }: { capture: CaptureDetail }): ReactNode {
   const total = tokensOf(capture.context);
   const tokens = tokensByKind(capture.context);

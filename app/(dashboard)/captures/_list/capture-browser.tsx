@@ -3,17 +3,23 @@
 import clsx from 'clsx';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { CaptureLine, captureCost, captureTokens } from '@/components/capture/capture-line';
+import { ModelName, SimulatedBadge } from '@/components/capture/model-name';
+import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { LoadingBar } from '@/components/ui/loading-bar';
 import { useFetched } from '@/components/ui/use-fetched';
+import { Time } from '@/components/viewer/time';
 import type { Bar, CaptureCounts } from '@/core/captures/counts';
+import type { ListedCapture } from '@/core/captures/tail-rows';
 import type { CaptureSummary } from '@/core/captures/views';
-import { plural } from '@/core/format/number';
+import { formatRatio, plural } from '@/core/format/number';
 import { captureHref } from '@/core/links';
+import { isSimulatedModel } from '@/core/models/simulated';
 import type { Page } from '@/core/page';
-import { CAPTURE_COLUMNS } from './capture-columns';
+import { formatDuration } from '@/core/time/duration';
 import { CaptureFilters } from './capture-filters';
 import { CapturePanel } from './capture-panel';
 import { LiveStatus } from './live-controls';
@@ -21,6 +27,47 @@ import { MatchSummary } from './match-summary';
 import { activeFilters, NoCaptures } from './no-captures';
 import { type CaptureList, useCaptureList } from './use-capture-list';
 import { useLiveTail } from './use-live-tail';
+
+function muted(content: ReactNode): ReactNode {
+  return <span className="block max-w-52 truncate text-muted">{content}</span>;
+}
+
+/** A narrow table has no model column, so the simulated model is labelled here. */
+function timeCell({ timestamp, model, requested_model, arrived }: ListedCapture): ReactNode {
+  return muted(
+    <>
+      {arrived && <span className="mr-1.5 text-xs font-medium text-accent">New</span>}
+      <Time value={timestamp} />
+      {isSimulatedModel(model ?? requested_model) && (
+        <span className="block @3xl:hidden">
+          <SimulatedBadge model={model ?? requested_model} />
+        </span>
+      )}
+    </>,
+  );
+}
+
+const CAPTURE_COLUMNS: Column<ListedCapture>[] = [
+  { id: 'summary', header: 'Capture', grow: true, cell: (row) => <CaptureLine capture={row} /> },
+  {
+    id: 'model',
+    header: 'Model',
+    from: 'md',
+    cell: (row) => muted(<ModelName model={row.model ?? row.requested_model} />),
+  },
+  { id: 'team', header: 'Team', from: 'lg', cell: (row) => muted(row.team) },
+  { id: 'tokens', header: 'Tokens in / out', numeric: true, from: 'md', cell: captureTokens },
+  {
+    id: 'cost',
+    header: 'Cost',
+    numeric: true,
+    from: 'sm',
+    cell: (row) => (row.cost_usd === null ? muted(captureCost(row)) : captureCost(row)),
+  },
+  { id: 'duration', header: 'Took', numeric: true, from: 'lg', cell: (row) => muted(formatDuration(row.duration_ms)) },
+  { id: 'score', header: 'Score', numeric: true, from: 'lg', cell: (row) => formatRatio(row.score) },
+  { id: 'time', header: 'Time', numeric: true, cell: timeCell },
+];
 
 export interface Listing {
   page: Page<CaptureSummary>;
@@ -57,7 +104,7 @@ export function CaptureBrowser({ listing }: { listing: Listing }): ReactNode {
   const tail = useLiveTail(listing.page, listing.query, listing.since, isBeingRead);
   const list = useCaptureList(tail.page, listing.newer_cursor);
   const counts = useFetched<CaptureCounts>(`/api/v1/captures/counts?${listing.query}`, tail.revision);
-  // What an opened capture has come to since its row was listed.
+  // The current outcome of each opened capture, which may be newer than its row.
   const [outcomes, setOutcomes] = useState<Record<string, Outcome>>({});
   const rows = useMemo(
     () => tail.page.items.map((row) => (row.failing || !outcomes[row.id] ? row : { ...row, ...outcomes[row.id] })),

@@ -2,12 +2,11 @@
 
 import type { ReactNode } from 'react';
 import type { CaptureParams } from '@/app/(dashboard)/captures/params';
-import { FacetFilter, FilterChip, type TextFilter } from '@/components/filters/facet-filter';
 import { RangeFilter } from '@/components/filters/range-filter';
-import { SearchFilter } from '@/components/filters/search-filter';
+import { FacetFilter, FilterChip, SearchFilter, type TextFilter } from '@/components/filters/value-filters';
 import { ButtonLink } from '@/components/ui/button';
+import type { Option } from '@/components/ui/input';
 import { Segmented } from '@/components/ui/segmented';
-import type { Option } from '@/components/ui/select';
 import { type CaptureCounts, FACETS, type Facet } from '@/core/captures/counts';
 import { ORIGIN_LABELS } from '@/core/captures/origin';
 import { formatCompact, formatCount } from '@/core/format/number';

@@ -26,14 +26,13 @@ function Totals({ counts: { captures, failing, capped } }: { counts: CaptureCoun
   );
 }
 
-/** How many captures match, and when. It keeps its height in every state, so that the rows below never jump. */
-export function MatchSummary({
-  counts,
-  onNarrow,
-}: {
+interface MatchSummaryProps {
   counts: Fetched<CaptureCounts>;
   onNarrow: (range: Bar) => void;
-}): ReactNode {
+}
+
+/** How many captures match, and when. It keeps its height in every state, so that the rows below never jump. */
+export function MatchSummary({ counts, onNarrow }: MatchSummaryProps): ReactNode {
   const { value, error, stale, retry } = counts;
   return (
     <section

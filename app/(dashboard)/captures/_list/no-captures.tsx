@@ -2,7 +2,7 @@ import { CircleCheck, MessagesSquare, Radio, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CaptureParams } from '@/app/(dashboard)/captures/params';
 import { Button, ButtonLink } from '@/components/ui/button';
-import { EmptyState } from '@/components/ui/empty-state';
+import { EmptyState } from '@/components/ui/card';
 
 /** The names of the parameters that narrow the list. */
 export function activeFilters({ cursor, live, tz, range, ...filters }: CaptureParams): string[] {

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
+import { useRefresh } from '@/components/ui/refresh';
 import { fetchJson } from '@/components/ui/use-fetched';
-import { useRefresh } from '@/components/ui/use-refresh';
 import { type ListedCapture, MOST_ROWS, withArrivals } from '@/core/captures/tail-rows';
 import type { Arrivals, CaptureSummary } from '@/core/captures/views';
 import { messageOf } from '@/core/errors';

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { ChartFrame } from '@/components/chart/chart-frame';
 import { StackedBars } from '@/components/chart/lazy-charts';
-import { kindSeries } from '@/components/context/kind-bar';
+import { kindSeries } from '@/components/context/token-split';
 import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Time } from '@/components/viewer/time';

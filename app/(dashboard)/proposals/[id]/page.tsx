@@ -2,13 +2,10 @@ import type { ReactNode } from 'react';
 import { attempt, orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { loadPage, type RouteProps } from '@/app/_server/route-props';
-import { Conflicts } from '@/app/(dashboard)/proposals/_detail/conflicts';
 import { DecisionButtons } from '@/app/(dashboard)/proposals/_detail/decision-buttons';
-import { MeasuredEffect } from '@/app/(dashboard)/proposals/_detail/measured-effect';
-import { ProgressCard } from '@/app/(dashboard)/proposals/_detail/progress-card';
-import { ChangedPrompts, Evidence } from '@/app/(dashboard)/proposals/_detail/prompt-lists';
-import { StatusNotice } from '@/app/(dashboard)/proposals/_detail/status-notice';
-import { TheEdit } from '@/app/(dashboard)/proposals/_detail/the-edit';
+import { ChangedPrompts, Evidence, MeasuredEffect } from '@/app/(dashboard)/proposals/_detail/measured-effect';
+import { Conflicts, ProposedEdit } from '@/app/(dashboard)/proposals/_detail/proposed-edit';
+import { ProgressCard, StatusNotice } from '@/app/(dashboard)/proposals/_detail/status-notice';
 import { ProposalBadges } from '@/app/(dashboard)/proposals/status-badge';
 import { SimulatedBadge } from '@/components/capture/model-name';
 import { Page } from '@/components/ui/page';
@@ -84,7 +81,7 @@ export default async function ProposalPage({ params, searchParams }: RouteProps<
           <StatusNotice proposal={proposal} benchmarkId={run.benchmark_id} />
           <Conflicts conflicts={conflicts} baseVersion={proposal.base_version} />
           {effect && <MeasuredEffect proposal={proposal} effect={effect} />}
-          <TheEdit {...detail} />
+          <ProposedEdit {...detail} />
           <div className="grid items-start gap-4 xl:grid-cols-2">
             {effect && <ChangedPrompts prompts={effect.changed} page={(await loadPage(searchParams)).page} />}
             <Evidence captures={evidence} />

@@ -66,7 +66,7 @@ function Approve({ proposal, approval }: { proposal: ProposalListing; approval: 
   );
 }
 
-const AGAIN = {
+const RETRIES = {
   rebase: {
     label: 'Rebase and test',
     submit: 'Test the merged edit',
@@ -86,8 +86,8 @@ const AGAIN = {
   },
 };
 
-function Again({ id, way, primary }: { id: string; way: keyof typeof AGAIN; primary?: boolean }): ReactNode {
-  const { label, ...texts } = AGAIN[way];
+function RetryDialog({ id, way, primary }: { id: string; way: keyof typeof RETRIES; primary?: boolean }): ReactNode {
+  const { label, ...texts } = RETRIES[way];
   return (
     <SpendDialog
       title={label}
@@ -132,11 +132,11 @@ export function DecisionButtons({ proposal, hasEdit, hasConflicts, approval }: D
       <ButtonLink variant={hasConflicts ? 'primary' : 'secondary'} href={`${proposalHref(id)}/edit`} icon={<Pencil />}>
         Edit and test
       </ButtonLink>
-      {(!isOpen || hasConflicts) && <Again id={id} way="ask" />}
-      {mayRetest && <Again id={id} way="retest" primary={status === 'failed'} />}
+      {(!isOpen || hasConflicts) && <RetryDialog id={id} way="ask" />}
+      {mayRetest && <RetryDialog id={id} way="retest" primary={status === 'failed'} />}
       {isOpen && <Reject id={id} />}
       {approval && <Approve proposal={proposal} approval={approval} />}
-      {status === 'stale' && !hasConflicts && <Again id={id} way="rebase" primary />}
+      {status === 'stale' && !hasConflicts && <RetryDialog id={id} way="rebase" primary />}
     </>
   );
 }

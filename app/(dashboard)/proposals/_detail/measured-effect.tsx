@@ -1,12 +1,20 @@
 import type { ReactNode } from 'react';
-import { VerdictBadge } from '@/components/comparison/verdict-badge';
-import { VerdictBanner } from '@/components/comparison/verdict-banner';
-import { Stat, Stats } from '@/components/ui/stat';
+import { ChangeBadge } from '@/components/comparison/prompt-changes';
+import { VerdictBadge, VerdictBanner } from '@/components/comparison/verdict';
+import { UrlPager } from '@/components/filters/url-controls';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { Stat, Stats } from '@/components/ui/figures';
+import { TextLink } from '@/components/ui/text-link';
+import { StatusIcon } from '@/components/ui/tone';
 import { evidenceOf } from '@/core/comparisons/wording';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatDelta, formatPercentDelta, formatScore, plural } from '@/core/format/number';
-import type { Effect, Figures, Proposal } from '@/core/proposals/proposal';
+import { captureHref } from '@/core/links';
+import { pageOf } from '@/core/page-of';
+import type { ChangedPrompt, Effect, EvidenceCapture, Figures, Proposal } from '@/core/proposals/proposal';
 import { describeEffect, describeHeldOut } from '@/core/proposals/wording';
+import { excerpt } from '@/core/text';
 
 export function MeasuredEffect({ proposal, effect }: { proposal: Proposal; effect: Effect }): ReactNode {
   const { comparison, held_out, spent_usd, spent_tokens } = proposal;
@@ -44,5 +52,61 @@ export function MeasuredEffect({ proposal, effect }: { proposal: Proposal; effec
         />
       </Stats>
     </>
+  );
+}
+
+const PAGE_SIZE = 20;
+const LINE_CHARACTERS = 400;
+
+export function ChangedPrompts({ prompts, page }: { prompts: ChangedPrompt[]; page: number }): ReactNode {
+  const { items, paging } = pageOf(prompts, page, PAGE_SIZE);
+  return (
+    <Card
+      title="Prompts fixed and broken"
+      description="Of all that it was tried on. “Fixed” and “Broken” were confirmed by fresh trials."
+      flush
+    >
+      {prompts.length === 0 && (
+        <p className="px-4 py-6 text-center text-muted">No prompt changed between passing and failing.</p>
+      )}
+      <ul className="divide-y">
+        {items.map(({ id, text, change, held_out, capture_ids }) => (
+          <li key={id} className="flex flex-wrap items-center gap-x-1.5 gap-y-0.5 px-4 py-2">
+            <p className="basis-full wrap-anywhere">{excerpt(text, LINE_CHARACTERS)}</p>
+            <ChangeBadge change={change} />
+            {held_out && <Badge title="The proposer never saw it">Held out</Badge>}
+            <span className="ml-auto flex items-center gap-2.5 text-xs">
+              <TextLink href={captureHref(capture_ids.baseline)}>Before</TextLink>
+              <TextLink href={captureHref(capture_ids.candidate)}>After</TextLink>
+            </span>
+          </li>
+        ))}
+      </ul>
+      <UrlPager param="page" label="prompts" paging={paging} />
+    </Card>
+  );
+}
+
+export function Evidence({ captures }: { captures: EvidenceCapture[] }): ReactNode {
+  if (captures.length === 0) return null;
+  return (
+    <Card title="Captures behind it" description="The traces that the proposer read." flush>
+      <ul className="divide-y">
+        {captures.map(({ capture_id, prompt_text, failure }) => (
+          <li key={capture_id}>
+            <TextLink
+              href={captureHref(capture_id)}
+              className="flex gap-2.5 px-4 py-2 -outline-offset-2 hover:bg-subtle"
+            >
+              <StatusIcon tone={failure ? 'bad' : 'good'} label={failure ? 'Failing' : 'Passing'} className="mt-0.5" />
+              <span className="min-w-0">
+                <span className="block truncate">{excerpt(prompt_text, LINE_CHARACTERS)}</span>
+                {failure && <span className="block truncate text-xs/5 text-muted">{failure}</span>}
+              </span>
+            </TextLink>
+          </li>
+        ))}
+      </ul>
+    </Card>
   );
 }

@@ -1,7 +1,7 @@
 import { createLoader, type inferParserType, parseAsInteger, parseAsString, parseAsStringLiteral } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { CapturePreview } from '@/app/(dashboard)/runs/capture-preview';
-import { NoPrompts, PromptFilters } from '@/components/filters/prompt-filters';
+import { NoPrompts, PromptFilters } from '@/components/filters/list-filters';
 import { UrlPager } from '@/components/filters/url-controls';
 import { Card } from '@/components/ui/card';
 import { groupBy } from '@/core/group-by';

@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { AssertionList } from '@/components/capture/assertion-list';
-import { PromptName } from '@/components/run/prompt-name';
-import { TrialLink } from '@/components/run/trial-link';
+import { TrialLink } from '@/components/run/outcome-mark';
+import { PromptName } from '@/components/run/run-labels';
 import { LongText } from '@/components/text/long-text';
 import { buttonClass } from '@/components/ui/button';
 import { Disclosure } from '@/components/ui/disclosure';
@@ -108,15 +108,13 @@ function Detail({ prompt, trials }: { prompt: PromptSummary; trials: TrialResult
   );
 }
 
-export function PromptRow({
-  prompt,
-  trials,
-  open,
-}: {
+interface PromptRowProps {
   prompt: PromptSummary;
   trials: TrialResult[];
   open: boolean;
-}): ReactNode {
+}
+
+export function PromptRow({ prompt, trials, open }: PromptRowProps): ReactNode {
   const { id, text, score, trials_passed, trials_errored } = prompt;
   const ordered = byUrgency(trials);
   const tally = { passed: trials_passed, trials: trials.length - trials_errored };

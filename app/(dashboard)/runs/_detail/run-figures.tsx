@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Stat, Stats } from '@/components/ui/stat';
+import { Stat, Stats } from '@/components/ui/figures';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatRatio, formatScore, formatShare, plural } from '@/core/format/number';
 import type { RunListing } from '@/core/runs/run';

@@ -1,9 +1,9 @@
 'use server';
 
 import { headers } from 'next/headers';
-import { keepSession } from '@/app/_server/keep-session';
 import { attempt, change } from '@/app/_server/outcomes';
 import { requirePerson } from '@/app/_server/require-actor';
+import { keepSession } from '@/app/_server/session-cookies';
 import type { ActionResult } from '@/components/ui/use-action';
 import { changePassword, claimAccount, saveProfile } from '@/services/people/own-account';
 

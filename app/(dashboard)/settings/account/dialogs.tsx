@@ -3,10 +3,9 @@
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
-import { Field, Input } from '@/components/ui/input';
+import { Field, Input, Select } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { PasswordField } from '@/components/ui/password-field';
-import { Select } from '@/components/ui/select';
 import { editProfile, replacePassword, setCredentials } from './actions';
 
 function NameField({ name }: { name?: string }): ReactNode {

@@ -1,19 +1,67 @@
 'use client';
 
+import { ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LoadFailure } from '@/components/filters/load-failure';
 import { RangeFilter } from '@/components/filters/range-filter';
-import { SearchFilter } from '@/components/filters/search-filter';
 import { useServerParams } from '@/components/filters/use-server-params';
+import { SearchFilter } from '@/components/filters/value-filters';
+import type { Column } from '@/components/table/column';
+import { DataTable } from '@/components/table/data-table';
 import { Button } from '@/components/ui/button';
-import { Card } from '@/components/ui/card';
+import { Card, EmptyState } from '@/components/ui/card';
+import { Select } from '@/components/ui/input';
 import { LoadingBar } from '@/components/ui/loading-bar';
-import { Select } from '@/components/ui/select';
 import type { ActionResult } from '@/components/ui/use-action';
-import { AUDIT_SUBJECTS, type AuditEntry } from '@/core/audit/audit-entry';
+import { Time } from '@/components/viewer/time';
+import { AUDIT_ACTIONS, AUDIT_SUBJECTS, type AuditEntry, describeDetail } from '@/core/audit/audit-entry';
 import type { Page } from '@/core/page';
-import { AuditTable } from './audit-table';
 import { auditParams } from './params';
+
+function Who({ entry: { actor, actor_kind } }: { entry: AuditEntry }): ReactNode {
+  const name = { local: 'The server or its command line', key: `Key ${actor}`, user: actor }[actor_kind];
+  return <span className="block whitespace-normal text-muted wrap-anywhere @max-3xl:text-xs @3xl:w-56">{name}</span>;
+}
+
+const COLUMNS: Column<AuditEntry>[] = [
+  {
+    id: 'time',
+    header: 'When',
+    cell: ({ timestamp }) => (
+      <span className="text-muted">
+        <Time value={timestamp} />
+      </span>
+    ),
+  },
+  {
+    id: 'what',
+    header: 'What',
+    grow: true,
+    cell: ({ action, target, detail }) => (
+      <span className="block whitespace-normal wrap-anywhere">
+        {AUDIT_ACTIONS[action]} <span className="font-medium">{target}</span>
+        <span className="block text-xs/5 text-muted empty:hidden">{describeDetail(detail)}</span>
+      </span>
+    ),
+  },
+  {
+    id: 'team',
+    header: 'Team',
+    from: 'sm',
+    fold: true,
+    cell: ({ team }) => team && <span className="block max-w-32 truncate @3xl:max-w-48 @max-md:text-xs">{team}</span>,
+  },
+  { id: 'who', header: 'Who', from: 'md', fold: true, cell: (entry) => <Who entry={entry} /> },
+];
+
+function AuditTable({ entries }: { entries: AuditEntry[] }): ReactNode {
+  const empty = (
+    <EmptyState icon={<ScrollText />} title="No entries here">
+      Approvals, keys, roles, invitations, prices, team settings and deletions are recorded as they happen.
+    </EmptyState>
+  );
+  return <DataTable label="Audit log" columns={COLUMNS} rows={entries} empty={empty} />;
+}
 
 export function AuditBrowser({ page, teams }: { page: ActionResult<Page<AuditEntry>>; teams: string[] }): ReactNode {
   const [params, setParams, loading] = useServerParams(auditParams);

@@ -5,7 +5,7 @@ import { requireActor } from '@/app/_server/require-actor';
 import type { RouteProps } from '@/app/_server/route-props';
 import { viewerZone } from '@/app/_server/viewer';
 import { AdminsOnly } from '@/app/(dashboard)/settings/admins-only';
-import { PinZone } from '@/components/filters/pin-zone';
+import { PinZone } from '@/components/filters/range-filter';
 import { resolveRange } from '@/components/filters/range-params';
 import { listAudit } from '@/services/audit/list-audit';
 import { administeredTeams } from '@/services/teams/administered-teams';

@@ -4,12 +4,30 @@ import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Dialog } from '@/components/ui/dialog';
-import { Field, Input } from '@/components/ui/input';
+import { Field, Input, Select } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
-import { Select } from '@/components/ui/select';
-import type { Deletion, DeletionKind } from '@/core/erasure/deletion';
+import { Review } from '@/components/ui/review';
+import type { Deletion, DeletionKind, DeletionRequest } from '@/core/erasure/deletion';
 import { describeDeletion } from '@/core/erasure/wording';
-import { DeletionReview } from './deletion-review';
+import { deleteData } from './actions';
+
+const BACKUPS = 'Earlier backups keep their copy.';
+
+interface DeletionReviewProps {
+  request: DeletionRequest;
+  onDone: (deletion: Deletion) => void;
+}
+
+export function DeletionReview({ request, onDone }: DeletionReviewProps): ReactNode {
+  return (
+    <Review
+      act={(confirm) => deleteData({ ...request, confirm })}
+      describe={(deletion) => [...describeDeletion(deletion), BACKUPS]}
+      submit="Delete for good"
+      onDone={onDone}
+    />
+  );
+}
 
 const KINDS: Record<DeletionKind, { label: string; field: string }> = {
   user: { label: 'All of a user’s captures', field: 'User label' },

@@ -7,8 +7,7 @@ import { ShownOnce } from '@/app/(dashboard)/settings/shown-once';
 import { TeamInput } from '@/components/filters/team-input';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
-import { Field, Input } from '@/components/ui/input';
-import { Select } from '@/components/ui/select';
+import { Field, Input, Select } from '@/components/ui/input';
 import { useAccess } from '@/components/viewer/access';
 import { ROLES, type Role } from '@/core/access/actor';
 

@@ -2,16 +2,15 @@ import type { ReactNode } from 'react';
 import { requireActor } from '@/app/_server/require-actor';
 import type { RouteProps } from '@/app/_server/route-props';
 import { AdminsOnly } from '@/app/(dashboard)/settings/admins-only';
-import { loadTeamSearch, TeamSearch } from '@/components/filters/team-search';
+import { loadTeamSearch, TeamSearch } from '@/components/filters/list-filters';
 import { Card } from '@/components/ui/card';
 import { roleIn } from '@/core/access/person';
 import { searchList } from '@/core/search-list';
 import { listInvitations } from '@/services/people/invitations';
 import { listPeople } from '@/services/people/list-people';
 import { administeredTeams } from '@/services/teams/administered-teams';
-import { InvitationTable } from './invitation-table';
-import { InviteDialog } from './invite-dialog';
-import { PeopleTable } from './people-table';
+import { InviteDialog } from './dialogs';
+import { InvitationTable, PeopleTable } from './tables';
 
 /** Fewer than this are taken in at a glance. */
 const SEARCHABLE_FROM = 8;

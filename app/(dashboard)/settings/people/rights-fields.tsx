@@ -4,7 +4,7 @@ import { Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { TeamInput } from '@/components/filters/team-input';
 import { Button } from '@/components/ui/button';
-import { Select } from '@/components/ui/select';
+import { Select } from '@/components/ui/input';
 import { useAccess } from '@/components/viewer/access';
 import { TEAM_ROLES, type TeamRole } from '@/core/access/actor';
 import type { Membership, Rights } from '@/core/access/person';

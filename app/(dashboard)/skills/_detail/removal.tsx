@@ -1,6 +1,5 @@
 import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { RestoreVersionButton } from '@/app/(dashboard)/proposals/restore-version-button';
 import { setRemoved } from '@/app/(dashboard)/skills/actions';
 import { ActionButton } from '@/components/ui/action-button';
 import { Button } from '@/components/ui/button';
@@ -10,6 +9,7 @@ import type { Actor } from '@/core/access/actor';
 import type { SkillSummary } from '@/core/skills/views';
 import { may } from '@/services/authorize';
 import { fileOf } from '@/services/skills/place-skill';
+import { RestoreVersionButton } from './restore-version-button';
 
 interface RemovalProps {
   actor: Actor;

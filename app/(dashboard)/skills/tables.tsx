@@ -1,0 +1,107 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { SimulatedBadge } from '@/components/capture/model-name';
+import { VerdictBadge } from '@/components/comparison/verdict';
+import { type Column, numberColumn, timeColumn } from '@/components/table/column';
+import { DataTable } from '@/components/table/data-table';
+import { Badge } from '@/components/ui/badge';
+import { formatUsd } from '@/core/format/money';
+import { formatCompact, formatCount, formatScore, formatShare } from '@/core/format/number';
+import { skillHref } from '@/core/links';
+import type { RunListing } from '@/core/runs/run';
+import { failureRate, isNeverLoaded, type SkillUsage } from '@/core/skills/usage';
+import type { SkillSummary } from '@/core/skills/views';
+
+export interface SkillRow extends SkillSummary {
+  listing_tokens: number;
+  /** Its file was deleted, or holds another skill now. */
+  gone: boolean;
+  /** A benchmark's latest run, if it used the current version. */
+  run: Pick<RunListing, 'score' | 'verdict' | 'model'> | null;
+}
+
+const SKILL_COLUMNS: Column<SkillRow>[] = [
+  {
+    id: 'name',
+    header: 'Skill',
+    grow: true,
+    sortValue: (skill) => skill.name,
+    cell: ({ name, description, gone, run }) => (
+      <>
+        <span className="flex flex-wrap items-center gap-x-1.5">
+          <span className="truncate font-medium">{name}</span>
+          {gone && <Badge tone="warn">Deleted or renamed</Badge>}
+          <SimulatedBadge model={run?.model} />
+        </span>
+        <span className="block truncate text-xs/5 text-muted">{description || 'No description'}</span>
+      </>
+    ),
+  },
+  { id: 'team', header: 'Team', from: 'md', sortValue: (skill) => skill.team, cell: (skill) => skill.team },
+  numberColumn(
+    'version',
+    'Version',
+    (skill) => skill.version,
+    (version) => `v${version}`,
+  ),
+  numberColumn('listing', 'Listing tokens', (skill) => skill.listing_tokens, formatCount, 'md'),
+  numberColumn('score', 'Score', ({ run }) => run?.score, formatScore),
+  {
+    id: 'verdict',
+    header: 'Verdict',
+    from: 'sm',
+    fold: true,
+    cell: ({ run }) => <VerdictBadge verdict={run?.verdict} />,
+  },
+  timeColumn('changed', 'Changed', (skill) => skill.created_at, 'md'),
+];
+
+export function SkillTable({ skills }: { skills: SkillRow[] }): ReactNode {
+  return <DataTable label="Skills" columns={SKILL_COLUMNS} rows={skills} rowId={skillHref} rowHref={skillHref} />;
+}
+
+interface TrafficRow extends SkillUsage {
+  in_library: boolean;
+  href: string | null;
+}
+
+const TRAFFIC_COLUMNS: Column<TrafficRow>[] = [
+  {
+    id: 'skill',
+    header: 'Skill',
+    grow: true,
+    sortValue: ({ name }) => name,
+    cell: (row) => (
+      <span className="flex flex-wrap items-center gap-x-1.5">
+        <span className="truncate font-medium">{row.name}</span>
+        {isNeverLoaded(row) && (
+          <Badge tone="warn" icon>
+            Never loaded
+          </Badge>
+        )}
+        {!row.in_library && <Badge>Not in the library</Badge>}
+      </span>
+    ),
+  },
+  numberColumn('loads', 'Loads', ({ loaded }) => loaded?.loads ?? 0, formatCount),
+  numberColumn('failing', 'Failing', ({ loaded }) => failureRate(loaded), formatShare),
+  numberColumn('cost_per_load', 'Cost per load', ({ loaded }) => loaded?.cost_per_load_usd, formatUsd, 'md'),
+  numberColumn('listed_on', 'Listed on', ({ listed }) => listed?.share, formatShare, 'md'),
+  numberColumn('tokens_on_listing', 'Tokens on listing', ({ listed }) => listed?.tokens, formatCompact, 'md'),
+  numberColumn('spent_on_listing', 'Spent on listing', ({ listed }) => listed?.cost_usd, formatUsd, 'sm'),
+];
+
+export function TrafficTable({ rows }: { rows: TrafficRow[] }): ReactNode {
+  return (
+    <DataTable
+      label="Skills in traffic"
+      columns={TRAFFIC_COLUMNS}
+      rows={rows}
+      rowId={(row) => row.name}
+      rowHref={(row) => row.href}
+      firstRows={10}
+      sortParam="traffic_sort"
+    />
+  );
+}

@@ -1,5 +1,0 @@
-import { createLoader, parseAsString } from 'nuqs/server';
-
-const text = parseAsString.withDefault('');
-
-export const loadEntryParams = createLoader({ token: text, next: text, link: text });
