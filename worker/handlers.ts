@@ -1,21 +1,27 @@
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { isDatabaseDown } from '@/core/database-errors';
 import { deliverAlerts } from '@/services/alerts/deliver-alerts';
 import { raiseAlerts } from '@/services/alerts/raise-alerts';
 import { raiseBloatAlerts } from '@/services/alerts/raise-bloat-alerts';
 import { queuedConfirmations, workQueuedConfirmation } from '@/services/comparisons/queue-confirmation';
 import { expireAllContent } from '@/services/erasure/expire-content';
+import { requireLoopRow } from '@/services/loops/loop-rows';
 import { queuedLoops, workQueuedLoop } from '@/services/loops/queue-loop';
+import { requireProposalRow } from '@/services/proposals/proposal-rows';
 import { queuedProposals, workQueuedProposal } from '@/services/proposals/queue-proposal';
+import { proposerOf } from '@/services/proposals/steps/ask-proposer';
 import { queuedChecks, workQueuedCheck } from '@/services/routing/queue-check';
 import type { OpenRuns } from '@/services/running/jobs/open-runs';
-import { workRunJob } from '@/services/running/jobs/run-job';
-import { workTrialsJob } from '@/services/running/jobs/trials-job';
+import { workRunJob, workTrialsJob } from '@/services/running/jobs/run-flow';
+import { checkEnvironment } from '@/services/runs/execution/environment';
+import { openModel } from '@/services/runs/open-model';
 import { readyRuns } from '@/services/runs/ready-runs';
+import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
+import { withSite } from '@/services/runs/run-site';
 import { fireSchedules, syncFileSchedules } from '@/services/schedules/fire-schedules';
 import { recordHeartbeat } from '@/services/system/health';
 import type { JobHandler, JobName, JobPayloads } from '@/services/tasks/queue/jobs';
-import { confirmationNeeds, loopNeeds, proposalNeeds } from './needs';
 
 interface Handler<Payload> {
   work: JobHandler<Payload>;
@@ -35,6 +41,29 @@ async function startScheduledRuns(): Promise<void> {
   if (Date.now() - syncedAt < SYNC_EVERY_MS) return;
   syncedAt = Date.now();
   await syncFileSchedules(LOCAL_ACTOR);
+}
+
+// Each of the next four throws if this process lacks a key, a variable, a sandbox or a client for a job.
+
+async function runNeeds(id: string): Promise<Benchmark> {
+  const spec = await loadSpec(await requireRunRow(LOCAL_ACTOR, id));
+  await withSite(spec, checkEnvironment);
+  return spec.benchmark;
+}
+
+export async function confirmationNeeds({ baseline_id, candidate_id }: JobPayloads['confirm']): Promise<void> {
+  await Promise.all([runNeeds(baseline_id), runNeeds(candidate_id)]);
+}
+
+export async function proposalNeeds({ proposal_id }: JobPayloads['propose']): Promise<void> {
+  const { run_id, proposer_model, candidate_version_id } = await requireProposalRow(LOCAL_ACTOR, proposal_id);
+  const benchmark = await runNeeds(run_id);
+  if (!candidate_version_id) openModel(proposer_model, benchmark);
+}
+
+export async function loopNeeds({ loop_id }: JobPayloads['loop']): Promise<void> {
+  const benchmark = await runNeeds((await requireLoopRow(LOCAL_ACTOR, loop_id)).run_id);
+  openModel(proposerOf(benchmark), benchmark);
 }
 
 /** A worker on which `check` throws leaves the job to the others. The last takes it all the same, to fail with the reason. */

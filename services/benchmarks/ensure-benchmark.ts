@@ -1,3 +1,5 @@
+import { eq } from 'drizzle-orm';
+import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import { asUuid, digest } from '@/core/digest';
 import { storableLabel } from '@/core/label';
 import { storableText } from '@/core/text';
@@ -27,4 +29,14 @@ export async function ensureBenchmark(identity: BenchmarkIdentity): Promise<stri
     .values({ id, team: identity.team, path, project })
     .onConflictDoUpdate({ target: benchmarks.id, set: { project } });
   return id;
+}
+
+export async function benchmarkIdOfFile(team: string, file: string): Promise<string> {
+  return benchmarkId({ team, path: await benchmarkPath(file), project: null });
+}
+
+/** Relative to the workspace, if it lies there. Null for imported runs, and where there is no benchmark. */
+export async function storedPathOf(id: string | null): Promise<string | null> {
+  const [row] = id ? await db().select({ path: benchmarks.path }).from(benchmarks).where(eq(benchmarks.id, id)) : [];
+  return row?.path ?? null;
 }

@@ -1,17 +1,15 @@
 import { resolve } from 'node:path';
-import { eq } from 'drizzle-orm';
 import { type BenchmarkFile, readBenchmarkFile } from '@/adapters/files/benchmark-file';
 import { loadSettings } from '@/adapters/files/workspace';
 import { benchmarkInWorkspace, noSuchFile } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
 import type { RunSpec } from '@/core/runs/run';
-import { db } from '@/db/client';
-import { benchmarks } from '@/db/schema/benchmarks';
 import { ownerOf, ownersOf } from '@/services/access/file-owners';
 import { assertOpenTo, assertSkillOpenTo } from '@/services/access/ownership';
 import { assertMayRun, mayUseUnowned } from '@/services/access/unowned-benchmarks';
 import { authorize, may, mayAnywhere } from '@/services/authorize';
 import { teamNamed } from '@/services/team-named';
+import { storedPathOf } from './ensure-benchmark';
 
 function hasOwners(): boolean {
   return Object.keys(loadSettings().teams).length > 0;
@@ -55,9 +53,8 @@ export async function assertStillOpen(
   run: Pick<RunSpec, 'benchmark' | 'folder'> & { team: string; benchmark_id?: string | null },
 ): Promise<void> {
   if (!run.benchmark_id) return;
-  const [stored] = await db().select().from(benchmarks).where(eq(benchmarks.id, run.benchmark_id));
   const skills = run.benchmark.skills.map(({ path }) => resolve(run.folder, path));
-  const paths = [stored?.path ?? run.folder, ...skills];
+  const paths = [(await storedPathOf(run.benchmark_id)) ?? run.folder, ...skills];
   if (hasOwners()) for (const path of paths) await assertOpenTo(actor, run.team, [path]);
   await assertMayRun(actor, run.team, run.benchmark, paths);
 }

@@ -7,7 +7,7 @@ import { furtherSetups, isSameSetup } from '@/core/runs/agent-rows';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { usualBaselineOf } from '@/services/runs/find-baseline';
-import { findRunRow, inGroupOf, type RunRow, selectRuns } from '@/services/runs/run-rows';
+import { findRunRow, inGroupOf, isMainRun, type RunRow, selectRuns } from '@/services/runs/run-rows';
 import { compareRuns } from './compare-runs';
 
 async function baselineOf(actor: Actor, run: RunRow): Promise<RunRow | null | undefined> {
@@ -32,7 +32,7 @@ export async function counterpartOf(
  */
 export async function confirmFurtherSetups(actor: Actor, member: RunRow, signal?: AbortSignal): Promise<void> {
   const group = await selectRuns(inGroupOf(member));
-  const main = group.find(({ purpose, variant }) => purpose === 'benchmark' && variant === null);
+  const main = group.find(isMainRun);
   const baseline = main && (await baselineOf(actor, main));
   if (!main || !baseline || baseline.team !== main.team) return;
   const confirm = main.confirm_flips ? 'regressions' : 'none';

@@ -1,15 +1,20 @@
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import { type ComparedRun, type Comparison, type ConfirmMode, isUnconfirmed } from '@/core/comparisons/comparison';
+import { readCapture } from '@/core/captures/read-capture';
+import type { ComparedRun, Comparison, ConfirmMode } from '@/core/comparisons/comparison';
+import { isUnconfirmed } from '@/core/comparisons/comparison';
 import { openFlips } from '@/core/comparisons/confirm-flips';
+import type { Setup } from '@/core/comparisons/differences';
 import { changedSkills, findDifferences } from '@/core/comparisons/differences';
 import { runRef } from '@/core/input-fields';
 import type { Run } from '@/core/runs/run';
-import { bothSides, type Sides } from '@/core/runs/sides';
+import type { Sides } from '@/core/runs/sides';
+import { bothSides } from '@/core/runs/sides';
+import type { RunWithTrials } from '@/services/runs/get-run';
+import { loadTrialRecords } from '@/services/runs/load-trial-records';
+import { loadSpec } from '@/services/runs/run-rows';
 import { findComparison, progressOf } from './comparison-rows';
-import { confirmationObstacle } from './confirmation-obstacle';
-import { loadPair } from './load-pair';
-import { loadSetup } from './load-setup';
+import { confirmationObstacle, loadPair } from './load-pair';
 import type { ConfirmOptions } from './run-confirmation';
 import { storeOutcome } from './store-outcome';
 
@@ -23,6 +28,19 @@ export interface CompareRequest extends Sides<string>, ConfirmOptions {
 function comparedRun(run: Run): ComparedRun {
   const { id, name, team, status, origin, model, agent, agent_version, skills, benchmark_id, created_at } = run;
   return { id, name, team, status, origin, model, agent, agent_version, skills, benchmark_id, created_at };
+}
+
+/** `sampleId` is the capture whose request stands for the run's. */
+export async function loadSetup({ run, trials }: RunWithTrials, sampleId: string | undefined): Promise<Setup> {
+  const [spec, records] = await Promise.all([
+    run.origin === 'executed' ? loadSpec(run) : null,
+    loadTrialRecords(sampleId === undefined ? [] : [{ capture_id: sampleId }]),
+  ]);
+  const [record] = records.values();
+  const request = record ? (readCapture(record).exchanges[0]?.request ?? null) : null;
+  const { model, agent, agent_version } = run;
+  const without_skills = run.origin !== 'imported' && run.skills.length === 0;
+  return { model, agent, agent_version, trials, without_skills, benchmark: spec?.benchmark ?? null, request };
 }
 
 /** Compares two runs, given by id or name. Runs that are unfinished or share no prompt are an answer, not an error. */

@@ -84,15 +84,14 @@ async function judgeInTurn(actor: Actor, wanted: SQL | undefined): Promise<void>
 
 /** By run id, the verdicts of the matching runs, whose summaries are up to date. Only those that changed are worked out. */
 export async function verdictsOf(actor: Actor, wanted: SQL | undefined): Promise<Map<string, ComparisonOutcome>> {
+  const imported = and(eq(runs.origin, 'imported'), wanted);
   const before = sql`select recent.id from (
-    select benchmark_id, max(created_at) as newest from ${runs} where ${and(eq(runs.origin, 'imported'), wanted)} group by 1
+    select benchmark_id, max(created_at) as newest from ${runs} where ${imported} group by 1
   ) as history, lateral (
     select id from runs as recent where recent.benchmark_id = history.benchmark_id and recent.created_at <= newest
     order by recent.created_at desc limit ${IMPORTED_TO_JUDGE}
   ) as recent`;
-  const found = await db().execute<{ id: string }>(
-    sql`${before} union select id from ${runs} where ${and(eq(runs.origin, 'imported'), wanted)}`,
-  );
+  const found = await db().execute<{ id: string }>(sql`${before} union select id from ${runs} where ${imported}`);
   if (found.length > 0)
     await judgeInTurn(actor, sql`${runs.id} = any(${`{${found.map(({ id }) => id)}}`}::text::uuid[])`);
   const entries = await pLimit(4).map(

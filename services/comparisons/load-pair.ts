@@ -2,14 +2,16 @@ import { and, gt, inArray, or } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { idWithoutWords } from '@/core/benchmarks/prompt-schema';
 import { compareTrials } from '@/core/comparisons/compare-trials';
-import type { FreshTrial, TrialComparison } from '@/core/comparisons/comparison';
-import { bothSides, type Sides } from '@/core/runs/sides';
+import type { ConfirmationStop, FreshTrial, TrialComparison } from '@/core/comparisons/comparison';
+import type { Sides } from '@/core/runs/sides';
+import { bothSides } from '@/core/runs/sides';
 import type { TrialResult } from '@/core/runs/trial-result';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import type { Permission } from '@/services/authorize';
-import { getRunWithTrials, type RunWithTrials } from '@/services/runs/get-run';
-import { type RunRow, requireRunRow } from '@/services/runs/run-rows';
+import type { RunWithTrials } from '@/services/runs/get-run';
+import { getRunWithTrials } from '@/services/runs/get-run';
+import { requireRunRow } from '@/services/runs/run-rows';
 import type { PairIds } from './comparison-rows';
 
 export interface RunPair extends Sides<RunWithTrials> {
@@ -17,17 +19,6 @@ export interface RunPair extends Sides<RunWithTrials> {
   /** As they stood before the trials were read. */
   revisions: Sides<number>;
   compare(fresh: FreshTrial[]): TrialComparison;
-}
-
-/** `refs` are ids or names. */
-async function requirePair(
-  actor: Actor,
-  refs: Sides<string>,
-  permission: Permission,
-): Promise<Sides<RunRow> & { ids: PairIds }> {
-  const baseline = await requireRunRow(actor, refs.baseline, permission);
-  const candidate = await requireRunRow(actor, refs.candidate, permission);
-  return { baseline, candidate, ids: { baseline_id: baseline.id, candidate_id: candidate.id } };
 }
 
 async function usedCache(runIds: string[]): Promise<boolean> {
@@ -47,8 +38,12 @@ function withIdsOf(others: TrialResult[], trials: TrialResult[]): TrialResult[] 
   return trials.map((trial) => ({ ...trial, prompt_id: worded.get(trial.prompt_id) ?? trial.prompt_id }));
 }
 
+/** `refs` are ids or names. */
 export async function loadPair(actor: Actor, refs: Sides<string>, permission: Permission = 'read'): Promise<RunPair> {
-  const rows = await requirePair(actor, refs, permission);
+  const rows = {
+    baseline: await requireRunRow(actor, refs.baseline, permission),
+    candidate: await requireRunRow(actor, refs.candidate, permission),
+  };
   const [baseline, candidate, cache_used] = await Promise.all([
     getRunWithTrials(actor, rows.baseline.id),
     getRunWithTrials(actor, rows.candidate.id),
@@ -63,8 +58,31 @@ export async function loadPair(actor: Actor, refs: Sides<string>, permission: Pe
   return {
     baseline,
     candidate,
-    ids: rows.ids,
+    ids: { baseline_id: rows.baseline.id, candidate_id: rows.candidate.id },
     revisions: bothSides((side) => rows[side].revision),
     compare: (fresh) => compareTrials(trials, { fresh, cache_used, repeatable }),
   };
+}
+
+/** Why a pair can get no fresh trials; null if it can. `guarded` says that a policy for tool calls was given. */
+export function confirmationObstacle({ baseline, candidate }: RunPair, guarded: boolean): ConfirmationStop | null {
+  if (baseline.run.team !== candidate.run.team) {
+    return { reason: 'no_spec', message: 'The runs belong to two teams, and fresh trials are paid for by one.' };
+  }
+  for (const { name, origin, status, skills } of [baseline.run, candidate.run]) {
+    if (origin !== 'executed') {
+      return {
+        reason: 'no_spec',
+        message: `The run "${name}" was ${origin} as results only, so it cannot be run again.`,
+      };
+    }
+    if (status !== 'complete') return { reason: 'incomplete', message: `The run "${name}" is ${status}.` };
+    if (!guarded && skills.some(({ version }) => version === null)) {
+      return {
+        reason: 'unreviewed',
+        message: `The run "${name}" tried an unapproved skill, which only its proposal may run.`,
+      };
+    }
+  }
+  return null;
 }

@@ -9,7 +9,7 @@ import { type CostPart, capToOffer, type Estimate } from '@/core/runs/estimate';
 import { SIDES, type Sides } from '@/core/runs/sides';
 import { db } from '@/db/client';
 import { comparisons } from '@/db/schema/comparisons';
-import { assertRepeatable } from '@/services/runs/assert-repeatable';
+import { assertRepeatable } from '@/services/runs/create-run';
 import { estimateTrials, type PlannedTrials } from '@/services/runs/estimate-cost';
 import { plannedLike } from '@/services/runs/estimate-start';
 import { limitsSchema } from '@/services/runs/queue-again';
@@ -19,8 +19,7 @@ import { isPaused, notPaused, pausedKey, unpause } from '@/services/tasks/paused
 import { enqueue } from '@/services/tasks/queue/enqueue';
 import { compareRuns } from './compare-runs';
 import { findComparison, type PairIds, progressOf, saveComparison } from './comparison-rows';
-import { confirmationObstacle } from './confirmation-obstacle';
-import { loadPair } from './load-pair';
+import { confirmationObstacle, loadPair } from './load-pair';
 
 /** For `queueConfirmation`: the rounds that the open flips need if each of them shows again every time. */
 export async function estimateConfirmation(actor: Actor, refs: Sides<string>): Promise<Estimate> {

@@ -1,13 +1,11 @@
-import { and, desc, eq, gte } from 'drizzle-orm';
+import { and, eq, gte } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { isUuid } from '@/core/digest';
 import type { RunListing } from '@/core/runs/run';
-import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { readableTeams } from '@/services/authorize';
 import { IN_HISTORY } from '@/services/runs/find-baseline';
-import { storedListing } from '@/services/runs/list-runs';
-import { RUN_COLUMNS } from '@/services/runs/run-rows';
+import { newestListings } from '@/services/runs/list-runs';
 import { refreshRuns } from '@/services/runs/store-summary';
 
 export interface HistoryOptions {
@@ -28,11 +26,6 @@ export async function getBenchmarkHistory(
   const scope = and(readableTeams(actor, runs.team), variants ? eq(runs.purpose, 'benchmark') : IN_HISTORY);
   if (!isUuid(id)) return [];
   await refreshRuns(scope);
-  const rows = await db()
-    .select(RUN_COLUMNS)
-    .from(runs)
-    .where(and(scope, eq(runs.benchmark_id, id), since && gte(runs.created_at, since)))
-    .orderBy(desc(runs.created_at), desc(runs.name))
-    .limit(limit);
-  return rows.reverse().map(storedListing);
+  const wanted = and(scope, eq(runs.benchmark_id, id), since && gte(runs.created_at, since));
+  return (await newestListings(wanted, limit)).reverse();
 }

@@ -1,4 +1,3 @@
-import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { FEWEST_ROUNDS } from '@/core/comparisons/flip-rule';
@@ -7,7 +6,7 @@ import { budgetUsed } from '@/core/loops/loop';
 import { MOST_TRACES } from '@/core/proposals/choose-evidence';
 import { splitPrompts } from '@/core/proposals/splits';
 import { type CostPart, capToOffer, describeCost, type Estimate } from '@/core/runs/estimate';
-import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
+import { benchmarkIdOfFile } from '@/services/benchmarks/ensure-benchmark';
 import { benchmarkToRun, readBenchmarkFor } from '@/services/benchmarks/owned-benchmark';
 import { estimateProposer } from '@/services/proposals/estimate-proposal';
 import { proposerOf } from '@/services/proposals/steps/ask-proposer';
@@ -62,7 +61,7 @@ export async function estimateLoop(
   const { file, team } = await benchmarkToRun(actor, String(path), settings.team);
   const { benchmark, skills } = await readBenchmarkFor(actor, team, file);
   const work = await estimateWork(actor, {
-    benchmark_id: benchmarkId({ team, path: await benchmarkPath(file), project: null }),
+    benchmark_id: await benchmarkIdOfFile(team, file),
     benchmark,
     skill_text: skills[0]?.snapshot.text ?? '',
     candidates,

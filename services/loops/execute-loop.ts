@@ -12,8 +12,8 @@ import { takeTask } from '@/services/tasks/take-task';
 import { finalProposal } from './final-proposal';
 import { type LoopContext, openLoopContext } from './loop-context';
 import { requireLoopRow } from './loop-rows';
-import type { Search } from './play-round';
-import { openSearch, playRounds, type Stop } from './search';
+import type { Search } from './search';
+import { openSearch, runRounds, type Stop } from './search';
 
 const UNFINISHED = 'The loop stopped before it was fully tested.';
 const NO_FIRST_RUN = 'The budget ran out before the benchmark had run once. Raise it, and start again.';
@@ -30,7 +30,7 @@ async function workLoop(context: LoopContext): Promise<void> {
   let stop: Stop;
   try {
     search = await openSearch(context);
-    stop = await playRounds(context, search);
+    stop = await runRounds(context, search);
   } catch (error) {
     const cause = causeOf(error, context.signal);
     if (!(cause instanceof RunStop) || (cause.reason !== 'budget' && cause.reason !== 'cancelled')) throw cause;

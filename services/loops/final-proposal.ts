@@ -9,11 +9,12 @@ import { RunStop } from '@/core/runs/run-stop';
 import { bothSides } from '@/core/runs/sides';
 import { storableJson, withPlainNewlines } from '@/core/text';
 import type { proposals } from '@/db/schema/proposals';
+import { baseColumns } from '@/services/proposals/proposal-rows';
 import { proposerOf } from '@/services/proposals/steps/ask-proposer';
 import { conclude } from '@/services/proposals/steps/conclude';
-import { type Standing, scoreOnTest, validateCandidate } from '@/services/proposals/steps/test-candidate';
+import { scoreOnTest, type TestProgress, validateCandidate } from '@/services/proposals/steps/test-candidate';
 import { type LoopContext, testAt } from './loop-context';
-import type { Search } from './play-round';
+import type { Search } from './search';
 
 type NewProposal = typeof proposals.$inferInsert;
 
@@ -24,7 +25,7 @@ const CUT_SHORT: Flag = {
 };
 
 /** A leader was measured against the one before it, and its proposal replaces the version that the loop began with. */
-function againstBase({ base }: Search, standing: Standing): Standing {
+function againstBase({ base }: Search, standing: TestProgress): TestProgress {
   const steps = standing.steps.map((step): Step => {
     const trials = { ...step.trials, baseline: trialsOn(idsOf(step.comparison.prompts), base.trials) };
     return { ...step, trials, comparison: compareTrials(trials) };
@@ -72,11 +73,8 @@ async function proposalOf(context: LoopContext, search: Search): Promise<NewProp
     held_out: tested !== null && conclusion.held_out,
     max_cost_usd: context.task.row.max_cost_usd,
     flags: tested ? conclusion.flags : [CUT_SHORT, ...conclusion.flags],
-    team: context.run.team,
-    skill: base.version.name,
+    ...baseColumns(base.version),
     run_id: context.run.id,
-    base_version: base.version.version as number,
-    base_version_id: base.version.id,
     candidate_version_id: leader.version.id,
     origin: 'model',
     objective: standing.gain ?? 'score',

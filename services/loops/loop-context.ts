@@ -57,13 +57,13 @@ export async function testAt<Result>(
   try {
     return await test({ ...context, policy, nameRun });
   } catch (error) {
-    if (error instanceof Outage) await beginAnew(context, place);
+    if (error instanceof Outage) await restartTest(context, place);
     throw error;
   }
 }
 
 /** Has the test at this place run afresh when the loop is taken up again. */
-export async function beginAnew({ task }: LoopContext, place: string): Promise<void> {
+export async function restartTest({ task }: LoopContext, place: string): Promise<void> {
   const { outages } = task.row;
   outages[place] = (outages[place] ?? 0) + 1;
   await task.save({ outages });

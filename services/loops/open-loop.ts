@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { and, eq, ne } from 'drizzle-orm';
 import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
-import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
 import { changedFiles } from '@/core/skills/changed-files';
 import { db } from '@/db/client';
 import { type LoopRow, loops } from '@/db/schema/loops';
-import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
+import { benchmarkIdOfFile } from '@/services/benchmarks/ensure-benchmark';
 import { teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { getSkillVersion } from '@/services/skills/get-version';
@@ -16,7 +15,7 @@ import { requireLoopRow, selectLoops } from './loop-rows';
 const POLL_MS = 250;
 
 /** Right after a crash the dead process's heartbeat is still fresh. A live one renews it. */
-async function hasDied(actor: Actor, { id, heartbeat_at }: LoopRow): Promise<boolean> {
+async function wasInterrupted(actor: Actor, { id, heartbeat_at }: LoopRow): Promise<boolean> {
   for (; ; await sleep(POLL_MS)) {
     const now = await requireLoopRow(actor, id, 'change');
     if (now.status !== 'running') return now.status === 'interrupted' || now.status === 'failed';
@@ -26,11 +25,7 @@ async function hasDied(actor: Actor, { id, heartbeat_at }: LoopRow): Promise<boo
 
 async function findUnfinished(actor: Actor, file: string, { team, skill }: LoopOptions): Promise<LoopRow | null> {
   const { text, skills } = await readBenchmarkFile(file);
-  const benchmark = benchmarkId({
-    team: await teamOfBenchmark(actor, file, team),
-    path: await benchmarkPath(file),
-    project: null,
-  });
+  const benchmark = await benchmarkIdOfFile(await teamOfBenchmark(actor, file, team), file);
   const unfinished = and(eq(loops.benchmark_id, benchmark), ne(loops.state, 'finished'), eq(loops.for_workers, false));
   const [loop] = await selectLoops(actor, unfinished, 1);
   if (!loop || (skill !== undefined && skill !== loop.skill)) return null;
@@ -39,7 +34,7 @@ async function findUnfinished(actor: Actor, file: string, { team, skill }: LoopO
   const isSame =
     spec.text === text &&
     pinned.every((version, index) => skills[index] && changedFiles(version, skills[index].snapshot).length === 0);
-  return isSame && (await hasDied(actor, loop)) ? loop : null;
+  return isSame && (await wasInterrupted(actor, loop)) ? loop : null;
 }
 
 /**

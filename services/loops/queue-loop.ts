@@ -7,7 +7,7 @@ import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { loops } from '@/db/schema/loops';
 import { benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
-import { assertRepeatable } from '@/services/runs/assert-repeatable';
+import { assertRepeatable } from '@/services/runs/create-run';
 import { queueRunSchema } from '@/services/runs/queue-run';
 import { isPaused, notPaused } from '@/services/tasks/paused';
 import { enqueue } from '@/services/tasks/queue/enqueue';

@@ -1,15 +1,129 @@
-import type { LoopStopReason } from '@/core/loops/loop';
-import { isPlateau, meetsTarget, pointOf } from '@/core/loops/loop-progress';
+import type { LoopCandidate, LoopStopReason } from '@/core/loops/loop';
+import { byMerit, isPlateau, lessonsOf, meetsTarget, pointOf, trialsAfter } from '@/core/loops/loop-progress';
 import { isFailing } from '@/core/proposals/choose-evidence';
 import { Outage, PossibleOutage } from '@/core/proposals/outage';
+import type { RejectedEdit } from '@/core/proposals/proposer-request';
 import { idsOf, trialsOn } from '@/core/proposals/splits';
 import { likeliestSkill } from '@/core/proposals/trial-activity';
+import type { TrialResult } from '@/core/runs/trial-result';
+import type { SkillVersion } from '@/core/skills/skill';
+import { draftCandidate } from '@/services/proposals/steps/ask-proposer';
 import { finishBaseline } from '@/services/proposals/steps/evaluate';
 import { withoutOutage } from '@/services/proposals/steps/outage-check';
-import { loadActivity } from '@/services/runs/load-activity';
+import { rejectedBefore } from '@/services/proposals/steps/rejected-edits';
+import type { TestProgress } from '@/services/proposals/steps/test-candidate';
+import { validateCandidate } from '@/services/proposals/steps/test-candidate';
+import { loadActivity } from '@/services/runs/load-trial-records';
 import { getSkillVersion } from '@/services/skills/get-version';
-import { beginAnew, type LoopContext, reserveFor, testAt } from './loop-context';
-import { playRound, type Search } from './play-round';
+import type { LoopContext } from './loop-context';
+import { reserveFor, restartTest, testAt } from './loop-context';
+
+/** Edits of this loop that are shown in full. The rest of the room is for those that reviewers turned down. */
+const OWN_REJECTED = 3;
+
+/** The best version so far. */
+interface Leader {
+  version: SkillVersion;
+  /** Of the training and validation prompts. */
+  trials: TrialResult[];
+  /** How it fared against the leader before it; null for the version that the loop began with. */
+  standing: TestProgress | null;
+}
+
+export interface Search {
+  /** The version that the loop began with, and its trials of every prompt. */
+  base: Pick<Leader, 'version' | 'trials'>;
+  leader: Leader;
+  /** The kinds of call that the base made, which are all that a candidate may use to change things. */
+  permitted: string[];
+  history: LoopCandidate[];
+}
+
+async function writeCandidate(
+  context: LoopContext,
+  { base, leader, history }: Search,
+  round: number,
+): Promise<LoopCandidate> {
+  const skill = leader.version;
+  const training = trialsOn(idsOf(context.splits.train), leader.trials);
+  const own = history.flatMap(({ edits, reason }): RejectedEdit[] =>
+    reason !== null && edits.length > 0 ? [{ edits, reason }] : [],
+  );
+  const { candidate, refusal, ...written } = await draftCandidate(context, {
+    step: `${context.task.row.id}-${history.length + 1}`,
+    skill,
+    objective: training.some(isFailing) ? 'score' : 'tokens',
+    activity: await loadActivity(training),
+    rejected: own.slice(-OWN_REJECTED).reverse(),
+    lessons: lessonsOf(history),
+  });
+  const isRepeat = [base.version.id, ...history.map(({ version_id }) => version_id)].includes(candidate?.id ?? '');
+  // With the edits that were kept, it may add up to a proposal that a reviewer has rejected.
+  const rejection =
+    candidate && skill !== base.version ? await rejectedBefore(context.actor, base.version, candidate.text) : null;
+  const reason = isRepeat ? 'The same text has been tried before.' : (refusal ?? rejection);
+  const version_id = reason === null ? (candidate?.id ?? null) : null;
+  return { ...written, round, status: reason ? 'discarded' : 'testing', reason, version_id, point: null, refused: [] };
+}
+
+/** Fills in how the entry did, and returns it as a leader if it beats the present one. */
+async function testCandidate(
+  context: LoopContext,
+  search: Search,
+  entry: LoopCandidate,
+  id: string,
+): Promise<Leader | null> {
+  const { leader, history } = search;
+  const save = ({ policy }: LoopContext): Promise<void> => {
+    entry.refused = [...new Set([...entry.refused, ...policy.refused])];
+    return context.task.save({ history });
+  };
+  entry.reason = null;
+  const version = await getSkillVersion(context.actor, id);
+  const contest = {
+    baseline: { version: leader.version, reviewed: leader.standing === null },
+    candidate: { version, reviewed: false },
+    baseline_trials: leader.trials,
+  };
+  const batch = new Set(entry.evidence.map(({ prompt_id }) => prompt_id));
+  const standing = await testAt(context, String(history.indexOf(entry) + 1), search.permitted, async (own) => {
+    const result = await validateCandidate({ ...own, onRun: () => save(own) }, contest, batch);
+    await save(own);
+    return result;
+  });
+  const trials = trialsAfter(leader.trials, standing.steps);
+  entry.point = { ...pointOf(trials), partial: trials.some((trial) => leader.trials.includes(trial)) };
+  if (standing.discard !== null) Object.assign(entry, { status: 'discarded', reason: standing.discard });
+  await context.task.save({ history });
+  return standing.discard === null ? { version, trials, standing } : null;
+}
+
+/** Writes and tests a round's candidates, taking those that are in the history already from there. The best one leads. */
+export async function runRound(context: LoopContext, search: Search, round: number): Promise<void> {
+  const { history } = search;
+  const { row, save } = context.task;
+  const winners: { entry: LoopCandidate; leader: Leader }[] = [];
+  try {
+    for (let place = 0; place < row.candidates; place++) {
+      let entry = history.filter((each) => each.round === round)[place];
+      if (!entry && row.stop_reason !== null) break;
+      if (!entry) {
+        entry = await writeCandidate(context, search, round);
+        history.push(entry);
+        await save({ history, rounds: round });
+      }
+      if (entry.status === 'discarded' || entry.version_id === null) continue;
+      const leader = await testCandidate(context, search, entry, entry.version_id);
+      if (leader) winners.push({ entry, leader });
+    }
+  } finally {
+    // A round that is cut short keeps what it has proved.
+    winners.sort((a, b) => byMerit(a.leader.standing?.steps ?? [], b.leader.standing?.steps ?? []));
+    for (const [rank, { entry }] of winners.entries()) entry.status = rank === 0 ? 'kept' : 'outdone';
+    search.leader = winners[0]?.leader ?? search.leader;
+  }
+  await save({ history, best: pointOf(search.leader.trials) });
+}
 
 const NOTHING_TO_LEARN =
   'Only test prompts fall short of the target, and the proposer is never shown those. Add prompts like them with "split: train".';
@@ -60,11 +174,11 @@ function stopAfter({ task: { row } }: LoopContext, { base, leader, history }: Se
 }
 
 /** Round after round until one of the stops. The budget and a cancel end it with a `RunStop`. */
-export async function playRounds(context: LoopContext, search: Search): Promise<Stop> {
+export async function runRounds(context: LoopContext, search: Search): Promise<Stop> {
   let doubt: PossibleOutage | undefined;
   async function fail(error: unknown): Promise<never> {
     // The first run may have met the same outage. While nothing stands on it, it can be checked again.
-    if (error instanceof Outage && !search.leader.standing) await beginAnew(context, START);
+    if (error instanceof Outage && !search.leader.standing) await restartTest(context, START);
     throw error;
   }
   for (let round = 0; ; round++) {
@@ -72,7 +186,7 @@ export async function playRounds(context: LoopContext, search: Search): Promise<
     if (stop && doubt && !search.leader.standing) return fail(doubt);
     if (stop) return stop;
     if (search.leader.standing) reserveFor(context, trialsOn(idsOf(context.splits.test), search.base.trials));
-    await playRound(context, search, round + 1).catch(async (error: unknown) => {
+    await runRound(context, search, round + 1).catch(async (error: unknown) => {
       const entry = search.history.find((each) => each.round === round + 1 && each.status === 'testing');
       if (!(error instanceof PossibleOutage) || !entry) return fail(error);
       // Another edit may find the fault. This one keeps its status, so that a resumed loop tests it again.

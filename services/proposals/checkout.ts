@@ -1,16 +1,23 @@
 import { resolve } from 'node:path';
+import type { SQL } from 'drizzle-orm';
+import { and, desc, eq } from 'drizzle-orm';
 import { diskTree } from '@/adapters/files/file-tree';
 import { shownPath } from '@/adapters/files/shown-path';
-import { type LocatedSkill, readSkill } from '@/adapters/files/skill-folder';
+import type { LocatedSkill } from '@/adapters/files/skill-folder';
+import { readSkill } from '@/adapters/files/skill-folder';
 import type { Actor } from '@/core/access/actor';
-import { messageOf, SkillgaugeError } from '@/core/errors';
+import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
 import type { SkillVersion } from '@/core/skills/skill';
+import { db } from '@/db/client';
 import type { ProposalRow } from '@/db/schema/proposals';
+import { proposals } from '@/db/schema/proposals';
+import { skillVersions } from '@/db/schema/skills';
 import { assertOpenTo } from '@/services/access/ownership';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
-import { findCheckout } from '@/services/skills/checkout';
+import { findCheckout, withSkillLock } from '@/services/skills/checkout';
 import { findSkillVersion } from '@/services/skills/get-version';
 import { recordSkillVersion } from '@/services/skills/record-version';
+import { WORKSPACE } from '@/services/skills/sync-workspace';
 
 /**
  * A proposal's skill as it is on disk now: where its benchmark has it, whichever folder the command runs in, or else in
@@ -45,4 +52,25 @@ export async function currentVersion(
   const checkout = await checkoutOf(actor, row);
   if (!checkout) return findSkillVersion(actor, { name: row.skill, team: row.team });
   return recordSkillVersion(actor, checkout.snapshot, { team: row.team, path: checkout.path });
+}
+
+/** Records what has changed on disk under these pending proposals, so that they read as stale before anyone acts. */
+export async function noticeEdits(condition: SQL | undefined): Promise<void> {
+  const { team, skill, run_id, status, base_version_id, created_at } = proposals;
+  const rows = await db()
+    .selectDistinctOn([team, skill], { team, skill, run_id, hash: skillVersions.hash_with_modes })
+    .from(proposals)
+    .innerJoin(skillVersions, eq(skillVersions.id, base_version_id))
+    .where(and(eq(status, 'pending'), condition))
+    .orderBy(team, skill, desc(created_at));
+  for (const row of rows) {
+    try {
+      const checkout = await checkoutOf(WORKSPACE, row);
+      if (!checkout || checkout.snapshot.hash === row.hash) continue;
+      await withSkillLock({ team: row.team, name: row.skill }, () => currentVersion(WORKSPACE, row));
+    } catch (error) {
+      // A file that cannot be read is no version. Approval says what is wrong with it.
+      if (!isSkillgaugeError(error)) throw error;
+    }
+  }
 }

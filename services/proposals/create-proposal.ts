@@ -12,11 +12,12 @@ import { likeliestSkill, type TrialActivity } from '@/core/proposals/trial-activ
 import { isActive, type RunSkill } from '@/core/runs/run';
 import { db } from '@/db/client';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
-import { assertRepeatable } from '@/services/runs/assert-repeatable';
+import { assertRepeatable } from '@/services/runs/create-run';
 import { getRunWithTrials } from '@/services/runs/get-run';
-import { loadActivity } from '@/services/runs/load-activity';
+import { loadActivity } from '@/services/runs/load-trial-records';
 import { loadSpec, type RunRow, requireRunRow } from '@/services/runs/run-rows';
 import { currentVersion } from './checkout';
+import { baseColumns } from './proposal-rows';
 import { proposerOf } from './steps/ask-proposer';
 
 export const proposalRequestSchema = z.strictObject({
@@ -82,11 +83,8 @@ export async function createProposal(
   // An edit of a version that is no longer current would be stale before it was paid for.
   const base = await currentVersion(actor, { team: run.team, skill: skill.name, run_id: run.id });
   return insertProposal(actor, {
-    team: run.team,
-    skill: skill.name,
+    ...baseColumns(base),
     run_id: run.id,
-    base_version: base.version as number,
-    base_version_id: base.id,
     origin: 'model',
     objective,
     model: storableLabel(benchmark.model),

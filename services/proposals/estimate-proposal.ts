@@ -9,9 +9,9 @@ import { type CostPart, capToOffer, type Estimate } from '@/core/runs/estimate';
 import { estimateCalls, estimateTrials, type PlannedTrials } from '@/services/runs/estimate-cost';
 import { loadTrials } from '@/services/runs/load-trials';
 import { currentVersion } from './checkout';
-import type { TestPlan } from './current-run';
 import { requireProposalRow } from './proposal-rows';
 import { planAgain, proposerAfter, ranOutOfCap } from './revise-proposal';
+import type { TestPlan } from './test-plan';
 
 /** The usual sizes of a request to the proposer, beside the skill, and of its reply. */
 const TOKENS = { instructions: 1200, trace: 600, reply: 500 };

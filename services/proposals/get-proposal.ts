@@ -15,8 +15,7 @@ import { may } from '@/services/authorize';
 import { getRunProgress } from '@/services/runs/run-progress';
 import { findSkillVersion, getSkillVersion } from '@/services/skills/get-version';
 import { WORKSPACE } from '@/services/skills/sync-workspace';
-import { checkoutOf } from './checkout';
-import { noticeEdits } from './notice-edits';
+import { checkoutOf, noticeEdits } from './checkout';
 import { requireProposalRow, toListing } from './proposal-rows';
 
 export interface ProposalWithChanges {

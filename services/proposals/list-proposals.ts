@@ -9,7 +9,7 @@ import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
 import { readableTeams } from '@/services/authorize';
 import { parseTeamInput } from '@/services/team-named';
-import { noticeEdits } from './notice-edits';
+import { noticeEdits } from './checkout';
 import { LISTED_COLUMNS, settleProposals, toListing } from './proposal-rows';
 
 const label = z.string().transform(storableText);

@@ -4,6 +4,7 @@ import type { Actor } from '@/core/access/actor';
 import { isUuid } from '@/core/digest';
 import { SkillgaugeError } from '@/core/errors';
 import { CANCELLED, type ProposalListing, type ProposalStatus } from '@/core/proposals/proposal';
+import type { SkillVersion } from '@/core/skills/skill';
 import { type Database, db, type Transaction } from '@/db/client';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
 import { authorize, type Permission, readableTeams } from '@/services/authorize';
@@ -106,4 +107,14 @@ export function toListing(row: Omit<ProposalRow, 'edits' | 'evidence' | 'compari
     created_at: row.created_at.toISOString(),
     decided_at: row.decided_at?.toISOString() ?? null,
   };
+}
+
+/** The columns by which a proposal names the version that it edits. */
+export function baseColumns({
+  team,
+  name,
+  version,
+  id,
+}: SkillVersion): Pick<ProposalRow, 'team' | 'skill' | 'base_version' | 'base_version_id'> {
+  return { team, skill: name, base_version: version as number, base_version_id: id };
 }

@@ -1,4 +1,4 @@
-import { and, eq, sql } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
@@ -10,14 +10,15 @@ import { storableText } from '@/core/text';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { runs } from '@/db/schema/runs';
 import { authorize } from '@/services/authorize';
-import { newestCompleteRun } from '@/services/routing/run-confusion';
+import { newestCompleteRun } from '@/services/runs/find-baseline';
+import { hasSkills } from '@/services/runs/run-rows';
 import { parseTeamInput } from '@/services/team-named';
 import { currentVersion } from './checkout';
 import { insertProposal } from './create-proposal';
-import { planTest, runFor, type TestPlan } from './current-run';
 import { estimateTest } from './estimate-proposal';
 import { writtenEdit } from './revise-proposal';
 import { rejectedBefore } from './steps/rejected-edits';
+import { planTest, runFor, type TestPlan } from './test-plan';
 
 const name = z.string().min(1).max(200).transform(storableText);
 
@@ -39,10 +40,8 @@ export type DescriptionRequest = z.input<typeof requestSchema>;
 /** It is tested on a benchmark that has both sides, if there is one. */
 async function planFor(actor: Actor, { team, skill, rival }: DescriptionTarget): Promise<TestPlan> {
   authorize(actor, 'change', team);
-  const runWith = (...names: string[]): ReturnType<typeof newestCompleteRun> => {
-    const wanted = JSON.stringify(names.map((each) => ({ name: each })));
-    return newestCompleteRun(actor, and(eq(runs.team, team), sql`${runs.skills} @> ${wanted}::text::jsonb`));
-  };
+  const runWith = (...names: string[]): ReturnType<typeof newestCompleteRun> =>
+    newestCompleteRun(actor, and(eq(runs.team, team), hasSkills(...names.map((name) => ({ name })))));
   const run = (await runWith(skill, rival)) ?? (await runWith(skill));
   if (!run) {
     throw new SkillgaugeError(
@@ -70,8 +69,6 @@ export async function proposeDescription(actor: Actor, input: DescriptionRequest
   if (rejection !== null) throw new SkillgaugeError('conflict', rejection);
   return insertProposal(actor, {
     ...(await writtenEdit(actor, benchmark, base, text)),
-    team,
-    skill,
     run_id: (await runFor(actor, plan)).id,
     origin: 'routing',
     objective: 'score',

@@ -23,10 +23,10 @@ import { findSkillVersion, getSkillVersion } from '@/services/skills/get-version
 import { recordSkillVersion } from '@/services/skills/record-version';
 import { currentVersion } from './checkout';
 import { insertProposal } from './create-proposal';
-import { planTest, runFor, type TestPlan } from './current-run';
 import { getProposal } from './get-proposal';
-import { requireProposalRow } from './proposal-rows';
+import { baseColumns, requireProposalRow } from './proposal-rows';
 import { proposerOf } from './steps/ask-proposer';
+import { planTest, runFor, type TestPlan } from './test-plan';
 
 export const retestSchema = z.strictObject({
   max_cost_usd: spendingCap
@@ -68,10 +68,7 @@ export async function draftOf(actor: Actor, id: string): Promise<Draft> {
   };
 }
 
-type WrittenEdit = Pick<
-  ProposalRow,
-  'base_version' | 'base_version_id' | 'candidate_version_id' | 'edits' | 'created_by'
->;
+type WrittenEdit = Pick<ProposalRow, 'candidate_version_id' | 'edits' | 'created_by'> & ReturnType<typeof baseColumns>;
 
 /** Checks a text that no proposer wrote, stores it as a candidate, and gives a proposal's columns for it. */
 export async function writtenEdit(
@@ -86,8 +83,7 @@ export async function writtenEdit(
   if (refusal !== null) throw new SkillgaugeError('invalid', refusal);
   const candidate = await recordSkillVersion(actor, snapshot, { team: base.team, candidate: true });
   return {
-    base_version: base.version as number,
-    base_version_id: base.id,
+    ...baseColumns(base),
     candidate_version_id: candidate.id,
     edits: storableJson(editsFromText(change)),
     created_by: actor.name,
@@ -120,10 +116,10 @@ async function createSuccessor(
   { base, text, origin }: { base: SkillVersion; text: string; origin: ProposalRow['origin'] },
   options: RetestOptions,
 ): Promise<ProposalRow> {
-  const { team, skill, objective, proposer_model, rationale, evidence } = parent;
+  const { objective, proposer_model, rationale, evidence } = parent;
   const plan = await planAgain(actor, parent);
   return insertProposal(actor, {
-    ...{ team, skill, objective, proposer_model, rationale, evidence },
+    ...{ objective, proposer_model, rationale, evidence },
     max_cost_usd: capAfter(parent, plan, options),
     ...(await writtenEdit(actor, plan.benchmark, base, text)),
     run_id: (await runFor(actor, plan)).id,
@@ -192,14 +188,12 @@ export async function proposerAfter(actor: Actor, parent: ProposalRow, { benchma
 /** A new proposal with the same aim, yet to be written, on the skill and the benchmark as they are now. */
 export async function askAgain(actor: Actor, id: string, options: RetestOptions = {}): Promise<ProposalRow> {
   const parent = await requireProposalRow(actor, id, 'change');
-  const { team, skill, objective } = parent;
   const [plan, base] = [await planAgain(actor, parent), await currentVersion(actor, parent)];
   return insertProposal(actor, {
-    ...{ team, skill, objective, origin: 'model', created_by: actor.name },
+    ...baseColumns(base),
+    ...{ objective: parent.objective, origin: 'model', created_by: actor.name },
     max_cost_usd: capAfter(parent, plan, options),
     run_id: (await runFor(actor, plan)).id,
-    base_version: base.version as number,
-    base_version_id: base.id,
     model: storableLabel(plan.benchmark.model),
     proposer_model: storableLabel(await proposerAfter(actor, parent, plan)),
   });

@@ -1,16 +1,14 @@
-import { and, desc, eq, type SQL } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { expectedRoute } from '@/core/routing/expected-route';
 import type { Outcome } from '@/core/routing/matrices';
 import type { RoutedPrompt } from '@/core/routing/routing';
 import { maskSecrets } from '@/core/secrets/mask';
-import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
-import { readableTeams } from '@/services/authorize';
-import { IN_HISTORY } from '@/services/runs/find-baseline';
-import { loadActivity } from '@/services/runs/load-activity';
+import { newestCompleteRun } from '@/services/runs/find-baseline';
+import { loadActivity } from '@/services/runs/load-trial-records';
 import { loadTrials } from '@/services/runs/load-trials';
-import { loadSpec, RUN_COLUMNS, type RunRow } from '@/services/runs/run-rows';
+import { loadSpec, type RunRow } from '@/services/runs/run-rows';
 import type { Scope } from './benchmark-scope';
 
 export interface RunRoutes {
@@ -18,17 +16,6 @@ export interface RunRoutes {
   outcomes: Outcome[];
   /** How many outcomes have a prediction in place of a stated route. */
   predicted: number;
-}
-
-export async function newestCompleteRun(actor: Actor, condition: SQL | undefined): Promise<RunRow | null> {
-  const complete = and(IN_HISTORY, eq(runs.status, 'complete'), eq(runs.origin, 'executed'));
-  const [run] = await db()
-    .select(RUN_COLUMNS)
-    .from(runs)
-    .where(and(readableTeams(actor, runs.team), complete, condition))
-    .orderBy(desc(runs.created_at))
-    .limit(1);
-  return run ?? null;
 }
 
 /** Where each trial of a benchmark's newest complete run should have gone, and where it went first. */

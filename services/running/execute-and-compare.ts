@@ -6,12 +6,13 @@ import type { Jeopardy } from '@/services/routing/check-benchmark';
 import { type ExecuteOptions, executeRun } from '@/services/runs/execute-run';
 import { checkEnvironment } from '@/services/runs/execution/environment';
 import type { RunRow } from '@/services/runs/run-rows';
+import { isMainRun } from '@/services/runs/run-rows';
 import { withSite } from '@/services/runs/run-site';
 
 /** Makes the routing check that `jeopardy: true` asks for before a run's first trial; null if the run has none. */
 export async function checkRunRouting(actor: Actor, run: RunRow, spec: RunSpec): Promise<Jeopardy | null> {
-  const { team, benchmark_id, purpose, variant } = run;
-  if (!spec.benchmark.jeopardy || !benchmark_id || purpose !== 'benchmark' || variant !== null) return null;
+  const { team, benchmark_id } = run;
+  if (!spec.benchmark.jeopardy || !benchmark_id || !isMainRun(run)) return null;
   // Most runs have no check, and need not load the router.
   const { checkPinned } = await import('@/services/routing/check-benchmark');
   return withSite(spec, async (site) => {

@@ -9,8 +9,8 @@ import { SkillgaugeError } from '@/core/errors';
 import { needsJudge, rescoreTrial, withAssertionsOf } from '@/core/runs/rescore-trial';
 import { isActive, type Run } from '@/core/runs/run';
 import { db } from '@/db/client';
-import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
+import { storedPathOf } from '@/services/benchmarks/ensure-benchmark';
 import { compareFinishedRun } from '@/services/comparisons/compare-finished-run';
 import { openJudge, redactorFor } from '@/services/runs/execution/environment';
 import { createJudge } from '@/services/runs/execution/judge';
@@ -30,11 +30,7 @@ export interface RescoreOptions {
 }
 
 async function currentBenchmark(run: RunRow, file: string | undefined): Promise<Benchmark> {
-  const [stored] = await db()
-    .select({ path: benchmarks.path })
-    .from(benchmarks)
-    .where(eq(benchmarks.id, run.benchmark_id ?? run.id));
-  const path = file ?? stored?.path;
+  const path = file ?? (await storedPathOf(run.benchmark_id));
   if (!path) throw new SkillgaugeError('invalid', `Name the benchmark file to score "${run.name}" by.`);
   return (await readBenchmarkFile(resolve(workspaceRoot(), path))).benchmark;
 }

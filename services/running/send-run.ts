@@ -11,9 +11,10 @@ import { overheadSession } from '@/core/runs/trial-record';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
+import { exportCaptures } from '@/services/captures/export-captures';
 import { sendCaptures } from '@/services/captures/send-captures';
-import { exportRun } from '@/services/runs/export-run';
-import { inGroupOf, type RunRow, requireRunRow, selectRuns } from '@/services/runs/run-rows';
+import type { RunRow } from '@/services/runs/run-rows';
+import { inGroupOf, requireRunRow, selectRuns } from '@/services/runs/run-rows';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { confirmedSide } from './sent-confirmations';
 
@@ -63,6 +64,12 @@ async function reportOf(actor: Actor, run: RunRow, { team }: Destination): Promi
     pass_score: run.pass_score,
     min_pass_rate: run.min_pass_rate,
   };
+}
+
+/** A run's trials, then what else it paid for: the judge's calls and trials that were broken off. */
+export async function* exportRun(actor: Actor, id: string): AsyncIterable<CaptureRecord> {
+  yield* exportCaptures(actor, { run: id });
+  yield* exportCaptures(actor, { session: overheadSession(id) });
 }
 
 function relabelled({ team: _team, ...record }: CaptureRecord, run: RunRow, receipt: RunReceipt): CaptureRecord {

@@ -4,14 +4,14 @@ import type { Side } from '@/core/runs/sides';
 import { compareRuns } from '@/services/comparisons/compare-runs';
 import { findComparison, saveComparison } from '@/services/comparisons/comparison-rows';
 import { loadTrials } from '@/services/runs/load-trials';
-import { inGroupOf, type RunRow, selectRuns } from '@/services/runs/run-rows';
+import { inGroupOf, isMainRun, type RunRow, selectRuns } from '@/services/runs/run-rows';
 
 // A verdict may rest on fresh trials. They travel with `--server`, so that the team's dashboard agrees with CI.
 
 /** The main run of a run's group and its baseline, if that ran in the same group. */
 async function pairOf(member: RunRow): Promise<{ baseline_id: string; candidate_id: string } | null> {
   const group = await selectRuns(inGroupOf(member));
-  const main = group.find(({ purpose, variant }) => purpose === 'benchmark' && variant === null);
+  const main = group.find(isMainRun);
   const baseline = group.find((run) => run.id === main?.baseline_id);
   return main && baseline ? { baseline_id: baseline.id, candidate_id: main.id } : null;
 }

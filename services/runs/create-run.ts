@@ -16,7 +16,8 @@ import { authorize } from '@/services/authorize';
 import { assertStillOpen } from '@/services/benchmarks/owned-benchmark';
 import { ensureTeam } from '@/services/teams/ensure-team';
 import { keepsUsageOnly } from '@/services/teams/usage-only';
-import { RUN_COLUMNS, type RunRow } from './run-rows';
+import type { RunRow } from './run-rows';
+import { loadSpec, RUN_COLUMNS, requireRunRow } from './run-rows';
 
 export interface NewRun {
   team: string;
@@ -48,13 +49,6 @@ export function defaultRunName(label: string | undefined, id: string): string {
   const name = `${(label ?? 'run').slice(0, 60).replace(/\s+/g, '-')}-${minute}-${id.slice(0, 6)}`;
   // A trial finds its run by name, so it would be lost if that were masked as a key, as `sk-learn-20270102…` is.
   return maskSecrets(name) === name ? name : name.replace('-', '.');
-}
-
-function nameTaken(name: string): SkillgaugeError {
-  return new SkillgaugeError(
-    'conflict',
-    `There is a run named "${name}" already. Choose another name, or leave it out.`,
-  );
 }
 
 /** Stores a run as `queued`, with all that it needs pinned. Nothing is called or enqueued. */
@@ -94,6 +88,23 @@ export async function createRun(actor: Actor, run: NewRun): Promise<RunRow> {
     })
     .onConflictDoNothing()
     .returning(RUN_COLUMNS);
-  if (!row) throw nameTaken(name);
-  return row;
+  if (row) return row;
+  throw new SkillgaugeError(
+    'conflict',
+    `There is a run named "${name}" already. Choose another name, or leave it out.`,
+  );
+}
+
+/** What another run of all that `source` pinned begins with. */
+export async function pinnedBy(source: RunRow): Promise<NewRun> {
+  const { benchmark, folder, revision } = await loadSpec(source);
+  const { team, benchmark_id, source_ids } = source;
+  const skills = source.skills.map(({ name, version, version_id }) => ({ id: version_id ?? '', name, version }));
+  return { team, benchmark, skills, folder, revision, benchmark_id, source_ids };
+}
+
+/** For work that makes more trials of what a run pinned. A worker acts as the server, so this is asked at the start. */
+export async function assertRepeatable(actor: Actor, runId: string): Promise<void> {
+  const run = await requireRunRow(actor, runId);
+  await assertStillOpen(actor, { ...run, ...(await loadSpec(run)) });
 }

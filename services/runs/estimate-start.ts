@@ -1,7 +1,6 @@
 import { dirname } from 'node:path';
 import { and, eq } from 'drizzle-orm';
 import { loadSettings } from '@/adapters/files/workspace';
-import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
 import { agentLabel, BUILTIN } from '@/core/agents/agent-choice';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
@@ -14,7 +13,7 @@ import { siblingsOf, withOverrides } from '@/core/runs/run-variants';
 import { SIDES, type Sides } from '@/core/runs/sides';
 import { maskSecrets } from '@/core/secrets/mask';
 import { runs } from '@/db/schema/runs';
-import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
+import { benchmarkIdOfFile } from '@/services/benchmarks/ensure-benchmark';
 import { benchmarkToRun, readBenchmarkFor } from '@/services/benchmarks/owned-benchmark';
 import { estimateTrials, type PlannedTrials } from './estimate-cost';
 import { loadTrials } from './load-trials';
@@ -37,16 +36,16 @@ export async function plannedLike(run: RunRow, label: string, trials?: number): 
   return { label, benchmark: { ...benchmark, trials: trials ?? benchmark.trials }, like: run.id, without_skills };
 }
 
-/** Nobody can tell beforehand how many prompts will flip, so this gives the price of one, in the dearest of the runs. */
+/** Nobody can tell beforehand how many prompts will flip, so this gives the price of one, in the costliest of the runs. */
 async function flipNote(actor: Actor, id: string | null, planned: PlannedTrials[]): Promise<string> {
-  let dearest = { usd: 0, price: '' };
+  let costliest = { usd: 0, price: '' };
   for (const { benchmark, ...run } of planned) {
     const trials = (2 * FEWEST_ROUNDS) / benchmark.prompts.length;
     const usd = totalUsd(await estimateTrials(actor, id, [{ ...run, benchmark: { ...benchmark, trials } }]));
     const place = planned.length > 1 ? ` on ${run.label}` : '';
-    if (usd !== null && usd > dearest.usd) dearest = { usd, price: `, about ${formatUsd(usd)}${place}` };
+    if (usd !== null && usd > costliest.usd) costliest = { usd, price: `, about ${formatUsd(usd)}${place}` };
   }
-  return `Each prompt that newly fails adds ${2 * FEWEST_ROUNDS} or more fresh trials${dearest.price}.`;
+  return `Each prompt that newly fails adds ${2 * FEWEST_ROUNDS} or more fresh trials${costliest.price}.`;
 }
 
 /** For `queueRun`: the main run and all its siblings. Nothing is stored. */
@@ -74,7 +73,7 @@ export async function estimateRun(actor: Actor, input: QueueRunInput): Promise<E
     }),
   );
   const main = { label: setupLabel(benchmark), benchmark, without_skills: skills.length === 0 };
-  const id = benchmarkId({ team, path: await benchmarkPath(file), project: null });
+  const id = await benchmarkIdOfFile(team, file);
   const parts = await estimateTrials(actor, id, [main, ...siblings]);
   const confirms = request.confirm !== false && parts[0]?.tokens !== null;
   const further = siblings.filter((run) => !run.without_skills && setupLabel(run.benchmark) !== main.label);

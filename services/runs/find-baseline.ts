@@ -1,9 +1,12 @@
-import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, isNull, type SQL, sql } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
 import { SCORE_STEP } from '@/core/comparisons/thresholds';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
+import { readableTeams } from '@/services/authorize';
 import type { RunRow } from './run-rows';
+import { RUN_COLUMNS } from './run-rows';
 
 /** The runs that make up a benchmark's history: not siblings, confirmations or candidates. */
 export const IN_HISTORY = and(eq(runs.purpose, 'benchmark'), isNull(runs.variant));
@@ -82,4 +85,16 @@ export async function usualBaselineOf({ id }: RunRow): Promise<string | null> {
     .innerJoin(benchmarks, eq(benchmarks.id, runs.benchmark_id))
     .where(eq(runs.id, id));
   return found?.id ?? null;
+}
+
+/** Of the executed runs in benchmarks' histories that meet the condition. */
+export async function newestCompleteRun(actor: Actor, condition: SQL | undefined): Promise<RunRow | null> {
+  const complete = and(IN_HISTORY, eq(runs.status, 'complete'), eq(runs.origin, 'executed'));
+  const [run] = await db()
+    .select(RUN_COLUMNS)
+    .from(runs)
+    .where(and(readableTeams(actor, runs.team), complete, condition))
+    .orderBy(desc(runs.created_at))
+    .limit(1);
+  return run ?? null;
 }

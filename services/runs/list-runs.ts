@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull, sql } from 'drizzle-orm';
+import { and, desc, eq, isNull, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { pageLimit } from '@/core/input-fields';
@@ -10,7 +10,7 @@ import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { readableTeams } from '@/services/authorize';
 import { parseTeamInput } from '@/services/team-named';
-import { RUN_COLUMNS, type RunRow, toListing } from './run-rows';
+import { hasSkills, RUN_COLUMNS, type RunRow, toListing } from './run-rows';
 import { refreshRuns } from './store-summary';
 
 export const runQuerySchema = z.object({
@@ -35,31 +35,33 @@ export function storedListing(row: RunRow): RunListing {
   return toListing(row, row.summary ?? summarizeRun([]).summary);
 }
 
+export async function newestListings(condition: SQL | undefined, limit: number): Promise<RunListing[]> {
+  const order = [runs.created_at, runs.name, runs.id].map(desc);
+  const rows = await db()
+    .select(RUN_COLUMNS)
+    .from(runs)
+    .where(condition)
+    .orderBy(...order)
+    .limit(limit);
+  return rows.map(storedListing);
+}
+
 /** Newest first. */
 export async function listRuns(actor: Actor, query: RunQuery = {}): Promise<Page<RunListing>> {
   const { team, benchmark_id, group_id, status, purpose, skill_version_id, variants, limit, cursor } =
     await parseTeamInput(actor, runQuerySchema, query);
   const scope = and(readableTeams(actor, runs.team), eq(runs.purpose, purpose), team ? eq(runs.team, team) : undefined);
   await refreshRuns(scope);
-  const rows = await db()
-    .select(RUN_COLUMNS)
-    .from(runs)
-    .where(
-      and(
-        scope,
-        benchmark_id ? eq(runs.benchmark_id, benchmark_id) : undefined,
-        group_id ? eq(runs.group_id, group_id) : undefined,
-        status ? eq(runs.status, status) : undefined,
-        variants ? undefined : isNull(runs.variant),
-        skill_version_id
-          ? sql`${runs.skills} @> jsonb_build_array(jsonb_build_object('version_id', ${skill_version_id}::text))`
-          : undefined,
-        cursor
-          ? sql`(${runs.created_at}, ${runs.name}, ${runs.id}) < (select created_at, name, id from runs where id = ${cursor} and ${scope})`
-          : undefined,
-      ),
-    )
-    .orderBy(desc(runs.created_at), desc(runs.name), desc(runs.id))
-    .limit(limit + 1);
-  return pageFrom(rows.map(storedListing), limit, ({ id }) => id);
+  const wanted = and(
+    scope,
+    benchmark_id ? eq(runs.benchmark_id, benchmark_id) : undefined,
+    group_id ? eq(runs.group_id, group_id) : undefined,
+    status ? eq(runs.status, status) : undefined,
+    variants ? undefined : isNull(runs.variant),
+    skill_version_id ? hasSkills({ version_id: skill_version_id }) : undefined,
+    cursor
+      ? sql`(${runs.created_at}, ${runs.name}, ${runs.id}) < (select created_at, name, id from runs where id = ${cursor} and ${scope})`
+      : undefined,
+  );
+  return pageFrom(await newestListings(wanted, limit + 1), limit, ({ id }) => id);
 }

@@ -1,12 +1,12 @@
-import { and, desc, eq, inArray, type SQL, sql } from 'drizzle-orm';
+import { and, eq, inArray, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { LIMITS } from '@/core/limits';
 import type { RunListing } from '@/core/runs/run';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { readableTeams } from '@/services/authorize';
-import { storedListing } from './list-runs';
-import { RUN_COLUMNS } from './run-rows';
+import { newestListings } from './list-runs';
+import { hasSkills } from './run-rows';
 import { refreshRuns } from './store-summary';
 
 type Skill = { team: string; name: string };
@@ -17,7 +17,7 @@ function runsOf(actor: Actor, { team, name }: Skill): SQL | undefined {
     readableTeams(actor, runs.team),
     eq(runs.team, team),
     inArray(runs.purpose, ['benchmark', 'baseline']),
-    sql`${runs.skills} @> jsonb_build_array(jsonb_build_object('name', ${name}::text))`,
+    hasSkills({ name }),
   );
 }
 
@@ -41,10 +41,5 @@ export async function listSkillRuns(actor: Actor, skill: Skill): Promise<RunList
     .as('ranked');
   // Each version's newest come first, so that a version with a daily schedule crowds out no other.
   const kept = db().select({ id: ranked.id }).from(ranked).orderBy(ranked.place).limit(LIMITS.pageSize);
-  const rows = await db()
-    .select(RUN_COLUMNS)
-    .from(runs)
-    .where(inArray(runs.id, kept))
-    .orderBy(desc(runs.created_at), desc(runs.name));
-  return rows.map(storedListing);
+  return newestListings(inArray(runs.id, kept), LIMITS.pageSize);
 }

@@ -1,5 +1,8 @@
+import { batchesOf } from '@/core/batches';
 import { readCapture } from '@/core/captures/read-capture';
 import { SkillgaugeError } from '@/core/errors';
+import type { TrialActivity } from '@/core/proposals/trial-activity';
+import { activityOf } from '@/core/proposals/trial-activity';
 import type { Capture } from '@/core/records/capture';
 import type { CaptureRecord } from '@/core/records/record';
 import type { TrialResult } from '@/core/runs/trial-result';
@@ -23,4 +26,16 @@ export async function loadCaptures(trials: readonly Pick<TrialResult, 'capture_i
       "A fix is written from a run's conversations, and this team keeps usage only.",
     );
   });
+}
+
+const BATCH = 20;
+
+/** A batch at a time, so that a large run's conversations are never all in memory. */
+export async function loadActivity(trials: readonly TrialResult[]): Promise<TrialActivity[]> {
+  const activity: TrialActivity[] = [];
+  for (const batch of batchesOf(trials, BATCH)) {
+    const captures = await loadCaptures(batch);
+    activity.push(...batch.map((trial, index) => activityOf(trial, captures[index]?.tool_calls ?? [])));
+  }
+  return activity;
 }

@@ -3,32 +3,30 @@ import { dirname, parse } from 'node:path';
 import { shownPath } from '@/adapters/files/shown-path';
 import { loadSettings } from '@/adapters/files/workspace';
 import { benchmarkPath } from '@/adapters/files/workspace-benchmarks';
+import { isSandboxOff } from '@/adapters/sandbox/open-sandbox';
+import { hiddenPaths, unseenProgram, visibilityOf } from '@/adapters/sandbox/visible-paths';
 import type { Actor } from '@/core/access/actor';
 import { agentLabel, BUILTIN } from '@/core/agents/agent-choice';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { commentWarnings } from '@/core/benchmarks/comment-mistakes';
 import { needsSandbox } from '@/core/benchmarks/trial-folder';
 import { storableLabel } from '@/core/label';
-import {
-  type BenchmarkOverrides,
-  type Pairing,
-  pairingLabel,
-  siblingsOf,
-  withOverrides,
-} from '@/core/runs/run-variants';
+import type { BenchmarkOverrides, Pairing } from '@/core/runs/run-variants';
+import { pairingLabel, siblingsOf, withOverrides } from '@/core/runs/run-variants';
 import { secretLines } from '@/core/secrets/secret-lines';
-import type { SkillVersion } from '@/core/skills/skill';
+import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
 import { readBenchmarkFor, teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { namesakeWarnings } from '@/services/skills/place-skill';
 import { checkModelNames } from './check-models';
-import { createRun, defaultRunName, type NewRun } from './create-run';
+import type { NewRun } from './create-run';
+import { createRun, defaultRunName } from './create-run';
 import { discardRuns } from './discard-runs';
 import { checkEnvironment } from './execution/environment';
 import { pinInputFiles } from './input-files';
 import { pinOtherVersions, recordSkills } from './pin-skills';
-import { pythonWarnings } from './python-warnings';
-import { type Against, resolveAgainst } from './resolve-against';
+import type { Against } from './resolve-against';
+import { resolveAgainst } from './resolve-against';
 import type { RunRow } from './run-rows';
 import { pinRevision, siteHere } from './run-site';
 
@@ -92,6 +90,14 @@ async function* planBaselines(
       purpose: 'baseline',
     });
   }
+}
+
+/** Under another Python than the user's, a script fails for want of a package, and it looks like the agent's fault. */
+export function pythonWarnings(benchmark: Benchmark, skills: SkillSnapshot[]): string[] {
+  const hasScripts = skills.some(({ files }) => files.some(({ path }) => path.endsWith('.py')));
+  if (!hasScripts || isSandboxOff() || !needsSandbox(benchmark, loadSettings().connectors)) return [];
+  const warning = unseenProgram('python3', visibilityOf(hiddenPaths([]), []));
+  return warning ? [warning] : [];
 }
 
 /** Reads a benchmark, stores its skills' versions, and creates every run that it asks for as `queued`. */

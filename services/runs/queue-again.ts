@@ -1,41 +1,30 @@
 import { randomUUID } from 'node:crypto';
+import type { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import { formatUsd } from '@/core/format/money';
 import { parseInput } from '@/core/parse-input';
 import type { Sides } from '@/core/runs/sides';
 import { getSkillVersion } from '@/services/skills/get-version';
-import { createRun, type NewRun } from './create-run';
+import { createRun, type NewRun, pinnedBy } from './create-run';
 import { queueRunSchema } from './queue-run';
 import { dispatchGroup } from './ready-runs';
 import { reopenRuns } from './resume-run';
-import { assertOneTeam, loadSpec, type RunRow, requireRunRow } from './run-rows';
+import { assertOneTeam, type RunRow, requireRunRow } from './run-rows';
 import { groupSpent } from './run-variant';
 
 export const limitsSchema = queueRunSchema.pick({ trials: true, max_cost_usd: true });
 
-export interface RunLimits {
-  trials?: number;
-  max_cost_usd?: number;
-}
+export type RunLimits = z.input<typeof limitsSchema>;
 
 /** A new run for the workers, of all that `source` pinned. */
 async function copyOf(source: RunRow, limits: RunLimits): Promise<NewRun> {
-  const { benchmark, folder, revision } = await loadSpec(source);
+  const { benchmark, ...pinned } = await pinnedBy(source);
   if (source.purpose === 'candidate' || source.skills.some(({ version }) => version === null)) {
     throw new SkillgaugeError('conflict', `"${source.name}" tested a proposal, so only its proposal can run it again.`);
   }
   const { trials = benchmark.trials, max_cost_usd = benchmark.max_cost_usd } = parseInput(limitsSchema, limits);
-  return {
-    team: source.team,
-    benchmark: { ...benchmark, trials, max_cost_usd },
-    skills: source.skills.map(({ name, version, version_id }) => ({ id: version_id ?? '', name, version })),
-    folder,
-    revision,
-    benchmark_id: source.benchmark_id,
-    source_ids: source.source_ids,
-    for_workers: true,
-  };
+  return { ...pinned, benchmark: { ...benchmark, trials, max_cost_usd }, for_workers: true };
 }
 
 /** Has the workers finish a run that stopped early. Its stored trials are kept. */

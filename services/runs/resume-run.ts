@@ -11,7 +11,7 @@ import { benchmarkId } from '@/services/benchmarks/ensure-benchmark';
 import { teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { pausedKey, unpause } from '@/services/tasks/paused';
 import { isHeld } from '@/services/tasks/take-task';
-import { assertRepeatable } from './assert-repeatable';
+import { assertRepeatable } from './create-run';
 import type { RunGroup } from './plan-runs';
 import { inGroupOf, loadSpec, type RunRow, requireRunRow, selectRuns } from './run-rows';
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { getCosts } from '@/services/costs/get-costs';
+import { exportRun } from '@/services/running/send-run';
 import { followsSkill, questions, SKILLS, useBenchmarkWorkspace } from '@/testing/benchmark-workspace';
 import { useTestDatabase } from '@/testing/database';
-import { exportRun } from './export-run';
 import { listRuns } from './list-runs';
 import { budgetLeft, runVariant } from './run-variant';
 

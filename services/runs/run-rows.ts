@@ -4,7 +4,7 @@ import { BUILTIN } from '@/core/agents/agent-choice';
 import { isUuid } from '@/core/digest';
 import { SkillgaugeError } from '@/core/errors';
 import { storableLabel } from '@/core/label';
-import type { RunListing, RunSpec, RunSummary } from '@/core/runs/run';
+import type { RunListing, RunSkill, RunSpec, RunSummary } from '@/core/runs/run';
 import type { Spend } from '@/core/runs/spend';
 import { runPassed } from '@/core/runs/summarize-run';
 import type { CapUse } from '@/core/runs/trial-batches';
@@ -37,6 +37,16 @@ export function hasExecutor(id: string, executor: string): SQL | undefined {
 /** A run and those that were started beside it. */
 export function inGroupOf({ id, group_id }: Pick<RunRow, 'id' | 'group_id'>): SQL {
   return eq(runs.group_id, group_id ?? id);
+}
+
+/** The run pinned a skill that matches each of these. */
+export function hasSkills(...skills: Partial<RunSkill>[]): SQL {
+  return sql`${runs.skills} @> ${JSON.stringify(skills)}::text::jsonb`;
+}
+
+/** The run of a group that was asked for, as against its baselines, siblings and fresh trials. */
+export function isMainRun({ purpose, variant }: RunRow): boolean {
+  return purpose === 'benchmark' && variant === null;
 }
 
 export function selectRuns(condition: SQL | undefined): Promise<RunRow[]> {

@@ -5,10 +5,10 @@ import { capUsed, NOTHING_SPENT } from '@/core/runs/spend';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
 import { getSkillVersion } from '@/services/skills/get-version';
-import { createRun } from './create-run';
+import { createRun, pinnedBy } from './create-run';
 import { type ExecuteOptions, executeRun, reopenRun } from './execute-run';
 import { getRunWithTrials, type RunWithTrials } from './get-run';
-import { findRunRow, GROUP_SPENT, loadSpec, requireRunRow } from './run-rows';
+import { findRunRow, GROUP_SPENT, requireRunRow } from './run-rows';
 
 export interface VariantOptions extends ExecuteOptions {
   /** The id or name of the run whose spec is run again. */
@@ -54,17 +54,14 @@ export async function runVariant(actor: Actor, options: VariantOptions): Promise
   }
   const source = await requireRunRow(actor, options.run, 'change');
   const payer = options.charge_to ? await requireRunRow(actor, options.charge_to, 'change') : source;
-  const { benchmark, folder, revision } = await loadSpec(source);
+  const { benchmark, ...pinned } = await pinnedBy(source);
 
   const replacements = await Promise.all((options.skill_version_ids ?? []).map((id) => getSkillVersion(actor, id)));
   const stranger = replacements.find(
     ({ name, team }) => team !== source.team || !source.skills.some((skill) => skill.name === name),
   );
   if (stranger) throw new SkillgaugeError('invalid', `The run "${source.name}" has no skill "${stranger.name}".`);
-  const skills = source.skills.map(
-    ({ name, version, version_id }) =>
-      replacements.find((skill) => skill.name === name) ?? { id: version_id ?? '', name, version },
-  );
+  const skills = pinned.skills.map((own) => replacements.find(({ name }) => name === own.name) ?? own);
 
   const wanted = options.prompts && new Set(options.prompts);
   const prompts = benchmark.prompts.filter(({ id }) => wanted?.has(id) ?? true);
@@ -73,7 +70,7 @@ export async function runVariant(actor: Actor, options: VariantOptions): Promise
   const ownCap = options.max_cost_usd !== undefined;
   const max_cost_usd = (ownCap ? options.max_cost_usd : payer.max_cost_usd) ?? undefined;
   const { id } = await createRun(actor, {
-    team: source.team,
+    ...pinned,
     name: options.name,
     benchmark: {
       ...benchmark,
@@ -83,11 +80,7 @@ export async function runVariant(actor: Actor, options: VariantOptions): Promise
       max_cost_usd,
     },
     skills,
-    folder,
-    revision,
     purpose: options.purpose,
-    benchmark_id: source.benchmark_id,
-    source_ids: source.source_ids,
     group_id: ownCap ? null : payer.group_id,
   });
   await options.onCreated?.(id);

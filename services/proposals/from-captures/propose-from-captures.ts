@@ -24,6 +24,7 @@ import { authorize } from '@/services/authorize';
 import { benchmarkModel, type StoredTurn } from '@/services/benchmarks/from-captures/load-turn';
 import { listFailureGroups } from '@/services/failures/list-failure-groups';
 import { insertProposal, proposalRequestSchema } from '@/services/proposals/create-proposal';
+import { baseColumns } from '@/services/proposals/proposal-rows';
 import { createRun } from '@/services/runs/create-run';
 import { findSkillVersion } from '@/services/skills/get-version';
 import { listSkills } from '@/services/skills/list-skills';
@@ -148,11 +149,8 @@ export async function proposeFromCaptures(
     source_ids: [...new Set(turns.flatMap(({ source_ids }) => source_ids))],
   });
   return insertProposal(actor, {
-    team,
-    skill: skill.name,
+    ...baseColumns(skill),
     run_id: run.id,
-    base_version: skill.version as number,
-    base_version_id: skill.id,
     origin: 'model',
     objective: 'score',
     model: storableLabel(model),

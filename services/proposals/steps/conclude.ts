@@ -1,16 +1,20 @@
+import { unansweredCalls } from '@/core/benchmarks/from-captures/mocks';
+import { plural } from '@/core/format/number';
 import { gainOf } from '@/core/proposals/accept';
-import { costFlags, effectOf, type Step } from '@/core/proposals/effect';
+import type { Step } from '@/core/proposals/effect';
+import { costFlags, effectOf } from '@/core/proposals/effect';
 import { flagFor, flagText } from '@/core/proposals/flag-text';
 import type { EvidenceCapture, Flag } from '@/core/proposals/proposal';
+import type { ToolCall } from '@/core/records/capture';
 import { READ_SKILL } from '@/core/records/tool-names';
-import type { Sides } from '@/core/runs/sides';
+import type { Side, Sides } from '@/core/runs/sides';
 import type { SkillSnapshot } from '@/core/skills/skill';
-import { withPlainNewlines } from '@/core/text';
+import { excerpt, withPlainNewlines } from '@/core/text';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { loadCaptures } from '@/services/runs/load-trial-records';
-import { untestedFlags } from './from-captures';
 import type { StepContext } from './step-context';
-import type { Standing } from './test-candidate';
+import { isFromCaptures } from './step-context';
+import type { TestProgress } from './test-candidate';
 
 export type Conclusion = Pick<ProposalRow, 'status' | 'reason' | 'held_out' | 'effect' | 'comparison' | 'flags'>;
 
@@ -19,11 +23,22 @@ const NO_HELD_OUT_GAIN: Flag = {
   message: 'It gained on other prompts, but the test prompts show only that it does no harm.',
 };
 
+/** Recorded results can only judge an edit that leads to recorded calls. Empty if they could. */
+export async function untestedFlags(context: StepContext, steps: readonly Step[]): Promise<Flag[]> {
+  if (!isFromCaptures(context)) return [];
+  const callsOf = async (side: Side): Promise<ToolCall[]> =>
+    (await loadCaptures(steps.flatMap(({ trials }) => trials[side]))).flatMap(({ tool_calls }) => tool_calls);
+  const calls = unansweredCalls(await callsOf('baseline'), await callsOf('candidate'));
+  if (calls[0] === undefined) return [];
+  const reason = `it leads to ${plural(calls.length, 'call')} that none of the captures has a result for`;
+  return [{ kind: 'untested', message: `It is untested, because ${reason}, such as ${excerpt(calls[0], 200)}` }];
+}
+
 /** A tested candidate as a proposal's columns: what was measured last, and what the reviewer should look at. */
 export async function conclude(
   context: StepContext,
   versions: Sides<SkillSnapshot>,
-  { steps, discard }: Standing,
+  { steps, discard }: TestProgress,
   evidence: readonly EvidenceCapture[],
 ): Promise<Conclusion> {
   const last = steps.at(-1) as Step;

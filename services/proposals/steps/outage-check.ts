@@ -10,7 +10,7 @@ import {
 } from '@/core/proposals/outage';
 import { trialsOn } from '@/core/proposals/splits';
 import type { TrialResult } from '@/core/runs/trial-result';
-import { loadActivity } from '@/services/runs/load-activity';
+import { loadActivity } from '@/services/runs/load-trial-records';
 import { type Evaluation, evaluate } from './evaluate';
 import type { StepContext } from './step-context';
 

@@ -12,14 +12,14 @@ const IS_REJECTED: SQL = eq(proposals.status, 'rejected');
 const IS_DISCARDED: SQL | undefined = and(eq(proposals.status, 'discarded'), isNull(proposals.decided_at));
 
 /** What was tried on a skill and turned down, the newest first. */
-export async function rejectedEdits({ team, skill }: { team: string; skill: string }): Promise<RejectedEdit[]> {
+export async function rejectedEdits({ team, name }: SkillVersion): Promise<RejectedEdit[]> {
   const wonLater = sql`exists (select from proposals as later
     where later.candidate_version_id = proposals.candidate_version_id and later.status in ('pending', 'approved', 'stale'))`;
   const turnedDown = sql`(${IS_REJECTED} or (${IS_DISCARDED} and not ${wonLater}))`;
   const rows = await db()
     .select({ edits: proposals.edits, reason: proposals.reason, status: proposals.status })
     .from(proposals)
-    .where(and(eq(proposals.team, team), eq(proposals.skill, skill), turnedDown, sql`${proposals.edits} <> '[]'`))
+    .where(and(eq(proposals.team, team), eq(proposals.skill, name), turnedDown, sql`${proposals.edits} <> '[]'`))
     // A reviewer's word is worth more than a failed test, which would only fail again.
     .orderBy(desc(IS_REJECTED), desc(proposals.created_at))
     .limit(MOST_REJECTED);

@@ -1,13 +1,54 @@
+import { compareTrials } from '@/core/comparisons/compare-trials';
 import type { ConfirmMode } from '@/core/comparisons/comparison';
+import { confirmFlips } from '@/core/comparisons/confirm-flips';
+import type { Measurement } from '@/core/proposals/accept';
 import { assertionGain, couldShowGain, gainOf, harmOf, noGainReason } from '@/core/proposals/accept';
 import type { Step } from '@/core/proposals/effect';
 import type { Objective, Stage } from '@/core/proposals/proposal';
-import { idsOf } from '@/core/proposals/splits';
-import { type Contest, measure } from './measure';
+import { idsOf, trialsOn } from '@/core/proposals/splits';
+import { skippedWork } from '@/core/proposals/trial-activity';
+import type { Sides } from '@/core/runs/sides';
+import type { TrialResult } from '@/core/runs/trial-result';
+import { loadActivity } from '@/services/runs/load-trial-records';
+import type { Evaluation } from './evaluate';
+import { evaluatorFor } from './outage-check';
 import type { StepContext } from './step-context';
 
+export interface CandidateTest extends Sides<Pick<Evaluation, 'version' | 'reviewed'>> {
+  /** They cover every prompt that is to be measured. */
+  baseline_trials: readonly TrialResult[];
+  /** The candidate is for a risk that the prompts need not show, so it is enough that it does no harm. */
+  preventive?: boolean;
+}
+
+/** Runs the candidate on some prompts and compares it with the baseline, with fresh trials of the flips in `confirm`. */
+export async function measure(
+  context: StepContext,
+  contest: CandidateTest,
+  prompts: ReadonlySet<string>,
+  confirm: ConfirmMode,
+): Promise<Measurement> {
+  const evaluate = evaluatorFor(context, contest.baseline, contest.baseline_trials);
+  const trials = {
+    baseline: trialsOn(prompts, contest.baseline_trials),
+    candidate: await evaluate({ ...contest.candidate, prompts }),
+  };
+  const first = compareTrials(trials);
+  // Gains that the paired test has established are not worth paying for again.
+  const mode = confirm === 'both' && first.score_established ? 'regressions' : confirm;
+  const { trials: fresh } = await confirmFlips(first.prompts, mode, [], async (side, ids) => {
+    const results = await evaluate({ ...contest[side], prompts: ids, trials: 1 });
+    return {
+      trials: results.map(({ prompt_id, capture_id, passed }) => ({ side, prompt_id, capture_id, passed })),
+      stop: null,
+    };
+  });
+  const skipped_work = skippedWork(await loadActivity(trials.baseline), await loadActivity(trials.candidate));
+  return { trials, comparison: compareTrials(trials, { fresh }), skipped_work };
+}
+
 /** How a candidate has fared so far. */
-export interface Standing {
+export interface TestProgress {
   steps: Step[];
   /** Why it is out; null while it is in. */
   discard: string | null;
@@ -25,7 +66,12 @@ interface StepPlan {
   where: string;
 }
 
-async function takeStep(context: StepContext, contest: Contest, standing: Standing, plan: StepPlan): Promise<Standing> {
+async function takeStep(
+  context: StepContext,
+  contest: CandidateTest,
+  standing: TestProgress,
+  plan: StepPlan,
+): Promise<TestProgress> {
   if (standing.discard !== null || plan.prompts.size === 0) return standing;
   const { stage, held_out } = plan;
   await context.onStage(stage);
@@ -45,9 +91,9 @@ async function takeStep(context: StepContext, contest: Contest, standing: Standi
 /** A small batch of training prompts, then the validation split, then all training prompts. It never touches the test split. */
 export async function validateCandidate(
   context: StepContext,
-  contest: Contest,
+  contest: CandidateTest,
   batch: ReadonlySet<string>,
-): Promise<Standing> {
+): Promise<TestProgress> {
   const { train, validation, test } = context.splits;
   const plans: StepPlan[] = [
     { stage: 'screening', prompts: batch, held_out: false, confirm: 'none', where: 'the screening batch' },
@@ -66,13 +112,17 @@ export async function validateCandidate(
       where: test.length > 0 ? 'the training prompts' : 'the benchmark',
     },
   ];
-  let standing: Standing = { steps: [], discard: null, gain: null, gained_held_out: false };
+  let standing: TestProgress = { steps: [], discard: null, gain: null, gained_held_out: false };
   for (const plan of plans) standing = await takeStep(context, contest, standing, plan);
   return standing;
 }
 
 /** The figure to report. Call it once, for the winner: a split that candidates are picked on flatters them. */
-export function scoreOnTest(context: StepContext, contest: Contest, standing: Standing): Promise<Standing> {
+export function scoreOnTest(
+  context: StepContext,
+  contest: CandidateTest,
+  standing: TestProgress,
+): Promise<TestProgress> {
   const prompts = idsOf(context.splits.test);
   return takeStep(context, contest, standing, {
     stage: 'testing',

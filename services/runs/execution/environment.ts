@@ -18,7 +18,7 @@ import type { TrialContext } from './run-trial';
 import type { SandboxSupport } from './sandboxed-trials';
 
 /** What a benchmark needs of this process, found and checked. */
-export interface Needs {
+export interface Requirements {
   model: ModelClient;
   /** Null where no prompt has a rubric, so that no key is asked for in vain. */
   judge: ModelClient | null;
@@ -32,7 +32,7 @@ export function openJudge(benchmark: Benchmark): ModelClient {
 }
 
 /** Throws, before anything is spent or started, if this process lacks a key, a variable, a sandbox or a client. */
-export async function checkEnvironment(site: RunSite): Promise<Needs> {
+export async function checkEnvironment(site: RunSite): Promise<Requirements> {
   const { benchmark, connectors, env } = site;
   const plan = planTools(benchmark, connectors, env);
   const sandbox = needsSandbox(benchmark, connectors)
@@ -48,7 +48,7 @@ export async function openRun(
   actor: Actor,
   run: RunRow,
   { benchmark, folder, workspace, connectors, env, skill_version_ids }: RunSpec & RunSite,
-  { plan, sandbox, refuse }: Needs & Pick<TrialContext, 'refuse'>,
+  { plan, sandbox, refuse }: Requirements & Pick<TrialContext, 'refuse'>,
 ): Promise<Pick<TrialContext, 'agent' | 'toolbox' | 'folderFor'>> {
   const versions = await Promise.all(skill_version_ids.map((id) => getSkillVersion(actor, id)));
   const skills = withoutAnswers(versions, { benchmark, folder });

@@ -60,7 +60,7 @@ export async function watchRun(run: RunRow, executor: string, options: WatchOpti
   const inTurn = pLimit(1);
   let booked: Spend = NOTHING_SPENT;
 
-  function signsOfLife(): PgUpdateSetSource<typeof runs> {
+  function heartbeatColumns(): PgUpdateSetSource<typeof runs> {
     if (worker && !worker.isBusy()) return { workers: sql`${runs.workers} - ${worker.id}::text` };
     return {
       heartbeat_at: sql`now()`,
@@ -77,7 +77,7 @@ export async function watchRun(run: RunRow, executor: string, options: WatchOpti
     booked = spent;
     const [row] = await db()
       .update(runs)
-      .set({ ...signsOfLife(), progress_at })
+      .set({ ...heartbeatColumns(), progress_at })
       .where(hasExecutor(run.id, executor))
       .returning({ cancel_requested: runs.cancel_requested, group_spent: GROUP_SPENT });
     if (!row) return stop(new RunStop('interrupted', 'Another process has taken the run over.'));

@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job } from 'bullmq';
 import { lockMs } from '@/adapters/env';
 import { RunStop } from '@/core/runs/run-stop';
 import { withinTime } from '@/core/within-time';
-import { openBackend } from './backend';
+import { type JobWorker, openBackend } from './backend';
 import { RETRIES, singleJob } from './enqueue';
 import { JOBS, type JobHandlers, type JobName, type TrialsJob } from './jobs';
-import { keepRepeating } from './keep-repeating';
 import { processorFor, type WorkerIdentity } from './process-job';
 
 const QUIET_MS = 30_000;
@@ -15,6 +15,9 @@ const QUIET_MS = 30_000;
 const CLOSE_WITHIN_MS = 2500;
 
 const STAND_ASIDE_MS = 200;
+
+/** Each firing of a repeating job schedules the next, so a chain that is this far behind has been broken. */
+const OVERDUE_MS = 60_000;
 
 export interface JobConsumer {
   /** As `enqueue` does, on this consumer's connection. */
@@ -52,6 +55,24 @@ export async function consumeJobs(handlers: JobHandlers, identity: WorkerIdentit
     );
   }
 
+  /** Sets up a repeating job, and does so again whenever the queue's server has lost it. */
+  async function keepRepeating(worker: JobWorker, name: JobName, every: number): Promise<void> {
+    async function schedule(): Promise<void> {
+      const queue = backend.queue(name);
+      await queue.upsertJobScheduler(name, { every }, { name, data: {} }).finally(() => queue.close());
+    }
+    async function restore(): Promise<void> {
+      const found = await (await worker.jobScheduler).getScheduler(name);
+      if (!stopping.aborted && (found?.next ?? 0) < Date.now() - OVERDUE_MS) await schedule();
+    }
+    async function watch(): Promise<void> {
+      // The worker itself reports a server that is down.
+      while (await sleep(lock / 2, true, { signal: stopping }).catch(() => false)) await restore().catch(() => {});
+    }
+    await schedule();
+    void watch();
+  }
+
   const workers = await Promise.all(
     (Object.keys(JOBS) as JobName[]).map(async (name) => {
       const { concurrency, everyMs } = JOBS[name];
@@ -71,7 +92,7 @@ export async function consumeJobs(handlers: JobHandlers, identity: WorkerIdentit
         removeOnFail: { count: 100 },
       });
       await worker.waitUntilReady();
-      if (everyMs) await keepRepeating(backend, worker, { name, everyMs, checkMs: lock / 2 }, stopping);
+      if (everyMs) await keepRepeating(worker, name, everyMs);
       return worker;
     }),
   );

@@ -1,6 +1,6 @@
 import { isAbsolute, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { and, desc, eq, gt } from 'drizzle-orm';
+import { and, eq, gt } from 'drizzle-orm';
 import { workspaceRoot } from '@/adapters/env';
 import type { BenchmarkFile } from '@/adapters/files/benchmark-file';
 import { diskTree } from '@/adapters/files/file-tree';
@@ -12,13 +12,12 @@ import { copiesOf } from '@/core/benchmarks/trial-folder';
 import { SkillgaugeError } from '@/core/errors';
 import { type BenchmarkOverrides, withOverrides } from '@/core/runs/run-variants';
 import { changedFiles } from '@/core/skills/changed-files';
-import { db } from '@/db/client';
-import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
+import { storedPathOf } from '@/services/benchmarks/ensure-benchmark';
 import { readBenchmarkFor } from '@/services/benchmarks/owned-benchmark';
-import { IN_HISTORY } from '@/services/runs/find-baseline';
+import { newestCompleteRun } from '@/services/runs/find-baseline';
 import { planRuns } from '@/services/runs/plan-runs';
-import { loadSpec, RUN_COLUMNS, type RunRow } from '@/services/runs/run-rows';
+import { loadSpec, type RunRow } from '@/services/runs/run-rows';
 import { getSkillVersion } from '@/services/skills/get-version';
 
 /** What an edit would be tested on now. */
@@ -69,27 +68,20 @@ export async function planTest(actor: Actor, run: RunRow, skill: string): Promis
     run: row,
     fresh: null,
   });
-  const [stored] = run.benchmark_id
-    ? await db().select().from(benchmarks).where(eq(benchmarks.id, run.benchmark_id))
-    : [];
-  const file = stored?.path && resolve(workspaceRoot(), stored.path);
-  if (!stored?.path || !file || !(await diskTree.find(file))) return asPinned(run);
+  const path = await storedPathOf(run.benchmark_id);
+  const file = path && resolve(workspaceRoot(), path);
+  if (!file || !(await diskTree.find(file))) return asPinned(run);
   const source = await readBenchmarkFor(actor, run.team, file);
   if (await isRunOf(actor, run, source, skill)) return asPinned(run);
   if (!source.skills.some(({ snapshot }) => snapshot.name === skill))
-    throw new SkillgaugeError('conflict', `${stored.path} no longer has the skill "${skill}", so it cannot test it.`);
+    throw new SkillgaugeError('conflict', `${path} no longer has the skill "${skill}", so it cannot test it.`);
 
   const overrides = await overridesOf(run, source);
   const benchmark = withOverrides(source.benchmark, overrides);
-  const later = and(eq(runs.benchmark_id, stored.id), gt(runs.created_at, run.created_at), eq(runs.origin, 'executed'));
-  const [newest] = await db()
-    .select(RUN_COLUMNS)
-    .from(runs)
-    .where(and(later, IN_HISTORY, eq(runs.status, 'complete'), eq(runs.model, benchmark.model)))
-    .orderBy(desc(runs.created_at))
-    .limit(1);
+  const later = and(eq(runs.benchmark_id, run.benchmark_id as string), gt(runs.created_at, run.created_at));
+  const newest = await newestCompleteRun(actor, and(later, eq(runs.model, benchmark.model)));
   if (newest && newest.agent === run.agent && (await isRunOf(actor, newest, source, skill))) return asPinned(newest);
-  if (actor.kind !== 'local' && isAbsolute(stored.path)) {
+  if (actor.kind !== 'local' && isAbsolute(path)) {
     throw new SkillgaugeError(
       'conflict',
       'The benchmark has changed, and lies outside the workspace. Run it on its machine with "skillgauge run" first.',
