@@ -31,7 +31,7 @@ interface Handler<Payload> {
 
 export type Handlers = { [Name in JobName]: Handler<JobPayloads[Name]> };
 
-/** Walking the workspace is the dear part, and cron counts in minutes. */
+/** Reading the workspace's files is slow, and no schedule is finer than a minute. */
 const SYNC_EVERY_MS = 60_000;
 
 let syncedAt = 0;
@@ -51,17 +51,17 @@ async function runNeeds(id: string): Promise<Benchmark> {
   return spec.benchmark;
 }
 
-export async function confirmationNeeds({ baseline_id, candidate_id }: JobPayloads['confirm']): Promise<void> {
+async function confirmationNeeds({ baseline_id, candidate_id }: JobPayloads['confirm']): Promise<void> {
   await Promise.all([runNeeds(baseline_id), runNeeds(candidate_id)]);
 }
 
-export async function proposalNeeds({ proposal_id }: JobPayloads['propose']): Promise<void> {
+async function proposalNeeds({ proposal_id }: JobPayloads['propose']): Promise<void> {
   const { run_id, proposer_model, candidate_version_id } = await requireProposalRow(LOCAL_ACTOR, proposal_id);
   const benchmark = await runNeeds(run_id);
   if (!candidate_version_id) openModel(proposer_model, benchmark);
 }
 
-export async function loopNeeds({ loop_id }: JobPayloads['loop']): Promise<void> {
+async function loopNeeds({ loop_id }: JobPayloads['loop']): Promise<void> {
   const benchmark = await runNeeds((await requireLoopRow(LOCAL_ACTOR, loop_id)).run_id);
   openModel(proposerOf(benchmark), benchmark);
 }

@@ -2,7 +2,7 @@ import { log } from '@/adapters/log';
 import type { ModelAnswer, ModelCall } from '@/core/models/model-call';
 import { type Feature, refusedFeature, SETTINGS } from '@/core/models/refused-feature';
 import { excerpt } from '@/core/text';
-import { type Attempt, attemptCall } from './attempt-call';
+import { type Attempt, attemptCall, type Target } from './attempt-call';
 import type { Endpoint } from './endpoint';
 import { writeRequest } from './sdk/write-request';
 
@@ -34,8 +34,7 @@ function tellOfRefusal(endpoint: Endpoint, call: ModelCall, feature: Feature, re
  * deployment under any name, it is learned from a refusal, once the call has gone through without what that named.
  */
 export function adaptCalls(
-  endpoint: Endpoint,
-  timeoutMs: number,
+  endpoint: Target,
 ): (call: ModelCall, persist: Persist, signal?: AbortSignal) => Promise<ModelAnswer> {
   const known = new Set<Feature>();
   return async (call, persist, signal) => {
@@ -48,7 +47,7 @@ export function adaptCalls(
         const outcome = sent === undefined ? 'it is left out' : `${sent} is sent`;
         noticeOnce(endpoint, setting, `does not take "${setting}: ${call[setting]}", so ${outcome}.`);
       }
-      const { answer, refusal } = await persist(() => attemptCall(endpoint, request, timeoutMs, signal));
+      const { answer, refusal } = await persist(() => attemptCall(endpoint, request, signal));
       if (answer.failure === null) {
         for (const [feature, reason] of reasons) {
           known.add(feature);

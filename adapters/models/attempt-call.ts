@@ -16,6 +16,9 @@ import type { Endpoint } from './endpoint';
 import { type HttpAnswer, postJson } from './post-json';
 import type { Outgoing, WrittenRequest } from './sdk/write-request';
 
+/** An endpoint, with the time that one attempt may take. */
+export type Target = Endpoint & { timeoutMs: number };
+
 export interface Attempt {
   answer: ModelAnswer;
   /** Set where another attempt may fare better. */
@@ -43,9 +46,8 @@ function withoutKey(text: string, key: string | undefined): string {
 }
 
 async function signAndPost(
-  { sign, provider }: Endpoint,
+  { sign, provider, timeoutMs }: Target,
   { dialect, url, headers, body }: Outgoing,
-  timeoutMs: number,
   signal?: AbortSignal,
 ): Promise<HttpAnswer> {
   const text = JSON.stringify(body);
@@ -69,15 +71,14 @@ async function signAndPost(
 
 /** Sends a request, and reads the reply back through its dialect. */
 async function send(
-  endpoint: Endpoint,
+  endpoint: Target,
   request: Outgoing,
-  timeoutMs: number,
   signal?: AbortSignal,
 ): Promise<{ response: HttpAnswer; json: unknown; answer: ModelAnswer }> {
   const { provider, key } = endpoint;
   const { dialect, url, body } = request;
   const started = Date.now();
-  const received = await signAndPost(endpoint, request, timeoutMs, signal);
+  const received = await signAndPost(endpoint, request, signal);
   const response = { ...received, text: withoutKey(received.text, key) };
   const json = tryParseJson(response.text);
   const record: ExchangeRecord = {
@@ -109,13 +110,8 @@ function failed(endpoint: Endpoint, answer: ModelAnswer, response: HttpAnswer): 
 }
 
 /** One request to the provider, recorded and read back through its dialect. It rejects only if `signal` aborts. */
-export async function attemptCall(
-  endpoint: Endpoint,
-  request: WrittenRequest,
-  timeoutMs: number,
-  signal?: AbortSignal,
-): Promise<Attempt> {
-  const { response, json, answer } = await send(endpoint, request, timeoutMs, signal);
+export async function attemptCall(endpoint: Target, request: WrittenRequest, signal?: AbortSignal): Promise<Attempt> {
+  const { response, json, answer } = await send(endpoint, request, signal);
   const items = response.status < 300 && isObject(json) ? request.api.replyItems(json) : null;
   if (items === null || answer.exchange.reply.error !== null) return failed(endpoint, answer, response);
   return { answer: { ...answer, turn: { role: 'assistant', items } }, retry: null };
@@ -134,15 +130,10 @@ function urlFor({ provider, base_url, query, dialect }: Endpoint, request: Clien
 }
 
 /** A stream is read whole, so that a broken one can be tried again. */
-async function attemptAsWritten(
-  endpoint: Endpoint,
-  request: ClientRequest,
-  timeoutMs: number,
-  signal?: AbortSignal,
-): Promise<Attempt> {
+async function attemptAsWritten(endpoint: Target, request: ClientRequest, signal?: AbortSignal): Promise<Attempt> {
   const { dialect, headers, body, path, incidental } = request;
   const url = urlFor(endpoint.other?.dialect === dialect ? endpoint.other : endpoint, request);
-  const sent = await send(endpoint, { dialect, url, headers, body }, timeoutMs, signal);
+  const sent = await send(endpoint, { dialect, url, headers, body }, signal);
   const { status, text } = sent.response;
   const content_type = sent.response.headers['content-type'] ?? 'application/json';
   const answer = { ...sent.answer, response: { status, content_type, text } };
@@ -156,17 +147,16 @@ async function attemptAsWritten(
 
 /** As `attemptCall`, for a request that a client wrote. */
 export async function attemptClientRequest(
-  endpoint: Endpoint,
+  endpoint: Target,
   request: ClientRequest,
-  timeoutMs: number,
   signal?: AbortSignal,
 ): Promise<Attempt> {
   const counted = askingForUsage(request);
-  const attempt = await attemptAsWritten(endpoint, counted ?? request, timeoutMs, signal);
+  const attempt = await attemptAsWritten(endpoint, counted ?? request, signal);
   if (counted === null) return attempt;
   // Some hosts know no such option.
   if (/stream_options|include_usage/.test(attempt.refusal?.text ?? ''))
-    return attemptAsWritten(endpoint, request, timeoutMs, signal);
+    return attemptAsWritten(endpoint, request, signal);
   const { response } = attempt.answer;
   if (response) response.text = withoutUsageEvent(response.text);
   return attempt;

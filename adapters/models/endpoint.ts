@@ -71,11 +71,6 @@ function rootOf({ name, cloud, region, project }: Provider, dialect: DialectName
   return dialect === 'gemini' ? versioned(address, 'v1beta') : address;
 }
 
-function addressOf(provider: Provider, dialect: DialectName, model: string, given: Address): Address {
-  const { base_url, query } = provider.cloud === 'azure' ? azureAddress(given, dialect, model) : given;
-  return { base_url: rootOf(provider, dialect, base_url), query };
-}
-
 /** OpenAI's newest models take tools only on Responses, and Azure serves other makers' only on Chat Completions. */
 function otherDialect({ is_api_set, cloud }: Provider, dialect: DialectName): DialectName | null {
   if (is_api_set) return null;
@@ -99,7 +94,9 @@ export function findEndpoint(model: string, token_variable: string | null = null
   const by = (dialect: DialectName): Endpoint => {
     // Responses has no path for a deployment.
     const deployment = provider.cloud === 'azure' && dialect === 'openai-responses' && deploymentAt(given.base_url);
-    return { provider, model: deployment || name, dialect, ...addressOf(provider, dialect, name, given), key, sign };
+    const { base_url, query } = provider.cloud === 'azure' ? azureAddress(given, dialect, name) : given;
+    const root = rootOf(provider, dialect, base_url);
+    return { provider, model: deployment || name, dialect, base_url: root, query, key, sign };
   };
   const other = otherDialect(provider, dialect);
   return { ...by(dialect), other: other ? by(other) : undefined };

@@ -32,10 +32,9 @@ export function createModelClient(
   { timeout_seconds, max_retries, token_variable }: ModelOptions,
   { takeTurnMs, pauseLeftMs, pauseProvider }: RateLimits,
 ): ModelClient {
-  const endpoint = findEndpoint(model, token_variable);
+  const endpoint = { ...findEndpoint(model, token_variable), timeoutMs: timeout_seconds * 1000 };
   const { name: provider, requests_per_minute } = endpoint.provider;
-  const timeoutMs = timeout_seconds * 1000;
-  const callAdapted = adaptCalls(endpoint, timeoutMs);
+  const callAdapted = adaptCalls(endpoint);
   const traffic: Traffic = { served: 0, is_stalled: false };
   // One turn at a time, so that a run with many calls waiting cannot book the provider up ahead of the others.
   const inLine = pLimit(1);
@@ -73,7 +72,7 @@ export function createModelClient(
 
     const answer =
       'path' in request
-        ? (await persist(() => attemptClientRequest(endpoint, request, timeoutMs, signal))).answer
+        ? (await persist(() => attemptClientRequest(endpoint, request, signal))).answer
         : await callAdapted(request, persist, signal);
     return { ...answer, waited_ms };
   }

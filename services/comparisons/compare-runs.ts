@@ -1,15 +1,12 @@
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { readCapture } from '@/core/captures/read-capture';
-import type { ComparedRun, Comparison, ConfirmMode } from '@/core/comparisons/comparison';
-import { isUnconfirmed } from '@/core/comparisons/comparison';
+import { type ComparedRun, type Comparison, type ConfirmMode, isUnconfirmed } from '@/core/comparisons/comparison';
 import { openFlips } from '@/core/comparisons/confirm-flips';
-import type { Setup } from '@/core/comparisons/differences';
-import { changedSkills, findDifferences } from '@/core/comparisons/differences';
+import { changedSkills, findDifferences, type Setup } from '@/core/comparisons/differences';
 import { runRef } from '@/core/input-fields';
 import type { Run } from '@/core/runs/run';
-import type { Sides } from '@/core/runs/sides';
-import { bothSides } from '@/core/runs/sides';
+import { bothSides, type Sides } from '@/core/runs/sides';
 import type { RunWithTrials } from '@/services/runs/get-run';
 import { loadTrialRecords } from '@/services/runs/load-trial-records';
 import { loadSpec } from '@/services/runs/run-rows';
@@ -31,7 +28,7 @@ function comparedRun(run: Run): ComparedRun {
 }
 
 /** `sampleId` is the capture whose request stands for the run's. */
-export async function loadSetup({ run, trials }: RunWithTrials, sampleId: string | undefined): Promise<Setup> {
+async function loadSetup({ run, trials }: RunWithTrials, sampleId: string | undefined): Promise<Setup> {
   const [spec, records] = await Promise.all([
     run.origin === 'executed' ? loadSpec(run) : null,
     loadTrialRecords(sampleId === undefined ? [] : [{ capture_id: sampleId }]),

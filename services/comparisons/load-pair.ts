@@ -3,14 +3,12 @@ import type { Actor } from '@/core/access/actor';
 import { idWithoutWords } from '@/core/benchmarks/prompt-schema';
 import { compareTrials } from '@/core/comparisons/compare-trials';
 import type { ConfirmationStop, FreshTrial, TrialComparison } from '@/core/comparisons/comparison';
-import type { Sides } from '@/core/runs/sides';
-import { bothSides } from '@/core/runs/sides';
+import { bothSides, type Sides } from '@/core/runs/sides';
 import type { TrialResult } from '@/core/runs/trial-result';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import type { Permission } from '@/services/authorize';
-import type { RunWithTrials } from '@/services/runs/get-run';
-import { getRunWithTrials } from '@/services/runs/get-run';
+import { getRunWithTrials, type RunWithTrials } from '@/services/runs/get-run';
 import { requireRunRow } from '@/services/runs/run-rows';
 import type { PairIds } from './comparison-rows';
 

@@ -12,13 +12,12 @@ import { takeTask } from '@/services/tasks/take-task';
 import { finalProposal } from './final-proposal';
 import { type LoopContext, openLoopContext } from './loop-context';
 import { requireLoopRow } from './loop-rows';
-import type { Search } from './search';
-import { openSearch, runRounds, type Stop } from './search';
+import { openSearch, runRounds, type Search, type Stop } from './search';
 
 const UNFINISHED = 'The loop stopped before it was fully tested.';
 const NO_FIRST_RUN = 'The budget ran out before the benchmark had run once. Raise it, and start again.';
 
-/** What broke a step off. Whatever is thrown after an abort is owed to the abort. */
+/** Why a step ended early: the abort if there was one, since that causes other errors, and otherwise the error. */
 function causeOf(error: unknown, signal: AbortSignal): unknown {
   if (!signal.aborted) return error;
   return signal.reason instanceof RunStop ? signal.reason : new RunStop('cancelled', 'The loop was cancelled.');

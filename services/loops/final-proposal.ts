@@ -7,11 +7,11 @@ import type { Flag } from '@/core/proposals/proposal';
 import { idsOf, trialsOn } from '@/core/proposals/splits';
 import { RunStop } from '@/core/runs/run-stop';
 import { bothSides } from '@/core/runs/sides';
-import { storableJson, withPlainNewlines } from '@/core/text';
+import { storableJson } from '@/core/text';
 import type { proposals } from '@/db/schema/proposals';
 import { baseColumns } from '@/services/proposals/proposal-rows';
 import { proposerOf } from '@/services/proposals/steps/ask-proposer';
-import { conclude } from '@/services/proposals/steps/conclude';
+import { conclude, textChange } from '@/services/proposals/steps/conclude';
 import { scoreOnTest, type TestProgress, validateCandidate } from '@/services/proposals/steps/test-candidate';
 import { type LoopContext, testAt } from './loop-context';
 import type { Search } from './search';
@@ -25,8 +25,8 @@ const CUT_SHORT: Flag = {
 };
 
 /** A leader was measured against the one before it, and its proposal replaces the version that the loop began with. */
-function againstBase({ base }: Search, standing: TestProgress): TestProgress {
-  const steps = standing.steps.map((step): Step => {
+function againstBase({ base }: Search, progress: TestProgress): TestProgress {
+  const steps = progress.steps.map((step): Step => {
     const trials = { ...step.trials, baseline: trialsOn(idsOf(step.comparison.prompts), base.trials) };
     return { ...step, trials, comparison: compareTrials(trials) };
   });
@@ -41,32 +41,32 @@ function againstBase({ base }: Search, standing: TestProgress): TestProgress {
 
 async function proposalOf(context: LoopContext, search: Search): Promise<NewProposal | null> {
   const { base, leader, history } = search;
-  if (leader.standing === null) return null;
+  if (leader.progress === null) return null;
   const kept = history.filter(({ status }) => status === 'kept');
   for (const kind of kept.flatMap(({ refused }) => refused)) context.policy.refused.add(kind);
   const versions = { baseline: base.version, candidate: leader.version };
-  const contest = {
+  const contenders = {
     ...bothSides((side) => ({ version: versions[side], reviewed: side === 'baseline' })),
     baseline_trials: base.trials,
   };
 
-  const picked = kept.length > 1 ? againstBase(search, leader.standing) : leader.standing;
+  const picked = kept.length > 1 ? againstBase(search, leader.progress) : leader.progress;
   context.budget.reserve(0);
   // With no prompts to spare, edits of several rounds are at least measured together.
   const retest = kept.length > 1 && context.splits.test.length === 0;
   const tested = await (retest
-    ? validateCandidate(context, contest, new Set())
-    : scoreOnTest(context, contest, picked)
+    ? validateCandidate(context, contenders, new Set())
+    : scoreOnTest(context, contenders, picked)
   ).catch((error: unknown) => {
     if (error instanceof RunStop && (error.reason === 'budget' || error.reason === 'cancelled')) return null;
     throw error;
   });
-  const standing = tested ?? { ...picked, steps: picked.steps.toSorted((a, b) => +a.held_out - +b.held_out) };
+  const progress = tested ?? { ...picked, steps: picked.steps.toSorted((a, b) => +a.held_out - +b.held_out) };
 
   const evidence = [
     ...new Map(kept.flatMap((each) => each.evidence).map((shown) => [shown.capture_id, shown])).values(),
   ];
-  const conclusion = await conclude(context, versions, standing, evidence);
+  const conclusion = await conclude(context, versions, progress, evidence);
   return storableJson({
     ...conclusion,
     ...context.budget.spent(),
@@ -77,15 +77,12 @@ async function proposalOf(context: LoopContext, search: Search): Promise<NewProp
     run_id: context.run.id,
     candidate_version_id: leader.version.id,
     origin: 'model',
-    objective: standing.gain ?? 'score',
+    objective: progress.gain ?? 'score',
     stage: null,
     model: storableLabel(context.benchmark.model),
     proposer_model: storableLabel(proposerOf(context.benchmark)),
     rationale: kept.map(({ rationale }) => rationale).join('\n\n'),
-    edits: editsFromText({
-      before: withPlainNewlines(base.version.text),
-      after: withPlainNewlines(leader.version.text),
-    }),
+    edits: editsFromText(textChange(base.version.text, leader.version.text)),
     evidence,
     created_by: context.task.row.created_by,
   });

@@ -1,4 +1,4 @@
-import { and, eq, ne, not } from 'drizzle-orm';
+import { and, eq, ne } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
@@ -9,9 +9,9 @@ import { loops } from '@/db/schema/loops';
 import { benchmarkToRun } from '@/services/benchmarks/owned-benchmark';
 import { assertRepeatable } from '@/services/runs/create-run';
 import { queueRunSchema } from '@/services/runs/queue-run';
-import { isPaused, notPaused } from '@/services/tasks/paused';
+import { isPaused } from '@/services/tasks/paused';
 import { enqueue } from '@/services/tasks/queue/enqueue';
-import { isHeld } from '@/services/tasks/take-task';
+import { awaitsWorker } from '@/services/tasks/take-task';
 import { createLoop, loopOptionsSchema } from './create-loop';
 import { executeLoop } from './execute-loop';
 import { getLoop } from './get-loop';
@@ -60,12 +60,7 @@ export async function cancelLoop(actor: Actor, id: string): Promise<Loop> {
 }
 
 export function queuedLoops(): Promise<{ loop_id: string }[]> {
-  const waiting = and(
-    eq(loops.state, 'open'),
-    eq(loops.for_workers, true),
-    not(isHeld(loops)),
-    notPaused('loop', loops.id),
-  );
+  const waiting = and(eq(loops.state, 'open'), awaitsWorker(loops, 'loop'));
   return db().select({ loop_id: loops.id }).from(loops).where(waiting);
 }
 

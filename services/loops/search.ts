@@ -11,12 +11,10 @@ import { draftCandidate } from '@/services/proposals/steps/ask-proposer';
 import { finishBaseline } from '@/services/proposals/steps/evaluate';
 import { withoutOutage } from '@/services/proposals/steps/outage-check';
 import { rejectedBefore } from '@/services/proposals/steps/rejected-edits';
-import type { TestProgress } from '@/services/proposals/steps/test-candidate';
-import { validateCandidate } from '@/services/proposals/steps/test-candidate';
+import { type TestProgress, validateCandidate } from '@/services/proposals/steps/test-candidate';
 import { loadActivity } from '@/services/runs/load-trial-records';
 import { getSkillVersion } from '@/services/skills/get-version';
-import type { LoopContext } from './loop-context';
-import { reserveFor, restartTest, testAt } from './loop-context';
+import { type LoopContext, reserveFor, restartTest, testAt } from './loop-context';
 
 /** Edits of this loop that are shown in full. The rest of the room is for those that reviewers turned down. */
 const OWN_REJECTED = 3;
@@ -27,7 +25,7 @@ interface Leader {
   /** Of the training and validation prompts. */
   trials: TrialResult[];
   /** How it fared against the leader before it; null for the version that the loop began with. */
-  standing: TestProgress | null;
+  progress: TestProgress | null;
 }
 
 export interface Search {
@@ -80,26 +78,26 @@ async function testCandidate(
   };
   entry.reason = null;
   const version = await getSkillVersion(context.actor, id);
-  const contest = {
-    baseline: { version: leader.version, reviewed: leader.standing === null },
+  const contenders = {
+    baseline: { version: leader.version, reviewed: leader.progress === null },
     candidate: { version, reviewed: false },
     baseline_trials: leader.trials,
   };
   const batch = new Set(entry.evidence.map(({ prompt_id }) => prompt_id));
-  const standing = await testAt(context, String(history.indexOf(entry) + 1), search.permitted, async (own) => {
-    const result = await validateCandidate({ ...own, onRun: () => save(own) }, contest, batch);
+  const progress = await testAt(context, String(history.indexOf(entry) + 1), search.permitted, async (own) => {
+    const result = await validateCandidate({ ...own, onRun: () => save(own) }, contenders, batch);
     await save(own);
     return result;
   });
-  const trials = trialsAfter(leader.trials, standing.steps);
+  const trials = trialsAfter(leader.trials, progress.steps);
   entry.point = { ...pointOf(trials), partial: trials.some((trial) => leader.trials.includes(trial)) };
-  if (standing.discard !== null) Object.assign(entry, { status: 'discarded', reason: standing.discard });
+  if (progress.discard !== null) Object.assign(entry, { status: 'discarded', reason: progress.discard });
   await context.task.save({ history });
-  return standing.discard === null ? { version, trials, standing } : null;
+  return progress.discard === null ? { version, trials, progress } : null;
 }
 
 /** Writes and tests a round's candidates, taking those that are in the history already from there. The best one leads. */
-export async function runRound(context: LoopContext, search: Search, round: number): Promise<void> {
+async function runRound(context: LoopContext, search: Search, round: number): Promise<void> {
   const { history } = search;
   const { row, save } = context.task;
   const winners: { entry: LoopCandidate; leader: Leader }[] = [];
@@ -118,7 +116,7 @@ export async function runRound(context: LoopContext, search: Search, round: numb
     }
   } finally {
     // A round that is cut short keeps what it has proved.
-    winners.sort((a, b) => byMerit(a.leader.standing?.steps ?? [], b.leader.standing?.steps ?? []));
+    winners.sort((a, b) => byMerit(a.leader.progress?.steps ?? [], b.leader.progress?.steps ?? []));
     for (const [rank, { entry }] of winners.entries()) entry.status = rank === 0 ? 'kept' : 'outdone';
     search.leader = winners[0]?.leader ?? search.leader;
   }
@@ -156,7 +154,7 @@ export async function openSearch(context: LoopContext): Promise<Search> {
   await task.save({ skill, start: pointOf(seen) });
   return {
     base: { version, trials },
-    leader: { version, trials: seen, standing: null },
+    leader: { version, trials: seen, progress: null },
     permitted: activity.flatMap(({ kinds }) => kinds),
     history: task.row.history,
   };
@@ -166,7 +164,7 @@ function stopAfter({ task: { row } }: LoopContext, { base, leader, history }: Se
   if (round < row.rounds) return null;
   if (row.stop_reason !== null) return { stop_reason: row.stop_reason };
   const isMet = meetsTarget(pointOf(leader.trials), row.target);
-  if (isMet && (leader.standing || meetsTarget(pointOf(base.trials), row.target))) return { stop_reason: 'target' };
+  if (isMet && (leader.progress || meetsTarget(pointOf(base.trials), row.target))) return { stop_reason: 'target' };
   if (!leader.trials.some(isFailing))
     return { stop_reason: 'plateau', message: isMet ? NOTHING_TO_LEARN : NOTHING_FAILS };
   if (round >= row.max_rounds) return { stop_reason: 'rounds' };
@@ -178,14 +176,14 @@ export async function runRounds(context: LoopContext, search: Search): Promise<S
   let doubt: PossibleOutage | undefined;
   async function fail(error: unknown): Promise<never> {
     // The first run may have met the same outage. While nothing stands on it, it can be checked again.
-    if (error instanceof Outage && !search.leader.standing) await restartTest(context, START);
+    if (error instanceof Outage && !search.leader.progress) await restartTest(context, START);
     throw error;
   }
   for (let round = 0; ; round++) {
     const stop = stopAfter(context, search, round);
-    if (stop && doubt && !search.leader.standing) return fail(doubt);
+    if (stop && doubt && !search.leader.progress) return fail(doubt);
     if (stop) return stop;
-    if (search.leader.standing) reserveFor(context, trialsOn(idsOf(context.splits.test), search.base.trials));
+    if (search.leader.progress) reserveFor(context, trialsOn(idsOf(context.splits.test), search.base.trials));
     await runRound(context, search, round + 1).catch(async (error: unknown) => {
       const entry = search.history.find((each) => each.round === round + 1 && each.status === 'testing');
       if (!(error instanceof PossibleOutage) || !entry) return fail(error);

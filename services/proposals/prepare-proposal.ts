@@ -3,15 +3,13 @@ import type { Actor } from '@/core/access/actor';
 import { isDatabaseDown } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
 import { isFailing } from '@/core/proposals/choose-evidence';
-import type { Stage } from '@/core/proposals/proposal';
-import { CANCELLED } from '@/core/proposals/proposal';
+import { CANCELLED, type Stage } from '@/core/proposals/proposal';
 import { idsOf, trialsOn } from '@/core/proposals/splits';
 import { isInterruption, RunStop } from '@/core/runs/run-stop';
 import type { TrialResult } from '@/core/runs/trial-result';
 import type { SkillVersion } from '@/core/skills/skill';
 import { storableJson } from '@/core/text';
-import type { ProposalRow } from '@/db/schema/proposals';
-import { proposals } from '@/db/schema/proposals';
+import { type ProposalRow, proposals } from '@/db/schema/proposals';
 import { loadActivity } from '@/services/runs/load-trial-records';
 import { loadTrials } from '@/services/runs/load-trials';
 import { openMeter, storeSpendIn } from '@/services/runs/metered-call';
@@ -22,8 +20,7 @@ import { draftCandidate } from './steps/ask-proposer';
 import { conclude } from './steps/conclude';
 import { evaluate, finishBaseline } from './steps/evaluate';
 import { withoutOutage } from './steps/outage-check';
-import type { StepContext } from './steps/step-context';
-import { isFromCaptures, openStepContext, runNames } from './steps/step-context';
+import { isFromCaptures, openStepContext, runNames, type StepContext } from './steps/step-context';
 import { scoreOnTest, validateCandidate } from './steps/test-candidate';
 
 type Save = (changes: Partial<ProposalRow>) => Promise<void>;
@@ -53,7 +50,7 @@ function withAdvice(reason: string, { splits }: StepContext, trials: TrialResult
 }
 
 /** Has the edit written if there is none yet, checks it and tests it. Returns the columns that say how it went. */
-export async function workProposal(context: StepContext, row: ProposalRow, save: Save): Promise<Partial<ProposalRow>> {
+async function workProposal(context: StepContext, row: ProposalRow, save: Save): Promise<Partial<ProposalRow>> {
   const base = await getSkillVersion(context.actor, row.base_version_id);
   const baseline = { version: base, reviewed: true };
   const baseline_trials = await withoutOutage(context, baseline, await baselineTrials(context, base));
@@ -70,7 +67,7 @@ export async function workProposal(context: StepContext, row: ProposalRow, save:
     [candidate, evidence] = [drafted, written.evidence];
   }
 
-  const contest = {
+  const contenders = {
     baseline,
     candidate: { version: candidate, reviewed: false },
     baseline_trials,
@@ -81,13 +78,13 @@ export async function workProposal(context: StepContext, row: ProposalRow, save:
   const batch = row.parent_id === null ? seen : new Set<string>();
   // The prompts may have changed splits since the proposer read them.
   const isUnseen = !context.splits.test.some(({ id }) => seen.has(id));
-  const standing = await scoreOnTest(context, contest, await validateCandidate(context, contest, batch));
-  const conclusion = await conclude(context, { baseline: base, candidate }, standing, evidence);
+  const progress = await scoreOnTest(context, contenders, await validateCandidate(context, contenders, batch));
+  const conclusion = await conclude(context, { baseline: base, candidate }, progress, evidence);
   return {
     ...conclusion,
     reason: conclusion.reason && withAdvice(conclusion.reason, context, baseline_trials),
-    held_out: conclusion.held_out && isUnseen && row.origin !== 'edited' && !contest.preventive,
-    objective: standing.gain ?? row.objective,
+    held_out: conclusion.held_out && isUnseen && row.origin !== 'edited' && !contenders.preventive,
+    objective: progress.gain ?? row.objective,
   };
 }
 

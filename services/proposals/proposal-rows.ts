@@ -37,7 +37,7 @@ export async function settleProposals(): Promise<void> {
 }
 
 /**
- * Takes off the reviewers' hands the proposals that this one was made from: the stale ones, those of the same text, and
+ * Discards the proposals that this one was made from: the stale ones, those of the same text, and
  * once it is approved, all of them. Until it has won its test they stay open, in case it does not.
  */
 export async function retireReplaced(actor: Actor, id: string): Promise<void> {

@@ -1,11 +1,11 @@
-import { and, eq, not } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import type { Proposal } from '@/core/proposals/proposal';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
-import { isPaused, notPaused } from '@/services/tasks/paused';
+import { isPaused } from '@/services/tasks/paused';
 import { enqueue } from '@/services/tasks/queue/enqueue';
-import { isHeld } from '@/services/tasks/take-task';
+import { awaitsWorker } from '@/services/tasks/take-task';
 import type { ProposalRequest } from './create-proposal';
 import { proposeFromRun } from './from-captures/propose-from-run';
 import { getProposal } from './get-proposal';
@@ -24,12 +24,7 @@ export async function queueProposal(actor: Actor, request: ProposalRequest): Pro
 }
 
 export function queuedProposals(): Promise<{ proposal_id: string }[]> {
-  const waiting = and(
-    eq(proposals.status, 'preparing'),
-    eq(proposals.for_workers, true),
-    not(isHeld(proposals)),
-    notPaused('proposal', proposals.id),
-  );
+  const waiting = and(eq(proposals.status, 'preparing'), awaitsWorker(proposals, 'proposal'));
   return db().select({ proposal_id: proposals.id }).from(proposals).where(waiting);
 }
 

@@ -26,6 +26,7 @@ import { insertProposal } from './create-proposal';
 import { getProposal } from './get-proposal';
 import { baseColumns, requireProposalRow } from './proposal-rows';
 import { proposerOf } from './steps/ask-proposer';
+import { textChange } from './steps/conclude';
 import { planTest, runFor, type TestPlan } from './test-plan';
 
 export const retestSchema = z.strictObject({
@@ -77,7 +78,7 @@ export async function writtenEdit(
   base: SkillVersion,
   text: string,
 ): Promise<WrittenEdit> {
-  const change = { before: withPlainNewlines(base.text), after: withPlainNewlines(text) };
+  const change = textChange(base.text, text);
   const snapshot = withSkillText(base, text);
   const refusal = checkText(change, prompts);
   if (refusal !== null) throw new SkillgaugeError('invalid', refusal);

@@ -13,14 +13,12 @@ import type { MeterReading } from '@/core/runs/spending-meter';
 import { readSkillTool } from '@/core/tools/read-skill';
 import { skillListing } from '@/core/tools/skill-listing';
 import type { ToolSpec } from '@/core/tools/tool-source';
-import type { CheckProgress } from '@/db/schema/routing-checks';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
 import { teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { meteredCall, openMeter } from '@/services/runs/metered-call';
 import { openModel } from '@/services/runs/open-model';
 import { getSkillVersion } from '@/services/skills/get-version';
-import type { Subject } from './benchmark-scope';
-import { benchmarkScope, listingHash, readSubject, toolCandidate } from './benchmark-scope';
+import { benchmarkScope, listingHash, readSubject, type Subject, toolCandidate } from './benchmark-scope';
 import { findCheck, saveCheck } from './check-rows';
 
 export interface Jeopardy extends RoutingReport {
@@ -62,16 +60,17 @@ interface Questions extends Subject {
   tools: ToolSpec[];
   texts: string[];
   signal?: AbortSignal;
-  /** What an earlier attempt has got, which is not asked again. */
-  earlier?: CheckProgress;
-  onAnswer?(progress: Omit<CheckProgress, 'answered_for'>): Promise<void>;
+  /** Where to store each answer as it comes. Those that are there for the same listing are not asked for again. */
+  progress: { benchmark_id: string; answered_for: string } | null;
 }
 
 /** One call for each text, with the listing and nothing else. No tool is run. Every call is stored as a capture. */
-export async function askModel(
+async function askModel(
   actor: Actor,
-  { benchmark, skills, tools, team, texts, signal, earlier, onAnswer }: Questions,
+  { benchmark, skills, tools, team, texts, signal, progress }: Questions,
 ): Promise<{ answers: Map<string, string | null>; confirmation: Confirmation }> {
+  const stored = progress && (await findCheck(progress.benchmark_id))?.progress;
+  const earlier = stored?.answered_for === progress?.answered_for ? stored : null;
   const meter = await openMeter({ max_cost_usd: benchmark.max_cost_usd ?? null, spent: earlier?.spent });
   const { temperature, max_output_tokens, reasoning_effort, project } = benchmark;
   const call = { system: skillListing(skills, []) || null, tools: [...readSkillTool(skills).tools, ...tools] };
@@ -91,7 +90,9 @@ export async function askModel(
     else if (failure) stopped ??= failure.message;
     else if (unfinished) unanswered ??= `A reply ${unfinished}.`;
     else answers.set(text, modelChoice(reply.parts, names));
-    await onAnswer?.({ answers: [...answers], spent: meter.spent() });
+    if (!progress) return;
+    const { benchmark_id, answered_for } = progress;
+    await saveCheck(benchmark_id, { progress: { answers: [...answers], spent: meter.spent(), answered_for } });
   }
 
   await pLimit(benchmark.concurrency).map(texts, (text) =>
@@ -127,17 +128,8 @@ async function check(
 
   const asked = { ...subject, benchmark: { ...subject.benchmark, max_cost_usd }, texts: closeCallsOf(report) };
   const answered_for = listingHash(subject, scope);
-  const stored = resumable ? (await findCheck(benchmark_id))?.progress : null;
-  const { answers, confirmation } = await askModel(actor, {
-    ...asked,
-    team,
-    tools: listing.tools,
-    signal,
-    earlier: stored?.answered_for === answered_for ? stored : undefined,
-    onAnswer: resumable
-      ? (progress) => saveCheck(benchmark_id, { progress: { ...progress, answered_for } })
-      : undefined,
-  });
+  const progress = resumable ? { benchmark_id, answered_for } : null;
+  const { answers, confirmation } = await askModel(actor, { ...asked, team, tools: listing.tools, signal, progress });
   if (answers.size > 0) await saveCheck(benchmark_id, { answers: [...answers], answered_for });
   return { ...checkRouting(scope.candidates, scope.probes, { method, answers }), benchmark_id, warnings, confirmation };
 }

@@ -5,8 +5,7 @@ import { compareFinishedRun } from '@/services/comparisons/compare-finished-run'
 import type { Jeopardy } from '@/services/routing/check-benchmark';
 import { type ExecuteOptions, executeRun } from '@/services/runs/execute-run';
 import { checkEnvironment } from '@/services/runs/execution/environment';
-import type { RunRow } from '@/services/runs/run-rows';
-import { isMainRun } from '@/services/runs/run-rows';
+import { isMainRun, type RunRow } from '@/services/runs/run-rows';
 import { withSite } from '@/services/runs/run-site';
 
 /** Makes the routing check that `jeopardy: true` asks for before a run's first trial; null if the run has none. */

@@ -13,8 +13,7 @@ import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
 import { exportCaptures } from '@/services/captures/export-captures';
 import { sendCaptures } from '@/services/captures/send-captures';
-import type { RunRow } from '@/services/runs/run-rows';
-import { inGroupOf, requireRunRow, selectRuns } from '@/services/runs/run-rows';
+import { inGroupOf, type RunRow, requireRunRow, selectRuns } from '@/services/runs/run-rows';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { confirmedSide } from './sent-confirmations';
 

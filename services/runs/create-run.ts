@@ -16,8 +16,7 @@ import { authorize } from '@/services/authorize';
 import { assertStillOpen } from '@/services/benchmarks/owned-benchmark';
 import { ensureTeam } from '@/services/teams/ensure-team';
 import { keepsUsageOnly } from '@/services/teams/usage-only';
-import type { RunRow } from './run-rows';
-import { loadSpec, RUN_COLUMNS, requireRunRow } from './run-rows';
+import { loadSpec, RUN_COLUMNS, type RunRow, requireRunRow } from './run-rows';
 
 export interface NewRun {
   team: string;
@@ -103,7 +102,7 @@ export async function pinnedBy(source: RunRow): Promise<NewRun> {
   return { team, benchmark, skills, folder, revision, benchmark_id, source_ids };
 }
 
-/** For work that makes more trials of what a run pinned. A worker acts as the server, so this is asked at the start. */
+/** Throws if the actor may no longer run what a run pinned. Workers may do anything, so ask this before queueing. */
 export async function assertRepeatable(actor: Actor, runId: string): Promise<void> {
   const run = await requireRunRow(actor, runId);
   await assertStillOpen(actor, { ...run, ...(await loadSpec(run)) });

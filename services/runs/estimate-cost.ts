@@ -38,6 +38,8 @@ export interface PlannedTrials {
 /** The mean of some captures: their tokens, and what they cost if all were priced. */
 type Sample = Usage & { usd: number | null };
 
+type Prices = Record<string, PriceOverride>;
+
 const RUNS_TO_SEARCH = 100;
 
 const average = (column: string): SQL<number> => sql.raw(`round(coalesce(avg(captures.${column}), 0))`).mapWith(Number);
@@ -52,24 +54,22 @@ const SAMPLE = {
 };
 
 /** At today's price for short prompts, since a trial's tokens are the sum of many calls. */
-function priceOf(model: string, usage: Usage, prices: Record<string, PriceOverride>): number | null {
+function priceOf(model: string, usage: Usage, prices: Prices): number | null {
   const { provider, name } = providerOf(model);
   const rates = ratesOfCall({ model: name, provider: provider.name, timestamp: null }, prices);
   const cost = 'missing' in rates ? null : costAt(rates.slice(-1), usage);
   return cost && toUsd(cost.cost_pico);
 }
 
-function costOf(
-  model: string,
-  units: Array<{ count: number; usage: Usage; usd?: number | null }>,
-  prices: Record<string, PriceOverride>,
-): Pick<CostPart, 'tokens' | 'usd'> {
-  const amounts = units.map(({ count, usage, usd }) => count * (priceOf(model, usage, prices) ?? usd ?? Number.NaN));
-  const tokens = sum(units.map(({ count, usage }) => count * (usage.input_tokens + usage.output_tokens)));
-  return { tokens: Math.round(tokens), usd: Number.isNaN(sum(amounts)) ? null : sum(amounts) };
-}
+/** So many calls or trials of one size. `usd` is what one was billed, for a model that has no price today. */
+type Units = { count: number; usage: Usage; usd?: number | null };
 
-const UNPRICED = 'The model has no price.';
+function costOf(model: string, units: Units[], prices: Prices): Pick<CostPart, 'tokens' | 'usd' | 'note'> {
+  const amounts = units.map(({ count, usage, usd }) => count * (priceOf(model, usage, prices) ?? usd ?? Number.NaN));
+  const tokens = Math.round(sum(units.map(({ count, usage }) => count * (usage.input_tokens + usage.output_tokens))));
+  const usd = sum(amounts);
+  return Number.isNaN(usd) ? { tokens, usd: null, note: 'The model has no price.' } : { tokens, usd, note: null };
+}
 
 /** Calls whose size the caller can tell, such as a proposer's. The tokens are those of one call. */
 export async function estimateCalls(
@@ -79,7 +79,7 @@ export async function estimateCalls(
   tokens: Pick<Usage, 'input_tokens' | 'output_tokens'>,
 ): Promise<CostPart> {
   const cost = costOf(model, [{ count, usage: { ...ZERO_USAGE, ...tokens } }], await priceOverrides());
-  return { label, count, unit: 'call', ...cost, note: cost.usd === null ? UNPRICED : null };
+  return { label, count, unit: 'call', ...cost };
 }
 
 /** Another agent's tokens say nothing of this one's, since a coding client sends many times what the built-in one does. */
@@ -100,7 +100,7 @@ async function trialsPart(
   planned: PlannedTrials,
   counts: Map<string, number>,
   earlier: RunRow[],
-  prices: Record<string, PriceOverride>,
+  prices: Prices,
 ): Promise<CostPart> {
   const { model } = planned.benchmark;
   const part = { label: planned.label, count: sum([...counts.values()]), unit: 'trial' } as const;
@@ -115,7 +115,7 @@ async function trialsPart(
     const samples = new Map<string, Sample>(rows.map((row) => [row.id, row]));
     const isOwn = run.model === model;
     // Another model may not use a cache, and what one was billed says nothing of the other.
-    const unitOf = (count: number, { usd, ...usage }: Sample): Parameters<typeof costOf>[1][number] =>
+    const unitOf = (count: number, { usd, ...usage }: Sample): Units =>
       isOwn
         ? { count, usage, usd }
         : { count, usage: { ...ZERO_USAGE, input_tokens: usage.input_tokens, output_tokens: usage.output_tokens } };
@@ -123,18 +123,13 @@ async function trialsPart(
     const unseen = sum([...counts].map(([id, count]) => (samples.has(id) ? 0 : count)));
     const units = [...samples].map(([id, sample]) => unitOf((counts.get(id) ?? 0) + unseen / samples.size, sample));
     const cost = costOf(model, units, prices);
-    return { ...part, ...cost, note: cost.usd === null ? UNPRICED : isOwn ? null : `By the tokens of ${run.model}.` };
+    return { ...part, ...cost, note: cost.note ?? (isOwn ? null : `By the tokens of ${run.model}.`) };
   }
   const who = earlier.length > 0 ? 'This agent has not run this benchmark' : 'This benchmark has not been run';
   return { ...part, tokens: null, usd: null, note: `${who} yet.` };
 }
 
-async function judgePart(
-  model: string,
-  count: number,
-  earlier: RunRow[],
-  prices: Record<string, PriceOverride>,
-): Promise<CostPart> {
+async function judgePart(model: string, count: number, earlier: RunRow[], prices: Prices): Promise<CostPart> {
   const part = { label: `The judge, ${model}`, count, unit: 'call' } as const;
   const sessions = earlier.map(({ id }) => overheadSession(id));
   const [latest] = await db()
@@ -147,8 +142,7 @@ async function judgePart(
     .orderBy(sql`max(${captures.timestamp}) desc`)
     .limit(1);
   if (!latest) return { ...part, tokens: null, usd: null, note: 'It has not judged this benchmark yet.' };
-  const cost = costOf(model, [{ count, usage: latest, usd: latest.usd }], prices);
-  return { ...part, ...cost, note: cost.usd === null ? UNPRICED : null };
+  return { ...part, ...costOf(model, [{ count, usage: latest, usd: latest.usd }], prices) };
 }
 
 /**

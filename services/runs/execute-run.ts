@@ -7,8 +7,7 @@ import { runs } from '@/db/schema/runs';
 import { type TrialSettings, withOpenTrials } from './execution/open-trials';
 import { endRun, releaseRun, startExecution } from './execution/run-state';
 import { watchRun } from './execution/run-watch';
-import type { RunRow } from './run-rows';
-import { loadSpec, requireRunRow } from './run-rows';
+import { loadSpec, type RunRow, requireRunRow } from './run-rows';
 
 export interface ExecuteOptions extends TrialSettings {
   /** Cancels the run. Aborted with a `RunStop`, it ends the run for that reason instead. */

@@ -5,8 +5,7 @@ import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
 import { readableTeams } from '@/services/authorize';
-import type { RunRow } from './run-rows';
-import { RUN_COLUMNS } from './run-rows';
+import { RUN_COLUMNS, type RunRow } from './run-rows';
 
 /** The runs that make up a benchmark's history: not siblings, confirmations or candidates. */
 export const IN_HISTORY = and(eq(runs.purpose, 'benchmark'), isNull(runs.variant));
@@ -19,7 +18,7 @@ function history(alias: string, order: '<' | '<='): SQL {
     and (${run}.created_at, ${run}.name) ${sql.raw(order)} (runs.created_at, runs.name)`;
 }
 
-/** A later run whose comparison does not show it to be back: it still points down, or its own baseline had the fault. */
+/** A later run has not recovered: its comparison still leans to a regression, or its own baseline had the regression. */
 const STILL_DOWN = sql`(
   coalesce(judged.outcome ->> 'leans_to', '') in ('regressed', 'cost_regression')
   or (later.origin = 'executed' and coalesce((judged.outcome ->> 'newly_failing')::int, 0) > 0)

@@ -1,8 +1,7 @@
 import { batchesOf } from '@/core/batches';
 import { readCapture } from '@/core/captures/read-capture';
 import { SkillgaugeError } from '@/core/errors';
-import type { TrialActivity } from '@/core/proposals/trial-activity';
-import { activityOf } from '@/core/proposals/trial-activity';
+import { activityOf, type TrialActivity } from '@/core/proposals/trial-activity';
 import type { Capture } from '@/core/records/capture';
 import type { CaptureRecord } from '@/core/records/record';
 import type { TrialResult } from '@/core/runs/trial-result';

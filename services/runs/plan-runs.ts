@@ -11,22 +11,25 @@ import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { commentWarnings } from '@/core/benchmarks/comment-mistakes';
 import { needsSandbox } from '@/core/benchmarks/trial-folder';
 import { storableLabel } from '@/core/label';
-import type { BenchmarkOverrides, Pairing } from '@/core/runs/run-variants';
-import { pairingLabel, siblingsOf, withOverrides } from '@/core/runs/run-variants';
+import {
+  type BenchmarkOverrides,
+  type Pairing,
+  pairingLabel,
+  siblingsOf,
+  withOverrides,
+} from '@/core/runs/run-variants';
 import { secretLines } from '@/core/secrets/secret-lines';
 import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
 import { readBenchmarkFor, teamOfBenchmark } from '@/services/benchmarks/owned-benchmark';
 import { namesakeWarnings } from '@/services/skills/place-skill';
 import { checkModelNames } from './check-models';
-import type { NewRun } from './create-run';
-import { createRun, defaultRunName } from './create-run';
+import { createRun, defaultRunName, type NewRun } from './create-run';
 import { discardRuns } from './discard-runs';
 import { checkEnvironment } from './execution/environment';
 import { pinInputFiles } from './input-files';
 import { pinOtherVersions, recordSkills } from './pin-skills';
-import type { Against } from './resolve-against';
-import { resolveAgainst } from './resolve-against';
+import { type Against, resolveAgainst } from './resolve-against';
 import type { RunRow } from './run-rows';
 import { pinRevision, siteHere } from './run-site';
 
@@ -93,7 +96,7 @@ async function* planBaselines(
 }
 
 /** Under another Python than the user's, a script fails for want of a package, and it looks like the agent's fault. */
-export function pythonWarnings(benchmark: Benchmark, skills: SkillSnapshot[]): string[] {
+function pythonWarnings(benchmark: Benchmark, skills: SkillSnapshot[]): string[] {
   const hasScripts = skills.some(({ files }) => files.some(({ path }) => path.endsWith('.py')));
   if (!hasScripts || isSandboxOff() || !needsSandbox(benchmark, loadSettings().connectors)) return [];
   const warning = unseenProgram('python3', visibilityOf(hiddenPaths([]), []));

@@ -25,7 +25,7 @@ export interface ResumeOptions {
 
 const POLL_MS = 250;
 
-/** Confirmations and candidates are their starter's to repeat, which alone knows what they may call. */
+/** A confirmation or a candidate is resumed only by its comparison or proposal, which limits its tool calls. */
 export const RESUMABLE = inArray(runs.purpose, ['benchmark', 'baseline']);
 
 /** The id of a benchmark file's newest run, which is the one that `--resume` means. */

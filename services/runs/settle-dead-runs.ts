@@ -28,7 +28,7 @@ export async function settleDeadRuns(): Promise<void> {
       and heartbeat_at < now() - make_interval(secs => case status when 'queued' then ${START_SECONDS}::float8 else ${lockMs() / 1000}::float8 end)`;
 }
 
-/** The runs that wait their turn in a command live by the heartbeat of the one that it is executing. */
+/** Renews the heartbeat of the runs that a command has yet to start, so that they are not taken for dead. */
 export async function keepGroupWaiting({ group_id }: Pick<RunRow, 'group_id'>): Promise<void> {
   await pg()`update runs set heartbeat_at = now() where group_id = ${group_id} and status = 'queued' and not for_workers`;
 }

@@ -1,5 +1,4 @@
-import type { SQL } from 'drizzle-orm';
-import { and, eq, lt, ne } from 'drizzle-orm';
+import { and, eq, lt, ne, type SQL } from 'drizzle-orm';
 import pLimit from 'p-limit';
 import { defaultPassScore } from '@/core/benchmarks/benchmark';
 import type { RunSkill, RunSummary } from '@/core/runs/run';
@@ -11,8 +10,7 @@ import { trials } from '@/db/schema/trials';
 import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
 import { priceUnpriced } from '@/services/captures/pricing/reprice';
 import { loadTrials } from './load-trials';
-import type { RunRow } from './run-rows';
-import { selectRuns } from './run-rows';
+import { type RunRow, selectRuns } from './run-rows';
 import { settleDeadRuns } from './settle-dead-runs';
 
 async function skillsNamed(runId: string): Promise<RunSkill[]> {
@@ -26,8 +24,8 @@ async function skillsNamed(runId: string): Promise<RunSkill[]> {
   return [...skills.values()];
 }
 
-/** What an executed run is told at its start, an imported one has to take from its lines. */
-export async function describeImportedRun(row: RunRow, results: TrialResult[]): Promise<Partial<RunRow>> {
+/** An imported run has no plan, so its benchmark, model, skills and status are worked out from its captures. */
+async function describeImportedRun(row: RunRow, results: TrialResult[]): Promise<Partial<RunRow>> {
   const keyOf = ({ prompt_id, trial }: TrialResult): string => `${trial}/${prompt_id}`;
   // A line that errored may have been tried again.
   const scored = new Set(results.filter((trial) => !trial.errored).map(keyOf));

@@ -36,7 +36,7 @@ export async function pause(key: string): Promise<void> {
   await db().update(systemValues).set({ value }).where(IS_LIST);
 }
 
-/** Also for a person who asks anew for one piece of work, which is their word that it may go on. */
+/** Takes work off the list. Asking for a piece of work again, as by resuming it, does this too. */
 export async function unpause(...keys: string[]): Promise<void> {
   const gone = sql`array(select json_array_elements_text(${JSON.stringify(keys)}::text::json))`;
   await db()

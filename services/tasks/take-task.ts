@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { and, eq, not, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable, PgUpdateSetSource } from 'drizzle-orm/pg-core';
+import type { PausedKind } from '@/core/backup/paused-work';
 import { RunStop } from '@/core/runs/run-stop';
 import { type Database, db, type Transaction } from '@/db/client';
 import { eitherSignal, isBeating, keepBeating } from './heartbeat';
+import { notPaused } from './paused';
 
 /** A table each of whose rows is a piece of long work, such as a proposal or a loop. */
 export type TaskTable = PgTable & { executor: PgColumn; heartbeat_at: PgColumn };
@@ -11,6 +13,11 @@ export type TaskTable = PgTable & { executor: PgColumn; heartbeat_at: PgColumn }
 /** A live process is at work on the row. */
 export function isHeld(table: TaskTable): SQL<boolean> {
   return sql`(${table.executor} is not null and ${isBeating(table.heartbeat_at)})`;
+}
+
+/** The row is the workers' to do, no live process is at it, and no restore has paused it. */
+export function awaitsWorker(table: TaskTable & { id: PgColumn; for_workers: PgColumn }, kind: PausedKind): SQL {
+  return sql`${table.for_workers} and not ${isHeld(table)} and ${notPaused(kind, table.id)}`;
 }
 
 export interface Task<Table extends TaskTable> {

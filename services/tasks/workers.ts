@@ -6,7 +6,7 @@ import { isBeating } from './heartbeat';
 
 const WORKER_APPLICATION = 'skillgauge worker';
 
-/** Connects under a name by which other workers can tell these connections. */
+/** Connects with an application name by which `cutOffFrozenWorkers` recognises workers. */
 export function startWorkerDatabase(): Promise<void> {
   return waitForDatabase('server', WORKER_APPLICATION);
 }

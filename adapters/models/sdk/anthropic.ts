@@ -5,7 +5,7 @@ import { asObject } from '@/core/json';
 import { type ModelCall, type ReasoningEffort, THINKING_BUDGETS, type Turn } from '@/core/models/model-call';
 import type { Feature } from '@/core/models/refused-feature';
 import { SEARCH_TOOLS } from '@/core/records/tool-names';
-import { type Api, functionTool, messagesOf, type Outgoing } from './write-request';
+import { type Api, functionTool, messagesOf, type Outgoing, promptOf } from './write-request';
 
 /**
  * The API has no default, and thinking counts towards the limit. A model's own maximum would take a large part of its
@@ -75,15 +75,14 @@ export const api: Api = {
   model: ({ model, base_url }, settings) => createAnthropic({ ...settings, baseURL: base_url }).messages(model),
   plan(call, endpoint, refused) {
     const { model } = endpoint;
-    const { system, turns, deferred = [], reasoning_effort: effort } = call;
+    const { deferred = [], reasoning_effort: effort } = call;
     // A signed thinking block is bound to the list of tools, so that list must not grow as searches load them.
     const canDefer = model.includes('claude-') && !CANNOT_DEFER.test(model) && !refused.has('deferred_tools');
     const later = canDefer ? deferred : [];
     const defers = later.length > 0;
     const names = new Set(later.map(({ name }) => name));
     const tools = call.tools.filter(({ name }) => !names.has(name)).map(functionTool);
-    const prompt: LanguageModelV3Message[] = system ? [{ role: 'system', content: system }] : [];
-    prompt.push(...turns.flatMap(defers ? withReferences : messagesOf));
+    const prompt = promptOf(call, defers ? withReferences : messagesOf);
     const caches = !refused.has('prompt_caching');
     if (caches) markForCache(call, prompt, tools);
 

@@ -109,8 +109,8 @@ export function messagesOf(turn: Turn): LanguageModelV3Message[] {
   return [{ role: 'tool', content }];
 }
 
-function promptOf({ system, turns }: ModelCall): LanguageModelV3Message[] {
-  return [...(system ? [{ role: 'system', content: system } as const] : []), ...turns.flatMap(messagesOf)];
+export function promptOf({ system, turns }: ModelCall, write = messagesOf): LanguageModelV3Message[] {
+  return [...(system ? [{ role: 'system', content: system } as const] : []), ...turns.flatMap(write)];
 }
 
 /**

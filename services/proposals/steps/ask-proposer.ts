@@ -2,14 +2,11 @@ import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { whyUnfinished } from '@/core/models/unfinished-reply';
 import { checkEdits } from '@/core/proposals/check-candidate';
 import { chooseEvidence, isFailing } from '@/core/proposals/choose-evidence';
-import type { Refusal, Suggestion } from '@/core/proposals/edits';
-import { readSuggestion } from '@/core/proposals/edits';
+import { type Refusal, readSuggestion, type Suggestion } from '@/core/proposals/edits';
 import type { EvidenceCapture } from '@/core/proposals/proposal';
-import type { ProposerInput, RejectedEdit } from '@/core/proposals/proposer-request';
-import { proposerRequest } from '@/core/proposals/proposer-request';
+import { type ProposerInput, proposerRequest, type RejectedEdit } from '@/core/proposals/proposer-request';
 import { heldOutPrompts, idsOf } from '@/core/proposals/splits';
-import type { TrialActivity } from '@/core/proposals/trial-activity';
-import { trialsAbout, withoutRecoveries } from '@/core/proposals/trial-activity';
+import { type TrialActivity, trialsAbout, withoutRecoveries } from '@/core/proposals/trial-activity';
 import { RunStop } from '@/core/runs/run-stop';
 import { proposerSession } from '@/core/runs/trial-record';
 import { maskSecrets } from '@/core/secrets/mask';
@@ -41,7 +38,7 @@ export function proposerOf(benchmark: Benchmark): string {
 }
 
 /** Its calls are paid from the budget and stored like any other. The edits are neither checked nor applied. */
-export async function askProposer(
+async function askProposer(
   context: StepContext,
   { step, activity, model = proposerOf(context.benchmark), ...request }: EditRequest,
 ): Promise<{ reply: Suggestion | Refusal; evidence: EvidenceCapture[] }> {

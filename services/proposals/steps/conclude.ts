@@ -1,9 +1,9 @@
 import { unansweredCalls } from '@/core/benchmarks/from-captures/mocks';
 import { plural } from '@/core/format/number';
 import { gainOf } from '@/core/proposals/accept';
-import type { Step } from '@/core/proposals/effect';
-import { costFlags, effectOf } from '@/core/proposals/effect';
+import { costFlags, effectOf, type Step } from '@/core/proposals/effect';
 import { flagFor, flagText } from '@/core/proposals/flag-text';
+import type { TextChange } from '@/core/proposals/plain-words';
 import type { EvidenceCapture, Flag } from '@/core/proposals/proposal';
 import type { ToolCall } from '@/core/records/capture';
 import { READ_SKILL } from '@/core/records/tool-names';
@@ -12,8 +12,7 @@ import type { SkillSnapshot } from '@/core/skills/skill';
 import { excerpt, withPlainNewlines } from '@/core/text';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { loadCaptures } from '@/services/runs/load-trial-records';
-import type { StepContext } from './step-context';
-import { isFromCaptures } from './step-context';
+import { isFromCaptures, type StepContext } from './step-context';
 import type { TestProgress } from './test-candidate';
 
 export type Conclusion = Pick<ProposalRow, 'status' | 'reason' | 'held_out' | 'effect' | 'comparison' | 'flags'>;
@@ -23,8 +22,12 @@ const NO_HELD_OUT_GAIN: Flag = {
   message: 'It gained on other prompts, but the test prompts show only that it does no harm.',
 };
 
+export function textChange(before: string, after: string): TextChange {
+  return { before: withPlainNewlines(before), after: withPlainNewlines(after) };
+}
+
 /** Recorded results can only judge an edit that leads to recorded calls. Empty if they could. */
-export async function untestedFlags(context: StepContext, steps: readonly Step[]): Promise<Flag[]> {
+async function untestedFlags(context: StepContext, steps: readonly Step[]): Promise<Flag[]> {
   if (!isFromCaptures(context)) return [];
   const callsOf = async (side: Side): Promise<ToolCall[]> =>
     (await loadCaptures(steps.flatMap(({ trials }) => trials[side]))).flatMap(({ tool_calls }) => tool_calls);
@@ -44,10 +47,7 @@ export async function conclude(
   const last = steps.at(-1) as Step;
   const calls = (await loadCaptures(evidence)).flatMap(({ tool_calls }) => tool_calls);
   const results = calls.filter(({ name }) => name !== READ_SKILL).map(({ result }) => result ?? '');
-  const change = {
-    before: withPlainNewlines(versions.baseline.text),
-    after: withPlainNewlines(versions.candidate.text),
-  };
+  const change = textChange(versions.baseline.text, versions.candidate.text);
   const flags = [
     ...flagFor('refused_call', 'It led the agent to calls that were refused as unreviewed writes', [
       ...context.policy.refused,
@@ -55,25 +55,10 @@ export async function conclude(
     ...flagText(change, context.benchmark.prompts, results),
   ];
   const untested = await untestedFlags(context, steps);
-  if (untested.length > 0) {
-    return {
-      status: 'pending',
-      reason: null,
-      held_out: false,
-      effect: null,
-      comparison: null,
-      flags: [...untested, ...flags],
-    };
-  }
+  const unmeasured = { status: 'pending', reason: null, held_out: false, effect: null, comparison: null } as const;
+  if (untested.length > 0) return { ...unmeasured, flags: [...untested, ...flags] };
   if (discard === null)
     flags.push(...costFlags(last), ...(gainOf(last) === null && steps.some(gainOf) ? [NO_HELD_OUT_GAIN] : []));
-  const status = discard === null ? 'pending' : 'discarded';
-  return {
-    status,
-    reason: discard,
-    held_out: last.held_out,
-    effect: effectOf(steps, last),
-    comparison: last.comparison,
-    flags,
-  };
+  const measured = { held_out: last.held_out, effect: effectOf(steps, last), comparison: last.comparison };
+  return { status: discard === null ? 'pending' : 'discarded', reason: discard, ...measured, flags };
 }

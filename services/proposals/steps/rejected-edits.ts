@@ -20,7 +20,7 @@ export async function rejectedEdits({ team, name }: SkillVersion): Promise<Rejec
     .select({ edits: proposals.edits, reason: proposals.reason, status: proposals.status })
     .from(proposals)
     .where(and(eq(proposals.team, team), eq(proposals.skill, name), turnedDown, sql`${proposals.edits} <> '[]'`))
-    // A reviewer's word is worth more than a failed test, which would only fail again.
+    // Reviewers' rejections come first, since a test would not catch the same edit again.
     .orderBy(desc(IS_REJECTED), desc(proposals.created_at))
     .limit(MOST_REJECTED);
   return rows.map(({ edits, reason, status }) => ({

@@ -16,7 +16,7 @@ export interface StepContext {
   splits: Splits;
   /** For every call, be it the proposer's, the agent's or the judge's. */
   budget: SpendingMeter;
-  /** Binds every version but a reviewed one. */
+  /** Limits the tool calls of every version that no person has reviewed. */
   policy: CallPolicy;
   signal: AbortSignal;
   onStage(stage: Stage): Promise<void>;

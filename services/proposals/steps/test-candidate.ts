@@ -1,8 +1,7 @@
 import { compareTrials } from '@/core/comparisons/compare-trials';
 import type { ConfirmMode } from '@/core/comparisons/comparison';
 import { confirmFlips } from '@/core/comparisons/confirm-flips';
-import type { Measurement } from '@/core/proposals/accept';
-import { assertionGain, couldShowGain, gainOf, harmOf, noGainReason } from '@/core/proposals/accept';
+import { assertionGain, couldShowGain, gainOf, harmOf, type Measurement, noGainReason } from '@/core/proposals/accept';
 import type { Step } from '@/core/proposals/effect';
 import type { Objective, Stage } from '@/core/proposals/proposal';
 import { idsOf, trialsOn } from '@/core/proposals/splits';
@@ -14,7 +13,7 @@ import type { Evaluation } from './evaluate';
 import { evaluatorFor } from './outage-check';
 import type { StepContext } from './step-context';
 
-export interface CandidateTest extends Sides<Pick<Evaluation, 'version' | 'reviewed'>> {
+export interface Contenders extends Sides<Pick<Evaluation, 'version' | 'reviewed'>> {
   /** They cover every prompt that is to be measured. */
   baseline_trials: readonly TrialResult[];
   /** The candidate is for a risk that the prompts need not show, so it is enough that it does no harm. */
@@ -24,20 +23,20 @@ export interface CandidateTest extends Sides<Pick<Evaluation, 'version' | 'revie
 /** Runs the candidate on some prompts and compares it with the baseline, with fresh trials of the flips in `confirm`. */
 export async function measure(
   context: StepContext,
-  contest: CandidateTest,
+  contenders: Contenders,
   prompts: ReadonlySet<string>,
   confirm: ConfirmMode,
 ): Promise<Measurement> {
-  const evaluate = evaluatorFor(context, contest.baseline, contest.baseline_trials);
+  const evaluate = evaluatorFor(context, contenders.baseline, contenders.baseline_trials);
   const trials = {
-    baseline: trialsOn(prompts, contest.baseline_trials),
-    candidate: await evaluate({ ...contest.candidate, prompts }),
+    baseline: trialsOn(prompts, contenders.baseline_trials),
+    candidate: await evaluate({ ...contenders.candidate, prompts }),
   };
   const first = compareTrials(trials);
   // Gains that the paired test has established are not worth paying for again.
   const mode = confirm === 'both' && first.score_established ? 'regressions' : confirm;
   const { trials: fresh } = await confirmFlips(first.prompts, mode, [], async (side, ids) => {
-    const results = await evaluate({ ...contest[side], prompts: ids, trials: 1 });
+    const results = await evaluate({ ...contenders[side], prompts: ids, trials: 1 });
     return {
       trials: results.map(({ prompt_id, capture_id, passed }) => ({ side, prompt_id, capture_id, passed })),
       stop: null,
@@ -68,30 +67,30 @@ interface StepPlan {
 
 async function takeStep(
   context: StepContext,
-  contest: CandidateTest,
-  standing: TestProgress,
+  contenders: Contenders,
+  progress: TestProgress,
   plan: StepPlan,
 ): Promise<TestProgress> {
-  if (standing.discard !== null || plan.prompts.size === 0) return standing;
+  if (progress.discard !== null || plan.prompts.size === 0) return progress;
   const { stage, held_out } = plan;
   await context.onStage(stage);
-  const step = { ...(await measure(context, contest, plan.prompts, plan.confirm)), stage, held_out };
+  const step = { ...(await measure(context, contenders, plan.prompts, plan.confirm)), stage, held_out };
   const gain = gainOf(step);
   // A gain that held-out prompts have shown once need not show again, so the test split reports and does not select.
-  const mustGain = !held_out || (!standing.gained_held_out && couldShowGain(step, standing.gain ?? 'score'));
-  const fallsShort = gain === null && ((mustGain && !contest.preventive) || assertionGain(step) < 0);
+  const mustGain = !held_out || (!progress.gained_held_out && couldShowGain(step, progress.gain ?? 'score'));
+  const fallsShort = gain === null && ((mustGain && !contenders.preventive) || assertionGain(step) < 0);
   return {
-    steps: [...standing.steps, step],
+    steps: [...progress.steps, step],
     discard: harmOf(step) ?? (fallsShort ? noGainReason(step, plan.where) : null),
-    gain: held_out ? standing.gain : gain,
-    gained_held_out: standing.gained_held_out || (held_out && gain !== null),
+    gain: held_out ? progress.gain : gain,
+    gained_held_out: progress.gained_held_out || (held_out && gain !== null),
   };
 }
 
 /** A small batch of training prompts, then the validation split, then all training prompts. It never touches the test split. */
 export async function validateCandidate(
   context: StepContext,
-  contest: CandidateTest,
+  contenders: Contenders,
   batch: ReadonlySet<string>,
 ): Promise<TestProgress> {
   const { train, validation, test } = context.splits;
@@ -112,19 +111,19 @@ export async function validateCandidate(
       where: test.length > 0 ? 'the training prompts' : 'the benchmark',
     },
   ];
-  let standing: TestProgress = { steps: [], discard: null, gain: null, gained_held_out: false };
-  for (const plan of plans) standing = await takeStep(context, contest, standing, plan);
-  return standing;
+  let progress: TestProgress = { steps: [], discard: null, gain: null, gained_held_out: false };
+  for (const plan of plans) progress = await takeStep(context, contenders, progress, plan);
+  return progress;
 }
 
-/** The figure to report. Call it once, for the winner: a split that candidates are picked on flatters them. */
+/** The figure to report. Call it once, for the winner: scores on a split that was used to pick a candidate are biased upwards. */
 export function scoreOnTest(
   context: StepContext,
-  contest: CandidateTest,
-  standing: TestProgress,
+  contenders: Contenders,
+  progress: TestProgress,
 ): Promise<TestProgress> {
   const prompts = idsOf(context.splits.test);
-  return takeStep(context, contest, standing, {
+  return takeStep(context, contenders, progress, {
     stage: 'testing',
     prompts,
     held_out: true,

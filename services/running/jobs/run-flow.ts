@@ -1,5 +1,4 @@
-import type { SQL } from 'drizzle-orm';
-import { and, eq, isNull, sql } from 'drizzle-orm';
+import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { isDatabaseDown } from '@/core/database-errors';
 import { RunStop } from '@/core/runs/run-stop';
@@ -13,8 +12,7 @@ import { unscoredTrials } from '@/services/runs/execution/earlier-trials';
 import { endRun, releaseRun, startExecution } from '@/services/runs/execution/run-state';
 import { watchRun } from '@/services/runs/execution/run-watch';
 import { dispatchGroup, IS_READY } from '@/services/runs/ready-runs';
-import type { RunRow } from '@/services/runs/run-rows';
-import { CAP_USE, hasExecutor, loadSpec, RUN_COLUMNS } from '@/services/runs/run-rows';
+import { CAP_USE, hasExecutor, loadSpec, RUN_COLUMNS, type RunRow } from '@/services/runs/run-rows';
 import { settleDeadRuns, workersOnRun } from '@/services/runs/settle-dead-runs';
 import { notPaused } from '@/services/tasks/paused';
 import type { JobContext, JobPayloads, TrialsJob } from '@/services/tasks/queue/jobs';

@@ -17,7 +17,7 @@ import { getSkillVersion } from '@/services/skills/get-version';
 import type { TrialContext } from './run-trial';
 import type { SandboxSupport } from './sandboxed-trials';
 
-/** What a benchmark needs of this process, found and checked. */
+/** The model clients, tool plan and sandbox that a benchmark needs, once they are known to be available. */
 export interface Requirements {
   model: ModelClient;
   /** Null where no prompt has a rubric, so that no key is asked for in vain. */

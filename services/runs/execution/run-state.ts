@@ -41,7 +41,7 @@ export function endRun(run: RunRow, executor: string, stop: RunStop | null): Pro
   return retryForAMinute(async () => {
     const [shortfall, [current]] = await Promise.all([shortfallOf(run), selectRuns(eq(runs.id, run.id))]);
     const ending = shortfall && (current?.cancel_requested ? CANCELLED : (stop ?? shortfall));
-    // What follows these words is a trial's own error.
+    // The message may end with a trial's own error, which a team that keeps usage only must not store.
     const message =
       ending &&
       ((await keepsUsageOnly(run.team)) ? ending.message.replace(/(?<=could not be served\.).*/s, '') : ending.message);

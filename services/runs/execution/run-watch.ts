@@ -13,7 +13,7 @@ import { eitherSignal, keepBeating, retryForAMinute } from '@/services/tasks/hea
 
 export const CANCELLED: RunStop = new RunStop('cancelled', 'The run was cancelled.');
 
-/** One process's link to a run that it works on. */
+/** One process's heartbeat, spending meter and stop signal for a run that it works on. */
 export interface RunWatch {
   executor: string;
   /** Aborts on a cancel, when the run has got another executor, and with `stop`. */

@@ -1,11 +1,9 @@
 import { type JobScheduler, type Processor, Queue, Worker, type WorkerOptions } from 'bullmq';
-import { Redis } from 'ioredis';
 import { redisUrl } from '@/adapters/env';
-import { withinTime } from '@/core/within-time';
 import { generatedValue } from '@/db/generated-value';
+import { connectRedis } from './connect-redis';
 import type { JobName } from './jobs';
 import { postgresBackend } from './postgres-backend';
-import { cannotConnect, checkRedisUrl } from './redis-errors';
 
 type JobQueue = Pick<Queue, 'add' | 'addBulk' | 'getJobCounts' | 'upsertJobScheduler' | 'waitUntilReady' | 'close'>;
 export type JobWorker = Pick<Worker, 'waitUntilReady' | 'pause' | 'resume' | 'close'> & {
@@ -28,18 +26,9 @@ const SET_UP_WITHIN_MS = 60_000;
 type ErrorListener = (error: Error) => void;
 
 async function redisBackend(url: string, onError: ErrorListener): Promise<Backend> {
-  checkRedisUrl(url);
   // Installations that share a Redis must not take each other's jobs.
   const prefix = `skillgauge-${await generatedValue('installation_id')}`;
-  const connection = new Redis(url, { maxRetriesPerRequest: null, lazyConnect: true });
-  let reason: unknown;
-  connection.on('error', (error) => {
-    reason = error;
-  });
-  await withinTime(connection.connect(), CONNECT_WITHIN_MS, 'It').catch((error: unknown) => {
-    connection.disconnect();
-    throw cannotConnect(reason ?? error);
-  });
+  const connection = await connectRedis(url, CONNECT_WITHIN_MS, { maxRetriesPerRequest: null });
   return {
     queue: (name) => new Queue(name, { connection, prefix }).on('error', onError),
     worker: (name, processor, settings) =>

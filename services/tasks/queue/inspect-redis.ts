@@ -1,17 +1,11 @@
-import { Redis } from 'ioredis';
-import { cannotConnect, checkRedisUrl } from './redis-errors';
+import { cannotConnect, connectRedis } from './connect-redis';
 
 const ANSWER_WITHIN_MS = 5000;
 
 /** Through INFO, since hosted servers often forbid CONFIG. */
 export async function inspectRedis(url: string): Promise<{ version?: string; eviction_policy?: string }> {
-  checkRedisUrl(url);
-  const patience = { connectTimeout: ANSWER_WITHIN_MS, commandTimeout: ANSWER_WITHIN_MS };
-  const redis = new Redis(url, { ...patience, retryStrategy: () => null });
-  let reason: unknown;
-  redis.on('error', (error) => {
-    reason ??= error;
-  });
+  const options = { commandTimeout: ANSWER_WITHIN_MS, retryStrategy: () => null };
+  const redis = await connectRedis(url, ANSWER_WITHIN_MS, options);
   try {
     const info = await redis.info();
     return {
@@ -19,7 +13,7 @@ export async function inspectRedis(url: string): Promise<{ version?: string; evi
       eviction_policy: /^maxmemory_policy:(\S+)/m.exec(info)?.[1],
     };
   } catch (error) {
-    throw cannotConnect(reason ?? error);
+    throw cannotConnect(error);
   } finally {
     redis.disconnect();
   }
