@@ -13,6 +13,8 @@ const config: NextConfig = {
     // We read users' files by design, and ship no traced bundle that this could bloat.
     ignoreIssue: [{ path: '**', title: /Dynamic filesystem access/ }],
   },
+  // Nothing reads source maps and the package leaves them out, so the build need not spend time on them.
+  experimental: { turbopackSourceMaps: false, turbopackInputSourceMaps: false },
   agentRules: false,
   images: { unoptimized: true },
 };
