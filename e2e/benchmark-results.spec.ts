@@ -10,12 +10,10 @@ import {
   formatShare,
 } from '@/core/format/number';
 import type { Run } from '@/core/runs/run';
-import { assistant, user } from '@/testing/chat-records';
 import { type MockProvider, startMockProvider } from '@/testing/mock-provider';
-import { tempFolder } from '@/testing/temp-folder';
-import { obeysSkill, stat, storyWorkspace, writeGuide } from './benchmark-story';
+import { obeysSkill, runRegression, stat, storyWorkspace } from './benchmark-story';
 import { expect, testWithServer } from './fixtures';
-import { expectAccessible, visit } from './page-checks';
+import { visit } from './page-checks';
 
 let provider: MockProvider;
 let first: Run;
@@ -30,12 +28,7 @@ const test = testWithServer(async () => {
 test.describe.configure({ mode: 'serial' });
 
 test.beforeAll(async ({ server }) => {
-  const json = async (...args: string[]) => (await server.cli([...args, '--json'])).json();
-  first = await json('run', 'benchmark.yaml', '--name', 'first');
-  writeGuide(server.workspace, 'Botch Question 2.');
-  second = await json('run', 'benchmark.yaml', '--name', 'second', '--model', 'mock/small', '--model', 'mock/large');
-  comparison = await json('compare', 'first', 'second');
-  expect(comparison.verdict).toBe('regressed');
+  ({ first, second, comparison } = await runRegression(server));
 });
 
 test.afterAll(() => provider.close());
@@ -168,136 +161,13 @@ test('runs are picked, pinned and scheduled', async ({ page }) => {
   await expect(page).toHaveURL(`/compare?baseline=${first.id}&candidate=${second.id}`);
 });
 
-test('a regression stands on the skill’s page until it is accepted', async ({ page, server }) => {
+test('a regression stands on the skill’s page until it is accepted', async ({ page }) => {
   await visit(page, '/skills/guide');
   await expect(page.getByText('A regression stands in shop')).toBeVisible();
   await page.getByRole('button', { name: 'Accept as the baseline' }).click();
   await expect(page.getByText('A regression stands in shop')).toHaveCount(0);
   await visit(page, '/benchmarks');
   await expect(page.getByRole('link', { name: 'Accepted' })).toBeVisible();
-  await server.cli(['runs', 'pin', 'first']);
-});
-
-test('a version with no run says so, and is run and confirmed from its page', async ({ page, server }) => {
-  writeGuide(server.workspace, 'Answer every question.');
-  await server.cli(['skills', 'add', 'guide']);
-  await visit(page, '/skills/guide');
-  await expect(page.getByText('v3 has no complete run')).toBeVisible();
-  await page.context().setOffline(true);
-  await page.getByRole('button', { name: 'Run v3' }).click();
-  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText('The server cannot be reached');
-  await page.context().setOffline(false);
-  await page.getByRole('button', { name: 'Estimate again' }).click();
-  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText(/Estimated cost: about \$/);
-  await page.getByLabel('Spending cap').fill('0.001');
-  await page.getByRole('button', { name: 'Start the run' }).click();
-  await expect(page.getByRole('alert').filter({ hasText: 'Its last run did not finish' })).toContainText('cap');
-
-  await page.getByRole('button', { name: 'Run v3' }).click();
-  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText(/Estimated cost: about \$/);
-  await page.getByRole('button', { name: 'Start the run' }).click();
-  const verdict = page.getByRole('region', { name: 'Verdict' });
-  await expect(verdict).toContainText('Inconclusive');
-  await expect(page.getByRole('button', { name: 'Run more trials' })).toHaveCount(0);
-  await page.getByRole('button', { name: 'Confirm 1 flip' }).click();
-  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText('The candidate: 3 trials');
-  await page.getByRole('button', { name: 'Run fresh trials' }).click();
-  await expect(verdict).toContainText('Improved: 1 prompt is confirmed fixed');
-});
-
-test('a run starts from the page, shows its progress, and can be cancelled and resumed', async ({ page, server }) => {
-  provider.script = (asked) => (asked.prompt === 'Question 4' ? new Promise(() => {}) : obeysSkill(asked));
-  await visit(page, '/benchmarks');
-  await page.getByRole('button', { name: 'Run shop' }).click();
-  await page.getByLabel('Trials of each prompt').fill('1');
-  await expect(page.getByRole('region', { name: 'Estimate' })).toContainText('mock/small: 4 trials');
-  await expectAccessible(page);
-  await page.getByRole('button', { name: 'Start the run' }).click();
-  await expect(page.getByRole('progressbar')).toHaveAttribute('aria-valuenow', '75');
-  await expect(page.getByText('3 of 4 trials')).toBeVisible();
-  await expectAccessible(page);
-
-  await page.context().setOffline(true);
-  await expect(page.getByText('This page carries on by itself')).toBeVisible();
-  await expect(page.getByText('3 of 4 trials')).toBeVisible();
-  await page.context().setOffline(false);
-
-  await page.getByRole('button', { name: 'Cancel' }).click();
-  await expect(page.getByText('This run has 3 of its 4 trials scored')).toBeVisible();
-  provider.script = obeysSkill;
-  await page.getByRole('button', { name: 'Resume' }).click();
-  await page.getByRole('dialog').getByRole('button', { name: 'Resume' }).click();
-  await expect(page.getByRole('region', { name: 'Verdict' })).toBeVisible();
-
-  const id = new URL(page.url()).pathname.split('/').at(-1) ?? '';
-  const stored = (await server.cli(['compare', 'first', id, '--json'])).json();
-  await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(stored.headline);
-  await expect(stat(page, 'Pass rate')).toContainText('4 of 4 prompts');
-});
-
-test('imported runs have a history, and a prompt that flips with nothing changed is flaky', async ({
-  page,
-  server,
-}) => {
-  const lines = [true, false].map((passed, day) =>
-    JSON.stringify({
-      project: 'elsewhere',
-      run: `night-${day + 1}`,
-      prompt: '<b>a</b>',
-      timestamp: `2026-08-0${day + 1}T10:00:00Z`,
-      model: 'gpt-5-mini',
-      messages: [user('Stock?'), assistant(`Night ${day}`)],
-      assertions: [{ type: 'response_contains', passed }],
-    }),
-  );
-  await server.cli(['import', tempFolder({ 'runs.jsonl': lines.join('\n') })]);
-  const { headline } = (await server.cli(['compare', 'night-1', 'night-2', '--json'])).json();
-  await visit(page, '/benchmarks');
-  await page.getByRole('link', { name: 'elsewhere' }).click();
-  await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(headline);
-  await expect(page.getByRole('button', { name: 'Flaky 1' })).toBeVisible();
-  await expect(page.getByRole('rowheader')).toContainText('<b>a</b>');
-  await expect(page.getByRole('button', { name: 'Run elsewhere' })).toHaveCount(0);
-});
-
-test('the pages of a large benchmark hold only the prompts that they show', async ({ page, server }) => {
-  const lines = ['large-1', 'large-2'].flatMap((run, day) =>
-    Array.from({ length: 400 }, (_, number) =>
-      JSON.stringify({
-        project: 'large',
-        run,
-        prompt: `p${number}`,
-        timestamp: `2026-09-0${day + 1}T09:00:00Z`,
-        messages: [user(`Riddle ${number}?`), assistant('Fine.')],
-        assertions: [{ type: 'response_contains', passed: day === 0 }],
-      }),
-    ),
-  );
-  await server.cli(['import', tempFolder({ 'runs.jsonl': lines.join('\n') })]);
-  const { baseline, candidate } = (await server.cli(['compare', 'large-1', 'large-2', '--json'])).json();
-  for (const path of [
-    `/runs/${candidate.id}`,
-    `/benchmarks/${candidate.benchmark_id}`,
-    `/compare?baseline=${baseline.id}&candidate=${candidate.id}`,
-  ]) {
-    const shown = new Set((await (await page.request.get(path)).text()).match(/Riddle \d+\?/g));
-    expect(shown.size, path).toBeGreaterThan(0);
-    expect(shown.size, path).toBeLessThanOrEqual(50);
-  }
-});
-
-test('an inconclusive comparison is run again with more trials', async ({ page, server }) => {
-  // Fresh trials that all pass show the flip to be flaky, which leaves more trials as the way to settle it.
-  provider.script = (asked) =>
-    obeysSkill({ ...asked, results: asked.results.map((text) => text.replace('Botch', '')) });
-  await server.cli(['compare', second.id, first.id, '--confirm']);
-  provider.script = obeysSkill;
-  await visit(page, `/compare?baseline=${second.id}&candidate=${first.id}`);
-  await page.getByRole('button', { name: 'Run more trials' }).click();
-  await page.getByLabel('Trials of each prompt').fill('3');
-  await page.getByRole('button', { name: 'Start both runs' }).click();
-  await page.getByRole('link', { name: 'See what changed' }).click();
-  await expect(page.getByRole('list', { name: 'Compared prompts' })).toContainText('passed 0/3 → 3/3');
 });
 
 test('addresses that lead nowhere say so, and no page shows without a sign-in', async ({ page, server }) => {

@@ -1,8 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Locator, Page } from '@playwright/test';
+import { expect, type Locator, type Page } from '@playwright/test';
+import type { Comparison } from '@/core/comparisons/comparison';
+import type { Run } from '@/core/runs/run';
 import type { Asked, MockProvider } from '@/testing/mock-provider';
 import type { Said } from '@/testing/scripted-reply';
+import type { RunningServer } from '@/testing/start-serve';
 import { tempFolder } from '@/testing/temp-folder';
 
 const PRICES = { small: { input: 10, output: 10 }, large: { input: 50, output: 50 } };
@@ -35,6 +38,28 @@ export function storyWorkspace(provider: MockProvider): string {
   });
   writeGuide(workspace, 'Answer Question 2.');
   return workspace;
+}
+
+/** Runs `shop` as `first`, and as `second` with a version of the skill that botches one prompt. */
+export async function runRegression(
+  server: RunningServer,
+): Promise<{ first: Run; second: Run; comparison: Comparison }> {
+  const json = async (...args: string[]) => (await server.cli([...args, '--json'])).json();
+  const first = await json('run', 'benchmark.yaml', '--name', 'first');
+  writeGuide(server.workspace, 'Botch Question 2.');
+  const second = await json(
+    'run',
+    'benchmark.yaml',
+    '--name',
+    'second',
+    '--model',
+    'mock/small',
+    '--model',
+    'mock/large',
+  );
+  const comparison = await json('compare', 'first', 'second');
+  expect(comparison.verdict).toBe('regressed');
+  return { first, second, comparison };
 }
 
 /** The figure with this label, and what is said under it. */

@@ -7,6 +7,7 @@ import { startCli } from '@/testing/run-cli';
 import { startServe } from '@/testing/start-serve';
 import { tempFolder } from '@/testing/temp-folder';
 import { clicksFromHome } from './count-clicks';
+import { expectEveryPageSound } from './every-page';
 import { expect, testWithServer } from './fixtures';
 
 const test = testWithServer(async () => {
@@ -51,6 +52,11 @@ test('it has a budget near its limit, cache savings, MCP servers and alerts', as
   await expect.poll(() => kinds('open')).toEqual(new Set(['budget', 'proposal', 'bloat']));
   // The regression in its history was repaired.
   expect(await kinds('closed')).toContain('regression');
+});
+
+test('every page is sound in light, in dark and at 390 px, and has a title of its own', async ({ page, server }) => {
+  test.setTimeout(900_000);
+  await expectEveryPageSound(page, server);
 });
 
 test.describe('at most three clicks from the home page', () => {

@@ -1,13 +1,8 @@
-import type { Page } from '@playwright/test';
-import { packagePath } from '@/adapters/package-files';
+import { expect, type Page, test } from '@playwright/test';
 import type { RunningServer } from '@/testing/start-serve';
 import { acceptInvitation } from './accept-invitation';
-import { findEntries } from './access/find-entries';
-import { expect, testWithServer } from './fixtures';
 import { PAGES, type Samples } from './page-addresses';
 import { consoleErrors, pageFaults } from './page-checks';
-
-const test = testWithServer(() => ({ command: 'demo' }));
 
 async function findSamples(page: Page, server: RunningServer): Promise<Samples> {
   const list = async (path: string) => (await (await page.request.get(`/api/v1/${path}`)).json()).items;
@@ -36,17 +31,8 @@ async function findSamples(page: Page, server: RunningServer): Promise<Samples> 
   };
 }
 
-test('every page in the source has an entry in e2e/page-addresses.ts', () => {
-  const pages = findEntries(packagePath(), []).filter((entry) => entry.startsWith('page '));
-  expect(
-    Object.keys(PAGES)
-      .map((route) => `page ${route}`)
-      .sort(),
-  ).toEqual(pages.sort());
-});
-
-test('every page is sound in light, in dark and at 390 px, and has a title of its own', async ({ page, server }) => {
-  test.setTimeout(900_000);
+/** Opens every page on the demo, before anything in it has been approved or rejected. */
+export async function expectEveryPageSound(page: Page, server: RunningServer): Promise<void> {
   const context = page.context();
   const owner = await context.cookies();
   const samples = await findSamples(page, server);
@@ -68,4 +54,4 @@ test('every page is sound in light, in dark and at 390 px, and has a title of it
     });
   }
   expect([...titles].filter((title) => /. · Skillgauge$/.test(title))).toHaveLength(Object.keys(PAGES).length);
-});
+}

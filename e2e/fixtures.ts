@@ -8,15 +8,21 @@ type ServeOptions = Parameters<typeof startServe>[0];
  * is signed in to it, and a script error or a breach of the content security policy on any page fails the test.
  */
 export function testWithServer(prepare: () => ServeOptions | Promise<ServeOptions> = () => ({})) {
-  return base.extend<object, { server: RunningServer }>({
+  // Not a worker's fixture, for which Playwright would start a new worker and a new browser for each file.
+  let running: RunningServer | undefined;
+  base.afterAll(async ({ browser }) => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    await running?.stop();
+    running = undefined;
+  });
+  return base.extend<{ server: RunningServer }>({
     server: [
       // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
       async ({}, use) => {
-        const server = await startServe(await prepare());
-        await use(server);
-        await server.stop();
+        running ??= await startServe(await prepare());
+        await use(running);
       },
-      { scope: 'worker', timeout: 300_000 },
+      { timeout: 300_000 },
     ],
     baseURL: ({ server }, use) => use(server.url),
     page: async ({ page, server }, use) => {

@@ -1,6 +1,13 @@
-import AxeBuilder from '@axe-core/playwright';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { expect, type Page } from '@playwright/test';
+import type Axe from 'axe-core';
 
+/** In the page, once `AXE_SOURCE` has run there. */
+declare const axe: typeof Axe;
+
+const AXE_SOURCE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
 const LOOKS = [
   { colorScheme: 'light', width: 1280 },
   { colorScheme: 'dark', width: 1280 },
@@ -17,24 +24,26 @@ export function consoleErrors(page: Page): string[] {
   return errors;
 }
 
+/** Runs in the page: these rules, or else all of them. */
+async function seriousViolations(rules?: string[]): Promise<string[]> {
+  const { violations } = await axe.run({ reporter: 'no-passes', ...(rules && { runOnly: rules }) });
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(' ')}`);
+}
+
 /** What is wrong with the screen in light, in dark and at 390 px: serious axe findings, and sideways scrolling. */
 export async function pageFaults(page: Page): Promise<string[]> {
   const viewport = page.viewportSize();
   const faults: string[] = [];
   // A colour that is part-way through a transition would be measured as it stands.
   await page.addStyleTag({ content: '* { transition: none !important; animation: none !important }' });
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(AXE_SOURCE);
   for (const { colorScheme, width } of LOOKS) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 800 });
-    // The pages have no frames, for whose sake axe would open a second tab. Dark differs in its colours alone.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
-    const { violations } = await (colorScheme === 'dark'
-      ? axe.withRules(['color-contrast', 'link-in-text-block'])
-      : axe
-    ).analyze();
-    const found = violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      .map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(' ')}`);
+    // Dark differs in its colours alone.
+    const found = await page.evaluate(seriousViolations, colorScheme === 'dark' ? COLOUR_RULES : undefined);
     // A chart follows the window a moment late.
     await expect
       .poll(() => page.evaluate(() => document.documentElement.scrollWidth))
@@ -46,7 +55,7 @@ export async function pageFaults(page: Page): Promise<string[]> {
   return faults;
 }
 
-/** For dialogs and other states. Each page as it opens is checked in every-page.spec.ts. */
+/** For dialogs and other states. Each page as it opens is checked in every-page.ts. */
 export async function expectAccessible(page: Page): Promise<void> {
   expect(await pageFaults(page)).toEqual([]);
 }

@@ -10,9 +10,18 @@ const APPLICATIONS = [
   'C:\\Program Files (x86)\\Microsoft\\Edge\\Application\\msedge.exe',
 ];
 
-/** `CHROMIUM_PATH`, else Playwright's own Chromium, else one that the system has. */
+/**
+ * `CHROMIUM_PATH`, else Chromium's headless shell, else Playwright's own Chromium, else one that the system has. The
+ * shell draws no browser around the page, which makes the tests much quicker.
+ */
 export function findBrowser(): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter);
-  const onPath = COMMANDS.flatMap((command) => folders.map((folder) => join(folder, command)));
-  return process.env.CHROMIUM_PATH || [chromium.executablePath(), ...onPath, ...APPLICATIONS].find(existsSync);
+  const onPath = (command: string): string[] => folders.map((folder) => join(folder, command));
+  const browsers = [
+    ...onPath('chromium-headless-shell'),
+    chromium.executablePath(),
+    ...COMMANDS.flatMap(onPath),
+    ...APPLICATIONS,
+  ];
+  return process.env.CHROMIUM_PATH || browsers.find(existsSync);
 }
