@@ -1,7 +1,7 @@
 // Installs and builds whatever is missing or out of date. Plain JavaScript, since it runs before anything is installed.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const SOURCE_FOLDERS = ['adapters', 'app', 'cli', 'components', 'core', 'db', 'demo', 'gateway', 'services', 'worker'];
@@ -71,6 +71,9 @@ if (!isInstalled()) {
 const sources = hashSources();
 if (!existsSync('.next/BUILD_ID') || !existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
   step('Building the command line', ['--import', 'tsx', 'scripts/build-cli.ts']);
+  // Another checkout's `.next/cache`. Next takes from it only what it would compile from the same input.
+  const cache = process.env.SKILLGAUGE_BUILD_CACHE;
+  if (cache && existsSync(cache) && !existsSync('.next/cache')) cpSync(cache, '.next/cache', { recursive: true });
   step('Building the dashboard', ['node_modules/next/dist/bin/next', 'build']);
   const linked = existsSync('.next/node_modules') ? readdirSync('.next/node_modules') : [];
   if (linked.length > 0) fail(`npm pack would drop the links to ${linked.join(', ')}. Add them to transpilePackages.`);

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 
 const WHOLE = '.package.whole.json';
+const SLIM = '.package.slim.json';
 const step = process.argv[2];
 
 if (existsSync(WHOLE)) renameSync(WHOLE, 'package.json');
@@ -12,8 +13,7 @@ if (step === undefined || (step === 'prepare' && process.env.npm_command === 'pa
   const manifest = JSON.parse(text);
   const kept = manifest.unbundledDependencies.map((name) => [name, manifest.dependencies[name]]);
   writeFileSync(WHOLE, text);
-  writeFileSync(
-    'package.json',
-    `${JSON.stringify({ ...manifest, dependencies: Object.fromEntries(kept) }, null, 2)}\n`,
-  );
+  // Renamed into place, since other programs may be reading package.json.
+  writeFileSync(SLIM, `${JSON.stringify({ ...manifest, dependencies: Object.fromEntries(kept) }, null, 2)}\n`);
+  renameSync(SLIM, 'package.json');
 }
