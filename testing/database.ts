@@ -12,6 +12,8 @@ async function administer(serverUrl: string, statement: string): Promise<void> {
 }
 
 const TEMPLATE = 'migrated';
+/** The server is thrown away with the test run, and each database lasts for seconds. */
+const SWITCHED_OFF = ['fsync', 'full_page_writes', 'autovacuum'];
 
 /** Migrates once a test run, and copies that database. The first test file to come makes it, and the others wait. */
 async function copyTemplate(serverUrl: string, name: string): Promise<void> {
@@ -19,13 +21,15 @@ async function copyTemplate(serverUrl: string, name: string): Promise<void> {
   try {
     await sql`select pg_advisory_lock(hashtext('test template'))`;
     if ((await sql`select from pg_database where datname = ${TEMPLATE}`).length === 0) {
+      for (const setting of SWITCHED_OFF) await sql.unsafe(`alter system set ${setting} = off`);
+      await sql`select pg_reload_conf()`;
       await sql.unsafe(`create database ${name}`);
       process.env.DATABASE_URL = Object.assign(new URL(serverUrl), { pathname: name }).href;
       await openDatabase();
       await closeDatabase();
       await sql.unsafe(`alter database ${name} rename to ${TEMPLATE}`);
     }
-    await sql.unsafe(`create database ${name} template ${TEMPLATE}`);
+    await sql.unsafe(`create database ${name} template ${TEMPLATE} strategy file_copy`);
   } finally {
     await sql.end();
   }
@@ -55,9 +59,9 @@ export function useTestDatabase(): { readonly url: string } {
   afterAll(async () => {
     await closeDatabase();
     delete process.env.DATABASE_URL;
-    // The embedded server's databases go with its folder.
-    if (lease) await lease.release();
-    else await administer(serverUrl, `drop database ${name} with (force)`);
+    // Files that have not yet reached the disk are far quicker to delete than they would be when the run ends.
+    await administer(serverUrl, `drop database ${name} with (force)`);
+    await lease?.release();
   });
 
   return database;
