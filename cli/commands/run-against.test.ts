@@ -96,7 +96,8 @@ describe('run --against', { timeout: 240_000 }, () => {
 
     git('commit', '--all', '--message', 'Move main');
     ws.provider.script = answers;
-    const resumed = (await runCli(['run', '--resume', 'branch', '--no-confirm', '--json'], place())).json();
+    const impatient = place({ SKILLGAUGE_LOCK_SECONDS: '2' });
+    const resumed = (await runCli(['run', '--resume', 'branch', '--no-confirm', '--json'], impatient)).json();
     expect(resumed.comparison).toMatchObject({ verdict: 'inconclusive', score_delta: -100 });
     expect((await runCli(['compare', resumed.baseline_id, resumed.id, '--confirm'], place())).code).toBe(1);
   });

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readSkillFolder } from '@/adapters/files/skill-folder';
 import { getRun } from '@/services/runs/get-run';
 import { listRuns } from '@/services/runs/list-runs';
@@ -16,6 +16,8 @@ const ws = useBenchmarkWorkspace();
 
 const PATIENTLY = { timeout: 100_000, interval: 250 };
 const SLOW = { timeout: 180_000 };
+/** How long a killed run takes to count as dead, for those who look at it afterwards. */
+const SKILLGAUGE_LOCK_SECONDS = '2';
 
 const place = (env = {}) => ({ cwd: ws.folder, env: { DATABASE_URL: database.url, ...env } });
 const runArgs = (...args: string[]) => ['run', 'benchmark.yaml', '--team', ws.actor.team, ...args];
@@ -109,6 +111,8 @@ describe('run', SLOW, () => {
     const running = startCli(runArgs(), place());
     await stuck();
     await running.stop(signal);
+    vi.stubEnv('SKILLGAUGE_LOCK_SECONDS', SKILLGAUGE_LOCK_SECONDS);
+    onTestFinished(() => void vi.unstubAllEnvs());
     await expect.poll(newest, PATIENTLY).toMatchObject({ status });
 
     const resumed = await run('--resume', '--json');
@@ -134,7 +138,7 @@ describe('run', SLOW, () => {
     await running.stop('SIGKILL');
     ws.provider.script = () => 'Fine.';
 
-    const resumed = await runCli(runArgs('--resume', '--json'), options);
+    const resumed = await runCli(runArgs('--resume', '--json'), { ...options, ...place({ SKILLGAUGE_LOCK_SECONDS }) });
     expect([resumed.code, resumed.json().trials, ws.provider.asked.length]).toEqual([0, 250, 251]);
     expect(readdirSync(join(options.home, 'trials'))).toEqual([]);
   });
