@@ -10,8 +10,8 @@ const root = fileURLToPath(new URL('.', import.meta.url));
 const files = globSync('**/*.test.ts', { cwd: root, ignore: ['core', 'node_modules', 'dist'] });
 // A mocked module would stay mocked for the next file in the process.
 const mocking = files.filter((file) => /\bvi\.(do)?mock\(/i.test(readFileSync(root + file, 'utf8')));
-// In a shared process, `npm test` starts everything from the build.
-const isolated = [...mocking, 'cli/from-source.test.ts'];
+// These two check what the shared processes do without: starting from source, and a Postgres that syncs to disk.
+const isolated = [...mocking, 'cli/from-source.test.ts', 'db/client.test.ts'];
 
 /** Folders by the length of their longest file, so that no long file is left running alone at the end. */
 const ORDER = [
@@ -50,6 +50,7 @@ export default defineConfig({
           include: ['**/*.test.ts'],
           exclude: ['core', 'node_modules', '.next', 'dist', ...isolated],
           isolate: false,
+          env: { SKILLGAUGE_TEST_FSYNC: 'off' },
           setupFiles: ['testing/fresh-modules.ts'],
         },
       },

@@ -12,8 +12,9 @@ async function administer(serverUrl: string, statement: string): Promise<void> {
 }
 
 const TEMPLATE = 'migrated';
-/** The server is thrown away with the test run, and each database lasts for seconds. */
-const SWITCHED_OFF = ['fsync', 'full_page_writes', 'autovacuum'];
+/** Most test files share a server that skips the work of keeping data, since their databases last for seconds. */
+const IS_DURABLE = process.env.SKILLGAUGE_TEST_FSYNC !== 'off';
+const SWITCHED_OFF = IS_DURABLE ? [] : ['fsync', 'full_page_writes', 'autovacuum'];
 
 /** Migrates once a test run, and copies that database. The first test file to come makes it, and the others wait. */
 async function copyTemplate(serverUrl: string, name: string): Promise<void> {
@@ -47,7 +48,7 @@ export function useTestDatabase(): { readonly url: string } {
 
   beforeAll(async () => {
     if (!serverUrl) {
-      lease = await leasePostgres(join(testRunFolder(), 'database'));
+      lease = await leasePostgres(join(testRunFolder(), IS_DURABLE ? 'durable-database' : 'database'));
       serverUrl = lease.url;
     }
     await (lease ? copyTemplate(serverUrl, name) : administer(serverUrl, `create database ${name}`));
