@@ -59,7 +59,7 @@ const ENCODERS: Record<string, Encoder> = {
     for (const field of [1, 0, UUID_OID, values.length, 1]) out.int32(field);
     for (const value of values) {
       out.int32(16);
-      out.end += out.bytes.write(value, out.end, 'hex');
+      out.end += out.bytes.write(value.replaceAll('-', ''), out.end, 'hex');
     }
   },
   /** Distinct words, each ended by a NUL and a count of no positions. */

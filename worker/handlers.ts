@@ -4,6 +4,7 @@ import { isDatabaseDown } from '@/core/database-errors';
 import { deliverAlerts } from '@/services/alerts/deliver-alerts';
 import { raiseAlerts } from '@/services/alerts/raise-alerts';
 import { raiseBloatAlerts } from '@/services/alerts/raise-bloat-alerts';
+import { refreshInBackground } from '@/services/captures/analysis/refresh-sessions';
 import { queuedConfirmations, workQueuedConfirmation } from '@/services/comparisons/queue-confirmation';
 import { expireAllContent } from '@/services/erasure/expire-content';
 import { requireLoopRow } from '@/services/loops/loop-rows';
@@ -98,6 +99,7 @@ export function createHandlers(openRuns: OpenRuns): Handlers {
       unfinished: queuedLoops,
     },
     jeopardy: { work: (check, { signal }) => workQueuedCheck(actor, check, signal), unfinished: queuedChecks },
+    sessions: { work: (_, { signal }) => refreshInBackground(actor, signal) },
     schedules: { work: startScheduledRuns },
     alerts: { work: (_, { signal }) => raiseAlerts(actor).finally(() => deliverAlerts(actor, signal)) },
     'bloat-alerts': { work: () => raiseBloatAlerts(actor) },

@@ -1,4 +1,4 @@
-import { unansweredCall } from '@/core/clients/profiles';
+import { refusalIn, unansweredCall } from '@/core/clients/profiles';
 import { describeError, errorInResult } from '@/core/clients/tool-error';
 import { contentText } from '@/core/dialects/parts';
 import { asNumber, asObject, asText } from '@/core/json';
@@ -17,7 +17,7 @@ interface Queue {
 
 /** Why a result is a failure, or null. An explicit flag wins over what the text looks like. */
 function errorOfResult({ text, is_error }: Pick<ToolResult, 'text' | 'is_error'>): string | null {
-  if (is_error === false) return null;
+  if (is_error === false || refusalIn(text)) return null;
   return errorInResult(text) ?? (is_error ? describeError(text) : null);
 }
 
@@ -83,7 +83,9 @@ export function recordedToolCall(record: ToolCallRecord): ToolCall {
     name: record.name,
     arguments: record.arguments ?? {},
     result,
-    error: asText(record.error) ?? errorOfResult({ text: result ?? '', is_error: flag }),
+    error: refusalIn(result ?? '')
+      ? null
+      : (asText(record.error) ?? errorOfResult({ text: result ?? '', is_error: flag })),
     duration_ms: asNumber(record.duration_ms),
     duration_estimated: record.duration_estimated === true,
     ...(record.own && { own: true }),

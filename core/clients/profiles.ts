@@ -24,6 +24,12 @@ export interface ClientProfile {
   mcp_prefix?: RegExp;
   /** How a result opens when the client itself reports a failure. */
   failure: RegExp;
+  /** The result of a call that the person refused. The first group is their reason, if they gave one. */
+  refusal?: RegExp;
+  /** The message with which it tells its model that the person stopped it. */
+  interruption?: RegExp;
+  /** How the summary opens with which it replaces a long history. */
+  compaction?: RegExp;
   /** The exit code that the result of its shell tool states, if any. */
   exitCode?(result: string): string | undefined;
   /** A text of its history, less what it writes anew when it resumes a session. */
@@ -61,6 +67,8 @@ function patch(input: unknown): Meaning[] {
 const CODEX_HEADER = /^(?:Exit code|Command: |Chunk ID: |Wall time: |Process exited)/;
 const GEMINI_FOOTER = /(?:^|\n)Exit Code: (-?\d+)(?:\n(?:Signal|Background PIDs|Process Group PGID): [^\n]*)*\s*$/;
 const [UNTRUSTED, UNTRUSTED_END] = ['<untrusted_context>\n', '\n</untrusted_context>'];
+/** What Claude Code adds for its model after a person's reason. */
+const CLIENT_NOTE = /\n(?:<system-reminder>|Note: The user's next message).*/s;
 const GEMINI_LONGEST_NAME = 63;
 
 export const PROFILES: Record<ClientName, ClientProfile> = {
@@ -81,6 +89,11 @@ export const PROFILES: Record<ClientName, ClientProfile> = {
     mcpName: (server, tool) => `mcp__${server}__${tool}`,
     mcp_prefix: /^mcp__(.+?)__(?=.)/,
     failure: /^<tool_use_error>/,
+    refusal:
+      /^The user doesn't want to (?:proceed with this tool use|take this action right now)\.(?:[^\n]{0,400}?the user said:\s*(.*))?/s,
+    // The form "… for tool use" only follows a refusal.
+    interruption: /^\[Request interrupted by user\]/,
+    compaction: /^This session is being continued from a previous conversation/,
     exitCode: (result) => /^Exit code (-?\d+)[^\S\n]*(?:\n|$)/.exec(result)?.[1],
   },
   codex: {
@@ -91,6 +104,10 @@ export const PROFILES: Record<ClientName, ClientProfile> = {
     mcpName: (server, tool) => `mcp__${server}__${tool}`,
     failure:
       /^(?:tool call error|apply_patch verification failed|(?:exec_command|write_stdin) failed|failed to parse function arguments|unsupported (?:custom tool )?call: |Script failed\nWall time)/,
+    refusal:
+      /^(?:(?:exec command|patch) rejected by user|user (?:cancelled|rejected) MCP tool call|\w+ failed[^\n]{0,2000}rejected by user)/,
+    interruption: /^<turn_aborted>/,
+    compaction: /^Another language model started to solve this problem/,
     exitCode(result) {
       const header = CODEX_HEADER.test(result) ? (result.slice(0, 20_000).split(/^Output:/m, 1)[0] ?? '') : '';
       return /^(?:Exit code:|Process exited with code) (-?\d+)\s*$/m.exec(header)?.[1];
@@ -110,6 +127,8 @@ export const PROFILES: Record<ClientName, ClientProfile> = {
     },
     mcp_prefix: /^mcp_([^_]+)_(?=.)/,
     failure: /^\[Operation Cancelled\]/,
+    refusal: /^\[Operation Cancelled\] Reason: User (?:did not allow|denied)/,
+    compaction: /^\s*<state_snapshot>/,
     exitCode: (result) => GEMINI_FOOTER.exec(result.slice(-400))?.[1],
     // It opens a conversation with the date and a listing of the folder.
     lastingText: (text) =>
@@ -134,11 +153,22 @@ export const PROFILES: Record<ClientName, ClientProfile> = {
       /\nBase directory for this skill: [^\n]{0,1000}[\\/]([^\\/\n]{1,200})\nRelative paths in this skill/,
     mcpName: (server, tool) => `${server}_${tool}`,
     failure: /^The arguments provided to the tool are invalid: /,
+    refusal:
+      /^(?:Error: )?The user rejected permission to use this specific tool call(?: with the following feedback: (.*))?/s,
   },
 };
 
 /** For real traffic, which does not say which client it comes from. */
 export const CLIENT_PROFILES: readonly ClientProfile[] = Object.values(PROFILES);
+
+/** Null unless the result says that the person refused the call, which is a signal and no failure of the tool. */
+export function refusalIn(result: string): { reason: string } | null {
+  for (const { refusal } of CLIENT_PROFILES) {
+    const found = refusal?.exec(result);
+    if (found) return { reason: (found[1] ?? '').replace(CLIENT_NOTE, '').trim() };
+  }
+  return null;
+}
 
 /** Empty for a tool that the built-in agent does not have. */
 export function meaningsOf({ tools }: ClientProfile, call: { name: string; arguments?: unknown }): Meaning[] {

@@ -1,7 +1,8 @@
+import { latestTurn } from '@/core/captures/user-prompts';
 import { callsMentioning } from '@/core/clients/codex-script';
 import { serverOfTool } from '@/core/context/tool-server';
 import type { Capture, ToolCall } from '@/core/records/capture';
-import type { CaptureRecord } from '@/core/records/record';
+import { type CaptureRecord, isWhole } from '@/core/records/record';
 import { latestSkill, trafficName } from '@/core/skills/loads';
 
 /** A cost is never split, so that every grouping sums to the same total. */
@@ -29,10 +30,14 @@ function latestServer({ tool_calls, conversation }: Capture): string | null {
   return server ?? null;
 }
 
-/** The skill that the conversation read last, or else the only one that the record names, and the server it called last. */
-export function costKeys({ skills }: CaptureRecord, capture: Capture): CostKeys {
-  const skill =
-    latestSkill(capture.conversation, capture.tool_calls) ?? (skills?.length === 1 ? skills[0]?.name : null);
+/**
+ * What the capture itself shows: the skill that its turn read last, or else the only one that the record names, and the
+ * server that it called last. `analyseSession` fills in the rest from the calls before it.
+ */
+export function costKeys(record: CaptureRecord, capture: Capture): CostKeys {
+  const { skills } = record;
+  const messages = isWhole(record) || record.run ? capture.conversation : latestTurn(capture.conversation);
+  const skill = latestSkill(messages, capture.tool_calls) ?? (skills?.length === 1 ? skills[0]?.name : null);
   return {
     active_skill: skill ? trafficName(skill) : null,
     mcp_server: latestServer(capture),

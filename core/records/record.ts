@@ -89,7 +89,9 @@ export interface CaptureRecord extends ExchangeRecord {
   prompt?: string;
   trial?: number;
   skills?: SkillRef[];
-  /** Text that names its run's agent. Lines from elsewhere may hold anything under these keys. */
+  /** From an agent's log: see `LogNotes`. */
+  log_notes?: unknown;
+  /** Text that names its run's agent, or in real traffic the sub-agent that made the call. Lines from elsewhere may hold anything under these keys. */
   agent?: unknown;
   agent_version?: unknown;
   deferred_tools?: DeferredTool[];

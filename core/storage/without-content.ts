@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { keySchema, parentLinkSchema } from '@/core/captures/parent-link';
+import { eventSchema } from '@/core/records/events';
 import { BILLED_COUNTS } from '@/core/records/media';
 
 const count = z.number().int().min(0);
@@ -44,6 +45,7 @@ export const withoutContentSchema = z.object({
   failure_kind: z.enum(['provider', 'tool', 'assertion']).nullable(),
   active_skill: z.string().nullish(),
   mcp_server: z.string().nullish(),
+  events: z.array(eventSchema).nullish(),
   loaded_skills: z.array(z.string()).optional(),
   untimed_score: z.number().min(0).max(1).optional(),
   tool_schema_tokens: count.nullish(),

@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { index, integer, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import { index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
 import { DAY_MS } from '@/core/time/time';
 import { bytea, tsvector } from './column-types';
 
@@ -13,6 +13,8 @@ export const captureContents = pgTable(
     team_name: text().notNull(),
     preview: text().notNull(),
     failure: text(),
+    /** The start of each of the capture's `events`' texts. */
+    event_texts: jsonb().$type<string[]>(),
     /** The blocks that fill the gaps in `body`, in order. */
     block_hashes: uuid().array().notNull(),
     /** The record's JSON less its blocks, compressed. */

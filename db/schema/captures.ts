@@ -3,6 +3,7 @@ import { sql } from 'drizzle-orm';
 import { bigint, boolean, doublePrecision, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
 import type { ParentLink } from '@/core/captures/parent-link';
 import type { Billable, Failure } from '@/core/records/capture';
+import type { CaptureEvent } from '@/core/records/events';
 import type { Origin } from '@/core/records/record';
 import { instant } from './column-types';
 
@@ -78,7 +79,11 @@ export const captures = pgTable(
     /** How it finds the call before it in its conversation, and the one that it has found. */
     parent: jsonb().$type<ParentLink>(),
     parent_id: uuid(),
-    /** Its `active_skill`, or its `mcp_server`, is that of the call before it in an agent's log. */
+    /** The sub-agent that made the call, in real traffic. */
+    agent: text(),
+    /** What it tells of its session's turns and signals. */
+    events: jsonb().$type<CaptureEvent[]>(),
+    /** It shows no `active_skill`, or no `mcp_server`, of its own, so the analysis of its session sets that. */
     carries_skill: boolean().notNull().default(false),
     carries_server: boolean().notNull().default(false),
   },

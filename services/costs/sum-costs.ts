@@ -6,7 +6,7 @@ import { toUsd } from '@/core/prices/money';
 import { DAY_MS } from '@/core/time/time';
 import { db } from '@/db/client';
 import { costTotals } from '@/db/schema/cost-rollups';
-import { priceUnpriced } from '@/services/captures/pricing/reprice';
+import { refreshFor } from '@/services/captures/analysis/refresh-sessions';
 import { rollupConditions } from '@/services/captures/query/conditions';
 import { LONGEST_MS, labelsOf } from '@/services/captures/rollups/rollup-layers';
 import { type Cuts, rollupRows } from '@/services/captures/rollups/rollup-rows';
@@ -45,8 +45,8 @@ const SUMS = sql.raw(
 /** The sums of one range under several groupings, each in key order. One statement serves all, so they always agree. */
 export async function sumCosts(actor: Actor, filters: CostFilters, groupings: Key[][]): Promise<Sums[][]> {
   const wanted = rollupConditions(actor, filters);
-  const [bounds] = await Promise.all([resolveRange(filters), priceUnpriced()]);
   const keys = [...new Set(groupings.flat())];
+  const [bounds] = await Promise.all([resolveRange(filters), refreshFor(actor, filters, keys)]);
   const days = keys.includes('day') ? await dayCuts(bounds, filters.tz) : undefined;
 
   const sumsBy = (grouping: Key[], place: number): SQL => {

@@ -1,5 +1,6 @@
 import type { TransactionSql } from 'postgres';
 import type { CaptureRow } from '@/db/schema/captures';
+import { markStale } from '@/services/captures/analysis/refresh-sessions';
 import { causeRecorder } from '@/services/captures/store/record-causes';
 import { removeContents } from '@/services/captures/store/remove-captures';
 
@@ -36,6 +37,8 @@ export async function dropContent(tx: TransactionSql, team: string, ids: string[
   await Promise.all([
     removeContents(tx, ids),
     tx`delete from annotations where capture_id = any(${ids}::uuid[])`,
+    tx`delete from reviews where capture_id = any(${ids}::uuid[])`,
+    markStale(tx, ids),
     tx`update skill_loads set prompt = null where capture_id = any(${ids}::uuid[])`,
     tx`
       update trials set prompt_text = '', assertions = (

@@ -3,6 +3,7 @@ import { BLOAT_QUOTE } from '@/core/alerts/alert';
 import { withoutQuotes } from '@/core/erasure/without-quotes';
 import type { JsonObject } from '@/core/json';
 import { pg } from '@/db/client';
+import { refreshTeam } from '@/services/captures/analysis/refresh-sessions';
 import { lockTeam } from '@/services/captures/store/lock-team';
 import { sweepBlocks } from './sweep-blocks';
 import { sweepReplays } from './sweep-replays';
@@ -52,6 +53,7 @@ export async function sweepTeam(team: string): Promise<void> {
   await sweepReplays(team);
   const [due] = await pg()<{ sweep_due: string | null }[]>`select sweep_due from teams where name = ${team}`;
   await sweepQuotes(team);
+  await refreshTeam(team);
   await pg().begin(async (tx) => {
     await lockTeam(tx, team);
     await tx`

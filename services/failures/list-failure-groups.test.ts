@@ -57,11 +57,12 @@ test('a team that keeps usage only keeps no text of its causes', async () => {
   );
 });
 
-test("a failure in an agent's log has the skill that its session loaded before it, in this batch or an earlier one", async () => {
+test("a failure in an agent's log has the skill that its turn loaded before it, in this batch or an earlier one", async () => {
   const actor = teamActor();
   const logged = (session: string, second: number, call: object) =>
     chatRecord({
       origin: 'claude-code',
+      request: { messages: second === 1 ? [{ role: 'user', content: 'Deploy it.' }] : [] },
       session,
       timestamp: `2026-03-01T09:00:0${second}Z`,
       tool_calls: [{ name: 'Bash', arguments: {}, result: 'ok', ...call }],

@@ -8,7 +8,7 @@ import type { Page } from '@/core/page';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import type { failureCauses } from '@/db/schema/failure-causes';
-import { priceUnpriced } from '@/services/captures/pricing/reprice';
+import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { captureConditions } from '@/services/captures/query/conditions';
 import { usdOrNull } from '@/services/captures/query/summary';
 import { parseTeamInput } from '@/services/team-named';
@@ -43,7 +43,7 @@ export async function pageFailureGroups(
   query: FailureQuery = {},
 ): Promise<Page<FailureGroup> & { total: number }> {
   const { sort, limit, cursor, ...filters } = await parseTeamInput(actor, failureQuerySchema, query);
-  const [conditions] = await Promise.all([captureConditions(actor, filters), priceUnpriced()]);
+  const [conditions] = await Promise.all([captureConditions(actor, filters), refreshSessions(actor)]);
   const wasted = sql<string | null>`sum(${captures.cost_pico})`;
   const ranks = [desc(count()), sql`${wasted} desc nulls last`];
   const groups = await db()

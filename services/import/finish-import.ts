@@ -1,11 +1,13 @@
 import { eq } from 'drizzle-orm';
+import { LOCAL_ACTOR } from '@/core/access/actor';
 import { pg } from '@/db/client';
 import { runs } from '@/db/schema/runs';
+import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 
 /** A smaller import leaves too little work to slow the next read. */
 const LARGE = 5000;
 const GROWING =
-  'captures, capture_contents, trials, runs, skill_loads, turn_links, cost_rollups, cost_totals, session_costs';
+  'captures, capture_contents, trials, runs, skill_loads, turn_links, cost_rollups, cost_totals, session_costs, stale_sessions';
 
 /** Autovacuum would come a minute later, or never if the embedded server stops with the command. */
 async function refreshStatistics(imported: number): Promise<void> {
@@ -16,11 +18,13 @@ async function refreshStatistics(imported: number): Promise<void> {
 }
 
 /**
- * After a large import, updates the planner's statistics and the runs' summaries, so that the first read is not slow.
+ * After a large import, updates the planner's statistics, the sessions and the runs' summaries, so that the first read is not slow.
  */
 export async function finishImport(imported: number): Promise<void> {
   if (imported < LARGE) return;
   await refreshStatistics(imported);
+  await refreshSessions(LOCAL_ACTOR);
+  await pg().unsafe('analyze (skip_locked) sessions, turns, signals, stale_sessions');
   const [stale] = await pg()`select from runs where origin = 'imported' and summary_revision <> revision limit 1`;
   if (!stale) return;
   const { refreshRuns } = await import('@/services/runs/store-summary');

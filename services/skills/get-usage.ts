@@ -5,7 +5,7 @@ import type { SkillUsage } from '@/core/skills/usage';
 import { db } from '@/db/client';
 import { teams } from '@/db/schema/teams';
 import { readableTeams } from '@/services/authorize';
-import { priceUnpriced } from '@/services/captures/pricing/reprice';
+import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { teamNamed } from '@/services/team-named';
 import { listingFigures } from './usage/listing-figures';
 import { loadFigures } from './usage/load-figures';
@@ -19,7 +19,10 @@ export async function getSkillUsage(
   { team, name }: { team?: string; name?: string } = {},
 ): Promise<SkillUsage[]> {
   const scope = and(readableTeams(actor, teams.name), team ? eq(teams.name, await teamNamed(actor, team)) : undefined);
-  const [rows] = await Promise.all([db().select({ name: teams.name }).from(teams).where(scope), priceUnpriced()]);
+  const [rows] = await Promise.all([
+    db().select({ name: teams.name }).from(teams).where(scope),
+    refreshSessions(actor),
+  ]);
   const readable = rows.map((row) => row.name);
   const only = name === undefined ? null : trafficName(name);
   const [loaded, listed] = await Promise.all([loadFigures(readable, only), listingFigures(readable)]);

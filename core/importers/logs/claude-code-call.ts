@@ -4,8 +4,9 @@ import { innerCalls, readMessagesUsage } from '@/core/dialects/anthropic-message
 import { contentText } from '@/core/dialects/parts';
 import { asNumber, asObject, asText, type JsonObject, objectsIn } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
+import type { LogNotes } from '@/core/records/events';
 import type { CaptureRecord } from '@/core/records/record';
-import { projectOf, revisionOf, shortHash, skillRefs, totalTokens } from './logged-call';
+import { logNotes, projectOf, revisionOf, shortHash, skillRefs, totalTokens } from './logged-call';
 import type { OpenCall } from './open-calls';
 
 /** The model name on messages that Claude Code wrote itself. */
@@ -23,6 +24,8 @@ export interface ClaudeCall extends OpenCall, CallId {
   /** The call's first line. */
   entry: JsonObject;
   request: JsonObject[];
+  agent: string;
+  notes: LogNotes;
   content: JsonObject[];
   usage?: Usage;
   logged_usage?: JsonObject;
@@ -71,16 +74,18 @@ function errorResponse(call: ClaudeCall): JsonObject {
 export function claudeRecord(call: ClaudeCall): CaptureRecord & { agent?: string } {
   const { message_id: id, source_id, call_key, entry, content, usage, logged_usage, tool_calls, stop_reason } = call;
   const model = asText(asObject(entry.message).model) ?? undefined;
+  const { log_notes, count } = logNotes(call.notes);
   const common = {
     id: source_id,
     call_key,
     origin: 'claude-code',
     dialect: 'anthropic-messages',
-    revision: revisionOf(usage, content.length + call.request.length, tool_calls),
+    revision: revisionOf(usage, content.length + call.request.length + count, tool_calls),
     timestamp: parseTimestamp(entry.timestamp),
     session: asText(entry.sessionId ?? entry.session_id) ?? undefined,
     project: projectOf(entry.cwd),
-    agent: asText(entry.agentId) ?? undefined,
+    agent: call.agent || undefined,
+    log_notes,
     tool_calls: tool_calls.map((tool) => ({ ...tool })),
   } as const;
   if (model === SYNTHETIC) return { ...common, request: { messages: call.request }, response: errorResponse(call) };

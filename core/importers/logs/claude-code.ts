@@ -1,7 +1,9 @@
 import { LRUCache } from 'lru-cache';
+import { isTyped } from '@/core/captures/user-prompts';
 import { contentText } from '@/core/dialects/parts';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
+import type { LogNotes } from '@/core/records/events';
 import {
   addLine,
   blocksOf,
@@ -18,8 +20,20 @@ import { NewInput, OpenCalls } from './open-calls';
 /** Lines that may open a log, and name no session. */
 const SESSIONLESS_TYPES = new Set(['summary', 'file-history-snapshot']);
 
+/** Enough of a text to know it again among a request's messages. */
+const OPENING_LENGTH = 40;
+const MOST_OPENINGS = 100;
+
+function textsOf(content: unknown): string[] {
+  return blocksOf(content).flatMap(({ type, text }) => (type === 'text' ? (asText(text) ?? []) : []));
+}
+
 /** The main conversation of a session, or a sub-agent's. */
 interface Conversation {
+  /** Empty for the main one. */
+  agent: string;
+  /** What the next call is to note, or the last one if none follows. */
+  notes: LogNotes;
   input: NewInput<JsonObject>;
   last: ClaudeCall | undefined;
   since: Since;
@@ -32,6 +46,9 @@ export class ClaudeCodeLog implements Importer {
   private readonly conversations = new LRUCache<string, Conversation>({ max: 200 });
   /** Old inline sub-agents have no id; only the chain of `parentUuid` tells them apart. */
   private readonly chainRoots = new LRUCache<string, string>({ max: 2000 });
+  private title = '';
+  /** The person has named the session, so the client's own titles no longer count. */
+  private named = false;
   private seen = false;
 
   recognises(entry: JsonObject): boolean {
@@ -52,6 +69,13 @@ export class ClaudeCodeLog implements Importer {
         content: `The following skills are available:\n\n${contentText(attachment.content)}`,
       });
     }
+    // What the person types while the agent is at work goes with its next request.
+    if (isObject(attachment) && attachment.type === 'queued_command' && attachment.commandMode === 'prompt')
+      conversation.input.add({ role: 'user', content: attachment.prompt });
+    if (entry.type === 'custom-title') this.named = true;
+    const title = asText(this.named ? entry.customTitle : entry.aiTitle);
+    if (title && title !== this.title) this.title = conversation.notes.title = title;
+    if (entry.subtype === 'compact_boundary') conversation.notes.compacted = true;
     if (isObject(data) && data.type === 'agent_progress') {
       const agentId = data.agentId ?? entry.parentToolUseID;
       const { sessionId, cwd, timestamp } = entry;
@@ -61,13 +85,28 @@ export class ClaudeCodeLog implements Importer {
   }
 
   flush(): Found[] {
-    return this.calls.flush();
+    const closed = [...this.conversations.values()].flatMap(({ agent, last, input, notes }) => {
+      if (agent || !last) return [];
+      const later_texts = input.peek().flatMap(({ content }) => textsOf(content));
+      const { title = last.notes.title, client_texts = [] } = notes;
+      if (later_texts.length <= (last.notes.later_texts?.length ?? 0) && title === last.notes.title) return [];
+      const known = new Set([...(last.notes.client_texts ?? []), ...client_texts]);
+      last.notes = { ...last.notes, title, later_texts, client_texts: [...known] };
+      return this.calls.put(last);
+    });
+    return closed.concat(this.calls.flush());
   }
 
   private conversationOf(entry: JsonObject): Conversation {
     const agent = asText(entry.agentId) ?? (entry.isSidechain === true ? this.chainRoot(entry) : '');
     const key = `${entry.sessionId}/${agent}`;
-    const conversation = this.conversations.get(key) ?? { input: new NewInput(), last: undefined, since: 'nothing' };
+    const conversation = this.conversations.get(key) ?? {
+      agent,
+      notes: {},
+      input: new NewInput(),
+      last: undefined,
+      since: 'nothing',
+    };
     this.conversations.set(key, conversation);
     return conversation;
   }
@@ -85,7 +124,10 @@ export class ClaudeCodeLog implements Importer {
     if (!id || !isObject(entry.message)) return [{ line, reason: 'This Claude Code reply has no message or no id.' }];
     const { input, last, since } = conversation;
     const identity = last?.message_id === id && continues(last, entry, since) ? last : this.ids.of(id, entry);
-    const call = this.calls.get(identity.id) ?? {
+    const known = this.calls.get(identity.id);
+    // The lines of an earlier call have come again, and with them its request.
+    if (known && known !== last) input.take();
+    const call = known ?? {
       id: identity.id,
       source_id: identity.source_id,
       call_key: identity.call_key,
@@ -93,11 +135,14 @@ export class ClaudeCodeLog implements Importer {
       line,
       entry,
       request: input.take(),
+      agent: conversation.agent,
+      notes: conversation.notes,
       content: [],
       tool_calls: [],
       stop_reason: null,
       asked_at: new Map(),
     };
+    if (call.notes === conversation.notes) conversation.notes = {};
     addLine(call, entry);
     conversation.last = call;
     conversation.since = 'nothing';
@@ -108,6 +153,12 @@ export class ClaudeCodeLog implements Importer {
     const { content } = asObject(entry.message);
     const blocks = blocksOf(content);
     if (content) conversation.input.add({ role: 'user', content });
+    if (entry.isMeta === true) {
+      const openings = textsOf(content)
+        .filter((text) => isTyped({ type: 'text', text }))
+        .map((text) => text.slice(0, OPENING_LENGTH));
+      conversation.notes.client_texts = [...(conversation.notes.client_texts ?? []), ...openings].slice(-MOST_OPENINGS);
+    }
     const fromTools = entry.isMeta === true || blocks.some(({ type }) => type === 'tool_result');
     if (conversation.since !== 'prompt') conversation.since = fromTools ? 'results' : 'prompt';
     const details = asObject(entry.toolUseResult);

@@ -21,7 +21,10 @@ export function codexUsage(counts: JsonObject): Usage | null {
  * family, the turn and the running totals.
  */
 export class CodexThread {
+  id?: string;
+  /** A sub-agent's calls belong to the session that started it. */
   session?: string;
+  agent?: string;
   project?: string;
   model?: string;
   provider?: string;
@@ -40,10 +43,15 @@ export class CodexThread {
 
   readMeta(meta: JsonObject): void {
     const id = asText(meta.id) ?? '';
-    if (id === this.session) return;
+    if (id === this.id) return;
     const inherited = id === this.parent;
+    const { subagent } = asObject(meta.source);
+    const spawn = asObject(asObject(subagent).thread_spawn);
     if (!inherited) {
-      this.session = id || undefined;
+      this.id = id || undefined;
+      this.agent = subagent ? this.id : undefined;
+      const starters = subagent ? [meta.session_id, spawn.parent_thread_id, meta.parent_thread_id] : [];
+      this.session = starters.map(asText).find((other) => other && other !== id) ?? this.id;
       this.project = projectOf(meta.cwd);
       this.provider = asText(meta.model_provider) ?? undefined;
       this.service_tier = undefined;
@@ -51,7 +59,6 @@ export class CodexThread {
       this.turn = '';
       this.total = {};
     }
-    const spawn = asObject(asObject(asObject(meta.source).subagent).thread_spawn);
     this.parent = asText(meta.forked_from_id ?? spawn.parent_thread_id ?? meta.parent_thread_id);
     this.family = this.parent ?? id;
     if (this.parent) this.ancestors++;

@@ -1,12 +1,14 @@
 import { parseTimestamp } from '@/core/captures/parse-timestamp';
 import { callOfItem } from '@/core/clients/codex-items';
+import { contentText } from '@/core/dialects/parts';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asObject, asText, isObject, type JsonObject } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
+import type { LogNotes } from '@/core/records/events';
 import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
 import { CodexThread, codexUsage } from './codex-thread';
 import { addEndEvent, addItem, addOutput, type CodexTool, realCalls, toolCallOf } from './codex-tools';
-import { revisionOf, skillRefs } from './logged-call';
+import { logNotes, revisionOf, skillRefs } from './logged-call';
 import { NewInput, type OpenCall, OpenCalls } from './open-calls';
 
 const LINE_TYPES = new Set([
@@ -48,10 +50,14 @@ function isOutput({ type, role }: JsonObject): boolean {
   return String(type).endsWith('_call') || type === 'reasoning' || role === 'assistant';
 }
 
-interface CodexCall extends OpenCall, Names, Pick<CaptureRecord, 'session' | 'project' | 'provider' | 'timestamp'> {
+interface CodexCall
+  extends OpenCall,
+    Names,
+    Pick<CaptureRecord, 'session' | 'agent' | 'project' | 'provider' | 'timestamp'> {
   usage: Usage;
   service_tier?: string;
   ancestors: number;
+  notes: LogNotes;
   request: JsonObject[];
   output: JsonObject[];
   tool_calls: CodexTool[];
@@ -60,6 +66,7 @@ interface CodexCall extends OpenCall, Names, Pick<CaptureRecord, 'session' | 'pr
 function codexRecord({
   line: _,
   ancestors,
+  notes,
   service_tier,
   request,
   output,
@@ -69,11 +76,15 @@ function codexRecord({
   const { model, usage } = call;
   const calls = tool_calls.flatMap(realCalls);
   const ran = tool_calls.flatMap((tool) => tool.ran ?? []);
+  const { log_notes, count } = logNotes(notes);
+  // Less than one, so that a fork's copy of a call ranks below the original whatever it adds.
+  const added = Math.min(0.99, (count + Number(call.agent !== undefined)) / 1000);
   return {
     ...call,
+    log_notes,
     origin: 'codex',
     dialect: 'openai-responses',
-    revision: revisionOf(usage, output.length + ran.length + Math.max(0, DEEPEST_FORK - ancestors), tool_calls),
+    revision: revisionOf(usage, output.length + ran.length + Math.max(0, DEEPEST_FORK - ancestors) + added, tool_calls),
     request: { model, input: request },
     response: { object: 'response', status: 'completed', model, output, ...(service_tier && { service_tier }) },
     tool_calls: calls,
@@ -97,6 +108,9 @@ export class CodexLog implements Importer {
   /** The usage of the last call, if so far only its `token_count` event has come, or only its record. */
   private counted: Usage | null = null;
   private early: Usage | null = null;
+  /** What the next call is to note, or the last one if none follows. */
+  private notes: LogNotes = {};
+  private last: CodexCall | null = null;
   private seen = false;
 
   recognises(entry: JsonObject): boolean {
@@ -117,7 +131,8 @@ export class CodexLog implements Importer {
     else if (entry.type === 'turn_context' || payload.type === 'task_started') this.thread.readTurn(payload);
     else if (entry.type === 'response_item') this.readItem(payload, entry.timestamp);
     else if (payload.type === 'thread_settings_applied') this.thread.readSettings(asObject(payload.thread_settings));
-    else if (payload.type === 'turn_aborted') this.reply = null;
+    else if (payload.type === 'thread_name_updated') this.notes.title = asText(payload.thread_name) ?? undefined;
+    else if (payload.type === 'turn_aborted') this.dropReply();
     else if (payload.type === 'item_completed') this.readCompleted(payload);
     else if (payload.type === 'mcp_tool_call_end' || payload.type === 'patch_apply_end') {
       const tool = this.toolCall(payload.call_id);
@@ -127,18 +142,40 @@ export class CodexLog implements Importer {
   }
 
   flush(): Found[] {
-    return this.closeRecorded('later').concat(this.calls.flush());
+    return this.closeRecorded('later').concat(this.noteEnd(), this.calls.flush());
+  }
+
+  private noteEnd(): Found[] {
+    const { last } = this;
+    if (!last) return [];
+    const later_texts = [...(this.reply?.request ?? []), ...this.input.peek()]
+      .filter(({ role }) => role === 'user')
+      .map(({ content }) => contentText(content));
+    const { title = last.notes.title } = this.notes;
+    if (later_texts.length <= (last.notes.later_texts?.length ?? 0) && title === last.notes.title) return [];
+    last.notes = { ...last.notes, title, later_texts };
+    return this.calls.put(last);
+  }
+
+  /** A reply that was stopped has no usage and is no call, but the person's message goes with the next request. */
+  private dropReply(): void {
+    const items = [...(this.reply?.request ?? []), ...this.input.take()];
+    for (const item of items) this.input.add(item);
+    this.reply = null;
   }
 
   private readCompacted({ latest_token_usage_record: record }: JsonObject, timestamp: unknown, line: number): Found[] {
-    const isOwn = isObject(record) && record.thread_id === this.thread.session;
-    return (isOwn ? this.readUsageRecord(record, timestamp, line) : []).concat(this.closeRecorded('never'));
+    const isOwn = isObject(record) && record.thread_id === this.thread.id;
+    const closed = (isOwn ? this.readUsageRecord(record, timestamp, line) : []).concat(this.closeRecorded('never'));
+    this.notes.compacted = true;
+    return closed;
   }
 
   private readMeta(meta: JsonObject): void {
-    const before = this.thread.session;
+    const before = this.thread.id;
     this.thread.readMeta(meta);
-    if (this.thread.session === before) return;
+    if (this.thread.id === before) return;
+    [this.notes, this.last] = [{}, null];
     this.reply = null;
     this.input.take();
     const instructions = asText(asObject(meta.base_instructions).text) ?? asText(meta.instructions);
@@ -229,15 +266,18 @@ export class CodexLog implements Importer {
     const { timestamp, request, output, tool_calls } = this.openReply(loggedAt);
     this.reply = null;
     if (this.calls.get(call.id)) return [];
-    const { session, project, model, provider, service_tier, ancestors } = this.thread;
+    const { session, agent, project, model, provider, service_tier, ancestors } = this.thread;
     const labels = {
       service_tier,
       session,
+      agent,
       project,
       model: call.model ?? model,
       provider,
       timestamp: parseTimestamp(timestamp),
     };
-    return this.calls.put({ ...call, ...labels, line, ancestors, request, output: output.take(), tool_calls });
+    this.last = { ...call, ...labels, line, ancestors, notes: this.notes, request, output: output.take(), tool_calls };
+    this.notes = {};
+    return this.calls.put(this.last);
   }
 }

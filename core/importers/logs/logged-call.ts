@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { asText } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
+import type { LogNotes } from '@/core/records/events';
 import type { SkillRef, ToolCallRecord } from '@/core/records/record';
 import { skillsOfCall } from '@/core/skills/loads';
 
@@ -19,6 +20,13 @@ const DETAIL_RANKS = 100_000;
 export function revisionOf(usage: Usage | undefined, parts: number, toolCalls: ToolCallRecord[]): number {
   const answered = toolCalls.filter((call) => call.result !== undefined).length;
   return totalTokens(usage) * DETAIL_RANKS + Math.min(parts + answered, DETAIL_RANKS - 1);
+}
+
+/** The notes that say something, and how many they are, which adds to the call's revision. */
+export function logNotes(notes: LogNotes): { log_notes: LogNotes | undefined; count: number } {
+  const given = Object.entries(notes).filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value));
+  const count = given.reduce((total, [, value]) => total + (Array.isArray(value) ? value.length : 1), 0);
+  return { log_notes: count > 0 ? Object.fromEntries(given) : undefined, count };
 }
 
 /** The name of the working folder, on any system. */

@@ -87,6 +87,10 @@ export class NewInput<Item> {
     if (this.items.push(item) > KEPT_AT_MOST) this.items.shift();
   }
 
+  peek(): readonly Item[] {
+    return this.items;
+  }
+
   take(): Item[] {
     return this.items.splice(0);
   }

@@ -1,6 +1,9 @@
 import type { TransactionSql } from 'postgres';
 import { BUCKET_MS, DETAILS, LAYERS } from './rollup-layers';
 
+/** A capture of real traffic, as opposed to a benchmark's. */
+export const IS_REAL = `(run_id is null and origin <> 'benchmark')`;
+
 export const USES_CACHE = 'cache_read_tokens + cache_write_tokens > 0';
 
 /** Each measure of `cost_rollups`, with what one row of `captures` adds to it. */
@@ -31,7 +34,7 @@ export const DIMENSIONS = {
   origin: 'origin',
   skill: 'active_skill',
   server: 'mcp_server',
-  traffic: `case when run_id is null and origin <> 'benchmark' then 'real' else 'benchmark' end`,
+  traffic: `case when ${IS_REAL} then 'real' else 'benchmark' end`,
   failing: '(failure_kind is not null)',
 } as const;
 
@@ -48,7 +51,7 @@ const LAYER_LABELS = Object.keys(DIMENSIONS).map((name) =>
   DETAILS.some((detail) => detail === name) ? `case when '${name}' = any(details) then "${name}" end` : name,
 );
 
-/** Updates `cost_rollups`, `cost_totals` and `session_costs`, and returns the ctids of the rows that fell to zero. */
+/** Updates `cost_rollups`, `cost_totals` and `session_costs`, marks the sessions as stale, and returns the ctids of the rows that fell to zero. */
 const ADJUST = `
   with changed as (
     select timestamp, session, team, model, project, "user", origin, active_skill, mcp_server, run_id, failure_kind,
@@ -75,6 +78,9 @@ const ADJUST = `
     on conflict (session, team) do update set cost_pico = r.cost_pico + excluded.cost_pico,
       earliest = least(r.earliest, excluded.earliest), latest = greatest(r.latest, excluded.latest)
     returning ctid, cost_pico
+  ), stale as (
+    insert into stale_sessions (team, session) select distinct team, session from changed where ${IS_REAL}
+    on conflict do nothing
   )
   select (select array_agg(ctid)::text from rollups where captures = 0) as cost_rollups,
     (select array_agg(ctid)::text from totals where captures = 0) as cost_totals,

@@ -10,7 +10,6 @@ import { skillLoads } from '@/db/schema/skill-loads';
 import { type TrialRow, trials } from '@/db/schema/trials';
 import { adjustRollups } from '@/services/captures/rollups/rollups';
 import { noteArrivals } from '@/services/captures/tail/note-arrivals';
-import { carrySkills } from './carry-skills';
 import { dropRepeats } from './drop-repeats';
 import { dropSameCalls } from './drop-same-calls';
 import { findDeleted } from './find-deleted';
@@ -64,7 +63,7 @@ async function keepBlocksInUse(tx: TransactionSql, team: string, captures: Prepa
   await tx`delete from loose_blocks where team = ${team} and hash = any(${[...hashes]}::uuid[])`;
 }
 
-function writeSkillLoads(tx: TransactionSql, captures: PreparedCapture[]): Promise<void> {
+export function writeSkillLoads(tx: TransactionSql, captures: PreparedCapture<unknown>[]): Promise<void> {
   const rows = captures.flatMap(({ row: { id, team, timestamp }, loads }) =>
     loads.map(({ skill, prompt }) => ({ capture_id: id, team, timestamp, skill, prompt })),
   );
@@ -84,7 +83,6 @@ async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCa
 
   await removeCaptures(tx, replaced);
   const causes = causeRecorder(tx, team);
-  await carrySkills(tx, team, fresh, causes);
   const answered = await linkTurns(tx, team, fresh, causes);
   const trialRows = await joinRuns(tx, team, fresh);
   for (const { row, cause } of fresh) causes.assign(row, cause);

@@ -4,11 +4,13 @@ import { firstPrompt } from '@/core/captures/user-prompts';
 import { costKeys } from '@/core/costs/cost-keys';
 import { SkillgaugeError } from '@/core/errors';
 import { causeOf, causeOfCalls } from '@/core/failures/cause';
+import { asText } from '@/core/json';
 import { storableLabel } from '@/core/label';
 import { priceCapture } from '@/core/prices/price-capture';
 import type { PriceOverride } from '@/core/prices/price-override';
 import type { Billable, Capture } from '@/core/records/capture';
 import { type CaptureRecord, isLog, isWhole } from '@/core/records/record';
+import { readEvents, splitEvents } from '@/core/sessions/read-events';
 import { skillLoads } from '@/core/skills/loads';
 import { captureId, revisableId } from '@/core/storage/capture-id';
 import { withStreamsMasked } from '@/core/storage/mask-stream';
@@ -46,7 +48,12 @@ function withCost(calls: Billable[], cost_usd: number | undefined): Billable[] {
     : calls.map((call, at) => ({ ...call, cost_usd: at === calls.length - 1 ? cost_usd : 0 }));
 }
 
-function contentOf(row: CaptureRow, { record, body, blocks }: PackedRecord, capture: Capture): PreparedContent<string> {
+function contentOf(
+  row: CaptureRow,
+  { record, body, blocks }: PackedRecord,
+  capture: Capture,
+  event_texts: string[] | null,
+): PreparedContent<string> {
   const ownId = record.origin === undefined || record.origin === 'upload' ? (record.id?.slice(0, 200) ?? '') : '';
   // A record of a whole conversation is previewed by its first prompt, since its last is often just a goodbye.
   const opening = isWhole(record) ? excerpt(firstPrompt(capture.conversation), 120) : '';
@@ -56,6 +63,7 @@ function contentOf(row: CaptureRow, { record, body, blocks }: PackedRecord, capt
     team_name: row.team,
     preview: storableText(opening || excerpt(gistOf(capture), 120)),
     failure: capture.failure && storableText(excerpt(capture.failure.message, 300)),
+    event_texts,
     block_hashes: blocks.map(({ hash }) => hash),
     body,
     search: searchWords(`${searchExtract(capture)} ${opening} ${ownId}`),
@@ -94,6 +102,9 @@ export function prepareCapture(
   const { active_skill, mcp_server } = usageOnly ?? costKeys(record, capture);
   const failure_kind = usageOnly ? usageOnly.failure_kind : (capture.failure?.kind ?? null);
 
+  const { events, texts } = splitEvents(usageOnly ? storableJson(usageOnly.events ?? []) : readEvents(record, capture));
+  const isTrial = record.run !== undefined || origin === 'benchmark';
+
   const row: CaptureRow = {
     id,
     timestamp: new Date(timestamp),
@@ -116,8 +127,10 @@ export function prepareCapture(
     history_key: links.history_key,
     parent: links.parent,
     parent_id: null,
-    carries_skill: false,
-    carries_server: false,
+    agent: isTrial ? null : label(asText(record.agent)),
+    events,
+    carries_skill: !isTrial && !active_skill,
+    carries_server: isLog(origin) && !mcp_server,
     status: capture.status,
     tool_call_count: usageOnly?.tool_call_count ?? capture.tool_calls.length,
     usage_estimated: capture.usage_estimated,
@@ -154,7 +167,7 @@ export function prepareCapture(
     row,
     fingerprint,
     cause: usageOnly ? null : causeOf(capture, named),
-    content: usageOnly ? null : contentOf(row, packed, capture),
+    content: usageOnly ? null : contentOf(row, packed, capture, texts),
     blocks: packed.blocks,
     trial: prepareTrial(record, capture, row, usageOnly),
     loads: usageOnly?.loaded_skills

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+
+/** Something that a capture tells of its session besides the call itself. It holds no content. */
+export const eventSchema = z.object({
+  type: z.enum([
+    /** A person's message, or in a sub-agent's conversation its brief. */
+    'prompt',
+    'interrupted',
+    /** The person refused the tool call `name`. */
+    'declined',
+    'compacted',
+    'title',
+    /** A tool call used a file in the folder of the skill `name`. */
+    'skill_file',
+    /** The request offers no tools, as a client's own requests for a title or a topic do not. */
+    'no_tools',
+  ]),
+  name: z.string().optional(),
+  /**
+   * Left out, the request brought it. `reply`: it came of the reply's tool calls. `later`: a log has it after this call,
+   * and it counts only while no further call has brought it in its request.
+   */
+  when: z.enum(['reply', 'later']).optional(),
+  /** The same wherever the event is told again, as it is in a request that is sent twice. */
+  key: z.string().optional(),
+});
+
+export type CaptureEvent = z.infer<typeof eventSchema>;
+
+/** What an agent's log says around a call that the call's bodies do not. */
+export const logNotesSchema = z.object({
+  /** The session's title. */
+  title: z.string().optional(),
+  /** The history was compacted before this call, and the request has no summary that shows it. */
+  compacted: z.boolean().optional(),
+  /** How those of the request's messages begin that the client wrote, though they read as the person's. */
+  client_texts: z.array(z.string()).optional(),
+  /** The user messages that follow the log's last call. */
+  later_texts: z.array(z.string()).optional(),
+});
+
+export type LogNotes = z.infer<typeof logNotesSchema>;

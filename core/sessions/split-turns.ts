@@ -1,0 +1,78 @@
+import type { CaptureEvent } from '@/core/records/events';
+import type { Ending, SessionCall, Turn } from './session';
+
+const hasNoTools = ({ events }: SessionCall): boolean => events?.some(({ type }) => type === 'no_tools') ?? false;
+
+/** The calls of the conversation with the person: no sub-agent's, and none that the client makes for itself. */
+export function mainCalls<Call extends SessionCall>(calls: readonly Call[]): Call[] {
+  const own = calls.filter(({ agent }) => agent === null);
+  const withTools = own.filter((call) => !hasNoTools(call));
+  return withTools.length > 0 ? withTools : own;
+}
+
+/**
+ * Splits a session's calls, which are in order of time, at the person's messages, and notes the signals that are events.
+ * A sub-agent belongs to the turn in which it began, however long it runs.
+ */
+export function splitTurns<Call extends SessionCall>(calls: readonly Call[]): Turn<Call>[] {
+  const main = mainCalls(calls);
+  const isMain = new Set(main);
+  const turns: Turn<Call>[] = [];
+  const turnOfAgent = new Map<string, Turn<Call>>();
+  /** The events of requests that got no whole reply, which the next request brings again. */
+  const repeated = new Set<string>();
+  /** Refusals that a logged call has told of, which its next request brings too. */
+  const told = new Set<string | undefined>();
+  /** Calls that came before the person's first message, such as the client's request for a title. */
+  let early: Call[] = [];
+
+  function open(prompt: Turn<Call>['prompt']): Turn<Call> {
+    const turn = { prompt, calls: early, signals: [] };
+    early = [];
+    turns.push(turn);
+    return turn;
+  }
+
+  function apply(call: Call, when: CaptureEvent['when']): void {
+    const compactions: number[] = [];
+    for (const [index, event] of call.events?.entries() ?? []) {
+      if (event.when !== when || repeated.has(event.key ?? '')) continue;
+      const { type: kind, name: tool, key } = event;
+      if (kind === 'declined' && when) told.add(key);
+      else if (kind === 'declined' && told.has(key)) continue;
+      if (kind === 'prompt') open({ call, index });
+      else if (kind !== 'interrupted' && kind !== 'declined' && kind !== 'compacted') continue;
+      // The summary that opens a continued session belongs to the turn that it is sent with.
+      else if (kind === 'compacted' && turns.length === 0) compactions.push(index);
+      else (turns.at(-1) ?? open(null)).signals.push({ kind, call, index, tool });
+    }
+    for (const index of compactions) (turns.at(-1) ?? open(null)).signals.push({ kind: 'compacted', call, index });
+  }
+
+  for (const call of calls) {
+    if (!isMain.has(call)) {
+      const turn = turnOfAgent.get(call.agent ?? '') ?? turns.at(-1);
+      if (turn && call.agent) turnOfAgent.set(call.agent, turn);
+      (turn?.calls ?? early).push(call);
+      continue;
+    }
+    apply(call, undefined);
+    (turns.at(-1) ?? open(null)).calls.push(call);
+    apply(call, 'reply');
+    if (call.failure_kind !== 'provider' && !call.partial) repeated.clear();
+    else for (const { key, when } of call.events ?? []) if (key && !when) repeated.add(key);
+  }
+  if (early.length > 0) open(null);
+  const last = main.at(-1);
+  if (last) apply(last, 'later');
+  return turns;
+}
+
+export function endingOf({ calls, signals }: Turn): Ending {
+  const last = mainCalls(calls).at(-1) ?? calls.at(-1);
+  if (signals.some(({ kind }) => kind === 'interrupted')) return 'interrupted';
+  if (last?.failure_kind === 'provider') return 'error';
+  if (last?.tool_call_count === 0) return 'answered';
+  const isLast = ({ call }: Turn['signals'][number]): boolean => call === last || !calls.includes(call);
+  return signals.some((signal) => signal.kind === 'declined' && isLast(signal)) ? 'declined' : 'unfinished';
+}
