@@ -117,6 +117,8 @@ async function takeBatch(job: TrialsJob, size: number): Promise<number[]> {
 /** A child in a run's flow. It runs its batch, takes the next, and goes to the back of the queue with that. */
 export async function workTrialsJob(job: TrialsJob, context: JobContext<TrialsJob>, open: OpenRun): Promise<void> {
   const { watch, concurrency } = open;
+  // The last batch may have run on another worker, whose spending this one has yet to hear of.
+  if (job.alone) await watch.reportProgress();
   const { errored, ms } = await open.runTrials({
     ...job,
     recover: context.hasStalled,
