@@ -7,6 +7,7 @@ import { openApiDocument } from './document';
 import { type Operation, operation } from './operation';
 import { PROPOSAL_OPERATIONS } from './proposal-operations';
 import { RUN_OPERATIONS } from './run-operations';
+import { SESSION_OPERATIONS } from './session-operations';
 import { SYSTEM_OPERATIONS } from './system-operations';
 
 const HEALTH_TIMEOUT_MS = 10_000;
@@ -14,6 +15,7 @@ const HEALTH_TIMEOUT_MS = 10_000;
 /** The public API. Requests are routed by this table, and the OpenAPI document and docs/api.md are made from it. */
 export const OPERATIONS: Operation[] = [
   ...CAPTURE_OPERATIONS,
+  ...SESSION_OPERATIONS,
   ...COST_OPERATIONS,
   ...RUN_OPERATIONS,
   ...PROPOSAL_OPERATIONS,

@@ -1,0 +1,6 @@
+import type { Command } from 'commander';
+import { addExamples } from '@/cli/options';
+
+export function define(command: Command): void {
+  addExamples(command, ['review']);
+}
