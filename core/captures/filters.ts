@@ -5,6 +5,7 @@ import { isTimeZone } from '@/core/time/time';
 import { COST_GROUPS } from './views';
 
 const label = z.string().optional();
+const flag = z.union([z.boolean(), z.stringbool()], { error: 'expected true or false' }).optional();
 
 /** A `+` that was not escaped in a URL arrives as a space. */
 const withPlus = (text: string): string =>
@@ -55,10 +56,8 @@ const labels = {
   origin: z.enum(ORIGINS).optional(),
   server: label.describe('The MCP server that its cost counts towards'),
   traffic: z.enum(['real', 'benchmark']).optional(),
-  failing: z
-    .union([z.boolean(), z.stringbool()], { error: 'expected true or false' })
-    .optional()
-    .describe('True keeps captures in which the provider, a tool call or an assertion failed'),
+  failing: flag.describe('True keeps captures in which the provider, a tool call or an assertion failed'),
+  routine: flag.describe('False leaves out failures that are ordinary work, such as a red test; true keeps only those'),
   without: commaList(z.enum(['model', 'project', 'user', 'skill', 'server']))
     .optional()
     .describe('Captures that have none of these'),
@@ -73,7 +72,11 @@ export const captureFiltersSchema = z.object({
   active_skill: label.describe('Captures whose cost counts towards it'),
   usage: z.enum(['unpriced', 'estimated', 'cached']).optional(),
   cause: z.guid('expected the id of a failure group').optional().describe("A failure group's id"),
-  q: z.string().max(1000).optional().describe('Captures that have every word; the last may be the start of one'),
+  q: z
+    .string()
+    .max(1000)
+    .optional()
+    .describe('Captures that have every word; the last may be the start of one. Also the id of a capture or a session'),
 });
 
 export const captureQuerySchema = captureFiltersSchema.extend({

@@ -28,6 +28,8 @@ export interface CaptureSummary extends TokenCounts {
   tool_score: number;
   score: number;
   failing: boolean;
+  /** Its failure is ordinary work, such as a red test. */
+  routine: boolean;
   failure: Failure | null;
   partial: boolean;
   cut: boolean;

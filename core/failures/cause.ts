@@ -18,6 +18,10 @@ export interface Cause {
   skill: string | null;
   /** The error or assertion as one capture had it. It plays no part in grouping. */
   example: string | null;
+  /** What sort of failure a tool call's is; null for other kinds, and where no content is kept. */
+  category: string | null;
+  /** It is ordinary work, such as a red test. */
+  routine: boolean;
 }
 
 export interface FailureGroup extends Cause {
@@ -76,7 +80,16 @@ export function normaliseError(error: string, callArguments?: unknown): string {
 function causeFrom(kind: Cause['kind'], text: string, parts: Partial<Cause>): Cause {
   const { tool = null, error = null, assertion = null, skill = null } = parts;
   const short = (name: string | null): string | null => name && excerpt(name, LONGEST_NAME);
-  return { kind, tool: short(tool), error, assertion: short(assertion), skill: short(skill), example: gistOf(text) };
+  return {
+    kind,
+    tool: short(tool),
+    error,
+    assertion: short(assertion),
+    skill: short(skill),
+    example: gistOf(text),
+    category: null,
+    routine: false,
+  };
 }
 
 /** Null if none of the calls failed. `named` stands in where the conversation loads no skill. */
@@ -113,5 +126,5 @@ export function causeOf(capture: Capture, named: string | null): Cause | null {
 /** For a team that keeps usage only. */
 export function causeWithoutText(kind: Cause['kind'], status: number = 0): Cause {
   const error = kind === 'provider' && status >= 400 ? `HTTP ${status}` : null;
-  return { kind, tool: null, error, assertion: null, skill: null, example: error };
+  return { kind, tool: null, error, assertion: null, skill: null, example: error, category: null, routine: false };
 }

@@ -74,6 +74,8 @@ export const captures = pgTable(
     active_skill: text(),
     mcp_server: text(),
     failure_kind: text().$type<Failure['kind']>(),
+    /** Its failure is ordinary work, such as a red test, which pages and counts set aside. Never true of a trial. */
+    routine: boolean().notNull().default(false),
     /** What repricing needs where the columns do not tell it: a trial's calls, a tier, or a reported cost. */
     billed_calls: jsonb().$type<Billable[]>(),
     /** How it finds the call before it in its conversation, and the one that it has found. */
@@ -95,7 +97,7 @@ export const captures = pgTable(
     index('captures_user').on(table.user, table.timestamp).where(sql`${table.user} is not null`),
     index('captures_failing').on(table.timestamp, table.id).where(sql`${table.failure_kind} is not null`),
     index('captures_cause')
-      .on(table.cause_id, table.timestamp, table.cost_pico, table.team)
+      .on(table.cause_id, table.timestamp, table.cost_pico, table.team, table.routine, table.session, table.user)
       .where(sql`${table.cause_id} is not null`),
     index('captures_irregular').on(table.timestamp).where(IS_IRREGULAR),
     index('captures_session').on(table.session, table.timestamp),

@@ -14,7 +14,9 @@ const sums = {
   skill: text(),
   server: text(),
   traffic: text().notNull(),
+  /** A capture whose failure is routine counts under `routine`, and not under `failing`. */
   failing: boolean().notNull(),
+  routine: boolean().notNull().default(false),
   captures: bigint({ mode: 'number' }).notNull(),
   input_tokens: bigint({ mode: 'number' }).notNull(),
   cache_read_tokens: bigint({ mode: 'number' }).notNull(),

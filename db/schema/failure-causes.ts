@@ -1,4 +1,4 @@
-import { pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import { boolean, pgTable, text, uuid } from 'drizzle-orm/pg-core';
 import type { Cause } from '@/core/failures/cause';
 
 /** The words behind `captures.cause_id`. Counts and costs are not kept here, so that they cannot go out of date. */
@@ -12,4 +12,6 @@ export const failureCauses = pgTable('failure_causes', {
   assertion: text(),
   skill: text(),
   example: text(),
+  category: text().$type<Cause['category']>(),
+  routine: boolean().notNull().default(false),
 });

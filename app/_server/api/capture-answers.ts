@@ -47,7 +47,10 @@ export const captureSummary = shape<CaptureSummary>(
     failing: z
       .boolean()
       .describe('The provider, a tool call or an assertion failed. A trial that passes its assertions is not failing'),
-    failure: z.object({ kind: failureKind, message: text }).nullable().describe('The first thing that failed'),
+    routine: z
+      .boolean()
+      .describe('Its failure is ordinary work, such as a red test or a slip that the next call mended'),
+    failure: z.object({ kind: failureKind, message: text }).nullable().describe('The failure most worth reading'),
     preview: maybeText.describe('The start of the newest prompt'),
   },
   tokenCounts,
@@ -128,6 +131,7 @@ export const failureGroup = shape<FailureGroup>('FailureGroup', {
   error: maybeText.describe('With ids, numbers, paths and quoted values taken out'),
   assertion: maybeText,
   skill: maybeText,
+  routine: z.boolean().describe('Ordinary work, such as a red test or a slip that the next call mended'),
   captures: count,
   wasted_usd: maybeNumber.describe('What those captures cost'),
   first_seen: time,

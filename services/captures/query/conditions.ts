@@ -64,8 +64,12 @@ export function labelConditions(
 
 /** Restricts rollups to the actor's teams, and by every filter except the time range. */
 export function rollupConditions(actor: Actor, filters: Partial<CostFilters>): SQL | undefined {
-  const failing = filters.failing === undefined ? undefined : eq(costRollups.failing, filters.failing);
-  return and(labelConditions(actor, costRollups, filters), failing);
+  const { failing, routine } = filters;
+  return and(
+    labelConditions(actor, costRollups, filters),
+    failing === undefined ? undefined : sql`(${costRollups.failing} or ${costRollups.routine}) = ${failing}`,
+    routine === undefined ? undefined : eq(costRollups.routine, routine),
+  );
 }
 
 const idsIn = (q: string): string[] => q.trim().split(/\s+/);
@@ -108,11 +112,13 @@ export function within({ from, to }: Bounds): SQL | undefined {
 export async function captureConditions(actor: Actor, filters: Filters): Promise<SQL | undefined> {
   const labels = labelConditions(actor, CAPTURE_LABELS, { ...filters, skill: filters.active_skill });
 
-  const { failing, session, run, skill, q } = filters;
+  // A routine capture is a failing one, and saying so lets the index of those serve.
+  const { routine, failing = routine || undefined, session, run, skill, q } = filters;
   return and(
     labels,
     within(await resolveRange(filters)),
     failing === undefined ? undefined : (failing ? isNotNull : isNull)(captures.failure_kind),
+    routine === undefined ? undefined : eq(captures.routine, routine),
     filters.cause ? eq(captures.cause_id, filters.cause) : undefined,
     filters.usage && USAGE[filters.usage],
     session ? eq(captures.session, storableLabel(session)) : undefined,

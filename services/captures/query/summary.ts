@@ -47,6 +47,7 @@ export function summaryOf(row: CaptureRow, preview: string | null, failure: stri
     tool_score: row.tool_score,
     score: row.tool_score * row.score_factor,
     failing: row.failure_kind !== null,
+    routine: row.routine,
     failure: failureOf(row.failure_kind, failure),
     partial: row.partial,
     cut: row.cut,

@@ -6,8 +6,8 @@ export const BUCKET_MS = 15 * 60_000;
 export const LONGEST_MS = 16 * DAY_MS;
 
 /**
- * Labels that only some layers are grouped by. All layers have team, model, traffic and failing. One that had all of
- * these too would have nearly as many rows as there are captures.
+ * Labels that only some layers are grouped by. All layers have team, model, traffic, failing and routine. One that had
+ * all of these too would have nearly as many rows as there are captures.
  */
 export const DETAILS = ['project', 'user', 'origin', 'skill', 'server'] as const;
 

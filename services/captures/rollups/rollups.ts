@@ -35,7 +35,8 @@ export const DIMENSIONS = {
   skill: 'active_skill',
   server: 'mcp_server',
   traffic: `case when ${IS_REAL} then 'real' else 'benchmark' end`,
-  failing: '(failure_kind is not null)',
+  failing: '(failure_kind is not null and not routine)',
+  routine: 'routine',
 } as const;
 
 export const COLUMNS = Object.keys(DIMENSIONS)
@@ -44,7 +45,8 @@ export const COLUMNS = Object.keys(DIMENSIONS)
 
 const SOURCES = Object.values(DIMENSIONS).join();
 const NAMES = Object.keys(MEASURES);
-const KEY = `sha256(convert_to(row(${COLUMNS})::text, 'utf8'))`;
+/** Stored keys must stay valid, so `routine` adds to the key only where it is true. */
+const KEY = `sha256(convert_to(row(${COLUMNS.replace(',"routine"', '')})::text || repeat('r', routine::int), 'utf8'))`;
 const ADD = NAMES.map((name) => `${name} = r.${name} + excluded.${name}`).join();
 const LAYER_ROWS = LAYERS.map(({ id, ms, details }) => `(${id}, interval '${ms} ms', '{${details}}'::text[])`).join();
 const LAYER_LABELS = Object.keys(DIMENSIONS).map((name) =>
@@ -54,7 +56,7 @@ const LAYER_LABELS = Object.keys(DIMENSIONS).map((name) =>
 /** Updates `cost_rollups`, `cost_totals` and `session_costs`, marks the sessions as stale, and returns the ctids of the rows that fell to zero. */
 const ADJUST = `
   with changed as (
-    select timestamp, session, team, model, project, "user", origin, active_skill, mcp_server, run_id, failure_kind,
+    select timestamp, session, team, model, project, "user", origin, active_skill, mcp_server, run_id, failure_kind, routine,
       input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, reasoning_tokens, cost_pico, uncached_cost_pico,
       usage_estimated, usage_unknown
     from captures where id = any($1::uuid[])

@@ -156,6 +156,7 @@ export function prepareCapture(
     active_skill: label(active_skill),
     mcp_server: label(mcp_server),
     failure_kind,
+    routine: false,
     billed_calls:
       calls.length > 1 || calls.some((call) => call.cost_usd !== null || call.inner_calls?.length || call.billing)
         ? storableJson(calls)
