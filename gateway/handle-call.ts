@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders, IncomingMessage, RequestListener, ServerRespo
 import { isBilledCall } from '@/core/dialects/detect';
 import { SkillgaugeError } from '@/core/errors';
 import { isLocalUrl } from '@/core/loopback';
-import type { GatewayKeys } from '@/services/gateway/gateway-keys';
+import type { GatewayKeys, KeyLabels } from '@/services/gateway/gateway-keys';
 import type { CapturePipeline } from './capture-pipeline';
 import { gatewayKeyOf, labelsOf } from './headers';
 import { errorJson, refuse, sendJson } from './own-replies';
@@ -38,7 +38,7 @@ interface CallContext {
   calls: number;
 }
 
-function serve(context: CallContext, request: IncomingMessage, response: ServerResponse, keyTeam?: string): void {
+function serve(context: CallContext, request: IncomingMessage, response: ServerResponse, ofKey?: KeyLabels): void {
   const { url = '/', method = 'GET', headers } = request;
   if (url === '/') {
     const status = {
@@ -58,15 +58,15 @@ function serve(context: CallContext, request: IncomingMessage, response: ServerR
   }
   const isBilled = isBilledCall(method, route.path);
   if (isBilled) context.calls++;
-  const recording = isBilled ? new Recording(request, route, labelsOf(headers, keyTeam)) : undefined;
+  const recording = isBilled ? new Recording(request, route, labelsOf(headers, ofKey)) : undefined;
   new Relay(request, response, route, recording, context.captures.keep).start();
 }
 
 async function admit(context: CallContext, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const key = gatewayKeyOf(request.headers);
   if (key !== undefined) {
-    const team = await context.keys.teamOf(key);
-    if (!request.socket.destroyed) serve(context, request, response, team);
+    const labels = await context.keys.labelsOf(key);
+    if (!request.socket.destroyed) serve(context, request, response, labels);
   } else if (context.needsKey) {
     const advice = 'Make one with `skillgauge keys create --team TEAM --role ingest`.';
     throw new SkillgaugeError('unauthenticated', `This gateway needs the x-skillgauge-key header. ${advice}`);

@@ -75,11 +75,11 @@ export function gatewayKeyOf(headers: IncomingHttpHeaders): string | undefined {
   return textOf(headers[`${OWN_PREFIX}key`]);
 }
 
-export function labelsOf(headers: IncomingHttpHeaders, keyTeam: string | undefined): Labels {
+export function labelsOf(headers: IncomingHttpHeaders, ofKey: Labels = {}): Labels {
   return {
-    team: keyTeam ?? textOf(headers['x-skillgauge-team']),
+    team: ofKey.team ?? textOf(headers['x-skillgauge-team']),
     project: textOf(headers['x-skillgauge-project']),
-    user: textOf(headers['x-skillgauge-user']),
+    user: textOf(headers['x-skillgauge-user']) ?? ofKey.user,
     session: textOf(headers[SESSION_HEADERS.find((name) => headers[name]) ?? '']),
   };
 }

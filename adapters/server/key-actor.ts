@@ -7,6 +7,7 @@ const ANSWER_MS = 10_000;
 const keyActorSchema = z.object({
   kind: z.literal('key'),
   name: z.string(),
+  person: z.string().optional(),
   team: z.string(),
   admin: z.boolean(),
   roles: z.record(z.string(), z.enum(ROLES)),

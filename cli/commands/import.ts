@@ -43,10 +43,10 @@ interface Options extends ImportLabels {
   watch?: boolean;
 }
 
-async function openDestination({ server, team, project }: Options): Promise<Destination> {
-  if (server !== undefined) return serverDestination(serverAccess(server), { team, project });
+async function openDestination({ server, team, project, user }: Options): Promise<Destination> {
+  if (server !== undefined) return serverDestination(serverAccess(server), { team, project, user });
   await startDatabase();
-  return databaseDestination(LOCAL_ACTOR, { team, project });
+  return databaseDestination(LOCAL_ACTOR, { team, project, user });
 }
 
 async function importOnce(paths: string[], options: Options): Promise<ImportReport> {
@@ -78,6 +78,7 @@ export function define(command: Command): void {
     .argument('<path...>', 'files or folders, plain or packed with gzip or zstd; - reads standard input')
     .option('--team <name>', "the team that the captures go to (default: each line's own, else default)")
     .option('--project <name>', 'the project of every capture')
+    .option('--user <name>', 'the person of every capture; it also labels those that are stored without one')
     .option('--server <url>', "send them to a team's server, with the key in SKILLGAUGE_KEY")
     .option('--watch', 'keep following the files and folders as they grow')
     .action(async (paths: string[], options: Options) => {
@@ -87,7 +88,7 @@ export function define(command: Command): void {
     });
   addExamples(command, [
     'import captures.jsonl.gz --team search',
-    'import ~/.claude/projects ~/.codex/sessions --watch',
+    'import ~/.claude/projects ~/.codex/sessions --user dev@example.com --watch',
     'import traces/ --server https://skillgauge.example.com',
   ]);
 }

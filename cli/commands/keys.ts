@@ -10,8 +10,16 @@ import { startDatabase } from '@/services/database';
 function keyTable(keys: ApiKey[]): string {
   if (keys.length === 0) return 'No keys yet. Make one with: skillgauge keys create --team NAME';
   return table(
-    ['Key', 'Team', 'Role', 'Name', 'Created', 'Last used'],
-    keys.map((key) => [key.prefix, key.team, key.role, key.name ?? '', dayOf(key.created_at), dayOf(key.last_used_at)]),
+    ['Key', 'Team', 'Role', 'Name', 'Person', 'Created', 'Last used'],
+    keys.map((key) => [
+      key.prefix,
+      key.team,
+      key.role,
+      key.name ?? '',
+      key.user ?? '',
+      dayOf(key.created_at),
+      dayOf(key.last_used_at),
+    ]),
   );
 }
 
@@ -24,7 +32,8 @@ export function define(command: Command): void {
     .requiredOption('--team <team>', 'the team that the key acts for')
     .addOption(new Option('--role <role>', 'an admin sees every team').choices(ROLES).default('member'))
     .option('--name <name>', 'what the key is for')
-    .action(async (options: { team: string; role: Role; name?: string }) => {
+    .option('--user <email>', 'the person that it belongs to: it labels their captures, and ends with their account')
+    .action(async (options: { team: string; role: Role; name?: string; user?: string }) => {
       const created = await createKey(LOCAL_ACTOR, options);
       report(created, () => created.key);
       if (!isJsonOutput()) note(`This ${created.role} key of the team "${created.team}" is shown only once.`);
@@ -44,5 +53,10 @@ export function define(command: Command): void {
       report(key, () => safeText(`Revoked ${key.prefix} of the team "${key.team}".`));
     });
 
-  addExamples(command, ['keys create --team shop --role ingest --name ci', 'keys list', 'keys revoke sgk_3fa85f64']);
+  addExamples(command, [
+    'keys create --team shop --role ingest --name ci',
+    'keys create --team shop --role ingest --user dev@example.com',
+    'keys list',
+    'keys revoke sgk_3fa85f64',
+  ]);
 }

@@ -15,11 +15,18 @@ export interface Actor {
   /** What tells it from others of that name: a person's email address, or a key's prefix. */
   handle?: string;
   user_id?: string;
+  /** Of a personal key: the label of the person that it belongs to. */
+  person?: string;
   /** Where its captures, skills and runs go unless it names another team. */
   team: string;
   /** A server admin may do everything in every team. */
   admin: boolean;
   roles: Readonly<Record<string, Role>>;
+}
+
+/** The `user` label of the captures that an actor adds, unless they name another. */
+export function personOf({ kind, name, handle, person }: Actor): string | undefined {
+  return kind === 'user' ? (handle ?? name) : person;
 }
 
 /** The command line, the worker and the gateway's own storing: whoever can open the data folder owns it. */

@@ -11,6 +11,7 @@ export type ImportReport = z.infer<typeof importReportSchema>;
 export interface ImportLabels {
   team?: string;
   project?: string;
+  user?: string;
 }
 
 export function emptyReport(): ImportReport {

@@ -89,6 +89,8 @@ export interface CaptureRecord extends ExchangeRecord {
   prompt?: string;
   trial?: number;
   skills?: SkillRef[];
+  /** From an agent's log: see `Checkout`. */
+  checkout?: unknown;
   /** From an agent's log: see `LogNotes`. */
   log_notes?: unknown;
   /** Text that names its run's agent, or in real traffic the sub-agent that made the call. Lines from elsewhere may hold anything under these keys. */
@@ -126,10 +128,18 @@ export function isWhole({ calls, messages, response }: CaptureRecord): boolean {
   return calls !== undefined || (messages !== undefined && response === undefined);
 }
 
-/** The record under the project that was given for its whole import. */
-export function withProject(record: CaptureRecord, project: string | undefined): CaptureRecord {
-  if (!project || record.project === project) return record;
-  // A label that the line itself lacks must not make a second import of it look new.
-  const inferred = record.project === undefined ? [...(record.inferred ?? []), 'project'] : record.inferred;
-  return { ...record, project, inferred };
+/** The record under labels that were given apart from it, such as those of its whole import. */
+export function withLabels(
+  record: CaptureRecord,
+  labels: Partial<Record<'project' | 'user', string | null>>,
+): CaptureRecord {
+  let labelled = record;
+  for (const key of ['project', 'user'] as const) {
+    const label = labels[key];
+    if (!label || record[key] === label) continue;
+    // A label that the line itself lacks must not make a second import of it look new.
+    const inferred = record[key] === undefined ? [...(labelled.inferred ?? []), key] : labelled.inferred;
+    labelled = { ...labelled, [key]: label, inferred };
+  }
+  return labelled;
 }

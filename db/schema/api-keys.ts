@@ -17,6 +17,8 @@ export const apiKeys = pgTable('api_keys', {
   created_by: text(),
   /** The person who made it, and so has seen it. Null for the command line's. */
   maker_id: text().references(() => users.id, { onDelete: 'set null' }),
+  /** The person whose captures it labels, and with whose account it ends. */
+  person_id: text().references(() => users.id, { onDelete: 'cascade' }),
   created_at: instant().notNull().defaultNow(),
   last_used_at: instant(),
 });

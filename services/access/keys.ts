@@ -1,8 +1,8 @@
-import { and, eq, getTableColumns, ne, type SQL } from 'drizzle-orm';
+import { and, eq, getTableColumns, ne, or, type SQL, sql } from 'drizzle-orm';
 import type { z } from 'zod';
-import type { Actor } from '@/core/access/actor';
+import type { Actor, Role } from '@/core/access/actor';
 import { type ApiKey, newKeySchema } from '@/core/access/api-key';
-import { outranks, type Rights, roleIn } from '@/core/access/person';
+import { OWNER, outranks, type Rights, roleIn } from '@/core/access/person';
 import { hashToken, KEY_PREFIX, newToken } from '@/core/access/token';
 import type { AuditEvent } from '@/core/audit/audit-entry';
 import { isUuid } from '@/core/digest';
@@ -14,32 +14,50 @@ import { recordAudit } from '@/services/audit/record-audit';
 import { authorize, authorizeAdmin, permittedTeams } from '@/services/authorize';
 import { parseTeamInput } from '@/services/team-named';
 import { ensureTeam } from '@/services/teams/ensure-team';
+import { changePeople, findPerson } from './person-rows';
 
 const PREFIX_LENGTH = KEY_PREFIX.length + 8;
 
-const { hash: _, maker_id: __, ...shown } = getTableColumns(apiKeys);
+/** The label of a key's person: their email address, or the name of an owner who has none. */
+export const KEY_USER = sql<string | null>`(
+  select coalesce(nullif(email, ${OWNER.email}), users.name) from users where users.id = person_id)`;
+
+const { hash: _, maker_id: __, person_id: ___, ...columns } = getTableColumns(apiKeys);
+const shown = { ...columns, user: KEY_USER };
+
+/** Whether a key may do something that these rights do not allow. */
+function exceeds({ role, team }: { role: Role; team: string }, rights: Rights): boolean {
+  if (rights.admin) return false;
+  return role === 'admin' || outranks(role === 'ingest' ? 'member' : role, roleIn(rights, team));
+}
 
 /** An admin key reaches every team, so it is no business of the admins of the one that it names. */
 function managedBy(actor: Actor): SQL | undefined {
   return and(permittedTeams(actor, 'administer', apiKeys.team), actor.admin ? undefined : ne(apiKeys.role, 'admin'));
 }
 
-function about({ team, role, prefix, name }: ApiKey): Omit<AuditEvent, 'action'> {
-  return { team: role === 'admin' ? null : team, target: prefix, detail: { name, role } };
+function about({ team, role, prefix, name, user }: ApiKey): Omit<AuditEvent, 'action'> {
+  return { team: role === 'admin' ? null : team, target: prefix, detail: { name, role, ...(user && { user }) } };
 }
 
 /** The only time that the key itself can be seen. Creates the team if it is new. */
 export async function createKey(actor: Actor, input: z.input<typeof newKeySchema>): Promise<ApiKey & { key: string }> {
-  const wanted = await parseTeamInput(actor, newKeySchema, input);
+  const { user, ...wanted } = await parseTeamInput(actor, newKeySchema, input);
   authorize(actor, 'administer', wanted.team);
   if (wanted.role === 'admin') authorizeAdmin(actor, 'create an admin key');
   const key = KEY_PREFIX + newToken();
   const maker = { created_by: actor.name, maker_id: actor.user_id };
-  return db().transaction(async (tx) => {
+  return changePeople(async (tx) => {
+    const person = user ? await findPerson({ email: user }, tx) : undefined;
+    // One answer for both, since a team's admin may not learn who else has an account.
+    if (user && (!person || exceeds(wanted, person))) {
+      const wants = `all that the role ${wanted.role} allows in the team "${wanted.team}"`;
+      throw new SkillgaugeError('invalid', `Nobody with the email address ${user} may do ${wants}.`);
+    }
     await ensureTeam(wanted.team, tx);
     const [row] = await tx
       .insert(apiKeys)
-      .values({ ...wanted, ...maker, hash: hashToken(key), prefix: key.slice(0, PREFIX_LENGTH) })
+      .values({ ...wanted, ...maker, person_id: person?.id, hash: hashToken(key), prefix: key.slice(0, PREFIX_LENGTH) })
       .returning(shown);
     await recordAudit(actor, { action: 'key.create', ...about(row as ApiKey) }, tx);
     return { key, ...(row as ApiKey) };
@@ -68,15 +86,15 @@ export async function revokeKey(actor: Actor, which: string): Promise<ApiKey> {
 
 /**
  * A key's maker may have kept a copy, so those that give more than the rights which they have left are revoked. Ingest
- * keys stay: they read nothing, and the team's traffic depends on them.
+ * keys stay, since they read nothing and the team's traffic depends on them, unless they are that person's own.
  */
-export async function revokeKeysBeyond(actor: Actor, maker: string, left: Rights, tx: Transaction): Promise<void> {
+export async function revokeKeysBeyond(actor: Actor, person: string, left: Rights, tx: Transaction): Promise<void> {
   if (left.admin) return;
-  const made = await tx.select(shown).from(apiKeys).where(eq(apiKeys.maker_id, maker));
-  const beyond = made.filter(
-    ({ role, team }) => role === 'admin' || (role !== 'ingest' && outranks(role, roleIn(left, team))),
-  );
-  for (const key of beyond) {
+  const held = await tx
+    .select(shown)
+    .from(apiKeys)
+    .where(or(eq(apiKeys.person_id, person), and(eq(apiKeys.maker_id, person), ne(apiKeys.role, 'ingest'))));
+  for (const key of held.filter((each) => exceeds(each, left))) {
     await tx.delete(apiKeys).where(eq(apiKeys.id, key.id));
     await recordAudit(actor, { action: 'key.revoke', ...about(key) }, tx);
   }

@@ -3,7 +3,7 @@ import type { Actor } from '@/core/access/actor';
 import { type CaptureFilters, captureFiltersSchema } from '@/core/captures/filters';
 import { linesOfCapture } from '@/core/importers/capture-lines';
 import { asArray } from '@/core/json';
-import type { CaptureRecord } from '@/core/records/record';
+import { type CaptureRecord, isLog, withLabels } from '@/core/records/record';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import { runs } from '@/db/schema/runs';
@@ -44,7 +44,10 @@ export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}
     const notes = await loadAnnotations(page.map(({ row }) => row.id));
     for await (const stored of readWithAnswers(page.map((entry) => ({ ...entry.row, entry })))) {
       const { row, trial, run, agent, agent_version, loaded_skills } = stored.row.entry;
-      const record = stored.record && withAnswer(stored.record, stored.answer, row.tool_wait_ms);
+      const answered = stored.record && withAnswer(stored.record, stored.answer, row.tool_wait_ms);
+      // A capture may have been labelled since it was stored, and a log's project put right.
+      const project = isLog(row.origin) && row.origin !== 'otlp' ? row.project : (answered?.project ?? row.project);
+      const record = answered && withLabels(answered, { project, user: answered.user || row.user });
       const filledIn = {
         timestamp: row.timestamp.toISOString(),
         session: row.session,

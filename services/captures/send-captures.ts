@@ -7,7 +7,7 @@ import { messageOf } from '@/core/errors';
 import { linesOfCapture } from '@/core/importers/capture-lines';
 import type { ImportLabels } from '@/core/importers/report';
 import { importReportSchema } from '@/core/importers/report-schema';
-import { type CaptureRecord, withProject } from '@/core/records/record';
+import { type CaptureRecord, withLabels } from '@/core/records/record';
 import { authorize } from '@/services/authorize';
 import { maskedJson } from './masked-json';
 
@@ -18,7 +18,7 @@ import { maskedJson } from './masked-json';
 export async function sendCaptures(
   access: ServerAccess,
   records: CaptureRecord[],
-  { team, project }: ImportLabels = {},
+  { team, ...labels }: ImportLabels = {},
   asked?: KeyActor,
 ): Promise<BatchOutcome> {
   const sender = asked ?? (await keyActorAt(access));
@@ -32,7 +32,7 @@ export async function sendCaptures(
       // Checked before sending: the server would refuse the record, and does not tell us whether that team stores
       // content.
       permit(owner);
-      const json = maskedJson(withProject(record, project), owner, sender.usage_only);
+      const json = maskedJson(withLabels(record, labels), owner, sender.usage_only);
       for (const line of linesOfCapture(json)) lines.push({ index, bytes: Buffer.from(`${line}\n`) });
     } catch (error) {
       rejected.set(index, messageOf(error));

@@ -2,16 +2,18 @@ import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { compressAll } from '@/adapters/compression/compress-all';
 import { measure } from '@/adapters/metrics/measure';
-import type { Actor } from '@/core/access/actor';
+import { type Actor, personOf } from '@/core/access/actor';
 import type { BatchOutcome } from '@/core/captures/capture-batcher';
 import { messageOf } from '@/core/errors';
 import { groupBy } from '@/core/group-by';
+import { guessedProjects } from '@/core/importers/logs/checkout';
 import type { ImportLabels } from '@/core/importers/report';
-import { type CaptureRecord, withProject } from '@/core/records/record';
+import { type CaptureRecord, withLabels } from '@/core/records/record';
 import { authorize } from '@/services/authorize';
 import { teamOfLabel } from '@/services/teams/ensure-team';
 import { priceOverrides } from './pricing/price-overrides';
 import { commitBatch } from './store/commit-batch';
+import { labelStored } from './store/label-stored';
 import { prepareCapture } from './store/prepare-capture';
 import type { Preparation, PreparedCapture, StoreOutcome } from './store/prepared-capture';
 
@@ -23,6 +25,15 @@ const committing = pLimit(1);
 
 /** Preparing yields to the event loop this often, so that it does not hold up a running commit or a page request. */
 const SLICE_MS = 2;
+
+/**
+ * Whoever sends a call of real traffic that names nobody is taken for its user. Not so in an export, which may hold
+ * anybody's calls.
+ */
+function senderOf(actor: Actor, { user, run, origin, inferred }: CaptureRecord): string | undefined {
+  const isExported = inferred?.includes('cost_usd') || inferred?.includes('session');
+  return user || run !== undefined || origin === 'benchmark' || isExported ? undefined : personOf(actor);
+}
 
 async function prepareAll(
   actor: Actor,
@@ -39,7 +50,9 @@ async function prepareAll(
     teams.set(label, team);
     try {
       authorize(actor, 'ingest', team);
-      prepared.push(prepareCapture(withProject(record, labels.project), team, prices));
+      prepared.push(
+        prepareCapture(withLabels(record, { ...labels, user: labels.user || senderOf(actor, record) }), team, prices),
+      );
     } catch (error) {
       prepared.push({ reason: messageOf(error) });
     }
@@ -59,7 +72,7 @@ async function compressContents(batch: Preparation<string>[]): Promise<Preparati
   );
 }
 
-async function commitAll(prepared: Preparation[]): Promise<StoreOutcome[]> {
+async function commitAll(records: CaptureRecord[], prepared: Preparation[]): Promise<StoreOutcome[]> {
   const outcomes: StoreOutcome[] = new Array(prepared.length);
   const accepted: { place: number; capture: PreparedCapture }[] = [];
   for (const [place, item] of prepared.entries()) {
@@ -70,6 +83,12 @@ async function commitAll(prepared: Preparation[]): Promise<StoreOutcome[]> {
     const captures = own.map(({ capture }) => capture);
     for (const [index, outcome] of (await commitBatch(team, captures)).entries())
       outcomes[own[index]?.place ?? 0] = outcome;
+    const repeats = own.flatMap(({ place, capture: { row } }) => {
+      const outcome = outcomes[place];
+      if (outcome?.status !== 'duplicate') return [];
+      return { id: outcome.id, user: row.user, project: row.project, guesses: guessedProjects(records[place]) };
+    });
+    await labelStored(team, repeats);
   }
   for (const { status } of outcomes) measure('captures_total', { outcome: status });
   return outcomes;
@@ -87,7 +106,7 @@ export function storeCaptures(
   const prepared = preparing(() => prepareAll(actor, records, labels)).then(compressContents);
   // The failure is reported when this batch's turn to commit comes, and must not count as unhandled until then.
   prepared.catch(() => {});
-  return committing(async () => commitAll(await prepared));
+  return committing(async () => commitAll(records, await prepared));
 }
 
 /** The same, answering as `sendCaptures` does for a server. */

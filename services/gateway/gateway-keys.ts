@@ -3,6 +3,7 @@ import type { ServerAccess } from '@/adapters/server/call-server';
 import { keyActorAt } from '@/adapters/server/key-actor';
 import type { Actor } from '@/core/access/actor';
 import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
+import type { Labels } from '@/core/gateway/relayed-call';
 import { authorize, may } from '@/services/authorize';
 
 /** The key was checked and found wanting, as opposed to a check that could not be made. */
@@ -13,6 +14,9 @@ export function isKeyRefusal(error: unknown): error is SkillgaugeError {
 const RECHECK_MS = 2000;
 /** How long the one call that prompts a recheck waits for it, before it passes on the earlier answer. */
 const RECHECK_WAIT_MS = 100;
+
+/** A key fixes the team of its calls, and a personal one names their user. */
+export type KeyLabels = Pick<Labels, 'team' | 'user'>;
 
 type LookUp = (key: string) => Promise<Actor>;
 
@@ -35,39 +39,38 @@ export function keyOnServer(access: ServerAccess): LookUp {
 
 /** Checks `x-skillgauge-key`. A key that was good stays good for as long as nobody can be asked. */
 export class GatewayKeys {
-  private readonly known = new Map<string, { team: string; checkedAt: number }>();
-  private readonly checking = new Map<string, Promise<string>>();
+  private readonly known = new Map<string, { labels: KeyLabels; checkedAt: number }>();
+  private readonly checking = new Map<string, Promise<KeyLabels>>();
 
   constructor(private readonly lookUp: LookUp) {}
 
-  async teamOf(key: string): Promise<string> {
+  async labelsOf(key: string): Promise<KeyLabels> {
     const known = this.known.get(key);
     if (!known) return this.check(key);
-    if (Date.now() - known.checkedAt < RECHECK_MS || this.checking.has(key)) return known.team;
-    return Promise.race([this.check(key), delay(RECHECK_WAIT_MS, known.team)]);
+    if (Date.now() - known.checkedAt < RECHECK_MS || this.checking.has(key)) return known.labels;
+    return Promise.race([this.check(key), delay(RECHECK_WAIT_MS, known.labels)]);
   }
 
-  private check(key: string): Promise<string> {
+  private check(key: string): Promise<KeyLabels> {
     const check = this.checking.get(key) ?? this.ask(key).finally(() => this.checking.delete(key));
     this.checking.set(key, check);
     return check;
   }
 
-  private async ask(key: string): Promise<string> {
-    let team = this.known.get(key)?.team;
+  private async ask(key: string): Promise<KeyLabels> {
+    let labels = this.known.get(key)?.labels;
     try {
       const actor = await this.lookUp(key);
       authorize(actor, 'ingest');
-      team = actor.team;
+      labels = { team: actor.team, user: actor.person };
     } catch (error) {
       if (isKeyRefusal(error)) {
         this.known.delete(key);
         throw new SkillgaugeError(error.code, `x-skillgauge-key was refused. ${error.message}`);
       }
     }
-    if (team === undefined)
-      throw new SkillgaugeError('unavailable', 'x-skillgauge-key cannot be checked just now. Try again.');
-    this.known.set(key, { team, checkedAt: Date.now() });
-    return team;
+    if (!labels) throw new SkillgaugeError('unavailable', 'x-skillgauge-key cannot be checked just now. Try again.');
+    this.known.set(key, { labels, checkedAt: Date.now() });
+    return labels;
   }
 }

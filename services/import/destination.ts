@@ -36,7 +36,7 @@ export function databaseDestination(actor: Actor, labels: ImportLabels = {}): De
   const team = labels.team || actor.team;
   authorize(actor, 'ingest', spelledAs(team, Object.keys(actor.roles)));
   // The same file under other labels may give other captures.
-  const scope = JSON.stringify([actor.team, labels.team, labels.project]);
+  const scope = JSON.stringify([actor.team, labels.team, labels.project, labels.user]);
   return {
     // Loaded late: an import of unchanged files needs neither the dialects nor the price table.
     store: async (records) => (await import('@/services/captures/store-captures')).storeBatch(actor, records, labels),

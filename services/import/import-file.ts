@@ -36,7 +36,7 @@ export async function readFileInput(
   growing: boolean,
 ): Promise<FileOutcome> {
   const fileReport = emptyFileReport(file.path);
-  const fault = await readInput(sink, fileReport, input, { growing });
+  const fault = await readInput(sink, fileReport, input, { growing, local: true });
   const complete = !fault && !(growing && input.reader.unfinished);
   return { fileReport: !fault && file.in_folder && isUnrelated(file.path, input.reader) ? null : fileReport, complete };
 }

@@ -1,9 +1,11 @@
 import { type Bytes, withHead } from '@/adapters/files/byte-stream';
 import { type DatabaseSource, isDatabase, opencodeLines } from '@/adapters/files/opencode-database';
 import { unpack } from '@/adapters/files/unpack';
+import { repositoryAt } from '@/adapters/git/repository-at';
 import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
-import type { Importer } from '@/core/importers/importer';
+import type { Found, Importer } from '@/core/importers/importer';
 import { guardAgainstBombs, InputReader } from '@/core/importers/input-reader';
+import { checkoutIn, projectLabels } from '@/core/importers/logs/checkout';
 import { type FileReport, LISTED_AT_MOST, reject } from '@/core/importers/report';
 import { chooseSplitter, HEAD_BYTES } from '@/core/importers/split/choose-splitter';
 import { LineSplitter } from '@/core/importers/split/line-splitter';
@@ -22,6 +24,8 @@ export interface ReadOptions {
   growing?: boolean;
   /** In bytes, once unpacked. */
   limit?: number;
+  /** It is read on its owner's machine, where the folders that it names may be. An upload's are never looked at. */
+  local?: boolean;
 }
 
 export interface OpenOptions extends DatabaseSource {
@@ -63,20 +67,34 @@ async function* guarded({ reader, packed, chunks }: Input, limit: number): Async
   }
 }
 
+/** Names the project of each logged call after its repository, where the log does not say and the folder still exists. */
+async function withRepositories(found: Found[]): Promise<Found[]> {
+  for (const item of found) {
+    // An export's lines have been through this, and may have been labelled since.
+    if (!('record' in item) || item.record.team !== undefined) continue;
+    const checkout = checkoutIn(item.record);
+    const repository = checkout && !checkout.repository && (await repositoryAt(checkout.folder));
+    if (repository) Object.assign(item.record, projectLabels({ ...checkout, repository }));
+  }
+  return found;
+}
+
 /** Reads an input into the sink. If it breaks off, what came before is kept, and the fault is noted and returned. */
 export async function readInput(
   sink: CaptureSink,
   fileReport: FileReport,
   input: Input,
-  { growing = false, limit = Infinity }: ReadOptions = {},
+  { growing = false, limit = Infinity, local }: ReadOptions = {},
 ): Promise<SkillgaugeError | null> {
   const { reader } = input;
+  const add = async (found: Found[], bytes: number): Promise<void> =>
+    sink.add(fileReport, local ? await withRepositories(found) : found, bytes);
   let fault: SkillgaugeError | null = null;
   for await (const chunk of guarded(input, limit)) {
-    if (chunk instanceof Uint8Array) await sink.add(fileReport, reader.push(chunk), chunk.length);
+    if (chunk instanceof Uint8Array) await add(reader.push(chunk), chunk.length);
     else fault = chunk;
   }
-  await sink.add(fileReport, reader.finish(growing || fault !== null), 0);
+  await add(reader.finish(growing || fault !== null), 0);
   await sink.resolveSpans(fileReport);
   if (fault) {
     const kept = reader.recognised > 0 ? 'The captures before this line were kept.' : 'Nothing was kept.';

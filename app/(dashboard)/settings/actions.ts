@@ -30,8 +30,13 @@ export async function keepContent(team: string, keep: boolean): Promise<ActionRe
   return change(setKeepContent(await requireActor(), team, keep));
 }
 
-export async function addKey(team: string, role: Role, name: string): Promise<ActionResult<{ key: string }>> {
-  return change(createKey(await requireActor(), { team, role, name }));
+export async function addKey(
+  team: string,
+  role: Role,
+  name: string,
+  user?: string,
+): Promise<ActionResult<{ key: string }>> {
+  return change(createKey(await requireActor(), { team, role, name, user }));
 }
 
 export async function deleteKey(id: string): Promise<ActionResult<ApiKey>> {

@@ -29,7 +29,7 @@ import { listOf, pageOf } from './shapes';
 import { receiveCaptures, receiveTraces } from './uploads';
 
 const label = z.string().optional().describe("Labels every capture, in place of each one's own");
-const importLabels = z.object({ team: label, project: label });
+const importLabels = z.object({ team: label, project: label, user: label });
 
 export const CAPTURE_OPERATIONS: Operation[] = [
   operation('get', '/api/v1/captures', {

@@ -2,15 +2,19 @@ import type { ApiCall } from '@/app/_server/api-route';
 import { requestBody } from '@/app/_server/request-body';
 import { HTTP_STATUS } from '@/core/http-status';
 import { encodeMessage } from '@/core/importers/otlp/protobuf';
+import type { ImportLabels } from '@/core/importers/report';
 import { importTraces } from '@/services/import/import-traces';
 import { importUpload } from '@/services/import/import-upload';
 
 const PROTOBUF = 'application/x-protobuf';
 
+function labelsIn({ team, project, user }: ApiCall['query']): ImportLabels {
+  return { team: team || undefined, project: project || undefined, user: user || undefined };
+}
+
 export async function receiveCaptures({ actor, request, query }: ApiCall): Promise<Response> {
-  const [team, project, file] = [query.team, query.project, query.file].map((value) => value || undefined);
-  const in_folder = query.in_folder === 'true';
-  const { report, fault } = await importUpload(actor, requestBody(request), { team, project, file, in_folder });
+  const options = { ...labelsIn(query), file: query.file || undefined, in_folder: query.in_folder === 'true' };
+  const { report, fault } = await importUpload(actor, requestBody(request), options);
   if (!fault) return Response.json(report);
   const { code, message } = fault;
   return Response.json({ error: { code, message }, ...report }, { status: HTTP_STATUS[code] });
@@ -23,8 +27,7 @@ function answer(request: Request, name: 'Response' | 'Refusal', message: object,
 }
 
 export async function receiveTraces({ actor, request, query }: ApiCall): Promise<Response> {
-  const labels = { team: query.team || undefined, project: query.project || undefined };
-  const { report, fault } = await importTraces(actor, requestBody(request), labels);
+  const { report, fault } = await importTraces(actor, requestBody(request), labelsIn(query));
   if (fault) {
     const { code, message } = fault;
     return answer(request, 'Refusal', { message, error: { code, message } }, HTTP_STATUS[code]);

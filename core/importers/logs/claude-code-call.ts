@@ -6,7 +6,8 @@ import { asNumber, asObject, asText, type JsonObject, objectsIn } from '@/core/j
 import type { Usage } from '@/core/records/capture';
 import type { LogNotes } from '@/core/records/events';
 import type { CaptureRecord } from '@/core/records/record';
-import { logNotes, projectOf, revisionOf, shortHash, skillRefs, totalTokens } from './logged-call';
+import { type Checkout, projectLabels } from './checkout';
+import { logNotes, revisionOf, shortHash, skillRefs, totalTokens } from './logged-call';
 import type { OpenCall } from './open-calls';
 
 /** The model name on messages that Claude Code wrote itself. */
@@ -25,6 +26,7 @@ export interface ClaudeCall extends OpenCall, CallId {
   entry: JsonObject;
   request: JsonObject[];
   agent: string;
+  checkout: Checkout | undefined;
   notes: LogNotes;
   content: JsonObject[];
   usage?: Usage;
@@ -83,7 +85,7 @@ export function claudeRecord(call: ClaudeCall): CaptureRecord & { agent?: string
     revision: revisionOf(usage, content.length + call.request.length + count, tool_calls),
     timestamp: parseTimestamp(entry.timestamp),
     session: asText(entry.sessionId ?? entry.session_id) ?? undefined,
-    project: projectOf(entry.cwd),
+    ...projectLabels(call.checkout),
     agent: call.agent || undefined,
     log_notes,
     tool_calls: tool_calls.map((tool) => ({ ...tool })),

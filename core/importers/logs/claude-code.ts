@@ -4,6 +4,7 @@ import { contentText } from '@/core/dialects/parts';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
 import type { LogNotes } from '@/core/records/events';
+import { type Checkout, checkoutOf } from './checkout';
 import {
   addLine,
   blocksOf,
@@ -46,6 +47,8 @@ export class ClaudeCodeLog implements Importer {
   private readonly conversations = new LRUCache<string, Conversation>({ max: 200 });
   /** Old inline sub-agents have no id; only the chain of `parentUuid` tells them apart. */
   private readonly chainRoots = new LRUCache<string, string>({ max: 2000 });
+  /** By session. A line's own `cwd` follows the agent into subfolders and out of the repository. */
+  private readonly checkouts = new LRUCache<string, Checkout>({ max: 200 });
   private title = '';
   /** The person has named the session, so the client's own titles no longer count. */
   private named = false;
@@ -61,6 +64,8 @@ export class ClaudeCodeLog implements Importer {
     this.seen = true;
     const conversation = this.conversationOf(entry);
     const { data, attachment } = entry;
+    const session = String(entry.sessionId);
+    if (!this.checkouts.has(session)) this.checkouts.set(session, checkoutOf(entry.cwd));
     if (entry.type === 'assistant') return this.readReply(entry, line, conversation);
     if (entry.type === 'user') this.readInput(entry, conversation);
     if (isObject(attachment) && attachment.type === 'skill_listing') {
@@ -136,6 +141,7 @@ export class ClaudeCodeLog implements Importer {
       entry,
       request: input.take(),
       agent: conversation.agent,
+      checkout: this.checkouts.get(String(entry.sessionId)),
       notes: conversation.notes,
       content: [],
       tool_calls: [],

@@ -2,7 +2,8 @@ import { usageOfCounts } from '@/core/dialects/named-usage';
 import { asObject, asText, isObject, type JsonObject } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
 import { asCount } from '@/core/records/usage';
-import { projectOf, shortHash } from './logged-call';
+import { type Checkout, checkoutOf } from './checkout';
+import { shortHash } from './logged-call';
 
 const COUNTS = ['input_tokens', 'cached_input_tokens', 'output_tokens', 'reasoning_output_tokens'] as const;
 
@@ -25,7 +26,7 @@ export class CodexThread {
   /** A sub-agent's calls belong to the session that started it. */
   session?: string;
   agent?: string;
-  project?: string;
+  checkout?: Checkout;
   model?: string;
   provider?: string;
   /** The tier that was asked for: the log does not say which one served a call. */
@@ -52,7 +53,7 @@ export class CodexThread {
       this.agent = subagent ? this.id : undefined;
       const starters = subagent ? [meta.session_id, spawn.parent_thread_id, meta.parent_thread_id] : [];
       this.session = starters.map(asText).find((other) => other && other !== id) ?? this.id;
-      this.project = projectOf(meta.cwd);
+      this.checkout = checkoutOf(meta.cwd, asObject(meta.git).repository_url);
       this.provider = asText(meta.model_provider) ?? undefined;
       this.service_tier = undefined;
       this.ancestors = 0;
@@ -71,7 +72,7 @@ export class CodexThread {
   readTurn(context: JsonObject): void {
     this.turn = asText(context.turn_id) ?? this.turn;
     this.model = asText(context.model) ?? this.model;
-    this.project = projectOf(context.cwd) ?? this.project;
+    this.checkout ??= checkoutOf(context.cwd);
   }
 
   /** The call that a `token_count` event reports. Null if it repeats the last one, as it does for a rate limit. */

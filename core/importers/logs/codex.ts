@@ -6,6 +6,7 @@ import { asObject, asText, isObject, type JsonObject } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
 import type { LogNotes } from '@/core/records/events';
 import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
+import { projectLabels } from './checkout';
 import { CodexThread, codexUsage } from './codex-thread';
 import { addEndEvent, addItem, addOutput, type CodexTool, realCalls, toolCallOf } from './codex-tools';
 import { logNotes, revisionOf, skillRefs } from './logged-call';
@@ -53,7 +54,7 @@ function isOutput({ type, role }: JsonObject): boolean {
 interface CodexCall
   extends OpenCall,
     Names,
-    Pick<CaptureRecord, 'session' | 'agent' | 'project' | 'provider' | 'timestamp'> {
+    Pick<CaptureRecord, 'session' | 'agent' | 'project' | 'checkout' | 'provider' | 'timestamp'> {
   usage: Usage;
   service_tier?: string;
   ancestors: number;
@@ -266,12 +267,12 @@ export class CodexLog implements Importer {
     const { timestamp, request, output, tool_calls } = this.openReply(loggedAt);
     this.reply = null;
     if (this.calls.get(call.id)) return [];
-    const { session, agent, project, model, provider, service_tier, ancestors } = this.thread;
+    const { session, agent, checkout, model, provider, service_tier, ancestors } = this.thread;
     const labels = {
       service_tier,
       session,
       agent,
-      project,
+      ...projectLabels(checkout),
       model: call.model ?? model,
       provider,
       timestamp: parseTimestamp(timestamp),

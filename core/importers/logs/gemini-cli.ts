@@ -6,7 +6,8 @@ import type { Found, Importer } from '@/core/importers/importer';
 import { asArray, asObject, asText, isObject, type JsonObject, objectsIn } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
 import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
-import { projectOf, revisionOf, skillRefs } from './logged-call';
+import { checkoutOf, projectLabels } from './checkout';
+import { revisionOf, skillRefs } from './logged-call';
 import { NewInput, type OpenCall, OpenCalls } from './open-calls';
 
 interface GeminiCall extends OpenCall, Pick<CaptureRecord, 'session' | 'project'> {
@@ -107,7 +108,8 @@ export class GeminiCliLog implements Importer {
   read(entry: JsonObject, line: number): Found[] {
     if (isHeader(entry)) {
       // The log names its working folder only by a hash.
-      const project = projectOf(asArray(entry.directories)[0]) ?? asText(entry.projectHash)?.slice(0, 12);
+      const project =
+        projectLabels(checkoutOf(asArray(entry.directories)[0])).project ?? asText(entry.projectHash)?.slice(0, 12);
       this.labels = { session: asText(entry.sessionId) ?? undefined, project };
       this.last = null;
       this.prompts.clear();

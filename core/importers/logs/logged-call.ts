@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { asText } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
 import type { LogNotes } from '@/core/records/events';
 import type { SkillRef, ToolCallRecord } from '@/core/records/record';
@@ -27,11 +26,6 @@ export function logNotes(notes: LogNotes): { log_notes: LogNotes | undefined; co
   const given = Object.entries(notes).filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value));
   const count = given.reduce((total, [, value]) => total + (Array.isArray(value) ? value.length : 1), 0);
   return { log_notes: count > 0 ? Object.fromEntries(given) : undefined, count };
-}
-
-/** The name of the working folder, on any system. */
-export function projectOf(folder: unknown): string | undefined {
-  return asText(folder)?.split(/[\\/]/).findLast(Boolean);
 }
 
 /** The skills that these calls load. */

@@ -9,14 +9,15 @@ import { asArray, asNumber, asObject, asText, isObject, type JsonObject, objects
 import type { Usage } from '@/core/records/capture';
 import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
 import { asCount } from '@/core/records/usage';
-import { projectOf, revisionOf, shortHash, skillRefs } from './logged-call';
+import { type Checkout, checkoutOf, projectLabels } from './checkout';
+import { revisionOf, shortHash, skillRefs } from './logged-call';
 import { NewInput } from './open-calls';
 
 interface Session {
   /** A sub-agent's calls belong to the session that started it. */
   root: string | undefined;
   agent: string | undefined;
-  project: string | undefined;
+  checkout: Checkout | undefined;
   created: number;
 }
 
@@ -72,7 +73,7 @@ function errorResponse({ name, data }: JsonObject): JsonObject | null {
 export class OpencodeLog implements Importer {
   private readonly roots = new LRUCache<string, string>({ max: 10_000 });
   private readonly input = new NewInput<JsonObject>();
-  private session: Session = { root: undefined, agent: undefined, project: undefined, created: 0 };
+  private session: Session = { root: undefined, agent: undefined, checkout: undefined, created: 0 };
 
   recognises({ info, messages, parts }: JsonObject): boolean {
     if (!isObject(info) || !isObject(info.time)) return false;
@@ -86,7 +87,7 @@ export class OpencodeLog implements Importer {
     const root = parent ? (this.roots.get(parent) ?? parent) : String(id);
     if (parent) this.roots.set(String(id), root);
     const created = asNumber(asObject(time).created) ?? 0;
-    this.session = { root, agent: parent ? String(id) : undefined, project: projectOf(directory), created };
+    this.session = { root, agent: parent ? String(id) : undefined, checkout: checkoutOf(directory), created };
     this.input.take();
     return asArray(entry.messages).flatMap((message) => this.readMessage(asObject(message), line));
   }
@@ -139,7 +140,9 @@ export class OpencodeLog implements Importer {
       })),
     };
     const finish_reason = parts.at(-1)?.reason ?? info.finish;
-    const { root, agent, project } = this.session;
+    const { root, agent, checkout } = this.session;
+    // `root` is the top of the working tree, or `/` outside a repository.
+    const { root: top, cwd } = asObject(info.path);
     // A fork copies its messages under new ids, but with their old times. The original has the true session.
     const isOriginal = Number(created) >= this.session.created;
     const record = {
@@ -150,7 +153,7 @@ export class OpencodeLog implements Importer {
       timestamp: parseTimestamp(created),
       session: root ?? asText(info.sessionID) ?? undefined,
       agent,
-      project: projectOf(asObject(info.path).cwd) ?? project,
+      ...projectLabels(checkoutOf(top) ?? checkout ?? checkoutOf(cwd)),
       provider: asText(info.providerID) ?? undefined,
       model: failure ? undefined : model,
       usage: usage ?? undefined,

@@ -13,7 +13,15 @@ export interface Batch {
 
 type Stored = Pick<
   CaptureRow,
-  'id' | 'team' | 'revision' | 'timestamp' | 'input_tokens' | 'output_tokens' | 'cache_read_tokens' | 'usage_unknown'
+  | 'id'
+  | 'team'
+  | 'user'
+  | 'revision'
+  | 'timestamp'
+  | 'input_tokens'
+  | 'output_tokens'
+  | 'cache_read_tokens'
+  | 'usage_unknown'
 >;
 
 /**
@@ -45,7 +53,7 @@ export async function dropRepeats(tx: TransactionSql, captures: PreparedCapture[
     return other ? [row.id, other] : row.id;
   });
   const found = await tx<Stored[]>`
-    select id, team, revision, timestamp, input_tokens::float8, output_tokens::float8, cache_read_tokens::float8,
+    select id, team, "user", revision, timestamp, input_tokens::float8, output_tokens::float8, cache_read_tokens::float8,
       usage_unknown
     from captures where id = any(${ids}::uuid[])`;
   const stored = new Map(found.map((row) => [row.id, row]));
@@ -66,6 +74,7 @@ export async function dropRepeats(tx: TransactionSql, captures: PreparedCapture[
     else if (unkeyed && was === 'same') known.set(capture, unkeyed.id);
     else if (earlier && !isLater(row, earlier)) known.set(capture, row.id);
     else {
+      row.user ??= (earlier ?? unkeyed)?.user ?? null;
       const outdated = fresh.get(row.id);
       if (outdated) known.set(outdated, row.id);
       fresh.set(row.id, capture);

@@ -37,10 +37,11 @@ const COLUMNS: Column<ApiKey>[] = [
     id: 'key',
     header: 'Key',
     grow: true,
-    cell: ({ name, prefix }) => (
+    cell: ({ name, prefix, user }) => (
       <>
         {name && <span className="mr-2">{name}</span>}
         <InlineCode>{prefix}…</InlineCode>
+        {user && <span className="ml-2 text-muted">{user}</span>}
       </>
     ),
   },

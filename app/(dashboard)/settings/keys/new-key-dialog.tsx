@@ -26,7 +26,14 @@ export function NewKeyDialog({ teams, defaultRole = 'member' }: { teams: string[
       title="Create an API key"
       trigger={<Button icon={<Plus />}>Create a key</Button>}
       submit="Create key"
-      action={(form) => addKey(String(form.get('team')), form.get('role') as Role, String(form.get('name')).trim())}
+      action={(form) =>
+        addKey(
+          String(form.get('team')),
+          form.get('role') as Role,
+          String(form.get('name')).trim(),
+          String(form.get('user')),
+        )
+      }
       outcome={({ key }) => <ShownOnce title="Copy the key now" secret={key} />}
     >
       <Field label="Name" hint="Optional. It helps to know later where the key is used.">
@@ -41,6 +48,9 @@ export function NewKeyDialog({ teams, defaultRole = 'member' }: { teams: string[
           defaultValue={defaultRole}
           options={roles.map((value) => ({ value, label: ROLE_LABELS[value] }))}
         />
+      </Field>
+      <Field label="Person" hint="Optional. The key labels its captures with this email, and ends with that account.">
+        <Input name="user" type="email" autoComplete="off" />
       </Field>
     </FormDialog>
   );
