@@ -23,14 +23,17 @@ async function storedCount(): Promise<number> {
   return (await getCosts(LOCAL_ACTOR, {})).total.captures;
 }
 
-/** Calls a second, with the clock running until the contender has stored what it stores. */
+/** Calls a second, with the clock running until the contender has stored what it stores, and analysed its sessions. */
 async function rate(contender: Contender, calls: number, cpuMs: number[] = []): Promise<number> {
   const { wall, cpu } = await measure(contender.pids, async () => {
     await sendLoad(contender, { calls, connections: 32, requestBytes: SMALL });
     await contender.settle();
   });
-  cpuMs.push((cpu * 1000) / calls);
-  return calls / wall;
+  const after = contender.analyse
+    ? await measure([process.pid, ...contender.pids], contender.analyse)
+    : { wall: 0, cpu: 0 };
+  cpuMs.push(((cpu + after.cpu) * 1000) / calls);
+  return calls / (wall + after.wall);
 }
 
 async function* throughput({ ours, portkey, bare }: Field): AsyncIterable<Row> {

@@ -3,7 +3,9 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { nodeCommand } from '@/adapters/node-command';
+import { LOCAL_ACTOR } from '@/core/access/actor';
 import { asObject } from '@/core/json';
+import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { freePort } from '@/testing/free-port';
 import { installPeer, peerEnvironment } from '@/testing/peers';
 import { postgresPid } from '@/testing/processes';
@@ -18,6 +20,8 @@ export interface Contender extends Target {
   pids: number[];
   /** Resolves once nothing of the calls so far is left to do. */
   settle(): Promise<void>;
+  /** What a worker does with the stored calls, which a gateway on its own leaves undone. It runs in this process. */
+  analyse?(): Promise<void>;
   stop(): Promise<unknown>;
 }
 
@@ -65,6 +69,7 @@ export async function startSkillgauge(mock: Target, home: string): Promise<Conte
         await delay(POLL_MS);
       }
     },
+    analyse: () => refreshSessions(LOCAL_ACTOR),
     stop: () => proxy.stop(),
   };
 }

@@ -15,7 +15,7 @@ export interface Timing {
 }
 
 export interface ImportDatabase {
-  /** Runs the whole command, and fails unless it reports these counts. */
+  /** Runs the whole command until its sessions are analysed, and fails unless it reports these counts. */
   import(path: string, expected: Partial<ImportReport>): Promise<Timing & { peakBytes: number }>;
   copyAsJsonb(path: string): Promise<Timing>;
   /** Of all tables, indexes included. */
@@ -37,6 +37,8 @@ export async function withDatabase<Result>(work: (database: ImportDatabase) => P
   await runCli(['keys', 'list'], { home });
   const processes = [process.pid, postgresPid(home)];
 
+  const hasStaleSessions = async (): Promise<boolean> => (await sql`select from stale_sessions limit 1`).length > 0;
+
   async function runImport(path: string, expected: Partial<ImportReport>): Promise<number> {
     const { child, ended } = startCli(['import', path, '--json'], { home });
     let peakBytes = 0;
@@ -46,6 +48,9 @@ export async function withDatabase<Result>(work: (database: ImportDatabase) => P
     const result = await ended.finally(() => clearInterval(sampling));
     if (result.code !== 0) throw new Error(`The import failed: ${result.stderr}${result.stdout.slice(0, 500)}`);
     deepStrictEqual(result.json(), { ...result.json(), ...expected });
+    // A small import leaves the analysis to the next read.
+    if (await hasStaleSessions()) await runCli(['sessions', 'stats'], { home });
+    if (await hasStaleSessions()) throw new Error('Some sessions were not analysed.');
     return peakBytes;
   }
 

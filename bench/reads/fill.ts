@@ -1,8 +1,12 @@
+import { deepStrictEqual } from 'node:assert';
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { CaptureRecord } from '@/core/records/record';
 import { pg } from '@/db/client';
+import { OPEN_PR } from '@/demo/sessions/repository';
+import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
+import { IS_REAL } from '@/services/captures/rollups/rollups';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { startDatabase, stopDatabase } from '@/services/database';
 import { finishImport } from '@/services/import/finish-import';
@@ -43,10 +47,33 @@ async function storeTraffic(count: number): Promise<void> {
   await Promise.all([committing, storeCaptures(LOCAL_ACTOR, batch)]);
 }
 
+/** What `review` would store about the coding sessions. Asking even a mock about each turn would take minutes. */
+async function addReviews(): Promise<void> {
+  await pg()`
+    with added as (
+      insert into reviews (turn_id, capture_id, team, model, correction, quote, topic, skill)
+      select turns.id, turns.capture_id, team, 'mock', found.*
+      from turns join sessions using (team, session) join capture_contents as content on content.capture_id = turns.capture_id
+      left join lateral (
+        select 'The pull request had the wrong base.', event_texts->>prompt_event, 'wrong base branch', ${OPEN_PR.name}::text
+        where event_texts->>prompt_event like '%wrong base branch%'
+      ) as found on true
+      where origin in ('claude-code', 'codex') and prompt_event is not null
+      returning capture_id, correction
+    )
+    insert into stale_sessions (team, session)
+    select distinct team, session from added join captures on id = capture_id where correction is not null`;
+}
+
 /** The statistics are those that an import leaves. The vacuum is what autovacuum would do within a minute or so. */
 async function settle(captures: number): Promise<void> {
   await finishImport(captures);
+  await refreshSessions(LOCAL_ACTOR);
   await pg()`vacuum`;
+  const [left] = await pg()`
+    select (select count(*)::int from stale_sessions) as stale,
+      ((select count(*) from captures where ${pg().unsafe(IS_REAL)}) - (select sum(calls) from sessions))::int as unanalysed`;
+  deepStrictEqual({ ...left }, { stale: 0, unanalysed: 0 });
 }
 
 /** Fills a data folder, unless an earlier run finished doing so. */
@@ -71,6 +98,8 @@ export async function fillInstalls(folder: string): Promise<Installs> {
       const [trials] = await pg()`select count(*)::int from captures`;
       await storeTraffic(SMALL_CAPTURES - trials?.count);
       await settle(SMALL_CAPTURES);
+      await addReviews();
+      await settle(SMALL_CAPTURES);
     }),
   );
   await once(large, async () => {
@@ -78,6 +107,8 @@ export async function fillInstalls(folder: string): Promise<Installs> {
     await inInstall(large, async () => {
       await multiply(10);
       await rebuildRollups();
+      // Summing marks every session as changed, but their analysis has been copied with them.
+      await pg()`truncate stale_sessions`;
       await settle(10 * SMALL_CAPTURES);
     });
   });

@@ -9,30 +9,42 @@ const TABLES = {
   capture_contents: 'capture_id',
   trials: 'capture_id',
   skill_loads: 'capture_id',
+  sessions: 'title_capture_id',
+  turns: 'capture_id',
+  signals: 'capture_id',
+  reviews: 'capture_id',
   comparisons: null,
   proposals: null,
   loops: null,
 };
+const KEYED_BY_CAPTURE = new Set(['captures', 'capture_contents', 'trials']);
 const DAY = 'floor(extract(epoch from timestamp) / 86400)';
-const ID = /^(id|(capture|answer|duplicate|run|group|baseline|candidate|parent|proposal|stage_run)_id)$/;
+const ID =
+  /^(id|(capture|title_capture|turn|answer|duplicate|run|group|baseline|candidate|parent|proposal|stage_run)_id)$/;
 const EARLIER = `n * interval '37 min'`;
 
 /**
- * When copy `n` of each capture is. Traffic is rotated through the span, so that each day has the variety of ten.
- * Trials stay with their runs, and the project whose prompt grew keeps the day on which it did.
+ * How far copy `n` of each capture is moved. Whole sessions are rotated through the span, so that each day has the
+ * variety of ten. Trials stay with their runs, and the project whose prompt grew keeps the day on which it did.
  */
 const copiesOf = (times: number): string => `
-  select id, n, case when moved < first then moved + interval '${SPAN_MS} ms' else moved end as timestamp from (
-    select id, n, min(timestamp) over () - interval '6 hours' as first, timestamp - ${EARLIER}
-      - case when run_id is null and project <> '${BLOATED_PROJECT}' then n * interval '9 days' else '0' end as moved
-    from captures, generate_series(1, ${times - 1}) as n
-  ) as _ order by 3`;
+  select id, n, shift, timestamp + shift as timestamp from (
+    select id, timestamp, run_id is null and project <> '${BLOATED_PROJECT}' as rotates,
+      max(timestamp) over (partition by team, session) - min(timestamp) over () + interval '6 hours' as room
+    from captures
+  ) as originals, generate_series(1, ${times - 1}) as n,
+    lateral (select ${EARLIER} + case when rotates then n * interval '216 hours' else '0' end as back) as moved,
+    lateral (select case when back > room then interval '${SPAN_MS} ms' else '0' end - back as shift) as wrapped
+  order by 4`;
 
-function copyOf({ name, type }: { name: string; type: string }): string {
-  if (type === 'uuid' && ID.test(name)) return `md5(t.${name}::text || n)::uuid`;
-  if (name === 'timestamp') return 'copies.timestamp';
+const copyOfId = (id: string): string => `md5(${id}::text || n)::uuid`;
+
+function copyOf({ name, type }: { name: string; type: string }, shift: string): string {
+  if (type === 'uuid' && ID.test(name)) return copyOfId(`t.${name}`);
+  if (type === '_uuid')
+    return `case when t.${name} is not null then array(select ${copyOfId('one')} from unnest(t.${name}) as one) end`;
   if (name === 'day') return DAY;
-  if (type === 'timestamptz') return `t.${name} - ${EARLIER}`;
+  if (type === 'timestamptz') return `t.${name} + ${shift}`;
   if (name.endsWith('_key') && type === 'int8') return `hashint8extended(t.${name}, n)`;
   return name === 'session' || name === 'name' ? `t.${name} || '-' || n` : `t."${name}"`;
 }
@@ -77,12 +89,14 @@ export async function multiply(times: number): Promise<void> {
       const columns = await tx<{ name: string; type: string }[]>`
         select column_name as name, udt_name as type from information_schema.columns
         where table_name = ${table} and is_generated = 'NEVER'`;
-      const rows = capture
-        ? `copies, lateral (select * from ${table} where ${capture} = copies.id offset 0) as t`
-        : `${table} as t, generate_series(1, ${times - 1}) as n`;
-      await tx.unsafe(
-        `insert into ${table} (${columns.map(({ name }) => `"${name}"`)}) select ${columns.map(copyOf)} from ${rows}`,
-      );
+      const values = columns.map((column) => copyOf(column, capture ? 'copies.shift' : `-1 * ${EARLIER}`));
+      // Rows are written in order of time, as they would have arrived. The widest are looked up, which saves sorting them.
+      const rows = !capture
+        ? `${table} as t, generate_series(1, ${times - 1}) as n`
+        : KEYED_BY_CAPTURE.has(table)
+          ? `copies, lateral (select * from ${table} where ${capture} = copies.id offset 0) as t`
+          : `copies join ${table} as t on t.${capture} = copies.id order by copies.timestamp`;
+      await tx.unsafe(`insert into ${table} (${columns.map(({ name }) => `"${name}"`)}) select ${values} from ${rows}`);
     }
     for (const { definition } of indexes) await tx.unsafe(definition);
   });

@@ -10,6 +10,8 @@ export type Subjects = Record<
   | 'team'
   | 'capture'
   | 'session'
+  | 'coding_session'
+  | 'coding_capture'
   | 'cursor'
   | 'cause'
   | 'run'
@@ -31,10 +33,12 @@ export async function subjectsOf(viewer: Viewer): Promise<Subjects> {
   const [deep] = await pg()<Place[]>`
     select id, timestamp from captures where timestamp < now() - interval '80 days' order by timestamp desc limit 1`;
   const [found] = await pg()<Subjects[]>`
-    select captures.id as capture, session, cause_id as cause, runs.id as run, baseline_id as baseline, benchmark_id as benchmark,
+    select captures.id as capture, captures.session, cause_id as cause, runs.id as run, baseline_id as baseline, benchmark_id as benchmark,
+      coding.session as coding_session, coding.id as coding_capture,
       (select id from proposals where team = ${team} and status = 'pending' order by created_at desc limit 1) as proposal,
       (select id from loops where team = ${VIEWERS.member} order by created_at desc limit 1) as loop
-    from (select * from captures where team = ${team} and cause_id is not null order by failure_kind <> 'tool', timestamp desc limit 1) as captures, runs
+    from (select * from captures where team = ${team} and cause_id is not null order by failure_kind <> 'tool', timestamp desc limit 1) as captures, runs,
+      (select id, session from captures where project = ${`${team}-code`} order by input_tokens desc limit 1) as coding
     where runs.team = ${team} and runs.name = ${`${skill}-v10`}`;
   if (!deep || !found) throw new Error(`The team ${team} is not filled.`);
   const { cookie } = await signedInPerson({ admin, roles: { [team]: 'member' } });

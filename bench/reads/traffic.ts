@@ -1,5 +1,10 @@
 import { createWriter, type Writer } from '@/bench/import/generate';
 import type { CaptureRecord } from '@/core/records/record';
+import { SampleClaudeCodeLog } from '@/demo/sessions/claude-code-log';
+import { SampleCodexLog } from '@/demo/sessions/codex-log';
+import { BUGS } from '@/demo/sessions/repository';
+import { importLog } from '@/demo/sessions/sample-sessions';
+import { playFix, playLongSession } from '@/demo/sessions/scripts';
 import { bodies, issueList, type SampleTool, type Step, sampleServer } from '@/testing/agent-traffic';
 
 export const SPAN_MS = 90 * 86_400_000;
@@ -20,6 +25,14 @@ const MODELS = [
   { model: 'claude-opus-4-1', dialect: 'anthropic-messages', share: 7 },
   { model: 'in-house-7b', dialect: 'openai-chat', share: 1 },
 ] as const;
+/** The share of the captures that come from coding clients' logs. */
+const CODING_SHARE = 0.2;
+const CLIENTS = [
+  { Log: SampleClaudeCodeLog, model: 'claude-sonnet-4-5', share: 2 },
+  { Log: SampleCodexLog, model: 'gpt-5-mini', share: 1 },
+];
+/** No coding session lasts longer. */
+const CODING_MS = 5 * 3_600_000;
 const FAULTS = ['HTTP 400 Unknown field', 'HTTP 404 No such record', 'HTTP 429 Slow down', 'HTTP 500 Upstream broke'];
 
 interface Project {
@@ -91,14 +104,44 @@ function* conversation(writer: Writer, at: Project, start: number, calls: number
   }
 }
 
-/** Agents' conversations, oldest first: a third have one call, most a handful, a few over a hundred, and one 500. */
+/** A session of the demo's kind. A skill has a new version halfway through the span. */
+function codingSession(
+  { random }: Writer,
+  team: Project['team'],
+  now: number,
+  progress: number,
+  long: boolean,
+): CaptureRecord[] {
+  const { Log, model } = random.weighted(CLIENTS, ({ share }) => share);
+  const user = `${team}-${random.between(0, TEAMS[team])}`;
+  const start = Math.round(now - Math.max(SPAN_MS * (1 - progress), CODING_MS));
+  const log = new Log({ random, model, cwd: `/home/${user}/${team}-code`, start });
+  if (long) playLongSession(log, BUGS);
+  else playFix(log, random.pick(BUGS), progress < 0.5 ? 1 : 2);
+  return importLog(log, { team, user });
+}
+
+/**
+ * Agents' conversations, oldest first: a third have one call, most a handful, a few over a hundred, and one 500.
+ * Coding sessions lie between them, and towards the end each team has a long one.
+ */
 export function* traffic(count: number, now: number): Iterable<CaptureRecord> {
   const writer = createWriter(9);
   const { random } = writer;
   const projects = projectsOf(writer);
   const note = writer.prose(12_000);
-  for (let made = 0, marathon = false; made < count; ) {
+  const withoutLongSession = Object.keys(TEAMS) as Project['team'][];
+  for (let made = 0, coded = 0, marathon = false; made < count; ) {
     const progress = made / count;
+    if (coded < CODING_SHARE * made) {
+      const due = progress > 0.7 ? withoutLongSession.pop() : undefined;
+      const team = due ?? random.weighted(projects, ({ share }) => share).team;
+      const records = codingSession(writer, team, now, progress, due !== undefined).slice(0, count - made);
+      yield* records;
+      coded += records.length;
+      made += records.length;
+      continue;
+    }
     const long: boolean = !marathon && progress > 0.9;
     marathon ||= long;
     const usual = random.fraction() < 1 / 3 ? 1 : Math.min(Math.ceil(4 / random.fraction() ** 0.7), 150);

@@ -4,10 +4,12 @@ import { packagePath } from '@/adapters/package-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { CaptureRecord } from '@/core/records/record';
 import { SCRIPT_EXAMPLE } from '@/core/workspace/starter-files';
+import { sampleSessions } from '@/demo/sessions/sample-sessions';
 import type { SampleApi } from '@/demo/shop/server';
 import { escalations } from '@/demo/traffic/escalations';
 import { generateTraffic } from '@/demo/traffic/generate-traffic';
 import { wastefulTraffic } from '@/demo/traffic/wasteful-traffic';
+import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { auditServers } from './audit-servers';
 import type { DemoFolders } from './demo-folders';
@@ -28,6 +30,11 @@ async function storeTraffic(shop: SampleApi, signal: AbortSignal): Promise<void>
   await storeCaptures(LOCAL_ACTOR, [...batch, ...escalations(Date.now())]);
 }
 
+async function storeSessions(): Promise<void> {
+  await storeCaptures(LOCAL_ACTOR, sampleSessions(Date.now()));
+  await refreshSessions(LOCAL_ACTOR);
+}
+
 /** Fills an empty workspace and database by running the product. */
 export async function fillDemo(
   { workspace, filled }: DemoFolders,
@@ -40,6 +47,7 @@ export async function fillDemo(
   });
   const chapters = [
     { title: 'Playing a month of traffic for four teams', play: () => storeTraffic(shop, signal) },
+    { title: "Importing a fifth team's coding sessions", play: storeSessions },
     { title: 'Auditing three connectors', play: () => auditServers(workspace) },
     hideATool(workspace, signal),
     ...storyChapters(workspace, signal),
