@@ -12,6 +12,9 @@ import { queuedLoops, workQueuedLoop } from '@/services/loops/queue-loop';
 import { requireProposalRow } from '@/services/proposals/proposal-rows';
 import { queuedProposals, workQueuedProposal } from '@/services/proposals/queue-proposal';
 import { proposerOf } from '@/services/proposals/steps/ask-proposer';
+import { getReview, queuedReviews } from '@/services/review/get-review';
+import { fireReviewSchedules } from '@/services/review/schedule-reviews';
+import { openReviewModel, workQueuedReview } from '@/services/review/work-review';
 import { queuedChecks, workQueuedCheck } from '@/services/routing/queue-check';
 import type { OpenRuns } from '@/services/running/jobs/open-runs';
 import { workRunJob, workTrialsJob } from '@/services/running/jobs/run-flow';
@@ -37,14 +40,15 @@ const SYNC_EVERY_MS = 60_000;
 
 let syncedAt = 0;
 
-async function startScheduledRuns(): Promise<void> {
+async function startScheduledWork(): Promise<void> {
   await fireSchedules(LOCAL_ACTOR);
+  await fireReviewSchedules();
   if (Date.now() - syncedAt < SYNC_EVERY_MS) return;
   syncedAt = Date.now();
   await syncFileSchedules(LOCAL_ACTOR);
 }
 
-// Each of the next four throws if this process lacks a key, a variable, a sandbox or a client for a job.
+// Each of the next five throws if this process lacks a key, a variable, a sandbox or a client for a job.
 
 async function runNeeds(id: string): Promise<Benchmark> {
   const spec = await loadSpec(await requireRunRow(LOCAL_ACTOR, id));
@@ -65,6 +69,10 @@ async function proposalNeeds({ proposal_id }: JobPayloads['propose']): Promise<v
 async function loopNeeds({ loop_id }: JobPayloads['loop']): Promise<void> {
   const benchmark = await runNeeds((await requireLoopRow(LOCAL_ACTOR, loop_id)).run_id);
   openModel(proposerOf(benchmark), benchmark);
+}
+
+async function reviewNeeds({ review_id }: JobPayloads['review']): Promise<void> {
+  openReviewModel((await getReview(LOCAL_ACTOR, review_id)).model);
 }
 
 /** A worker on which `check` throws leaves the job to the others. The last takes it all the same, to fail with the reason. */
@@ -99,8 +107,12 @@ export function createHandlers(openRuns: OpenRuns): Handlers {
       unfinished: queuedLoops,
     },
     jeopardy: { work: (check, { signal }) => workQueuedCheck(actor, check, signal), unfinished: queuedChecks },
+    review: {
+      work: needing(reviewNeeds, ({ review_id }, { signal }) => workQueuedReview(actor, review_id, signal)),
+      unfinished: queuedReviews,
+    },
     sessions: { work: (_, { signal }) => refreshInBackground(actor, signal) },
-    schedules: { work: startScheduledRuns },
+    schedules: { work: startScheduledWork },
     alerts: { work: (_, { signal }) => raiseAlerts(actor).finally(() => deliverAlerts(actor, signal)) },
     'bloat-alerts': { work: () => raiseBloatAlerts(actor) },
     retention: { work: (_, { signal }) => expireAllContent(actor, signal) },

@@ -28,6 +28,7 @@ export const AUDIT_ACTIONS = {
   'team.keep': 'Changed what is kept for',
   'losses.dismiss': 'Dismissed the loss of',
   'team.retention': 'Changed how long content is kept for',
+  'team.review': 'Changed the daily review of',
   'capture.delete': 'Deleted the capture',
   'session.delete': 'Deleted the session',
   'user.delete': 'Deleted the captures of the user',

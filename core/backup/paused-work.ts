@@ -8,6 +8,8 @@ export const PAUSED_KINDS = {
   proposal: 'proposal',
   confirmation: 'confirmation',
   check: 'routing check',
+  review: 'review',
+  daily_review: 'daily review',
   alert: 'webhook message',
 } as const;
 

@@ -1,4 +1,4 @@
-import { boolean, integer, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import { boolean, doublePrecision, integer, pgTable, text, uuid } from 'drizzle-orm/pg-core';
 import { instant } from './column-types';
 
 export const teams = pgTable('teams', {
@@ -13,5 +13,10 @@ export const teams = pgTable('teams', {
   erases: boolean().notNull().default(false),
   /** Set anew whenever it loses content, and cleared by the sweep that began after that. */
   sweep_due: uuid(),
+  /** What its daily review may spend. Null, as at first, for no daily review. */
+  review_budget_usd: doublePrecision(),
+  /** Null for the default model. */
+  review_model: text(),
+  review_due_at: instant(),
   created_at: instant().notNull().defaultNow(),
 });

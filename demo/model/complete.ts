@@ -3,6 +3,7 @@ import { act } from './agent/act';
 import { type Conversation, readConversation, type Turn } from './conversation';
 import { judge } from './judge';
 import { propose } from './proposer/propose';
+import { markCorrections } from './reviewer';
 
 export const CONTEXT_WINDOW = 128_000;
 
@@ -62,6 +63,7 @@ export function refuse(status: 400 | 404, code: string, message: string): ChatRe
 
 function nextTurn(conversation: Conversation): Turn {
   if (conversation.tools.has('propose_edits')) return propose(conversation);
+  if (conversation.tools.has('mark_corrections')) return markCorrections(conversation);
   return judge(conversation) ?? act(conversation);
 }
 

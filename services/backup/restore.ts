@@ -19,7 +19,7 @@ import { pauseRestoredWork } from './paused-work';
  * condition are somebody's work. In any other, every row is.
  */
 const WORK: Record<string, string> = {
-  teams: 'retention_days is not null or not keep_content',
+  teams: 'retention_days is not null or not keep_content or review_budget_usd is not null',
   users: '(select count(*) from users) > 1',
   user_sessions: 'false',
   user_accounts: 'password is not null',
@@ -30,6 +30,8 @@ const WORK: Record<string, string> = {
   benchmarks: 'cron is not null and not cron_from_file',
   connector_checks: 'false',
   routing_checks: 'false',
+  review_tasks: 'false',
+  review_claims: 'false',
 };
 
 async function requireEmpty(sql: Sql | TransactionSql, tables: Layout[]): Promise<void> {
@@ -53,6 +55,7 @@ async function requireIdle(sql: Sql | TransactionSql): Promise<void> {
       select heartbeat_at from runs where status = 'running'
       union all select heartbeat_at from proposals where status = 'preparing'
       union all select heartbeat_at from loops where state = 'open'
+      union all select heartbeat_at from review_tasks where status = 'running'
     ) work where heartbeat_at > now() - interval '20 seconds' limit 1`;
   if (busy) throw new SkillgaugeError('conflict', 'A run is under way. Cancel it, or let it end, and restore again.');
 }

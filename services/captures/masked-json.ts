@@ -8,7 +8,7 @@ import { prepareCapture } from './store/prepare-capture';
 import { withoutContent } from './store/without-content';
 
 /** The record without its prompts and replies. It keeps all that is needed to store, link and price it. */
-function usageOf(record: CaptureRecord, team: string): CaptureRecord {
+export function usageOf(record: CaptureRecord, team: string): CaptureRecord {
   const { row, trial, loads, fingerprint, former_id, session_given, time_given } = withoutContent(
     prepareCapture(record, team, {}),
   );

@@ -36,6 +36,20 @@ async function sweepQuotes(team: string): Promise<void> {
 }
 
 /**
+ * A review goes with its turn's message, also where another record of the same call has taken that capture's place. If
+ * only something else that the model was shown has gone, the turn keeps the person's own words, and loses the model's.
+ */
+async function sweepReviews(team: string): Promise<void> {
+  await pg()`
+    delete from reviews where team = ${team}
+      and not exists (select from capture_contents where capture_contents.capture_id = reviews.capture_id)`;
+  await pg()`
+    update reviews set correction = quote, topic = null, source_ids = null
+    where team = ${team} and exists (
+      select from unnest(source_ids) as id where not exists (select from capture_contents where capture_id = id))`;
+}
+
+/**
  * Removes the quoted text from all alerts raised up to `before`, since an alert does not record which captures it
  * quotes.
  */
@@ -53,6 +67,7 @@ export async function sweepTeam(team: string): Promise<void> {
   await sweepReplays(team);
   const [due] = await pg()<{ sweep_due: string | null }[]>`select sweep_due from teams where name = ${team}`;
   await sweepQuotes(team);
+  await sweepReviews(team);
   await refreshTeam(team);
   await pg().begin(async (tx) => {
     await lockTeam(tx, team);

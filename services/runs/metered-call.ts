@@ -14,6 +14,7 @@ import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import type { loops } from '@/db/schema/loops';
 import type { proposals } from '@/db/schema/proposals';
+import type { reviewTasks } from '@/db/schema/reviews';
 import { priceOverrides } from '@/services/captures/pricing/price-overrides';
 import { loadOwnRecords } from '@/services/captures/query/load-records';
 import { storeBatch } from '@/services/captures/store-captures';
@@ -26,7 +27,10 @@ export async function openMeter(options: Omit<MeterOptions, 'price'>): Promise<S
 }
 
 /** An `onSpend` that keeps a row's totals. Its updates may land in any order, and the next makes up for one that fails. */
-export function storeSpendIn(table: typeof proposals | typeof loops, id: string): MeterOptions['onSpend'] {
+export function storeSpendIn(
+  table: typeof proposals | typeof loops | typeof reviewTasks,
+  id: string,
+): MeterOptions['onSpend'] {
   return ({ spent_usd, spent_tokens, unpriced_tokens }) =>
     db()
       .update(table)

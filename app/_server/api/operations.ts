@@ -6,6 +6,7 @@ import { COST_OPERATIONS } from './cost-operations';
 import { openApiDocument } from './document';
 import { type Operation, operation } from './operation';
 import { PROPOSAL_OPERATIONS } from './proposal-operations';
+import { REVIEW_OPERATIONS } from './review-operations';
 import { RUN_OPERATIONS } from './run-operations';
 import { SESSION_OPERATIONS } from './session-operations';
 import { SYSTEM_OPERATIONS } from './system-operations';
@@ -33,5 +34,6 @@ export const OPERATIONS: Operation[] = [
     returns: 'OpenAPI 3.1',
     handler: () => openApiDocument(OPERATIONS),
   }),
+  ...REVIEW_OPERATIONS,
   ...SYSTEM_OPERATIONS,
 ];

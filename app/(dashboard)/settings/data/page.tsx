@@ -5,8 +5,10 @@ import { CodeBlock } from '@/components/text/code-block';
 import { Card } from '@/components/ui/card';
 import { mayAnywhere } from '@/services/authorize';
 import { listRetention } from '@/services/erasure/retention';
+import { listReviewSchedules } from '@/services/review/schedule-reviews';
 import { DeleteCard } from './delete-card';
 import { RetentionCard } from './retention-card';
+import { ReviewCard } from './review-card';
 
 export default async function DataPage(): Promise<ReactNode> {
   const actor = await requireActor();
@@ -17,6 +19,7 @@ export default async function DataPage(): Promise<ReactNode> {
   return (
     <>
       <RetentionCard periods={periods} />
+      <ReviewCard schedules={await listReviewSchedules(actor)} />
       <DeleteCard teams={periods.map(({ team }) => team)} />
       {actor.admin && (
         <Card
