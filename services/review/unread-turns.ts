@@ -63,7 +63,7 @@ type Selected = Message & { id: string; work: Message & Pick<TurnRow, 'skills' |
 /** Those of these turns that are still unread and have their content, in order, each with the work before it. */
 export async function loadTurns({ team, session }: UnreadSession, ids: string[]): Promise<UnreadTurn[]> {
   const rows = await pg()<Selected[]>`
-    select id, number, capture_id, prompt_event, to_jsonb(work) as work from turns, lateral (
+    select id, turns.number, turns.capture_id, turns.prompt_event, to_jsonb(work) as work from turns, lateral (
       select number, capture_id, prompt_event, skills, ending, array(
         select id from captures
         where id = any(earlier.capture_ids) and agent is null
@@ -72,7 +72,7 @@ export async function loadTurns({ team, session }: UnreadSession, ids: string[])
       order by number desc limit 1) work
     where session = ${session} and team = ${team} and id = any(${ids}::uuid[])
       and not exists (select from reviews where turn_id = turns.id)
-    order by number`;
+    order by turns.number`;
   const sourcesOf = ({ capture_id, work }: Selected): string[] => [capture_id, work.capture_id, ...work.last_ids];
   const stored = await pg()<Pick<CaptureRow, 'id' | 'answer_id' | 'tool_wait_ms'>[]>`
     select id, answer_id, tool_wait_ms from captures where id = any(${rows.flatMap(sourcesOf)}::uuid[]) order by timestamp`;
