@@ -23,3 +23,13 @@ export function excerpt(text: string, length: number): string {
 export function withPlainNewlines(text: string): string {
   return text.replace(/\r\n/g, '\n');
 }
+
+/** A long text tends to have what matters at one end or the other. */
+export function startAndEnd(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length / 2)}\n${text.slice(-length / 2)}`;
+}
+
+export function withoutColours(text: string): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes begin with one.
+  return text.replace(/\u001B\[[\d;]*m/g, '');
+}

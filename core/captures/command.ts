@@ -1,6 +1,7 @@
 import { asObject, asText } from '@/core/json';
 import type { ToolCall } from '@/core/records/capture';
 import { BASH } from '@/core/records/tool-names';
+import { withoutColours } from '@/core/text';
 
 /** A call of an agent's own shell, as a terminal would have shown it. */
 export interface Command {
@@ -15,9 +16,6 @@ export interface Command {
 
 const EXIT_CODE = /^Exit code:? (-?\d+)\b/i;
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes begin with one.
-const COLOURS = /\u001B\[[\d;]*m/g;
-
 /** Gemini CLI labels the output, and adds lines on the process. */
 function withoutGeminiFrame(result: string): string {
   const lines = result.trim().split('\n');
@@ -31,7 +29,7 @@ function withoutGeminiFrame(result: string): string {
 function outputOf(result: string, { client_name, error }: ToolCall): string {
   const inner = client_name === 'run_shell_command' ? withoutGeminiFrame(result) : result;
   const output = error === null ? inner : inner.replace(/^Exit code -?\d+(?:\n|$)/, '');
-  return /^\((?:no output|Bash completed with no output)\)$/.test(output) ? '' : output.replace(COLOURS, '').trimEnd();
+  return /^\((?:no output|Bash completed with no output)\)$/.test(output) ? '' : withoutColours(output).trimEnd();
 }
 
 /** Null for any other tool's call. */

@@ -10,6 +10,8 @@ export const SEARCH_COUNT_LIMIT = 500;
 export interface MatchCount {
   captures: number;
   failing: number;
+  /** Those of the failing ones whose failure is ordinary work. */
+  routine: number;
 }
 
 /** `value` is null for the captures that have none. */
@@ -37,7 +39,8 @@ export interface CaptureCounts extends MatchCount {
 }
 
 export function totalOf(counts: MatchCount[]): MatchCount {
-  return { captures: sum(counts.map(({ captures }) => captures)), failing: sum(counts.map(({ failing }) => failing)) };
+  const total = (name: keyof MatchCount): number => sum(counts.map((count) => count[name]));
+  return { captures: total('captures'), failing: total('failing'), routine: total('routine') };
 }
 
 const MOST_VALUES = 500;

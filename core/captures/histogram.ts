@@ -57,14 +57,17 @@ export function barEdges(range: Range, limits: { from?: Date; to?: Date }, zone:
 
 /** Sums points, which are in order of time, into the bars between the edges. */
 export function fillBars(edges: number[], points: Point[]): Bar[] {
-  const bars = edges.slice(1).map((to, index) => ({ from: edges[index] ?? to, to, captures: 0, failing: 0 }));
+  const bars = edges
+    .slice(1)
+    .map((to, index) => ({ from: edges[index] ?? to, to, captures: 0, failing: 0, routine: 0 }));
   let at = 0;
-  for (const { time, captures, failing } of points) {
+  for (const { time, captures, failing, routine } of points) {
     while (time >= (bars[at]?.to ?? Number.POSITIVE_INFINITY)) at++;
     const bar = bars[at];
     if (!bar) break;
     bar.captures += captures;
     bar.failing += failing;
+    bar.routine += routine;
   }
   return bars;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isRoutine, worstFailure } from '@/core/clients/diagnose';
 import { unansweredCall } from '@/core/clients/profiles';
 import type { ToolCall } from '@/core/records/capture';
 import { isEmpty } from './score';
@@ -8,10 +9,11 @@ export const keySchema = z
   .string()
   .refine((key) => /^-?\d{1,19}$/.test(key) && `${BigInt.asIntN(64, BigInt(key))}` === key);
 
-/** A tool call of each outcome that scores differently. */
+/** A tool call of each outcome that scores or counts differently. */
 const OUTCOMES = {
   missing: { result: null, error: null },
   failed: { result: 'failed', error: 'failed' },
+  routine: { result: 'failed', error: 'failed' },
   empty: { result: '', error: null },
   ok: { result: 'ok', error: null },
 } as const;
@@ -33,7 +35,7 @@ export const parentLinkSchema = z.object({
 export type ParentLink = z.infer<typeof parentLinkSchema>;
 
 export function outcomeOf(call: ToolCall): Outcome {
-  if (call.error !== null) return 'failed';
+  if (call.error !== null) return isRoutine(worstFailure([call])?.category) ? 'routine' : 'failed';
   return call.result === null ? 'missing' : isEmpty(call) ? 'empty' : 'ok';
 }
 

@@ -1,3 +1,4 @@
+import { worstFailure } from '@/core/clients/diagnose';
 import { asArray } from '@/core/json';
 import type { AssertionResult, Failure, Scores, ToolCall } from '@/core/records/capture';
 import { excerpt } from '@/core/text';
@@ -83,11 +84,11 @@ export function passesAssertions(assertions: readonly AssertionResult[]): boolea
   return assertions.some(({ passed }) => passed === true) && assertions.every(({ passed }) => passed !== false);
 }
 
-function firstFailure({ error, tool_calls, assertions, is_trial }: Scorable): Failure | null {
+function failureOf({ error, tool_calls, assertions, is_trial }: Scorable): Failure | null {
   if (error) return failure('provider', error);
   if (is_trial && passesAssertions(assertions)) return null;
-  const call = tool_calls.find(isFailedCall);
-  if (call) return failure('tool', `${call.name}: ${call.error}`);
+  const worst = worstFailure(tool_calls.filter(isFailedCall));
+  if (worst) return failure('tool', `${worst.call.name}: ${worst.line}`);
   const assertion = assertions.find((candidate) => candidate.passed === false);
   if (!assertion) return null;
   const actual = typeof assertion.actual === 'string' && assertion.actual ? ` (got ${assertion.actual})` : '';
@@ -102,6 +103,6 @@ export function scoreCapture(capture: Scorable): Scores {
     score_factor: factor,
     score: toolScore * factor,
     untimed_score: meanScore(capture.tool_calls, (call) => scoreToolCall(call, null)) * factor,
-    failure: firstFailure(capture),
+    failure: failureOf(capture),
   };
 }

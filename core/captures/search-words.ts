@@ -1,5 +1,6 @@
 import { asObject, asText } from '@/core/json';
 import type { Capture, ToolCall } from '@/core/records/capture';
+import { startAndEnd, withoutColours } from '@/core/text';
 import { newestPrompt } from './user-prompts';
 
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
@@ -7,6 +8,7 @@ const ASCII_WORD = /[a-z\d]+/g;
 const NOT_ASCII = /[\u0080-\uffff]/;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]+/gu;
 const LONGEST_WORD = 32;
+const ERRORS_LENGTH = 40_000;
 
 /** Scripts without spaces are indexed as overlapping pairs of characters. */
 function inPairs(run: string): string {
@@ -43,11 +45,6 @@ export function queryWords(query: string): string[] {
   return words.length > 0 ? words : wordsOf(query).slice(-1);
 }
 
-/** A long prompt tends to hold its question at one end or the other. */
-function bothEnds(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length / 2)} ${text.slice(-length / 2)}`;
-}
-
 /** What a list shows of a capture. A call in an agent's log may have no prompt or text, only tools. */
 export function gistOf(capture: Capture): string {
   const told = ({ name, arguments: given }: ToolCall): string => {
@@ -60,13 +57,21 @@ export function gistOf(capture: Capture): string {
   return newestPrompt(capture.conversation) || capture.text || capture.tool_calls.slice(0, 4).map(told).join(', ');
 }
 
+/** The errors and outputs of the calls that failed. Several long ones share the limit, each keeping both its ends. */
+export function errorsOf(calls: readonly ToolCall[]): string {
+  const texts = new Set(calls.flatMap(({ error, result }) => (error === null ? [] : [error, result ?? ''])));
+  const long = [...texts].filter(({ length }) => length > ERRORS_LENGTH / 100).length;
+  const share = Math.max(ERRORS_LENGTH / 100, ERRORS_LENGTH / Math.max(1, long));
+  return withoutColours([...texts].map((text) => startAndEnd(text, share)).join(' ')).slice(0, 2 * ERRORS_LENGTH);
+}
+
 /** The bounded extract by which a capture is found: newest prompt, reply, errors and tool names. */
 export function searchExtract(capture: Capture): string {
-  const tools = capture.tool_calls.map(({ name, error }) => (error ? `${name} ${error.slice(0, 200)}` : name));
   return [
-    bothEnds(newestPrompt(capture.conversation) || (capture.text ? '' : gistOf(capture)), 500),
-    bothEnds(capture.text, 400),
+    startAndEnd(newestPrompt(capture.conversation) || (capture.text ? '' : gistOf(capture)), 500),
+    startAndEnd(capture.text, 400),
     capture.failure?.message.slice(0, 300),
-    [...new Set(tools)].join(' ').slice(0, 1000),
+    [...new Set(capture.tool_calls.map(({ name }) => name))].join(' ').slice(0, 1000),
+    errorsOf(capture.tool_calls),
   ].join(' ');
 }

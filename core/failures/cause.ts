@@ -1,9 +1,12 @@
 import { assertionLabel, isFailedCall } from '@/core/captures/score';
+import { isRoutine, worstFailure } from '@/core/clients/diagnose';
+import type { Category } from '@/core/clients/failure-patterns';
 import { asText } from '@/core/json';
 import type { Capture, Failure, Message, ToolCall } from '@/core/records/capture';
-import { latestSkill } from '@/core/skills/loads';
+import { latestSkill, trafficName } from '@/core/skills/loads';
 import { excerpt } from '@/core/text';
 import { argumentText } from '@/core/tools/match-arguments';
+import type { Trend } from './trend';
 
 const LONGEST_NAME = 200;
 const LONGEST_ERROR = 240;
@@ -19,7 +22,7 @@ export interface Cause {
   /** The error or assertion as one capture had it. It plays no part in grouping. */
   example: string | null;
   /** What sort of failure a tool call's is; null for other kinds, and where no content is kept. */
-  category: string | null;
+  category: Category | null;
   /** It is ordinary work, such as a red test. */
   routine: boolean;
 }
@@ -29,6 +32,11 @@ export interface FailureGroup extends Cause {
   id: string;
   team: string;
   captures: number;
+  sessions: number;
+  /** Those whose captures name a user. */
+  people: number;
+  /** Over all time, whatever range was asked for. Null where there are too few sessions to tell. */
+  trend: Trend | null;
   /** What the failing captures cost; null if none has a price. */
   wasted_usd: number | null;
   first_seen: string;
@@ -98,11 +106,14 @@ export function causeOfCalls(
   conversation: readonly Message[],
   named: string | null = null,
 ): Cause | null {
-  const at = calls.findIndex(isFailedCall);
-  const call = calls[at];
-  if (!call || call.error === null) return null;
-  const skill = latestSkill([], calls.slice(0, at + 1)) ?? latestSkill(conversation) ?? named;
-  return causeFrom('tool', call.error, { tool: call.name, error: normaliseError(call.error, call.arguments), skill });
+  const worst = worstFailure(calls.filter(isFailedCall));
+  if (!worst) return null;
+  const { call, line, name, category } = worst;
+  const skill = worst.skill
+    ? trafficName(worst.skill)
+    : (latestSkill([], calls.slice(0, calls.indexOf(call) + 1)) ?? latestSkill(conversation) ?? named);
+  const error = name ? excerpt(name, LONGEST_NAME) : normaliseError(line, call.arguments);
+  return { ...causeFrom('tool', line, { tool: call.name, error, skill }), category, routine: isRoutine(category) };
 }
 
 /** Null for a capture that is not failing. A provider's error is no skill's doing, unless the agent ran out of steps. */

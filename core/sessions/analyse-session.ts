@@ -1,6 +1,6 @@
 import type { PriceOverride } from '@/core/prices/price-override';
 import { expiredCaches } from './cache-expiry';
-import { stuckSignals } from './repeated-failures';
+import { judgeFailures } from './repeated-failures';
 import type { SessionCall, Turn } from './session';
 import { assignSkills } from './skills-at-work';
 import { mainCalls, splitTurns } from './split-turns';
@@ -16,7 +16,7 @@ function carryServers(calls: readonly SessionCall[]): void {
 
 /**
  * The turns and signals of a session whose calls are in order of time. It also sets what each call takes from those
- * before it: its skill, its server, and the skill in its cause of failure.
+ * before it: its skill, its server, whether its failure is routine, and the skill in its cause.
  */
 export function analyseSession<Call extends SessionCall>(
   calls: readonly Call[],
@@ -25,14 +25,15 @@ export function analyseSession<Call extends SessionCall>(
   const turns = splitTurns(calls);
   const expired = new Map(expiredCaches(mainCalls(calls), prices).map((signal) => [signal.call, signal]));
   for (const turn of turns) {
-    turn.signals.push(...turn.calls.flatMap((call) => expired.get(call) ?? []), ...stuckSignals(turn.calls));
+    turn.signals.push(...turn.calls.flatMap((call) => expired.get(call) ?? []), ...judgeFailures(turn.calls));
   }
   assignSkills(turns);
   carryServers(calls);
   for (const call of calls) {
-    // A provider's error is no skill's doing, an assertion names its own, and a cause with no text names none.
-    if (call.carries_skill && call.cause?.example && call.cause.kind === 'tool')
-      call.cause = { ...call.cause, skill: call.active_skill };
+    const { cause, carries_skill, active_skill } = call;
+    // A provider's error is no skill's doing, an assertion or a script names its own, and a cause with no text names none.
+    if (!cause?.example || cause.kind !== 'tool' || cause.category === 'skill_script') continue;
+    call.cause = { ...cause, skill: carries_skill ? active_skill : (cause.skill ?? active_skill) };
   }
   return turns;
 }

@@ -23,6 +23,8 @@ export interface SessionCall extends Pick<Billable, 'model' | 'provider' | 'bill
   tool_call_count: number;
   partial: boolean;
   failure_kind: Failure['kind'] | null;
+  routine: boolean;
+  programs: string[] | null;
   cause: Cause | null;
   active_skill: string | null;
   mcp_server: string | null;

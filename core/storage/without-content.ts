@@ -43,6 +43,8 @@ export const withoutContentSchema = z.object({
   score_factor: z.number().min(0).max(1),
   tool_call_count: z.int32().min(0),
   failure_kind: z.enum(['provider', 'tool', 'assertion']).nullable(),
+  routine: z.boolean().optional(),
+  programs: z.array(z.hex().max(8)).max(100).nullish(),
   active_skill: z.string().nullish(),
   mcp_server: z.string().nullish(),
   events: z.array(eventSchema).nullish(),

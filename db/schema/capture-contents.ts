@@ -15,6 +15,8 @@ export const captureContents = pgTable(
     failure: text(),
     /** The start of each of the capture's `events`' texts. */
     event_texts: jsonb().$type<string[]>(),
+    /** At the index of each `declined` event, the command that was refused, such as `git push`. */
+    declined_commands: jsonb().$type<(string | null)[]>(),
     /** The blocks that fill the gaps in `body`, in order. */
     block_hashes: uuid().array().notNull(),
     /** The record's JSON less its blocks, compressed. */

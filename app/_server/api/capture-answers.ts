@@ -6,8 +6,11 @@ import {
   type TokenCounts,
   type TrialWork,
 } from '@/core/captures/views';
+import { FAULT_CATEGORIES, ROUTINE_CATEGORIES } from '@/core/clients/failure-patterns';
 import type { Finding } from '@/core/context/findings/finding';
 import type { FailureGroup } from '@/core/failures/cause';
+import type { SignalGroup } from '@/core/failures/signal-groups';
+import { TRENDS } from '@/core/failures/trend';
 import type { ChangedFileView } from '@/core/records/file-changes';
 import { byMediaKind } from '@/core/records/media';
 import { ORIGINS } from '@/core/records/record';
@@ -123,6 +126,22 @@ export const capture = shape<CaptureDetail>(
   captureSummary,
 );
 
+const trend = z.enum(TRENDS).nullable().describe("Against the team's own traffic; null with too few sessions");
+
+export const signalGroup = shape<SignalGroup>('SignalGroup', {
+  team: text,
+  tool: maybeText.describe('The tool that was declined'),
+  subject: maybeText.describe('The command that was declined, the reason that was given, or the topic of a correction'),
+  skill: maybeText.describe('The skill that a correction blames'),
+  times: count,
+  sessions: count,
+  people: count,
+  trend,
+  first_seen: time,
+  last_seen: time,
+  examples: z.array(z.object({ session: text, capture_id: text, words: maybeText.describe("The person's own") })),
+});
+
 export const failureGroup = shape<FailureGroup>('FailureGroup', {
   id: text.describe('The `cause` filter of the captures takes it'),
   team: text,
@@ -131,7 +150,15 @@ export const failureGroup = shape<FailureGroup>('FailureGroup', {
   error: maybeText.describe('With ids, numbers, paths and quoted values taken out'),
   assertion: maybeText,
   skill: maybeText,
+  category: z
+    .enum([...FAULT_CATEGORIES, ...ROUTINE_CATEGORIES])
+    .nullable()
+    .describe("What sort of failure a tool call's is"),
   routine: z.boolean().describe('Ordinary work, such as a red test or a slip that the next call mended'),
+  example: maybeText.describe('The telling line, as one capture had it'),
+  trend,
+  sessions: count,
+  people: count,
   captures: count,
   wasted_usd: maybeNumber.describe('What those captures cost'),
   first_seen: time,

@@ -20,9 +20,10 @@ import { getFindings } from '@/services/context/get-findings';
 import { getSessionContext } from '@/services/context/get-session-context';
 import { deleteCaptures } from '@/services/erasure/delete-captures';
 import { failureQuerySchema, pageFailureGroups } from '@/services/failures/list-failure-groups';
+import { listSignalGroups } from '@/services/failures/list-signal-groups';
 import { fixRequestSchema, proposeFromCaptures } from '@/services/proposals/from-captures/propose-from-captures';
 import { dispatchProposal } from '@/services/proposals/queue-proposal';
-import { annotation, capture, captureSummary, failureGroup, finding, trialWork } from './capture-answers';
+import { annotation, capture, captureSummary, failureGroup, finding, signalGroup, trialWork } from './capture-answers';
 import { type Operation, operation } from './operation';
 import { proposal } from './run-answers';
 import { listOf, pageOf } from './shapes';
@@ -114,10 +115,17 @@ export const CAPTURE_OPERATIONS: Operation[] = [
   }),
   operation('get', '/api/v1/failures', {
     id: 'listFailures',
-    summary: 'Failing captures by cause, the worst first',
-    answer: pageOf(failureGroup).extend({ total: z.int() }),
+    summary: 'Failing captures by cause, the worst first, with recurring refusals and corrections',
+    answer: pageOf(failureGroup).extend({
+      total: z.int(),
+      refusals: z.array(signalGroup),
+      corrections: z.array(signalGroup),
+    }),
     query: failureQuerySchema,
-    handler: ({ actor, query }) => pageFailureGroups(actor, query),
+    handler: async ({ actor, query }) => ({
+      ...(await pageFailureGroups(actor, query)),
+      ...(await listSignalGroups(actor, query)),
+    }),
   }),
   operation('post', '/api/v1/failures/{id}/fix', {
     id: 'fixFailure',

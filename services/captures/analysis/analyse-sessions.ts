@@ -18,7 +18,7 @@ async function loadCalls(tx: TransactionSql, team: string, names: string[]): Pro
     select id, session, "user", project, origin, timestamp, duration_ms, agent, events, model, provider, partial,
       billed_calls->0->'billing' as billing, input_tokens::float8, cache_read_tokens::float8, cache_write_tokens::float8,
       cache_write_1h_tokens::float8, output_tokens::float8, reasoning_tokens::float8, cost_pico::text as cost, usage_unknown,
-      tool_call_count, failure_kind, cause_id, active_skill, mcp_server, carries_skill, carries_server,
+      tool_call_count, failure_kind, routine, programs, cause_id, active_skill, mcp_server, carries_skill, carries_server,
       (select to_jsonb(known) - 'id' - 'team' from failure_causes known where known.id = cause_id) as cause
     from captures where session = any(${names}::text[]) and team = ${team} and ${tx.unsafe(IS_REAL)}
     order by timestamp, captures.input_tokens, id`;
@@ -32,8 +32,14 @@ async function loadCalls(tx: TransactionSql, team: string, names: string[]): Pro
 }
 
 /** What the analysis may change of a capture. */
-function derived({ id, active_skill, mcp_server, cause_id }: StoredCall): Record<string, string | boolean | null> {
-  return { id, active_skill, mcp_server, cause_id };
+function derived({
+  id,
+  active_skill,
+  mcp_server,
+  routine,
+  cause_id,
+}: StoredCall): Record<string, string | boolean | null> {
+  return { id, active_skill, mcp_server, routine, cause_id };
 }
 
 /** Saves what has changed of the calls since `before` was taken. */
@@ -50,7 +56,8 @@ async function updateCalls(tx: TransactionSql, team: string, calls: StoredCall[]
   await causes.save();
   await adjustRollups(tx, ids, -1);
   await tx`
-    update captures set active_skill = change.active_skill, mcp_server = change.mcp_server, cause_id = change.cause_id
+    update captures set active_skill = change.active_skill, mcp_server = change.mcp_server,
+      routine = change.routine, cause_id = change.cause_id
     from json_populate_recordset(null::captures, ${tx.json(changed)}::json) as change
     where captures.id = any(${ids}::uuid[]) and captures.id = change.id`;
   await adjustRollups(tx, ids, 1);

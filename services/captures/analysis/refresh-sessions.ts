@@ -72,12 +72,14 @@ export async function refreshSessions(actor: Actor): Promise<void> {
 }
 
 /** The filters and groupings whose answers the analysis of a session can change. */
-const ANALYSED = new Set(['skill', 'active_skill', 'server', 'cause', 'without']);
+const ANALYSED = new Set(['skill', 'active_skill', 'server', 'cause', 'routine', 'without']);
 
 /** The same for a read of captures or costs, which waits for the analysis only if its answer depends on it. */
 export async function refreshFor(actor: Actor, filters: object, groups: string[] = []): Promise<void> {
   const used = [...Object.entries(filters).flatMap(([key, value]) => (value === undefined ? [] : key)), ...groups];
-  await (used.some((key) => ANALYSED.has(key)) ? refreshSessions(actor) : priceUnpriced());
+  // Sums by `failing` leave routine failures out.
+  const isAnalysed = groups.includes('failing') || used.some((key) => ANALYSED.has(key));
+  await (isAnalysed ? refreshSessions(actor) : priceUnpriced());
 }
 
 /** How many of the actor's sessions, stored by an earlier version, have yet to be read again. */

@@ -23,6 +23,8 @@ const READ_COLUMNS = [
   'events',
   'tool_score',
   'failure_kind',
+  'routine',
+  'programs',
   'active_skill',
   'mcp_server',
   'carries_skill',
@@ -61,6 +63,7 @@ async function save(tx: TransactionSql, team: string, read: Map<Stored, Prepared
     cause_id: row.cause_id,
     failure: content?.failure ?? null,
     event_texts: content?.event_texts ?? null,
+    declined_commands: content?.declined_commands ?? null,
     search: content?.search ?? [],
   }));
   const real = unchanged.flatMap(([{ is_real }, prepared]) => (is_real ? prepared : []));
@@ -76,8 +79,10 @@ async function save(tx: TransactionSql, team: string, read: Map<Stored, Prepared
     from json_populate_recordset(null::captures, ${json}::text::json) as change
     where captures.id = any(${ids}::uuid[]) and captures.id = change.id`;
   await tx`
-    update capture_contents set failure = change.failure, event_texts = change.event_texts, search = array_to_tsvector(change.search)
-    from json_to_recordset(${json}::text::json) as change(id uuid, is_real boolean, failure text, event_texts jsonb, search text[])
+    update capture_contents set failure = change.failure, event_texts = change.event_texts,
+      declined_commands = change.declined_commands, search = array_to_tsvector(change.search)
+    from json_to_recordset(${json}::text::json) 
+      as change(id uuid, is_real boolean, failure text, event_texts jsonb, declined_commands jsonb, search text[])
     where capture_id = change.id and is_real`;
   await tx`delete from skill_loads where capture_id = any(${ids}::uuid[])`;
   await writeSkillLoads(tx, real);

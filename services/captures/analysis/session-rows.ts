@@ -35,7 +35,7 @@ function totalsOf(team: string, calls: StoredCall[], first: StoredCall): Totals 
     calls: calls.length,
     unpriced: calls.filter(({ cost_pico, usage, usage_unknown }) => cost_pico === null && (usage || usage_unknown))
       .length,
-    failures: calls.filter(({ failure_kind }) => failure_kind).length,
+    failures: calls.filter(({ failure_kind, routine }) => failure_kind && !routine).length,
     skills: skillsOf(calls),
   };
 }

@@ -28,14 +28,20 @@ type Match = Point & Record<Facet, string | null>;
 
 /** The newest or the oldest matches, each as a count of one. */
 async function firstMatches(actor: Actor, filters: Filters, slice: Slice): Promise<Match[]> {
-  const { timestamp, team, model, project, user, origin, failure_kind } = captures;
+  const { timestamp, team, model, project, user, origin, failure_kind, routine } = captures;
   const rows = await db()
-    .select({ timestamp, team, model, project, user, origin, failure_kind })
+    .select({ timestamp, team, model, project, user, origin, failure_kind, routine })
     .from(captures)
     .where(await narrowCaptures(actor, filters, slice))
     .orderBy(timeOrder(slice.direction))
     .limit(slice.limit);
-  return rows.map((row) => ({ ...row, time: +row.timestamp, captures: 1, failing: Number(row.failure_kind !== null) }));
+  return rows.map((row) => ({
+    ...row,
+    time: +row.timestamp,
+    captures: 1,
+    failing: Number(row.failure_kind !== null),
+    routine: Number(row.routine),
+  }));
 }
 
 const LONGEST_BY_QUARTERS = 8 * DAY_MS;
@@ -104,7 +110,7 @@ export async function countCaptures(actor: Actor, query: CaptureFilters = {}): P
 
   const [matching, outcome, facets] = await Promise.all([
     countBy('team', filters),
-    countBy('team', { ...filters, failing: undefined }),
+    countBy('team', { ...filters, failing: undefined, routine: undefined }),
     Promise.all(
       FACETS.map(async (facet) => {
         const { groups, capped } = await countBy(facet, { ...filters, [facet]: undefined });

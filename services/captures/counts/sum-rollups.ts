@@ -10,7 +10,8 @@ import { rollupRows } from '@/services/captures/rollups/rollup-rows';
 import type { Bounds } from '@/services/time-range';
 
 const COUNTS = sql.raw(
-  'sum(captures)::float8 as captures, coalesce(sum(captures) filter (where failing), 0)::float8 as failing',
+  `sum(captures)::float8 as captures, coalesce(sum(captures) filter (where failing or routine), 0)::float8 as failing,
+  coalesce(sum(captures) filter (where routine), 0)::float8 as routine`,
 );
 
 const forRollups = (filters: Filters): CostFilters => ({ ...filters, skill: filters.active_skill });

@@ -82,9 +82,12 @@ export function wordQuery(q: string = ''): string | null {
   return words.length > 0 ? `${words.map((word) => `'${word}'`).join(' & ')}:*` : null;
 }
 
-function searchCondition(q: string): SQL {
+function searchCondition(q: string): SQL | undefined {
   const words = wordQuery(q);
-  return words ? sql`${captureContents.search} @@ ${words}::tsquery` : inArray(captures.id, idsIn(q).filter(isUuid));
+  const ids = idsIn(q).filter(isUuid);
+  return words
+    ? or(sql`${captureContents.search} @@ ${words}::tsquery`, eq(captures.session, storableLabel(q.trim())))
+    : or(inArray(captures.id, ids), inArray(captures.session, ids));
 }
 
 async function runCondition(run: string): Promise<SQL> {

@@ -2,8 +2,10 @@ import { and, eq, gte, inArray, lt, lte, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { storableLabel } from '@/core/label';
 import { trafficName } from '@/core/skills/loads';
+import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import { costRollups } from '@/db/schema/cost-rollups';
+import { sessions } from '@/db/schema/sessions';
 import { skillLoads } from '@/db/schema/skill-loads';
 import { readableTeams } from '@/services/authorize';
 import { BUCKET_MS, DETAILS, LONGEST_MS, labelsOf, layersWith } from '@/services/captures/rollups/rollup-layers';
@@ -20,6 +22,7 @@ interface BucketQuery {
   buckets(bounds: Bounds): SQL;
 }
 
+const MOST_SESSIONS = 20;
 const USAGE = { unpriced: 'unpriced > 0', estimated: 'estimated > 0', cached: USES_CACHE };
 
 /**
@@ -31,7 +34,7 @@ function hasIndex(actor: Actor, filters: Filters): boolean {
   if (filters.session || filters.run || filters.cause) return true;
   if (origin || server || traffic || active_skill || usage || without?.length || failing === false) return false;
   const teams = team ? 1 : actor.admin ? 0 : Object.keys(actor.roles).length;
-  return teams + [model, project, user, failing].filter(Boolean).length <= 1;
+  return teams + [model, project, user, failing || filters.routine].filter(Boolean).length <= 1;
 }
 
 function skillLoadBuckets(actor: Actor, skill: string): BucketQuery {
@@ -95,6 +98,27 @@ async function narrowByLabels(
   };
 }
 
+/** The captures of the session whose id is `text`, or whose hexadecimal id starts with it. */
+async function ofSessionNamed(
+  actor: Actor,
+  text: string,
+  conditions: SQL | undefined,
+  slice: Slice,
+): Promise<string[]> {
+  const name = storableLabel(text);
+  // The range lets the index serve under any collation, since "g" sorts after every hexadecimal digit.
+  const starting = sql`select session from ${sessions} where session >= ${name} and session < ${`${name}g`}
+    and starts_with(session, ${name}) and ${readableTeams(actor, sessions.team) ?? sql`true`} limit ${MOST_SESSIONS}`;
+  const names = /^[\da-f]{8}[\da-f-]*$/.test(name)
+    ? sql`array(${starting}) || ${name}::text`
+    : sql`array[${name}::text]`;
+  const rows = await db().execute<{ id: string }>(sql`
+    select id from (select * from ${captures} where session = any(${names}) offset 0) as ${captures}
+    where ${and(conditions, beyond(slice.cursor, slice.direction)) ?? sql`true`}
+    order by ${timeOrder(slice.direction)} limit ${slice.limit}`);
+  return rows.map(({ id }) => id);
+}
+
 /**
  * A condition on `captures` for one page of a list. It selects only captures that match the filters, and at least those
  * of `slice`. Unlike with `captureConditions`, sorting and limiting the result is fast even when matches are rare.
@@ -106,7 +130,10 @@ export async function narrowCaptures(actor: Actor, filters: Filters, slice: Slic
   const byLabels = await narrowByLabels(actor, filters);
   const narrowed = (part: Slice): SQL | undefined =>
     byLabels(and(conditions, beyond(part.cursor, part.direction)), part);
-  return words
-    ? inArray(captures.id, await searchInOrder(words, { teams, conditions, narrowed }, slice))
-    : narrowed(slice);
+  if (!words) return narrowed(slice);
+  const [found, inSession] = await Promise.all([
+    searchInOrder(words, { teams, conditions, narrowed }, slice),
+    ofSessionNamed(actor, filters.q?.trim() ?? '', conditions, slice),
+  ]);
+  return inArray(captures.id, [...found, ...inSession]);
 }

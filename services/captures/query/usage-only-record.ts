@@ -33,6 +33,8 @@ export function usageOnlyRecord(row: CaptureRow, { trial, run, loaded_skills, fi
     score_factor,
     tool_call_count,
     failure_kind,
+    routine: row.routine || undefined,
+    programs: row.programs ?? undefined,
     active_skill,
     mcp_server,
     events: row.events ?? undefined,

@@ -3,7 +3,7 @@ import { withWait } from '@/core/captures/answered-calls';
 import { chooseParents, inheritSessions } from '@/core/captures/choose-parents';
 import { callsWith } from '@/core/captures/parent-link';
 import { scoreCapture } from '@/core/captures/score';
-import { searchWords } from '@/core/captures/search-words';
+import { errorsOf, searchWords } from '@/core/captures/search-words';
 import { type Cause, causeOfCalls } from '@/core/failures/cause';
 import { excerpt, storableText } from '@/core/text';
 import { copyRows } from '@/db/copy-rows';
@@ -39,6 +39,7 @@ function applyResults(turn: StoredTurn, child: StoredTurn | null): boolean {
   turn.tool_score = tool_score;
   if (failure_kind === 'provider' || (!failure && failure_kind !== 'tool')) return false;
   turn.failure_kind = failure?.kind ?? (turn.score_factor < 1 ? 'assertion' : null);
+  turn.routine = failure !== null && !child?.parent?.results.includes('failed');
   turn.cause_id = null;
   return true;
 }
@@ -55,9 +56,10 @@ function describeFailure(reply?: Prepared, request?: Prepared): { failure: strin
     name: awaited.find(({ id }) => id === call.id)?.name ?? call.name,
   }));
   const { failure } = scoreCapture({ tool_calls, assertions: [], error: null });
+  const cause = causeOfCalls(tool_calls, []);
   return {
     failure: failure && storableText(excerpt(failure.message, 300)),
-    cause: { ...request.answers.cause, tool: causeOfCalls(tool_calls, [])?.tool ?? null },
+    cause: cause && { ...cause, skill: request.answers.cause.skill },
   };
 }
 
@@ -73,10 +75,13 @@ async function updateFailures(linking: Linking, answers: [StoredTurn, StoredTurn
   const changes: { id: string; failure: string | null; search: string[] }[] = [];
   for (const [turn, child] of answers) {
     const reply = preparedOf(turn);
-    const { failure, cause } = describeFailure(reply, child ? preparedOf(child) : undefined);
+    const request = child ? preparedOf(child) : undefined;
+    const { failure, cause } = describeFailure(reply, request);
+    if (cause) turn.routine = cause.routine;
     causes.assign(turn, cause);
     if (!reply?.content) continue;
-    const search = [...new Set([...reply.content.search, ...searchWords(failure ?? '')])];
+    const errors = `${failure ?? ''} ${errorsOf(request?.answers?.calls ?? [])}`;
+    const search = [...new Set([...reply.content.search, ...searchWords(errors)])];
     reply.content = { ...reply.content, failure, search };
     if (!incoming.has(turn)) changes.push({ id: turn.id, failure, search });
   }
@@ -88,23 +93,34 @@ async function updateFailures(linking: Linking, answers: [StoredTurn, StoredTurn
 }
 
 function linksOf(turn: StoredTurn): Record<string, string | number | boolean | null> {
-  const { id, session, parent_id, awaiting_results, answer_id, tool_wait_ms, tool_score, failure_kind, cause_id } =
-    turn;
-  return { id, session, parent_id, awaiting_results, answer_id, tool_wait_ms, tool_score, failure_kind, cause_id };
+  const { id, session, parent_id, awaiting_results, answer_id, tool_wait_ms } = turn;
+  const { tool_score, failure_kind, routine, cause_id } = turn;
+  return {
+    id,
+    session,
+    parent_id,
+    awaiting_results,
+    answer_id,
+    tool_wait_ms,
+    tool_score,
+    failure_kind,
+    routine,
+    cause_id,
+  };
 }
 
 /** Writes what has changed of stored calls, and returns their ids. */
 async function updateStored(tx: TransactionSql, before: Map<StoredTurn, StoredTurn>): Promise<string[]> {
   const changed = [...before].filter(([turn, was]) => JSON.stringify(linksOf(turn)) !== JSON.stringify(linksOf(was)));
   if (changed.length === 0) return [];
-  const moved = changed.flatMap(([{ id, session, failure_kind }, was]) =>
-    session === was.session && failure_kind === was.failure_kind ? [] : id,
+  const moved = changed.flatMap(([{ id, session, failure_kind, routine }, was]) =>
+    session === was.session && failure_kind === was.failure_kind && routine === was.routine ? [] : id,
   );
   await adjustRollups(tx, moved, -1);
   await tx`
     update captures set session = change.session, parent_id = change.parent_id, awaiting_results = change.awaiting_results,
       answer_id = change.answer_id, tool_wait_ms = change.tool_wait_ms, tool_score = change.tool_score,
-      failure_kind = change.failure_kind, cause_id = change.cause_id
+      failure_kind = change.failure_kind, routine = change.routine, cause_id = change.cause_id
     from json_populate_recordset(null::captures, ${tx.json(changed.map(([turn]) => linksOf(turn)))}::json) as change
     where captures.id = any(${changed.map(([{ id }]) => id)}::uuid[]) and captures.id = change.id`;
   await adjustRollups(tx, moved, 1);

@@ -4,6 +4,7 @@ import { firstPrompt } from '@/core/captures/user-prompts';
 import { costKeys } from '@/core/costs/cost-keys';
 import { SkillgaugeError } from '@/core/errors';
 import { causeOf, causeOfCalls } from '@/core/failures/cause';
+import { declinedCommands } from '@/core/failures/signal-groups';
 import { asText } from '@/core/json';
 import { storableLabel } from '@/core/label';
 import { priceCapture } from '@/core/prices/price-capture';
@@ -11,6 +12,7 @@ import type { PriceOverride } from '@/core/prices/price-override';
 import type { Billable, Capture } from '@/core/records/capture';
 import { type CaptureRecord, isLog, isWhole } from '@/core/records/record';
 import { readEvents, splitEvents } from '@/core/sessions/read-events';
+import { programKeys } from '@/core/sessions/repeated-failures';
 import { skillLoads } from '@/core/skills/loads';
 import { captureId, revisableId } from '@/core/storage/capture-id';
 import { withStreamsMasked } from '@/core/storage/mask-stream';
@@ -64,6 +66,7 @@ function contentOf(
     preview: storableText(opening || excerpt(gistOf(capture), 120)),
     failure: capture.failure && storableText(excerpt(capture.failure.message, 300)),
     event_texts,
+    declined_commands: declinedCommands(row.events ?? [], capture),
     block_hashes: blocks.map(({ hash }) => hash),
     body,
     search: searchWords(`${searchExtract(capture)} ${opening} ${ownId}`),
@@ -104,6 +107,8 @@ export function prepareCapture(
 
   const { events, texts } = splitEvents(usageOnly ? storableJson(usageOnly.events ?? []) : readEvents(record, capture));
   const isTrial = record.run !== undefined || origin === 'benchmark';
+  const named = record.skills?.length === 1 ? (record.skills[0]?.name ?? null) : null;
+  const cause = usageOnly ? null : causeOf(capture, named);
 
   const row: CaptureRow = {
     id,
@@ -129,6 +134,7 @@ export function prepareCapture(
     parent_id: null,
     agent: isTrial ? null : label(asText(record.agent)),
     events,
+    programs: isTrial ? null : usageOnly ? (usageOnly.programs ?? null) : programKeys(capture.tool_calls),
     carries_skill: !isTrial && !active_skill,
     carries_server: isLog(origin) && !mcp_server,
     status: capture.status,
@@ -156,18 +162,17 @@ export function prepareCapture(
     active_skill: label(active_skill),
     mcp_server: label(mcp_server),
     failure_kind,
-    routine: false,
+    routine: !isTrial && failure_kind === 'tool' && ((usageOnly ?? cause)?.routine ?? false),
     billed_calls:
       calls.length > 1 || calls.some((call) => call.cost_usd !== null || call.inner_calls?.length || call.billing)
         ? storableJson(calls)
         : null,
   };
 
-  const named = record.skills?.length === 1 ? (record.skills[0]?.name ?? null) : null;
   return {
     row,
     fingerprint,
-    cause: usageOnly ? null : causeOf(capture, named),
+    cause,
     content: usageOnly ? null : contentOf(row, packed, capture, texts),
     blocks: packed.blocks,
     trial: prepareTrial(record, capture, row, usageOnly),

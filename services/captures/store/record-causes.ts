@@ -4,7 +4,8 @@ import { type Cause, causeWithoutText } from '@/core/failures/cause';
 import { storableJson } from '@/core/text';
 import type { CaptureRow } from '@/db/schema/captures';
 
-type Failing = Pick<CaptureRow, 'cause_id' | 'failure_kind'> & Partial<Pick<CaptureRow, 'status' | 'run_id'>>;
+type Failing = Pick<CaptureRow, 'cause_id' | 'failure_kind'> &
+  Partial<Pick<CaptureRow, 'status' | 'run_id' | 'routine'>>;
 
 /** Collects the failure causes of one batch, and saves them together. */
 export interface CauseRecorder {
@@ -19,10 +20,13 @@ export function causeRecorder(tx: TransactionSql, team: string): CauseRecorder {
   return {
     assign(row, known) {
       if (row.failure_kind === null || row.cause_id !== null) return;
-      const cause = known ?? causeWithoutText(row.failure_kind, row.status);
-      row.cause_id = asUuid(
-        digest(JSON.stringify([team, cause.kind, cause.tool, cause.error, cause.assertion, cause.skill])),
-      );
+      const { routine = false } = row;
+      const found = known ?? causeWithoutText(row.failure_kind, row.status);
+      // Ordinary work is no skill's doing.
+      const cause = { ...found, routine, skill: routine ? null : found.skill };
+      const { kind, tool, error, assertion, skill, category } = cause;
+      const marks = category || routine ? [category, routine] : [];
+      row.cause_id = asUuid(digest(JSON.stringify([team, kind, tool, error, assertion, skill, ...marks])));
       if (!causes.has(row.cause_id)) causes.set(row.cause_id, cause);
       if (row.run_id) trials.push(row);
     },

@@ -3,13 +3,16 @@ import { offeredKeys, type Turn } from '@/core/captures/choose-parents';
 import type { CaptureRow } from '@/db/schema/captures';
 
 export type StoredTurn = Turn &
-  Pick<CaptureRow, 'duration_ms' | 'tool_wait_ms' | 'tool_score' | 'score_factor' | 'failure_kind' | 'cause_id'>;
+  Pick<
+    CaptureRow,
+    'duration_ms' | 'tool_wait_ms' | 'tool_score' | 'score_factor' | 'failure_kind' | 'routine' | 'cause_id'
+  >;
 
 const KEYS = ['turn_key', 'response_key', 'history_key'] as const;
 type Found = Omit<StoredTurn, (typeof KEYS)[number]> & Record<(typeof KEYS)[number], string | null>;
 
 const COLUMNS = `id, session, captures.timestamp, duration_ms, ${KEYS.map((key) => `${key}::text`)}, parent, parent_id,
-  awaiting_results, answer_id, tool_wait_ms, tool_score, score_factor, failure_kind, cause_id`;
+  awaiting_results, answer_id, tool_wait_ms, tool_score, score_factor, failure_kind, routine, cause_id`;
 
 /**
  * Many calls can share a key, as conversations that open with the same greeting do. Only this many are considered,

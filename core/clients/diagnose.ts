@@ -1,0 +1,170 @@
+import { asObject, asText, tryParseJson } from '@/core/json';
+import type { ToolCall } from '@/core/records/capture';
+import { startAndEnd, withoutColours } from '@/core/text';
+import {
+  CANCELLED,
+  type Category,
+  MACHINE_FAULTS,
+  OTHER_FAULTS,
+  type Pattern,
+  ROUTINE_CATEGORIES,
+  SLIPS,
+  WORK,
+} from './failure-patterns';
+import { CLIENT_PROFILES } from './profiles';
+import { type Program, programsOf } from './shell-programs';
+
+/** Why a tool call failed. */
+export interface Diagnosis {
+  category: Category;
+  /** The line of its output that tells most. */
+  line: string;
+  /** The failure's name, where a pattern gives one. */
+  name?: string;
+  /** The skill whose own script failed. */
+  skill?: string;
+}
+
+const LONGEST_OUTPUT = 60_000;
+const LONGEST_LINE = 400;
+/** A fault of the machine explains a failed test only if it is printed within this many lines of it. */
+const NEAR = 8;
+
+const EXIT_CODE = /^Exit code:? (-?\d+)/;
+/** Tools that give a command's output, besides the shells that the clients' profiles know. */
+const COMMAND_TOOL = /^(?:write_stdin|BashOutput|TaskOutput|PowerShell|run_terminal_cmd|execute_command)$/;
+/** The clients' own tools for files, searches, pages and plans. */
+const CLIENT_TOOL =
+  /^(?:read|write|(?:multi|notebook)?edit|grep|glob|ls|web_?fetch|(?:read|write|edit)_file|replace|apply_patch|view_image|list_directory|search_file_content|grep_search|todowrite|task(?:stop|update)|killshell|askuserquestion)$/i;
+const CODEX_HEADER =
+  /^(?:(?:Exit code|Command|Chunk ID|Wall time|Original token count|Total output lines):.*\n|Process exited.*\n)+Output:/;
+/** What clients put around a command's output. */
+const FRAME =
+  /^(?:Exit [Cc]ode:? -?\d+|(?:Error|Output): \((?:none|empty)\)|(?:Command|Directory|Signal|Background PIDs|Process Group PGID): .*|\[rerun: \w+\])$/;
+/** What task runners, Docker, pytest and loggers put before each line. */
+const PREFIX =
+  /^(?:Output: |\[[a-z][\w:.-]*\] |#\d+ [\d.]+ |E {2,}|\d{4}[/-]\d\d[/-]\d\d[ T][\d:.]+Z? |\S+:(?:build|test|lint): )/;
+/** Lines that come with a failure and do not say what it is. */
+const NOISE =
+  /^(?:hint:|warning\b|npm warn|at |File "|Traceback|\$ |exit status \d|ERROR task failed|make(?:\[\d+\])?: \*\*\* \[|npm (?:error|ERR!)(?: (?:code|path|command|errno|syscall|A complete log|Lifecycle|workspace|location)\b|$)|ELIFECYCLE|error Command failed|error: (?:script|recipe) |FAILURE: Build failed|BUILD FAILED|Node\.js v)/i;
+/** How a program's own complaint begins, unlike a line of a file that it prints. */
+const COMPLAINT = /^(?:[\w./()-]+(?::(?:\w+:)?\d+)?: \S|Command timed out)/;
+const ASSERTION = /\b(?:expected|want|got|assert\w*|should)\b/i;
+/** For output that no pattern knows, the surest sign of the error first. */
+const SIGNS = [
+  /^(?:Caused by: )?[\w.]*\w(?:Error|Exception)\b[^:]{0,30}: /,
+  /^(?:fatal|panic)\b/i,
+  /^(?:[\w./-]+:? )?\[?(?:error|err!)(?:\b|\s)|^[✗✘×❌]/iu,
+  /\b(?:fail(?:ed|ure)?|cannot|can't|could not|couldn't|unable to|not found|invalid|missing|denied|refus\w+|ignored by|not (?:allowed|supported))\b/i,
+];
+const INLINE_SCRIPT = /File "<(?:string|stdin)>"|\[(?:stdin|eval)\d*\]:\d/;
+
+export function isRoutine(category: Category | null | undefined): boolean {
+  return ROUTINE_CATEGORIES.some((routine) => routine === category);
+}
+
+function linesOf(text: string): string[] {
+  const unwrapped = CLIENT_PROFILES.reduce((wrapped, { unwrap }) => unwrap?.(wrapped) ?? wrapped, text);
+  const inner = unwrapped.startsWith('{') ? asText(asObject(tryParseJson(unwrapped)).output) : null;
+  return withoutColours(startAndEnd(inner ?? unwrapped, LONGEST_OUTPUT))
+    .replace(CODEX_HEADER, '')
+    .replace(/<\/?(?:tool_use_)?error>/g, '')
+    .split(/[\r\n]+/)
+    .map((line) => line.slice(0, LONGEST_LINE).trim())
+    .flatMap((line) => (FRAME.test(line) ? [] : line.replace(PREFIX, '').trim() || []));
+}
+
+function match(patterns: Pattern[], lines: string[]): Diagnosis | undefined {
+  for (const [category, pattern, name] of patterns) {
+    for (const line of lines) {
+      const found = pattern.exec(line);
+      if (found) return { category, line, name: name?.replace(/\$(\d)/g, (_, group) => found[group] ?? '') };
+    }
+  }
+  return undefined;
+}
+
+/** A line that ends in a colon goes on in the next. */
+function likeliestError(lines: string[]): string | undefined {
+  // A chain of exceptions ends with the one that stopped the program.
+  const found = SIGNS.map((sign, rank) => lines[rank === 0 ? 'findLastIndex' : 'findIndex']((line) => sign.test(line)));
+  const at = found.find((index) => index >= 0);
+  return at === undefined ? undefined : lines.slice(at, at + (lines[at]?.endsWith(':') ? 2 : 1)).join(' ');
+}
+
+/** A command that failed without a complaint has mostly answered no, as `grep`, `diff` and `test` do. */
+function withoutComplaint(programs: Program[], lines: string[], error: string): Diagnosis {
+  const code = Number(EXIT_CODE.exec(error)?.[1] ?? Number.NaN);
+  const last = programs.at(-1);
+  if (code === 130) return { category: 'cancelled', line: 'Interrupted' };
+  if (code === 124) return { category: 'timeout', line: 'The command timed out' };
+  const isShort = lines.length > 0 && lines.length <= 3 && !last?.reads;
+  if (isShort || !last || Number.isNaN(code)) return { category: 'command', line: lines[0] ?? error };
+  const line = `${[last.name, last.reads && last.name !== 'git' ? null : last.subcommand].filter(Boolean).join(' ')} ended with exit code ${code}`;
+  const answersNo = last.reads || ['git', 'gh', 'kill', 'pkill'].includes(last.name);
+  return { category: answersNo && code > 0 && code < 126 ? 'no_match' : 'command', line, name: line };
+}
+
+function diagnoseCommand(programs: Program[], output: string, error: string): Diagnosis {
+  const all = linesOf(output);
+  const lines = all.filter((line) => !NOISE.test(line));
+  // What a command prints of files may speak of any error.
+  const onlyReads = programs.length > 0 && programs.every(({ reads }) => reads);
+  const own = programs[0]?.reads ? lines.filter((line) => COMPLAINT.test(line)) : lines;
+  const work = onlyReads ? undefined : match(WORK, lines);
+  const workAt = work ? lines.indexOf(work.line) : 0;
+  const near = lines.slice(Math.max(0, workAt - NEAR), workAt + NEAR + 1).filter((line) => !ASSERTION.test(line));
+  const known = match(MACHINE_FAULTS, work ? near : own) ?? work ?? match(OTHER_FAULTS, own) ?? match(CANCELLED, lines);
+  if (known) return known;
+  const line = likeliestError(onlyReads ? own : lines);
+  if (line && INLINE_SCRIPT.test(all.join('\n'))) return { category: 'code', line };
+  const slip = match(SLIPS, own);
+  // A program may print its usage, or miss an optional file, beside the error that stopped it.
+  const isBeside = line && line !== slip?.line && SIGNS.slice(0, 3).some((sign) => sign.test(line));
+  if (slip && !isBeside) return slip;
+  return line ? (match(SLIPS, [line]) ?? { category: 'command', line }) : withoutComplaint(programs, lines, error);
+}
+
+/** The error of any other tool is its message. Only a client's own tools fail in the course of ordinary work. */
+function diagnoseTool({ name, result }: ToolCall, error: string): Diagnosis {
+  const line = linesOf(error).join(' ') || error;
+  const opening = linesOf(result || error).slice(0, 1);
+  const isClients = CLIENT_TOOL.test(name);
+  const routine = match(CANCELLED, opening) ?? (isClients ? match(SLIPS, opening) : undefined);
+  if (routine) return routine;
+  const fault = match([...MACHINE_FAULTS, ...OTHER_FAULTS], [line]);
+  const isMalformed = line.startsWith('InputValidationError') && !name.startsWith('mcp_');
+  return { category: fault?.category ?? (isMalformed ? 'slip' : 'tool'), line };
+}
+
+function diagnose(call: ToolCall, error: string): Diagnosis {
+  const programs = programsOf(call);
+  if (!programs && !COMMAND_TOOL.test(call.name) && !EXIT_CODE.test(error)) return diagnoseTool(call, error);
+  // A record may give an error of its own beside the output.
+  const isApart = !EXIT_CODE.test(error) && !call.result?.includes(error.slice(0, 12));
+  const found = diagnoseCommand(
+    programs ?? [],
+    isApart ? `${error}\n${call.result ?? ''}` : call.result || error,
+    error,
+  );
+  const skill = programs?.find((program) => program.skill)?.skill;
+  if (!skill || found.category === 'cancelled') return found;
+  const isGeneral = found.category === 'no_match' || found.category === 'slip';
+  return { category: 'skill_script', line: found.line, name: isGeneral ? undefined : found.name, skill };
+}
+
+function worth({ category }: Diagnosis): number {
+  if (category === 'cancelled') return 0;
+  return isRoutine(category) ? 1 : category === 'command' ? 2 : 3;
+}
+
+/** Of these failed calls the one that is most worth reading, and of several such the first. */
+export function worstFailure(failed: readonly ToolCall[]): (Diagnosis & { call: ToolCall }) | null {
+  let worst: (Diagnosis & { call: ToolCall }) | null = null;
+  for (const call of failed) {
+    const found = diagnose(call, call.error ?? '');
+    if (!worst || worth(found) > worth(worst)) worst = { ...found, call };
+    if (worth(worst) === 3) break;
+  }
+  return worst;
+}
