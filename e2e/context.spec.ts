@@ -70,7 +70,7 @@ test('evidence leads to a context sheet, and that to its session', async ({ page
   await expect(page.getByText('action7', { exact: true })).toBeVisible();
 
   await page.getByRole('link', { name: 'See the session turn by turn' }).click();
-  const rows = page.getByRole('table', { name: 'Input tokens per turn' }).locator('tbody tr');
+  const rows = page.getByRole('table', { name: 'Input tokens per call' }).locator('tbody tr');
   await expect(rows).toHaveCount(4);
   const { turns }: SessionContext = await (
     await page.request.get(`/api/v1/context/session${new URL(page.url()).search}`)

@@ -124,8 +124,9 @@ test("the summary, sessions, what-if and CSV are the API's", async ({ page }) =>
       usdColumn([summary.total.cost_usd])(usd),
     );
   }
-  const dearest = page.getByRole('region', { name: 'Dearest sessions' }).getByRole('link').first();
+  const dearest = page.getByRole('region', { name: 'Most expensive sessions' }).getByRole('link').first();
   await expect(dearest).toContainText(sessions.items[0].session);
+  await expect(dearest).toContainText(sessions.items[0].why);
   await expect(dearest).toContainText(formatUsd(sessions.items[0].cost_usd));
 
   await page.getByLabel('Model to price on').fill('gpt-5');

@@ -36,7 +36,7 @@ export const PAGES: Record<string, PageAddress> = {
   '/connectors': { shows: 'Tokens per tool' },
   '/context': { shows: 'Warehouse packing handbook' },
   '/context/session': { address: ({ session }) => `/context/session?${session}`, shows: 'Tool schemas' },
-  '/costs': { shows: 'Dearest sessions' },
+  '/costs': { shows: 'Most expensive sessions' },
   '/failures': { shows: 'HTTP 503' },
   '/loops': { shows: 'Target reached' },
   '/loops/[id]': { address: ({ loop }) => `/loops/${loop}`, shows: 'Round 1' },

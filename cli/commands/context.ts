@@ -12,6 +12,8 @@ import {
   type Finding,
   type FindingReport,
   possibleSaving,
+  savingPeriod,
+  spentOnFindings,
 } from '@/core/context/findings/finding';
 import { KIND_LABELS } from '@/core/context/kinds';
 import type { SessionContext } from '@/core/context/session-context';
@@ -22,13 +24,16 @@ import { getSessionContext } from '@/services/context/get-session-context';
 import { startDatabase } from '@/services/database';
 
 function describeFinding(finding: Finding): string {
-  const { kind, name, team, cost_usd, tokens, calls, since, parts, evidence } = finding;
+  const { kind, name, team, cost_usd, tokens, calls, since, parts, evidence, sessions } = finding;
   const heaviest = parts.slice(0, 3).map((part) => `${part.name} (${formatCount(part.tokens)})`);
+  const spent = finding.spent_usd === null ? '' : `: ${formatUsd(finding.spent_usd)} in this range`;
+  const costly = sessions.map(({ session, spent_usd }) => `${session} (${formatUsd(spent_usd)})`);
   const lines = [
-    `${formatCount(tokens)} tokens on each of ${plural(calls, 'call')} of team ${team}, since ${since}`,
+    `${formatCount(tokens)} tokens on each of ${plural(calls, 'call')} of team ${team}, since ${since}${spent}`,
     finding.summary,
     ...(heaviest.length > 0 ? [`Heaviest: ${heaviest.join(', ')}`] : []),
     `Next: ${finding.next_step}`,
+    ...(costly.length > 0 ? [`Most in sessions: ${costly.join(', ')}`] : []),
     `First capture: ${evidence[0]}`,
   ];
   const cost = cost_usd === null ? formatUsd(null) : `${formatUsd(cost_usd)} a month`;
@@ -38,17 +43,19 @@ function describeFinding(finding: Finding): string {
 
 function describeFindings(found: FindingReport): string {
   const findings = found.items.length > 0 ? found.items.map(describeFinding) : ['No findings.'];
-  const total = `Possible saving: ${formatUsd(possibleSaving(found.items))} a month, of ${formatUsd(found.recent_spent_usd)} spent on traffic in 30 days.`;
-  return [...findings, `${total}\n${pc.dim(coverageNote(found))}`].join('\n\n');
+  const total = `Possible saving: ${formatUsd(possibleSaving(found.items))} a month, of ${formatUsd(found.recent_spent_usd)} spent on traffic in ${savingPeriod(found)}.`;
+  const spent = `In this range the findings cost ${formatUsd(spentOnFindings(found.items))} of ${formatUsd(found.spent_usd)}.`;
+  return [...findings, `${total}\n${spent}\n${pc.dim(coverageNote(found))}`].join('\n\n');
 }
 
-function describeSession({ turns, paging: { page, size, total } }: SessionContext): string {
+function describeSession({ cost, turns, paging: { page, size, total } }: SessionContext): string {
   const kinds = CONTEXT_KINDS.filter((kind) => turns.some(({ context }) => context[kind] > 0));
   const rows = turns.map(({ turn, input_tokens, context }) =>
     [turn, input_tokens, ...kinds.map((kind) => context[kind])].map(formatCount),
   );
   const more = page * size < total ? ` For later calls, add --page ${page + 1}.` : '';
-  return `${table(['Turn', 'Input', ...kinds.map((kind) => KIND_LABELS[kind])], rows)}\n\nThe split is an estimate.${more}`;
+  const why = cost.summary && `The session cost ${formatUsd(cost.cost_usd)}. ${safeText(cost.summary)}\n\n`;
+  return `${why}${table(['Call', 'Input', ...kinds.map((kind) => KIND_LABELS[kind])], rows)}\n\nThe split is an estimate.${more}`;
 }
 
 export function define(command: Command): void {

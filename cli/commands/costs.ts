@@ -44,7 +44,8 @@ function describeCosts(groups: CostGroup[], summary: CostSummary, outlook: Outlo
 }
 
 function describeSessions({ items }: { items: SessionCost[] }): string {
-  return table(
+  const reasons = items.flatMap(({ session, why }) => (why ? `${safeText(session)}\n  ${safeText(why)}` : []));
+  const rows = table(
     ['session', 'team', 'started', 'captures', 'unpriced', 'cost'],
     items.map(({ session, team, started_at, captures, unpriced, cost_usd }) => [
       session,
@@ -54,6 +55,7 @@ function describeSessions({ items }: { items: SessionCost[] }): string {
       formatUsd(cost_usd),
     ]),
   );
+  return [rows, ...reasons].join('\n\n');
 }
 
 function describeWhatIf(answer: WhatIf): string {
@@ -100,7 +102,11 @@ export function define(command: Command): void {
     .option('--traffic <kind>', 'only real or benchmark traffic')
     .option('--failing', 'only failing captures')
     .addOption(new Option('--csv', 'print the rows as CSV').conflicts(['sessions', 'on']))
-    .addOption(new Option('--sessions <count>', 'list the dearest sessions').argParser(wholeNumber(1)).conflicts('on'))
+    .addOption(
+      new Option('--sessions <count>', 'list the most expensive sessions, and why')
+        .argParser(wholeNumber(1))
+        .conflicts('on'),
+    )
     .option('--on <model>', "price the same tokens at this model's prices")
     .action(showCosts);
   addExamples(command, [

@@ -1,4 +1,5 @@
 import type { Paging } from '@/core/page-of';
+import type { SessionExplanation } from './explain-session';
 import type { KindTokens } from './kinds';
 
 /** One model call. A trial's capture gives several. */
@@ -6,6 +7,8 @@ export interface SessionTurn {
   /** From 1. */
   turn: number;
   capture: string;
+  /** The sub-agent that made the call, which has a history of its own. */
+  agent: string | null;
   timestamp: string;
   preview: string | null;
   input_tokens: number | null;
@@ -16,6 +19,7 @@ export interface SessionTurn {
 export interface SessionContext {
   session: string;
   team: string;
+  cost: SessionExplanation;
   turns: SessionTurn[];
   /** In captures. */
   paging: Paging;

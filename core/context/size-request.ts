@@ -11,7 +11,7 @@ type Call = Extract<Part, { type: 'tool_call' }>;
 
 export interface PromptPiece extends ContextBlock {
   /** What it was read from. A part that holds a skill listing gives two pieces, and only the first has this. */
-  source?: { message: number; part: Part };
+  source?: { message: number; part: Part /** What a result answers. */; call?: Call };
 }
 
 const LISTING = { kind: 'skill_listing', name: 'Skill listing' } as const;
@@ -78,13 +78,12 @@ export function sizeRequest({ messages, tools }: ModelRequest): PromptPiece[] {
   messages.forEach(({ role, parts }, message) => {
     for (const part of parts) {
       if (part.type === 'tool_call') calls.set(part.id ?? part.name, part);
+      const call = part.type === 'tool_result' ? (calls.get(part.id) ?? calls.get(part.name)) : undefined;
       const block =
-        part.type === 'tool_result'
-          ? resultBlock(part.name, calls.get(part.id) ?? calls.get(part.name))
-          : saidBlock(role, part, message >= turnStart);
+        part.type === 'tool_result' ? resultBlock(part.name, call) : saidBlock(role, part, message >= turnStart);
       const mayList = part.type === 'text' && role !== 'assistant' && block.kind !== 'skill';
       const listing = mayList ? textTokens(findListing(part.text)) : 0;
-      pieces.push({ ...block, tokens: partTokens(part) - listing, source: { message, part } });
+      pieces.push({ ...block, tokens: partTokens(part) - listing, source: { message, part, call } });
       pieces.push({ ...LISTING, tokens: listing });
     }
   });

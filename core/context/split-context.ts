@@ -49,16 +49,21 @@ function splitExchange(exchange: Exchange, fromLog: boolean): ContextBlock[] {
   );
 }
 
-/** What a capture's `input_tokens` went on, by kind and then by size. The blocks add up to it exactly. */
-export function splitContext({ exchanges, from_log = false }: Pick<Capture, 'exchanges' | 'from_log'>): ContextBlock[] {
+/** One block for each kind and name, by kind and then by size. */
+export function mergeBlocks(blocks: ContextBlock[]): ContextBlock[] {
   const merged = new Map<string, ContextBlock>();
-  for (const block of exchanges.flatMap((exchange) => splitExchange(exchange, from_log))) {
+  for (const block of blocks) {
     const key = `${block.kind} ${block.name}`;
     const known = merged.get(key);
     if (known) known.tokens += block.tokens;
-    else if (block.tokens > 0) merged.set(key, block);
+    else if (block.tokens > 0) merged.set(key, { ...block });
   }
   return [...merged.values()].sort(
     (a, b) => CONTEXT_KINDS.indexOf(a.kind) - CONTEXT_KINDS.indexOf(b.kind) || b.tokens - a.tokens,
   );
+}
+
+/** What a capture's `input_tokens` went on, going by its own record. The blocks add up to it exactly. */
+export function splitContext({ exchanges, from_log = false }: Pick<Capture, 'exchanges' | 'from_log'>): ContextBlock[] {
+  return mergeBlocks(exchanges.flatMap((exchange) => splitExchange(exchange, from_log)));
 }

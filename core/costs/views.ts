@@ -35,6 +35,8 @@ export interface SessionCost {
   unpriced: number;
   cost_usd: number;
   started_at: string;
+  /** Why the whole session cost what it did, in up to three sentences. Null past the first 20 sessions of a list. */
+  why: string | null;
 }
 
 export interface WhatIf {

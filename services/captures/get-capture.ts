@@ -5,6 +5,7 @@ import { importedAnnotations } from '@/core/captures/annotation';
 import { readCapture } from '@/core/captures/read-capture';
 import { timingOf } from '@/core/captures/timing';
 import type { CaptureDetail, ContextBlock } from '@/core/captures/views';
+import { wholeBlocks } from '@/core/context/logged-history';
 import { splitContext } from '@/core/context/split-context';
 import { mergeBilling } from '@/core/dialects/billing';
 import { isUuid } from '@/core/digest';
@@ -22,6 +23,7 @@ import { teams } from '@/db/schema/teams';
 import { trials } from '@/db/schema/trials';
 import { may, readableTeams } from '@/services/authorize';
 import { loadAnnotations } from './annotations';
+import { loggedPrompts } from './logged-prompts';
 import { priceOverrides } from './pricing/price-overrides';
 import { callsOf, priceUnpriced } from './pricing/reprice';
 import { loadRecords } from './query/load-records';
@@ -64,6 +66,7 @@ export async function getCapture(actor: Actor, id: string): Promise<CaptureDetai
   const unrecorded: ContextBlock[] = row.input_tokens
     ? [{ kind: 'unrecorded', name: 'Content not kept', tokens: row.input_tokens }]
     : [];
+  const rebuilt = capture && (await loggedPrompts([row])).get(row.id);
   const calls = callsOf(row);
   const gaps = row.cost_pico === null ? priceGaps(calls, await priceOverrides()) : [];
   return {
@@ -81,7 +84,7 @@ export async function getCapture(actor: Actor, id: string): Promise<CaptureDetai
     tool_calls: capture?.tool_calls ?? [],
     file_changes: record?.file_changes ? viewOfChanges(record.file_changes) : null,
     assertions: (capture ?? trial)?.assertions ?? [],
-    context: capture ? splitContext(capture) : unrecorded,
+    context: rebuilt ? wholeBlocks(rebuilt, row.input_tokens ?? 0) : capture ? splitContext(capture) : unrecorded,
     timing: record && capture ? timingOf(capture, record) : [],
     annotations: [...importedAnnotations(record), ...((await loadAnnotations([row.id])).get(row.id) ?? [])],
     cause: row.cause_id,

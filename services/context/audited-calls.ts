@@ -2,10 +2,10 @@ import { LRUCache } from 'lru-cache';
 import { sum } from '@/core/arithmetic';
 import { readCapture } from '@/core/captures/read-capture';
 import { type Observation, observe, observedBytes } from '@/core/context/audit/observe';
+import { dividePrompt, paidShare, promptCost, scalePrice } from '@/core/context/audit/prompt-price';
 import { thinSessions, type Weights } from '@/core/context/audit/thin-sessions';
 import type { AuditedCall } from '@/core/context/findings/call-costs';
 import { digest } from '@/core/digest';
-import { toUsd } from '@/core/prices/money';
 import { priceOverrides } from '@/services/captures/pricing/price-overrides';
 import { readRecords } from '@/services/captures/query/read-records';
 import type { Picked } from '@/services/captures/query/sample-captures';
@@ -59,16 +59,19 @@ async function observeAll(picked: Picked[], mostBytes: number): Promise<Map<Pick
   return kept;
 }
 
-function listPrice({ price }: Observation): number {
-  return sum((price ?? []).map(({ tokens, usd_per_token }) => tokens * usd_per_token));
-}
-
 export function byTime(a: AuditedCall, b: AuditedCall): number {
   return a.time - b.time || a.capture.localeCompare(b.capture);
 }
 
-/** The model calls of these captures, oldest first. Those that are read stand for those that are not. */
-export async function auditedCalls(picked: Picked[], mostBytes: number = MOST_BYTES): Promise<AuditedCall[]> {
+/**
+ * The model calls of these captures, oldest first. Those that are read stand for those that are not. `missed` has the
+ * tokens that a capture sent again after its cache had expired, and is null for trials, whose prompts count whole.
+ */
+export async function auditedCalls(
+  picked: Picked[],
+  missed: Map<string, number> | null,
+  mostBytes: number = MOST_BYTES,
+): Promise<AuditedCall[]> {
   const thinned = thinSessions(picked);
   const kept = await observeAll(thinned, mostBytes);
   const scaleOf = (key: keyof Weights): number =>
@@ -78,13 +81,15 @@ export async function auditedCalls(picked: Picked[], mostBytes: number = MOST_BY
   const scale = { weight: scaleOf('weight'), recent: scaleOf('recent') };
   return [...kept]
     .flatMap(([{ id, session, project, agent, timestamp, cost_pico, weight, recent, outside_sample }, calls]) => {
-      const listed = sum(calls.map(listPrice));
-      const paid = cost_pico === null || listed === 0 ? 1 : Math.min(toUsd(cost_pico) / listed, 1);
-      return calls.map((call) => ({
+      const paid = paidShare(sum(calls.map(({ price }) => promptCost(price))), cost_pico);
+      const prices = calls.map(({ price }) => {
+        const scaled = price && scalePrice(price, paid);
+        return scaled && missed ? dividePrompt(scaled, missed.get(id) ?? 0).rest : scaled;
+      });
+      return calls.map((call, index) => ({
         ...call,
-        price:
-          call.price?.map(({ tokens, usd_per_token }) => ({ tokens, usd_per_token: usd_per_token * paid })) ?? null,
-        paid_usd: listPrice(call) * paid,
+        price: prices[index] ?? null,
+        paid_usd: promptCost(prices[index] ?? null),
         capture: id,
         session,
         project,

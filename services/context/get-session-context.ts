@@ -3,14 +3,18 @@ import type { Actor } from '@/core/access/actor';
 import { type SessionQuery, sessionQuerySchema } from '@/core/captures/filters';
 import { readCapture } from '@/core/captures/read-capture';
 import { tokensByKind } from '@/core/context/kinds';
+import { wholeBlocks } from '@/core/context/logged-history';
 import type { SessionContext, SessionTurn } from '@/core/context/session-context';
 import { splitContext } from '@/core/context/split-context';
+import { storableLabel } from '@/core/label';
 import type { CaptureRecord } from '@/core/records/record';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
+import { loggedPrompts } from '@/services/captures/logged-prompts';
 import { readRecords } from '@/services/captures/query/read-records';
 import { findSession, SESSION_ORDER } from '@/services/captures/session-captures';
+import { explainSession } from '@/services/costs/explain-session';
 import { parseTeamInput } from '@/services/team-named';
 
 const PAGE_SIZE = 200;
@@ -31,9 +35,9 @@ export async function getSessionContext(actor: Actor, query: SessionQuery): Prom
   const { session, page: wanted, ...labels } = await parseTeamInput(actor, sessionQuerySchema, query);
   const { team, total, within } = await findSession(actor, session, labels);
   const page = Math.min(wanted, Math.ceil(total / PAGE_SIZE));
-  const { id, timestamp, input_tokens, cache_read_tokens } = captures;
+  const { id, timestamp, origin, agent, input_tokens, cache_read_tokens } = captures;
   const rows = await db()
-    .select({ id, timestamp, input_tokens, cache_read_tokens, preview: captureContents.preview })
+    .select({ id, timestamp, origin, agent, input_tokens, cache_read_tokens, preview: captureContents.preview })
     .from(captures)
     .leftJoin(captureContents, eq(captureContents.capture_id, id))
     .where(within)
@@ -41,18 +45,22 @@ export async function getSessionContext(actor: Actor, query: SessionQuery): Prom
     .limit(PAGE_SIZE)
     .offset((page - 1) * PAGE_SIZE);
   const splits = new Map<string, Split[]>();
-  const ids = rows.map((row) => row.id);
+  const rebuilt = await loggedPrompts(rows.map((row) => ({ ...row, team, session: storableLabel(session) })));
+  const ids = rows.flatMap((row) => (rebuilt.has(row.id) ? [] : row.id));
   for await (const [capture, record] of readRecords(ids)) splits.set(capture, splitsOf(record));
 
-  const turns = rows.flatMap(({ id: capture, timestamp: time, preview, ...usage }) => {
-    const notKept = { ...usage, context: tokensByKind([{ kind: 'unrecorded', tokens: usage.input_tokens ?? 0 }]) };
-    return (splits.get(capture) ?? [notKept]).map((split) => ({
+  const turns = rows.flatMap(({ id: capture, timestamp: time, preview, agent, origin: _, ...usage }) => {
+    const [prompt, tokens] = [rebuilt.get(capture), usage.input_tokens ?? 0];
+    const context = tokensByKind(prompt ? wholeBlocks(prompt, tokens) : [{ kind: 'unrecorded', tokens }]);
+    return (splits.get(capture) ?? [{ ...usage, context }]).map((split) => ({
       capture,
+      agent,
       timestamp: time.toISOString(),
       preview,
       ...split,
     }));
   });
   const numbered = turns.map((turn, index) => ({ turn: (page - 1) * PAGE_SIZE + index + 1, ...turn }));
-  return { session, team, turns: numbered, paging: { page, size: PAGE_SIZE, total } };
+  const cost = await explainSession(actor, { session, team });
+  return { session, team, cost, turns: numbered, paging: { page, size: PAGE_SIZE, total } };
 }

@@ -17,6 +17,7 @@ import { captureConditions } from '@/services/captures/query/conditions';
 import { MEASURES } from '@/services/captures/rollups/rollups';
 import { parseTeamInput } from '@/services/team-named';
 import { resolveRange } from '@/services/time-range';
+import { explainSession } from './explain-session';
 import { sumCosts, sumOf } from './sum-costs';
 
 export const dearestQuerySchema = costFiltersSchema.extend({
@@ -26,8 +27,10 @@ export const dearestQuerySchema = costFiltersSchema.extend({
 /** How many candidate sessions each attempt sums under the filters, as multiples of the limit. */
 const TRIES = [3, 30];
 const FEW_CAPTURES = 30_000;
+/** Explaining a session reads all of its calls. */
+const MOST_EXPLAINED = 20;
 
-type Sums = Omit<SessionCost, 'cost_usd' | 'started_at'> & { pico: string; started: number };
+type Sums = Omit<SessionCost, 'cost_usd' | 'started_at' | 'why'> & { pico: string; started: number };
 
 function addUp(wanted: SQL | undefined, limit: number, among?: { team: string; session: string }[]): Promise<Sums[]> {
   const sums = sql`select team, session, count(*)::int as captures, sum(${sql.raw(MEASURES.unpriced)})::int as unpriced,
@@ -82,10 +85,10 @@ export async function dearestSessions(
   query: z.input<typeof dearestQuerySchema>,
 ): Promise<{ items: SessionCost[] }> {
   const { limit, ...filters } = await parseTeamInput(actor, dearestQuerySchema, query);
-  const items = (await findDearest(actor, filters, limit)).map(({ pico, started, ...row }) => ({
-    ...row,
-    cost_usd: toUsd(BigInt(pico)),
-    started_at: new Date(started).toISOString(),
-  }));
+  const items: SessionCost[] = [];
+  for (const { pico, started, ...row } of await findDearest(actor, filters, limit)) {
+    const why = items.length < MOST_EXPLAINED ? (await explainSession(actor, row)).summary : null;
+    items.push({ ...row, cost_usd: toUsd(BigInt(pico)), started_at: new Date(started).toISOString(), why });
+  }
   return { items };
 }

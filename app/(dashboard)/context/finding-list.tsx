@@ -7,7 +7,8 @@ import { Time } from '@/components/viewer/time';
 import { FINDING_LABELS, type Finding } from '@/core/context/findings/finding';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount, plural } from '@/core/format/number';
-import { captureHref } from '@/core/links';
+import { captureHref, sessionContextHref } from '@/core/links';
+import { excerpt } from '@/core/text';
 import { formatDay } from '@/core/time/time';
 
 interface FindingHeadProps {
@@ -20,7 +21,7 @@ interface FindingHeadProps {
 
 /** A finding in two lines, with its monthly cost at the side. */
 export function FindingHead({ finding, cost, brief, children }: FindingHeadProps): ReactNode {
-  const { kind, tokens, calls, since, team, project, cost_usd } = finding;
+  const { kind, tokens, calls, since, team, project, cost_usd, spent_usd } = finding;
   const fit = brief ? 'truncate' : 'wrap-anywhere';
   return (
     <div className="flex items-start justify-between gap-4">
@@ -39,12 +40,19 @@ export function FindingHead({ finding, cost, brief, children }: FindingHeadProps
         {cost_usd !== null && (
           <span className="text-xs text-muted">{cost_usd === 0 ? 'no recent cost' : 'a month'}</span>
         )}
+        {!brief && spent_usd !== null && (
+          <span className="block text-xs text-muted">{formatUsd(spent_usd)} in this range</span>
+        )}
       </p>
     </div>
   );
 }
 
-function Evidence({ finding: { evidence, last_seen, spent_usd, unpriced_calls } }: { finding: Finding }): ReactNode {
+function Evidence({
+  finding: { evidence, sessions, team, last_seen, unpriced_calls },
+}: {
+  finding: Finding;
+}): ReactNode {
   const last = evidence.length - 1;
   return (
     <>
@@ -56,8 +64,18 @@ function Evidence({ finding: { evidence, last_seen, spent_usd, unpriced_calls } 
           </TextLink>
         ))}
       </p>
+      {sessions.length > 0 && (
+        <p className="flex flex-wrap gap-x-3">
+          <span className="font-medium">Most in sessions:</span>
+          {sessions.map(({ session, spent_usd: usd }) => (
+            <TextLink key={session} href={sessionContextHref({ session, team })} title={session}>
+              {excerpt(session, 14)} ({formatUsd(usd)})
+            </TextLink>
+          ))}
+        </p>
+      )}
       <p className="text-xs/5 text-muted">
-        Last seen <Time value={last_seen} />.{spent_usd !== null && ` It cost ${formatUsd(spent_usd)} in this range.`}
+        Last seen <Time value={last_seen} />.
         {unpriced_calls > 0 && ` No price is known for ${plural(unpriced_calls, 'call')}.`}
       </p>
     </>

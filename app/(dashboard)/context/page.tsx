@@ -20,7 +20,13 @@ import { Skeleton } from '@/components/ui/progress';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
 import type { FindingQuery } from '@/core/captures/filters';
-import { coverageNote, type FindingReport, possibleSaving } from '@/core/context/findings/finding';
+import {
+  coverageNote,
+  type FindingReport,
+  possibleSaving,
+  savingPeriod,
+  spentOnFindings,
+} from '@/core/context/findings/finding';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatCount, formatShare } from '@/core/format/number';
 import { pageOf } from '@/core/page-of';
@@ -29,12 +35,14 @@ import { getFindings } from '@/services/context/get-findings';
 import { FindingList } from './finding-list';
 
 const PAGE_SIZE = 100;
-const UNRECORDED = 'Agent logs and traces leave most of a prompt unrecorded. Calls through the gateway show all of it.';
+const UNRECORDED =
+  'Unrecorded is what logs and traces leave out, mostly the client’s system prompt and tool list. Calls through the gateway show all of it.';
 
-function Totals({ report: { items, input_tokens, recent_spent_usd } }: { report: FindingReport }): ReactNode {
+function Totals({ report }: { report: FindingReport }): ReactNode {
+  const { items, input_tokens, recent_spent_usd, spent_usd } = report;
+  const wasted = spentOnFindings(items);
   const total = sum(Object.values(input_tokens));
   const unpriced = items.filter(({ cost_usd }) => cost_usd === null).length;
-  const flagged = sum(items.map(({ kind, tokens, calls }) => (kind === 'hidden_tools' ? 0 : tokens * calls)));
   return (
     <>
       <Stats>
@@ -44,15 +52,16 @@ function Totals({ report: { items, input_tokens, recent_spent_usd } }: { report:
           hint={
             unpriced > 0
               ? `Not counting ${formatCount(unpriced)} unpriced`
-              : `Of ${formatUsd(recent_spent_usd)} spent on traffic in 30 days`
+              : `Of ${formatUsd(recent_spent_usd)} spent on traffic in ${savingPeriod(report)}`
           }
         />
-        <Stat label="Findings" value={formatCount(items.length)} />
         <Stat
-          label="Input tokens"
-          value={formatCompact(total)}
-          hint={total > 0 && `${formatShare(flagged / total)} of them in findings`}
+          label="Cost of findings in this range"
+          value={formatUsd(wasted)}
+          hint={spent_usd > 0 && `${formatShare(wasted / spent_usd)} of ${formatUsd(spent_usd)} spent on traffic`}
         />
+        <Stat label="Findings" value={formatCount(items.length)} />
+        <Stat label="Input tokens" value={formatCompact(total)} />
       </Stats>
       {total > 0 && (
         <Card title="Where input tokens go" description={input_tokens.unrecorded > 0 && UNRECORDED}>
@@ -93,7 +102,7 @@ async function AuditReport({ actor, query, page }: AuditReportProps): Promise<Re
           title="No traffic to audit here"
           action={<ButtonLink href="/">Connect an agent</ButtonLink>}
         >
-          The audit reads the prompts of real traffic. It leaves out benchmark runs, and teams that keep usage only.
+          The audit reads the prompts of real traffic. It leaves out benchmark runs.
         </EmptyState>
       </Card>
     );
@@ -102,12 +111,13 @@ async function AuditReport({ actor, query, page }: AuditReportProps): Promise<Re
   return (
     <>
       <Totals report={report} />
-      <Card title="Findings, the dearest first" description={coverageNote(report)} flush>
+      <Card title="Findings, the largest saving first" description={coverageNote(report)} flush>
         {report.items.length > 0 ? (
           <FindingList findings={items} />
         ) : (
           <EmptyState icon={<CircleCheck />} title="No waste found">
-            The audit looked for unused and hidden tools, bloat, repeated text and oversized results.
+            The audit looked for unused and hidden tools, bloat, repeated text, oversized results, expired caches and
+            long histories.
           </EmptyState>
         )}
         <UrlPager param="page" label="findings" paging={paging} />

@@ -9,6 +9,7 @@ import type { Actor } from '@/core/access/actor';
 import { changePct, GROUP_NAMES } from '@/core/costs/views';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount, formatPercentDelta, plural } from '@/core/format/number';
+import { sessionContextHref } from '@/core/links';
 import { describeLeftOut } from '@/core/prices/price-gap';
 import { dearestSessions } from '@/services/costs/dearest-sessions';
 import { forecastCosts } from '@/services/costs/forecast-costs';
@@ -25,13 +26,13 @@ async function SessionsCard({ actor, costs }: { actor: Actor; costs: Costs }): P
   if (items.length === 0) return null;
   const usd = usdColumn(items.map(({ cost_usd }) => cost_usd));
   return (
-    <Card title="Dearest sessions" flush>
+    <Card title="Most expensive sessions" description="The reasons are those of each whole session." flush>
       <ul className="divide-y">
-        {items.map(({ team, session, captures, unpriced, cost_usd, started_at }) => (
+        {items.map(({ team, session, captures, unpriced, cost_usd, started_at, why }) => (
           <li key={`${team} ${session}`}>
             <TextLink
-              href={capturesBehindHref(costs.params, { team, session })}
-              className="flex items-center gap-3 px-4 py-2 -outline-offset-2 hover:bg-subtle"
+              href={sessionContextHref({ team, session })}
+              className="flex items-start gap-3 px-4 py-2 -outline-offset-2 hover:bg-subtle"
             >
               <span className="min-w-0 flex-1">
                 <span className="block truncate">{session}</span>
@@ -39,6 +40,7 @@ async function SessionsCard({ actor, costs }: { actor: Actor; costs: Costs }): P
                   {team} · {plural(captures, 'capture')}
                   {unpriced > 0 && `, ${formatCount(unpriced)} unpriced`} · <Time value={started_at} />
                 </span>
+                {why && <span className="mt-1 block text-xs/5 wrap-anywhere">{why}</span>}
               </span>
               <span className="font-medium tabular-nums">{usd(cost_usd)}</span>
             </TextLink>

@@ -167,7 +167,15 @@ export const failureGroup = shape<FailureGroup>('FailureGroup', {
 
 export const finding = shape<Finding>('Finding', {
   id: text.describe('The same from one audit to the next'),
-  kind: z.enum(['unused_tools', 'bloat', 'repeated', 'oversized_result', 'hidden_tools']),
+  kind: z.enum([
+    'unused_tools',
+    'bloat',
+    'repeated',
+    'oversized_result',
+    'hidden_tools',
+    'cache_expiry',
+    'long_context',
+  ]),
   team: text,
   project: maybeText.describe('Null unless all its calls share one'),
   projects: z.array(text).describe('Every project that has it'),
@@ -188,4 +196,5 @@ export const finding = shape<Finding>('Finding', {
     .array(z.object({ name: text, tokens: count }))
     .describe('The unused tools, or the heaviest fields of a JSON result'),
   evidence: z.array(text).describe('The ids of up to five captures'),
+  sessions: z.array(z.object({ session: text, spent_usd: z.number() })).describe('Up to three in which it cost most'),
 });

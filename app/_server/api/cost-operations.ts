@@ -67,8 +67,8 @@ export const COST_OPERATIONS: Operation[] = [
   }),
   operation('get', '/api/v1/costs/sessions', {
     id: 'dearestSessions',
-    summary: 'The dearest sessions',
-    returns: '`{items: [{team, session, captures, unpriced, cost_usd, started_at}]}`',
+    summary: 'The most expensive sessions, and why',
+    returns: '`{items: [{team, session, captures, unpriced, cost_usd, started_at, why}]}`; the first 20 have a `why`',
     query: dearestQuerySchema,
     handler: ({ actor, query }) => dearestSessions(actor, query),
   }),

@@ -2,7 +2,9 @@ import { sum } from '@/core/arithmetic';
 import type { Observation } from '@/core/context/audit/observe';
 import { stretchCost } from '@/core/context/audit/prompt-price';
 import type { Weights } from '@/core/context/audit/thin-sessions';
+import type { PricedCall } from '@/core/context/priced-call';
 import { digest } from '@/core/digest';
+import { groupBy } from '@/core/group-by';
 import { DAY_MS } from '@/core/time/time';
 import { dayIn } from '@/core/time/time-range';
 import type { Finding } from './finding';
@@ -16,9 +18,17 @@ export interface AuditedCall extends Observation, Weights {
   time: number;
   /** It is no part of the sample, and was read only to date or rule out a finding. */
   outside_sample: boolean;
-  /** What its prompt cost, which is less than the list price where its source stated a lower cost. */
+  /** What its prompt cost, less what `cache_expiry` and `long_context` account for. */
   paid_usd: number;
 }
+
+export type WeighedCall = PricedCall & Weights;
+
+/** What a finding needs to know of a call that it charges. */
+type ChargedCall = Pick<
+  AuditedCall,
+  'capture' | 'session' | 'project' | 'agent' | 'time' | 'scale' | 'price' | keyof Weights
+>;
 
 /** One team's calls, oldest first. */
 export interface Traffic {
@@ -28,11 +38,12 @@ export interface Traffic {
 }
 
 /** What one finding takes up of each call that carries it, in reported tokens. */
-export type CallCosts = Map<AuditedCall, { tokens: number; usd: number }>;
+export type CallCosts<Call = AuditedCall> = Map<Call, { tokens: number; usd: number }>;
 
 type Wording = Pick<Finding, 'kind' | 'name' | 'summary' | 'next_step'> & Partial<Pick<Finding, 'parts'>>;
 
 const EVIDENCE = 5;
+const SESSIONS = 3;
 
 export function charge(costs: CallCosts, call: AuditedCall, at: number, size: number): void {
   const entry = costs.get(call) ?? { tokens: 0, usd: 0 };
@@ -48,7 +59,7 @@ function spread<Item>(items: Item[], count: number): Item[] {
 }
 
 /** Prices a finding; nothing if none of it falls in the range. */
-export function findingOf(traffic: Traffic, key: string, costs: CallCosts, wording: Wording): Finding[] {
+export function findingOf(traffic: Traffic, key: string, costs: CallCosts<ChargedCall>, wording: Wording): Finding[] {
   const all = [...costs].map(([call, entry]) => ({ call, ...entry })).sort((a, b) => a.call.time - b.call.time);
   const billed = all.filter(({ call }) => call.weight > 0 && call.scale > 0);
   const [first, last, start] = [all[0], all.at(-1), billed[0]];
@@ -74,8 +85,25 @@ export function findingOf(traffic: Traffic, key: string, costs: CallCosts, wordi
     unpriced_calls: Math.round(total(({ call }) => (call.price ? 0 : 1))),
     parts: wording.parts ?? [],
     evidence: spread([...new Set(all.map(({ call }) => call.capture))], EVIDENCE),
+    sessions: [...groupBy(billed, ({ call }) => call.session)]
+      .map(([session, own]) => ({ session, spent_usd: sum(own.map(({ usd }) => usd)) }))
+      .filter((each) => each.spent_usd > 0)
+      .sort((a, b) => b.spent_usd - a.spent_usd)
+      .slice(0, SESSIONS),
   };
   return [finding];
+}
+
+/** The same for a finding that rests on token counts alone. It comes of a habit, so it is never taken to have stopped. */
+export function findingOfCalls(
+  traffic: Omit<Traffic, 'calls'>,
+  key: string,
+  calls: WeighedCall[],
+  costOf: (call: WeighedCall) => { tokens: number; usd: number },
+  wording: Wording,
+): Finding[] {
+  const costs = new Map(calls.map((call) => [{ ...call, agent: '', scale: 1 }, costOf(call)]));
+  return findingOf({ ...traffic, calls: [] }, key, costs, wording);
 }
 
 /** Estimated sizes as the providers of these calls count them. */
@@ -90,7 +118,7 @@ export const RECENT_DAYS = 30;
 const CALLS_WITHOUT = 10;
 
 interface Charge {
-  call: AuditedCall;
+  call: ChargedCall;
   usd: number;
 }
 
@@ -125,7 +153,7 @@ function monthlySaving(kind: Finding['kind'], charges: Charge[], calls: AuditedC
   return (usd * paidSince(0)) / paidSince(began);
 }
 
-/** Findings can overlap, and a sample can overshoot. Together they still save no more than was spent. */
+/** A sample can overshoot, and so can a new text's share of a month. Together findings still save no more than was spent. */
 export function withinSpend(findings: Finding[], spent_usd: number): Finding[] {
   const total = sum(findings.map(({ cost_usd }) => cost_usd ?? 0));
   if (total <= spent_usd) return findings;

@@ -1,6 +1,7 @@
 import { known, sum } from '@/core/arithmetic';
 import type { KindTokens } from '@/core/context/kinds';
 import { formatCount, plural } from '@/core/format/number';
+import { formatDay } from '@/core/time/time';
 
 export const FINDING_LABELS = {
   unused_tools: 'Unused tools',
@@ -8,6 +9,8 @@ export const FINDING_LABELS = {
   repeated: 'Repeated text',
   oversized_result: 'Oversized result',
   hidden_tools: 'Hidden tool',
+  cache_expiry: 'Expired cache',
+  long_context: 'Long history',
 } as const;
 
 type FindingKind = keyof typeof FINDING_LABELS;
@@ -41,12 +44,18 @@ export interface Finding {
   parts: { name: string; tokens: number }[];
   /** The ids of captures that show it, from the first to the latest. */
   evidence: string[];
+  /** The sessions in which it cost most within the range. */
+  sessions: { session: string; spent_usd: number }[];
 }
 
 export interface FindingReport {
   items: Finding[];
-  /** What was spent on traffic in the 30 days by which savings go. */
+  /** The last of the 30 days by which savings go, in UTC, if they had to be moved back to where the traffic ends. */
+  recent_until: string | null;
+  /** What was spent on traffic in those 30 days. */
   recent_spent_usd: number;
+  /** What was spent on traffic in the range. */
+  spent_usd: number;
   /** What the traffic's input tokens went on. */
   input_tokens: KindTokens;
   /** Captures of traffic in the range that have their content, and how many of them were read. */
@@ -70,6 +79,16 @@ export function coverageNote({ captures, captures_read, sampled }: FindingReport
   return sampled
     ? `Estimates, scaled up from a sample of ${formatCount(captures_read)} of about ${plural(captures, 'capture')}.`
     : `Estimates, from ${plural(captures, 'capture')} of traffic.`;
+}
+
+/** The days by which savings go, to follow “in”. */
+export function savingPeriod({ recent_until }: FindingReport): string {
+  return recent_until ? `the 30 days to ${formatDay(recent_until)}, when the traffic ends` : '30 days';
+}
+
+/** What the findings cost within the range. That of `hidden_tools` is no traffic. */
+export function spentOnFindings(findings: Finding[]): number {
+  return sum(findings.map(({ kind, spent_usd }) => (kind === 'hidden_tools' ? 0 : (spent_usd ?? 0))));
 }
 
 /** A month, over the findings that have a price. Null if there are findings and none has. */

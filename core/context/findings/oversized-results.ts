@@ -1,6 +1,8 @@
-import { LARGE_RESULT_TOKENS, type SeenResult } from '@/core/context/audit/observe';
+import { LARGE_RESULT_TOKENS } from '@/core/context/audit/heaviest-fields';
+import type { SeenResult } from '@/core/context/audit/observe';
+import type { ResultSource } from '@/core/context/client-content';
 import { tokensOf } from '@/core/context/kinds';
-import { formatCount, formatShare } from '@/core/format/number';
+import { formatCount, formatShare, plural } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
 import { type AuditedCall, type CallCosts, charge, findingOf, reportedSize, type Traffic } from './call-costs';
 import type { Finding } from './finding';
@@ -35,31 +37,46 @@ function largeResultsIn(
   return large.length >= FEWEST_RESULTS && share >= SMALLEST_SHARE ? { large, share } : null;
 }
 
-/** Tools that often return much and lead to little. A result is paid for again on each call that has it as history. */
+function adviceFor({ kind, name }: ResultSource, heaviest: string | undefined): string {
+  if (kind === 'file')
+    return 'Split this file, or say in the project’s instructions or the skill that it is to be searched and read in ranges.';
+  if (kind === 'command')
+    return `Say in the project’s instructions or the skill how to keep the output of ${name} short: a quiet or summary flag, a narrower path, or a filter.`;
+  return heaviest
+    ? `Ask for only the fields that are needed, or have the tool leave out ${heaviest}, and page long lists.`
+    : 'Have the tool return an excerpt or a page, with a way to ask for more.';
+}
+
+const RESULTS_OF = { tool: 'its results', file: 'the reads of this file', command: 'this command’s results' };
+
+/** Tools, files and commands that often return much and lead to little. A result is paid for again on each call that has it as history. */
 export function findOversizedResults(traffic: Traffic): Finding[] {
   const all = traffic.calls.flatMap((call) =>
-    call.outside_sample ? [] : call.results.map((result) => ({ call, result })),
+    call.outside_sample
+      ? []
+      : call.results.flatMap((result) => (result.source ? { call, result, source: result.source } : [])),
   );
-  return [...groupBy(all, ({ result }) => result.tool)].flatMap(([tool, reported]) => {
+  const keyOf = ({ kind, name }: ResultSource): string => (kind === 'tool' ? name : `${kind}\0${name}`);
+  return [...groupBy(all, ({ source }) => keyOf(source))].flatMap(([key, reported]) => {
     // What a record reports comes again in the next request, and must not count twice.
     const sent = reported.filter(({ result }) => result.sent);
     const copies = sent.length > 0 ? sent : reported;
     // A long past of small results must not hide a tool that has lately begun to return large ones.
     const found = largeResultsIn(copies.filter(({ call }) => call.recent > 0)) ?? largeResultsIn(copies);
-    if (tool === 'unknown' || !found) return [];
+    const source = reported[0]?.source;
+    if (!source || !found) return [];
     const { large, share } = found;
 
     const costs: CallCosts = new Map();
-    for (const { call, result } of copies) if (isOversized(result)) charge(costs, call, result.at, result.tokens);
+    for (const { call, result } of copies)
+      if (isOversized(result)) charge(costs, call, result.at, result.tokens - (result.dropped ?? 0));
     const inTokens = reportedSize(costs.keys());
     const parts = fieldSizes(large).map(({ name, tokens }) => ({ name, tokens: inTokens(tokens) }));
-    return findingOf(traffic, tool, costs, {
+    return findingOf(traffic, key, costs, {
       kind: 'oversized_result',
-      name: tool,
-      summary: `${formatShare(share)} of its results were large, ${formatCount(inTokens(tokensOf(large) / large.length))} tokens on average, and the model’s next turn was under a tenth of that.`,
-      next_step: parts[0]
-        ? `Ask for only the fields that are needed, or have the tool leave out ${parts[0].name}, and page long lists.`
-        : 'Have the tool return an excerpt or a page, with a way to ask for more.',
+      name: source.name,
+      summary: `${formatShare(share)} of ${RESULTS_OF[source.kind]} were large (${plural(large.length, 'time')}, ${formatCount(inTokens(tokensOf(large) / large.length))} tokens on average), and the model’s next turn was under a tenth of that. Each is paid for again by every later call that carries it.`,
+      next_step: adviceFor(source, parts[0]?.name),
       parts,
     });
   });

@@ -5,11 +5,13 @@ import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { RouteProps } from '@/app/_server/route-props';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
+import { CostReasons } from '@/components/context/cost-reasons';
 import { UrlPager } from '@/components/filters/url-controls';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Page } from '@/components/ui/page';
 import { plural } from '@/core/format/number';
+import { sessionHref } from '@/core/links';
 import { getSessionContext } from '@/services/context/get-session-context';
 import { TurnChart, TurnTable } from './turns';
 
@@ -20,16 +22,22 @@ export default async function SessionPage({ searchParams }: RouteProps): Promise
   const params = await loadParams(searchParams);
   if (!params.session) notFound();
   const query = { session: params.session, team: params.team ?? undefined, page: Math.max(params.page, 1) };
-  const { session, team, turns, paging } = await orNotFound(getSessionContext(actor, query));
+  const { session, team, cost, turns, paging } = await orNotFound(getSessionContext(actor, query));
   return (
     <Page
       title={`Session ${session}`}
       tab={`Context of session ${session}`}
-      description={`${plural(paging.total, 'capture')} of team ${team}. Each turn is one model call.`}
+      description={`${plural(paging.total, 'capture')} of team ${team}.`}
       parent={{ href: '/context', label: 'Context' }}
-      actions={<ButtonLink href={capturesHref({ session, team })}>Open its captures</ButtonLink>}
+      actions={
+        <>
+          <ButtonLink href={sessionHref({ session, team })}>Read the session</ButtonLink>
+          <ButtonLink href={capturesHref({ session, team })}>Open its captures</ButtonLink>
+        </>
+      }
     >
-      <Card title="Input tokens per turn" description="The totals are as reported; the split is an estimate.">
+      <CostReasons cost={cost} />
+      <Card title="Input tokens per call" description="The totals are as reported; the split is an estimate.">
         <TurnChart turns={turns} />
       </Card>
       <Card flush>

@@ -21,12 +21,12 @@ export function TurnChart({ turns }: { turns: SessionTurn[] }): ReactNode {
     values: series.map(({ kind }) => context[kind]),
   }));
   return (
-    <ChartFrame label="Chart of input tokens per turn by kind" legend={series}>
+    <ChartFrame label="Chart of input tokens per call by kind" legend={series}>
       <StackedBars
         series={series}
         bars={bars}
         formatTick={String}
-        formatTitle={(turn) => `Turn ${turn}`}
+        formatTitle={(turn) => `Call ${turn}`}
         formatValue={formatCompact}
       />
     </ChartFrame>
@@ -42,13 +42,18 @@ export function TurnTable({ turns }: { turns: SessionTurn[] }): ReactNode {
     cell: (turn) => formatCount(of(turn)),
   });
   const columns: Column<SessionTurn>[] = [
-    { id: 'turn', header: 'Turn', cell: ({ turn }) => turn },
+    { id: 'turn', header: 'Call', cell: ({ turn }) => turn },
     { id: 'time', header: 'Time', from: 'md', cell: ({ timestamp }) => <Time value={timestamp} /> },
     {
       id: 'prompt',
       header: 'Prompt',
       grow: true,
-      cell: ({ preview }) => <span className="block truncate">{preview}</span>,
+      cell: ({ preview, agent }) => (
+        <span className="block truncate">
+          {agent !== null && <span className="text-muted">Sub-agent </span>}
+          {preview}
+        </span>
+      ),
     },
     ...seriesOf(turns).map(({ kind, label }) => count(label, ({ context }) => context[kind], 'lg')),
     count('Input', ({ input_tokens }) => input_tokens),
@@ -56,7 +61,7 @@ export function TurnTable({ turns }: { turns: SessionTurn[] }): ReactNode {
   ];
   return (
     <DataTable
-      label="Input tokens per turn"
+      label="Input tokens per call"
       columns={columns}
       rows={turns}
       rowId={({ turn }) => String(turn)}

@@ -1,0 +1,54 @@
+import { sum } from '@/core/arithmetic';
+import type { PricedCall } from '@/core/context/priced-call';
+import { formatCents } from '@/core/format/money';
+import { formatCount, plural } from '@/core/format/number';
+import { groupBy } from '@/core/group-by';
+import { HOUR_MS } from '@/core/time/time-range';
+import { findingOfCalls, type Traffic, type WeighedCall } from './call-costs';
+import type { Finding } from './finding';
+
+export interface Expiry extends WeighedCall {
+  /** Since the call before it in its conversation. */
+  pause_ms: number;
+}
+
+const BEFORE_A_BREAK =
+  'Before a long break, compact the session while its cache is still warm. After one, start a new session unless the history is needed.';
+
+const CACHES = {
+  minutes: 'Five-minute caches that expired',
+  hour: 'One-hour caches that expired',
+  automatic: 'Automatic caches that expired',
+} as const;
+
+/** The call wrote its history back into the kind of cache that its client asks for. */
+function cacheOf({ usage }: PricedCall): keyof typeof CACHES {
+  return usage?.cache_write_1h_tokens ? 'hour' : usage?.cache_write_tokens ? 'minutes' : 'automatic';
+}
+
+const costOf = (calls: Expiry[]): number => sum(calls.map(({ expiry_usd }) => expiry_usd));
+
+function adviceFor(cache: keyof typeof CACHES, all: Expiry[]): string {
+  if (cache === 'hour') return `These calls already use the one-hour cache. ${BEFORE_A_BREAK}`;
+  if (cache === 'automatic')
+    return `${BEFORE_A_BREAK} In your own agents, ask for longer retention where the provider has it, such as OpenAI’s “prompt_cache_retention”.`;
+  const short = all.filter(({ pause_ms }) => pause_ms <= HOUR_MS);
+  if (costOf(short) < costOf(all) / 4)
+    return `Most of this came after pauses that outlast any cache. ${BEFORE_A_BREAK}`;
+  return `Turn on the one-hour cache where people pause often (“ttl”: “1h” in the API). It would have avoided ${formatCents(costOf(short))} of this, but it makes every cache write cost 60% more. ${BEFORE_A_BREAK}`;
+}
+
+/** The sum of the `cache_expired` signals, with one finding for each kind of cache. */
+export function findCacheExpiry(traffic: Omit<Traffic, 'calls'>, expiries: Expiry[]): Finding[] {
+  return [...groupBy(expiries, cacheOf)].flatMap(([cache, calls]) => {
+    const inRange = calls.filter(({ weight }) => weight > 0);
+    const sessions = new Set(inRange.map(({ session }) => session)).size;
+    const long = inRange.filter(({ pause_ms }) => pause_ms > HOUR_MS).length;
+    return findingOfCalls(traffic, cache, calls, ({ missed, expiry_usd }) => ({ tokens: missed, usd: expiry_usd }), {
+      kind: 'cache_expiry',
+      name: CACHES[cache],
+      summary: `${plural(inRange.length, 'call')} in ${plural(sessions, 'session')} came after a pause, found the cache gone, and paid for the history again. The pause was over an hour for ${formatCount(long)} of them. Only the cost beyond a cache read is counted.`,
+      next_step: adviceFor(cache, inRange),
+    });
+  });
+}
