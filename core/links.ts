@@ -51,7 +51,12 @@ export function skillHref({ name, team, from, to }: SkillLink): string {
 
 /** `at` is the id of the capture to scroll to. */
 export function sessionHref(query: { session: string; team: string | null; at?: string }): string {
-  return withQuery('/captures/session', query) + (query.at ? `#${query.at}` : '');
+  return withQuery('/sessions/view', query) + (query.at ? `#${query.at}` : '');
+}
+
+/** The API's answer with a page of a session's calls. */
+export function sessionCallsHref(query: { session: string; team: string } & Query): string {
+  return withQuery('/api/v1/turns/calls', query);
 }
 
 export function sessionContextHref({ session, team }: { session: string; team: string }): string {

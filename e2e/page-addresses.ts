@@ -28,7 +28,6 @@ export const PAGES: Record<string, PageAddress> = {
   '/benchmarks/[id]': { address: ({ benchmark }) => `/benchmarks/${benchmark}`, shows: 'Best trade-offs' },
   '/captures': { shows: /[\d,]{5,} captures/ },
   '/captures/[id]': { address: ({ capture }) => `/captures/${capture}`, shows: 'Whole session' },
-  '/captures/session': { address: ({ session }) => `/captures/session?${session}`, shows: 'Turn 1' },
   '/compare': {
     address: () => '/compare?baseline=product-catalogue-v2&candidate=product-catalogue-v3',
     shows: 'Regressed',
@@ -45,6 +44,8 @@ export const PAGES: Record<string, PageAddress> = {
   '/proposals/[id]/edit': { address: ({ proposal }) => `/proposals/${proposal}/edit`, shows: 'Test this text' },
   '/routing': { shows: 'Similarity' },
   '/runs/[id]': { address: ({ run }) => `/runs/${run}`, shows: 'Open the failing capture' },
+  '/sessions': { shows: /[\d,]+ sessions with [\d,]+ turns/ },
+  '/sessions/view': { address: ({ session }) => `/sessions/view?${session}`, shows: 'Turn 1' },
   '/settings': { shows: 'unpriced captures' },
   '/settings/account': { shows: 'password' },
   '/settings/audit': { shows: 'Approved a fix' },

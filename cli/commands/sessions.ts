@@ -1,6 +1,85 @@
-import type { Command } from 'commander';
-import { addExamples } from '@/cli/options';
+import { type Command, Option } from 'commander';
+import { addExamples, wholeNumber } from '@/cli/options';
+import { note, progressLine, report } from '@/cli/output';
+import { describeSession, describeSessions, describeStats } from '@/cli/reporters/sessions';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { plural } from '@/core/format/number';
+import { LIMITS } from '@/core/limits';
+import { SESSION_SORTS, type SessionFilters, type SessionListQuery } from '@/core/sessions/queries';
+import { SIGNAL_KINDS } from '@/core/sessions/session';
+import type { SessionDetail } from '@/core/sessions/views';
+import { countUnreadSessions, rereadSome } from '@/services/captures/analysis/refresh-sessions';
+import { startDatabase } from '@/services/database';
+import { completeSessionId, getSession } from '@/services/sessions/get-session';
+import { listSessions, sessionStats } from '@/services/sessions/list-sessions';
+
+/** There may be no worker to read the sessions that an earlier version stored. */
+async function prepare(): Promise<void> {
+  await startDatabase();
+  const progress = progressLine();
+  while (await rereadSome(LOCAL_ACTOR)) {
+    const left = await countUnreadSessions(LOCAL_ACTOR);
+    progress.show(() => `Reading what an earlier version stored: ${plural(left, 'session')} left`);
+  }
+  progress.clear();
+}
+
+function addFilters(command: Command): Command {
+  return command
+    .option('--team <name>', 'only this team')
+    .option('--user <name>', 'only this person')
+    .option('--project <name>', 'only this project')
+    .option('--skill <name>', 'only sessions in which this skill was at work')
+    .addOption(new Option('--signal <kind>', 'only sessions with this signal').choices(SIGNAL_KINDS))
+    .option('--cause <id>', 'only sessions with a failure of this group')
+    .option('--search <text>', "the start of a session's id, or words in it")
+    .option('--from <time>', 'from this date or time')
+    .option('--to <time>', 'up to this time, or to the end of this date')
+    .option('--tz <zone>', 'the zone of dates (default: UTC)');
+}
+
+async function withAllTurns(
+  start: string,
+  labels: { team?: string },
+): Promise<Omit<SessionDetail, 'paging' | 'turn_at'>> {
+  const id = await completeSessionId(LOCAL_ACTOR, start, labels);
+  const limit = LIMITS.pageSize;
+  const { paging, turn_at: _, ...session } = await getSession(LOCAL_ACTOR, id, { ...labels, limit });
+  for (let page = 2; page <= Math.ceil(paging.total / limit); page++)
+    session.turns.push(...(await getSession(LOCAL_ACTOR, id, { team: session.team, limit, page })).turns);
+  return session;
+}
 
 export function define(command: Command): void {
-  addExamples(command, ['sessions list']);
+  command.hook('preAction', prepare);
+  addFilters(
+    command.command('list', { isDefault: true }).description('List sessions with their skills, signals and cost'),
+  )
+    .addOption(new Option('--sort <by>', 'the latest, or the most, come first').choices(SESSION_SORTS).default('time'))
+    .option('--limit <n>', 'how many', wholeNumber(1, LIMITS.pageSize), 100)
+    .option('--cursor <cursor>', 'go on where an earlier answer stopped')
+    .action(async ({ search, ...query }: SessionListQuery & { search?: string }) => {
+      const { items, next_cursor, capped } = await listSessions(LOCAL_ACTOR, { ...query, q: search });
+      report(items, describeSessions);
+      if (next_cursor) note(`For more sessions, add --cursor ${next_cursor}.`);
+      if (capped) note('These words are common, so older sessions may be missing. Add a word, or --to.');
+    });
+  command
+    .command('show')
+    .description('Print a session turn by turn')
+    .argument('<id>', "a session's id, or a start of it that no other has")
+    .option('--team <name>', 'its team, where several have a session with this id')
+    .action(async (id: string, { team }: { team?: string }) =>
+      report(await withAllTurns(id, { team }), describeSession),
+    );
+  addFilters(command.command('stats').description('Count sessions, turns and signals')).action(
+    async ({ search, ...filters }: SessionFilters & { search?: string }) =>
+      report(await sessionStats(LOCAL_ACTOR, { ...filters, q: search }), describeStats),
+  );
+  addExamples(command, [
+    'sessions list --signal declined --sort cost',
+    'sessions list --search "index.lock"',
+    'sessions show 5ad9eef5',
+    'sessions stats --skill review --from 2027-01-01',
+  ]);
 }

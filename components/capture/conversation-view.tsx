@@ -34,10 +34,10 @@ function Aside({ label, text }: { label: string; text: string }): ReactNode {
   );
 }
 
-function StepView({ step, open }: { step: Step; open?: boolean }): ReactNode {
+export function StepView({ step, open, routine }: { step: Step; open?: boolean; routine?: boolean }): ReactNode {
   switch (step.type) {
     case 'tool_call':
-      return <ToolCallView call={step.call} defaultOpen={open} />;
+      return <ToolCallView call={step.call} defaultOpen={open} routine={routine} />;
     case 'tool_result':
       return (
         <Labelled label={`${step.is_error ? 'Error from' : 'Result of'} ${step.name ?? 'an earlier tool call'}`}>

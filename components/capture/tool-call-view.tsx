@@ -101,8 +101,15 @@ function FailureBadge({ call, ending }: { call: ToolCall; ending?: string | null
   );
 }
 
+interface ToolCallViewProps {
+  call: ToolCall;
+  defaultOpen?: boolean;
+  /** Its failure is part of ordinary work, and gets no colour. */
+  routine?: boolean;
+}
+
 /** One line that opens to the arguments, the result and, if it failed, why. */
-export function ToolCallView({ call, defaultOpen }: { call: ToolCall; defaultOpen?: boolean }): ReactNode {
+export function ToolCallView({ call, defaultOpen, routine }: ToolCallViewProps): ReactNode {
   const { name, result, duration_ms } = call;
   const command = commandOf(call);
   const outcome = command ? command.output : result;
@@ -110,7 +117,7 @@ export function ToolCallView({ call, defaultOpen }: { call: ToolCall; defaultOpe
   return (
     <Disclosure
       defaultOpen={defaultOpen}
-      className={clsx('overflow-clip rounded-lg border', isFailedCall(call) && 'border-bad/35')}
+      className={clsx('overflow-clip rounded-lg border', isFailedCall(call) && !routine && 'border-bad/35')}
       summaryClassName="h-9 px-2.5 hover:bg-subtle"
       summary={
         <>
@@ -126,7 +133,11 @@ export function ToolCallView({ call, defaultOpen }: { call: ToolCall; defaultOpe
               {formatDuration(duration_ms)}
             </span>
           )}
-          <FailureBadge call={call} ending={command?.ending} />
+          {routine && call.error !== null ? (
+            <Badge>Routine failure</Badge>
+          ) : (
+            <FailureBadge call={call} ending={command?.ending} />
+          )}
         </>
       }
     >

@@ -9,7 +9,7 @@ import { plural } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/models/simulated';
 import { formatDuration } from '@/core/time/duration';
 
-/** `number` is that of the turn which it begins, in a session. */
+/** `number` is that of the call which it begins, in a session. */
 type Numbered = Span & { number?: number };
 
 const ICONS: Record<Span['kind'], LucideIcon> = {

@@ -7,18 +7,27 @@ import { plural } from '@/core/format/number';
 
 const FIRST_CHARACTERS = 1500;
 const FIRST_LINES = 24;
+const LINE_LENGTH = 100;
 const STEP = 50_000;
 
-function openingLength(text: string): number {
-  const opening = text.slice(0, FIRST_CHARACTERS).split('\n', FIRST_LINES).join('\n').length;
+function openingLength(text: string, lines: number): number {
+  const characters = Math.min(FIRST_CHARACTERS, lines * LINE_LENGTH);
+  const opening = text.slice(0, characters).split('\n', lines).join('\n').length;
   // Hiding a line or two behind a button saves nothing.
   return text.length - opening < 200 ? text.length : opening;
 }
 
+interface LongTextProps {
+  text: string;
+  /** About how many show at first. */
+  lines?: number;
+  className?: string;
+}
+
 /** Text of any size, as text: it shows its start and grows by steps, so megabytes never reach the layout at once. */
-export function LongText({ text, className }: { text: string; className?: string }): ReactNode {
+export function LongText({ text, lines = FIRST_LINES, className }: LongTextProps): ReactNode {
   const [steps, setSteps] = useState(0);
-  const shown = steps === 0 ? openingLength(text) : steps * STEP;
+  const shown = steps === 0 ? openingLength(text, lines) : steps * STEP;
   const left = text.length - shown;
   return (
     <div className="min-w-0">

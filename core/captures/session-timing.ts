@@ -1,13 +1,17 @@
-import type { Turn } from './session';
 import { endOf, PLAIN_SPAN, type Span } from './timing';
 
 const LONGEST_GAP_MS = 60_000;
 
-/** The turns on one axis. A long wait, as for a person's next prompt, gets a row of its own and no width. */
-export function sessionTiming(turns: Pick<Turn, 'capture' | 'timing'>[]): (Span & { turn?: number })[] {
-  let origin = Date.parse(turns[0]?.capture.timestamp ?? '');
+/**
+ * A session's calls on one axis, each span with its call's index. A long wait, as for a person's next prompt, gets a row
+ * of its own and no width.
+ */
+export function sessionTiming(
+  calls: { capture: { timestamp: string }; timing: Span[] }[],
+): (Span & { call?: number })[] {
+  let origin = Date.parse(calls[0]?.capture.timestamp ?? '');
   let end = 0;
-  return turns.flatMap(({ capture, timing }, turn) => {
+  return calls.flatMap(({ capture, timing }, call) => {
     const gap = Date.parse(capture.timestamp) - origin - end;
     const pause: Span[] =
       gap > LONGEST_GAP_MS ? [{ ...PLAIN_SPAN, kind: 'pause', name: 'Pause', start_ms: end, duration_ms: gap }] : [];
@@ -15,7 +19,7 @@ export function sessionTiming(turns: Pick<Turn, 'capture' | 'timing'>[]): (Span 
     const offset = Date.parse(capture.timestamp) - origin;
     const spans = timing.map((span) => ({
       ...span,
-      turn,
+      call,
       start_ms: span.start_ms === null ? null : span.start_ms + offset,
     }));
     end = spans.reduce((latest, span) => Math.max(latest, endOf(span)), Math.max(end, offset));

@@ -1,8 +1,8 @@
 import { and, asc, count, desc, eq, max, min, type SQL, sql, sum } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import type { Session } from '@/core/captures/session';
 import { SkillgaugeError } from '@/core/errors';
 import { storableLabel } from '@/core/label';
+import type { Totals } from '@/core/sessions/views';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import { CAPTURE_LABELS, labelConditions } from './query/conditions';
@@ -12,7 +12,8 @@ import { MEASURES } from './rollups/rollups';
 /** Calls that share a time, as those of a file without times do, are in the order in which their history grew. */
 export const SESSION_ORDER: SQL[] = [asc(captures.timestamp), asc(captures.input_tokens), asc(captures.id)];
 
-interface FoundSession extends Omit<Session, 'session' | 'preview' | 'failures' | 'turns' | 'paging'> {
+interface FoundSession extends Omit<Totals, 'calls' | 'skills'> {
+  team: string;
   total: number;
   /** Selects its captures. */
   within: SQL | undefined;
@@ -25,7 +26,6 @@ export async function findSession(actor: Actor, session: string, labels: { team?
     .select({
       team: captures.team,
       total: count(),
-      failing: count(captures.failure_kind),
       first: min(captures.timestamp),
       last: max(captures.timestamp),
       input_tokens: sum(captures.input_tokens).mapWith(Number),

@@ -11,6 +11,7 @@ import {
   LayoutGrid,
   type LucideIcon,
   Menu,
+  MessageCircleMore,
   MessagesSquare,
   Plug,
   Settings,
@@ -37,6 +38,7 @@ const GROUPS: { title?: string; sections: Section[] }[] = [
   {
     title: 'Traffic',
     sections: [
+      { href: '/sessions', label: 'Sessions', Icon: MessageCircleMore },
       { href: '/captures', label: 'Captures', Icon: MessagesSquare },
       { href: '/failures', label: 'Failures', Icon: TriangleAlert },
       { href: '/costs', label: 'Costs', Icon: CircleDollarSign },

@@ -1,0 +1,93 @@
+import { and, desc, eq, gte, inArray, lt, type SQL, sql } from 'drizzle-orm';
+import type { z } from 'zod';
+import type { Actor } from '@/core/access/actor';
+import { storableLabel } from '@/core/label';
+import type { sessionFiltersSchema } from '@/core/sessions/queries';
+import { trafficName } from '@/core/skills/loads';
+import { storableText } from '@/core/text';
+import { db } from '@/db/client';
+import { captureContents } from '@/db/schema/capture-contents';
+import { captures } from '@/db/schema/captures';
+import { sessions, signals } from '@/db/schema/sessions';
+import { readableTeams } from '@/services/authorize';
+import { timeOrder } from '@/services/captures/query/cursor';
+import { narrowCaptures } from '@/services/captures/query/narrow-captures';
+import { resolveRange } from '@/services/time-range';
+
+type Filters = z.output<typeof sessionFiltersSchema>;
+
+/** How many of the newest matching captures, and of the latest sessions' titles, a search goes through. */
+const SEARCHED = { captures: 2000, titles: 5000 };
+
+const SESSION_KEY: SQL = sql`(${sessions.session}, ${sessions.team})`;
+
+/** Null where content is not kept. */
+export const TITLE: SQL<string | null> = sql`(
+  select coalesce(nullif(event_texts->>sessions.title_event, ''), preview)
+  from capture_contents where capture_id = sessions.title_capture_id)`;
+
+/** The signals of a kind, under a skill, or both. */
+export function signalCondition({ signal, skill }: Pick<Filters, 'signal' | 'skill'>): SQL | undefined {
+  return and(signal && eq(signals.kind, signal), skill ? eq(signals.skill, trafficName(skill)) : undefined);
+}
+
+function withCause(cause: string): SQL {
+  return sql`${SESSION_KEY} in (
+    select session, team from ${captures} where cause_id = ${cause}
+    union select session, team from ${signals} where cause_id = ${cause})`;
+}
+
+async function search(
+  actor: Actor,
+  q: string,
+  filters: Filters,
+  others?: SQL,
+): Promise<{ where: SQL; capped: boolean }> {
+  const { team, user, project, origin, from, to, tz } = filters;
+  const limit = SEARCHED.captures;
+  const wanted = { team, user, project, origin, from, to, tz, q, traffic: 'real' as const };
+  const matches = await db()
+    .select({ session: captures.session, team: captures.team })
+    .from(captures)
+    .leftJoin(captureContents, eq(captureContents.capture_id, captures.id))
+    .where(await narrowCaptures(actor, wanted, { limit, direction: '<' }))
+    .orderBy(timeOrder('<'))
+    .limit(limit);
+  // The title that a client gives is in no capture's text, so the search index lacks it.
+  const latest = db().select().from(sessions).where(others).orderBy(desc(sessions.ended_at)).limit(SEARCHED.titles);
+  const words = storableText(q)
+    .split(/\s+/)
+    .map((word) => sql`strpos(lower(title), lower(${word})) > 0`);
+  const where = sql`${SESSION_KEY} in (
+    select session, team from json_to_recordset(${JSON.stringify(matches)}::text::json) as found(session text, team text)
+    union select session, team from ${sessions} where starts_with(session, ${storableLabel(q)})
+    union select session, team from (select session, team, ${TITLE} as title from ${latest} as sessions offset 0) as titled
+      where ${and(...words)})`;
+  return { where, capped: matches.length === limit };
+}
+
+/** Keeps `sessions` to the actor's teams and the filters. A session is in a time range if any part of it is. */
+export async function sessionConditions(actor: Actor, filters: Filters): Promise<{ where?: SQL; capped: boolean }> {
+  const { signal, skill, cause } = filters;
+  const { from, to } = await resolveRange(filters);
+  const labels = (['team', 'user', 'project', 'origin'] as const).map((name) =>
+    filters[name] ? sql`${sessions[name]} = ${storableLabel(filters[name])}` : undefined,
+  );
+  const signalled = db()
+    .select({ session: signals.session, team: signals.team })
+    .from(signals)
+    .where(signalCondition(filters));
+  const where = and(
+    readableTeams(actor, sessions.team),
+    ...labels,
+    from && gte(sessions.ended_at, from),
+    to && lt(sessions.started_at, to),
+    signal && inArray(SESSION_KEY, signalled),
+    skill && !signal ? sql`${sessions.skills} ? ${trafficName(skill)}` : undefined,
+    cause ? withCause(cause) : undefined,
+  );
+  const q = filters.q?.trim();
+  if (!q) return { where, capped: false };
+  const found = await search(actor, q, filters, where);
+  return { where: and(where, found.where), capped: found.capped };
+}
