@@ -17,8 +17,6 @@ const config: NextConfig = {
   experimental: { turbopackSourceMaps: false, turbopackInputSourceMaps: false },
   agentRules: false,
   images: { unoptimized: true },
-  // Links to a session's earlier address are still about, and their query is passed on.
-  redirects: async () => [{ source: '/captures/session', destination: '/sessions/view', permanent: false }],
 };
 
 export default config;

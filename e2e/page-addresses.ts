@@ -28,6 +28,7 @@ export const PAGES: Record<string, PageAddress> = {
   '/benchmarks/[id]': { address: ({ benchmark }) => `/benchmarks/${benchmark}`, shows: 'Best trade-offs' },
   '/captures': { shows: /[\d,]{5,} captures/ },
   '/captures/[id]': { address: ({ capture }) => `/captures/${capture}`, shows: 'Whole session' },
+  '/captures/session': { address: ({ session }) => `/captures/session?${session}`, shows: 'Turn 1' },
   '/compare': {
     address: () => '/compare?baseline=product-catalogue-v2&candidate=product-catalogue-v3',
     shows: 'Regressed',

@@ -110,6 +110,7 @@ export const RULES: Record<string, Rule> = {
   'page /alerts': own('read'),
   'page /captures': own('read'),
   'page /captures/[id]': aimed('read', (t) => withId(t.capture)),
+  'page /captures/session': aimed('read', (t) => ({ session: t.session })),
   'page /sessions': own('read'),
   'page /sessions/view': aimed('read', (t) => ({ session: t.session })),
   'page /failures': own('read'),

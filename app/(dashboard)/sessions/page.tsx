@@ -73,21 +73,22 @@ export default async function SessionsPage({ searchParams }: RouteProps): Promis
   const actor = await requireActor();
   const { page, sort, ...filters } = await loadParams(searchParams);
   const query = { ...filters, ...resolveRange(filters, await viewerZone()), sort } as SessionListQuery;
-  const [list, stats] = await Promise.all([
+  const [list, counted] = await Promise.all([
     attempt(readPage(actor, query, page ?? 1)),
     attempt(sessionStats(actor, { ...query, signal: undefined })),
   ]);
+  const stats = counted.error === undefined ? counted.value : undefined;
   const facets = await sessionFacets(actor);
   const filtered = Object.values({ ...filters, tz: null }).some(Boolean);
   return (
     <Page
       title="Sessions"
-      description={`What people asked of their agents, and how it went.${stats.value?.sessions ? ` ${describe(stats.value)}.` : ''}`}
+      description={`What people asked of their agents, and how it went.${stats?.sessions ? ` ${describe(stats)}.` : ''}`}
     >
       <PinZone params={filters} />
       <UnreadNotice actor={actor} />
-      <SessionFilterBar facets={facets} stats={stats.value} />
-      {list.value?.capped && (
+      <SessionFilterBar facets={facets} stats={stats} />
+      {list.error === undefined && list.value.capped && (
         <Notice>These words are common, so older sessions may be missing. Add a word, or choose a time range.</Notice>
       )}
       {list.error === undefined ? (
