@@ -8,6 +8,7 @@ import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { describeTokenChange } from '@/core/skills/skill-tokens';
 import { excerpt } from '@/core/text';
+import { rereadSome } from '@/services/captures/analysis/refresh-sessions';
 import { startDatabase } from '@/services/database';
 import { diffSkillVersions } from '@/services/skills/diff-versions';
 import { getSkillUsage } from '@/services/skills/get-usage';
@@ -28,9 +29,10 @@ function versionNumber(text: string): number {
   return Number(digits);
 }
 
-/** Starts the database, and takes in what has changed on disk. */
+/** Starts the database, and takes in what has changed on disk and what traffic has shown. */
 async function openLibrary(): Promise<void> {
   await startDatabase();
+  while (await rereadSome(LOCAL_ACTOR));
   for (const notice of (await syncWorkspace(LOCAL_ACTOR)).notices) note(`Warning: ${notice}`);
 }
 
@@ -41,14 +43,19 @@ async function lint(paths: string[], { failOnWarnings }: { failOnWarnings?: bool
 }
 
 async function usage({ team }: Options): Promise<void> {
-  await startDatabase();
+  await openLibrary();
   report(await getSkillUsage(LOCAL_ACTOR, { team }), describeUsage);
 }
 
 async function list({ team }: Options): Promise<void> {
   await openLibrary();
   const skills = await listSkills(LOCAL_ACTOR, { team });
-  const rows = skills.map((skill) => [skill.name, `v${skill.version}`, skill.team, excerpt(skill.description, 70)]);
+  const rows = skills.map((skill) => [
+    skill.name,
+    `v${skill.version}${skill.seen_in_traffic ? ', seen in traffic' : ''}`,
+    skill.team,
+    excerpt(skill.description, 70),
+  ]);
   const none = 'No skills yet. Put one in this workspace, or use skills add PATH or skills install GIT_URL.';
   report(skills, () => (rows.length === 0 ? none : table(['Skill', 'Version', 'Team', 'Description'], rows)));
 }

@@ -24,12 +24,13 @@ export function describeUsage(skills: SkillUsage[]): string {
     isNeverLoaded({ name, loaded, listed }) ? 'never loaded' : formatCount(loaded?.loads ?? 0),
     formatShare(failureRate(loaded)),
     loaded ? formatUsd(loaded.cost_per_load_usd) : UNKNOWN,
+    loaded ? formatUsd(loaded.cost_usd) : UNKNOWN,
     formatShare(listed?.share),
     formatCompact(listed?.tokens),
     listed ? formatUsd(listed.cost_usd) : UNKNOWN,
   ]);
   return table(
-    ['Skill', 'Loads', 'Failing', 'Cost per load', 'Listed on', 'Tokens on listing', 'Spent on listing'],
+    ['Skill', 'Loads', 'Failing', 'Cost per load', 'Cost', 'Listed on', 'Tokens on listing', 'Spent on listing'],
     rows,
   );
 }

@@ -10,7 +10,7 @@ import { skillLoads } from '@/core/skills/loads';
 const says = (role, text) => ({ type: 'message', role, content: [{ type: 'input_text', text }] });
 const exec = (input) => ({ type: 'custom_tool_call', call_id: 'call_1', name: 'exec', input });
 const codexCall = (input, output) => ({ request: { input }, response: { object: 'response', output } });
-const loadsOf = (record) => skillLoads(record, readCapture(record));
+const loadsOf = (record) => skillLoads(record, readCapture(record)).filter(({ event }) => !event);
 const command = (exit_code, output) => JSON.stringify({ wall_time_seconds: 0.1, exit_code, output });
 
 /** The calls of a reply with this script, once the next request has brought what it printed. */
@@ -55,7 +55,9 @@ describe("Codex's scripts in live traffic", () => {
 
   it('show the skill and the server that later calls are paid for', () => {
     const script = exec('await tools.exec_command({cmd: "cat r0/tally/SKILL.md"}); await tools.mcp__desk__hours({})');
-    expect(loadsOf(codexCall([says('user', 'Total it')], [script]))).toEqual([{ skill: 'tally', prompt: 'Total it' }]);
+    expect(loadsOf(codexCall([says('user', 'Total it')], [script]))).toEqual([
+      { skill: 'tally', prompt: 'Total it', by_reading: true },
+    ]);
     const later = codexCall([script], [says('assistant', '42')]);
     expect(loadsOf(later)).toEqual([]);
     expect(costKeys(later, readCapture(later))).toEqual({ active_skill: 'tally', mcp_server: 'desk' });
@@ -74,8 +76,8 @@ describe('a skill load in live traffic', () => {
 
   it.each([
     ['skill', { name: 'tally' }, ['tally']],
-    ['shell', { command: ['bash', '-lc', 'cat a/one/SKILL.md a/two/SKILL.md'] }, ['one', 'two']],
-    ['exec_command', { cmd: 'sed -n 1,80p SKILL.md', workdir: '/skills/tally' }, ['tally']],
+    ['shell', { command: ['bash', '-lc', 'cat r0/one/SKILL.md r0/two/SKILL.md'] }, ['one', 'two']],
+    ['exec_command', { cmd: 'sed -n 1,80p SKILL.md', workdir: '/.agents/skills/tally' }, ['tally']],
     ['exec_command', { cmd: 'cat > skills/tally/SKILL.md' }, []],
     ['Bash', { command: 'cat skills/tally/SKILL.md' }, []],
     ['constructor', {}, []],

@@ -37,3 +37,37 @@ export function skillReads(script: string, startFolder = ''): { reads: SkillRead
   }
   return { reads, only };
 }
+
+/** The folders from which clients offer skills. A worktree inside a client's folder is none of them. */
+const INSTALLED = new RegExp(
+  [
+    String.raw`(?:^|/)(?:\.(?:agents|claude|codex|gemini|opencode|cursor|copilot)[\w-]*|\.config/(?:opencode|agents)|etc/codex|\$\{?(?:CODEX_HOME|CLAUDE_CONFIG_DIR)[^/]*)/(?!worktrees/)(?:[^/]+/)?(?:skills?|plugins|extensions)/`,
+    String.raw`/skills/\.system/`,
+    // Codex shortens the folders in its listing to r0, r1 and so on.
+    String.raw`(?:^|/)r\d+/[^/]+/SKILL\.md$`,
+  ].join('|'),
+);
+
+/** The skill whose SKILL.md this is, if it lies in a client's skill or plugin folders. */
+export function installedSkill(path: string): string | null {
+  const plain = path.slice(-1000).replace(/[\\/]+/g, '/');
+  return (INSTALLED.test(plain) && SKILL_FILE.exec(plain)?.[1]) || null;
+}
+
+/** The lines that a script's commands print. They are all of them unless `head`, `tail` or `sed` chooses some. */
+export function printedLines(script: string): { first: number; last: number } {
+  const commands = simpleCommands(script.slice(0, LONGEST_SCRIPT));
+  const ranges = commands.flatMap(({ words: [program = '', ...given] }): [number, number][] => {
+    const count = Number(/(?:^| )(?:-n ?|--lines[= ]|-)\+?(\d+)/.exec(given.join(' '))?.[1] ?? 10);
+    if (program.endsWith('head')) return [[1, given.some((word) => /^(?:-c|--bytes)/.test(word)) ? 0 : count]];
+    if (program.endsWith('tail')) return [[given.includes('+1') ? 1 : 2, Infinity]];
+    if (!program.endsWith('sed')) return [];
+    const [, first = 1, last = 0] = given.map((word) => /^(\d+),(\d+|\$)p$/.exec(word)).find(Boolean) ?? [];
+    return [[Number(first), last === '$' ? Infinity : Number(last)]];
+  });
+  return {
+    first: ranges.length > 0 ? Math.min(...ranges.map(([first]) => first)) : 1,
+    // Of several ranges, the output does not tell whether any was cut short.
+    last: ranges.length > 1 ? 0 : (ranges[0]?.[1] ?? Infinity),
+  };
+}

@@ -1,9 +1,10 @@
 import { latestTurn } from '@/core/captures/user-prompts';
 import { callsMentioning } from '@/core/clients/codex-script';
 import { serverOfTool } from '@/core/context/tool-server';
-import type { Capture, ToolCall } from '@/core/records/capture';
+import type { Capture, Part, ToolCall } from '@/core/records/capture';
 import { type CaptureRecord, isWhole } from '@/core/records/record';
-import { latestSkill, trafficName } from '@/core/skills/loads';
+import { latestSkill, namedSkills } from '@/core/skills/loads';
+import { editedSkills } from '@/core/skills/skill-calls';
 
 /** A cost is never split, so that every grouping sums to the same total. */
 export interface CostKeys {
@@ -35,11 +36,13 @@ function latestServer({ tool_calls, conversation }: Capture): string | null {
  * server that it called last. `analyseSession` fills in the rest from the calls before it.
  */
 export function costKeys(record: CaptureRecord, capture: Capture): CostKeys {
-  const { skills } = record;
+  const named = namedSkills(record);
   const messages = isWhole(record) || record.run ? capture.conversation : latestTurn(capture.conversation);
-  const skill = latestSkill(messages, capture.tool_calls) ?? (skills?.length === 1 ? skills[0]?.name : null);
+  const skill = latestSkill(messages, capture.tool_calls) ?? (named.length === 1 ? named[0] : null);
+  const edits = (part: Part): boolean => part.type === 'tool_call' && editedSkills(part).includes(skill ?? '');
+  const isEdited = skill && !record.run && capture.conversation.some(({ parts }) => parts.some(edits));
   return {
-    active_skill: skill ? trafficName(skill) : null,
+    active_skill: skill && !isEdited ? skill : null,
     mcp_server: latestServer(capture),
   };
 }

@@ -1,127 +1,150 @@
+import { answeredCalls } from '@/core/captures/answered-calls';
+import { toolCallsOf } from '@/core/captures/tool-calls';
 import { lastAssistantTurn } from '@/core/captures/turn-keys';
-import { newestPrompt } from '@/core/captures/user-prompts';
-import { callsMentioning } from '@/core/clients/codex-script';
-import { CLIENT_PROFILES, meaningsOf } from '@/core/clients/profiles';
-import { skillReads } from '@/core/clients/skill-reads';
-import { asObject, asText } from '@/core/json';
-import { storableLabel } from '@/core/label';
-import type { Capture, Message, Part } from '@/core/records/capture';
-import type { CaptureRecord } from '@/core/records/record';
-import { READ_SKILL } from '@/core/records/tool-names';
+import { newestPrompt, typedCommand } from '@/core/captures/user-prompts';
+import { digest } from '@/core/digest';
+import type { Capture, Message } from '@/core/records/capture';
+import { type CaptureRecord, isLog, isWhole } from '@/core/records/record';
 import { excerpt, storableText } from '@/core/text';
+import type { SeenText } from './seen-text';
+import {
+  type Call,
+  type CalledSkill,
+  calledSkills,
+  editedSkills,
+  type HandedSkill,
+  handedSkills,
+  injectedSkill,
+  loadFailed,
+  skillOfCall,
+  skillsOfCall,
+  trafficName,
+} from './skill-calls';
 
-/** The tools whose job is to load a skill. */
-export const SKILL_TOOLS: ReadonlySet<string> = new Set([
-  READ_SKILL,
-  ...CLIENT_PROFILES.flatMap((profile) =>
-    Object.keys(profile.tools).filter((name) => meaningsOf(profile, { name })[0]?.name === READ_SKILL),
-  ),
-]);
+export { injectedSkill, SKILL_TOOLS, skillOfCall, skillsOfCall, trafficName } from './skill-calls';
 
 const PROMPT_LENGTH = 1000;
 const MOST_LOADS = 100;
 
+/** `text` and `partial_text`: the capture has what a load gave. `failed`: the reply before it asked in vain. */
+export type SkillEventKind = 'text' | 'partial_text' | 'failed' | 'edited';
+
+/** A load or, with an `event`, what a capture tells of the loads in its session. */
 export interface SkillLoad {
   skill: string;
   /** The request that the skill was loaded for. */
   prompt: string | null;
+  by_reading?: true;
+  event?: SkillEventKind;
+  text_hash?: string;
 }
 
-interface Call {
-  name: string;
-  arguments?: unknown;
-}
-
-/** Claude Code calls a plugin's skill `plugin:name`, and a typed one `/name`. */
-export function trafficName(name: string): string {
-  return storableLabel(name.slice(name.lastIndexOf(':') + 1).replace(/^\//, '') || name);
-}
-
-/** Every call of an import is looked at several times, and most are of other tools. */
-const MAY_LOAD: ReadonlySet<string> = new Set([
-  ...SKILL_TOOLS,
-  ...CLIENT_PROFILES.flatMap(({ loads_by_reading, tools }) =>
-    loads_by_reading ? Object.keys(tools).filter((name) => tools[name]?.({})[0]?.name === 'bash') : [],
-  ),
-]);
-
-function skillsOfOneCall(call: Call): string[] {
-  if (!MAY_LOAD.has(call.name)) return [];
-  const given = asObject(call.arguments);
-  if (call.name === READ_SKILL) return [asText(given.name ?? given.skill) ?? []].flat();
-  return CLIENT_PROFILES.flatMap((profile) => {
-    if (!SKILL_TOOLS.has(call.name) && !profile.loads_by_reading) return [];
-    return meaningsOf(profile, call).flatMap(({ name, arguments: input }) => {
-      if (name === READ_SKILL) return asText(input.name) ?? [];
-      return skillReads(asText(input.command) ?? '', asText(given.workdir) ?? '').reads.map((read) => read.name);
-    });
-  });
-}
-
-/** The skills that a call reads: with a skill tool, or with the shell of a client that has none. */
-export function skillsOfCall(call: Call): string[] {
-  return callsMentioning('SKILL.md', call).flatMap(skillsOfOneCall);
-}
-
-export function skillOfCall(call: Call): string | null {
-  return skillsOfCall(call).at(-1) ?? null;
-}
-
-/** The skill that a client hands its model in this text, as it does when the user names one. */
-export function injectedSkill(part: Part): string | null {
-  if (part.type !== 'text') return null;
-  return CLIENT_PROFILES.map(({ injected_skill }) => injected_skill?.exec(part.text)?.[1]).find(Boolean) ?? null;
-}
-
-/** The skill that a conversation read or was handed last. */
+/** The skill that a conversation read or was handed last. A call that failed or was declined read none. */
 export function latestSkill(conversation: readonly Message[], calls: readonly Call[] = []): string | null {
-  let skill = calls.map(skillOfCall).findLast(Boolean);
+  let skill = calls.map((call) => (loadFailed(call) ? null : skillOfCall(call))).findLast(Boolean);
   for (let index = conversation.length - 1; !skill && index >= 0; index--) {
     const { role, parts = [] } = conversation[index] ?? {};
-    const skillOf = (part: Part): string | null =>
-      part.type === 'tool_call' ? skillOfCall(part) : role === 'user' ? injectedSkill(part) : null;
-    skill = parts.map(skillOf).findLast(Boolean);
+    if (role === 'user' && parts.some(injectedSkill)) {
+      const before = conversation.slice(0, index + 1);
+      skill = handedSkills(before.slice(lastAssistantTurn(before)?.end)).at(-1)?.skill;
+    } else if (parts.some((part) => part.type === 'tool_call' && skillOfCall(part))) {
+      const asked = parts.filter(({ type }) => type === 'tool_call').length;
+      skill = latestSkill([], toolCallsOf(conversation.slice(index)).slice(0, asked));
+    }
   }
   return skill ? trafficName(skill) : null;
 }
 
-/** Reading one of a skill's other files is no new load. */
-function loadedBy(call: Call): string[] {
-  return (asText(asObject(call.arguments).file) || 'SKILL.md') === 'SKILL.md'
-    ? skillsOfCall(call).map(trafficName)
-    : [];
+/** The skills that a record names itself. Those of a log are an importer's reading of its calls, failed ones included. */
+export function namedSkills({ origin = 'upload', skills = [] }: CaptureRecord): string[] {
+  return isLog(origin) ? [] : (skills?.flatMap(({ name }) => (name ? trafficName(name) : [])) ?? []);
 }
 
 function storablePrompt(messages: Message[]): string | null {
-  const typed = newestPrompt(messages);
+  const commands = messages.at(-1)?.parts.map((part) => (part.type === 'text' ? typedCommand(part.text) : null));
+  const typed = commands?.findLast(Boolean) ?? newestPrompt(messages);
   return typed ? storableText(excerpt(typed, PROMPT_LENGTH)) : null;
 }
 
 function promptBefore(conversation: Message[], skill: string): string | null {
   const loading = conversation.findLastIndex(({ parts }) =>
-    parts.some((part) => part.type === 'tool_call' && loadedBy(part).includes(skill)),
+    parts.some((part) => part.type === 'tool_call' && skillsOfCall(part).map(trafficName).includes(skill)),
   );
   return storablePrompt(conversation.slice(0, loading < 0 ? undefined : loading));
 }
 
-/** Skills that the user's new message named. One that comes with a tool's result was loaded by that tool. */
-function typedLoads({ exchanges, error }: Capture): SkillLoad[] {
-  const sent = exchanges.at(-1)?.request.messages ?? [];
-  const fresh = sent.slice(lastAssistantTurn(sent)?.end).filter(({ role }) => role !== 'system');
-  const parts = fresh.flatMap((message) => message.parts);
-  // A request that failed is sent again.
-  if (error !== null || parts.some(({ type }) => type === 'tool_result')) return [];
-  const skills = parts.flatMap((part) => injectedSkill(part) ?? []).slice(0, MOST_LOADS);
-  return skills.map((skill) => ({ skill: trafficName(skill), prompt: storablePrompt(fresh) }));
+interface Found {
+  /** By the capture's own tool calls. */
+  called: CalledSkill[];
+  /** By those of the reply before, whose results its request brings. */
+  answered: CalledSkill[];
+  handed: HandedSkill[];
+  fresh: Message[];
 }
 
-/** The skills that a capture of real traffic loads. A trial has none: its `skills` are those that it was offered. */
+function findSkills(record: CaptureRecord, { exchanges, tool_calls, conversation }: Capture): Found {
+  const request = exchanges.at(-1)?.request;
+  const sent = request?.messages ?? [];
+  const fresh = isWhole(record) ? conversation : sent.slice(lastAssistantTurn(sent)?.end);
+  const bringsResults = request && !isWhole(record) && record.revision === undefined;
+  // Results that were filled in from the next request are that request's to tell of.
+  const isInferred = record.inferred?.includes('tool_calls');
+  return {
+    called: calledSkills(tool_calls).map((load) => (isInferred ? { ...load, seen: null } : load)),
+    answered: bringsResults ? calledSkills(answeredCalls(request)) : [],
+    handed: handedSkills(fresh),
+    fresh,
+  };
+}
+
+function textsOf({ called, answered, handed }: Found): Map<string, SeenText> {
+  const texts = new Map<string, SeenText>();
+  for (const { skill, seen } of [...called, ...answered, ...handed]) {
+    if (seen?.text && (seen.whole || !texts.has(skill))) texts.set(skill, seen);
+  }
+  return texts;
+}
+
+/** By skill, the text that a capture brings for a load: its own, or that of the call before it. */
+export function seenTexts(record: CaptureRecord, capture: Capture): Map<string, SeenText> {
+  return textsOf(findSkills(record, capture));
+}
+
+/** What a capture of real traffic loads, and tells of other loads. A trial's `skills` are only those that it was offered. */
 export function skillLoads(record: CaptureRecord, capture: Capture): SkillLoad[] {
   if (record.run || record.origin === 'benchmark') return [];
-  const called = capture.tool_calls.flatMap(loadedBy);
-  const named = record.skills?.flatMap(({ name }) => (name ? trafficName(name) : [])) ?? [];
-  const loads = [...new Set([...called, ...named])]
-    .slice(0, MOST_LOADS)
-    .map((skill) => ({ skill, prompt: promptBefore(capture.conversation, skill) }));
-  return [...new Map([...loads, ...typedLoads(capture)].map((load) => [load.skill, load])).values()];
+  const found = findSkills(record, capture);
+  const { called, answered, handed, fresh } = found;
+  const loads = new Map<string, SkillLoad>();
+  const named = namedSkills(record).flatMap((skill) =>
+    called.some((load) => load.skill === skill) ? [] : { skill, by_reading: false },
+  );
+  for (const { skill, by_reading } of [...called.filter(({ failed }) => !failed), ...named].slice(0, MOST_LOADS)) {
+    loads.set(skill, { skill, prompt: promptBefore(capture.conversation, skill), ...(by_reading && { by_reading }) });
+  }
+  // A request that failed is sent again, but a log has each message once.
+  if (capture.error === null || record.revision !== undefined) {
+    for (const { skill } of handed.filter(({ typed }) => typed).slice(0, MOST_LOADS))
+      loads.set(skill, { skill, prompt: storablePrompt(fresh) });
+  }
+  const events = (event: SkillEventKind, skills: string[]): SkillLoad[] =>
+    [...new Set(skills)].slice(0, MOST_LOADS).map((skill) => ({ skill, prompt: null, event }));
+  const refused = answered.filter(({ skill }) => answered.every((load) => load.skill !== skill || load.failed));
+  const texts = [...textsOf(found)].slice(0, MOST_LOADS).map(
+    ([skill, { text, whole }]): SkillLoad => ({
+      skill,
+      prompt: null,
+      event: whole ? 'text' : 'partial_text',
+      text_hash: digest(text),
+    }),
+  );
+  return [
+    ...loads.values(),
+    ...texts,
+    ...events(
+      'failed',
+      refused.map(({ skill }) => skill),
+    ),
+    ...events('edited', capture.tool_calls.flatMap(editedSkills)),
+  ];
 }

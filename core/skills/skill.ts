@@ -32,4 +32,6 @@ export interface SkillVersion extends SkillSnapshot {
   team: string;
   /** Null for a proposal's candidate, which gets its number when it is approved. */
   version: number | null;
+  /** It has only the text that agents were given, perhaps without its frontmatter. */
+  seen_in_traffic?: boolean;
 }

@@ -1,17 +1,18 @@
-/** How many of a skill's latest loads its failure rate and cost are taken from. */
+/** How many of a skill's latest loads its failure rate is taken from. */
 export const LOADS_EXAMINED = 200;
 export const LISTING_DAYS = 30;
 
 export interface LoadFigures {
   loads: number;
   last_loaded_at: string;
-  /** The latest loads, which the figures below describe. */
-  examined: number;
-  failed: number;
-  /** Means over a load and the calls that follow it, up to the answer. */
+  /** Of all calls of real traffic in which it was at work, as Costs has it. */
+  cost_usd: number | null;
   tokens_per_load: number | null;
   cost_per_load_usd: number | null;
-  /** The newest captures in which such work failed. */
+  /** The latest loads, and those of them after which it met a failure that is not routine. */
+  examined: number;
+  failed: number;
+  /** The newest captures with such a failure. */
   failing_captures: string[];
 }
 

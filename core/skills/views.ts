@@ -11,6 +11,8 @@ export interface SkillSummary {
   path: string | null;
   /** It is out of the library, and kept for the runs and proposals that refer to it. */
   removed: boolean;
+  /** Only traffic has shown it, so there is no folder behind this version. */
+  seen_in_traffic: boolean;
   /** When the current version was first stored, in ISO 8601. */
   created_at: string;
 }
@@ -23,6 +25,8 @@ export interface VersionSummary {
   files: string[];
   /** The commit that it was imported or installed from. */
   source: string | null;
+  /** It has only the text that agents were given, and was first loaded at `created_at`. */
+  seen_in_traffic: boolean;
   created_by: string;
   created_at: string;
 }

@@ -43,6 +43,8 @@ export const skillVersions = pgTable(
     source: text(),
     /** This machine's files or repository have held it, which they have not for one that was only sent or proposed. */
     from_disk: boolean().notNull().default(false),
+    /** It was recovered from captures, so it has the text of SKILL.md alone, and goes when their content does. */
+    seen_in_traffic: boolean().notNull().default(false),
     created_by: text().notNull(),
     created_at: instant().notNull().defaultNow(),
   },

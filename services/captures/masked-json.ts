@@ -13,7 +13,7 @@ export function usageOf(record: CaptureRecord, team: string): CaptureRecord {
     prepareCapture(record, team, {}),
   );
   const timestamp = row.timestamp.toISOString();
-  const loaded_skills = loads.map(({ skill }) => skill);
+  const loaded_skills = loads.flatMap(({ skill, event }) => (event ? [] : skill));
   const line = usageOnlyRecord(
     { ...row, id: former_id ?? row.id },
     { trial: trial?.row ?? null, run: trial?.run ?? null, loaded_skills, fingerprint },

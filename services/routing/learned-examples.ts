@@ -22,7 +22,8 @@ export async function withLearnedExamples(
     cross join lateral (
       select prompt from skill_loads join captures on captures.id = capture_id
       where skill = wanted.skill and skill_loads.team = any(${readable}::text[]) and prompt is not null and failure_kind is null
-        and (skill_loads.team = ${team} or not exists (select from skills where team = skill_loads.team and name = skill))
+        and (skill_loads.team = ${team} or not exists (
+          select from skills join skill_versions on skill_id = skills.id where team = skill_loads.team and name = skill and not seen_in_traffic))
       order by skill_loads.timestamp desc limit ${NEWEST_LOADS}
     ) loads
     group by wanted.skill`;

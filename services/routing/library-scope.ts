@@ -35,6 +35,8 @@ function probesOf({ benchmark, skills }: Subject, known: ReadonlyMap<string, str
 async function offeredSkills(actor: Actor, team: string): Promise<SkillSummary[]> {
   const byFile = new Map<string, SkillSummary>();
   for (const skill of await listSkills(actor, { team })) {
+    // Clients leave out the description of a skill that they load, and routing is all about it.
+    if (skill.seen_in_traffic) continue;
     const file = await fileOf(actor, skill);
     const key = pathOnDisk(skill) ?? skill.name;
     if (!file.gone && (!byFile.has(key) || file.name === skill.name)) byFile.set(key, skill);

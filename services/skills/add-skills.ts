@@ -106,7 +106,7 @@ export async function addSkills(actor: Actor, paths: string[], given: AddOptions
       ? { name: options.name, namesake: null, home: skill.path }
       : await placeOf(actor, skill, library, (path) => searched.has(path));
     if (!paths.includes(file)) searched.add(skill.path);
-    const previous = library.find((stored) => stored.name === name);
+    const previous = library.find((stored) => stored.name === name && !stored.seen_in_traffic);
     const history = options.history ? await recordHistory(actor, skill.path, name, team) : undefined;
     const { description, version } = await recordSkillVersion(
       actor,

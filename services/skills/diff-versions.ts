@@ -1,5 +1,6 @@
 import type { Actor } from '@/core/access/actor';
 import { tokenCounter } from '@/core/count-tokens';
+import { comparable } from '@/core/skills/comparable';
 import { diffSkills } from '@/core/skills/diff-skills';
 import type { SkillDiff } from '@/core/skills/skill-diff';
 import { skillPatch } from '@/core/skills/skill-patch';
@@ -25,9 +26,12 @@ export async function diffSkillVersions(
   const team = await teamOfSkill(actor, name, named);
   const skill = await getSkill(actor, name, team);
   const target = to ?? skill.version;
-  const numbers = { from: from ?? (target - 1 || skill.versions.length), to: target };
-  const next = await findSkillVersion(actor, { name, team, version: numbers.to });
-  const old = await findSkillVersion(actor, { name, team, version: numbers.from });
+  const numbers = {
+    from: from ?? (skill.versions.find(({ version }) => version < target) ?? skill.versions[0])?.version ?? target,
+    to: target,
+  };
+  const wanted = await findSkillVersion(actor, { name, team, version: numbers.to });
+  const [old, next] = comparable(await findSkillVersion(actor, { name, team, version: numbers.from }), wanted);
   const count = await tokenCounter();
   const tokens = { from: skillTokens(old, count), to: skillTokens(next, count) };
   return { name, ...numbers, ...diffSkills(old, next), patch: skillPatch(old, next), tokens };

@@ -15,7 +15,7 @@ useTestDatabase();
 const prompts = async ({ team }) =>
   (await pg()`select prompt from skill_loads where team = ${team} order by timestamp`).map(({ prompt }) => prompt);
 
-it('follows a load to its answer, and prices the listing of a skill that is never loaded', async () => {
+it('follows a load to the end of its turn, and prices the listing of a skill that is never loaded', async () => {
   const actor = teamActor();
   const records = [...skillConversation(1), ...skillConversation(2, 'HTTP 500 broken'), ...skillConversation(3)];
   const ids = await storedIds(actor, records);

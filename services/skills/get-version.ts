@@ -25,7 +25,8 @@ export async function findSkillVersion(
   const number = wanted.version ?? skill.version;
   const found = skill.versions.find(({ version }) => version === number);
   if (found) return getSkillVersion(actor, found.id);
-  const known = skill.versions.length === 1 ? 'only v1' : `v1 to v${skill.versions.length}`;
+  const [newest, oldest] = [skill.versions[0]?.version, skill.versions.at(-1)?.version];
+  const known = newest === oldest ? `only v${newest}` : `v${oldest} to v${newest}`;
   throw new SkillgaugeError('not_found', `The skill "${skill.name}" has no v${number}. It has ${known}.`);
 }
 
@@ -36,7 +37,7 @@ async function load(condition: SQL | undefined): Promise<SkillVersion | null> {
     .innerJoin(skills, eq(skills.id, skillVersions.skill_id))
     .where(condition);
   if (row === undefined) return null;
-  const { id, version, skill_id, files } = row.stored;
+  const { id, version, skill_id, files, seen_in_traffic } = row.stored;
   const hashes = files.map((file) => file.hash);
   const contents = await db()
     .select()
@@ -47,5 +48,5 @@ async function load(condition: SQL | undefined): Promise<SkillVersion | null> {
     files.map(({ hash, ...file }) => ({ ...file, content: byHash.get(hash) as Buffer })),
     row.name,
   );
-  return { ...snapshot, id, version, team: row.team };
+  return { ...snapshot, id, version, team: row.team, ...(seen_in_traffic && { seen_in_traffic }) };
 }

@@ -13,5 +13,6 @@ export async function inspectSkill(
   skill: SkillSummary,
 ): Promise<{ tokens: SkillTokens; findings: LintFinding[] }> {
   const [version, count] = await Promise.all([findSkillVersion(actor, skill), tokenCounter()]);
-  return { tokens: skillTokens(version, count), findings: lintSkill(version, pathOnDisk(skill), count) };
+  const findings = version.seen_in_traffic ? [] : lintSkill(version, pathOnDisk(skill), count);
+  return { tokens: skillTokens(version, count), findings };
 }

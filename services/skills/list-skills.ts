@@ -8,10 +8,11 @@ import { skills, skillVersions } from '@/db/schema/skills';
 import { authorize, readableTeams } from '@/services/authorize';
 import { teamNamed } from '@/services/team-named';
 
-/** A skill that was only ever pinned has no current version, so its newest stands in. */
+/** A skill that was only pinned or seen has no current version, so its newest stands in: a whole folder, if it has one. */
 const shownVersion = sql`coalesce(
   ${skills.current_version},
-  (select max(newest.version) from skill_versions newest where newest.skill_id = ${skills.id})
+  (select version from skill_versions newest where newest.skill_id = ${skills.id} and version is not null
+    order by seen_in_traffic, case when seen_in_traffic then created_at end desc, version desc limit 1)
 )`;
 
 interface SkillQuery {
@@ -38,6 +39,7 @@ export async function listSkills(
       team: skills.team,
       path: skills.path,
       removed: skills.removed,
+      seen_in_traffic: skillVersions.seen_in_traffic,
       created_at: skillVersions.created_at,
     })
     .from(skills)

@@ -10,6 +10,7 @@ import { skillFiles, skills, skillVersions } from '@/db/schema/skills';
 import { assertSkillOpenTo } from '@/services/access/ownership';
 import { authorize } from '@/services/authorize';
 import { ensureTeam } from '@/services/teams/ensure-team';
+import { replaceSeenVersion } from './traffic-versions';
 
 type Made = { source?: string; created_by?: string; created_at?: Date };
 
@@ -51,8 +52,13 @@ export async function recordSkillVersion(
       (await findStored(tx, skillId, snapshot, from_disk || Boolean(candidate))) ??
       (await store(tx, skillId, snapshot, { created_by: actor.name, ...made }));
     if (candidate) return found;
-    if (from_disk) await tx.update(skillVersions).set({ from_disk }).where(eq(skillVersions.id, found.id));
-    const version = found.version ?? (await giveNumber(tx, skillId, found.id));
+    if (from_disk || current) {
+      const marks = { seen_in_traffic: false, ...(from_disk && { from_disk }) };
+      await tx.update(skillVersions).set(marks).where(eq(skillVersions.id, found.id));
+    }
+    const version =
+      found.version ??
+      (await giveNumber(tx, skillId, found.id, await replaceSeenVersion(tx, { id: skillId, team }, snapshot)));
     if (current) {
       const place = path === undefined ? {} : { path: shownPath(path, workspaceRoot()) };
       await tx
@@ -67,7 +73,7 @@ export async function recordSkillVersion(
 }
 
 /** Creates the skill if need be. Its row stays locked, so commands that run at once number their versions in turn. */
-async function lockSkill(tx: Transaction, team: string, name: string): Promise<string> {
+export async function lockSkill(tx: Transaction, team: string, name: string): Promise<string> {
   const rows = await tx
     .insert(skills)
     .values({ team, name })
@@ -115,7 +121,7 @@ async function store(
   tx: Transaction,
   skillId: string,
   snapshot: SkillSnapshot,
-  made: Made & { created_by: string },
+  made: Made & { created_by: string; seen_in_traffic?: boolean },
 ): Promise<Stored> {
   const contents = snapshot.files.map(({ content }) => ({
     skill_id: skillId,
@@ -137,8 +143,22 @@ async function store(
   return rows[0] as Stored;
 }
 
-async function giveNumber(tx: Transaction, skillId: string, id: string): Promise<number | null> {
-  const next = sql`(select coalesce(max(version), 0) + 1 from skill_versions where skill_id = ${skillId})`;
+async function giveNumber(tx: Transaction, skillId: string, id: string, freed?: number): Promise<number | null> {
+  const next = freed ?? sql`(select coalesce(max(version), 0) + 1 from skill_versions where skill_id = ${skillId})`;
   const rows = await tx.update(skillVersions).set({ version: next }).where(eq(skillVersions.id, id)).returning(STORED);
   return (rows[0] as Stored).version;
+}
+
+/** Numbers a text that was seen in traffic, and gives its id. It does not become current. The caller has locked the skill. */
+export async function storeSeenVersion(
+  tx: Transaction,
+  skillId: string,
+  snapshot: SkillSnapshot,
+  created_at: Date,
+): Promise<string> {
+  const made = { created_by: 'traffic', created_at, seen_in_traffic: true };
+  const { id, version } =
+    (await findStored(tx, skillId, snapshot, false)) ?? (await store(tx, skillId, snapshot, made));
+  if (version === null) await giveNumber(tx, skillId, id);
+  return id;
 }

@@ -2,6 +2,7 @@ import { workspaceRoot } from '@/adapters/env';
 import { shownPath } from '@/adapters/files/shown-path';
 import { type LocatedSkill, readSkillRemains } from '@/adapters/files/skill-folder';
 import type { Actor } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
 import { changedFiles } from '@/core/skills/changed-files';
 import type { SkillVersion } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
@@ -52,6 +53,12 @@ export async function restoreVersion(
   const team = await teamOfSkill(actor, name, named);
   authorize(actor, 'change', team);
   const wanted = await findSkillVersion(actor, { name, version, team });
+  if (wanted.seen_in_traffic) {
+    throw new SkillgaugeError(
+      'conflict',
+      `v${version} of "${name}" was only seen in traffic. It lacks the skill's other files, so it cannot be restored.`,
+    );
+  }
   return withSkillLock(wanted, async () => {
     const checkout = await recordCheckout(actor, wanted);
     await makeCurrent(actor, checkout, wanted, (tx) =>

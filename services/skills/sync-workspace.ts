@@ -15,6 +15,7 @@ import { getSkill } from './get-skill';
 import { listSkills } from './list-skills';
 import { findNamesake, isStillSkill, pathOnDisk } from './place-skill';
 import { recordSkillVersion } from './record-version';
+import { recoverSkills } from './recover-skills';
 
 /** The files are the owner's, whoever happens to be looking when they are read. */
 export const WORKSPACE: Actor = { ...LOCAL_ACTOR, name: 'workspace' };
@@ -77,8 +78,8 @@ async function syncFile(
 }
 
 /**
- * Takes in the workspace's skills, and the edits to every skill that was read from this disk. A skill that changed
- * within `quietMs` is left for later.
+ * Takes in the workspace's skills, the edits to every skill that was read from this disk, and then the texts that traffic
+ * has shown. A skill that changed within `quietMs` is left for later.
  */
 export async function syncWorkspace(actor: Actor, { quietMs = 0 }: { quietMs?: number } = {}): Promise<SyncReport> {
   const [stored, found] = await Promise.all([listSkills(WORKSPACE, { withRemoved: true }), findWorkspaceSkills()]);
@@ -99,5 +100,6 @@ export async function syncWorkspace(actor: Actor, { quietMs = 0 }: { quietMs?: n
     });
     if (notice && may(actor, 'read', owners[0]?.team ?? team)) notices.push(notice);
   }
+  await recoverSkills(actor);
   return { notices };
 }

@@ -44,7 +44,8 @@ async function teamsKeeping(files: string[]): Promise<string[]> {
 /** The teams whose agents load a skill of this name, unless they keep one of their own. */
 async function teamsLoading(name: string): Promise<string[]> {
   const loads = and(eq(skillLoads.team, teams.name), eq(skillLoads.skill, trafficName(name)));
-  const own = and(eq(skills.team, teams.name), eq(skills.name, name), ne(skills.team, DEFAULT_TEAM));
+  const hasFolder = sql`exists (select from skill_versions where skill_id = ${skills.id} and not seen_in_traffic and version is not null)`;
+  const own = and(eq(skills.team, teams.name), eq(skills.name, name), ne(skills.team, DEFAULT_TEAM), hasFolder);
   const rows = await db()
     .select({ name: teams.name })
     .from(teams)

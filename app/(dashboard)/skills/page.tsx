@@ -54,17 +54,21 @@ interface TrafficCardProps {
 async function TrafficCard({ usage, library, search }: TrafficCardProps): Promise<ReactNode> {
   const found = searchList(await usage, search, ({ name }) => name);
   if (found.length === 0) return null;
-  const stored = new Map(library.map((skill) => [trafficName(skill.name), skill]));
+  const stored = new Map(
+    library
+      .toSorted((a, b) => +b.seen_in_traffic - +a.seen_in_traffic)
+      .map((skill) => [trafficName(skill.name), skill]),
+  );
   const rows = found.map((row) => {
     const skill = stored.get(row.name);
     const href = skill ? skillHref(skill) : row.loaded && capturesHref({ skill: row.name });
     return { ...row, in_library: skill !== undefined, href };
   });
-  const description = `Failures and cost cover a load and the calls up to its answer, over the last ${LOADS_EXAMINED} loads. Listings are estimates for the latest ${LISTING_DAYS} days.`;
+  const description = `Cost covers every call in which a skill was at work, and failures those after its last ${LOADS_EXAMINED} loads. Listings are estimates for the latest ${LISTING_DAYS} days.`;
   return (
     <Card title="In real traffic" description={description} flush>
       <div id="traffic" className="scroll-mt-32">
-        <TrafficTable rows={rows.sort((a, b) => +b.in_library - +a.in_library)} />
+        <TrafficTable rows={rows} />
       </div>
     </Card>
   );

@@ -27,11 +27,12 @@ const SKILL_COLUMNS: Column<SkillRow>[] = [
     header: 'Skill',
     grow: true,
     sortValue: (skill) => skill.name,
-    cell: ({ name, description, gone, run }) => (
+    cell: ({ name, description, gone, run, seen_in_traffic }) => (
       <>
         <span className="flex flex-wrap items-center gap-x-1.5">
           <span className="truncate font-medium">{name}</span>
           {gone && <Badge tone="warn">Deleted or renamed</Badge>}
+          {seen_in_traffic && <Badge>Seen in traffic</Badge>}
           <SimulatedBadge model={run?.model} />
         </span>
         <span className="block truncate text-xs/5 text-muted">{description || 'No description'}</span>
@@ -45,7 +46,13 @@ const SKILL_COLUMNS: Column<SkillRow>[] = [
     (skill) => skill.version,
     (version) => `v${version}`,
   ),
-  numberColumn('listing', 'Listing tokens', (skill) => skill.listing_tokens, formatCount, 'md'),
+  numberColumn(
+    'listing',
+    'Listing tokens',
+    (skill) => (skill.seen_in_traffic ? undefined : skill.listing_tokens),
+    formatCount,
+    'md',
+  ),
   numberColumn('score', 'Score', ({ run }) => run?.score, formatScore),
   {
     id: 'verdict',
@@ -85,10 +92,11 @@ const TRAFFIC_COLUMNS: Column<TrafficRow>[] = [
     ),
   },
   numberColumn('loads', 'Loads', ({ loaded }) => loaded?.loads ?? 0, formatCount),
-  numberColumn('failing', 'Failing', ({ loaded }) => failureRate(loaded), formatShare),
+  numberColumn('failing', 'Failing', ({ loaded }) => failureRate(loaded), formatShare, 'sm'),
+  numberColumn('cost', 'Cost', ({ loaded }) => loaded?.cost_usd, formatUsd),
   numberColumn('cost_per_load', 'Cost per load', ({ loaded }) => loaded?.cost_per_load_usd, formatUsd, 'md'),
   numberColumn('listed_on', 'Listed on', ({ listed }) => listed?.share, formatShare, 'md'),
-  numberColumn('tokens_on_listing', 'Tokens on listing', ({ listed }) => listed?.tokens, formatCompact, 'md'),
+  numberColumn('tokens_on_listing', 'Tokens on listing', ({ listed }) => listed?.tokens, formatCompact, 'lg'),
   numberColumn('spent_on_listing', 'Spent on listing', ({ listed }) => listed?.cost_usd, formatUsd, 'sm'),
 ];
 

@@ -7,11 +7,11 @@ import type { CaptureRow } from '@/db/schema/captures';
 import { withAnswer } from '@/services/captures/query/load-records';
 import { readWithAnswers } from '@/services/captures/query/read-records';
 import { adjustRollups, IS_REAL } from '@/services/captures/rollups/rollups';
-import { writeSkillLoads } from '@/services/captures/store/commit-batch';
 import { lockTeam } from '@/services/captures/store/lock-team';
 import { prepareCapture } from '@/services/captures/store/prepare-capture';
 import type { PreparedCapture } from '@/services/captures/store/prepared-capture';
 import { causeRecorder } from '@/services/captures/store/record-causes';
+import { writeSkillLoads } from '@/services/captures/store/write-skill-loads';
 
 const BATCH = 200;
 

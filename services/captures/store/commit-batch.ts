@@ -6,7 +6,6 @@ import { copyRows } from '@/db/copy-rows';
 import { blocks } from '@/db/schema/blocks';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures as capturesTable } from '@/db/schema/captures';
-import { skillLoads } from '@/db/schema/skill-loads';
 import { type TrialRow, trials } from '@/db/schema/trials';
 import { adjustRollups } from '@/services/captures/rollups/rollups';
 import { noteArrivals } from '@/services/captures/tail/note-arrivals';
@@ -19,6 +18,7 @@ import type { PreparedCapture, StoreOutcome } from './prepared-capture';
 import { causeRecorder } from './record-causes';
 import { removeCaptures } from './remove-captures';
 import { withoutContent } from './without-content';
+import { writeSkillLoads } from './write-skill-loads';
 
 /** Puts captures in the runs that they name, making those that are new, and returns their rows for `trials`. */
 async function joinRuns(tx: TransactionSql, team: string, captures: PreparedCapture[]): Promise<TrialRow[]> {
@@ -61,13 +61,6 @@ async function writeContents(tx: TransactionSql, team: string, captures: Prepare
 async function keepBlocksInUse(tx: TransactionSql, team: string, captures: PreparedCapture[]): Promise<void> {
   const hashes = new Set(captures.flatMap(({ content }) => content?.block_hashes ?? []));
   await tx`delete from loose_blocks where team = ${team} and hash = any(${[...hashes]}::uuid[])`;
-}
-
-export function writeSkillLoads(tx: TransactionSql, captures: PreparedCapture<unknown>[]): Promise<void> {
-  const rows = captures.flatMap(({ row: { id, team, timestamp }, loads }) =>
-    loads.map(({ skill, prompt }) => ({ capture_id: id, team, timestamp, skill, prompt })),
-  );
-  return copyRows(tx, skillLoads, rows);
 }
 
 async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCapture[]): Promise<StoreOutcome[]> {

@@ -23,7 +23,9 @@ export async function removeCaptures(tx: TransactionSql, ids: string[]): Promise
   await adjustRollups(tx, ids, -1);
   await touchRunsOf(tx, ids);
   await removeContents(tx, ids);
-  await tx`delete from skill_loads where capture_id = any(${ids}::uuid[])`;
+  await tx`
+    with events as (delete from skill_events where capture_id = any(${ids}::uuid[]))
+    delete from skill_loads where capture_id = any(${ids}::uuid[])`;
   await tx`
     with gone as (delete from captures where id = any(${ids}::uuid[]) returning id, timestamp, parent)
     delete from turn_links where (key, timestamp, capture_id) in (

@@ -11,7 +11,7 @@ export function withoutContent({ row, trial, loads, ...capture }: PreparedCaptur
     // A trial's source id contains its prompt's id, which may be made of the prompt's words.
     row: { ...row, source_id: row.source_id?.replace(prompt, () => prompt_id) ?? null },
     trial: trial && { ...trial, row: { ...trial.row, prompt_id, prompt_text: '', assertions } },
-    loads: loads.map(({ skill }) => ({ skill, prompt: null })),
+    loads: loads.flatMap((load) => (load.text_hash ? [] : { ...load, prompt: null })),
     content: null,
     blocks: [],
     answers: null,

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { type ReactNode, Suspense } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
@@ -6,18 +7,21 @@ import { StandingRegression } from '@/app/(dashboard)/benchmarks/standing-regres
 import { SkillRouting } from '@/app/(dashboard)/routing/skill-routing';
 import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
 import { loadSkill, loadSkillParams } from '@/app/(dashboard)/skills/_detail/load-skill';
+import { RealUse } from '@/app/(dashboard)/skills/_detail/real-use';
 import { RemovalNotice, RemoveButton } from '@/app/(dashboard)/skills/_detail/removal';
 import { LintCard, SkillFigures } from '@/app/(dashboard)/skills/_detail/skill-figures';
 import { VersionEffect } from '@/app/(dashboard)/skills/_detail/version-effect';
 import { VersionPicker, VersionsCard } from '@/app/(dashboard)/skills/_detail/versions';
 import { DiffCard } from '@/components/diff/diff-card';
-import { CodeBlock } from '@/components/text/code-block';
+import { CodeBlock, InlineCode } from '@/components/text/code-block';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
+import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
 import { tokenCounter } from '@/core/count-tokens';
 import { plural } from '@/core/format/number';
 import { maskSecrets } from '@/core/secrets/mask';
+import { comparable } from '@/core/skills/comparable';
 import { diffSkills } from '@/core/skills/diff-skills';
 import { describeTokenChange, skillTokens } from '@/core/skills/skill-tokens';
 import { may } from '@/services/authorize';
@@ -30,7 +34,9 @@ export default async function SkillPage({ params, searchParams }: RouteProps<'na
   const query = await loadSkillParams(searchParams);
   // Next hands a page its path segments still encoded.
   const view = await orNotFound(loadSkill(actor, decodeURIComponent((await params).name), query));
-  const { skill, from, to } = view;
+  const { skill } = view;
+  const [from, to] = view.from ? comparable(view.from, view.to) : [null, view.to];
+  const seen = [from, to].flatMap((version) => (version?.seen_in_traffic ? `v${version.version}` : []));
   const [inspection, [usage], count, standings] = await Promise.all([
     inspectSkill(actor, skill),
     getSkillUsage(actor, { name: skill.name }),
@@ -43,12 +49,18 @@ export default async function SkillPage({ params, searchParams }: RouteProps<'na
   const own = standings.filter(
     ({ team, judged }) => team === skill.team && judged?.skills.some(({ name }) => name === skill.name),
   );
+  const isMeasurable = !skill.seen_in_traffic || view.runs.length > 0;
   return (
     <Page
       title={skill.name}
       tab={`Skill ${skill.name} ${from ? `v${from.version} → ` : ''}v${to.version}`}
       parent={{ href: '/skills', label: 'Skills' }}
-      badges={<Badge>v{skill.version}</Badge>}
+      badges={
+        <>
+          <Badge>v{skill.version}</Badge>
+          {skill.seen_in_traffic && <Badge>Seen in traffic</Badge>}
+        </>
+      }
       description={
         <>
           <p className="line-clamp-2">{skill.description}</p>
@@ -69,11 +81,25 @@ export default async function SkillPage({ params, searchParams }: RouteProps<'na
       {own.map((standing) => (
         <StandingRegression key={standing.id} actor={actor} standing={standing} />
       ))}
-      <SkillFigures {...inspection} usage={usage} />
-      <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_21rem]">
-        <section aria-label="Measured effect" className="flex min-w-0 flex-col gap-3 xl:sticky xl:top-4 xl:order-last">
-          <VersionEffect actor={actor} view={view} benchmark={query.benchmark} />
-        </section>
+      <SkillFigures {...inspection} usage={usage} seenOnly={skill.seen_in_traffic} />
+      <Suspense>
+        <RealUse actor={actor} view={view} />
+      </Suspense>
+      {seen.length > 0 && (
+        <Notice title={`${seen.join(' and ')} ${seen.length > 1 ? 'were' : 'was'} seen in traffic`}>
+          Traffic shows the text that agents were given, and not the skill's other files. To benchmark a skill or write
+          a fix to it, add its folder with <InlineCode>skillgauge skills add FOLDER</InlineCode>.
+        </Notice>
+      )}
+      <div className={clsx('grid items-start gap-4', isMeasurable && 'xl:grid-cols-[minmax(0,1fr)_21rem]')}>
+        {isMeasurable && (
+          <section
+            aria-label="Measured effect"
+            className="flex min-w-0 flex-col gap-3 xl:sticky xl:top-4 xl:order-last"
+          >
+            <VersionEffect actor={actor} view={view} benchmark={query.benchmark} />
+          </section>
+        )}
         {from ? (
           <DiffCard
             key={from.id + to.id}

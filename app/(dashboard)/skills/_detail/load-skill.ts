@@ -31,11 +31,13 @@ export async function loadSkill(
   params: inferParserType<typeof skillParams>,
 ): Promise<SkillView> {
   await syncWorkspace(actor);
-  const owners = (await listSkills(actor, { name })).map((skill) => skill.team);
+  const all = await listSkills(actor, { name });
+  const folders = all.filter(({ seen_in_traffic }) => !seen_in_traffic);
+  const owners = (folders.length > 0 ? folders : all).map((skill) => skill.team);
   const team = params.team ?? (owners.includes(actor.team) ? actor.team : owners[0]);
   const skill = await getSkill(actor, name, team);
   const target = params.to ?? skill.version;
-  const source = params.from ?? target - 1;
+  const source = params.from ?? skill.versions.find(({ version }) => version < target)?.version ?? 0;
   const [from, to, runs, runCounts] = await Promise.all([
     source === 0 || source === target ? null : findSkillVersion(actor, { name, team, version: source }),
     findSkillVersion(actor, { name, team, version: target }),

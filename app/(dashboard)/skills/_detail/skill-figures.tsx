@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
+import { costsHref } from '@/app/(dashboard)/costs/params';
 import { Card } from '@/components/ui/card';
 import { Stat, Stats } from '@/components/ui/figures';
 import { Notice } from '@/components/ui/notice';
@@ -15,6 +16,8 @@ interface SkillFiguresProps {
   tokens: SkillTokens;
   findings: LintFinding[];
   usage: SkillUsage | undefined;
+  /** Only traffic has shown it, so its description and its files are not known. */
+  seenOnly: boolean;
 }
 
 function LintStat({ findings }: { findings: LintFinding[] }): ReactNode {
@@ -36,7 +39,7 @@ function LintStat({ findings }: { findings: LintFinding[] }): ReactNode {
 }
 
 /** What the current version costs, and how real traffic uses the skill. */
-export function SkillFigures({ tokens, findings, usage }: SkillFiguresProps): ReactNode {
+export function SkillFigures({ tokens, findings, usage, seenOnly }: SkillFiguresProps): ReactNode {
   const { loaded, listed } = usage ?? {};
   const failing = loaded?.failing_captures.join(' ');
   const share =
@@ -53,7 +56,7 @@ export function SkillFigures({ tokens, findings, usage }: SkillFiguresProps): Re
       <Stats>
         <Stat
           label="Listing tokens"
-          value={formatCount(tokens.listing)}
+          value={seenOnly ? UNKNOWN : formatCount(tokens.listing)}
           hint={listed ? `${formatUsd(listed.cost_usd)} in ${LISTING_DAYS} days` : 'Paid on every call'}
         />
         <Stat label="Body tokens" value={formatCount(tokens.body)} hint="Paid once it is loaded" />
@@ -76,9 +79,20 @@ export function SkillFigures({ tokens, findings, usage }: SkillFiguresProps): Re
         <Stat
           label="Cost per load"
           value={loaded ? formatUsd(loaded.cost_per_load_usd) : UNKNOWN}
-          hint={loaded?.tokens_per_load ? `${formatCompact(loaded.tokens_per_load)} tokens to the answer` : undefined}
+          hint={loaded?.tokens_per_load ? `${formatCompact(loaded.tokens_per_load)} tokens` : undefined}
         />
-        <LintStat findings={findings} />
+        {loaded && (
+          <Stat
+            label="Cost"
+            value={formatUsd(loaded.cost_usd)}
+            hint={
+              <TextLink href={costsHref({ skill: usage?.name, traffic: 'real', range: 'all' })}>
+                While it was at work
+              </TextLink>
+            }
+          />
+        )}
+        {!seenOnly && <LintStat findings={findings} />}
       </Stats>
     </>
   );

@@ -26,13 +26,16 @@ const COLUMNS: Column<VersionRow>[] = [
     id: 'version',
     header: 'Version',
     grow: true,
-    cell: ({ version, current, created_at, created_by, source }) => (
+    cell: ({ version, current, created_at, created_by, source, seen_in_traffic }) => (
       <>
         <span className="flex items-center gap-1.5 font-medium">
           v{version} {current && <Badge tone="accent">Current</Badge>}
+          {seen_in_traffic && <Badge>Seen in traffic</Badge>}
         </span>
         <span className="block truncate text-xs/5 text-muted">
-          <Time value={created_at} /> by {created_by}
+          {seen_in_traffic && 'First loaded '}
+          <Time value={created_at} />
+          {!seen_in_traffic && ` by ${created_by}`}
           {source && ` · ${source}`}
         </span>
       </>

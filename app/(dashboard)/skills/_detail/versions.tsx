@@ -14,7 +14,7 @@ export function VersionPicker({ view: { skill, from, to } }: { view: SkillView }
   if (skill.versions.length < 2) return null;
   const options = skill.versions.map(({ version }) => ({
     value: String(version),
-    label: `v${version}${version === skill.version ? ' (current)' : ''}`,
+    label: `v${version}${version === skill.version && !skill.seen_in_traffic ? ' (current)' : ''}`,
   }));
   return (
     <>
@@ -42,8 +42,10 @@ export function VersionsCard({
     const { id, version } = summary;
     const count = runCounts.get(id) ?? 0;
     const latest = mostRelevantRun(runs, id);
-    const current = version === skill.version;
-    const restore = mayChange && !current && <RestoreVersionButton name={name} team={team} version={version} />;
+    const current = version === skill.version && !skill.seen_in_traffic;
+    const restore = mayChange && !current && !summary.seen_in_traffic && (
+      <RestoreVersionButton name={name} team={team} version={version} />
+    );
     return { ...summary, href: skillHref({ name, team, to: version }), current, runs: count, latest, restore };
   });
   const simulated = rows.map(({ latest }) => latest?.model).find(isSimulatedModel);
