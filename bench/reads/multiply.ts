@@ -41,7 +41,7 @@ const copyOfId = (id: string): string => `md5(${id}::text || n)::uuid`;
 
 function copyOf({ name, type }: { name: string; type: string }, shift: string): string {
   if (type === 'uuid' && ID.test(name)) return copyOfId(`t.${name}`);
-  if (type === '_uuid')
+  if (name.endsWith('_ids'))
     return `case when t.${name} is not null then array(select ${copyOfId('one')} from unnest(t.${name}) as one) end`;
   if (name === 'day') return DAY;
   if (type === 'timestamptz') return `t.${name} + ${shift}`;
