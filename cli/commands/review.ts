@@ -8,11 +8,13 @@ import { formatUsd } from '@/core/format/money';
 import type { ReviewRequest } from '@/core/review/review';
 import { DEFAULT_BUDGET_USD, describeReview } from '@/core/review/wording';
 import { describeCost } from '@/core/runs/estimate';
+import { rereadSome } from '@/services/captures/analysis/refresh-sessions';
 import { startDatabase } from '@/services/database';
 import { getReview } from '@/services/review/get-review';
 import { setReviewSchedule } from '@/services/review/schedule-reviews';
 import { estimateReview, queueReview, runReview } from '@/services/review/start-review';
 import { keepBeating } from '@/services/tasks/heartbeat';
+import { usageOnlyTeams } from '@/services/teams/usage-only';
 
 type Options = Omit<ReviewRequest, 'budget_usd'> & {
   budget?: number;
@@ -26,7 +28,7 @@ function dollarsOrOff(text: string): number | 'off' {
 }
 
 async function schedule(daily: number | 'off', { team = LOCAL_ACTOR.team, model }: ReviewRequest): Promise<void> {
-  const saved = await setReviewSchedule(LOCAL_ACTOR, { team, model, budget_usd: daily === 'off' ? null : daily });
+  const saved = await setReviewSchedule(LOCAL_ACTOR, { team, model, budget_usd: daily });
   if (daily !== 'off') await noteIfNoWorker('The daily review');
   report(saved, () =>
     safeText(
@@ -67,6 +69,9 @@ async function review({ budget, estimate, queue, daily, ...given }: Options): Pr
   const request = { team, project, user, session, from, to, tz, model, budget_usd: budget };
   await startDatabase();
   if (daily !== undefined) return schedule(daily, request);
+  const skipped = team === undefined ? await usageOnlyTeams(LOCAL_ACTOR) : [];
+  if (skipped.length > 0) note(`Left out, since they keep usage only: ${skipped.join(', ')}.`);
+  if (!queue) while (await rereadSome(LOCAL_ACTOR));
   if (estimate) {
     const found = await estimateReview(LOCAL_ACTOR, request);
     return report(found, () => [...found.notes, `Estimated cost: ${describeCost(found.parts)}`].join('\n'));

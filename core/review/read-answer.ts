@@ -22,8 +22,12 @@ function entriesIn(value: unknown, depth: number = 0): JsonObject[] {
   return typeof value === 'object' && value ? Object.values(value).flatMap((item) => entriesIn(item, depth + 1)) : [];
 }
 
+function wordOf(value: unknown): string {
+  return typeof value === 'object' ? '' : String(value).trim().toLowerCase();
+}
+
 function flagOf(value: unknown): boolean | undefined {
-  const word = String(value).trim().toLowerCase();
+  const word = wordOf(value);
   return ['true', 'yes', '1'].includes(word) ? true : ['false', 'no', '0'].includes(word) ? false : undefined;
 }
 
@@ -64,7 +68,7 @@ export function readAnswer(parts: readonly Part[], turns: readonly ShownTurn[]):
   );
   const answers = new Map<number, Correction | null>();
   for (const shown of turns) {
-    const own = entries.filter(({ turn }) => Number(String(turn).replace(/^\D+/, '')) === shown.turn);
+    const own = entries.filter(({ turn }) => Number(wordOf(turn).replace(/^\D+/, '')) === shown.turn);
     const read = own.map((entry) => readEntry(entry, shown));
     const [first] = read;
     if (first !== undefined && read.every((other) => (other === null) === (first === null)))

@@ -36,8 +36,10 @@ export type Review = z.infer<typeof reviewSchema>;
 
 export const reviewScheduleRequestSchema = z.strictObject({
   team: z.string().min(1),
-  budget_usd: spendingCap.nullable().describe('For each day. Null turns the daily review off'),
-  model: label.nullish(),
+  budget_usd: z
+    .union([spendingCap, z.literal('off')], 'Use an amount in US dollars above 0, or "off".')
+    .describe('For each day, or "off" for no daily review'),
+  model: label.optional(),
 });
 
 export type ReviewScheduleRequest = z.input<typeof reviewScheduleRequestSchema>;

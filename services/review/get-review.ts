@@ -6,6 +6,7 @@ import { SkillgaugeError } from '@/core/errors';
 import { pageLimit } from '@/core/input-fields';
 import { isSimulatedModel } from '@/core/models/simulated';
 import type { Review } from '@/core/review/review';
+import { isUnderWay } from '@/core/review/wording';
 import { db } from '@/db/client';
 import { reviewTasks } from '@/db/schema/reviews';
 import { authorize, authorizeAnywhere, teamsWith } from '@/services/authorize';
@@ -18,23 +19,32 @@ export const reviewQuerySchema = z.object({ team: z.string().optional(), limit: 
 /** A review's counts span its teams, so it takes a reader of them all. */
 async function findReviews(actor: Actor, condition: SQL | undefined, limit: number): Promise<Review[]> {
   authorizeAnywhere(actor, 'read');
+  const isReadable = actor.admin
+    ? undefined
+    : and(arrayContained(reviewTasks.teams, teamsWith(actor, 'read')), sql`${reviewTasks.teams} <> '{}'`);
   const rows = await db()
     .select({ ...getTableColumns(reviewTasks), is_held: isHeld(reviewTasks) })
     .from(reviewTasks)
-    .where(and(condition, actor.admin ? undefined : arrayContained(reviewTasks.teams, teamsWith(actor, 'read'))))
+    .where(and(condition, isReadable))
     .orderBy(desc(reviewTasks.created_at))
     .limit(limit);
-  return rows.map(({ id, teams, model, message, turns, reviewed, corrections, unanswered, created_at, ...row }) => {
-    const isAbandoned = !row.is_held && (row.status === 'running' || row.status === 'queued');
-    return {
-      ...{ id, teams, model, simulated: isSimulatedModel(model) },
-      status: isAbandoned ? (row.for_workers ? 'queued' : 'interrupted') : row.status,
-      ...{ message, turns, reviewed, corrections, unanswered, budget_usd: row.max_cost_usd },
-      spent_usd: row.spent_usd ?? (row.unpriced_tokens > 0 ? null : 0),
-      tokens: row.spent_tokens ?? 0,
-      created_at,
-    };
-  });
+  return rows.map(({ is_held, ...row }) => ({
+    id: row.id,
+    teams: row.teams,
+    model: row.model,
+    simulated: isSimulatedModel(row.model),
+    // Its process has died, and only a worker's review is taken up again.
+    status: isUnderWay(row) && !is_held ? (row.for_workers ? 'queued' : 'interrupted') : row.status,
+    message: row.message,
+    turns: row.turns,
+    reviewed: row.reviewed,
+    corrections: row.corrections,
+    unanswered: row.unanswered,
+    budget_usd: row.max_cost_usd,
+    spent_usd: row.spent_usd ?? (row.unpriced_tokens > 0 ? null : 0),
+    tokens: row.spent_tokens ?? 0,
+    created_at: row.created_at,
+  }));
 }
 
 export async function getReview(actor: Actor, id: string): Promise<Review> {

@@ -13,7 +13,7 @@ import { lockTeam } from '@/services/captures/store/lock-team';
 import { storeBatch } from '@/services/captures/store-captures';
 import { meteredCall } from '@/services/runs/metered-call';
 import { retryForAMinute } from '@/services/tasks/heartbeat';
-import { loadTurns, type UnreadSession, type UnreadTurn } from './unread-turns';
+import type { Batch, UnreadTurn } from './unread-turns';
 
 export interface Reviewer {
   actor: Actor;
@@ -28,7 +28,8 @@ const MOST_TOPICS = 30;
 /** Topics are counted among this many of the newest corrections. */
 const TOPIC_SAMPLE = 2000;
 
-async function knownTopics(team: string): Promise<string[]> {
+/** The team's commonest topics, which the model is offered so that one kind of mistake keeps one name. */
+export async function knownTopics(team: string): Promise<string[]> {
   const rows = await pg()<{ topic: string }[]>`
     select topic from (
       select topic, reviewed_at from reviews where team = ${team} and topic is not null
@@ -75,13 +76,15 @@ async function save(
 }
 
 /** Has the model read these turns of a session in one request, and saves each valid answer. */
-export async function reviewTurns(reviewer: Reviewer, session: UnreadSession, ids: string[]): Promise<void> {
+export async function reviewTurns(
+  reviewer: Reviewer,
+  { team, project }: Batch,
+  turns: UnreadTurn[],
+  topics: string[],
+): Promise<void> {
   const { actor, id, client, meter, signal } = reviewer;
-  const { team, project } = session;
-  const turns = await loadTurns(session, ids);
   const sources = [...new Set(turns.flatMap(({ source_ids }) => source_ids))];
-  if (turns.length === 0) return;
-  const call = reviewRequest(turns, await knownTopics(team));
+  const call = reviewRequest(turns, topics);
 
   // The request quotes the session, so only its usage is stored, and no deletion has a copy to find. That goes on beside
   // the saving of the answer, which would be paid for again if the process were killed first.

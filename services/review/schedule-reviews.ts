@@ -31,8 +31,9 @@ export function listReviewSchedules(actor: Actor): Promise<ReviewSchedule[]> {
 
 /** A schedule keeps the model that it was saved with, so that a new key never sends a team's sessions to another provider. */
 export async function setReviewSchedule(actor: Actor, input: object): Promise<ReviewSchedule> {
-  const { team, budget_usd, model: named } = await parseTeamInput(actor, reviewScheduleRequestSchema, input);
+  const { team, budget_usd: given, model: named } = await parseTeamInput(actor, reviewScheduleRequestSchema, input);
   authorize(actor, 'administer', team);
+  const budget_usd = given === 'off' ? null : given;
   if (budget_usd !== null) await reviewableTeams(actor, team);
   const model = budget_usd === null ? null : chooseModel(named);
   const saved = await db().transaction(async (tx) => {
@@ -44,7 +45,7 @@ export async function setReviewSchedule(actor: Actor, input: object): Promise<Re
       .where(eq(teams.name, team))
       .returning(SCHEDULE);
     if (!row) throw new SkillgaugeError('not_found', `There is no team "${team}".`);
-    const detail = { daily_budget_usd: budget_usd ?? 'off', model };
+    const detail = { daily_budget_usd: given, model };
     await recordAudit(actor, { action: 'team.review', team, target: team, detail }, tx);
     return row;
   });

@@ -12,13 +12,13 @@ import { db } from '@/db/client';
 import { reviewTasks } from '@/db/schema/reviews';
 import { teams } from '@/db/schema/teams';
 import { authorize, permittedTeams } from '@/services/authorize';
-import { refreshSessions, rereadSome } from '@/services/captures/analysis/refresh-sessions';
+import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { estimateCalls } from '@/services/runs/estimate-cost';
 import { enqueue } from '@/services/tasks/queue/enqueue';
 import { parseTeamInput } from '@/services/team-named';
 import { getReview } from './get-review';
-import { unreadSessions } from './unread-turns';
-import { openReviewModel, TURNS_PER_REQUEST, workReview } from './work-review';
+import { unreadBatches } from './unread-turns';
+import { openReviewModel, workReview } from './work-review';
 
 interface Plan {
   teams: string[];
@@ -28,7 +28,7 @@ interface Plan {
 }
 
 /** Typical of coding agents' sessions: the instructions of a request, and each turn with its answer. */
-const TOKENS = { request: 800, turn: 300, answer: 30 };
+const TOKENS = { request: 700, turn: 250, answer: 30 };
 
 /** The teams that the actor may change and that keep content. One that is named must be such a team. */
 export async function reviewableTeams(actor: Actor, named?: string): Promise<string[]> {
@@ -44,7 +44,7 @@ export async function reviewableTeams(actor: Actor, named?: string): Promise<str
 }
 
 /** Throws unless there is a model, of a known provider. Its key is for the process that calls it to have. */
-export function chooseModel(named?: string | null): string {
+export function chooseModel(named?: string): string {
   const model = named ?? defaultModel();
   if (!model) {
     const advice = `Name one, such as ${EXAMPLE_MODEL}, and set its provider's key.`;
@@ -57,6 +57,8 @@ export function chooseModel(named?: string | null): string {
 async function planReview(actor: Actor, input: object): Promise<Plan> {
   const { model, budget_usd, ...filters } = await parseTeamInput(actor, reviewRequestSchema, input);
   const teams = await reviewableTeams(actor, filters.team);
+  if (teams.length === 0 && !actor.admin)
+    throw new SkillgaugeError('invalid', 'Your teams keep usage only, so no model may read their sessions.');
   return { teams, filters, model: chooseModel(model), max_cost_usd: budget_usd };
 }
 
@@ -69,15 +71,16 @@ async function createTask(values: typeof reviewTasks.$inferInsert): Promise<stri
 export async function estimateReview(actor: Actor, input: object): Promise<Estimate> {
   const { teams, filters, model, max_cost_usd } = await planReview(actor, input);
   await refreshSessions(actor);
-  const sizes = (await unreadSessions(teams, filters)).map(({ turn_ids }) => turn_ids.length);
-  const turns = sum(sizes);
-  const calls = sum(sizes.map((size) => Math.ceil(size / TURNS_PER_REQUEST)));
+  const batches = await unreadBatches(teams, filters);
+  const calls = batches.length;
+  const turns = sum(batches.map(({ turn_ids }) => turn_ids.length));
+  const sessions = new Set(batches.map(({ team, session }) => `${team}\0${session}`)).size;
   if (turns === 0) return { parts: [], notes: ['There is no unread turn.'], cap_usd: max_cost_usd, spent_usd: 0 };
   const part = await estimateCalls(model, model, calls, {
     input_tokens: Math.ceil(TOKENS.request + (TOKENS.turn * turns) / calls),
     output_tokens: Math.ceil((TOKENS.answer * turns) / calls),
   });
-  const notes = [`${plural(turns, 'unread turn')} in ${plural(sizes.length, 'session')}. The newest are read first.`];
+  const notes = [`${plural(turns, 'unread turn')} in ${plural(sessions, 'session')}. The newest are read first.`];
   if (isSimulatedModel(model)) notes.push('This model is simulated, and goes by keywords alone.');
   return { parts: [part], notes, cap_usd: max_cost_usd, spent_usd: 0 };
 }
@@ -97,7 +100,6 @@ export async function runReview(
 ): Promise<Review> {
   const { filters, ...plan } = await planReview(actor, input);
   openReviewModel(plan.model);
-  while (await rereadSome(actor, signal));
   const id = await createTask({ ...plan, for_workers: false });
   onStart?.(id);
   await workReview(actor, id, { signal, filters });

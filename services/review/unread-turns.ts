@@ -12,11 +12,11 @@ import { withAnswer } from '@/services/captures/query/load-records';
 import { readWithAnswers } from '@/services/captures/query/read-records';
 import { type Bounds, resolveRange } from '@/services/time-range';
 
-export interface UnreadSession {
+/** The unread turns of one session that go in one request. */
+export interface Batch {
   team: string;
   session: string;
   project: string | null;
-  /** Its unread turns, newest first. */
   turn_ids: string[];
 }
 
@@ -27,6 +27,7 @@ export interface UnreadTurn extends ShownTurn {
   source_ids: string[];
 }
 
+const TURNS_PER_REQUEST = 20;
 /** How many of the calls at the end of the agent's work are read. */
 const LAST_CALLS = 5;
 /** Such as `/commit` or `$review`, with nothing after it. */
@@ -41,11 +42,12 @@ function matching({ session, user, project }: ReviewFilters, { from, to }: Bound
     ${from ? sql`and turns.started_at >= ${from}` : sql``} ${to ? sql`and turns.started_at < ${to}` : sql``}`;
 }
 
-/** The sessions with turns that could be corrections and have not been read, newest first. It reads no bodies. */
-export async function unreadSessions(teams: string[], filters: ReviewFilters): Promise<UnreadSession[]> {
+/** The turns that could be corrections and have not been read, newest first. It reads no bodies. */
+export async function unreadBatches(teams: string[], filters: ReviewFilters): Promise<Batch[]> {
   const bounds = await resolveRange(filters);
-  return pg()<UnreadSession[]>`
-    select team, session, sessions.project, array_agg(turns.id order by number desc) as turn_ids
+  const unread = pg()`
+    select team, session, sessions.project, turns.id, turns.started_at,
+      (row_number() over (partition by team, session order by number desc) - 1) / ${TURNS_PER_REQUEST}::int as batch
     from turns join sessions using (team, session) join capture_contents using (capture_id)
     where team in (select name from teams where name = any(${teams}::text[]) and keep_content)
       and event_texts->>prompt_event <> '' and event_texts->>prompt_event !~ ${BARE_COMMAND}
@@ -53,15 +55,17 @@ export async function unreadSessions(teams: string[], filters: ReviewFilters): P
       and exists (
         select from turns earlier
         where earlier.session = turns.session and earlier.team = turns.team and earlier.number < turns.number and earlier.calls > 0)
-      ${matching(filters, bounds)}
-    group by team, session, sessions.project order by max(turns.started_at) desc, team, session`;
+      ${matching(filters, bounds)}`;
+  return pg()<Batch[]>`
+    select team, session, project, array_agg(id) as turn_ids from (${unread}) unread
+    group by team, session, project, batch order by max(started_at) desc, team, session, batch`;
 }
 
 type Message = Pick<TurnRow, 'number' | 'capture_id' | 'prompt_event'>;
 type Selected = Message & { id: string; work: Message & Pick<TurnRow, 'skills' | 'ending'> & { last_ids: string[] } };
 
 /** Those of these turns that are still unread and have their content, in order, each with the work before it. */
-export async function loadTurns({ team, session }: UnreadSession, ids: string[]): Promise<UnreadTurn[]> {
+export async function loadTurns({ team, session, turn_ids }: Batch): Promise<UnreadTurn[]> {
   const rows = await pg()<Selected[]>`
     select id, turns.number, turns.capture_id, turns.prompt_event, to_jsonb(work) as work from turns, lateral (
       select number, capture_id, prompt_event, skills, ending, array(
@@ -70,7 +74,7 @@ export async function loadTurns({ team, session }: UnreadSession, ids: string[])
         order by coalesce(events @> '[{"type": "no_tools"}]', false), timestamp desc limit ${LAST_CALLS}) as last_ids
       from turns earlier where session = ${session} and team = ${team} and number < turns.number and calls > 0
       order by number desc limit 1) work
-    where session = ${session} and team = ${team} and id = any(${ids}::uuid[])
+    where session = ${session} and team = ${team} and id = any(${turn_ids}::uuid[])
       and not exists (select from reviews where turn_id = turns.id)
     order by turns.number`;
   const sourcesOf = ({ capture_id, work }: Selected): string[] => [capture_id, work.capture_id, ...work.last_ids];

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { and, eq, inArray, sql } from 'drizzle-orm';
+import { eq, inArray, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
-import { batchesOf } from '@/core/batches';
 import { asUuid, digest } from '@/core/digest';
 import type { ModelClient } from '@/core/models/model-call';
 import { type ReviewFilters, reviewFiltersSchema } from '@/core/review/review';
@@ -17,10 +16,9 @@ import { openModel } from '@/services/runs/open-model';
 import { beatMs } from '@/services/tasks/heartbeat';
 import { isPaused } from '@/services/tasks/paused';
 import { isHeld, takeTask } from '@/services/tasks/take-task';
-import { type Reviewer, reviewTurns } from './review-turns';
-import { type UnreadSession, unreadSessions } from './unread-turns';
+import { knownTopics, type Reviewer, reviewTurns } from './review-turns';
+import { type Batch, loadTurns, unreadBatches } from './unread-turns';
 
-export const TURNS_PER_REQUEST = 20;
 const CONCURRENCY = 4;
 
 export const IS_UNFINISHED = inArray(reviewTasks.status, ['queued', 'running']);
@@ -30,53 +28,50 @@ export function openReviewModel(model: string): ModelClient {
   return openModel(model, { timeout_seconds: 300, max_retries: 3 });
 }
 
-/** Runs `work` unless another live review is reading the session, and says whether it did. */
-async function withClaim(
-  executor: string,
-  { team, session }: UnreadSession,
-  work: () => Promise<void>,
-): Promise<boolean> {
-  const key = asUuid(digest(`${team}\0${session}`));
-  const setWhere = sql`not exists (
+/** False if another live review is reading the session. */
+async function claim(executor: string, { team, session }: Batch): Promise<boolean> {
+  const setWhere = sql`${reviewClaims.executor} = ${executor} or not exists (
     select from ${reviewTasks} where ${reviewTasks.executor} = ${reviewClaims.executor} and ${isHeld(reviewTasks)})`;
   const claimed = await db()
     .insert(reviewClaims)
-    .values({ key, executor })
+    .values({ key: asUuid(digest(`${team}\0${session}`)), executor })
     .onConflictDoUpdate({ target: reviewClaims.key, set: { executor }, setWhere })
     .returning();
-  if (claimed.length === 0) return false;
-  try {
-    await work();
-    return true;
-  } finally {
-    await db()
-      .delete(reviewClaims)
-      .where(and(eq(reviewClaims.key, key), eq(reviewClaims.executor, executor)));
-  }
+  return claimed.length > 0;
 }
 
-/** After a failure no request is begun, and those under way, which are paid for, are still saved. */
-async function readSessions(reviewer: Reviewer, executor: string, sessions: UnreadSession[]): Promise<void> {
-  const waiting = sessions.toReversed();
+/**
+ * Sends the batches in order, a few at a time, and returns those that another review has claimed. After a failure no
+ * request is begun, and those under way, which are paid for, are still saved.
+ */
+async function readBatches(reviewer: Reviewer, executor: string, batches: Batch[]): Promise<Batch[]> {
+  const left: Batch[] = [];
   const errors: unknown[] = [];
-  async function read(session: UnreadSession): Promise<void> {
-    for (const ids of batchesOf(session.turn_ids, TURNS_PER_REQUEST)) {
+  const underWay = new Set<Promise<unknown>>();
+  try {
+    for (const batch of batches) {
+      if (underWay.size === CONCURRENCY) await Promise.race(underWay);
       reviewer.signal.throwIfAborted();
-      if (errors.length === 0) await reviewTurns(reviewer, session, ids);
+      if (errors.length > 0) break;
+      if (!(await claim(executor, batch))) {
+        left.push(batch);
+        continue;
+      }
+      const turns = await loadTurns(batch);
+      if (turns.length === 0) continue;
+      const request: Promise<unknown> = reviewTurns(reviewer, batch, turns, await knownTopics(batch.team))
+        .catch((error: unknown) => errors.push(error))
+        .finally(() => underWay.delete(request));
+      underWay.add(request);
+      // The first goes alone, since it tells whether the model answers at all, and gives the others its topics.
+      if (batch === batches[0]) await request;
     }
+  } finally {
+    await Promise.all(underWay);
+    await db().delete(reviewClaims).where(eq(reviewClaims.executor, executor));
   }
-  async function keepReading(): Promise<void> {
-    while (errors.length === 0) {
-      const session = waiting.pop();
-      if (!session) return;
-      if (await withClaim(executor, session, () => read(session))) continue;
-      // The other review may stop early, or have been killed, so the session is looked at again last.
-      waiting.unshift(session);
-      await sleep(beatMs(), undefined, { signal: reviewer.signal });
-    }
-  }
-  await Promise.all(Array.from({ length: CONCURRENCY }, () => keepReading().catch((error) => errors.push(error))));
   if (errors.length > 0) throw errors[0];
+  return left;
 }
 
 function endingOf(error: unknown, signal: AbortSignal): Pick<ReviewTaskRow, 'status' | 'message'> {
@@ -104,14 +99,19 @@ export async function workReview(
   let ending: Pick<ReviewTaskRow, 'status' | 'message'> = { status: 'complete', message: null };
   try {
     for (const team of row.teams) await refreshTeam(team);
-    const sessions = await unreadSessions(row.teams, options.filters ?? reviewFiltersSchema.parse(row.filters));
-    await task.save({ turns: row.reviewed + sum(sessions.map(({ turn_ids }) => turn_ids.length)) });
+    let batches = await unreadBatches(row.teams, options.filters ?? reviewFiltersSchema.parse(row.filters));
+    await task.save({ turns: row.reviewed + sum(batches.map(({ turn_ids }) => turn_ids.length)) });
     const meter = await openMeter({
       max_cost_usd: row.max_cost_usd,
       spent: row,
       onSpend: storeSpendIn(reviewTasks, id),
     });
-    await readSessions({ actor, id, client: openReviewModel(row.model), meter, signal }, row.executor ?? id, sessions);
+    const reviewer = { actor, id, client: openReviewModel(row.model), meter, signal };
+    while (batches.length > 0) {
+      batches = await readBatches(reviewer, row.executor ?? id, batches);
+      // The other review may stop early, or have been killed, so what it has claimed is looked at again.
+      if (batches.length > 0) await sleep(beatMs(), undefined, { signal });
+    }
   } catch (error) {
     ending = endingOf(error, signal);
   }

@@ -14,8 +14,8 @@ function TeamSchedule({ team, budget_usd, model, usage_only }: ReviewSchedule): 
   const save = (form: FormData): ReturnType<typeof saveReviewSchedule> =>
     saveReviewSchedule({
       team,
-      budget_usd: Number(form.get('budget_usd')) || null,
-      model: String(form.get('model')).trim() || null,
+      budget_usd: Number(form.get('budget_usd')) || 'off',
+      model: String(form.get('model')).trim() || undefined,
     });
   const trigger = (
     <Button size="sm" disabled={usage_only && budget_usd === null} aria-label={`Change the daily review of ${team}`}>
