@@ -45,7 +45,7 @@ test("a user's captures are counted, deleted and entered in the audit log", asyn
   const dialog = page.getByRole('dialog');
   const review = async (label: string) => {
     await page.getByLabel('User label').fill(label);
-    await page.getByRole('button', { name: 'Review' }).click();
+    await page.getByRole('button', { name: 'Review', exact: true }).click();
   };
   await review('nobody');
   await expect(dialog.getByRole('alert')).toContainText('No capture has the user "nobody"');

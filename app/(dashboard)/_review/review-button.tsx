@@ -38,7 +38,7 @@ function ReviewForm({ onStarted, ...scope }: Scope & { onStarted(review: Review)
   );
 }
 
-function ReviewProgress({ review, error }: { review: Review; error?: string }): ReactNode {
+function ReviewProgress({ review, error, onLeave }: { review: Review; error?: string; onLeave(): void }): ReactNode {
   const { id, status, turns, reviewed, unanswered, corrections, message } = review;
   const underWay = isUnderWay(review);
   return (
@@ -48,7 +48,7 @@ function ReviewProgress({ review, error }: { review: Review; error?: string }): 
       {message && <Notice tone={status === 'error' ? 'bad' : 'warn'}>{message}</Notice>}
       {error && <Notice tone="bad">{error}</Notice>}
       {corrections > 0 && (
-        <Link href="/sessions?signal=corrected" className="link">
+        <Link href="/sessions?signal=corrected" className="link" onClick={onLeave}>
           Show the sessions with corrections
         </Link>
       )}
@@ -87,6 +87,7 @@ export function ReviewButton({ team, session }: Scope): ReactNode {
     setOpen(wanted);
     // An outcome stays until it has been seen.
     if (!wanted && !underWay) setFollowed(undefined);
+    if (wanted) setRound(round + 1);
   }
   const progress = review?.turns ? `: ${formatCount(review.reviewed)} of ${formatCount(review.turns)}` : '…';
   return (
@@ -98,7 +99,7 @@ export function ReviewButton({ team, session }: Scope): ReactNode {
       onOpenChange={toggle}
     >
       {review ? (
-        <ReviewProgress review={review} error={error} />
+        <ReviewProgress review={review} error={error} onLeave={() => toggle(false)} />
       ) : (
         <ReviewForm team={team || undefined} session={session} onStarted={setFollowed} />
       )}
