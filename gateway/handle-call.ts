@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders, IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import { RootSessions } from '@/core/clients/root-sessions';
 import { isBilledCall } from '@/core/dialects/detect';
 import { SkillgaugeError } from '@/core/errors';
 import { isLocalUrl } from '@/core/loopback';
@@ -9,6 +10,8 @@ import { errorJson, refuse, sendJson } from './own-replies';
 import { Recording } from './recording';
 import { Relay } from './relay';
 import type { Routes } from './routes';
+
+const roots = new RootSessions();
 
 /** Spares nearly every call the parsing of a URL. */
 let lastLocalHost = '';
@@ -58,7 +61,7 @@ function serve(context: CallContext, request: IncomingMessage, response: ServerR
   }
   const isBilled = isBilledCall(method, route.path);
   if (isBilled) context.calls++;
-  const recording = isBilled ? new Recording(request, route, labelsOf(headers, ofKey)) : undefined;
+  const recording = isBilled ? new Recording(request, route, roots.rooted(labelsOf(headers, ofKey))) : undefined;
   new Relay(request, response, route, recording, context.captures.keep).start();
 }
 

@@ -17,14 +17,9 @@ const HOP_BY_HOP = new Set([
   'upgrade',
 ]);
 
-/** In order of precedence: ours, then Claude Code's, then Codex's two. */
-const SESSION_HEADERS = [
-  `${OWN_PREFIX}session`,
-  'x-claude-code-session-id',
-  'x-opencode-session-id',
-  'session-id',
-  'session_id',
-];
+/** In order of precedence: Claude Code's, opencode's, and Codex's two. */
+const SESSION_HEADERS = ['x-claude-code-session-id', 'x-opencode-session-id', 'session-id', 'session_id'];
+const PARENT_HEADERS = ['x-opencode-parent-session-id', 'x-codex-parent-thread-id'];
 const CREDENTIAL_HEADER = /auth|key|token|secret|cookie/;
 const SHORTEST_CREDENTIAL = 8;
 const NON_ASCII = /[\x80-\xff]/;
@@ -75,12 +70,24 @@ export function gatewayKeyOf(headers: IncomingHttpHeaders): string | undefined {
   return textOf(headers[`${OWN_PREFIX}key`]);
 }
 
+/** The session of a coding client's call, and the sub-agent that makes it, if any. */
+function conversationOf(headers: IncomingHttpHeaders): Pick<Labels, 'session' | 'agent'> {
+  const first = (...names: string[]): string | undefined => textOf(headers[names.find((name) => headers[name]) ?? '']);
+  const [session, parent] = [first(...SESSION_HEADERS), first(...PARENT_HEADERS)];
+  if (!parent && !headers['x-openai-subagent']) return { session, agent: first('x-claude-code-agent-id') };
+  // A sub-agent of opencode, or of an older Codex, has a session of its own.
+  const agent = first('thread-id') ?? session;
+  return { session: agent === session ? (parent ?? session) : session, agent };
+}
+
 export function labelsOf(headers: IncomingHttpHeaders, ofKey: Labels = {}): Labels {
+  const { session, agent } = conversationOf(headers);
   return {
     team: ofKey.team ?? textOf(headers['x-skillgauge-team']),
     project: textOf(headers['x-skillgauge-project']),
     user: textOf(headers['x-skillgauge-user']) ?? ofKey.user,
-    session: textOf(headers[SESSION_HEADERS.find((name) => headers[name]) ?? '']),
+    session: textOf(headers['x-skillgauge-session']) ?? session,
+    agent,
   };
 }
 

@@ -28,7 +28,7 @@ const INDEXES = `
   create index if not exists part_message_id_id_idx on part (message_id, id)`;
 /** A parent comes before its sub-agents and its forks. */
 const SESSIONS = `
-  select id, parent_id, directory, time_created,
+  select *,
     (select count(*) || ':' || max(time_updated) from message where session_id = session.id) as state
   from session order by time_created`;
 
@@ -81,8 +81,8 @@ function* linesOf(database: Database, sessions: DatabaseSource['sessions']): Gen
   const messages = database.prepare('select id, data from message where session_id = ? order by time_created, id');
   const parts = database.prepare('select data from part where message_id = ? order by id');
   try {
-    for (const { id, parent_id, directory, time_created, state } of database.all(SESSIONS)) {
-      const info = { id, parentID: parent_id, directory, time: { created: time_created } };
+    for (const { id, parent_id, directory, title, time_created, state } of database.all(SESSIONS)) {
+      const info = { id, parentID: parent_id, directory, title, time: { created: time_created } };
       yield JSON.stringify({ info, messages: [] });
       if (sessions?.get(String(id)) === String(state)) continue;
       for (const message of messages.iterate(String(id))) {

@@ -8,7 +8,7 @@ const BODY_LEAD = 'Base directory for this skill: ';
 const CLIENT_TAGS = [
   'system-reminder|(?:local-)?command-\\w+|bash-\\w+|task-notification|teammate-message|user-prompt-submit-hook|ide_\\w+',
   '\\w+_instructions|(?:environment|session)_context|turn_aborted|skill|subagent_notification|user_action',
-  'user_shell_command|/?image',
+  'user_shell_command|/?image|hook_context',
 ].join('|');
 
 const CLIENT_OPENINGS = [
@@ -20,6 +20,15 @@ const CLIENT_OPENINGS = [
   '\\w*Stop hook feedback:',
   'Continue from where you left off\\.\\s*$',
   'Tool loaded\\.\\s*$',
+  'Message Type: [A-Z_]+\\nTask name: ',
+  'Output token limit hit',
+  'System: (?:Please continue\\.\\s*$|Potential loop detected)',
+  'This is the Gemini CLI\\. We are setting up',
+  "Here is (?:a summary of changes in )?the user's editor context",
+  '--- (?:Content from referenced \\w+|End of content) ---',
+  'Continue if you have next steps(?:$|, or stop and ask for clarification)',
+  'Summarize the task tool output above and continue with your task\\.$',
+  'The following tool was executed by the user$',
   BODY_LEAD,
 ].join('|');
 
@@ -35,6 +44,11 @@ const EDITOR_CONTEXT =
 /** The summary with which a client replaces a long history. */
 export function isSummary(text: string): boolean {
   return CLIENT_PROFILES.some(({ compaction }) => compaction?.test(text));
+}
+
+/** What a client asks of its model for itself. */
+export function isSideRequest(text: string): boolean {
+  return CLIENT_PROFILES.some(({ side_call }) => side_call?.test(text));
 }
 
 export const isTyped = (part: Part): boolean =>

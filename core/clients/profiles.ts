@@ -28,6 +28,10 @@ export interface ClientProfile {
   refusal?: RegExp;
   /** The message with which it tells its model that the person stopped it. */
   interruption?: RegExp;
+  /** The result of a call that was cut short because the person stopped the turn. */
+  stopped?: RegExp;
+  /** How a message or a system prompt opens with which it calls the model for itself, as for a summary or a title. */
+  side_call?: RegExp;
   /** How the summary opens with which it replaces a long history. */
   compaction?: RegExp;
   /** The exit code that the result of its shell tool states, if any. */
@@ -64,6 +68,14 @@ function patch(input: unknown): Meaning[] {
   });
 }
 
+function openingWith(...texts: string[]): RegExp {
+  const escaped = texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  return new RegExp(`^\\s*(?:${escaped.join('|')})`);
+}
+
+/** opencode's. The reply is the session's title. */
+export const TITLE_REQUEST = 'Generate a title for this conversation:\n';
+
 const CODEX_HEADER = /^(?:Exit code|Command: |Chunk ID: |Wall time: |Process exited)/;
 const GEMINI_FOOTER = /(?:^|\n)Exit Code: (-?\d+)(?:\n(?:Signal|Background PIDs|Process Group PGID): [^\n]*)*\s*$/;
 const [UNTRUSTED, UNTRUSTED_END] = ['<untrusted_context>\n', '\n</untrusted_context>'];
@@ -90,9 +102,19 @@ export const PROFILES: Record<ClientName, ClientProfile> = {
     mcp_prefix: /^mcp__(.+?)__(?=.)/,
     failure: /^<tool_use_error>/,
     refusal:
-      /^The user doesn't want to (?:proceed with this tool use|take this action right now)\.(?:[^\n]{0,400}?the user said:\s*(.*))?/s,
+      /^(?:The user doesn't want to (?:proceed with this tool use|take this action right now)\.|Permission for this tool use was denied\.(?=[^\n]{0,400}The user (?:said:|declined it)))(?:[^\n]{0,400}?[Tt]he user said:\s*(.*))?/s,
     // The form "… for tool use" only follows a refusal.
     interruption: /^\[Request interrupted by user\]/,
+    side_call: openingWith(
+      'CRITICAL: Respond with TEXT ONLY',
+      'Your task is to create a detailed summary of th',
+      '[SUGGESTION MODE: ',
+      'The user stepped away and is coming back. Recap',
+      '<system-reminder>This is a side question from the user.',
+      'Describe your most recent action in 3-5 words',
+      'You are now acting as the memory ',
+      'Perform a web search for the query: ',
+    ),
     compaction: /^This session is being continued from a previous conversation/,
     exitCode: (result) => /^Exit code (-?\d+)[^\S\n]*(?:\n|$)/.exec(result)?.[1],
   },
@@ -105,8 +127,10 @@ export const PROFILES: Record<ClientName, ClientProfile> = {
     failure:
       /^(?:tool call error|apply_patch verification failed|(?:exec_command|write_stdin) failed|failed to parse function arguments|unsupported (?:custom tool )?call: |Script failed\nWall time)/,
     refusal:
-      /^(?:(?:exec command|patch) rejected by user|user (?:cancelled|rejected) MCP tool call|\w+ failed[^\n]{0,2000}rejected by user)/,
+      /^(?:(?:exec command|patch) rejected by user|user (?:cancelled|rejected) MCP tool call|\w+ failed[^\n]{0,2000}rejected by user(?! approval settings))/,
     interruption: /^<turn_aborted>/,
+    stopped: /^(?:Wall time: [\d.]+ seconds\n)?aborted by user(?: after [\d.]+s)?$/,
+    side_call: openingWith('You are performing a CONTEXT CHECKPOINT COMPACTION'),
     compaction: /^Another language model started to solve this problem/,
     exitCode(result) {
       const header = CODEX_HEADER.test(result) ? (result.slice(0, 20_000).split(/^Output:/m, 1)[0] ?? '') : '';
@@ -128,7 +152,14 @@ export const PROFILES: Record<ClientName, ClientProfile> = {
     mcp_prefix: /^mcp_([^_]+)_(?=.)/,
     failure: /^\[Operation Cancelled\]/,
     refusal: /^\[Operation Cancelled\] Reason: User (?:did not allow|denied)/,
-    compaction: /^\s*<state_snapshot>/,
+    stopped: /^\[Operation Cancelled\] (?:Reason: )?(?:User cancelled|Operation cancelled)/,
+    side_call: openingWith(
+      'You are a specialized Task Routing AI',
+      'You are a specialized system component responsible for distilling chat history',
+      'Analyze *only* the content and structure of your immediately preceding response',
+      "Summarize the user's primary intent or goal in this conversation",
+    ),
+    compaction: /^\s*(?:<scratchpad>.*?<\/scratchpad>\s*)?(?:```\w*\s*)?<state_snapshot>/s,
     exitCode: (result) => GEMINI_FOOTER.exec(result.slice(-400))?.[1],
     // It opens a conversation with the date and a listing of the folder.
     lastingText: (text) =>
@@ -155,6 +186,12 @@ export const PROFILES: Record<ClientName, ClientProfile> = {
     failure: /^The arguments provided to the tool are invalid: /,
     refusal:
       /^(?:Error: )?The user rejected permission to use this specific tool call(?: with the following feedback: (.*))?/s,
+    stopped: /^(?:Error: )?(?:Tool execution aborted|\[Tool execution was interrupted\])$/,
+    side_call: openingWith(
+      TITLE_REQUEST,
+      'Here is the conversation so far:\n\n<conversation>',
+      'Provide a detailed prompt for continuing our conversation above.',
+    ),
   },
 };
 
@@ -168,6 +205,11 @@ export function refusalIn(result: string): { reason: string } | null {
     if (found) return { reason: (found[1] ?? '').replace(CLIENT_NOTE, '').trim() };
   }
   return null;
+}
+
+/** Whether the result says that the person stopped the turn while the call ran, which is no failure of the tool. */
+export function wasStopped(result: string): boolean {
+  return CLIENT_PROFILES.some(({ stopped }) => stopped?.test(result));
 }
 
 /** Empty for a tool that the built-in agent does not have. */

@@ -1,7 +1,7 @@
 import type { JsonObject } from '@/core/json';
 import type { CaptureRecord } from '@/core/records/record';
 
-export type Labels = Pick<CaptureRecord, 'team' | 'project' | 'user' | 'session'>;
+export type Labels = Pick<CaptureRecord, 'team' | 'project' | 'user' | 'session'> & { agent?: string };
 
 /** How many bytes of a reply had arrived after how many milliseconds. */
 export type Arrival = [bytes: number, ms: number];

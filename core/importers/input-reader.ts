@@ -14,9 +14,9 @@ export const UNKNOWN_FORMAT =
   'Not a capture, an agent log or a trace. A capture needs "request" and "response", or "messages".';
 
 /** The documents of Gemini CLI and opencode have `messages` too, so they are asked first. */
-function allImporters(): Importer[] {
+export function allImporters(file?: string): Importer[] {
   return [
-    new GeminiCliLog(),
+    new GeminiCliLog(file),
     new OpencodeLog(),
     captureLines,
     traceRequests,

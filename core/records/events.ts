@@ -14,6 +14,8 @@ export const eventSchema = z.object({
     'skill_file',
     /** The request offers no tools, as a client's own requests for a title or a topic do not. */
     'no_tools',
+    /** The client made the call for itself, as for a summary or a suggestion. */
+    'side_call',
   ]),
   name: z.string().optional(),
   /**
@@ -21,7 +23,7 @@ export const eventSchema = z.object({
    * and it counts only while no further call has brought it in its request.
    */
   when: z.enum(['reply', 'later']).optional(),
-  /** The same wherever the event is told again, as it is in a request that is sent twice. */
+  /** The same wherever the event is told again, as it is in a request that is sent twice, or a summary in every request. */
   key: z.string().optional(),
 });
 
@@ -37,6 +39,10 @@ export const logNotesSchema = z.object({
   client_texts: z.array(z.string()).optional(),
   /** The user messages that follow the log's last call. */
   later_texts: z.array(z.string()).optional(),
+  /** For each time that the person stopped the agent before this call, how many of the request's user messages came first. */
+  stops: z.array(z.int()).optional(),
+  /** The same among `later_texts`. */
+  later_stops: z.array(z.int()).optional(),
 });
 
 export type LogNotes = z.infer<typeof logNotesSchema>;

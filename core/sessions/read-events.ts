@@ -1,13 +1,15 @@
 import { answeredCalls } from '@/core/captures/answered-calls';
 import { lastAssistantTurn } from '@/core/captures/turn-keys';
-import { isSummary, isTyped, typedCommand, withoutEditorContext } from '@/core/captures/user-prompts';
-import { CLIENT_PROFILES, refusalIn } from '@/core/clients/profiles';
+import { isSideRequest, isSummary, isTyped, typedCommand } from '@/core/captures/user-prompts';
+import { refusalIn, TITLE_REQUEST, wasStopped } from '@/core/clients/profiles';
+import { toolResultPart } from '@/core/dialects/parts';
 import { digest } from '@/core/digest';
 import { storableLabel } from '@/core/label';
 import type { Capture, Message, ModelRequest, Part, ToolCall } from '@/core/records/capture';
 import { type CaptureEvent, type LogNotes, logNotesSchema } from '@/core/records/events';
 import { type CaptureRecord, isLog, isWhole } from '@/core/records/record';
 import { excerpt, storableText } from '@/core/text';
+import { eventsIn } from './message-events';
 import { skillFilesUsed } from './skills-at-work';
 
 /** An event with its words: the person's message, their reason for a refusal, or the title. */
@@ -15,44 +17,12 @@ export type EventWithText = CaptureEvent & { text?: string };
 
 const MOST_EVENTS = 2000;
 const STORED_LENGTH = { prompt: 120, other: 500 };
-/** The result of Claude Code's `Skill` tool. The next text is that skill or command, in the person's role. */
-const LAUNCHED = /^Launching skill: /;
+/** Gemini CLI puts this in its model's mouth, between tool results that got no reply and the person's next message. */
+const NO_REPLY = '[The previous response was interrupted before it completed.]';
+/** opencode starts a compacted history with this message, and the summary as the reply to it. */
+const SUMMARY_QUESTION = 'What did we do so far?';
 
 const keyOf = (...marks: unknown[]): string => digest(marks.join(' ')).slice(0, 8);
-
-function isInterruption(text: string): boolean {
-  return CLIENT_PROFILES.some(({ interruption }) => interruption?.test(text));
-}
-
-/** What the person did in these messages, in order. */
-function eventsIn(messages: readonly Message[], clientTexts: readonly string[]): EventWithText[] {
-  const events: EventWithText[] = [];
-  let expansions = 0;
-  for (const { role, parts } of messages) {
-    if (role === 'assistant') expansions = 0;
-    if (role !== 'user' && role !== 'tool') continue;
-    let prompt: EventWithText | undefined;
-    for (const part of parts) {
-      if (part.type === 'tool_result' && LAUNCHED.test(part.text)) expansions++;
-      if (part.type === 'other' && part.label === 'compaction') events.push({ type: 'compacted' });
-      if (part.type !== 'text' || role !== 'user') continue;
-      const { text } = part;
-      const command = typedCommand(text);
-      const marker = isInterruption(text) ? 'interrupted' : isSummary(text) ? 'compacted' : null;
-      if (command || marker) {
-        events.push(marker ? { type: marker } : { type: 'prompt', text: command ?? '' });
-        [prompt, expansions] = [undefined, command ? 1 : 0];
-      } else if (expansions > 0 && !text.trimStart().startsWith('<')) expansions--;
-      else if (!isTyped(part) || clientTexts.some((opening) => text.startsWith(opening))) continue;
-      else if (prompt) prompt.text += `\n\n${text}`;
-      else {
-        prompt = { type: 'prompt', text: withoutEditorContext(text) };
-        events.push(prompt);
-      }
-    }
-  }
-  return events;
-}
 
 function refusals(calls: readonly ToolCall[], when?: 'reply'): EventWithText[] {
   return calls.flatMap(({ id, name, result }) => {
@@ -71,37 +41,79 @@ function refusalsSent(request: ModelRequest, fresh: readonly Message[]): EventWi
 /** A log's request holds only what is new, and its tool calls have their own results. The next request has those
  * again, which alone tells of a refusal where the log begins after the call. */
 function loggedEvents(notes: LogNotes, { exchanges, tool_calls }: Capture): EventWithText[] {
-  const { title, compacted, client_texts = [], later_texts = [] } = notes;
-  const later = later_texts.map((text): Message => ({ role: 'user', parts: [{ type: 'text', text }] }));
+  const { title, compacted, client_texts, stops, later_texts = [], later_stops } = notes;
   const request = exchanges.at(-1)?.request;
   const fresh = request?.messages.slice(lastAssistantTurn(request.messages)?.end) ?? [];
-  const brought = request ? [...refusalsSent(request, fresh), ...eventsIn(fresh, client_texts)] : [];
+  const brought = request ? [...refusalsSent(request, fresh), ...eventsIn(fresh, { client_texts, stops })] : [];
   const isUnmarked = compacted && !brought.some(({ type }) => type === 'compacted');
+  const results = tool_calls.flatMap(({ id, name, result }) =>
+    result && (refusalIn(result) || wasStopped(result)) ? toolResultPart(id, name, result) : [],
+  );
+  const later: Message[] = [
+    { role: 'tool', parts: results },
+    ...later_texts.map((text): Message => ({ role: 'user', parts: [{ type: 'text', text }] })),
+  ];
   return [
     ...(isUnmarked ? [{ type: 'compacted' } as const] : []),
     ...brought,
     ...refusals(tool_calls, 'reply'),
-    ...eventsIn(later, client_texts).map((event) => ({ ...event, when: 'later' as const })),
+    ...eventsIn(later, { client_texts, stops: later_stops }).map((event) => ({ ...event, when: 'later' as const })),
     ...(title ? [{ type: 'title', text: title } as const] : []),
   ];
 }
 
+function textsOf(messages: readonly Message[], role: Message['role']): string[] {
+  return messages
+    .flatMap((message) => (message.role === role ? message.parts : []))
+    .flatMap((part) => (part.type === 'text' ? part.text : []));
+}
+
+/** The client's own request, if that is what the model is working on. It may take several calls. */
+function sideRequest(messages: readonly Message[]): string | undefined {
+  const isAsked = (text: string): boolean =>
+    isSideRequest(text) || isSummary(text) || isTyped({ type: 'text', text }) || typedCommand(text) !== null;
+  const asked = textsOf(messages, 'user');
+  // A client may put the person's message after its own, but only where that opens the conversation.
+  const opening = messages.some(({ role }) => role === 'assistant') ? undefined : asked[0];
+  return [textsOf(messages, 'system')[0], opening, asked.findLast(isAsked)].find((text) => text && isSideRequest(text));
+}
+
+/** What tells the request's compaction from others. Every later request has the summary too. */
+function compactionIn(record: CaptureRecord, messages: readonly Message[]): string | undefined {
+  const [first, second] = messages.filter(({ role }) => role !== 'system');
+  const isAsked = first?.parts.length === 1 && textsOf([first], 'user')[0] === SUMMARY_QUESTION;
+  if (isAsked && second) return textsOf([second], 'assistant').join();
+  // A provider's own summary cannot be read, so it counts in the one request in which no reply follows it.
+  const newest = messages.findLast(({ role }) => role === 'assistant')?.parts.at(-1);
+  if (newest?.type === 'other' && newest.label === 'compaction') return JSON.stringify(record.request);
+  return textsOf(messages, 'user').findLast(isSummary);
+}
+
 /** Any other request repeats its history, so only what follows the last reply in it is new. */
-function sentEvents(record: CaptureRecord, { exchanges }: Capture): EventWithText[] {
-  const request = exchanges.at(-1)?.request;
-  if (!request) return [];
-  const start = lastAssistantTurn(request.messages)?.end ?? 0;
-  const fresh = request.messages.slice(start);
-  const all = eventsIn(fresh, []);
+function sentEvents(record: CaptureRecord, { exchanges, text: reply }: Capture): EventWithText[] {
+  const sent = exchanges.at(-1)?.request;
+  if (!sent) return [];
+  const messages = sent.messages.filter((message) => textsOf([message], 'assistant')[0] !== NO_REPLY);
+  const side = sideRequest(messages);
+  if (side === TITLE_REQUEST && reply) return [{ type: 'side_call' }, { type: 'title', text: reply }];
+  if (side) return [{ type: 'side_call' }];
+
+  const start = lastAssistantTurn(messages)?.end ?? 0;
+  const fresh = messages.slice(start);
+  const all = eventsIn(fresh);
   // A client may keep the person's earlier messages ahead of its summary.
-  const summary = all.findLastIndex(({ type }) => type === 'compacted');
-  const events = [...refusalsSent(request, fresh), ...all.slice(Math.max(0, summary))];
-  const keyed = events.map((event, at) => ({
+  const news = all.slice(all.findLastIndex(({ type }) => type === 'compacted') + 1);
+  const keyed = [...refusalsSent({ ...sent, messages }, fresh), ...news].map((event, at) => ({
     ...event,
     key: keyOf(start, at, event.type, event.text?.slice(0, 1000)),
   }));
-  const hasNoTools = record.origin === 'gateway' && record.session !== undefined && request.tools.length === 0;
-  return hasNoTools ? [{ type: 'no_tools' }, ...keyed] : keyed;
+  const summary = compactionIn(record, messages);
+  const hasNoTools = record.origin === 'gateway' && record.session !== undefined && sent.tools.length === 0;
+  return [
+    ...(hasNoTools ? [{ type: 'no_tools' } as const] : []),
+    ...(summary ? [{ type: 'compacted', key: keyOf(summary.trim()) } as const] : []),
+    ...keyed,
+  ];
 }
 
 /** What a capture of real traffic tells of its session, in order. The stored `events` have the same indexes. */
@@ -109,7 +121,7 @@ export function readEvents(record: CaptureRecord, capture: Capture): EventWithTe
   const origin = record.origin ?? 'upload';
   if (record.run !== undefined || origin === 'benchmark') return [];
   const events = isWhole(record)
-    ? [...eventsIn(capture.conversation, []), ...refusals(capture.tool_calls, 'reply')]
+    ? [...eventsIn(capture.conversation), ...refusals(capture.tool_calls, 'reply')]
     : isLog(origin) && origin !== 'otlp'
       ? loggedEvents((record.log_notes ? logNotesSchema.safeParse(record.log_notes).data : null) ?? {}, capture)
       : sentEvents(record, capture);

@@ -1,12 +1,13 @@
 import type { CaptureEvent } from '@/core/records/events';
 import type { Ending, SessionCall, Turn } from './session';
 
-const hasNoTools = ({ events }: SessionCall): boolean => events?.some(({ type }) => type === 'no_tools') ?? false;
+const has = ({ events }: SessionCall, wanted: CaptureEvent['type']): boolean =>
+  events?.some(({ type }) => type === wanted) ?? false;
 
 /** The calls of the conversation with the person: no sub-agent's, and none that the client makes for itself. */
 export function mainCalls<Call extends SessionCall>(calls: readonly Call[]): Call[] {
-  const own = calls.filter(({ agent }) => agent === null);
-  const withTools = own.filter((call) => !hasNoTools(call));
+  const own = calls.filter((call) => call.agent === null && !has(call, 'side_call'));
+  const withTools = own.filter((call) => !has(call, 'no_tools'));
   return withTools.length > 0 ? withTools : own;
 }
 
@@ -23,6 +24,10 @@ export function splitTurns<Call extends SessionCall>(calls: readonly Call[]): Tu
   const repeated = new Set<string>();
   /** Refusals that a logged call has told of, which its next request brings too. */
   const told = new Set<string | undefined>();
+  /** Every request after a compaction brings its summary again. */
+  const summaries = new Set<string>();
+  /** The last call, if the client hung up on it. That is all that some clients show of an interruption. */
+  let brokenOff: Call | undefined;
   /** Calls that came before the person's first message, such as the client's request for a title. */
   let early: Call[] = [];
 
@@ -40,6 +45,11 @@ export function splitTurns<Call extends SessionCall>(calls: readonly Call[]): Tu
       const { type: kind, name: tool, key } = event;
       if (kind === 'declined' && when) told.add(key);
       else if (kind === 'declined' && told.has(key)) continue;
+      if (kind === 'compacted' && key && summaries.has(key)) continue;
+      if (kind === 'compacted' && key) summaries.add(key);
+      if (kind === 'prompt' && brokenOff && !has(call, 'interrupted'))
+        turns.at(-1)?.signals.push({ kind: 'interrupted', call: brokenOff });
+      if (kind === 'prompt') brokenOff = undefined;
       if (kind === 'prompt') open({ call, index });
       else if (kind !== 'interrupted' && kind !== 'declined' && kind !== 'compacted') continue;
       // The summary that opens a continued session belongs to the turn that it is sent with.
@@ -59,6 +69,7 @@ export function splitTurns<Call extends SessionCall>(calls: readonly Call[]): Tu
     apply(call, undefined);
     (turns.at(-1) ?? open(null)).calls.push(call);
     apply(call, 'reply');
+    brokenOff = call.partial && call.failure_kind !== 'provider' ? call : undefined;
     if (call.failure_kind !== 'provider' && !call.partial) repeated.clear();
     else for (const { key, when } of call.events ?? []) if (key && !when) repeated.add(key);
   }

@@ -5,6 +5,7 @@ import type { ServerAccess } from '@/adapters/server/call-server';
 import type { Actor } from '@/core/access/actor';
 import { spelledAs } from '@/core/access/team-name';
 import type { StoreBatch } from '@/core/captures/capture-batcher';
+import { RootSessions } from '@/core/clients/root-sessions';
 import type { Found } from '@/core/importers/importer';
 import type { SpanNode } from '@/core/importers/otlp/counted-spans';
 import { type FoundSpan, traceIdsOf, traceRecords } from '@/core/importers/otlp/trace-records';
@@ -32,6 +33,12 @@ export interface Destination {
   finish?(imported: number): Promise<void>;
 }
 
+/** Each of Codex's sub-agents has a file of its own, so only the whole import can tell which session it is of. */
+function withRootSessions(store: StoreBatch): StoreBatch {
+  const roots = new RootSessions();
+  return (records) => store(records.map((record) => (record.origin === 'codex' ? roots.rooted(record) : record)));
+}
+
 export function databaseDestination(actor: Actor, labels: ImportLabels = {}): Destination {
   const team = labels.team || actor.team;
   authorize(actor, 'ingest', spelledAs(team, Object.keys(actor.roles)));
@@ -39,7 +46,9 @@ export function databaseDestination(actor: Actor, labels: ImportLabels = {}): De
   const scope = JSON.stringify([actor.team, labels.team, labels.project, labels.user]);
   return {
     // Loaded late: an import of unchanged files needs neither the dialects nor the price table.
-    store: async (records) => (await import('@/services/captures/store-captures')).storeBatch(actor, records, labels),
+    store: withRootSessions(async (records) =>
+      (await import('@/services/captures/store-captures')).storeBatch(actor, records, labels),
+    ),
     relateSpans: (spans) => relateSpans(actor, storableLabel(team), spans),
     recallFiles: (files) => recallFiles(scope, files),
     rememberFiles: (files) => rememberFiles(scope, files),
@@ -55,7 +64,9 @@ export function serverDestination(access: ServerAccess, labels: ImportLabels = {
     sizeCalculation: (nodes) => nodes.size,
   });
   return {
-    store: async (records) => (await import('@/services/captures/send-captures')).sendCaptures(access, records, labels),
+    store: withRootSessions(async (records) =>
+      (await import('@/services/captures/send-captures')).sendCaptures(access, records, labels),
+    ),
     async relateSpans(spans) {
       const known = traceIdsOf(spans).flatMap((id) => [...(traces.get(id)?.values() ?? [])]);
       const reading = traceRecords(spans, known);

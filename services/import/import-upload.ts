@@ -44,7 +44,7 @@ export async function importUpload(
 ): Promise<UploadOutcome> {
   const sink = new CaptureSink(databaseDestination(actor, labels), emptyReport());
   const fileReport = emptyFileReport(file);
-  const input = await openInput(body, { importers });
+  const input = await openInput(body, { importers, name: file });
   const fault = await readInput(sink, fileReport, input, { limit });
   await sink.drain();
   await finishImport(sink.report.imported);

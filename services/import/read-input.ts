@@ -4,7 +4,7 @@ import { unpack } from '@/adapters/files/unpack';
 import { repositoryAt } from '@/adapters/git/repository-at';
 import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
 import type { Found, Importer } from '@/core/importers/importer';
-import { guardAgainstBombs, InputReader } from '@/core/importers/input-reader';
+import { allImporters, guardAgainstBombs, InputReader } from '@/core/importers/input-reader';
 import { checkoutIn, projectLabels } from '@/core/importers/logs/checkout';
 import { type FileReport, LISTED_AT_MOST, reject } from '@/core/importers/report';
 import { chooseSplitter, HEAD_BYTES } from '@/core/importers/split/choose-splitter';
@@ -31,19 +31,21 @@ export interface ReadOptions {
 export interface OpenOptions extends DatabaseSource {
   /** The formats to take, if not all. */
   importers?: Importer[];
+  /** What it is called, where it has no `path`. */
+  name?: string;
   /** Leaves a database unread. */
   skipsDatabase?: boolean;
 }
 
 export async function openInput(source: Bytes, options: OpenOptions = {}): Promise<Input> {
-  const { importers, skipsDatabase, path, sessions } = options;
+  const { importers, skipsDatabase, path, name = path, sessions } = options;
   const { packed, chunks: plain } = await unpack(source);
   const { head, chunks } = await withHead(plain, HEAD_BYTES);
   if (isDatabase(head) && !importers && !skipsDatabase) {
     const lines = opencodeLines(chunks, { path: packed ? undefined : path, sessions });
     return { reader: new InputReader(new LineSplitter()), head, packed: true, chunks: lines };
   }
-  return { reader: new InputReader(chooseSplitter(head), importers), head, packed, chunks };
+  return { reader: new InputReader(chooseSplitter(head), importers ?? allImporters(name)), head, packed, chunks };
 }
 
 /**

@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache';
-import { isTyped } from '@/core/captures/user-prompts';
 import { contentText } from '@/core/dialects/parts';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asNumber, asObject, asText, isObject, type JsonObject } from '@/core/json';
@@ -15,15 +14,11 @@ import {
   type Since,
   SYNTHETIC,
 } from './claude-code-call';
-import { estimatedDuration } from './logged-call';
+import { closingNotes, estimatedDuration, noteClientTexts } from './logged-call';
 import { NewInput, OpenCalls } from './open-calls';
 
 /** Lines that may open a log, and name no session. */
 const SESSIONLESS_TYPES = new Set(['summary', 'file-history-snapshot']);
-
-/** Enough of a text to know it again among a request's messages. */
-const OPENING_LENGTH = 40;
-const MOST_OPENINGS = 100;
 
 function textsOf(content: unknown): string[] {
   return blocksOf(content).flatMap(({ type, text }) => (type === 'text' ? (asText(text) ?? []) : []));
@@ -92,11 +87,10 @@ export class ClaudeCodeLog implements Importer {
   flush(): Found[] {
     const closed = [...this.conversations.values()].flatMap(({ agent, last, input, notes }) => {
       if (agent || !last) return [];
-      const later_texts = input.peek().flatMap(({ content }) => textsOf(content));
-      const { title = last.notes.title, client_texts = [] } = notes;
-      if (later_texts.length <= (last.notes.later_texts?.length ?? 0) && title === last.notes.title) return [];
-      const known = new Set([...(last.notes.client_texts ?? []), ...client_texts]);
-      last.notes = { ...last.notes, title, later_texts, client_texts: [...known] };
+      const later = input.peek().flatMap(({ content }) => textsOf(content));
+      const closing = closingNotes(last.notes, notes, later);
+      if (!closing) return [];
+      last.notes = closing;
       return this.calls.put(last);
     });
     return closed.concat(this.calls.flush());
@@ -159,12 +153,7 @@ export class ClaudeCodeLog implements Importer {
     const { content } = asObject(entry.message);
     const blocks = blocksOf(content);
     if (content) conversation.input.add({ role: 'user', content });
-    if (entry.isMeta === true) {
-      const openings = textsOf(content)
-        .filter((text) => isTyped({ type: 'text', text }))
-        .map((text) => text.slice(0, OPENING_LENGTH));
-      conversation.notes.client_texts = [...(conversation.notes.client_texts ?? []), ...openings].slice(-MOST_OPENINGS);
-    }
+    if (entry.isMeta === true) noteClientTexts(conversation.notes, textsOf(content));
     const fromTools = entry.isMeta === true || blocks.some(({ type }) => type === 'tool_result');
     if (conversation.since !== 'prompt') conversation.since = fromTools ? 'results' : 'prompt';
     const details = asObject(entry.toolUseResult);

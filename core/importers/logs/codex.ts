@@ -9,7 +9,7 @@ import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
 import { projectLabels } from './checkout';
 import { CodexThread, codexUsage } from './codex-thread';
 import { addEndEvent, addItem, addOutput, type CodexTool, realCalls, toolCallOf } from './codex-tools';
-import { logNotes, revisionOf, skillRefs } from './logged-call';
+import { closingNotes, logNotes, minorRevision, noteStop, revisionOf, skillRefs } from './logged-call';
 import { NewInput, type OpenCall, OpenCalls } from './open-calls';
 
 const LINE_TYPES = new Set([
@@ -78,8 +78,7 @@ function codexRecord({
   const calls = tool_calls.flatMap(realCalls);
   const ran = tool_calls.flatMap((tool) => tool.ran ?? []);
   const { log_notes, count } = logNotes(notes);
-  // Less than one, so that a fork's copy of a call ranks below the original whatever it adds.
-  const added = Math.min(0.99, (count + Number(call.agent !== undefined)) / 1000);
+  const added = minorRevision(count + Number(call.agent !== undefined));
   return {
     ...call,
     log_notes,
@@ -133,7 +132,7 @@ export class CodexLog implements Importer {
     else if (entry.type === 'response_item') this.readItem(payload, entry.timestamp);
     else if (payload.type === 'thread_settings_applied') this.thread.readSettings(asObject(payload.thread_settings));
     else if (payload.type === 'thread_name_updated') this.notes.title = asText(payload.thread_name) ?? undefined;
-    else if (payload.type === 'turn_aborted') this.dropReply();
+    else if (payload.type === 'turn_aborted') this.dropReply(payload.reason);
     else if (payload.type === 'item_completed') this.readCompleted(payload);
     else if (payload.type === 'mcp_tool_call_end' || payload.type === 'patch_apply_end') {
       const tool = this.toolCall(payload.call_id);
@@ -152,16 +151,17 @@ export class CodexLog implements Importer {
     const later_texts = [...(this.reply?.request ?? []), ...this.input.peek()]
       .filter(({ role }) => role === 'user')
       .map(({ content }) => contentText(content));
-    const { title = last.notes.title } = this.notes;
-    if (later_texts.length <= (last.notes.later_texts?.length ?? 0) && title === last.notes.title) return [];
-    last.notes = { ...last.notes, title, later_texts };
+    const closing = closingNotes(last.notes, this.notes, later_texts);
+    if (!closing) return [];
+    last.notes = closing;
     return this.calls.put(last);
   }
 
   /** A reply that was stopped has no usage and is no call, but the person's message goes with the next request. */
-  private dropReply(): void {
+  private dropReply(reason: unknown): void {
     const items = [...(this.reply?.request ?? []), ...this.input.take()];
     for (const item of items) this.input.add(item);
+    if (reason === 'interrupted') noteStop(this.notes, items);
     this.reply = null;
   }
 

@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { isTyped } from '@/core/captures/user-prompts';
+import type { JsonObject } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
 import type { LogNotes } from '@/core/records/events';
 import type { SkillRef, ToolCallRecord } from '@/core/records/record';
@@ -26,6 +28,38 @@ export function logNotes(notes: LogNotes): { log_notes: LogNotes | undefined; co
   const given = Object.entries(notes).filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value));
   const count = given.reduce((total, [, value]) => total + (Array.isArray(value) ? value.length : 1), 0);
   return { log_notes: count > 0 ? Object.fromEntries(given) : undefined, count };
+}
+
+/**
+ * The notes of a log's last call, with what has followed it: the `pending` notes and the user messages that no call has
+ * taken. Null if that is nothing new.
+ */
+export function closingNotes(own: LogNotes, pending: LogNotes, later_texts: string[]): LogNotes | null {
+  const { title = own.title, client_texts = [], stops: later_stops = [] } = pending;
+  const told = (own.later_texts?.length ?? 0) + (own.later_stops?.length ?? 0);
+  if (later_texts.length + later_stops.length <= told && title === own.title) return null;
+  const known = new Set([...(own.client_texts ?? []), ...client_texts]);
+  return { ...own, title, later_texts, later_stops, client_texts: [...known] };
+}
+
+const MOST_NOTED = 100;
+/** Enough of a text to know it again among a request's messages. */
+const OPENING_LENGTH = 40;
+
+/** Notes that the person stopped the agent, after the user messages in `input`. */
+export function noteStop(notes: LogNotes, input: readonly JsonObject[]): void {
+  notes.stops = [...(notes.stops ?? []), input.filter(({ role }) => role === 'user').length].slice(-MOST_NOTED);
+}
+
+/** Notes that the client wrote these texts, where they could be taken for the person's. */
+export function noteClientTexts(notes: LogNotes, texts: string[]): void {
+  const openings = texts.filter((text) => isTyped({ type: 'text', text })).map((text) => text.slice(0, OPENING_LENGTH));
+  notes.client_texts = [...(notes.client_texts ?? []), ...openings].slice(-MOST_NOTED);
+}
+
+/** What notes add to a revision where a fork's copy of a call must rank below the original, whatever it adds. */
+export function minorRevision(count: number): number {
+  return Math.min(0.99, count / 1000);
 }
 
 /** The skills that these calls load. */

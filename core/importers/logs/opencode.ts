@@ -2,15 +2,25 @@ import { LRUCache } from 'lru-cache';
 import { parseTimestamp } from '@/core/captures/parse-timestamp';
 import { toolOutcome } from '@/core/clients/opencode-parts';
 import { usageOfCounts } from '@/core/dialects/named-usage';
-import { jsonText } from '@/core/dialects/parts';
+import { contentText, jsonText } from '@/core/dialects/parts';
 import { checkedRecord } from '@/core/importers/capture-lines';
 import type { Found, Importer } from '@/core/importers/importer';
 import { asArray, asNumber, asObject, asText, isObject, type JsonObject, objectsIn } from '@/core/json';
 import type { Usage } from '@/core/records/capture';
+import type { LogNotes } from '@/core/records/events';
 import type { CaptureRecord, ToolCallRecord } from '@/core/records/record';
 import { asCount } from '@/core/records/usage';
 import { type Checkout, checkoutOf, projectLabels } from './checkout';
-import { revisionOf, shortHash, skillRefs } from './logged-call';
+import {
+  closingNotes,
+  logNotes,
+  minorRevision,
+  noteClientTexts,
+  noteStop,
+  revisionOf,
+  shortHash,
+  skillRefs,
+} from './logged-call';
 import { NewInput } from './open-calls';
 
 interface Session {
@@ -69,11 +79,27 @@ function errorResponse({ name, data }: JsonObject): JsonObject | null {
   return { status, body: { error: { type: name, message } } };
 }
 
+/** The title of a session that has not been given one. */
+const UNTITLED = /^(?:New|Child) session - \d{4}-/;
+
+/** The newest call of a session, to which what follows it may add. */
+interface LastCall {
+  line: number;
+  record: CaptureRecord;
+  notes: LogNotes;
+  /** It has been given out as it stands. */
+  given?: true;
+}
+
 /** What `opencode export` prints, and its database in the same shape. A message there is written whole. */
 export class OpencodeLog implements Importer {
   private readonly roots = new LRUCache<string, string>({ max: 10_000 });
   private readonly input = new NewInput<JsonObject>();
   private session: Session = { root: undefined, agent: undefined, checkout: undefined, created: 0 };
+  /** What the next call is to note, or the last one if none follows. */
+  private notes: LogNotes = {};
+  private last: LastCall | null = null;
+  private title: string | undefined;
 
   recognises({ info, messages, parts }: JsonObject): boolean {
     if (!isObject(info) || !isObject(info.time)) return false;
@@ -82,18 +108,33 @@ export class OpencodeLog implements Importer {
 
   read(entry: JsonObject, line: number): Found[] {
     if (entry.parts) return this.readMessage(entry, line);
-    const { id, parentID, directory, time } = asObject(entry.info);
+    const closed = this.flush();
+    const { id, parentID, directory, title, time } = asObject(entry.info);
     const parent = asText(parentID);
     const root = parent ? (this.roots.get(parent) ?? parent) : String(id);
     if (parent) this.roots.set(String(id), root);
     const created = asNumber(asObject(time).created) ?? 0;
     this.session = { root, agent: parent ? String(id) : undefined, checkout: checkoutOf(directory), created };
     this.input.take();
-    return asArray(entry.messages).flatMap((message) => this.readMessage(asObject(message), line));
+    [this.last, this.notes] = [null, {}];
+    this.title = parent || UNTITLED.test(String(title)) ? undefined : (asText(title) ?? undefined);
+    return closed.concat(asArray(entry.messages).flatMap((message) => this.readMessage(asObject(message), line)));
   }
 
   flush(): Found[] {
-    return [];
+    const later = this.input.peek().flatMap(({ role, content }) => (role === 'user' ? contentText(content) : []));
+    const closing = this.last && closingNotes(this.last.notes, { ...this.notes, title: this.title }, later);
+    if (closing) Object.assign(this.last as LastCall, { notes: closing, given: undefined });
+    return this.giveLast();
+  }
+
+  private giveLast(): Found[] {
+    const { last } = this;
+    if (!last || last.given) return [];
+    last.given = true;
+    const { log_notes, count } = logNotes(last.notes);
+    const revision = (last.record.revision ?? 0) + minorRevision(count);
+    return [checkedRecord({ ...last.record, log_notes, revision }, last.line)];
   }
 
   private readMessage(message: JsonObject, line: number): Found[] {
@@ -102,16 +143,24 @@ export class OpencodeLog implements Importer {
     if (info.role !== 'assistant') {
       const content = promptOf(parts);
       if (content.length > 0) this.input.add({ role: 'user', content });
+      const written = parts.flatMap(({ synthetic, text }) => (synthetic ? (asText(text) ?? []) : []));
+      noteClientTexts(this.notes, written);
       return [];
     }
     const steps = stepsOf(parts);
-    return steps.flatMap((step, index) => {
+    const found = steps.flatMap((step, index) => {
       const isRest = index === steps.length - 1;
       const tokens = isRest ? (index === 0 ? info.tokens : undefined) : step.at(-1)?.tokens;
       const failure = isRest ? errorResponse(asObject(info.error)) : null;
       const record = this.readStep(info, step, index, usageOf(asObject(tokens)), !isRest, failure);
-      return record ? checkedRecord(record, line) : [];
+      if (!record) return [];
+      const before = this.giveLast();
+      [this.last, this.notes] = [{ line, record, notes: this.notes }, {}];
+      return before;
     });
+    if (asObject(info.error).name === 'MessageAbortedError') noteStop(this.notes, this.input.peek());
+    if (info.summary === true && info.finish && !info.error) this.notes.compacted = true;
+    return found;
   }
 
   private readStep(
