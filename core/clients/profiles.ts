@@ -151,8 +151,10 @@ export const PROFILES: Record<ClientName, ClientProfile> = {
     },
     mcp_prefix: /^mcp_([^_]+)_(?=.)/,
     failure: /^\[Operation Cancelled\]/,
-    refusal: /^\[Operation Cancelled\] Reason: User (?:did not allow|denied)/,
-    stopped: /^\[Operation Cancelled\] (?:Reason: )?(?:User cancelled|Operation cancelled)/,
+    // In a request, a result with an error is JSON, and may have the output so far ahead of it.
+    refusal: /^(?:\{"error":")?\[Operation Cancelled\] Reason: User (?:did not allow|denied)/,
+    stopped:
+      /^(?:\{(?:"output":.*,)?"error":")?\[Operation Cancelled\] (?:Reason: )?(?:User cancelled|Operation cancelled)/,
     side_call: openingWith(
       'You are a specialized Task Routing AI',
       'You are a specialized system component responsible for distilling chat history',
