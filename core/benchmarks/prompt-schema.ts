@@ -4,6 +4,7 @@ import { label } from '@/core/input-fields';
 import { maskSecrets } from '@/core/secrets/mask';
 import { mockSchema } from '@/core/tools/mock';
 import { type Assertion, assertionSchema } from './assertions/assertion';
+import { entrySchema, messagesOf } from './conversation';
 import { filesSchema } from './input-files';
 import { openingWords } from './opening-words';
 
@@ -14,6 +15,14 @@ export const promptSchema = z
     id: label.optional().describe('What runs are compared by; derived from the text'),
     text: message.optional().describe("The user's message"),
     turns: z.array(message).min(1).optional().describe('User messages sent one after another, after "text" if given'),
+    history: z
+      .array(entrySchema)
+      .optional()
+      .describe('The conversation before "text", which is quoted and not replayed'),
+    progress: z
+      .array(entrySchema)
+      .optional()
+      .describe('What the agent has done about "text" so far; it goes on from there'),
     asserts: z.array(assertionSchema).default([]),
     route: z.string().min(1).optional().describe('The skill or tool that this prompt should lead to'),
     split: z.enum(['train', 'validation', 'test']).optional(),
@@ -34,9 +43,11 @@ export interface BenchmarkPrompt extends PromptEntry {
 }
 
 /** Readable words, then a hash that keeps apart prompts which begin alike. Spacing, position and secrets play no part. */
-export function defaultPromptId(turns: string[]): string {
-  const text = turns.map((turn) => maskSecrets(turn).normalize().replace(/\s+/g, ' ').trim()).join('\n');
-  return [...openingWords(text), digest(text).slice(0, 6)].join('-');
+export function defaultPromptId(turns: string[], sent: string[] = turns): string {
+  const plain = (texts: string[]): string =>
+    texts.map((text) => maskSecrets(text).normalize().replace(/\s+/g, ' ').trim()).join('\n');
+  const text = plain(turns);
+  return [...openingWords(text), digest(sent[0] === turns[0] ? text : plain(sent)).slice(0, 6)].join('-');
 }
 
 /** For a team that keeps usage only: an id that was made of a prompt's opening words becomes a hash. Any other stays. */
@@ -57,7 +68,7 @@ export function completePrompts(
     const turns = [...(entry.text === undefined ? [] : [entry.text]), ...(entry.turns ?? [])];
     let id = entry.id;
     if (id === undefined) {
-      const derived = defaultPromptId(turns);
+      const derived = defaultPromptId(turns, messagesOf({ ...entry, turns }));
       const count = (repeats.get(derived) ?? 0) + 1;
       repeats.set(derived, count);
       id = count === 1 ? derived : `${derived}-${count}`;

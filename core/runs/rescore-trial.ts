@@ -4,6 +4,7 @@ import type { Judge } from '@/core/benchmarks/assertions/assertion-kind';
 import { checkAssertions } from '@/core/benchmarks/assertions/check-assertions';
 import { needsFiles } from '@/core/benchmarks/assertions/folder-assertions';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { messagesOf } from '@/core/benchmarks/conversation';
 import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
 import { readCapture } from '@/core/captures/read-capture';
 import { SkillgaugeError } from '@/core/errors';
@@ -18,8 +19,8 @@ import type { TrialResult } from './trial-result';
 export function withAssertionsOf(pinned: Benchmark, current: Benchmark, hadSkills: boolean): Benchmark {
   const today = new Map(current.prompts.map((prompt) => [prompt.id, hadSkills ? prompt : withoutSkillChecks(prompt)]));
   const prompts = pinned.prompts.map((prompt) => {
-    const { turns, asserts } = today.get(prompt.id) ?? prompt;
-    if (asserts === prompt.asserts || turns.join('\n') !== prompt.turns.join('\n')) return prompt;
+    const { asserts, ...asked } = today.get(prompt.id) ?? prompt;
+    if (asserts === prompt.asserts || !isDeepStrictEqual(messagesOf(asked), messagesOf(prompt))) return prompt;
     const known = new Set(prompt.asserts.map((assertion) => JSON.stringify(assertion)));
     const added = asserts.find((assertion) => needsFiles(assertion) && !known.has(JSON.stringify(assertion)));
     if (added === undefined) return { ...prompt, asserts };
@@ -70,7 +71,12 @@ export async function rescoreTrial(
   const { exchanges, tool_calls, duration_ms } = readCapture(record);
   const { reply_text: text, earlier_replies, file_changes } = record;
   const facts = { exchanges, tool_calls, duration_ms, text, earlier_replies, file_changes, cost_usd };
-  const results = await checkAssertions(prompt.asserts, subjectOf({ ...facts, turns: prompt.turns }), judge, known);
+  const results = await checkAssertions(
+    prompt.asserts,
+    subjectOf({ ...facts, turns: messagesOf(prompt) }),
+    judge,
+    known,
+  );
   const assertions = results.map((result) => redactedResult(result, redact));
   const errored = record.error === undefined ? unscoredReason(assertions) : undefined;
   return { ...record, assertions, errored, revision: Math.max(Date.now(), (record.revision ?? 0) + 1) };

@@ -5,7 +5,7 @@ import { BASH, EDIT_FILE, READ_FILE, WRITE_FILE } from '@/core/records/tool-name
 import { type Sandbox, shellCommand } from '@/core/sandbox/sandbox';
 import { textOf } from '@/core/skills/skill-file';
 import { invalidArguments } from './invalid-arguments';
-import { failedCall, type ToolOutcome, type ToolSource } from './tool-source';
+import { failedCall, type ToolOutcome, type ToolSource, type ToolSpec } from './tool-source';
 
 /** Leaves room for the exit code and the note on what was left out. */
 const NOTE_LENGTH = 200;
@@ -34,6 +34,13 @@ const DESCRIPTIONS: Record<Name, string> = {
 
 export const FOLDER_NOTE =
   "You have a working folder of your own. Each skill's files, scripts included, are in $SKILLS_DIR/<skill name>.";
+
+export function folderToolSpecs(): ToolSpec[] {
+  return (Object.keys(INPUTS) as Name[]).map((name) => {
+    const { $schema: _, additionalProperties: __, ...input_schema } = z.toJSONSchema(INPUTS[name]);
+    return { name, description: DESCRIPTIONS[name], input_schema, connector: null };
+  });
+}
 
 /** The built-in agent's shell and file tools. `skills` is the folder that `$SKILLS_DIR` names. */
 export function folderTools(sandbox: Sandbox, skills: string, max_result_chars: number): ToolSource {
@@ -81,10 +88,7 @@ export function folderTools(sandbox: Sandbox, skills: string, max_result_chars: 
   }
 
   return {
-    tools: (Object.keys(INPUTS) as Name[]).map((name) => {
-      const { $schema: _, additionalProperties: __, ...input_schema } = z.toJSONSchema(INPUTS[name]);
-      return { name, description: DESCRIPTIONS[name], input_schema, connector: null };
-    }),
+    tools: folderToolSpecs(),
     call: async (name, args, signal) => ({ ...(await call(name as Name, args, signal)), own: true }),
     // They change nothing but the trial's own folder. What a command sends to a host is checked on its way out.
     isReadOnly: () => true,

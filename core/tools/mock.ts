@@ -20,11 +20,19 @@ function isReply(reply: MockReply): boolean {
   return reply.result !== undefined || reply.error !== undefined || reply.status !== undefined;
 }
 
+const callSchema = z.strictObject({
+  tool: z.string().regex(/^[\w-]{1,64}$/, 'a tool is named with up to 64 letters, digits, "-" and "_"'),
+  match: matchSchema.optional(),
+  contains: z.string().min(1).optional().describe('Text that must occur somewhere in the arguments'),
+});
+
+/** Which calls a mock is for. */
+export type CallPattern = z.infer<typeof callSchema>;
+
 export const mockSchema = z
   .strictObject({
-    tool: z.string().regex(/^[\w-]{1,64}$/, 'a tool is named with up to 64 letters, digits, "-" and "_"'),
-    match: matchSchema.optional(),
-    contains: z.string().min(1).optional().describe('Text that must occur somewhere in the arguments'),
+    ...callSchema.shape,
+    after: callSchema.optional().describe('It answers only once the trial has made such a call'),
     ...replyShape,
     sequence: z.array(replySchema).min(1).optional().describe('Replies in order; the last one repeats'),
     passthrough: z.boolean().optional().describe('Sends the matching calls to the real tool'),

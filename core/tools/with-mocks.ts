@@ -1,12 +1,13 @@
 import { asObject, isObject, tryParseJson } from '@/core/json';
-import { HTTP_REQUEST } from '@/core/records/tool-names';
+import { AGENT_TOOLS, HTTP_REQUEST } from '@/core/records/tool-names';
 import type { Redact } from '@/core/secrets/redact-values';
 import { excerpt } from '@/core/text';
+import { folderToolSpecs } from './folder-tools';
 import { httpArgumentsSchema } from './http-arguments';
 import { httpOutcome } from './http-outcome';
 import { invalidArguments } from './invalid-arguments';
 import { argumentText, hasArguments } from './match-arguments';
-import type { Mock, MockReply } from './mock';
+import type { CallPattern, Mock, MockReply } from './mock';
 import { failedCall, type ToolOutcome, type ToolSource, type ToolSpec } from './tool-source';
 
 /** Whether these mocks keep every call to a tool away from the real one. */
@@ -19,14 +20,16 @@ export function isFullyMocked(tool: string, mocks: Mock[]): boolean {
 export function withMocks(real: ToolSource, mocks: Mock[], redact: Redact): ToolSource {
   if (mocks.length === 0) return real;
   const uses = new Map<Mock, number>();
+  const waiting = new Set(mocks.filter(({ after }) => after));
   const isMocked = (name: string): boolean => mocks.some((mock) => mock.tool === name);
   const mockFor = (name: string, args: unknown): Mock | undefined =>
-    mocks.find((mock) => mock.tool === name && matches(mock, args));
+    mocks.find((mock) => !waiting.has(mock) && matches(mock, name, args));
 
   return {
     tools: [...real.tools, ...toolsOnlyMocked(mocks, real.tools)],
     async call(name: string, args: unknown, signal?: AbortSignal): Promise<ToolOutcome> {
       const mock = mockFor(name, args);
+      for (const each of waiting) if (each.after && matches(each.after, name, args)) waiting.delete(each);
       if (!isMocked(name) || mock?.passthrough) return real.call(name, args, signal);
       if (mock === undefined) {
         const reason = `No mock of ${name} matches ${excerpt(redact(JSON.stringify(args ?? {})), 300)}`;
@@ -51,10 +54,15 @@ function toolsOnlyMocked(mocks: Mock[], real: ToolSpec[]): ToolSpec[] {
     const own = mocks.filter((mock) => mock.tool === name);
     const keys = own.flatMap((mock) => Object.entries(mock.match ?? {}));
     const properties = Object.fromEntries(keys.map(([key, example]) => [key, schemaLike(example)]));
+    const builtin = AGENT_TOOLS.includes(name) ? folderToolSpecs().find((spec) => spec.name === name) : undefined;
+    const isBuiltin = builtin && keys.every(([key]) => key in asObject(builtin.input_schema.properties));
     return {
       name,
-      description: own.find((mock) => mock.description)?.description ?? name.replace(/[_-]+/g, ' '),
-      input_schema: own.find((mock) => mock.input_schema)?.input_schema ?? { type: 'object', properties },
+      description:
+        own.find((mock) => mock.description)?.description ?? builtin?.description ?? name.replace(/[_-]+/g, ' '),
+      input_schema:
+        own.find((mock) => mock.input_schema)?.input_schema ??
+        (isBuiltin ? builtin.input_schema : { type: 'object', properties }),
       connector: own.find((mock) => mock.connector)?.connector ?? null,
     };
   });
@@ -65,7 +73,8 @@ function schemaLike(example: unknown): object {
   return { type: isObject(example) ? 'object' : 'string' };
 }
 
-function matches({ tool, match, contains }: Mock, args: unknown): boolean {
+export function matches({ tool, match, contains }: CallPattern, name: string, args: unknown): boolean {
+  if (tool !== name) return false;
   const views = tool === HTTP_REQUEST ? httpViews(args) : [args];
   return (
     (match === undefined || views.some((view) => hasArguments(view, match))) &&

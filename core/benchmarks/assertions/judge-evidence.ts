@@ -2,6 +2,7 @@ import { sum } from '@/core/arithmetic';
 import { formatCount, plural } from '@/core/format/number';
 import type { ToolCall } from '@/core/records/capture';
 import { describeChanges } from '@/core/records/file-changes';
+import { withoutMiddle } from '@/core/tools/cap-text';
 import type { AssertionSubject } from './assertion-kind';
 
 /** The characters of a trial that the judge is shown. Dense JSON of this length fits a window of 128,000 tokens. */
@@ -47,14 +48,8 @@ function fairShare(lengths: number[], budget: number): number {
   return Number.POSITIVE_INFINITY;
 }
 
-/** A total or an error tends to come last, so it is the middle that goes. */
 function shortenTo(share: number): Shorten {
-  return (text) => {
-    if (text.length <= share) return text;
-    const half = Math.floor(share / 2);
-    const note = `[${text.length - 2 * half} of ${text.length} characters are left out here]`;
-    return `${text.slice(0, half)}\n${note}\n${text.slice(text.length - half)}`.toWellFormed();
-  };
+  return (text) => withoutMiddle(text, share);
 }
 
 function describeCall({ name, arguments: given, result, error }: ToolCall, shorten: Shorten): object {

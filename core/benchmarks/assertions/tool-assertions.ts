@@ -29,9 +29,27 @@ function describeCalls(tool: string | undefined, subject: AssertionSubject): str
 }
 
 const count = z.int().min(0).optional();
+const succeeded = z.boolean().optional().describe('Counts only the calls that did not fail');
+
+function countedCalls(assertion: { tool: string; succeeded?: boolean }, subject: AssertionSubject): ToolCall[] {
+  return callsTo(assertion.tool, subject).filter(({ error }) => !assertion.succeeded || error === null);
+}
+
+/** How often a tool was called, and how often it failed where those calls do not count. */
+function describeCounted(assertion: { tool: string; succeeded?: boolean }, subject: AssertionSubject): string {
+  const failed = callsTo(assertion.tool, subject).length - countedCalls(assertion, subject).length;
+  return describeCalls(assertion.tool, subject) + (failed > 0 ? `, of which ${failed} failed` : '');
+}
 
 export const toolCalledSchema = z
-  .strictObject({ type: z.literal('tool_called'), tool: toolName, times: count, times_min: count, times_max: count })
+  .strictObject({
+    type: z.literal('tool_called'),
+    tool: toolName,
+    times: count,
+    times_min: count,
+    times_max: count,
+    succeeded,
+  })
   .refine(({ times, times_min, times_max }) => times === undefined || (times_min ?? times_max) === undefined, {
     path: ['times'],
     message: '"times" is an exact count; use it or "times_min" and "times_max", not both',
@@ -52,15 +70,15 @@ export function checkToolCalled(assertion: ToolCalled, subject: AssertionSubject
   const { tool, times, times_min, times_max } = assertion;
   const min = minCalls(assertion);
   const max = times ?? times_max ?? Infinity;
-  const made = callsTo(tool, subject).length;
+  const made = countedCalls(assertion, subject).length;
   const bounds = [];
   if (times === undefined && (times_min !== undefined || min > 0)) bounds.push(`min ${min}`);
   if (times_max !== undefined) bounds.push(`max ${max}`);
   return {
     passed: made >= min && made <= max,
-    summary: `${tool} (${times ?? bounds.join(', ')})`,
-    expected: `${describeRange(min, max)} to ${tool}`,
-    actual: describeCalls(tool, subject),
+    summary: `${tool} (${times ?? bounds.join(', ')}${assertion.succeeded ? ', succeeded' : ''})`,
+    expected: `${describeRange(min, max)} to ${tool}${assertion.succeeded ? ' that succeeded' : ''}`,
+    actual: describeCounted(assertion, subject),
   };
 }
 
@@ -115,6 +133,7 @@ export const toolArgumentsSchema = z
     contains: searchShape.value.optional().describe('Text that must occur somewhere in the arguments'),
     case_sensitive: searchShape.case_sensitive,
     every: z.boolean().optional().describe('Every call must fit, where by default one is enough'),
+    succeeded,
   })
   .refine(({ match, contains }) => (match ?? contains) !== undefined, 'say what to check with "match" or "contains"');
 
@@ -126,7 +145,7 @@ export function checkToolArguments(
   const fits = (args: unknown): boolean =>
     (match === undefined || hasArguments(args, match)) &&
     (contains === undefined || findText(argumentText(args), { value: contains, case_sensitive }) !== null);
-  const sent = callsTo(tool, subject).map((call) => call.arguments);
+  const sent = countedCalls(assertion, subject).map((call) => call.arguments);
   const misfits = sent.filter((args) => !fits(args));
   const passed = misfits.length < sent.length && (!every || misfits.length === 0);
   const shown = (passed ? sent.filter(fits) : misfits).map((args) => JSON.stringify(args)).join(', ');
@@ -135,9 +154,9 @@ export function checkToolArguments(
     .join(' and ');
   return {
     passed,
-    summary: `${tool} → ${wanted}`,
-    expected: `${every ? 'every' : 'a'} call to ${tool} with ${wanted}`,
-    actual: sent.length === 0 ? describeCalls(tool, subject) : excerpt(shown, EVIDENCE_LENGTH),
+    summary: `${tool} → ${wanted}${assertion.succeeded ? ' (succeeded)' : ''}`,
+    expected: `${every ? 'every' : 'a'} ${assertion.succeeded ? 'successful ' : ''}call to ${tool} with ${wanted}`,
+    actual: sent.length === 0 ? describeCounted(assertion, subject) : excerpt(shown, EVIDENCE_LENGTH),
   };
 }
 

@@ -1,23 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Document, isNode, isSeq, parseDocument, visit } from 'yaml';
-import type { Assertion } from '@/core/benchmarks/assertions/assertion';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { messagesOf } from '@/core/benchmarks/conversation';
 import { parseBenchmark } from '@/core/benchmarks/parse-benchmark';
-import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
 import { SkillgaugeError } from '@/core/errors';
-import type { Mock } from '@/core/tools/mock';
-
-/** A prompt as a file has it. */
-export interface PromptEntry {
-  text?: string;
-  turns?: string[];
-  split?: BenchmarkPrompt['split'];
-  asserts: Assertion[];
-  mocks?: Mock[];
-}
-
-export function wordingOf(asked: string[]): Pick<PromptEntry, 'text' | 'turns'> {
-  return asked.length === 1 ? { text: asked[0] } : { turns: asked };
-}
+import type { PromptEntry } from './prompt-entry';
 
 /** Written so that it reads back the same wherever it is put, with each assertion on one line. */
 export function toYaml(value: unknown): string {
@@ -56,21 +43,24 @@ export async function withPrompt(
   text: string,
   file: string,
   prompt: PromptEntry,
-): Promise<{ text: string; added: string }> {
+): Promise<{ text: string; added: string; benchmark: Benchmark }> {
   const before = await parseBenchmark(text, file);
-  const asked = prompt.turns ?? [prompt.text];
-  if (before.prompts.some(({ turns }) => isDeepStrictEqual(turns, asked)))
+  const asked = messagesOf({ ...prompt, turns: prompt.turns ?? [prompt.text ?? ''] });
+  if (before.prompts.some((each) => isDeepStrictEqual(messagesOf(each), asked)))
     throw new SkillgaugeError('conflict', `${file} has this prompt already.`);
   const place = insertion(text, prompt);
   if (place) {
     const next = text.slice(0, place.at) + place.added + text.slice(place.at);
-    const { prompts, ...after } = await parseBenchmark(next, file);
+    const benchmark = await parseBenchmark(next, file);
+    const { prompts, ...after } = benchmark;
+    const last = prompts.at(-1);
     // A file's first assertion changes its default `pass_score`.
     const isSame = isDeepStrictEqual(
       { ...after, pass_score: before.pass_score, prompts: prompts.slice(0, -1) },
       before,
     );
-    if (isSame && isDeepStrictEqual(prompts.at(-1)?.turns, asked)) return { text: next, added: place.added };
+    if (isSame && last && isDeepStrictEqual(messagesOf(last), asked))
+      return { text: next, added: place.added, benchmark };
   }
   throw new SkillgaugeError(
     'invalid',

@@ -3,11 +3,13 @@ import { readCapture } from '@/core/captures/read-capture';
 import type { JsonObject } from '@/core/json';
 import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import { mocksOf } from './mocks';
-import { turnOf } from './turn';
+import { readConversation, turnOf } from './turn';
+
+const turnFrom = (members, own) => turnOf({ own, members, ...readConversation(members[0].conversation) });
 
 const ping = (id: string) => callsTool(id, 'ping', { host: 'a', port: 80 });
 
-test("a log's turn runs from one user message to the next, and a retried call becomes a sequence", () => {
+test('a retried call becomes a sequence', () => {
   const logged = (history: JsonObject[], result?: string) =>
     readCapture(
       chatRecord({
@@ -18,14 +20,8 @@ test("a log's turn runs from one user message to the next, and a retried call be
       }),
     );
   const own = logged([toolResult('c', 'Error: busy')], 'pong');
-  const session = [
-    logged([user('Is it up?')], 'old'),
-    logged([user('Is it up?')], 'Error: busy'),
-    own,
-    logged([toolResult('c', 'pong')]),
-    logged([user('Thanks')], 'new'),
-  ];
-  const turn = turnOf(session, own);
+  const session = [logged([user('Is it up?')], 'Error: busy'), own, logged([toolResult('c', 'pong')])];
+  const turn = turnFrom(session, own);
   expect(turn).toMatchObject({ asked: ['Is it up?'], reply: 'Up' });
   expect(mocksOf(turn.tool_calls, [])).toEqual([
     {
@@ -36,16 +32,17 @@ test("a log's turn runs from one user message to the next, and a retried call be
   ]);
 });
 
-test('a follow-up brings the messages and results before it, and not the skill listing', () => {
+test('a follow-up brings the conversation before it, and not the skill listing', () => {
   const system = { role: 'system', content: 'Be kind.\n\n<available_skills>\n- a: b\n</available_skills>\nBe brief.' };
   const own = readCapture(
     chatRecord({
       history: [system, user('Is it up?'), ping('c'), toolResult('c', 'pong'), assistant('Up'), user('Sure?')],
     }),
   );
-  expect(turnOf([own], own)).toMatchObject({
-    asked: ['Is it up?', 'Sure?'],
-    tool_calls: [{ result: 'pong' }],
+  expect(turnFrom([own], own)).toMatchObject({
+    asked: ['Sure?'],
+    history: [{ user: 'Is it up?' }, { assistant: 'Up' }],
+    tool_calls: [],
     system_prompt: expect.stringMatching(/^Be kind\.\s+Be brief\.$/),
   });
 });
@@ -63,7 +60,7 @@ test("Claude Code's listing and skill text are not what the user asked, and its 
     arguments: {},
     result: 'pong',
   });
-  const turn = turnOf([first, own], own);
+  const turn = turnFrom([first, own], own);
   expect(turn).toMatchObject({
     asked: ['Is it up?'],
     tool_calls: [{ name: 'read_skill', arguments: { name: 'uptime' }, result: '# Uptime\nPing it.' }, { name: 'ping' }],
@@ -73,5 +70,5 @@ test("Claude Code's listing and skill text are not what the user asked, and its 
 
 test('a question that an app wraps in a tag is still what was asked', () => {
   const own = readCapture(chatRecord({ history: [user('<user_query>Is it up?</user_query>')] }));
-  expect(turnOf([own], own).asked).toEqual(['<user_query>Is it up?</user_query>']);
+  expect(turnFrom([own], own).asked).toEqual(['<user_query>Is it up?</user_query>']);
 });

@@ -1,71 +1,169 @@
+import type { Entry } from '@/core/benchmarks/conversation';
 import { toolCallsOf } from '@/core/captures/tool-calls';
-import { injectedBody, userPrompts } from '@/core/captures/user-prompts';
+import { typedCommand, userPrompts } from '@/core/captures/user-prompts';
 import { withScriptCalls } from '@/core/clients/codex-script';
+import { CLIENT_PROFILES } from '@/core/clients/profiles';
 import { visibleText } from '@/core/dialects/parts';
-import type { AssertionResult, Capture, Message, ToolCall, ToolDefinition } from '@/core/records/capture';
+import type { AssertionResult, Capture, Failure, Message, ToolDefinition } from '@/core/records/capture';
 import { READ_SKILL } from '@/core/records/tool-names';
-import { skillOfCall, trafficName } from '@/core/skills/loads';
-import { callSignature } from './mocks';
+import { maskSecrets } from '@/core/secrets/mask';
+import { redactJson } from '@/core/secrets/redact-values';
+import { withoutMiddle } from '@/core/tools/cap-text';
+import { type RecordedCall, recordedCalls } from './recorded-calls';
 
-/** All that an agent did in answer to a user's message, which may have taken many model calls. */
+/** A person's message and what an agent did about it, as far as a test of one of its captures needs them. */
 export interface Turn {
-  /** The user's messages up to this one. */
+  /** The person's message. Only a benchmark's trial has several. */
   asked: string[];
-  /** Those whose results are known, of the earlier messages too. */
-  tool_calls: ToolCall[];
+  history: Entry[];
+  /** What the agent had done where the test takes over. Empty if the test covers the turn from its start. */
+  progress: Entry[];
+  /** The last few of those calls, which an agent may well make again. */
+  earlier_calls: RecordedCall[];
+  /** The calls from there on, after the skills that were loaded by then. */
+  tool_calls: RecordedCall[];
   reply: string;
   system_prompt: string;
   tools: ToolDefinition[];
   assertions: AssertionResult[];
+  /** How the capture itself failed, if it did. */
+  failure: Failure | null;
 }
 
-/** A run loads skills with its own tool. A mock of another agent's would keep the skill's text from the model. */
-function asInRun(call: ToolCall, messages: readonly Message[]): ToolCall {
-  const skill = skillOfCall(call);
-  if (skill === null || call.name === READ_SKILL) return call;
-  const name = trafficName(skill);
-  return { ...call, name: READ_SKILL, arguments: { name }, result: injectedBody(messages, name) };
+export interface TurnSource {
+  own: Capture;
+  /** The model calls of the turn that `own`'s agent made, in order. */
+  members: Capture[];
+  asked: string[];
+  history: Entry[];
+  /** What a sub-agent was told to do, if `own` is a sub-agent's. */
+  brief?: string;
+  /** `own` is a trial or a whole conversation, and has every call itself. */
+  is_whole?: boolean;
 }
 
-/** The model calls that answer the same message as `own`. Where a log leaves out the history, they follow that message. */
-function callsOfTurn(session: readonly Capture[], own: Capture): Capture[] {
-  let current = '';
-  const keys = session.map((capture, index) => {
-    const asked = userPrompts(capture.conversation);
-    if (asked.length > 0) current = capture.from_log ? String(index) : JSON.stringify(asked);
-    return current;
+/**
+ * Mocks answer only recorded calls, and no model repeats a long run of them. So with more tool calls than `before`
+ * ahead of the capture, the test takes over at the capture.
+ */
+const CALLS = { before: 6, after: 12 };
+/** In characters. The newest entry is what the next step answers, so it keeps the most. */
+const LONGEST = { entry: 1500, newest: 5000, arguments: 600, all: 12_000 };
+
+export function callEntries({ name, arguments: given, result, error, said }: RecordedCall): Entry[] {
+  const text = typeof given === 'string' ? given : JSON.stringify(given ?? {});
+  return [...(said ? [{ assistant: said }] : []), { tool: name, arguments: text, result: result ?? error ?? '' }];
+}
+
+/** The newest entries that fit, each of them shortened. Secrets are masked first, since a cut could hide one's form. */
+function bounded(entries: Entry[]): Entry[] {
+  const kept: Entry[] = [];
+  let left = LONGEST.all;
+  for (const entry of entries.toReversed()) {
+    const short = Object.entries(entry).map(([key, text]) => {
+      const length = kept.length === 0 ? LONGEST.newest : key === 'arguments' ? LONGEST.arguments : LONGEST.entry;
+      return [key, withoutMiddle(maskSecrets(text), length)];
+    });
+    left -= short.join().length;
+    if (left < 0) break;
+    kept.unshift(Object.fromEntries(short));
+  }
+  return kept;
+}
+
+function personsWords(message: Message): string | undefined {
+  const texts = message.role === 'user' ? message.parts.filter((part) => part.type === 'text') : [];
+  return texts.map(({ text }) => typedCommand(text)).find(Boolean) ?? userPrompts([message])[0];
+}
+
+/** Where the person's messages are in a conversation. */
+function promptPlaces(conversation: readonly Message[]): number[] {
+  return conversation.flatMap((message, at) => (personsWords(message) ? at : []));
+}
+
+/** The person's newest message in a conversation, and before it each earlier one with the reply that ended its turn. */
+export function readConversation(conversation: readonly Message[]): Pick<TurnSource, 'asked' | 'history'> {
+  const places = promptPlaces(conversation);
+  const words = places.map((at) => personsWords(conversation[at] as Message) ?? '');
+  const history = places.slice(0, -1).flatMap((at, index): Entry[] => {
+    const replies = conversation.slice(at, places[index + 1]).filter(({ role }) => role === 'assistant');
+    const assistant = replies.map(({ parts }) => visibleText(parts)).findLast(Boolean);
+    return [{ user: words[index] }, ...(assistant ? [{ assistant }] : [])];
   });
-  const key = keys[session.indexOf(own)];
-  const members = session.filter((_, index) => keys[index] === key);
-  // Lines that came without a time share one, and then the length of the history tells the order.
-  return own.from_log ? members : members.sort((a, b) => a.conversation.length - b.conversation.length);
+  return { asked: words.slice(-1), history };
 }
 
-/** `session` is in order of time, and holds `own`. */
-export function turnOf(session: readonly Capture[], own: Capture): Turn {
-  const members = callsOfTurn(session, own);
+const callsIn = (messages: Message[]): RecordedCall[] => withScriptCalls(toolCallsOf(messages));
+
+/** A capture that holds a whole conversation, cut down to the turn of its first failed call, or else to its last turn. */
+export function failingTurnOf(whole: Capture): Capture {
+  const { conversation, tool_calls, assertions } = whole;
+  // Assertions are about all of it, and calls that the record lists apart belong to no message.
+  if (assertions.length > 0 || callsIn(conversation).length !== tool_calls.length) return whole;
+  const failed = tool_calls.findIndex(({ error }) => error !== null);
+  const places = promptPlaces(conversation);
+  const callsBefore = (at: number | undefined): number => callsIn(conversation.slice(0, at)).length;
+  const next = failed < 0 ? undefined : places.slice(1).find((at) => callsBefore(at) > failed);
+  const start = places.findLast((at) => next === undefined || at < next) ?? 0;
+  const kept = conversation.slice(0, next);
+  const text = visibleText(kept.findLast(({ role }) => role === 'assistant')?.parts ?? []);
+  return { ...whole, conversation: kept, text, tool_calls: tool_calls.slice(callsBefore(start), callsBefore(next)) };
+}
+
+/** An app's own instructions, less its list of skills, since a run has its own. A coding client's are for its own tools. */
+function systemPromptOf({ conversation, exchanges }: Capture, calls: RecordedCall[]): string {
+  const offered = exchanges[0]?.request.tools ?? [];
+  const isClient =
+    calls.some(({ client_name }) => client_name) ||
+    CLIENT_PROFILES.some(({ tools }) => offered.filter(({ name }) => Object.hasOwn(tools, name)).length > 1);
+  const system = isClient ? [] : conversation.filter(({ role }) => role === 'system');
+  return system
+    .map(({ parts }) => visibleText(parts))
+    .join('\n\n')
+    .replace(
+      /^(?:When a skill fits .*\n)?<available_skills>[\s\S]*/m,
+      (rest) => rest.split('</available_skills>')[1] ?? '',
+    )
+    .trim();
+}
+
+function callsOfTurn({ own, members, is_whole }: TurnSource): RecordedCall[] {
+  const thisTurn = ({ conversation }: Capture): Message[] => conversation.slice(promptPlaces(conversation).at(-1));
   const [first = own, last = own] = [members[0], members.at(-1)];
-  const answered = (calls: ToolCall[]): ToolCall[] => calls.filter(({ result, error }) => (result ?? error) !== null);
-  const made = answered(members.flatMap(({ tool_calls }) => tool_calls));
-  const known = new Set(made.map(callSignature));
-  const earlier = answered(withScriptCalls(toolCallsOf(last.conversation))).filter(
-    (call) => !known.has(callSignature(call)),
+  const made = members.flatMap((capture) =>
+    capture.tool_calls.map((call, at) => ({
+      ...call,
+      chosen: capture === own,
+      said: at === 0 && members.length > 1 ? capture.text : undefined,
+    })),
   );
-  const system = first.conversation.filter(({ role }) => role === 'system').map(({ parts }) => visibleText(parts));
-  const messages = (own.from_log ? members : [last]).flatMap(({ conversation }) => conversation);
-  return {
-    asked: userPrompts(first.conversation),
-    tool_calls: [...earlier, ...made].map((call) => asInRun(call, messages)),
-    reply: last.text,
-    // A run lists its own skills.
-    system_prompt: system
-      .join('\n\n')
-      .replace(
-        /^(?:When a skill fits .*\n)?<available_skills>[\s\S]*/m,
-        (rest) => rest.split('</available_skills>')[1] ?? '',
-      )
-      .trim(),
-    tools: first.exchanges[0]?.request.tools ?? [],
-    assertions: members.flatMap(({ assertions }) => assertions),
+  // A request repeats the turn so far, of which not every model call need have been captured.
+  const missed = first.from_log || is_whole ? [] : callsIn(thisTurn(first));
+  return recordedCalls([...missed, ...made], (own.from_log ? members : [last]).flatMap(thisTurn));
+}
+
+export function turnOf(source: TurnSource): Turn {
+  const { own, members, asked, history, brief } = source;
+  const calls = callsOfTurn(source);
+  const assertions = members.flatMap((capture) => capture.assertions);
+  const isLoad = ({ name, error }: RecordedCall): boolean => name === READ_SKILL && error === null;
+  const failed = calls.findIndex(({ chosen, error }) => chosen && error !== null);
+  const at = failed < 0 ? calls.findIndex(({ chosen }) => chosen) : failed;
+  const place = at < 0 ? Math.max(0, calls.length - CALLS.before) : at;
+  // A capture's own assertions are about all that it did.
+  const start = assertions.length === 0 && place > CALLS.before ? place : 0;
+  const end = assertions.length === 0 ? place + 1 + CALLS.after : undefined;
+  const done = calls.slice(0, start).filter((call) => !isLoad(call));
+  const rest = {
+    asked,
+    earlier_calls: done.slice(-CALLS.before).filter(({ error }) => error === null),
+    tool_calls: [...calls.slice(0, start).filter(isLoad), ...calls.slice(start, end)],
+    reply: members.at(-1)?.text ?? '',
+    system_prompt: systemPromptOf(members[0] ?? own, calls),
+    tools: members[0]?.exchanges[0]?.request.tools ?? [],
+    assertions,
+    failure: own.failure,
   };
+  const progress = [...bounded(brief ? [{ assistant: brief }] : []), ...bounded(done.flatMap(callEntries))];
+  return { ...redactJson(rest, maskSecrets), history: bounded(history), progress };
 }

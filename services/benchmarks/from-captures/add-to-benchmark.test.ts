@@ -9,7 +9,7 @@ import { storeCaptures } from '@/services/captures/store-captures';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds, teamActor } from '@/testing/stored-captures';
 import { tempFolder } from '@/testing/temp-folder';
-import { lookupVisit } from '@/testing/visits';
+import { lookupVisit, ORDERS_SKILL } from '@/testing/visits';
 import { addPrompt, previewPrompt } from './add-to-benchmark';
 
 useTestDatabase();
@@ -37,17 +37,14 @@ test("any call of a turn gives the whole turn's prompt, and exactly what was sho
   expect(readFileSync(join(root, 'b.yaml'), 'utf8')).toBe(FILE.replace('trials', `${added}trials`));
   expect((await readBenchmarkFile(join(root, 'b.yaml'))).benchmark.prompts[1]).toMatchObject({
     text: 'What is the total of order 7?',
-    asserts: [
-      { type: 'skill_loaded', skill: 'orders' },
-      { value: 'HTTP 2' },
-      { type: 'response_contains', value: '4250' },
-    ],
+    progress: [{ tool: 'read_skill', result: ORDERS_SKILL }],
+    asserts: [{ value: 'HTTP 2' }, { type: 'response_contains', value: '4250' }],
     mocks: [
       { tool: 'http_request', match: { url: 'https://shop.example/orders/7' }, status: 200, result: '{"total":4250}' },
     ],
   });
   expect(added).not.toContain('x-shop');
-  expect(previews[0]?.warning).toContain('"orders", which this benchmark lacks');
+  expect(previews[0]?.warnings[0]).toContain('"orders", which this benchmark lacks');
 });
 
 test('a new file is a benchmark that reaches nothing', async () => {

@@ -7,15 +7,20 @@ import { shownPath } from '@/adapters/files/shown-path';
 import { defaultModel } from '@/adapters/models/endpoint';
 import type { Actor } from '@/core/access/actor';
 import type { Assertion } from '@/core/benchmarks/assertions/assertion';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { checkPrompt, whyUntestable } from '@/core/benchmarks/from-captures/check-prompt';
 import { mocksOf } from '@/core/benchmarks/from-captures/mocks';
-import { type PromptEntry, toYaml, withPrompt, wordingOf } from '@/core/benchmarks/from-captures/prompt-yaml';
+import { missingSkills, promptEntry } from '@/core/benchmarks/from-captures/prompt-entry';
+import { toYaml, withPrompt } from '@/core/benchmarks/from-captures/prompt-yaml';
 import { suggestAssertions } from '@/core/benchmarks/from-captures/suggest-assertions';
 import type { Turn } from '@/core/benchmarks/from-captures/turn';
 import { parseBenchmark } from '@/core/benchmarks/parse-benchmark';
 import { SkillgaugeError } from '@/core/errors';
 import { EXAMPLE_MODEL } from '@/core/models/default-model';
+import { evidentProvider } from '@/core/models/model-name';
 import { parseInput } from '@/core/parse-input';
-import { latestSkill } from '@/core/skills/loads';
+import { excerpt } from '@/core/text';
+import type { Mock } from '@/core/tools/mock';
 import { pg } from '@/db/client';
 import type { CaptureRow } from '@/db/schema/captures';
 import { findOwnedBenchmarks } from '@/services/access/file-owners';
@@ -31,12 +36,19 @@ const choicesSchema = z.strictObject({
   /** Places in the list of suggested assertions. */
   left_out: z.array(z.int()).max(100).default([]),
   reply_contains: z.string().trim().max(1000).default(''),
+  result_lacks: z.string().trim().max(1000).default(''),
   mocks: z.boolean().default(true),
 });
 
 export type PromptChoices = z.input<typeof choicesSchema>;
 
 export interface PromptOffer {
+  /** Why this capture cannot become a test, in which case nothing else is offered. */
+  obstacle: string | null;
+  /** The start of the person's message. */
+  text: string;
+  /** How many earlier messages, and how many of the turn's earlier tool calls, are quoted with it. */
+  quoted: { messages: number; calls: number };
   assertions: Assertion[];
   mocks: number;
   /** The workspace's benchmarks. */
@@ -50,75 +62,132 @@ export interface PromptPreview {
   is_new: boolean;
   /** Exactly what the file gains. */
   added: string;
-  /** What would keep the prompt from passing there. */
-  warning: string | null;
+  /** The assertions that fail on the capture. A failing capture has at least one. */
+  failing: string[];
+  /** What limits the worth of the test there. */
+  warnings: string[];
 }
 
 interface Source {
   row: CaptureRow;
   turn: Turn;
-  /** The skill that it used, if this workspace has it. */
-  skill: { name: string; path: string } | null;
+  mocks: Mock[];
+  /** The skills that were at work, as far as this workspace has them. The last is the likeliest to blame. */
+  skills: { name: string; path: string }[];
 }
 
-async function loadSource(actor: Actor, id: string): Promise<Source> {
+/** That of the capture itself, which an earlier turn may have loaded, comes last. */
+function skillsAtWork({ active_skill }: CaptureRow, turn: Turn): string[] {
+  const own = active_skill === null ? [] : [active_skill];
+  return [...missingSkills(turn, own), ...own];
+}
+
+/** Or else the reason why the capture cannot become a test. */
+async function loadSource(actor: Actor, id: string): Promise<Source | string> {
   const row = await requireCaptureRow(actor, id, 'change');
   const turn = await loadTurn(row);
-  if (!turn)
-    throw new SkillgaugeError(
-      'invalid',
-      'What the user asked was not kept with this capture, so it cannot be a prompt.',
-    );
-  const name = latestSkill([], turn.tool_calls);
-  const known = name === null ? [] : (await listSkills(actor, { name })).filter(({ path }) => path);
-  const entry = known.find(({ team }) => team === row.team) ?? known[0];
-  const checkout = entry && (await findCheckout(actor, entry));
-  return { row, turn, skill: name && checkout ? { name, path: await realpath(checkout.path) } : null };
+  if (typeof turn === 'string') return turn;
+  const skills: Source['skills'] = [];
+  for (const name of skillsAtWork(row, turn)) {
+    const known = (await listSkills(actor, { name })).filter(({ path }) => path);
+    const entry = known.find(({ team }) => team === row.team) ?? known[0];
+    const checkout = entry && (await findCheckout(actor, entry));
+    if (checkout) skills.push({ name, path: await realpath(checkout.path) });
+  }
+  return whyUntestable(turn) ?? { row, turn, skills, mocks: mocksOf(turn.tool_calls, turn.tools, turn.earlier_calls) };
+}
+
+async function requireSource(actor: Actor, id: string): Promise<Source> {
+  const source = await loadSource(actor, id);
+  if (typeof source === 'string') throw new SkillgaugeError('invalid', source);
+  return source;
 }
 
 export async function offerPrompt(actor: Actor, id: string): Promise<PromptOffer> {
-  const { row, turn, skill } = await loadSource(actor, id);
+  const source = await loadSource(actor, id);
+  if (typeof source === 'string') {
+    const quoted = { messages: 0, calls: 0 };
+    return { obstacle: source, text: '', quoted, assertions: [], mocks: 0, paths: [], likeliest: null };
+  }
+  const { row, turn, skills, mocks } = source;
   const paths = (await findOwnedBenchmarks())
     .filter(({ path, owner }) => /\.ya?ml$/.test(path) && (owner ?? row.team) === row.team)
     .map(({ path }) => path);
+  const skill = skills.at(-1);
   const home = skill && shownPath(skill.path, await realpath(workspaceRoot()));
-  const likeliest = paths.find((path) => home && !isAbsolute(home) && dirname(path) === dirname(home)) ?? null;
-  return { assertions: suggestAssertions(turn), mocks: mocksOf(turn.tool_calls, turn.tools).length, paths, likeliest };
+  return {
+    obstacle: null,
+    text: excerpt(turn.asked.join(' '), 300),
+    quoted: {
+      messages: turn.history.filter(({ tool }) => !tool).length,
+      calls: turn.progress.filter(({ tool }) => tool).length,
+    },
+    assertions: suggestAssertions(turn),
+    mocks: mocks.length,
+    paths,
+    likeliest: paths.find((path) => home && !isAbsolute(home) && dirname(path) === dirname(home)) ?? null,
+  };
 }
 
-async function compose(
-  actor: Actor,
-  { row, turn, skill }: Source,
-  input: PromptChoices,
-): Promise<{ target: BenchmarkTarget; text: string; added: string }> {
-  const { path, left_out, reply_contains, mocks } = parseInput(choicesSchema, input);
+/** The captured model if a run can tell who serves it, and else the workspace's usual one. */
+function modelFor(row: CaptureRow): string {
+  const model = benchmarkModel(row);
+  const isServed = model !== (row.requested_model ?? row.model ?? '') || evidentProvider(model);
+  return isServed ? model : (defaultModel() ?? EXAMPLE_MODEL);
+}
+
+interface Composed {
+  target: BenchmarkTarget;
+  text: string;
+  preview: PromptPreview;
+}
+
+/** The file with the prompt, once that is known to be a sound test. */
+async function compose(actor: Actor, { row, turn, ...source }: Source, input: PromptChoices): Promise<Composed> {
+  const { path, left_out, reply_contains, result_lacks, mocks } = parseInput(choicesSchema, input);
   const target = await writableBenchmark(actor, row.team, path);
   const asserts = suggestAssertions(turn).filter((_, index) => !left_out.includes(index));
+  if (result_lacks) asserts.push({ type: 'tool_result_not_contains', value: result_lacks });
   if (reply_contains) asserts.push({ type: 'response_contains', value: reply_contains });
-  const canned = mocks ? mocksOf(turn.tool_calls, turn.tools) : [];
-  const prompt: PromptEntry = { ...wordingOf(turn.asked), asserts, mocks: canned.length > 0 ? canned : undefined };
-  if (target.text !== null) return { target, ...(await withPrompt(target.text, target.path, prompt)) };
+  const listed = target.text === null ? source.skills.map(({ name }) => name) : target.skills;
+  const prompt = promptEntry(turn, listed, asserts, mocks ? source.mocks : []);
 
-  const text = toYaml({
-    model: benchmarkModel(row) || (defaultModel() ?? EXAMPLE_MODEL),
-    system_prompt: turn.system_prompt || undefined,
-    skills: skill ? [{ ...skill, path: relative(dirname(target.file), skill.path).replaceAll('\\', '/') }] : undefined,
-    prompts: [prompt],
-  });
-  await parseBenchmark(text, target.path);
-  return { target, text, added: text };
+  async function newFile(): Promise<{ text: string; added: string; benchmark: Benchmark }> {
+    const skills = source.skills.map((skill) => ({
+      ...skill,
+      path: relative(dirname(target.file), skill.path).replaceAll('\\', '/'),
+    }));
+    const text = toYaml({
+      model: modelFor(row),
+      system_prompt: turn.system_prompt || undefined,
+      skills: skills.length > 0 ? skills : undefined,
+      prompts: [prompt],
+    });
+    return { text, added: text, benchmark: await parseBenchmark(text, target.path) };
+  }
+
+  const { text, added, benchmark } = await (target.text === null
+    ? newFile()
+    : withPrompt(target.text, target.path, prompt));
+  const { failing, can_pass } = await checkPrompt(turn, benchmark);
+  const lacking = skillsAtWork(row, turn).filter((name) => !listed.includes(name));
+  const warnings: string[] = [];
+  if (lacking.length > 0) {
+    const advice = missingSkills(turn, listed).length > 0 ? ', and remove its recorded text from "progress"' : '';
+    warnings.push(
+      `The agent used ${lacking.map((name) => `"${name}"`).join(', ')}, which this benchmark lacks. To test edits of a skill, add it under "skills"${advice}.`,
+    );
+  }
+  if (prompt.mocks && !can_pass)
+    warnings.push(
+      'No recorded call shows how to get this right, and mocks answer only recorded calls. For the test to pass, add a mock for the right call.',
+    );
+  return { target, text, preview: { path: target.path, is_new: target.text === null, added, failing, warnings } };
 }
 
-/** Nothing is written. */
+/** Nothing is written. It throws the reason if the prompt would not run there, or would not catch the failure. */
 export async function previewPrompt(actor: Actor, id: string, choices: PromptChoices): Promise<PromptPreview> {
-  const source = await loadSource(actor, id);
-  const { target, added } = await compose(actor, source, choices);
-  const used = latestSkill([], source.turn.tool_calls);
-  const isListed = used === null || (target.text === null ? source.skill !== null : target.skills.includes(used));
-  const warning = isListed
-    ? null
-    : `The agent used the skill "${used}", which this benchmark lacks. Add it under "skills".`;
-  return { path: target.path, is_new: target.text === null, added, warning };
+  return (await compose(actor, await requireSource(actor, id), choices)).preview;
 }
 
 /** Writes what was `shown`, or nothing. Two people who add to one file take turns. */
@@ -128,11 +197,11 @@ export async function addPrompt(
   choices: PromptChoices,
   shown: string,
 ): Promise<{ path: string }> {
-  const source = await loadSource(actor, id);
+  const source = await requireSource(actor, id);
   return pg().begin(async (sql) => {
     await sql`select pg_advisory_xact_lock(hashtextextended('benchmark files', 0))`;
-    const { target, text, added } = await compose(actor, source, choices);
-    if (added !== shown)
+    const { target, text, preview } = await compose(actor, source, choices);
+    if (preview.added !== shown)
       throw new SkillgaugeError('conflict', 'The file or the capture has changed. Look at the text again.');
     await writeBenchmark(target, text);
     return { path: target.path };

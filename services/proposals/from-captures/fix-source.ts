@@ -74,8 +74,8 @@ const REPLY_TOKENS = 100;
 async function estimateReplays({ model, skill_text, failing, passing }: CaptureSample): Promise<Estimate> {
   const turns = [...failing, ...passing];
   const callsOf = ({ asked, tool_calls }: Turn): number => asked.length + tool_calls.length;
-  const sizeOf = ({ system_prompt, asked, tools, tool_calls }: Turn): number =>
-    textTokens(jsonText([system_prompt, asked, tools, tool_calls]));
+  const sizeOf = ({ system_prompt, history, asked, progress, tools, tool_calls }: Turn): number =>
+    textTokens(jsonText([system_prompt, history, asked, progress, tools, tool_calls]));
   const calls = sum(turns.map(callsOf));
   const input_tokens = Math.round(sum(turns.map((turn) => callsOf(turn) * sizeOf(turn))) / calls);
   const parts = await Promise.all([

@@ -133,7 +133,11 @@ export async function proposeFromCaptures(
     model,
     system_prompt: failing[0]?.system_prompt,
     skills: skills.map((each) => ({ name: each.name, path: SKILL_FILE })),
-    prompts: mockedPrompts(failing, passing),
+    prompts: mockedPrompts(
+      failing,
+      passing,
+      skills.map((each) => each.name),
+    ),
   });
   const benchmark = await parseBenchmark(text, 'The benchmark from these captures');
   // No such folder exists, so an approval looks for the skill where the library last saw it.

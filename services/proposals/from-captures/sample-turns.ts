@@ -1,5 +1,6 @@
 import { and, desc, eq, gt, isNull, ne, type SQL } from 'drizzle-orm';
 import { MOST_FAILING, MOST_PASSING } from '@/core/benchmarks/from-captures/mocked-benchmark';
+import { suggestAssertions } from '@/core/benchmarks/from-captures/suggest-assertions';
 import type { Turn } from '@/core/benchmarks/from-captures/turn';
 import { db } from '@/db/client';
 import { type CaptureRow, captures } from '@/db/schema/captures';
@@ -13,6 +14,8 @@ function newest(condition: SQL | undefined, limit: number): Promise<CaptureRow[]
   return db().select().from(captures).where(condition).orderBy(desc(captures.timestamp)).limit(limit);
 }
 
+const questionOf = ({ history, asked }: Turn): string => JSON.stringify([history, asked]);
+
 /** Turns that fit, each with another question than those `taken`. */
 async function distinctTurns(
   rows: CaptureRow[],
@@ -23,8 +26,9 @@ async function distinctTurns(
   const turns: StoredTurn[] = [];
   for (const row of rows.slice(0, MOST_TRIES)) {
     const turn = await loadTurn(row);
-    const isNew = ![...taken, ...turns].some(({ asked }) => asked.join() === turn?.asked.join());
-    if (turn && isNew && fits(turn) && turns.push(turn) === most) break;
+    if (typeof turn === 'string' || suggestAssertions(turn).length === 0) continue;
+    const isNew = ![...taken, ...turns].some((other) => questionOf(other) === questionOf(turn));
+    if (isNew && fits(turn) && turns.push(turn) === most) break;
   }
   return turns;
 }

@@ -6,6 +6,7 @@ import { sum } from '@/core/arithmetic';
 import type { Judge } from '@/core/benchmarks/assertions/assertion-kind';
 import { checkAssertions } from '@/core/benchmarks/assertions/check-assertions';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { messagesOf } from '@/core/benchmarks/conversation';
 import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
 import { DEFAULT_TRIAL_SECONDS } from '@/core/benchmarks/trial-folder';
 import { messageOf } from '@/core/errors';
@@ -86,7 +87,7 @@ async function runIn(
   folder: TrialFolder | null,
 ): Promise<CaptureRecord | null> {
   const { run, toolbox, signal } = context;
-  const turns = prompt.turns.map((text) => toolbox.redact(text));
+  const turns = messagesOf(prompt).map((text) => toolbox.redact(text));
   const { answers, tool_calls, work, ...transcript } = await runAgent(context, prompt, turns, folder);
   let ending: AgentEnding = transcript.ending;
   const brokenOff = (): CaptureRecord | null =>
@@ -129,7 +130,7 @@ export async function runTrial(
     folder = (await context.folderFor(prompt)?.(prompt, context.signal)) ?? null;
   } catch (error) {
     if (context.signal.aborted) return null;
-    const turns = prompt.turns.map((text) => context.toolbox.redact(text));
+    const turns = messagesOf(prompt).map((text) => context.toolbox.redact(text));
     return { ...labels, ...withoutCalls(turns), timestamp: new Date().toISOString(), errored: messageOf(error) };
   }
   return runIn(context, prompt, labels, folder).finally(() => folder?.close());

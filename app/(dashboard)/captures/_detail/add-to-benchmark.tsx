@@ -24,12 +24,12 @@ type Choices = Required<ChoicesInput>;
 const NEW_PATH = 'benchmarks/from-traffic.yaml';
 
 function firstChoices({ likeliest }: PromptOffer): Choices {
-  return { path: likeliest ?? NEW_PATH, left_out: [], reply_contains: '', mocks: true };
+  return { path: likeliest ?? NEW_PATH, left_out: [], reply_contains: '', result_lacks: '', mocks: true };
 }
 
 function describe({ type, ...settings }: Assertion): string {
-  return `${type}: ${Object.values(settings)
-    .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)))
+  return `${type}: ${Object.entries(settings)
+    .map(([key, value]) => (typeof value === 'string' ? value : value === true ? key : JSON.stringify(value)))
     .join(', ')}`;
 }
 
@@ -59,11 +59,28 @@ interface PromptChoicesProps {
   onChange: (change: Partial<Choices>) => void;
 }
 
-function PromptChoices({ offered: { paths, assertions, mocks }, choices, onChange }: PromptChoicesProps): ReactNode {
-  const { path, left_out, reply_contains } = choices;
+function PromptText({ text, quoted: { messages, calls } }: PromptOffer): ReactNode {
+  const notes = [
+    messages > 0 && `It comes with ${plural(messages, 'earlier message')} of the conversation.`,
+    calls > 0 &&
+      `The turn is long, so the test starts at this capture, and quotes ${plural(calls, 'tool call')} before it.`,
+  ];
+  return (
+    <div>
+      <p className="mb-1 text-xs font-medium">Prompt</p>
+      <p className="rounded-md bg-subtle px-3 py-2 wrap-anywhere">{text}</p>
+      {notes.some(Boolean) && <p className="mt-1 text-xs text-muted">{notes.filter(Boolean).join(' ')}</p>}
+    </div>
+  );
+}
+
+function PromptChoices({ offered, choices, onChange }: PromptChoicesProps): ReactNode {
+  const { paths, assertions, mocks } = offered;
+  const { path, left_out, reply_contains, result_lacks } = choices;
   const isKnown = paths.includes(path);
   return (
     <>
+      <PromptText {...offered} />
       {paths.length > 0 && (
         <Field label="Benchmark">
           <Select
@@ -104,6 +121,11 @@ function PromptChoices({ offered: { paths, assertions, mocks }, choices, onChang
         <Input value={reply_contains} onChange={({ target }) => onChange({ reply_contains: target.value })} />
       </Field>
       {mocks > 0 && (
+        <Field label="No tool result contains (optional)">
+          <Input value={result_lacks} onChange={({ target }) => onChange({ result_lacks: target.value })} />
+        </Field>
+      )}
+      {mocks > 0 && (
         <Check checked={choices.mocks} onChange={(checked) => onChange({ mocks: checked })}>
           <span>
             Replay its tool results, as {plural(mocks, 'mock')}
@@ -141,14 +163,35 @@ function YamlReview({ id, choices, shown, onBack }: YamlReviewProps): ReactNode 
   }
   return (
     <>
+      {shown.failing.length > 0 ? (
+        <Notice tone="good" title="The test fails on this capture, and for an agent that does nothing">
+          {shown.failing.map((label) => (
+            <span key={label} className="block font-mono text-xs/5 wrap-anywhere">
+              {label}
+            </span>
+          ))}
+        </Notice>
+      ) : (
+        <Notice title="No assertion fails on this capture">
+          The test keeps what worked here. If the reply was wrong, go back and say what a right one contains.
+        </Notice>
+      )}
+      {shown.warnings.map((warning) => (
+        <Notice key={warning} tone="warn">
+          {warning}
+        </Notice>
+      ))}
       <p className="wrap-anywhere">
         Exactly this {shown.is_new ? 'becomes the new file' : 'is added to'} {file}. It may end up in git, so check it
         for personal data.
       </p>
-      <pre className="whitespace-pre-wrap wrap-anywhere rounded-md border bg-subtle px-3 py-2 font-mono text-xs/5">
+      <pre
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+        tabIndex={0}
+        className="max-h-[40vh] overflow-y-auto whitespace-pre-wrap wrap-anywhere rounded-md border bg-subtle px-3 py-2 font-mono text-xs/5"
+      >
         {shown.added.replace(/^\r?\n/, '')}
       </pre>
-      {shown.warning && <Notice tone="warn">{shown.warning}</Notice>}
       {error && <Notice tone="bad">{error}</Notice>}
       <DialogActions>
         <Button onClick={onBack}>Back</Button>
@@ -177,6 +220,16 @@ function Loader({ id }: { id: string }): ReactNode {
   const { run, error } = useAction(offer, setOffered);
   const read = useEffectEvent(run);
   useEffect(() => read(id), [id]);
+  if (offered?.obstacle) {
+    return (
+      <>
+        <Notice tone="warn" title="This capture cannot become a test">
+          {offered.obstacle}
+        </Notice>
+        <DialogActions close="Close" />
+      </>
+    );
+  }
   if (offered) return <Steps id={id} offered={offered} />;
   if (!error) return <Skeleton label="Reading the capture" />;
   return <RetryNotice onRetry={() => run(id)}>{error}</RetryNotice>;
@@ -186,7 +239,7 @@ export function AddToBenchmark({ id }: { id: string }): ReactNode {
   return (
     <Dialog
       title="Add to benchmark"
-      description="What the user asked becomes a prompt. You see the text before it is written."
+      description="The person's message of this turn becomes a test. You see the text before it is written."
       trigger={
         <Button size="sm" icon={<ListPlus />}>
           Add to benchmark
