@@ -10,6 +10,7 @@ import { IS_REAL } from '@/services/captures/rollups/rollups';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { startDatabase, stopDatabase } from '@/services/database';
 import { finishImport } from '@/services/import/finish-import';
+import { recoverSkills } from '@/services/skills/recover-skills';
 import { playHistory } from './history';
 import { multiply, rebuildRollups, spreadRuns } from './multiply';
 import { traffic } from './traffic';
@@ -51,11 +52,12 @@ async function storeTraffic(count: number): Promise<void> {
 async function addReviews(): Promise<void> {
   await pg()`
     with added as (
-      insert into reviews (turn_id, capture_id, team, model, correction, quote, topic, skill)
+      insert into reviews (turn_id, capture_id, team, model, correction, quote, topic, skill, source_ids)
       select turns.id, turns.capture_id, team, 'mock', found.*
       from turns join sessions using (team, session) join capture_contents as content on content.capture_id = turns.capture_id
       left join lateral (
-        select 'The pull request had the wrong base.', event_texts->>prompt_event, 'wrong base branch', ${OPEN_PR.name}::text
+        select 'The pull request had the wrong base.', event_texts->>prompt_event, 'wrong base branch', ${OPEN_PR.name}::text,
+          capture_ids
         where event_texts->>prompt_event like '%wrong base branch%'
       ) as found on true
       where origin in ('claude-code', 'codex') and prompt_event is not null
@@ -63,12 +65,17 @@ async function addReviews(): Promise<void> {
     )
     insert into stale_sessions (team, session)
     select distinct team, session from added join captures on id = capture_id where correction is not null`;
+  await pg()`
+    insert into review_tasks (teams, model, max_cost_usd, status, turns, reviewed, corrections, for_workers, created_at)
+    select array[team], 'mock', 1, 'complete', count(*), count(*), count(correction), true, max(timestamp)
+    from reviews join (select id, timestamp from captures) as _ on id = capture_id group by team, date_trunc('week', timestamp)`;
 }
 
 /** The statistics are those that an import leaves. The vacuum is what autovacuum would do within a minute or so. */
 async function settle(captures: number): Promise<void> {
   await finishImport(captures);
   await refreshSessions(LOCAL_ACTOR);
+  await recoverSkills(LOCAL_ACTOR);
   await pg()`vacuum`;
   const [left] = await pg()`
     select (select count(*)::int from stale_sessions) as stale,

@@ -9,6 +9,7 @@ const TABLES = {
   capture_contents: 'capture_id',
   trials: 'capture_id',
   skill_loads: 'capture_id',
+  skill_events: 'capture_id',
   sessions: 'title_capture_id',
   turns: 'capture_id',
   signals: 'capture_id',
@@ -16,11 +17,12 @@ const TABLES = {
   comparisons: null,
   proposals: null,
   loops: null,
+  review_tasks: null,
 };
 const KEYED_BY_CAPTURE = new Set(['captures', 'capture_contents', 'trials']);
 const DAY = 'floor(extract(epoch from timestamp) / 86400)';
 const ID =
-  /^(id|(capture|title_capture|turn|answer|duplicate|run|group|baseline|candidate|parent|proposal|stage_run)_id)$/;
+  /^(id|(capture|title_capture|text_capture|turn|answer|duplicate|run|group|baseline|candidate|parent|proposal|stage_run)_id)$/;
 const EARLIER = `n * interval '37 min'`;
 
 /**

@@ -2,15 +2,17 @@ import { cp, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { packagePath } from '@/adapters/package-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
 import type { CaptureRecord } from '@/core/records/record';
 import { SCRIPT_EXAMPLE } from '@/core/workspace/starter-files';
-import { sampleSessions } from '@/demo/sessions/sample-sessions';
+import { CODING_TEAM, sampleSessions } from '@/demo/sessions/sample-sessions';
 import type { SampleApi } from '@/demo/shop/server';
+import { MODELS, PROVIDER } from '@/demo/story/settings';
 import { escalations } from '@/demo/traffic/escalations';
 import { generateTraffic } from '@/demo/traffic/generate-traffic';
 import { wastefulTraffic } from '@/demo/traffic/wasteful-traffic';
-import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { storeCaptures } from '@/services/captures/store-captures';
+import { runReview } from '@/services/review/start-review';
 import { auditServers } from './audit-servers';
 import type { DemoFolders } from './demo-folders';
 import { hideATool } from './hide-a-tool';
@@ -30,9 +32,11 @@ async function storeTraffic(shop: SampleApi, signal: AbortSignal): Promise<void>
   await storeCaptures(LOCAL_ACTOR, [...batch, ...escalations(Date.now())]);
 }
 
-async function storeSessions(): Promise<void> {
+async function storeSessions(signal: AbortSignal): Promise<void> {
   await storeCaptures(LOCAL_ACTOR, sampleSessions(Date.now()));
-  await refreshSessions(LOCAL_ACTOR);
+  const request = { team: CODING_TEAM, model: `${PROVIDER}/${MODELS.small}` };
+  const { status, message } = await runReview(LOCAL_ACTOR, request, { signal });
+  if (status !== 'complete') throw new SkillgaugeError('unavailable', `The sample review did not finish. ${message}`);
 }
 
 /** Fills an empty workspace and database by running the product. */
@@ -47,7 +51,7 @@ export async function fillDemo(
   });
   const chapters = [
     { title: 'Playing a month of traffic for four teams', play: () => storeTraffic(shop, signal) },
-    { title: "Importing a fifth team's coding sessions", play: storeSessions },
+    { title: "Importing and reviewing a fifth team's coding sessions", play: () => storeSessions(signal) },
     { title: 'Auditing three connectors', play: () => auditServers(workspace) },
     hideATool(workspace, signal),
     ...storyChapters(workspace, signal),

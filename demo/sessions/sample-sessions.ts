@@ -11,6 +11,7 @@ import { BUGS } from './repository';
 import { playFix, playLongSession } from './scripts';
 import type { SessionLog } from './session-log';
 
+export const CODING_TEAM = 'engineering';
 const SESSIONS = 44;
 const DAYS = 26;
 const LONG_SESSION_AT = 37;
@@ -43,6 +44,6 @@ export function sampleSessions(now: number, seed: number = 1): CaptureRecord[] {
     const log = new Log({ random, model, cwd: `/home/${user}/${repository}`, start: Math.round(now - age) });
     if (at === LONG_SESSION_AT) playLongSession(log, BUGS);
     else playFix(log, random.pick(BUGS), at < SESSIONS / 2 ? 1 : 2);
-    return importLog(log, { team: 'engineering', user });
+    return importLog(log, { team: CODING_TEAM, user });
   }).flat();
 }
