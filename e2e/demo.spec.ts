@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FINDING_LABELS, type Finding } from '@/core/context/findings/finding';
 import { formatCents } from '@/core/format/money';
+import { SIGNAL_KINDS } from '@/core/sessions/session';
 import { presetStart } from '@/core/time/time-range';
 import { startCli } from '@/testing/run-cli';
 import { startServe } from '@/testing/start-serve';
@@ -52,6 +53,17 @@ test('it has a budget near its limit, cache savings, MCP servers and alerts', as
   await expect.poll(() => kinds('open')).toEqual(new Set(['budget', 'proposal', 'bloat']));
   // The regression in its history was repaired.
   expect(await kinds('closed')).toContain('regression');
+});
+
+test('its sessions have every signal, a fault that a version ended, and a skill to blame', async ({ page }) => {
+  const api = async (path: string) => (await page.request.get(`/api/v1/${path}`)).json();
+  const { signals } = await api('sessions/stats?team=engineering');
+  expect(SIGNAL_KINDS.filter((kind) => signals[kind] > 0)).toEqual(SIGNAL_KINDS);
+  const { items, corrections } = await api('failures?team=engineering&routine=false');
+  expect(items[0]).toMatchObject({ skill: 'seed-database', trend: 'stopped' });
+  expect(items[0].example).toContain('SHOP_DB_URL: unbound variable');
+  expect(JSON.stringify(items)).not.toContain('AssertionError');
+  expect(corrections).toMatchObject([{ skill: 'open-pr' }]);
 });
 
 test('every page is sound in light, in dark and at 390 px, and has a title of its own', async ({ page, server }) => {

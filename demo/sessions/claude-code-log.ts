@@ -54,6 +54,10 @@ export class SampleClaudeCodeLog extends SessionLog {
     this.result(id, `The file ${file_path} has been updated successfully.`);
   }
 
+  callServer(server: string, tool: string, input: JsonObject, output: string): void {
+    this.result(this.callTool(`mcp__${server}__${tool}`, input), output);
+  }
+
   delegate(prompt: string, work: () => void, report: string): void {
     const id = this.callTool('Agent', { description: 'Search the code', subagent_type: 'Explore', prompt });
     this.inSubAgent(() => {

@@ -70,6 +70,10 @@ export class SampleCodexLog extends SessionLog {
     this.result(call_id, JSON.stringify(output), 'custom_tool_call_output');
   }
 
+  callServer(server: string, tool: string, input: JsonObject, output: string): void {
+    this.result(this.callTool(`mcp__${server}__${tool}`, input), output);
+  }
+
   delegate(message: string, work: () => void, report: string): void {
     const spawn = this.callTool('spawn_agent', { agent_type: 'explorer', message });
     let agent_id = '';

@@ -123,12 +123,12 @@ function accessLog({ random }: SessionLog): string {
   return Array.from({ length: 1500 }, line).join('\n');
 }
 
-/** A costly session: whole log files are read, and carried through unrelated work until the history is compacted. */
+/** A costly session: whole days of logs are fetched, and carried through unrelated work until the history is compacted. */
 export function playLongSession(log: SessionLog, bugs: Bug[]): void {
   log.title('Find out why checkout is slow');
   log.ask('Checkout has been slow all week. Go through the access logs and tell me which step it is.');
   for (const day of ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday']) {
-    log.read(`logs/checkout-${day}.log`, accessLog(log));
+    log.callServer('logs', 'fetch', { service: 'checkout', day }, accessLog(log));
   }
   log.answer('No step stands out: all three take up to four seconds, which points at the database that they share.');
   for (const [at, bug] of bugs.entries()) {

@@ -59,6 +59,7 @@ export abstract class SessionLog {
   abstract run(command: string, output: string, exitCode?: number): void;
   abstract read(path: string, text: string): void;
   abstract edit(path: string, from: string, to: string): void;
+  abstract callServer(server: string, tool: string, input: JsonObject, output: string): void;
   /** `work` is done by a sub-agent, which then gives `report`. */
   abstract delegate(brief: string, work: () => void, report: string): void;
   abstract answer(text: string): void;
