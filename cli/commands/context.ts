@@ -17,7 +17,7 @@ import {
 } from '@/core/context/findings/finding';
 import { KIND_LABELS } from '@/core/context/kinds';
 import type { SessionContext } from '@/core/context/session-context';
-import { formatUsd } from '@/core/format/money';
+import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount, plural } from '@/core/format/number';
 import { getFindings } from '@/services/context/get-findings';
 import { getSessionContext } from '@/services/context/get-session-context';
@@ -27,7 +27,8 @@ function describeFinding(finding: Finding): string {
   const { kind, name, team, cost_usd, tokens, calls, since, parts, evidence, sessions } = finding;
   const heaviest = parts.slice(0, 3).map((part) => `${part.name} (${formatCount(part.tokens)})`);
   const spent = finding.spent_usd === null ? '' : `: ${formatUsd(finding.spent_usd)} in this range`;
-  const costly = sessions.map(({ session, spent_usd }) => `${session} (${formatUsd(spent_usd)})`);
+  const usd = usdColumn(sessions.map(({ spent_usd }) => spent_usd));
+  const costly = sessions.map(({ session, spent_usd }) => `${session} (${usd(spent_usd)})`);
   const lines = [
     `${formatCount(tokens)} tokens on each of ${plural(calls, 'call')} of team ${team}, since ${since}${spent}`,
     finding.summary,
@@ -37,7 +38,7 @@ function describeFinding(finding: Finding): string {
     `First capture: ${evidence[0]}`,
   ];
   const cost = cost_usd === null ? formatUsd(null) : `${formatUsd(cost_usd)} a month`;
-  const saving = cost_usd === 0 ? `No recent cost (${formatUsd(finding.spent_usd)} so far)` : cost;
+  const saving = cost_usd === 0 ? 'No recent cost' : cost;
   return [pc.bold(safeText(`${saving}  ${FINDING_LABELS[kind]}: ${name}`)), ...lines.map(safeText)].join('\n  ');
 }
 

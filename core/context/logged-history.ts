@@ -35,7 +35,9 @@ export interface RebuiltPrompt {
 const OPENING = { kind: 'unrecorded', name: 'System prompt, tools and all else before the log begins' } as const;
 const UNLOGGED = { kind: 'unrecorded', name: 'Added later, and not in the log' } as const;
 /** How far the tokens by which a prompt grew can be from the estimate of what was added, and still be just that. */
-const PLAUSIBLE = { least: 0.5, most: 2, framing: 150 };
+const PLAUSIBLE = { least: 0.5, most: 2.5, framing: 150 };
+/** In a smaller step, framing hides how densely the text is tokenized. */
+const TELLING_TOKENS = 1000;
 
 const isReasoning = ({ name, kind }: ContextBlock): boolean => kind === 'history' && name === REASONING;
 const isConversation = ({ kind, name }: ContextBlock): boolean => kind !== 'system' && name !== OPENING.name;
@@ -52,6 +54,8 @@ export class LoggedHistory {
   private unsent: NewPiece[] = [];
   private asked = new Map<string | null, LoggedStep['asked'][number]>();
   private pieces = 0;
+  /** Reported tokens for each estimated one, as last measured. */
+  private density = 1;
 
   next({ step, input_tokens, cache_read_tokens, compacted }: LoggedCall): RebuiltPrompt {
     const request = [...this.unsent, ...(step?.request ?? [])];
@@ -65,10 +69,15 @@ export class LoggedHistory {
     // A prompt that was read from the cache to its end has lost nothing, however little it grew.
     const isWhole = growth >= PLAUSIBLE.least * estimate || (growth > 0 && cache_read_tokens >= 0.98 * known);
     const isExplained = known > 0 && growth <= PLAUSIBLE.most * estimate + PLAUSIBLE.framing;
-    const size = estimate && (isWhole && isExplained ? growth : Math.min(estimate, input_tokens));
+    const size =
+      estimate &&
+      (isWhole && isExplained
+        ? growth
+        : Math.min(estimate * this.density, input_tokens, isWhole ? growth : input_tokens));
+    if (isWhole && isExplained && estimate >= TELLING_TOKENS) this.density = growth / estimate;
     this.drop(known + size - input_tokens);
     const unlogged = input_tokens - size - tokensOf(this.blocks);
-    if (unlogged > 0.5) this.blocks.push({ ...(known === 0 ? OPENING : UNLOGGED), tokens: unlogged });
+    if (unlogged > 0.5) this.blocks = [...this.blocks, { ...(known === 0 ? OPENING : UNLOGGED), tokens: unlogged }];
     const small = this.add(added, size / estimate, tokensOf(step?.reply.filter((piece) => !isReasoning(piece)) ?? []));
 
     this.before = step;

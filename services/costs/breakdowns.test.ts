@@ -88,7 +88,7 @@ test('each row is set against its own cost in the period before', async () => {
   expect(tables[0].map((row) => row.previous_usd)).toEqual(before.rows.map((row) => row.cost_usd));
 });
 
-test('the dearest sessions sum their captures', async () => {
+test('the most expensive sessions sum their captures', async () => {
   const { items } = await dearestSessions(actor, {});
   expect(pico(items)).toBe(pico([(await getCosts(actor, {})).total]));
   expect(items).toEqual(items.toSorted((a, b) => b.cost_usd - a.cost_usd));

@@ -54,6 +54,7 @@ function Evidence({
   finding: Finding;
 }): ReactNode {
   const last = evidence.length - 1;
+  const usd = usdColumn(sessions.map(({ spent_usd }) => spent_usd));
   return (
     <>
       <p className="flex flex-wrap gap-x-3">
@@ -67,9 +68,9 @@ function Evidence({
       {sessions.length > 0 && (
         <p className="flex flex-wrap gap-x-3">
           <span className="font-medium">Most in sessions:</span>
-          {sessions.map(({ session, spent_usd: usd }) => (
+          {sessions.map(({ session, spent_usd }) => (
             <TextLink key={session} href={sessionContextHref({ session, team })} title={session}>
-              {excerpt(session, 14)} ({formatUsd(usd)})
+              {excerpt(session, 14)} ({usd(spent_usd)})
             </TextLink>
           ))}
         </p>
@@ -102,8 +103,7 @@ export function FindingList({ findings }: { findings: Finding[] }): ReactNode {
             {finding.parts.length > 0 && (
               <div className="self-start rounded-md bg-subtle px-3 py-2 text-xs">
                 <p className="mb-0.5 flex justify-between font-medium">
-                  {finding.kind === 'unused_tools' ? 'Heaviest tools' : 'Heaviest fields of a result'}{' '}
-                  <span>Tokens</span>
+                  {finding.kind === 'unused_tools' ? 'Heaviest tools' : 'Heaviest parts'} <span>Tokens</span>
                 </p>
                 <TokenLines lines={finding.parts} most={4} />
               </div>

@@ -3,7 +3,8 @@ import { expect, it } from 'vitest';
 import { readCapture } from '@/core/captures/read-capture';
 import { toUsd } from '@/core/prices/money';
 import { priceCall } from '@/core/prices/price-call';
-import { promptPrice, stretchCost } from './prompt-price';
+import { ZERO_USAGE } from '@/core/records/usage';
+import { dividePrompt, LONG_PROMPT_TOKENS, promptCost, promptPrice, stretchCost } from './prompt-price';
 
 it('prices the stretches of a prompt so that they add up to its bill, in any tier', () => {
   const count = fc.integer({ min: 0, max: 150_000 });
@@ -30,5 +31,25 @@ it('prices the stretches of a prompt so that they add up to its bill, in any tie
       expect(stretchCost(price, 0, cut) + stretchCost(price, cut, all - cut)).toBeCloseTo(toUsd(billed ?? -1n), 4);
     }),
     { seed: 1 },
+  );
+});
+
+it('divides a bill into what a warm cache and a shorter history would each have saved, and the rest', () => {
+  const count = fc.integer({ min: 0, max: 200_000 });
+  const billed = (read, written) => ({
+    model: 'claude-sonnet-4-5',
+    provider: 'anthropic',
+    timestamp: Date.UTC(2026, 0, 5),
+    cost_usd: null,
+    usage: { ...ZERO_USAGE, input_tokens: read + written, cache_read_tokens: read, cache_write_tokens: written },
+  });
+  const usd = (read, written) => toUsd(priceCall(billed(read, written), {}).cost_pico);
+  fc.assert(
+    fc.property(count, count, fc.integer({ min: 1, max: 50_000 }), (read, missed, fresh) => {
+      const { long_usd, rest } = dividePrompt(promptPrice(billed(read, missed + fresh), {}), missed);
+      expect(long_usd + promptCost(rest)).toBeCloseTo(usd(read + missed, fresh), 8);
+      expect(promptCost(rest)).toBeCloseTo(usd(Math.min(read + missed, LONG_PROMPT_TOKENS - fresh), fresh), 8);
+    }),
+    { seed: 2 },
   );
 });

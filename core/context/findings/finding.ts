@@ -40,7 +40,7 @@ export interface Finding {
   unpriced_calls: number;
   summary: string;
   next_step: string;
-  /** The unused tools, or a result's fields, the heaviest first. */
+  /** The unused tools, a result's fields, or the files that were read, the heaviest first. */
   parts: { name: string; tokens: number }[];
   /** The ids of captures that show it, from the first to the latest. */
   evidence: string[];

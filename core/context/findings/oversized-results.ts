@@ -1,3 +1,4 @@
+import { sum } from '@/core/arithmetic';
 import { LARGE_RESULT_TOKENS } from '@/core/context/audit/heaviest-fields';
 import type { SeenResult } from '@/core/context/audit/observe';
 import type { ResultSource } from '@/core/context/client-content';
@@ -10,6 +11,13 @@ import type { Finding } from './finding';
 const FEWEST_RESULTS = 3;
 const SMALLEST_SHARE = 0.1;
 const FIELDS = 5;
+const FILES = 20;
+
+/** A result in one of the calls that carry it. */
+interface Copy {
+  call: AuditedCall;
+  result: SeenResult;
+}
 
 /** What the model wrote next is the only sign of how much it needed. */
 function isOversized({ tokens, answer_tokens }: SeenResult): boolean {
@@ -27,9 +35,7 @@ function fieldSizes(results: SeenResult[]): Finding['parts'] {
 }
 
 /** The distinct large results and their share, if there are enough of them. */
-function largeResultsIn(
-  copies: { call: AuditedCall; result: SeenResult }[],
-): { large: SeenResult[]; share: number } | null {
+function largeResultsIn(copies: Copy[]): { large: SeenResult[]; share: number } | null {
   const distinct = new Map<string, SeenResult>();
   for (const { call, result } of copies) distinct.set(`${call.session} ${result.call_id} ${result.tokens}`, result);
   const large = [...distinct.values()].filter(isOversized);
@@ -37,19 +43,62 @@ function largeResultsIn(
   return large.length >= FEWEST_RESULTS && share >= SMALLEST_SHARE ? { large, share } : null;
 }
 
-function adviceFor({ kind, name }: ResultSource, heaviest: string | undefined): string {
-  if (kind === 'file')
-    return 'Split this file, or say in the project’s instructions or the skill that it is to be searched and read in ranges.';
-  if (kind === 'command')
-    return `Say in the project’s instructions or the skill how to keep the output of ${name} short: a quiet or summary flag, a narrower path, or a filter.`;
-  return heaviest
-    ? `Ask for only the fields that are needed, or have the tool leave out ${heaviest}, and page long lists.`
-    : 'Have the tool return an excerpt or a page, with a way to ask for more.';
+/** The large results of one source, and the calls that carried them. */
+interface Oversized {
+  source: ResultSource;
+  large: SeenResult[];
+  share: number;
+  copies: Copy[];
 }
 
-const RESULTS_OF = { tool: 'its results', file: 'the reads of this file', command: 'this command’s results' };
+function costsOf(copies: Copy[]): CallCosts {
+  const costs: CallCosts = new Map();
+  for (const { call, result } of copies) charge(costs, call, result.at, result.tokens - (result.dropped ?? 0));
+  return costs;
+}
 
-/** Tools, files and commands that often return much and lead to little. A result is paid for again on each call that has it as history. */
+const CARRIED = 'Each is paid for again by every later call that carries it.';
+
+function ownFinding(traffic: Traffic, key: string, { source, large, share, copies }: Oversized): Finding[] {
+  const costs = costsOf(copies);
+  const inTokens = reportedSize(costs.keys());
+  const parts = fieldSizes(large).map(({ name, tokens }) => ({ name, tokens: inTokens(tokens) }));
+  const isCommand = source.kind === 'command';
+  const ofTool = parts[0]
+    ? `Ask for only the fields that are needed, or have the tool leave out ${parts[0].name}, and page long lists.`
+    : 'Have the tool return an excerpt or a page, with a way to ask for more.';
+  return findingOf(traffic, key, costs, {
+    kind: 'oversized_result',
+    name: source.name,
+    summary: `${formatShare(share)} of ${isCommand ? 'this command’s' : 'its'} results were large, ${formatCount(inTokens(tokensOf(large) / large.length))} tokens on average, and the model’s next turn was under a tenth of that. ${CARRIED}`,
+    next_step: isCommand
+      ? `Say in the project’s instructions or the skill how to keep the output of “${source.name}” short: a quiet or summary flag, a narrower path, or a filter.`
+      : ofTool,
+    parts,
+  });
+}
+
+/** A project has many large files and one remedy for them, so they make one finding. */
+function filesFinding(traffic: Traffic, files: Oversized[]): Finding[] {
+  const carried = ({ copies }: Oversized): number => sum(copies.map(({ call, result }) => result.tokens * call.weight));
+  const ranked = files.map((file) => ({ ...file, carried: carried(file) })).sort((a, b) => b.carried - a.carried);
+  const costs = costsOf(files.flatMap(({ copies }) => copies));
+  const inTokens = reportedSize(costs.keys());
+  const parts = ranked
+    .slice(0, FILES)
+    .map(({ source, large }) => ({ name: source.name, tokens: inTokens(tokensOf(large) / large.length) }));
+  const others = files.length > 1 ? ` and ${plural(files.length - 1, 'more file')}` : '';
+  return findingOf(traffic, '\0files', costs, {
+    kind: 'oversized_result',
+    name: `${parts[0]?.name}${others}`,
+    summary: `Agents read ${files.length > 1 ? 'these files' : 'this file'} whole or in large parts ${plural(sum(files.map(({ large }) => large.length)), 'time')}, and the model’s next turn was under a tenth of what it had read. ${CARRIED}`,
+    next_step:
+      'Split the files that cost most, or say in the project’s instructions that they are to be searched first and read in ranges.',
+    parts,
+  });
+}
+
+/** Tools, commands and files that often return much and lead to little. */
 export function findOversizedResults(traffic: Traffic): Finding[] {
   const all = traffic.calls.flatMap((call) =>
     call.outside_sample
@@ -57,27 +106,18 @@ export function findOversizedResults(traffic: Traffic): Finding[] {
       : call.results.flatMap((result) => (result.source ? { call, result, source: result.source } : [])),
   );
   const keyOf = ({ kind, name }: ResultSource): string => (kind === 'tool' ? name : `${kind}\0${name}`);
-  return [...groupBy(all, ({ source }) => keyOf(source))].flatMap(([key, reported]) => {
+  const oversized = [...groupBy(all, ({ source }) => keyOf(source)).values()].flatMap((reported): Oversized[] => {
     // What a record reports comes again in the next request, and must not count twice.
     const sent = reported.filter(({ result }) => result.sent);
     const copies = sent.length > 0 ? sent : reported;
     // A long past of small results must not hide a tool that has lately begun to return large ones.
-    const found = largeResultsIn(copies.filter(({ call }) => call.recent > 0)) ?? largeResultsIn(copies);
-    const source = reported[0]?.source;
-    if (!source || !found) return [];
-    const { large, share } = found;
-
-    const costs: CallCosts = new Map();
-    for (const { call, result } of copies)
-      if (isOversized(result)) charge(costs, call, result.at, result.tokens - (result.dropped ?? 0));
-    const inTokens = reportedSize(costs.keys());
-    const parts = fieldSizes(large).map(({ name, tokens }) => ({ name, tokens: inTokens(tokens) }));
-    return findingOf(traffic, key, costs, {
-      kind: 'oversized_result',
-      name: source.name,
-      summary: `${formatShare(share)} of ${RESULTS_OF[source.kind]} were large (${plural(large.length, 'time')}, ${formatCount(inTokens(tokensOf(large) / large.length))} tokens on average), and the model’s next turn was under a tenth of that. Each is paid for again by every later call that carries it.`,
-      next_step: adviceFor(source, parts[0]?.name),
-      parts,
-    });
+    const [lately, ever] = [largeResultsIn(copies.filter(({ call }) => call.recent > 0)), largeResultsIn(copies)];
+    const [source, found] = [reported[0]?.source, ever ?? lately];
+    return source && found ? [{ source, ...found, copies: copies.filter(({ result }) => isOversized(result)) }] : [];
   });
+  const isFile = ({ source }: Oversized): boolean => source.kind === 'file';
+  return [
+    ...oversized.flatMap((each) => (isFile(each) ? [] : ownFinding(traffic, keyOf(each.source), each))),
+    ...filesFinding(traffic, oversized.filter(isFile)),
+  ];
 }
