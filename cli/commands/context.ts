@@ -19,6 +19,7 @@ import { KIND_LABELS } from '@/core/context/kinds';
 import type { SessionContext } from '@/core/context/session-context';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount, plural } from '@/core/format/number';
+import { rereadSome } from '@/services/captures/analysis/refresh-sessions';
 import { getFindings } from '@/services/context/get-findings';
 import { getSessionContext } from '@/services/context/get-session-context';
 import { startDatabase } from '@/services/database';
@@ -71,6 +72,7 @@ export function define(command: Command): void {
     .option('--page <n>', 'which page of a long session')
     .action(async ({ session, ...query }: FindingQuery & { session?: string; page?: string }) => {
       await startDatabase();
+      while (await rereadSome(LOCAL_ACTOR));
       if (session === undefined) report(await getFindings(LOCAL_ACTOR, query), describeFindings);
       else report(await getSessionContext(LOCAL_ACTOR, { ...query, session }), describeSession);
     });

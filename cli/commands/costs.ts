@@ -12,6 +12,7 @@ import { formatCount, formatPercentDelta, formatShare, plural } from '@/core/for
 import { parseInput } from '@/core/parse-input';
 import { describeLeftOut } from '@/core/prices/price-gap';
 import { formatMonth } from '@/core/time/time';
+import { rereadSome } from '@/services/captures/analysis/refresh-sessions';
 import { dearestSessions } from '@/services/costs/dearest-sessions';
 import { forecastCosts } from '@/services/costs/forecast-costs';
 import { exportCosts } from '@/services/costs/get-costs';
@@ -77,6 +78,7 @@ async function showCosts({ by, csv, sessions, on, mcpServer, ...filters }: Optio
   if (on !== undefined) {
     report(await whatIf(LOCAL_ACTOR, { ...query, on }), describeWhatIf);
   } else if (sessions) {
+    while (await rereadSome(LOCAL_ACTOR));
     report(await dearestSessions(LOCAL_ACTOR, { ...query, limit: sessions }), describeSessions);
   } else if (csv && !isJsonOutput()) {
     process.stdout.write(exactText(await exportCosts(LOCAL_ACTOR, query)));

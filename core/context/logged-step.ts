@@ -40,7 +40,9 @@ export interface LoggedStep {
 
 export const REASONING = 'Reasoning';
 /** Code and JSON take more tokens than their bytes suggest. */
-const DENSE = 1.3;
+const DENSE = 1.5;
+/** Output past this multiple of what a reply shows was reasoning. */
+const MOST_VISIBLE = { ratio: 2, framing: 100 };
 
 function requestPiece({ source, ...block }: PromptPiece): NewPiece {
   const part = source?.part;
@@ -59,8 +61,9 @@ function replyPieces({ request, reply, usage }: Exchange): NewPiece[] {
   const all = sizeRequest({ ...request, tools: [], messages: [{ role: 'assistant', parts: reply.parts }] });
   const pieces = all.map(({ kind, name, tokens }) => ({ kind, name, tokens }));
   const visible = pieces.filter(({ name }) => name !== REASONING);
-  const hasReasoned = reply.parts.some(({ type }) => type === 'reasoning');
-  const billed = usage?.reasoning_tokens || (hasReasoned ? (usage?.output_tokens ?? 0) - DENSE * tokensOf(visible) : 0);
+  const output = usage?.output_tokens ?? 0;
+  const hasReasoned = output > MOST_VISIBLE.ratio * tokensOf(visible) + MOST_VISIBLE.framing;
+  const billed = usage?.reasoning_tokens || (hasReasoned ? output - DENSE * tokensOf(visible) : 0);
   const tokens = Math.max(billed, tokensOf(pieces) - tokensOf(visible));
   return tokens > 0 ? [{ kind: 'history', name: REASONING, tokens }, ...visible] : visible;
 }

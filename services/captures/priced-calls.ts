@@ -1,4 +1,4 @@
-import { eq, type SQL, sql } from 'drizzle-orm';
+import { and, eq, type SQL, sql } from 'drizzle-orm';
 import { dividePrompt, paidShare, promptCost, promptPrice, scalePrice } from '@/core/context/audit/prompt-price';
 import type { PricedCall } from '@/core/context/priced-call';
 import { toUsd } from '@/core/prices/money';
@@ -31,6 +31,7 @@ export async function pricedCalls(where: SQL | undefined, limit: number): Promis
   // Its columns have names of their own, since `where` may name those of `captures` bare.
   const expired = db()
     .select({
+      session: sql`${signals.session}`.as('expired_session'),
       capture: sql`${signals.capture_id}`.as('expired_capture'),
       missed: sql<number>`${signals.tokens}::float8`.as('missed'),
       usd: sql<number | null>`${signals.cost_pico}::float8 / 1e12`.as('expiry_usd'),
@@ -49,7 +50,7 @@ export async function pricedCalls(where: SQL | undefined, limit: number): Promis
       expiry_usd: expired.usd,
     })
     .from(captures)
-    .leftJoin(expired, eq(expired.capture, id))
+    .leftJoin(expired, and(eq(expired.session, session), eq(expired.capture, id)))
     .where(where)
     .orderBy(sql`${timestamp} desc, ${input_tokens} desc, ${id} desc`)
     .limit(limit);

@@ -15,7 +15,7 @@ useTestDatabase();
 describe.each(DIALECT_NAMES)('in %s', (dialect) => {
   test('tidy traffic raises nothing', async () => expect(await findings({ dialect })).toEqual([]));
 
-  test('every planted waste is found once, the dearest first', async () => {
+  test('every planted waste is found once, the largest saving first', async () => {
     const items = await findings({
       dialect,
       ...withIdle,

@@ -10,6 +10,9 @@ import { IS_LOGGED, rebuildPrompts } from '@/services/captures/logged-prompts';
 import { pricedCalls } from '@/services/captures/priced-calls';
 import type { Weigh } from './history-findings';
 
+/** Holds for every logged call, and has an index, so a team with no logs is not searched for them. */
+const IS_INDIRECT = sql`${captures.indirect}`;
+
 interface Candidate {
   session: string;
   calls: number;
@@ -50,7 +53,7 @@ export async function loggedCalls(
     .where(
       and(
         eq(sessions.team, team),
-        sql`exists (select from ${captures} where ${and(eq(captures.session, sql`"sessions"."session"`), all, IS_LOGGED)})`,
+        sql`exists (select from ${captures} where ${and(eq(captures.session, sql`"sessions"."session"`), all, IS_LOGGED, IS_INDIRECT)})`,
       ),
     );
   if (candidates.length === 0) return [];

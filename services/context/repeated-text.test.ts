@@ -5,7 +5,7 @@ import { audit, findings, RULES } from './fixtures/audit';
 
 useTestDatabase();
 
-test("a client's reminder at the end of each tool result is repeated text", async () => {
+test("a team's own reminder at the end of each tool result is repeated text", async () => {
   const result: Habits['result'] = ({ turn }) =>
     `${prose(turn, 300)}\n<system-reminder>${prose(5, 1500)}</system-reminder>`;
   expect(await findings({ result, turns: 4 })).toMatchObject([
