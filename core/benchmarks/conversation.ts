@@ -45,8 +45,13 @@ function section(tag: string, lead: string, entries: Entry[] = []): string {
  */
 export function messagesOf({ turns: [first = '', ...later], history, progress }: Conversation): string[] {
   const before = section('earlier_conversation', 'This was said before the current message.', history);
-  const done = section('work_so_far', 'You have done this about the current message. Go on from there.', progress);
-  // A client takes a command, such as `/review`, only at the very start.
-  const parts = first.startsWith('/') ? [first, before, done] : [before, first, done];
+  const done = section(
+    'work_so_far',
+    'You have already begun on the current message, and done this. Go on from there.',
+    progress,
+  );
+  // The message comes last, where a shortened copy keeps it. But a client takes a command, such as
+  // `/review`, only at the very start.
+  const parts = first.startsWith('/') ? [first, before, done] : [before, done, first];
   return [parts.filter(Boolean).join('\n\n'), ...later];
 }

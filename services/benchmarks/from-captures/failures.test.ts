@@ -7,6 +7,7 @@ import { runBenchmark } from '@/services/running/run-benchmark';
 import { addSkills } from '@/services/skills/add-skills';
 import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
+import { describeSandbox } from '@/testing/sandbox';
 import { calling } from '@/testing/scripted-reply';
 import { storedIds } from '@/testing/stored-captures';
 import { lookupVisit, ORDERS_SKILL } from '@/testing/visits';
@@ -185,4 +186,26 @@ test.each([
   const { actor, id, preview } = await open(records());
   expect((await offerPrompt(actor, id)).obstacle).toContain(reason);
   await expect(preview()).rejects.toThrow(reason);
+});
+
+test('a conversation that was captured from its middle keeps its earlier messages', async () => {
+  const { add } = await open([{ ...unreadEdit()[2], tool_calls: [{ name: 'ping', error: 'No route to the host' }] }]);
+  expect((await add()).prompts[0]).toMatchObject({ text: 'yes', history: [{}, { assistant: 'Shall I change a.ts?' }] });
+});
+
+describeSandbox('an agent that is a program', () => {
+  test('gets the earlier conversation too', async () => {
+    const prompts = ['Shall I go?', 'Shall I stay?'].map((assistant) => ({
+      history: [{ assistant }],
+      text: 'yes',
+      asserts: [{ type: 'regex', value: `(?s)${assistant}.*yes` }],
+    }));
+    const benchmark = { model: 'simulated/simulated-medium', agent: { command: ['cat'] }, prompts };
+    const run = await workshop.open({ 'b.yaml': JSON.stringify(benchmark) }, '', 'b.yaml').run();
+    expect(run.passed).toBe(true);
+    expect(run.prompts.map(({ id }) => id)).toEqual([
+      expect.stringMatching(/^yes-\w{6}$/),
+      expect.stringMatching(/^yes-\w{6}$/),
+    ]);
+  });
 });

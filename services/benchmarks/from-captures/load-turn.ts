@@ -1,7 +1,14 @@
 import { and, arrayContains, between, eq, inArray } from 'drizzle-orm';
 import { loadSettings } from '@/adapters/files/workspace';
 import type { Entry } from '@/core/benchmarks/conversation';
-import { callEntries, failingTurnOf, readConversation, type Turn, turnOf } from '@/core/benchmarks/from-captures/turn';
+import {
+  callEntries,
+  failingTurnOf,
+  readConversation,
+  type Turn,
+  type TurnSource,
+  turnOf,
+} from '@/core/benchmarks/from-captures/turn';
 import { readCapture } from '@/core/captures/read-capture';
 import { firstPrompt, userPrompts } from '@/core/captures/user-prompts';
 import { resolveProviders } from '@/core/models/providers';
@@ -33,28 +40,44 @@ const NOT_CAPTURED =
 interface Read {
   record: CaptureRecord;
   capture: Capture;
+  agent: string | null;
 }
 
 async function readAll(team: string, ids: string[]): Promise<Map<string, Read>> {
   const rows = await db()
-    .select({ id: captures.id, answer_id: captures.answer_id, tool_wait_ms: captures.tool_wait_ms })
+    .select({
+      id: captures.id,
+      agent: captures.agent,
+      answer_id: captures.answer_id,
+      tool_wait_ms: captures.tool_wait_ms,
+    })
     .from(captures)
     .where(and(inArray(captures.id, ids), eq(captures.team, team)));
   const found = new Map<string, Read>();
   for await (const { row, record, answer } of readWithAnswers(rows))
-    if (record) found.set(row.id, { record, capture: readCapture(withAnswer(record, answer, row.tool_wait_ms)) });
+    if (record)
+      found.set(row.id, {
+        record,
+        agent: row.agent,
+        capture: readCapture(withAnswer(record, answer, row.tool_wait_ms)),
+      });
   return found;
 }
 
 /** The turn that a capture is in, after the few before it. */
 async function turnsUpTo({ id, team, session }: CaptureRow): Promise<TurnRow[]> {
-  const isUnread = and(
-    eq(staleSessions.team, team),
-    eq(staleSessions.reread, true),
-    eq(staleSessions.session, session),
-  );
-  if (await db().$count(staleSessions, isUnread)) await rereadSessions(team, [session]);
-  await refreshTeam(team);
+  const stale = await db()
+    .select({ reread: staleSessions.reread })
+    .from(staleSessions)
+    .where(
+      and(
+        eq(staleSessions.team, team),
+        inArray(staleSessions.reread, [false, true]),
+        eq(staleSessions.session, session),
+      ),
+    );
+  if (stale.some(({ reread }) => reread)) await rereadSessions(team, [session]);
+  if (stale.length > 0) await refreshTeam(team);
   const inSession = and(eq(turns.session, session), eq(turns.team, team));
   const [own] = await db()
     .select({ number: turns.number })
@@ -78,9 +101,17 @@ async function callsBy(agent: string | null, own: string, rows: TurnRow[]): Prom
   return rows.map(({ capture_ids }) => capture_ids.filter((id) => kept.has(id)));
 }
 
-function messageOf({ capture_id, prompt_event }: TurnRow, read: Map<string, Read>): string | undefined {
-  const { record, capture } = read.get(capture_id) ?? {};
-  const text = record && capture && prompt_event !== null ? readEvents(record, capture)[prompt_event]?.text : '';
+/** A request repeats its conversation, and so has even what came before the first capture. A log's does not. */
+function conversationAt({ capture_id }: TurnRow, read: Map<string, Read>): Pick<TurnSource, 'asked' | 'history'> {
+  const { record, capture, agent } = read.get(capture_id) ?? {};
+  const isRepeated = capture && agent === null && (!capture.from_log || record?.origin === 'otlp');
+  return readConversation(isRepeated ? capture.conversation : []);
+}
+
+function messageOf(turn: TurnRow, read: Map<string, Read>): string | undefined {
+  const { record, capture } = read.get(turn.capture_id) ?? {};
+  if (turn.prompt_event === null) return conversationAt(turn, read).asked[0];
+  const text = record && capture && readEvents(record, capture)[turn.prompt_event]?.text;
   return text?.trim() ? text : undefined;
 }
 
@@ -108,19 +139,15 @@ async function turnInSession(row: CaptureRow, own: Capture): Promise<StoredTurn 
   // Lines that came without a time share one, and then the length of the history tells the order.
   if (new Set(members.map(({ timestamp }) => timestamp)).size === 1 && !own.from_log)
     members.sort((a, b) => a.conversation.length - b.conversation.length);
-  // A request repeats the conversation, and so has even the turns that were not captured. A log's does not.
-  const opening = read.get(turn.capture_id);
-  const isRepeated = opening && (!opening.capture.from_log || opening.record.origin === 'otlp');
-  const sent = readConversation(
-    isRepeated && (agent === null || turn.prompt_event !== null) ? opening.capture.conversation : [],
-  );
-  const text = messageOf(turn, read) ?? sent.asked[0];
+  const text = messageOf(turn, read);
   if (text === undefined) return turn.prompt_event === null ? NOT_CAPTURED : NOT_KEPT;
   const stored = earlier.flatMap((each, index): Entry[] => {
     const user = messageOf(each, read);
     return [...(user ? [{ user }] : []), ...endingOf(capturesOf(closing[index]))];
   });
-  const history = sent.history.length > 0 ? sent.history : stored;
+  // A message that got no reply came in the same request as the next, and has a turn of its own.
+  const sent = conversationAt(earlier[0] ?? turn, read).history;
+  const history = [...sent.slice(0, sent.findLastIndex(({ assistant }) => assistant) + 1), ...stored];
   const brief = agent === null ? undefined : firstPrompt(members[0]?.conversation ?? []);
   return { ...turnOf({ own, members, asked: [text], history, brief }), source_ids: [...read.keys()] };
 }
