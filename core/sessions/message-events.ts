@@ -16,9 +16,8 @@ const QUEUED =
 const QUEUED_LENGTH = 20_000;
 
 function queuedIn(part: Part): string | undefined {
-  return part.type === 'text' || part.type === 'tool_result'
-    ? QUEUED.exec(part.text.slice(-QUEUED_LENGTH))?.[1]
-    : undefined;
+  const mayHold = part.type === 'text' || (part.type === 'tool_result' && part.text.includes('<system-reminder>'));
+  return mayHold ? QUEUED.exec(part.text.slice(-QUEUED_LENGTH))?.[1] : undefined;
 }
 
 function isInterruption(text: string): boolean {

@@ -210,13 +210,15 @@ describe('through the gateway', () => {
       anthropic([...second, said('Done.'), user('CRITICAL: Respond with TEXT ONLY. Do NOT call any tools.')]),
       anthropic(compacted),
       anthropic([...compacted, asks, user(result('ok'), queued)]),
-      anthropic([...compacted, said('Well'), user('[Request interrupted by user]', 'Four')]),
+      anthropic([...compacted, said('Well'), user('Four')], { partial: true }),
+      anthropic([...compacted, said('Well'), user('Four\n', '[Request interrupted by user]\n', 'Five')]),
     ];
     expect(turnsOf(records)).toEqual([
       ['One', 7, 'declined: use pnpm', 'compacted'],
       ['Two', 1],
-      ['Three', 1, 'interrupted'],
-      ['Four', 1],
+      ['Three', 1],
+      ['Four', 1, 'interrupted'],
+      ['Five', 1],
     ]);
   });
 
@@ -278,17 +280,21 @@ describe('through the gateway', () => {
   });
 
   it('opencode: a title is read from its reply, and hanging up is an interruption', () => {
+    const summarising = (lines) =>
+      anthropic([user(`Here is the conversation so far:\n\n<conversation>\n${lines}\n</conversation>`)], { tools: [] });
     const compacted = [user('What did we do so far?'), said('The cart.'), user('Continue if you have next steps')];
     const records = [
       anthropic([user('Generate a title for this conversation:\n', 'One')], { tools: [] }),
       anthropic([user('One', 'Called the Read tool with the following input: {}', 'let a')]),
-      anthropic([user('Here is the conversation so far:\n\n<conversation>')], { tools: [] }),
+      summarising('[User]: One\n\n[Assistant]: Done.'),
       anthropic(compacted, { partial: true }),
       anthropic([...compacted, said('Next'), user('Two')]),
+      summarising('[User]: Two\n\n[Assistant]: Done.\n\n[User]: Three'),
     ];
     expect(turnsOf(records)).toEqual([
       ['One', 4, 'compacted', 'interrupted'],
       ['Two', 1],
+      ['Three', 1],
     ]);
     expect(titlesOf(records)).toEqual(['A title']);
   });

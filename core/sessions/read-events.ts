@@ -21,6 +21,8 @@ const STORED_LENGTH = { prompt: 120, other: 500 };
 const NO_REPLY = '[The previous response was interrupted before it completed.]';
 /** opencode starts a compacted history with this message, and the summary as the reply to it. */
 const SUMMARY_QUESTION = 'What did we do so far?';
+/** A message that arrives when opencode's history is full reaches the model only here, in its request for a summary. */
+const UNANSWERED = /^\n\n\[User\]: ((?:(?!\n\n?\[(?:Assistant|Tool)\b).){1,20000}?)\n<\/conversation>/s;
 
 const keyOf = (...marks: unknown[]): string => digest(marks.join(' ')).slice(0, 8);
 
@@ -96,6 +98,8 @@ function sentEvents(record: CaptureRecord, { exchanges, text: reply }: Capture):
   const messages = sent.messages.filter((message) => textsOf([message], 'assistant')[0] !== NO_REPLY);
   const side = sideRequest(messages);
   if (side === TITLE_REQUEST && reply) return [{ type: 'side_call' }, { type: 'title', text: reply }];
+  const unanswered = side && UNANSWERED.exec(side.slice(side.lastIndexOf('\n\n[User]: ')))?.[1];
+  if (unanswered) return [{ type: 'prompt', text: unanswered, key: keyOf(side) }];
   if (side) return [{ type: 'side_call' }];
 
   const start = lastAssistantTurn(messages)?.end ?? 0;
@@ -105,7 +109,7 @@ function sentEvents(record: CaptureRecord, { exchanges, text: reply }: Capture):
   const news = all.slice(all.findLastIndex(({ type }) => type === 'compacted') + 1);
   const keyed = [...refusalsSent({ ...sent, messages }, fresh), ...news].map((event, at) => ({
     ...event,
-    key: keyOf(start, at, event.type, event.text?.slice(0, 1000)),
+    key: keyOf(start, at, event.type, event.text?.trim().slice(0, 1000)),
   }));
   const summary = compactionIn(record, messages);
   const hasNoTools = record.origin === 'gateway' && record.session !== undefined && sent.tools.length === 0;
