@@ -6,6 +6,7 @@ import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { routeRequest } from '@/app/_server/api/router';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { captureLine } from '@/core/importers/fixtures/samples';
 import { createKey } from '@/services/access/keys';
 import { setKeepContent } from '@/services/teams/set-keep-content';
 import { useTestDatabase } from '@/testing/database';
@@ -20,6 +21,7 @@ import {
   untilStored,
 } from '@/testing/gateway';
 import { markedConversation, markedTrial, newMarker } from '@/testing/marked-traffic';
+import { signedInPerson } from '@/testing/people';
 import { runCli } from '@/testing/run-cli';
 import { tablesHolding } from '@/testing/table-contents';
 import { tempFolder } from '@/testing/temp-folder';
@@ -154,4 +156,23 @@ it('does not start without a key', async () => {
     env: providersAt(provider.url),
   });
   expect([code, stderr]).toEqual([2, expect.stringContaining('SKILLGAUGE_KEY')]);
+});
+
+it("labels a person by their own key, the gateway's or a caller's, and by import --user", async () => {
+  const personalKey = async () => {
+    const user = (await signedInPerson({ roles: { desks: 'member' } })).actor.handle;
+    return createKey(LOCAL_ACTOR, { team: 'desks', role: 'ingest', user });
+  };
+  const [own, callers] = [await personalKey(), await personalKey()];
+  const proxy = await laptop(own.key);
+  provider.answer = replying(chatEvent({ content: 'Hi' }) + CHAT_STREAM_END, EVENT_STREAM);
+  await call(proxy.port, CHAT_PATH, {});
+  await call(proxy.port, CHAT_PATH, { headers: { 'x-skillgauge-key': callers.key } });
+  const cwd = tempFolder({ 'a.jsonl': JSON.stringify(captureLine(1)) });
+  await runCli(['import', 'a.jsonl', '--user', 'ann', '--server', server.url], {
+    cwd,
+    env: { SKILLGAUGE_KEY: own.key },
+  });
+  const users = (await capturesOf('desks', 3)).map(({ user }) => user);
+  expect(new Set(users)).toEqual(new Set([own.user, callers.user, 'ann']));
 });
