@@ -16,7 +16,7 @@ const test = testWithServer(async () => {
     providers: { mock: { base_url: provider.url } },
     prices: { small: { input: 10, output: 10 } },
   };
-  return { workspace: tempFolder({ 'skillgauge.yaml': JSON.stringify(settings) }) };
+  return { cwd: tempFolder({ 'skillgauge.yaml': JSON.stringify(settings) }) };
 });
 
 test.beforeAll(async ({ server }) => {
