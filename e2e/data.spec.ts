@@ -33,7 +33,7 @@ test('a retention period shows what will go, and the worker then drops it', asyn
   await dialog.getByRole('button', { name: 'Review' }).click();
   await expect(dialog).toContainText('3 older captures lose prompts');
   await dialog.getByRole('button', { name: 'Confirm' }).click();
-  await expect(page.getByRole('listitem').filter({ hasText: 'legal' })).toContainText('Kept for 30 days');
+  await expect(page.getByRole('listitem').filter({ hasText: 'legal' }).first()).toContainText('Kept for 30 days');
 
   await expect.poll(() => captureIds(server, key, 'q=Cy'), { timeout: 30_000 }).toEqual([]);
   await visit(page, `/captures/${(await captureIds(server, key, 'team=legal'))[0]}`);
