@@ -15,7 +15,9 @@ const test = testWithServer(() => ({
 
 test('the library shows skills from the workspace, their traffic, and an edit as a diff', async ({ page, server }) => {
   const errors = consoleErrors(page);
-  const records = [...skillConversation(1), ...skillConversation(2, 'HTTP 500 broken'), ...skillConversation(3)];
+  const records = [1, 2, 3].flatMap((number) =>
+    skillConversation(number, number === 2 ? 'HTTP 500 broken' : undefined, 'Call the old API.'),
+  );
   const data = records.map((record) => JSON.stringify(record)).join('\n');
   expect((await page.request.post('/api/v1/captures', { data, headers: { origin: server.url } })).ok()).toBe(true);
 

@@ -18,7 +18,7 @@ export interface LoadOutcome {
   signals: SignalKind[];
 }
 
-/** A share of the examined loads. */
+/** A share of the examined loads that have calls of their own. */
 export type Share = Estimate & { loads: number };
 
 export interface UseFigures {
@@ -48,8 +48,9 @@ const MOST_CAUSES = 5;
 
 export function figuresOf(outcomes: LoadOutcome[]): UseFigures {
   const sessions = [...groupBy(outcomes, ({ team, session }) => `${team}\0${session}`).values()];
+  const atWork = sessions.map((loads) => loads.filter(({ calls }) => calls > 0)).filter(({ length }) => length > 0);
   const share = (test: (load: LoadOutcome) => boolean): Share => ({
-    ...(estimateShare(sessions.map((loads) => loads.map(test))) ?? { value: 0, interval: null }),
+    ...(estimateShare(atWork.map((loads) => loads.map(test))) ?? { value: 0, interval: null }),
     loads: outcomes.filter(test).length,
   });
   const commonest = [
@@ -64,7 +65,8 @@ export function figuresOf(outcomes: LoadOutcome[]): UseFigures {
     examined: outcomes.length,
     sessions: sessions.length,
     without_calls: outcomes.filter(({ calls }) => calls === 0).length,
-    cost_per_load: estimateMean(sessions.map((loads) => known(loads.map(({ cost_usd }) => cost_usd)))),
+    cost_per_load:
+      atWork.length === 0 ? null : estimateMean(sessions.map((loads) => known(loads.map(({ cost_usd }) => cost_usd)))),
     failing: share(({ failure }) => failure !== null),
     stepped_in: share(({ signals }) => signals.some((kind) => BY_THE_PERSON.includes(kind))),
     signals: SIGNAL_KINDS.map((kind) => ({ kind, ...share(({ signals }) => signals.includes(kind)) })).filter(

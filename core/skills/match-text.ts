@@ -1,7 +1,7 @@
 import { bodyOf, type SeenText } from './seen-text';
 
 /** What Claude Code fills in: arguments, its folders and session, and the output of a command. */
-const PLACEHOLDER = /(\$ARGUMENTS(?:\[\d+\])?|\$\d\b|\$\{CLAUDE_\w+\}|!`[^`\n]+`)/;
+const PLACEHOLDER = /(\s{0,3})(\$ARGUMENTS(?:\[\d+\])?|\$\d\b|\$\{CLAUDE_\w+\}|!`[^`\n]+`)/;
 const LONGEST_VALUE = 300;
 const MOST_PLACES = 200;
 /** Fewer characters of a skill say too little of which version they are from. */
@@ -25,28 +25,40 @@ export function withPlaceholders({ text, folder, arguments: given }: SeenText): 
   return words.reduce((rest, word, index) => replaceWord(rest, word, `$ARGUMENTS[${index}]`), general);
 }
 
-/** Whether filling in the template's placeholders can give this text. A value is the arguments, or a part of a line. */
+/** Where the value of a placeholder may end, if it begins at `start`. */
+function valueEnds(placeholder: string, text: string, start: number, given: string): number[] {
+  if (placeholder.startsWith('!'))
+    return Array.from({ length: text.length - start + 1 }, (_, length) => start + length);
+  const values = ['', placeholder, given, ...given.split(/\s+/, 10)];
+  // `$1` is as likely to be in a script. For the others, what was filled in is not always known.
+  const [line = ''] = /^\$\d/.test(placeholder) ? [] : text.slice(start, start + LONGEST_VALUE).split('\n', 1);
+  for (let length = 1; length <= line.length; length++) {
+    const value = line.slice(0, length);
+    const addsWords = value.includes(placeholder) || (given !== '' && value.includes(given) && value.includes(' '));
+    if (value === value.trim() && !addsWords) values.push(value);
+  }
+  return values.flatMap((value) => (text.startsWith(value, start) ? start + value.length : []));
+}
+
+/** Whether filling in the template's placeholders can give this text. */
 function fills(template: string, text: string, given = ''): boolean {
   const [opening = '', ...rest] = template.split(PLACEHOLDER);
   let places = text.startsWith(opening) ? [opening.length] : [];
-  for (let index = 0; index < rest.length; index += 2) {
-    const [placeholder = '', literal = ''] = rest.slice(index, index + 2);
-    const next = new Set<number>();
-    for (const start of places.slice(0, MOST_PLACES)) {
-      const lineEnd = `${text.slice(start, start + LONGEST_VALUE)}\n`.indexOf('\n') + start;
-      const last = placeholder.startsWith('!') ? text.length : lineEnd;
-      const tryEnd = (end: number): unknown => text.startsWith(literal, end) && next.add(end + literal.length);
-      if (text.startsWith(given, start)) tryEnd(start + given.length);
-      for (let end = start; end <= last; end++) tryEnd(end);
-    }
-    places = [...next];
+  for (let index = 0; index < rest.length; index += 3) {
+    const [space = '', placeholder = '', literal = ''] = rest.slice(index, index + 3);
+    // A command's output may end anywhere, so its first possible start covers the others.
+    const starts = places.slice(0, placeholder.startsWith('!') ? 1 : MOST_PLACES);
+    const filled = starts.flatMap((start) =>
+      text.startsWith(space, start) ? valueEnds(placeholder, text, start + space.length, given) : [],
+    );
+    // `bodyOf` has taken off the space before an empty value at the end of a line.
+    const ends = new Set([...filled, ...starts.filter((start) => (text[start] ?? '\n') === '\n')]);
+    places = [...ends]
+      .flatMap((end) => (text.startsWith(literal, end) ? end + literal.length : []))
+      .sort((a, b) => a - b);
   }
   return places.includes(text.length);
 }
-
-/** An empty value leaves the spaces around its placeholder, which `bodyOf` takes off the end of a line. */
-const withoutPadding = (template: string): string =>
-  template.replace(/[ \t](\$ARGUMENTS)$/gm, '$1').replace(/\n{1,3}(\$ARGUMENTS)$/, '$1');
 
 /** Whether two texts are one skill's but for frontmatter and for what was filled in. */
 export function isSameText(stored: string, seen: SeenText): boolean {
@@ -56,12 +68,7 @@ export function isSameText(stored: string, seen: SeenText): boolean {
     // The stored text may have been seen with no arguments, which leaves no trace of its placeholders.
     [bodyOf(withPlaceholders(seen)), own],
   ];
-  return (
-    own === other ||
-    pairs.some(([template, text]) =>
-      [template, withoutPadding(template)].some((each) => fills(each, text, seen.arguments)),
-    )
-  );
+  return own === other || pairs.some(([template, text]) => fills(template, text, seen.arguments));
 }
 
 /**

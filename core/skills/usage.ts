@@ -9,7 +9,7 @@ export interface LoadFigures {
   cost_usd: number | null;
   tokens_per_load: number | null;
   cost_per_load_usd: number | null;
-  /** The latest loads, and those of them after which it met a failure that is not routine. */
+  /** The latest loads after which it was at work, and those in which it met a failure that is not routine. */
   examined: number;
   failed: number;
   /** The newest captures with such a failure. */

@@ -34,7 +34,7 @@ describeCorpus("a real team's skills", () => {
 
     const { rows } = await getCosts(actor, { group_by: 'skill' });
     for (const { name, loaded } of usage) {
-      const { cost_usd } = rows.find(({ key, skill = key }) => skill === name);
+      const { cost_usd } = rows.find(({ skill }) => skill === name);
       expect(loaded.cost_usd).toBeCloseTo(cost_usd, 9);
       const { versions } = await getVersionUse(actor, { name });
       expect(sum(versions.map((use) => use.cost_per_load.value * use.loads))).toBeCloseTo(cost_usd, 9);

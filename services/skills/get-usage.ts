@@ -49,14 +49,15 @@ async function loadedSkills(readable: string[], only: string | null): Promise<Ma
       const examined = bySkill.get(skill) ?? [];
       const { usd = 0, tokens = 0 } = spent.find((row) => row.skill === skill) ?? {};
       const priced = (loads * examined.filter(({ cost_usd }) => cost_usd !== null).length) / examined.length;
-      const failures = examined.flatMap(({ failure }) => failure ?? []);
+      const atWork = examined.filter(({ calls }) => calls > 0);
+      const failures = atWork.flatMap(({ failure }) => failure ?? []);
       const figures: LoadFigures = {
         loads,
         last_loaded_at: last.toISOString(),
         cost_usd: usd,
         tokens_per_load: tokens === null ? null : tokens / loads,
-        cost_per_load_usd: usd !== null && priced > 0 ? usd / priced : null,
-        examined: examined.length,
+        cost_per_load_usd: usd !== null && priced > 0 && atWork.length > 0 ? usd / priced : null,
+        examined: atWork.length,
         failed: failures.length,
         failing_captures: failures.slice(0, FAILURES_NAMED),
       };

@@ -20,6 +20,8 @@ import { deleteUnseenVersions, type VersionText, versionTexts } from './traffic-
 
 /** A tool that gives other text each time, such as one with the date in it, must not fill the library. */
 const MOST_SEEN_VERSIONS = 200;
+/** Of one skill. Any more wait for the next time that the library is read. */
+const TEXTS_AT_ONCE = 300;
 
 /** Loads that gave one text, with the first of them that still has its content. */
 interface Group {
@@ -72,7 +74,7 @@ async function matchLoads(team: string, skill: string): Promise<void> {
       left join skill_events event on event.capture_id = text_capture_id and event.skill = load.skill and text_hash is not null,
       lateral (select exists (select from capture_contents where capture_id = text_capture_id) as kept) content
     where unmatched and team = ${team} and load.skill = ${skill}
-    group by text_hash, kind order by kind <> 'text', first_seen, text_hash`;
+    group by text_hash, kind order by kind <> 'text', first_seen, text_hash limit ${TEXTS_AT_ONCE}`;
   for (const group of groups) {
     const seen = await readText(skill, group);
     const versions = seen ? await versionsWith(team, skill, seen, group.first_seen) : [];

@@ -12,6 +12,7 @@ import { formatUsd } from '@/core/format/money';
 import { formatCount, formatShare, plural, UNKNOWN } from '@/core/format/number';
 import { skillHref } from '@/core/links';
 import { compareUse, type Share, type UseComparison, type VersionUse } from '@/core/sessions/version-use';
+import { SIGNAL_LABELS } from '@/core/sessions/wording';
 import { type Estimate, FEWEST_SESSIONS } from '@/core/skills/intervals';
 import { trafficName } from '@/core/skills/loads';
 import type { SkillDetail } from '@/core/skills/views';
@@ -81,18 +82,18 @@ function VersionRow({ skill, use, causes }: VersionProps): ReactNode {
           <Figure of={use.cost_per_load} format={formatUsd} />
         </Fact>
         <Fact label="Failing">
-          <Figure of={use.failing} format={formatShare} />
+          <Figure of={without_calls < examined ? use.failing : null} format={formatShare} />
         </Fact>
         <Fact label="Person stepped in">
-          <Figure of={use.stepped_in} format={formatShare} />
+          <Figure of={without_calls < examined ? use.stepped_in : null} format={formatShare} />
         </Fact>
       </Facts>
       {use.signals.length + use.causes.length > 0 && (
         <ul className="flex flex-col gap-0.5 wrap-anywhere">
           {use.signals.map((signal) => (
-            <li key={signal.kind} className="first-letter:uppercase">
+            <li key={signal.kind}>
               <TextLink href={href('/sessions', { skill: name, signal: signal.kind })}>
-                {signal.kind.replace('_', ' ')}
+                {SIGNAL_LABELS[signal.kind]}
               </TextLink>{' '}
               <span className="text-muted">{describeShare(signal)}</span>
             </li>
