@@ -3,8 +3,10 @@ import { toolCallsOf } from '@/core/captures/tool-calls';
 import { lastAssistantTurn } from '@/core/captures/turn-keys';
 import { newestPrompt, typedCommand } from '@/core/captures/user-prompts';
 import { digest } from '@/core/digest';
+import { storableLabel } from '@/core/label';
 import type { Capture, Message } from '@/core/records/capture';
 import { type CaptureRecord, isLog, isWhole } from '@/core/records/record';
+import { withoutContentSchema } from '@/core/storage/without-content';
 import { excerpt, storableText } from '@/core/text';
 import type { SeenText } from './seen-text';
 import {
@@ -113,6 +115,13 @@ export function seenTexts(record: CaptureRecord, capture: Capture): Map<string, 
 /** What a capture of real traffic loads, and tells of other loads. A trial's `skills` are only those that it was offered. */
 export function skillLoads(record: CaptureRecord, capture: Capture): SkillLoad[] {
   if (record.run || record.origin === 'benchmark') return [];
+  const stated = record.without_content
+    ? withoutContentSchema.safeParse(record.without_content).data?.skill_loads
+    : null;
+  if (stated) {
+    const loads = stated.map((load): SkillLoad => ({ ...load, skill: storableLabel(load.skill), prompt: null }));
+    return [...new Map(loads.map((load) => [`${load.event} ${load.skill}`, load])).values()];
+  }
   const found = findSkills(record, capture);
   const { called, answered, handed, fresh } = found;
   const loads = new Map<string, SkillLoad>();

@@ -49,6 +49,16 @@ export const withoutContentSchema = z.object({
   mcp_server: z.string().nullish(),
   events: z.array(eventSchema).nullish(),
   loaded_skills: z.array(z.string()).optional(),
+  /** In place of `loaded_skills`, where other calls of the session decide whether a load counts. */
+  skill_loads: z
+    .array(
+      z.object({
+        skill: z.string(),
+        by_reading: z.literal(true).optional(),
+        event: z.enum(['failed', 'edited']).optional(),
+      }),
+    )
+    .optional(),
   untimed_score: z.number().min(0).max(1).optional(),
   tool_schema_tokens: count.nullish(),
   /** Counts that a provider has reported, and that a line's own `usage` would refuse. */

@@ -2,6 +2,7 @@ import { spelledAs } from '@/core/access/team-name';
 import type { CaptureRecord } from '@/core/records/record';
 import { maskSecrets } from '@/core/secrets/mask';
 import { withStreamsMasked } from '@/core/storage/mask-stream';
+import type { WithoutContent } from '@/core/storage/without-content';
 import { withInferred } from './query/load-records';
 import { usageOnlyRecord } from './query/usage-only-record';
 import { prepareCapture } from './store/prepare-capture';
@@ -13,10 +14,18 @@ export function usageOf(record: CaptureRecord, team: string): CaptureRecord {
     prepareCapture(record, team, {}),
   );
   const timestamp = row.timestamp.toISOString();
-  const loaded_skills = loads.flatMap(({ skill, event }) => (event ? [] : skill));
+  const loaded = loads.some(({ event, by_reading }) => event ?? by_reading)
+    ? {
+        skill_loads: loads.map(({ skill, by_reading, event }) => ({
+          skill,
+          by_reading,
+          event,
+        })) as WithoutContent['skill_loads'],
+      }
+    : { loaded_skills: loads.map(({ skill }) => skill) };
   const line = usageOnlyRecord(
     { ...row, id: former_id ?? row.id },
-    { trial: trial?.row ?? null, run: trial?.run ?? null, loaded_skills, fingerprint },
+    { trial: trial?.row ?? null, run: trial?.run ?? null, ...loaded, fingerprint },
   );
   const given = {
     team: record.team,

@@ -17,13 +17,13 @@ export function usageOf(row: Pick<CaptureRow, keyof Usage>): Usage | null {
   };
 }
 
-interface Related extends Pick<WithoutContent, 'loaded_skills' | 'fingerprint'> {
+interface Related extends Pick<WithoutContent, 'loaded_skills' | 'skill_loads' | 'fingerprint'> {
   trial: Omit<TrialRow, 'run_id'> | null;
   run: string | null;
 }
 
 /** A line of capture JSONL that carries all that is stored of a capture whose content was not kept. */
-export function usageOnlyRecord(row: CaptureRow, { trial, run, loaded_skills, fingerprint }: Related): CaptureRecord {
+export function usageOnlyRecord(row: CaptureRow, { trial, run, ...stated }: Related): CaptureRecord {
   const { id, tool_score, score_factor, tool_call_count, failure_kind, active_skill, mcp_server } = row;
   const usage = usageOf(row);
   const isStatable = usageSchema.safeParse(usage).success;
@@ -38,8 +38,7 @@ export function usageOnlyRecord(row: CaptureRow, { trial, run, loaded_skills, fi
     active_skill,
     mcp_server,
     events: row.events ?? undefined,
-    fingerprint,
-    loaded_skills,
+    ...stated,
     untimed_score: trial?.untimed_score,
     tool_schema_tokens: trial?.tool_schema_tokens,
     usage: isStatable ? undefined : (usage ?? undefined),
