@@ -50,8 +50,11 @@ it('covers the mean of long-tailed costs about 95 times in 100', () => {
 });
 
 it('compares two versions in words, and says when loads are too few', () => {
-  const failing = use(3, 20, (at) => (at < 15 ? { failure: 'id', causes: ['lock'] } : {}));
-  expect(failing.causes).toMatchObject([{ id: 'lock', loads: 15 }]);
+  const failing = use(3, 20, (at) => (at < 15 ? { failure: 'id', causes: ['disk', 'lock', 'lock'] } : {}));
+  expect(failing.causes).toMatchObject([
+    { id: 'lock', loads: 15 },
+    { id: 'disk', loads: 15 },
+  ]);
   const { title, sentences } = compareUse([failing, use(4, 20)], 3, 4);
   expect(title).toBe('v4 does better than v3');
   expect(sentences).toContain('The share of loads with a failure fell from 75% to 0%.');

@@ -12,7 +12,7 @@ export interface LoadOutcome {
   calls: number;
   /** Null if none of its calls has a price. */
   cost_usd: number | null;
-  /** The first capture with a failure that is not routine, and the groups of all such failures. */
+  /** The first capture with a failure that is not routine, and the group of each such failure. */
   failure: string | null;
   causes: string[];
   signals: SignalKind[];
@@ -53,13 +53,10 @@ export function figuresOf(outcomes: LoadOutcome[]): UseFigures {
     ...(estimateShare(atWork.map((loads) => loads.map(test))) ?? { value: 0, interval: null }),
     loads: outcomes.filter(test).length,
   });
-  const commonest = [
-    ...groupBy(
-      outcomes.flatMap(({ causes }) => causes),
-      (id) => id,
-    ),
-  ]
-    .sort(([a, some], [b, others]) => others.length - some.length || a.localeCompare(b))
+  const met = outcomes.flatMap(({ causes }, load) => causes.map((id) => ({ id, load })));
+  const commonest = [...groupBy(met, ({ id }) => id)]
+    .map(([id, own]) => ({ id, loads: new Set(own.map(({ load }) => load)).size, times: own.length }))
+    .sort((a, b) => b.loads - a.loads || b.times - a.times || a.id.localeCompare(b.id))
     .slice(0, MOST_CAUSES);
   return {
     examined: outcomes.length,
@@ -72,7 +69,7 @@ export function figuresOf(outcomes: LoadOutcome[]): UseFigures {
     signals: SIGNAL_KINDS.map((kind) => ({ kind, ...share(({ signals }) => signals.includes(kind)) })).filter(
       ({ loads }) => loads > 0,
     ),
-    causes: commonest.map(([id]) => ({ id, ...share(({ causes }) => causes.includes(id)) })),
+    causes: commonest.map(({ id }) => ({ id, ...share(({ causes }) => causes.includes(id)) })),
   };
 }
 

@@ -31,7 +31,7 @@ export function loadOutcomes(loads: PendingQuery<Row[]>): Promise<StoredOutcome[
     ) next on true, lateral (
       select count(*)::int as calls, case when count(*) = 0 then 0 else sum(cost_pico) / 1e12 end::float8 as cost_usd,
         (array_agg(id order by timestamp) filter (where failure_kind is not null and not routine))[1] as failure,
-        coalesce(array_agg(distinct cause_id) filter (where cause_id is not null and not routine), '{}') as causes
+        coalesce(array_agg(cause_id) filter (where cause_id is not null and not routine), '{}') as causes
       from captures call
       where session = first.session and team = first.team and active_skill = load.skill
         and timestamp between first.timestamp and coalesce(next.timestamp, 'infinity')

@@ -34,7 +34,9 @@ function Figure({ of, format }: { of: Estimate | null; format: (value: number) =
   return (
     <span className="tabular-nums">
       <span className="font-medium">{format(of.value)}</span>
-      {of.interval && <span className="block text-xs text-muted">{of.interval.map(format).join(' to ')}</span>}
+      {of.interval && format(of.interval[0]) !== format(of.interval[1]) && (
+        <span className="block text-xs text-muted">{of.interval.map(format).join(' to ')}</span>
+      )}
     </span>
   );
 }
