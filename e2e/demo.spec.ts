@@ -76,7 +76,7 @@ test.describe('at most three clicks from the home page', () => {
     const clicks = await clicksFromHome(page, async () => {
       await page
         .getByRole('region', { name: 'Top causes' })
-        .getByRole('link', { name: /^HTTP 503/ })
+        .getByRole('link', { name: /^HTTP 503.*skill parcel-tracking/ })
         .click();
       await page.getByRole('table', { name: 'Captures' }).getByRole('link').first().click();
       const failure = page.getByRole('region', { name: 'Failure', exact: true });
@@ -91,6 +91,7 @@ test.describe('at most three clicks from the home page', () => {
       await page
         .getByRole('table', { name: 'Skills', exact: true })
         .getByRole('link', { name: 'product-catalogue' })
+        .and(page.locator('[href*="team=default"]'))
         .click();
       await expect(page.getByRole('region', { name: 'v3 → v4' }).locator('ins').first()).toHaveText('price_eur');
       await expect(page.getByRole('region', { name: 'Measured effect' })).toContainText(/Improved.*50\.0 → 100\.0/);
