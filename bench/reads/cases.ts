@@ -121,7 +121,7 @@ export function everyUrl(): string[] {
 export function fetchedBy(url: string): string[] {
   const [path = '', query = ''] = url.split('?');
   if (path === '/captures') return [`/api/v1/captures/counts?${query}`];
-  if (path === '/sessions/view' && query.includes('&at=')) return [`/api/v1/turns/calls?${query}`];
+  if (path === '/sessions/view' && query.includes('&at=')) return [`/api/v1/turns/calls?${query}&turn={coding_turn}`];
   return /^\/captures\/\{\w+\}$/.test(path) ? [`/api/v1${path}`] : [];
 }
 

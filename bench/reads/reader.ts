@@ -22,7 +22,7 @@ export interface Reader {
 
 /** How React marks a part of a page that failed after the status was sent. */
 const FAILED_PART = /\$RX\(|data-dgst="\d/;
-const FOR_ADMINS = /^\/(metrics|settings\/|api\/v1\/(audit|retention))/;
+const FOR_ADMINS = /^\/(metrics|settings\/|api\/v1\/(audit|retention|review-schedules))/;
 
 /** It starts `web` alone, since a worker's hourly audit would be timed along with whatever it met. */
 export async function startReader(home: string, cwd: string): Promise<Reader> {

@@ -123,20 +123,22 @@ function codingSession(
 
 /**
  * Agents' conversations, oldest first: a third have one call, most a handful, a few over a hundred, and one 500.
- * Coding sessions lie between them, and towards the end each team has a long one.
+ * Coding sessions lie between them, and towards the end even the smallest team has an ordinary one and a long one.
  */
 export function* traffic(count: number, now: number): Iterable<CaptureRecord> {
   const writer = createWriter(9);
   const { random } = writer;
   const projects = projectsOf(writer);
   const note = writer.prose(12_000);
-  const withoutLongSession = Object.keys(TEAMS) as Project['team'][];
+  const owed = (Object.keys(TEAMS) as Project['team'][]).flatMap((team) =>
+    [true, false].map((long) => ({ team, long })),
+  );
   for (let made = 0, coded = 0, marathon = false; made < count; ) {
     const progress = made / count;
     if (coded < CODING_SHARE * made) {
-      const due = progress > 0.7 ? withoutLongSession.pop() : undefined;
-      const team = due ?? random.weighted(projects, ({ share }) => share).team;
-      const records = codingSession(writer, team, now, progress, due !== undefined).slice(0, count - made);
+      const due = progress > 0.7 ? owed.pop() : undefined;
+      const team = due?.team ?? random.weighted(projects, ({ share }) => share).team;
+      const records = codingSession(writer, team, now, progress, due?.long ?? false).slice(0, count - made);
       yield* records;
       coded += records.length;
       made += records.length;
