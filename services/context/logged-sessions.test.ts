@@ -143,6 +143,15 @@ describe('a session with every kind of waste', () => {
     expect(spentOnFindings(items)).toBeLessThan(Math.min(sum(prompts), spent_usd));
   });
 
+  test('shows what its counts tell where only usage is kept', async () => {
+    const actor = teamActor();
+    await pg()`insert into teams (name, keep_content) values (${actor.team}, false)`;
+    await storedIds(actor, records);
+    expect((await getFindings(actor)).items.map(({ kind }) => kind)).toEqual(['cache_expiry', 'long_context']);
+    const { cost } = await getSessionContext(actor, { session: 'a' });
+    expect(cost.summary).toContain('90,000 tokens for 6 calls');
+  });
+
   test('says why, in reasons that add up to its cost, to its own team alone', async () => {
     const actor = await stored(records);
     const query = { session: 'a', team: actor.team };
