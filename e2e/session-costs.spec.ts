@@ -30,7 +30,7 @@ test('an old history has savings, and a finding leads to the session that says w
   const reasons = page.getByRole('list', { name: 'Reasons for the cost' });
   await expect(reasons).toContainText('The cache expired during 1 pause');
   await expect(reasons).toContainText('120,000 tokens from git log');
-  await expect(page.getByRole('columnheader', { name: 'Tool results' })).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Input tokens per call' }).getByText('Tool results')).toBeVisible();
   expect(errors).toEqual([]);
 });
 

@@ -35,7 +35,7 @@ function describeFinding(finding: Finding): string {
     finding.summary,
     ...(heaviest.length > 0 ? [`Heaviest: ${heaviest.join(', ')}`] : []),
     `Next: ${finding.next_step}`,
-    ...(costly.length > 0 ? [`Most in sessions: ${costly.join(', ')}`] : []),
+    ...(costly.length > 0 ? [`Costly sessions: ${costly.join(', ')}`] : []),
     `First capture: ${evidence[0]}`,
   ];
   const cost = cost_usd === null ? formatUsd(null) : `${formatUsd(cost_usd)} a month`;

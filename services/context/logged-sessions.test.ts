@@ -52,6 +52,23 @@ test("a large result costs one write and then a read for each call, and a client
   ]);
 });
 
+test('large files share one finding, which names the one that was carried most', async () => {
+  const reads = (file_path, tokens) => ({ tool: ['Read', { file_path }, tokens] });
+  const turns = (root) => [reads(`${root}/src/a.go`, 4000), reads(`${root}/src/b.go`, 9000), ...calls(4)];
+  const items = await audit(
+    ['x', 'y', 'z'].flatMap((session) => loggedSession({ session, start }, turns(`/${session}`))),
+  );
+  expect(items).toMatchObject([
+    {
+      name: 'src/b.go and 1 more file',
+      parts: [
+        { name: 'src/b.go', tokens: near((9000 * 4) / 5, 0.02) },
+        { name: 'src/a.go', tokens: near(4000, 0.02) },
+      ],
+    },
+  ]);
+});
+
 test("through the gateway too, a coding client's own tools and reminders raise nothing, but its servers do", async () => {
   const idle = sampleServer('calendar', 8);
   const own = sampleServer('own', 8).map((tool, index) => ({ ...tool, name: `Builtin${index}` }));

@@ -67,10 +67,10 @@ function Evidence({
       </p>
       {sessions.length > 0 && (
         <p className="flex flex-wrap gap-x-3">
-          <span className="font-medium">Most in sessions:</span>
+          <span className="font-medium">Costly sessions:</span>
           {sessions.map(({ session, spent_usd }) => (
             <TextLink key={session} href={sessionContextHref({ session, team })} title={session}>
-              {excerpt(session, 14)} ({usd(spent_usd)})
+              {excerpt(session, 9)} ({usd(spent_usd)})
             </TextLink>
           ))}
         </p>

@@ -80,13 +80,14 @@ function ownFinding(traffic: Traffic, key: string, { source, large, share, copie
 
 /** A project has many large files and one remedy for them, so they make one finding. */
 function filesFinding(traffic: Traffic, files: Oversized[]): Finding[] {
-  const carried = ({ copies }: Oversized): number => sum(copies.map(({ call, result }) => result.tokens * call.weight));
-  const ranked = files.map((file) => ({ ...file, carried: carried(file) })).sort((a, b) => b.carried - a.carried);
   const costs = costsOf(files.flatMap(({ copies }) => copies));
-  const inTokens = reportedSize(costs.keys());
-  const parts = ranked
-    .slice(0, FILES)
-    .map(({ source, large }) => ({ name: source.name, tokens: inTokens(tokensOf(large) / large.length) }));
+  const calls = sum([...costs.keys()].map(({ weight }) => weight));
+  const onAverage = (copies: Copy[]): number =>
+    Math.round(sum([...costsOf(copies)].map(([{ weight }, { tokens }]) => tokens * weight)) / (calls || 1));
+  const parts = files
+    .map(({ source, copies }) => ({ name: source.name, tokens: onAverage(copies) }))
+    .sort((a, b) => b.tokens - a.tokens)
+    .slice(0, FILES);
   const others = files.length > 1 ? ` and ${plural(files.length - 1, 'more file')}` : '';
   return findingOf(traffic, '\0files', costs, {
     kind: 'oversized_result',
