@@ -47,12 +47,13 @@ export function CaptureMarks({ capture }: { capture: CaptureSummary }): ReactNod
 
 /** A capture in a list: its outcome, its prompt and, under that, the cause of its failure. */
 export function CaptureLine({ capture }: { capture: CaptureSummary }): ReactNode {
-  const { failing, failure, tool_call_count } = capture;
+  const { routine, failure, tool_call_count } = capture;
+  const failing = capture.failing && !routine;
   return (
     <span className="flex min-w-0 gap-2.5">
       <StatusIcon
-        tone={failing ? 'bad' : 'good'}
-        label={failing ? 'Failing' : 'Not failing'}
+        tone={failing ? 'bad' : routine ? 'neutral' : 'good'}
+        label={failing ? 'Failing' : routine ? 'Routine failure' : 'Not failing'}
         className={failing ? 'mt-0.5' : 'mt-0.5 opacity-60'}
       />
       <span className="min-w-0 flex-1">
@@ -68,7 +69,10 @@ export function CaptureLine({ capture }: { capture: CaptureSummary }): ReactNode
         </span>
         {failure && (
           <span className="block truncate text-xs/5 text-muted" title={failure.message}>
-            <span className="mr-1 font-medium text-bad">{CAUSES[failure.kind]}</span> {failure.message}
+            <span className={routine ? 'mr-1 font-medium' : 'mr-1 font-medium text-bad'}>
+              {routine ? 'Routine' : CAUSES[failure.kind]}
+            </span>{' '}
+            {failure.message}
           </span>
         )}
       </span>

@@ -35,7 +35,7 @@ const EXIT_CODE = /^Exit code:? (-?\d+)/;
 const COMMAND_TOOL = /^(?:write_stdin|BashOutput|TaskOutput|PowerShell|run_terminal_cmd|execute_command)$/;
 /** The clients' own tools for files, searches, pages and plans. */
 const CLIENT_TOOL =
-  /^(?:read|write|(?:multi|notebook)?edit|grep|glob|ls|web_?fetch|(?:read|write|edit)_file|replace|apply_patch|view_image|list_directory|search_file_content|grep_search|todowrite|task(?:stop|update)|killshell|askuserquestion)$/i;
+  /^(?:read|write|(?:multi|notebook)?edit|grep|glob|ls|web_?fetch|(?:read|write|edit)_file|replace|apply_patch|view_image|list_directory|search_file_content|grep_search|todowrite|task(?:stop|update)|killshell|askuserquestion|exitplanmode)$/i;
 const CODEX_HEADER =
   /^(?:(?:Exit code|Command|Chunk ID|Wall time|Original token count|Total output lines):.*\n|Process exited.*\n)+Output:/;
 /** What clients put around a command's output. */
@@ -49,6 +49,8 @@ const NOISE =
   /^(?:hint:|warning\b|npm warn|at |File "|Traceback|\$ |exit status \d|ERROR task failed|make(?:\[\d+\])?: \*\*\* \[|npm (?:error|ERR!)(?: (?:code|path|command|errno|syscall|A complete log|Lifecycle|workspace|location)\b|$)|ELIFECYCLE|error Command failed|error: (?:script|recipe) |FAILURE: Build failed|BUILD FAILED|Node\.js v)/i;
 /** How a program's own complaint begins, unlike a line of a file that it prints. */
 const COMPLAINT = /^(?:[\w./()-]+(?::(?:\w+:)?\d+)?: \S|Command timed out)/;
+/** A search hit, or a numbered, changed or commented line of a file. */
+const SOURCE = /^\S+\.\w+[:-]\d+[:-](?!\d+: )|^\d+[\t:]|^[+-]|^(?:\/\/|[#*]) |^(?:return|if|throw|raise) /;
 const ASSERTION = /\b(?:expected|want|got|assert\w*|should)\b/i;
 /** For output that no pattern knows, the surest sign of the error first. */
 const SIGNS = [
@@ -108,15 +110,16 @@ function withoutComplaint(programs: Program[], lines: string[], error: string): 
 function diagnoseCommand(programs: Program[], output: string, error: string): Diagnosis {
   const all = linesOf(output);
   const lines = all.filter((line) => !NOISE.test(line));
-  // What a command prints of files may speak of any error.
-  const onlyReads = programs.length > 0 && programs.every(({ reads }) => reads);
-  const own = programs[0]?.reads ? lines.filter((line) => COMPLAINT.test(line)) : lines;
+  // What a command prints of files may speak of any error. Without an exit code it never ran, and the client speaks.
+  const onlyReads = programs.length > 0 && programs.every(({ reads }) => reads) && EXIT_CODE.test(error);
+  const mayQuote = programs.some(({ reads }) => reads);
+  const own = lines.filter((line) => (onlyReads ? COMPLAINT.test(line) : !(mayQuote && SOURCE.test(line))));
   const work = onlyReads ? undefined : match(WORK, lines);
   const workAt = work ? lines.indexOf(work.line) : 0;
   const near = lines.slice(Math.max(0, workAt - NEAR), workAt + NEAR + 1).filter((line) => !ASSERTION.test(line));
   const known = match(MACHINE_FAULTS, work ? near : own) ?? work ?? match(OTHER_FAULTS, own) ?? match(CANCELLED, lines);
   if (known) return known;
-  const line = likeliestError(onlyReads ? own : lines);
+  const line = likeliestError(own);
   if (line && INLINE_SCRIPT.test(all.join('\n'))) return { category: 'code', line };
   const slip = match(SLIPS, own);
   // A program may print its usage, or miss an optional file, beside the error that stopped it.

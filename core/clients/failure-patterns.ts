@@ -67,6 +67,7 @@ export const MACHINE_FAULTS: Pattern[] = [
   ['network', /(?:ECONNREFUSED \S*:|Failed to connect to \S+ port )(\d+)/, 'Could not connect to port $1'],
   ['network', /(?::|port )(\d+)(?:: connect| failed)?: connection refused/i, 'Could not connect to port $1'],
   ['network', /connection refused|ECONNREFUSED/i],
+  ['permission', /bind: operation not permitted|listen EPERM/, 'Not permitted to listen on a port'],
   ['permission', /operation not permitted|\bEPERM\b|read-only file system|\bEROFS\b/i],
 ];
 
@@ -214,7 +215,7 @@ export const SLIPS: Pattern[] = [
   ['slip', /^Blocked: sleep/, 'Blocked: sleep before a command'],
   [
     'slip',
-    /^No changes to (?:make|apply)|^InputValidationError|^apply_patch verification failed|^failed to parse function arguments|arguments provided to the tool are invalid|^params must have|^write_stdin failed|^No (?:task|shell) found|^Task \S+ is not running/,
+    /^No changes to (?:make|apply)|^InputValidationError|^apply_patch verification failed|^failed to parse function arguments|arguments provided to the tool are invalid|^params must have|^write_stdin failed|^You are not in plan mode|^No (?:task|shell) found|^Task \S+ is not running/,
   ],
   ['slip', /\bEISDIR\b|is a directory|not a directory/i, 'A file was taken for a folder, or the reverse'],
   ['slip', /no matches found: /, 'The shell found no match for a pattern'],
@@ -224,7 +225,7 @@ export const SLIPS: Pattern[] = [
   ],
   [
     'slip',
-    /syntax error|parse error|unexpected EOF while|unmatched ['"`]|bad substitution|unterminated|read-only variable|^jq: error|^(?:sed|awk): (?:\d|-e)|is not allowed in a regex/i,
+    /syntax error|parse error|unexpected EOF while|unmatched ['"`]|bad substitution|unterminated|read-only variable|^jq: error|^(?:sed|awk): (?:\d|-e)|is not allowed in a regex|unrecognized file type/i,
   ],
   [
     'slip',

@@ -72,7 +72,7 @@ test("a failure in an agent's log has the skill that its turn loaded before it, 
   await storedIds(actor, [logged('a', 3, fail), logged('a', 1, fail), logged('a', 2, load), logged('b', 3, fail)]);
   await storedIds(actor, [logged('a', 4, fail)]);
   await storedIds(actor, [logged('a', 5, fail)]);
-  expect(await listFailureGroups(actor)).toMatchObject([
+  expect(await listFailureGroups(actor, { sort: 'count' })).toMatchObject([
     { skill: 'deploy', captures: 3 },
     { skill: null, captures: 2 },
   ]);

@@ -16,7 +16,7 @@ import { rangeHref, rangeOf, type Scope } from './tile';
 
 export async function TopCauses({ actor, range, tz }: Scope): Promise<ReactNode> {
   const filters = rangeOf({ range, tz });
-  const groups = await listFailureGroups(actor, { ...resolveRange(filters, tz), limit: 4 });
+  const groups = await listFailureGroups(actor, { ...resolveRange(filters, tz), routine: false, limit: 4 });
   if (groups.length === 0) return null;
   return (
     <Card title="Top causes of failure" more={{ href: rangeHref('/failures', filters), label: 'All causes' }} flush>
@@ -26,7 +26,7 @@ export async function TopCauses({ actor, range, tz }: Scope): Promise<ReactNode>
 }
 
 export async function RecentFailures({ actor }: { actor: Actor }): Promise<ReactNode> {
-  const { items } = await listCaptures(actor, { failing: true, limit: 4 });
+  const { items } = await listCaptures(actor, { failing: true, routine: false, limit: 4 });
   return (
     <Card
       title="Recent failures"
@@ -38,7 +38,8 @@ export async function RecentFailures({ actor }: { actor: Actor }): Promise<React
     >
       {items.length === 0 && (
         <EmptyState icon={<CircleCheck />} title="Nothing is failing">
-          Provider errors, failed tool calls and failed assertions will show here.
+          Provider errors, failed tool calls and failed assertions will show here. Routine ones, such as red tests, are
+          set aside.
         </EmptyState>
       )}
       <ul className="divide-y">

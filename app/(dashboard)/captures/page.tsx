@@ -20,7 +20,9 @@ import { apiQuery, type CaptureParams, loadCaptureParams } from './params';
 
 /** The rows alone. The browser asks for the counts afterwards, so that they hold nothing up. */
 async function loadListing(actor: Actor, { cursor, live, range, ...given }: CaptureParams): Promise<Listing> {
-  const filters = { ...given, ...resolveRange({ ...given, range }, await viewerZone()) };
+  // Routine failures are set aside unless the address asks for them, or for one cause's captures.
+  const routine = given.routine ?? (given.failing && !given.cause ? false : null);
+  const filters = { ...given, routine, ...resolveRange({ ...given, range }, await viewerZone()) };
   const query = { ...filters, cursor } as CaptureQuery;
   // The tail's cursor is read first, so that a capture stored in between arrives twice rather than not at all.
   const since = live && !cursor ? (await tailCaptures(actor)).next_since : null;

@@ -4,6 +4,7 @@ import { rangeParams } from '@/components/filters/range-params';
 /** Named as in the API, so a query can be carried from one to the other. */
 export const captureParams = {
   failing: parseAsBoolean,
+  routine: parseAsBoolean,
   q: parseAsString,
   team: parseAsString,
   model: parseAsString,

@@ -11,6 +11,7 @@ import type { FailureGroup } from '@/core/failures/cause';
 import { causeContext, causeTitle } from '@/core/failures/wording';
 import { type formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount, UNKNOWN } from '@/core/format/number';
+import { TrendBadge } from './trend-badge';
 
 /** Renders nothing for failures in which no skill was in use. */
 export function FixGroupButton({ group: { id, skill, team } }: { group: FailureGroup }): ReactNode {
@@ -34,16 +35,25 @@ const columnsWith = (usd: typeof formatUsd): Column<FailureGroup>[] => [
       </span>
     ),
   },
-  { id: 'captures', header: 'Captures', numeric: true, cell: ({ captures }) => formatCount(captures) },
+  { id: 'trend', header: 'Trend', from: 'sm', fold: true, cell: ({ trend }) => <TrendBadge trend={trend} /> },
+  { id: 'sessions', header: 'Sessions', numeric: true, cell: ({ sessions }) => formatCount(sessions) },
+  {
+    id: 'people',
+    header: 'People',
+    numeric: true,
+    from: 'md',
+    cell: ({ people }) => (people > 0 ? formatCount(people) : UNKNOWN),
+  },
+  { id: 'captures', header: 'Captures', numeric: true, from: 'sm', cell: ({ captures }) => formatCount(captures) },
   {
     id: 'wasted',
     header: 'Wasted',
     numeric: true,
-    from: 'sm',
+    from: 'md',
     // A refused call reports no usage, which is not the same as lacking a price.
     cell: ({ kind, wasted_usd }) => (wasted_usd === null && kind === 'provider' ? UNKNOWN : usd(wasted_usd)),
   },
-  { id: 'first', header: 'First seen', from: 'md', cell: ({ first_seen }) => <Time value={first_seen} /> },
+  { id: 'first', header: 'First seen', from: 'lg', cell: ({ first_seen }) => <Time value={first_seen} /> },
   { id: 'last', header: 'Last seen', from: 'md', cell: ({ last_seen }) => <Time value={last_seen} /> },
   { id: 'fix', header: 'Fix', hideHeader: true, from: 'md', cell: (group) => <FixGroupButton group={group} /> },
 ];
@@ -52,17 +62,20 @@ interface FailureTableProps {
   groups: FailureGroup[];
   /** Those that the groups were counted under, so that a row opens as many captures as it says. */
   filters: Partial<CaptureParams>;
+  /** The skill that they were filtered by. */
+  skill?: string | null;
   empty?: ReactNode;
 }
 
-export function FailureTable({ groups, filters, empty }: FailureTableProps): ReactNode {
+export function FailureTable({ groups, filters, skill, empty }: FailureTableProps): ReactNode {
   const columns = useMemo(() => columnsWith(usdColumn(groups.map(({ wasted_usd }) => wasted_usd))), [groups]);
   return (
     <DataTable
       label="Failures by cause"
       columns={columns}
       rows={groups}
-      rowHref={({ id }) => capturesHref({ ...filters, cause: id })}
+      // Only a routine group has captures of several skills.
+      rowHref={({ id, routine }) => capturesHref({ ...filters, cause: id, active_skill: routine ? skill : null })}
       empty={empty}
     />
   );

@@ -78,7 +78,7 @@ export interface Listing {
   since: string | null;
 }
 
-type Outcome = Pick<CaptureSummary, 'failing' | 'failure' | 'score' | 'tool_score'>;
+type Outcome = Pick<CaptureSummary, 'failing' | 'routine' | 'failure' | 'score' | 'tool_score'>;
 
 function Pager({ list, count, trimmed }: { list: CaptureList; count: number; trimmed: boolean }): ReactNode {
   const { newerPage, olderPage, loading } = list;
@@ -159,8 +159,8 @@ export function CaptureBrowser({ listing }: { listing: Listing }): ReactNode {
           onPrevious={list.openPrevious}
           onNext={list.openNext}
           onClose={() => list.open(null)}
-          onLoad={({ id, failing, failure, score, tool_score }) =>
-            setOutcomes((known) => ({ ...known, [id]: { failing, failure, score, tool_score } }))
+          onLoad={({ id, failing, routine, failure, score, tool_score }) =>
+            setOutcomes((known) => ({ ...known, [id]: { failing, routine, failure, score, tool_score } }))
           }
         />
       )}

@@ -44,16 +44,17 @@ function optionsOf(facet: Facet, chosen: string | null, counts: CaptureCounts | 
 }
 
 function outcomesOf(counts: CaptureCounts | undefined): { value: string; label: string; count: string }[] {
-  const count = (name: 'captures' | 'failing'): string =>
-    counts ? `${formatCompact(counts.outcome[name])}${counts.outcome.capped ? '+' : ''}` : '';
+  const { captures = 0, failing = 0, routine = 0, capped = false } = counts?.outcome ?? {};
+  const count = (value: number): string => (counts ? `${formatCompact(value)}${capped ? '+' : ''}` : '');
   return [
-    { value: 'all', label: 'All', count: count('captures') },
-    { value: 'failing', label: 'Failing', count: count('failing') },
+    { value: 'all', label: 'All', count: count(captures) },
+    { value: 'failing', label: 'Failing', count: count(failing - routine) },
+    { value: 'routine', label: 'Routine', count: count(routine) },
   ];
 }
 
 export function CaptureFilters({ params, counts, onChange, children }: CaptureFiltersProps): ReactNode {
-  const bind = (name: Exclude<keyof CaptureParams, 'failing' | 'range' | 'live'>): TextFilter => ({
+  const bind = (name: Exclude<keyof CaptureParams, 'failing' | 'routine' | 'range' | 'live'>): TextFilter => ({
     value: params[name],
     onChange: (value) => onChange({ [name]: value }),
   });
@@ -72,8 +73,10 @@ export function CaptureFilters({ params, counts, onChange, children }: CaptureFi
         <Segmented
           label="Outcome"
           options={outcomesOf(counts)}
-          value={params.failing ? 'failing' : 'all'}
-          onChange={(outcome) => onChange({ failing: outcome === 'failing' || null })}
+          value={params.routine ? 'routine' : params.failing ? 'failing' : 'all'}
+          onChange={(outcome) =>
+            onChange({ failing: outcome === 'failing' || null, routine: outcome === 'routine' || null })
+          }
         />
         {FACETS.map((facet) => (
           <FacetFilter

@@ -67,7 +67,7 @@ export function Histogram({ bars, onNarrow }: { bars: Bar[]; onNarrow: (range: B
   const chosen = spanTo(at);
   const total = together(chosen);
   const most = Math.max(...bars.map(({ captures }) => captures));
-  const reading = `${formatPeriod(total.from, total.to, zone)}: ${plural(total.captures, 'capture')}, ${formatCount(total.failing)} failing`;
+  const reading = `${formatPeriod(total.from, total.to, zone)}: ${plural(total.captures, 'capture')}, ${formatCount(total.failing - total.routine)} failing`;
 
   function barUnder({ clientX, currentTarget }: PointerEvent<HTMLElement>): number {
     const { left, width } = currentTarget.getBoundingClientRect();
@@ -134,8 +134,8 @@ export function Histogram({ bars, onNarrow }: { bars: Bar[]; onNarrow: (range: B
               pointed !== undefined && chosen.includes(bar) && 'bg-accent/15',
             )}
           >
-            <Segment count={bar.captures - bar.failing} most={most} className="bg-series-rest" />
-            <Segment count={bar.failing} most={most} className={FAILING_FILL} />
+            <Segment count={bar.captures - bar.failing + bar.routine} most={most} className="bg-series-rest" />
+            <Segment count={bar.failing - bar.routine} most={most} className={FAILING_FILL} />
           </div>
         ))}
       </div>

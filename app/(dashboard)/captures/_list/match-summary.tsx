@@ -6,7 +6,9 @@ import type { Bar, CaptureCounts } from '@/core/captures/counts';
 import { formatCount, formatShare, plural } from '@/core/format/number';
 import { FAILING_FILL, Histogram } from './histogram';
 
-function Totals({ counts: { captures, failing, capped } }: { counts: CaptureCounts }): ReactNode {
+function Totals({ counts }: { counts: CaptureCounts }): ReactNode {
+  const { captures, capped } = counts;
+  const failing = counts.failing - counts.routine;
   return (
     <p className="flex h-6 items-center gap-x-3 text-xs whitespace-nowrap text-muted tabular-nums">
       <span

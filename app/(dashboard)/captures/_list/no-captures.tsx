@@ -41,7 +41,7 @@ export function NoCaptures({ params, onChange }: NoCapturesProps): ReactNode {
   if (active.length === 1 && params.failing) {
     return (
       <EmptyState icon={<CircleCheck />} title="Nothing is failing" action={showAll}>
-        No capture has a provider error, a failed tool call or a failed assertion.
+        No capture has a provider error, a failed tool call or a failed assertion, routine failures aside.
       </EmptyState>
     );
   }

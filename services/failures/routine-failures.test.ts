@@ -1,0 +1,155 @@
+import { expect, test } from 'vitest';
+import { LOCAL_ACTOR } from '@/core/access/actor';
+import { pg } from '@/db/client';
+import { countCaptures } from '@/services/captures/counts/count-captures';
+import { listCaptures } from '@/services/captures/list-captures';
+import { summarizeCosts } from '@/services/costs/summarize-costs';
+import { setKeepContent } from '@/services/teams/set-keep-content';
+import { chatRecord } from '@/testing/chat-records';
+import { useTestDatabase } from '@/testing/database';
+import { storedIds, teamActor } from '@/testing/stored-captures';
+import { lookupVisit } from '@/testing/visits';
+import { listFailureGroups } from './list-failure-groups';
+import { listSignalGroups } from './list-signal-groups';
+
+useTestDatabase();
+
+const bash = (command, output?) => ({
+  name: 'Bash',
+  arguments: { command },
+  result: output === undefined ? 'ok' : `Exit code 1\n${output}`,
+});
+const edit = { name: 'Edit', arguments: {}, result: 'ok' };
+const missed = { ...edit, result: '<tool_use_error>String to replace not found in file.</tool_use_error>' };
+const red = bash('go test', '--- FAIL: TestSum (0.1s)');
+const locked = bash('git add .', "fatal: Unable to create '/a/.git/index.lock': File exists.");
+const frozen = bash('./ship', 'Error: the stage is frozen');
+const refused = (call, reason = '') => ({
+  ...call,
+  result: `The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n${reason}`,
+});
+
+/** One turn of a log, with a capture for each tool call. */
+const turn = (session, calls, more = {}) =>
+  calls.map((call, at) =>
+    chatRecord({
+      origin: 'claude-code',
+      request: { messages: at === 0 ? [{ role: 'user', content: `Work on ${session}.` }] : [] },
+      session,
+      cost_usd: 1,
+      timestamp: new Date(Date.UTC(2026, 2, 1, 9, 0, at)).toISOString(),
+      tool_calls: [{ id: `call-${at}`, ...call }],
+      ...more,
+    }),
+  );
+
+test.each([
+  ['an edit-and-test cycle', [red, edit, red, edit, red, edit, bash('go test')], 0, 0],
+  ['a test that is run again unchanged', [red, red, red], 0, 1],
+  ['a test that no edit turns green', Array(5).fill([red, edit]).flat(), 0, 1],
+  ['slips that are mended', [missed, edit, missed, edit, missed, edit], 0, 0],
+  ['a slip that is repeated', [missed, missed, missed, edit], 3, 1],
+  ['a fault that is worked around', [locked, bash('rm .git/index.lock'), bash('git add .')], 1, 0],
+  ['a fault that stays', [locked, bash('ls'), locked, bash('ls'), locked], 3, 1],
+  ['an unknown error that the next call mends', [frozen, bash('./ship --stage two')], 0, 0],
+  ['an unknown error that is left', [frozen, bash('ls'), edit], 1, 0],
+])('%s is judged the same whether it comes at once or call by call', async (_, calls, failures, stuck) => {
+  const actor = teamActor();
+  await storedIds(actor, turn('whole', calls));
+  for (const record of turn('live', calls)) {
+    await storedIds(actor, [record]);
+    await listFailureGroups(actor);
+  }
+  const sessions = await pg()`
+    select failures, coalesce((signals->>'stuck')::int, 0) as stuck from sessions where team = ${actor.team}`;
+  expect([...sessions]).toEqual(Array(2).fill({ failures, stuck }));
+  expect((await summarizeCosts(actor, {})).failing.captures).toBe(2 * failures);
+});
+
+test.each([true, false])('routine failures are failing, and are counted apart (content kept: %s)', async (keep) => {
+  const actor = teamActor();
+  await setKeepContent(LOCAL_ACTOR, actor.team, keep);
+  await storedIds(actor, turn('a', [red, edit, missed, locked]));
+  const found = async (filters) => (await listCaptures(actor, filters)).items.map(({ routine }) => routine);
+  expect(await found({ failing: true })).toEqual([false, true, true]);
+  expect(await found({ failing: true, routine: false })).toEqual([false]);
+  expect(await found({ routine: true, origin: 'claude-code' })).toEqual([true, true]);
+  expect(await countCaptures(actor)).toMatchObject({ captures: 4, failing: 3, routine: 2 });
+  expect(await countCaptures(actor, { session: 'a' })).toMatchObject({ captures: 4, failing: 3, routine: 2 });
+  expect((await summarizeCosts(actor, {})).failing.cost_usd).toBe(1);
+  expect(await listFailureGroups(actor, { routine: false })).toMatchObject([{ captures: 1, routine: false }]);
+});
+
+test("a result that the gateway's next request brings is classed and searched, whichever is stored first", async () => {
+  const actor = teamActor();
+  const result = `Exit code 1\n${'=== RUN TestOther\n'.repeat(90)}zanzibar\n${'ok\n'.repeat(300)}--- FAIL: TestSum (0s)`;
+  for (const record of lookupVisit({ order: 1, day: 1, result })) await storedIds(actor, [record]);
+  for (const record of lookupVisit({ order: 2, day: 2, result }).toReversed()) await storedIds(actor, [record]);
+  expect(await listFailureGroups(actor)).toMatchObject([{ routine: true, captures: 2, sessions: 2, skill: null }]);
+  expect((await listCaptures(actor, { q: 'zanzibar', routine: true })).items).toHaveLength(2);
+  expect(await listFailureGroups(actor, { skill: 'orders' })).toMatchObject([{ captures: 2 }]);
+  expect(await listFailureGroups(actor, { skill: 'other' })).toEqual([]);
+});
+
+test("a trial's failure is never routine", async () => {
+  const actor = teamActor();
+  await storedIds(actor, [chatRecord({ run: 'nightly', prompt: 'sum', tool_calls: [red] })]);
+  expect(await listFailureGroups(actor)).toMatchObject([{ error: 'Failed test TestSum', routine: false }]);
+});
+
+test('causes rank by the sessions and people that met them', async () => {
+  const actor = teamActor();
+  const [noGo, noJq] = ['go', 'jq'].map((name) => bash(name, `zsh: command not found: ${name}`));
+  await storedIds(actor, [
+    ...turn('a', [locked, locked, locked, locked, locked, noGo, noJq, noJq], { user: 'one' }),
+    ...turn('b', [noJq], { user: 'one' }),
+    ...turn('c', [noGo], { user: 'two' }),
+  ]);
+  expect(await listFailureGroups(actor)).toMatchObject([
+    { error: 'Command not found: go', sessions: 2, people: 2 },
+    { error: 'Command not found: jq', sessions: 2, people: 1 },
+    { category: 'lock', sessions: 1, captures: 5 },
+  ]);
+});
+
+test("search finds a capture by its session's id, or the start of it", async () => {
+  const actor = teamActor();
+  const id = '5b613073-e70b-48a1-b6ae-c6aaa99ec2b1';
+  const plain = { request: { messages: [] } };
+  await storedIds(actor, [...turn(id, [edit, red], plain), ...turn('ticket-7', [edit], plain)]);
+  await listFailureGroups(actor);
+  const found = async (q, by = actor) => (await listCaptures(by, { q })).items.map(({ session }) => session);
+  for (const q of [id, id.slice(0, 8), id.slice(0, 14)]) expect(await found(q)).toEqual([id, id]);
+  expect(await found('ticket-7')).toEqual(['ticket-7']);
+  for (const q of [id, id.slice(0, 8), 'ticket-7']) expect(await found(q, teamActor())).toEqual([]);
+});
+
+test('refusals are grouped by what was asked or said, and corrections by their topic', async () => {
+  const actor = teamActor();
+  await storedIds(actor, [
+    ...turn('a', [
+      refused(bash('git add . && git push'), 'Never push.'),
+      refused(edit, 'Ask first'),
+      refused(bash('rm a')),
+    ]),
+    ...turn('b', [refused(bash('cd x; git push -f')), refused(edit, 'ask first!'), refused(edit, 'Too long')]),
+  ]);
+  const { refusals } = await listSignalGroups(actor);
+  expect(refusals.map(({ tool, subject, sessions }) => [tool, subject?.toLowerCase(), sessions])).toEqual([
+    ['Edit', expect.stringContaining('ask first'), 2],
+    ['Bash', 'git push', 2],
+  ]);
+  expect(refusals[1]?.examples).toMatchObject([{ session: 'a', words: 'Never push.' }, { words: null }]);
+  expect(await listFailureGroups(actor)).toEqual([]);
+
+  await pg()`
+    insert into reviews (turn_id, capture_id, team, model, correction, quote, topic, skill)
+    select id, capture_id, team, 'm', 'Wrong.', 'not ' || session, case session when 'a' then 'Skips tests' else 'skips tests' end, 'ship'
+    from turns where team = ${actor.team}`;
+  await pg()`insert into stale_sessions (team, session) select team, session from sessions where team = ${actor.team}`;
+  const { corrections } = await listSignalGroups(actor, { skill: 'ship', origin: 'claude-code' });
+  expect(corrections).toMatchObject([{ skill: 'ship', sessions: 2 }]);
+  expect(corrections[0]?.examples.map(({ words }) => words).sort()).toEqual(['not a', 'not b']);
+  expect(await listSignalGroups(actor, { skill: 'other' })).toEqual({ refusals: [], corrections: [] });
+  expect(await listSignalGroups(teamActor())).toEqual({ refusals: [], corrections: [] });
+});
