@@ -14,7 +14,7 @@ import { failureCauses } from '@/db/schema/failure-causes';
 import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { captureConditions } from '@/services/captures/query/conditions';
 import { usdOrNull } from '@/services/captures/query/summary';
-import { DIMENSIONS } from '@/services/captures/rollups/rollups';
+import { IS_REAL } from '@/services/captures/rollups/rollups';
 import { parseTeamInput } from '@/services/team-named';
 import { dailyTraffic } from './daily-traffic';
 
@@ -58,22 +58,23 @@ function skillCondition(skill: string): SQL | undefined {
   return or(inArray(captures.cause_id, named), and(eq(captures.routine, true), eq(captures.active_skill, name)));
 }
 
-/** Each group's trend over all time. One that was last met in a trial is judged against the team's trials. */
+/** Each group's trend over all time. One that was last met in a trial has none, since a benchmark runs only when asked. */
 async function trendsOf(groups: { id: string; team: string }[]): Promise<(Trend | null)[]> {
   const [rows, trafficOf] = await Promise.all([
-    pg()<{ id: string; traffic: string; day: number; sessions: number }[]>`
-      select wanted as id, traffic, day, sessions from unnest(${groups.map(({ id }) => id)}::uuid[]) as wanted,
-        lateral (select ${pg().unsafe(DIMENSIONS.traffic)} as traffic from captures where cause_id = wanted
+    pg()<{ id: string; day: number; sessions: number }[]>`
+      select wanted as id, day, sessions from unnest(${groups.map(({ id }) => id)}::uuid[]) as wanted,
+        lateral (select ${pg().unsafe(IS_REAL)} as is_real from captures where cause_id = wanted
           order by timestamp desc limit 1) as newest,
         lateral (select day, count(*)::int as sessions from (
           select distinct floor(date_part('epoch', timestamp) / 86400)::int as day, session from captures where cause_id = wanted
-        ) as met group by day) as days`,
+        ) as met group by day) as days
+      where is_real`,
     dailyTraffic(groups.map(({ team }) => team)),
   ]);
   const byGroup = groupBy(rows, ({ id }) => id);
   return groups.map(({ id, team }) => {
     const days = byGroup.get(id) ?? [];
-    return trendOf(new Map(days.map(({ day, sessions }) => [day, sessions])), trafficOf(team, days[0]?.traffic));
+    return trendOf(new Map(days.map(({ day, sessions }) => [day, sessions])), trafficOf(team));
   });
 }
 
