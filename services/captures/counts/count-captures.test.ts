@@ -28,7 +28,11 @@ beforeAll(async () => {
 });
 
 const listed = async (filters) => (await listCaptures(actor, { ...filters, limit: 500 })).items;
-const tallyOf = (items) => ({ captures: items.length, failing: items.filter(({ routine: items.filter(({ routine }) => routine).length, failing }) => failing).length });
+const tallyOf = (items) => ({
+  captures: items.length,
+  failing: items.filter(({ failing }) => failing).length,
+  routine: items.filter(({ routine }) => routine).length,
+});
 
 test.each([
   {},
