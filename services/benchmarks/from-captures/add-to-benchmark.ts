@@ -175,7 +175,7 @@ async function compose(actor: Actor, { row, turn, ...source }: Source, input: Pr
   if (lacking.length > 0) {
     const advice = missingSkills(turn, listed).length > 0 ? ', and remove its recorded text from "progress"' : '';
     warnings.push(
-      `The agent used ${lacking.map((name) => `"${name}"`).join(', ')}, which this benchmark lacks. To test edits of a skill, add it under "skills"${advice}.`,
+      `The agent used ${lacking.map((name) => `"${name}"`).join(', ')}, which this benchmark lacks, so no load is asserted. To test edits of a skill, add it under "skills"${advice}.`,
     );
   }
   if (prompt.mocks && !can_pass)
