@@ -8,10 +8,11 @@ import type { SessionDetail, SessionStats, SessionSummary, TurnDetail } from '@/
 import {
   costOf,
   countedSignals,
+  describeEnding,
   describeSignal,
   describeWork,
-  ENDING_LABELS,
   idleNote,
+  NO_MESSAGE,
   SIGNAL_LABELS,
 } from '@/core/sessions/wording';
 import { excerpt } from '@/core/text';
@@ -49,22 +50,20 @@ function turnLines(turn: TurnDetail): (string | false | null)[] {
   const idle = idleNote(turn.idle_ms);
   const facts = [
     minuteOf(turn.started_at),
-    costOf(turn),
+    turn.calls > 0 && costOf(turn),
     describeWork(turn),
     skills.length > 0 && `skills: ${skills.join(', ')}`,
   ];
   return [
     idle && pc.dim(idle),
     `${pc.bold(`Turn ${number}`)}  ${pc.dim(oneLine(joinNonEmpty(facts, ' · ')))}`,
-    text === null
-      ? pc.dim('The message was not captured, or is not kept.')
-      : safeText(text.trim()).replace(/^/gm, '> '),
+    text === null ? pc.dim(NO_MESSAGE) : safeText(text.trim()).replace(/^/gm, '> '),
     ...turn.signal_details.map(
       (signal) => `  ${pc.yellow(SIGNAL_LABELS[signal.kind])}: ${oneLine(describeSignal(signal))}`,
     ),
     ...failures.map(({ message }) => `  ${pc.red('Failed')}: ${oneLine(excerpt(message, 200))}`),
     failing > failures.length && `  ${plural(failing - failures.length, 'more call')} failed`,
-    `  ${joinNonEmpty([ENDING_LABELS[turn.ending], reply && oneLine(excerpt(reply, 200))], ': ')}`,
+    `  ${joinNonEmpty([describeEnding(turn), reply && oneLine(excerpt(reply, 200))], ': ')}`,
   ];
 }
 

@@ -82,12 +82,20 @@ function withoutShown({ role, parts }: Message, shown: Shown): Message {
   return { role, parts: parts.filter((part) => !isShown(part)) };
 }
 
-/** A client sends its reminders in many pieces, which become one line to open. */
+/** A client sends its instructions and reminders in many pieces, which become one line to open. */
 function withAsidesJoined(steps: Step[]): Step[] {
+  const labelOf = (step: Exclude<Step, { type: 'tool_call' }>): string | false =>
+    step.text !== '' && (step.type === 'other' ? step.label : step.role === 'system' && step.role);
   const joined: Step[] = [];
   for (const step of steps) {
     const last = joined.at(-1);
-    if (step.type === 'other' && last?.type === 'other' && last.label === step.label && step.text && last.text)
+    if (
+      step.type !== 'tool_call' &&
+      last &&
+      last.type !== 'tool_call' &&
+      labelOf(step) &&
+      labelOf(step) === labelOf(last)
+    )
       last.text += `\n\n${step.text}`;
     else joined.push(step);
   }

@@ -82,7 +82,7 @@ export interface TurnDetail extends Totals {
   idle_ms: number | null;
   tool_calls: number;
   sub_agents: number;
-  /** How many calls failed, routine failures aside, and the first few of them. */
+  /** How many calls failed, routine failures aside, and the first call of each of the first few causes. */
   failing: number;
   failures: { capture_id: string; message: string }[];
   ending: Ending;

@@ -13,7 +13,9 @@ export const SIGNAL_LABELS: Record<SignalKind, string> = {
   cache_expired: 'Cache expired',
 };
 
-export const ENDING_LABELS: Record<Ending, string> = {
+export const NO_MESSAGE = "The person's message was not captured, or is not kept.";
+
+const ENDING_LABELS: Record<Ending, string> = {
   answered: 'Answered',
   interrupted: 'Ended by the interruption',
   declined: 'Ended at the declined call',
@@ -32,6 +34,17 @@ export function formatSpan(ms: number): string {
 /** Null for a wait that is too short to mention. */
 export function idleNote(ms: number | null): string | null {
   return ms !== null && ms > SHORTEST_IDLE_MS ? `Idle for ${formatSpan(ms)}` : null;
+}
+
+/** The same between two calls of a turn, where a slow tool cannot be told from a person who is away. */
+export function waitNote(ms: number): string | null {
+  return ms > SHORTEST_IDLE_MS ? `${formatSpan(ms)} later` : null;
+}
+
+export function describeEnding(turn: TurnDetail): string {
+  return turn.ending === 'unfinished' && !describeWork(turn)
+    ? 'No model call followed this message'
+    : ENDING_LABELS[turn.ending];
 }
 
 /** Calls that used no tokens, such as refused ones, have no price to miss. */

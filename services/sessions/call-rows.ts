@@ -32,9 +32,10 @@ export function hasId(ids: string[]): SQL {
 
 /** The little that is needed of every call in a turn, in order. It does not check access. */
 export function callRows(where: SQL | undefined): Promise<CallRow[]> {
-  const { id, agent, events, tool_call_count, failure_kind, cost_pico, answer_id, tool_wait_ms, routine } = captures;
+  const { id, agent, events, tool_call_count, failure_kind, cause_id, cost_pico, answer_id, tool_wait_ms, routine } =
+    captures;
   return db()
-    .select({ id, agent, events, tool_call_count, failure_kind, cost_pico, answer_id, tool_wait_ms, routine })
+    .select({ id, agent, events, tool_call_count, failure_kind, cause_id, cost_pico, answer_id, tool_wait_ms, routine })
     .from(captures)
     .where(where)
     .orderBy(...SESSION_ORDER);

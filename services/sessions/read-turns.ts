@@ -58,6 +58,7 @@ async function loadSignals({ session, team }: TurnRow, numbers: number[]): Promi
 function outline(row: TurnRow, calls: CallRow[], found: PlacedSignal[]): TurnDetail {
   const { number, capture_id, idle_ms, ending } = row;
   const failing = calls.filter(({ failure_kind, routine }) => failure_kind && !routine);
+  const firstOfCause = [...groupBy(failing, ({ cause_id }) => cause_id).values()].flatMap((same) => same.slice(0, 1));
   const last = mainRows(calls).at(-1) ?? calls.at(-1);
   return {
     number,
@@ -68,7 +69,7 @@ function outline(row: TurnRow, calls: CallRow[], found: PlacedSignal[]): TurnDet
     tool_calls: sum(calls.map(({ tool_call_count }) => tool_call_count)),
     sub_agents: new Set(calls.flatMap(({ agent }) => agent ?? [])).size,
     failing: failing.length,
-    failures: failing
+    failures: firstOfCause
       .slice(0, LISTED_FAILURES)
       .map(({ id, failure_kind }) => ({ capture_id: id, message: failureOf(failure_kind, null)?.message ?? '' })),
     ending,

@@ -5,6 +5,7 @@ import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { RouteProps } from '@/app/_server/route-props';
 import { viewerZone } from '@/app/_server/viewer';
+import { ReviewButton } from '@/app/(dashboard)/_review/review-button';
 import { LoadFailure } from '@/components/filters/load-failure';
 import { PinZone } from '@/components/filters/range-filter';
 import { resolveRange } from '@/components/filters/range-params';
@@ -83,6 +84,7 @@ export default async function SessionsPage({ searchParams }: RouteProps): Promis
   return (
     <Page
       title="Sessions"
+      actions={facets.team.length > 0 && <ReviewButton team={filters.team ?? undefined} />}
       description={`What people asked of their agents, and how it went.${stats?.sessions ? ` ${describe(stats)}.` : ''}`}
     >
       <PinZone params={filters} />

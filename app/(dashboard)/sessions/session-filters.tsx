@@ -29,13 +29,11 @@ export function SessionFilterBar({ facets, stats }: { facets: SessionFacets; sta
     value: params[name],
     onChange: (value) => set({ [name]: value }),
   });
+  const counted = (label: string, count?: number): string =>
+    count === undefined ? label : `${label} (${formatCount(count)})`;
   const kinds = [
-    { value: '', label: 'All', count: stats && formatCount(stats.sessions) },
-    ...SIGNAL_KINDS.map((kind) => ({
-      value: kind,
-      label: SIGNAL_LABELS[kind],
-      count: stats && formatCount(stats.sessions_with[kind]),
-    })),
+    { value: '', label: counted('All', stats?.sessions) },
+    ...SIGNAL_KINDS.map((kind) => ({ value: kind, label: counted(SIGNAL_LABELS[kind], stats?.sessions_with[kind]) })),
   ];
   return (
     <search aria-label="Filters" className="flex flex-col gap-2">

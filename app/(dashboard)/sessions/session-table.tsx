@@ -18,7 +18,7 @@ const SHOWN_SKILLS = 2;
 function Skills({ skills }: { skills: string[] }): ReactNode {
   const more = skills.slice(SHOWN_SKILLS);
   return (
-    <span className="flex w-max max-w-56 flex-wrap gap-1">
+    <span className="flex w-max max-w-36 flex-wrap *:max-w-full! gap-1">
       {skills.slice(0, SHOWN_SKILLS).map((name) => (
         <SkillBadge key={name} name={name} />
       ))}
@@ -31,7 +31,7 @@ function Signals({ signals }: Pick<SessionSummary, 'signals'>): ReactNode {
   const counted = countedSignals(signals);
   if (counted.length === 0) return null;
   return (
-    <span className="flex max-w-64 flex-wrap gap-1 @3xl:w-max">
+    <span className="flex max-w-60 flex-wrap gap-1 @3xl:w-max">
       {counted.map((signal) => (
         <SignalBadge key={signal.kind} {...signal} />
       ))}

@@ -16,7 +16,7 @@ import { formatUsd } from '@/core/format/money';
 import { formatCount, plural } from '@/core/format/number';
 import { captureHref, sessionCallsHref } from '@/core/links';
 import type { CallDetail, CallPage, SubAgent } from '@/core/sessions/views';
-import { idleNote } from '@/core/sessions/wording';
+import { waitNote } from '@/core/sessions/wording';
 import { formatDateTime, wallClock } from '@/core/time/time';
 
 /** Which calls to list: an agent's in one turn or, with no turn, all of the session's. `at` is the capture to mark. */
@@ -25,8 +25,7 @@ type Source = { session: string; team: string; turn?: number; agent?: string; at
 /** A capture with more steps than this is a conversation in itself, whose middle is folded. */
 const MOST_STEPS = 60;
 
-export function IdleLine({ ms }: { ms: number | null }): ReactNode {
-  const note = idleNote(ms);
+export function WaitLine({ note }: { note: string | null }): ReactNode {
   return (
     note && (
       <p className="flex items-center gap-3 text-xs text-muted before:flex-1 before:border-t before:border-dashed after:flex-1 after:border-t after:border-dashed">
@@ -36,7 +35,8 @@ export function IdleLine({ ms }: { ms: number | null }): ReactNode {
   );
 }
 
-function SubAgentView({ source, found }: { source: Source; found: SubAgent }): ReactNode {
+/** `alone` is for a turn that has nothing else to show. */
+function SubAgentView({ source, found, alone }: { source: Source; found: SubAgent; alone: boolean }): ReactNode {
   const { agent, brief, calls, cost_usd, has_at } = found;
   const summary = (
     <>
@@ -52,7 +52,7 @@ function SubAgentView({ source, found }: { source: Source; found: SubAgent }): R
   return (
     <Disclosure
       summary={summary}
-      defaultOpen={has_at}
+      defaultOpen={has_at || alone}
       className="border-l-2 border-accent/40 pl-2 sm:ml-3"
       summaryClassName="hover:bg-subtle"
     >
@@ -83,7 +83,7 @@ export function CallView({ call: { capture, steps, shortened, routine }, marked,
       aria-current={marked || undefined}
       className="-mx-2 flex scroll-my-20 flex-col gap-x-4 gap-y-1 rounded-md px-2 py-1 aria-[current]:shadow-[inset_2px_0_var(--color-accent)] md:flex-row"
     >
-      <div className="flex min-w-0 flex-1 flex-col gap-1.5">
+      <div className="flex min-w-0 flex-1 flex-col gap-1.5 [&>span]:self-start">
         {steps === null && (
           <p className="text-muted">
             <ModelName model={model} />
@@ -182,7 +182,14 @@ function withoutReply(call: CallDetail): CallDetail {
 /** `shownReply` is the capture whose answer is on the page already. */
 export function CallList({ source, shownReply }: { source: Source; shownReply?: string | null }): ReactNode {
   function render({ calls, sub_agents }: CallPage): ReactNode {
-    const view = (found: SubAgent): ReactNode => <SubAgentView key={found.agent} source={source} found={found} />;
+    const view = (found: SubAgent): ReactNode => (
+      <SubAgentView
+        key={found.agent}
+        source={source}
+        found={found}
+        alone={calls.length === 0 && sub_agents.length === 1}
+      />
+    );
     function item(call: CallDetail, index: number): ReactNode {
       const { id, timestamp } = call.capture;
       const before = calls[index - 1]?.capture;
@@ -190,11 +197,12 @@ export function CallList({ source, shownReply }: { source: Source; shownReply?: 
       const placeOf = ({ tool_call_id }: SubAgent): string | null =>
         listed.some((step) => step.type === 'tool_call' && step.call.id === tool_call_id) ? tool_call_id : null;
       const started = sub_agents.filter(({ capture_id }) => capture_id === id);
-      const worked = sub_agents.some(({ capture_id }) => capture_id === before?.id);
       return (
         <li key={id}>
-          {before && !worked && (
-            <IdleLine ms={Date.parse(timestamp) - Date.parse(before.timestamp) - (before.duration_ms ?? 0)} />
+          {before && (
+            <WaitLine
+              note={waitNote(Date.parse(timestamp) - Date.parse(before.timestamp) - (before.duration_ms ?? 0))}
+            />
           )}
           <CallView
             call={id === shownReply ? withoutReply(call) : call}

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { RouteProps } from '@/app/_server/route-props';
+import { ReviewButton } from '@/app/(dashboard)/_review/review-button';
 import { DeleteCapture } from '@/app/(dashboard)/captures/delete-capture';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { SignalBadge, SkillBadge } from '@/app/(dashboard)/sessions/badges';
@@ -142,6 +143,7 @@ export default async function SessionPage({ searchParams }: RouteProps): Promise
       parent={{ href: '/sessions', label: 'Sessions' }}
       actions={
         <>
+          {found.turns.some(({ text }) => text !== null) && <ReviewButton team={team} session={session} />}
           <ButtonLink href={capturesHref({ session, team })}>List its captures</ButtonLink>
           {may(actor, 'administer', team) && <DeleteCapture team={team} session={session} />}
         </>

@@ -8,8 +8,10 @@ import { useServerParams } from '@/components/filters/use-server-params';
 import { Button } from '@/components/ui/button';
 import { Tabs } from '@/components/ui/tabs';
 import { sessionTiming } from '@/core/captures/session-timing';
+import { usdColumn } from '@/core/format/money';
 import { formatCount } from '@/core/format/number';
 import type { CallPage, SessionDetail } from '@/core/sessions/views';
+import { costOf } from '@/core/sessions/wording';
 import { CallList, CallPages, CallView } from './call-list';
 import { TurnView } from './turn-view';
 
@@ -30,6 +32,7 @@ function Timing({ calls, paging }: CallPage): ReactNode {
 
 function Turns({ found: { session, team, turns, paging, turn_at }, at }: SessionViewProps): ReactNode {
   const [, setParams, loading] = useServerParams({ page: parseAsInteger });
+  const usd = usdColumn(turns.map(({ cost_usd }) => cost_usd));
   const next = paging.page * paging.size + 1;
   return (
     <>
@@ -43,6 +46,7 @@ function Turns({ found: { session, team, turns, paging, turn_at }, at }: Session
             session={session}
             team={team}
             turn={turn}
+            cost={costOf(turn, usd)}
             at={turn.number === turn_at ? at : null}
           />
         ))}

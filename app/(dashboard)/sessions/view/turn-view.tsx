@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { SignalBadge, SkillBadge } from '@/app/(dashboard)/sessions/badges';
 import { SimulatedBadge } from '@/components/capture/model-name';
+import { Labelled } from '@/components/capture/tool-call-view';
 import { LongText } from '@/components/text/long-text';
 import { Badge } from '@/components/ui/badge';
 import { Disclosure } from '@/components/ui/disclosure';
@@ -13,8 +14,15 @@ import { Time } from '@/components/viewer/time';
 import { formatCount, plural } from '@/core/format/number';
 import { captureHref, sessionHref } from '@/core/links';
 import type { SignalDetail, TurnDetail } from '@/core/sessions/views';
-import { costOf, describeSignal, describeWork, ENDING_LABELS, formatSpan } from '@/core/sessions/wording';
-import { CallList, IdleLine } from './call-list';
+import {
+  describeEnding,
+  describeSignal,
+  describeWork,
+  formatSpan,
+  idleNote,
+  NO_MESSAGE,
+} from '@/core/sessions/wording';
+import { CallList, WaitLine } from './call-list';
 
 function SignalLine({ signal }: { signal: SignalDetail }): ReactNode {
   const { kind, skill, quote, reviewed_by, cause } = signal;
@@ -54,7 +62,7 @@ function SignalLines({ signals }: { signals: SignalDetail[] }): ReactNode {
   );
 }
 
-function Failures({ session, team, turn: { failing, failures } }: Omit<TurnViewProps, 'at'>): ReactNode {
+function Failures({ session, team, turn: { failing, failures } }: Omit<TurnViewProps, 'cost' | 'at'>): ReactNode {
   if (failing === 0) return null;
   return (
     <ul aria-label="Failures" className="flex flex-col gap-0.5">
@@ -79,11 +87,17 @@ function Failures({ session, team, turn: { failing, failures } }: Omit<TurnViewP
   );
 }
 
-function Ending({ turn: { ending, reply } }: { turn: TurnDetail }): ReactNode {
-  if (ending === 'answered' && reply) return <LongText text={reply.trim()} lines={6} />;
+function Ending({ turn }: { turn: TurnDetail }): ReactNode {
+  const { ending, reply } = turn;
+  if (ending === 'answered' && reply)
+    return (
+      <Labelled label="Answer">
+        <LongText text={reply.trim()} lines={6} />
+      </Labelled>
+    );
   return (
     <div className="text-muted">
-      {ENDING_LABELS[ending]}
+      {describeEnding(turn)}
       {reply ? <LongText text={reply} lines={6} className="text-bad" /> : '.'}
     </div>
   );
@@ -93,12 +107,14 @@ interface TurnViewProps {
   session: string;
   team: string;
   turn: TurnDetail;
+  /** As it is written beside the other turns' costs. */
+  cost: string;
   /** The capture to mark, if it is in this turn. */
   at: string | null;
 }
 
 /** The person's message, the agent's work folded into one line, what went wrong, and how it ended. */
-export function TurnView({ session, team, turn, at }: TurnViewProps): ReactNode {
+export function TurnView({ session, team, turn, cost, at }: TurnViewProps): ReactNode {
   const { number, text, started_at, ended_at, skills, signal_details } = turn;
   const span = Date.parse(ended_at) - Date.parse(started_at);
   const work = describeWork(turn);
@@ -108,7 +124,7 @@ export function TurnView({ session, team, turn, at }: TurnViewProps): ReactNode 
       aria-current={at !== null || undefined}
       className="group flex scroll-mt-16 flex-col gap-3"
     >
-      <IdleLine ms={turn.idle_ms} />
+      <WaitLine note={idleNote(turn.idle_ms)} />
       <div
         id={at ?? undefined}
         className="grid scroll-mt-16 grid-cols-1 gap-x-6 gap-y-2 rounded-lg border bg-surface p-4 group-aria-[current]:border-accent md:grid-cols-[9rem_minmax(0,1fr)]"
@@ -123,8 +139,8 @@ export function TurnView({ session, team, turn, at }: TurnViewProps): ReactNode 
               Turn {formatCount(number)}
             </TextLink>
           </h2>
-          <Time value={started_at} />
-          {turn.calls > 0 && <span>{[costOf(turn), span > 0 && formatSpan(span)].filter(Boolean).join(' · ')}</span>}
+          <Time value={started_at} full />
+          {turn.calls > 0 && <span>{[cost, span > 0 && formatSpan(span)].filter(Boolean).join(' · ')}</span>}
           {skills.map((name) => (
             <span key={name} className="flex max-w-full *:shrink md:mt-0.5">
               <SkillBadge name={name} />
@@ -133,7 +149,7 @@ export function TurnView({ session, team, turn, at }: TurnViewProps): ReactNode 
         </div>
         <div className="flex min-w-0 flex-col gap-2.5">
           {text === null ? (
-            <p className="text-muted">The person's message was not captured, or is not kept.</p>
+            <p className="text-muted">{NO_MESSAGE}</p>
           ) : (
             <blockquote aria-label="The person's message" className="rounded-lg bg-hover/70 px-3 py-2">
               <LongText
