@@ -19,6 +19,7 @@ export type CallRow = Pick<
   | 'events'
   | 'tool_call_count'
   | 'failure_kind'
+  | 'cause_id'
   | 'cost_pico'
   | 'answer_id'
   | 'tool_wait_ms'

@@ -19,8 +19,9 @@ import { allTime } from '@/services/captures/rollups/rollup-rows';
 import { parseTeamInput } from '@/services/team-named';
 import { sessionConditions, signalCondition, TITLE } from './session-conditions';
 
-const SIGNAL_TOTAL = sql`case when ${sessions.signals} = '{}' then 0 else
-  (select sum(value::int) from jsonb_each_text(${sessions.signals})) end`;
+const HAS_SIGNALS = sql`${sessions.signals} <> '{}'`;
+const SIGNAL_COUNTS = SIGNAL_KINDS.map((kind) => sql`coalesce((${sessions.signals}->>${kind}::text)::int, 0)`);
+const SIGNAL_TOTAL = sql`case when ${HAS_SIGNALS} then ${sql.join(SIGNAL_COUNTS, sql` + `)} else 0 end`;
 
 const ORDERS: Record<(typeof SESSION_SORTS)[number], SQL[]> = {
   time: [],
@@ -77,7 +78,10 @@ export async function sessionStats(actor: Actor, query: SessionFilters = {}): Pr
   const filters = await parseTeamInput(actor, sessionFiltersSchema, query);
   await refreshSessions(actor);
   const { where } = await sessionConditions(actor, filters);
-  const matching = db().select({ session: sessions.session, team: sessions.team }).from(sessions).where(where);
+  const matching = db()
+    .select({ session: sessions.session, team: sessions.team })
+    .from(sessions)
+    .where(and(where, HAS_SIGNALS));
   const key = sql`(${signals.session}, ${signals.team})`;
   const [[sums], kinds] = await Promise.all([
     db()
