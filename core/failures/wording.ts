@@ -28,10 +28,13 @@ const CATEGORIES: Record<Category, string> = {
   command: 'Failed command',
 };
 
+/** The folders of a deep, absolute path, which would crowd out the reason. */
+const LONG_PATH = /(?<=^|[\s'"`])(?:\/[^\s/'"`]+){4,}\//g;
+
 /** A routine group is of many files or lines, so its general wording says more than one example would. */
 export function causeTitle({ kind, example, error, routine, category }: Cause): string {
   const isGeneral = (routine || category === 'slip') && !error?.includes('…');
-  return (isGeneral ? error : null) ?? example ?? `${KINDS[kind]}, with no content kept`;
+  return (isGeneral ? error : null) ?? example?.replace(LONG_PATH, '…/') ?? `${KINDS[kind]}, with no content kept`;
 }
 
 /** Such as "Failed tool call · http_request · skill catalogue". */

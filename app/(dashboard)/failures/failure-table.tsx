@@ -28,8 +28,8 @@ const columnsWith = (usd: typeof formatUsd): Column<FailureGroup>[] => [
     grow: true,
     cell: (group) => (
       <span className="block min-w-0" title={causeTitle(group)}>
-        <span className="block truncate font-medium">{causeTitle(group)}</span>
-        <span className="block truncate text-xs/5 text-muted">
+        <span className="line-clamp-3 font-medium whitespace-normal wrap-anywhere">{causeTitle(group)}</span>
+        <span className="block text-xs/5 whitespace-normal text-muted wrap-anywhere">
           {causeContext(group)} · team {group.team}
         </span>
       </span>
@@ -53,7 +53,6 @@ const columnsWith = (usd: typeof formatUsd): Column<FailureGroup>[] => [
     // A refused call reports no usage, which is not the same as lacking a price.
     cell: ({ kind, wasted_usd }) => (wasted_usd === null && kind === 'provider' ? UNKNOWN : usd(wasted_usd)),
   },
-  { id: 'first', header: 'First seen', from: 'lg', cell: ({ first_seen }) => <Time value={first_seen} /> },
   { id: 'last', header: 'Last seen', from: 'md', cell: ({ last_seen }) => <Time value={last_seen} /> },
   { id: 'fix', header: 'Fix', hideHeader: true, from: 'md', cell: (group) => <FixGroupButton group={group} /> },
 ];
