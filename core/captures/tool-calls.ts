@@ -1,4 +1,4 @@
-import { refusalIn, unansweredCall } from '@/core/clients/profiles';
+import { refusalIn, unansweredCall, wasStopped } from '@/core/clients/profiles';
 import { describeError, errorInResult } from '@/core/clients/tool-error';
 import { contentText } from '@/core/dialects/parts';
 import { asNumber, asObject, asText } from '@/core/json';
@@ -15,9 +15,14 @@ interface Queue {
   next: number;
 }
 
+/** The person refused or stopped the call, which is a signal and no failure of the tool. */
+function isPersonsDoing(result: string): boolean {
+  return refusalIn(result) !== null || wasStopped(result);
+}
+
 /** Why a result is a failure, or null. An explicit flag wins over what the text looks like. */
 function errorOfResult({ text, is_error }: Pick<ToolResult, 'text' | 'is_error'>): string | null {
-  if (is_error === false || refusalIn(text)) return null;
+  if (is_error === false || isPersonsDoing(text)) return null;
   return errorInResult(text) ?? (is_error ? describeError(text) : null);
 }
 
@@ -83,7 +88,7 @@ export function recordedToolCall(record: ToolCallRecord): ToolCall {
     name: record.name,
     arguments: record.arguments ?? {},
     result,
-    error: refusalIn(result ?? '')
+    error: isPersonsDoing(result ?? '')
       ? null
       : (asText(record.error) ?? errorOfResult({ text: result ?? '', is_error: flag })),
     duration_ms: asNumber(record.duration_ms),

@@ -18,6 +18,7 @@ const CLIENT_OPENINGS = [
   '\\[Request interrupted by user',
   '\\[Image(?::| source:)[^\\n]*\\]\\s*$',
   '\\w*Stop hook feedback:',
+  'Operation stopped by hook:',
   'Continue from where you left off\\.\\s*$',
   'Tool loaded\\.\\s*$',
   'Message Type: [A-Z_]+\\nTask name: ',

@@ -15,6 +15,7 @@ import { setPrice } from '@/services/prices/change-price';
 import { currentVersion } from '@/services/proposals/checkout';
 import { insertProposal } from '@/services/proposals/create-proposal';
 import { writtenEdit } from '@/services/proposals/revise-proposal';
+import { queueReview } from '@/services/review/start-review';
 import { runBenchmark } from '@/services/running/run-benchmark';
 import { queueRun } from '@/services/runs/queue-run';
 import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
@@ -72,6 +73,7 @@ export async function seedTeam(name: string, marker: string) {
     return id;
   };
   const ofRun = { team: name, skill, run_id: second.id };
+  const reviewRequest = { team: name, model: 'mock/small' };
 
   const team = {
     ...ids,
@@ -80,6 +82,8 @@ export async function seedTeam(name: string, marker: string) {
     arrivals: () => ({ since: `${Date.now()}_3:3:` }),
     runs: { baseline: first.id, candidate: second.id },
     queuedRun: async () => secret(await queueRun(actor, { benchmark: file })),
+    reviewRequest,
+    review: async () => secret(await queueReview(actor, reviewRequest)),
     key: async () => secret(await createKey(LOCAL_ACTOR, { team: name, name: marker })),
     person: async () => secret(await signedInPerson({ roles: { [name]: 'viewer' } })),
     newcomer: () => ({ email: `${unique()}@example.com`, teams: [{ team: name, role: 'viewer' as const }] }),
@@ -119,7 +123,16 @@ export async function seedTeam(name: string, marker: string) {
       ...{ pass_score: 80, min_pass_rate: 1, status: 'incomplete' },
     }),
   };
-  for (const make of [team.key, team.person, team.invitation, team.budget, team.alert, team.loop, team.proposal])
+  for (const make of [
+    team.key,
+    team.person,
+    team.invitation,
+    team.budget,
+    team.alert,
+    team.loop,
+    team.proposal,
+    team.review,
+  ])
     await make();
   return team;
 }

@@ -4,7 +4,7 @@ import { markStale } from '@/services/captures/analysis/refresh-sessions';
 import { causeRecorder } from '@/services/captures/store/record-causes';
 import { removeContents } from '@/services/captures/store/remove-captures';
 
-type Failing = Pick<CaptureRow, 'id' | 'cause_id' | 'failure_kind' | 'status'>;
+type Failing = Pick<CaptureRow, 'id' | 'cause_id' | 'failure_kind' | 'status' | 'routine'>;
 
 /**
  * Moves captures to failure groups that quote no text. Each group that they leave takes its example from another
@@ -12,7 +12,7 @@ type Failing = Pick<CaptureRow, 'id' | 'cause_id' | 'failure_kind' | 'status'>;
  */
 export async function forgetCauses(tx: TransactionSql, team: string, ids: string[]): Promise<void> {
   const rows = await tx<Failing[]>`
-    select id, cause_id, failure_kind, status from captures where id = any(${ids}::uuid[]) and cause_id is not null`;
+    select id, cause_id, failure_kind, status, routine from captures where id = any(${ids}::uuid[]) and cause_id is not null`;
   if (rows.length === 0) return;
   const moved = rows.map((row): Failing => ({ ...row, cause_id: null }));
   const causes = causeRecorder(tx, team);

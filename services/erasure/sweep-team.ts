@@ -5,6 +5,7 @@ import type { JsonObject } from '@/core/json';
 import { pg } from '@/db/client';
 import { refreshTeam } from '@/services/captures/analysis/refresh-sessions';
 import { lockTeam } from '@/services/captures/store/lock-team';
+import { sweepSeenSkills } from '@/services/skills/recover-skills';
 import { sweepBlocks } from './sweep-blocks';
 import { sweepReplays } from './sweep-replays';
 
@@ -68,6 +69,7 @@ export async function sweepTeam(team: string): Promise<void> {
   const [due] = await pg()<{ sweep_due: string | null }[]>`select sweep_due from teams where name = ${team}`;
   await sweepQuotes(team);
   await sweepReviews(team);
+  await sweepSeenSkills(team);
   await refreshTeam(team);
   await pg().begin(async (tx) => {
     await lockTeam(tx, team);

@@ -4,7 +4,7 @@ import { Card } from '@/components/ui/card';
 import { Stat } from '@/components/ui/figures';
 import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
-import { type FindingReport, possibleSaving } from '@/core/context/findings/finding';
+import { type FindingReport, possibleSaving, savingPeriod } from '@/core/context/findings/finding';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { plural } from '@/core/format/number';
 import { getFindings } from '@/services/context/get-findings';
@@ -13,7 +13,7 @@ import { type Scope, Tile } from './tile';
 const LABEL = 'Possible saving';
 const TITLE = 'Top savings';
 
-/** A monthly saving goes by the last 30 days, whatever range the rest of the Overview shows. */
+/** A monthly saving goes by the last 30 days of traffic, whatever range the rest of the Overview shows. */
 const currentFindings: (actor: Actor, tz: string) => Promise<FindingReport> = cache(async (actor, tz) => {
   const report = await getFindings(actor, { tz });
   return { ...report, items: report.items.filter(({ cost_usd }) => cost_usd !== 0) };
@@ -25,7 +25,7 @@ export function PendingSavingsTile(): ReactNode {
 
 export async function SavingsTile({ actor, tz }: Scope): Promise<ReactNode> {
   const { items } = await currentFindings(actor, tz);
-  const hint = items.length > 0 ? `A month, from ${plural(items.length, 'finding')}` : 'No waste in the last 30 days';
+  const hint = items.length > 0 ? `A month, from ${plural(items.length, 'finding')}` : 'No waste found';
   return (
     <Tile label={LABEL} href="/context" hint={hint}>
       {formatUsd(possibleSaving(items))}
@@ -42,14 +42,15 @@ export function PendingSavings(): ReactNode {
 }
 
 export async function TopSavings({ actor, tz }: Scope): Promise<ReactNode> {
-  const { items, sampled } = await currentFindings(actor, tz);
+  const report = await currentFindings(actor, tz);
+  const { items, sampled } = report;
   if (items.length === 0) return null;
   const page = '/context';
   const usd = usdColumn(items.map(({ cost_usd }) => cost_usd));
   return (
     <Card
       title={TITLE}
-      description={`Estimated from ${sampled ? 'a sample of ' : ''}the last 30 days’ traffic.`}
+      description={`Estimated from ${sampled ? 'a sample of ' : ''}the traffic in ${savingPeriod(report)}.`}
       more={{ href: page, label: 'All findings' }}
       flush
     >

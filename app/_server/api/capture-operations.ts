@@ -139,7 +139,7 @@ export const CAPTURE_OPERATIONS: Operation[] = [
   }),
   operation('get', '/api/v1/context/findings', {
     id: 'listContextFindings',
-    summary: 'What wastes input tokens, the dearest a month first',
+    summary: 'What wastes input tokens, the most costly a month first',
     answer: listOf(finding),
     query: findingQuerySchema,
     handler: ({ actor, query }) => getFindings(actor, query),

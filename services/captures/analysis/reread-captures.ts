@@ -12,6 +12,7 @@ import { prepareCapture } from '@/services/captures/store/prepare-capture';
 import type { PreparedCapture } from '@/services/captures/store/prepared-capture';
 import { causeRecorder } from '@/services/captures/store/record-causes';
 import { writeSkillLoads } from '@/services/captures/store/write-skill-loads';
+import { correctProjects } from './correct-projects';
 
 const BATCH = 200;
 
@@ -109,6 +110,7 @@ export async function rereadSessions(team: string, names: string[], signal?: Abo
     }
     if (read.size > 0) await pg().begin((tx) => save(tx, team, read));
   }
+  await correctProjects(team, names);
   await pg().begin(async (tx) => {
     await lockTeam(tx, team);
     await tx`

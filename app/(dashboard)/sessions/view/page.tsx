@@ -1,6 +1,6 @@
 import { notFound } from 'next/navigation';
 import { createLoader, parseAsInteger, parseAsString } from 'nuqs/server';
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { RouteProps } from '@/app/_server/route-props';
@@ -9,11 +9,13 @@ import { DeleteCapture } from '@/app/(dashboard)/captures/delete-capture';
 import { capturesHref } from '@/app/(dashboard)/captures/params';
 import { SignalBadge, SkillBadge } from '@/app/(dashboard)/sessions/badges';
 import { UnreadNotice } from '@/app/(dashboard)/sessions/unread-notice';
+import { CostReasons } from '@/components/context/cost-reasons';
 import { ButtonLink } from '@/components/ui/button';
 import { Stat, Stats } from '@/components/ui/figures';
 import { Page } from '@/components/ui/page';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
+import type { Actor } from '@/core/access/actor';
 import { ORIGIN_LABELS } from '@/core/captures/origin';
 import { formatCompact, formatCount, plural, UNKNOWN } from '@/core/format/number';
 import { sessionContextHref, sessionHref, skillHref } from '@/core/links';
@@ -23,10 +25,17 @@ import type { SessionDetail, TurnDetail } from '@/core/sessions/views';
 import { costOf, formatSpan } from '@/core/sessions/wording';
 import { excerpt } from '@/core/text';
 import { may } from '@/services/authorize';
+import { explainSession } from '@/services/costs/explain-session';
 import { getSession } from '@/services/sessions/get-session';
 import { SessionView } from './session-view';
 
 const LINKED_TURNS = 12;
+/** From this cost on, the page says where the money went. */
+const COSTLY_USD = 2;
+
+async function WhyItCost({ actor, ...named }: { actor: Actor; session: string; team: string }): Promise<ReactNode> {
+  return <CostReasons cost={await explainSession(actor, named)} />;
+}
 
 function SessionFigures({ found }: { found: SessionDetail }): ReactNode {
   const { calls, cost_usd, unpriced, started_at, ended_at, paging } = found;
@@ -151,6 +160,11 @@ export default async function SessionPage({ searchParams }: RouteProps): Promise
     >
       <UnreadNotice actor={actor} />
       <SessionFigures found={found} />
+      {(found.cost_usd ?? 0) >= COSTLY_USD && (
+        <Suspense>
+          <WhyItCost actor={actor} session={session} team={team} />
+        </Suspense>
+      )}
       <Contents found={found} />
       <SessionView
         key={JSON.stringify([session, team, params.at])}
