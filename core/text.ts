@@ -33,3 +33,8 @@ export function withoutColours(text: string): string {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes begin with one.
   return text.replace(/\u001B\[[\d;]*m/g, '');
 }
+
+/** A pattern that matches exactly this text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

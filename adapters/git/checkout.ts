@@ -5,6 +5,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readlink, realpath, rm, symlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, parse, relative } from 'node:path';
+import { escapeRegExp } from '@/core/text';
 import { LINK_MODE, listObjects } from './commit-tree';
 import { lendDependencies } from './lend-dependencies';
 import { gitLine, runGit } from './run-git';
@@ -35,7 +36,7 @@ const SETTINGS = [
 
 /** Matches a folder's path, but not a longer name or a path that merely ends with it. */
 function pathPattern(folders: string[]): RegExp {
-  const literals = folders.map((folder) => folder.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
+  const literals = folders.map(escapeRegExp);
   return new RegExp(`(?<=^|[^\\w./\\\\-]|file://|(?:^|\\s)-\\w)(?:${literals.join('|')})(?![\\w.@+~-])`, 'g');
 }
 

@@ -1,5 +1,6 @@
 import { asObject, asText, type JsonObject } from '@/core/json';
 import type { ToolCall } from '@/core/records/capture';
+import { escapeRegExp } from '@/core/text';
 import { scriptOf } from './shell-words';
 
 /** A call in the built-in agent's terms. */
@@ -69,8 +70,7 @@ function patch(input: unknown): Meaning[] {
 }
 
 function openingWith(...texts: string[]): RegExp {
-  const escaped = texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  return new RegExp(`^\\s*(?:${escaped.join('|')})`);
+  return new RegExp(`^\\s*(?:${texts.map(escapeRegExp).join('|')})`);
 }
 
 /** opencode's. The reply is the session's title. */

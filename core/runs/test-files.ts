@@ -5,6 +5,7 @@ import { isSkillgaugeError } from '@/core/errors';
 import { asArray, asObject } from '@/core/json';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { SKILL_FILE, skillRoot } from '@/core/skills/skill-file';
+import { escapeRegExp } from '@/core/text';
 import { parseYaml } from '@/core/yaml/parse-yaml';
 import type { RunSpec } from './run';
 
@@ -43,7 +44,7 @@ export function testPathsOf(benchmarkText: string): TestPath[] {
 
 /** Whether a text names this path, and not a longer one. A folder's path ends with a slash. */
 function names(text: string, path: string): boolean {
-  const literal = path.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  const literal = escapeRegExp(path);
   return new RegExp(`(?<![\\w.-])${literal}${path.endsWith('/') ? '' : '(?![\\w/-]|\\.\\w)'}`).test(text);
 }
 

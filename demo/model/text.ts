@@ -1,3 +1,5 @@
+import { escapeRegExp } from '@/core/text';
+
 /** Paragraphs, list items and table rows, each exactly as written. A fenced block stays with the text before it. */
 export function passagesOf(markdown: string): string[] {
   return markdown
@@ -72,10 +74,6 @@ export function spellingSimilarity(a: string, b: string): number {
 
 function letterPairs(name: string): Set<string> {
   return new Set([...name.toLowerCase().matchAll(/(?=(\p{L}{2}))/gu)].map(([, pair = '']) => pair));
-}
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
 /** Matches a name where it is not part of a longer one. */

@@ -2,6 +2,7 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { packagePath } from '@/adapters/package-files';
+import { escapeRegExp } from '@/core/text';
 import { type RunningCli, startCli } from '@/testing/run-cli';
 import { tempFolder } from '@/testing/temp-folder';
 
@@ -13,7 +14,7 @@ const steps = [...page.matchAll(/```sh\n([^`]*)```\n\n```text\n(.*?)\n```/gs)].m
 
 /** Each shown line starts a line of the output, in that order. `…` is anything, and so is the width of a space. */
 function patternOf(shown: string): RegExp {
-  const escaped = shown.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  const escaped = escapeRegExp(shown);
   return new RegExp(`^${escaped.replace(/ *… */g, '.*').replace(/ +/g, ' +').replaceAll('\n', '[^]*?^')}`, 'm');
 }
 

@@ -1,4 +1,5 @@
-import { codeIn, escapeRegExp, passagesOf, sentencesOf, wholeName, withoutCode } from '@/demo/model/text';
+import { escapeRegExp } from '@/core/text';
+import { codeIn, passagesOf, sentencesOf, wholeName, withoutCode } from '@/demo/model/text';
 
 const MONTH_NAMES = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 

@@ -1,4 +1,5 @@
-import { codeIn, escapeRegExp, passagesOf, withoutCode } from '@/demo/model/text';
+import { escapeRegExp } from '@/core/text';
+import { codeIn, passagesOf, withoutCode } from '@/demo/model/text';
 
 /** A passage of a skill that says which request answers which kind of question. */
 export interface Recipe {
