@@ -12,8 +12,10 @@ import { getLoop } from '@/services/loops/get-loop';
 import { queueLoop } from '@/services/loops/queue-loop';
 import { getProposal } from '@/services/proposals/get-proposal';
 import { queueProposal } from '@/services/proposals/queue-proposal';
+import { cancelRun } from '@/services/runs/cancel-run';
 import { getRun } from '@/services/runs/get-run';
 import { queueRun } from '@/services/runs/queue-run';
+import { reopenRuns } from '@/services/runs/resume-run';
 import { getRunProgress } from '@/services/runs/run-progress';
 import { questions, SKILLS } from '@/testing/benchmark-workspace';
 import { type GatedModel, gateModel } from '@/testing/gated-model';
@@ -72,15 +74,16 @@ const callers = ({ waiting }: GatedModel) => new Set(waiting.map(({ headers }) =
 let count = 0;
 
 /** Queues a run, and returns once some trials are stored and `sharers` workers have a call waiting. */
-async function midRun(sharers: number) {
+async function midRun(sharers: number, max_cost_usd?: number) {
+  provider.asked.length = 0;
   const gate = gateModel(provider);
   const team = `team-${++count}`;
   writeFileSync(join(workspace, `${team}.yaml`), JSON.stringify({ model: 'mock/small', prompts: questions(TRIALS) }));
-  const { id } = await queueRun(LOCAL_ACTOR, { benchmark: `${team}.yaml`, team });
-  let rounds = 0;
+  const { id } = await queueRun(LOCAL_ACTOR, { benchmark: `${team}.yaml`, team, max_cost_usd });
   const isShared = () => {
-    if (gate.waiting.length < 4) return false;
-    if (rounds++ > 0 && callers(gate).size === sharers) return true;
+    // Under a cap, a worker makes one call at a time until it knows what a call costs.
+    if (gate.waiting.length < (max_cost_usd ? 1 : 4)) return false;
+    if (provider.asked.length > 4 && callers(gate).size >= sharers) return true;
     gate.answer();
   };
   await expect.poll(isShared).toBe(true);
@@ -138,8 +141,30 @@ describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('w
     await expectExact(run);
   });
 
+  test('one cap holds for all the workers, and a resume under a higher one pays only for the rest', async () => {
+    const run = await midRun(2, 0.9);
+    run.gate.open();
+    const capped = { status: 'incomplete', stop_reason: 'budget', trials: 90, spent_usd: 0.9 };
+    await expect.poll(() => getRun(LOCAL_ACTOR, run.id), { interval: 250 }).toMatchObject(capped);
+    expect(provider.asked).toHaveLength(90);
+    await reopenRuns(LOCAL_ACTOR, run.id, { for_workers: true, max_cost_usd: 5 });
+    await expectExact(run);
+    expect(provider.asked).toHaveLength(TRIALS);
+  });
+
+  test('a cancel stops every worker, and a resume repeats only the calls that were broken off', async () => {
+    const run = await midRun(2);
+    const asked = provider.asked.length;
+    await cancelRun(LOCAL_ACTOR, run.id);
+    await expect.poll(() => getRun(LOCAL_ACTOR, run.id)).toMatchObject({ status: 'cancelled', trials: asked - 4 });
+    expect(provider.asked).toHaveLength(asked);
+    run.gate.open();
+    await reopenRuns(LOCAL_ACTOR, run.id, { for_workers: true });
+    await expectExact(run);
+    expect(provider.asked).toHaveLength(TRIALS + 4);
+  });
+
   test('a run outlives a restart of Postgres, and pays for no trial twice', async () => {
-    provider.asked.length = 0;
     const run = await midRun(2);
     await postgres.stop();
     run.gate.open();
@@ -152,7 +177,6 @@ describe.each(['Postgres', ...(hasRedis || process.env.CI ? ['Redis'] : [])])('w
   });
 
   test.runIf(queue === 'Redis')('a run outlives FLUSHALL, and the repeating jobs come back', async () => {
-    provider.asked.length = 0;
     const run = await midRun(2);
     const client = new Redis(redis?.url ?? '');
     await client.flushall().finally(() => client.disconnect());

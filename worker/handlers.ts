@@ -48,7 +48,7 @@ async function startScheduledWork(): Promise<void> {
   await syncFileSchedules(LOCAL_ACTOR);
 }
 
-// Each of the next five throws if this process lacks a key, a variable, a sandbox or a client for a job.
+// Each `…Needs` function throws if this process lacks a key, a variable, a sandbox or a client for a job.
 
 async function runNeeds(id: string): Promise<Benchmark> {
   const spec = await loadSpec(await requireRunRow(LOCAL_ACTOR, id));

@@ -32,7 +32,7 @@ async function reproduceFailure(context: StepContext): Promise<TrialResult[]> {
   throw new RunStop('error', 'The failure did not happen again with the current skill, so there is nothing to fix.');
 }
 
-/** The run's own trials, unless the proposal stands on another version than the run did. */
+/** The run's own trials, unless the proposal edits another version than the run used. */
 async function baselineTrials(context: StepContext, base: SkillVersion): Promise<TrialResult[]> {
   const { run, benchmark } = context;
   if (run.skills.some(({ version_id }) => version_id === base.id)) {
@@ -74,11 +74,11 @@ async function workProposal(context: StepContext, row: ProposalRow, save: Save):
     preventive: row.origin === 'routing',
   };
   const seen = new Set(evidence.map(({ prompt_id }) => prompt_id));
-  // A later test may be of another text, or on other prompts, than the proposer had in mind.
-  const batch = row.parent_id === null ? seen : new Set<string>();
+  // One made from an earlier proposal is not screened: its text or prompts may differ from what the proposer saw.
+  const screening = row.parent_id === null ? seen : new Set<string>();
   // The prompts may have changed splits since the proposer read them.
   const isUnseen = !context.splits.test.some(({ id }) => seen.has(id));
-  const progress = await scoreOnTest(context, contenders, await validateCandidate(context, contenders, batch));
+  const progress = await scoreOnTest(context, contenders, await validateCandidate(context, contenders, screening));
   const conclusion = await conclude(context, { baseline: base, candidate }, progress, evidence);
   return {
     ...conclusion,

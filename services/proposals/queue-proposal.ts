@@ -28,7 +28,7 @@ export function queuedProposals(): Promise<{ proposal_id: string }[]> {
   return db().select({ proposal_id: proposals.id }).from(proposals).where(waiting);
 }
 
-/** A worker's turn at it. When `shutdown` aborts, it goes back to the queue with all that it has done. */
+/** The `propose` job. When `shutdown` aborts, the proposal goes back to the queue and keeps its finished steps. */
 export async function workQueuedProposal(actor: Actor, id: string, shutdown: AbortSignal): Promise<void> {
   if (!(await isPaused('proposal', id))) await prepareProposal(actor, id, { signal: shutdown });
 }

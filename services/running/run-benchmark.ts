@@ -16,8 +16,8 @@ export async function executeGroup(
   try {
     const comparisons = new Map<string, Comparison | null>();
     for (const { id } of runs) comparisons.set(id, await executeAndCompare(actor, id, options));
-    // A resumed group may have lacked only its baseline, or the fresh trials.
     if (main.status !== 'complete') return comparisons.get(main.id) ?? null;
+    // The main run was complete before this resume, so the loop skipped it. Its baseline or fresh trials were missing.
     await confirmFurtherSetups(actor, main, options.signal);
     return await compareFinishedRun(actor, main, options.signal);
   } catch (error) {

@@ -20,7 +20,7 @@ export function siteHere({ benchmark, folder }: SiteSpec): RunSite {
   return { benchmark, folder, workspace: workspaceRoot(), connectors: loadSettings().connectors, env: process.env };
 }
 
-/** Gives `use` the site of a spec's own revision. A checkout that this takes lasts until `use` has ended. */
+/** Gives `use` the work tree, or a temporary checkout of the commit that the run has pinned, which lasts until `use` ends. */
 export async function withSite<Result>(spec: SiteSpec, use: (site: RunSite) => Promise<Result>): Promise<Result> {
   const { revision } = spec;
   return revision ? (await import('./revision-site')).withSiteAt(revision, siteHere(spec), use) : use(siteHere(spec));

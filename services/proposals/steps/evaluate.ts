@@ -21,7 +21,7 @@ export interface Evaluation {
   prompts: Iterable<string>;
   /** By default, as many as the benchmark has. */
   trials?: number;
-  /** Runs of a series are numbered apart from the others. */
+  /** The runs of an outage check are numbered apart, so that they do not change the names of the others. */
   series?: 'check';
 }
 
@@ -62,7 +62,7 @@ export async function evaluate(context: StepContext, evaluation: Evaluation): Pr
   return allTrials(context, outcome);
 }
 
-/** The trials of the run that the work stands on, for work that begins before that has been executed. */
+/** Executes the baseline run, for a proposal or a loop that was made before that run was complete, and gives its trials. */
 export async function finishBaseline(context: StepContext): Promise<TrialResult[]> {
   const { actor, run, budget, signal } = context;
   await context.onStage('baseline');

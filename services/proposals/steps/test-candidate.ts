@@ -49,9 +49,9 @@ export async function measure(
 /** How a candidate has fared so far. */
 export interface TestProgress {
   steps: Step[];
-  /** Why it is out; null while it is in. */
+  /** The reason for discarding it; null while there is none. */
   discard: string | null;
-  /** What it won at on the training prompts. */
+  /** The objective at which it beat the baseline on the training prompts. */
   gain: Objective | null;
   gained_held_out: boolean;
 }
@@ -91,11 +91,11 @@ async function takeStep(
 export async function validateCandidate(
   context: StepContext,
   contenders: Contenders,
-  batch: ReadonlySet<string>,
+  screening: ReadonlySet<string>,
 ): Promise<TestProgress> {
   const { train, validation, test } = context.splits;
   const plans: StepPlan[] = [
-    { stage: 'screening', prompts: batch, held_out: false, confirm: 'none', where: 'the screening batch' },
+    { stage: 'screening', prompts: screening, held_out: false, confirm: 'none', where: 'the screening batch' },
     {
       stage: 'validating',
       prompts: idsOf(validation),

@@ -15,7 +15,7 @@ export interface OpenRun {
   watch: RunWatch;
   /** Does nothing if the run's models and tools could not be opened: `watch.stopped()` then says why. */
   runTrials: RunTrials;
-  /** The run's own. */
+  /** The whole run's, of which each job has a part. */
   concurrency: number;
   /** The trials that have errored on this worker. */
   errored: number[];

@@ -20,7 +20,7 @@ import type { OpenRun } from './open-runs';
 
 type RunJob = JobPayloads['run'];
 
-/** What a run's jobs have concluded that ends it for all of them. */
+/** The stop that one of a run's jobs has stored, such as reaching the cap, which ends the run for all of them. */
 function stopOf({ stop_reason, stop_message }: RunRow): RunStop | null {
   return stop_reason && new RunStop(stop_reason, stop_message ?? '');
 }
@@ -31,18 +31,18 @@ async function finish(actor: Actor, run: RunRow, executor: string, context: JobC
     signal: context.signal,
     worker: { id: context.worker, isBusy: () => true },
   });
-  let again = false;
+  let requeue = false;
   try {
     const isComplete = await endRun(run, executor, stopOf(run));
     await dispatchGroup({ main: run });
     const stop = isComplete && (await compareFinishedRun(actor, run, watch.signal))?.confirmation.stop;
-    if (stop) again = context.signal.aborted || (stop.reason === 'error' && (await context.decline(stop.message)));
+    if (stop) requeue = context.signal.aborted || (stop.reason === 'error' && (await context.decline(stop.message)));
   } catch (error) {
-    again = context.signal.aborted || isDatabaseDown(error);
+    requeue = context.signal.aborted || isDatabaseDown(error);
     throw error;
   } finally {
     await watch.close();
-    await releaseRun(run.id, executor, again);
+    await releaseRun(run.id, executor, requeue);
   }
 }
 
@@ -57,9 +57,9 @@ export async function workRunJob(actor: Actor, job: RunJob, context: JobContext<
     .select({ ...RUN_COLUMNS, order: runs.trial_order, cap: CAP_USE, busy: workersOnRun() })
     .from(runs)
     .where(and(eq(runs.id, run_id), IS_READY));
-  const isBack = run?.executor === job.executor;
-  // After the queue was wiped, the lost jobs finish the trials that they have. The sweep adds this job again.
-  if (!run || (!isBack && run.busy > 0)) return;
+  const childrenEnded = run?.executor === job.executor;
+  // After the queue was wiped, workers may still be finishing the trials of the lost jobs. The sweep adds this job again.
+  if (!run || (!childrenEnded && run.busy > 0)) return;
 
   const spec = await loadSpec(run);
   const { benchmark } = spec;
@@ -75,9 +75,9 @@ export async function workRunJob(actor: Actor, job: RunJob, context: JobContext<
   const order = (run.cancel_requested || stopOf(run) ? [] : await unscoredTrials(run_id, benchmark))
     .filter(({ index, errored }) => errored === undefined || (untried?.has(index) ?? true))
     .map(({ index }) => index);
-  const isStuck = isBack && order.length === run.order?.length;
+  const madeNoProgress = childrenEnded && order.length === run.order?.length;
   const unchanged = and(IS_READY, sql`${runs.executor} is not distinct from ${run.executor}`);
-  if (order.length === 0 || isStuck) {
+  if (order.length === 0 || madeNoProgress) {
     const executor = await startExecution(run_id, unchanged);
     return executor ? finish(actor, run, executor, context) : undefined;
   }

@@ -12,6 +12,7 @@ import { type RunTrials, trialRunner } from './run-trials';
 import type { RunWatch } from './run-watch';
 import { createTrialStore } from './trial-store';
 
+/** A secret shorter than this could be a word of the provider's own JSON, so `redactWire` leaves it alone. */
 const SHORTEST_ON_WIRE = 12;
 
 export interface TrialSettings {

@@ -11,7 +11,10 @@ import { retryForAMinute } from '@/services/tasks/heartbeat';
 import { keepsUsageOnly } from '@/services/teams/usage-only';
 import { CANCELLED } from './run-watch';
 
-/** Gives a run that meets `condition` a new executor, which voids the one before. Null if it does not meet it. */
+/**
+ * Gives a run a new `executor`, the token that a process must have to work on it. Whoever has the old one stops. Null if
+ * the run does not meet `condition`.
+ */
 export async function startExecution(
   id: string,
   condition: SQL | undefined,
@@ -36,7 +39,7 @@ export async function shortfallOf(run: RunRow): Promise<RunStop | null> {
   return new RunStop('error', `${plural(missing, 'trial')} could not be scored. ${counts?.failure ?? ''}`.trim());
 }
 
-/** Stores how a run has ended. True if it is complete: it then keeps its executor, who is to compare and release it. */
+/** Stores how a run has ended. True if it is complete: it then keeps its executor until it is compared and released. */
 export function endRun(run: RunRow, executor: string, stop: RunStop | null): Promise<boolean> {
   return retryForAMinute(async () => {
     const [shortfall, [current]] = await Promise.all([shortfallOf(run), selectRuns(eq(runs.id, run.id))]);
@@ -60,9 +63,9 @@ export function endRun(run: RunRow, executor: string, stop: RunStop | null): Pro
   });
 }
 
-/** With `again`, the next worker finds every trial stored, and goes on with the comparison. */
-export async function releaseRun(id: string, executor: string, again: boolean = false): Promise<void> {
-  const status = again ? sql`case when cancel_requested then status else 'queued' end` : undefined;
+/** With `requeue`, the next worker finds every trial stored, and goes on with the comparison. */
+export async function releaseRun(id: string, executor: string, requeue: boolean = false): Promise<void> {
+  const status = requeue ? sql`case when cancel_requested then status else 'queued' end` : undefined;
   await retryForAMinute(async () =>
     db().update(runs).set({ executor: null, workers: {}, status }).where(hasExecutor(id, executor)),
   );

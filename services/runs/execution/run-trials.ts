@@ -11,7 +11,7 @@ import { runTrial, type TrialContext } from './run-trial';
 import type { RunWatch } from './run-watch';
 import type { TrialStore } from './trial-store';
 
-/** With this many prompts in a row unserved the provider is down, and the rest would only wait out their retries. */
+/** Once this many prompts in a row have errored, the provider counts as down: the rest would only wait out their retries. */
 const OUTAGE_PROMPTS = 10;
 
 /**
