@@ -16,6 +16,11 @@ export function codexUsage(counts: JsonObject): Usage | null {
   return input || output ? usageOfCounts({ input, read, written, output, reasoning }) : null;
 }
 
+/** When a thread or a turn began, by its id. NaN unless that is a UUID of version 7, which starts with the time. */
+function startOf(id: string = ''): number {
+  return /^[\da-f]{8}-[\da-f]{4}-7/.test(id) ? Number.parseInt(id.slice(0, 13).replace('-', ''), 16) : Number.NaN;
+}
+
 /**
  * What a Codex log has said about its thread so far. A fork's log opens with its own `session_meta` and then repeats
  * its parent's lines under new times, so a call's id is made of what such a copy keeps: the first thread of the
@@ -25,7 +30,6 @@ export class CodexThread {
   id?: string;
   /** A sub-agent's calls belong to the session that started it. */
   session?: string;
-  agent?: string;
   checkout?: Checkout;
   model?: string;
   provider?: string;
@@ -33,10 +37,17 @@ export class CodexThread {
   service_tier?: string;
   /** How many threads this one descends from. The log with the fewest has a call's true time and session. */
   ancestors = 0;
+  /** This thread and those whose history it repeats, newest first, as far as they are sub-agents. */
+  private subAgents: string[] = [];
   private family = '';
   private parent: string | null = null;
   private turn = '';
   private total: JsonObject = {};
+
+  /** The sub-agent whose turn this is. A turn that is older than a forked sub-agent is the work of an ancestor. */
+  get agent(): string | undefined {
+    return this.subAgents.find((id) => !(startOf(this.turn) < startOf(id)));
+  }
 
   get hasCounts(): boolean {
     return Object.keys(this.total).length > 0;
@@ -50,7 +61,7 @@ export class CodexThread {
     const spawn = asObject(asObject(subagent).thread_spawn);
     if (!inherited) {
       this.id = id || undefined;
-      this.agent = subagent ? this.id : undefined;
+      this.subAgents = subagent && id ? [id] : [];
       const starters = subagent ? [meta.session_id, spawn.parent_thread_id, meta.parent_thread_id] : [];
       this.session = starters.map(asText).find((other) => other && other !== id) ?? this.id;
       this.checkout = checkoutOf(meta.cwd, asObject(meta.git).repository_url);
@@ -59,7 +70,7 @@ export class CodexThread {
       this.ancestors = 0;
       this.turn = '';
       this.total = {};
-    }
+    } else if (subagent && this.subAgents.length > 0) this.subAgents.push(id);
     this.parent = asText(meta.forked_from_id ?? spawn.parent_thread_id ?? meta.parent_thread_id);
     this.family = this.parent ?? id;
     if (this.parent) this.ancestors++;

@@ -148,6 +148,34 @@ describe('Codex logs', () => {
     expect(copy[2].revision).toBeGreaterThan(copyOfCopy[2].revision);
   });
 
+  it('leave the history that a forked sub-agent repeats with the agents that made it', () => {
+    const id = (second) => `019d7d08-000${second}-7000-8000-000000000000`;
+    const spawned = (own, parent) =>
+      codex.meta(id(own), {
+        forked_from_id: id(parent),
+        source: { subagent: { thread_spawn: { parent_thread_id: id(parent) } } },
+      });
+    const turn = (second, text) => [
+      codex.turn(id(second)),
+      codex.says('user', text),
+      codex.says('assistant', 'On it.'),
+      codex.counts([100, 10], [100 * second, 10 * second]),
+      call(`spawn-${second}`, 'spawn_agent', {}),
+      output(`spawn-${second}`, 'You are the newly spawned agent.'),
+    ];
+    const records = read([
+      spawned(4, 2),
+      spawned(2, 0),
+      codex.meta(id(0)),
+      ...turn(1, 'Review the branch.'),
+      ...turn(3, 'Review the planner.'),
+      ...turn(5, 'Review its tests.'),
+    ]);
+    expect(records.map(({ agent }) => agent)).toEqual([undefined, id(2), id(4)]);
+    expect(records[2].request.input).toMatchObject([{ content: [{ text: 'Review its tests.' }] }]);
+    expect(records[2].tool_calls).toEqual([]);
+  });
+
   it("know inherited calls without the parent's header too", () => {
     expect(read(fork('child', 'parent', PARENT.slice(1)))[1].id).toBe(read(PARENT)[1].id);
   });

@@ -128,7 +128,7 @@ export class CodexLog implements Importer {
     const opensReply = entry.type === 'response_item' && isOutput(payload);
     const closed = endsTurn || opensReply ? this.closeRecorded(endsTurn ? 'later' : 'never') : [];
     if (entry.type === 'session_meta') this.readMeta(payload);
-    else if (entry.type === 'turn_context' || payload.type === 'task_started') this.thread.readTurn(payload);
+    else if (entry.type === 'turn_context' || payload.type === 'task_started') this.readTurn(payload);
     else if (entry.type === 'response_item') this.readItem(payload, entry.timestamp);
     else if (payload.type === 'thread_settings_applied') this.thread.readSettings(asObject(payload.thread_settings));
     else if (payload.type === 'thread_name_updated') this.notes.title = asText(payload.thread_name) ?? undefined;
@@ -172,13 +172,25 @@ export class CodexLog implements Importer {
     return closed;
   }
 
+  private dropPending(): void {
+    [this.notes, this.last] = [{}, null];
+    this.reply = null;
+    this.input.take();
+  }
+
+  /** The history that a forked sub-agent repeats ends amid the reply that started it, which is its parent's. */
+  private readTurn(context: JsonObject): void {
+    const before = this.thread.agent;
+    this.thread.readTurn(context);
+    if (this.thread.agent !== before && this.thread.agent !== undefined && (this.last || this.reply))
+      this.dropPending();
+  }
+
   private readMeta(meta: JsonObject): void {
     const before = this.thread.id;
     this.thread.readMeta(meta);
     if (this.thread.id === before) return;
-    [this.notes, this.last] = [{}, null];
-    this.reply = null;
-    this.input.take();
+    this.dropPending();
     const instructions = asText(asObject(meta.base_instructions).text) ?? asText(meta.instructions);
     if (instructions) this.input.add({ type: 'message', role: 'system', content: instructions });
   }
