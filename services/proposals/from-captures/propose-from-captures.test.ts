@@ -8,6 +8,7 @@ import { getProposal } from '@/services/proposals/get-proposal';
 import { prepareProposal } from '@/services/proposals/prepare-proposal';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { addSkills } from '@/services/skills/add-skills';
+import { listSkills } from '@/services/skills/list-skills';
 import { useTestDatabase } from '@/testing/database';
 import { calling } from '@/testing/scripted-reply';
 import { storedIds } from '@/testing/stored-captures';
@@ -62,6 +63,7 @@ test('captures alone give a tested fix, where some of them hold the calls that i
     effect: { prompts: 4, candidate: { score: 100 } },
   });
   expect(proposal.diff).toContain('+Call GET https://shop.example/orders/');
+  expect(await listSkills(actor)).toMatchObject([{ name: 'orders', version: 1, seen_in_traffic: true }]);
   expect(await approveProposal(actor, proposal.id)).toMatchObject({ approved_version: 2, written_path: null });
 });
 

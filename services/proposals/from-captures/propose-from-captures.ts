@@ -19,6 +19,7 @@ import { skillOfCall } from '@/core/skills/loads';
 import type { SkillVersion } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { snapshotOf } from '@/core/skills/snapshot';
+import { db } from '@/db/client';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { authorize } from '@/services/authorize';
 import { benchmarkModel, type StoredTurn } from '@/services/benchmarks/from-captures/load-turn';
@@ -28,7 +29,7 @@ import { baseColumns } from '@/services/proposals/proposal-rows';
 import { createRun } from '@/services/runs/create-run';
 import { findSkillVersion } from '@/services/skills/get-version';
 import { listSkills } from '@/services/skills/list-skills';
-import { recordSkillVersion } from '@/services/skills/record-version';
+import { lockSkill, storeSeenVersion } from '@/services/skills/record-version';
 import { newestOfGroup, sampleTurns } from './sample-turns';
 
 export const fixRequestSchema = z.strictObject({
@@ -64,14 +65,13 @@ function capturedText(name: string, turns: Turn[]): string | null {
   return text?.trim() ? text : null;
 }
 
-/** The library's current version, or else the text that the agent was given, which the library then takes in. */
+/** The library's current version, or else the text that the agent was given, which it takes in as seen in traffic. */
 async function findSkill(actor: Actor, team: string, name: string, turns: Turn[]): Promise<SkillVersion | null> {
   const [known, text] = [await inLibrary(actor, team, name), capturedText(name, turns)];
   if (known || text === null) return known;
-  return recordSkillVersion(actor, snapshotOf([{ path: SKILL_FILE, content: Buffer.from(text) }], name), {
-    team,
-    current: true,
-  });
+  const snapshot = snapshotOf([{ path: SKILL_FILE, content: Buffer.from(text) }], name, name);
+  await db().transaction(async (tx) => storeSeenVersion(tx, await lockSkill(tx, team, name), snapshot, new Date()));
+  return inLibrary(actor, team, name);
 }
 
 export interface CaptureSample {
