@@ -97,17 +97,17 @@ For each line with a "turn" number, decide whether the message is a correction: 
 done or said is wrong, incomplete or not what they wanted. It may be polite, or one part of a longer message. \
 Judge what the person says, and not whether you can find fault with the agent yourself.
 Corrections:
-- They reject the work or its approach, or have what it has just written undone or replaced.
+- They reject the work or its approach, have what it has just written undone or replaced, or say what they want in its place.
 - They contradict a claim, or say that the agent missed or misread something.
 - They report that what it has just made or fixed does not work.
-- They name a defect in the work that it has just done, in their own words or by pasting a review of that work.
+- They name a defect, large or small, in the code or text that it has just worked on, in their own words or by pasting a review.
 Not corrections:
 - A new task, a next step, approval, or an addition that finds no fault with the work so far.
 - A further idea or an alternative, put forward without saying that the work was wrong.
 - An answer to the agent's question, a choice among its options, a decision drawn from what it has just reported, \
 or a change of the person's own mind.
 - A question that seeks to understand or to check their own understanding, or talk about a design that is still open.
-- A problem or a review comment that is not about the agent's last work.
+- A problem or a review comment about something other than what the agent has just worked on.
 An interruption alone proves nothing: go by the words. Most turns are not corrections.
 
 For a correction, also give "wrong", a short "quote" and a "topic". Reuse one of "known_topics" if it is the same kind of mistake. \
