@@ -34,6 +34,7 @@ const NEEDS: Record<TeamRole | 'ingest' | 'server', Need[]> = {
 
 /** These show no secret of a seeded team's, so a leak in them could show only as a number. */
 const FIGURES_ONLY = [
+  'GET /api/v1/sessions/stats',
   'GET /api/v1/costs/forecast',
   'GET /api/v1/costs/what-if',
   'GET /api/v1/context/findings',
@@ -160,7 +161,7 @@ describe.runIf(process.env.SKILLGAUGE_TEST_BUILT)('access', () => {
 
   test("another team's traffic moves no figure, which no secret would give away", async () => {
     const reads = Object.entries(RULES).filter(([entry]) =>
-      /^GET \/api\/v1\/(captures|costs|context|budgets|failures)/.test(entry),
+      /^GET \/api\/v1\/(captures|costs|context|budgets|failures|sessions)/.test(entry),
     );
     const answersTo = (who: string) =>
       Promise.all(
