@@ -67,6 +67,7 @@ export function clientDriver(client: CodingClient, program: Program): Driver {
       const { args, input } = client.command(setup, message, turn);
       return { command: [...program.command, ...args], input, env: client.env(setup) };
     },
+    rename: (setup, calls) => standardCalls(client.name, setup, '', calls),
     read(setup, message, stdout, exchanges) {
       const turn = client.read(setup, message, stdout, exchanges);
       return { ...turn, tool_calls: standardCalls(client.name, setup, message, turn.tool_calls) };

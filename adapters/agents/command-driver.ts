@@ -44,6 +44,7 @@ export function commandDriver(label: string, { command, paths }: Program): Drive
       return { [SERVERS_FILE]: JSON.stringify({ mcpServers }) };
     },
     command: (setup, input, turn) => ({ command, input, env: variables(setup, turn) }),
+    rename: (setup, calls) => calls.flatMap((call) => standardCall(setup, call)),
     read: (setup, _message, stdout, exchanges) => ({
       reply: stdout.trim(),
       tool_calls: trialToolCalls(exchanges).flatMap((call) => standardCall(setup, call)),

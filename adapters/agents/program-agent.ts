@@ -9,9 +9,12 @@ import {
   endingFor,
 } from '@/core/agents/agent';
 import type { ClientSetup, ClientTurn } from '@/core/agents/coding-client';
+import { isChoice, NOT_RUN } from '@/core/agents/skill-choice';
+import { callsInExchanges } from '@/core/agents/turn-output';
 import { visibleText } from '@/core/dialects/parts';
-import type { ModelAnswer } from '@/core/models/model-call';
+import type { ModelAnswer, ModelClient } from '@/core/models/model-call';
 import type { Exchange, ToolCall } from '@/core/records/capture';
+import { READ_SKILL } from '@/core/records/tool-names';
 import type { CommandResult } from '@/core/sandbox/sandbox';
 import { type Redact, redactJson } from '@/core/secrets/redact-values';
 import { excerpt } from '@/core/text';
@@ -34,6 +37,8 @@ export interface Driver {
   ): { command: string[]; input: string; env: Record<string, string> };
   /** Its tool calls come under the built-in agent's names. */
   read(setup: ClientSetup, message: string, stdout: string, exchanges: Exchange[]): ClientTurn;
+  /** Gives those names to calls that the model has asked for, whether or not the program has made them. */
+  rename(setup: ClientSetup, calls: ToolCall[]): ToolCall[];
 }
 
 export interface ProgramSettings
@@ -79,11 +84,16 @@ function endingOf(label: string, result: CommandResult, turn: ClientTurn, last?:
   return { kind: last === undefined ? 'errored' : 'failed', message };
 }
 
+function asChosen(call: ToolCall): ToolCall {
+  return { ...call, result: call.name === READ_SKILL ? 'Chosen. The trial ends here.' : NOT_RUN, own: true };
+}
+
 /** An agent that is a program in the trial's sandbox, run once for each message. */
 export function programAgent(driver: Driver, settings: ProgramSettings): Agent {
   const { max_iterations, redact, offers, ...fixed } = settings;
 
-  async function run({ messages, model, tools, sandbox: given, signal }: AgentTask): Promise<AgentTranscript> {
+  async function run(task: AgentTask): Promise<AgentTranscript> {
+    const { messages, tools, sandbox: given, signal } = task;
     const sandbox = given as OpenSandbox;
     const killer = new AbortController();
     let ending: AgentEnding | null = null;
@@ -95,6 +105,21 @@ export function programAgent(driver: Driver, settings: ProgramSettings): Agent {
     signal.addEventListener('abort', onAbort);
     if (signal.aborted) onAbort();
 
+    let choice: { exchange: Exchange; calls: ToolCall[] } | undefined;
+    /** The reply that shows the agent's choice never reaches the program, so nothing in it is run. */
+    const untilChoice: ModelClient = {
+      ...task.model,
+      async call(call, callSignal) {
+        killer.signal.throwIfAborted();
+        const answer = await task.model.call(call, callSignal);
+        const calls = driver.rename(setup, callsInExchanges([answer.exchange]));
+        if (ending !== null || endingAt(answer) || !isChoice(calls, answer.exchange.reply.parts)) return answer;
+        choice = { exchange: answer.exchange, calls: calls.map(asChosen) };
+        end({ kind: 'answered' });
+        return { ...answer, response: undefined };
+      },
+    };
+    const model = task.routing_only ? untilChoice : task.model;
     const relay = openRelay({ model, model_name: fixed.model, max_iterations, redact, signal, onEnding: end });
     const server = openToolServer(tools, tools.tools.filter(offers), sandbox.origin, killer.signal);
     const { folder, home, origin } = sandbox;
@@ -116,7 +141,9 @@ export function programAgent(driver: Driver, settings: ProgramSettings): Agent {
       const { command, ...options } = driver.command(setup, message, index);
       const streams = { separate_errors: true, kept_bytes: driver.kept_bytes };
       const result = await sandbox.run(command, { ...options, ...streams }, killer.signal);
-      const answers = (await relay.answers()).filter((answer) => !earlier.has(answer));
+      const answers = (await relay.answers()).filter(
+        (answer) => !earlier.has(answer) && answer.exchange !== choice?.exchange,
+      );
       const turn = driver.read(
         setup,
         message,
@@ -124,7 +151,8 @@ export function programAgent(driver: Driver, settings: ProgramSettings): Agent {
         answers.map(({ exchange }) => exchange),
       );
       tool_calls.push(...withServedCalls(redactJson(turn.tool_calls, redact), await server.takeCalls()));
-      reply = redact(turn.reply);
+      tool_calls.push(...redactJson(choice?.calls ?? [], redact));
+      reply = choice ? '' : redact(turn.reply);
       ending ??= redactJson(endingOf(driver.label, result, turn, finalAnswer(answers, turn.reply)), redact);
     }
 

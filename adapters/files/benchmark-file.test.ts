@@ -108,6 +108,45 @@ describe('an evals.json', () => {
   });
 });
 
+describe('a file of should_trigger cases', () => {
+  const cases = [
+    { query: 'Wo ist mein Päckchen?', should_trigger: true },
+    { query: 'Pack my bag', should_trigger: false },
+  ];
+  const text = JSON.stringify(cases, null, 2);
+  const skill = { 'post/SKILL.md': '---\nname: parcels\n---\nTrack.', 'post/scripts/a.py': '' };
+
+  it.each([
+    ['post/eval_set.json', text],
+    ['post/evals/triggers.json', `\uFEFF${text.replaceAll('\n', '\r\n')}`],
+    ['post/tests/deep/cases.json', Buffer.from(`\uFEFF${text}`, 'utf16le')],
+    ['post-workspace/trigger-eval.json', JSON.stringify({ evals: cases }).replaceAll('query', 'prompt')],
+  ])('is read from %s, and is no part of the skill', async (path, content) => {
+    const { benchmark, skills } = await read(path, { ...skill, [path]: content });
+    expect(skills[0].snapshot.files.map((file) => file.path)).toEqual(['SKILL.md', 'scripts/a.py']);
+    expect(benchmark.shell).toBeUndefined();
+    expect(benchmark.prompts).toMatchObject([
+      { text: cases[0].query, routing_only: true, asserts: [{ type: 'skill_loaded', skill: 'parcels' }] },
+      { text: cases[1].query, routing_only: true, asserts: [{ type: 'skill_not_loaded', skill: 'parcels' }] },
+    ]);
+  });
+
+  it('runs a case to its end if it has other checks too', async () => {
+    const both = JSON.stringify([{ ...cases[0], assertions: ['Names the carrier'] }]);
+    const [prompt] = (await read('post/evals.json', { ...skill, 'post/evals.json': both })).benchmark.prompts;
+    expect([prompt.routing_only, prompt.asserts.map(({ type }) => type)]).toEqual([
+      undefined,
+      ['skill_loaded', 'rubric'],
+    ]);
+  });
+
+  it('names the line of a mistake, and says where a stray file belongs', async () => {
+    const files = { ...skill, 'post/a.json': text.replace('false', '"maybe"'), 'b.json': text };
+    await expect(read('post/a.json', files)).rejects.toThrow(/a\.json:8: \[1\]\.should_trigger/);
+    await expect(read('b.json', files)).rejects.toThrow("Move it into the skill's folder");
+  });
+});
+
 describeCorpus('published evals', () => {
   it.each([
     'cro/evals/evals.json',

@@ -2,6 +2,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { defaultModel } from '@/adapters/models/endpoint';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { evalsToBenchmark, isEvalsFile, ownSkillFolder, readEvals } from '@/core/benchmarks/evals';
+import { utf16Text } from '@/core/benchmarks/is-benchmark-file';
 import { checkBenchmarkSize, parseBenchmark } from '@/core/benchmarks/parse-benchmark';
 import { isSkillgaugeError, messageOf, SkillgaugeError } from '@/core/errors';
 import { NO_MODEL } from '@/core/models/default-model';
@@ -54,7 +55,8 @@ async function readText(tree: FileTree, path: string, file: string): Promise<str
   if (entry.kind === 'folder')
     throw new SkillgaugeError('invalid', `${file} is a folder. Name a benchmark file in it.`);
   checkBenchmarkSize(entry.size, file);
-  const text = textOf(await tree.read(entry));
+  const content = await tree.read(entry);
+  const text = utf16Text(path, content) ?? textOf(content);
   if (text === null)
     throw new SkillgaugeError('invalid', `${file} is not UTF-8 text. Save it as UTF-8, with no NUL characters.`);
   return text;
@@ -66,17 +68,36 @@ async function readEvalsFile(tree: FileTree, path: string, text: string): Promis
   const parsed = readEvals(text, file);
   const folder = dirname(path);
   const skill_paths = new Map<string, string>();
-  const own = resolve(folder, ownSkillFolder(path));
-  for (const { skill, files } of parsed.evals) {
+  const names = new Map<string, string>();
+  const isAboutOwn = parsed.evals.some(({ skill }) => skill === undefined);
+  const own_path = isAboutOwn ? await findOwnSkill(tree, path) : ownSkillFolder(path);
+  const own = resolve(folder, own_path);
+  for (const { skill, files, should_trigger } of parsed.evals) {
     if (skill !== undefined && !skill_paths.has(skill))
       skill_paths.set(skill, await findSkill(tree, folder, skill, file));
     for (const name of files ?? []) await checkInputFile(tree, own, name, file);
+    const about = skill_paths.get(skill ?? '') ?? own_path;
+    if (typeof should_trigger === 'boolean' && !names.has(about))
+      names.set(about, (await readSkill(tree, resolve(folder, about))).snapshot.name);
   }
   const skills = [own, ...[...skill_paths.values()].map((skill) => resolve(folder, skill))];
   const found = await Promise.all(
     skills.map(async (skill) => (await tree.find(join(skill, SKILL_FILE))) && tree.find(join(skill, 'scripts'))),
   );
-  return evalsToBenchmark(parsed, path, defaultModel() ?? NO_MODEL, { skill_paths, has_scripts: found.some(Boolean) });
+  const surroundings = { skill_paths, own_path, names, has_scripts: found.some(Boolean) };
+  return evalsToBenchmark(parsed, path, defaultModel() ?? NO_MODEL, surroundings);
+}
+
+/** The skill that a file lies in, relative to the file. skill-creator also keeps files beside a skill, in `NAME-workspace`. */
+async function findOwnSkill(tree: FileTree, path: string): Promise<string> {
+  const folder = dirname(path);
+  const candidates = [resolve(folder, ownSkillFolder(path))];
+  for (let above = folder; above !== dirname(above); above = dirname(above))
+    candidates.push(above.replace(/-workspace$/, ''));
+  for (const candidate of candidates)
+    if (await tree.find(join(candidate, SKILL_FILE))) return relative(folder, candidate) || '.';
+  const fix = `Move it into the skill's folder, beside ${SKILL_FILE} or under evals/.`;
+  throw new SkillgaugeError('not_found', `${shownPath(path)}${tree.suffix} lies in no skill. ${fix}`);
 }
 
 /** A case's `skill` is a name, or a path from the root of its repository, which may be any folder above the file. */

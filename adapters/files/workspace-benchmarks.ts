@@ -51,7 +51,7 @@ const verdicts = new Map<string, { stamp: string; benchmark: boolean }>();
 export async function findBenchmarkFiles(): Promise<FoundFile[]> {
   const { glob } = await import('tinyglobby');
   const cwd = workspaceRoot();
-  const paths = await glob(['**/*.{yaml,yml}', '**/evals/evals.json'], {
+  const paths = await glob(['**/*.{yaml,yml}', '**/evals/*.json', '**/*{trigger,eval_,eval-}*.json'], {
     cwd,
     deep: 6,
     ignore: ['**/node_modules/**'],

@@ -10,6 +10,8 @@ import type { TrialTools } from '@/core/tools/toolbox';
 export interface AgentTask {
   /** The user's messages. Each is sent once the agent has answered the one before. */
   messages: readonly string[];
+  /** The trial ends as soon as the agent has loaded a skill, or begun without one. */
+  routing_only?: boolean;
   /** Metered, and the only way to a provider. */
   model: ModelClient;
   tools: TrialTools;

@@ -6,6 +6,18 @@ export function mayBeBenchmark(name: string): boolean {
   return /\.(ya?ml|json)$/i.test(name);
 }
 
+/** A JSON file may be UTF-16, as PowerShell saves it. Null for one without that byte order mark. */
+export function utf16Text(name: string, content: Uint8Array): string | null {
+  const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[content.subarray(0, 2).join()];
+  return encoding && /\.json$/i.test(name) ? new TextDecoder(encoding).decode(content) : null;
+}
+
+/** skill-creator's list of `{query, should_trigger}`, under any name. It goes by the text, so that one with a mistake counts. */
+function holdsTriggerCases(text: string): boolean {
+  const isList = /^\s*\[/.test(text) || /"evals"\s*:\s*\[/.test(text);
+  return isList && /"should_trigger"\s*:/.test(text) && /"(?:query|prompt)"\s*:\s*"/.test(text);
+}
+
 /**
  * Whether a file in a skill's folder is one of its tests, which neither the version nor the model may see.
  * YAML goes by its top-level keys, so that a benchmark with a mistake in it is still kept out.
@@ -13,7 +25,8 @@ export function mayBeBenchmark(name: string): boolean {
 export function isBenchmarkFile(name: string, content: Uint8Array): boolean {
   if (name === EVALS_FILE) return true;
   if (!mayBeBenchmark(name)) return false;
-  const text = new TextDecoder().decode(content);
+  const text = utf16Text(name, content) ?? new TextDecoder().decode(content);
+  if (/\.json$/i.test(name) && holdsTriggerCases(text)) return true;
   const json = asObject(tryParseJson(text));
   const has = (key: string): boolean => key in json || new RegExp(`^["']?${key}["']? *:`, 'm').test(text);
   return has('prompts') && ['model', 'models', 'skills', 'agent', 'agents'].some(has);

@@ -25,12 +25,20 @@ export const promptSchema = z
       .describe('What the agent has done about "text" so far; it goes on from there'),
     asserts: z.array(assertionSchema).default([]),
     route: z.string().min(1).optional().describe('The skill or tool that this prompt should lead to'),
+    routing_only: z
+      .boolean()
+      .optional()
+      .describe('Ends the trial as soon as the agent has loaded a skill, or begun without one'),
     split: z.enum(['train', 'validation', 'test']).optional(),
     mocks: z.array(mockSchema).default([]).describe("Tried before the benchmark's own mocks"),
     files: filesSchema.optional().describe("Copied into the trial's folder, after the benchmark's own"),
     setup: z.string().trim().min(1).optional().describe("A shell command that runs after the benchmark's own"),
   })
-  .refine(({ text, turns }) => (text ?? turns) !== undefined, 'a prompt needs "text", or "turns" for a conversation');
+  .refine(({ text, turns }) => (text ?? turns) !== undefined, 'a prompt needs "text", or "turns" for a conversation')
+  .refine(({ routing_only, text, turns = [] }) => !routing_only || turns.length + Number(text !== undefined) <= 1, {
+    path: ['routing_only'],
+    message: 'such a trial ends at the first message; put the earlier ones under "history"',
+  });
 
 type PromptEntry = z.infer<typeof promptSchema>;
 
@@ -56,6 +64,9 @@ export function idWithoutWords(id: string): string {
   return isDerived ? digest(id).slice(0, 12) : id;
 }
 
+/** What can be told of a trial that ends at the agent's first step. */
+const ROUTING_ASSERTION = /^(?:skill_|max_|tool_(?:called|not_called|arguments)$)/;
+
 /** Gives each prompt its id and turns. A repeated text gets a numbered id; a repeated `id` is a mistake. */
 export function completePrompts(
   entries: PromptEntry[],
@@ -78,6 +89,11 @@ export function completePrompts(
     else {
       const message = `duplicate id "${id}": prompt ${first + 1} has it too; give each prompt its own id`;
       context.addIssue({ code: 'custom', path: ['prompts', index, 'id'], message });
+    }
+    const other = entry.routing_only && [...common, ...entry.asserts].find(({ type }) => !ROUTING_ASSERTION.test(type));
+    if (other) {
+      const message = `such a trial ends before the work is done, so it cannot check "${other.type}"`;
+      context.addIssue({ code: 'custom', path: ['prompts', index, 'routing_only'], message });
     }
     return { ...entry, id, text: turns[0] ?? '', turns, asserts: [...common, ...entry.asserts] };
   });

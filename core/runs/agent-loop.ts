@@ -7,6 +7,7 @@ import {
   endingFor,
   outOfIterations,
 } from '@/core/agents/agent';
+import { isChoice, NOT_RUN } from '@/core/agents/skill-choice';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
 import type { ModelAnswer, ModelCall, ModelClient, Turn } from '@/core/models/model-call';
 import type { ToolCall } from '@/core/records/capture';
@@ -19,11 +20,20 @@ export interface LoopTask extends Pick<ModelCall, 'system' | 'temperature' | 'ma
   /** The user's messages. Each is sent once the model has answered the one before. */
   messages: readonly string[];
   max_iterations: number;
+  routing_only?: boolean;
+}
+
+/** Of the calls that show the agent's choice, only loads are made. */
+function loadsOnly(tools: TrialTools): Pick<TrialTools, 'call'> {
+  return {
+    call: async (name, ...rest) =>
+      name === READ_SKILL ? tools.call(name, ...rest) : { result: NOT_RUN, error: null, own: true },
+  };
 }
 
 /** Lets the model work through a task with its tools. It knows nothing of scores, and never rejects. */
 export async function runAgent(
-  { messages, max_iterations, ...settings }: LoopTask,
+  { messages, max_iterations, routing_only, ...settings }: LoopTask,
   model: ModelClient,
   tools: TrialTools,
   signal?: AbortSignal,
@@ -47,9 +57,13 @@ export async function runAgent(
 
       // Calls on the folder are meant in order, as when the model writes a script and runs it.
       const inOrder = asked.some(({ name }) => name !== READ_SKILL && AGENT_TOOLS.includes(name));
-      const made = await pLimit(inOrder ? 1 : Infinity).map(asked, (call) => timedCall(call, tools, signal));
+      const chooses = routing_only && isChoice(asked, asked);
+      const allowed = chooses ? loadsOnly(tools) : tools;
+      const made = await pLimit(inOrder ? 1 : Infinity).map(asked, (call) => timedCall(call, allowed, signal));
       tool_calls.push(...made);
       signal?.throwIfAborted();
+      // A model that has only misspelt a skill's name tries again.
+      if (chooses && made.some(({ error }) => error === null)) return { kind: 'answered' };
       turns.push({
         role: 'tool',
         loaded: tools.tools.slice(offered.length).map(({ name }) => name),
@@ -79,10 +93,10 @@ export function builtinAgent(benchmark: Benchmark, toolbox: Toolbox): Agent {
   return {
     skills_folder: 'skills',
     paths: [],
-    run({ messages, model, tools, sandbox, signal }) {
+    run({ messages, routing_only, model, tools, sandbox, signal }) {
       const hasShell = sandbox !== null && tools.tools.some(({ name, connector }) => name === BASH && !connector);
       const system = [...sections, hasShell && FOLDER_NOTE].filter(Boolean).join('\n\n') || null;
-      const task = { system, messages, max_iterations, temperature, max_output_tokens, reasoning_effort };
+      const task = { system, messages, routing_only, max_iterations, temperature, max_output_tokens, reasoning_effort };
       return runAgent(task, model, tools, signal);
     },
   };

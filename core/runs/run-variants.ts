@@ -88,8 +88,10 @@ export function siblingsOf<Skill extends { id: string; name: string; version: nu
       variants.push({ label, benchmark, skills: skills.with(index, skill) });
     }
   }
-  if (benchmark.baselines.includes('no_skills')) {
-    const prompts = benchmark.prompts.map(withoutSkillChecks);
+  // With no skill there is none to choose.
+  const tasks = benchmark.prompts.filter(({ routing_only }) => !routing_only);
+  if (benchmark.baselines.includes('no_skills') && tasks.length > 0) {
+    const prompts = tasks.map(withoutSkillChecks);
     variants.push({ label: 'no skills', benchmark: { ...benchmark, prompts }, skills: [] });
     // Each further agent gets its own, on its first model.
     for (const { label, ...pairing } of others) {

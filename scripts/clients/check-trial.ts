@@ -1,7 +1,7 @@
 // One benchmark for every agent: its skill's script totals a file, and the agent calls a connector, runs a command
 // that fails, writes a file and takes a second turn.
 import assert from 'node:assert/strict';
-import { chmodSync, readFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '@/adapters/package-files';
 import { readCapture } from '@/core/captures/read-capture';
@@ -69,6 +69,21 @@ echo "Totalled $(cat total.txt) with $TILL_KEY"
   });
   chmodSync(join(folder, 'tally/scripts/total.sh'), 0o755);
   return folder;
+}
+
+/** A trial of a `should_trigger` case ends with the agent's first reply, whether that loads the skill or begins without it. */
+export async function checkChoice(agent: ClientName, name: string, PATH: string): Promise<void> {
+  const cases = [true, false].map((should_trigger) => ({ query: `Load: ${should_trigger}`, should_trigger }));
+  const model = await startScriptedModel((prompt) =>
+    prompt.includes('true') ? PLAN : [{ run: 'sleep 600' }, ...PLAN],
+  );
+  const options = { cwd: workspace(), home: tempFolder(), env: { ...providerVariables(model), PATH } };
+  writeFileSync(join(options.cwd, 'tally/eval_set.json'), JSON.stringify(cases));
+  const args = ['run', 'tally/eval_set.json', '--agent', agent, '--model', name, '--json'];
+  const ran = await runCli(args, options).finally(model.close);
+  assert.equal(ran.code, 0, `${agent}: ${ran.stderr}${ran.stdout}`);
+  assert.deepEqual([ran.json().score, model.billed.length], [100, cases.length]);
+  console.log(`${agent} on ${name}: stopped at its choice of a skill, after one call`);
 }
 
 export async function checkTrial(

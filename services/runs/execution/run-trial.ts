@@ -62,7 +62,8 @@ async function runAgent(
   const tools = context.toolbox.forTrial({ mocks: prompt.mocks, refuse: context.refuse, sources: folder?.sources });
 
   const started = Date.now();
-  const transcript = await context.agent.run({ messages, model, tools, sandbox: folder?.sandbox ?? null, signal });
+  const task = { messages, routing_only: prompt.routing_only, model, tools, sandbox: folder?.sandbox ?? null, signal };
+  const transcript = await context.agent.run(task);
   deadline?.clear();
   const { answers, tool_calls, reply } = transcript;
   const deferred = tools.deferredTools();
