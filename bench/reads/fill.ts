@@ -5,7 +5,7 @@ import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { CaptureRecord } from '@/core/records/record';
 import { pg } from '@/db/client';
 import { OPEN_PR } from '@/demo/sessions/repository';
-import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
+import { countUnreadSessions, refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { IS_REAL } from '@/services/captures/rollups/rollups';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { startDatabase, stopDatabase } from '@/services/database';
@@ -83,10 +83,20 @@ async function settle(captures: number): Promise<void> {
   deepStrictEqual({ ...left }, { stale: 0, unanalysed: 0 });
 }
 
+/** Opening an install migrates it. A migration that has its captures read again takes longer than a new fill. */
+function isUsable(home: string): Promise<boolean> {
+  return inInstall(home, async () => {
+    if ((await countUnreadSessions(LOCAL_ACTOR)) > 0) return false;
+    await refreshSessions(LOCAL_ACTOR);
+    await pg()`vacuum analyze`;
+    return true;
+  });
+}
+
 /** Fills a data folder, unless an earlier run finished doing so. */
 async function once(home: string, fill: () => Promise<void>): Promise<void> {
-  if (existsSync(`${home}.filled`)) return;
-  rmSync(home, { recursive: true, force: true });
+  if (existsSync(`${home}.filled`) && (await isUsable(home))) return;
+  for (const path of [`${home}.filled`, home]) rmSync(path, { recursive: true, force: true });
   console.error(`reads: filling ${home}`);
   await fill();
   writeFileSync(`${home}.filled`, '');
