@@ -14,7 +14,7 @@ export const HAS_CONTENT: Condition = () => pg()`exists (select from capture_con
 export async function withTeamLock(team: string, work: (tx: TransactionSql) => Promise<unknown>): Promise<void> {
   await pg().begin(async (tx) => {
     await lockTeam(tx, team);
-    await tx`update teams set erases = true, sweep_due = gen_random_uuid() where name = ${team}`;
+    await tx`update teams set erases = true, erasures = erasures + 1, sweep_due = gen_random_uuid() where name = ${team}`;
     await work(tx);
   });
 }

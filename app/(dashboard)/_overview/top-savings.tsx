@@ -1,21 +1,22 @@
 import { cache, type ReactNode } from 'react';
+import { AuditTime } from '@/app/(dashboard)/context/audit-time';
 import { FindingHead } from '@/app/(dashboard)/context/finding-list';
 import { Card } from '@/components/ui/card';
 import { Stat } from '@/components/ui/figures';
 import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
-import { type FindingReport, possibleSaving, savingPeriod } from '@/core/context/findings/finding';
+import { possibleSaving, savingPeriod } from '@/core/context/findings/finding';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { plural } from '@/core/format/number';
-import { getFindings } from '@/services/context/get-findings';
+import { type RecentReport, recentFindings } from '@/services/context/recent-findings';
 import { type Scope, Tile } from './tile';
 
 const LABEL = 'Possible saving';
 const TITLE = 'Top savings';
 
 /** A monthly saving goes by the last 30 days of traffic, whatever range the rest of the Overview shows. */
-const currentFindings: (actor: Actor, tz: string) => Promise<FindingReport> = cache(async (actor, tz) => {
-  const report = await getFindings(actor, { tz });
+const currentFindings: (actor: Actor, tz: string) => Promise<RecentReport> = cache(async (actor, tz) => {
+  const report = await recentFindings(actor, { tz });
   return { ...report, items: report.items.filter(({ cost_usd }) => cost_usd !== 0) };
 });
 
@@ -50,7 +51,11 @@ export async function TopSavings({ actor, tz }: Scope): Promise<ReactNode> {
   return (
     <Card
       title={TITLE}
-      description={`Estimated from ${sampled ? 'a sample of ' : ''}the traffic in ${savingPeriod(report)}.`}
+      description={
+        <>
+          Estimated from {sampled && 'a sample of '}the traffic in {savingPeriod(report)}. <AuditTime report={report} />
+        </>
+      }
       more={{ href: page, label: 'All findings' }}
       flush
     >

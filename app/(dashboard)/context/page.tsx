@@ -31,7 +31,8 @@ import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatCount, formatShare } from '@/core/format/number';
 import { pageOf } from '@/core/page-of';
 import { captureFacets } from '@/services/captures/capture-facets';
-import { getFindings } from '@/services/context/get-findings';
+import { recentFindings } from '@/services/context/recent-findings';
+import { AuditTime } from './audit-time';
 import { FindingList } from './finding-list';
 
 const PAGE_SIZE = 100;
@@ -42,6 +43,7 @@ function Totals({ report }: { report: FindingReport }): ReactNode {
   const { items, input_tokens, recent_spent_usd, spent_usd } = report;
   const wasted = spentOnFindings(items);
   const total = sum(Object.values(input_tokens));
+  const ended = items.filter(({ cost_usd }) => cost_usd === 0).length;
   const unpriced = items.filter(({ cost_usd }) => cost_usd === null).length;
   return (
     <>
@@ -60,7 +62,13 @@ function Totals({ report }: { report: FindingReport }): ReactNode {
           value={formatUsd(wasted)}
           hint={spent_usd > 0 && `${formatShare(wasted / spent_usd)} of ${formatUsd(spent_usd)} spent on traffic`}
         />
-        <Stat label="Findings" value={formatCount(items.length)} />
+        <Stat
+          label="Findings"
+          value={formatCount(items.length)}
+          hint={
+            ended > 0 && `${formatCount(items.length - ended)} with a saving, ${formatCount(ended)} with no recent cost`
+          }
+        />
         <Stat label="Input tokens" value={formatCompact(total)} />
       </Stats>
       {total > 0 && (
@@ -89,7 +97,7 @@ interface AuditReportProps {
 }
 
 async function AuditReport({ actor, query, page }: AuditReportProps): Promise<ReactNode> {
-  const result = await attempt(getFindings(actor, query));
+  const result = await attempt(recentFindings(actor, query));
   if (result.error !== undefined) {
     return <LoadFailure page="/context" failure={result} />;
   }
@@ -111,7 +119,15 @@ async function AuditReport({ actor, query, page }: AuditReportProps): Promise<Re
   return (
     <>
       <Totals report={report} />
-      <Card title="Findings, the largest saving first" description={coverageNote(report)} flush>
+      <Card
+        title="Findings, the largest saving first"
+        description={
+          <>
+            {coverageNote(report)} <AuditTime report={report} />
+          </>
+        }
+        flush
+      >
         {report.items.length > 0 ? (
           <FindingList findings={items} />
         ) : (
