@@ -44,3 +44,17 @@ export async function findSession(actor: Actor, session: string, labels: { team?
   const times = { started_at: first.toISOString(), ended_at: last.toISOString() };
   return { ...totals, ...times, cost_usd: usdOrNull(cost), within: and(named, eq(captures.team, found.team)) };
 }
+
+/** The title of each session, in order. Null for a trial, and where content is not kept. It does not check access. */
+export async function sessionTitles(named: { session: string; team: string }[]): Promise<(string | null)[]> {
+  const rows = await db().execute<{ title: string | null }>(sql`
+    select (
+      select coalesce(nullif(event_texts->>title_event, ''), preview)
+      from sessions join capture_contents on capture_id = title_capture_id
+      where session = named.session and team = named.team
+    ) as title
+    from rows from (
+      json_to_recordset(${JSON.stringify(named, ['session', 'team'])}::text::json) as (session text, team text)
+    ) with ordinality as named order by ordinality`);
+  return rows.map(({ title }) => title);
+}

@@ -22,7 +22,7 @@ beforeAll(async () => {
   const till = { session: 'till-1', user: 'cashier', project: 'shop' };
   [failed] = await storedIds(actor, [
     chatRecord({
-      session: 'dear-2',
+      session: 'costly-2',
       timestamp: day(2),
       tokens: [90_000, 10],
       tool_calls: [{ name: 'lookup', error: 'No such host' }],
@@ -45,7 +45,7 @@ test('it lists real sessions with their title, person, project, skills, signals 
   expect(total).toBe(3);
   expect(items).toMatchObject([
     { session: 'late-3', cost_usd: null, unpriced: 1 },
-    { session: 'dear-2', title: 'Hello' },
+    { session: 'costly-2', title: 'Hello' },
     {
       title: 'Count the kettles',
       user: 'cashier',
@@ -64,9 +64,9 @@ test('it lists real sessions with their title, person, project, skills, signals 
 });
 
 test.each([
-  [{ sort: 'cost' }, ['dear-2', 'till-1', 'late-3']],
-  [{ sort: 'turns' }, ['till-1', 'late-3', 'dear-2']],
-  [{ sort: 'signals' }, ['till-1', 'late-3', 'dear-2']],
+  [{ sort: 'cost' }, ['costly-2', 'till-1', 'late-3']],
+  [{ sort: 'turns' }, ['till-1', 'late-3', 'costly-2']],
+  [{ sort: 'signals' }, ['till-1', 'late-3', 'costly-2']],
   [{ user: 'cashier' }, ['till-1']],
   [{ user: 'stranger' }, []],
   [{ project: 'shop' }, ['till-1']],
@@ -75,20 +75,27 @@ test.each([
   [{ signal: 'interrupted', skill: 'stock' }, ['till-1']],
   [{ signal: 'interrupted', skill: 'other' }, []],
   [{ signal: 'declined' }, []],
-  [{ from: '2026-01-02', to: '2026-01-02' }, ['dear-2']],
+  [{ from: '2026-01-02', to: '2026-01-02' }, ['costly-2']],
   [{ from: day(1, 3), to: day(1, 4) }, ['till-1']],
-  [{ q: 'dear-' }, ['dear-2']],
+  [{ q: 'costly-' }, ['costly-2']],
   [{ q: 'KETTLES count' }, ['till-1']],
-  [{ q: 'such host' }, ['dear-2']],
+  [{ q: 'such host' }, ['costly-2']],
   [{ q: 'such host', signal: 'interrupted' }, []],
   [{ q: "%' \0" }, []],
 ])('%j', async (query, expected) => expect(await names(query)).toEqual(expected));
 
 test("a failure's cause, or its capture's id, leads to its session", async () => {
   const [{ cause }] = await pg()`select cause_id as cause from captures where id = ${failed}`;
-  expect(await names({ cause })).toEqual(['dear-2']);
-  expect(await names({ q: failed })).toEqual(['dear-2']);
+  expect(await names({ cause })).toEqual(['costly-2']);
+  expect(await names({ q: failed })).toEqual(['costly-2']);
   expect(await names({ cause }, teamActor())).toEqual([]);
+});
+
+test('a session is found by the title that its client gave it', async () => {
+  const reader = teamActor();
+  const titled = chatRecord({ session: 'titled', origin: 'claude-code', log_notes: { title: 'Descale the urns' } });
+  await storedIds(reader, [titled, chatRecord({ session: 'plain' })]);
+  expect((await listSessions(reader, { q: 'urns desc' })).items).toMatchObject([{ title: 'Descale the urns' }]);
 });
 
 test('it pages, and refuses what it cannot read', async () => {

@@ -16,8 +16,9 @@ import { readableTeams } from '@/services/authorize';
 import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { usdOrNull } from '@/services/captures/query/summary';
 import { allTime } from '@/services/captures/rollups/rollup-rows';
+import { sessionTitles } from '@/services/captures/session-captures';
 import { parseTeamInput } from '@/services/team-named';
-import { sessionConditions, signalCondition, TITLE } from './session-conditions';
+import { sessionConditions, signalCondition } from './session-conditions';
 
 const HAS_SIGNALS = sql`${sessions.signals} <> '{}'`;
 const SIGNAL_COUNTS = SIGNAL_KINDS.map((kind) => sql`coalesce((${sessions.signals}->>${kind}::text)::int, 0)`);
@@ -50,13 +51,10 @@ export async function sessionSummaries(
     .orderBy(...order, desc(sessions.ended_at), sessions.session, sessions.team)
     .limit(limit)
     .offset(offset);
-  const titles = await db().execute<{ title: string | null }>(sql`
-    select ${TITLE} as title from rows from (
-      json_to_recordset(${JSON.stringify(rows, ['title_capture_id', 'title_event'])}::text::json) as (title_capture_id uuid, title_event int)
-    ) with ordinality as sessions order by ordinality`);
+  const titles = await sessionTitles(rows);
   return rows.map((row, at) => {
     const { session, team, user, project, origin, turns, signals } = row;
-    return { session, team, title: titles[at]?.title ?? null, user, project, origin, turns, signals, ...totalsOf(row) };
+    return { session, team, title: titles[at] ?? null, user, project, origin, turns, signals, ...totalsOf(row) };
   });
 }
 

@@ -1,10 +1,9 @@
-import { and, desc, eq, gte, inArray, lt, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gte, inArray, lt, type SQL, sql } from 'drizzle-orm';
 import type { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
 import { storableLabel } from '@/core/label';
 import type { sessionFiltersSchema } from '@/core/sessions/queries';
 import { trafficName } from '@/core/skills/loads';
-import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
@@ -16,15 +15,10 @@ import { resolveRange } from '@/services/time-range';
 
 type Filters = z.output<typeof sessionFiltersSchema>;
 
-/** How many of the newest matching captures, and of the latest sessions' titles, a search goes through. */
-const SEARCHED = { captures: 2000, titles: 5000 };
+/** How many of the newest matching captures a search goes through. */
+const SEARCHED_CAPTURES = 2000;
 
 const SESSION_KEY: SQL = sql`(${sessions.session}, ${sessions.team})`;
-
-/** Null where content is not kept. */
-export const TITLE: SQL<string | null> = sql`(
-  select coalesce(nullif(event_texts->>sessions.title_event, ''), preview)
-  from capture_contents where capture_id = sessions.title_capture_id)`;
 
 /** The signals of a kind, under a skill, or both. */
 export function signalCondition({ signal, skill }: Pick<Filters, 'signal' | 'skill'>): SQL | undefined {
@@ -37,14 +31,9 @@ function withCause(cause: string): SQL {
     union select session, team from ${signals} where cause_id = ${cause})`;
 }
 
-async function search(
-  actor: Actor,
-  q: string,
-  filters: Filters,
-  others?: SQL,
-): Promise<{ where: SQL; capped: boolean }> {
+async function search(actor: Actor, q: string, filters: Filters): Promise<{ where: SQL; capped: boolean }> {
   const { team, user, project, origin, from, to, tz } = filters;
-  const limit = SEARCHED.captures;
+  const limit = SEARCHED_CAPTURES;
   const wanted = { team, user, project, origin, from, to, tz, q, traffic: 'real' as const };
   const matches = await db()
     .select({ session: captures.session, team: captures.team })
@@ -53,16 +42,9 @@ async function search(
     .where(await narrowCaptures(actor, wanted, { limit, direction: '<' }))
     .orderBy(timeOrder('<'))
     .limit(limit);
-  // The title that a client gives is in no capture's text, so the search index lacks it.
-  const latest = db().select().from(sessions).where(others).orderBy(desc(sessions.ended_at)).limit(SEARCHED.titles);
-  const words = storableText(q)
-    .split(/\s+/)
-    .map((word) => sql`strpos(lower(title), lower(${word})) > 0`);
   const where = sql`${SESSION_KEY} in (
     select session, team from json_to_recordset(${JSON.stringify(matches)}::text::json) as found(session text, team text)
-    union select session, team from ${sessions} where starts_with(session, ${storableLabel(q)})
-    union select session, team from (select session, team, ${TITLE} as title from ${latest} as sessions offset 0) as titled
-      where ${and(...words)})`;
+    union select session, team from ${sessions} where starts_with(session, ${storableLabel(q)}))`;
   return { where, capped: matches.length === limit };
 }
 
@@ -88,6 +70,6 @@ export async function sessionConditions(actor: Actor, filters: Filters): Promise
   );
   const q = filters.q?.trim();
   if (!q) return { where, capped: false };
-  const found = await search(actor, q, filters, where);
+  const found = await search(actor, q, filters);
   return { where: and(where, found.where), capped: found.capped };
 }

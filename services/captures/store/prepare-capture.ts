@@ -59,6 +59,7 @@ function contentOf(
   const ownId = record.origin === undefined || record.origin === 'upload' ? (record.id?.slice(0, 200) ?? '') : '';
   // A record of a whole conversation is previewed by its first prompt, since its last is often just a goodbye.
   const opening = isWhole(record) ? excerpt(firstPrompt(capture.conversation), 120) : '';
+  const title = event_texts?.[row.events?.findIndex(({ type }) => type === 'title') ?? -1] ?? '';
   return {
     capture_id: row.id,
     day: dayNumber(row.timestamp),
@@ -69,7 +70,7 @@ function contentOf(
     declined_commands: declinedCommands(row.events ?? [], capture),
     block_hashes: blocks.map(({ hash }) => hash),
     body,
-    search: searchWords(`${searchExtract(capture)} ${opening} ${ownId}`),
+    search: searchWords(`${searchExtract(capture)} ${opening} ${title} ${ownId}`),
   };
 }
 
