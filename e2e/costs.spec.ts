@@ -124,10 +124,10 @@ test("the summary, sessions, what-if and CSV are the API's", async ({ page }) =>
       usdColumn([summary.total.cost_usd])(usd),
     );
   }
-  const dearest = page.getByRole('region', { name: 'Most expensive sessions' }).getByRole('link').first();
-  await expect(dearest).toContainText(sessions.items[0].session);
-  await expect(dearest).toContainText(sessions.items[0].why);
-  await expect(dearest).toContainText(formatUsd(sessions.items[0].cost_usd));
+  const costliest = page.getByRole('region', { name: 'Most expensive sessions' }).getByRole('link').first();
+  await expect(costliest).toContainText(sessions.items[0].title);
+  await expect(costliest).toContainText(sessions.items[0].why);
+  await expect(costliest).toContainText(formatUsd(sessions.items[0].cost_usd));
 
   await page.getByLabel('Model to price on').fill('gpt-5');
   await page.getByRole('button', { name: 'Price it' }).click();

@@ -25,6 +25,16 @@ test('it prints a table, CSV or JSON, and names a wrong group', async () => {
   expect(wrong).toMatchObject({ code: 2, stderr: expect.stringContaining('"skill"') });
 });
 
+test('--failing counts what the line on failures does', async () => {
+  const failed = (error) => ({ name: 'Bash', arguments: { command: 'go test ./...' }, error });
+  await storedIds(LOCAL_ACTOR, [
+    chatRecord({ team: 'lab', cost_usd: 1, tool_calls: [failed('--- FAIL: TestTill (0.00s)')] }),
+    chatRecord({ team: 'lab', cost_usd: 2, tool_calls: [failed('bash: go: command not found')] }),
+  ]);
+  const { total, failing } = (await cli('costs', '--team', 'lab', '--failing', '--json')).json();
+  expect([total.cost_usd, failing.cost_usd]).toEqual([2, 2]);
+});
+
 test('a budget is set, listed and removed', async () => {
   await cli('budgets', 'set', 'shop', '$5', '--thresholds', '90,50');
   expect((await cli('budgets', 'list')).stdout).toMatch(/shop +\$5\.00 +\$3\.00 .* 60% +50%, 90%/);

@@ -13,9 +13,9 @@ import { parseInput } from '@/core/parse-input';
 import { describeLeftOut } from '@/core/prices/price-gap';
 import { formatMonth } from '@/core/time/time';
 import { rereadSome } from '@/services/captures/analysis/refresh-sessions';
-import { dearestSessions } from '@/services/costs/dearest-sessions';
 import { forecastCosts } from '@/services/costs/forecast-costs';
 import { exportCosts } from '@/services/costs/get-costs';
+import { mostExpensiveSessions } from '@/services/costs/most-expensive-sessions';
 import { summarizeCosts } from '@/services/costs/summarize-costs';
 import { whatIf } from '@/services/costs/what-if';
 import { startDatabase } from '@/services/database';
@@ -73,13 +73,14 @@ function describeWhatIf(answer: WhatIf): string {
 type Options = CostFilterInput & { by: string; csv?: boolean; sessions?: number; on?: string; mcpServer?: string };
 
 async function showCosts({ by, csv, sessions, on, mcpServer, ...filters }: Options): Promise<void> {
-  const query = parseInput(costQuerySchema, { ...filters, server: mcpServer, group_by: by });
+  const routine = filters.failing ? false : undefined;
+  const query = parseInput(costQuerySchema, { ...filters, routine, server: mcpServer, group_by: by });
   await startDatabase();
   if (on !== undefined) {
     report(await whatIf(LOCAL_ACTOR, { ...query, on }), describeWhatIf);
   } else if (sessions) {
     while (await rereadSome(LOCAL_ACTOR));
-    report(await dearestSessions(LOCAL_ACTOR, { ...query, limit: sessions }), describeSessions);
+    report(await mostExpensiveSessions(LOCAL_ACTOR, { ...query, limit: sessions }), describeSessions);
   } else if (csv && !isJsonOutput()) {
     process.stdout.write(exactText(await exportCosts(LOCAL_ACTOR, query)));
   } else {
@@ -102,7 +103,7 @@ export function define(command: Command): void {
   command
     .option('--mcp-server <name>', 'only this MCP server')
     .option('--traffic <kind>', 'only real or benchmark traffic')
-    .option('--failing', 'only failing captures')
+    .option('--failing', 'only failing captures, less the routine ones')
     .addOption(new Option('--csv', 'print the rows as CSV').conflicts(['sessions', 'on']))
     .addOption(
       new Option('--sessions <count>', 'list the most expensive sessions, and why')

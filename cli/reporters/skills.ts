@@ -4,7 +4,7 @@ import { table } from '@/cli/table';
 import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatCount, formatShare, plural, UNKNOWN } from '@/core/format/number';
 import { type DiffLine, describeModeChange, type FileDiff, type SkillDiff } from '@/core/skills/skill-diff';
-import { failureRate, isNeverLoaded, type SkillUsage } from '@/core/skills/usage';
+import { costPerLoad, failureRate, isNeverLoaded, type SkillUsage } from '@/core/skills/usage';
 import type { LintReport } from '@/services/skills/lint-skills';
 
 /** `file:line` leads, so that editors and terminals can jump there. */
@@ -23,7 +23,7 @@ export function describeUsage(skills: SkillUsage[]): string {
     name,
     isNeverLoaded({ name, loaded, listed }) ? 'never loaded' : formatCount(loaded?.loads ?? 0),
     formatShare(failureRate(loaded)),
-    loaded ? formatUsd(loaded.cost_per_load_usd) : UNKNOWN,
+    costPerLoad(loaded) === undefined ? UNKNOWN : formatUsd(costPerLoad(loaded)),
     loaded ? formatUsd(loaded.cost_usd) : UNKNOWN,
     formatShare(listed?.share),
     formatCompact(listed?.tokens),

@@ -9,7 +9,7 @@ import { LongText } from '@/components/text/long-text';
 import { Badge } from '@/components/ui/badge';
 import { ShowMore } from '@/components/ui/button';
 import { Disclosure } from '@/components/ui/disclosure';
-import { type Command, commandOf } from '@/core/captures/command';
+import { argumentsLine, type Command, commandOf } from '@/core/captures/command';
 import { isFailedCall } from '@/core/captures/score';
 import { plural } from '@/core/format/number';
 import type { ToolCall } from '@/core/records/capture';
@@ -124,7 +124,7 @@ export function ToolCallView({ call, defaultOpen, routine }: ToolCallViewProps):
           <Icon className="size-3.5 text-muted" />
           <code className="truncate text-xs font-semibold">{command ? excerpt(command.line, 200) : name}</code>
           <code className="flex-1 truncate text-xs text-muted">
-            {!command && excerpt(JSON.stringify(call.arguments ?? {}), 80)}
+            {!command && excerpt(argumentsLine(call), 160)}
             {outcome && ` → ${excerpt(outcome, 120)}`}
           </code>
           {duration_ms !== null && (

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { commandOf } from './command';
+import { argumentsLine, commandOf } from './command';
 import { recordedToolCall } from './tool-calls';
 
 const read = (rest) =>
@@ -28,4 +28,14 @@ it.each([
 
 it("takes a connector's tool of the same name for no command", () => {
   expect(read({ own: false })).toBeNull();
+});
+
+it.each([
+  [{ command: 'git status', description: 'Look' }, 'git status'],
+  [{ cmd: 'ls' }, 'ls'],
+  [{ file_path: '/home/ana/shop/src/till/total.go' }, '…/src/till/total.go'],
+  [{ file_path: 'src/total.go' }, 'src/total.go'],
+  [{ order: 13 }, '{"order":13}'],
+])('the arguments %j read as %s', (given, line) => {
+  expect(argumentsLine(recordedToolCall({ name: 'any', arguments: given }))).toBe(line);
 });

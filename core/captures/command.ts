@@ -47,3 +47,11 @@ export function commandOf(call: ToolCall): Command | null {
     ending: failure ?? (hasEnded ? 'Exit code 0' : null),
   };
 }
+
+/** A call's arguments for one line: the command or the file alone, where a coding client's tool has one, and else JSON. */
+export function argumentsLine(call: ToolCall): string {
+  const { command, cmd, file_path } = asObject(call.arguments);
+  // The end of a path tells files apart, and a line is cut from its end.
+  const file = asText(file_path)?.replace(/^.+((?:[\\/][^\\/]+){3})$/, '…$1');
+  return asText(command) || asText(cmd) || file || JSON.stringify(call.arguments ?? {});
+}

@@ -19,6 +19,7 @@ export interface SessionTurn {
 export interface SessionContext {
   session: string;
   team: string;
+  title: string | null;
   cost: SessionExplanation;
   turns: SessionTurn[];
   /** In captures. */

@@ -31,6 +31,8 @@ export interface CostSummary {
 export interface SessionCost {
   team: string;
   session: string;
+  /** Null for a benchmark's trial, and where content is not kept. */
+  title: string | null;
   captures: number;
   unpriced: number;
   cost_usd: number;

@@ -41,3 +41,8 @@ export function isNeverLoaded({ loaded, listed }: SkillUsage): boolean {
 export function failureRate(loaded: LoadFigures | null | undefined): number | null {
   return loaded?.examined ? loaded.failed / loaded.examined : null;
 }
+
+/** Null if it has no price. Undefined if there is no such cost, as for a skill that is only loaded along with another. */
+export function costPerLoad(loaded: LoadFigures | null | undefined): number | null | undefined {
+  return loaded?.examined ? loaded.cost_per_load_usd : undefined;
+}

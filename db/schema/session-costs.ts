@@ -1,7 +1,7 @@
 import { index, numeric, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { instant } from './column-types';
 
-/** Each session that has cost anything, so that the dearest are found without adding up the rest. */
+/** Each session that has cost anything, so that the most expensive are found without adding up the rest. */
 export const sessionCosts = pgTable(
   'session_costs',
   {

@@ -105,7 +105,7 @@ test('lines with the same run form a run, whose calls are priced one by one', as
     ]),
   );
   expect(second.run_id).toBe(first.run_id);
-  // Each call is under the 200,000 tokens at which the dearer tier starts; their sum is not.
+  // Each call is under the 200,000 tokens at which the higher tier starts; their sum is not.
   expect(first.cost_usd).toBe(0.375);
   expect(await loadTrials(first.run_id)).toMatchObject([
     { prompt_id: 'p1', prompt_text: 'Hello', score: 0.5, passed: false, total_tokens: 300_000 },

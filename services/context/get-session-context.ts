@@ -13,7 +13,7 @@ import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { loggedPrompts } from '@/services/captures/logged-prompts';
 import { readRecords } from '@/services/captures/query/read-records';
-import { findSession, SESSION_ORDER } from '@/services/captures/session-captures';
+import { findSession, SESSION_ORDER, sessionTitles } from '@/services/captures/session-captures';
 import { explainSession } from '@/services/costs/explain-session';
 import { parseTeamInput } from '@/services/team-named';
 
@@ -62,5 +62,6 @@ export async function getSessionContext(actor: Actor, query: SessionQuery): Prom
   });
   const numbered = turns.map((turn, index) => ({ turn: (page - 1) * PAGE_SIZE + index + 1, ...turn }));
   const cost = await explainSession(actor, { session, team });
-  return { session, team, cost, turns: numbered, paging: { page, size: PAGE_SIZE, total } };
+  const [title = null] = await sessionTitles([{ session: storableLabel(session), team }]);
+  return { session, team, title, cost, turns: numbered, paging: { page, size: PAGE_SIZE, total } };
 }

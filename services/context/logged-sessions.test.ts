@@ -5,8 +5,8 @@ import { spentOnFindings } from '@/core/context/findings/finding';
 import { tokensByKind, tokensOf } from '@/core/context/kinds';
 import { DAY_MS } from '@/core/time/time';
 import { pg } from '@/db/client';
-import { dearestSessions } from '@/services/costs/dearest-sessions';
 import { explainSession } from '@/services/costs/explain-session';
+import { mostExpensiveSessions } from '@/services/costs/most-expensive-sessions';
 import { agentTraffic, OWN_TOOLS, prose, sampleServer } from '@/testing/agent-traffic';
 import { corpusPath, describeCorpus } from '@/testing/corpus';
 import { useTestDatabase } from '@/testing/database';
@@ -183,8 +183,8 @@ describe('a session with every kind of waste', () => {
     ]);
     expect(sum(reasons.map((reason) => reason.cost_usd))).toBeCloseTo(cost_usd, 9);
     expect(summary).toMatch(/^The cache expired during 2 pauses.*90,000 tokens from git log for 6 calls/);
-    expect((await dearestSessions(actor, {})).items).toMatchObject([
-      { cost_usd: expect.closeTo(cost_usd, 9), why: summary },
+    expect((await mostExpensiveSessions(actor, {})).items).toMatchObject([
+      { cost_usd: expect.closeTo(cost_usd, 9), why: summary, title: expect.any(String) },
     ]);
     expect(await explainSession(teamActor(), query)).toEqual({ cost_usd: null, reasons: [], summary: '' });
   });

@@ -6,8 +6,8 @@ import { listCaptures } from '@/services/captures/list-captures';
 import { callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds, teamActor } from '@/testing/stored-captures';
-import { dearestSessions } from './dearest-sessions';
 import { exportCosts, getCosts } from './get-costs';
+import { mostExpensiveSessions } from './most-expensive-sessions';
 import { summarizeCosts } from './summarize-costs';
 import { whatIf } from './what-if';
 
@@ -89,11 +89,11 @@ test('each row is set against its own cost in the period before', async () => {
 });
 
 test('the most expensive sessions sum their captures', async () => {
-  const { items } = await dearestSessions(actor, {});
+  const { items } = await mostExpensiveSessions(actor, {});
   expect(pico(items)).toBe(pico([(await getCosts(actor, {})).total]));
   expect(items).toEqual(items.toSorted((a, b) => b.cost_usd - a.cost_usd));
   expect(pico((await listCaptures(actor, { session: items[0].session })).items)).toBe(pico([items[0]]));
-  expect((await dearestSessions(teamActor(), {})).items).toEqual([]);
+  expect((await mostExpensiveSessions(teamActor(), {})).items).toEqual([]);
 });
 
 test('a call moves to the failing spend when the next request brings its tool error', async () => {

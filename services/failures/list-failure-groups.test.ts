@@ -16,8 +16,8 @@ const failedVisit = (order: number, day: number) =>
 
 test('failures are grouped by cause, whether their results come in the same batch or a later one', async () => {
   const actor = teamActor();
-  const dear = chatRecord({ cost_usd: 3, assertions: [{ type: 'skill_loaded', skill: 'refunds', passed: false }] });
-  await storedIds(actor, [...failedVisit(11, 1), ...lookupVisit({ order: 13, day: 2 }), dear]);
+  const costly = chatRecord({ cost_usd: 3, assertions: [{ type: 'skill_loaded', skill: 'refunds', passed: false }] });
+  await storedIds(actor, [...failedVisit(11, 1), ...lookupVisit({ order: 13, day: 2 }), costly]);
   for (const record of failedVisit(12, 3)) await storedIds(actor, [record]);
   await storedIds(actor, failedVisit(12, 3));
 

@@ -12,6 +12,7 @@ import { Notice } from '@/components/ui/notice';
 import { Progress } from '@/components/ui/progress';
 import { useRefresh } from '@/components/ui/refresh';
 import { useFetched } from '@/components/ui/use-fetched';
+import { useMayChange } from '@/components/viewer/access';
 import { formatCount } from '@/core/format/number';
 import type { Review, ReviewRequest } from '@/core/review/review';
 import { describeReview, isUnderWay } from '@/core/review/wording';
@@ -60,7 +61,7 @@ function ReviewProgress({ review, error, onLeave }: { review: Review; error?: st
 }
 
 /** Starts a review on the workers, and follows it or any other that is under way. */
-export function ReviewButton({ team, session }: Scope): ReactNode {
+function ReviewDialog({ team, session }: Scope): ReactNode {
   const [open, setOpen] = useState(false);
   const [round, setRound] = useState(0);
   const [followed, setFollowed] = useState<Review>();
@@ -105,4 +106,9 @@ export function ReviewButton({ team, session }: Scope): ReactNode {
       )}
     </Dialog>
   );
+}
+
+/** Renders nothing for a person who may only read. */
+export function ReviewButton(scope: Scope): ReactNode {
+  return useMayChange(scope.team || undefined) && <ReviewDialog {...scope} />;
 }

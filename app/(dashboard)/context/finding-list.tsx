@@ -4,6 +4,7 @@ import { TokenLines } from '@/components/context/token-split';
 import { Badge } from '@/components/ui/badge';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
+import { teamLabel } from '@/core/access/team-name';
 import { FINDING_LABELS, type Finding } from '@/core/context/findings/finding';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount, plural } from '@/core/format/number';
@@ -31,7 +32,8 @@ export function FindingHead({ finding, cost, brief, children }: FindingHeadProps
           <h3 className={clsx('min-w-0 font-medium', fit)}>{children}</h3>
         </div>
         <p className={clsx('mt-0.5 text-xs/5 text-muted', fit)}>
-          {formatCount(tokens)} tokens on each of {plural(calls, 'call')} · since {formatDay(since)} · team {team}
+          {formatCount(tokens)} tokens on each of {plural(calls, 'call')} · since {formatDay(since)}
+          {teamLabel(team)}
           {project && ` · project ${project}`}
         </p>
       </div>

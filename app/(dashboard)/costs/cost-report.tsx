@@ -9,10 +9,10 @@ import type { Actor } from '@/core/access/actor';
 import { changePct, GROUP_NAMES } from '@/core/costs/views';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount, formatPercentDelta, plural } from '@/core/format/number';
-import { sessionContextHref } from '@/core/links';
+import { sessionHref } from '@/core/links';
 import { describeLeftOut } from '@/core/prices/price-gap';
-import { dearestSessions } from '@/services/costs/dearest-sessions';
 import { forecastCosts } from '@/services/costs/forecast-costs';
+import { mostExpensiveSessions } from '@/services/costs/most-expensive-sessions';
 import { whatIf } from '@/services/costs/what-if';
 import { Breakdown } from './breakdown';
 import { ChartControls, WhatIfForm } from './cost-controls';
@@ -22,20 +22,20 @@ import { BREAKDOWNS, capturesBehindHref } from './params';
 import { SpendChart } from './spend-chart';
 
 async function SessionsCard({ actor, costs }: { actor: Actor; costs: Costs }): Promise<ReactNode> {
-  const { items } = await dearestSessions(actor, { ...costs.filters, limit: 6 });
+  const { items } = await mostExpensiveSessions(actor, { ...costs.filters, limit: 6 });
   if (items.length === 0) return null;
   const usd = usdColumn(items.map(({ cost_usd }) => cost_usd));
   return (
     <Card title="Most expensive sessions" description="The reasons are those of each whole session." flush>
       <ul className="divide-y">
-        {items.map(({ team, session, captures, unpriced, cost_usd, started_at, why }) => (
+        {items.map(({ team, session, title, captures, unpriced, cost_usd, started_at, why }) => (
           <li key={`${team} ${session}`}>
             <TextLink
-              href={sessionContextHref({ team, session })}
+              href={sessionHref({ team, session })}
               className="flex items-start gap-3 px-4 py-2 -outline-offset-2 hover:bg-subtle"
             >
               <span className="min-w-0 flex-1">
-                <span className="block truncate">{session}</span>
+                <span className="block truncate font-medium">{title || `Session ${session}`}</span>
                 <span className="block truncate text-xs text-muted">
                   {team} · {plural(captures, 'capture')}
                   {unpriced > 0 && `, ${formatCount(unpriced)} unpriced`} · <Time value={started_at} />

@@ -7,6 +7,7 @@ import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { useMayChange } from '@/components/viewer/access';
 import { Time } from '@/components/viewer/time';
+import { teamLabel } from '@/core/access/team-name';
 import type { FailureGroup } from '@/core/failures/cause';
 import { causeContext, causeTitle } from '@/core/failures/wording';
 import { type formatUsd, usdColumn } from '@/core/format/money';
@@ -30,7 +31,7 @@ const columnsWith = (usd: typeof formatUsd): Column<FailureGroup>[] => [
       <span className="block min-w-0" title={causeTitle(group)}>
         <span className="line-clamp-3 font-medium whitespace-normal wrap-anywhere">{causeTitle(group)}</span>
         <span className="block text-xs/5 whitespace-normal text-muted wrap-anywhere">
-          {causeContext(group)} · team {group.team}
+          {causeContext(group) + teamLabel(group.team)}
         </span>
       </span>
     ),

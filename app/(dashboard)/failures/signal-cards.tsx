@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
+import { teamLabel } from '@/core/access/team-name';
 import type { SignalGroup, SignalGroups } from '@/core/failures/signal-groups';
 import { reachOf, signalTitle } from '@/core/failures/wording';
 import { plural } from '@/core/format/number';
@@ -27,7 +28,7 @@ function Group({ group }: { group: SignalGroup }): ReactNode {
         <TrendBadge trend={group.trend} />
       </p>
       <p className="text-xs/5 text-muted wrap-anywhere">
-        {plural(times, 'time')} in {reachOf(group)} · team {team} · last seen <Time value={last_seen} />
+        {plural(times, 'time')} in {reachOf(group) + teamLabel(team)} · last seen <Time value={last_seen} />
       </p>
       <ul className="flex flex-col gap-1 border-l-2 pl-3">
         {examples.map(({ session, capture_id, words }) => (

@@ -37,7 +37,7 @@ export function SignalBadge({ kind, count = 1 }: { kind: SignalKind; count?: num
 
 export function SkillBadge({ name }: { name: string }): ReactNode {
   return (
-    <Badge tone="accent" icon={<BookText />} title={`Skill ${name}`} className="max-w-48">
+    <Badge tone="accent" icon={<BookText />} title={`Skill ${name}`} className="max-w-64 [&_svg]:shrink-0">
       <span className="truncate">{name}</span>
     </Badge>
   );

@@ -18,7 +18,7 @@ const SHOWN_SKILLS = 2;
 function Skills({ skills }: { skills: string[] }): ReactNode {
   const more = skills.slice(SHOWN_SKILLS);
   return (
-    <span className="flex w-max max-w-36 flex-wrap *:max-w-full! gap-1">
+    <span className="flex flex-wrap gap-1 @5xl:w-max @5xl:max-w-36 @5xl:*:max-w-full!">
       {skills.slice(0, SHOWN_SKILLS).map((name) => (
         <SkillBadge key={name} name={name} />
       ))}

@@ -16,6 +16,7 @@ import { formatUsd } from '@/core/format/money';
 import { formatCompact, plural } from '@/core/format/number';
 import { skillHref } from '@/core/links';
 import { searchList } from '@/core/search-list';
+import { foldSeenCopies } from '@/core/skills/fold-seen-copies';
 import { listingEntry } from '@/core/skills/listing';
 import { trafficName } from '@/core/skills/loads';
 import { isNeverLoaded, LISTING_DAYS, LOADS_EXAMINED, type SkillUsage } from '@/core/skills/usage';
@@ -87,8 +88,8 @@ export default async function SkillsPage({ searchParams }: RouteProps): Promise<
   ]);
   const all = stored.filter(({ removed }) => !removed);
   const removed = stored.filter((skill) => skill.removed && (!team || skill.team === team));
-  const gone = new Set<SkillSummary>();
-  for (const skill of all) if ((await fileOf(actor, skill)).gone) gone.add(skill);
+  const gone = new Set<string>();
+  for (const skill of all) if ((await fileOf(actor, skill)).gone) gone.add(skillHref(skill));
   // Not awaited, so that the library shows while a large store is still being summed.
   const usage = getSkillUsage(actor);
   const ofTeam = all.filter((skill) => !team || skill.team === team);
@@ -101,7 +102,8 @@ export default async function SkillsPage({ searchParams }: RouteProps): Promise<
       return judged ? { ...judged, verdict } : [];
     })
     .sort((a, b) => a.skills.length - b.skills.length);
-  const rows = searchList(ofTeam, q, ({ name, description }) => `${name} ${description}`).map((skill): SkillRow => {
+  const found = searchList(foldSeenCopies(ofTeam), q, ({ name, description }) => `${name} ${description}`);
+  const rows = found.map((skill): SkillRow => {
     const run = runs.find(
       ({ team: owner, skills }) =>
         owner === skill.team &&
@@ -109,7 +111,7 @@ export default async function SkillsPage({ searchParams }: RouteProps): Promise<
     );
     return {
       ...skill,
-      gone: gone.has(skill),
+      gone: gone.has(skillHref(skill)),
       listing_tokens: count(listingEntry(skill)),
       run: run ? { score: run.score, verdict: run.verdict, model: run.model } : null,
     };

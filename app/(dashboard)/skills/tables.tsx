@@ -1,19 +1,20 @@
 'use client';
 
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { SimulatedBadge } from '@/components/capture/model-name';
 import { VerdictBadge } from '@/components/comparison/verdict';
 import { type Column, numberColumn, timeColumn } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { Badge } from '@/components/ui/badge';
-import { formatUsd } from '@/core/format/money';
-import { formatCompact, formatCount, formatScore, formatShare } from '@/core/format/number';
+import { formatUsd, usdColumn } from '@/core/format/money';
+import { formatCompact, formatCount, formatScore, formatShare, plural } from '@/core/format/number';
 import { skillHref } from '@/core/links';
 import type { RunListing } from '@/core/runs/run';
-import { failureRate, isNeverLoaded, type SkillUsage } from '@/core/skills/usage';
+import { costPerLoad, failureRate, isNeverLoaded, type SkillUsage } from '@/core/skills/usage';
 import type { SkillSummary } from '@/core/skills/views';
 
 export interface SkillRow extends SkillSummary {
+  also_seen_in: string[];
   listing_tokens: number;
   /** Its file was deleted, or holds another skill now. */
   gone: boolean;
@@ -39,7 +40,22 @@ const SKILL_COLUMNS: Column<SkillRow>[] = [
       </>
     ),
   },
-  { id: 'team', header: 'Team', from: 'md', sortValue: (skill) => skill.team, cell: (skill) => skill.team },
+  {
+    id: 'team',
+    header: 'Team',
+    from: 'md',
+    sortValue: (skill) => skill.team,
+    cell: ({ team, also_seen_in }) => (
+      <>
+        {team}
+        {also_seen_in.length > 0 && (
+          <span className="block max-w-44 truncate text-xs/5 text-muted" title={also_seen_in.join(', ')}>
+            Also used by {also_seen_in.length > 1 ? plural(also_seen_in.length, 'other team') : also_seen_in}
+          </span>
+        )}
+      </>
+    ),
+  },
   numberColumn(
     'version',
     'Version',
@@ -64,8 +80,20 @@ const SKILL_COLUMNS: Column<SkillRow>[] = [
   timeColumn('changed', 'Changed', (skill) => skill.created_at, 'md'),
 ];
 
+/** Skills that were only seen in traffic have none of these figures. */
+const SEEN_COLUMNS = SKILL_COLUMNS.filter(({ id }) => !['listing', 'score', 'verdict'].includes(id));
+
 export function SkillTable({ skills }: { skills: SkillRow[] }): ReactNode {
-  return <DataTable label="Skills" columns={SKILL_COLUMNS} rows={skills} rowId={skillHref} rowHref={skillHref} />;
+  const hasFolders = skills.some(({ seen_in_traffic, run }) => !seen_in_traffic || run);
+  return (
+    <DataTable
+      label="Skills"
+      columns={hasFolders ? SKILL_COLUMNS : SEEN_COLUMNS}
+      rows={skills}
+      rowId={skillHref}
+      rowHref={skillHref}
+    />
+  );
 }
 
 interface TrafficRow extends SkillUsage {
@@ -73,7 +101,7 @@ interface TrafficRow extends SkillUsage {
   href: string | null;
 }
 
-const TRAFFIC_COLUMNS: Column<TrafficRow>[] = [
+const trafficColumns = (usd: typeof formatUsd): Column<TrafficRow>[] => [
   {
     id: 'skill',
     header: 'Skill',
@@ -93,18 +121,22 @@ const TRAFFIC_COLUMNS: Column<TrafficRow>[] = [
   },
   numberColumn('loads', 'Loads', ({ loaded }) => loaded?.loads ?? 0, formatCount),
   numberColumn('failing', 'Failing', ({ loaded }) => failureRate(loaded), formatShare, 'sm'),
-  numberColumn('cost', 'Cost', ({ loaded }) => loaded?.cost_usd, formatUsd),
-  numberColumn('cost_per_load', 'Cost per load', ({ loaded }) => loaded?.cost_per_load_usd, formatUsd, 'md'),
+  numberColumn('cost', 'Cost', ({ loaded }) => loaded?.cost_usd, usd),
+  numberColumn('cost_per_load', 'Cost per load', ({ loaded }) => costPerLoad(loaded), usd, 'md'),
   numberColumn('listed_on', 'Listed on', ({ listed }) => listed?.share, formatShare, 'md'),
   numberColumn('tokens_on_listing', 'Tokens on listing', ({ listed }) => listed?.tokens, formatCompact, 'lg'),
   numberColumn('spent_on_listing', 'Spent on listing', ({ listed }) => listed?.cost_usd, formatUsd, 'sm'),
 ];
 
 export function TrafficTable({ rows }: { rows: TrafficRow[] }): ReactNode {
+  const columns = useMemo(
+    () => trafficColumns(usdColumn(rows.map(({ loaded }) => costPerLoad(loaded) ?? null))),
+    [rows],
+  );
   return (
     <DataTable
       label="Skills in traffic"
-      columns={TRAFFIC_COLUMNS}
+      columns={columns}
       rows={rows}
       rowId={(row) => row.name}
       rowHref={(row) => row.href}

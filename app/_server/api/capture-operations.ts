@@ -148,7 +148,7 @@ export const CAPTURE_OPERATIONS: Operation[] = [
     id: 'getSessionContext',
     summary: "A session's input tokens by kind, call by call",
     returns:
-      '`{session, team, turns: [{turn, capture, timestamp, input_tokens, context}], paging: {page, size, total}}`',
+      '`{session, team, title, turns: [{turn, capture, timestamp, input_tokens, context}], paging: {page, size, total}}`',
     query: sessionQuerySchema,
     handler: ({ actor, query }) => getSessionContext(actor, { session: '', ...query }),
   }),

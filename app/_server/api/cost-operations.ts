@@ -5,9 +5,9 @@ import { budgetSchema } from '@/core/costs/budget';
 import { parseInput } from '@/core/parse-input';
 import { rangeInName } from '@/core/time/time-range';
 import { listBudgets, removeBudget, setBudget } from '@/services/budgets/budgets';
-import { dearestQuerySchema, dearestSessions } from '@/services/costs/dearest-sessions';
 import { forecastCosts } from '@/services/costs/forecast-costs';
 import { exportCosts, getCosts } from '@/services/costs/get-costs';
+import { expensiveQuerySchema, mostExpensiveSessions } from '@/services/costs/most-expensive-sessions';
 import { summarizeCosts } from '@/services/costs/summarize-costs';
 import { whatIf, whatIfQuerySchema } from '@/services/costs/what-if';
 import { costReport } from './cost-answers';
@@ -66,11 +66,13 @@ export const COST_OPERATIONS: Operation[] = [
     handler: ({ actor, query }) => forecastCosts(actor, query),
   }),
   operation('get', '/api/v1/costs/sessions', {
+    // Generated clients name their methods by this id, so it stays as it was released.
     id: 'dearestSessions',
     summary: 'The most expensive sessions, and why',
-    returns: '`{items: [{team, session, captures, unpriced, cost_usd, started_at, why}]}`; the first 20 have a `why`',
-    query: dearestQuerySchema,
-    handler: ({ actor, query }) => dearestSessions(actor, query),
+    returns:
+      '`{items: [{team, session, title, captures, unpriced, cost_usd, started_at, why}]}`; the first 20 have a `why`',
+    query: expensiveQuerySchema,
+    handler: ({ actor, query }) => mostExpensiveSessions(actor, query),
   }),
   operation('get', '/api/v1/costs/what-if', {
     id: 'whatIf',

@@ -9,8 +9,8 @@ import { wallClock } from '@/core/time/time';
 import { pg } from '@/db/client';
 import { listCaptures } from '@/services/captures/list-captures';
 import { removeCaptures } from '@/services/captures/store/remove-captures';
-import { dearestSessions } from '@/services/costs/dearest-sessions';
 import { getCosts } from '@/services/costs/get-costs';
+import { mostExpensiveSessions } from '@/services/costs/most-expensive-sessions';
 import { whatIf } from '@/services/costs/what-if';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds, teamActor } from '@/testing/stored-captures';
@@ -49,11 +49,11 @@ test('whichever layers answer, each group of any range sums exactly its captures
   );
 });
 
-test('the dearest sessions under any filters are those that adding up all of them gives', async () => {
+test('the most expensive sessions under any filters are those that adding up all of them gives', async () => {
   await fc.assert(
     fc.asyncProperty(filters, async (query) => {
       const costs = [...groupBy(await listed(query), ({ session }) => session).values()].map(pico);
-      const { items } = await dearestSessions(actor, { ...query, limit: 3 });
+      const { items } = await mostExpensiveSessions(actor, { ...query, limit: 3 });
       expect(items.map((item) => pico([item]))).toEqual(
         costs
           .filter(Boolean)

@@ -12,6 +12,7 @@ import { Card } from '@/components/ui/card';
 import { Page } from '@/components/ui/page';
 import { plural } from '@/core/format/number';
 import { sessionHref } from '@/core/links';
+import { excerpt } from '@/core/text';
 import { getSessionContext } from '@/services/context/get-session-context';
 import { TurnChart, TurnTable } from './turns';
 
@@ -22,12 +23,12 @@ export default async function SessionPage({ searchParams }: RouteProps): Promise
   const params = await loadParams(searchParams);
   if (!params.session) notFound();
   const query = { session: params.session, team: params.team ?? undefined, page: Math.max(params.page, 1) };
-  const { session, team, cost, turns, paging } = await orNotFound(getSessionContext(actor, query));
+  const { session, team, title, cost, turns, paging } = await orNotFound(getSessionContext(actor, query));
   return (
     <Page
-      title={`Session ${session}`}
+      title={title ? excerpt(title, 100) : `Session ${session}`}
       tab={`Context of session ${session}`}
-      description={`${plural(paging.total, 'capture')} of team ${team}.`}
+      description={`${plural(paging.total, 'capture')} of team ${team}, in session ${session}.`}
       parent={{ href: '/context', label: 'Context' }}
       actions={
         <>

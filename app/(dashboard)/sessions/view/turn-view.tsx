@@ -142,7 +142,7 @@ export function TurnView({ session, team, turn, cost, at }: TurnViewProps): Reac
           <Time value={started_at} full />
           {turn.calls > 0 && <span>{[cost, span > 0 && formatSpan(span)].filter(Boolean).join(' · ')}</span>}
           {skills.map((name) => (
-            <span key={name} className="flex max-w-full *:shrink md:mt-0.5">
+            <span key={name} className="flex max-w-full *:min-w-0 *:shrink md:mt-0.5 md:max-w-36">
               <SkillBadge name={name} />
             </span>
           ))}

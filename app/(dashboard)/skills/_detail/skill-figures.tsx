@@ -10,7 +10,7 @@ import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatCount, formatShare, plural, UNKNOWN } from '@/core/format/number';
 import type { LintFinding } from '@/core/skills/lint/finding';
 import type { SkillTokens } from '@/core/skills/skill-tokens';
-import { failureRate, isNeverLoaded, LISTING_DAYS, type SkillUsage } from '@/core/skills/usage';
+import { costPerLoad, failureRate, isNeverLoaded, LISTING_DAYS, type SkillUsage } from '@/core/skills/usage';
 
 interface SkillFiguresProps {
   tokens: SkillTokens;
@@ -78,7 +78,7 @@ export function SkillFigures({ tokens, findings, usage, seenOnly }: SkillFigures
         />
         <Stat
           label="Cost per load"
-          value={loaded ? formatUsd(loaded.cost_per_load_usd) : UNKNOWN}
+          value={costPerLoad(loaded) === undefined ? UNKNOWN : formatUsd(costPerLoad(loaded))}
           hint={loaded?.tokens_per_load ? `${formatCompact(loaded.tokens_per_load)} tokens` : undefined}
         />
         {loaded && (

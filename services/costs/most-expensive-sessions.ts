@@ -12,15 +12,16 @@ import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import { sessionCosts } from '@/db/schema/session-costs';
 import { readableTeams } from '@/services/authorize';
-import { priceUnpriced } from '@/services/captures/pricing/reprice';
+import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { captureConditions } from '@/services/captures/query/conditions';
 import { MEASURES } from '@/services/captures/rollups/rollups';
+import { sessionTitles } from '@/services/captures/session-captures';
 import { parseTeamInput } from '@/services/team-named';
 import { resolveRange } from '@/services/time-range';
 import { explainSession } from './explain-session';
 import { sumCosts, sumOf } from './sum-costs';
 
-export const dearestQuerySchema = costFiltersSchema.extend({
+export const expensiveQuerySchema = costFiltersSchema.extend({
   limit: pageLimit.default(10),
 });
 
@@ -30,7 +31,7 @@ const FEW_CAPTURES = 30_000;
 /** Explaining a session reads all of its calls. */
 const MOST_EXPLAINED = 20;
 
-type Sums = Omit<SessionCost, 'cost_usd' | 'started_at' | 'why'> & { pico: string; started: number };
+type Sums = Omit<SessionCost, 'title' | 'cost_usd' | 'started_at' | 'why'> & { pico: string; started: number };
 
 function addUp(wanted: SQL | undefined, limit: number, among?: { team: string; session: string }[]): Promise<Sums[]> {
   const sums = sql`select team, session, count(*)::int as captures, sum(${sql.raw(MEASURES.unpriced)})::int as unpriced,
@@ -55,9 +56,9 @@ async function leavesFew(actor: Actor, { team, model, project, user, from, to, t
  * filtered cost is at most the total, so the result is final if its last row exceeds the total of the first session
  * that was not a candidate. If no attempt gets there, every matching capture is summed.
  */
-async function findDearest(actor: Actor, filters: CostFilters, limit: number): Promise<Sums[]> {
+async function findMostExpensive(actor: Actor, filters: CostFilters, limit: number): Promise<Sums[]> {
   const wanted = await captureConditions(actor, capturesBehind(filters));
-  const [{ from, to }] = await Promise.all([resolveRange(filters), priceUnpriced()]);
+  const { from, to } = await resolveRange(filters);
   const { team, session, cost_pico, earliest, latest } = sessionCosts;
   const inScope = and(
     readableTeams(actor, team),
@@ -66,13 +67,13 @@ async function findDearest(actor: Actor, filters: CostFilters, limit: number): P
     to && lt(earliest, to),
   );
   for (const times of TRIES) {
-    const dearest = await db()
+    const candidates = await db()
       .select({ team, session, cost_pico })
       .from(sessionCosts)
       .where(inScope)
       .orderBy(desc(cost_pico))
       .limit(times * limit + 1);
-    const [rows, next] = [await addUp(wanted, limit, dearest), dearest[times * limit]];
+    const [rows, next] = [await addUp(wanted, limit, candidates), candidates[times * limit]];
     if (!next || BigInt(rows[limit - 1]?.pico ?? 0) > BigInt(next.cost_pico)) return rows;
     if (await leavesFew(actor, filters)) break;
   }
@@ -80,15 +81,19 @@ async function findDearest(actor: Actor, filters: CostFilters, limit: number): P
 }
 
 /** Each session counts only those of its captures that the filters keep. */
-export async function dearestSessions(
+export async function mostExpensiveSessions(
   actor: Actor,
-  query: z.input<typeof dearestQuerySchema>,
+  query: z.input<typeof expensiveQuerySchema>,
 ): Promise<{ items: SessionCost[] }> {
-  const { limit, ...filters } = await parseTeamInput(actor, dearestQuerySchema, query);
+  const { limit, ...filters } = await parseTeamInput(actor, expensiveQuerySchema, query);
   const items: SessionCost[] = [];
-  for (const { pico, started, ...row } of await findDearest(actor, filters, limit)) {
+  await refreshSessions(actor);
+  const found = await findMostExpensive(actor, filters, limit);
+  const titles = await sessionTitles(found);
+  for (const [at, { pico, started, ...row }] of found.entries()) {
     const why = items.length < MOST_EXPLAINED ? (await explainSession(actor, row)).summary : null;
-    items.push({ ...row, cost_usd: toUsd(BigInt(pico)), started_at: new Date(started).toISOString(), why });
+    const figures = { cost_usd: toUsd(BigInt(pico)), started_at: new Date(started).toISOString() };
+    items.push({ ...row, title: titles[at] ?? null, ...figures, why });
   }
   return { items };
 }
