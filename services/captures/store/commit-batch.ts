@@ -12,6 +12,7 @@ import { noteArrivals } from '@/services/captures/tail/note-arrivals';
 import { dropRepeats } from './drop-repeats';
 import { dropSameCalls } from './drop-same-calls';
 import { findDeleted } from './find-deleted';
+import { keepTitles } from './keep-titles';
 import { linkTurns } from './link-turns';
 import { lockTeam } from './lock-team';
 import type { PreparedCapture, StoreOutcome } from './prepared-capture';
@@ -86,6 +87,7 @@ async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCa
   await writeSkillLoads(tx, fresh);
   if (erases) await keepBlocksInUse(tx, team, fresh);
   await writeContents(tx, team, fresh);
+  await keepTitles(tx, team, known);
   const ids = rows.map(({ id }) => id);
   await Promise.all([adjustRollups(tx, ids, 1), noteArrivals(tx, team, [...ids, ...answered])]);
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { listCaptures } from '@/services/captures/list-captures';
 import { getCosts } from '@/services/costs/get-costs';
+import { listSessions } from '@/services/sessions/list-sessions';
 import { chatRecord } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds, teamActor } from '@/testing/stored-captures';
@@ -95,4 +96,13 @@ test('a background reply counts once however often it is polled', async () => {
   await storedIds(actor, [poll('1'), poll('2')]);
   await storedIds(actor, [poll('3'), { ...poll('4'), request: {} }]);
   expect((await getCosts(actor, {})).total).toMatchObject({ input_tokens: 40, output_tokens: 2, unpriced: 0 });
+});
+
+test("a log's title goes to the gateway's capture of the same call, and a later one replaces it", async () => {
+  const actor = teamActor();
+  await storedIds(actor, [gateway('g', { session: 's' })]);
+  for (const title of ['Fix the cart', 'Fix the cart and the tax']) {
+    await storedIds(actor, [log('l', { session: 's', replyId: 'reply-g', log_notes: { title } })]);
+    expect((await listSessions(actor, {})).items).toMatchObject([{ title, origin: 'gateway', turns: 1, calls: 1 }]);
+  }
 });
