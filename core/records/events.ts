@@ -12,6 +12,10 @@ export const eventSchema = z.object({
     'title',
     /** A tool call used a file in the folder of the skill `name`. */
     'skill_file',
+    /** The agent's answer ends by asking the person something. */
+    'question',
+    /** The person's message is a few words. With the `name` "yes", they do no more than agree or pick an option. */
+    'short_reply',
     /** The request offers no tools, as a client's own requests for a title or a topic do not. */
     'no_tools',
     /** The client made the call for itself, as for a summary or a suggestion. */

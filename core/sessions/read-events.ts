@@ -10,7 +10,7 @@ import { type CaptureEvent, type LogNotes, logNotesSchema } from '@/core/records
 import { type CaptureRecord, isLog, isWhole } from '@/core/records/record';
 import { excerpt, storableText } from '@/core/text';
 import { eventsIn } from './message-events';
-import { skillFilesUsed } from './skills-at-work';
+import { followUpEvents, skillFilesUsed } from './skills-at-work';
 
 /** An event with its words: the person's message, their reason for a refusal, or the title. */
 export type EventWithText = CaptureEvent & { text?: string };
@@ -124,12 +124,14 @@ function sentEvents(record: CaptureRecord, { exchanges, text: reply }: Capture):
 export function readEvents(record: CaptureRecord, capture: Capture): EventWithText[] {
   const origin = record.origin ?? 'upload';
   if (record.run !== undefined || origin === 'benchmark') return [];
-  const events = isWhole(record)
+  const events: EventWithText[] = isWhole(record)
     ? [...eventsIn(capture.conversation), ...refusals(capture.tool_calls, 'reply')]
     : isLog(origin) && origin !== 'otlp'
       ? loggedEvents((record.log_notes ? logNotesSchema.safeParse(record.log_notes).data : null) ?? {}, capture)
       : sentEvents(record, capture);
   for (const name of skillFilesUsed(capture.tool_calls)) events.push({ type: 'skill_file', name, when: 'reply' });
+  const said = events.findLast(({ type, when }) => type === 'prompt' && !when)?.text;
+  if (!isWhole(record)) events.push(...followUpEvents(said, capture));
   return events.slice(0, MOST_EVENTS);
 }
 

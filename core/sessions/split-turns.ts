@@ -1,11 +1,11 @@
 import type { CaptureEvent } from '@/core/records/events';
 import type { Ending, SessionCall, Turn } from './session';
 
-const has = ({ events }: SessionCall, wanted: CaptureEvent['type']): boolean =>
+const has = ({ events }: Pick<SessionCall, 'events'>, wanted: CaptureEvent['type']): boolean =>
   events?.some(({ type }) => type === wanted) ?? false;
 
 /** The calls of the conversation with the person: no sub-agent's, and none that the client makes for itself. */
-export function mainCalls<Call extends SessionCall>(calls: readonly Call[]): Call[] {
+export function mainCalls<Call extends Pick<SessionCall, 'agent' | 'events'>>(calls: readonly Call[]): Call[] {
   const own = calls.filter((call) => call.agent === null && !has(call, 'side_call'));
   const withTools = own.filter((call) => !has(call, 'no_tools'));
   return withTools.length > 0 ? withTools : own;

@@ -4,8 +4,6 @@ import { readCapture } from '@/core/captures/read-capture';
 import type { Capture } from '@/core/records/capture';
 import type { CaptureRecord } from '@/core/records/record';
 import { type EventWithText, readEvents } from '@/core/sessions/read-events';
-import type { SessionCall } from '@/core/sessions/session';
-import { mainCalls } from '@/core/sessions/split-turns';
 import { db } from '@/db/client';
 import { type CaptureRow, captures } from '@/db/schema/captures';
 import { resultsIn } from '@/services/captures/query/load-records';
@@ -40,11 +38,6 @@ export function callRows(where: SQL | undefined): Promise<CallRow[]> {
     .from(captures)
     .where(where)
     .orderBy(...SESSION_ORDER);
-}
-
-/** The calls of the conversation with the person, which `mainCalls` tells by `agent` and `events` alone. */
-export function mainRows(rows: CallRow[]): CallRow[] {
-  return mainCalls(rows as (CallRow & SessionCall)[]);
 }
 
 export interface Content {

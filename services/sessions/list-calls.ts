@@ -15,6 +15,7 @@ import {
   withAuthors,
 } from '@/core/sessions/call-steps';
 import { type CallsQuery, callsQuerySchema } from '@/core/sessions/queries';
+import { mainCalls } from '@/core/sessions/split-turns';
 import type { CallDetail, CallPage } from '@/core/sessions/views';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
@@ -22,7 +23,7 @@ import { type TurnRow, turns } from '@/db/schema/sessions';
 import { newestSummaries } from '@/services/captures/query/summary';
 import { findSession } from '@/services/captures/session-captures';
 import { parseTeamInput } from '@/services/team-named';
-import { type CallRow, callRows, hasId, mainRows, readContents } from './call-rows';
+import { type CallRow, callRows, hasId, readContents } from './call-rows';
 import { placeSubAgents } from './place-sub-agents';
 
 const PAGE_SIZE = 50;
@@ -98,7 +99,7 @@ export async function listCalls(actor: Actor, query: CallsQuery): Promise<CallPa
   // One more call is read before the page, so that what the page's first request repeats can be left out.
   const before = own[(paging.page - 1) * PAGE_SIZE - 1];
   const history = agent === null && (turn?.number ?? 1) > 1;
-  const read = await readCalls(before ? [before, ...items] : items, { turn, main: new Set(mainRows(all)), history });
+  const read = await readCalls(before ? [before, ...items] : items, { turn, main: new Set(mainCalls(all)), history });
   const isHere = (id: string | null): boolean => (id === null ? paging.page === 1 : items.some((row) => row.id === id));
   return {
     calls: read.filter(({ capture }) => capture.id !== before?.id),

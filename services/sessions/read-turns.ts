@@ -3,6 +3,7 @@ import { sum } from '@/core/arithmetic';
 import { groupBy } from '@/core/group-by';
 import { isWhole } from '@/core/records/record';
 import { closingText, partOfTurn } from '@/core/sessions/call-steps';
+import { mainCalls } from '@/core/sessions/split-turns';
 import type { SignalDetail, TurnDetail } from '@/core/sessions/views';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
@@ -11,7 +12,7 @@ import { failureCauses } from '@/db/schema/failure-causes';
 import { reviews } from '@/db/schema/reviews';
 import { signals, type TurnRow } from '@/db/schema/sessions';
 import { failureOf, usdOrNull } from '@/services/captures/query/summary';
-import { type CallRow, type Content, callRows, hasId, mainRows, readOwnContents } from './call-rows';
+import { type CallRow, type Content, callRows, hasId, readOwnContents } from './call-rows';
 import { totalsOf } from './list-sessions';
 
 const LISTED_FAILURES = 3;
@@ -59,7 +60,7 @@ function outline(row: TurnRow, calls: CallRow[], found: PlacedSignal[]): TurnDet
   const { number, capture_id, idle_ms, ending } = row;
   const failing = calls.filter(({ failure_kind, routine }) => failure_kind && !routine);
   const firstOfCause = [...groupBy(failing, ({ cause_id }) => cause_id).values()].flatMap((same) => same.slice(0, 1));
-  const last = mainRows(calls).at(-1) ?? calls.at(-1);
+  const last = mainCalls(calls).at(-1) ?? calls.at(-1);
   return {
     number,
     capture_id,

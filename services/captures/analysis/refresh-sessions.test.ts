@@ -4,6 +4,7 @@ import { LOCAL_ACTOR } from '@/core/access/actor';
 import { pg } from '@/db/client';
 import { getCosts } from '@/services/costs/get-costs';
 import { deleteCaptures } from '@/services/erasure/delete-captures';
+import { setKeepContent } from '@/services/teams/set-keep-content';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds, teamActor } from '@/testing/stored-captures';
 import { countUnreadSessions, refreshInBackground, refreshSessions } from './refresh-sessions';
@@ -68,6 +69,21 @@ test('a session has the same turns in whatever order its calls arrive, and whene
     }),
     { seed: 17, numRuns: 6 },
   );
+});
+
+test.each([
+  ['Done.', 'Yes, please', ['ship']],
+  ['Which branch should it go to?', 'the release branch', ['ship']],
+  ['Done.', 'Now fix the cart', []],
+  ['Anything else?', 'Find out why the cart loses its items when somebody signs in on a second device.', []],
+  ['Anything else?', '/review', []],
+])('after the answer %j, the message %j is a turn of %j, with no content kept', async (text, said, skills) => {
+  const actor = teamActor();
+  await setKeepContent(LOCAL_ACTOR, actor.team, false);
+  const answer = logged(1, []);
+  answer.response.content = [{ type: 'text', text }];
+  await storedIds(actor, [CALLS[0], answer, logged(2, [said])]);
+  expect((await turnsOf(actor)).map((turn) => turn.skills)).toEqual([['ship'], skills]);
 });
 
 test('the background job gives turns to captures that an earlier version stored, and keeps their cost', async () => {
