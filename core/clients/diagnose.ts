@@ -6,13 +6,14 @@ import {
   type Category,
   MACHINE_FAULTS,
   OTHER_FAULTS,
+  OWN_DOING,
   type Pattern,
   ROUTINE_CATEGORIES,
   SLIPS,
   WORK,
 } from './failure-patterns';
 import { CLIENT_PROFILES } from './profiles';
-import { type Program, programsOf } from './shell-programs';
+import { isShellTool, type Program, programsOf } from './shell-programs';
 
 /** Why a tool call failed. */
 export interface Diagnosis {
@@ -31,8 +32,6 @@ const LONGEST_LINE = 400;
 const NEAR = 8;
 
 const EXIT_CODE = /^Exit code:? (-?\d+)/;
-/** Tools that give a command's output, besides the shells that the clients' profiles know. */
-const COMMAND_TOOL = /^(?:write_stdin|BashOutput|TaskOutput|PowerShell|run_terminal_cmd|execute_command)$/;
 /** The clients' own tools for files, searches, pages and plans. */
 const CLIENT_TOOL =
   /^(?:read|write|(?:multi|notebook)?edit|grep|glob|ls|web_?fetch|(?:read|write|edit)_file|replace|apply_patch|view_image|list_directory|search_file_content|grep_search|todowrite|task(?:stop|update)|killshell|askuserquestion|exitplanmode)$/i;
@@ -60,6 +59,22 @@ const SIGNS = [
   /\b(?:fail(?:ed|ure)?|cannot|can't|could not|couldn't|unable to|not found|invalid|missing|denied|refus\w+|ignored by|not (?:allowed|supported))\b/i,
 ];
 const INLINE_SCRIPT = /File "<(?:string|stdin)>"|\[(?:stdin|eval)\d*\]:\d/;
+/** What a shell or an interpreter could not start. */
+const NOT_STARTED =
+  /(?:no such file or directory|command not found|permission denied): (\S+)$|(\S+): (?:No such file or directory|(?:command )?not found|Permission denied)$|(?:can't open file|Cannot find module) '([^']+)'/;
+const SCRIPT_FILE = /\.(?:sh|py|[cm]?[jt]s|rb|pl|ps1)$/;
+const SCRATCH_FILE = /^(?:\/private)?\/tmp\/[^/]+$/;
+/** Claude Code refuses a wrong call under this tag. A skill, an agent or a tool that is missing is the team's to add. */
+const WRONG_CALL = /^<tool_use_error>(?!.{0,20}(?:Unknown skill|Skill |Agent type|No such tool))/;
+/** What a site answers to a client's tool for fetching pages. */
+const SITE_REFUSAL = /^Request failed with status code [45]\d\d|is unable to fetch from/;
+
+const baseName = (path: string): string => path.split(/[\\/]/).at(-1) ?? '';
+const notStarted = (line: string): string | undefined => NOT_STARTED.exec(line)?.slice(1).find(Boolean);
+
+export function isClientTool(name: string): boolean {
+  return CLIENT_TOOL.test(name);
+}
 
 export function isRoutine(category: Category | null | undefined): boolean {
   return ROUTINE_CATEGORIES.some((routine) => routine === category);
@@ -98,7 +113,9 @@ function likeliestError(lines: string[]): string | undefined {
 function withoutComplaint(programs: Program[], lines: string[], error: string): Diagnosis {
   const code = Number(EXIT_CODE.exec(error)?.[1] ?? Number.NaN);
   const last = programs.at(-1);
-  if (code === 130) return { category: 'cancelled', line: 'Interrupted' };
+  const kills = programs.some(({ name }) => /^p?kill(?:all)?$/.test(name));
+  // 141 is a pipe that `head` has closed.
+  if (code === 130 || code === 141 || (code > 128 && kills)) return { category: 'cancelled', line: 'Interrupted' };
   if (code === 124) return { category: 'timeout', line: 'The command timed out' };
   const isShort = lines.length > 0 && lines.length <= 3 && !last?.reads;
   if (isShort || !last || Number.isNaN(code)) return { category: 'command', line: lines[0] ?? error };
@@ -117,7 +134,11 @@ function diagnoseCommand(programs: Program[], output: string, error: string): Di
   const work = onlyReads ? undefined : match(WORK, lines);
   const workAt = work ? lines.indexOf(work.line) : 0;
   const near = lines.slice(Math.max(0, workAt - NEAR), workAt + NEAR + 1).filter((line) => !ASSERTION.test(line));
-  const known = match(MACHINE_FAULTS, work ? near : own) ?? work ?? match(OTHER_FAULTS, own) ?? match(CANCELLED, lines);
+  const known =
+    match([...OWN_DOING, ...MACHINE_FAULTS], work ? near : own) ??
+    work ??
+    match(OTHER_FAULTS, own) ??
+    match(CANCELLED, lines);
   if (known) return known;
   const line = likeliestError(own);
   if (line && INLINE_SCRIPT.test(all.join('\n'))) return { category: 'code', line };
@@ -132,26 +153,46 @@ function diagnoseCommand(programs: Program[], output: string, error: string): Di
 function diagnoseTool({ name, result }: ToolCall, error: string): Diagnosis {
   const line = linesOf(error).join(' ') || error;
   const opening = linesOf(result || error).slice(0, 1);
-  const isClients = CLIENT_TOOL.test(name);
-  const routine = match(CANCELLED, opening) ?? (isClients ? match(SLIPS, opening) : undefined);
+  const isClients = isClientTool(name);
+  const routine = match([...CANCELLED, ...OWN_DOING, ...(isClients ? SLIPS : [])], opening);
   if (routine) return routine;
+  if (isClients && SITE_REFUSAL.test(line)) return { category: 'no_match', line };
   const fault = match([...MACHINE_FAULTS, ...OTHER_FAULTS], [line]);
-  const isMalformed = line.startsWith('InputValidationError') && !name.startsWith('mcp_');
+  const isMalformed =
+    (line.startsWith('InputValidationError') || WRONG_CALL.test(result || error)) && !name.startsWith('mcp_');
   return { category: fault?.category ?? (isMalformed ? 'slip' : 'tool'), line };
 }
 
+/** A failure that the command itself explains, whatever its output looks like. */
+function neverStarted(call: ToolCall, programs: Program[], { line }: Diagnosis): Diagnosis | undefined {
+  const missing = notStarted(line);
+  if (!missing) return undefined;
+  const script = programs.find((program) => baseName(program.script) === baseName(missing));
+  if (!script && JSON.stringify(call.arguments ?? '').includes(`\`${missing}`))
+    return { category: 'slip', line, name: 'The shell ran text in backticks as a command' };
+  if (!script || !(script.skill || SCRIPT_FILE.test(missing)) || /denied/i.test(line)) return undefined;
+  // The path may be the agent's slip or wrong in a skill: what follows tells.
+  return { category: 'command', line, name: `Cannot find ${baseName(missing)}`, skill: script.skill ?? undefined };
+}
+
+/** It runs the code that is being written, or a file made for the moment. */
+function triesOwnCode({ name, subcommand, script }: Program): boolean {
+  return (subcommand === 'run' && (name === 'go' || name === 'cargo')) || SCRATCH_FILE.test(script);
+}
+
 function diagnose(call: ToolCall, error: string): Diagnosis {
-  const programs = programsOf(call);
-  if (!programs && !COMMAND_TOOL.test(call.name) && !EXIT_CODE.test(error)) return diagnoseTool(call, error);
+  if (!isShellTool(call.name) && !EXIT_CODE.test(error)) return diagnoseTool(call, error);
+  const programs = programsOf(call) ?? [];
   // A record may give an error of its own beside the output.
   const isApart = !EXIT_CODE.test(error) && !call.result?.includes(error.slice(0, 12));
-  const found = diagnoseCommand(
-    programs ?? [],
-    isApart ? `${error}\n${call.result ?? ''}` : call.result || error,
-    error,
-  );
-  const skill = programs?.find((program) => program.skill)?.skill;
-  if (!skill || found.category === 'cancelled') return found;
+  const found = diagnoseCommand(programs, isApart ? `${error}\n${call.result ?? ''}` : call.result || error, error);
+  const unstarted = neverStarted(call, programs, found);
+  if (unstarted) return unstarted;
+  const skill = programs.find((program) => program.skill)?.skill;
+  if (!skill)
+    return found.category === 'command' && programs.some(triesOwnCode) ? { ...found, category: 'code' } : found;
+  // A script that runs the project's tests has done its job when it names a red one.
+  if (found.category === 'cancelled' || (found.category === 'test' && found.name)) return found;
   const isGeneral = found.category === 'no_match' || found.category === 'slip';
   return { category: 'skill_script', line: found.line, name: isGeneral ? undefined : found.name, skill };
 }

@@ -23,6 +23,22 @@ export type Category = (typeof ROUTINE_CATEGORIES)[number] | (typeof FAULT_CATEG
  */
 export type Pattern = [Category, RegExp, string?];
 
+/** These read like faults, but come of what the agent chose to do, so they are looked for first. */
+export const OWN_DOING: Pattern[] = [
+  [
+    'slip',
+    /\/(?:go-build\d+|target\/[\w-]+)\/\S+: (?:exec format error|cannot execute binary)/i,
+    'Ran what it had built for another platform',
+  ],
+  ['slip', /^Working directory .* (?:was deleted|no longer exists)/, 'The working directory was deleted'],
+  // A client's reviewer judges one action, where a rule denies every call of a kind.
+  [
+    'slip',
+    /^Permission for this action .{0,40}auto mode|action was rejected due to unacceptable risk/,
+    "Refused by the client's own review of the action",
+  ],
+];
+
 /** Faults of the machine, which explain a red test or a failed build too. The first that fits any line counts. */
 export const MACHINE_FAULTS: Pattern[] = [
   ['missing_tool', /command not found: ([\w.+-]+)/, 'Command not found: $1'],
@@ -74,6 +90,7 @@ export const MACHINE_FAULTS: Pattern[] = [
 /** Faults whose words a test may well print on purpose, so they count only where no test or build has failed. */
 export const OTHER_FAULTS: Pattern[] = [
   ['permission', /^Permission (?:for this action|to use (?:\w+)).*?denied/, 'Denied by the permission rules'],
+  ['permission', /rejected: blocked by policy/, 'Denied by the permission rules'],
   ['permission', /requested permissions? to .* haven't granted|requires? (?:explicit )?approval|denied by policy/],
   [
     'permission',
@@ -96,10 +113,8 @@ export const OTHER_FAULTS: Pattern[] = [
   ],
   ['service', /\b(?:HTTP(?:\/[\d.]+)?|status(?: code)?|returned error|API Error):? (?:429|5\d\d)\b/i],
   ['service', /service (?:temporarily )?unavailable|bad gateway|gateway time-?out|internal server error/i],
-  [
-    'network',
-    /connection (?:reset|timed out|closed by)|ECONNRESET|ETIMEDOUT|i\/o timeout|handshake timeout|fetch failed/i,
-  ],
+  ['service', /connection (?:reset|closed by)|ECONNRESET|socket hang up|connection was closed/i],
+  ['network', /connection timed out|ETIMEDOUT|i\/o timeout|handshake timeout|fetch failed/i],
   [
     'network',
     /x509: |certificate (?:verify failed|problem|has expired)|self.signed certificate|^curl: \((?:5|6|7|28|35|52|56|60)\)/i,
@@ -108,7 +123,6 @@ export const OTHER_FAULTS: Pattern[] = [
     'network',
     /Could not read from remote repository|Could not transfer artifact|CONNECT tunnel failed|blocked by .*allowlist/i,
   ],
-  ['environment', /^Working directory .* (?:was deleted|no longer exists)/, 'The working directory was deleted'],
   [
     'environment',
     /\b([A-Z][A-Z\d]*_[A-Z\d_]+)['"`]?:? (?:environment variable )?(?:is not set|not set|must be set|is required|unbound variable)/,
@@ -188,7 +202,7 @@ export const CANCELLED: Pattern[] = [
   ['cancelled', /^Sibling tool call errored|^Cancelled: parallel tool call/, 'Cancelled, since another call failed'],
   [
     'cancelled',
-    /^\[(?:Request interrupted|Operation Cancelled)|^(?:Interrupted|aborted) by user|^Tool execution (?:was )?(?:aborted|cancelled)|^Command was (?:aborted|cancelled)/,
+    /^\[(?:Request interrupted|Operation Cancelled)|^(?:Interrupted|aborted) by user|^Tool execution (?:was )?(?:aborted|cancelled)|^Command was (?:aborted|cancelled)|^\^C|^signal: interrupt|^KeyboardInterrupt/,
     'Interrupted',
   ],
 ];
@@ -230,6 +244,11 @@ export const SLIPS: Pattern[] = [
   [
     'slip',
     /not a git repository|cannot find main module|go\.mod file not found|^no Go files in|does not contain main module|could not find `Cargo\.toml`|No rule to make target|Missing script:|no task \S+ found|already exists|File exists|Directory not empty|is already (?:checked out|used by)|ambiguous argument|bad (?:revision|object)|invalid (?:object name|reference)|patch does not apply/i,
+  ],
+  // What git and gh say of the state that a repository is in.
+  [
+    'slip',
+    /not a valid (?:object|commit|ref|branch)|Needed a single revision|no merge base|no (?:rebase|merge|cherry-pick)\b.* in progress|not fully merged|branch '\S+' not found|Cannot delete branch|not something we can merge|outside repository|not a working tree|contains modified or untracked|No commits between|is still in progress|your own pull request/i,
   ],
   [
     'no_match',

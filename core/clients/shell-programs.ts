@@ -18,6 +18,18 @@ const READERS = wordSet(
 );
 const GIT_READERS = wordSet('diff show log grep blame status');
 
+/** The clients' tools that give a command's output. */
+export const SHELL_TOOLS: readonly string[] = [
+  ...CLIENT_PROFILES.flatMap((profile) =>
+    Object.keys(profile.tools).filter((name) => meaningsOf(profile, { name })[0]?.name === 'bash'),
+  ),
+  ...wordSet('write_stdin BashOutput TaskOutput PowerShell run_terminal_cmd execute_command'),
+];
+
+export function isShellTool(name: string | null): boolean {
+  return SHELL_TOOLS.includes(name ?? '');
+}
+
 export interface Program {
   /** Without its folder. */
   name: string;
@@ -25,6 +37,8 @@ export interface Program {
   subcommand: string | null;
   /** It only prints or searches what is there. */
   reads: boolean;
+  /** The file that it runs: the program as it was written, or an interpreter's first argument. */
+  script: string;
   /** The skill whose script it runs. */
   skill: string | null;
 }
@@ -41,6 +55,7 @@ function programOf(words: string[]): Program | [] {
     name,
     subcommand,
     reads: READERS.has(name) || (name === 'git' && GIT_READERS.has(subcommand ?? '')),
+    script: script ?? '',
     skill: SKILL_FILE.exec(script ?? '')?.[1] ?? null,
   };
 }

@@ -53,6 +53,26 @@ test.each([
   ],
   ['gh api x', 'gh: Bad Gateway (HTTP 502)', 'service', 'gh: Bad Gateway (HTTP 502)'],
   ['cat /etc/x', 'cat: /etc/x: Permission denied', 'permission', 'cat: … Permission denied'],
+  ['protoc a.proto', 'zsh: exec format error: protoc', 'environment', 'zsh: exec format error: protoc'],
+  ['echo `jq . a`; jq . b', 'zsh: command not found: jq', 'missing_tool', 'Command not found: jq'],
+  [
+    'python3 scripts/fill.py',
+    "python3: can't open file '/a/scripts/fill.py': [Errno 2] No such file or directory",
+    'command',
+    'Cannot find fill.py',
+  ],
+  [
+    '.claude/skills/a/run.sh',
+    'zsh: no such file or directory: .claude/skills/a/run.sh',
+    'command',
+    'Cannot find run.sh',
+  ],
+  [
+    '.claude/skills/a/run.sh',
+    'run.sh: line 4: /opt/lint: No such file or directory',
+    'skill_script',
+    expect.stringContaining('No such file'),
+  ],
   ['./deploy', 'Starting\nDEPLOY_TOKEN is not set', 'environment', 'DEPLOY_TOKEN is not set'],
   [
     'make ship',
@@ -96,6 +116,16 @@ test.each([
   ['cat a.go; rg x', 'return errors.New("connection refused")', 'no_match', 'rg ended with exit code 1'],
   ['diff a b', '1c1\n< Error: permission denied\n> ok', 'no_match', 'diff ended with exit code 1'],
   ['git rebase main', 'Rebasing (1/2)\rerror: could not apply 2dd8eff', 'conflict', 'Merge conflict'],
+  [
+    'GOOS=plan9 go test',
+    'fork/exec /t/go-build1/b1/a.test: exec format error\nFAIL',
+    'slip',
+    expect.stringContaining('platform'),
+  ],
+  ['rg "the `plan` command" docs', 'zsh:1: command not found: plan', 'slip', expect.stringContaining('backticks')],
+  ['go run ./cmd/shop list', 'Error: the cart has no owner', 'code', 'Error: the cart has no owner'],
+  ['git rebase --abort', 'fatal: No rebase in progress?', 'slip', 'fatal: No rebase in progress?'],
+  ['sh .claude/skills/check/all.sh', '--- FAIL: TestA (0.1s)', 'test', 'Failed test TestA'],
   ['gh pr diff --stat', 'unknown flag: --stat\n\nUsage:  gh pr diff', 'slip', 'unknown flag: --stat'],
 ])('%s failing with %j is routine', (command, output, category, error) => {
   expect(causeOf(bash(command, output))).toMatchObject({ category, error, routine: true });
@@ -134,6 +164,18 @@ test("a client's own tool slips, but an MCP server's error is never routine", ()
   expect(causeOf(tool('Read', 'File does not exist.'))?.routine).toBe(true);
   expect(causeOf(tool('Read', "EACCES: permission denied, open '/a'"))?.routine).toBe(false);
   expect(causeOf(tool('mcp__files__read', 'File does not exist.'))?.routine).toBe(false);
+});
+
+test.each([
+  ['Bash', 'Permission for this action was denied by the Claude Code auto mode classifier. Reason: it posts.', true],
+  ['Bash', 'Permission to use Bash with command git push has been denied.', false],
+  ['Bash', 'Working directory "/a" was deleted; shell cwd recovered to "/".', true],
+  ['WebFetch', 'Request failed with status code 403', true],
+  ['mcp__web__fetch', 'Request failed with status code 403', false],
+  ['EnterWorktree', '<tool_use_error>Already in a worktree</tool_use_error>', true],
+  ['Skill', '<tool_use_error>Unknown skill: ship</tool_use_error>', false],
+])('%s answering %j is routine: %s', (name, result, routine) => {
+  expect(causeOf(tool(name, result))?.routine).toBe(routine);
 });
 
 test('of several failed calls, the one worth reading is the cause', () => {

@@ -1,6 +1,6 @@
 import type { PriceOverride } from '@/core/prices/price-override';
 import { expiredCaches } from './cache-expiry';
-import { judgeFailures } from './repeated-failures';
+import { judgeFailures, judgeProviderErrors } from './repeated-failures';
 import type { SessionCall, Turn } from './session';
 import { assignSkills } from './skills-at-work';
 import { mainCalls, splitTurns } from './split-turns';
@@ -27,6 +27,7 @@ export function analyseSession<Call extends SessionCall>(
   for (const turn of turns) {
     turn.signals.push(...turn.calls.flatMap((call) => expired.get(call) ?? []), ...judgeFailures(turn.calls));
   }
+  judgeProviderErrors(calls);
   assignSkills(turns);
   carryServers(calls);
   for (const call of calls) {

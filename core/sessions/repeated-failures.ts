@@ -1,6 +1,6 @@
-import { isRoutine } from '@/core/clients/diagnose';
+import { isClientTool, isRoutine } from '@/core/clients/diagnose';
 import type { Category } from '@/core/clients/failure-patterns';
-import { programsOf } from '@/core/clients/shell-programs';
+import { isShellTool, programsOf } from '@/core/clients/shell-programs';
 import { digest } from '@/core/digest';
 import { groupBy } from '@/core/group-by';
 import type { ToolCall } from '@/core/records/capture';
@@ -9,6 +9,8 @@ import type { SessionCall, Signal } from './session';
 const MOST_PROGRAMS = 20;
 /** A command is mended if its program works within this many calls. */
 const MENDED_WITHIN = 3;
+/** These may be a passing fault or the agent's slip, and are taken for one if another try works. */
+const MENDABLE: readonly (Category | null)[] = ['command', 'tool', 'service', 'timeout'];
 
 /** An agent is stuck when one failure comes this many `times`, each at most `apart` calls after the last. */
 interface Limit {
@@ -29,10 +31,18 @@ const LIMITS: Partial<Record<Category, Limit[]>> = {
   cancelled: [],
 };
 
-/** Short hashes of the programs that these calls run, but for those that only read. Null if there is none. */
+const keyOf = (name: string): string => digest(name).slice(0, 4);
+
+/**
+ * Short hashes of the programs that these calls run, but for those that only read, and of the tools that are not a
+ * client's own. Null if there is none.
+ */
 export function programKeys(calls: readonly ToolCall[]): string[] | null {
-  const names = calls.flatMap((call) => programsOf(call) ?? []).flatMap(({ name, reads }) => (reads ? [] : name));
-  const keys = [...new Set(names)].slice(0, MOST_PROGRAMS).map((name) => digest(name).slice(0, 4));
+  const names = calls.flatMap((call) => {
+    if (!isShellTool(call.name)) return isClientTool(call.name) ? [] : call.name;
+    return programsOf(call)?.flatMap(({ name, reads }) => (reads ? [] : name)) ?? [];
+  });
+  const keys = [...new Set(names)].slice(0, MOST_PROGRAMS).map(keyOf);
   return keys.length > 0 ? keys : null;
 }
 
@@ -51,28 +61,43 @@ function stuckAt(places: number[], limits: Limit[]): number[] {
 }
 
 /** A command that only reads has no programs to go by, so any call that works mends it. */
-function isMended({ programs }: SessionCall, following: SessionCall[]): boolean {
+function isMended({ programs, cause }: SessionCall, following: SessionCall[]): boolean {
+  const keys = cause?.tool && !isShellTool(cause.tool) ? [keyOf(cause.tool)] : programs;
   return following.some(
-    (next) => next.failure_kind === null && (!programs || programs.some((key) => next.programs?.includes(key))),
+    (next) => next.failure_kind === null && (!keys || keys.some((key) => next.programs?.includes(key))),
   );
 }
 
-function judgeAgent<Call extends SessionCall>(calls: Call[]): Signal<Call>[] {
+/** What tells one failure from another. Where no content is kept, only the programs that failed do. */
+function identityOf({ cause, programs }: SessionCall): string | null {
+  if (cause?.kind !== 'tool') return null;
+  if (cause.error === null) return programs && JSON.stringify(programs);
+  return JSON.stringify([isShellTool(cause.tool) || cause.tool, cause.error]);
+}
+
+/** A log tells of a refusal with the call itself, and the gateway with the next request. */
+function wasDeclined(call: SessionCall, next: SessionCall | undefined): boolean {
+  const told = (by: SessionCall | undefined, wanted?: 'reply'): boolean =>
+    by?.events?.some(({ type, when }) => type === 'declined' && when === wanted) ?? false;
+  return told(call, 'reply') || told(next);
+}
+
+function judgeAgent<Call extends SessionCall>(all: Call[]): Signal<Call>[] {
+  const calls = all.filter((call, at) => call.tool_call_count > 0 && (call.cause || !wasDeclined(call, all[at + 1])));
   const failing = calls.flatMap((call, place) =>
-    call.cause?.kind === 'tool' && call.cause.error !== null ? { call, cause: call.cause, place } : [],
+    call.cause && identityOf(call) ? { call, cause: call.cause, place } : [],
   );
-  return [...groupBy(failing, ({ cause }) => JSON.stringify([cause.tool, cause.error])).values()].flatMap((same) => {
-    const { category, tool } = (same[0] as (typeof same)[number]).cause;
+  return [...groupBy(failing, ({ call }) => identityOf(call)).values()].flatMap((same) => {
+    const { category, tool, error } = (same[0] as (typeof same)[number]).cause;
     const stuck = stuckAt(
       same.map(({ place }) => place),
-      (category && LIMITS[category]) ?? ON_A_FAULT,
+      error === null ? [IN_A_ROW] : ((category && LIMITS[category]) ?? ON_A_FAULT),
     );
     const unmended = new Set(category === 'slip' ? stuck : []);
-    for (const { call, cause, place } of same) {
-      call.routine =
-        cause.category === 'command'
-          ? stuck.length === 0 && isMended(call, calls.slice(place + 1, place + 1 + MENDED_WITHIN))
-          : isRoutine(cause.category) && !unmended.has(place);
+    for (const { call, cause, place } of error === null ? [] : same) {
+      call.routine = MENDABLE.includes(cause.category)
+        ? stuck.length === 0 && isMended(call, calls.slice(place + 1, place + 1 + MENDED_WITHIN))
+        : isRoutine(cause.category) && !unmended.has(place);
     }
     const call = calls[stuck[IN_A_ROW.times - 1] ?? -1];
     return call ? { kind: 'stuck', call, tool, times: stuck.length } : [];
@@ -81,9 +106,47 @@ function judgeAgent<Call extends SessionCall>(calls: Call[]): Signal<Call>[] {
 
 /**
  * Decides by what followed which failures in a turn's calls are routine: a slip is unless the agent got stuck on it, and
- * a command's unknown error is if the program worked soon after. Gives a signal for each failure that an agent was stuck on.
+ * an error that may pass is if the program or tool worked soon after. Gives a signal for each failure that an agent was stuck on.
  */
 export function judgeFailures<Call extends SessionCall>(calls: readonly Call[]): Signal<Call>[] {
-  const withTools = calls.filter(({ tool_call_count }) => tool_call_count > 0);
-  return [...groupBy(withTools, ({ agent }) => agent).values()].flatMap(judgeAgent);
+  return [...groupBy(calls, ({ agent }) => agent).values()].flatMap(judgeAgent);
+}
+
+/** A provider's own fault is routine if the agent's next try, or the one after it, was answered. */
+export function judgeProviderErrors(calls: readonly SessionCall[]): void {
+  for (const own of groupBy(calls, ({ agent }) => agent).values()) {
+    let failed: SessionCall[] = [];
+    for (const call of own) {
+      if (call.failure_kind === 'provider') {
+        call.routine = false;
+        failed.push(call);
+        continue;
+      }
+      if (failed.length < IN_A_ROW.times) for (const cured of failed) cured.routine = cured.status >= 500;
+      failed = [];
+    }
+  }
+}
+
+/** A failure that was mended each time is worth fixing all the same once this many sessions have met it. */
+export const RECURS_IN_SESSIONS = 3;
+
+/** Where else a failure must come to count as the same one recurring. Null stands for anywhere. */
+export interface Recurrence {
+  skill: string | null;
+  /** A day in UTC, as `2026-03-01`. */
+  day: string | null;
+}
+
+/**
+ * Null for a failure that is routine however many sessions meet it. Providers drop a call now and then, so only many on
+ * one day are a fault. Agents write wrong commands anywhere, but the same one under one skill is that skill's to prevent.
+ */
+export function recurrenceOf({ cause, active_skill, timestamp }: SessionCall): Recurrence | null {
+  if (!cause?.error) return null;
+  const { kind, category, tool } = cause;
+  if (kind === 'provider') return { skill: null, day: timestamp.toISOString().slice(0, 10) };
+  if (category === 'command' || (category === 'slip' && isShellTool(tool)))
+    return active_skill ? { skill: active_skill, day: null } : null;
+  return MENDABLE.includes(category) ? { skill: null, day: null } : null;
 }

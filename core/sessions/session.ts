@@ -22,6 +22,8 @@ export interface SessionCall extends Pick<Billable, 'model' | 'provider' | 'bill
   usage: Usage | null;
   tool_call_count: number;
   partial: boolean;
+  /** The provider's HTTP status. */
+  status: number;
   failure_kind: Failure['kind'] | null;
   routine: boolean;
   programs: string[] | null;

@@ -4,6 +4,7 @@ import { DAY_MS } from '@/core/time/time';
 import { pg } from '@/db/client';
 import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { storeCaptures } from '@/services/captures/store-captures';
+import { getFindings } from '@/services/context/get-findings';
 import { useTestDatabase } from '@/testing/database';
 import { sampleSessions } from './sample-sessions';
 
@@ -33,4 +34,7 @@ test("both clients' logs give titles, sub-agents, skill loads and signals", asyn
   for (const { delegated } of byClient) expect(delegated).toBeGreaterThan(0);
   const kinds = await pg()`select distinct kind from signals order by 1`.values();
   expect(kinds.flat()).toEqual(['cache_expired', 'compacted', 'declined', 'interrupted', 'stuck']);
+  expect((await getFindings(LOCAL_ACTOR)).items).toContainEqual(
+    expect.objectContaining({ kind: 'oversized_result', name: 'mcp__logs__fetch' }),
+  );
 });

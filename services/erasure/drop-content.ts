@@ -8,7 +8,7 @@ type Failing = Pick<CaptureRow, 'id' | 'cause_id' | 'failure_kind' | 'status' | 
 
 /**
  * Moves captures to failure groups that quote no text. Each group that they leave takes its example from another
- * capture.
+ * capture. So do the other groups of the same error, since analysis moves a capture among those with its example.
  */
 export async function forgetCauses(tx: TransactionSql, team: string, ids: string[]): Promise<void> {
   const rows = await tx<Failing[]>`
@@ -21,11 +21,13 @@ export async function forgetCauses(tx: TransactionSql, team: string, ids: string
   await tx`
     update captures set cause_id = moved.cause_id
     from json_to_recordset(${tx.json(moved)}::json) as moved(id uuid, cause_id uuid) where captures.id = moved.id`;
+  const left = rows.map(({ cause_id }) => cause_id);
   await tx`
     update failure_causes set example = (
       select failure from captures join capture_contents on capture_id = id
       where cause_id = failure_causes.id order by timestamp desc limit 1)
-    where id = any(${rows.map(({ cause_id }) => cause_id)}::uuid[]) and example is distinct from error`;
+    where team = ${team} and example is distinct from error and (id = any(${left}::uuid[])
+      or (kind, error) in (select kind, error from failure_causes where id = any(${left}::uuid[])))`;
 }
 
 /**

@@ -4,6 +4,7 @@ import { pg } from '@/db/client';
 import { countCaptures } from '@/services/captures/counts/count-captures';
 import { listCaptures } from '@/services/captures/list-captures';
 import { summarizeCosts } from '@/services/costs/summarize-costs';
+import { deleteCaptures } from '@/services/erasure/delete-captures';
 import { setKeepContent } from '@/services/teams/set-keep-content';
 import { chatRecord } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
@@ -24,6 +25,10 @@ const missed = { ...edit, result: '<tool_use_error>String to replace not found i
 const red = bash('go test', '--- FAIL: TestSum (0.1s)');
 const locked = bash('git add .', "fatal: Unable to create '/a/.git/index.lock': File exists.");
 const frozen = bash('./ship', 'Error: the stage is frozen');
+const tracker = { name: 'mcp__tracker__find', arguments: {}, result: 'ok' };
+const broken = { ...tracker, result: 'Error: the index is rebuilding' };
+const badGateway = bash('gh pr list', 'gh: Bad Gateway (HTTP 502)');
+const load = { name: 'Skill', arguments: { skill: 'ship' }, result: 'Launching skill: ship' };
 const refused = (call, reason = '') => ({
   ...call,
   result: `The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n${reason}`,
@@ -53,6 +58,10 @@ test.each([
   ['a fault that stays', [locked, bash('ls'), locked, bash('ls'), locked], 3, 1],
   ['an unknown error that the next call mends', [frozen, bash('./ship --stage two')], 0, 0],
   ['an unknown error that is left', [frozen, bash('ls'), edit], 1, 0],
+  ['an unknown error whose retry the person refuses', [frozen, refused(bash('./ship --force'))], 1, 0],
+  ['an outage that a retry cures', [badGateway, bash('gh pr list')], 0, 0],
+  ["a server's error that a retry cures", [broken, tracker], 0, 0],
+  ["a server's error that is left", [broken, edit, { ...tracker, name: 'mcp__tracker__list' }], 1, 0],
 ])('%s is judged the same whether it comes at once or call by call', async (_, calls, failures, stuck) => {
   const actor = teamActor();
   await storedIds(actor, turn('whole', calls));
@@ -64,6 +73,78 @@ test.each([
     select failures, coalesce((signals->>'stuck')::int, 0) as stuck from sessions where team = ${actor.team}`;
   expect([...sessions]).toEqual(Array(2).fill({ failures, stuck }));
   expect((await summarizeCosts(actor, {})).failing.captures).toBe(2 * failures);
+});
+
+const faultsOf = async (actor) =>
+  (await listFailureGroups(actor, { routine: false })).map(({ sessions, skill }) => [sessions, skill]);
+const wrongFlag = [bash('gh pr diff --stat', 'unknown flag: --stat'), bash('gh pr diff')];
+
+test.each([
+  ["a server's error", [broken, tracker], [[3, null]]],
+  ['a wrong flag under a skill', [load, ...wrongFlag], [[3, 'ship']]],
+  ['a wrong flag under no skill', wrongFlag, []],
+  ['an edit that misses under a skill', [load, missed, edit], []],
+])('%s, mended each time, is judged again in every session when a third meets it', async (_, calls, faults) => {
+  const [live, whole] = [teamActor(), teamActor()];
+  for (const session of ['a', 'b', 'c']) {
+    expect(await faultsOf(live)).toEqual([]);
+    for (const actor of [live, whole]) await storedIds(actor, turn(session, calls));
+  }
+  for (const actor of [live, whole]) {
+    expect(await faultsOf(actor)).toEqual(faults);
+    const [{ failures }] = await pg()`select sum(failures)::int as failures from sessions where team = ${actor.team}`;
+    expect(failures).toBe(3 * faults.length);
+  }
+});
+
+test.each([
+  ['one that the next try gets past', [[1, 503, 200]], 0],
+  ['one that ends the session', [[1, 200, 503]], 1],
+  ['three in a row', [[1, 503, 503, 503, 200]], 3],
+  ["a refusal of the team's own request", [[1, 429, 200]], 1],
+  ['three sessions on three days', [1, 2, 3].map((day) => [day, 503, 200]), 0],
+  ['three sessions on one day', Array(3).fill([1, 503, 200]), 3],
+])("a provider's errors: %s", async (_, sessions, failures) => {
+  const actor = teamActor();
+  for (const [number, [day, ...statuses]] of sessions.entries()) {
+    const calls = statuses.map((status, at) =>
+      chatRecord({
+        session: `s${number}`,
+        timestamp: new Date(Date.UTC(2026, 2, day, 9, number, at)).toISOString(),
+        ...(status !== 200 && { response: { status, body: { error: { message: 'Not now' } } } }),
+      }),
+    );
+    await storedIds(actor, calls);
+    await listFailureGroups(actor);
+  }
+  expect((await listCaptures(actor, { failing: true, routine: false })).items).toHaveLength(failures);
+});
+
+test("one fault is one group in every client's shell", async () => {
+  const actor = teamActor();
+  await storedIds(actor, turn('a', [locked]));
+  expect(await listFailureGroups(actor)).toMatchObject([{ tool: 'Bash', sessions: 1 }]);
+  await storedIds(actor, turn('b', [{ ...locked, name: 'exec_command', arguments: { cmd: 'git add .' } }]));
+  expect(await listFailureGroups(actor)).toMatchObject([{ tool: 'shell', sessions: 2 }]);
+});
+
+test('a team that keeps usage only is told where an agent was stuck', async () => {
+  const actor = teamActor();
+  await setKeepContent(LOCAL_ACTOR, actor.team, false);
+  await storedIds(actor, [...turn('a', [locked, locked, locked]), ...turn('b', [locked, red, frozen])]);
+  await listFailureGroups(actor);
+  const stuck = await pg()`select session, times from signals where team = ${actor.team} and kind = 'stuck'`;
+  expect([...stuck]).toEqual([{ session: 'a', times: 3 }]);
+});
+
+test("a deleted session's error stays as the example of no group that it has passed through", async () => {
+  const actor = teamActor();
+  const failing = (path) => bash('./ship', `Error: the stage ${path} is frozen`);
+  await storedIds(actor, turn('a', [failing('/private/plan'), bash('./ship')]));
+  await storedIds(actor, turn('b', [failing('/open/plan')]));
+  await listFailureGroups(actor);
+  await deleteCaptures(LOCAL_ACTOR, { team: actor.team, kind: 'session', target: 'a', confirm: true });
+  expect(await listFailureGroups(actor)).toMatchObject([{ example: expect.stringContaining('/open/plan') }]);
 });
 
 test.each([true, false])('routine failures are failing, and are counted apart (content kept: %s)', async (keep) => {

@@ -65,11 +65,20 @@ export function addLine(call: ClaudeCall, entry: JsonObject): void {
   }
 }
 
+/** It words the refusals that a person can do something about itself, and leaves their status out. */
+const REFUSALS: [RegExp, number][] = [
+  [/^(?:Prompt is too long|Credit balance is too low)/, 400],
+  [/Please run \/login/, 401],
+  [/limit reached|hit your (?:\w+ )?limit|out of extra usage/i, 429],
+];
+
 /** Claude Code logs a refused request as a message of its own, such as "API Error: 529 Overloaded". */
 function errorResponse(call: ClaudeCall): JsonObject {
   const message = contentText(call.content);
+  const stated = /^API Error:? \(?([45]\d\d)\b/.exec(message)?.[1];
   const status =
-    asNumber(call.entry.apiErrorStatus) ?? Number(/^API Error:? \(?([45]\d\d)\b/.exec(message)?.[1] ?? 500);
+    asNumber(call.entry.apiErrorStatus) ??
+    Number(stated ?? REFUSALS.find(([words]) => words.test(message))?.[1] ?? 500);
   return { status, body: { type: 'error', error: { type: asText(call.entry.error) ?? 'api_error', message } } };
 }
 

@@ -9,13 +9,14 @@ import { sessions, signals, turns } from '@/db/schema/sessions';
 import { usageOf } from '@/services/captures/query/usage-only-record';
 import { adjustRollups, IS_REAL } from '@/services/captures/rollups/rollups';
 import { causeRecorder } from '@/services/captures/store/record-causes';
+import { markRecurring } from './recurring-failures';
 import { type StoredCall, sessionRows, turnId } from './session-rows';
 
 type Selected = Omit<StoredCall, 'usage' | 'cost_pico'> & Record<keyof Usage, number | null> & { cost: string | null };
 
 async function loadCalls(tx: TransactionSql, team: string, names: string[]): Promise<StoredCall[]> {
   const rows = await tx<Selected[]>`
-    select id, session, "user", project, origin, timestamp, duration_ms, agent, events, model, provider, partial,
+    select id, session, "user", project, origin, timestamp, duration_ms, agent, events, model, provider, partial, status,
       billed_calls->0->'billing' as billing, input_tokens::float8, cache_read_tokens::float8, cache_write_tokens::float8,
       cache_write_1h_tokens::float8, output_tokens::float8, reasoning_tokens::float8, cost_pico::text as cost, usage_unknown,
       tool_call_count, failure_kind, routine, programs, cause_id, active_skill, mcp_server, carries_skill, carries_server,
@@ -74,19 +75,20 @@ async function addCorrections(tx: TransactionSql, all: Turn<StoredCall>[]): Prom
   }
 }
 
-/** Writes these sessions' rows, turns and signals anew from their captures. The caller holds the team's lock. */
-export async function analyseSessions(
+/** Returns the other sessions that have a failure which has now turned out to recur. */
+async function rewriteSessions(
   tx: TransactionSql,
   team: string,
   names: string[],
   prices: Record<string, PriceOverride>,
-): Promise<void> {
+): Promise<string[]> {
   const calls = await loadCalls(tx, team, names);
   const before = calls.map((call) => JSON.stringify(derived(call)));
   const analysed = [...groupBy(calls, ({ session }) => session).values()].map((own) => ({
     calls: own,
     turns: analyseSession(own, prices),
   }));
+  const outdated = await markRecurring(tx, team, calls);
   await updateCalls(tx, team, calls, before);
   await addCorrections(
     tx,
@@ -114,4 +116,16 @@ export async function analyseSessions(
     signals,
     rows.flatMap((row) => row.signals),
   );
+  return outdated;
+}
+
+/** Writes these sessions' rows, turns and signals anew from their captures. The caller holds the team's lock. */
+export async function analyseSessions(
+  tx: TransactionSql,
+  team: string,
+  names: string[],
+  prices: Record<string, PriceOverride>,
+): Promise<void> {
+  const outdated = await rewriteSessions(tx, team, names, prices);
+  if (outdated.length > 0) await rewriteSessions(tx, team, outdated, prices);
 }

@@ -1,4 +1,5 @@
 import type { TransactionSql } from 'postgres';
+import { isShellTool } from '@/core/clients/shell-programs';
 import { asUuid, digest } from '@/core/digest';
 import { type Cause, causeWithoutText } from '@/core/failures/cause';
 import { storableJson } from '@/core/text';
@@ -6,6 +7,9 @@ import type { CaptureRow } from '@/db/schema/captures';
 
 type Failing = Pick<CaptureRow, 'cause_id' | 'failure_kind'> &
   Partial<Pick<CaptureRow, 'status' | 'run_id' | 'routine'>>;
+
+/** A command fails alike in every client's shell, so they share a group. One that several have met has this tool. */
+const ANY_SHELL = 'shell';
 
 /** Collects the failure causes of one batch, and saves them together. */
 export interface CauseRecorder {
@@ -26,15 +30,17 @@ export function causeRecorder(tx: TransactionSql, team: string): CauseRecorder {
       const cause = { ...found, routine, skill: routine ? null : found.skill };
       const { kind, tool, error, assertion, skill, category } = cause;
       const marks = category || routine ? [category, routine] : [];
-      row.cause_id = asUuid(digest(JSON.stringify([team, kind, tool, error, assertion, skill, ...marks])));
-      if (!causes.has(row.cause_id)) causes.set(row.cause_id, cause);
+      const source = kind === 'tool' && isShellTool(tool) ? ANY_SHELL : tool;
+      row.cause_id = asUuid(digest(JSON.stringify([team, kind, source, error, assertion, skill, ...marks])));
+      const first = causes.get(row.cause_id) ?? cause;
+      causes.set(row.cause_id, first.tool === tool ? first : { ...first, tool: source });
       if (row.run_id) trials.push(row);
     },
     async save() {
       if (causes.size === 0) return;
       const rows = [...causes].map(([id, cause]) => ({ id, team, ...storableJson(cause) }));
       await tx`insert into failure_causes select * from json_populate_recordset(null::failure_causes, ${tx.json(rows)}::json)
-        on conflict do nothing`;
+        on conflict (id) do update set tool = ${ANY_SHELL} where failure_causes.tool <> excluded.tool`;
       if (trials.length === 0) return;
       // Runs that test a proposal or confirm a changed result are experiments, so their failures join no failure group.
       const experiments = await tx<{ id: string }[]>`
