@@ -3,7 +3,7 @@ import type { Agent } from '@/core/agents/agent';
 import { isBuiltin } from '@/core/agents/agent-choice';
 import type { FolderView } from '@/core/benchmarks/assertions/assertion-kind';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
-import { type FileCopy, placeFiles } from '@/core/benchmarks/input-files';
+import { type InputFile, placeFiles } from '@/core/benchmarks/input-files';
 import type { ToolPlan } from '@/core/benchmarks/plan-tools';
 import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
 import { DEFAULT_DISK_MB, DEFAULT_MEMORY_MB, DEFAULT_TRIAL_SECONDS, hasShell } from '@/core/benchmarks/trial-folder';
@@ -90,10 +90,10 @@ export function trialFolders(sources: FolderSources): OpenFolder {
       ((method: string) => refuse({ name: NETWORK, arguments: {}, read_only: method === 'GET' || method === 'HEAD' })),
   };
 
-  const filesOf = (copies: FileCopy[] = []): SandboxFile[] =>
+  const filesOf = (copies: InputFile[] = []): SandboxFile[] =>
     placeFiles(copies, benchmark.pinned_files).map((file) => ({
       ...file,
-      content: sources.contents.get(file.hash) ?? '',
+      content: file.content ?? sources.contents.get(file.hash) ?? '',
     }));
 
   return async (prompt, signal) => {

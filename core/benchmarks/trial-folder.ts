@@ -2,7 +2,7 @@ import { isBuiltin } from '@/core/agents/agent-choice';
 import type { Registry } from '@/core/connectors/connector';
 import { needsFiles } from './assertions/folder-assertions';
 import type { Benchmark } from './benchmark';
-import type { FileCopy } from './input-files';
+import type { FileCopy, InputFile } from './input-files';
 import { ownAssertions } from './own-assertions';
 import type { BenchmarkPrompt } from './prompt-schema';
 
@@ -39,10 +39,10 @@ export interface NamedCopy extends FileCopy {
   is_verifier: boolean;
 }
 
-/** Every file and folder that a benchmark copies into its trials. */
+/** Every file and folder that a benchmark copies from disk into its trials. */
 export function copiesOf(benchmark: Benchmark): NamedCopy[] {
-  const named = (copies: FileCopy[] | undefined, is_verifier: boolean, ...at: PropertyKey[]): NamedCopy[] =>
-    (copies ?? []).map((copy) => ({ ...copy, is_verifier, at: [...at, 'files'] }));
+  const named = (copies: InputFile[] | undefined, is_verifier: boolean, ...at: PropertyKey[]): NamedCopy[] =>
+    (copies ?? []).flatMap((copy) => ('from' in copy ? { ...copy, is_verifier, at: [...at, 'files'] } : []));
   return [
     ...named(benchmark.files, false),
     ...benchmark.prompts.flatMap((prompt, index) => named(prompt.files, false, 'prompts', index)),

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isBuiltin } from '@/core/agents/agent-choice';
 import type { CommandAssertion } from '@/core/benchmarks/assertions/folder-assertions';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
-import { type FileCopy, placeFiles } from '@/core/benchmarks/input-files';
+import { type InputFile, placeFiles } from '@/core/benchmarks/input-files';
 import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
 import { hasShell } from '@/core/benchmarks/trial-folder';
 import { visibleText } from '@/core/dialects/parts';
@@ -187,7 +187,7 @@ function folderDifferences(benchmarks: Sides<Benchmark>, shared: PromptCompariso
     const { baseline, candidate } = bothSides((side) => byId[side].get(id));
     return baseline && candidate ? { id, baseline, candidate } : [];
   });
-  const files = (what: string, copiesOf: PromptReader<FileCopy[]>): Difference[] => {
+  const files = (what: string, copiesOf: PromptReader<InputFile[]>): Difference[] => {
     // Most prompts copy the same files, which are placed once.
     const lists = new Map(
       pairs.map((pair) => {

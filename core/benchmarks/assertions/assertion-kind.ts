@@ -1,4 +1,4 @@
-import type { FileCopy } from '@/core/benchmarks/input-files';
+import type { InputFile } from '@/core/benchmarks/input-files';
 import type { ToolCall } from '@/core/records/capture';
 import type { FileChanges } from '@/core/records/file-changes';
 import type { CommandResult, Sandbox } from '@/core/sandbox/sandbox';
@@ -7,7 +7,7 @@ import type { CommandResult, Sandbox } from '@/core/sandbox/sandbox';
 export interface FolderView {
   read: Sandbox['read'];
   /** Copies a verifier's files in, and runs it. */
-  verify(verifier: { run: string; files?: FileCopy[] }): Promise<CommandResult>;
+  verify(verifier: { run: string; files?: InputFile[] }): Promise<CommandResult>;
 }
 
 /** Something that the agent said before its last reply. */
