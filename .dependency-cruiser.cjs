@@ -12,6 +12,7 @@ const ORDER = {
     'alerts',
     'loops',
     'proposals',
+    'drafts',
     'review',
     'running',
     'routing',
@@ -38,6 +39,7 @@ const ORDER = {
   core: [
     'loops',
     'proposals',
+    'drafts',
     'routing',
     'comparisons',
     'runs',

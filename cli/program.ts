@@ -16,6 +16,7 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModul
   ['demo', 'Try it all on sample data, with no key', () => import('./commands/demo')],
   ['run', 'Run a benchmark', () => import('./commands/run')],
   ['compare', 'Compare two runs', () => import('./commands/compare')],
+  ['draft', 'Have a model write a benchmark for a skill, and try it', () => import('./commands/draft')],
   ['jeopardy', 'See where prompts would route, and which descriptions collide', () => import('./commands/jeopardy')],
   ['sessions', 'List and read real sessions, turn by turn', () => import('./commands/sessions')],
   ['failures', 'Show the causes of failure that are worth fixing', () => import('./commands/failures')],

@@ -6,6 +6,8 @@ import { raiseAlerts } from '@/services/alerts/raise-alerts';
 import { raiseBloatAlerts } from '@/services/alerts/raise-bloat-alerts';
 import { refreshInBackground } from '@/services/captures/analysis/refresh-sessions';
 import { queuedConfirmations, workQueuedConfirmation } from '@/services/comparisons/queue-confirmation';
+import { checkQueuedDraft, queuedDrafts } from '@/services/drafts/get-draft';
+import { workQueuedDraft } from '@/services/drafts/work-draft';
 import { expireAllContent } from '@/services/erasure/expire-content';
 import { requireLoopRow } from '@/services/loops/loop-rows';
 import { queuedLoops, workQueuedLoop } from '@/services/loops/queue-loop';
@@ -107,6 +109,13 @@ export function createHandlers(openRuns: OpenRuns): Handlers {
       unfinished: queuedLoops,
     },
     jeopardy: { work: (check, { signal }) => workQueuedCheck(actor, check, signal), unfinished: queuedChecks },
+    draft: {
+      work: needing(
+        ({ draft_id }) => checkQueuedDraft(actor, draft_id),
+        ({ draft_id }, { signal }) => workQueuedDraft(actor, draft_id, signal),
+      ),
+      unfinished: queuedDrafts,
+    },
     review: {
       work: needing(reviewNeeds, ({ review_id }, { signal }) => workQueuedReview(actor, review_id, signal)),
       unfinished: queuedReviews,

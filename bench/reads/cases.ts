@@ -98,6 +98,7 @@ const VARIANTS: Record<string, string[]> = {
   '/api/v1/sessions/stats': queries(...SESSION_FILTERS),
   '/api/v1/sessions/[id]': ['/api/v1/sessions/{session}', '/api/v1/sessions/{coding_session}'],
   '/api/v1/turns/calls': queries(...SESSIONS.map((query) => `${query}&turn=1`), 'session={session}'),
+  '/api/v1/drafts/[id]': ['/api/v1/drafts/{draft}'],
   '/api/v1/reviews/[id]': ['/api/v1/reviews/{review}'],
   '/api/v1/context/session': queries(...SESSIONS),
   '/api/v1/comparison': queries(PAIR),

@@ -48,7 +48,7 @@ async function storeTraffic(count: number): Promise<void> {
   await Promise.all([committing, storeCaptures(LOCAL_ACTOR, batch)]);
 }
 
-/** What `review` would store about the coding sessions. Asking even a mock about each turn would take minutes. */
+/** What `review` would store about the coding sessions, and a draft. Asking even a mock about each turn would take minutes. */
 async function addReviews(): Promise<void> {
   await pg()`
     with added as (
@@ -69,6 +69,9 @@ async function addReviews(): Promise<void> {
     insert into review_tasks (teams, model, max_cost_usd, status, turns, reviewed, corrections, for_workers, created_at)
     select array[team], 'mock', 1, 'complete', count(*), count(*), count(correction), true, max(timestamp)
     from reviews join (select id, timestamp from captures) as _ on id = capture_id group by team, date_trunc('week', timestamp)`;
+  await pg()`
+    insert into drafts (team, skill, version, skill_path, model, drafter_model, agent, trials, status, max_cost_usd, for_workers, started_by)
+    select name, 'sample', 1, 'SKILL.md', 'mock', 'mock', 'builtin', 1, 'complete', 1, true, 'bench' from teams`;
 }
 
 /** The statistics are those that an import leaves. The vacuum is what autovacuum would do within a minute or so. */

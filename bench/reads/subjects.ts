@@ -20,6 +20,7 @@ export type Subjects = Record<
   | 'benchmark'
   | 'skill'
   | 'review'
+  | 'draft'
   | 'proposal'
   | 'loop',
   string
@@ -37,6 +38,7 @@ export async function subjectsOf(viewer: Viewer): Promise<Subjects> {
   const [found] = await pg()<Subjects[]>`
     select captures.id as capture, captures.session, cause_id as cause, runs.id as run, baseline_id as baseline, benchmark_id as benchmark,
       coding.session as coding_session, coding.id as coding_capture,
+      (select id from drafts where team = ${team} limit 1) as draft,
       (select id from review_tasks where ${team} = any(teams) order by created_at desc limit 1) as review,
       (select number::text from turns where session = coding.session and coding.id = any(capture_ids)) as coding_turn,
       (select id from proposals where team = ${team} and status = 'pending' order by created_at desc limit 1) as proposal,

@@ -5,6 +5,7 @@ export const AUDIT_ACTIONS = {
   'proposal.approve': 'Approved a fix to',
   'proposal.reject': 'Rejected a fix to',
   'skill.restore': 'Restored an earlier version of',
+  'skill.draft': 'Had tests drafted for',
   'skill.remove': 'Removed the skill',
   'skill.put_back': 'Put back the skill',
   'key.create': 'Created the key',

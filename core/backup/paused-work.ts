@@ -8,6 +8,7 @@ export const PAUSED_KINDS = {
   proposal: 'proposal',
   confirmation: 'confirmation',
   check: 'routing check',
+  draft: 'draft',
   review: 'review',
   daily_review: 'daily review',
   alert: 'webhook message',

@@ -61,7 +61,10 @@ export const filesSchema = z
   );
 
 /** Where each pinned file of `copies` goes in the trial's folder. Of two with one path, the later stays. */
-export function placeFiles(copies: readonly InputFile[], pinned: PinnedFiles = {}): (PinnedFile & { content?: string })[] {
+export function placeFiles(
+  copies: readonly InputFile[],
+  pinned: PinnedFiles = {},
+): (PinnedFile & { content?: string })[] {
   const placed = copies.flatMap((copy): ReturnType<typeof placeFiles> => {
     if ('content' in copy) {
       const { to, content } = copy;

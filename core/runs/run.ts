@@ -4,7 +4,7 @@ export const RUN_STATUSES = ['queued', 'running', 'complete', 'incomplete', 'can
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
 /** Only runs whose purpose is `benchmark` make up a history. `baseline` is the other side of `--against GIT_REF`. */
-export const RUN_PURPOSES = ['benchmark', 'baseline', 'confirmation', 'candidate'] as const;
+export const RUN_PURPOSES = ['benchmark', 'baseline', 'confirmation', 'candidate', 'draft'] as const;
 export type RunPurpose = (typeof RUN_PURPOSES)[number];
 
 /** Only an `executed` run has a spec. One that was `imported`, or `sent` with `--server`, is data and cannot be run. */

@@ -1,6 +1,7 @@
 import { asArray, asNumber, asObject, asText, type JsonObject } from '@/core/json';
 import { act } from './agent/act';
 import { type Conversation, readConversation, type Turn } from './conversation';
+import { writeTests } from './drafter';
 import { judge } from './judge';
 import { propose } from './proposer/propose';
 import { markCorrections } from './reviewer';
@@ -63,6 +64,7 @@ export function refuse(status: 400 | 404, code: string, message: string): ChatRe
 
 function nextTurn(conversation: Conversation): Turn {
   if (conversation.tools.has('propose_edits')) return propose(conversation);
+  if (conversation.tools.has('write_tests')) return writeTests(conversation);
   if (conversation.tools.has('mark_corrections')) return markCorrections(conversation);
   return judge(conversation) ?? act(conversation);
 }

@@ -8,6 +8,7 @@ import { createKey } from '@/services/access/keys';
 import { raise } from '@/services/alerts/raise-alerts';
 import { previewPrompt } from '@/services/benchmarks/from-captures/add-to-benchmark';
 import { setBudget } from '@/services/budgets/budgets';
+import { queueDraft } from '@/services/drafts/start-draft';
 import { listFailureGroups } from '@/services/failures/list-failure-groups';
 import { queueLoop } from '@/services/loops/queue-loop';
 import { invite } from '@/services/people/invitations';
@@ -82,6 +83,8 @@ export async function seedTeam(name: string, marker: string) {
     arrivals: () => ({ since: `${Date.now()}_3:3:` }),
     runs: { baseline: first.id, candidate: second.id },
     queuedRun: async () => secret(await queueRun(actor, { benchmark: file })),
+    draftRequest: { ...reviewRequest, skill },
+    draft: async () => secret(await queueDraft(actor, { ...reviewRequest, skill })),
     reviewRequest,
     review: async () => secret(await queueReview(actor, reviewRequest)),
     key: async () => secret(await createKey(LOCAL_ACTOR, { team: name, name: marker })),
@@ -132,6 +135,7 @@ export async function seedTeam(name: string, marker: string) {
     team.loop,
     team.proposal,
     team.review,
+    team.draft,
   ])
     await make();
   return team;

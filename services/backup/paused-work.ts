@@ -22,6 +22,7 @@ const WAITING = `(
     from comparisons where queued
   union all select 'check', benchmark_id::text, (select team from benchmarks where id = benchmark_id)
     from routing_checks where queued
+  union all select 'draft', id::text, team from drafts where for_workers and status in ('queued', 'running')
   union all select 'review', id::text, unnest(teams) from review_tasks where for_workers and status in ('queued', 'running')
   union all select 'daily_review', name, name from teams where review_budget_usd is not null
   union all select 'alert', id::text, team from alerts where delivery = 'pending'

@@ -55,6 +55,7 @@ async function requireIdle(sql: Sql | TransactionSql): Promise<void> {
       select heartbeat_at from runs where status = 'running'
       union all select heartbeat_at from proposals where status = 'preparing'
       union all select heartbeat_at from loops where state = 'open'
+      union all select heartbeat_at from drafts where status = 'running'
       union all select heartbeat_at from review_tasks where status = 'running'
     ) work where heartbeat_at > now() - interval '20 seconds' limit 1`;
   if (busy) throw new SkillgaugeError('conflict', 'A run is under way. Cancel it, or let it end, and restore again.');

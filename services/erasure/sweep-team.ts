@@ -50,6 +50,14 @@ async function sweepReviews(team: string): Promise<void> {
       select from unnest(source_ids) as id where not exists (select from capture_contents where capture_id = id))`;
 }
 
+/** A draft's tests may quote any capture that its model was shown. The file that it wrote is the team's own, and stays. */
+async function sweepDrafts(team: string): Promise<void> {
+  await pg()`
+    update drafts set tests = '[]', message = null, cancel_requested = true
+    where team = ${team} and json_array_length(tests) > 0 and exists (
+      select from unnest(source_ids) as id where not exists (select from capture_contents where capture_id = id))`;
+}
+
 /**
  * Removes the quoted text from all alerts raised up to `before`, since an alert does not record which captures it
  * quotes.
@@ -69,6 +77,7 @@ export async function sweepTeam(team: string): Promise<void> {
   const [due] = await pg()<{ sweep_due: string | null }[]>`select sweep_due from teams where name = ${team}`;
   await sweepQuotes(team);
   await sweepReviews(team);
+  await sweepDrafts(team);
   await sweepSeenSkills(team);
   await refreshTeam(team);
   await pg().begin(async (tx) => {

@@ -12,6 +12,7 @@ import { createSpendingMeter, type MeterOptions, type SpendingMeter } from '@/co
 import { MASK } from '@/core/secrets/rule';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
+import type { drafts } from '@/db/schema/drafts';
 import type { loops } from '@/db/schema/loops';
 import type { proposals } from '@/db/schema/proposals';
 import type { reviewTasks } from '@/db/schema/reviews';
@@ -28,7 +29,7 @@ export async function openMeter(options: Omit<MeterOptions, 'price'>): Promise<S
 
 /** An `onSpend` that keeps a row's totals. Its updates may land in any order, and the next makes up for one that fails. */
 export function storeSpendIn(
-  table: typeof proposals | typeof loops | typeof reviewTasks,
+  table: typeof proposals | typeof loops | typeof reviewTasks | typeof drafts,
   id: string,
 ): MeterOptions['onSpend'] {
   return ({ spent_usd, spent_tokens, unpriced_tokens }) =>

@@ -55,7 +55,7 @@ async function waitUntilFree(run: RunRow): Promise<void> {
 export async function reopenRuns(actor: Actor, ref: string, options: ResumeOptions = {}): Promise<RunGroup> {
   const named = await requireRunRow(actor, ref, 'change');
   await assertRepeatable(actor, named.id);
-  if (named.purpose === 'candidate' || named.purpose === 'confirmation') {
+  if (named.purpose === 'candidate' || named.purpose === 'confirmation' || named.purpose === 'draft') {
     throw new SkillgaugeError('invalid', `"${named.name}" is a ${named.purpose} run, which cannot be resumed.`);
   }
   await waitUntilFree(named);

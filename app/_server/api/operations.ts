@@ -4,6 +4,7 @@ import { getHealth } from '@/services/system/health';
 import { CAPTURE_OPERATIONS } from './capture-operations';
 import { COST_OPERATIONS } from './cost-operations';
 import { openApiDocument } from './document';
+import { DRAFT_OPERATIONS } from './draft-operations';
 import { type Operation, operation } from './operation';
 import { PROPOSAL_OPERATIONS } from './proposal-operations';
 import { REVIEW_OPERATIONS } from './review-operations';
@@ -34,6 +35,7 @@ export const OPERATIONS: Operation[] = [
     returns: 'OpenAPI 3.1',
     handler: () => openApiDocument(OPERATIONS),
   }),
+  ...DRAFT_OPERATIONS,
   ...REVIEW_OPERATIONS,
   ...SYSTEM_OPERATIONS,
 ];

@@ -19,11 +19,11 @@ export function act(conversation: Conversation): Turn {
   return followSkill(skill.result, conversation);
 }
 
-/** Goes by descriptions alone, so that a skill's name never helps it. A lone skill is always worth a try. */
+/** Goes by descriptions alone, so that a skill's name never helps it. A lone skill is worth a try, but not for a piece of writing. */
 function chooseSkill({ system, tools, prompts }: Conversation): string | undefined {
   if (!tools.has('read_skill')) return undefined;
   const listed = skillsListedIn(system);
-  if (listed.length === 1) return listed[0]?.name;
+  if (listed.length === 1 && !/^(?:Write|Translate) /.test(prompts[0] ?? '')) return listed[0]?.name;
   const descriptions = listed.map(({ description }) => description);
   return highest(listed, relevanceOf(prompts[0] ?? '', descriptions))?.name;
 }

@@ -35,6 +35,7 @@ export const JOBS = {
   propose: job<{ proposal_id: string }>(2),
   loop: job<{ loop_id: string }>(2),
   jeopardy: job<{ benchmark_id: string; confirm: boolean }>(2),
+  draft: job<{ draft_id: string }>(2),
   review: job<{ review_id: string }>(2),
   sessions: job(1, 5000),
   schedules: job(1, 10_000),

@@ -10,6 +10,7 @@ import { loadSkill, loadSkillParams } from '@/app/(dashboard)/skills/_detail/loa
 import { RealUse } from '@/app/(dashboard)/skills/_detail/real-use';
 import { RemovalNotice, RemoveButton } from '@/app/(dashboard)/skills/_detail/removal';
 import { LintCard, SkillFigures } from '@/app/(dashboard)/skills/_detail/skill-figures';
+import { SkillTests } from '@/app/(dashboard)/skills/_detail/skill-tests';
 import { VersionEffect } from '@/app/(dashboard)/skills/_detail/version-effect';
 import { VersionPicker, VersionsCard } from '@/app/(dashboard)/skills/_detail/versions';
 import { DiffCard } from '@/components/diff/diff-card';
@@ -84,6 +85,9 @@ export default async function SkillPage({ params, searchParams }: RouteProps<'na
       <SkillFigures {...inspection} usage={usage} seenOnly={skill.seen_in_traffic} />
       <Suspense>
         <RealUse actor={actor} view={view} />
+      </Suspense>
+      <Suspense>
+        <SkillTests actor={actor} view={view} />
       </Suspense>
       {seen.length > 0 && (
         <Notice title={`${seen.join(' and ')} ${seen.length > 1 ? 'were' : 'was'} seen in traffic`}>
