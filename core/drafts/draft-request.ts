@@ -133,7 +133,7 @@ export function hasScripts({ files }: SkillSnapshot): boolean {
 
 /** SKILL.md, then the files that it names, then the others, smallest first, for as long as there is room. */
 function skillLines(skill: SkillSnapshot): JsonObject[] {
-  const rank = (path: string): number => Number(!skill.text.includes(path.split('/').at(-1) ?? ''));
+  const rank = (path: string): number => Number(!skill.text.includes(path.replace(/^.*\/|\.\w+$/g, '')));
   const others = skill.files
     .filter(({ path }) => path !== SKILL_FILE)
     .toSorted((a, b) => rank(a.path) - rank(b.path) || a.content.length - b.content.length);
@@ -166,16 +166,16 @@ function framed(tag: string, lines: JsonObject[]): string {
 function folderNote(programs: string | null): string {
   if (programs === null)
     return 'The agent has no folder and no shell here. Use no files, setup, command, file_exists or file_contains.';
-  return `Each task gets an empty folder with its "files", which are text. "setup" can make others, or a git repository, or a \
-stand-in for a missing program. The agent has a shell there. Neither "setup" nor an assertion may use the skill's own files, since \
+  return `Each task gets an empty folder with its "files", which are text. "setup" can make others, or a git repository. \
+The agent has a shell there. Neither "setup" nor an assertion may use the skill's own files, since \
 one run lacks them. Nothing can be installed, so leave out what needs more than this: ${programs}`;
 }
 
 function secondTry(earlier: readonly StoredTest[]): string {
   if (earlier.length === 0) return '';
-  const lines = earlier.map(({ id, kind, text, outcome, note, entry }) =>
+  const lines = earlier.map(({ id, kind, text, outcome, note, as_written }) =>
     outcome === 'dropped'
-      ? { dropped: id, kind, why: note, test: cut(JSON.stringify(entry ?? text), LONGEST.earlier) }
+      ? { dropped: id, kind, why: note, test: cut(as_written, LONGEST.earlier) }
       : { kept: id, kind, text: condense(text, LONGEST.use) },
   );
   const ask =

@@ -33,6 +33,8 @@ export type DraftTest = z.infer<typeof testSchema>;
 export interface StoredTest extends DraftTest {
   /** Its entry under the benchmark's `prompts`. Null if the model wrote no valid one. */
   entry: JsonObject | null;
+  /** The start of the JSON that the model wrote, which it is shown again if the test is dropped. */
+  as_written: string;
   /** It is known to fail when the agent does nothing. */
   needs_work: boolean;
 }

@@ -51,8 +51,8 @@ const taskSchema = z.strictObject({
     .array(
       z.strictObject({
         type: z.enum(ASSERTION_TYPES),
-        value: z.union([z.string().max(2000), z.number().transform(String)]).optional(),
         path: path.optional(),
+        value: z.union([z.string().max(2000), z.number().transform(String)]).optional(),
         run: script.optional(),
         files: files.optional(),
         tool: z.string().optional(),
@@ -108,7 +108,13 @@ async function testOf(
   build: () => Promise<JsonObject>,
 ): Promise<StoredTest> {
   const text = storableText(excerpt(asText(asObject(given).text) ?? '', 2000));
-  const test = { ...head, text, capture_id: null, needs_work: false };
+  const test = {
+    ...head,
+    text,
+    as_written: JSON.stringify(given).slice(0, 20_000).toWellFormed(),
+    capture_id: null,
+    needs_work: false,
+  };
   try {
     return { ...test, outcome: 'waiting', note: null, entry: await build() };
   } catch (error) {
@@ -116,7 +122,7 @@ async function testOf(
   }
 }
 
-/** A list that is too long for the model's taste may come as JSON in a string. */
+/** Some models send a long list as JSON in a string. */
 function listIn(answers: JsonObject[], key: string): unknown[] {
   return answers.flatMap(({ [key]: given }) => asArray(typeof given === 'string' ? tryParseJson(given) : given));
 }

@@ -43,10 +43,13 @@ function toDraft(row: DraftRow): Draft {
     ...{ id, team, skill, version, model, drafter_model, agent, status, stage, message, file, real_uses },
     trials: row.trials,
     simulated: [model, drafter_model].some(isSimulatedModel),
-    tests: row.tests.map(({ entry: _, needs_work: __, text, note, ...test }) => ({
-      ...test,
+    tests: row.tests.map(({ id, kind, text, outcome, note, capture_id }) => ({
+      id,
+      kind,
       text: maskSecrets(text),
+      outcome,
       note: note && maskSecrets(note),
+      capture_id,
     })),
     run_id: row.run_id,
     baseline_id: row.baseline_id,

@@ -79,6 +79,7 @@ const PURPOSES = {
   baseline: 'Run as a baseline',
   confirmation: 'Fresh trials of a comparison',
   candidate: 'Test of a proposal',
+  draft: 'Trial of drafted tests',
 } as const;
 
 const ORIGINS = { executed: null, imported: 'Imported', sent: 'Sent from another machine' } as const;

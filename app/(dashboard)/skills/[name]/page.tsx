@@ -91,8 +91,8 @@ export default async function SkillPage({ params, searchParams }: RouteProps<'na
       </Suspense>
       {seen.length > 0 && (
         <Notice title={`${seen.join(' and ')} ${seen.length > 1 ? 'were' : 'was'} seen in traffic`}>
-          Traffic shows the text that agents were given, and not the skill's other files. To benchmark a skill or write
-          a fix to it, add its folder with <InlineCode>skillgauge skills add FOLDER</InlineCode>.
+          Traffic shows the text that agents were given, and not the skill's other files. To benchmark a skill, or have
+          an approved fix written to it, add its folder with <InlineCode>skillgauge skills add FOLDER</InlineCode>.
         </Notice>
       )}
       <div className={clsx('grid items-start gap-4', isMeasurable && 'xl:grid-cols-[minmax(0,1fr)_21rem]')}>
