@@ -45,7 +45,7 @@ interface RunView {
 
 async function loadGroup(actor: Actor, run: RunListing): Promise<RunListing[]> {
   const { group_id, purpose } = run;
-  if (group_id === null || purpose === 'candidate' || purpose === 'confirmation') return [run];
+  if (group_id === null || purpose === 'candidate' || purpose === 'confirmation' || purpose === 'draft') return [run];
   const query = { group_id, limit: LIMITS.pageSize };
   const pages = await Promise.all([listRuns(actor, query), listRuns(actor, { ...query, purpose: 'baseline' })]);
   return pages.flatMap(({ items }) => items).reverse();
