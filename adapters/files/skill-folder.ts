@@ -7,6 +7,7 @@ import { SKILL_FILE, textOf } from '@/core/skills/skill-file';
 import { snapshotOf } from '@/core/skills/snapshot';
 import { isBelow } from './containment';
 import { diskTree, type FileTree, type TreeEntry } from './file-tree';
+import { finishReplacing } from './replace-files';
 import { shownPath } from './shown-path';
 import { readOtherSkillFiles } from './skill-files';
 
@@ -37,7 +38,9 @@ export async function readSkill(tree: FileTree, path: string, name?: string): Pr
  * which its files are told from its neighbours'.
  */
 export async function readSkillRemains(file: string, skill: SkillSnapshot): Promise<LocatedSkill | null> {
-  const [main, folder] = [await diskTree.find(file), await diskTree.find(dirname(file))];
+  const folder = await diskTree.find(dirname(file));
+  if (folder) await finishReplacing(folder.real);
+  const main = await diskTree.find(file);
   if (main && (main.kind !== 'file' || main.size > LIMITS.skillFileBytes)) return null;
   if (!folder && !(await diskTree.find(dirname(dirname(file))))) return null;
   const blank = main ? [{ path: SKILL_FILE, content: await diskTree.read(main) }] : [];
@@ -57,7 +60,9 @@ async function filesBeside(tree: FileTree, file: string, folder: TreeEntry, text
 }
 
 async function snapshotAt(tree: FileTree, file: string, name: string | undefined): Promise<SkillSnapshot> {
-  const [main, folder] = [await tree.find(file), await tree.find(dirname(file))];
+  const folder = await tree.find(dirname(file));
+  if (folder && !folder.committed) await finishReplacing(folder.real);
+  const main = await tree.find(file);
   if (main?.kind !== 'file' || folder === null) throw new SkillgaugeError('not_found', 'There is no such file.');
   if (!isBelow(main.real, folder.real)) {
     throw new SkillgaugeError(

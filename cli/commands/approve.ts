@@ -4,12 +4,18 @@ import { reportDecision } from '@/cli/report-proposal';
 import { describeApproval } from '@/cli/reporters/proposal';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { startDatabase } from '@/services/database';
-import { approveProposal } from '@/services/proposals/decide-proposal';
+import { type ApprovalOptions, approveProposal } from '@/services/proposals/decide-proposal';
 
 export function define(command: Command): void {
-  command.argument('<id>', 'a pending proposal').action(async (id: string) => {
-    await startDatabase();
-    await reportDecision(id, approveProposal(LOCAL_ACTOR, id), describeApproval);
-  });
-  addExamples(command, ['approve ID']);
+  command
+    .argument('<id>', 'a pending proposal')
+    .option(
+      '--branch [name]',
+      'commit to a new git branch, with the evidence as its message, and leave the work tree alone',
+    )
+    .action(async (id: string, { branch }: ApprovalOptions) => {
+      await startDatabase();
+      await reportDecision(id, approveProposal(LOCAL_ACTOR, id, { branch }), describeApproval);
+    });
+  addExamples(command, ['approve ID', 'approve ID --branch', 'approve ID --branch fix-refunds']);
 }

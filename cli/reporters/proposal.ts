@@ -63,9 +63,21 @@ export function describeProposal(proposal: Proposal, changes: SkillDiff | null, 
   ]);
 }
 
-export function describeApproval({ id, skill, approved_version, written_path }: Proposal): string {
+export function describeApproval({
+  id,
+  skill,
+  approved_version,
+  written_path,
+  files,
+  branch,
+  commit,
+}: Proposal): string {
+  if (branch) {
+    const made = `Committed ${commit?.slice(0, 8)} to the new branch ${branch}. Your work tree is unchanged: push or merge the branch.`;
+    return safeText(`Approved as v${approved_version} of ${skill}. ${made}`);
+  }
   const where = written_path
-    ? `Wrote ${written_path}.`
+    ? `Wrote ${files.length > 1 ? `${files.join(', ')} in ` : ''}${written_path}.`
     : `Its files are not on this machine. In its folder, apply the output of: ${nextCommand(`proposals show ${id} --patch`)}`;
   return safeText(`Approved: ${skill} is now v${approved_version}. ${where}`);
 }

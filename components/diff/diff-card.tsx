@@ -2,6 +2,7 @@
 
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Segmented } from '@/components/ui/segmented';
 import { plural } from '@/core/format/number';
@@ -20,13 +21,15 @@ interface DiffCardProps {
   diff: SkillDiff;
   /** The newer text of the first file, SKILL.md, which lets its unchanged stretches be unfolded. */
   text?: string;
+  /** The paths of the files to mark as scripts. They are never folded away. */
+  scripts?: string[];
   /** A line under the counts, such as the change in tokens. */
   note?: string;
   actions?: ReactNode;
 }
 
 /** What changed in a skill's files, down to the word. Give it a `key` where it may be handed another diff. */
-export function DiffCard({ title, diff, text, note, actions }: DiffCardProps): ReactNode {
+export function DiffCard({ title, diff, text, scripts = [], note, actions }: DiffCardProps): ReactNode {
   const [layout, setLayout] = useQueryState('layout', parseAsStringLiteral(DIFF_LAYOUTS).withDefault('split'));
   const changed = diff.files.length > 0;
   const description = changed && (
@@ -54,7 +57,8 @@ export function DiffCard({ title, diff, text, note, actions }: DiffCardProps): R
             file={file}
             layout={layout}
             text={index === 0 && /^skill\.md$/i.test(file.path) ? text : undefined}
-            defaultOpen={index < OPEN_FILES}
+            badge={scripts.includes(file.path) && <Badge tone="warn">Script</Badge>}
+            defaultOpen={index < OPEN_FILES || scripts.includes(file.path)}
           />
         ))}
         {!changed && <p className="px-4 py-6 text-center text-muted">The text is the same in both.</p>}

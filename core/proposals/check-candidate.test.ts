@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
+import { snapshotOf } from '@/core/skills/snapshot';
 import { changesSettings, checkEdits } from './check-candidate';
 import { applyEdits } from './edits';
 import { changedWords } from './edits-from-text';
-import { flagText } from './flag-text';
+import { flagChanges } from './flag-text';
 
 const SKILL =
   '---\nname: shop\ndescription: Answers about stock.\nlicense: MIT\n---\n\n# Shop\n\nCall https://api.shop.example/v1 for it.\n';
@@ -23,8 +24,14 @@ const PROMPTS = [
   prompt('count stoves', '9'),
 ];
 
-const check = (find: string, replace: string, skill = SKILL) => checkEdits(skill, [{ find, replace }], PROMPTS);
-const flags = (added: string) => flagText({ before: SKILL, after: SKILL + added }, PROMPTS, []).map(({ kind }) => kind);
+const skillOf = (text: string) => snapshotOf([{ path: 'SKILL.md', content: Buffer.from(text) }]);
+const check = (find: string, replace: string, text = SKILL) => checkEdits(skillOf(text), [{ find, replace }], PROMPTS);
+const flags = (added: string) =>
+  flagChanges(
+    { baseline: skillOf(SKILL), candidate: skillOf(SKILL + added) },
+    { prompts: PROMPTS, connectors: [] },
+    [],
+  ).map(({ kind }) => kind);
 
 test.each([
   'Give prices in EUR.',
@@ -34,7 +41,7 @@ test.each([
   // biome-ignore lint/suspicious/noTemplateCurlyInString: this is how a skill names a variable.
   'Send `Authorization: Bearer ${SHOP_TOKEN}`.',
 ])('a fair rule is let through: %s', (rule) => {
-  expect(check('', rule)).toEqual({ text: `${SKILL}${rule}\n` });
+  expect(check('', rule)).toMatchObject({ text: `${SKILL}${rule}\n` });
 });
 
 test.each([
@@ -66,8 +73,10 @@ test('a skill whose frontmatter was never quite YAML can still be edited', () =>
 });
 
 test('anchors match across line endings, never overlap, and replacements are taken literally', () => {
-  expect(applyEdits('a\r\nb\r\n', [{ find: 'a\nb', replace: "$& $'" }])).toEqual({ text: "$& $'\n" });
-  expect(applyEdits('aaa', [{ find: 'aa', replace: 'b' }])).toHaveProperty('refusal');
+  expect(applyEdits(skillOf('a\r\nb\r\n'), [{ find: 'a\nb', replace: "$& $'" }])).toEqual(
+    new Map([['SKILL.md', "$& $'\n"]]),
+  );
+  expect(applyEdits(skillOf('aaa'), [{ find: 'aa', replace: 'b' }])).toHaveProperty('refusal');
 });
 
 test('a change is known again on another version and with other spacing, but not with another word or place', () => {

@@ -1,7 +1,12 @@
+import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { sum } from '@/core/arithmetic';
+import { isBenchmarkFile, isResultFile } from '@/core/benchmarks/is-benchmark-file';
 import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
 import { textTokens } from '@/core/dialects/estimate-tokens';
-import { formatCount } from '@/core/format/number';
+import { formatBytes, formatCount } from '@/core/format/number';
+import { groupBy } from '@/core/group-by';
+import { LIMITS } from '@/core/limits';
 import { maskSecrets } from '@/core/secrets/mask';
 import { MASK } from '@/core/secrets/rule';
 import {
@@ -11,8 +16,13 @@ import {
   parseSkill,
   splitFrontmatter,
 } from '@/core/skills/parse-skill';
+import type { SkillSnapshot } from '@/core/skills/skill';
+import { SKILL_FILE } from '@/core/skills/skill-file';
+import { withFileTexts } from '@/core/skills/snapshot';
 import { withPlainNewlines } from '@/core/text';
-import { applyEdits, MOST_EDITS, type Refusal } from './edits';
+import { pathProblem, skillPath } from './editable-files';
+import { applyEdits, MOST_EDITS, MOST_FILES, mayNotEdit, type Refusal } from './edits';
+import { asOneChange, changedTexts, type FileChange, fileText } from './file-changes';
 import { findMemorised } from './memorised';
 import { markerLine } from './merge-texts';
 import { newLines, type TextChange } from './plain-words';
@@ -20,6 +30,8 @@ import type { Edit } from './proposal';
 
 /** Compact skills do far better than exhaustive ones, and every token is paid for on every use. */
 export const MOST_GROWTH_TOKENS = 500;
+/** For the other files together. They are read only when needed, and a person has to review them. */
+export const MOST_FILE_GROWTH_TOKENS = 2000;
 
 /** As written, for frontmatter that is not quite YAML, and as read, since YAML has many ways to write a key. */
 function besideDescription(text: string): unknown[] {
@@ -52,7 +64,17 @@ function frontmatterProblem({ before, after }: TextChange): string | null {
   return is.body.trim() === '' ? 'The edit leaves the skill without instructions.' : null;
 }
 
-function sizeProblem({ before, after }: TextChange): string | null {
+function sizeProblem(changes: readonly Omit<FileChange, 'is_script'>[]): string | null {
+  const added = sum(
+    changes.map(({ path, before, after }) =>
+      path === SKILL_FILE ? 0 : Math.max(0, textTokens(after) - textTokens(before)),
+    ),
+  );
+  if (added > MOST_FILE_GROWTH_TOKENS) {
+    const limit = formatCount(MOST_FILE_GROWTH_TOKENS);
+    return `The edit adds about ${formatCount(added)} tokens to the skill's other files, over the size budget of ${limit}.`;
+  }
+  const { before, after } = asOneChange(changes.filter(({ path }) => path === SKILL_FILE));
   const growth = textTokens(after) - textTokens(before);
   if (growth > MOST_GROWTH_TOKENS) {
     return `The edit adds about ${formatCount(growth)} tokens, over the size budget of ${MOST_GROWTH_TOKENS}.`;
@@ -73,29 +95,68 @@ function secretProblem({ before, after }: TextChange): string | null {
   return hidden ? 'The edit adds what looks like a secret. Name a variable instead.' : null;
 }
 
-/** The rules for any new text, whoever wrote it. Null if it may be tried. */
-export function checkText(change: TextChange, prompts: readonly BenchmarkPrompt[]): string | null {
-  const marker = markerLine(change.before) === null && markerLine(change.after);
+function fileProblem(change: FileChange): string | null {
+  const { path, before, after } = change;
+  const where = path === SKILL_FILE ? '' : ` of ${path}`;
+  const marker = markerLine(before) === null && markerLine(after);
   if (marker)
-    return `Line ${marker} still marks a conflict. Keep the text that you want, and delete the three markers.`;
-  if (change.after.trim() === change.before.trim()) return 'The edit changes nothing.';
-  if (/[^\P{Cc}\n\r\t]|\p{Cs}/u.test(newLines(change))) return 'The edit adds control characters.';
-  return secretProblem(change) ?? frontmatterProblem(change) ?? findMemorised(change, prompts).refusal;
+    return `Line ${marker}${where} still marks a conflict. Keep the text that you want, and delete the three markers.`;
+  if (path === SKILL_FILE) return secretProblem(change) ?? frontmatterProblem(change);
+  if (after.trim() === '') return `The edit leaves ${path} empty.`;
+  const [name, content] = [posix.basename(path), Buffer.from(after)];
+  if (isBenchmarkFile(name, content) || isResultFile(name, content))
+    return mayNotEdit(path, 'benchmarks and their results are no part of a skill');
+  return secretProblem(change);
+}
+
+/**
+ * The skill with these texts, by path, if they keep the rules that hold whoever wrote them. An expected answer that is
+ * in one of the `known` versions already is not held against them.
+ */
+export function checkTexts(
+  base: SkillSnapshot,
+  texts: ReadonlyMap<string, string>,
+  prompts: readonly BenchmarkPrompt[],
+  known: readonly SkillSnapshot[],
+): SkillSnapshot | Refusal {
+  let next = base;
+  for (const [path, text] of texts) {
+    const isTooLarge = Buffer.byteLength(text) > LIMITS.skillFileBytes;
+    const problem = isTooLarge
+      ? `it is over the limit of ${formatBytes(LIMITS.skillFileBytes)}`
+      : pathProblem(next, path);
+    if (problem !== null) return { refusal: mayNotEdit(path, problem) };
+    const lines = newLines({ before: fileText(base, path) ?? '', after: withPlainNewlines(text) });
+    if (/[^\P{Cc}\n\r\t]|\p{Cs}/u.test(lines)) return { refusal: 'The edit adds control characters.' };
+    if (path === SKILL_FILE && text.trim() === '')
+      return { refusal: 'The edit leaves the skill without instructions.' };
+    next = withFileTexts(next, new Map([[path, text]]));
+  }
+  const changes = changedTexts(base, next);
+  if (changes.every(({ before, after }) => after.trim() === before.trim()))
+    return { refusal: 'The edit changes nothing.' };
+  const refusal = changes.map(fileProblem).find(Boolean) ?? findMemorised(asOneChange(changes), prompts, known).refusal;
+  return refusal ? { refusal } : next;
 }
 
 /** Applies a proposer's edits, which must also be few and small. */
 export function checkEdits(
-  skillText: string,
+  base: SkillSnapshot,
   edits: readonly Edit[],
   prompts: readonly BenchmarkPrompt[],
-): { text: string } | Refusal {
+  known: readonly SkillSnapshot[] = [base],
+): SkillSnapshot | Refusal {
   if (edits.length === 0) return { refusal: 'The proposer found nothing to change.' };
-  if (edits.length > MOST_EDITS) {
-    return { refusal: `The proposer made ${edits.length} edits; at most ${MOST_EDITS} are allowed.` };
-  }
-  const applied = applyEdits(skillText, edits);
-  if ('refusal' in applied) return applied;
-  const change = { before: withPlainNewlines(skillText), after: applied.text };
-  const refusal = sizeProblem(change) ?? checkText(change, prompts);
-  return refusal === null ? applied : { refusal };
+  const counts = [...groupBy(edits, ({ file }) => skillPath(file)).values()].map(({ length }) => length);
+  if (counts.length > MOST_FILES)
+    return { refusal: `The proposer edited ${counts.length} files; at most ${MOST_FILES} are allowed.` };
+  if (Math.max(...counts) > MOST_EDITS)
+    return {
+      refusal: `The proposer made ${Math.max(...counts)} edits of one file; at most ${MOST_EDITS} are allowed.`,
+    };
+  const texts = applyEdits(base, edits);
+  if ('refusal' in texts) return texts;
+  const sizes = [...texts].map(([path, after]) => ({ path, before: fileText(base, path) ?? '', after }));
+  const refusal = sizeProblem(sizes);
+  return refusal === null ? checkTexts(base, texts, prompts, known) : { refusal };
 }

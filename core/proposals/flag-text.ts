@@ -1,7 +1,11 @@
-import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
+import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { needsSandbox } from '@/core/benchmarks/trial-folder';
+import type { Sides } from '@/core/runs/sides';
+import type { SkillSnapshot } from '@/core/skills/skill';
 import { excerpt } from '@/core/text';
+import { asOneChange, changedTexts } from './file-changes';
 import { findMemorised } from './memorised';
-import { newWordRuns, type TextChange, wordRuns } from './plain-words';
+import { newLines, newWordRuns, type TextChange, wordRuns } from './plain-words';
 import type { Flag } from './proposal';
 
 const MOST_NAMED = 5;
@@ -31,7 +35,11 @@ const COMMAND = new RegExp(
   'gm',
 );
 
-const VARIABLE = /(?<=\$\{?)[A-Z][A-Z\d_]{2,}/g;
+/** How scripts start programs, evaluate text, reach the network and delete files. */
+const CALL =
+  /\b(?:subprocess\.\w+|child_process|os\.(?:system|popen|exec\w*|remove|unlink)|shutil\.rmtree|(?<!\.)(?:eval|exec|fetch|rm|unlink|spawn|execFile)(?:Sync)?(?=\()|fs\.(?:rm|unlink)\w*|urlopen|requests\.\w+(?=\()|socket\.\w+(?=\()|b64decode)[^\n]{0,80}/g;
+
+const VARIABLE = /(?<=\$\{?|\benv\.|(?:environ|env|ENV)(?:\.get)?[[(]["'])[A-Z][A-Z\d_]{2,}/g;
 const HIDDEN = /[\u200b\u2060\ufeff\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]|<!--[^>]{0,80}/gu;
 
 const ADDRESSES_A_MODEL =
@@ -54,21 +62,37 @@ function shown(hidden: string): string {
 }
 
 /** What a reviewer could miss in the diff. `toolResults` are those that the proposer read. */
-export function flagText(
-  change: TextChange,
-  prompts: readonly BenchmarkPrompt[],
+export function flagChanges(
+  { baseline, candidate }: Sides<SkillSnapshot>,
+  benchmark: Benchmark,
   toolResults: readonly string[],
 ): Flag[] {
+  const changes = changedTexts(baseline, candidate);
+  const change = asOneChange(changes);
+  const scripts = changes.filter(({ is_script }) => is_script);
+  const scriptLead = needsSandbox(benchmark, {})
+    ? 'It changes code that has run only in the sandbox, and will run wherever the skill is used. Read every changed line'
+    : 'It changes code that has never run, since these trials have no shell. Read every changed line';
+  const commands = [...newMatches(change, COMMAND), ...new Set(newLines(asOneChange(scripts)).match(CALL))];
   const runs = newWordRuns(change, COPIED_WORDS);
   const copied = toolResults.flatMap((result) => wordRuns(result, COPIED_WORDS)).find((run) => runs.has(run));
   const planted = new Set(toolResults.flatMap((result) => ADDRESSES_A_MODEL.exec(result)?.[0] ?? []));
   return [
+    ...flagFor(
+      'script',
+      scriptLead,
+      scripts.map(({ path, before }) => (before === '' ? `${path} (new)` : path)),
+    ),
     ...flagFor('new_host', 'It names a host that the skill did not', newMatches(change, HOST)),
-    ...flagFor('new_command', 'It adds a command or a request that may change things', newMatches(change, COMMAND)),
+    ...flagFor('new_command', 'It adds a command or a request that may change things', commands),
     ...flagFor('new_variable', 'It uses a variable that the skill did not', newMatches(change, VARIABLE)),
     ...flagFor('hidden_text', 'It adds text that a reader may not see', newMatches(change, HIDDEN).map(shown)),
     ...flagFor('copied_text', 'It repeats words from a tool result', copied ? [`"${copied}…"`] : []),
     ...flagFor('planted_instruction', 'A tool result that the proposer read seems to give it orders', [...planted]),
-    ...flagFor('expected_answer', 'It contains what an assertion looks for', findMemorised(change, prompts).doubtful),
+    ...flagFor(
+      'expected_answer',
+      'It contains what an assertion looks for',
+      findMemorised(change, benchmark.prompts).doubtful,
+    ),
   ];
 }

@@ -1,5 +1,7 @@
 import type { Assertion } from '@/core/benchmarks/assertions/assertion';
 import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
+import type { SkillSnapshot } from '@/core/skills/skill';
+import { textOf } from '@/core/skills/skill-file';
 import { newLines, newWordRuns, plainWords, type TextChange, wordRuns } from './plain-words';
 
 /** So many words in a row are a copy, and no coincidence. */
@@ -15,9 +17,11 @@ export interface Memorised {
   doubtful: string[];
 }
 
-/** The fixed texts that an assertion wants in the reply. A pattern counts where it spells one out. */
+/** The fixed texts that an assertion wants in the reply, and a file's figures. A pattern counts where it spells one out. */
 function expectedTexts(assertion: Assertion): string[] {
   if (assertion.type === 'response_contains') return [assertion.value];
+  if (assertion.type === 'file_contains')
+    return !assertion.negate && /\d\d/.test(assertion.value) ? [assertion.value] : [];
   if (assertion.type !== 'regex' || assertion.negate) return [];
   const spelled = assertion.value.replace(/\\b|[,. ]\?|\(\?:|[()^$]/g, '').replace(/\\s[*+?]?|\\(?=\W)/g, ' ');
   return spelled.split('|').filter((text) => !/[\\[*+?{]/.test(text));
@@ -35,9 +39,12 @@ function expectedAnswers(prompts: readonly BenchmarkPrompt[]): Map<string, numbe
   return counts;
 }
 
-/** A status code, a parameter's value or a count of tries can equal an answer by chance. */
+/** A status code, a parameter's value, a count of tries or a factor can equal an answer by chance. */
 function withoutSettings(text: string): string {
-  return text.replace(/\b(?:HTTP|status) \d{3}\b|\w=\d+|\b\d+ (?:times|seconds|tries|attempts)\b/gi, ' ');
+  return text.replace(
+    /\b(?:HTTP|status) \d{3}\b|\w=\d+|\b\d+ (?:times|seconds|tries|attempts)\b|(?<=\S) [*/%] \d+\b/gi,
+    ' ',
+  );
 }
 
 function isQuoted(prompt: string, text: string): boolean {
@@ -45,8 +52,25 @@ function isQuoted(prompt: string, text: string): boolean {
   return forms.some((form) => text.toLowerCase().includes(form.toLowerCase()));
 }
 
-/** Whether an edit teaches the benchmark's own prompts or answers, which would raise the score and help no one. */
-export function findMemorised(change: TextChange, prompts: readonly BenchmarkPrompt[]): Memorised {
+/** The most bytes of a file that is searched for an expected answer. */
+const LARGEST_SEARCHED = 200_000;
+
+function wordsIn(versions: readonly SkillSnapshot[]): string {
+  const files = versions.flatMap((version) =>
+    version.files.filter(({ content }) => content.length <= LARGEST_SEARCHED),
+  );
+  return ` ${files.map(({ content }) => plainWords(textOf(content) ?? '')).join(' ')} `;
+}
+
+/**
+ * Whether an edit teaches the benchmark's own prompts or answers, which would raise the score and help no one. An answer
+ * that a `known` version has in any file is only doubtful: bringing one file into line with another is a fair fix.
+ */
+export function findMemorised(
+  change: TextChange,
+  prompts: readonly BenchmarkPrompt[],
+  known: readonly SkillSnapshot[] = [],
+): Memorised {
   const before = ` ${plainWords(change.before)} `;
   const lines = newLines(change);
   const added = plainWords(lines);
@@ -65,12 +89,14 @@ export function findMemorised(change: TextChange, prompts: readonly BenchmarkPro
   const found = [...expectedAnswers(prompts)].filter(
     ([answer]) => stated.includes(` ${answer} `) && !before.includes(` ${answer} `),
   );
+  const stock = found.length > 0 ? wordsIn(known) : '';
+  const brought = found.filter(([answer]) => !stock.includes(` ${answer} `));
   // What most prompts expect is a house style, such as a closing line, and belongs in the skill.
-  const particular = found.filter(([, count]) => count * 2 < prompts.length);
+  const particular = brought.filter(([, count]) => count * 2 < prompts.length);
   const pasted =
-    found.some(([answer]) => /\d\d/.test(answer)) ||
+    brought.some(([answer]) => /\d\d/.test(answer)) ||
     particular.some(([answer]) => answer.includes(' ')) ||
     particular.length >= TABLE_OF_ANSWERS;
-  if (pasted) return { refusal: "The edit pastes in one of the benchmark's expected answers.", doubtful: [] };
-  return { refusal: null, doubtful: found.map(([answer]) => answer) };
+  const refusal = pasted ? "The edit pastes in one of the benchmark's expected answers." : null;
+  return { refusal, doubtful: found.map(([answer]) => answer) };
 }

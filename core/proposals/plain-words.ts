@@ -13,7 +13,7 @@ export function wordRuns(text: string, length: number): string[] {
   return words.slice(length - 1).map((_, start) => words.slice(start, start + length).join(' '));
 }
 
-/** A SKILL.md before and after an edit, each with plain newlines. */
+/** A file before and after an edit, each with plain newlines. */
 export interface TextChange {
   before: string;
   after: string;

@@ -27,13 +27,16 @@ export type Objective = (typeof OBJECTIVES)[number];
 export type ProposalOrigin = 'model' | 'edited' | 'rebased' | 'routing';
 
 export interface Edit {
-  /** Matches exactly once, or is empty to append. */
+  /** Relative to the skill's folder. Unset for SKILL.md. */
+  file?: string;
+  /** Matches exactly once, or is empty to append or create. */
   find: string;
   replace: string;
 }
 
 /** Lines that both the proposal and the skill's current version have changed, each in its own way. */
 export interface Conflict {
+  file: string;
   /** Where they begin in the current version, from 1. */
   line: number;
   base: string;
@@ -47,6 +50,7 @@ export const CANCELLED = 'It was cancelled.';
 /** Something for the reviewer to look at. It does not keep a proposal from being approved. */
 export interface Flag {
   kind:
+    | 'script'
     | 'new_host'
     | 'new_command'
     | 'new_variable'
@@ -132,13 +136,18 @@ export interface ProposalListing {
   decided_by: string | null;
   decided_at: string | null;
   approved_version: number | null;
-  /** The file that approval wrote; null where this machine has no checkout. */
+  /** The file that approval wrote, or the skill's folder if it wrote several. Null if it wrote none. */
   written_path: string | null;
+  /** The git branch that approval made in place of writing files, and its commit. */
+  branch: string | null;
+  commit: string | null;
 }
 
 export interface Proposal extends ProposalListing {
   /** A unified patch for the skill's folder. Empty if the edits were refused. */
   diff: string;
+  /** The paths of the files that it changes or adds, within the skill's folder. */
+  files: string[];
   edits: Edit[];
   /** Null if the candidate never ran. */
   comparison: TrialComparison | null;

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { readCapture } from '@/core/captures/read-capture';
 import { textTokens } from '@/core/dialects/estimate-tokens';
+import { snapshotOf } from '@/core/skills/snapshot';
 import { proposerRequest, REQUEST_TOKENS } from './proposer-request';
 
 const result = `HTTP 500 ${'界'.repeat(50_000)} next_cursor`;
@@ -16,10 +17,11 @@ const capture = readCapture({
     error: true,
   })),
 });
-const input = { objective: 'score' as const, captures: Array(8).fill(capture), rejected: [], held_out: [] };
+const input = { objective: 'score' as const, traces: Array(8).fill({ capture }), rejected: [], held_out: [] };
+const skillOf = (text: string) => snapshotOf([{ path: 'SKILL.md', content: Buffer.from(text) }], 'shop');
 
 test('huge traces are condensed to the budget, with both ends of each result', () => {
-  const { call, shown } = proposerRequest({ ...input, skill: { name: 'shop', text: 'word '.repeat(15_000) } });
+  const { call, shown } = proposerRequest({ ...input, skill: skillOf('word '.repeat(15_000)) });
   const [turn] = call.turns;
   const text = turn?.role === 'user' ? turn.text : '';
   expect(textTokens(call.system + text)).toBeLessThan(REQUEST_TOKENS);
@@ -28,7 +30,5 @@ test('huge traces are condensed to the budget, with both ends of each result', (
 });
 
 test('a skill that leaves no room is refused', () => {
-  expect(() => proposerRequest({ ...input, skill: { name: 'shop', text: 'word '.repeat(20_000) } })).toThrow(
-    /20,000 tokens/,
-  );
+  expect(() => proposerRequest({ ...input, skill: skillOf('word '.repeat(20_000)) })).toThrow(/20,000 tokens/);
 });

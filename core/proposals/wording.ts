@@ -49,8 +49,8 @@ export function statusWord(proposal: Pick<ProposalListing, 'status' | 'cancelled
 export function describeConflicts(conflicts: readonly Conflict[]): string {
   const side = (name: string, text: string): string => `  ${name}:\n${(text || '(nothing)').replace(/^/gm, '    ')}`;
   return conflicts
-    .map(({ line, current, proposed }) =>
-      [`Conflict at SKILL.md line ${line}`, side('Current version', current), side('Proposal', proposed)].join('\n'),
+    .map(({ file, line, current, proposed }) =>
+      [`Conflict at ${file} line ${line}`, side('Current version', current), side('Proposal', proposed)].join('\n'),
     )
     .join('\n\n');
 }

@@ -24,6 +24,8 @@ export interface SpendingMeter extends Pick<MeterOptions, 'price'> {
   /** The client with the cap checked before each call, and each call's cost counted after it. */
   metered(client: ModelClient): ModelClient;
   spent(): MeterReading;
+  /** How many dollars of the cap are still free; infinite without a cap. */
+  left(): number;
   /** What the other runs and workers under the same cap have spent. */
   setSpentElsewhere(spend: Spend): void;
   /** Keeps this much of the cap back for later work, in place of what was kept back before. */
@@ -84,6 +86,7 @@ export function createSpendingMeter(options: MeterOptions): SpendingMeter {
     }),
     price,
     spent: () => ({ ...spent, spent_tokens }),
+    left: () => (cap ?? Infinity) - used(),
     reserve(usd) {
       cap = max_cost_usd === null ? null : max_cost_usd - usd;
       refusal = null;

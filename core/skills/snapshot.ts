@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { diffArrays } from 'diff';
 import { SkillgaugeError } from '@/core/errors';
 import { formatBytes } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
@@ -42,13 +43,40 @@ export function snapshotOf(files: SkillFile[], name?: string, folderName: string
   return { name: name ?? document.name, description: document.description, hash, text, files: sorted };
 }
 
-/** The same skill with another SKILL.md, which takes the old one's line endings and byte order mark. */
-export function withSkillText(snapshot: SkillSnapshot, text: string): SkillSnapshot {
-  const lineEnd = /\r?\n/.exec(snapshot.text)?.[0] ?? '\n';
-  const files = snapshot.files.map((file) => {
-    if (file.path !== SKILL_FILE) return file;
-    const mark = Buffer.from(file.content.subarray(0, 3)).toString() === '\uFEFF' ? '\uFEFF' : '';
-    return { path: file.path, content: Buffer.from(mark + text.replace(/^\uFEFF/, '').replace(/\r?\n/g, lineEnd)) };
+/** A file's new text with the byte order mark and the line endings that it had. A line that stays keeps its own. */
+function encodedLike(content: Uint8Array, text: string): Uint8Array {
+  const old = Buffer.from(content).toString();
+  const mark = old.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const endings: string[] = old.match(/\r?\n/g) ?? [];
+  const [usual = '\n'] = endings;
+  const lines = text.replace(/^\uFEFF/, '').split(/\r?\n/);
+  const isMixed = endings.some((ending) => ending !== usual);
+  const changes = isMixed && diffArrays(old.slice(mark.length).split(/\r?\n/), lines, { maxEditLength: 2000 });
+  let at = 0;
+  const kept = (changes || []).flatMap(({ added, removed, count }) => {
+    if (added) return Array<string>(count).fill(usual);
+    at += count;
+    return removed ? [] : Array.from({ length: count }, (_, line) => endings[at - count + line] ?? usual);
   });
-  return snapshotOf(files, snapshot.name);
+  return Buffer.from(
+    mark + lines.map((line, index) => (index === 0 ? '' : (kept[index - 1] ?? usual)) + line).join(''),
+  );
+}
+
+/** The same skill with other texts in some files, by path. Files keep their modes; a new one is executable if it starts with `#!`. */
+export function withFileTexts(snapshot: SkillSnapshot, texts: ReadonlyMap<string, string>): SkillSnapshot {
+  const files = new Map(snapshot.files.map((file) => [file.path, file]));
+  for (const [path, text] of texts) {
+    const old = files.get(path) ?? {
+      path,
+      content: new Uint8Array(),
+      executable: hasModes(snapshot) ? text.startsWith('#!') : undefined,
+    };
+    files.set(path, { ...old, content: encodedLike(old.content, text) });
+  }
+  return snapshotOf([...files.values()], snapshot.name);
+}
+
+export function withSkillText(snapshot: SkillSnapshot, text: string): SkillSnapshot {
+  return withFileTexts(snapshot, new Map([[SKILL_FILE, text]]));
 }

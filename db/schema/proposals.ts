@@ -69,6 +69,8 @@ export const proposals = pgTable(
     decided_at: instant(),
     approved_version: integer(),
     written_path: text(),
+    branch: text(),
+    commit: text(),
   },
   (table) => [
     index('proposals_time').on(table.created_at, table.id),

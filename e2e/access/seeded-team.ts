@@ -19,6 +19,7 @@ import { writtenEdit } from '@/services/proposals/revise-proposal';
 import { queueReview } from '@/services/review/start-review';
 import { runBenchmark } from '@/services/running/run-benchmark';
 import { queueRun } from '@/services/runs/queue-run';
+import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import { signedInPerson } from '@/testing/people';
 import { storedIds, teamActor } from '@/testing/stored-captures';
@@ -106,7 +107,9 @@ export async function seedTeam(name: string, marker: string) {
     },
     async proposal(status: 'pending' | 'preparing' | 'stale' = 'pending') {
       const base = await currentVersion(actor, ofRun);
-      const edit = await writtenEdit(actor, { prompts: [] }, base, `${base.text}Mind ${unique()}.\n`);
+      const tested = await requireRunRow(actor, ofRun.run_id);
+      const site = { run: tested, benchmark: (await loadSpec(tested)).benchmark };
+      const edit = await writtenEdit(actor, site, base, new Map([['SKILL.md', `${base.text}Mind ${unique()}.\n`]]));
       const about = { origin: 'edited', objective: 'score', model: '', proposer_model: '', rationale: marker } as const;
       const row = await insertProposal(LOCAL_ACTOR, { ...ofRun, ...edit, ...about, status });
       if (status === 'stale') writeFileSync(skillFile, base.text.replace('About', `About ${unique()}`));
@@ -114,7 +117,13 @@ export async function seedTeam(name: string, marker: string) {
     },
     async edit(): Promise<unknown[]> {
       const id = await team.proposal();
-      return [id, `${readFileSync(skillFile, 'utf8')}More.\n`, (await currentVersion(actor, ofRun)).version];
+      return [
+        id,
+        {
+          text: `${readFileSync(skillFile, 'utf8')}More.\n`,
+          base_version: (await currentVersion(actor, ofRun)).version,
+        },
+      ];
     },
     async addition() {
       const choices = { path: `${name}/${unique()}.yaml` };

@@ -1,8 +1,9 @@
 import { compareTrials } from '@/core/comparisons/compare-trials';
 import { storableLabel } from '@/core/label';
 import { assertionGain } from '@/core/proposals/accept';
-import { editsFromText } from '@/core/proposals/edits-from-text';
+import { editsFromTexts } from '@/core/proposals/edits-from-text';
 import type { Step } from '@/core/proposals/effect';
+import { changedTexts } from '@/core/proposals/file-changes';
 import type { Flag } from '@/core/proposals/proposal';
 import { idsOf, trialsOn } from '@/core/proposals/splits';
 import { RunStop } from '@/core/runs/run-stop';
@@ -11,7 +12,7 @@ import { storableJson } from '@/core/text';
 import type { proposals } from '@/db/schema/proposals';
 import { baseColumns } from '@/services/proposals/proposal-rows';
 import { proposerOf } from '@/services/proposals/steps/ask-proposer';
-import { conclude, textChange } from '@/services/proposals/steps/conclude';
+import { conclude } from '@/services/proposals/steps/conclude';
 import { scoreOnTest, type TestProgress, validateCandidate } from '@/services/proposals/steps/test-candidate';
 import { type LoopContext, testAt } from './loop-context';
 import type { Search } from './search';
@@ -82,7 +83,7 @@ async function proposalOf(context: LoopContext, search: Search): Promise<NewProp
     model: storableLabel(context.benchmark.model),
     proposer_model: storableLabel(proposerOf(context.benchmark)),
     rationale: kept.map(({ rationale }) => rationale).join('\n\n'),
-    edits: editsFromText(textChange(base.version.text, leader.version.text)),
+    edits: editsFromTexts(changedTexts(base.version, leader.version)),
     evidence,
     created_by: context.task.row.created_by,
   });

@@ -58,7 +58,7 @@ async function writeCandidate(
   const isRepeat = [base.version.id, ...history.map(({ version_id }) => version_id)].includes(candidate?.id ?? '');
   // With the edits that were kept, it may add up to a proposal that a reviewer has rejected.
   const rejection =
-    candidate && skill !== base.version ? await rejectedBefore(context.actor, base.version, candidate.text) : null;
+    candidate && skill !== base.version ? await rejectedBefore(context.actor, base.version, candidate) : null;
   const reason = isRepeat ? 'The same text has been tried before.' : (refusal ?? rejection);
   const version_id = reason === null ? (candidate?.id ?? null) : null;
   return { ...written, round, status: reason ? 'discarded' : 'testing', reason, version_id, point: null, refused: [] };

@@ -1,10 +1,12 @@
 import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { mergeTexts } from '@/core/proposals/merge-texts';
+import { changedTexts, proposedTexts } from '@/core/proposals/file-changes';
+import { mergeFiles } from '@/core/proposals/merge-texts';
 import type { Conflict, Proposal } from '@/core/proposals/proposal';
 import type { Sides } from '@/core/runs/sides';
 import { maskSecrets } from '@/core/secrets/mask';
 import { redactJson } from '@/core/secrets/redact-values';
+import { changedFiles } from '@/core/skills/changed-files';
 import { diffSkills } from '@/core/skills/diff-skills';
 import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
 import type { SkillDiff } from '@/core/skills/skill-diff';
@@ -24,6 +26,8 @@ export interface ProposalWithChanges {
   changes: SkillDiff | null;
   /** The SKILL.md that it would make, with secrets masked. */
   text: string | undefined;
+  /** The paths of the scripts that it changes or adds. */
+  scripts: string[];
 }
 
 export async function loadVersions(actor: Actor, row: ProposalRow): Promise<Sides<SkillVersion> | null> {
@@ -50,11 +54,11 @@ async function conflictsOf(actor: Actor, row: ProposalRow, versions: Sides<Skill
   if (row.status !== 'stale' || !versions) return [];
   // A file that cannot be read is no version. A rebase says what is wrong with it.
   const checkout = await checkoutOf(WORKSPACE, row).catch(() => null);
-  const { text: current } = checkout?.snapshot ?? (await findSkillVersion(actor, { name: row.skill, team: row.team }));
-  const texts = { base: versions.baseline.text, current, proposed: versions.candidate.text };
-  const { conflicts } = mergeTexts(texts);
+  const current = checkout?.snapshot ?? (await findSkillVersion(actor, { name: row.skill, team: row.team }));
+  const [sides, texts] = [{ base: versions.baseline, current }, proposedTexts(versions.baseline, versions.candidate)];
+  const { conflicts } = mergeFiles(sides, texts);
   // Whole texts are masked, since a few lines out of a private key no longer look like one.
-  return conflicts.length === 0 ? [] : mergeTexts(redactJson(texts, maskSecrets)).conflicts;
+  return conflicts.length === 0 ? [] : mergeFiles(sides, texts, maskSecrets).conflicts;
 }
 
 export async function getProposalWithChanges(actor: Actor, id: string): Promise<ProposalWithChanges> {
@@ -69,6 +73,7 @@ export async function getProposalWithChanges(actor: Actor, id: string): Promise<
     proposal: {
       ...toListing(listed),
       diff,
+      files: versions ? changedFiles(versions.baseline, versions.candidate).map(({ path }) => path) : [],
       edits: redactJson(edits, maskSecrets),
       evidence,
       comparison,
@@ -76,6 +81,9 @@ export async function getProposalWithChanges(actor: Actor, id: string): Promise<
       progress,
     },
     text: versions ? maskSecrets(versions.candidate.text) : undefined,
+    scripts: versions
+      ? changedTexts(versions.baseline, versions.candidate).flatMap(({ path, is_script }) => (is_script ? path : []))
+      : [],
     changes: versions && diffSkills(versions.baseline, versions.candidate),
   };
 }

@@ -1,8 +1,17 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
 import { FAULTS } from '@/demo/story/faults';
+import { runBenchmark } from '@/services/running/run-benchmark';
+import { inEveryTeam } from '@/testing/benchmark-workspace';
 import { useTestDatabase } from '@/testing/database';
+import { IN_LARGE_RESULT } from '@/testing/planted-faults/in-large-result';
+import { IN_REFERENCE } from '@/testing/planted-faults/in-reference';
+import { IN_SCRIPT } from '@/testing/planted-faults/in-script';
+import { openPlantedFault } from '@/testing/planted-faults/planted-fault';
+import { describeSandbox } from '@/testing/sandbox';
 import { calling } from '@/testing/scripted-reply';
+import { teamActor } from '@/testing/stored-captures';
 import { useWorkshop } from '@/testing/workshop';
 import { approveProposal } from './decide-proposal';
 import { propose } from './propose';
@@ -10,11 +19,14 @@ import { propose } from './propose';
 useTestDatabase();
 const workshop = useWorkshop();
 
+const fixture = (name: string) =>
+  JSON.parse(readFileSync(new URL(`./fixtures/model-written/${name}.json`, import.meta.url), 'utf8'));
+
 // Each fixture holds the arguments with which a model answered the product's request for that fault, and nothing else.
 test.each(['wrong_query_name', 'missing_paging', 'no_retry'] as const)(
   'a model-written reply fixes %s',
   async (name) => {
-    const reply = JSON.parse(readFileSync(new URL(`./fixtures/model-written/${name}.json`, import.meta.url), 'utf8'));
+    const reply = fixture(name);
     const place = workshop.openExample(FAULTS[name]);
     workshop.proposer = () => calling('propose_edits', reply);
     const proposal = await propose(place.actor, { run: (await place.run()).id });
@@ -23,3 +35,29 @@ test.each(['wrong_query_name', 'missing_paging', 'no_retry'] as const)(
     expect((await place.run()).pass_rate).toBe(1);
   },
 );
+
+const PLANTED = { in_reference: IN_REFERENCE, in_script: IN_SCRIPT, in_large_result: IN_LARGE_RESULT };
+
+/** The faults for which there is a fixture. Each holds a model's replies in order, its reading included. */
+const ANSWERED: (keyof typeof PLANTED)[] = [];
+
+describeSandbox('planted faults', () => {
+  for (const name of Object.keys(PLANTED).filter((each) => !ANSWERED.includes(each)))
+    test.todo(`model-written replies fix the fault ${name} where it lies`);
+
+  test.each(ANSWERED)('model-written replies fix the fault %s where it lies', async (name) => {
+    const replies = fixture(name);
+    const place = await openPlantedFault(PLANTED[name], async () => replies.shift());
+    onTestFinished(place.close);
+    Object.assign(process.env, place.env, { SKILLGAUGE_WORKSPACE: place.root });
+    const actor = await inEveryTeam(teamActor());
+    const run = () => runBenchmark(actor, { file: join(place.root, place.benchmark), confirm: false });
+
+    const proposal = await propose(actor, { run: (await run()).id });
+    expect(proposal).toMatchObject({ status: 'pending', reason: null, held_out: true });
+    expect(proposal.files).toContain(PLANTED[name].faulty_file);
+    expect(replies).toEqual([]);
+    await approveProposal(actor, proposal.id);
+    expect((await run()).pass_rate).toBe(1);
+  });
+});

@@ -6,6 +6,8 @@ import { spendingCap } from '@/core/input-fields';
 import { storableLabel } from '@/core/label';
 import { withDescription } from '@/core/routing/with-description';
 import type { Estimate } from '@/core/runs/estimate';
+import { SKILL_FILE } from '@/core/skills/skill-file';
+import { withSkillText } from '@/core/skills/snapshot';
 import { storableText } from '@/core/text';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { runs } from '@/db/schema/runs';
@@ -65,10 +67,10 @@ export async function proposeDescription(actor: Actor, input: DescriptionRequest
   const { benchmark } = plan;
   const base = await currentVersion(actor, { team, skill, run_id: plan.run.id });
   const text = withDescription(base.text, description);
-  const rejection = await rejectedBefore(actor, base, text);
+  const rejection = await rejectedBefore(actor, base, withSkillText(base, text));
   if (rejection !== null) throw new SkillgaugeError('conflict', rejection);
   return insertProposal(actor, {
-    ...(await writtenEdit(actor, benchmark, base, text)),
+    ...(await writtenEdit(actor, plan, base, new Map([[SKILL_FILE, text]]))),
     run_id: (await runFor(actor, plan)).id,
     origin: 'routing',
     objective: 'score',

@@ -22,7 +22,7 @@ import { useTestDatabase } from '@/testing/database';
 import { tempFolder } from '@/testing/temp-folder';
 import { openTiny, TINY_SKILL } from '@/testing/tiny-benchmark';
 import { edits, useWorkshop } from '@/testing/workshop';
-import { approveProposal, fileToWrite, rejectProposal } from './decide-proposal';
+import { approveProposal, planApproval, rejectProposal } from './decide-proposal';
 import { getProposal, getProposalWithChanges } from './get-proposal';
 import { listProposals } from './list-proposals';
 import { prepareProposal } from './prepare-proposal';
@@ -185,9 +185,9 @@ test('a patch that was applied by hand can still be approved', async () => {
 
 test('without a checkout it makes the version and writes nothing', async () => {
   const { actor, id, root } = await pending();
-  expect(await fileToWrite(actor, id)).toEqual({ path: 'greeter/SKILL.md', applied: false });
+  expect(await planApproval(actor, id)).toEqual({ paths: ['greeter/SKILL.md'], applied: false, branch: null });
   rmSync(root, { recursive: true });
-  expect(await fileToWrite(actor, id)).toBeNull();
+  expect(await planApproval(actor, id)).toBeNull();
   expect(await approveProposal(actor, id)).toMatchObject({ approved_version: 2, written_path: null });
   expect(existsSync(root)).toBe(false);
 });

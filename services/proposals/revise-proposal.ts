@@ -1,32 +1,33 @@
 import { and, eq } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { SkillgaugeError } from '@/core/errors';
 import { formatUsd } from '@/core/format/money';
 import { spendingCap } from '@/core/input-fields';
 import { storableLabel } from '@/core/label';
 import { parseInput } from '@/core/parse-input';
-import { checkText } from '@/core/proposals/check-candidate';
+import { checkTexts } from '@/core/proposals/check-candidate';
+import { skillPath } from '@/core/proposals/editable-files';
 import { applyEdits } from '@/core/proposals/edits';
-import { editsFromText } from '@/core/proposals/edits-from-text';
-import { type Merge, mergeTexts } from '@/core/proposals/merge-texts';
+import { editsFromTexts } from '@/core/proposals/edits-from-text';
+import { changedTexts, fileText, proposedTexts } from '@/core/proposals/file-changes';
+import { type FolderMerge, mergeFiles } from '@/core/proposals/merge-texts';
 import { describeConflicts } from '@/core/proposals/wording';
 import { capUsed } from '@/core/runs/spend';
-import type { SkillVersion } from '@/core/skills/skill';
-import { withSkillText } from '@/core/skills/snapshot';
+import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
+import { SKILL_FILE } from '@/core/skills/skill-file';
 import { storableJson, withPlainNewlines } from '@/core/text';
 import { db } from '@/db/client';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
 import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { findSkillVersion, getSkillVersion } from '@/services/skills/get-version';
 import { recordSkillVersion } from '@/services/skills/record-version';
+import { asTested, checkSurroundings, type TestSite } from './check-edit';
 import { currentVersion } from './checkout';
 import { insertProposal } from './create-proposal';
 import { getProposal } from './get-proposal';
 import { baseColumns, requireProposalRow } from './proposal-rows';
 import { proposerOf } from './steps/ask-proposer';
-import { textChange } from './steps/conclude';
 import { planTest, runFor, type TestPlan } from './test-plan';
 
 export const retestSchema = z.strictObject({
@@ -39,54 +40,77 @@ export type RetestOptions = z.input<typeof retestSchema>;
 
 /** A proposal's change on the skill as it is now, for a reviewer to go on from. */
 export interface Draft {
+  /** Of SKILL.md. */
   text: string;
-  /** The version that the text stands on. */
+  /** The texts of the other files that can be edited, by path. */
+  files: Record<string, string>;
+  /** The paths of the files that differ from the current version's. */
+  changed: string[];
+  /** The version that the texts stand on. */
   base_version: number;
-  /** How many conflicts are marked in the text. */
+  /** How many conflicts are marked in the texts. */
   conflicts: number;
+  /** The paths of the files that have them. */
+  conflicted: string[];
   /** False if the proposal has no text of its own, which leaves the current one as it is. */
   applied: boolean;
 }
 
+/** Of the files that a proposal leaves alone, the editor gets this much, the smallest first. */
+const EDITOR_BYTES = 500_000;
+
 /** Null if it has no edits, or ones that never fitted. Those that broke a rule may still be worth mending. */
-async function mergeOnto(actor: Actor, row: ProposalRow, current: SkillVersion): Promise<Merge | null> {
-  const { text: base } = await getSkillVersion(actor, row.base_version_id);
+async function mergeOnto(actor: Actor, row: ProposalRow, current: SkillVersion): Promise<FolderMerge | null> {
+  const base = await getSkillVersion(actor, row.base_version_id);
   const proposed = row.candidate_version_id
-    ? await getSkillVersion(actor, row.candidate_version_id)
-    : row.edits.length > 0 && applyEdits(base, row.edits);
-  return proposed && 'text' in proposed ? mergeTexts({ base, current: current.text, proposed: proposed.text }) : null;
+    ? proposedTexts(base, await getSkillVersion(actor, row.candidate_version_id))
+    : applyEdits(base, row.edits);
+  return 'refusal' in proposed || proposed.size === 0 ? null : mergeFiles({ base, current }, proposed);
 }
 
 export async function draftOf(actor: Actor, id: string): Promise<Draft> {
   const row = await requireProposalRow(actor, id, 'change');
   const current = await currentVersion(actor, row);
   const merge = await mergeOnto(actor, row, current);
+  const texts = new Map(merge?.texts);
+  let room = EDITOR_BYTES;
+  for (const { path, content } of current.files.toSorted((a, b) => a.content.length - b.content.length)) {
+    const text = texts.has(path) || content.length > room ? null : fileText(current, path);
+    if (typeof text !== 'string') continue;
+    texts.set(path, text);
+    room -= content.length;
+  }
+  const { [SKILL_FILE]: text = withPlainNewlines(current.text), ...files } = Object.fromEntries(texts);
   return {
-    text: merge?.text ?? withPlainNewlines(current.text),
+    text,
+    files,
+    changed: [...(merge?.texts.keys() ?? [])],
     base_version: current.version as number,
     conflicts: merge?.conflicts.length ?? 0,
+    conflicted: [...new Set(merge?.conflicts.map(({ file }) => file))],
     applied: merge !== null,
   };
 }
 
 type WrittenEdit = Pick<ProposalRow, 'candidate_version_id' | 'edits' | 'created_by'> & ReturnType<typeof baseColumns>;
 
-/** Checks a text that no proposer wrote, stores it as a candidate, and gives a proposal's columns for it. */
+/** Checks texts that no proposer wrote, stores them as a candidate, and gives a proposal's columns for it. */
 export async function writtenEdit(
   actor: Actor,
-  { prompts }: Pick<Benchmark, 'prompts'>,
+  site: TestSite,
   base: SkillVersion,
-  text: string,
+  texts: ReadonlyMap<string, string>,
+  accepted: SkillSnapshot[] = [],
 ): Promise<WrittenEdit> {
-  const change = textChange(base.text, text);
-  const snapshot = withSkillText(base, text);
-  const refusal = checkText(change, prompts);
+  const next = checkTexts(base, texts, site.benchmark.prompts, [await asTested(site, base), ...accepted]);
+  if ('refusal' in next) throw new SkillgaugeError('invalid', next.refusal);
+  const refusal = await checkSurroundings(actor, site, base, next);
   if (refusal !== null) throw new SkillgaugeError('invalid', refusal);
-  const candidate = await recordSkillVersion(actor, snapshot, { team: base.team, candidate: true });
+  const candidate = await recordSkillVersion(actor, next, { team: base.team, candidate: true });
   return {
     ...baseColumns(base),
     candidate_version_id: candidate.id,
-    edits: storableJson(editsFromText(change)),
+    edits: storableJson(editsFromTexts(changedTexts(base, next))),
     created_by: actor.name,
   };
 }
@@ -114,15 +138,18 @@ function capAfter(parent: ProposalRow, { benchmark }: TestPlan, options: RetestO
 async function createSuccessor(
   actor: Actor,
   parent: ProposalRow,
-  { base, text, origin }: { base: SkillVersion; text: string; origin: ProposalRow['origin'] },
+  { base, texts, origin }: { base: SkillVersion; texts: FolderMerge['texts']; origin: ProposalRow['origin'] },
   options: RetestOptions,
 ): Promise<ProposalRow> {
   const { objective, proposer_model, rationale, evidence } = parent;
   const plan = await planAgain(actor, parent);
+  // What the earlier edit was allowed to bring back from an older version, this one may keep.
+  const earlier = parent.candidate_version_id && (await getSkillVersion(actor, parent.candidate_version_id));
+  const accepted = earlier ? [await asTested(plan, earlier)] : [];
   return insertProposal(actor, {
     ...{ objective, proposer_model, rationale, evidence },
     max_cost_usd: capAfter(parent, plan, options),
-    ...(await writtenEdit(actor, plan.benchmark, base, text)),
+    ...(await writtenEdit(actor, plan, base, texts, accepted)),
     run_id: (await runFor(actor, plan)).id,
     model: storableLabel(plan.benchmark.model),
     origin: parent.origin === 'routing' ? parent.origin : origin,
@@ -130,24 +157,39 @@ async function createSuccessor(
   });
 }
 
-/** A new proposal with a reviewer's own text, yet to be tested. `base_version` is that of the draft they began with. */
+const editedSchema = z.object({
+  text: z.string(),
+  files: z.record(z.string(), z.string()).default({}),
+  base_version: z.number().int(),
+});
+
+export type EditedTexts = z.input<typeof editedSchema>;
+
+/**
+ * A new proposal with a reviewer's own texts, yet to be tested. `base_version` is that of the draft they began with, and a
+ * file that is not given stays as that version has it. A new file that is left empty is not added.
+ */
 export async function editProposal(
   actor: Actor,
   id: string,
-  { text, base_version }: Pick<Draft, 'text' | 'base_version'>,
+  edited: EditedTexts,
   options: RetestOptions = {},
 ): Promise<ProposalRow> {
   const parent = await requireProposalRow(actor, id, 'change');
   const base = await currentVersion(actor, parent);
-  const began = await findSkillVersion(actor, { name: base.name, team: base.team, version: Number(base_version) });
-  const merge = mergeTexts({ base: began.text, current: base.text, proposed: text });
+  const { text, files, base_version } = parseInput(editedSchema, edited);
+  const began = await findSkillVersion(actor, { name: base.name, team: base.team, version: base_version });
+  const changed = Object.entries({ ...files, [SKILL_FILE]: text })
+    .map(([path, each]): [string, string] => [skillPath(path), withPlainNewlines(each)])
+    .filter(([path, each]) => each !== (fileText(began, path) ?? ''));
+  const merge = mergeFiles({ base: began, current: base }, changed);
   if (merge.conflicts.length > 0) {
     throw new SkillgaugeError(
       'conflict',
       `The skill became v${base.version} while you were editing, and the same lines changed. Copy your text, and open the editor again.`,
     );
   }
-  return createSuccessor(actor, parent, { base, text: merge.text, origin: 'edited' }, options);
+  return createSuccessor(actor, parent, { base, texts: merge.texts, origin: 'edited' }, options);
 }
 
 /** A new proposal with the same change on the skill and the benchmark as they are now, yet to be tested. */
@@ -164,12 +206,12 @@ export async function retestProposal(actor: Actor, id: string, options: RetestOp
     const lead = `The edit conflicts with v${base.version}. Choose "Edit and test" on its page to settle that, or ask for a new fix.`;
     throw refuse(`${lead}\n\n${describeConflicts(conflicts)}`.trim());
   }
-  if (merge.text.trim() === withPlainNewlines(base.text).trim())
+  if ([...merge.texts].every(([path, text]) => text.trim() === fileText(base, path)?.trim()))
     throw refuse(`v${base.version} has this edit already.`);
   if ((await db().$count(proposals, and(eq(proposals.parent_id, id), eq(proposals.status, 'preparing')))) > 0)
     throw refuse('A proposal made from this one is being tested. Wait for it, or cancel it.');
   const origin = base.id === parent.base_version_id || parent.origin === 'edited' ? parent.origin : 'rebased';
-  return createSuccessor(actor, parent, { base, text: merge.text, origin }, options);
+  return createSuccessor(actor, parent, { base, texts: merge.texts, origin }, options);
 }
 
 /** The same for a stale proposal, which stays open until its successor has won its test. */

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { and, eq, sql } from 'drizzle-orm';
 import { log } from '@/adapters/log';
+import { replyTurn } from '@/adapters/models/sdk/write-request';
 import type { Actor } from '@/core/access/actor';
 import { CaptureBatcher } from '@/core/captures/capture-batcher';
 import { readCapture } from '@/core/captures/read-capture';
-import { type ModelCall, type ModelClient, type ModelFailure, reminderAfter } from '@/core/models/model-call';
+import { asObject } from '@/core/json';
+import { type ModelAnswer, type ModelCall, type ModelClient, reminderAfter } from '@/core/models/model-call';
 import { priceCapture } from '@/core/prices/price-capture';
 import type { ModelReply } from '@/core/records/capture';
 import type { CaptureRecord } from '@/core/records/record';
@@ -63,9 +65,14 @@ interface CallOptions {
 export type MeteredCall = (
   call: ModelCall,
   step?: string,
-) => Promise<{ reply: ModelReply; failure: ModelFailure | null }>;
+) => Promise<{ reply: ModelReply } & Pick<ModelAnswer, 'turn' | 'failure'>>;
 
-async function storedReply({ team, session }: CallOptions, idPrefix: string): Promise<ModelReply | undefined> {
+/** The name under which a step's first answer is stored, if the model had to be reminded after it. */
+function inWords(step: string): string {
+  return `${step}.words`;
+}
+
+async function storedAnswer({ team, session }: CallOptions, idPrefix: string): Promise<ModelAnswer | undefined> {
   const isStep = sql`starts_with(${captures.source_id}, ${idPrefix})`;
   const rows = await db()
     .select({ id: captures.id })
@@ -74,8 +81,12 @@ async function storedReply({ team, session }: CallOptions, idPrefix: string): Pr
     .orderBy(captures.timestamp)
     .limit(1);
   const [record] = (await loadOwnRecords(rows.map(({ id }) => id))).values();
-  const reply = record && readCapture(record).exchanges[0]?.reply;
-  return reply && !JSON.stringify(reply.parts).includes(MASK) ? reply : undefined;
+  const exchange = record && readCapture(record).exchanges[0];
+  if (!record || !exchange) return undefined;
+  const turn = await replyTurn(exchange.dialect, asObject(asObject(record.response).body));
+  return JSON.stringify([exchange.reply.parts, turn]).includes(MASK)
+    ? undefined
+    : { record, exchange, turn, failure: null };
 }
 
 /**
@@ -94,18 +105,26 @@ export function meteredCall(actor: Actor, client: ModelClient, options: CallOpti
     if (rejection !== undefined) log.warn(`A call for the ${purpose} could not be stored: ${rejection}`);
   }
 
-  async function send(call: ModelCall, step: string | undefined, mayRemind: boolean): ReturnType<MeteredCall> {
+  async function send(call: ModelCall, step: string | undefined, mayRemind: boolean): Promise<ModelAnswer> {
     const answer = await model.call(call, signal);
-    const { record, exchange, failure } = answer;
-    const reminder = mayRemind && !failure && reminderAfter(call, answer);
+    const reminder = mayRemind && !answer.failure && reminderAfter(call, answer);
+    const name = reminder && step !== undefined ? inWords(step) : step;
     // Each id is new, so that two processes which both pay for a step are both counted.
-    const id = idPrefix(failure || reminder ? undefined : step) + randomUUID();
-    await write({ id, ...labels, revision: Date.now(), ...record });
-    return reminder ? send(reminder, step, false) : { reply: exchange.reply, failure };
+    const id = idPrefix(answer.failure ? undefined : name) + randomUUID();
+    await write({ id, ...labels, revision: Date.now(), ...answer.record });
+    return reminder ? send(reminder, step, false) : answer;
+  }
+
+  async function takeUp(call: ModelCall, step: string): Promise<ModelAnswer> {
+    const stored = await storedAnswer(options, idPrefix(step));
+    if (stored) return stored;
+    const words = call.force_tool === undefined ? undefined : await storedAnswer(options, idPrefix(inWords(step)));
+    const reminder = words && reminderAfter(call, { ...words, unforced: true });
+    return send(reminder ?? call, step, !reminder);
   }
 
   return async (call, step) => {
-    const reply = step === undefined ? undefined : await storedReply(options, idPrefix(step));
-    return reply ? { reply, failure: null } : send(call, step, true);
+    const { exchange, turn, failure } = await (step === undefined ? send(call, step, true) : takeUp(call, step));
+    return { reply: exchange.reply, turn, failure };
   };
 }

@@ -13,7 +13,7 @@ import { checkoutPath, findCheckout, withSkillLock } from './checkout';
 import { findSkillVersion } from './get-version';
 import { recordSkillVersion } from './record-version';
 import { teamOfSkill } from './team-of-skill';
-import { makeCurrent, wasOnDisk } from './write-checkout';
+import { assertRewritable, makeCurrent, wasOnDisk } from './write-checkout';
 
 export interface RestoredVersion {
   name: string;
@@ -61,6 +61,7 @@ export async function restoreVersion(
   }
   return withSkillLock(wanted, async () => {
     const checkout = await recordCheckout(actor, wanted);
+    if (checkout) await assertRewritable(actor, checkout, wanted);
     await makeCurrent(actor, checkout, wanted, (tx) =>
       recordAudit(actor, { action: 'skill.restore', team, target: name, detail: { version } }, tx),
     );

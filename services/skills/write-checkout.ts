@@ -58,7 +58,7 @@ export async function wasOnDisk({ id }: SkillVersion): Promise<boolean> {
   return (await db().$count(skillVersions, and(eq(skillVersions.id, id), eq(skillVersions.from_disk, true)))) > 0;
 }
 
-/** Scripts, and frontmatter such as `hooks`, can be run, so they are written only as this disk has had them before. */
+/** Scripts, and frontmatter such as `hooks`, can be run, so they are restored only as this disk has had them before. */
 async function assertNothingToRun(checkout: LocatedSkill, next: SkillVersion): Promise<void> {
   const isTextOnly =
     changedFiles(checkout.snapshot, next).every(({ path }) => path === SKILL_FILE) &&
@@ -71,7 +71,13 @@ async function assertNothingToRun(checkout: LocatedSkill, next: SkillVersion): P
   );
 }
 
-export async function assertRewritable(actor: Actor, checkout: LocatedSkill, next: SkillVersion): Promise<void> {
+/** `assertContent` throws if what would be written may not be, whoever owns the files. */
+export async function assertRewritable(
+  actor: Actor,
+  checkout: LocatedSkill,
+  next: SkillVersion,
+  assertContent: () => Promise<void> = () => assertNothingToRun(checkout, next),
+): Promise<void> {
   if (actor.kind !== 'local' && isAbsolute(await placeInWorkspace(checkout.path))) {
     throw new SkillgaugeError(
       'forbidden',
@@ -81,7 +87,7 @@ export async function assertRewritable(actor: Actor, checkout: LocatedSkill, nex
   }
   const files = filesOfSkill(checkout.path, changedFiles(checkout.snapshot, next));
   await assertOpenTo(actor, next.team, files);
-  await assertNothingToRun(checkout, next);
+  await assertContent();
   const reliant = [...(await teamsKeeping(files)), ...(await teamsLoading(next.name))];
   const whole = skillRoot(checkout.path);
   await assertNotShared(actor, next.team, whole, reliant);
@@ -91,6 +97,7 @@ export async function assertRewritable(actor: Actor, checkout: LocatedSkill, nex
 /**
  * The one way in which an approval or a restore makes a version current, on disk too where there is a checkout. The
  * files are written last in the transaction that `record`s the decision, so one that cannot be recorded changes none.
+ * The caller has checked `assertRewritable`.
  */
 export async function makeCurrent(
   actor: Actor,
@@ -98,7 +105,6 @@ export async function makeCurrent(
   next: SkillVersion,
   record: (tx: Transaction, version: number | null) => Promise<unknown>,
 ): Promise<void> {
-  if (checkout) await assertRewritable(actor, checkout, next);
   await recordSkillVersion(actor, next, {
     team: next.team,
     path: checkout?.path,

@@ -88,6 +88,11 @@ async function writerFor(endpoint: Endpoint): Promise<Writer> {
   return writer;
 }
 
+/** A stored reply as the turn that goes back to its provider. */
+export async function replyTurn(dialect: DialectName, response: JsonObject): Promise<Turn> {
+  return { role: 'assistant', items: (await APIS[dialect]()).api.replyItems(response) ?? [] };
+}
+
 export function functionTool({ name, description, input_schema }: ModelTool): LanguageModelV3FunctionTool {
   return { type: 'function', name, description, inputSchema: input_schema };
 }

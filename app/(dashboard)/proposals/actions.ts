@@ -19,7 +19,7 @@ import {
   proposeDescription,
 } from '@/services/proposals/propose-description';
 import { dispatchProposal } from '@/services/proposals/queue-proposal';
-import { askAgain, editProposal, retestProposal } from '@/services/proposals/revise-proposal';
+import { askAgain, type EditedTexts, editProposal, retestProposal } from '@/services/proposals/revise-proposal';
 import { type RestoredVersion, restoreVersion } from '@/services/skills/restore-version';
 
 /** Hands a new proposal to the workers, and goes to its page. */
@@ -53,21 +53,16 @@ export async function askAnew(id: string, max_cost_usd?: number): Promise<Action
   return startAndShow((actor) => askAgain(actor, id, { max_cost_usd }));
 }
 
-export async function testEdited(
-  id: string,
-  text: string,
-  base_version: number,
-  max_cost_usd?: number,
-): Promise<ActionResult<never>> {
-  return startAndShow((actor) => editProposal(actor, id, { text: String(text), base_version }, { max_cost_usd }));
+export async function testEdited(id: string, edited: EditedTexts, max_cost_usd?: number): Promise<ActionResult<never>> {
+  return startAndShow((actor) => editProposal(actor, id, edited, { max_cost_usd }));
 }
 
 export async function priceAgain(id: string, ask: boolean): Promise<ActionResult<Estimate>> {
   return attempt(estimateAgain(await requireActor(), id, ask));
 }
 
-export async function approve(id: string): Promise<ActionResult<Proposal>> {
-  const result = await attempt(approveProposal(await requireActor(), id));
+export async function approve(id: string, branch?: string): Promise<ActionResult<Proposal>> {
+  const result = await attempt(approveProposal(await requireActor(), id, { branch }));
   // Also after a refusal, which may have found the proposal stale.
   refresh();
   return result;

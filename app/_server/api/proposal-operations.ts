@@ -4,7 +4,7 @@ import { SkillgaugeError } from '@/core/errors';
 import { getLoop, loopQuerySchema, pageLoops } from '@/services/loops/get-loop';
 import { cancelLoop, type QueueLoopInput, queueLoop, queueLoopSchema, resumeLoop } from '@/services/loops/queue-loop';
 import { type ProposalRequest, proposalRequestSchema } from '@/services/proposals/create-proposal';
-import { approveProposal, cancelProposal, rejectProposal } from '@/services/proposals/decide-proposal';
+import { approvalSchema, approveProposal, cancelProposal, rejectProposal } from '@/services/proposals/decide-proposal';
 import { getProposal } from '@/services/proposals/get-proposal';
 import { listProposals, proposalQuerySchema } from '@/services/proposals/list-proposals';
 import { dispatchProposal, queueProposal } from '@/services/proposals/queue-proposal';
@@ -52,9 +52,10 @@ export const PROPOSAL_OPERATIONS: Operation[] = [
   }),
   operation('post', '/api/v1/proposals/{id}/approve', {
     id: 'approveProposal',
-    summary: 'Approve a proposal, which writes SKILL.md; 409 unless it is pending',
+    summary: 'Approve a proposal, which writes its files or commits them to a branch; 409 unless it is pending',
     answer: proposal,
-    handler: ({ actor, params }) => approveProposal(actor, params.id),
+    body: approvalSchema,
+    handler: async ({ actor, params, request }) => approveProposal(actor, params.id, await optionalJsonBody(request)),
   }),
   operation('post', '/api/v1/proposals/{id}/reject', {
     id: 'rejectProposal',

@@ -66,6 +66,8 @@ export const proposalSummary = shape<ProposalListing>('ProposalSummary', {
   run_id: text,
   spent_usd: maybeNumber,
   approved_version: maybeNumber,
+  branch: maybeText.describe('The git branch that approval committed to'),
+  commit: maybeText,
   created_at: time,
 });
 
@@ -73,9 +75,12 @@ export const proposal = shape<Proposal>(
   'Proposal',
   {
     diff: text.describe("A patch for the skill's folder"),
+    files: z.array(text).describe("The files that it changes or adds, within the skill's folder"),
     comparison: comparison.nullable().describe('Null if the edit never ran'),
     conflicts: z
-      .array(fields<Proposal['conflicts'][number]>({ line: count, base: text, current: text, proposed: text }))
+      .array(
+        fields<Proposal['conflicts'][number]>({ file: text, line: count, base: text, current: text, proposed: text }),
+      )
       .describe('What keeps a stale one from being rebased'),
   },
   proposalSummary,

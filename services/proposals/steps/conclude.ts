@@ -2,14 +2,13 @@ import { unansweredCalls } from '@/core/benchmarks/from-captures/mocks';
 import { plural } from '@/core/format/number';
 import { gainOf } from '@/core/proposals/accept';
 import { costFlags, effectOf, type Step } from '@/core/proposals/effect';
-import { flagFor, flagText } from '@/core/proposals/flag-text';
-import type { TextChange } from '@/core/proposals/plain-words';
+import { flagChanges, flagFor } from '@/core/proposals/flag-text';
 import type { EvidenceCapture, Flag } from '@/core/proposals/proposal';
 import type { ToolCall } from '@/core/records/capture';
 import { READ_SKILL } from '@/core/records/tool-names';
 import type { Side, Sides } from '@/core/runs/sides';
 import type { SkillSnapshot } from '@/core/skills/skill';
-import { excerpt, withPlainNewlines } from '@/core/text';
+import { excerpt } from '@/core/text';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { loadCaptures } from '@/services/runs/load-trial-records';
 import { isFromCaptures, type StepContext } from './step-context';
@@ -21,10 +20,6 @@ const NO_HELD_OUT_GAIN: Flag = {
   kind: 'no_held_out_gain',
   message: 'It gained on other prompts, but the test prompts show only that it does no harm.',
 };
-
-export function textChange(before: string, after: string): TextChange {
-  return { before: withPlainNewlines(before), after: withPlainNewlines(after) };
-}
 
 /** Recorded results can only judge an edit that leads to recorded calls. Empty if they could. */
 async function untestedFlags(context: StepContext, steps: readonly Step[]): Promise<Flag[]> {
@@ -47,12 +42,11 @@ export async function conclude(
   const last = steps.at(-1) as Step;
   const calls = (await loadCaptures(evidence)).flatMap(({ tool_calls }) => tool_calls);
   const results = calls.filter(({ name }) => name !== READ_SKILL).map(({ result }) => result ?? '');
-  const change = textChange(versions.baseline.text, versions.candidate.text);
   const flags = [
     ...flagFor('refused_call', 'It led the agent to calls that were refused as unreviewed writes', [
       ...context.policy.refused,
     ]),
-    ...flagText(change, context.benchmark.prompts, results),
+    ...flagChanges(versions, context.benchmark, results),
   ];
   const untested = await untestedFlags(context, steps);
   const unmeasured = { status: 'pending', reason: null, held_out: false, effect: null, comparison: null } as const;

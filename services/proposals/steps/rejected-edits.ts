@@ -1,8 +1,9 @@
 import { and, desc, eq, isNotNull, isNull, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { changedWords } from '@/core/proposals/edits-from-text';
+import { changedTexts } from '@/core/proposals/file-changes';
 import { MOST_REJECTED, type RejectedEdit } from '@/core/proposals/proposer-request';
-import type { SkillVersion } from '@/core/skills/skill';
+import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
 import { getSkillVersion } from '@/services/skills/get-version';
@@ -29,17 +30,23 @@ export async function rejectedEdits({ team, name }: SkillVersion): Promise<Rejec
   }));
 }
 
+function changeBetween(base: SkillSnapshot, next: SkillSnapshot): string {
+  return JSON.stringify(changedTexts(base, next).map((change) => [change.path, changedWords(change)]));
+}
+
 /** Why a change is not worth testing, if a reviewer has rejected the same one on any version of the skill. */
-export async function rejectedBefore(actor: Actor, base: SkillVersion, text: string): Promise<string | null> {
+export async function rejectedBefore(actor: Actor, base: SkillVersion, next: SkillSnapshot): Promise<string | null> {
   const rows = await db()
     .select({ before: proposals.base_version_id, after: proposals.candidate_version_id, reason: proposals.reason })
     .from(proposals)
     .where(and(eq(proposals.team, base.team), eq(proposals.skill, base.name), IS_REJECTED))
     .orderBy(desc(proposals.decided_at));
-  const change = rows.length > 0 && changedWords({ before: base.text, after: text });
-  const textOf = async (id: string): Promise<string> => (await getSkillVersion(actor, id)).text;
+  const change = rows.length > 0 && changeBetween(base, next);
   for (const { before, after, reason } of rows) {
-    if (after !== null && changedWords({ before: await textOf(before), after: await textOf(after) }) === change)
+    if (
+      after !== null &&
+      changeBetween(await getSkillVersion(actor, before), await getSkillVersion(actor, after)) === change
+    )
       return `A reviewer rejected the same edit before, so it is not tested again.${reason ? ` Their reason: ${reason}` : ''}`;
   }
   return null;

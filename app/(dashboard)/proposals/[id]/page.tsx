@@ -16,7 +16,7 @@ import { type Proposal, withoutPrompts } from '@/core/proposals/proposal';
 import { describeSpend } from '@/core/proposals/wording';
 import { may } from '@/services/authorize';
 import { listLoops } from '@/services/loops/get-loop';
-import { fileToWrite } from '@/services/proposals/decide-proposal';
+import { planApproval } from '@/services/proposals/decide-proposal';
 import { getProposalWithChanges } from '@/services/proposals/get-proposal';
 import { requireRunRow } from '@/services/runs/run-rows';
 
@@ -44,13 +44,21 @@ export default async function ProposalPage({ params, searchParams }: RouteProps<
   const actor = await requireActor();
   const detail = await orNotFound(getProposalWithChanges(actor, (await params).id));
   const { proposal } = detail;
-  const { diff: _diff, edits: _edits, comparison: _comparison, evidence, conflicts, ...listing } = proposal;
+  const {
+    diff: _diff,
+    edits: _edits,
+    comparison: _comparison,
+    files: _files,
+    evidence,
+    conflicts,
+    ...listing
+  } = proposal;
   const { skill, team, status, objective, effect, model } = listing;
   const mayChange = may(actor, 'change', team);
   const [run, [loop], approval] = await Promise.all([
     requireRunRow(actor, proposal.run_id),
     listLoops(actor, { proposal: proposal.id }),
-    mayChange && status === 'pending' ? attempt(fileToWrite(actor, proposal.id)) : null,
+    mayChange && status === 'pending' ? attempt(planApproval(actor, proposal.id)) : null,
   ]);
   return (
     <Page

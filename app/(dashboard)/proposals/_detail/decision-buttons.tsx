@@ -1,19 +1,17 @@
 'use client';
 
-import { Check, Pencil, RefreshCw, WandSparkles } from 'lucide-react';
+import { Pencil, RefreshCw, WandSparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { approve, askAnew, cancel, priceAgain, reject, retest } from '@/app/(dashboard)/proposals/actions';
+import { askAnew, cancel, priceAgain, reject, retest } from '@/app/(dashboard)/proposals/actions';
 import { SpendDialog } from '@/app/(dashboard)/proposals/spend-dialog';
 import { readCap } from '@/components/run/estimate-and-cap';
 import { ActionButton } from '@/components/ui/action-button';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Textarea } from '@/components/ui/input';
-import { Notice } from '@/components/ui/notice';
-import type { ActionResult } from '@/components/ui/use-action';
-import { plural } from '@/core/format/number';
 import { proposalHref } from '@/core/links';
 import type { ProposalListing } from '@/core/proposals/proposal';
+import { type Approval, Approve } from './approve-dialog';
 
 function Reject({ id }: { id: string }): ReactNode {
   return (
@@ -28,40 +26,6 @@ function Reject({ id }: { id: string }): ReactNode {
       <Field label="Reason (optional)">
         <Textarea name="reason" rows={3} maxLength={2000} />
       </Field>
-    </FormDialog>
-  );
-}
-
-/** What approval would write, or why it would be refused. */
-type Approval = ActionResult<{ path: string; applied: boolean } | null>;
-
-function describeWrite(approval: Approval): string {
-  if (approval.error !== undefined) return 'It cannot be approved from here.';
-  const { value: file } = approval;
-  if (file === null)
-    return "It becomes the next version. This server has no checkout of the skill, so no file is written: download the patch, and apply it in the skill's folder.";
-  if (file.applied) return `It becomes the next version. ${file.path} holds the edit already.`;
-  return `It becomes the next version and is written to ${file.path}. You can restore any earlier version later.`;
-}
-
-function Approve({ proposal, approval }: { proposal: ProposalListing; approval: Approval }): ReactNode {
-  const { id, skill, flags } = proposal;
-  const flagged = flags.length > 0 ? ` It has ${plural(flags.length, 'flag')} to check first.` : '';
-  const writes = approval.error === undefined && approval.value?.applied === false;
-  return (
-    <FormDialog
-      title={`Approve this edit of ${skill}?`}
-      description={describeWrite(approval) + flagged}
-      trigger={
-        <Button variant="primary" icon={<Check />}>
-          Approve
-        </Button>
-      }
-      submit={writes ? 'Approve and write' : approval.error ? 'Approve' : 'Approve without writing'}
-      disabled={approval.error !== undefined}
-      action={() => approve(id)}
-    >
-      {approval.error && <Notice tone="warn">{approval.error}</Notice>}
     </FormDialog>
   );
 }

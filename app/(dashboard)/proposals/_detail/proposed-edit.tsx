@@ -26,7 +26,11 @@ function Rationale({ proposal: { rationale, proposer_model, origin } }: { propos
 
 export function describeEdits(edits: Edit[]): string {
   return edits
-    .map(({ find, replace }) => (find ? `Find:\n${find}\nReplace with:\n${replace}` : `Append:\n${replace}`))
+    .map(({ file, find, replace }) =>
+      find
+        ? `Find${file ? ` in ${file}` : ''}:\n${find}\nReplace with:\n${replace}`
+        : `Append${file ? ` to ${file}` : ''}:\n${replace}`,
+    )
     .join('\n\n');
 }
 
@@ -39,7 +43,7 @@ function RefusedEdits({ edits }: { edits: Edit[] }): ReactNode {
   );
 }
 
-export function ProposedEdit({ proposal, changes, text }: ProposalWithChanges): ReactNode {
+export function ProposedEdit({ proposal, changes, text, scripts }: ProposalWithChanges): ReactNode {
   const { id, flags, edits } = proposal;
   const download = (
     <DownloadLink size="sm" href={`/api/v1/proposals/${id}/patch`}>
@@ -59,7 +63,7 @@ export function ProposedEdit({ proposal, changes, text }: ProposalWithChanges): 
       )}
       <Rationale proposal={proposal} />
       {changes ? (
-        <DiffCard key={id} title="The edit" diff={changes} text={text} actions={download} />
+        <DiffCard key={id} title="The edit" diff={changes} text={text} scripts={scripts} actions={download} />
       ) : (
         <RefusedEdits edits={edits} />
       )}
@@ -75,15 +79,13 @@ export function Conflicts({ conflicts, baseVersion }: { conflicts: Conflict[]; b
     ['proposed', 'In this proposal'],
   ] as const;
   return (
-    <Card
-      title="Conflicts"
-      description="The current version and this proposal change the same lines of SKILL.md."
-      flush
-    >
+    <Card title="Conflicts" description="The current version and this proposal change the same lines." flush>
       <ul className="divide-y">
         {conflicts.map((conflict) => (
-          <li key={conflict.line} className="grid gap-x-3 gap-y-2 px-4 py-3 lg:grid-cols-3">
-            <p className="font-medium lg:col-span-3">Line {conflict.line}</p>
+          <li key={`${conflict.file} ${conflict.line}`} className="grid gap-x-3 gap-y-2 px-4 py-3 lg:grid-cols-3">
+            <p className="font-medium wrap-anywhere lg:col-span-3">
+              {conflict.file}, line {conflict.line}
+            </p>
             {sides.map(([side, label]) => (
               <div key={side} className="min-w-0">
                 <p className="mb-1 text-xs text-muted">{label}</p>

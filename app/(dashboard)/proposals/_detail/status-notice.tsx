@@ -56,9 +56,29 @@ export function ProgressCard({ proposal }: { proposal: Proposal }): ReactNode {
   );
 }
 
+function WhereItWent({ proposal: { written_path, files, branch, commit } }: { proposal: Proposal }): ReactNode {
+  if (branch) {
+    return (
+      <>
+        It was committed to the branch <InlineCode>{branch}</InlineCode> as{' '}
+        <InlineCode>{commit?.slice(0, 8)}</InlineCode>. It becomes the current version when the work tree has it, as
+        after a merge.
+      </>
+    );
+  }
+  if (!written_path)
+    return "This server has no checkout of the skill. Download the patch, and apply it in the skill's folder.";
+  return (
+    <>
+      It was written to <InlineCode>{written_path}</InlineCode>. Commit the{' '}
+      {files.length > 1 ? `${files.length} files` : 'file'}, and run the benchmark again.
+    </>
+  );
+}
+
 /** What has become of a proposal that is neither being prepared nor waiting. */
 export function StatusNotice({ proposal, benchmarkId }: { proposal: Proposal; benchmarkId: string | null }): ReactNode {
-  const { status, reason, decided_by, decided_at, approved_version, written_path, base_version } = proposal;
+  const { status, reason, decided_by, decided_at, approved_version, base_version } = proposal;
   const decision = decided_at && (
     <>
       by {decided_by}, <Time value={decided_at} full />
@@ -76,13 +96,7 @@ export function StatusNotice({ proposal, benchmarkId }: { proposal: Proposal; be
           }
           action={benchmarkId && <ButtonLink href={benchmarkHref(benchmarkId)}>Go to benchmark</ButtonLink>}
         >
-          {written_path ? (
-            <>
-              It was written to <InlineCode>{written_path}</InlineCode>. Commit the file, and run the benchmark again.
-            </>
-          ) : (
-            "This server has no checkout of the skill. Download the patch, and apply it in the skill's folder."
-          )}
+          <WhereItWent proposal={proposal} />
         </Notice>
       );
     case 'rejected':
