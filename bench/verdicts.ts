@@ -1,9 +1,10 @@
-// Error rates and model calls of verdicts, by simulation: npx tsx bench/verdicts.ts [COMPARISONS] [SEED]
+// Error rates and model calls of verdicts, by simulation: npx tsx bench/verdicts.ts [COMPARISONS] [SEED] [REACHED]
+// REACHED, from 0 to 1, turns replay on: it is the share of trials that the change reaches.
 import { table } from '@/cli/table';
 import { formatShare } from '@/core/format/number';
 import { type Scenario, simulate } from '@/testing/verdict-simulation';
 
-const [comparisons = 2000, firstSeed = 1] = process.argv.slice(2).map(Number);
+const [comparisons = 2000, firstSeed = 1, reached] = process.argv.slice(2).map(Number);
 
 const scenarios = [9, 50].flatMap((prompts): Array<Omit<Scenario, 'last_prompt'>> => {
   const half = Math.floor(prompts / 2);
@@ -17,7 +18,7 @@ const scenarios = [9, 50].flatMap((prompts): Array<Omit<Scenario, 'last_prompt'>
 
 let seed = firstSeed;
 const rows: string[][] = [];
-for (const scenario of scenarios) {
+for (const scenario of scenarios.map((each) => ({ ...each, reached }))) {
   const same = await simulate({ ...scenario, last_prompt: 1 }, comparisons, seed++);
   const broken = await simulate({ ...scenario, last_prompt: 0 }, comparisons, seed++);
   const mostly = await simulate({ ...scenario, last_prompt: 0.1 }, comparisons, seed++);

@@ -33,6 +33,7 @@ export function runListing(id: string, rest: Partial<RunListing> = {}): RunListi
     spent_usd: null,
     unpriced_tokens: 0,
     max_cost_usd: null,
+    replay_of: null,
     baseline_id: null,
     verdict: null,
     started_by: null,

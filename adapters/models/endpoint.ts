@@ -48,6 +48,17 @@ export function providerOf(model: string): { provider: Provider; name: string } 
   return { provider: providers.get(parts.provider) as Provider, name: parts.name };
 }
 
+/**
+ * All that says who answers under a model's name. Responses hands out encrypted reasoning and ids that only the same
+ * account can send back, so there the key counts too.
+ */
+export function modelAddress(model: string): unknown[] {
+  const { provider, name } = providerOf(model);
+  const { base_url, api, cloud, region, project, api_key_env } = provider;
+  const account = api === 'openai-responses' && api_key_env ? process.env[api_key_env]?.trim() : null;
+  return [name, base_url, api, cloud, region, project, account];
+}
+
 /** The clouds serve Claude by Anthropic's API, and other models by their own. */
 export function dialectOf({ api, cloud, is_api_set }: Provider, model: string): DialectName {
   const isResource = cloud === 'azure' && api === 'openai-responses' && !is_api_set;

@@ -25,7 +25,7 @@ export interface RateLimits {
 
 /**
  * A client for `provider/name`, or a bare name whose provider is evident. It throws at once if the provider is unknown
- * or its key is not set. Nothing is cached: every call reaches the provider.
+ * or its key is not set. Every call reaches the provider.
  */
 export function createModelClient(
   model: string,

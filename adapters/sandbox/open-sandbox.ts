@@ -35,6 +35,8 @@ export interface OpenSandbox extends Sandbox {
   /** The address, as the trial sees it, at which `serve` answers. */
   origin: string;
   serve(listener: RequestListener | null): void;
+  /** Gives every file and folder under `root` this time. */
+  setTimes(ms: number): Promise<void>;
   /** Starts a program in the folder that is spoken to over its standard streams. */
   start(command: string[], env: Record<string, string>): Promise<LocalServer>;
 }
@@ -198,6 +200,7 @@ export async function openSandbox(given: SandboxOptions): Promise<OpenSandbox> {
     },
     write: async (files, replace = false) => (await ask('write', files, replace)).value,
     read: async (path, mostBytes) => (await ask('read', path, mostBytes)).value,
+    setTimes: async (ms) => (await ask('setTimes', ms)).value,
     mark: async () => (await ask('mark')).value,
     changes: async () => (await ask('changes')).value,
     endProcesses: async () => (await ask('endProcesses')).value,

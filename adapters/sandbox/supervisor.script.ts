@@ -106,7 +106,9 @@ const operations = {
   },
 
   setVariables(_id: number, env: Record<string, string>): void {
-    place = { cwd: layout.folder, env, scratch: layout.root };
+    // In a folder of their own, a command's pipes leave the time of the one above the trial's as it was.
+    place = { cwd: layout.folder, env, scratch: join(layout.root, '.commands') };
+    fs.mkdirSync(place.scratch, { recursive: true });
   },
 
   /** Hands over a socket that listens inside the sandbox's network, and gives its port. */
@@ -185,6 +187,14 @@ const operations = {
     const stats = fs.statSync(absolute(path));
     const content = stats.isFile() && stats.size <= mostBytes ? fs.readFileSync(absolute(path)) : null;
     return { kind: stats.isDirectory() ? 'folder' : 'file', size: stats.size, content };
+  },
+
+  setTimes(_id: number, ms: number): void {
+    const paths = [layout.root];
+    for (const path of paths) {
+      if (fs.lstatSync(path).isDirectory()) for (const name of fs.readdirSync(path)) paths.push(join(path, name));
+      fs.lutimesSync(path, ms / 1000, ms / 1000);
+    }
   },
 
   mark(): void {

@@ -14,6 +14,7 @@ import { type CommandResult, type SandboxFile, shellCommand } from '@/core/sandb
 import type { Redact } from '@/core/secrets/redact-values';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { skillFolderName } from '@/core/skills/skill-file';
+import { DAY_MS } from '@/core/time/time';
 import { folderTools } from '@/core/tools/folder-tools';
 import { sharedOrigins } from '@/core/tools/request-policy';
 import type { ToolSource } from '@/core/tools/tool-source';
@@ -126,6 +127,8 @@ export function trialFolders(sources: FolderSources): OpenFolder {
         files.map((file) => ({ ...file, path: join(skillsFolder, skillFolderName(name), file.path) })),
       );
       await sandbox.write([...skillFiles, ...filesOf([...(benchmark.files ?? []), ...(prompt.files ?? [])])]);
+      // Every trial of a day then gets the same from `ls -l`, and so can be replayed past it.
+      await sandbox.setTimes(Math.floor(Date.now() / DAY_MS) * DAY_MS);
       for (const script of [benchmark.setup, prompt.setup]) {
         const { code = 0, output = '', limit = null } = script === undefined ? {} : await runScript(script);
         const reason = limit ?? `exit code ${code}`;

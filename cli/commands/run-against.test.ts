@@ -108,7 +108,9 @@ describe('run --against', { timeout: 240_000 }, () => {
     const worker = startCli(['worker'], place());
     try {
       await worker.waitFor(/waiting for jobs/);
-      expect((await run('--against', 'main', '--queue')).code).toBe(1);
+      const queued = await run('--against', 'main', '--queue', '--markdown', 'report.md');
+      expect(queued).toMatchObject({ code: 1, stdout: expect.stringContaining('Replayed: 1 of 2 model calls') });
+      expect(readFileSync(join(ws.folder, 'report.md'), 'utf8')).toContain('The candidate replayed 1 of 2 model calls');
     } finally {
       await worker.stop();
     }

@@ -30,6 +30,7 @@ interface RunOptions extends PresentOptions {
   baseline?: Benchmark['baselines'];
   budget?: number;
   against?: string;
+  fresh?: boolean;
   confirm: boolean;
   queue?: boolean;
   detach?: boolean;
@@ -64,12 +65,12 @@ function parseBaselines(text: string, earlier: string[] = []): string[] {
 }
 
 async function planOrResume(file: string | undefined, options: RunOptions): Promise<RunGroup> {
-  const { resume, team, name, trials, concurrency, against, confirm } = options;
+  const { resume, team, name, trials, concurrency, against, fresh, confirm } = options;
   const shared = { concurrency, confirm, max_cost_usd: options.budget, for_workers: options.queue };
   if (resume === undefined) {
     const { model: models, agent: agents, shell, baseline: baselines } = options;
     const overrides = { trials, models, agents, shell, baselines };
-    return planRuns(LOCAL_ACTOR, { ...shared, ...overrides, file: locateBenchmark(file), team, name, against });
+    return planRuns(LOCAL_ACTOR, { ...shared, ...overrides, file: locateBenchmark(file), team, name, against, fresh });
   }
   // In `run --resume FILE`, the option has taken the file for its own value.
   const ref = resume === true || (file === undefined && existsSync(resume)) ? null : resume;
@@ -132,10 +133,11 @@ export function define(command: Command): void {
     .option('--baseline <kind>', `also run that way (${BASELINES.join(', ')}); may be repeated`, parseBaselines)
     .option('--budget <usd>', 'the spending cap for all that this command runs', dollars)
     .option('--against <run-or-git-ref>', 'let the verdict against this set the exit code', nonEmpty)
+    .option('--fresh', 'against a git ref, make every model call live and replay none')
     .option('--no-confirm', 'run no fresh trials of newly failing prompts')
     .option('--queue', 'hand it to the workers, which use their own variables')
     .addOption(detach.conflicts(['out', 'junit', 'markdown', 'server']))
-    .addOption(resume.conflicts(['trials', 'model', 'agent', 'shell', 'baseline', 'name', 'against']))
+    .addOption(resume.conflicts(['trials', 'model', 'agent', 'shell', 'baseline', 'name', 'against', 'fresh']))
     .option('--server <url>', "send it, with its skills, to a team's server, with the key in SKILLGAUGE_KEY")
     .option('--team <name>', "the team that it belongs to (default: its file's owner, else default)", nonEmpty)
     .option('--name <name>', 'a name to know the run by', nonEmpty)

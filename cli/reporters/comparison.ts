@@ -63,7 +63,7 @@ function figureRows(comparison: Comparison): Array<[label: string, value: string
       : ['Cost per run', arrow(totals, (side) => formatUsd(side.uncached_cost_usd)) + growth(cost_delta_pct, 'cost')],
     cost_delta_pct !== null &&
       billed_delta_pct !== cost_delta_pct && [
-        'Paid, with caching',
+        'With caching',
         arrow(totals, (side) => formatUsd(side.cost_usd)) + inBrackets(formatPercentDelta(billed_delta_pct)),
       ],
     efficiency !== null && ['Efficiency', `${efficiency} points per 1% more tokens`],

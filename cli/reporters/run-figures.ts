@@ -4,7 +4,7 @@ import { isSimulatedModel } from '@/core/models/simulated';
 import { agentName, anyAgentName } from '@/core/runs/agent-name';
 import { type AgentRow, agentRows } from '@/core/runs/agent-rows';
 import type { RunListing, TrialTotals } from '@/core/runs/run';
-import { runCost } from '@/core/runs/run-cost';
+import { replayNote, runCost } from '@/core/runs/run-cost';
 import { tokenCapNote } from '@/core/runs/spend';
 
 export function modelLabel({ model }: RunListing): string {
@@ -23,7 +23,9 @@ function costOf(run: RunListing): string {
   const all = formatUsd(spent_usd);
   const notes = [
     unpriced > 0 && plural(unpriced, 'unpriced trial'),
-    all !== formatUsd(cost_usd) && `${all} with the judge and broken-off trials`,
+    run.replayed_calls > 0
+      ? `as if live; ${all} was paid`
+      : all !== formatUsd(cost_usd) && `${all} with the judge and broken-off trials`,
   ].filter(Boolean);
   return formatUsd(cost_usd) + (notes.length > 0 ? ` (${notes.join('; ')})` : '');
 }
@@ -38,6 +40,8 @@ export function runFigures(run: RunListing): [string, string][] {
     ['Tokens per assertion passed', formatCount(run.tokens_per_assertion_passed)],
     ['Cost', costOf(run)],
   ];
+  const replayed = replayNote(run);
+  if (replayed) figures.push(['Replayed', replayed]);
   const byTokens = tokenCapNote(run);
   if (byTokens) figures.push(['Spending cap', byTokens]);
   const chances = run.pass_k.map((chance, index) => `pass^${index + 1} ${formatRatio(chance)}`);

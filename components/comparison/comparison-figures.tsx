@@ -64,7 +64,7 @@ export function ComparisonFigures({ comparison }: { comparison: TrialComparison 
         hint={[
           both(cost_delta_pct === null ? 'cost_usd' : 'uncached_cost_usd', formatUsd),
           chance('cost', cost_delta_pct),
-          cached && `${formatPercentDelta(billed_delta_pct)} as paid, with caching`,
+          cached && `${formatPercentDelta(billed_delta_pct)} with caching`,
         ]}
       />
     </Stats>

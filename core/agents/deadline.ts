@@ -10,7 +10,7 @@ export interface Deadline {
 
 /**
  * Ends a trial that has had its time. Waiting for a rate limit, a retry or the spending cap is not counted, and a call
- * that is under way is let finish, so that its tokens are.
+ * that is under way is let finish, so that its tokens are. A replayed call takes the time that it took live.
  */
 export function startDeadline(seconds: number, model: ModelClient, outer: AbortSignal): Deadline {
   const controller = new AbortController();
@@ -37,7 +37,7 @@ export function startDeadline(seconds: number, model: ModelClient, outer: AbortS
         underWay++;
         try {
           const answer = await model.call(call, outer);
-          end += Math.max(0, Date.now() - started - (answer.record.duration_ms ?? 0));
+          end += Math.max(0, Date.now() - started - (answer.record.duration_ms ?? 0)) - (answer.skipped_ms ?? 0);
           return answer;
         } finally {
           underWay--;

@@ -45,6 +45,18 @@ function applyTotals(record: CaptureRecord, exchanges: Exchange[]): void {
   });
 }
 
+/** A replayed call used no tokens. Its model may still lack a price, which then leaves the trial unpriced as it would be live. */
+function unpaid(exchange: Exchange): Exchange {
+  const { usage, cost_usd, inner_calls, billing } = exchange;
+  const nothing = { usage: ZERO_USAGE, cost_usd: cost_usd && 0, inner_calls: undefined, billing: undefined };
+  return { ...exchange, ...nothing, if_live: { usage, cost_usd, inner_calls, billing } };
+}
+
+/** A trial's calls with the replayed ones at their recorded usage, as scores and comparisons count them. */
+export function asIfLive(exchanges: Exchange[]): Exchange[] {
+  return exchanges.map((exchange) => (exchange.if_live ? { ...exchange, ...exchange.if_live } : exchange));
+}
+
 export function readTrial(record: CaptureRecord, calls: ExchangeRecord[]): Exchange[] {
   const exchanges = withoutRepeatedPolls(
     calls.map((call, index) => {
@@ -53,7 +65,7 @@ export function readTrial(record: CaptureRecord, calls: ExchangeRecord[]): Excha
       exchange.model ??= asText(record.model);
       exchange.provider = asText(call.provider) ?? asText(record.provider) ?? exchange.provider;
       exchange.timestamp = timeOf(call.timestamp) ?? timeOf(record.timestamp) ?? exchange.timestamp;
-      return exchange;
+      return call.replayed === true ? unpaid(exchange) : exchange;
     }),
   );
   applyTotals(record, exchanges);

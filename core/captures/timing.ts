@@ -70,7 +70,7 @@ export function timingOf(capture: Capture, record: CaptureRecord): Span[] {
     const model: Span = {
       ...PLAIN_SPAN,
       kind: 'model',
-      name: exchange.model ?? exchange.request.model ?? 'Model call',
+      name: (exchange.model ?? exchange.request.model ?? 'Model call') + (exchange.if_live ? ' (replayed)' : ''),
       start_ms: startOf(exchanges, index, capture.timestamp),
       duration_ms: exchange.duration_ms,
       ttft_ms: asNumber(calls[index]?.ttft_ms) ?? (index === 0 ? ttft_ms : null),

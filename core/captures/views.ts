@@ -75,6 +75,8 @@ export interface CaptureDetail extends CaptureSummary, Pick<TrialWork, 'file_cha
   dialect: DialectName | null;
   prompt: string | null;
   trial: number | null;
+  /** A trial's model calls that were given a recorded reply. Its tokens and cost leave them out. */
+  replayed_calls: number;
   text: string;
   /** The provider's error in full, of which `failure` has the start. */
   error: string | null;

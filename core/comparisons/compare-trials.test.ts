@@ -254,3 +254,16 @@ describe('prompts', () => {
     ]);
   });
 });
+
+it('takes no drop from a reused baseline that fresh trials show to be out of date', () => {
+  const replayed = { calls: 1, cost_usd: 0, verdicts: 0, reused: true };
+  const compare = (rest: object) => {
+    const trials = { baseline: trialResults(Array(8).fill(1), rest), candidate: trialResults(Array(8).fill(0)) };
+    const failing = trials.candidate.flatMap((trial) =>
+      (['baseline', 'candidate'] as const).map((side) => ({ ...trial, side })),
+    );
+    return compareTrials(trials, { fresh: [...failing, ...failing] });
+  };
+  expect(compare({}).verdict).toBe('regressed');
+  expect(compare({ replayed })).toMatchObject({ verdict: 'inconclusive', advice: expect.stringContaining('--fresh') });
+});

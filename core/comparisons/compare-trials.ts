@@ -12,7 +12,7 @@ import {
   type ScoreChange,
   type TrialComparison,
 } from './comparison';
-import { pairTrials, testedPairs } from './pair-trials';
+import { type PromptPair, pairTrials, testedPairs } from './pair-trials';
 import { canReject, FEWEST_TESTED, pairedTest } from './paired-test';
 import { ALPHA, GROWTH_STEP, SCORE_STEP } from './thresholds';
 import { usageChange } from './usage-change';
@@ -36,6 +36,19 @@ function scoreChange(prompts: readonly PromptComparison[], tested: readonly Prom
       moved && !timing_only && p < ALPHA && pairedTest(tested.map((pair) => pair.untimed_delta)).p < ALPHA,
     timing_only,
   };
+}
+
+/**
+ * The prompts that a reused baseline trial passed, and that the baseline fails in every fresh trial. Something outside
+ * both versions has changed since, such as the machine's programs, so their drop says nothing of the candidate.
+ */
+function outdatedIn(pairs: PromptPair[], prompts: PromptComparison[]): Set<string> {
+  const reused = new Set(
+    pairs.flatMap(({ id, baseline }) => (baseline.some(({ replayed }) => replayed?.reused) ? id : [])),
+  );
+  const failsNow = ({ flip, fresh }: PromptComparison): boolean =>
+    flip === 'newly_failing' && fresh !== null && fresh.baseline.trials > 0 && fresh.baseline.passed === 0;
+  return new Set(prompts.filter((prompt) => reused.has(prompt.id) && failsNow(prompt)).map(({ id }) => id));
 }
 
 /**
@@ -67,6 +80,10 @@ function adviceOf(
   return say(`To tell a change from chance, add prompts or run ${more}.`);
 }
 
+function outdatedAdvice(count: number): string {
+  return `The baseline now fails ${plural(count, 'prompt')} that it passed when it was stored. Run again with --fresh.`;
+}
+
 export interface CompareOptions {
   fresh?: readonly FreshTrial[];
   /** False if no trial of either run read or wrote a prompt cache. */
@@ -91,7 +108,14 @@ export function compareTrials(
   const { pairs, left_out } = pairTrials(trials);
   const prompts = comparePrompts(pairs, fresh);
   const tested = testedPairs(pairs);
-  const score = scoreChange(prompts, tested === pairs ? prompts : comparePrompts(tested, []));
+  const testedPrompts = tested === pairs ? prompts : comparePrompts(tested, []);
+  const score = scoreChange(prompts, testedPrompts);
+  const outdated = outdatedIn(pairs, prompts);
+  if (outdated.size > 0) {
+    const isCurrent = ({ id }: PromptComparison): boolean => !outdated.has(id);
+    const rest = scoreChange(prompts.filter(isCurrent), testedPrompts.filter(isCurrent));
+    score.score_established &&= rest.score_established && (rest.score_delta ?? 0) * (score.score_delta ?? 0) > 0;
+  }
   const { usage, totals } = usageChange(pairs, cache_used);
   const facts = { ...score, ...usage, prompts };
 
@@ -107,6 +131,7 @@ export function compareTrials(
     ...(undecided ? adviceOf(facts, moreTrials(prompts), repeatable) : { advice: null, suggested_trials: null }),
     ...score,
     ...usage,
+    ...(undecided && outdated.size > 0 && { advice: outdatedAdvice(outdated.size), suggested_trials: null }),
     efficiency: score.score_delta !== null && tokenGrowth > 0 ? score.score_delta / tokenGrowth : null,
     totals: bothSides((side) => ({
       score: mean(prompts.map((prompt) => prompt[side].score)),

@@ -168,6 +168,10 @@ export type ComparedRun = Pick<
   | 'skills'
   | 'benchmark_id'
   | 'created_at'
+  | 'model_calls'
+  | 'replayed_calls'
+  | 'replayed_cost_usd'
+  | 'replayed_verdicts'
 >;
 
 export interface Comparison extends TrialComparison, Sides<ComparedRun> {

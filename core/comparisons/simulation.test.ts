@@ -30,3 +30,19 @@ describe.each([
     expect(figures.calls_with_stored_baseline).toBeLessThan(0.5);
   });
 });
+
+describe.each([
+  { prompts: 4, flaky: 3, pass_rate: 0.5, reached: 0.8, partial: true },
+  { prompts: 9, flaky: 4, pass_rate: 0.5, reached: 0.2 },
+  { prompts: 50, flaky: 25, pass_rate: 0.5, reached: 0.2 },
+  { prompts: 50, flaky: 25, pass_rate: 'mixed' as const, reached: 0.6, partial: true },
+])('with replay, $prompts prompts, $flaky of them flaky, and $reached of trials reached', (scenario) => {
+  it('keeps false alarms under 5%, catches a broken prompt in 95%, and pays for fewer trials', async () => {
+    const same = await simulate({ ...scenario, last_prompt: 1 }, 300, SEED + 2);
+    const broken = await simulate({ ...scenario, last_prompt: 0 }, 100, SEED + 3);
+    const live = await simulate({ ...scenario, reached: undefined, last_prompt: 1 }, 100, SEED + 2);
+    expect(same.regressed).toBeLessThan(0.05);
+    expect(broken.last_prompt_broken).toBeGreaterThanOrEqual(0.95);
+    expect(same.calls).toBeLessThan(live.calls);
+  });
+});

@@ -20,6 +20,10 @@ interface Body {
 
 const EVENT_STREAM = /^(?:data|event|id|retry)?:/;
 
+export function isEventStream(text: string): boolean {
+  return EVENT_STREAM.test(text.trimStart());
+}
+
 function parseEvents(text: string): JsonObject[] {
   const events: JsonObject[] = [];
   const parser = createParser({
@@ -42,7 +46,7 @@ function readBody(body: unknown): Body {
   if (Array.isArray(body)) return { events: structuredClone(body).filter(isObject) };
   if (typeof body !== 'string') return {};
   const text = body.trimStart();
-  if (EVENT_STREAM.test(text)) return { events: parseEvents(text) };
+  if (isEventStream(text)) return { events: parseEvents(text) };
   const value = /^[{[]/.test(text) ? (tryParseExactJson(text) ?? parseCutJson(text)) : undefined;
   if (Array.isArray(value)) return { events: value.filter(isObject) };
   return isObject(value) ? { whole: value } : { text };

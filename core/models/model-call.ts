@@ -83,6 +83,8 @@ export interface ModelAnswer {
   unforced?: boolean;
   /** How long a rate limit held the call back, which is no part of the model's own time. */
   waited_ms?: number;
+  /** How much sooner a replayed answer came than it did live. The trial's time includes this. */
+  skipped_ms?: number;
   /** For a `ClientRequest`: what to answer the client with. */
   response?: { status: number; content_type: string; text: string };
 }

@@ -1,4 +1,5 @@
-import type { Billable } from '@/core/records/capture';
+import type { Billable, ReplayedPart } from '@/core/records/capture';
+import { toUsd } from './money';
 import { priceCall } from './price-call';
 import type { PriceOverride } from './price-override';
 
@@ -21,4 +22,14 @@ export function priceCapture(calls: Billable[], overrides: Record<string, PriceO
     return total;
   };
   return { cost_pico: sum('cost_pico'), uncached_cost_pico: sum('uncached_cost_pico') };
+}
+
+/** With what its calls would have cost. */
+export function priceReplayed(
+  { calls, verdicts, reused }: Pick<ReplayedPart, 'calls' | 'verdicts' | 'reused'>,
+  overrides: Record<string, PriceOverride>,
+): ReplayedPart {
+  const { cost_pico, uncached_cost_pico } = priceCapture(calls, overrides);
+  const usd = (pico: bigint | null): number | null => (calls.length === 0 ? 0 : pico === null ? null : toUsd(pico));
+  return { calls, cost_usd: usd(cost_pico), uncached_cost_usd: usd(uncached_cost_pico), verdicts, reused };
 }

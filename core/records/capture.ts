@@ -106,6 +106,18 @@ export interface Billable {
   cost_usd: number | null;
 }
 
+/** The part of a trial that was not paid for. Its capture's tokens and cost leave it out, and its run's count it. */
+export interface ReplayedPart {
+  calls: Billable[];
+  /** Of those calls; null if one has no price. */
+  cost_usd: number | null;
+  uncached_cost_usd: number | null;
+  /** The judge's replies that were reused. */
+  verdicts: number;
+  /** The whole trial was taken from a stored run, so its tools did not run. */
+  reused: boolean;
+}
+
 /** One model call, read out of its dialect. `usage` and `model` have the record's overrides applied. */
 export interface Exchange extends Billable {
   dialect: DialectName;
@@ -116,6 +128,8 @@ export interface Exchange extends Billable {
   duration_ms: number | null;
   /** The call fetched an earlier reply again, and generated nothing. */
   polled: boolean;
+  /** Set for a replayed call, whose own usage and cost are 0: what it would have been billed for. */
+  if_live?: Pick<Billable, 'usage' | 'cost_usd' | 'inner_calls' | 'billing'>;
 }
 
 export interface ToolCall {

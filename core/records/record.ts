@@ -33,6 +33,17 @@ export interface ExchangeRecord {
   duration_ms?: number;
   /** Time to first token. */
   ttft_ms?: number;
+  /** In a trial: the reply is a recorded one, and nothing was paid for it. On a trial itself: it was reused whole. */
+  replayed?: boolean;
+  /** With `replayed`: when the provider gave the reply. */
+  recorded_at?: string;
+  /** What a later trial must match to be given this reply, or to reuse this trial. */
+  replay_hash?: string;
+}
+
+/** What the judge said of a trial, kept so that the same evidence need not be judged again. */
+export interface JudgeReply extends Pick<ExchangeRecord, 'replayed' | 'replay_hash'> {
+  text: string;
 }
 
 export interface ToolCallRecord {
@@ -102,6 +113,7 @@ export interface CaptureRecord extends ExchangeRecord {
   /** That program's replies to the messages before the last, each with the number of tool calls made by then. */
   earlier_replies?: { text: string; after_calls: number }[];
   file_changes?: FileChanges;
+  judge_replies?: JudgeReply[];
   /** Why the provider or the judge could not serve this trial. It stays out of its run's scores. */
   errored?: string;
   /** A failure that the bodies do not show, such as running out of `max_iterations`. Scores as a provider error. */

@@ -7,6 +7,7 @@ import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { messagesOf } from '@/core/benchmarks/conversation';
 import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
 import { readCapture } from '@/core/captures/read-capture';
+import { asIfLive } from '@/core/captures/read-trial';
 import { SkillgaugeError } from '@/core/errors';
 import type { AssertionResult } from '@/core/records/capture';
 import type { CaptureRecord } from '@/core/records/record';
@@ -70,7 +71,15 @@ export async function rescoreTrial(
 ): Promise<CaptureRecord> {
   const { exchanges, tool_calls, duration_ms } = readCapture(record);
   const { reply_text: text, earlier_replies, file_changes } = record;
-  const facts = { exchanges, tool_calls, duration_ms, text, earlier_replies, file_changes, cost_usd };
+  const facts = {
+    exchanges: asIfLive(exchanges),
+    tool_calls,
+    duration_ms,
+    text,
+    earlier_replies,
+    file_changes,
+    cost_usd,
+  };
   const results = await checkAssertions(
     prompt.asserts,
     subjectOf({ ...facts, turns: messagesOf(prompt) }),

@@ -88,6 +88,14 @@ export interface RunSummary extends TrialTotals {
   /** pass^1, pass^2 and so on: the chance that k trials of a prompt all pass. */
   pass_k: number[];
   tokens_per_assertion_passed: number | null;
+  /** The agent's calls, replayed ones included. Null in a summary that an earlier version stored. */
+  model_calls: number | null;
+  /** Those that were given a recorded reply. They count in tokens and in `cost_usd`, and were not paid for. */
+  replayed_calls: number;
+  /** Their part of `cost_usd`. */
+  replayed_cost_usd: number;
+  /** The judge's replies that were reused. */
+  replayed_verdicts: number;
 }
 
 /** A run as lists and histories show it. */
@@ -118,11 +126,13 @@ export interface RunListing extends RunSummary {
   skills: RunSkill[];
   /** With `trials`, its progress. Null for an imported run. */
   planned_trials: number | null;
-  /** All that it paid for: `cost_usd`, the judge and trials that were broken off. */
+  /** All that it paid for: `cost_usd` less the replayed calls, the judge and trials that were broken off. */
   spent_usd: number | null;
   /** Of the calls that have no price, which count against the cap by tokens. */
   unpriced_tokens: number;
   max_cost_usd: number | null;
+  /** The run whose replies it was offered: its baseline, or for a baseline a stored run with the same pins. */
+  replay_of: string | null;
   /** The run that it was compared with when it finished, and the outcome. */
   baseline_id: string | null;
   verdict: string | null;

@@ -22,6 +22,10 @@ function sumOfKnown(values: ReadonlyArray<number | null>): number | null {
   return given.length > 0 ? sum(given) : null;
 }
 
+function sumUsd(amounts: readonly number[]): number {
+  return toUsd(amounts.reduce((total, usd) => total + toPico(usd), 0n));
+}
+
 function totalsOf(trials: readonly TrialResult[]): TrialTotals {
   const scored = trials.filter((trial) => !trial.errored);
   const assertions = scored.flatMap((trial) => trial.assertions);
@@ -38,7 +42,7 @@ function totalsOf(trials: readonly TrialResult[]): TrialTotals {
     tool_schema_tokens: schemas,
     data_tokens: input === null || schemas === null ? null : input - schemas,
     usage_estimated: trials.some((trial) => trial.usage_estimated),
-    cost_usd: costs.length > 0 ? toUsd(costs.reduce((total, usd) => total + toPico(usd), 0n)) : null,
+    cost_usd: costs.length > 0 ? sumUsd(costs) : null,
     unpriced: trials.filter((trial) => trial.cost_usd === null && trial.total_tokens !== null).length,
   };
 }
@@ -114,6 +118,10 @@ export function summarizeRun(
     pass_k: passK(scored),
     tokens_per_assertion_passed:
       total_tokens !== null && assertions_passed > 0 ? total_tokens / assertions_passed : null,
+    model_calls: sum(trials.map(({ model_calls = 0 }) => model_calls)),
+    replayed_calls: sum(trials.map(({ replayed }) => replayed?.calls ?? 0)),
+    replayed_cost_usd: sumUsd(trials.map(({ cost_usd, replayed }) => (cost_usd && replayed?.cost_usd) ?? 0)),
+    replayed_verdicts: sum(trials.map(({ replayed }) => replayed?.verdicts ?? 0)),
     ...totals,
   };
   return { summary, prompts };

@@ -1,6 +1,6 @@
-import type { AssertionResult } from '@/core/records/capture';
+import type { AssertionResult, ReplayedPart } from '@/core/records/capture';
 
-/** One stored trial of one prompt. Run scores and comparisons are computed from these alone. */
+/** One stored trial of one prompt, with its figures as if every call were live. Run scores and comparisons are computed from these alone. */
 export interface TrialResult {
   capture_id: string;
   prompt_id: string;
@@ -26,4 +26,7 @@ export interface TrialResult {
   cost_usd: number | null;
   /** What it would have cost with a cold cache. */
   uncached_cost_usd: number | null;
+  model_calls?: number;
+  /** The part of it that was not paid for, if any. */
+  replayed?: { calls: number } & Pick<ReplayedPart, 'cost_usd' | 'verdicts' | 'reused'>;
 }

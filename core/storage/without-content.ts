@@ -61,6 +61,7 @@ export const withoutContentSchema = z.object({
     .optional(),
   untimed_score: z.number().min(0).max(1).optional(),
   tool_schema_tokens: count.nullish(),
+  replayed: z.object({ calls: z.array(billableSchema), verdicts: count, reused: z.boolean() }).nullish(),
   /** Counts that a provider has reported, and that a line's own `usage` would refuse. */
   usage: usageSchema.optional(),
   /** Where the counts of the whole do not tell the price. */

@@ -49,6 +49,10 @@ export const runs = pgTable(
     skills: jsonb().$type<RunSkill[]>().notNull().default([]),
     /** `json`, since `jsonb` would reorder the keys of mocked results and refuse a NUL in a prompt. */
     spec: json().$type<RunSpec>(),
+    /** A hash of what its trials have in common, by which a later baseline finds it. */
+    pins: text(),
+    /** The run whose replies its trials are given, for as long as their requests are the same. */
+    replay_of: uuid(),
     plan: jsonb().$type<PlannedPrompt[]>().notNull().default([]),
     /** For a benchmark that was made of captures: those that its spec may quote. */
     source_ids: uuid().array(),

@@ -1,5 +1,5 @@
 import { bigint, boolean, doublePrecision, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
-import type { AssertionResult } from '@/core/records/capture';
+import type { AssertionResult, ReplayedPart } from '@/core/records/capture';
 import type { SkillRef } from '@/core/records/record';
 import { captures } from './captures';
 import { runs } from './runs';
@@ -23,6 +23,7 @@ export const trials = pgTable(
     tool_schema_tokens: bigint({ mode: 'number' }),
     assertions: jsonb().$type<AssertionResult[]>().notNull(),
     skills: jsonb().$type<SkillRef[]>().notNull(),
+    replayed: jsonb().$type<ReplayedPart>(),
   },
   (table) => [index().on(table.run_id, table.prompt_id)],
 );

@@ -1,5 +1,5 @@
 // One benchmark for every agent: its skill's script totals a file, and the agent calls a connector, runs a command
-// that fails, writes a file and takes a second turn.
+// that fails, writes a file and takes a second turn. Changes to the script are then run against that trial.
 import assert from 'node:assert/strict';
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,9 +7,10 @@ import { packagePath } from '@/adapters/package-files';
 import { readCapture } from '@/core/captures/read-capture';
 import type { ClientName } from '@/core/clients/profiles';
 import { listedServer } from '@/testing/connectors';
+import { commitFolder } from '@/testing/git-repository';
 import { providerVariables } from '@/testing/real-clients';
-import { runCli } from '@/testing/run-cli';
-import { type Step, startScriptedModel } from '@/testing/scripted-model';
+import { type CliResult, runCli } from '@/testing/run-cli';
+import { type ScriptedModel, type Step, startScriptedModel } from '@/testing/scripted-model';
 import { tempFolder } from '@/testing/temp-folder';
 
 const DESCRIPTION = 'Totals the sales of a shop.';
@@ -68,6 +69,7 @@ echo "Totalled $(cat total.txt) with $TILL_KEY"
 `,
   });
   chmodSync(join(folder, 'tally/scripts/total.sh'), 0o755);
+  commitFolder(folder);
   return folder;
 }
 
@@ -86,6 +88,34 @@ export async function checkChoice(agent: ClientName, name: string, PATH: string)
   console.log(`${agent} on ${name}: stopped at its choice of a skill, after one call`);
 }
 
+/** Every call is replayed while the script prints the same, and none that comes after it prints something else. */
+async function checkReplay(
+  agent: string,
+  model: ScriptedModel,
+  folder: string,
+  run: (...options: string[]) => Promise<CliResult>,
+): Promise<void> {
+  const calls = model.billed.length;
+  const script = join(folder, 'tally/scripts/total.sh');
+  const before = readFileSync(script, 'utf8');
+  const changes = [
+    { change: 'prints the same', text: `${before}# Tidied.\n`, replayed: calls },
+    { change: 'prints more', text: `${before}echo Thank you\n`, replayed: 2 },
+  ];
+  for (const { change, text, replayed } of changes) {
+    writeFileSync(script, text);
+    model.billed.length = 0;
+    const ran = await run('--against', 'main');
+    assert.equal(ran.code, 0, `${agent}: ${ran.stderr}${ran.stdout}`);
+    const { replayed_calls, model_calls, score } = ran.json();
+    assert.deepEqual(
+      { replayed_calls, model_calls, live: model.billed.length, score },
+      { replayed_calls: replayed, model_calls: calls, live: calls - replayed, score: 100 },
+    );
+    console.log(`${agent}: ${replayed_calls} of ${model_calls} calls replayed for a script that ${change}`);
+  }
+}
+
 export async function checkTrial(
   agent: ClientName | 'builtin' | 'command',
   name: string,
@@ -95,9 +125,9 @@ export async function checkTrial(
   const env = { ...providerVariables(model), TILL_KEY: SECRET, ...(PATH && { PATH }) };
   const options = { cwd: workspace(), home: tempFolder(), env };
   const choice = agent === 'command' ? [] : ['--agent', agent];
-  const ran = await runCli(['run', 'benchmark.yaml', ...choice, '--model', name, '--json'], options).finally(
-    model.close,
-  );
+  const runWith = (...more: string[]): Promise<CliResult> =>
+    runCli(['run', 'benchmark.yaml', ...choice, '--model', name, '--json', ...more], options);
+  const ran = await runWith();
   assert.equal(ran.code, 0, `${agent}: ${ran.stderr}${ran.stdout}`);
   const run = ran.json();
   assert.deepEqual([run.assertions_passed, run.score], [BENCHMARK.prompts[0]?.asserts.length, 100]);
@@ -120,4 +150,6 @@ export async function checkTrial(
   assert.ok(agent === 'command' || sent.includes(DESCRIPTION), `${agent} did not list the skill's description`);
   assert.ok(!sent.includes(SECRET), `${agent} sent a variable's value to the model`);
   console.log(`${agent} on ${name}: passed, with all ${billed} tokens of ${model.billed.length} calls counted`);
+  await checkReplay(agent, model, options.cwd, runWith);
+  await model.close();
 }

@@ -76,6 +76,7 @@ export async function getCapture(actor: Actor, id: string): Promise<CaptureDetai
     dialect: capture?.exchanges.at(-1)?.dialect ?? null,
     prompt: trial?.prompt_id ?? record?.prompt ?? null,
     trial: trial?.trial ?? record?.trial ?? null,
+    replayed_calls: trial?.replayed?.calls.length ?? 0,
     agent: found.agent,
     agent_version: found.agent_version,
     text: capture?.text ?? '',

@@ -24,7 +24,9 @@ export interface CompareRequest extends Sides<string>, ConfirmOptions {
 
 function comparedRun(run: Run): ComparedRun {
   const { id, name, team, status, origin, model, agent, agent_version, skills, benchmark_id, created_at } = run;
-  return { id, name, team, status, origin, model, agent, agent_version, skills, benchmark_id, created_at };
+  const { model_calls, replayed_calls, replayed_cost_usd, replayed_verdicts } = run;
+  const replay = { model_calls, replayed_calls, replayed_cost_usd, replayed_verdicts };
+  return { id, name, team, status, origin, model, agent, agent_version, skills, benchmark_id, created_at, ...replay };
 }
 
 /** `sampleId` is the capture whose request stands for the run's. */

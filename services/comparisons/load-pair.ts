@@ -1,4 +1,4 @@
-import { and, gt, inArray, or } from 'drizzle-orm';
+import { and, eq, gt, inArray, or, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { idWithoutWords } from '@/core/benchmarks/prompt-schema';
 import { compareTrials } from '@/core/comparisons/compare-trials';
@@ -7,6 +7,7 @@ import { bothSides, type Sides } from '@/core/runs/sides';
 import type { TrialResult } from '@/core/runs/trial-result';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
+import { trials } from '@/db/schema/trials';
 import type { Permission } from '@/services/authorize';
 import { getRunWithTrials, type RunWithTrials } from '@/services/runs/get-run';
 import { requireRunRow } from '@/services/runs/run-rows';
@@ -19,11 +20,14 @@ export interface RunPair extends Sides<RunWithTrials> {
   compare(fresh: FreshTrial[]): TrialComparison;
 }
 
+const REPLAYED_CACHE_USE = sql`${trials.replayed} @? '$.calls[*].usage ? (@.cache_read_tokens + @.cache_write_tokens > 0)'`;
+
 async function usedCache(runIds: string[]): Promise<boolean> {
-  const cached = or(gt(captures.cache_read_tokens, 0), gt(captures.cache_write_tokens, 0));
+  const cached = or(gt(captures.cache_read_tokens, 0), gt(captures.cache_write_tokens, 0), REPLAYED_CACHE_USE);
   const found = await db()
     .select({ id: captures.id })
     .from(captures)
+    .leftJoin(trials, eq(trials.capture_id, captures.id))
     .where(and(inArray(captures.run_id, runIds), cached))
     .limit(1);
   return found.length > 0;

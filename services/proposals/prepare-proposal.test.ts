@@ -38,6 +38,11 @@ test('a good edit on a tiny benchmark is pending, not held out, and changes noth
   expect(await listSkills(place.actor, {})).toMatchObject([{ version: 1 }]);
   expect((await listRuns(place.actor, {})).items.map(({ id }) => id)).toEqual([run.id]);
 
+  // The edit is to the skill's body, so the call that loads it is replayed, but not in the trials that confirm the fix.
+  const { items: tests } = await listRuns(place.actor, { purpose: 'candidate' });
+  const replayed = tests.toReversed().map(({ replayed_calls, trials }) => replayed_calls / trials);
+  expect(replayed).toEqual([1, 1, 0, 0, 0, 0, 0, 0]);
+
   const { total } = await getCosts(place.actor, {});
   expect(proposal.spent_usd).toBeCloseTo((total.cost_usd ?? 0) - (run.cost_usd ?? 0), 9);
   expect(proposal.spent_tokens).toBe((total.input_tokens ?? 0) + (total.output_tokens ?? 0) - (run.total_tokens ?? 0));

@@ -6,6 +6,7 @@ import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { idWithoutWords } from '@/core/benchmarks/prompt-schema';
 import { SkillgaugeError } from '@/core/errors';
 import { storableLabel } from '@/core/label';
+import { pinsOf } from '@/core/runs/pins';
 import type { Revision, RunPurpose, RunSkill } from '@/core/runs/run';
 import { maskSecrets } from '@/core/secrets/mask';
 import type { SkillVersion } from '@/core/skills/skill';
@@ -35,6 +36,8 @@ export interface NewRun {
   variant?: string | null;
   /** The run to compare it with, in place of the benchmark's pinned baseline or previous run. */
   baseline_id?: string | null;
+  /** The run whose replies its trials are given, for as long as their requests are the same. */
+  replay_of?: string | null;
   /** What the user named, if `baseline_id` comes from that. A git ref may have given no baseline. */
   against?: string;
   source_ids?: string[] | null;
@@ -77,6 +80,10 @@ export async function createRun(actor: Actor, run: NewRun): Promise<RunRow> {
       agent: storableLabel(maskSecrets(agentLabel(benchmark.agent))),
       skills: skills.map(({ id: version_id, name, version }): RunSkill => ({ name, version, version_id })),
       spec: { benchmark, text, folder, revision, skill_version_ids: skills.map((skill) => skill.id) },
+      pins: pinsOf(
+        benchmark,
+        skills.map((skill) => skill.id),
+      ),
       plan: storableJson(prompts.map((prompt) => ({ id: prompt.id, text: usageOnly ? '' : maskSecrets(prompt.text) }))),
       planned_trials: benchmark.prompts.length * benchmark.trials,
       pass_score: benchmark.pass_score,

@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, inArray, like, not, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, gt, inArray, isNull, like, not, type SQL, sql } from 'drizzle-orm';
 import { providerOf } from '@/adapters/models/endpoint';
 import type { Actor } from '@/core/access/actor';
 import { agentLabel, BUILTIN } from '@/core/agents/agent-choice';
@@ -109,7 +109,7 @@ async function trialsPart(
       .select({ id: trials.prompt_id, ...SAMPLE })
       .from(trials)
       .innerJoin(captures, eq(captures.id, trials.capture_id))
-      .where(and(eq(trials.run_id, run.id), not(trials.errored), gt(captures.input_tokens, 0)))
+      .where(and(eq(trials.run_id, run.id), not(trials.errored), isNull(trials.replayed), gt(captures.input_tokens, 0)))
       .groupBy(trials.prompt_id);
     if (rows.length === 0) continue;
     const samples = new Map<string, Sample>(rows.map((row) => [row.id, row]));

@@ -1,10 +1,12 @@
-import { and, desc, eq, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, gt, inArray, isNull, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { SCORE_STEP } from '@/core/comparisons/thresholds';
+import { BASELINE_LIFE_MS, pinsOf } from '@/core/runs/pins';
 import { db } from '@/db/client';
 import { benchmarks } from '@/db/schema/benchmarks';
 import { runs } from '@/db/schema/runs';
 import { readableTeams } from '@/services/authorize';
+import type { NewRun } from './create-run';
 import { RUN_COLUMNS, type RunRow } from './run-rows';
 
 /** The runs that make up a benchmark's history: not siblings, confirmations or candidates. */
@@ -96,4 +98,31 @@ export async function newestCompleteRun(actor: Actor, condition: SQL | undefined
     .orderBy(desc(runs.created_at))
     .limit(1);
   return run ?? null;
+}
+
+/**
+ * A run of the last week that has the same pins as this new one, to replay. The one with most of its trials is best, then
+ * an earlier baseline, whose programs were the same too, then the newest.
+ */
+export async function storedBaselineFor({ benchmark_id, benchmark, skills }: NewRun): Promise<string | null> {
+  const pins = pinsOf(
+    benchmark,
+    skills.map(({ id }) => id),
+  );
+  const covered = sql`least(${benchmark.prompts.length * benchmark.trials}, (select count(*) from trials
+    join capture_contents using (capture_id) where run_id = runs.id and not errored and trial <= ${benchmark.trials}))`;
+  const [found] = await db()
+    .select({ id: runs.id })
+    .from(runs)
+    .where(
+      and(
+        eq(runs.benchmark_id, benchmark_id ?? sql`null`),
+        gt(runs.created_at, new Date(Date.now() - BASELINE_LIFE_MS)),
+        eq(runs.pins, pins),
+        inArray(runs.purpose, ['benchmark', 'baseline']),
+      ),
+    )
+    .orderBy(desc(covered), desc(eq(runs.purpose, 'baseline')), desc(runs.created_at))
+    .limit(1);
+  return found?.id ?? null;
 }

@@ -1,5 +1,8 @@
 import { and, asc, eq, getTableColumns, sql } from 'drizzle-orm';
+import { sum } from '@/core/arithmetic';
 import { batchesOf } from '@/core/batches';
+import { toPico, toUsd } from '@/core/prices/money';
+import type { ReplayedPart } from '@/core/records/capture';
 import type { TrialResult } from '@/core/runs/trial-result';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
@@ -8,6 +11,25 @@ import { trials } from '@/db/schema/trials';
 import { failureOf, usdOrNull } from '@/services/captures/query/summary';
 
 const READ_AT_ONCE = 5000;
+
+/** A capture of one call lists none. */
+const MODEL_CALLS = sql<number>`coalesce(jsonb_array_length(${captures.billed_calls}), (${captures.input_tokens} > 0 or ${trials.replayed} is not null)::int, 0)`;
+
+/** A trial's capture counts only what was paid for. This adds the rest. */
+function withReplayed(paid: TrialResult, part: ReplayedPart): TrialResult {
+  const { calls, cost_usd, verdicts, reused } = part;
+  const tokens = (key: 'input_tokens' | 'output_tokens'): number => sum(calls.map(({ usage }) => usage?.[key] ?? 0));
+  const cost = (key: 'cost_usd' | 'uncached_cost_usd'): number | null =>
+    paid[key] === null || part[key] === null ? null : toUsd(toPico(paid[key]) + toPico(part[key]));
+  return {
+    ...paid,
+    input_tokens: (paid.input_tokens ?? 0) + tokens('input_tokens'),
+    total_tokens: (paid.total_tokens ?? 0) + tokens('input_tokens') + tokens('output_tokens'),
+    cost_usd: cost('cost_usd'),
+    uncached_cost_usd: cost('uncached_cost_usd'),
+    replayed: { calls: calls.length, cost_usd, verdicts, reused },
+  };
+}
 
 /** Gives the value that it gave before for the same text, so that equal values are in memory once. */
 function sharing<Value>(read: (text: string) => Value): (text: string) => Value {
@@ -49,6 +71,7 @@ export async function loadTrials(runId: string, promptId?: string): Promise<Tria
           cost_pico,
           uncached_cost_pico,
           failure_kind,
+          model_calls: MODEL_CALLS,
         },
         failure: captureContents.failure,
       })
@@ -59,7 +82,7 @@ export async function loadTrials(runId: string, promptId?: string): Promise<Tria
       .orderBy(...order);
     for (const { trial, assertions, row, failure } of rows) {
       const message = failureOf(row.failure_kind, failure)?.message;
-      results.push({
+      const paid: TrialResult = {
         capture_id: trial.capture_id,
         prompt_id: text(trial.prompt_id),
         prompt_text: text(trial.prompt_text),
@@ -79,7 +102,9 @@ export async function loadTrials(runId: string, promptId?: string): Promise<Tria
         usage_estimated: row.usage_estimated,
         cost_usd: usdOrNull(row.cost_pico),
         uncached_cost_usd: usdOrNull(row.uncached_cost_pico),
-      });
+        model_calls: row.model_calls,
+      };
+      results.push(trial.replayed ? withReplayed(paid, trial.replayed) : paid);
     }
   }
   return results;

@@ -27,6 +27,7 @@ import { checkModelNames } from './check-models';
 import { createRun, defaultRunName, type NewRun } from './create-run';
 import { discardRuns } from './discard-runs';
 import { checkEnvironment } from './execution/environment';
+import { storedBaselineFor } from './find-baseline';
 import { pinInputFiles } from './input-files';
 import { pinOtherVersions, recordSkills } from './pin-skills';
 import { type Against, resolveAgainst } from './resolve-against';
@@ -40,6 +41,10 @@ export interface RunRequest extends BenchmarkOverrides {
   name?: string;
   /** A run's id or name, or a git ref. */
   against?: string;
+  /** With a git ref: the absolute path that the benchmark had there, if it has moved since. */
+  moved_from?: string;
+  /** With a git ref: makes every call live, where the baseline's replies would be replayed. */
+  fresh?: boolean;
   /** False leaves newly failing prompts unconfirmed, at no further cost. */
   confirm?: boolean;
   for_workers?: boolean;
@@ -71,7 +76,7 @@ async function* planBaselines(
   name: string,
   { ref, commit, source }: Extract<Against, { ref: string }>,
   today: Pairing[],
-): AsyncGenerator<RunRow> {
+): AsyncGenerator<NewRun> {
   if (!source) return;
   const skills = await recordSkills(actor, source, shared.team, false);
   const pinned = await pinInputFiles(shared.team, source);
@@ -82,7 +87,7 @@ async function* planBaselines(
     if (index > 0 && !isWanted(pairing)) continue;
     const variant = index === 0 ? `at ${ref}` : `${pairingLabel(pairing, pairings)} at ${ref}`;
     const benchmark = { ...pinned, ...pairing };
-    yield createRun(actor, {
+    yield {
       ...shared,
       benchmark,
       revision: await pinRevision(benchmark, shared.folder, { commit, ref }),
@@ -91,7 +96,7 @@ async function* planBaselines(
       name: `${name} (${variant})`,
       variant,
       purpose: 'baseline',
-    });
+    };
   }
 }
 
@@ -121,7 +126,12 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
   const against =
     request.against === undefined
       ? null
-      : await resolveAgainst(actor, request.against, { file, team, benchmark, overrides: request });
+      : await resolveAgainst(actor, request.against, {
+          file: request.moved_from ?? file,
+          team,
+          benchmark,
+          overrides: request,
+        });
 
   const project = benchmark.project ?? null;
   const benchmark_id = await ensureBenchmark({ team, path: await benchmarkPath(file), project });
@@ -136,9 +146,23 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
   };
   const name = request.name ?? defaultRunName(benchmark.name ?? benchmark.project ?? parse(file).name, shared.group_id);
   const runs: RunRow[] = [];
+  const baselines = new Map<string, string>();
+  const setupOf = ({ benchmark: { agent = BUILTIN, model } }: NewRun): string => JSON.stringify([agent, model]);
+
+  /** Against a git ref, a run of today's skills replays its agent's and model's baseline, and any other a stored run. */
+  async function create(run: NewRun, isCandidate: boolean): Promise<RunRow> {
+    const replays = against !== null && 'ref' in against && against.source !== null && !request.fresh;
+    const replay_of = !replays ? null : isCandidate ? baselines.get(setupOf(run)) : await storedBaselineFor(run);
+    const row = await createRun(actor, { ...run, replay_of });
+    if (run.purpose === 'baseline') baselines.set(setupOf(run), row.id);
+    runs.push(row);
+    return row;
+  }
+
   try {
     if (against && 'ref' in against) {
-      for await (const run of planBaselines(actor, shared, name, against, pairings)) runs.push(run);
+      const there = { ...shared, folder: dirname(request.moved_from ?? file) };
+      for await (const run of planBaselines(actor, there, name, against, pairings)) await create(run, false);
     }
     const baseline_id = against && 'run_id' in against ? against.run_id : (runs[0]?.id ?? null);
 
@@ -156,24 +180,28 @@ export async function planRuns(actor: Actor, request: RunRequest): Promise<RunGr
       otherVersions.push(await pinOtherVersions(actor, entry, skills[index]?.name ?? '', { team, folder }));
     }
     const confirm_flips = request.confirm ?? true;
-    const main = await createRun(actor, {
-      ...shared,
-      benchmark,
-      skills,
-      text: source.text,
-      name,
-      baseline_id,
-      confirm_flips,
-      against: request.against && storableLabel(request.against),
-    });
-    runs.push(main);
+    const main = await create(
+      {
+        ...shared,
+        benchmark,
+        skills,
+        text: source.text,
+        name,
+        baseline_id,
+        confirm_flips,
+        against: request.against && storableLabel(request.against),
+      },
+      true,
+    );
     const siblings = request.alone
       ? []
       : siblingsOf(benchmark, skills, otherVersions, loadSettings().connectors, pairings);
     for (const { label, baseline, ...sibling } of siblings) {
       const { id } = runs.find(({ variant }) => variant === baseline) ?? main;
       const place = { name: `${name} (${label})`, variant: label, baseline_id: id };
-      runs.push(await createRun(actor, { ...shared, ...sibling, ...place }));
+      const isFurtherSetup =
+        sibling.skills === skills && setupOf({ ...shared, ...sibling }) !== setupOf({ ...shared, benchmark, skills });
+      await create({ ...shared, ...sibling, ...place }, isFurtherSetup);
     }
     return { main, runs, warnings };
   } catch (error) {

@@ -6,9 +6,10 @@ import { enqueue } from '@/services/tasks/queue/enqueue';
 import { IS_ACTIVE, inGroupOf, type RunRow } from './run-rows';
 import { settleDeadRuns } from './settle-dead-runs';
 
-/** The workers are to execute the run, and it does not wait for its baseline. */
+/** The workers are to execute the run, and it waits neither for its baseline nor for a run of its group that it replays. */
 export const IS_READY: SQL = sql`${eq(runs.for_workers, true)} and ${IS_ACTIVE} and ${notPaused('run', runs.id)} and not exists (
-  select from runs as other where other.id = runs.baseline_id and other.status in ('queued', 'running'))`;
+  select from runs as other where other.status in ('queued', 'running')
+    and (other.id = runs.baseline_id or (other.id = runs.replay_of and other.group_id = runs.group_id)))`;
 
 /** Each of these should have a job. */
 export async function readyRuns(condition?: SQL): Promise<{ run_id: string }[]> {

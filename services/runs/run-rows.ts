@@ -4,6 +4,7 @@ import { BUILTIN } from '@/core/agents/agent-choice';
 import { isUuid } from '@/core/digest';
 import { SkillgaugeError } from '@/core/errors';
 import { storableLabel } from '@/core/label';
+import { toPico, toUsd } from '@/core/prices/money';
 import type { RunListing, RunSkill, RunSpec, RunSummary } from '@/core/runs/run';
 import type { Spend } from '@/core/runs/spend';
 import { runPassed } from '@/core/runs/summarize-run';
@@ -88,7 +89,12 @@ export async function loadSpec({ id, name, origin }: Pick<RunRow, 'id' | 'name' 
   );
 }
 
-export function toListing(row: RunRow, summary: RunSummary): RunListing {
+/** For a summary that was stored before there were replays. */
+const NOTHING_REPLAYED = { model_calls: null, replayed_calls: 0, replayed_cost_usd: 0, replayed_verdicts: 0 };
+
+export function toListing(row: RunRow, stored: RunSummary): RunListing {
+  const summary = { ...NOTHING_REPLAYED, ...stored };
+  const paid = summary.cost_usd === null ? null : toUsd(toPico(summary.cost_usd) - toPico(summary.replayed_cost_usd));
   const { id, name, team, project, status, stop_reason, stop_message, pass_score, min_pass_rate } = row;
   return {
     id,
@@ -107,9 +113,10 @@ export function toListing(row: RunRow, summary: RunSummary): RunListing {
     agent_version: row.agent_version,
     skills: row.skills,
     planned_trials: row.planned_trials,
-    spent_usd: summary.cost_usd === null ? row.spent_usd : Math.max(row.spent_usd ?? 0, summary.cost_usd),
+    spent_usd: paid === null ? row.spent_usd : Math.max(row.spent_usd ?? 0, paid),
     unpriced_tokens: row.unpriced_tokens,
     max_cost_usd: row.max_cost_usd,
+    replay_of: row.replay_of,
     baseline_id: row.baseline_id,
     verdict: row.verdict,
     benchmark_id: row.benchmark_id,

@@ -113,7 +113,9 @@ describe('run --server', SLOW, () => {
     const token = await server.createKey('gate');
     expect((await send(token, tempFolder(), '--against', 'main')).code).toBe(1);
 
-    expect((await call('runs', undefined, token)).items).toMatchObject([{ verdict: 'regressed', trials: 4 }]);
+    expect((await call('runs', undefined, token)).items).toMatchObject([
+      { verdict: 'regressed', trials: 4, replayed_calls: 4, cost_usd: 0.08, spent_usd: 0.04 },
+    ]);
     expect((await call('costs', undefined, token)).total.cost_usd).toBeCloseTo(ws.provider.asked.length / 100, 10);
   });
 

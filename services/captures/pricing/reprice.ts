@@ -2,13 +2,14 @@ import { and, eq, inArray, isNotNull, isNull, not, type SQL, sql } from 'drizzle
 import { readCapture } from '@/core/captures/read-capture';
 import { groupBy } from '@/core/group-by';
 import { aliasesOf, withoutSnapshot } from '@/core/prices/model-names';
-import { priceCapture } from '@/core/prices/price-capture';
+import { priceCapture, priceReplayed } from '@/core/prices/price-capture';
 import type { PriceOverride } from '@/core/prices/price-override';
 import { listedRates, tableUpdatedAt } from '@/core/prices/price-table';
 import type { Billable } from '@/core/records/capture';
 import { storableJson } from '@/core/text';
 import { db, pg } from '@/db/client';
 import { type CaptureRow, captures } from '@/db/schema/captures';
+import { trials } from '@/db/schema/trials';
 import { beyond, cursorAt, timeOrder } from '@/services/captures/query/cursor';
 import { readRecords } from '@/services/captures/query/read-records';
 import { usageOf } from '@/services/captures/query/usage-only-record';
@@ -95,6 +96,30 @@ async function saveCosts(team: string, rows: CaptureRow[]): Promise<void> {
   });
 }
 
+/** Replayed calls follow the price of those that were paid for, or the two sides of a comparison would drift apart. */
+async function repriceReplayed(rows: CaptureRow[], overrides: Overrides): Promise<void> {
+  const ids = rows.flatMap(({ id, run_id }) => (run_id ? id : []));
+  if (ids.length === 0) return;
+  const stored = await db()
+    .select({ id: trials.capture_id, replayed: trials.replayed })
+    .from(trials)
+    .where(and(inArray(trials.capture_id, ids), isNotNull(trials.replayed)));
+  const changed = stored.flatMap(({ id, replayed }) => {
+    const priced = replayed && priceReplayed(replayed, overrides);
+    const isSame = priced?.cost_usd === replayed?.cost_usd && priced?.uncached_cost_usd === replayed?.uncached_cost_usd;
+    return isSame ? [] : { id, text: JSON.stringify(priced) };
+  });
+  if (changed.length === 0) return;
+  const changedIds = changed.map(({ id }) => id);
+  await pg().begin(async (tx) => {
+    await tx`
+      update trials set replayed = priced.replayed::jsonb
+      from unnest(${changedIds}::uuid[], ${changed.map(({ text }) => text)}::text[]) as priced(id, replayed)
+      where capture_id = priced.id and trials.replayed->'calls' = priced.replayed::jsonb->'calls'`;
+    await touchRunsOf(tx, changedIds);
+  });
+}
+
 interface RepriceOptions {
   key?: string;
   announce?: () => Promise<void>;
@@ -138,6 +163,7 @@ export async function repriceWhere(
       return dryRun || (isSame && row === wanted[at]) ? [] : { ...row, ...cost };
     });
     if (!dryRun && before === 0 && count > 0) await announce?.();
+    if (!dryRun) await repriceReplayed(wanted, overrides);
     for (const [team, rows] of groupBy(changed, (row) => row.team)) await saveCosts(team, rows);
     const last = page[PAGE - 1];
     cursor = last && cursorAt(last);

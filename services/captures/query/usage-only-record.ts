@@ -41,6 +41,7 @@ export function usageOnlyRecord(row: CaptureRow, { trial, run, ...stated }: Rela
     ...stated,
     untimed_score: trial?.untimed_score,
     tool_schema_tokens: trial?.tool_schema_tokens,
+    replayed: trial?.replayed ?? undefined,
     usage: isStatable ? undefined : (usage ?? undefined),
     billed_calls: row.billed_calls,
     secondhand: row.indirect,

@@ -1,15 +1,16 @@
 import { readCapture } from '@/core/captures/read-capture';
+import { asIfLive } from '@/core/captures/read-trial';
 import { gistOf, searchExtract, searchWords } from '@/core/captures/search-words';
 import { firstPrompt } from '@/core/captures/user-prompts';
 import { costKeys } from '@/core/costs/cost-keys';
 import { SkillgaugeError } from '@/core/errors';
 import { causeOf, causeOfCalls } from '@/core/failures/cause';
 import { declinedCommands } from '@/core/failures/signal-groups';
-import { asText } from '@/core/json';
+import { asText, objectsIn } from '@/core/json';
 import { storableLabel } from '@/core/label';
-import { priceCapture } from '@/core/prices/price-capture';
+import { priceCapture, priceReplayed } from '@/core/prices/price-capture';
 import type { PriceOverride } from '@/core/prices/price-override';
-import type { Billable, Capture } from '@/core/records/capture';
+import type { Billable, Capture, Exchange, ReplayedPart } from '@/core/records/capture';
 import { type CaptureRecord, isLog, isWhole } from '@/core/records/record';
 import { readEvents, splitEvents } from '@/core/sessions/read-events';
 import { programKeys } from '@/core/sessions/repeated-failures';
@@ -30,8 +31,8 @@ const MAX_COST_PICO = 10n ** 18n;
 
 const label = (text: string | null | undefined): string | null => (text ? storableLabel(text) : null);
 
-function billedCalls(capture: Capture, timestamp: number): Billable[] {
-  return capture.exchanges.map((exchange) => ({
+function billedCalls(exchanges: Exchange[], timestamp: number): Billable[] {
+  return exchanges.map((exchange) => ({
     model: exchange.model,
     request: { model: exchange.request.model },
     provider: exchange.provider,
@@ -41,6 +42,17 @@ function billedCalls(capture: Capture, timestamp: number): Billable[] {
     billing: exchange.billing,
     cost_usd: exchange.cost_usd,
   }));
+}
+
+/** Null if all of a trial was paid for. */
+function replayedIn(
+  record: CaptureRecord,
+  exchanges: Exchange[],
+  timestamp: number,
+): Pick<ReplayedPart, 'calls' | 'verdicts' | 'reused'> | null {
+  const calls = billedCalls(asIfLive(exchanges.filter(({ if_live }) => if_live)), timestamp);
+  const verdicts = objectsIn(record.judge_replies).filter(({ replayed }) => replayed === true).length;
+  return calls.length + verdicts > 0 ? { calls, verdicts, reused: record.replayed === true } : null;
 }
 
 /** A cost that is given for the whole cannot be shared out, so the last call carries it. */
@@ -97,11 +109,12 @@ export function prepareCapture(
   const timestamp = Math.trunc(capture.timestamp ?? Date.now());
   const calls = usageOnly?.billed_calls
     ? withCost(usageOnly.billed_calls, record.cost_usd)
-    : billedCalls(capture, timestamp);
+    : billedCalls(exchanges, timestamp);
   const cost = priceCapture(calls, prices);
   if ([cost.cost_pico, cost.uncached_cost_pico].some((pico) => (pico ?? 0n) > MAX_COST_PICO)) {
     throw new SkillgaugeError('invalid', 'The cost is over the limit of $1,000,000 a capture.');
   }
+  const replayed = record.run ? (usageOnly?.replayed ?? replayedIn(record, exchanges, timestamp)) : null;
   const { answers, ...links } = usageOnly ? statedLinks(record, usageOnly) : linksOf(record, capture, team);
   const { active_skill, mcp_server } = usageOnly ?? costKeys(record, capture);
   const failure_kind = usageOnly ? usageOnly.failure_kind : (capture.failure?.kind ?? null);
@@ -176,7 +189,7 @@ export function prepareCapture(
     cause,
     content: usageOnly ? null : contentOf(row, packed, capture, texts),
     blocks: packed.blocks,
-    trial: prepareTrial(record, capture, row, usageOnly),
+    trial: prepareTrial(record, capture, row, usageOnly, replayed && priceReplayed(replayed, prices)),
     loads: usageOnly?.loaded_skills
       ? [...new Set(usageOnly.loaded_skills.map(storableLabel))].map((skill) => ({ skill, prompt: null }))
       : skillLoads(record, capture),

@@ -1,9 +1,10 @@
 import { defaultPromptId } from '@/core/benchmarks/prompt-schema';
+import { asIfLive } from '@/core/captures/read-trial';
 import { firstPrompt } from '@/core/captures/user-prompts';
 import { splitContext } from '@/core/context/split-context';
 import { storableLabel } from '@/core/label';
 import { classifyFailure } from '@/core/models/provider-failure';
-import type { Capture } from '@/core/records/capture';
+import type { Capture, ReplayedPart } from '@/core/records/capture';
 import type { CaptureRecord } from '@/core/records/record';
 import type { WithoutContent } from '@/core/storage/without-content';
 import { storableJson } from '@/core/text';
@@ -14,7 +15,8 @@ const LONGEST_PROMPT_TEXT = 2000;
 
 function toolSchemaTokens(capture: Capture): number | null {
   if (!capture.usage) return null;
-  return splitContext(capture).reduce((sum, { kind, tokens }) => (kind === 'tool_schema' ? sum + tokens : sum), 0);
+  const blocks = splitContext({ ...capture, exchanges: asIfLive(capture.exchanges) });
+  return blocks.reduce((sum, { kind, tokens }) => (kind === 'tool_schema' ? sum + tokens : sum), 0);
 }
 
 function labelOf(value: unknown): string | null {
@@ -38,6 +40,7 @@ export function prepareTrial(
   capture: Capture,
   row: CaptureRow,
   usageOnly: WithoutContent | undefined,
+  replayed: ReplayedPart | null,
 ): PreparedCapture['trial'] {
   if (!record.run) return null;
   const text = firstPrompt(capture.conversation);
@@ -56,6 +59,7 @@ export function prepareTrial(
       tool_schema_tokens: usageOnly ? (usageOnly.tool_schema_tokens ?? null) : toolSchemaTokens(capture),
       assertions: capture.assertions,
       skills: record.skills ?? [],
+      replayed,
     }),
   };
 }

@@ -23,9 +23,11 @@ export interface Evaluation {
   trials?: number;
   /** The runs of an outage check are numbered apart, so that they do not change the names of the others. */
   series?: 'check';
+  /** Trials whose replies the version is given, for as long as its requests are the same. An outage check is always live. */
+  replay?: readonly TrialResult[];
 }
 
-/** Fresh trials of one version on some prompts: all of them, or a `RunStop` that says why not. */
+/** Trials of one version on some prompts: all of them, or a `RunStop` that says why not. */
 export async function evaluate(context: StepContext, evaluation: Evaluation): Promise<TrialResult[]> {
   const { policy } = context;
   const name = context.nameRun(evaluation.series);
@@ -56,6 +58,7 @@ export async function evaluate(context: StepContext, evaluation: Evaluation): Pr
     max_cost_usd: null,
     metered: context.budget.metered,
     refuse: evaluation.reviewed ? undefined : refuse,
+    replay: evaluation.series === 'check' ? undefined : evaluation.replay,
     signal: context.signal,
     onCreated: context.onRun,
   });

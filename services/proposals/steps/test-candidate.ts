@@ -30,7 +30,7 @@ export async function measure(
   const evaluate = evaluatorFor(context, contenders.baseline, contenders.baseline_trials);
   const trials = {
     baseline: trialsOn(prompts, contenders.baseline_trials),
-    candidate: await evaluate({ ...contenders.candidate, prompts }),
+    candidate: await evaluate({ ...contenders.candidate, prompts, replay: contenders.baseline_trials }),
   };
   const first = compareTrials(trials);
   // Gains that the paired test has established are not worth paying for again.

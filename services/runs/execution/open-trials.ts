@@ -10,6 +10,7 @@ import { checkEnvironment, openRun, redactorFor } from './environment';
 import { createJudge } from './judge';
 import { type RunTrials, trialRunner } from './run-trials';
 import type { RunWatch } from './run-watch';
+import { openReplay, type ReplayedTrial } from './trial-replay';
 import { createTrialStore } from './trial-store';
 
 /** A secret shorter than this could be a word of the provider's own JSON, so `redactWire` leaves it alone. */
@@ -20,6 +21,8 @@ export interface TrialSettings {
   refuse?: TrialOptions['refuse'];
   /** Wraps the agent and the judge, for a budget that spans several runs. */
   metered?: SpendingMeter['metered'];
+  /** Trials whose replies this run's are given, for as long as their requests are the same. */
+  replay?: readonly ReplayedTrial[];
 }
 
 /**
@@ -32,7 +35,7 @@ export async function withOpenTrials(
   use: (runTrials: RunTrials) => Promise<unknown>,
 ): Promise<void> {
   const { meter, signal, stop } = watch;
-  const { refuse, metered = (client) => client } = settings;
+  const { refuse, replay, metered = (client) => client } = settings;
   const guarded = (client: ModelClient): ModelClient =>
     meter.metered({
       model: client.model,
@@ -55,7 +58,9 @@ export async function withOpenTrials(
       const redactWire = redactorFor(benchmark, SHORTEST_ON_WIRE, connectors);
       const model = guarded(needs.model);
       const context = { ...opened, run, benchmark, model, judge, redactWire, price: meter.price, refuse, signal };
-      await use(trialRunner(context, store, watch));
+      const { redact } = opened.toolbox;
+      const withReplay = await openReplay({ run, spec, needs, live: { model, judge }, redact, replay });
+      await use(trialRunner(context, store, watch, withReplay));
     } finally {
       await opened.toolbox.close();
     }

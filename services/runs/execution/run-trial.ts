@@ -70,7 +70,10 @@ async function runAgent(
   const asDone: CaptureRecord = {
     ...(deferred.length > 0 && { deferred_tools: deferred }),
     timestamp: new Date(started).toISOString(),
-    duration_ms: Math.max(0, Date.now() - started - sum(answers.map(({ waited_ms = 0 }) => waited_ms))),
+    duration_ms: Math.max(
+      0,
+      Date.now() - started + sum(answers.map(({ skipped_ms = 0, waited_ms = 0 }) => skipped_ms - waited_ms)),
+    ),
     ...(answers.length > 0 ? { calls: answers.map(({ record }) => record) } : withoutCalls(messages, reply)),
     tool_calls: tool_calls.map((call) => ({ ...call, id: call.id ?? undefined, error: call.error ?? false })),
     reply_text: reply,

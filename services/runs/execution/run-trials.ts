@@ -9,6 +9,7 @@ import { overheadLabels } from '@/core/runs/trial-record';
 import { type Attempt, type PlannedTrial, paidAttempt, unscoredTrials } from './earlier-trials';
 import { runTrial, type TrialContext } from './run-trial';
 import type { RunWatch } from './run-watch';
+import type { WithReplay } from './trial-replay';
 import type { TrialStore } from './trial-store';
 
 /** Once this many prompts in a row have errored, the provider counts as down: the rest would only wait out their retries. */
@@ -64,7 +65,12 @@ function revisionOf({ errored = 0 }: PlannedTrial, outcome: CaptureRecord): numb
   return errored + (outcome.errored === undefined ? 2 : 1);
 }
 
-export function trialRunner(context: TrialContext, store: TrialStore, watch: RunWatch): RunTrials {
+export function trialRunner(
+  context: TrialContext,
+  store: TrialStore,
+  watch: RunWatch,
+  withReplay: WithReplay,
+): RunTrials {
   const { run, benchmark } = context;
   const many = benchmark.prompts.length * benchmark.trials > MANY_TRIALS;
   const unserved = new Set<string>();
@@ -74,7 +80,9 @@ export function trialRunner(context: TrialContext, store: TrialStore, watch: Run
     const { prompt, trial } = planned;
     const earlier = await paidAttempt(run.id, planned);
     const unjudged = earlier && awaitsVerdict(earlier.record) ? earlier : null;
-    const outcome = await (unjudged ? judgeAgain(context, prompt, unjudged) : runTrial(context, prompt, trial));
+    const outcome = await (unjudged
+      ? judgeAgain(context, prompt, unjudged)
+      : withReplay(prompt, trial, (models) => runTrial({ ...context, ...models }, prompt, trial)));
     if (outcome?.partial) await store.write(outcome);
     if (!outcome || outcome.partial) return false;
 

@@ -19,6 +19,8 @@ import type { RunSite } from '@/services/runs/run-site';
 /** What this machine has for a benchmark whose trials have folders. */
 export interface SandboxSupport {
   hidden: string[];
+  /** With `--no-sandbox`, trials see the whole machine. */
+  is_off: boolean;
   /** Null for the built-in agent. */
   program: AgentProgram | null;
 }
@@ -48,7 +50,11 @@ export async function findSandboxSupport(
   const named = [...copiesOf(benchmark).map(({ from }) => from), ...benchmark.skills.map(({ path }) => path)];
   const hidden = hiddenPaths([folder, workspace, ...new Set(named.map((path) => resolve(folder, path)))]);
   const isBuiltin = (benchmark.agent ?? BUILTIN) === BUILTIN;
-  return { hidden, program: isBuiltin ? null : await openAgentProgram(benchmark, folder, hidden) };
+  return {
+    hidden,
+    is_off: isSandboxOff(),
+    program: isBuiltin ? null : await openAgentProgram(benchmark, folder, hidden),
+  };
 }
 
 /** The trials of one run must come from one version of a client, whichever processes work on it. */

@@ -7,7 +7,7 @@ import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import { ORIGIN_LABELS } from '@/core/captures/origin';
 import type { CaptureDetail } from '@/core/captures/views';
-import { formatCount, formatRatio } from '@/core/format/number';
+import { formatCount, formatRatio, plural } from '@/core/format/number';
 import { describeBilling } from '@/core/prices/price-gap';
 import { formatDuration } from '@/core/time/duration';
 
@@ -64,6 +64,11 @@ export function CaptureFacts({ capture }: { capture: CaptureDetail }): ReactNode
           )}
         </Fact>
       </Facts>
+      {capture.replayed_calls > 0 && (
+        <p className="mt-2.5 text-xs text-muted">
+          Tokens and cost leave out {plural(capture.replayed_calls, 'replayed model call')}, for which nothing was paid.
+        </p>
+      )}
       {unpriced && (
         <p className="mt-2.5 text-xs text-muted wrap-anywhere">
           {capture.unpriced_reasons.join(' ')} <TextLink href="/settings">Add a price</TextLink>

@@ -15,11 +15,12 @@ import { RunStatus, SkillVersions } from '@/components/run/run-labels';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Page } from '@/components/ui/page';
+import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import type { Actor } from '@/core/access/actor';
 import type { ComparisonOutcome } from '@/core/comparisons/comparison';
 import { LIMITS } from '@/core/limits';
-import { benchmarkHref } from '@/core/links';
+import { benchmarkHref, runHref } from '@/core/links';
 import { agentRows } from '@/core/runs/agent-rows';
 import { isActive, type PromptSummary, type RunListing } from '@/core/runs/run';
 import type { TrialResult } from '@/core/runs/trial-result';
@@ -89,6 +90,14 @@ function Setup({ run }: { run: RunListing }): ReactNode {
     <span className="flex flex-wrap gap-x-4 gap-y-0.5">
       <RunModel run={run} />
       <SkillVersions run={run} />
+      {run.replay_of !== null && run.replayed_calls > 0 && (
+        <span>
+          Replays{' '}
+          <TextLink href={runHref(run.replay_of)}>
+            {run.replay_of === run.baseline_id ? 'its baseline' : 'an earlier run'}
+          </TextLink>
+        </span>
+      )}
       <span>Team {run.team}</span>
       <span>
         <Time value={run.created_at} />

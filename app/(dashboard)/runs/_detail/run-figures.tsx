@@ -8,6 +8,7 @@ import { tokenCapNote } from '@/core/runs/spend';
 
 export function RunFigures({ run }: { run: RunListing }): ReactNode {
   const { score_interval, prompts_passed, prompts_failed, pass_k, tool_schema_tokens, unpriced } = run;
+  const { replayed_calls, replayed_verdicts, model_calls } = run;
   const spent = formatUsd(run.spent_usd);
   const byTokens = tokenCapNote(run);
   return (
@@ -51,15 +52,27 @@ export function RunFigures({ run }: { run: RunListing }): ReactNode {
         hint={`${formatCount(run.assertions_passed)} passed, ${formatCount(run.assertions_failed)} failed`}
       />
       <Stat
-        label="Cost"
+        label={replayed_calls > 0 ? 'Cost, as if live' : 'Cost'}
         value={runCost(run)}
         hint={[
           `For ${plural(run.trials, 'trial')}`,
           unpriced > 0 && `${formatCount(unpriced)} unpriced`,
-          run.cost_usd !== null && spent !== runCost(run) && `${spent} with the judge and broken-off trials`,
+          run.cost_usd !== null &&
+            spent !== runCost(run) &&
+            `${spent} ${replayed_calls > 0 ? 'was paid' : 'with the judge and broken-off trials'}`,
           byTokens !== null && `Spending cap: ${byTokens}`,
         ]}
       />
+      {replayed_calls + replayed_verdicts > 0 && (
+        <Stat
+          label="Replayed calls"
+          value={formatCount(replayed_calls)}
+          hint={[
+            `of ${plural(model_calls ?? replayed_calls, 'model call')}`,
+            replayed_verdicts > 0 && `and ${formatCount(replayed_verdicts)} to the judge`,
+          ]}
+        />
+      )}
     </Stats>
   );
 }
