@@ -37,6 +37,9 @@ const CLIENT_TOOL =
   /^(?:read|write|(?:multi|notebook)?edit|grep|glob|ls|web_?fetch|(?:read|write|edit)_file|replace|apply_patch|view_image|list_directory|search_file_content|grep_search|todowrite|task(?:stop|update)|killshell|askuserquestion|exitplanmode)$/i;
 const CODEX_HEADER =
   /^(?:(?:Exit code|Command|Chunk ID|Wall time|Original token count|Total output lines):.*\n|Process exited.*\n)+Output:/;
+/** Codex quotes a command that it would not start, however long, and then gives the reason as Rust prints a value. */
+const CODEX_REFUSAL =
+  /^\w+ failed(?: for `.*?`)?: CreateProcess \{ message: "(?:Rejected\(\\"(?:`.*` (?=rejected))?)?/s;
 /** What clients put around a command's output. */
 const FRAME =
   /^(?:Exit [Cc]ode:? -?\d+|(?:Error|Output): \((?:none|empty)\)|(?:Command|Directory|Signal|Background PIDs|Process Group PGID): .*|\[rerun: \w+\])$/;
@@ -83,7 +86,9 @@ export function isRoutine(category: Category | null | undefined): boolean {
 function linesOf(text: string): string[] {
   const unwrapped = CLIENT_PROFILES.reduce((wrapped, { unwrap }) => unwrap?.(wrapped) ?? wrapped, text);
   const inner = unwrapped.startsWith('{') ? asText(asObject(tryParseJson(unwrapped)).output) : null;
-  return withoutColours(startAndEnd(inner ?? unwrapped, LONGEST_OUTPUT))
+  const output = startAndEnd(inner ?? unwrapped, LONGEST_OUTPUT);
+  const reason = output.replace(CODEX_REFUSAL, '');
+  return withoutColours(reason === output ? output : reason.replace(/\\+n|\\+"\)?(?:" \})?/g, '\n'))
     .replace(CODEX_HEADER, '')
     .replace(/<\/?(?:tool_use_)?error>/g, '')
     .split(/[\r\n]+/)

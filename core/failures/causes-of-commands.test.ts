@@ -178,6 +178,15 @@ test.each([
   expect(causeOf(tool(name, result))?.routine).toBe(routine);
 });
 
+test("Codex's reason for not starting a command is found behind a long command", () => {
+  const cmd = `rm -rf ${'build/part '.repeat(60)}`;
+  const result = `exec_command failed for \`${cmd}\`: CreateProcess { message: "Rejected(\\"\`${cmd}\` rejected: blocked by policy\\")" }`;
+  expect(causeOf(recordedToolCall({ name: 'exec_command', arguments: { cmd }, result }))).toMatchObject({
+    category: 'permission',
+    example: 'rejected: blocked by policy',
+  });
+});
+
 test('of several failed calls, the one worth reading is the cause', () => {
   const cancelled = tool('mcp__a__b', '<tool_use_error>Sibling tool call errored</tool_use_error>');
   expect(causeOf(cancelled)?.category).toBe('cancelled');

@@ -35,7 +35,7 @@ function adviceFor(cache: keyof typeof CACHES, all: Expiry[]): string {
   const short = all.filter(({ pause_ms }) => pause_ms <= HOUR_MS);
   if (costOf(short) < costOf(all) / 4)
     return `Most of this came after pauses that outlast any cache. ${BEFORE_A_BREAK}`;
-  return `Turn on the one-hour cache where people pause often (“ttl”: “1h” in the API). It would have avoided ${formatCents(costOf(short))} of this, but it makes every cache write cost 60% more. ${BEFORE_A_BREAK}`;
+  return `Turn on the one-hour cache where people pause often (“promptCacheTtl”: “1h” in Claude Code’s settings, or “ttl”: “1h” in the API). It would have avoided ${formatCents(costOf(short))} of this, but it makes every cache write cost 60% more. ${BEFORE_A_BREAK}`;
 }
 
 /** The sum of the `cache_expired` signals, with one finding for each kind of cache. */

@@ -78,7 +78,8 @@ function codexRecord({
   const calls = tool_calls.flatMap(realCalls);
   const ran = tool_calls.flatMap((tool) => tool.ran ?? []);
   const { log_notes, count } = logNotes(notes);
-  const added = minorRevision(count + Number(call.agent !== undefined));
+  // Release 0.1.0 stored a sub-agent's log, with the history that it repeats, as a session of its own: this outranks that.
+  const added = minorRevision(count + Number(call.agent !== undefined || ancestors > 0));
   return {
     ...call,
     log_notes,
