@@ -26,15 +26,17 @@ test('a loop goes from the benchmark page to one proposal, and changes no file',
   expect(readFileSync(join(server.workspace, SKILL), 'utf8')).toContain('monthly_revenue');
 });
 
-test('a cause opens its captures, and a fix that their results cannot judge is untested', async ({ page }) => {
+test('a cause opens its captures, and leads to a fix that is tested on their moments', async ({ page }) => {
   test.slow();
   await visit(page, '/failures');
   await page.getByRole('link', { name: /Unknown query/ }).click();
   await expect(page.getByText(/\d+ captures in all/)).toBeVisible();
   await page.getByRole('button', { name: 'Suggest a fix' }).first().click();
   await page.getByRole('button', { name: 'Write and test an edit' }).click();
-  await expect(page.getByText(/It is untested, because .*revenue_by_month/)).toBeVisible(WORKER);
-  await expect(page.getByText('Untested', { exact: true })).toBeVisible();
+  const verdict = page.getByRole('region', { name: 'Verdict' });
+  await expect(verdict).toContainText(/avoids the mistake (\d+) of \1 times with the edit, and 0 of/, WORKER);
+  await expect(verdict).toContainText('weaker than a full run');
+  await expect(page.getByRole('region', { name: 'Moments' })).toContainText('monthly_revenue');
 });
 
 test('a capture takes a note, and becomes the prompt that was shown', async ({ page, server }) => {

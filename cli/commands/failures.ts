@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import pc from 'picocolors';
+import { nextCommand } from '@/cli/next-command';
 import { addExamples, wholeNumber } from '@/cli/options';
 import { oneLine, paragraphs, report } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
@@ -23,9 +24,18 @@ function figures(group: FailureGroup | SignalGroup, count: string): string {
   return pc.dim(`  ${oneLine(parts.filter(Boolean).join(' · '))}`);
 }
 
+function fixHint({ id, skill }: FailureGroup | SignalGroup): string[] {
+  return skill === null ? [] : [pc.dim(`  For a tested fix: ${nextCommand(`propose ${id}`)}`)];
+}
+
 function describeCause(group: FailureGroup): string[] {
   const context = `${group.routine ? 'Routine · ' : ''}${causeContext(group)}`;
-  return [oneLine(causeTitle(group)), `  ${oneLine(context)}`, figures(group, plural(group.captures, 'capture'))];
+  return [
+    oneLine(causeTitle(group)),
+    `  ${oneLine(context)}`,
+    figures(group, plural(group.captures, 'capture')),
+    ...fixHint(group),
+  ];
 }
 
 function describeSignals(heading: string, groups: SignalGroup[]): string[][] {
@@ -36,6 +46,7 @@ function describeSignals(heading: string, groups: SignalGroup[]): string[][] {
       oneLine(`- ${words ? `“${excerpt(words, 160)}” in` : 'In'} session ${session}`),
     ),
     figures(group, plural(group.times, 'time')),
+    ...fixHint(group),
   ]);
 }
 

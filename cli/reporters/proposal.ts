@@ -4,12 +4,16 @@ import { type OptionalText, paragraphs, safeText } from '@/cli/output';
 import { evidenceOf } from '@/core/comparisons/wording';
 import { formatCount, formatScore } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/models/simulated';
-import type { Effect, Figures, Proposal } from '@/core/proposals/proposal';
+import type { Effect, Figures, FixSource, MomentResult, Proposal } from '@/core/proposals/proposal';
+import { describeRecurrence, RECURRENCE_LABELS } from '@/core/proposals/recurrence';
 import {
   describeConflicts,
   describeEffect,
   describeHeldOut,
+  describeMomentTest,
+  describeSource,
   describeSpend,
+  passedOf,
   statusWord,
 } from '@/core/proposals/wording';
 import type { SkillDiff } from '@/core/skills/skill-diff';
@@ -23,6 +27,7 @@ function effectSummary(proposal: Proposal, effect: Effect): OptionalText[] {
     pc.bold(describeEffect(effect, proposal.held_out)),
     proposal.comparison && evidenceOf(proposal.comparison),
     describeHeldOut(proposal),
+    ...describeMomentTest(proposal),
     isSimulatedModel(proposal.model) && 'The model is simulated, so this says nothing about a real one.',
   ];
 }
@@ -40,6 +45,15 @@ function effectFigures({ baseline, candidate, prompts, changed }: Effect): Optio
   ];
 }
 
+function momentLines(results: MomentResult[], source: FixSource | null): string[] {
+  return results.map((result) => {
+    const step = source?.moments.find(({ id }) => id === result.id)?.step ?? '';
+    const counts = `${passedOf([result], 'baseline')} → ${passedOf([result], 'candidate')}`;
+    const kind = `${result.failing ? 'went wrong' : 'went well'}${result.held_out ? ', held out' : ''}`;
+    return `${counts}  ${kind.padEnd(22)}${safeText(excerpt(step, 80))}`;
+  });
+}
+
 function nextStep({ id, status, diff, conflicts }: Proposal): OptionalText {
   const outdated = 'The skill has changed since.';
   if (conflicts.length > 0) return `${outdated} To settle the conflicts, choose "Edit and test" on that page.`;
@@ -50,11 +64,18 @@ function nextStep({ id, status, diff, conflicts }: Proposal): OptionalText {
 }
 
 export function describeProposal(proposal: Proposal, changes: SkillDiff | null, url: string): string {
-  const { skill, base_version, origin, reason, rationale, effect, flags, conflicts } = proposal;
+  const { skill, base_version, origin, reason, rationale, effect, flags, conflicts, source } = proposal;
   const status = statusWord(proposal) + (origin === 'edited' ? ' (edited)' : '');
   return paragraphs([
-    [pc.bold(`Proposal for ${safeText(skill)} v${base_version}: ${status}`), reason && safeText(reason)],
-    ...(effect ? [effectSummary(proposal, effect), effectFigures(effect)] : []),
+    [
+      pc.bold(`Proposal for ${safeText(skill)} v${base_version}: ${status}`),
+      source && safeText(`It is for ${describeSource(source)}.`),
+      reason && safeText(reason),
+    ],
+    [source?.recurrence && `${RECURRENCE_LABELS[source.recurrence.state]}. ${describeRecurrence(source.recurrence)}`],
+    ...(effect
+      ? [effectSummary(proposal, effect), effect.moments ? momentLines(effect.moments, source) : effectFigures(effect)]
+      : []),
     [rationale && safeText(rationale)],
     [changes && describeSkillDiff(changes)],
     [conflicts.length > 0 && safeText(describeConflicts(conflicts))],

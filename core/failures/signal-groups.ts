@@ -1,6 +1,7 @@
 import { answeredCalls } from '@/core/captures/answered-calls';
 import { refusalIn } from '@/core/clients/profiles';
 import { programsOf } from '@/core/clients/shell-programs';
+import { asUuid, digest } from '@/core/digest';
 import { groupBy } from '@/core/group-by';
 import type { Capture, ToolCall } from '@/core/records/capture';
 import type { CaptureEvent } from '@/core/records/events';
@@ -27,6 +28,8 @@ export interface Occurrence {
 
 /** Refusals of the same thing, or corrections on the same topic. */
 export interface SignalGroup extends Pick<Occurrence, 'team' | 'tool' | 'subject' | 'skill'> {
+  /** The same for as long as its team, tool, skill and subject are. `propose` takes a correction's. */
+  id: string;
   times: number;
   sessions: number;
   people: number;
@@ -68,6 +71,15 @@ const plain = (text: string | null): string =>
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .trim() ?? '';
 
+export function signalGroupId({
+  team,
+  tool,
+  skill,
+  subject,
+}: Pick<Occurrence, 'team' | 'tool' | 'skill' | 'subject'>): string {
+  return asUuid(digest(JSON.stringify([team, tool, skill, plain(subject)])));
+}
+
 function groupOf(same: Occurrence[], traffic: DayCounts): SignalGroup {
   const [newest, oldest] = [same[0] as Occurrence, same.at(-1) as Occurrence];
   const worded = same.toSorted((a, b) => Number(!a.words) - Number(!b.words));
@@ -80,6 +92,7 @@ function groupOf(same: Occurrence[], traffic: DayCounts): SignalGroup {
   const byDay = groupBy(same, ({ timestamp }) => Math.floor(+timestamp / DAY_MS));
   const sessionsByDay = new Map([...byDay].map(([day, own]) => [day, new Set(own.map(({ session }) => session)).size]));
   return {
+    id: signalGroupId(newest),
     team: newest.team,
     tool: newest.tool,
     subject: newest.subject,

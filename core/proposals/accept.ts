@@ -66,6 +66,13 @@ export function couldShowGain({ trials }: Measurement, sought: Objective): boole
   );
 }
 
+/** How many more of the failing moments' next steps avoid the mistake, for one trial of each. */
+export function momentGain(measurement: Measurement, failing: ReadonlySet<string>): number {
+  const prompts = steadyPrompts(measurement).filter(({ id }) => failing.has(id));
+  const passed = (side: Side): number => assertionsPassed(measurement.trials[side], prompts);
+  return tidy(passed('candidate') - passed('baseline'));
+}
+
 // Later proposers read these reasons, so they count prompts and never name one.
 
 export function harmOf({ comparison }: Measurement): string | null {
@@ -77,4 +84,15 @@ export function harmOf({ comparison }: Measurement): string | null {
 export function noGainReason(measurement: Measurement, where: string): string {
   if (assertionGain(measurement) < 0) return `It passes fewer assertions on ${where}.`;
   return `It passes no more assertions on ${where}, and makes no real saving.`;
+}
+
+/** Only the failing moments can show a gain, and only where the mistake came back without the edit. Tokens win nothing. */
+export function whyMomentsLose(step: Measurement & { held_out: boolean }, failing: ReadonlySet<string>): string | null {
+  const broken = step.comparison.prompts.filter(({ change }) => change === 'broken' || change === 'newly_failing');
+  if (broken.length > 0)
+    return `Its next step goes wrong at ${plural(broken.length, 'moment')} where the current version's does not.`;
+  const cameBack = step.trials.baseline.some(({ prompt_id, passed }) => failing.has(prompt_id) && !passed);
+  const gain = momentGain(step, failing);
+  if (gain > 0 || (gain === 0 && !cameBack)) return null;
+  return `It avoids the mistake no more often than the current version, at the moments that the proposer ${step.held_out ? 'never saw' : 'read'}.`;
 }

@@ -1,9 +1,9 @@
 import { byChange } from '@/core/comparisons/comparison';
 import { formatPercentDelta } from '@/core/format/number';
-import { bothSides } from '@/core/runs/sides';
+import { bothSides, type Sides } from '@/core/runs/sides';
 import { excerpt } from '@/core/text';
 import { assertionsPassed, type Measurement } from './accept';
-import type { Effect, Flag, Stage } from './proposal';
+import type { BenchmarkEffect, Effect, Figures, Flag, MomentResult, Stage } from './proposal';
 
 const MOST_CHANGED = 100;
 
@@ -13,8 +13,15 @@ export interface Step extends Measurement {
   held_out: boolean;
 }
 
+function figuresOf({ trials, comparison: { totals, prompts } }: Measurement): Sides<Figures> {
+  return bothSides((side) => {
+    const { score, prompts_passed, tokens } = totals[side];
+    return { score, prompts_passed, tokens, assertions_passed: assertionsPassed(trials[side], prompts) };
+  });
+}
+
 /** The figures are those of the last step. A prompt that ran twice counts as it did the second time. */
-export function effectOf(steps: readonly Step[], { stage, trials, comparison }: Step): Effect {
+export function effectOf(steps: readonly Step[], last: Step): Effect {
   const latest = new Map(
     steps.flatMap(({ comparison: { prompts }, held_out }) =>
       prompts.map((prompt) => [prompt.id, { prompt, held_out }]),
@@ -29,12 +36,31 @@ export function effectOf(steps: readonly Step[], { stage, trials, comparison }: 
       const capture_ids = bothSides((side) => prompt[side].capture_id);
       return { id: prompt.id, text: excerpt(prompt.text, 300), change: prompt.change, held_out, capture_ids };
     });
-  const { verdict, token_delta_pct, prompts, totals } = comparison;
-  const figures = bothSides((side) => {
-    const { score, prompts_passed, tokens } = totals[side];
-    return { score, prompts_passed, tokens, assertions_passed: assertionsPassed(trials[side], prompts) };
-  });
-  return { stage, verdict, prompts: prompts.length, token_delta_pct, changed, ...figures };
+  const { verdict, token_delta_pct, prompts } = last.comparison;
+  return { stage: last.stage, verdict, prompts: prompts.length, token_delta_pct, changed, ...figuresOf(last) };
+}
+
+/** In the order of `moments`, less those that the test did not reach. */
+export function momentResults(
+  steps: readonly Step[],
+  moments: readonly Pick<MomentResult, 'id' | 'failing'>[],
+): MomentResult[] {
+  return moments.flatMap((moment) =>
+    steps.flatMap(({ comparison, held_out }) => {
+      const prompt = comparison.prompts.find(({ id }) => id === moment.id);
+      if (!prompt) return [];
+      const counts = bothSides((side) => {
+        const { passed, trials, capture_id } = prompt[side];
+        return { passed, trials, capture_id };
+      });
+      return { ...moment, held_out, ...counts };
+    }),
+  );
+}
+
+export function benchmarkEffect(run_id: string, measured: Measurement): BenchmarkEffect {
+  const { verdict, prompts } = measured.comparison;
+  return { run_id, verdict, prompts: prompts.length, ...figuresOf(measured) };
 }
 
 export function costFlags({ comparison }: Measurement): Flag[] {

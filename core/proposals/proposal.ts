@@ -1,5 +1,8 @@
+import type { FixTarget } from '@/core/benchmarks/from-captures/moment-benchmark';
 import type { PromptChange, TrialComparison, Verdict } from '@/core/comparisons/comparison';
+import type { PassCount } from '@/core/runs/pass-count';
 import type { Sides } from '@/core/runs/sides';
+import type { Recurrence } from './recurrence';
 
 /** `preparing` until it has been tested. `failed` could not be made or tested, which says nothing of its worth. */
 export const PROPOSAL_STATUSES = [
@@ -13,7 +16,7 @@ export const PROPOSAL_STATUSES = [
 ] as const;
 export type ProposalStatus = (typeof PROPOSAL_STATUSES)[number];
 
-export const STAGES = ['queued', 'baseline', 'writing', 'screening', 'validating', 'testing'] as const;
+export const STAGES = ['queued', 'baseline', 'writing', 'screening', 'validating', 'testing', 'benchmark'] as const;
 export type Stage = (typeof STAGES)[number];
 
 /** `tokens` means the same results for fewer tokens. */
@@ -61,7 +64,6 @@ export interface Flag {
     | 'refused_call'
     | 'no_held_out_gain'
     | 'not_scored_on_test'
-    | 'untested'
     | 'cost_growth';
   message: string;
 }
@@ -92,6 +94,32 @@ export interface ChangedPrompt {
   capture_ids: Sides<string>;
 }
 
+/** How often each version's next step passed at one moment of a real session. */
+export interface MomentResult extends Sides<PassCount & { capture_id: string }> {
+  id: string;
+  /** The recorded step was a mistake. */
+  failing: boolean;
+  held_out: boolean;
+}
+
+/** How a fix from real sessions did on the skill's own benchmark. */
+export interface BenchmarkEffect extends Sides<Figures> {
+  /** The run that it was measured against. */
+  run_id: string;
+  verdict: Verdict;
+  prompts: number;
+}
+
+/** The failure group or the recurring correction that a proposal is for. */
+export interface FixSource extends FixTarget {
+  /** Null once its words are no longer kept. */
+  title: string | null;
+  /** What the person had asked, and the step that the agent really took. */
+  moments: { id: string; capture_id: string; asked: string; step: string }[];
+  /** Null until the proposal is approved. */
+  recurrence: Recurrence | null;
+}
+
 /** What the last stage that a candidate reached measured. */
 export interface Effect extends Sides<Figures> {
   stage: Stage;
@@ -100,6 +128,9 @@ export interface Effect extends Sides<Figures> {
   token_delta_pct: number | null;
   /** The prompts that flipped, at any stage. */
   changed: ChangedPrompt[];
+  /** Set where the prompts are moments of real sessions: each of them, at any stage. */
+  moments?: MomentResult[];
+  benchmark?: BenchmarkEffect;
 }
 
 export interface ProposalListing {
@@ -152,6 +183,8 @@ export interface Proposal extends ProposalListing {
   /** Null if the candidate never ran. */
   comparison: TrialComparison | null;
   evidence: EvidenceCapture[];
+  /** Null unless it was made from real sessions. */
+  source: FixSource | null;
   /** What keeps a `stale` one from being rebased. */
   conflicts: Conflict[];
   /** How far the stage's trials have come. */

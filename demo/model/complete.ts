@@ -1,5 +1,7 @@
 import { asArray, asNumber, asObject, asText, type JsonObject } from '@/core/json';
+import { NEXT_STEP_NOTE } from '@/core/runs/next-step-agent';
 import { act } from './agent/act';
+import { takeNextStep } from './agent/next-step';
 import { type Conversation, readConversation, type Turn } from './conversation';
 import { writeTests } from './drafter';
 import { judge } from './judge';
@@ -66,6 +68,7 @@ function nextTurn(conversation: Conversation): Turn {
   if (conversation.tools.has('propose_edits')) return propose(conversation);
   if (conversation.tools.has('write_tests')) return writeTests(conversation);
   if (conversation.tools.has('mark_corrections')) return markCorrections(conversation);
+  if (conversation.system.includes(NEXT_STEP_NOTE)) return takeNextStep(conversation);
   return judge(conversation) ?? act(conversation);
 }
 

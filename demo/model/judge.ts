@@ -1,5 +1,6 @@
 import { asObject, asText, tryParseJson } from '@/core/json';
 import type { Conversation, Turn } from './conversation';
+import { judgeStep } from './judge-step';
 import { wordsOf } from './text';
 
 /** Words that frame a criterion, and that no good reply would repeat. */
@@ -10,8 +11,11 @@ export function judge({ prompts: [request = ''] }: Conversation): Turn | undefin
   const [, asked = '', trial] = /^(.*?)<untrusted_trial>(.*)<\/untrusted_trial>/s.exec(request) ?? [];
   const criteria = [...asked.matchAll(/<criterion>(.*?)<\/criterion>/gs)];
   if (criteria.length === 0 || trial === undefined) return undefined;
-  const said = wordsOf(asText(asObject(tryParseJson(trial)).response) ?? '');
+  const evidence = asObject(tryParseJson(trial));
+  const said = wordsOf(asText(evidence.response) ?? '');
   const verdicts = criteria.map(([, criterion = ''], index) => {
+    const ofStep = judgeStep(criterion, evidence);
+    if (ofStep) return { criterion: index + 1, ...ofStep };
     const wanted = [...wordsOf(criterion)].filter((word) => !FRAMING.has(word));
     const found = wanted.filter((word) => said.has(word)).length;
     const reason = `Simulated judge: the reply has ${found} of the criterion's ${wanted.length} key words.`;

@@ -90,6 +90,7 @@ export const RULES: Record<string, Rule> = {
   'GET /api/v1/alerts': own('read'),
   'POST /api/v1/alerts/[id]/dismiss': aimed('change', (t) => withId(t.alert())),
   'GET /api/v1/failures': own('read'),
+  'POST /api/v1/failures/[id]/estimate': aimed('change', (t) => withId(t.failure)),
   'POST /api/v1/failures/[id]/fix': aimed('change', (t) => withId(t.failure)),
   'GET /api/v1/runs': own('read'),
   'POST /api/v1/runs': aimed('change', (t) => ({ benchmark: t.file, against: t.runs.baseline })),

@@ -25,12 +25,11 @@ const workshop = useWorkshop();
 async function proposalQuoting(marker: string) {
   const { actor } = workshop.open({ 'orders/SKILL.md': '' }, 'orders/SKILL.md', '');
   workshop.proposer = () => edits(['/order/', '/orders/']);
-  workshop.agent = ({ messages }) => {
-    const [skill, result] = messages.filter(({ role }) => role === 'tool').map(({ content }) => content ?? '');
-    if (skill === undefined) return calling('read_skill', { name: 'orders' });
-    return result ?? calling('http_request', { url: `${/https:.*\//.exec(skill)?.[0]}21` });
-  };
-  const failing = JSON.stringify(lookupVisit({ order: 21, path: 'order', result: `HTTP 404\nNot for ${marker}` }));
+  workshop.agent = ({ messages, tools }) =>
+    tools && calling('http_request', { url: `${/(?<=GET )https:.*\//.exec(messages[1]?.content ?? '')?.[0]}21` });
+  const failing = JSON.stringify(
+    lookupVisit({ order: 21, path: 'order', result: `HTTP 404\nNot for ${marker}. Use /orders` }),
+  );
   const lucky = JSON.stringify(lookupVisit({ order: 21, day: 2 })).replaceAll('"call_', '"other_');
   const marked = JSON.parse(failing.replaceAll('What is', marker)).map((record: object) => ({
     ...record,
@@ -38,7 +37,11 @@ async function proposalQuoting(marker: string) {
   }));
   await storedIds(actor, [...marked, ...JSON.parse(lucky)]);
   const [group] = await listFailureGroups(actor);
-  const { id } = await proposeFromCaptures(actor, group?.id ?? '', { model: 'simulated/simulated-medium' });
+  const { id } = await proposeFromCaptures(actor, group?.id ?? '', {
+    model: 'simulated/simulated-medium',
+    trials: 1,
+    confirm: false,
+  });
   await prepareProposal(actor, id);
   expect(await tablesHolding(marker)).toEqual(expect.arrayContaining(['proposals', 'runs', 'trials']));
   return getProposal(actor, id);

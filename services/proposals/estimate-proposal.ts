@@ -1,5 +1,6 @@
 import type { Actor } from '@/core/access/actor';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { isMomentBenchmark } from '@/core/benchmarks/from-captures/moment-benchmark';
 import { FEWEST_ROUNDS } from '@/core/comparisons/flip-rule';
 import { textTokens } from '@/core/dialects/estimate-tokens';
 import { formatUsd } from '@/core/format/money';
@@ -9,6 +10,7 @@ import { type CostPart, capToOffer, type Estimate } from '@/core/runs/estimate';
 import { estimateCalls, estimateTrials, type PlannedTrials } from '@/services/runs/estimate-cost';
 import { loadTrials } from '@/services/runs/load-trials';
 import { currentVersion } from './checkout';
+import { estimateMoments } from './from-captures/estimate-moments';
 import { requireProposalRow } from './proposal-rows';
 import { planAgain, proposerAfter, ranOutOfCap } from './revise-proposal';
 import type { TestPlan } from './test-plan';
@@ -46,6 +48,12 @@ export async function estimateTest(actor: Actor, plan: TestPlan, { skill, propos
   const base = await currentVersion(actor, { team: run.team, skill, run_id: run.id });
   const hasBaseline =
     !fresh && run.status === 'complete' && run.skills.some(({ version_id }) => version_id === base.id);
+  if (isMomentBenchmark(benchmark)) {
+    const writing = proposer ? await estimateProposer(proposer, base.text, train.length) : null;
+    const work = { team: run.team, benchmark, skill: base, writing, has_baseline: hasBaseline };
+    const estimate = await estimateMoments(actor, work);
+    return { ...estimate, cap_usd: capToOffer(estimate.parts, cap, 0) };
+  }
   const failing = new Set((await loadTrials(run.id)).flatMap(({ passed, prompt_id }) => (passed ? [] : prompt_id)));
   const toConfirm = [...idsOf(test.length > 0 ? test : prompts)].filter((id) => failing.has(id));
   const planned = [

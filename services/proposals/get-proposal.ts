@@ -18,6 +18,7 @@ import { getRunProgress } from '@/services/runs/run-progress';
 import { findSkillVersion, getSkillVersion } from '@/services/skills/get-version';
 import { WORKSPACE } from '@/services/skills/sync-workspace';
 import { checkoutOf, noticeEdits } from './checkout';
+import { sourceOfFix } from './from-captures/follow-fix';
 import { requireProposalRow, toListing } from './proposal-rows';
 
 export interface ProposalWithChanges {
@@ -77,6 +78,7 @@ export async function getProposalWithChanges(actor: Actor, id: string): Promise<
       edits: redactJson(edits, maskSecrets),
       evidence,
       comparison,
+      source: await sourceOfFix(actor, row),
       conflicts: await conflictsOf(actor, row, versions),
       progress,
     },

@@ -1,71 +1,68 @@
 import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { isMomentBenchmark, type MomentBenchmark } from '@/core/benchmarks/from-captures/moment-benchmark';
 import { isDatabaseDown } from '@/core/database-errors';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
 import { isFailing } from '@/core/proposals/choose-evidence';
-import { CANCELLED, type Stage } from '@/core/proposals/proposal';
+import { CANCELLED, type EvidenceCapture, type Stage } from '@/core/proposals/proposal';
 import { idsOf, trialsOn } from '@/core/proposals/splits';
 import { isInterruption, RunStop } from '@/core/runs/run-stop';
 import type { TrialResult } from '@/core/runs/trial-result';
 import type { SkillVersion } from '@/core/skills/skill';
 import { storableJson } from '@/core/text';
 import { type ProposalRow, proposals } from '@/db/schema/proposals';
-import { loadActivity } from '@/services/runs/load-trial-records';
-import { loadTrials } from '@/services/runs/load-trials';
 import { openMeter, storeSpendIn } from '@/services/runs/metered-call';
 import { getSkillVersion } from '@/services/skills/get-version';
 import { takeTask } from '@/services/tasks/take-task';
+import {
+  assertReproduced,
+  checkOnBenchmark,
+  openOwnBenchmark,
+  recordedTraces,
+  testOnMoments,
+  whyUnsafe,
+} from './from-captures/test-moments';
 import { requireProposalRow, retireReplaced } from './proposal-rows';
 import { draftCandidate } from './steps/ask-proposer';
-import { conclude } from './steps/conclude';
-import { evaluate, finishBaseline } from './steps/evaluate';
-import { withoutOutage } from './steps/outage-check';
-import { isFromCaptures, openStepContext, runNames, type StepContext } from './steps/step-context';
+import { conclude, concludeMoments } from './steps/conclude';
+import { measureBase } from './steps/measure-base';
+import { openStepContext, runNames, type StepContext } from './steps/step-context';
 import { scoreOnTest, validateCandidate } from './steps/test-candidate';
 
 type Save = (changes: Partial<ProposalRow>) => Promise<void>;
 
-/** Runs a benchmark that was built from captures for the first time, to see that the failure happens again. */
-async function reproduceFailure(context: StepContext): Promise<TrialResult[]> {
-  const trials = await finishBaseline(context);
-  if (trials.some(isFailing)) return trials;
-  throw new RunStop('error', 'The failure did not happen again with the current skill, so there is nothing to fix.');
-}
-
-/** The run's own trials, unless the proposal edits another version than the run used. */
-async function baselineTrials(context: StepContext, base: SkillVersion): Promise<TrialResult[]> {
-  const { run, benchmark } = context;
-  if (run.skills.some(({ version_id }) => version_id === base.id)) {
-    if (isFromCaptures(context)) return reproduceFailure(context);
-    return run.status === 'complete' ? loadTrials(run.id) : finishBaseline(context);
-  }
-  await context.onStage('baseline');
-  return evaluate(context, { version: base, reviewed: true, prompts: idsOf(benchmark.prompts) });
-}
-
 /** Without this, a fix that had nothing to go on would look like a poor proposer. */
-function withAdvice(reason: string, { splits }: StepContext, trials: TrialResult[]): string {
+function withAdvice(reason: string, { splits }: StepContext, trials: readonly TrialResult[]): string {
   if (!trials.some(isFailing) || trialsOn(idsOf(splits.train), trials).some(isFailing)) return reason;
   return `${reason} Every failing prompt is held out, so the proposer saw no failure. Give one of them "split: train".`;
 }
 
-/** Has the edit written if there is none yet, checks it and tests it. Returns the columns that say how it went. */
-async function workProposal(context: StepContext, row: ProposalRow, save: Save): Promise<Partial<ProposalRow>> {
-  const base = await getSkillVersion(context.actor, row.base_version_id);
-  const baseline = { version: base, reviewed: true };
-  const baseline_trials = await withoutOutage(context, baseline, await baselineTrials(context, base));
-  const activity = await loadActivity(baseline_trials);
-  context.policy.permit(activity.flatMap(({ kinds }) => kinds));
+type Edited =
+  { candidate: SkillVersion; evidence: EvidenceCapture[]; refusal: null } | { candidate: null; refusal: string };
 
-  let { evidence } = row;
-  let candidate = row.candidate_version_id && (await getSkillVersion(context.actor, row.candidate_version_id));
-  if (!candidate) {
-    const request = { step: row.id, skill: base, objective: row.objective, model: row.proposer_model, activity };
-    const { candidate: drafted, refusal, ...written } = await draftCandidate(context, request);
-    await save({ ...written, candidate_version_id: drafted?.id });
-    if (refusal !== null) return { status: 'discarded', reason: withAdvice(refusal, context, baseline_trials) };
-    [candidate, evidence] = [drafted, written.evidence];
-  }
+/** The proposal's edit, which the proposer writes from these traces if there is none yet. */
+async function editOf(
+  context: StepContext,
+  row: ProposalRow,
+  save: Save,
+  given: Pick<Parameters<typeof draftCandidate>[1], 'skill' | 'activity' | 'recorded'>,
+): Promise<Edited> {
+  const { id: step, objective, proposer_model: model, candidate_version_id, evidence } = row;
+  if (candidate_version_id)
+    return { candidate: await getSkillVersion(context.actor, candidate_version_id), evidence, refusal: null };
+  const draft = await draftCandidate(context, { step, objective, model, ...given });
+  const { candidate, refusal: _, ...written } = draft;
+  await save({ ...written, candidate_version_id: candidate?.id });
+  return draft;
+}
+
+/** Has the edit written if there is none yet, and tests it on the run's benchmark. Returns the columns that say how it went. */
+async function workOnRun(context: StepContext, row: ProposalRow, save: Save): Promise<Partial<ProposalRow>> {
+  const base = await getSkillVersion(context.actor, row.base_version_id);
+  const { activity, baseline, baseline_trials } = await measureBase(context, base);
+  const edit = await editOf(context, row, save, { skill: base, activity });
+  if (edit.refusal !== null) return { status: 'discarded', reason: withAdvice(edit.refusal, context, baseline_trials) };
+  const { candidate, evidence } = edit;
 
   const contenders = {
     baseline,
@@ -86,6 +83,37 @@ async function workProposal(context: StepContext, row: ProposalRow, save: Save):
     held_out: conclusion.held_out && isUnseen && row.origin !== 'edited' && !contenders.preventive,
     objective: progress.gain ?? row.objective,
   };
+}
+
+/** The same for a proposal from real sessions: it must gain on their moments, and not harm the skill's own benchmark. */
+async function workOnMoments(
+  context: StepContext,
+  benchmark: MomentBenchmark,
+  row: ProposalRow,
+  save: Save,
+): Promise<Partial<ProposalRow>> {
+  const base = await getSkillVersion(context.actor, row.base_version_id);
+  const ownRun = benchmark.moments.own_benchmark ? await openOwnBenchmark(context.actor, row) : null;
+  const { baseline, baseline_trials } = await measureBase(context, base);
+  assertReproduced(benchmark, baseline_trials);
+  const recorded = recordedTraces(benchmark, base);
+  const edit = await editOf(context, row, save, { skill: base, activity: [], recorded });
+  if (edit.refusal !== null) return { status: 'discarded', reason: edit.refusal };
+  const versions = { baseline: base, candidate: edit.candidate };
+  const unsafe = whyUnsafe(benchmark, versions);
+  if (unsafe !== null) return { status: 'discarded', reason: unsafe };
+
+  const contenders = { baseline, baseline_trials, candidate: { version: edit.candidate, reviewed: false } };
+  const progress = await testOnMoments(context, benchmark, contenders);
+  const checked =
+    ownRun && progress.discard === null ? await checkOnBenchmark(context, row.id, await ownRun(), versions) : null;
+  const conclusion = concludeMoments({ ...context, benchmark }, versions, progress, checked);
+  return { ...conclusion, held_out: conclusion.held_out && row.origin !== 'edited' };
+}
+
+function workProposal(context: StepContext, row: ProposalRow, save: Save): Promise<Partial<ProposalRow>> {
+  const { benchmark } = context;
+  return isMomentBenchmark(benchmark) ? workOnMoments(context, benchmark, row, save) : workOnRun(context, row, save);
 }
 
 export interface PrepareOptions {

@@ -1,13 +1,14 @@
 import { and, eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { parseInput } from '@/core/parse-input';
 import type { Proposal } from '@/core/proposals/proposal';
 import { db } from '@/db/client';
 import { proposals } from '@/db/schema/proposals';
 import { isPaused } from '@/services/tasks/paused';
 import { enqueue } from '@/services/tasks/queue/enqueue';
 import { awaitsWorker } from '@/services/tasks/take-task';
-import type { ProposalRequest } from './create-proposal';
-import { proposeFromRun } from './from-captures/propose-from-run';
+import { type ProposalRequest, proposalRequestSchema } from './create-proposal';
+import { proposeFix } from './from-captures/fix-source';
 import { getProposal } from './get-proposal';
 import { prepareProposal } from './prepare-proposal';
 import { updateProposal } from './proposal-rows';
@@ -20,7 +21,7 @@ export async function dispatchProposal(actor: Actor, id: string): Promise<Propos
 
 /** Has the workers make and test a proposal. */
 export async function queueProposal(actor: Actor, request: ProposalRequest): Promise<Proposal> {
-  return dispatchProposal(actor, (await proposeFromRun(actor, request)).id);
+  return dispatchProposal(actor, (await proposeFix(actor, parseInput(proposalRequestSchema, request))).id);
 }
 
 export function queuedProposals(): Promise<{ proposal_id: string }[]> {

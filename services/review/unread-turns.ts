@@ -42,6 +42,16 @@ function matching({ session, user, project }: ReviewFilters, { from, to }: Bound
     ${from ? sql`and turns.started_at >= ${from}` : sql``} ${to ? sql`and turns.started_at < ${to}` : sql``}`;
 }
 
+/** Of a row of `turns`, joined with its `capture_contents`: it could be a correction, and has not been read. */
+export function isUnread(): PendingQuery<Row[]> {
+  return pg()`
+    event_texts->>prompt_event <> '' and event_texts->>prompt_event !~ ${BARE_COMMAND}
+    and not exists (select from reviews where turn_id = turns.id)
+    and exists (
+      select from turns earlier
+      where earlier.session = turns.session and earlier.team = turns.team and earlier.number < turns.number and earlier.calls > 0)`;
+}
+
 /** The turns that could be corrections and have not been read, newest first. It reads no bodies. */
 export async function unreadBatches(teams: string[], filters: ReviewFilters): Promise<Batch[]> {
   const bounds = await resolveRange(filters);
@@ -50,11 +60,7 @@ export async function unreadBatches(teams: string[], filters: ReviewFilters): Pr
       (row_number() over (partition by team, session order by number desc) - 1) / ${TURNS_PER_REQUEST}::int as batch
     from turns join sessions using (team, session) join capture_contents using (capture_id)
     where team in (select name from teams where name = any(${teams}::text[]) and keep_content)
-      and event_texts->>prompt_event <> '' and event_texts->>prompt_event !~ ${BARE_COMMAND}
-      and not exists (select from reviews where turn_id = turns.id)
-      and exists (
-        select from turns earlier
-        where earlier.session = turns.session and earlier.team = turns.team and earlier.number < turns.number and earlier.calls > 0)
+      and ${isUnread()}
       ${matching(filters, bounds)}`;
   return pg()<Batch[]>`
     select team, session, project, array_agg(id) as turn_ids from (${unread}) unread

@@ -100,7 +100,7 @@ export default async function FailuresPage({ searchParams }: RouteProps): Promis
             <FailureTable groups={found.value[0].items} filters={filters} skill={skill} empty={empty} />
             <UrlPager param="page" label="causes" paging={found.value[0].paging} />
           </Card>
-          <SignalCards {...found.value[1]} filters={{ team, user, project, skill }} />
+          <SignalCards {...found.value[1]} actor={actor} filters={{ team, user, project, skill }} />
         </>
       ) : (
         <LoadFailure page="/failures" failure={found} />

@@ -1,14 +1,17 @@
 import { createSerializer, parseAsString } from 'nuqs/server';
 import type { ReactNode } from 'react';
+import { SuggestFixDialog } from '@/app/(dashboard)/proposals/suggest-fix-button';
 import { Card } from '@/components/ui/card';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
+import type { Actor } from '@/core/access/actor';
 import { teamLabel } from '@/core/access/team-name';
 import type { SignalGroup, SignalGroups } from '@/core/failures/signal-groups';
 import { reachOf, signalTitle } from '@/core/failures/wording';
 import { plural } from '@/core/format/number';
 import { sessionHref } from '@/core/links';
 import { excerpt } from '@/core/text';
+import { may } from '@/services/authorize';
 import { TrendBadge } from './trend-badge';
 
 const sessionsQuery = createSerializer({
@@ -19,14 +22,19 @@ const sessionsQuery = createSerializer({
   skill: parseAsString,
 });
 
-function Group({ group }: { group: SignalGroup }): ReactNode {
-  const { team, times, last_seen, examples } = group;
+function Group({ group, actor }: { group: SignalGroup; actor: Actor }): ReactNode {
+  const { id, skill, team, times, last_seen, examples } = group;
   return (
     <li className="flex flex-col gap-1 px-4 py-3">
-      <p className="flex items-center gap-2">
+      <div className="flex items-center gap-2">
         <span className="min-w-0 font-medium wrap-anywhere">{signalTitle(group)}</span>
         <TrendBadge trend={group.trend} />
-      </p>
+        {skill !== null && may(actor, 'change', team) && (
+          <span className="ml-auto shrink-0">
+            <SuggestFixDialog source={{ group: id }} title={`Suggest a fix for ${skill}`} />
+          </span>
+        )}
+      </div>
       <p className="text-xs/5 text-muted wrap-anywhere">
         {plural(times, 'time')} in {reachOf(group) + teamLabel(team)} · last seen <Time value={last_seen} />
       </p>
@@ -43,10 +51,13 @@ function Group({ group }: { group: SignalGroup }): ReactNode {
   );
 }
 
-type SignalCardsProps = SignalGroups & { filters: Record<'team' | 'user' | 'project' | 'skill', string | null> };
+type SignalCardsProps = SignalGroups & {
+  actor: Actor;
+  filters: Record<'team' | 'user' | 'project' | 'skill', string | null>;
+};
 
 /** Leaves out a card that has nothing to show. */
-export function SignalCards({ corrections, refusals, filters }: SignalCardsProps): ReactNode {
+export function SignalCards({ corrections, refusals, actor, filters }: SignalCardsProps): ReactNode {
   const cards = [
     {
       signal: 'corrected',
@@ -75,7 +86,7 @@ export function SignalCards({ corrections, refusals, filters }: SignalCardsProps
             >
               <ul className="divide-y">
                 {groups.map((group) => (
-                  <Group key={`${group.team} ${signalTitle(group)}`} group={group} />
+                  <Group key={group.id} group={group} actor={actor} />
                 ))}
               </ul>
             </Card>

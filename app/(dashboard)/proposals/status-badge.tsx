@@ -16,9 +16,9 @@ const LOOKS: Record<ProposalStatus | 'cancelled', { label: string; tone: Tone }>
   cancelled: { label: 'Cancelled', tone: 'neutral' },
 };
 
-/** Its status, and whether a person wrote it or nothing could test it. */
+/** Its status, and where it came from, unless that was a run. */
 export function ProposalBadges({ proposal }: { proposal: ProposalListing }): ReactNode {
-  const { status, origin, flags } = proposal;
+  const { status, origin, effect } = proposal;
   const { label, tone } = LOOKS[statusWord(proposal)];
   return (
     <>
@@ -27,7 +27,7 @@ export function ProposalBadges({ proposal }: { proposal: ProposalListing }): Rea
       </Badge>
       {origin === 'edited' && <Badge title="A person edited its text">Edited</Badge>}
       {origin === 'rebased' && <Badge title="It was merged into a later version">Rebased</Badge>}
-      {flags.some(({ kind }) => kind === 'untested') && <Badge tone="warn">Untested</Badge>}
+      {effect?.moments && <Badge title="It was tested on single steps of real sessions">From sessions</Badge>}
     </>
   );
 }

@@ -12,7 +12,7 @@ import { SpendDialog } from './spend-dialog';
 
 const ON_BENCHMARK = 'A model reads the failing traces and edits the skill. The edit is tested on the benchmark.';
 const ON_CAPTURES =
-  'Captures that failed this way, and some that passed, are replayed with their recorded tool results, so no real tool is called. A model then edits the skill, and the edit is tested the same way.';
+  'A model reads the sessions in which this happened, and edits the skill. To test the edit, each conversation is sent up to the mistake, with the old text and the new, and the next step is judged. No step is carried out.';
 
 interface FixDialogProps {
   source: Pick<AnyFixRequest, 'run' | 'group' | 'capture'>;
@@ -21,7 +21,7 @@ interface FixDialogProps {
   title?: string;
   aim?: string;
   button?: Pick<ComponentProps<typeof Button>, 'size' | 'variant'>;
-  /** By default, the field for the model that replays captures. */
+  /** By default, the fields for a test on real sessions. */
   children?: ReactNode;
 }
 
@@ -32,14 +32,21 @@ export function SuggestFixDialog({
   aim = ON_CAPTURES,
   button = { size: 'sm' },
   children = (
-    <Field label="Model (optional)" hint="As a benchmark names it, such as openai/gpt-5.4-mini.">
-      <Input name="model" placeholder="The one in the captures" />
-    </Field>
+    <>
+      <Field label="Model (optional)" hint="As a benchmark names it, such as openai/gpt-5.4-mini.">
+        <Input name="model" placeholder="The one in the captures" />
+      </Field>
+      <label className="flex items-center gap-2">
+        <input type="checkbox" name="skip_benchmark" className="size-3.5 accent-accent" />
+        Leave out the skill's own benchmark
+      </label>
+    </>
   ),
 }: FixDialogProps): ReactNode {
   function requestOf(form: FormData): AnyFixRequest {
     const typed = (name: string): string | undefined => String(form.get(name) ?? '').trim() || undefined;
-    return { ...source, skill: typed('skill'), model: typed('model'), max_cost_usd: readCap(form) };
+    const benchmark = !form.has('skip_benchmark');
+    return { ...source, skill: typed('skill'), model: typed('model'), benchmark, max_cost_usd: readCap(form) };
   }
   return (
     <SpendDialog

@@ -129,6 +129,7 @@ export const capture = shape<CaptureDetail>(
 const trend = z.enum(TRENDS).nullable().describe("Against the team's own traffic; null with too few sessions");
 
 export const signalGroup = shape<SignalGroup>('SignalGroup', {
+  id: text.describe("A fix can be asked for by a correction's"),
   team: text,
   tool: maybeText.describe('The tool that was declined'),
   subject: maybeText.describe('The command that was declined, the reason that was given, or the topic of a correction'),

@@ -21,11 +21,15 @@ import { getSessionContext } from '@/services/context/get-session-context';
 import { deleteCaptures } from '@/services/erasure/delete-captures';
 import { failureQuerySchema, pageFailureGroups } from '@/services/failures/list-failure-groups';
 import { listSignalGroups } from '@/services/failures/list-signal-groups';
-import { fixRequestSchema, proposeFromCaptures } from '@/services/proposals/from-captures/propose-from-captures';
+import {
+  fixRequestSchema,
+  planFix,
+  proposeFromCaptures,
+} from '@/services/proposals/from-captures/propose-from-captures';
 import { dispatchProposal } from '@/services/proposals/queue-proposal';
 import { annotation, capture, captureSummary, failureGroup, finding, signalGroup, trialWork } from './capture-answers';
 import { type Operation, operation } from './operation';
-import { proposal } from './run-answers';
+import { estimate, proposal } from './run-answers';
 import { listOf, pageOf } from './shapes';
 import { receiveCaptures, receiveTraces } from './uploads';
 
@@ -129,13 +133,20 @@ export const CAPTURE_OPERATIONS: Operation[] = [
   }),
   operation('post', '/api/v1/failures/{id}/fix', {
     id: 'fixFailure',
-    summary: "Have a fix proposed from a failure group's captures",
+    summary: 'Have a worker write and test a fix for a failure group or a recurring correction',
     answer: proposal,
     body: fixRequestSchema,
     handler: async ({ actor, params, request }) => {
       const { id } = await proposeFromCaptures(actor, params.id, await jsonBody(request));
       return dispatchProposal(actor, id);
     },
+  }),
+  operation('post', '/api/v1/failures/{id}/estimate', {
+    id: 'estimateFailureFix',
+    summary: 'What that fix would cost; no model is called',
+    answer: estimate,
+    body: fixRequestSchema,
+    handler: async ({ actor, params, request }) => (await planFix(actor, params.id, await jsonBody(request))).estimate,
   }),
   operation('get', '/api/v1/context/findings', {
     id: 'listContextFindings',

@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { type Comparison, PROMPT_CHANGES, type TrialComparison, VERDICTS } from '@/core/comparisons/comparison';
 import type { Loop, LoopListing } from '@/core/loops/loop';
+import type { FixSource } from '@/core/proposals/proposal';
 import { PROPOSAL_STATUSES, type Proposal, type ProposalListing, STAGES } from '@/core/proposals/proposal';
+import { RECURRENCES, type Recurrence } from '@/core/proposals/recurrence';
+import type { CostPart, Estimate } from '@/core/runs/estimate';
 import { RUN_STATUSES, type Run, type RunListing, STOP_REASONS } from '@/core/runs/run';
 import { count, fields, interval, maybeNumber, maybeText, shape, text, time } from './shapes';
 
@@ -73,12 +76,30 @@ export const proposalSummary = shape<ProposalListing>('ProposalSummary', {
   created_at: time,
 });
 
+export const estimate = shape<Estimate>('Estimate', {
+  parts: z.array(fields<CostPart>({ label: text, count, tokens: maybeNumber, usd: maybeNumber })),
+  notes: z.array(text),
+  cap_usd: maybeNumber.describe('The spending cap that it gets by default'),
+});
+
+const sessionCount = z.object({ met: count, sessions: count });
+
 export const proposal = shape<Proposal>(
   'Proposal',
   {
     diff: text.describe("A patch for the skill's folder"),
     files: z.array(text).describe("The files that it changes or adds, within the skill's folder"),
     comparison: comparison.nullable().describe('Null if the edit never ran'),
+    source: fields<FixSource>({
+      kind: z.enum(['failure', 'correction']),
+      id: text,
+      title: maybeText,
+      recurrence: fields<Recurrence>({ state: z.enum(RECURRENCES), before: sessionCount, after: sessionCount })
+        .nullable()
+        .describe('Once it is approved: whether that still happens in real traffic'),
+    })
+      .nullable()
+      .describe('What a fix from real sessions is for'),
     conflicts: z
       .array(
         fields<Proposal['conflicts'][number]>({ file: text, line: count, base: text, current: text, proposed: text }),

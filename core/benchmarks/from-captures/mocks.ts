@@ -1,6 +1,7 @@
+import { jsonText } from '@/core/dialects/parts';
 import { groupBy } from '@/core/group-by';
 import { asObject, asText, isObject, type JsonObject } from '@/core/json';
-import type { ToolCall, ToolDefinition } from '@/core/records/capture';
+import type { Capture, ToolCall, ToolDefinition } from '@/core/records/capture';
 import { EDIT_FILE, HTTP_REQUEST, READ_SKILL, WRITE_FILE } from '@/core/records/tool-names';
 import { MASK } from '@/core/secrets/rule';
 import { capText } from '@/core/tools/cap-text';
@@ -25,10 +26,6 @@ function asMatch(value: unknown): unknown {
     ([, item]) => item !== undefined && !String(asText(item)).includes(MASK),
   );
   return Object.fromEntries(entries.sort(([a], [b]) => a.localeCompare(b)).map(([key, item]) => [key, asMatch(item)]));
-}
-
-function callSignature({ name, arguments: given }: Call): string {
-  return `${name} ${JSON.stringify(asMatch(given))}`;
 }
 
 /** A request is known by what it asks for. Its headers are mostly credentials, which do not belong in a file. */
@@ -84,7 +81,7 @@ function replyOf({ name, result, error }: ToolCall): MockReply {
 }
 
 /** What the model was told of a tool, in any dialect, for one that will exist only as a mock. */
-function specOf(name: string, tools: readonly ToolDefinition[]): Partial<Mock> {
+export function specOf(name: string, tools: readonly ToolDefinition[]): Partial<Mock> {
   const whole = asObject(tools.find((tool) => tool.name === name && name !== HTTP_REQUEST)?.definition);
   const spec = asObject(whole.function ?? whole);
   const schema = spec.input_schema ?? spec.parameters ?? spec.parametersJsonSchema;
@@ -131,11 +128,21 @@ export function mocksOf(
     );
 }
 
-/** A new call that fails against recorded results has met no mock, or the recorded error of another call. */
-export function unansweredCalls(baseline: readonly ToolCall[], candidate: readonly ToolCall[]): string[] {
-  const known = new Set(baseline.map(callSignature));
-  const open = candidate.filter(
-    (call) => call.error !== null && call.name !== READ_SKILL && !known.has(callSignature(call)),
+/**
+ * A trial that strays from the recorded calls meets no mock, and so never meets the error that its prompt was made
+ * for. This adds that error to the first such call, for whoever is to find the cause.
+ */
+export function withRecordedErrors(capture: Capture, mocks: readonly Mock[]): Capture {
+  const stray = capture.tool_calls.find(({ error }) => error?.startsWith('No mock of '));
+  const errors = mocks.flatMap(({ tool, match, sequence, ...only }) =>
+    (sequence ?? [only]).flatMap(({ result, error, status = 0 }) => {
+      const output = [status >= 400 && `HTTP ${status}`, asText(result) ?? error ?? jsonText(result)].filter(Boolean);
+      return error === undefined && status < 400
+        ? []
+        : `${tool} ${jsonText(match ?? {})} failed with: ${output.join(' ')}`;
+    }),
   );
-  return [...new Set(open.map((call) => `${call.name} ${asText(matchOf(call).url) ?? JSON.stringify(matchOf(call))}`))];
+  if (!stray || errors.length === 0) return capture;
+  const result = `The recorded call ${errors.join('\nThe recorded call ')}\n${stray.error}`;
+  return { ...capture, tool_calls: capture.tool_calls.map((call) => (call === stray ? { ...call, result } : call)) };
 }

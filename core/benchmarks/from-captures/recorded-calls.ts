@@ -3,7 +3,7 @@ import { worstFailure } from '@/core/clients/diagnose';
 import { CLIENT_PROFILES, type Meaning, meaningsOf, refusalIn, unansweredCall } from '@/core/clients/profiles';
 import { asObject, asText } from '@/core/json';
 import type { Message, ToolCall } from '@/core/records/capture';
-import { BASH, HTTP_REQUEST, READ_SKILL } from '@/core/records/tool-names';
+import { BASH, HTTP_REQUEST, READ_FILE, READ_SKILL } from '@/core/records/tool-names';
 import { injectedSkill, skillOfCall, trafficName } from '@/core/skills/loads';
 import { withoutMiddle } from '@/core/tools/cap-text';
 
@@ -13,6 +13,8 @@ export interface RecordedCall extends ToolCall {
   said?: string;
   /** It belongs to the capture that the test is made from. */
   chosen?: boolean;
+  /** The uncut result, if it read a file without asking for only a part. */
+  whole_file?: string;
 }
 
 /** A run cuts any result at the first by default. A shell's or a file's is cut sooner, to keep the benchmark readable. */
@@ -69,6 +71,8 @@ function underBuiltinNames(call: RecordedCall, messages: readonly Message[]): Re
     ...meaning,
     result,
     client_name: call.name,
+    ...(meaning.name === READ_FILE &&
+      Object.keys(asObject(call.arguments)).length === 1 && { whole_file: call.result ?? '' }),
     said: index === 0 ? call.said : undefined,
   }));
 }

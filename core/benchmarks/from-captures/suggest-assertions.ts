@@ -63,7 +63,8 @@ function againstError(call: ToolCall, calls: ToolCall[]): Assertion[] {
   return value === undefined ? [] : [{ type: 'tool_result_not_contains', tool, value }];
 }
 
-function likeness(a: ToolCall, b: ToolCall): number {
+/** The share of their words that two calls have in common. */
+export function likeness(a: ToolCall, b: ToolCall): number {
   const wordsOf = (call: ToolCall): Set<string> =>
     new Set(
       argumentText(call.arguments)
@@ -76,7 +77,7 @@ function likeness(a: ToolCall, b: ToolCall): number {
 }
 
 /** The call that did what a failed one was meant to: the most alike of that tool's later successes. */
-function recoveryOf(failed: ToolCall, calls: ToolCall[]): ToolCall | undefined {
+export function recoveryOf(failed: ToolCall, calls: ToolCall[]): ToolCall | undefined {
   return calls
     .slice(calls.indexOf(failed))
     .filter((call) => call.name === failed.name && call.error === null && likeness(call, failed) >= ALIKE)

@@ -56,7 +56,7 @@ export function callEntries({ name, arguments: given, result, error, said }: Rec
 }
 
 /** The newest entries that fit, each of them shortened. Secrets are masked first, since a cut could hide one's form. */
-function bounded(entries: Entry[]): Entry[] {
+export function bounded(entries: Entry[]): Entry[] {
   const kept: Entry[] = [];
   let left = LONGEST.all;
   for (const entry of entries.toReversed()) {
@@ -111,7 +111,7 @@ export function failingTurnOf(whole: Capture): Capture {
 }
 
 /** An app's own instructions, less its list of skills, since a run has its own. A coding client's are for its own tools. */
-function systemPromptOf({ conversation, exchanges }: Capture, calls: RecordedCall[]): string {
+export function systemPromptOf({ conversation, exchanges }: Capture, calls: RecordedCall[]): string {
   const offered = exchanges[0]?.request.tools ?? [];
   const isClient =
     calls.some(({ client_name }) => client_name) ||
@@ -127,7 +127,7 @@ function systemPromptOf({ conversation, exchanges }: Capture, calls: RecordedCal
     .trim();
 }
 
-function callsOfTurn({ own, members, is_whole }: TurnSource): RecordedCall[] {
+export function callsOfTurn({ own, members, is_whole }: TurnSource): RecordedCall[] {
   const thisTurn = ({ conversation }: Capture): Message[] => conversation.slice(promptPlaces(conversation).at(-1));
   const [first = own, last = own] = [members[0], members.at(-1)];
   const made = members.flatMap((capture) =>

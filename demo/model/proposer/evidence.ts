@@ -19,6 +19,8 @@ export interface Evidence {
   /** The text of SKILL.md. */
   skill: string;
   traces: Trace[];
+  /** The calls with which agents mended what people had corrected. */
+  repairs: string[];
 }
 
 /** A changed skill, and why. */
@@ -34,7 +36,13 @@ export function readEvidence(request: string): Evidence | undefined {
   const [, name, skill] = /^<skill name="([^"]*)"[^>]*>\r?\n?(.*?)<\/skill>/ms.exec(request) ?? [];
   if (name === undefined || skill === undefined) return undefined;
   const traces = [...request.matchAll(/^<trace\b([^>]*)>(.*?)<\/trace>/gms)];
-  return { name, skill, traces: traces.map(([, tag = '', text = '']) => readTrace(text, tag.includes('"failed"'))) };
+  const repairs = request.match(/(?<=The agent mended it with ).*/g) ?? [];
+  return {
+    name,
+    skill,
+    repairs,
+    traces: traces.map(([, tag = '', text = '']) => readTrace(text, tag.includes('"failed"'))),
+  };
 }
 
 function readTrace(text: string, failed: boolean): Trace {

@@ -1,6 +1,7 @@
 import type { Conversation, Turn } from '@/demo/model/conversation';
 import { editsBetween } from './edits-between';
 import { type Evidence, readEvidence } from './evidence';
+import { fixOptions } from './fix-options';
 import { fixDescription, fixFetching, fixNames, fixPaging, fixRetrying, overBudget } from './fixes';
 
 const MOST_EDITS = 4;
@@ -17,7 +18,7 @@ export function propose({ system, prompts }: Conversation): Turn {
 function repair(evidence: Evidence): { skill: string; reasons: string[] } {
   let { skill } = evidence;
   const reasons: string[] = [];
-  for (const diagnose of [fixNames, fixPaging, fixRetrying, fixDescription, fixFetching]) {
+  for (const diagnose of [fixNames, fixOptions, fixPaging, fixRetrying, fixDescription, fixFetching]) {
     // Saving tokens waits until the answers are right, unless tokens are what failed.
     if (diagnose === fixFetching && reasons.length > 0 && !evidence.traces.some(overBudget)) continue;
     const fix = diagnose({ ...evidence, skill });

@@ -4,10 +4,7 @@ import { readBenchmarkFile } from '@/adapters/files/benchmark-file';
 import { pg } from '@/db/client';
 import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { requireCaptureRow } from '@/services/captures/query/capture-row';
-import { listFailureGroups } from '@/services/failures/list-failure-groups';
-import { proposeFromCaptures } from '@/services/proposals/from-captures/propose-from-captures';
 import { runBenchmark } from '@/services/running/run-benchmark';
-import { loadSpec, requireRunRow } from '@/services/runs/run-rows';
 import { corpusPath, describeCorpus } from '@/testing/corpus';
 import { useTestDatabase } from '@/testing/database';
 import { importPaths } from '@/testing/imports';
@@ -76,14 +73,5 @@ describeCorpus("a real team's failures", () => {
     expect(counts.added).toBeGreaterThan(reasons.length);
     expect(counts.with_history).toBeGreaterThan(counts.added / 2);
     expect(counts.avoidable).toBeGreaterThan(counts.added / 2);
-
-    const group = (await listFailureGroups(actor)).find(
-      ({ skill, example }) => skill === 'test-repo' && example?.includes('ignored by one of'),
-    );
-    const { run_id } = await proposeFromCaptures(actor, group.id, { model: 'simulated/simulated-medium' });
-    const [first] = (await loadSpec(await requireRunRow(actor, run_id))).benchmark.prompts;
-    expect(first.text).toContain('use the test repo skill');
-    expect(first.asserts).toContainEqual({ type: 'skill_loaded', skill: 'test-repo' });
-    expect(first.asserts).toContainEqual(expect.objectContaining({ value: expect.stringContaining('are ignored by') }));
   }, 600_000);
 });

@@ -32,6 +32,7 @@ const CLOSING_CALLS = 3;
 
 /** `source_ids` are the captures that it was read from. */
 export type StoredTurn = Turn & { source_ids: string[] };
+export type StoredSource = TurnSource & { source_ids: string[] };
 
 const NOT_KEPT = 'What the person asked was not kept with this capture, so it cannot be a prompt.';
 const NOT_CAPTURED =
@@ -121,14 +122,14 @@ function endingOf(closing: Capture[]): Entry[] {
   return [...(assistant ? [{ assistant }] : []), ...(closing.at(-1)?.tool_calls ?? []).flatMap(callEntries)];
 }
 
-async function turnInSession(row: CaptureRow, own: Capture): Promise<StoredTurn | string> {
+async function turnInSession(row: CaptureRow, own: Capture, neighbours: number): Promise<StoredSource | string> {
   const earlier = await turnsUpTo(row);
   const turn = earlier.pop();
   if (!turn) return NOT_CAPTURED;
   const { agent } = row;
   const [ids = []] = await callsBy(agent, row.id, [turn]);
   const at = ids.indexOf(row.id);
-  const near = ids.filter((_, index) => index < OPENING_CALLS || Math.abs(index - at) <= NEIGHBOURS);
+  const near = ids.filter((_, index) => index < OPENING_CALLS || Math.abs(index - at) <= neighbours);
   const closing = (await callsBy(null, row.id, earlier)).map((each) => each.slice(-CLOSING_CALLS));
   const openings = [turn, ...earlier].map(({ capture_id }) => capture_id);
   const read = await readAll(row.team, [...near, ...closing.flat(), ...openings]);
@@ -149,23 +150,27 @@ async function turnInSession(row: CaptureRow, own: Capture): Promise<StoredTurn 
   const sent = conversationAt(earlier[0] ?? turn, read).history;
   const history = [...sent.slice(0, sent.findLastIndex(({ assistant }) => assistant) + 1), ...stored];
   const brief = agent === null ? undefined : firstPrompt(members[0]?.conversation ?? []);
-  return { ...turnOf({ own, members, asked: [text], history, brief }), source_ids: [...read.keys()] };
+  return { own, members, asked: [text], history, brief, source_ids: [...read.keys()] };
 }
 
-/** The turn that a capture belongs to, or else the reason why it cannot be read. */
-export async function loadTurn(row: CaptureRow): Promise<StoredTurn | string> {
+/** The model calls of a capture's turn, with so many on either side of it, or else the reason why they cannot be read. */
+export async function loadTurnSource(row: CaptureRow, neighbours: number = NEIGHBOURS): Promise<StoredSource | string> {
   const record = (await loadRecords([row])).get(row.id);
   if (!record) return NOT_KEPT;
   const whole = readCapture(record);
   const isTrial = record.run !== undefined || record.origin === 'benchmark';
-  if (!isTrial && (whole.from_log || !isWhole(record))) return turnInSession(row, whole);
+  if (!isTrial && (whole.from_log || !isWhole(record))) return turnInSession(row, whole, neighbours);
   const own = isTrial ? whole : failingTurnOf(whole);
   // Calls that cannot be told apart by turn need all the messages that led to them.
   const said =
     own === whole ? { asked: userPrompts(own.conversation), history: [] } : readConversation(own.conversation);
-  return said.asked.length > 0
-    ? { ...turnOf({ own, members: [own], is_whole: true, ...said }), source_ids: [row.id] }
-    : NOT_KEPT;
+  return said.asked.length > 0 ? { own, members: [own], is_whole: true, ...said, source_ids: [row.id] } : NOT_KEPT;
+}
+
+/** The turn that a capture belongs to, or else the reason why it cannot be read. */
+export async function loadTurn(row: CaptureRow): Promise<StoredTurn | string> {
+  const source = await loadTurnSource(row);
+  return typeof source === 'string' ? source : { ...turnOf(source), source_ids: source.source_ids };
 }
 
 /** A capture's model as a benchmark names it. The provider counts only if this workspace has one of that name. */

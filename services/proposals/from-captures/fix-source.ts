@@ -1,24 +1,20 @@
 import { z } from 'zod';
 import type { Actor } from '@/core/access/actor';
-import { sum } from '@/core/arithmetic';
-import type { Turn } from '@/core/benchmarks/from-captures/turn';
-import { textTokens } from '@/core/dialects/estimate-tokens';
-import { jsonText } from '@/core/dialects/parts';
 import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import type { Estimate } from '@/core/runs/estimate';
+import { trafficName } from '@/core/skills/loads';
 import type { ProposalRow } from '@/db/schema/proposals';
 import { authorize } from '@/services/authorize';
 import { getCapture } from '@/services/captures/get-capture';
+import { listFailureGroups } from '@/services/failures/list-failure-groups';
 import { createProposal, planProposal, proposalRequestSchema } from '@/services/proposals/create-proposal';
-import { estimateProposer, estimateTest } from '@/services/proposals/estimate-proposal';
+import { estimateTest } from '@/services/proposals/estimate-proposal';
 import { proposerOf } from '@/services/proposals/steps/ask-proposer';
-import { estimateCalls } from '@/services/runs/estimate-cost';
 import { requireRunRow } from '@/services/runs/run-rows';
-import { type CaptureSample, fixRequestSchema, proposeFromCaptures, sampleGroup } from './propose-from-captures';
-import { groupOfRun } from './propose-from-run';
+import { fixRequestSchema, planFix, storeFix } from './propose-from-captures';
 
-/** One of `run`, `group` and `capture` says where the failure was seen. */
+/** One of `run`, `group` and `capture` says where the failure was seen. A `group` may be a recurring correction. */
 const requestSchema = z.strictObject({
   ...proposalRequestSchema.partial().shape,
   ...fixRequestSchema.shape,
@@ -49,53 +45,63 @@ async function sourceOfCapture(actor: Actor, id: string): Promise<Source> {
   );
 }
 
-async function sourceOf(actor: Actor, { run, group, capture, skill, objective }: AnyFixRequest): Promise<Source> {
+/** A run that was imported or sent has no benchmark here, so its commonest failure is fixed from the captures. */
+async function sourceOfRun(actor: Actor, ref: string, { skill, objective }: AnyFixRequest): Promise<Source> {
+  const run = await requireRunRow(actor, ref, 'change');
+  if (run.origin === 'executed' || objective === 'tokens') return { run: ref };
+
+  const groups = await listFailureGroups(actor, { run: run.id });
+  const group = groups.find((each) => (skill ? each.skill === trafficName(skill) : each.skill !== null));
+  if (group) return { group: group.id };
+  throw new SkillgaugeError(
+    'invalid',
+    `The run "${run.name}" was ${run.origin} as results only, and none of its captures fails with ${skill ? `the skill "${skill}"` : 'a skill'} in use.`,
+  );
+}
+
+async function sourceOf(actor: Actor, request: AnyFixRequest): Promise<Source> {
+  const { run, group, capture } = request;
   if (capture) return sourceOfCapture(actor, capture);
   if (group) return { group };
-  if (!run) throw new SkillgaugeError('invalid', 'Name a run, a failure group or a capture.');
-  const commonest = await groupOfRun(actor, { run, skill, objective });
-  return commonest === null ? { run } : { group: commonest };
+  if (run) return sourceOfRun(actor, run, request);
+  throw new SkillgaugeError('invalid', 'Name a run, a failure group, a recurring correction or a capture.');
 }
 
-/** Stores a proposal that is yet to be written, wherever the failure was seen. */
-export async function proposeFix(actor: Actor, input: AnyFixRequest): Promise<ProposalRow> {
+export interface PlannedFix {
+  estimate(): Promise<Estimate>;
+  /** Stores the proposal, which is yet to be written. */
+  store(): Promise<ProposalRow>;
+}
+
+/** A fix for a failure, wherever that was seen. This and its estimate throw whatever storing it would. */
+export async function planAnyFix(actor: Actor, input: AnyFixRequest): Promise<PlannedFix> {
   const request = parseInput(requestSchema, input);
-  const { skill, objective, model, max_cost_usd, capture } = request;
+  const { run: _run, group: _group, capture, skill, objective, ...options } = request;
+  const { model, max_cost_usd } = options;
   const source = await sourceOf(actor, request);
-  if ('run' in source) return createProposal(actor, { ...source, skill, objective, max_cost_usd }, model);
-  return proposeFromCaptures(actor, source.group, { model, max_cost_usd }, capture);
-}
-
-/** The current version once, and the edit for screening and for validating. */
-const PASSES = 3;
-const REPLY_TOKENS = 100;
-
-/** Captures have never been replayed, so this goes by their size. A turn takes a call for each tool, and one to answer. */
-async function estimateReplays({ model, skill_text, failing, passing }: CaptureSample): Promise<Estimate> {
-  const turns = [...failing, ...passing];
-  const callsOf = ({ asked, tool_calls }: Turn): number => asked.length + tool_calls.length;
-  const sizeOf = ({ system_prompt, history, asked, progress, tools, tool_calls }: Turn): number =>
-    textTokens(jsonText([system_prompt, history, asked, progress, tools, tool_calls]));
-  const calls = sum(turns.map(callsOf));
-  const input_tokens = Math.round(sum(turns.map((turn) => callsOf(turn) * sizeOf(turn))) / calls);
-  const parts = await Promise.all([
-    estimateProposer(model, skill_text, turns.length),
-    estimateCalls('Replaying the captures', model, PASSES * calls, { input_tokens, output_tokens: REPLY_TOKENS }),
-  ]);
-  const notes = ['This goes by the size of the captures. Confirming a fix adds fresh trials.'];
-  return { parts, notes, cap_usd: null, spent_usd: 0 };
-}
-
-/** What `proposeFix` would cost. It throws as that would, so it also tells why there can be no fix. */
-export async function estimateFix(actor: Actor, input: AnyFixRequest): Promise<Estimate> {
-  const request = parseInput(requestSchema, input);
-  const source = await sourceOf(actor, request);
-  if ('group' in source) return estimateReplays(await sampleGroup(actor, source.group, request.model, request.capture));
-  const { run, benchmark, skill } = await planProposal(actor, { ...request, ...source });
-  const work = {
-    skill: skill.name,
-    proposer: request.model ?? proposerOf(benchmark),
-    cap: benchmark.max_cost_usd ?? null,
+  if ('group' in source) {
+    const plan = await planFix(actor, source.group, options, capture);
+    return { estimate: async () => plan.estimate, store: () => storeFix(actor, plan, max_cost_usd) };
+  }
+  const wanted = { ...source, skill, objective, max_cost_usd };
+  return {
+    async estimate() {
+      const { run, benchmark, skill: chosen } = await planProposal(actor, wanted);
+      const work = {
+        skill: chosen.name,
+        proposer: model ?? proposerOf(benchmark),
+        cap: benchmark.max_cost_usd ?? null,
+      };
+      return estimateTest(actor, { run, benchmark, fresh: null }, work);
+    },
+    store: () => createProposal(actor, wanted, model),
   };
-  return estimateTest(actor, { run, benchmark, fresh: null }, work);
+}
+
+export async function proposeFix(actor: Actor, input: AnyFixRequest): Promise<ProposalRow> {
+  return (await planAnyFix(actor, input)).store();
+}
+
+export async function estimateFix(actor: Actor, input: AnyFixRequest): Promise<Estimate> {
+  return (await planAnyFix(actor, input)).estimate();
 }

@@ -1,4 +1,5 @@
 import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { withRecordedErrors } from '@/core/benchmarks/from-captures/mocks';
 import { digest } from '@/core/digest';
 import type { ModelCall, Turn } from '@/core/models/model-call';
 import { whyUnfinished } from '@/core/models/unfinished-reply';
@@ -26,6 +27,7 @@ import { comparable } from '@/core/skills/comparable';
 import type { SkillVersion } from '@/core/skills/skill';
 import { excerpt, storableJson, storableText } from '@/core/text';
 import { capText } from '@/core/tools/cap-text';
+import type { Mock } from '@/core/tools/mock';
 import { asTested, checkSurroundings } from '@/services/proposals/check-edit';
 import { loadCaptures } from '@/services/runs/load-trial-records';
 import { meteredCall } from '@/services/runs/metered-call';
@@ -79,8 +81,10 @@ async function gatherEvidence(context: StepContext, request: EditRequest): Promi
   const rest = trials.filter((trial) => !first.some(({ prompt_id }) => prompt_id === trial.prompt_id));
   const chosen = [...first, ...chooseEvidence(rest, request.objective)];
   const captures = await loadCaptures(chosen);
+  const { prompts, mocks } = context.benchmark;
+  const mocksFor = (id: string): Mock[] => [...(prompts.find((prompt) => prompt.id === id)?.mocks ?? []), ...mocks];
   const tried = chosen.map((trial, index) => ({
-    capture: captures[index] as Capture,
+    capture: withRecordedErrors(captures[index] as Capture, mocksFor(trial.prompt_id)),
     listed: {
       capture_id: trial.capture_id,
       prompt_id: trial.prompt_id,

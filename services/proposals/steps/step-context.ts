@@ -1,6 +1,5 @@
 import type { Actor } from '@/core/access/actor';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
-import { FROM_CAPTURES } from '@/core/benchmarks/from-captures/mocked-benchmark';
 import { type CallPolicy, createCallPolicy } from '@/core/proposals/call-policy';
 import type { Stage } from '@/core/proposals/proposal';
 import { type Splits, splitPrompts } from '@/core/proposals/splits';
@@ -52,9 +51,4 @@ export async function openStepContext<
     splits: splitPrompts(benchmark.prompts),
     policy: createCallPolicy(benchmark.allow_writes),
   };
-}
-
-/** The benchmark was made of captures, so its tools give only recorded results. */
-export function isFromCaptures({ run }: StepContext): boolean {
-  return run.variant === FROM_CAPTURES && run.benchmark_id === null;
 }

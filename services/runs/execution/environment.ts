@@ -2,11 +2,13 @@ import { loadSettings } from '@/adapters/files/workspace';
 import { openTools } from '@/adapters/tools/open-tools';
 import type { Actor } from '@/core/access/actor';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { isMomentBenchmark } from '@/core/benchmarks/from-captures/moment-benchmark';
 import { planTools, secretsOf, type ToolPlan } from '@/core/benchmarks/plan-tools';
 import { hasFolder, needsSandbox } from '@/core/benchmarks/trial-folder';
 import type { Registry } from '@/core/connectors/connector';
 import type { ModelClient } from '@/core/models/model-call';
 import { builtinAgent } from '@/core/runs/agent-loop';
+import { nextStepAgent } from '@/core/runs/next-step-agent';
 import type { RunSpec } from '@/core/runs/run';
 import { withoutAnswers } from '@/core/runs/test-files';
 import { createRedactor, type Redact } from '@/core/secrets/redact-values';
@@ -56,7 +58,8 @@ export async function openRun(
   // A client decides for itself when to load a tool.
   const served = sandbox?.program ? { ...benchmark, connector_load: 'eager' as const } : benchmark;
   const toolbox = await openTools({ ...place, benchmark: served, connectors, env });
-  const builtin = builtinAgent(benchmark, toolbox);
+  const [tested] = isMomentBenchmark(benchmark) ? skills : [];
+  const builtin = tested ? nextStepAgent(benchmark, toolbox, tested) : builtinAgent(benchmark, toolbox);
   if (sandbox === null) return { agent: builtin, toolbox, folderFor: () => null };
   try {
     const { openSandboxedTrials } = await import('./sandboxed-trials');

@@ -4,16 +4,19 @@ import { requireActor } from '@/app/_server/require-actor';
 import { loadPage, type RouteProps } from '@/app/_server/route-props';
 import { DecisionButtons } from '@/app/(dashboard)/proposals/_detail/decision-buttons';
 import { ChangedPrompts, Evidence, MeasuredEffect } from '@/app/(dashboard)/proposals/_detail/measured-effect';
+import { Moments } from '@/app/(dashboard)/proposals/_detail/moments';
 import { Conflicts, ProposedEdit } from '@/app/(dashboard)/proposals/_detail/proposed-edit';
 import { ProgressCard, StatusNotice } from '@/app/(dashboard)/proposals/_detail/status-notice';
+import { FixOutcome } from '@/app/(dashboard)/proposals/fix-outcomes';
 import { ProposalBadges } from '@/app/(dashboard)/proposals/status-badge';
 import { SimulatedBadge } from '@/components/capture/model-name';
+import { Card } from '@/components/ui/card';
 import { Page } from '@/components/ui/page';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import { loopHref, proposalHref, runHref, skillHref } from '@/core/links';
 import { type Proposal, withoutPrompts } from '@/core/proposals/proposal';
-import { describeSpend } from '@/core/proposals/wording';
+import { describeSource, describeSpend } from '@/core/proposals/wording';
 import { may } from '@/services/authorize';
 import { listLoops } from '@/services/loops/get-loop';
 import { planApproval } from '@/services/proposals/decide-proposal';
@@ -25,8 +28,8 @@ function Provenance({ proposal, run, loopId }: { proposal: Proposal; run: string
   const link = (href: string, text: string): ReactNode => <TextLink href={href}>{text}</TextLink>;
   return (
     <>
-      For {link(skillHref({ name: skill, team }), `${skill} v${base_version}`)}, from the run{' '}
-      {link(runHref(run_id), run)}
+      For {link(skillHref({ name: skill, team }), `${skill} v${base_version}`)}, from{' '}
+      {proposal.source ? describeSource(proposal.source) : <>the run {link(runHref(run_id), run)}</>}
       {loopId && <>, by {link(loopHref(loopId), 'a loop')}</>}
       {parent_id && (
         <>
@@ -49,6 +52,7 @@ export default async function ProposalPage({ params, searchParams }: RouteProps<
     edits: _edits,
     comparison: _comparison,
     files: _files,
+    source,
     evidence,
     conflicts,
     ...listing
@@ -87,13 +91,22 @@ export default async function ProposalPage({ params, searchParams }: RouteProps<
       ) : (
         <>
           <StatusNotice proposal={proposal} benchmarkId={run.benchmark_id} />
+          {source?.recurrence && (
+            <Card title="In real traffic since">
+              <FixOutcome source={source} />
+            </Card>
+          )}
           <Conflicts conflicts={conflicts} baseVersion={proposal.base_version} />
           {effect && <MeasuredEffect proposal={proposal} effect={effect} />}
           <ProposedEdit {...detail} />
-          <div className="grid items-start gap-4 xl:grid-cols-2">
-            {effect && <ChangedPrompts prompts={effect.changed} page={(await loadPage(searchParams)).page} />}
-            <Evidence captures={evidence} />
-          </div>
+          {effect?.moments ? (
+            <Moments results={effect.moments} source={source} />
+          ) : (
+            <div className="grid items-start gap-4 xl:grid-cols-2">
+              {effect && <ChangedPrompts prompts={effect.changed} page={(await loadPage(searchParams)).page} />}
+              <Evidence captures={evidence} />
+            </div>
+          )}
         </>
       )}
     </Page>

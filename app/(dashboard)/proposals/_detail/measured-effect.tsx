@@ -7,22 +7,79 @@ import { Card } from '@/components/ui/card';
 import { Stat, Stats } from '@/components/ui/figures';
 import { TextLink } from '@/components/ui/text-link';
 import { StatusIcon } from '@/components/ui/tone';
+import { sum } from '@/core/arithmetic';
 import { evidenceOf } from '@/core/comparisons/wording';
 import { formatUsd } from '@/core/format/money';
-import { formatCount, formatDelta, formatPercentDelta, formatScore, plural } from '@/core/format/number';
-import { captureHref } from '@/core/links';
+import { formatCount, formatDelta, formatPercentDelta, formatScore, plural, UNKNOWN } from '@/core/format/number';
+import { captureHref, runHref } from '@/core/links';
 import { pageOf } from '@/core/page-of';
-import type { ChangedPrompt, Effect, EvidenceCapture, Figures, Proposal } from '@/core/proposals/proposal';
-import { describeEffect, describeHeldOut } from '@/core/proposals/wording';
+import type { ChangedPrompt, Effect, EvidenceCapture, MomentResult, Proposal } from '@/core/proposals/proposal';
+import { describeEffect, describeHeldOut, describeMomentTest, reportedMoments } from '@/core/proposals/wording';
+import type { Side } from '@/core/runs/sides';
 import { excerpt } from '@/core/text';
+
+function move(figureOf: (side: Side) => string): ReactNode {
+  return (
+    <span className="whitespace-nowrap max-sm:text-base">
+      <span className="font-normal text-muted">{figureOf('baseline')} →</span> {figureOf('candidate')}
+    </span>
+  );
+}
+
+function PromptStats({ effect, points }: { effect: Effect; points?: number | null }): ReactNode {
+  return (
+    <>
+      <Stat
+        label="Score"
+        value={move((side) => formatScore(effect[side].score))}
+        hint={`${formatDelta(points)} points`}
+      />
+      <Stat
+        label="Prompts passed"
+        value={move((side) => formatCount(effect[side].prompts_passed))}
+        hint={`of ${formatCount(effect.prompts)}`}
+      />
+      <Stat
+        label="Tokens"
+        value={move((side) => formatCount(effect[side].tokens))}
+        hint={formatPercentDelta(effect.token_delta_pct)}
+      />
+    </>
+  );
+}
+
+function StepStat({ label, moments }: { label: string; moments: MomentResult[] }): ReactNode {
+  if (moments.length === 0) return <Stat label={label} value={UNKNOWN} hint="None was tried" />;
+  const total = (side: Side, key: 'passed' | 'trials'): number => sum(moments.map((moment) => moment[side][key]));
+  const hint = `of ${plural(total('candidate', 'trials'), 'next step')}, at ${plural(moments.length, 'moment')}`;
+  return <Stat label={label} value={move((side) => formatCount(total(side, 'passed')))} hint={hint} />;
+}
+
+function MomentStats({ effect }: { effect: Effect }): ReactNode {
+  const { benchmark } = effect;
+  return (
+    <>
+      <StepStat label="Mistake avoided" moments={reportedMoments(effect, true)} />
+      <StepStat label="Sound where it went well" moments={reportedMoments(effect, false)} />
+      <Stat
+        label="Benchmark prompts passed"
+        value={benchmark ? move((side) => formatCount(benchmark[side].prompts_passed)) : UNKNOWN}
+        hint={
+          benchmark ? (
+            <>
+              of {formatCount(benchmark.prompts)}, against <TextLink href={runHref(benchmark.run_id)}>its run</TextLink>
+            </>
+          ) : (
+            'No benchmark was run'
+          )
+        }
+      />
+    </>
+  );
+}
 
 export function MeasuredEffect({ proposal, effect }: { proposal: Proposal; effect: Effect }): ReactNode {
   const { comparison, held_out, spent_usd, spent_tokens } = proposal;
-  const move = (format: (value: number | null) => string, key: keyof Figures): ReactNode => (
-    <span className="whitespace-nowrap max-sm:text-base">
-      <span className="font-normal text-muted">{format(effect.baseline[key])} →</span> {format(effect.candidate[key])}
-    </span>
-  );
   return (
     <>
       <VerdictBanner
@@ -32,19 +89,14 @@ export function MeasuredEffect({ proposal, effect }: { proposal: Proposal; effec
       >
         {comparison && <p className="empty:hidden">{evidenceOf(comparison)}</p>}
         <p>{describeHeldOut(proposal)}</p>
+        {effect.moments && <p>{describeMomentTest(proposal).join(' ')}</p>}
       </VerdictBanner>
       <Stats>
-        <Stat
-          label="Score"
-          value={move(formatScore, 'score')}
-          hint={`${formatDelta(comparison?.score_delta)} points`}
-        />
-        <Stat
-          label="Prompts passed"
-          value={move(formatCount, 'prompts_passed')}
-          hint={`of ${formatCount(effect.prompts)}`}
-        />
-        <Stat label="Tokens" value={move(formatCount, 'tokens')} hint={formatPercentDelta(effect.token_delta_pct)} />
+        {effect.moments ? (
+          <MomentStats effect={effect} />
+        ) : (
+          <PromptStats effect={effect} points={comparison?.score_delta} />
+        )}
         <Stat
           label="Cost to write and test"
           value={formatUsd(spent_usd)}

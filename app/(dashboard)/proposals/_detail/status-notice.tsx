@@ -13,9 +13,9 @@ import { benchmarkHref } from '@/core/links';
 import { type Proposal, STAGES, type Stage } from '@/core/proposals/proposal';
 import { describeSpend, STAGE_LABELS } from '@/core/proposals/wording';
 
-function stagesOf({ origin, stage, parent_id }: Proposal): Stage[] {
-  const usual: Stage[] =
-    origin === 'model' && parent_id === null ? ['writing', 'screening', 'validating'] : ['validating'];
+function stagesOf({ origin, stage, parent_id, source }: Proposal): Stage[] {
+  const first: Stage[] = source ? ['baseline', 'writing'] : ['writing', 'screening'];
+  const usual: Stage[] = [...(origin === 'model' && parent_id === null ? first : []), 'validating'];
   return STAGES.filter((each) => each === stage || usual.includes(each));
 }
 

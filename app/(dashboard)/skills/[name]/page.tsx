@@ -4,6 +4,7 @@ import { orNotFound } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import type { RouteProps } from '@/app/_server/route-props';
 import { StandingRegression } from '@/app/(dashboard)/benchmarks/standing-regression';
+import { FixOutcomes } from '@/app/(dashboard)/proposals/fix-outcomes';
 import { SkillRouting } from '@/app/(dashboard)/routing/skill-routing';
 import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
 import { loadSkill, loadSkillParams } from '@/app/(dashboard)/skills/_detail/load-skill';
@@ -85,6 +86,9 @@ export default async function SkillPage({ params, searchParams }: RouteProps<'na
       <SkillFigures {...inspection} usage={usage} seenOnly={skill.seen_in_traffic} />
       <Suspense>
         <RealUse actor={actor} view={view} />
+      </Suspense>
+      <Suspense>
+        <FixOutcomes actor={actor} skill={skill} />
       </Suspense>
       <Suspense>
         <SkillTests actor={actor} view={view} />
