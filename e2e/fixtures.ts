@@ -12,8 +12,8 @@ export function testWithServer(prepare: () => ServeOptions | Promise<ServeOption
   let running: RunningServer | undefined;
   base.afterAll(async ({ browser }) => {
     await Promise.all(browser.contexts().map((context) => context.close()));
+    // It stays set, since a spec's own `afterAll` asks for the fixture again, and would start a server that nothing stops.
     await running?.stop();
-    running = undefined;
   });
   return base.extend<{ server: RunningServer }>({
     server: [
