@@ -13,6 +13,15 @@ const withKeys = (keys) => `model: m\n${keys}\nprompts:\n  - text: Hi\n`;
 const withAssert = (assertion) => `model: m\nprompts:\n  - text: Hi\n    asserts:\n      - ${assertion}\n`;
 const idsOf = async (...prompts) => (await parse(JSON.stringify({ model: 'm', prompts }))).prompts.map(({ id }) => id);
 
+it.each([
+  ['files: [{ to: a, from: b, content: c }]', 'give one of "from" and "content"'],
+  ['files: [{ to: a/, content: c }]', 'give the name of a file'],
+  ['routing_only: true, asserts: [{ type: response_contains, value: a }]', 'cannot check "response_contains"'],
+  ['routing_only: true, turns: [More]', 'ends at the first message'],
+])('refuses a prompt with %s', async (keys, message) => {
+  await expect(parseBenchmark(`model: m\nprompts:\n  - { text: Hi, ${keys} }`, 'b.yaml')).rejects.toThrow(message);
+});
+
 describe('parseBenchmark', () => {
   it('fills in the defaults', async () => {
     const defaults = {

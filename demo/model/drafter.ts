@@ -4,7 +4,7 @@ import { valueFor } from './agent/parameters';
 import { PLACEHOLDER, type Recipe, recipesOf } from './agent/recipes';
 import type { Conversation, Turn } from './conversation';
 
-const OFF_TOPIC = ['Write a limerick on autumn rain.', 'Translate "good morning" into Finnish.'];
+const OFF_TOPIC = ['Write a limerick on autumn rain.', 'Translate "thunderstorm" into Finnish.'];
 
 /** Asks what the recipe is for, and has a mock answer with values that could not be guessed. */
 function taskFor({ purpose, target, fields }: Recipe, skill: string): { text: string }[] {
