@@ -20,6 +20,7 @@ import {
   STAGE_LABELS,
 } from '@/core/drafts/wording';
 import { SkillgaugeError } from '@/core/errors';
+import { formatUsd } from '@/core/format/money';
 import { describeCost } from '@/core/runs/estimate';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { excerpt } from '@/core/text';
@@ -37,7 +38,7 @@ interface Options extends Pick<DraftRequest, 'team' | 'model' | 'agent' | 'trial
 }
 
 /** A skill that is given by its folder or its file joins the library first. */
-async function skillNamed(given: string, team?: string): Promise<Pick<DraftRequest, 'skill' | 'team'>> {
+async function skillNamed(given: string, team?: string): Promise<{ skill: string; team?: string; file?: string }> {
   const file = [join(given, SKILL_FILE), given].find((path) => existsSync(path) && statSync(path).isFile());
   if (file === undefined) {
     if (!/[\\/]|^\.\.?$/.test(given)) return { skill: given, team };
@@ -51,7 +52,7 @@ async function skillNamed(given: string, team?: string): Promise<Pick<DraftReque
     rejected,
   } = await addSkills(LOCAL_ACTOR, [resolve(file)], { team });
   if (!added) throw new SkillgaugeError('invalid', rejected[0]?.reason ?? `${file} is no skill.`);
-  return { skill: added.name, team: added.team };
+  return { skill: added.name, team: added.team, file: resolve(file) };
 }
 
 function describeDraft(draft: Draft): string {
@@ -76,7 +77,7 @@ function describeDraft(draft: Draft): string {
   ]);
 }
 
-async function draftHere(request: DraftRequest): Promise<void> {
+async function draftHere(request: DraftRequest, file?: string): Promise<void> {
   const progress = progressLine();
   let stopShowing = (): void => {};
   function onStart(id: string): void {
@@ -85,7 +86,7 @@ async function draftHere(request: DraftRequest): Promise<void> {
       progress.show(() => STAGE_LABELS[stage]);
     });
   }
-  const done = await runDraft(LOCAL_ACTOR, request, { signal: interruptSignal(), onStart }).finally(() => {
+  const done = await runDraft(LOCAL_ACTOR, request, { file, signal: interruptSignal(), onStart }).finally(() => {
     stopShowing();
     progress.clear();
   });
@@ -100,13 +101,14 @@ async function draftHere(request: DraftRequest): Promise<void> {
 async function draft(given: string, options: Options): Promise<void> {
   const { team, model, agent, trials, drafterModel: drafter_model, budget: budget_usd } = options;
   await startDatabase();
-  const request = { ...(await skillNamed(given, team)), model, drafter_model, agent, trials, budget_usd };
-  if (options.estimate) {
-    const found = await estimateDraft(LOCAL_ACTOR, request);
-    return report(found, () => [...found.notes, `Estimated cost: ${describeCost(found.parts)}`].join('\n'));
-  }
-  if (!options.queue) return draftHere(request);
-  const queued = await queueDraft(LOCAL_ACTOR, request);
+  const { file, ...skill } = await skillNamed(given, team);
+  const request = { ...skill, model, drafter_model, agent, trials, budget_usd };
+  const estimate = await estimateDraft(LOCAL_ACTOR, request, file);
+  const cost = `Estimated cost: ${describeCost(estimate.parts)}, under a budget of ${formatUsd(estimate.cap_usd)}.`;
+  if (options.estimate) return report(estimate, () => [...estimate.notes, cost].join('\n'));
+  note(cost);
+  if (!options.queue) return draftHere(request, file);
+  const queued = await queueDraft(LOCAL_ACTOR, request, file);
   await noteIfNoWorker('The draft');
   report(queued, () => `Queued for the workers: ${queued.id}`);
 }

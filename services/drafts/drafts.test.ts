@@ -17,6 +17,7 @@ import type { Asked } from '@/testing/mock-provider';
 import { describeSandbox } from '@/testing/sandbox';
 import { calling } from '@/testing/scripted-reply';
 import { storedIds, teamActor } from '@/testing/stored-captures';
+import { tempFolder } from '@/testing/temp-folder';
 import { cancelDraft, getDraft, queuedDrafts } from './get-draft';
 import { estimateDraft, queueDraft, runDraft } from './start-draft';
 import { workDraft } from './work-draft';
@@ -134,6 +135,12 @@ it('overwrites no file, and writes through no link', async () => {
     'mine',
     false,
   ]);
+});
+
+it('writes beside the copy of a skill that it was given, and not beside the original', async () => {
+  const copy = tempFolder({ 'SKILL.md': readFileSync(inSkill('SKILL.md')) });
+  await runDraft(workspace.actor, request(), { file: join(copy, 'SKILL.md') });
+  expect([readdirSync(copy), readdirSync(inSkill())]).toEqual([['SKILL.md', 'benchmark.yaml'], ['SKILL.md']]);
 });
 
 it('estimates without a call, stops at its budget, and goes on from there when it is asked again', async () => {

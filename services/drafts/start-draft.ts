@@ -44,7 +44,8 @@ interface Plan {
   budget_usd: number;
 }
 
-async function planDraft(actor: Actor, input: object): Promise<Plan> {
+/** `file` is a SKILL.md that the caller trusts. The tests go beside it, where it is a copy of the library's. */
+async function planDraft(actor: Actor, input: object, file?: string): Promise<Plan> {
   authorizeAnywhere(actor, 'change');
   const { skill: name, agent, trials, budget_usd, ...request } = await parseTeamInput(actor, draftRequestSchema, input);
   await syncWorkspace(actor);
@@ -74,7 +75,7 @@ async function planDraft(actor: Actor, input: object): Promise<Plan> {
     team,
     skill: name,
     version: skill.version ?? 0,
-    skill_path: shownPath(checkout.path, workspaceRoot()),
+    skill_path: shownPath(file ?? checkout.path, workspaceRoot()),
   };
   return { settings: { ...place, model, drafter_model, agent, trials }, skill, budget_usd };
 }
@@ -93,8 +94,8 @@ function goesOn(row: DraftRow | undefined, settings: Settings): row is DraftRow 
 const TYPICAL = { builtin: 900, client: 11_000, steps: 5, step: 600, reply: 300, tests: 6000 };
 
 /** What drafting and trying the tests would cost. It calls no model. */
-export async function estimateDraft(actor: Actor, input: object): Promise<Estimate> {
-  const { settings, skill, budget_usd } = await planDraft(actor, input);
+export async function estimateDraft(actor: Actor, input: object, file?: string): Promise<Estimate> {
+  const { settings, skill, budget_usd } = await planDraft(actor, input, file);
   const { team, model, drafter_model, agent, trials } = settings;
   const [uses, latest] = await Promise.all([realUses(team, skill.name), latestDraft(actor, settings)]);
   const tokensIn = (text: string): number => Math.ceil(text.length / 4);
@@ -166,8 +167,8 @@ function openDraft(
 }
 
 /** Hands a draft to the workers, which use their own keys. Asked twice, it gives the same draft. */
-export async function queueDraft(actor: Actor, input: object): Promise<Draft> {
-  const { id } = await openDraft(actor, await planDraft(actor, input), true);
+export async function queueDraft(actor: Actor, input: object, file?: string): Promise<Draft> {
+  const { id } = await openDraft(actor, await planDraft(actor, input, file), true);
   await unpause(pausedKey('draft', id));
   await enqueue('draft', { draft_id: id });
   return getDraft(actor, id);
@@ -177,9 +178,9 @@ export async function queueDraft(actor: Actor, input: object): Promise<Draft> {
 export async function runDraft(
   actor: Actor,
   input: object,
-  { signal, onStart }: { signal?: AbortSignal; onStart?(id: string): void } = {},
+  { file, signal, onStart }: { file?: string; signal?: AbortSignal; onStart?(id: string): void } = {},
 ): Promise<Draft> {
-  const plan = await planDraft(actor, input);
+  const plan = await planDraft(actor, input, file);
   await checkDraftNeeds(plan.settings, plan.skill);
   const { id, is_new } = await openDraft(actor, plan, false);
   if (!is_new) {
