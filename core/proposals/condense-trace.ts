@@ -10,10 +10,14 @@ const MOST_CALLS = 12;
 const MOST_FAILED_CALLS = 4;
 const MOST_ASSERTIONS = 6;
 
+function headOf(length: number): number {
+  return Math.ceil((length * 2) / 3);
+}
+
 /** The start says what a text is, and the end holds cursors and conclusions. `offset` is where the text can be read. */
 export function shortened(text: string, length: number, offset?: number): string {
   if (text.length <= length) return text;
-  const head = Math.ceil((length * 2) / 3);
+  const head = headOf(length);
   const place = offset === undefined ? '' : `, from offset ${offset + head}`;
   const note = `[… ${formatCount(text.length - length)} characters left out${place} …]`;
   return `${text.slice(0, head)} ${note} ${text.slice(head - length)}`.toWellFormed();
@@ -36,6 +40,9 @@ export interface Trace {
   /** It is left out of the request, and can be opened. */
   on_request?: boolean;
 }
+
+/** From one offset up to another. */
+export type Span = [from: number, to: number];
 
 interface Entry {
   text: string;
@@ -114,18 +121,26 @@ function isShownFile({ name: tool, arguments: given, error }: ToolCall, { skill,
   return tool === READ_SKILL && name === skill && error === null && files.has(skillPath(asText(file)));
 }
 
-/** A trace in which no one text is much longer than `length` characters, and whether anything had to go. */
+/** A trace in which no one text is much longer than `length` characters, whether anything had to go, and what of the whole it shows. */
 export function condenseTrace(
   trace: WrittenTrace,
   id: number,
   shown: Shown,
   length: number,
-): { text: string; is_cut: boolean } {
+): { text: string; is_cut: boolean; spans: Span[] } {
   const { calls, assertions } = trace;
   let is_cut = assertions.length > MOST_ASSERTIONS;
+  const spans: Span[] = [];
   function cut({ text, offset }: Entry): string {
+    const end = offset + text.length;
+    if (text.length <= length) spans.push([offset, end]);
+    else spans.push([offset, offset + headOf(length)], [end - length + headOf(length), end]);
     is_cut ||= text.length > length;
     return shortened(text, length, offset);
+  }
+  function referBack({ text, offset }: Entry): string {
+    spans.push([offset, offset + text.length]);
+    return 'Tool result: (the text shown above)';
   }
 
   const failed = new Set(calls.filter(({ call }) => call.error !== null).slice(-MOST_FAILED_CALLS));
@@ -133,13 +148,12 @@ export function condenseTrace(
     (each, at) => at < MOST_CALLS / 2 || at >= calls.length - MOST_CALLS / 2 || failed.has(each),
   );
   const steps = calls.flatMap(({ call, asked, answered }, at) => {
-    if (isKept[at])
-      return [cut(asked), isShownFile(call, shown) ? 'Tool result: (the text shown above)' : cut(answered)];
+    if (isKept[at]) return [cut(asked), isShownFile(call, shown) ? referBack(answered) : cut(answered)];
     if (!isKept[at - 1]) return [];
     is_cut = true;
     return `[… ${isKept.indexOf(true, at) - at} tool calls left out, from offset ${asked.offset} …]`;
   });
   const ending = [...trace.closing, ...assertions.slice(0, MOST_ASSERTIONS)].map(cut);
   const lines = [`<trace id="${id}" ${trace.attributes}>`, ...trace.opening.map(cut), ...steps, ...ending, '</trace>'];
-  return { text: lines.join('\n'), is_cut };
+  return { text: lines.join('\n'), is_cut, spans };
 }

@@ -104,3 +104,8 @@ export function describeSkill(skill: SkillSnapshot, traces: readonly Trace[], pa
   }
   return { sections, shown, files, changes: diff.text, is_cut: listed.length > 0 || diff.text.length > DIFF_LENGTH };
 }
+
+/** What a proposer is sent of a skill before any trace is known, for an estimate. */
+export function shownText(skill: SkillSnapshot): string {
+  return describeSkill(skill, []).sections.join('\n\n');
+}

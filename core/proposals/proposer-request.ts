@@ -5,7 +5,7 @@ import { SkillgaugeError } from '@/core/errors';
 import { formatCount } from '@/core/format/number';
 import type { ModelCall, ModelTool } from '@/core/models/model-call';
 import type { Capture } from '@/core/records/capture';
-import { AGENT_TOOLS, HTTP_REQUEST } from '@/core/records/tool-names';
+import { AGENT_TOOLS, HTTP_REQUEST, SEARCH_TOOLS } from '@/core/records/tool-names';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { MOST_FILE_GROWTH_TOKENS, MOST_GROWTH_TOKENS } from './check-candidate';
 import {
@@ -173,7 +173,7 @@ function describeUnshown(written: readonly WrittenTrace[], shown: number): strin
 /** Whether the agent had a tool whose definition is only in the whole trace. */
 function hasOtherTools({ capture }: Trace): boolean {
   const tools = capture.exchanges.at(-1)?.request.tools ?? [];
-  return tools.some(({ name }) => name !== HTTP_REQUEST && !AGENT_TOOLS.includes(name));
+  return tools.some(({ name }) => ![...AGENT_TOOLS, HTTP_REQUEST, SEARCH_TOOLS].includes(name));
 }
 
 /**
@@ -201,9 +201,7 @@ export function proposerRequest(input: ProposerInput): { call: ModelCall; shown:
 
   const shown = fitted.length;
   const hasMore =
-    [described, ...fitted].some(({ is_cut }) => is_cut) ||
-    written.slice(shown).some(({ failed }, index) => failed || shown + index < unasked.length) ||
-    traces.some(hasOtherTools);
+    [described, ...fitted].some(({ is_cut }) => is_cut) || shown < unasked.length || traces.some(hasOtherTools);
   const more = hasMore ? [...describeUnshown(written, shown), READING] : [];
   const text = [...lead, ...fitted.map((trace) => trace.text), ...more, GOALS[objective]].join('\n\n');
   return {
@@ -213,7 +211,10 @@ export function proposerRequest(input: ProposerInput): { call: ModelCall; shown:
       ...(hasMore ? { tools } : { tools: [PROPOSE_EDITS_TOOL], force_tool: PROPOSE_EDITS }),
     },
     shown,
-    sources: { traces: written.map(({ whole }) => whole), files: described.files, changes: described.changes },
+    sources: {
+      ...described,
+      traces: written.map(({ whole }, index) => ({ text: whole, shown: fitted[index]?.spans ?? [] })),
+    },
   };
 }
 

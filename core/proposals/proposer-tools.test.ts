@@ -60,6 +60,13 @@ test('what was cut from a result is found by a search, and at the offset that th
   expect([...reader.opened]).toEqual([0, 1]);
 });
 
+test('a broad search is not filled with what the request holds already', () => {
+  const { reader } = open(Array(8).fill(traceOf(LARGE)));
+  const found = reader.answer('search', { terms: ['seat'] }).text;
+  expect(found).toMatch(/^Matches of "seat": 17. Not repeated here: 9 .*"seat_limit":1377/s);
+  expect(found.match(/from offset/g)).toHaveLength(1);
+});
+
 test('a large file is listed and can be read, with its secrets masked', () => {
   const { text, reader } = open([traceOf('ok')], {
     'references/api.md': `${'Text. '.repeat(3000)}Use ${SECRET}`,

@@ -3,6 +3,7 @@ import { textTokens } from '@/core/dialects/estimate-tokens';
 import type { ModelTool } from '@/core/models/model-call';
 import { escapeRegExp, excerpt } from '@/core/text';
 import { invalidArguments } from '@/core/tools/invalid-arguments';
+import type { Span } from './condense-trace';
 import { skillPath } from './editable-files';
 
 /** The name under which the diff since the last passing version is read. */
@@ -61,16 +62,19 @@ const searchSchema = z.object({
 
 /** All that the proposer can open. Nothing else is within its tools' reach: neither the disk nor a held-out trace. */
 export interface Sources {
-  /** Whole, in the order of their ids, which start at 1. */
-  traces: readonly string[];
+  /** Whole, in the order of their ids, which start at 1. `shown` is what the request holds of each. */
+  traces: readonly { text: string; shown: readonly Span[] }[];
   /** By path. Null for a file that is not text. */
   files: ReadonlyMap<string, () => string | null>;
+  /** The paths of those that the request holds. */
+  shown: ReadonlySet<string>;
   changes: string;
 }
 
 interface Source {
   name: string;
   text: string;
+  shown: readonly Span[];
   /** Its index, for a trace. */
   trace?: number;
 }
@@ -85,16 +89,21 @@ export interface Reader {
 class Refused extends Error {}
 
 /** Answers the proposer's calls of its read-only tools. The same calls always get the same answers. */
-export function createReader({ traces, files, changes }: Sources): Reader {
+export function createReader({ traces, files, shown, changes }: Sources): Reader {
   const opened = new Set<number>();
   let tokens = 0;
-  const traceSources = traces.map((text, trace): Source => ({ name: `trace ${trace + 1}`, text, trace }));
+  const traceSources = traces.map((each, trace): Source => ({ name: `trace ${trace + 1}`, ...each, trace }));
+  const fileSource = (name: string, text: string): Source => ({
+    name,
+    text,
+    shown: shown.has(name) ? [[0, text.length]] : [],
+  });
 
   function find(name: string): Source {
     const text = files.get(skillPath(name))?.();
     if (text === null) throw new Refused(`${name} is not UTF-8 text.`);
-    if (text !== undefined) return { name: skillPath(name), text };
-    if (name === CHANGES && changes !== '') return { name, text: changes };
+    if (text !== undefined) return fileSource(skillPath(name), text);
+    if (name === CHANGES && changes !== '') return { name, text: changes, shown: [] };
     const trace = traceSources[Number(/^(?:trace\W*)?(\d+)$/i.exec(name.trim())?.[1]) - 1];
     if (trace) return trace;
     const known = `"trace 1" to "trace ${traces.length}", and the files ${excerpt([...files.keys()].join(', '), 2000)}`;
@@ -119,12 +128,14 @@ export function createReader({ traces, files, changes }: Sources): Reader {
   function searchFor(term: string, sources: Source[], most: number): string {
     const pattern = new RegExp(escapeRegExp(term), 'gi');
     const matches: { source: Source; at: number; rank: number }[] = [];
-    let count = 0;
+    let [count, known] = [0, 0];
     for (const source of sources) {
       let [rank, shownTo] = [0, -1];
       for (const { index: at } of source.text.matchAll(pattern)) {
         if (++count > MOST_COUNTED && rank > 0) break;
-        if (at + term.length <= shownTo) continue;
+        const isKnown = source.shown.some(([from, to]) => from <= at && at + term.length <= to);
+        if (isKnown) known++;
+        if (isKnown || at + term.length <= shownTo) continue;
         matches.push({ source, at, rank: rank++ });
         shownTo = at + term.length + AROUND;
       }
@@ -144,13 +155,14 @@ export function createReader({ traces, files, changes }: Sources): Reader {
     }
     const total = count > MOST_COUNTED ? `over ${MOST_COUNTED}` : count;
     const rest = isPartial ? ' Not all are shown: name a source, or a longer text.' : '';
-    return [`Matches of ${JSON.stringify(term)}: ${total}.${rest}`, ...quotes].join('\n');
+    const above = known > 0 ? ` Not repeated here: ${known} in what you were first shown.` : '';
+    return [`Matches of ${JSON.stringify(term)}: ${total}.${above}${rest}`, ...quotes].join('\n');
   }
 
   function search({ terms, source }: z.output<typeof searchSchema>): string {
     const sources = source
       ? [find(source)]
-      : [...traceSources, ...[...files].map(([name, text]) => ({ name, text: text() ?? '' }))];
+      : [...traceSources, ...[...files].map(([name, text]) => fileSource(name, text() ?? ''))];
     return terms.map((term) => searchFor(term, sources, Math.ceil(MOST_MATCHES / terms.length))).join('\n\n');
   }
 

@@ -4,6 +4,7 @@ import { FEWEST_ROUNDS } from '@/core/comparisons/flip-rule';
 import { plural } from '@/core/format/number';
 import { budgetUsed } from '@/core/loops/loop';
 import { MOST_TRACES } from '@/core/proposals/choose-evidence';
+import { shownText } from '@/core/proposals/describe-skill';
 import { splitPrompts } from '@/core/proposals/splits';
 import { type CostPart, capToOffer, describeCost, type Estimate } from '@/core/runs/estimate';
 import { benchmarkIdOfFile } from '@/services/benchmarks/ensure-benchmark';
@@ -63,7 +64,7 @@ export async function estimateLoop(
   const work = await estimateWork(actor, {
     benchmark_id: await benchmarkIdOfFile(team, file),
     benchmark,
-    skill_text: skills[0]?.snapshot.text ?? '',
+    skill_text: skills[0] ? shownText(skills[0].snapshot) : '',
     candidates,
     has_first_run: false,
     rounds_left: max_rounds,
@@ -79,7 +80,7 @@ export async function estimateLoopResume(actor: Actor, id: string): Promise<Esti
   const work = await estimateWork(actor, {
     benchmark_id: loop.benchmark_id,
     benchmark: (await loadSpec(run)).benchmark,
-    skill_text: (await getSkillVersion(actor, skill?.version_id ?? '')).text,
+    skill_text: shownText(await getSkillVersion(actor, skill?.version_id ?? '')),
     candidates: loop.candidates,
     has_first_run: run.status === 'complete',
     rounds_left: loop.stop_reason === null ? loop.max_rounds - Math.max(0, loop.rounds - 1) : 0,

@@ -5,6 +5,7 @@ import { FEWEST_ROUNDS } from '@/core/comparisons/flip-rule';
 import { textTokens } from '@/core/dialects/estimate-tokens';
 import { formatUsd } from '@/core/format/money';
 import { MOST_TRACES } from '@/core/proposals/choose-evidence';
+import { shownText } from '@/core/proposals/describe-skill';
 import { idsOf, splitPrompts } from '@/core/proposals/splits';
 import { type CostPart, capToOffer, type Estimate } from '@/core/runs/estimate';
 import { estimateCalls, estimateTrials, type PlannedTrials } from '@/services/runs/estimate-cost';
@@ -63,10 +64,12 @@ export async function estimateTest(actor: Actor, plan: TestPlan, { skill, propos
     trialsOf('Confirming what it fixes', benchmark, toConfirm, 2 * FEWEST_ROUNDS),
   ].map((each) => ({ ...each, like: run.id }));
   const parts = [
-    ...(proposer ? [await estimateProposer(proposer, base.text, train.length)] : []),
+    ...(proposer ? [await estimateProposer(proposer, shownText(base), train.length)] : []),
     ...(await estimateTrials(actor, run.benchmark_id, planned)),
   ];
-  const notes = ['An edit that is discarded early costs less, and a flaky prompt more.'];
+  const notes = [
+    'An edit that is discarded early costs less, and a flaky prompt or a proposer that reads on costs more.',
+  ];
   if (fresh) notes.unshift(`The benchmark has changed since the run ${run.name}, so it is run as it is now.`);
   return { parts, notes, cap_usd: capToOffer(parts, cap, 0), spent_usd: 0 };
 }

@@ -183,7 +183,7 @@ test('its tools reach no held-out trace, and it has to answer after a few calls'
 test('reading leaves most of the budget for the test', async () => {
   const { fix } = open({}, LONG);
   const read = calling('read', { source: 'references/customs.md' });
-  workshop.proposer = (request) => (request.tool_choice?.function ? proposing(FIX) : read);
+  workshop.proposer = (request) => (request.messages.at(-1).content.includes('answer now') ? proposing(FIX) : read);
   const { spent_usd } = await fix();
   const calls = workshop.proposer_requests.length;
   workshop.proposer_requests = [];
@@ -194,7 +194,7 @@ test('reading leaves most of the budget for the test', async () => {
 test('a member cannot approve a file that the connector of another benchmark runs', async () => {
   const other = {
     model: 'gpt-5-mini',
-    connectors: [{ name: 'desk', command: 'sh', args: ['greeter/scripts/serve.sh'] }],
+    connectors: { desk: { command: 'sh', args: ['greeter/scripts/serve.sh'] } },
     prompts: [{ text: 'Go' }],
   };
   const { actor, fix, script } = open(
@@ -254,9 +254,12 @@ test('approval commits to a new branch, and leaves the work tree and the index a
   ];
   const before = state();
 
-  const { stdout } = await runCli(['approve', id, '--branch'], { cwd: root, env: { DATABASE_URL: database.url } });
+  const { stdout, stderr } = await runCli(['approve', id, '--branch'], {
+    cwd: root,
+    env: { DATABASE_URL: database.url },
+  });
   const { branch, commit, ...proposal } = await getProposal(actor, id);
-  expect(proposal).toMatchObject({ status: 'approved', approved_version: 2, written_path: null });
+  expect(proposal, stderr).toMatchObject({ status: 'approved', approved_version: 2, written_path: null });
   expect(stdout).toContain(`new branch skillgauge/greeter-${id.slice(0, 8)}`);
   expect(state()).toEqual(before);
   expect((await findSkillVersion(actor, { name: 'greeter' })).version).toBe(1);

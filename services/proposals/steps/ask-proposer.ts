@@ -113,6 +113,7 @@ async function converse(
   // Providers bind a reply's reasoning to its request, so a stored reply that must be sent back is taken only for that.
   let name = opening.force_tool ? step : `${step}.${digest(JSON.stringify(opening))}`;
   for (let made = 1; ; made++) {
+    const before = meter.left();
     const { reply, turn, failure } = await ask(call, name);
     if (failure) throw new RunStop('error', `The proposer gave no answer: ${failure.message}`);
     const unfinished = whyUnfinished(reply);
@@ -133,7 +134,9 @@ async function converse(
     }));
     read.push(...answers.map(({ text }) => text));
     const last = answers.at(-1);
-    isLastChance = !last || made + 2 >= MOST_PROPOSER_CALLS || reader.isUsedUp() || meter.left() < keptBack;
+    // The answer will cost at least as much as this call did.
+    const isAtBudget = meter.left() - (before - meter.left()) < keptBack;
+    isLastChance = !last || made + 2 >= MOST_PROPOSER_CALLS || reader.isUsedUp() || isAtBudget;
     // Some servers refuse a user's message straight after a tool's.
     if (last && isLastChance) last.text += `\n\n${ANSWER_NOW}`;
     const next: Turn = last ? { role: 'tool', answers } : { role: 'user', text: ANSWER_NOW };
