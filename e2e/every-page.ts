@@ -11,6 +11,7 @@ async function findSamples(page: Page, server: RunningServer): Promise<Samples> 
   const [[capture], runs, [proposal], [loop]] = await Promise.all(
     ['captures?failing=true&team=support', 'runs', 'proposals?status=pending', 'loops'].map(list),
   );
+  const [costly] = await list('sessions?team=engineering&sort=cost');
   const run = runs.find(({ name }: { name: string }) => name === 'product-catalogue-v3');
   const [invitation, accepted] = await Promise.all([
     invite('invited@example.com'),
@@ -22,6 +23,7 @@ async function findSamples(page: Page, server: RunningServer): Promise<Samples> 
   return {
     capture: capture.id,
     session: String(new URLSearchParams({ session: capture.session, team: capture.team })),
+    costly_session: String(new URLSearchParams({ session: costly.session, team: costly.team })),
     benchmark: run.benchmark_id,
     run: run.id,
     proposal: proposal.id,

@@ -3,6 +3,8 @@ export interface Samples {
   capture: string;
   /** The query that names a session. */
   session: string;
+  /** The same for the most expensive session of a coding client. */
+  costly_session: string;
   benchmark: string;
   run: string;
   proposal: string;
@@ -46,7 +48,10 @@ export const PAGES: Record<string, PageAddress> = {
   '/routing': { shows: 'Similarity' },
   '/runs/[id]': { address: ({ run }) => `/runs/${run}`, shows: 'Open the failing capture' },
   '/sessions': { shows: /[\d,]+ sessions with [\d,]+ turns/ },
-  '/sessions/view': { address: ({ session }) => `/sessions/view?${session}`, shows: 'Turn 1' },
+  '/sessions/view': {
+    address: ({ costly_session }) => `/sessions/view?${costly_session}`,
+    shows: /Cache expired.*Turn 1/s,
+  },
   '/settings': { shows: 'unpriced captures' },
   '/settings/account': { shows: 'password' },
   '/settings/audit': { shows: 'Approved a fix' },

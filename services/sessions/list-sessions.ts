@@ -81,6 +81,12 @@ export async function sessionStats(actor: Actor, query: SessionFilters = {}): Pr
     .from(sessions)
     .where(and(where, HAS_SIGNALS));
   const key = sql`(${signals.session}, ${signals.team})`;
+  const bySession = db()
+    .select({ kind: signals.kind, times: count().as('times') })
+    .from(signals)
+    .where(and(inArray(key, matching), signalCondition({ skill: filters.skill })))
+    .groupBy(signals.kind, signals.session, signals.team)
+    .as('by_session');
   const [[sums], kinds] = await Promise.all([
     db()
       .select({
@@ -91,10 +97,9 @@ export async function sessionStats(actor: Actor, query: SessionFilters = {}): Pr
       .from(sessions)
       .where(where),
     db()
-      .select({ kind: signals.kind, signals: count(), sessions: sql`count(distinct ${key})`.mapWith(Number) })
-      .from(signals)
-      .where(and(inArray(key, matching), signalCondition({ skill: filters.skill })))
-      .groupBy(signals.kind),
+      .select({ kind: bySession.kind, signals: sum(bySession.times).mapWith(Number), sessions: count() })
+      .from(bySession)
+      .groupBy(bySession.kind),
   ]);
   const byKind = (figure: 'signals' | 'sessions'): Record<SignalKind, number> =>
     Object.fromEntries(

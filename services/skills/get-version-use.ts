@@ -22,7 +22,7 @@ export interface SkillUse {
   /** Newest first, and then the loads of no known version. */
   versions: VersionUse[];
   /** By the id of each failure group that they name. */
-  causes: Record<string, Pick<Cause, 'tool' | 'error' | 'example'>>;
+  causes: Record<string, Cause>;
 }
 
 /** The skill's number for each of these versions. Those of other teams' libraries count as the one with their text. */
@@ -75,8 +75,7 @@ export async function getVersionUse(
     const last_loaded_at = new Date(Math.max(...rows.map(({ last }) => +last))).toISOString();
     versions.push({ version, loads: sum(rows.map(({ loads }) => loads)), last_loaded_at, ...figuresOf(outcomes) });
   }
-  const { id, tool, error, example } = failureCauses;
   const named = versions.flatMap(({ causes }) => causes.map((cause) => cause.id));
-  const causes = await db().select({ id, tool, error, example }).from(failureCauses).where(inArray(id, named));
-  return { versions, causes: Object.fromEntries(causes.map(({ id, ...cause }) => [id, cause])) };
+  const causes = await db().select().from(failureCauses).where(inArray(failureCauses.id, named));
+  return { versions, causes: Object.fromEntries(causes.map((cause) => [cause.id, cause])) };
 }

@@ -2,6 +2,7 @@ import { type ReactNode, Suspense } from 'react';
 import { viewerZone } from '@/app/_server/viewer';
 import { BudgetsCard } from '@/app/(dashboard)/costs/budgets-card';
 import { ProposalTable } from '@/app/(dashboard)/proposals/proposal-table';
+import { UnreadNotice } from '@/app/(dashboard)/sessions/unread-notice';
 import { PRESETS } from '@/components/filters/range-params';
 import { UrlSelect } from '@/components/filters/url-controls';
 import { ImportButton } from '@/components/import/importer';
@@ -78,6 +79,7 @@ export async function Overview({
       }
       actions={actions}
     >
+      <UnreadNotice actor={actor} />
       <Stats>
         <RegressionsTile actor={actor} />
         <ProposalsTile actor={actor} />

@@ -19,7 +19,7 @@ import { type CostParams, capturesBehindHref, costsHref } from './params';
 type Group = 'team' | CostParams['by'];
 
 const NOTES: Partial<Record<Group, string>> = {
-  skill: 'A call counts towards the skill that its conversation read last.',
+  skill: 'A call counts towards the skill that was at work in its turn.',
   server: 'A call counts towards the server that its conversation called last.',
 };
 

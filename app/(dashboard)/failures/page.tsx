@@ -6,6 +6,7 @@ import { loadPage, type RouteProps } from '@/app/_server/route-props';
 import { viewerZone } from '@/app/_server/viewer';
 import { loadCaptureParams } from '@/app/(dashboard)/captures/params';
 import { CostFilters } from '@/app/(dashboard)/costs/cost-controls';
+import { UnreadNotice } from '@/app/(dashboard)/sessions/unread-notice';
 import { LoadFailure } from '@/components/filters/load-failure';
 import { PinZone } from '@/components/filters/range-filter';
 import { resolveRange } from '@/components/filters/range-params';
@@ -84,6 +85,7 @@ export default async function FailuresPage({ searchParams }: RouteProps): Promis
       }
     >
       <PinZone params={filters} />
+      <UnreadNotice actor={actor} />
       <div className="flex flex-wrap items-center gap-2">
         <CostFilters facets={facets} fallback="all" />
         {!skill && skills.length > 0 && (

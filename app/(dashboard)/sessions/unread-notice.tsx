@@ -11,7 +11,8 @@ export async function UnreadNotice({ actor }: { actor: Actor }): Promise<ReactNo
   if (unread === 0) return null;
   return (
     <Notice tone="accent" title={`Still reading ${plural(unread, 'session')} that an earlier version stored`}>
-      Their turns, skills and signals are missing until a worker has read them. Nothing has to be imported again.
+      Until a worker has read them, their turns, skills and signals are missing, and their failures keep their old
+      causes. Nothing has to be imported again.
       <AutoRefresh everyMs={5000} />
     </Notice>
   );

@@ -101,7 +101,7 @@ interface TrafficRow extends SkillUsage {
   href: string | null;
 }
 
-const trafficColumns = (usd: typeof formatUsd): Column<TrafficRow>[] => [
+const trafficColumns = (rows: TrafficRow[]): Column<TrafficRow>[] => [
   {
     id: 'skill',
     header: 'Skill',
@@ -121,18 +121,26 @@ const trafficColumns = (usd: typeof formatUsd): Column<TrafficRow>[] => [
   },
   numberColumn('loads', 'Loads', ({ loaded }) => loaded?.loads ?? 0, formatCount),
   numberColumn('failing', 'Failing', ({ loaded }) => failureRate(loaded), formatShare, 'sm'),
-  numberColumn('cost', 'Cost', ({ loaded }) => loaded?.cost_usd, usd),
-  numberColumn('cost_per_load', 'Cost per load', ({ loaded }) => costPerLoad(loaded), usd, 'md'),
+  numberColumn(
+    'cost',
+    'Cost',
+    ({ loaded }) => loaded?.cost_usd,
+    usdColumn(rows.map(({ loaded }) => loaded?.cost_usd ?? null)),
+  ),
+  numberColumn(
+    'cost_per_load',
+    'Cost per load',
+    ({ loaded }) => costPerLoad(loaded),
+    usdColumn(rows.map(({ loaded }) => costPerLoad(loaded) ?? null)),
+    'md',
+  ),
   numberColumn('listed_on', 'Listed on', ({ listed }) => listed?.share, formatShare, 'md'),
   numberColumn('tokens_on_listing', 'Tokens on listing', ({ listed }) => listed?.tokens, formatCompact, 'lg'),
   numberColumn('spent_on_listing', 'Spent on listing', ({ listed }) => listed?.cost_usd, formatUsd, 'sm'),
 ];
 
 export function TrafficTable({ rows }: { rows: TrafficRow[] }): ReactNode {
-  const columns = useMemo(
-    () => trafficColumns(usdColumn(rows.map(({ loaded }) => costPerLoad(loaded) ?? null))),
-    [rows],
-  );
+  const columns = useMemo(() => trafficColumns(rows), [rows]);
   return (
     <DataTable
       label="Skills in traffic"

@@ -41,6 +41,7 @@ async function sampleCalls(team: string, size: number): Promise<{ total: number;
   const traffic = and(eq(costRollups.team, team), eq(costRollups.traffic, 'real'));
   const [{ total = 0 } = {}] = await db().execute<{ total?: number }>(sql`
     select coalesce(sum(priced + unpriced), 0)::float8 as total from ${rollupRows({ from: newest.since }, [], traffic)}`);
+  // The ids come first, from the team's index. In the order of ids, every other team's captures would be read too.
   const sample = await pg()<SampledCall[]>`
     select timestamp, model, provider, input_tokens::float8, cache_read_tokens::float8, cache_write_tokens::float8,
       cache_write_1h_tokens::float8, (billed_calls->0->'billing') - ${[...BILLED_COUNTS]}::text[] as billing,
@@ -49,8 +50,9 @@ async function sampleCalls(team: string, size: number): Promise<{ total: number;
         else id end as shown_by
     from (
       select * from captures
-      where team = ${team} and timestamp >= ${newest.since} and origin <> 'benchmark' and run_id is null and input_tokens is not null
-        and id <= ${lastIdOf((2 * size) / total)}
+      where id = any(array(
+          select id from captures where team = ${team} and timestamp >= ${newest.since} and id <= ${lastIdOf((2 * size) / total)}))
+        and origin <> 'benchmark' and run_id is null and input_tokens is not null
       order by id limit ${size}
     ) drawn`;
   return { total, sample };

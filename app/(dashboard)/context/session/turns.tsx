@@ -43,7 +43,7 @@ export function TurnTable({ turns }: { turns: SessionTurn[] }): ReactNode {
   });
   const columns: Column<SessionTurn>[] = [
     { id: 'turn', header: 'Call', cell: ({ turn }) => turn },
-    { id: 'time', header: 'Time', from: 'md', cell: ({ timestamp }) => <Time value={timestamp} /> },
+    { id: 'time', header: 'Time', from: 'md', cell: ({ timestamp }) => <Time value={timestamp} full /> },
     {
       id: 'prompt',
       header: 'Prompt',

@@ -30,7 +30,7 @@ import { getSession } from '@/services/sessions/get-session';
 import { SessionView } from './session-view';
 
 const LINKED_TURNS = 12;
-/** From this cost on, the page says where the money went. */
+/** From this cost on, or if a cache expired, the page says where the money went. */
 const COSTLY_USD = 2;
 
 async function WhyItCost({ actor, ...named }: { actor: Actor; session: string; team: string }): Promise<ReactNode> {
@@ -160,7 +160,7 @@ export default async function SessionPage({ searchParams }: RouteProps): Promise
     >
       <UnreadNotice actor={actor} />
       <SessionFigures found={found} />
-      {(found.cost_usd ?? 0) >= COSTLY_USD && (
+      {((found.cost_usd ?? 0) >= COSTLY_USD || Boolean(found.signals.cache_expired)) && (
         <Suspense>
           <WhyItCost actor={actor} session={session} team={team} />
         </Suspense>

@@ -8,6 +8,7 @@ import { TextLink } from '@/components/ui/text-link';
 import type { Tone } from '@/components/ui/tone';
 import { Time } from '@/components/viewer/time';
 import type { Actor } from '@/core/access/actor';
+import { causeTitle } from '@/core/failures/wording';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatShare, plural, UNKNOWN } from '@/core/format/number';
 import { skillHref } from '@/core/links';
@@ -101,11 +102,13 @@ function VersionRow({ skill, use, causes }: VersionProps): ReactNode {
             </li>
           ))}
           {use.causes.map((share) => {
-            const { tool, error, example } = causes[share.id] ?? {};
+            const cause = causes[share.id];
             return (
               <li key={share.id}>
                 <TextLink href={capturesHref({ cause: share.id })}>
-                  {[tool, example ?? error ?? 'A failure whose text was not kept'].filter(Boolean).join(': ')}
+                  {cause
+                    ? [cause.tool, causeTitle(cause)].filter(Boolean).join(': ')
+                    : 'A failure whose text was not kept'}
                 </TextLink>{' '}
                 <span className="text-muted">{describeShare(share)}</span>
               </li>
