@@ -15,6 +15,8 @@ export const IS_IRREGULAR: SQL = sql.raw(
   `(billed_calls is not null or (cost_pico is null) <> (input_tokens is null) or input_tokens > ${SHORT_PROMPT_TOKENS} or cache_write_1h_tokens > 0)`,
 );
 
+export const IS_LONG: SQL = sql.raw(`input_tokens > ${SHORT_PROMPT_TOKENS}`);
+
 /** One narrow row a capture. Its content is kept apart, in `capture_contents`. Money is in 10⁻¹² US dollars. */
 export const captures = pgTable(
   'captures',
@@ -102,6 +104,7 @@ export const captures = pgTable(
       .on(table.cause_id, table.timestamp, table.cost_pico, table.team, table.routine, table.session, table.user)
       .where(sql`${table.cause_id} is not null`),
     index('captures_irregular').on(table.timestamp).where(IS_IRREGULAR),
+    index('captures_long').on(table.team, table.timestamp).where(IS_LONG),
     index('captures_session').on(table.session, table.timestamp),
     index('captures_run').on(table.run_id).where(sql`${table.run_id} is not null`),
     index('captures_response').on(table.response_key, table.indirect).where(sql`${table.response_key} is not null`),

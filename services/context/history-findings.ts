@@ -6,7 +6,7 @@ import type { Traffic, WeighedCall } from '@/core/context/findings/call-costs';
 import type { Finding } from '@/core/context/findings/finding';
 import { findLongContext } from '@/core/context/findings/long-context';
 import { db } from '@/db/client';
-import { captures, IS_IRREGULAR } from '@/db/schema/captures';
+import { captures, IS_LONG } from '@/db/schema/captures';
 import { signals } from '@/db/schema/sessions';
 import { pricedCalls } from '@/services/captures/priced-calls';
 
@@ -34,8 +34,8 @@ async function expiriesIn(all: SQL | undefined, team: string, weigh: Weigh): Pro
 }
 
 async function longCallsIn(all: SQL | undefined, weigh: Weigh): Promise<WeighedCall[]> {
-  // `IS_IRREGULAR` holds for every long call, and lets Postgres use that index.
-  const long = and(all, IS_IRREGULAR, gt(captures.input_tokens, LONG_PROMPT_TOKENS));
+  // `IS_LONG` holds for every long call, and lets Postgres use that index.
+  const long = and(all, IS_LONG, gt(captures.input_tokens, LONG_PROMPT_TOKENS));
   const total = await db().$count(captures, long);
   const sampled = sql`(hashtext(${captures.session}) & ${HASHES - 1}) < ${Math.ceil((HASHES * MOST_LONG_CALLS) / (total || 1))}::bigint`;
   const sample = total > 0 ? await pricedCalls(and(long, sampled), 2 * MOST_LONG_CALLS) : [];

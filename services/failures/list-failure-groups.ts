@@ -49,13 +49,15 @@ export const failureQuerySchema = captureFiltersSchema
 export type FailureQuery = z.input<typeof failureQuerySchema>;
 
 /** A routine cause names no skill, so its captures go by the skill that was at work. */
-function skillCondition(skill: string): SQL | undefined {
+function skillCondition(skill: string, routine: boolean | undefined): SQL | undefined {
   const name = trafficName(skill);
   const named = db()
     .select({ id: failureCauses.id })
     .from(failureCauses)
     .where(inArray(failureCauses.skill, [skill, name]));
-  return or(inArray(captures.cause_id, named), and(eq(captures.routine, true), eq(captures.active_skill, name)));
+  // The index of causes lacks the skill, so asking for it has every failing capture read.
+  const atWork = routine === false ? undefined : and(eq(captures.routine, true), eq(captures.active_skill, name));
+  return or(inArray(captures.cause_id, named), atWork);
 }
 
 /** Each group's trend over all time. One that was last met in a trial has none, since a benchmark runs only when asked. */
@@ -115,7 +117,7 @@ export async function pageFailureGroups(
         isNotNull(captures.cause_id),
         conditions,
         routine === undefined ? undefined : eq(captures.routine, routine),
-        skill ? skillCondition(skill) : undefined,
+        skill ? skillCondition(skill, routine) : undefined,
       ),
     )
     .groupBy(captures.cause_id)

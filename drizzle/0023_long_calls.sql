@@ -1,0 +1,1 @@
+CREATE INDEX "captures_long" ON "captures" USING btree ("team","timestamp") WHERE input_tokens > 128000;
