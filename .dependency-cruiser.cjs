@@ -10,6 +10,7 @@ const ORDER = {
     'erasure',
     'import',
     'alerts',
+    'check',
     'loops',
     'proposals',
     'drafts',
@@ -37,6 +38,7 @@ const ORDER = {
     'audit',
   ],
   core: [
+    'check',
     'loops',
     'proposals',
     'drafts',

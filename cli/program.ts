@@ -15,6 +15,11 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModul
   ['serve', 'Start the dashboard, the gateway and the worker', () => import('./commands/serve')],
   ['demo', 'Try it all on sample data, with no key', () => import('./commands/demo')],
   ['run', 'Run a benchmark', () => import('./commands/run')],
+  [
+    'check',
+    'Gate a repository: lint, routing, and the benchmarks that a change reaches',
+    () => import('./commands/check'),
+  ],
   ['compare', 'Compare two runs', () => import('./commands/compare')],
   ['draft', 'Have a model write a benchmark for a skill, and try it', () => import('./commands/draft')],
   ['jeopardy', 'See where prompts would route, and which descriptions collide', () => import('./commands/jeopardy')],
@@ -84,6 +89,6 @@ export function createProgram(): Command {
       await loadCommand(command);
     });
   for (const [name, summary] of COMMANDS) program.command(name).description(summary);
-  addExamples(program, ['demo', 'serve', 'import ~/.claude/projects', 'run benchmark.yaml --against main', 'help run']);
+  addExamples(program, ['demo', 'serve', 'import ~/.claude/projects', 'check --against main', 'help run']);
   return program;
 }

@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { systemCode } from '@/core/errors';
 
@@ -26,15 +27,18 @@ export const HAS_FILE_MODES = process.platform !== 'win32';
 
 const NOT_THERE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
 
+function entryOf(stats: Stats, real: string): TreeEntry | null {
+  if (!stats.isFile() && !stats.isDirectory()) return null;
+  // As in git, the owner's bit decides.
+  const executable = HAS_FILE_MODES ? (stats.mode & 0o100) !== 0 : undefined;
+  return { kind: stats.isFile() ? 'file' : 'folder', size: stats.size, real, executable };
+}
+
 export const diskTree: FileTree = {
   suffix: '',
   async find(path: string): Promise<TreeEntry | null> {
     try {
-      const stats = await stat(path);
-      if (!stats.isFile() && !stats.isDirectory()) return null;
-      // As in git, the owner's bit decides.
-      const executable = HAS_FILE_MODES ? (stats.mode & 0o100) !== 0 : undefined;
-      return { kind: stats.isFile() ? 'file' : 'folder', size: stats.size, real: await realpath(path), executable };
+      return entryOf(await stat(path), await realpath(path));
     } catch (error) {
       if (NOT_THERE.has(systemCode(error))) return null;
       throw error;
@@ -43,3 +47,26 @@ export const diskTree: FileTree = {
   list: (folder: TreeEntry): Promise<string[]> => readdir(folder.real),
   read: (file: TreeEntry): Promise<Uint8Array> => readFile(file.real),
 };
+
+function remembered<Value>(read: (path: string) => Value): (path: string) => Promise<Value> {
+  const known = new Map<string, Value>();
+  return async (path) => {
+    if (!known.has(path)) known.set(path, read(path));
+    return known.get(path) as Value;
+  };
+}
+
+/** The disk for a command that reads thousands of small files: each is read once, and without the thread pool's delay. */
+export function rememberingTree(): FileTree {
+  const find = remembered((path) => {
+    try {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      return stats ? entryOf(stats, realpathSync.native(path)) : null;
+    } catch (error) {
+      if (NOT_THERE.has(systemCode(error))) return null;
+      throw error;
+    }
+  });
+  const [list, read] = [remembered((path) => readdirSync(path)), remembered((path) => readFileSync(path))];
+  return { suffix: '', find, list: ({ real }) => list(real), read: ({ real }) => read(real) };
+}

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { dataFolder } from '@/adapters/env';
 import { EVALS_FILE, isBenchmarkFile, isResultFile, mayBeBenchmark } from '@/core/benchmarks/is-benchmark-file';
@@ -9,7 +10,7 @@ import { SETTINGS_FILE } from '@/core/settings/settings';
 import type { SkillFile } from '@/core/skills/skill';
 import { SKILL_FILE } from '@/core/skills/skill-file';
 import { isBelow } from './containment';
-import { diskTree, type FileTree, type TreeEntry } from './file-tree';
+import type { FileTree, TreeEntry } from './file-tree';
 import { type IgnoreRules, isIgnored, rulesAbove, rulesIn } from './git-ignore';
 
 interface Listed extends TreeEntry {
@@ -42,7 +43,7 @@ function pathIn(root: TreeEntry, path: string): string {
  */
 export async function readOtherSkillFiles(tree: FileTree, root: TreeEntry, skillText: string): Promise<SkillFile[]> {
   // A skill may share its folder with the workspace, whose settings and data are no part of it.
-  const leftOut = new Set([join(root.real, SETTINGS_FILE), (await diskTree.find(dataFolder()))?.real]);
+  const leftOut = new Set([join(root.real, SETTINGS_FILE), existsSync(dataFolder()) && realpathSync(dataFolder())]);
   if (await tree.find(join(root.real, 'evals', EVALS_FILE))) leftOut.add(join(root.real, 'evals'));
   const listed: Listed[] = [];
   const testPaths = new Map<string, TestPath>();

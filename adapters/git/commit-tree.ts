@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, posix, resolve } from 'node:path';
 import { isBelow } from '@/adapters/files/containment';
 import { diskTree, type FileTree, HAS_FILE_MODES, type TreeEntry } from '@/adapters/files/file-tree';
 import { gitList, runGit } from './run-git';
@@ -6,6 +6,8 @@ import { gitList, runGit } from './run-git';
 export const LINK_MODE = '120000';
 const EXECUTABLE_MODE = '100755';
 const MAX_LINKS = 20;
+/** Each folder's listing takes a git process. After this many, one process lists them all. */
+const MANY_FOLDERS = 20;
 
 interface GitObject {
   mode: string;
@@ -25,9 +27,15 @@ interface Found extends TreeEntry {
  */
 export function commitTree(root: string, commit: string, ref: string): FileTree {
   const listings = new Map<string, Promise<Map<string, GitObject>>>();
+  let whole: Promise<Map<string, Map<string, GitObject>> | null> | undefined;
+
+  async function readListing(id: string): Promise<Map<string, GitObject>> {
+    if (listings.size >= MANY_FOLDERS) whole ??= listFolders(root, commit).catch(() => null);
+    return (await whole)?.get(id) ?? listObjects(root, id);
+  }
 
   function childrenOf(id: string): Promise<Map<string, GitObject>> {
-    const listing = listings.get(id) ?? listObjects(root, id);
+    const listing = listings.get(id) ?? readListing(id);
     listings.set(id, listing);
     return listing;
   }
@@ -64,6 +72,17 @@ export function commitTree(root: string, commit: string, ref: string): FileTree 
     read: (file: Found): Promise<Uint8Array> =>
       file.id === undefined ? diskTree.read(file) : runGit(root, ['cat-file', 'blob', file.id]),
   };
+}
+
+/** The children of each folder below a commit's root, by the folder's id. */
+async function listFolders(root: string, commit: string): Promise<Map<string, Map<string, GitObject>>> {
+  const objects = await listObjects(root, commit, ['-r', '-t']);
+  const folders = new Map<string, Map<string, GitObject>>();
+  for (const [path, object] of objects) {
+    if (object.type === 'tree' && !folders.has(object.id)) folders.set(object.id, new Map());
+    folders.get(objects.get(posix.dirname(path))?.id ?? '')?.set(posix.basename(path), object);
+  }
+  return folders;
 }
 
 export async function listObjects(root: string, id: string, flags: string[] = []): Promise<Map<string, GitObject>> {

@@ -8,13 +8,18 @@ import type { SkillSnapshot } from '@/core/skills/skill';
 import { commitTree } from './commit-tree';
 import { gitLine, gitList, nullIfRefused, runGit } from './run-git';
 
+/** A path may be gone from the work tree, and git can only start in a folder that is there. */
+async function nearestFolder(path: string): Promise<string> {
+  return (await diskTree.find(path))?.kind === 'folder' ? path : nearestFolder(dirname(path));
+}
+
 /** The commit that `ref` names in the repository around `folder`; null if there is no such commit or repository. */
 export async function resolveRef(folder: string, ref: string): Promise<string | null> {
   if (!/^[^-\0][^\0]*$/.test(ref)) return null;
   // A CI checkout usually has `origin/main` and no `main`.
   for (const candidate of [ref, `origin/${ref}`]) {
     const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${candidate}^{commit}`];
-    const commit = (await gitLine(folder, args).catch(nullIfRefused)) ?? '';
+    const commit = (await gitLine(await nearestFolder(folder), args).catch(nullIfRefused)) ?? '';
     if (/^[\da-f]+$/.test(commit)) return commit;
   }
   return null;
@@ -32,9 +37,7 @@ export async function readSkillAtRef(path: string, ref: string, name?: string): 
 
 /** The real path of the work tree around a path, which need not exist. */
 export async function repositoryRoot(path: string): Promise<string> {
-  let folder = path;
-  while ((await diskTree.find(folder))?.kind !== 'folder') folder = dirname(folder);
-  return realpath(await gitLine(folder, ['rev-parse', '--show-toplevel']));
+  return realpath(await gitLine(await nearestFolder(path), ['rev-parse', '--show-toplevel']));
 }
 
 async function treeAt(path: string, ref: string): Promise<FileTree> {

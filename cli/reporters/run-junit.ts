@@ -6,11 +6,18 @@ import { cutEvidence, otherFailures, tallyAssertions } from '@/core/runs/run-fin
 import type { TrialResult } from '@/core/runs/trial-result';
 import { excerpt } from '@/core/text';
 
-interface TestCase {
+export interface TestCase {
   name: string;
   seconds: number;
   note?: string | null;
   problem: { tag: 'failure' | 'error' | 'skipped'; details: string[] } | null;
+}
+
+export interface TestSuite {
+  name: string;
+  cases: TestCase[];
+  timestamp?: string;
+  properties?: Record<string, string | null>;
 }
 
 /** XML 1.0 cannot hold control characters or lone surrogates at all, not even as references. */
@@ -41,7 +48,7 @@ function caseXml({ name, seconds, note, problem }: TestCase, suite: string): str
 }
 
 /** A test case for each prompt, and one for the gate, so that the report fails whenever the command does. */
-export function junitReport({ run, trials, comparison }: RunResult, gate: Gate): string {
+export function suiteOf({ run, trials, comparison }: RunResult, gate: Gate): TestSuite {
   const cases = run.prompts.map((prompt): TestCase => {
     const own = trials.get(prompt.id) ?? [];
     const seconds = own.reduce((total, { duration_ms }) => total + (duration_ms ?? 0) / 1000, 0);
@@ -59,22 +66,41 @@ export function junitReport({ run, trials, comparison }: RunResult, gate: Gate):
     note: comparison?.prompts.length ? verdictReason(comparison) : null,
     problem: gate.code === EXIT.fine ? null : { tag, details: [gate.reason] },
   });
+  const properties = { agent: run.agent, agent_version: run.agent_version, model: run.model };
+  return { name: run.project ?? 'benchmark', cases, timestamp: run.created_at.slice(0, 19), properties };
+}
 
-  const suite = run.project ?? 'benchmark';
-  const count = (wanted: string): number => cases.filter(({ problem }) => problem?.tag === wanted).length;
-  const counts = `tests="${cases.length}" failures="${count('failure')}" errors="${count('error')}"`;
+function countOf(cases: TestCase[], tag: string): number {
+  return cases.filter(({ problem }) => problem?.tag === tag).length;
+}
+
+function countsOf(cases: TestCase[]): string {
+  return `tests="${cases.length}" failures="${countOf(cases, 'failure')}" errors="${countOf(cases, 'error')}"`;
+}
+
+function suiteXml({ name, cases, timestamp, properties }: TestSuite): string[] {
+  const lines = Object.entries(properties ?? {}).flatMap(([key, value]) =>
+    value === null ? [] : `      <property name="${key}" value="${xml(value)}"/>`,
+  );
+  const time = timestamp ? ` timestamp="${timestamp}"` : '';
+  return [
+    `  <testsuite name="${xml(name)}" ${countsOf(cases)} skipped="${countOf(cases, 'skipped')}"${time}>`,
+    ...(properties ? ['    <properties>', ...lines, '    </properties>'] : []),
+    ...cases.map((testCase) => caseXml(testCase, name)),
+    '  </testsuite>',
+  ];
+}
+
+export function junitOfSuites(suites: TestSuite[]): string {
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites name="skillgauge" ${counts}>`,
-    `  <testsuite name="${xml(suite)}" ${counts} skipped="${count('skipped')}" timestamp="${run.created_at.slice(0, 19)}">`,
-    '    <properties>',
-    ...Object.entries({ agent: run.agent, agent_version: run.agent_version, model: run.model }).flatMap(
-      ([name, value]) => (value === null ? [] : `      <property name="${name}" value="${xml(value)}"/>`),
-    ),
-    '    </properties>',
-    ...cases.map((testCase) => caseXml(testCase, suite)),
-    '  </testsuite>',
+    `<testsuites name="skillgauge" ${countsOf(suites.flatMap(({ cases }) => cases))}>`,
+    ...suites.flatMap(suiteXml),
     '</testsuites>',
     '',
   ].join('\n');
+}
+
+export function junitReport(result: RunResult, gate: Gate): string {
+  return junitOfSuites([suiteOf(result, gate)]);
 }

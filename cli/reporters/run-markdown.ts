@@ -15,7 +15,11 @@ import { modelLabel, runFigures, siblingTables } from './run-figures';
 const MOST_PROMPTS = 20;
 const MOST_FINDINGS = 3;
 
-const OUTCOMES = { [EXIT.fine]: '✅ Passed', [EXIT.checkFailed]: '❌ Failed', [EXIT.couldNotRun]: '⚠️ No result' };
+export const OUTCOMES = {
+  [EXIT.fine]: '✅ Passed',
+  [EXIT.checkFailed]: '❌ Failed',
+  [EXIT.couldNotRun]: '⚠️ No result',
+};
 
 /** With `--against`, a run that fails its own thresholds exits with 0 unless it is shown to be worse than its baseline. */
 const STILL_FAILING = '⚠️ Failing with no proven regression';

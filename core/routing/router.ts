@@ -7,7 +7,7 @@ import { decidingWord, leadsByChance } from './siblings';
 
 const SHOWN = 5;
 /** A rival with this share of the best score makes a close call. */
-const CLOSE_SHARE = 0.85;
+export const CLOSE_SHARE = 0.85;
 /** Pieces of words give any two texts about this much by chance. */
 const NOISE = 0.01;
 /** The classic rule: the top two within 5 points. The excess absorbs rounding, as in 0.2 − 0.15. */

@@ -2,15 +2,18 @@ import { plural } from '@/core/format/number';
 import { termsOf } from '@/core/search/words';
 import { profilesOf } from './profile';
 import { createRouter } from './router';
-import type { Candidate, Method, Probe, Takeover } from './routing';
+import type { Candidate, Method, Probe, Routing, Takeover } from './routing';
 
 /** A route that rests on pieces of words alone is too weak to be won or lost. */
-function firmRouter(candidates: Candidate[]): (text: string) => string | null {
+export function firmRouter(candidates: readonly Candidate[]): (text: string) => Pick<Routing, 'route' | 'rival'> {
   const profiles = new Map(profilesOf(candidates).map((profile) => [profile.name, profile]));
   const router = createRouter([...profiles.values()]);
   return (text) => {
-    const profile = profiles.get(router(text).route ?? '');
-    return profile && termsOf(text).some(({ stem }) => profile.mentions.has(stem)) ? profile.name : null;
+    const { route, rival } = router(text);
+    const terms = termsOf(text);
+    const firm = (name: string | null): string | null =>
+      name !== null && terms.some(({ stem }) => profiles.get(name)?.mentions.has(stem)) ? name : null;
+    return { route: firm(route), rival: firm(rival) };
   };
 }
 
@@ -40,9 +43,9 @@ export function findTakeovers(
 
   const takeovers = new Map<string, Takeover>();
   for (const [text, owner] of owners) {
-    const skill = after(text);
+    const skill = after(text).route;
     if (skill === null || skill === owner || !previous.has(skill)) continue;
-    const was = before(text);
+    const was = before(text).route;
     const from = owner ?? was;
     if (was === skill || from === null || !existed.has(from) || predict(text).route !== skill) continue;
     const key = JSON.stringify([skill, from]);

@@ -55,7 +55,7 @@ export interface Confirmation extends MeterReading {
   stopped: string | null;
 }
 
-interface Questions extends Subject {
+interface Questions extends Omit<Subject, 'folder'> {
   team: string;
   tools: ToolSpec[];
   texts: string[];
@@ -65,7 +65,7 @@ interface Questions extends Subject {
 }
 
 /** One call for each text, with the listing and nothing else. No tool is run. Every call is stored as a capture. */
-async function askModel(
+export async function askModel(
   actor: Actor,
   { benchmark, skills, tools, team, texts, signal, progress }: Questions,
 ): Promise<{ answers: Map<string, string | null>; confirmation: Confirmation }> {

@@ -2,31 +2,15 @@ import { resolve } from 'node:path';
 import { workspaceRoot } from '@/adapters/env';
 import type { Actor } from '@/core/access/actor';
 import { isSkillgaugeError, messageOf } from '@/core/errors';
-import { expectedRoute } from '@/core/routing/expected-route';
+import { probesOf } from '@/core/routing/expected-route';
 import type { Candidate, Probe } from '@/core/routing/routing';
 import { parseSkill } from '@/core/skills/parse-skill';
 import type { SkillSummary } from '@/core/skills/views';
 import { findOwnedBenchmarks } from '@/services/access/file-owners';
 import { listSkills } from '@/services/skills/list-skills';
 import { fileOf, pathOnDisk } from '@/services/skills/place-skill';
-import { maskedScope, readSubject, type Scope, type Subject } from './benchmark-scope';
+import { maskedScope, readSubject, type Scope } from './benchmark-scope';
 import { withLearnedExamples } from './learned-examples';
-
-/**
- * `known` has the library's name for each name that the benchmark may use. In a benchmark of one skill and no tools, a
- * prompt is meant for that skill unless it says otherwise.
- */
-function probesOf({ benchmark, skills }: Subject, known: ReadonlyMap<string, string>): Probe[] {
-  const names = new Set(known.keys());
-  const alone = skills.length === 1 && benchmark.connectors.length === 0 ? (skills[0]?.name ?? null) : null;
-  return benchmark.prompts
-    .filter(({ route }) => route === undefined || names.has(route))
-    .map((prompt) => {
-      const declines = prompt.asserts.some(({ type }) => type === 'skill_not_loaded' || type === 'tool_not_called');
-      const expected = expectedRoute(prompt, names) ?? (declines ? null : alone);
-      return { text: prompt.text, expected: known.get(expected ?? '') ?? null };
-    });
-}
 
 /**
  * The skills that an agent could be offered. That leaves out one whose file was deleted or renamed, and counts a file
@@ -68,7 +52,8 @@ export async function libraryScope(actor: Actor, team: string): Promise<Scope> {
       skill.examples = skill.examples.concat(subject.benchmark.skills[at]?.examples ?? []);
       skill.body ??= parseSkill(text, name).body;
     }
-    for (const probe of probesOf(subject, known)) if (!probes.get(probe.text)?.expected) probes.set(probe.text, probe);
+    for (const { text, expected } of probesOf(subject.benchmark, subject.skills, known))
+      if (!probes.get(text)?.expected) probes.set(text, { text, expected });
   }
   const candidates = await withLearnedExamples(actor, team, [...skills.values()]);
   return maskedScope({ team, candidates, probes: [...probes.values()], warnings });

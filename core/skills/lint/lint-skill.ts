@@ -39,8 +39,11 @@ function* checkFile({ files, text }: SkillSnapshot, fileName: string): Generator
   }
 }
 
-/** Every finding, in line order. `path` is the skill's file, absolute; without it the folder's name is not checked. */
-export function lintSkill(snapshot: SkillSnapshot, path: string | null, count: TokenCounter): LintFinding[] {
+/**
+ * Every finding, in line order. `path` is the skill's file, absolute; without it the folder's name is not checked.
+ * Without `count`, only the quick rules are checked: those of the format and of references.
+ */
+export function lintSkill(snapshot: SkillSnapshot, path: string | null, count: TokenCounter | null): LintFinding[] {
   const fileName = path === null ? SKILL_FILE : basename(path);
   const folder = path !== null && fileName === SKILL_FILE ? basename(dirname(path)) : null;
   const lines = snapshot.text.replace(/\r?\n$/, '').split(/\r\n?|\n/);
@@ -50,10 +53,19 @@ export function lintSkill(snapshot: SkillSnapshot, path: string | null, count: T
     ...checkFile(snapshot, fileName),
     ...findings,
     ...checkReferences(outline, snapshot),
-    ...checkSize(outline, count),
-    ...checkSteps(outline),
-    ...checkSecrets(snapshot),
+    ...(count ? [...checkSize(outline, count), ...checkSteps(outline), ...checkSecrets(snapshot)] : []),
   ]
     .map((finding) => ({ ...finding, message: maskSecrets(finding.message), fix: maskSecrets(finding.fix) }))
     .sort((a, b) => a.line - b.line);
+}
+
+/** `other` is the file of a different skill that has the same name. */
+export function nameClash({ text, name }: SkillSnapshot, other: string): LintFinding {
+  const line = text.split('\n').findIndex((one) => one.startsWith('name:')) + 1 || 1;
+  const message = `${other} has the same name, "${name}", and an agent sees only one of them.`;
+  return error('duplicate-name', line, message, 'Rename one of them, and its folder.');
+}
+
+export function unreadable(reason: string): LintFinding {
+  return error('unreadable', 1, reason, 'Correct this, then lint again.');
 }

@@ -1,0 +1,52 @@
+import { eq } from 'drizzle-orm';
+import type { Actor } from '@/core/access/actor';
+import type { Comparison } from '@/core/comparisons/comparison';
+import { NOTHING_SPENT } from '@/core/runs/spend';
+import { db } from '@/db/client';
+import { runs } from '@/db/schema/runs';
+import { executeGroup } from '@/services/running/run-benchmark';
+import { planRuns, type RunGroup } from '@/services/runs/plan-runs';
+import { GROUP_SPENT } from '@/services/runs/run-rows';
+import type { CheckBudget } from './check-budget';
+import type { SelectedBenchmark } from './select-benchmarks';
+
+export interface RunSettings {
+  /** The base commit. */
+  commit: string | undefined;
+  fresh: boolean | undefined;
+  budget: CheckBudget;
+  signal: AbortSignal;
+}
+
+/** The runs that the gate needs. A benchmark's `baselines`, such as `no_skills`, decide nothing and are left out. */
+export function planSelected(
+  actor: Actor,
+  { path, source, action, moved_from }: SelectedBenchmark,
+  { commit, fresh, budget }: RunSettings,
+): Promise<RunGroup> {
+  const isCompared = action === 'compare';
+  return planRuns(actor, {
+    file: path,
+    moved_from,
+    fresh,
+    against: isCompared ? commit : undefined,
+    // Where thresholds decide, fresh trials against an earlier run would be paid for in vain.
+    confirm: isCompared,
+    baselines: [],
+    max_cost_usd: budget.capFor(source?.benchmark.max_cost_usd),
+  });
+}
+
+/** Charges the budget with what the group spent, however it ended. */
+export async function executeSelected(
+  actor: Actor,
+  group: RunGroup,
+  { budget, signal }: RunSettings,
+): Promise<Comparison | null> {
+  try {
+    return await executeGroup(actor, group, { signal });
+  } finally {
+    const [row] = await db().select({ spent: GROUP_SPENT }).from(runs).where(eq(runs.id, group.main.id));
+    budget.add(row?.spent ?? NOTHING_SPENT);
+  }
+}
