@@ -105,7 +105,10 @@ async function correctionsOf({ team, skill, topics }: NamedTarget): Promise<Cand
   return bySession(candidates);
 }
 
-/** Calls with the skill at work that did not fail, in turns that nobody objected to. Those that use its files come first. */
+/**
+ * Calls with the skill at work that did not fail, in turns that nobody objected to. In a session, those before its
+ * mistake come first, and of them those that use the skill's files.
+ */
 async function successesOf({ team, skill }: NamedTarget, failing: Sampled[]): Promise<Candidate[][]> {
   const loads = await pg()<{ session: string }[]>`
     select session from (
@@ -124,11 +127,13 @@ async function successesOf({ team, skill }: NamedTarget, failing: Sampled[]): Pr
     ...(runs.length > 0 ? await newest(and(wentWell, inArray(captures.run_id, runs))) : []),
   ];
   const usesFiles = ({ row }: Candidate): number => Number(row.events?.some(({ type }) => type === 'skill_file') ?? 0);
+  const isLate = ({ row }: Candidate): number =>
+    Number(failing.some((moment) => moment.session === row.session && moment.row.timestamp < row.timestamp));
   const candidates = rows.map((row) => candidate(row, (source) => passingMoment(source, failing)));
   const taken = new Set(failing.map(({ session }) => session));
   return bySession(candidates)
     .sort(([a], [b]) => Number(taken.has(a?.row.session ?? '')) - Number(taken.has(b?.row.session ?? '')))
-    .map((own) => own.sort((a, b) => usesFiles(b) - usesFiles(a)).slice(0, TRIES_EACH));
+    .map((own) => own.sort((a, b) => isLate(a) - isLate(b) || usesFiles(b) - usesFiles(a)).slice(0, TRIES_EACH));
 }
 
 /** Up to `most` failing moments, that of the capture `first` among them, and then half as many that went well. */
