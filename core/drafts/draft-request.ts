@@ -1,3 +1,4 @@
+import { basename, parse } from 'node:path';
 import type { JsonObject } from '@/core/json';
 import type { ModelCall, ModelTool } from '@/core/models/model-call';
 import { condense } from '@/core/review/review-request';
@@ -131,9 +132,13 @@ export function hasScripts({ files }: SkillSnapshot): boolean {
   return files.some(({ path }) => path.startsWith('scripts/') || /\.(?:sh|py|mjs|cjs)$/.test(path));
 }
 
+/** Other files, such as schemas and data, are long and tell little, so they are shown only if SKILL.md names them. */
+const PROSE_OR_SCRIPT = /\.(?:mdx?|txt|rst|py|sh|[cm]?[jt]s|rb|ps1|sql)$|(?:^|\/)[^./]+$/i;
+const LICENCE = /(?:^|\/)licen[sc]e[^/]*$/i;
+
 /** SKILL.md, then the files that it names, then the others, smallest first, for as long as there is room. */
 function skillLines(skill: SkillSnapshot): JsonObject[] {
-  const rank = (path: string): number => Number(!skill.text.includes(path.replace(/^.*\/|\.\w+$/g, '')));
+  const rank = (path: string): number => Number(!skill.text.includes(parse(path).name));
   const others = skill.files
     .filter(({ path }) => path !== SKILL_FILE)
     .toSorted((a, b) => rank(a.path) - rank(b.path) || a.content.length - b.content.length);
@@ -144,8 +149,8 @@ function skillLines(skill: SkillSnapshot): JsonObject[] {
   const unshown: string[] = [];
   let room = LONGEST.files;
   for (const { path, content } of others) {
-    const fits = Math.min(content.length, LONGEST.file) <= room && !/(?:^|\/)licen[sc]e[^/]*$/i.test(path);
-    const whole = fits ? textOf(content) : null;
+    const isTelling = (PROSE_OR_SCRIPT.test(path) || skill.text.includes(basename(path))) && !LICENCE.test(path);
+    const whole = isTelling && Math.min(content.length, LONGEST.file) <= room ? textOf(content) : null;
     if (whole === null) {
       unshown.push(path);
       continue;
