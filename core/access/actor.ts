@@ -31,3 +31,8 @@ export function personOf({ kind, name, handle, person }: Actor): string | undefi
 
 /** The command line, the worker and the gateway's own storing: whoever can open the data folder owns it. */
 export const LOCAL_ACTOR: Actor = { kind: 'local', name: 'local', team: DEFAULT_TEAM, admin: true, roles: {} };
+
+/** Such as " · team shop", to follow a row's other labels. An install with no teams of its own needs none. */
+export function teamLabel(team: string): string {
+  return team === DEFAULT_TEAM ? '' : ` · team ${team}`;
+}

@@ -1,5 +1,4 @@
 import { storableLabel } from '@/core/label';
-import { DEFAULT_TEAM } from './actor';
 
 const folded = (name: string): string => name.normalize('NFC').toLowerCase();
 
@@ -17,9 +16,4 @@ export function teamsMeant(name: string, known: readonly string[]): string[] {
 /** The name as the first such team spells it, or else as it was given. */
 export function spelledAs(name: string, known: readonly string[]): string {
   return teamsMeant(name, known)[0] ?? storableLabel(name);
-}
-
-/** Such as " · team shop", to follow a row's other labels. An install with no teams of its own needs none. */
-export function teamLabel(team: string): string {
-  return team === DEFAULT_TEAM ? '' : ` · team ${team}`;
 }

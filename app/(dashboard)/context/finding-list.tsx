@@ -4,7 +4,7 @@ import { TokenLines } from '@/components/context/token-split';
 import { Badge } from '@/components/ui/badge';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
-import { teamLabel } from '@/core/access/team-name';
+import { teamLabel } from '@/core/access/actor';
 import { FINDING_LABELS, type Finding } from '@/core/context/findings/finding';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { formatCount, plural } from '@/core/format/number';

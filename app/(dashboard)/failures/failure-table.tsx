@@ -7,7 +7,7 @@ import type { Column } from '@/components/table/column';
 import { DataTable } from '@/components/table/data-table';
 import { useMayChange } from '@/components/viewer/access';
 import { Time } from '@/components/viewer/time';
-import { teamLabel } from '@/core/access/team-name';
+import { teamLabel } from '@/core/access/actor';
 import type { FailureGroup } from '@/core/failures/cause';
 import { causeContext, causeTitle } from '@/core/failures/wording';
 import { type formatUsd, usdColumn } from '@/core/format/money';

@@ -5,7 +5,7 @@ import { Card } from '@/components/ui/card';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import type { Actor } from '@/core/access/actor';
-import { teamLabel } from '@/core/access/team-name';
+import { teamLabel } from '@/core/access/actor';
 import type { SignalGroup, SignalGroups } from '@/core/failures/signal-groups';
 import { reachOf, signalTitle } from '@/core/failures/wording';
 import { plural } from '@/core/format/number';
