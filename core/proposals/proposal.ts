@@ -114,8 +114,8 @@ export interface BenchmarkEffect extends Sides<Figures> {
 export interface FixSource extends FixTarget {
   /** Null once its words are no longer kept. */
   title: string | null;
-  /** What the person had asked, and the step that the agent really took. */
-  moments: { id: string; capture_id: string; asked: string; step: string }[];
+  /** What the person had asked, the step that the agent really took, and the error or the correction that followed. */
+  moments: { id: string; capture_id: string; asked: string; step: string; mistake: string | null }[];
   /** Null until the proposal is approved. */
   recurrence: Recurrence | null;
 }

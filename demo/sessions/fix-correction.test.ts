@@ -7,6 +7,7 @@ import { proposeFromCaptures } from '@/services/proposals/from-captures/propose-
 import { getProposal } from '@/services/proposals/get-proposal';
 import { prepareProposal } from '@/services/proposals/prepare-proposal';
 import { runReview } from '@/services/review/start-review';
+import { listSkillRuns } from '@/services/runs/list-skill-runs';
 import { useTestDatabase } from '@/testing/database';
 import { edits, useWorkshop } from '@/testing/workshop';
 import { sampleSessions } from './sample-sessions';
@@ -42,6 +43,8 @@ test('the correction that recurs in the sample sessions reaches a fix that the s
   ]);
   expect(counts).toEqual([...Array(6).fill([true, 0, 3]), ...Array(3).fill([false, 3, 3])]);
   for (const { step } of proposal.source.moments.slice(0, 6)) expect(step).toContain('--base main');
+  for (const { step } of proposal.source.moments.slice(6)) expect(step).not.toContain('--base main');
+  expect(await listSkillRuns(actor, { team, name: 'open-pr' })).toEqual([]);
 
   const few = { moments: 1, trials: 1 };
   workshop.proposer = () => edits(['--base main', '--base trunk']);

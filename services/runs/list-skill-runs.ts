@@ -1,5 +1,6 @@
 import { and, eq, inArray, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import { FROM_CAPTURES } from '@/core/benchmarks/from-captures/moment-benchmark';
 import { LIMITS } from '@/core/limits';
 import type { RunListing } from '@/core/runs/run';
 import { db } from '@/db/client';
@@ -11,12 +12,13 @@ import { refreshRuns } from './store-summary';
 
 type Skill = { team: string; name: string };
 
-/** Without the fresh trials of comparisons and proposals. */
+/** Without the fresh trials of comparisons and proposals, and the moments of a fix, which were picked for failing. */
 function runsOf(actor: Actor, { team, name }: Skill): SQL | undefined {
   return and(
     readableTeams(actor, runs.team),
     eq(runs.team, team),
     inArray(runs.purpose, ['benchmark', 'baseline']),
+    sql`${runs.variant} is distinct from ${FROM_CAPTURES}`,
     hasSkills({ name }),
   );
 }

@@ -3,6 +3,7 @@ import { sum } from '@/core/arithmetic';
 import type { Entry } from '@/core/benchmarks/conversation';
 import { assertionLabel } from '@/core/captures/score';
 import { worstFailure } from '@/core/clients/diagnose';
+import { programsOf } from '@/core/clients/shell-programs';
 import { asText } from '@/core/json';
 import type { ToolDefinition } from '@/core/records/capture';
 import { READ_SKILL } from '@/core/records/tool-names';
@@ -53,6 +54,17 @@ const REPAIR_CALLS = 3;
 const AFTERMATH = 5;
 
 const isLoad = ({ name, error }: RecordedCall): boolean => name === READ_SKILL && error === null;
+
+/** What a command is for: the last program that it runs, with its first argument. Empty for any other call. */
+export function aimOf({ arguments: given }: RecordedCall): string {
+  const last = programsOf({ name: 'Bash', arguments: given })?.at(-1);
+  return last ? `${last.name} ${last.subcommand}` : '';
+}
+
+function isSameStep(a: RecordedCall | null, b: RecordedCall | null): boolean {
+  if (!a || !b) return a === b;
+  return (aimOf(a) !== '' && aimOf(a) === aimOf(b)) || likeness(a, b) >= SAME_STEP;
+}
 
 function momentAt(source: TurnSource, calls: RecordedCall[], at: number, mistake: Mistake | null): Moment {
   const { own, members, asked, history, brief } = source;
@@ -137,6 +149,6 @@ export function passingMoment(source: TurnSource, failing: readonly Moment[]): M
   // What follows a failed call, such as an apology, is no example of the skill doing well.
   if (calls.slice(Math.max(0, at - AFTERMATH), at).some(({ error }) => error !== null)) return null;
   const isCorrected = ({ step: other, mistake }: Moment): boolean =>
-    mistake?.kind === 'correction' && (step && other ? likeness(step, other) >= SAME_STEP : !step && !other);
+    mistake?.kind === 'correction' && isSameStep(step ?? null, other);
   return failing.some(isCorrected) ? null : momentAt(source, calls, at, null);
 }

@@ -97,6 +97,7 @@ export async function sourceOfFix(actor: Actor, row: ProposalRow): Promise<FixSo
       capture_id: recorded.capture_id,
       asked: excerpt(text, 200),
       step: excerpt(describeStep(recorded), 200),
+      mistake: recorded.mistake && excerpt(recorded.mistake.summary, 200),
     })),
     recurrence: isFollowed ? await recurrenceOf({ ...row, decided_at }, target) : null,
   };

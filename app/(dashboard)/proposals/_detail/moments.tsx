@@ -19,6 +19,9 @@ function Moment({ result, recorded }: { result: MomentResult; recorded?: FixSour
               {recorded.asked}
             </TextLink>
             <p className="line-clamp-2 font-mono text-xs/5 text-muted wrap-anywhere">{recorded.step}</p>
+            {recorded.mistake && (
+              <p className="line-clamp-2 text-xs/5 text-muted wrap-anywhere">Then: {recorded.mistake}</p>
+            )}
           </div>
         ) : (
           <p className="text-muted">Its content is no longer kept.</p>
