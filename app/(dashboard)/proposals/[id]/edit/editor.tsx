@@ -11,8 +11,10 @@ import { Notice } from '@/components/ui/notice';
 import { useAction } from '@/components/ui/use-action';
 import { plural } from '@/core/format/number';
 import { proposalHref } from '@/core/links';
-import { SKILL_FILE } from '@/core/skills/skill-file';
 import type { Draft } from '@/services/proposals/revise-proposal';
+
+/** Not imported, since its module would bring Node's own into the browser. */
+const SKILL_FILE = 'SKILL.md';
 
 function AddFile({ onAdd }: { onAdd(path: string): void }): ReactNode {
   const [path, setPath] = useState<string | null>(null);
