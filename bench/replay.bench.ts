@@ -1,4 +1,4 @@
-// Counts the model calls for a pull request that edits one reference file, which a fifth of one skill's prompts read.
+// Counts the model calls of `check` for a pull request that edits one reference file, which a fifth of one skill's prompts read.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gitRepository, skillText } from '@/testing/git-repository';
@@ -44,7 +44,7 @@ export async function* run(): AsyncIterable<Row> {
 
   async function callsFor(limit: number, home: string, ...options: string[]): Promise<Asked[]> {
     writeFileSync(join(folder, EDITED, REFERENCE), `The limit is $${limit}.\n`);
-    const ran = await runCli(['run', `${EDITED}.yaml`, '--against', 'main', ...options], {
+    const ran = await runCli(['check', '--against', 'main', ...options], {
       cwd: folder,
       home,
       built: true,

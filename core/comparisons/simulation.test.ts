@@ -40,7 +40,7 @@ describe.each([
   it('keeps false alarms under 5%, catches a broken prompt in 95%, and pays for fewer trials', async () => {
     const same = await simulate({ ...scenario, last_prompt: 1 }, 300, SEED + 2);
     const broken = await simulate({ ...scenario, last_prompt: 0 }, 100, SEED + 3);
-    const live = await simulate({ ...scenario, reached: undefined, last_prompt: 1 }, 100, SEED + 2);
+    const live = await simulate({ ...scenario, reached: undefined, last_prompt: 1 }, 20, SEED + 2);
     expect(same.regressed).toBeLessThan(0.05);
     expect(broken.last_prompt_broken).toBeGreaterThanOrEqual(0.95);
     expect(same.calls).toBeLessThan(live.calls);

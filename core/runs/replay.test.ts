@@ -6,6 +6,7 @@ import { readCapture } from '@/core/captures/read-capture';
 import { digest } from '@/core/digest';
 import type { ClientRequest, ModelClient } from '@/core/models/model-call';
 import type { ExchangeRecord } from '@/core/records/record';
+import { DAY_MS } from '@/core/time/time';
 import { type Move, WRITE_REPLY } from '@/testing/dialect-replies';
 import { replayingModel } from './replay';
 
@@ -92,4 +93,32 @@ it('does not replay a number that storing has rounded', async () => {
   const again = trial(recorded);
   await again.askAll(['a']);
   expect(again.sent).toHaveLength(1);
+});
+
+const savedIn = (session: string) => ({
+  ...asking(''),
+  body: {
+    system: `Today's date is ${new Date(Date.now() + (session === 's1' ? 0 : DAY_MS)).toISOString().slice(0, 10)}.`,
+    messages: [
+      {
+        role: 'user',
+        content: [
+          {
+            type: 'tool_result',
+            content: `<persisted-output>\nOutput too large (1MB). Full output saved to: /home/.claude/${session}/b7x.txt\n`,
+          },
+        ],
+      },
+    ],
+  },
+});
+
+it.each([
+  ['cat sales.csv', true],
+  ['tail /home/.claude/s1/b7x.txt', false],
+  [`report --until ${new Date().getUTCFullYear()}-01-03`, false],
+])('replays %j on another day and in another session: %j', async (command, isReplayed) => {
+  const { record } = await trial([], { move: { name: 'Bash', input: { command } } }).model.call(savedIn('s1'));
+  const replayedIn = async (session: string) => (await trial([record]).model.call(savedIn(session))).record.replayed;
+  expect([await replayedIn('s1'), (await replayedIn('s2')) ?? false]).toEqual([true, isReplayed]);
 });
