@@ -41,10 +41,10 @@ function Figure({ gain, unit, delta, level }: FigureProps): ReactNode {
   );
 }
 
-function Reading({ points: { interval } }: AgentGain): ReactNode {
+function Reading({ points: { delta, interval } }: AgentGain): ReactNode {
   if (interval && interval[0] > 0) return <Badge tone="good">Helps</Badge>;
   if (interval && interval[1] < 0) return <Badge tone="bad">Does harm</Badge>;
-  return <Badge>No clear effect</Badge>;
+  return <Badge>{Math.abs(delta) < 1 ? 'No difference seen' : 'Could be chance'}</Badge>;
 }
 
 function GainRow({ gain }: { gain: AgentGain }): ReactNode {

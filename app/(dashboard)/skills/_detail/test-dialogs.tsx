@@ -47,7 +47,7 @@ export function DraftDialog({ request, label, primary, ...setup }: DraftDialogPr
   return (
     <FormDialog
       title={`Draft tests for ${request.skill}`}
-      description="A model writes tasks, and requests that should and should not load the skill. Each is run, and those worth keeping go into a new benchmark beside the skill. No file is changed."
+      description="A model writes tasks, and requests that should and should not load the skill. Each is run, and those worth keeping go into a new benchmark beside the skill. No existing file is changed."
       submit="Start the draft"
       action={(form) => draftTests(requestOf(form))}
       trigger={

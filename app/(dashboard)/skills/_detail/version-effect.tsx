@@ -59,7 +59,7 @@ function Unmeasured({ actor, version: { id, version, team }, runs, template }: U
       <p>
         {template
           ? `Its effect is unknown. It can be run as ${template.name} was, without changing any file.`
-          : 'Its effect is unknown. Run a benchmark that uses it.'}
+          : 'To compare it with other versions, run a benchmark that uses it.'}
       </p>
       {stopped && (
         <p role="alert" className="mt-1 text-bad">
