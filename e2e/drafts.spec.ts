@@ -62,5 +62,6 @@ test('a skill without tests gets them from its page, and then says what it adds 
   await dialog.getByLabel('Model').fill('mock/large');
   await expect(dialog.getByLabel('Spending cap')).not.toHaveValue('');
   await dialog.getByRole('button', { name: 'Start both runs' }).click();
-  await expect(gains.getByRole('listitem', { name: 'builtin on mock/large' })).toContainText('+1,000 tokens a trial');
+  // Two of the three tasks load the skill, which takes one more call of 1,000 tokens.
+  await expect(gains.getByRole('listitem', { name: 'builtin on mock/large' })).toContainText('+667 tokens a trial');
 });
