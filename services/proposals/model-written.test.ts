@@ -38,14 +38,9 @@ test.each(['wrong_query_name', 'missing_paging', 'no_retry'] as const)(
 
 const PLANTED = { in_reference: IN_REFERENCE, in_script: IN_SCRIPT, in_large_result: IN_LARGE_RESULT };
 
-/** The faults for which there is a fixture. Each holds a model's replies in order, its reading included. */
-const ANSWERED: (keyof typeof PLANTED)[] = [];
-
+// Each of these fixtures holds a model's replies in order, its reading included.
 describeSandbox('planted faults', () => {
-  for (const name of Object.keys(PLANTED).filter((each) => !ANSWERED.includes(each)))
-    test.todo(`model-written replies fix the fault ${name} where it lies`);
-
-  test.each(ANSWERED)('model-written replies fix the fault %s where it lies', async (name) => {
+  test.each(Object.keys(PLANTED))('model-written replies fix the fault %s where it lies', async (name) => {
     const replies = fixture(name);
     const place = await openPlantedFault(PLANTED[name], async () => replies.shift());
     onTestFinished(place.close);
