@@ -169,6 +169,7 @@ const recordSchema = fields(
       .optional(),
     earlier_replies: z.array(z.object({ text, after_calls: amount(1e9, 'whole number') })).optional(),
     file_changes: fileChangesSchema.optional(),
+    replayed_cost_usd: amount(1e6).optional(),
     errored: text.optional(),
     error: text.optional(),
     partial: flag.optional(),

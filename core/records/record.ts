@@ -114,6 +114,8 @@ export interface CaptureRecord extends ExchangeRecord {
   earlier_replies?: { text: string; after_calls: number }[];
   file_changes?: FileChanges;
   judge_replies?: JudgeReply[];
+  /** What a trial's replayed calls would have cost. Like `cost_usd`, it overrides every price. */
+  replayed_cost_usd?: number;
   /** Why the provider or the judge could not serve this trial. It stays out of its run's scores. */
   errored?: string;
   /** A failure that the bodies do not show, such as running out of `max_iterations`. Scores as a provider error. */

@@ -52,6 +52,7 @@ export async function* exportCaptures(actor: Actor, filters: CaptureFilters = {}
         timestamp: row.timestamp.toISOString(),
         session: row.session,
         cost_usd: usdOrNull(row.cost_pico) ?? undefined,
+        replayed_cost_usd: trial?.replayed?.cost_usd ?? undefined,
         agent: agent ?? undefined,
         agent_version: agent_version ?? undefined,
       };

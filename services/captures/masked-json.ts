@@ -30,6 +30,7 @@ export function usageOf(record: CaptureRecord, team: string): CaptureRecord {
   const given = {
     team: record.team,
     call_key: record.call_key,
+    replayed_cost_usd: record.replayed_cost_usd,
     agent: trial?.agent.agent ?? undefined,
     agent_version: trial?.agent.agent_version ?? undefined,
     session: session_given ? row.session : undefined,

@@ -114,7 +114,8 @@ export function prepareCapture(
   if ([cost.cost_pico, cost.uncached_cost_pico].some((pico) => (pico ?? 0n) > MAX_COST_PICO)) {
     throw new SkillgaugeError('invalid', 'The cost is over the limit of $1,000,000 a capture.');
   }
-  const replayed = record.run ? (usageOnly?.replayed ?? replayedIn(record, exchanges, timestamp)) : null;
+  const unpaid = record.run ? (usageOnly?.replayed ?? replayedIn(record, exchanges, timestamp)) : null;
+  const replayed = unpaid && { ...unpaid, calls: withCost(unpaid.calls, record.replayed_cost_usd) };
   const { answers, ...links } = usageOnly ? statedLinks(record, usageOnly) : linksOf(record, capture, team);
   const { active_skill, mcp_server } = usageOnly ?? costKeys(record, capture);
   const failure_kind = usageOnly ? usageOnly.failure_kind : (capture.failure?.kind ?? null);
