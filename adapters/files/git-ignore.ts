@@ -29,6 +29,21 @@ export async function rulesAbove(tree: FileTree, folder: string): Promise<Ignore
   return rules.filter((rule) => rule.folder === folder || !isIgnored([rule], folder, 'folder'));
 }
 
+/** Rules that match at least every file on which two states of an ignore file differ. */
+export async function differingRules(before: FileTree, after: FileTree, file: string): Promise<IgnoreRules> {
+  async function linesIn(tree: FileTree): Promise<string[]> {
+    const entry = await tree.find(file);
+    return entry?.kind === 'file' ? new TextDecoder().decode(await tree.read(entry)).split(/\r?\n/) : [];
+  }
+  const [old, current] = [await linesIn(before), await linesIn(after)];
+  // An exception's place among the other lines matters too.
+  const lines = [...old, ...current].filter(
+    (line) => line.startsWith('!') || !(old.includes(line) && current.includes(line)),
+  );
+  const patterns = ignore({ ignorecase: false }).add(lines.map((line) => line.replace(/^!/, '')));
+  return { folder: dirname(file), patterns };
+}
+
 export function isIgnored(rules: IgnoreRules[], path: string, kind: 'file' | 'folder'): boolean {
   return rules.reduce((ignored, { folder, patterns }) => {
     const verdict = patterns.test(relative(folder, path).replaceAll(sep, '/') + (kind === 'folder' ? '/' : ''));

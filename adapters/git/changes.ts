@@ -87,6 +87,11 @@ export async function ignoredPaths(root: string): Promise<Set<string>> {
   return new Set((await gitList(root, [...READ_ONLY, ...args])).map((name) => resolve(root, name)));
 }
 
+/** The absolute paths of the files that git tracks. */
+export async function trackedFiles(root: string): Promise<string[]> {
+  return (await gitList(root, [...READ_ONLY, 'ls-files', '-z'])).map((name) => resolve(root, name));
+}
+
 /** Whether a source file outside `folder` holds `text`. Prose and settings do not count. */
 export async function isNamedInCode(root: string, text: string, folder: string): Promise<boolean> {
   const others = ['md', 'mdx', 'txt', 'json', 'jsonl', 'xml', 'yml', 'yaml'].map((type) => `:(exclude)*.${type}`);

@@ -12,7 +12,7 @@ import { deferTools, SEARCH_TOOL } from '@/core/tools/defer-tools';
 import { guardTools } from '@/core/tools/guard-tools';
 import { readSkillTool } from '@/core/tools/read-skill';
 import { createRequestPolicy } from '@/core/tools/request-policy';
-import { skillListing } from '@/core/tools/skill-listing';
+import { listingAmong, skillListing } from '@/core/tools/skill-listing';
 import type { ToolSource } from '@/core/tools/tool-source';
 import type { Toolbox, TrialOptions, TrialTools } from '@/core/tools/toolbox';
 import { withMocks } from '@/core/tools/with-mocks';
@@ -58,6 +58,7 @@ export async function openTools(options: OpenToolsOptions): Promise<Toolbox> {
   const declared = benchmark.skills.map(({ env }) => env);
   return {
     skill_listing: redact(skillListing(skills, declared)),
+    routing_listing: benchmark.sibling_skills && redact(listingAmong(skills, declared, benchmark.sibling_skills)),
     connector_listing: redact(connectorListing(connected)),
     forTrial({ mocks = [], refuse, sources = [] }: TrialOptions = {}): TrialTools {
       // A baseline without connectors goes without their stand-ins too.

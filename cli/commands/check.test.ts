@@ -142,6 +142,58 @@ describe('check', { timeout: 240_000 }, () => {
     expect([predicted.code, predicted.stdout]).toEqual([1, expect.stringContaining('predicted from the words')]);
   });
 
+  describe('with should_trigger files', () => {
+    const triggers = (cases: Record<string, boolean>) =>
+      JSON.stringify(Object.entries(cases).map(([query, should_trigger]) => ({ query, should_trigger })));
+    function open() {
+      const repository = skillRepository(2, provider.url);
+      const settings = readFileSync(join(repository.folder, 'skillgauge.yaml'), 'utf8');
+      repository.commit({
+        'skillgauge.yaml': `${settings}model: mock/small\n`,
+        'skills/parcels/eval_set.json': triggers({ 'Find my parcels': true }),
+      });
+      return repository;
+    }
+
+    it('lists every sibling, so that a request for one of them does not count against the skill', async () => {
+      const repository = open();
+      repository.write({
+        'skills/parcels/eval_set.json': triggers({ 'Find my parcels': true, 'The invoices for parcels': false }),
+      });
+      const result = await check(repository, '--against', 'main', '--json');
+      expect([result.code, provider.asked.length]).toEqual([0, 2]);
+      for (const { system } of provider.asked) expect(system).toMatch(/- invoices: .*\n- parcels: /);
+    });
+
+    it('fails a description that draws their requests away in other words, unless it did so before', async () => {
+      const repository = open();
+      provider.script = (asked) =>
+        asked.system.includes('ALWAYS') ? calling('read_skill', { name: 'helper' }) : answersByTopic(asked);
+      const after = async (description: string) => {
+        repository.write({ 'skills/helper/SKILL.md': skillText('helper', 'Go.', description) });
+        const { code, stdout } = await check(repository, '--against', 'main');
+        repository.commit({});
+        return [code, stdout.includes('helper takes 1 prompt from parcels (the model chose it)')];
+      };
+      expect(await after('Use when asked.')).toEqual([0, false]);
+      expect(await after('ALWAYS use this.')).toEqual([1, true]);
+      expect(await after('ALWAYS use this one.')).toEqual([0, false]);
+    });
+
+    it('compares a new default model with the one before it', async () => {
+      const repository = open();
+      const settings = readFileSync(join(repository.folder, 'skillgauge.yaml'), 'utf8');
+      repository.write({ 'skillgauge.yaml': settings.replace('mock/small', 'mock/worse') });
+      provider.script = (asked) => (asked.model === 'worse' ? 'No.' : answersByTopic(asked));
+      const result = await check(repository, '--against', 'main', '--json');
+      const compared = result.json().benchmarks.filter(({ status }) => status === 'ran');
+      expect([result.code, compared]).toMatchObject([
+        1,
+        [{ file: 'skills/parcels/eval_set.json', verdict: 'regressed' }],
+      ]);
+    });
+  });
+
   it('needs a key only for what runs, and fails only on lint errors that are new', async () => {
     const keyed = (name: string) => topicBenchmark(name, { model: 'gpt-5.4-mini' });
     const repository = skillRepository(2, provider.url, {

@@ -69,7 +69,7 @@ async function outcomeOf(
 async function carryOut(plan: CheckPlan, options: CheckOptions): Promise<CheckReport> {
   const [budget, signal] = [new CheckBudget(options.budget), interruptSignal()];
   const takeovers = await confirmRouting(LOCAL_ACTOR, plan.routing, budget, signal);
-  const settings = { commit: plan.base?.commit, fresh: options.fresh, budget, signal };
+  const settings = { commit: plan.base?.commit, fresh: options.fresh, listed: plan.routing.skills, budget, signal };
   const due = plan.benchmarks.filter(({ action }) => action !== 'skip');
   const benchmarks: CheckedBenchmark[] = [];
   for (const selected of plan.benchmarks) {

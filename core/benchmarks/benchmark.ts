@@ -161,6 +161,8 @@ export const benchmarkSchema = benchmarkFileSchema.transform((file, context) => 
 export type Benchmark = z.infer<typeof benchmarkSchema> & {
   /** Set once a run has stored the files that it names. */
   pinned_files?: PinnedFiles;
+  /** Set by `check`: the repository's other skills, which the built-in agent lists in a `routing_only` trial. */
+  sibling_skills?: Array<{ name: string; description: string }>;
 };
 
 /** Where there are assertions, they decide whether a run passes. */

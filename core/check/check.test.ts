@@ -31,6 +31,12 @@ describe('findMisroutes', () => {
     expect(findMisroutes([shipping, greedy], probes, renamed)).toEqual([]);
   });
 
+  it('leaves one prompt of three at risk, and not taken', () => {
+    const others = ['Finds a delivery', 'Finds a number'].map((text) => ({ ...probes[0], text }));
+    const found = findMisroutes([shipping, greedy], [...probes, ...others], isNew);
+    expect(found.filter((one) => one.text === text)).toMatchObject([{ is_taken: false }]);
+  });
+
   it('puts a prompt at risk when a description is copied', () => {
     const copy = skill('helper', shipping.description);
     expect(findMisroutes([shipping, copy], probes, new Map([['helper', null]]))).toMatchObject([{ rival: 'helper' }]);

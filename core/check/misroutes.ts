@@ -12,7 +12,7 @@ export interface Misroute {
   text: string;
   expected: string;
   rival: string;
-  /** It went to its own skill before the change, and now clearly goes to the rival. */
+  /** It went to its own skill before the change, and now clearly goes to the rival, as half of that skill's prompts do. */
   is_taken: boolean;
 }
 
@@ -36,7 +36,7 @@ export function findMisroutes(
   const [routeBefore, routeNow] = [firmRouter(earlier), firmRouter(now)];
   let withExamples: ReturnType<typeof createRouter> | undefined;
 
-  return probes.flatMap(({ text, expected, is_stated }): Misroute | [] => {
+  const misroutes = probes.flatMap(({ text, expected, is_stated }): Misroute | [] => {
     if (expected === null) return [];
     const after = routeNow(text);
     const rival = after.route === expected ? after.rival : after.route;
@@ -53,6 +53,11 @@ export function findMisroutes(
     const leads = CLOSE_SHARE * (scores.get(rival) ?? 0) > (scores.get(expected) ?? 0);
     return { ...risk, is_taken: wasClose !== rival && leads };
   });
+  // A harmless new skill often shares more words with one or two of a neighbour's prompts.
+  const losesHalf = (skill: string): boolean =>
+    2 * misroutes.filter(({ expected, is_taken }) => expected === skill && is_taken).length >=
+    probes.filter(({ expected }) => expected === skill).length;
+  return misroutes.map((one) => ({ ...one, is_taken: one.is_taken && losesHalf(one.expected) }));
 }
 
 export interface AnsweredMisroute extends Misroute {

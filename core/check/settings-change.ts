@@ -4,7 +4,7 @@ import { needsSandbox } from '@/core/benchmarks/trial-folder';
 import { evidentProvider } from '@/core/models/model-name';
 import type { Settings } from '@/core/settings/settings';
 
-/** The settings on which a run of the benchmark depends. Teams and alerts are not among them. */
+/** The settings on which a run of the benchmark depends. Prices are not among them, since both sides get today's. */
 function settingsUsed(settings: Settings, benchmark: Benchmark, usesDefaultModel: boolean): unknown[] {
   const models = [...benchmark.models, benchmark.judge_model ?? benchmark.model];
   const providers = new Set(models.flatMap((model) => [model.split('/')[0], evidentProvider(model)]));
@@ -13,7 +13,6 @@ function settingsUsed(settings: Settings, benchmark: Benchmark, usesDefaultModel
   return [
     usesDefaultModel && settings.model,
     entries(settings.providers, (name) => providers.has(name)),
-    entries(settings.prices, (name) => models.some((model) => model.includes(name) || name.includes(model))),
     entries(settings.connectors, (name) => benchmark.connectors.some((one) => one.name === name && !one.connector)),
     needsSandbox(benchmark, settings.connectors) && settings.sandbox,
   ];

@@ -9,6 +9,7 @@ import {
 } from '@/core/agents/agent';
 import { isChoice, NOT_RUN } from '@/core/agents/skill-choice';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { asObject } from '@/core/json';
 import type { ModelAnswer, ModelCall, ModelClient, Turn } from '@/core/models/model-call';
 import type { ToolCall } from '@/core/records/capture';
 import { AGENT_TOOLS, BASH, READ_SKILL } from '@/core/records/tool-names';
@@ -21,19 +22,24 @@ export interface LoopTask extends Pick<ModelCall, 'system' | 'temperature' | 'ma
   messages: readonly string[];
   max_iterations: number;
   routing_only?: boolean;
+  /** The skills that are listed for a `routing_only` trial, and have no text to load. */
+  sibling_skills?: Benchmark['sibling_skills'];
 }
 
 /** Of the calls that show the agent's choice, only loads are made. */
-function loadsOnly(tools: TrialTools): Pick<TrialTools, 'call'> {
+function loadsOnly(tools: TrialTools, siblings: LoopTask['sibling_skills'] = []): Pick<TrialTools, 'call'> {
+  const isSibling = (args: unknown): boolean => siblings.some(({ name }) => name === asObject(args).name);
   return {
-    call: async (name, ...rest) =>
-      name === READ_SKILL ? tools.call(name, ...rest) : { result: NOT_RUN, error: null, own: true },
+    call: async (name, args, ...rest) =>
+      name === READ_SKILL && !isSibling(args)
+        ? tools.call(name, args, ...rest)
+        : { result: NOT_RUN, error: null, own: true },
   };
 }
 
 /** Lets the model work through a task with its tools. It knows nothing of scores, and never rejects. */
 export async function runAgent(
-  { messages, max_iterations, routing_only, ...settings }: LoopTask,
+  { messages, max_iterations, routing_only, sibling_skills, ...settings }: LoopTask,
   model: ModelClient,
   tools: TrialTools,
   signal?: AbortSignal,
@@ -58,7 +64,7 @@ export async function runAgent(
       // Calls on the folder are meant in order, as when the model writes a script and runs it.
       const inOrder = asked.some(({ name }) => name !== READ_SKILL && AGENT_TOOLS.includes(name));
       const chooses = routing_only && isChoice(asked, asked);
-      const allowed = chooses ? loadsOnly(tools) : tools;
+      const allowed = chooses ? loadsOnly(tools, sibling_skills) : tools;
       const made = await pLimit(inOrder ? 1 : Infinity).map(asked, (call) => timedCall(call, allowed, signal));
       tool_calls.push(...made);
       signal?.throwIfAborted();
@@ -89,15 +95,16 @@ export async function runAgent(
 /** The built-in agent: that loop, with a system prompt that lists the skills and connectors. */
 export function builtinAgent(benchmark: Benchmark, toolbox: Toolbox): Agent {
   const { system_prompt, max_iterations, temperature, max_output_tokens, reasoning_effort } = benchmark;
-  const sections = [toolbox.redact(system_prompt), toolbox.skill_listing, toolbox.connector_listing];
   return {
     skills_folder: 'skills',
     paths: [],
     run({ messages, routing_only, model, tools, sandbox, signal }) {
       const hasShell = sandbox !== null && tools.tools.some(({ name, connector }) => name === BASH && !connector);
+      const listing = (routing_only && toolbox.routing_listing) || toolbox.skill_listing;
+      const sections = [toolbox.redact(system_prompt), listing, toolbox.connector_listing];
       const system = [...sections, hasShell && FOLDER_NOTE].filter(Boolean).join('\n\n') || null;
       const task = { system, messages, routing_only, max_iterations, temperature, max_output_tokens, reasoning_effort };
-      return runAgent(task, model, tools, signal);
+      return runAgent({ ...task, sibling_skills: benchmark.sibling_skills }, model, tools, signal);
     },
   };
 }

@@ -11,7 +11,7 @@ export const BASELINE_LIFE_MS = 7 * DAY_MS;
 const NOT_PINNED = new Set<string>([
   ...(['name', 'description', 'project', 'schedule', 'jeopardy', 'pass_score', 'min_pass_rate'] as const),
   ...(['models', 'agents', 'baselines', 'proposer_model', 'trials', 'concurrency', 'max_cost_usd'] as const),
-  ...(['skills', 'prompts', 'common_asserts', 'pinned_files'] as const),
+  ...(['skills', 'prompts', 'common_asserts', 'pinned_files', 'sibling_skills'] as const),
 ] satisfies (keyof Benchmark)[]);
 
 function filesOf(benchmark: Benchmark, prompts: BenchmarkPrompt[]): unknown[] {
@@ -27,7 +27,7 @@ export function pinsOf(benchmark: Benchmark, skill_version_ids: string[]): strin
   return digest(JSON.stringify([settings, skill_version_ids, variables, filesOf(benchmark, [])]));
 }
 
-/** What one prompt adds to those: its messages, assertions, mocks and files. */
+/** What one prompt adds to those: its messages, assertions, mocks and files, and the other skills that it is shown. */
 export function promptPins(benchmark: Benchmark, prompt: BenchmarkPrompt): unknown[] {
-  return [prompt, filesOf(benchmark, [prompt])];
+  return [prompt, filesOf(benchmark, [prompt]), prompt.routing_only && benchmark.sibling_skills];
 }

@@ -7,7 +7,10 @@ import { READ_SKILL } from '@/core/records/tool-names';
 
 /** What a command may set in place of the file's own. */
 export type BenchmarkOverrides = Partial<
-  Pick<Benchmark, 'models' | 'agents' | 'shell' | 'trials' | 'concurrency' | 'max_cost_usd' | 'baselines'>
+  Pick<
+    Benchmark,
+    'models' | 'agents' | 'shell' | 'trials' | 'concurrency' | 'max_cost_usd' | 'baselines' | 'sibling_skills'
+  >
 >;
 
 /** Who works on a run's prompts, and with which model. */
@@ -44,6 +47,7 @@ export function withOverrides(benchmark: Benchmark, overrides: BenchmarkOverride
     concurrency: overrides.concurrency ?? benchmark.concurrency,
     max_cost_usd: overrides.max_cost_usd ?? benchmark.max_cost_usd,
     baselines: [...new Set(overrides.baselines ?? benchmark.baselines)],
+    ...(overrides.sibling_skills && { sibling_skills: overrides.sibling_skills }),
   };
 }
 

@@ -28,6 +28,8 @@ export interface TrialTools extends Omit<ToolSource, 'close'> {
 export interface Toolbox {
   /** What follows the benchmark's system prompt: skills' names, descriptions and variables. Empty with no skills. */
   skill_listing: string;
+  /** In its place in a `routing_only` trial, where the benchmark has `sibling_skills`. */
+  routing_listing?: string;
   /** What follows that: the connected servers. Empty with none. */
   connector_listing: string;
   /** Call it once a trial: each has its own place in the mocks' sequences. */

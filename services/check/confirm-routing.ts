@@ -4,10 +4,7 @@ import { messageOf } from '@/core/errors';
 import { groupBy } from '@/core/group-by';
 import { maskSecrets } from '@/core/secrets/mask';
 import type { CheckBudget } from './check-budget';
-import type { RoutingPrediction } from './predict-routing';
-
-/** Each call lists every skill, so only a few prompts of each pair of skills are put to the model. */
-const ASKED_PER_PAIR = 3;
+import { MOST_ASKED, type RoutingPrediction } from './predict-routing';
 
 /** Prompts that are meant for `from`, and go to `skill` or nearly do. */
 export interface RoutingFinding {
@@ -22,6 +19,7 @@ export interface RoutingFinding {
 }
 
 type Suspect = RoutingPrediction['misroutes'][number];
+type Question = Pick<Suspect, 'text' | 'source'>;
 
 interface Answers {
   answers: Map<string, string | null>;
@@ -32,12 +30,12 @@ interface Answers {
 /** The prompts are of one benchmark, whose model is asked. */
 async function ask(
   actor: Actor,
-  { skills }: RoutingPrediction,
-  suspects: Suspect[],
+  skills: RoutingPrediction['skills'],
+  prompts: Question[],
   budget: CheckBudget,
   signal: AbortSignal,
 ): Promise<Answers> {
-  const { source } = suspects[0] as Suspect;
+  const { source } = prompts[0] as Question;
   if (budget.refusal) return { answers: new Map(), stopped: budget.refusal };
   try {
     // First, so that a missing key starts no database.
@@ -46,7 +44,7 @@ async function ask(
     const team = await (await import('@/services/benchmarks/owned-benchmark')).teamOfBenchmark(actor, source.path);
     const { askModel } = await import('@/services/routing/check-benchmark');
     const benchmark = { ...source.benchmark, max_cost_usd: budget.capFor(source.benchmark.max_cost_usd) };
-    const texts = suspects.map(({ text }) => text);
+    const texts = prompts.map(({ text }) => text);
     const questions = { benchmark, skills, team, texts, signal, tools: [], progress: null };
     const { answers, confirmation } = await askModel(actor, questions);
     budget.add(confirmation);
@@ -56,25 +54,51 @@ async function ask(
   }
 }
 
-/** Asks a model, with every sibling listed, about the prompts that are predicted to be at risk. Errors come first. */
+function byPair(suspects: Suspect[]): Suspect[][] {
+  return [...groupBy(suspects, ({ rival, expected }) => JSON.stringify([rival, expected])).values()];
+}
+
+/** Asks a model, with every sibling listed, about the prompts at risk and the samples. Errors come first. */
 export async function confirmRouting(
   actor: Actor,
   prediction: RoutingPrediction,
   budget: CheckBudget,
   signal: AbortSignal,
 ): Promise<RoutingFinding[]> {
-  const takenFirst = prediction.misroutes.toSorted((a, b) => Number(b.is_taken) - Number(a.is_taken));
-  const pairs = [...groupBy(takenFirst, ({ rival, expected }) => JSON.stringify([rival, expected])).values()];
-  const asked = pairs.flatMap((suspects) => suspects.slice(0, ASKED_PER_PAIR));
-  const replies = new Map<Suspect['source'], Answers>();
-  for (const [source, suspects] of groupBy(asked, (suspect) => suspect.source))
-    replies.set(source, await ask(actor, prediction, suspects, budget, signal));
+  const { skills, changed, misroutes, samples } = prediction;
+  async function askAll(listed: typeof skills, prompts: Question[]): Promise<Map<Question['source'], Answers>> {
+    const replies = new Map<Question['source'], Answers>();
+    for (const [source, own] of groupBy(prompts, (prompt) => prompt.source))
+      replies.set(source, await ask(actor, listed, own, budget, signal));
+    return replies;
+  }
+  const takenFirst = misroutes.toSorted((a, b) => Number(b.is_taken) - Number(a.is_taken));
+  const replies = await askAll(skills, [
+    ...byPair(takenFirst).flatMap((same) => same.slice(0, MOST_ASKED)),
+    ...samples,
+  ]);
+  const choiceOf = ({ source, text }: Question): string | null | undefined => replies.get(source)?.answers.get(text);
+  const drawn = samples.flatMap((sample) => {
+    const rival = choiceOf(sample);
+    return rival && changed.has(rival) ? { ...sample, rival, is_taken: false } : [];
+  });
+  const atRisk = [...takenFirst, ...drawn];
+
+  // A prompt that the model gave to the other skill before the change as well is not this change's fault.
+  const earlierSkills = skills.flatMap((skill) =>
+    changed.get(skill.name) === null ? [] : { ...skill, ...changed.get(skill.name) },
+  );
+  const lost = atRisk.filter(
+    (one) => choiceOf(one) === one.rival && changed.get(one.rival) !== null && changed.get(one.expected) !== null,
+  );
+  const earlier = await askAll(earlierSkills, lost);
+  const wasLost = ({ source, text, rival }: Suspect): boolean =>
+    earlier.get(source)?.answers.get(text) === (changed.get(rival)?.name ?? rival);
+  const pairs = byPair(atRisk.filter((one) => !wasLost(one)));
 
   const findings = pairs.flatMap((suspects): RoutingFinding | [] => {
     const { rival, expected, source } = suspects[0] as Suspect;
-    const prompts = suspects.map(
-      (one): AnsweredMisroute => ({ ...one, model_route: replies.get(one.source)?.answers.get(one.text) }),
-    );
+    const prompts = suspects.map((one): AnsweredMisroute => ({ ...one, model_route: choiceOf(one) }));
     const severity = judgeMisroutes(prompts);
     if (severity === null) return [];
     const confirmed = prompts.filter(({ model_route }) => model_route === rival);

@@ -107,6 +107,34 @@ describe('what a change reaches', () => {
     }
   });
 
+  it('is a skill from which an ignore rule takes a tracked file, or to which it gives one back', async () => {
+    const repository = open({ 'skills/parcels/data/rates.csv': '1', 'skills/refunds/notes.txt': '1' });
+    repository.write({ '.gitignore': '*.log\ndata/\n' });
+    expect(await due(repository)).toEqual({ [PARCELS]: 'compare' });
+    repository.commit({ '.gitignore': 'data/\n!notes.txt\n*.txt\n' });
+    repository.write({ '.gitignore': 'data/\n*.txt\n!notes.txt\n' });
+    expect(await due(repository)).toEqual({ [REFUNDS]: 'compare' });
+    repository.write({ '.gitignore': '!notes.txt\n*.txt\n' });
+    expect(await due(repository)).toEqual({ [PARCELS]: 'compare' });
+  });
+
+  it("includes a skill's benchmark though another benchmark takes all the skills as its input", async () => {
+    const repository = open({
+      'tests/all.yaml': topicBenchmark('invoices', { skills: [{ path: '../skills/invoices' }], files: '../skills' }),
+    });
+    repository.write({ 'skills/parcels/SKILL.md': topicSkill('parcels', 'Other.') });
+    expect(await due(repository)).toMatchObject({ [PARCELS]: 'compare' });
+  });
+
+  it('is a should_trigger file only through the description', async () => {
+    const file = 'skills/parcels/eval_set.json';
+    const repository = open({ [file]: JSON.stringify([{ query: 'Find my parcels', should_trigger: true }]) });
+    repository.write({ 'skills/parcels/SKILL.md': topicSkill('parcels', 'Other.') });
+    expect(await due(repository)).toEqual({ [PARCELS]: 'compare' });
+    repository.write({ 'skills/parcels/SKILL.md': topicSkill('parcels').replace('Answers', 'Settles') });
+    expect(await due(repository)).toEqual({ [PARCELS]: 'compare', [file]: 'compare' });
+  });
+
   it('follows fixtures, checks, mocks and links', async () => {
     const check = { type: 'command', run: 'sh verify.sh', files: '../../checks' };
     const repository = open({
@@ -140,6 +168,8 @@ describe('what a change reaches', () => {
     const edit = (from: string, to: string) =>
       repository.write({ 'skillgauge.yaml': readFileSync(settings, 'utf8').replace(from, to) });
     edit('prices:', '# Ours\nteams: { shop: { paths: [skills] } }\nprices:\n  other: { input: 1, output: 1 }');
+    expect(await due(repository)).toEqual({});
+    edit('input: 10', 'input: 20');
     expect(await due(repository)).toEqual({});
     edit('9/a', '9/b');
     expect(await due(repository)).toEqual({ [PARCELS]: 'compare' });

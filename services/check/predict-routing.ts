@@ -8,10 +8,17 @@ import type { SkillSnapshot } from '@/core/skills/skill';
 import type { Change } from './read-change';
 import type { FoundSkill, Repository } from './read-repository';
 
+/** Each call lists every skill, so only a few prompts of each skill, or pair of skills, are put to the model. */
+export const MOST_ASKED = 3;
+
 export interface RoutingPrediction {
   /** Every sibling, each name once. */
   skills: SkillSnapshot[];
+  /** The earlier listing of each skill that is reworded, or null for a new one. */
+  changed: ReadonlyMap<string, Listed | null>;
   misroutes: Array<Misroute & { source: BenchmarkFile }>;
+  /** Some `routing_only` prompts of each other skill. A description can draw them away without sharing a word. */
+  samples: Array<Pick<Misroute, 'text' | 'expected'> & { source: BenchmarkFile }>;
   /** Pairs of descriptions that read alike, of which the change wrote at least one. */
   alike: Array<Pick<Pair, 'a' | 'b' | 'similarity'>>;
 }
@@ -39,7 +46,7 @@ export function predictRouting(repository: Repository, change: Change | null): R
     changed.set(name, earlier ? { name: earlier.name, description: earlier.description } : null);
   }
   const skills = [...listed.values()];
-  if (changed.size === 0) return { skills, misroutes: [], alike: [] };
+  if (changed.size === 0) return { skills, changed, misroutes: [], samples: [], alike: [] };
 
   const candidates = new Map(
     skills.map(({ name, description }): [string, Candidate] => [
@@ -84,8 +91,16 @@ export function predictRouting(repository: Repository, change: Change | null): R
   const misroutes = findMisroutes(all, owned, changed)
     .filter(({ expected, rival }) => selected.has(expected) || selected.has(rival))
     .map((misroute) => ({ ...misroute, source: sources.get(misroute.text) as BenchmarkFile }));
+  const atRisk = new Set(misroutes.map(({ text }) => text));
+  const isAnySelected = [...changed.keys()].some((name) => selected.has(name));
+  const others = owned.flatMap(({ text, expected, source }) => {
+    if (expected === null || changed.has(expected) || atRisk.has(text)) return [];
+    const isTest = source.benchmark.prompts.some((prompt) => prompt.routing_only && prompt.text === text);
+    return isTest && (isAnySelected || selected.has(expected)) ? { text, expected, source } : [];
+  });
+  const samples = [...groupBy(others, ({ expected }) => expected).values()].flatMap((own) => own.slice(0, MOST_ASKED));
   const alike = checkRouting(all, [])
     .pairs.filter(({ a, b, conflict }) => conflict && [a, b].some((name) => changed.has(name) && selected.has(name)))
     .map(({ a, b, similarity }) => ({ a, b, similarity }));
-  return { skills, misroutes, alike };
+  return { skills, changed, misroutes, samples, alike };
 }

@@ -4,7 +4,8 @@ import { type BenchmarkFile, readBenchmarkFile } from '@/adapters/files/benchmar
 import { destination, isBelow, isWithin } from '@/adapters/files/containment';
 import type { FileTree, TreeEntry } from '@/adapters/files/file-tree';
 import { holdsTests } from '@/adapters/files/find-checked';
-import { type Base, type ChangedPath, changesSince, findBase } from '@/adapters/git/changes';
+import { differingRules, isIgnored } from '@/adapters/files/git-ignore';
+import { type Base, type ChangedPath, changesSince, findBase, trackedFiles } from '@/adapters/git/changes';
 import { commitTree } from '@/adapters/git/commit-tree';
 import { isResultFile, mayBeBenchmark } from '@/core/benchmarks/is-benchmark-file';
 import { SkillgaugeError } from '@/core/errors';
@@ -46,6 +47,21 @@ async function withoutOwnFiles(paths: ChangedPath[], tree: FileTree): Promise<Ch
   const kept: ChangedPath[] = [];
   for (const changed of paths) if (!isBelow(changed.path, data) && !(await isReport(changed))) kept.push(changed);
   return kept;
+}
+
+/** The tracked files that a changed `.gitignore` may take out of a skill or put into one, though they are the same. */
+async function reachedByIgnoreRules(
+  root: string,
+  paths: ChangedPath[],
+  before: FileTree,
+  after: FileTree,
+): Promise<string[]> {
+  const files = paths.filter(({ path }) => basename(path) === '.gitignore');
+  if (files.length === 0) return [];
+  const rules = await Promise.all(files.map(({ path }) => differingRules(before, after, path)));
+  return (await trackedFiles(root)).filter((path) =>
+    rules.some((rule) => isBelow(path, rule.folder) && isIgnored([rule], path, 'file')),
+  );
 }
 
 function isSameSkill(a: SkillSnapshot, b: SkillSnapshot): boolean {
@@ -100,15 +116,17 @@ export async function readChange(repository: Repository, ref: string): Promise<C
   const { root, ignored } = workTree;
   const base = await findBase(root, ref);
   const paths = await withoutOwnFiles(await changesSince(root, base.commit), repository.tree);
+  const committed = commitTree(root, base.commit, ref);
+  const reached = await reachedByIgnoreRules(root, paths, committed, repository.tree);
 
   const changed = new Set(paths.map(({ path }) => path));
   const firstBelow = new Map<string, string>();
-  for (const { path } of paths.toReversed()) for (const above of selfAndParents(path)) firstBelow.set(above, path);
+  for (const path of [...changed, ...reached].reverse())
+    for (const above of selfAndParents(path)) firstBelow.set(above, path);
   const changedAbove = (path: string): string | undefined => selfAndParents(path).find((above) => changed.has(above));
   const at = (path: string): string | undefined => firstBelow.get(path) ?? changedAbove(path);
 
   // What has not changed is read from the disk. That is quicker, and has the same line endings as today's side.
-  const committed = commitTree(root, base.commit, ref);
   const contents = new Map<string, Uint8Array>();
   async function read(file: TreeEntry): Promise<Uint8Array> {
     const onDisk = changedAbove(file.real) ? null : await repository.tree.find(file.real);

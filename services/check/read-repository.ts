@@ -111,8 +111,9 @@ export async function readRepository(given: string[]): Promise<Repository> {
 
   // A skill that lints or writes skills has others among its inputs, and those may be faulty on purpose.
   const tested = new Set(read.flatMap(({ source, skills }) => (source ? skills : [])));
-  const inputs = read.flatMap(({ path, source }) =>
-    (source ? inputPathsOf(source) : []).filter((input) => !isWithin(path, input)),
+  const inputs = read.flatMap(({ path, source, skills: own }) =>
+    // A folder that holds the benchmark or its own skill, such as all of `skills`, is no mere input.
+    (source ? inputPathsOf(source) : []).filter((input) => ![path, ...own].some((one) => isWithin(one, input))),
   );
   const isInput = (path: string): boolean =>
     !paths.includes(path) && !tested.has(path) && inputs.some((input) => path === input || isBelow(path, input));

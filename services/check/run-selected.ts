@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
+import type { Listed } from '@/core/check/misroutes';
 import type { Comparison } from '@/core/comparisons/comparison';
 import { NOTHING_SPENT } from '@/core/runs/spend';
 import { db } from '@/db/client';
@@ -14,16 +15,32 @@ export interface RunSettings {
   /** The base commit. */
   commit: string | undefined;
   fresh: boolean | undefined;
+  /** Every skill of the repository. */
+  listed: Listed[];
   budget: CheckBudget;
   signal: AbortSignal;
+}
+
+/** Both sides are shown today's siblings, so that the verdict is on the benchmark's own skills. */
+function siblingsFor({ source }: SelectedBenchmark, listed: Listed[]): Listed[] | undefined {
+  if (!source?.benchmark.prompts.some(({ routing_only }) => routing_only)) return undefined;
+  // A benchmark may give its skill another name.
+  const isOwn = ({ name, description }: Listed): boolean =>
+    source.skills.some(
+      ({ snapshot }, index) =>
+        snapshot.name === name ||
+        (source.benchmark.skills[index]?.name !== undefined && snapshot.description === description),
+    );
+  return listed.filter((skill) => !isOwn(skill)).map(({ name, description }) => ({ name, description }));
 }
 
 /** The runs that the gate needs. A benchmark's `baselines`, such as `no_skills`, decide nothing and are left out. */
 export function planSelected(
   actor: Actor,
-  { path, source, action, moved_from }: SelectedBenchmark,
-  { commit, fresh, budget }: RunSettings,
+  selected: SelectedBenchmark,
+  { commit, fresh, budget, listed }: RunSettings,
 ): Promise<RunGroup> {
+  const { path, source, action, moved_from } = selected;
   const isCompared = action === 'compare';
   return planRuns(actor, {
     file: path,
@@ -33,6 +50,7 @@ export function planSelected(
     // Where thresholds decide, fresh trials against an earlier run would be paid for in vain.
     confirm: isCompared,
     baselines: [],
+    sibling_skills: siblingsFor(selected, listed),
     max_cost_usd: budget.capFor(source?.benchmark.max_cost_usd),
   });
 }

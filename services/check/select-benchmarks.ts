@@ -3,15 +3,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { workspaceRoot } from '@/adapters/env';
 import { type BenchmarkFile, readBenchmarkFile } from '@/adapters/files/benchmark-file';
 import { destination, isWithin } from '@/adapters/files/containment';
+import { settingsIn } from '@/adapters/files/settings-in-tree';
 import { shownPath } from '@/adapters/files/shown-path';
 import { loadSettings } from '@/adapters/files/workspace';
 import { isEvalsFile } from '@/core/benchmarks/evals';
 import type { PinnedFiles } from '@/core/benchmarks/input-files';
 import { settingsReach } from '@/core/check/settings-change';
-import { SETTINGS_FILE, type Settings, settingsSchema } from '@/core/settings/settings';
+import { SETTINGS_FILE, type Settings } from '@/core/settings/settings';
 import type { SkillSnapshot } from '@/core/skills/skill';
 import { skillRoot } from '@/core/skills/skill-file';
-import { readYaml } from '@/core/yaml/read-yaml';
 import { programChanges } from './program-changes';
 import type { Change } from './read-change';
 import { type FoundBenchmark, findBenchmark, inputPathsOf, type Repository } from './read-repository';
@@ -42,14 +42,7 @@ const changed = (path: string): string => `${shownPath(path)} changed`;
 
 /** Undefined if they have not changed, and null if the earlier file cannot be read. */
 async function earlierSettings({ at, tree }: Change): Promise<Settings | null | undefined> {
-  const file = await destination(join(workspaceRoot(), SETTINGS_FILE));
-  if (!at(file)) return undefined;
-  const entry = await tree.find(file);
-  try {
-    return readYaml(entry ? new TextDecoder().decode(await tree.read(entry)) : '', SETTINGS_FILE, settingsSchema);
-  } catch {
-    return null;
-  }
+  return at(await destination(join(workspaceRoot(), SETTINGS_FILE))) ? settingsIn(tree) : undefined;
 }
 
 async function pinnedFilesOf(source: BenchmarkFile): Promise<PinnedFiles> {
@@ -66,12 +59,18 @@ function differingFile(before: SkillSnapshot, after: SkillSnapshot): string {
   return [...after.files, ...before.files].find(({ path }) => differs(path))?.path ?? '';
 }
 
+/** A `{query, should_trigger}` file's trials end with the choice of a skill, which goes by its name and description alone. */
+function seesListingOnly({ text, path, benchmark }: BenchmarkFile): boolean {
+  return isEvalsFile(text, path) && benchmark.prompts.every(({ routing_only, files }) => routing_only && !files);
+}
+
 /** The first difference in what two runs would be given. Files that no trial gets, as a skill's dotfiles, make none. */
 async function differenceOf(before: BenchmarkFile, pinned: PinnedFiles, after: BenchmarkFile): Promise<string | null> {
   if (before.path !== after.path) return `moved from ${shownPath(before.path)}`;
   for (const [index, { path, snapshot }] of after.skills.entries()) {
     const old = before.skills[index];
-    if (old?.path === path && old.snapshot.hash !== snapshot.hash)
+    const isListedAlike = old?.snapshot.name === snapshot.name && old.snapshot.description === snapshot.description;
+    if (old?.path === path && old.snapshot.hash !== snapshot.hash && !(isListedAlike && seesListingOnly(after)))
       return changed(skillRoot(path) === path ? path : join(dirname(path), differingFile(old.snapshot, snapshot)));
   }
   if (before.text !== after.text || !isDeepStrictEqual(before.benchmark, after.benchmark)) return 'the file changed';
@@ -127,8 +126,8 @@ export async function selectBenchmarks(repository: Repository, given: Change | n
   }
   const settings = await earlierSettings(change);
   const programs = programChanges(repository, change);
-  // A link or an ignore rule can change what a folder holds without a change below that folder.
-  const mayReachAll = change.paths.some(({ path, is_indirect }) => is_indirect || path.endsWith('.gitignore'));
+  // A link can change what a folder holds without a change below that folder.
+  const mayReachAll = change.paths.some(({ is_indirect }) => is_indirect);
 
   async function outsideReason(source: BenchmarkFile, inputs: string[]): Promise<string | null> {
     const isReached =

@@ -287,6 +287,15 @@ describeSandbox('a script', () => {
     expect(await against()).toMatchObject({ live: 2, replayed_calls: 2 });
   });
 
+  it('is run again for a stored baseline that failed, at no cost', { timeout: 60_000 }, async () => {
+    commitWith({ shell: true, prompts: questions(1) });
+    ws.provider.script = ({ results }) => (results.length > 0 ? 'Botched.' : calling('bash', { command: 'true' }));
+    await against();
+    const again = await against();
+    const [trial] = (await getRunWithTrials(ws.actor, again.baseline_id)).trials;
+    expect([again.live, trial.passed, Boolean(trial.replayed?.reused)]).toEqual([0, false, false]);
+  });
+
   it('is not run again for a stored baseline, whatever it prints', { timeout: 60_000 }, async () => {
     commitWith({ shell: true, prompts: questions(1) });
     ws.provider.script = ({ results }) => (results.length > 0 ? 'Fine.' : calling('bash', { command: 'date +%N' }));

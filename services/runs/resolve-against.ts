@@ -1,8 +1,10 @@
 import { dirname } from 'node:path';
 import { eq } from 'drizzle-orm';
 import type { BenchmarkFile } from '@/adapters/files/benchmark-file';
+import { settingsIn } from '@/adapters/files/settings-in-tree';
 import type { Actor } from '@/core/access/actor';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
+import { isEvalsFile } from '@/core/benchmarks/evals';
 import { SkillgaugeError } from '@/core/errors';
 import { isActive } from '@/core/runs/run';
 import { type BenchmarkOverrides, withOverrides } from '@/core/runs/run-variants';
@@ -35,7 +37,14 @@ async function atRef(ref: string, { file, benchmark, overrides }: Candidate): Pr
   const ids = new Set(benchmark.prompts.map(({ id }) => id));
   const prompts = source?.benchmark.prompts.filter(({ id }) => ids.has(id)) ?? [];
   if (!source || prompts.length === 0) return { ref, commit, source: null };
-  const earlier = { ...withOverrides(source.benchmark, overrides), prompts, max_cost_usd: benchmark.max_cost_usd };
+  // An evals.json names no model, so the ref's settings say which one it ran on.
+  const model = isEvalsFile(source.text, file) ? (await settingsIn(source.tree))?.model : undefined;
+  const models = overrides.models ?? (model === undefined ? undefined : [model]);
+  const earlier = {
+    ...withOverrides(source.benchmark, { ...overrides, models }),
+    prompts,
+    max_cost_usd: benchmark.max_cost_usd,
+  };
   return { ref, commit, source: { ...source, benchmark: earlier } };
 }
 

@@ -67,7 +67,7 @@ function hasExpired({ calls = [] }: CaptureRecord): boolean {
 
 /**
  * Trial k of a prompt replays trial k of the run's baseline. A baseline in turn replays a stored run with the same pins,
- * and takes a self-contained trial from it without running it. Every run's calls are hashed, so that any can be replayed.
+ * and takes a self-contained trial that passed without running it. Every run's calls are hashed, so that any can be replayed.
  */
 export async function openReplay(sources: ReplaySources): Promise<WithReplay> {
   const { run, spec, needs, live, redact } = sources;
@@ -103,7 +103,9 @@ export async function openReplay(sources: ReplaySources): Promise<WithReplay> {
         assertions.map(({ label, passed }) => [label, passed]),
       );
     const earlier = await recordOf(prompt, trial);
-    if (isStored && earlier.replay_hash !== undefined && earlier.replay_hash === hashOf(earlier))
+    // A failure may have been the machine's, such as a missing package, and would hide a regression for a week.
+    const hasPassed = earlier.error === undefined && earlier.assertions?.every(({ passed }) => passed !== false);
+    if (isStored && hasPassed && earlier.replay_hash !== undefined && earlier.replay_hash === hashOf(earlier))
       return reusedTrial(earlier, trialLabels(run, prompt.id, trial));
 
     const judge_replies: JudgeReply[] = [];
