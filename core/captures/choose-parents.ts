@@ -1,4 +1,5 @@
 import { groupBy } from '@/core/group-by';
+import type { CaptureEvent } from '@/core/records/events';
 import type { ParentLink } from './parent-link';
 
 /** A call's place in its conversation. */
@@ -13,10 +14,15 @@ export interface Turn {
   parent_id: string | null;
   awaiting_results: boolean;
   answer_id: string | null;
+  events: CaptureEvent[] | null;
 }
 
-export function offeredKeys({ turn_key, response_key }: Turn): string[] {
-  return [turn_key, response_key].flatMap((key) => key?.toString() ?? []);
+export function briefKeys({ events }: Turn): string[] {
+  return events?.flatMap(({ type, key }) => (type === 'brief' && key) || []) ?? [];
+}
+
+export function offeredKeys(turn: Turn): string[] {
+  return [turn.turn_key, turn.response_key, ...briefKeys(turn)].flatMap((key) => key?.toString() ?? []);
 }
 
 /**
@@ -45,7 +51,7 @@ export function chooseParents<T extends Turn>(turns: T[], children: Set<T>): Map
         // Where one id comes again and again, a later call that looks for it too is no predecessor.
         if (!exact && place > childPlace && turn.parent?.keys.includes(key)) continue;
         const isBefore = place < childPlace || (link.time_given && turn.timestamp <= child.timestamp);
-        const fit = 2 * Number(isBefore) + Number(answers.get(turn) === null);
+        const fit = 2 * Number(isBefore) + Number(!link.by_brief && answers.get(turn) === null);
         const distance = Math.abs(childPlace - place - 0.25);
         if (!best || fit > best.fit || (fit === best.fit && distance < best.distance)) best = { turn, fit, distance };
       }

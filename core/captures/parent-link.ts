@@ -2,12 +2,8 @@ import { z } from 'zod';
 import { isRoutine, worstFailure } from '@/core/clients/diagnose';
 import { unansweredCall } from '@/core/clients/profiles';
 import type { ToolCall } from '@/core/records/capture';
+import { keySchema } from '@/core/records/events';
 import { isEmpty } from './score';
-
-/** A 64-bit hash in decimal digits: see `turn-keys.ts`. */
-export const keySchema = z
-  .string()
-  .refine((key) => /^-?\d{1,19}$/.test(key) && `${BigInt.asIntN(64, BigInt(key))}` === key);
 
 /** A tool call of each outcome that scores or counts differently. */
 const OUTCOMES = {
@@ -25,6 +21,8 @@ export const parentLinkSchema = z.object({
   keys: z.array(keySchema),
   /** The key is a reply's `response_key`, where others are a `turn_key`. */
   by_response: z.boolean(),
+  /** The key is that of a reply's `brief` event: this is a sub-agent's first request. */
+  by_brief: z.literal(true).optional(),
   history_key: keySchema.nullable(),
   results: z.array(z.enum(Object.keys(OUTCOMES) as Outcome[])),
   /** The source named the session, so history does not decide it. */

@@ -59,6 +59,21 @@ describe('in a log', () => {
     ]);
   });
 
+  it("of Claude Code: a refusal of a sub-agent's call counts once, in the turn that started it", () => {
+    const own = { agentId: 'a1' };
+    const records = logged(
+      claude.user('Tidy up'),
+      claude.reply('m1', claude.toolUse('t1', 'Agent'), 5),
+      claude.user('Install the packages', own),
+      claude.reply('m2', claude.toolUse('t2', 'Bash'), 5, own),
+      { ...claude.result('t2', CLAUDE_REFUSAL, true), ...own },
+      claude.reply('m3', claude.text('I was told to use pnpm.'), 5, own),
+      claude.result('t1', 'Not installed.'),
+      claude.reply('m4', claude.text('Very well.'), 5),
+    );
+    expect(turnsOf(records)).toEqual([['Tidy up', 4, 'declined: use pnpm']]);
+  });
+
   const aborted = codex.line('event_msg', { type: 'turn_aborted', reason: 'interrupted' });
   const output = (text) => codex.item({ type: 'function_call_output', call_id: 'c1', output: text });
   const asks = [
@@ -219,6 +234,20 @@ describe('through the gateway', () => {
       ['Three', 1],
       ['Four', 1, 'interrupted'],
       ['Five', 1],
+    ]);
+  });
+
+  it('a call that follows no captured one opens a turn, unless its message has one', () => {
+    const working = (message, times) =>
+      anthropic([
+        user(message),
+        ...Array(times)
+          .fill([asks, user(result('ok'))])
+          .flat(),
+      ]);
+    expect(turnsOf([anthropic([user('One')]), working('One', 2), working('Two', 1), working('Two', 3)])).toEqual([
+      ['One', 2],
+      ['Two', 2],
     ]);
   });
 

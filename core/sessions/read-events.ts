@@ -1,6 +1,7 @@
 import { answeredCalls } from '@/core/captures/answered-calls';
 import { lastAssistantTurn } from '@/core/captures/turn-keys';
 import { isSideRequest, isSummary, isTyped, typedCommand } from '@/core/captures/user-prompts';
+import { geminiSummary } from '@/core/clients/gemini-requests';
 import { refusalIn, TITLE_REQUEST, wasStopped } from '@/core/clients/profiles';
 import { toolResultPart } from '@/core/dialects/parts';
 import { digest } from '@/core/digest';
@@ -25,6 +26,10 @@ const SUMMARY_QUESTION = 'What did we do so far?';
 const UNANSWERED = /^\n\n\[User\]: ((?:(?!\n\n?\[(?:Assistant|Tool)\b).){1,20000}?)\n<\/conversation>/s;
 
 const keyOf = (...marks: unknown[]): string => digest(marks.join(' ')).slice(0, 8);
+
+function withHash(event: EventWithText): EventWithText {
+  return event.type === 'prompt' ? { ...event, hash: keyOf(event.text?.trim().slice(0, 1000)) } : event;
+}
 
 function refusals(calls: readonly ToolCall[], when?: 'reply'): EventWithText[] {
   return calls.flatMap(({ id, name, result }) => {
@@ -88,7 +93,7 @@ function compactionIn(record: CaptureRecord, messages: readonly Message[]): stri
   // A provider's own summary cannot be read, so it counts in the one request in which no reply follows it.
   const newest = messages.findLast(({ role }) => role === 'assistant')?.parts.at(-1);
   if (newest?.type === 'other' && newest.label === 'compaction') return JSON.stringify(record.request);
-  return textsOf(messages, 'user').findLast(isSummary);
+  return geminiSummary(messages) ?? textsOf(messages, 'user').findLast(isSummary);
 }
 
 /** Any other request repeats its history, so only what follows the last reply in it is new. */
@@ -108,15 +113,18 @@ function sentEvents(record: CaptureRecord, { exchanges, text: reply }: Capture):
   // A client may keep the person's earlier messages ahead of its summary.
   const news = all.slice(all.findLastIndex(({ type }) => type === 'compacted') + 1);
   const keyed = [...refusalsSent({ ...sent, messages }, fresh), ...news].map((event, at) => ({
-    ...event,
+    ...withHash(event),
     key: keyOf(start, at, event.type, event.text?.trim().slice(0, 1000)),
   }));
   const summary = compactionIn(record, messages);
+  const goesOn = !summary && !news.some(({ type }) => type === 'prompt');
+  const earlier = goesOn ? eventsIn(messages.slice(0, start)).findLast(({ type }) => type === 'prompt') : undefined;
   const hasNoTools = record.origin === 'gateway' && record.session !== undefined && sent.tools.length === 0;
   return [
     ...(hasNoTools ? [{ type: 'no_tools' } as const] : []),
     ...(summary ? [{ type: 'compacted', key: keyOf(summary.trim()) } as const] : []),
     ...keyed,
+    ...(earlier ? [withHash({ ...earlier, when: 'earlier' })] : []),
   ];
 }
 

@@ -2,8 +2,10 @@ import { isClientTool, isRoutine } from '@/core/clients/diagnose';
 import type { Category } from '@/core/clients/failure-patterns';
 import { isShellTool, programsOf } from '@/core/clients/shell-programs';
 import { digest } from '@/core/digest';
+import type { Cause } from '@/core/failures/cause';
 import { groupBy } from '@/core/group-by';
 import type { ToolCall } from '@/core/records/capture';
+import type { CaptureEvent } from '@/core/records/events';
 import type { SessionCall, Signal } from './session';
 
 const MOST_PROGRAMS = 20;
@@ -68,11 +70,27 @@ function isMended({ programs, cause }: SessionCall, following: SessionCall[]): b
   );
 }
 
-/** What tells one failure from another. Where no content is kept, only the programs that failed do. */
-function identityOf({ cause, programs }: SessionCall): string | null {
+/** All that is needed of a tool's failure to tell whether an agent was stuck on it. It holds no content. */
+export function failureEvent({ kind, tool, error, category }: Cause): CaptureEvent | undefined {
+  if (kind !== 'tool' || error === null) return undefined;
+  const key = digest(JSON.stringify([isShellTool(tool) || tool, error])).slice(0, 8);
+  return { type: 'failure', name: tool ?? undefined, category: category ?? undefined, key };
+}
+
+interface Repeatable {
+  /** What tells one failure from another. */
+  identity: string | undefined;
+  tool: string | null;
+  limits: Limit[];
+}
+
+/** Where no content was ever kept, only the programs that failed tell failures apart. */
+function repeatableOf({ cause, programs, events }: SessionCall): Repeatable | null {
   if (cause?.kind !== 'tool') return null;
-  if (cause.error === null) return programs && JSON.stringify(programs);
-  return JSON.stringify([isShellTool(cause.tool) || cause.tool, cause.error]);
+  const failure = failureEvent(cause) ?? events?.find(({ type }) => type === 'failure');
+  if (!failure) return programs && { identity: JSON.stringify(programs), tool: null, limits: [IN_A_ROW] };
+  const limits = Object.entries(LIMITS).find(([category]) => category === failure.category)?.[1] ?? ON_A_FAULT;
+  return { identity: failure.key, tool: failure.name ?? null, limits };
 }
 
 /** A log tells of a refusal with the call itself, and the gateway with the next request. */
@@ -84,17 +102,19 @@ function wasDeclined(call: SessionCall, next: SessionCall | undefined): boolean 
 
 function judgeAgent<Call extends SessionCall>(all: Call[]): Signal<Call>[] {
   const calls = all.filter((call, at) => call.tool_call_count > 0 && (call.cause || !wasDeclined(call, all[at + 1])));
-  const failing = calls.flatMap((call, place) =>
-    call.cause && identityOf(call) ? { call, cause: call.cause, place } : [],
-  );
-  return [...groupBy(failing, ({ call }) => identityOf(call)).values()].flatMap((same) => {
-    const { category, tool, error } = (same[0] as (typeof same)[number]).cause;
+  const failing = calls.flatMap((call, place) => {
+    const repeatable = repeatableOf(call);
+    return call.cause && repeatable ? { call, cause: call.cause, place, ...repeatable } : [];
+  });
+  return [...groupBy(failing, ({ identity }) => identity).values()].flatMap((same) => {
+    const { tool, limits } = same[0] as (typeof same)[number];
     const stuck = stuckAt(
       same.map(({ place }) => place),
-      error === null ? [IN_A_ROW] : ((category && LIMITS[category]) ?? ON_A_FAULT),
+      limits,
     );
-    const unmended = new Set(category === 'slip' ? stuck : []);
-    for (const { call, cause, place } of error === null ? [] : same) {
+    const readable = same.filter(({ cause }) => cause.error !== null);
+    const unmended = new Set(readable[0]?.cause.category === 'slip' ? stuck : []);
+    for (const { call, cause, place } of readable) {
       call.routine = MENDABLE.includes(cause.category)
         ? stuck.length === 0 && isMended(call, calls.slice(place + 1, place + 1 + MENDED_WITHIN))
         : isRoutine(cause.category) && !unmended.has(place);

@@ -18,6 +18,8 @@ export interface SessionCall extends Pick<Billable, 'model' | 'provider' | 'bill
   duration_ms: number | null;
   /** The sub-agent that made it; null in the main conversation. */
   agent: string | null;
+  /** The call whose reply its request repeats, if that was captured. */
+  parent_id: string | null;
   events: CaptureEvent[] | null;
   usage: Usage | null;
   tool_call_count: number;

@@ -11,6 +11,18 @@ export function mainCalls<Call extends Pick<SessionCall, 'agent' | 'events'>>(ca
   return withTools.length > 0 ? withTools : own;
 }
 
+/** Of all that a sub-agent's calls tell, only a refusal is the person's doing. Several calls may tell of one. */
+function addRefusalsOfSubAgents<Call extends SessionCall>({ calls, signals }: Turn<Call>): void {
+  const told = new Set<string>();
+  for (const call of calls.filter(({ agent }) => agent !== null)) {
+    for (const [index, { type, name: tool, key }] of call.events?.entries() ?? []) {
+      if (type !== 'declined' || told.has(`${call.agent} ${key}`)) continue;
+      told.add(`${call.agent} ${key}`);
+      signals.push({ kind: type, call, index, tool });
+    }
+  }
+}
+
 /**
  * Splits a session's calls, which are in order of time, at the person's messages, and notes the signals that are events.
  * A sub-agent belongs to the turn in which it began, however long it runs.
@@ -26,6 +38,8 @@ export function splitTurns<Call extends SessionCall>(calls: readonly Call[]): Tu
   const told = new Set<string | undefined>();
   /** Every request after a compaction brings its summary again. */
   const summaries = new Set<string>();
+  /** The hashes of the messages that have opened a turn. */
+  const messages = new Set<string | undefined>();
   /** The last call, if the client hung up on it. That is all that some clients show of an interruption. */
   let brokenOff: Call | undefined;
   /** Calls that came before the person's first message, such as the client's request for a title. */
@@ -35,7 +49,18 @@ export function splitTurns<Call extends SessionCall>(calls: readonly Call[]): Tu
     const turn = { prompt, calls: early, signals: [] };
     early = [];
     turns.push(turn);
+    if (prompt) messages.add(prompt.call.events?.[prompt.index]?.hash);
     return turn;
+  }
+
+  /** A call that follows no captured one, and works on a message that no turn has, is of another conversation. */
+  function openIfApart(call: Call): void {
+    const index = call.events?.findIndex(({ when }) => when === 'earlier') ?? -1;
+    const hash = call.events?.[index]?.hash;
+    const { prompt } = turns.at(-1) ?? {};
+    // A log's message has no hash, so it may be the same one.
+    const mayBeSame = prompt && !prompt.call.events?.[prompt.index]?.hash;
+    if (hash && !call.parent_id && !messages.has(hash) && !mayBeSame) open({ call, index });
   }
 
   function apply(call: Call, when: CaptureEvent['when']): void {
@@ -66,6 +91,7 @@ export function splitTurns<Call extends SessionCall>(calls: readonly Call[]): Tu
       (turn?.calls ?? early).push(call);
       continue;
     }
+    openIfApart(call);
     apply(call, undefined);
     (turns.at(-1) ?? open(null)).calls.push(call);
     apply(call, 'reply');
@@ -76,6 +102,7 @@ export function splitTurns<Call extends SessionCall>(calls: readonly Call[]): Tu
   if (early.length > 0) open(null);
   const last = main.at(-1);
   if (last) apply(last, 'later');
+  for (const turn of turns) addRefusalsOfSubAgents(turn);
   return turns;
 }
 

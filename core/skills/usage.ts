@@ -1,3 +1,5 @@
+import { BUNDLED_SKILLS } from '@/core/clients/bundled-skills';
+
 /** How many of a skill's latest loads its failure rate is taken from. */
 export const LOADS_EXAMINED = 200;
 export const LISTING_DAYS = 30;
@@ -36,6 +38,11 @@ const ENOUGH_CALLS = 10;
 
 export function isNeverLoaded({ loaded, listed }: SkillUsage): boolean {
   return loaded === null && listed !== null && listed.calls >= ENOUGH_CALLS;
+}
+
+/** The skills that a team lists in vain. One with a bundled skill's name is the client's, unless it is among the team's `own`. */
+export function unusedSkills(usage: SkillUsage[], own: string[]): SkillUsage[] {
+  return usage.filter((skill) => isNeverLoaded(skill) && (!BUNDLED_SKILLS.has(skill.name) || own.includes(skill.name)));
 }
 
 export function failureRate(loaded: LoadFigures | null | undefined): number | null {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { keySchema, parentLinkSchema } from '@/core/captures/parent-link';
-import { eventSchema } from '@/core/records/events';
+import { parentLinkSchema } from '@/core/captures/parent-link';
+import { eventSchema, keySchema } from '@/core/records/events';
 import { BILLED_COUNTS } from '@/core/records/media';
 
 const count = z.number().int().min(0);

@@ -34,7 +34,7 @@ beforeAll(async () => {
       history: [user(`Question ${n}`), ...HISTORIES[n % 4]],
       replyModel: ['gpt-5-mini', 'no-such-model', null][n % 3],
       tokens: [100 + n, 7],
-      session: `session-${n % 8}`,
+      session: `session-${n % 7}`,
       ...(n % 5 > 0 && { user: `user-${n % 5}`, project: `project-${n % 2}` }),
       ...(n % 11 === 0 && { run: 'nightly', prompt: `p${n}` }),
     }),

@@ -1,4 +1,6 @@
 import type { TransactionSql } from 'postgres';
+import type { Cause } from '@/core/failures/cause';
+import { failureEvent } from '@/core/sessions/repeated-failures';
 import type { CaptureRow } from '@/db/schema/captures';
 import { markStale } from '@/services/captures/analysis/refresh-sessions';
 import { causeRecorder } from '@/services/captures/store/record-causes';
@@ -30,11 +32,23 @@ export async function forgetCauses(tx: TransactionSql, team: string, ids: string
       or (kind, error) in (select kind, error from failure_causes where id = any(${left}::uuid[])))`;
 }
 
+/** Notes which of these captures failed alike, so that a `stuck` signal outlives the text of their errors. */
+async function keepFailureEvents(tx: TransactionSql, ids: string[]): Promise<void> {
+  const rows = await tx<{ id: string; cause: Cause }[]>`
+    select captures.id, to_jsonb(known) as cause from captures join failure_causes known on known.id = cause_id
+    where captures.id = any(${ids}::uuid[]) and run_id is null`;
+  const kept = rows.map(({ id, cause }) => ({ id, event: failureEvent(cause) })).filter(({ event }) => event);
+  await tx`
+    update captures set events = coalesce(events, '[]') || kept.event
+    from json_to_recordset(${JSON.stringify(kept)}::text::json) as kept(id uuid, event jsonb) where captures.id = kept.id`;
+}
+
 /**
  * Deletes the content of captures and keeps their usage. The caller must hold the team's lock, and call `sweepTeam`
  * afterwards to remove the copies in shared data, such as blocks and proposals.
  */
 export async function dropContent(tx: TransactionSql, team: string, ids: string[]): Promise<void> {
+  await keepFailureEvents(tx, ids);
   await forgetCauses(tx, team, ids);
   await Promise.all([
     removeContents(tx, ids),

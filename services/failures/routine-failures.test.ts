@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { pg } from '@/db/client';
+import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { countCaptures } from '@/services/captures/counts/count-captures';
 import { listCaptures } from '@/services/captures/list-captures';
 import { summarizeCosts } from '@/services/costs/summarize-costs';
 import { deleteCaptures } from '@/services/erasure/delete-captures';
+import { dropContent } from '@/services/erasure/drop-content';
 import { setKeepContent } from '@/services/teams/set-keep-content';
 import { chatRecord } from '@/testing/chat-records';
 import { useTestDatabase } from '@/testing/database';
@@ -233,4 +235,22 @@ test('refusals are grouped by what was asked or said, and corrections by their t
   expect(corrections[0]?.examples.map(({ words }) => words).sort()).toEqual(['not a', 'not b']);
   expect(await listSignalGroups(actor, { skill: 'other' })).toEqual({ refusals: [], corrections: [] });
   expect(await listSignalGroups(teamActor())).toEqual({ refusals: [], corrections: [] });
+});
+
+test.each([
+  ['a fault with other calls between', [locked, bash('ls'), locked, bash('ls'), locked], [{ tool: 'Bash', times: 3 }]],
+  ['a slip that is repeated', [missed, missed, missed, edit], [{ tool: 'Edit', times: 3 }]],
+  [
+    'one program with three errors',
+    ['frozen', 'full', 'gone'].map((is) => bash('./ship', `Error: the stage is ${is}`)),
+    [],
+  ],
+])('%s has the same `stuck` signals as its content expires, call by call', async (_, calls, expected) => {
+  const actor = teamActor();
+  for (const id of await storedIds(actor, turn('old', calls))) {
+    await refreshSessions(actor);
+    await pg().begin((tx) => dropContent(tx, actor.team, [id]));
+    await refreshSessions(actor);
+    expect([...(await pg()`select tool, times from signals where team = ${actor.team}`)]).toEqual(expected);
+  }
 });

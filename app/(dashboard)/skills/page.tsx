@@ -19,7 +19,7 @@ import { searchList } from '@/core/search-list';
 import { foldSeenCopies } from '@/core/skills/fold-seen-copies';
 import { listingEntry } from '@/core/skills/listing';
 import { trafficName } from '@/core/skills/loads';
-import { isNeverLoaded, LISTING_DAYS, LOADS_EXAMINED, type SkillUsage } from '@/core/skills/usage';
+import { LISTING_DAYS, LOADS_EXAMINED, type SkillUsage, unusedSkills } from '@/core/skills/usage';
 import type { SkillSummary } from '@/core/skills/views';
 import { listStandings } from '@/services/history/list-standings';
 import { getSkillUsage } from '@/services/skills/get-usage';
@@ -30,8 +30,9 @@ import { type SkillRow, SkillTable, TrafficTable } from './tables';
 
 const NAMED = 5;
 
-async function NeverLoadedNotice({ usage }: { usage: Promise<SkillUsage[]> }): Promise<ReactNode> {
-  const idle = (await usage).filter(isNeverLoaded);
+async function NeverLoadedNotice({ usage, library }: Omit<TrafficCardProps, 'search'>): Promise<ReactNode> {
+  const own = library.flatMap(({ name, seen_in_traffic }) => (seen_in_traffic ? [] : trafficName(name)));
+  const idle = unusedSkills(await usage, own);
   if (idle.length === 0) return null;
   const names = idle.slice(0, NAMED).map(({ name }) => name);
   const costs = known(idle.map(({ listed }) => listed?.cost_usd ?? null));
@@ -127,7 +128,7 @@ export default async function SkillsPage({ searchParams }: RouteProps): Promise<
         </Notice>
       )}
       <Suspense>
-        <NeverLoadedNotice usage={usage} />
+        <NeverLoadedNotice usage={usage} library={all} />
       </Suspense>
       {all.length > 0 && <TeamSearch label="skills" teams={all.map((skill) => skill.team)} team={team} />}
       <Card flush>

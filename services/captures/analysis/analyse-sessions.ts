@@ -16,7 +16,7 @@ type Selected = Omit<StoredCall, 'usage' | 'cost_pico'> & Record<keyof Usage, nu
 
 async function loadCalls(tx: TransactionSql, team: string, names: string[]): Promise<StoredCall[]> {
   const rows = await tx<Selected[]>`
-    select id, session, "user", project, origin, timestamp, duration_ms, agent, events, model, provider, partial, status,
+    select id, session, "user", project, origin, timestamp, duration_ms, agent, parent_id, events, model, provider, partial, status,
       billed_calls->0->'billing' as billing, input_tokens::float8, cache_read_tokens::float8, cache_write_tokens::float8,
       cache_write_1h_tokens::float8, output_tokens::float8, reasoning_tokens::float8, cost_pico::text as cost, usage_unknown,
       tool_call_count, failure_kind, routine, programs, cause_id, active_skill, mcp_server, carries_skill, carries_server,

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { pg } from '@/db/client';
+import { dropContent } from '@/services/erasure/drop-content';
 import { corpusPath, describeCorpus } from '@/testing/corpus';
 import { useTestDatabase } from '@/testing/database';
 import { importPaths, totals } from '@/testing/imports';
@@ -9,12 +10,16 @@ import { refreshSessions } from './refresh-sessions';
 
 useTestDatabase();
 
+async function signalsOf(actor) {
+  await refreshSessions(actor);
+  const rows = await pg()`select kind, count(*)::int from signals where team = ${actor.team} group by kind`;
+  return Object.fromEntries(rows.map(({ kind, count }) => [kind, count]));
+}
+
 async function analysed(folder) {
   const actor = teamActor();
   await importPaths(actor, [corpusPath('sessions', folder)]);
-  await refreshSessions(actor);
-  const rows = await pg()`select kind, count(*)::int from signals where team = ${actor.team} group by kind`;
-  return { actor, signals: Object.fromEntries(rows.map(({ kind, count }) => [kind, count])) };
+  return { actor, signals: await signalsOf(actor) };
 }
 
 describeCorpus("a real team's sessions", () => {
@@ -38,6 +43,17 @@ describeCorpus("a real team's sessions", () => {
     const total = await totals(actor);
     expect(sums.captures).toBe(total.captures);
     expect(sums.usd).toBeCloseTo(total.cost_usd, 6);
+
+    const failing = await pg()`select id from captures where team = ${actor.team} and cause_id is not null`;
+    await pg().begin((tx) =>
+      dropContent(
+        tx,
+        actor.team,
+        failing.map(({ id }) => id),
+      ),
+    );
+    expect(signals.stuck).toBeGreaterThan(0);
+    expect(await signalsOf(actor)).toEqual(signals);
   });
 
   it("puts Codex's sub-agents in the session that started them", async () => {

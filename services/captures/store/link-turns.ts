@@ -1,6 +1,6 @@
 import type { TransactionSql } from 'postgres';
 import { withWait } from '@/core/captures/answered-calls';
-import { chooseParents, inheritSessions } from '@/core/captures/choose-parents';
+import { briefKeys, chooseParents, inheritSessions } from '@/core/captures/choose-parents';
 import { callsWith } from '@/core/captures/parent-link';
 import { scoreCapture } from '@/core/captures/score';
 import { errorsOf, searchWords } from '@/core/captures/search-words';
@@ -139,6 +139,14 @@ export async function linkTurns(
 ): Promise<string[]> {
   const rows = captures.map(({ row }) => row);
   const { turns: stored, children } = await relatedTurns(tx, team, rows);
+  const links = rows.flatMap((row) =>
+    [...new Set([...(row.parent?.keys ?? []), ...briefKeys(row)])].map((key) => ({
+      key: BigInt(key),
+      timestamp: row.timestamp,
+      capture_id: row.id,
+    })),
+  );
+  await copyRows(tx, turnLinks, links);
   const seeking = rows.filter(({ parent }) => parent);
   if (seeking.length + children.size === 0) return [];
   const incoming = new Map<StoredTurn, Prepared>(captures.map((capture) => [capture.row, capture]));
@@ -166,10 +174,5 @@ export async function linkTurns(
     before.set(turn, { ...turn });
   }
   inheritSessions(byId);
-
-  const links = seeking.flatMap(({ id, timestamp, parent }) =>
-    [...new Set(parent?.keys)].map((key) => ({ key: BigInt(key), timestamp, capture_id: id })),
-  );
-  await copyRows(tx, turnLinks, links);
   return updateStored(tx, before);
 }

@@ -2,7 +2,9 @@ import { readCapture } from '@/core/captures/read-capture';
 import { asIfLive } from '@/core/captures/read-trial';
 import { gistOf, searchExtract, searchWords } from '@/core/captures/search-words';
 import { firstPrompt } from '@/core/captures/user-prompts';
+import { geminiBrief } from '@/core/clients/gemini-requests';
 import { costKeys } from '@/core/costs/cost-keys';
+import { digest } from '@/core/digest';
 import { SkillgaugeError } from '@/core/errors';
 import { causeOf, causeOfCalls } from '@/core/failures/cause';
 import { declinedCommands } from '@/core/failures/signal-groups';
@@ -62,6 +64,12 @@ function withCost(calls: Billable[], cost_usd: number | undefined): Billable[] {
     : calls.map((call, at) => ({ ...call, cost_usd: at === calls.length - 1 ? cost_usd : 0 }));
 }
 
+/** Gemini CLI's requests give a sub-agent no id, so it goes by its brief. */
+function agentOf(exchange: Exchange | undefined): string | undefined {
+  const brief = exchange && geminiBrief(exchange.request);
+  return brief && digest(brief).slice(0, 8);
+}
+
 function contentOf(
   row: CaptureRow,
   { record, body, blocks }: PackedRecord,
@@ -116,11 +124,13 @@ export function prepareCapture(
   }
   const unpaid = record.run ? (usageOnly?.replayed ?? replayedIn(record, exchanges, timestamp)) : null;
   const replayed = unpaid && { ...unpaid, calls: withCost(unpaid.calls, record.replayed_cost_usd) };
-  const { answers, ...links } = usageOnly ? statedLinks(record, usageOnly) : linksOf(record, capture, team);
+  const { answers, briefs, ...links } = usageOnly ? statedLinks(record, usageOnly) : linksOf(record, capture, team);
   const { active_skill, mcp_server } = usageOnly ?? costKeys(record, capture);
   const failure_kind = usageOnly ? usageOnly.failure_kind : (capture.failure?.kind ?? null);
 
-  const { events, texts } = splitEvents(usageOnly ? storableJson(usageOnly.events ?? []) : readEvents(record, capture));
+  const { events, texts } = splitEvents(
+    usageOnly ? storableJson(usageOnly.events ?? []) : [...readEvents(record, capture), ...briefs],
+  );
   const isTrial = record.run !== undefined || origin === 'benchmark';
   const named = record.skills?.length === 1 ? (record.skills[0]?.name ?? null) : null;
   const cause = usageOnly ? null : causeOf(capture, named);
@@ -147,7 +157,7 @@ export function prepareCapture(
     history_key: links.history_key,
     parent: links.parent,
     parent_id: null,
-    agent: isTrial ? null : label(asText(record.agent)),
+    agent: isTrial ? null : label(asText(record.agent) ?? agentOf(last)),
     events,
     programs: isTrial ? null : usageOnly ? (usageOnly.programs ?? null) : programKeys(capture.tool_calls),
     carries_skill: !isTrial && !active_skill,

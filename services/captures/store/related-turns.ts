@@ -12,7 +12,7 @@ const KEYS = ['turn_key', 'response_key', 'history_key'] as const;
 type Found = Omit<StoredTurn, (typeof KEYS)[number]> & Record<(typeof KEYS)[number], string | null>;
 
 const COLUMNS = `id, session, captures.timestamp, duration_ms, ${KEYS.map((key) => `${key}::text`)}, parent, parent_id,
-  awaiting_results, answer_id, tool_wait_ms, tool_score, score_factor, failure_kind, routine, cause_id`;
+  awaiting_results, answer_id, tool_wait_ms, tool_score, score_factor, failure_kind, routine, cause_id, events`;
 
 /**
  * Many calls can share a key, as conversations that open with the same greeting do. Only this many are considered,
@@ -76,6 +76,9 @@ export async function relatedTurns(
     turn.parent?.by_response === byResponse ? turn.parent.keys : undefined;
   const byTurnKey = lookUp(tx, team, ['captures', 'turn_key', 'id'], sought(false));
   const byResponseKey = lookUp(tx, team, ['captures', 'response_key', 'id'], sought(true));
+  const byBriefKey = lookUp(tx, team, ['turn_links', 'key', 'capture_id'], ({ parent }) =>
+    parent?.by_brief ? parent.keys : undefined,
+  );
   const following = lookUp(tx, team, ['turn_links', 'key', 'capture_id'], offeredKeys);
 
   const turns = new Map<string, StoredTurn>();
@@ -85,7 +88,9 @@ export async function relatedTurns(
     return turns.get(turn.id) ?? turn;
   }
   for (let [seeking, replies] = [incoming, incoming]; seeking.length > 0; replies = []) {
-    const parents = (await Promise.all([byTurnKey(seeking), byResponseKey(seeking)])).flat().map(known);
+    const parents = (await Promise.all([byTurnKey(seeking), byResponseKey(seeking), byBriefKey(seeking)]))
+      .flat()
+      .map(known);
     const found = new Set((await following([...replies, ...parents])).map(known));
     seeking = [...found].filter((turn) => !children.has(turn));
     for (const turn of seeking) children.add(turn);

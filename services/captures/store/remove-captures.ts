@@ -27,7 +27,10 @@ export async function removeCaptures(tx: TransactionSql, ids: string[]): Promise
     with events as (delete from skill_events where capture_id = any(${ids}::uuid[]))
     delete from skill_loads where capture_id = any(${ids}::uuid[])`;
   await tx`
-    with gone as (delete from captures where id = any(${ids}::uuid[]) returning id, timestamp, parent)
+    with gone as (delete from captures where id = any(${ids}::uuid[]) returning id, timestamp, parent, events)
     delete from turn_links where (key, timestamp, capture_id) in (
-      select jsonb_array_elements_text(parent->'keys')::bigint, timestamp, id from gone)`;
+      select jsonb_array_elements_text(parent->'keys')::bigint, timestamp, id from gone
+      union all
+      select (event->>'key')::bigint, timestamp, id from gone, jsonb_array_elements(events) as event
+      where event->>'type' = 'brief')`;
 }
