@@ -136,6 +136,8 @@ async function approveLocked(actor: Actor, id: string, { branch }: ApprovalOptio
  */
 export async function approveProposal(actor: Actor, id: string, options: ApprovalOptions = {}): Promise<Proposal> {
   const { team, skill } = await requireProposalRow(actor, id, 'change');
+  // Taken as not given, an empty name would write the files that were to be left alone.
+  if (options.branch === '') throw new SkillgaugeError('invalid', "The branch's name is empty.");
   const given = parseInput(approvalSchema, options);
   await withSkillLock({ team, name: skill }, () => approveLocked(actor, id, given));
   return getProposal(actor, id);

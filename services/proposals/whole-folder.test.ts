@@ -280,6 +280,7 @@ test('a branch that cannot be made leaves the proposal open, and one from a cras
     await expect(approveProposal(actor, id, { branch })).rejects.toThrow(/already/);
   for (const branch of ['--force', 'a..b', 'HEAD', 'a b'])
     await expect(approveProposal(actor, id, { branch })).rejects.toThrow(/cannot be the name/);
+  await expect(approveProposal(actor, id, { branch: '' })).rejects.toThrow(/name is empty/);
   await expect(approveProposal(actor, id, { branch: 'main/inner' })).rejects.toThrow(/could not be made/);
 
   const { commit } = await approveProposal(actor, id, { branch: 'fix' });
