@@ -56,17 +56,21 @@ it('makes no call but the load, and lets a misspelt name be put right', async ({
 });
 
 describeSandbox('a program', () => {
-  it('is stopped at a shell read of the skill, or at its first other command, but not while it looks for one', async () => {
+  it('is stopped at a shell read of the skill, or at its first other command, but not while it looks around', async () => {
     mkdirSync(join(workspace.folder, 'agent'));
     copyFileSync(packagePath('scripts/clients/command-agent.mjs'), join(workspace.folder, 'agent/agent.mjs'));
     const read = 'cat $SKILLS_DIR/guide/SKILL.md';
-    const plans = { read: [read], work: ['sleep 600', read], look: ['find $SKILLS_DIR -name SKILL.md', read] };
+    const plans = {
+      read: [read],
+      work: ['ls && sleep 600 && make', read],
+      look: ['pwd; ls -la', 'find $SKILLS_DIR -name SKILL.md', read],
+    };
     workspace.provider.script = ({ prompt, results }: Asked) =>
       calling('bash', { command: plans[prompt][results.length] ?? 'true' });
     const prompts = [request('read', true), request('work', false), request('look', true)];
     workspace.write({ agent: { command: ['node', './agent/agent.mjs'] }, skills: SKILLS, prompts });
     const run = await workspace.run();
     expect([outcomes(run), run.score]).toEqual([{ read: true, work: true, look: true }, 100]);
-    expect([callsFor('read'), callsFor('work'), callsFor('look'), run.total_tokens]).toEqual([1, 1, 2, 4000]);
+    expect([callsFor('read'), callsFor('work'), callsFor('look'), run.total_tokens]).toEqual([1, 1, 3, 5000]);
   });
 });
