@@ -39,6 +39,7 @@ it.each([
   [{ asserts: [{ type: 'file_exists', path: '../reply.txt' }] }, 'inside'],
   [{ asserts: [{ type: 'command', run: 'sh $SKILLS_DIR/tally/scripts/total.sh' }] }, "skill's files"],
   [{ asserts: [{ type: 'tool_arguments', tool: 'bash', contains: 'scripts/total.sh' }] }, "skill's own files"],
+  [{ asserts: [{ type: 'command', run: 'grep "total\\.sh" command.txt' }] }, "skill's own files"],
   [{ asserts: [{ type: 'skill_loaded', skill: 'tally' }] }, 'type'],
   [{ asserts: [{ type: 'regex', value: '(?=a)' }] }, 'RE2'],
   [{ asserts: [] }, 'asserts'],
@@ -47,6 +48,15 @@ it.each([
     { id: 'sum', outcome: 'dropped', entry: null, note: expect.stringContaining(why) },
     { id: 'sum-2', outcome: 'waiting' },
   ]);
+});
+
+it("keeps a check of the task's own script, or of its verifier, that is named like one of the skill's", async () => {
+  const check = { type: 'command', run: 'sh total.sh' };
+  const tasks = [
+    task({ text: 'Write total.sh', asserts: [check] }),
+    task({ asserts: [{ ...check, files: [{ path: 'total.sh', content: 'test -f out' }] }] }),
+  ];
+  expect((await read({ tasks })).map(({ outcome }) => outcome)).toEqual(['waiting', 'waiting']);
 });
 
 it('takes no setting from the model', async () => {

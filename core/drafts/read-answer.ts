@@ -8,7 +8,7 @@ import { messageOf } from '@/core/errors';
 import { asArray, asObject, asText, isObject, type JsonObject, tryParseJson } from '@/core/json';
 import type { Part } from '@/core/records/capture';
 import { AGENT_TOOLS, READ_SKILL, SEARCH_TOOLS } from '@/core/records/tool-names';
-import { excerpt, storableText } from '@/core/text';
+import { escapeRegExp, excerpt, storableText } from '@/core/text';
 import type { StoredTest } from './draft';
 import { ASSERTION_TYPES, DRAFT_TOOL, type DraftBrief, WANTED } from './draft-request';
 
@@ -86,6 +86,20 @@ function parsed<Schema extends z.ZodType>(schema: Schema, given: unknown): z.out
   );
 }
 
+/** A check that looks for one of the skill's scripts by name cannot pass without the skill, however good the work. */
+function namesOwnScript({ asserts, ...given }: z.output<typeof taskSchema>, { files }: DraftBrief['skill']): boolean {
+  const names = (part: unknown, name: string): boolean =>
+    new RegExp(`(?<![\\w-])${escapeRegExp(name)}(?!\\w)`).test(
+      JSON.stringify(part)
+        .replace(/\\+\./g, '.')
+        .replace(/\\[nt]/g, ' '),
+    );
+  const verifiers = asserts.flatMap(({ files = [] }) => files.map(({ to }) => to));
+  return files
+    .flatMap(({ path }) => (/^scripts\/.*[^_]\.\w+$/.test(path) ? posix.basename(path) : []))
+    .some((name) => names(asserts, name) && !names([given, verifiers], name));
+}
+
 async function taskEntry(id: string, given: unknown, { skill, programs }: DraftBrief): Promise<JsonObject> {
   const { id: _, ...task } = parsed(taskSchema, withoutBlanks(given));
   if (programs === null && (task.files || task.setup || task.asserts.some(needsFiles)))
@@ -93,7 +107,7 @@ async function taskEntry(id: string, given: unknown, { skill, programs }: DraftB
   const ownNames = skill.files.map((file) => posix.basename(file.path));
   const isAboutSkill = ({ tool, contains = '' }: { tool?: string; contains?: string }): boolean =>
     tool === READ_SKILL || ownNames.includes(posix.basename(contains));
-  if (task.asserts.some(isAboutSkill))
+  if (task.asserts.some(isAboutSkill) || namesOwnScript(task, skill))
     throw new Error("it checks for the use of the skill's own files, which says nothing of the result");
   const entry = { id, ...task };
   await parseBenchmark(JSON.stringify({ model: 'any', prompts: [entry] }), 'task').catch((error: unknown) => {

@@ -204,6 +204,24 @@ it("shows the model its own team's uses, and forgets what may quote one that is 
   expect(JSON.stringify(rows)).not.toContain('Quillhaven');
 });
 
+it('keeps no word of a use that is deleted while the model is writing', async () => {
+  const { team } = workspace.actor;
+  const ids = await storedIds(workspace.actor, [loadAfter('Guide me to Quillhaven')]);
+  workspace.provider.script = async (asked) => {
+    if (!isDrafting(asked)) return agent(asked);
+    await pg().begin((tx) => dropContent(tx, team, ids));
+    await sweepTeam(team);
+    return calling('write_tests', {
+      tasks: [{ ...says('needed', 'brief'), text: 'Task on Quillhaven' }],
+      requests: REQUESTS,
+    });
+  };
+  expect((await draft()).real_uses).toBe(1);
+  const rows = await pg()`
+    select to_json(drafts)::text from drafts where team = ${team} union all select to_json(runs)::text from runs where team = ${team}`;
+  expect(JSON.stringify(rows)).not.toContain('Quillhaven');
+});
+
 it('shows the model no use of a team that keeps usage only', async () => {
   await storedIds(workspace.actor, [loadAfter('Guide me to Quillhaven')]);
   await pg()`update teams set keep_content = false where name = ${workspace.actor.team}`;
