@@ -103,6 +103,11 @@ async function requireSource(actor: Actor, id: string): Promise<Source> {
   return source;
 }
 
+/** The load of a skill that this workspace lacks is not offered, since a new benchmark could not list that skill. */
+function offered(assertions: Assertion[], skills: Source['skills']): Assertion[] {
+  return assertions.filter((one) => one.type !== 'skill_loaded' || skills.some(({ name }) => name === one.skill));
+}
+
 export async function offerPrompt(actor: Actor, id: string): Promise<PromptOffer> {
   const source = await loadSource(actor, id);
   if (typeof source === 'string') {
@@ -122,7 +127,7 @@ export async function offerPrompt(actor: Actor, id: string): Promise<PromptOffer
       messages: turn.history.filter(({ tool }) => !tool).length,
       calls: turn.progress.filter(({ tool }) => tool).length,
     },
-    assertions: suggestAssertions(turn),
+    assertions: offered(suggestAssertions(turn), skills),
     mocks: mocks.length,
     paths,
     likeliest: paths.find((path) => home && !isAbsolute(home) && dirname(path) === dirname(home)) ?? null,
@@ -146,7 +151,9 @@ interface Composed {
 async function compose(actor: Actor, { row, turn, ...source }: Source, input: PromptChoices): Promise<Composed> {
   const { path, left_out, reply_contains, result_lacks, mocks } = parseInput(choicesSchema, input);
   const target = await writableBenchmark(actor, row.team, path);
-  const asserts = suggestAssertions(turn).filter((_, index) => !left_out.includes(index));
+  const suggested = suggestAssertions(turn);
+  const unwanted = offered(suggested, source.skills).filter((_, index) => left_out.includes(index));
+  const asserts = suggested.filter((one) => !unwanted.includes(one));
   if (result_lacks) asserts.push({ type: 'tool_result_not_contains', value: result_lacks });
   if (reply_contains) asserts.push({ type: 'response_contains', value: reply_contains });
   const listed = target.text === null ? source.skills.map(({ name }) => name) : target.skills;

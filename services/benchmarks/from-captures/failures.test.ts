@@ -160,6 +160,13 @@ test('a whole conversation gives the turn that failed', async () => {
   });
 });
 
+test('the load of a skill that this machine lacks is not offered', async () => {
+  const { actor, id, preview } = await open(lookupVisit({ order: 7, path: 'order', result: 'HTTP 404\nNo' }));
+  const { assertions } = await offerPrompt(actor, id);
+  expect(assertions.map(({ type }) => type)).toEqual(['tool_result_not_contains', 'tool_result_contains']);
+  expect((await preview({ left_out: [0] })).added).not.toContain('tool_result_not_contains');
+});
+
 test('a skill that this machine has is listed and must be loaded; a test that no mock can pass says so', async () => {
   const visit = lookupVisit({ order: 7, path: 'order', result: 'HTTP 404\nNo' });
   const { root, actor, add, preview } = await open(visit, { 'orders/SKILL.md': ORDERS_SKILL });
