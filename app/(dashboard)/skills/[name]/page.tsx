@@ -95,8 +95,9 @@ export default async function SkillPage({ params, searchParams }: RouteProps<'na
       </Suspense>
       {seen.length > 0 && (
         <Notice title={`${seen.join(' and ')} ${seen.length > 1 ? 'were' : 'was'} seen in traffic`}>
-          Traffic shows the text that agents were given, and not the skill's other files. To benchmark a skill, or have
-          an approved fix written to it, add its folder with <InlineCode>skillgauge skills add FOLDER</InlineCode>.
+          Traffic shows the text that agents were given, and not the skill's other files. A fix from real sessions still
+          works, and gives you a patch. To benchmark the skill, or have an approved fix written to its files, add its
+          folder with <InlineCode>skillgauge skills add FOLDER</InlineCode>.
         </Notice>
       )}
       <div className={clsx('grid items-start gap-4', isMeasurable && 'xl:grid-cols-[minmax(0,1fr)_21rem]')}>
@@ -114,7 +115,11 @@ export default async function SkillPage({ params, searchParams }: RouteProps<'na
             title={`v${from.version} → v${to.version}`}
             diff={diffSkills(from, to)}
             text={maskSecrets(to.text)}
-            note={describeTokenChange({ from: skillTokens(from, count), to: skillTokens(to, count) })}
+            note={describeTokenChange({
+              from: skillTokens(from, count),
+              to: skillTokens(to, count),
+              seen: seen.length > 0,
+            })}
           />
         ) : (
           <Card
