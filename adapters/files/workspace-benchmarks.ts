@@ -47,10 +47,10 @@ export interface FoundFile {
 
 const verdicts = new Map<string, { stamp: string; benchmark: boolean }>();
 
-/** The workspace's benchmark files. Dot folders, `node_modules` and links are passed over. */
-export async function findBenchmarkFiles(): Promise<FoundFile[]> {
+/** The benchmark files of the workspace, or of one folder in it. Dot folders below that, `node_modules` and links are passed over. */
+export async function findBenchmarkFiles(cwd: string = workspaceRoot()): Promise<FoundFile[]> {
+  if (!isWithin(cwd, workspaceRoot())) return [];
   const { glob } = await import('tinyglobby');
-  const cwd = workspaceRoot();
   const paths = await glob(['**/*.{yaml,yml}', '**/evals/*.json', '**/*{trigger,eval_,eval-}*.json'], {
     cwd,
     deep: 6,
@@ -65,7 +65,7 @@ export async function findBenchmarkFiles(): Promise<FoundFile[]> {
     const stamp = `${stats.size} ${stats.ctimeMs}`;
     if (verdicts.get(file)?.stamp !== stamp)
       verdicts.set(file, { stamp, benchmark: await holdsBenchmark(file).catch(() => false) });
-    if (verdicts.get(file)?.benchmark) found.push({ path, stamp });
+    if (verdicts.get(file)?.benchmark) found.push({ path: shownPath(file, workspaceRoot()), stamp });
   }
   return found;
 }

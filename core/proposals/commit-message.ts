@@ -4,7 +4,7 @@ import { isSimulatedModel } from '@/core/models/simulated';
 import { maskSecrets } from '@/core/secrets/mask';
 import { excerpt } from '@/core/text';
 import type { Proposal, ProposalListing } from './proposal';
-import { describeEffect, describeHeldOut } from './wording';
+import { describeEffect, describeHeldOut, describeMomentTest } from './wording';
 
 const WIDTH = 72;
 const MOST_PROMPTS = 10;
@@ -40,9 +40,12 @@ export function commitMessage(
   const changed = (quotes_prompts && effect?.changed) || [];
   const measured = effect && [
     describeEffect(effect, proposal.held_out),
-    `Prompts passed: ${formatCount(effect.baseline.prompts_passed)} before and ${formatCount(effect.candidate.prompts_passed)} after, on ${model}.`,
+    effect.moments
+      ? `The model was ${model}.`
+      : `Prompts passed: ${formatCount(effect.baseline.prompts_passed)} before and ${formatCount(effect.candidate.prompts_passed)} after, on ${model}.`,
     comparison && evidenceOf(comparison),
     describeHeldOut(proposal),
+    ...describeMomentTest(proposal),
     isSimulatedModel(model) && 'The model is simulated, so this says nothing about a real one.',
   ];
   const author = [proposer_model, origin === 'edited' && 'edited by a reviewer'].filter(Boolean).join(', then ');

@@ -115,7 +115,7 @@ export function testFiles(skill: SkillSnapshot, { benchmark, folder, home }: Ski
     if (copied.some((from) => `${path}/`.startsWith(`${from}/`)))
       return 'it is a file of the benchmark that tests the edit';
     return isRun(path) || (code !== '' && UNIT_TEST.test(path))
-      ? 'an assertion of the benchmark runs it or depends on it'
+      ? 'an assertion of the benchmark runs it or depends on it, so the edit could change its own test. To have it fixed, let the agent run it, and assert on what it made'
       : null;
   };
 }

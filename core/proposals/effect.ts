@@ -60,7 +60,23 @@ export function momentResults(
 
 export function benchmarkEffect(run_id: string, measured: Measurement): BenchmarkEffect {
   const { verdict, prompts } = measured.comparison;
-  return { run_id, verdict, prompts: prompts.length, ...figuresOf(measured) };
+  return { run_id, benchmarks: 1, verdict, prompts: prompts.length, ...figuresOf(measured) };
+}
+
+/** Two benchmarks' effects as one, with the first one's run. Verdicts that differ establish nothing together. */
+export function addBenchmarkEffects(a: BenchmarkEffect, b: BenchmarkEffect): BenchmarkEffect {
+  const prompts = a.prompts + b.prompts;
+  const figures = bothSides((side): Figures => {
+    const [x, y] = [a[side], b[side]];
+    return {
+      score: x.score === null || y.score === null ? null : (x.score * a.prompts + y.score * b.prompts) / prompts,
+      prompts_passed: x.prompts_passed + y.prompts_passed,
+      assertions_passed: x.assertions_passed + y.assertions_passed,
+      tokens: x.tokens === null || y.tokens === null ? null : x.tokens + y.tokens,
+    };
+  });
+  const verdict = a.verdict === b.verdict ? a.verdict : 'inconclusive';
+  return { run_id: a.run_id, benchmarks: a.benchmarks + b.benchmarks, verdict, prompts, ...figures };
 }
 
 export function costFlags({ comparison }: Measurement): Flag[] {

@@ -102,10 +102,11 @@ export interface MomentResult extends Sides<PassCount & { capture_id: string }> 
   held_out: boolean;
 }
 
-/** How a fix from real sessions did on the skill's own benchmark. */
+/** How a fix from real sessions did on the skill's own benchmarks, taken together. */
 export interface BenchmarkEffect extends Sides<Figures> {
-  /** The run that it was measured against. */
+  /** The run that it was measured against; of several, the first. */
   run_id: string;
+  benchmarks: number;
   verdict: Verdict;
   prompts: number;
 }

@@ -56,7 +56,7 @@ export function describeMomentTest({ effect, flags }: Pick<ProposalListing, 'eff
       ? 'No moment that went well was tried, so the moments say nothing of harm.'
       : `At ${plural(passing.length, 'moment')} that went well, it is sound ${passedOf(passing, 'candidate')} times with the edit, and ${passedOf(passing, 'baseline')} without it.`,
     benchmark
-      ? `On the skill's own benchmark, ${formatCount(benchmark.candidate.prompts_passed)} of ${plural(benchmark.prompts, 'prompt')} pass with the edit, and ${formatCount(benchmark.baseline.prompts_passed)} without it.`
+      ? `On the skill's own ${benchmark.benchmarks > 1 ? 'benchmarks' : 'benchmark'}, ${formatCount(benchmark.candidate.prompts_passed)} of ${plural(benchmark.prompts, 'prompt')} pass with the edit, and ${formatCount(benchmark.baseline.prompts_passed)} without it.`
       : 'No benchmark of the skill was run, so harm to its other work could be missed.',
     'A test of moments is weaker than a full run: a model judged one step at a time, and no step was carried out.',
     ...(flags.some(({ kind }) => kind === 'script') ? ['It judged the changed script by reading it.'] : []),

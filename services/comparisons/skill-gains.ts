@@ -1,16 +1,14 @@
 // What a skill adds over no skill. A run without skills lacks all of its benchmark's, so only benchmarks with this one
 // skill can tell.
-import { readdir, readFile } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { workspaceRoot } from '@/adapters/env';
 import { isWithin } from '@/adapters/files/containment';
-import { shownPath } from '@/adapters/files/shown-path';
 import { findBenchmarkFiles } from '@/adapters/files/workspace-benchmarks';
 import type { Actor } from '@/core/access/actor';
 import { AGENT_NAMES, BUILTIN } from '@/core/agents/agent-choice';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
-import { mayBeBenchmark } from '@/core/benchmarks/is-benchmark-file';
 import { type SkillGain, skillGain } from '@/core/comparisons/skill-gain';
 import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
 import { label } from '@/core/input-fields';
@@ -98,13 +96,9 @@ export async function benchmarksOfSkill(
   const own = await checkoutPath(actor, skill);
   if (own === null) return [];
   const [root, folder] = [workspaceRoot(), dirname(own)];
-  const beside = (await readdir(folder).catch(() => []))
-    .filter(mayBeBenchmark)
-    .map((name) => shownPath(join(folder, name), root));
-  const paths = new Set([
-    ...beside.filter((path) => !isAbsolute(path)),
-    ...(await findBenchmarkFiles()).map(({ path }) => path),
-  ]);
+  const paths = new Set(
+    [...(await findBenchmarkFiles(folder)), ...(await findBenchmarkFiles())].map(({ path }) => path),
+  );
   const found: SkillBenchmark[] = [];
   for (const path of paths) {
     // Reading a benchmark reads all its skills, so one that cannot name this skill is passed over.

@@ -16,8 +16,8 @@ import { getSkillVersion } from '@/services/skills/get-version';
 import { takeTask } from '@/services/tasks/take-task';
 import {
   assertReproduced,
-  checkOnBenchmark,
-  openOwnBenchmark,
+  checkOnBenchmarks,
+  openOwnBenchmarks,
   recordedTraces,
   testOnMoments,
   whyUnsafe,
@@ -93,7 +93,7 @@ async function workOnMoments(
   save: Save,
 ): Promise<Partial<ProposalRow>> {
   const base = await getSkillVersion(context.actor, row.base_version_id);
-  const ownRun = benchmark.moments.own_benchmark ? await openOwnBenchmark(context.actor, row) : null;
+  const ownRuns = benchmark.moments.own_benchmark ? await openOwnBenchmarks(context.actor, row) : [];
   const { baseline, baseline_trials } = await measureBase(context, base);
   assertReproduced(benchmark, baseline_trials);
   const recorded = recordedTraces(benchmark, base);
@@ -105,8 +105,7 @@ async function workOnMoments(
 
   const contenders = { baseline, baseline_trials, candidate: { version: edit.candidate, reviewed: false } };
   const progress = await testOnMoments(context, benchmark, contenders);
-  const checked =
-    ownRun && progress.discard === null ? await checkOnBenchmark(context, row.id, await ownRun(), versions) : null;
+  const checked = progress.discard === null ? await checkOnBenchmarks(context, row.id, ownRuns, versions) : null;
   const conclusion = concludeMoments({ ...context, benchmark }, versions, progress, checked);
   return { ...conclusion, held_out: conclusion.held_out && row.origin !== 'edited' };
 }

@@ -11,7 +11,7 @@ import { scriptsOf } from '@/core/runs/next-step-agent';
 import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
 import { textOf } from '@/core/skills/skill-file';
 import { estimateCalls, estimateTrials } from '@/services/runs/estimate-cost';
-import { findOwnBenchmark } from './own-benchmark';
+import { findOwnBenchmarks } from './own-benchmark';
 
 /** What a request holds beside the moment, and the usual size of its reply. */
 const TOKENS = { agent: { fixed: 700, reply: 250 }, judge: { fixed: 450, reply: 120 } };
@@ -39,16 +39,22 @@ function sizesOf(prompt: MomentPrompt, { benchmark, skill }: MomentWork): Record
 }
 
 async function ownBenchmarkParts(actor: Actor, { team, benchmark, skill }: MomentWork): Promise<CostPart[]> {
-  const own = benchmark.moments.own_benchmark && (await findOwnBenchmark(actor, team, skill.name));
-  if (!own) return [];
-  const { run, fresh } = own;
-  const isCurrent = !fresh && run?.skills.some(({ version_id }) => 'id' in skill && version_id === skill.id);
-  const labels = [
-    ...(isCurrent ? [] : ["The skill's own benchmark, as it is"]),
-    "The skill's own benchmark, with the edit",
-  ];
-  const planned = labels.map((label) => ({ label, benchmark: own.benchmark, like: run?.id }));
-  return estimateTrials(actor, run?.benchmark_id ?? null, planned);
+  const all = benchmark.moments.own_benchmark ? await findOwnBenchmarks(actor, team, skill.name) : [];
+  const parts: CostPart[] = [];
+  for (const [index, { run, fresh, benchmark: own }] of all.entries()) {
+    const isCurrent = !fresh && run?.skills.some(({ version_id }) => 'id' in skill && version_id === skill.id);
+    const which = `The skill's own benchmark${all.length > 1 ? ` ${index + 1} of ${all.length}` : ''}`;
+    const labels = [...(isCurrent ? [] : [`${which}, as it is`]), `${which}, with the edit`];
+    const planned = labels.map((label) => ({ label, benchmark: own, like: run?.id }));
+    parts.push(...(await estimateTrials(actor, run?.benchmark_id ?? null, planned)));
+  }
+  return parts;
+}
+
+/** The workspace may well have the skill and its benchmark, but as another team's. */
+function withoutBenchmark({ team, skill }: MomentWork): string {
+  if ('id' in skill && !skill.seen_in_traffic) return 'The skill has no benchmark to check the edit on.';
+  return `The team "${team}" knows this skill only from traffic, so no benchmark checks the edit. Add its folder to that team to change this.`;
 }
 
 /** For an edit that fixes every failing moment, by the size of the requests. The cap to offer is twice that. */
@@ -77,7 +83,7 @@ export async function estimateMoments(actor: Actor, work: MomentWork): Promise<E
     heldOut.length > 0
       ? `${plural(heldOut.length, 'failing moment is', 'failing moments are')} kept from the proposer.`
       : 'The failing moments are all of one session, so none can be kept from the proposer.',
-    ...(own.length === 0 && moments.own_benchmark ? ['The skill has no benchmark to check the edit on.'] : []),
+    ...(own.length === 0 && moments.own_benchmark ? [withoutBenchmark(work)] : []),
   ];
   const unknown = parts.some(({ tokens }) => tokens === null) ? CAP.unknown : 0;
   const cap_usd = Math.ceil(100 * Math.max(CAP.least, 2 * capNeeded(parts) + unknown)) / 100;

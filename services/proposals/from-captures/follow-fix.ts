@@ -27,7 +27,10 @@ interface Session {
   unreviewed: boolean;
 }
 
-/** A load of a known version is of older text if that version was there before the fix, and has another SKILL.md. */
+/**
+ * A load of a known version is of older text if that version was there before the fix, and has another SKILL.md. A
+ * session whose content is not kept is left out, since its failures have no known cause and would look like none.
+ */
 function sessionsOf(fix: Approved, target: NamedTarget, side: 'before' | 'after'): Promise<Session[]> {
   const sql = pg();
   const { team, decided_at } = fix;
@@ -35,9 +38,13 @@ function sessionsOf(fix: Approved, target: NamedTarget, side: 'before' | 'after'
   const onSide = side === 'before' ? sql`timestamp < ${decided_at}` : sql`timestamp >= ${decided_at}`;
   const textOf = sql`jsonb_path_query_first(files, '$[*] ? (@.path == "SKILL.md").hash')`;
   const here = sql`team = ${team} and session = used.session and timestamp >= used.since and ${onSide}`;
+  // The same error is in a routine group, which names no skill, where the agent mended it by itself.
+  const setAside = sql`
+    select other.id from failure_causes own join failure_causes other using (team, kind, error)
+    where own.id = ${target.id} and other.routine and other.category is not distinct from own.category`;
   const met =
     target.kind === 'failure'
-      ? sql`exists (select from captures where ${here} and cause_id = ${target.id})`
+      ? sql`exists (select from captures where ${here} and (cause_id = ${target.id} or (active_skill = ${skill} and cause_id in (${setAside}))))`
       : sql`exists (select from signals where ${here} and kind = 'corrected' and skill = ${skill}
           and (select topic from reviews where reviews.turn_id = signals.turn_id) = any(${target.topics}::text[]))`;
   return sql<Session[]>`
@@ -52,7 +59,8 @@ function sessionsOf(fix: Approved, target: NamedTarget, side: 'before' | 'after'
       )) as older_text
       from (
         select * from skill_loads where skill = ${skill} and team = ${team} and ${onSide} order by timestamp desc limit ${LOADS}
-      ) load join captures on captures.id = load.capture_id group by session
+      ) load join captures on captures.id = load.capture_id
+      where exists (select from capture_contents where capture_id = captures.id) group by session
     ) used`;
 }
 

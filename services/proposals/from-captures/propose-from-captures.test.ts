@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
+import { commitMessage } from '@/core/proposals/commit-message';
 import { totalUsd } from '@/core/runs/estimate';
 import { RunStop } from '@/core/runs/run-stop';
+import { pg } from '@/db/client';
 import { getCapture } from '@/services/captures/get-capture';
+import { dropContent } from '@/services/erasure/drop-content';
 import { listFailureGroups } from '@/services/failures/list-failure-groups';
 import { approveProposal } from '@/services/proposals/decide-proposal';
 import { estimateAgain } from '@/services/proposals/estimate-proposal';
@@ -34,9 +37,9 @@ prompts: [{ text: Say hello., asserts: [{ type: response_contains, value: kind }
 `;
 
 /** The agent calls the address that the skill's text gives, and repeats that text when greeted. The judge is the simulated one. */
-async function openShop(records, files = {}) {
-  const place = workshop.open(files, 'orders/SKILL.md', 'orders/benchmark.yaml');
-  if (files['orders/SKILL.md']) await addSkills(place.actor, [place.file]);
+async function openShop(records, files = {}, home = 'orders') {
+  const place = workshop.open(files, `${home}/SKILL.md`, `${home}/benchmark.yaml`);
+  if (files[`${home}/SKILL.md`]) await addSkills(place.actor, [place.file]);
   workshop.proposer = () => edits(['/order/', '/orders/']);
   workshop.agent = (request) => {
     const text = textOf(request);
@@ -63,7 +66,9 @@ test('gateway captures give a fix that is measured on sessions which the propose
   ]);
   const estimate = await estimateFix(actor, { group: group.id, model });
   expect(workshop.agent_requests).toEqual([]);
+  expect(estimate.notes.at(-1)).toContain('only from traffic');
   const proposal = await fix();
+  expect(commitMessage(proposal, { approved_by: 'a', quotes_prompts: false })).toMatch(/weaker\sthan\sa\sfull\srun/);
   expect(proposal).toMatchObject({
     status: 'pending',
     held_out: true,
@@ -97,7 +102,7 @@ test('gateway captures give a fix that is measured on sessions which the propose
 }, 120_000);
 
 test('after approval, the cause has stopped only once enough sessions with the new text are free of it', async () => {
-  const { actor, fix } = await openShop([31, 32].flatMap((order) => failing(order)));
+  const { actor, group, fix } = await openShop([31, 32].flatMap((order) => failing(order)));
   await approveProposal(actor, (await fix({ trials: 1, confirm: false })).id);
   const later = (records, skill) =>
     storedIds(
@@ -116,8 +121,17 @@ test('after approval, the cause has stopped only once enough sessions with the n
   expect(await recurrence()).toMatchObject({ state: 'too_early', on_older_text: 1, sessions_needed: 3 });
   await later([36, 37, 38].flatMap(fine), FIXED);
   expect(await recurrence()).toMatchObject({ state: 'stopped', after: { met: 0, sessions: 5 } });
-  await later(failing(39), FIXED);
+  const ids = await later(failing(39), FIXED);
   expect(await recurrence()).toMatchObject({ state: 'continues', after: { met: 1, sessions: 6 } });
+  // Set aside as routine, it has still happened. Without its content, a session shows nothing either way.
+  await pg()`
+    with routine as (
+      insert into failure_causes (id, team, kind, tool, error, category, routine)
+      select gen_random_uuid(), team, kind, tool, error, category, true from failure_causes where id = ${group.id} returning id)
+    update captures set cause_id = (select id from routine) where id = any(${ids}::uuid[]) and cause_id is not null`;
+  expect(await recurrence()).toMatchObject({ state: 'continues', after: { met: 1, sessions: 6 } });
+  await pg().begin((tx) => dropContent(tx, actor.team, ids));
+  expect(await recurrence()).toMatchObject({ after: { met: 0, sessions: 5 } });
   expect(
     await followFixes({ ...actor, team: 'other', roles: { other: 'member' } }, { team: actor.team, name: 'orders' }),
   ).toEqual([]);
@@ -149,6 +163,23 @@ test("the skill's own benchmark, never run before, catches an edit that mends th
   await prepareProposal(actor, again.id);
   expect((await approveProposal(actor, again.id)).effect.benchmark).toEqual(sound.effect.benchmark);
   expect(read()).toBe(`${FIXED}Be kind.\n`);
+}, 120_000);
+
+test('every benchmark in the folder guards the edit, also in a dot folder', async () => {
+  const home = '.claude/skills/orders';
+  const files = {
+    [`${home}/SKILL.md`]: `${ORDERS_SKILL}Be kind.\n`,
+    [`${home}/benchmark-2.yaml`]: GREETING.replace('value: kind', 'value: total'),
+    [`${home}/benchmark.yaml`]: GREETING,
+  };
+  const { fix } = await openShop(failing(43), files, home);
+  expect((await fix({ trials: 1, confirm: false })).effect.benchmark).toMatchObject({
+    benchmarks: 2,
+    prompts: 2,
+    candidate: { prompts_passed: 2, score: 100 },
+  });
+  workshop.proposer = () => edits(['/order/', '/orders/'], ['Be kind.', '']);
+  expect((await fix({ trials: 1, confirm: false })).reason).toContain("harms the skill's own benchmark");
 }, 120_000);
 
 test('a benchmark that cannot run here stops the fix before anything is paid', async () => {

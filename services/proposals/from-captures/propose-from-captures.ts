@@ -112,8 +112,11 @@ export async function planFix(actor: Actor, id: string, input: FixRequest = {}, 
   if (!target) throw new SkillgaugeError('not_found', `There is no failure group or recurring correction "${id}".`);
   const { team, kind, skill: name } = target;
   authorize(actor, 'change', team);
-  if (name === null)
-    throw new SkillgaugeError('invalid', `No skill is to blame for this ${kind}, so there is none to fix.`);
+  if (name === null) {
+    const advice =
+      "If a skill should have been loaded, mend its description. Otherwise put the rule in a new skill, or in the agent's own instructions.";
+    throw new SkillgaugeError('invalid', `No skill is to blame for this ${kind}, so there is none to edit. ${advice}`);
+  }
   const moments = await sampleMoments(target, request.moments ?? DEFAULTS.moments, first);
   if (!moments[0]) {
     const reason = "None of these captures still has the conversation that led to it, from the person's message on.";

@@ -8,11 +8,12 @@ import {
   type MomentPrompt,
 } from '@/core/benchmarks/from-captures/moment-benchmark';
 import { filesNamed } from '@/core/benchmarks/from-captures/skill-files';
+import { needsSandbox } from '@/core/benchmarks/trial-folder';
 import { scoreCapture } from '@/core/captures/score';
 import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
 import { assertionGain, harmOf, whyMomentsLose } from '@/core/proposals/accept';
 import { createCallPolicy } from '@/core/proposals/call-policy';
-import { benchmarkEffect, type Step } from '@/core/proposals/effect';
+import { addBenchmarkEffects, benchmarkEffect, type Step } from '@/core/proposals/effect';
 import { idsOf } from '@/core/proposals/splits';
 import type { Capture } from '@/core/records/capture';
 import { RunStop } from '@/core/runs/run-stop';
@@ -31,7 +32,7 @@ import { checkEnvironment } from '@/services/runs/execution/environment';
 import { planRuns } from '@/services/runs/plan-runs';
 import { findRunRow, loadSpec, type RunRow } from '@/services/runs/run-rows';
 import { withSite } from '@/services/runs/run-site';
-import { findOwnBenchmark } from './own-benchmark';
+import { findOwnBenchmarks } from './own-benchmark';
 
 export function assertReproduced(benchmark: MomentBenchmark, trials: readonly TrialResult[]): void {
   const ids = failingIds(benchmark);
@@ -126,25 +127,26 @@ function actingFor(actor: Actor, { team, for_workers, created_by }: ProposalRow)
   return for_workers ? { kind: 'user', name: created_by, team, admin: false, roles: { [team]: 'member' } } : actor;
 }
 
-/**
- * Finds the skill's own benchmark, and throws before anything is paid if it could not run here. What it returns gives
- * the run to measure against, which is stored only then if the benchmark as it is now has none.
- */
-export async function openOwnBenchmark(actor: Actor, row: ProposalRow): Promise<(() => Promise<RunRow>) | null> {
+/** Gives the run to measure against, which is stored only then if the benchmark as it is now has none. */
+type OwnRun = () => Promise<RunRow>;
+
+/** Finds the skill's own benchmarks, and throws before anything is paid if one could not run here. */
+export async function openOwnBenchmarks(actor: Actor, row: ProposalRow): Promise<OwnRun[]> {
   const [acting, { team, skill }] = [actingFor(actor, row), row];
-  const name = `${skill.slice(0, 60)}-before-fix-${row.id.slice(0, 8)}`;
-  const begun = await findRunRow(actor, name);
-  if (begun) return async () => begun;
+  const opened: OwnRun[] = [];
   try {
-    const own = await findOwnBenchmark(acting, team, skill);
-    if (!own) return null;
-    const { benchmark, fresh } = own;
-    const run = own.run as RunRow;
-    const spec = fresh ? { benchmark, folder: parse(fresh.file).dir } : await loadSpec(run);
-    await withSite(spec, checkEnvironment);
-    if (!fresh) return async () => run;
-    return async () =>
-      (await planRuns(acting, { ...fresh, team, name, confirm: false, alone: true, for_workers: true })).main;
+    for (const [index, own] of (await findOwnBenchmarks(acting, team, skill)).entries()) {
+      const name = `${skill.slice(0, 60)}-before-fix-${row.id.slice(0, 8)}${index > 0 ? `-${index + 1}` : ''}`;
+      const { benchmark, fresh } = own;
+      const run = own.run as RunRow;
+      await withSite(fresh ? { benchmark, folder: parse(fresh.file).dir } : await loadSpec(run), checkEnvironment);
+      const settings = { team, name, confirm: false, alone: true, for_workers: true };
+      opened.push(
+        async () =>
+          (await findRunRow(actor, name)) ?? (fresh ? (await planRuns(acting, { ...fresh, ...settings })).main : run),
+      );
+    }
+    return opened;
   } catch (error) {
     if (!isSkillgaugeError(error)) throw error;
     const advice = 'To go by the moments alone, ask for the fix again without the benchmark.';
@@ -153,7 +155,7 @@ export async function openOwnBenchmark(actor: Actor, row: ProposalRow): Promise<
 }
 
 /** Runs the candidate on every prompt of the skill's own benchmark, where it need not gain but may do no harm. */
-export async function checkOnBenchmark(
+async function checkOnBenchmark(
   outer: StepContext,
   proposalId: string,
   run: RunRow,
@@ -182,5 +184,27 @@ export async function checkOnBenchmark(
     benchmark,
     effect: benchmarkEffect(run.id, measured),
     discard: harm && `It harms the skill's own benchmark. ${harm}`,
+  };
+}
+
+/** The same on each of them, as one result. It stops at the first that the candidate harms. Null if there are none. */
+export async function checkOnBenchmarks(
+  context: StepContext,
+  proposalId: string,
+  ownRuns: readonly OwnRun[],
+  versions: Sides<SkillVersion>,
+): Promise<BenchmarkCheck | null> {
+  const checks: BenchmarkCheck[] = [];
+  for (const ownRun of ownRuns) {
+    const check = await checkOnBenchmark(context, proposalId, await ownRun(), versions);
+    if (check.discard !== null) return check;
+    checks.push(check);
+  }
+  const main = checks.find(({ benchmark }) => needsSandbox(benchmark, {})) ?? checks[0];
+  if (!main) return null;
+  return {
+    benchmark: { ...main.benchmark, prompts: checks.flatMap(({ benchmark }) => benchmark.prompts) },
+    effect: checks.flatMap(({ effect }) => effect ?? []).reduce(addBenchmarkEffects),
+    discard: null,
   };
 }

@@ -67,7 +67,12 @@ function MomentStats({ effect }: { effect: Effect }): ReactNode {
         hint={
           benchmark ? (
             <>
-              of {formatCount(benchmark.prompts)}, against <TextLink href={runHref(benchmark.run_id)}>its run</TextLink>
+              of {formatCount(benchmark.prompts)},{' '}
+              {benchmark.benchmarks > 1 ? (
+                `in ${benchmark.benchmarks} benchmarks`
+              ) : (
+                <TextLink href={runHref(benchmark.run_id)}>against its run</TextLink>
+              )}
             </>
           ) : (
             'No benchmark was run'
