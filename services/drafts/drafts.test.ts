@@ -7,6 +7,7 @@ import { RunStop } from '@/core/runs/run-stop';
 import { pg } from '@/db/client';
 import { benchmarksOfSkill, estimateMeasurement, getSkillGains } from '@/services/comparisons/skill-gains';
 import { dropContent } from '@/services/erasure/drop-content';
+import { expireContent } from '@/services/erasure/expire-content';
 import { sweepTeam } from '@/services/erasure/sweep-team';
 import { addSkills } from '@/services/skills/add-skills';
 import { findSkillVersion } from '@/services/skills/get-version';
@@ -217,6 +218,7 @@ it('keeps no word of a use that is deleted while the model is writing', async ()
     });
   };
   expect((await draft()).real_uses).toBe(1);
+  await expireContent(LOCAL_ACTOR, team);
   const rows = await pg()`
     select to_json(drafts)::text from drafts where team = ${team} union all select to_json(runs)::text from runs where team = ${team}`;
   expect(JSON.stringify(rows)).not.toContain('Quillhaven');

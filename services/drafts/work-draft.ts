@@ -34,7 +34,6 @@ import { pg } from '@/db/client';
 import { type DraftRow, drafts } from '@/db/schema/drafts';
 import { usageOf } from '@/services/captures/masked-json';
 import { storeBatch } from '@/services/captures/store-captures';
-import { sweepTeam } from '@/services/erasure/sweep-team';
 import { createRun } from '@/services/runs/create-run';
 import { executeRun, reopenRun } from '@/services/runs/execute-run';
 import { checkEnvironment } from '@/services/runs/execution/environment';
@@ -251,10 +250,10 @@ export async function workDraft(actor: Actor, id: string, outer?: AbortSignal): 
   }
   const goesOn = ending.status === 'interrupted' && row.for_workers;
   await task.release(goesOn ? { status: 'queued' } : { ...ending, file: row.file });
-  // A capture may have been deleted while the model was writing, and its sweep have come before what is stored now.
-  const [gone] = await pg()`
-    select from unnest(${row.source_ids}::uuid[]) as id where not exists (select from capture_contents where capture_id = id)`;
-  if (gone) await sweepTeam(row.team);
+  // A capture may have been deleted and swept while the model was writing, so the hourly job has to sweep again.
+  await pg()`
+    update teams set sweep_due = gen_random_uuid() where name = ${row.team} and exists (
+      select from unnest(${row.source_ids}::uuid[]) as id where not exists (select from capture_contents where capture_id = id))`;
 }
 
 export async function workQueuedDraft(actor: Actor, id: string, signal: AbortSignal): Promise<void> {
