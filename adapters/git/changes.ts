@@ -92,9 +92,10 @@ export async function trackedFiles(root: string): Promise<string[]> {
   return (await gitList(root, [...READ_ONLY, 'ls-files', '-z'])).map((name) => resolve(root, name));
 }
 
-/** Whether a source file outside `folder` holds `text`. Prose and settings do not count. */
-export async function isNamedInCode(root: string, text: string, folder: string): Promise<boolean> {
+/** Whether a source file outside `folder` holds one of `texts`. Prose and settings do not count. */
+export async function isNamedInCode(root: string, texts: string[], folder: string): Promise<boolean> {
   const others = ['md', 'mdx', 'txt', 'json', 'jsonl', 'xml', 'yml', 'yaml'].map((type) => `:(exclude)*.${type}`);
-  const grep = ['grep', '-z', '-l', '-I', '-F', '--untracked', '-e', text, '--', '.', `:(exclude,literal)${folder}`];
+  const patterns = texts.flatMap((text) => ['-e', text]);
+  const grep = ['grep', '-z', '-l', '-I', '-F', '--untracked', ...patterns, '--', '.', `:(exclude,literal)${folder}`];
   return (await gitList(root, [...READ_ONLY, ...grep, ...others]).catch(() => [])).length > 0;
 }

@@ -180,6 +180,14 @@ describe('check', { timeout: 240_000 }, () => {
       expect(await after('ALWAYS use this one.')).toEqual([0, false]);
     });
 
+    it('asks a provider that is down about one file only', async () => {
+      const repository = open();
+      repository.commit({ 'skills/invoices/eval_set.json': triggers({ 'Find my invoices': true }) });
+      repository.write({ 'skills/helper/SKILL.md': skillText('helper', 'Go.', 'Use when asked.') });
+      provider.script = () => ({ status: 401 });
+      expect([(await check(repository, '--against', 'main')).code, provider.asked.length]).toEqual([0, 1]);
+    });
+
     it('compares a new default model with the one before it', async () => {
       const repository = open();
       const settings = readFileSync(join(repository.folder, 'skillgauge.yaml'), 'utf8');

@@ -25,6 +25,8 @@ interface Answers {
   answers: Map<string, string | null>;
   /** Why some prompts have none. */
   stopped: string | null;
+  /** The model was called, and neither answered nor billed anything. */
+  is_down?: boolean;
 }
 
 /** The prompts are of one benchmark, whose model is asked. */
@@ -48,7 +50,7 @@ async function ask(
     const questions = { benchmark, skills, team, texts, signal, tools: [], progress: null };
     const { answers, confirmation } = await askModel(actor, questions);
     budget.add(confirmation);
-    return { answers, stopped: confirmation.stopped };
+    return { answers, stopped: confirmation.stopped, is_down: answers.size === 0 && !confirmation.spent_tokens };
   } catch (error) {
     return { answers: new Map(), stopped: messageOf(error) };
   }
@@ -66,10 +68,16 @@ export async function confirmRouting(
   signal: AbortSignal,
 ): Promise<RoutingFinding[]> {
   const { skills, changed, misroutes, samples } = prediction;
+  // A provider that is down would otherwise be waited for once for each benchmark.
+  const silent = new Map<string, Answers>();
   async function askAll(listed: typeof skills, prompts: Question[]): Promise<Map<Question['source'], Answers>> {
     const replies = new Map<Question['source'], Answers>();
-    for (const [source, own] of groupBy(prompts, (prompt) => prompt.source))
-      replies.set(source, await ask(actor, listed, own, budget, signal));
+    for (const [source, own] of groupBy(prompts, (prompt) => prompt.source)) {
+      const { model } = source.benchmark;
+      const reply = silent.get(model) ?? (await ask(actor, listed, own, budget, signal));
+      if (reply.is_down) silent.set(model, reply);
+      replies.set(source, reply);
+    }
     return replies;
   }
   const takenFirst = misroutes.toSorted((a, b) => Number(b.is_taken) - Number(a.is_taken));

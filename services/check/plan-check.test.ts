@@ -196,6 +196,8 @@ describe('what a change reaches', () => {
     expect(await after({ 'package-lock.json': '{}' })).toEqual([INVOICES, PARCELS]);
     await after({ 'server.js': 'import "./skills/refunds/scripts/rates.js"' });
     expect(await after({ 'skills/refunds/scripts/rates.js': '2' })).toEqual([INVOICES, PARCELS, REFUNDS]);
+    await after({ 'server.js': 'serve("docs")' });
+    expect(await after({ 'docs/a.md': 'Goodbye' })).toEqual([INVOICES, PARCELS]);
   });
 
   it('tells new benchmarks and prompts from moved and removed ones', async () => {

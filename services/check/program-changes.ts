@@ -83,8 +83,10 @@ export function programChanges({ skills, benchmarks, tree }: Repository, change:
     }
     // A server may still import a skill's script, or serve another benchmark's data.
     for (const [owner, path] of owners)
-      if (await isNamedInCode(root, inRoot(owner).split('/').slice(-2).join('/'), inRoot(owner))) return path;
-    return undefined;
+      if (await isNamedInCode(root, [inRoot(owner).split('/').slice(-2).join('/')], inRoot(owner))) return path;
+    // Or it may serve the documentation. The bare word would match every link to someone else's.
+    const page = change.at(join(root, 'docs'));
+    return page && (await isNamedInCode(root, ['"docs', "'docs", './docs'], 'docs')) ? page : undefined;
   }
 
   let code: Promise<string | undefined> | undefined;
