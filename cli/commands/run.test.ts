@@ -163,7 +163,8 @@ describe('run --against', SLOW, () => {
 
     ws.provider.asked.length = 0;
     const unconfirmed = await run('--against', 'main', '--no-confirm');
-    expect([unconfirmed.code, ws.provider.asked.length]).toEqual([0, 16]);
+    // The baseline is stored by now, so only the call after each reading of the changed skill is live.
+    expect([unconfirmed.code, ws.provider.asked.length]).toEqual([0, 4]);
     expect(unconfirmed.stdout).toMatch(/inconclusive/i);
   });
 
