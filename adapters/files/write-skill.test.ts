@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { nodeCommand } from '@/adapters/node-command';
 import { packagePath } from '@/adapters/package-files';
 import { withFileTexts } from '@/core/skills/snapshot';
 import { tempFolder } from '@/testing/temp-folder';
@@ -25,6 +25,7 @@ async function open(files = {}) {
 /** Writes in another process, in which `fault` happens in place of the rename that would put `file` in place. */
 function writeElsewhere(folder: string, file: string, fault: string) {
   const script = `
+    require(${JSON.stringify(createRequire(import.meta.url).resolve('tsx/cjs'))});
     const fs = require('node:fs');
     const rename = fs.renameSync;
     fs.renameSync = (from, to) => { if (to.endsWith(${JSON.stringify(file)})) { ${fault} } rename(from, to); };
@@ -32,9 +33,8 @@ function writeElsewhere(folder: string, file: string, fault: string) {
     load('adapters/files/skill-folder').readSkill(load('adapters/files/file-tree').diskTree, '.').then((checkout) =>
       load('adapters/files/write-skill').writeSkill(checkout,
         load('core/skills/snapshot').withFileTexts(checkout.snapshot, new Map(${JSON.stringify([...TEXTS])}))));`;
-  const { args, env } = nodeCommand('cli/main');
-  const options = { cwd: folder, env: { ...process.env, ...env }, encoding: 'utf8' } as const;
-  return spawnSync(process.execPath, [...args.slice(0, -1), '-e', script], options);
+  const env = { ...process.env, TSX_TSCONFIG_PATH: packagePath('tsconfig.json') };
+  return spawnSync(process.execPath, ['-e', script], { cwd: folder, env, encoding: 'utf8' });
 }
 
 const KILL = "process.kill(process.pid, 'SIGKILL');";

@@ -18,8 +18,8 @@ test.each(Object.entries(FAULTS))('%s is fixed from training prompts, and wins o
   const run = await place.run();
   const estimate = totalUsd((await estimateFix(place.actor, { run: run.id })).parts) ?? 0;
   const proposal = await propose(place.actor, { run: run.id });
-  // An edit that makes trials cheaper also makes its test cheaper than was foreseen.
-  expect((proposal.spent_usd ?? 0) / estimate).toSatisfy((share) => share > 0.25 && share < 1.5);
+  // The estimate cannot know which calls will be replayed, nor that an edit will make trials cheaper.
+  expect((proposal.spent_usd ?? 0) / estimate).toSatisfy((share) => share > 0.2 && share < 1.5);
   expect(proposal).toMatchObject({ skill: fault.skill, status: 'pending', held_out: true, reason: null, flags: [] });
   expect(['improved', 'acceptable']).toContain(proposal.comparison?.verdict);
 

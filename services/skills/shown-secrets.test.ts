@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tokenCounter } from '@/core/count-tokens';
-import { checkText } from '@/core/proposals/check-candidate';
+import { checkTexts } from '@/core/proposals/check-candidate';
 import { diffSkills } from '@/core/skills/diff-skills';
 import { lintSkill } from '@/core/skills/lint/lint-skill';
 import { snapshotOf } from '@/core/skills/snapshot';
@@ -57,9 +57,13 @@ test('lint names each secret by its line, and repeats none', async () => {
 });
 
 test('an edit may not write the mask in place of a secret', () => {
-  const before = skillText('shop', `Send ${KEY}.`);
-  expect(checkText({ before, after: skillText('shop', 'Always send [REDACTED].') }, [])).toContain('[REDACTED]');
-  expect(checkText({ before, after: skillText('shop', `Always send ${KEY}.`) }, [])).toBeNull();
+  const base = snapshotOf(
+    [{ path: 'SKILL.md', content: Buffer.from(skillText('shop', `Send ${KEY}.`)), executable: false }],
+    'shop',
+  );
+  const edit = (body: string) => checkTexts(base, new Map([['SKILL.md', skillText('shop', body)]]), [], []);
+  expect(edit('Always send [REDACTED].')).toEqual({ refusal: expect.stringContaining('[REDACTED]') });
+  expect(edit(`Always send ${KEY}.`)).toMatchObject({ text: expect.stringContaining('Always') });
 });
 
 test("a benchmark's keys are masked in its listing and in routing, and a run warns of them", async () => {
