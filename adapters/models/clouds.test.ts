@@ -20,7 +20,10 @@ const cleared = { ...process.env };
 
 function setUp(env: object, providers: object = {}) {
   const SKILLGAUGE_WORKSPACE = tempFolder({ 'skillgauge.yaml': JSON.stringify({ providers }) });
-  process.env = { ...cleared, ...standIns.env, ...env, SKILLGAUGE_WORKSPACE };
+  // In place, since a new `process.env` would break `vi.unstubAllEnvs` for the later files of this process.
+  for (const name of Object.keys(process.env)) delete process.env[name];
+  const entries = Object.entries({ ...cleared, ...standIns.env, ...env, SKILLGAUGE_WORKSPACE });
+  Object.assign(process.env, Object.fromEntries(entries.filter(([, value]) => value !== undefined)));
 }
 
 beforeEach(async () => {
