@@ -31,30 +31,27 @@ export function openToolServer(tools: TrialTools, offers: ToolSpec[], origin: st
     request: IncomingMessage,
     response: ServerResponse,
   ): Promise<void> {
-    const [{ Server }, { StreamableHTTPServerTransport }, types] = await Promise.all([
-      import('@modelcontextprotocol/sdk/server/index.js'),
-      import('@modelcontextprotocol/sdk/server/streamableHttp.js'),
-      import('@modelcontextprotocol/sdk/types.js'),
+    const [{ Server, createMcpHandler }, { toNodeHandler }] = await Promise.all([
+      import('@modelcontextprotocol/server'),
+      import('@modelcontextprotocol/node'),
     ]);
     const server = new Server({ name, version: '1' }, { capabilities: { tools: {} } });
-    server.setRequestHandler(types.ListToolsRequestSchema, () => ({
+    server.setRequestHandler('tools/list', () => ({
       tools: offered.map((tool) => ({
         name: tool.name,
         description: tool.description,
         inputSchema: { ...tool.input_schema, type: 'object' as const },
       })),
     }));
-    server.setRequestHandler(types.CallToolRequestSchema, async ({ params }) => {
+    server.setRequestHandler('tools/call', async ({ params }) => {
       if (!offered.some((tool) => tool.name === params.name)) throw new Error(`There is no tool "${params.name}".`);
       const call = timedCall({ id: null, name: params.name, arguments: params.arguments ?? {} }, tools, signal);
       calls.push(call);
       const { result, error } = await call;
       return { content: [{ type: 'text', text: result ?? '' }], isError: error !== null };
     });
-    const transport = new StreamableHTTPServerTransport({ enableJsonResponse: true });
-    response.on('close', () => void server.close());
-    await server.connect(transport);
-    await transport.handleRequest(request, response);
+    // It answers in whichever version of the protocol the request is written.
+    await toNodeHandler(createMcpHandler(() => server))(request, response);
   }
 
   return {

@@ -1,9 +1,14 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import {
+  Client,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { outboundFetch } from '@/adapters/outbound';
 import type { LocalServer } from '@/adapters/sandbox/open-sandbox';
 import type { Endpoint } from '@/core/connectors/resolve-connector';
@@ -52,75 +57,133 @@ export function supervisedCommand(command: string, args: string[]): { command: s
 
 const STDERR_KEPT = 20_000;
 const TERMINATE_TIMEOUT_MS = 2000;
+/** A server that has just refused `initialize` is up, so its next answer needs no time for starting. */
+const DISCOVER_TIMEOUT_MS = 5000;
 
 export interface Connection {
   client: Client;
   /** An error in words, with the last of what a local server wrote to stderr. Not yet redacted. */
-  explain(error: unknown): string;
+  explain(error: unknown): Promise<string>;
   close(): Promise<void>;
 }
 
 /** A server to start or call, where `folder` is what a command's `cwd` is relative to, or one running in a sandbox. */
 export type ServerPlace = { endpoint: Endpoint } & ({ folder: string } | { server: LocalServer });
 
-/** The SDK's transport for servers is lines of JSON on any two streams, which serves a client as well. */
-function streamTransport({ input, output }: LocalServer): StdioServerTransport {
-  const transport = new StdioServerTransport(output, input, { maxBufferSize: LIMITS.documentBytes });
-  output.on('close', () => void transport.close());
-  return transport;
+/** A way to one server, on which several clients may try in turn. */
+interface Channel {
+  /** A transport for the next client. */
+  transport(): Transport;
+  /** What a local server last wrote to stderr. */
+  stderr(): Promise<string> | string;
+  close(): Promise<void>;
 }
 
-export async function connectClient(place: ServerPlace, timeout: number): Promise<Connection> {
-  const transport = 'server' in place ? streamTransport(place.server) : createTransport(place.endpoint, place.folder);
-  const client = new Client({ name: 'skillgauge', version: manifest.version });
-  let stderr = '';
-  if (transport instanceof StdioClientTransport) {
-    // Also keeps the pipe drained, without which a talkative server would block.
-    transport.stderr?.on('data', (chunk: Buffer) => {
-      stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT);
-    });
-  }
-
-  function explain(error: unknown): string {
-    const cause = error instanceof Error && error.cause !== undefined ? ` (${messageOf(error.cause)})` : '';
-    const output = client.transport === undefined && stderr.trim() !== '' ? `. It wrote: ${stderr.trim()}` : '';
-    return messageOf(error) + cause + output;
-  }
-
-  async function close(): Promise<void> {
-    if (transport instanceof StreamableHTTPClientTransport) {
-      // Closing aborts the request, so a server that does not answer it cannot hold up the command.
-      const timer = setTimeout(() => void client.close(), TERMINATE_TIMEOUT_MS);
-      await Promise.allSettled([transport.terminateSession()]);
-      clearTimeout(timer);
-    }
-    await client.close();
-  }
-
-  try {
-    await client.connect(transport, { timeout });
-  } catch (error) {
-    await close();
-    if ('server' in place) stderr = await place.server.errors().catch(() => '');
-    throw new Error(explain(error));
-  }
-  return { client, explain, close };
+/** A client closes its transport when a handshake fails. Closing one of these leaves the server running for the next. */
+function sharedTransport(wire: Transport): () => Transport {
+  let started: Promise<void> | undefined;
+  return () => {
+    const transport: Transport = {
+      start: () => (started ??= wire.start()),
+      send: (message) => wire.send(message),
+      close: async () => transport.onclose?.(),
+    };
+    wire.onmessage = (message) => transport.onmessage?.(message);
+    wire.onclose = () => transport.onclose?.();
+    return transport;
+  };
 }
 
-function createTransport(endpoint: Endpoint, folder: string): StdioClientTransport | StreamableHTTPClientTransport {
-  if ('url' in endpoint) {
-    return new StreamableHTTPClientTransport(new URL(endpoint.url), {
-      requestInit: { headers: endpoint.headers },
-      fetch: outboundFetch,
-    });
-  }
+function processChannel(endpoint: Extract<Endpoint, { command: string }>, folder: string): Channel {
   const cwd = resolve(folder, endpoint.cwd);
   if (!existsSync(cwd)) throw new Error(`its folder ${cwd} does not exist`);
-  return new StdioClientTransport({
+  const wire = new StdioClientTransport({
     ...supervisedCommand(endpoint.command, endpoint.args),
     cwd,
     env: endpoint.env,
     stderr: 'pipe',
     maxBufferSize: LIMITS.documentBytes,
   });
+  let stderr = '';
+  // Also keeps the pipe drained, without which a talkative server would block.
+  wire.stderr?.on('data', (chunk: Buffer) => {
+    stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT);
+  });
+  return { transport: sharedTransport(wire), stderr: () => stderr, close: () => wire.close() };
+}
+
+/** The SDK's transport for servers is lines of JSON on any two streams, which serves a client as well. */
+async function sandboxChannel({ input, output, errors }: LocalServer): Promise<Channel> {
+  const { StdioServerTransport } = await import('@modelcontextprotocol/server/stdio');
+  const wire = new StdioServerTransport(output, input, { maxBufferSize: LIMITS.documentBytes });
+  return { transport: sharedTransport(wire), stderr: () => errors().catch(() => ''), close: () => wire.close() };
+}
+
+function httpChannel({ url, headers }: Extract<Endpoint, { url: string }>): Channel {
+  let latest: StreamableHTTPClientTransport | undefined;
+  return {
+    transport() {
+      latest = new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers }, fetch: outboundFetch });
+      return latest;
+    },
+    stderr: () => '',
+    async close() {
+      // Closing aborts the request, so a server that does not answer it cannot hold up the command.
+      const timer = setTimeout(() => void latest?.close(), TERMINATE_TIMEOUT_MS);
+      await Promise.allSettled([latest?.terminateSession()]);
+      clearTimeout(timer);
+      await latest?.close();
+    },
+  };
+}
+
+/** Whether the server answered, and may have objected to no more than the protocol's version. */
+function isRefusal(error: unknown): boolean {
+  if (error instanceof SdkHttpError) return ![401, 403, 429].includes(error.status);
+  return !(error instanceof SdkError || error instanceof TypeError);
+}
+
+/**
+ * Opens with `initialize`, and tries the 2026-07-28 protocol, which has no such request, if the server refuses it. The
+ * SDK's own order is the reverse: it starts every local server twice, and waits out its whole time limit for an older
+ * one that ignores requests which it does not know.
+ */
+async function negotiate(channel: Channel, timeout: number): Promise<Client> {
+  async function connect(mode: 'legacy' | 'auto'): Promise<Client> {
+    const versionNegotiation = { mode, probe: { timeoutMs: DISCOVER_TIMEOUT_MS } };
+    const client = new Client({ name: 'skillgauge', version: manifest.version }, { versionNegotiation });
+    await client.connect(channel.transport(), { timeout });
+    return client;
+  }
+  return connect('legacy').catch(async (refusal: unknown) => {
+    if (!isRefusal(refusal)) throw refusal;
+    return connect('auto').catch((error: unknown) => {
+      const inconclusive = [SdkErrorCode.EraNegotiationFailed, SdkErrorCode.RequestTimeout];
+      throw error instanceof SdkError && inconclusive.includes(error.code) ? refusal : error;
+    });
+  });
+}
+
+function describe(error: unknown, stderr: string): string {
+  const cause = error instanceof Error && error.cause !== undefined ? ` (${messageOf(error.cause)})` : '';
+  return messageOf(error) + cause + (stderr.trim() === '' ? '' : `. It wrote: ${stderr.trim()}`);
+}
+
+export async function connectClient(place: ServerPlace, timeout: number): Promise<Connection> {
+  const { endpoint } = place;
+  let channel: Channel;
+  if ('server' in place) channel = await sandboxChannel(place.server);
+  else channel = 'url' in endpoint ? httpChannel(endpoint) : processChannel(endpoint, place.folder);
+  const client = await negotiate(channel, timeout).catch(async (error: unknown) => {
+    await channel.close();
+    throw new Error(describe(error, await channel.stderr()));
+  });
+  return {
+    client,
+    explain: async (error) => describe(error, client.transport === undefined ? await channel.stderr() : ''),
+    async close() {
+      await channel.close();
+      await client.close();
+    },
+  };
 }

@@ -1,5 +1,4 @@
-import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { CallToolResultSchema, ListToolsResultSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { Client, Tool } from '@modelcontextprotocol/client';
 import { errorRedactor } from '@/core/connectors/hide-secrets';
 import { messageOf, SkillgaugeError } from '@/core/errors';
 import { isObject } from '@/core/json';
@@ -23,9 +22,9 @@ export async function openConnector(plan: ConnectorPlan, redact: Redact): Promis
   let connection: Connection | undefined;
   try {
     connection = await connectClient(plan, timeout_ms);
-    return sourceOf(name, connection, redactJson(await listTools(connection.client), redact), hide);
+    return sourceOf(name, connection, redactJson(await listTools(connection.client), redact), redact, hide);
   } catch (error) {
-    const reason = connection?.explain(error) ?? messageOf(error);
+    const reason = (await connection?.explain(error)) ?? messageOf(error);
     await connection?.close();
     throw new SkillgaugeError(
       'unavailable',
@@ -41,36 +40,44 @@ async function listTools(client: Client): Promise<Tool[]> {
   // An empty cursor is a cursor like any other. The list ends with none, or with one that has been followed.
   for (let cursor: string | undefined; !followed.has(cursor); ) {
     if (followed.add(cursor).size > MAX_PAGES) throw new Error(`its list of tools has over ${MAX_PAGES} pages`);
-    const page = await client.request({ method: 'tools/list', params: { cursor } }, ListToolsResultSchema);
+    const page = await client.request({ method: 'tools/list', params: { cursor } });
     for (const tool of page.tools) tools.set(tool.name, tool);
     cursor = page.nextCursor;
   }
   return [...tools.values()];
 }
 
-function sourceOf(connector: string, { client, explain, close }: Connection, tools: Tool[], hide: Redact): ToolSource {
-  const readOnly = new Set(tools.filter((tool) => tool.annotations?.readOnlyHint).map((tool) => tool.name));
+function sourceOf(
+  connector: string,
+  { client, explain, close }: Connection,
+  tools: Tool[],
+  redact: Redact,
+  hide: Redact,
+): ToolSource {
+  // With its output schema, the SDK would refuse a result that strays from it, though a model could still read that.
+  const definitions = new Map(tools.map(({ outputSchema: _, ...tool }) => [tool.name, tool]));
   return {
-    tools: tools.map(({ name, description = '', inputSchema }) => ({
+    tools: tools.map(({ name, description = '', inputSchema, outputSchema }) => ({
       name,
       description,
       input_schema: inputSchema,
+      ...(outputSchema && { output_schema: outputSchema }),
       connector,
     })),
     async call(name: string, args: unknown, signal?: AbortSignal): Promise<ToolOutcome> {
       const fields = args ?? {};
       if (!isObject(fields)) return failedCall('The arguments are not valid. Send a JSON object.');
       try {
-        const request = { method: 'tools/call', params: { name, arguments: fields } } as const;
-        const reply = await client.request(request, CallToolResultSchema, { signal, timeout: LONGEST_TIMER_MS });
+        const options = { signal, timeout: LONGEST_TIMER_MS, toolDefinition: definitions.get(name) };
+        const reply = await client.callTool({ name, arguments: fields }, options);
         const result = resultText(reply);
-        if (!reply.isError) return { result, error: null };
+        if (!reply.isError) return { result, error: null, structured: redactJson(reply.structuredContent, redact) };
         return result.trim() === '' ? failedCall(`${name} failed without saying why.`) : { result, error: result };
       } catch (error) {
-        return failedCall(hide(explain(error)));
+        return failedCall(hide(await explain(error)));
       }
     },
-    isReadOnly: (name: string): boolean => readOnly.has(name),
+    isReadOnly: (name: string): boolean => definitions.get(name)?.annotations?.readOnlyHint === true,
     close,
   };
 }

@@ -1,4 +1,4 @@
-import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client';
 import { withStructuredContent } from '@/core/clients/structured-content';
 
 /** A result as the model reads it. Media is named and not sent: as base64 it would cost tokens and say nothing. */

@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { tryParseJson } from '@/core/json';
+import { isObject, tryParseJson } from '@/core/json';
 
 /** Servers send the same data twice for older clients, and wrap what is no object in one key, as `{result: …}`. */
-function repeats(structured: object, content: unknown[], texts: string[]): boolean {
+function repeats(structured: unknown, content: unknown[], texts: string[]): boolean {
   if (texts.every((text) => text === '')) return false;
-  const values = Object.values(structured);
+  const values = isObject(structured) ? Object.values(structured) : [structured];
   const parsed = texts.map(tryParseJson);
   const forms = [...texts, ...parsed, texts, parsed, content];
   const isSent = (data: unknown): boolean => forms.some((form) => isDeepStrictEqual(form, data));
-  const wrapsResult = values.length === 1 && ('result' in structured || 'content' in structured);
+  const wrapsResult =
+    isObject(structured) && values.length === 1 && ('result' in structured || 'content' in structured);
   return values.length === 0 || isSent(structured) || (wrapsResult && isSent(values[0]));
 }
 

@@ -11,7 +11,8 @@ export async function timedCall(
   signal?: AbortSignal,
 ): Promise<ToolCall> {
   const started = performance.now();
-  const outcome = isObject(args)
+  // The text of the result has the structured one in it, cut to the benchmark's limit.
+  const { structured: _, ...outcome } = isObject(args)
     ? await tools.call(name, args, signal)
     : failedCall(`the arguments are not a JSON object: ${excerpt(jsonText(args), 200)}`);
   const duration_ms = Math.round(performance.now() - started);

@@ -3,6 +3,8 @@ import type { ModelTool } from '@/core/models/model-call';
 export interface ToolSpec extends ModelTool {
   /** The MCP server that it belongs to; null for a built-in tool. */
   connector: string | null;
+  /** The JSON Schema of its structured result, if it is an MCP tool that declares one. */
+  output_schema?: Record<string, unknown>;
 }
 
 export interface ToolOutcome {
@@ -10,6 +12,8 @@ export interface ToolOutcome {
   result: string;
   /** One line on why the call failed; null if it did not. */
   error: string | null;
+  /** An MCP tool's structured result, which may be any JSON. */
+  structured?: unknown;
   /** Set when the call never reached a tool: the caller refused it, or no mock had an answer. */
   withheld?: 'refused' | 'unmocked';
   /** See `ToolCall`. */

@@ -1,7 +1,6 @@
 // One of the made-up MCP servers, on stdio, so that the sample registry has something to dial. It only lists its tools.
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { Server } from '@modelcontextprotocol/server';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { splitToolName } from '@/core/context/tool-server';
 import { sampleServerTools } from './sample-servers';
 
@@ -9,8 +8,8 @@ const name = process.argv[2] ?? '';
 const tools = sampleServerTools(name).map(({ name, description, input_schema }) => ({
   name: splitToolName(name).tool,
   description,
-  inputSchema: input_schema,
+  inputSchema: { ...input_schema, type: 'object' as const },
 }));
 const server = new Server({ name, version: '1' }, { capabilities: { tools: {} } });
-server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
+server.setRequestHandler('tools/list', () => ({ tools }));
 await server.connect(new StdioServerTransport());

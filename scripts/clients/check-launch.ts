@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { listedServer } from '@/testing/connectors';
 import { runCli } from '@/testing/run-cli';
 import { type Step, startScriptedModel } from '@/testing/scripted-model';
@@ -47,9 +47,7 @@ export async function checkLaunch(client: keyof typeof ARGUMENTS, PATH: string):
     server.registerTool('service_status', { annotations: { readOnlyHint: true } }, () => ({
       content: [{ type: 'text', text: 'called service_status' }],
     }));
-    const transport = new StreamableHTTPServerTransport({ enableJsonResponse: true });
-    await server.connect(transport);
-    return transport.handleRequest(request, response);
+    return toNodeHandler(createMcpHandler(() => server))(request, response);
   };
   const settings = {
     providers: { openai: { base_url: `${model.url}/v1` }, gemini: { base_url: model.url } },
