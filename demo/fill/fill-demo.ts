@@ -4,7 +4,7 @@ import { packagePath } from '@/adapters/package-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import type { CaptureRecord } from '@/core/records/record';
-import { SCRIPT_EXAMPLE } from '@/core/workspace/starter-files';
+import { OWN_SKILL, SCRIPT_EXAMPLE } from '@/core/workspace/starter-files';
 import { CODING_TEAM, sampleSessions } from '@/demo/sessions/sample-sessions';
 import type { SampleApi } from '@/demo/shop/server';
 import { MODELS, PROVIDER } from '@/demo/story/settings';
@@ -47,7 +47,7 @@ export async function fillDemo(
 ): Promise<void> {
   await cp(packagePath('skills'), join(workspace, 'skills'), {
     recursive: true,
-    filter: (path) => basename(path) !== SCRIPT_EXAMPLE,
+    filter: (path) => ![SCRIPT_EXAMPLE, OWN_SKILL].includes(basename(path)),
   });
   const chapters = [
     { title: 'Playing a month of traffic for four teams', play: () => storeTraffic(shop, signal) },

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { SCRIPT_EXAMPLE } from '@/core/workspace/starter-files';
+import { OWN_SKILL, SCRIPT_EXAMPLE } from '@/core/workspace/starter-files';
 import { type SampleApi, startSampleApi } from '@/demo/shop/server';
 import { type ExampleTrial, loadExample, proposeFrom, runExample, SKILLS_FOLDER } from '@/testing/example-skills';
 import { FAULTS } from './faults';
@@ -25,7 +25,7 @@ const tokens = (trials: ExampleTrial[]) => trials.reduce((sum, trial) => sum + t
 const lastResult = (trial: ExampleTrial) => trial.tool_calls.at(-1)?.result;
 
 const examples = readdirSync(SKILLS_FOLDER, { withFileTypes: true }).filter(
-  (entry) => entry.isDirectory() && entry.name !== SCRIPT_EXAMPLE,
+  (entry) => entry.isDirectory() && ![SCRIPT_EXAMPLE, OWN_SKILL].includes(entry.name),
 );
 
 test.each(examples.map(({ name }) => name))('%s passes its benchmark as shipped', async (skill) => {

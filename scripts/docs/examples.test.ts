@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { expect, test, vi } from 'vitest';
+import { packagePath } from '@/adapters/package-files';
 import { examplesOf } from '@/cli/options';
 import { commandsUnder, fullName, wholeProgram } from './all-commands';
 
@@ -34,6 +36,15 @@ test.each(commands)(
     expect(inputs.filter(({ description }) => !description).map((input) => input.name())).toEqual([]);
   },
 );
+
+test("the commands in Skillgauge's own skill parse", async () => {
+  const skill = readFileSync(packagePath('skills', 'skillgauge', 'SKILL.md'), 'utf8');
+  const examples = [...skill.matchAll(/(?:^|`)skillgauge (\w+ [^`\n]+)/gm)].map(([, example]) => example);
+  expect(examples.length).toBeGreaterThan(10);
+  reached.mockClear();
+  for (const example of examples) await program.parseAsync(wordsOf(example.replace('NUMBER', '1')), { from: 'user' });
+  expect(reached).toHaveBeenCalledTimes(examples.length);
+});
 
 test('a wrong example would be noticed', async () => {
   await expect(program.parseAsync(wordsOf('run a.yaml --trails 3'), { from: 'user' })).rejects.toThrow('--trails');
