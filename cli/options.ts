@@ -36,3 +36,21 @@ export function dollars(text: string): number {
   if (amount > 0 && amount <= 1e6) return amount;
   throw new InvalidArgumentError('Use an amount in US dollars above 0, such as 2.50.');
 }
+
+export function addCaptureFilters(command: Command): Command {
+  return command
+    .option('--run <run>', 'the captures of one run, by id or name')
+    .option('--team <name>', 'only this team')
+    .option('--project <name>', 'only this project')
+    .option('--user <name>', 'only this user')
+    .option('--model <name>', 'only this model')
+    .option('--session <id>', 'only this session')
+    .option('--skill <name>', 'only captures that loaded this skill')
+    .option('--origin <origin>', 'only this origin, such as gateway or claude-code')
+    .option('--failing', 'only failing captures')
+    .option('--cause <id>', 'only captures of this failure group')
+    .option('-q, --q <words>', 'only captures that a search for these words finds')
+    .option('--from <time>', 'from this date or time')
+    .option('--to <time>', 'up to this time, or to the end of this date')
+    .option('--tz <zone>', 'the zone of dates (default: UTC)');
+}

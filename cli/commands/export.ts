@@ -1,7 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import { addExamples } from '@/cli/options';
+import { addCaptureFilters, addExamples } from '@/cli/options';
 import { isJsonOutput, note } from '@/cli/output';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import type { CaptureFilters } from '@/core/captures/filters';
@@ -22,20 +22,7 @@ async function* lines(filters: CaptureFilters, asArray: boolean): AsyncIterable<
 }
 
 export function define(command: Command): void {
-  command
-    .option('--run <run>', 'the captures of one run, by id or name')
-    .option('--team <name>', 'only this team')
-    .option('--project <name>', 'only this project')
-    .option('--user <name>', 'only this user')
-    .option('--model <name>', 'only this model')
-    .option('--session <id>', 'only this session')
-    .option('--skill <name>', 'only captures that loaded this skill')
-    .option('--origin <origin>', 'only this origin, such as gateway or claude-code')
-    .option('--failing', 'only failing captures')
-    .option('-q, --q <words>', 'only captures that a search for these words finds')
-    .option('--from <time>', 'from this date or time')
-    .option('--to <time>', 'up to this time, or to the end of this date')
-    .option('--tz <zone>', 'the zone of dates (default: UTC)')
+  addCaptureFilters(command)
     .option('--out <file>', 'write to this file, not to standard output')
     .action(async ({ out, ...filters }: CaptureFilters & { out?: string }) => {
       await startDatabase();

@@ -1,16 +1,25 @@
 import { type Command, Option } from 'commander';
 import { addExamples, wholeNumber } from '@/cli/options';
 import { note, progressLine, report } from '@/cli/output';
-import { describeSession, describeSessions, describeStats } from '@/cli/reporters/sessions';
+import {
+  describeSession,
+  describeSessions,
+  describeStats,
+  describeTurn,
+  type TurnWithCalls,
+} from '@/cli/reporters/sessions';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { SkillgaugeError } from '@/core/errors';
 import { plural } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
 import { SESSION_SORTS, type SessionFilters, type SessionListQuery } from '@/core/sessions/queries';
 import { SIGNAL_KINDS } from '@/core/sessions/session';
 import type { SessionDetail } from '@/core/sessions/views';
+import { BRIEF_LENGTH, briefCall } from '@/core/tools/brief-call';
 import { countUnreadSessions, rereadSome } from '@/services/captures/analysis/refresh-sessions';
 import { startDatabase } from '@/services/database';
 import { completeSessionId, getSession } from '@/services/sessions/get-session';
+import { listCalls } from '@/services/sessions/list-calls';
 import { listSessions, sessionStats } from '@/services/sessions/list-sessions';
 
 /** There may be no worker to read the sessions that an earlier version stored. */
@@ -50,6 +59,24 @@ async function withAllTurns(
   return session;
 }
 
+async function withToolCalls(start: string, number: number, labels: { team?: string }): Promise<TurnWithCalls> {
+  const session = await completeSessionId(LOCAL_ACTOR, start, labels);
+  const { team, turns } = await getSession(LOCAL_ACTOR, session, { ...labels, limit: 1, page: number });
+  const turn = turns.find((each) => each.number === number);
+  if (!turn) throw new SkillgaugeError('not_found', `The session "${session}" has no turn ${number}.`);
+  const steps: TurnWithCalls['steps'] = [];
+  for (let page = 1, pages = 1; page <= pages; page++) {
+    const { calls, paging } = await listCalls(LOCAL_ACTOR, { session, team, turn: number, page });
+    pages = Math.ceil(paging.total / paging.size);
+    for (const { capture, steps: own } of calls) {
+      for (const step of own ?? []) {
+        if (step.type === 'tool_call') steps.push({ capture_id: capture.id, ...briefCall(step.call, BRIEF_LENGTH) });
+      }
+    }
+  }
+  return { ...turn, steps };
+}
+
 export function define(command: Command): void {
   command.hook('preAction', prepare);
   addFilters(
@@ -69,9 +96,11 @@ export function define(command: Command): void {
     .description('Print a session turn by turn')
     .argument('<id>', "a session's id, or a start of it that no other has")
     .option('--team <name>', 'its team, where several have a session with this id')
-    .action(async (id: string, { team }: { team?: string }) =>
-      report(await withAllTurns(id, { team }), describeSession),
-    );
+    .option('--turn <number>', 'print this turn alone, with its tool calls', wholeNumber(1))
+    .action(async (id: string, { team, turn }: { team?: string; turn?: number }) => {
+      if (turn === undefined) report(await withAllTurns(id, { team }), describeSession);
+      else report(await withToolCalls(id, turn, { team }), describeTurn);
+    });
   addFilters(command.command('stats').description('Count sessions, turns and signals')).action(
     async ({ search, ...filters }: SessionFilters & { search?: string }) =>
       report(await sessionStats(LOCAL_ACTOR, { ...filters, q: search }), describeStats),
@@ -80,6 +109,7 @@ export function define(command: Command): void {
     'sessions list --signal declined --sort cost',
     'sessions list --search "index.lock"',
     'sessions show 5ad9eef5',
+    'sessions show 5ad9eef5 --turn 3',
     'sessions stats --skill review --from 2027-01-01',
   ]);
 }

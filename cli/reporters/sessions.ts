@@ -16,11 +16,13 @@ import {
   SIGNAL_LABELS,
 } from '@/core/sessions/wording';
 import { excerpt } from '@/core/text';
+import type { BriefCall } from '@/core/tools/brief-call';
+import { toolCallLines } from './captures';
 
 const minuteOf = (time: string): string => time.slice(0, 16).replace('T', ' ');
 
 export function describeSessions(sessions: SessionSummary[]): string {
-  if (sessions.length === 0) return "No sessions match. To add an agent's logs: skillgauge import ~/.claude/projects";
+  if (sessions.length === 0) return "No sessions match. To add your agents' logs: skillgauge import --agent-logs";
   const columns: [heading: string, cell: (session: SessionSummary) => string][] = [
     ['Session', ({ session }) => session],
     ['Last call (UTC)', ({ ended_at }) => minuteOf(ended_at)],
@@ -75,6 +77,19 @@ export function describeSession(found: Omit<SessionDetail, 'paging' | 'turn_at'>
     ...turns.map(turnLines),
     [turns.length === 0 && "A benchmark's trial is not split into turns."],
   ]);
+}
+
+export interface TurnWithCalls extends TurnDetail {
+  /** The tool calls of the agent that the person spoke to. */
+  steps: (BriefCall & { capture_id: string })[];
+}
+
+export function describeTurn(turn: TurnWithCalls): string {
+  const steps = turn.steps.map((step) => [
+    ...toolCallLines(step),
+    step.error && pc.dim(`  Capture ${step.capture_id}`),
+  ]);
+  return paragraphs([turnLines(turn), ...steps]);
 }
 
 export function describeStats({ sessions, turns, cost_usd, signals, sessions_with }: SessionStats): string {

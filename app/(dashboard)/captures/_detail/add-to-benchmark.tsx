@@ -13,6 +13,7 @@ import { Skeleton } from '@/components/ui/progress';
 import { useAction } from '@/components/ui/use-action';
 import type { Assertion } from '@/core/benchmarks/assertions/assertion';
 import { plural } from '@/core/format/number';
+import { NEW_BENCHMARK } from '@/core/workspace/starter-files';
 import type {
   PromptChoices as ChoicesInput,
   PromptOffer,
@@ -21,10 +22,8 @@ import type {
 
 type Choices = Required<ChoicesInput>;
 
-const NEW_PATH = 'benchmarks/from-traffic.yaml';
-
 function firstChoices({ likeliest }: PromptOffer): Choices {
-  return { path: likeliest ?? NEW_PATH, left_out: [], reply_contains: '', result_lacks: '', mocks: true };
+  return { path: likeliest ?? NEW_BENCHMARK, left_out: [], reply_contains: '', result_lacks: '', mocks: true };
 }
 
 function describe({ type, ...settings }: Assertion): string {
@@ -95,7 +94,7 @@ function PromptChoices({ offered, choices, onChange }: PromptChoicesProps): Reac
         <Field label="New file, inside the workspace">
           <Input
             required
-            placeholder={NEW_PATH}
+            placeholder={NEW_BENCHMARK}
             value={path}
             onChange={({ target }) => onChange({ path: target.value })}
           />
