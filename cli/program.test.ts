@@ -8,7 +8,9 @@ import { safeText } from './output';
 test('prints help with examples, for the program and for a command', async () => {
   const [program, command] = await Promise.all([runCli([]), runCli(['help', 'serve'])]);
   expect([program.code, command.code]).toEqual([0, 0]);
-  expect(program.stdout).toMatch(/serve +Start the dashboard[\s\S]*Examples:/);
+  expect(program.stdout).toMatch(
+    /Get started:\n +start [\s\S]*Run a server:\n +serve +Start the dashboard[\s\S]*Examples:/,
+  );
   expect(command.stdout).toMatch(/--proxy-port[\s\S]*Examples:/);
 });
 

@@ -1,8 +1,10 @@
 import { once } from 'node:events';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
+import { jsonLines } from '@/core/importers/fixtures/read-text';
+import { claude, gemini } from '@/core/importers/fixtures/samples';
 import { chatRecord } from '@/testing/chat-records';
 import { startMockProvider } from '@/testing/mock-provider';
 import { postgresPid, processInfo, processTree } from '@/testing/processes';
@@ -38,6 +40,21 @@ for (const [signal, code] of [
     expect(existsSync(join(server.home, 'postgres/server/data/postmaster.pid'))).toBe(false);
   });
 }
+
+test("start says which logs it found, imports them, and follows a client's first log", async () => {
+  const HOME = tempFolder({
+    '.claude/projects/-shop/one.jsonl': jsonLines([claude.user('Hi'), claude.reply('msg_1', claude.text('Hello'), 5)]),
+  });
+  const server = await serve({ command: 'start', env: { HOME } });
+  await server.waitFor(/Claude Code .*: 1 file[\s\S]+Imported 1 capture;/);
+  mkdirSync(join(HOME, '.gemini/tmp/shop/chats'), { recursive: true });
+  const chat = { ...gemini.header, messages: [gemini.user('u', 'Hi'), gemini.reply('r')] };
+  writeFileSync(join(HOME, '.gemini/tmp/shop/chats/session-a.json'), JSON.stringify(chat));
+  const headers = { authorization: `Bearer ${await server.createKey('default')}` };
+  const stored = () => fetch(`${server.url}/api/v1/captures`, { headers }).then((response) => response.json());
+  await expect.poll(stored).toMatchObject({ items: [{}, {}] });
+  expect(await server.stop()).toMatchObject({ code: 0, stderr: expect.not.stringContaining('no longer') });
+});
 
 test.describe('a dashboard in trouble', () => {
   /** In whichever process serves the pages, a request for /block never gives the thread back. */

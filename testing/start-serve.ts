@@ -12,8 +12,10 @@ export interface RunningServer extends RunningCli {
   createKey(team: string, role?: string): Promise<string>;
 }
 
-/** Starts the built `serve`, or `demo`, on free ports in a cleared environment. Needs `npm run build`. */
-export async function startServe(options: CliOptions & { command?: 'serve' | 'demo' } = {}): Promise<RunningServer> {
+/** Starts the built `serve`, `start` or `demo` on free ports in a cleared environment. Needs `npm run build`. */
+export async function startServe(
+  options: CliOptions & { command?: 'serve' | 'demo' | 'start' } = {},
+): Promise<RunningServer> {
   const { command = 'serve', home = tempFolder(), cwd = tempFolder(), env, program } = options;
   const shared = { home, cwd, env, program, built: true };
   const server = startCli([command, '--port', '0', '--proxy-port', '0'], shared);

@@ -1,22 +1,12 @@
 import { cp, lstat, mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { type ClientName, clientFolders } from '@/adapters/clients/client-folders';
 import { dataFolder, workspaceRoot } from '@/adapters/env';
 import type { SkillFile } from '@/core/skills/skill';
 import { diskTree } from './file-tree';
 
-/** Where each agent looks for its user's skills. */
-const AGENT_HOMES = {
-  claude: (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'),
-  codex: (): string => join(homedir(), '.agents'),
-  gemini: (): string => join(homedir(), '.gemini'),
-};
-
-export type Agent = keyof typeof AGENT_HOMES;
-export const AGENTS = Object.keys(AGENT_HOMES) as Agent[];
-
-export function skillsFolder(agent?: Agent): string {
-  return join(agent ? AGENT_HOMES[agent]() : workspaceRoot(), 'skills');
+export function skillsFolder(client?: ClientName): string {
+  return client ? clientFolders(client).skills : join(workspaceRoot(), 'skills');
 }
 
 /** `same` if the folder has these very files, whatever else the user has put beside them. */

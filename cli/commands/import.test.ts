@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { jsonLines } from '@/core/importers/fixtures/read-text';
-import { captureLine } from '@/core/importers/fixtures/samples';
+import { captureLine, claude, codex, gemini } from '@/core/importers/fixtures/samples';
 import { listCaptures } from '@/services/captures/list-captures';
 import { useTestDatabase } from '@/testing/database';
 import { totals } from '@/testing/imports';
@@ -32,8 +32,31 @@ describe('skillgauge import', SLOW, () => {
     expect([result.code, result.json()]).toMatchObject([0, { imported: 3, duplicates: 0, rejected: [] }]);
   });
 
+  it("finds each client's logs on this machine, and nothing else in their folders", async () => {
+    const reply = (id) => jsonLines([claude.user('Hi'), claude.reply(id, claude.text('Hello'), 5)]);
+    const rollout = (id) =>
+      jsonLines([codex.meta(id), codex.turn(id), codex.says('assistant', id), codex.counts([90, 5], [90, 5])]);
+    const HOME = tempFolder({
+      '.claude/projects/-shop/one.jsonl': reply('msg_1'),
+      '.claude/projects/-shop/one/subagents/agent-a.jsonl': reply('msg_2'),
+      '.claude/projects/-shop/one/subagents/journal.jsonl': '{"type":"started"}\n',
+      '.claude/projects/-shop/one/tool-results/a.jsonl': lines(1),
+      '.claude/history.jsonl': '{"display":"Hi"}\n',
+      'moved/sessions/2027/01/02/rollout-a.jsonl': rollout('a'),
+      'moved/archived_sessions/rollout-b.jsonl': rollout('b'),
+      '.gemini/tmp/shop/chats/session-a.jsonl': jsonLines([gemini.header, gemini.user('u', 'Hi'), gemini.reply('r')]),
+      '.local/share/opencode/worktree/shop/data.jsonl': lines(1),
+    });
+    const env = { DATABASE_URL: database.url, HOME, CODEX_HOME: join(HOME, 'moved') };
+    const result = await runCli(['import', '--agent-logs', '--team', teamActor().team, '--json'], { env });
+    expect([result.code, result.json()]).toMatchObject([0, { imported: 5, rejected: [], passed_over: [] }]);
+    expect(result.stderr).toMatch(/Claude Code .*: 2 files.*\n +Codex .*moved: 2 files.*\n +Gemini CLI .*: 1 file,/);
+  });
+
   it.each([
     [['missing.jsonl'], 'No such file or folder: missing.jsonl'],
+    [[], 'Give either files and folders, or --agent-logs'],
+    [['.', '--agent-logs'], 'Give either files and folders, or --agent-logs'],
     [['.', '--server', 'http://127.0.0.1:1'], 'SKILLGAUGE_KEY'],
   ])('exits 2 for %j', async (args, message) => {
     expect(await runCli(['import', ...args], inFolder())).toMatchObject({

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { AGENTS } from '@/adapters/files/install-folder';
+import { CLIENT_NAMES } from '@/adapters/clients/client-folders';
 import { add, install } from '@/cli/add-skills';
 import { addExamples } from '@/cli/options';
 import { EXIT, exactText, note, report, safeText, setExitCode } from '@/cli/output';
@@ -98,7 +98,7 @@ export function define(command: Command): void {
     .description('Copy skills from a git repository, running nothing in it')
     .argument('<git-url>', "a repository's URL or path, or a folder's address on GitHub")
     .addOption(
-      new Option('--agent <name>', "into this agent's folder (default: the workspace's skills/)").choices(AGENTS),
+      new Option('--agent <name>', "into this agent's folder (default: the workspace's skills/)").choices(CLIENT_NAMES),
     )
     .option('--skill <name...>', 'only these, by name or by folder')
     .option('--ref <ref>', 'a branch, tag or full commit id (default: the default branch)')

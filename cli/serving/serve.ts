@@ -58,6 +58,8 @@ export interface ServeOptions extends StatusOptions {
   proxyPort?: number;
   /** Runs once the ports are known to be free and the database is up, before anything is served. */
   prepare?: () => Promise<void>;
+  /** Runs once the dashboard answers at `url`. */
+  afterStart?: (url: string) => Promise<void>;
 }
 
 /** Resolves with the gateway's address. */
@@ -71,7 +73,7 @@ async function startGatewayAndWorker(host: string, port: number, onShutdown: OnS
 }
 
 async function start(
-  { host, port, proxyPort, prepare, ...status }: ServeOptions,
+  { host, port, proxyPort, prepare, afterStart, ...status }: ServeOptions,
   onShutdown: OnShutdown,
 ): Promise<void> {
   setUpRole('web');
@@ -116,6 +118,7 @@ async function start(
   });
   // Here and not in a job: a worker on another machine may have another state of the same files.
   onShutdown(watchWorkspace(LOCAL_ACTOR, logFault));
+  afterStart?.(url).catch(logFault);
 }
 
 /** The gateway and the worker run in threads of this process, and the dashboard in a child, where no page can reach them. */

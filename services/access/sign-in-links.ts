@@ -39,8 +39,12 @@ async function storeLink(actor: Actor, base: string, expiresAt: Date | SQL): Pro
 }
 
 /** A link that signs the owner in. */
-export async function createSignInLink(actor: Actor, dashboardUrl: string): Promise<{ url: string; expires_at: Date }> {
-  const expires_at = new Date(Date.now() + LIFETIME_MS);
+export async function createSignInLink(
+  actor: Actor,
+  dashboardUrl: string,
+  lifetimeMs: number = LIFETIME_MS,
+): Promise<{ url: string; expires_at: Date }> {
+  const expires_at = new Date(Date.now() + lifetimeMs);
   return { url: (await storeLink(actor, dashboardUrl, expires_at)).url, expires_at };
 }
 

@@ -5,7 +5,7 @@ import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
 import { type ImportReport, LISTED_AT_MOST } from '@/core/importers/report';
 import type { Destination } from './destination';
 import { followFiles } from './follow-files';
-import { importFiles } from './import-files';
+import { type ImportProgress, importFiles } from './import-files';
 import { RotatedFiles } from './rotated-files';
 
 export interface WatchOptions {
@@ -14,6 +14,7 @@ export interface WatchOptions {
   onReport: (report: ImportReport) => void;
   /** Called when storing fails after a first good round. The same files are tried again in the next. */
   onOutage: (error: unknown) => void;
+  onProgress?: (progress: ImportProgress) => void;
   intervalMs?: number;
 }
 
@@ -24,13 +25,17 @@ function withNewRejections(report: ImportReport, reported: LRUCache<string, true
   return { ...report, rejected, rejected_count: report.rejected_count - report.rejected.length + rejected.length };
 }
 
-/** Polls, since file system events are lost on network disks and run out on large trees. Resolves when aborted. */
+/**
+ * Follows paths, or the files that a function lists. It polls, since file system events are lost on network disks and
+ * run out on large trees. Resolves when aborted.
+ */
 export async function watchPaths(
   destination: Destination,
-  paths: string[],
-  { signal, onReport, onOutage, intervalMs = 1000 }: WatchOptions,
+  paths: string[] | (() => InputFile[]),
+  { signal, onReport, onOutage, onProgress, intervalMs = 1000 }: WatchOptions,
 ): Promise<void> {
-  if (paths.includes(STANDARD_INPUT)) throw new SkillgaugeError('invalid', '--watch cannot follow standard input.');
+  if (Array.isArray(paths) && paths.includes(STANDARD_INPUT))
+    throw new SkillgaugeError('invalid', '--watch cannot follow standard input.');
   const reported = new LRUCache<string, true>({ max: LISTED_AT_MOST });
   let read = followFiles();
   let stamps: Map<string, InputFile['stamp']> | undefined;
@@ -38,13 +43,15 @@ export async function watchPaths(
   try {
     while (!signal.aborted) {
       const now = Date.now();
-      const { files, rotated } = rotations.track(listInputFiles(paths, stamps !== undefined), now);
+      const listed = Array.isArray(paths) ? listInputFiles(paths, stamps !== undefined) : paths();
+      const { files, rotated } = rotations.track(listed, now);
       // A file that is being written this instant is read now, and once more in the next round.
       const seen = new Map(files.map((file) => [file.path, hasSettled(file, now) ? file.stamp : file.stamp && '']));
       const changed = [...rotated, ...files.filter((file) => stamps?.get(file.path) !== file.stamp)];
       try {
         if (!stamps || changed.length > 0) {
-          onReport(withNewRejections(await importFiles(destination, changed, { growing: true, read }), reported));
+          const report = await importFiles(destination, changed, { growing: true, read, onProgress });
+          onReport(withNewRejections(report, reported));
         }
         rotations.noteStored(changed);
         stamps = seen;

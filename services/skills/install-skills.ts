@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
-import { type Agent, backUpFolder, compareFolder, skillsFolder, writeFolder } from '@/adapters/files/install-folder';
+import type { ClientName } from '@/adapters/clients/client-folders';
+import { backUpFolder, compareFolder, skillsFolder, writeFolder } from '@/adapters/files/install-folder';
 import { shownPath } from '@/adapters/files/shown-path';
 import { withFetchedCommit, withoutCredentials } from '@/adapters/git/fetch-commit';
 import { openRepository } from '@/adapters/git/repository-skills';
@@ -16,7 +17,7 @@ import { withTeamNamed } from '@/services/team-named';
 import { type AddReport, addSkills } from './add-skills';
 
 export interface InstallOptions {
-  agent?: Agent;
+  agent?: ClientName;
   ref?: string;
   /** Names, or folders of the repository. By default, every skill. */
   skill?: string[];

@@ -10,8 +10,6 @@ import { GatewaySetup, KeyNeeded } from './connect-agent';
 import type { Connection } from './connection';
 import { FirstCaptureWatch } from './first-capture-watch';
 
-const LOG_FOLDERS = ['~/.claude/projects', '~/.codex/sessions', '~/.gemini/tmp', '~/.local/share/opencode'];
-
 interface CaptureSourcesProps {
   actor: Actor;
   connection: Connection;
@@ -27,15 +25,13 @@ function CaptureSources({ actor, connection }: CaptureSourcesProps): ReactNode {
         </Card>
         <Card title="Import agent logs" description="Claude Code, Codex, Gemini CLI and opencode log their calls.">
           <div className="flex flex-col gap-2">
-            {LOG_FOLDERS.map((folder) => (
-              <CodeBlock
-                key={folder}
-                code={`skillgauge import ${folder}${connection.server ? ` --server ${connection.server}` : ''}`}
-              />
-            ))}
+            <CodeBlock
+              code={`skillgauge import --agent-logs${connection.server ? ` --server ${connection.server}` : ''}`}
+            />
             <p className="mt-1 text-muted">
-              Add <InlineCode>--watch</InlineCode> to follow the logs as they grow, or drop one of these folders on this
-              page. Recognisable secrets are masked before anything is stored.
+              This finds the logs on your machine. Add <InlineCode>--watch</InlineCode> to follow them as they grow, or
+              drop a folder such as <InlineCode>~/.claude/projects</InlineCode> on this page. Recognisable secrets are
+              masked before anything is stored.
             </p>
             <p className="text-muted">
               In a clone, <InlineCode>npm link</InlineCode> puts the command on your path.

@@ -64,8 +64,7 @@ function NoSessions({ filtered, signal }: { filtered: boolean; signal: string | 
       title="No sessions yet"
       action={<ButtonLink href="/">Connect an agent</ButtonLink>}
     >
-      Sessions come from the gateway, and from agents' logs:{' '}
-      <InlineCode>skillgauge import ~/.claude/projects</InlineCode>
+      Sessions come from the gateway, and from agents' logs: <InlineCode>skillgauge import --agent-logs</InlineCode>
     </EmptyState>
   );
 }
