@@ -8,7 +8,12 @@ export async function tableContents(sql: Sql = pg()): Promise<Record<string, str
   for (const { name } of await sql`select tablename as name from pg_tables where schemaname = 'public'`) {
     const rows = await sql.unsafe(`select * from "${name}"`);
     contents[name] = rows
-      .map(({ body, ...row }) => JSON.stringify(row) + (Buffer.isBuffer(body) ? decompress(body) : (body ?? '')))
+      .map(
+        ({ body, content = '', ...row }) =>
+          JSON.stringify(row) +
+          (Buffer.isBuffer(content) ? content.toString('latin1') : JSON.stringify(content)) +
+          (Buffer.isBuffer(body) ? decompress(body) : (body ?? '')),
+      )
       .sort();
   }
   return contents;

@@ -7,6 +7,7 @@ import { proposeFromCaptures } from '@/services/proposals/from-captures/propose-
 import { getProposal } from '@/services/proposals/get-proposal';
 import { prepareProposal } from '@/services/proposals/prepare-proposal';
 import { getRun } from '@/services/runs/get-run';
+import { listSkills } from '@/services/skills/list-skills';
 import { useTestDatabase } from '@/testing/database';
 import { newMarker } from '@/testing/marked-traffic';
 import { calling } from '@/testing/scripted-reply';
@@ -22,7 +23,7 @@ useTestDatabase();
 const workshop = useWorkshop();
 
 /** A tested proposal for a failure group, whose user's question and tool error hold the marker. */
-async function proposalQuoting(marker: string) {
+async function proposalQuoting(marker: string, inSkill = '') {
   const { actor } = workshop.open({ 'orders/SKILL.md': '' }, 'orders/SKILL.md', '');
   workshop.proposer = () => edits(['/order/', '/orders/']);
   workshop.agent = ({ messages, tools }) =>
@@ -35,7 +36,8 @@ async function proposalQuoting(marker: string) {
     ...record,
     user: 'ada',
   }));
-  await storedIds(actor, [...marked, ...JSON.parse(lucky)]);
+  const all = JSON.stringify([...marked, ...JSON.parse(lucky).map((record: object) => ({ ...record, user: 'grace' }))]);
+  await storedIds(actor, JSON.parse(all.replaceAll('Call GET', `${inSkill}Call GET`)));
   const [group] = await listFailureGroups(actor);
   const { id } = await proposeFromCaptures(actor, group?.id ?? '', {
     model: 'simulated/simulated-medium',
@@ -61,6 +63,18 @@ test('a benchmark made of captures, its trials and its proposal lose what they c
     status: 'complete',
     prompts: [{ text: '' }, { text: '' }],
   });
+});
+
+test("a skill's text that came from captures goes with them, also from the proposal that edited it", async () => {
+  const marker = newMarker();
+  const { id, team, run_id } = await proposalQuoting(newMarker(), marker);
+  expect(await tablesHolding(marker)).toContain('skill_files');
+  for (const target of ['ada', 'grace'])
+    await deleteCaptures(LOCAL_ACTOR, { kind: 'user', target, team, confirm: true });
+  expect(await tablesHolding(marker)).toEqual([]);
+  expect(await getProposal(LOCAL_ACTOR, id)).toMatchObject({ status: 'discarded', diff: '', edits: [] });
+  expect(await getRun(LOCAL_ACTOR, run_id)).toMatchObject({ status: 'complete' });
+  expect(await listSkills(LOCAL_ACTOR, { team })).toEqual([]);
 });
 
 test("a proposal keeps its figures, and loses its quotes, when its trials' content expires", async () => {

@@ -1,11 +1,13 @@
 // The versions that are recovered from captures. Their text is content, so they last only while a capture has it.
-import { and, eq, inArray, type SQL, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNull, or, type SQL, sql } from 'drizzle-orm';
 import { maskSecrets } from '@/core/secrets/mask';
 import { isSameText } from '@/core/skills/match-text';
-import type { SkillSnapshot } from '@/core/skills/skill';
+import type { SkillSnapshot, SkillVersion } from '@/core/skills/skill';
 import { trafficName } from '@/core/skills/skill-calls';
 import { SKILL_FILE } from '@/core/skills/skill-file';
-import { db, type Transaction } from '@/db/client';
+import { hashContent } from '@/core/skills/snapshot';
+import { db, pg, type Transaction } from '@/db/client';
+import { proposals } from '@/db/schema/proposals';
 import { skillFiles, skills, skillVersions } from '@/db/schema/skills';
 
 export interface VersionText {
@@ -36,9 +38,21 @@ export async function versionTexts(
   );
 }
 
-/** A run or a proposal needs the version that it was made with. */
+const RUNS_WITH_VERSION = sql`select from runs where skills @> jsonb_build_array(jsonb_build_object('version_id', skill_versions.id))`;
+
+/** A run or a proposal refers to the version that it was made with. */
 const IS_UNPINNED = sql`not exists (select from proposals where skill_versions.id in (base_version_id, candidate_version_id))
-  and not exists (select from runs where skills @> jsonb_build_array(jsonb_build_object('version_id', skill_versions.id)))`;
+  and not exists (${RUNS_WITH_VERSION})`;
+
+/** Takes the loads from these versions, and deletes the files that no version has any more. */
+async function release(tx: Transaction, versions: { id: string; skill_id: string }[]): Promise<void> {
+  for (const { id, skill_id } of versions) {
+    await tx.execute(sql`update skill_loads set version_id = null, unmatched = true where version_id = ${id}`);
+    await tx.execute(sql`
+      delete from skill_files where skill_id = ${skill_id} and not exists (
+        select from skill_versions where skill_id = ${skill_id} and files @> jsonb_build_array(jsonb_build_object('hash', skill_files.hash)))`);
+  }
+}
 
 /** Deletes the unpinned versions from traffic that meet a condition, with their text. Gives their numbers. */
 async function deleteVersions(tx: Transaction, where: SQL | undefined): Promise<(number | null)[]> {
@@ -46,13 +60,52 @@ async function deleteVersions(tx: Transaction, where: SQL | undefined): Promise<
     .delete(skillVersions)
     .where(and(eq(skillVersions.seen_in_traffic, true), where, IS_UNPINNED))
     .returning({ id: skillVersions.id, skill_id: skillVersions.skill_id, version: skillVersions.version });
-  for (const { id, skill_id } of gone) {
-    await tx.execute(sql`update skill_loads set version_id = null, unmatched = true where version_id = ${id}`);
-    await tx.execute(sql`
-      delete from skill_files where skill_id = ${skill_id} and not exists (
-        select from skill_versions where skill_id = ${skill_id} and files @> jsonb_build_array(jsonb_build_object('hash', skill_files.hash)))`);
-  }
+  await release(tx, gone);
   return gone.map(({ version }) => version);
+}
+
+const REMOVED_TEXT = 'This text came from captures that have been deleted or have expired.\n';
+
+/**
+ * Leaves a notice in place of the versions from traffic that meet a condition, and of the edits to them that nobody
+ * approved. Their rows stay for the proposals and runs that refer to them, but leave the library.
+ */
+async function emptyVersions(tx: Transaction, where: SQL | undefined): Promise<void> {
+  const found = await tx
+    .select({ id: skillVersions.id })
+    .from(skillVersions)
+    .where(and(eq(skillVersions.seen_in_traffic, true), where));
+  const ids = found.map(({ id }) => id);
+  if (ids.length === 0) return;
+  const made = await tx
+    .update(proposals)
+    .set({ edits: [], rationale: '' })
+    .where(inArray(proposals.base_version_id, ids))
+    .returning({ id: proposals.candidate_version_id });
+  const candidates = made.flatMap(({ id }) => id ?? []);
+  const hash = hashContent(REMOVED_TEXT);
+  const files = [{ path: SKILL_FILE, hash }];
+  const emptied = await tx
+    .update(skillVersions)
+    .set({ version: null, hash, hash_with_modes: null, description: '', files, seen_in_traffic: false })
+    .where(
+      or(inArray(skillVersions.id, ids), and(inArray(skillVersions.id, candidates), isNull(skillVersions.version))),
+    )
+    .returning({ id: skillVersions.id, skill_id: skillVersions.skill_id });
+  const notices = emptied.map(({ skill_id }) => ({ skill_id, hash, content: Buffer.from(REMOVED_TEXT) }));
+  await tx.insert(skillFiles).values(notices).onConflictDoNothing();
+  await release(tx, emptied);
+}
+
+/** For each of these versions that came from traffic, the newest capture with its text. */
+export async function capturesWithText(versions: SkillVersion[]): Promise<string[]> {
+  const ids = versions.flatMap(({ id, seen_in_traffic }) => (seen_in_traffic ? id : []));
+  const rows = await pg()<{ id: string }[]>`
+    select distinct on (version_id) text_capture_id as id from skill_loads load
+      join skill_events event on event.capture_id = text_capture_id and event.skill = load.skill and kind = 'text'
+      join capture_contents content on content.capture_id = text_capture_id
+    where version_id = any(${ids}::uuid[]) order by version_id, load.timestamp desc`;
+  return rows.map(({ id }) => id);
 }
 
 /**
@@ -89,7 +142,13 @@ export async function deleteUnseenVersions(team: string): Promise<void> {
         join skill_events event on event.capture_id = text_capture_id and event.skill = load.skill and kind = 'text'
         join capture_contents content on content.capture_id = text_capture_id
       where version_id = skill_versions.id)`;
-    await deleteVersions(tx, and(inArray(skillVersions.skill_id, ids), isUnseen));
+    const unseen = and(inArray(skillVersions.skill_id, ids), isUnseen);
+    await deleteVersions(tx, unseen);
+    // A run that is made from captures keeps its plan only while those captures keep their content.
+    await emptyVersions(
+      tx,
+      and(unseen, sql`not exists (${RUNS_WITH_VERSION} and origin = 'executed' and plan <> '[]')`),
+    );
     const isEmpty = sql`not exists (select from skill_versions where skill_id = skills.id)`;
     await tx.delete(skills).where(and(inArray(skills.id, ids), isEmpty));
   });

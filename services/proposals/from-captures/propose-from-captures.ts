@@ -38,6 +38,7 @@ import { findSkillVersion, getSkillVersion } from '@/services/skills/get-version
 import { listSkills } from '@/services/skills/list-skills';
 import { lockSkill, recordSkillVersion, storeSeenVersion } from '@/services/skills/record-version';
 import { recoverSkills } from '@/services/skills/recover-skills';
+import { capturesWithText } from '@/services/skills/traffic-versions';
 import { estimateMoments } from './estimate-moments';
 import { findTarget } from './fix-target';
 import { filesInTurns, type Sampled, sampleMoments } from './sample-moments';
@@ -159,7 +160,8 @@ export async function planFix(actor: Actor, id: string, input: FixRequest = {}, 
     prompts: momentPrompts(moments, skill),
     moments: { target: { kind, id }, own_benchmark: request.benchmark ?? true, confirm: request.confirm ?? true },
   };
-  const source_ids = [...new Set([...moments, shown].flatMap((each) => each.source_ids))];
+  const texts = await capturesWithText(known ? [known, ...others] : others);
+  const source_ids = [...new Set([...[...moments, shown].flatMap((each) => each.source_ids), ...texts])];
   const writing = await estimateProposer(model, skill.text, moments.length);
   const estimate = await estimateMoments(actor, { team, benchmark, skill, writing });
   return { team, benchmark, skill, others, source_ids, estimate };
