@@ -3,11 +3,13 @@ import { delimiter, resolve } from 'node:path';
 import which from 'which';
 import type { Connector } from '@/core/connectors/connector';
 import { errorRedactor } from '@/core/connectors/hide-secrets';
+import { hasAuthorization, loginProblem } from '@/core/connectors/login';
 import { resolveConnector } from '@/core/connectors/resolve-connector';
 import { messageOf } from '@/core/errors';
 import { createRedactor } from '@/core/secrets/redact-values';
 import { webUrl } from '@/core/tools/request-policy';
 import type { ToolSpec } from '@/core/tools/tool-source';
+import { readLoginFile } from './logins';
 
 export function isInstalled(command: string, cwd: string, path: string = process.env.PATH ?? ''): boolean {
   const folders = path.split(delimiter).map((folder) => resolve(cwd, folder));
@@ -27,6 +29,24 @@ export function obstacleTo(connector: Connector, workspace: string): string | nu
   return redact(`the command "${endpoint.command}" was not found`);
 }
 
+export interface LoginStatus {
+  /** In milliseconds since 1970. Null without a login. */
+  logged_in_at: number | null;
+  /** Set if it has no login, and is known to need one: it has asked for one before, or has `oauth` settings. */
+  problem: string | null;
+}
+
+/** Asks no server. `target` is what `mcp login` takes for this connector. */
+export function loginStatus(target: string, connector: Connector): LoginStatus {
+  const { endpoint } = resolveConnector(connector, process.env);
+  if (!('url' in endpoint) || !webUrl(endpoint.url) || hasAuthorization(endpoint.headers))
+    return { logged_in_at: null, problem: null };
+  const file = readLoginFile(endpoint.url);
+  const { logged_in_at = null, refresh_token, expires_at = Infinity } = file?.login ?? {};
+  if (logged_in_at !== null && (refresh_token || Date.now() < expires_at)) return { logged_in_at, problem: null };
+  return { logged_in_at: null, problem: file || connector.oauth ? loginProblem(target) : null };
+}
+
 export type Dialled = { tools: ToolSpec[]; problem: null } | { tools: null; problem: string };
 
 /** Starts or calls the connector, asks for its tools and closes it again. */
@@ -40,6 +60,6 @@ export async function dial(name: string, connector: Connector, folder: string, t
     await source.close?.();
     return { tools: source.tools, problem: null };
   } catch (error) {
-    return { tools: null, problem: messageOf(error).replace(/^The connector "[^"]+" /, 'it ') };
+    return { tools: null, problem: messageOf(error).replace(/^The connector "[^"]+" could not be opened: /, '') };
   }
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { STATUS_CODES } from 'node:http';
 import { resolve } from 'node:path';
 import {
   Client,
@@ -9,17 +10,20 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { outboundFetch } from '@/adapters/outbound';
 import type { LocalServer } from '@/adapters/sandbox/open-sandbox';
-import type { Endpoint } from '@/core/connectors/resolve-connector';
-import { messageOf } from '@/core/errors';
+import type { Endpoint, LocalEndpoint, RemoteEndpoint } from '@/core/connectors/resolve-connector';
+import { isSkillgaugeError, messageOf, systemCode } from '@/core/errors';
+import { asObject, asText, tryParseJson } from '@/core/json';
 import { LIMITS } from '@/core/limits';
+import type { Redact } from '@/core/secrets/redact-values';
 import manifest from '@/package.json';
+import { type LoginFetch, loginFetch } from './login-fetch';
 
 /**
  * The SDK stops only the process that it started, and only while Skillgauge lives. A server behind `npx`, or one that
  * outlasts its input, would be left running. This script gives the server a process group of its own, and ends the
- * whole group once its input closes, which happens even if Skillgauge is killed outright.
+ * whole group once its input closes, which happens even if Skillgauge is killed outright. The SDK does not tell a
+ * server's exit code, so the script adds that to what the server wrote.
  */
 const SUPERVISOR = `
 const [command, ...args] = process.argv.slice(1);
@@ -42,6 +46,7 @@ server.on('error', (error) => {
 });
 server.on('exit', (code) => {
   signalGroup('SIGKILL');
+  if (code !== null) console.error('\\nexit code ' + code);
   process.exit(code ?? 1);
 });
 server.stdin.on('error', () => {});
@@ -64,6 +69,8 @@ export interface Connection {
   client: Client;
   /** An error in words, with the last of what a local server wrote to stderr. Not yet redacted. */
   explain(error: unknown): Promise<string>;
+  /** Hides the tokens of its login. */
+  redact: Redact;
   close(): Promise<void>;
 }
 
@@ -76,6 +83,7 @@ interface Channel {
   transport(): Transport;
   /** What a local server last wrote to stderr. */
   stderr(): Promise<string> | string;
+  redact?: Redact;
   close(): Promise<void>;
 }
 
@@ -94,7 +102,7 @@ function sharedTransport(wire: Transport): () => Transport {
   };
 }
 
-function processChannel(endpoint: Extract<Endpoint, { command: string }>, folder: string): Channel {
+function processChannel(endpoint: LocalEndpoint, folder: string): Channel {
   const cwd = resolve(folder, endpoint.cwd);
   if (!existsSync(cwd)) throw new Error(`its folder ${cwd} does not exist`);
   const wire = new StdioClientTransport({
@@ -119,20 +127,22 @@ async function sandboxChannel({ input, output, errors }: LocalServer): Promise<C
   return { transport: sharedTransport(wire), stderr: () => errors().catch(() => ''), close: () => wire.close() };
 }
 
-function httpChannel({ url, headers }: Extract<Endpoint, { url: string }>): Channel {
+function httpChannel({ url, headers }: RemoteEndpoint, login: LoginFetch): Channel {
   let latest: StreamableHTTPClientTransport | undefined;
   return {
     transport() {
-      latest = new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers }, fetch: outboundFetch });
+      latest = new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers }, fetch: login.fetch });
       return latest;
     },
     stderr: () => '',
+    redact: login.redact,
     async close() {
       // Closing aborts the request, so a server that does not answer it cannot hold up the command.
       const timer = setTimeout(() => void latest?.close(), TERMINATE_TIMEOUT_MS);
       await Promise.allSettled([latest?.terminateSession()]);
       clearTimeout(timer);
       await latest?.close();
+      await login.settle();
     },
   };
 }
@@ -140,7 +150,7 @@ function httpChannel({ url, headers }: Extract<Endpoint, { url: string }>): Chan
 /** Whether the server answered, and may have objected to no more than the protocol's version. */
 function isRefusal(error: unknown): boolean {
   if (error instanceof SdkHttpError) return ![401, 403, 429].includes(error.status);
-  return !(error instanceof SdkError || error instanceof TypeError);
+  return !(error instanceof SdkError || error instanceof TypeError || isSkillgaugeError(error));
 }
 
 /**
@@ -158,29 +168,54 @@ async function negotiate(channel: Channel, timeout: number): Promise<Client> {
   return connect('legacy').catch(async (refusal: unknown) => {
     if (!isRefusal(refusal)) throw refusal;
     return connect('auto').catch((error: unknown) => {
+      // The SDK wraps what is thrown during its first request, such as the need for a login.
+      if (error instanceof SdkError && isSkillgaugeError(error.cause)) throw error.cause;
       const inconclusive = [SdkErrorCode.EraNegotiationFailed, SdkErrorCode.RequestTimeout];
       throw error instanceof SdkError && inconclusive.includes(error.code) ? refusal : error;
     });
   });
 }
 
-function describe(error: unknown, stderr: string): string {
-  const cause = error instanceof Error && error.cause !== undefined ? ` (${messageOf(error.cause)})` : '';
-  return messageOf(error) + cause + (stderr.trim() === '' ? '' : `. It wrote: ${stderr.trim()}`);
+/** What went wrong with a request to a server, with its HTTP status if it gave one. Not yet redacted. */
+export function describeFailure(error: unknown): string {
+  if (error instanceof SdkHttpError) {
+    const body = String(error.data.text ?? '').trim();
+    const said = asText(asObject(asObject(tryParseJson(body)).error).message) ?? (body.startsWith('<') ? '' : body);
+    const detail = error.status < 400 ? error.message : said;
+    return (
+      `the server answered HTTP ${error.status} ${STATUS_CODES[error.status] ?? ''}`.trim() + (detail && `: ${detail}`)
+    );
+  }
+  if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
+    return 'the server did not answer in time';
+  if (!(error instanceof Error) || error.cause === undefined) return messageOf(error);
+  const cause = messageOf(error.cause) || systemCode(error.cause);
+  return `${error instanceof TypeError ? 'the server could not be reached' : error.message} (${cause})`;
 }
 
-export async function connectClient(place: ServerPlace, timeout: number): Promise<Connection> {
+function describe(error: unknown, stderr: string): string {
+  const [, output = '', code] = /^(.*?)(?:\nexit code (\w+)\n)?$/s.exec(stderr) ?? [];
+  const hasEnded = error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed;
+  const failure = hasEnded ? `the server ended${code ? ` with exit code ${code}` : ''}` : describeFailure(error);
+  return failure + (output.trim() === '' ? '' : `. It wrote: ${output.trim()}`);
+}
+
+export async function connectClient(name: string, place: ServerPlace, timeout: number): Promise<Connection> {
   const { endpoint } = place;
   let channel: Channel;
   if ('server' in place) channel = await sandboxChannel(place.server);
-  else channel = 'url' in endpoint ? httpChannel(endpoint) : processChannel(endpoint, place.folder);
+  else
+    channel =
+      'url' in endpoint ? httpChannel(endpoint, loginFetch(name, endpoint)) : processChannel(endpoint, place.folder);
+  const { redact = (text: string): string => text } = channel;
   const client = await negotiate(channel, timeout).catch(async (error: unknown) => {
     await channel.close();
-    throw new Error(describe(error, await channel.stderr()));
+    throw new Error(redact(describe(error, await channel.stderr())));
   });
   return {
     client,
-    explain: async (error) => describe(error, client.transport === undefined ? await channel.stderr() : ''),
+    redact,
+    explain: async (error) => redact(describe(error, client.transport === undefined ? await channel.stderr() : '')),
     async close() {
       await channel.close();
       await client.close();

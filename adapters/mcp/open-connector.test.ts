@@ -93,7 +93,9 @@ describe('an awkward server', () => {
 
   it('fails the call when it crashes, with what it wrote', async () => {
     const trial = (await toolsFor({ connectors: { a: awkward } }, { env })).forTrial();
-    expect((await trial.call('crash', {})).error).toContain('Bad token ${TOKEN}');
+    expect((await trial.call('crash', {})).error).toBe(
+      'the server ended with exit code 1. It wrote: Bad token ${TOKEN}',
+    );
   });
 
   it('is gone after closing, and so is its child', async () => {
@@ -129,7 +131,7 @@ describe('a connector that cannot be opened', () => {
     onTestFinished(server.close);
     server.answer = replying(`Unknown key ${env.TOKEN}`, {}, 403);
     const connectors = { a: { url: server.url, headers: { 'x-api-key': '${TOKEN}' } } };
-    await expect(toolsFor({ connectors }, { env })).rejects.toThrow('Unknown key ${TOKEN}');
+    await expect(toolsFor({ connectors }, { env })).rejects.toThrow('HTTP 403 Forbidden: Unknown key ${TOKEN}');
     expect(server.requests[0].headers['x-api-key']).toBe(env.TOKEN);
   });
 });

@@ -21,8 +21,10 @@ export async function openConnector(plan: ConnectorPlan, redact: Redact): Promis
   const hide = (text: string): string => errorRedactor(plan.endpoint)(redact(text));
   let connection: Connection | undefined;
   try {
-    connection = await connectClient(plan, timeout_ms);
-    return sourceOf(name, connection, redactJson(await listTools(connection.client), redact), redact, hide);
+    connection = await connectClient(name, plan, timeout_ms);
+    const { client, redact: hideTokens } = connection;
+    const hideValues = (text: string): string => redact(hideTokens(text));
+    return sourceOf(name, connection, redactJson(await listTools(client), hideValues), hideValues, hide);
   } catch (error) {
     const reason = (await connection?.explain(error)) ?? messageOf(error);
     await connection?.close();
@@ -49,7 +51,7 @@ async function listTools(client: Client): Promise<Tool[]> {
 
 function sourceOf(
   connector: string,
-  { client, explain, close }: Connection,
+  { client, explain, close, redact: hideTokens }: Connection,
   tools: Tool[],
   redact: Redact,
   hide: Redact,
@@ -70,7 +72,7 @@ function sourceOf(
       try {
         const options = { signal, timeout: LONGEST_TIMER_MS, toolDefinition: definitions.get(name) };
         const reply = await client.callTool({ name, arguments: fields }, options);
-        const result = resultText(reply);
+        const result = hideTokens(resultText(reply));
         if (!reply.isError) return { result, error: null, structured: redactJson(reply.structuredContent, redact) };
         return result.trim() === '' ? failedCall(`${name} failed without saying why.`) : { result, error: result };
       } catch (error) {

@@ -98,7 +98,7 @@ async function launch(client: Client, args: string[], options: Options): Promise
     const advice = `Install it with: npm i -g ${needs.package}`;
     throw new SkillgaugeError('not_found', `"${client}" is not on the PATH. ${advice}`);
   }
-  const { servers, skipped, env } = connectorsForLaunch(LOCAL_ACTOR, client);
+  const { servers, skipped, env, notes, close } = await connectorsForLaunch(LOCAL_ACTOR, client);
   const headers = headersFor(options);
   const route = clientRoute(client, args, Object.keys(headers).length > 0);
   // A gateway that is running may lead to another region than the client's.
@@ -113,6 +113,7 @@ async function launch(client: Client, args: string[], options: Options): Promise
     note(`Gateway     ${gateway.url}${gateway.close ? ' (started for this launch)' : ''}`);
     note(`Connectors  ${attached.join(', ') || 'none'}`);
     for (const connector of left) note(skippedLine(connector));
+    for (const line of notes) note(line);
     if (route.notice) note(route.notice);
     if (needs.key && !process.env[needs.key])
       note(`${needs.key} is not set. Through the gateway, ${client} needs that key.`);
@@ -126,7 +127,7 @@ async function launch(client: Client, args: string[], options: Options): Promise
         `No model call passed the gateway, so nothing was captured. If ${client} made one, a setting or a policy sent it elsewhere.`,
       );
   } finally {
-    await gateway.close?.();
+    await Promise.all([gateway.close?.(), close()]);
   }
 }
 

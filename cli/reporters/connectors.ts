@@ -20,11 +20,13 @@ export function describeList(connectors: ListedConnector[]): string {
     return 'No connectors yet. Add some with `skillgauge mcp import FILE` or `mcp add PRESET`.';
   return table(
     ['Connector', 'Load', 'Runs', 'Status'],
-    connectors.map(({ name, load, target, reason, tools }) => [
+    connectors.map(({ name, load, target, reason, tools, logged_in }) => [
       name,
       load,
       excerpt(target, 50),
-      reason === null ? `ready${tools === null ? '' : `, ${plural(tools, 'tool')}`}` : `not ready: ${reason}`,
+      reason === null
+        ? `ready${tools === null ? '' : `, ${plural(tools, 'tool')}`}${logged_in ? ', logged in' : ''}`
+        : `not ready: ${reason}`,
     ]),
   );
 }

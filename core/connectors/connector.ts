@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isLoopback } from '@/core/loopback';
 import { referenceTo, variableName } from './variables';
 
 export const connectorName = z
@@ -7,6 +8,29 @@ export const connectorName = z
 
 export const LOADS = ['eager', 'deferred'] as const;
 export type Load = (typeof LOADS)[number];
+
+export function isLoopbackUrl(text: string): boolean {
+  const url = URL.parse(text);
+  return url?.protocol === 'http:' && isLoopback(url.hostname) && Number(url.port) > 0;
+}
+
+const oauthSchema = z
+  .strictObject({
+    client_id: z.string().min(1).optional().describe('For a server that does not let clients register themselves'),
+    client_secret_env: variableName.optional().describe("The variable that holds that client's secret"),
+    redirect_url: z
+      .string()
+      .refine(isLoopbackUrl, 'give an address on this machine with a port, such as http://localhost:8765/callback')
+      .optional()
+      .describe('The address registered for that client. Default: a free port on 127.0.0.1'),
+    scopes: z.array(z.string().min(1)).min(1).optional().describe('Default: those that the server asks for'),
+  })
+  .refine((oauth) => oauth.client_id !== undefined || oauth.client_secret_env === undefined, {
+    path: ['client_secret_env'],
+    message: 'a secret needs its "client_id"',
+  });
+
+export type OAuthSettings = z.infer<typeof oauthSchema>;
 
 const connectorFields = z.strictObject({
   command: z.string().min(1).optional().describe('The program that speaks MCP over stdio'),
@@ -18,6 +42,7 @@ const connectorFields = z.strictObject({
     .describe('The only variables that the command gets: a list of names, or names with values'),
   url: z.string().min(1).optional().describe('The address of a server that speaks streamable HTTP'),
   headers: z.record(z.string(), z.string()).optional(),
+  oauth: oauthSchema.optional().describe('How `skillgauge mcp login` logs in. Most servers need none of it'),
   load: z
     .enum(LOADS)
     .optional()
@@ -56,7 +81,7 @@ function checkConnector(connector: Connector, context: z.RefinementCtx): void {
     context.addIssue({ code: 'custom', message: 'a connector needs either "command" or "url", and not both' });
     return;
   }
-  for (const key of local ? (['headers'] as const) : (['args', 'cwd', 'env', 'per_trial'] as const)) {
+  for (const key of local ? (['headers', 'oauth'] as const) : (['args', 'cwd', 'env', 'per_trial'] as const)) {
     if (connector[key] === undefined) continue;
     const message = `"${key}" only applies to a connector with a "${local ? 'url' : 'command'}"; remove it`;
     context.addIssue({ code: 'custom', path: [key], message });

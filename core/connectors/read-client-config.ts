@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { SkillgaugeError } from '@/core/errors';
 import { asObject, isObject, type JsonObject, withoutEmpty } from '@/core/json';
 import { readJsonc, readToml } from './config-text';
-import { type Connector, connectorSchema, envOf, mapTexts, type Skipped } from './connector';
-import { referenceTo, variableName } from './variables';
+import { type Connector, connectorSchema, envOf, isLoopbackUrl, mapTexts, type Skipped } from './connector';
+import { variableFor } from './lift-secrets';
+import { referencesIn, referenceTo, variableName } from './variables';
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const texts = z.record(z.string(), scalar).default({});
@@ -27,6 +28,15 @@ const serverSchema = z.object({
   env_http_headers: texts,
   bearer_token: optional,
   bearer_token_env_var: optional,
+  oauth: z
+    .object({
+      clientId: optional,
+      clientSecret: optional,
+      callbackPort: z.number().optional(),
+      redirectUri: z.string().refine(isLoopbackUrl).optional().catch(undefined),
+      scopes: z.union([z.array(z.string()), z.string().transform((text) => text.match(/\S+/g) ?? [])]).optional(),
+    })
+    .catch({}),
   description: optional,
   alwaysLoad: z.boolean().optional(),
   enabled: z.boolean().default(true),
@@ -41,7 +51,7 @@ export interface ClientServer {
 }
 
 /** The connector, or why there is none. */
-function connectorOf(entry: unknown): Connector | string {
+function connectorOf(name: string, entry: unknown): Connector | string {
   const problem = ({ issues: [issue] }: z.ZodError): string =>
     [issue?.path.join('.'), issue?.message].filter(Boolean).join(': ');
   const parsed = serverSchema.safeParse(
@@ -62,7 +72,14 @@ function connectorOf(entry: unknown): Connector | string {
     ...(bearer && { Authorization: `Bearer ${bearer}` }),
   };
   const env = { ...envOf({ env: server.env_vars }), ...server.env };
-  const endpoint = command ? { command, args, cwd, env } : { url: httpUrl ?? url, headers };
+  const { clientId, clientSecret, callbackPort, redirectUri, scopes } = server.oauth;
+  const oauth = withoutEmpty({
+    client_id: clientId,
+    client_secret_env: clientSecret && (referencesIn(clientSecret)[0]?.name ?? variableFor(name, 'client_secret')),
+    redirect_url: callbackPort ? `http://localhost:${callbackPort}/callback` : redirectUri,
+    scopes,
+  });
+  const endpoint = command ? { command, args, cwd, env } : { url: httpUrl ?? url, headers, oauth };
   const connector = connectorSchema.safeParse(
     withoutEmpty({ ...endpoint, load: server.alwaysLoad && 'eager', description }),
   );
@@ -93,7 +110,7 @@ export function readClientConfig(
       .replace(/^[_.-]+/, '')
       .slice(0, 64);
     const usable = name !== '' && !servers.some((server) => server.name === name);
-    const connector = usable ? connectorOf(entry) : 'give it a name of its own in Latin letters and digits';
+    const connector = usable ? connectorOf(name, entry) : 'give it a name of its own in Latin letters and digits';
     const ignored = Object.keys(withoutEmpty(asObject(entry))).filter((key) => !(key in serverSchema.shape));
     if (typeof connector === 'string') skipped.push({ name: given, reason: connector });
     else servers.push({ name, connector, ignored });

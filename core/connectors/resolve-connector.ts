@@ -3,9 +3,9 @@ import type { Secret } from '@/core/secrets/redact-values';
 import { type Connector, envOf, mapTexts } from './connector';
 import { type Environment, replaceReferences } from './variables';
 
-export type Endpoint =
-  | { command: string; args: string[]; cwd: string; env: Record<string, string> }
-  | { url: string; headers: Record<string, string> };
+export type LocalEndpoint = { command: string; args: string[]; cwd: string; env: Record<string, string> };
+export type RemoteEndpoint = { url: string; headers: Record<string, string> };
+export type Endpoint = LocalEndpoint | RemoteEndpoint;
 
 export interface ResolvedConnector {
   endpoint: Endpoint;

@@ -25,4 +25,5 @@ export interface CheckedConnector extends ConnectorView {
   /** Why its last check failed or, before the first, what it lacks. */
   problem: string | null;
   checked_at: string | null;
+  logged_in: boolean;
 }

@@ -25,7 +25,7 @@ export interface Additions {
   secrets: string[];
 }
 
-function endpointOf({ load: _, description: __, ...connector }: Connector): object {
+function endpointOf({ load: _, description: __, oauth: ___, ...connector }: Connector): object {
   return { ...connector, env: envOf(connector) };
 }
 
@@ -44,7 +44,7 @@ function addServers(servers: ClientServer[], skipped: Skipped[]): Additions {
     const connector = liftSecrets(name, given, liftInto(secrets));
     const earlier = registry.get(name);
     if (earlier === undefined) {
-      const { needs } = viewOf(name, connector);
+      const needs = [...viewOf(name, connector).needs, connector.oauth?.client_secret_env ?? []].flat();
       added[name] = connector;
       result.added.push({ name, needs, ignored });
       result.secrets.push(...needs.filter((need) => secrets.get(need) && !result.secrets.includes(need)));

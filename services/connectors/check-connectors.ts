@@ -2,7 +2,7 @@ import { and, desc, gt, inArray } from 'drizzle-orm';
 import pLimit from 'p-limit';
 import { workspaceRoot } from '@/adapters/env';
 import { loadSettings } from '@/adapters/files/workspace';
-import { dial, obstacleTo } from '@/adapters/mcp/check-connector';
+import { dial, loginStatus, obstacleTo } from '@/adapters/mcp/check-connector';
 import type { Actor } from '@/core/access/actor';
 import { readCapture } from '@/core/captures/read-capture';
 import type { Findings, ServerTools } from '@/core/connectors/audit/audit';
@@ -12,6 +12,7 @@ import { findSequences, type SeenCall } from '@/core/connectors/audit/find-seque
 import { measureTools } from '@/core/connectors/audit/tool-list';
 import type { Connector, Registry } from '@/core/connectors/connector';
 import { errorRedactor } from '@/core/connectors/hide-secrets';
+import { isLoginProblem } from '@/core/connectors/login';
 import { type CheckedConnector, viewOf } from '@/core/connectors/view';
 import { tokenCounter } from '@/core/count-tokens';
 import { hashContent } from '@/core/skills/snapshot';
@@ -60,11 +61,18 @@ export async function checkedConnectors(actor: Actor): Promise<CheckedConnector[
   const rows = await db().select().from(connectorChecks).where(inArray(connectorChecks.fingerprint, fingerprints));
   return entries.map(([name, connector], index) => {
     const row = rows.find(({ fingerprint }) => fingerprint === fingerprints[index]);
+    const login = loginStatus(name, connector);
+    const isMended = row && isLoginProblem(row.problem) && (login.logged_in_at ?? 0) > row.checked_at.getTime();
+    const check = isMended ? undefined : row;
+    const problem = check
+      ? check.problem && errorRedactor(connector)(check.problem)
+      : obstacleTo(connector, workspaceRoot());
     return {
       ...viewOf(name, connector),
       listing: row?.listing ?? null,
-      problem: row ? row.problem && errorRedactor(connector)(row.problem) : obstacleTo(connector, workspaceRoot()),
-      checked_at: row?.checked_at.toISOString() ?? null,
+      problem: problem ?? login.problem,
+      checked_at: check?.checked_at.toISOString() ?? null,
+      logged_in: login.logged_in_at !== null,
     };
   });
 }

@@ -4,67 +4,21 @@ import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { InlineCode } from '@/components/text/code-block';
 import { ActionButton } from '@/components/ui/action-button';
-import { Badge } from '@/components/ui/badge';
 import { Card, EmptyState } from '@/components/ui/card';
 import { Stat, Stats } from '@/components/ui/figures';
 import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page';
-import { Time } from '@/components/viewer/time';
 import type { Actor } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
 import type { Load } from '@/core/connectors/connector';
 import type { CheckedConnector } from '@/core/connectors/view';
-import { formatCount, plural, UNKNOWN } from '@/core/format/number';
-import { excerpt } from '@/core/text';
+import { formatCount, UNKNOWN } from '@/core/format/number';
 import { checkedConnectors } from '@/services/connectors/check-connectors';
 import { checkNow } from './actions';
 import { FindingCards } from './finding-cards';
+import { HowToAdd, HowToExport } from './how-to';
+import { ServerList } from './server-list';
 import { ToolTable } from './tool-table';
-
-function Status({ problem, checked_at }: Pick<CheckedConnector, 'problem' | 'checked_at'>): ReactNode {
-  if (problem === null && checked_at === null) return <Badge>Not checked</Badge>;
-  return (
-    <Badge tone={problem === null ? 'good' : 'bad'} icon>
-      {problem === null ? 'Ready' : 'Not ready'}
-    </Badge>
-  );
-}
-
-function ServerList({ connectors }: { connectors: CheckedConnector[] }): ReactNode {
-  return (
-    <Card title="Servers" flush>
-      <ul className="divide-y">
-        {connectors.map(({ name, load, target, needs, listing, problem, checked_at }) => (
-          <li key={name} className="flex flex-wrap items-start gap-x-6 gap-y-1 px-4 py-3">
-            <div className="min-w-0 flex-1 basis-64 space-y-1 wrap-anywhere">
-              <div className="flex flex-wrap items-center gap-2">
-                <h3 className="font-medium">{name}</h3>
-                <Status problem={problem} checked_at={checked_at} />
-                <Badge tone={load === 'deferred' ? 'accent' : 'neutral'}>{load}</Badge>
-              </div>
-              <p className="font-mono text-xs text-muted">{excerpt(target, 200)}</p>
-              {problem !== null && <p className="text-bad first-letter:uppercase">{problem}</p>}
-              {problem === null && needs.length > 0 && <p className="text-xs text-muted">Needs {needs.join(', ')}</p>}
-            </div>
-            <div className="tabular-nums sm:text-right">
-              {listing && (
-                <p>
-                  <span className="font-medium">{plural(listing.tokens, 'token')}</span> in{' '}
-                  {plural(listing.tools.length, 'tool')}
-                </p>
-              )}
-              {checked_at && (
-                <p className="text-xs text-muted">
-                  Checked <Time value={checked_at} />
-                </p>
-              )}
-            </div>
-          </li>
-        ))}
-      </ul>
-    </Card>
-  );
-}
 
 function tokensOf(connectors: CheckedConnector[], wanted: Load): string {
   const loaded = connectors.filter(({ load }) => load === wanted);
@@ -76,12 +30,15 @@ function tokensOf(connectors: CheckedConnector[], wanted: Load): string {
 function Registry({ actor, connectors }: { actor: Actor; connectors: CheckedConnector[] }): ReactNode {
   if (connectors.length === 0) {
     return (
-      <Card>
-        <EmptyState icon={<Plug />} title="No connectors yet">
-          Bring in those of Claude Code, Codex or Gemini CLI with <InlineCode>skillgauge mcp import FILE</InlineCode>,
-          or list them under <InlineCode>connectors</InlineCode> in skillgauge.yaml.
-        </EmptyState>
-      </Card>
+      <>
+        <Card>
+          <EmptyState icon={<Plug />} title="No connectors yet">
+            List your MCP servers once, to see what their tools cost, test them in benchmarks and hand them to Claude
+            Code, Codex or Gemini CLI.
+          </EmptyState>
+        </Card>
+        <HowToAdd />
+      </>
     );
   }
   const servers = connectors.flatMap(({ listing }) => listing ?? []);
@@ -118,6 +75,8 @@ function Registry({ actor, connectors }: { actor: Actor; connectors: CheckedConn
           </Suspense>
         </>
       )}
+      <HowToAdd />
+      <HowToExport />
     </>
   );
 }

@@ -70,3 +70,19 @@ test('a TOML file whose servers are not tables is refused', () => {
   const text = 'mcp_servers = { a = { command = "x" } }\n';
   expect(() => withServers('codex', text, 'config.toml', { b: { command: 'y' } })).toThrow('cannot be edited safely');
 });
+
+test.each([
+  ['claude', {}],
+  ['gemini', { client_secret_env: 'WIKI_SECRET' }],
+] as const)('OAuth settings go to %s and come back the same', (client, secret) => {
+  const oauth = { client_id: 'ours', redirect_url: 'http://localhost:8765/callback', scopes: ['a', 'b'], ...secret };
+  const wiki = { url: 'https://example.com/mcp', oauth };
+  const text = withServers(client, '', 'config', to(client, { wiki }).servers);
+  expect(readClientConfig(text, 'config', '/').servers).toEqual([{ name: 'wiki', connector: wiki, ignored: [] }]);
+});
+
+test("a client's secret that its config has written out becomes the name of a variable", () => {
+  const wiki = { url: 'https://example.com/mcp', oauth: { clientId: 'ours', clientSecret: 'made-up' } };
+  const [{ connector }] = readClientConfig(JSON.stringify({ mcpServers: { wiki } }), 'config', '/').servers;
+  expect(connector.oauth).toEqual({ client_id: 'ours', client_secret_env: 'WIKI_CLIENT_SECRET' });
+});

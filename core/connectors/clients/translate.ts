@@ -1,4 +1,11 @@
-import { type Connector, envOf, mapTexts, type Registry, type Skipped } from '@/core/connectors/connector';
+import {
+  type Connector,
+  envOf,
+  mapTexts,
+  type OAuthSettings,
+  type Registry,
+  type Skipped,
+} from '@/core/connectors/connector';
 import { type Lift, liftSecrets } from '@/core/connectors/lift-secrets';
 import { referenceTo, replaceReferences } from '@/core/connectors/variables';
 import { type JsonObject, withoutEmpty } from '@/core/json';
@@ -18,9 +25,20 @@ function remote({ url = '', headers = {} }: Connector): JsonObject {
   return { type: 'http', url: braced(url), headers: eachBraced(headers) };
 }
 
+/** Claude Code asks for a client's secret itself, and its redirect URL is always `http://localhost:PORT/callback`. */
+function claudeOAuth({ client_id, redirect_url, scopes }: OAuthSettings = {}): JsonObject {
+  const callbackPort = redirect_url && Number(new URL(redirect_url).port);
+  return withoutEmpty({ clientId: client_id, callbackPort, scopes: scopes?.join(' ') });
+}
+
+function geminiOAuth({ client_id, client_secret_env, redirect_url, scopes }: OAuthSettings): JsonObject {
+  const clientSecret = client_secret_env && referenceTo(client_secret_env);
+  return withoutEmpty({ enabled: true, clientId: client_id, clientSecret, redirectUri: redirect_url, scopes });
+}
+
 function forClaude(_: string, connector: Connector, setting: Setting): JsonObject | string {
   const loading = connector.load === 'eager' ? { alwaysLoad: true } : {};
-  if (connector.command === undefined) return { ...remote(connector), ...loading };
+  if (connector.command === undefined) return { ...remote(connector), oauth: claudeOAuth(connector.oauth), ...loading };
   const folder = folderOf(connector, setting);
   const elsewhere = folder !== setting.cwd;
   if (elsewhere && !setting.has_shell)
@@ -31,7 +49,8 @@ function forClaude(_: string, connector: Connector, setting: Setting): JsonObjec
 }
 
 function forGemini(_: string, connector: Connector, setting: Setting): JsonObject {
-  if (connector.command === undefined) return remote(connector);
+  if (connector.command === undefined)
+    return { ...remote(connector), oauth: connector.oauth && geminiOAuth(connector.oauth) };
   const [cwd, command, ...args] = [folderOf(connector, setting), connector.command, ...(connector.args ?? [])].map(
     braced,
   );
@@ -47,13 +66,27 @@ export interface Translation {
   skipped: Skipped[];
 }
 
+/** Codex refuses a dot in a server's name, and Claude Code does too. */
+export function nameInClient(name: string): string {
+  return name.replaceAll('.', '-');
+}
+
+/** How a person logs in to a server within the client, which then keeps tokens of its own. */
+export function loginInClient(client: Client, name: string): string {
+  const key = nameInClient(name);
+  return {
+    claude: '`/mcp` in Claude Code',
+    codex: `\`codex mcp login ${key}\``,
+    gemini: `\`/mcp auth ${key}\` in Gemini CLI`,
+  }[client];
+}
+
 /** The registry in a client's own terms. A secret that the registry has written out goes to `lift`, and no further. */
 export function translate(client: Client, registry: Registry, setting: Setting, lift: Lift): Translation {
   const servers: Servers = {};
   const skipped: Skipped[] = [];
   for (const [name, connector] of Object.entries(registry)) {
-    // Codex refuses a dot in a server's name, and Claude Code does too.
-    const key = name.replaceAll('.', '-');
+    const key = nameInClient(name);
     const entry = Object.hasOwn(servers, key)
       ? `another connector goes by ${key} there`
       : TRANSLATORS[client](name, liftSecrets(name, connector, lift), setting);

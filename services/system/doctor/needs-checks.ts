@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findDriver } from '@/adapters/agents/open-agent';
 import { workspaceRoot } from '@/adapters/env';
-import { isInstalled } from '@/adapters/mcp/check-connector';
+import { dial, isInstalled, loginStatus } from '@/adapters/mcp/check-connector';
 import { sandboxObstacle } from '@/adapters/sandbox/open-sandbox';
 import { hiddenPaths, visibilityOf } from '@/adapters/sandbox/visible-paths';
 import { BUILTIN } from '@/core/agents/agent-choice';
@@ -11,7 +11,9 @@ import { planTools } from '@/core/benchmarks/plan-tools';
 import { needsSandbox } from '@/core/benchmarks/trial-folder';
 import type { Connector } from '@/core/connectors/connector';
 import { errorRedactor } from '@/core/connectors/hide-secrets';
+import { isLoginProblem, loginCommand } from '@/core/connectors/login';
 import { resolveConnector } from '@/core/connectors/resolve-connector';
+import { viewOf } from '@/core/connectors/view';
 import { messageOf } from '@/core/errors';
 import { plural } from '@/core/format/number';
 import { splitModelName } from '@/core/models/model-name';
@@ -63,10 +65,25 @@ export function checkKeys(settings: Settings, benchmarks: ReadBenchmark[]): Prom
   });
 }
 
-function connectorProblems(name: string, connector: Connector, folder: string): CheckResult[] {
-  const { endpoint, missing } = resolveConnector(connector, process.env);
+const DIAL_TIMEOUT_MS = 5000;
+
+/** `target` is what `mcp login` takes for it. */
+async function connectorProblems(
+  name: string,
+  connector: Connector,
+  folder: string,
+  target: string,
+): Promise<CheckResult[]> {
+  const { endpoint, missing, secrets } = resolveConnector(connector, process.env);
   if (missing.length > 0) return [warning(`${name} needs ${missing.join(', ')}.`, `Set that ${WHERE}.`)];
-  if ('url' in endpoint) return [];
+  if ('url' in endpoint) {
+    // Only a server can say that it needs a login. One that would be sent a variable's value is not asked.
+    const { problem } =
+      secrets.length > 0 ? loginStatus(target, connector) : await dial(name, connector, folder, DIAL_TIMEOUT_MS);
+    if (isLoginProblem(problem))
+      return [warning(`${name} needs a login.`, `Run \`${loginCommand(target)}\` ${WHERE}.`)];
+    return problem === null ? [] : [warning(`${name}: ${problem}`, 'Check its "url", and that the server is up.')];
+  }
   const cwd = resolve(folder, endpoint.cwd);
   if (!existsSync(cwd)) return [failure(`${name}: there is no folder ${connector.cwd}.`, 'Correct its "cwd".')];
   if (isInstalled(endpoint.command, cwd, endpoint.env.PATH)) return [];
@@ -74,19 +91,19 @@ function connectorProblems(name: string, connector: Connector, folder: string): 
   return [failure(detail, 'Install it, or give its whole path in "command".')];
 }
 
-/** Starts none of them, and calls none. */
+/** Starts none of them. */
 export function checkConnectors(settings: Settings, benchmarks: ReadBenchmark[]): Promise<Check[]> {
-  return check('Connectors', 'Correct the connector.', () => {
-    const results = [
+  return check('Connectors', 'Correct the connector.', async () => {
+    const results = await Promise.all([
       ...Object.entries(settings.connectors).map(([name, connector]) =>
-        connectorProblems(name, connector, workspaceRoot()),
+        connectorProblems(name, connector, workspaceRoot(), name),
       ),
       ...benchmarks.flatMap(({ path, folder, benchmark }) =>
         benchmark.connectors.flatMap(({ name, connector }) =>
-          connector ? [connectorProblems(`${name} in ${path}`, connector, folder)] : [],
+          connector ? [connectorProblems(`${name} in ${path}`, connector, folder, viewOf(name, connector).target)] : [],
         ),
       ),
-    ];
+    ]);
     const findings = results.flat();
     if (findings.length > 0) return findings;
     return fine(
