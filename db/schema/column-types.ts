@@ -2,8 +2,8 @@ import { customType, timestamp } from 'drizzle-orm/pg-core';
 
 export const bytea = customType<{ data: Buffer }>({ dataType: () => 'bytea' });
 
-/** Written as a list of distinct words, by COPY, and never read back. */
-export const tsvector = customType<{ data: string[] }>({ dataType: () => 'tsvector' });
+/** Written as distinct words with a space between them, by COPY. */
+export const tsvector = customType<{ data: string }>({ dataType: () => 'tsvector' });
 
 /** Milliseconds, so that a value survives the trip through a JavaScript date. */
 export function instant(): ReturnType<typeof timestamp<'date'>> {

@@ -157,7 +157,7 @@ it('recovers a text from captures that an earlier version stored', async () => {
   const ids = await storedIds(actor, loading(1, 'Old.'));
   await pg()`delete from skill_events where capture_id = any(${ids}::uuid[])`;
   await pg()`update skill_loads set text_capture_id = null, unmatched = false where team = ${actor.team}`;
-  await pg()`update stale_sessions set reread = true where team = ${actor.team}`;
+  await pg()`insert into stale_sessions (team, session, reread) select team, session, true from sessions where team = ${actor.team}`;
   while (await rereadSome(actor));
   expect(await versionsOf(actor)).toEqual(['v1 seen 1']);
 });

@@ -71,6 +71,14 @@ test('a session has the same turns in whatever order its calls arrive, and whene
   );
 });
 
+test('a session that arrives whole is analysed as it is stored', async () => {
+  const actor = teamActor();
+  await storedIds(actor, CALLS);
+  expect(await pg()`select from stale_sessions where team = ${actor.team}`).toHaveLength(0);
+  expect(await turnsOf(actor)).toEqual(TURNS);
+  expect(await costOfShip(actor)).toBe(3);
+});
+
 test.each([
   ['Done.', 'Yes, please', ['ship']],
   ['Which branch should it go to?', 'the release branch', ['ship']],
@@ -90,8 +98,10 @@ test('the background job gives turns to captures that an earlier version stored,
   const actor = teamActor();
   const ids = await storedIds(actor, CALLS);
   await pg()`update captures set events = null, carries_skill = false where team = ${actor.team}`;
-  await pg()`update capture_contents set event_texts = null where team_name = ${actor.team}`;
-  await pg()`update stale_sessions set reread = true where team = ${actor.team}`;
+  await pg()`update capture_contents set event_texts = null where capture_id = any(${ids}::uuid[])`;
+  for (const table of ['sessions', 'turns', 'signals'])
+    await pg()`delete from ${pg()(table)} where team = ${actor.team}`;
+  await pg()`insert into stale_sessions (team, session, reread) values (${actor.team}, 'release', true)`;
   expect(await turnsOf(actor)).toEqual([]);
   expect(await countUnreadSessions(actor)).toBe(1);
 

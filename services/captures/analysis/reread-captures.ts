@@ -65,7 +65,7 @@ async function save(tx: TransactionSql, team: string, read: Map<Stored, Prepared
     failure: content?.failure ?? null,
     event_texts: content?.event_texts ?? null,
     declined_commands: content?.declined_commands ?? null,
-    search: content?.search ?? [],
+    search: content?.search ?? '',
   }));
   const real = unchanged.flatMap(([{ is_real }, prepared]) => (is_real ? prepared : []));
   const ids = real.map(({ row }) => row.id);
@@ -81,9 +81,9 @@ async function save(tx: TransactionSql, team: string, read: Map<Stored, Prepared
     where captures.id = any(${ids}::uuid[]) and captures.id = change.id`;
   await tx`
     update capture_contents set failure = change.failure, event_texts = change.event_texts,
-      declined_commands = change.declined_commands, search = array_to_tsvector(change.search)
+      declined_commands = change.declined_commands, search = array_to_tsvector(string_to_array(change.search, ' '))
     from json_to_recordset(${json}::text::json) 
-      as change(id uuid, is_real boolean, failure text, event_texts jsonb, declined_commands jsonb, search text[])
+      as change(id uuid, is_real boolean, failure text, event_texts jsonb, declined_commands jsonb, search text)
     where capture_id = change.id and is_real`;
   await tx`delete from skill_loads where capture_id = any(${ids}::uuid[])`;
   await writeSkillLoads(tx, real);

@@ -53,7 +53,7 @@ const LAYER_LABELS = Object.keys(DIMENSIONS).map((name) =>
   DETAILS.some((detail) => detail === name) ? `case when '${name}' = any(details) then "${name}" end` : name,
 );
 
-/** Updates `cost_rollups`, `cost_totals` and `session_costs`, marks the sessions as stale, and returns the ctids of the rows that fell to zero. */
+/** Updates `cost_rollups`, `cost_totals` and `session_costs`, marks the sessions as stale if $3, and returns the ctids of the rows that fell to zero. */
 const ADJUST = `
   with changed as (
     select timestamp, session, team, model, project, "user", origin, active_skill, mcp_server, run_id, failure_kind, routine,
@@ -81,21 +81,33 @@ const ADJUST = `
       earliest = least(r.earliest, excluded.earliest), latest = greatest(r.latest, excluded.latest)
     returning ctid, cost_pico
   ), stale as (
-    insert into stale_sessions (team, session) select distinct team, session from changed where ${IS_REAL}
+    insert into stale_sessions (team, session) select distinct team, session from changed where $3::boolean and ${IS_REAL}
     on conflict do nothing
   )
   select (select array_agg(ctid)::text from rollups where captures = 0) as cost_rollups,
     (select array_agg(ctid)::text from totals where captures = 0) as cost_totals,
     (select array_agg(ctid)::text from sessions where cost_pico = 0) as session_costs`;
 
-/**
- * Adds stored captures to the rollups, or takes them out, in the transaction that writes them. A row that is left
- * empty goes, since its labels may name a person or a session that is being deleted.
- */
-export async function adjustRollups(tx: TransactionSql, ids: string[], sign: 1 | -1): Promise<void> {
+/** A row that is left empty goes, since its labels may name a person or a session that is being deleted. */
+async function adjust(tx: TransactionSql, ids: string[], sign: 1 | -1, marksStale: boolean): Promise<void> {
   if (ids.length === 0) return;
-  const [emptied = {}] = await tx.unsafe<Record<string, string | null>[]>(ADJUST, [ids, sign], { prepare: true });
+  const [emptied = {}] = await tx.unsafe<Record<string, string | null>[]>(ADJUST, [ids, sign, marksStale], {
+    prepare: true,
+  });
   for (const [table, places] of Object.entries(emptied)) {
     if (places) await tx.unsafe(`delete from ${table} where ctid = any($1::text::tid[])`, [places]);
   }
+}
+
+/**
+ * Adds stored captures to the rollups, or takes them out, in the transaction that writes them. It marks their sessions
+ * as stale.
+ */
+export function adjustRollups(tx: TransactionSql, ids: string[], sign: 1 | -1): Promise<void> {
+  return adjust(tx, ids, sign, true);
+}
+
+/** The same for a caller that sees to the sessions itself. */
+export function addToRollups(tx: TransactionSql, ids: string[], sign: 1 | -1): Promise<void> {
+  return adjust(tx, ids, sign, false);
 }

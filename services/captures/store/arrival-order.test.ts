@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { pg } from '@/db/client';
+import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { setKeepContent } from '@/services/teams/set-keep-content';
 import { assistant, callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import { conversations } from '@/testing/conversations';
@@ -10,11 +11,14 @@ import { details, storedIds, teamActor } from '@/testing/stored-captures';
 
 useTestDatabase();
 
-const TABLES = ['captures', 'capture_contents', 'turn_links', 'skill_loads', 'cost_rollups', 'cost_totals'];
+const TABLES = 'captures capture_contents turn_links skill_loads cost_rollups cost_totals sessions turns signals'.split(
+  ' ',
+);
 
 /** Stores the batches, and takes all that they left out of the database again. */
 async function stateAfter(actor, batches) {
   for (const batch of batches) await storedIds(actor, batch);
+  await refreshSessions(actor);
   const queries = [
     // Which pieces of a body are kept as blocks depends on what the process has seen.
     ...TABLES.map((table) => `select to_jsonb(t) - 'body' - 'block_hashes' as row from ${table} t`),

@@ -1,13 +1,16 @@
 import type { TransactionSql } from 'postgres';
 import { compressAll } from '@/adapters/compression/compress-all';
 import { messageOf, systemCode } from '@/core/errors';
+import type { PriceOverride } from '@/core/prices/price-override';
 import { pg } from '@/db/client';
 import { copyRows } from '@/db/copy-rows';
 import { blocks } from '@/db/schema/blocks';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures as capturesTable } from '@/db/schema/captures';
 import { type TrialRow, trials } from '@/db/schema/trials';
-import { adjustRollups } from '@/services/captures/rollups/rollups';
+import { analyseIncoming } from '@/services/captures/analysis/analyse-sessions';
+import { priceOverrides } from '@/services/captures/pricing/price-overrides';
+import { addToRollups } from '@/services/captures/rollups/rollups';
 import { noteArrivals } from '@/services/captures/tail/note-arrivals';
 import { dropRepeats } from './drop-repeats';
 import { dropSameCalls } from './drop-same-calls';
@@ -64,7 +67,12 @@ async function keepBlocksInUse(tx: TransactionSql, team: string, captures: Prepa
   await tx`delete from loose_blocks where team = ${team} and hash = any(${[...hashes]}::uuid[])`;
 }
 
-async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCapture[]): Promise<StoreOutcome[]> {
+async function writeBatch(
+  tx: TransactionSql,
+  team: string,
+  prepared: PreparedCapture[],
+  prices: Record<string, PriceOverride>,
+): Promise<StoreOutcome[]> {
   const { keep_content, erases } = await lockTeam(tx, team);
   // Rows are copied, since the steps below change them and a batch that fails is tried again in halves.
   const captures = prepared.map((capture) =>
@@ -82,6 +90,7 @@ async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCa
   for (const { row, cause } of fresh) causes.assign(row, cause);
   await causes.save();
   const rows = fresh.map(({ row }) => row);
+  await analyseIncoming(tx, team, rows, prices);
   await copyRows(tx, capturesTable, rows);
   await copyRows(tx, trials, trialRows);
   await writeSkillLoads(tx, fresh);
@@ -89,7 +98,7 @@ async function writeBatch(tx: TransactionSql, team: string, prepared: PreparedCa
   await writeContents(tx, team, fresh);
   await keepTitles(tx, team, known);
   const ids = rows.map(({ id }) => id);
-  await Promise.all([adjustRollups(tx, ids, 1), noteArrivals(tx, team, [...ids, ...answered])]);
+  await Promise.all([addToRollups(tx, ids, 1), noteArrivals(tx, team, [...ids, ...answered])]);
 
   return captures.map((capture) => ({
     status: known.has(capture) ? 'duplicate' : 'stored',
@@ -104,8 +113,9 @@ function isBadValue(error: unknown): boolean {
 
 /** Stores one team's captures in one transaction. One that Postgres refuses is singled out, and the rest are kept. */
 export async function commitBatch(team: string, captures: PreparedCapture[]): Promise<StoreOutcome[]> {
+  const prices = captures.every(({ trial }) => trial) ? {} : await priceOverrides();
   try {
-    return await pg().begin((tx) => writeBatch(tx, team, captures));
+    return await pg().begin((tx) => writeBatch(tx, team, captures, prices));
   } catch (error) {
     if (!isBadValue(error)) throw error;
     if (captures.length === 1) return [{ status: 'rejected', reason: `A value cannot be stored: ${messageOf(error)}` }];

@@ -72,7 +72,7 @@ async function updateFailures(linking: Linking, answers: [StoredTurn, StoredTurn
     const record = records?.get(turn.id);
     return record ? prepareCapture(record, team, {}) : incoming.get(turn);
   };
-  const changes: { id: string; failure: string | null; search: string[] }[] = [];
+  const changes: { id: string; failure: string | null; search: string }[] = [];
   for (const [turn, child] of answers) {
     const reply = preparedOf(turn);
     const request = child ? preparedOf(child) : undefined;
@@ -81,14 +81,14 @@ async function updateFailures(linking: Linking, answers: [StoredTurn, StoredTurn
     causes.assign(turn, cause);
     if (!reply?.content) continue;
     const errors = `${failure ?? ''} ${errorsOf(request?.answers?.calls ?? [])}`;
-    const search = [...new Set([...reply.content.search, ...searchWords(errors)])];
+    const search = [...new Set([...reply.content.search.split(' '), ...searchWords(errors)])].join(' ').trim();
     reply.content = { ...reply.content, failure, search };
     if (!incoming.has(turn)) changes.push({ id: turn.id, failure, search });
   }
   if (changes.length === 0) return;
   await tx`
-    update capture_contents set failure = change.failure, search = array_to_tsvector(change.search)
-    from json_to_recordset(${tx.json(changes)}::json) as change(id uuid, failure text, search text[])
+    update capture_contents set failure = change.failure, search = array_to_tsvector(string_to_array(change.search, ' '))
+    from json_to_recordset(${tx.json(changes)}::json) as change(id uuid, failure text, search text)
     where capture_id = change.id`;
 }
 

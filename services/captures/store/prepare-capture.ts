@@ -90,7 +90,7 @@ function contentOf(
     declined_commands: declinedCommands(row.events ?? [], capture),
     block_hashes: blocks.map(({ hash }) => hash),
     body,
-    search: searchWords(`${searchExtract(capture)} ${opening} ${title} ${ownId}`),
+    search: searchWords(`${searchExtract(capture)} ${opening} ${title} ${ownId}`).join(' '),
   };
 }
 

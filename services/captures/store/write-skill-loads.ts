@@ -3,6 +3,7 @@ import { groupBy } from '@/core/group-by';
 import type { SkillEventKind } from '@/core/skills/loads';
 import { copyRows } from '@/db/copy-rows';
 import { skillEvents, skillLoads } from '@/db/schema/skill-loads';
+import { markSessionsStale } from '@/services/captures/analysis/analyse-sessions';
 import { adjustRollups } from '@/services/captures/rollups/rollups';
 import type { PreparedCapture } from './prepared-capture';
 
@@ -52,6 +53,7 @@ async function withdraw(tx: TransactionSql, team: string, loads: Entry[], unsumm
   await adjustRollups(tx, summed, -1);
   await tx`update captures set active_skill = null, carries_skill = true where id = any(${ids}::uuid[])`;
   await adjustRollups(tx, summed, 1);
+  await markSessionsStale(tx, team, [...new Set(loads.map(({ session }) => session))]);
 }
 
 /**
