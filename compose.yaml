@@ -1,4 +1,4 @@
-# docs/containers.md says how to start this.
+# docs/operations.md#run-in-containers says how to start this.
 name: skillgauge
 
 x-environment: &environment

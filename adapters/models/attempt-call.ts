@@ -58,7 +58,7 @@ async function signAndPost(
     return ownError(
       dialect,
       UNSIGNED,
-      `No credentials for ${provider.cloud} (see docs/models.md): ${messageOf(error)}`,
+      `No credentials for ${provider.cloud} (see docs/benchmarks.md#choose-a-model): ${messageOf(error)}`,
     );
   }
   return postJson(url, text, { headers: { ...headers, ...signature }, timeoutMs, signal }).catch(

@@ -1,6 +1,8 @@
 import type { ModelInfo, ModelPrice } from '@pydantic/genai-prices';
 
-// What genai-prices lacks. docs/prices.md gives the sources. A model that the table comes to know goes by the table.
+// What genai-prices lacks. A model that the table comes to know goes by the table.
+// Prices and multipliers are from copies and quotations of the providers' pricing pages, not from bills. The prices agree
+// with the model catalogue of @earendil-works/pi-ai 1.11.0.
 
 /** When these and the package's table were last brought up to date. */
 export const PRICES_CHECKED_ON = '2027-01-02';

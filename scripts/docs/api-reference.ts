@@ -11,7 +11,7 @@ import { fieldRows, typeText } from './schema-text';
 const STATUSES = Object.entries(HTTP_STATUS).map(([name, status]) => `${code(name)} (${status})`);
 
 const INTRODUCTION = `The API is on the dashboard's port. \`/api/v1/openapi.json\` has the same in OpenAPI 3.1. A call needs an
-[API key](accounts.md), and sees that key's teams:
+[API key](../team-server.md#create-api-keys), and sees that key's teams:
 
 \`\`\`sh
 curl -H "Authorization: Bearer $SKILLGAUGE_KEY" "http://127.0.0.1:4700/api/v1/captures?failing=true&limit=10"

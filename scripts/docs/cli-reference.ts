@@ -6,7 +6,7 @@ import { blocks, code, GENERATED, table } from './markdown';
 const INTRODUCTION = `Every command works whether or not \`serve\` is running, and several may share one data folder.
 The exit code is 0 for success, 1 for a failed check, and 2 when the command could not run. Under \`--json\`, standard
 output is one JSON value, or \`{error: {code, message}}\`, and progress goes to standard error.
-[Running Skillgauge](operations.md) lists the variables. These options go before or after any command:`;
+[Settings](settings.md#variables) lists the variables. These options go before or after any command:`;
 
 const help = new Help();
 

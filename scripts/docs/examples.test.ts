@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { globSync } from 'tinyglobby';
 import { expect, test, vi } from 'vitest';
 import { packagePath } from '@/adapters/package-files';
 import { examplesOf } from '@/cli/options';
@@ -16,9 +17,9 @@ vi.spyOn(Command.prototype, 'action').mockImplementation(function (this: Command
 const program = await wholeProgram();
 const commands = commandsUnder(program).map((command) => [fullName(command), command] as const);
 
-/** Up to a pipe or a redirection. */
+/** Up to a pipe, a redirection or a comment. */
 function wordsOf(example: string): string[] {
-  const words = example.replace(/ [<>|] .*/, '').match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
+  const words = example.replace(/ [<>|#] .*/, '').match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
   return words.map((word) => word.replace(/^(["'])(.*)\1$/, '$2'));
 }
 
@@ -44,6 +45,16 @@ test("the commands in Skillgauge's own skill parse", async () => {
   reached.mockClear();
   for (const example of examples) await program.parseAsync(wordsOf(example.replace('NUMBER', '1')), { from: 'user' });
   expect(reached).toHaveBeenCalledTimes(examples.length);
+});
+
+const PAGES = globSync(['README.md', 'docs/*.md'], { cwd: packagePath() });
+
+test.each(PAGES)('the commands in %s parse', async (name) => {
+  const page = readFileSync(packagePath(name), 'utf8');
+  const blocks = page.match(/^```(sh|console)$.*?^```/gms)?.join('\n') ?? '';
+  for (const [line, example = ''] of blocks.matchAll(/^(?:\$ |\w+=\S+ )?skillgauge (.*)/gm)) {
+    await expect(program.parseAsync(wordsOf(example), { from: 'user' }), line).resolves.toBe(program);
+  }
 });
 
 test('a wrong example would be noticed', async () => {

@@ -5,7 +5,7 @@ import { cliReference } from './cli-reference';
 /** Path → what the code says that it should hold. */
 export async function generatedPages(): Promise<[string, string][]> {
   return [
-    [packagePath('docs', 'cli.md'), `${await cliReference()}\n`],
-    [packagePath('docs', 'api.md'), `${apiReference()}\n`],
+    [packagePath('docs', 'reference', 'cli.md'), `${await cliReference()}\n`],
+    [packagePath('docs', 'reference', 'api.md'), `${apiReference()}\n`],
   ];
 }

@@ -6,7 +6,12 @@ import { escapeRegExp } from '@/core/text';
 import { type RunningCli, startCli } from '@/testing/run-cli';
 import { tempFolder } from '@/testing/temp-folder';
 
-const page = readFileSync(packagePath('docs', 'tutorial.md'), 'utf8').replaceAll('\r\n', '\n');
+const tutorial = readFileSync(packagePath('docs', 'tutorial.md'), 'utf8').replaceAll('\r\n', '\n');
+/** The numbered steps. The sections around them install Skillgauge, and call a real provider. */
+const page = tutorial
+  .split(/^(?=## )/m)
+  .filter((section) => /^## \d/.test(section))
+  .join('');
 const steps = [...page.matchAll(/```sh\n([^`]*)```\n\n```text\n(.*?)\n```/gs)].map(([, commands = '', shown = '']) => ({
   commands,
   shown,
@@ -28,6 +33,7 @@ function terminal(cwd: string, args: string[] = []): RunningCli {
 }
 
 test('the commands of the tutorial show what it says', { timeout: 600_000 }, async () => {
+  expect(steps.length).toBeGreaterThan(1);
   expect(steps).toHaveLength(page.split('```sh').length - 1);
   const [start, ...rest] = steps;
   const folder = tempFolder();

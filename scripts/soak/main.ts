@@ -1,4 +1,6 @@
-// Traffic against two of each role while one of each, and Postgres, is killed at random. See docs/operations.md.
+// Traffic against two of each role while one of each, and Postgres, is killed at random.
+// It fails unless captures, tokens and cost equal its own ledger, every run is complete with each trial stored once,
+// and memory has levelled off in the processes that are never killed.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -14,7 +14,7 @@ import { SYSTEM_OPERATIONS } from './system-operations';
 
 const HEALTH_TIMEOUT_MS = 10_000;
 
-/** The public API. Requests are routed by this table, and the OpenAPI document and docs/api.md are made from it. */
+/** The public API. Requests are routed by this table, and the OpenAPI document and the reference are made from it. */
 export const OPERATIONS: Operation[] = [
   ...CAPTURE_OPERATIONS,
   ...SESSION_OPERATIONS,

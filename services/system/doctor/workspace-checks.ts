@@ -34,14 +34,18 @@ async function checkFiles(
 
 export async function checkWorkspace(): Promise<Check[]> {
   let settings: Settings | undefined;
-  const settingsChecks = await check(SETTINGS_FILE, 'Correct what it names; docs/settings.md lists every key.', () => {
-    const mistake = settingsMistake();
-    if (mistake !== null) throw new SkillgaugeError('invalid', mistake);
-    const providers = resolveProviders(loadSettings(), process.env);
-    settings = loadSettings();
-    checkTeamPaths();
-    return fine(`Providers: ${[...providers.keys()].join(', ')}`);
-  });
+  const settingsChecks = await check(
+    SETTINGS_FILE,
+    'Correct what it names; docs/reference/settings.md lists every key.',
+    () => {
+      const mistake = settingsMistake();
+      if (mistake !== null) throw new SkillgaugeError('invalid', mistake);
+      const providers = resolveProviders(loadSettings(), process.env);
+      settings = loadSettings();
+      checkTeamPaths();
+      return fine(`Providers: ${[...providers.keys()].join(', ')}`);
+    },
+  );
 
   const benchmarks: ReadBenchmark[] = [];
   async function readBenchmark(path: string): Promise<void> {
