@@ -13,8 +13,8 @@ it.each([
   expect(labelsOf(headers)).toEqual({ session: 'main', agent });
 });
 
-it('takes the team from a key, and the user unless a header names one', () => {
+it('takes the team from a key, and the user from a personal one, whatever the headers say', () => {
   const key = { team: 'shop', user: 'ann' };
   expect(labelsOf({ 'x-skillgauge-team': 'other' }, key)).toEqual(key);
-  expect(labelsOf({ 'x-skillgauge-user': 'bob' }, key).user).toBe('bob');
+  expect(labelsOf({ 'x-skillgauge-user': 'bob' }, key).user).toBe('ann');
 });

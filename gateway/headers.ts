@@ -85,7 +85,7 @@ export function labelsOf(headers: IncomingHttpHeaders, ofKey: Labels = {}): Labe
   return {
     team: ofKey.team ?? textOf(headers['x-skillgauge-team']),
     project: textOf(headers['x-skillgauge-project']),
-    user: textOf(headers['x-skillgauge-user']) ?? ofKey.user,
+    user: ofKey.user ?? textOf(headers['x-skillgauge-user']),
     session: textOf(headers['x-skillgauge-session']) ?? session,
     agent,
   };

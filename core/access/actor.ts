@@ -15,7 +15,7 @@ export interface Actor {
   /** What tells it from others of that name: a person's email address, or a key's prefix. */
   handle?: string;
   user_id?: string;
-  /** Of a personal key: the label of the person that it belongs to. */
+  /** Of a personal key: its person's label, which its captures get whatever they say themselves. */
   person?: string;
   /** Where its captures, skills and runs go unless it names another team. */
   team: string;
@@ -24,7 +24,7 @@ export interface Actor {
   roles: Readonly<Record<string, Role>>;
 }
 
-/** The `user` label of the captures that an actor adds, unless they name another. */
+/** The `user` label of the captures that an actor adds, where they name nobody. */
 export function personOf({ kind, name, handle, person }: Actor): string | undefined {
   return kind === 'user' ? (handle ?? name) : person;
 }

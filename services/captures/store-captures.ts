@@ -50,9 +50,9 @@ async function prepareAll(
     teams.set(label, team);
     try {
       authorize(actor, 'ingest', team);
-      prepared.push(
-        prepareCapture(withLabels(record, { ...labels, user: labels.user || senderOf(actor, record) }), team, prices),
-      );
+      // A personal key speaks for its own person alone.
+      const user = actor.person ?? (labels.user || senderOf(actor, record));
+      prepared.push(prepareCapture(withLabels(record, { ...labels, user }), team, prices));
     } catch (error) {
       prepared.push({ reason: messageOf(error) });
     }

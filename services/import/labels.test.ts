@@ -61,9 +61,11 @@ it('labels by a sign-in and by a personal key, which ends with the rights of its
   const keyFor = (team, role = 'ingest') => createKey(LOCAL_ACTOR, { team, role, user });
   const [desk, hall] = [await keyFor('desk'), await keyFor('hall')];
   await upload(person.actor, jsonLines([captureLine(1)]), { team: 'desk' });
-  await upload(await authenticateKey(hall.key), jsonLines([captureLine(1), captureLine(2, { user: '-other' })]));
+  const claims = [captureLine(1), captureLine(2, { user: '-other' }), captureLine(3, { run: 'nightly' })];
+  await upload(await authenticateKey(hall.key), jsonLines(claims));
+  await upload(await authenticateKey(hall.key), jsonLines([captureLine(4)]), { user: '-other' });
   expect(await labels({ team: 'desk' }, 'user')).toEqual([user]);
-  expect(new Set(await labels({ team: 'hall' }, 'user'))).toEqual(new Set(['-other', user]));
+  expect(await labels({ team: 'hall' }, 'user')).toEqual([user]);
 
   await expect(keyFor('elsewhere')).rejects.toMatchObject({ code: 'invalid' });
   await expect(keyFor('desk', 'admin')).rejects.toMatchObject({ code: 'invalid' });
