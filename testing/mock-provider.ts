@@ -22,6 +22,8 @@ export interface MockProvider {
   url: string;
   script: Script;
   asked: Asked[];
+  /** Counts a token for every four characters of the request and the reply. */
+  billsBySize?: boolean;
   close(): Promise<void>;
 }
 
@@ -43,8 +45,15 @@ export async function startMockProvider(script: Script = () => 'Fine.'): Promise
   upstream.answer = async (request, response) => {
     const asked = readAsked(JSON.parse(await text(request)), request.headers);
     provider.asked.push(asked);
-    const billing = { model: asked.model, prompt_tokens: 900, completion_tokens: 100 };
-    sendSaid(response, await provider.script(asked), asked.body.messages.length, billing);
+    const said = await provider.script(asked);
+    const tokensOf = (value: unknown, usual: number): number =>
+      provider.billsBySize ? Math.ceil(JSON.stringify(value).length / 4) : usual;
+    const billing = {
+      model: asked.model,
+      prompt_tokens: tokensOf(asked.body, 900),
+      completion_tokens: tokensOf(said, 100),
+    };
+    sendSaid(response, said, asked.body.messages.length, billing);
   };
   return provider;
 }

@@ -27,6 +27,7 @@ export function runListing(id: string, rest: Partial<RunListing> = {}): RunListi
     min_pass_rate: 1,
     agent: 'builtin',
     agent_version: null,
+    connector_loads: {},
     model: 'small',
     skills: [skillAt(1)],
     planned_trials: 2,

@@ -11,9 +11,11 @@ import {
 import type { ClientSetup, ClientTurn } from '@/core/agents/coding-client';
 import { isChoice, NOT_RUN } from '@/core/agents/skill-choice';
 import { callsInExchanges } from '@/core/agents/turn-output';
+import { connectorListing } from '@/core/benchmarks/attached';
 import { visibleText } from '@/core/dialects/parts';
 import type { ModelAnswer, ModelClient } from '@/core/models/model-call';
 import type { Exchange, ToolCall } from '@/core/records/capture';
+import { flattenCalls, type NestedCall } from '@/core/records/inner-calls';
 import { READ_SKILL } from '@/core/records/tool-names';
 import type { CommandResult } from '@/core/sandbox/sandbox';
 import { type Redact, redactJson } from '@/core/secrets/redact-values';
@@ -50,7 +52,7 @@ export interface ProgramSettings
 }
 
 /** The program knows where a call to one of our tools belongs among its others, and we know exactly how it went. */
-function withServedCalls(reported: ToolCall[], served: ToolCall[]): ToolCall[] {
+function withServedCalls(reported: ToolCall[], served: NestedCall[]): ToolCall[] {
   const left = [...served];
   const merged = reported.map((call) => {
     const candidates = call.own ? [] : left.filter(({ name }) => name === call.name);
@@ -60,7 +62,7 @@ function withServedCalls(reported: ToolCall[], served: ToolCall[]): ToolCall[] {
     left.splice(left.indexOf(same), 1);
     return { ...call, ...same, id: call.id };
   });
-  return [...merged, ...left];
+  return flattenCalls([...merged, ...left]);
 }
 
 /** The answer that a turn stands on: the last, unless that is a call on the side and the reply came from an earlier one. */
@@ -82,6 +84,11 @@ function endingOf(label: string, result: CommandResult, turn: ClientTurn, last?:
   const message = `${label} ${result.code === 0 ? 'gave up' : `ended with exit code ${result.code}`}${reason && `: ${reason}`}`;
   // A program that never reached the model has not tried the skill.
   return { kind: last === undefined ? 'errored' : 'failed', message };
+}
+
+/** A client may show its model only the name of `run_code`, which says nothing of the servers behind it. */
+function codeListing(servers: readonly string[] = []): string {
+  return connectorListing(servers.map((name) => ({ name, load: 'code', description: '' })));
 }
 
 function asChosen(call: ToolCall): ToolCall {
@@ -125,6 +132,7 @@ export function programAgent(driver: Driver, settings: ProgramSettings): Agent {
     const { folder, home, origin } = sandbox;
     const setup: ClientSetup = {
       ...fixed,
+      system_prompt: [fixed.system_prompt, codeListing(tools.code_servers)].filter(Boolean).join('\n\n'),
       relay: origin,
       key: relay.placeholder,
       home,

@@ -130,7 +130,11 @@ describe('mocks', () => {
       description: 'Finds a ticket',
       input_schema: { properties: { id: {} } },
     });
-    expect(await trial.call('find_ticket', { id: 7 })).toEqual({ result: '{"open":true}', error: null });
+    expect(await trial.call('find_ticket', { id: 7 })).toEqual({
+      result: '{"open":true}',
+      error: null,
+      structured: { open: true },
+    });
     expect(trial.isReadOnly('find_ticket', { id: 7 })).toBe(true);
   });
 });

@@ -2,11 +2,14 @@ import { workspaceRoot } from '@/adapters/env';
 import { attachedTo, connectorListing } from '@/core/benchmarks/attached';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { planTools, type ToolPlan } from '@/core/benchmarks/plan-tools';
-import type { Connector } from '@/core/connectors/connector';
+import type { Connector, Load } from '@/core/connectors/connector';
 import type { Environment } from '@/core/connectors/variables';
 import { SkillgaugeError } from '@/core/errors';
 import { createRedactor, type Redact } from '@/core/secrets/redact-values';
 import type { SkillSnapshot } from '@/core/skills/skill';
+import { runCodeTool } from '@/core/tools/code-listing';
+import type { CodeSandbox } from '@/core/tools/code-sandbox';
+import { codeTools } from '@/core/tools/code-tools';
 import { type CombinedSource, combineSources } from '@/core/tools/combine-sources';
 import { deferTools, SEARCH_TOOL } from '@/core/tools/defer-tools';
 import { guardTools } from '@/core/tools/guard-tools';
@@ -29,7 +32,11 @@ export interface OpenToolsOptions {
   folder: string;
   /** Where the workspace's connectors run. */
   workspace?: string;
+  /** The agent is a program, which decides for itself when to load a tool, so none is deferred. */
+  for_program?: boolean;
 }
+
+const sandbox: CodeSandbox = async (run) => (await import('@/adapters/code/run-code')).runCode(run);
 
 /** Throws, with nothing left running, if a variable is missing or a connector does not answer. */
 export async function openTools(options: OpenToolsOptions): Promise<Toolbox> {
@@ -37,11 +44,15 @@ export async function openTools(options: OpenToolsOptions): Promise<Toolbox> {
   const plan = planTools(benchmark, options.connectors, options.env);
   const redact = createRedactor(plan.secrets);
   const connected = attachedTo(benchmark, options.connectors);
-  const deferred = new Set(connected.flatMap(({ name, load }) => (load === 'deferred' ? name : [])));
+  const loadedAs = (wanted: Load): Set<string> =>
+    new Set(connected.flatMap(({ name, load }) => (load === wanted ? name : [])));
+  const deferred = options.for_program ? new Set<string>() : loadedAs('deferred');
+  const coded = loadedAs('code');
+  const perTrial = [...(deferred.size > 0 ? [SEARCH_TOOL] : []), ...(coded.size > 0 ? [runCodeTool([])] : [])];
   const shared = [
     readSkillTool(skills),
-    // Each trial answers its own searches. This holds the name, in case a server has a tool of that name too.
-    { ...combineSources([]), tools: deferred.size > 0 ? [SEARCH_TOOL] : [] },
+    // Each trial answers its own searches and code. This holds the names, in case a server has such a tool too.
+    { ...combineSources([]), tools: perTrial },
     httpRequestTool(createRequestPolicy(plan.variables, benchmark.allow_hosts), redact),
     ...(await openServers(plan, options, redact)),
   ];
@@ -65,7 +76,8 @@ export async function openTools(options: OpenToolsOptions): Promise<Toolbox> {
       const active = [...mocks, ...benchmark.mocks].filter(({ connector }) => !connector || attached.has(connector));
       const all = sources.length === 0 ? real : combineSources([...shared, ...sources]);
       const tools = deferTools(withMocks(all, active, redact), deferred);
-      return guardTools(tools, { refuse, redact, timeout_seconds, max_result_chars });
+      const limits = { redact, timeout_seconds, max_result_chars };
+      return codeTools(guardTools(tools, { ...limits, refuse }), { ...limits, servers: coded, sandbox });
     },
     redact,
     close,

@@ -147,7 +147,7 @@ export function define(command: Command): void {
     'run benchmark.yaml --trials 3 --model gpt-5.4-mini --model claude-haiku-5-5 --baseline no_skills',
     'run benchmark.yaml --agent builtin,claude-code --baseline no_skills',
     'run benchmark.yaml --against main --budget 2 --junit report.xml',
-    'run benchmark.yaml --baseline eager,deferred,no_connectors',
+    'run benchmark.yaml --baseline eager,deferred,code',
     'run benchmark.yaml --resume',
   ]);
   addFileOptions(command).action(run);

@@ -1,3 +1,4 @@
+import { compareLoading, type LoadingComparison } from '@/core/comparisons/connector-loading';
 import { formatUsd } from '@/core/format/money';
 import { formatCount, formatDelta, formatRatio, formatScore, formatShare, plural, UNKNOWN } from '@/core/format/number';
 import { isSimulatedModel } from '@/core/models/simulated';
@@ -53,6 +54,8 @@ export function runFigures(run: RunListing): [string, string][] {
 export interface RunTable {
   headings: string[];
   rows: string[][];
+  /** What follows from it, in a sentence. */
+  conclusion?: string;
 }
 
 function againstFirst(run: RunListing): string {
@@ -92,12 +95,27 @@ function agentTable(agents: AgentRow[]): RunTable {
   return { headings: ['Agent', ...scores, 'Tokens', 'Cost', 'Against the first'], rows };
 }
 
-/** The runs that were started beside the main one: a row for each agent if there are several, then all other runs. */
+function loadingTable({ rows, headline }: LoadingComparison): RunTable {
+  return {
+    headings: ['Load', 'Score', 'Pass rate', 'Tokens', 'Cost'],
+    rows: rows.map((row) => [
+      row.status === 'complete' ? row.load : `${row.load} (${row.status})`,
+      ...[formatScore(row.score), formatShare(row.pass_rate), formatCount(row.total_tokens), runCost(row)],
+    ]),
+    conclusion: headline,
+  };
+}
+
+/** The runs that were started beside the main one: a row for each agent if there are several, the ways of loading connectors, then all other runs. */
 export function siblingTables(main: RunListing, siblings: RunListing[]): RunTable[] {
   const agents = agentRows([main, ...siblings]);
-  const others = siblings.filter((sibling) => !agents.some(({ run, without }) => [run, without].includes(sibling)));
+  const loading = compareLoading([main, ...siblings]);
+  const others = siblings
+    .filter((sibling) => !agents.some(({ run, without }) => [run, without].includes(sibling)))
+    .filter((sibling) => !loading?.rows.some(({ run_id }) => run_id === sibling.id));
   return [
     ...(agents.length > 0 ? [agentTable(agents)] : []),
+    ...(loading ? [loadingTable(loading)] : []),
     ...(others.length > 0 ? [siblingTable([main, ...others])] : []),
   ];
 }

@@ -46,12 +46,13 @@ export function markdownReport({ run, trials, siblings, setups, comparison, url 
     ['Skills', skills || 'none'],
     ...runFigures(run),
   ];
-  const tables = siblingTables(run, siblings).map(({ headings, rows }) =>
+  const tables = siblingTables(run, siblings).flatMap(({ headings, rows, conclusion }) => [
     markdownTable(
       headings,
       rows.map(([name = '', ...figures]) => [quoted(name), ...figures]),
     ),
-  );
+    ...(conclusion ? [conclusion] : []),
+  ]);
   const troubled = run.prompts.filter((prompt) => prompt.trials_passed < prompt.trials);
   const items = troubled.slice(0, MOST_PROMPTS).map((prompt) => promptItem(prompt, trials.get(prompt.id) ?? []));
   if (troubled.length > items.length) items.push(`- and ${formatCount(troubled.length - items.length)} more`);

@@ -96,7 +96,11 @@ export function describeRun(result: RunResult, verbose: boolean = false): string
     '',
     pc.bold(`Run score: ${formatScore(run.score)} — ${paint(safeText(standingOf(run)))}`),
     ...runFigures(run).map(([label, text]) => `${label}: ${text}`),
-    ...siblingTables(run, siblings).flatMap(({ headings, rows }) => ['', table(headings, rows)]),
+    ...siblingTables(run, siblings).flatMap(({ headings, rows, conclusion }) => [
+      '',
+      table(headings, rows),
+      ...(conclusion ? [conclusion] : []),
+    ]),
     ...(comparison?.prompts.length ? ['', pc.bold('Against the baseline'), describeComparison(comparison)] : []),
     ...setups.flatMap(({ run: { variant }, comparison: own }) =>
       own ? ['', pc.bold(`Against the baseline, on ${line(variant)}`), describeComparison(own)] : [],

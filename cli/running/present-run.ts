@@ -8,6 +8,7 @@ import { describeRun } from '@/cli/reporters/run';
 import { junitReport } from '@/cli/reporters/run-junit';
 import { markdownReport, UNFINISHED_REPORT } from '@/cli/reporters/run-markdown';
 import { LOCAL_ACTOR } from '@/core/access/actor';
+import { compareLoading } from '@/core/comparisons/connector-loading';
 import type { RunListing } from '@/core/runs/run';
 import { type Gate, gateOf } from './gate';
 import type { RunResult } from './run-result';
@@ -59,7 +60,7 @@ export interface PresentOptions extends FileOptions {
   verbose?: boolean;
 }
 
-/** Prints a run and writes its files. The JSON is one Run, with its siblings and comparison as further keys. */
+/** Prints a run and writes its files. The JSON is one Run, with its siblings and comparisons as further keys. */
 export async function presentRun(result: RunResult, options: PresentOptions, against: boolean = false): Promise<Gate> {
   const gate = gateOf(result, against);
   const { run, setups, comparison, url } = result;
@@ -67,7 +68,8 @@ export async function presentRun(result: RunResult, options: PresentOptions, aga
     ...sibling,
     comparison: setups.find((setup) => setup.run === sibling)?.comparison ?? null,
   }));
-  report({ ...run, siblings, comparison, url }, () => describeRun(result, options.verbose));
+  const loading = compareLoading([run, ...siblings]);
+  report({ ...run, siblings, comparison, loading, url }, () => describeRun(result, options.verbose));
   if (gate.code === EXIT.couldNotRun || gate.sibling) note(gate.reason);
   if (gate.code === EXIT.fine && !run.passed)
     note('The run fails its own thresholds, but with --against the verdict sets the exit code.');

@@ -1,7 +1,7 @@
 'use client';
 
 import clsx from 'clsx';
-import { SquareTerminal, Wrench } from 'lucide-react';
+import { Code, SquareTerminal, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { CodeBlock } from '@/components/text/code-block';
 import { JsonView } from '@/components/text/json-view';
@@ -11,8 +11,10 @@ import { ShowMore } from '@/components/ui/button';
 import { Disclosure } from '@/components/ui/disclosure';
 import { argumentsLine, type Command, commandOf } from '@/core/captures/command';
 import { isFailedCall } from '@/core/captures/score';
-import { plural } from '@/core/format/number';
+import { formatCount, plural } from '@/core/format/number';
+import { groupBy } from '@/core/group-by';
 import type { ToolCall } from '@/core/records/capture';
+import { codeOf, type NestedCall } from '@/core/records/inner-calls';
 import { excerpt } from '@/core/text';
 import { formatDuration } from '@/core/time/duration';
 
@@ -63,10 +65,30 @@ function CommandDetail({ command: { line, folder, output, ending } }: { command:
   );
 }
 
-export function ToolCallDetail({ call }: { call: ToolCall }): ReactNode {
+function CodeDetail({ code, call: { inner = [], result } }: { code: string; call: NestedCall }): ReactNode {
+  return (
+    <div className="flex flex-col gap-3">
+      <Labelled label="Code">
+        <CodeBlock code={code.trim()} />
+      </Labelled>
+      {inner.length > 0 && (
+        <Labelled label={`${plural(inner.length, 'call')} that it made, which the model did not see`}>
+          <CallList label="Calls that the code made" noun="call" calls={inner} />
+        </Labelled>
+      )}
+      <Labelled label="What the model saw">
+        <CodeBlock code={result ?? ''} />
+      </Labelled>
+    </div>
+  );
+}
+
+export function ToolCallDetail({ call }: { call: NestedCall }): ReactNode {
   const { error, result, client_name } = call;
   const command = commandOf(call);
   if (command) return <CommandDetail command={command} />;
+  const code = codeOf(call);
+  if (code !== null) return <CodeDetail code={code} call={call} />;
   return (
     <div className="flex flex-col gap-3">
       {error !== null && saysMore(error, result) && (
@@ -101,8 +123,15 @@ function FailureBadge({ call, ending }: { call: ToolCall; ending?: string | null
   );
 }
 
+/** Such as `read_file, get_ticket × 12`. */
+function innerLine({ inner = [] }: NestedCall): string {
+  return [...groupBy(inner, ({ name }) => name)]
+    .map(([name, { length }]) => (length > 1 ? `${name} × ${formatCount(length)}` : name))
+    .join(', ');
+}
+
 interface ToolCallViewProps {
-  call: ToolCall;
+  call: NestedCall;
   defaultOpen?: boolean;
   /** Its failure is part of ordinary work, and gets no colour. */
   routine?: boolean;
@@ -113,7 +142,9 @@ export function ToolCallView({ call, defaultOpen, routine }: ToolCallViewProps):
   const { name, result, duration_ms } = call;
   const command = commandOf(call);
   const outcome = command ? command.output : result;
-  const Icon = command ? SquareTerminal : Wrench;
+  const code = codeOf(call);
+  const Icon = command ? SquareTerminal : code === null ? Wrench : Code;
+  const failedInside = call.inner?.filter(isFailedCall).length ?? 0;
   return (
     <Disclosure
       defaultOpen={defaultOpen}
@@ -124,7 +155,7 @@ export function ToolCallView({ call, defaultOpen, routine }: ToolCallViewProps):
           <Icon className="size-3.5 text-muted" />
           <code className="truncate text-xs font-semibold">{command ? excerpt(command.line, 200) : name}</code>
           <code className="flex-1 truncate text-xs text-muted">
-            {!command && excerpt(argumentsLine(call), 160)}
+            {!command && excerpt(code === null ? argumentsLine(call) : innerLine(call) || code, 160)}
             {outcome && ` → ${excerpt(outcome, 120)}`}
           </code>
           {duration_ms !== null && (
@@ -133,6 +164,7 @@ export function ToolCallView({ call, defaultOpen, routine }: ToolCallViewProps):
               {formatDuration(duration_ms)}
             </span>
           )}
+          {failedInside > 0 && call.error === null && <Badge tone="warn">{formatCount(failedInside)} failed</Badge>}
           {routine && call.error !== null ? (
             <Badge>Routine failure</Badge>
           ) : (
@@ -148,23 +180,27 @@ export function ToolCallView({ call, defaultOpen, routine }: ToolCallViewProps):
   );
 }
 
-const FIRST_COMMANDS = 20;
-const MORE_COMMANDS = 200;
+const FIRST_CALLS = 20;
+const MORE_CALLS = 200;
 
-export function CommandList({ commands }: { commands: ToolCall[] }): ReactNode {
-  const [shown, setShown] = useState(FIRST_COMMANDS);
+export function CallList({ label, noun, calls }: { label: string; noun: string; calls: NestedCall[] }): ReactNode {
+  const [shown, setShown] = useState(FIRST_CALLS);
   return (
-    <ol aria-label="Commands" className="flex flex-col gap-1.5">
-      {commands.slice(0, shown).map((call, index) => (
+    <ol aria-label={label} className="flex flex-col gap-1.5">
+      {calls.slice(0, shown).map((call, index) => (
         <li key={index}>
           <ToolCallView call={call} />
         </li>
       ))}
-      {commands.length > shown && (
+      {calls.length > shown && (
         <li>
-          <ShowMore left={plural(commands.length - shown, 'command')} onClick={() => setShown(shown + MORE_COMMANDS)} />
+          <ShowMore left={plural(calls.length - shown, noun)} onClick={() => setShown(shown + MORE_CALLS)} />
         </li>
       )}
     </ol>
   );
+}
+
+export function CommandList({ commands }: { commands: ToolCall[] }): ReactNode {
+  return <CallList label="Commands" noun="command" calls={commands} />;
 }

@@ -1,5 +1,5 @@
 import type { Load, Registry } from '@/core/connectors/connector';
-import { SEARCH_TOOLS } from '@/core/records/tool-names';
+import { RUN_CODE, SEARCH_TOOLS } from '@/core/records/tool-names';
 import { excerpt } from '@/core/text';
 import type { Benchmark } from './benchmark';
 
@@ -28,5 +28,6 @@ export function connectorListing(attached: Attached[]): string {
   return [
     ...group('eager', 'Connected MCP servers'),
     ...group('deferred', `Connected MCP servers whose tools you load with ${SEARCH_TOOLS}`),
+    ...group('code', `Connected MCP servers whose tools you call from ${RUN_CODE}`),
   ].join('\n');
 }

@@ -1,12 +1,13 @@
 import { groupBy } from '@/core/group-by';
 import type { Message, Part, ToolCall } from '@/core/records/capture';
+import { type NestedCall, nestCalls } from '@/core/records/inner-calls';
 import { toolCallsOf } from './tool-calls';
 import { isTyped } from './user-prompts';
 
 /** One thing to read in a conversation. A tool call and its result are one step. */
 export type Step = { role: Message['role'] | 'agent' } & (
   | Exclude<Part, { type: 'tool_call' }>
-  | { type: 'tool_call'; call: ToolCall }
+  | { type: 'tool_call'; call: NestedCall }
 );
 
 function pairedSteps(messages: Message[]): Step[] {
@@ -67,11 +68,12 @@ function findAsked(steps: CallStep[], ownCalls: ToolCall[]): Map<ToolCall, CallS
 }
 
 /**
- * A conversation as it is read. `ownCalls` are the capture's own, which know durations and results that came later:
+ * A conversation as it is read. `calls` are the capture's own, which know durations and results that came later:
  * they take the place of the calls that asked for them. One that the messages do not hold, such as a sub-agent's, goes
  * before the next that they do, else at the end. `reply` is what an agent's program answered: it comes last of all.
  */
-export function conversationSteps(messages: Message[], ownCalls: ToolCall[] = [], reply?: string): Step[] {
+export function conversationSteps(messages: Message[], calls: ToolCall[] = [], reply?: string): Step[] {
+  const ownCalls = nestCalls(calls);
   const paired = reply === undefined ? pairedSteps(messages) : withClientTextJoined(pairedSteps(messages));
   const asked = findAsked(
     paired.filter((step) => step.type === 'tool_call'),

@@ -139,6 +139,7 @@ const toolCallSchema = fields(
     duration_estimated: flag.optional(),
     own: flag.optional(),
     client_name: name.optional(),
+    from_code: flag.optional(),
   },
   ['name', 'error', 'duration_ms'],
 );

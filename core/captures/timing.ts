@@ -1,5 +1,6 @@
 import { asNumber } from '@/core/json';
 import type { Capture, Exchange, ToolCall } from '@/core/records/capture';
+import { nestCalls } from '@/core/records/inner-calls';
 import { type CaptureRecord, isWhole } from '@/core/records/record';
 import { isFailedCall } from './score';
 
@@ -50,7 +51,9 @@ function startOf(exchanges: Exchange[], index: number, began: number | null): nu
 
 /** Model calls and their tool calls, in order. A tool is taken to start when the reply that asked for it ends. */
 export function timingOf(capture: Capture, record: CaptureRecord): Span[] {
-  const { exchanges, tool_calls, duration_ms } = capture;
+  const { exchanges, duration_ms } = capture;
+  // The calls that code made lie within its span.
+  const tool_calls = nestCalls(capture.tool_calls);
   const ttft_ms = asNumber(record.ttft_ms);
   if (isWhole(record) && !record.calls) {
     const whole: Span = {

@@ -95,5 +95,6 @@ export function recordedToolCall(record: ToolCallRecord): ToolCall {
     duration_estimated: record.duration_estimated === true,
     ...(record.own && { own: true }),
     ...(record.client_name && { client_name: record.client_name }),
+    ...(record.from_code && { from_code: true }),
   };
 }

@@ -60,6 +60,8 @@ export interface ContextBlock {
 /** What a trial did in its folder, without its model calls. */
 export interface TrialWork {
   commands: ToolCall[];
+  /** Each call of `run_code`, followed by those that it made. Of their results, only the start. */
+  code_calls: ToolCall[];
   /** Null for a capture that had no folder, or whose content is not kept. */
   file_changes: FileChangesView | null;
 }

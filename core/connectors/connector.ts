@@ -6,7 +6,7 @@ export const connectorName = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'a connector is named with up to 64 letters, digits, dots, "-" and "_"');
 
-export const LOADS = ['eager', 'deferred'] as const;
+export const LOADS = ['eager', 'deferred', 'code'] as const;
 export type Load = (typeof LOADS)[number];
 
 export function isLoopbackUrl(text: string): boolean {
@@ -46,7 +46,7 @@ const connectorFields = z.strictObject({
   load: z
     .enum(LOADS)
     .optional()
-    .describe('A deferred server costs only its name until the model searches for its tools'),
+    .describe('With deferred, the model searches for its tools. With code, it calls them from JavaScript'),
   per_trial: z.boolean().optional().describe("In a benchmark, it is started for each trial, in that trial's sandbox"),
   description: z.string().optional(),
 });

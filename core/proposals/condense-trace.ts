@@ -3,10 +3,12 @@ import { jsonText, visibleText } from '@/core/dialects/parts';
 import { formatCount } from '@/core/format/number';
 import { asObject, asText } from '@/core/json';
 import type { Capture, ToolCall } from '@/core/records/capture';
+import { codeOf, nestCalls } from '@/core/records/inner-calls';
 import { READ_SKILL } from '@/core/records/tool-names';
 import { skillPath } from './editable-files';
 
 const MOST_CALLS = 12;
+const MOST_INNER_CALLS = 4;
 const MOST_FAILED_CALLS = 4;
 const MOST_ASSERTIONS = 6;
 
@@ -88,8 +90,11 @@ export function writeTrace({ capture, recorded }: Trace): WrittenTrace {
     opening: [add('Prompt', userPrompts(conversation).join('\n'))],
     calls: tool_calls.map((call) => ({
       call,
-      asked: add('Tool call', `${call.name} ${jsonText(call.arguments)}`),
-      answered: add('Tool result', resultOf(call)),
+      asked: add(
+        call.from_code ? 'Call by that code' : 'Tool call',
+        `${call.name} ${codeOf(call) ?? jsonText(call.arguments)}`,
+      ),
+      answered: add(call.from_code ? 'Result, which only the code saw' : 'Tool result', resultOf(call)),
     })),
     closing: [
       add('Reply', capture.text),
@@ -144,9 +149,14 @@ export function condenseTrace(
   }
 
   const failed = new Set(calls.filter(({ call }) => call.error !== null).slice(-MOST_FAILED_CALLS));
-  const isKept = calls.map(
-    (each, at) => at < MOST_CALLS / 2 || at >= calls.length - MOST_CALLS / 2 || failed.has(each),
-  );
+  const atEnds = (at: number, count: number, most: number): boolean => at < most / 2 || at >= count - most / 2;
+  // The calls that code made are chosen apart, or a loop in it would crowd out the model's own steps.
+  const isKept = nestCalls(calls.map(({ call }) => call)).flatMap(({ inner = [] }, at, { length: count }) => {
+    const keepsCode = atEnds(at, count, MOST_CALLS) || [...failed].some(({ call }) => inner.includes(call));
+    const kept = inner.map((_, place) => keepsCode && atEnds(place, inner.length, MOST_INNER_CALLS));
+    return [keepsCode, ...kept];
+  });
+  for (const [at, each] of calls.entries()) isKept[at] ||= failed.has(each);
   const steps = calls.flatMap(({ call, asked, answered }, at) => {
     if (isKept[at]) return [cut(asked), isShownFile(call, shown) ? referBack(answered) : cut(answered)];
     if (!isKept[at - 1]) return [];

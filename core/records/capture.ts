@@ -149,6 +149,8 @@ export interface ToolCall {
   own?: boolean;
   /** What the client calls this tool, where `name` is the built-in agent's name for it. */
   client_name?: string;
+  /** The code of the last `run_code` call before it made this call, so the model has not seen its result. */
+  from_code?: boolean;
 }
 
 export interface AssertionResult {

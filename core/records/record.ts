@@ -57,6 +57,7 @@ export interface ToolCallRecord {
   duration_estimated?: boolean;
   own?: boolean;
   client_name?: string;
+  from_code?: boolean;
 }
 
 /** A tool that began a trial behind `search_tools`. */

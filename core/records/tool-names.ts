@@ -4,6 +4,8 @@ export const HTTP_REQUEST = 'http_request';
 
 export const SEARCH_TOOLS = 'search_tools';
 
+export const RUN_CODE = 'run_code';
+
 export const BASH = 'bash';
 
 export const READ_FILE = 'read_file';

@@ -12,6 +12,7 @@ import type { Benchmark } from '@/core/benchmarks/benchmark';
 import { asObject } from '@/core/json';
 import type { ModelAnswer, ModelCall, ModelClient, Turn } from '@/core/models/model-call';
 import type { ToolCall } from '@/core/records/capture';
+import { flattenCalls } from '@/core/records/inner-calls';
 import { AGENT_TOOLS, BASH, READ_SKILL } from '@/core/records/tool-names';
 import { FOLDER_NOTE } from '@/core/tools/folder-tools';
 import { timedCall } from '@/core/tools/timed-call';
@@ -66,7 +67,7 @@ export async function runAgent(
       const chooses = routing_only && isChoice(asked, asked);
       const allowed = chooses ? loadsOnly(tools, sibling_skills) : tools;
       const made = await pLimit(inOrder ? 1 : Infinity).map(asked, (call) => timedCall(call, allowed, signal));
-      tool_calls.push(...made);
+      for (const call of flattenCalls(made)) tool_calls.push(call);
       signal?.throwIfAborted();
       // A model that has only misspelt a skill's name tries again.
       if (chooses && made.some(({ error }) => error === null)) return { kind: 'answered' };

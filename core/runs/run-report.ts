@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { idWithoutWords } from '@/core/benchmarks/prompt-schema';
+import { connectorName, LOADS } from '@/core/connectors/connector';
 import { LIMITS } from '@/core/limits';
 import { RUN_PURPOSES, STOP_REASONS } from './run';
 import { SIDES } from './sides';
@@ -24,7 +25,7 @@ const skillSchema = z.strictObject({
 
 /**
  * What `run --server` tells a team's server of a run, beside its captures. It has no place for a benchmark's text,
- * connectors, variables or hosts, so nothing that arrives this way can be executed. Ids are the sender's own.
+ * connectors' commands, variables or hosts, so nothing that arrives this way can be executed. Ids are the sender's own.
  */
 export const runReportSchema = z.strictObject({
   source_id: z.guid(),
@@ -44,6 +45,8 @@ export const runReportSchema = z.strictObject({
   /** Left out for the built-in agent. */
   agent: label.optional(),
   agent_version: label.optional(),
+  /** Names only. Left out for a run without connectors. */
+  connector_loads: z.record(connectorName, z.enum(LOADS)).optional(),
   skills: z.array(skillSchema).max(1000),
   plan: z.array(z.strictObject({ id: label, text: z.string() })).max(LIMITS.benchmarkPrompts),
   planned_trials: z

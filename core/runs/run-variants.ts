@@ -2,7 +2,7 @@ import { type AgentChoice, agentLabel, isBuiltin } from '@/core/agents/agent-cho
 import { attachedTo } from '@/core/benchmarks/attached';
 import { type Benchmark, TOOL_SECONDS } from '@/core/benchmarks/benchmark';
 import type { BenchmarkPrompt } from '@/core/benchmarks/prompt-schema';
-import { LOADS, type Registry } from '@/core/connectors/connector';
+import { LOADS, type Load, type Registry } from '@/core/connectors/connector';
 import { READ_SKILL } from '@/core/records/tool-names';
 
 /** What a command may set in place of the file's own. */
@@ -60,6 +60,20 @@ export function withoutSkillChecks(prompt: BenchmarkPrompt): BenchmarkPrompt {
   return { ...prompt, asserts };
 }
 
+/** A program is offered every tool that is not behind `run_code`, and decides for itself when to load it. */
+function loadFor(benchmark: Benchmark, load: Load): Load {
+  return load === 'deferred' && !isBuiltin(benchmark) ? 'eager' : load;
+}
+
+/** How each connector of a run loads, by name. */
+export function connectorLoads(benchmark: Benchmark, registry: Registry): Record<string, Load> {
+  return Object.fromEntries(attachedTo(benchmark, registry).map(({ name, load }) => [name, loadFor(benchmark, load)]));
+}
+
+export function loadLabel(load: Load): string {
+  return `${load} connectors`;
+}
+
 /** The shortest label that tells a pairing from the others. */
 export function pairingLabel({ agent, model }: Pairing, all: Pairing[]): string {
   const own = all.filter((other) => other.agent === agent);
@@ -105,12 +119,13 @@ export function siblingsOf<Skill extends { id: string; name: string; version: nu
       variants.push({ label: `${label}, no skills`, benchmark: without, skills: [], baseline: label });
     }
   }
-  // A client decides for itself how it loads tools.
-  const loads = isBuiltin(benchmark) ? LOADS : [];
-  for (const connector_load of loads.filter((load) => benchmark.baselines.includes(load))) {
+  const asked = new Set(
+    LOADS.filter((load) => benchmark.baselines.includes(load)).map((load) => loadFor(benchmark, load)),
+  );
+  for (const connector_load of asked) {
     // Where every connector loads that way already, the main run is this baseline.
-    if (attachedTo(benchmark, registry).every(({ load }) => load === connector_load)) continue;
-    variants.push({ label: `${connector_load} connectors`, benchmark: { ...benchmark, connector_load }, skills });
+    if (Object.values(connectorLoads(benchmark, registry)).every((load) => load === connector_load)) continue;
+    variants.push({ label: loadLabel(connector_load), benchmark: { ...benchmark, connector_load }, skills });
   }
   if (benchmark.baselines.includes('no_connectors')) {
     variants.push({ label: 'no connectors', benchmark: { ...benchmark, connectors: [] }, skills });

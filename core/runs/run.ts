@@ -1,4 +1,5 @@
 import type { Benchmark } from '@/core/benchmarks/benchmark';
+import type { Load } from '@/core/connectors/connector';
 
 export const RUN_STATUSES = ['queued', 'running', 'complete', 'incomplete', 'cancelled'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
@@ -124,6 +125,8 @@ export interface RunListing extends RunSummary {
   /** A coding client's, once the run has begun. */
   agent_version: string | null;
   skills: RunSkill[];
+  /** How each of its connectors loads, by name. Empty for a run that does not say. */
+  connector_loads: Record<string, Load>;
   /** With `trials`, its progress. Null for an imported run. */
   planned_trials: number | null;
   /** All that it paid for: `cost_usd` less the replayed calls, the judge and trials that were broken off. */

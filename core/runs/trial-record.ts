@@ -1,7 +1,7 @@
 import { sum } from '@/core/arithmetic';
 import type { AssertionSubject, Said } from '@/core/benchmarks/assertions/assertion-kind';
 import { visibleText } from '@/core/dialects/parts';
-import type { AssertionResult, Exchange } from '@/core/records/capture';
+import type { AssertionResult, Exchange, ToolCall } from '@/core/records/capture';
 import type { CaptureRecord } from '@/core/records/record';
 import { type Redact, redactJson } from '@/core/secrets/redact-values';
 import type { RunListing } from './run';
@@ -53,6 +53,13 @@ type TrialFacts = Pick<AssertionSubject, 'turns' | 'tool_calls' | 'duration_ms' 
   exchanges: Exchange[];
 };
 
+/** The place after a call and those that its code made. */
+function afterCall(calls: readonly ToolCall[], place: number): number {
+  let next = place + 1;
+  while (calls[next]?.from_code) next++;
+  return next;
+}
+
 /** The built-in agent says what its model says, and a reply without a tool call ends a turn. A program's replies are its own. */
 function saidIn({ exchanges, tool_calls, text: programReply, earlier_replies = [] }: TrialFacts): Said[] {
   const isProgram = programReply !== undefined;
@@ -66,7 +73,7 @@ function saidIn({ exchanges, tool_calls, text: programReply, earlier_replies = [
     made = places.get(calls[0]?.id ?? null) ?? made;
     if (calls.length === 0 ? !isProgram : text !== '')
       said.push({ text, after_calls: made, ends_turn: calls.length === 0 });
-    made += calls.length;
+    for (let count = 0; count < calls.length; count++) made = afterCall(tool_calls, made);
   }
   const replies = earlier_replies.map((reply) => ({ ...reply, ends_turn: true }));
   // A turn's reply comes before what is said ahead of the next turn's first call.

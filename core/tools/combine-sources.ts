@@ -27,7 +27,11 @@ export function combineSources(sources: ToolSource[]): CombinedSource {
 
   return {
     renamed,
-    tools: [...routes].map(([name, { spec }]) => ({ ...spec, name })),
+    tools: [...routes].map(([name, { spec }]) => ({
+      ...spec,
+      name,
+      ...(name !== spec.name && { listed_name: spec.name }),
+    })),
     async call(name: string, args: unknown, signal?: AbortSignal): Promise<ToolOutcome> {
       const route = routes.get(name);
       if (route) return route.source.call(route.spec.name, args, signal);

@@ -24,7 +24,8 @@ function toolTerms({ name, description }: Pick<ToolSpec, 'name' | 'description'>
   return stemsOf(termsOf(`${spacedName(name)} ${spacedName(name)} ${description.slice(0, 2000)}`));
 }
 
-function search(query: string, tools: ToolSpec[]): ToolSpec[] {
+/** The tools that a query names, else the few that fit it best. */
+export function findTools(query: string, tools: ToolSpec[]): ToolSpec[] {
   const words = query.split(/[^\w-]+/);
   const named = tools.filter(({ name }) => words.includes(name));
   if (named.length === words.filter(Boolean).length) return named;
@@ -49,7 +50,7 @@ export function deferTools(source: ToolSource, deferred: ReadonlySet<string>): T
     if (ofServer.length > LOADED_PER_SEARCH) {
       return `Search for any of these by name to load it: ${ofServer.map(({ name }) => name).join(', ')}`;
     }
-    const hits = ofServer.length > 0 ? ofServer : search(query, hidden);
+    const hits = ofServer.length > 0 ? ofServer : findTools(query, hidden);
     if (hits.length === 0) return `No tool matches. Try other words, or one of: ${[...deferred].join(', ')}.`;
     for (const tool of hits) found.add(tool);
     const lines = hits.map(({ name, connector, description }) => `${name} (${connector}): ${excerpt(description, 80)}`);

@@ -1,7 +1,7 @@
 import { messageOf } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
 import { HTTP_REQUEST, READ_SKILL } from '@/core/records/tool-names';
-import type { Redact } from '@/core/secrets/redact-values';
+import { type Redact, redactJson } from '@/core/secrets/redact-values';
 import { excerpt } from '@/core/text';
 import { capText } from './cap-text';
 import { failedCall, type ToolOutcome, type ToolSpec } from './tool-source';
@@ -13,8 +13,20 @@ export interface Guards extends Pick<TrialOptions, 'refuse'> {
   max_result_chars: number;
 }
 
+export interface GuardedTools extends TrialTools {
+  /** For code, which can take a result of any length, and its structured form. */
+  callUncut: TrialTools['call'];
+}
+
+/** A value may stand in a result as a number. */
+function redactStructured(value: unknown, redact: Redact): unknown {
+  const hideNumber = (_key: string, item: unknown): unknown =>
+    typeof item === 'number' && redact(String(item)) !== String(item) ? redact(String(item)) : item;
+  return JSON.parse(JSON.stringify(redactJson(value, redact), hideNumber));
+}
+
 /** What every call passes through, whatever its tool: the caller's veto, the time-out, redaction and the cap. */
-export function guardTools(source: TrialTools, guards: Guards): TrialTools {
+export function guardTools(source: TrialTools, guards: Guards): GuardedTools {
   const { refuse, redact, timeout_seconds, max_result_chars } = guards;
 
   async function attempt(name: string, args: unknown, signal: AbortSignal | undefined): Promise<ToolOutcome> {
@@ -40,6 +52,12 @@ export function guardTools(source: TrialTools, guards: Guards): TrialTools {
     }
   }
 
+  async function redacted(name: string, args: unknown, signal: AbortSignal | undefined): Promise<ToolOutcome> {
+    const outcome = await attempt(name, args, signal).catch((error: unknown) => failedCall(messageOf(error)));
+    const error = outcome.error === null ? null : excerpt(redact(outcome.error), 500);
+    return { ...outcome, result: redact(outcome.result), error };
+  }
+
   return {
     get tools(): ToolSpec[] {
       return source.tools;
@@ -48,16 +66,23 @@ export function guardTools(source: TrialTools, guards: Guards): TrialTools {
     deferredTools: source.deferredTools,
     isReadOnly: source.isReadOnly,
     async call(name: string, args: unknown, signal?: AbortSignal): Promise<ToolOutcome> {
-      const outcome = await attempt(name, args, signal).catch((error: unknown) => failedCall(messageOf(error)));
       // Redacted before it is cut, or the cut could leave the start of a value behind.
-      const text = redact(outcome.result);
+      const outcome = await redacted(name, args, signal);
       // A skill is what is being measured, so the model reads all of it.
       const cap = name === READ_SKILL ? Math.max(max_result_chars, LIMITS.skillFileBytes) : max_result_chars;
       return {
         ...outcome,
-        result: capText(text, cap, name === HTTP_REQUEST ? '; ask for less, or use select' : ''),
-        error: outcome.error === null ? null : excerpt(redact(outcome.error), 500),
+        result: capText(outcome.result, cap, name === HTTP_REQUEST ? '; ask for less, or use select' : ''),
       };
+    },
+    async callUncut(name: string, args: unknown, signal?: AbortSignal): Promise<ToolOutcome> {
+      const { structured, ...outcome } = await redacted(name, args, signal);
+      if (structured === undefined) return outcome;
+      try {
+        return { ...outcome, structured: redactStructured(structured, redact) };
+      } catch {
+        return failedCall(`The result of ${name} nests too deeply.`);
+      }
     },
   };
 }

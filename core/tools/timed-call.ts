@@ -1,6 +1,7 @@
 import { jsonText } from '@/core/dialects/parts';
 import { isObject } from '@/core/json';
 import type { ToolCall } from '@/core/records/capture';
+import type { NestedCall } from '@/core/records/inner-calls';
 import { excerpt } from '@/core/text';
 import { failedCall, type ToolSource } from './tool-source';
 
@@ -9,7 +10,7 @@ export async function timedCall(
   { id, name, arguments: args }: Pick<ToolCall, 'id' | 'name' | 'arguments'>,
   tools: Pick<ToolSource, 'call'>,
   signal?: AbortSignal,
-): Promise<ToolCall> {
+): Promise<NestedCall> {
   const started = performance.now();
   // The text of the result has the structured one in it, cut to the benchmark's limit.
   const { structured: _, ...outcome } = isObject(args)

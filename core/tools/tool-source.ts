@@ -1,8 +1,11 @@
 import type { ModelTool } from '@/core/models/model-call';
+import type { ToolCall } from '@/core/records/capture';
 
 export interface ToolSpec extends ModelTool {
   /** The MCP server that it belongs to; null for a built-in tool. */
   connector: string | null;
+  /** The name that its server lists it under, where `name` had to differ. */
+  listed_name?: string;
   /** The JSON Schema of its structured result, if it is an MCP tool that declares one. */
   output_schema?: Record<string, unknown>;
 }
@@ -18,6 +21,8 @@ export interface ToolOutcome {
   withheld?: 'refused' | 'unmocked';
   /** See `ToolCall`. */
   own?: boolean;
+  /** The calls that `run_code` made. */
+  inner?: ToolCall[];
 }
 
 /** Built-in tools, an MCP server or mocks. `call` never throws because a tool failed. */

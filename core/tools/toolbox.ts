@@ -22,6 +22,8 @@ export interface TrialTools extends Omit<ToolSource, 'close'> {
   /** Every tool that a search can load. A loaded one is added at the end of `tools`. */
   deferred?: readonly ToolSpec[];
   deferredTools(): DeferredTool[];
+  /** The servers whose tools are behind `run_code`. */
+  code_servers?: readonly string[];
 }
 
 /** Every tool of one run. Its results and errors are already capped and free of variables' values. */

@@ -8,6 +8,7 @@ import { httpOutcome } from './http-outcome';
 import { invalidArguments } from './invalid-arguments';
 import { argumentText, hasArguments } from './match-arguments';
 import type { CallPattern, Mock, MockReply } from './mock';
+import { schemaOfValue } from './signatures';
 import { failedCall, type ToolOutcome, type ToolSource, type ToolSpec } from './tool-source';
 
 /** Whether these mocks keep every call to a tool away from the real one. */
@@ -26,7 +27,7 @@ export function withMocks(real: ToolSource, mocks: Mock[], redact: Redact): Tool
     mocks.find((mock) => !waiting.has(mock) && matches(mock, name, args));
 
   return {
-    tools: [...real.tools, ...toolsOnlyMocked(mocks, real.tools)],
+    tools: [...real.tools, ...toolsOnlyMocked(mocks, real.tools)].map((tool) => withMockedOutput(tool, mocks)),
     async call(name: string, args: unknown, signal?: AbortSignal): Promise<ToolOutcome> {
       const mock = mockFor(name, args);
       for (const each of waiting) if (each.after && matches(each.after, name, args)) waiting.delete(each);
@@ -45,6 +46,15 @@ export function withMocks(real: ToolSource, mocks: Mock[], redact: Redact): Tool
     isReadOnly: (name: string, args: unknown): boolean =>
       (isMocked(name) && !mockFor(name, args)?.passthrough) || real.isReadOnly(name, args),
   };
+}
+
+/** Code gets a mock's value as a structured result, and its text as text, whatever the real tool gives. */
+function withMockedOutput(tool: ToolSpec, mocks: Mock[]): ToolSpec {
+  if (tool.connector === null || !isFullyMocked(tool.name, mocks)) return tool;
+  const replies = mocks.flatMap((mock): MockReply[] => (mock.tool === tool.name ? (mock.sequence ?? [mock]) : []));
+  const example = replies.find(({ error }) => error === undefined)?.result;
+  if (example === undefined) return tool;
+  return { ...tool, output_schema: typeof example === 'string' ? undefined : schemaOfValue(example) };
 }
 
 function toolsOnlyMocked(mocks: Mock[], real: ToolSpec[]): ToolSpec[] {
@@ -95,7 +105,8 @@ function textOfResult(result: unknown): string {
 }
 
 function plainReply({ result, error }: MockReply): ToolOutcome {
-  if (error === undefined) return { result: textOfResult(result), error: null };
+  if (error === undefined)
+    return { result: textOfResult(result), error: null, ...(typeof result === 'object' && { structured: result }) };
   return result === undefined ? failedCall(error) : { result: textOfResult(result), error };
 }
 

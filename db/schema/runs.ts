@@ -12,6 +12,7 @@ import {
   unique,
   uuid,
 } from 'drizzle-orm/pg-core';
+import type { Load } from '@/core/connectors/connector';
 import type {
   PlannedPrompt,
   RunOrigin,
@@ -47,6 +48,7 @@ export const runs = pgTable(
     /** Set by the first process to work on the run. One that has another version may not go on with it. */
     agent_version: text(),
     skills: jsonb().$type<RunSkill[]>().notNull().default([]),
+    connector_loads: jsonb().$type<Record<string, Load>>().notNull().default({}),
     /** `json`, since `jsonb` would reorder the keys of mocked results and refuse a NUL in a prompt. */
     spec: json().$type<RunSpec>(),
     /** A hash of what its trials have in common, by which a later baseline finds it. */

@@ -14,6 +14,7 @@ import { wastefulTraffic } from '@/demo/traffic/wasteful-traffic';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { runReview } from '@/services/review/start-review';
 import { auditServers } from './audit-servers';
+import { compareWaysToLoad } from './compare-loading';
 import type { DemoFolders } from './demo-folders';
 import { hideATool } from './hide-a-tool';
 import { storyChapters } from './play-story';
@@ -54,6 +55,7 @@ export async function fillDemo(
     { title: "Importing and reviewing a fifth team's coding sessions", play: () => storeSessions(signal) },
     { title: 'Auditing three connectors', play: () => auditServers(workspace) },
     hideATool(workspace, signal),
+    compareWaysToLoad(workspace, signal),
     ...storyChapters(workspace, signal),
     { title: 'Setting budgets and raising alerts', play: setSampleBudgets },
   ];

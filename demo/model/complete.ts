@@ -1,6 +1,7 @@
 import { asArray, asNumber, asObject, asText, type JsonObject } from '@/core/json';
 import { NEXT_STEP_NOTE } from '@/core/runs/next-step-agent';
 import { act } from './agent/act';
+import { countStock } from './agent/count-stock';
 import { takeNextStep } from './agent/next-step';
 import { type Conversation, readConversation, type Turn } from './conversation';
 import { writeTests } from './drafter';
@@ -69,7 +70,7 @@ function nextTurn(conversation: Conversation): Turn {
   if (conversation.tools.has('write_tests')) return writeTests(conversation);
   if (conversation.tools.has('mark_corrections')) return markCorrections(conversation);
   if (conversation.system.includes(NEXT_STEP_NOTE)) return takeNextStep(conversation);
-  return judge(conversation) ?? act(conversation);
+  return judge(conversation) ?? countStock(conversation) ?? act(conversation);
 }
 
 function messageFor(turn: Turn, stamp: Stamp): AssistantMessage {

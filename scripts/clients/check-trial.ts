@@ -153,3 +153,33 @@ export async function checkTrial(
   await checkReplay(agent, model, options.cwd, runWith);
   await model.close();
 }
+
+/** A connector with `load: code` reaches the client as `run_code`, and the code's calls are the trial's. */
+export async function checkCode(agent: ClientName, name: string, PATH: string): Promise<void> {
+  const code = 'return (await tools.desk.opening_hours()).toUpperCase()';
+  const model = await startScriptedModel([
+    { call: 'run_code', server: 'tools', arguments: { code } },
+    { say: 'Done.' },
+  ]);
+  const asserts = [
+    { type: 'tool_called', tool: 'run_code', times: 1, succeeded: true },
+    { type: 'tool_order', tools: ['run_code', 'opening_hours'] },
+    { type: 'tool_called', tool: 'opening_hours', times: 1 },
+  ];
+  const benchmark = {
+    model: name,
+    agent,
+    connectors: { desk: { ...listedServer(), load: 'code' } },
+    prompts: [{ text: 'When?', asserts }],
+  };
+  const cwd = tempFolder({ 'benchmark.yaml': JSON.stringify(benchmark) });
+  const options = { cwd, home: tempFolder(), env: { ...providerVariables(model), PATH } };
+  const ran = await runCli(['run', 'benchmark.yaml', '--json'], options).finally(model.close);
+  assert.equal(ran.code, 0, `${agent}: ${ran.stderr}${ran.stdout}`);
+  const sent = JSON.stringify(model.billed.at(-1)?.request);
+  assert.ok(sent.includes('CALLED OPENING_HOURS'), `${agent} did not send what the code returned`);
+  assert.ok(!sent.includes('called opening_hours'), `${agent} sent an inner call's result`);
+  assert.ok(sent.includes('you call from run_code: desk'), `${agent} did not name the server`);
+  const shown = sent.includes('refund_order(') ? 'with' : 'WITHOUT';
+  console.log(`${agent} on ${name}: ran code against a connector, ${shown} its signatures in the request`);
+}

@@ -3,7 +3,7 @@ import type { ClientName } from '@/core/clients/profiles';
 import setUpRunFolder from '@/testing/global-setup';
 import { clientPath, REAL_CLIENTS } from '@/testing/real-clients';
 import { checkLaunch } from './check-launch';
-import { checkChoice, checkTrial } from './check-trial';
+import { checkChoice, checkCode, checkTrial } from './check-trial';
 
 process.on('exit', setUpRunFolder());
 await checkTrial('builtin', 'gpt-5.4-mini');
@@ -12,5 +12,6 @@ for (const [client, modules] of JSON.parse(process.argv[2] ?? '') as [ClientName
   const path = clientPath(client, modules);
   await checkTrial(client, REAL_CLIENTS[client].model, path);
   await checkChoice(client, REAL_CLIENTS[client].model, path);
+  await checkCode(client, REAL_CLIENTS[client].model, path);
   if (client === 'codex' || client === 'gemini') await checkLaunch(client, path);
 }

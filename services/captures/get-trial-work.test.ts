@@ -31,7 +31,7 @@ it('keeps no file for a team that keeps usage only', async () => {
   await ensureTeam(actor.team);
   await setKeepContent(LOCAL_ACTOR, actor.team, false);
   const [id = ''] = await storedIds(actor, [markedTrial(marker, 'run', true)]);
-  expect(await getTrialWork(actor, id)).toEqual({ commands: [], file_changes: null });
+  expect(await getTrialWork(actor, id)).toEqual({ commands: [], code_calls: [], file_changes: null });
   expect(await tablesHolding(marker)).toEqual([]);
 });
 

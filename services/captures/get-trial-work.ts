@@ -5,16 +5,23 @@ import type { TrialWork } from '@/core/captures/views';
 import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import { keptContent } from '@/core/records/file-changes';
+import { codeOf } from '@/core/records/inner-calls';
+import { capText } from '@/core/tools/cap-text';
 import { getCapture } from './get-capture';
 
 export const trialFileSchema = z.object({
   path: z.string({ error: 'give the path of a file that the trial wrote' }).describe('As `file_changes` lists it'),
 });
 
-/** A trial's commands and changed files, without its model calls, which are far larger. */
+const INNER_RESULT = 2000;
+
+/** A trial's commands, code and changed files, without its model calls, which are far larger. */
 export async function getTrialWork(actor: Actor, id: string): Promise<TrialWork> {
   const { tool_calls, file_changes } = await getCapture(actor, id);
-  return { commands: tool_calls.filter((call) => commandOf(call) !== null), file_changes };
+  const code_calls = tool_calls
+    .filter((call) => call.from_code || codeOf(call) !== null)
+    .map((call) => (call.from_code && call.result ? { ...call, result: capText(call.result, INNER_RESULT) } : call));
+  return { commands: tool_calls.filter((call) => commandOf(call) !== null), code_calls, file_changes };
 }
 
 /** A file as a trial left it. */

@@ -50,6 +50,7 @@ async function reportOf(actor: Actor, run: RunRow, { team }: Destination): Promi
     model: run.model ?? '',
     agent: (run.agent !== BUILTIN && run.agent) || undefined,
     agent_version: run.agent_version ?? undefined,
+    connector_loads: Object.keys(run.connector_loads).length > 0 ? run.connector_loads : undefined,
     skills: skills.map(({ name, files }) => ({
       name,
       files: files.map(({ path, content, executable }) => ({

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'drizzle-orm';
+import { loadSettings } from '@/adapters/files/workspace';
 import type { Actor } from '@/core/access/actor';
 import { agentLabel } from '@/core/agents/agent-choice';
 import type { Benchmark } from '@/core/benchmarks/benchmark';
@@ -8,6 +9,7 @@ import { SkillgaugeError } from '@/core/errors';
 import { storableLabel } from '@/core/label';
 import { pinsOf } from '@/core/runs/pins';
 import type { Revision, RunPurpose, RunSkill } from '@/core/runs/run';
+import { connectorLoads } from '@/core/runs/run-variants';
 import { maskSecrets } from '@/core/secrets/mask';
 import type { SkillVersion } from '@/core/skills/skill';
 import { storableJson } from '@/core/text';
@@ -79,6 +81,7 @@ export async function createRun(actor: Actor, run: NewRun): Promise<RunRow> {
       model: storableLabel(benchmark.model),
       agent: storableLabel(maskSecrets(agentLabel(benchmark.agent))),
       skills: skills.map(({ id: version_id, name, version }): RunSkill => ({ name, version, version_id })),
+      connector_loads: benchmark.connectors.length > 0 ? connectorLoads(benchmark, loadSettings().connectors) : {},
       spec: { benchmark, text, folder, revision, skill_version_ids: skills.map((skill) => skill.id) },
       pins: pinsOf(
         benchmark,

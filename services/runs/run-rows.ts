@@ -112,6 +112,7 @@ export function toListing(row: RunRow, stored: RunSummary): RunListing {
     agent: row.agent ?? (row.origin === 'imported' ? null : BUILTIN),
     agent_version: row.agent_version,
     skills: row.skills,
+    connector_loads: row.connector_loads,
     planned_trials: row.planned_trials,
     spent_usd: paid === null ? row.spent_usd : Math.max(row.spent_usd ?? 0, paid),
     unpriced_tokens: row.unpriced_tokens,

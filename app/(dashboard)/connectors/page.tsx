@@ -17,6 +17,7 @@ import { checkedConnectors } from '@/services/connectors/check-connectors';
 import { checkNow } from './actions';
 import { FindingCards } from './finding-cards';
 import { HowToAdd, HowToExport } from './how-to';
+import { LoadingCard } from './loading-card';
 import { ServerList } from './server-list';
 import { ToolTable } from './tool-table';
 
@@ -37,6 +38,7 @@ function Registry({ actor, connectors }: { actor: Actor; connectors: CheckedConn
             Code, Codex or Gemini CLI.
           </EmptyState>
         </Card>
+        <LoadingCard actor={actor} registered={[]} />
         <HowToAdd />
       </>
     );
@@ -61,6 +63,7 @@ function Registry({ actor, connectors }: { actor: Actor; connectors: CheckedConn
         </Notice>
       )}
       <ServerList connectors={connectors} />
+      <LoadingCard actor={actor} registered={connectors} />
       {tools.length > 0 && (
         <>
           <Card

@@ -67,6 +67,7 @@ const toolCall = shape<CaptureDetail['tool_calls'][number]>('ToolCall', {
   duration_ms: maybeNumber,
   own: z.boolean().optional().describe("One of a trial's agent's own tools, whose failure does not fail the trial"),
   client_name: text.optional().describe("The client's name for the tool, where `name` is the built-in agent's"),
+  from_code: z.boolean().optional().describe('Made by the last `run_code` call before it; the model did not see it'),
 });
 
 const changedFile = shape<ChangedFileView>('ChangedFile', {
@@ -85,7 +86,11 @@ const fileChanges = z
   .nullable()
   .describe('What a trial did to its folder. `omitted` counts the changed files that are not listed');
 
-export const trialWork = shape<TrialWork>('TrialWork', { commands: z.array(toolCall), file_changes: fileChanges });
+export const trialWork = shape<TrialWork>('TrialWork', {
+  commands: z.array(toolCall),
+  code_calls: z.array(toolCall).describe('Each call of `run_code`, then its own, with the start of their results'),
+  file_changes: fileChanges,
+});
 
 export const annotation = z.object({ note: text, author: text, created_at: time });
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Comparison, PROMPT_CHANGES, type TrialComparison, VERDICTS } from '@/core/comparisons/comparison';
+import { LOADS } from '@/core/connectors/connector';
 import type { Loop, LoopListing } from '@/core/loops/loop';
 import type { FixSource } from '@/core/proposals/proposal';
 import { PROPOSAL_STATUSES, type Proposal, type ProposalListing, STAGES } from '@/core/proposals/proposal';
@@ -15,6 +16,7 @@ export const runSummary = shape<RunListing>('RunSummary', {
   model: maybeText,
   agent: maybeText.describe('`builtin`, a coding client or a command; null if an imported run names none'),
   agent_version: maybeText.describe("A coding client's, once the run has begun"),
+  connector_loads: z.record(text, z.enum(LOADS)).describe('How each of its connectors loads, by name'),
   skills: z.array(fields<Run['skills'][number]>({ name: text, version: maybeNumber })),
   status: z.enum(RUN_STATUSES),
   stop_reason: z.enum(STOP_REASONS).nullable().describe('Why it is not complete'),

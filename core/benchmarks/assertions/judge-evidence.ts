@@ -10,6 +10,9 @@ export const EVIDENCE_BUDGET = 240_000;
 /** With less than this each, tool calls and files would be all labels and notes, so some are left out instead. */
 const LEAST_PER_ITEM = 400;
 
+/** Of a result that only the agent's code read. The judge would otherwise cost what the code has saved. */
+const INNER_RESULT = 2000;
+
 export interface Evidence {
   trial: object;
   /** What had to be left out, in a sentence; null if the trial is whole. */
@@ -52,14 +55,15 @@ function shortenTo(share: number): Shorten {
   return (text) => withoutMiddle(text, share);
 }
 
-function describeCall({ name, arguments: given, result, error }: ToolCall, shorten: Shorten): object {
+function describeCall({ name, arguments: given, result, error, from_code }: ToolCall, shorten: Shorten): object {
   const whole = JSON.stringify(given ?? {});
   const shown = shorten(whole);
   return {
     tool: name,
     arguments: shown === whole ? (given ?? {}) : shown,
-    result: shorten(result ?? error ?? ''),
+    result: shorten(withoutMiddle(result ?? error ?? '', from_code ? INNER_RESULT : Number.POSITIVE_INFINITY)),
     failed: error !== null,
+    ...(from_code && { made_by_the_code_above: true }),
   };
 }
 

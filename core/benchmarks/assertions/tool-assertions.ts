@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { plural } from '@/core/format/number';
 import { asObject } from '@/core/json';
 import type { ToolCall } from '@/core/records/capture';
+import { codeOf } from '@/core/records/inner-calls';
 import { READ_SKILL, SEARCH_TOOLS } from '@/core/records/tool-names';
 import { excerpt } from '@/core/text';
 import { argumentText, hasArguments, matchSchema } from '@/core/tools/match-arguments';
@@ -113,6 +114,7 @@ export function checkToolOrder(
   subject: AssertionSubject,
 ): AssertionOutcome {
   const called = subject.tool_calls
+    .filter((call) => codeOf(call) === null || tools.includes(call.name))
     .map((call) => tools.find((tool) => isCallTo(tool, call)) ?? call.name)
     .filter((name) => name !== SEARCH_TOOLS || tools.includes(name));
   const reached = called.reduce((next, name) => (name === tools[next] ? next + 1 : next), 0);

@@ -3,6 +3,7 @@ import { worstFailure } from '@/core/clients/diagnose';
 import { CLIENT_PROFILES, type Meaning, meaningsOf, refusalIn, unansweredCall } from '@/core/clients/profiles';
 import { asObject, asText } from '@/core/json';
 import type { Message, ToolCall } from '@/core/records/capture';
+import { codeOf } from '@/core/records/inner-calls';
 import { BASH, HTTP_REQUEST, READ_FILE, READ_SKILL } from '@/core/records/tool-names';
 import { injectedSkill, skillOfCall, trafficName } from '@/core/skills/loads';
 import { withoutMiddle } from '@/core/tools/cap-text';
@@ -87,7 +88,10 @@ export function recordedCalls(calls: readonly RecordedCall[], messages: readonly
   const ran = calls.filter(
     (call) => (call.result ?? call.error) !== null && !refusalIn(call.result ?? '') && !isCancelled(call),
   );
-  const made = withPollsJoined(ran).flatMap((call) => underBuiltinNames(call, messages));
+  // No model writes the same code twice, so a test takes the calls that the code made.
+  const made = withPollsJoined(ran.filter((call) => codeOf(call) === null)).flatMap((call) =>
+    underBuiltinNames(call, messages),
+  );
   const loaded = new Set(made.map(skillOfCall));
   const typed = messages
     .flatMap(({ role, parts }) => (role === 'user' ? parts : []))

@@ -121,7 +121,7 @@ function contentsOf(
 function reportedResults({ tool_calls, text }: Capture, at: number, inClient: boolean): SeenResult[] {
   return tool_calls.flatMap((call) => {
     const { id, name, result } = call;
-    if (result === null || SKILL_TOOLS.has(name)) return [];
+    if (result === null || call.from_code || SKILL_TOOLS.has(name)) return [];
     const tokens = textTokens(result);
     const fields = fieldsOf(result, tokens);
     const source = resultSource(call, inClient);

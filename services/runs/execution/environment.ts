@@ -55,9 +55,7 @@ export async function openRun(
   const versions = await Promise.all(skill_version_ids.map((id) => getSkillVersion(actor, id)));
   const skills = withoutAnswers(versions, { benchmark, folder });
   const place = { skills, folder, workspace };
-  // A client decides for itself when to load a tool.
-  const served = sandbox?.program ? { ...benchmark, connector_load: 'eager' as const } : benchmark;
-  const toolbox = await openTools({ ...place, benchmark: served, connectors, env });
+  const toolbox = await openTools({ ...place, benchmark, connectors, env, for_program: Boolean(sandbox?.program) });
   const [tested] = isMomentBenchmark(benchmark) ? skills : [];
   const builtin = tested ? nextStepAgent(benchmark, toolbox, tested) : builtinAgent(benchmark, toolbox);
   if (sandbox === null) return { agent: builtin, toolbox, folderFor: () => null };

@@ -17,6 +17,7 @@ import type { CaptureDetail } from '@/core/captures/views';
 import { plural } from '@/core/format/number';
 import { sessionHref } from '@/core/links';
 import type { AssertionResult, Failure } from '@/core/records/capture';
+import { nestCalls } from '@/core/records/inner-calls';
 import { type CaptureRecord, isLog, isWhole } from '@/core/records/record';
 import { CaptureActions } from './capture-actions';
 import { CaptureFacts, CaptureLabels } from './capture-facts';
@@ -69,7 +70,7 @@ function FailureView({ capture }: { capture: CaptureDetail }): ReactNode {
 
 function Conversation({ capture, record }: { capture: CaptureDetail; record: CaptureRecord }): ReactNode {
   const { id, origin, session, team, conversation, tool_calls, timing } = capture;
-  const calls = tool_calls.values();
+  const calls = nestCalls(tool_calls).values();
   const spans = timing.map((span) => ({ ...span, call: span.kind === 'tool' ? calls.next().value : undefined }));
   return (
     <div className="flex flex-col gap-4">

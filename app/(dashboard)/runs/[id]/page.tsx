@@ -11,14 +11,17 @@ import { RunProgressCard, StoppedNotice } from '@/app/(dashboard)/runs/_detail/r
 import { RunsCard } from '@/app/(dashboard)/runs/runs-card';
 import { RunModel } from '@/components/capture/model-name';
 import { OutcomeBanner } from '@/components/comparison/verdict';
+import { LoadingTable } from '@/components/run/loading-table';
 import { RunStatus, SkillVersions } from '@/components/run/run-labels';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
 import { Page } from '@/components/ui/page';
 import { TextLink } from '@/components/ui/text-link';
 import { Time } from '@/components/viewer/time';
 import type { Actor } from '@/core/access/actor';
 import type { ComparisonOutcome } from '@/core/comparisons/comparison';
+import { compareLoading } from '@/core/comparisons/connector-loading';
 import { LIMITS } from '@/core/limits';
 import { benchmarkHref, runHref } from '@/core/links';
 import { agentRows } from '@/core/runs/agent-rows';
@@ -113,6 +116,7 @@ export default async function RunPage({ params, searchParams }: RouteProps<'id'>
   const mayChange = may(actor, 'change', run.team);
   const kind = PURPOSES[run.purpose] ?? ORIGINS[run.origin];
   const agents = agentRows(group);
+  const loading = compareLoading(group);
   const together = group.length > 1 && (
     <RunsCard
       title="Run together"
@@ -151,9 +155,14 @@ export default async function RunPage({ params, searchParams }: RouteProps<'id'>
       )}
       {outcome && <OutcomeBanner outcome={outcome} run={run} />}
       {run.trials > 0 && <RunFigures run={run} />}
-      {agents.length > 0 ? <AgentsCard rows={agents} currentId={run.id} /> : together}
+      {loading && (
+        <Card title="Ways to load its connectors" description={loading.headline} flush>
+          <LoadingTable comparison={loading} currentId={run.id} />
+        </Card>
+      )}
+      {agents.length > 0 ? <AgentsCard rows={agents} currentId={run.id} /> : !loading && together}
       <PromptList run={run} prompts={prompts} trials={trials} params={await loadPromptParams(searchParams)} />
-      {agents.length > 0 && together}
+      {(agents.length > 0 || loading) && together}
     </Page>
   );
 }

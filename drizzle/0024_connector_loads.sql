@@ -1,0 +1,1 @@
+ALTER TABLE "runs" ADD COLUMN "connector_loads" jsonb DEFAULT '{}'::jsonb NOT NULL;
