@@ -1,8 +1,9 @@
-import { index, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { boolean, index, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import type { TeamRole } from '@/core/access/actor';
 import { teams } from './teams';
 import { users } from './users';
 
+/** A person may have two rows for a team, one given by hand and one by their groups. The higher role counts. */
 export const memberships = pgTable(
   'memberships',
   {
@@ -13,6 +14,7 @@ export const memberships = pgTable(
       .notNull()
       .references(() => teams.name),
     role: text().$type<TeamRole>().notNull(),
+    from_groups: boolean().notNull().default(false),
   },
-  (table) => [primaryKey({ columns: [table.user_id, table.team] }), index().on(table.team)],
+  (table) => [primaryKey({ columns: [table.user_id, table.team, table.from_groups] }), index().on(table.team)],
 );

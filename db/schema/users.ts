@@ -16,6 +16,8 @@ export const users = pgTable('users', {
   emailVerified: boolean('email_verified').notNull().default(false),
   image: text(),
   admin: boolean().notNull().default(false),
+  /** A server admin by a group at the identity provider, whether or not also by hand. */
+  group_admin: boolean().notNull().default(false),
   home_team: text(),
   signed_in_at: timestamp(ZONED),
 });
@@ -39,6 +41,7 @@ export const userSessions = pgTable(
   (table) => [index().on(table.userId)],
 );
 
+/** One row a person, under their own id: a password, or else the issuer and the subject by which they sign in. */
 export const userAccounts = pgTable(
   'user_accounts',
   {
