@@ -7,12 +7,13 @@ import { pg } from '@/db/client';
 import { OPEN_PR } from '@/demo/sessions/repository';
 import { countUnreadSessions, refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { IS_REAL } from '@/services/captures/rollups/rollups';
+import { catchUpIndex } from '@/services/captures/search/write-index';
 import { storeCaptures } from '@/services/captures/store-captures';
 import { startDatabase, stopDatabase } from '@/services/database';
 import { finishImport } from '@/services/import/finish-import';
 import { recoverSkills } from '@/services/skills/recover-skills';
 import { playHistory } from './history';
-import { multiply, rebuildRollups, spreadRuns } from './multiply';
+import { multiply, rebuildRollups, rebuildSearchIndex, spreadRuns } from './multiply';
 import { traffic } from './traffic';
 
 export const SMALL_CAPTURES = 100_000 * Number(process.env.BENCH_SCALE ?? 1);
@@ -91,6 +92,7 @@ function isUsable(home: string): Promise<boolean> {
   return inInstall(home, async () => {
     if ((await countUnreadSessions(LOCAL_ACTOR)) > 0) return false;
     await refreshSessions(LOCAL_ACTOR);
+    await catchUpIndex();
     await pg()`vacuum analyze`;
     return true;
   });
@@ -114,6 +116,7 @@ export async function fillInstalls(folder: string): Promise<Installs> {
     inInstall(small, async () => {
       await playHistory(workspace);
       await spreadRuns();
+      await rebuildSearchIndex();
       await rebuildRollups();
       const [trials] = await pg()`select count(*)::int from captures`;
       await storeTraffic(SMALL_CAPTURES - trials?.count);
@@ -126,6 +129,7 @@ export async function fillInstalls(folder: string): Promise<Installs> {
     cpSync(small, large, { recursive: true });
     await inInstall(large, async () => {
       await multiply(10);
+      await rebuildSearchIndex();
       await rebuildRollups();
       // Summing marks every session as changed, but their analysis has been copied with them.
       await pg()`truncate stale_sessions`;

@@ -1,5 +1,6 @@
 import { pg } from '@/db/client';
 import { adjustRollups } from '@/services/captures/rollups/rollups';
+import { catchUpIndex } from '@/services/captures/search/write-index';
 import { BLOATED_PROJECT, SPAN_MS } from './traffic';
 
 /** The tables that grow with use. One that has rows for a capture names the column with its id. */
@@ -20,9 +21,10 @@ const TABLES = {
   review_tasks: null,
 };
 const KEYED_BY_CAPTURE = new Set(['captures', 'capture_contents', 'trials']);
-const DAY = 'floor(extract(epoch from timestamp) / 86400)';
 const ID =
   /^(id|(capture|title_capture|text_capture|turn|answer|duplicate|run|group|baseline|candidate|parent|proposal|stage_run)_id)$/;
+/** The smallest that a segment of the search index gets, as under a gateway's light traffic. */
+const SEGMENT_SIZE = 256;
 const EARLIER = `n * interval '37 min'`;
 
 /**
@@ -45,7 +47,6 @@ function copyOf({ name, type }: { name: string; type: string }, shift: string): 
   if (type === 'uuid' && ID.test(name)) return copyOfId(`t.${name}`);
   if (name.endsWith('_ids'))
     return `case when t.${name} is not null then array(select ${copyOfId('one')} from unnest(t.${name}) as one) end`;
-  if (name === 'day') return DAY;
   if (type === 'timestamptz') return `t.${name} + ${shift}`;
   if (name.endsWith('_key') && type === 'int8') return `hashint8extended(t.${name}, n)`;
   return name === 'session' || name === 'name' ? `t.${name} || '-' || n` : `t."${name}"`;
@@ -64,6 +65,16 @@ export async function rebuildRollups(): Promise<void> {
   }
 }
 
+export async function rebuildSearchIndex(): Promise<void> {
+  await pg()`truncate search_segments, search_words`;
+  await pg()`
+    insert into search_segments (team, earliest, latest, size, capture_ids)
+    select team, min(timestamp), max(timestamp), count(*), array_agg(id) from (
+      select id, team, timestamp, (row_number() over (partition by team order by timestamp) - 1) / ${SEGMENT_SIZE} as part from captures
+    ) as _ group by team, part`;
+  await catchUpIndex();
+}
+
 /** Runs are made today. This spreads each benchmark's over the span of the traffic, their captures with them. */
 export async function spreadRuns(): Promise<void> {
   await pg()`
@@ -75,7 +86,6 @@ export async function spreadRuns(): Promise<void> {
       update captures set timestamp = timestamp + shift from place where run_id = place.id
     )
     update runs set created_at = created_at + shift, finished_at = finished_at + shift from place where runs.id = place.id`;
-  await pg().unsafe(`update capture_contents set day = ${DAY} from captures where id = capture_id`);
 }
 
 /** Makes `times` as much of all that grows with use. The indexes are built afterwards, which is several times faster. */

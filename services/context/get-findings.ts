@@ -124,7 +124,7 @@ async function auditTeam(
   let items = await findInTraffic({ team, zone, calls });
   const isPartial =
     picked.length > 0 && (share < 1 || new Set(whole.map(({ capture }) => capture)).size < picked.length);
-  const further = isPartial ? await findFurtherCalls(all, items, whole, share) : [];
+  const further = isPartial ? await findFurtherCalls(team, all, items, whole, share) : [];
   if (further.length > 0) {
     const more = await auditedCalls(further, missed, MOST_BYTES / 4);
     items = await findInTraffic({ team, zone, calls: [...calls, ...more].sort(byTime) });

@@ -2,6 +2,7 @@ import type { TransactionSql } from 'postgres';
 import { searchWords } from '@/core/captures/search-words';
 import { tombstoneKeys } from '@/core/erasure/tombstones';
 import type { CaptureRow } from '@/db/schema/captures';
+import { unindexCaptures } from '@/services/captures/search/write-index';
 import { addTombstones } from '@/services/captures/store/find-deleted';
 import { removeCaptures } from '@/services/captures/store/remove-captures';
 import { dropContent, forgetCauses } from './drop-content';
@@ -28,6 +29,7 @@ export async function forgetAnswers(
       where capture_id = ${id}`;
   }
   const askingIds = asking.map(({ id }) => id);
+  await unindexCaptures(tx, askingIds);
   await forgetCauses(tx, team, askingIds);
 }
 

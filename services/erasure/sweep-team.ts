@@ -4,6 +4,7 @@ import { withoutQuotes } from '@/core/erasure/without-quotes';
 import type { JsonObject } from '@/core/json';
 import { pg } from '@/db/client';
 import { refreshTeam } from '@/services/captures/analysis/refresh-sessions';
+import { catchUpIndex } from '@/services/captures/search/write-index';
 import { lockTeam } from '@/services/captures/store/lock-team';
 import { sweepSeenSkills } from '@/services/skills/recover-skills';
 import { sweepBlocks } from './sweep-blocks';
@@ -84,8 +85,12 @@ export async function sweepTeam(team: string): Promise<void> {
     await lockTeam(tx, team);
     await tx`
       delete from failure_causes where team = ${team} and not exists (select from captures where cause_id = failure_causes.id)`;
+    await tx`
+      delete from search_segments where team = ${team} and not indexed
+        and not exists (select from capture_contents where capture_id = any(capture_ids))`;
   });
   await sweepBlocks(team);
+  await catchUpIndex({ team });
   await pg()`
     update teams set sweep_due = null
     where name = ${team} and sweep_due = ${due?.sweep_due ?? null} and not exists (select from loose_blocks where team = name)`;

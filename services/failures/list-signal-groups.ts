@@ -4,8 +4,9 @@ import { groupSignals, type Occurrence, type SignalGroups } from '@/core/failure
 import type { DayCounts } from '@/core/failures/trend';
 import { storableLabel } from '@/core/label';
 import { trafficName } from '@/core/skills/loads';
+import { DAY_MS } from '@/core/time/time';
 import { db } from '@/db/client';
-import { captureContents, dayNumber } from '@/db/schema/capture-contents';
+import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { reviews } from '@/db/schema/reviews';
 import { signals } from '@/db/schema/sessions';
@@ -68,7 +69,7 @@ export async function listSignalGroups(actor: Actor, query: FailureQuery = {}): 
   const [refusals, corrections] = await Promise.all([refusalsWhere(conditions), correctionsWhere(conditions)]);
   const daily = await dailyTraffic([...refusals, ...corrections].map((found) => found.team));
   // The signals outside the range were not read, so the traffic outside it must not count either.
-  const [first, last] = [from ? dayNumber(from) : -Infinity, to ? dayNumber(new Date(+to - 1)) : Infinity];
+  const [first, last] = [from ? Math.floor(+from / DAY_MS) : -Infinity, to ? Math.floor((+to - 1) / DAY_MS) : Infinity];
   const trafficOf = (name: string): DayCounts =>
     new Map([...daily(name)].filter(([day]) => day >= first && day <= last));
   return {

@@ -7,6 +7,7 @@ import { teams } from '@/db/schema/teams';
 import { readableTeams } from '@/services/authorize';
 import { priceOverrides } from '@/services/captures/pricing/price-overrides';
 import { priceUnpriced } from '@/services/captures/pricing/reprice';
+import { catchUpIndex } from '@/services/captures/search/write-index';
 import { lockTeam } from '@/services/captures/store/lock-team';
 import { analyseSessions } from './analyse-sessions';
 import { rereadSessions } from './reread-captures';
@@ -106,9 +107,10 @@ export async function rereadSome(actor: Actor, signal?: AbortSignal): Promise<bo
   return waiting.length > 0;
 }
 
-/** The workers' job: analyses what has changed, and goes on with an upgrade until it is done. */
+/** The workers' job: analyses what has changed, goes on with an upgrade until it is done, and indexes what waits. */
 export async function refreshInBackground(actor: Actor, signal: AbortSignal): Promise<void> {
   do {
     for (const team of await staleTeams(actor, false)) await refreshTeam(team, { background: signal });
   } while (await rereadSome(actor, signal));
+  await catchUpIndex({ signal });
 }

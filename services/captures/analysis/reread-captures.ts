@@ -7,6 +7,7 @@ import type { CaptureRow } from '@/db/schema/captures';
 import { withAnswer } from '@/services/captures/query/load-records';
 import { readWithAnswers } from '@/services/captures/query/read-records';
 import { adjustRollups, IS_REAL } from '@/services/captures/rollups/rollups';
+import { unindexCaptures } from '@/services/captures/search/write-index';
 import { lockTeam } from '@/services/captures/store/lock-team';
 import { prepareCapture } from '@/services/captures/store/prepare-capture';
 import type { PreparedCapture } from '@/services/captures/store/prepared-capture';
@@ -79,6 +80,7 @@ async function save(tx: TransactionSql, team: string, read: Map<Stored, Prepared
     update captures set ${tx.unsafe(READ_COLUMNS.map((column) => `${column} = change.${column}`).join())}
     from json_populate_recordset(null::captures, ${json}::text::json) as change
     where captures.id = any(${ids}::uuid[]) and captures.id = change.id`;
+  await unindexCaptures(tx, ids);
   await tx`
     update capture_contents set failure = change.failure, event_texts = change.event_texts,
       declined_commands = change.declined_commands, search = array_to_tsvector(string_to_array(change.search, ' '))

@@ -19,6 +19,7 @@ import type { CostFilters, captureFiltersSchema } from '@/core/captures/filters'
 import { queryWords } from '@/core/captures/search-words';
 import { isUuid } from '@/core/digest';
 import { storableLabel } from '@/core/label';
+import { asTsquery, type WordQuery } from '@/core/search/word-query';
 import { trafficName } from '@/core/skills/loads';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
@@ -74,19 +75,17 @@ export function rollupConditions(actor: Actor, filters: Partial<CostFilters>): S
 
 const idsIn = (q: string): string[] => q.trim().split(/\s+/);
 
-/**
- * A tsquery that requires every word, the last as a prefix since someone may still be typing. Null for a list of ids.
- */
-export function wordQuery(q: string = ''): string | null {
+/** Requires every word, the last as a prefix since someone may still be typing. Null for a list of ids. */
+export function wordQuery(q: string = ''): WordQuery | null {
   const words = idsIn(q).every(isUuid) ? [] : queryWords(q);
-  return words.length > 0 ? `${words.map((word) => `'${word}'`).join(' & ')}:*` : null;
+  return words.length > 0 ? { all: words.with(-1, `${words.at(-1)}*`) } : null;
 }
 
 function searchCondition(q: string): SQL | undefined {
   const words = wordQuery(q);
   const ids = idsIn(q).filter(isUuid);
   return words
-    ? or(sql`${captureContents.search} @@ ${words}::tsquery`, eq(captures.session, storableLabel(q.trim())))
+    ? or(sql`${captureContents.search} @@ ${asTsquery(words)}::tsquery`, eq(captures.session, storableLabel(q.trim())))
     : or(inArray(captures.id, ids), inArray(captures.session, ids));
 }
 

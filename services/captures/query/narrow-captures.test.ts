@@ -5,20 +5,22 @@ import { captureFiltersSchema } from '@/core/captures/filters';
 import { db } from '@/db/client';
 import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
+import { searchInOrder } from '@/services/captures/search/search-in-order';
 import { useTestDatabase } from '@/testing/database';
 import { storedIds, teamActor } from '@/testing/stored-captures';
 import { VARIED, variedCaptures } from '@/testing/varied-captures';
 import { captureConditions } from './conditions';
 import { beyond, cursorAt, timeOrder } from './cursor';
 import { narrowCaptures } from './narrow-captures';
-import { searchInOrder } from './search-in-order';
 
 useTestDatabase();
 
 const actor = teamActor();
 
 beforeAll(async () => {
-  await storedIds(actor, variedCaptures(1500));
+  // Batches that are indexed at once, some that wait for each other, and a last one that stays waiting.
+  const records = variedCaptures(1500);
+  for (const size of [300, 100, 100, 100, 400, 400, 100]) await storedIds(actor, records.splice(0, size));
   await storedIds(teamActor(), variedCaptures(100));
 }, 120_000);
 
@@ -80,7 +82,12 @@ test('on a budget that neither the walk nor one look-up can do with, they find a
   await fc.assert(
     fc.asyncProperty(slices, fc.integer({ min: 1, max: 6 }), async (given, limit) => {
       const slice = { ...given, limit };
-      const found = await searchInOrder("'every25x':*", { teams: [actor.team], conditions, narrowed }, slice, 1);
+      const found = await searchInOrder(
+        { all: ['every25x*'] },
+        { teams: [actor.team], conditions, narrowed },
+        slice,
+        1,
+      );
       expect(found.map((id) => ({ id }))).toEqual(
         await plainQuery(captureFiltersSchema.parse({ q: 'every25x' }), slice),
       );

@@ -11,10 +11,10 @@ import { readableTeams } from '@/services/authorize';
 import { BUCKET_MS, DETAILS, LONGEST_MS, labelsOf, layersWith } from '@/services/captures/rollups/rollup-layers';
 import { allTime } from '@/services/captures/rollups/rollup-rows';
 import { USES_CACHE } from '@/services/captures/rollups/rollups';
+import { searchInOrder } from '@/services/captures/search/search-in-order';
 import { type Bounds, resolveRange } from '@/services/time-range';
 import { captureConditions, type Filters, rollupConditions, wordQuery } from './conditions';
 import { beyond, placeOf, type Slice, timeOrder } from './cursor';
-import { searchInOrder } from './search-in-order';
 
 /** A query for the time buckets that may hold matches. Each starts at `bucket` and lasts `ms`. */
 interface BucketQuery {
@@ -132,7 +132,7 @@ export async function narrowCaptures(actor: Actor, filters: Filters, slice: Slic
     byLabels(and(conditions, beyond(part.cursor, part.direction)), part);
   if (!words) return narrowed(slice);
   const [found, inSession] = await Promise.all([
-    searchInOrder(words, { teams, conditions, narrowed }, slice),
+    searchInOrder(words, { ...(await resolveRange(filters)), teams, conditions, narrowed }, slice),
     ofSessionNamed(actor, filters.q?.trim() ?? '', conditions, slice),
   ]);
   return inArray(captures.id, [...found, ...inSession]);

@@ -11,6 +11,7 @@ import { type TrialRow, trials } from '@/db/schema/trials';
 import { analyseIncoming } from '@/services/captures/analysis/analyse-sessions';
 import { priceOverrides } from '@/services/captures/pricing/price-overrides';
 import { addToRollups } from '@/services/captures/rollups/rollups';
+import { indexCaptures } from '@/services/captures/search/write-index';
 import { noteArrivals } from '@/services/captures/tail/note-arrivals';
 import { dropRepeats } from './drop-repeats';
 import { dropSameCalls } from './drop-same-calls';
@@ -59,6 +60,10 @@ async function writeContents(tx: TransactionSql, team: string, captures: Prepare
   const contents = captures.flatMap(({ content }) => content ?? []);
   await copyRows(tx, blocks, newBlocks);
   await copyRows(tx, captureContents, contents);
+  const searchable = captures.flatMap(({ row: { id, timestamp }, content }) =>
+    content ? { id, timestamp, search: content.search } : [],
+  );
+  await indexCaptures(tx, team, searchable);
 }
 
 /** Takes these captures' blocks off the list of candidates for deletion, so that a running `sweepBlocks` keeps them. */

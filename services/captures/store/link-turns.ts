@@ -10,6 +10,7 @@ import { copyRows } from '@/db/copy-rows';
 import { turnLinks } from '@/db/schema/turn-links';
 import { unpackAll } from '@/services/captures/query/load-records';
 import { adjustRollups } from '@/services/captures/rollups/rollups';
+import { unindexCaptures } from '@/services/captures/search/write-index';
 import { prepareCapture } from './prepare-capture';
 import type { PreparedCapture } from './prepared-capture';
 import type { CauseRecorder } from './record-causes';
@@ -86,6 +87,10 @@ async function updateFailures(linking: Linking, answers: [StoredTurn, StoredTurn
     if (!incoming.has(turn)) changes.push({ id: turn.id, failure, search });
   }
   if (changes.length === 0) return;
+  await unindexCaptures(
+    tx,
+    changes.map(({ id }) => id),
+  );
   await tx`
     update capture_contents set failure = change.failure, search = array_to_tsvector(string_to_array(change.search, ' '))
     from json_to_recordset(${tx.json(changes)}::json) as change(id uuid, failure text, search text)

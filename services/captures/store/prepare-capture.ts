@@ -22,7 +22,6 @@ import { withStreamsMasked } from '@/core/storage/mask-stream';
 import { type PackedRecord, packRecord } from '@/core/storage/pack-record';
 import { withoutContentSchema } from '@/core/storage/without-content';
 import { excerpt, storableJson, storableText } from '@/core/text';
-import { dayNumber } from '@/db/schema/capture-contents';
 import type { CaptureRow } from '@/db/schema/captures';
 import { hasTime, linksOf, statedLinks } from './prepare-links';
 import { prepareTrial } from './prepare-trial';
@@ -82,8 +81,6 @@ function contentOf(
   const title = event_texts?.[row.events?.findIndex(({ type }) => type === 'title') ?? -1] ?? '';
   return {
     capture_id: row.id,
-    day: dayNumber(row.timestamp),
-    team_name: row.team,
     preview: storableText(opening || excerpt(gistOf(capture), 120)),
     failure: capture.failure && storableText(excerpt(capture.failure.message, 300)),
     event_texts,

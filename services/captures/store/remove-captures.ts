@@ -1,5 +1,6 @@
 import type { TransactionSql } from 'postgres';
 import { adjustRollups } from '@/services/captures/rollups/rollups';
+import { unindexCaptures } from '@/services/captures/search/write-index';
 
 /** Marks the stored summaries of these captures' runs as out of date. */
 export async function touchRunsOf(tx: TransactionSql, ids: string[]): Promise<void> {
@@ -11,6 +12,7 @@ export async function touchRunsOf(tx: TransactionSql, ids: string[]): Promise<vo
  * check.
  */
 export async function removeContents(tx: TransactionSql, ids: string[]): Promise<void> {
+  await unindexCaptures(tx, ids);
   await tx`
     with gone as (delete from capture_contents where capture_id = any(${ids}::uuid[]) returning capture_id, block_hashes)
     insert into loose_blocks (team, hash) select distinct team, unnest(block_hashes) from gone join captures on id = capture_id
