@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 
 const thisFile = fileURLToPath(import.meta.url);
 
-/** True under tsx and vitest, false in the build. */
-export const RUNS_FROM_SOURCE: boolean = thisFile.endsWith('.ts');
+/** True under tsx and vitest, false in the build. Next.js gives a module that it has bundled the path of its source. */
+export const RUNS_FROM_SOURCE: boolean = thisFile.endsWith('.ts') && !process.env.NEXT_RUNTIME;
 
 /** A file or folder that ships with Skillgauge, such as `drizzle` or `skills`. */
 export function packagePath(...parts: string[]): string {

@@ -13,32 +13,32 @@ export interface BatchOutcome {
 }
 
 /** Resolves once the records are committed, here or on a server. If it throws, giving them again is safe. */
-export type StoreBatch = (records: CaptureRecord[]) => Promise<BatchOutcome>;
+export type StoreBatch<Item = CaptureRecord> = (records: Item[]) => Promise<BatchOutcome>;
 
-interface Queued {
-  record: CaptureRecord;
+interface Queued<Item> {
+  record: Item;
   done(rejection: string | undefined): void;
   failed?(error: unknown): void;
 }
 
 /** Gathers captures into batches: with `add` for a source that can be read at will, or with `write` for one that cannot. */
-export class CaptureBatcher {
-  private queued: Queued[] = [];
+export class CaptureBatcher<Item = CaptureRecord> {
+  private queued: Queued<Item>[] = [];
   private bytes = 0;
   private readonly inFlight = new Set<Promise<void>>();
   private failure: { error: unknown } | undefined;
   private timer: NodeJS.Timeout | undefined;
   private isDue = false;
 
-  constructor(private readonly store: StoreBatch) {}
+  constructor(private readonly store: StoreBatch<Item>) {}
 
   /** `bytes` is about its size. `done` is called once it is stored, or with the reason why it was refused. */
-  add(record: CaptureRecord, bytes: number, done: Queued['done']): void {
+  add(record: Item, bytes: number, done: Queued<Item>['done']): void {
     this.queue({ record, done }, bytes);
   }
 
   /** Stores it after `waitMs` at the latest, or else when the batch under way has committed. Gives why it was refused. */
-  write(record: CaptureRecord, waitMs: number = 0): Promise<string | undefined> {
+  write(record: Item, waitMs: number = 0): Promise<string | undefined> {
     return new Promise((done, failed) => {
       this.queue({ record, done, failed }, 0);
       if (waitMs > 0) this.timer ??= setTimeout(() => this.sendWhenIdle(), waitMs);
@@ -60,7 +60,7 @@ export class CaptureBatcher {
     } while (this.queued.length > 0);
   }
 
-  private queue(item: Queued, bytes: number): void {
+  private queue(item: Queued<Item>, bytes: number): void {
     this.bytes += bytes;
     if (this.queued.push(item) >= BATCH.calls || this.bytes >= BATCH.bytes) this.send();
   }
@@ -82,7 +82,7 @@ export class CaptureBatcher {
     this.inFlight.add(storing);
   }
 
-  private async storeAll(batch: Queued[]): Promise<void> {
+  private async storeAll(batch: Queued<Item>[]): Promise<void> {
     try {
       const { rejected } = await this.store(batch.map(({ record }) => record));
       for (const [index, { done }] of batch.entries()) done(rejected.get(index));

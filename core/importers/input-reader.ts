@@ -8,6 +8,7 @@ import { CodexLog } from './logs/codex';
 import { GeminiCliLog } from './logs/gemini-cli';
 import { OpencodeLog } from './logs/opencode';
 import { traceRequests } from './otlp/trace-request';
+import { LineSplitter } from './split/line-splitter';
 import type { Entry, Splitter } from './split/splitter';
 
 export const UNKNOWN_FORMAT =
@@ -26,6 +27,9 @@ export function allImporters(file?: string): Importer[] {
   ];
 }
 
+/** What a reader has counted. */
+export type ReaderCounts = Pick<InputReader, 'line' | 'entries' | 'recognised' | 'malformed'>;
+
 /** Turns the bytes of one input into records. Each entry is recognised by itself, so joined files read as well. */
 export class InputReader {
   entries = 0;
@@ -33,6 +37,7 @@ export class InputReader {
   recognised = 0;
   /** Entries that were not JSON. */
   malformed = 0;
+  private captures = 0;
 
   constructor(
     private readonly splitter: Splitter,
@@ -45,6 +50,20 @@ export class InputReader {
 
   get unfinished(): boolean {
     return this.splitter.unfinished;
+  }
+
+  /** It has met lines of capture JSONL and no other format, so no line depends on those before it. */
+  get linesStandAlone(): boolean {
+    return this.splitter instanceof LineSplitter && this.captures > 0 && this.captures === this.recognised;
+  }
+
+  /** Passes over whole lines that stand alone, which a new reader has read with these counts. */
+  passOver({ line, entries, recognised, malformed }: ReaderCounts): void {
+    (this.splitter as LineSplitter).line += line - 1;
+    this.entries += entries;
+    this.recognised += recognised;
+    this.captures += recognised;
+    this.malformed += malformed;
   }
 
   push(chunk: Uint8Array): Found[] {
@@ -75,6 +94,7 @@ export class InputReader {
     const importer = this.importers.find((candidate) => candidate.recognises(value));
     if (!importer) return [{ line, reason: UNKNOWN_FORMAT }];
     this.recognised++;
+    if (importer === captureLines) this.captures++;
     return importer.read(value, line);
   }
 }

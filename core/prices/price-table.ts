@@ -31,7 +31,13 @@ const listings = new LRUCache<string, Listing>({ max: 5000 });
 const providersByAddress = new LRUCache<string, { id: string | null }>({ max: 1000 });
 
 const builtIn = waitForUpdate();
-let updatedAt: number | null = null;
+
+export interface UpdatedTable {
+  updated_at: number;
+  providers: Provider[];
+}
+
+let updated: UpdatedTable | null = null;
 
 /** Where both have a model, that of `newer` stands. */
 function mergeTables(newer: Provider[], older: Provider[]): Provider[] {
@@ -49,18 +55,22 @@ function mergeTables(newer: Provider[], older: Provider[]): Provider[] {
 }
 
 /** Joins a table to the built-in one for this process, or with null goes back to the built-in one alone. */
-export async function setUpdatedTable(table: { updated_at: number; providers: Provider[] } | null): Promise<void> {
+export async function setUpdatedTable(table: UpdatedTable | null): Promise<void> {
   const [own, given] = [(await builtIn) ?? [], table?.providers ?? []];
   // After an upgrade it is the built-in table that is newer.
   const isNewer = table !== null && table.updated_at >= Date.parse(PRICES_CHECKED_ON);
   updatePrices(({ setProviderData }) => setProviderData(isNewer ? mergeTables(given, own) : mergeTables(own, given)));
-  updatedAt = table?.updated_at ?? null;
+  updated = table;
   listings.clear();
   providersByAddress.clear();
 }
 
+export function updatedTable(): UpdatedTable | null {
+  return updated;
+}
+
 export function tableUpdatedAt(): number | null {
-  return updatedAt;
+  return updated?.updated_at ?? null;
 }
 
 function findModel(model: string, provider: string | null): ModelInfo | undefined {

@@ -1,42 +1,33 @@
 import { gzipSync } from 'node:zlib';
 import { callServer, type ServerAccess } from '@/adapters/server/call-server';
 import { type KeyActor, keyActorAt } from '@/adapters/server/key-actor';
-import { spelledAs } from '@/core/access/team-name';
 import type { BatchOutcome } from '@/core/captures/capture-batcher';
-import { messageOf } from '@/core/errors';
-import { linesOfCapture } from '@/core/importers/capture-lines';
 import type { ImportLabels } from '@/core/importers/report';
 import { importReportSchema } from '@/core/importers/report-schema';
-import { type CaptureRecord, withLabels } from '@/core/records/record';
-import { authorize } from '@/services/authorize';
-import { maskedJson } from './masked-json';
+import type { CaptureRecord } from '@/core/records/record';
+import { type PreparedLines, permitSending, prepareLines, type SendSettings } from './prepare-lines';
 
-/**
- * The one way in which captures go to a team's server. Which teams keep usage only is asked for each batch, unless the
- * caller has just asked. Resolves once they are stored there. Safe to repeat.
- */
-export async function sendCaptures(
+/** Asks the server whose key this is, and which of its teams keep usage only, unless the caller has just asked. */
+export async function sendSettings(
   access: ServerAccess,
-  records: CaptureRecord[],
-  { team, ...labels }: ImportLabels = {},
+  labels: ImportLabels,
   asked?: KeyActor,
-): Promise<BatchOutcome> {
+): Promise<SendSettings> {
   const sender = asked ?? (await keyActorAt(access));
-  const permit = (name: string): void => authorize(sender, 'ingest', spelledAs(name, Object.keys(sender.roles)));
-  permit(team || sender.team);
+  permitSending(sender, labels.team || sender.team);
+  return { sender, labels };
+}
+
+export async function sendPrepared(
+  access: ServerAccess,
+  prepared: PreparedLines[],
+  team: string | undefined,
+): Promise<BatchOutcome> {
   const rejected = new Map<number, string>();
   const lines: { index: number; bytes: Buffer }[] = [];
-  for (const [index, record] of records.entries()) {
-    try {
-      const owner = team || record.team || sender.team;
-      // Checked before sending: the server would refuse the record, and does not tell us whether that team stores
-      // content.
-      permit(owner);
-      const json = maskedJson(withLabels(record, labels), owner, sender.usage_only);
-      for (const line of linesOfCapture(json)) lines.push({ index, bytes: Buffer.from(`${line}\n`) });
-    } catch (error) {
-      rejected.set(index, messageOf(error));
-    }
+  for (const [index, item] of prepared.entries()) {
+    if ('reason' in item) rejected.set(index, item.reason);
+    else for (const line of item.lines) lines.push({ index, bytes: Buffer.from(`${line}\n`) });
   }
   if (lines.length === 0) return { imported: 0, duplicates: 0, rejected };
   const content = gzipSync(Buffer.concat(lines.map(({ bytes }) => bytes)), { level: 1 });
@@ -53,4 +44,16 @@ export async function sendCaptures(
     rejected.set(sent.index, reason);
   }
   return { imported: report.imported, duplicates: report.duplicates, rejected };
+}
+
+/** The way in which captures go to a team's server. Resolves once they are stored there. Safe to repeat. */
+export async function sendCaptures(
+  access: ServerAccess,
+  records: CaptureRecord[],
+  labels: ImportLabels = {},
+  asked?: KeyActor,
+): Promise<BatchOutcome> {
+  const settings = await sendSettings(access, labels, asked);
+  const prepared = records.map((record) => prepareLines(record, settings));
+  return sendPrepared(access, prepared, labels.team);
 }

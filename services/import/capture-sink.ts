@@ -1,19 +1,23 @@
 import { BATCH, CaptureBatcher } from '@/core/captures/capture-batcher';
-import type { Found } from '@/core/importers/importer';
 import type { FoundSpan } from '@/core/importers/otlp/trace-records';
 import { type FileReport, type ImportReport, reject } from '@/core/importers/report';
+import type { CaptureRecord } from '@/core/records/record';
 import type { Destination } from './destination';
+import type { FoundOrPrepared, Prepared } from './threads/prepared';
+
+/** Where a reader puts what it finds. In a thread that is a list, which goes to the import's `CaptureSink`. */
+export type Sink = Pick<CaptureSink, 'add' | 'resolveSpans'> & Partial<Pick<CaptureSink, 'destination'>>;
 
 /** Stores what the readers find, across files, and counts the outcomes into a report. */
 export class CaptureSink {
-  private readonly batcher: CaptureBatcher;
+  private readonly batcher: CaptureBatcher<CaptureRecord | Prepared>;
   /** Bytes of input read since the last record was added, and since the first of the waiting spans. */
   private bytes = 0;
   private spanBytes = 0;
   private spans: FoundSpan[] = [];
 
   constructor(
-    private readonly destination: Destination,
+    readonly destination: Destination,
     readonly report: ImportReport,
   ) {
     this.batcher = new CaptureBatcher(async (records) => {
@@ -25,7 +29,7 @@ export class CaptureSink {
   }
 
   /** `bytes` is how much input was read to find these. Resolves when there is room for more. */
-  async add(fileReport: FileReport, found: Found[], bytes: number): Promise<void> {
+  async add(fileReport: FileReport, found: FoundOrPrepared[], bytes: number): Promise<void> {
     this.bytes += bytes;
     for (const item of found) {
       if ('reason' in item) reject(fileReport, item);

@@ -4,16 +4,17 @@ import type { InputFile } from '@/adapters/files/input-files';
 import type { ServerAccess } from '@/adapters/server/call-server';
 import type { Actor } from '@/core/access/actor';
 import { spelledAs } from '@/core/access/team-name';
-import type { StoreBatch } from '@/core/captures/capture-batcher';
-import { RootSessions } from '@/core/clients/root-sessions';
 import type { Found } from '@/core/importers/importer';
 import type { SpanNode } from '@/core/importers/otlp/counted-spans';
 import { type FoundSpan, traceIdsOf, traceRecords } from '@/core/importers/otlp/trace-records';
 import type { FileReport, ImportLabels } from '@/core/importers/report';
 import { storableLabel } from '@/core/label';
 import { authorize } from '@/services/authorize';
+import type { PreparedLines } from '@/services/captures/prepare-lines';
+import type { Preparation } from '@/services/captures/store/prepared-capture';
 import { finishImport } from './finish-import';
 import { recallFiles, rememberFiles } from './imported-files';
+import { type Storing, storingWith } from './threads/storing';
 import { relateSpans, withRevisedCalls } from './trace-spans';
 
 const SPANS_REMEMBERED = 200_000;
@@ -22,8 +23,7 @@ const SPANS_REMEMBERED = 200_000;
  * Where an import's records go: this machine's database, or a team's server. Only the database remembers which files
  * were imported, since we cannot tell what a server still has.
  */
-export interface Destination {
-  store: StoreBatch;
+export interface Destination extends Storing {
   /** The model calls among these spans, except those already imported from other spans of the same traces. */
   relateSpans(spans: FoundSpan[]): Promise<Found[]>;
   /** The earlier reports of the files that were imported before and have not changed. */
@@ -33,12 +33,6 @@ export interface Destination {
   finish?(imported: number): Promise<void>;
 }
 
-/** Each of Codex's sub-agents has a file of its own, so only the whole import can tell which session it is of. */
-function withRootSessions(store: StoreBatch): StoreBatch {
-  const roots = new RootSessions();
-  return (records) => store(records.map((record) => (record.origin === 'codex' ? roots.rooted(record) : record)));
-}
-
 export function databaseDestination(actor: Actor, labels: ImportLabels = {}): Destination {
   const team = labels.team || actor.team;
   authorize(actor, 'ingest', spelledAs(team, Object.keys(actor.roles)));
@@ -46,9 +40,17 @@ export function databaseDestination(actor: Actor, labels: ImportLabels = {}): De
   const scope = JSON.stringify([actor.team, labels.team, labels.project, labels.user]);
   return {
     // Loaded late: an import of unchanged files needs neither the dialects nor the price table.
-    store: withRootSessions(async (records) =>
-      (await import('@/services/captures/store-captures')).storeBatch(actor, records, labels),
-    ),
+    ...storingWith<Preparation>(async () => {
+      const { batchOutcome, storeBatch, storePrepared, storeSettings } = await import(
+        '@/services/captures/store-captures'
+      );
+      const { updatedTable } = await import('@/core/prices/price-table');
+      return {
+        store: (records) => storeBatch(actor, records, labels),
+        settings: async (teams) => ({ store: await storeSettings(actor, labels, teams), table: updatedTable() }),
+        storePrepared: (prepared) => storePrepared(prepared).then(batchOutcome),
+      };
+    }),
     relateSpans: (spans) => relateSpans(actor, storableLabel(team), spans),
     recallFiles: (files) => recallFiles(scope, files),
     rememberFiles: (files) => rememberFiles(scope, files),
@@ -64,9 +66,14 @@ export function serverDestination(access: ServerAccess, labels: ImportLabels = {
     sizeCalculation: (nodes) => nodes.size,
   });
   return {
-    store: withRootSessions(async (records) =>
-      (await import('@/services/captures/send-captures')).sendCaptures(access, records, labels),
-    ),
+    ...storingWith<PreparedLines>(async () => {
+      const { sendCaptures, sendPrepared, sendSettings } = await import('@/services/captures/send-captures');
+      return {
+        store: (records) => sendCaptures(access, records, labels),
+        settings: async () => ({ send: await sendSettings(access, labels) }),
+        storePrepared: async (prepared) => sendPrepared(access, await prepared, labels.team),
+      };
+    }),
     async relateSpans(spans) {
       const known = traceIdsOf(spans).flatMap((id) => [...(traces.get(id)?.values() ?? [])]);
       const reading = traceRecords(spans, known);

@@ -4,7 +4,7 @@ import { type DatabaseSource, isDatabase } from '@/adapters/files/opencode-datab
 import { hasImportableName, isUnrelated } from '@/core/importers/folder-files';
 import { emptyFileReport, type FileReport } from '@/core/importers/report';
 import { mayHoldCaptures } from '@/core/importers/split/choose-splitter';
-import type { CaptureSink } from './capture-sink';
+import type { Sink } from './capture-sink';
 import { type Input, openInput, readInput } from './read-input';
 
 export interface FileOutcome {
@@ -29,12 +29,7 @@ async function* observed(source: Bytes, onBytes?: (bytes: number) => void): Byte
   }
 }
 
-export async function readFileInput(
-  sink: CaptureSink,
-  file: InputFile,
-  input: Input,
-  growing: boolean,
-): Promise<FileOutcome> {
+export async function readFileInput(sink: Sink, file: InputFile, input: Input, growing: boolean): Promise<FileOutcome> {
   const fileReport = emptyFileReport(file.path);
   const fault = await readInput(sink, fileReport, input, { growing, local: true });
   const complete = !fault && !(growing && input.reader.unfinished);
@@ -42,7 +37,7 @@ export async function readFileInput(
 }
 
 export async function importFile(
-  sink: CaptureSink,
+  sink: Sink,
   file: InputFile,
   { growing = false, onBytes, sessions }: FileOptions,
 ): Promise<FileOutcome & { input?: Input }> {

@@ -4,6 +4,7 @@ import { addPassedOver, addRejections, emptyReport, type FileReport, type Import
 import { CaptureSink } from './capture-sink';
 import type { Destination } from './destination';
 import { type FileOutcome, importFile } from './import-file';
+import { FilesAhead } from './threads/files-ahead';
 
 /** Files are looked up and remembered this many at a time. */
 const GROUP_SIZE = 500;
@@ -50,6 +51,8 @@ export async function importFiles(
 
   for (const group of batchesOf(files, GROUP_SIZE)) {
     const unchanged = await destination.recallFiles?.(group);
+    const unread = group.filter((file) => !unchanged?.has(file));
+    const ahead = new FilesAhead(sink, unread, { growing, onBytes });
     for (const file of group) {
       const known = unchanged?.get(file);
       if (known) {
@@ -58,7 +61,7 @@ export async function importFiles(
       }
       const { fileReport, complete } = known
         ? { fileReport: known, complete: false }
-        : await read(sink, file, { growing, onBytes });
+        : ((await ahead.take(file)) ?? (await read(sink, file, { growing, onBytes })));
       unreported.push([file, { fileReport, complete }]);
       // Many files full of bad lines must not pile up.
       if (fileReport && fileReport.rejected_count > GROUP_SIZE) await checkpoint();

@@ -9,7 +9,8 @@ import { checkoutIn, projectLabels } from '@/core/importers/logs/checkout';
 import { type FileReport, LISTED_AT_MOST, reject } from '@/core/importers/report';
 import { chooseSplitter, HEAD_BYTES } from '@/core/importers/split/choose-splitter';
 import { LineSplitter } from '@/core/importers/split/line-splitter';
-import type { CaptureSink } from './capture-sink';
+import type { Sink } from './capture-sink';
+import { SliceReader } from './threads/slice-reader';
 
 export interface Input {
   reader: InputReader;
@@ -52,7 +53,10 @@ export async function openInput(source: Bytes, options: OpenOptions = {}): Promi
  * Yields an error in reading instead of throwing it, so that it ends only this input. An error in storing ends the
  * import.
  */
-async function* guarded({ reader, packed, chunks }: Input, limit: number): AsyncIterable<Uint8Array | SkillgaugeError> {
+async function* guarded(
+  { reader, packed, chunks }: Omit<Input, 'head'>,
+  limit: number,
+): AsyncIterable<Uint8Array | SkillgaugeError> {
   const checkProgress = guardAgainstBombs(reader);
   let total = 0;
   try {
@@ -83,19 +87,26 @@ async function withRepositories(found: Found[]): Promise<Found[]> {
 
 /** Reads an input into the sink. If it breaks off, what came before is kept, and the fault is noted and returned. */
 export async function readInput(
-  sink: CaptureSink,
+  sink: Sink,
   fileReport: FileReport,
-  input: Input,
+  input: Omit<Input, 'head'>,
   { growing = false, limit = Infinity, local }: ReadOptions = {},
 ): Promise<SkillgaugeError | null> {
   const { reader } = input;
   const add = async (found: Found[], bytes: number): Promise<void> =>
     sink.add(fileReport, local ? await withRepositories(found) : found, bytes);
+  const slices = new SliceReader(reader, {
+    read: (bytes) => add(reader.push(bytes), bytes.length),
+    add: (found, bytes) => sink.add(fileReport, found, bytes),
+    settings: sink.destination?.threadSettings,
+    local,
+  });
   let fault: SkillgaugeError | null = null;
   for await (const chunk of guarded(input, limit)) {
-    if (chunk instanceof Uint8Array) await add(reader.push(chunk), chunk.length);
+    if (chunk instanceof Uint8Array) await slices.push(chunk);
     else fault = chunk;
   }
+  await slices.flush();
   await add(reader.finish(growing || fault !== null), 0);
   await sink.resolveSpans(fileReport);
   if (fault) {

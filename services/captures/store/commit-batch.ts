@@ -1,7 +1,7 @@
 import type { TransactionSql } from 'postgres';
-import { compressAll } from '@/adapters/compression/compress-all';
 import { messageOf, systemCode } from '@/core/errors';
 import type { PriceOverride } from '@/core/prices/price-override';
+import { compress } from '@/core/storage/compress';
 import { pg } from '@/db/client';
 import { copyRows } from '@/db/copy-rows';
 import { blocks } from '@/db/schema/blocks';
@@ -48,15 +48,18 @@ async function joinRuns(tx: TransactionSql, team: string, captures: PreparedCapt
 
 /** Writes the captures' content, and those of their blocks that the team does not have yet. */
 async function writeContents(tx: TransactionSql, team: string, captures: PreparedCapture[]): Promise<void> {
-  const texts = new Map<string, string>();
-  for (const capture of captures) for (const { hash, text } of capture.blocks) texts.set(hash, text);
-  if (texts.size > 0) {
+  const lacking = new Map<string, PreparedCapture['blocks'][number]>();
+  for (const capture of captures) for (const block of capture.blocks) lacking.set(block.hash, block);
+  if (lacking.size > 0) {
     const present = await tx<{ hash: string }[]>`
-      select replace(hash::text, '-', '') as hash from blocks where hash = any(${[...texts.keys()]}::uuid[]) and team = ${team}`;
-    for (const { hash } of present) texts.delete(hash);
+      select replace(hash::text, '-', '') as hash from blocks where hash = any(${[...lacking.keys()]}::uuid[]) and team = ${team}`;
+    for (const { hash } of present) lacking.delete(hash);
   }
-  const bodies = await compressAll([...texts.values()]);
-  const newBlocks = [...texts.keys()].map((hash, index) => ({ hash, team, body: bodies[index] as Buffer }));
+  const newBlocks = [...lacking].map(([hash, block]) => ({
+    hash,
+    team,
+    body: 'body' in block ? block.body : compress(block.text),
+  }));
   const contents = captures.flatMap(({ content }) => content ?? []);
   await copyRows(tx, blocks, newBlocks);
   await copyRows(tx, captureContents, contents);

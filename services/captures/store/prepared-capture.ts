@@ -15,7 +15,8 @@ export interface PreparedCapture<Body = Buffer> {
   row: CaptureRow;
   fingerprint: string;
   content: PreparedContent<Body> | null;
-  blocks: Block[];
+  /** A thread compresses them all. Otherwise the commit compresses those that the team lacks. */
+  blocks: (Block | { hash: string; body: Buffer })[];
   trial: { run: string; agent: RunAgent; row: Omit<TrialRow, 'run_id'> } | null;
   loads: SkillLoad[];
   /** The results, in this request, of the previous call's tools, and the cause of failure if one of them failed. */
@@ -35,6 +36,7 @@ export interface PreparedCapture<Body = Buffer> {
   unkeyed_id: string | null;
 }
 
-export type Preparation<Body = Buffer> = PreparedCapture<Body> | { reason: string };
+/** `guesses` are the names that its project may have been given before, for want of a label. */
+export type Preparation = { capture: PreparedCapture; guesses: string[] } | { reason: string };
 
 export type StoreOutcome = { status: 'stored' | 'duplicate'; id: string } | { status: 'rejected'; reason: string };

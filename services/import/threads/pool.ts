@@ -1,0 +1,88 @@
+import { availableParallelism } from 'node:os';
+import type { Pool } from 'workerpool';
+import { threadScript } from '@/adapters/threads';
+import type { Jobs } from './jobs';
+
+/** With more than this, threads would only wait for the commits, which go one at a time. */
+const MOST_THREADS = 6;
+const THREADS = Math.min(availableParallelism(), MOST_THREADS);
+/** Less input than this is done before threads could have started and warmed up. */
+const WORTH_THREADS = 16 * 2 ** 20;
+const IDLE_MS = 10_000;
+
+/** The input of one job. It is large so that a thread sees a conversation's messages repeat, and stores them once. */
+export const JOB_BYTES = 4 * 2 ** 20;
+/** How many jobs an import keeps under way or waiting to be stored, which bounds its memory. */
+export const JOBS_AHEAD: number = 2 * THREADS;
+
+type Awaitables<List extends unknown[]> = { [Place in keyof List]: List[Place] | Promise<List[Place]> };
+
+let pool: Promise<Pool> | undefined;
+let running = 0;
+let recentBytes = 0;
+let inUse = false;
+let idle: NodeJS.Timeout | undefined;
+
+async function start(): Promise<Pool> {
+  const [script, workerThreadOpts] = threadScript('services/import/threads/import.thread');
+  const { default: workerpool } = await import('workerpool');
+  return workerpool.pool(script, { workerType: 'thread', minWorkers: 'max', maxWorkers: THREADS, workerThreadOpts });
+}
+
+/** Ends the threads, if there are any. Another large import starts them again. */
+export async function stopThreads(): Promise<void> {
+  const stopping = pool;
+  clearTimeout(idle);
+  [pool, recentBytes, inUse] = [undefined, 0, false];
+  await (await stopping)?.terminate();
+}
+
+function stopWhenIdle(): void {
+  clearTimeout(idle);
+  idle = setTimeout(() => running === 0 && stopThreads().catch(() => {}), IDLE_MS).unref();
+}
+
+/** Runs a job in one of the threads that this process's imports share. `transfer` is moved there, and not copied. */
+export function runJob<Name extends keyof Jobs>(
+  name: Name,
+  input: Awaitables<Parameters<Jobs[Name]>>,
+  transfer: ArrayBuffer[] = [],
+): ReturnType<Jobs[Name]> {
+  pool ??= start();
+  running++;
+  const result = Promise.all([pool, ...input])
+    .then(([threads, ...parameters]) => threads.exec(name, parameters, { transfer }))
+    .finally(() => {
+      running--;
+      stopWhenIdle();
+    });
+  // A failure is reported when this job's turn comes, and must not count as unhandled until then.
+  result.catch(() => {});
+  return result as ReturnType<Jobs[Name]>;
+}
+
+export function usesThreads(): boolean {
+  return inUse;
+}
+
+/** Tells of input that is about to be read. If it is large, threads are used from its start. */
+export function expectInput(bytes: number): void {
+  if (THREADS === 1 || bytes < WORTH_THREADS) return;
+  inUse = true;
+  stopWhenIdle();
+}
+
+/**
+ * Counts input that has been read without threads: a stream of unknown length, or one of a series of uploads. Once there
+ * has been enough, threads start. They are used when they are ready, so that input which ends soon never waits for them.
+ */
+export function countInput(bytes: number): void {
+  recentBytes += bytes;
+  stopWhenIdle();
+  if (THREADS === 1 || pool || recentBytes < WORTH_THREADS) return;
+  const use = (): void => {
+    inUse = pool !== undefined;
+  };
+  // If threads cannot start, the next job reports why.
+  runJob('ready', []).then(use, use);
+}

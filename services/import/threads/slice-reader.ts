@@ -1,0 +1,84 @@
+import type { InputReader } from '@/core/importers/input-reader';
+import { BYTE } from '@/core/importers/split/splitter';
+import type { ReadSlice } from './jobs';
+import { countInput, JOB_BYTES, JOBS_AHEAD, runJob, usesThreads } from './pool';
+import { type FoundOrPrepared, received, type ThreadSettings } from './prepared';
+
+interface SliceOptions {
+  /** Reads bytes in this thread. */
+  read(bytes: Uint8Array): Promise<void>;
+  add(found: FoundOrPrepared[], bytes: number): Promise<void>;
+  /** Left out within a thread, which hands nothing on. */
+  settings?: () => Promise<ThreadSettings>;
+  local?: boolean;
+}
+
+/**
+ * Feeds one input to its reader, and has threads read slices of it for as long as it is capture JSONL. What they find is
+ * added in the input's order. Once another format turns up, the reader reads the rest, since it has to remember.
+ */
+export class SliceReader {
+  private held: Uint8Array[] = [];
+  private heldBytes = 0;
+  private readonly ahead: Promise<ReadSlice>[] = [];
+
+  constructor(
+    private readonly reader: InputReader,
+    private readonly options: SliceOptions,
+  ) {}
+
+  async push(chunk: Uint8Array): Promise<void> {
+    const { read, settings, local } = this.options;
+    if (!settings) return read(chunk);
+    if (!usesThreads() || !this.reader.linesStandAlone) {
+      countInput(chunk.length);
+      await this.flush();
+      return read(chunk);
+    }
+    const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+    const end = bytes.lastIndexOf(BYTE.newline) + 1;
+    if (this.reader.unfinished) {
+      // The reader has the start of a line, so the rest of that line is its too.
+      await read(bytes.subarray(0, end || undefined));
+      if (end > 0) this.hold(bytes.subarray(end));
+    } else if (end > 0 && this.heldBytes + end >= JOB_BYTES) {
+      this.hold(bytes.subarray(0, end));
+      const slice = this.takeHeld();
+      this.ahead.push(runJob('readSlice', [settings(), slice, local], [slice.buffer as ArrayBuffer]));
+      this.hold(bytes.subarray(end));
+      await this.settle(JOBS_AHEAD);
+    } else {
+      this.hold(bytes);
+      // The reader knows how long a line may be.
+      if (this.heldBytes >= 4 * JOB_BYTES) await this.flush();
+    }
+  }
+
+  /** Resolves once all that was pushed has been read and added. */
+  async flush(): Promise<void> {
+    await this.settle(0);
+    if (this.heldBytes > 0) await this.options.read(this.takeHeld());
+  }
+
+  private hold(bytes: Uint8Array): void {
+    this.held.push(bytes);
+    this.heldBytes += bytes.length;
+  }
+
+  private takeHeld(): Buffer {
+    this.heldBytes = 0;
+    return Buffer.concat(this.held.splice(0));
+  }
+
+  private async settle(left: number): Promise<void> {
+    const { reader, options } = this;
+    while (this.ahead.length > left) {
+      const { bytes, read } = await (this.ahead.shift() as Promise<ReadSlice>);
+      if (!read || !reader.linesStandAlone) await options.read(bytes);
+      else {
+        for (const stretch of read.stretches) await options.add(received(stretch, reader.line - 1), stretch.bytes);
+        reader.passOver(read.counts);
+      }
+    }
+  }
+}
