@@ -27,3 +27,10 @@ export async function withHead(source: Bytes, size: number): Promise<{ head: Buf
   }
   return { head: Buffer.concat(read, Math.min(length, size)), chunks: chunks() };
 }
+
+const CHUNK_BYTES = 256 * 1024;
+
+/** Bytes a little at a time, so that what is parsed from them can be dropped young, which costs the garbage collector least. */
+export async function* inChunks(bytes: Uint8Array): Bytes {
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
+}

@@ -1,3 +1,4 @@
+import { inChunks } from '@/adapters/files/byte-stream';
 import type { InputFile } from '@/adapters/files/input-files';
 import { InputReader, type ReaderCounts } from '@/core/importers/input-reader';
 import { emptyFileReport } from '@/core/importers/report';
@@ -14,7 +15,6 @@ import { needsRootSession, type PreparedValue, type Stretch, type ThreadSettings
 
 /** A job answers all at once, so it gives up on input that holds more than this. The main thread streams that. */
 const MOST = { found: 25_000, bytes: 64 * 2 ** 20 };
-const READ_BYTES = 256 * 1024;
 
 type Prepare = (record: CaptureRecord) => PreparedValue | null;
 
@@ -110,13 +110,9 @@ export interface ReadSlice {
 /** Reads whole lines from the middle of an input, provided that they are capture JSONL. */
 async function readSlice(settings: ThreadSettings, bytes: Uint8Array, local?: boolean): Promise<ReadSlice> {
   const reader = new InputReader(new LineSplitter());
-  // A little at a time, so that what was parsed is dropped while it is young, which costs the garbage collector least.
-  async function* chunks(): AsyncIterable<Uint8Array> {
-    for (let at = 0; at < bytes.length; at += READ_BYTES) yield bytes.subarray(at, at + READ_BYTES);
-  }
   const collect = collector(await preparer(settings));
   const read = await collect(async (sink) => {
-    await readInput(sink, emptyFileReport(''), { reader, packed: false, chunks: chunks() }, { local });
+    await readInput(sink, emptyFileReport(''), { reader, packed: false, chunks: inChunks(bytes) }, { local });
     const { line, entries, recognised, malformed } = reader;
     return reader.linesStandAlone ? { counts: { line, entries, recognised, malformed } } : null;
   });

@@ -1,3 +1,4 @@
+import { inChunks } from '@/adapters/files/byte-stream';
 import type { InputReader } from '@/core/importers/input-reader';
 import { BYTE } from '@/core/importers/split/splitter';
 import type { ReadSlice } from './jobs';
@@ -57,7 +58,11 @@ export class SliceReader {
   /** Resolves once all that was pushed has been read and added. */
   async flush(): Promise<void> {
     await this.settle(0);
-    if (this.heldBytes > 0) await this.options.read(this.takeHeld());
+    if (this.heldBytes > 0) await this.readHere(this.takeHeld());
+  }
+
+  private async readHere(bytes: Uint8Array): Promise<void> {
+    for await (const chunk of inChunks(bytes)) await this.options.read(chunk);
   }
 
   private hold(bytes: Uint8Array): void {
@@ -74,7 +79,7 @@ export class SliceReader {
     const { reader, options } = this;
     while (this.ahead.length > left) {
       const { bytes, read } = await (this.ahead.shift() as Promise<ReadSlice>);
-      if (!read || !reader.linesStandAlone) await options.read(bytes);
+      if (!read || !reader.linesStandAlone) await this.readHere(bytes);
       else {
         for (const stretch of read.stretches) await options.add(received(stretch, reader.line - 1), stretch.bytes);
         reader.passOver(read.counts);

@@ -60,7 +60,7 @@ beforeAll(() => {
     'rollout-2.jsonl': padded(subAgent('grandchild', 'child').split('\n'), JOB_BYTES / 2),
     'trace.json': JSON.stringify(otlp.request(otlp.span(1, null, otlp.chat(10, 5)))),
   });
-  // A log that begins in one slice and ends in the next, which alone would pass for capture JSONL.
+  // Capture JSONL in several slices, with a log that begins in one and ends in another.
   const [prompt, reply, result] = session('m2');
   const slices = [calls('d', 40), [prompt, reply, ...calls('e', 20)], [...calls('f', 20), result]];
   const joined = tempFolder({ 'joined.jsonl': slices.map((lines) => padded(lines, 1.2 * JOB_BYTES)).join('') });
