@@ -3,10 +3,11 @@ import { spoolLimitBytes } from '@/adapters/env';
 import { measure } from '@/adapters/metrics/measure';
 import type { ServerAccess } from '@/adapters/server/call-server';
 import { Spool } from '@/adapters/spool/spool';
-import { otherSpoolRoots, spoolRoot } from '@/adapters/spool/spool-root';
+import { otherSpoolRoots, readBudgets, spoolRoot } from '@/adapters/spool/spool-root';
 import { plural } from '@/core/format/number';
 import { type SpoolState, STUCK_SECONDS } from '@/core/system/gateway-report';
 import { type Delivery, Drain } from '@/services/gateway/drain';
+import { BudgetStops } from './budget-stops';
 import { DrainWorker } from './drain-worker';
 import { reportTroubles } from './trouble-reports';
 
@@ -29,6 +30,8 @@ export interface CapturePipeline {
   /** Calls `onKept` once the frame is in the spool, or has been turned away. */
   keep(frame: Buffer[] | Promise<Buffer[]>, onKept?: () => void): void;
   status(): CaptureStatus;
+  /** Follows from what has been stored, by this gateway and all others. */
+  stops: BudgetStops;
   close(): Promise<void>;
 }
 
@@ -54,6 +57,12 @@ export async function openCapturePipeline(
   await spool.open();
   worker.start();
   const troubles = reportTroubles(spool, status, (reports) => worker.deliver({ reports }));
+  const stops = new BudgetStops({
+    saved: await readBudgets(server),
+    isServer: server !== undefined,
+    ask: () => worker.deliver({ budgets: true }).then((answer) => ('budgets' in answer ? answer.budgets : undefined)),
+    behindMs: () => drain.behindMs,
+  });
 
   function counted(delivery: Delivery): Delivery {
     if (delivery.status !== 'stored') return delivery;
@@ -92,7 +101,9 @@ export async function openCapturePipeline(
       unready.add(appended);
     },
     status,
+    stops,
     async close(): Promise<void> {
+      stops.close();
       await Promise.all(unready);
       spool.flush();
       await drain.finish(LAST_DRAIN_MS);

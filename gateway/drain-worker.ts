@@ -9,7 +9,7 @@ import type { Delivery } from '@/services/gateway/drain';
 export interface ThreadData {
   server: ServerAccess | undefined;
 }
-export type DrainTask = { paths: string[] } | { mask: string } | { reports: GatewayReport[] };
+export type DrainTask = { paths: string[] } | { mask: string } | { reports: GatewayReport[] } | { budgets: true };
 export type ToThread = ({ batch: number } & DrainTask) | 'close';
 export type FromThread = { batch: number; delivery: Delivery } | { notice: string };
 

@@ -1,12 +1,12 @@
 import type { IncomingHttpHeaders, IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { RootSessions } from '@/core/clients/root-sessions';
-import { isBilledCall } from '@/core/dialects/detect';
+import { isBilledCall, startsPaidWork } from '@/core/dialects/detect';
 import { SkillgaugeError } from '@/core/errors';
 import { isLocalUrl } from '@/core/loopback';
 import type { GatewayKeys, KeyLabels } from '@/services/gateway/gateway-keys';
 import type { CapturePipeline } from './capture-pipeline';
 import { gatewayKeyOf, labelsOf } from './headers';
-import { errorJson, refuse, sendJson } from './own-replies';
+import { errorJson, refuse, refuseOverBudget, sendJson } from './own-replies';
 import { Recording } from './recording';
 import { Relay } from './relay';
 import type { Routes } from './routes';
@@ -41,7 +41,12 @@ interface CallContext {
   calls: number;
 }
 
-function serve(context: CallContext, request: IncomingMessage, response: ServerResponse, ofKey?: KeyLabels): void {
+async function serve(
+  context: CallContext,
+  request: IncomingMessage,
+  response: ServerResponse,
+  ofKey?: KeyLabels,
+): Promise<void> {
   const { url = '/', method = 'GET', headers } = request;
   if (url === '/') {
     const status = {
@@ -59,9 +64,15 @@ function serve(context: CallContext, request: IncomingMessage, response: ServerR
     sendJson(response, 426, errorJson(url, route.api, 426, 'WebSockets are not relayed. Use HTTP streaming.'));
     return;
   }
+  const labels = labelsOf(headers, ofKey);
+  if (startsPaidWork(method, route.path)) {
+    const stop = await context.captures.stops.stopFor(labels.team, response);
+    if (request.socket.destroyed) return;
+    if (stop) return refuseOverBudget(request, response, route, stop);
+  }
   const isBilled = isBilledCall(method, route.path);
   if (isBilled) context.calls++;
-  const recording = isBilled ? new Recording(request, route, roots.rooted(labelsOf(headers, ofKey))) : undefined;
+  const recording = isBilled ? new Recording(request, route, roots.rooted(labels)) : undefined;
   new Relay(request, response, route, recording, context.captures.keep).start();
 }
 
@@ -69,13 +80,13 @@ async function admit(context: CallContext, request: IncomingMessage, response: S
   const key = gatewayKeyOf(request.headers);
   if (key !== undefined) {
     const labels = await context.keys.labelsOf(key);
-    if (!request.socket.destroyed) serve(context, request, response, labels);
+    if (!request.socket.destroyed) await serve(context, request, response, labels);
   } else if (context.needsKey) {
     const advice = 'Make one with `skillgauge keys create --team TEAM --role ingest`.';
     throw new SkillgaugeError('unauthenticated', `This gateway needs the x-skillgauge-key header. ${advice}`);
   } else {
     refuseWebPages(request.headers);
-    serve(context, request, response);
+    await serve(context, request, response);
   }
 }
 

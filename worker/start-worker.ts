@@ -4,6 +4,7 @@ import { graceMs, lockMs } from '@/adapters/env';
 import { logFault } from '@/adapters/log';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { isDatabaseDown } from '@/core/database-errors';
+import { checkStoppingBudgets } from '@/services/budgets/stopping-budgets';
 import { createOpenRuns } from '@/services/running/jobs/open-runs';
 import { keepBeating } from '@/services/tasks/heartbeat';
 import { consumeJobs, type JobConsumer } from '@/services/tasks/queue/consume';
@@ -43,7 +44,7 @@ export async function startWorker(log: WorkerIdentity['log']): Promise<{ close(g
   const work = Object.fromEntries(Object.entries(handlers).map(([name, handler]) => [name, handler.work]));
   const jobs = await consumeJobs(work as JobHandlers, { id, log, hasOthers: hasOtherWorkers });
   await markAlive(id);
-  const stopBeating = keepBeating(() => Promise.all([markAlive(id), cutOffFrozenWorkers()]));
+  const stopBeating = keepBeating(() => Promise.all([markAlive(id), cutOffFrozenWorkers(), checkStoppingBudgets()]));
   const closing = new AbortController();
   void keepSweeping(handlers, jobs, closing.signal);
   return {

@@ -1,9 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { dataFolder } from '@/adapters/env';
 import type { ServerAccess } from '@/adapters/server/call-server';
 import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
+import { type GatewayBudgets, gatewayBudgetsSchema, isStopped, NO_BUDGETS } from '@/core/gateway/stopping-budget';
 import { tryParseJson } from '@/core/json';
 import { makePrivateFolder, unlessMissing } from './segment-files';
 
@@ -85,19 +87,40 @@ export async function readUsageOnly(access: ServerAccess | undefined): Promise<U
   return (noted as UsageOnly | undefined) ?? { team: LOCAL_ACTOR.team, admin: true, usage_only: [] };
 }
 
-/** Saves that answer. It never throws, since a full disk must not keep the spool from being emptied. */
-export async function noteUsageOnly(
-  access: ServerAccess | undefined,
-  { team, admin, usage_only }: UsageOnly,
-): Promise<void> {
-  const path = usageOnlyPath(access);
+/** It never throws, since a full disk must not keep the spool from being emptied. */
+async function saveNote(path: string, note: object): Promise<void> {
   const draft = `${path}.${randomUUID()}`;
   try {
-    if (JSON.stringify((await readUsageOnly(access)).usage_only) === JSON.stringify(usage_only)) return;
     await makePrivateFolder(dirname(path));
-    await writeFile(draft, JSON.stringify({ team, admin, usage_only }), { mode: 0o600 });
+    await writeFile(draft, JSON.stringify(note), { mode: 0o600 });
     await rename(draft, path);
   } catch {
     await rm(draft, { force: true }).catch(() => {});
   }
+}
+
+/** Saves that answer. */
+export async function noteUsageOnly(
+  access: ServerAccess | undefined,
+  { team, admin, usage_only }: UsageOnly,
+): Promise<void> {
+  const saved = await readUsageOnly(access).catch(() => null);
+  if (JSON.stringify(saved?.usage_only) !== JSON.stringify(usage_only))
+    await saveNote(usageOnlyPath(access), { team, admin, usage_only });
+}
+
+function budgetsPath(access: ServerAccess | undefined): string {
+  return join(dataFolder(), 'spool', 'budgets', `${basename(spoolRoot(access))}.json`);
+}
+
+/** The budgets that were last known to stop a team, so that a restart in an outage lifts none. */
+export async function readBudgets(access: ServerAccess | undefined): Promise<GatewayBudgets> {
+  const noted = tryParseJson(await readFile(budgetsPath(access), 'utf8').catch(() => ''));
+  return noted === undefined ? NO_BUDGETS : (gatewayBudgetsSchema.safeParse(noted).data ?? NO_BUDGETS);
+}
+
+export async function noteBudgets(access: ServerAccess | undefined, budgets: GatewayBudgets): Promise<void> {
+  const items = budgets.items.filter(isStopped);
+  const note = items.length > 0 ? { ...budgets, items } : NO_BUDGETS;
+  if (!isDeepStrictEqual(await readBudgets(access), note)) await saveNote(budgetsPath(access), note);
 }

@@ -5,7 +5,7 @@ import { isSampleData } from '@/adapters/env';
 import { SignOutForm } from '@/app/_entry/sign-out-form';
 import { currentActor } from '@/app/_server/require-actor';
 import { type ServerNotices, serverNotices } from '@/app/_server/server-notices';
-import { LossNotice, PausedNotice, SampleNotice, SettingsNotice } from '@/app/(dashboard)/_shell/banners';
+import { LossNotice, PausedNotice, SampleNotice, SettingsNotice, StopNotice } from '@/app/(dashboard)/_shell/banners';
 import { Drawer, Navigation, type Waiting } from '@/app/(dashboard)/_shell/navigation';
 import { OutageNotice } from '@/app/(dashboard)/_shell/outage-notice';
 import { Button, buttonClass } from '@/components/ui/button';
@@ -88,6 +88,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
         <LossNotice />
         <OutageNotice />
         {notices.settings && <SettingsNotice {...notices.settings} />}
+        {notices.stopped && <StopNotice teams={notices.stopped} />}
         {notices.paused && <PausedNotice {...notices.paused} />}
         {actor?.user_id && <ViewerWatch user_id={actor.user_id} notices={JSON.stringify(notices)} />}
         <AccessProvider access={access}>{children}</AccessProvider>

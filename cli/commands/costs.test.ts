@@ -38,5 +38,8 @@ test('--failing counts what the line on failures does', async () => {
 test('a budget is set, listed and removed', async () => {
   await cli('budgets', 'set', 'shop', '$5', '--thresholds', '90,50');
   expect((await cli('budgets', 'list')).stdout).toMatch(/shop +\$5\.00 +\$3\.00 .* 60% +50%, 90%/);
+  const stopping = await cli('budgets', 'set', 'shop', '2', '--stop');
+  expect(stopping.stdout).toContain('$3.00 of $2.00 is spent already, so the gateway refuses');
+  expect((await cli('budgets', 'set', 'shop', '9')).stdout).toContain('It no longer stops the team');
   expect((await cli('budgets', 'remove', 'shop', '--json')).json()).toMatchObject({ team: 'shop' });
 });

@@ -6,7 +6,7 @@ import { shownPath } from '@/adapters/files/shown-path';
 import { interruptSignal } from '@/cli/interrupt';
 import { addExamples, dollars, wholeNumber } from '@/cli/options';
 import { EXIT, note, oneLine, paragraphs, progressLine, report, safeText, setExitCode } from '@/cli/output';
-import { noteIfNoWorker } from '@/cli/running/note-no-worker';
+import { noteIfWaiting } from '@/cli/running/note-waiting';
 import { table } from '@/cli/table';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { AGENT_NAMES } from '@/core/agents/agent-choice';
@@ -109,7 +109,7 @@ async function draft(given: string, options: Options): Promise<void> {
   note(cost);
   if (!options.queue) return draftHere(request, file);
   const queued = await queueDraft(LOCAL_ACTOR, request, file);
-  await noteIfNoWorker('The draft');
+  await noteIfWaiting('The draft', [queued.team]);
   report(queued, () => `Queued for the workers: ${queued.id}`);
 }
 

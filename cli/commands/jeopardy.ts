@@ -4,7 +4,7 @@ import { addExamples } from '@/cli/options';
 import { EXIT, isJsonOutput, note, report, setExitCode } from '@/cli/output';
 import { describeJeopardy } from '@/cli/reporters/jeopardy';
 import { locateBenchmark } from '@/cli/running/locate-benchmark';
-import { noteIfNoWorker } from '@/cli/running/note-no-worker';
+import { noteIfWaiting } from '@/cli/running/note-waiting';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { routingHref } from '@/core/links';
 import { METHODS, type Method } from '@/core/routing/routing';
@@ -29,8 +29,10 @@ async function jeopardy(given: string, { queue, strict, ...options }: Options): 
   const file = locateBenchmark(given);
   if (queue) {
     const { queueCheck } = await import('@/services/routing/queue-check');
-    const url = await pageOf(await queueCheck(LOCAL_ACTOR, { ...options, path: file }));
-    await noteIfNoWorker('The check');
+    const { getBenchmark } = await import('@/services/history/list-benchmarks');
+    const id = await queueCheck(LOCAL_ACTOR, { ...options, path: file });
+    const url = await pageOf(id);
+    await noteIfWaiting('The check', options.confirm ? [(await getBenchmark(LOCAL_ACTOR, id)).team] : []);
     return report({ status: 'queued', url }, () => `Queued for the workers: ${url}`);
   }
   const signal = options.confirm ? interruptSignal() : undefined;

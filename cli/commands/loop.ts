@@ -5,7 +5,7 @@ import { interruptSignal } from '@/cli/interrupt';
 import { addExamples, dollars, wholeNumber } from '@/cli/options';
 import { EXIT, note, report, safeText, setExitCode } from '@/cli/output';
 import { describeProposal } from '@/cli/reporters/proposal';
-import { noteIfNoWorker } from '@/cli/running/note-no-worker';
+import { noteIfWaiting } from '@/cli/running/note-waiting';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { formatCount, formatScore, plural } from '@/core/format/number';
 import { loopHref, proposalHref } from '@/core/links';
@@ -87,8 +87,8 @@ async function loop(path: string, { budget, budgetTokens, maxRounds, fresh, queu
   const options = { ...rest, max_cost_usd: budget, max_tokens: budgetTokens, max_rounds: maxRounds };
   if (queue) {
     const { id } = await createLoop(LOCAL_ACTOR, resolve(path), options, true);
-    await dispatchLoop(LOCAL_ACTOR, id);
-    await noteIfNoWorker('The loop');
+    const { team } = await dispatchLoop(LOCAL_ACTOR, id);
+    await noteIfWaiting('The loop', [team]);
     return reportLoop(id);
   }
   const { id, resumed } = await openLoop(LOCAL_ACTOR, resolve(path), { ...options, fresh });

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { addExamples, dollars, wholeNumber } from '@/cli/options';
 import { note, report } from '@/cli/output';
 import { prepareAndReport, reportProposal } from '@/cli/report-proposal';
-import { noteIfNoWorker } from '@/cli/running/note-no-worker';
+import { noteIfWaiting } from '@/cli/running/note-waiting';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { formatUsd } from '@/core/format/money';
 import { OBJECTIVES, type Objective } from '@/core/proposals/proposal';
@@ -39,8 +39,8 @@ async function propose(source: string, { budget, estimate: onlyEstimate, queue, 
   const { id, max_cost_usd } = await fix.store();
   note(describeEstimate(estimate, max_cost_usd));
   if (!queue) return prepareAndReport(id);
-  await dispatchProposal(LOCAL_ACTOR, id);
-  await noteIfNoWorker('The proposal');
+  const { team } = await dispatchProposal(LOCAL_ACTOR, id);
+  await noteIfWaiting('The proposal', [team]);
   await reportProposal(id);
 }
 

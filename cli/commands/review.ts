@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { interruptSignal } from '@/cli/interrupt';
 import { addExamples, dollars } from '@/cli/options';
 import { EXIT, joinNonEmpty, note, progressLine, report, safeText, setExitCode } from '@/cli/output';
-import { noteIfNoWorker } from '@/cli/running/note-no-worker';
+import { noteIfWaiting } from '@/cli/running/note-waiting';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { formatUsd } from '@/core/format/money';
 import type { ReviewRequest } from '@/core/review/review';
@@ -29,7 +29,7 @@ function dollarsOrOff(text: string): number | 'off' {
 
 async function schedule(daily: number | 'off', { team = LOCAL_ACTOR.team, model }: ReviewRequest): Promise<void> {
   const saved = await setReviewSchedule(LOCAL_ACTOR, { team, model, budget_usd: daily });
-  if (daily !== 'off') await noteIfNoWorker('The daily review');
+  if (daily !== 'off') await noteIfWaiting('The daily review', [saved.team]);
   report(saved, () =>
     safeText(
       daily === 'off'
@@ -78,7 +78,7 @@ async function review({ budget, estimate, queue, daily, ...given }: Options): Pr
   }
   if (!queue) return reviewHere(request);
   const queued = await queueReview(LOCAL_ACTOR, request);
-  await noteIfNoWorker('The review');
+  await noteIfWaiting('The review', queued.teams);
   report(queued, () => `Queued for the workers: ${queued.id}`);
 }
 

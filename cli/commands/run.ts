@@ -7,7 +7,7 @@ import { EXIT, isJsonOutput, note, report, safeText, setExitCode } from '@/cli/o
 import { describeJeopardy } from '@/cli/reporters/jeopardy';
 import { waitForWorkers, withProgress } from '@/cli/running/follow-runs';
 import { locateBenchmark } from '@/cli/running/locate-benchmark';
-import { noteIfNoWorker } from '@/cli/running/note-no-worker';
+import { noteIfOverBudget, noteIfWaiting } from '@/cli/running/note-waiting';
 import { addFileOptions, type PresentOptions, prepareFiles, presentRun } from '@/cli/running/present-run';
 import { loadRunResult } from '@/cli/running/run-result';
 import { serverAccess } from '@/cli/server-access';
@@ -84,7 +84,7 @@ async function runOnWorkers(group: RunGroup, options: RunOptions, signal: AbortS
   await (await import('@/services/runs/ready-runs')).dispatchGroup(group);
   const needsResult = [group.main.against, options.out, options.junit, options.markdown, options.server].some(Boolean);
   if (!options.detach && (await waitForWorkers(group, needsResult, signal))) return true;
-  await noteIfNoWorker('The run');
+  await noteIfWaiting('The run', [group.main.team]);
   // Without `--detach` the caller expects a result, and would take exit code 0 for a pass.
   if (!options.detach) setExitCode(EXIT.couldNotRun);
   return false;
@@ -97,6 +97,7 @@ async function run(file: string | undefined, options: RunOptions): Promise<void>
   const group = await planOrResume(file, options);
   const { main, warnings = [] } = group;
   for (const warning of warnings) note(`Warning: ${warning}`);
+  if (!options.queue) await noteIfOverBudget(main.team);
   const link = destination && (await (await import('@/cli/running/to-server')).linkToServer(group, destination));
   const signal = interruptSignal();
   const title = `Running benchmark: ${main.project ?? main.name}`;

@@ -8,6 +8,7 @@ import type { RunGroup } from '@/services/runs/plan-runs';
 import { getRunProgress, isBusy, type RunProgress } from '@/services/runs/run-progress';
 import { retryForAMinute } from '@/services/tasks/heartbeat';
 import { countWorkers } from '@/services/tasks/workers';
+import { whyPaused } from './note-waiting';
 
 const POLL_MS = 400;
 
@@ -48,7 +49,8 @@ export async function withProgress<T>(group: RunGroup, work: Promise<T>): Promis
 
 /** Waits for the workers to finish a group; Ctrl-C cancels it. False if no worker is up, unless it `mustWait` for one. */
 export async function waitForWorkers(group: RunGroup, mustWait: boolean, signal: AbortSignal): Promise<boolean> {
-  const line = progressLine();
+  let line = progressLine();
+  let pause: string | undefined;
   const giveUpAt = mustWait ? Infinity : Date.now() + WORKER_GRACE_MS;
   let cancelled = false;
   try {
@@ -60,7 +62,14 @@ export async function waitForWorkers(group: RunGroup, mustWait: boolean, signal:
         cancelled = true;
         await cancelRun(LOCAL_ACTOR, group.main.id).catch((error: Error) => note(error.message));
       }
-      line.show(() => describeProgress(runs));
+      const [reason] = await whyPaused([group.main.team]).catch(() => [pause]);
+      if (reason && reason !== pause) {
+        line.clear();
+        note(`${reason} The run goes on by itself then; Ctrl-C cancels it.`);
+        line = progressLine();
+      }
+      pause = reason;
+      if (!pause) line.show(() => describeProgress(runs));
       await sleep(POLL_MS);
     }
     return true;

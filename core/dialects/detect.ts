@@ -65,6 +65,16 @@ export function isBilledCall(method: string, path: string): boolean {
   return verb === 'POST' && (match(GENERATING, bare) !== null || INVOKE_MODEL.test(bare));
 }
 
+/** Cancelling, uploading a file, moderation, and Vertex's ways to count tokens. */
+const OTHER_FREE =
+  /[/:]cancel$|\/(?:files|moderations|uploads(?:\/[^/]+\/(?:parts|complete))?)$|:computeTokens$|\/count-tokens:rawPredict$/;
+
+/** Whether a call can start work that costs money. Unlike `isBilledCall`, this covers images, speech, batches and unknown paths. */
+export function startsPaidWork(method: string, path: string): boolean {
+  const bare = barePath(path);
+  return method === 'POST' && !POLL.test(bare) && match(FREE, bare) === null && !OTHER_FREE.test(bare);
+}
+
 /** Gemini, Vertex, Azure and Bedrock name the model or its deployment in the path. */
 export function modelOfPath(path: string): string | null {
   const bare = barePath(path);

@@ -11,7 +11,7 @@ export function isUnderWay({ status }: Pick<Review, 'status'>): boolean {
 /** What a review has done so far, in a sentence or three. */
 export function describeReview(review: Review): string {
   const { model, turns, reviewed, corrections, unanswered, spent_usd, tokens } = review;
-  if (review.status === 'queued') return 'The review is waiting for a worker.';
+  if (review.status === 'queued') return `The review is in the queue. ${review.message ?? ''}`.trim();
   if (review.status === 'complete' && turns === 0) return 'There was no unread turn.';
   const cost = spent_usd === null ? plural(tokens, 'token') : formatUsd(spent_usd);
   return [

@@ -1,4 +1,5 @@
-import { doublePrecision, integer, pgTable, text } from 'drizzle-orm/pg-core';
+import { boolean, doublePrecision, integer, pgTable, text } from 'drizzle-orm/pg-core';
+import { instant } from './column-types';
 import { teams } from './teams';
 
 export const budgets = pgTable('budgets', {
@@ -8,4 +9,7 @@ export const budgets = pgTable('budgets', {
   monthly_usd: doublePrecision().notNull(),
   thresholds: integer().array().notNull(),
   tz: text().notNull(),
+  stop: boolean().notNull().default(false),
+  /** The end of the month, once a budget with `stop` is spent. Every gateway and worker keeps it up to date. */
+  stopped_until: instant(),
 });

@@ -50,6 +50,7 @@ export const RULES: Record<string, Rule> = {
   'GET /api/v1/openapi.json': own('signed in'),
   'GET /api/v1/audit': own('administer'),
   'POST /api/v1/gateways': own('ingest', () => ({ reports: [] })),
+  'GET /api/v1/gateways/budgets': own('ingest'),
   'POST /v1/traces': aimed('ingest', (t) => ({ query: { team: t.name }, resourceSpans: [] })),
   'POST /api/v1/captures': aimed('ingest', (t) => ({ query: { team: t.name }, ...chatRecord({ id: t.unique() }) })),
   'GET /api/v1/captures': own('read', () => ({ q: 'question' })),

@@ -2,8 +2,9 @@ import { eq, notInArray, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import type { AlertDraft } from '@/core/alerts/alert';
 import { batchesOf } from '@/core/batches';
-import { alertSubject } from '@/core/costs/budget';
+import { alertSubject, type BudgetStatus } from '@/core/costs/budget';
 import { formatSpentOf, formatUsd } from '@/core/format/money';
+import { plural } from '@/core/format/number';
 import { proposalHref, teamCostsHref } from '@/core/links';
 import { excerpt, storableText } from '@/core/text';
 import { formatMonth } from '@/core/time/time';
@@ -30,18 +31,36 @@ export async function raise(drafts: AlertDraft[]): Promise<void> {
   for (const batch of batchesOf(rows, BATCH)) await db().insert(alerts).values(batch).onConflictDoNothing();
 }
 
-/** Spend that jumps past several thresholds raises the highest alone. A new amount starts afresh. */
-async function budgetAlerts(actor: Actor): Promise<AlertDraft[]> {
-  return (await listBudgets(actor)).items
-    .filter(({ reached }) => reached !== null)
-    .map(({ team, from, tz, reached, monthly_usd, spent_usd, forecast_usd }) => ({
-      team,
-      kind: 'budget',
-      subject: alertSubject({ from, monthly_usd }, reached),
+/** Spend that jumps past several thresholds raises the highest alone, and a stop takes its place. A new amount starts afresh. */
+function budgetAlerts(budget: BudgetStatus): AlertDraft[] {
+  const { team, from, tz, reached, monthly_usd, spent_usd, forecast_usd, unpriced } = budget;
+  const about = { team, kind: 'budget', path: teamCostsHref({ team, from, tz }) } as const;
+  const spent = `${formatSpentOf(spent_usd, monthly_usd)} is spent`;
+  const drafts: AlertDraft[] = [];
+  if (budget.stopped) {
+    drafts.push({
+      ...about,
+      subject: alertSubject(budget, 'stopped'),
+      title: `The budget for ${formatMonth(from)} is spent, and model calls are stopped`,
+      text: `${spent}. The gateway refuses the team's calls, and its queued work is paused, until the month ends or the budget is raised.`,
+    });
+  } else if (reached !== null) {
+    drafts.push({
+      ...about,
+      subject: alertSubject(budget, reached),
       title: `Spend has reached ${reached}% of the budget for ${formatMonth(from)}`,
-      text: `${formatSpentOf(spent_usd, monthly_usd)} is spent, and the forecast for the month is ${formatUsd(forecast_usd)}.`,
-      path: teamCostsHref({ team, from, tz }),
-    }));
+      text: `${spent}, and the forecast for the month is ${formatUsd(forecast_usd)}.`,
+    });
+  }
+  if (budget.stop && unpriced > 0) {
+    drafts.push({
+      ...about,
+      subject: alertSubject(budget, 'unpriced'),
+      title: `Calls with no price do not count towards the budget for ${formatMonth(from)}`,
+      text: `The budget leaves out ${plural(unpriced, 'unpriced capture')}, so it may stop the team too late. Set a price for each model.`,
+    });
+  }
+  return drafts;
 }
 
 /** Closes the alerts of proposals that no longer wait. */
@@ -66,7 +85,8 @@ async function proposalAlerts(): Promise<AlertDraft[]> {
 /** Alerts follow from what is stored, so one whose cause came while no worker ran is raised all the same. */
 export async function raiseAlerts(actor: Actor): Promise<void> {
   authorizeAdmin(actor, 'raise alerts');
-  await raise([...(await regressionAlerts(actor)), ...(await proposalAlerts()), ...(await budgetAlerts(actor))]);
+  const ofBudgets = (await listBudgets(actor)).items.flatMap(budgetAlerts);
+  await raise([...(await regressionAlerts(actor)), ...(await proposalAlerts()), ...ofBudgets]);
   await closeEndedRegressions();
   await closeEndedBudgetAlerts(actor);
 }

@@ -1,6 +1,6 @@
-import { and, eq, inArray } from 'drizzle-orm';
+import { and, eq, getTableColumns, inArray } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { alertSubject, type Budget, type BudgetStatus, budgetSchema, budgetStatus } from '@/core/costs/budget';
+import { type Budget, type BudgetStatus, budgetSchema, budgetStatus, standingAlerts } from '@/core/costs/budget';
 import { outlookOf, outlookSpan } from '@/core/costs/periods';
 import { SkillgaugeError } from '@/core/errors';
 import { groupBy } from '@/core/group-by';
@@ -14,10 +14,13 @@ import { endAlerts, HAS_SUBJECT } from '@/services/end-alerts';
 import { parseTeamInput, teamNamed } from '@/services/team-named';
 import { ensureTeam } from '@/services/teams/ensure-team';
 import { clockIn } from '@/services/time-range';
+import { checkStoppingBudgets } from './stopping-budgets';
+
+const { stopped_until: _, ...BUDGET } = getTableColumns(budgets);
 
 /** With this month's spend, benchmarks included, since they are on the same bill. */
 export async function listBudgets(actor: Actor): Promise<{ items: BudgetStatus[] }> {
-  const all = await db().select().from(budgets).where(readableTeams(actor, budgets.team));
+  const all = await db().select(BUDGET).from(budgets).where(readableTeams(actor, budgets.team));
   const items: BudgetStatus[] = [];
   for (const [tz, inZone] of groupBy(all, (budget) => budget.tz)) {
     const clock = await clockIn(tz);
@@ -42,8 +45,7 @@ export async function closeEndedBudgetAlerts(actor: Actor): Promise<void> {
   const byTeam = new Map((await listBudgets(actor)).items.map((budget) => [budget.team, budget]));
   const ended = raised.flatMap(({ id, team, subject }) => {
     const budget = byTeam.get(team);
-    const stands = budget?.thresholds.some((at) => at <= (budget.reached ?? 0) && alertSubject(budget, at) === subject);
-    return stands ? [] : id;
+    return budget && standingAlerts(budget).some((standing) => standing === subject) ? [] : id;
   });
   await endAlerts('budget', inArray(alerts.id, ended));
 }
@@ -56,9 +58,11 @@ export async function setBudget(actor: Actor, given: object): Promise<Budget> {
   await clockIn(budget.tz);
   await db().transaction(async (tx) => {
     await ensureTeam(budget.team, tx);
-    await tx.insert(budgets).values(budget).onConflictDoUpdate({ target: budgets.team, set: budget });
+    const set = budget.stop ? budget : { ...budget, stopped_until: null };
+    await tx.insert(budgets).values(budget).onConflictDoUpdate({ target: budgets.team, set });
     await recordAudit(actor, { action: 'budget.set', team: budget.team, target: budget.team, detail: rest }, tx);
   });
+  await checkStoppingBudgets(0);
   await closeEndedBudgetAlerts(actor);
   return budget;
 }
@@ -67,11 +71,12 @@ export async function removeBudget(actor: Actor, named: string): Promise<Budget>
   const team = await teamNamed(actor, named);
   authorize(actor, 'administer', team);
   const budget = await db().transaction(async (tx) => {
-    const [removed] = await tx.delete(budgets).where(eq(budgets.team, team)).returning();
+    const [removed] = await tx.delete(budgets).where(eq(budgets.team, team)).returning(BUDGET);
     if (!removed) throw new SkillgaugeError('not_found', `The team "${team}" has no budget.`);
     await recordAudit(actor, { action: 'budget.remove', team: removed.team, target: removed.team }, tx);
     return removed;
   });
+  await checkStoppingBudgets(0);
   await closeEndedBudgetAlerts(actor);
   return budget;
 }

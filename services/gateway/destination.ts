@@ -6,13 +6,15 @@ import { noteKeyOwner, noteUsageOnly, otherSpoolRoots } from '@/adapters/spool/s
 import type { Actor } from '@/core/access/actor';
 import { spelledAs } from '@/core/access/team-name';
 import type { StoreBatch } from '@/core/captures/capture-batcher';
-import { SkillgaugeError } from '@/core/errors';
+import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
 import { plural } from '@/core/format/number';
+import { type GatewayBudgets, gatewayBudgetsSchema, NO_BUDGETS } from '@/core/gateway/stopping-budget';
 import type { CaptureRecord } from '@/core/records/record';
 import { maskSecrets } from '@/core/secrets/mask';
 import type { GatewayReport } from '@/core/system/gateway-report';
 import { openDatabase, pg } from '@/db/client';
 import { authorize, may } from '@/services/authorize';
+import { gatewayBudgets } from '@/services/budgets/stopping-budgets';
 import { sendCaptures } from '@/services/captures/send-captures';
 import { storeBatch } from '@/services/captures/store-captures';
 import { stopDatabase } from '@/services/database';
@@ -26,6 +28,7 @@ export interface Destination {
   check(): Promise<unknown>;
   store: StoreBatch;
   report(reports: GatewayReport[]): Promise<unknown>;
+  budgets(): Promise<GatewayBudgets>;
   close?(): Promise<void>;
 }
 
@@ -45,6 +48,7 @@ export function databaseDestination(actor: Actor): Destination {
     },
     store: (records) => storeBatch(actor, records),
     report: (reports) => recordGatewayReports(actor, { reports }),
+    budgets: () => openDatabase().then(() => gatewayBudgets(actor)),
     close: stopDatabase,
   };
 }
@@ -94,6 +98,18 @@ export function serverDestination(access: ServerAccess, report: (message: string
   return {
     check,
     store: (records) => sendCaptures(access, records.map(withPermittedTeam), {}, sender),
+    budgets() {
+      const call = {
+        path: 'api/v1/gateways/budgets',
+        answer: gatewayBudgetsSchema,
+        signal: AbortSignal.timeout(10_000),
+      };
+      return callServer(access, call).catch((error: unknown) => {
+        // A server of 0.1.0 has no such budgets.
+        if (isSkillgaugeError(error) && error.code === 'not_found') return NO_BUDGETS;
+        throw error;
+      });
+    },
     report(reports) {
       const body = { type: 'application/json', content: maskSecrets(JSON.stringify({ reports })) };
       return callServer(access, { path: 'api/v1/gateways', body, answer: z.object({ recorded: z.number() }) });

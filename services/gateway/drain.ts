@@ -1,10 +1,12 @@
-import type { Segment } from '@/adapters/spool/segment-files';
+import { type Segment, writtenAt } from '@/adapters/spool/segment-files';
 import type { Spool } from '@/adapters/spool/spool';
 import { BATCH } from '@/core/captures/capture-batcher';
+import type { GatewayBudgets } from '@/core/gateway/stopping-budget';
 
 /** `down`: nothing can be stored just now. `faulty`: storing works, but not for something in these segments. */
 export type Delivery =
-  { status: 'stored'; stored: number; rejected: number } | { status: 'down' | 'faulty'; reason: string };
+  | { status: 'stored'; stored: number; rejected: number; budgets?: GatewayBudgets }
+  | { status: 'down' | 'faulty'; reason: string };
 
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 1000;
@@ -40,6 +42,12 @@ export class Drain {
     private readonly mask: (path: string) => Promise<Delivery>,
     private readonly report: (message: string) => void,
   ) {}
+
+  /** The age of the oldest call that is on its way to the store. One that cannot be stored just now is not. */
+  get behindMs(): number {
+    const oldest = this.spool.segments.find((segment) => !this.suspects.has(segment));
+    return oldest && this.problem === null ? Math.max(0, Date.now() - writtenAt(oldest.path)) : 0;
+  }
 
   wake(): void {
     while (!this.stopped && !this.pause && this.batches < (this.failures === 0 ? 2 : 1)) {

@@ -14,6 +14,7 @@ import { refreshTeam } from '@/services/captures/analysis/refresh-sessions';
 import { openMeter, storeSpendIn } from '@/services/runs/metered-call';
 import { openModel } from '@/services/runs/open-model';
 import { beatMs } from '@/services/tasks/heartbeat';
+import { PAUSED_BY_BUDGET, wouldPause } from '@/services/tasks/pausable';
 import { isPaused } from '@/services/tasks/paused';
 import { isHeld, takeTask } from '@/services/tasks/take-task';
 import { knownTopics, type Reviewer, reviewTurns } from './review-turns';
@@ -41,8 +42,8 @@ async function claim(executor: string, { team, session }: Batch): Promise<boolea
 }
 
 /**
- * Sends the batches in order, a few at a time, and returns those that another review has claimed. After a failure no
- * request is begun, and those under way, which are paid for, are still saved.
+ * Sends the batches in order, a few at a time, and returns those that another review has claimed or whose team is
+ * stopped. After a failure no request is begun, and those under way, which are paid for, are still saved.
  */
 async function readBatches(reviewer: Reviewer, executor: string, batches: Batch[]): Promise<Batch[]> {
   const left: Batch[] = [];
@@ -53,7 +54,7 @@ async function readBatches(reviewer: Reviewer, executor: string, batches: Batch[
       if (underWay.size === CONCURRENCY) await Promise.race(underWay);
       reviewer.signal.throwIfAborted();
       if (errors.length > 0) break;
-      if (!(await claim(executor, batch))) {
+      if ((await wouldPause(batch.team)) || !(await claim(executor, batch))) {
         left.push(batch);
         continue;
       }
@@ -91,12 +92,13 @@ export async function workReview(
   const task = await takeTask(reviewTasks, eq(reviewTasks.id, id), {
     unfinished: IS_UNFINISHED,
     cancelled: sql`${reviewTasks.cancel_requested}`,
-    changes: { status: 'running', unanswered: 0 },
+    changes: { status: 'running', unanswered: 0, message: null },
     signal: options.signal,
   });
   if (!task) return;
   const { row, signal } = task;
   let ending: Pick<ReviewTaskRow, 'status' | 'message'> = { status: 'complete', message: null };
+  let onlyStoppedLeft = false;
   try {
     for (const team of row.teams) await refreshTeam(team);
     let batches = await unreadBatches(row.teams, options.filters ?? reviewFiltersSchema.parse(row.filters));
@@ -109,14 +111,19 @@ export async function workReview(
     const reviewer = { actor, id, client: openReviewModel(row.model), meter, signal };
     while (batches.length > 0) {
       batches = await readBatches(reviewer, row.executor ?? id, batches);
+      const teamsLeft = [...new Set(batches.map(({ team }) => team))];
+      if (batches.length > 0 && (await Promise.all(teamsLeft.map(wouldPause))).every(Boolean)) throw PAUSED_BY_BUDGET;
       // The other review may stop early, or have been killed, so what it has claimed is looked at again.
       if (batches.length > 0) await sleep(beatMs(), undefined, { signal });
     }
   } catch (error) {
     ending = endingOf(error, signal);
+    onlyStoppedLeft = error === PAUSED_BY_BUDGET && !signal.aborted;
   }
   const goesOn = ending.status === 'interrupted' && row.for_workers;
-  await task.release(goesOn ? { status: 'queued' } : { ...ending, filters: null });
+  await task.release(
+    goesOn ? { status: 'queued', message: onlyStoppedLeft ? ending.message : null } : { ...ending, filters: null },
+  );
 }
 
 export async function workQueuedReview(actor: Actor, id: string, signal: AbortSignal): Promise<void> {

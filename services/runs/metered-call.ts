@@ -22,6 +22,7 @@ import { priceOverrides } from '@/services/captures/pricing/price-overrides';
 import { loadOwnRecords } from '@/services/captures/query/load-records';
 import { storeBatch } from '@/services/captures/store-captures';
 import { retryForAMinute } from '@/services/tasks/heartbeat';
+import { pausable } from '@/services/tasks/pausable';
 
 /** A spending cap, with the count of what the calls under it have cost. */
 export async function openMeter(options: Omit<MeterOptions, 'price'>): Promise<SpendingMeter> {
@@ -124,7 +125,9 @@ export function meteredCall(actor: Actor, client: ModelClient, options: CallOpti
   }
 
   return async (call, step) => {
-    const { exchange, turn, failure } = await (step === undefined ? send(call, step, true) : takeUp(call, step));
+    const { exchange, turn, failure } = await pausable(team, () =>
+      step === undefined ? send(call, step, true) : takeUp(call, step),
+    );
     return { reply: exchange.reply, turn, failure };
   };
 }

@@ -1,7 +1,7 @@
 import { and, eq, max, sql } from 'drizzle-orm';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
-import { notPaused } from '@/services/tasks/paused';
+import { notPaused, notStopped } from '@/services/tasks/paused';
 import { countWorkers } from '@/services/tasks/workers';
 import { IS_ACTIVE } from './run-rows';
 
@@ -26,7 +26,7 @@ export async function getRunBacklog(): Promise<RunBacklog> {
         last_progress_at: max(runs.progress_at),
       })
       .from(runs)
-      .where(and(eq(runs.for_workers, true), IS_ACTIVE, notPaused('run', runs.id))),
+      .where(and(eq(runs.for_workers, true), IS_ACTIVE, notPaused('run', runs.id), notStopped(runs.team))),
   ]);
   return { workers, ...(backlog as Omit<RunBacklog, 'workers'>) };
 }

@@ -12,7 +12,15 @@ import { ensureBenchmark } from '@/services/benchmarks/ensure-benchmark';
 import { workspaceBenchmarks } from '@/services/benchmarks/workspace-listing';
 import { queueRun } from '@/services/runs/queue-run';
 import { IS_ACTIVE, selectRuns } from '@/services/runs/run-rows';
-import { notPaused, pause, pausedKey, pausedKeys, UNREAD_SCHEDULES, unpause } from '@/services/tasks/paused';
+import {
+  notPaused,
+  notStopped,
+  pause,
+  pausedKey,
+  pausedKeys,
+  UNREAD_SCHEDULES,
+  unpause,
+} from '@/services/tasks/paused';
 import { scheduleColumns } from './set-schedule';
 
 function update(id: string, columns: Partial<BenchmarkRow>): Promise<unknown> {
@@ -64,10 +72,14 @@ async function start({ id, team, path, schedule_cap_usd }: BenchmarkRow): Promis
   );
 }
 
-/** Queues each benchmark that is due. Firings that were missed while no worker ran count as one. */
+/** Queues each benchmark that is due. Firings that were missed while no worker ran, or a budget stopped the team, count as one. */
 export async function fireSchedules(actor: Actor, now: Date = new Date()): Promise<void> {
   authorizeAdmin(actor, 'run schedules');
-  const isDue = and(lte(benchmarks.next_run_at, now), notPaused('schedule', benchmarks.id));
+  const isDue = and(
+    lte(benchmarks.next_run_at, now),
+    notPaused('schedule', benchmarks.id),
+    notStopped(benchmarks.team),
+  );
   for (const benchmark of await db().select().from(benchmarks).where(isDue)) {
     // Of several workers, only the one whose update finds it still due goes on.
     const claimed = await db()

@@ -44,3 +44,8 @@ export async function unpause(...keys: string[]): Promise<void> {
     .set({ value: sql`(${systemValues.value}::jsonb - ${gone})::text` })
     .where(IS_LIST);
 }
+
+/** No budget is stopping the team. Unlike a restore's pause, this one ends by itself. */
+export function notStopped(team: SQLWrapper): SQL {
+  return sql`${team} not in (select budgets.team from budgets where stopped_until > now())`;
+}

@@ -108,3 +108,15 @@ export function PausedNotice({ work, mayResume }: { work: string; mayResume: boo
     </Banner>
   );
 }
+
+export function StopNotice({ teams }: { teams: string[] }): ReactNode {
+  return (
+    <Banner Icon={CirclePause} title={`Stopped by a spent budget: ${teams.join(', ')}.`}>
+      The gateway refuses {teams.length > 1 ? "these teams'" : "this team's"} model calls, and queued work and schedules
+      are paused.{' '}
+      <TextLink href="/costs#budgets" className="underline">
+        See the budgets
+      </TextLink>
+    </Banner>
+  );
+}

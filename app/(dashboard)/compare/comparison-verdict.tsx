@@ -44,7 +44,7 @@ export function ComparisonVerdict({ actor, comparison, children }: ComparisonVer
         {advice && <p>{advice}</p>}
         <p className="text-muted empty:hidden">{remarks(comparison).join(' ')}</p>
       </VerdictBanner>
-      {confirmation.status === 'queued' && <WorkerNotice />}
+      {confirmation.status === 'queued' && <WorkerNotice team={comparison.candidate.team} />}
     </>
   );
 }

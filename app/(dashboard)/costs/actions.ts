@@ -7,7 +7,7 @@ import type { Budget } from '@/core/costs/budget';
 import { removeBudget, setBudget } from '@/services/budgets/budgets';
 
 export async function saveBudget(form: FormData): Promise<ActionResult<Budget>> {
-  return change(setBudget(await requireActor(), Object.fromEntries(form)));
+  return change(setBudget(await requireActor(), { ...Object.fromEntries(form), stop: form.has('stop') }));
 }
 
 export async function deleteBudget(team: string): Promise<ActionResult<Budget>> {

@@ -27,7 +27,7 @@ function BudgetDialog({ teams, tz, budget }: { teams: string[]; tz: string; budg
   ) : (
     <Button size="sm">Set a budget</Button>
   );
-  const description = 'A budget raises alerts. It never stops a call.';
+  const description = 'A budget raises alerts, and can stop the team once it is spent.';
   return (
     <FormDialog title="Monthly budget" description={description} trigger={trigger} submit="Save" action={saveBudget}>
       <Field label="Team">
@@ -42,6 +42,16 @@ function BudgetDialog({ teams, tz, budget }: { teams: string[]; tz: string; budg
       <Field label="Time zone" hint="The month begins at midnight here, for everyone who views it.">
         <Input name="tz" required defaultValue={tz} />
       </Field>
+      <div className="flex flex-col gap-1">
+        <label className="flex items-center gap-2">
+          <input type="checkbox" name="stop" defaultChecked={budget?.stop} className="size-3.5 accent-accent" />
+          Stop the team when the budget is spent
+        </label>
+        <p className="pl-5.5 text-xs text-muted">
+          The gateway refuses its model calls and its queued work is paused, until the month ends or the budget is
+          raised.
+        </p>
+      </div>
       {budget && (
         <ActionButton size="sm" className="self-start" action={deleteBudget.bind(null, budget.team)}>
           Remove this budget
@@ -55,14 +65,14 @@ function BudgetDialog({ teams, tz, budget }: { teams: string[]; tz: string; budg
 export const loadBudgets: typeof listBudgets = cache(listBudgets);
 
 function BudgetLine({ budget, editable }: { budget: BudgetStatus; editable: boolean }): ReactNode {
-  const { team, tz, from, monthly_usd, spent_usd, forecast_usd, unpriced, reached } = budget;
+  const { team, tz, from, monthly_usd, spent_usd, forecast_usd, unpriced, reached, stop, stopped } = budget;
   const share = spent_usd / monthly_usd;
   return (
     <li className="flex flex-col gap-1.5 tabular-nums">
       <div className="flex items-center gap-2">
         <span className="truncate font-medium">{team}</span>
         <Badge tone={share >= 1 ? 'bad' : reached ? 'warn' : 'neutral'} icon={share >= 1 || reached !== null}>
-          {formatShare(share)}
+          {stopped ? 'Stopped' : formatShare(share)}
         </Badge>
         <span className="ml-auto whitespace-nowrap">
           <FigureLink href={capturesBehindHref({ team, from, tz })}>{formatSpentOf(spent_usd, monthly_usd)}</FigureLink>
@@ -71,9 +81,19 @@ function BudgetLine({ budget, editable }: { budget: BudgetStatus; editable: bool
       </div>
       <Progress label={`Budget of ${team} spent`} value={share} />
       <p className="text-xs text-muted">
-        Forecast {usdColumn([monthly_usd])(forecast_usd)}
-        {forecast_usd > monthly_usd && <span className="text-warn">, over the budget</span>}
-        {unpriced > 0 && `. Leaves out ${plural(unpriced, 'unpriced capture')}`}
+        {stopped ? (
+          'Model calls are refused, and queued work is paused'
+        ) : (
+          <>
+            {stop && 'Stops when spent. '}Forecast {usdColumn([monthly_usd])(forecast_usd)}
+            {forecast_usd > monthly_usd && <span className="text-warn">, over the budget</span>}
+          </>
+        )}
+        {unpriced > 0 && (
+          <>
+            . <span className={stop ? 'text-warn' : undefined}>Leaves out {plural(unpriced, 'unpriced capture')}</span>
+          </>
+        )}
       </p>
     </li>
   );
@@ -89,7 +109,7 @@ export async function BudgetsCard({ actor, zone }: { actor: Actor; zone: string 
   return (
     <Card title="Budgets this month" actions={open.length > 0 && <BudgetDialog teams={open} tz={zone} />}>
       {items.length === 0 && <p className="text-muted">Give a team a budget, and be alerted as its spend nears it.</p>}
-      <ul className="flex flex-col gap-4">
+      <ul id="budgets" className="flex scroll-mt-28 flex-col gap-4">
         {items.map((budget) => (
           <BudgetLine key={budget.team} budget={budget} editable={editable(budget.team)} />
         ))}

@@ -42,7 +42,7 @@ function CheckStatus({
       <>
         <AutoRefresh />
         <Notice tone="accent">A check is under way.</Notice>
-        <WorkerNotice />
+        <WorkerNotice team={check.queued_confirm ? benchmark.team : undefined} />
       </>
     );
   }

@@ -84,7 +84,8 @@ export const COST_OPERATIONS: Operation[] = [
   operation('get', '/api/v1/budgets', {
     id: 'listBudgets',
     summary: "Budgets, with this month's spend",
-    returns: '`{items: [{team, monthly_usd, thresholds, tz, from, spent_usd, forecast_usd, unpriced, reached}]}`',
+    returns:
+      '`{items: [{team, monthly_usd, thresholds, tz, stop, from, spent_usd, forecast_usd, unpriced, reached, stopped}]}`',
     handler: ({ actor }) => listBudgets(actor),
   }),
   operation('post', '/api/v1/budgets', {

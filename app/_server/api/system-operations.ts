@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { jsonBody } from '@/app/_server/request-body';
 import { retentionChangeSchema, retentionRequestSchema, retentionSchema } from '@/core/erasure/retention';
+import { gatewayBudgetsSchema } from '@/core/gateway/stopping-budget';
 import { alertQuerySchema, dismissAlert, listAlerts } from '@/services/alerts/list-alerts';
 import { auditQuerySchema, listAudit } from '@/services/audit/list-audit';
+import { gatewayBudgets } from '@/services/budgets/stopping-budgets';
 import { listRetention, queueRetention } from '@/services/erasure/retention';
 import { gatewayReportsSchema, recordGatewayReports } from '@/services/system/gateway-reports';
 import { usageOnlyTeams } from '@/services/teams/usage-only';
@@ -24,6 +26,12 @@ export const SYSTEM_OPERATIONS: Operation[] = [
     body: gatewayReportsSchema,
     answer: z.object({ recorded: z.int() }),
     handler: async ({ actor, request }) => recordGatewayReports(actor, await jsonBody(request)),
+  }),
+  operation('get', '/api/v1/gateways/budgets', {
+    id: 'getGatewayBudgets',
+    summary: 'How `proxy --server` learns which teams are past a stopping budget',
+    answer: gatewayBudgetsSchema,
+    handler: ({ actor }) => gatewayBudgets(actor),
   }),
   operation('get', '/api/v1/audit', {
     id: 'listAudit',

@@ -14,7 +14,7 @@ import { watchRun } from '@/services/runs/execution/run-watch';
 import { dispatchGroup, IS_READY } from '@/services/runs/ready-runs';
 import { CAP_USE, hasExecutor, loadSpec, RUN_COLUMNS, type RunRow } from '@/services/runs/run-rows';
 import { settleDeadRuns, workersOnRun } from '@/services/runs/settle-dead-runs';
-import { notPaused } from '@/services/tasks/paused';
+import { notPaused, notStopped } from '@/services/tasks/paused';
 import type { JobContext, JobPayloads, TrialsJob } from '@/services/tasks/queue/jobs';
 import type { OpenRun } from './open-runs';
 
@@ -101,6 +101,7 @@ function isWanted({ run_id, executor }: TrialsJob): SQL | undefined {
     eq(runs.cancel_requested, false),
     isNull(runs.stop_reason),
     notPaused('run', runs.id),
+    notStopped(runs.team),
   );
 }
 

@@ -6,6 +6,7 @@ import { awaitsVerdict, rescoreTrial } from '@/core/runs/rescore-trial';
 import { RunStop } from '@/core/runs/run-stop';
 import { MANY_TRIALS } from '@/core/runs/trial-batches';
 import { overheadLabels } from '@/core/runs/trial-record';
+import { pausable } from '@/services/tasks/pausable';
 import { type Attempt, type PlannedTrial, paidAttempt, unscoredTrials } from './earlier-trials';
 import { runTrial, type TrialContext } from './run-trial';
 import type { RunWatch } from './run-watch';
@@ -115,7 +116,7 @@ export function trialRunner(
     async function takeInTurn(trials: Iterable<PlannedTrial>): Promise<void> {
       for (const planned of trials) {
         if (isOver()) return;
-        const [started, trial] = [performance.now(), runAndStore(planned).catch(fail)];
+        const [started, trial] = [performance.now(), pausable(run.team, () => runAndStore(planned)).catch(fail)];
         underWay.set(trial, started);
         if (await trial) errored.push(planned.index);
         underWay.delete(trial);

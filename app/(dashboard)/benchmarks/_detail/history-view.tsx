@@ -74,7 +74,7 @@ function BenchmarkNotices({ benchmark, runs }: { benchmark: BenchmarkListing; ru
           {schedule.error}
         </Notice>
       )}
-      {active?.status === 'queued' && <WorkerNotice />}
+      {active?.status === 'queued' && <WorkerNotice team={benchmark.team} />}
       {active && (
         <Notice
           tone="accent"

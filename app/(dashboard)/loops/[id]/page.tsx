@@ -83,7 +83,7 @@ function LoopNotice({ loop }: { loop: Loop }): ReactNode {
     return (
       <>
         <AutoRefresh />
-        {status === 'queued' && <WorkerNotice />}
+        {status === 'queued' && <WorkerNotice team={loop.team} />}
         <Notice title={`${STAGE_LABELS[status === 'queued' ? 'queued' : (stage ?? 'queued')]}…`}>
           You can leave this page. No file changes until you approve the proposal.
         </Notice>

@@ -31,7 +31,7 @@ export function ProgressCard({ proposal }: { proposal: Proposal }): ReactNode {
   return (
     <>
       <AutoRefresh />
-      {stage === 'queued' && <WorkerNotice />}
+      {stage === 'queued' && <WorkerNotice team={proposal.team} />}
       <Card title="Preparing" description={`Spent so far: ${describeSpend(proposal)}. You can leave this page.`}>
         <ol className="mb-3 flex flex-col gap-2">
           {stages.map((each, index) => (

@@ -2,7 +2,7 @@ import { Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { stopRun } from '@/app/(dashboard)/runs/actions';
 import { ResumeDialog } from '@/app/(dashboard)/runs/dialogs';
-import { WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
+import { stopOf, WorkerNotice } from '@/app/(dashboard)/runs/worker-notice';
 import { ActionButton } from '@/components/ui/action-button';
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
@@ -21,7 +21,7 @@ interface RunProgressCardProps {
   mayChange: boolean;
 }
 
-export function RunProgressCard({ run, progress, mayChange }: RunProgressCardProps): ReactNode {
+export async function RunProgressCard({ run, progress, mayChange }: RunProgressCardProps): Promise<ReactNode> {
   const total = (key: 'trials' | 'planned_trials' | 'trials_passed' | 'trials_errored'): number =>
     sum(progress.map((member) => member[key] ?? 0));
   const [done, planned, passed, errored] = [
@@ -56,9 +56,9 @@ export function RunProgressCard({ run, progress, mayChange }: RunProgressCardPro
   return (
     <>
       <AutoRefresh />
-      {waiting && <WorkerNotice />}
+      {waiting && <WorkerNotice team={run.team} />}
       <Card
-        title={waiting ? 'Waiting for a worker' : working}
+        title={waiting ? ((await stopOf(run.team)) ? 'Paused' : 'Waiting for a worker') : working}
         description={facts.filter(Boolean).join(' · ')}
         actions={cancel}
       >

@@ -54,9 +54,9 @@ export function DraftResult({ draft }: { draft: Draft }): ReactNode {
     return (
       <>
         <AutoRefresh everyMs={1500} />
-        {status === 'queued' && <WorkerNotice />}
+        {status === 'queued' && <WorkerNotice team={draft.team} />}
         <Progress label="Draft" value={status === 'queued' ? null : (stages.indexOf(stage) + 0.5) / stages.length} />
-        <p role="status">{status === 'queued' ? 'Waiting for a worker' : STAGE_LABELS[stage]}…</p>
+        <p role="status">{status === 'queued' ? 'In the queue' : STAGE_LABELS[stage]}…</p>
       </>
     );
   }

@@ -71,6 +71,7 @@ function GainRow({ gain }: { gain: AgentGain }): ReactNode {
 }
 
 interface GainCardProps extends SkillGains {
+  team: string;
   version: number | null;
   /** The button that measures it. */
   action: ReactNode;
@@ -78,7 +79,7 @@ interface GainCardProps extends SkillGains {
   advice: ReactNode;
 }
 
-export function GainCard({ version, gains, unfinished, action, advice }: GainCardProps): ReactNode {
+export function GainCard({ team, version, gains, unfinished, action, advice }: GainCardProps): ReactNode {
   const isUnderWay = unfinished !== null && isActive(unfinished.status);
   return (
     <Card
@@ -98,7 +99,7 @@ export function GainCard({ version, gains, unfinished, action, advice }: GainCar
     >
       {unfinished && (
         <div className="flex flex-col gap-3 p-4">
-          {unfinished.status === 'queued' && <WorkerNotice />}
+          {unfinished.status === 'queued' && <WorkerNotice team={team} />}
           <Notice
             tone={isUnderWay ? 'accent' : 'warn'}
             title={isUnderWay ? 'It is being measured' : 'The last measurement stopped early'}

@@ -111,6 +111,7 @@ export async function SkillTests({ actor, view }: Pick<TestsProps, 'actor' | 'vi
     <>
       {(skill.path !== null || measured.gains.length > 0) && (
         <GainCard
+          team={skill.team}
           {...measured}
           version={to.version}
           advice={measuringAdvice(props)}

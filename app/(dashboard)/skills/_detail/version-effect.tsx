@@ -38,7 +38,7 @@ function Unmeasured({ actor, version: { id, version, team }, runs, template }: U
   if (shown) {
     return (
       <>
-        {shown.status === 'queued' && <WorkerNotice />}
+        {shown.status === 'queued' && <WorkerNotice team={team} />}
         <Notice
           tone={active ? 'accent' : 'neutral'}
           title={active ? `v${version} is being run` : `v${version} scored ${formatScore(shown.score)}`}
