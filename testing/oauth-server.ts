@@ -41,7 +41,7 @@ function whoamiServer(authorization: string): McpServer {
   const server = new McpServer({ name: 'private', version: '1' });
   server.registerTool('whoami', { annotations: { readOnlyHint: true } }, () => ({
     content: [{ type: 'text', text: `called whoami with ${authorization}` }],
-    structuredContent: { authorization },
+    structuredContent: { result: `called whoami with ${authorization}` },
   }));
   return server;
 }

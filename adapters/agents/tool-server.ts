@@ -31,10 +31,8 @@ export function openToolServer(tools: TrialTools, offers: ToolSpec[], origin: st
     request: IncomingMessage,
     response: ServerResponse,
   ): Promise<void> {
-    const [{ Server, createMcpHandler }, { toNodeHandler }] = await Promise.all([
-      import('@modelcontextprotocol/server'),
-      import('@modelcontextprotocol/node'),
-    ]);
+    const [{ Server, createMcpHandler, isLegacyRequest, WebStandardStreamableHTTPServerTransport }, { toNodeHandler }] =
+      await Promise.all([import('@modelcontextprotocol/server'), import('@modelcontextprotocol/node')]);
     const server = new Server({ name, version: '1' }, { capabilities: { tools: {} } });
     server.setRequestHandler('tools/list', () => ({
       tools: offered.map((tool) => ({
@@ -50,8 +48,15 @@ export function openToolServer(tools: TrialTools, offers: ToolSpec[], origin: st
       const { result, error } = await call;
       return { content: [{ type: 'text', text: result ?? '' }], isError: error !== null };
     });
-    // It answers in whichever version of the protocol the request is written.
-    await toNodeHandler(createMcpHandler(() => server))(request, response);
+    async function fetch(sent: Request): Promise<Response> {
+      if (!(await isLegacyRequest(sent))) return createMcpHandler(() => server).fetch(sent);
+      // That handler would answer the older protocol with an event stream, which a user's own agent may not read.
+      const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+      await server.connect(transport);
+      return transport.handleRequest(sent);
+    }
+    response.on('close', () => void server.close());
+    await toNodeHandler({ fetch })(request, response);
   }
 
   return {

@@ -197,7 +197,9 @@ function describe(error: unknown, stderr: string): string {
   const [, output = '', code] = /^(.*?)(?:\nexit code (\w+)\n)?$/s.exec(stderr) ?? [];
   const hasEnded = error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed;
   const failure = hasEnded ? `the server ended${code ? ` with exit code ${code}` : ''}` : describeFailure(error);
-  return failure + (output.trim() === '' ? '' : `. It wrote: ${output.trim()}`);
+  // The frames of a stack trace would crowd out the message.
+  const said = output.replace(/^[ \t]+at .*\n?/gm, '').trim();
+  return failure + (said && `. It wrote: ${said}`);
 }
 
 export async function connectClient(name: string, place: ServerPlace, timeout: number): Promise<Connection> {

@@ -85,18 +85,30 @@ test("an old server's own reason for refusing is the one that is given", async (
   await expect(open({ endpoint: oldServer('process.exit(1)', 'error'), folder: '.' })).rejects.toThrow('No licence');
 });
 
-test.each(['legacy', { pin: '2026-07-28' }])("a trial's tools are served to a client in the mode %j", async (mode) => {
-  const { Client, StreamableHTTPClientTransport } = await import('@modelcontextprotocol/client');
-  const tools = (await toolsFor({ mocks: [{ tool: 'hours', description: 'Hours', result: 'From nine' }] })).forTrial();
-  const http = await startUpstream();
-  onTestFinished(http.close);
-  const offers = tools.tools.filter(({ name }) => name === 'hours');
-  const served = openToolServer(tools, offers, http.url, new AbortController().signal);
-  http.answer = served.handle;
-  const client = new Client({ name: 'agent', version: '1' }, { versionNegotiation: { mode } });
-  await client.connect(new StreamableHTTPClientTransport(new URL(served.servers[0].url)));
-  onTestFinished(() => client.close());
-  expect((await client.listTools()).tools).toMatchObject([{ name: 'hours' }]);
-  expect((await client.callTool({ name: 'hours' })).content).toEqual([{ type: 'text', text: 'From nine' }]);
-  expect(await served.takeCalls()).toMatchObject([{ name: 'hours' }]);
-});
+test.each(['legacy', { pin: '2026-07-28' }])(
+  "a trial's tools are served as plain JSON to a client in the mode %j",
+  async (mode) => {
+    const { Client, StreamableHTTPClientTransport } = await import('@modelcontextprotocol/client');
+    const tools = (
+      await toolsFor({ mocks: [{ tool: 'hours', description: 'Hours', result: 'From nine' }] })
+    ).forTrial();
+    const http = await startUpstream();
+    onTestFinished(http.close);
+    const offers = tools.tools.filter(({ name }) => name === 'hours');
+    const served = openToolServer(tools, offers, http.url, new AbortController().signal);
+    http.answer = served.handle;
+    const client = new Client({ name: 'agent', version: '1' }, { versionNegotiation: { mode } });
+    const types = [];
+    async function noting(url, init) {
+      const response = await fetch(url, init);
+      if (response.status === 200) types.push(response.headers.get('content-type'));
+      return response;
+    }
+    await client.connect(new StreamableHTTPClientTransport(new URL(served.servers[0].url), { fetch: noting }));
+    onTestFinished(() => client.close());
+    expect((await client.listTools()).tools).toMatchObject([{ name: 'hours' }]);
+    expect((await client.callTool({ name: 'hours' })).content).toEqual([{ type: 'text', text: 'From nine' }]);
+    expect(await served.takeCalls()).toMatchObject([{ name: 'hours' }]);
+    expect(types).toEqual(Array(3).fill('application/json'));
+  },
+);

@@ -5,11 +5,13 @@ import { Card } from '@/components/ui/card';
 import { PRESETS } from '@/core/connectors/presets';
 
 const EXAMPLE = `connectors:
-  files:
-    command: npx
-    args: [-y, "@modelcontextprotocol/server-filesystem", .]
+  desk:
+    command: node
+    args: [./desk-server.js]
+    env: [DESK_TOKEN]
   tracker:
-    url: https://mcp.example.com/mcp`;
+    url: https://example.com/mcp
+    load: deferred`;
 
 function Way({ title, text, code }: { title: string; text: string; code: string[] }): ReactNode {
   return (
@@ -27,13 +29,13 @@ export function HowToAdd(): ReactNode {
   return (
     <Card
       title="Add a connector"
-      description="In the workspace's folder, on the machine that runs Skillgauge. A connector can run commands, so none is added from the browser."
+      description="Do this in the workspace, on the machine that runs Skillgauge. A connector can run programs, so the browser cannot add one."
     >
       <div className="grid gap-x-8 gap-y-5 lg:grid-cols-2">
         <div className="min-w-0 space-y-5">
           <Way
             title="From a coding client"
-            text="Copies its servers. Secrets become variables, which the command names."
+            text="Copies its servers. Each secret becomes a variable for you to set."
             code={['~/.claude.json', '~/.codex/config.toml', '~/.gemini/settings.json'].map(
               (file) => `skillgauge mcp import ${file}`,
             )}
@@ -65,7 +67,7 @@ export function HowToExport(): ReactNode {
         />
         <Way
           title="Export to its config"
-          text="For good. Secrets and logins are not copied, and its other settings stay."
+          text="Writes the servers there and keeps its other settings. No secret or login is copied."
           code={[
             'skillgauge mcp export claude --out .mcp.json',
             'skillgauge mcp export codex --out ~/.codex/config.toml',

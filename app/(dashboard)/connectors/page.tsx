@@ -4,6 +4,7 @@ import { attempt } from '@/app/_server/outcomes';
 import { requireActor } from '@/app/_server/require-actor';
 import { InlineCode } from '@/components/text/code-block';
 import { ActionButton } from '@/components/ui/action-button';
+import { ButtonLink } from '@/components/ui/button';
 import { Card, EmptyState } from '@/components/ui/card';
 import { Stat, Stats } from '@/components/ui/figures';
 import { Notice } from '@/components/ui/notice';
@@ -78,7 +79,9 @@ function Registry({ actor, connectors }: { actor: Actor; connectors: CheckedConn
           </Suspense>
         </>
       )}
-      <HowToAdd />
+      <div id="add" className="scroll-mt-16">
+        <HowToAdd />
+      </div>
       <HowToExport />
     </>
   );
@@ -87,12 +90,19 @@ function Registry({ actor, connectors }: { actor: Actor; connectors: CheckedConn
 export default async function ConnectorsPage(): Promise<ReactNode> {
   const actor = await requireActor();
   const found = await attempt(checkedConnectors(actor));
-  const mayCheck = actor.admin && found.error === undefined && found.value.length > 0;
+  const hasSome = found.error === undefined && found.value.length > 0;
   return (
     <Page
       title="Connectors"
       description="The MCP servers in skillgauge.yaml, and what their tools cost."
-      actions={mayCheck && <ActionButton action={checkNow}>Check now</ActionButton>}
+      actions={
+        hasSome && (
+          <>
+            <ButtonLink href="#add">Add or export</ButtonLink>
+            {actor.admin && <ActionButton action={checkNow}>Check now</ActionButton>}
+          </>
+        )
+      }
     >
       {found.error === undefined ? (
         <Registry actor={actor} connectors={found.value} />

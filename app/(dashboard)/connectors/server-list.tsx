@@ -28,7 +28,7 @@ function Problem({ name, problem }: { name: string; problem: string }): ReactNod
     return (
       <div className="max-w-xl space-y-1.5">
         <p className="first-letter:uppercase">
-          {problem.split('. Run `')[0]}. Run this on the machine that runs Skillgauge:
+          {problem.split('. Run `')[0]}. Run this in the workspace, on the machine that runs Skillgauge:
         </p>
         <CodeBlock code={loginCommand(name)} />
       </div>
