@@ -6,8 +6,9 @@ const config: NextConfig = {
   poweredByHeader: false,
   // `npm run typecheck` does that, and need not hold up a first start.
   typescript: { ignoreBuildErrors: true },
-  // Next would leave it outside the bundle behind a link, which `npm pack` drops.
-  transpilePackages: ['pg'],
+  // Next would leave them outside the bundle behind a link, which `npm pack` drops. The `run` library looks for
+  // `typescript`, and finds only its version number.
+  transpilePackages: ['pg', 'typescript'],
   turbopack: {
     root: process.cwd(),
     // We read users' files by design, and ship no traced bundle that this could bloat.
