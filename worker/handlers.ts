@@ -8,6 +8,7 @@ import { raiseBloatAlerts } from '@/services/alerts/raise-bloat-alerts';
 import { checkStoppingBudgets } from '@/services/budgets/stopping-budgets';
 import { refreshInBackground } from '@/services/captures/analysis/refresh-sessions';
 import { queuedConfirmations, workQueuedConfirmation } from '@/services/comparisons/queue-confirmation';
+import { makeDueAudits, planAudits } from '@/services/context/update-audits';
 import { checkQueuedDraft, getDraft, queuedDrafts } from '@/services/drafts/get-draft';
 import { workQueuedDraft } from '@/services/drafts/work-draft';
 import { expireAllContent } from '@/services/erasure/expire-content';
@@ -53,6 +54,19 @@ async function startScheduledWork(): Promise<void> {
   if (Date.now() - syncedAt < SYNC_EVERY_MS) return;
   syncedAt = Date.now();
   await syncFileSchedules(LOCAL_ACTOR);
+}
+
+/** An audit that a page has asked for starts within seconds. The others can wait. */
+const PLAN_AUDITS_EVERY_MS = 60_000;
+
+let plannedAt = 0;
+
+async function updateAudits(signal: AbortSignal): Promise<void> {
+  if (Date.now() - plannedAt >= PLAN_AUDITS_EVERY_MS) {
+    plannedAt = Date.now();
+    await planAudits(LOCAL_ACTOR);
+  }
+  await makeDueAudits(signal);
 }
 
 // Each `…Needs` function throws if this process lacks a key, a variable, a sandbox or a client for a job.
@@ -182,6 +196,7 @@ export function createHandlers(openRuns: OpenRuns): Handlers {
       unfinished: queuedReviews,
     }),
     sessions: { work: (_, { signal }) => refreshInBackground(actor, signal) },
+    audits: { work: (_, { signal }) => updateAudits(signal) },
     schedules: { work: startScheduledWork },
     alerts: { work: (_, { signal }) => raiseAlerts(actor).finally(() => deliverAlerts(actor, signal)) },
     'bloat-alerts': { work: () => raiseBloatAlerts(actor) },

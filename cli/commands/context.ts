@@ -47,7 +47,8 @@ function describeFindings(found: FindingReport): string {
   const findings = found.items.length > 0 ? found.items.map(describeFinding) : ['No findings.'];
   const total = `Possible saving: ${formatUsd(possibleSaving(found.items))} a month, of ${formatUsd(found.recent_spent_usd)} spent on traffic in ${savingPeriod(found)}.`;
   const spent = `In this range the findings cost ${formatUsd(spentOnFindings(found.items))} of ${formatUsd(found.spent_usd)}.`;
-  return [...findings, `${total}\n${spent}\n${pc.dim(coverageNote(found))}`].join('\n\n');
+  const age = found.as_of ? ` As of ${found.as_of}: the gateway has had a few more calls since.` : '';
+  return [...findings, `${total}\n${spent}\n${pc.dim(coverageNote(found) + age)}`].join('\n\n');
 }
 
 function describeSession({ cost, turns, paging: { page, size, total } }: SessionContext): string {

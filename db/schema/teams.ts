@@ -11,8 +11,6 @@ export const teams = pgTable('teams', {
   expired_until: instant(),
   /** Something of its has been deleted or has expired, so its writers must mind `tombstones` and `loose_blocks`. */
   erases: boolean().notNull().default(false),
-  /** Goes up whenever it loses content, by which a process can tell that what it remembers may quote some. */
-  erasures: integer().notNull().default(0),
   /** Set anew whenever it loses content, and cleared by the sweep that began after that. */
   sweep_due: uuid(),
   /** What its daily review may spend. Null, as at first, for no daily review. */

@@ -21,7 +21,7 @@ const RECENT_MS = 60 * DAY_MS;
 /** Apart from the other alerts, since it reads the captures' content and so runs less often. */
 export async function raiseBloatAlerts(actor: Actor): Promise<void> {
   authorizeAdmin(actor, 'raise alerts');
-  const { items } = await getFindings(actor);
+  const { items } = await getFindings(actor, {}, { reader: 'api' });
   const age = (time: string): number => Date.now() - Date.parse(time);
   const current = items.filter(
     ({ kind, cost_usd, first_seen, last_seen }) =>

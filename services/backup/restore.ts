@@ -32,6 +32,7 @@ const WORK: Record<string, string> = {
   routing_checks: 'false',
   review_tasks: 'false',
   review_claims: 'false',
+  context_audits: 'false',
 };
 
 async function requireEmpty(sql: Sql | TransactionSql, tables: Layout[]): Promise<void> {
@@ -147,6 +148,8 @@ export async function restore(actor: Actor, file: string, { replace = false } = 
       await (stage ? stage.moveInto(tables) : load(tx, file, tables, backup));
       await resumeSequences(tx, tables);
       await pauseRestoredWork(tx);
+      // An audit of the replaced data that is still under way must not find its row.
+      await tx`update context_audits set id = gen_random_uuid()`;
       await tx.unsafe(`analyze ${listed(tables)}`);
     });
     const { version, created_at, counts } = backup.manifest;

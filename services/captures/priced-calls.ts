@@ -2,6 +2,7 @@ import { and, eq, type SQL, sql } from 'drizzle-orm';
 import { dividePrompt, paidShare, promptCost, promptPrice, scalePrice } from '@/core/context/audit/prompt-price';
 import type { PricedCall } from '@/core/context/priced-call';
 import { toUsd } from '@/core/prices/money';
+import type { PriceOverride } from '@/core/prices/price-override';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import { signals } from '@/db/schema/sessions';
@@ -26,8 +27,12 @@ const USAGE = {
  * The latest `limit` of these captures, oldest first, each with its cost divided by cause. It reads no content. The
  * caller has brought the sessions' signals up to date.
  */
-export async function pricedCalls(where: SQL | undefined, limit: number): Promise<PricedCall[]> {
-  const prices = await priceOverrides();
+export async function pricedCalls(
+  where: SQL | undefined,
+  limit: number,
+  overrides?: Record<string, PriceOverride>,
+): Promise<PricedCall[]> {
+  const prices = overrides ?? (await priceOverrides());
   // Its columns have names of their own, since `where` may name those of `captures` bare.
   const expired = db()
     .select({

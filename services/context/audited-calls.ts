@@ -6,7 +6,8 @@ import { dividePrompt, paidShare, promptCost, scalePrice } from '@/core/context/
 import { thinSessions, type Weights } from '@/core/context/audit/thin-sessions';
 import type { AuditedCall } from '@/core/context/findings/call-costs';
 import { digest } from '@/core/digest';
-import { priceOverrides } from '@/services/captures/pricing/price-overrides';
+import type { PriceOverride } from '@/core/prices/price-override';
+import { tableUpdatedAt } from '@/core/prices/price-table';
 import { readRecords } from '@/services/captures/query/read-records';
 import type { Picked } from '@/services/captures/query/sample-captures';
 
@@ -17,9 +18,12 @@ export const MOST_BYTES = 80e6;
 const observed = new LRUCache<string, Observation[]>({ maxSize: MOST_BYTES });
 
 /** Reads the captures, or as many of them as fit in `mostBytes`: a random half, or quarter, and so on. */
-async function observeAll(picked: Picked[], mostBytes: number): Promise<Map<Picked, Observation[]>> {
-  const prices = await priceOverrides();
-  const priced = digest(JSON.stringify(prices));
+async function observeAll(
+  picked: Picked[],
+  prices: Record<string, PriceOverride>,
+  mostBytes: number,
+): Promise<Map<Picked, Observation[]>> {
+  const priced = digest(JSON.stringify([prices, tableUpdatedAt()]));
   const keyOf = ({ id, revision, cost_pico }: Picked): string => `${id} ${revision} ${cost_pico} ${priced}`;
   const kept = new Map<Picked, Observation[]>();
   let [oneIn, bytes, met] = [1, 0, new Set<number>()];
@@ -70,10 +74,11 @@ export function byTime(a: AuditedCall, b: AuditedCall): number {
 export async function auditedCalls(
   picked: Picked[],
   missed: Map<string, number> | null,
+  overrides: Record<string, PriceOverride>,
   mostBytes: number = MOST_BYTES,
 ): Promise<AuditedCall[]> {
   const thinned = thinSessions(picked);
-  const kept = await observeAll(thinned, mostBytes);
+  const kept = await observeAll(thinned, overrides, mostBytes);
   const scaleOf = (key: keyof Weights): number =>
     kept.size === thinned.length
       ? 1

@@ -69,7 +69,7 @@ test('a sample scales up, and still has the start day and the one call to a serv
   await storedIds(actor, agentTraffic({ tools, system, call, days: 20, perDay: 20, turns: 1 }));
   const query = { to: '2026-09-21' };
   const whole = await getFindings(actor, query);
-  const sample = await getFindings(actor, query, { captures: 150, tokens: 1e9 });
+  const sample = await getFindings(actor, query, { budget: { captures: 150, tokens: 1e9 } });
   expect(whole).toMatchObject({
     sampled: false,
     captures: 800,

@@ -3,6 +3,7 @@ import { observeLogged } from '@/core/context/audit/observe';
 import { promptCost } from '@/core/context/audit/prompt-price';
 import type { AuditedCall } from '@/core/context/findings/call-costs';
 import { digest } from '@/core/digest';
+import type { PriceOverride } from '@/core/prices/price-override';
 import { db } from '@/db/client';
 import { captures } from '@/db/schema/captures';
 import { sessions } from '@/db/schema/sessions';
@@ -46,6 +47,7 @@ export async function loggedCalls(
   all: SQL | undefined,
   weigh: Weigh,
   budget: number,
+  prices: Record<string, PriceOverride>,
 ): Promise<AuditedCall[]> {
   const candidates = await db()
     .select({ session: sessions.session, calls: sessions.calls, input_tokens: sessions.input_tokens })
@@ -64,7 +66,7 @@ export async function loggedCalls(
   );
   const [prompts, calls] = await Promise.all([
     rebuildPrompts(picked, 2 * budget),
-    pricedCalls(and(picked, all, IS_LOGGED), 2 * budget),
+    pricedCalls(and(picked, all, IS_LOGGED), 2 * budget, prices),
   ]);
   return calls.flatMap(({ capture, session, sub_agent, project, model, time, price }) => {
     const prompt = prompts.get(capture);

@@ -30,8 +30,8 @@ test('captures that would not fit in memory are sampled, whatever size they repo
   const records = Array.from({ length: 200 }, (_, seed) => chatRecord({ history: [user(prose(seed, 20_000))] }));
   const ids = new Set(await storedIds(teamActor(), records));
   const picked = (await pickCaptures(undefined, 1000)).flatMap((row) => (ids.has(row.id) ? { ...row, weight: 1 } : []));
-  const calls = await auditedCalls(picked, null, 2e6);
+  const calls = await auditedCalls(picked, null, {}, 2e6);
   expect(calls.length).toBeLessThan(60);
   expect(sum(calls.map(({ weight }) => weight))).toBeCloseTo(200);
-  expect(await auditedCalls(picked, null, 2e6)).toEqual(calls);
+  expect(await auditedCalls(picked, null, {}, 2e6)).toEqual(calls);
 });

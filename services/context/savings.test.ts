@@ -95,7 +95,7 @@ describe('a monthly saving', () => {
     const system: Habits['system'] = ({ day }) => (day >= 5 ? SYSTEM + NOTE : SYSTEM);
     const { actor } = await stored(traffic('desk', 80, { days: 80, perDay: 2, turns: 1, tools, system }));
     const savings = async (days: number | null, captures: number) =>
-      (await getFindings(actor, days ? { from: daysAgo(days) } : {}, { captures, tokens: 1e9 })).items.map(
+      (await getFindings(actor, days ? { from: daysAgo(days) } : {}, { budget: { captures, tokens: 1e9 } })).items.map(
         ({ id, cost_usd }) => [id, cost_usd],
       );
     const whole = await savings(null, 4000);
@@ -114,7 +114,7 @@ describe('a server is unused', () => {
     );
     const expected = [{ name: 'calendar', project: 'desk', summary: expect.stringContaining('This is about desk,') }];
     expect((await getFindings(actor)).items).toMatchObject(expected);
-    expect((await getFindings(actor, {}, { captures: 200, tokens: 1e9 })).items).toMatchObject(expected);
+    expect((await getFindings(actor, {}, { budget: { captures: 200, tokens: 1e9 } })).items).toMatchObject(expected);
   });
 
   test.each([

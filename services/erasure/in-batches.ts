@@ -10,11 +10,15 @@ export type Condition = () => PendingQuery<Row[]>;
 
 export const HAS_CONTENT: Condition = () => pg()`exists (select from capture_contents where capture_id = id)`;
 
-/** Runs `work` in a transaction that holds the team's lock, and marks the team as due for `sweepTeam`. */
+/**
+ * Runs `work` in a transaction that holds the team's lock, and marks the team as due for `sweepTeam`. Its context
+ * audits go, since they quote prompts.
+ */
 export async function withTeamLock(team: string, work: (tx: TransactionSql) => Promise<unknown>): Promise<void> {
   await pg().begin(async (tx) => {
     await lockTeam(tx, team);
-    await tx`update teams set erases = true, erasures = erasures + 1, sweep_due = gen_random_uuid() where name = ${team}`;
+    await tx`update teams set erases = true, sweep_due = gen_random_uuid() where name = ${team}`;
+    await tx`delete from context_audits where team = ${team}`;
     await work(tx);
   });
 }

@@ -1,22 +1,22 @@
 import { cache, type ReactNode } from 'react';
-import { AuditTime } from '@/app/(dashboard)/context/audit-time';
+import { AuditRefresh, AuditTime } from '@/app/(dashboard)/context/audit-time';
 import { FindingHead } from '@/app/(dashboard)/context/finding-list';
 import { Card } from '@/components/ui/card';
 import { Stat } from '@/components/ui/figures';
 import { TextLink } from '@/components/ui/text-link';
 import type { Actor } from '@/core/access/actor';
-import { possibleSaving, savingPeriod } from '@/core/context/findings/finding';
+import { type FindingReport, possibleSaving, savingPeriod } from '@/core/context/findings/finding';
 import { formatUsd, usdColumn } from '@/core/format/money';
 import { plural } from '@/core/format/number';
-import { type RecentReport, recentFindings } from '@/services/context/recent-findings';
+import { getFindings } from '@/services/context/get-findings';
 import { type Scope, Tile } from './tile';
 
 const LABEL = 'Possible saving';
 const TITLE = 'Top savings';
 
 /** A monthly saving goes by the last 30 days of traffic, whatever range the rest of the Overview shows. */
-const currentFindings: (actor: Actor, tz: string) => Promise<RecentReport> = cache(async (actor, tz) => {
-  const report = await recentFindings(actor, { tz });
+const currentFindings: (actor: Actor, tz: string) => Promise<FindingReport> = cache(async (actor, tz) => {
+  const report = await getFindings(actor, { tz }, { reader: 'page' });
   return { ...report, items: report.items.filter(({ cost_usd }) => cost_usd !== 0) };
 });
 
@@ -25,7 +25,8 @@ export function PendingSavingsTile(): ReactNode {
 }
 
 export async function SavingsTile({ actor, tz }: Scope): Promise<ReactNode> {
-  const { items } = await currentFindings(actor, tz);
+  const { items, unaudited, updating } = await currentFindings(actor, tz);
+  if (unaudited.length > 0 || (updating && items.length === 0)) return <PendingSavingsTile />;
   const hint = items.length > 0 ? `A month, from ${plural(items.length, 'finding')}` : 'No waste found';
   return (
     <Tile label={LABEL} href="/context" hint={hint}>
@@ -44,8 +45,17 @@ export function PendingSavings(): ReactNode {
 
 export async function TopSavings({ actor, tz }: Scope): Promise<ReactNode> {
   const report = await currentFindings(actor, tz);
-  const { items, sampled } = report;
-  if (items.length === 0) return null;
+  return (
+    <>
+      <SavingsCard report={report} />
+      <AuditRefresh report={report} />
+    </>
+  );
+}
+
+function SavingsCard({ report }: { report: FindingReport }): ReactNode {
+  const { items, sampled, updating } = report;
+  if (items.length === 0) return updating && <PendingSavings />;
   const page = '/context';
   const usd = usdColumn(items.map(({ cost_usd }) => cost_usd));
   return (

@@ -1,15 +1,25 @@
 import type { ReactNode } from 'react';
 import { AutoRefresh } from '@/components/ui/refresh';
 import { Time } from '@/components/viewer/time';
-import type { RecentReport } from '@/services/context/recent-findings';
+import type { FindingReport } from '@/core/context/findings/finding';
+import { plural } from '@/core/format/number';
 
-/** A sentence for a report that lacks the newest captures. It keeps the page up with an audit that is under way. */
-export function AuditTime({ report: { as_of, updating } }: { report: RecentReport }): ReactNode {
-  if (as_of === null) return null;
+/** Says what a report lacks of the newest captures. */
+export function AuditTime({ report: { as_of, unaudited } }: { report: FindingReport }): ReactNode {
+  const teams = unaudited.length > 1 ? plural(unaudited.length, 'team') : `the team ${unaudited[0]}`;
   return (
     <>
-      As of <Time value={as_of} full />.{updating && ' Newer captures are being read.'}
-      {updating && <AutoRefresh everyMs={3000} />}
+      {as_of !== null && (
+        <>
+          As of <Time value={as_of} full />. Newer captures will show here shortly.{' '}
+        </>
+      )}
+      {unaudited.length > 0 && `The traffic of ${teams} is still being read.`}
     </>
   );
+}
+
+/** Loads the page again until its report has caught up. */
+export function AuditRefresh({ report: { as_of, updating } }: { report: FindingReport }): ReactNode {
+  return (updating || as_of !== null) && <AutoRefresh everyMs={updating ? 2000 : 10_000} />;
 }

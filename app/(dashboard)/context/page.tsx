@@ -31,8 +31,8 @@ import { formatUsd } from '@/core/format/money';
 import { formatCompact, formatCount, formatShare } from '@/core/format/number';
 import { pageOf } from '@/core/page-of';
 import { captureFacets } from '@/services/captures/capture-facets';
-import { recentFindings } from '@/services/context/recent-findings';
-import { AuditTime } from './audit-time';
+import { getFindings } from '@/services/context/get-findings';
+import { AuditRefresh, AuditTime } from './audit-time';
 import { FindingList } from './finding-list';
 
 const PAGE_SIZE = 100;
@@ -97,11 +97,28 @@ interface AuditReportProps {
 }
 
 async function AuditReport({ actor, query, page }: AuditReportProps): Promise<ReactNode> {
-  const result = await attempt(recentFindings(actor, query));
+  const result = await attempt(getFindings(actor, query, { reader: 'page' }));
   if (result.error !== undefined) {
     return <LoadFailure page="/context" failure={result} />;
   }
-  const report = result.value;
+  return (
+    <>
+      <Findings report={result.value} page={page} />
+      <AuditRefresh report={result.value} />
+    </>
+  );
+}
+
+function Findings({ report, page }: { report: FindingReport; page: number }): ReactNode {
+  if (report.items.length === 0 && report.updating) {
+    return (
+      <Card>
+        <EmptyState icon={<Layers />} title="Reading the traffic">
+          The findings will show here in a few seconds.
+        </EmptyState>
+      </Card>
+    );
+  }
   if (report.captures === 0 && report.items.length === 0) {
     return (
       <Card>
@@ -110,7 +127,7 @@ async function AuditReport({ actor, query, page }: AuditReportProps): Promise<Re
           title="No traffic to audit here"
           action={<ButtonLink href="/">Connect an agent</ButtonLink>}
         >
-          The audit reads the prompts of real traffic. It leaves out benchmark runs.
+          The audit reads the prompts of real traffic. It leaves out benchmark runs. <AuditTime report={report} />
         </EmptyState>
       </Card>
     );
@@ -118,16 +135,13 @@ async function AuditReport({ actor, query, page }: AuditReportProps): Promise<Re
   const { items, paging } = pageOf(report.items, page, PAGE_SIZE);
   return (
     <>
+      {(report.as_of !== null || report.updating) && (
+        <p role="status" className="text-sm text-muted">
+          <AuditTime report={report} />
+        </p>
+      )}
       <Totals report={report} />
-      <Card
-        title="Findings, the largest saving first"
-        description={
-          <>
-            {coverageNote(report)} <AuditTime report={report} />
-          </>
-        }
-        flush
-      >
+      <Card title="Findings, the largest saving first" description={coverageNote(report)} flush>
         {report.items.length > 0 ? (
           <FindingList findings={items} />
         ) : (

@@ -30,7 +30,7 @@ import { dispatchProposal } from '@/services/proposals/queue-proposal';
 import { annotation, capture, captureSummary, failureGroup, finding, signalGroup, trialWork } from './capture-answers';
 import { type Operation, operation } from './operation';
 import { estimate, proposal } from './run-answers';
-import { listOf, pageOf } from './shapes';
+import { pageOf, time } from './shapes';
 import { receiveCaptures, receiveTraces } from './uploads';
 
 const label = z.string().optional().describe("Labels every capture, in place of each one's own");
@@ -151,9 +151,12 @@ export const CAPTURE_OPERATIONS: Operation[] = [
   operation('get', '/api/v1/context/findings', {
     id: 'listContextFindings',
     summary: 'What wastes input tokens, the most costly a month first',
-    answer: listOf(finding),
+    answer: z.object({
+      items: z.array(finding),
+      as_of: time.nullable().describe('When the traffic was audited, if a little more has come since'),
+    }),
     query: findingQuerySchema,
-    handler: ({ actor, query }) => getFindings(actor, query),
+    handler: ({ actor, query }) => getFindings(actor, query, { reader: 'api' }),
   }),
   operation('get', '/api/v1/context/session', {
     id: 'getSessionContext',

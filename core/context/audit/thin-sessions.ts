@@ -2,7 +2,7 @@ import { groupBy } from '@/core/group-by';
 
 /** How many captures one that was picked stands for. */
 export interface Weights {
-  /** Of the range that was asked for. */
+  /** Of all time. */
   weight: number;
   /** Of the 30 days by which savings go. */
   recent: number;

@@ -3,7 +3,7 @@ import { formatShare } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
 import { HOUR_MS } from '@/core/time/time-range';
 import { type AuditedCall, findingOf, type Traffic } from './call-costs';
-import type { Finding } from './finding';
+import type { ChargedFinding } from './charges';
 import { chargeTexts, type Passage, passagesOf, textOf, walkCopies } from './passages';
 
 const LARGE_TOKENS = 2000;
@@ -98,7 +98,7 @@ function typicalText(calls: AuditedCall[]): number {
 }
 
 /** Large texts that were not there before and then came with most calls, wherever in a message they stand. */
-export async function findBloat(traffic: Traffic): Promise<Finding[]> {
+export async function findBloat(traffic: Traffic): Promise<ChargedFinding[]> {
   const { calls } = traffic;
   const walk = walkCopies(calls, 'first');
   const periods = (await passagesOf(walk, FEWEST_CALLS))

@@ -4,9 +4,9 @@ import { stretchCost } from '@/core/context/audit/prompt-price';
 import type { Weights } from '@/core/context/audit/thin-sessions';
 import type { PricedCall } from '@/core/context/priced-call';
 import { digest } from '@/core/digest';
-import { groupBy } from '@/core/group-by';
 import { DAY_MS } from '@/core/time/time';
 import { dayIn } from '@/core/time/time-range';
+import { type Charge, type ChargeDetails, type ChargedFinding, totalsOf } from './charges';
 import type { Finding } from './finding';
 
 export interface AuditedCall extends Observation, Weights {
@@ -33,17 +33,21 @@ type ChargedCall = Pick<
 /** One team's calls, oldest first. */
 export interface Traffic {
   team: string;
-  zone: string;
   calls: AuditedCall[];
 }
 
+interface CallCost {
+  tokens: number;
+  usd: number;
+  details?: ChargeDetails;
+}
+
 /** What one finding takes up of each call that carries it, in reported tokens. */
-export type CallCosts<Call = AuditedCall> = Map<Call, { tokens: number; usd: number }>;
+export type CallCosts<Call = AuditedCall> = Map<Call, CallCost>;
 
 type Wording = Pick<Finding, 'kind' | 'name' | 'summary' | 'next_step'> & Partial<Pick<Finding, 'parts'>>;
 
 const EVIDENCE = 5;
-const SESSIONS = 3;
 
 export function charge(costs: CallCosts, call: AuditedCall, at: number, size: number): void {
   const entry = costs.get(call) ?? { tokens: 0, usd: 0 };
@@ -58,52 +62,50 @@ function spread<Item>(items: Item[], count: number): Item[] {
   return [...new Set(places.flatMap((place) => items[place] ?? []))];
 }
 
-/** Prices a finding; nothing if none of it falls in the range. */
-export function findingOf(traffic: Traffic, key: string, costs: CallCosts<ChargedCall>, wording: Wording): Finding[] {
+/** Prices a finding; nothing if no call of the sample has it. */
+export function findingOf(
+  traffic: Traffic,
+  key: string,
+  costs: CallCosts<ChargedCall>,
+  wording: Wording | ((charges: Charge[]) => Wording),
+): ChargedFinding[] {
   const all = [...costs].map(([call, entry]) => ({ call, ...entry })).sort((a, b) => a.call.time - b.call.time);
-  const billed = all.filter(({ call }) => call.weight > 0 && call.scale > 0);
-  const [first, last, start] = [all[0], all.at(-1), billed[0]];
-  if (!first || !last || !start) return [];
-  const total = (of: (entry: (typeof all)[number]) => number): number =>
-    sum(billed.map((entry) => of(entry) * entry.call.weight));
-  const calls = total(() => 1);
-  const spent_usd = billed.some(({ call }) => call.price) ? total(({ usd }) => usd) : null;
+  const charges = all.flatMap(({ call, tokens, usd, details }): Charge[] => {
+    const { time, session, project, weight, scale, price } = call;
+    const scaled = { calls: weight, tokens: Math.round(tokens * weight), usd: usd * weight, session_usd: usd };
+    return weight > 0 && scale > 0 ? [{ time, session, project, priced: price !== null, ...scaled, ...details }] : [];
+  });
+  const [first, last] = [all[0], all.at(-1)];
+  if (!first || !last || charges.length === 0) return [];
+  const { parts = [], ...words } = typeof wording === 'function' ? wording(charges) : wording;
   const projects = new Set(all.flatMap(({ call }) => call.project ?? []));
   const finding = {
-    id: digest(`${traffic.team}\0${wording.kind}\0${key}`),
+    id: digest(`${traffic.team}\0${words.kind}\0${key}`),
     team: traffic.team,
-    project: billed.every(({ call }) => call.project === start.call.project) ? start.call.project : null,
     projects: [...projects].sort(),
-    ...wording,
-    tokens: Math.round(total(({ tokens }) => tokens) / calls),
-    cost_usd: all.some(({ call }) => call.price?.length) ? monthlySaving(wording.kind, all, traffic.calls) : null,
-    spent_usd,
-    since: dayIn(first.call.time, traffic.zone),
+    ...words,
+    ...totalsOf(charges),
+    cost_usd: all.some(({ call }) => call.price?.length) ? monthlySaving(words.kind, all, traffic.calls) : null,
+    since: dayIn(first.call.time, 'UTC'),
     first_seen: new Date(first.call.time).toISOString(),
     last_seen: new Date(last.call.time).toISOString(),
-    calls: Math.round(calls),
-    unpriced_calls: Math.round(total(({ call }) => (call.price ? 0 : 1))),
-    parts: wording.parts ?? [],
+    parts,
     evidence: spread([...new Set(all.map(({ call }) => call.capture))], EVIDENCE),
-    sessions: [...groupBy(billed, ({ call }) => call.session)]
-      .map(([session, own]) => ({ session, spent_usd: sum(own.map(({ usd }) => usd)) }))
-      .filter((each) => each.spent_usd > 0)
-      .sort((a, b) => b.spent_usd - a.spent_usd)
-      .slice(0, SESSIONS),
+    charges,
   };
   return [finding];
 }
 
 /** The same for a finding that rests on token counts alone. It comes of a habit, so it is never taken to have stopped. */
-export function findingOfCalls(
-  traffic: Omit<Traffic, 'calls'>,
+export function findingOfCalls<Call extends WeighedCall>(
+  team: string,
   key: string,
-  calls: WeighedCall[],
-  costOf: (call: WeighedCall) => { tokens: number; usd: number },
-  wording: Wording,
-): Finding[] {
+  calls: Call[],
+  costOf: (call: Call) => CallCost,
+  wording: (charges: Charge[]) => Wording,
+): ChargedFinding[] {
   const costs = new Map(calls.map((call) => [{ ...call, agent: '', scale: 1 }, costOf(call)]));
-  return findingOf({ ...traffic, calls: [] }, key, costs, wording);
+  return findingOf({ team, calls: [] }, key, costs, wording);
 }
 
 /** Estimated sizes as the providers of these calls count them. */
@@ -116,11 +118,6 @@ export function reportedSize(calls: Iterable<AuditedCall>): (size: number) => nu
 export const RECENT_DAYS = 30;
 /** An agent that has made this many calls without a finding, for longer than it ever paused, is rid of it. */
 const CALLS_WITHOUT = 10;
-
-interface Charge {
-  call: ChargedCall;
-  usd: number;
-}
 
 /** Savings go by the last 30 days in UTC before `end`, its own day included. */
 export function recentStart(end: number): Date {
@@ -139,7 +136,11 @@ function hasStopped(times: number[], calls: AuditedCall[]): boolean {
  * as if they had all along, by their share of what their agents' prompts have cost since they began. It is therefore
  * never more than those prompts did cost. `charges` and `calls` are oldest first.
  */
-function monthlySaving(kind: Finding['kind'], charges: Charge[], calls: AuditedCall[]): number {
+function monthlySaving(
+  kind: Finding['kind'],
+  charges: { call: ChargedCall; usd: number }[],
+  calls: AuditedCall[],
+): number {
   const recent = charges.filter(({ call }) => call.recent > 0);
   const usd = sum(recent.map(({ call, usd }) => usd * call.recent));
   const agents = new Set(recent.map(({ call }) => call.agent));
@@ -154,7 +155,7 @@ function monthlySaving(kind: Finding['kind'], charges: Charge[], calls: AuditedC
 }
 
 /** A sample can overshoot, and so can a new text's share of a month. Together findings still save no more than was spent. */
-export function withinSpend(findings: Finding[], spent_usd: number): Finding[] {
+export function withinSpend(findings: ChargedFinding[], spent_usd: number): ChargedFinding[] {
   const total = sum(findings.map(({ cost_usd }) => cost_usd ?? 0));
   if (total <= spent_usd) return findings;
   return findings.map((finding) => ({

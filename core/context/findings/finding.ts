@@ -63,6 +63,12 @@ export interface FindingReport {
   captures_read: number;
   /** The figures are scaled up from a sample. */
   sampled: boolean;
+  /** When the oldest of the teams' audits began, if captures have changed since. A newer one is on its way. */
+  as_of: string | null;
+  /** Much has changed since, so that the newer one is being made at once. */
+  updating: boolean;
+  /** The teams that are left out, since their first audit has yet to end. Only a page does not wait for that. */
+  unaudited: string[];
 }
 
 /** Findings that have stopped follow by what they cost, and unpriced ones come last, by tokens. */

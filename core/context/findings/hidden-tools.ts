@@ -2,10 +2,10 @@ import { sum } from '@/core/arithmetic';
 import { plural } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
 import { type CallCosts, charge, findingOf, type Traffic } from './call-costs';
-import type { Finding } from './finding';
+import type { ChargedFinding } from './charges';
 
 /** Its cost is that of the prompts of the trials that failed for want of it. */
-export function findHiddenTools(trials: Traffic): Finding[] {
+export function findHiddenTools(trials: Traffic): ChargedFinding[] {
   const misses = trials.calls.flatMap((call) => call.hidden.map((tool) => ({ call, tool })));
   return [...groupBy(misses, ({ tool }) => tool.name)].flatMap(([name, own]) => {
     const costs: CallCosts = new Map();

@@ -6,6 +6,7 @@ import { tokensOf } from '@/core/context/kinds';
 import { formatCount, formatShare, plural } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
 import { type AuditedCall, type CallCosts, charge, findingOf, reportedSize, type Traffic } from './call-costs';
+import type { ChargedFinding } from './charges';
 import type { Finding } from './finding';
 
 const FEWEST_RESULTS = 3;
@@ -59,7 +60,7 @@ function costsOf(copies: Copy[]): CallCosts {
 
 const CARRIED = 'Each is paid for again by every later call that carries it.';
 
-function ownFinding(traffic: Traffic, key: string, { source, large, share, copies }: Oversized): Finding[] {
+function ownFinding(traffic: Traffic, key: string, { source, large, share, copies }: Oversized): ChargedFinding[] {
   const costs = costsOf(copies);
   const inTokens = reportedSize(costs.keys());
   const parts = fieldSizes(large).map(({ name, tokens }) => ({ name, tokens: inTokens(tokens) }));
@@ -79,7 +80,7 @@ function ownFinding(traffic: Traffic, key: string, { source, large, share, copie
 }
 
 /** A project has many large files and one remedy for them, so they make one finding. */
-function filesFinding(traffic: Traffic, files: Oversized[]): Finding[] {
+function filesFinding(traffic: Traffic, files: Oversized[]): ChargedFinding[] {
   const costs = costsOf(files.flatMap(({ copies }) => copies));
   const calls = sum([...costs.keys()].map(({ weight }) => weight));
   const onAverage = (copies: Copy[]): number =>
@@ -100,7 +101,7 @@ function filesFinding(traffic: Traffic, files: Oversized[]): Finding[] {
 }
 
 /** Tools, commands and files that often return much and lead to little. */
-export function findOversizedResults(traffic: Traffic): Finding[] {
+export function findOversizedResults(traffic: Traffic): ChargedFinding[] {
   const all = traffic.calls.flatMap((call) =>
     call.outside_sample
       ? []

@@ -2,7 +2,7 @@ import { tokensOf } from '@/core/context/kinds';
 import { plural } from '@/core/format/number';
 import { groupBy } from '@/core/group-by';
 import { findingOf, type Traffic } from './call-costs';
-import type { Finding } from './finding';
+import type { ChargedFinding } from './charges';
 import { chargeTexts, passagesOf, textOf, walkCopies } from './passages';
 
 const SMALLEST_PASSAGE_TOKENS = 60;
@@ -10,7 +10,7 @@ const SMALLEST_PASSAGE_TOKENS = 60;
 const ENOUGH_TOKENS = 300;
 
 /** Text that several messages of one conversation each hold. History that is merely resent holds it once. */
-export async function findRepeated(traffic: Traffic): Promise<Finding[]> {
+export async function findRepeated(traffic: Traffic): Promise<ChargedFinding[]> {
   const { calls } = traffic;
   const walk = walkCopies(calls, 'later');
   const passages = (await passagesOf(walk, 1)).filter(({ chunks }) => tokensOf(chunks) >= SMALLEST_PASSAGE_TOKENS);

@@ -15,6 +15,7 @@ import {
   reportedSize,
   type Traffic,
 } from './call-costs';
+import type { ChargedFinding } from './charges';
 import type { Finding } from './finding';
 
 /** A tool as one project offers it. */
@@ -142,7 +143,7 @@ function chargeIdle(costs: CallCosts, { calls, tools: unused }: Idle): void {
  * Each project is judged by its own calls. A server has one finding for the projects that call none of it, and one for
  * those that call only part. Tools whose names show no server have one between them.
  */
-export function findUnusedTools(traffic: Traffic): Finding[] {
+export function findUnusedTools(traffic: Traffic): ChargedFinding[] {
   const projects = [...groupBy(traffic.calls, ({ project }) => project).values()].map((calls) => ({
     calls,
     offers: offersOf(calls),

@@ -83,6 +83,10 @@ async function saveCosts(team: string, rows: CaptureRow[]): Promise<void> {
   const billed = rows.map(({ billed_calls }) => billed_calls && JSON.stringify(billed_calls));
   await pg().begin(async (tx) => {
     await lockTeam(tx, team);
+    // Context audits have the old costs. A capture that only now gets one is to them as one that has just arrived.
+    await tx`
+      delete from context_audits
+      where team = ${team} and exists (select from captures where id = any(${ids}::uuid[]) and cost_pico is not null)`;
     await adjustRollups(tx, ids, -1);
     // Skips a capture that a newer revision has replaced meanwhile, since that one was priced when it was stored.
     await tx`

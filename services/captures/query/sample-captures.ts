@@ -25,54 +25,27 @@ export interface Picked extends Pick<CaptureRow, keyof typeof COLUMNS>, Weights 
 }
 
 /** One team's traffic in a stretch of time. */
-export interface TeamShare {
-  /** The fraction of its captures that is read. */
-  share: number;
-  /** The fraction of the audit's budget that reading them takes. */
-  load: number;
-  spent_usd: number;
-}
-
-/** What one audit reads at most, over all teams. */
-export interface Budget {
+export interface TrafficSums {
   captures: number;
   tokens: number;
+  spent_usd: number;
 }
-
-const FEWEST_A_TEAM = 40;
 
 export const IS_TRAFFIC: SQL | undefined = and(ne(captures.origin, 'benchmark'), isNull(captures.run_id));
 
 export const IS_FAILED_TRIAL: SQL | undefined = and(isNotNull(captures.run_id), isNotNull(captures.failure_kind));
 
-/** The share of each team's traffic that the budget covers. What small teams leave of it goes to the large ones. */
-export async function sampleShares(
+/** The real traffic of each team that has any. */
+export async function sumTraffic(
   actor: Actor,
   filters: Partial<CostFilters>,
   bounds: Bounds,
-  budget: Budget,
-): Promise<Map<string, TeamShare>> {
+): Promise<Map<string, TrafficSums>> {
   const rows = rollupRows(bounds, labelsOf(filters), rollupConditions(actor, { ...filters, traffic: 'real' }));
-  const teams = await db().execute<{ team: string; count: number; tokens: number; pico: string }>(sql`
-    select team, sum(captures)::float8 as count, sum(input_tokens)::float8 as tokens, coalesce(sum(cost_pico), 0)::text as pico
-    from ${rows} group by team`);
-  const loads = teams
-    .map(({ team, count, tokens, pico }) => ({
-      team,
-      spent_usd: toUsd(BigInt(pico)),
-      count,
-      load: Math.max(count / budget.captures, tokens / budget.tokens),
-    }))
-    .filter(({ count }) => count > 0)
-    .sort((a, b) => a.load - b.load);
-  let left = 1;
-  return new Map(
-    loads.map(({ team, count, load, spent_usd }, index) => {
-      const granted = Math.min(load, left / (loads.length - index));
-      left -= granted;
-      return [team, { share: Math.min(Math.max(granted / load, FEWEST_A_TEAM / count), 1), load: granted, spent_usd }];
-    }),
-  );
+  const teams = await db().execute<{ team: string; captures: number; tokens: number; pico: string }>(sql`
+    select team, sum(captures)::float8 as captures, sum(input_tokens)::float8 as tokens, sum(cost_pico)::text as pico
+    from ${rows} group by team having sum(captures) > 0`);
+  return new Map(teams.map(({ team, pico, ...sums }) => [team, { ...sums, spent_usd: toUsd(BigInt(pico)) }]));
 }
 
 /** The newest captures that still have their content, oldest first and with no weight yet. */

@@ -38,6 +38,7 @@ export const JOBS = {
   draft: job<{ draft_id: string }>(2),
   review: job<{ review_id: string }>(2),
   sessions: job(1, 5000),
+  audits: job(1, 2000),
   schedules: job(1, 10_000),
   alerts: job(1, 30_000),
   'bloat-alerts': job(1, 3_600_000),
