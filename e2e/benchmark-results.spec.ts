@@ -163,9 +163,9 @@ test('runs are picked, pinned and scheduled', async ({ page }) => {
 
 test('a regression stands on the skill’s page until it is accepted', async ({ page }) => {
   await visit(page, '/skills/guide');
-  await expect(page.getByText('A regression stands in shop')).toBeVisible();
+  await expect(page.getByText('Unresolved regression in shop')).toBeVisible();
   await page.getByRole('button', { name: 'Accept as the baseline' }).click();
-  await expect(page.getByText('A regression stands in shop')).toHaveCount(0);
+  await expect(page.getByText('Unresolved regression in shop')).toHaveCount(0);
   await visit(page, '/benchmarks');
   await expect(page.getByRole('link', { name: 'Accepted' })).toBeVisible();
 });

@@ -63,7 +63,7 @@ test('a capture leads to its turn, and a failure to its call', async ({ page }) 
   await expect(turns.getByRole('button', { name: /count_stock.*the shelf is empty/ })).toBeInViewport();
   await expectAccessible(page);
 
-  await page.getByRole('button', { name: 'Read on from turn 101' }).click();
+  await page.getByRole('button', { name: 'Continue from turn 101' }).click();
   await expect(turns.getByText('Question 102.')).toBeInViewport();
   await page.getByRole('tab', { name: 'Timing' }).click();
   await timing(page).getByRole('button').first().click();

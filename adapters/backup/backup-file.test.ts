@@ -111,5 +111,5 @@ test('a backup replaces an earlier one or an empty file, and no other', async ()
   const folder = tempFolder({ empty: '', 'calls.jsonl': '{}\n' });
   await writeBackup(await backupTarget(join(folder, 'empty')), Readable.from([]));
   await expect(backupTarget(join(folder, 'empty'))).resolves.toContain('empty');
-  await expect(backupTarget(join(folder, 'calls.jsonl'))).rejects.toThrow('exists and is no backup');
+  await expect(backupTarget(join(folder, 'calls.jsonl'))).rejects.toThrow('exists and is not a backup');
 });

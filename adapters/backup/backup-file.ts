@@ -57,7 +57,7 @@ export async function backupTarget(file: string): Promise<string> {
   const existing = await stat(file).catch(() => null);
   if (existing?.isFile()) {
     if (await isReplaceable(file)) return realpath(file);
-    throw new SkillgaugeError('conflict', `${file} exists and is no backup. Name another file, or remove that one.`);
+    throw new SkillgaugeError('conflict', `${file} exists and is not a backup. Name another file, or remove that one.`);
   }
   if (existing || /(^-?|[/\\])$/.test(file))
     throw new SkillgaugeError('invalid', `"${file}" is not a file. Name the file to write.`);

@@ -97,7 +97,7 @@ async function findOwnSkill(tree: FileTree, path: string): Promise<string> {
   for (const candidate of candidates)
     if (await tree.find(join(candidate, SKILL_FILE))) return relative(folder, candidate) || '.';
   const fix = `Move it into the skill's folder, beside ${SKILL_FILE} or under evals/.`;
-  throw new SkillgaugeError('not_found', `${shownPath(path)}${tree.suffix} lies in no skill. ${fix}`);
+  throw new SkillgaugeError('not_found', `${shownPath(path)}${tree.suffix} is not inside a skill. ${fix}`);
 }
 
 /** A case's `skill` is a name, or a path from the root of its repository, which may be any folder above the file. */

@@ -23,10 +23,10 @@ async function obstacle(main: string, { path, target, before, after }: SkillWrit
   if (isSingleFileSkill(main) && path !== SKILL_FILE) return 'the skill is a single file';
   if (!isBelow(target, await destination(dirname(main)))) return "it lies outside the skill's folder";
   if (path.split(/[\\/]/).some((part) => part.startsWith('.')) || (after && isBenchmarkFile(basename(path), after))) {
-    return 'dotfiles and benchmarks are no part of a skill';
+    return 'dotfiles and benchmarks are not part of a skill';
   }
   const exists = (await lstat(target).catch(() => null)) !== null;
-  return exists && !before ? 'a file that is no part of the skill is in its place' : null;
+  return exists && !before ? 'a file that is not part of the skill is in its place' : null;
 }
 
 /** What turns a skill on disk into `next`. SKILL.md comes last, so that it never names a file that is not there yet. */
@@ -90,7 +90,7 @@ export async function whyUnwritable(
     if (!snapshot.files.some((file) => file.path === path))
       return {
         path,
-        reason: 'it would be no part of the skill, since git ignores it, or it is among tests or behind a link',
+        reason: 'it would be not part of the skill, since git ignores it, or it is among tests or behind a link',
       };
     for (const other of changes) {
       const wanted = next.files.find((file) => file.path === other.path)?.content ?? new Uint8Array();

@@ -48,7 +48,7 @@ export async function branchPoint({ path, snapshot }: LocatedSkill): Promise<Bra
     new SkillgaugeError('invalid', `No branch can be made, since ${fault}`);
   const folder = await destination(dirname(path));
   const root = await repositoryOf(path);
-  if (root === null) throw refuse(`${shownPath(path)} is in no git repository.`);
+  if (root === null) throw refuse(`${shownPath(path)} is not in a git repository.`);
   const head = await gitLine(root, ['rev-parse', '--verify', 'HEAD']).catch(nullIfRefused);
   const committed =
     head &&

@@ -32,7 +32,7 @@ export function define(command: Command): void {
     .option('--to <when>', 'the last day, or the time to stop before')
     .option('--tz <zone>', 'the zone of --from and --to', 'UTC')
     .option('--limit <count>', 'how many entries', wholeNumber(1, LIMITS.pageSize), 100)
-    .option('--cursor <cursor>', 'go on where an earlier answer stopped')
+    .option('--cursor <cursor>', 'continue from an earlier page')
     .action(async ({ search, ...query }: { search?: string }) => {
       await startDatabase();
       const page = await listAudit(LOCAL_ACTOR, { ...query, q: search });

@@ -45,7 +45,7 @@ export function define(command: Command): void {
   command.hook('preAction', () => startDatabase());
   addCaptureFilters(command.command('list', { isDefault: true }).description('List captures, newest first'))
     .option('--limit <n>', 'how many', wholeNumber(1, LIMITS.pageSize), 20)
-    .option('--cursor <cursor>', 'go on where an earlier answer stopped')
+    .option('--cursor <cursor>', 'continue from an earlier page')
     .action(list);
   command
     .command('show')

@@ -27,7 +27,7 @@ async function compare(baseline: string, candidate: string, options: CompareOpti
     confirm: options.confirm ? 'both' : 'none',
     max_cost_usd: options.budget,
     signal: options.confirm ? interruptSignal() : undefined,
-    onBatch: (side, ids) => note(`A fresh trial of ${plural(ids.length, 'flipped prompt')} on the ${side}`),
+    onBatch: (side, ids) => note(`A fresh trial of ${plural(ids.length, 'changed prompt')} on the ${side}`),
   });
   if (options.markdown) await writeFile(options.markdown, comparisonMarkdown(comparison));
   const url = new URL(
@@ -43,7 +43,7 @@ export function define(command: Command): void {
   command
     .argument('<baseline>', "a run's id or name")
     .argument('<candidate>', 'the run to judge against it')
-    .option('--confirm', 'give flipped prompts fresh trials on both versions')
+    .option('--confirm', 'give newly failing and newly passing prompts fresh trials on both versions')
     .addOption(budget.argParser(dollars))
     .option('--markdown <file>', 'write a Markdown report')
     .action(compare);

@@ -103,7 +103,7 @@ export function define(command: Command): void {
   command
     .option('--mcp-server <name>', 'only this MCP server')
     .option('--traffic <kind>', 'only real or benchmark traffic')
-    .option('--failing', 'only failing captures, less the routine ones')
+    .option('--failing', 'only failing captures, without the routine ones')
     .addOption(new Option('--csv', 'print the rows as CSV').conflicts(['sessions', 'on']))
     .addOption(
       new Option('--sessions <count>', 'list the most expensive sessions, and why')

@@ -34,6 +34,6 @@ async function demo({ reset, ...options }: ServeOptions & { reset?: boolean }): 
 }
 
 export function define(command: Command): void {
-  addServeOptions(command).option('--reset', 'delete the sample data, and make it anew').action(demo);
+  addServeOptions(command).option('--reset', 'delete the sample data, and create it again').action(demo);
   addExamples(command, ['demo', 'demo --reset', '--demo run skills/stock-levels/benchmark.yaml', '--demo proposals']);
 }

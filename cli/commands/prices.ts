@@ -52,7 +52,7 @@ export function define(command: Command): void {
     .description('List your own prices, per million tokens, and the models that have none')
     .action(async () => report(await listPrices(LOCAL_ACTOR), describe));
   addConfirmOptions(command.command('reprice'), 'change')
-    .description("Price a model's captures again, after mending a wrong price. At a terminal it asks first")
+    .description("Price a model's captures again, after correcting a wrong price. At a terminal it asks first")
     .option('--from <time>', 'only from this date or time on')
     .option('--to <time>', 'only up to this time, or to the end of this date')
     .option('--tz <zone>', 'the time zone of the dates (default: UTC)')

@@ -8,7 +8,7 @@ import { rejectProposal } from '@/services/proposals/decide-proposal';
 export function define(command: Command): void {
   command
     .argument('<id>', 'a pending or stale proposal')
-    .option('--reason <text>', 'why, which later proposers are told')
+    .option('--reason <text>', 'the reason, which is shown to the model for later proposals')
     .action(async (id: string, { reason }: { reason?: string }) => {
       await startDatabase();
       await reportDecision(id, rejectProposal(LOCAL_ACTOR, id, reason), () => 'Rejected.');

@@ -44,7 +44,7 @@ export function define(command: Command): void {
     .description('List runs, newest first')
     .option('--team <name>', 'only this team')
     .option('--limit <n>', 'how many', wholeNumber(1, LIMITS.pageSize), 20)
-    .option('--cursor <cursor>', 'go on where an earlier answer stopped')
+    .option('--cursor <cursor>', 'continue from an earlier page')
     .action(async (query: { team?: string; limit: number; cursor?: string }) => {
       const { items, next_cursor } = await listRuns(LOCAL_ACTOR, query);
       report(items, describe);
@@ -68,7 +68,7 @@ export function define(command: Command): void {
     await acceptRun(LOCAL_ACTOR, ref);
     report(await getRun(LOCAL_ACTOR, ref), (run) => safeText(`${run.name} is accepted as the new level.`));
   });
-  onRun('unpin', 'Compare each new run of its benchmark with the one before again').action(async (ref: string) => {
+  onRun('unpin', 'Go back to comparing each new run with the one before it').action(async (ref: string) => {
     const run = await getRun(LOCAL_ACTOR, ref);
     await unpinBaseline(LOCAL_ACTOR, run.benchmark_id ?? '');
     report(run, () => 'New runs are compared with the run before them.');

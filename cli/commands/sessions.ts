@@ -82,9 +82,13 @@ export function define(command: Command): void {
   addFilters(
     command.command('list', { isDefault: true }).description('List sessions with their skills, signals and cost'),
   )
-    .addOption(new Option('--sort <by>', 'the latest, or the most, come first').choices(SESSION_SORTS).default('time'))
+    .addOption(
+      new Option('--sort <by>', 'the order, with the latest or the highest first')
+        .choices(SESSION_SORTS)
+        .default('time'),
+    )
     .option('--limit <n>', 'how many', wholeNumber(1, LIMITS.pageSize), 100)
-    .option('--cursor <cursor>', 'go on where an earlier answer stopped')
+    .option('--cursor <cursor>', 'continue from an earlier page')
     .action(async ({ search, ...query }: SessionListQuery & { search?: string }) => {
       const { items, next_cursor, capped } = await listSessions(LOCAL_ACTOR, { ...query, q: search });
       report(items, describeSessions);
@@ -94,7 +98,7 @@ export function define(command: Command): void {
   command
     .command('show')
     .description('Print a session turn by turn')
-    .argument('<id>', "a session's id, or a start of it that no other has")
+    .argument('<id>', "a session's id, or a unique prefix of it")
     .option('--team <name>', 'its team, where several have a session with this id')
     .option('--turn <number>', 'print this turn alone, with its tool calls', wholeNumber(1))
     .action(async (id: string, { team, turn }: { team?: string; turn?: number }) => {

@@ -152,7 +152,7 @@ export function describeComparison(comparison: Comparison): string {
       : [],
     prompts.length > 0 ? [pc.bold('Prompts that changed'), ...prompts, more && `  ${more}`] : [],
     remarks(comparison).map(oneLine),
-    [advice, confirmation.possible && `To confirm the flips: ${confirm}`],
+    [advice, confirmation.possible && `To confirm the changes: ${confirm}`],
   ]);
 }
 

@@ -23,7 +23,7 @@ export async function runUntilInterrupted(start: (onShutdown: OnShutdown) => Pro
     process.removeAllListeners('uncaughtException').on('uncaughtException', (error) => logFault(error));
     const lost = await Promise.race([interrupted, whenDatabaseIsLost()]);
     if (lost) throw lost;
-    log.info('Letting work under way end. A second Ctrl-C stops at once.', { grace_seconds: graceMs() / 1000 });
+    log.info('Waiting for running work to finish. A second Ctrl-C stops at once.', { grace_seconds: graceMs() / 1000 });
   } finally {
     await Promise.allSettled(closers.map((close) => close()));
     await stopDatabase({ stopNow: true });

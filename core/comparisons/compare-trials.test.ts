@@ -57,7 +57,7 @@ describe('the verdict', () => {
     expect(result.headline).toBe(
       'Inconclusive, leaning to a regression: the score fell 11.1 points and 1 prompt newly fails.',
     );
-    expect(result.advice).toContain('Confirm 1 flipped prompt');
+    expect(result.advice).toContain('Confirm 1 changed prompt');
     expect(compare(oneFailing, nine(1)).leans_to).toBe('improved');
     expect(compare(trialResults([1, 1]), trialResults([0, 0]))).toMatchObject({
       verdict: 'inconclusive',

@@ -66,12 +66,12 @@ function adviceOf(
   const tooFew = moved > 0 && !canReject(moved, prompts.length);
   const say = (advice: string): ReturnType<typeof adviceOf> => ({ advice, suggested_trials: trials });
   if (open > 0) {
-    const confirm = `This could be chance. Confirm ${plural(open, 'flipped prompt')} with fresh trials`;
+    const confirm = `This could be chance. Confirm ${plural(open, 'changed prompt')} with fresh trials`;
     return tooFew ? { advice: `${confirm}.`, suggested_trials: null } : say(`${confirm}, or run ${more}.`);
   }
-  if (timing_only) return say(`Tool durations establish nothing. To look for a change behind them, run ${more}.`);
+  if (timing_only) return say(`Tool durations alone prove no change. To look for a real one, run ${more}.`);
   if (estimate_only)
-    return say(`Estimated usage establishes nothing. Have the provider report usage, and run ${more}.`);
+    return say(`Estimated usage alone proves no change. Have the provider report usage, and run ${more}.`);
   // With under three prompts, each trial is a pair.
   if (tooFew && prompts.length >= FEWEST_TESTED && Math.abs(growth_pct ?? 0) < GROWTH_STEP) {
     const few = `Only ${plural(moved, 'prompt')} moved, too few for the test. To establish a change, add prompts of that kind.`;

@@ -33,8 +33,8 @@ export function remarks(
     replayed !== null && `The candidate replayed ${replayed}.`,
     (stored ?? replayed) !== null && 'Replayed calls are not paid for, and are compared as if they were live.',
     trials > 0 &&
-      `Flips got ${plural(trials, 'fresh trial')}${spent_usd === null ? '' : ` (${formatUsd(spent_usd)})`}, which count in neither score.`,
+      `Changed prompts got ${plural(trials, 'fresh trial')}${spent_usd === null ? '' : ` (${formatUsd(spent_usd)})`}, which count in neither score.`,
     status !== 'idle' && `Fresh trials are ${status}.`,
-    stop !== null && `Flips are left unconfirmed. ${quote(stop.message)}`,
+    stop !== null && `Some changed prompts are not confirmed. ${quote(stop.message)}`,
   ].filter((remark) => remark !== false);
 }

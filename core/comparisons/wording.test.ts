@@ -80,7 +80,7 @@ it('offers for a single flip only what can settle it', () => {
   const trials = { baseline: trialResults(Array(9).fill(1)), candidate: trialResults([0, ...Array(8).fill(1)]) };
   expect(compareTrials(trials)).toMatchObject({
     suggested_trials: null,
-    advice: 'This could be chance. Confirm 1 flipped prompt with fresh trials.',
+    advice: 'This could be chance. Confirm 1 changed prompt with fresh trials.',
   });
   expect(compareTrials(trials, { repeatable: false }).advice).toContain('too few for the test');
   expect(compareTrials(trials, { fresh: rounds('p0', [...SIDES]) }).suggested_trials).toBe(4);

@@ -95,7 +95,7 @@ function reasonFor(verdict: Verdict, facts: Measurements): string {
       const held = facts.growth_pct === null ? 'the score' : `the score and ${facts.growth_basis}`;
       const failing = facts.prompts.filter(({ candidate }) => !mostlyPassed(candidate)).length;
       const still = `, but ${formatCount(failing)} of ${plural(facts.prompts.length, 'prompt')} failed on both sides`;
-      return `no prompt flipped, and ${held} held${failing > 0 ? still : ''}`;
+      return `no prompt changed its result, and ${held} held${failing > 0 ? still : ''}`;
     }
     case 'inconclusive':
       return joined([

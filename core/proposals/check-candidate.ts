@@ -105,7 +105,7 @@ function fileProblem(change: FileChange): string | null {
   if (after.trim() === '') return `The edit leaves ${path} empty.`;
   const [name, content] = [posix.basename(path), Buffer.from(after)];
   if (isBenchmarkFile(name, content) || isResultFile(name, content))
-    return mayNotEdit(path, 'benchmarks and their results are no part of a skill');
+    return mayNotEdit(path, 'benchmarks and their results are not part of a skill');
   return secretProblem(change);
 }
 

@@ -19,7 +19,7 @@ function newPathProblem({ files }: SkillSnapshot, path: string): string | null {
   const parts = path.split('/');
   if (path.startsWith('/') || /^(?:[a-z]:|[~$])/i.test(path) || parts.includes('..'))
     return "it lies outside the skill's folder";
-  if (parts.some((part) => part.startsWith('.'))) return 'dotfiles are no part of a skill';
+  if (parts.some((part) => part.startsWith('.'))) return 'dotfiles are not part of a skill';
   if (
     path.length > LONGEST_PATH ||
     !parts.every((part) => /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .+@-]*(?<![ .])$/u.test(part))

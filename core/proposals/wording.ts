@@ -12,7 +12,7 @@ export const STAGE_LABELS: Record<Stage, string> = {
   screening: 'Screening it on a small batch',
   validating: 'Validating it, and checking that nothing breaks',
   testing: 'Scoring it on the test prompts',
-  benchmark: "Checking that it does the skill's own benchmark no harm",
+  benchmark: "Checking it on the skill's own benchmark",
 };
 
 function describeTokens(change: number | null): string {
@@ -54,7 +54,7 @@ export function describeMomentTest({ effect, flags }: Pick<ProposalListing, 'eff
   return [
     passing.length === 0
       ? 'No moment that went well was tried, so the moments say nothing of harm.'
-      : `At ${plural(passing.length, 'moment')} that went well, it is sound ${passedOf(passing, 'candidate')} times with the edit, and ${passedOf(passing, 'baseline')} without it.`,
+      : `At ${plural(passing.length, 'moment')} that went well, it is right ${passedOf(passing, 'candidate')} times with the edit, and ${passedOf(passing, 'baseline')} without it.`,
     benchmark
       ? `On the skill's own ${benchmark.benchmarks > 1 ? 'benchmarks' : 'benchmark'}, ${formatCount(benchmark.candidate.prompts_passed)} of ${plural(benchmark.prompts, 'prompt')} pass with the edit, and ${formatCount(benchmark.baseline.prompts_passed)} without it.`
       : 'No benchmark of the skill was run, so harm to its other work could be missed.',

@@ -109,7 +109,7 @@ export async function readChange(repository: Repository, ref: string): Promise<C
   if (!workTree || outside !== undefined) {
     const where = workTree
       ? `is outside the repository at ${workTree.root}`
-      : 'is in no git repository that git can read';
+      : 'is not in a git repository that git can read';
     const advice = 'Leave out --against to run every benchmark by its own thresholds.';
     throw new SkillgaugeError('invalid', `${outside} ${where}. ${advice}`);
   }

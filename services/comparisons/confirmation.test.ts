@@ -158,7 +158,7 @@ describe('confirming flips against a model', () => {
     const { pair } = await twoRuns();
     const options = { cwd: workspace, env: { DATABASE_URL: database.url } };
     const { code, stdout, stderr } = await runCli(['compare', pair.baseline, pair.candidate, '--confirm'], options);
-    expect(stderr).toContain('A fresh trial of 3 flipped prompts on the candidate');
+    expect(stderr).toContain('A fresh trial of 3 changed prompts on the candidate');
     expect(stdout).toContain('broken  breaks  score 100.0 → 0.0, passed 1/1 → 0/1, fresh trials 4/4 → 0/4');
     expect(stdout).toContain('fixed  heals');
     expect(stdout).toContain('Regressed: 1 prompt is confirmed broken and the score fell 11.1 points.');

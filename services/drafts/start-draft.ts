@@ -124,7 +124,7 @@ export async function estimateDraft(actor: Actor, input: object, file?: string):
     `The tests are not written yet, so this takes a task to be ${TYPICAL.steps} steps.`,
   ];
   const isBegun = goesOn(latest, settings);
-  if (isBegun) notes.push('It goes on with the draft that stopped, and pays for no trial again.');
+  if (isBegun) notes.push('It continues the draft that stopped, without paying again for finished trials.');
   if (isSimulatedModel(drafter_model))
     notes.push('This model is simulated, and writes tests only for the sample skills.');
   return { parts: parts.slice(isBegun ? 1 : 0), notes, cap_usd: budget_usd, spent_usd: 0 };

@@ -22,7 +22,7 @@ type NewProposal = typeof proposals.$inferInsert;
 const CUT_SHORT: Flag = {
   kind: 'not_scored_on_test',
   message:
-    'The loop stopped before its final test. The edit was picked on these prompts, so the figures may flatter it. Test it again for a fair figure.',
+    'The loop stopped before its final test. The edit was picked on these prompts, so the figures may be too good. Test it again for a fair figure.',
 };
 
 /** A leader was measured against the one before it, and its proposal replaces the version that the loop began with. */

@@ -127,7 +127,7 @@ const NOTHING_TO_LEARN =
   'Only test prompts fall short of the target, and the proposer is never shown those. Add prompts like them with "split: train".';
 
 const NOTHING_FAILS =
-  'No trial that the proposer may learn from fails. The score is under the target through tool calls that were slow, empty or made up for.';
+  'No trial that the proposer may learn from fails. The score is under the target because some tool calls were slow, were empty, or failed without failing the trial.';
 
 /** The place in a loop of the check on its first run. */
 const START = 'start';

@@ -68,7 +68,7 @@ export async function estimateTest(actor: Actor, plan: TestPlan, { skill, propos
     ...(await estimateTrials(actor, run.benchmark_id, planned)),
   ];
   const notes = [
-    'Replayed calls and an early discard lower the cost. A flaky prompt or a proposer that reads on raises it.',
+    'Replayed calls and an early discard lower the cost. A flaky prompt or a proposer that needs to read more raises it.',
   ];
   if (fresh) notes.unshift(`The benchmark has changed since the run ${run.name}, so it is run as it is now.`);
   return { parts, notes, cap_usd: capToOffer(parts, cap, 0), spent_usd: 0 };

@@ -150,6 +150,6 @@ test('an edit that lost its test is not paid for again on the same run', async (
   workshop.proposer = () => edits(['', 'Smile.']);
   await propose(actor, { run: run_id });
   workshop.agent_requests = [];
-  expect((await propose(actor, { run: run_id })).reason).toMatch(/lost its test/);
+  expect((await propose(actor, { run: run_id })).reason).toMatch(/failed its test/);
   expect(workshop.agent_requests).toEqual([]);
 });

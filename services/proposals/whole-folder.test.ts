@@ -291,7 +291,7 @@ test('a branch that cannot be made leaves the proposal open, and one from a cras
 test('a branch needs the tested skill to be committed, and keeps to the line endings of the repository', async () => {
   const { actor, root, write, fix } = open({}, { '.gitattributes': '*.md text\n' });
   const first = await fix();
-  await expect(approveProposal(actor, first.id, { branch: true })).rejects.toThrow(/in no git repository/);
+  await expect(approveProposal(actor, first.id, { branch: true })).rejects.toThrow(/not in a git repository/);
   commitFolder(root);
   write(`${WORDS}Danish: Hej\r\n`);
   const { id } = await fix();

@@ -63,7 +63,7 @@ async function syncFile(
   const outdated = owners.filter(({ hash, hash_with_modes }) => (hash_with_modes ?? hash) !== state.hash);
   if (owners.length > 0 && outdated.length === 0) return null;
   if (isUnclosed((await readSkill(diskTree, path)).snapshot.text)) {
-    return `${shownPath(path, workspaceRoot())}: The frontmatter is never closed. It is taken in once it ends with "---".`;
+    return `${shownPath(path, workspaceRoot())}: The frontmatter is never closed. It is added once it ends with "---".`;
   }
   let owned = outdated.length < owners.length;
   for (const owner of outdated) {

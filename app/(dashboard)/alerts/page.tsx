@@ -79,8 +79,8 @@ export default async function AlertsPage({ searchParams }: RouteProps): Promise<
           <AlertList actor={actor} alerts={items} />
         ) : (
           <EmptyState icon={<Bell />} title={`No ${status} alerts`}>
-            One is raised when a budget runs low, a benchmark regresses, a large text starts riding on most calls, or a
-            fix waits for review.
+            One is raised when a budget runs low, a benchmark regresses, a large text starts to appear in most calls, or
+            a fix waits for review.
           </EmptyState>
         )}
       </Card>

@@ -18,7 +18,7 @@ export function StandingRegression({ actor, standing }: { actor: Actor; standing
     </ActionButton>
   );
   return (
-    <Notice tone="warn" title={`A regression stands in ${name}`} action={accept}>
+    <Notice tone="warn" title={`Unresolved regression in ${name}`} action={accept}>
       New runs are compared with the last run before{' '}
       <TextLink href={compareHref({ baseline: regression.outcome.baseline_id, candidate: regression.run_id })}>
         the regression

@@ -155,7 +155,7 @@ export function ComparedPrompts({ actor, prompts, params }: ComparedPromptsProps
     <>
       <Card
         title="Prompts"
-        description="Baseline → candidate, the most pressing first."
+        description="Baseline → candidate, the worst first."
         actions={<PromptFilters show={show} counts={counts} />}
         flush
       >

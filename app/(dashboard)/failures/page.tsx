@@ -71,7 +71,7 @@ export default async function FailuresPage({ searchParams }: RouteProps): Promis
   const empty = (
     <EmptyState icon={<CircleCheck />} title={routine ? 'No routine failures here' : 'Nothing is failing here'}>
       {routine
-        ? 'Red tests, searches without a match and slips that the next call mends will be grouped here.'
+        ? 'Red tests, searches without a match and small mistakes that the next call fixes will be grouped here.'
         : 'Provider errors, failed tool calls and failed assertions will be grouped here by their cause. Ordinary work, such as a red test, is under Routine.'}
     </EmptyState>
   );
@@ -80,7 +80,7 @@ export default async function FailuresPage({ searchParams }: RouteProps): Promis
       title="Failures"
       description={
         routine
-          ? 'Ordinary work, which other pages set aside: red tests, searches without a match, slips that were mended.'
+          ? 'Ordinary work, which other pages set aside: red tests, searches without a match, small mistakes that the agent fixed.'
           : 'What goes wrong, by cause, and what people keep refusing or correcting. A row opens its captures.'
       }
     >

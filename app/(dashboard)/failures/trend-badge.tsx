@@ -10,7 +10,7 @@ const LOOKS: Record<Trend, { label: string; tone: Tone; meaning: string }> = {
   stopped: {
     label: 'Stopped',
     tone: 'good',
-    meaning: 'The team has had enough traffic since for it to have come again',
+    meaning: 'It has not come back, despite enough traffic since',
   },
 };
 

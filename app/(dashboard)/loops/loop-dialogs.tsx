@@ -34,7 +34,7 @@ export function StartLoopButton({ path, team }: { path: string; team: string }):
   return (
     <FormDialog
       title="Improve the skill in a loop"
-      description="It runs the benchmark, has a model edit the skill, keeps the edit if it tests better, and goes round again. It ends in one proposal, and no file changes until you approve that."
+      description="It runs the benchmark, has a model edit the skill, keeps the edit if it tests better, and repeats. It ends in one proposal, and no file changes until you approve that."
       submit="Start the loop"
       action={(form) => startLoop(requestOf(form))}
       trigger={<Button icon={<Repeat />}>Improve in a loop</Button>}
@@ -42,7 +42,7 @@ export function StartLoopButton({ path, team }: { path: string; team: string }):
       <div className="grid grid-cols-3 items-end gap-3">
         {field('target', 'Target score', 0, 100)}
         {field('max_rounds', 'Most rounds', 1, 100)}
-        {field('candidates', 'Edits tried a round', 1, 8)}
+        {field('candidates', 'Edits to try in each round', 1, 8)}
       </div>
       <EstimateAndCap label="Budget in US dollars" estimate={(form) => priceLoop(requestOf(form))} />
       <p className="text-xs text-muted">

@@ -44,7 +44,7 @@ export async function FixOutcomes({
   const fixes = await followFixes(actor, skill);
   if (fixes.length === 0) return null;
   return (
-    <Card title="Fixes in real traffic" description="Whether what each approved fix was for has stopped." flush>
+    <Card title="Fixes in real traffic" description="Whether the problem behind each approved fix has stopped." flush>
       <ul className="divide-y">
         {fixes.map(({ id, approved_version, decided_at, source }) => (
           <li key={id} className="px-4 py-3">

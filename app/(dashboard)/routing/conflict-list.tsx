@@ -50,7 +50,7 @@ export function ConflictList({ actor, team, pairs }: { actor: Actor; team: strin
         </li>
       ))}
       {pairs.length > MOST_PAIRS && (
-        <li className="px-4 py-3 text-muted">And {plural(pairs.length - MOST_PAIRS, 'less pressing pair')}.</li>
+        <li className="px-4 py-3 text-muted">And {plural(pairs.length - MOST_PAIRS, 'less important pair')}.</li>
       )}
     </ul>
   );

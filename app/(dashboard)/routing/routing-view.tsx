@@ -139,7 +139,7 @@ export function RoutingView({ actor, target, scope, query, children }: RoutingVi
           hint={`of ${plural(prompts.length, 'prompt')}`}
         />
         <Stat
-          label="Off their route"
+          label="Misrouted"
           value={formatCount(labelled.filter(({ expected, route }) => expected !== route).length)}
           hint={`of ${formatCount(labelled.length)} with an expected route`}
         />

@@ -31,7 +31,7 @@ export const DRAFT_OPERATIONS: Operation[] = [
   }),
   operation('post', '/api/v1/drafts/{id}/cancel', {
     id: 'cancelDraft',
-    summary: 'Stop a draft. Asked for again, it goes on from there',
+    summary: 'Stop a draft. The same request continues it',
     answer: draft,
     handler: ({ actor, params }) => cancelDraft(actor, params.id),
   }),

@@ -117,7 +117,7 @@ export const PROPOSAL_OPERATIONS: Operation[] = [
   }),
   operation('post', '/api/v1/loops/{id}/resume', {
     id: 'resumeLoop',
-    summary: 'Take up a loop that was broken off',
+    summary: 'Resume a loop that was interrupted',
     answer: loop,
     handler: ({ actor, params }) => resumeLoop(actor, params.id),
   }),

@@ -41,7 +41,7 @@ async function sourceOfCapture(actor: Actor, id: string): Promise<Source> {
   if (cause) return { group: cause };
   throw new SkillgaugeError(
     'invalid',
-    'This trial tested a proposal or confirmed a flip. Ask for a fix on a run of the whole benchmark.',
+    'This trial tested a proposal or confirmed a changed result. Ask for a fix on a run of the whole benchmark.',
   );
 }
 

@@ -115,7 +115,7 @@ export async function planFix(actor: Actor, id: string, input: FixRequest = {}, 
   authorize(actor, 'change', team);
   if (name === null) {
     const advice =
-      "If a skill should have been loaded, mend its description. Otherwise put the rule in a new skill, or in the agent's own instructions.";
+      "If a skill should have been loaded, improve its description. Otherwise put the rule in a new skill, or in the agent's own instructions.";
     throw new SkillgaugeError('invalid', `No skill is to blame for this ${kind}, so there is none to edit. ${advice}`);
   }
   const moments = await sampleMoments(target, request.moments ?? DEFAULTS.moments, first);

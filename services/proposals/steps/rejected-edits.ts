@@ -61,5 +61,5 @@ export async function lostBefore(runId: string, candidateId: string): Promise<st
     .where(and(same, isNotNull(proposals.effect)))
     .orderBy(desc(proposals.created_at))
     .limit(1);
-  return latest?.lost ? `The same edit lost its test before, so it is not tested again. ${latest.reason}` : null;
+  return latest?.lost ? `The same edit failed its test before, so it is not tested again. ${latest.reason}` : null;
 }

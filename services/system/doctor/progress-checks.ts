@@ -9,7 +9,7 @@ import { getWorkHealth, heartbeatAge } from '@/services/system/health';
 import { spoolHealth, type TroubledGateway } from '@/services/system/spool-health';
 
 const START_WORKER = 'Start `skillgauge serve` or `skillgauge worker`. If one is running, read its log and restart it.';
-const MAKE_ROOM = 'Mend what keeps captures from being stored, and make room on its disk or raise SKILLGAUGE_SPOOL_MB.';
+const MAKE_ROOM = 'Fix what keeps captures from being stored, and make room on its disk or raise SKILLGAUGE_SPOOL_MB.';
 
 export function checkWorkers(hasDatabase: boolean): Promise<Check[]> {
   return check('Workers', START_WORKER, async () => {
@@ -52,7 +52,7 @@ export function checkSpool(hasDatabase: boolean): Promise<Check[]> {
     const health = hasDatabase ? await spoolHealth() : null;
     const local = health?.local ?? (await inspectSpool(spoolRoot()));
     const forServers = await Promise.all((await serverSpoolRoots()).map(inspectSpool));
-    const dismiss = 'Costs and captures lack them. Once the cause is mended, dismiss this under Settings, System.';
+    const dismiss = 'Costs and captures lack them. Once the cause is fixed, dismiss this under Settings, System.';
     const findings = [
       ...(health?.gateways.flatMap(troubleOf) ?? []),
       ...waitingOnDisk(local, 'serve'),

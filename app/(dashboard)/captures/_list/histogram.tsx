@@ -153,7 +153,7 @@ export function Histogram({ bars, onNarrow }: { bars: Bar[]; onNarrow: (range: B
       >
         {reading}
         <span id="histogram-keys" className="hidden text-muted group-has-focus-visible:block">
-          ← → to move, with Shift to take in more, Enter to narrow
+          ← → to move, Shift to select more, Enter to narrow
         </span>
       </p>
     </div>

@@ -35,7 +35,7 @@ const RETRIES = {
     label: 'Rebase and test',
     submit: 'Test the merged edit',
     description:
-      'The edit is merged into the current version, and tested as a new proposal. This one stays open until that has won its test.',
+      'The edit is merged into the current version, and tested as a new proposal. This one stays open until that has passed its test.',
   },
   retest: {
     label: 'Test again',

@@ -60,7 +60,7 @@ function MomentStats({ effect }: { effect: Effect }): ReactNode {
   return (
     <>
       <StepStat label="Mistake avoided" moments={reportedMoments(effect, true)} />
-      <StepStat label="Sound where it went well" moments={reportedMoments(effect, false)} />
+      <StepStat label="Still right where it went well" moments={reportedMoments(effect, false)} />
       <Stat
         label="Benchmark prompts passed"
         value={benchmark ? move((side) => formatCount(benchmark[side].prompts_passed)) : UNKNOWN}

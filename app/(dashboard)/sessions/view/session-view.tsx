@@ -57,7 +57,7 @@ function Turns({ found: { session, team, turns, paging, turn_at }, at }: Session
           busy={loading}
           onClick={() => setParams({ page: paging.page + 1 }, { scroll: true })}
         >
-          Read on from turn {formatCount(next)}
+          Continue from turn {formatCount(next)}
         </Button>
       )}
     </>

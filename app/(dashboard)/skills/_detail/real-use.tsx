@@ -137,7 +137,7 @@ export async function RealUse({
   return (
     <Card
       title="In real use"
-      description="What came of the calls in which it was at work, with 95% intervals. Routine failures are left out."
+      description="The outcome of the calls in which it was at work, with 95% intervals. Routine failures are left out."
       actions={
         <span className="flex gap-4">
           <TextLink href={href('/sessions', query)}>Its sessions</TextLink>

@@ -38,7 +38,7 @@ function DraftAction({ view: { skill, runs }, benchmarks, draft }: TestsProps): 
         ...(goesOn && { trials: draft.trials }),
         ...(goesOn && draft.drafter_model !== draft.model && { drafter_model: draft.drafter_model }),
       }}
-      label={goesOn ? 'Go on with the draft' : isUntested ? 'Draft tests' : 'Draft more tests'}
+      label={goesOn ? 'Continue the draft' : isUntested ? 'Draft tests' : 'Draft more tests'}
       primary={goesOn || isUntested}
       agents={AGENT_NAMES}
       agent={draft?.agent}
