@@ -64,12 +64,15 @@ export function connectionUrl(cluster: Cluster, port: number): string {
   return `postgres://${DATABASE_USER}:${cluster.password}@127.0.0.1:${port}/postgres?sslmode=disable&require_auth=scram-sha-256`;
 }
 
+const SOCKET_NAME_BYTES = 108;
+
 /**
  * The socket of the watchdog, the process that runs the embedded Postgres. Only one process can listen on it, which
  * makes it a lock, and each open connection keeps Postgres running. The kernel frees both when a process is killed.
  */
 export function watchdogAddress(cluster: Cluster): string {
-  if (process.platform === 'linux') return `\0${cluster.id}`;
+  // Node 20 pads such a name to the full length and later versions do not, so they would miss each other's watchdog.
+  if (process.platform === 'linux') return `\0${cluster.id}`.padEnd(SOCKET_NAME_BYTES, '\0');
   return process.platform === 'win32' ? `\\\\.\\pipe\\${cluster.id}` : `/tmp/${cluster.id}.sock`;
 }
 

@@ -10,7 +10,7 @@ import { postgresPid, processInfo, processTree } from '@/testing/processes';
 import { runCli, startCli } from '@/testing/run-cli';
 import { tempFolder } from '@/testing/temp-folder';
 import { isRoot } from './account';
-import { ensureCluster } from './cluster';
+import { ensureCluster, watchdogAddress } from './cluster';
 import { leasePostgres, type PostgresLease } from './lease';
 import { probe } from './server';
 
@@ -185,4 +185,8 @@ test('the password is not told to another program that has taken the port', asyn
   expect(await probe(cluster, (other.address() as AddressInfo).port)).toBe('absent');
   other.close();
   expect(heard).not.toContain(cluster.password);
+});
+
+test.runIf(process.platform === 'linux')("the watchdog's name has the full length, as Node 20 would make it", () => {
+  expect(Buffer.byteLength(watchdogAddress(ensureCluster(tempFolder())))).toBe(108);
 });
