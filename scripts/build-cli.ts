@@ -30,6 +30,15 @@ const keepWhole: Plugin = {
     }),
 };
 
+/** `z.locales` holds zod's messages in some sixty languages, which every command would load and none uses. */
+const englishOnly: Plugin = {
+  name: 'english-only',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /node_modules.zod.v4.locales.index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    })),
+};
+
 rmSync('dist', { recursive: true, force: true });
 await build({
   entryPoints: [{ in: 'cli/main.ts', out: 'skillgauge' }, ...entriesNamed(/\.(thread|process)\.ts$/)],
@@ -37,7 +46,11 @@ await build({
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
   splitting: true,
-  plugins: [keepWhole],
+  plugins: [keepWhole, englishOnly],
+  // Less text is compiled sooner. Names stay, so that a stack trace can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
