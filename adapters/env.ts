@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
+import { OIDC_VARIABLES, type OidcSettings, parseOidcSettings } from '@/core/access/oidc-settings';
 import { SkillgaugeError } from '@/core/errors';
 import { DEFAULT_GATEWAY_PORT, DEFAULT_HOST } from '@/core/ports';
 import { LOG_LEVELS, type LogLevel } from './log';
@@ -42,6 +43,20 @@ export function publicUrl(): string | undefined {
   if (url === undefined) return undefined;
   if (/^https?:\/\/[^/]+\/?$/i.test(url) && URL.canParse(url)) return new URL(url).origin;
   throw new SkillgaugeError('invalid', 'SKILLGAUGE_URL must look like https://skillgauge.example.com, with no path.');
+}
+
+/** Null where there is no single sign-on. */
+export function oidcSettings(): OidcSettings | null {
+  return parseOidcSettings(variable, publicUrl);
+}
+
+export function passwordsAreOn(): boolean {
+  const wanted = variable('SKILLGAUGE_PASSWORDS')?.toLowerCase() ?? 'on';
+  if (wanted === 'on') return true;
+  if (wanted !== 'off') throw new SkillgaugeError('invalid', 'SKILLGAUGE_PASSWORDS must be on or off.');
+  if (oidcSettings()) return false;
+  const advice = 'Set up single sign-on, starting with SKILLGAUGE_OIDC_ISSUER, or unset it.';
+  throw new SkillgaugeError('invalid', `SKILLGAUGE_PASSWORDS=off would let in nobody but the owner. ${advice}`);
 }
 
 /** The reverse proxies whose `X-Forwarded-For` is trusted. */
@@ -117,6 +132,6 @@ export function enterSampleMode(folders: { home: string; workspace: string }): v
   process.env.SKILLGAUGE_HOME = folders.home;
   process.env.SKILLGAUGE_WORKSPACE = folders.workspace;
   process.env.SKILLGAUGE_SAMPLE = '1';
-  for (const name of ['DATABASE_URL', 'REDIS_URL', 'SKILLGAUGE_URL', 'SKILLGAUGE_GATEWAY_URL'])
-    delete process.env[name];
+  const servers = ['DATABASE_URL', 'REDIS_URL', 'SKILLGAUGE_URL', 'SKILLGAUGE_GATEWAY_URL'];
+  for (const name of [...servers, ...OIDC_VARIABLES, 'SKILLGAUGE_PASSWORDS']) delete process.env[name];
 }

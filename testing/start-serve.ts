@@ -14,11 +14,11 @@ export interface RunningServer extends RunningCli {
 
 /** Starts the built `serve`, `start` or `demo` on free ports in a cleared environment. Needs `npm run build`. */
 export async function startServe(
-  options: CliOptions & { command?: 'serve' | 'demo' | 'start' } = {},
+  options: CliOptions & { command?: 'serve' | 'demo' | 'start'; port?: number } = {},
 ): Promise<RunningServer> {
-  const { command = 'serve', home = tempFolder(), cwd = tempFolder(), env, program } = options;
+  const { command = 'serve', home = tempFolder(), cwd = tempFolder(), env, program, port = 0 } = options;
   const shared = { home, cwd, env, program, built: true };
-  const server = startCli([command, '--port', '0', '--proxy-port', '0'], shared);
+  const server = startCli([command, '--port', String(port), '--proxy-port', '0'], shared);
   const [, signInUrl = '', url = '', gatewayUrl = ''] = await server.waitFor(
     /Sign in +(\S+)\s+Dashboard +(\S+)\s+Gateway +(\S+)\n/,
   );

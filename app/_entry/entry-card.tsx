@@ -6,7 +6,7 @@ import { Title } from '@/components/ui/page';
 
 const text = parseAsString.withDefault('');
 
-export const loadEntryParams = createLoader({ token: text, next: text, link: text });
+export const loadEntryParams = createLoader({ token: text, next: text, link: text, refused: text });
 
 /** The frame of the pages that come before the dashboard. */
 export function EntryCard({ title, children }: { title: string; children: ReactNode }): ReactNode {

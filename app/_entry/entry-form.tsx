@@ -22,10 +22,12 @@ interface EntryFormProps {
   email?: string;
   askName?: boolean;
   password: 'current' | 'new';
+  /** Single sign-on is offered above it. */
+  secondary?: boolean;
 }
 
 /** A plain form, which also works before the page's scripts have loaded. */
-export function EntryForm({ action, submit, hidden, email, askName, password }: EntryFormProps): ReactNode {
+export function EntryForm({ action, submit, hidden, email, askName, password, secondary }: EntryFormProps): ReactNode {
   const [refusal, post] = useActionState(action, {});
   const [isScripted, setScripted] = useState(false);
   const { run, busy, error } = useAction(
@@ -62,7 +64,7 @@ export function EntryForm({ action, submit, hidden, email, askName, password }: 
       )}
       <PasswordField label="Password" name="password" kind={password} />
       {shown && <Notice tone="bad">{shown}</Notice>}
-      <Button type="submit" variant="primary" busy={busy} className="mt-1">
+      <Button type="submit" variant={secondary ? 'secondary' : 'primary'} busy={busy} className="mt-1">
         {submit}
       </Button>
     </form>

@@ -1,15 +1,17 @@
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { isSampleData } from '@/adapters/env';
+import { isSampleData, oidcSettings, passwordsAreOn } from '@/adapters/env';
 import { signIn } from '@/app/_entry/actions';
 import { EntryCard, loadEntryParams } from '@/app/_entry/entry-card';
 import { EntryForm } from '@/app/_entry/entry-form';
+import { OrWithPassword, SingleSignOnLink } from '@/app/_entry/single-sign-on-link';
 import { currentActor } from '@/app/_server/require-actor';
 import type { RouteProps } from '@/app/_server/route-props';
 import { CodeBlock, InlineCode } from '@/components/text/code-block';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { ViewerWatch } from '@/components/viewer/viewer-watch';
+import { refusalWording } from '@/core/access/refusals';
 import { returnPath } from '@/core/access/return-path';
 import { userIdOfLink } from '@/services/access/sign-in-links';
 import { hasPasswords } from '@/services/people/has-passwords';
@@ -52,6 +54,42 @@ function ByPassword({ next }: { next: string }): ReactNode {
   );
 }
 
+interface BySingleSignOnProps {
+  next: string;
+  refused: string;
+  withPassword: boolean;
+}
+
+function BySingleSignOn({ next, refused, withPassword }: BySingleSignOnProps): ReactNode {
+  const refusal = refusalWording(refused);
+  return (
+    <>
+      {refusal && (
+        <Notice tone="bad" title={refusal.title}>
+          {refusal.advice}
+        </Notice>
+      )}
+      <div className="flex flex-col gap-2">
+        <SingleSignOnLink query={{ next }}>Continue with single sign-on</SingleSignOnLink>
+        {refusal?.ofAccount && (
+          <SingleSignOnLink query={{ next, account: 'other' }} variant="secondary">
+            Use another account
+          </SingleSignOnLink>
+        )}
+      </div>
+      {withPassword && (
+        <>
+          <OrWithPassword />
+          <EntryForm action={signIn} submit="Sign in" hidden={{ next }} password="current" secondary />
+        </>
+      )}
+      <p className="border-t pt-3 text-muted">
+        If you run this server, <InlineCode>skillgauge sign-in</InlineCode> prints a link that signs you in.
+      </p>
+    </>
+  );
+}
+
 function ConfirmLink({ token }: { token: string }): ReactNode {
   return (
     <EntryCard title="Sign in as the owner">
@@ -66,18 +104,27 @@ function ConfirmLink({ token }: { token: string }): ReactNode {
 }
 
 export default async function SignInPage({ searchParams }: RouteProps): Promise<ReactNode> {
-  const { link, next, token } = await loadEntryParams(searchParams);
+  const { link, next, token, refused } = await loadEntryParams(searchParams);
   if (token && (await userIdOfLink(token))) return <ConfirmLink token={token} />;
-  if (await currentActor()) redirect(returnPath(next));
+  // Someone who is signed in and opens a used callback again has nothing to be told. Any other refusal is news to them.
+  const isNews = refused !== 'expired' && oidcSettings() && refusalWording(refused);
+  const actor = await currentActor();
+  if (actor && !isNews) redirect(returnPath(next));
+  const withPassword = passwordsAreOn() && (await hasPasswords());
+  const withoutProvider = withPassword ? <ByPassword next={returnPath(next)} /> : <ByLink />;
   return (
     <EntryCard title="Sign in">
-      <ViewerWatch user_id={null} />
+      <ViewerWatch user_id={actor?.user_id ?? null} />
       {(link === 'expired' || token) && (
         <Notice tone="bad" title="That link no longer works">
           It has been used already, it has expired, or its server has stopped.
         </Notice>
       )}
-      {(await hasPasswords()) ? <ByPassword next={returnPath(next)} /> : <ByLink />}
+      {oidcSettings() ? (
+        <BySingleSignOn next={returnPath(next)} refused={refused} withPassword={withPassword} />
+      ) : (
+        withoutProvider
+      )}
     </EntryCard>
   );
 }

@@ -5,7 +5,7 @@ import { table } from '@/cli/table';
 import { LOCAL_ACTOR, TEAM_ROLES, type TeamRole } from '@/core/access/actor';
 import { describeRights, INVITATION_DAYS, type Invitation, OWNER } from '@/core/access/person';
 import { plural } from '@/core/format/number';
-import type { Who } from '@/services/access/person-rows';
+import { findPerson, type Who } from '@/services/access/person-rows';
 import { startDatabase } from '@/services/database';
 import type { IssuedLink } from '@/services/people/account-links';
 import { changeRoles, type RoleChange } from '@/services/people/change-roles';
@@ -47,7 +47,9 @@ function reportLink(link: IssuedLink): void {
 }
 
 async function change(email: string, wanted: RoleChange): Promise<void> {
+  const before = await findPerson(named(email));
   const rights = await changeRoles(LOCAL_ACTOR, named(email), wanted);
+  if (before?.single_sign_on && !isJsonOutput()) note('Whatever their groups give them returns at their next sign-in.');
   report({ email, ...rights }, () => safeText(`${email}: ${describeRights(rights)}.`));
 }
 

@@ -1,6 +1,15 @@
 import type { Command } from 'commander';
 import pc from 'picocolors';
-import { databaseUrl, dataFolder, isSampleData, publicUrl, trustedProxies, workspaceRoot } from '@/adapters/env';
+import {
+  databaseUrl,
+  dataFolder,
+  isSampleData,
+  oidcSettings,
+  passwordsAreOn,
+  publicUrl,
+  trustedProxies,
+  workspaceRoot,
+} from '@/adapters/env';
 import { checkTeamPaths, loadSettings } from '@/adapters/files/workspace';
 import { log, logFault } from '@/adapters/log';
 import { portNumber } from '@/cli/options';
@@ -86,6 +95,8 @@ async function start(
     log.warn(messageOf(error));
   }
   trustedProxies();
+  oidcSettings();
+  passwordsAreOn();
   const givenUrl = publicUrl();
   if (port) await checkPort(host, port, '--port');
   if (proxyPort) await checkPort(host, proxyPort, '--proxy-port');

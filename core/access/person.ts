@@ -8,6 +8,8 @@ export const INVITATION_DAYS = { usual: 7, most: 30 } as const;
 export interface Membership {
   team: string;
   role: TeamRole;
+  /** It comes from a group at the identity provider, and is worked out again at each sign-in. */
+  from_groups?: true;
 }
 
 /** What a person has, or an invitation grants. */
@@ -16,12 +18,19 @@ export interface Rights {
   teams: Membership[];
 }
 
+export const NO_RIGHTS: Rights = { admin: false, teams: [] };
+
+/** `admin` and `teams` are the higher of what they were given by hand and what their groups give them. */
 export interface Person extends Rights {
   id: string;
   name: string;
   email: string | null;
   home_team: string | null;
   signed_in_at: Date | null;
+  /** Their account is linked to an identity provider, and has no password. */
+  single_sign_on: boolean;
+  /** They are a server admin only by a group at that provider. */
+  admin_from_groups: boolean;
 }
 
 export interface Invitation extends Rights {
@@ -39,8 +48,14 @@ export function outranks(role: TeamRole, other: TeamRole | null): boolean {
   return other === null || TEAM_ROLES.indexOf(role) > TEAM_ROLES.indexOf(other);
 }
 
-export function describeRights({ admin, teams }: Rights): string {
-  const parts = [...(admin ? ['server admin'] : []), ...teams.map(({ team, role }) => `${role} of ${team}`)];
+export function hasRights({ admin, teams }: Rights): boolean {
+  return admin || teams.length > 0;
+}
+
+export function describeRights({ admin, admin_from_groups, teams }: Rights & { admin_from_groups?: boolean }): string {
+  const source = (isFromGroups?: boolean): string => (isFromGroups ? ' (by group)' : '');
+  const roles = teams.map(({ team, role, from_groups }) => `${role} of ${team}${source(from_groups)}`);
+  const parts = [...(admin ? [`server admin${source(admin_from_groups)}`] : []), ...roles];
   return parts.join(', ') || 'no team';
 }
 

@@ -44,6 +44,8 @@ export const RULES: Record<string, Rule> = {
   'GET /metrics': own('server'),
   'GET /sign-in/link': own('anyone', () => ({ token: 'wrong' }), 'sent to sign in'),
   'POST /sign-in/link': own('anyone', () => ({ query: { token: 'wrong' } }), 'sent to sign in'),
+  'GET /sign-in/sso': own('anyone', () => ({}), 'sent to sign in'),
+  'GET /sign-in/sso/callback': own('anyone', () => ({ code: 'wrong', state: 'wrong' }), 'sent to sign in'),
   'POST /sign-out': own('anyone', () => [], 'sent to sign in'),
   'GET /session': own('anyone'),
   'GET /api/v1/me': own('signed in'),
@@ -216,6 +218,9 @@ export const RULES: Record<string, Rule> = {
   'action settings/account editProfile': own('signed in', () => [{ name: 'Someone' }]),
   'action settings/account replacePassword': own('signed in', () => [{}], 'invalid'),
   'action settings/account setCredentials': own('signed in', () => [{}], 'invalid'),
+  'action settings/account addPersonalKey': aimed('ingest', (t) => [t.name, 'Laptop']),
+  // Nobody is let in to a key that is somebody else's, not even an admin.
+  'action settings/account deletePersonalKey': own('signed in', async (t) => [await t.personalKey()], 'refused'),
   'action settings/people invitePerson': aimed('administer', (t) => [t.newcomer()]),
   'action settings/people revokeInvitation': aimed('administer', async (t) => [await t.invitation()]),
   'action settings/people saveRoles': aimed('administer', async (t) => [await t.person(), { teams: [{ team: t.name, role: 'member' }] }]),

@@ -90,6 +90,10 @@ export async function seedTeam(name: string, marker: string) {
     review: async () => secret(await queueReview(actor, reviewRequest)),
     key: async () => secret(await createKey(LOCAL_ACTOR, { team: name, name: marker })),
     person: async () => secret(await signedInPerson({ roles: { [name]: 'viewer' } })),
+    async personalKey() {
+      const { email } = await signedInPerson({ roles: { [name]: 'member' } });
+      return secret(await createKey(LOCAL_ACTOR, { team: name, role: 'ingest', user: email }));
+    },
     newcomer: () => ({ email: `${unique()}@example.com`, teams: [{ team: name, role: 'viewer' as const }] }),
     invitation: async () =>
       secret(await invite(LOCAL_ACTOR, { ...team.newcomer(), email: `${unique()}@${marker}.example` })),

@@ -3,7 +3,7 @@ import { parseCookies } from 'better-auth/cookies';
 import { publicUrl } from '@/adapters/env';
 import { hashToken, newToken } from '@/core/access/token';
 import { generatedValue } from '@/db/generated-value';
-import { passwordHashOf } from './passwords';
+import { passwordHashOf } from './credentials';
 
 const YEAR_SECONDS = 365 * 24 * 60 * 60;
 

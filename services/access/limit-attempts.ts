@@ -25,6 +25,10 @@ function limitsFor(email: string, { address, shared, via }: Client, browser: str
   return [...limits, ['account', email]];
 }
 
+async function forgetEndedWindows(): Promise<void> {
+  await db().delete(attempts).where(lte(attempts.ends_at, sql`now()`));
+}
+
 async function countIn(bucket: string): Promise<{ count: number; seconds: number }> {
   const [row] = await db()
     .insert(attempts)
@@ -35,6 +39,12 @@ async function countIn(bucket: string): Promise<{ count: number; seconds: number
       seconds: sql`extract(epoch from ${attempts.ends_at} - now())`.mapWith(Number),
     });
   return row as NonNullable<typeof row>;
+}
+
+/** Counts one more of something in the current window, and says whether there are still at most `limit`. */
+export async function isWithinLimit(what: string[], limit: number): Promise<boolean> {
+  await forgetEndedWindows();
+  return (await countIn(hashToken(JSON.stringify(what)))).count <= limit;
 }
 
 /**
@@ -52,7 +62,7 @@ export async function limitAttempts<Value>(
     limit: parts[0],
     bucket: hashToken(JSON.stringify(parts)),
   }));
-  await db().delete(attempts).where(lte(attempts.ends_at, sql`now()`));
+  await forgetEndedWindows();
   for (const { limit, bucket } of buckets) {
     const { count, seconds } = await countIn(bucket);
     if (count <= ATTEMPT_LIMITS[limit]) continue;

@@ -1,3 +1,4 @@
+import { generateGenericState, parseGenericState } from 'better-auth';
 import { drizzleAdapter } from 'better-auth/adapters/drizzle';
 import { APIError, createAuthEndpoint } from 'better-auth/api';
 import { setSessionCookie } from 'better-auth/cookies';
@@ -11,10 +12,15 @@ import { actorOf } from '@/core/access/person';
 import { db } from '@/db/client';
 import { generatedValue } from '@/db/generated-value';
 import { userAccounts, userSessions, users, verifications } from '@/db/schema/users';
+import { mayUsePassword } from './credentials';
 import { browserCookie, cookiePrefix } from './known-browser';
 import { findPerson } from './person-rows';
 
 const SESSION_SECONDS = 30 * 24 * 60 * 60;
+/** A change at the identity provider shows only at a sign-in, so those who use it sign in each working day. */
+const SINGLE_SIGN_ON_MS = 12 * 60 * 60 * 1000;
+/** As long as better-auth keeps the cookie. */
+const PENDING_MS = 10 * 60 * 1000;
 
 /** Starts a session with no password, for someone who has opened a valid link. It has no path, so it is no route. */
 const startSessionEndpoint = createAuthEndpoint(
@@ -28,6 +34,27 @@ const startSessionEndpoint = createAuthEndpoint(
   },
 );
 
+const pendingSchema = z.object({
+  next: z.string(),
+  invitation: z.string().optional(),
+  codeVerifier: z.string(),
+  nonce: z.string(),
+});
+
+/** What a sign-in must remember while the browser is at the identity provider. */
+export type PendingSignIn = z.infer<typeof pendingSchema>;
+
+const saveStateEndpoint = createAuthEndpoint({ method: 'POST', body: pendingSchema }, (context) =>
+  generateGenericState(context, { ...context.body, callbackURL: '/', expiresAt: Date.now() + PENDING_MS }),
+);
+
+const takeStateEndpoint = createAuthEndpoint(
+  { method: 'POST', body: z.object({ state: z.string() }) },
+  async (context) => ({
+    pending: await parseGenericState(context, context.body.state).then(pendingSchema.parse, () => null),
+  }),
+);
+
 /** The return type is left to inference, since better-auth derives its whole API from these options. */
 async function createAuth() {
   return betterAuth({
@@ -38,12 +65,19 @@ async function createAuth() {
       schema: { user: users, session: userSessions, account: userAccounts, verification: verifications },
     }),
     emailAndPassword: { enabled: true, disableSignUp: true },
+    // An encrypted cookie, so that a visitor who merely starts to sign in stores nothing here.
+    account: { storeStateStrategy: 'cookie' },
     // A page cannot renew its cookie while it renders, so a session has a fixed length.
     session: { expiresIn: SESSION_SECONDS, disableSessionRefresh: true },
     advanced: { cookiePrefix: await cookiePrefix(), ipAddress: { disableIpTracking: true } },
     logger: { level: 'error', log: (_, message) => log.error(message, { source: 'better-auth' }) },
     telemetry: { enabled: false },
-    plugins: [{ id: 'start-session', endpoints: { startSession: startSessionEndpoint } }],
+    plugins: [
+      {
+        id: 'skillgauge',
+        endpoints: { startSession: startSessionEndpoint, saveState: saveStateEndpoint, takeState: takeStateEndpoint },
+      },
+    ],
   });
 }
 
@@ -73,12 +107,30 @@ export async function startSession(id: string): Promise<SessionCookies> {
   return noteSignIn(id, headers.getSetCookie());
 }
 
+/** `state` goes to the identity provider, and is good only with these cookies. */
+export async function savePendingSignIn(body: PendingSignIn): Promise<{ state: string; cookies: SessionCookies }> {
+  const { headers, response } = await (await auth()).api.saveState({ body, returnHeaders: true });
+  return { state: response.state, cookies: headers.getSetCookie() };
+}
+
+/** Null unless this browser began the sign-in of that `state` a moment ago. The cookies make it forget that. */
+export async function takePendingSignIn(
+  state: string | undefined,
+  headers: Headers,
+): Promise<{ pending: PendingSignIn | null; cookies: SessionCookies }> {
+  const taken = await (await auth()).api.takeState({ body: { state: state ?? '' }, headers, returnHeaders: true });
+  return { pending: taken.response.pending, cookies: taken.headers?.getSetCookie() ?? [] };
+}
+
 /** Who a request's cookie belongs to, if anyone. Nothing is cached, so a change of roles holds from the next request. */
 export async function authenticateSession(headers: Headers): Promise<Actor | null> {
   if (!headers.get('cookie')) return null;
   const session = await (await auth()).api.getSession({ headers });
   const person = session && (await findPerson({ id: session.user.id }));
-  return person ? actorOf(person) : null;
+  if (!session || !person) return null;
+  // Decided here and not when it starts, so that turning passwords off also shortens the sessions that they began.
+  const hasEnded = !mayUsePassword(person) && Date.now() - session.session.createdAt.getTime() > SINGLE_SIGN_ON_MS;
+  return hasEnded ? null : actorOf(person);
 }
 
 /** Deletes the session, after which its cookie is worthless. Returns the `Set-Cookie` values that remove it. */

@@ -1,11 +1,14 @@
 import { isAPIError } from 'better-auth/api';
 import { z } from 'zod';
 import { emailSchema } from '@/core/access/fields';
-import { SkillgaugeError } from '@/core/errors';
+import type { Person } from '@/core/access/person';
+import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
+import { auditRefusal, auditSignIn } from './audit-sign-in';
 import { isForwarded } from './client-address';
+import { passwordHashOf, requirePasswords } from './credentials';
 import { limitAttempts } from './limit-attempts';
-import { passwordHashOf } from './passwords';
+import { findPerson } from './person-rows';
 import { auth, noteSignIn, type SessionCookies, startSession } from './sessions';
 import { isSharedServer, userIdOfLink } from './sign-in-links';
 
@@ -19,16 +22,22 @@ export function linksWorkOnce(headers: Headers): boolean {
 /** Null if the link is wrong, used up or expired. */
 export async function signInWithLink(token: string, headers: Headers = new Headers()): Promise<SessionCookies | null> {
   const id = await userIdOfLink(token, { useUp: linksWorkOnce(headers) });
-  return id === null ? null : startSession(id);
+  const owner = id === null ? undefined : await findPerson({ id });
+  if (!owner) {
+    await auditRefusal({ method: 'link', reason: 'the link is wrong, used up or expired' }, headers);
+    return null;
+  }
+  await auditSignIn(owner, 'link', headers);
+  return startSession(owner.id);
 }
 
 /** The one place where a password is checked. better-auth takes as long over an unknown email as over a known one. */
-export async function signInWithPassword(
-  given: object,
+async function checkPassword(
+  body: z.infer<typeof credentialsSchema>,
   headers: Headers,
-  refusal = 'The email or the password is wrong.',
+  refusal: string,
 ): Promise<SessionCookies> {
-  const body = parseInput(credentialsSchema, given);
+  requirePasswords();
   return limitAttempts(body.email, headers, async () => {
     const hash = await passwordHashOf(body.email);
     const signedIn = await (await auth()).api.signInEmail({ body, returnHeaders: true }).catch((error: unknown) => {
@@ -36,6 +45,20 @@ export async function signInWithPassword(
     });
     // Checking is slow, and a change of password meanwhile could not end a session that did not exist yet.
     if (hash !== (await passwordHashOf(body.email)) || !signedIn) throw new SkillgaugeError('unauthenticated', refusal);
+    await auditSignIn((await findPerson({ id: signedIn.response.user.id })) as Person, 'password', headers);
     return noteSignIn(signedIn.response.user.id, signedIn.headers.getSetCookie());
+  });
+}
+
+export async function signInWithPassword(
+  given: object,
+  headers: Headers,
+  refusal = 'The email or the password is wrong.',
+): Promise<SessionCookies> {
+  const body = parseInput(credentialsSchema, given);
+  return checkPassword(body, headers, refusal).catch(async (error: unknown) => {
+    if (isSkillgaugeError(error))
+      await auditRefusal({ method: 'password', reason: error.message, email: body.email }, headers);
+    throw error;
   });
 }

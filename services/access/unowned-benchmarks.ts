@@ -23,7 +23,7 @@ function hasOwn(roles: Role[]): SQL | undefined {
     .select()
     .from(memberships)
     .innerJoin(users, eq(users.id, memberships.user_id))
-    .where(and(eq(memberships.team, teams.name), eq(users.admin, false)));
+    .where(and(eq(memberships.team, teams.name), eq(users.admin, false), eq(users.group_admin, false)));
   const keys = db()
     .select()
     .from(apiKeys)

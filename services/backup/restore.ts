@@ -24,6 +24,7 @@ const WORK: Record<string, string> = {
   user_sessions: 'false',
   user_accounts: 'password is not null',
   verifications: 'false',
+  audit_entries: `not starts_with(action, 'sign_in.')`,
   skills: `path is null or path ~ '^(/|[A-Za-z]:)'`,
   skill_versions: 'version is distinct from 1',
   skill_files: 'false',

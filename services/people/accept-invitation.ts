@@ -9,8 +9,8 @@ import { parseInput } from '@/core/parse-input';
 import { db, type Transaction } from '@/db/client';
 import { type AccountLink, accountLinks } from '@/db/schema/account-links';
 import { users } from '@/db/schema/users';
-import { storePassword } from '@/services/access/passwords';
-import { changePeople, findPerson } from '@/services/access/person-rows';
+import { mayUsePassword, storePassword } from '@/services/access/credentials';
+import { changePeople, findPerson, rightsByHand } from '@/services/access/person-rows';
 import { type SessionCookies, startSession } from '@/services/access/sessions';
 import { signInWithPassword } from '@/services/access/sign-in';
 import { openLink } from './account-links';
@@ -19,18 +19,26 @@ import { auditRights } from './rights';
 
 const newcomerSchema = z.object({ name: nameSchema, password: passwordSchema });
 
+interface OpenInvitation extends Rights {
+  email: string;
+  has_account: boolean;
+  takes_password: boolean;
+}
+
 /** Looking does not use the link up, since chat programs fetch whatever is pasted into them. */
-export async function readInvitation(token: string): Promise<Rights & { email: string; has_account: boolean }> {
+export async function readInvitation(token: string): Promise<OpenInvitation> {
   const { link, person } = await db().transaction((tx) => openLink('invitation', token, tx));
-  return { email: link.email, admin: link.admin, teams: link.teams, has_account: person !== undefined };
+  const { email, admin, teams } = link;
+  return { email, admin, teams, has_account: person !== undefined, takes_password: mayUsePassword(person) };
 }
 
 /** It only ever adds to what the person has. */
-async function grant(link: AccountLink, person: Person, tx: Transaction): Promise<void> {
+export async function grantInvitation(link: AccountLink, person: Person, tx: Transaction): Promise<void> {
   await tx.delete(accountLinks).where(eq(accountLinks.id, link.id));
   if (link.admin) await tx.update(users).set({ admin: true }).where(eq(users.id, person.id));
+  const byHand = await rightsByHand(person, tx);
   for (const { team, role } of link.teams) {
-    if (outranks(role, roleIn(person, team))) await storeRole(tx, person.id, team, role);
+    if (outranks(role, roleIn(byHand, team))) await storeRole(tx, person.id, team, role);
   }
   await auditRights(actorOf(person), { action: 'invitation.accept', target: link.email }, link, tx);
 }
@@ -43,7 +51,7 @@ async function createAccount(token: string, given: object): Promise<SessionCooki
     if (person) throw new SkillgaugeError('conflict', `${link.email} has an account by now. Open the link again.`);
     await tx.insert(users).values({ id, name, email: link.email });
     await storePassword(tx, { id, email: link.email }, hash);
-    await grant(link, (await findPerson({ id }, tx)) as Person, tx);
+    await grantInvitation(link, (await findPerson({ id }, tx)) as Person, tx);
   });
   return startSession(id);
 }
@@ -59,7 +67,7 @@ export async function acceptInvitation(
   const cookies = await signInWithPassword({ email, password: given.password }, headers, 'The password is wrong.');
   await changePeople(async (tx) => {
     const { link, person } = await openLink('invitation', token, tx);
-    if (person) await grant(link, person, tx);
+    if (person) await grantInvitation(link, person, tx);
   });
   return cookies;
 }

@@ -1,7 +1,9 @@
 import { and, desc, eq, gt, inArray } from 'drizzle-orm';
 import { z } from 'zod';
+import { oidcSettings, passwordsAreOn } from '@/adapters/env';
 import { type Actor, TEAM_ROLES } from '@/core/access/actor';
 import { emailSchema, nameSchema } from '@/core/access/fields';
+import { isInDomains } from '@/core/access/identity';
 import { actorOf, INVITATION_DAYS, type Invitation, OWNER, type Rights } from '@/core/access/person';
 import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
@@ -39,6 +41,14 @@ export async function invite(actor: Actor, given: NewInvitation): Promise<Issued
   const { email, admin, teams } = wanted;
   if (admin) authorizeAdmin(actor, 'invite a server admin');
   for (const { team } of teams) authorize(actor, 'administer', team);
+  const singleSignOn = oidcSettings();
+  if (singleSignOn && !passwordsAreOn() && !isInDomains(email, singleSignOn)) {
+    const domains = singleSignOn.domains.join(', ');
+    throw new SkillgaugeError(
+      'invalid',
+      `${email} could not sign in: passwords are off, and single sign-on is for ${domains}.`,
+    );
+  }
   const named = new Set(teams.map(({ team }) => team));
   const base = await dashboardUrl();
   return changePeople(async (tx) => {

@@ -8,7 +8,7 @@ import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
 import { users } from '@/db/schema/users';
-import { storePassword } from '@/services/access/passwords';
+import { storePassword } from '@/services/access/credentials';
 import { changePeople, findPerson } from '@/services/access/person-rows';
 import { type SessionCookies, startSession } from '@/services/access/sessions';
 import { signInWithPassword } from '@/services/access/sign-in';

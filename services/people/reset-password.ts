@@ -6,7 +6,7 @@ import { actorOf, type Person } from '@/core/access/person';
 import { SkillgaugeError } from '@/core/errors';
 import { parseInput } from '@/core/parse-input';
 import { db } from '@/db/client';
-import { storePassword } from '@/services/access/passwords';
+import { requirePasswords, storePassword } from '@/services/access/credentials';
 import { changePeople, type Who } from '@/services/access/person-rows';
 import { type SessionCookies, startSession } from '@/services/access/sessions';
 import { dashboardUrl } from '@/services/dashboard-address';
@@ -20,6 +20,7 @@ export async function createResetLink(actor: Actor, who: Who): Promise<IssuedLin
     const person = await requirePerson(actor, who, tx);
     const { email } = person;
     authorizeAccount(actor, person, 'reset the password of');
+    requirePasswords(person);
     if (email === null) throw new SkillgaugeError('conflict', 'The owner has no password yet, and signs in by link.');
     if (person.id === actor.user_id) {
       throw new SkillgaugeError('forbidden', 'Change your own password under Your account, or ask another admin.');
@@ -31,7 +32,8 @@ export async function createResetLink(actor: Actor, who: Who): Promise<IssuedLin
 }
 
 export async function readResetLink(token: string): Promise<{ email: string }> {
-  const { link } = await db().transaction((tx) => openLink('reset', token, tx));
+  const { link, person } = await db().transaction((tx) => openLink('reset', token, tx));
+  requirePasswords(person);
   return { email: link.email };
 }
 

@@ -1,11 +1,10 @@
-import { eq } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import type { Person, Rights } from '@/core/access/person';
 import type { AuditEvent } from '@/core/audit/audit-entry';
 import { SkillgaugeError } from '@/core/errors';
 import type { Transaction } from '@/db/client';
 import { users } from '@/db/schema/users';
-import { findPerson, type Who } from '@/services/access/person-rows';
+import { findPerson, IS_SERVER_ADMIN, type Who } from '@/services/access/person-rows';
 import { recordAudit } from '@/services/audit/record-audit';
 import { authorizeAnywhere, may } from '@/services/authorize';
 
@@ -37,7 +36,7 @@ export function authorizeAccount(actor: Actor, person: Person, action: string): 
 }
 
 export async function keepAnAdmin(leaving: Person, tx: Transaction): Promise<void> {
-  if (!leaving.admin || (await tx.$count(users, eq(users.admin, true))) > 1) return;
+  if (!leaving.admin || (await tx.$count(users, IS_SERVER_ADMIN)) > 1) return;
   throw new SkillgaugeError('conflict', `${leaving.name} is the last server admin. Make someone else one first.`);
 }
 

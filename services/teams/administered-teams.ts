@@ -1,9 +1,13 @@
 import type { Actor } from '@/core/access/actor';
-import { may } from '@/services/authorize';
+import { may, type Permission } from '@/services/authorize';
 import { listTeams } from './list-teams';
 
-/** Their names, with the actor's own team first. */
-export async function administeredTeams(actor: Actor): Promise<string[]> {
+/** The names of the teams in which the actor has a permission, with its own team first. */
+export async function teamsAllowing(actor: Actor, permission: Permission): Promise<string[]> {
   const names = new Set([actor.team, ...(await listTeams(actor)).map(({ name }) => name)]);
-  return [...names].filter((name) => may(actor, 'administer', name));
+  return [...names].filter((name) => may(actor, permission, name));
+}
+
+export function administeredTeams(actor: Actor): Promise<string[]> {
+  return teamsAllowing(actor, 'administer');
 }

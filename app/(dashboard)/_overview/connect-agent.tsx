@@ -1,7 +1,8 @@
 import { Plug } from 'lucide-react';
-import { headers } from 'next/headers';
 import type { ReactNode } from 'react';
-import { gatewayUrl, listeningHost, publicUrl } from '@/adapters/env';
+import { gatewayUrl, listeningHost } from '@/adapters/env';
+import { viewerOrigin } from '@/app/_server/viewer-origin';
+import { PersonalKeyDialog } from '@/app/(dashboard)/settings/account/personal-keys';
 import { NewKeyDialog } from '@/app/(dashboard)/settings/keys/new-key-dialog';
 import { CodeBlock, InlineCode } from '@/components/text/code-block';
 import { Button } from '@/components/ui/button';
@@ -10,14 +11,14 @@ import { Notice } from '@/components/ui/notice';
 import { Tabs } from '@/components/ui/tabs';
 import type { Actor } from '@/core/access/actor';
 import { may, teamsWith } from '@/services/authorize';
-import { administeredTeams } from '@/services/teams/administered-teams';
+import { administeredTeams, teamsAllowing } from '@/services/teams/administered-teams';
 import { type Connection, clientSetups, connectionFor } from './connection';
 
 /** Null for someone who may add captures to no team. */
 export async function viewerConnection(actor: Actor): Promise<Connection | null> {
   const team = may(actor, 'ingest', actor.team) ? actor.team : teamsWith(actor, 'ingest')[0];
   if (team === undefined) return null;
-  const dashboard = publicUrl() ?? `http://${(await headers()).get('host')}`;
+  const dashboard = await viewerOrigin();
   return connectionFor({ dashboard, gateway: gatewayUrl(), listensOn: listeningHost() }, { team, admin: actor.admin });
 }
 
@@ -51,11 +52,19 @@ export function GatewaySetup({ connection }: { connection: Connection }): ReactN
 
 export async function KeyNeeded({ actor, connection }: { actor: Actor; connection: Connection }): Promise<ReactNode> {
   const teams = await administeredTeams(actor);
+  const dialogs = (
+    <>
+      <PersonalKeyDialog teams={await teamsAllowing(actor, 'ingest')} server={await viewerOrigin()} />
+      {teams.length > 0 && <NewKeyDialog teams={teams} defaultRole="ingest" />}
+    </>
+  );
   return (
-    <Notice tone="accent" action={teams.length > 0 && <NewKeyDialog teams={teams} defaultRole="ingest" />}>
+    <Notice tone="accent" action={dialogs}>
       {connection.label === 'key' ? 'The lines to copy below' : 'The skillgauge commands below'} need a key of your
       team: <InlineCode>export SKILLGAUGE_KEY=sgk_…</InlineCode>
-      {teams.length === 0 && ' Ask an admin of your team for an ingest key.'}
+      <span className="block">
+        A personal key comes with one command that keeps all your agents’ logs flowing here.
+      </span>
     </Notice>
   );
 }

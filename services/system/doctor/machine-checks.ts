@@ -1,5 +1,14 @@
 import { statfs } from 'node:fs/promises';
-import { dataFolder, graceMs, logLevel, publicUrl, spoolLimitBytes, trustedProxies } from '@/adapters/env';
+import {
+  dataFolder,
+  graceMs,
+  logLevel,
+  oidcSettings,
+  passwordsAreOn,
+  publicUrl,
+  spoolLimitBytes,
+  trustedProxies,
+} from '@/adapters/env';
 import { hasRoom, makePrivateFolder } from '@/adapters/spool/segment-files';
 import { formatBytes } from '@/core/format/number';
 import { isLocalUrl } from '@/core/loopback';
@@ -56,5 +65,20 @@ export function checkPublicUrl(): Promise<Check[]> {
     if (url.startsWith('https:') || isLocalUrl(url)) return fine(url);
     const fix = 'Put a TLS proxy in front of the dashboard, and give its https:// address.';
     return warning(`${url} sends passwords and keys unencrypted.`, fix);
+  });
+}
+
+/** Says nothing where it is not set up. Only a real sign-in can show that the client's id and secret are right. */
+export function checkSingleSignOn(): Promise<Check[]> {
+  const fix = 'Correct the SKILLGAUGE_OIDC_ variables, and see that this machine can reach the issuer.';
+  return check('Single sign-on', fix, async () => {
+    const [settings, passwords] = [oidcSettings(), passwordsAreOn() ? 'on' : 'off'];
+    if (!settings) return [];
+    // Loaded only here, since better-auth is slow to load.
+    await (await import('@/adapters/identity-provider')).discover(settings);
+    const { issuer, domains, redirectUri } = settings;
+    return fine(
+      `${issuer} answers, for ${domains.join(', ')}. Its redirect URI is ${redirectUri}. Passwords are ${passwords}`,
+    );
   });
 }

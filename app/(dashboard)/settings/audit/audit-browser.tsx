@@ -57,7 +57,7 @@ const COLUMNS: Column<AuditEntry>[] = [
 function AuditTable({ entries }: { entries: AuditEntry[] }): ReactNode {
   const empty = (
     <EmptyState icon={<ScrollText />} title="No entries here">
-      Approvals, keys, roles, invitations, prices, team settings and deletions are recorded as they happen.
+      Sign-ins, approvals, keys, roles, invitations, prices, team settings and deletions are recorded as they happen.
     </EmptyState>
   );
   return <DataTable label="Audit log" columns={COLUMNS} rows={entries} empty={empty} />;

@@ -10,11 +10,17 @@ import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card, EmptyState } from '@/components/ui/card';
 import { FormDialog } from '@/components/ui/form-dialog';
+import type { ActionResult } from '@/components/ui/use-action';
 import { Time } from '@/components/viewer/time';
 import type { ApiKey } from '@/core/access/api-key';
 import { NewKeyDialog } from './new-key-dialog';
 
-function Revoke({ apiKey }: { apiKey: ApiKey }): ReactNode {
+interface RevokeKeyProps {
+  apiKey: ApiKey;
+  revoke: (id: string) => Promise<ActionResult<ApiKey>>;
+}
+
+export function RevokeKey({ apiKey, revoke }: RevokeKeyProps): ReactNode {
   const name = apiKey.name ?? `${apiKey.prefix}…`;
   return (
     <FormDialog
@@ -27,12 +33,12 @@ function Revoke({ apiKey }: { apiKey: ApiKey }): ReactNode {
       }
       submit="Revoke key"
       danger
-      action={() => deleteKey(apiKey.id)}
+      action={() => revoke(apiKey.id)}
     />
   );
 }
 
-const COLUMNS: Column<ApiKey>[] = [
+export const KEY_COLUMNS: Column<ApiKey>[] = [
   {
     id: 'key',
     header: 'Key',
@@ -67,7 +73,11 @@ const COLUMNS: Column<ApiKey>[] = [
     from: 'sm',
     cell: (key) => (key.last_used_at ? <Time value={key.last_used_at} /> : <span className="text-muted">Never</span>),
   },
-  controlColumn('Actions', (key) => <Revoke apiKey={key} />),
+];
+
+const COLUMNS = [
+  ...KEY_COLUMNS,
+  controlColumn<ApiKey>('Actions', (key) => <RevokeKey apiKey={key} revoke={deleteKey} />),
 ];
 
 export function KeyTable({ keys, teams }: { keys: ApiKey[]; teams: string[] }): ReactNode {

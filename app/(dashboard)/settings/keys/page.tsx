@@ -8,6 +8,7 @@ import { KeyTable } from './key-table';
 export default async function KeysPage(): Promise<ReactNode> {
   const actor = await requireActor();
   const teams = await administeredTeams(actor);
-  if (teams.length === 0) return <AdminsOnly>Ask an admin of your team for a key.</AdminsOnly>;
+  if (teams.length === 0)
+    return <AdminsOnly>Ask an admin of your team for a key, or make a personal one under Your account.</AdminsOnly>;
   return <KeyTable keys={await listKeys(actor)} teams={teams} />;
 }

@@ -6,6 +6,7 @@ import { ShownOnce } from '@/app/(dashboard)/settings/shown-once';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Input } from '@/components/ui/input';
+import { Notice } from '@/components/ui/notice';
 import type { ActionResult } from '@/components/ui/use-action';
 import { useAccess } from '@/components/viewer/access';
 import { Time } from '@/components/viewer/time';
@@ -88,13 +89,19 @@ function RolesDialog({ person, teams, isViewer }: PersonActionsProps): ReactNode
       submit="Save roles"
       action={save}
     >
+      {(person.admin_from_groups || person.teams.some(({ from_groups }) => from_groups)) && (
+        <Notice>
+          What their groups give them returns at their next sign-in, so to take it away, also change their groups at
+          your identity provider. A role that you add here stays when they leave a group.
+        </Notice>
+      )}
       <RightsFields teams={teams} initial={person} askAdmin={askAdmin} />
     </FormDialog>
   );
 }
 
 export function PersonActions(props: PersonActionsProps): ReactNode {
-  const { id, name, email, manageable } = props.person;
+  const { id, name, email, manageable, takes_password } = props.person;
   const offered = manageable && !props.isViewer;
   const iconButton = (label: string, icon: ReactNode): ReactNode => (
     <Button variant="ghost" size="icon" aria-label={label} title={label}>
@@ -104,7 +111,7 @@ export function PersonActions(props: PersonActionsProps): ReactNode {
   return (
     <span className="-my-1 flex items-center gap-0.5">
       <RolesDialog {...props} />
-      {offered && email !== null && (
+      {offered && takes_password && email !== null && (
         <FormDialog
           title={`Reset the password of ${name}`}
           description="You get a link to pass on, with which they choose a new one. The old one works until then."
@@ -117,7 +124,7 @@ export function PersonActions(props: PersonActionsProps): ReactNode {
       {offered && (
         <FormDialog
           title={`Remove the account of ${name}?`}
-          description="They are signed out at once, and the API keys that they made are revoked, except ingest keys. What they did stays on record."
+          description="They are signed out at once, and need an invitation to come back. Their personal keys are revoked, and so are the other keys that they made, except ingest keys. What they did stays on record."
           trigger={iconButton(`Remove the account of ${name}`, <Trash2 />)}
           submit="Remove account"
           danger
