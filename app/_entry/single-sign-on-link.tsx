@@ -21,7 +21,7 @@ export function SingleSignOnLink({ query, variant = 'primary', children }: Singl
 /** Between single sign-on and the form for a password. */
 export function OrWithPassword(): ReactNode {
   return (
-    <p className="flex items-center gap-3 text-xs text-muted before:flex-1 before:border-t after:flex-1 after:border-t">
+    <p className="flex items-center gap-3 text-xs text-muted before:flex-1 before:border-t before:border-line after:flex-1 after:border-t after:border-line">
       or with a password
     </p>
   );

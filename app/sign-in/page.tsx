@@ -70,17 +70,18 @@ function BySingleSignOn({ next, refused, withPassword }: BySingleSignOnProps): R
         </Notice>
       )}
       <div className="flex flex-col gap-2">
-        <SingleSignOnLink query={{ next }}>Continue with single sign-on</SingleSignOnLink>
         {refusal?.ofAccount && (
-          <SingleSignOnLink query={{ next, account: 'other' }} variant="secondary">
-            Use another account
-          </SingleSignOnLink>
+          <SingleSignOnLink query={{ next, account: 'other' }}>Use another account</SingleSignOnLink>
         )}
+        <SingleSignOnLink query={{ next }} variant={refusal?.ofAccount ? 'secondary' : 'primary'}>
+          {refusal ? 'Try again' : 'Continue with single sign-on'}
+        </SingleSignOnLink>
       </div>
       {withPassword && (
         <>
           <OrWithPassword />
           <EntryForm action={signIn} submit="Sign in" hidden={{ next }} password="current" secondary />
+          <p className="text-muted">Forgot it? Ask an admin of your team for a link.</p>
         </>
       )}
       <p className="border-t pt-3 text-muted">

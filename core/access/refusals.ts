@@ -12,7 +12,7 @@ export const REFUSALS = {
   unavailable: {
     reason: 'the provider did not answer',
     title: 'Your identity provider did not answer',
-    advice: 'Try again in a moment. If it stays so, tell whoever runs this server.',
+    advice: 'If it stays so for more than a moment, tell whoever runs this server.',
   },
   failed: {
     reason: 'the provider’s answer was not accepted',
@@ -22,7 +22,7 @@ export const REFUSALS = {
   expired: {
     reason: 'used already, too old or from another browser',
     title: 'That sign-in has expired',
-    advice: 'It was used already, took over ten minutes, or began in another browser. Start again.',
+    advice: 'It was used already, took over ten minutes, or began in another browser.',
   },
   denied: {
     reason: 'denied at the provider',

@@ -1,8 +1,8 @@
-import { generateGenericState, parseGenericState } from 'better-auth';
 import { drizzleAdapter } from 'better-auth/adapters/drizzle';
 import { APIError, createAuthEndpoint } from 'better-auth/api';
 import { setSessionCookie } from 'better-auth/cookies';
 import { betterAuth } from 'better-auth/minimal';
+import { generateState, parseState } from 'better-auth/oauth2';
 import { eq } from 'drizzle-orm';
 import { z } from 'zod';
 import { publicUrl } from '@/adapters/env';
@@ -19,8 +19,6 @@ import { findPerson } from './person-rows';
 const SESSION_SECONDS = 30 * 24 * 60 * 60;
 /** A change at the identity provider shows only at a sign-in, so those who use it sign in each working day. */
 const SINGLE_SIGN_ON_MS = 12 * 60 * 60 * 1000;
-/** As long as better-auth keeps the cookie. */
-const PENDING_MS = 10 * 60 * 1000;
 
 /** Starts a session with no password, for someone who has opened a valid link. It has no path, so it is no route. */
 const startSessionEndpoint = createAuthEndpoint(
@@ -45,15 +43,20 @@ const pendingSchema = z.object({
 export type PendingSignIn = z.infer<typeof pendingSchema>;
 
 const saveStateEndpoint = createAuthEndpoint({ method: 'POST', body: pendingSchema }, (context) =>
-  generateGenericState(context, { ...context.body, callbackURL: '/', expiresAt: Date.now() + PENDING_MS }),
+  generateState(context, { additionalData: context.body, codeVerifier: context.body.codeVerifier }),
 );
 
 const takeStateEndpoint = createAuthEndpoint(
-  { method: 'POST', body: z.object({ state: z.string() }) },
+  { method: 'POST', query: z.object({ state: z.string() }) },
   async (context) => ({
-    pending: await parseGenericState(context, context.body.state).then(pendingSchema.parse, () => null),
+    pending: await parseState(context).then(pendingSchema.parse, () => null),
   }),
 );
+
+function logLibraryError(message: string): void {
+  // Going back to a used callback causes this one, and the audit log has it.
+  if (message !== 'Failed to parse state') log.error(message, { source: 'better-auth' });
+}
 
 /** The return type is left to inference, since better-auth derives its whole API from these options. */
 async function createAuth() {
@@ -70,7 +73,7 @@ async function createAuth() {
     // A page cannot renew its cookie while it renders, so a session has a fixed length.
     session: { expiresIn: SESSION_SECONDS, disableSessionRefresh: true },
     advanced: { cookiePrefix: await cookiePrefix(), ipAddress: { disableIpTracking: true } },
-    logger: { level: 'error', log: (_, message) => log.error(message, { source: 'better-auth' }) },
+    logger: { level: 'error', log: (_, message) => logLibraryError(message) },
     telemetry: { enabled: false },
     plugins: [
       {
@@ -118,7 +121,7 @@ export async function takePendingSignIn(
   state: string | undefined,
   headers: Headers,
 ): Promise<{ pending: PendingSignIn | null; cookies: SessionCookies }> {
-  const taken = await (await auth()).api.takeState({ body: { state: state ?? '' }, headers, returnHeaders: true });
+  const taken = await (await auth()).api.takeState({ query: { state: state ?? '' }, headers, returnHeaders: true });
   return { pending: taken.response.pending, cookies: taken.headers?.getSetCookie() ?? [] };
 }
 

@@ -27,20 +27,20 @@ function Commands({ apiKey, server }: { apiKey: ApiKey & { key: string }; server
   return (
     <>
       <Notice tone="warn" title="Copy the command now">
-        It holds your key, which cannot be shown again.
+        It holds your key, which cannot be shown again. Keep it to run after a restart.
       </Notice>
       <Tabs
         label="Shell"
         tabs={[
           { value: 'posix', label: 'macOS and Linux', content: <CodeBlock code={posix} /> },
           { value: 'powershell', label: 'PowerShell', content: <CodeBlock code={powershell} /> },
+          { value: 'key', label: 'Key only', content: <CodeBlock code={apiKey.key} /> },
         ]}
       />
       <p className="text-muted wrap-anywhere">
         Run it on the machine where your agents work, with <InlineCode>skillgauge</InlineCode> installed. While it runs,
         their logs go to <strong className="font-medium text-ink">{apiKey.team}</strong> as{' '}
-        <strong className="font-medium text-ink">{apiKey.user}</strong>. Run it again after a restart, and it catches
-        up.
+        <strong className="font-medium text-ink">{apiKey.user}</strong>.
       </p>
     </>
   );
