@@ -1,10 +1,13 @@
 // BENCH_KEEP names a folder in which the filled installs are kept for the next run. BENCH_ONLY, a pattern, picks rows.
 import { resolve } from 'node:path';
+import { LOCAL_ACTOR } from '@/core/access/actor';
 import { messageOf } from '@/core/errors';
+import { pg } from '@/db/client';
+import { getFindings } from '@/services/context/get-findings';
 import { tempFolder } from '@/testing/temp-folder';
-import { median, type Row } from './frame/results';
+import { median, type Row, seconds } from './frame/results';
 import { COMMANDS, everyUrl } from './reads/cases';
-import { fillInstalls } from './reads/fill';
+import { fillInstalls, inInstall } from './reads/fill';
 import { type Reader, startReader } from './reads/reader';
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 5);
@@ -49,8 +52,22 @@ async function compare(
   };
 }
 
+/** Makes the context audits that a worker keeps, from nothing. The second time its process has read the captures before. */
+function timeAudits(home: string): Promise<string> {
+  async function audit(): Promise<string> {
+    await pg()`delete from context_audits`;
+    return (await seconds(() => getFindings(LOCAL_ACTOR))).toFixed(1);
+  }
+  return inInstall(home, async () => `${await audit()} / ${await audit()} s`);
+}
+
 export async function* run(): AsyncIterable<Row> {
   const { workspace, small, large } = await fillInstalls(resolve(process.env.BENCH_KEEP ?? tempFolder()));
+  yield {
+    work: "The worker's audits of all teams: first / again",
+    ours: await timeAudits(large),
+    peer: await timeAudits(small),
+  };
   const readers = [await startReader(small, workspace), await startReader(large, workspace)];
   try {
     yield { work: 'Reads: first / after a write / again', ours: 'A million captures', peer: 'A tenth' };

@@ -65,6 +65,7 @@ const VARIANTS: Record<string, string[]> = {
   '/captures/session': [],
   '/sessions': queries(...SESSION_LISTS, 'range=all', 'range=all&sort=cost', 'page=20'),
   '/sessions/view': queries(...SESSIONS, 'session={coding_session}&at={coding_capture}'),
+  '/context': queries('', 'range=today', 'range=7d&tz=Asia/Kolkata', 'range=90d'),
   '/context/session': queries(...SESSIONS),
   '/costs': queries('', 'range=all', 'tz=Asia/Kolkata', 'by=user', 'project={team}-app&by=skill', 'on=gemini-2.5-pro'),
   '/failures': queries('', 'range=all&project={team}-app', 'rank=cost', ...FAILURES),

@@ -24,7 +24,7 @@ export interface Reader {
 const FAILED_PART = /\$RX\(|data-dgst="\d/;
 const FOR_ADMINS = /^\/(metrics|settings\/|api\/v1\/(audit|retention|review-schedules))/;
 
-/** It starts `web` alone, since a worker's hourly audit would be timed along with whatever it met. */
+/** It starts `web` alone, since a worker's hourly jobs would be timed along with whatever they met. */
 export async function startReader(home: string, cwd: string): Promise<Reader> {
   const { args, env } = nodeCommand('bench/reads/print-subjects');
   const printed = execFileSync(process.execPath, [...args, home], { env: peerEnvironment(env) });

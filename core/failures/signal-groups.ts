@@ -114,15 +114,20 @@ function groupOf(same: Occurrence[], traffic: DayCounts): SignalGroup {
  * have the same words, if any do, and else with the rest of its tool.
  */
 export function groupSignals(found: Occurrence[], trafficOf: (team: string) => DayCounts): SignalGroup[] {
-  const keyOf = ({ team, tool, skill }: Occurrence, text: string | null): string =>
-    JSON.stringify([team, tool, skill, plain(text)]);
+  // Thousands of occurrences have a few subjects between them.
+  const plainTexts = new Map<string | null, string>();
+  function keyOf({ team, tool, skill }: Occurrence, text: string | null): string {
+    if (!plainTexts.has(text)) plainTexts.set(text, plain(text));
+    return `${team}\0${tool ?? ''}\0${skill ?? ''}\0${plainTexts.get(text)}`;
+  }
   const byWords = groupBy(
     found.filter(({ subject }) => !subject),
     (one) => keyOf(one, one.words),
   );
   const named = found.map((one) => {
+    if (one.subject || !one.words) return one;
     const isRepeated = (byWords.get(keyOf(one, one.words))?.length ?? 0) > 1;
-    return one.subject || !isRepeated || !one.words ? one : { ...one, subject: `“${excerpt(one.words, 80)}”` };
+    return !isRepeated ? one : { ...one, subject: `“${excerpt(one.words, 80)}”` };
   });
   return [...groupBy(named, (one) => keyOf(one, one.subject)).values()]
     .flatMap((same) => (same[0] && same.length > 1 ? groupOf(same, trafficOf(same[0].team)) : []))

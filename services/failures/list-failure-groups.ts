@@ -14,6 +14,7 @@ import { failureCauses } from '@/db/schema/failure-causes';
 import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { captureConditions } from '@/services/captures/query/conditions';
 import { usdOrNull } from '@/services/captures/query/summary';
+import { allTime } from '@/services/captures/rollups/rollup-rows';
 import { IS_REAL } from '@/services/captures/rollups/rollups';
 import { parseTeamInput } from '@/services/team-named';
 import { dailyTraffic } from './daily-traffic';
@@ -49,15 +50,20 @@ export const failureQuerySchema = captureFiltersSchema
 export type FailureQuery = z.input<typeof failureQuerySchema>;
 
 /** A routine cause names no skill, so its captures go by the skill that was at work. */
-function skillCondition(skill: string, routine: boolean | undefined): SQL | undefined {
+async function skillCondition(skill: string, routine: boolean | undefined): Promise<SQL | undefined> {
   const name = trafficName(skill);
-  const named = db()
-    .select({ id: failureCauses.id })
+  const metRoutine = sql`${failureCauses.routine} and ${failureCauses.team} in (
+    select team from ${allTime(['skill'])} where cost_rollups.skill = ${name} and cost_rollups.routine)`;
+  const causes = await db()
+    .select({ id: failureCauses.id, routine: failureCauses.routine })
     .from(failureCauses)
-    .where(inArray(failureCauses.skill, [skill, name]));
-  // The index of causes lacks the skill, so asking for it has every failing capture read.
-  const atWork = routine === false ? undefined : and(eq(captures.routine, true), eq(captures.active_skill, name));
-  return or(inArray(captures.cause_id, named), atWork);
+    .where(or(inArray(failureCauses.skill, [skill, name]), routine === false ? undefined : metRoutine));
+  // The index of causes lacks the skill, so asking for it has each of these causes' captures read.
+  const atWork = or(eq(captures.routine, false), eq(captures.active_skill, name));
+  return and(
+    sql`${captures.cause_id} = any(${sql.param(causes.map(({ id }) => id))}::uuid[])`,
+    causes.some((cause) => cause.routine) ? atWork : undefined,
+  );
 }
 
 /** Each group's trend over all time. One that was last met in a trial has none, since a benchmark runs only when asked. */
@@ -87,6 +93,7 @@ export async function pageFailureGroups(
 ): Promise<Page<FailureGroup> & { total: number }> {
   const { sort, limit, cursor, skill, routine, ...filters } = await parseTeamInput(actor, failureQuerySchema, query);
   const [conditions] = await Promise.all([captureConditions(actor, filters), refreshSessions(actor)]);
+  const ofSkill = skill ? await skillCondition(skill, routine) : undefined;
   const wasted = sql<string | null>`sum(${captures.cost_pico})`;
   // Bytes sort much faster than a language's collation does.
   const sessions = sql`count(distinct ${captures.session} collate "C")`.mapWith(Number);
@@ -117,7 +124,7 @@ export async function pageFailureGroups(
         isNotNull(captures.cause_id),
         conditions,
         routine === undefined ? undefined : eq(captures.routine, routine),
-        skill ? skillCondition(skill, routine) : undefined,
+        ofSkill,
       ),
     )
     .groupBy(captures.cause_id)

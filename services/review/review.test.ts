@@ -19,6 +19,7 @@ import { startWorker } from '@/worker/start-worker';
 import { cancelReview, getReview, listReviews } from './get-review';
 import { fireReviewSchedules, setReviewSchedule } from './schedule-reviews';
 import { estimateReview, queueReview, runReview } from './start-review';
+import { countUnread } from './unread-turns';
 
 const database = useTestDatabase();
 const ws = useBenchmarkWorkspace();
@@ -60,6 +61,16 @@ async function corrected() {
   const rows = await pg()`select session, turn from signals where team = ${ws.actor.team} and kind = 'corrected'`;
   return rows.map(({ session, turn }) => `${session} ${turn}`).sort();
 }
+
+test('a long history is counted from a sample, unless that has too few unread turns', async () => {
+  for (let n = 0; n < 16; n++) await storeSession(`s${n}`);
+  await refreshSessions(ws.actor);
+  const count = (unread) => countUnread([ws.actor.team], { tz: 'UTC' }, { sessions: 8, unread });
+  expect(await count(16)).toEqual({ turns: 32, sessions: 16, batches: 16, sampled: false });
+  const sampled = await count(2);
+  expect(sampled).toMatchObject({ turns: 32, sampled: true });
+  expect(Math.abs(sampled.sessions - 16)).toBeLessThanOrEqual(8);
+});
 
 test('a correction becomes a signal, once, and the call is a cost with no content and no session', async () => {
   await storeSession('one', [...WRONG, '/commit']);

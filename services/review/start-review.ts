@@ -1,7 +1,6 @@
 import { and, eq } from 'drizzle-orm';
 import { defaultModel, providerOf } from '@/adapters/models/endpoint';
 import type { Actor } from '@/core/access/actor';
-import { sum } from '@/core/arithmetic';
 import { SkillgaugeError } from '@/core/errors';
 import { plural } from '@/core/format/number';
 import { EXAMPLE_MODEL } from '@/core/models/default-model';
@@ -17,7 +16,7 @@ import { estimateCalls } from '@/services/runs/estimate-cost';
 import { enqueue } from '@/services/tasks/queue/enqueue';
 import { parseTeamInput } from '@/services/team-named';
 import { getReview } from './get-review';
-import { unreadBatches } from './unread-turns';
+import { countUnread } from './unread-turns';
 import { openReviewModel, workReview } from './work-review';
 
 interface Plan {
@@ -71,16 +70,15 @@ async function createTask(values: typeof reviewTasks.$inferInsert): Promise<stri
 export async function estimateReview(actor: Actor, input: object): Promise<Estimate> {
   const { teams, filters, model, max_cost_usd } = await planReview(actor, input);
   await refreshSessions(actor);
-  const batches = await unreadBatches(teams, filters);
-  const calls = batches.length;
-  const turns = sum(batches.map(({ turn_ids }) => turn_ids.length));
-  const sessions = new Set(batches.map(({ team, session }) => `${team}\0${session}`)).size;
+  const { batches: calls, turns, sessions, sampled } = await countUnread(teams, filters);
   if (turns === 0) return { parts: [], notes: ['There is no unread turn.'], cap_usd: max_cost_usd, spent_usd: 0 };
   const part = await estimateCalls(model, model, calls, {
     input_tokens: Math.ceil(TOKENS.request + (TOKENS.turn * turns) / calls),
     output_tokens: Math.ceil((TOKENS.answer * turns) / calls),
   });
-  const notes = [`${plural(turns, 'unread turn')} in ${plural(sessions, 'session')}. The newest are read first.`];
+  const notes = [
+    `${sampled ? 'About ' : ''}${plural(turns, 'unread turn')} in ${plural(sessions, 'session')}. The newest are read first.`,
+  ];
   if (isSimulatedModel(model)) notes.push('This model is simulated, and goes by keywords alone.');
   return { parts: [part], notes, cap_usd: max_cost_usd, spent_usd: 0 };
 }

@@ -33,13 +33,25 @@ const LAST_CALLS = 5;
 /** Such as `/commit` or `$review`, with nothing after it. */
 const BARE_COMMAND = '^[/$][\\w:.-]+$';
 
-function matching({ session, user, project }: ReviewFilters, { from, to }: Bounds): PendingQuery<Row[]> {
+/** How many sessions the first sample has, and how many with an unread turn make a sample large enough. */
+const SAMPLE = { sessions: 4000, unread: 1000 };
+const HASHES = 2 ** 20;
+
+function ofSessions({ session, user, project }: ReviewFilters): PendingQuery<Row[]> {
   const sql = pg();
   return sql`
-    ${session ? sql`and turns.session = ${storableLabel(session)}` : sql``}
+    ${session ? sql`and sessions.session = ${storableLabel(session)}` : sql``}
     ${user ? sql`and sessions."user" = ${storableLabel(user)}` : sql``}
-    ${project ? sql`and sessions.project = ${storableLabel(project)}` : sql``}
-    ${from ? sql`and turns.started_at >= ${from}` : sql``} ${to ? sql`and turns.started_at < ${to}` : sql``}`;
+    ${project ? sql`and sessions.project = ${storableLabel(project)}` : sql``}`;
+}
+
+function startingIn(table: 'sessions' | 'turns', { from, to }: Bounds): PendingQuery<Row[]> {
+  const [sql, start] = [pg(), pg().unsafe(`${table}.started_at`)];
+  return sql`${from ? sql`and ${start} >= ${from}` : sql``} ${to ? sql`and ${start} < ${to}` : sql``}`;
+}
+
+function inSample(share: number): PendingQuery<Row[]> {
+  return pg()`(hashtext(session) & ${HASHES - 1}::int) < ${Math.ceil(share * HASHES)}::int`;
 }
 
 /** Of a row of `turns`, joined with its `capture_contents`: it could be a correction, and has not been read. */
@@ -52,19 +64,62 @@ export function isUnread(): PendingQuery<Row[]> {
       where earlier.session = turns.session and earlier.team = turns.team and earlier.number < turns.number and earlier.calls > 0)`;
 }
 
-/** The turns that could be corrections and have not been read, newest first. It reads no bodies. */
-export async function unreadBatches(teams: string[], filters: ReviewFilters): Promise<Batch[]> {
-  const bounds = await resolveRange(filters);
-  const unread = pg()`
+/** With a `share` under 1, only of a fixed random sample of the sessions. */
+function selectUnread(teams: string[], filters: ReviewFilters, bounds: Bounds, share: number = 1): PendingQuery<Row[]> {
+  return pg()`
     select team, session, sessions.project, turns.id, turns.started_at,
       (row_number() over (partition by team, session order by number desc) - 1) / ${TURNS_PER_REQUEST}::int as batch
     from turns join sessions using (team, session) join capture_contents using (capture_id)
     where team in (select name from teams where name = any(${teams}::text[]) and keep_content)
-      and ${isUnread()}
-      ${matching(filters, bounds)}`;
+      and ${isUnread()} ${ofSessions(filters)} ${startingIn('turns', bounds)}
+      ${share < 1 ? pg()`and session = any(array(select session from sessions where ${inSample(share)}))` : pg()``}`;
+}
+
+/** The turns that could be corrections and have not been read, newest first. It reads no bodies. */
+export async function unreadBatches(teams: string[], filters: ReviewFilters): Promise<Batch[]> {
+  const unread = selectUnread(teams, filters, await resolveRange(filters));
   return pg()<Batch[]>`
     select team, session, project, array_agg(id) as turn_ids from (${unread}) unread
     group by team, session, project, batch order by max(started_at) desc, team, session, batch`;
+}
+
+export interface UnreadCounts {
+  turns: number;
+  sessions: number;
+  batches: number;
+  /** They are scaled up from a sample. */
+  sampled: boolean;
+}
+
+/** How much `unreadBatches` would give. Of a long history, it counts in ever larger samples until one has enough. */
+export async function countUnread(
+  teams: string[],
+  filters: ReviewFilters,
+  sample: typeof SAMPLE = SAMPLE,
+): Promise<UnreadCounts> {
+  const bounds = await resolveRange(filters);
+  const wanted = pg()`team = any(${teams}::text[]) ${ofSessions(filters)} ${startingIn('sessions', bounds)}`;
+  const [{ all = 0 } = {}] = await pg()<{ all?: number }[]>`
+    select count(*)::int as all from sessions where ${wanted}`;
+  for (let share = Math.min(sample.sessions / all, 1); ; share = Math.min(share * 8, 1)) {
+    const [{ turns = 0, sessions = 0, batches = 0 } = {}] = await pg()<Partial<UnreadCounts>[]>`
+      select sum(turns)::int as turns, count(*)::int as sessions, sum(batches)::int as batches from (
+        select count(*) as turns, max(batch) + 1 as batches from (${selectUnread(teams, filters, bounds, share)}) unread
+        group by team, session) as _
+      having count(*) > 0`;
+    if (share === 1) return { turns, sessions, batches, sampled: false };
+    if (sessions < sample.unread) continue;
+    // A few long sessions have many of the turns, so those go by the sample's share of turns, and not of sessions.
+    const [{ of_turns = share } = {}] = await pg()<{ of_turns?: number }[]>`
+      select coalesce(sum(turns) filter (where ${inSample(share)})::float8 / nullif(sum(turns), 0), ${share}) as of_turns
+      from sessions where ${wanted}`;
+    return {
+      turns: Math.round(turns / of_turns),
+      sessions: Math.round(sessions / share),
+      batches: Math.round(batches / share),
+      sampled: true,
+    };
+  }
 }
 
 type Message = Pick<TurnRow, 'number' | 'capture_id' | 'prompt_event'>;

@@ -18,7 +18,7 @@ import { usdOrNull } from '@/services/captures/query/summary';
 import { allTime } from '@/services/captures/rollups/rollup-rows';
 import { sessionTitles } from '@/services/captures/session-captures';
 import { parseTeamInput } from '@/services/team-named';
-import { sessionConditions, signalCondition } from './session-conditions';
+import { type Searches, sessionConditions, signalCondition } from './session-conditions';
 
 const HAS_SIGNALS = sql`${sessions.signals} <> '{}'`;
 const SIGNAL_COUNTS = SIGNAL_KINDS.map((kind) => sql`coalesce((${sessions.signals}->>${kind}::text)::int, 0)`);
@@ -59,10 +59,14 @@ export async function sessionSummaries(
 }
 
 /** One page of the sessions of real traffic. */
-export async function listSessions(actor: Actor, query: SessionListQuery = {}): Promise<SessionList> {
+export async function listSessions(
+  actor: Actor,
+  query: SessionListQuery = {},
+  searches?: Searches,
+): Promise<SessionList> {
   const { sort, limit, cursor, ...filters } = await parseTeamInput(actor, sessionListSchema, query);
   await refreshSessions(actor);
-  const { where, capped } = await sessionConditions(actor, filters);
+  const { where, capped } = await sessionConditions(actor, filters, searches);
   const offset = Number(cursor ?? 0);
   const [items, total] = await Promise.all([
     sessionSummaries(where, ORDERS[sort], limit, offset),
@@ -72,10 +76,14 @@ export async function listSessions(actor: Actor, query: SessionListQuery = {}): 
 }
 
 /** Sums over the sessions that match. With a skill, only the signals that came under it count. */
-export async function sessionStats(actor: Actor, query: SessionFilters = {}): Promise<SessionStats> {
+export async function sessionStats(
+  actor: Actor,
+  query: SessionFilters = {},
+  searches?: Searches,
+): Promise<SessionStats> {
   const filters = await parseTeamInput(actor, sessionFiltersSchema, query);
   await refreshSessions(actor);
-  const { where } = await sessionConditions(actor, filters);
+  const { where } = await sessionConditions(actor, filters, searches);
   const matching = db()
     .select({ session: sessions.session, team: sessions.team })
     .from(sessions)

@@ -9,11 +9,16 @@ import { captureContents } from '@/db/schema/capture-contents';
 import { captures } from '@/db/schema/captures';
 import { sessions, signals } from '@/db/schema/sessions';
 import { readableTeams } from '@/services/authorize';
+import type { Filters as CaptureFilters } from '@/services/captures/query/conditions';
 import { timeOrder } from '@/services/captures/query/cursor';
 import { narrowCaptures } from '@/services/captures/query/narrow-captures';
 import { resolveRange } from '@/services/time-range';
 
 type Filters = z.output<typeof sessionFiltersSchema>;
+type Search = { where: SQL; capped: boolean };
+
+/** The searches made for one request of one actor, so that a page's list and its sums make theirs once. */
+export type Searches = Map<string, Promise<Search>>;
 
 /** How many of the newest matching captures a search goes through. */
 const SEARCHED_CAPTURES = 2000;
@@ -31,10 +36,8 @@ function withCause(cause: string): SQL {
     union select session, team from ${signals} where cause_id = ${cause})`;
 }
 
-async function search(actor: Actor, q: string, filters: Filters): Promise<{ where: SQL; capped: boolean }> {
-  const { team, user, project, origin, from, to, tz } = filters;
+async function search(actor: Actor, wanted: CaptureFilters & { q: string }): Promise<Search> {
   const limit = SEARCHED_CAPTURES;
-  const wanted = { team, user, project, origin, from, to, tz, q, traffic: 'real' as const };
   const matches = await db()
     .select({ session: captures.session, team: captures.team })
     .from(captures)
@@ -44,12 +47,16 @@ async function search(actor: Actor, q: string, filters: Filters): Promise<{ wher
     .limit(limit);
   const where = sql`${SESSION_KEY} in (
     select session, team from json_to_recordset(${JSON.stringify(matches)}::text::json) as found(session text, team text)
-    union select session, team from ${sessions} where starts_with(session, ${storableLabel(q)}))`;
+    union select session, team from ${sessions} where starts_with(session, ${storableLabel(wanted.q)}))`;
   return { where, capped: matches.length === limit };
 }
 
 /** Keeps `sessions` to the actor's teams and the filters. A session is in a time range if any part of it is. */
-export async function sessionConditions(actor: Actor, filters: Filters): Promise<{ where?: SQL; capped: boolean }> {
+export async function sessionConditions(
+  actor: Actor,
+  filters: Filters,
+  searches: Searches = new Map(),
+): Promise<{ where?: SQL; capped: boolean }> {
   const { signal, skill, cause } = filters;
   const { from, to } = await resolveRange(filters);
   const labels = (['team', 'user', 'project', 'origin'] as const).map((name) =>
@@ -70,6 +77,11 @@ export async function sessionConditions(actor: Actor, filters: Filters): Promise
   );
   const q = filters.q?.trim();
   if (!q) return { where, capped: false };
-  const found = await search(actor, q, filters);
+  const { team, user, project, origin, tz } = filters;
+  const wanted = { team, user, project, origin, from: filters.from, to: filters.to, tz, q, traffic: 'real' as const };
+  const key = JSON.stringify(wanted);
+  const searching = searches.get(key) ?? search(actor, wanted);
+  searches.set(key, searching);
+  const found = await searching;
   return { where: and(where, found.where), capped: found.capped };
 }

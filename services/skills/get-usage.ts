@@ -11,7 +11,7 @@ import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { allTime } from '@/services/captures/rollups/rollup-rows';
 import { teamNamed } from '@/services/team-named';
 import { listingFigures } from './usage/listing-figures';
-import { loadOutcomes } from './usage/load-outcomes';
+import { latestOutcomes } from './usage/load-outcomes';
 
 /** As many ids as fit in a search of the captures. */
 const FAILURES_NAMED = 25;
@@ -38,10 +38,11 @@ async function loadedSkills(readable: string[], only: string | null): Promise<Ma
       select skill, case when sum(priced) > 0 then sum(cost_pico) / 1e12 end::float8 as usd,
         sum(input_tokens + output_tokens)::float8 as tokens
       from ${allTime(['skill'])} where traffic = 'real' and ${inArray(costRollups.team, readable)} group by skill`),
-    loadOutcomes(pg()`
-      select latest.* from unnest(${counted.map(({ skill }) => skill)}::text[]) as wanted(skill), lateral (
-        select * from skill_loads where skill = wanted.skill and team = any(${readable}::text[])
-        order by timestamp desc limit ${LOADS_EXAMINED}) latest`),
+    latestOutcomes(
+      readable,
+      counted.map(({ skill }) => skill),
+      LOADS_EXAMINED,
+    ),
   ]);
   const bySkill = groupBy(outcomes, ({ skill }) => skill);
   return new Map(

@@ -21,6 +21,7 @@ import { plural } from '@/core/format/number';
 import type { SessionListQuery } from '@/core/sessions/queries';
 import type { SessionList, SessionStats } from '@/core/sessions/views';
 import { listSessions, sessionFacets, sessionStats } from '@/services/sessions/list-sessions';
+import type { Searches } from '@/services/sessions/session-conditions';
 import { sessionParams } from './params';
 import { SessionFilterBar } from './session-filters';
 import { SessionTable } from './session-table';
@@ -35,11 +36,16 @@ async function readPage(
   actor: Actor,
   query: SessionListQuery,
   wanted: number,
+  searches: Searches,
 ): Promise<SessionList & { page: number }> {
   const page = Math.min(Math.max(wanted, 1), 1e6);
-  const list = await listSessions(actor, { ...query, limit: PAGE_SIZE, cursor: String((page - 1) * PAGE_SIZE) });
+  const list = await listSessions(
+    actor,
+    { ...query, limit: PAGE_SIZE, cursor: String((page - 1) * PAGE_SIZE) },
+    searches,
+  );
   return list.items.length === 0 && page > 1
-    ? readPage(actor, query, Math.min(page - 1, Math.ceil(list.total / PAGE_SIZE)))
+    ? readPage(actor, query, Math.min(page - 1, Math.ceil(list.total / PAGE_SIZE)), searches)
     : { ...list, page };
 }
 
@@ -73,9 +79,10 @@ export default async function SessionsPage({ searchParams }: RouteProps): Promis
   const actor = await requireActor();
   const { page, sort, ...filters } = await loadParams(searchParams);
   const query = { ...filters, ...resolveRange(filters, await viewerZone()), sort } as SessionListQuery;
+  const searches: Searches = new Map();
   const [list, counted] = await Promise.all([
-    attempt(readPage(actor, query, page ?? 1)),
-    attempt(sessionStats(actor, { ...query, signal: undefined })),
+    attempt(readPage(actor, query, page ?? 1, searches)),
+    attempt(sessionStats(actor, { ...query, signal: undefined }, searches)),
   ]);
   const stats = counted.error === undefined ? counted.value : undefined;
   const facets = await sessionFacets(actor);

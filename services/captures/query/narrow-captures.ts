@@ -1,4 +1,4 @@
-import { and, eq, gte, inArray, lt, lte, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gte, lt, lte, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { storableLabel } from '@/core/label';
 import { trafficName } from '@/core/skills/loads';
@@ -27,11 +27,13 @@ const USAGE = { unpriced: 'unpriced > 0', estimated: 'estimated > 0', cached: US
 
 /**
  * Whether an index on `captures` serves these filters in time order. Team, model, project, user and failing each have
- * one, but no combination of them does. A session, run or cause has so few captures that other filters do not matter.
+ * one, but no combination of them does. A session, a run, a cause or a list of ids has so few captures that other filters
+ * do not matter.
  */
 function hasIndex(actor: Actor, filters: Filters): boolean {
   const { team, model, project, user, failing, origin, server, traffic, active_skill, usage, without } = filters;
-  if (filters.session || filters.run || filters.cause) return true;
+  const isByIds = filters.q?.trim() && !wordQuery(filters.q);
+  if (filters.session || filters.run || filters.cause || isByIds) return true;
   if (origin || server || traffic || active_skill || usage || without?.length || failing === false) return false;
   const teams = team ? 1 : actor.admin ? 0 : Object.keys(actor.roles).length;
   return teams + [model, project, user, failing || filters.routine].filter(Boolean).length <= 1;
@@ -135,5 +137,5 @@ export async function narrowCaptures(actor: Actor, filters: Filters, slice: Slic
     searchInOrder(words, { ...(await resolveRange(filters)), teams, conditions, narrowed }, slice),
     ofSessionNamed(actor, filters.q?.trim() ?? '', conditions, slice),
   ]);
-  return inArray(captures.id, [...found, ...inSession]);
+  return sql`${captures.id} = any(${sql.param([...found, ...inSession])}::uuid[])`;
 }

@@ -7,13 +7,16 @@ export type StoredOutcome = LoadOutcome & { skill: string; version_id: string | 
 /** An interruption or a correction is told by the next turn's first call, and is about the work before that. */
 const TOLD_LATER = ['interrupted', 'corrected'];
 
+/** The order of a session's calls. */
+function place(table: string): PendingQuery<Row[]> {
+  return pg().unsafe(`(${table}.timestamp, coalesce(${table}.input_tokens, 0), ${table}.id)`);
+}
+
 /**
  * What came of these rows of `skill_loads`, newest first. The calls whose `active_skill` is a skill are shared out
  * among its loads in their session: each belongs to the latest load before it.
  */
 export function loadOutcomes(loads: PendingQuery<Row[]>): Promise<StoredOutcome[]> {
-  const place = (table: string): PendingQuery<Row[]> =>
-    pg().unsafe(`(${table}.timestamp, coalesce(${table}.input_tokens, 0), ${table}.id)`);
   return pg()<StoredOutcome[]>`
     select load.skill, load.version_id, first.team, first.session, work.*, array(
       select distinct kind from signals
@@ -36,6 +39,34 @@ export function loadOutcomes(loads: PendingQuery<Row[]>): Promise<StoredOutcome[
       where session = first.session and team = first.team and active_skill = load.skill
         and timestamp between first.timestamp and coalesce(next.timestamp, 'infinity')
         and ${place('call')} >= ${place('first')} and (next.id is null or ${place('call')} < ${place('next')})
+    ) work
+    order by first.timestamp desc`;
+}
+
+type LatestOutcome = Pick<StoredOutcome, 'skill' | 'calls' | 'cost_usd' | 'failure'>;
+
+/**
+ * The calls and failures of the latest `limit` loads of each skill, shared out in the same way. Each later load of a
+ * session is among them too, so this reads a fraction of what `loadOutcomes` does.
+ */
+export function latestOutcomes(teams: string[], skills: string[], limit: number): Promise<LatestOutcome[]> {
+  return pg()<LatestOutcome[]>`
+    select skill, work.* from (
+      select load.skill, first.team, first.session, first.timestamp, first.input_tokens, first.id,
+        lead(first.timestamp) over loads as next_timestamp, lead(coalesce(first.input_tokens, 0)) over loads as next_tokens,
+        lead(first.id) over loads as next_id
+      from unnest(${skills}::text[]) as wanted(skill), lateral (
+        select * from skill_loads where skill = wanted.skill and team = any(${teams}::text[]) order by timestamp desc limit ${limit}
+      ) load join captures first on first.id = load.capture_id
+      window loads as (partition by first.session, first.team, load.skill order by ${place('first')})
+    ) first, lateral (
+      select count(*)::int as calls, case when count(*) = 0 then 0 else sum(cost_pico) / 1e12 end::float8 as cost_usd,
+        (array_agg(id order by timestamp) filter (where failure_kind is not null and not routine))[1] as failure
+      from captures call
+      where session = first.session and team = first.team and active_skill = first.skill
+        and timestamp between first.timestamp and coalesce(next_timestamp, 'infinity')
+        and ${place('call')} >= ${place('first')}
+        and (next_id is null or ${place('call')} < (next_timestamp, next_tokens, next_id))
     ) work
     order by first.timestamp desc`;
 }
