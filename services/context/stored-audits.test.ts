@@ -114,6 +114,8 @@ test('a deletion and an expiry leave no text in a stored audit', async () => {
   await deleteCaptures(actor, { kind: 'capture', target: ids.at(-1), confirm: true });
   expect(await rows(actor.team)).toHaveLength(0);
 
+  await planAudits(LOCAL_ACTOR);
+  expect(await rows(actor.team)).toMatchObject([{ due_at: expect.toSatisfy((due) => due < Date.now() + 9 * 60_000) }]);
   expect(await getFindings(actor)).toMatchObject({ captures: ids.length - 1 });
   await setRetention(actor, { team: actor.team, days: 1, confirm: true });
   await expireContent(actor, actor.team);

@@ -1,10 +1,11 @@
-import { gt, sql } from 'drizzle-orm';
+import { eq, gt, sql } from 'drizzle-orm';
 import { logFault } from '@/adapters/log';
 import { type Actor, LOCAL_ACTOR } from '@/core/access/actor';
 import { sum } from '@/core/arithmetic';
 import { isDatabaseDown } from '@/core/database-errors';
 import { db, pg } from '@/db/client';
 import { captureArrivals } from '@/db/schema/capture-arrivals';
+import { teams } from '@/db/schema/teams';
 import { authorizeAdmin } from '@/services/authorize';
 import { priceUnpriced } from '@/services/captures/pricing/reprice';
 import { sumTraffic } from '@/services/captures/query/sample-captures';
@@ -44,17 +45,20 @@ export async function planAudits(actor: Actor): Promise<void> {
     states: states.filter((state) => !isCurrent(state)),
   }));
   const arrivals = await db()
-    .selectDistinct({ team: captureArrivals.team })
+    .selectDistinct({ team: teams.name, erases: teams.erases })
     .from(captureArrivals)
+    .innerJoin(teams, eq(teams.name, captureArrivals.team))
     .where(gt(captureArrivals.stored_at, sql`now() - make_interval(secs => ${BUSY.within_s})`));
-  const busy = new Set(arrivals.map(({ team }) => team));
+  // Retention takes a team's audit away every hour, and its pages should not be left without one.
+  const canWait = (team: string, stored: AuditState['stored']): boolean =>
+    arrivals.some((busy) => busy.team === team && (!busy.erases || stored?.audit));
   const took_ms = sum(outdated.flatMap(({ states }) => states.map(({ stored }) => stored?.took_ms ?? 0)));
   for (const { scope, states } of outdated) {
     const wanted = states.map(({ team, stored }) => ({
       team,
       pause_ms: Math.max(
         PAUSE_FACTOR * took_ms,
-        busy.has(team) ? BUSY.pause_ms : 0,
+        canWait(team, stored) ? BUSY.pause_ms : 0,
         stored?.failed ? FAILED_PAUSE_MS : 0,
       ),
     }));
