@@ -1,5 +1,7 @@
 const ISO_8601 =
   /^(\d{4})[-/](\d\d)[-/](\d\d)(?:[T ](\d\d:\d\d)(?::(\d\d)(?:[.,](\d+))?)?)? ?(?:Z|UTC|GMT|([+-]\d\d):?(\d\d)?)?$/i;
+/** What `toISOString` gives, in this century and on the days that every month has. */
+const AS_STORED = /^20\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 const RFC_2822 = /^(?:[a-z]{3}, )?\d\d? [a-z]{3} \d{4} \d\d:\d\d:\d\d (?:GMT|UTC|[+-]\d{4})$/i;
 const MILLISECONDS_PER_UNIT = [1e3, 1, 1e-3, 1e-6];
 const EPOCH_RANGE = { from: Date.UTC(2000, 0), to: Date.UTC(2200, 0) };
@@ -26,6 +28,8 @@ function fromText(text: string): number {
 /** A time as ISO 8601 in UTC; undefined if it is not one, or could be read in two ways. No zone means UTC. */
 export function parseTimestamp(value: unknown): string | undefined {
   if (typeof value !== 'number' && typeof value !== 'string') return undefined;
+  // Logs write this form, and a record's time is read again when it is checked.
+  if (typeof value === 'string' && AS_STORED.test(value)) return value;
   const time = typeof value === 'number' ? fromEpoch(value) : fromText(value.trim());
   return time >= 0 && time < YEAR_10000 ? new Date(time).toISOString() : undefined;
 }

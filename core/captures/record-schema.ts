@@ -20,10 +20,11 @@ function fields<Shape extends z.ZodRawShape>(
   shape: Shape,
   keptAsGiven: string[] = [],
 ): z.ZodType<z.output<z.ZodObject<Shape>>> {
-  const known = Object.keys(shape).filter((key) => !keptAsGiven.includes(key));
+  const known = new Set(Object.keys(shape).filter((key) => !keptAsGiven.includes(key)));
   const withoutBlanks = (value: unknown): unknown => {
     if (!isObject(value)) return value;
-    const blank = known.filter((key) => value[key] === null || value[key] === '');
+    const blank: string[] = [];
+    for (const key in value) if ((value[key] === null || value[key] === '') && known.has(key)) blank.push(key);
     return blank.length === 0
       ? value
       : Object.fromEntries(Object.entries(value).filter(([key]) => !blank.includes(key)));
@@ -195,9 +196,13 @@ function missingBodies(record: CaptureRecord): string | null {
   return 'Not a capture: it needs "request" and "response", or "messages".';
 }
 
+/** Made on first use, since most commands check no record. */
+let compiledSchema: typeof recordSchema | undefined;
+
 /** The record, or the reason why the value is none. Checking a checked record changes nothing. */
 export function checkRecord(value: unknown): { record: CaptureRecord } | { reason: string } {
-  const parsed = recordSchema.safeParse(value);
+  compiledSchema ??= z.compile(recordSchema);
+  const parsed = compiledSchema.safeParse(value);
   if (!parsed.success) {
     const problems = parsed.error.issues.slice(0, 3).map((issue) => describeIssue(value, issue));
     return { reason: problems.join(' ') };

@@ -78,15 +78,18 @@ export class InputReader {
 
   private readAll(entries: Entry[]): Found[] {
     this.entries += entries.length;
-    return entries.flatMap((entry) => {
+    const found: Found[] = [];
+    for (const entry of entries) {
       if ('reason' in entry) {
         this.malformed++;
-        return entry;
+        found.push(entry);
+        continue;
       }
       const { value, line } = entry;
       const listed = Array.isArray(value) && value.length > 0 && value.every(isObject);
-      return listed ? value.flatMap((item) => this.read(item, line)) : this.read(value, line);
-    });
+      for (const item of listed ? value : [value]) for (const one of this.read(item, line)) found.push(one);
+    }
+    return found;
   }
 
   private read(value: unknown, line: number): Found[] {

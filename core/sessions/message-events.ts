@@ -13,11 +13,14 @@ const ATTACHES = /^Called the Read tool with the following input: |^\nContent fr
 /** How Claude Code passes on what the person typed while it was at work: alone, or at the end of a tool's result. */
 const QUEUED =
   /(?:^|<system-reminder>\n)The user sent a new message while you were working:\n(.*?)\n\n(?:IMPORTANT: After completing|This is how Claude Code surfaces)[^\n]*\s*(?:<\/system-reminder>\s*)?$/s;
+/** Searching for plain text is far quicker than for the pattern. */
+const QUEUED_LEAD = 'The user sent a new message while you were working:';
 const QUEUED_LENGTH = 20_000;
 
 function queuedIn(part: Part): string | undefined {
-  const mayHold = part.type === 'text' || (part.type === 'tool_result' && part.text.includes('<system-reminder>'));
-  return mayHold ? QUEUED.exec(part.text.slice(-QUEUED_LENGTH))?.[1] : undefined;
+  const mayHold = (part.type === 'text' || part.type === 'tool_result') && part.text.includes(QUEUED_LEAD);
+  if (!mayHold || (part.type === 'tool_result' && !part.text.includes('<system-reminder>'))) return undefined;
+  return QUEUED.exec(part.text.slice(-QUEUED_LENGTH))?.[1];
 }
 
 function isInterruption(text: string): boolean {

@@ -70,9 +70,12 @@ function loggedEvents(notes: LogNotes, { exchanges, tool_calls }: Capture): Even
 }
 
 function textsOf(messages: readonly Message[], role: Message['role']): string[] {
-  return messages
-    .flatMap((message) => (message.role === role ? message.parts : []))
-    .flatMap((part) => (part.type === 'text' ? part.text : []));
+  // This runs over the whole history of every request, and `flatMap` takes several times as long as a loop.
+  const texts: string[] = [];
+  for (const message of messages) {
+    if (message.role === role) for (const part of message.parts) if (part.type === 'text') texts.push(part.text);
+  }
+  return texts;
 }
 
 /** The client's own request, if that is what the model is working on. It may take several calls. */

@@ -14,10 +14,14 @@ function textBlocks(reply: JsonObject): JsonObject[] {
     ...asArray(reply.choices).map((choice) => asObject(choice).message),
     ...asArray(reply.candidates).map((candidate) => asObject(candidate).content),
   ];
-  return messages
-    .flatMap((message) => asArray(asObject(message).content ?? asObject(message).parts))
-    .filter(isObject)
-    .filter(({ text, thought, type }) => typeof text === 'string' && !thought && type !== 'reasoning_text');
+  const blocks: JsonObject[] = [];
+  for (const message of messages) {
+    for (const block of asArray(asObject(message).content ?? asObject(message).parts)) {
+      if (isObject(block) && typeof block.text === 'string' && !block.thought && block.type !== 'reasoning_text')
+        blocks.push(block);
+    }
+  }
+  return blocks;
 }
 
 /** A reply's blocks are shown joined. Where that spells a secret, the first block takes all of the text, masked. */
