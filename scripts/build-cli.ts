@@ -57,6 +57,7 @@ await build({
   // write-file-atomic reads `__filename`, which a bundled module does not have.
   // jsonc-parser loads its parts through a `require` that a bundler cannot follow.
   // node-sqlite3-wasm reads a WebAssembly file that lies beside it.
+  // tinypool starts its threads from a file that lies beside it.
   external: [...manifest.unbundledDependencies, 'pg-native'],
   // Bundled CommonJS libraries still call `require` for Node's own modules.
   banner: {

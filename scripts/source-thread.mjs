@@ -3,4 +3,5 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { register } from 'tsx/esm/api';
 
 register({ tsconfig: fileURLToPath(new URL('../tsconfig.json', import.meta.url)) });
-await import(pathToFileURL(process.argv[2]).href);
+// A thread of a pool is called through its default export.
+export default (await import(pathToFileURL(process.argv[2]).href)).default;

@@ -3,7 +3,7 @@ import { isOpencodeDatabase } from '@/core/importers/folder-files';
 import { emptyFileReport } from '@/core/importers/report';
 import type { CaptureSink } from '@/services/import/capture-sink';
 import type { FileOptions, FileOutcome } from '@/services/import/import-file';
-import type { ReadFile } from './jobs';
+import type { ReadFile } from './import.thread';
 import { expectInput, JOB_BYTES, JOBS_AHEAD, runJob, usesThreads } from './pool';
 import { received } from './prepared';
 

@@ -1,7 +1,7 @@
 import { inChunks } from '@/adapters/files/byte-stream';
 import type { InputReader } from '@/core/importers/input-reader';
 import { BYTE } from '@/core/importers/split/splitter';
-import type { ReadSlice } from './jobs';
+import type { ReadSlice } from './import.thread';
 import { countInput, JOB_BYTES, JOBS_AHEAD, runJob, usesThreads } from './pool';
 import { type FoundOrPrepared, received, type ThreadSettings } from './prepared';
 
@@ -21,7 +21,7 @@ interface SliceOptions {
 export class SliceReader {
   private held: Uint8Array[] = [];
   private heldBytes = 0;
-  private readonly ahead: Promise<ReadSlice>[] = [];
+  private readonly ahead: { bytes: Uint8Array; job: Promise<ReadSlice | null> }[] = [];
 
   constructor(
     private readonly reader: InputReader,
@@ -45,7 +45,7 @@ export class SliceReader {
     } else if (end > 0 && this.heldBytes + end >= JOB_BYTES) {
       this.hold(bytes.subarray(0, end));
       const slice = this.takeHeld();
-      this.ahead.push(runJob('readSlice', [settings(), slice, local], [slice.buffer as ArrayBuffer]));
+      this.ahead.push({ bytes: slice, job: runJob('readSlice', [settings(), slice, local]) });
       this.hold(bytes.subarray(end));
       await this.settle(JOBS_AHEAD);
     } else {
@@ -77,8 +77,8 @@ export class SliceReader {
 
   private async settle(left: number): Promise<void> {
     const { reader, options } = this;
-    while (this.ahead.length > left) {
-      const { bytes, read } = await (this.ahead.shift() as Promise<ReadSlice>);
+    for (const { bytes, job } of this.ahead.splice(0, this.ahead.length - left)) {
+      const read = await job;
       if (!read || !reader.linesStandAlone) await this.readHere(bytes);
       else {
         for (const stretch of read.stretches) await options.add(received(stretch, reader.line - 1), stretch.bytes);
