@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Writer, writeLines } from './generate';
 
@@ -52,4 +52,21 @@ export function writeClaudeLogs(writer: Writer, folder: string, size: number): {
     written.calls += CALLS_PER_SESSION;
   }
   return written;
+}
+
+/** Fills a folder with about `size` bytes of copies of real Claude Code logs, each copy under ids of its own. */
+export function copyClaudeLogs(from: string, folder: string, size: number): number {
+  const names = readdirSync(from);
+  let bytes = 0;
+  for (let at = 0; bytes < size; at++) {
+    const copy = Math.floor(at / names.length)
+      .toString(16)
+      .padStart(3, '0');
+    const log = readFileSync(join(from, names[at % names.length] as string), 'latin1')
+      .replace(/"(?:msg|req|toolu)_/g, `$&${copy}`)
+      .replace(/"[\da-f]{3}(?=[\da-f]{5}-[\da-f]{4}-)/g, `"${copy}`);
+    writeFileSync(join(folder, `${at}.jsonl`), log, 'latin1');
+    bytes += log.length;
+  }
+  return bytes;
 }
