@@ -14,6 +14,7 @@ import {
   sampleServer,
   startingDaysAgo,
 } from '@/testing/agent-traffic';
+import { chatRecord } from '@/testing/chat-records';
 import { importRecords, MARKUP } from './capture-samples';
 import { expect, testWithServer } from './fixtures';
 import { consoleErrors, visit } from './page-checks';
@@ -80,4 +81,20 @@ test('evidence leads to a context sheet, and that to its session', async ({ page
       await expect(rows.nth(index)).toContainText(formatCount(tokens));
   }
   expect(errors).toEqual([]);
+});
+
+test('after a large import the page says how old its findings are, until the worker has made new ones', async ({
+  page,
+  server,
+}) => {
+  const tools = [...OWN_TOOLS, ...sampleServer('archive', 4)];
+  const small = Array.from({ length: 1000 }, (_, n) => chatRecord({ id: `small ${n}` }));
+  await page.request.get('/api/v1/context/findings');
+  await importRecords(server, [...small, ...startingDaysAgo(6, agentTraffic({ tools }))]);
+
+  // The first answer, which may be replaced before the browser can be asked.
+  const html = await (await page.goto('/context'))?.text();
+  expect(html).toContain('Newer captures will show here shortly');
+  await expect(page.getByRole('heading', { name: 'archive' })).toBeVisible({ timeout: 30_000 });
+  await expect(page.getByText('Newer captures will show here shortly')).toBeHidden();
 });
