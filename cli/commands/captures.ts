@@ -7,7 +7,7 @@ import type { CaptureQuery } from '@/core/captures/filters';
 import { SkillgaugeError } from '@/core/errors';
 import { LIMITS } from '@/core/limits';
 import { BRIEF_LENGTH } from '@/core/tools/brief-call';
-import { NEW_BENCHMARK } from '@/core/workspace/starter-files';
+import { NEW_BENCHMARK } from '@/core/workspace/new-benchmark';
 import { addPrompt, offerPrompt, previewPrompt } from '@/services/benchmarks/from-captures/add-to-benchmark';
 import { getCapture } from '@/services/captures/get-capture';
 import { listCaptures } from '@/services/captures/list-captures';

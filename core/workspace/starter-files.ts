@@ -7,9 +7,6 @@ export const STARTER_BENCHMARK = 'benchmark.yaml';
 export const SCRIPT_EXAMPLE = 'csv-totals';
 /** The skill in `skills/` with which a coding agent uses Skillgauge. It is no part of the demo either. */
 export const OWN_SKILL = 'skillgauge';
-/** For a test that is made from a capture whose skill has no benchmark. */
-export const NEW_BENCHMARK = 'benchmarks/from-traffic.yaml';
-
 const SETTINGS = `# All of this is optional. The providers openai, anthropic and gemini are built in.
 #
 # model: local/my-model # for files that name none, such as an evals.json

@@ -13,7 +13,7 @@ import { Skeleton } from '@/components/ui/progress';
 import { useAction } from '@/components/ui/use-action';
 import type { Assertion } from '@/core/benchmarks/assertions/assertion';
 import { plural } from '@/core/format/number';
-import { NEW_BENCHMARK } from '@/core/workspace/starter-files';
+import { NEW_BENCHMARK } from '@/core/workspace/new-benchmark';
 import type {
   PromptChoices as ChoicesInput,
   PromptOffer,
