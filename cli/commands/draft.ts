@@ -51,7 +51,7 @@ async function skillNamed(given: string, team?: string): Promise<{ skill: string
     skills: [added],
     rejected,
   } = await addSkills(LOCAL_ACTOR, [resolve(file)], { team });
-  if (!added) throw new SkillgaugeError('invalid', rejected[0]?.reason ?? `${file} is no skill.`);
+  if (!added) throw new SkillgaugeError('invalid', rejected[0]?.reason ?? `${file} is not a skill.`);
   return { skill: added.name, team: added.team, file: resolve(file) };
 }
 
@@ -92,7 +92,7 @@ async function draftHere(request: DraftRequest, file?: string): Promise<void> {
   });
   report(done, describeDraft);
   if (done.status !== 'complete') {
-    const next = done.tests.length > 0 ? ' Run the same command again to go on from there.' : '';
+    const next = done.tests.length > 0 ? ' Run the same command again to continue.' : '';
     note(`Error: The draft stopped, and no file was written. ${done.message ?? ''}${next}`);
     setExitCode(EXIT.couldNotRun);
   } else if (done.file === null) setExitCode(EXIT.checkFailed);

@@ -53,7 +53,7 @@ test('kill -9 of the command, or of a worker, costs the one call that was in fli
   killInSecondRound(command);
   await command.ended;
   const resumed = await runCli(LOOP, here.options);
-  expect(resumed.stderr).toContain('Taking up the loop');
+  expect(resumed.stderr).toContain('Resuming the loop');
   expect(resumed.json()).toMatchObject({ ...outcome, spent_usd: expect.closeTo(whole.json().spent_usd, 3) });
   expect(calls()).toEqual(expected);
 

@@ -33,7 +33,7 @@ function describeCandidate({ round, status, reason, rationale, point }: LoopCand
 function describeLoop(loop: Loop, url: string): string {
   const { status, rounds, start, best, model } = loop;
   const score = start
-    ? ` Score ${formatScore(start.score)} → ${formatScore((best ?? start).score)}, test prompts aside.`
+    ? ` Score ${formatScore(start.score)} → ${formatScore((best ?? start).score)}, without the test prompts.`
     : '';
   return [
     status === 'finished' ? safeText(describeStop(loop)) : `The loop is ${status}.`,
@@ -78,7 +78,7 @@ async function reportLoop(id: string): Promise<void> {
     : '';
   report(loop, () => describeLoop(loop, site + loopHref(id)) + proposal);
   if (loop.status !== 'failed') return;
-  note(`Error: ${loop.message}\nThe same command takes it up from here.`);
+  note(`Error: ${loop.message}\nRun the same command again to resume it.`);
   setExitCode(EXIT.couldNotRun);
 }
 
@@ -92,7 +92,7 @@ async function loop(path: string, { budget, budgetTokens, maxRounds, fresh, queu
     return reportLoop(id);
   }
   const { id, resumed } = await openLoop(LOCAL_ACTOR, resolve(path), { ...options, fresh });
-  note(resumed ? 'Taking up the loop that was broken off; --fresh starts again.' : 'Running the benchmark as it is…');
+  note(resumed ? 'Resuming the loop that was interrupted; --fresh starts again.' : 'Running the benchmark as it is…');
   await executeWithProgress(id);
   await reportLoop(id);
 }
@@ -109,7 +109,7 @@ export function define(command: Command): void {
     .option('--candidates <n>', `edits to try in each round (default: ${candidates})`, wholeNumber(1, 8))
     .option('--skill <name>', 'the skill to edit (default: the one that the failures point to)')
     .option('--team <name>', 'the team that it belongs to')
-    .option('--fresh', 'start again, even if a loop on the same files was broken off')
+    .option('--fresh', 'start again, even if a loop on the same files was interrupted')
     .option('--queue', 'hand it to the workers, and return at once')
     .action(loop);
   addExamples(command, ['loop benchmark.yaml', 'loop benchmark.yaml --target 90 --budget 2 --max-rounds 4']);

@@ -61,7 +61,7 @@ export function define(command: Command): void {
     )
     .option('--moments <count>', 'for real sessions: the most failing moments to test (default: 6)', wholeNumber(1, 30))
     .option('--trials <count>', 'for real sessions: how often each next step is taken (default: 3)', wholeNumber(1, 20))
-    .option('--no-confirm', 'for real sessions: give moments that changed no fresh trials')
+    .option('--no-confirm', 'for real sessions: do not confirm changed results with fresh trials')
     .option('--no-benchmark', "for real sessions: do not check the edit on the skill's own benchmark")
     .addOption(new Option('--estimate', 'say what it would cost, and call no model').conflicts('queue'))
     .option('--queue', 'hand it to the workers, and return at once')

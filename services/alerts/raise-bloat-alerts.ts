@@ -33,7 +33,7 @@ export async function raiseBloatAlerts(actor: Actor): Promise<void> {
     team,
     kind: 'bloat' as const,
     subject: id,
-    title: `A text of ${plural(tokens, 'token')} began riding on most calls on ${formatDay(since)}`,
+    title: `A text of ${plural(tokens, 'token')} began to appear in most calls on ${formatDay(since)}`,
     text: storableText(
       `${cost_usd === null ? '' : `It costs about ${formatUsd(cost_usd)} a month. `}${BLOAT_QUOTE}${name}`,
     ),

@@ -84,7 +84,7 @@ export async function LossNotice(): Promise<ReactNode> {
 export function SettingsNotice({ cause }: { cause: string | null }): ReactNode {
   return (
     <Banner title={`${SETTINGS_FILE} has a mistake.`}>
-      The last good settings stay in use until it is mended.{' '}
+      The last good settings stay in use until it is fixed.{' '}
       {cause === null ? (
         'A server admin can see where it is.'
       ) : (

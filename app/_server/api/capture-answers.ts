@@ -52,7 +52,7 @@ export const captureSummary = shape<CaptureSummary>(
       .describe('The provider, a tool call or an assertion failed. A trial that passes its assertions is not failing'),
     routine: z
       .boolean()
-      .describe('Its failure is ordinary work, such as a red test or a slip that the next call mended'),
+      .describe('Its failure is ordinary work, such as a red test or a small mistake that the next call fixed'),
     failure: z.object({ kind: failureKind, message: text }).nullable().describe('The failure most worth reading'),
     preview: maybeText.describe('The start of the newest prompt'),
   },
@@ -134,7 +134,7 @@ export const capture = shape<CaptureDetail>(
 const trend = z.enum(TRENDS).nullable().describe("Against the team's own traffic; null with too few sessions");
 
 export const signalGroup = shape<SignalGroup>('SignalGroup', {
-  id: text.describe("A fix can be asked for by a correction's"),
+  id: text.describe("A correction's id can be used to ask for a fix"),
   team: text,
   tool: maybeText.describe('The tool that was declined'),
   subject: maybeText.describe('The command that was declined, the reason that was given, or the topic of a correction'),
@@ -159,9 +159,9 @@ export const failureGroup = shape<FailureGroup>('FailureGroup', {
   category: z
     .enum([...FAULT_CATEGORIES, ...ROUTINE_CATEGORIES])
     .nullable()
-    .describe("What sort of failure a tool call's is"),
-  routine: z.boolean().describe('Ordinary work, such as a red test or a slip that the next call mended'),
-  example: maybeText.describe('The telling line, as one capture had it'),
+    .describe("The kind of a tool call's failure"),
+  routine: z.boolean().describe('Ordinary work, such as a red test or a small mistake that the next call fixed'),
+  example: maybeText.describe('The most informative line of the error, from one capture'),
   trend,
   sessions: count,
   people: count,

@@ -96,7 +96,7 @@ export const CAPTURE_OPERATIONS: Operation[] = [
       'Import capture JSONL, an agent log or a trace file, plain or packed with gzip or zstd. Bad lines are reported, with status 200',
     query: importLabels.extend({
       file: z.string().optional().describe('Its name in the report'),
-      in_folder: z.boolean().optional().describe('It was found in a folder: pass it over if it holds nothing known'),
+      in_folder: z.boolean().optional().describe('It was found in a folder: skip it if its format is not recognised'),
     }),
     body: ['application/octet-stream'],
     answer: importReportSchema,
@@ -150,7 +150,7 @@ export const CAPTURE_OPERATIONS: Operation[] = [
   }),
   operation('get', '/api/v1/context/findings', {
     id: 'listContextFindings',
-    summary: 'What wastes input tokens, the most costly a month first',
+    summary: 'What wastes input tokens, the largest monthly cost first',
     answer: z.object({
       items: z.array(finding),
       as_of: time.nullable().describe('When the traffic was audited, if a little more has come since'),

@@ -117,7 +117,7 @@ export const loopSummary = shape<LoopListing>('LoopSummary', {
   skill: maybeText,
   status: z.enum(['queued', 'running', 'interrupted', 'failed', 'finished']),
   stop_reason: z.enum(['target', 'budget', 'rounds', 'plateau', 'cancelled']).nullable(),
-  message: maybeText.describe('Why it failed, or what else there is to say of its end'),
+  message: maybeText.describe('Why it failed, or a note on how it ended'),
   rounds: count,
   spent_usd: maybeNumber,
   proposal_id: maybeText,

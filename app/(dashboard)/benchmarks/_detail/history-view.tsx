@@ -62,7 +62,7 @@ function BenchmarkNotices({ benchmark, runs }: { benchmark: BenchmarkListing; ru
   return (
     <>
       {file?.problem && (
-        <Notice tone="bad" title="This benchmark cannot run until its file is mended">
+        <Notice tone="bad" title="This benchmark cannot run until its file is fixed">
           <pre className="mt-1 font-mono text-xs/5 whitespace-pre-wrap">{file.problem}</pre>
         </Notice>
       )}

@@ -133,7 +133,7 @@ function Figures({ loop }: { loop: Loop }): ReactNode {
       <Stat
         label="Score"
         value={move(({ score }) => formatScore(score))}
-        hint={`Target ${formatScore(target)}; test prompts aside`}
+        hint={`Target ${formatScore(target)}; without the test prompts`}
       />
       <Stat label="Tokens" value={move(({ tokens }) => formatCompact(tokens))} hint="For one trial of each prompt" />
       <Stat label="Rounds" value={rounds} hint={`Of at most ${max_rounds}`} />

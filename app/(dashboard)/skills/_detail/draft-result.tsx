@@ -63,7 +63,7 @@ export function DraftResult({ draft }: { draft: Draft }): ReactNode {
   if (status !== 'complete') {
     return (
       <Notice tone={status === 'error' ? 'bad' : 'warn'} title="The draft stopped, and no file was written">
-        {message} {describeSpend(draft)} {tests.length > 0 && 'It can go on from there, and pays for no trial again.'}
+        {message} {describeSpend(draft)} {tests.length > 0 && 'You can continue it without paying again for finished trials.'}
       </Notice>
     );
   }
@@ -82,7 +82,7 @@ export function DraftResult({ draft }: { draft: Draft }): ReactNode {
         </p>
       </div>
       {tests.length > 0 && (
-        <Disclosure summary="What came of each test" defaultOpen={Date.now() - +created_at < RECENT_MS}>
+        <Disclosure summary="Outcome of each test" defaultOpen={Date.now() - +created_at < RECENT_MS}>
           <ul className="divide-y">
             {sorted.map((test) => (
               <TestRow key={test.id} test={test} />
