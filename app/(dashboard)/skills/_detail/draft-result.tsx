@@ -63,7 +63,8 @@ export function DraftResult({ draft }: { draft: Draft }): ReactNode {
   if (status !== 'complete') {
     return (
       <Notice tone={status === 'error' ? 'bad' : 'warn'} title="The draft stopped, and no file was written">
-        {message} {describeSpend(draft)} {tests.length > 0 && 'You can continue it without paying again for finished trials.'}
+        {message} {describeSpend(draft)}{' '}
+        {tests.length > 0 && 'You can continue it without paying again for finished trials.'}
       </Notice>
     );
   }
