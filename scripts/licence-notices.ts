@@ -10,7 +10,7 @@ interface LockedPackage {
   os?: string[];
 }
 
-const NOTICE_FILE = /^(?:licen[cs]e|copying|notice)/i;
+const NOTICE_FILE = /^(?:licen[cs]e|copying|notice|third.party)/i;
 
 function noticeOf(folder: string, { version, license }: LockedPackage): string {
   const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));

@@ -1,4 +1,4 @@
-import { type Expression, type Program, parse } from 'acorn';
+import { type Expression, type Program, parse, type Super } from 'acorn';
 import { messageOf } from '@/core/errors';
 import { excerpt } from '@/core/text';
 
@@ -19,19 +19,26 @@ export function withLine(message: string, code: string, line: number | undefined
   return line === undefined ? message : `${message}\n  at ${lineOf(code, line)}`;
 }
 
-/** Models that are shown typed signatures tend to write types too. Each line stays where it was. */
+/** Models that are shown typed signatures tend to write types too. */
 async function parseWithoutTypes(code: string): Promise<[string, Program]> {
   try {
     return [code, parseBody(code)];
   } catch {
-    const { transform } = await import('sucrase');
-    const plain = transform(code, { transforms: ['typescript'], disableESTransforms: true }).code;
+    const plain = (await import('./strip-types')).stripTypes(code);
     return [plain, parseBody(plain)];
   }
 }
 
-function isFunction({ type }: Pick<Expression, 'type'> | { type: 'Super' }): boolean {
+function isFunction({ type }: Expression | Super): boolean {
   return type === 'ArrowFunctionExpression' || type === 'FunctionExpression';
+}
+
+/** Such as `main()`, `(async () => {…})()` or either with `.catch(…)`. */
+function callsOwnFunction(node: Expression | Super): boolean {
+  if (node.type !== 'CallExpression') return false;
+  const { callee } = node;
+  if (callee.type === 'MemberExpression') return callsOwnFunction(callee.object);
+  return isFunction(callee) || (callee.type === 'Identifier' && callee.name !== 'setTimeout');
 }
 
 /** Code that is a whole function, or ends by calling one, is meant to give that function's result. A tool's is never added. */
@@ -41,7 +48,7 @@ function withResult(code: string, { body }: Program): string {
   if (last?.type !== 'ExpressionStatement') return code;
   const { expression, start, end } = last;
   const call = expression.type === 'AwaitExpression' ? expression.argument : expression;
-  const isCall = call.type === 'CallExpression' && (call.callee.type === 'Identifier' || isFunction(call.callee));
+  const isCall = callsOwnFunction(call);
   if (!isCall && !isFunction(expression)) return code;
   const text = code.slice(start, end).replace(/;$/, '');
   return `${code.slice(0, start)};return (${text})${isCall ? '' : '()'};${code.slice(end)}`;

@@ -47,7 +47,8 @@ test('it runs what models really send', async () => {
     [`\`\`\`ts\ninterface A { a: string }\nconst a: A = { a: ${ping} as string };\nreturn a!.a;\n\`\`\``]: 'pong',
     [`async () => { return ${ping}; }`]: 'pong',
     [`async function main() { return ${ping}; }\nmain();`]: 'pong',
-    [`(async () => { console.log(${ping}); })().catch(console.error);`]: 'pong',
+    [`(async () => { await new Promise((r) => setTimeout(r, 20)); console.log(${ping}); })().catch(console.error);`]:
+      'pong',
     [`[1, 2].forEach(async (n) => { ${ping}; console.log(n, ${ping}); });`]: '1 pong\n2 pong',
     'await new Promise((r) => setTimeout(r, 5)); setTimeout(() => console.log("late"), 50000); return 1 // end': '1',
     [ping]: 'The code ran, and returned and logged nothing.',

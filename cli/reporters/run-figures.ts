@@ -95,12 +95,13 @@ function agentTable(agents: AgentRow[]): RunTable {
   return { headings: ['Agent', ...scores, 'Tokens', 'Cost', 'Against the first'], rows };
 }
 
-function loadingTable({ rows, headline }: LoadingComparison): RunTable {
+function loadingTable({ rows, headline }: LoadingComparison, runs: RunListing[]): RunTable {
   return {
-    headings: ['Load', 'Score', 'Pass rate', 'Tokens', 'Cost'],
+    headings: ['Load', 'Score', 'Pass rate', 'Tokens', 'Cost', 'Against this run'],
     rows: rows.map((row) => [
-      row.status === 'complete' ? row.load : `${row.load} (${row.status})`,
+      row.load,
       ...[formatScore(row.score), formatShare(row.pass_rate), formatCount(row.total_tokens), runCost(row)],
+      ...runs.filter(({ id }) => id === row.run_id).map(againstFirst),
     ]),
     conclusion: headline,
   };
@@ -115,7 +116,7 @@ export function siblingTables(main: RunListing, siblings: RunListing[]): RunTabl
     .filter((sibling) => !loading?.rows.some(({ run_id }) => run_id === sibling.id));
   return [
     ...(agents.length > 0 ? [agentTable(agents)] : []),
-    ...(loading ? [loadingTable(loading)] : []),
+    ...(loading ? [loadingTable(loading, [main, ...siblings])] : []),
     ...(others.length > 0 ? [siblingTable([main, ...others])] : []),
   ];
 }

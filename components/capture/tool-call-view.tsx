@@ -72,7 +72,7 @@ function CodeDetail({ code, call: { inner = [], result } }: { code: string; call
         <CodeBlock code={code.trim()} />
       </Labelled>
       {inner.length > 0 && (
-        <Labelled label={`${plural(inner.length, 'call')} that it made, which the model did not see`}>
+        <Labelled label={`${plural(inner.length, 'call')} that only the code saw`}>
           <CallList label="Calls that the code made" noun="call" calls={inner} />
         </Labelled>
       )}

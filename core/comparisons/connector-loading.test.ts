@@ -10,16 +10,16 @@ const run = (variant: string | null, cost_usd: number | null, rest: object = {})
   }) as RunListing;
 
 test.each([
-  [[run('code', 1), run('deferred', 4)], 'code won: it scored as well as deferred, with 75% lower cost.'],
-  [[run('code', null, { total_tokens: 500 })], 'code won: it scored as well as eager, with 50% fewer tokens.'],
-  [[run('code', 1, { pass_rate: 0.99, score: 99.5 })], 'eager won: it passed the most prompts.'],
-  [[run('code', 1, { score: 99 })], 'eager won: it scored best, at 100.0.'],
+  [[run('code', 1), run('deferred', 4)], 'Code won: it scored as well as deferred, with 75% lower cost.'],
+  [[run('code', null, { total_tokens: 500 })], 'Code won: it scored as well as eager, with 50% fewer tokens.'],
+  [[run('code', 1, { pass_rate: 0.99, score: 99.5 })], 'Eager won: it passed the most prompts.'],
+  [[run('code', 1, { score: 99 })], 'Eager won: it scored best, at 100.0.'],
   [[run('code', 9), run('deferred', 20)], 'No winner: code and eager scored alike, within 10% of each other in cost.'],
   [[run('code', 1, { status: 'running' })], 'No winner: not every run is complete.'],
 ])('the winner is the cheapest of the best: %#', (siblings, headline) => {
   const { winner, ...said } = compareLoading([run(null, 10), ...siblings]) ?? {};
   expect(said).toMatchObject({ headline });
-  expect(winner).toBe(/^(\w+) won/.exec(headline)?.[1] ?? null);
+  expect(winner).toBe(/^(\w+) won/.exec(headline)?.[1].toLowerCase() ?? null);
 });
 
 test('a main run whose connectors load in different ways stands for none of them', () => {

@@ -46,7 +46,7 @@ function judge(rows: LoadingRow[]): Pick<LoadingComparison, 'winner' | 'headline
   const [first, next] = level.sort((a, b) => price(a) - price(b)) as [LoadingRow, LoadingRow?];
   const won = (why: string): ReturnType<typeof judge> => ({
     winner: first.load,
-    headline: `${first.load} won: ${why}.`,
+    headline: `${first.load.replace(/^./, (letter) => letter.toUpperCase())} won: ${why}.`,
   });
   if (!next)
     return won(passing.length === 1 ? 'it passed the most prompts' : `it scored best, at ${formatScore(best)}`);

@@ -95,9 +95,10 @@ export function codeTools(source: GuardedTools, options: CodeOptions): TrialTool
   }
 
   function outcomeOf({ output, output_length, error }: CodeResult, hints: Hints): ToolOutcome {
-    const start = redact(output).slice(0, max_result_chars).toWellFormed();
-    const cut = `\n[cut at ${max_result_chars} of ${output_length} characters; return or log less]`;
-    const shown = output_length > max_result_chars ? start + cut : start;
+    const text = redact(output);
+    const length = output_length + text.length - output.length;
+    const cut = `\n[cut at ${max_result_chars} of ${length} characters; return or log less]`;
+    const shown = length > max_result_chars ? text.slice(0, max_result_chars).toWellFormed() + cut : text;
     // The time that it took is that of its inner calls, which are scored themselves.
     if (error === null) return { result: shown === '' ? NO_OUTPUT : shown, error: null, own: true };
     const reason = capText(redact(error), 2 * ERROR_LENGTH);
