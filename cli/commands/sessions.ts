@@ -12,6 +12,7 @@ import { LOCAL_ACTOR } from '@/core/access/actor';
 import { SkillgaugeError } from '@/core/errors';
 import { plural } from '@/core/format/number';
 import { LIMITS } from '@/core/limits';
+import { flattenCalls } from '@/core/records/inner-calls';
 import { SESSION_SORTS, type SessionFilters, type SessionListQuery } from '@/core/sessions/queries';
 import { SIGNAL_KINDS } from '@/core/sessions/session';
 import type { SessionDetail } from '@/core/sessions/views';
@@ -70,7 +71,8 @@ async function withToolCalls(start: string, number: number, labels: { team?: str
     pages = Math.ceil(paging.total / paging.size);
     for (const { capture, steps: own } of calls) {
       for (const step of own ?? []) {
-        if (step.type === 'tool_call') steps.push({ capture_id: capture.id, ...briefCall(step.call, BRIEF_LENGTH) });
+        for (const call of step.type === 'tool_call' ? flattenCalls([step.call]) : [])
+          steps.push({ capture_id: capture.id, ...briefCall(call, BRIEF_LENGTH) });
       }
     }
   }

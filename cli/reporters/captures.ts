@@ -44,9 +44,9 @@ function indented(text: string, mark: string = '  '): string {
   return safeText(text.trim()).replace(/^/gm, mark);
 }
 
-export function toolCallLines({ name, arguments: given, result, error }: BriefCall): OptionalText[] {
+export function toolCallLines({ name, arguments: given, result, error, from_code }: BriefCall): OptionalText[] {
   return [
-    `${pc.bold(oneLine(name))} ${oneLine(typeof given === 'string' ? given : JSON.stringify(given ?? {}))}`,
+    `${from_code ? 'From that code: ' : ''}${pc.bold(oneLine(name))} ${oneLine(typeof given === 'string' ? given : JSON.stringify(given ?? {}))}`,
     result && result !== error && indented(result),
     error && `  ${pc.red('Failed')}: ${oneLine(error)}`,
   ];
