@@ -8,7 +8,7 @@ import { formatDay } from '@/core/time/time';
 import { callsTool, chatRecord, toolResult, user } from '@/testing/chat-records';
 import { importRecords } from './capture-samples';
 import { expect, testWithServer } from './fixtures';
-import { consoleErrors, visit } from './page-checks';
+import { consoleErrors, expectAccessible, visit } from './page-checks';
 
 const ZONE = 'Australia/Eucla';
 const test = testWithServer();
@@ -192,7 +192,7 @@ test('a budget that is nearly spent raises an alert, which can be dismissed', as
   await visit(page, '/costs');
   await expect(page.getByText(ZONE)).toBeVisible();
   await page.getByRole('button', { name: 'Set a budget' }).click();
-  await page.getByRole('dialog').getByLabel('Team').selectOption('shop');
+  await page.getByRole('dialog').getByRole('combobox').selectOption('shop');
   await page.getByLabel('US dollars a month').fill('10');
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByRole('link', { name: '$9.00 of $10.00' })).toBeVisible();
@@ -208,4 +208,24 @@ test('a budget that is nearly spent raises an alert, which can be dismissed', as
   await expect(page.getByText('80% of the budget')).toBeVisible();
   await page.getByRole('button', { name: 'Dismiss' }).click();
   await expect(page.getByText('No open alerts')).toBeVisible();
+});
+
+test('a budget that stops its team says so on every page, and lifts when it is raised', async ({ page, server }) => {
+  await importRecords(server, [chatRecord({ team: 'support', cost_usd: 9 })]);
+  await visit(page, '/costs');
+  await page.getByRole('button', { name: 'Set a budget' }).click();
+  await page.getByRole('dialog').getByRole('combobox').selectOption('support');
+  await page.getByLabel('US dollars a month').fill('8');
+  await page.getByLabel('Stop the team when the budget is spent').check();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Save' }).click();
+  const banner = page.getByText('Stopped by a spent budget: support.');
+  await expect(banner).toBeVisible();
+  await expect(page.getByText('Model calls are refused, and queued work is paused')).toBeVisible();
+
+  await page.getByRole('button', { name: 'Edit the budget of support' }).click();
+  await page.getByLabel('US dollars a month').fill('80');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByText('Stops when spent.')).toBeVisible();
+  await expect(banner).toBeHidden();
 });

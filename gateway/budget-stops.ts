@@ -11,10 +11,12 @@ const IDLE = { after_ms: 10_000, ask_every_ms: 3000 };
 const SLACK_MS = 500;
 
 /**
- * Spend counts once it is stored. When a team's calls have gone uncounted for `behind_ms`, and as many on each of
- * `gateways` could use up its budget, its next calls wait for the count, each for at most `wait_ms`.
+ * Spend counts once it is stored. A team's next calls wait for the count, each for at most `wait_ms`, while its uncounted
+ * calls here come to this `share` of what its budget still pays for. Other gateways have uncounted calls too.
  */
-const BACKLOG = { behind_ms: 3000, gateways: 10, wait_ms: 10_000 };
+const UNCOUNTED = { share: 1 / 4, wait_ms: 10_000 };
+/** Once storing is this far behind, a smaller share is enough, and so is any call of a team whose costs are not yet known. */
+const BEHIND = { ms: 3000, share: 1 / 10 };
 
 export interface BudgetSource {
   /** What was known when a gateway last ran here. */
@@ -47,7 +49,7 @@ export class BudgetStops {
   async stopFor(label: string | undefined, response: ServerResponse): Promise<StoppingBudget | undefined> {
     const arrivedAt = performance.now();
     this.calledAt = arrivedAt;
-    while (this.mustWait(label) && performance.now() < arrivedAt + BACKLOG.wait_ms) await delay(TICK_MS / 4);
+    while (this.mustWait(label) && performance.now() < arrivedAt + UNCOUNTED.wait_ms) await delay(TICK_MS / 4);
     const budget = this.budgetOf(label);
     if (!budget || isStopped(budget)) return budget;
     response.once('close', () => this.onEnded(budget.team));
@@ -73,8 +75,9 @@ export class BudgetStops {
     const budget = this.budgetOf(label);
     if (!budget || budget.stopped_until !== null) return false;
     const ended = this.uncounted.get(budget.team) ?? [];
-    const isBehind = (ended[0] ?? Infinity) < performance.now() - BACKLOG.behind_ms;
-    return isBehind && ended.length * BACKLOG.gateways >= budget.calls_left;
+    if (ended[0] === undefined) return false;
+    if (ended[0] < performance.now() - BEHIND.ms) return ended.length >= BEHIND.share * (budget.calls_left ?? 0);
+    return ended.length >= UNCOUNTED.share * (budget.calls_left ?? Infinity);
   }
 
   private onEnded(team: string): void {

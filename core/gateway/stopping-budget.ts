@@ -8,7 +8,10 @@ const stoppingBudgetSchema = z.object({
   tz: z.string(),
   next_month: z.string().describe('The first day of the next month in `tz`'),
   stopped_until: z.string().nullable().describe('The moment at which that day begins; null until the budget is spent'),
-  calls_left: z.number().describe("How many calls the rest of the budget pays for, at the month's mean cost"),
+  calls_left: z
+    .number()
+    .nullable()
+    .describe("How many calls the rest of the budget pays for, at the month's mean cost; null before any"),
 });
 
 export type StoppingBudget = z.output<typeof stoppingBudgetSchema>;

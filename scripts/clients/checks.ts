@@ -2,6 +2,7 @@
 import type { ClientName } from '@/core/clients/profiles';
 import setUpRunFolder from '@/testing/global-setup';
 import { clientPath, REAL_CLIENTS } from '@/testing/real-clients';
+import { checkBudget } from './check-budget';
 import { checkLaunch } from './check-launch';
 import { checkChoice, checkCode, checkTrial } from './check-trial';
 
@@ -13,5 +14,6 @@ for (const [client, modules] of JSON.parse(process.argv[2] ?? '') as [ClientName
   await checkTrial(client, REAL_CLIENTS[client].model, path);
   await checkChoice(client, REAL_CLIENTS[client].model, path);
   await checkCode(client, REAL_CLIENTS[client].model, path);
+  await checkBudget(client, REAL_CLIENTS[client].model, path);
   if (client === 'codex' || client === 'gemini') await checkLaunch(client, path);
 }

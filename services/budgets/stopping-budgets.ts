@@ -56,7 +56,7 @@ async function checkZone(tz: string, rows: (typeof budgets.$inferSelect)[]): Pro
         .set({ stopped_until })
         .where(and(eq(budgets.team, team), isSame));
     }
-    const calls_left = left > 0n && BigInt(pico) > 0n ? Number((left * BigInt(calls)) / BigInt(pico)) : 0;
+    const calls_left = BigInt(pico) > 0n ? Math.max(0, Number((left * BigInt(calls)) / BigInt(pico))) : null;
     const until = stopped_until?.toISOString() ?? null;
     checked.push({ team, monthly_usd, tz, next_month: month.next_month, stopped_until: until, calls_left });
   }
