@@ -18,6 +18,7 @@ it('adds, lists and diffs skills', async () => {
   expect((await skills(cwd, 'diff', 'shop', 'v1', '2')).stdout).toContain(
     ' # shop\n-Counts the products.\n+Counts the \\u001b[2Jorders.',
   );
+  expect((await skills(cwd, 'show', 'shop', 'v1')).stdout).toBe('# shop\nCounts the products.\n');
   expect(await skills(cwd, 'diff', 'shop', 'v1', 'v9')).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('v1 to v2'),

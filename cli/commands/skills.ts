@@ -12,6 +12,7 @@ import { rereadSome } from '@/services/captures/analysis/refresh-sessions';
 import { startDatabase } from '@/services/database';
 import { diffSkillVersions } from '@/services/skills/diff-versions';
 import { getSkillUsage } from '@/services/skills/get-usage';
+import { findSkillVersion } from '@/services/skills/get-version';
 import { lintSkills } from '@/services/skills/lint-skills';
 import { listSkills } from '@/services/skills/list-skills';
 import { setSkillRemoved } from '@/services/skills/remove-skill';
@@ -58,6 +59,13 @@ async function list({ team }: Options): Promise<void> {
   ]);
   const none = 'No skills yet. Put one in this workspace, or use skills add PATH or skills install GIT_URL.';
   report(skills, () => (rows.length === 0 ? none : table(['Skill', 'Version', 'Team', 'Description'], rows)));
+}
+
+async function show(name: string, wanted: number | undefined, { team }: Options): Promise<void> {
+  await openLibrary();
+  const { version, files, text, ...skill } = await findSkillVersion(LOCAL_ACTOR, { name, version: wanted, team });
+  const shown = { name: skill.name, team: skill.team, version, files: files.map(({ path }) => path), text };
+  report(shown, () => exactText(text).replace(/\n$/, ''));
 }
 
 async function diff(name: string, from: number | undefined, to: number | undefined, options: Options): Promise<void> {
@@ -123,6 +131,13 @@ export function define(command: Command): void {
     .option('--team <name>', 'only this team')
     .action(list);
   command
+    .command('show')
+    .description("Print a skill's SKILL.md, also of one that only traffic has shown")
+    .argument('<name>', 'the skill')
+    .argument('[version]', 'such as v3 (default: the current version)', versionNumber)
+    .option('--team <name>', 'the team that owns it, if several have one of that name')
+    .action(show);
+  command
     .command('diff')
     .description('Show what changed between two versions')
     .argument('<name>', 'the skill')
@@ -150,6 +165,7 @@ export function define(command: Command): void {
     'skills add skills/catalogue --history',
     'skills list',
     'skills usage --team support',
+    'skills show catalogue v3',
     'skills diff catalogue v3 v4',
     'skills restore catalogue v3',
     'skills remove catalogue',
