@@ -10,20 +10,6 @@ export const newKeySchema = z.object({
   user: z.string().trim().optional(),
 });
 
-/**
- * Nothing tells us when an identity provider shuts an account. So the keys of someone who signs in through one stop
- * working this long after their last sign-in, until their next.
- */
-export const KEY_LAPSE_DAYS = 30;
-
-/** The line that keeps a machine's agent logs flowing to a server. `server` is an origin. */
-export function sendLogsCommands(key: string, server: string): { posix: string; powershell: string } {
-  // A shell would take the brackets of an IPv6 address for a pattern.
-  const address = /^[\w.:/-]+$/.test(server) ? server : `'${server.replaceAll("'", '%27')}'`;
-  const command = `skillgauge import --agent-logs --watch --server ${address}`;
-  return { posix: `SKILLGAUGE_KEY=${key} ${command}`, powershell: `$env:SKILLGAUGE_KEY='${key}'; ${command}` };
-}
-
 /** All that is kept of a key. */
 export interface ApiKey {
   id: string;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { sendLogsCommands } from './api-key';
 import { identityOf, isInDomains, needsUserInfo, rightsOfGroups } from './identity';
 import { parseOidcSettings } from './oidc-settings';
+import { sendLogsCommands } from './personal-key';
 
 const ENTRA = 'https://login.microsoftonline.com/0a1b2c3d-0000-4000-8000-000000000000/v2.0';
 const GOOGLE = 'https://accounts.google.com';

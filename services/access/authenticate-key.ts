@@ -1,6 +1,6 @@
 import { eq, getTableColumns, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
-import { KEY_LAPSE_DAYS } from '@/core/access/api-key';
+import { KEY_LAPSE_DAYS } from '@/core/access/personal-key';
 import { hashToken } from '@/core/access/token';
 import { SkillgaugeError } from '@/core/errors';
 import { db } from '@/db/client';

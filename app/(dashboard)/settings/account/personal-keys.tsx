@@ -12,7 +12,8 @@ import { FormDialog } from '@/components/ui/form-dialog';
 import { Field, Input, Select } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { Tabs } from '@/components/ui/tabs';
-import { type ApiKey, KEY_LAPSE_DAYS, sendLogsCommands } from '@/core/access/api-key';
+import type { ApiKey } from '@/core/access/api-key';
+import { KEY_LAPSE_DAYS, sendLogsCommands } from '@/core/access/personal-key';
 import { addPersonalKey, deletePersonalKey } from './actions';
 
 interface PersonalKeyProps {
