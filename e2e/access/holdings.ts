@@ -14,7 +14,9 @@ export async function holdingsOf(teams: SeededTeam[]): Promise<string[][]> {
   await pg()`update runs set heartbeat_at = '2100-01-01' where status = 'queued' and not for_workers`;
   await syncWorkspace(LOCAL_ACTOR);
   await Promise.all([settleProposals(), refreshRuns(undefined)]);
-  const tables = await pg()<{ name: string }[]>`select tablename as name from pg_tables where schemaname = 'public'`;
+  // A server admin's Overview, which an action renders again, stores what it works out for each team in `context_audits`.
+  const tables = await pg()<{ name: string }[]>`
+    select tablename as name from pg_tables where schemaname = 'public' and tablename <> 'context_audits'`;
   const selects = tables.map((table) => `select (to_jsonb(t) - 'last_used_at')::text as row from "${table.name}" t`);
   const rows = (await pg().unsafe<{ row: string }[]>(selects.join(' union all '))).map(({ row }) => row);
   return teams.map(({ name, marker, secrets }) => {
