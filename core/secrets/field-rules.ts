@@ -59,8 +59,11 @@ export function isCredentialParameter(name: string): boolean {
   return CREDENTIAL.test(name) || PARAMETER.test(name);
 }
 
+const NAME_ENDINGS = 'key|token|secret|password|passwd|authorization|cookie|sig|signature';
+const inAnyCase = (words: string): string => words.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+
 const namedValues: Rule = {
-  clue: /[:=](?<=(?:key|token|secret|password|passwd|authorization|cookie|sig|signature)((?:\\{0,7}"|')? {0,8}).)/gi,
+  clue: new RegExp(String.raw`[:=](?<=(?:${inAnyCase(NAME_ENDINGS)})((?:\\{0,7}"|')? {0,8}).)`, 'g'),
   locate(text, clue) {
     const at = clue.index - (clue[1]?.length ?? 0);
     const [, slash, word = ''] = matchAt(NAME_BEFORE, text, at) ?? [];

@@ -3,8 +3,8 @@ import { KEY_RULES } from './key-rules';
 import { MASK, type Rule } from './rule';
 
 const RULES = [...KEY_RULES, ...FIELD_RULES];
-/** As long as `://:x@`. A record is masked in parts, and what lies between two messages is just a comma. */
-const SHORTEST_WITH_SECRET = 6;
+/** Most texts have no clue at all, which one pass finds out in half the time of a pass for each rule. */
+const ANY_CLUE = new RegExp(RULES.map(({ clue }) => clue.source).join('|'));
 
 function applyRule(text: string, { clue, locate }: Rule): string {
   let masked = '';
@@ -22,7 +22,7 @@ function applyRule(text: string, { clue, locate }: Rule): string {
 
 /** Replaces recognisable keys, tokens and passwords. JSON stays valid, and a text with none comes back as it is. */
 export function maskSecrets(text: string): string {
-  return text.length < SHORTEST_WITH_SECRET ? text : RULES.reduce(applyRule, text);
+  return ANY_CLUE.test(text) ? RULES.reduce(applyRule, text) : text;
 }
 
 /** Stricter than in running text: a request's own `?key=` is a credential whatever it looks like. */

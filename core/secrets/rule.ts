@@ -4,7 +4,8 @@ export const MASK = '[REDACTED]';
 export type Span = [start: number, end: number];
 
 /**
- * Finds one kind of secret. `clue` is a global pattern that is quick to scan for, and `locate` looks closer at each hit.
+ * Finds one kind of secret. `clue` is a pattern that is quick to scan for, and `locate` looks closer at each hit.
+ * All clues are also joined into one pattern, so a clue has no back-reference, and no flag but `g`.
  * A span never holds half of an escape or a quote that ends a string, so that masked JSON is still JSON.
  */
 export interface Rule {
