@@ -20,8 +20,11 @@ function report(notice: string): void {
   send({ notice });
 }
 
+let released: Promise<void> = Promise.resolve();
+let release: (() => void) | undefined;
+
 const { server } = workerData as ThreadData;
-const destination = server ? serverDestination(server, report) : databaseDestination(LOCAL_ACTOR);
+const destination = server ? serverDestination(server, report) : databaseDestination(LOCAL_ACTOR, () => released);
 const deliver = segmentDeliverer(destination, report);
 
 async function handle(task: DrainTask): Promise<Delivery> {
@@ -41,9 +44,17 @@ async function handle(task: DrainTask): Promise<Delivery> {
 }
 
 parentPort?.on('message', async (message: ToThread) => {
-  if (message !== 'close') return send({ batch: message.batch, delivery: await handle(message) });
-  await destination.close?.();
-  process.exit();
+  if (typeof message === 'object') send({ batch: message.batch, delivery: await handle(message) });
+  else if (message === 'release') release?.();
+  else if (message === 'hold') {
+    release?.();
+    released = new Promise((resolve) => {
+      release = resolve;
+    });
+  } else {
+    await destination.close?.();
+    process.exit();
+  }
 });
 
 // A wrong key or database shows at the start, and not only with the first call.

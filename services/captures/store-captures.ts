@@ -88,8 +88,9 @@ export function storeCaptures(
   actor: Actor,
   records: CaptureRecord[],
   labels: ImportLabels = {},
+  notBefore?: Promise<void>,
 ): Promise<StoreOutcome[]> {
-  return storePrepared(preparing(prepareAll, actor, records, labels));
+  return storePrepared(preparing(prepareAll, actor, records, labels).finally(() => notBefore));
 }
 
 export function batchOutcome(outcomes: StoreOutcome[]): BatchOutcome {

@@ -16,7 +16,7 @@ import { openDatabase, pg } from '@/db/client';
 import { authorize, may } from '@/services/authorize';
 import { gatewayBudgets } from '@/services/budgets/stopping-budgets';
 import { sendCaptures } from '@/services/captures/send-captures';
-import { storeBatch } from '@/services/captures/store-captures';
+import { batchOutcome, storeCaptures } from '@/services/captures/store-captures';
 import { stopDatabase } from '@/services/database';
 import { recordGatewayReports } from '@/services/system/gateway-reports';
 import { usageOnlyTeams } from '@/services/teams/usage-only';
@@ -32,7 +32,8 @@ export interface Destination {
   close?(): Promise<void>;
 }
 
-export function databaseDestination(actor: Actor): Destination {
+/** A batch is prepared at once, and committed when `turn` has resolved. */
+export function databaseDestination(actor: Actor, turn?: () => Promise<void>): Destination {
   return {
     async check() {
       // The gateway relays calls meanwhile and tries again by itself, so nothing here waits for a database to start.
@@ -46,7 +47,7 @@ export function databaseDestination(actor: Actor): Destination {
         throw new SkillgaugeError('unavailable', `the database is not answering (${message || code}).`);
       }
     },
-    store: (records) => storeBatch(actor, records),
+    store: (records) => storeCaptures(actor, records, {}, turn?.()).then(batchOutcome),
     report: (reports) => recordGatewayReports(actor, { reports }),
     budgets: () => openDatabase().then(() => gatewayBudgets(actor)),
     close: stopDatabase,
