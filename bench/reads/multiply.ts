@@ -23,8 +23,8 @@ const TABLES = {
 const KEYED_BY_CAPTURE = new Set(['captures', 'capture_contents', 'trials']);
 const ID =
   /^(id|(capture|title_capture|text_capture|turn|answer|duplicate|run|group|baseline|candidate|parent|proposal|stage_run)_id)$/;
-/** The smallest that a segment of the search index gets, as under a gateway's light traffic. */
-const SEGMENT_SIZE = 256;
+/** Of a segment of the search index under a gateway's light traffic. */
+const SEGMENT_SIZE = 512;
 const EARLIER = `n * interval '37 min'`;
 
 /**

@@ -20,7 +20,7 @@ const actor = teamActor();
 beforeAll(async () => {
   // Batches that are indexed at once, some that wait for each other, and a last one that stays waiting.
   const records = variedCaptures(1500);
-  for (const size of [300, 100, 100, 100, 400, 400, 100]) await storedIds(actor, records.splice(0, size));
+  for (const size of [300, 200, 200, 200, 500, 100]) await storedIds(actor, records.splice(0, size));
   await storedIds(teamActor(), variedCaptures(100));
 }, 120_000);
 

@@ -30,10 +30,10 @@ const waiting = async (team) =>
 const found = async (by, q) => (await listCaptures(by, { q })).items.map(({ id }) => id);
 
 beforeAll(async () => {
-  const texts = fc.sample(fc.tuple(fc.array(words, { maxLength: 12 }), fc.nat(150)), { seed: 3, numRuns: 900 });
+  const texts = fc.sample(fc.tuple(fc.array(words, { maxLength: 12 }), fc.nat(150)), { seed: 3, numRuns: 940 });
   // Times are repeated, and overlap between batches.
   const records = texts.map(([text, late], at) => call(`n${at} ${text.join(' ')}`, (at >> 2) + late));
-  for (const size of [300, 150, 150, 260, 40]) await storedIds(actor, records.splice(0, size));
+  for (const size of [300, 200, 200, 200, 40]) await storedIds(actor, records.splice(0, size));
 }, 60_000);
 
 test('the index finds what a test of every capture finds', async () => {

@@ -6,8 +6,11 @@ import { copyRows } from '@/db/copy-rows';
 import { searchWords } from '@/db/schema/search-index';
 import { lockTeam } from '@/services/captures/store/lock-team';
 
-/** Fewer captures than `least` wait for more. With `most`, the line of a word that all of them have still fits a row. */
-const SEGMENT = { least: 256, most: 1000 };
+/**
+ * Fewer captures than `least` wait, until there are `merged` of them: a search takes longer with more segments. With
+ * `most`, the line of a word that all of a segment's captures have still fits a row.
+ */
+const SEGMENT = { least: 256, merged: 512, most: 1000 };
 
 interface Searchable {
   id: string;
@@ -37,11 +40,11 @@ async function indexWaiting(tx: TransactionSql, team: string): Promise<boolean> 
   const taken = await tx<{ capture_ids: string[] }[]>`
     with waiting as (
       select id, size, sum(size) over (order by id desc) as through from search_segments
-      where team = ${team} and not indexed order by id desc limit ${SEGMENT.least}
+      where team = ${team} and not indexed order by id desc limit ${SEGMENT.merged}
     )
     delete from search_segments
-    where id = any(array(select id from waiting where through - size < ${SEGMENT.least}
-      and (select max(through) from waiting) >= ${SEGMENT.least}))
+    where id = any(array(select id from waiting where through - size < ${SEGMENT.merged}
+      and (select max(through) from waiting) >= ${SEGMENT.merged}))
     returning capture_ids`;
   if (taken.length === 0) return false;
   const captures = await tx<Searchable[]>`
@@ -82,7 +85,7 @@ export async function unindexCaptures(tx: TransactionSql, ids: string[]): Promis
 export async function catchUpIndex({ team, signal }: { team?: string; signal?: AbortSignal } = {}): Promise<void> {
   const behind = await pg()<{ name: string }[]>`
     select team as name from search_segments where not indexed and team = coalesce(${team ?? null}, team)
-    group by team having sum(size) >= ${SEGMENT.least}`;
+    group by team having sum(size) >= ${SEGMENT.merged}`;
   for (const { name } of behind) {
     do signal?.throwIfAborted();
     while (await pg().begin((tx) => lockTeam(tx, name).then(() => indexWaiting(tx, name))));
