@@ -72,7 +72,7 @@ const COMMANDS: Record<string, CommandEntry[]> = {
     ['delete', "Delete a capture, a session or a user's captures for good", () => import('./commands/delete')],
     ['backup', 'Write all data to one file', () => import('./commands/backup')],
     ['restore', 'Read a backup into this database', () => import('./commands/restore')],
-    ['resume', 'Let the schedules and work that a restore paused go on', () => import('./commands/resume')],
+    ['resume', 'Let the schedules and work that a restore paused continue', () => import('./commands/resume')],
   ],
 };
 

@@ -84,7 +84,7 @@ test('a dropped folder is one row, whose unrelated files are passed over', async
     await browser.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
   }
   const dialog = page.getByRole('dialog');
-  await expect(dialog.getByText('2 captures imported, 1 line rejected, 1 unrelated file passed over')).toBeVisible();
+  await expect(dialog.getByText('2 captures imported, 1 line rejected, 1 unrelated file skipped')).toBeVisible();
   await expect(dialog.getByRole('list', { name: 'Rejected lines' })).toContainText('logs/b/c/broken.jsonl, line 1');
 
   await dialog.getByLabel('a folder').setInputFiles(join(folder, 'logs'));

@@ -43,7 +43,7 @@ test('a version with no run says so, and is run and confirmed from its page', as
   const verdict = page.getByRole('region', { name: 'Verdict' });
   await expect(verdict).toContainText('Inconclusive');
   await expect(page.getByRole('button', { name: 'Run more trials' })).toHaveCount(0);
-  await page.getByRole('button', { name: 'Confirm 1 flip' }).click();
+  await page.getByRole('button', { name: 'Confirm 1 change' }).click();
   await expect(page.getByRole('region', { name: 'Estimate' })).toContainText('The candidate: 3 trials');
   await page.getByRole('button', { name: 'Run fresh trials' }).click();
   await expect(verdict).toContainText('Improved: 1 prompt is confirmed fixed');

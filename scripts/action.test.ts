@@ -131,8 +131,8 @@ describeSandbox('the steps of action.yml', { timeout: 300_000 }, () => {
 
     origin.commit({ 'skills/parcels/SKILL.md': topicSkill('parcels', 'Be short.') });
     provider.asked.length = 0;
-    const mended = await runJob(origin.folder, job);
-    expect([mended.code, mended.log.includes('::warning'), cache.size], mended.log).toEqual([0, false, 2]);
+    const fixed = await runJob(origin.folder, job);
+    expect([fixed.code, fixed.log.includes('::warning'), cache.size], fixed.log).toEqual([0, false, 2]);
     expect(provider.asked.map(({ results }) => results.join().includes('Be short.'))).toEqual([true, true]);
   });
 

@@ -65,7 +65,7 @@ export function openRelay({ model, model_name, max_iterations, redact, signal, o
     calls.push(sending.then((answer) => (kept(answer) ? { answer, incidental } : null)).catch(() => null));
     const answer = await sending;
     const { failure, response } = answer;
-    // A client mends some refusals itself, as by compacting. Others have been retried already.
+    // A client fixes some refusals itself, as by compacting. Others have been retried already.
     const mayMend = failure?.kind === 'context' || (failure?.kind === 'unserved' && response?.status === 400);
     const ending = failure && !incidental && !mayMend && endingAt(answer);
     if (ending) onEnding(ending);

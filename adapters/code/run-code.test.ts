@@ -61,7 +61,7 @@ test('it runs what models really send', async () => {
     expect(await run(code), code).toMatchObject({ result, error: null });
 });
 
-test('a mistake ends in an error that says where it is and how to mend it', async () => {
+test('a mistake ends in an error that says where it is and how to fix it', async () => {
   const run = await runner();
   const mistakes = {
     'const a = 1;\nconst b = ;': 'SyntaxError: Unexpected token\n  at line 2: const b = ;',

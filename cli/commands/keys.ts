@@ -46,7 +46,7 @@ export function define(command: Command): void {
 
   command
     .command('revoke')
-    .description('End a key for good')
+    .description('Revoke a key permanently')
     .argument('<key>', 'the key, its first characters as listed, or its id')
     .action(async (which: string) => {
       const key = await revokeKey(LOCAL_ACTOR, which);

@@ -68,7 +68,7 @@ async function logout(target: string): Promise<void> {
 export function define(command: Command): void {
   command
     .command('list')
-    .description('Show which connectors can be dialled now, and why not')
+    .description('Show which connectors can be reached now, and why not')
     .option('--no-dial', 'start nothing: only check variables, commands and folders')
     .action(async ({ dial }: { dial: boolean }) => report(await listConnectors(LOCAL_ACTOR, dial), describeList));
   command

@@ -15,7 +15,7 @@ export function describeImport({ imported, duplicates, rejected, rejected_count,
   if (passed_over.length > 0) {
     const names = passed_over.slice(0, PASSED_OVER_SHOWN).join(', ');
     const more = passed_over.length > PASSED_OVER_SHOWN ? ', …' : '';
-    lines.push(`Passed over ${plural(passed_over.length, 'file')} without captures, logs or traces: ${names}${more}`);
+    lines.push(`Skipped ${plural(passed_over.length, 'file')} without captures, logs or traces: ${names}${more}`);
   }
   const counts = [
     plural(imported, 'capture'),

@@ -26,7 +26,7 @@ function costOf(run: RunListing): string {
     unpriced > 0 && plural(unpriced, 'unpriced trial'),
     run.replayed_calls > 0
       ? `as if live; ${all} was paid`
-      : all !== formatUsd(cost_usd) && `${all} with the judge and broken-off trials`,
+      : all !== formatUsd(cost_usd) && `${all} with the judge and interrupted trials`,
   ].filter(Boolean);
   return formatUsd(cost_usd) + (notes.length > 0 ? ` (${notes.join('; ')})` : '');
 }

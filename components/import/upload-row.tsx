@@ -38,7 +38,7 @@ function Results({ outcome: { report, errors }, source }: { outcome: Outcome; so
     errors.length < source.files.length && `${plural(imported, 'capture')} imported`,
     duplicates > 0 && `${formatCount(duplicates)} already there`,
     rejected_count > 0 && `${plural(rejected_count, 'line')} rejected`,
-    passed_over.length > 0 && `${plural(passed_over.length, 'unrelated file')} passed over`,
+    passed_over.length > 0 && `${plural(passed_over.length, 'unrelated file')} skipped`,
   ];
   return (
     <>

@@ -99,7 +99,7 @@ export function describeSkill(skill: SkillSnapshot, traces: readonly Trace[], pa
 
   if (passing && diff.text !== '') {
     const rest = diff.text.length > DIFF_LENGTH ? ` The whole diff is the source "${CHANGES}".` : '';
-    const lead = `The skill last passed as v${passing.version}, and has changed since as follows. Keep what was meant, and mend what broke.${rest}`;
+    const lead = `The skill last passed as v${passing.version}, and has changed since as follows. Keep what was meant, and fix what broke.${rest}`;
     sections.push(`<changes>\n${lead}\n${shortened(diff.text, DIFF_LENGTH, 0)}\n</changes>`);
   }
   return { sections, shown, files, changes: diff.text, is_cut: listed.length > 0 || diff.text.length > DIFF_LENGTH };

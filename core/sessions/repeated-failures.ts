@@ -9,7 +9,7 @@ import type { CaptureEvent } from '@/core/records/events';
 import type { SessionCall, Signal } from './session';
 
 const MOST_PROGRAMS = 20;
-/** A command is mended if its program works within this many calls. */
+/** A command is fixed if its program works within this many calls. */
 const MENDED_WITHIN = 3;
 /** These may be a passing fault or the agent's slip, and are taken for one if another try works. */
 const MENDABLE: readonly (Category | null)[] = ['command', 'tool', 'service', 'timeout'];
@@ -62,7 +62,7 @@ function stuckAt(places: number[], limits: Limit[]): number[] {
   return longest;
 }
 
-/** A command that only reads has no programs to go by, so any call that works mends it. */
+/** A command that only reads has no programs to go by, so any call that works fixes it. */
 function isMended({ programs, cause }: SessionCall, following: SessionCall[]): boolean {
   const keys = cause?.tool && !isShellTool(cause.tool) ? [keyOf(cause.tool)] : programs;
   return following.some(
@@ -148,7 +148,7 @@ export function judgeProviderErrors(calls: readonly SessionCall[]): void {
   }
 }
 
-/** A failure that was mended each time is worth fixing all the same once this many sessions have met it. */
+/** A failure that was fixed each time is worth fixing all the same once this many sessions have met it. */
 export const RECURS_IN_SESSIONS = 3;
 
 /** Where else a failure must come to count as the same one recurring. Null stands for anywhere. */

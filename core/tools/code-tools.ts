@@ -25,7 +25,7 @@ export interface CodeOptions extends Omit<Guards, 'refuse'> {
   sandbox: CodeSandbox;
 }
 
-/** What a run has learnt that would help the model to mend its code. */
+/** What a run has learnt that would help the model to fix its code. */
 interface Hints {
   /** By the message that the code was given. */
   failed: Map<string, ToolSpec>;

@@ -87,7 +87,7 @@ export const captures = pgTable(
     agent: text(),
     /** What it tells of its session's turns and signals. */
     events: jsonb().$type<CaptureEvent[]>(),
-    /** Hashes of the programs that its shell commands run, by which a later call is seen to mend a failed one. */
+    /** Hashes of the programs that its shell commands run, by which a later call is seen to fix a failed one. */
     programs: jsonb().$type<string[]>(),
     /** It shows no `active_skill`, or no `mcp_server`, of its own, so the analysis of its session sets that. */
     carries_skill: boolean().notNull().default(false),

@@ -49,7 +49,7 @@ test('the correction that recurs in the sample sessions reaches a fix that the s
   const few = { moments: 1, trials: 1 };
   workshop.proposer = () => edits(['--base main', '--base trunk']);
   expect((await fix(correction.id, few)).status).toBe('discarded');
-  // The sessions have mended this one by themselves.
+  // The sessions have fixed this one by themselves.
   const seeding = (await listFailureGroups(actor)).find(({ skill }) => skill === 'seed-database');
   expect((await fix(seeding.id, few)).reason).toContain('did not happen again');
 

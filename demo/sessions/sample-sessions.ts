@@ -35,7 +35,7 @@ export function importLog({ files }: SessionLog, labels: { team: string; user: s
   });
 }
 
-/** A few weeks of one team's coding sessions, oldest first. `seed-database` is mended halfway through. */
+/** A few weeks of one team's coding sessions, oldest first. `seed-database` is fixed halfway through. */
 export function sampleSessions(now: number, seed: number = 1): CaptureRecord[] {
   const random = seededRandom(seed);
   return Array.from({ length: SESSIONS }, (_, at) => {

@@ -15,7 +15,7 @@ async function assertMeantForAll(actor: Actor, path: string): Promise<void> {
   } catch (error) {
     if (!(await diskTree.find(await realPlace(path)))) return;
     const cause = actor.admin ? messageOf(error) : `${SETTINGS_FILE} gives a team a path that does not exist`;
-    throw new SkillgaugeError('invalid', `${cause}. Until that is mended, files that no team owns cannot be used.`);
+    throw new SkillgaugeError('invalid', `${cause}. Until that is fixed, files that no team owns cannot be used.`);
   }
 }
 

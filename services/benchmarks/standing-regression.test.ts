@@ -42,9 +42,9 @@ describe('a regression', () => {
     expect([await regression(), await openAlerts()]).toEqual([again.id, 1]);
 
     ws.writeSkill('Be short.');
-    const mended = await ws.run();
-    expect([mended.verdict, await regression(), await openAlerts()]).toEqual(['unchanged', undefined, 0]);
-    expect((await ws.run()).baseline_id).toBe(mended.id);
+    const fixed = await ws.run();
+    expect([fixed.verdict, await regression(), await openAlerts()]).toEqual(['unchanged', undefined, 0]);
+    expect((await ws.run()).baseline_id).toBe(fixed.id);
   });
 
   it('is found by the next run of the same skill, if its flips were left unconfirmed', async () => {

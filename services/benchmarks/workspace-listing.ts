@@ -76,7 +76,7 @@ export async function workspaceBenchmarks(): Promise<Map<string, OwnedFacts>> {
   for (const { path, stamp, owner } of await findOwnedBenchmarks()) {
     const file = resolve(workspaceRoot(), path);
     const cached = known.get(file);
-    // A problem may lie in a skill that the file names, and be mended there.
+    // A problem may lie in a skill that the file names, and be fixed there.
     const facts = cached?.stamp === stamp && cached.facts.problem === null ? cached.facts : await readFacts(file);
     known.set(file, { stamp, facts });
     found.set(path, { ...facts, owner });

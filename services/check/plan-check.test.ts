@@ -221,7 +221,7 @@ describe('what a change reaches', () => {
     });
   });
 
-  it('includes a benchmark that the change breaks or mends, and not one that was broken elsewhere before', async () => {
+  it('includes a benchmark that the change breaks or fixes, and not one that was broken elsewhere before', async () => {
     const repository = open({
       [INVOICES]: 'prompts: [\n',
       'stray/evals.json': '{"evals": [{"skill": "invoices"}]}',

@@ -41,7 +41,10 @@ export async function auditConnectors(actor: Actor, targets: string[]): Promise<
       );
     } else {
       const known = [...registry.keys()].join(', ') || 'none';
-      throw new SkillgaugeError('not_found', `"${target}" is no file, URL or connector (the registry has: ${known}).`);
+      throw new SkillgaugeError(
+        'not_found',
+        `"${target}" is not a file, URL or connector (the registry has: ${known}).`,
+      );
     }
   }
   const checks = await checkConnectors(actor, live);

@@ -44,7 +44,7 @@ async function findConnector(target: string): Promise<[string, Connector]> {
   const url = webUrl(fillVariables(target, process.env));
   if (url === null) {
     const known = registry.map(([name]) => name).join(', ') || 'none';
-    throw new SkillgaugeError('not_found', `"${target}" is no connector or URL (the registry has: ${known}).`);
+    throw new SkillgaugeError('not_found', `"${target}" is not a connector or URL (the registry has: ${known}).`);
   }
   const hasUrl = ([, connector]: [string, Connector]): boolean =>
     webUrl(fillVariables(connector.url ?? '', process.env))?.href === url.href;

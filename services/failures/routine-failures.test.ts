@@ -54,11 +54,11 @@ test.each([
   ['an edit-and-test cycle', [red, edit, red, edit, red, edit, bash('go test')], 0, 0],
   ['a test that is run again unchanged', [red, red, red], 0, 1],
   ['a test that no edit turns green', Array(5).fill([red, edit]).flat(), 0, 1],
-  ['slips that are mended', [missed, edit, missed, edit, missed, edit], 0, 0],
+  ['slips that are fixed', [missed, edit, missed, edit, missed, edit], 0, 0],
   ['a slip that is repeated', [missed, missed, missed, edit], 3, 1],
   ['a fault that is worked around', [locked, bash('rm .git/index.lock'), bash('git add .')], 1, 0],
   ['a fault that stays', [locked, bash('ls'), locked, bash('ls'), locked], 3, 1],
-  ['an unknown error that the next call mends', [frozen, bash('./ship --stage two')], 0, 0],
+  ['an unknown error that the next call fixes', [frozen, bash('./ship --stage two')], 0, 0],
   ['an unknown error that is left', [frozen, bash('ls'), edit], 1, 0],
   ['an unknown error whose retry the person refuses', [frozen, refused(bash('./ship --force'))], 1, 0],
   ['an outage that a retry cures', [badGateway, bash('gh pr list')], 0, 0],
@@ -86,7 +86,7 @@ test.each([
   ['a wrong flag under a skill', [load, ...wrongFlag], [[3, 'ship']]],
   ['a wrong flag under no skill', wrongFlag, []],
   ['an edit that misses under a skill', [load, missed, edit], []],
-])('%s, mended each time, is judged again in every session when a third meets it', async (_, calls, faults) => {
+])('%s, fixed each time, is judged again in every session when a third meets it', async (_, calls, faults) => {
   const [live, whole] = [teamActor(), teamActor()];
   for (const session of ['a', 'b', 'c']) {
     expect(await faultsOf(live)).toEqual([]);

@@ -22,7 +22,7 @@ export interface BenchmarkStanding extends BenchmarkListing {
   /** The newest of those, and how it compares with its baseline. */
   judged: RunListing | null;
   outcome: ComparisonOutcome | null;
-  /** The regression that stands, which may be that of an earlier run. Null once it is mended or accepted. */
+  /** The regression that stands, which may be that of an earlier run. Null once it is fixed or accepted. */
   regression: { run_id: string; outcome: ComparisonOutcome } | null;
   /** The further agents that fail in the newest run. */
   failing_agents: RunListing[];

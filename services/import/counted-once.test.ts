@@ -47,7 +47,7 @@ describe.each([
       expect(await importAll(order)).toMatchObject({ captures: 5, input_tokens: 1700, output_tokens: 50 });
   });
 
-  it('mends what was stored as one capture under that id', async () => {
+  it('fixes what was stored as one capture under that id', async () => {
     const actor = teamActor();
     const [opening, largest] = readText(jsonLines(first)).records;
     const merged = { ...opening, call_key: undefined, usage: largest.usage, revision: largest.revision + 3 };

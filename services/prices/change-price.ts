@@ -60,7 +60,7 @@ async function mayUse(model: string): Promise<SQL | undefined> {
 }
 
 /**
- * Prices a model's stored captures at today's prices, those that have a cost too. That is right for mending a mistake,
+ * Prices a model's stored captures at today's prices, those that have a cost too. That is right for fixing a mistake,
  * and wrong for the time before a provider changed its price. Without `confirm` it only says what would change.
  */
 export async function repriceCaptures(actor: Actor, request: RepricingRequest): Promise<Repricing> {

@@ -18,11 +18,11 @@ useTestDatabase();
 const FAULT = 'Answer from memory.';
 const FIX = 'Look the ticket up.';
 
-/** Model-written. As the agent it follows the skill, as the proposer it mends that, and it judges as the demo does. */
+/** Model-written. As the agent it follows the skill, as the proposer it fixes that, and it judges as the demo does. */
 function script({ messages, tools }: Seen) {
   if (tools.includes('propose_edits')) {
     const isFree = standIns.served.at(-1).body.tool_choice?.type === 'auto';
-    if (isFree && !JSON.stringify(messages).includes('I would')) return { text: 'I would mend the skill.' };
+    if (isFree && !JSON.stringify(messages).includes('I would')) return { text: 'I would fix the skill.' };
     return { tool: 'propose_edits', input: { rationale: 'It guessed.', edits: [{ find: FAULT, replace: FIX }] } };
   }
   if (tools.length === 0) {

@@ -59,7 +59,7 @@ export interface Draft {
 /** Of the files that a proposal leaves alone, the editor gets this much, the smallest first. */
 const EDITOR_BYTES = 500_000;
 
-/** Null if it has no edits, or ones that never fitted. Those that broke a rule may still be worth mending. */
+/** Null if it has no edits, or ones that never fitted. Those that broke a rule may still be worth fixing. */
 async function mergeOnto(actor: Actor, row: ProposalRow, current: SkillVersion): Promise<FolderMerge | null> {
   const base = await getSkillVersion(actor, row.base_version_id);
   const proposed = row.candidate_version_id

@@ -113,7 +113,7 @@ describeSandbox('an agent that is a program', () => {
   it('has answered only if its reply stands on a finished one', async () => {
     const cases = {
       early: ['cut', 'whole'],
-      mended: ['cut retry whole'],
+      fixed: ['cut retry whole'],
       aside: ['whole aside cut'],
       hidden: ['cut aside whole'],
     };
@@ -122,7 +122,7 @@ describeSandbox('an agent that is a program', () => {
     const cut = expect.stringContaining('cut off');
     expect(Object.fromEntries(trials.map(({ prompt_id, failure }) => [prompt_id, failure]))).toEqual({
       early: cut,
-      mended: null,
+      fixed: null,
       aside: null,
       hidden: cut,
     });

@@ -125,13 +125,13 @@ interface ConfirmDialogProps {
 export function ConfirmDialog({ ids, flips, primary }: ConfirmDialogProps): ReactNode {
   return (
     <FormDialog
-      title={`Confirm ${plural(flips, 'flip')}`}
-      description="Each flipped prompt gets fresh trials on both versions, until it proves broken, fixed or flaky."
+      title={`Confirm ${plural(flips, 'change')}`}
+      description="Each newly failing or newly passing prompt gets fresh trials on both versions, until it proves broken, fixed or flaky."
       submit="Run fresh trials"
       action={(form) => confirmFlips(ids, readCap(form))}
       trigger={
         <Button variant={primary ? 'primary' : 'secondary'} icon={<RefreshCw />}>
-          Confirm {plural(flips, 'flip')}
+          Confirm {plural(flips, 'change')}
         </Button>
       }
     >

@@ -144,7 +144,7 @@ function factsOf(moment: Moment): string[] {
   if (mistake?.kind === 'correction') {
     const repair = mistake.repair.slice(0, 1).map((call) => describeStep({ step: call, reply: '' }));
     const said = [quoted('The person then said', mistake.quote), quoted('What was wrong', mistake.wrong)];
-    return [taken, ...said, ...repair.map((text) => quoted('How the agent mended it', text))];
+    return [taken, ...said, ...repair.map((text) => quoted('How the agent fixed it', text))];
   }
   if (mistake?.kind !== 'error' || !step) return [taken, ...(mistake ? [quoted('What failed', mistake.summary)] : [])];
   const recovery = recoveryOf(step, [step, ...after.filter((call) => aimOf(call) === aimOf(step))]);

@@ -123,11 +123,11 @@ export function correctedMoment(source: TurnSource, { repair: all, ...said }: Co
   const calls = callsOfTurn(source);
   const repair = all.filter((call) => !onlyReads(call)).slice(0, REPAIR_CALLS);
   const told = wordsOf(`${said.quote} ${said.wrong}`);
-  const mended = wordsOf(repair.map((call) => argumentText(call.arguments)).join(' '));
+  const fixed = wordsOf(repair.map((call) => argumentText(call.arguments)).join(' '));
   const vocabularies = calls.map((call) => wordsOf(onlyReads(call) ? '' : argumentText(call.arguments)));
   const rarity = (word: string): number => 1 / vocabularies.filter((words) => words.has(word)).length;
   const fits = vocabularies.map((words) => {
-    const shared = [...words].filter((word) => told.has(word) || mended.has(word));
+    const shared = [...words].filter((word) => told.has(word) || fixed.has(word));
     const isAbout = shared.length >= FEWEST_SHARED && shared.some((word) => told.has(word));
     return isAbout ? sum(shared.map((word) => (told.has(word) ? 3 : 1) * rarity(word))) / Math.log(words.size + 8) : 0;
   });

@@ -120,7 +120,7 @@ function wordingOf(
   const long = wasCalled ? ` for over ${RECENT_DAYS} days` : '';
   return {
     name: `${unused[0]?.tool}${others}`,
-    summary: `${unused.length} of ${plural(offered, 'tool')} ${server ? `from ${server}` : 'outside any server'} went uncalled${long}.${where}`,
+    summary: `${unused.length} of ${plural(offered, 'tool')} ${server ? `from ${server}` : 'outside any server'} were not called${long}.${where}`,
     next_step: server
       ? `Have ${server} offer only the tools in use, or set “load: deferred” on its connector.`
       : 'Take these out of the tool list, or defer them behind a tool search.',

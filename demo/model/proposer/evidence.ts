@@ -19,7 +19,7 @@ export interface Evidence {
   /** The text of SKILL.md. */
   skill: string;
   traces: Trace[];
-  /** The calls with which agents mended what people had corrected. */
+  /** The calls with which agents fixed what people had corrected. */
   repairs: string[];
 }
 
@@ -36,7 +36,7 @@ export function readEvidence(request: string): Evidence | undefined {
   const [, name, skill] = /^<skill name="([^"]*)"[^>]*>\r?\n?(.*?)<\/skill>/ms.exec(request) ?? [];
   if (name === undefined || skill === undefined) return undefined;
   const traces = [...request.matchAll(/^<trace\b([^>]*)>(.*?)<\/trace>/gms)];
-  const repairs = request.match(/(?<=The agent mended it with ).*/g) ?? [];
+  const repairs = request.match(/(?<=The agent fixed it with ).*/g) ?? [];
   return {
     name,
     skill,

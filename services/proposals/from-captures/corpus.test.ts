@@ -66,7 +66,7 @@ describeCorpus("a real skill's faulty script", () => {
     expect(read).not.toContain('No mock');
     for (const request of workshop.agent_requests) expect(textOf(request).length).toBeLessThan(60_000);
 
-    // The script is the one from before the session mended it.
+    // The script is the one from before the session fixed it.
     const { text, files } = await findSkillVersion(logged.actor, { name: 'test-repo' });
     const script = Buffer.from(files.find(({ path }) => path === SCRIPT).content).toString();
     expect(script).toMatch(/^#!\/bin\/bash\n.*\nesac\n$/s);

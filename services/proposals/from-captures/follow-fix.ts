@@ -38,7 +38,7 @@ function sessionsOf(fix: Approved, target: NamedTarget, side: 'before' | 'after'
   const onSide = side === 'before' ? sql`timestamp < ${decided_at}` : sql`timestamp >= ${decided_at}`;
   const textOf = sql`jsonb_path_query_first(files, '$[*] ? (@.path == "SKILL.md").hash')`;
   const here = sql`team = ${team} and session = used.session and timestamp >= used.since and ${onSide}`;
-  // The same error is in a routine group, which names no skill, where the agent mended it by itself.
+  // The same error is in a routine group, which names no skill, where the agent fixed it by itself.
   const setAside = sql`
     select other.id from failure_causes own join failure_causes other using (team, kind, error)
     where own.id = ${target.id} and other.routine and other.category is not distinct from own.category`;

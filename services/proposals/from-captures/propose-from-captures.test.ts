@@ -137,7 +137,7 @@ test('after approval, the cause has stopped only once enough sessions with the n
   ).toEqual([]);
 }, 120_000);
 
-test("the skill's own benchmark, never run before, catches an edit that mends the moment and harms the rest", async () => {
+test("the skill's own benchmark, never run before, catches an edit that fixes the moment and harms the rest", async () => {
   const files = { 'orders/SKILL.md': `${ORDERS_SKILL}Be kind.\n`, 'orders/benchmark.yaml': GREETING };
   const { actor, fix, read } = await openShop(failing(41), files);
   workshop.proposer = () => edits(['/order/', '/orders/'], ['Be kind.', '']);

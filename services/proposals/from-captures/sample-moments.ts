@@ -95,10 +95,10 @@ async function correctionsOf({ team, skill, topics }: NamedTarget): Promise<Cand
     const [row, answer] = [rows.get(last), rows.get(next)];
     if (!row || !answer) return [];
     async function read(source: StoredSource): Promise<Moment> {
-      const mending = await loadTurnSource(answer as CaptureRow, 0);
-      const isRead = typeof mending !== 'string';
-      source.source_ids.push(next, ...(isRead ? mending.source_ids : []));
-      return correctedMoment(source, { quote, wrong, repair: isRead ? callsOfTurn(mending) : [] });
+      const fixing = await loadTurnSource(answer as CaptureRow, 0);
+      const isRead = typeof fixing !== 'string';
+      source.source_ids.push(next, ...(isRead ? fixing.source_ids : []));
+      return correctedMoment(source, { quote, wrong, repair: isRead ? callsOfTurn(fixing) : [] });
     }
     return candidate(row, read, WIDE);
   });

@@ -63,7 +63,7 @@ function noteOn({ recorded }: MomentPrompt): string {
     `The person then corrected the agent: "${mistake.quote}"`,
     `What was wrong: ${mistake.wrong}`,
     `It most likely went wrong at ${taken}`,
-    ...repair.map((call) => `The agent mended it with ${call}`),
+    ...repair.map((call) => `The agent fixed it with ${call}`),
   ].join('\n');
 }
 

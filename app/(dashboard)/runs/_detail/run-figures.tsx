@@ -59,7 +59,7 @@ export function RunFigures({ run }: { run: RunListing }): ReactNode {
           unpriced > 0 && `${formatCount(unpriced)} unpriced`,
           run.cost_usd !== null &&
             spent !== runCost(run) &&
-            `${spent} ${replayed_calls > 0 ? 'was paid' : 'with the judge and broken-off trials'}`,
+            `${spent} ${replayed_calls > 0 ? 'was paid' : 'with the judge and interrupted trials'}`,
           byTokens !== null && `Spending cap: ${byTokens}`,
         ]}
       />

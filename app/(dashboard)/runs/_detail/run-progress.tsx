@@ -50,7 +50,7 @@ export async function RunProgressCard({ run, progress, mayChange }: RunProgressC
   );
   // A run that ended, or was cancelled, while the page was being read has one more refresh to come.
   const ending = progress.some(({ comparing }) => comparing)
-    ? 'Comparing with the baseline, and confirming flips'
+    ? 'Comparing with the baseline, and confirming changes'
     : 'Ending';
   const working = trialsLeft ? 'Running' : ending;
   return (
