@@ -110,6 +110,7 @@ export function define(command: Command): void {
     'mcp import ~/.codex/config.toml',
     'mcp add github playwright',
     'mcp login tracker',
+    'mcp logout tracker',
     'mcp audit github saved-tools.json',
     'mcp export claude --out .mcp.json',
   ]);
