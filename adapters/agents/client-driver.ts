@@ -60,6 +60,7 @@ export function clientDriver(client: CodingClient, program: Program): Driver {
   return {
     label: client.name,
     skills_folder: client.skills_folder,
+    hides_tool_definitions: client.hides_tool_definitions,
     paths: program.paths,
     kept_bytes: LIMITS.commandOutputBytes,
     files: client.files,

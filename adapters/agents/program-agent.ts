@@ -13,22 +13,26 @@ import { isChoice, NOT_RUN } from '@/core/agents/skill-choice';
 import { callsInExchanges } from '@/core/agents/turn-output';
 import { connectorListing } from '@/core/benchmarks/attached';
 import { visibleText } from '@/core/dialects/parts';
+import { asObject } from '@/core/json';
 import type { ModelAnswer, ModelClient } from '@/core/models/model-call';
 import type { Exchange, ToolCall } from '@/core/records/capture';
 import { flattenCalls, type NestedCall } from '@/core/records/inner-calls';
-import { READ_SKILL } from '@/core/records/tool-names';
+import { READ_SKILL, RUN_CODE } from '@/core/records/tool-names';
 import type { CommandResult } from '@/core/sandbox/sandbox';
 import { type Redact, redactJson } from '@/core/secrets/redact-values';
 import { excerpt } from '@/core/text';
 import type { ToolSpec } from '@/core/tools/tool-source';
+import type { TrialTools } from '@/core/tools/toolbox';
 import { openRelay } from './model-relay';
-import { openToolServer } from './tool-server';
+import { OTHER_TOOLS, openToolServer } from './tool-server';
 
 /** How one program is started and understood. */
 export interface Driver {
   label: string;
   skills_folder: string;
   paths: string[];
+  /** See `CodingClient`. */
+  hides_tool_definitions?: boolean;
   /** How much of its standard output is read. */
   kept_bytes: number;
   files(setup: ClientSetup): Record<string, string>;
@@ -87,8 +91,13 @@ function endingOf(label: string, result: CommandResult, turn: ClientTurn, last?:
 }
 
 /** A client may show its model only the name of `run_code`, which says nothing of the servers behind it. */
-function codeListing(servers: readonly string[] = []): string {
-  return connectorListing(servers.map((name) => ({ name, load: 'code', description: '' })));
+function codeListing({ code_servers = [], tools }: TrialTools, { hides_tool_definitions }: Driver): string {
+  const servers = connectorListing(code_servers.map((name) => ({ name, load: 'code', description: '' })));
+  const runCode = tools.find(({ name, connector }) => name === RUN_CODE && connector === null);
+  if (!servers || !runCode || !hides_tool_definitions) return servers;
+  const { description } = asObject(asObject(runCode.input_schema.properties).code);
+  const call = `${RUN_CODE} is the MCP tool mcp__${OTHER_TOOLS}__${RUN_CODE}({code: string}). All that follows holds only within that string.`;
+  return [servers, call, runCode.description, `code: ${description}`].join('\n');
 }
 
 function asChosen(call: ToolCall): ToolCall {
@@ -132,7 +141,7 @@ export function programAgent(driver: Driver, settings: ProgramSettings): Agent {
     const { folder, home, origin } = sandbox;
     const setup: ClientSetup = {
       ...fixed,
-      system_prompt: [fixed.system_prompt, codeListing(tools.code_servers)].filter(Boolean).join('\n\n'),
+      system_prompt: [fixed.system_prompt, codeListing(tools, driver)].filter(Boolean).join('\n\n'),
       relay: origin,
       key: relay.placeholder,
       home,

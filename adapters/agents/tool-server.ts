@@ -8,7 +8,7 @@ import type { ToolSpec } from '@/core/tools/tool-source';
 import type { TrialTools } from '@/core/tools/toolbox';
 
 /** The server of the tools that belong to no connector. */
-const OTHER_TOOLS = 'tools';
+export const OTHER_TOOLS = 'tools';
 
 /** A trial's tools as MCP servers, so that an agent's program gets the same mocks and guards as the built-in agent. */
 export interface ToolServer {

@@ -27,6 +27,7 @@ export const CODEX: CodingClient = {
   dialects: ['openai-responses'],
   token_variables: [],
   skills_folder: '.agents/skills',
+  hides_tool_definitions: true,
   files: ({ model, relay, servers, system_prompt }) => ({
     '.codex/config.toml': toToml({
       model,

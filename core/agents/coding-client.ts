@@ -47,6 +47,8 @@ export interface CodingClient {
   token_variables: readonly string[];
   /** Where it looks for a user's skills, relative to the home folder. */
   skills_folder: string;
+  /** Set if its model has to write a script to learn what an MCP tool takes. */
+  hides_tool_definitions?: boolean;
   /** Its settings, by their paths relative to the home folder. */
   files(setup: ClientSetup): Record<string, string>;
   env(setup: ClientSetup): Record<string, string>;

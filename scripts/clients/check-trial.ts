@@ -180,7 +180,6 @@ export async function checkCode(agent: ClientName, name: string, PATH: string): 
   assert.ok(sent.includes('CALLED OPENING_HOURS'), `${agent} did not send what the code returned`);
   assert.ok(!sent.includes('called opening_hours'), `${agent} sent an inner call's result`);
   assert.ok(sent.includes('you call from run_code: desk'), `${agent} did not name the server`);
-  // Codex shows an MCP tool's definition only to a script that looks it up.
-  assert.ok(agent === 'codex' || sent.includes('refund_order('), `${agent} did not send the signatures`);
+  assert.ok(sent.includes('refund_order('), `${agent} did not send the signatures`);
   console.log(`${agent} on ${name}: ran code against a connector`);
 }
