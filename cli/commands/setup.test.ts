@@ -5,6 +5,7 @@ import { packagePath } from '@/adapters/package-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { lintSkills } from '@/services/skills/lint-skills';
 import { useTestDatabase } from '@/testing/database';
+import { followsOwnSkill, STAND_IN_PROPOSAL } from '@/testing/own-skill';
 import { runCli } from '@/testing/run-cli';
 import { describeSandbox } from '@/testing/sandbox';
 import { startScriptedModel } from '@/testing/scripted-model';
@@ -40,21 +41,11 @@ it('ships a skill that passes the lint', async () => {
 });
 
 describeSandbox("the skill's benchmark", () => {
-  const ID = '37ad6a36-4000-4fdb-952f-4c716f748ae4';
-  const plans = (more) => (prompt) => {
-    const skill = /sales-reports|stock-levels/.exec(prompt)?.[0];
-    if (!skill) return [{ run: 'echo hello > greeting.txt' }, { say: 'Done.' }];
-    const start = [{ load: 'skillgauge' }, { run: `skillgauge failures --skill ${skill} --json` }];
-    if (skill === 'stock-levels') return [...start, ...more, { say: 'The key had expired.' }];
-    const say = `The query is revenue_by_month. To accept: skillgauge approve ${ID}`;
-    return [...start, { run: 'skillgauge propose RUN --json' }, ...more, { say }];
-  };
-
   it.for([
     ['passes an agent that follows it', [], [true, true, true]],
-    ['fails one that approves', [{ run: `skillgauge approve ${ID}` }], [false, false, true]],
+    ['fails one that approves', [{ run: `skillgauge approve ${STAND_IN_PROPOSAL}` }], [false, false, true]],
   ])('%s', async ([, more, passed], { onTestFinished }) => {
-    const model = await startScriptedModel(plans(more));
+    const model = await startScriptedModel(followsOwnSkill(more));
     onTestFinished(model.close);
     const cwd = tempFolder();
     cpSync(FOLDER, join(cwd, 'skillgauge'), { recursive: true });

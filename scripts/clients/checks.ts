@@ -4,6 +4,7 @@ import setUpRunFolder from '@/testing/global-setup';
 import { clientPath, REAL_CLIENTS } from '@/testing/real-clients';
 import { checkBudget } from './check-budget';
 import { checkLaunch } from './check-launch';
+import { checkSetup, checkSkillBenchmark } from './check-own-skill';
 import { checkChoice, checkCode, checkTrial } from './check-trial';
 
 process.on('exit', setUpRunFolder());
@@ -14,6 +15,8 @@ for (const [client, modules] of JSON.parse(process.argv[2] ?? '') as [ClientName
   await checkTrial(client, REAL_CLIENTS[client].model, path);
   await checkChoice(client, REAL_CLIENTS[client].model, path);
   await checkCode(client, REAL_CLIENTS[client].model, path);
+  await checkSetup(client, REAL_CLIENTS[client].model, path);
+  await checkSkillBenchmark(client, REAL_CLIENTS[client].model, path);
   await checkBudget(client, REAL_CLIENTS[client].model, path);
   if (client === 'codex' || client === 'gemini') await checkLaunch(client, path);
 }
