@@ -73,6 +73,7 @@ async function __main(body, settings) {
   const server = (name) => {
     const tool = (tool) => (args) => track(call(name, tool, args, new Error()));
     if (Object.hasOwn(settings.names, name)) return byName({}, settings.names[name], tool);
+    if (name === 'searchTools') return searchTools;
     return byName(() => { throw new Error('Name the server too: tools.<server>.' + name + '(…).'); }, [], tool);
   };
   globalThis.tools = byName({}, Object.keys(settings.names), server);

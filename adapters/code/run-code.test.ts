@@ -51,7 +51,8 @@ test('it runs what models really send', async () => {
       'pong',
     [`[1, 2].forEach(async (n) => { ${ping}; console.log(n, ${ping}); });`]: '1 pong\n2 pong',
     'await new Promise((r) => setTimeout(r, 5)); setTimeout(() => console.log("late"), 50000); return 1 // end': '1',
-    [ping]: 'The code ran, and returned and logged nothing.',
+    [ping]: 'The code ran, and returned and logged nothing.\ntools["help-desk"].ping gave string',
+    'return (await tools.searchTools("ping")).includes(".ping()")': 'true',
     'tools.help_desk.close(); return 1':
       '1\nA call that was not awaited: tools["help-desk"].close failed: The ticket is locked',
     'searchTools("read a ticket")':
@@ -72,6 +73,8 @@ test('a mistake ends in an error that says where it is and how to fix it', async
       'Error: tools["help-desk"].close failed: The ticket is locked\n  at line 2: await tools.help_desk.close()\n\nBefore that it logged:\nfirst',
     'await tools.help_desk.get_tickets()': 'Did you mean tools["help-desk"]["get-ticket"]?',
     'await tools.desk.ping()': 'The servers are tools["help-desk"].',
+    'await tools.help-desk.get-ticket()':
+      'Write ["help-desk"] in place of .help-desk\nWrite ["get-ticket"] in place of .get-ticket',
     'await tools.ping()': 'Name the server too',
     'await tools.help_desk.ping("x")': 'the arguments are not a JSON object',
     'await fetch("http://127.0.0.1:1")': 'Only standard JavaScript and `tools` are available.',

@@ -55,7 +55,8 @@ function describeThrown({ name, message, stack }: NonNullable<GuestEnding['error
   const lines = [...stack.matchAll(/run\.js:(\d+)/g)].map(([, line]) => Number(line) - WRAPPER_LINES);
   const count = code.split('\n').length;
   const line = lines.find((number) => number >= 1 && number <= count);
-  const lacksHost = /^(?:require|fetch|process|Buffer|URL|Intl|TextDecoder|window) is not defined/.test(message);
+  const lacksHost =
+    /^(?:require|fetch|process|Buffer|URL\w*|Intl|Text\w+coder|atob|btoa|crypto|window) is not defined/.test(message);
   const advice = lacksHost ? '. Only standard JavaScript and `tools` are available.' : '';
   return withLine((name === 'Error' ? message : `${name}: ${message}`) + advice, code, line);
 }

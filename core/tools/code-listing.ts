@@ -16,7 +16,7 @@ const MOST_DESCRIBED = 8;
 const DESCRIPTION = `Runs JavaScript that calls the tools of MCP servers: \`await tools.<server>.<tool>({...})\`, or \`tools.server["tool-name"]({...})\`. A call gives the type in its signature (JSON.parse a string that holds JSON), and throws if the tool fails.
 You see only what the code returns or logs with console.log. So chain calls, use Promise.all, and filter or count in the code. To learn the format of a large result, return its start.
 \`return await searchTools("what you want to do, or tools' names")\` gives full signatures with descriptions. Use it if you are unsure of a tool.
-Standard JavaScript only: no import, require, fetch or files. Variables are not kept between runs.`;
+Standard JavaScript only: no import, require, fetch, files or locales. Variables are not kept between runs.`;
 
 /** The most that fits of a server's tools: their signatures, else their names, else the first of those. */
 function describeServer(server: string, tools: ToolSpec[], room: number): string {

@@ -9,7 +9,7 @@ import { capText } from './cap-text';
 import { describeTools, resolveTool, runCodeTool } from './code-listing';
 import { CODE_LIMITS, type CodeHost, type CodeReply, type CodeResult, type CodeSandbox } from './code-sandbox';
 import type { GuardedTools, Guards } from './guard-tools';
-import { fullSignature, nameOnServer, toolPath, typeOfValue } from './signatures';
+import { fullSignature, isIdentifier, nameOnServer, toolPath, typeOfValue } from './signatures';
 import { timedCall } from './timed-call';
 import { failedCall, type ToolOutcome, type ToolSpec } from './tool-source';
 import type { TrialTools } from './toolbox';
@@ -19,7 +19,7 @@ const RECORDED = { results: 16_000_000, later_result: 500, arguments: 32_000_000
 const ERROR_LENGTH = 2000;
 const NO_OUTPUT = 'The code ran, and returned and logged nothing.';
 
-export interface CodeOptions extends Omit<Guards, 'refuse'> {
+export interface CodeOptions extends Omit<Guards, 'refuse' | 'onOutage'> {
   /** The connectors with `load: code`. */
   servers: ReadonlySet<string>;
   sandbox: CodeSandbox;
@@ -33,12 +33,20 @@ interface Hints {
   result_types: Map<string, string>;
 }
 
-function hintFor(error: string, { failed, result_types }: Hints): string {
-  const [, tool] = [...failed].find(([message]) => error.includes(message)) ?? [];
-  if (tool) return /argument|param|valid|required/i.test(error) ? fullSignature(tool) : '';
-  if (!/^(?:TypeError|SyntaxError)/.test(error)) return '';
+function resultTypes({ result_types }: Hints): string {
   const given = [...result_types].slice(-3).map(([path, type]) => `${path} gave ${excerpt(type, 400)}`);
   return given.join('\n');
+}
+
+function hintFor(error: string, hints: Hints, tools: ToolSpec[]): string {
+  const [, tool] = [...hints.failed].find(([message]) => error.includes(message)) ?? [];
+  if (tool) return /argument|param|valid|required/i.test(error) ? fullSignature(tool) : '';
+  if (!/^(?:TypeError|SyntaxError|ReferenceError)/.test(error)) return '';
+  // The error quotes its line, where `tools.maths.get-sum` reads as a subtraction.
+  const names = tools.flatMap((each) => [each.connector ?? '', nameOnServer(each)]);
+  const dotted = [...new Set(names)].filter((name) => !isIdentifier(name) && error.includes(`.${name}`));
+  if (dotted.length > 0) return dotted.map((name) => `Write [${JSON.stringify(name)}] in place of .${name}`).join('\n');
+  return error.startsWith('ReferenceError') ? '' : resultTypes(hints);
 }
 
 /** One trial's tools, with those of some servers behind `run_code`. Its calls pass the same mocks and guards as the model's. */
@@ -100,9 +108,10 @@ export function codeTools(source: GuardedTools, options: CodeOptions): TrialTool
     const cut = `\n[cut at ${max_result_chars} of ${length} characters; return or log less]`;
     const shown = length > max_result_chars ? text.slice(0, max_result_chars).toWellFormed() + cut : text;
     // The time that it took is that of its inner calls, which are scored themselves.
-    if (error === null) return { result: shown === '' ? NO_OUTPUT : shown, error: null, own: true };
+    if (error === null)
+      return { result: shown || `${NO_OUTPUT}\n${resultTypes(hints)}`.trim(), error: null, own: true };
     const reason = capText(redact(error), 2 * ERROR_LENGTH);
-    const parts = [`Error: ${reason}`, hintFor(error, hints), shown && `Before that it logged:\n${shown}`];
+    const parts = [`Error: ${reason}`, hintFor(error, hints, hidden), shown && `Before that it logged:\n${shown}`];
     return { result: parts.filter(Boolean).join('\n\n'), error: excerpt(reason, 500) };
   }
 

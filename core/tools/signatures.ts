@@ -16,12 +16,16 @@ const BRIEF: Detail = { depth: 2, nodes: 40, comments: false };
 const FULL: Detail = { depth: 6, nodes: 300, comments: true };
 const LONGEST = { tool_comment: 1500, field_comment: 300 };
 
+export function isIdentifier(name: string): boolean {
+  return IDENTIFIER.test(name);
+}
+
 function key(name: string): string {
-  return IDENTIFIER.test(name) ? name : JSON.stringify(name);
+  return isIdentifier(name) ? name : JSON.stringify(name);
 }
 
 function member(name: string): string {
-  return IDENTIFIER.test(name) ? `.${name}` : `[${JSON.stringify(name)}]`;
+  return isIdentifier(name) ? `.${name}` : `[${JSON.stringify(name)}]`;
 }
 
 /** The name that its server lists it under. */
