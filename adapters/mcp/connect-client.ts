@@ -64,6 +64,8 @@ const STDERR_KEPT = 20_000;
 const TERMINATE_TIMEOUT_MS = 2000;
 /** A server that has just refused `initialize` is up, so its next answer needs no time for starting. */
 const DISCOVER_TIMEOUT_MS = 5000;
+/** A key that is no longer good, a session that the server has forgotten, and a proxy with nothing behind it. */
+const OUTAGE_STATUSES = [401, 404, 502, 503];
 
 export interface Connection {
   client: Client;
@@ -154,9 +156,9 @@ function isRefusal(error: unknown): boolean {
 }
 
 /**
- * Opens with `initialize`, and tries the 2026-07-28 protocol, which has no such request, if the server refuses it. The
- * SDK's own order is the reverse: it starts every local server twice, and waits out its whole time limit for an older
- * one that ignores requests which it does not know.
+ * Opens with `initialize`, and tries the 2026-07-28 protocol if the server refuses it, as that protocol says a server
+ * without the request does. The SDK's own order is the reverse: it starts every local server twice, and waits out its
+ * whole time limit for an older one that ignores requests which it does not know, which is allowed.
  */
 async function negotiate(channel: Channel, timeout: number): Promise<Client> {
   async function connect(mode: 'legacy' | 'auto'): Promise<Client> {
@@ -176,6 +178,13 @@ async function negotiate(channel: Channel, timeout: number): Promise<Client> {
   });
 }
 
+/** Whether a request failed for want of a login or a connection. A missing scope is an answer to what was asked. */
+export function isOutage(error: unknown): boolean {
+  if (isSkillgaugeError(error)) return error.code === 'unavailable';
+  if (error instanceof SdkHttpError) return OUTAGE_STATUSES.includes(error.status);
+  return error instanceof TypeError && error.cause !== undefined;
+}
+
 /** What went wrong with a request to a server, with its HTTP status if it gave one. Not yet redacted. */
 export function describeFailure(error: unknown): string {
   if (error instanceof SdkHttpError) {
@@ -193,9 +202,9 @@ export function describeFailure(error: unknown): string {
   return `${error instanceof TypeError ? 'the server could not be reached' : error.message} (${cause})`;
 }
 
-function describe(error: unknown, stderr: string): string {
+function describe(error: unknown, stderr: string, isClosed: boolean = false): string {
   const [, output = '', code] = /^(.*?)(?:\nexit code (\w+)\n)?$/s.exec(stderr) ?? [];
-  const hasEnded = error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed;
+  const hasEnded = isClosed || (error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed);
   const failure = hasEnded ? `the server ended${code ? ` with exit code ${code}` : ''}` : describeFailure(error);
   // The frames of a stack trace would crowd out the message.
   const said = output.replace(/^[ \t]+at .*\n?/gm, '').trim();
@@ -217,7 +226,8 @@ export async function connectClient(name: string, place: ServerPlace, timeout: n
   return {
     client,
     redact,
-    explain: async (error) => redact(describe(error, client.transport === undefined ? await channel.stderr() : '')),
+    explain: async (error) =>
+      redact(client.transport === undefined ? describe(error, await channel.stderr(), true) : describe(error, '')),
     async close() {
       await channel.close();
       await client.close();

@@ -11,7 +11,7 @@ import { HIDDEN } from '@/core/connectors/hide-secrets';
 import { hasAuthorization, loginProblem } from '@/core/connectors/login';
 import type { RemoteEndpoint } from '@/core/connectors/resolve-connector';
 import { fillVariables } from '@/core/connectors/variables';
-import { messageOf, SkillgaugeError } from '@/core/errors';
+import { type ErrorCode, messageOf, SkillgaugeError } from '@/core/errors';
 import { createRedactor, type Redact } from '@/core/secrets/redact-values';
 import { excerpt } from '@/core/text';
 import { changeLoginFile, type Login, OAUTH_TIMEOUT_MS, readLoginFile, tokensOf } from './logins';
@@ -107,9 +107,9 @@ export function loginFetch(name: string, { url, headers }: RemoteEndpoint): Logi
   }
 
   /** A connector that a benchmark defines has no name in the registry, so its URL stands in the command. */
-  function loginNeeded(detail?: string): SkillgaugeError {
+  function loginNeeded(detail: string, code: ErrorCode = 'unavailable'): SkillgaugeError {
     const isRegistered = fillVariables(loadSettings().connectors[name]?.url ?? '', process.env) === url;
-    return new SkillgaugeError('unavailable', loginProblem(isRegistered ? name : url, detail));
+    return new SkillgaugeError(code, loginProblem(isRegistered ? name : url, detail));
   }
 
   async function fetch(to: string | URL, init?: RequestInit): Promise<Response> {
@@ -127,7 +127,7 @@ export function loginFetch(name: string, { url, headers }: RemoteEndpoint): Logi
       await response.body?.cancel();
       const wanted_scope = computeScopeUnion(file?.wanted_scope, login.scope, scope);
       await changeLoginFile(url, (latest) => latest && { ...latest, wanted_scope });
-      throw loginNeeded(` with the scope "${excerpt(scope, 100)}"`);
+      throw loginNeeded(` with the scope "${excerpt(scope, 100)}"`, 'forbidden');
     }
     // Where a connector has headers and the server does not speak of OAuth, it is their key that was refused.
     if (response.status === 401 && (login !== null || resourceMetadataUrl || Object.keys(headers).length === 0)) {

@@ -5,7 +5,7 @@ import { isObject } from '@/core/json';
 import { type Redact, redactJson } from '@/core/secrets/redact-values';
 import { excerpt } from '@/core/text';
 import { failedCall, type ToolOutcome, type ToolSource } from '@/core/tools/tool-source';
-import { type Connection, connectClient, type ServerPlace } from './connect-client';
+import { type Connection, connectClient, isOutage, type ServerPlace } from './connect-client';
 import { resultText } from './result-text';
 
 const MAX_PAGES = 1000;
@@ -24,7 +24,7 @@ export async function openConnector(plan: ConnectorPlan, redact: Redact): Promis
     connection = await connectClient(name, plan, timeout_ms);
     const { client, redact: hideTokens } = connection;
     const hideValues = (text: string): string => redact(hideTokens(text));
-    return sourceOf(name, connection, redactJson(await listTools(client), hideValues), hideValues, hide);
+    return sourceOf(plan, connection, redactJson(await listTools(client), hideValues), hideValues, hide);
   } catch (error) {
     const reason = (await connection?.explain(error)) ?? messageOf(error);
     await connection?.close();
@@ -50,12 +50,13 @@ async function listTools(client: Client): Promise<Tool[]> {
 }
 
 function sourceOf(
-  connector: string,
+  plan: ConnectorPlan,
   { client, explain, close, redact: hideTokens }: Connection,
   tools: Tool[],
   redact: Redact,
   hide: Redact,
 ): ToolSource {
+  const connector = plan.name;
   // With its output schema, the SDK would refuse a result that strays from it, though a model could still read that.
   const definitions = new Map(tools.map(({ outputSchema: _, ...tool }) => [tool.name, tool]));
   return {
@@ -69,6 +70,8 @@ function sourceOf(
     async call(name: string, args: unknown, signal?: AbortSignal): Promise<ToolOutcome> {
       const fields = args ?? {};
       if (!isObject(fields)) return failedCall('The arguments are not valid. Send a JSON object.');
+      // The call that ends a server may be at fault, and so may a trial that has a server to itself.
+      const wasGone = client.transport === undefined && !('server' in plan);
       try {
         const options = { signal, timeout: LONGEST_TIMER_MS, toolDefinition: definitions.get(name) };
         const reply = await client.callTool({ name, arguments: fields }, options);
@@ -76,7 +79,9 @@ function sourceOf(
         if (!reply.isError) return { result, error: null, structured: redactJson(reply.structuredContent, redact) };
         return result.trim() === '' ? failedCall(`${name} failed without saying why.`) : { result, error: result };
       } catch (error) {
-        return failedCall(hide(await explain(error)));
+        const reason = hide(await explain(error));
+        if (!wasGone && !isOutage(error)) return failedCall(reason);
+        return { ...failedCall(`The connector "${connector}" cannot be used: ${reason}`), outage: true };
       }
     },
     isReadOnly: (name: string): boolean => definitions.get(name)?.annotations?.readOnlyHint === true,

@@ -71,13 +71,13 @@ export async function openTools(options: OpenToolsOptions): Promise<Toolbox> {
     skill_listing: redact(skillListing(skills, declared)),
     routing_listing: benchmark.sibling_skills && redact(listingAmong(skills, declared, benchmark.sibling_skills)),
     connector_listing: redact(connectorListing(connected)),
-    forTrial({ mocks = [], refuse, sources = [] }: TrialOptions = {}): TrialTools {
+    forTrial({ mocks = [], sources = [], ...hooks }: TrialOptions = {}): TrialTools {
       // A baseline without connectors goes without their stand-ins too.
       const active = [...mocks, ...benchmark.mocks].filter(({ connector }) => !connector || attached.has(connector));
       const all = sources.length === 0 ? real : combineSources([...shared, ...sources]);
       const tools = deferTools(withMocks(all, active, redact), deferred);
       const limits = { redact, timeout_seconds, max_result_chars };
-      return codeTools(guardTools(tools, { ...limits, refuse }), { ...limits, servers: coded, sandbox });
+      return codeTools(guardTools(tools, { ...limits, ...hooks }), { ...limits, servers: coded, sandbox });
     },
     redact,
     close,

@@ -17,7 +17,7 @@ export interface AgentTask {
   tools: TrialTools;
   /** It holds the pinned skills. Null for a trial without a folder. */
   sandbox: Sandbox | null;
-  /** Aborted with a `TrialFailure`, it ends the trial as failed. Any other reason stops it. */
+  /** Aborted with a `TrialFailure` or an `Outage`, it ends the trial as failed or errored. Any other reason stops it. */
   signal: AbortSignal;
 }
 
@@ -26,7 +26,12 @@ export class TrialFailure extends Error {
   override readonly name = 'TrialFailure';
 }
 
-/** `failed` is the agent's own doing, `errored` the provider's, and `stopped` ours: a cancel or the spending cap. */
+/** Ends a trial that a connector cannot serve. */
+export class Outage extends Error {
+  override readonly name = 'Outage';
+}
+
+/** `failed` is the agent's own doing, `errored` a provider's or connector's, and `stopped` ours: a cancel or the spending cap. */
 export type AgentEnding =
   { kind: 'answered' } | { kind: 'failed' | 'errored'; message: string } | { kind: 'stopped'; cause: unknown };
 
@@ -52,6 +57,7 @@ export interface Agent {
 }
 
 export function endingFor(cause: unknown): AgentEnding {
+  if (cause instanceof Outage) return { kind: 'errored', message: cause.message };
   return cause instanceof TrialFailure ? { kind: 'failed', message: cause.message } : { kind: 'stopped', cause };
 }
 

@@ -7,7 +7,7 @@ export interface TrialResult {
   prompt_text: string;
   trial: number;
   model: string | null;
-  /** The provider or the judge could not serve it, so it stays out of scores. */
+  /** The provider, a connector or the judge could not serve it, so it stays out of scores. */
   errored: boolean;
   /** Every assertion passed, and the trial did not end in an error. */
   passed: boolean;

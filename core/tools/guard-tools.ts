@@ -7,7 +7,7 @@ import { capText } from './cap-text';
 import { failedCall, type ToolOutcome, type ToolSpec } from './tool-source';
 import type { TrialOptions, TrialTools } from './toolbox';
 
-export interface Guards extends Pick<TrialOptions, 'refuse'> {
+export interface Guards extends Pick<TrialOptions, 'refuse' | 'onOutage'> {
   redact: Redact;
   timeout_seconds: number;
   max_result_chars: number;
@@ -27,7 +27,7 @@ function redactStructured(value: unknown, redact: Redact): unknown {
 
 /** What every call passes through, whatever its tool: the caller's veto, the time-out, redaction and the cap. */
 export function guardTools(source: TrialTools, guards: Guards): GuardedTools {
-  const { refuse, redact, timeout_seconds, max_result_chars } = guards;
+  const { refuse, onOutage, redact, timeout_seconds, max_result_chars } = guards;
 
   async function attempt(name: string, args: unknown, signal: AbortSignal | undefined): Promise<ToolOutcome> {
     if (signal?.aborted) return failedCall('The call was cancelled.');
@@ -53,8 +53,11 @@ export function guardTools(source: TrialTools, guards: Guards): GuardedTools {
   }
 
   async function redacted(name: string, args: unknown, signal: AbortSignal | undefined): Promise<ToolOutcome> {
-    const outcome = await attempt(name, args, signal).catch((error: unknown) => failedCall(messageOf(error)));
+    const { outage, ...outcome } = await attempt(name, args, signal).catch((error: unknown) =>
+      failedCall(messageOf(error)),
+    );
     const error = outcome.error === null ? null : excerpt(redact(outcome.error), 500);
+    if (outage) onOutage?.(error ?? '');
     return { ...outcome, result: redact(outcome.result), error };
   }
 

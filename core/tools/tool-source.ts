@@ -19,6 +19,8 @@ export interface ToolOutcome {
   structured?: unknown;
   /** Set when the call never reached a tool: the caller refused it, or no mock had an answer. */
   withheld?: 'refused' | 'unmocked';
+  /** Set when the call failed only because its server is gone or its login has ended. See `TrialOptions.onOutage`. */
+  outage?: boolean;
   /** See `ToolCall`. */
   own?: boolean;
   /** The calls that `run_code` made. */

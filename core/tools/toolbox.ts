@@ -15,6 +15,8 @@ export interface TrialOptions {
   sources?: ToolSource[];
   /** Returns a reason to refuse the call, which then fails without reaching its tool, or null to let it through. */
   refuse?: (call: PlannedCall) => string | null;
+  /** Is told why a connector could not serve a call, where that says nothing of the agent. The call still fails. */
+  onOutage?: (reason: string) => void;
 }
 
 /** Its `tools` grow as the model's searches load deferred ones. */

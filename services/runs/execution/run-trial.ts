@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { OpenFolder, TrialFolder } from '@/adapters/sandbox/trial-folder';
-import type { Agent, AgentEnding, AgentTranscript } from '@/core/agents/agent';
+import { type Agent, type AgentEnding, type AgentTranscript, Outage } from '@/core/agents/agent';
 import { startDeadline } from '@/core/agents/deadline';
 import { sum } from '@/core/arithmetic';
 import type { Judge } from '@/core/benchmarks/assertions/assertion-kind';
@@ -24,6 +24,7 @@ import {
 } from '@/core/runs/trial-record';
 import { type Redact, redactJson } from '@/core/secrets/redact-values';
 import type { Toolbox, TrialOptions } from '@/core/tools/toolbox';
+import { eitherSignal } from '@/services/tasks/heartbeat';
 
 export interface TrialContext {
   run: RunLabels;
@@ -58,8 +59,15 @@ async function runAgent(
 ): Promise<AgentTranscript & { work: CaptureRecord }> {
   const seconds = context.benchmark.trial_timeout_seconds ?? (folder && DEFAULT_TRIAL_SECONDS);
   const deadline = seconds === null ? null : startDeadline(seconds, context.model, context.signal);
-  const { model, signal } = deadline ?? context;
-  const tools = context.toolbox.forTrial({ mocks: prompt.mocks, refuse: context.refuse, sources: folder?.sources });
+  const { model, signal: outer } = deadline ?? context;
+  const outage = new AbortController();
+  const signal = context.benchmark.connectors.length > 0 ? eitherSignal(outage.signal, outer) : outer;
+  const tools = context.toolbox.forTrial({
+    mocks: prompt.mocks,
+    refuse: context.refuse,
+    sources: folder?.sources,
+    onOutage: (reason) => outage.abort(new Outage(reason)),
+  });
 
   const started = Date.now();
   const task = { messages, routing_only: prompt.routing_only, model, tools, sandbox: folder?.sandbox ?? null, signal };
