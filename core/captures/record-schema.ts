@@ -196,13 +196,15 @@ function missingBodies(record: CaptureRecord): string | null {
   return 'Not a capture: it needs "request" and "response", or "messages".';
 }
 
-/** Made on first use, since most commands check no record. */
-let compiledSchema: typeof recordSchema | undefined;
+/** Compiling the schema makes a check four times as quick, and takes as long as this many checks. */
+const WORTH_COMPILING = 300;
+let schema = recordSchema;
+let checks = 0;
 
 /** The record, or the reason why the value is none. Checking a checked record changes nothing. */
 export function checkRecord(value: unknown): { record: CaptureRecord } | { reason: string } {
-  compiledSchema ??= z.compile(recordSchema);
-  const parsed = compiledSchema.safeParse(value);
+  if (++checks === WORTH_COMPILING) schema = z.compile(recordSchema);
+  const parsed = schema.safeParse(value);
   if (!parsed.success) {
     const problems = parsed.error.issues.slice(0, 3).map((issue) => describeIssue(value, issue));
     return { reason: problems.join(' ') };
