@@ -1,4 +1,4 @@
-import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, eq, isNull, not, type SQL, sql } from 'drizzle-orm';
 import type { Actor } from '@/core/access/actor';
 import { isDatabaseDown } from '@/core/database-errors';
 import { RunStop } from '@/core/runs/run-stop';
@@ -6,6 +6,7 @@ import { affordableRounds, nextBatchRounds, splitConcurrency } from '@/core/runs
 import { storableText } from '@/core/text';
 import { db } from '@/db/client';
 import { runs } from '@/db/schema/runs';
+import { checkStoppingBudgets } from '@/services/budgets/stopping-budgets';
 import { compareFinishedRun } from '@/services/comparisons/compare-finished-run';
 import { checkRunRouting } from '@/services/running/execute-and-compare';
 import { unscoredTrials } from '@/services/runs/execution/earlier-trials';
@@ -115,6 +116,21 @@ async function takeBatch(job: TrialsJob, size: number): Promise<number[]> {
   return row?.batch ?? [];
 }
 
+/**
+ * A job may have waited in the queue since before a budget stopped its team. Its batch then goes back on the run's list,
+ * so that the parent does not take those trials for tried and end the run.
+ */
+async function handBackIfStopped({ run_id, executor, batch }: TrialsJob): Promise<boolean> {
+  // Where no gateway runs, nothing else would notice a spent budget for many seconds.
+  if (!(await checkStoppingBudgets()).some(({ stopped_until }) => stopped_until)) return false;
+  const rows = await db()
+    .update(runs)
+    .set({ trial_order: sql`${runs.trial_order} || ${`{${batch.join()}}`}::text::integer[]` })
+    .where(and(hasExecutor(run_id, executor), not(sql`(${notStopped(runs.team)})`)))
+    .returning({ id: runs.id });
+  return rows.length > 0;
+}
+
 /** A child in a run's flow. It runs its batch, takes the next, and goes to the back of the queue with that. */
 export async function workTrialsJob(job: TrialsJob, context: JobContext<TrialsJob>, open: OpenRun): Promise<void> {
   const { watch, concurrency } = open;
@@ -122,6 +138,7 @@ export async function workTrialsJob(job: TrialsJob, context: JobContext<TrialsJo
   if (job.alone) await watch.reportProgress();
   const { errored, ms } = await open.runTrials({
     ...job,
+    batch: (await handBackIfStopped(job)) ? [] : job.batch,
     recover: context.hasStalled,
     windDown: context.signal,
     // The run has no other job, so a trial that hangs would hold up all the rest.
