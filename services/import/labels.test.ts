@@ -76,6 +76,24 @@ it('labels by a sign-in and by a personal key, which ends with the rights of its
   await expect(authenticateKey(desk.key)).rejects.toMatchObject({ code: 'unauthenticated' });
 });
 
+it("lets a personal key bring its own captures up to date, and replace nobody else's", async () => {
+  const team = teamActor();
+  const [ann, bob] = ['ann', 'bob'].map((person) => ({ ...team, kind: 'key', person }));
+  const grown = claudeLog('/home/dev/shop', claude.result('t1', 'let a'));
+  await upload(ann, claudeLog('/home/dev/shop'));
+  const relayed = {
+    origin: 'gateway',
+    request: { url: 'https://api.anthropic.com/v1/messages', body: { model: 'claude-sonnet-4-5', messages: [] } },
+    response: { status: 200, body: { id: 'm1', type: 'message', content: [], usage: { input_tokens: 1 } } },
+  };
+  expect((await upload(bob, grown)).report).toMatchObject({ imported: 0, duplicates: 1 });
+  expect(await storeCaptures(bob, [relayed])).toMatchObject([{ status: 'duplicate' }]);
+  expect(await labels(team, 'user')).toEqual(['ann']);
+  expect((await upload(ann, grown)).report.imported).toBe(1);
+  await storeCaptures(ann, [relayed]);
+  expect(await labels(team, 'origin')).toEqual(['gateway']);
+});
+
 it("names a project after the git folder on this machine, but never looks for an upload's", async () => {
   const checkout = tempFolder({ 'api/a.ts': '' });
   execFileSync('git', ['init', '-q', checkout]);

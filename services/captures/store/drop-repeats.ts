@@ -46,6 +46,10 @@ function isLater(row: CaptureRow, earlier: Stored): boolean {
   return known(row) > known(earlier);
 }
 
+export function mayReplace({ personal, row }: PreparedCapture, user: string | null): boolean {
+  return !personal || user === null || user === row.user;
+}
+
 /** Sets aside captures that are stored already or come twice, unless they are a later state of the same call. */
 export async function dropRepeats(tx: TransactionSql, captures: PreparedCapture[]): Promise<Batch> {
   const ids = captures.flatMap(({ row, former_id, unkeyed_id }) => {
@@ -65,6 +69,10 @@ export async function dropRepeats(tx: TransactionSql, captures: PreparedCapture[
     const { row, former_id, unkeyed_id } = capture;
     const unkeyed = unkeyed_id === null ? undefined : stored.get(unkeyed_id);
     const was = unkeyed && compareUnkeyed(unkeyed, row);
+    if (unkeyed && was === 'outdated' && !mayReplace(capture, unkeyed.user)) {
+      known.set(capture, unkeyed.id);
+      continue;
+    }
     if (unkeyed && was === 'outdated') {
       stored.delete(unkeyed.id);
       superseded.push(unkeyed.id);
@@ -72,7 +80,7 @@ export async function dropRepeats(tx: TransactionSql, captures: PreparedCapture[
     const earlier = fresh.get(row.id)?.row ?? stored.get(row.id);
     if (former_id && stored.get(former_id)?.team === row.team) known.set(capture, former_id);
     else if (unkeyed && was === 'same') known.set(capture, unkeyed.id);
-    else if (earlier && !isLater(row, earlier)) known.set(capture, row.id);
+    else if (earlier && !(isLater(row, earlier) && mayReplace(capture, earlier.user))) known.set(capture, row.id);
     else {
       row.user ??= (earlier ?? unkeyed)?.user ?? null;
       const outdated = fresh.get(row.id);

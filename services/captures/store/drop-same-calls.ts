@@ -1,16 +1,17 @@
 import type { TransactionSql } from 'postgres';
 import { type CallIdentity, pairSameCalls, SAME_CALL_WINDOW_MS } from '@/core/captures/same-call';
 import { isLog } from '@/core/records/record';
-import type { Batch } from './drop-repeats';
+import { type Batch, mayReplace } from './drop-repeats';
 import type { PreparedCapture } from './prepared-capture';
 
 const COLUMNS = `id, origin, indirect, response_key::text, duplicate_id, model, requested_model, input_tokens::float8,
-  output_tokens::float8, timestamp, duration_ms`;
+  output_tokens::float8, timestamp, duration_ms, "user"`;
 
 /** The gateway's time is that of a call's start, so a long call may have begun this much before its log entry. */
 const LONGEST_CALL_MS = 600_000;
 
-type Found = Omit<CallIdentity, 'response_key'> & { response_key: string | null };
+type StoredCall = CallIdentity & { user: string | null };
+type Found = Omit<StoredCall, 'response_key'> & { response_key: string | null };
 
 /** The time windows around these calls in which a duplicate could lie, merged where they overlap. */
 function windowsAround(calls: CallIdentity[], before: number): { starts: string[]; ends: string[] } {
@@ -69,7 +70,7 @@ function byTime(
 }
 
 /** The team's stored captures that could be the same call as one of `incoming`. */
-async function findSameCalls(tx: TransactionSql, team: string, incoming: CallIdentity[]): Promise<CallIdentity[]> {
+async function findSameCalls(tx: TransactionSql, team: string, incoming: CallIdentity[]): Promise<StoredCall[]> {
   const indirect = incoming.filter((call) => call.indirect);
   const logged = incoming.filter(({ origin }) => isLog(origin));
   const relayed = incoming.filter(({ origin }) => origin === 'gateway');
@@ -94,7 +95,11 @@ export async function dropSameCalls(tx: TransactionSql, team: string, batch: Bat
 
   const marked: CallIdentity[] = [];
   for (const { kept, dropped } of pairSameCalls(stored, [...incoming.keys()])) {
-    const capture = incoming.get(dropped);
+    const [capture, replacement] = [incoming.get(dropped), incoming.get(kept)];
+    if (!capture && replacement && !mayReplace(replacement, (dropped as StoredCall).user)) {
+      batch.known.set(replacement, dropped.id);
+      continue;
+    }
     if (capture) batch.known.set(capture, kept.id);
     else outdated.add(dropped.id);
     if (!isLog(dropped.origin) || kept.duplicate_id !== null) continue;

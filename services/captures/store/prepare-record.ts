@@ -44,7 +44,7 @@ export function prepareRecord(
     const user = actor.person ?? (labels.user || senderOf(actor, record));
     const capture = prepareCapture(withLabels(record, { ...labels, user }), team, prices);
     const content = capture.content && { ...capture.content, body: compress(capture.content.body) };
-    return { capture: { ...capture, content }, guesses: guessedProjects(record) };
+    return { capture: { ...capture, content, personal: actor.person !== undefined }, guesses: guessedProjects(record) };
   } catch (error) {
     return { reason: messageOf(error) };
   }

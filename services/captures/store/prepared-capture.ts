@@ -34,6 +34,8 @@ export interface PreparedCapture<Body = Buffer> {
   former_id: string | null;
   /** The id that it would have without its `call_key`, under which it may be stored already. */
   unkeyed_id: string | null;
+  /** It came with a personal key, and so takes the place of no capture that is labelled as somebody else's. */
+  personal?: boolean;
 }
 
 /** `guesses` are the names that its project may have been given before, for want of a label. */
