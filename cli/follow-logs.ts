@@ -33,7 +33,10 @@ export async function followLogs(
       if (first) onCaughtUp();
       first = false;
     },
-    onOutage: (error) => note(`Could not store, and will try again: ${messageOf(error)}`),
+    onOutage(error) {
+      line.clear();
+      note(`Could not store, and will keep trying: ${messageOf(error)}`);
+    },
   });
   return total;
 }

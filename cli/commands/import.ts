@@ -12,6 +12,7 @@ import type { ImportLabels, ImportReport } from '@/core/importers/report';
 import { startDatabase } from '@/services/database';
 import { type Destination, databaseDestination, serverDestination } from '@/services/import/destination';
 import { type ImportProgress, importFiles } from '@/services/import/import-files';
+import { sentFiles } from '@/services/import/sent-files';
 
 interface Options extends ImportLabels {
   agentLogs?: boolean;
@@ -19,10 +20,14 @@ interface Options extends ImportLabels {
   watch?: boolean;
 }
 
-async function openDestination({ server, team, project, user }: Options): Promise<Destination> {
-  if (server !== undefined) return serverDestination(serverAccess(server), { team, project, user });
+async function openDestination({ server, watch, team, project, user }: Options): Promise<Destination> {
+  const labels = { team, project, user };
+  if (server !== undefined) {
+    const access = serverAccess(server);
+    return { ...serverDestination(access, labels), ...(watch && sentFiles(access, labels)) };
+  }
   await startDatabase();
-  return databaseDestination(LOCAL_ACTOR, { team, project, user });
+  return databaseDestination(LOCAL_ACTOR, labels);
 }
 
 async function importOnce(paths: string[], options: Options): Promise<ImportReport> {

@@ -6,6 +6,9 @@
  */
 export const KEY_LAPSE_DAYS = 30;
 
+/** How such a key's refusal begins. A command that sends logs waits it out, whereas it ends on a revoked key. */
+export const KEY_PAUSED = 'This Skillgauge key is paused';
+
 /** The line that keeps a machine's agent logs flowing to a server. `server` is an origin. */
 export function sendLogsCommands(key: string, server: string): { posix: string; powershell: string } {
   // A shell would take the brackets of an IPv6 address for a pattern.

@@ -1,9 +1,12 @@
+import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { listInputFiles } from '@/adapters/files/input-files';
+import { hasSettled, listInputFiles } from '@/adapters/files/input-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
-import { otlp } from '@/core/importers/fixtures/samples';
+import { KEY_PAUSED } from '@/core/access/personal-key';
+import { jsonLines } from '@/core/importers/fixtures/read-text';
+import { captureLine, otlp } from '@/core/importers/fixtures/samples';
 import { listCaptures } from '@/services/captures/list-captures';
 import { setKeepContent } from '@/services/teams/set-keep-content';
 import { useTestDatabase } from '@/testing/database';
@@ -13,6 +16,8 @@ import { tempFolder } from '@/testing/temp-folder';
 import { startUpstream } from '@/testing/upstream';
 import { databaseDestination, serverDestination } from './destination';
 import { importFiles } from './import-files';
+import { sentFiles } from './sent-files';
+import { watchPaths } from './watch-paths';
 
 useTestDatabase();
 
@@ -38,4 +43,40 @@ test.each([
     await importFiles(to, listInputFiles([join(folder, 'trace.json')]));
   }
   expect((await listCaptures(actor)).items).toMatchObject([{ failing: true, input_tokens: 100 }]);
+});
+
+test('a watch waits for its server and for a paused key, and after a restart sends only what has changed', async () => {
+  const [actor, server] = [teamActor(), await startUpstream()];
+  onTestFinished(server.close);
+  const refusals = [
+    [503, 'Down'],
+    [401, KEY_PAUSED],
+  ];
+  let received = 0;
+  server.answer = async (request, response) => {
+    const [status, message] = refusals.shift() ?? [];
+    if (status) return response.writeHead(status).end(JSON.stringify({ error: { message } }));
+    if (request.method === 'GET') return response.end(JSON.stringify({ ...actor, kind: 'key' }));
+    const { report } = await upload(actor, await buffer(request));
+    received += report.imported + report.duplicates;
+    response.end(JSON.stringify(report));
+  };
+  const folder = tempFolder({ 'a.jsonl': jsonLines([captureLine(1)]), 'b.jsonl': jsonLines([captureLine(2)]) });
+  const outages = [];
+  async function catchUp(key) {
+    await expect.poll(() => listInputFiles([folder]).every((file) => hasSettled(file, Date.now()))).toBe(true);
+    const [access, stop] = [{ server: server.url, key }, new AbortController()];
+    const options = { signal: stop.signal, onReport: () => stop.abort(), onOutage: (error) => outages.push(error) };
+    received = 0;
+    await watchPaths({ ...serverDestination(access), ...sentFiles(access, {}) }, [folder], {
+      ...options,
+      intervalMs: 5,
+    });
+    return received;
+  }
+  expect([await catchUp('k'), outages.length, await catchUp('k')]).toEqual([2, 1, 0]);
+  appendFileSync(join(folder, 'b.jsonl'), jsonLines([captureLine(3)]));
+  expect([await catchUp('k'), await catchUp('another')]).toEqual([2, 3]);
+  refusals.push([401, 'This Skillgauge key is not known, or has been revoked.']);
+  await expect(catchUp('revoked')).rejects.toThrow('has been revoked');
 });

@@ -20,8 +20,8 @@ import { relateSpans, withRevisedCalls } from './trace-spans';
 const SPANS_REMEMBERED = 200_000;
 
 /**
- * Where an import's records go: this machine's database, or a team's server. Only the database remembers which files
- * were imported, since we cannot tell what a server still has.
+ * Where an import's records go: this machine's database, or a team's server. We cannot tell what a server still has,
+ * so only `--watch` remembers which files were sent to one.
  */
 export interface Destination extends Storing {
   /** The model calls among these spans, except those already imported from other spans of the same traces. */

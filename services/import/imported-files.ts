@@ -10,7 +10,7 @@ import { importedFiles } from '@/db/schema/imports';
 import { usageOnlyTeams } from '@/services/teams/usage-only';
 
 /** Increase this when an importer learns to read more from the same bytes, so that remembered files are read again. */
-const READER_VERSION = 4;
+export const READER_VERSION = 4;
 
 function keyOf(scope: string, file: InputFile): string {
   return createHash('sha256')

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { hasSettled, type InputFile, listInputFiles, STANDARD_INPUT } from '@/adapters/files/input-files';
+import { KEY_PAUSED } from '@/core/access/personal-key';
 import { isSkillgaugeError, SkillgaugeError } from '@/core/errors';
 import { type ImportReport, LISTED_AT_MOST } from '@/core/importers/report';
 import type { Destination } from './destination';
@@ -12,10 +13,19 @@ export interface WatchOptions {
   signal: AbortSignal;
   /** Called after the first round, and after each one in which a file had changed. */
   onReport: (report: ImportReport) => void;
-  /** Called when storing fails after a first good round. The same files are tried again in the next. */
+  /** Called when storing begins to fail. The same files are tried again, at ever longer intervals. */
   onOutage: (error: unknown) => void;
   onProgress?: (progress: ImportProgress) => void;
   intervalMs?: number;
+}
+
+/** In an outage the interval doubles up to this many times its length, since each try reads the files from their start. */
+const SLOWEST = 30;
+
+/** An unknown error in the first round is more likely a fault than an outage. */
+function mayPass(error: unknown, isFirstRound: boolean): boolean {
+  if (!isSkillgaugeError(error)) return !isFirstRound;
+  return error.code === 'unavailable' || error.message.includes(KEY_PAUSED);
 }
 
 /** Leaves out rejections that were already reported, which a file that is read from its start again would repeat. */
@@ -39,6 +49,7 @@ export async function watchPaths(
   const reported = new LRUCache<string, true>({ max: LISTED_AT_MOST });
   let read = followFiles();
   let stamps: Map<string, InputFile['stamp']> | undefined;
+  let failures = 0;
   const rotations = new RotatedFiles();
   try {
     while (!signal.aborted) {
@@ -55,13 +66,14 @@ export async function watchPaths(
         }
         rotations.noteStored(changed);
         stamps = seen;
+        failures = 0;
       } catch (error) {
-        if (!stamps || (isSkillgaugeError(error) && error.code !== 'unavailable')) throw error;
+        if (!mayPass(error, !stamps)) throw error;
         // The saved offsets are past what was stored, so they are discarded and the files are read from the start.
         read = followFiles();
-        onOutage(error);
+        if (failures++ === 0) onOutage(error);
       }
-      await sleep(intervalMs, undefined, { signal }).catch(() => {});
+      await sleep(intervalMs * Math.min(2 ** failures, SLOWEST), undefined, { signal }).catch(() => {});
     }
   } finally {
     rotations.close();
