@@ -116,6 +116,14 @@ async function checkIdToken(
   return payload;
 }
 
+/**
+ * Basic is the standard's default, and Okta's. Entra ID and Google offer it too, but document the body and are reported
+ * not to undo Basic's percent-encoding, which changes the `~` in Entra ID's secrets.
+ */
+function authenticationFor({ vendor }: OidcSettings, metadata: ProviderMetadata): 'basic' | 'post' {
+  return !vendor && metadata.token_endpoint_auth_methods_supported.includes('client_secret_basic') ? 'basic' : 'post';
+}
+
 /** Trades the callback's code for the identity of whoever signed in. No token is kept. */
 export async function redeemCode(
   settings: OidcSettings,
@@ -132,7 +140,7 @@ export async function redeemCode(
     codeVerifier,
     redirectURI: settings.redirectUri,
     options: { clientId: settings.clientId, clientSecret: settings.clientSecret },
-    authentication: metadata.token_endpoint_auth_methods_supported.includes('client_secret_basic') ? 'basic' : 'post',
+    authentication: authenticationFor(settings, metadata),
   });
   const tokens = await ask(metadata.token_endpoint, tokensSchema, { method: 'POST', ...request });
   const claims = await checkIdToken(settings, metadata, tokens.id_token, nonce);

@@ -9,11 +9,11 @@ export const nameSchema = z
   .max(200, 'should have at most 200 characters')
   .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'should not contain control characters');
 
+/** Checked before it is lowered, which would turn the Kelvin sign into the `k` of somebody else's address. */
 export const emailSchema = z
   .string('is required')
   .trim()
-  .toLowerCase()
-  .pipe(z.email('should be an address such as name@example.com').max(254));
+  .pipe(z.email('should be an address such as name@example.com').max(254).toLowerCase());
 
 export const passwordSchema = z
   .string('is required')

@@ -29,7 +29,9 @@ function entraAddress({ email, xms_edov, preferred_username, idp, iss }: Claims)
   return isGuest || !preferred_username ? [email, false] : [preferred_username, true];
 }
 
-function addressOf(claims: Claims, { vendor }: OidcSettings): [unknown, boolean] {
+function addressOf(claims: Claims, { vendor, trustsEmail }: OidcSettings): [unknown, boolean] {
+  // Okta and Keycloak never mark an address as verified if it came from the company's directory.
+  if (trustsEmail) return [claims.email, true];
   if (vendor === 'entra') return entraAddress(claims);
   // A private Google account can be opened with a work address, and outlasts the job. Only a managed one has `hd`.
   return [claims.email, isTrue(claims.email_verified) && (vendor !== 'google' || Boolean(claims.hd))];

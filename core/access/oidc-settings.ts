@@ -24,6 +24,8 @@ export interface OidcSettings {
   clientSecret: string;
   redirectUri: string;
   domains: string[];
+  /** Only the provider's admins can set an address, so each counts as verified. */
+  trustsEmail: boolean;
   rules: GroupRule[];
   /** Null if no rule names a group. */
   groupsClaim: string | null;
@@ -32,7 +34,7 @@ export interface OidcSettings {
 }
 
 const REQUIRED = ['ISSUER', 'CLIENT_ID', 'CLIENT_SECRET', 'DOMAINS'] as const;
-const NAMES = [...REQUIRED, 'GROUPS', 'GROUPS_CLAIM', 'SCOPES'] as const;
+const NAMES = [...REQUIRED, 'GROUPS', 'GROUPS_CLAIM', 'SCOPES', 'TRUST_EMAIL'] as const;
 type Name = (typeof NAMES)[number];
 
 const variableOf = (name: Name): string => `SKILLGAUGE_OIDC_${name}`;
@@ -72,6 +74,13 @@ function parseDomains(text: string): string[] {
   const wrong = domains.length > 0 ? domains.find((domain) => !/^[a-z\d-]+(\.[a-z\d-]+)+$/.test(domain)) : text;
   if (wrong === undefined) return domains;
   throw invalid('DOMAINS', `must list whole domains, such as example.com,eu.example.com, and "${wrong}" is not one.`);
+}
+
+function parseTrust(text: string, vendor: OidcSettings['vendor']): boolean {
+  if (!/^(on|off|)$/i.test(text)) throw invalid('TRUST_EMAIL', 'must be on or off.');
+  if (text.toLowerCase() !== 'on') return false;
+  if (vendor) throw invalid('TRUST_EMAIL', 'is not for Entra ID or Google, where outsiders can choose any address.');
+  return true;
 }
 
 function parseRule(text: string): GroupRule {
@@ -114,6 +123,7 @@ export function parseOidcSettings(
     clientSecret: read('CLIENT_SECRET'),
     redirectUri: url + CALLBACK_PATH,
     domains: parseDomains(read('DOMAINS')),
+    trustsEmail: parseTrust(read('TRUST_EMAIL'), vendor),
     rules,
     groupsClaim: named ? read('GROUPS_CLAIM') || 'groups' : null,
     scopes: read('SCOPES') ? [...new Set(['openid', ...wordsOf(read('SCOPES'))])] : null,

@@ -33,7 +33,7 @@ export const REFUSALS = {
   unverified: {
     reason: 'no verified email address',
     title: 'Your email address is not verified',
-    advice: 'Use your work account, and verify its address with your identity provider.',
+    advice: 'Use your work account. If you did, tell whoever runs this server. Its audit log has the cause.',
     ofAccount: true,
   },
   domain: {

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { decodeJwt } from 'jose';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { oidcSettings } from '@/adapters/env';
+import { authorizationUrl, redeemCode } from '@/adapters/identity-provider';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { describeRights } from '@/core/access/person';
 import { pg } from '@/db/client';
@@ -97,6 +99,16 @@ test.each([
   expect(await lastEntry('sign_in')).toMatchObject({ action: 'sign_in.refuse', target: ann.email });
 });
 
+test("a directory's addresses, which the provider never verifies, get in once they are trusted", async () => {
+  const ann = account(['devs'], { email_verified: false });
+  await signOn(ann);
+  expect((await lastEntry('sign_in')).detail.cause).toContain('SKILLGAUGE_OIDC_TRUST_EMAIL=on');
+  vi.stubEnv('SKILLGAUGE_OIDC_TRUST_EMAIL', 'on');
+  expect((await signOn(ann)).actor).toMatchObject({ handle: ann.email });
+  expect((await signOn(account(['devs'], { email: undefined }))).refused).toBe('unverified');
+  expect((await signOn(account(['devs'], { email: 'ann@example.net' }))).refused).toBe('domain');
+});
+
 test('with no rules, a newcomer from an allowed domain is in no team', async () => {
   vi.stubEnv('SKILLGAUGE_OIDC_GROUPS', '');
   const ann = account(['it']);
@@ -139,6 +151,19 @@ test.each([
   const { refused } = await signOn(account(['devs']));
   expect(refused).toBe(cause && 'failed');
   if (cause) expect((await lastEntry('sign_in')).detail.cause).toContain(cause);
+});
+
+test.each([
+  [null, 'header'],
+  ['entra', 'body'],
+])("with the vendor %s the client's secret goes in the %s", async (vendor, place) => {
+  const [settings, ann] = [{ ...oidcSettings(), vendor }, account([])];
+  const challenge = { codeVerifier: 'v'.repeat(43), nonce: 'n' };
+  const url = await authorizationUrl(settings, { ...challenge, state: 's', anotherAccount: false });
+  const callback = Object.fromEntries((await provider.logIn(url, ann.login)).searchParams);
+  const places = [];
+  provider.alter = ({ path, headers }) => path === '/token' && places.push(headers.authorization ? 'header' : 'body');
+  expect([(await redeemCode(settings, callback, challenge)).subject, places]).toEqual([ann.login, [place]]);
 });
 
 test('a provider that is down refuses the sign-in, takes nothing away, and stops no password', async () => {
@@ -209,6 +234,7 @@ test('someone who stays away loses their session after 12 hours, and their keys 
   expect(await Promise.all(keys.map(keyWorks))).toEqual([true, true, true, true]);
   vi.stubEnv('SKILLGAUGE_PASSWORDS', 'off');
   expect(await actorWith(local.cookie)).toBeNull();
+  expect(await Promise.all(keys.map(keyWorks))).toEqual([true, true, true, false]);
 });
 
 test('an account is linked only on a verified address, which ends its password and sessions', async () => {
@@ -268,6 +294,9 @@ test('with passwords off, no invitation or reset makes one, and the owner still 
   const link = tokenOf(await createSignInLink(LOCAL_ACTOR, 'https://skillgauge.example.com'));
   const owner = await actorWith(cookieOf(await signInWithLink(link)));
   expect(await lastEntry('sign_in')).toMatchObject({ target: 'owner', detail: { method: 'link' } });
+  const key = await createKey(owner, { team: 'shop', role: 'viewer' });
+  await pg()`update users set signed_in_at = now() - interval '31 days'`;
+  expect(await keyWorks(key)).toBe(true);
   const given = { name: 'Ann', email: ann.email, password: PASSWORD };
   for (const attempt of [
     () => signInWithPassword({ email, password: PASSWORD }, HERE),

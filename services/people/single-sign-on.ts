@@ -2,6 +2,7 @@ import { oidcSettings } from '@/adapters/env';
 import { authorizationUrl, redeemCode } from '@/adapters/identity-provider';
 import { log } from '@/adapters/log';
 import type { Identity } from '@/core/access/identity';
+import type { OidcSettings } from '@/core/access/oidc-settings';
 import { ProviderRefusal, REFUSALS, type Refusal } from '@/core/access/refusals';
 import { returnPath } from '@/core/access/return-path';
 import { newToken } from '@/core/access/token';
@@ -41,6 +42,14 @@ function refuseForProvider(error: unknown, headers: Headers, next: string): Prom
   const { refusal, message: cause } = error;
   if (refusal === 'unavailable' || refusal === 'failed') log.warn('Single sign-on failed.', { cause });
   return refuse(refusal, headers, { next, cause });
+}
+
+/** For the server's admins, where the fault may lie with the settings and not with the person. */
+function causeOf(refusal: Refusal, { email, groups }: Identity, { vendor }: OidcSettings): string | undefined {
+  if (refusal === 'no_group') return `The provider sent ${groups?.join(', ') || 'no groups'}.`;
+  if (refusal !== 'unverified') return undefined;
+  if (email === null) return 'The provider sent no usable address.';
+  return vendor ? undefined : "If only the provider's admins can set addresses, set SKILLGAUGE_OIDC_TRUST_EMAIL=on.";
 }
 
 interface SignOnRequest {
@@ -86,9 +95,7 @@ export async function finishSingleSignOn(callback: Record<string, string>, heade
   }
   const admitted = await admitPerson(identity, settings, invitation);
   if (typeof admitted === 'string') {
-    const { groups } = identity;
-    // A rule that misspells a group, and a provider that sends none, look the same to the person.
-    const cause = admitted === 'no_group' ? `The provider sent ${groups?.join(', ') || 'no groups'}.` : undefined;
+    const cause = causeOf(admitted, identity, settings);
     return { to: await refuse(admitted, headers, { next, identity, cause }), cookies };
   }
   await auditSignIn(admitted, METHOD, headers);

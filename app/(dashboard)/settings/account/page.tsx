@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
+import { passwordsAreOn } from '@/adapters/env';
 import { requirePerson } from '@/app/_server/require-actor';
 import { viewerOrigin } from '@/app/_server/viewer-origin';
 import { RightsBadges } from '@/app/(dashboard)/settings/people/rights-badges';
 import { Card } from '@/components/ui/card';
+import { OWNER } from '@/core/access/person';
 import { mayUsePassword } from '@/services/access/credentials';
 import { listPersonalKeys } from '@/services/access/keys';
 import { may, mayAnywhere } from '@/services/authorize';
@@ -43,7 +45,7 @@ export default async function AccountPage(): Promise<ReactNode> {
         keys={await listPersonalKeys(actor)}
         teams={teams.filter((team) => may(actor, 'ingest', team))}
         server={await viewerOrigin()}
-        lapse={person.single_sign_on}
+        lapse={person.single_sign_on || (!passwordsAreOn() && person.id !== OWNER.id)}
       />
       {mayUsePassword(person) && !person.single_sign_on && (
         <Card title="Password">
