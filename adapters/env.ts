@@ -50,6 +50,11 @@ export function oidcSettings(): OidcSettings | null {
   return parseOidcSettings(variable, publicUrl);
 }
 
+/** Unchecked, for a gateway, which needs none of the provider's settings. */
+export function passwordsAreOff(): boolean {
+  return variable('SKILLGAUGE_PASSWORDS')?.toLowerCase() === 'off';
+}
+
 export function passwordsAreOn(): boolean {
   const wanted = variable('SKILLGAUGE_PASSWORDS')?.toLowerCase() ?? 'on';
   if (wanted === 'on') return true;

@@ -1,5 +1,5 @@
 import { eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
-import { passwordsAreOn } from '@/adapters/env';
+import { passwordsAreOff } from '@/adapters/env';
 import type { Actor } from '@/core/access/actor';
 import { OWNER } from '@/core/access/person';
 import { KEY_LAPSE_DAYS, KEY_PAUSED } from '@/core/access/personal-key';
@@ -18,7 +18,9 @@ const LAST_USED_GRAIN_MS = 60_000;
  * off that includes someone who has never used it, as is so of everyone who left before. The owner needs no provider.
  */
 function absentPerson(): SQL<string | null> {
-  const needsProvider = passwordsAreOn() ? HAS_SINGLE_SIGN_ON : sql`(${HAS_SINGLE_SIGN_ON} or users.id <> ${OWNER.id})`;
+  const needsProvider = passwordsAreOff()
+    ? sql`(${HAS_SINGLE_SIGN_ON} or users.id <> ${OWNER.id})`
+    : HAS_SINGLE_SIGN_ON;
   return sql`(
     select email from users
     where users.id in (api_keys.person_id, case when api_keys.role <> 'ingest' then api_keys.maker_id end)

@@ -234,6 +234,8 @@ test('someone who stays away loses their session after 12 hours, and their keys 
   expect(await Promise.all(keys.map(keyWorks))).toEqual([true, true, true, true]);
   vi.stubEnv('SKILLGAUGE_PASSWORDS', 'off');
   expect(await actorWith(local.cookie)).toBeNull();
+  // As in a gateway that is given none of the provider's settings.
+  vi.stubEnv('SKILLGAUGE_OIDC_CLIENT_SECRET', '');
   expect(await Promise.all(keys.map(keyWorks))).toEqual([true, true, true, false]);
 });
 
