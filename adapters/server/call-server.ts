@@ -48,6 +48,7 @@ export async function callServer<Answer>({ server, key }: ServerAccess, call: Se
     });
   const answer = call.answer.safeParse(json);
   if (status === 200 && answer.success) return answer.data;
-  const reason = asText(asObject(asObject(json).error).message) ?? 'Is it a Skillgauge server?';
+  const guess = status === 413 ? 'Its reverse proxy must allow larger requests.' : 'Is it a Skillgauge server?';
+  const reason = asText(asObject(asObject(json).error).message) ?? guess;
   throw new SkillgaugeError(codeOf(status), `${url.origin} answered ${status}. ${reason}`);
 }

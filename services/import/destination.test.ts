@@ -79,4 +79,6 @@ test('a watch waits for its server and for a paused key, and after a restart sen
   expect([await catchUp('k'), await catchUp('another')]).toEqual([2, 3]);
   refusals.push([401, 'This Skillgauge key is not known, or has been revoked.']);
   await expect(catchUp('revoked')).rejects.toThrow('has been revoked');
+  refusals.push([413]);
+  await expect(catchUp('behind a proxy')).rejects.toThrow('reverse proxy must allow larger requests');
 });
