@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { packagePath } from '@/adapters/package-files';
 import { FINDING_LABELS, type Finding } from '@/core/context/findings/finding';
 import { formatCents } from '@/core/format/money';
 import { SIGNAL_KINDS } from '@/core/sessions/session';
@@ -150,6 +151,30 @@ test('a reviewer edits one proposal and rejects the result', async ({ page, cont
   await page.getByLabel('Reason').fill('Too wordy');
   await sendTwice('Reject proposal');
   await expect(page.getByRole('status').filter({ hasText: 'Rejected by' })).toContainText('Too wordy');
+});
+
+test("the shipped skill's own commands lead from a failure to a pending proposal", async ({ server }) => {
+  const commands = readFileSync(packagePath('skills/skillgauge/SKILL.md'), 'utf8').match(/^skillgauge .*/gm) ?? [];
+  const known: Record<string, string> = { NAME: 'parcel-tracking' };
+  /** Runs the skill's line that has these words, with what has been learnt in place of its capitals. */
+  async function follow(words: string, ...more: string[]) {
+    const line = commands.find((command) => command.includes(` ${words} `)) ?? `no such line: ${words}`;
+    const args = line.split(' ').map((word) => known[word] ?? word);
+    const { code, stderr, json } = await server.cli(['--demo', ...args.slice(1), ...more]);
+    expect(code, `${line}: ${stderr}`).toBeLessThan(2);
+    return json();
+  }
+  const [failure] = (await follow('failures')).items;
+  Object.assign(known, { GROUP_ID: failure.id, TEAM: failure.team });
+  known.SESSION = (await follow('sessions list'))[0].session;
+  known.NUMBER = String((await follow('sessions show')).turns.find(({ failing }) => failing > 0).number);
+  known.CAPTURE_ID = (await follow('--turn')).steps.find(({ error }) => error?.includes('503')).capture_id;
+  expect((await follow('skills show')).text).not.toMatch(/retry/i);
+  known.BENCHMARK = (await follow('add-test', '--no-mocks')).path;
+  const run = await follow('run');
+  expect(run.passed).toBe(false);
+  known.RUN_ID = run.id;
+  expect(await follow('propose')).toMatchObject({ status: 'pending', diff: expect.stringContaining('retry') });
 });
 
 test('a second start keeps the data, and the command line works on it', async ({ server }) => {
