@@ -130,6 +130,8 @@ export function fetchedBy(url: string): string[] {
 export const COMMANDS: string[] = [
   'audit',
   'budgets list',
+  'captures list --failing',
+  'captures show {coding_capture}',
   'compare {baseline} {run}',
   'context',
   'context --session {session}',
@@ -156,6 +158,7 @@ export const COMMANDS: string[] = [
   'sessions list --search voucher',
   'sessions show {session}',
   'sessions show {coding_session}',
+  'sessions show {coding_session} --turn 1',
   'sessions stats',
   'sessions stats --skill seed-database',
   'skills diff {skill} v1 v2 --team {team}',
