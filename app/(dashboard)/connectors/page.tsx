@@ -22,8 +22,8 @@ import { LoadingCard } from './loading-card';
 import { ServerList } from './server-list';
 import { ToolTable } from './tool-table';
 
-function tokensOf(connectors: CheckedConnector[], wanted: Load): string {
-  const loaded = connectors.filter(({ load }) => load === wanted);
+function tokensOf(connectors: CheckedConnector[], ...wanted: Load[]): string {
+  const loaded = connectors.filter(({ load }) => wanted.includes(load));
   const counts = loaded.flatMap(({ listing }) => listing?.tokens ?? []);
   if (counts.length === 0 && loaded.length > 0) return UNKNOWN;
   return formatCount(sum(counts)) + (counts.length < loaded.length ? '+' : '');
@@ -55,7 +55,7 @@ function Registry({ actor, connectors }: { actor: Actor; connectors: CheckedConn
           <Stat label="Ready" value={`${ready.length} of ${connectors.length}`} hint="At the last check" />
           <Stat label="Tools" value={servers.length > 0 ? formatCount(tools.length) : UNKNOWN} />
           <Stat label="Eager tokens" value={tokensOf(connectors, 'eager')} hint="Sent with every call" />
-          <Stat label="Deferred tokens" value={tokensOf(connectors, 'deferred')} hint="Kept behind a search" />
+          <Stat label="Deferred tokens" value={tokensOf(connectors, 'deferred', 'code')} hint="Kept behind a search or code" />
         </Stats>
       ) : (
         <Notice title="Their tools have not been counted yet">
