@@ -55,7 +55,11 @@ function Registry({ actor, connectors }: { actor: Actor; connectors: CheckedConn
           <Stat label="Ready" value={`${ready.length} of ${connectors.length}`} hint="At the last check" />
           <Stat label="Tools" value={servers.length > 0 ? formatCount(tools.length) : UNKNOWN} />
           <Stat label="Eager tokens" value={tokensOf(connectors, 'eager')} hint="Sent with every call" />
-          <Stat label="Deferred tokens" value={tokensOf(connectors, 'deferred', 'code')} hint="Kept behind a search or code" />
+          <Stat
+            label="Deferred tokens"
+            value={tokensOf(connectors, 'deferred', 'code')}
+            hint="Kept behind a search or code"
+          />
         </Stats>
       ) : (
         <Notice title="Their tools have not been counted yet">

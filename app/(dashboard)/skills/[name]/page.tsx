@@ -52,6 +52,12 @@ export default async function SkillPage({ params, searchParams }: RouteProps<'na
     ({ team, judged }) => team === skill.team && judged?.skills.some(({ name }) => name === skill.name),
   );
   const isMeasurable = !skill.seen_in_traffic || view.runs.length > 0;
+  // It leads only where there are no benchmark results to show beside the diff.
+  const realUse = (
+    <Suspense>
+      <RealUse actor={actor} view={view} />
+    </Suspense>
+  );
   return (
     <Page
       title={skill.name}
@@ -84,9 +90,7 @@ export default async function SkillPage({ params, searchParams }: RouteProps<'na
         <StandingRegression key={standing.id} actor={actor} standing={standing} />
       ))}
       <SkillFigures {...inspection} usage={usage} seenOnly={skill.seen_in_traffic} />
-      <Suspense>
-        <RealUse actor={actor} view={view} />
-      </Suspense>
+      {!isMeasurable && realUse}
       <Suspense>
         <FixOutcomes actor={actor} skill={skill} />
       </Suspense>
@@ -130,6 +134,7 @@ export default async function SkillPage({ params, searchParams }: RouteProps<'na
           </Card>
         )}
       </div>
+      {isMeasurable && realUse}
       <LintCard findings={inspection.findings} version={skill.version} />
       <Suspense>
         <SkillRouting actor={actor} team={skill.team} name={skill.name} />
