@@ -5,6 +5,9 @@ import type { ReadSlice } from './import.thread';
 import { countInput, JOB_BYTES, JOBS_AHEAD, runJob, usesThreads } from './pool';
 import { type FoundOrPrepared, received, type ThreadSettings } from './prepared';
 
+/** When an upload or a pipe pauses for this long, what has come is stored without waiting for a whole slice. */
+const PAUSE_MS = 500;
+
 interface SliceOptions {
   /** Reads bytes in this thread. */
   read(bytes: Uint8Array): Promise<void>;
@@ -21,6 +24,8 @@ interface SliceOptions {
 export class SliceReader {
   private held: Uint8Array[] = [];
   private heldBytes = 0;
+  private pause?: NodeJS.Timeout;
+  private readInPause?: Promise<void>;
   private readonly ahead: { bytes: Uint8Array; job: Promise<ReadSlice | null> }[] = [];
 
   constructor(
@@ -29,11 +34,33 @@ export class SliceReader {
   ) {}
 
   async push(chunk: Uint8Array): Promise<void> {
+    await this.endPause();
+    await this.take(chunk);
+    if (this.heldBytes === 0 && this.ahead.length === 0) return;
+    this.pause = setTimeout(() => {
+      this.readInPause = this.readAll();
+      // The next call reports a failure.
+      this.readInPause.catch(() => {});
+    }, PAUSE_MS);
+  }
+
+  /** Resolves once all that was pushed has been read and added. */
+  async flush(): Promise<void> {
+    await this.endPause();
+    await this.readAll();
+  }
+
+  private async endPause(): Promise<void> {
+    clearTimeout(this.pause);
+    await this.readInPause;
+  }
+
+  private async take(chunk: Uint8Array): Promise<void> {
     const { read, settings, local } = this.options;
     if (!settings) return read(chunk);
     if (!usesThreads() || !this.reader.linesStandAlone) {
       countInput(chunk.length);
-      await this.flush();
+      await this.readAll();
       return read(chunk);
     }
     const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
@@ -51,12 +78,11 @@ export class SliceReader {
     } else {
       this.hold(bytes);
       // The reader knows how long a line may be.
-      if (this.heldBytes >= 4 * JOB_BYTES) await this.flush();
+      if (this.heldBytes >= 4 * JOB_BYTES) await this.readAll();
     }
   }
 
-  /** Resolves once all that was pushed has been read and added. */
-  async flush(): Promise<void> {
+  private async readAll(): Promise<void> {
     await this.settle(0);
     if (this.heldBytes > 0) await this.readHere(this.takeHeld());
   }
