@@ -29,7 +29,7 @@ export async function* run(): AsyncIterable<Row> {
   const home = tempFolder();
   const command = (): Promise<number> => seconds(() => runCli(['keys', 'list'], { home }));
   const logs = process.env.CORPUS_DIR && join(process.env.CORPUS_DIR, 'sessions', 'claude-code');
-  const medians = await interleave(3, {
+  const medians = await interleave<string>(3, {
     'serve, new data folder': () => timeToServe(tempFolder()),
     'serve, existing data folder': () => timeToServe(home),
     ...(logs && { 'start, new data folder, until real logs are stored': () => timeToFirstImport(logs) }),

@@ -158,21 +158,22 @@ it('does not start without a key', async () => {
   expect([code, stderr]).toEqual([2, expect.stringContaining('SKILLGAUGE_KEY')]);
 });
 
-it("labels a person by their own key, the gateway's or a caller's, and by import --user", async () => {
+it("labels a call by the caller's own key, and all that a personal key sends as its person's", async () => {
   const personalKey = async () => {
     const user = (await signedInPerson({ roles: { desks: 'member' } })).actor.handle;
     return createKey(LOCAL_ACTOR, { team: 'desks', role: 'ingest', user });
   };
   const [own, callers] = [await personalKey(), await personalKey()];
-  const proxy = await laptop(own.key);
+  const shared = await createKey(LOCAL_ACTOR, { team: 'desks', role: 'ingest' });
   provider.answer = replying(chatEvent({ content: 'Hi' }) + CHAT_STREAM_END, EVENT_STREAM);
-  await call(proxy.port, CHAT_PATH, {});
-  await call(proxy.port, CHAT_PATH, { headers: { 'x-skillgauge-key': callers.key } });
-  const cwd = tempFolder({ 'a.jsonl': JSON.stringify(captureLine(1)) });
-  await runCli(['import', 'a.jsonl', '--user', 'ann', '--server', server.url], {
-    cwd,
-    env: { SKILLGAUGE_KEY: own.key },
-  });
-  const users = (await capturesOf('desks', 3)).map(({ user }) => user);
-  expect(new Set(users)).toEqual(new Set([own.user, callers.user, 'ann']));
+  const cwd = tempFolder({ 'a.jsonl': JSON.stringify(captureLine(1)), 'b.jsonl': JSON.stringify(captureLine(2)) });
+  for (const [{ key }, file] of [
+    [own, 'a.jsonl'],
+    [shared, 'b.jsonl'],
+  ]) {
+    await call((await laptop(key)).port, CHAT_PATH, { headers: { 'x-skillgauge-key': callers.key } });
+    await runCli(['import', file, '--user', 'ann', '--server', server.url], { cwd, env: { SKILLGAUGE_KEY: key } });
+  }
+  const users = (await capturesOf('desks', 4)).map(({ user }) => user);
+  expect(users.sort()).toEqual([own.user, own.user, callers.user, 'ann'].sort());
 });

@@ -3,6 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { hasSettled, listInputFiles } from '@/adapters/files/input-files';
 import { LOCAL_ACTOR } from '@/core/access/actor';
 import { pg } from '@/db/client';
+import { refreshSessions } from '@/services/captures/analysis/refresh-sessions';
 import { setKeepContent } from '@/services/teams/set-keep-content';
 import { conversations } from '@/testing/conversations';
 import { useTestDatabase } from '@/testing/database';
@@ -17,6 +18,7 @@ import { maskedJson } from './masked-json';
 useTestDatabase();
 
 async function takeRows() {
+  await refreshSessions(LOCAL_ACTOR);
   const tables = await Promise.all(
     ['captures', 'trials', 'skill_loads'].map(
       (table) => pg()`select to_jsonb(t) - 'run_id' as row from ${pg()(table)} t order by 1`,

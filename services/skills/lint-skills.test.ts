@@ -87,7 +87,7 @@ it('names only lines that exist, whatever the text', () => {
 });
 
 it('finds nothing in the example skills', async () => {
-  expect(await lintSkills(LOCAL_ACTOR, [packagePath('skills')])).toMatchObject({ skills: 7, findings: [] });
+  expect(await lintSkills(LOCAL_ACTOR, [packagePath('skills')])).toMatchObject({ skills: 8, findings: [] });
 });
 
 describeCorpus('real skills', () => {
