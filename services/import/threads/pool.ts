@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import type Pool from 'tinypool';
 import { threadScript } from '@/adapters/threads';
 import type { Jobs } from './import.thread';
@@ -73,7 +74,10 @@ export function usesThreads(): boolean {
 
 /** Tells of input that is about to be read. If it is large, threads are used from its start. */
 export function expectInput(bytes: number): void {
-  if (THREADS === 0 || bytes < WORTH_THREADS) return;
+  if (bytes < WORTH_THREADS) return;
+  // Real logs have so many shapes that V8 keeps optimising the same code again. With less inlining, each time costs less.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
+  if (THREADS === 0) return;
   inUse = true;
   stopWhenIdle();
 }
