@@ -8,7 +8,7 @@ import { plural } from '@/core/format/number';
 import { type SpoolState, STUCK_SECONDS } from '@/core/system/gateway-report';
 import { type Delivery, Drain } from '@/services/gateway/drain';
 import { BudgetStops } from './budget-stops';
-import { DrainWorkers } from './drain-workers';
+import { DrainWorker } from './drain-worker';
 import { reportTroubles } from './trouble-reports';
 
 const LAST_DRAIN_MS = 15_000;
@@ -47,11 +47,10 @@ export async function openCapturePipeline(
     onSegment: () => drain.wake(),
     onProblem: report,
   });
-  const workers = new DrainWorkers({ server }, report);
-  const worker = workers.first;
+  const worker = new DrainWorker({ server }, report);
   const drain = new Drain(
     spool,
-    (paths) => workers.store(paths, spool.waiting).then(counted),
+    (paths) => worker.deliver({ paths }).then(counted),
     (mask) => worker.deliver({ mask }),
     report,
   );
@@ -110,7 +109,7 @@ export async function openCapturePipeline(
       await drain.finish(LAST_DRAIN_MS);
       await spool.close();
       await Promise.race([troubles.close(), delay(LAST_REPORT_MS, null, { ref: false })]);
-      await workers.close();
+      await worker.close();
       if (spool.waiting > 0) report(`The spool keeps ${plural(spool.waiting, 'call')} for the next start to store.`);
     },
   };

@@ -10,8 +10,7 @@ export interface ThreadData {
   server: ServerAccess | undefined;
 }
 export type DrainTask = { paths: string[] } | { mask: string } | { reports: GatewayReport[] } | { budgets: true };
-/** Between `hold` and `release`, the thread prepares calls but commits none. */
-export type ToThread = ({ batch: number } & DrainTask) | 'hold' | 'release' | 'close';
+export type ToThread = ({ batch: number } & DrainTask) | 'close';
 export type FromThread = { batch: number; delivery: Delivery } | { notice: string };
 
 const CLOSE_MS = 2000;
@@ -36,15 +35,9 @@ export class DrainWorker {
     return this.worker;
   }
 
-  /** With `after`, this thread commits nothing until that has resolved. */
-  deliver(task: DrainTask, after?: Promise<unknown>): Promise<Delivery> {
+  deliver(task: DrainTask): Promise<Delivery> {
     const batch = this.batches++;
-    const worker = this.start();
-    if (after) {
-      worker.postMessage('hold' satisfies ToThread);
-      void after.then(() => worker.postMessage('release' satisfies ToThread));
-    }
-    worker.postMessage({ batch, ...task } satisfies ToThread);
+    this.start().postMessage({ batch, ...task } satisfies ToThread);
     const watchdog = setTimeout(() => this.giveUp(), this.timeoutMs).unref();
     return new Promise<Delivery>((resolve) => this.waiting.set(batch, resolve)).finally(() => clearTimeout(watchdog));
   }

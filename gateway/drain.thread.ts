@@ -20,11 +20,8 @@ function report(notice: string): void {
   send({ notice });
 }
 
-let released: Promise<void> = Promise.resolve();
-let release: (() => void) | undefined;
-
 const { server } = workerData as ThreadData;
-const destination = server ? serverDestination(server, report) : databaseDestination(LOCAL_ACTOR, () => released);
+const destination = server ? serverDestination(server, report) : databaseDestination(LOCAL_ACTOR);
 const deliver = segmentDeliverer(destination, report);
 
 async function handle(task: DrainTask): Promise<Delivery> {
@@ -44,17 +41,9 @@ async function handle(task: DrainTask): Promise<Delivery> {
 }
 
 parentPort?.on('message', async (message: ToThread) => {
-  if (typeof message === 'object') send({ batch: message.batch, delivery: await handle(message) });
-  else if (message === 'release') release?.();
-  else if (message === 'hold') {
-    release?.();
-    released = new Promise((resolve) => {
-      release = resolve;
-    });
-  } else {
-    await destination.close?.();
-    process.exit();
-  }
+  if (message !== 'close') return send({ batch: message.batch, delivery: await handle(message) });
+  await destination.close?.();
+  process.exit();
 });
 
 // A wrong key or database shows at the start, and not only with the first call.

@@ -88,9 +88,8 @@ export function storeCaptures(
   actor: Actor,
   records: CaptureRecord[],
   labels: ImportLabels = {},
-  notBefore?: Promise<void>,
 ): Promise<StoreOutcome[]> {
-  return storePrepared(preparing(prepareAll, actor, records, labels).finally(() => notBefore));
+  return storePrepared(preparing(prepareAll, actor, records, labels));
 }
 
 export function batchOutcome(outcomes: StoreOutcome[]): BatchOutcome {

@@ -16,7 +16,7 @@ import { openDatabase, pg } from '@/db/client';
 import { authorize, may } from '@/services/authorize';
 import { gatewayBudgets } from '@/services/budgets/stopping-budgets';
 import { sendCaptures } from '@/services/captures/send-captures';
-import { batchOutcome, storeCaptures } from '@/services/captures/store-captures';
+import { storeBatch } from '@/services/captures/store-captures';
 import { stopDatabase } from '@/services/database';
 import { recordGatewayReports } from '@/services/system/gateway-reports';
 import { usageOnlyTeams } from '@/services/teams/usage-only';
@@ -32,8 +32,7 @@ export interface Destination {
   close?(): Promise<void>;
 }
 
-/** A batch is prepared at once, and committed when `turn` has resolved. */
-export function databaseDestination(actor: Actor, turn?: () => Promise<void>): Destination {
+export function databaseDestination(actor: Actor): Destination {
   return {
     async check() {
       // The gateway relays calls meanwhile and tries again by itself, so nothing here waits for a database to start.
@@ -47,7 +46,7 @@ export function databaseDestination(actor: Actor, turn?: () => Promise<void>): D
         throw new SkillgaugeError('unavailable', `the database is not answering (${message || code}).`);
       }
     },
-    store: (records) => storeCaptures(actor, records, {}, turn?.()).then(batchOutcome),
+    store: (records) => storeBatch(actor, records),
     report: (reports) => recordGatewayReports(actor, { reports }),
     budgets: () => openDatabase().then(() => gatewayBudgets(actor)),
     close: stopDatabase,
